@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(shoal VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "An engine for games and simulations with very many moving things")
+
+option(SHOAL_GRAPHICS "Build the render module (SDL2, OpenGL)" ON)
+option(SHOAL_CHECKS "Keep the access checks of debug builds in every build type" OFF)
+option(SHOAL_TOOLS "Build the samples and the shoal command" ${PROJECT_IS_TOP_LEVEL})
+option(SHOAL_TESTS "Build the tests and the examples" OFF)
+option(SHOAL_BENCHMARKS "Build the benchmarks" OFF)
+option(SHOAL_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
+set(SHOAL_SANITIZE "" CACHE STRING "The value of -fsanitize=, such as address,undefined")
+
+include(cmake/build_flags.cmake)
+include(cmake/modules.cmake)
+
+add_subdirectory(src)
+if(SHOAL_TOOLS OR SHOAL_TESTS OR SHOAL_BENCHMARKS)
+    add_subdirectory(samples/boids)
+    add_subdirectory(tools/shoal)
+endif()
+if(SHOAL_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+    add_subdirectory(examples)
+endif()
+if(SHOAL_BENCHMARKS)
+    add_subdirectory(bench)
+endif()

@@ -1,0 +1,11 @@
+find_package(fmt CONFIG REQUIRED)
+find_package(EnTT CONFIG QUIET)
+
+add_executable(bench_boids boids/main.cpp ${PROJECT_SOURCE_DIR}/tests/support/allocations.cpp)
+target_include_directories(bench_boids PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(bench_boids PRIVATE boids_scene fmt::fmt)
+target_compile_definitions(bench_boids PRIVATE HAVE_ENTT=$<BOOL:${EnTT_FOUND}>)
+if(EnTT_FOUND)
+    target_sources(bench_boids PRIVATE boids/entt_school.cpp)
+    target_link_libraries(bench_boids PRIVATE EnTT::EnTT)
+endif()

@@ -1,0 +1,6 @@
+#pragma once
+
+#include <shoal/app/app.hpp>
+#include <shoal/app/settings.hpp>
+#include <shoal/app/time.hpp>
+#include <shoal/ecs.hpp>

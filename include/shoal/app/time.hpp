@@ -1,0 +1,33 @@
+#pragma once
+
+#include <shoal/core/reflect.hpp>
+
+#include <cstdint>
+
+namespace shoal {
+
+/// Singleton: simulated time, the only time that a simulation system may read.
+struct Time {
+    /// Ticks completed so far, so 0 during the first.
+    std::uint64_t tick = 0;
+    /// Seconds in a tick.
+    float dt = 1.0F / 60;
+
+    /// Seconds simulated so far.
+    double elapsed() const { return static_cast<double>(tick) * static_cast<double>(dt); }
+};
+SHOAL_REFLECT(Time, tick, dt);
+
+/// Singleton: real time, for presentation. It differs from run to run, so it is no part of the state hash.
+struct Frame {
+    /// Frames completed so far.
+    std::uint64_t index = 0;
+    /// Seconds since the previous frame.
+    double dt = 0;
+    /// Ticks that this frame runs.
+    int ticks = 0;
+    /// How far real time has got towards the next tick, from 0 to 1.
+    float overshoot = 0;
+};
+
+}  // namespace shoal

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <shoal/core/check.hpp>
+#include <shoal/core/function.hpp>
+#include <shoal/core/hash.hpp>
+#include <shoal/core/reflect.hpp>
+#include <shoal/core/result.hpp>
+#include <shoal/core/suggest.hpp>
+#include <shoal/core/type_info.hpp>

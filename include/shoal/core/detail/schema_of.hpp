@@ -1,0 +1,123 @@
+#pragma once
+
+#include <shoal/core/schema.hpp>
+
+#include <array>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+// Each reflected type has an overload of shoal_schema that takes its SchemaTag. Argument-dependent look-up finds those
+// in this namespace and in the type's own, wherever they were declared before the point of use.
+namespace shoal::detail {
+
+template <class T>
+struct SchemaTag {};
+
+template <class T>
+concept HasSchema = requires { shoal_schema(SchemaTag<T>{}); };
+
+template <class T>
+const Schema& find_schema() {
+    static_assert(HasSchema<T>, "This field's type is not reflected: add SHOAL_REFLECT beside it, or leave it out");
+    if constexpr (HasSchema<T>) return shoal_schema(SchemaTag<T>{});
+}
+
+template <class T>
+    requires(std::is_arithmetic_v<T> && sizeof(T) <= 8)
+const Schema& shoal_schema(SchemaTag<T> /*tag*/) {
+    // Plain char is signed on some platforms only, so it counts as unsigned on all.
+    static constexpr Schema schema{.kind = std::is_same_v<T, bool>                           ? Schema::Kind::boolean
+                                           : std::is_floating_point_v<T>                     ? Schema::Kind::real
+                                           : std::is_signed_v<T> && !std::is_same_v<T, char> ? Schema::Kind::integer
+                                                                                             : Schema::Kind::natural,
+                                   .size = sizeof(T)};
+    return schema;
+}
+
+template <class T>
+    requires std::is_enum_v<T>
+const Schema& shoal_schema(SchemaTag<T> /*tag*/) {
+    return find_schema<std::underlying_type_t<T>>();
+}
+
+inline const Schema& shoal_schema(SchemaTag<std::string> /*tag*/) {
+    static constexpr Schema schema{.kind = Schema::Kind::string, .size = sizeof(std::string)};
+    return schema;
+}
+
+/// For a type that is nothing but N values of T, one after another.
+template <class List, class T, std::size_t N>
+const Schema& fixed_list_schema() {
+    static_assert(sizeof(List) == N * sizeof(T));
+    static constexpr Schema schema{.kind = Schema::Kind::list,
+                                   .size = sizeof(List),
+                                   .element = &find_schema<T>,
+                                   .elements = [](const void* list) { return Schema::Elements{list, N}; }};
+    return schema;
+}
+
+template <class T, std::size_t N>
+const Schema& shoal_schema(SchemaTag<T[N]> /*tag*/) {
+    return fixed_list_schema<T[N], T, N>();
+}
+
+template <class T, std::size_t N>
+const Schema& shoal_schema(SchemaTag<std::array<T, N>> /*tag*/) {
+    return fixed_list_schema<std::array<T, N>, T, N>();
+}
+
+template <class T>
+    requires(!std::is_same_v<T, bool>)
+const Schema& shoal_schema(SchemaTag<std::vector<T>> /*tag*/) {
+    static constexpr Schema schema{.kind = Schema::Kind::list,
+                                   .size = sizeof(std::vector<T>),
+                                   .element = &find_schema<T>,
+                                   .elements = [](const void* list) {
+                                       const auto& vector = *static_cast<const std::vector<T>*>(list);
+                                       return Schema::Elements{vector.data(), vector.size()};
+                                   }};
+    return schema;
+}
+
+template <class Owner, auto Member>
+constexpr Field field(std::string_view name) {
+    using Type = std::remove_cvref_t<decltype(std::declval<Owner&>().*Member)>;
+    return {name, &find_schema<Type>,
+            [](const void* owner) -> const void* { return &(static_cast<const Owner*>(owner)->*Member); }};
+}
+
+/// The macro ends every field with a comma, so a null closes the list.
+template <class... Items>
+constexpr std::array<Field, sizeof...(Items)> field_list(Items... items) {
+    const auto as_field = []<class Item>([[maybe_unused]] Item item) {
+        if constexpr (std::is_null_pointer_v<Item>) {
+            return Field{};
+        } else {
+            return item;
+        }
+    };
+    return {as_field(items)...};
+}
+
+template <class T>
+constexpr Schema record_schema(std::string_view name, std::span<const Field> closed_list) {
+    return {.size = sizeof(T),
+            .name = name.substr(name.substr(0, name.find('<')).rfind(':') + 1),
+            .fields = closed_list.first(closed_list.size() - 1)};
+}
+
+}  // namespace shoal::detail
+
+// Each rescan peels one name off the argument list.
+#define SHOAL_DETAIL_FIELDS(...) __VA_OPT__(SHOAL_DETAIL_SCAN64(SHOAL_DETAIL_FIELD(__VA_ARGS__)))
+#define SHOAL_DETAIL_FIELD(name, ...) \
+    ::shoal::detail::field<Owner, &Owner::name>(#name), __VA_OPT__(SHOAL_DETAIL_NEXT SHOAL_DETAIL_CALL(__VA_ARGS__))
+#define SHOAL_DETAIL_NEXT() SHOAL_DETAIL_FIELD
+#define SHOAL_DETAIL_CALL ()
+#define SHOAL_DETAIL_SCAN64(...) \
+    SHOAL_DETAIL_SCAN16(SHOAL_DETAIL_SCAN16(SHOAL_DETAIL_SCAN16(SHOAL_DETAIL_SCAN16(__VA_ARGS__))))
+#define SHOAL_DETAIL_SCAN16(...) \
+    SHOAL_DETAIL_SCAN4(SHOAL_DETAIL_SCAN4(SHOAL_DETAIL_SCAN4(SHOAL_DETAIL_SCAN4(__VA_ARGS__))))
+#define SHOAL_DETAIL_SCAN4(...) SHOAL_DETAIL_SCAN(SHOAL_DETAIL_SCAN(SHOAL_DETAIL_SCAN(__VA_ARGS__)))
+#define SHOAL_DETAIL_SCAN(...) __VA_ARGS__

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace shoal {
+
+struct Schema;
+
+/// A named member of a reflected type.
+struct Field {
+    std::string_view name;
+    const Schema& (*schema)() = nullptr;
+    /// The address of this member in the object at `owner`.
+    const void* (*in)(const void* owner) = nullptr;
+};
+
+/// Describes a type well enough to walk through a value of it at run time.
+struct Schema {
+    enum class Kind : std::uint8_t { boolean, integer, natural, real, string, entity, record, list };
+
+    /// The elements of a list, which lie `element().size` bytes apart.
+    struct Elements {
+        const void* first;
+        std::size_t count;
+    };
+
+    Kind kind = Kind::record;
+    /// sizeof the type.
+    std::size_t size = 0;
+    /// For a record: its name without namespaces, and its fields.
+    std::string_view name;
+    std::span<const Field> fields;
+    /// For a list: the type of its elements, and where those of the value at `list` are.
+    const Schema& (*element)() = nullptr;
+    Elements (*elements)(const void* list) = nullptr;
+
+    /// The value of an `integer`.
+    std::int64_t read_integer(const void* value) const;
+    /// The value of a `natural` or `boolean`, or the bits of a `real`.
+    std::uint64_t read_natural(const void* value) const;
+};
+
+}  // namespace shoal

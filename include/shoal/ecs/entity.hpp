@@ -1,0 +1,33 @@
+#pragma once
+
+#include <shoal/core/reflect.hpp>
+
+#include <compare>
+#include <cstdint>
+
+namespace shoal {
+
+/// Names one entity of one world. An index is reused after a destroy, but under a new generation, so an old handle
+/// never reaches the newcomer. The default handle names nothing.
+struct Entity {
+    std::uint32_t index = 0;
+    std::uint32_t generation = 0;
+
+    /// Whether this is not the default handle. Ask `World::alive` whether the entity still exists.
+    explicit constexpr operator bool() const { return generation != 0; }
+    friend constexpr auto operator<=>(Entity, Entity) = default;
+};
+
+/// Marks an entity as a pattern for `World::instantiate`. Queries skip it unless they name this tag.
+struct Prefab {};
+SHOAL_REFLECT(Prefab);
+
+namespace detail {
+
+inline const Schema& shoal_schema(SchemaTag<Entity> /*tag*/) {
+    static constexpr Schema schema{.kind = Schema::Kind::entity, .size = sizeof(Entity)};
+    return schema;
+}
+
+}  // namespace detail
+}  // namespace shoal

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <shoal/core/result.hpp>
+#include <shoal/ecs/detail/system.hpp>
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+namespace shoal {
+
+namespace detail {
+struct ScheduleNode;
+class ScheduleState;
+}  // namespace detail
+
+/// The groups that every schedule starts with. An App runs them in this order each frame.
+namespace groups {
+/// Once a frame, before anything else.
+inline constexpr std::string_view initialization = "initialization";
+/// Once for each fixed tick. Systems and groups go here unless told otherwise.
+inline constexpr std::string_view simulation = "simulation";
+/// Once a frame, after the ticks.
+inline constexpr std::string_view presentation = "presentation";
+}  // namespace groups
+
+/// Says where and when a system or group runs. The names that it mentions may be added later.
+class Placement {
+public:
+    /// Puts it in a group.
+    Placement in(std::string_view group);
+    /// For a group: puts it in none, so that it runs only when `Schedule::run` names it.
+    Placement standalone();
+    /// Makes it finish before, or start after, another system or group.
+    Placement before(std::string_view other);
+    Placement after(std::string_view other);
+    /// Puts it ahead of, or behind, all of its group that do not ask the same.
+    Placement first();
+    Placement last();
+    /// For a system: skips it unless each of its queries has an entity and each singleton reference has a value.
+    Placement only_if_matched();
+    /// For a system: keeps it on the thread that calls `Schedule::run`, as windows and OpenGL need.
+    Placement on_main_thread();
+
+private:
+    friend class Schedule;
+
+    Placement(detail::ScheduleState& state, detail::ScheduleNode& node) : state_(&state), node_(&node) {}
+    detail::ScheduleNode& edit();
+
+    detail::ScheduleState* state_;
+    detail::ScheduleNode* node_;
+};
+
+/// What a system is called and what it has cost.
+struct SystemReport {
+    std::string name;
+    std::string group;
+    /// False if it, or a group around it, is disabled.
+    bool enabled = true;
+    std::uint64_t runs = 0;
+    std::chrono::nanoseconds total_time{};
+};
+
+/// Runs systems on one world. The result is always that of running them one by one in their order; systems that
+/// neither conflict in what they read and write, nor are ordered by hand, may overlap in time.
+///
+/// A system is a function, a lambda, or an object with `update(...)` and, if it likes, `create(World&)` and
+/// `destroy(World&)`. Its parameters declare its access:
+///
+///     Query<...>, Lookup<T>      those components
+///     const T&, T&               singleton T; a pointer, if it may be absent
+///     Scratch&, JobSystem&       nothing; the scratch memory lasts until `run` returns
+///     const World&               reads everything
+///     World&                     anything, structural changes too; runs alone, on the main thread
+class Schedule {
+public:
+    /// `world` must outlive the schedule.
+    explicit Schedule(World& world);
+    Schedule(const Schedule&) = delete;
+    Schedule& operator=(const Schedule&) = delete;
+    /// Calls `destroy` on the systems that were created, in the reverse order.
+    ~Schedule();
+
+    /// Adds a system under a name that no other system or group has. Systems run in the order of adding, except where
+    /// a Placement says otherwise.
+    template <class S>
+    Placement add(std::string_view name, S system) {
+        return emplace<S>(name, std::move(system));
+    }
+
+    /// Like `add`, but builds the system in place from `args`.
+    template <class S, class... Args>
+    Placement emplace(std::string_view name, Args&&... args) {
+        return add_node(name, std::make_unique<detail::TypedSystem<S>>(world_, std::forward<Args>(args)...));
+    }
+
+    Placement add_group(std::string_view name) { return add_node(name, nullptr); }
+
+    /// A disabled system, or every system in a disabled group, is skipped. A system that takes `World&` may call this.
+    void set_enabled(std::string_view name, bool enabled);
+
+    /// Works out the order. The error names an unknown system or group, or every step of a cycle. `run` does this
+    /// itself, and fails a check on an error.
+    Status validate();
+
+    /// Runs a group once, and returns when all of it has finished. New systems are created first, in their order.
+    void run(std::string_view group = groups::simulation);
+
+    /// Every system, in its order.
+    std::vector<SystemReport> report();
+
+private:
+    Placement add_node(std::string_view name, std::unique_ptr<detail::System> system);
+
+    World& world_;
+    std::unique_ptr<detail::ScheduleState> state_;
+};
+
+}  // namespace shoal

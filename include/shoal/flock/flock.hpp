@@ -1,0 +1,51 @@
+#pragma once
+
+#include <shoal/app/app.hpp>
+#include <shoal/app/settings.hpp>
+
+namespace shoal {
+
+/// Marks an entity that flocks. It also needs a Position, a Velocity, an Acceleration and a Rotation.
+struct Boid {};
+SHOAL_REFLECT(Boid);
+
+/// Singleton: how boids behave. It may be changed between ticks.
+struct FlockSettings {
+    float min_speed = 2;
+    float max_speed = 5;
+    /// Another boid is a neighbour if it is nearer than this, and less than `neighbor_fov` degrees off straight ahead.
+    float neighbor_distance = 1;
+    float neighbor_fov = 90;
+    float separation_weight = 5;
+    float alignment_weight = 2;
+    float cohesion_weight = 3;
+    /// The side of the cube, centred on the origin, whose walls push boids back from `wall_distance` away.
+    float wall_scale = 5;
+    float wall_distance = 3;
+    float wall_weight = 1;
+
+    /// Offers each field as the setting `prefix` + its name.
+    void add_to(Settings& settings, std::string_view prefix);
+
+    /// Whether each field is in its range, and the speeds in order. The error names a field as `prefix` + its name.
+    Status validate(std::string_view prefix = "FlockSettings::") const;
+};
+SHOAL_REFLECT(FlockSettings, min_speed, max_speed, neighbor_distance, neighbor_fov, separation_weight, alignment_weight,
+              cohesion_weight, wall_scale, wall_distance, wall_weight);
+
+/// Singleton: what the last tick saw.
+struct FlockStats {
+    /// The neighbours of all boids, added up.
+    std::uint64_t neighbors = 0;
+};
+
+/// Adds two simulation systems, and the TransformPlugin. "flock.steer" adds the flocking and wall forces to each boid's
+/// Acceleration. "flock.move" applies the Acceleration, clears it, and turns the boid to face where it is going. A
+/// system of your own that adds a force goes before "flock.move". Kernels use the SimdTarget singleton, if there is one.
+struct FlockPlugin {
+    FlockSettings settings;
+
+    void build(App& app) const;
+};
+
+}  // namespace shoal

@@ -1,0 +1,5 @@
+#pragma once
+
+#include <shoal/core.hpp>
+#include <shoal/jobs/job_system.hpp>
+#include <shoal/jobs/scratch.hpp>

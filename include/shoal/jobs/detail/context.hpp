@@ -1,0 +1,23 @@
+#pragma once
+
+#include <shoal/core/detail/on_exit.hpp>
+
+namespace shoal::detail {
+
+/// Follows work from thread to thread: frame jobs and loop batches see what their scheduling thread had. The ECS keeps
+/// the running system and parallel query here, for its checks.
+struct JobContext {
+    const void* system = nullptr;
+    const void* loop = nullptr;
+};
+
+/// The calling thread's.
+JobContext& job_context();
+
+/// Replaces the calling thread's context until the result is destroyed.
+[[nodiscard]] inline auto enter_context(JobContext context) {
+    JobContext& current = job_context();
+    return OnExit([&current, outer = std::exchange(current, context)] { current = outer; });
+}
+
+}  // namespace shoal::detail

@@ -1,0 +1,6 @@
+#pragma once
+
+#include <shoal/math/random.hpp>
+#include <shoal/math/rotation.hpp>
+#include <shoal/math/trig.hpp>
+#include <shoal/math/vector.hpp>

@@ -1,0 +1,3 @@
+#pragma once
+
+#include <shoal/spatial/neighbor_grid.hpp>

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <shoal/math/vector.hpp>
+
+#include <cstdint>
+
+namespace shoal::detail {
+
+/// Divides space into cells and gives each a key: x + y * stride_y + z * stride_z, in whole cells.
+///
+/// When the points' box has few enough cells, the strides are its sides and no two cells share a key. Otherwise keys
+/// wrap, and the strides scatter the rows evenly among them. Distant cells then share keys, which only adds candidates
+/// that a distance test rejects. Either way the cells around key k have the keys k + constant.
+struct CellLayout {
+    /// Cells are short along x, so that consecutive points lie close together, and a neighbour is this many away at
+    /// most. Along y and z it is in the next cell at most.
+    static constexpr int reach_x = 3;
+
+    /// For finite points in the box from `low` to `high`.
+    static CellLayout fit(vec3 low, vec3 high, std::size_t points, float radius);
+
+    /// No layout for this many points has more keys.
+    static std::size_t max_keys(std::size_t points);
+
+    /// A coordinate becomes a cell by `clamp(coordinate * cells_per_unit - first_cell, 0, last_cell)`. In double,
+    /// rounding cannot put neighbours more than their reach apart, wherever they are.
+    glm::dvec3 cells_per_unit{1};
+    glm::dvec3 first_cell{0};
+    glm::dvec3 last_cell{0};
+
+    std::uint32_t stride_y = 1;
+    std::uint32_t stride_z = 1;
+    /// Also the key of points that are not finite, which are near nothing.
+    std::uint32_t key_count = 1;
+    bool wraps = false;
+
+    std::uint32_t key_mask() const { return wraps ? key_count - 1 : UINT32_MAX; }
+    ivec3 cell_of(glm::dvec3 point) const {
+        return glm::clamp(point * cells_per_unit - first_cell, glm::dvec3(0), last_cell);
+    }
+};
+
+/// Points in the order of their cells' keys.
+struct SortedPoints {
+    std::size_t size = 0;
+    float* x = nullptr;
+    float* y = nullptr;
+    float* z = nullptr;
+    std::uint32_t* order = nullptr;
+    std::uint32_t* keys = nullptr;
+    /// The points of key k are those from starts[k] to starts[k + 1].
+    std::uint32_t* starts = nullptr;
+};
+
+}  // namespace shoal::detail

@@ -1,0 +1,6 @@
+#pragma once
+
+#include <shoal/app.hpp>
+#include <shoal/math.hpp>
+#include <shoal/transform/components.hpp>
+#include <shoal/transform/plugin.hpp>

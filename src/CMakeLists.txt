@@ -1,0 +1,39 @@
+find_package(Threads REQUIRED)
+find_package(glm CONFIG REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+
+shoal_module(core SOURCES check.cpp pages.cpp reflect.cpp suggest.cpp text.cpp type_info.cpp)
+target_include_directories(shoal_core PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_compile_features(shoal_core PUBLIC cxx_std_20)
+target_compile_definitions(shoal_core PUBLIC SHOAL_CHECKS=$<OR:$<CONFIG:Debug>,$<BOOL:${SHOAL_CHECKS}>>)
+# A fused multiply-add rounds once where a multiply and an add round twice, and not every processor has one.
+target_compile_options(shoal_core PUBLIC -ffp-contract=off)
+
+shoal_module(jobs USES core PRIVATE Threads::Threads
+             SOURCES job_graph.cpp job_system.cpp scheduler.cpp scratch.cpp threads.cpp)
+
+shoal_module(math USES core SOURCES random.cpp rotation.cpp trig.cpp)
+target_link_libraries(shoal_math PUBLIC glm::glm)
+
+# Link shoal::kernels to write kernels of your own. The definitions make sure that a one-lane scalar version is built,
+# whatever the compiler and its -march.
+add_library(shoal_kernels INTERFACE)
+add_library(shoal::kernels ALIAS shoal_kernels)
+target_link_libraries(shoal_kernels INTERFACE shoal::simd hwy::hwy)
+set(highway_definitions HWY_COMPILE_ALL_ATTAINABLE HWY_BROKEN_EMU128=1)
+target_compile_definitions(shoal_kernels INTERFACE ${highway_definitions})
+shoal_module(simd USES core PRIVATE hwy::hwy SOURCES target.cpp)
+target_compile_definitions(shoal_simd PRIVATE ${highway_definitions})
+
+shoal_module(ecs USES jobs
+             SOURCES access.cpp archetype.cpp archetypes.cpp query_state.cpp run_plan.cpp schedule.cpp
+                     schedule_order.cpp singletons.cpp state_hash.cpp storage.cpp world.cpp)
+
+shoal_module(app USES ecs SOURCES app.cpp settings.cpp)
+
+shoal_module(transform USES app math simd PRIVATE shoal::kernels SOURCES plugin.cpp)
+
+shoal_module(spatial USES jobs math simd PRIVATE shoal::kernels
+             SOURCES cell_layout.cpp cell_sort.cpp kernels.cpp neighbor_grid.cpp)
+
+shoal_module(flock USES spatial transform PRIVATE shoal::kernels SOURCES kernels.cpp plugin.cpp settings.cpp)

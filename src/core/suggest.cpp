@@ -1,0 +1,50 @@
+#include <shoal/core/suggest.hpp>
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+namespace shoal {
+namespace {
+
+/// Bounds the work, and the message, whatever was typed.
+constexpr std::size_t longest_name = 100;
+
+char folded(char letter) {
+    if (letter >= 'A' && letter <= 'Z') return static_cast<char>(letter - 'A' + 'a');
+    return letter == '-' ? '_' : letter;
+}
+
+/// Levenshtein distance, blind to letter case and to '-' for '_'.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), std::size_t{0});
+    for (const char letter : a) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t j = 1; j < row.size(); ++j) {
+            const std::size_t replace = diagonal + (folded(letter) == folded(b[j - 1]) ? 0 : 1);
+            diagonal = std::exchange(row[j], std::min({replace, row[j] + 1, row[j - 1] + 1}));
+        }
+    }
+    return row.back();
+}
+
+/// Someone who types "count" has left off the prefix of "boids.count", which is one slip and not six.
+std::size_t distance(std::string_view typed, std::string_view known) {
+    return std::min(edit_distance(typed, known), 1 + edit_distance(typed, known.substr(known.rfind('.') + 1)));
+}
+
+}  // namespace
+
+Error unknown_name(std::string_view kind, std::string_view name, std::span<const std::string_view> known) {
+    const std::string_view shown = name.substr(0, longest_name);
+    Error error{detail::concat({"unknown ", kind, " '", shown, shown.size() < name.size() ? "...'" : "'"})};
+    if (!known.empty()) {
+        const auto nearest =
+            std::ranges::min_element(known, {}, [&](std::string_view each) { return distance(shown, each); });
+        error.message += detail::concat({"; did you mean '", *nearest, "'?"});
+    }
+    return error;
+}
+
+}  // namespace shoal

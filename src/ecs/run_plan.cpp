@@ -1,0 +1,109 @@
+#include "ecs/run_plan.hpp"
+
+#include <shoal/jobs/detail/context.hpp>
+
+#include <algorithm>
+
+#include "jobs/failure.hpp"
+
+namespace shoal::detail {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// Below this, waking a worker and moving the data to its cache costs more than the system does.
+constexpr std::chrono::microseconds worth_a_job{20};
+
+bool ordered_by_hand(const ScheduleNode& earlier, const ScheduleNode& later) {
+    for (const ScheduleNode* node = &later; node; node = node->parent) {
+        if (std::ranges::any_of(node->waits_for, [&](const ScheduleNode* other) { return earlier.is_within(*other); })) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void update_shared(ScheduleNode& node, const Sources& sources) {
+    const Storage& storage = *node.identity.storage;
+    const Storage::Freeze freeze(storage);
+    if constexpr (checks_enabled) storage.running_systems().enter(node.identity);
+    const OnExit leave([&] {
+        if constexpr (checks_enabled) storage.running_systems().leave(node.identity);
+    });
+    node.system->update(sources);
+}
+
+void execute(ScheduleNode& node, const Sources& sources) {
+    const auto inside = enter_context({.system = &node.identity});
+    const Clock::time_point start = Clock::now();
+    node.system->access.exclusive ? node.system->update(sources) : update_shared(node, sources);
+    const std::chrono::nanoseconds time = Clock::now() - start;
+    node.expected_time = node.runs++ == 0 ? time : std::max(time, node.expected_time / 2);
+    node.total_time += time;
+}
+
+}  // namespace
+
+RunPlan::RunPlan(const std::vector<ScheduleNode*>& systems) {
+    for (ScheduleNode* node : systems) {
+        Step step{node, std::vector<bool>(steps_.size())};
+        node->identity.may_overlap.clear();
+        for (std::size_t i = steps_.size(); i-- > 0;) {
+            Step& earlier = steps_[i];
+            if (step.follows[i]) continue;
+            if (node->system->access.conflicts_with(earlier.node->system->access) ||
+                ordered_by_hand(*earlier.node, *node)) {
+                step.follows[i] = true;
+                for (std::size_t j = 0; j < i; ++j) step.follows[j] = step.follows[j] || earlier.follows[j];
+            } else {
+                earlier.is_bottleneck = false;
+                earlier.node->identity.may_overlap.push_back(&node->identity);
+                node->identity.may_overlap.push_back(&earlier.node->identity);
+            }
+        }
+        steps_.push_back(std::move(step));
+    }
+    in_flight_.reserve(steps_.size());
+    prerequisites_.reserve(steps_.size());
+}
+
+void RunPlan::run(const Sources& sources) {
+    std::exception_ptr failure = catch_failure([&] {
+        for (std::size_t index = 0; index < steps_.size(); ++index) dispatch(index, sources);
+    });
+    // Even after a failure, no system may be left running.
+    for (const InFlight& each : in_flight_) {
+        std::exception_ptr thrown = catch_failure([&] { sources.world.jobs().wait(each.job); });
+        if (!failure) failure = std::move(thrown);
+    }
+    in_flight_.clear();
+    if (failure) std::rethrow_exception(failure);
+}
+
+void RunPlan::dispatch(std::size_t index, const Sources& sources) {
+    const Step& step = steps_[index];
+    ScheduleNode& node = *step.node;
+    // What a query matches is settled by now: every earlier system that could change it ran on this thread.
+    if (!node.effectively_enabled() || (node.only_if_matched && !node.system->matched(sources.world))) return;
+
+    JobSystem& jobs = sources.world.jobs();
+    bool blocked = false;
+    prerequisites_.clear();
+    for (const InFlight& each : in_flight_) {
+        if (!step.follows[each.step]) continue;
+        prerequisites_.push_back(each.job);
+        blocked = blocked || !jobs.finished(each.job);
+    }
+
+    const bool run_here = (!blocked && node.expected_time < worth_a_job) || step.is_bottleneck || node.on_main_thread ||
+                          jobs.thread_count() == 1;
+    if (run_here) {
+        for (const JobHandle job : prerequisites_) jobs.wait(job);
+        std::erase_if(in_flight_, [&](const InFlight& each) { return step.follows[each.step]; });
+        execute(node, sources);
+    } else {
+        in_flight_.push_back({index, jobs.schedule([&node, &sources] { execute(node, sources); }, prerequisites_)});
+    }
+}
+
+}  // namespace shoal::detail

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <shoal/jobs/job_system.hpp>
+
+#include "ecs/schedule_node.hpp"
+
+namespace shoal::detail {
+
+/// The systems of one group in order, with the dependencies between them, ready to run.
+///
+/// The calling thread walks the list. It runs a system itself when that is cheaper than a job or nothing could run
+/// beside it, and otherwise hands it to the JobSystem. Timing steers that choice, but never the result.
+class RunPlan {
+public:
+    explicit RunPlan(const std::vector<ScheduleNode*>& systems);
+
+    void run(const Sources& sources);
+
+private:
+    struct Step {
+        ScheduleNode* node;
+        /// For each earlier step: whether this one must wait for it, directly or through others.
+        std::vector<bool> follows;
+        /// Whether every later step follows this one.
+        bool is_bottleneck = true;
+    };
+
+    struct InFlight {
+        std::size_t step;
+        JobHandle job;
+    };
+
+    void dispatch(std::size_t index, const Sources& sources);
+
+    std::vector<Step> steps_;
+    // Members only so that a steady run allocates nothing.
+    std::vector<InFlight> in_flight_;
+    std::vector<JobHandle> prerequisites_;
+};
+
+}  // namespace shoal::detail

@@ -1,0 +1,173 @@
+#include <shoal/ecs/schedule.hpp>
+
+#include <shoal/jobs/detail/context.hpp>
+
+#include <algorithm>
+#include <map>
+#include <ranges>
+
+#include "ecs/run_plan.hpp"
+#include "ecs/schedule_order.hpp"
+
+namespace shoal {
+namespace detail {
+
+class ScheduleState {
+public:
+    ScheduleNodes nodes;
+    /// In the order of their `create`.
+    std::vector<ScheduleNode*> created;
+    /// By group, made when it first runs.
+    std::map<std::string, RunPlan, std::less<>> plans;
+    Scratch scratch;
+    bool sorted = false;
+    bool running = false;
+
+    void begin_edit(std::string_view name) {
+        SHOAL_REQUIRE(!running, "cannot add or place '", name, "' while its schedule is running");
+        sorted = false;
+        plans.clear();
+    }
+
+    /// Every system of a sorted schedule, in order.
+    std::vector<ScheduleNode*> systems() {
+        std::vector<ScheduleNode*> all;
+        for (ScheduleNode& node : nodes) {
+            if (!node.parent) std::ranges::copy(systems_within(node), std::back_inserter(all));
+        }
+        return all;
+    }
+
+    RunPlan& plan_for(std::string_view group, World& world) {
+        if (const auto known = plans.find(group); known != plans.end()) return known->second;
+        ScheduleNode& root = **find_node(nodes, group);
+        for (ScheduleNode* node : systems()) {
+            if (node->created) continue;
+            node->system->create(world);
+            node->created = true;
+            created.push_back(node);
+        }
+        return plans.emplace(group, systems_within(root)).first->second;
+    }
+};
+
+}  // namespace detail
+
+namespace {
+
+void require_valid(const Status& status) { SHOAL_REQUIRE(status, status.error().message); }
+
+}  // namespace
+
+detail::ScheduleNode& Placement::edit() {
+    state_->begin_edit(node_->name);
+    return *node_;
+}
+
+Placement Placement::in(std::string_view group) {
+    SHOAL_REQUIRE(!group.empty(), "'", node_->name, "' is placed in a group with no name");
+    edit().group = group;
+    return *this;
+}
+
+Placement Placement::standalone() {
+    SHOAL_REQUIRE(!node_->system, "system '", node_->name, "' cannot stand alone: put it in a group that does");
+    edit().group.clear();
+    return *this;
+}
+
+Placement Placement::before(std::string_view other) {
+    edit().before.emplace_back(other);
+    return *this;
+}
+
+Placement Placement::after(std::string_view other) {
+    edit().after.emplace_back(other);
+    return *this;
+}
+
+Placement Placement::first() {
+    edit().band = detail::ScheduleNode::Band::first;
+    return *this;
+}
+
+Placement Placement::last() {
+    edit().band = detail::ScheduleNode::Band::last;
+    return *this;
+}
+
+Placement Placement::only_if_matched() {
+    SHOAL_REQUIRE(node_->system, "group '", node_->name, "' has no queries: say only_if_matched() of its systems");
+    edit().only_if_matched = true;
+    return *this;
+}
+
+Placement Placement::on_main_thread() {
+    SHOAL_REQUIRE(node_->system, "group '", node_->name, "' has no thread: say on_main_thread() of its systems");
+    edit().on_main_thread = true;
+    return *this;
+}
+
+Schedule::Schedule(World& world) : world_(world), state_(std::make_unique<detail::ScheduleState>()) {
+    for (const std::string_view group : {groups::initialization, groups::simulation, groups::presentation}) {
+        add_group(group).standalone();
+    }
+}
+
+Schedule::~Schedule() {
+    for (detail::ScheduleNode* node : std::views::reverse(state_->created)) node->system->destroy(world_);
+    while (!state_->nodes.empty()) state_->nodes.pop_back();
+}
+
+Placement Schedule::add_node(std::string_view name, std::unique_ptr<detail::System> system) {
+    SHOAL_REQUIRE(!name.empty(), "a system or group needs a name");
+    SHOAL_REQUIRE(std::ranges::count(state_->nodes, name, &detail::ScheduleNode::name) == 0,
+                  "the schedule already has a system or group named '", name, "'");
+    state_->begin_edit(name);
+    detail::ScheduleNode& node = state_->nodes.emplace_back();
+    node.name = name;
+    node.group = groups::simulation;
+    node.system = std::move(system);
+    if (node.system) {
+        node.identity = {node.name, &world_.storage_, &node.system->access};
+        node.on_main_thread = node.system->access.exclusive;
+    }
+    return {*state_, node};
+}
+
+void Schedule::set_enabled(std::string_view name, bool enabled) {
+    const auto* caller = static_cast<const detail::SystemIdentity*>(detail::job_context().system);
+    SHOAL_REQUIRE(!caller || caller->storage != &world_.storage_ || caller->access->exclusive, detail::caller_name(),
+                  " cannot switch '", name, "' while other systems may be running: give it a World& parameter");
+    (*detail::find_node(state_->nodes, name))->enabled = enabled;
+}
+
+Status Schedule::validate() {
+    if (state_->sorted) return {};
+    Status status = detail::sort_nodes(state_->nodes);
+    state_->sorted = static_cast<bool>(status);
+    return status;
+}
+
+void Schedule::run(std::string_view group) {
+    SHOAL_REQUIRE(!state_->running, detail::caller_name(), " cannot run '", group,
+                  "' while its schedule is running. A system that takes World& can run a Schedule of its own");
+    require_valid(validate());
+    state_->running = true;
+    const detail::OnExit finish([&] {
+        state_->running = false;
+        state_->scratch.reset();
+    });
+    state_->plan_for(group, world_).run({world_, state_->scratch});
+}
+
+std::vector<SystemReport> Schedule::report() {
+    require_valid(validate());
+    std::vector<SystemReport> reports;
+    for (const detail::ScheduleNode* node : state_->systems()) {
+        reports.push_back({node->name, node->group, node->effectively_enabled(), node->runs, node->total_time});
+    }
+    return reports;
+}
+
+}  // namespace shoal

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <shoal/flock/flock.hpp>
+#include <shoal/spatial/neighbor_grid.hpp>
+#include <shoal/transform/components.hpp>
+
+namespace shoal::detail {
+
+/// All boids, as the neighbour kernel sees them.
+struct School {
+    const NeighborGrid& grid;
+    /// Velocities by slot, padded as the grid's own arrays are.
+    const float* vx;
+    const float* vy;
+    const float* vz;
+    /// The result: separation, alignment and cohesion together, by the boid's index in the query.
+    vec3* steering;
+};
+
+/// Works out the steering of the boids in slots [begin, end), and returns how many neighbours they have in all.
+std::uint64_t steer(SimdTarget simd, const FlockSettings& settings, const School& school, std::size_t begin,
+                    std::size_t end);
+
+/// Adds each boid's steering, and the push of the walls.
+void add_forces(SimdTarget simd, const FlockSettings& settings, const vec3* steering, const Position* positions,
+                std::span<Acceleration> accelerations);
+
+/// One chunk of boids.
+struct Movers {
+    std::span<Position> positions;
+    Velocity* velocities;
+    Acceleration* accelerations;
+    Rotation* rotations;
+};
+
+void move(SimdTarget simd, const FlockSettings& settings, float dt, const Movers& boids);
+
+}  // namespace shoal::detail

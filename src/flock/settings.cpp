@@ -1,0 +1,48 @@
+#include <shoal/flock/flock.hpp>
+
+namespace shoal {
+namespace {
+
+struct Limits {
+    std::string_view name;
+    float FlockSettings::* field;
+    float min;
+    float max;
+    std::string_view help;
+};
+
+/// Within these, no force or speed can overflow a float.
+constexpr Limits all_limits[] = {
+    {"min_speed", &FlockSettings::min_speed, 0, 1e4F, "slowest speed, in units a second"},
+    {"max_speed", &FlockSettings::max_speed, 0, 1e4F, "fastest speed, in units a second"},
+    {"neighbor_distance", &FlockSettings::neighbor_distance, 0, 1e4F, "how far a boid sees"},
+    {"neighbor_fov", &FlockSettings::neighbor_fov, 0, 180, "how wide it sees, in degrees from straight ahead"},
+    {"separation_weight", &FlockSettings::separation_weight, 0, 1e4F, "urge to keep away from neighbours"},
+    {"alignment_weight", &FlockSettings::alignment_weight, 0, 1e4F, "urge to match their velocity"},
+    {"cohesion_weight", &FlockSettings::cohesion_weight, 0, 1e4F, "urge towards their centre"},
+    {"wall_scale", &FlockSettings::wall_scale, 0.01F, 1e6F, "side of the cube"},
+    {"wall_distance", &FlockSettings::wall_distance, 0, 1e6F, "how far from a wall its push begins"},
+    {"wall_weight", &FlockSettings::wall_weight, 0, 1e4F, "strength of that push"},
+};
+
+}  // namespace
+
+void FlockSettings::add_to(Settings& settings, std::string_view prefix) {
+    for (const Limits& limits : all_limits) {
+        settings.add(detail::concat({prefix, limits.name}), this->*limits.field, limits.min, limits.max, limits.help);
+    }
+}
+
+Status FlockSettings::validate(std::string_view prefix) const {
+    for (const Limits& limits : all_limits) {
+        const float value = this->*limits.field;
+        if (value >= limits.min && value <= limits.max) continue;
+        return Error{detail::concat({prefix, limits.name, " must be from ", limits.min, " to ", limits.max, ", not ", value})};
+    }
+    if (min_speed > max_speed) {
+        return Error{detail::concat({prefix, "min_speed (", min_speed, ") must not be over ", prefix, "max_speed (", max_speed, ")"})};
+    }
+    return {};
+}
+
+}  // namespace shoal

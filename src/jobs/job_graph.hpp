@@ -1,0 +1,92 @@
+#pragma once
+
+#include <shoal/jobs/detail/context.hpp>
+#include <shoal/jobs/job_system.hpp>
+
+#include <atomic>
+#include <deque>
+#include <exception>
+#include <vector>
+
+namespace shoal::detail {
+
+/// A slot for one job at a time. Slots are reused but never freed, so a stale handle is always safe to ask.
+struct Job {
+    /// The low bits of `state`. The rest is a serial number, which moves on when the job finishes.
+    enum Phase : std::uint8_t { blocked, ready, running, phases };
+
+    std::atomic<std::uint64_t> state{0};
+    Function<void()> work;
+    JobContext context;
+    /// Read through stale handles too, hence atomic.
+    std::atomic<bool> background{false};
+
+    // The graph's lock guards the rest.
+    int unfinished_prerequisites = 0;
+    std::vector<JobHandle> prerequisites;
+    std::vector<Job*> dependents;
+    std::exception_ptr failure;
+    Job* next_free = nullptr;
+
+    JobHandle handle() {
+        JobHandle handle;
+        handle.job_ = this;
+        handle.serial_ = state.load(std::memory_order_relaxed) / phases;
+        return handle;
+    }
+
+    static Job* of(JobHandle handle) { return handle.job_; }
+    static bool same(JobHandle a, JobHandle b) { return a.job_ == b.job_ && a.serial_ == b.serial_; }
+
+    static bool finished(JobHandle handle) {
+        return !handle.job_ || handle.job_->state.load(std::memory_order_acquire) / phases != handle.serial_;
+    }
+
+    static bool is_in(Phase phase, JobHandle handle) {
+        return handle.job_->state.load(std::memory_order_acquire) == handle.serial_ * phases + phase;
+    }
+
+    /// Wins the right to run a ready job. A queue may still list a job that a waiter has claimed directly.
+    static bool claim(JobHandle handle) {
+        std::uint64_t expected = handle.serial_ * phases + ready;
+        return handle.job_->state.compare_exchange_strong(expected, handle.serial_ * phases + running);
+    }
+};
+
+/// Knows which job waits for which, and which have failed. It runs nothing.
+class JobGraph {
+public:
+    /// Called, under the graph's lock, for each job whose prerequisites have all finished.
+    using OnReady = FunctionRef<void(JobHandle)>;
+
+    JobHandle add(Function<void()> work, JobContext context, bool background, std::span<const JobHandle> after,
+                  OnReady on_ready);
+
+    /// Ends a job that was claimed. `failure` is what it threw.
+    void finish(Job& job, std::exception_ptr failure, OnReady on_ready);
+
+    /// A ready job that `goal` cannot finish without, perhaps `goal` itself; or a default handle.
+    JobHandle next_step_towards(JobHandle goal, bool may_be_background);
+
+    /// The exception of a finished job, unless it has been delivered already.
+    std::exception_ptr take_failure(JobHandle handle);
+
+    bool empty() const { return unfinished_.load() == 0; }
+
+private:
+    struct Failure {
+        JobHandle job;
+        std::exception_ptr exception;
+    };
+
+    std::exception_ptr failure_of(JobHandle handle) const;
+
+    std::atomic<bool> locked_{false};
+    std::atomic<std::size_t> unfinished_{0};
+    std::atomic<bool> any_failure_{false};
+    std::deque<Job> slots_;
+    Job* first_free_ = nullptr;
+    std::vector<Failure> failures_;
+};
+
+}  // namespace shoal::detail

@@ -1,0 +1,231 @@
+#include "jobs/scheduler.hpp"
+
+#include <shoal/core/check.hpp>
+#include <shoal/core/detail/on_exit.hpp>
+#include <shoal/jobs/detail/context.hpp>
+
+#include "jobs/failure.hpp"
+
+namespace shoal::detail {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// How long a thread with nothing to do stays awake. It covers the gaps between the loops of one frame, and costs
+/// about 1% of a core in the gap between two frames.
+constexpr std::chrono::microseconds patience = 150us;
+
+/// What the calling thread is doing.
+struct ThreadState {
+    /// Set on a worker: whose it is, and its queue there.
+    const Scheduler* scheduler = nullptr;
+    std::size_t queue = 0;
+    bool background = false;
+    /// Whether some job cannot finish until the current call returns.
+    bool inside_job = false;
+    JobContext context;
+};
+
+constinit thread_local ThreadState this_thread;
+
+/// Makes the calling thread act for a job, or for another thread's loop, until the result is destroyed.
+auto enter_job(JobContext context) {
+    const ThreadState outer = this_thread;
+    this_thread.inside_job = true;
+    this_thread.context = context;
+    return OnExit([outer] { this_thread = outer; });
+}
+
+/// Gives a thread its role, and a host's thread its old state back afterwards.
+auto enter_thread(const ThreadState& role) {
+    return OnExit([outer = std::exchange(this_thread, role)] { this_thread = outer; });
+}
+
+std::size_t thread_count_for(const JobOptions& options) {
+    SHOAL_REQUIRE(options.threads >= 0 && options.threads <= JobSystem::max_threads, "JobOptions::threads is ",
+                  options.threads, "; it must be from 1 to ", JobSystem::max_threads, ", or 0 for one a core");
+    SHOAL_REQUIRE(options.background_threads >= 1 && options.background_threads <= JobSystem::max_threads,
+                  "JobOptions::background_threads is ", options.background_threads, "; it must be from 1 to ",
+                  JobSystem::max_threads);
+    return options.threads == 0 ? usable_cores() : options.threads;
+}
+
+}  // namespace
+
+JobContext& job_context() { return this_thread.context; }
+
+Scheduler::Scheduler(JobOptions& options)
+    : queues_(thread_count_for(options)),
+      background_threads_(options.background_threads),
+      threads_(std::move(options.start_thread)) {}
+
+Scheduler::~Scheduler() {
+    stopping_ = true;
+    work_arrived_.raise_for_all();
+    background_work_arrived_.raise_for_all();
+    threads_.join();
+}
+
+void Scheduler::start_workers() {
+    for (std::size_t queue = 1; queue < queues_.size(); ++queue) {
+        threads_.start(ThreadRole::worker, [this, queue] { work(queue); });
+    }
+}
+
+void Scheduler::finish_all() {
+    idle_until([&] { return graph_.empty(); }, [&] { return run_any_job(); });
+}
+
+template <class F>
+void Scheduler::publish(const F& change_graph) {
+    int frame_jobs = 0;
+    int background_jobs = 0;
+    change_graph([&](JobHandle job) {
+        const bool background = Job::of(job)->background;
+        (background ? background_queue_ : queues_[own_queue()]).push(job);
+        ++(background ? background_jobs : frame_jobs);
+    });
+    if (frame_jobs == 1) work_arrived_.raise_for_one();
+    if (frame_jobs > 1) work_arrived_.raise_for_all();
+    if (background_jobs > 0) background_work_arrived_.raise_for_all();
+    progress_.raise_for_all();
+}
+
+JobHandle Scheduler::schedule(Function<void()> work, std::span<const JobHandle> after, bool background) {
+    background = background || this_thread.background;
+    if (background) {
+        std::call_once(background_started_, [&] {
+            for (int i = 0; i < background_threads_; ++i) {
+                threads_.start(ThreadRole::background, [this] { work_in_background(); });
+            }
+        });
+    }
+    JobHandle job;
+    publish([&](JobGraph::OnReady on_ready) {
+        job = graph_.add(std::move(work), background ? JobContext{} : this_thread.context, background, after, on_ready);
+    });
+    stand_in_for_workers();
+    return job;
+}
+
+bool Scheduler::finished(JobHandle job) {
+    stand_in_for_workers();
+    return Job::finished(job);
+}
+
+void Scheduler::wait(JobHandle job) {
+    const auto done = [&] { return Job::finished(job); };
+    // Inside a job, running just any other job on top of it could deadlock: that one might wait for the one beneath.
+    idle_until(done,
+               [&] { return (this_thread.inside_job ? run_step_towards(job) : run_any_job()) || help_a_loop(done); });
+    if (const std::exception_ptr failure = graph_.take_failure(job)) std::rethrow_exception(failure);
+}
+
+void Scheduler::parallel_for(std::size_t count, std::size_t batch, Loop::Body body) {
+    SHOAL_REQUIRE(batch > 0, "a parallel loop needs a batch of at least one index");
+    if (count <= batch || queues_.size() == 1 || this_thread.background) {
+        for (std::size_t begin = 0, end = 0; begin < count; begin = end) {
+            end = begin + std::min(batch, count - begin);
+            body(begin, end);
+        }
+        return;
+    }
+
+    Loop loop(count, batch, body, queues_.size(), this_thread.context);
+    WorkQueue& queue = queues_[own_queue()];
+    queue.offer(loop);
+    work_arrived_.raise_for_all();
+    progress_.raise_for_all();
+    loop.work(own_queue(), [] { return false; });
+    queue.withdraw(loop);
+
+    const auto done = [&] { return loop.helpers == 0; };
+    idle_until(done, [&] { return help_a_loop(done); });
+    if (loop.failure) std::rethrow_exception(loop.failure);
+}
+
+void Scheduler::work(std::size_t queue) {
+    const auto role = enter_thread({.scheduler = this, .queue = queue});
+    while (true) {
+        const std::uint64_t seen = work_arrived_.epoch();
+        if (run_any_job() || help_a_loop([] { return false; })) continue;
+        if (stopping_) return;
+        work_arrived_.await(seen, patience);
+    }
+}
+
+void Scheduler::work_in_background() {
+    const auto role = enter_thread({.background = true});
+    while (true) {
+        const std::uint64_t seen = background_work_arrived_.epoch();
+        if (Job* job = background_queue_.claim(WorkQueue::End::oldest)) {
+            run(*job);
+        } else if (stopping_) {
+            return;
+        } else {
+            background_work_arrived_.await(seen, 0us);
+        }
+    }
+}
+
+void Scheduler::idle_until(Condition done, Condition help) {
+    while (true) {
+        const std::uint64_t seen = progress_.epoch();
+        if (done()) return;
+        if (!help()) progress_.await(seen, this_thread.background ? 0us : patience);
+    }
+}
+
+bool Scheduler::run_any_job() {
+    const std::size_t own = own_queue();
+    for (std::size_t i = 0; i < queues_.size(); ++i) {
+        WorkQueue& queue = queues_[(own + i) % queues_.size()];
+        if (Job* job = queue.claim(i == 0 ? WorkQueue::End::newest : WorkQueue::End::oldest)) {
+            run(*job);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool Scheduler::run_step_towards(JobHandle goal) {
+    const JobHandle step = graph_.next_step_towards(goal, this_thread.background);
+    if (!Job::of(step)) return false;
+    if (Job::claim(step)) run(*Job::of(step));
+    return true;
+}
+
+bool Scheduler::help_a_loop(Condition stop) {
+    if (this_thread.background) return false;  // At its low priority it would keep the frame waiting.
+    const std::size_t own = own_queue();
+    for (std::size_t i = 0; i < queues_.size(); ++i) {
+        if (Loop* loop = queues_[(own + i) % queues_.size()].join_loop()) {
+            const auto inside = enter_job(loop->context);
+            loop->work(own, stop);
+            if (--loop->helpers == 0) progress_.raise_for_all();
+            return true;
+        }
+    }
+    return false;
+}
+
+/// With no workers, a job would otherwise not start until someone waited for it.
+void Scheduler::stand_in_for_workers() {
+    if (queues_.size() > 1 || this_thread.inside_job) return;
+    while (run_any_job()) {
+    }
+}
+
+void Scheduler::run(Job& job) {
+    std::exception_ptr failure;
+    {
+        const auto inside = enter_job(job.context);
+        if (job.work && !job.failure) failure = catch_failure(job.work);
+        job.work = {};  // What it captured ends before a waiter can go on.
+    }
+    publish([&](JobGraph::OnReady on_ready) { graph_.finish(job, std::move(failure), on_ready); });
+}
+
+std::size_t Scheduler::own_queue() const { return this_thread.scheduler == this ? this_thread.queue : 0; }
+
+}  // namespace shoal::detail

@@ -1,0 +1,39 @@
+// What Shoal's Highway kernels share. Include it after <hwy/highway.h>; the guard lets it in once for each target.
+#if defined(SHOAL_SIMD_LANES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SHOAL_SIMD_LANES_INL
+#undef SHOAL_SIMD_LANES_INL
+#else
+#define SHOAL_SIMD_LANES_INL
+#endif
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace shoal::detail::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Floats = hn::ScalableTag<float>;
+
+/// Floats in the widest vector that this target can have.
+inline constexpr std::size_t max_lanes = hn::MaxLanes(Floats());
+
+/// Calls `step(d, i)` for the whole vectors of T in [0, count), and then with a one-lane `d` for each item left over.
+template <class T = float, class Step>
+HWY_INLINE void for_each_vector(std::size_t count, const Step& step) {
+    const hn::ScalableTag<T> d;
+    std::size_t i = 0;
+    for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) step(d, i);
+    for (; i < count; ++i) step(hn::CappedTag<T, 1>(), i);
+}
+
+/// In the order that GLM uses, and with no fused multiply-add, which not every target has.
+template <class V>
+HWY_INLINE V dot(V ax, V ay, V az, V bx, V by, V bz) {
+    return hn::Add(hn::Add(hn::Mul(ax, bx), hn::Mul(ay, by)), hn::Mul(az, bz));
+}
+
+}  // namespace shoal::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

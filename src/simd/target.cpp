@@ -1,0 +1,68 @@
+#include <shoal/simd/target.hpp>
+
+#include <shoal/core/suggest.hpp>
+
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <cctype>
+
+namespace shoal {
+namespace {
+
+struct Named {
+    std::int64_t bit;
+    std::string_view name;
+};
+
+/// Highway gives the better target the lower bit.
+constexpr Named known_targets[] = {
+    {HWY_AVX3, "avx512"},       {HWY_AVX2, "avx2"},       {HWY_SSE4, "sse4"}, {HWY_SSSE3, "ssse3"},
+    {HWY_SVE2_128, "sve2_128"}, {HWY_SVE_256, "sve_256"}, {HWY_SVE2, "sve2"}, {HWY_SVE, "sve"},
+    {HWY_NEON, "neon"},         {HWY_SCALAR, "scalar"},
+};
+
+std::int64_t usable_targets() {
+    // Asked once: in a virtual machine, each question to the processor takes many microseconds.
+    static const std::int64_t usable = [] {
+        std::int64_t known = 0;
+        for (const Named& target : known_targets) known |= target.bit;
+        return (hwy::SupportedTargets() & HWY_TARGETS & known) | HWY_SCALAR;
+    }();
+    return usable;
+}
+
+}  // namespace
+
+SimdTarget::SimdTarget() : targets_(usable_targets()) {}
+
+std::vector<SimdTarget> SimdTarget::available() {
+    std::vector<SimdTarget> targets;
+    for (std::int64_t left = usable_targets(); left != 0; left &= left - 1) targets.push_back(SimdTarget(left));
+    return targets;
+}
+
+std::string_view SimdTarget::name() const {
+    return std::ranges::find(known_targets, targets_ & -targets_, &Named::bit)->name;
+}
+
+Result<SimdTarget> SimdTarget::named(std::string_view name) {
+    std::string wanted(name);
+    for (char& letter : wanted) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    if (wanted == "avx3" || wanted == "avx-512") wanted = "avx512";
+    if (wanted == "best") return SimdTarget();
+
+    std::vector<std::string_view> names{"best"};
+    std::string choices = "best";
+    for (const SimdTarget target : available()) {
+        if (target.name() == wanted) return target;
+        names.push_back(target.name());
+        choices += detail::concat({", ", target.name()});
+    }
+    const bool exists = std::ranges::count(known_targets, wanted, &Named::name) > 0;
+    const std::string cause = exists ? detail::concat({"this machine cannot run the SIMD target '", wanted, "'."})
+                                     : unknown_name("SIMD target", name, names).message;
+    return Error{detail::concat({cause, " Here the choices are: ", choices})};
+}
+
+}  // namespace shoal

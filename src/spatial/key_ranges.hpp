@@ -1,0 +1,56 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "spatial/kernels.hpp"
+
+namespace shoal::detail {
+
+/// Calls `visit(SlotRange)` for the points of `count` consecutive keys from `first`, which may lie outside the table:
+/// once, or twice if they wrap round its end.
+template <class Visit>
+void visit_keys(const CellLayout& layout, const SortedPoints& points, std::int64_t first, std::int64_t count,
+                const Visit& visit) {
+    const std::int64_t size = layout.key_count;
+    const auto slots = [&](std::int64_t begin, std::int64_t end) {
+        return SlotRange{points.starts[std::clamp<std::int64_t>(begin, 0, size)],
+                         points.starts[std::clamp<std::int64_t>(end, 0, size)]};
+    };
+    if (layout.wraps) {
+        first &= size - 1;
+        count = std::min(count, size);
+        if (first + count > size) visit(slots(0, first + count - size));
+    }
+    visit(slots(first, first + count));
+}
+
+/// The slots of the cells around those with the keys from `first` to `last`: ascending, and none of them twice.
+class NearbySlots {
+public:
+    NearbySlots(const CellLayout& layout, const SortedPoints& points, std::int64_t first, std::int64_t last) {
+        for (std::int64_t z = -1; z <= 1; ++z) {
+            for (std::int64_t y = -1; y <= 1; ++y) {
+                visit_keys(layout, points, first - CellLayout::reach_x + y * layout.stride_y + z * layout.stride_z,
+                           last - first + 1 + std::int64_t{2} * CellLayout::reach_x,
+                           [&](SlotRange range) { ranges_[size_++] = range; });
+            }
+        }
+        if (layout.wraps) std::ranges::sort(std::span(ranges_).first(size_), {}, &SlotRange::begin);
+
+        std::uint32_t covered = 0;
+        for (SlotRange& range : std::span(ranges_).first(size_)) {
+            range.begin = std::max(range.begin, covered);
+            covered = std::max(range.end, covered);
+        }
+    }
+
+    /// A range whose end is not past its beginning is empty.
+    std::span<const SlotRange> ranges() const { return std::span(ranges_).first(size_); }
+
+private:
+    std::array<SlotRange, 18> ranges_;
+    std::size_t size_ = 0;
+};
+
+}  // namespace shoal::detail
