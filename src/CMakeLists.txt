@@ -31,7 +31,7 @@ shoal_module(ecs USES jobs
 
 shoal_module(app USES ecs SOURCES app.cpp settings.cpp)
 
-shoal_module(transform USES app math simd PRIVATE shoal::kernels SOURCES plugin.cpp)
+shoal_module(transform USES app math simd PRIVATE shoal::kernels SOURCES kernels.cpp plugin.cpp)
 
 shoal_module(spatial USES jobs math simd PRIVATE shoal::kernels
              SOURCES cell_layout.cpp cell_sort.cpp kernels.cpp neighbor_grid.cpp)

@@ -2,5 +2,6 @@
 
 #include <shoal/app.hpp>
 #include <shoal/math.hpp>
+#include <shoal/simd.hpp>
 #include <shoal/transform/components.hpp>
 #include <shoal/transform/plugin.hpp>

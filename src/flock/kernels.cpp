@@ -27,79 +27,154 @@ HWY_INLINE V to_heading(D d, V& x, V& y, V& z) {
     return hn::IfThenZeroElse(at_rest, speed);
 }
 
-std::uint64_t steer(const FlockSettings& settings, const School& school, std::size_t begin, std::size_t end) {
-    const Floats d;
-    const hn::RebindToSigned<Floats> count_d;
-    using V = hn::Vec<Floats>;
-    const float* const xs = school.grid.x().data();
-    const float* const ys = school.grid.y().data();
-    const float* const zs = school.grid.z().data();
-    const std::uint32_t* const order = school.grid.order().data();
-    // By way of the sine, so that 90 degrees gives exactly 0.
-    const float min_cosine = math::sin(math::radians(90 - settings.neighbor_fov));
-    std::uint64_t total = 0;
+using V = hn::Vec<Floats>;
 
-    // Sums over the neighbours so far. Separation and cohesion both act along the offset to a neighbour, so one sum
-    // serves both. They are kept out here for a group whose candidates come in parts.
-    V pull_x = hn::Zero(d), pull_y = pull_x, pull_z = pull_x, flow_x = pull_x, flow_y = pull_x, flow_z = pull_x;
-    auto neighbors = hn::Zero(count_d);
+/// The candidates that some boid of a group can see, each with its squared distance in the lanes that see it and zero
+/// in the others.
+struct Sightings {
+    static constexpr std::size_t capacity = 128;
 
-    school.grid.each_group(begin, end, hn::Lanes(d), [&](const NeighborGrid::Group& group) HWY_ATTR {
-        const V x = hn::LoadU(d, xs + group.first), y = hn::LoadU(d, ys + group.first), z = hn::LoadU(d, zs + group.first);
-        const V vx = hn::LoadU(d, school.vx + group.first);
-        const V vy = hn::LoadU(d, school.vy + group.first);
-        const V vz = hn::LoadU(d, school.vz + group.first);
-        V ahead_x = vx, ahead_y = vy, ahead_z = vz;
+    HWY_ALIGN float squared[capacity * max_lanes];
+    std::uint32_t slots[capacity];
+    std::size_t count;
+};
+
+/// Sums over the neighbours of each lane. Separation and cohesion both act along the offset to a neighbour, so they
+/// share `pull`.
+struct Sums {
+    HWY_ALIGN float pull[3][max_lanes];
+    HWY_ALIGN float velocity[3][max_lanes];
+    HWY_ALIGN float count[max_lanes];
+};
+
+/// Steers one group after another. About half of the candidates are seen by no lane, so a cheap first pass drops them,
+/// and only the rest pay for a square root and a division. Two short loops also overlap better than one long one.
+class Steering {
+public:
+    Steering(const FlockSettings& settings, const School& school)
+        : settings_(settings),
+          school_(school),
+          position_{school.grid.x().data(), school.grid.y().data(), school.grid.z().data()},
+          // By way of the sine, so that 90 degrees gives exactly 0.
+          cosine_(math::sin(math::radians(90 - settings.neighbor_fov))) {}
+
+    void visit(const NeighborGrid::Group& group) {
+        const std::uint32_t* const indices = school_.grid.order().data() + group.first;
+        if (group.begins) {
+            for (auto& sum : sums_.pull) hn::Store(hn::Zero(d), d, sum);
+            for (auto& sum : sums_.velocity) hn::Store(hn::Zero(d), d, sum);
+            hn::Store(hn::Zero(d), d, sums_.count);
+            const std::size_t front = group.candidates.empty() ? group.first : group.candidates.back();
+            for (const float* axis : school_.velocity) prefetch_lines<2>(axis + front);
+            for (std::size_t lane = 0; lane < group.size; ++lane) __builtin_prefetch(school_.steering + indices[lane], 1);
+        }
+        for (std::span rest = group.candidates; !rest.empty();) {
+            const std::size_t count = std::min(rest.size(), Sightings::capacity);
+            cosine_ == 0 ? look<true>(group, rest.first(count)) : look<false>(group, rest.first(count));
+            add_up(group.first, rest.data());
+            rest = rest.subspan(count);
+        }
+        if (group.ends) finish(group, indices);
+    }
+
+    std::uint64_t neighbors() const { return neighbors_; }
+
+private:
+    template <bool right_angle>
+    HWY_INLINE void look(const NeighborGrid::Group& group, std::span<const std::uint32_t> candidates) {
+        const auto [xs, ys, zs] = position_;
+        const V x = hn::LoadU(d, xs + group.first);
+        const V y = hn::LoadU(d, ys + group.first);
+        const V z = hn::LoadU(d, zs + group.first);
+        V ahead_x = hn::LoadU(d, school_.velocity[0] + group.first);
+        V ahead_y = hn::LoadU(d, school_.velocity[1] + group.first);
+        V ahead_z = hn::LoadU(d, school_.velocity[2] + group.first);
         to_heading(d, ahead_x, ahead_y, ahead_z);
+        const V reach = hn::IfThenElseZero(hn::FirstN(d, group.size),
+                                           hn::Set(d, settings_.neighbor_distance * settings_.neighbor_distance));
+        const V limit = hn::Set(d, -cosine_ * std::abs(cosine_));
 
-        V px = hn::Zero(d), py = px, pz = px, fx = px, fy = px, fz = px;
-        auto n = hn::Zero(count_d);
-        if (!group.begins) px = pull_x, py = pull_y, pz = pull_z, fx = flow_x, fy = flow_y, fz = flow_z, n = neighbors;
-
-        const V reach = hn::Set(d, settings.neighbor_distance * settings.neighbor_distance);
-        const V cosine = hn::Set(d, min_cosine);
-        const V cohesion = hn::Set(d, settings.cohesion_weight);
-        const V separation = hn::Set(d, settings.separation_weight);
-        for (const std::size_t other : group.candidates) {
-            const V dx = hn::Sub(hn::Set(d, xs[other]), x);
-            const V dy = hn::Sub(hn::Set(d, ys[other]), y);
-            const V dz = hn::Sub(hn::Set(d, zs[other]), z);
+        std::size_t count = 0;
+        for (std::uint32_t i = 0; i < candidates.size(); ++i) {
+            const std::size_t other = candidates[i];
+            const V dx = hn::Sub(x, hn::Set(d, xs[other]));
+            const V dy = hn::Sub(y, hn::Set(d, ys[other]));
+            const V dz = hn::Sub(z, hn::Set(d, zs[other]));
             const V squared = dot(dx, dy, dz, dx, dy, dz);
-            const V distance = hn::Sqrt(squared);
-            const auto seen = hn::And(hn::And(hn::Lt(squared, reach), hn::Gt(squared, hn::Zero(d))),
-                                      hn::Gt(dot(dx, dy, dz, ahead_x, ahead_y, ahead_z), hn::Mul(cosine, distance)));
-            const V weight = hn::Sub(cohesion, hn::Div(separation, distance));
-            px = hn::Add(px, hn::IfThenElseZero(seen, hn::Mul(dx, weight)));
-            py = hn::Add(py, hn::IfThenElseZero(seen, hn::Mul(dy, weight)));
-            pz = hn::Add(pz, hn::IfThenElseZero(seen, hn::Mul(dz, weight)));
-            fx = hn::Add(fx, hn::IfThenElseZero(seen, hn::Set(d, school.vx[other])));
-            fy = hn::Add(fy, hn::IfThenElseZero(seen, hn::Set(d, school.vy[other])));
-            fz = hn::Add(fz, hn::IfThenElseZero(seen, hn::Set(d, school.vz[other])));
-            n = hn::Sub(n, hn::VecFromMask(count_d, hn::RebindMask(count_d, seen)));
+            const auto near = hn::Lt(squared, reach);
+            const V behind = hn::IfThenElseZero(near, dot(dx, dy, dz, ahead_x, ahead_y, ahead_z));
+            // Both sides of "-behind > cosine * distance" are squared with their signs kept, which needs no root.
+            const auto seen = right_angle ? hn::Lt(behind, hn::Zero(d))
+                                          : hn::And(near, hn::Lt(hn::Mul(behind, hn::Abs(behind)), hn::Mul(limit, squared)));
+            hn::Store(hn::IfThenElseZero(seen, squared), d, sightings_.squared + i * max_lanes);
+            sightings_.slots[count] = i;
+            count += hn::AllFalse(d, seen) ? 0 : 1;
         }
-        if (!group.ends) {
-            pull_x = px, pull_y = py, pull_z = pz, flow_x = fx, flow_y = fy, flow_z = fz, neighbors = n;
-            return;
-        }
+        sightings_.count = count;
+    }
 
-        const V count = hn::ConvertTo(d, n);
-        const V share = hn::Div(hn::Set(d, 1), count);
-        const auto force = [&](V pull, V flow, V own, float* out) HWY_ATTR {
-            const V alignment = hn::Mul(hn::Set(d, settings.alignment_weight), hn::Sub(hn::Mul(flow, share), own));
-            hn::StoreU(hn::IfThenElseZero(hn::Gt(count, hn::Zero(d)), hn::Add(hn::Mul(pull, share), alignment)), d, out);
-        };
-        float forces[3][max_lanes];
-        std::int32_t counts[max_lanes];
-        force(px, fx, vx, forces[0]);
-        force(py, fy, vy, forces[1]);
-        force(pz, fz, vz, forces[2]);
-        hn::StoreU(n, count_d, counts);
-        for (std::size_t lane = 0; lane < group.size; ++lane) {
-            school.steering[order[group.first + lane]] = {forces[0][lane], forces[1][lane], forces[2][lane]};
-            total += counts[lane];
+    HWY_INLINE void add_up(std::size_t first, const std::uint32_t* candidates) {
+        const auto [xs, ys, zs] = position_;
+        const auto [vxs, vys, vzs] = school_.velocity;
+        const V x = hn::LoadU(d, xs + first);
+        const V y = hn::LoadU(d, ys + first);
+        const V z = hn::LoadU(d, zs + first);
+        const V cohesion = hn::Set(d, settings_.cohesion_weight);
+        const V separation = hn::Set(d, settings_.separation_weight);
+
+        V pull_x = hn::Load(d, sums_.pull[0]), pull_y = hn::Load(d, sums_.pull[1]), pull_z = hn::Load(d, sums_.pull[2]);
+        V vx = hn::Load(d, sums_.velocity[0]), vy = hn::Load(d, sums_.velocity[1]), vz = hn::Load(d, sums_.velocity[2]);
+        V count = hn::Load(d, sums_.count);
+        for (const std::size_t i : std::span(sightings_.slots, sightings_.count)) {
+            const std::size_t other = candidates[i];
+            const V squared = hn::Load(d, sightings_.squared + i * max_lanes);
+            const auto seen = hn::Gt(squared, hn::Zero(d));
+            const V weight = hn::Sub(hn::Div(separation, hn::Sqrt(squared)), cohesion);
+            const auto add = [&](V& sum, V term) HWY_ATTR { sum = hn::Add(sum, hn::IfThenElseZero(seen, term)); };
+            add(pull_x, hn::Mul(hn::Sub(x, hn::Set(d, xs[other])), weight));
+            add(pull_y, hn::Mul(hn::Sub(y, hn::Set(d, ys[other])), weight));
+            add(pull_z, hn::Mul(hn::Sub(z, hn::Set(d, zs[other])), weight));
+            add(vx, hn::Set(d, vxs[other]));
+            add(vy, hn::Set(d, vys[other]));
+            add(vz, hn::Set(d, vzs[other]));
+            add(count, hn::Set(d, 1));
         }
-    });
-    return total;
+        hn::Store(pull_x, d, sums_.pull[0]), hn::Store(pull_y, d, sums_.pull[1]), hn::Store(pull_z, d, sums_.pull[2]);
+        hn::Store(vx, d, sums_.velocity[0]), hn::Store(vy, d, sums_.velocity[1]), hn::Store(vz, d, sums_.velocity[2]);
+        hn::Store(count, d, sums_.count);
+    }
+
+    HWY_INLINE void finish(const NeighborGrid::Group& group, const std::uint32_t* indices) {
+        const V count = hn::Load(d, sums_.count);
+        const V share = hn::Div(hn::Set(d, 1), count);
+        HWY_ALIGN float force[3][max_lanes];
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            const V mismatch = hn::Sub(hn::Mul(hn::Load(d, sums_.velocity[axis]), share), hn::LoadU(d, school_.velocity[axis] + group.first));
+            const V total = hn::Add(hn::Mul(hn::Load(d, sums_.pull[axis]), share), hn::Mul(mismatch, hn::Set(d, settings_.alignment_weight)));
+            hn::Store(hn::IfThenElseZero(hn::Gt(count, hn::Zero(d)), total), d, force[axis]);
+        }
+        for (std::size_t lane = 0; lane < group.size; ++lane) {
+            school_.steering[indices[lane]] = {force[0][lane], force[1][lane], force[2][lane]};
+        }
+        const hn::RebindToSigned<Floats> whole;
+        neighbors_ += hn::GetLane(hn::SumOfLanes(whole, hn::ConvertTo(whole, count)));
+    }
+
+    static constexpr Floats d{};
+
+    FlockSettings settings_;
+    School school_;
+    std::array<const float*, 3> position_;
+    float cosine_;
+    std::uint64_t neighbors_ = 0;
+    Sums sums_;
+    Sightings sightings_;
+};
+
+std::uint64_t steer(const FlockSettings& settings, const School& school, std::size_t begin, std::size_t end) {
+    Steering steering(settings, school);
+    school.grid.each_group(begin, end, hn::Lanes(Floats()), [&](const NeighborGrid::Group& group) HWY_ATTR { steering.visit(group); });
+    return steering.neighbors();
 }
 
 void add_forces(const FlockSettings& shared_settings, const vec3* steering, const Position* positions,
@@ -125,23 +200,23 @@ void add_forces(const FlockSettings& shared_settings, const vec3* steering, cons
 
 /// Stores the rotations that look along unit vectors with +y up: a pitch, then a yaw. A half angle's cosine and sine
 /// are in the ratio (1 + cos) : sin, or equally sin : (1 - cos), so no trigonometry is needed.
-template <class D, class V>
-HWY_INLINE void store_facing(D d, V x, V y, V z, Rotation* rotations) {
-    const V level_squared = hn::Add(hn::Mul(x, x), hn::Mul(z, z));
-    const V level = hn::Sqrt(level_squared);
+template <class D>
+HWY_INLINE void store_facing(D d, hn::Vec<D> x, hn::Vec<D> y, hn::Vec<D> z, Rotation* rotations) {
+    const auto level_squared = hn::Add(hn::Mul(x, x), hn::Mul(z, z));
+    const auto level = hn::Sqrt(level_squared);
     const auto vertical = hn::Lt(level_squared, hn::Set(d, 1e-12F));
     const auto backward = hn::Lt(z, hn::Zero(d));
-    const V large = hn::Add(level, hn::Abs(z));
-    const V yaw_cos = hn::IfThenElse(vertical, hn::Set(d, 1), hn::IfThenElse(backward, x, large));
-    const V yaw_sin = hn::IfThenZeroElse(vertical, hn::IfThenElse(backward, large, x));
-    const V pitch_cos = hn::Add(hn::Set(d, 1), level);
-    const V pitch_sin = hn::Neg(y);
+    const auto large = hn::Add(level, hn::Abs(z));
+    const auto yaw_cos = hn::IfThenElse(vertical, hn::Set(d, 1), hn::IfThenElse(backward, x, large));
+    const auto yaw_sin = hn::IfThenZeroElse(vertical, hn::IfThenElse(backward, large, x));
+    const auto pitch_cos = hn::Add(hn::Set(d, 1), level);
+    const auto pitch_sin = hn::Neg(y);
 
-    const V length = hn::Sqrt(hn::Mul(hn::Add(hn::Mul(yaw_cos, yaw_cos), hn::Mul(yaw_sin, yaw_sin)),
+    const auto length = hn::Sqrt(hn::Mul(hn::Add(hn::Mul(yaw_cos, yaw_cos), hn::Mul(yaw_sin, yaw_sin)),
                                       hn::Add(hn::Mul(pitch_cos, pitch_cos), hn::Mul(pitch_sin, pitch_sin))));
-    const V inverse = hn::Div(hn::Set(d, 1), length);
-    const V c = hn::Mul(yaw_cos, inverse);
-    const V s = hn::Mul(yaw_sin, inverse);
+    const auto inverse = hn::Div(hn::Set(d, 1), length);
+    const auto c = hn::Mul(yaw_cos, inverse);
+    const auto s = hn::Mul(yaw_sin, inverse);
     hn::StoreInterleaved4(hn::Mul(c, pitch_sin), hn::Mul(s, pitch_cos), hn::Mul(s, y), hn::Mul(c, pitch_cos), d,
                           reinterpret_cast<float*>(rotations));
 }

@@ -9,10 +9,8 @@ namespace shoal::detail {
 /// All boids, as the neighbour kernel sees them.
 struct School {
     const NeighborGrid& grid;
-    /// Velocities by slot, padded as the grid's own arrays are.
-    const float* vx;
-    const float* vy;
-    const float* vz;
+    /// Each axis of the velocities by slot, padded as the grid's own arrays are.
+    std::array<const float*, 3> velocity;
     /// The result: separation, alignment and cohesion together, by the boid's index in the query.
     vec3* steering;
 };

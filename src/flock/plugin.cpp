@@ -18,10 +18,9 @@ constexpr std::size_t copy_batch = 4096;
 class Steer {
 public:
     void update(Query<Boid, const Position, const Velocity, Acceleration> boids, const FlockSettings& settings,
-                FlockStats& stats, const SimdTarget* chosen, JobSystem& jobs, Scratch& scratch) {
+                FlockStats& stats, const SimdTarget& simd, JobSystem& jobs, Scratch& scratch) {
         const Status valid = settings.validate();
         SHOAL_REQUIRE(valid, valid.error().message);
-        const SimdTarget simd = chosen ? *chosen : SimdTarget();
         const std::size_t count = boids.count();
 
         const std::span<vec3> positions = scratch.allocate<vec3>(count);
@@ -60,13 +59,14 @@ private:
         const std::span<const std::uint32_t> order = grid_.order();
         jobs.parallel_for(order.size(), copy_batch, [=](std::size_t begin, std::size_t end) {
             for (std::size_t slot = begin; slot < end; ++slot) {
-                const vec3 velocity = velocities[order[slot]];
+                __builtin_prefetch(velocities.data() + order.data()[slot + NeighborGrid::padding]);
+                const vec3& velocity = velocities[order[slot]];
                 vx[slot] = velocity.x;
                 vy[slot] = velocity.y;
                 vz[slot] = velocity.z;
             }
         });
-        return {grid_, vx, vy, vz, steering.data()};
+        return {grid_, {vx, vy, vz}, steering.data()};
     }
 
     /// Rebuilt from the world every tick, so it is no part of the simulation's state.
@@ -74,8 +74,7 @@ private:
 };
 
 void move_boids(Query<Boid, Position, Velocity, Acceleration, Rotation> boids, const FlockSettings& settings,
-                const Time& time, const SimdTarget* chosen) {
-    const SimdTarget simd = chosen ? *chosen : SimdTarget();
+                const Time& time, const SimdTarget& simd) {
     boids.par_each_chunk([&](std::span<Position> p, std::span<Velocity> v, std::span<Acceleration> a, std::span<Rotation> r) {
         detail::move(simd, settings, time.dt, {p, v.data(), a.data(), r.data()});
     });

@@ -27,6 +27,15 @@ HWY_INLINE void for_each_vector(std::size_t count, const Step& step) {
     for (; i < count; ++i) step(hn::CappedTag<T, 1>(), i);
 }
 
+/// Asks for a few cache lines, some way past `position`. They need not exist.
+template <std::size_t lines>
+HWY_INLINE void prefetch_lines(const void* position) {
+    constexpr std::size_t lead = 6;
+    for (std::size_t line = lead; line < lead + lines; ++line) {
+        __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(position) + 64 * line));
+    }
+}
+
 /// In the order that GLM uses, and with no fused multiply-add, which not every target has.
 template <class V>
 HWY_INLINE V dot(V ax, V ay, V az, V bx, V by, V bz) {

@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t max_buckets = 256;
 constexpr std::size_t min_points_per_job = 4096;
+constexpr std::size_t prefetch_distance = 6;
 
 struct Entry {
     vec3 point;
@@ -32,7 +33,7 @@ public:
           shift_(std::bit_width(layout.key_count / bucket_limit(points.size()))),
           bucket_count_((layout.key_count >> shift_) + 1),
           cursors_(memory.allocate<BucketCounts>((points.size() + block_size_ - 1) / block_size_)),
-          entries_(memory.allocate<Entry>(points.size())),
+          entries_(memory.allocate<Entry>(points.size() + prefetch_distance)),
           sorted_{.size = points.size(),
                   .x = padded<float>(memory),
                   .y = padded<float>(memory),
@@ -87,7 +88,10 @@ private:
         const auto shift = shift_;
         for (std::size_t i = begin; i < end; ++i) {
             const std::uint32_t key = sorted_.keys[i];
-            entries_[cursors[key >> shift]++] = {points_[i], static_cast<std::uint32_t>(i), key};
+            Entry* entry = &entries_[cursors[key >> shift]++];
+            // There are more streams here than the hardware will follow.
+            __builtin_prefetch(entry + prefetch_distance, 1);
+            *entry = {points_[i], static_cast<std::uint32_t>(i), key};
         }
     }
 

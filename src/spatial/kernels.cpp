@@ -1,5 +1,7 @@
 #include "spatial/kernels.hpp"
 
+#include <bit>
+
 #include "spatial/key_ranges.hpp"
 
 // Highway compiles the rest of this file once for each instruction set.
@@ -70,11 +72,31 @@ void compute_keys(const CellLayout& shared_layout, std::span<const vec3> points,
     });
 }
 
+/// The numbers of the lanes that are set in a mask, packed to the front.
+HWY_INLINE auto true_lanes(hn::Mask<Floats> mask) {
+    const hn::RebindToUnsigned<Floats> d;
+    if constexpr (max_lanes > 8) {
+        return hn::Compress(hn::Iota(d, 0), hn::RebindMask(d, mask));
+    } else {
+        // Where Compress is no instruction, Highway 1.0 copies a table of its own to the stack for each call.
+        alignas(32) static constexpr auto table = [] {
+            std::array<std::array<std::uint32_t, 8>, 1 << std::min<std::size_t>(max_lanes, 8)> rows{};
+            for (std::size_t bits = 0; bits < rows.size(); ++bits) {
+                for (std::size_t left = bits, i = 0; left != 0; left &= left - 1) rows[bits][i++] = std::countr_zero(left);
+            }
+            return rows;
+        }();
+        std::uint8_t bits[8];
+        hn::StoreMaskBits(Floats(), mask, bits);
+        return hn::Load(d, table[bits[0]].data());
+    }
+}
+
 /// Reports a group with those of the `nearby` slots that are within the radius of its box.
 ///
 /// Rounding keeps order, so the distance to the box is never more than a kernel computes to a member. No neighbour is
 /// lost, and since a candidate that is no neighbour adds nothing, the sifting cannot change a result.
-HWY_INLINE void sift(const SortedPoints& points, float radius, NeighborGrid::Group group, const NearbySlots& nearby,
+HWY_INLINE void sift(const SortedPoints& points, float radius, std::size_t first, std::size_t size, const NearbySlots& nearby,
                      FunctionRef<void(const NeighborGrid::Group&)> visit) {
     const Floats d;
     const hn::RebindToUnsigned<Floats> slot_d;
@@ -84,10 +106,10 @@ HWY_INLINE void sift(const SortedPoints& points, float radius, NeighborGrid::Gro
     const float* const zs = points.z;
 
     const auto extent = [&](const float* axis, hn::Vec<Floats>& low, hn::Vec<Floats>& high) HWY_ATTR {
-        const auto first = hn::Set(d, axis[group.first]);
-        low = high = first;
-        for (std::size_t i = 0; i < group.size; i += lanes) {
-            const auto value = hn::IfThenElse(hn::FirstN(d, group.size - i), hn::LoadU(d, axis + group.first + i), first);
+        const auto member = hn::Set(d, axis[first]);
+        low = high = member;
+        for (std::size_t i = 0; i < size; i += lanes) {
+            const auto value = hn::IfThenElse(hn::FirstN(d, size - i), hn::LoadU(d, axis + first + i), member);
             low = hn::Min(low, value);
             high = hn::Max(high, value);
         }
@@ -108,22 +130,32 @@ HWY_INLINE void sift(const SortedPoints& points, float radius, NeighborGrid::Gro
     constexpr std::size_t part_size = 1024;
     std::uint32_t kept[part_size + max_lanes];
     std::size_t count = 0;
-    for (const SlotRange range : nearby.ranges()) {
-        for (std::size_t slot = range.begin; slot < range.end; slot += lanes) {
+    bool begins = true;
+    std::size_t covered = 0;
+    for (const SlotRange& range : nearby.ranges()) {
+        const std::size_t end = range.end;
+        for (std::size_t slot = std::max<std::size_t>(range.begin, covered); slot < end; slot += lanes) {
             const auto squared = hn::Add(hn::Add(squared_gap(xs + slot, low_x, high_x), squared_gap(ys + slot, low_y, high_y)),
                                          squared_gap(zs + slot, low_z, high_z));
-            const auto slots = hn::Add(hn::Iota(slot_d, 0), hn::Set(slot_d, static_cast<std::uint32_t>(slot)));
-            const auto keep = hn::And(hn::RebindMask(slot_d, hn::Le(squared, limit)), hn::Lt(slots, hn::Set(slot_d, range.end)));
-            // Not CompressStore, which some AMD processors run a hundred times slower.
-            hn::StoreU(hn::Compress(slots, keep), slot_d, kept + count);
-            count += hn::CountTrue(slot_d, keep);
+            const auto keep = hn::And(hn::Le(squared, limit), hn::FirstN(d, std::min(lanes, end - slot)));
+            hn::StoreU(hn::Add(true_lanes(keep), hn::Set(slot_d, static_cast<std::uint32_t>(slot))), slot_d, kept + count);
+            count += hn::CountTrue(d, keep);
             if (HWY_UNLIKELY(count >= part_size)) {
-                visit({group.first, group.size, {kept, std::exchange(count, 0)}, std::exchange(group.begins, false), false});
+                visit({first, size, {kept, std::exchange(count, 0)}, std::exchange(begins, false), false});
             }
         }
+        covered = std::max(covered, end);
     }
-    group.candidates = {kept, count};
-    visit(group);
+    visit({first, size, {kept, count}, begins, true});
+}
+
+/// A sweep reads too many arrays at once for the hardware to follow. Its own slot leads the way through the keys and
+/// the order; the last of the nine rows around it, which has got to `front`, leads through the table and the points.
+HWY_INLINE void prefetch_ahead(const CellLayout& layout, const SortedPoints& points, std::size_t slot, std::size_t front) {
+    prefetch_lines<1>(points.keys + slot);
+    prefetch_lines<1>(points.order + slot);
+    for (const float* axis : {points.x, points.y, points.z}) prefetch_lines<2>(axis + front);
+    prefetch_lines<4>(points.starts + std::min(points.keys[slot] + layout.stride_y + layout.stride_z, layout.key_count));
 }
 
 void visit_groups(const CellLayout& layout, const SortedPoints& points, float radius, SlotRange slots,
@@ -135,13 +167,15 @@ void visit_groups(const CellLayout& layout, const SortedPoints& points, float ra
         const std::uint32_t row_keys = layout.wraps ? layout.key_count : layout.stride_y;
         const std::size_t row_end = finite ? std::min(points.starts[key - key % row_keys + row_keys], slots.end) : slots.end;
         while (first < row_end) {
-            const NeighborGrid::Group group{.first = first, .size = std::min(lanes, row_end - first)};
-            first += group.size;
+            const std::size_t size = std::min(lanes, row_end - first);
             if (finite) {
-                sift(points, radius, group, NearbySlots(layout, points, points.keys[group.first], points.keys[first - 1]), visit);
+                const NearbySlots nearby(layout, points, points.keys[first], points.keys[first + size - 1]);
+                prefetch_ahead(layout, points, first, nearby.ranges().back().end);
+                sift(points, radius, first, size, nearby, visit);
             } else {
-                visit(group);
+                visit({.first = first, .size = size});
             }
+            first += size;
         }
     }
 }

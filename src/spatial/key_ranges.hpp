@@ -10,7 +10,7 @@ namespace shoal::detail {
 /// Calls `visit(SlotRange)` for the points of `count` consecutive keys from `first`, which may lie outside the table:
 /// once, or twice if they wrap round its end.
 template <class Visit>
-void visit_keys(const CellLayout& layout, const SortedPoints& points, std::int64_t first, std::int64_t count,
+[[gnu::always_inline]] inline void visit_keys(const CellLayout& layout, const SortedPoints& points, std::int64_t first, std::int64_t count,
                 const Visit& visit) {
     const std::int64_t size = layout.key_count;
     const auto slots = [&](std::int64_t begin, std::int64_t end) {
@@ -25,10 +25,11 @@ void visit_keys(const CellLayout& layout, const SortedPoints& points, std::int64
     visit(slots(first, first + count));
 }
 
-/// The slots of the cells around those with the keys from `first` to `last`: ascending, and none of them twice.
+/// The slots of the cells around those with the keys from `first` to `last`. The ranges may overlap,
+/// but each slot first appears after all lower ones.
 class NearbySlots {
 public:
-    NearbySlots(const CellLayout& layout, const SortedPoints& points, std::int64_t first, std::int64_t last) {
+    [[gnu::always_inline]] NearbySlots(const CellLayout& layout, const SortedPoints& points, std::int64_t first, std::int64_t last) {
         for (std::int64_t z = -1; z <= 1; ++z) {
             for (std::int64_t y = -1; y <= 1; ++y) {
                 visit_keys(layout, points, first - CellLayout::reach_x + y * layout.stride_y + z * layout.stride_z,
@@ -37,15 +38,8 @@ public:
             }
         }
         if (layout.wraps) std::ranges::sort(std::span(ranges_).first(size_), {}, &SlotRange::begin);
-
-        std::uint32_t covered = 0;
-        for (SlotRange& range : std::span(ranges_).first(size_)) {
-            range.begin = std::max(range.begin, covered);
-            covered = std::max(range.end, covered);
-        }
     }
 
-    /// A range whose end is not past its beginning is empty.
     std::span<const SlotRange> ranges() const { return std::span(ranges_).first(size_); }
 
 private:

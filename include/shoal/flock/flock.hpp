@@ -41,7 +41,7 @@ struct FlockStats {
 
 /// Adds two simulation systems, and the TransformPlugin. "flock.steer" adds the flocking and wall forces to each boid's
 /// Acceleration. "flock.move" applies the Acceleration, clears it, and turns the boid to face where it is going. A
-/// system of your own that adds a force goes before "flock.move". Kernels use the SimdTarget singleton, if there is one.
+/// system of your own that adds a force goes before "flock.move".
 struct FlockPlugin {
     FlockSettings settings;
 

@@ -1,0 +1,58 @@
+#include "transform/kernels.hpp"
+
+// Highway compiles the rest of this file once for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "transform/kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "simd/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace shoal::detail::HWY_NAMESPACE {
+
+void compose(const Transforms& shared) {
+    const Transforms chunk = shared;  // A copy, which no store below can change.
+    for_each_vector(chunk.matrices.size(), [&](auto d, std::size_t i) HWY_ATTR {
+        const auto zero = hn::Zero(d);
+        const auto one = hn::Set(d, 1);
+        auto px = zero, py = zero, pz = zero;
+        auto x = zero, y = zero, z = zero, w = one;
+        auto sx = one, sy = one, sz = one;
+        if (chunk.positions) hn::LoadInterleaved3(d, &chunk.positions[i].value.x, px, py, pz);
+        if (chunk.rotations) hn::LoadInterleaved4(d, &chunk.rotations[i].value.x, x, y, z, w);
+        if (chunk.scales) hn::LoadInterleaved3(d, &chunk.scales[i].value.x, sx, sy, sz);
+
+        const auto x2 = hn::Add(x, x), y2 = hn::Add(y, y), z2 = hn::Add(z, z);
+        const auto xx = hn::Mul(x, x2), yy = hn::Mul(y, y2), zz = hn::Mul(z, z2);
+        const auto xy = hn::Mul(x, y2), xz = hn::Mul(x, z2), yz = hn::Mul(y, z2);
+        const auto wx = hn::Mul(w, x2), wy = hn::Mul(w, y2), wz = hn::Mul(w, z2);
+
+        // Twelve values an entity are interleaved in two steps: the four columns of each row, then the three rows.
+        HWY_ALIGN float rows[3][4 * max_lanes];
+        hn::StoreInterleaved4(hn::Mul(hn::Sub(one, hn::Add(yy, zz)), sx), hn::Mul(hn::Sub(xy, wz), sy),
+                              hn::Mul(hn::Add(xz, wy), sz), px, d, rows[0]);
+        hn::StoreInterleaved4(hn::Mul(hn::Add(xy, wz), sx), hn::Mul(hn::Sub(one, hn::Add(xx, zz)), sy),
+                              hn::Mul(hn::Sub(yz, wx), sz), py, d, rows[1]);
+        hn::StoreInterleaved4(hn::Mul(hn::Sub(xz, wy), sx), hn::Mul(hn::Add(yz, wx), sy),
+                              hn::Mul(hn::Sub(one, hn::Add(xx, yy)), sz), pz, d, rows[2]);
+        auto* out = reinterpret_cast<float*>(&chunk.matrices[i]);
+        for (std::size_t column = 0; column < 4 * hn::Lanes(d); column += hn::Lanes(d)) {
+            hn::StoreInterleaved3(hn::Load(d, rows[0] + column), hn::Load(d, rows[1] + column),
+                                  hn::Load(d, rows[2] + column), d, out + 3 * column);
+        }
+    });
+}
+
+}  // namespace shoal::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace shoal::detail {
+
+HWY_EXPORT(compose);
+
+void compose(SimdTarget simd, const Transforms& transforms) { SHOAL_SIMD_DISPATCH(simd, compose)(transforms); }
+
+}  // namespace shoal::detail
+#endif

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <shoal/simd/target.hpp>
+#include <shoal/transform/components.hpp>
+
+#include <span>
+
+namespace shoal::detail {
+
+/// The transforms of one chunk. A component that the chunk lacks is null.
+struct Transforms {
+    std::span<LocalToWorld> matrices;
+    const Position* positions;
+    const Rotation* rotations;
+    const Scale* scales;
+};
+
+/// Gives the same bits as LocalToWorld::from.
+void compose(SimdTarget simd, const Transforms& transforms);
+
+}  // namespace shoal::detail
