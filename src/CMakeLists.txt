@@ -2,7 +2,7 @@ find_package(Threads REQUIRED)
 find_package(glm CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 
-shoal_module(core SOURCES check.cpp pages.cpp reflect.cpp suggest.cpp text.cpp type_info.cpp)
+shoal_module(core SOURCES check.cpp output_file.cpp pages.cpp reflect.cpp suggest.cpp text.cpp type_info.cpp)
 target_include_directories(shoal_core PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_features(shoal_core PUBLIC cxx_std_20)
 target_compile_definitions(shoal_core PUBLIC SHOAL_CHECKS=$<OR:$<CONFIG:Debug>,$<BOOL:${SHOAL_CHECKS}>>)
@@ -37,3 +37,12 @@ shoal_module(spatial USES jobs math simd PRIVATE shoal::kernels
              SOURCES cell_layout.cpp cell_sort.cpp kernels.cpp neighbor_grid.cpp)
 
 shoal_module(flock USES spatial transform PRIVATE shoal::kernels SOURCES kernels.cpp plugin.cpp settings.cpp)
+
+if(SHOAL_GRAPHICS)
+    find_package(SDL2 CONFIG REQUIRED)
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
+    pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+    shoal_module(render USES transform PRIVATE SDL2::SDL2 PkgConfig::epoxy PkgConfig::stb
+                 SOURCES camera.cpp canvas.cpp gl.cpp image.cpp mesh.cpp plugin.cpp renderer.cpp window.cpp)
+endif()

@@ -52,7 +52,9 @@ public:
         move();
     }
 
-    double mean_neighbors() const override { return static_cast<double>(neighbors_) / static_cast<double>(fish_.size()); }
+    double mean_neighbors() const override {
+        return static_cast<double>(neighbors_) / static_cast<double>(fish_.size());
+    }
 
     std::vector<vec3> velocities() const override {
         std::vector<vec3> all(fish_.size());
@@ -62,7 +64,9 @@ public:
 
 private:
     int cell_of(vec3 position) const {
-        const ivec3 cell = glm::clamp(ivec3((position + settings_.wall_scale / 2) * (1 / settings_.neighbor_distance)), 0, side_ - 3) + 1;
+        const ivec3 cell =
+            glm::clamp(ivec3((position + settings_.wall_scale / 2) * (1 / settings_.neighbor_distance)), 0, side_ - 3) +
+            1;
         return cell.x + side_ * (cell.y + side_ * cell.z);
     }
 
@@ -123,7 +127,8 @@ private:
                 flow += velocities_[other];
             }
             const float share = 1 / static_cast<float>(count);
-            forces_[slot] = count == 0 ? vec3(0) : pull * share + settings_.alignment_weight * (flow * share - velocity);
+            forces_[slot] =
+                count == 0 ? vec3(0) : pull * share + settings_.alignment_weight * (flow * share - velocity);
             neighbors_ += count;
         }
     }
@@ -138,7 +143,8 @@ private:
         std::size_t i = 0;
         fish_.each([&](Position& p, Velocity& v, Rotation& r, const Scale& s, LocalToWorld& matrix) {
             vec3 force = forces_[slots_[i++]];
-            for (int axis = 0; axis < 3; ++axis) force[axis] += wall_push(half + p.value[axis]) - wall_push(half - p.value[axis]);
+            for (int axis = 0; axis < 3; ++axis)
+                force[axis] += wall_push(half + p.value[axis]) - wall_push(half - p.value[axis]);
             v.value += force * dt_;
             const float speed = glm::length(v.value);
             const vec3 heading = speed > 0 ? v.value * (1 / speed) : vec3(0, 0, 1);

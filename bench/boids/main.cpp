@@ -100,7 +100,8 @@ void speed() {
     if (peer) fmt::print("  one thread against the peer: {:.2f}x\n", entrants[2].mean_ms() / entrants[0].mean_ms());
     fmt::print("  two threads against one: {:.2f}x\n  on one thread:", entrants[0].mean_ms() / entrants[1].mean_ms());
     for (const SystemReport& system : one.app.schedule().report()) {
-        fmt::print("  {} {:.3f} ms", system.name, std::chrono::duration<double, std::milli>(system.total_time).count() / 1200);
+        fmt::print("  {} {:.3f} ms", system.name,
+                   std::chrono::duration<double, std::milli>(system.total_time).count() / 1200);
     }
     fmt::print("\n");
 }
@@ -110,13 +111,15 @@ void widths() {
     std::vector<std::unique_ptr<School>> schools;
     std::vector<Entrant> entrants;
     for (const SimdTarget simd : SimdTarget::available()) {
-        entrants.push_back({std::string(simd.name()), *schools.emplace_back(std::make_unique<ShoalSchool>(100'000, 50, 1, simd))});
+        entrants.push_back(
+            {std::string(simd.name()), *schools.emplace_back(std::make_unique<ShoalSchool>(100'000, 50, 1, simd))});
     }
     const std::unique_ptr<School> peer = make_peer();
     if (peer) entrants.push_back({"EnTT, scalar grid", *peer});
     race(entrants, 1200);
     for (std::size_t i = 0; peer && i < schools.size(); ++i) {
-        fmt::print("  {} against the peer: {:.2f}x\n", entrants[i].name, entrants.back().mean_ms() / entrants[i].mean_ms());
+        fmt::print("  {} against the peer: {:.2f}x\n", entrants[i].name,
+                   entrants.back().mean_ms() / entrants[i].mean_ms());
     }
 }
 
@@ -131,7 +134,8 @@ void scale() {
     }
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
-    fmt::print("  peak memory of the process, with both schools: {:.0f} MB\n", static_cast<double>(usage.ru_maxrss) * 1024 / 1e6);
+    fmt::print("  peak memory of the process, with both schools: {:.0f} MB\n",
+               static_cast<double>(usage.ru_maxrss) * 1024 / 1e6);
 }
 
 /// The mean of 1,200 ticks, and the mean of the slowest 60 in a row.
@@ -148,7 +152,8 @@ std::pair<double, double> time_school(int count) {
 }
 
 void capacity() {
-    fmt::print("The most fish that hold 60 ticks in every second of 20, at that density, on {} cores\n", usable_cores());
+    fmt::print("The most fish that hold 60 ticks in every second of 20, at that density, on {} cores\n",
+               usable_cores());
     constexpr int step = 25'000;
     int fits = 0;
     int fails = 0;

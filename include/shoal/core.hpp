@@ -3,6 +3,7 @@
 #include <shoal/core/check.hpp>
 #include <shoal/core/function.hpp>
 #include <shoal/core/hash.hpp>
+#include <shoal/core/output_file.hpp>
 #include <shoal/core/reflect.hpp>
 #include <shoal/core/result.hpp>
 #include <shoal/core/suggest.hpp>

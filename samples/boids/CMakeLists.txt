@@ -1,3 +1,8 @@
 add_library(boids_scene STATIC boids.cpp)
 target_include_directories(boids_scene PUBLIC ..)
 target_link_libraries(boids_scene PUBLIC shoal::flock)
+
+if(SHOAL_GRAPHICS)
+    add_library(boids_view STATIC fish_mesh.cpp view.cpp)
+    target_link_libraries(boids_view PUBLIC boids_scene shoal::render)
+endif()

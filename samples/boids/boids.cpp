@@ -1,5 +1,7 @@
 #include "boids/boids.hpp"
 
+#include <algorithm>
+
 namespace boids {
 
 using namespace shoal;
@@ -8,6 +10,11 @@ void Scene::add_to(Settings& settings) {
     settings.add("boids.count", count, 0, 10'000'000, "number of fish");
     settings.add("boids.init_speed", init_speed, 0, 10'000, "speed at the start, in units a second");
     flock.add_to(settings, "boids.");
+}
+
+double Scene::crowding() const {
+    const double reach = flock.neighbor_distance / flock.wall_scale;
+    return count * std::min(1.0, 4.0 / 3 * math::pi * reach * reach * reach);
 }
 
 void Scene::build(App& app) const {
@@ -21,13 +28,14 @@ void Scene::build(App& app) const {
 
     const vec3 corner(flock.wall_scale / 2);
     world.query<Boid, Position, Velocity, Rotation, Scale, LocalToWorld>().par_each(
-        [&](Entity entity, Position& position, Velocity& velocity, Rotation& rotation, Scale& scale, LocalToWorld& matrix) {
+        [&](Entity entity, Position& position, Velocity& velocity, Rotation& rotation, Scale& scale,
+            LocalToWorld& matrix) {
             Random random(seed, entity.index);
             position.value = random.in_box(-corner, corner);
             const vec3 heading = random.direction();
             velocity.value = heading * init_speed;
             rotation.value = math::look_rotation(heading);
-            scale.value = vec3(random.uniform(0.32F, 0.48F));  // The mesh is one unit long.
+            scale.value = vec3(random.uniform(0.36F, 0.54F));  // The mesh is one unit long.
             matrix = LocalToWorld::from(position.value, rotation.value, scale.value);
         });
 }

@@ -17,6 +17,9 @@ struct Scene {
     /// Offers everything but the seed, as "boids.count" and so on.
     void add_to(shoal::Settings& settings);
 
+    /// How many fish start within sight of one, in all directions. Each tick costs in proportion.
+    double crowding() const;
+
     void build(shoal::App& app) const;
 };
 

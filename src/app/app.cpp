@@ -8,6 +8,8 @@
 namespace shoal {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
 /// The shortest frame of `run`. It keeps a loop that no display paces from spinning a core.
 constexpr std::chrono::microseconds shortest_frame{4000};
 
@@ -42,13 +44,17 @@ bool App::note_plugin(const TypeInfo& plugin) {
         plugins_.push_back(&plugin);
         return true;
     }
-    SHOAL_REQUIRE(plugin.size == 0, "the plugin ", plugin.name, " was added twice; only one set of its options can hold");
+    SHOAL_REQUIRE(plugin.size == 0, "the plugin ", plugin.name,
+                  " was added twice; only one set of its options can hold");
     return false;
 }
 
 void App::tick() {
+    const Clock::time_point start = Clock::now();
     schedule_.run(groups::simulation);
     ++world_.singleton<Time>().tick;
+    const std::chrono::duration<double> took = Clock::now() - start;
+    for (Function<void(double)>& observer : tick_observers_) observer(took.count());
 }
 
 void App::frame(double seconds) {
@@ -67,7 +73,6 @@ void App::frame(double seconds) {
 }
 
 void App::run() {
-    using Clock = std::chrono::steady_clock;
     for (Clock::time_point previous = Clock::now(); !world_.singleton<Quit>().requested;) {
         const Clock::time_point now = Clock::now();
         frame(std::chrono::duration<double>(now - std::exchange(previous, now)).count());

@@ -9,7 +9,8 @@ namespace {
 
 /// Whether the name shows that the type belongs to one source file or one function.
 bool is_local(std::string_view name) {
-    constexpr std::string_view marks[] = {"{anonymous}", "(anonymous", ")::", " const::", "<lambda", "(lambda", "unnamed "};
+    constexpr std::string_view marks[] = {
+        "{anonymous}", "(anonymous", ")::", " const::", "<lambda", "(lambda", "unnamed "};
     return std::ranges::any_of(marks, [&](std::string_view mark) { return name.find(mark) != std::string_view::npos; });
 }
 

@@ -32,15 +32,17 @@ std::string describe_rival(const SystemIdentity& system, const Use& use) {
         }
     }
     const std::string type = concat({use.write ? "" : "const ", use.type->name});
-    fail({"system '", system.name, "' ", describe(use), " without declaring it", rivals, ". Give it a parameter such as ",
-          use.singleton ? type + "&" : "Lookup<" + type + ">", use.write ? ", or ask for const if it only reads" : ""});
+    fail({"system '", system.name, "' ", describe(use), " without declaring it", rivals,
+          ". Give it a parameter such as ", use.singleton ? type + "&" : "Lookup<" + type + ">",
+          use.write ? ", or ask for const if it only reads" : ""});
 }
 
 void verify_inside_loop(const QueryState& loop, const Use& use, const Archetype& target) {
     SHOAL_REQUIRE(!use.write, caller_name(), " ", describe(use),
                   " from inside a parallel query, where two threads may reach the same value. Ask for const if it only "
                   "reads; otherwise use each(), or Lookup::assume_disjoint() if the targets never coincide");
-    const bool written = std::ranges::any_of(loop.uses(), [&](const Use& own) { return own.write && same_data(own, use); });
+    const bool written =
+        std::ranges::any_of(loop.uses(), [&](const Use& own) { return own.write && same_data(own, use); });
     SHOAL_REQUIRE(!written || !target.has(*use.type) || !loop.matches(target), caller_name(), " ", describe(use),
                   " of an entity while its parallel query writes it, so the value would depend on timing. Copy the "
                   "values first, or leave those entities out of the query");
@@ -105,9 +107,8 @@ void RunningSystems::verify_outside_use(const Use& use) {
     if (!any_) return;
     const std::lock_guard lock(mutex_);
     for (const SystemIdentity* system : running_) {
-        SHOAL_REQUIRE(!system->access->conflicts_with(use), caller_name(), " ",
-                      describe(use), " from outside the world's schedule, at the same time as ",
-                      describe_rival(*system, use));
+        SHOAL_REQUIRE(!system->access->conflicts_with(use), caller_name(), " ", describe(use),
+                      " from outside the world's schedule, at the same time as ", describe_rival(*system, use));
     }
 }
 

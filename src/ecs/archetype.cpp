@@ -49,7 +49,7 @@ Archetype::Archetype(TypeList components) : types(components.begin(), components
         const Strip strip = type->size == 0 ? Strip{} : take_strip(type->size);
         strips.insert(*type, strip);
         if (type->size > 0) {
-            columns.push_back({type, strip, static_cast<std::uint32_t>(type->size), !type->lifetime.destroy});
+            columns.push_back({type, strip, type->size, !type->lifetime.destroy});
         }
     }
 }

@@ -33,7 +33,7 @@ public:
 
 private:
     struct Recent {
-        const void* list = nullptr;
+        const TypeInfo* const* list = nullptr;
         Archetype* archetype = nullptr;
     };
 

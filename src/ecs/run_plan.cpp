@@ -16,7 +16,8 @@ constexpr std::chrono::microseconds worth_a_job{20};
 
 bool ordered_by_hand(const ScheduleNode& earlier, const ScheduleNode& later) {
     for (const ScheduleNode* node = &later; node; node = node->parent) {
-        if (std::ranges::any_of(node->waits_for, [&](const ScheduleNode* other) { return earlier.is_within(*other); })) {
+        if (std::ranges::any_of(node->waits_for,
+                                [&](const ScheduleNode* other) { return earlier.is_within(*other); })) {
             return true;
         }
     }

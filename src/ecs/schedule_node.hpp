@@ -42,7 +42,9 @@ struct ScheduleNode {
     /// A recent worst case. Until it has run, a system counts as slow.
     std::chrono::nanoseconds expected_time = std::chrono::nanoseconds::max();
 
-    bool is_within(const ScheduleNode& ancestor) const { return this == &ancestor || (parent && parent->is_within(ancestor)); }
+    bool is_within(const ScheduleNode& ancestor) const {
+        return this == &ancestor || (parent && parent->is_within(ancestor));
+    }
     bool effectively_enabled() const { return enabled && (!parent || parent->effectively_enabled()); }
 };
 

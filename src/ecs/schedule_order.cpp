@@ -35,10 +35,12 @@ Status link_groups(ScheduleNodes& nodes) {
         const Result<ScheduleNode*> found = resolve(nodes, node, "in", node.group);
         if (!found) return found.error();
         ScheduleNode& group = **found;
-        if (group.system) return Error{concat({"'", node.name, "' is placed in '", group.name, "', which is no group"})};
+        if (group.system)
+            return Error{concat({"'", node.name, "' is placed in '", group.name, "', which is no group"})};
         if (group.is_within(node)) {
             std::string cycle = concat({"the groups form a cycle: '", node.name, "'"});
-            for (const ScheduleNode* step = &group; step; step = step->parent) cycle += concat({" in '", step->name, "'"});
+            for (const ScheduleNode* step = &group; step; step = step->parent)
+                cycle += concat({" in '", step->name, "'"});
             return Error{cycle};
         }
         node.parent = &group;

@@ -10,7 +10,7 @@ namespace {
 /// By reflected name, which unlike a compiler's spelling or the order in memory is the same in every program.
 std::vector<const TypeInfo*> reflected_in_order(std::vector<const TypeInfo*> types) {
     std::erase_if(types, [](const TypeInfo* type) { return !type->schema; });
-    std::ranges::stable_sort(types, {}, [](const TypeInfo* type) { return type->schema().name; });
+    std::ranges::sort(types, {}, [](const TypeInfo* type) { return std::pair(type->schema().name, type->name); });
     return types;
 }
 
@@ -36,7 +36,8 @@ void hash_archetype(Hasher& hasher, const detail::Storage& storage, const detail
 std::uint64_t World::state_hash() const {
     Hasher hasher;
     hasher.add(storage_.records().size()).add(storage_.free_indices().size());
-    for (const std::uint32_t index : storage_.free_indices()) hasher.add(index).add(storage_.records()[index].generation);
+    for (const std::uint32_t index : storage_.free_indices())
+        hasher.add(index).add(storage_.records()[index].generation);
 
     for (const std::unique_ptr<detail::Archetype>& archetype : storage_.archetypes().all()) {
         if (archetype->size() > 0) hash_archetype(hasher, storage_, *archetype);

@@ -33,7 +33,8 @@ inline void destroy_values(const Column& column, std::byte* first, std::size_t c
 inline void fill_plain(std::byte* array, const std::byte* value, std::size_t size, std::size_t count) {
     copy_bytes(array, value, size);
     const std::size_t total = size * count;
-    for (std::size_t done = size; done < total; done *= 2) std::memcpy(array + done, array, std::min(done, total - done));
+    for (std::size_t done = size; done < total; done *= 2)
+        std::memcpy(array + done, array, std::min(done, total - done));
 }
 
 }  // namespace shoal::detail

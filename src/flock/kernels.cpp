@@ -66,7 +66,8 @@ public:
             hn::Store(hn::Zero(d), d, sums_.count);
             const std::size_t front = group.candidates.empty() ? group.first : group.candidates.back();
             for (const float* axis : school_.velocity) prefetch_lines<2>(axis + front);
-            for (std::size_t lane = 0; lane < group.size; ++lane) __builtin_prefetch(school_.steering + indices[lane], 1);
+            for (std::size_t lane = 0; lane < group.size; ++lane)
+                __builtin_prefetch(school_.steering + indices[lane], 1);
         }
         for (std::span rest = group.candidates; !rest.empty();) {
             const std::size_t count = std::min(rest.size(), Sightings::capacity);
@@ -104,8 +105,9 @@ private:
             const auto near = hn::Lt(squared, reach);
             const V behind = hn::IfThenElseZero(near, dot(dx, dy, dz, ahead_x, ahead_y, ahead_z));
             // Both sides of "-behind > cosine * distance" are squared with their signs kept, which needs no root.
-            const auto seen = right_angle ? hn::Lt(behind, hn::Zero(d))
-                                          : hn::And(near, hn::Lt(hn::Mul(behind, hn::Abs(behind)), hn::Mul(limit, squared)));
+            const auto seen = right_angle
+                                  ? hn::Lt(behind, hn::Zero(d))
+                                  : hn::And(near, hn::Lt(hn::Mul(behind, hn::Abs(behind)), hn::Mul(limit, squared)));
             hn::Store(hn::IfThenElseZero(seen, squared), d, sightings_.squared + i * max_lanes);
             sightings_.slots[count] = i;
             count += hn::AllFalse(d, seen) ? 0 : 1;
@@ -149,8 +151,10 @@ private:
         const V share = hn::Div(hn::Set(d, 1), count);
         HWY_ALIGN float force[3][max_lanes];
         for (std::size_t axis = 0; axis < 3; ++axis) {
-            const V mismatch = hn::Sub(hn::Mul(hn::Load(d, sums_.velocity[axis]), share), hn::LoadU(d, school_.velocity[axis] + group.first));
-            const V total = hn::Add(hn::Mul(hn::Load(d, sums_.pull[axis]), share), hn::Mul(mismatch, hn::Set(d, settings_.alignment_weight)));
+            const V mismatch = hn::Sub(hn::Mul(hn::Load(d, sums_.velocity[axis]), share),
+                                       hn::LoadU(d, school_.velocity[axis] + group.first));
+            const V total = hn::Add(hn::Mul(hn::Load(d, sums_.pull[axis]), share),
+                                    hn::Mul(mismatch, hn::Set(d, settings_.alignment_weight)));
             hn::Store(hn::IfThenElseZero(hn::Gt(count, hn::Zero(d)), total), d, force[axis]);
         }
         for (std::size_t lane = 0; lane < group.size; ++lane) {
@@ -173,7 +177,8 @@ private:
 
 std::uint64_t steer(const FlockSettings& settings, const School& school, std::size_t begin, std::size_t end) {
     Steering steering(settings, school);
-    school.grid.each_group(begin, end, hn::Lanes(Floats()), [&](const NeighborGrid::Group& group) HWY_ATTR { steering.visit(group); });
+    school.grid.each_group(begin, end, hn::Lanes(Floats()),
+                           [&](const NeighborGrid::Group& group) HWY_ATTR { steering.visit(group); });
     return steering.neighbors();
 }
 
@@ -213,7 +218,7 @@ HWY_INLINE void store_facing(D d, hn::Vec<D> x, hn::Vec<D> y, hn::Vec<D> z, Rota
     const auto pitch_sin = hn::Neg(y);
 
     const auto length = hn::Sqrt(hn::Mul(hn::Add(hn::Mul(yaw_cos, yaw_cos), hn::Mul(yaw_sin, yaw_sin)),
-                                      hn::Add(hn::Mul(pitch_cos, pitch_cos), hn::Mul(pitch_sin, pitch_sin))));
+                                         hn::Add(hn::Mul(pitch_cos, pitch_cos), hn::Mul(pitch_sin, pitch_sin))));
     const auto inverse = hn::Div(hn::Set(d, 1), length);
     const auto c = hn::Mul(yaw_cos, inverse);
     const auto s = hn::Mul(yaw_sin, inverse);
@@ -245,7 +250,8 @@ void move(const FlockSettings& settings, float dt, const Movers& shared_boids) {
         const auto slow = hn::Lt(speed, hn::Set(d, min_speed));
         const auto outside = hn::Or(slow, hn::Gt(speed, hn::Set(d, max_speed)));
         const auto limit = hn::IfThenElse(slow, hn::Set(d, min_speed), hn::Set(d, max_speed));
-        hn::StoreInterleaved3(hn::IfThenElse(outside, hn::Mul(x, limit), vx), hn::IfThenElse(outside, hn::Mul(y, limit), vy),
+        hn::StoreInterleaved3(hn::IfThenElse(outside, hn::Mul(x, limit), vx),
+                              hn::IfThenElse(outside, hn::Mul(y, limit), vy),
                               hn::IfThenElse(outside, hn::Mul(z, limit), vz), d, velocities + 3 * i);
         store_facing(d, x, y, z, boids.rotations + i);
     });

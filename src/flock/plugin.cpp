@@ -56,10 +56,10 @@ private:
         float* const vx = axis();
         float* const vy = axis();
         float* const vz = axis();
-        const std::span<const std::uint32_t> order = grid_.order();
-        jobs.parallel_for(order.size(), copy_batch, [=](std::size_t begin, std::size_t end) {
+        const std::uint32_t* const order = grid_.order().data();
+        jobs.parallel_for(velocities.size(), copy_batch, [=](std::size_t begin, std::size_t end) {
             for (std::size_t slot = begin; slot < end; ++slot) {
-                __builtin_prefetch(velocities.data() + order.data()[slot + NeighborGrid::padding]);
+                __builtin_prefetch(velocities.data() + order[slot + NeighborGrid::padding]);
                 const vec3& velocity = velocities[order[slot]];
                 vx[slot] = velocity.x;
                 vy[slot] = velocity.y;
@@ -75,9 +75,10 @@ private:
 
 void move_boids(Query<Boid, Position, Velocity, Acceleration, Rotation> boids, const FlockSettings& settings,
                 const Time& time, const SimdTarget& simd) {
-    boids.par_each_chunk([&](std::span<Position> p, std::span<Velocity> v, std::span<Acceleration> a, std::span<Rotation> r) {
-        detail::move(simd, settings, time.dt, {p, v.data(), a.data(), r.data()});
-    });
+    boids.par_each_chunk(
+        [&](std::span<Position> p, std::span<Velocity> v, std::span<Acceleration> a, std::span<Rotation> r) {
+            detail::move(simd, settings, time.dt, {p, v.data(), a.data(), r.data()});
+        });
 }
 
 }  // namespace

@@ -37,10 +37,12 @@ Status FlockSettings::validate(std::string_view prefix) const {
     for (const Limits& limits : all_limits) {
         const float value = this->*limits.field;
         if (value >= limits.min && value <= limits.max) continue;
-        return Error{detail::concat({prefix, limits.name, " must be from ", limits.min, " to ", limits.max, ", not ", value})};
+        return Error{
+            detail::concat({prefix, limits.name, " must be from ", limits.min, " to ", limits.max, ", not ", value})};
     }
     if (min_speed > max_speed) {
-        return Error{detail::concat({prefix, "min_speed (", min_speed, ") must not be over ", prefix, "max_speed (", max_speed, ")"})};
+        return Error{detail::concat(
+            {prefix, "min_speed (", min_speed, ") must not be over ", prefix, "max_speed (", max_speed, ")"})};
     }
     return {};
 }

@@ -18,7 +18,8 @@ void release(Job& job, JobGraph::OnReady on_ready) {
 JobHandle JobGraph::add(Function<void()> work, JobContext context, bool background, std::span<const JobHandle> after,
                         OnReady on_ready) {
     const SpinGuard guard(locked_);
-    Job& job = first_free_ ? *std::exchange(first_free_, first_free_->next_free) : slots_.emplace_back();
+    if (!first_free_) add_slots();
+    Job& job = *std::exchange(first_free_, first_free_->next_free);
     job.work = std::move(work);
     job.context = context;
     job.background.store(background, std::memory_order_relaxed);
@@ -37,6 +38,16 @@ JobHandle JobGraph::add(Function<void()> work, JobContext context, bool backgrou
     const JobHandle handle = job.handle();
     if (job.unfinished_prerequisites == 0) release(job, on_ready);
     return handle;
+}
+
+/// Well ahead of need, since how many jobs and edges exist at once varies with timing, and a frame should not allocate.
+void JobGraph::add_slots() {
+    for (std::size_t count = std::max<std::size_t>(32, slots_.size()); count > 0; --count) {
+        Job& job = slots_.emplace_back();
+        job.prerequisites.reserve(8);
+        job.dependents.reserve(8);
+        job.next_free = std::exchange(first_free_, &job);
+    }
 }
 
 void JobGraph::finish(Job& job, std::exception_ptr failure, OnReady on_ready) {

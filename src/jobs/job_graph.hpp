@@ -79,6 +79,7 @@ private:
         std::exception_ptr exception;
     };
 
+    void add_slots();
     std::exception_ptr failure_of(JobHandle handle) const;
 
     std::atomic<bool> locked_{false};

@@ -72,7 +72,7 @@ private:
     JobHandle& at(std::size_t index) { return ring_[(head_ + index) & (ring_.size() - 1)]; }
 
     void grow() {
-        std::vector<JobHandle> larger(std::max<std::size_t>(64, 2 * ring_.size()));
+        std::vector<JobHandle> larger(2 * ring_.size());
         for (std::size_t i = 0; i < size_; ++i) larger[i] = at(i);
         ring_ = std::move(larger);
         head_ = 0;
@@ -83,7 +83,7 @@ private:
     std::atomic<std::size_t> size_{0};
     std::atomic<Loop*> loops_{nullptr};
     std::size_t head_ = 0;
-    std::vector<JobHandle> ring_;
+    std::vector<JobHandle> ring_ = std::vector<JobHandle>(64);
 };
 
 }  // namespace shoal::detail

@@ -18,7 +18,8 @@ struct SineCosine {
 };
 
 SineCosine sine_cosine(double angle) {
-    if (!std::isfinite(angle)) return {std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::quiet_NaN()};
+    if (!std::isfinite(angle))
+        return {std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::quiet_NaN()};
     if (std::abs(angle) > 1e6) angle = std::fmod(angle, 4 * half_pi);
 
     // Pi/2 in two parts. The first has 33 bits, so its product with the count of quarter turns is exact.

@@ -15,6 +15,7 @@ namespace {
 constexpr std::size_t max_buckets = 256;
 constexpr std::size_t min_points_per_job = 4096;
 constexpr std::size_t prefetch_distance = 6;
+constexpr std::size_t floats_in_a_line = cache_line / sizeof(float);
 
 struct Entry {
     vec3 point;
@@ -43,7 +44,8 @@ public:
                   .starts = memory.allocate<std::uint32_t>(CellLayout::max_keys(points.size()) + 2).data()} {}
 
     SortedPoints run(JobSystem& jobs, SimdTarget simd) {
-        jobs.parallel_for(points_.size(), block_size_, [&](std::size_t begin, std::size_t end) { count(begin, end, simd); });
+        jobs.parallel_for(points_.size(), block_size_,
+                          [&](std::size_t begin, std::size_t end) { count(begin, end, simd); });
         place_buckets();
         jobs.parallel_for(points_.size(), block_size_, [&](std::size_t begin, std::size_t end) { deal(begin, end); });
         sorted_.starts[0] = 0;
@@ -55,7 +57,9 @@ public:
     }
 
 private:
-    static std::size_t bucket_limit(std::size_t points) { return std::clamp<std::size_t>(points / 1024, 1, max_buckets); }
+    static std::size_t bucket_limit(std::size_t points) {
+        return std::clamp<std::size_t>(points / 1024, 1, max_buckets);
+    }
 
     template <class T>
     T* padded(Scratch& memory) const {
@@ -105,7 +109,14 @@ private:
                             cursors + std::min<std::size_t>((bucket + 1) << shift_, layout_.key_count + 1));
 
         std::ranges::fill(own, 0);
-        for (const Entry& entry : entries) ++cursors[entry.key];
+        // The last loop writes all over its part of the output, so that is fetched in order while this one counts.
+        for (std::size_t i = 0; i < entries.size(); i += floats_in_a_line) {
+            const std::size_t slot = bucket_starts_[bucket] + i;
+            for (const float* axis : {out.x, out.y, out.z}) __builtin_prefetch(axis + slot, 1);
+            for (const std::uint32_t* array : {out.order, out.keys}) __builtin_prefetch(array + slot, 1);
+            for (const Entry& entry : entries.subspan(i, std::min(floats_in_a_line, entries.size() - i)))
+                ++cursors[entry.key];
+        }
         std::uint32_t total = bucket_starts_[bucket];
         for (std::uint32_t& cursor : own) total += std::exchange(cursor, total);
         for (const Entry entry : entries) {

@@ -82,7 +82,8 @@ HWY_INLINE auto true_lanes(hn::Mask<Floats> mask) {
         alignas(32) static constexpr auto table = [] {
             std::array<std::array<std::uint32_t, 8>, 1 << std::min<std::size_t>(max_lanes, 8)> rows{};
             for (std::size_t bits = 0; bits < rows.size(); ++bits) {
-                for (std::size_t left = bits, i = 0; left != 0; left &= left - 1) rows[bits][i++] = std::countr_zero(left);
+                for (std::size_t left = bits, i = 0; left != 0; left &= left - 1)
+                    rows[bits][i++] = std::countr_zero(left);
             }
             return rows;
         }();
@@ -96,8 +97,8 @@ HWY_INLINE auto true_lanes(hn::Mask<Floats> mask) {
 ///
 /// Rounding keeps order, so the distance to the box is never more than a kernel computes to a member. No neighbour is
 /// lost, and since a candidate that is no neighbour adds nothing, the sifting cannot change a result.
-HWY_INLINE void sift(const SortedPoints& points, float radius, std::size_t first, std::size_t size, const NearbySlots& nearby,
-                     FunctionRef<void(const NeighborGrid::Group&)> visit) {
+HWY_INLINE void sift(const SortedPoints& points, float radius, std::size_t first, std::size_t size,
+                     const NearbySlots& nearby, FunctionRef<void(const NeighborGrid::Group&)> visit) {
     const Floats d;
     const hn::RebindToUnsigned<Floats> slot_d;
     const std::size_t lanes = hn::Lanes(d);
@@ -135,10 +136,12 @@ HWY_INLINE void sift(const SortedPoints& points, float radius, std::size_t first
     for (const SlotRange& range : nearby.ranges()) {
         const std::size_t end = range.end;
         for (std::size_t slot = std::max<std::size_t>(range.begin, covered); slot < end; slot += lanes) {
-            const auto squared = hn::Add(hn::Add(squared_gap(xs + slot, low_x, high_x), squared_gap(ys + slot, low_y, high_y)),
-                                         squared_gap(zs + slot, low_z, high_z));
+            const auto squared =
+                hn::Add(hn::Add(squared_gap(xs + slot, low_x, high_x), squared_gap(ys + slot, low_y, high_y)),
+                        squared_gap(zs + slot, low_z, high_z));
             const auto keep = hn::And(hn::Le(squared, limit), hn::FirstN(d, std::min(lanes, end - slot)));
-            hn::StoreU(hn::Add(true_lanes(keep), hn::Set(slot_d, static_cast<std::uint32_t>(slot))), slot_d, kept + count);
+            hn::StoreU(hn::Add(true_lanes(keep), hn::Set(slot_d, static_cast<std::uint32_t>(slot))), slot_d,
+                       kept + count);
             count += hn::CountTrue(d, keep);
             if (HWY_UNLIKELY(count >= part_size)) {
                 visit({first, size, {kept, std::exchange(count, 0)}, std::exchange(begins, false), false});
@@ -150,12 +153,17 @@ HWY_INLINE void sift(const SortedPoints& points, float radius, std::size_t first
 }
 
 /// A sweep reads too many arrays at once for the hardware to follow. Its own slot leads the way through the keys and
-/// the order; the last of the nine rows around it, which has got to `front`, leads through the table and the points.
-HWY_INLINE void prefetch_ahead(const CellLayout& layout, const SortedPoints& points, std::size_t slot, std::size_t front) {
+/// the order. In each of the three layers around it, the last row leads through the table and the points.
+HWY_INLINE void prefetch_ahead(const CellLayout& layout, const SortedPoints& points, std::size_t slot,
+                               const NearbySlots& nearby) {
     prefetch_lines<1>(points.keys + slot);
     prefetch_lines<1>(points.order + slot);
-    for (const float* axis : {points.x, points.y, points.z}) prefetch_lines<2>(axis + front);
-    prefetch_lines<4>(points.starts + std::min(points.keys[slot] + layout.stride_y + layout.stride_z, layout.key_count));
+    for (const std::uint32_t layer : {0, 1, 2}) {
+        const std::uint32_t key = points.keys[slot] + layout.stride_y + (layer - 1) * layout.stride_z;
+        prefetch_lines<3>(points.starts + std::min(key, layout.key_count));
+        for (const float* axis : {points.x, points.y, points.z})
+            prefetch_lines<2>(axis + nearby.ranges()[3 * layer + 2].end);
+    }
 }
 
 void visit_groups(const CellLayout& layout, const SortedPoints& points, float radius, SlotRange slots,
@@ -165,12 +173,13 @@ void visit_groups(const CellLayout& layout, const SortedPoints& points, float ra
         const std::uint32_t key = points.keys[first];
         const bool finite = key < layout.key_count;
         const std::uint32_t row_keys = layout.wraps ? layout.key_count : layout.stride_y;
-        const std::size_t row_end = finite ? std::min(points.starts[key - key % row_keys + row_keys], slots.end) : slots.end;
+        const std::size_t row_end =
+            finite ? std::min(points.starts[key - key % row_keys + row_keys], slots.end) : slots.end;
         while (first < row_end) {
             const std::size_t size = std::min(lanes, row_end - first);
             if (finite) {
                 const NearbySlots nearby(layout, points, points.keys[first], points.keys[first + size - 1]);
-                prefetch_ahead(layout, points, first, nearby.ranges().back().end);
+                prefetch_ahead(layout, points, first, nearby);
                 sift(points, radius, first, size, nearby, visit);
             } else {
                 visit({.first = first, .size = size});

@@ -10,8 +10,8 @@ namespace shoal::detail {
 /// Calls `visit(SlotRange)` for the points of `count` consecutive keys from `first`, which may lie outside the table:
 /// once, or twice if they wrap round its end.
 template <class Visit>
-[[gnu::always_inline]] inline void visit_keys(const CellLayout& layout, const SortedPoints& points, std::int64_t first, std::int64_t count,
-                const Visit& visit) {
+[[gnu::always_inline]] inline void visit_keys(const CellLayout& layout, const SortedPoints& points, std::int64_t first,
+                                              std::int64_t count, const Visit& visit) {
     const std::int64_t size = layout.key_count;
     const auto slots = [&](std::int64_t begin, std::int64_t end) {
         return SlotRange{points.starts[std::clamp<std::int64_t>(begin, 0, size)],
@@ -29,7 +29,8 @@ template <class Visit>
 /// but each slot first appears after all lower ones.
 class NearbySlots {
 public:
-    [[gnu::always_inline]] NearbySlots(const CellLayout& layout, const SortedPoints& points, std::int64_t first, std::int64_t last) {
+    [[gnu::always_inline]] NearbySlots(const CellLayout& layout, const SortedPoints& points, std::int64_t first,
+                                       std::int64_t last) {
         for (std::int64_t z = -1; z <= 1; ++z) {
             for (std::int64_t y = -1; y <= 1; ++y) {
                 visit_keys(layout, points, first - CellLayout::reach_x + y * layout.stride_y + z * layout.stride_z,

@@ -7,15 +7,19 @@
 namespace shoal {
 
 void NeighborGrid::build(std::span<const vec3> points, float radius, JobSystem& jobs, SimdTarget simd) {
-    SHOAL_REQUIRE(radius >= 1e-12F && radius <= 1e12F, "a NeighborGrid's radius must be from 1e-12 to 1e12, not ", radius);
-    SHOAL_REQUIRE(points.size() <= max_points, "a NeighborGrid holds ", max_points, " points at most, not ", points.size());
+    SHOAL_REQUIRE(radius >= 1e-12F && radius <= 1e12F, "a NeighborGrid's radius must be from 1e-12 to 1e12, not ",
+                  radius);
+    SHOAL_REQUIRE(points.size() <= max_points, "a NeighborGrid holds ", max_points, " points at most, not ",
+                  points.size());
     radius_ = radius;
     simd_ = simd;
 
     const detail::Box box = jobs.parallel_reduce(
         points.size(), 4096, detail::Box{},
         [&](std::size_t begin, std::size_t end) { return detail::bounds_of(simd, points.subspan(begin, end - begin)); },
-        [](const detail::Box& a, const detail::Box& b) { return detail::Box{glm::min(a.low, b.low), glm::max(a.high, b.high)}; });
+        [](const detail::Box& a, const detail::Box& b) {
+            return detail::Box{glm::min(a.low, b.low), glm::max(a.high, b.high)};
+        });
     layout_ = detail::CellLayout::fit(box.low, box.high, points.size(), radius);
     memory_.reset();
     points_ = detail::sort_by_cell(points, layout_, memory_, jobs, simd);

@@ -1,0 +1,13 @@
+find_package(CLI11 CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+
+add_executable(shoal command_line.cpp dump.cpp main.cpp run.cpp samples.cpp summary.cpp)
+target_compile_definitions(shoal PRIVATE SHOAL_VERSION="${PROJECT_VERSION}" SHOAL_GRAPHICS=$<BOOL:${SHOAL_GRAPHICS}>)
+target_link_libraries(shoal PRIVATE boids_scene CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+if(SHOAL_GRAPHICS)
+    target_sources(shoal PRIVATE screen.cpp)
+    target_link_libraries(shoal PRIVATE boids_view)
+else()
+    target_sources(shoal PRIVATE no_screen.cpp)
+endif()

@@ -51,6 +51,9 @@ public:
         return schedule_.add(name, std::move(system));
     }
 
+    /// Calls `observer` after each tick from now on, with the real seconds that the tick took.
+    void after_each_tick(Function<void(double seconds)> observer) { tick_observers_.push_back(std::move(observer)); }
+
     /// Runs the simulation group once, and advances `Time`.
     void tick();
 
@@ -69,6 +72,7 @@ private:
     World world_;
     Schedule schedule_;
     std::vector<const TypeInfo*> plugins_;
+    std::vector<Function<void(double)>> tick_observers_;
     double tick_seconds_;
     int max_ticks_per_frame_;
     /// Real time that no tick has covered yet, in ticks.

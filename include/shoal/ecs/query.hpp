@@ -59,6 +59,7 @@ public:
 private:
     friend class World;
     using Iteration = detail::Iteration<detail::Fetches<Terms...>>;
+    static_assert(Iteration::all_distinct, "A query names one component twice");
 
     explicit Query(const detail::Storage& storage)
         : state_(&detail::QueryState::of(storage, detail::term_list<Terms...>)) {}

@@ -39,13 +39,13 @@ private:
 
 /// The version of a kernel for a SimdTarget. It stands in for HWY_DYNAMIC_DISPATCH, whose choice holds for the whole
 /// process: use it after HWY_EXPORT(kernel), in a file that includes Highway.
-#define SHOAL_SIMD_DISPATCH(target, kernel)                                  \
-    (*[](std::int64_t shoal_targets) {                                       \
-        if constexpr (std::size(HWY_DISPATCH_TABLE(kernel)) == 1) {          \
-            return HWY_DISPATCH_TABLE(kernel)[0];                            \
-        } else {                                                             \
-            hwy::ChosenTarget shoal_choice;                                  \
-            shoal_choice.Update(shoal_targets);                              \
-            return HWY_DISPATCH_TABLE(kernel)[shoal_choice.GetIndex()];      \
-        }                                                                    \
+#define SHOAL_SIMD_DISPATCH(target, kernel)                             \
+    (*[](std::int64_t shoal_targets) {                                  \
+        if constexpr (std::size(HWY_DISPATCH_TABLE(kernel)) == 1) {     \
+            return HWY_DISPATCH_TABLE(kernel)[0];                       \
+        } else {                                                        \
+            hwy::ChosenTarget shoal_choice;                             \
+            shoal_choice.Update(shoal_targets);                         \
+            return HWY_DISPATCH_TABLE(kernel)[shoal_choice.GetIndex()]; \
+        }                                                               \
     }((target).highway_targets()))

@@ -50,10 +50,10 @@ inline const Schema& shoal_schema(SchemaTag<std::string> /*tag*/) {
 template <class List, class T, std::size_t N>
 const Schema& fixed_list_schema() {
     static_assert(sizeof(List) == N * sizeof(T));
-    static constexpr Schema schema{.kind = Schema::Kind::list,
-                                   .size = sizeof(List),
-                                   .element = &find_schema<T>,
-                                   .elements = [](const void* list) { return Schema::Elements{list, N}; }};
+    static constexpr Schema schema{
+        .kind = Schema::Kind::list, .size = sizeof(List), .element = &find_schema<T>, .elements = [](const void* list) {
+            return Schema::Elements{list, N};
+        }};
     return schema;
 }
 

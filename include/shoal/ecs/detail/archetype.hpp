@@ -24,7 +24,7 @@ struct Strip {
 struct Column {
     const TypeInfo* type = nullptr;
     Strip strip;
-    std::uint32_t size = 0;
+    std::size_t size = 0;
     /// Whether its values are moved by copying bytes, and need no destructor.
     bool plain = true;
 };

@@ -12,7 +12,8 @@ namespace shoal::detail {
 template <class Written>
 constexpr const TypeInfo& component_info() {
     using T = std::remove_cvref_t<Written>;
-    static_assert(!std::is_reference_v<Written>, "Name a component without '&': Position, or const Position to read it");
+    static_assert(!std::is_reference_v<Written>,
+                  "Name a component without '&': Position, or const Position to read it");
     static_assert(!std::is_same_v<T, Entity>,
                   "Entity is not a component. A query's function may take it as its first parameter");
     static_assert(std::is_move_constructible_v<T>,

@@ -13,7 +13,7 @@ struct Iteration;
 /// The loops of a query. They are all that is compiled for each user's function; the Cursor does the rest.
 template <class... Fetch>
 struct Iteration<Types<Fetch...>> {
-    static_assert(distinct<std::remove_const_t<typename Fetch::Component>...>, "A query names one component twice");
+    static constexpr bool all_distinct = distinct<std::remove_const_t<typename Fetch::Component>...>;
 
     template <class F>
     static void by_entity(const QueryState& query, std::size_t begin, std::size_t end, F& function) {

@@ -142,8 +142,8 @@ private:
     std::unique_ptr<QueryCache> queries_;
     std::unique_ptr<Archetypes> archetypes_;
     std::unique_ptr<RunningSystems> running_systems_;
-    /// On a line of its own, since parallel systems write it while look-ups read the members above.
-    alignas(cache_line) mutable std::atomic<int> freezes_{0};
+    /// Far from the first members, since parallel systems write it while look-ups read those.
+    mutable std::atomic<int> freezes_{0};
 };
 
 }  // namespace shoal::detail

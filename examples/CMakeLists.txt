@@ -1,0 +1,21 @@
+# Each example checks its own result, and is a test.
+function(shoal_example name)
+    add_executable(example_${name} ${name}.cpp)
+    target_link_libraries(example_${name} PRIVATE ${ARGN})
+    add_test(NAME example_${name} COMMAND example_${name} WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
+shoal_example(entities shoal::ecs)
+shoal_example(queries shoal::ecs)
+shoal_example(systems shoal::app)
+shoal_example(jobs shoal::jobs)
+shoal_example(neighbors shoal::spatial)
+shoal_example(flock shoal::flock)
+
+shoal_example(simd_kernel shoal::ecs shoal::kernels)
+target_include_directories(example_simd_kernel PRIVATE .)  # Highway includes the file again, by its name.
+
+if(SHOAL_GRAPHICS)
+    shoal_example(window shoal::render)
+    set_tests_properties(example_window PROPERTIES ENVIRONMENT "SDL_VIDEODRIVER=offscreen;ASAN_OPTIONS=detect_leaks=0")
+endif()

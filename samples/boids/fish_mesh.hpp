@@ -1,0 +1,12 @@
+#pragma once
+
+#include <shoal/render/mesh.hpp>
+
+namespace boids {
+
+enum class Detail : std::uint8_t { close, distant };
+
+/// A fish one unit long that faces +z: blue above, silver below, with yellow fins.
+shoal::Mesh fish_mesh(Detail detail);
+
+}  // namespace boids

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <shoal/app.hpp>
+
+namespace boids {
+
+/// Draws the school inside its cube. Add it after the Scene and the RenderPlugin.
+struct View {
+    static void build(shoal::App& app);
+};
+
+}  // namespace boids

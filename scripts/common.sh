@@ -1,0 +1,53 @@
+# shellcheck shell=bash
+# What the scripts share: the Debian packages, and how to build. Source it.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+build_packages=(
+    g++ cmake ninja-build pkg-config
+    libglm-dev libhwy-dev libcli11-dev libfmt-dev nlohmann-json3-dev
+    libsdl2-dev libepoxy-dev libstb-dev libegl1 libgl1 libgl1-mesa-dri
+)
+test_packages=("${build_packages[@]}" libgtest-dev python3 xvfb xdotool)
+
+# Installs those of the named Debian packages that are missing. Elsewhere it lists them all, and lets the build try.
+need_packages() {
+    if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
+        echo "This is not Debian, so nothing is installed for you. Shoal needs what Debian 12 calls: $*" >&2
+        return
+    fi
+
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f='${Status}' "$package" 2>/dev/null) == *"ok installed"* ]] || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    echo "Installing missing packages: ${missing[*]}" >&2
+    ((EUID == 0)) || as_root=(sudo)
+    # One broken source makes the update fail, though the packages that we need may be there all the same.
+    "${as_root[@]}" apt-get update -qq >&2 || true
+    if ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+        "${missing[@]}" >&2; then
+        echo "Could not install them. As root, run: apt-get install ${missing[*]}" >&2
+        return 1
+    fi
+}
+
+# Configures a preset. It says nothing unless that fails.
+configure() {
+    local log
+    log=$(cmake -S "$root" --preset "$@" 2>&1) || {
+        echo "$log" >&2
+        return 1
+    }
+}
+
+# Builds a preset, or the named targets of it. Standard output is left to the program that runs next.
+build() {
+    local preset=$1
+    shift
+    [[ -f $root/build/$preset/build.ninja ]] || configure "$preset"
+    cmake --build "$root/build/$preset" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}" \
+        --target "${@:-all}" >&2
+}

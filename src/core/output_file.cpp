@@ -1,0 +1,81 @@
+#include <shoal/core/output_file.hpp>
+
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+
+#if defined(__unix__) || defined(__APPLE__)
+#include <unistd.h>
+#endif
+
+namespace shoal {
+namespace {
+
+namespace fs = std::filesystem;
+
+Error cannot_write(std::string_view path, std::error_code cause) {
+    return {detail::concat({"cannot write '", path, "': ", cause.message()})};
+}
+
+Error cannot_write(std::string_view path, int error) { return cannot_write(path, {error, std::generic_category()}); }
+
+/// Otherwise a power cut could keep the rename and lose the bytes.
+bool flush_to_disk([[maybe_unused]] std::FILE* file) {
+#if defined(__unix__) || defined(__APPLE__)
+    return fsync(fileno(file)) == 0;
+#else
+    return true;
+#endif
+}
+
+}  // namespace
+
+void OutputFile::Discard::operator()(std::FILE* file) const {
+    std::fclose(file);
+    if (!draft.empty()) std::remove(draft.c_str());
+}
+
+Result<OutputFile> OutputFile::create(std::string_view path) {
+    if (path.empty()) return Error{"cannot write a file with an empty name"};
+    OutputFile output;
+    output.path_ = output.destination_ = path;
+    std::error_code ignored;
+    const fs::file_status status = fs::status(output.path_, ignored);
+    if (fs::exists(status) && !fs::is_regular_file(status)) {
+        output.file_.reset(std::fopen(output.path_.c_str(), "wb"));
+        if (!output.file_) return cannot_write(path, errno);
+        return output;
+    }
+
+    if (const fs::path target = fs::canonical(output.path_, ignored); !target.empty())
+        output.destination_ = target.string();
+    for (int attempt = 0;; ++attempt) {
+        std::string draft = detail::concat({output.destination_, ".part", attempt});
+        if (std::FILE* file = std::fopen(draft.c_str(), "wbx")) {
+            if (fs::exists(status)) fs::permissions(draft, status.permissions(), ignored);
+            output.file_ = {file, Discard{std::move(draft)}};
+            return output;
+        }
+        if (errno != EEXIST || attempt == 1000) return cannot_write(path, errno);
+    }
+}
+
+void OutputFile::write(std::string_view bytes) {
+    if (error_ == 0 && std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) error_ = errno;
+}
+
+Status OutputFile::commit() && {
+    const std::string draft = file_.get_deleter().draft;
+    if (error_ == 0 && (std::fflush(file_.get()) != 0 || (!draft.empty() && !flush_to_disk(file_.get()))))
+        error_ = errno;
+    if (std::fclose(file_.release()) != 0 && error_ == 0) error_ = errno;
+
+    std::error_code cause(error_, std::generic_category());
+    if (!draft.empty()) {
+        if (!cause) fs::rename(draft, destination_, cause);
+        if (cause) std::remove(draft.c_str());
+    }
+    return cause ? Status(cannot_write(path_, cause)) : Status();
+}
+
+}  // namespace shoal

@@ -1,0 +1,55 @@
+#include <shoal/render/plugin.hpp>
+
+#include <array>
+#include <chrono>
+#include <cstdio>
+
+namespace shoal {
+namespace {
+
+void handle_input(Window& window, OrbitCamera& camera, const Frame& frame, Quit& quit) {
+    if (!window.handle_input(camera, static_cast<float>(frame.dt))) quit.requested = true;
+}
+
+/// Shows the mean of the last half second by the real clock, so the digits stand still long enough to read.
+class FrameTimeReadout {
+public:
+    void update(Canvas& canvas) {
+        const Clock::time_point now = Clock::now();
+        if (frames_++ == 0) since_ = now;
+        const double seconds = std::chrono::duration<double>(now - since_).count();
+        if (seconds >= 0.5) {
+            const double mean = seconds / (frames_ - 1);
+            std::snprintf(text_.data(), text_.size(), "frame %.1f ms (%.0f a second)", 1000 * mean, 1 / mean);
+            since_ = now;
+            frames_ = 1;
+        }
+        if (text_[0] != '\0') canvas.print(text_.data());
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    Clock::time_point since_;
+    int frames_ = 0;
+    std::array<char, 64> text_{};
+};
+
+void present(Window& window, Canvas& canvas, const OrbitCamera& camera) {
+    window.present(canvas, camera);
+    canvas.clear();
+}
+
+}  // namespace
+
+void RenderPlugin::build(App& app) {
+    World& world = app.world();
+    world.set_singleton(std::move(window));
+    if (!world.has_singleton<Canvas>()) world.set_singleton(Canvas{});
+    if (!world.has_singleton<OrbitCamera>()) world.set_singleton(OrbitCamera{});
+    app.add_system("render.input", handle_input).in(groups::initialization).first().on_main_thread();
+    app.add_system("render.frame_time", FrameTimeReadout{}).in(groups::presentation).last();
+    app.add_system("render.present", present).in(groups::presentation).last().on_main_thread();
+}
+
+}  // namespace shoal

@@ -1,0 +1,55 @@
+"""Runs the shoal command as a user would, in a folder of its own and with no display."""
+
+import json
+import os
+import pathlib
+import struct
+import subprocess
+import tempfile
+import unittest
+import zlib
+
+SHOAL = os.environ["SHOAL"]
+GRAPHICS = os.environ["SHOAL_GRAPHICS"] == "1"
+NO_DISPLAY = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")}
+
+
+class CommandTest(unittest.TestCase):
+    def setUp(self):
+        self.folder = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def start(self, *arguments, env=NO_DISPLAY):
+        process = subprocess.Popen([SHOAL, *arguments], cwd=self.folder, env=env, text=True, errors="replace",
+                                   stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        self.enterContext(process)
+        self.addCleanup(process.kill)
+        return process
+
+    def finish(self, process, status=0):
+        out, err = process.communicate(timeout=120)
+        self.assertEqual(process.returncode, status, err)
+        return out, err
+
+    def shoal(self, *arguments, status=0):
+        return self.finish(self.start(*arguments), status)
+
+    def summary(self, *arguments):
+        return json.loads(self.shoal("run", "boids", "--headless", "--json", *arguments)[0])
+
+
+def read_png(path):
+    """The rows of an 8-bit RGB picture."""
+    data = path.read_bytes()
+    width, height = struct.unpack(">II", data[16:24])
+    start = data.index(b"IDAT")
+    raw = zlib.decompress(data[start + 4:start + 4 + int.from_bytes(data[start - 4:start], "big")])
+    rows = [bytearray(3 * width)]
+    for y in range(height):
+        kind, *values = raw[y * (3 * width + 1):(y + 1) * (3 * width + 1)]
+        row, above = bytearray(values), rows[-1]
+        for i, up in enumerate(above):
+            left, corner = (row[i - 3], above[i - 3]) if i >= 3 else (0, 0)
+            paeth = min((left, up, corner), key=lambda v: abs(left + up - corner - v)) if kind == 4 else 0
+            row[i] = (row[i] + (0, left, up, (left + up) // 2, paeth)[kind]) % 256
+        rows.append(row)
+    return rows[1:]

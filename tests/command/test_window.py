@@ -1,0 +1,78 @@
+import json
+import os
+import subprocess
+import time
+import unittest
+
+from harness import NO_DISPLAY, CommandTest, read_png
+
+SMALL = ("--set", "window.width=320", "--set", "window.height=200")
+
+
+def below_the_text(path):
+    return read_png(path)[70:]
+
+
+def yellow_pixels(path):
+    """Only the fins of the fish are yellow."""
+    return sum(row[i] > row[i + 2] + 30 for row in read_png(path) for i in range(0, len(row), 3))
+
+
+class NoDisplay(CommandTest):
+    def test_it_simulates_a_while_and_writes_a_picture(self):
+        out, err = self.shoal("run", "boids", "--json", *SMALL)
+        self.assertIn("boids.png", err)
+        self.assertEqual(json.loads(out)["state_hash"], self.summary("--ticks", "300")["state_hash"])
+        self.assertGreater(yellow_pixels(self.folder / "boids.png"), 10)
+
+    def test_an_empty_cube_shows_no_fish(self):
+        self.summary("--set", "boids.count=0", "--screenshot", "empty.png", *SMALL)
+        self.assertEqual(yellow_pixels(self.folder / "empty.png"), 0)
+
+
+class RealWindow(CommandTest):
+    def setUp(self):
+        super().setUp()
+        ready, writer = os.pipe()
+        server = subprocess.Popen(["Xvfb", "-displayfd", str(writer), "-screen", "0", "640x480x24", "-nolisten", "tcp", "-noreset"],
+                                  pass_fds=[writer], stderr=subprocess.DEVNULL)
+        self.enterContext(server)
+        self.addCleanup(server.terminate)
+        os.close(writer)
+        with os.fdopen(ready) as number:
+            self.env = {**NO_DISPLAY, "DISPLAY": ":" + number.readline().strip()}
+
+    def xdotool(self, *words):
+        return subprocess.run(["xdotool", *words], env=self.env, check=True, capture_output=True, text=True, timeout=60).stdout
+
+    def drive(self, *commands):
+        """Opens an empty cube, sends each command, presses Escape, and returns the last picture."""
+        process = self.start("run", "boids", "--set", "boids.count=0", "--screenshot", "last.png", *SMALL, env=self.env)
+        window = self.xdotool("search", "--sync", "--onlyvisible", "--name", "Shoal: boids").split()[0]
+        self.xdotool("windowfocus", "--sync", window, "mousemove", "--window", window, "100", "100")
+        time.sleep(0.3)  # SDL drops a click that comes just after the focus does.
+        for command in commands:
+            self.xdotool(*command.replace("WINDOW", window).split())
+        self.xdotool("key", "Escape")
+        self.finish(process)
+        return below_the_text(self.folder / "last.png")
+
+    def test_the_window_has_the_same_run_and_pixels_as_headless(self):
+        out, _ = self.finish(self.start("run", "boids", "--ticks", "45", "--json", "--screenshot", "window.png", *SMALL, env=self.env))
+        headless = self.summary("--ticks", "45", "--screenshot", "headless.png", *SMALL)
+        self.assertEqual((json.loads(out)["ticks"], json.loads(out)["state_hash"]), (45, headless["state_hash"]))
+        self.assertTrue(below_the_text(self.folder / "window.png") == below_the_text(self.folder / "headless.png"))
+
+    def test_the_camera_answers_the_mouse_and_nothing_else(self):
+        still = self.drive()
+        self.assertTrue(self.drive("mousemove_relative 40 10") == still)
+        self.assertFalse(self.drive("mousedown 1", "mousemove_relative 40 10", "mouseup 1") == still)
+        self.assertFalse(self.drive("click 4") == still)
+
+    def test_the_picture_follows_the_size_of_the_window(self):
+        picture = self.drive("windowsize --sync WINDOW 400 300")
+        self.assertEqual((len(picture[0]), len(picture)), (3 * 400, 300 - 70))
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,141 @@
+#include "command_line.hpp"
+
+#include <shoal/app/settings.hpp>
+#include <shoal/core/suggest.hpp>
+#include <shoal/jobs/job_system.hpp>
+
+#include <fmt/core.h>
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+#include <map>
+
+namespace tool {
+namespace {
+
+using shoal::Error;
+using shoal::Result;
+
+/// CLI11 splits the words. Values stay text until here, so that every refusal can state the range.
+class RunParser {
+public:
+    explicit RunParser(CLI::App& parent) : run_(*parent.add_subcommand("run", "Run a sample")) {
+        run_.add_option("sample", options_.sample, "The sample: boids")->type_name("");
+        run_.add_flag("--headless", options_.headless, "Open no window, and tick as fast as possible");
+        add_value("--ticks", "N", "Stop after N ticks (default: 600 if headless, otherwise when the window closes)");
+        add_value("--threads", "N", "Threads to use (default: one for each core)");
+        add_value("--seed", "N", "Seed of the random numbers (default: the sample's own)");
+        add_value("--simd", "TARGET", "best (default), scalar, or an instruction set such as avx2");
+        run_.add_option("--set", assignments_, "Change a setting; repeat for several")
+            ->type_name("KEY=VALUE")
+            ->allow_extra_args(false);
+        run_.add_flag("--list-settings", options_.list_settings, "Print the sample's settings and their ranges");
+        add_value("--screenshot", "F.png", "Write the last frame; works with no display");
+        add_value("--dump", "F.json", "Write every entity of the final world");
+        run_.add_flag("--json", options_.json, "Print the summary as one JSON object");
+        run_.footer("Example: shoal run boids --set boids.count=100000 --set boids.wall_scale=50");
+    }
+
+    const CLI::App& command() const { return run_; }
+
+    Result<Command> finish() {
+        if (options_.sample.empty()) return Error{"which sample? Try: shoal run boids"};
+        for (const auto& [flag, text] : values_) {
+            if (run_.count(flag) == 0) continue;
+            if (const shoal::Status read = read_value(flag, text); !read) return read.error();
+        }
+        for (const std::string& assignment : assignments_) {
+            const std::size_t equals = assignment.find('=');
+            if (equals == std::string::npos)
+                return Error{fmt::format("--set takes KEY=VALUE, not '{:.100}'", assignment)};
+            options_.settings.emplace_back(assignment.substr(0, equals), assignment.substr(equals + 1));
+        }
+        return Command(options_);
+    }
+
+private:
+    void add_value(const std::string& flag, const std::string& kind, const std::string& help) {
+        run_.add_option(flag, values_[flag], help)->type_name(kind)->take_last();
+    }
+
+    static shoal::Status read_whole(const std::string& flag, const std::string& text, int& value, int min, int max) {
+        shoal::Settings settings;
+        settings.add(flag, value, min, max, "");
+        return settings.set(flag, text);
+    }
+
+    shoal::Status read_value(const std::string& flag, const std::string& text) {
+        if (text.starts_with("--")) return Error{fmt::format("{} needs a value before {:.100}", flag, text)};
+        if (flag == "--ticks") return read_whole(flag, text, options_.ticks.emplace(), 0, 1'000'000'000);
+        if (flag == "--threads") return read_whole(flag, text, options_.threads, 1, shoal::JobSystem::max_threads);
+        if (flag == "--seed") {
+            const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), options_.seed.emplace());
+            if (error == std::errc{} && end == text.data() + text.size()) return {};
+            return Error{fmt::format("--seed must be a whole number from 0 to {}, not '{:.60}'", UINT64_MAX, text)};
+        }
+        if (flag == "--simd") {
+            const Result<shoal::SimdTarget> target = shoal::SimdTarget::named(text);
+            if (!target) return target.error();
+            options_.simd = *target;
+            return {};
+        }
+        (flag == "--dump" ? options_.dump : options_.screenshot) = text;
+        return {};
+    }
+
+    CLI::App& run_;
+    RunOptions options_;
+    std::map<std::string, std::string> values_;
+    std::vector<std::string> assignments_;
+};
+
+/// The error for a word that `command` could not place.
+Error leftover(const CLI::App& command, const std::string& word) {
+    std::vector<std::string> names;
+    if (word.starts_with('-')) {
+        for (const CLI::Option* option : command.get_options()) {
+            for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+        }
+    } else {
+        for (const CLI::App* each : command.get_subcommands(nullptr)) names.push_back(each->get_name());
+    }
+    if (names.empty()) {
+        const bool is_assignment = word.find('=') != std::string::npos;
+        return {fmt::format("unexpected '{:.100}'{}", word, is_assignment ? "; each setting needs its own --set" : "")};
+    }
+    const std::vector<std::string_view> known(names.begin(), names.end());
+    return shoal::unknown_name(word.starts_with('-') ? "flag" : "command", word.substr(0, word.find('=')), known);
+}
+
+}  // namespace
+
+Result<Command> parse_command_line(int argc, const char* const* argv) {
+    CLI::App root("Shoal: an engine for games and simulations with very many moving things", "shoal");
+    root.allow_extras();
+    root.set_version_flag("--version", "shoal " SHOAL_VERSION);
+    RunParser run(root);
+
+    try {
+        root.parse(argc, argv);
+    } catch (const CLI::CallForVersion& version) {
+        return Command(Reply{std::string(version.what()) + "\n"});
+    } catch (const CLI::CallForHelp&) {
+        return Command(Reply{root.help()});
+    } catch (const CLI::ParseError& error) {
+        return Error{error.what()};
+    }
+
+    for (const CLI::App* command : {static_cast<const CLI::App*>(&root), &run.command()}) {
+        const std::vector<std::string> words = command->remaining();
+        if (words.empty()) continue;
+        if (command == &root && words.front() == "boids") return Error{"to run a sample, write: shoal run boids"};
+        if (command == &root && run.command().get_option_no_throw(words.front()) && words.front().starts_with("--")) {
+            return Error{fmt::format("{0} goes after the sample: shoal run boids {0}", words.front())};
+        }
+        return leftover(*command, words.front());
+    }
+    if (!run.command().parsed()) return Error{"no command. Try: shoal run boids"};
+    return run.finish();
+}
+
+}  // namespace tool

@@ -1,0 +1,16 @@
+#include "screen.hpp"
+
+namespace tool {
+namespace {
+
+shoal::Error no_graphics() {
+    return {"this shoal was built with SHOAL_GRAPHICS=OFF: use --headless and no --screenshot"};
+}
+
+}  // namespace
+
+shoal::Result<bool> open_screen(shoal::App& /*app*/, const ScreenOptions& /*options*/) { return no_graphics(); }
+
+shoal::Status save_screenshot(shoal::App& /*app*/, std::string_view /*path*/) { return no_graphics(); }
+
+}  // namespace tool

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <shoal/app.hpp>
+
+// The command's use of the render module. A build without graphics links no_screen.cpp in place of screen.cpp.
+namespace tool {
+
+struct ScreenOptions {
+    std::string title;
+    int width = 1280;
+    int height = 720;
+    bool offscreen = false;
+};
+
+/// Adds the RenderPlugin and a line that shows the tick time. Returns whether the user can see the window.
+shoal::Result<bool> open_screen(shoal::App& app, const ScreenOptions& options);
+
+/// Draws the world as it is now, and writes that.
+shoal::Status save_screenshot(shoal::App& app, std::string_view path);
+
+}  // namespace tool
