@@ -70,19 +70,23 @@ void JobGraph::finish(Job& job, std::exception_ptr failure, OnReady on_ready) {
     --unfinished_;
 }
 
-JobHandle JobGraph::next_step_towards(JobHandle goal, bool may_be_background) {
+JobHandle JobGraph::next_step_towards(JobHandle goal, bool may_be_background, Trail& trail) {
+    constexpr int near = 16;  // Shorter paths are walked again, and so allocate nothing.
     const auto runnable = [&](JobHandle job) {
         return Job::is_in(Job::ready, job) && (may_be_background || !Job::of(job)->background);
     };
     const SpinGuard guard(locked_);
+    while (!trail.empty() && Job::finished(trail.back())) trail.pop_back();
+    if (!trail.empty()) goal = trail.back();
     if (runnable(goal)) return goal;
     // One path back through the graph is enough: if it ends at a running job, the caller asks again when that is done.
-    while (Job::is_in(Job::blocked, goal)) {
+    for (int depth = trail.empty() ? 0 : near; Job::is_in(Job::blocked, goal); ++depth) {
         std::vector<JobHandle>& prerequisites = Job::of(goal)->prerequisites;
         while (Job::finished(prerequisites.back())) prerequisites.pop_back();
         const auto step = std::find_if(prerequisites.rbegin(), prerequisites.rend(), runnable);
         if (step != prerequisites.rend()) return *step;
         goal = prerequisites.back();
+        if (depth >= near) trail.push_back(goal);
     }
     return {};
 }

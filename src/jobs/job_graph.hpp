@@ -65,8 +65,11 @@ public:
     /// Ends a job that was claimed. `failure` is what it threw.
     void finish(Job& job, std::exception_ptr failure, OnReady on_ready);
 
+    /// The far part of one waiter's path from its goal, so that a long chain is walked once and not for each link.
+    using Trail = std::vector<JobHandle>;
+
     /// A ready job that `goal` cannot finish without, perhaps `goal` itself; or a default handle.
-    JobHandle next_step_towards(JobHandle goal, bool may_be_background);
+    JobHandle next_step_towards(JobHandle goal, bool may_be_background, Trail& trail);
 
     /// The exception of a finished job, unless it has been delivered already.
     std::exception_ptr take_failure(JobHandle handle);

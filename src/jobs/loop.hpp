@@ -8,8 +8,17 @@
 #include <exception>
 
 #include "jobs/failure.hpp"
+#include "jobs/job_graph.hpp"
 
 namespace shoal::detail {
+
+class Loop;
+
+/// The job and the innermost loop that cannot finish before some piece of work does. Either may be absent.
+struct Origin {
+    JobHandle job;
+    const Loop* loop = nullptr;
+};
 
 /// One parallel_for, on the stack of the thread that called it.
 ///
@@ -19,8 +28,9 @@ class Loop {
 public:
     using Body = FunctionRef<void(std::size_t, std::size_t)>;
 
-    Loop(std::size_t count, std::size_t batch, Body body, std::size_t threads, JobContext owner)
+    Loop(std::size_t count, std::size_t batch, Body body, std::size_t threads, JobContext owner, Origin begun_in)
         : context(owner),
+          origin(begun_in),
           count_(count),
           batch_(batch),
           batches_((count - 1) / batch + 1),
@@ -48,7 +58,12 @@ public:
     /// Whether no batch is left to begin.
     bool exhausted() const { return exhausted_.load(std::memory_order_relaxed); }
 
+    bool is_inside(const Loop& other) const {
+        return origin.loop && (origin.loop == &other || origin.loop->is_inside(other));
+    }
+
     const JobContext context;
+    const Origin origin;
     /// Other threads that are inside `work`. The owner may not return before they have left.
     std::atomic<int> helpers{0};
     /// The next loop on offer in the same queue.

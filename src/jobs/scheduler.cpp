@@ -23,16 +23,21 @@ struct ThreadState {
     bool background = false;
     /// Whether some job cannot finish until the current call returns.
     bool inside_job = false;
+    /// Whether it counts among the background threads that wait.
+    bool waiting_in_background = false;
     JobContext context;
+    Origin origin;
 };
 
 constinit thread_local ThreadState this_thread;
 
 /// Makes the calling thread act for a job, or for another thread's loop, until the result is destroyed.
-auto enter_job(JobContext context) {
+auto enter_job(JobContext context, Origin origin, bool background) {
     const ThreadState outer = this_thread;
     this_thread.inside_job = true;
+    this_thread.background = background;
     this_thread.context = context;
+    this_thread.origin = origin;
     return OnExit([outer] { this_thread = outer; });
 }
 
@@ -115,9 +120,20 @@ bool Scheduler::finished(JobHandle job) {
 
 void Scheduler::wait(JobHandle job) {
     const auto done = [&] { return Job::finished(job); };
-    // Inside a job, running just any other job on top of it could deadlock: that one might wait for the one beneath.
-    idle_until(done,
-               [&] { return (this_thread.inside_job ? run_step_towards(job) : run_any_job()) || help_a_loop(done); });
+    const bool counts = this_thread.background && !std::exchange(this_thread.waiting_in_background, true);
+    if (counts && ++waiting_in_background_ >= background_threads_) progress_.raise_for_all();
+
+    // Inside a job, running just any other work on top of it could deadlock: that might wait for the job beneath.
+    JobGraph::Trail trail;
+    idle_until(done, [&] {
+        return (this_thread.inside_job ? run_step_towards(job, trail) : run_any_job()) ||
+               help_a_loop(done, [&](const Loop& loop) { return Job::same(loop.origin.job, job); });
+    });
+
+    if (counts) {
+        --waiting_in_background_;
+        this_thread.waiting_in_background = false;
+    }
     if (const std::exception_ptr failure = graph_.take_failure(job)) std::rethrow_exception(failure);
 }
 
@@ -131,16 +147,18 @@ void Scheduler::parallel_for(std::size_t count, std::size_t batch, Loop::Body bo
         return;
     }
 
-    Loop loop(count, batch, body, queues_.size(), this_thread.context);
+    Loop loop(count, batch, body, queues_.size(), this_thread.context, this_thread.origin);
     WorkQueue& queue = queues_[own_queue()];
     queue.offer(loop);
     work_arrived_.raise_for_all();
     progress_.raise_for_all();
+    this_thread.origin.loop = &loop;
     loop.work(own_queue(), [] { return false; });
+    this_thread.origin = loop.origin;
     queue.withdraw(loop);
 
     const auto done = [&] { return loop.helpers == 0; };
-    idle_until(done, [&] { return help_a_loop(done); });
+    idle_until(done, [&] { return help_a_loop(done, [&](const Loop& other) { return other.is_inside(loop); }); });
     if (loop.failure) std::rethrow_exception(loop.failure);
 }
 
@@ -148,7 +166,7 @@ void Scheduler::work(std::size_t queue) {
     const auto role = enter_thread({.scheduler = this, .queue = queue});
     while (true) {
         const std::uint64_t seen = work_arrived_.epoch();
-        if (run_any_job() || help_a_loop([] { return false; })) continue;
+        if (run_any_job() || help_a_loop([] { return false; }, [](const Loop&) { return false; })) continue;
         if (stopping_) return;
         work_arrived_.await(seen, patience);
     }
@@ -188,19 +206,21 @@ bool Scheduler::run_any_job() {
     return false;
 }
 
-bool Scheduler::run_step_towards(JobHandle goal) {
-    const JobHandle step = graph_.next_step_towards(goal, this_thread.background);
+bool Scheduler::run_step_towards(JobHandle goal, JobGraph::Trail& trail) {
+    const bool may_be_background = this_thread.background || waiting_in_background_ >= background_threads_;
+    const JobHandle step = graph_.next_step_towards(goal, may_be_background, trail);
     if (!Job::of(step)) return false;
     if (Job::claim(step)) run(*Job::of(step));
     return true;
 }
 
-bool Scheduler::help_a_loop(Condition stop) {
+bool Scheduler::help_a_loop(Condition stop, FunctionRef<bool(const Loop&)> needed) {
     if (this_thread.background) return false;  // At its low priority it would keep the frame waiting.
     const std::size_t own = own_queue();
+    const auto suitable = [&](const Loop& loop) { return !this_thread.inside_job || needed(loop); };
     for (std::size_t i = 0; i < queues_.size(); ++i) {
-        if (Loop* loop = queues_[(own + i) % queues_.size()].join_loop()) {
-            const auto inside = enter_job(loop->context);
+        if (Loop* loop = queues_[(own + i) % queues_.size()].join_loop(suitable)) {
+            const auto inside = enter_job(loop->context, {loop->origin.job, loop}, false);
             loop->work(own, stop);
             if (--loop->helpers == 0) progress_.raise_for_all();
             return true;
@@ -219,7 +239,7 @@ void Scheduler::stand_in_for_workers() {
 void Scheduler::run(Job& job) {
     std::exception_ptr failure;
     {
-        const auto inside = enter_job(job.context);
+        const auto inside = enter_job(job.context, {.job = job.handle()}, job.background);
         if (job.work && !job.failure) failure = catch_failure(job.work);
         job.work = {};  // What it captured ends before a waiter can go on.
     }

@@ -38,8 +38,9 @@ private:
     void idle_until(Condition done, Condition help);
 
     bool run_any_job();
-    bool run_step_towards(JobHandle goal);
-    bool help_a_loop(Condition stop);
+    bool run_step_towards(JobHandle goal, JobGraph::Trail& trail);
+    /// Inside a job, only a loop that is `needed` by what the caller waits for.
+    bool help_a_loop(Condition stop, FunctionRef<bool(const Loop&)> needed);
     void stand_in_for_workers();
     void run(Job& job);
 
@@ -61,6 +62,8 @@ private:
 
     std::atomic<bool> stopping_{false};
     int background_threads_;
+    /// Those that are inside `wait`. Once that is all of them, only a waiter can start another background job.
+    std::atomic<int> waiting_in_background_{0};
     std::once_flag background_started_;
     Threads threads_;
 };

@@ -8,6 +8,13 @@
 
 namespace shoal {
 
+Scratch& Scratch::operator=(Scratch&& other) noexcept {
+    std::swap(block_, other.block_);
+    std::swap(overflow_, other.overflow_);
+    used_ = other.used_.exchange(used_);
+    return *this;
+}
+
 void* Scratch::allocate_bytes(std::size_t count, std::size_t size) {
     SHOAL_REQUIRE(count <= PTRDIFF_MAX / size, "no scratch memory can hold ", count, " values of ", size, " bytes");
     const std::size_t bytes = detail::align_up(count * size);

@@ -56,12 +56,12 @@ public:
         }
     }
 
-    /// Counts the caller among the helpers of a loop that has batches left, or returns null.
-    Loop* join_loop() {
+    /// Counts the caller among the helpers of a suitable loop that has batches left, or returns null.
+    Loop* join_loop(FunctionRef<bool(const Loop&)> suitable) {
         if (loops_ == nullptr) return nullptr;
         const SpinGuard guard(locked_);
         for (Loop* loop = loops_; loop; loop = loop->next) {
-            if (loop->exhausted()) continue;
+            if (loop->exhausted() || !suitable(*loop)) continue;
             ++loop->helpers;
             return loop;
         }

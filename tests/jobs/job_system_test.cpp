@@ -112,6 +112,56 @@ TEST_P(Jobs, AJobMayWaitForOneThatIsItselfWaiting) {
     }
 }
 
+// The same goes for the batches of someone else's loop.
+TEST_P(Jobs, ALoopMayWaitForAJobThatIsItselfWaiting) {
+    for (int round = 0; round < 20; ++round) {
+        std::atomic<bool> loop_began = false;
+        const JobHandle slow = jobs.schedule_background([&] {
+            EXPECT_TRUE(eventually([&] { return GetParam() == 1 || loop_began; }));
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        });
+        const JobHandle waiter = jobs.schedule([&] { jobs.wait(slow); });
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        std::atomic<int> batches = 0;
+        jobs.parallel_for(64, 1, [&](std::size_t, std::size_t) {
+            loop_began = true;
+            jobs.wait(waiter);
+            ++batches;
+        });
+        ASSERT_EQ(batches, 64);
+    }
+}
+
+TEST(JobSystem, BackgroundAndFrameJobsMayWaitForEachOtherInTurn) {
+    JobSystem jobs({.threads = 2, .background_threads = 1});
+    std::atomic<bool> frame_began = false;
+    std::atomic<bool> background_began = false;
+    int result = 0;
+    const JobHandle frame = jobs.schedule([&] {
+        frame_began = true;
+        EXPECT_TRUE(eventually([&] { return background_began.load(); }));
+        jobs.wait(jobs.schedule_background([&] { result = 1; }));
+    });
+    ASSERT_TRUE(eventually([&] { return frame_began.load(); }));
+    jobs.wait(jobs.schedule_background([&] {
+        background_began = true;
+        jobs.wait(frame);
+        result *= 2;
+    }));
+    EXPECT_EQ(result, 2);
+}
+
+// Walking the chain afresh for each link would take minutes.
+TEST_P(Jobs, AJobMayWaitForTheEndOfALongChain) {
+    int links = 0;
+    jobs.wait(jobs.schedule([&] {
+        JobHandle last;
+        for (int i = 0; i < 100'000; ++i) last = jobs.schedule([&] { ++links; }, {last});
+        jobs.wait(last);
+    }));
+    EXPECT_EQ(links, 100'000);
+}
+
 TEST_P(Jobs, AllThreadsWorkAtOnce) {
     std::atomic<int> arrived = 0;
     const auto meet = [&] {

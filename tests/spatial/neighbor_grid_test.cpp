@@ -137,6 +137,19 @@ TEST(GridCost, OneDistantPointDoesNotCrowdTheRest) {
     }
 }
 
+TEST(GridValue, SurvivesAMove) {
+    JobSystem jobs({.threads = 1});
+    NeighborGrid moved;
+    {
+        NeighborGrid grid;
+        grid.build(std::vector{vec3(0), vec3(5), vec3(5.5F)}, 1, jobs);
+        moved = std::move(grid);
+    }
+    int found = 0;
+    moved.each_within(vec3(5), 1, [&](std::uint32_t) { ++found; });
+    EXPECT_EQ(found, 2);
+}
+
 TEST(GridMisuse, FailsACheck) {
     JobSystem jobs({.threads = 1});
     NeighborGrid grid;

@@ -15,8 +15,9 @@ namespace shoal {
 class Scratch {
 public:
     Scratch() = default;
-    Scratch(const Scratch&) = delete;
-    Scratch& operator=(const Scratch&) = delete;
+    /// Allocations move along and stay where they are.
+    Scratch(Scratch&& other) noexcept { *this = std::move(other); }
+    Scratch& operator=(Scratch&& other) noexcept;
 
     /// `count` uninitialised values, valid until `reset`. The array starts on a 64-byte boundary and is padded to one.
     /// Any number of threads may call this at once.
