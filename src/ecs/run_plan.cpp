@@ -45,18 +45,19 @@ void execute(ScheduleNode& node, const Sources& sources) {
 
 }  // namespace
 
-RunPlan::RunPlan(const std::vector<ScheduleNode*>& systems) {
-    for (ScheduleNode* node : systems) {
+RunPlan::RunPlan(const std::vector<ScheduleNode*>& leaves) {
+    for (ScheduleNode* node : leaves) {
         Step step{node, std::vector<bool>(steps_.size())};
         node->identity.may_overlap.clear();
         for (std::size_t i = steps_.size(); i-- > 0;) {
             Step& earlier = steps_[i];
             if (step.follows[i]) continue;
-            if (node->system->access.conflicts_with(earlier.node->system->access) ||
+            const bool both_systems = node->system && earlier.node->system;
+            if ((both_systems && node->system->access.conflicts_with(earlier.node->system->access)) ||
                 ordered_by_hand(*earlier.node, *node)) {
                 step.follows[i] = true;
                 for (std::size_t j = 0; j < i; ++j) step.follows[j] = step.follows[j] || earlier.follows[j];
-            } else {
+            } else if (both_systems) {
                 earlier.is_bottleneck = false;
                 earlier.node->identity.may_overlap.push_back(&node->identity);
                 node->identity.may_overlap.push_back(&earlier.node->identity);
@@ -69,21 +70,33 @@ RunPlan::RunPlan(const std::vector<ScheduleNode*>& systems) {
 }
 
 void RunPlan::run(const Sources& sources) {
-    std::exception_ptr failure = catch_failure([&] {
-        for (std::size_t index = 0; index < steps_.size(); ++index) dispatch(index, sources);
-    });
-    // Even after a failure, no system may be left running.
-    for (const InFlight& each : in_flight_) {
-        std::exception_ptr thrown = catch_failure([&] { sources.world.jobs().wait(each.job); });
-        if (!failure) failure = std::move(thrown);
-    }
+    for (std::size_t index = 0; index < steps_.size(); ++index) dispatch(index, sources);
+    for (const InFlight& each : in_flight_) sources.world.jobs().wait(each.job);
     in_flight_.clear();
-    if (failure) std::rethrow_exception(failure);
+
+    if (!any_failure_) return;
+    any_failure_ = false;
+    std::exception_ptr earliest;
+    for (Step& step : steps_) {
+        std::exception_ptr failure = std::exchange(step.failure, nullptr);
+        if (!earliest) earliest = std::move(failure);
+    }
+    std::rethrow_exception(earliest);
+}
+
+/// A failure costs the steps that follow from it and no others, so what is left does not depend on timing.
+void RunPlan::attempt(Step& step, const Sources& sources) {
+    for (std::size_t i = 0; any_failure_ && i < step.follows.size(); ++i) {
+        if (step.follows[i] && steps_[i].failure) return;
+    }
+    step.failure = catch_failure([&] { execute(*step.node, sources); });
+    if (step.failure) any_failure_ = true;
 }
 
 void RunPlan::dispatch(std::size_t index, const Sources& sources) {
-    const Step& step = steps_[index];
-    ScheduleNode& node = *step.node;
+    Step& step = steps_[index];
+    const ScheduleNode& node = *step.node;
+    if (!node.system) return;
     // What a query matches is settled by now: every earlier system that could change it ran on this thread.
     if (!node.effectively_enabled() || (node.only_if_matched && !node.system->matched(sources.world))) return;
 
@@ -101,9 +114,10 @@ void RunPlan::dispatch(std::size_t index, const Sources& sources) {
     if (run_here) {
         for (const JobHandle job : prerequisites_) jobs.wait(job);
         std::erase_if(in_flight_, [&](const InFlight& each) { return step.follows[each.step]; });
-        execute(node, sources);
+        attempt(step, sources);
     } else {
-        in_flight_.push_back({index, jobs.schedule([&node, &sources] { execute(node, sources); }, prerequisites_)});
+        in_flight_.push_back(
+            {index, jobs.schedule([this, &step, &sources] { attempt(step, sources); }, prerequisites_)});
     }
 }
 

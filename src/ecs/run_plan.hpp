@@ -2,6 +2,8 @@
 
 #include <shoal/jobs/job_system.hpp>
 
+#include <exception>
+
 #include "ecs/schedule_node.hpp"
 
 namespace shoal::detail {
@@ -12,7 +14,8 @@ namespace shoal::detail {
 /// beside it, and otherwise hands it to the JobSystem. Timing steers that choice, but never the result.
 class RunPlan {
 public:
-    explicit RunPlan(const std::vector<ScheduleNode*>& systems);
+    /// An empty group runs nothing, but hands on the order that it was given.
+    explicit RunPlan(const std::vector<ScheduleNode*>& leaves);
 
     void run(const Sources& sources);
 
@@ -23,6 +26,8 @@ private:
         std::vector<bool> follows;
         /// Whether every later step follows this one.
         bool is_bottleneck = true;
+        /// What it threw in this run.
+        std::exception_ptr failure;
     };
 
     struct InFlight {
@@ -31,8 +36,10 @@ private:
     };
 
     void dispatch(std::size_t index, const Sources& sources);
+    void attempt(Step& step, const Sources& sources);
 
     std::vector<Step> steps_;
+    std::atomic<bool> any_failure_{false};
     // Members only so that a steady run allocates nothing.
     std::vector<InFlight> in_flight_;
     std::vector<JobHandle> prerequisites_;

@@ -33,8 +33,9 @@ public:
     std::vector<ScheduleNode*> systems() {
         std::vector<ScheduleNode*> all;
         for (ScheduleNode& node : nodes) {
-            if (!node.parent) std::ranges::copy(systems_within(node), std::back_inserter(all));
+            if (!node.parent) std::ranges::copy(leaves_of(node), std::back_inserter(all));
         }
+        std::erase_if(all, [](const ScheduleNode* node) { return !node->system; });
         return all;
     }
 
@@ -47,7 +48,7 @@ public:
             node->created = true;
             created.push_back(node);
         }
-        return plans.emplace(group, systems_within(root)).first->second;
+        return plans.try_emplace(std::string(group), leaves_of(root)).first->second;
     }
 };
 
@@ -126,6 +127,7 @@ Placement Schedule::add_node(std::string_view name, std::unique_ptr<detail::Syst
     state_->begin_edit(name);
     detail::ScheduleNode& node = state_->nodes.emplace_back();
     node.name = name;
+    node.added_as = state_->nodes.size() - 1;
     node.group = groups::simulation;
     node.system = std::move(system);
     if (node.system) {

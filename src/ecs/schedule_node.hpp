@@ -16,6 +16,8 @@ struct ScheduleNode {
 
     // What the user said.
     std::string name;
+    /// How many were added before it.
+    std::size_t added_as = 0;
     /// Null for a group.
     std::unique_ptr<System> system;
     /// Empty for a group that stands alone.

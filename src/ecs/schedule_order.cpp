@@ -87,6 +87,8 @@ Status collect_edges(ScheduleNodes& nodes, Edges& edges) {
             edges[&node].push_back({sibling, concat({"'", sibling->name, "' before '", node.name, "' (which ",
                                                      first ? "first()" : "last()", " asks for)"})});
         }
+        // So that an order that holds anyway moves nothing.
+        std::ranges::stable_sort(edges[&node], {}, [](const Edge& edge) { return edge.earlier->added_as; });
     }
     return {};
 }
@@ -158,11 +160,11 @@ Status sort_nodes(ScheduleNodes& nodes) {
     return {};
 }
 
-std::vector<ScheduleNode*> systems_within(ScheduleNode& node) {
-    if (node.system) return {&node};
-    std::vector<ScheduleNode*> systems;
-    for (ScheduleNode* child : node.children) std::ranges::copy(systems_within(*child), std::back_inserter(systems));
-    return systems;
+std::vector<ScheduleNode*> leaves_of(ScheduleNode& node) {
+    if (node.children.empty()) return {&node};
+    std::vector<ScheduleNode*> leaves;
+    for (ScheduleNode* child : node.children) std::ranges::copy(leaves_of(*child), std::back_inserter(leaves));
+    return leaves;
 }
 
 }  // namespace shoal::detail

@@ -12,7 +12,7 @@ Result<ScheduleNode*> find_node(ScheduleNodes& nodes, std::string_view name);
 /// Fills in `parent`, `children` and `waits_for` of every node.
 Status sort_nodes(ScheduleNodes& nodes);
 
-/// The systems in and below a sorted node, in order.
-std::vector<ScheduleNode*> systems_within(ScheduleNode& node);
+/// The systems and empty groups in and below a sorted node, in order.
+std::vector<ScheduleNode*> leaves_of(ScheduleNode& node);
 
 }  // namespace shoal::detail

@@ -40,6 +40,24 @@ TEST_F(Systems, RunInTheOrderOfAddingUnlessPlaced) {
     EXPECT_EQ(run(groups::initialization), "");
 }
 
+TEST_F(Systems, AnOrderThatHoldsAnywayMovesNothing) {
+    add("z").last();
+    add("a");
+    add("b").before("z");
+    EXPECT_EQ(run(), "a b z ");
+}
+
+TEST_F(Systems, AnOrderHoldsThroughAnEmptyGroup) {
+    int value = 0;
+    schedule.add_group("empty");
+    schedule.add("slow", [&] { std::this_thread::sleep_for(std::chrono::milliseconds(20)), value = 1; })
+        .before("empty");
+    schedule.add("late", [&] { value *= 5; }).after("empty");
+    schedule.add("other", [] {});
+    run();
+    EXPECT_EQ(value, 5);
+}
+
 TEST_F(Systems, GroupsNestAndOrderAsAWhole) {
     add("move");
     add("plan").in("ai");
@@ -201,6 +219,23 @@ TEST_F(Systems, AnExceptionReachesTheCallerAndLeavesTheScheduleUsable) {
     fail = false;
     world.spawn();
     EXPECT_EQ(run(), "after ");
+}
+
+TEST(FailingSystems, CostTheSameOtherSystemsOnAnyThreadCount) {
+    for (const int threads : {1, 2, 8}) {
+        JobSystem jobs({.threads = threads});
+        World world(jobs);
+        world.set_singleton(0);
+        world.set_singleton(0.0);
+        Schedule schedule(world);
+        schedule.add("first", [](int&) { throw std::logic_error("first"); });
+        schedule.add("second", [] { throw std::runtime_error("second"); });
+        schedule.add("follower", [](int& runs) { ++runs; });
+        schedule.add("bystander", [](double& runs) { ++runs; });
+        for (int i = 0; i < 5; ++i) EXPECT_THROW(schedule.run(), std::logic_error);
+        EXPECT_EQ(world.singleton<int>(), 0);
+        EXPECT_EQ(world.singleton<double>(), 5);
+    }
 }
 
 TEST_F(Systems, CannotChangeStructureOrTheScheduleWhileSharingTheWorld) {
