@@ -12,8 +12,8 @@ test_packages=("${build_packages[@]}" libgtest-dev python3 xvfb xdotool)
 
 # Installs those of the named Debian packages that are missing. Elsewhere it lists them all, and lets the build try.
 need_packages() {
-    if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
-        echo "This is not Debian, so nothing is installed for you. Shoal needs what Debian 12 calls: $*" >&2
+    if ! grep -qx 'ID=debian' /etc/os-release 2>/dev/null || ! grep -qx 'VERSION_ID="12"' /etc/os-release; then
+        echo "This is not Debian 12, so nothing is installed for you. Shoal needs what Debian 12 calls: $*" >&2
         return
     fi
 
@@ -34,6 +34,17 @@ need_packages() {
     fi
 }
 
+# The cores that this process may use, by its affinity mask and its container's quota.
+cores() {
+    local count quota period
+    count=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
+    if read -r quota period 2>/dev/null </sys/fs/cgroup/cpu.max && [[ $quota != max ]]; then
+        quota=$(((quota + period - 1) / period))
+        count=$((quota < count ? quota : count))
+    fi
+    echo "$count"
+}
+
 # Configures a preset. It says nothing unless that fails.
 configure() {
     local log
@@ -48,6 +59,6 @@ build() {
     local preset=$1
     shift
     [[ -f $root/build/$preset/build.ninja ]] || configure "$preset"
-    cmake --build "$root/build/$preset" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}" \
+    cmake --build "$root/build/$preset" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(cores)}" \
         --target "${@:-all}" >&2
 }

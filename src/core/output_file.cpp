@@ -5,6 +5,7 @@
 #include <system_error>
 
 #if defined(__unix__) || defined(__APPLE__)
+#include <sys/stat.h>
 #include <unistd.h>
 #endif
 
@@ -28,6 +29,21 @@ bool flush_to_disk([[maybe_unused]] std::FILE* file) {
 #endif
 }
 
+/// Standard output or error, if `path` is the file that it was redirected to. Replacing that would lose the rest.
+std::FILE* join_standard_stream([[maybe_unused]] const std::string& path) {
+#if defined(__unix__) || defined(__APPLE__)
+    struct stat named{};
+    if (stat(path.c_str(), &named) != 0) return nullptr;
+    for (std::FILE* stream : {stdout, stderr}) {
+        struct stat open{};
+        if (fstat(fileno(stream), &open) != 0 || open.st_dev != named.st_dev || open.st_ino != named.st_ino) continue;
+        std::fflush(stream);
+        return fdopen(dup(fileno(stream)), "wb");
+    }
+#endif
+    return nullptr;
+}
+
 }  // namespace
 
 void OutputFile::Discard::operator()(std::FILE* file) const {
@@ -39,6 +55,9 @@ Result<OutputFile> OutputFile::create(std::string_view path) {
     if (path.empty()) return Error{"cannot write a file with an empty name"};
     OutputFile output;
     output.path_ = output.destination_ = path;
+    output.file_.reset(join_standard_stream(output.path_));
+    if (output.file_) return output;
+
     std::error_code ignored;
     const fs::file_status status = fs::status(output.path_, ignored);
     if (fs::exists(status) && !fs::is_regular_file(status)) {

@@ -42,7 +42,9 @@ Error unknown_name(std::string_view kind, std::string_view name, std::span<const
     if (!known.empty()) {
         const auto nearest =
             std::ranges::min_element(known, {}, [&](std::string_view each) { return distance(shown, each); });
-        error.message += detail::concat({"; did you mean '", *nearest, "'?"});
+        const bool is_slip = distance(shown, *nearest) <= std::max<std::size_t>(2, shown.size() / 3);
+        error.message += is_slip ? detail::concat({"; did you mean '", *nearest, "'?"})
+                                 : detail::concat({"; the nearest valid name is '", *nearest, "'"});
     }
     return error;
 }

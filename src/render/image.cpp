@@ -6,9 +6,11 @@
 namespace shoal {
 
 Status Image::save_png(std::string_view path) const {
+    if (pixels.empty()) {
+        return Error{detail::concat({"cannot write '", path, "': the image is empty. Draw a frame before capture()"})};
+    }
     if (width <= 0 || height <= 0 || pixels.size() != std::size_t{3} * width * height) {
-        return Error{
-            detail::concat({"cannot write '", path, "': the image is empty, or its size does not fit its pixels"})};
+        return Error{detail::concat({"cannot write '", path, "': the image's size does not fit its pixels"})};
     }
     Result<OutputFile> file = OutputFile::create(path);
     if (!file) return file.error();

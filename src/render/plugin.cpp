@@ -1,5 +1,7 @@
 #include <shoal/render/plugin.hpp>
 
+#include <shoal/transform/plugin.hpp>
+
 #include <array>
 #include <chrono>
 #include <cstdio>
@@ -43,6 +45,7 @@ void present(Window& window, Canvas& canvas, const OrbitCamera& camera) {
 }  // namespace
 
 void RenderPlugin::build(App& app) {
+    app.add_plugin(TransformPlugin{});
     World& world = app.world();
     world.set_singleton(std::move(window));
     if (!world.has_singleton<Canvas>()) world.set_singleton(Canvas{});

@@ -50,6 +50,10 @@ class Headers(unittest.TestCase):
                 errors = [line for line in compile_text(PRELUDE + statement + "}").stderr.splitlines() if "error" in line]
                 self.assertIn(phrase, errors[0])
 
+    def test_reflection_in_the_wrong_namespace_is_refused(self):
+        source = "#include <shoal/core.hpp>\nnamespace game { struct A { int x; }; }\nSHOAL_REFLECT(game::A, x);"
+        self.assertIn("inside the namespace of that type", compile_text(source).stderr)
+
 
 class Layers(unittest.TestCase):
     def test_a_module_cannot_include_one_that_it_does_not_use(self):

@@ -3,10 +3,11 @@ import math
 import pathlib
 import signal
 import struct
+import subprocess
 import time
 import unittest
 
-from harness import GRAPHICS, CommandTest
+from harness import GRAPHICS, SHOAL, CommandTest
 
 
 def as_float(number):
@@ -87,6 +88,8 @@ class Run(CommandTest):
             ("run boids --set boids.wall_scale=0", "from 0.01 to 1000000"),
             ("run boids --set boids.min_speed=9", "boids.max_speed (5)"),
             ("run boids --dump a --screenshot a", "both"),
+            ("run boids --screenshot a.jpg", "writes PNG"),
+            ("run elephants", "the nearest valid name is 'boids'"),
         ]:
             with self.subTest(words):
                 out, err = self.shoal(*words.split(), status=2)
@@ -108,6 +111,17 @@ class Run(CommandTest):
     def test_a_bad_path_fails_before_the_run(self):
         _, err = self.shoal("run", "boids", "--headless", "--ticks", "1e9", "--dump", "missing/out.json", status=1)
         self.assertIn("missing/out.json", err)
+
+    def test_a_dump_to_standard_output_joins_the_log_behind_it(self):
+        log = self.folder / "log"
+        log.write_text("earlier\n")
+        with log.open("a") as out:
+            subprocess.run([SHOAL, "run", "boids", "--headless", "--ticks=1", "--dump=/dev/stdout"], stdout=out, check=True)
+        self.assertRegex(log.read_text(), r'(?s)^earlier\n{"entities":.*\]}\n.*hash')
+
+    def test_settings_as_json(self):
+        settings = json.loads(self.shoal("run", "boids", "--list-settings", "--json", "--set", "boids.count=7")[0])
+        self.assertEqual([settings["boids.count"][key] for key in ("value", "min", "max")], [7, 0, 10_000_000])
 
     def test_ctrl_c_ends_cleanly_and_saves(self):
         process = self.start("run", "boids", "--headless", "--ticks", "1e9", "--threads", "2", "--json", "--dump", "out.json")

@@ -7,7 +7,9 @@
 #include <fmt/core.h>
 #include <CLI/CLI.hpp>
 
+#include <cctype>
 #include <charconv>
+#include <filesystem>
 #include <map>
 
 namespace tool {
@@ -15,6 +17,13 @@ namespace {
 
 using shoal::Error;
 using shoal::Result;
+
+/// In lower case, with its dot.
+std::string ending_of(const std::string& path) {
+    std::string ending = std::filesystem::path(path).extension().string();
+    for (char& letter : ending) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return ending;
+}
 
 /// CLI11 splits the words. Values stay text until here, so that every refusal can state the range.
 class RunParser {
@@ -78,6 +87,10 @@ private:
             if (!target) return target.error();
             options_.simd = *target;
             return {};
+        }
+        const std::string ending = ending_of(text);
+        if (flag == "--screenshot" && !ending.empty() && ending != ".png") {
+            return Error{fmt::format("--screenshot writes PNG, so its file cannot end in '{:.20}'", ending)};
         }
         (flag == "--dump" ? options_.dump : options_.screenshot) = text;
         return {};

@@ -75,6 +75,15 @@ void list(const Settings& settings) {
     }
 }
 
+void list_as_json(const Settings& settings) {
+    const char* separator = "{";
+    for (const Settings::Entry& entry : settings.entries()) {
+        fmt::print(R"({}{}:{{"value":{},"min":{:.9g},"max":{:.9g},"help":{}}})", std::exchange(separator, ",\n"),
+                   json_string(entry.name), entry.value(), entry.min, entry.max, json_string(entry.help));
+    }
+    fmt::print("}}\n");
+}
+
 /// Better to learn of a bad path before a long run than after it.
 Status check_outputs(const RunOptions& options) {
     for (const std::optional<std::string>& path : {options.screenshot, options.dump}) {
@@ -165,7 +174,7 @@ Exit run(RunOptions options) {
     }
     if (const Status valid = sample.validate(); !valid) return complain(Exit::usage, valid.error());
     if (options.list_settings) {
-        list(settings);
+        options.json ? list_as_json(settings) : list(settings);
         return Exit::success;
     }
 

@@ -10,7 +10,8 @@
 namespace shoal {
 
 /// Writes a file whole or not at all. The bytes go to a new file beside it, which takes its place on `commit`; without
-/// that, whatever was there before stays. A device or a pipe is written directly.
+/// that, whatever was there before stays. A device, a pipe, and the file behind standard output or error are written
+/// directly.
 class OutputFile {
 public:
     /// `path` is UTF-8.

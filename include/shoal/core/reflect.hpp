@@ -18,7 +18,8 @@
         static constexpr ::shoal::Schema schema = ::shoal::detail::record_schema<Owner>(#Type, fields);       \
         return schema;                                                                                        \
     }                                                                                                         \
-    static_assert(true)
+    static_assert(::shoal::detail::HasSchema<Type>,                                                           \
+                  "Write SHOAL_REFLECT right after its type, inside the namespace of that type")
 
 namespace shoal {
 
