@@ -8,7 +8,7 @@ build_packages=(
     libglm-dev libhwy-dev libcli11-dev libfmt-dev nlohmann-json3-dev
     libsdl2-dev libepoxy-dev libstb-dev libegl1 libgl1 libgl1-mesa-dri
 )
-test_packages=("${build_packages[@]}" libgtest-dev python3 xvfb xdotool)
+test_packages=("${build_packages[@]}" libbenchmark-dev libgtest-dev python3 xvfb xdotool)
 
 # Installs those of the named Debian packages that are missing. Elsewhere it lists them all, and lets the build try.
 need_packages() {

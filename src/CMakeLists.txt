@@ -2,7 +2,8 @@ find_package(Threads REQUIRED)
 find_package(glm CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 
-shoal_module(core SOURCES check.cpp output_file.cpp pages.cpp reflect.cpp suggest.cpp text.cpp type_info.cpp)
+shoal_module(core SOURCES check.cpp loan_ledger.cpp output_file.cpp pages.cpp reflect.cpp suggest.cpp text.cpp
+                          type_info.cpp)
 target_include_directories(shoal_core PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_features(shoal_core PUBLIC cxx_std_20)
 target_compile_definitions(shoal_core PUBLIC SHOAL_CHECKS=$<OR:$<CONFIG:Debug>,$<BOOL:${SHOAL_CHECKS}>>)
@@ -26,12 +27,17 @@ shoal_module(simd USES core PRIVATE hwy::hwy SOURCES target.cpp)
 target_compile_definitions(shoal_simd PRIVATE ${highway_definitions})
 
 shoal_module(ecs USES jobs
-             SOURCES access.cpp archetype.cpp archetypes.cpp query_state.cpp run_plan.cpp schedule.cpp
-                     schedule_order.cpp singletons.cpp state_hash.cpp storage.cpp world.cpp)
+             SOURCES access.cpp archetype.cpp archetypes.cpp command_points.cpp commands.cpp cursor.cpp editor.cpp
+                     editor_families.cpp editor_instances.cpp editor_parking.cpp editor_queries.cpp entity_table.cpp
+                     event_channel.cpp group.cpp hooks.cpp journal.cpp playback.cpp query_state.cpp references.cpp
+                     run_plan.cpp schedule.cpp schedule_order.cpp shared_values.cpp singletons.cpp state_hash.cpp
+                     storage.cpp world.cpp)
 
 shoal_module(app USES ecs SOURCES app.cpp settings.cpp)
 
-shoal_module(transform USES app math simd PRIVATE shoal::kernels SOURCES kernels.cpp plugin.cpp)
+shoal_module(transform USES app math simd PRIVATE shoal::kernels SOURCES hierarchy.cpp kernels.cpp plugin.cpp)
+
+shoal_module(pool USES app SOURCES plugin.cpp pool.cpp)
 
 shoal_module(spatial USES jobs math simd PRIVATE shoal::kernels
              SOURCES cell_layout.cpp cell_sort.cpp kernels.cpp neighbor_grid.cpp)

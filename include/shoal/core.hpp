@@ -1,8 +1,10 @@
 #pragma once
 
 #include <shoal/core/check.hpp>
+#include <shoal/core/component_kind.hpp>
 #include <shoal/core/function.hpp>
 #include <shoal/core/hash.hpp>
+#include <shoal/core/object_pool.hpp>
 #include <shoal/core/output_file.hpp>
 #include <shoal/core/reflect.hpp>
 #include <shoal/core/result.hpp>

@@ -51,7 +51,7 @@ void verify_inside_loop(const QueryState& loop, const Use& use, const Archetype&
 }  // namespace
 
 bool Access::permits(const Use& use) const {
-    if (exclusive || use.type->size == 0 || (reads_all && !use.write)) return true;
+    if (exclusive || !holds_data(*use.type) || (reads_all && !use.write)) return true;
     return std::ranges::any_of(uses, [&](const Use& own) { return same_data(own, use) && (own.write || !use.write); });
 }
 
@@ -79,7 +79,8 @@ void verify_use(const Storage& storage, const Use& use, const Archetype* target)
         fail_undeclared(*system, use);
     }
     const auto* loop = static_cast<const QueryState*>(job_context().loop);
-    if (target && loop && &loop->storage() == &storage && use.type->size > 0) verify_inside_loop(*loop, use, *target);
+    if (target && loop && &loop->storage() == &storage && holds_data(*use.type))
+        verify_inside_loop(*loop, use, *target);
 }
 
 void RunningSystems::enter(const SystemIdentity& system) {

@@ -1,57 +1,91 @@
 #include <shoal/ecs/detail/archetype.hpp>
 
 #include <shoal/core/check.hpp>
+#include <shoal/ecs/relations.hpp>
 
 #include <numeric>
+
+#include "ecs/references.hpp"
 
 namespace shoal::detail {
 namespace {
 
-std::size_t bytes_for(std::size_t rows, TypeList types) {
+std::size_t value_bytes(const TypeInfo& type, std::size_t rows) {
+    return align_up(type.kind == ComponentKind::chunk ? type.size : rows * stride_of(type));
+}
+
+std::size_t bit_bytes(std::size_t rows) { return align_up(words_for(rows) * sizeof(std::uint64_t)); }
+
+std::size_t bytes_for(std::span<const Part> parts, std::size_t rows) {
     std::size_t bytes = align_up(rows * sizeof(Entity));
-    for (const TypeInfo* type : types) bytes += align_up(rows * type->size);
+    for (const Part& part : parts) {
+        bytes += value_bytes(*part.type, rows) + (part.type->kind == ComponentKind::enableable ? bit_bytes(rows) : 0);
+    }
     return bytes;
 }
 
-[[noreturn]] void fail_too_large(TypeList types) {
+[[noreturn]] void fail_too_large(std::span<const Part> parts) {
     std::string sizes;
-    for (const TypeInfo* type : types) sizes += concat({sizes.empty() ? "" : ", ", type->name, " (", type->size, ")"});
-    fail({"one entity with these components needs ", bytes_for(1, types), " bytes, but a chunk has ", chunk_bytes, ": ",
+    for (const Part& part : parts) {
+        if (!part.shared) sizes += concat({sizes.empty() ? "" : ", ", part.type->name, " (", part.type->size, ")"});
+    }
+    fail({"one entity with these components needs ", bytes_for(parts, 1), " bytes, but a chunk has ", chunk_bytes, ": ",
           sizes, ". Keep the bulk of the largest in a std::vector"});
+}
+
+struct Fit {
+    std::size_t rows;
+    bool seamless;
+};
+
+Fit fit_rows(std::span<const Part> parts) {
+    std::size_t row_bytes = sizeof(Entity);
+    std::size_t common_factor = sizeof(Entity);
+    for (const Part& part : parts) {
+        row_bytes += stride_of(*part.type);
+        common_factor = std::gcd(common_factor, stride_of(*part.type));
+    }
+    std::size_t rows = chunk_bytes / row_bytes;
+    while (rows > 0 && bytes_for(parts, rows) > chunk_bytes) --rows;
+    if (rows == 0) fail_too_large(parts);
+
+    // With a multiple of `step` rows, every array ends on a cache line. That is worth up to a quarter of the rows.
+    const std::size_t step = cache_line / common_factor;
+    const bool seamless = rows >= step && 4 * (rows % step) <= rows;
+    return {seamless ? rows - rows % step : rows, seamless};
 }
 
 }  // namespace
 
-Archetype::Archetype(TypeList components) : types(components.begin(), components.end()) {
-    std::size_t row_bytes = sizeof(Entity);
-    std::size_t common_factor = sizeof(Entity);
-    for (const TypeInfo* type : types) {
-        row_bytes += type->size;
-        common_factor = std::gcd(common_factor, type->size);
-    }
+Archetype::Archetype(std::span<const Part> parts) {
+    const Fit fit = fit_rows(parts);
+    seamless = fit.seamless;
+    capacity = last_rows = static_cast<std::uint32_t>(fit.rows);
+    bits_bytes = static_cast<std::uint16_t>(bit_bytes(capacity));
 
-    // With a multiple of `step` rows, every array ends on a cache line. That is worth up to a quarter of the rows.
-    const std::size_t step = cache_line / common_factor;
-    std::size_t rows = chunk_bytes / row_bytes;
-    seamless = rows >= step && 4 * (rows % step) <= rows;
-    if (seamless) rows -= rows % step;
-    while (bytes_for(rows, types) > chunk_bytes) --rows;
-    if (rows == 0) fail_too_large(types);
-    capacity = last_rows = static_cast<std::uint32_t>(rows);
-
-    std::uint32_t used = 0;
-    const auto take_strip = [&](std::size_t size) {
-        const auto bytes = static_cast<std::uint32_t>(align_up(rows * size));
-        return Strip{std::exchange(used, used + bytes), bytes};
+    std::size_t used = 0;
+    const auto take_strip = [&](std::size_t bytes) {
+        if (bytes == 0) return Strip{};
+        return Strip{static_cast<std::uint16_t>(std::exchange(used, used + bytes)), static_cast<std::uint16_t>(bytes)};
     };
-    entity_strip = take_strip(sizeof(Entity));
-    for (const TypeInfo* type : types) {
-        const Strip strip = type->size == 0 ? Strip{} : take_strip(type->size);
-        strips.insert(*type, strip);
-        if (type->size > 0) {
-            columns.push_back({type, strip, type->size, !type->lifetime.destroy});
-        }
+    entity_strip = take_strip(align_up(capacity * sizeof(Entity)));
+
+    for (const Part& part : parts) {
+        const TypeInfo& type = *part.type;
+        const bool enableable = type.kind == ComponentKind::enableable;
+        const Site site{take_strip(value_bytes(type, capacity)), take_strip(enableable ? bits_bytes : 0).offset,
+                        column_count++};
+        const Column column{part, site, static_cast<std::uint32_t>(stride_of(type)), !type.operations.destroy,
+                            type.schema && may_refer(type.schema())};
+        sites.insert(type, site);
+        columns.push_back(column);
+        if (column.stride > 0) arrays.push_back(column);
+        if (enableable) switches.push_back(column);
+        has_cleanup = has_cleanup || type.kind == ComponentKind::cleanup;
+        refers = refers || column.refers;
     }
+    related = has(type_info<Linked>) || has(type_info<Parent>) || has(type_info<Children>);
+    dead = has(type_info<Destroyed>) || has(type_info<Parked>);
 }
 
 }  // namespace shoal::detail

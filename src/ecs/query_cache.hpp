@@ -25,7 +25,7 @@ public:
     }
 
     /// Only during a structural change, when no other thread is in the world.
-    void consider(const Archetype& archetype) {
+    void consider(Archetype& archetype) {
         for (auto& [terms, state] : states_) state.consider(archetype);
     }
 

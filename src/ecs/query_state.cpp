@@ -1,11 +1,15 @@
 #include <shoal/ecs/detail/query_state.hpp>
 
+#include <shoal/ecs/detail/cursor.hpp>
 #include <shoal/jobs/detail/context.hpp>
 #include <shoal/jobs/job_system.hpp>
 
 #include <algorithm>
+#include <bit>
 
 #include "ecs/query_cache.hpp"
+#include "ecs/running_systems.hpp"
+#include "ecs/shared_values.hpp"
 
 namespace shoal::detail {
 namespace {
@@ -13,18 +17,23 @@ namespace {
 /// Enough for threads to even out their loads, and few enough that finding a batch's first chunk costs nothing.
 constexpr std::size_t batches_per_thread = 32;
 
-bool satisfies(const Archetype& archetype, const Term& term) {
+bool has_switch(const TypeInfo* type) { return type->kind == ComponentKind::enableable; }
+
+/// Whether some of the archetype's entities may satisfy the term.
+bool admits(const Term& term, const Archetype& archetype) {
     const auto present = [&](const TypeInfo* type) { return archetype.has(*type); };
     switch (term.match) {
-        case Term::Match::all: return std::ranges::all_of(term.types, present);
-        case Term::Match::none: return std::ranges::none_of(term.types, present);
-        case Term::Match::any: return std::ranges::any_of(term.types, present);
+        case Term::Match::all:
+        case Term::Match::present: return std::ranges::all_of(term.types, present);
+        case Term::Match::none:
+            return std::ranges::all_of(term.types,
+                                       [&](const TypeInfo* type) { return !present(type) || has_switch(type); });
+        case Term::Match::any:
+        case Term::Match::changed: return std::ranges::any_of(term.types, present);
         case Term::Match::optional: break;
     }
     return true;
 }
-
-std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
 
 }  // namespace
 
@@ -32,89 +41,107 @@ const QueryState& QueryState::of(const Storage& storage, std::span<const Term> t
     return storage.queries().find_or_make(storage, terms);
 }
 
-QueryState::QueryState(const Storage& storage, std::span<const Term> terms) : storage_(storage), terms_(terms) {
+QueryState::QueryState(const Storage& storage, std::span<const Term> terms)
+    : storage_(storage),
+      terms_(terms),
+      hidden_by_{&type_info<Prefab>, &type_info<Disabled>, &type_info<Destroyed>, &type_info<Parked>} {
     for (const Term& term : terms) {
-        if (term.fetch != Term::Fetch::nothing) uses_.push_back({term.types.front(), term.fetch == Term::Fetch::write});
-        for (const TypeInfo* type : term.types) sees_prefabs_ = sees_prefabs_ || *type == type_info<Prefab>;
+        const bool fetches = term.fetch != Term::Fetch::nothing;
+        const bool watches = term.match == Term::Match::changed;
+        if (fetches) fetched_.push_back(&term);
+        watches_changes_ = watches_changes_ || watches;
+        for (const TypeInfo* type : term.types) {
+            if (fetches || watches || (term.heeds_switches() && has_switch(type))) {
+                uses_.push_back({type, term.fetch == Term::Fetch::write});
+            }
+            std::erase_if(hidden_by_, [&](const TypeInfo* tag) { return *tag == *type; });
+        }
     }
 }
 
 bool QueryState::matches(const Archetype& archetype) const {
-    return (sees_prefabs_ || !archetype.has(type_info<Prefab>)) &&
-           std::ranges::all_of(terms_, [&](const Term& term) { return satisfies(archetype, term); });
+    return std::ranges::none_of(hidden_by_, [&](const TypeInfo* tag) { return archetype.has(*tag); }) &&
+           std::ranges::all_of(terms_, [&](const Term& term) { return admits(term, archetype); });
 }
 
-void QueryState::consider(const Archetype& archetype) {
+void QueryState::consider(Archetype& archetype) {
     if (!matches(archetype)) return;
-    matches_.push_back(&archetype);
-    for (const Use& use : uses_) strips_.push_back(archetype.strips.find(*use.type));
-}
-
-std::size_t QueryState::count() const {
-    std::size_t total = 0;
-    for (const Archetype* archetype : matches_) total += archetype->size();
-    return total;
-}
-
-bool QueryState::empty() const {
-    return std::ranges::all_of(matches_, [](const Archetype* archetype) { return archetype->used_chunks == 0; });
+    const bool masked = std::ranges::any_of(terms_, [&](const Term& term) {
+        return term.heeds_switches() && std::ranges::any_of(term.types, [&](const TypeInfo* type) {
+                   return has_switch(type) && archetype.has(*type);
+               });
+    });
+    bool joinable = archetype.seamless && !masked && !watches_changes_;
+    for (const Term* term : fetched_) {
+        const TypeInfo& type = *term->types.front();
+        columns_.push_back(archetype.has(type) ? &archetype.column(type) : nullptr);
+        joinable = joinable && term->match != Term::Match::present && type.kind != ComponentKind::chunk;
+    }
+    matches_.push_back({&archetype, masked, joinable});
+    any_masked_ = any_masked_ || masked;
 }
 
 void QueryState::verify_uses() const {
     for (const Use& use : uses_) {
         verify_use(storage_, use, nullptr);
         if (!job_context().loop) continue;
-        for (const Archetype* archetype : matches_) {
-            if (archetype->size() > 0) verify_use(storage_, use, archetype);
+        for (const Match& match : matches_) {
+            if (match.archetype->size() > 0) verify_use(storage_, use, match.archetype);
         }
     }
 }
 
-void QueryState::in_parallel(std::size_t batch, FunctionRef<void(std::size_t, std::size_t)> visit) const {
-    const auto inside = enter_context({job_context().system, this});
-    JobSystem& jobs = storage_.jobs();
-    const std::size_t total = count();
+void QueryView::want(const TypeInfo& type, const void* value) {
+    const void** unused = std::ranges::find(wanted, nullptr);
+    SHOAL_REQUIRE(unused != std::end(wanted), caller_name(), " cannot filter by ", type.name, ": a query takes ",
+                  max_shared_filters, " where() filters at most");
+    *unused = state->storage().shared_values().intern(type, value);
+}
+
+bool QueryView::has_wanted(const Archetype& archetype) const {
+    return std::ranges::all_of(wanted, [&](const void* value) {
+        return !value || std::ranges::count(archetype.columns, value, &Column::shared) > 0;
+    });
+}
+
+std::size_t QueryView::row_count() const {
+    std::size_t total = 0;
+    for (const QueryState::Match& match : state->matches()) {
+        if (admits(*match.archetype)) total += match.archetype->size();
+    }
+    return total;
+}
+
+std::size_t QueryView::count(std::size_t enough) const {
+    if (enough == SIZE_MAX && takes_whole_archetypes()) return row_count();
+    std::size_t total = 0;
+    for (Cursor cursor(*this, 0, SIZE_MAX, true); total < enough && cursor.next(nullptr);) {
+        if (cursor.chunk().mask.empty()) total += cursor.chunk().size();
+        for (const std::uint64_t word : cursor.chunk().mask) total += std::popcount(word);
+    }
+    return total;
+}
+
+std::vector<Entity> QueryView::entities() const {
+    std::vector<Entity> all;
+    for (Cursor cursor(*this, 0, SIZE_MAX, true); cursor.next(nullptr);) {
+        const Chunk& chunk = cursor.chunk();
+        for (std::size_t row = 0; row < chunk.size(); ++row) {
+            if (chunk.matches(row)) all.push_back(chunk.entities[row]);
+        }
+    }
+    return all;
+}
+
+void QueryView::in_parallel(std::size_t batch, FunctionRef<void(std::size_t, std::size_t)> visit) const {
+    JobContext& context = job_context();
+    const OnExit leave([&context, outer = std::exchange(context.loop, state)] { context.loop = outer; });
+    const std::size_t total = row_count();
+    if (total <= batch) return visit(0, total);
+    JobSystem& jobs = state->storage().jobs();
     const std::size_t threads = jobs.thread_count();
     const std::size_t batches = threads == 1 ? 1 : threads * batches_per_thread;
     jobs.parallel_for(total, std::max({batch, total / batches, std::size_t{1}}), visit);
-}
-
-Cursor::Cursor(const QueryState& query, std::size_t begin, std::size_t end, bool join)
-    : query_(query), end_(end), join_(join) {
-    for (; position_ < begin && match_ < query.matches_.size(); ++match_) {
-        const Archetype& archetype = *query.matches_[match_];
-        chunk_ = divide_up(begin - position_, archetype.capacity);
-        if (chunk_ < archetype.used_chunks) {
-            position_ += chunk_ * archetype.capacity;
-            return;
-        }
-        position_ += archetype.size();
-        chunk_ = 0;
-    }
-}
-
-bool Cursor::next(void** arrays) {
-    const std::span<const Archetype* const> matches = query_.matches_;
-    for (; match_ < matches.size() && chunk_ == matches[match_]->used_chunks; ++match_) chunk_ = 0;
-    if (match_ == matches.size() || position_ >= end_) return false;
-
-    const Archetype& archetype = *matches[match_];
-    const ChunkSlot& slot = query_.storage_.chunk(archetype.chunks[chunk_]);
-    std::size_t chunks = 1;
-    if (join_ && archetype.seamless) {
-        chunks = std::min<std::size_t>(slot.slab_chunks - slot.index_in_slab, archetype.used_chunks - chunk_);
-        if (end_ - position_ < chunks * archetype.capacity) chunks = divide_up(end_ - position_, archetype.capacity);
-    }
-    chunk_ += chunks;
-    entities_ = {slot.entities(), (chunks - 1) * archetype.capacity + archetype.rows_in(chunk_ - 1)};
-    position_ += entities_.size();
-
-    const std::size_t fetched = query_.uses_.size();
-    for (std::size_t i = 0; i < fetched; ++i) {
-        const Strip* strip = query_.strips_[match_ * fetched + i];
-        arrays[i] = strip ? slot.array(*strip) : nullptr;
-    }
-    return true;
 }
 
 }  // namespace shoal::detail

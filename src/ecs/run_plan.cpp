@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "ecs/playback.hpp"
 #include "jobs/failure.hpp"
 
 namespace shoal::detail {
@@ -24,22 +25,37 @@ bool ordered_by_hand(const ScheduleNode& earlier, const ScheduleNode& later) {
     return false;
 }
 
-void update_shared(ScheduleNode& node, const Sources& sources) {
+/// Returns false if the system had nothing to work on.
+bool update(ScheduleNode& node, const Sources& sources) {
+    System& system = *node.system;
+    if (node.only_if_matched && !system.matched(sources.world)) return false;
+    // What a failed run has recorded depends on how far its jobs got, so none of it may count.
+    const std::exception_ptr failure = catch_failure([&] { system.update(sources); });
+    system.finish(sources.world, !failure);
+    if (system.commands) failure ? system.commands->clear() : Playback::seal(*system.commands);
+    if (failure) std::rethrow_exception(failure);
+    return true;
+}
+
+bool update_shared(ScheduleNode& node, const Sources& sources) {
     const Storage& storage = *node.identity.storage;
     const Storage::Freeze freeze(storage);
     if constexpr (checks_enabled) storage.running_systems().enter(node.identity);
     const OnExit leave([&] {
         if constexpr (checks_enabled) storage.running_systems().leave(node.identity);
     });
-    node.system->update(sources);
+    return update(node, sources);
 }
 
-void execute(ScheduleNode& node, const Sources& sources) {
-    const auto inside = enter_context({.system = &node.identity});
+void execute(ScheduleNode& node, const Sources& sources, const WorkPath& path) {
+    const auto inside = enter_context({.system = &node.identity, .path = path});
     const Clock::time_point start = Clock::now();
-    node.system->access.exclusive ? node.system->update(sources) : update_shared(node, sources);
+    const bool ran = node.system->access.exclusive ? update(node, sources) : update_shared(node, sources);
     const std::chrono::nanoseconds time = Clock::now() - start;
-    node.expected_time = node.runs++ == 0 ? time : std::max(time, node.expected_time / 2);
+    const bool is_first = node.expected_time == std::chrono::nanoseconds::max();
+    node.expected_time = is_first ? time : std::max(time, node.expected_time / 2);
+    if (!ran) return;
+    ++node.runs;
     node.total_time += time;
 }
 
@@ -70,6 +86,7 @@ RunPlan::RunPlan(const std::vector<ScheduleNode*>& leaves) {
 }
 
 void RunPlan::run(const Sources& sources) {
+    fork_ = job_context().path.fork();
     for (std::size_t index = 0; index < steps_.size(); ++index) dispatch(index, sources);
     for (const InFlight& each : in_flight_) sources.world.jobs().wait(each.job);
     in_flight_.clear();
@@ -89,16 +106,14 @@ void RunPlan::attempt(Step& step, const Sources& sources) {
     for (std::size_t i = 0; any_failure_ && i < step.follows.size(); ++i) {
         if (step.follows[i] && steps_[i].failure) return;
     }
-    step.failure = catch_failure([&] { execute(*step.node, sources); });
+    step.failure = catch_failure([&] { execute(*step.node, sources, fork_.branch(&step - steps_.data())); });
     if (step.failure) any_failure_ = true;
 }
 
 void RunPlan::dispatch(std::size_t index, const Sources& sources) {
     Step& step = steps_[index];
     const ScheduleNode& node = *step.node;
-    if (!node.system) return;
-    // What a query matches is settled by now: every earlier system that could change it ran on this thread.
-    if (!node.effectively_enabled() || (node.only_if_matched && !node.system->matched(sources.world))) return;
+    if (!node.system || !node.effectively_enabled()) return;
 
     JobSystem& jobs = sources.world.jobs();
     bool blocked = false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shoal/jobs/detail/work_path.hpp>
 #include <shoal/jobs/job_system.hpp>
 
 #include <exception>
@@ -39,6 +40,8 @@ private:
     void attempt(Step& step, const Sources& sources);
 
     std::vector<Step> steps_;
+    /// Each step of this run is a branch from here, on whichever thread it runs.
+    WorkPath fork_;
     std::atomic<bool> any_failure_{false};
     // Members only so that a steady run allocates nothing.
     std::vector<InFlight> in_flight_;

@@ -6,6 +6,7 @@
 #include <map>
 #include <ranges>
 
+#include "ecs/command_points.hpp"
 #include "ecs/run_plan.hpp"
 #include "ecs/schedule_order.hpp"
 
@@ -19,6 +20,8 @@ public:
     std::vector<ScheduleNode*> created;
     /// By group, made when it first runs.
     std::map<std::string, RunPlan, std::less<>> plans;
+    /// The steps of those plans that apply commands.
+    ScheduleNodes command_points;
     Scratch scratch;
     bool sorted = false;
     bool running = false;
@@ -27,6 +30,7 @@ public:
         SHOAL_REQUIRE(!running, "cannot add or place '", name, "' while its schedule is running");
         sorted = false;
         plans.clear();
+        command_points.clear();
     }
 
     /// Every system of a sorted schedule, in order.
@@ -42,13 +46,14 @@ public:
     RunPlan& plan_for(std::string_view group, World& world) {
         if (const auto known = plans.find(group); known != plans.end()) return known->second;
         ScheduleNode& root = **find_node(nodes, group);
-        for (ScheduleNode* node : systems()) {
+        const std::vector<ScheduleNode*> all = systems();
+        for (ScheduleNode* node : all) {
             if (node->created) continue;
             node->system->create(world);
             node->created = true;
             created.push_back(node);
         }
-        return plans.try_emplace(std::string(group), leaves_of(root)).first->second;
+        return plans.try_emplace(std::string(group), steps_of(root, all, command_points)).first->second;
     }
 };
 
@@ -103,6 +108,19 @@ Placement Placement::only_if_matched() {
     return *this;
 }
 
+Placement Placement::apply_at_start_of(std::string_view group) { return apply_at(group, true); }
+
+Placement Placement::apply_at_end_of(std::string_view group) { return apply_at(group, false); }
+
+Placement Placement::apply_at(std::string_view group, bool start) {
+    SHOAL_REQUIRE(node_->system && node_->system->commands, "'", node_->name,
+                  "' has no commands to apply: only a system that takes Commands& does");
+    SHOAL_REQUIRE(!group.empty(), "'", node_->name, "' applies its commands in a group with no name");
+    edit().applies_in = group;
+    node_->applies_at_start = start;
+    return *this;
+}
+
 Placement Placement::on_main_thread() {
     SHOAL_REQUIRE(node_->system, "group '", node_->name, "' has no thread: say on_main_thread() of its systems");
     edit().on_main_thread = true;
@@ -131,7 +149,7 @@ Placement Schedule::add_node(std::string_view name, std::unique_ptr<detail::Syst
     node.group = groups::simulation;
     node.system = std::move(system);
     if (node.system) {
-        node.identity = {node.name, &world_.storage_, &node.system->access};
+        node.identity = {node.name, &detail::Inside::storage(world_), &node.system->access};
         node.on_main_thread = node.system->access.exclusive;
     }
     return {*state_, node};
@@ -139,14 +157,16 @@ Placement Schedule::add_node(std::string_view name, std::unique_ptr<detail::Syst
 
 void Schedule::set_enabled(std::string_view name, bool enabled) {
     const auto* caller = static_cast<const detail::SystemIdentity*>(detail::job_context().system);
-    SHOAL_REQUIRE(!caller || caller->storage != &world_.storage_ || caller->access->exclusive, detail::caller_name(),
-                  " cannot switch '", name, "' while other systems may be running: give it a World& parameter");
+    SHOAL_REQUIRE(!caller || caller->storage != &detail::Inside::storage(world_) || caller->access->exclusive,
+                  detail::caller_name(), " cannot switch '", name,
+                  "' while other systems may be running: give it a World& parameter");
     (*detail::find_node(state_->nodes, name))->enabled = enabled;
 }
 
 Status Schedule::validate() {
     if (state_->sorted) return {};
     Status status = detail::sort_nodes(state_->nodes);
+    if (status) status = detail::link_command_points(state_->nodes);
     state_->sorted = static_cast<bool>(status);
     return status;
 }
@@ -167,7 +187,8 @@ std::vector<SystemReport> Schedule::report() {
     require_valid(validate());
     std::vector<SystemReport> reports;
     for (const detail::ScheduleNode* node : state_->systems()) {
-        reports.push_back({node->name, node->group, node->effectively_enabled(), node->runs, node->total_time});
+        reports.push_back(
+            {node->name, node->group, node->effectively_enabled(), node->runs, node->total_time, node->skipped});
     }
     return reports;
 }

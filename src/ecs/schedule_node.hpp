@@ -28,6 +28,9 @@ struct ScheduleNode {
     bool only_if_matched = false;
     bool on_main_thread = false;
     bool enabled = true;
+    /// The group that applies its commands. Empty for its own.
+    std::string applies_in;
+    bool applies_at_start = false;
 
     // What `sort_nodes` makes of it.
     ScheduleNode* parent = nullptr;
@@ -35,12 +38,15 @@ struct ScheduleNode {
     std::vector<ScheduleNode*> children;
     /// Those that `before` and `after` say must finish first.
     std::vector<const ScheduleNode*> waits_for;
+    /// Null if it records no commands.
+    const ScheduleNode* applied_by = nullptr;
 
     // What running it has shown.
     SystemIdentity identity;
     bool created = false;
     std::uint64_t runs = 0;
     std::chrono::nanoseconds total_time{};
+    SkippedCommands skipped;
     /// A recent worst case. Until it has run, a system counts as slow.
     std::chrono::nanoseconds expected_time = std::chrono::nanoseconds::max();
 

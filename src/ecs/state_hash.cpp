@@ -5,6 +5,7 @@
 #include "ecs/archetypes.hpp"
 
 namespace shoal {
+namespace detail {
 namespace {
 
 /// By reflected name, which unlike a compiler's spelling or the order in memory is the same in every program.
@@ -14,38 +15,50 @@ std::vector<const TypeInfo*> reflected_in_order(std::vector<const TypeInfo*> typ
     return types;
 }
 
-void hash_archetype(Hasher& hasher, const detail::Storage& storage, const detail::Archetype& archetype) {
-    // Array by array and not chunk by chunk, since the size of a chunk's rows can differ between platforms.
-    const auto hash_array = [&](const Schema& schema, detail::Strip strip, std::size_t size) {
-        for (std::size_t i = 0; i < archetype.used_chunks; ++i) {
-            const std::byte* array = storage.chunk(archetype.chunks[i]).array(strip);
-            for (std::size_t row = 0; row < archetype.rows_in(i); ++row) hash_value(hasher, schema, array + row * size);
+/// Column by column and not chunk by chunk, since the number of rows in a chunk can differ between platforms.
+void hash_column(Hasher& hasher, const Storage& storage, const Archetype& archetype, const Column& column) {
+    const TypeInfo& type = *column.type;
+    const Schema& schema = type.schema();
+    hasher.add(schema.name);
+    if (column.shared) return hash_value(hasher, schema, column.shared);
+    storage.each_run(archetype, [&](const Run& run) {
+        const std::uint32_t values = type.kind == ComponentKind::chunk ? 1 : run.count;
+        for (std::uint32_t row = 0; row < values; ++row) {
+            hash_value(hasher, schema, run.chunk.value(column, row));
+            if (type.kind == ComponentKind::enableable) hasher.add(Bit(run.chunk.bits(column.site), row).get());
         }
-    };
+    });
+}
+
+void hash_archetype(Hasher& hasher, const Storage& storage, const Archetype& archetype) {
     hasher.add(archetype.size());
-    hash_array(schema_of<Entity>(), archetype.entity_strip, sizeof(Entity));
-    for (const TypeInfo* type : reflected_in_order(archetype.types)) {
-        detail::check_use(storage, {.type = type}, &archetype);
-        hasher.add(type->schema().name);
-        hash_array(type->schema(), *archetype.strips.find(*type), type->size);
+    storage.each_run(archetype, [&](const Run& run) {
+        for (const Entity entity : run.entities()) hasher.add(entity.index).add(entity.generation);
+    });
+    std::vector<const TypeInfo*> types;
+    for (const Column& column : archetype.columns) types.push_back(column.type);
+    for (const TypeInfo* type : reflected_in_order(std::move(types))) {
+        check_use(storage, {.type = type}, &archetype);
+        hash_column(hasher, storage, archetype, archetype.column(*type));
     }
 }
 
 }  // namespace
+}  // namespace detail
 
 std::uint64_t World::state_hash() const {
     Hasher hasher;
-    hasher.add(storage_.records().size()).add(storage_.free_indices().size());
-    for (const std::uint32_t index : storage_.free_indices())
-        hasher.add(index).add(storage_.records()[index].generation);
+    const detail::EntityTable& ids = storage_.entities();
+    hasher.add(ids.records().size()).add(ids.free_indices().size());
+    for (const std::uint32_t index : ids.free_indices()) hasher.add(index).add(ids.records()[index].generation);
 
     for (const std::unique_ptr<detail::Archetype>& archetype : storage_.archetypes().all()) {
-        if (archetype->size() > 0) hash_archetype(hasher, storage_, *archetype);
+        if (archetype->size() > 0) detail::hash_archetype(hasher, storage_, *archetype);
     }
 
     std::vector<const TypeInfo*> singleton_types;
     for (const detail::Singletons::Entry& entry : singletons_.entries()) singleton_types.push_back(entry.type);
-    for (const TypeInfo* type : reflected_in_order(std::move(singleton_types))) {
+    for (const TypeInfo* type : detail::reflected_in_order(std::move(singleton_types))) {
         detail::check_use(storage_, {.type = type, .singleton = true}, nullptr);
         hasher.add(type->schema().name);
         hash_value(hasher, type->schema(), singletons_.find(*type));

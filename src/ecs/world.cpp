@@ -12,13 +12,21 @@ World::World(JobSystem& jobs) : storage_(jobs) {}
 
 World::~World() = default;
 
+void World::each_child(Entity parent, FunctionRef<void(Entity)> visit) const {
+    const detail::Storage::Freeze freeze(storage_);
+    const auto* children = storage_.alive(parent) ? storage_.find<const Children>(parent) : nullptr;
+    for (Entity child = children ? children->first : Entity{}; child;) {
+        visit(child);
+        child = storage_.find<const Parent>(child)->next_sibling;
+    }
+}
+
 void World::each_entity(FunctionRef<void(Entity)> visit) const {
     const detail::Storage::Freeze freeze(storage_);
     for (const std::unique_ptr<detail::Archetype>& archetype : storage_.archetypes().all()) {
-        for (std::size_t i = 0; i < archetype->used_chunks; ++i) {
-            const Entity* entities = storage_.chunk(archetype->chunks[i]).entities();
-            for (const Entity entity : std::span(entities, archetype->rows_in(i))) visit(entity);
-        }
+        storage_.each_run(*archetype, [&](const detail::Run& run) {
+            for (const Entity entity : run.entities()) visit(entity);
+        });
     }
 }
 
@@ -26,9 +34,9 @@ void World::each_component(Entity entity, FunctionRef<void(const TypeInfo&, cons
     const detail::Storage::Freeze freeze(storage_);
     const detail::Place place = storage_.place_of(entity);
     const detail::Archetype& archetype = storage_.archetype_at(place);
-    for (const TypeInfo* type : archetype.types) {
-        detail::check_use(storage_, {.type = type}, &archetype);
-        visit(*type, storage_.find(place, *type));
+    for (const detail::Column& column : archetype.columns) {
+        detail::check_use(storage_, {.type = column.type}, &archetype);
+        visit(*column.type, storage_.find(place, *column.type));
     }
 }
 

@@ -15,8 +15,8 @@ void release(Job& job, JobGraph::OnReady on_ready) {
 
 }  // namespace
 
-JobHandle JobGraph::add(Function<void()> work, JobContext context, bool background, std::span<const JobHandle> after,
-                        OnReady on_ready) {
+JobHandle JobGraph::add(Function<void()> work, const JobContext& context, bool background,
+                        std::span<const JobHandle> after, OnReady on_ready) {
     const SpinGuard guard(locked_);
     if (!first_free_) add_slots();
     Job& job = *std::exchange(first_free_, first_free_->next_free);

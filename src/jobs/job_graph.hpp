@@ -59,7 +59,7 @@ public:
     /// Called, under the graph's lock, for each job whose prerequisites have all finished.
     using OnReady = FunctionRef<void(JobHandle)>;
 
-    JobHandle add(Function<void()> work, JobContext context, bool background, std::span<const JobHandle> after,
+    JobHandle add(Function<void()> work, const JobContext& context, bool background, std::span<const JobHandle> after,
                   OnReady on_ready);
 
     /// Ends a job that was claimed. `failure` is what it threw.

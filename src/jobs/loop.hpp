@@ -1,7 +1,6 @@
 #pragma once
 
 #include <shoal/core/function.hpp>
-#include <shoal/jobs/detail/context.hpp>
 
 #include <algorithm>
 #include <atomic>
@@ -28,9 +27,8 @@ class Loop {
 public:
     using Body = FunctionRef<void(std::size_t, std::size_t)>;
 
-    Loop(std::size_t count, std::size_t batch, Body body, std::size_t threads, JobContext owner, Origin begun_in)
-        : context(owner),
-          origin(begun_in),
+    Loop(std::size_t count, std::size_t batch, Body body, std::size_t threads, Origin begun_in)
+        : origin(begun_in),
           count_(count),
           batch_(batch),
           batches_((count - 1) / batch + 1),
@@ -62,7 +60,6 @@ public:
         return origin.loop && (origin.loop == &other || origin.loop->is_inside(other));
     }
 
-    const JobContext context;
     const Origin origin;
     /// Other threads that are inside `work`. The owner may not return before they have left.
     std::atomic<int> helpers{0};

@@ -32,7 +32,7 @@ struct ThreadState {
 constinit thread_local ThreadState this_thread;
 
 /// Makes the calling thread act for a job, or for another thread's loop, until the result is destroyed.
-auto enter_job(JobContext context, Origin origin, bool background) {
+auto enter_job(const JobContext& context, Origin origin, bool background) {
     const ThreadState outer = this_thread;
     this_thread.inside_job = true;
     this_thread.background = background;
@@ -105,10 +105,11 @@ JobHandle Scheduler::schedule(Function<void()> work, std::span<const JobHandle> 
             }
         });
     }
+    JobContext context = background ? JobContext{} : this_thread.context;
+    context.path = this_thread.context.path.fork().branch(0);
     JobHandle job;
-    publish([&](JobGraph::OnReady on_ready) {
-        job = graph_.add(std::move(work), background ? JobContext{} : this_thread.context, background, after, on_ready);
-    });
+    publish(
+        [&](JobGraph::OnReady on_ready) { job = graph_.add(std::move(work), context, background, after, on_ready); });
     stand_in_for_workers();
     return job;
 }
@@ -147,7 +148,13 @@ void Scheduler::parallel_for(std::size_t count, std::size_t batch, Loop::Body bo
         return;
     }
 
-    Loop loop(count, batch, body, queues_.size(), this_thread.context, this_thread.origin);
+    const WorkPath fork = this_thread.context.path.fork();
+    const JobContext owner = this_thread.context;
+    const auto run_batch = [&](std::size_t begin, std::size_t end) {
+        const auto inside = enter_context({owner.system, owner.loop, fork.branch(begin)});
+        body(begin, end);
+    };
+    Loop loop(count, batch, run_batch, queues_.size(), this_thread.origin);
     WorkQueue& queue = queues_[own_queue()];
     queue.offer(loop);
     work_arrived_.raise_for_all();
@@ -220,7 +227,7 @@ bool Scheduler::help_a_loop(Condition stop, FunctionRef<bool(const Loop&)> neede
     const auto suitable = [&](const Loop& loop) { return !this_thread.inside_job || needed(loop); };
     for (std::size_t i = 0; i < queues_.size(); ++i) {
         if (Loop* loop = queues_[(own + i) % queues_.size()].join_loop(suitable)) {
-            const auto inside = enter_job(loop->context, {loop->origin.job, loop}, false);
+            const auto inside = enter_job({}, {loop->origin.job, loop}, false);
             loop->work(own, stop);
             if (--loop->helpers == 0) progress_.raise_for_all();
             return true;

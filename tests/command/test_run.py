@@ -23,7 +23,8 @@ class Run(CommandTest):
         times = summary["tick_ms"]
         self.assertTrue(0 < times["p50"] <= times["p99"] <= times["max"] and 0 < times["mean"] <= times["max"], times)
         self.assertEqual([(each["name"], each["runs"]) for each in summary["systems"]],
-                         [("flock.steer", 30), ("flock.move", 30), ("transform.local_to_world", 30)])
+                         [("flock.steer", 30), ("flock.move", 30), ("transform.roots", 30),
+                          ("transform.children", 30)])
         self.assertIn(self.summary()["state_hash"], self.shoal("run", "boids", "--headless")[0])
         self.assertEqual(list(self.folder.iterdir()), [])
 

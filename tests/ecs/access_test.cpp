@@ -37,7 +37,8 @@ TEST_F(AccessChecks, EveryWayIntoTheWorldIsChecked) {
     };
     EXPECT_CHECK(run([&] { kept.each([](const Position&) {}); }), "'cheat' reads parts::Position");
     EXPECT_CHECK(run([&] { world.singleton<const Health>(); }), "'cheat' reads the singleton parts::Health");
-    EXPECT_CHECK(run([&] { world.add(fish, Position{}); }), "'cheat' writes parts::Position");
+    EXPECT_CHECK(run([&] { world.get<Position>(fish); }), "'cheat' writes parts::Position");
+    EXPECT_CHECK(run([&] { world.add(fish, Position{}); }), "'cheat' cannot add parts::Position");
     EXPECT_CHECK(run([&] { world.state_hash(); }), "'cheat' reads");
     EXPECT_CHECK(run([&] { jobs.wait(jobs.schedule([&] { world.get<const Position>(fish); })); }), "'cheat' reads");
 }

@@ -150,8 +150,8 @@ TEST(Query, AStructuralChangeWhileIteratingSaysWhatToDoInstead) {
     EXPECT_CHECK(query.par_each([&](Health&) { world.add<Hungry>(entity); }), "cannot add parts::Hungry");
     EXPECT_CHECK(query.each([&](Health&) { world.remove<Health>(entity); }), "cannot remove parts::Health");
     EXPECT_CHECK(query.each([&](Health&) { world.set_singleton(Name{}); }), "cannot add the singleton");
-    query.each([&](Health&) { world.add(entity, Health{2}); });
-    EXPECT_EQ(world.get<Health>(entity).points, 2);
+    EXPECT_CHECK(query.each([&](Health&) { world.add(entity, Health{2}); }), "cannot add parts::Health", "Commands");
+    EXPECT_EQ(world.get<Health>(entity).points, 1);
     EXPECT_TRUE(world.destroy(entity));
 }
 

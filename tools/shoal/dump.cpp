@@ -84,7 +84,8 @@ shoal::Status write_dump(const shoal::World& world, std::string_view path) {
         line += ",\"components\":{";
         const char* separator = "";
         world.each_component(entity, [&](const shoal::TypeInfo& type, const void* value) {
-            line += std::exchange(separator, ",") + json_string(type.schema ? type.schema().name : type.name) + ':';
+            const bool named = type.schema && !type.schema().name.empty();  // A bare list or number has no name.
+            line += std::exchange(separator, ",") + json_string(named ? type.schema().name : type.name) + ':';
             if (type.schema) {
                 append_value(line, type.schema(), value);
             } else {

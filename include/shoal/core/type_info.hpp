@@ -18,7 +18,8 @@ struct TypeInfo {
     std::size_t alignment = 1;
     /// Null unless the type is reflected.
     const Schema& (*schema)() = nullptr;
-    detail::Lifetime lifetime;
+    ComponentKind kind = ComponentKind::plain;
+    detail::ValueOperations operations;
     /// Tells the executable and each shared library apart.
     const void* binary = nullptr;
 };
@@ -30,7 +31,8 @@ inline constexpr TypeInfo type_info{.name = detail::type_name<T>(),
                                     .size = detail::is_tag<T> ? 0 : sizeof(T),
                                     .alignment = alignof(T),
                                     .schema = detail::schema_getter<T>(),
-                                    .lifetime = detail::lifetime_of<T>(),
+                                    .kind = detail::kind_of<T>(),
+                                    .operations = detail::operations_of<T>(),
                                     .binary = &detail::this_binary};
 
 namespace detail {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shoal/ecs/detail/bit.hpp>
 #include <shoal/ecs/entity.hpp>
 
 #include <span>
@@ -9,11 +10,35 @@ namespace shoal {
 /// The entities of one chunk, for a function given to `Query::each_chunk`.
 struct Chunk {
     std::span<const Entity> entities;
-    /// How many of the query's entities come before these. With it, parallel chunks can each fill their own part of
-    /// one flat array.
+    /// How many of the query's rows come before these. With it, parallel chunks can each fill their own part of one
+    /// flat array of `Query::row_count` elements.
     std::size_t first = 0;
+    /// A bit for each row, lowest first, set where the enableable components let the entity match. Empty if the chunk
+    /// has none that the query asks about.
+    std::span<const std::uint64_t> mask;
 
     std::size_t size() const { return entities.size(); }
+
+    bool matches(std::size_t row) const {
+        return mask.empty() || (mask[row / detail::word_bits] >> row % detail::word_bits & 1) != 0;
+    }
+};
+
+/// What `Query::each_chunk` passes for an aspect or a Toggle: one T for each row, made when it is asked for.
+template <class T>
+class Rows {
+public:
+    using Maker = T (*)(void* const* arrays, std::size_t row);
+
+    Rows(Maker make, void* const* arrays, std::size_t size) : make_(make), arrays_(arrays), size_(size) {}
+
+    T operator[](std::size_t row) const { return make_(arrays_, row); }
+    std::size_t size() const { return size_; }
+
+private:
+    Maker make_;
+    void* const* arrays_;
+    std::size_t size_;
 };
 
 }  // namespace shoal

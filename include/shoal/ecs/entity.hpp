@@ -22,7 +22,20 @@ struct Entity {
 struct Prefab {};
 SHOAL_REFLECT(Prefab);
 
+/// Takes an entity out of play and keeps its values. Queries skip it unless they name this tag.
+struct Disabled {};
+SHOAL_REFLECT(Disabled);
+
+/// Marks the remains of a destroyed entity: its cleanup components, until the last of them is removed. Queries skip
+/// them unless they name this tag. Only the world adds and removes it.
+struct Destroyed {};
+SHOAL_REFLECT(Destroyed);
+
 namespace detail {
+
+/// Marks an entity that waits in a pool. It is not alive, and no query sees it.
+struct Parked {};
+SHOAL_REFLECT(Parked);
 
 inline const Schema& shoal_schema(SchemaTag<Entity> /*tag*/) {
     static constexpr Schema schema{.kind = Schema::Kind::entity, .size = sizeof(Entity)};

@@ -7,27 +7,45 @@ namespace shoal {
 
 class World;
 
+namespace detail {
+struct Inside;
+}
+
 /// Finds component T by entity, also from inside jobs. As a system's parameter it declares a read (`const T`) or a
-/// write of T. It is cheap to copy, and valid as long as its world.
+/// write of T. Finding a T that is not const counts as changing it. It is cheap to copy, and valid as long as its
+/// world.
 template <class T>
 class Lookup {
 public:
-    /// Null if the entity is dead or has no T.
+    /// Null if the entity is dead or has no T. An enableable T is found whether it is on or off.
     T* try_get(Entity entity) const {
         const detail::Place place = storage_->place_of(entity);
-        detail::check_use(*storage_, detail::component_use<T>(), disjoint_ ? nullptr : &storage_->archetype_at(place));
-        return static_cast<T*>(storage_->find(place, detail::component_info<T>()));
+        check(place, writes);
+        return static_cast<T*>(storage_->find(place, type(), writes && type().size > 0));
     }
 
     /// Fails a check, in every build, if the entity is dead or has no T.
     T& operator[](Entity entity) const {
         T* value = try_get(entity);
-        if (!value) storage_->fail_missing(entity, detail::component_info<T>());
+        if (!value) storage_->fail_missing(entity, "get", type());
         return *value;
     }
 
-    bool has(Entity entity) const {
-        return storage_->archetype_at(storage_->place_of(entity)).has(detail::component_info<T>());
+    bool has(Entity entity) const { return storage_->archetype_at(storage_->place_of(entity)).has(type()); }
+
+    /// Whether the entity has the enableable T, and it is on.
+    bool enabled(Entity entity) const {
+        const detail::Place place = storage_->place_of(entity);
+        check(place, false);
+        const detail::ChunkSlot& slot = storage_->chunk(place.chunk());
+        const detail::Site* site = slot.archetype->sites.find(detail::enableable_info<T>());
+        return site && detail::Bit(slot.bits(*site), place.row()).get();
+    }
+
+    /// Switches an enableable T. Fails a check, in every build, if the entity is dead or has no T.
+    void set_enabled(Entity entity, bool enabled) const {
+        static_assert(writes, "Lookup<const T> only reads: ask for Lookup<T> to switch the component");
+        bit_to_write(entity).set_from_any_thread(enabled);
     }
 
     /// A copy that may be written through inside a parallel query, or read where that query writes. The caller
@@ -36,8 +54,21 @@ public:
 
 private:
     friend class World;
+    friend struct detail::Inside;
+
+    static constexpr bool writes = !std::is_const_v<T>;
+    static constexpr const TypeInfo& type() { return detail::accessed_info<T>(); }
 
     explicit Lookup(const detail::Storage& storage, bool disjoint = false) : storage_(&storage), disjoint_(disjoint) {}
+
+    void check(detail::Place place, bool write) const {
+        detail::check_use(*storage_, {&type(), write}, disjoint_ ? nullptr : &storage_->archetype_at(place));
+    }
+
+    detail::Bit bit_to_write(Entity entity) const {
+        check(storage_->place_of(entity), true);
+        return storage_->bit_to_write(entity, detail::enableable_info<T>());
+    }
 
     const detail::Storage* storage_;
     bool disjoint_;

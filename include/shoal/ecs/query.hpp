@@ -3,15 +3,19 @@
 #include <shoal/ecs/chunk.hpp>
 #include <shoal/ecs/detail/iteration.hpp>
 #include <shoal/ecs/terms.hpp>
+#include <shoal/ecs/toggle.hpp>
 
 #include <cstdint>
 
 namespace shoal {
 
-class World;
+namespace detail {
+struct Inside;
+}
 
 /// The entities that match a list of terms. A term is a component to write (`Position`), one to read
-/// (`const Velocity`), a tag, or one of `With`, `Without`, `AnyOf` and `Optional`.
+/// (`const Velocity`), a tag, an aspect, or one of `With`, `Without`, `AnyOf`, `Optional`, `Including`, `Changed` and
+/// `Toggle`.
 ///
 /// A query is a handle to a cache that its world keeps up to date: cheap to copy, and valid as long as the world. Its
 /// order follows from the world's history alone. While it iterates, a structural change fails a check.
@@ -25,7 +29,7 @@ public:
     template <class F>
     void each(F&& function) const {
         const detail::Storage::Freeze freeze = start();
-        Iteration::by_entity(*state_, 0, SIZE_MAX, function);
+        Iteration::by_entity(view_, 0, SIZE_MAX, function);
     }
 
     /// Calls `function([Chunk,] spans...)` for each chunk. Each span starts on a 64-byte boundary, and its memory is
@@ -33,7 +37,7 @@ public:
     template <class F>
     void each_chunk(F&& function) const {
         const detail::Storage::Freeze freeze = start();
-        Iteration::by_chunk(*state_, 0, SIZE_MAX, function);
+        Iteration::by_chunk(view_, 0, SIZE_MAX, function);
     }
 
     /// Like `each`, on all threads of the world's JobSystem at once; returns when all is done. A thread takes whole
@@ -41,35 +45,58 @@ public:
     template <class F>
     void par_each(const F& function, std::size_t batch = default_batch) const {
         const detail::Storage::Freeze freeze = start();
-        state_->in_parallel(
-            batch, [&](std::size_t begin, std::size_t end) { Iteration::by_entity(*state_, begin, end, function); });
+        view_.in_parallel(
+            batch, [&](std::size_t begin, std::size_t end) { Iteration::by_entity(view_, begin, end, function); });
     }
 
     /// Like `each_chunk`, in parallel as `par_each` is.
     template <class F>
     void par_each_chunk(const F& function, std::size_t batch = default_batch) const {
         const detail::Storage::Freeze freeze = start();
-        state_->in_parallel(
-            batch, [&](std::size_t begin, std::size_t end) { Iteration::by_chunk(*state_, begin, end, function); });
+        view_.in_parallel(
+            batch, [&](std::size_t begin, std::size_t end) { Iteration::by_chunk(view_, begin, end, function); });
     }
 
-    std::size_t count() const { return state_->count(); }
-    bool empty() const { return state_->empty(); }
+    /// A copy that matches only the entities with this value of a shared component. A query takes two of these at most.
+    template <class T>
+    [[nodiscard]] Query where(const T& value) const {
+        static_assert(detail::is_shared<T>, "where() filters by a shared component. Test any other inside the loop");
+        Query filtered = *this;
+        filtered.view_.want(detail::component_info<T>(), &value);
+        return filtered;
+    }
+
+    /// A copy whose `Changed` terms look for writes after that moment.
+    [[nodiscard]] Query since(Checkpoint moment) const {
+        Query filtered = *this;
+        filtered.view_.since = static_cast<detail::Version>(moment);
+        return filtered;
+    }
+
+    std::size_t count() const { return view_.count(); }
+    bool empty() const { return view_.count(1) == 0; }
+
+    /// Like `count`, but with the entities that `Changed` terms and enable bits leave out. `Chunk::first` counts these.
+    std::size_t row_count() const { return view_.row_count(); }
 
 private:
     friend class World;
-    using Iteration = detail::Iteration<detail::Fetches<Terms...>>;
-    static_assert(Iteration::all_distinct, "A query names one component twice");
+    friend struct detail::Inside;
 
-    explicit Query(const detail::Storage& storage)
-        : state_(&detail::QueryState::of(storage, detail::term_list<Terms...>)) {}
+    using TermList = detail::TermList<detail::LeavesOf<Terms...>>;
+    using Iteration = decltype(detail::iteration_for<TermList>(detail::FetchesOf<Terms...>{}));
 
-    detail::Storage::Freeze start() const {
-        state_->check_uses();
-        return detail::Storage::Freeze(state_->storage());
+    explicit Query(const detail::Storage& storage) : view_{&detail::QueryState::of(storage, TermList::terms)} {
+        static_assert(detail::distinct<typename detail::Passed<Terms>::Type...>, "A query names one component twice");
+        TermList::validate();
     }
 
-    const detail::QueryState* state_;
+    detail::Storage::Freeze start() const {
+        view_.state->check_uses();
+        return detail::Storage::Freeze(view_.state->storage());
+    }
+
+    detail::QueryView view_;
 };
 
 }  // namespace shoal

@@ -37,8 +37,13 @@ public:
     /// Puts it ahead of, or behind, all of its group that do not ask the same.
     Placement first();
     Placement last();
-    /// For a system: skips it unless each of its queries has an entity and each singleton reference has a value.
+    /// For a system: skips it unless each of its queries has an entity, each singleton reference a value, and each
+    /// event reader an event.
     Placement only_if_matched();
+    /// For a system that takes `Commands&`: when they are applied. The default is the end of its own group. A group's
+    /// `last()` members come after its end, so that they see the changes; what they record follows them.
+    Placement apply_at_start_of(std::string_view group);
+    Placement apply_at_end_of(std::string_view group);
     /// For a system: keeps it on the thread that calls `Schedule::run`, as windows and OpenGL need.
     Placement on_main_thread();
 
@@ -47,6 +52,7 @@ private:
 
     Placement(detail::ScheduleState& state, detail::ScheduleNode& node) : state_(&state), node_(&node) {}
     detail::ScheduleNode& edit();
+    Placement apply_at(std::string_view group, bool start);
 
     detail::ScheduleState* state_;
     detail::ScheduleNode* node_;
@@ -60,6 +66,8 @@ struct SystemReport {
     bool enabled = true;
     std::uint64_t runs = 0;
     std::chrono::nanoseconds total_time{};
+    /// Of those that it has recorded.
+    SkippedCommands skipped_commands;
 };
 
 /// Runs systems on one world. The result is always that of running them one by one in their order; systems that
@@ -70,6 +78,8 @@ struct SystemReport {
 ///
 ///     Query<...>, Lookup<T>      those components
 ///     const T&, T&               singleton T; a pointer, if it may be absent
+///     Commands&                  nothing; structural changes for later
+///     EventReader<T>&, EventWriter<T>&   the events of type T
 ///     Scratch&, JobSystem&       nothing; the scratch memory lasts until `run` returns
 ///     const World&               reads everything
 ///     World&                     anything, structural changes too; runs alone, on the main thread
@@ -92,7 +102,14 @@ public:
     /// Like `add`, but builds the system in place from `args`.
     template <class S, class... Args>
     Placement emplace(std::string_view name, Args&&... args) {
-        return add_node(name, std::make_unique<detail::TypedSystem<S>>(world_, std::forward<Args>(args)...));
+        static_assert(
+            detail::IsSystem<S>,
+            "A system is a function, a lambda, or an object with one public update(). Its parameters cannot be auto");
+        std::unique_ptr<detail::System> system;
+        if constexpr (detail::IsSystem<S>) {
+            system = std::make_unique<detail::TypedSystem<S>>(world_, std::forward<Args>(args)...);
+        }
+        return add_node(name, std::move(system));
     }
 
     Placement add_group(std::string_view name) { return add_node(name, nullptr); }

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <shoal/core/function.hpp>
+#include <shoal/ecs/detail/editor.hpp>
 #include <shoal/ecs/detail/singletons.hpp>
+#include <shoal/ecs/detail/spawn_many.hpp>
 #include <shoal/ecs/entity.hpp>
 #include <shoal/ecs/lookup.hpp>
 #include <shoal/ecs/query.hpp>
+#include <shoal/ecs/relations.hpp>
 
 namespace shoal {
 
@@ -25,58 +28,115 @@ public:
     /// Makes an entity with these components.
     template <class... Components>
     Entity spawn(Components... components) {
-        static_assert(detail::distinct<Components...>, "An entity has at most one component of each type");
-        const auto [entity, place] = storage_.spawn(detail::component_list<Components...>);
-        (construct(storage_.find(place, type_info<Components>), components), ...);
-        return entity;
+        const detail::TypeList types = detail::spawn_list<Components...>();
+        detail::Storage::Spawned spawned;
+        if constexpr ((detail::is_shared<Components> || ...)) {
+            const void* const values[] = {&components...};
+            spawned = editor_.begin_spawn(types, [&](std::size_t index) { return values[index]; });
+        } else {
+            spawned = editor_.begin_spawn(types);
+        }
+        (construct(spawned.place, components), ...);
+        editor_.finish_spawn(spawned);
+        return spawned.entity;
     }
 
-    /// Makes a copy of an entity, without its `Prefab` tag.
+    /// Makes `count` entities at once. Their components start with default values, and are then passed to
+    /// `prepare(index, [Entity,] components...)`, without the tags.
+    template <class... Components, class F>
+    void spawn_many(std::size_t count, F&& prepare) {
+        detail::spawn_many<Components...>(editor_, count, prepare);
+    }
+
+    /// Makes a copy of an entity and its group, without `Prefab` tags and cleanup components. References from one
+    /// member of a group to another lead to the copies.
     Entity instantiate(Entity prefab) {
         Entity instance;
-        storage_.instantiate(prefab, 1, &instance);
+        editor_.instantiate(prefab, 1, &instance);
         return instance;
     }
 
     /// Makes `count` copies at once.
-    void instantiate(Entity prefab, std::size_t count) { storage_.instantiate(prefab, count, nullptr); }
+    void instantiate(Entity prefab, std::size_t count) { editor_.instantiate(prefab, count, nullptr); }
 
     /// Makes a copy for each element of `out`, and stores its handle there.
-    void instantiate(Entity prefab, std::span<Entity> out) { storage_.instantiate(prefab, out.size(), out.data()); }
+    void instantiate(Entity prefab, std::span<Entity> out) { editor_.instantiate(prefab, out.size(), out.data()); }
 
-    /// Returns false, and does nothing, if the entity is already dead.
-    bool destroy(Entity entity) { return storage_.destroy(entity); }
+    /// Ends an entity and its group. Returns false, and does nothing, if it is already dead.
+    bool destroy(Entity entity) { return editor_.destroy(entity); }
 
-    bool alive(Entity entity) const { return static_cast<bool>(storage_.place_of(entity)); }
+    /// Destroys every entity of a query, chunk by chunk, and returns how many it had.
+    template <class... Terms>
+    std::size_t destroy(const Query<Terms...>& query) {
+        return editor_.destroy(query.view_);
+    }
 
-    /// Counts prefabs too.
-    std::size_t entity_count() const { return storage_.entity_count(); }
+    /// False also for the remains that cleanup components leave.
+    bool alive(Entity entity) const { return storage_.alive(entity); }
 
-    /// Gives a living entity a component. If it has one already, that takes the new value and nothing moves.
+    /// Counts hidden entities too: prefabs, disabled ones, remains, and those that wait in pools.
+    std::size_t entity_count() const { return storage_.entities().count(); }
+
+    /// Gives a living entity a component. If it has one already, that takes the new value.
     template <class T>
     void add(Entity entity, T component = {}) {
-        if (!has<T>(entity)) {
-            construct(storage_.add(entity, type_info<T>), component);
-        } else if constexpr (!detail::is_tag<T>) {
-            replace(get<T>(entity), component);
-        }
+        editor_.add(entity, detail::editable_info<T>(), &component);
+    }
+
+    /// Gives a copy to every entity of a query, chunk by chunk, and returns how many it had.
+    template <class T, class... Terms>
+    std::size_t add(const Query<Terms...>& query, T component = {}) {
+        static_assert(std::is_copy_constructible_v<T>, "A component that is added to a whole query must be copyable");
+        return editor_.add(query.view_, detail::editable_info<T>(), &component);
     }
 
     /// Returns false, and does nothing, if the entity is dead or has no T.
     template <class T>
     bool remove(Entity entity) {
-        return storage_.remove(entity, detail::component_info<T>());
+        return editor_.remove(entity, detail::editable_info<T>());
     }
 
-    /// False for a dead entity.
+    /// Removes T from those entities of a query that have it, chunk by chunk, and returns how many the query had.
+    template <class T, class... Terms>
+    std::size_t remove(const Query<Terms...>& query) {
+        return editor_.remove(query.view_, detail::editable_info<T>());
+    }
+
+    /// Removes `Disabled` from a living entity and its group, or adds it. This is a structural change.
+    void set_enabled(Entity entity, bool enabled) { editor_.set_enabled(entity, enabled); }
+
+    /// Whether the entity is alive and not `Disabled`.
+    bool enabled(Entity entity) const { return alive(entity) && !has<Disabled>(entity); }
+
+    /// Switches an enableable component that the entity has. Nothing moves. Threads that do this at the same time need
+    /// a `Toggle` or a `Lookup`.
+    template <class T>
+    void set_enabled(Entity entity, bool enabled) {
+        lookup<T>().bit_to_write(entity).set(enabled);
+    }
+
+    /// Whether the entity has an enableable component, and it is on.
+    template <class T>
+    bool enabled(Entity entity) const {
+        return lookup<T>().enabled(entity);
+    }
+
+    /// Makes `child` the last child of `parent`, or with a default handle, of nobody. It stays where it is if it has
+    /// that parent already. Both must be alive. A cycle is an error, and changes nothing.
+    Status set_parent(Entity child, Entity parent) { return editor_.set_parent(child, parent); }
+
+    /// Visits the children of an entity in order. A dead entity has none.
+    void each_child(Entity parent, FunctionRef<void(Entity)> visit) const;
+
+    /// False for a dead entity. Here and in `get`, remains still have their cleanup components.
     template <class T>
     bool has(Entity entity) const {
         return lookup<T>().has(entity);
     }
 
-    /// Fails a check, in every build, if the entity is dead or has no T. `get<const T>` only reads.
+    /// Fails a check, in every build, if the entity is dead or has no T. It counts as changing T, unless T is const.
     template <class T>
-    T& get(Entity entity) {
+    detail::Accessible<T>& get(Entity entity) {
         return lookup<T>()[entity];
     }
     template <class T>
@@ -86,7 +146,7 @@ public:
 
     /// Null if the entity is dead or has no T.
     template <class T>
-    T* try_get(Entity entity) {
+    detail::Accessible<T>* try_get(Entity entity) {
         return lookup<T>().try_get(entity);
     }
     template <class T>
@@ -95,13 +155,33 @@ public:
     }
 
     template <class T>
-    Lookup<T> lookup() {
-        return Lookup<T>(storage_);
+    Lookup<detail::Accessible<T>> lookup() {
+        return Lookup<detail::Accessible<T>>(storage_);
     }
     template <class T>
     Lookup<const T> lookup() const {
         return Lookup<const T>(storage_);
     }
+
+    /// Calls `hook(Entity [, T&] [, Commands&])` whenever an entity has gained a T, or is about to lose one, whatever
+    /// the cause. A hook makes structural changes through those commands, which are applied before the causing call
+    /// returns. Replacing a value counts as losing and gaining one. The end of the world calls no hooks.
+    template <class T, class F>
+    HookId on_add(F hook) {
+        return editor_.add_hook(detail::component_info<T>(), detail::Moment::added,
+                                detail::make_hook<T>(std::move(hook)));
+    }
+    template <class T, class F>
+    HookId on_remove(F hook) {
+        return editor_.add_hook(detail::component_info<T>(), detail::Moment::removing,
+                                detail::make_hook<T>(std::move(hook)));
+    }
+
+    /// Returns false if it was removed before.
+    bool remove_hook(HookId hook) { return editor_.remove_hook(hook); }
+
+    /// This moment, for `Query::since`.
+    Checkpoint checkpoint() const { return Checkpoint{storage_.advance_clock()}; }
 
     /// The first call with a list of terms builds its cache.
     template <class... Terms>
@@ -110,7 +190,7 @@ public:
     }
     template <class... Terms>
     Query<Terms...> query() const {
-        static_assert(((detail::TermTraits<Terms>::term.fetch != detail::Term::Fetch::write) && ...),
+        static_assert(!Query<Terms...>::TermList::writes,
                       "A query on a const World can only read: write its components as const T");
         return Query<Terms...>(storage_);
     }
@@ -156,7 +236,7 @@ public:
         return find_singleton<const T>();
     }
 
-    /// Visits every entity, prefabs too, in storage order. For tools that know no types at compile time.
+    /// Visits every entity, hidden ones too, in storage order. For tools that know no types at compile time.
     void each_entity(FunctionRef<void(Entity)> visit) const;
 
     /// Visits each component of an entity, tags too. A dead entity has none.
@@ -169,11 +249,12 @@ public:
     JobSystem& jobs() const { return storage_.jobs(); }
 
 private:
-    friend class Schedule;
+    friend struct detail::Inside;
 
     template <class T>
-    static void construct(void* memory, T& source) noexcept {
-        if constexpr (!detail::is_tag<T>) ::new (memory) T(std::move(source));
+    void construct(detail::Place place, T& source) noexcept {
+        if constexpr (!detail::is_tag<T> && !detail::is_shared<T>)
+            detail::move_into(storage_.find(place, type_info<T>), source);
     }
 
     /// Needs no assignment operator, which a type with a const or reference member lacks.
@@ -200,6 +281,26 @@ private:
     /// Declared before the storage, so that a component may refer to a singleton to the last.
     detail::Singletons singletons_;
     detail::Storage storage_;
+    detail::Editor editor_{*this, storage_};
 };
 
+namespace detail {
+
+/// The way into worlds and queries for the rest of the engine.
+struct Inside {
+    static Editor& editor(World& world) { return world.editor_; }
+    static const Storage& storage(const World& world) { return world.storage_; }
+
+    template <class T>
+    static Lookup<T> lookup(World& world) {
+        return Lookup<T>(world.storage_);
+    }
+
+    template <class... Terms>
+    static const QueryView& view(const Query<Terms...>& query) {
+        return query.view_;
+    }
+};
+
+}  // namespace detail
 }  // namespace shoal

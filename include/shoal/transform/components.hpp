@@ -4,7 +4,7 @@
 
 namespace shoal {
 
-/// Where an entity is.
+/// Where an entity is. This, Rotation and Scale are relative to its parent, if it has one.
 struct Position {
     vec3 value{0};
 };

@@ -57,27 +57,33 @@ const Schema& fixed_list_schema() {
     return schema;
 }
 
-template <class T, std::size_t N>
+template <HasSchema T, std::size_t N>
 const Schema& shoal_schema(SchemaTag<T[N]> /*tag*/) {
     return fixed_list_schema<T[N], T, N>();
 }
 
-template <class T, std::size_t N>
+template <HasSchema T, std::size_t N>
 const Schema& shoal_schema(SchemaTag<std::array<T, N>> /*tag*/) {
     return fixed_list_schema<std::array<T, N>, T, N>();
 }
 
-template <class T>
-    requires(!std::is_same_v<T, bool>)
-const Schema& shoal_schema(SchemaTag<std::vector<T>> /*tag*/) {
+/// For a type with `data()` and `size()`.
+template <class List>
+const Schema& growing_list_schema() {
     static constexpr Schema schema{.kind = Schema::Kind::list,
-                                   .size = sizeof(std::vector<T>),
-                                   .element = &find_schema<T>,
-                                   .elements = [](const void* list) {
-                                       const auto& vector = *static_cast<const std::vector<T>*>(list);
-                                       return Schema::Elements{vector.data(), vector.size()};
+                                   .size = sizeof(List),
+                                   .element = &find_schema<typename List::value_type>,
+                                   .elements = [](const void* value) {
+                                       const List& list = *static_cast<const List*>(value);
+                                       return Schema::Elements{list.data(), list.size()};
                                    }};
     return schema;
+}
+
+template <HasSchema T>
+    requires(!std::is_same_v<T, bool>)
+const Schema& shoal_schema(SchemaTag<std::vector<T>> /*tag*/) {
+    return growing_list_schema<std::vector<T>>();
 }
 
 template <class Owner, auto Member>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shoal/core/component_kind.hpp>
 #include <shoal/core/detail/schema_of.hpp>
 
 #include <cstddef>
@@ -33,31 +34,63 @@ constexpr std::string_view type_name() {
 template <class T>
 inline constexpr bool is_tag = std::is_empty_v<T> && std::is_trivially_copyable_v<T>;
 
-/// How to copy, move and end a value. Each is null where copying bytes, or doing nothing, is right.
-struct Lifetime {
-    bool copyable = true;
+template <class T>
+constexpr ComponentKind kind_of() {
+    if constexpr (requires { T::shoal_kind; }) {
+        return T::shoal_kind;
+    } else {
+        return ComponentKind::plain;
+    }
+}
+
+/// How to handle a value without its type. The first five are null where copying bytes, or doing nothing, is right.
+struct ValueOperations {
     void (*copy)(void* to, const void* from) = nullptr;
-    /// Move-constructs at `to`, then destroys at `from`.
+    /// Also null if the type cannot be assigned.
+    void (*assign)(void* to, const void* from) = nullptr;
+    void (*move)(void* to, void* from) noexcept = nullptr;
+    /// Moves, then destroys at `from`.
     void (*relocate)(void* to, void* from) noexcept = nullptr;
     void (*destroy)(void* value) noexcept = nullptr;
+    /// For a chunk component.
+    void (*construct)(void* value) = nullptr;
+    /// For a shared component.
+    bool (*equal)(const void* a, const void* b) = nullptr;
+    bool copyable = true;
 };
 
 template <class T>
-constexpr Lifetime lifetime_of() {
-    Lifetime lifetime{.copyable = std::is_copy_constructible_v<T>};
+inline constexpr bool has_equality = requires(const T& value) { value == value; };
+
+template <class T>
+constexpr ValueOperations operations_of() {
+    ValueOperations on{.copyable = std::is_copy_constructible_v<T>};
     if constexpr (!std::is_trivially_copyable_v<T>) {
         if constexpr (std::is_copy_constructible_v<T>) {
-            lifetime.copy = [](void* to, const void* from) { ::new (to) T(*static_cast<const T*>(from)); };
+            on.copy = [](void* to, const void* from) { ::new (to) T(*static_cast<const T*>(from)); };
+            if constexpr (std::is_copy_assignable_v<T>) {
+                on.assign = [](void* to, const void* from) { *static_cast<T*>(to) = *static_cast<const T*>(from); };
+            }
         }
         if constexpr (std::is_move_constructible_v<T>) {
-            lifetime.relocate = [](void* to, void* from) noexcept {
+            on.move = [](void* to, void* from) noexcept { ::new (to) T(std::move(*static_cast<T*>(from))); };
+            on.relocate = [](void* to, void* from) noexcept {
                 ::new (to) T(std::move(*static_cast<T*>(from)));
                 static_cast<T*>(from)->~T();
             };
         }
-        lifetime.destroy = [](void* value) noexcept { static_cast<T*>(value)->~T(); };
+        on.destroy = [](void* value) noexcept { static_cast<T*>(value)->~T(); };
     }
-    return lifetime;
+    if constexpr (kind_of<T>() == ComponentKind::chunk) {
+        if constexpr (std::is_default_constructible_v<T>) on.construct = [](void* value) { ::new (value) T(); };
+    } else if constexpr (kind_of<T>() == ComponentKind::shared) {
+        if constexpr (has_equality<T>) {
+            on.equal = [](const void* a, const void* b) {
+                return *static_cast<const T*>(a) == *static_cast<const T*>(b);
+            };
+        }
+    }
+    return on;
 }
 
 template <class T>

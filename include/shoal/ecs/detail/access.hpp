@@ -15,6 +15,9 @@ struct Use {
     bool singleton = false;
 };
 
+/// Whether there is anything to read or write. A plain tag has neither a value nor a bit.
+constexpr bool holds_data(const TypeInfo& type) { return type.size > 0 || type.kind == ComponentKind::enableable; }
+
 template <class T>
 constexpr Use component_use() {
     return {&type_info<std::remove_cvref_t<T>>, !std::is_const_v<T>, false};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shoal/core/detail/pages.hpp>
+#include <shoal/ecs/detail/bit.hpp>
 #include <shoal/ecs/detail/type_map.hpp>
 #include <shoal/ecs/entity.hpp>
 
@@ -10,23 +11,49 @@
 namespace shoal::detail {
 
 inline constexpr std::size_t chunk_bytes = 16 * 1024;
+inline constexpr std::size_t max_chunk_rows = chunk_bytes / sizeof(Entity);
 
 using TypeList = std::span<const TypeInfo* const>;
 
+/// A reading of a world's clock, which moves on whenever someone wants to hear of later changes.
+using Version = std::uint64_t;
+
+/// The bytes from one entity's value to the next's. Zero where entities have none of their own.
+constexpr std::size_t stride_of(const TypeInfo& type) {
+    return type.kind == ComponentKind::shared || type.kind == ComponentKind::chunk ? 0 : type.size;
+}
+
 /// Where one array lies among the 16 KiB of a chunk.
 struct Strip {
-    std::uint32_t offset = 0;
+    std::uint16_t offset = 0;
     /// Padded to a cache line.
-    std::uint32_t bytes = 0;
+    std::uint16_t bytes = 0;
 };
 
-/// The storage of one component in an archetype.
-struct Column {
+/// Where an archetype keeps one component.
+struct Site {
+    /// Empty for a tag or a shared component.
+    Strip values;
+    /// Where the bits of an enableable component begin.
+    std::uint16_t bits_offset = 0;
+    /// Its index among the archetype's columns.
+    std::uint16_t column = 0;
+};
+
+/// One component of an archetype. A shared one has the world's single copy of its value.
+struct Part {
     const TypeInfo* type = nullptr;
-    Strip strip;
-    std::size_t size = 0;
+    const void* shared = nullptr;
+};
+
+/// A part, laid out.
+struct Column : Part {
+    Site site;
+    std::uint32_t stride = 0;
     /// Whether its values are moved by copying bytes, and need no destructor.
     bool plain = true;
+    /// Whether reflection can find an Entity in it.
+    bool refers = false;
 };
 
 struct Archetype;
@@ -37,46 +64,89 @@ struct Archetype;
 struct ChunkSlot {
     std::byte* slab = nullptr;
     Archetype* archetype = nullptr;
-    std::uint32_t slab_chunks = 0;
-    std::uint32_t index_in_slab = 0;
+    std::uint16_t slab_chunks = 0;
+    std::uint16_t index_in_slab = 0;
+    /// Among its archetype's chunks.
+    std::uint32_t index = 0;
+    /// When an entity last came or went, which counts as a write to every column.
+    Version rearranged = 0;
 
-    std::byte* array(Strip strip) const { return slab + (strip.offset * slab_chunks + strip.bytes * index_in_slab); }
-    std::byte* value(const Column& column, std::size_t row) const { return array(column.strip) + row * column.size; }
+    std::byte* array(Strip strip) const {
+        return slab + (std::uint32_t{strip.offset} * slab_chunks + std::uint32_t{strip.bytes} * index_in_slab);
+    }
+    std::byte* value(const Column& column, std::size_t row) const {
+        return array(column.site.values) + row * column.stride;
+    }
     Entity* entities() const;
+    /// Those of rows that are not in use are set, so a new entity starts enabled at no cost.
+    std::uint64_t* bits(Site site) const;
+    /// When a column was last handed out for writing. Jobs may share it, so use it through std::atomic_ref.
+    Version& written(Site site) const;
 };
 
-/// All entities with one set of components. They are kept dense: every chunk but the last is full, so their order
-/// does not depend on how many fit in a chunk.
+/// All entities with one set of components and shared values. They are kept dense: every chunk but the last is full, so
+/// their order does not depend on how many fit in a chunk.
 struct Archetype {
     /// Lays out a chunk for these components.
-    explicit Archetype(TypeList components);
+    explicit Archetype(std::span<const Part> parts);
 
-    bool has(const TypeInfo& type) const { return strips.find(type) != nullptr; }
+    bool has(const TypeInfo& type) const { return sites.find(type) != nullptr; }
+    /// For a type that it has.
+    const Column& column(const TypeInfo& type) const { return columns[sites.find(type)->column]; }
     std::size_t size() const { return used_chunks == 0 ? 0 : (used_chunks - 1) * std::size_t{capacity} + last_rows; }
     std::uint32_t rows_in(std::size_t chunk) const { return chunk + 1 == used_chunks ? last_rows : capacity; }
 
-    /// A tag's strip is empty.
-    TypeMap<Strip> strips;
+    /// Whether destroying or copying one of its entities concerns nothing but that entity's row.
+    bool simple() const { return !(watched || related || has_cleanup); }
+
+    TypeMap<Site> sites;
     Strip entity_strip;
+    std::uint16_t bits_bytes = 0;
+    std::uint16_t column_count = 0;
     /// Entities in a full chunk.
     std::uint32_t capacity = 0;
     /// Whether no array is padded, so that those of neighbouring chunks in a slab join into one.
     bool seamless = false;
 
-    /// Ids of its chunks in order, the spare ones last.
-    std::vector<std::uint32_t> chunks;
+    /// Whether one of its components has a hook.
+    bool watched = false;
+    /// Whether it has Linked, Parent or Children.
+    bool related = false;
+    bool has_cleanup = false;
+    /// Whether it has Destroyed or Parked, so that its entities are not alive.
+    bool dead = false;
+    /// Whether one of its columns `refers`.
+    bool refers = false;
+
     std::uint32_t used_chunks = 0;
     /// Entities in the last used chunk. With no chunk in use, `capacity`: either way, "full" means "add a chunk".
     std::uint32_t last_rows = 0;
+    /// Ids of its chunks in order, the spare ones last.
+    std::vector<std::uint32_t> chunks;
+    /// For each chunk, one for each column.
+    std::vector<Version> written;
     std::vector<Pages> slabs;
 
-    /// Every component, and those that are not tags.
-    std::vector<const TypeInfo*> types;
+    /// Every component; those with a value for each entity; and those with a bit for each.
     std::vector<Column> columns;
-    /// The archetype with one component more, or less, for each that has been asked for.
+    std::vector<Column> arrays;
+    std::vector<Column> switches;
+
+    /// Related archetypes, once they have been asked for: with one component more or less, that of its entities'
+    /// instances, and that of their remains.
     TypeMap<Archetype*> toggled;
+    Archetype* of_instances = nullptr;
+    Archetype* of_remains = nullptr;
 };
 
 inline Entity* ChunkSlot::entities() const { return reinterpret_cast<Entity*>(array(archetype->entity_strip)); }
+
+inline std::uint64_t* ChunkSlot::bits(Site site) const {
+    return reinterpret_cast<std::uint64_t*>(array({site.bits_offset, archetype->bits_bytes}));
+}
+
+inline Version& ChunkSlot::written(Site site) const {
+    return archetype->written[std::size_t{index} * archetype->column_count + site.column];
+}
 
 }  // namespace shoal::detail

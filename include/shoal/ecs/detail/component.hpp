@@ -5,10 +5,39 @@
 #include <array>
 #include <type_traits>
 
+namespace shoal {
+struct Parent;
+struct Children;
+}  // namespace shoal
+
+// What a type must be to be a component. Every typed call passes here, so that a mistake is refused in one sentence.
 namespace shoal::detail {
 
-/// The TypeInfo of a component, which may be written with `const`. Every typed call passes here, so that a type that
-/// cannot be a component is refused in one sentence.
+template <class... Ts>
+struct Types {};
+
+template <class... A, class... B>
+Types<A..., B...> operator+(Types<A...>, Types<B...>);
+
+template <class T, ComponentKind kind>
+inline constexpr bool is_kind = kind_of<std::remove_cvref_t<T>>() == kind;
+
+template <class T>
+inline constexpr bool is_shared = is_kind<T, ComponentKind::shared>;
+
+template <class T>
+inline constexpr bool is_enableable = is_kind<T, ComponentKind::enableable>;
+
+/// Components that only the world adds, changes and removes.
+template <class T>
+inline constexpr bool is_managed = std::is_same_v<const T, const Parent> || std::is_same_v<const T, const Children> ||
+                                   std::is_same_v<const T, const Destroyed>;
+
+/// T, or const T where nobody may write it in place.
+template <class T>
+using Accessible = std::conditional_t<is_shared<T> || is_managed<T>, const T, T>;
+
+/// The TypeInfo of a component, which may be written with `const`.
 template <class Written>
 constexpr const TypeInfo& component_info() {
     using T = std::remove_cvref_t<Written>;
@@ -19,9 +48,42 @@ constexpr const TypeInfo& component_info() {
     static_assert(std::is_move_constructible_v<T>,
                   "A component must be movable, since entities move between chunks. Hold it in a std::unique_ptr");
     static_assert(alignof(T) <= cache_line, "A component may be aligned to 64 bytes at most");
-    static_assert(sizeof(T) <= chunk_bytes - cache_line,
+    static_assert(sizeof(T) <= chunk_bytes - cache_line || is_shared<T>,
                   "This component is too large for a 16 KiB chunk. Keep its bulk in a std::vector");
+    if constexpr (is_shared<T>) {
+        static_assert(has_equality<T> && std::is_copy_constructible_v<T> && !is_tag<T>,
+                      "A shared component must have data, be copyable, and compare with ==. Give it: "
+                      "bool operator==(const T&) const = default;");
+    } else if constexpr (is_kind<T, ComponentKind::chunk>) {
+        static_assert(std::is_trivially_copyable_v<T> && std::is_default_constructible_v<T>,
+                      "A chunk component must be trivially copyable, and have a default value for each new chunk");
+    }
     return type_info<T>;
+}
+
+/// For a component that is to be added or removed.
+template <class T>
+constexpr const TypeInfo& editable_info() {
+    static_assert(!is_managed<T>,
+                  "The world keeps Parent, Children and Destroyed itself: use set_parent() or destroy()");
+    return component_info<T>();
+}
+
+template <class T>
+constexpr const TypeInfo& enableable_info() {
+    static_assert(is_enableable<T>,
+                  "This component cannot be switched on and off. Give it the member: "
+                  "static constexpr auto shoal_kind = ComponentKind::enableable;");
+    return component_info<T>();
+}
+
+/// For a component that a query or look-up hands out: for writing, unless it is const.
+template <class T>
+constexpr const TypeInfo& accessed_info() {
+    static_assert(std::is_const_v<T> || !(is_shared<T> || is_managed<T>),
+                  "Shared components, Parent and Children are read-only: ask for const T, and change them with add() "
+                  "or set_parent()");
+    return component_info<T>();
 }
 
 template <class... Ts>
@@ -30,8 +92,22 @@ inline constexpr bool distinct = true;
 template <class First, class... Rest>
 inline constexpr bool distinct<First, Rest...> = (!std::is_same_v<First, Rest> && ...) && distinct<Rest...>;
 
-/// One constant list for each way of writing a set of components. Its address is the key to a cache.
+/// One constant list for each way of writing a set of types. Its address is the key to a cache.
 template <class... Ts>
-inline constexpr std::array<const TypeInfo*, sizeof...(Ts)> component_list{&component_info<Ts>()...};
+inline constexpr std::array<const TypeInfo*, sizeof...(Ts)> type_list{&type_info<std::remove_cvref_t<Ts>>...};
+
+/// The components of a new entity.
+template <class... Ts>
+constexpr TypeList spawn_list() {
+    static_assert(distinct<Ts...>, "An entity has at most one component of each type");
+    (editable_info<Ts>(), ...);
+    return type_list<Ts...>;
+}
+
+/// Moves a value into memory that holds none.
+template <class T>
+void move_into([[maybe_unused]] void* memory, [[maybe_unused]] T& value) noexcept {
+    if constexpr (!is_tag<T> && std::is_move_constructible_v<T>) ::new (memory) T(std::move(value));
+}
 
 }  // namespace shoal::detail

@@ -1,62 +1,94 @@
 #pragma once
 
-#include <shoal/ecs/chunk.hpp>
+#include <shoal/ecs/detail/cursor.hpp>
+#include <shoal/ecs/detail/signature.hpp>
 #include <shoal/ecs/detail/term_traits.hpp>
 
-#include <utility>
+#include <bit>
 
 namespace shoal::detail {
 
-template <class Fetched>
+/// Lets a function take a temporary by reference. It lasts for the call.
+template <class T>
+T& as_lvalue(T&& value) {
+    return static_cast<T&>(value);
+}
+
+/// Calls `visit(row)` for the rows of a chunk whose bits are set.
+template <class F>
+void each_masked_row(std::span<const std::uint64_t> mask, const F& visit) {
+    for (std::size_t word = 0; word < mask.size(); ++word) {
+        for (std::uint64_t bits = mask[word]; bits != 0; bits &= bits - 1) {
+            visit(word * word_bits + std::countr_zero(bits));
+        }
+    }
+}
+
+template <class Terms, std::size_t width, class Placed>
 struct Iteration;
 
 /// The loops of a query. They are all that is compiled for each user's function; the Cursor does the rest.
-template <class... Fetch>
-struct Iteration<Types<Fetch...>> {
-    static constexpr bool all_distinct = distinct<std::remove_const_t<typename Fetch::Component>...>;
-
+template <class Terms, std::size_t width, class... Fetch>
+struct Iteration<Terms, width, Types<Fetch...>> {
     template <class F>
-    static void by_entity(const QueryState& query, std::size_t begin, std::size_t end, F& function) {
-        constexpr bool plain = std::is_invocable_v<F&, typename Fetch::Element...>;
-        static_assert(plain || std::is_invocable_v<F&, Entity, typename Fetch::Element...>,
+    static void by_entity(const QueryView& view, std::size_t begin, std::size_t end, F& function) {
+        constexpr bool plain = std::is_invocable_v<F&, typename Fetch::Element&...>;
+        constexpr bool fits = plain || std::is_invocable_v<F&, Entity, typename Fetch::Element&...>;
+        static_assert(fits,
                       "The function must take an Entity (if it likes), then each component of the query in order: "
                       "T& for T, const T& for const T, a pointer for Optional, and nothing for a tag or a filter");
-        walk(Cursor(query, begin, end, true), [&](const Cursor& cursor, typename Fetch::Component*... arrays) {
-            const std::span<const Entity> entities = cursor.entities();
-            for (std::size_t row = 0; row < entities.size(); ++row) {
+        static_assert(!fits || !copies_a_writable<F, typename Fetch::Element...>(),
+                      "The function takes a copy of a component that the query writes, so the write would be lost. "
+                      "Take T&, or ask the query for const T");
+        walk(Cursor(view, begin, end, true), [&](const Chunk& chunk, [[maybe_unused]] const Arrays arrays) {
+            const std::span<const Entity> entities = chunk.entities;
+            const auto visit = [&]([[maybe_unused]] std::size_t row) {
                 if constexpr (plain) {
-                    function(Fetch::element(arrays, row)...);
-                } else if constexpr (std::is_invocable_v<F&, Entity, typename Fetch::Element...>) {
-                    function(entities[row], Fetch::element(arrays, row)...);
+                    function(as_lvalue(Fetch::element(arrays.data(), row))...);
+                } else if constexpr (fits) {
+                    function(entities[row], as_lvalue(Fetch::element(arrays.data(), row))...);
                 }
+            };
+            if constexpr (Terms::masks) {
+                if (!chunk.mask.empty()) return each_masked_row(chunk.mask, visit);
             }
+            for (std::size_t row = 0; row < entities.size(); ++row) visit(row);
         });
     }
 
     template <class F>
-    static void by_chunk(const QueryState& query, std::size_t begin, std::size_t end, F& function) {
-        constexpr bool plain = std::is_invocable_v<F&, std::span<typename Fetch::Component>...>;
-        static_assert(plain || std::is_invocable_v<F&, Chunk, std::span<typename Fetch::Component>...>,
+    static void by_chunk(const QueryView& view, std::size_t begin, std::size_t end, F& function) {
+        constexpr bool plain = std::is_invocable_v<F&, typename Fetch::Whole...>;
+        constexpr bool fits = plain || std::is_invocable_v<F&, Chunk, typename Fetch::Whole...>;
+        static_assert(fits,
                       "The function must take a Chunk (if it likes), then a std::span for each component of the query "
-                      "in order, const where the query says const, and nothing for a tag or a filter");
-        walk(Cursor(query, begin, end, false), [&](const Cursor& cursor, typename Fetch::Component*... arrays) {
-            const Chunk chunk{cursor.entities(), cursor.first()};
+                      "in order, const where the query says const; a reference for a shared or chunk component, "
+                      "Rows<T> for an aspect or a Toggle, and nothing for a tag or a filter");
+        static_assert(!fits || !copies_a_writable<F, typename Fetch::Whole...>(),
+                      "The function takes a copy of a chunk component that the query writes. Take T&");
+        static_assert(!(plain && Terms::masks),
+                      "A chunk may hold entities whose enableable components are off: take a Chunk as the first "
+                      "parameter, and ask it which rows match");
+        walk(Cursor(view, begin, end, false), [&](const Chunk& chunk, [[maybe_unused]] const Arrays& arrays) {
             if constexpr (plain) {
-                function(Fetch::chunk(arrays, chunk.size())...);
-            } else if constexpr (std::is_invocable_v<F&, Chunk, std::span<typename Fetch::Component>...>) {
-                function(chunk, Fetch::chunk(arrays, chunk.size())...);
+                function(Fetch::chunk(arrays.data(), chunk.size())...);
+            } else if constexpr (fits) {
+                function(chunk, Fetch::chunk(arrays.data(), chunk.size())...);
             }
         });
     }
 
 private:
+    using Arrays = std::array<void*, width + 1>;
+
     template <class Step>
-    static void walk(Cursor cursor, const Step& step) {
-        [&]<std::size_t... I>(std::index_sequence<I...>) {
-            void* arrays[sizeof...(Fetch) + 1];
-            while (cursor.next(arrays)) step(cursor, static_cast<typename Fetch::Component*>(arrays[I])...);
-        }(std::index_sequence_for<Fetch...>{});
+    static void walk(Cursor&& cursor, const Step& step) {
+        for (Arrays arrays{}; cursor.next(arrays.data());) step(cursor.chunk(), arrays);
     }
 };
+
+template <class Terms, class... Fetch>
+auto iteration_for(Types<Fetch...> fetches)
+    -> Iteration<Terms, (0 + ... + Fetch::width), decltype(line_up<0>(Types<>{}, fetches))>;
 
 }  // namespace shoal::detail

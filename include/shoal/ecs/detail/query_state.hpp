@@ -1,45 +1,55 @@
 #pragma once
 
-#include <shoal/core/function.hpp>
 #include <shoal/ecs/detail/access.hpp>
 
 namespace shoal::detail {
 
 /// One term of a query, without its C++ types.
 struct Term {
-    enum class Match : std::uint8_t { all, none, any, optional };
+    /// `present` is `all` with no regard to enable bits. What it fetches is those bits.
+    enum class Match : std::uint8_t { all, none, any, optional, present, changed };
     enum class Fetch : std::uint8_t { nothing, read, write };
 
     Match match = Match::all;
     Fetch fetch = Fetch::nothing;
     /// Just one, if it is fetched.
     TypeList types;
+
+    /// Whether it counts a component that is switched off as absent.
+    constexpr bool heeds_switches() const { return match == Match::all || match == Match::none || match == Match::any; }
 };
 
 /// The archetypes that match a list of terms, in the order in which the world made them.
 class QueryState {
 public:
+    struct Match {
+        Archetype* archetype;
+        /// Whether enable bits decide which of its entities match.
+        bool masked;
+        /// Whether neighbouring chunks can be handed out as one.
+        bool joinable;
+    };
+
     /// The state that `storage` keeps for these terms, which are a constant. Any thread may call this.
     static const QueryState& of(const Storage& storage, std::span<const Term> terms);
 
     QueryState(const Storage& storage, std::span<const Term> terms);
 
     /// Adds a new archetype if it matches.
-    void consider(const Archetype& archetype);
+    void consider(Archetype& archetype);
 
     const Storage& storage() const { return storage_; }
+    /// What it fetches, and the bits and versions that its filters read.
     std::span<const Use> uses() const { return uses_; }
+    std::span<const Match> matches() const { return matches_; }
     bool matches(const Archetype& archetype) const;
-    std::size_t count() const;
-    bool empty() const;
+    bool watches_changes() const { return watches_changes_; }
+    bool any_masked() const { return any_masked_; }
 
     /// With checks on, fails unless the calling code may iterate this query.
     void check_uses() const {
         if constexpr (checks_enabled) verify_uses();
     }
-
-    /// Calls `visit(begin, end)` for ranges of at least `batch` entities that cover the query, in parallel.
-    void in_parallel(std::size_t batch, FunctionRef<void(std::size_t, std::size_t)> visit) const;
 
 private:
     friend class Cursor;
@@ -48,34 +58,42 @@ private:
 
     const Storage& storage_;
     std::span<const Term> terms_;
-    /// One for each fetched term.
+    std::vector<const Term*> fetched_;
     std::vector<Use> uses_;
-    bool sees_prefabs_ = false;
-    std::vector<const Archetype*> matches_;
+    /// The hiding tags that no term names.
+    std::vector<const TypeInfo*> hidden_by_;
+    bool watches_changes_ = false;
+    bool any_masked_ = false;
+    std::vector<Match> matches_;
     /// For each match, one for each fetched term. Null where an optional component is absent.
-    std::vector<const Strip*> strips_;
+    std::vector<const Column*> columns_;
 };
 
-/// Walks the chunks of a query whose first entity is in [begin, end), counting entities in the query's order.
-class Cursor {
-public:
-    /// With `join`, a step covers as many chunks as lie end to end in memory.
-    Cursor(const QueryState& query, std::size_t begin, std::size_t end, bool join);
+/// A query, with the filters that one handle to it has added.
+struct QueryView {
+    static constexpr std::size_t max_shared_filters = 2;
 
-    /// Moves on, and stores the array of each fetched term. Returns false at the end.
-    bool next(void** arrays);
+    const QueryState* state = nullptr;
+    Version since = 0;
+    /// The shared values that an archetype must have, the unused entries last.
+    const void* wanted[max_shared_filters] = {};
 
-    std::span<const Entity> entities() const { return entities_; }
-    std::size_t first() const { return position_ - entities_.size(); }
+    void want(const TypeInfo& type, const void* value);
+    bool admits(const Archetype& archetype) const { return !wanted[0] || has_wanted(archetype); }
+
+    /// Whether it matches every entity of the archetypes that it admits.
+    bool takes_whole_archetypes() const { return !state->watches_changes() && !state->any_masked(); }
+    /// The entities of those archetypes, whether they pass the other filters or not.
+    std::size_t row_count() const;
+    /// Stops at `enough`, or soon after.
+    std::size_t count(std::size_t enough = SIZE_MAX) const;
+    std::vector<Entity> entities() const;
+
+    /// Calls `visit(begin, end)` for ranges of at least `batch` rows that cover the query, in parallel.
+    void in_parallel(std::size_t batch, FunctionRef<void(std::size_t, std::size_t)> visit) const;
 
 private:
-    const QueryState& query_;
-    std::size_t match_ = 0;
-    std::size_t chunk_ = 0;
-    std::size_t position_ = 0;
-    std::size_t end_;
-    bool join_;
-    std::span<const Entity> entities_;
+    bool has_wanted(const Archetype& archetype) const;
 };
 
 }  // namespace shoal::detail

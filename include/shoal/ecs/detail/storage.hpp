@@ -1,6 +1,7 @@
 #pragma once
 
-#include <shoal/ecs/detail/archetype.hpp>
+#include <shoal/core/function.hpp>
+#include <shoal/ecs/detail/entity_table.hpp>
 
 #include <atomic>
 #include <memory>
@@ -15,34 +16,19 @@ class Archetypes;
 class ChunkPool;
 class QueryCache;
 class RunningSystems;
+class SharedValues;
 
-/// A row of a chunk, in 32 bits.
-class Place {
-public:
-    static constexpr std::uint32_t row_bits = 11;
-    static constexpr std::uint32_t max_chunks = 1U << (32 - row_bits);
-    static_assert(chunk_bytes / sizeof(Entity) <= 1U << row_bits);
+/// Consecutive rows of one chunk.
+struct Run {
+    const ChunkSlot& chunk;
+    std::uint32_t first;
+    std::uint32_t count;
 
-    /// Nowhere: chunk 0 belongs to an archetype that has no components and never any entities.
-    Place() = default;
-    Place(std::uint32_t chunk, std::uint32_t row) : bits_(chunk << row_bits | row) {}
-
-    explicit operator bool() const { return bits_ != 0; }
-    std::uint32_t chunk() const { return bits_ >> row_bits; }
-    std::uint32_t row() const { return bits_ & ((1U << row_bits) - 1); }
-    friend bool operator==(Place, Place) = default;
-
-private:
-    std::uint32_t bits_ = 0;
+    std::span<const Entity> entities() const { return {chunk.entities() + first, count}; }
 };
 
-/// What an entity's index leads to. A free index is nowhere, and holds the generation that it will have next.
-struct Record {
-    std::uint32_t generation = 1;
-    Place place;
-};
-
-/// The entities and components of a world, without their C++ types. World is the typed face of this.
+/// The tables of a world: rows of untyped values, and the ids that lead to them. It knows nothing of what components
+/// mean to each other; the Editor does.
 class Storage {
 public:
     explicit Storage(JobSystem& job_system);
@@ -50,51 +36,90 @@ public:
     Storage& operator=(const Storage&) = delete;
     ~Storage();
 
-    /// Nowhere, unless the entity is alive.
-    Place place_of(Entity entity) const {
-        if (entity.index >= records_.size()) [[unlikely]] {
-            return {};
-        }
-        const Record record = records_[entity.index];
-        return record.generation == entity.generation ? record.place : Place{};
+    Place place_of(Entity entity) const { return entities_.place_of(entity); }
+    const ChunkSlot& chunk(std::uint32_t id) const { return chunks_[id]; }
+    Archetype& archetype_at(Place place) const { return *chunks_[place.chunk()].archetype; }
+    Archetype& archetype_of(Entity entity) const { return archetype_at(place_of(entity)); }
+
+    /// Remains have a place, but are not alive.
+    bool alive(Entity entity) const {
+        const Place place = place_of(entity);
+        return place && !archetype_at(place).dead;
     }
 
-    const ChunkSlot& chunk(std::uint32_t id) const { return chunks_[id]; }
-    const Archetype& archetype_at(Place place) const { return *chunks_[place.chunk()].archetype; }
-
-    /// The component at a place, or null.
-    void* find(Place place, const TypeInfo& type) const {
+    /// The component at a place, or null. With `write`, its chunk counts as changed.
+    [[gnu::always_inline]] void* find(Place place, const TypeInfo& type, bool write = false) const {
         const ChunkSlot& slot = chunks_[place.chunk()];
-        const Strip* strip = slot.archetype->strips.find(type);
-        if (!strip) return nullptr;
-        std::byte* value = slot.array(*strip) + place.row() * type.size;
+        const Site* site = slot.archetype->sites.find(type);
+        if (!site) return nullptr;
+        if (type.kind == ComponentKind::shared) return const_cast<void*>(slot.archetype->columns[site->column].shared);
+        if (write) touch(slot, *site);
+        std::byte* value = slot.array(site->values) + place.row() * stride_of(type);
         if (!value) __builtin_unreachable();  // Spares the caller a second test.
         return value;
     }
 
-    /// Fails the check for a component that `find` did not find.
-    [[noreturn]] void fail_missing(Entity entity, const TypeInfo& type) const;
+    /// The same by entity and C++ type. It counts as a write unless T is const.
+    template <class T>
+    T* find(Entity entity) const {
+        return static_cast<T*>(find(place_of(entity), type_info<std::remove_const_t<T>>, !std::is_const_v<T>));
+    }
+
+    /// The bit of an enableable component, which counts as changed. Fails a check if the entity has none.
+    [[gnu::always_inline]] Bit bit_to_write(Entity entity, const TypeInfo& type) const {
+        const Place place = place_of(entity);
+        const ChunkSlot& slot = chunks_[place.chunk()];
+        const Site* site = slot.archetype->sites.find(type);
+        if (!site) fail_missing(entity, "switch", type);
+        touch(slot, *site);
+        return {slot.bits(*site), place.row()};
+    }
+
+    /// Notes a write to one column of a chunk. Any thread may call this.
+    void touch(const ChunkSlot& slot, Site site) const {
+        const std::atomic_ref written(slot.written(site));
+        if (const Version time = now(); written.load(std::memory_order_relaxed) != time) {
+            written.store(time, std::memory_order_relaxed);
+        }
+    }
+
+    Version now() const { return clock_.load(std::memory_order_relaxed); }
+
+    /// Returns a version that every write so far is at or before, and every later write after. Unrelated systems move
+    /// the clock too, so its readings depend on timing; but a reader and a writer of one component never overlap, so
+    /// what comparing them says does not.
+    Version advance_clock() const { return clock_.fetch_add(1, std::memory_order_relaxed); }
 
     struct Spawned {
         Entity entity;
         Place place;
     };
 
-    /// The caller constructs the components. `components` is a constant.
-    Spawned spawn(TypeList components);
-    /// `out` is null, or has room for `count`.
-    void instantiate(Entity prefab, std::size_t count, Entity* out);
-    bool destroy(Entity entity);
-    /// For a component that the entity lacks. Returns the memory where the caller constructs it.
-    void* add(Entity entity, const TypeInfo& type);
-    bool remove(Entity entity, const TypeInfo& type);
+    /// Adds an entity. The caller constructs its values.
+    Spawned append(Archetype& archetype);
+    /// Adds entities, a chunk at a time. `construct` is called before they have ids; if it throws, it must leave
+    /// nothing. `done` is called once they exist.
+    void append(Archetype& archetype, std::size_t count, FunctionRef<void(const Run&)> construct,
+                FunctionRef<void(const Run&)> done);
 
-    std::size_t entity_count() const { return entity_count_; }
-    std::span<const Record> records() const { return records_; }
-    /// The last is reused first.
-    std::span<const std::uint32_t> free_indices() const { return free_indices_; }
-    const Archetypes& archetypes() const { return *archetypes_; }
+    /// Visits the chunks that an archetype uses, in order.
+    void each_run(const Archetype& archetype, FunctionRef<void(const Run&)> visit) const;
+
+    void erase(Entity entity, Place place);
+    void erase_all(Archetype& archetype);
+
+    /// Components that the target lacks are destroyed, and those that only it has are left unconstructed.
+    Place move_to(Archetype& target, Entity entity, Place from);
+    /// The same for every entity of `source`, in order. `arrived` must not throw.
+    void move_all(Archetype& target, Archetype& source, FunctionRef<void(const Run&)> arrived);
+
+    /// Gives an entity a new id where it is. The old one is dead.
+    Entity renew(Entity entity);
+
+    const EntityTable& entities() const { return entities_; }
+    Archetypes& archetypes() const { return *archetypes_; }
     QueryCache& queries() const { return *queries_; }
+    SharedValues& shared_values() const { return *shared_values_; }
     RunningSystems& running_systems() const { return *running_systems_; }
     JobSystem& jobs() const { return jobs_; }
 
@@ -112,32 +137,38 @@ public:
         std::atomic<int>& count_;
     };
 
-    /// `action` completes "cannot ...".
+    /// `action` completes "cannot ...", here and below.
     void require_unfrozen(const char* action, const TypeInfo* type = nullptr) const {
         if (freezes_.load(std::memory_order_relaxed) != 0) fail_frozen(action, type);
     }
 
-private:
-    [[noreturn]] void fail_frozen(const char* action, const TypeInfo* type) const;
-    Place require_alive(Entity entity, const char* action, const TypeInfo* type = nullptr) const;
+    Place require_alive(Entity entity, const char* action, const TypeInfo* type = nullptr) const {
+        if (!alive(entity)) fail_dead(entity, action, type);
+        return place_of(entity);
+    }
 
-    Entity take_id(Place place);
-    void release_id(Entity entity);
+    [[noreturn]] void fail_missing(Entity entity, const char* action, const TypeInfo& type) const;
+
+private:
+    [[noreturn]] static void fail_frozen(const char* action, const TypeInfo* type);
+    [[noreturn]] static void fail_dead(Entity entity, const char* action, const TypeInfo* type);
 
     /// Makes sure of room for one more entity, and returns where. `commit_rows` then takes the room.
     Place next_place(Archetype& archetype);
+    Place open_chunk(Archetype& archetype);
+    void commit_rows(Place first, std::uint32_t rows);
+    void close_gap(Place gap);
+    void forget_rows(Archetype& archetype);
     void add_slab(Archetype& archetype);
     void release_spare_slabs(Archetype& archetype);
-    Place move_to(Archetype& target, Entity entity, Place from);
-    void close_gap(Place gap);
 
-    std::vector<Record> records_;
+    EntityTable entities_;
     std::vector<ChunkSlot> chunks_;
-    std::vector<std::uint32_t> free_indices_;
+    mutable std::atomic<Version> clock_{1};
     std::vector<std::uint32_t> free_chunks_;
-    std::size_t entity_count_ = 0;
     JobSystem& jobs_;
     Archetype nowhere_{{}};
+    std::unique_ptr<SharedValues> shared_values_;
     std::unique_ptr<ChunkPool> pool_;
     std::unique_ptr<QueryCache> queries_;
     std::unique_ptr<Archetypes> archetypes_;

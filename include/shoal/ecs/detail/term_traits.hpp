@@ -1,57 +1,58 @@
 #pragma once
 
-#include <shoal/ecs/detail/component.hpp>
+#include <shoal/ecs/detail/fetch.hpp>
 #include <shoal/ecs/detail/query_state.hpp>
 #include <shoal/ecs/terms.hpp>
 
 namespace shoal::detail {
 
-template <class... Ts>
-struct Types {};
+/// A Term as a type, so that lists of them can be joined.
+template <Term::Match match, Term::Fetch fetch, class... Ts>
+struct Leaf {
+    static constexpr Term term{match, fetch, type_list<Ts...>};
+    static constexpr bool writes = fetch == Term::Fetch::write;
+    /// Whether it can tell the rows of one chunk apart.
+    static constexpr bool masks = term.heeds_switches() && (is_enableable<Ts> || ...);
 
-template <class... A, class... B>
-Types<A..., B...> operator+(Types<A...>, Types<B...>);
-
-/// How a required component reaches the user's function.
-template <class T>
-struct Required {
-    using Component = T;
-    using Element = T&;
-
-    static T& element(T* array, std::size_t row) { return array[row]; }
-    static std::span<T> chunk(T* array, std::size_t rows) { return {array, rows}; }
+    static void validate() {
+        if constexpr (match == Term::Match::present) {
+            (enableable_info<Ts>(), ...);
+        } else if constexpr (writes) {
+            (accessed_info<Ts>(), ...);
+        } else {
+            (component_info<Ts>(), ...);
+        }
+    }
 };
-
-/// How an optional one does.
-template <class T>
-struct IfPresent {
-    using Component = T;
-    using Element = T*;
-
-    static T* element(T* array, std::size_t row) { return array ? array + row : nullptr; }
-    static std::span<T> chunk(T* array, std::size_t rows) { return {array, array ? rows : 0}; }
-};
-
-template <class T>
-constexpr Term fetched_term(Term::Match match) {
-    const bool writes = !std::is_const_v<T> && !is_tag<std::remove_cvref_t<T>>;
-    return {match, writes ? Term::Fetch::write : Term::Fetch::read, component_list<T>};
-}
 
 template <Term::Match match, class... Ts>
 struct Filter {
-    static constexpr Term term{match, Term::Fetch::nothing, component_list<Ts...>};
+    using Leaves = Types<Leaf<match, Term::Fetch::nothing, Ts...>>;
     using Fetches = Types<>;
 };
 
-template <class T>
-struct TermTraits {
-    static constexpr Term term = fetched_term<T>(Term::Match::all);
-    using Fetches = Types<Required<std::remove_reference_t<T>>>;
+template <Term::Match match, class T, template <class> class Fetch>
+struct Fetched {
+    static constexpr bool writes = !std::is_const_v<T> && (match == Term::Match::present || !is_tag<T>);
+    using Leaves = Types<Leaf<match, writes ? Term::Fetch::write : Term::Fetch::read, T>>;
+    using Fetches = Types<Fetch<std::remove_reference_t<T>>>;
 };
 
 template <class T>
-    requires is_tag<std::remove_const_t<T>>
+concept IsAspect = requires { typename T::ShoalTerms; };
+
+/// The `Leaves` that a term is matched by, and the `Fetches` that it passes.
+template <class T>
+struct TermTraits : Fetched<Term::Match::all, T, FetchRequired> {};
+
+template <class... Terms>
+using LeavesOf = decltype((Types<>{} + ... + typename TermTraits<Terms>::Leaves{}));
+
+template <class... Terms>
+using FetchesOf = decltype((Types<>{} + ... + typename TermTraits<Terms>::Fetches{}));
+
+template <class T>
+    requires(is_tag<std::remove_const_t<T>> && !IsAspect<T>)
 struct TermTraits<T> : Filter<Term::Match::all, T> {};
 
 template <class... Ts>
@@ -63,17 +64,49 @@ struct TermTraits<Without<Ts...>> : Filter<Term::Match::none, Ts...> {};
 template <class... Ts>
 struct TermTraits<AnyOf<Ts...>> : Filter<Term::Match::any, Ts...> {};
 
+template <class... Ts>
+struct TermTraits<Including<Ts...>> : Filter<Term::Match::optional, Ts...> {};
+
+template <class... Ts>
+struct TermTraits<Changed<Ts...>> : Filter<Term::Match::changed, Ts...> {};
+
 template <class T>
-struct TermTraits<Optional<T>> {
-    static constexpr Term term = fetched_term<T>(Term::Match::optional);
-    using Fetches = Types<IfPresent<T>>;
+struct TermTraits<Optional<T>> : Fetched<Term::Match::optional, T, FetchOptional> {};
+
+template <class T>
+struct TermTraits<Toggle<T>> : Fetched<Term::Match::present, T, FetchToggle> {};
+
+template <class... Terms>
+struct TermTraits<Aspect<Terms...>> {
+    using Leaves = LeavesOf<Terms...>;
+    using Fetches = FetchesOf<Terms...>;
 };
 
-template <class... Terms>
-inline constexpr std::array<Term, sizeof...(Terms)> term_list{TermTraits<Terms>::term...};
+template <IsAspect T>
+struct TermTraits<T> {
+    using Leaves = LeavesOf<typename T::ShoalTerms>;
+    using Fetches = Types<FetchAspect<T, FetchesOf<typename T::ShoalTerms>>>;
+};
 
-/// The terms that the user's function receives, in order.
-template <class... Terms>
-using Fetches = decltype((Types<>{} + ... + typename TermTraits<Terms>::Fetches{}));
+/// What a term passes, for finding one that is passed twice.
+template <class T>
+struct Passed {
+    using Type = std::remove_const_t<T>;
+};
+
+template <class T>
+struct Passed<Optional<T>> : Passed<T> {};
+
+template <class Leaves>
+struct TermList;
+
+template <class... Leaves>
+struct TermList<Types<Leaves...>> {
+    static constexpr std::array<Term, sizeof...(Leaves)> terms{Leaves::term...};
+    static constexpr bool writes = (Leaves::writes || ...);
+    static constexpr bool masks = (Leaves::masks || ...);
+
+    static void validate() { (Leaves::validate(), ...); }
+};
 
 }  // namespace shoal::detail

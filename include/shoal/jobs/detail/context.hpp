@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shoal/core/detail/on_exit.hpp>
+#include <shoal/jobs/detail/work_path.hpp>
 
 namespace shoal::detail {
 
@@ -9,13 +10,14 @@ namespace shoal::detail {
 struct JobContext {
     const void* system = nullptr;
     const void* loop = nullptr;
+    WorkPath path;
 };
 
 /// The calling thread's.
 JobContext& job_context();
 
 /// Replaces the calling thread's context until the result is destroyed.
-[[nodiscard]] inline auto enter_context(JobContext context) {
+[[nodiscard]] inline auto enter_context(const JobContext& context) {
     JobContext& current = job_context();
     return OnExit([&current, outer = std::exchange(current, context)] { current = outer; });
 }

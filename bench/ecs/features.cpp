@@ -1,0 +1,77 @@
+// Shoal against itself: pools against plain instances, and a hierarchy by how much of it moves.
+
+#include <shoal/pool.hpp>
+#include <shoal/transform.hpp>
+
+#include "measure.hpp"
+
+namespace bench {
+namespace {
+
+using namespace shoal;
+
+template <int number>
+struct Owned {
+    std::vector<float> values;
+};
+
+/// Makes and ends 10,000 instances of a prefab that has five plain components, and `vectors` that own `bytes` each.
+double cycle(benchmark::State& state, bool pooled, int vectors, std::size_t bytes) {
+    World world;
+    const Entity prefab = world.spawn(Prefab{}, Position{}, Velocity{}, Rotation{}, Scale{}, Lifetime{});
+    const std::vector<float> values(bytes / sizeof(float));
+    [&]<int... numbers>(std::integer_sequence<int, numbers...>) {
+        ((numbers < vectors ? world.add(prefab, Owned<numbers>{values}) : void()), ...);
+    }(std::make_integer_sequence<int, 4>());
+    if (pooled) world.add<Pool>(prefab);
+
+    std::vector<Entity> instances(10'000);
+    const double seconds = seconds_a_round(state, [&](Stopwatch& watch) {
+        watch.time([&] {
+            for (Entity& instance : instances) instance = pooled ? lend(world, prefab) : world.instantiate(prefab);
+            for (const Entity instance : instances) pooled ? give_back(world, instance) : world.destroy(instance);
+        });
+    });
+    require(pool_counts(world, prefab).made == (pooled ? instances.size() : 0), "the pool did not reuse");
+    return 1e9 * seconds / static_cast<double>(instances.size());
+}
+
+/// A tick of 10,000 roots with nine children each, of which the first `moving` roots have moved.
+double hierarchy(benchmark::State& state, std::size_t moving) {
+    App app({.threads = 1});
+    World& world = app.add_plugin(TransformPlugin{}).world();
+    const Entity prefab = world.spawn(Prefab{}, Position{}, Rotation{}, LocalToWorld{});
+    for (int i = 0; i < 9; ++i) {
+        const Entity child = world.spawn(Prefab{}, Position{vec3(1)}, Rotation{}, LocalToWorld{});
+        require(static_cast<bool>(world.set_parent(child, prefab)), "a child was refused");
+    }
+    std::vector<Entity> roots(10'000);
+    world.instantiate(prefab, roots);
+    return 1e6 * seconds_a_round(state, [&](Stopwatch& watch) {
+               for (const Entity root : std::span(roots).first(moving)) world.get<Position>(root).value.x += 1;
+               watch.time([&] { app.tick(); });
+           });
+}
+
+}  // namespace
+
+void add_features() {
+    const auto add_cycle = [](const char* what, int vectors, std::size_t bytes) {
+        for (const bool pooled : {true, false}) {
+            add_cell(
+                {std::string("make and end ") + what, pooled ? "pooled" : "instantiate", "ns"},
+                [=](benchmark::State& state) { return cycle(state, pooled, vectors, bytes); }, 10);
+        }
+    };
+    add_cycle("plain values", 0, 0);
+    add_cycle("1 vector of 256 B", 1, 256);
+    add_cycle("4 vectors of 256 B", 4, 256);
+    add_cycle("1 vector of 4 KiB", 1, 4096);
+    for (const std::size_t moving : {0, 1, 10'000}) {
+        add_cell(
+            {"hierarchy of 100,000, " + std::to_string(moving) + " roots moved", "Shoal", "us"},
+            [=](benchmark::State& state) { return hierarchy(state, moving); }, 20);
+    }
+}
+
+}  // namespace bench

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <shoal/core/reflect.hpp>
+
+#include <cstdint>
+
+namespace shoal {
+
+/// What a pool does when it has made `capacity` objects, and all are lent.
+enum class WhenEmpty : std::uint8_t { grow, refuse, reclaim_oldest };
+
+/// How large a pool is.
+struct PoolOptions {
+    /// How many objects filling makes, and unless the pool grows, the most that it has.
+    std::uint32_t capacity = 0;
+    WhenEmpty when_empty = WhenEmpty::grow;
+};
+SHOAL_REFLECT(PoolOptions, capacity, when_empty);
+
+/// What a pool has done.
+struct PoolCounts {
+    /// Objects made so far.
+    std::uint64_t made = 0;
+    /// Objects on loan now, and the most that ever were.
+    std::uint64_t lent = 0;
+    std::uint64_t peak = 0;
+    /// Loans of an object that had been lent before.
+    std::uint64_t reused = 0;
+
+    friend bool operator==(const PoolCounts&, const PoolCounts&) = default;
+};
+SHOAL_REFLECT(PoolCounts, made, lent, peak, reused);
+
+}  // namespace shoal

@@ -1,0 +1,166 @@
+#pragma once
+
+#include <shoal/ecs/detail/command.hpp>
+#include <shoal/ecs/detail/journal.hpp>
+#include <shoal/ecs/world.hpp>
+
+namespace shoal {
+
+namespace detail {
+class Playback;
+}
+
+/// The commands that could not be carried out, mostly because their entity had died first.
+struct SkippedCommands {
+    std::uint64_t count = 0;
+    /// Such as "add Burning: entity 7:1 is dead".
+    std::string first;
+};
+
+/// Structural changes, recorded now and made later. Each member means what that of World does.
+///
+/// Any number of jobs may record at once, with no lock. The changes are made in the order in which one thread alone
+/// would have recorded them, so ids and results are the same on any thread count. A system gets a buffer by taking
+/// `Commands&`, and its schedule applies it.
+///
+/// `spawn` and `instantiate` return a *placeholder*. It may be the target of later commands in this buffer, and may
+/// stand in the reflected Entity fields of their components. It means nothing anywhere else.
+///
+/// A command whose entity has died by its turn is skipped and counted. Destroying or removing again is just harmless.
+class Commands {
+public:
+    /// `world` must outlive the buffer.
+    explicit Commands(World& world);
+    Commands(const Commands&) = delete;
+    Commands& operator=(const Commands&) = delete;
+    /// Drops what has not been applied.
+    ~Commands();
+
+    template <class... Components>
+    Entity spawn(Components... components) {
+        detail::spawn_list<Components...>();
+        return record({.action = Action::spawn}, components...);
+    }
+
+    Entity instantiate(Entity prefab) { return record({.action = Action::instantiate, .other = prefab, .count = 1}); }
+    void instantiate(Entity prefab, std::size_t count) {
+        record({.action = Action::instantiate, .other = prefab, .count = count});
+    }
+
+    void destroy(Entity entity) { record({.action = Action::destroy, .target = entity}); }
+
+    template <class T>
+    void add(Entity entity, T component = {}) {
+        detail::editable_info<T>();
+        record({.action = Action::add, .target = entity}, component);
+    }
+
+    /// Like `add`, but skipped if the entity has no T by then.
+    template <class T>
+    void set(Entity entity, T component) {
+        detail::editable_info<T>();
+        record({.action = Action::set, .target = entity}, component);
+    }
+
+    template <class T>
+    void remove(Entity entity) {
+        record({.action = Action::remove, .target = entity, .type = &detail::editable_info<T>()});
+    }
+
+    void set_enabled(Entity entity, bool enabled) {
+        record({.action = Action::enable, .on = enabled, .target = entity});
+    }
+
+    /// Skipped if the entity has no T by then.
+    template <class T>
+    void set_enabled(Entity entity, bool enabled) {
+        record({.action = Action::toggle, .on = enabled, .target = entity, .type = &detail::enableable_info<T>()});
+    }
+
+    /// Skipped if it would make a cycle.
+    void set_parent(Entity child, Entity parent) {
+        record({.action = Action::parent, .target = child, .other = parent});
+    }
+
+    /// These act on what the query matches when their turn comes.
+    template <class... Terms>
+    void destroy(const Query<Terms...>& query) {
+        call([query](World& world) { world.destroy(query); });
+    }
+    template <class T, class... Terms>
+    void add(const Query<Terms...>& query, T component = {}) {
+        detail::editable_info<T>();
+        const auto add_to_all = [](detail::Command& command, World& world, Entity /*target*/) {
+            world.add(*static_cast<Query<Terms...>*>(command.value(1)), *static_cast<T*>(command.value(0)));
+        };
+        Query<Terms...> copy = query;
+        record({.action = Action::call, .call = add_to_all}, component, copy);
+    }
+    template <class T, class... Terms>
+    void remove(const Query<Terms...>& query) {
+        call([query](World& world) { world.remove<T>(query); });
+    }
+
+    /// Calls `function(World&)` in its turn, with the world to itself.
+    template <class F>
+    void call(F function) {
+        record_call({}, false, [function = std::move(function)](World& world, Entity) mutable { function(world); });
+    }
+
+    /// Calls `function(World&, Entity)` with the real entity behind `target`, unless that is dead.
+    template <class F>
+    void call(Entity target, F function) {
+        record_call(target, true, std::move(function));
+    }
+
+    // The rest is for one thread, while none records.
+
+    bool empty() const { return journal_.empty(); }
+
+    /// Makes the changes, and empties the buffer. If one fails a check or throws, the rest are dropped.
+    SkippedCommands apply();
+
+    /// Drops the commands.
+    void clear();
+
+private:
+    friend class detail::Playback;
+    using Action = detail::Command::Action;
+
+    struct Recorded {
+        detail::Command& command;
+        Entity placeholder;
+    };
+
+    Recorded begin_record(const detail::Payload& payload);
+    void drop_records();
+
+    template <class... Values>
+    Entity record(const detail::Command& command, Values&... values) {
+        const Recorded recorded = begin_record(detail::payload_of<Values...>);
+        recorded.command = command;
+        recorded.command.payload = &detail::payload_of<Values...>;
+        [[maybe_unused]] auto* const bytes = reinterpret_cast<std::byte*>(&recorded.command);
+        [[maybe_unused]] std::size_t index = 0;
+        (detail::move_into(bytes + detail::offsets_of<Values...>[index++], values), ...);
+        return recorded.placeholder;
+    }
+
+    template <class F>
+    void record_call(Entity target, bool needs_target, F function) {
+        static_assert(alignof(F) <= detail::cache_line, "What a command captures may be aligned to 64 bytes at most");
+        const auto invoke = [](detail::Command& command, World& world, Entity entity) {
+            (*static_cast<F*>(command.value(0)))(world, entity);
+        };
+        record({.action = Action::call, .on = needs_target, .target = target, .call = invoke}, function);
+    }
+
+    World& world_;
+    detail::Journal journal_;
+    /// In each placeholder, to tell it from those of other buffers and of this one's past.
+    std::uint32_t tag_ = 0;
+    std::atomic<bool> needs_destroying_{false};
+    bool applying_ = false;
+};
+
+}  // namespace shoal

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+namespace shoal::detail {
+
+inline constexpr std::size_t word_bits = 64;
+
+constexpr std::size_t words_for(std::size_t bits) { return (bits + word_bits - 1) / word_bits; }
+
+/// Refers to one bit in an array of words, whose other bits may belong to other threads.
+class Bit {
+public:
+    Bit(std::uint64_t* words, std::size_t index)
+        : word_(words + index / word_bits), mask_(std::uint64_t{1} << index % word_bits) {}
+
+    bool get() const { return (std::atomic_ref(*word_).load(std::memory_order_relaxed) & mask_) != 0; }
+
+    /// For the only thread that is using the array.
+    void set(bool value) const { *word_ = value ? *word_ | mask_ : *word_ & ~mask_; }
+
+    void set_from_any_thread(bool value) const {
+        if (get() != value) std::atomic_ref(*word_).fetch_xor(mask_, std::memory_order_relaxed);
+    }
+
+private:
+    std::uint64_t* word_;
+    std::uint64_t mask_;
+};
+
+}  // namespace shoal::detail

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <shoal/core/result.hpp>
+#include <shoal/ecs/detail/query_state.hpp>
+#include <shoal/ecs/hook.hpp>
+
+namespace shoal {
+class World;
+}
+
+namespace shoal::detail {
+
+class Group;
+class Hooks;
+
+/// Makes the structural changes of a world, without C++ types: World and Commands are its two typed faces. It adds to
+/// the Storage what components mean: hooks, cleanup, groups and parents.
+///
+/// Every public member checks its arguments first, and ends by applying the commands that hooks have recorded.
+class Editor {
+public:
+    Editor(World& world, Storage& storage);
+    Editor(const Editor&) = delete;
+    Editor& operator=(const Editor&) = delete;
+    ~Editor();
+
+    Storage& storage() const { return storage_; }
+
+    /// `types` is a constant. The caller constructs the values, and then calls `finish_spawn`.
+    Storage::Spawned begin_spawn(TypeList types);
+    /// The same where some types are shared. `value(i)` is the address of the value for `types[i]`.
+    Storage::Spawned begin_spawn(TypeList types, FunctionRef<const void*(std::size_t)> value);
+    void finish_spawn(Storage::Spawned spawned) {
+        if (storage_.archetype_at(spawned.place).watched) announce(spawned.entity);
+    }
+
+    /// For types that are not shared. `construct` makes the values of a run, which `prepare` then sees with their ids.
+    void spawn_many(TypeList types, std::size_t count, FunctionRef<void(const Run&)> construct,
+                    FunctionRef<void(const Run&)> prepare);
+
+    /// `out` is null, or has room for `count`.
+    void instantiate(Entity prefab, std::size_t count, Entity* out);
+    bool destroy(Entity entity);
+    /// Moves from `value`.
+    void add(Entity entity, const TypeInfo& type, void* value);
+    bool remove(Entity entity, const TypeInfo& type);
+    void set_enabled(Entity entity, bool enabled);
+    Status set_parent(Entity child, Entity parent);
+
+    /// Each has the result of the call above for every entity of the query in turn, and returns how many there were.
+    std::size_t destroy(const QueryView& query);
+    std::size_t add(const QueryView& query, const TypeInfo& type, const void* value);
+    std::size_t remove(const QueryView& query, const TypeInfo& type);
+
+    /// Takes a living group out of play as destroying it would, but keeps its memory, and returns a new id to reach it
+    /// by. If it has a cleanup component other than `kept` on `entity`, this does nothing and returns a default handle.
+    Entity park(Entity entity, const TypeInfo& kept);
+    /// Makes a parked group what a new instance of `prefab` would be, but for `kept`. Values are
+    /// assigned, so they keep the memory that they own. If the groups differ in size it returns false instead.
+    bool revive(Entity parked, Entity prefab, const TypeInfo& kept);
+    /// Ends a parked group.
+    void discard(Entity parked);
+
+    /// Calls `changes`, and holds back the commands of hooks until it returns.
+    void as_one_change(FunctionRef<void()> changes);
+
+    HookId add_hook(const TypeInfo& type, Moment moment, Hook hook);
+    bool remove_hook(HookId id);
+
+private:
+    // These check nothing and call no hooks.
+    void store(Entity entity, const TypeInfo& type, void* value);
+    void drop(Entity entity, const TypeInfo& type);
+    void copy_rows(Entity source, std::size_t count, FunctionRef<void(const Run&)> done);
+    void overwrite(Entity entity, Entity source, const TypeInfo* kept);
+    void link(Entity child, Entity parent);
+
+    // These call hooks, and leave their commands waiting.
+    void put(Entity entity, const TypeInfo& type, void* value);
+    bool take_away(Entity entity, const TypeInfo& type);
+    void destroy_group(Entity entity);
+    void instantiate_group(Entity prefab, std::size_t count, Entity* out);
+    /// Turns `copies_`, which are raw copies of the members of `group_`, into a group of their own.
+    void finish_copies();
+    /// Calls the hooks for the end of `group_`, and takes it out of the families around it.
+    void take_leave();
+    /// Takes a child off its parent's list. Its own Parent stays, but names nobody.
+    void unlink(Entity child);
+    void announce(const Run& run);
+
+    Archetype& archetype_with(Archetype& from, const TypeInfo& type, const void* value);
+    bool copies_need_remapping(Entity entity) const;
+    void require_copyable(Entity entity) const;
+    void announce(Entity entity);
+
+    Storage& storage_;
+    std::unique_ptr<Hooks> hooks_;
+    /// Members only so that steady use allocates nothing.
+    std::unique_ptr<Group> group_;
+    std::vector<Entity> copies_;
+};
+
+}  // namespace shoal::detail

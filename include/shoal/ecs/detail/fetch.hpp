@@ -1,0 +1,105 @@
+#pragma once
+
+#include <shoal/ecs/chunk.hpp>
+#include <shoal/ecs/detail/component.hpp>
+#include <shoal/ecs/toggle.hpp>
+
+#include <utility>
+
+// The ways in which a term reaches the user's function. Each takes `width` of the arrays that a Cursor finds, and makes
+// of them the `element` for one row and the `chunk` for all.
+namespace shoal::detail {
+
+/// Whether T has one value for a whole chunk.
+template <class T>
+inline constexpr bool is_per_chunk = is_shared<T> || is_kind<T, ComponentKind::chunk>;
+
+template <class T>
+struct FetchRequired {
+    static constexpr std::size_t width = 1;
+
+    static T& element(void* const* arrays, std::size_t row) {
+        return static_cast<T*>(*arrays)[is_per_chunk<T> ? 0 : row];
+    }
+
+    static decltype(auto) chunk(void* const* arrays, [[maybe_unused]] std::size_t rows) {
+        if constexpr (is_per_chunk<T>) {
+            return element(arrays, 0);
+        } else {
+            return std::span<T>(static_cast<T*>(*arrays), rows);
+        }
+    }
+};
+
+template <class T>
+struct FetchOptional {
+    static constexpr std::size_t width = 1;
+
+    static T* element(void* const* arrays, std::size_t row) {
+        return *arrays ? &FetchRequired<T>::element(arrays, row) : nullptr;
+    }
+
+    static auto chunk(void* const* arrays, [[maybe_unused]] std::size_t rows) {
+        if constexpr (is_per_chunk<T>) {
+            return element(arrays, 0);
+        } else {
+            return FetchRequired<T>::chunk(arrays, *arrays ? rows : 0);
+        }
+    }
+};
+
+template <class T>
+struct FetchToggle {
+    static constexpr std::size_t width = 1;
+
+    static Toggle<T> element(void* const* arrays, std::size_t row) {
+        return Toggle<T>(Bit(static_cast<std::uint64_t*>(*arrays), row));
+    }
+    static Rows<Toggle<T>> chunk(void* const* arrays, std::size_t rows) { return {&element, arrays, rows}; }
+};
+
+/// A fetch, and where its arrays begin among those of its neighbours.
+template <class Fetch, std::size_t offset>
+struct At {
+    using Element = decltype(Fetch::element(nullptr, 0));
+    using Whole = decltype(Fetch::chunk(nullptr, 0));
+
+    static Element element(void* const* arrays, std::size_t row) { return Fetch::element(arrays + offset, row); }
+    static Whole chunk(void* const* arrays, std::size_t rows) { return Fetch::chunk(arrays + offset, rows); }
+};
+
+template <std::size_t offset, class... Placed>
+constexpr Types<Placed...> line_up(Types<Placed...> placed, Types<> /*rest*/) {
+    return placed;
+}
+
+/// Turns a list of fetches into a list of `At`.
+template <std::size_t offset, class... Placed, class Next, class... Rest>
+constexpr auto line_up(Types<Placed...> /*placed*/, Types<Next, Rest...> /*rest*/) {
+    return line_up<offset + Next::width>(Types<Placed..., At<Next, offset>>{}, Types<Rest...>{});
+}
+
+template <class T, class Fetches>
+struct FetchAspect;
+
+template <class T, class... Fetch>
+struct FetchAspect<T, Types<Fetch...>> {
+    static constexpr std::size_t width = (0 + ... + Fetch::width);
+
+    static T element([[maybe_unused]] void* const* arrays, [[maybe_unused]] std::size_t row) {
+        return [&]<class... Placed>(Types<Placed...>) {
+            constexpr bool fits = requires { T{Placed::element(arrays, row)...}; };
+            static_assert(fits,
+                          "An aspect needs a member for each of its terms that passes something, in order: T& for T, "
+                          "const T& for const T, a pointer for Optional");
+            if constexpr (fits) {
+                return T{Placed::element(arrays, row)...};
+            } else {
+                return *static_cast<T*>(*arrays);  // Never compiled into a program; it spares the user a second error.
+            }
+        }(line_up<0>(Types<>{}, Types<Fetch...>{}));
+    }
+    static Rows<T> chunk(void* const* arrays, std::size_t rows) { return {&element, arrays, rows}; }
+};
+
+}  // namespace shoal::detail

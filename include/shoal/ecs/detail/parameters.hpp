@@ -1,0 +1,154 @@
+#pragma once
+
+#include <shoal/ecs/commands.hpp>
+#include <shoal/ecs/events.hpp>
+#include <shoal/ecs/world.hpp>
+#include <shoal/jobs/scratch.hpp>
+
+namespace shoal::detail {
+
+/// What a system's parameters have asked for.
+struct Needs {
+    Access access;
+    /// Null if it records none.
+    std::unique_ptr<Commands> commands;
+};
+
+/// What a parameter is made from, once.
+struct Binding {
+    World& world;
+    Needs& needs;
+};
+
+/// What a system's arguments are made from, for each run.
+struct Sources {
+    World& world;
+    Scratch& scratch;
+};
+
+/// What a parameter does unless it says otherwise.
+struct ParameterDefaults {
+    /// Whether there is something to work on.
+    static bool matched(const World& /*world*/) { return true; }
+    /// After a run, which `completed` unless it threw.
+    static void finish(World& /*world*/, bool /*completed*/) {}
+};
+
+/// One parameter of a system. Its constructor declares what it needs, and `argument` makes it for a run.
+template <class P>
+struct Parameter : ParameterDefaults {
+    explicit Parameter(Binding /*binding*/) {
+        static_assert(std::is_void_v<P>,
+                      "A system's parameter must be a Query, a Lookup, a reference or pointer to a singleton, "
+                      "Commands&, EventReader<T>&, EventWriter<T>&, Scratch&, JobSystem&, const World& or World&");
+    }
+    static P argument(const Sources& sources);
+};
+
+template <class T>
+struct Parameter<T&> : ParameterDefaults {
+    explicit Parameter(Binding binding) { binding.needs.access.uses.push_back(singleton_use<T>()); }
+    static bool matched(const World& world) { return world.has_singleton<T>(); }
+    static T& argument(const Sources& sources) { return sources.world.singleton<T>(); }
+};
+
+template <class T>
+struct Parameter<T*> : ParameterDefaults {
+    explicit Parameter(Binding binding) { binding.needs.access.uses.push_back(singleton_use<T>()); }
+    static T* argument(const Sources& sources) { return sources.world.try_singleton<T>(); }
+};
+
+template <class... Terms>
+struct Parameter<Query<Terms...>> {
+    explicit Parameter(Binding binding) : query(binding.world.query<Terms...>()) {
+        for (const Use& use : Inside::view(query).state->uses()) binding.needs.access.uses.push_back(use);
+    }
+    bool matched(const World& /*world*/) const { return !query.empty(); }
+    Query<Terms...>& argument(const Sources& /*sources*/) { return query; }
+
+    /// The checkpoint comes after the run, so a system is not woken by its own writes.
+    void finish(World& world, bool completed) {
+        if (completed && Inside::view(query).state->watches_changes()) query = query.since(world.checkpoint());
+    }
+
+    Query<Terms...> query;
+};
+
+template <class T>
+struct Parameter<Lookup<T>> : ParameterDefaults {
+    explicit Parameter(Binding binding) : lookup(Inside::lookup<T>(binding.world)) {
+        binding.needs.access.uses.push_back({&accessed_info<T>(), !std::is_const_v<T>});
+    }
+    Lookup<T>& argument(const Sources& /*sources*/) { return lookup; }
+
+    Lookup<T> lookup;
+};
+
+template <>
+struct Parameter<Commands&> : ParameterDefaults {
+    explicit Parameter(Binding binding) : commands(binding.needs.commands) {
+        if (!commands) commands = std::make_unique<Commands>(binding.world);
+    }
+    Commands& argument(const Sources& /*sources*/) const { return *commands; }
+
+    std::unique_ptr<Commands>& commands;
+};
+
+template <class T>
+struct Parameter<EventReader<T>&> : ParameterDefaults {
+    explicit Parameter(Binding binding) : reader(binding.world) {
+        binding.needs.access.uses.push_back(singleton_use<const EventChannel<T>>());
+    }
+    bool matched(const World& /*world*/) const { return !reader.empty(); }
+    EventReader<T>& argument(const Sources& /*sources*/) { return reader; }
+
+    EventReader<T> reader;
+};
+
+template <class T>
+struct Parameter<EventWriter<T>&> : ParameterDefaults {
+    explicit Parameter(Binding binding) : writer(binding.world) {
+        binding.needs.access.uses.push_back(singleton_use<EventChannel<T>>());
+    }
+    EventWriter<T>& argument(const Sources& /*sources*/) { return writer; }
+    void finish(World& /*world*/, bool completed) { completed ? writer.deliver() : writer.discard(); }
+
+    EventWriter<T> writer;
+};
+
+template <>
+struct Parameter<World&> : ParameterDefaults {
+    explicit Parameter(Binding binding) { binding.needs.access.exclusive = true; }
+    static World& argument(const Sources& sources) { return sources.world; }
+};
+
+template <>
+struct Parameter<const World&> : ParameterDefaults {
+    explicit Parameter(Binding binding) { binding.needs.access.reads_all = true; }
+    static const World& argument(const Sources& sources) { return sources.world; }
+};
+
+template <>
+struct Parameter<JobSystem&> : ParameterDefaults {
+    explicit Parameter(Binding /*binding*/) {}
+    static JobSystem& argument(const Sources& sources) { return sources.world.jobs(); }
+};
+
+template <>
+struct Parameter<Scratch&> : ParameterDefaults {
+    explicit Parameter(Binding /*binding*/) {}
+    static Scratch& argument(const Sources& sources) { return sources.scratch; }
+};
+
+/// Queries and look-ups mean the same by value and by reference.
+template <class P>
+inline constexpr bool is_handle = false;
+template <class... Terms>
+inline constexpr bool is_handle<Query<Terms...>> = true;
+template <class T>
+inline constexpr bool is_handle<Lookup<T>> = true;
+
+template <class P>
+using ParameterFor = Parameter<std::conditional_t<is_handle<std::remove_cvref_t<P>>, std::remove_cvref_t<P>, P>>;
+
+}  // namespace shoal::detail

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <shoal/ecs/detail/event_channel.hpp>
+#include <shoal/ecs/detail/journal.hpp>
+#include <shoal/ecs/world.hpp>
+
+namespace shoal {
+
+namespace detail {
+
+template <class T>
+EventChannel<T>& channel_of(World& world) {
+    static_assert(std::is_move_constructible_v<T> && std::is_move_assignable_v<T> && alignof(T) <= cache_line &&
+                      !std::is_same_v<T, bool>,
+                  "An event must be a type that can be moved and assigned, aligned to 64 bytes at most");
+    if (!world.has_singleton<EventChannel<T>>()) world.set_singleton(EventChannel<T>());
+    return world.singleton<EventChannel<T>>();
+}
+
+template <class P>
+struct Parameter;
+
+}  // namespace detail
+
+/// Hears each event of type T that is sent after it was made, exactly once, however seldom it reads. A system takes it
+/// as `EventReader<T>&`. Making one is a structural change, and its world must outlive it.
+template <class T>
+class EventReader {
+public:
+    explicit EventReader(World& world) : channel_(detail::channel_of<T>(world)), seat_(channel_.readers.join()) {}
+    EventReader(const EventReader&) = delete;
+    EventReader& operator=(const EventReader&) = delete;
+    ~EventReader() { channel_.readers.leave(seat_); }
+
+    /// The events since the last call, oldest first. They stay until the next are sent.
+    std::span<const T> read() { return std::span(channel_.events).last(channel_.readers.take_unread(seat_)); }
+
+    /// Whether `read` would return nothing.
+    bool empty() const { return channel_.readers.has_seen_all(seat_); }
+
+    /// How many it has lost by leaving more than `max_event_backlog` unread.
+    std::uint64_t missed() const { return channel_.readers.missed(seat_); }
+
+private:
+    detail::EventChannel<T>& channel_;
+    std::size_t seat_;
+};
+
+/// Sends events of type T from a system, which takes it as `EventWriter<T>&`. They reach the readers when the system
+/// returns.
+template <class T>
+class EventWriter {
+public:
+    EventWriter(const EventWriter&) = delete;
+    EventWriter& operator=(const EventWriter&) = delete;
+    ~EventWriter() { discard(); }
+
+    /// Any number of jobs may call this at once. Events arrive in the order in which one thread would have sent them.
+    void send(T event) { ::new (journal_.append(sizeof(T), alignof(T)).record) T(std::move(event)); }
+
+private:
+    friend struct detail::Parameter<EventWriter&>;
+
+    explicit EventWriter(World& world) : channel_(detail::channel_of<T>(world)) {}
+
+    void deliver() {
+        channel_.make_room();
+        journal_.read([&](std::span<void* const> events) {
+            for (void* event : events) channel_.add(std::move(*static_cast<T*>(event)));
+        });
+        discard();
+    }
+
+    void discard() {
+        if constexpr (!std::is_trivially_destructible_v<T>) {
+            journal_.read([](std::span<void* const> events) {
+                for (void* event : events) static_cast<T*>(event)->~T();
+            });
+        }
+        journal_.clear();
+    }
+
+    detail::EventChannel<T>& channel_;
+    detail::Journal journal_;
+};
+
+/// Sends one event at once, from code that has the world to itself.
+template <class T>
+void send_event(World& world, T event) {
+    if (auto* channel = world.try_singleton<detail::EventChannel<T>>()) {
+        channel->make_room();
+        channel->add(std::move(event));
+    }
+}
+
+}  // namespace shoal

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+namespace shoal::detail {
+
+/// Says when a piece of work would run if there were one thread, and each job ran at the moment it was scheduled.
+/// Sorting by it puts what parallel work produced into an order that no timing changes.
+///
+/// It reads like a section number: the step within the outermost strand of work, then for each fork on the way here
+/// the branch that was taken and the step within it.
+class WorkPath {
+public:
+    static constexpr int max_forks = 7;
+
+    /// Returns the point at which new branches leave this strand, and moves the strand past it.
+    WorkPath fork() {
+        if (lost()) return *this;
+        ++numbers_[length_ - 1];
+        WorkPath point = *this;
+        ++numbers_[length_ - 1];
+        return point;
+    }
+
+    /// The start of one branch from a point that `fork` returned.
+    WorkPath branch(std::uint64_t index) const {
+        WorkPath path = *this;
+        if (lost() || length_ == max_length) {
+            path.length_ = 0;
+        } else {
+            path.numbers_[path.length_++] = index;
+            path.numbers_[path.length_++] = 0;
+        }
+        return path;
+    }
+
+    /// Whether it lies beyond `max_forks`, and so says nothing.
+    bool lost() const { return length_ == 0; }
+
+    friend bool operator==(const WorkPath& a, const WorkPath& b) {
+        if (a.length_ != b.length_) return false;
+        for (std::size_t i = a.length_; i-- > 0;) {
+            if (a.numbers_[i] != b.numbers_[i]) return false;
+        }
+        return true;
+    }
+
+    friend bool operator<(const WorkPath& a, const WorkPath& b) {
+        return std::lexicographical_compare(a.numbers_, a.numbers_ + a.length_, b.numbers_, b.numbers_ + b.length_);
+    }
+
+private:
+    static constexpr std::size_t max_length = 2 * max_forks + 1;
+
+    std::size_t length_ = 1;
+    std::uint64_t numbers_[max_length] = {};
+};
+
+}  // namespace shoal::detail

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <shoal/core/pool_options.hpp>
+#include <shoal/ecs/commands.hpp>
+
+namespace shoal {
+
+/// On a prefab: `lend` reuses the instances that `give_back` has returned. All who lend from the prefab share its pool.
+/// The values may be changed at any time.
+struct Pool {
+    static constexpr auto shoal_kind = ComponentKind::cleanup;
+
+    /// How many instances filling makes, and unless the pool grows, the most that are lent at once.
+    std::uint32_t capacity = 0;
+    WhenEmpty when_empty = WhenEmpty::grow;
+    /// How many instances each `tend_pools` makes ahead of need, until there are `capacity`.
+    std::uint32_t fill_per_tick = 0;
+};
+SHOAL_REFLECT(Pool, capacity, when_empty, fill_per_tick);
+
+/// Like `World::instantiate`, and just that if the prefab has no Pool. A reused instance has the prefab's values again,
+/// and an id that was never seen before. Returns a default handle if the pool refuses.
+Entity lend(World& world, Entity prefab);
+
+/// Like `World::destroy`, and just that if the entity is from no pool. Either way the handle is dead afterwards, so a
+/// second call returns false and does nothing.
+bool give_back(World& world, Entity entity);
+
+/// Records a `lend`. Unless the pool refuses, `prepare(World&, Entity)` is then called with the instance.
+template <class F>
+void lend(Commands& commands, Entity prefab, F prepare) {
+    commands.call(prefab, [prepare = std::move(prepare)](World& world, Entity source) mutable {
+        if (const Entity instance = lend(world, source); world.alive(instance)) prepare(world, instance);
+    });
+}
+
+/// Records a `give_back`.
+void give_back(Commands& commands, Entity entity);
+
+/// All zero for a prefab that has no pool.
+PoolCounts pool_counts(const World& world, Entity prefab);
+
+/// Fills each pool a little, writes off the instances that were destroyed on loan, and empties the pools whose prefab
+/// or Pool is gone. PoolPlugin calls it every tick.
+void tend_pools(World& world);
+
+}  // namespace shoal

@@ -1,0 +1,118 @@
+#include <shoal/ecs/detail/cursor.hpp>
+
+#include <algorithm>
+
+namespace shoal::detail {
+namespace {
+
+std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
+
+std::uint64_t load(std::uint64_t& word) { return std::atomic_ref(word).load(std::memory_order_relaxed); }
+
+/// Sets a bit for each row that has the component, switched on if it has a switch.
+void load_presence(const ChunkSlot& slot, const TypeInfo& type, std::span<std::uint64_t> out) {
+    const Site* site = slot.archetype->sites.find(type);
+    if (!site || type.kind != ComponentKind::enableable) return void(std::ranges::fill(out, site ? UINT64_MAX : 0));
+    std::uint64_t* bits = slot.bits(*site);
+    for (std::uint64_t& word : out) word = load(*bits++);
+}
+
+}  // namespace
+
+Cursor::Cursor(const QueryView& view, std::size_t begin, std::size_t end, bool join)
+    : view_(view), query_(*view.state), end_(end), join_(join) {
+    for (; position_ < begin && match_ < query_.matches_.size(); ++match_) {
+        const Archetype& archetype = *query_.matches_[match_].archetype;
+        if (!view.admits(archetype)) continue;
+        next_chunk_ = divide_up(begin - position_, archetype.capacity);
+        if (next_chunk_ < archetype.used_chunks) {
+            position_ += next_chunk_ * archetype.capacity;
+            return;
+        }
+        position_ += archetype.size();
+        next_chunk_ = 0;
+    }
+}
+
+bool Cursor::next(void** arrays) {
+    while (match_ < query_.matches_.size() && position_ < end_) {
+        const QueryState::Match& match = query_.matches_[match_];
+        const Archetype& archetype = *match.archetype;
+        if (next_chunk_ == archetype.used_chunks || (next_chunk_ == 0 && !view_.admits(archetype))) {
+            ++match_;
+            next_chunk_ = 0;
+            continue;
+        }
+
+        const ChunkSlot& slot = query_.storage_.chunk(archetype.chunks[next_chunk_]);
+        std::size_t chunks = 1;
+        if (join_ && match.joinable) {
+            chunks = std::min<std::size_t>(slot.slab_chunks - slot.index_in_slab, archetype.used_chunks - next_chunk_);
+            if (end_ - position_ < chunks * archetype.capacity)
+                chunks = divide_up(end_ - position_, archetype.capacity);
+        }
+        next_chunk_ += chunks;
+        const std::size_t rows = (chunks - 1) * archetype.capacity + archetype.rows_in(next_chunk_ - 1);
+        chunk_ = {{slot.entities(), rows}, std::exchange(position_, position_ + rows)};
+
+        if ((query_.watches_changes_ && !has_changed(slot)) || (match.masked && !make_mask(slot))) continue;
+        if (arrays) fetch(slot, chunks, arrays);
+        return true;
+    }
+    return false;
+}
+
+bool Cursor::has_changed(const ChunkSlot& slot) const {
+    const auto written = [&](const TypeInfo* type) {
+        const Site* site = slot.archetype->sites.find(*type);
+        return site && load(slot.written(*site)) > view_.since;
+    };
+    return slot.rearranged > view_.since || std::ranges::all_of(query_.terms_, [&](const Term& term) {
+               return term.match != Term::Match::changed || std::ranges::any_of(term.types, written);
+           });
+}
+
+/// Returns whether any row matches.
+bool Cursor::make_mask(const ChunkSlot& slot) {
+    const std::size_t words = words_for(chunk_.size());
+    const std::span mask(mask_, words);
+    std::ranges::fill(mask, UINT64_MAX);
+    mask.back() >>= words * word_bits - chunk_.size();
+
+    for (const Term& term : query_.terms_) {
+        if (!term.heeds_switches()) continue;
+        const bool all = term.match == Term::Match::all;
+        std::uint64_t combined[words_for(max_chunk_rows)];
+        std::fill_n(combined, words, all ? UINT64_MAX : 0);
+        for (const TypeInfo* type : term.types) {
+            std::uint64_t present[words_for(max_chunk_rows)];
+            load_presence(slot, *type, {present, words});
+            for (std::size_t i = 0; i < words; ++i)
+                combined[i] = all ? combined[i] & present[i] : combined[i] | present[i];
+        }
+        for (std::size_t i = 0; i < words; ++i) mask[i] &= term.match == Term::Match::none ? ~combined[i] : combined[i];
+    }
+    chunk_.mask = mask;
+    return std::ranges::any_of(mask, [](std::uint64_t word) { return word != 0; });
+}
+
+inline void Cursor::fetch(const ChunkSlot& slot, std::size_t chunks, void** arrays) const {
+    const Column* const* columns = query_.columns_.data() + match_ * query_.fetched_.size();
+    for (const Term* term : query_.fetched_) {
+        const Column* column = *columns++;
+        if (!column || column->shared) {
+            *arrays++ = column ? const_cast<void*>(column->shared) : nullptr;
+            continue;
+        }
+        *arrays++ = term->match == Term::Match::present ? static_cast<void*>(slot.bits(column->site))
+                                                        : slot.array(column->site.values);
+        if (term->fetch != Term::Fetch::write) continue;
+        Version* const written = &slot.written(column->site);
+        const std::size_t stride = slot.archetype->column_count;
+        const Version now = query_.storage_.now();
+        for (std::size_t i = 0; i < chunks; ++i)
+            std::atomic_ref(written[i * stride]).store(now, std::memory_order_relaxed);
+    }
+}
+
+}  // namespace shoal::detail

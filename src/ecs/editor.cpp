@@ -1,0 +1,152 @@
+// Spawning and destroying, and adding and removing one component.
+
+#include <shoal/ecs/detail/editor.hpp>
+
+#include "ecs/archetypes.hpp"
+#include "ecs/group.hpp"
+#include "ecs/hooks.hpp"
+#include "ecs/shared_values.hpp"
+#include "ecs/values.hpp"
+
+namespace shoal::detail {
+
+Editor::Editor(World& world, Storage& storage)
+    : storage_(storage), hooks_(std::make_unique<Hooks>(world, storage)), group_(std::make_unique<Group>()) {}
+
+Editor::~Editor() = default;
+
+Storage::Spawned Editor::begin_spawn(TypeList types) {
+    storage_.require_unfrozen("spawn an entity");
+    return storage_.append(storage_.archetypes().of_constant(types));
+}
+
+Storage::Spawned Editor::begin_spawn(TypeList types, FunctionRef<const void*(std::size_t)> value) {
+    storage_.require_unfrozen("spawn an entity");
+    Archetype* archetype = &storage_.archetypes().of_constant(types);
+    for (std::size_t i = 0; i < types.size(); ++i) {
+        if (types[i]->kind == ComponentKind::shared) archetype = &archetype_with(*archetype, *types[i], value(i));
+    }
+    return storage_.append(*archetype);
+}
+
+void Editor::announce(Entity entity) {
+    hooks_->call(Moment::added, entity, Hooks::Scope::every_component);
+    hooks_->settle();
+}
+
+void Editor::announce(const Run& run) {
+    if (!run.chunk.archetype->watched) return;
+    for (const Entity entity : run.entities()) hooks_->call(Moment::added, entity, Hooks::Scope::every_component);
+}
+
+void Editor::spawn_many(TypeList types, std::size_t count, FunctionRef<void(const Run&)> construct,
+                        FunctionRef<void(const Run&)> prepare) {
+    storage_.require_unfrozen("spawn entities");
+    if (count == 0) return;
+    storage_.append(storage_.archetypes().of_constant(types), count, construct, [&](const Run& run) {
+        const Storage::Freeze freeze(storage_);
+        prepare(run);
+        announce(run);
+    });
+    hooks_->settle();
+}
+
+bool Editor::destroy(Entity entity) {
+    storage_.require_unfrozen("destroy an entity");
+    const Place place = storage_.place_of(entity);
+    const Archetype& archetype = storage_.archetype_at(place);
+    if (!place || archetype.dead) return false;
+    if (archetype.simple()) {
+        storage_.erase(entity, place);
+    } else {
+        destroy_group(entity);
+        hooks_->settle();
+    }
+    return true;
+}
+
+void Editor::destroy_group(Entity entity) {
+    group_->collect(storage_, entity);
+    take_leave();
+    for (const Entity member : group_->members()) {
+        const Place place = storage_.place_of(member);
+        Archetype& archetype = storage_.archetype_at(place);
+        if (archetype.has_cleanup) {
+            storage_.move_to(storage_.archetypes().of_remains(archetype), member, place);
+        } else {
+            storage_.erase(member, place);
+        }
+    }
+    for (const Entity member : group_->members()) hooks_->call(Moment::added, member, type_info<Destroyed>);
+}
+
+void Editor::add(Entity entity, const TypeInfo& type, void* value) {
+    storage_.require_unfrozen("add ", &type);
+    storage_.require_alive(entity, "add", &type);
+    put(entity, type, value);
+    hooks_->settle();
+}
+
+bool Editor::remove(Entity entity, const TypeInfo& type) {
+    storage_.require_unfrozen("remove ", &type);
+    const bool removed = take_away(entity, type);
+    hooks_->settle();
+    return removed;
+}
+
+void Editor::put(Entity entity, const TypeInfo& type, void* value) {
+    hooks_->call(Moment::removing, entity, type);
+    store(entity, type, value);
+    hooks_->call(Moment::added, entity, type);
+}
+
+bool Editor::take_away(Entity entity, const TypeInfo& type) {
+    const Archetype& archetype = storage_.archetype_of(entity);
+    if (!archetype.has(type) || (archetype.dead && !archetype.has(type_info<Destroyed>))) return false;
+    if (archetype.dead && archetype.column_count == 2) {  // The last cleanup component, and Destroyed.
+        hooks_->call(Moment::removing, entity, Hooks::Scope::every_component);
+        storage_.erase(entity, storage_.place_of(entity));
+    } else {
+        hooks_->call(Moment::removing, entity, type);
+        drop(entity, type);
+    }
+    return true;
+}
+
+Archetype& Editor::archetype_with(Archetype& from, const TypeInfo& type, const void* value) {
+    if (type.kind == ComponentKind::shared) {
+        return storage_.archetypes().with_shared(from, {&type, storage_.shared_values().intern(type, value)});
+    }
+    return from.has(type) ? from : storage_.archetypes().toggled(from, type);
+}
+
+void Editor::store(Entity entity, const TypeInfo& type, void* value) {
+    Place place = storage_.place_of(entity);
+    Archetype& from = storage_.archetype_at(place);
+    Archetype& target = archetype_with(from, type, value);
+    const bool moves = &target != &from;
+    if (moves) place = storage_.move_to(target, entity, place);
+    if (type.size == 0 || type.kind == ComponentKind::shared) return;
+    void* const memory = storage_.find(place, type, !moves);
+    if (!moves) destroy_value(type, memory);
+    move_value(type, memory, value);
+}
+
+void Editor::drop(Entity entity, const TypeInfo& type) {
+    const Place place = storage_.place_of(entity);
+    storage_.move_to(storage_.archetypes().toggled(storage_.archetype_at(place), type), entity, place);
+}
+
+void Editor::as_one_change(FunctionRef<void()> changes) { hooks_->hold(changes); }
+
+HookId Editor::add_hook(const TypeInfo& type, Moment moment, Hook hook) {
+    storage_.require_unfrozen("add a hook to ", &type);
+    return hooks_->add(type, moment, std::move(hook));
+}
+
+bool Editor::remove_hook(HookId id) {
+    storage_.require_unfrozen("remove a hook");
+    return hooks_->remove(id);
+}
+
+}  // namespace shoal::detail

@@ -1,0 +1,135 @@
+// Copying entities and their groups.
+
+#include <shoal/core/detail/on_exit.hpp>
+#include <shoal/ecs/detail/editor.hpp>
+
+#include "ecs/archetypes.hpp"
+#include "ecs/group.hpp"
+#include "ecs/hooks.hpp"
+#include "ecs/references.hpp"
+#include "ecs/running_systems.hpp"
+#include "ecs/values.hpp"
+
+namespace shoal::detail {
+namespace {
+
+/// Constructs a copy of one row in each row of a run. If a copy throws, none of them remain.
+void fill_run(const Run& run, const ChunkSlot& from, std::uint32_t from_row) {
+    const std::span<const Column> columns = run.chunk.archetype->arrays;
+    std::size_t whole_columns = 0;
+    std::size_t made = 0;
+    const OnExit undo([&] {
+        if (whole_columns == columns.size()) return;
+        for (std::size_t i = 0; i <= whole_columns; ++i) {
+            destroy_values(columns[i], run.chunk.value(columns[i], run.first), i < whole_columns ? run.count : made);
+        }
+    });
+    for (const Column& column : columns) {
+        const std::byte* source =
+            from.array(from.archetype->sites.find(*column.type)->values) + std::size_t{from_row} * column.stride;
+        std::byte* array = run.chunk.value(column, run.first);
+        if (column.plain) {
+            fill_plain(array, source, column.stride, run.count);
+        } else {
+            for (made = 0; made < run.count; ++made) column.type->operations.copy(array + made * column.stride, source);
+        }
+        ++whole_columns;
+    }
+
+    for (const Column& column : run.chunk.archetype->switches) {
+        if (Bit(from.bits(*from.archetype->sites.find(*column.type)), from_row).get()) continue;
+        for (std::uint32_t i = 0; i < run.count; ++i) Bit(run.chunk.bits(column.site), run.first + i).set(false);
+    }
+}
+
+}  // namespace
+
+void Editor::instantiate(Entity prefab, std::size_t count, Entity* out) {
+    storage_.require_unfrozen("instantiate an entity");
+    storage_.require_alive(prefab, "instantiate");
+    if (count == 0) return;
+    if (copies_need_remapping(prefab)) {
+        instantiate_group(prefab, count, out);
+    } else {
+        require_copyable(prefab);
+        copy_rows(prefab, count, [&](const Run& run) {
+            if (out) out = std::ranges::copy(run.entities(), out).out;
+            announce(run);
+        });
+    }
+    hooks_->settle();
+}
+
+bool Editor::copies_need_remapping(Entity entity) const {
+    const Place place = storage_.place_of(entity);
+    Archetype& archetype = storage_.archetype_at(place);
+    if (!archetype.refers || archetype.related) return archetype.related;
+    return std::ranges::any_of(storage_.archetypes().of_instances(archetype).columns, [&](const Column& column) {
+        return column.refers && refers_to(column.type->schema(), storage_.find(place, *column.type),
+                                          [&](Entity other) { return other == entity; });
+    });
+}
+
+void Editor::require_copyable(Entity entity) const {
+    for (const Column& column : storage_.archetypes().of_instances(storage_.archetype_of(entity)).arrays) {
+        SHOAL_REQUIRE(column.plain || column.type->operations.copyable, caller_name(), " cannot instantiate entity ",
+                      entity.index, ":", entity.generation, ": its component ", column.type->name, " cannot be copied");
+    }
+}
+
+void Editor::copy_rows(Entity source, std::size_t count, FunctionRef<void(const Run&)> done) {
+    const Place place = storage_.place_of(source);
+    Archetype& target = storage_.archetypes().of_instances(storage_.archetype_at(place));
+    storage_.append(
+        target, count, [&](const Run& run) { fill_run(run, storage_.chunk(place.chunk()), place.row()); }, done);
+}
+
+void Editor::instantiate_group(Entity prefab, std::size_t count, Entity* out) {
+    group_->collect(storage_, prefab);
+    const std::span<const Entity> members = group_->members();
+    for (const Entity member : members) require_copyable(member);
+    SHOAL_REQUIRE(count <= EntityTable::max_entities / members.size(), "cannot make ", count, " groups of ",
+                  members.size(), " entities: a world holds ", EntityTable::max_entities, " at most");
+
+    for (std::size_t instance = 0; instance < count; ++instance) {
+        copies_.clear();
+        const OnExit undo([&] {  // Half a group would still point into the original.
+            if (copies_.size() == members.size()) return;
+            for (const Entity copy : copies_) storage_.erase(copy, storage_.place_of(copy));
+        });
+        for (const Entity member : members) {
+            copy_rows(member, 1, [&](const Run& run) { copies_.push_back(run.entities().front()); });
+        }
+        if (out) *out++ = copies_.front();
+        finish_copies();
+    }
+}
+
+void Editor::finish_copies() {
+    const auto is_member = [&](Entity entity) { return group_->contains(entity); };
+    const auto counterpart = [&](Entity entity) { return group_->counterpart(entity, copies_); };
+    for (std::size_t i = 0; i < copies_.size(); ++i) {
+        const Entity copy = copies_[i];
+        const Entity original = group_->members()[i];
+        for (const Column& column : storage_.archetypes().of_instances(storage_.archetype_of(original)).columns) {
+            const TypeInfo& type = *column.type;
+            if (!column.refers || type.kind == ComponentKind::chunk) continue;
+            if (!column.shared) {
+                remap(type.schema(), storage_.find(storage_.place_of(copy), type), counterpart);
+            } else if (refers_to(type.schema(), column.shared, is_member)) {
+                ValueCopy value(type, column.shared);
+                remap(type.schema(), value.get(), counterpart);
+                store(copy, type, value.get());
+            }
+        }
+
+        // A copy joins its original's family, unless that would change a prefab.
+        if (const auto* parent = storage_.find<const Parent>(original); parent && !is_member(parent->entity)) {
+            const bool joins = parent->entity && !storage_.archetype_of(parent->entity).has(type_info<Prefab>);
+            joins ? link(copy, parent->entity) : drop(copy, type_info<Parent>);
+        }
+    }
+    for (const Entity copy : copies_) hooks_->call(Moment::added, copy, Hooks::Scope::all_but_cleanup);
+}
+
+}  // namespace shoal::detail

@@ -1,0 +1,50 @@
+#include <shoal/ecs/detail/entity_table.hpp>
+
+#include <shoal/core/check.hpp>
+
+#include <algorithm>
+
+namespace shoal::detail {
+
+void EntityTable::take(Place first, std::span<Entity> out) {
+    const auto count = static_cast<std::uint32_t>(out.size());
+    const auto reused = static_cast<std::uint32_t>(std::min<std::size_t>(count, free_.size()));
+    const auto first_new = static_cast<std::uint32_t>(records_.size());
+    Record* const fresh = records_.extend(count - reused);
+    Record* const records = records_.data();
+    const std::uint32_t* free = free_.data() + free_.size();
+
+    for (std::uint32_t row = 0; row < reused; ++row) {
+        const std::uint32_t index = *--free;
+        records[index].place = first + row;
+        out[row] = {index, records[index].generation};
+    }
+    for (std::uint32_t i = 0; i < count - reused; ++i) fresh[i] = {1, first + (reused + i)};
+    for (std::uint32_t i = 0; i < count - reused; ++i) out[reused + i] = {first_new + i, 1};
+    free_.shorten(reused);
+    count_ += count;
+}
+
+void EntityTable::release(std::span<const Entity> entities) {
+    std::uint32_t* const first = free_.extend(entities.size());
+    std::uint32_t* free = first;
+    Record* const records = records_.data();
+    for (const Entity entity : entities) {
+        records[entity.index] = {entity.generation + 1, Place{}};
+        *free = entity.index;
+        free += entity.generation != UINT32_MAX;
+    }
+    free_.shorten(entities.size() - (free - first));
+    count_ -= entities.size();
+}
+
+void EntityTable::reserve(std::size_t count) {
+    if (count <= free_.size()) return;
+    const std::size_t fresh = count - free_.size();
+    SHOAL_REQUIRE(fresh <= max_entities - records_.size(), "cannot make ", count, " entities: a world holds ",
+                  max_entities, " at most");
+    records_.extend(fresh);
+    records_.shorten(fresh);
+}
+
+}  // namespace shoal::detail

@@ -1,0 +1,36 @@
+#include "ecs/group.hpp"
+
+#include <shoal/ecs/relations.hpp>
+
+namespace shoal::detail {
+
+void Group::collect(const Storage& storage, Entity root) {
+    members_.clear();
+    add(root);
+    if (!storage.archetype_of(root).related) return;
+
+    const bool alive = storage.alive(root);
+    const auto consider = [&](Entity entity) {
+        const bool belongs = alive ? storage.alive(entity) : storage.archetype_of(entity).has(type_info<Parked>);
+        if (belongs && !contains(entity)) add(entity);
+    };
+    for (std::size_t done = 0; done < members_.size();) {
+        const Entity member = members_[done++];
+        if (const auto* linked = storage.find<const Linked>(member)) {
+            for (const Entity other : linked->members) consider(other);
+        }
+        if (const auto* children = storage.find<const Children>(member)) {
+            for (Entity child = children->first; child; child = storage.find<const Parent>(child)->next_sibling) {
+                consider(child);
+            }
+        }
+    }
+}
+
+void Group::add(Entity entity) {
+    if (entity.index >= positions_.size()) positions_.resize(entity.index + 1);
+    positions_[entity.index] = static_cast<std::uint32_t>(members_.size());
+    members_.push_back(entity);
+}
+
+}  // namespace shoal::detail

@@ -1,0 +1,74 @@
+#include "ecs/hooks.hpp"
+
+#include <shoal/core/detail/on_exit.hpp>
+
+#include <algorithm>
+
+#include "ecs/archetypes.hpp"
+
+namespace shoal::detail {
+
+HookId Hooks::add(const TypeInfo& type, Moment moment, Hook hook) {
+    if (!applying_) {
+        recording_ = std::make_unique<Commands>(world_);
+        applying_ = std::make_unique<Commands>(world_);
+    }
+    entries_.push_back({HookId{next_id_++}, &type, moment, std::move(hook)});
+    update_watched();
+    return entries_.back().id;
+}
+
+bool Hooks::remove(HookId id) {
+    if (std::erase_if(entries_, [&](const Entry& entry) { return entry.id == id; }) == 0) return false;
+    update_watched();
+    return true;
+}
+
+bool Hooks::watches(const TypeInfo& type) const {
+    return std::ranges::any_of(entries_, [&](const Entry& entry) { return *entry.type == type; });
+}
+
+void Hooks::hold(FunctionRef<void()> changes) {
+    {
+        const OnExit release([&, outer = std::exchange(holding_, true)] { holding_ = outer; });
+        changes();
+    }
+    settle();
+}
+
+void Hooks::call_if(Moment moment, Entity entity, const TypeInfo* only, Scope scope) {
+    const Place place = storage_.place_of(entity);
+    for (Entry& entry : entries_) {
+        const TypeInfo& type = *entry.type;
+        if (entry.moment != moment || (only && type != *only)) continue;
+        if (scope == Scope::all_but_cleanup && type.kind == ComponentKind::cleanup) continue;
+        if (void* value = storage_.find(place, type, true)) {
+            const Storage::Freeze freeze(storage_);
+            called_ = true;
+            entry.hook(entity, value, *recording_);
+        }
+    }
+}
+
+/// A loop and not a recursion, so that a long chain of consequences needs no stack.
+void Hooks::apply_rounds() {
+    holding_ = true;
+    const OnExit finish([&] {
+        recording_->clear();
+        holding_ = called_ = false;
+    });
+    for (std::size_t round = 0; !recording_->empty(); ++round) {
+        SHOAL_REQUIRE(round < max_rounds, "hooks have set each other off ", max_rounds,
+                      " times in a row. Does one undo the change that another makes?");
+        std::swap(recording_, applying_);
+        applying_->apply();
+    }
+}
+
+void Hooks::update_watched() {
+    std::vector<const TypeInfo*> types;
+    for (const Entry& entry : entries_) types.push_back(entry.type);
+    storage_.archetypes().watch(std::move(types));
+}
+
+}  // namespace shoal::detail

@@ -1,0 +1,172 @@
+#include <shoal/pool/pool.hpp>
+
+#include <shoal/core/detail/on_exit.hpp>
+
+#include "pool/stock.hpp"
+
+namespace shoal {
+namespace {
+
+using detail::Pooled;
+using detail::PoolStock;
+using Source = detail::LoanLedger::Source;
+
+/// The steps of one prefab's pool. Use it inside `Editor::as_one_change`, so that no hook's command finds the books
+/// half written.
+class Keeper {
+public:
+    Keeper(World& world, Entity prefab) : world_(world), editor_(detail::Inside::editor(world)), prefab_(prefab) {
+        if (!world.has<PoolStock>(prefab)) world.add<PoolStock>(prefab);
+    }
+
+    Source source(const Pool& pool) { return stock().ledger.source({pool.capacity, pool.when_empty}); }
+
+    Entity lend(const Pool& pool) {
+        if (source(pool) == Source::oldest_loan) give_back(stock().ledger.oldest);
+        while (source(pool) == Source::idle) {
+            if (const Entity instance = revive_next()) return instance;
+        }
+        if (source(pool) != Source::new_object) return {};
+        const Entity instance = make();
+        stock().ledger.lend();
+        return instance;
+    }
+
+    void give_back(std::uint32_t slot) {
+        const Entity instance = stock().instances[slot];
+        const Entity parked = editor_.park(instance, type_info<Pooled>);
+        if (parked) {
+            stock().instances[slot] = parked;
+            stock().ledger.take_back(slot);
+        } else {  // It has cleanup components of the user's, which must go through their usual end.
+            world_.destroy(instance);
+            write_off(slot);
+        }
+    }
+
+    /// For a loan whose instance was destroyed.
+    void write_off(std::uint32_t slot) {
+        world_.remove<Pooled>(std::exchange(stock().instances[slot], {}));
+        stock().ledger.take_back(slot);
+        stock().ledger.retire();
+    }
+
+    void fill(const Pool& pool) {
+        for (std::uint32_t i = 0; i < pool.fill_per_tick && stock().ledger.size() < pool.capacity; ++i) {
+            const Entity parked = editor_.park(make(), type_info<Pooled>);
+            stock().instances[stock().ledger.idle.back()] = parked;
+        }
+    }
+
+    /// Instances that are on loan carry on as ordinary entities.
+    void close() {
+        const PoolStock last = std::move(stock());
+        for (const std::uint32_t slot : last.ledger.idle) editor_.discard(last.instances[slot]);
+        for (const Entity instance : last.instances) world_.remove<Pooled>(instance);
+        world_.remove<PoolStock>(prefab_);
+    }
+
+private:
+    /// Found afresh each time, since a structural change may move the prefab.
+    PoolStock& stock() { return world_.get<PoolStock>(prefab_); }
+
+    Entity make() {
+        const Entity instance = world_.instantiate(prefab_);
+        const std::uint32_t slot = stock().ledger.add();
+        stock().instances.resize(stock().ledger.slots.size());
+        stock().instances[slot] = instance;
+        world_.add(instance, Pooled{prefab_, slot});
+        return instance;
+    }
+
+    /// Drops the instance, and returns a default handle, if its group is no longer the size of the prefab's.
+    Entity revive_next() {
+        const std::uint32_t slot = stock().ledger.idle.back();
+        const Entity instance = stock().instances[slot];
+        const auto settle_books = [&] {
+            if (world_.alive(instance)) {
+                stock().ledger.lend();
+            } else {
+                editor_.discard(std::exchange(stock().instances[slot], {}));
+                stock().ledger.retire();
+            }
+        };
+        const detail::OnExit also_if_it_throws(settle_books);
+        return world_.has<Pooled>(instance) && editor_.revive(instance, prefab_, type_info<Pooled>) ? instance
+                                                                                                    : Entity{};
+    }
+
+    World& world_;
+    detail::Editor& editor_;
+    Entity prefab_;
+};
+
+/// A copy of the entities of a query, which stays whole while the world changes.
+template <class... Terms>
+std::vector<Entity> entities_of(World& world) {
+    return detail::Inside::view(world.query<Terms...>()).entities();
+}
+
+void write_off_destroyed(World& world) {
+    for (const Entity remains : entities_of<With<Pooled, Destroyed>>(world)) {
+        const Pooled loan = world.get<const Pooled>(remains);
+        Keeper(world, loan.prefab).write_off(loan.slot);
+    }
+}
+
+}  // namespace
+
+Entity lend(World& world, Entity prefab) {
+    if (!world.alive(prefab) || !world.has<Pool>(prefab)) return world.instantiate(prefab);
+    detail::Inside::storage(world).require_unfrozen("lend an entity");
+    Entity instance;
+    detail::Inside::editor(world).as_one_change([&] {
+        const Pool pool = world.get<const Pool>(prefab);
+        Keeper keeper(world, prefab);
+        // A loan that has been destroyed must neither count against the limit nor be taken back.
+        if (const Source source = keeper.source(pool); source == Source::oldest_loan || source == Source::nowhere) {
+            write_off_destroyed(world);
+        }
+        instance = keeper.lend(pool);
+    });
+    return instance;
+}
+
+bool give_back(World& world, Entity entity) {
+    const Pooled* loan = world.try_get<const Pooled>(entity);
+    if (!loan || !world.alive(entity)) return world.destroy(entity);
+    detail::Inside::editor(world).as_one_change([&, loan = *loan] { Keeper(world, loan.prefab).give_back(loan.slot); });
+    return true;
+}
+
+void give_back(Commands& commands, Entity entity) {
+    if (entity.index >= detail::EntityTable::max_entities) return commands.destroy(entity);  // A placeholder: not lent.
+    commands.call([entity](World& world) { give_back(world, entity); });
+}
+
+PoolCounts pool_counts(const World& world, Entity prefab) {
+    const auto* stock = world.try_get<PoolStock>(prefab);
+    return stock ? stock->ledger.counts : PoolCounts{};
+}
+
+void tend_pools(World& world) {
+    detail::Inside::editor(world).as_one_change([&] {
+        write_off_destroyed(world);
+        for (const Entity prefab : entities_of<With<Pool, Destroyed>>(world)) world.remove<Pool>(prefab);
+        for (const Entity prefab :
+             entities_of<With<PoolStock>, Without<Pool>, Including<Prefab, Disabled, Destroyed>>(world)) {
+            Keeper(world, prefab).close();
+        }
+
+        std::vector<std::pair<Entity, Pool>> unfilled;
+        world.query<const Pool, Optional<const PoolStock>, Including<Prefab, Disabled>>().each(
+            [&](Entity prefab, const Pool& pool, const PoolStock* stock) {
+                if (pool.fill_per_tick > 0 && (stock ? stock->ledger.size() : 0) < pool.capacity) {
+                    unfilled.emplace_back(prefab, pool);
+                }
+            });
+        for (const auto& [prefab, pool] : unfilled) Keeper(world, prefab).fill(pool);
+    });
+}
+
+}  // namespace shoal

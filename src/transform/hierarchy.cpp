@@ -1,0 +1,87 @@
+#include "transform/hierarchy.hpp"
+
+namespace shoal::detail {
+namespace {
+
+/// Subtrees for one job.
+constexpr std::size_t batch = 128;
+
+/// Spelt out, so that the order of the sums is ours and not that of a library's version.
+mat4x3 combine(const mat4x3& parent, const mat4x3& local) {
+    const auto turn = [&](vec3 v) { return parent[0] * v.x + parent[1] * v.y + parent[2] * v.z; };
+    return {turn(local[0]), turn(local[1]), turn(local[2]), turn(local[3]) + parent[3]};
+}
+
+template <class T>
+auto value_or_default(const Lookup<const T>& lookup, Entity entity) {
+    const T* component = lookup.try_get(entity);
+    return component ? component->value : T().value;
+}
+
+Entity parent_of(Entity entity, const Lookup<const Parent>& parents) {
+    const Parent* parent = parents.try_get(entity);
+    return parent ? parent->entity : Entity{};
+}
+
+/// The entity after this one in a walk below `top`, parents first. It needs no stack, so any depth will do.
+Entity next_below(Entity top, Entity entity, const Lookup<const Parent>& parents,
+                  const Lookup<const Children>& families) {
+    if (const Children* children = families.try_get(entity)) return children->first;
+    while (entity != top) {
+        const Parent& link = parents[entity];
+        if (link.next_sibling) return link.next_sibling;
+        entity = link.entity;
+    }
+    return {};
+}
+
+}  // namespace
+
+void Hierarchy::update(MovedRoots roots, MovedChildren children, Lookup<const Parent> parents,
+                       Lookup<const Children> families, Lookup<const Position> positions,
+                       Lookup<const Rotation> rotations, Lookup<const Scale> scales, Lookup<LocalToWorld> matrices,
+                       Lookup<const LocalToWorld> parent_matrices, JobSystem& jobs) {
+    for (const std::uint32_t index : marked_) marks_[index] = Mark::unknown;
+    marked_.clear();
+    moved_.clear();
+
+    const auto note = [&](Entity entity) {
+        moved_.push_back(entity);
+        mark(entity, Mark::moved);
+    };
+    roots.each(note);
+    children.each(note);
+    std::erase_if(moved_, [&](Entity entity) { return has_moved_ancestor(entity, parents); });
+
+    jobs.parallel_for(moved_.size(), batch, [&](std::size_t begin, std::size_t end) {
+        for (const Entity top : std::span(moved_).subspan(begin, end - begin)) {
+            for (Entity entity = top; entity; entity = next_below(top, entity, parents, families)) {
+                const Entity parent = parent_of(entity, parents);
+                LocalToWorld* matrix = parent ? matrices.try_get(entity) : nullptr;
+                if (!matrix) continue;
+                const LocalToWorld local =
+                    LocalToWorld::from(value_or_default(positions, entity), value_or_default(rotations, entity),
+                                       value_or_default(scales, entity));
+                matrix->value = combine(value_or_default(parent_matrices, parent), local.value);
+            }
+        }
+    });
+}
+
+void Hierarchy::mark(Entity entity, Mark value) {
+    if (entity.index >= marks_.size()) marks_.resize(entity.index + 1);
+    marked_.push_back(entity.index);
+    marks_[entity.index] = value;
+}
+
+/// Notes the answer along the way that it climbed, so that no stretch is climbed for a second entity.
+bool Hierarchy::has_moved_ancestor(Entity entity, const Lookup<const Parent>& parents) {
+    const Entity parent = parent_of(entity, parents);
+    Entity known = parent;
+    while (known && mark_of(known) == Mark::unknown) known = parent_of(known, parents);
+    const Mark answer = known ? mark_of(known) : Mark::still;
+    for (Entity step = parent; step != known; step = parent_of(step, parents)) mark(step, answer);
+    return answer == Mark::moved;
+}
+
+}  // namespace shoal::detail

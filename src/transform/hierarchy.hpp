@@ -1,0 +1,33 @@
+#pragma once
+
+#include <shoal/ecs.hpp>
+#include <shoal/transform/components.hpp>
+
+namespace shoal::detail {
+
+/// The system that writes the matrices of children. It finds the highest entities that may have moved, and works down
+/// from each; their subtrees are disjoint, so they go in parallel.
+class Hierarchy {
+public:
+    using MovedRoots = Query<With<Children>, Without<Parent>, Changed<LocalToWorld, Children>, Including<Disabled>>;
+    using MovedChildren = Query<With<Parent>, Changed<Position, Rotation, Scale, Parent>, Including<Disabled>>;
+
+    void update(MovedRoots roots, MovedChildren children, Lookup<const Parent> parents, Lookup<const Children> families,
+                Lookup<const Position> positions, Lookup<const Rotation> rotations, Lookup<const Scale> scales,
+                Lookup<LocalToWorld> matrices, Lookup<const LocalToWorld> parent_matrices, JobSystem& jobs);
+
+private:
+    enum class Mark : std::uint8_t { unknown, moved, still };
+
+    void mark(Entity entity, Mark value);
+    Mark mark_of(Entity entity) const { return entity.index < marks_.size() ? marks_[entity.index] : Mark::unknown; }
+    bool has_moved_ancestor(Entity entity, const Lookup<const Parent>& parents);
+
+    // All of these start empty in each run, so they are no part of the simulation's state.
+    std::vector<Entity> moved_;
+    /// By entity index: whether it or an ancestor has moved.
+    std::vector<Mark> marks_;
+    std::vector<std::uint32_t> marked_;
+};
+
+}  // namespace shoal::detail
