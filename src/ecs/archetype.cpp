@@ -3,6 +3,7 @@
 #include <shoal/core/check.hpp>
 #include <shoal/ecs/relations.hpp>
 
+#include <algorithm>
 #include <numeric>
 
 #include "ecs/references.hpp"
@@ -70,7 +71,9 @@ Archetype::Archetype(std::span<const Part> parts) {
     };
     entity_strip = take_strip(align_up(capacity * sizeof(Entity)));
 
-    for (const Part& part : parts) {
+    std::vector<Part> ordered(parts.begin(), parts.end());
+    const auto others = std::ranges::stable_partition(ordered, [](const Part& part) { return stride_of(*part.type) > 0; });
+    for (const Part& part : ordered) {
         const TypeInfo& type = *part.type;
         const bool enableable = type.kind == ComponentKind::enableable;
         const Site site{take_strip(value_bytes(type, capacity)), take_strip(enableable ? bits_bytes : 0).offset,
@@ -79,11 +82,12 @@ Archetype::Archetype(std::span<const Part> parts) {
                             type.schema && may_refer(type.schema())};
         sites.insert(type, site);
         columns.push_back(column);
-        if (column.stride > 0) arrays.push_back(column);
         if (enableable) switches.push_back(column);
         has_cleanup = has_cleanup || type.kind == ComponentKind::cleanup;
         refers = refers || column.refers;
+        plain = plain && !enableable && (column.plain || column.shared);
     }
+    arrays = std::span(columns).first(columns.size() - others.size());
     related = has(type_info<Linked>) || has(type_info<Parent>) || has(type_info<Children>);
     dead = has(type_info<Destroyed>) || has(type_info<Parked>);
 }

@@ -20,6 +20,22 @@ std::vector<Part> parts_without(const Archetype& archetype, const TypeInfo& unwa
     return parts_of(archetype, [&](const TypeInfo& type) { return type != unwanted; });
 }
 
+std::vector<Part> parts_with(const Archetype& archetype, const Part& part) {
+    std::vector<Part> parts = parts_without(archetype, *part.type);
+    parts.push_back(part);
+    return parts;
+}
+
+const Column* column_or_null(const Archetype& archetype, const TypeInfo& type) {
+    return archetype.has(type) ? &archetype.column(type) : nullptr;
+}
+
+Route route(const Archetype& from, Archetype& to, const TypeInfo* gained = nullptr) {
+    Route made{.target = &to, .gained = gained ? &to.column(*gained) : nullptr};
+    for (const Column& column : from.arrays) made.landings.push_back(column_or_null(to, *column.type));
+    return made;
+}
+
 }  // namespace
 
 Archetype& Archetypes::of(std::span<const Part> parts) {
@@ -41,45 +57,55 @@ Archetype& Archetypes::of(std::span<const Part> parts) {
     return made;
 }
 
-Archetype& Archetypes::find_unshared(TypeList types) {
-    std::vector<Part> parts;
+void Archetypes::write_recipe(Recipe& recipe, TypeList types) {
+    recipe.archetype = nullptr;
+    parts_.clear();
     for (const TypeInfo* type : types) {
-        if (type->kind != ComponentKind::shared) parts.push_back({type});
+        if (type->kind != ComponentKind::shared) parts_.push_back({type});
     }
-    return of(parts);
+    Archetype& archetype = of(parts_);
+    recipe.columns.clear();
+    for (const TypeInfo* type : types) recipe.columns.push_back(column_or_null(archetype, *type));
+    recipe.list = types.data();
+    recipe.archetype = &archetype;
 }
 
-Archetype& Archetypes::find_toggled(Archetype& from, const TypeInfo& type) {
-    std::vector<Part> parts = parts_without(from, type);
-    if (!from.has(type)) parts.push_back({&type});
-    return *from.toggled.insert(type, &of(parts));
+const Route& Archetypes::find_with(Archetype& from, const TypeInfo& type) {
+    return from.with.insert(type, route(from, of(parts_with(from, {&type})), &type));
 }
 
-Archetype& Archetypes::with_shared(Archetype& from, const Part& part) {
-    Archetype*& known = shared_edges_[{&from, part.shared}];
-    if (!known) {
-        std::vector<Part> parts = parts_without(from, *part.type);
-        parts.push_back(part);
-        known = &of(parts);
-    }
-    return *known;
+const Route& Archetypes::find_without(Archetype& from, const TypeInfo& type) {
+    return from.without.insert(type, route(from, of(parts_without(from, type))));
 }
 
-Archetype& Archetypes::find_instances(Archetype& from) {
+const Route& Archetypes::with_shared(Archetype& from, const Part& part) {
+    Route& known = other_routes_[{&from, part.shared}];
+    if (!known.target) known = route(from, of(parts_with(from, part)));
+    return known;
+}
+
+const Route& Archetypes::find_instances(Archetype& from) {
     const auto copied = [](const TypeInfo& type) {
         return type.kind != ComponentKind::cleanup && type != type_info<Prefab>;
     };
-    return *(from.of_instances = &of(parts_of(from, copied)));
+    return from.to_instances = route(from, of(parts_of(from, copied)));
 }
 
-Archetype& Archetypes::of_remains(Archetype& from) {
-    if (!from.of_remains) {
+const Route& Archetypes::to_remains(Archetype& from) {
+    Route& known = other_routes_[{&from, &type_info<Destroyed>}];
+    if (!known.target) {
         std::vector<Part> parts =
             parts_of(from, [](const TypeInfo& type) { return type.kind == ComponentKind::cleanup; });
         parts.push_back({&type_info<Destroyed>});
-        from.of_remains = &of(parts);
+        known = route(from, of(parts));
     }
-    return *from.of_remains;
+    return known;
+}
+
+const Route& Archetypes::between(const Archetype& from, Archetype& to) {
+    Route& known = other_routes_[{&from, &to}];
+    if (!known.target) known = route(from, to);
+    return known;
 }
 
 void Archetypes::watch(std::vector<const TypeInfo*> types) {

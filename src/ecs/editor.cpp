@@ -15,18 +15,22 @@ Editor::Editor(World& world, Storage& storage)
 
 Editor::~Editor() = default;
 
-Storage::Spawned Editor::begin_spawn(TypeList types) {
+Editor::Spawned Editor::begin_spawn(TypeList types) {
     storage_.require_unfrozen("spawn an entity");
-    return storage_.append(storage_.archetypes().of_constant(types));
+    const Archetypes::Recipe& recipe = storage_.archetypes().of_constant(types);
+    Archetype& archetype = *recipe.archetype;
+    return {storage_.append(archetype), archetype.last_rows - 1, archetype.watched, recipe.columns.data()};
 }
 
-Storage::Spawned Editor::begin_spawn(TypeList types, FunctionRef<const void*(std::size_t)> value) {
+Editor::Spawned Editor::begin_spawn(TypeList types, FunctionRef<const void*(std::size_t)> value) {
     storage_.require_unfrozen("spawn an entity");
-    Archetype* archetype = &storage_.archetypes().of_constant(types);
+    Archetype* archetype = storage_.archetypes().of_constant(types).archetype;
     for (std::size_t i = 0; i < types.size(); ++i) {
-        if (types[i]->kind == ComponentKind::shared) archetype = &archetype_with(*archetype, *types[i], value(i));
+        if (types[i]->kind == ComponentKind::shared) archetype = route_to_hold(*archetype, *types[i], value(i))->target;
     }
-    return storage_.append(*archetype);
+    spawn_columns_.clear();
+    for (const TypeInfo* type : types) spawn_columns_.push_back(&archetype->column(*type));
+    return {storage_.append(*archetype), archetype->last_rows - 1, archetype->watched, spawn_columns_.data()};
 }
 
 void Editor::announce(Entity entity) {
@@ -43,11 +47,13 @@ void Editor::spawn_many(TypeList types, std::size_t count, FunctionRef<void(cons
                         FunctionRef<void(const Run&)> prepare) {
     storage_.require_unfrozen("spawn entities");
     if (count == 0) return;
-    storage_.append(storage_.archetypes().of_constant(types), count, construct, [&](const Run& run) {
+    {
         const Storage::Freeze freeze(storage_);
-        prepare(run);
-        announce(run);
-    });
+        storage_.append(*storage_.archetypes().of_constant(types).archetype, count, construct, [&](const Run& run) {
+            prepare(run);
+            announce(run);
+        });
+    }
     hooks_->settle();
 }
 
@@ -72,7 +78,7 @@ void Editor::destroy_group(Entity entity) {
         const Place place = storage_.place_of(member);
         Archetype& archetype = storage_.archetype_at(place);
         if (archetype.has_cleanup) {
-            storage_.move_to(storage_.archetypes().of_remains(archetype), member, place);
+            storage_.move(storage_.archetypes().to_remains(archetype), member, place);
         } else {
             storage_.erase(member, place);
         }
@@ -82,13 +88,23 @@ void Editor::destroy_group(Entity entity) {
 
 void Editor::add(Entity entity, const TypeInfo& type, void* value) {
     storage_.require_unfrozen("add ", &type);
-    storage_.require_alive(entity, "add", &type);
+    const Place place = storage_.require_alive(entity, "add", &type);
+    if (const Route* known = storage_.archetype_at(place).with.find(type); known && !known->target->watched) {
+        const Column& gained = *known->gained;
+        return move_value(type, gained.in_tail(storage_.move(*known, entity, place).row()), value);
+    }
     put(entity, type, value);
     hooks_->settle();
 }
 
 bool Editor::remove(Entity entity, const TypeInfo& type) {
     storage_.require_unfrozen("remove ", &type);
+    const Place place = storage_.place_of(entity);
+    const Archetype& archetype = storage_.archetype_at(place);
+    if (const Route* known = archetype.without.find(type); known && !archetype.watched && !archetype.dead) {
+        storage_.move(*known, entity, place);
+        return true;
+    }
     const bool removed = take_away(entity, type);
     hooks_->settle();
     return removed;
@@ -113,28 +129,25 @@ bool Editor::take_away(Entity entity, const TypeInfo& type) {
     return true;
 }
 
-Archetype& Editor::archetype_with(Archetype& from, const TypeInfo& type, const void* value) {
-    if (type.kind == ComponentKind::shared) {
-        return storage_.archetypes().with_shared(from, {&type, storage_.shared_values().intern(type, value)});
-    }
-    return from.has(type) ? from : storage_.archetypes().toggled(from, type);
+const Route* Editor::route_to_hold(Archetype& from, const TypeInfo& type, const void* value) {
+    if (type.kind != ComponentKind::shared) return from.has(type) ? nullptr : &storage_.archetypes().with(from, type);
+    const Route& route = storage_.archetypes().with_shared(from, {&type, storage_.shared_values().intern(type, value)});
+    return route.target == &from ? nullptr : &route;
 }
 
 void Editor::store(Entity entity, const TypeInfo& type, void* value) {
     Place place = storage_.place_of(entity);
-    Archetype& from = storage_.archetype_at(place);
-    Archetype& target = archetype_with(from, type, value);
-    const bool moves = &target != &from;
-    if (moves) place = storage_.move_to(target, entity, place);
+    const Route* route = route_to_hold(storage_.archetype_at(place), type, value);
+    if (route) place = storage_.move(*route, entity, place);
     if (type.size == 0 || type.kind == ComponentKind::shared) return;
-    void* const memory = storage_.find(place, type, !moves);
-    if (!moves) destroy_value(type, memory);
+    void* const memory = storage_.find(place, type, !route);
+    if (!route) destroy_value(type, memory);
     move_value(type, memory, value);
 }
 
 void Editor::drop(Entity entity, const TypeInfo& type) {
     const Place place = storage_.place_of(entity);
-    storage_.move_to(storage_.archetypes().toggled(storage_.archetype_at(place), type), entity, place);
+    storage_.move(storage_.archetypes().without(storage_.archetype_at(place), type), entity, place);
 }
 
 void Editor::as_one_change(FunctionRef<void()> changes) { hooks_->hold(changes); }

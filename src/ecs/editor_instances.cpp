@@ -46,7 +46,12 @@ void fill_run(const Run& run, const ChunkSlot& from, std::uint32_t from_row) {
 
 void Editor::instantiate(Entity prefab, std::size_t count, Entity* out) {
     storage_.require_unfrozen("instantiate an entity");
-    storage_.require_alive(prefab, "instantiate");
+    const Place place = storage_.require_alive(prefab, "instantiate");
+    if (Archetype& from = storage_.archetype_at(place); count == 1 && from.plain && !from.refers && !from.watched) {
+        const Entity instance = storage_.append_copy(storage_.archetypes().to_instances(from), place);
+        if (out) *out = instance;
+        return;
+    }
     if (count == 0) return;
     if (copies_need_remapping(prefab)) {
         instantiate_group(prefab, count, out);
@@ -64,14 +69,14 @@ bool Editor::copies_need_remapping(Entity entity) const {
     const Place place = storage_.place_of(entity);
     Archetype& archetype = storage_.archetype_at(place);
     if (!archetype.refers || archetype.related) return archetype.related;
-    return std::ranges::any_of(storage_.archetypes().of_instances(archetype).columns, [&](const Column& column) {
+    return std::ranges::any_of(storage_.archetypes().to_instances(archetype).target->columns, [&](const Column& column) {
         return column.refers && refers_to(column.type->schema(), storage_.find(place, *column.type),
                                           [&](Entity other) { return other == entity; });
     });
 }
 
 void Editor::require_copyable(Entity entity) const {
-    for (const Column& column : storage_.archetypes().of_instances(storage_.archetype_of(entity)).arrays) {
+    for (const Column& column : storage_.archetypes().to_instances(storage_.archetype_of(entity)).target->arrays) {
         SHOAL_REQUIRE(column.plain || column.type->operations.copyable, caller_name(), " cannot instantiate entity ",
                       entity.index, ":", entity.generation, ": its component ", column.type->name, " cannot be copied");
     }
@@ -79,7 +84,7 @@ void Editor::require_copyable(Entity entity) const {
 
 void Editor::copy_rows(Entity source, std::size_t count, FunctionRef<void(const Run&)> done) {
     const Place place = storage_.place_of(source);
-    Archetype& target = storage_.archetypes().of_instances(storage_.archetype_at(place));
+    Archetype& target = *storage_.archetypes().to_instances(storage_.archetype_at(place)).target;
     storage_.append(
         target, count, [&](const Run& run) { fill_run(run, storage_.chunk(place.chunk()), place.row()); }, done);
 }
@@ -111,7 +116,7 @@ void Editor::finish_copies() {
     for (std::size_t i = 0; i < copies_.size(); ++i) {
         const Entity copy = copies_[i];
         const Entity original = group_->members()[i];
-        for (const Column& column : storage_.archetypes().of_instances(storage_.archetype_of(original)).columns) {
+        for (const Column& column : storage_.archetypes().to_instances(storage_.archetype_of(original)).target->columns) {
             const TypeInfo& type = *column.type;
             if (!column.refers || type.kind == ComponentKind::chunk) continue;
             if (!column.shared) {

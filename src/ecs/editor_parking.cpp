@@ -75,7 +75,7 @@ void Editor::discard(Entity parked) {
 }
 
 void Editor::overwrite(Entity entity, Entity source, const TypeInfo* kept) {
-    Archetype& pattern = storage_.archetypes().of_instances(storage_.archetype_of(source));
+    Archetype& pattern = *storage_.archetypes().to_instances(storage_.archetype_of(source)).target;
     for (const Column& column : pattern.arrays) {
         const TypeInfo& type = *column.type;
         const void* from = storage_.find(storage_.place_of(source), type);
@@ -90,8 +90,9 @@ void Editor::overwrite(Entity entity, Entity source, const TypeInfo* kept) {
     }
 
     // It has every value now, so the move only sheds what it has gained, and brings the tags and shared values.
-    Archetype& target = kept ? storage_.archetypes().toggled(pattern, *kept) : pattern;
-    const Place place = storage_.move_to(target, entity, storage_.place_of(entity));
+    Archetype& target = kept ? *storage_.archetypes().with(pattern, *kept).target : pattern;
+    const Route& route = storage_.archetypes().between(storage_.archetype_of(entity), target);
+    const Place place = storage_.move(route, entity, storage_.place_of(entity));
     const Place origin = storage_.place_of(source);
     const ChunkSlot& slot = storage_.chunk(origin.chunk());
     for (const Column& column : target.switches) {

@@ -58,8 +58,8 @@ std::size_t Editor::add(const QueryView& query, const TypeInfo& type, const void
         storage_.touch(run.chunk, column.site);
     };
     const auto add_to_all = [&](Archetype& archetype) {
-        Archetype& target = archetype_with(archetype, type, value);
-        &target == &archetype ? storage_.each_run(archetype, fill) : storage_.move_all(target, archetype, fill);
+        const Route* route = route_to_hold(archetype, type, value);
+        route ? storage_.move_all(*route, archetype, fill) : storage_.each_run(archetype, fill);
     };
     const auto add_to_one = [&](Entity entity) {
         if (storage_.alive(entity)) add(entity, type, ValueCopy(type, value).get());
@@ -72,7 +72,7 @@ std::size_t Editor::remove(const QueryView& query, const TypeInfo& type) {
     const bool suits = !hooks_->watches(type);
     const auto remove_from_all = [&](Archetype& archetype) {
         if (!archetype.has(type)) return;
-        storage_.move_all(storage_.archetypes().toggled(archetype, type), archetype, [](const Run&) {});
+        storage_.move_all(storage_.archetypes().without(archetype, type), archetype, [](const Run&) {});
     };
     return change_all(
         storage_, query, [&](const Archetype&) { return suits; }, remove_from_all,

@@ -43,20 +43,24 @@ std::size_t Playback::step(Records records) {
 std::size_t Playback::spawn(Records records) {
     Command& first = command_at(records.front());
     const Payload& payload = *first.payload;
-    Archetype& archetype = storage_.archetypes().of_constant(payload.types);
-    if (payload.has_shared || archetype.watched || archetype.refers) {
+    const auto alike = [&](const Command& command) { return command.action == Action::spawn && command.payload == &payload; };
+    const Archetypes::Recipe& recipe = storage_.archetypes().of_constant(payload.types);
+    Archetype& archetype = *recipe.archetype;
+    const bool refers = payload.has_shared || archetype.refers;
+    if (refers || archetype.watched || records.size() == 1 || !alike(command_at(records[1]))) {
+        if (refers || checks_enabled) resolve_fields(first, payload.types.size());
         spawn_one(first);
         return 1;
     }
 
     const std::size_t count = count_leading(records, [&](Command& command) {
-        if (command.action != Action::spawn || command.payload != &payload) return false;
+        if (!alike(command)) return false;
         if constexpr (checks_enabled) resolve_fields(command, payload.types.size());
         return true;
     });
     const auto construct = [&](const Run& run) {
         for (std::size_t i = 0; i < payload.types.size(); ++i) {
-            const Column& column = archetype.column(*payload.types[i]);
+            const Column& column = *recipe.columns[i];
             std::byte* to = run.chunk.value(column, run.first);
             for (void* record : records.first(run.count)) {
                 move_value(*column.type, to, command_at(record).value(i));
@@ -73,11 +77,11 @@ std::size_t Playback::spawn(Records records) {
 
 void Playback::spawn_one(Command& command) {
     const TypeList types = command.payload->types;
-    resolve_fields(command, types.size());
-    const Storage::Spawned spawned = editor_.begin_spawn(types, [&](std::size_t i) { return command.value(i); });
+    const Editor::Spawned spawned = command.payload->has_shared
+                                        ? editor_.begin_spawn(types, [&](std::size_t i) { return command.value(i); })
+                                        : editor_.begin_spawn(types);
     for (std::size_t i = 0; i < types.size(); ++i) {
-        const TypeInfo& type = *types[i];
-        if (type.kind != ComponentKind::shared) move_value(type, storage_.find(spawned.place, type), command.value(i));
+        if (types[i]->kind != ComponentKind::shared) move_value(*types[i], spawned.memory(i), command.value(i));
     }
     command.target = spawned.entity;
     editor_.finish_spawn(spawned);

@@ -49,22 +49,84 @@ inline Place Storage::next_place(Archetype& archetype) {
     if (archetype.last_rows == archetype.capacity) [[unlikely]] {
         return open_chunk(archetype);
     }
-    return {archetype.chunks[archetype.used_chunks - 1], archetype.last_rows};
+    return {archetype.tail, archetype.last_rows};
 }
 
-inline void Storage::commit_rows(Place first, std::uint32_t rows) {
-    ChunkSlot& slot = chunks_[first.chunk()];
-    slot.archetype->used_chunks = slot.index + 1;
-    slot.archetype->last_rows = first.row() + rows;
-    slot.rearranged = now();
+inline void Storage::commit_rows(Archetype& archetype, Place first, std::uint32_t rows) {
+    if (first.row() == 0) [[unlikely]] {
+        use_chunks(archetype, archetype.used_chunks + 1);
+    }
+    archetype.last_rows = first.row() + rows;
+    chunks_[first.chunk()].rearranged = now();
 }
 
-Storage::Spawned Storage::append(Archetype& archetype) {
+/// Moves the archetype's last entity into a row whose values are gone.
+template <bool plain>
+[[gnu::always_inline]] inline void Storage::close_gap(Place gap) {
+    const ChunkSlot slot = chunks_[gap.chunk()];  // A copy, which the compiler need not load again after each store.
+    Archetype& archetype = *slot.archetype;
+    const Place last(archetype.tail, --archetype.last_rows);
+    chunks_[gap.chunk()].rearranged = chunks_[last.chunk()].rearranged = now();
+    if (last != gap) {
+        const Entity moved = archetype.tail_entities[last.row()];
+        slot.entities()[gap.row()] = moved;
+        for (const Column& column : archetype.arrays) {
+            relocate<plain>(column, slot.value(column, gap.row()), column.in_tail(last.row()));
+        }
+        entities_.move(moved, gap);
+    }
+    if constexpr (!plain) {
+        for (const Column& column : archetype.switches) {
+            const Bit vacated(chunks_[last.chunk()].bits(column.site), last.row());
+            Bit(slot.bits(column.site), gap.row()).set(vacated.get());
+            vacated.set(true);
+        }
+    }
+    if (last.row() == 0) [[unlikely]] {
+        shrink_to(archetype, archetype.used_chunks - 1);
+    }
+}
+
+template <bool plain>
+Place Storage::move_row(const Route& route, Entity entity, Place from) {
+    Archetype& target = *route.target;
+    const Place to = next_place(target);
+    commit_rows(target, to, 1);
+    target.tail_entities[to.row()] = entity;
+    entities_.move(entity, to);
+
+    const ChunkSlot source = chunks_[from.chunk()];
+    const Column* const* landings = route.landings.data();
+    for (const Column& column : source.archetype->arrays) {
+        if (const Column* landing = *landings++) {
+            relocate<plain>(column, landing->in_tail(to.row()), source.value(column, from.row()));
+        } else if constexpr (!plain) {
+            destroy_values(column, source.value(column, from.row()), 1);
+        }
+    }
+    if constexpr (!plain) copy_switches({chunks_[to.chunk()], to.row(), 1}, source, from.row());
+    close_gap<plain>(from);
+    return to;
+}
+
+Entity Storage::append(Archetype& archetype) {
     const Place place = next_place(archetype);
     const Entity entity = entities_.take(place);
-    chunks_[place.chunk()].entities()[place.row()] = entity;
-    commit_rows(place, 1);
-    return {entity, place};
+    commit_rows(archetype, place, 1);
+    return archetype.tail_entities[place.row()] = entity;
+}
+
+Entity Storage::append_copy(const Route& route, Place source) {
+    const Entity entity = append(*route.target);
+    const std::uint32_t row = route.target->last_rows - 1;
+    const ChunkSlot slot = chunks_[source.chunk()];
+    const Column* const* landings = route.landings.data();
+    for (const Column& column : slot.archetype->arrays) {
+        if (const Column* landing = *landings++) {
+            copy_bytes(landing->in_tail(row), slot.value(column, source.row()), column.stride);
+        }
+    }
+    return entity;
 }
 
 void Storage::append(Archetype& archetype, std::size_t count, FunctionRef<void(const Run&)> construct,
@@ -79,7 +141,7 @@ void Storage::append(Archetype& archetype, std::size_t count, FunctionRef<void(c
         const Run run{chunks_[first.chunk()], first.row(), rows};
         construct(run);
         entities_.take(first, {run.chunk.entities() + run.first, rows});
-        commit_rows(first, rows);
+        commit_rows(archetype, first, rows);
         done(run);
         count -= rows;
     }
@@ -93,8 +155,9 @@ void Storage::each_run(const Archetype& archetype, FunctionRef<void(const Run&)>
 
 void Storage::erase(Entity entity, Place place) {
     entities_.release(entity);
+    if (archetype_at(place).plain) return close_gap<true>(place);
     destroy_rows({chunks_[place.chunk()], place.row(), 1});
-    close_gap(place);
+    close_gap<false>(place);
 }
 
 void Storage::erase_all(Archetype& archetype) {
@@ -102,30 +165,15 @@ void Storage::erase_all(Archetype& archetype) {
         entities_.release(run.entities());
         destroy_rows(run);
     });
-    forget_rows(archetype);
+    shrink_to(archetype, 0);
 }
 
-Place Storage::move_to(Archetype& target, Entity entity, Place from) {
-    const Place to = next_place(target);
-    const ChunkSlot& source = chunks_[from.chunk()];
-    const ChunkSlot& destination = chunks_[to.chunk()];
-    for (const Column& column : source.archetype->arrays) {
-        std::byte* value = source.value(column, from.row());
-        if (const Site* site = target.sites.find(*column.type)) {
-            relocate(column, destination.array(site->values) + std::size_t{to.row()} * column.stride, value);
-        } else {
-            destroy_values(column, value, 1);
-        }
-    }
-    if (!target.switches.empty()) copy_switches({destination, to.row(), 1}, source, from.row());
-    destination.entities()[to.row()] = entity;
-    commit_rows(to, 1);
-    entities_.move(entity, to);
-    close_gap(from);
-    return to;
+Place Storage::move(const Route& route, Entity entity, Place from) {
+    return archetype_at(from).plain ? move_row<true>(route, entity, from) : move_row<false>(route, entity, from);
 }
 
-void Storage::move_all(Archetype& target, Archetype& source, FunctionRef<void(const Run&)> arrived) {
+void Storage::move_all(const Route& route, Archetype& source, FunctionRef<void(const Run&)> arrived) {
+    Archetype& target = *route.target;
     // All memory is taken first, so that running out of it cannot leave the entities half moved.
     while (target.chunks.size() * target.capacity < target.size() + source.size()) add_slab(target);
 
@@ -134,10 +182,11 @@ void Storage::move_all(Archetype& target, Archetype& source, FunctionRef<void(co
             const Place first = next_place(target);
             const Run to{chunks_[first.chunk()], first.row(),
                          std::min(from.count - row, target.capacity - first.row())};
+            const Column* const* landings = route.landings.data();
             for (const Column& column : source.arrays) {
                 std::byte* values = from.chunk.value(column, row);
-                if (target.has(*column.type)) {
-                    relocate(column, to.chunk.value(target.column(*column.type), to.first), values, to.count);
+                if (const Column* landing = *landings++) {
+                    relocate(column, to.chunk.value(*landing, to.first), values, to.count);
                 } else {
                     destroy_values(column, values, to.count);
                 }
@@ -147,12 +196,12 @@ void Storage::move_all(Archetype& target, Archetype& source, FunctionRef<void(co
                 const Entity entity = to.chunk.entities()[to.first + i] = from.entities()[row + i];
                 entities_.move(entity, first + i);
             }
-            commit_rows(first, to.count);
+            commit_rows(target, first, to.count);
             arrived(to);
             row += to.count;
         }
     });
-    forget_rows(source);
+    shrink_to(source, 0);
 }
 
 Entity Storage::renew(Entity entity) {
@@ -173,38 +222,13 @@ Place Storage::open_chunk(Archetype& archetype) {
     return {id, 0};
 }
 
-/// Moves the archetype's last entity into a row whose values are gone.
-void Storage::close_gap(Place gap) {
-    ChunkSlot& slot = chunks_[gap.chunk()];
-    Archetype& archetype = *slot.archetype;
-    const Place last(archetype.chunks[archetype.used_chunks - 1], --archetype.last_rows);
-    ChunkSlot& tail = chunks_[last.chunk()];
-    if (last != gap) {
-        for (const Column& column : archetype.arrays) {
-            relocate(column, slot.value(column, gap.row()), tail.value(column, last.row()));
-        }
-        const Entity moved = tail.entities()[last.row()];
-        slot.entities()[gap.row()] = moved;
-        entities_.move(moved, gap);
-    }
-    for (const Column& column : archetype.switches) {
-        const Bit vacated(tail.bits(column.site), last.row());
-        Bit(slot.bits(column.site), gap.row()).set(vacated.get());
-        vacated.set(true);
-    }
-    slot.rearranged = tail.rearranged = now();
-    if (archetype.last_rows == 0) {
-        --archetype.used_chunks;
-        archetype.last_rows = archetype.capacity;
-        release_spare_slabs(archetype);
-    }
-}
-
-/// For an archetype whose values are all gone.
-void Storage::forget_rows(Archetype& archetype) {
-    archetype.used_chunks = 0;
-    archetype.last_rows = archetype.capacity;
-    release_spare_slabs(archetype);
+void Storage::use_chunks(Archetype& archetype, std::uint32_t count) {
+    archetype.used_chunks = count;
+    if (count == 0) return;
+    archetype.tail = archetype.chunks[count - 1];
+    const ChunkSlot& tail = chunks_[archetype.tail];
+    archetype.tail_entities = tail.entities();
+    for (Column& column : archetype.columns) column.tail = tail.array(column.site.values);
 }
 
 /// Each slab doubles the archetype, so a rare one costs 16 KiB and a common one soon lies on huge pages.
@@ -214,7 +238,7 @@ void Storage::add_slab(Archetype& archetype) {
     SHOAL_REQUIRE(chunks_.size() - free_chunks_.size() + count <= Place::max_chunks, "a world holds at most ",
                   Place::max_chunks, " chunks (32 GiB)");
     archetype.written.resize((archetype.chunks.size() + count) * archetype.column_count);
-    std::byte* slab = archetype.slabs.emplace_back(pool_->take(count)).data();
+    std::byte* slab = pool_->take(count);
     for (std::uint16_t index = 0; index < count; ++index) {
         if (free_chunks_.empty()) {
             free_chunks_.push_back(static_cast<std::uint32_t>(chunks_.size()));
@@ -227,20 +251,20 @@ void Storage::add_slab(Archetype& archetype) {
     }
 }
 
-/// One spare chunk stays, so that a count that wavers around the edge of a slab costs nothing. An empty archetype with
-/// shared values keeps none, since a world may pass through very many of those.
-void Storage::release_spare_slabs(Archetype& archetype) {
+/// For an archetype whose later chunks are empty. One spare chunk stays, so that a count that wavers around the edge of a
+/// slab costs nothing. An empty archetype with shared values keeps none, since a world may pass through very many.
+void Storage::shrink_to(Archetype& archetype, std::uint32_t chunks) {
+    use_chunks(archetype, chunks);
+    archetype.last_rows = archetype.capacity;
+
     const auto shares = [](const Column& column) { return column.shared != nullptr; };
-    const std::size_t kept =
-        archetype.used_chunks == 0 && std::ranges::any_of(archetype.columns, shares) ? 0 : archetype.used_chunks + 1;
-    while (!archetype.slabs.empty()) {
-        const std::size_t count = archetype.slabs.back().size() / chunk_bytes;
-        if (archetype.chunks.size() - count < kept) return;
-        free_chunks_.insert(free_chunks_.end(), archetype.chunks.rbegin(),
-                            archetype.chunks.rbegin() + static_cast<std::ptrdiff_t>(count));
-        archetype.chunks.resize(archetype.chunks.size() - count);
-        pool_->give(std::move(archetype.slabs.back()));
-        archetype.slabs.pop_back();
+    const std::size_t kept = chunks == 0 && std::ranges::any_of(archetype.columns, shares) ? 0 : chunks + 1;
+    while (!archetype.chunks.empty()) {
+        const ChunkSlot& last = chunks_[archetype.chunks.back()];
+        if (archetype.chunks.size() - last.slab_chunks < kept) return;
+        free_chunks_.insert(free_chunks_.end(), archetype.chunks.rbegin(), archetype.chunks.rbegin() + last.slab_chunks);
+        archetype.chunks.resize(archetype.chunks.size() - last.slab_chunks);
+        pool_->give(last.slab, last.slab_chunks);
     }
 }
 

@@ -8,18 +8,28 @@
 // Moving, copying and ending component values whose types are known only at run time.
 namespace shoal::detail {
 
-/// memcpy, without the call for the sizes that most components have. The two moves of a pair may overlap.
-inline void copy_bytes(void* target, const void* source, std::size_t size) {
-    auto* const to = static_cast<std::byte*>(target);
-    const auto* const from = static_cast<const std::byte*>(source);
-    if (size >= 8 && size <= 16) {
-        std::memcpy(to, from, 8);
-        std::memcpy(to + size - 8, from + size - 8, 8);
-    } else if (size == 4) {
-        std::memcpy(to, from, 4);
-    } else if (size != 0) {
-        std::memcpy(to, from, size);
-    }
+/// Copies from `piece` to twice that many bytes, in two moves that may overlap.
+template <std::size_t piece>
+void copy_ends(std::byte* to, const std::byte* from, std::size_t size) {
+    std::byte first[piece];
+    std::byte last[piece];
+    std::memcpy(first, from, piece);
+    std::memcpy(last, from + size - piece, piece);
+    std::memcpy(to, first, piece);
+    std::memcpy(to + size - piece, last, piece);
+}
+
+/// memcpy for one value. It makes no call, so a loop over columns keeps its registers.
+[[gnu::always_inline]] inline void copy_bytes(void* target, const void* source, std::size_t size) {
+    auto* to = static_cast<std::byte*>(target);
+    const auto* from = static_cast<const std::byte*>(source);
+    if (size >= 8 && size <= 16) return copy_ends<8>(to, from, size);
+    if (size >= 4 && size < 8) return copy_ends<4>(to, from, size);
+    if (size >= 2 && size < 4) return copy_ends<2>(to, from, size);
+    if (size == 1) *to = *from;
+    if (size <= 1) return;
+    for (std::size_t done = 0; done + 16 < size; done += 16) std::memcpy(to + done, from + done, 16);
+    std::memcpy(to + size - 16, from + size - 16, 16);
 }
 
 inline void copy_value(const TypeInfo& type, void* to, const void* from) {
@@ -34,12 +44,14 @@ inline void destroy_value(const TypeInfo& type, void* value) {
     if (type.operations.destroy) type.operations.destroy(value);
 }
 
-inline void relocate(const Column& column, std::byte* to, std::byte* from) {
-    column.plain ? copy_bytes(to, from, column.stride) : column.type->operations.relocate(to, from);
+/// `plain` promises that the column is.
+template <bool plain = false>
+[[gnu::always_inline]] inline void relocate(const Column& column, std::byte* to, std::byte* from) {
+    plain || column.plain ? copy_bytes(to, from, column.stride) : column.type->operations.relocate(to, from);
 }
 
 inline void relocate(const Column& column, std::byte* to, std::byte* from, std::size_t count) {
-    if (column.plain) return copy_bytes(to, from, count * column.stride);
+    if (column.plain) return void(std::memcpy(to, from, count * column.stride));
     for (std::size_t i = 0; i < count; ++i) relocate(column, to + i * column.stride, from + i * column.stride);
 }
 

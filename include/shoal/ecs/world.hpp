@@ -29,14 +29,15 @@ public:
     template <class... Components>
     Entity spawn(Components... components) {
         const detail::TypeList types = detail::spawn_list<Components...>();
-        detail::Storage::Spawned spawned;
+        detail::Editor::Spawned spawned;
         if constexpr ((detail::is_shared<Components> || ...)) {
             const void* const values[] = {&components...};
-            spawned = editor_.begin_spawn(types, [&](std::size_t index) { return values[index]; });
+            spawned = editor_.begin_spawn(types, [&](std::size_t i) { return values[i]; });
         } else {
             spawned = editor_.begin_spawn(types);
         }
-        (construct(spawned.place, components), ...);
+        [[maybe_unused]] std::size_t index = 0;
+        (construct(spawned, index++, components), ...);
         editor_.finish_spawn(spawned);
         return spawned.entity;
     }
@@ -252,9 +253,8 @@ private:
     friend struct detail::Inside;
 
     template <class T>
-    void construct(detail::Place place, T& source) noexcept {
-        if constexpr (!detail::is_tag<T> && !detail::is_shared<T>)
-            detail::move_into(storage_.find(place, type_info<T>), source);
+    static void construct(const detail::Editor::Spawned& spawned, std::size_t index, T& source) noexcept {
+        if constexpr (!detail::is_tag<T> && !detail::is_shared<T>) detail::move_into(spawned.memory(index), source);
     }
 
     /// Needs no assignment operator, which a type with a const or reference member lacks.

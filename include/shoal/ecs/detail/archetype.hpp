@@ -54,9 +54,22 @@ struct Column : Part {
     bool plain = true;
     /// Whether reflection can find an Entity in it.
     bool refers = false;
+    /// Its array in the archetype's last used chunk, which every structural change touches.
+    std::byte* tail = nullptr;
+
+    std::byte* in_tail(std::size_t row) const { return tail + row * stride; }
 };
 
 struct Archetype;
+
+/// The way from one archetype to another, worked out once for all the entities that take it.
+struct Route {
+    Archetype* target = nullptr;
+    /// For each of the source's `arrays`, that column of the target. Null if it has none.
+    std::vector<const Column*> landings;
+    /// The column of the component that is added, where that is the point of the route.
+    const Column* gained = nullptr;
+};
 
 /// A chunk is one of the 1 to 128 that share a slab. The slab is laid out by column: first the entity ids of all its
 /// chunks, then all their arrays of the first component, and so on. A loop over chunks therefore reads each component
@@ -89,6 +102,8 @@ struct ChunkSlot {
 struct Archetype {
     /// Lays out a chunk for these components.
     explicit Archetype(std::span<const Part> parts);
+    Archetype(const Archetype&) = delete;
+    Archetype& operator=(const Archetype&) = delete;
 
     bool has(const TypeInfo& type) const { return sites.find(type) != nullptr; }
     /// For a type that it has.
@@ -108,6 +123,8 @@ struct Archetype {
     /// Whether no array is padded, so that those of neighbouring chunks in a slab join into one.
     bool seamless = false;
 
+    /// Whether a row is nothing but bytes to copy: every column is plain, and none has enable bits.
+    bool plain = true;
     /// Whether one of its components has a hook.
     bool watched = false;
     /// Whether it has Linked, Parent or Children.
@@ -121,22 +138,23 @@ struct Archetype {
     std::uint32_t used_chunks = 0;
     /// Entities in the last used chunk. With no chunk in use, `capacity`: either way, "full" means "add a chunk".
     std::uint32_t last_rows = 0;
+    /// The id of the last used chunk, and its entities.
+    std::uint32_t tail = 0;
+    Entity* tail_entities = nullptr;
     /// Ids of its chunks in order, the spare ones last.
     std::vector<std::uint32_t> chunks;
     /// For each chunk, one for each column.
     std::vector<Version> written;
-    std::vector<Pages> slabs;
 
-    /// Every component; those with a value for each entity; and those with a bit for each.
+    /// Every component; the first of them, which have a value for each entity; and those with a bit for each.
     std::vector<Column> columns;
-    std::vector<Column> arrays;
+    std::span<const Column> arrays;
     std::vector<Column> switches;
 
-    /// Related archetypes, once they have been asked for: with one component more or less, that of its entities'
-    /// instances, and that of their remains.
-    TypeMap<Archetype*> toggled;
-    Archetype* of_instances = nullptr;
-    Archetype* of_remains = nullptr;
+    /// Routes that have been asked for: to one component more, to one less, and to the instances of its entities.
+    TypeMap<Route> with;
+    TypeMap<Route> without;
+    Route to_instances;
 };
 
 inline Entity* ChunkSlot::entities() const { return reinterpret_cast<Entity*>(array(archetype->entity_strip)); }

@@ -26,12 +26,23 @@ public:
 
     Storage& storage() const { return storage_; }
 
+    /// A new entity that has no values yet.
+    struct Spawned {
+        Entity entity;
+        std::uint32_t row;
+        bool watched;
+        const Column* const* columns;
+
+        /// Where the value of `types[index]` belongs, unless that is shared.
+        void* memory(std::size_t index) const { return columns[index]->in_tail(row); }
+    };
+
     /// `types` is a constant. The caller constructs the values, and then calls `finish_spawn`.
-    Storage::Spawned begin_spawn(TypeList types);
+    Spawned begin_spawn(TypeList types);
     /// The same where some types are shared. `value(i)` is the address of the value for `types[i]`.
-    Storage::Spawned begin_spawn(TypeList types, FunctionRef<const void*(std::size_t)> value);
-    void finish_spawn(Storage::Spawned spawned) {
-        if (storage_.archetype_at(spawned.place).watched) announce(spawned.entity);
+    Spawned begin_spawn(TypeList types, FunctionRef<const void*(std::size_t)> value);
+    void finish_spawn(const Spawned& spawned) {
+        if (spawned.watched) announce(spawned.entity);
     }
 
     /// For types that are not shared. `construct` makes the values of a run, which `prepare` then sees with their ids.
@@ -88,7 +99,8 @@ private:
     void unlink(Entity child);
     void announce(const Run& run);
 
-    Archetype& archetype_with(Archetype& from, const TypeInfo& type, const void* value);
+    /// Null if the entities of `from` can take the value where they are.
+    const Route* route_to_hold(Archetype& from, const TypeInfo& type, const void* value);
     bool copies_need_remapping(Entity entity) const;
     void require_copyable(Entity entity) const;
     void announce(Entity entity);
@@ -98,6 +110,7 @@ private:
     /// Members only so that steady use allocates nothing.
     std::unique_ptr<Group> group_;
     std::vector<Entity> copies_;
+    std::vector<const Column*> spawn_columns_;
 };
 
 }  // namespace shoal::detail

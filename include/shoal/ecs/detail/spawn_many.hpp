@@ -20,21 +20,37 @@ void spawn_values(Editor& editor, TypeList types, std::size_t count, F& prepare,
                   "tag, in order");
 
     std::size_t done = 0;
-    const auto construct = []([[maybe_unused]] const Run& run) noexcept {
-        (std::uninitialized_value_construct_n(array_of<Values>(run), run.count), ...);
-    };
-    editor.spawn_many(types, count, construct, [&](const Run& run) {
-        [&, first = done, entities = run.entities()](Values*... arrays) {
-            for (std::size_t row = 0; row < entities.size(); ++row) {
-                if constexpr (plain) {
-                    prepare(first + row, arrays[row]...);
-                } else if constexpr (fits) {
-                    prepare(first + row, entities[row], arrays[row]...);
-                }
-            }
+    // `visit(index, row, values...)`, with the arrays in registers.
+    const auto each_row = [&](const Run& run, const auto& visit) {
+        [&, first = done, rows = std::size_t{run.count}](Values*... arrays) {
+            for (std::size_t row = 0; row < rows; ++row) visit(first + row, row, arrays[row]...);
         }(array_of<Values>(run)...);
         done += run.count;
-    });
+    };
+
+    if constexpr (plain && (std::is_trivially_copyable_v<Values> && ...)) {
+        // In one pass, so that a default which `prepare` overwrites is never stored.
+        const auto make = [&](std::size_t index, std::size_t /*row*/, Values&... memory) {
+            [&](Values... values) {
+                prepare(index, values...);
+                (move_into(&memory, values), ...);
+            }(Values()...);
+        };
+        editor.spawn_many(types, count, [&](const Run& run) { each_row(run, make); }, [](const Run& /*run*/) {});
+    } else if constexpr (fits) {
+        const auto construct = [](const Run& run) noexcept {
+            (std::uninitialized_value_construct_n(array_of<Values>(run), run.count), ...);
+        };
+        editor.spawn_many(types, count, construct, [&](const Run& run) {
+            each_row(run, [&, entities = run.entities()](std::size_t index, std::size_t row, Values&... values) {
+                if constexpr (plain) {
+                    prepare(index, values...);
+                } else {
+                    prepare(index, entities[row], values...);
+                }
+            });
+        });
+    }
 }
 
 template <class... Components, class F>

@@ -90,13 +90,10 @@ public:
     /// what comparing them says does not.
     Version advance_clock() const { return clock_.fetch_add(1, std::memory_order_relaxed); }
 
-    struct Spawned {
-        Entity entity;
-        Place place;
-    };
-
-    /// Adds an entity. The caller constructs its values.
-    Spawned append(Archetype& archetype);
+    /// Adds an entity, in the last row of the tail. The caller constructs its values.
+    Entity append(Archetype& archetype);
+    /// Adds a copy of a row whose archetype is `plain`.
+    Entity append_copy(const Route& route, Place source);
     /// Adds entities, a chunk at a time. `construct` is called before they have ids; if it throws, it must leave
     /// nothing. `done` is called once they exist.
     void append(Archetype& archetype, std::size_t count, FunctionRef<void(const Run&)> construct,
@@ -109,9 +106,9 @@ public:
     void erase_all(Archetype& archetype);
 
     /// Components that the target lacks are destroyed, and those that only it has are left unconstructed.
-    Place move_to(Archetype& target, Entity entity, Place from);
+    Place move(const Route& route, Entity entity, Place from);
     /// The same for every entity of `source`, in order. `arrived` must not throw.
-    void move_all(Archetype& target, Archetype& source, FunctionRef<void(const Run&)> arrived);
+    void move_all(const Route& route, Archetype& source, FunctionRef<void(const Run&)> arrived);
 
     /// Gives an entity a new id where it is. The old one is dead.
     Entity renew(Entity entity);
@@ -156,11 +153,14 @@ private:
     /// Makes sure of room for one more entity, and returns where. `commit_rows` then takes the room.
     Place next_place(Archetype& archetype);
     Place open_chunk(Archetype& archetype);
-    void commit_rows(Place first, std::uint32_t rows);
+    void commit_rows(Archetype& archetype, Place first, std::uint32_t rows);
+    template <bool plain>
+    Place move_row(const Route& route, Entity entity, Place from);
+    template <bool plain>
     void close_gap(Place gap);
-    void forget_rows(Archetype& archetype);
+    void use_chunks(Archetype& archetype, std::uint32_t count);
+    void shrink_to(Archetype& archetype, std::uint32_t chunks);
     void add_slab(Archetype& archetype);
-    void release_spare_slabs(Archetype& archetype);
 
     EntityTable entities_;
     std::vector<ChunkSlot> chunks_;
