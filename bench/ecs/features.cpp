@@ -15,20 +15,40 @@ struct Owned {
     std::vector<float> values;
 };
 
-/// Makes and ends 10,000 instances of a prefab that has five plain components, and `vectors` that own `bytes` each.
-double cycle(benchmark::State& state, bool pooled, int vectors, std::size_t bytes) {
+struct Trail {
+    Buffer<vec3> points;
+};
+
+/// What a prefab has besides five plain components.
+struct Load {
+    /// Vectors that own `bytes` each.
+    int vectors = 0;
+    std::size_t bytes = 0;
+    /// A buffer that starts empty, and grows to this during each life.
+    int trail_points = 0;
+    /// Strings of 40 letters, in one vector.
+    std::size_t strings = 0;
+};
+
+/// Makes and ends 10,000 instances.
+double cycle(benchmark::State& state, bool pooled, Load load) {
     World world;
     const Entity prefab = world.spawn(Prefab{}, Position{}, Velocity{}, Rotation{}, Scale{}, Lifetime{});
-    const std::vector<float> values(bytes / sizeof(float));
+    const std::vector<float> values(load.bytes / sizeof(float));
     [&]<int... numbers>(std::integer_sequence<int, numbers...>) {
-        ((numbers < vectors ? world.add(prefab, Owned<numbers>{values}) : void()), ...);
+        ((numbers < load.vectors ? world.add(prefab, Owned<numbers>{values}) : void()), ...);
     }(std::make_integer_sequence<int, 4>());
+    if (load.trail_points > 0) world.add<Trail>(prefab);
+    if (load.strings > 0) world.add(prefab, std::vector(load.strings, std::string(40, 'a')));
     if (pooled) world.add<Pool>(prefab);
 
     std::vector<Entity> instances(10'000);
     const double seconds = seconds_a_round(state, [&](Stopwatch& watch) {
         watch.time([&] {
             for (Entity& instance : instances) instance = pooled ? lend(world, prefab) : world.instantiate(prefab);
+            world.query<Trail>().each([&](Trail& trail) {
+                for (int i = 0; i < load.trail_points; ++i) trail.points.push_back(vec3(1));
+            });
             for (const Entity instance : instances) pooled ? give_back(world, instance) : world.destroy(instance);
         });
     });
@@ -56,17 +76,19 @@ double hierarchy(benchmark::State& state, std::size_t moving) {
 }  // namespace
 
 void add_features() {
-    const auto add_cycle = [](const char* what, int vectors, std::size_t bytes) {
+    const auto add_cycle = [](const char* what, Load load) {
         for (const bool pooled : {true, false}) {
             add_cell(
                 {std::string("make and end ") + what, pooled ? "pooled" : "instantiate", "ns"},
-                [=](benchmark::State& state) { return cycle(state, pooled, vectors, bytes); }, 10);
+                [=](benchmark::State& state) { return cycle(state, pooled, load); }, 10);
         }
     };
-    add_cycle("plain values", 0, 0);
-    add_cycle("1 vector of 256 B", 1, 256);
-    add_cycle("4 vectors of 256 B", 4, 256);
-    add_cycle("1 vector of 4 KiB", 1, 4096);
+    add_cycle("plain values", {});
+    add_cycle("1 vector of 256 B", {.vectors = 1, .bytes = 256});
+    add_cycle("4 vectors of 256 B", {.vectors = 4, .bytes = 256});
+    add_cycle("a trail of 100 points", {.trail_points = 100});
+    add_cycle("8 strings", {.strings = 8});
+    add_cycle("32 strings", {.strings = 32});
     for (const std::size_t moving : {0, 1, 10'000}) {
         add_cell(
             {"hierarchy of 100,000, " + std::to_string(moving) + " roots moved", "Shoal", "us"},

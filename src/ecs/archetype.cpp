@@ -72,7 +72,8 @@ Archetype::Archetype(std::span<const Part> parts) {
     entity_strip = take_strip(align_up(capacity * sizeof(Entity)));
 
     std::vector<Part> ordered(parts.begin(), parts.end());
-    const auto others = std::ranges::stable_partition(ordered, [](const Part& part) { return stride_of(*part.type) > 0; });
+    const auto others =
+        std::ranges::stable_partition(ordered, [](const Part& part) { return stride_of(*part.type) > 0; });
     for (const Part& part : ordered) {
         const TypeInfo& type = *part.type;
         const bool enableable = type.kind == ComponentKind::enableable;

@@ -2,6 +2,7 @@
 
 #include <shoal/ecs/detail/archetype.hpp>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -12,6 +13,12 @@ class ChunkPool {
 public:
     /// The largest slab is one huge page.
     static constexpr std::size_t max_slab_chunks = Pages::huge / chunk_bytes;
+
+    /// For an archetype that has `chunks`. A rare one costs 16 KiB, and a common one doubles until it lies on huge
+    /// pages. No slab has 2 or 4 chunks: the hardware has hardly begun to prefetch such an array when it ends.
+    static std::size_t next_slab_chunks(std::size_t chunks) {
+        return chunks == 0 ? 1 : std::clamp<std::size_t>(std::bit_floor(chunks), 8, max_slab_chunks);
+    }
 
     /// `chunks` is a power of two. A small world takes just what it needs. A larger one cuts up huge pages, so that it
     /// has few TLB misses however many archetypes share it.

@@ -44,7 +44,8 @@ bool Cursor::next(void** arrays) {
             continue;
         }
 
-        const ChunkSlot& slot = query_.storage_.chunk(archetype.chunks[next_chunk_]);
+        const bool is_tail = next_chunk_ + 1 == archetype.used_chunks;  // Spares a small archetype one cache miss.
+        const ChunkSlot& slot = query_.storage_.chunk(is_tail ? archetype.tail : archetype.chunks[next_chunk_]);
         std::size_t chunks = 1;
         if (join_ && match.joinable) {
             chunks = std::min<std::size_t>(slot.slab_chunks - slot.index_in_slab, archetype.used_chunks - next_chunk_);

@@ -69,10 +69,11 @@ bool Editor::copies_need_remapping(Entity entity) const {
     const Place place = storage_.place_of(entity);
     Archetype& archetype = storage_.archetype_at(place);
     if (!archetype.refers || archetype.related) return archetype.related;
-    return std::ranges::any_of(storage_.archetypes().to_instances(archetype).target->columns, [&](const Column& column) {
-        return column.refers && refers_to(column.type->schema(), storage_.find(place, *column.type),
-                                          [&](Entity other) { return other == entity; });
-    });
+    return std::ranges::any_of(
+        storage_.archetypes().to_instances(archetype).target->columns, [&](const Column& column) {
+            return column.refers && refers_to(column.type->schema(), storage_.find(place, *column.type),
+                                              [&](Entity other) { return other == entity; });
+        });
 }
 
 void Editor::require_copyable(Entity entity) const {
@@ -116,7 +117,8 @@ void Editor::finish_copies() {
     for (std::size_t i = 0; i < copies_.size(); ++i) {
         const Entity copy = copies_[i];
         const Entity original = group_->members()[i];
-        for (const Column& column : storage_.archetypes().to_instances(storage_.archetype_of(original)).target->columns) {
+        for (const Column& column :
+             storage_.archetypes().to_instances(storage_.archetype_of(original)).target->columns) {
             const TypeInfo& type = *column.type;
             if (!column.refers || type.kind == ComponentKind::chunk) continue;
             if (!column.shared) {

@@ -22,6 +22,13 @@ bool has_cleanup_besides(const Archetype& archetype, const TypeInfo* allowed) {
 
 Entity Editor::park(Entity entity, const TypeInfo& kept) {
     storage_.require_unfrozen("give an entity back to its pool");
+    const Place place = storage_.place_of(entity);
+    if (Archetype& from = storage_.archetype_at(place); !from.related && !from.watched) {
+        if (has_cleanup_besides(from, &kept)) return {};
+        storage_.move(storage_.archetypes().with(from, type_info<Parked>), entity, place);
+        return storage_.renew(entity);
+    }
+
     group_->collect(storage_, entity);
     const std::span<const Entity> members = group_->members();
     for (const Entity member : members) {
@@ -49,6 +56,7 @@ Entity Editor::park(Entity entity, const TypeInfo& kept) {
 
 bool Editor::revive(Entity parked, Entity prefab, const TypeInfo& kept) {
     storage_.require_unfrozen("take an entity from its pool");
+    if (revive_alone(parked, prefab, kept)) return true;
     group_->collect(storage_, parked);
     copies_.assign(group_->members().begin(), group_->members().end());
     group_->collect(storage_, prefab);
@@ -64,6 +72,28 @@ bool Editor::revive(Entity parked, Entity prefab, const TypeInfo& kept) {
         overwrite(copies_[done], group_->members()[done], done == 0 ? &kept : nullptr);
     finish_copies();
     hooks_->settle();
+    return true;
+}
+
+/// The usual case: one entity that refers to none, has no hooks, and came back with the components that it left with.
+bool Editor::revive_alone(Entity parked, Entity prefab, const TypeInfo& kept) {
+    Archetypes& archetypes = storage_.archetypes();
+    Archetype& waiting = storage_.archetype_of(parked);
+    Archetype& pattern = *archetypes.to_instances(storage_.archetype_of(prefab)).target;
+    if (pattern.refers || pattern.watched || !pattern.switches.empty()) return false;
+    const Route& route = archetypes.without(waiting, type_info<Parked>);
+    if (route.target != archetypes.with(pattern, kept).target) return false;
+
+    const Place from = storage_.place_of(prefab);
+    const Place to = storage_.place_of(parked);
+    for (const Column& column : pattern.arrays) {
+        const TypeInfo& type = *column.type;
+        if (!column.plain && !type.operations.assign) return false;
+        void* const value = storage_.find(to, type);
+        const void* const source = storage_.find(from, type);
+        column.plain ? copy_bytes(value, source, column.stride) : type.operations.assign(value, source);
+    }
+    storage_.move(route, parked, to);
     return true;
 }
 

@@ -43,7 +43,9 @@ std::size_t Playback::step(Records records) {
 std::size_t Playback::spawn(Records records) {
     Command& first = command_at(records.front());
     const Payload& payload = *first.payload;
-    const auto alike = [&](const Command& command) { return command.action == Action::spawn && command.payload == &payload; };
+    const auto alike = [&](const Command& command) {
+        return command.action == Action::spawn && command.payload == &payload;
+    };
     const Archetypes::Recipe& recipe = storage_.archetypes().of_constant(payload.types);
     Archetype& archetype = *recipe.archetype;
     const bool refers = payload.has_shared || archetype.refers;

@@ -10,8 +10,6 @@
 namespace shoal::detail {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 /// Below this, waking a worker and moving the data to its cache costs more than the system does.
 constexpr std::chrono::microseconds worth_a_job{20};
 
@@ -47,11 +45,10 @@ bool update_shared(ScheduleNode& node, const Sources& sources) {
     return update(node, sources);
 }
 
-void execute(ScheduleNode& node, const Sources& sources, const WorkPath& path) {
-    const auto inside = enter_context({.system = &node.identity, .path = path});
-    const Clock::time_point start = Clock::now();
+void execute(ScheduleNode& node, const Sources& sources, Stopwatch& stopwatch) {
+    stopwatch.start();
     const bool ran = node.system->access.exclusive ? update(node, sources) : update_shared(node, sources);
-    const std::chrono::nanoseconds time = Clock::now() - start;
+    const std::chrono::nanoseconds time = stopwatch.lap();
     const bool is_first = node.expected_time == std::chrono::nanoseconds::max();
     node.expected_time = is_first ? time : std::max(time, node.expected_time / 2);
     if (!ran) return;
@@ -87,6 +84,8 @@ RunPlan::RunPlan(const std::vector<ScheduleNode*>& leaves) {
 
 void RunPlan::run(const Sources& sources) {
     fork_ = job_context().path.fork();
+    const auto restore_context = enter_context({});
+    stopwatch_.stop();
     for (std::size_t index = 0; index < steps_.size(); ++index) dispatch(index, sources);
     for (const InFlight& each : in_flight_) sources.world.jobs().wait(each.job);
     in_flight_.clear();
@@ -102,12 +101,18 @@ void RunPlan::run(const Sources& sources) {
 }
 
 /// A failure costs the steps that follow from it and no others, so what is left does not depend on timing.
-void RunPlan::attempt(Step& step, const Sources& sources) {
+void RunPlan::attempt(Step& step, const Sources& sources, Stopwatch& stopwatch) {
     for (std::size_t i = 0; any_failure_ && i < step.follows.size(); ++i) {
         if (step.follows[i] && steps_[i].failure) return;
     }
-    step.failure = catch_failure([&] { execute(*step.node, sources, fork_.branch(&step - steps_.data())); });
-    if (step.failure) any_failure_ = true;
+    JobContext& context = job_context();  // The job or `run` puts it back.
+    context.system = &step.node->identity;
+    context.path.enter_branch(fork_, &step - steps_.data());
+    if (std::exception_ptr failure = catch_failure([&] { execute(*step.node, sources, stopwatch); })) {
+        step.failure = std::move(failure);
+        any_failure_ = true;
+        stopwatch.stop();
+    }
 }
 
 void RunPlan::dispatch(std::size_t index, const Sources& sources) {
@@ -116,6 +121,7 @@ void RunPlan::dispatch(std::size_t index, const Sources& sources) {
     if (!node.system || !node.effectively_enabled()) return;
 
     JobSystem& jobs = sources.world.jobs();
+    if (!in_flight_.empty()) stopwatch_.stop();
     bool blocked = false;
     prerequisites_.clear();
     for (const InFlight& each : in_flight_) {
@@ -129,10 +135,13 @@ void RunPlan::dispatch(std::size_t index, const Sources& sources) {
     if (run_here) {
         for (const JobHandle job : prerequisites_) jobs.wait(job);
         std::erase_if(in_flight_, [&](const InFlight& each) { return step.follows[each.step]; });
-        attempt(step, sources);
+        attempt(step, sources, stopwatch_);
     } else {
-        in_flight_.push_back(
-            {index, jobs.schedule([this, &step, &sources] { attempt(step, sources); }, prerequisites_)});
+        const auto job = [this, &step, &sources] {
+            Stopwatch own;
+            attempt(step, sources, own);
+        };
+        in_flight_.push_back({index, jobs.schedule(job, prerequisites_)});
     }
 }
 

@@ -6,6 +6,7 @@
 #include <exception>
 
 #include "ecs/schedule_node.hpp"
+#include "ecs/stopwatch.hpp"
 
 namespace shoal::detail {
 
@@ -37,12 +38,14 @@ private:
     };
 
     void dispatch(std::size_t index, const Sources& sources);
-    void attempt(Step& step, const Sources& sources);
+    void attempt(Step& step, const Sources& sources, Stopwatch& stopwatch);
 
     std::vector<Step> steps_;
     /// Each step of this run is a branch from here, on whichever thread it runs.
     WorkPath fork_;
     std::atomic<bool> any_failure_{false};
+    /// The calling thread's. It stops whenever that thread may wait.
+    Stopwatch stopwatch_;
     // Members only so that a steady run allocates nothing.
     std::vector<InFlight> in_flight_;
     std::vector<JobHandle> prerequisites_;

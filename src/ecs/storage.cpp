@@ -231,10 +231,8 @@ void Storage::use_chunks(Archetype& archetype, std::uint32_t count) {
     for (Column& column : archetype.columns) column.tail = tail.array(column.site.values);
 }
 
-/// Each slab doubles the archetype, so a rare one costs 16 KiB and a common one soon lies on huge pages.
 void Storage::add_slab(Archetype& archetype) {
-    const auto count =
-        static_cast<std::uint16_t>(std::clamp<std::size_t>(archetype.chunks.size(), 1, ChunkPool::max_slab_chunks));
+    const auto count = static_cast<std::uint16_t>(ChunkPool::next_slab_chunks(archetype.chunks.size()));
     SHOAL_REQUIRE(chunks_.size() - free_chunks_.size() + count <= Place::max_chunks, "a world holds at most ",
                   Place::max_chunks, " chunks (32 GiB)");
     archetype.written.resize((archetype.chunks.size() + count) * archetype.column_count);
@@ -251,8 +249,8 @@ void Storage::add_slab(Archetype& archetype) {
     }
 }
 
-/// For an archetype whose later chunks are empty. One spare chunk stays, so that a count that wavers around the edge of a
-/// slab costs nothing. An empty archetype with shared values keeps none, since a world may pass through very many.
+/// For an archetype whose later chunks are empty. One spare chunk stays, so that a count that wavers around the edge of
+/// a slab costs nothing. An empty archetype with shared values keeps none, since a world may pass through very many.
 void Storage::shrink_to(Archetype& archetype, std::uint32_t chunks) {
     use_chunks(archetype, chunks);
     archetype.last_rows = archetype.capacity;
@@ -262,7 +260,8 @@ void Storage::shrink_to(Archetype& archetype, std::uint32_t chunks) {
     while (!archetype.chunks.empty()) {
         const ChunkSlot& last = chunks_[archetype.chunks.back()];
         if (archetype.chunks.size() - last.slab_chunks < kept) return;
-        free_chunks_.insert(free_chunks_.end(), archetype.chunks.rbegin(), archetype.chunks.rbegin() + last.slab_chunks);
+        free_chunks_.insert(free_chunks_.end(), archetype.chunks.rbegin(),
+                            archetype.chunks.rbegin() + last.slab_chunks);
         archetype.chunks.resize(archetype.chunks.size() - last.slab_chunks);
         pool_->give(last.slab, last.slab_chunks);
     }

@@ -19,25 +19,32 @@ public:
         if (!world.has<PoolStock>(prefab)) world.add<PoolStock>(prefab);
     }
 
-    Source source(const Pool& pool) { return stock().ledger.source({pool.capacity, pool.when_empty}); }
+    bool at_limit(const Pool& pool) { return stock().ledger.counts.lent >= pool.capacity; }
 
     Entity lend(const Pool& pool) {
-        if (source(pool) == Source::oldest_loan) give_back(stock().ledger.oldest);
-        while (source(pool) == Source::idle) {
-            if (const Entity instance = revive_next()) return instance;
+        for (;;) {
+            switch (stock().ledger.source({pool.capacity, pool.when_empty})) {
+                case Source::idle:
+                    if (const Entity instance = revive_next()) return instance;
+                    break;
+                case Source::new_object: {
+                    const Entity instance = make();
+                    stock().ledger.lend();
+                    return instance;
+                }
+                case Source::oldest_loan: give_back(stock().ledger.oldest); break;
+                case Source::nowhere: return {};
+            }
         }
-        if (source(pool) != Source::new_object) return {};
-        const Entity instance = make();
-        stock().ledger.lend();
-        return instance;
     }
 
     void give_back(std::uint32_t slot) {
         const Entity instance = stock().instances[slot];
         const Entity parked = editor_.park(instance, type_info<Pooled>);
         if (parked) {
-            stock().instances[slot] = parked;
-            stock().ledger.take_back(slot);
+            PoolStock& books = stock();
+            books.instances[slot] = parked;
+            books.ledger.take_back(slot);
         } else {  // It has cleanup components of the user's, which must go through their usual end.
             world_.destroy(instance);
             write_off(slot);
@@ -68,7 +75,7 @@ public:
 
 private:
     /// Found afresh each time, since a structural change may move the prefab.
-    PoolStock& stock() { return world_.get<PoolStock>(prefab_); }
+    PoolStock& stock() { return *editor_.storage().find<PoolStock>(prefab_); }
 
     Entity make() {
         const Entity instance = world_.instantiate(prefab_);
@@ -81,8 +88,9 @@ private:
 
     /// Drops the instance, and returns a default handle, if its group is no longer the size of the prefab's.
     Entity revive_next() {
-        const std::uint32_t slot = stock().ledger.idle.back();
-        const Entity instance = stock().instances[slot];
+        const PoolStock& before = stock();
+        const std::uint32_t slot = before.ledger.idle.back();
+        const Entity instance = before.instances[slot];
         const auto settle_books = [&] {
             if (world_.alive(instance)) {
                 stock().ledger.lend();
@@ -124,9 +132,7 @@ Entity lend(World& world, Entity prefab) {
         const Pool pool = world.get<const Pool>(prefab);
         Keeper keeper(world, prefab);
         // A loan that has been destroyed must neither count against the limit nor be taken back.
-        if (const Source source = keeper.source(pool); source == Source::oldest_loan || source == Source::nowhere) {
-            write_off_destroyed(world);
-        }
+        if (pool.when_empty != WhenEmpty::grow && keeper.at_limit(pool)) write_off_destroyed(world);
         instance = keeper.lend(pool);
     });
     return instance;

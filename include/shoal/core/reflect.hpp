@@ -11,14 +11,14 @@
 ///
 /// A field may be a number, bool, enum, std::string, Entity, a GLM vector, quaternion or matrix, another reflected
 /// type, or an array or std::vector of those. Up to 64 fields.
-#define SHOAL_REFLECT(Type, ...)                                                                              \
-    [[maybe_unused]] inline const ::shoal::Schema& shoal_schema(::shoal::detail::SchemaTag<Type>) {           \
-        using Owner = Type;                                                                                   \
-        static constexpr auto fields = ::shoal::detail::field_list(SHOAL_DETAIL_FIELDS(__VA_ARGS__) nullptr); \
-        static constexpr ::shoal::Schema schema = ::shoal::detail::record_schema<Owner>(#Type, fields);       \
-        return schema;                                                                                        \
-    }                                                                                                         \
-    static_assert(::shoal::detail::HasSchema<Type>,                                                           \
+#define SHOAL_REFLECT(Type, ...)                                                                                    \
+    [[maybe_unused]] inline const ::shoal::Schema& shoal_schema(::shoal::detail::SchemaTag<Type>) {                 \
+        using ShoalOwner [[maybe_unused]] = Type;                                                                   \
+        static constexpr auto shoal_fields = ::shoal::detail::field_list(SHOAL_DETAIL_FIELDS(__VA_ARGS__) nullptr); \
+        static constexpr ::shoal::Schema shoal_record = ::shoal::detail::record_schema<Type>(#Type, shoal_fields);  \
+        return shoal_record;                                                                                        \
+    }                                                                                                               \
+    static_assert(::shoal::detail::HasSchema<Type>,                                                                 \
                   "Write SHOAL_REFLECT right after its type, inside the namespace of that type")
 
 namespace shoal {

@@ -117,8 +117,9 @@ constexpr Schema record_schema(std::string_view name, std::span<const Field> clo
 
 // Each rescan peels one name off the argument list.
 #define SHOAL_DETAIL_FIELDS(...) __VA_OPT__(SHOAL_DETAIL_SCAN64(SHOAL_DETAIL_FIELD(__VA_ARGS__)))
-#define SHOAL_DETAIL_FIELD(name, ...) \
-    ::shoal::detail::field<Owner, &Owner::name>(#name), __VA_OPT__(SHOAL_DETAIL_NEXT SHOAL_DETAIL_CALL(__VA_ARGS__))
+#define SHOAL_DETAIL_FIELD(name, ...)                             \
+    ::shoal::detail::field<ShoalOwner, &ShoalOwner::name>(#name), \
+        __VA_OPT__(SHOAL_DETAIL_NEXT SHOAL_DETAIL_CALL(__VA_ARGS__))
 #define SHOAL_DETAIL_NEXT() SHOAL_DETAIL_FIELD
 #define SHOAL_DETAIL_CALL ()
 #define SHOAL_DETAIL_SCAN64(...) \

@@ -84,6 +84,7 @@ private:
     void drop(Entity entity, const TypeInfo& type);
     void copy_rows(Entity source, std::size_t count, FunctionRef<void(const Run&)> done);
     void overwrite(Entity entity, Entity source, const TypeInfo* kept);
+    bool revive_alone(Entity parked, Entity prefab, const TypeInfo& kept);
     void link(Entity child, Entity parent);
 
     // These call hooks, and leave their commands waiting.

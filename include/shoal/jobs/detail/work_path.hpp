@@ -25,14 +25,18 @@ public:
 
     /// The start of one branch from a point that `fork` returned.
     WorkPath branch(std::uint64_t index) const {
-        WorkPath path = *this;
-        if (lost() || length_ == max_length) {
-            path.length_ = 0;
-        } else {
-            path.numbers_[path.length_++] = index;
-            path.numbers_[path.length_++] = 0;
-        }
+        WorkPath path;
+        path.enter_branch(*this, index);
         return path;
+    }
+
+    /// The same in place, which copies only the numbers in use.
+    void enter_branch(const WorkPath& point, std::uint64_t index) {
+        length_ = point.lost() || point.length_ == max_length ? 0 : point.length_ + 2;
+        if (lost()) return;
+        for (std::size_t i = 0; i < point.length_; ++i) numbers_[i] = point.numbers_[i];
+        numbers_[length_ - 2] = index;
+        numbers_[length_ - 1] = 0;
     }
 
     /// Whether it lies beyond `max_forks`, and so says nothing.
