@@ -20,14 +20,12 @@ void fall(Query<Height, const Fall> drops, const Time& time) {
     drops.par_each([&](Height& height, const Fall& rate) { height.value -= rate.speed * time.dt; });
 }
 
-// Destroying is a structural change, so this system takes the whole world.
-void land(World& world) {
-    std::vector<Entity> landed;
-    world.query<const Height>().each([&](Entity drop, const Height& height) {
-        if (height.value <= 0) landed.push_back(drop);
+void land(Query<const Height> drops, Landed& landed, Commands& commands) {
+    drops.each([&](Entity drop, const Height& height) {
+        if (height.value > 0) return;
+        commands.destroy(drop);
+        ++landed.drops;
     });
-    for (const Entity drop : landed) world.destroy(drop);
-    world.singleton<Landed>().drops += static_cast<int>(landed.size());
 }
 
 class Cloud {

@@ -107,4 +107,28 @@ TEST_F(SettingsTest, RefuseTheRestWithTheRangeAndChangeNothing) {
     EXPECT_EQ(speed, 2);
 }
 
+TEST(App, EventsCrossBetweenFramesAndTicksExactlyOnce) {
+    struct Key {
+        int code;
+    };
+    App app({.threads = 2});
+    std::string keys;
+    std::string ticks;
+    app.add_system("press", [code = 0](EventWriter<Key>& writer) mutable { writer.send({code++}); })
+        .in(groups::initialization);
+    app.add_system("step", [&](EventReader<Key>& reader, EventWriter<Time>& writer, const Time& time) {
+        for (const Key key : reader.read()) keys += std::to_string(key.code);
+        writer.send(time);
+    });
+    app.add_system("show",
+                   [&](EventReader<Time>& reader) {
+                       for (const Time& time : reader.read()) ticks += std::to_string(time.tick);
+                   })
+        .in(groups::presentation);
+
+    for (const int due : {0, 0, 0, 3, 0, 1, 2}) app.frame(due / 60.0 + 1e-6);
+    EXPECT_EQ(keys, "0123456");
+    EXPECT_EQ(ticks, "012345");
+}
+
 }  // namespace

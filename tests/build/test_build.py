@@ -1,5 +1,6 @@
 """What the compiler and the build say to a user, and to someone who breaks the layers."""
 
+import concurrent.futures
 import os
 import pathlib
 import re
@@ -14,7 +15,10 @@ PRELUDE = """
 using namespace shoal;
 struct Position { float x; };
 struct Velocity { float x; };
-void use(World& world, const World& frozen, Schedule& schedule) {
+struct Huge { char bytes[20000]; };
+struct Stunned { static constexpr auto shoal_kind = ComponentKind::enableable; int ticks; };
+struct Team { static constexpr auto shoal_kind = ComponentKind::shared; int n; bool operator==(const Team&) const; };
+void use(World& world, const World& frozen, Schedule& schedule, Commands& commands) {
 """
 
 
@@ -34,21 +38,38 @@ class Headers(unittest.TestCase):
             for included in re.findall(r"#include [<\"](.+)[>\"]", header.read_text()):
                 self.assertRegex(included, r"^(shoal/.*|glm/.*|[a-z_]+)$", header)
 
-    def test_a_mistake_is_explained_by_the_first_error(self):
-        for statement, phrase in [
+    def test_a_mistake_gives_one_error_that_explains_it(self):
+        mistakes = [
             ("world.spawn(Position{}, Position{});", "at most one component of each type"),
+            ("commands.spawn(Position{}, Position{});", "at most one component of each type"),
             ("world.query<Position, const Position>();", "names one component twice"),
             ("world.query<Position&>();", "without '&'"),
             ("world.query<Entity, Position>();", "Entity is not a component"),
             ("frozen.query<Position>();", "can only read"),
             ("world.query<const Position>().each([](Position&) {});", "const T& for const T"),
-            ("struct Huge { char bytes[20000]; }; world.spawn(Huge{});", "too large for a 16 KiB chunk"),
+            ("world.query<Position>().each([](Position) {});", "the write would be lost"),
+            ("world.query<Team>();", "read-only"),
+            ("world.query<Parent>();", "read-only"),
+            ("world.add(Entity{}, Parent{});", "use set_parent()"),
+            ("world.set_enabled<Position>({}, true);", "cannot be switched"),
+            ("world.lookup<const Stunned>().set_enabled({}, true);", "only reads"),
+            ("world.query<Stunned>().each_chunk([](std::span<Stunned>) {});", "take a Chunk"),
+            ("(void)world.query<Position>().where(Position{});", "filters by a shared component"),
+            ("world.on_add<Position>([](Position&) {});", "A hook takes an Entity"),
+            ("world.spawn(Huge{});", "too large for a 16 KiB chunk"),
+            ("commands.add<Huge>(Entity{});", "too large for a 16 KiB chunk"),
             ('schedule.add("a", [](Position) {});', "A system's parameter must be"),
+            ('schedule.add("a", [](Commands) {});', "A system's parameter must be"),
             ('schedule.add("a", [](auto) {});', "cannot be auto"),
-        ]:
+        ]
+        with concurrent.futures.ThreadPoolExecutor(2) as pool:
+            results = pool.map(lambda mistake: compile_text(PRELUDE + mistake[0] + "}"), mistakes)
+        for (statement, phrase), result in zip(mistakes, results):
             with self.subTest(statement):
-                errors = [line for line in compile_text(PRELUDE + statement + "}").stderr.splitlines() if "error" in line]
+                errors = [line for line in result.stderr.splitlines() if "error:" in line]
+                self.assertEqual(len(errors), 1, result.stderr)
                 self.assertIn(phrase, errors[0])
+                self.assertLess(len(result.stderr.splitlines()), 20, result.stderr)
 
     def test_reflection_in_the_wrong_namespace_is_refused(self):
         source = "#include <shoal/core.hpp>\nnamespace game { struct A { int x; }; }\nSHOAL_REFLECT(game::A, x);"

@@ -2,7 +2,9 @@
 
 #include <shoal/ecs.hpp>
 
+#include <algorithm>
 #include <atomic>
+#include <ostream>
 
 namespace parts {
 
@@ -31,6 +33,49 @@ SHOAL_REFLECT(Hungry);
 
 struct Asleep {};
 
+struct Target {
+    shoal::Entity entity;
+};
+SHOAL_REFLECT(Target, entity);
+
+struct Stunned {
+    static constexpr auto shoal_kind = shoal::ComponentKind::enableable;
+    int ticks = 0;
+};
+SHOAL_REFLECT(Stunned, ticks);
+
+struct Team {
+    static constexpr auto shoal_kind = shoal::ComponentKind::shared;
+    int number = 0;
+    bool operator==(const Team&) const = default;
+};
+SHOAL_REFLECT(Team, number);
+
+struct Bounds {
+    static constexpr auto shoal_kind = shoal::ComponentKind::chunk;
+    int largest = -1;
+};
+
+struct Handle {
+    static constexpr auto shoal_kind = shoal::ComponentKind::cleanup;
+    int number = 0;
+};
+SHOAL_REFLECT(Handle, number);
+
+/// The entities of a query that has only filters, in its order.
+template <class... Terms>
+std::vector<shoal::Entity> entities_of(const shoal::Query<Terms...>& query) {
+    std::vector<shoal::Entity> entities;
+    query.each([&](shoal::Entity entity) { entities.push_back(entity); });
+    return entities;
+}
+
+inline std::vector<shoal::Entity> children_of(const shoal::World& world, shoal::Entity parent) {
+    std::vector<shoal::Entity> children;
+    world.each_child(parent, [&](shoal::Entity child) { children.push_back(child); });
+    return children;
+}
+
 /// Counts its living copies, and knows if it was moved by copying its bytes.
 class Tracked {
 public:
@@ -55,3 +100,9 @@ private:
 };
 
 }  // namespace parts
+
+namespace shoal {
+inline std::ostream& operator<<(std::ostream& out, Entity entity) {
+    return out << entity.index << ':' << entity.generation;
+}
+}  // namespace shoal

@@ -1,10 +1,8 @@
-// Random operations on a World, beside the same operations on a map of plain records.
+// Random operations on a model, on a world directly, and on a second world through a command buffer.
 
-#include <algorithm>
-#include <map>
 #include <random>
 
-#include "ecs/components.hpp"
+#include "ecs/model_kinds.hpp"
 #include "support/checks.hpp"
 
 namespace {
@@ -12,61 +10,89 @@ namespace {
 using namespace shoal;
 using namespace parts;
 
-/// So large that a few entities fill a chunk, and a short test crosses many chunks and slabs.
-struct Bulky {
-    std::array<int, 750> numbers;
+struct Patient {
+    using ShoalTerms = Aspect<const Health, Optional<const Name>>;
+    const Health& health;
+    const Name* name;
 };
 
-/// Each kind of component, made from a number and read back as one.
-template <class T>
-T make(int number) {
-    if constexpr (std::is_same_v<T, Name>) {
-        return {std::string(number % 40, ' ') + std::to_string(number)};
-    } else if constexpr (std::is_same_v<T, std::vector<int>>) {
-        return T(1 + number % 5, number);
-    } else if constexpr (std::is_same_v<T, Bulky>) {
-        Bulky bulky{};
-        bulky.numbers.fill(number);
-        return bulky;
-    } else if constexpr (std::is_empty_v<T>) {
-        return {};
-    } else {
-        return T{number};
+template <class... Terms>
+std::set<Entity> set_of(const Query<Terms...>& query) {
+    const std::vector<Entity> entities = entities_of(query);
+    EXPECT_EQ(query.count(), entities.size());
+    return {entities.begin(), entities.end()};
+}
+
+/// A world, and what its hooks and change filters have told.
+class Subject {
+public:
+    /// Hooks turn the fast paths off, so only some trials have them.
+    Subject(JobSystem& jobs, bool hooked) : world(jobs), hooked_(hooked) {
+        if (!hooked) return;
+        world.on_add<Health>([this](Entity entity) { EXPECT_TRUE(heard_of_.insert(entity).second); });
+        world.on_remove<Health>([this](Entity entity) { EXPECT_EQ(heard_of_.erase(entity), 1U); });
     }
-}
 
-int read(const Health& health) { return health.points; }
-int read(const Name& name) { return std::stoi(name.text); }
-int read(const std::vector<int>& numbers) { return numbers.back(); }
-int read(const Bulky& bulky) { return bulky.numbers.front() == bulky.numbers.back() ? bulky.numbers.back() : -1; }
-int read(const Tracked& tracked) { return tracked.intact() ? tracked.value : -1; }
-int read(Hungry /*tag*/) { return 0; }
-int read(Prefab /*tag*/) { return 0; }
+    void compare(const Model& model, const std::vector<Entity>& issued) {
+        ASSERT_EQ(world.entity_count(), model.records.size());
+        for (const auto& [entity, record] : model.records) ASSERT_EQ(record_of(world, entity), record) << entity;
+        for (const Entity entity : issued) ASSERT_EQ(world.alive(entity), model.alive(entity)) << entity;
+        if (hooked_) {
+            EXPECT_EQ(heard_of_, model.select([](const Record& each) { return each.has<Health>(); }));
+        }
+        compare_queries(model);
+        compare_changes(model);
+    }
 
-template <class F>
-void for_each_kind(const F& visit) {
-    [&]<class... Ts>(detail::Types<Ts...>) {
-        (visit.template operator()<Ts>(), ...);
-    }(detail::Types<Health, Name, std::vector<int>, Bulky, Tracked, Hungry, Prefab>{});
-}
+    World world;
 
-using Record = std::map<const TypeInfo*, int>;
+private:
+    void compare_queries(const Model& model) {
+        std::set<Entity> patients;
+        world.query<Patient, AnyOf<Bulky, Stunned>, Without<Tracked>>().each([&](Entity entity, Patient patient) {
+            EXPECT_TRUE(patients.insert(entity).second);
+            EXPECT_EQ(patient.health.points, model.records.at(entity).value<Health>());
+            EXPECT_EQ(patient.name ? read(*patient.name) : -1, model.records.at(entity).value<Name>());
+        });
+        EXPECT_EQ(patients, model.select([](const Record& each) {
+            return each.has<Health>() && (each.has<Bulky>() || each.stunned()) && !each.has<Tracked>() &&
+                   !each.hidden();
+        }));
+        EXPECT_EQ(set_of(world.query<Without<Stunned>, Including<Prefab, Disabled>>().where(Team{1})),
+                  model.select([](const Record& each) { return each.value<Team>() == 1 && !each.stunned(); }));
+        EXPECT_EQ(set_of(world.query<With<Handle, Destroyed>>()),
+                  model.select([](const Record& each) { return each.has<Destroyed>(); }));
+    }
 
-template <class T>
-bool has(const Record& record) {
-    return record.contains(&type_info<T>);
-}
+    /// A change filter may report too much, but never too little.
+    void compare_changes(const Model& model) {
+        const std::set<Entity> reported = set_of(world.query<Changed<Health>>().since(compared_));
+        for (const auto& [entity, record] : model.records) {
+            const int before = std::exchange(healths_.try_emplace(entity, -1).first->second, record.value<Health>());
+            if (record.hidden() || !record.has<Health>() || before == record.value<Health>()) continue;
+            EXPECT_TRUE(reported.contains(entity)) << entity;
+        }
+        compared_ = world.checkpoint();
+        EXPECT_TRUE(world.query<Changed<Health>>().since(compared_).empty());
+    }
+
+    bool hooked_;
+    std::set<Entity> heard_of_;
+    Checkpoint compared_{};
+    std::map<Entity, int> healths_;
+};
 
 class Trial {
 public:
-    Trial(unsigned seed, int threads) : random_(seed), jobs_({.threads = threads}) {}
+    Trial(unsigned seed, int threads)
+        : random_(seed), jobs_({.threads = threads}), direct_(jobs_, seed % 3 == 0), deferred_(jobs_, seed % 3 == 0) {}
 
     std::uint64_t run(int steps) {
         for (int step = 0; step < steps && !testing::Test::HasFailure(); ++step) {
             // The world grows, then shrinks, then grows again into the memory that it gave back.
-            const bool shrinking = step * 3 / steps == 1;
-            act(shrinking && pick(2) == 0 ? 0 : pick(9));
-            if (step % 100 == 99) compare();
+            const bool shrinking = (step * 3 / steps == 1 && pick(2) == 0) || model_.records.size() > 400;
+            shrinking ? destroy(pick_entity()) : act();
+            if (pick(60) == 0 || step + 1 == steps) compare();
         }
         return world_.state_hash();
     }
@@ -74,120 +100,238 @@ public:
 private:
     int pick(int bound) { return static_cast<int>(random_() % bound); }
 
-    /// Mostly a living entity, sometimes a dead one.
+    /// Mostly one that exists, often a new one, and sometimes one that is gone.
     Entity pick_entity() {
         if (issued_.empty()) return {};
+        if (pick(4) == 0) return issued_.back();
         const Entity any = issued_[pick(static_cast<int>(issued_.size()))];
-        const auto living = model_.lower_bound(any);
-        return living == model_.end() || pick(10) == 0 ? any : living->first;
+        const auto existing = model_.records.lower_bound(any);
+        return existing == model_.records.end() || pick(10) == 0 ? any : existing->first;
     }
 
     template <class F>
     void with_random_kind(const F& action) {
-        for_each_kind([&, left = std::make_shared<int>(pick(7))]<class T>() {
-            if ((*left)-- == 0) action.template operator()<T>();
+        for_each_kind([&, chosen = pick(kind_count)]<class T>(int index) {
+            if (index == chosen) action.template operator()<T>();
         });
     }
 
-    void born(Entity entity, Record record) {
-        EXPECT_EQ(std::ranges::count(issued_, entity), 0) << "a handle was issued twice";
-        issued_.push_back(entity);
-        model_[entity] = std::move(record);
+    /// What the command buffer calls an entity.
+    Entity alias(Entity entity) { return placeholders_.contains(entity) ? placeholders_[entity] : entity; }
+
+    /// Where a direct call would fail a check, a command is skipped.
+    bool goes_ahead(bool possible) {
+        skips_ += possible ? 0 : 1;
+        return possible;
+    }
+
+    void born(Entity foretold, Entity actual, Entity placeholder) {
+        EXPECT_EQ(actual, foretold);
+        issued_.push_back(foretold);
+        if (placeholder) placeholders_[foretold] = placeholder;
+    }
+
+    template <class... Ts>
+    Entity spawn_in_model([[maybe_unused]] int number) {
+        return model_.spawn({{{&type_info<Ts>, read(make<Ts>(number))}...}});
     }
 
     template <class... Ts>
     void spawn([[maybe_unused]] int number) {
-        born(world_.spawn(make<Ts>(number)...), {{&type_info<Ts>, read(make<Ts>(number))}...});
+        born(spawn_in_model<Ts...>(number), world_.spawn(make<Ts>(number)...), commands_.spawn(make<Ts>(number)...));
     }
 
-    void instantiate(Entity pattern) {
-        if (!model_.contains(pattern)) return;
-        Record record = model_[pattern];
-        record.erase(&type_info<Prefab>);
-        std::vector<Entity> made(pick(4) == 0 ? pick(30) : 1);
-        world_.instantiate(pattern, made);
-        for (const Entity entity : made) born(entity, record);
+    template <class... Ts>
+    void spawn_many(int number) {
+        const int count = pick(20);
+        world_.spawn_many<Ts...>(
+            count, [&](std::size_t i, Ts&... values) { ((values = make<Ts>(number + static_cast<int>(i))), ...); });
+        for (int i = 0; i < count; ++i) {
+            const Entity entity = spawn_in_model<Ts...>(number + i);
+            born(entity, entity, commands_.spawn(make<Ts>(number + i)...));
+        }
     }
 
-    void act(int choice) {
-        const Entity entity = pick_entity();
-        const bool alive = model_.contains(entity);
-        const int number = pick(1000);
-        switch (choice) {
-            case 0:
-                for (int i = 0; i < 3; ++i) {
-                    const Entity victim = pick_entity();
-                    EXPECT_EQ(world_.destroy(victim), model_.erase(victim) == 1);
+    void instantiate(Entity prefab) {
+        if (model_.alive(prefab) && model_.group_of(prefab).size() > 10) return;
+        std::vector<Entity> made(pick(4) == 0 ? pick(12) : 1);
+        std::vector<Entity> placeholders(made.size());
+        if (pick(2) == 0 && model_.alive(prefab)) {
+            commands_.instantiate(alias(prefab), made.size());
+        } else {
+            for (Entity& placeholder : placeholders) placeholder = commands_.instantiate(alias(prefab));
+        }
+        if (!model_.alive(prefab)) return void(skips_ += made.size());
+        world_.instantiate(prefab, made);
+        for (std::size_t i = 0; i < made.size(); ++i) born(model_.instantiate(prefab), made[i], placeholders[i]);
+    }
+
+    void destroy(Entity entity) {
+        commands_.destroy(alias(entity));
+        EXPECT_EQ(world_.destroy(entity), model_.destroy(entity));
+    }
+
+    template <class T>
+    void add(Entity entity, int number, bool only_set) {
+        T value = make<T>(number);
+        T recorded = make<T>(number);
+        Record references;
+        if constexpr (std::is_same_v<T, Target>) {
+            references.target = value.entity = pick(2) == 0 ? entity : pick_entity();
+            recorded.entity = alias(value.entity);
+        } else if constexpr (std::is_same_v<T, Linked>) {
+            for (int i = pick(3); i >= 0; --i) {
+                value.members.push_back(references.linked.emplace_back(pick_entity()));
+                recorded.members.push_back(alias(value.members.back()));
+            }
+        }
+        only_set ? commands_.set(alias(entity), recorded) : commands_.add(alias(entity), recorded);
+        if (!goes_ahead(model_.alive(entity) && (!only_set || model_.records[entity].has<T>()))) return;
+        world_.add(entity, value);
+        Record& record = model_.records[entity];
+        record.values[&type_info<T>] = read(value);
+        if constexpr (std::is_same_v<T, Target>) record.target = references.target;
+        if constexpr (std::is_same_v<T, Linked>) record.linked = references.linked;
+    }
+
+    template <class T>
+    void remove(Entity entity) {
+        commands_.remove<T>(alias(entity));
+        EXPECT_EQ(world_.remove<T>(entity), model_.remove<T>(entity));
+    }
+
+    void set_enabled(Entity entity, bool enabled) {
+        commands_.set_enabled(alias(entity), enabled);
+        if (!goes_ahead(model_.alive(entity))) return;
+        world_.set_enabled(entity, enabled);
+        model_.set_enabled(entity, enabled);
+    }
+
+    void toggle(Entity entity, bool on) {
+        commands_.set_enabled<Stunned>(alias(entity), on);
+        if (!goes_ahead(model_.alive(entity) && model_.records[entity].has<Stunned>())) return;
+        world_.set_enabled<Stunned>(entity, on);
+        model_.records[entity].stunned_is_off = !on;
+    }
+
+    void set_parent(Entity child, Entity parent) {
+        commands_.set_parent(alias(child), alias(parent));
+        if (!goes_ahead(model_.alive(child) && (!parent || model_.alive(parent)))) return;
+        EXPECT_EQ(static_cast<bool>(world_.set_parent(child, parent)), goes_ahead(model_.set_parent(child, parent)));
+    }
+
+    /// A change to a whole query must be that of its entities in turn. `query(world)` makes it.
+    template <class F>
+    void change_all(const F& query, int number) {
+        const std::vector<Entity> entities = entities_of(query(world_));
+        const int change = pick(7);
+        if (change == 0) {
+            commands_.destroy(query(deferred_.world));
+            EXPECT_EQ(world_.destroy(query(world_)), entities.size());
+            for (const Entity entity : entities) model_.destroy(entity);
+            return;
+        }
+        with_random_kind([&]<class T>() {
+            if (change > 3) {
+                commands_.remove<T>(query(deferred_.world));
+                EXPECT_EQ(world_.remove<T>(query(world_)), entities.size());
+                for (const Entity entity : entities) model_.remove<T>(entity);
+            } else if constexpr (!std::is_same_v<T, Target> && !std::is_same_v<T, Linked>) {
+                commands_.add(query(deferred_.world), make<T>(number));
+                EXPECT_EQ(world_.add(query(world_), make<T>(number)), entities.size());
+                for (const Entity entity : entities) {
+                    if (model_.alive(entity)) model_.records[entity].values[&type_info<T>] = read(make<T>(number));
                 }
-                break;
-            case 1: number % 2 ? spawn<>(number) : spawn<Health, Bulky, Name>(number); break;
-            case 2: number % 2 ? spawn<Name, Bulky, Health>(number) : spawn<Prefab, Tracked, Health>(number); break;
-            case 3: instantiate(entity); break;
-            case 4:
-            case 5:
-                if (!alive) break;
-                with_random_kind([&]<class T>() {
-                    world_.add(entity, make<T>(number));
-                    model_[entity][&type_info<T>] = read(make<T>(number));
-                });
-                break;
-            case 6:
-            case 7:
-                with_random_kind([&]<class T>() {
-                    EXPECT_EQ(world_.remove<T>(entity), alive && model_[entity].erase(&type_info<T>) == 1);
-                });
-                break;
+            }
+        });
+    }
+
+    void change_a_query(int number) {
+        using Filters = Query<With<Health>, Without<Hungry>, Including<Prefab, Disabled>>;
+        switch (pick(4)) {
+            case 0: return change_all([](World& world) { return world.query<With<Stunned>>(); }, number);
+            case 1:
+                return change_all([](World& world) { return world.query<With<Handle>, Including<Destroyed>>(); },
+                                  number);
             default:
-                world_.query<Health, Without<Hungry>>().par_each([](Health& health) { ++health.points; }, 1);
-                for (auto& [id, record] : model_) {
-                    if (has<Health>(record) && !has<Hungry>(record) && !has<Prefab>(record))
-                        ++record[&type_info<Health>];
-                }
+                change_all(
+                    [&](World& world) {
+                        const Filters all = world.query<With<Health>, Without<Hungry>, Including<Prefab, Disabled>>();
+                        return number % 2 == 0 ? all : all.where(make<Team>(number));
+                    },
+                    number);
+        }
+    }
+
+    void write_in_parallel() {
+        const auto write = [](World& world) {
+            world.query<Health, Without<Hungry>>().par_each([](Health& health) { ++health.points; }, 1);
+            world.query<Toggle<Stunned>, const Health>().par_each(
+                [](Toggle<Stunned> stunned, const Health& health) { stunned.set_enabled(health.points % 2 == 0); }, 1);
+        };
+        commands_.call(write);
+        write(world_);
+        for (auto& [entity, record] : model_.records) {
+            if (record.hidden() || !record.has<Health>()) continue;
+            if (!record.has<Hungry>()) ++record.values[&type_info<Health>];
+            record.stunned_is_off = record.has<Stunned>() && record.value<Health>() % 2 != 0;
+        }
+    }
+
+    void act() {
+        const Entity entity = pick_entity();
+        const int number = pick(1000);
+        const bool either = pick(2) == 0;
+        switch (pick(20)) {
+            case 0: return either ? spawn<>(number) : spawn<Health, Bulky, Name>(number);
+            case 1: return either ? spawn<Bulky, Team, Health>(number) : spawn<Prefab, Tracked, Health>(number);
+            case 2: return either ? spawn<Stunned, Handle, Bounds>(number) : spawn<Health, Stunned, Bulky>(number);
+            case 3: return either ? spawn_many<Bulky, Health>(number) : spawn_many<Trail, Health, Stunned>(number);
+            case 4:
+            case 5: return instantiate(entity);
+            case 6: return destroy(entity);
+            case 7: return set_enabled(entity, number % 3 != 0);
+            case 8: return toggle(entity, either);
+            case 9:
+            case 10: return set_parent(entity, number % 5 == 0 ? Entity{} : pick_entity());
+            case 11: return either ? change_a_query(number) : write_in_parallel();
+            case 12: return either ? add<Linked>(entity, number, false) : add<Target>(entity, number, false);
+            case 13:
+            case 14:
+            case 15: return with_random_kind([&]<class T>() { remove<T>(entity); });
+            default: return with_random_kind([&]<class T>() { add<T>(entity, number, number % 4 == 0); });
         }
     }
 
     void compare() {
-        ASSERT_EQ(world_.entity_count(), model_.size());
-        for (const Entity entity : issued_) {
-            Record actual;
-            for_each_kind([&]<class T>() {
-                if (const T* value = world_.try_get<T>(entity)) actual[&type_info<T>] = read(*value);
-            });
-            ASSERT_EQ(world_.alive(entity), model_.contains(entity));
-            ASSERT_EQ(actual, model_.contains(entity) ? model_[entity] : Record{});
-        }
+        EXPECT_EQ(commands_.apply().count, std::exchange(skips_, 0));
+        placeholders_.clear();
+        direct_.compare(model_, issued_);
+        deferred_.compare(model_, issued_);
+        EXPECT_EQ(deferred_.world.state_hash(), world_.state_hash());
         EXPECT_EQ(Tracked::alive,
-                  std::ranges::count_if(model_, [](const auto& each) { return has<Tracked>(each.second); }));
-
-        std::multimap<Entity, std::pair<int, int>> expected;
-        for (auto& [entity, record] : model_) {
-            if (has<Health>(record) && (has<Bulky>(record) || has<Hungry>(record)) && !has<Tracked>(record) &&
-                !has<Prefab>(record)) {
-                expected.insert(
-                    {entity, {record[&type_info<Health>], has<Name>(record) ? record[&type_info<Name>] : -1}});
-            }
-        }
-        decltype(expected) actual;
-        world_.query<const Health, AnyOf<Bulky, Hungry>, Without<Tracked>, Optional<const Name>>().each(
-            [&](Entity entity, const Health& health, const Name* name) {
-                actual.insert({entity, {health.points, name ? read(*name) : -1}});
-            });
-        EXPECT_EQ(actual, expected);
+                  2 * std::ssize(model_.select([](const Record& each) { return each.has<Tracked>(); })));
     }
 
     std::mt19937 random_;
     JobSystem jobs_;
-    World world_{jobs_};
-    std::map<Entity, Record> model_;
+    Model model_;
+    Subject direct_;
+    Subject deferred_;
+    World& world_ = direct_.world;
+    Commands commands_{deferred_.world};
+    std::map<Entity, Entity> placeholders_;
+    std::uint64_t skips_ = 0;
     std::vector<Entity> issued_;
 };
 
 TEST(Model, RandomOperationsMatchASimpleModel) {
-    for (unsigned seed = 1; seed <= 12; ++seed) {
+    for (unsigned seed = 1; seed <= 18; ++seed) {
         SCOPED_TRACE(seed);
         const std::uint64_t serial = Trial(seed, 1).run(1500);
         EXPECT_EQ(Trial(seed, 3).run(1500), serial);
-        EXPECT_EQ(Tracked::alive, 0);
+        ASSERT_EQ(Tracked::alive, 0);
+        ASSERT_FALSE(HasFailure());
     }
 }
 
