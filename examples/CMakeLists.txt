@@ -2,6 +2,8 @@
 function(shoal_example name)
     add_executable(example_${name} ${name}.cpp)
     target_link_libraries(example_${name} PRIVATE ${ARGN})
+    # Our own code turns this warning off, but a user's -Wextra must find none in the headers.
+    target_compile_options(example_${name} PRIVATE -Wmissing-field-initializers)
     add_test(NAME example_${name} COMMAND example_${name} WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
 

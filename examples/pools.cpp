@@ -25,7 +25,8 @@ struct Speed {
 
 void fire(Query<const Gun> guns, Commands& commands) {
     guns.par_each([&](const Gun& gun) {
-        lend(commands, gun.bullet, [gun](World& world, Entity shot) { world.get<Speed>(shot).value = gun.speed; });
+        const Entity shot = lend(commands, gun.bullet);
+        commands.set(shot, Speed{gun.speed});
     });
 }
 

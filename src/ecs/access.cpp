@@ -79,8 +79,11 @@ void verify_use(const Storage& storage, const Use& use, const Archetype* target)
         fail_undeclared(*system, use);
     }
     const auto* loop = static_cast<const QueryState*>(job_context().loop);
-    if (target && loop && &loop->storage() == &storage && holds_data(*use.type))
-        verify_inside_loop(*loop, use, *target);
+    if (!loop || &loop->storage() != &storage || !holds_data(*use.type)) return;
+    SHOAL_REQUIRE(!use.write || use.singleton || !loop->watches_changes(*use.type), caller_name(), " ", describe(use),
+                  " from inside a parallel query that has it under Changed, so which chunks count as changed would "
+                  "depend on timing. Write it through the query, or in a second loop");
+    if (target) verify_inside_loop(*loop, use, *target);
 }
 
 void RunningSystems::enter(const SystemIdentity& system) {

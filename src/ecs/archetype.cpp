@@ -71,9 +71,11 @@ Archetype::Archetype(std::span<const Part> parts) {
     };
     entity_strip = take_strip(align_up(capacity * sizeof(Entity)));
 
-    std::vector<Part> ordered(parts.begin(), parts.end());
-    const auto others =
-        std::ranges::stable_partition(ordered, [](const Part& part) { return stride_of(*part.type) > 0; });
+    const auto has_array = [](const Part& part) { return stride_of(*part.type) > 0; };
+    std::vector<Part> ordered;
+    std::ranges::copy_if(parts, std::back_inserter(ordered), has_array);
+    const std::size_t array_count = ordered.size();
+    std::ranges::remove_copy_if(parts, std::back_inserter(ordered), has_array);
     for (const Part& part : ordered) {
         const TypeInfo& type = *part.type;
         const bool enableable = type.kind == ComponentKind::enableable;
@@ -88,7 +90,7 @@ Archetype::Archetype(std::span<const Part> parts) {
         refers = refers || column.refers;
         plain = plain && !enableable && (column.plain || column.shared);
     }
-    arrays = std::span(columns).first(columns.size() - others.size());
+    arrays = std::span(columns).first(array_count);
     related = has(type_info<Linked>) || has(type_info<Parent>) || has(type_info<Children>);
     dead = has(type_info<Destroyed>) || has(type_info<Parked>);
 }

@@ -108,6 +108,22 @@ const Route& Archetypes::between(const Archetype& from, Archetype& to) {
     return known;
 }
 
+void Archetypes::note_occupied(Archetype& archetype) {
+    archetype.occupied_since = ++occupations_;
+    for (const Listing& listing : archetype.listings) listing.query->link(listing.match);
+}
+
+void Archetypes::note_empty(const Archetype& archetype) {
+    for (const Listing& listing : archetype.listings) listing.query->unlink(listing.match);
+}
+
+std::vector<Archetype*> Archetypes::in_order() const {
+    std::vector<Archetype*> sorted;
+    for (const std::unique_ptr<Archetype>& archetype : all_) sorted.push_back(archetype.get());
+    std::ranges::sort(sorted, {}, &Archetype::occupied_since);
+    return sorted;
+}
+
 void Archetypes::watch(std::vector<const TypeInfo*> types) {
     watched_ = std::move(types);
     for (const std::unique_ptr<Archetype>& archetype : all_) archetype->watched = is_watched(*archetype);

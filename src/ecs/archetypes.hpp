@@ -64,7 +64,13 @@ public:
     /// Says which types have hooks.
     void watch(std::vector<const TypeInfo*> types);
 
-    /// In the order of their making.
+    /// For an archetype that has gained its first entity, or lost its last.
+    void note_occupied(Archetype& archetype);
+    static void note_empty(const Archetype& archetype);
+
+    /// As queries visit them, with the empty ones anywhere between.
+    std::vector<Archetype*> in_order() const;
+    /// In the order of their making, which must never reach a result.
     std::span<const std::unique_ptr<Archetype>> all() const { return all_; }
 
 private:
@@ -81,6 +87,7 @@ private:
     /// The rarer routes, by their source and an address that stands for their purpose.
     std::map<std::pair<const Archetype*, const void*>, Route> other_routes_;
     std::vector<const TypeInfo*> watched_;
+    std::uint64_t occupations_ = 0;
     /// A member only so that lists that take turns in `recent_` allocate nothing.
     std::vector<Part> parts_;
     std::array<Recipe, 128> recent_;

@@ -2,6 +2,8 @@
 
 #include <shoal/core/detail/on_exit.hpp>
 
+#include <numeric>
+
 #include "ecs/placeholder.hpp"
 #include "ecs/playback.hpp"
 #include "ecs/running_systems.hpp"
@@ -10,10 +12,13 @@
 namespace shoal {
 namespace {
 
-/// The world's clock gives a new reading to everyone who asks.
+/// The world's clock gives a new reading to everyone who asks. It is spread out by a factor that shares none with
+/// `max_tag`, so that a placeholder does not look like a pair of everyday numbers.
 std::uint32_t new_tag(const World& world) {
-    return static_cast<std::uint32_t>(detail::Inside::storage(world).advance_clock() % detail::placeholder::max_tag) +
-           1;
+    constexpr std::uint64_t range = detail::placeholder::max_tag;
+    constexpr std::uint64_t factor = 2'592'221;
+    static_assert(std::gcd(range, factor) == 1);
+    return static_cast<std::uint32_t>(detail::Inside::storage(world).advance_clock() % range * factor % range) + 1;
 }
 
 }  // namespace

@@ -20,8 +20,8 @@ void load_presence(const ChunkSlot& slot, const TypeInfo& type, std::span<std::u
 }  // namespace
 
 Cursor::Cursor(const QueryView& view, std::size_t begin, std::size_t end, bool join)
-    : view_(view), query_(*view.state), end_(end), join_(join) {
-    for (; position_ < begin && match_ < query_.matches_.size(); ++match_) {
+    : view_(view), query_(*view.state), match_(query_.first_), end_(end), join_(join) {
+    for (; position_ < begin && match_ != QueryState::none; match_ = query_.matches_[match_].next) {
         const Archetype& archetype = *query_.matches_[match_].archetype;
         if (!view.admits(archetype)) continue;
         next_chunk_ = divide_up(begin - position_, archetype.capacity);
@@ -35,11 +35,11 @@ Cursor::Cursor(const QueryView& view, std::size_t begin, std::size_t end, bool j
 }
 
 bool Cursor::next(void** arrays) {
-    while (match_ < query_.matches_.size() && position_ < end_) {
+    while (match_ != QueryState::none && position_ < end_) {
         const QueryState::Match& match = query_.matches_[match_];
         const Archetype& archetype = *match.archetype;
         if (next_chunk_ == archetype.used_chunks || (next_chunk_ == 0 && !view_.admits(archetype))) {
-            ++match_;
+            match_ = match.next;
             next_chunk_ = 0;
             continue;
         }
@@ -68,9 +68,17 @@ bool Cursor::has_changed(const ChunkSlot& slot) const {
         const Site* site = slot.archetype->sites.find(*type);
         return site && load(slot.written(*site)) > view_.since;
     };
-    return slot.rearranged > view_.since || std::ranges::all_of(query_.terms_, [&](const Term& term) {
-               return term.match != Term::Match::changed || std::ranges::any_of(term.types, written);
-           });
+    const auto satisfied = [&](const Term& term) {
+        return term.match != Term::Match::changed || std::ranges::any_of(term.types, written);
+    };
+    // A switch can bring an entity into the query, whose earlier changes were not shown.
+    const auto switched = [&](const Term& term) {
+        return term.heeds_switches() && std::ranges::any_of(term.types, [&](const TypeInfo* type) {
+                   return type->kind == ComponentKind::enableable && written(type);
+               });
+    };
+    return slot.rearranged > view_.since || std::ranges::all_of(query_.terms_, satisfied) ||
+           std::ranges::any_of(query_.terms_, switched);
 }
 
 /// Returns whether any row matches.

@@ -2,6 +2,10 @@
 
 #include <shoal/ecs/detail/editor.hpp>
 
+#include <shoal/core/detail/on_exit.hpp>
+
+#include <ranges>
+
 #include "ecs/archetypes.hpp"
 #include "ecs/group.hpp"
 #include "ecs/hooks.hpp"
@@ -47,14 +51,19 @@ void Editor::spawn_many(TypeList types, std::size_t count, FunctionRef<void(cons
                         FunctionRef<void(const Run&)> prepare) {
     storage_.require_unfrozen("spawn entities");
     if (count == 0) return;
-    {
+    hooks_->hold([&] {
         const Storage::Freeze freeze(storage_);
         storage_.append(*storage_.archetypes().of_constant(types).archetype, count, construct, [&](const Run& run) {
+            std::span<const Entity> unready = run.entities();
+            const OnExit undo([&] {
+                for (const Entity entity : std::views::reverse(unready))
+                    storage_.erase(entity, storage_.place_of(entity));
+            });
             prepare(run);
+            unready = {};
             announce(run);
         });
-    }
-    hooks_->settle();
+    });
 }
 
 bool Editor::destroy(Entity entity) {
@@ -151,6 +160,13 @@ void Editor::drop(Entity entity, const TypeInfo& type) {
 }
 
 void Editor::as_one_change(FunctionRef<void()> changes) { hooks_->hold(changes); }
+
+void Editor::without_hooks(FunctionRef<void()> changes) { hooks_->mute(changes); }
+
+std::span<const Entity> Editor::group_of(Entity entity) {
+    group_->collect(storage_, entity);
+    return group_->members();
+}
 
 HookId Editor::add_hook(const TypeInfo& type, Moment moment, Hook hook) {
     storage_.require_unfrozen("add a hook to ", &type);

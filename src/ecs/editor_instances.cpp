@@ -53,16 +53,14 @@ void Editor::instantiate(Entity prefab, std::size_t count, Entity* out) {
         return;
     }
     if (count == 0) return;
-    if (copies_need_remapping(prefab)) {
-        instantiate_group(prefab, count, out);
-    } else {
+    hooks_->hold([&] {
+        if (copies_need_remapping(prefab)) return instantiate_group(prefab, count, out);
         require_copyable(prefab);
         copy_rows(prefab, count, [&](const Run& run) {
             if (out) out = std::ranges::copy(run.entities(), out).out;
             announce(run);
         });
-    }
-    hooks_->settle();
+    });
 }
 
 bool Editor::copies_need_remapping(Entity entity) const {

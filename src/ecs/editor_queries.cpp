@@ -10,13 +10,11 @@
 namespace shoal::detail {
 namespace {
 
-/// Visits the archetypes that have entities of the query, but not those that are made meanwhile.
 template <class F>
 void each_archetype(const QueryView& query, const F& visit) {
-    for (std::size_t i = 0, count = query.state->matches().size(); i < count; ++i) {
-        Archetype& archetype = *query.state->matches()[i].archetype;
-        if (archetype.size() > 0 && query.admits(archetype)) visit(archetype);
-    }
+    query.state->each_archetype([&](Archetype& archetype) {
+        if (query.admits(archetype)) visit(archetype);
+    });
 }
 
 /// Gives each archetype to `whole` if all of them `suit` it, and otherwise each entity to `single`.

@@ -31,12 +31,28 @@ bool Hooks::watches(const TypeInfo& type) const {
 void Hooks::hold(FunctionRef<void()> changes) {
     {
         const OnExit release([&, outer = std::exchange(holding_, true)] { holding_ = outer; });
-        changes();
+        drop_commands_if_thrown(changes);
     }
     settle();
 }
 
+void Hooks::mute(FunctionRef<void()> changes) {
+    const OnExit release([&, outer = std::exchange(muted_, true)] { muted_ = outer; });
+    changes();
+}
+
+/// They would otherwise be applied by some later, unrelated change.
+void Hooks::drop_commands_if_thrown(FunctionRef<void()> work) {
+    bool done = false;
+    const OnExit drop([&] {
+        if (!done && called_) recording_->clear();
+    });
+    work();
+    done = true;
+}
+
 void Hooks::call_if(Moment moment, Entity entity, const TypeInfo* only, Scope scope) {
+    if (muted_) return;
     const Place place = storage_.place_of(entity);
     for (Entry& entry : entries_) {
         const TypeInfo& type = *entry.type;
@@ -45,7 +61,7 @@ void Hooks::call_if(Moment moment, Entity entity, const TypeInfo* only, Scope sc
         if (void* value = storage_.find(place, type, true)) {
             const Storage::Freeze freeze(storage_);
             called_ = true;
-            entry.hook(entity, value, *recording_);
+            drop_commands_if_thrown([&] { entry.hook(entity, value, *recording_); });
         }
     }
 }

@@ -36,6 +36,9 @@ public:
     /// Calls `changes`, and only then settles.
     void hold(FunctionRef<void()> changes);
 
+    /// Calls `changes`, and no hooks for them.
+    void mute(FunctionRef<void()> changes);
+
 private:
     struct Entry {
         HookId id;
@@ -45,6 +48,7 @@ private:
     };
 
     void call_if(Moment moment, Entity entity, const TypeInfo* only, Scope scope);
+    void drop_commands_if_thrown(FunctionRef<void()> work);
     void apply_rounds();
     void update_watched();
 
@@ -57,6 +61,7 @@ private:
     std::unique_ptr<Commands> applying_;
     bool called_ = false;
     bool holding_ = false;
+    bool muted_ = false;
 };
 
 }  // namespace shoal::detail

@@ -5,6 +5,7 @@
 #include <shoal/jobs/detail/context.hpp>
 
 #include <algorithm>
+#include <ranges>
 #include <tuple>
 
 #include "ecs/running_systems.hpp"
@@ -94,14 +95,14 @@ void Journal::gather_lanes() {
     }
 }
 
-void Journal::read(FunctionRef<void(std::span<void* const>)> visit) {
+void Journal::read_from(std::uint64_t era, Visit visit) {
     gather_lanes();
     sorted_.clear();
     for (Lane* lane : lanes_) {
         auto end = static_cast<std::uint32_t>(lane->records.size());
-        for (auto segment = lane->segments.rbegin(); segment != lane->segments.rend(); ++segment) {
-            segment->end = std::exchange(end, segment->first);
-            sorted_.push_back(&*segment);
+        for (Segment& segment : std::views::reverse(lane->segments)) {
+            segment.end = std::exchange(end, segment.first);
+            if (segment.era >= era) sorted_.push_back(&segment);
         }
     }
     std::ranges::sort(sorted_, [](const Segment* a, const Segment* b) {

@@ -21,6 +21,12 @@ std::size_t count_leading(std::span<void* const> records, const F& alike) {
 
 }  // namespace
 
+void Playback::cancel_unsealed(Commands& buffer) {
+    buffer.journal_.read_unsealed([](Records records) {
+        for (void* record : records) command_at(record).action = Action::cancelled;
+    });
+}
+
 SkippedCommands Playback::run() {
     buffer_.journal_.read([&](Records records) {
         while (!records.empty()) records = records.subspan(step(records));
@@ -34,7 +40,8 @@ std::size_t Playback::step(Records records) {
         case Action::spawn: return spawn(records);
         case Action::instantiate: return instantiate(records);
         case Action::destroy: editor_.destroy(resolve(command.target)); break;
-        case Action::remove: editor_.remove(resolve(command.target), *command.type); break;
+        case Action::remove: editor_.remove(resolve(command.target), *command.extra.type); break;
+        case Action::cancelled: break;
         default: change(command);
     }
     return 1;
@@ -93,8 +100,8 @@ std::size_t Playback::instantiate(Records records) {
     Command& first = command_at(records.front());
     const Entity prefab = resolve(first.other);
     if (!check_alive(prefab, "instantiate")) return 1;
-    if (first.count != 1) {
-        editor_.instantiate(prefab, first.count, nullptr);
+    if (first.extra.count != 1) {
+        editor_.instantiate(prefab, first.extra.count, nullptr);
         return 1;
     }
 
@@ -103,7 +110,7 @@ std::size_t Playback::instantiate(Records records) {
     Entity made[256];
     const std::size_t most = pattern.watched || pattern.related ? 1 : std::min(records.size(), std::size(made));
     const std::size_t count = count_leading(records.first(most), [&](const Command& command) {
-        return command.action == Action::instantiate && command.other == first.other && command.count == 1;
+        return command.action == Action::instantiate && command.other == first.other && command.extra.count == 1;
     });
     editor_.instantiate(prefab, count, made);
     for (std::size_t i = 0; i < count; ++i) command_at(records[i]).target = made[i];
@@ -130,7 +137,8 @@ void Playback::change(Command& command) {
             break;
         }
         case Action::toggle:
-            if (check_has("switch", *command.type)) storage_.bit_to_write(target, *command.type).set(command.on);
+            if (check_has("switch", *command.extra.type))
+                storage_.bit_to_write(target, *command.extra.type).set(command.on);
             break;
         case Action::enable:
             if (check_alive(target, command.on ? "enable" : "disable")) editor_.set_enabled(target, command.on);
@@ -144,9 +152,10 @@ void Playback::change(Command& command) {
             break;
         }
         default:
-            if (command.on && !check_alive(target, "call")) break;
+            const Entity given = resolve(command.other);
+            if (command.on && !check_alive(given, "call")) break;
             resolve_fields(command, command.payload->types.size() - 1);  // The last is a function or a query.
-            command.call(command, buffer_.world_, target);
+            command.extra.call(command, buffer_.world_, given);
     }
 }
 
@@ -168,9 +177,8 @@ Entity Playback::resolve(Entity entity) const {
 void Playback::resolve_fields(Command& command, std::size_t count) const {
     for (std::size_t i = 0; i < count; ++i) {
         const TypeInfo& type = *command.payload->types[i];
-        if (type.schema) {
-            remap(type.schema(), command.value(i), [&](Entity entity) { return resolve(entity); });
-        } else if (checks_enabled && !type.operations.destroy && type.alignment <= sizeof(Entity)) {
+        if (type.schema) remap(type.schema(), command.value(i), [&](Entity entity) { return resolve(entity); });
+        if (checks_enabled && !type.operations.destroy && type.alignment <= sizeof(Entity)) {
             // Other types can have long stretches of unused bytes, with anything in them.
             for (std::size_t offset = 0; offset + sizeof(Entity) <= type.size; offset += alignof(Entity)) {
                 Entity bytes;

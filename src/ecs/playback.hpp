@@ -14,6 +14,8 @@ public:
 
     /// Puts what the buffer gets from now on after all that it has.
     static void seal(Commands& buffer) { buffer.journal_.seal(); }
+    /// Undoes the recording since the last `seal`.
+    static void cancel_unsealed(Commands& buffer);
 
 private:
     using Records = std::span<void* const>;

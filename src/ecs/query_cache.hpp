@@ -17,9 +17,7 @@ public:
         const std::lock_guard lock(mutex_);
         const auto [entry, is_new] = states_.try_emplace(terms.data(), storage, terms);
         if (is_new) {
-            for (const std::unique_ptr<Archetype>& archetype : storage.archetypes().all()) {
-                entry->second.consider(*archetype);
-            }
+            for (Archetype* archetype : storage.archetypes().in_order()) entry->second.consider(*archetype);
         }
         return entry->second;
     }

@@ -77,17 +77,37 @@ void QueryState::consider(Archetype& archetype) {
         columns_.push_back(archetype.has(type) ? &archetype.column(type) : nullptr);
         joinable = joinable && term->match != Term::Match::present && type.kind != ComponentKind::chunk;
     }
+    const auto match = static_cast<std::uint32_t>(matches_.size());
     matches_.push_back({&archetype, masked, joinable});
     any_masked_ = any_masked_ || masked;
+    archetype.listings.push_back({this, match});
+    if (archetype.size() > 0) link(match);
+}
+
+void QueryState::link(std::uint32_t match) {
+    matches_[match].previous = last_;
+    matches_[match].next = none;
+    (last_ == none ? first_ : matches_[last_].next) = match;
+    last_ = match;
+}
+
+void QueryState::unlink(std::uint32_t match) {
+    const Match& leaving = matches_[match];
+    (leaving.previous == none ? first_ : matches_[leaving.previous].next) = leaving.next;
+    (leaving.next == none ? last_ : matches_[leaving.next].previous) = leaving.previous;
+}
+
+bool QueryState::watches_changes(const TypeInfo& type) const {
+    return std::ranges::any_of(terms_, [&](const Term& term) {
+        return term.match == Term::Match::changed &&
+               std::ranges::any_of(term.types, [&](const TypeInfo* watched) { return *watched == type; });
+    });
 }
 
 void QueryState::verify_uses() const {
     for (const Use& use : uses_) {
         verify_use(storage_, use, nullptr);
-        if (!job_context().loop) continue;
-        for (const Match& match : matches_) {
-            if (match.archetype->size() > 0) verify_use(storage_, use, match.archetype);
-        }
+        if (job_context().loop) each_archetype([&](const Archetype& each) { verify_use(storage_, use, &each); });
     }
 }
 
@@ -106,9 +126,7 @@ bool QueryView::has_wanted(const Archetype& archetype) const {
 
 std::size_t QueryView::row_count() const {
     std::size_t total = 0;
-    for (const QueryState::Match& match : state->matches()) {
-        if (admits(*match.archetype)) total += match.archetype->size();
-    }
+    state->each_archetype([&](const Archetype& archetype) { total += admits(archetype) ? archetype.size() : 0; });
     return total;
 }
 

@@ -88,7 +88,8 @@ Status collect_edges(ScheduleNodes& nodes, Edges& edges) {
                                                      first ? "first()" : "last()", " asks for)"})});
         }
         // So that an order that holds anyway moves nothing.
-        std::ranges::stable_sort(edges[&node], {}, [](const Edge& edge) { return edge.earlier->added_as; });
+        std::ranges::sort(edges[&node], {},
+                          [](const Edge& edge) { return std::tie(edge.earlier->added_as, edge.reason); });
     }
     return {};
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "ecs/archetypes.hpp"
+#include "ecs/placeholder.hpp"
+#include "ecs/references.hpp"
 
 namespace shoal {
 namespace detail {
@@ -15,16 +17,24 @@ std::vector<const TypeInfo*> reflected_in_order(std::vector<const TypeInfo*> typ
     return types;
 }
 
+/// A placeholder's bits say which thread recorded it, so they must never become state.
+void hash_state(Hasher& hasher, const TypeInfo& type, const void* value, bool refers) {
+    SHOAL_REQUIRE(
+        !refers || !refers_to(type.schema(), value, placeholder::is), "a ", type.name,
+        " holds a placeholder that was written to it directly, and so was never replaced. Record the value in "
+        "the Commands that made the placeholder, with set()");
+    hash_value(hasher, type.schema(), value);
+}
+
 /// Column by column and not chunk by chunk, since the number of rows in a chunk can differ between platforms.
 void hash_column(Hasher& hasher, const Storage& storage, const Archetype& archetype, const Column& column) {
     const TypeInfo& type = *column.type;
-    const Schema& schema = type.schema();
-    hasher.add(schema.name);
-    if (column.shared) return hash_value(hasher, schema, column.shared);
+    hasher.add(type.schema().name);
+    if (column.shared) return hash_state(hasher, type, column.shared, column.refers);
     storage.each_run(archetype, [&](const Run& run) {
         const std::uint32_t values = type.kind == ComponentKind::chunk ? 1 : run.count;
         for (std::uint32_t row = 0; row < values; ++row) {
-            hash_value(hasher, schema, run.chunk.value(column, row));
+            hash_state(hasher, type, run.chunk.value(column, row), column.refers);
             if (type.kind == ComponentKind::enableable) hasher.add(Bit(run.chunk.bits(column.site), row).get());
         }
     });
@@ -52,7 +62,7 @@ std::uint64_t World::state_hash() const {
     hasher.add(ids.records().size()).add(ids.free_indices().size());
     for (const std::uint32_t index : ids.free_indices()) hasher.add(index).add(ids.records()[index].generation);
 
-    for (const std::unique_ptr<detail::Archetype>& archetype : storage_.archetypes().all()) {
+    for (const detail::Archetype* archetype : storage_.archetypes().in_order()) {
         if (archetype->size() > 0) detail::hash_archetype(hasher, storage_, *archetype);
     }
 
@@ -61,7 +71,7 @@ std::uint64_t World::state_hash() const {
     for (const TypeInfo* type : detail::reflected_in_order(std::move(singleton_types))) {
         detail::check_use(storage_, {.type = type, .singleton = true}, nullptr);
         hasher.add(type->schema().name);
-        hash_value(hasher, type->schema(), singletons_.find(*type));
+        detail::hash_state(hasher, *type, singletons_.find(*type), detail::may_refer(type->schema()));
     }
     return hasher.value();
 }

@@ -223,8 +223,9 @@ Place Storage::open_chunk(Archetype& archetype) {
 }
 
 void Storage::use_chunks(Archetype& archetype, std::uint32_t count) {
-    archetype.used_chunks = count;
-    if (count == 0) return;
+    const bool was_empty = std::exchange(archetype.used_chunks, count) == 0;
+    if (count == 0) return Archetypes::note_empty(archetype);
+    if (was_empty) archetypes_->note_occupied(archetype);
     archetype.tail = archetype.chunks[count - 1];
     const ChunkSlot& tail = chunks_[archetype.tail];
     archetype.tail_entities = tail.entities();

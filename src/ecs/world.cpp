@@ -23,7 +23,8 @@ void World::each_child(Entity parent, FunctionRef<void(Entity)> visit) const {
 
 void World::each_entity(FunctionRef<void(Entity)> visit) const {
     const detail::Storage::Freeze freeze(storage_);
-    for (const std::unique_ptr<detail::Archetype>& archetype : storage_.archetypes().all()) {
+    for (const detail::Archetype* archetype : storage_.archetypes().in_order()) {
+        if (archetype->has(type_info<detail::Parked>)) continue;
         storage_.each_run(*archetype, [&](const detail::Run& run) {
             for (const Entity entity : run.entities()) visit(entity);
         });

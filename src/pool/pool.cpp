@@ -2,6 +2,8 @@
 
 #include <shoal/core/detail/on_exit.hpp>
 
+#include <ranges>
+
 #include "pool/stock.hpp"
 
 namespace shoal {
@@ -19,11 +21,11 @@ public:
         if (!world.has<PoolStock>(prefab)) world.add<PoolStock>(prefab);
     }
 
-    bool at_limit(const Pool& pool) { return stock().ledger.counts.lent >= pool.capacity; }
+    Source source(const Pool& pool) { return stock().ledger.source({pool.capacity, pool.when_empty}); }
 
     Entity lend(const Pool& pool) {
         for (;;) {
-            switch (stock().ledger.source({pool.capacity, pool.when_empty})) {
+            switch (source(pool)) {
                 case Source::idle:
                     if (const Entity instance = revive_next()) return instance;
                     break;
@@ -40,6 +42,26 @@ public:
 
     void give_back(std::uint32_t slot) {
         const Entity instance = stock().instances[slot];
+        give_back_members(world_, instance);
+        // A member that links back to it has taken it along.
+        world_.alive(instance) ? park(instance, slot) : write_off(slot);
+    }
+
+    /// Returns the loans inside an entity's group to their own pools, the innermost first.
+    static void give_back_members(World& world, Entity root) {
+        if (!detail::Inside::storage(world).archetype_of(root).related) return;
+        std::vector<Entity> loans;
+        for (const Entity member : detail::Inside::editor(world).group_of(root).subspan(1)) {
+            if (world.has<Pooled>(member)) loans.push_back(member);
+        }
+        for (const Entity member : std::views::reverse(loans)) {
+            if (!world.alive(member)) continue;
+            const Pooled loan = world.get<const Pooled>(member);
+            Keeper(world, loan.prefab).park(member, loan.slot);
+        }
+    }
+
+    void park(Entity instance, std::uint32_t slot) {
         const Entity parked = editor_.park(instance, type_info<Pooled>);
         if (parked) {
             PoolStock& books = stock();
@@ -59,10 +81,12 @@ public:
     }
 
     void fill(const Pool& pool) {
-        for (std::uint32_t i = 0; i < pool.fill_per_tick && stock().ledger.size() < pool.capacity; ++i) {
-            const Entity parked = editor_.park(make(), type_info<Pooled>);
-            stock().instances[stock().ledger.idle.back()] = parked;
-        }
+        editor_.without_hooks([&] {
+            for (std::uint32_t i = 0; i < pool.fill_per_tick && stock().ledger.size() < pool.capacity; ++i) {
+                const Entity parked = editor_.park(make(), type_info<Pooled>);
+                stock().instances[stock().ledger.idle.back()] = parked;
+            }
+        });
     }
 
     /// Instances that are on loan carry on as ordinary entities.
@@ -131,23 +155,36 @@ Entity lend(World& world, Entity prefab) {
     detail::Inside::editor(world).as_one_change([&] {
         const Pool pool = world.get<const Pool>(prefab);
         Keeper keeper(world, prefab);
-        // A loan that has been destroyed must neither count against the limit nor be taken back.
-        if (pool.when_empty != WhenEmpty::grow && keeper.at_limit(pool)) write_off_destroyed(world);
+        // A loan that has been destroyed must not count against the limit, be taken back, or pile up.
+        if (keeper.source(pool) != Source::idle) write_off_destroyed(world);
         instance = keeper.lend(pool);
     });
     return instance;
 }
 
 bool give_back(World& world, Entity entity) {
-    const Pooled* loan = world.try_get<const Pooled>(entity);
-    if (!loan || !world.alive(entity)) return world.destroy(entity);
-    detail::Inside::editor(world).as_one_change([&, loan = *loan] { Keeper(world, loan.prefab).give_back(loan.slot); });
+    detail::Inside::storage(world).require_unfrozen("give an entity back");
+    if (!world.alive(entity)) return false;
+    detail::Inside::editor(world).as_one_change([&] {
+        if (const auto* loan = world.try_get<const Pooled>(entity))
+            return Keeper(world, loan->prefab).give_back(loan->slot);
+        Keeper::give_back_members(world, entity);
+        world.destroy(entity);
+    });
     return true;
 }
 
+Entity lend(Commands& commands, Entity prefab) {
+    return commands.call(prefab, [](World& world, Entity real) { return lend(world, real); });
+}
+
 void give_back(Commands& commands, Entity entity) {
-    if (entity.index >= detail::EntityTable::max_entities) return commands.destroy(entity);  // A placeholder: not lent.
-    commands.call([entity](World& world) { give_back(world, entity); });
+    // Only a placeholder goes as the call's target, since a dead target would count as a skipped command.
+    if (entity.index >= detail::EntityTable::max_entities) {
+        commands.call(entity, [](World& world, Entity real) { give_back(world, real); });
+    } else {
+        commands.call([entity](World& world) { give_back(world, entity); });
+    }
 }
 
 PoolCounts pool_counts(const World& world, Entity prefab) {

@@ -37,6 +37,12 @@ Entity next_below(Entity top, Entity entity, const Lookup<const Parent>& parents
 
 }  // namespace
 
+LocalToWorld local_matrix(Entity entity, const Lookup<const Position>& positions,
+                          const Lookup<const Rotation>& rotations, const Lookup<const Scale>& scales) {
+    return LocalToWorld::from(value_or_default(positions, entity), value_or_default(rotations, entity),
+                              value_or_default(scales, entity));
+}
+
 void Hierarchy::update(MovedRoots roots, MovedChildren children, Lookup<const Parent> parents,
                        Lookup<const Children> families, Lookup<const Position> positions,
                        Lookup<const Rotation> rotations, Lookup<const Scale> scales, Lookup<LocalToWorld> matrices,
@@ -59,9 +65,7 @@ void Hierarchy::update(MovedRoots roots, MovedChildren children, Lookup<const Pa
                 const Entity parent = parent_of(entity, parents);
                 LocalToWorld* matrix = parent ? matrices.try_get(entity) : nullptr;
                 if (!matrix) continue;
-                const LocalToWorld local =
-                    LocalToWorld::from(value_or_default(positions, entity), value_or_default(rotations, entity),
-                                       value_or_default(scales, entity));
+                const LocalToWorld local = local_matrix(entity, positions, rotations, scales);
                 matrix->value = combine(value_or_default(parent_matrices, parent), local.value);
             }
         }

@@ -5,12 +5,17 @@
 
 namespace shoal::detail {
 
+/// From an entity's own space to its parent's.
+LocalToWorld local_matrix(Entity entity, const Lookup<const Position>& positions,
+                          const Lookup<const Rotation>& rotations, const Lookup<const Scale>& scales);
+
 /// The system that writes the matrices of children. It finds the highest entities that may have moved, and works down
 /// from each; their subtrees are disjoint, so they go in parallel.
 class Hierarchy {
 public:
     using MovedRoots = Query<With<Children>, Without<Parent>, Changed<LocalToWorld, Children>, Including<Disabled>>;
-    using MovedChildren = Query<With<Parent>, Changed<Position, Rotation, Scale, Parent>, Including<Disabled>>;
+    using MovedChildren =
+        Query<With<Parent>, Changed<Position, Rotation, Scale, Parent, LocalToWorld>, Including<Disabled>>;
 
     void update(MovedRoots roots, MovedChildren children, Lookup<const Parent> parents, Lookup<const Children> families,
                 Lookup<const Position> positions, Lookup<const Rotation> rotations, Lookup<const Scale> scales,

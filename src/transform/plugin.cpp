@@ -6,7 +6,8 @@
 namespace shoal {
 namespace {
 
-using MovedRoots = Query<LocalToWorld, Without<Parent>, Changed<Position, Rotation, Scale>, Including<Disabled>,
+using MovedRoots = Query<LocalToWorld, Without<Parent>, AnyOf<Position, Rotation, Scale>,
+                         Changed<Position, Rotation, Scale, LocalToWorld>, Including<Disabled>,
                          Optional<const Position>, Optional<const Rotation>, Optional<const Scale>>;
 
 void place_roots(MovedRoots roots, const SimdTarget& simd) {
@@ -16,14 +17,12 @@ void place_roots(MovedRoots roots, const SimdTarget& simd) {
     });
 }
 
-/// The matrix of such a root is left to the user, so no system would clear what a former parent had put there.
-bool has_no_placement(const World& world, Entity entity) {
-    return !world.has<Position>(entity) && !world.has<Rotation>(entity) && !world.has<Scale>(entity);
-}
-
+/// The matrix of a root with no Position, Rotation or Scale is left to the user, so no system would clear what a former
+/// parent had put there.
 void forget_former_parent(World& world, Entity entity) {
-    if (world.has<Parent>(entity)) return;
-    if (auto* matrix = world.try_get<LocalToWorld>(entity)) *matrix = {};
+    if (world.has<Parent>(entity) || !world.has<LocalToWorld>(entity)) return;
+    world.get<LocalToWorld>(entity) = detail::local_matrix(entity, world.lookup<const Position>(),
+                                                           world.lookup<const Rotation>(), world.lookup<const Scale>());
 }
 
 }  // namespace
@@ -31,8 +30,8 @@ void forget_former_parent(World& world, Entity entity) {
 void TransformPlugin::build(App& app) {
     World& world = app.world();
     if (!world.has_singleton<SimdTarget>()) world.set_singleton(SimdTarget());
-    world.on_remove<Parent>([&world](Entity entity, Commands& commands) {
-        if (has_no_placement(world, entity)) commands.call(entity, forget_former_parent);
+    world.on_remove<Parent>([](Entity entity, Commands& commands) {
+        commands.call([entity](World& whole) { forget_former_parent(whole, entity); });
     });
     app.schedule().add_group("transform").last();
     app.add_system("transform.roots", place_roots).in("transform");

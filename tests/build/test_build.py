@@ -15,6 +15,7 @@ PRELUDE = """
 using namespace shoal;
 struct Position { float x; };
 struct Velocity { float x; };
+struct Copier { using ShoalTerms = Aspect<Position>; Position position; };
 struct Huge { char bytes[20000]; };
 struct Stunned { static constexpr auto shoal_kind = ComponentKind::enableable; int ticks; };
 struct Team { static constexpr auto shoal_kind = ComponentKind::shared; int n; bool operator==(const Team&) const; };
@@ -48,6 +49,9 @@ class Headers(unittest.TestCase):
             ("frozen.query<Position>();", "can only read"),
             ("world.query<const Position>().each([](Position&) {});", "const T& for const T"),
             ("world.query<Position>().each([](Position) {});", "the write would be lost"),
+            ("world.query<Copier>().each([](Copier) {});", "the write would be lost"),
+            ("world.has<Copier>({});", "An aspect is a query term"),
+            ("commands.call(Entity{}, [](Entity) {});", "must take (World&, Entity)"),
             ("world.query<Team>();", "read-only"),
             ("world.query<Parent>();", "read-only"),
             ("world.add(Entity{}, Parent{});", "use set_parent()"),

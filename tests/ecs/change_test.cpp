@@ -68,4 +68,23 @@ TEST_F(Changes, AreForTheNamedComponentAlone) {
     EXPECT_FALSE(world.query<Changed<Health>>().since(moment).empty());
 }
 
+TEST_F(Changes, ThatASwitchHidAreShownOnceItIsFlipped) {
+    std::vector<Entity> hurt;
+    schedule.add("mourn", [&](Query<Without<Stunned>, Changed<Position>> changed) { hurt = entities_of(changed); });
+    world.get<Position>(all[0]).x = 1;
+    schedule.run();
+    EXPECT_TRUE(hurt.empty());
+    schedule.set_enabled("watch", false);
+    world.set_enabled<Stunned>(all[0], false);
+    schedule.run();
+    EXPECT_EQ(hurt, std::vector{all[0]});
+}
+
+TEST_F(Changes, CannotBeMadeFromInsideAParallelQueryThatWatchesThem) {
+    if (!checks_enabled) GTEST_SKIP();
+    const Lookup<Health> healths = world.lookup<Health>().assume_disjoint();
+    EXPECT_CHECK(world.query<Changed<Health>>().par_each([&](Entity entity) { healths[entity].points = 1; }), "Health",
+                 "under Changed");
+}
+
 }  // namespace

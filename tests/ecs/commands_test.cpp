@@ -222,4 +222,51 @@ TEST(Commands, RecordingFromTooDeepIsRefused) {
     EXPECT_EQ(world.entity_count(), 1U);
 }
 
+TEST(Commands, AThrowSparesThoseOfEarlierRunsThatStillWait) {
+    World world;
+    Schedule schedule(world);
+    const auto flaky = [runs = 0](Commands& commands) mutable {
+        commands.spawn(Health{++runs});
+        if (runs == 2) throw std::runtime_error("the second run fails");
+    };
+    schedule.add("flaky", flaky).apply_at_start_of(groups::presentation);
+    schedule.run();
+    EXPECT_THROW(schedule.run(), std::runtime_error);
+    schedule.run();
+    schedule.run(groups::presentation);
+    EXPECT_EQ(healths_of(world), (std::vector{1, 3}));
+}
+
+TEST(Commands, ACallThatReturnsAnEntityGivesAPlaceholder) {
+    World world;
+    Commands commands(world);
+    const Entity made = commands.call([](World& whole) { return whole.spawn(Health{1}); });
+    commands.set(commands.call(made, [](World& whole, Entity real) { return whole.instantiate(real); }), Health{2});
+    commands.add(commands.call(Entity{}, [](World& whole, Entity) { return whole.spawn(); }), Health{3});
+    EXPECT_EQ(commands.apply().count, 2U);
+    EXPECT_EQ(healths_of(world), (std::vector{1, 2}));
+}
+
+TEST(Commands, APlaceholderThatIsWrittenInPlaceNeverReachesAHash) {
+    World world;
+    Commands commands(world);
+    world.get<Target>(world.spawn(Target{})).entity = commands.spawn();
+    commands.apply();
+    EXPECT_CHECK(world.state_hash(), "Target", "holds a placeholder", "set()");
+}
+
+TEST(Commands, EverydayNumbersAreNotTakenForAPlaceholder) {
+    struct Pair {
+        float minus_zero;
+        std::uint32_t number;
+    };
+    for (std::uint32_t number = 0; number <= 8192; number += 1024) {
+        World world;
+        Commands commands(world);
+        commands.spawn(Pair{-0.0F, number});
+        commands.apply();
+        EXPECT_EQ(world.entity_count(), 1U);
+    }
+}
+
 }  // namespace

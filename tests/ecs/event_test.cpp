@@ -80,4 +80,18 @@ TEST(Events, ASystemThatThrowsSendsNone) {
     EXPECT_EQ(heard, "b");
 }
 
+TEST(Events, ThoseSentDuringAReadWaitUntilItEnds) {
+    World world;
+    EventReader<int> reader(world);
+    for (const int number : {1, 2, 3}) send_event(world, number);
+    std::vector<int> heard;
+    for (int round = 0; round < 2; ++round) {
+        for (const int& number : reader.read()) {
+            send_event(world, 10 * number);
+            heard.push_back(number);
+        }
+    }
+    EXPECT_EQ(heard, (std::vector{1, 2, 3, 10, 20, 30}));
+}
+
 }  // namespace

@@ -86,4 +86,23 @@ TEST(Hook, SeesAWholeGroupBeforeAnyOfItEnds) {
     EXPECT_EQ(seen, 2);
 }
 
+TEST(Hook, TheCommandsOfAChangeThatThrowsAreDropped) {
+    World world;
+    int known = 0;
+    world.on_add<Health>([&](Entity, const Health& health, Commands& commands) {
+        ++known;
+        commands.spawn(Hungry{});
+        if (health.points < 0) throw std::runtime_error("refused");
+    });
+    EXPECT_THROW(world.spawn(Health{-1}), std::runtime_error);
+    const auto fail_late = [](std::size_t index, Entity, Health&) {
+        if (index == 4000) throw std::runtime_error("refused");
+    };
+    EXPECT_THROW(world.spawn_many<Health>(5000, fail_late), std::runtime_error);
+    EXPECT_EQ(world.query<Health>().count(), known);
+
+    world.spawn(Health{1});
+    EXPECT_EQ(world.query<Hungry>().count(), 1U);
+}
+
 }  // namespace

@@ -169,4 +169,16 @@ TEST(Aspect, DeclaresItsAccess) {
     EXPECT_EQ(seen, 1);
 }
 
+TEST(Enableable, ThreadsThatAgreeOnABitDoNotUndoEachOther) {
+    std::vector<std::uint64_t> words(2000);
+    const auto set_all = [&] {
+        for (std::size_t bit = 0; bit < 64 * words.size(); ++bit)
+            detail::Bit(words.data(), bit).set_from_any_thread(true);
+    };
+    std::thread other(set_all);
+    set_all();
+    other.join();
+    EXPECT_EQ(std::ranges::count(words, UINT64_MAX), 2000);
+}
+
 }  // namespace

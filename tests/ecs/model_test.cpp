@@ -225,19 +225,27 @@ private:
     void change_all(const F& query, int number) {
         const std::vector<Entity> entities = entities_of(query(world_));
         const int change = pick(7);
+        // Half the time the buffer gets a command for each entity instead, which must leave the same order too.
+        const auto record = [&, whole = pick(2) == 0](const auto& command) {
+            if (whole) return command(query(deferred_.world));
+            for (const Entity entity : entities) command(alias(entity));
+            if (change > 0 && change <= 3) {
+                skips_ += std::ranges::count_if(entities, [&](Entity each) { return !model_.alive(each); });
+            }
+        };
         if (change == 0) {
-            commands_.destroy(query(deferred_.world));
+            record([&](const auto& what) { commands_.destroy(what); });
             EXPECT_EQ(world_.destroy(query(world_)), entities.size());
             for (const Entity entity : entities) model_.destroy(entity);
             return;
         }
         with_random_kind([&]<class T>() {
             if (change > 3) {
-                commands_.remove<T>(query(deferred_.world));
+                record([&](const auto& what) { commands_.remove<T>(what); });
                 EXPECT_EQ(world_.remove<T>(query(world_)), entities.size());
                 for (const Entity entity : entities) model_.remove<T>(entity);
             } else if constexpr (!std::is_same_v<T, Target> && !std::is_same_v<T, Linked>) {
-                commands_.add(query(deferred_.world), make<T>(number));
+                record([&](const auto& what) { commands_.add(what, make<T>(number)); });
                 EXPECT_EQ(world_.add(query(world_), make<T>(number)), entities.size());
                 for (const Entity entity : entities) {
                     if (model_.alive(entity)) model_.records[entity].values[&type_info<T>] = read(make<T>(number));

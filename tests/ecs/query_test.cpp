@@ -155,4 +155,24 @@ TEST(Query, AStructuralChangeWhileIteratingSaysWhatToDoInstead) {
     EXPECT_TRUE(world.destroy(entity));
 }
 
+TEST(Query, OrderDoesNotDependOnArchetypesThatAreEmpty) {
+    const auto run = [](bool detour) {
+        World world;
+        const auto early = world.query<With<Health>>();
+        const Entity a = world.spawn(Health{1});
+        const Entity b = world.spawn(Health{2});
+        const Entity c = world.spawn(Health{3});
+        if (detour) {
+            world.add(c, Position{});
+            world.remove<Position>(c);
+        }
+        world.add(b, Hungry{});
+        world.add(a, Position{});
+        EXPECT_EQ(entities_of(early), (std::vector{c, b, a}));
+        EXPECT_EQ(entities_of(world.query<Without<Name>>()), entities_of(early));
+        return world.state_hash();
+    };
+    EXPECT_EQ(run(true), run(false));
+}
+
 }  // namespace

@@ -134,19 +134,24 @@ TEST(Flock, AddsAUsersForceAndSurvivesALostFish) {
     EXPECT_CHECK(app.tick(), "neighbor_fov", "0 to 180");
 }
 
-std::uint64_t hash_after_600_ticks(const boids::Scene& scene, int threads, SimdTarget simd) {
+std::uint64_t hash_after(const boids::Scene& scene, int threads, SimdTarget simd, int ticks = 600) {
     App app({.threads = threads});
     app.world().set_singleton(simd);
     app.add_plugin(scene);
-    for (int tick = 0; tick < 600; ++tick) app.tick();
+    for (int tick = 0; tick < ticks; ++tick) app.tick();
     return app.world().state_hash();
 }
 
 TEST(SameBits, OnAnyThreadCount) {
     // Enough fish that every stage is cut into several jobs.
     const boids::Scene scene{.count = 9001, .flock = {.wall_scale = 30}};
-    const std::uint64_t expected = hash_after_600_ticks(scene, 1, {});
-    for (const int threads : {2, 3, 8}) EXPECT_EQ(hash_after_600_ticks(scene, threads, {}), expected) << threads;
+#if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
+    const int ticks = 60;  // They are slow there, and each runs the same code.
+#else
+    const int ticks = 600;
+#endif
+    const std::uint64_t expected = hash_after(scene, 1, {}, ticks);
+    for (const int threads : {2, 3, 8}) EXPECT_EQ(hash_after(scene, threads, {}, ticks), expected) << threads;
 }
 
 TEST(SameBits, OnEverySimdTarget) {
@@ -154,17 +159,17 @@ TEST(SameBits, OnEverySimdTarget) {
     for (const boids::Scene& scene : {boids::Scene{.count = 701, .flock = {.wall_scale = 10}},
                                       boids::Scene{.count = 203, .flock = {.neighbor_fov = 130}},
                                       boids::Scene{.count = 503, .flock = {.wall_scale = 30}}}) {
-        const std::uint64_t expected = hash_after_600_ticks(scene, 1, {});
+        const std::uint64_t expected = hash_after(scene, 1, {});
         for (const SimdTarget simd : SimdTarget::available())
-            EXPECT_EQ(hash_after_600_ticks(scene, 2, simd), expected) << simd.name();
+            EXPECT_EQ(hash_after(scene, 2, simd), expected) << simd.name();
     }
 }
 
 // If this fails on a new compiler or processor, the promise is broken there. If a change to the arithmetic moved it on
 // purpose, that change also ends every recorded run.
 TEST(SameBits, OnEveryMachine) {
-    EXPECT_EQ(hash_after_600_ticks({}, 1, {}), 0x9ee53d3d7be09b3fU);
-    EXPECT_NE(hash_after_600_ticks({.seed = 854}, 1, {}), hash_after_600_ticks({}, 1, {}));
+    EXPECT_EQ(hash_after({}, 1, {}), 0x9ee53d3d7be09b3fU);
+    EXPECT_NE(hash_after({.seed = 854}, 1, {}), hash_after({}, 1, {}));
 }
 
 TEST(Flock, ASteadyTickAllocatesNothing) {

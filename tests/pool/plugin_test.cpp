@@ -54,10 +54,9 @@ std::uint64_t emit(int threads) {
     world.instantiate(world.spawn(Prefab{}, Health{}), 3000);
     app.add_system("emit", [bullet](Query<With<Health>> emitters, Commands& commands) {
         const auto fire = [&](Entity emitter) {
-            lend(commands, bullet, [emitter](World& whole, Entity shot) {
-                whole.get<Target>(shot).entity = emitter;
-                whole.get<Lifetime>(shot).seconds = emitter.index % 6 / 60.0;
-            });
+            const Entity shot = lend(commands, bullet);
+            commands.set(shot, Target{emitter});
+            commands.set(shot, Lifetime{emitter.index % 6 / 60.0});
         };
         emitters.par_each(fire, 1);
     });

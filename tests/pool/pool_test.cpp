@@ -160,4 +160,66 @@ TEST(Pool, AFullPoolOf100000TurnsOver) {
     EXPECT_EQ(pool_counts(world, prefab), (PoolCounts{100'000, 100'000, 100'000, 100'000}));
 }
 
+TEST(Pool, FillingIsHeardByNoHook) {
+    World world;
+    const Entity prefab = world.spawn(Prefab{}, Pool{.capacity = 4, .fill_per_tick = 4}, Health{});
+    int calls = 0;
+    world.on_add<Health>([&](Entity) { ++calls; });
+    world.on_remove<Health>([&](Entity) { ++calls; });
+    tend_pools(world);
+    EXPECT_EQ(calls, 0);
+    lend(world, prefab);
+    EXPECT_EQ(calls, 1);
+}
+
+TEST(Pool, AnIdleHookChangesNoResult) {
+    const auto run = [](bool hooked) {
+        World world;
+        if (hooked) world.on_add<Health>([](Entity) {});
+        std::mt19937 random(1);
+        const Entity prefab = world.spawn(Prefab{}, Pool{5, WhenEmpty::reclaim_oldest}, Health{});
+        for (int step = 0; step < 200; ++step) rough_up(world, step % 20 == 0 ? prefab : lend(world, prefab), random);
+        return world.state_hash();
+    };
+    EXPECT_EQ(run(true), run(false));
+}
+
+TEST(Pool, LoansInsideAGroupGoBackToTheirOwnPools) {
+    World world;
+    const Entity ship = world.spawn(Prefab{}, Pool{}, Health{});
+    const Entity flame = world.spawn(Prefab{}, Pool{}, Hungry{});
+    for (int i = 0; i < 10; ++i) {
+        const Entity root = i % 2 == 0 ? lend(world, ship) : world.spawn();
+        ASSERT_TRUE(world.set_parent(lend(world, flame), root));
+        give_back(world, root);
+    }
+    EXPECT_EQ(pool_counts(world, ship), (PoolCounts{.made = 1, .peak = 1, .reused = 4}));
+    EXPECT_EQ(pool_counts(world, flame), (PoolCounts{.made = 1, .peak = 1, .reused = 9}));
+
+    const Entity a = lend(world, ship);
+    const Entity b = lend(world, flame);
+    world.add(a, Linked{{b}});
+    world.add(b, Linked{{a}});
+    give_back(world, a);
+    EXPECT_FALSE(world.alive(a) || world.alive(b));
+    EXPECT_EQ(pool_counts(world, ship).lent + pool_counts(world, flame).lent, 0U);
+}
+
+TEST(Pool, DestroyedLoansDoNotPileUp) {
+    World world;
+    const Entity prefab = world.spawn(Prefab{}, Pool{});
+    for (int i = 0; i < 100; ++i) world.destroy(lend(world, prefab));
+    EXPECT_EQ(world.entity_count(), 2U);
+}
+
+TEST(Pool, ARecordedLoanCanBeGivenBackAtOnce) {
+    World world;
+    Commands commands(world);
+    const Entity prefab = world.spawn(Prefab{}, Pool{});
+    give_back(commands, lend(commands, prefab));
+    lend(commands, prefab);
+    commands.apply();
+    EXPECT_EQ(pool_counts(world, prefab), (PoolCounts{.made = 1, .lent = 1, .peak = 1, .reused = 1}));
+}
+
 }  // namespace

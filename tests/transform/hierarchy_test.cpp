@@ -128,4 +128,20 @@ TEST_F(Hierarchy, RandomEditsMatchAPlainRecursion) {
     }
 }
 
+TEST_F(Hierarchy, AnOverwrittenMatrixIsPutRight) {
+    const Entity parent = spawn_at(10);
+    const Entity child = spawn_at(1, parent);
+    for (const Entity entity : {parent, child}) {
+        app.tick();
+        world.add(entity, LocalToWorld{});
+        app.tick();
+        EXPECT_EQ(x_of(child), 11);
+    }
+
+    ASSERT_TRUE(world.set_parent(child, {}));
+    world.remove<Position>(child);
+    app.tick();
+    EXPECT_EQ(x_of(child), 1);
+}
+
 }  // namespace

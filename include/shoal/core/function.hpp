@@ -10,22 +10,23 @@ namespace shoal {
 template <class Signature>
 class FunctionRef;
 
-/// Refers to a callable object without owning it, for a parameter that is called before the callee returns.
+/// Refers to a function or callable object without owning it, for a parameter that is called before the callee returns.
 template <class R, class... Args>
 class FunctionRef<R(Args...)> {
 public:
     template <class F>
         requires(!std::is_same_v<F, FunctionRef> && std::is_invocable_r_v<R, const F&, Args...>)
     FunctionRef(const F& callable)
-        : object_(&callable), call_([](const void* object, Args... args) -> R {
-              return (*static_cast<const F*>(object))(std::forward<Args>(args)...);
+        : object_(const_cast<void*>(reinterpret_cast<const void*>(&callable))),
+          call_([](void* object, Args... args) -> R {
+              return (*reinterpret_cast<std::add_const_t<F>*>(object))(std::forward<Args>(args)...);
           }) {}
 
     R operator()(Args... args) const { return call_(object_, std::forward<Args>(args)...); }
 
 private:
-    const void* object_;
-    R (*call_)(const void*, Args...);
+    void* object_;
+    R (*call_)(void*, Args...);
 };
 
 template <class Signature>

@@ -31,8 +31,8 @@ struct Schema {
     /// sizeof the type.
     std::size_t size = 0;
     /// For a record: its name without namespaces, and its fields.
-    std::string_view name;
-    std::span<const Field> fields;
+    std::string_view name = {};
+    std::span<const Field> fields = {};
     /// For a list: the type of its elements, and where those of the value at `list` are.
     const Schema& (*element)() = nullptr;
     Elements (*elements)(const void* list) = nullptr;

@@ -24,7 +24,7 @@ struct SkippedCommands {
 /// `Commands&`, and its schedule applies it.
 ///
 /// `spawn` and `instantiate` return a *placeholder*. It may be the target of later commands in this buffer, and may
-/// stand in the reflected Entity fields of their components. It means nothing anywhere else.
+/// stand in the reflected Entity fields of the values that they carry. It means nothing anywhere else.
 ///
 /// A command whose entity has died by its turn is skipped and counted. Destroying or removing again is just harmless.
 class Commands {
@@ -42,9 +42,11 @@ public:
         return record({.action = Action::spawn}, components...);
     }
 
-    Entity instantiate(Entity prefab) { return record({.action = Action::instantiate, .other = prefab, .count = 1}); }
+    Entity instantiate(Entity prefab) {
+        return record({.action = Action::instantiate, .other = prefab, .extra = {.count = 1}});
+    }
     void instantiate(Entity prefab, std::size_t count) {
-        record({.action = Action::instantiate, .other = prefab, .count = count});
+        record({.action = Action::instantiate, .other = prefab, .extra = {.count = count}});
     }
 
     void destroy(Entity entity) { record({.action = Action::destroy, .target = entity}); }
@@ -64,7 +66,7 @@ public:
 
     template <class T>
     void remove(Entity entity) {
-        record({.action = Action::remove, .target = entity, .type = &detail::editable_info<T>()});
+        record({.action = Action::remove, .target = entity, .extra = {.type = &detail::editable_info<T>()}});
     }
 
     void set_enabled(Entity entity, bool enabled) {
@@ -74,7 +76,10 @@ public:
     /// Skipped if the entity has no T by then.
     template <class T>
     void set_enabled(Entity entity, bool enabled) {
-        record({.action = Action::toggle, .on = enabled, .target = entity, .type = &detail::enableable_info<T>()});
+        record({.action = Action::toggle,
+                .on = enabled,
+                .target = entity,
+                .extra = {.type = &detail::enableable_info<T>()}});
     }
 
     /// Skipped if it would make a cycle.
@@ -94,23 +99,30 @@ public:
             world.add(*static_cast<Query<Terms...>*>(command.value(1)), *static_cast<T*>(command.value(0)));
         };
         Query<Terms...> copy = query;
-        record({.action = Action::call, .call = add_to_all}, component, copy);
+        record({.action = Action::call, .extra = {.call = add_to_all}}, component, copy);
     }
     template <class T, class... Terms>
     void remove(const Query<Terms...>& query) {
         call([query](World& world) { world.remove<T>(query); });
     }
 
-    /// Calls `function(World&)` in its turn, with the world to itself.
+    /// Calls `function(World&)` in its turn, with the world to itself. If that returns an Entity, this returns a
+    /// placeholder for it.
     template <class F>
-    void call(F function) {
-        record_call({}, false, [function = std::move(function)](World& world, Entity) mutable { function(world); });
+    auto call(F function) {
+        static_assert(std::is_invocable_v<F&, World&>, "The function of call() must take a World&");
+        if constexpr (std::is_invocable_v<F&, World&>) {
+            return record_call(
+                {}, false, [function = std::move(function)](World& world, Entity) mutable { return function(world); });
+        }
     }
 
-    /// Calls `function(World&, Entity)` with the real entity behind `target`, unless that is dead.
+    /// The same for `function(World&, Entity)`, with the real entity behind `target`, unless that is dead.
     template <class F>
-    void call(Entity target, F function) {
-        record_call(target, true, std::move(function));
+    auto call(Entity target, F function) {
+        static_assert(std::is_invocable_v<F&, World&, Entity>,
+                      "The function of call(entity) must take (World&, Entity)");
+        if constexpr (std::is_invocable_v<F&, World&, Entity>) return record_call(target, true, std::move(function));
     }
 
     // The rest is for one thread, while none records.
@@ -147,12 +159,20 @@ private:
     }
 
     template <class F>
-    void record_call(Entity target, bool needs_target, F function) {
+    auto record_call(Entity target, bool needs_target, F function) {
         static_assert(alignof(F) <= detail::cache_line, "What a command captures may be aligned to 64 bytes at most");
+        constexpr bool makes = std::is_same_v<std::invoke_result_t<F&, World&, Entity>, Entity>;
         const auto invoke = [](detail::Command& command, World& world, Entity entity) {
-            (*static_cast<F*>(command.value(0)))(world, entity);
+            F& recorded = *static_cast<F*>(command.value(0));
+            if constexpr (makes) {
+                command.target = recorded(world, entity);
+            } else {
+                recorded(world, entity);
+            }
         };
-        record({.action = Action::call, .on = needs_target, .target = target, .call = invoke}, function);
+        [[maybe_unused]] const Entity placeholder =
+            record({.action = Action::call, .on = needs_target, .other = target, .extra = {.call = invoke}}, function);
+        if constexpr (makes) return placeholder;
     }
 
     World& world_;

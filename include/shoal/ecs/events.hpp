@@ -22,6 +22,28 @@ struct Parameter;
 
 }  // namespace detail
 
+template <class T>
+class EventReader;
+
+/// The events that a reader has just taken. While this exists they stay in place, and any that are sent wait.
+template <class T>
+class Events : public std::span<const T> {
+public:
+    Events(const Events&) = delete;
+    Events& operator=(const Events&) = delete;
+    ~Events() { channel_.stop_looking(); }
+
+private:
+    friend class EventReader<T>;
+
+    Events(detail::EventChannel<T>& channel, std::size_t seat)
+        : std::span<const T>(std::span(channel.events).last(channel.readers.take_unread(seat))), channel_(channel) {
+        channel.readers.start_looking();
+    }
+
+    detail::EventChannel<T>& channel_;
+};
+
 /// Hears each event of type T that is sent after it was made, exactly once, however seldom it reads. A system takes it
 /// as `EventReader<T>&`. Making one is a structural change, and its world must outlive it.
 template <class T>
@@ -32,8 +54,8 @@ public:
     EventReader& operator=(const EventReader&) = delete;
     ~EventReader() { channel_.readers.leave(seat_); }
 
-    /// The events since the last call, oldest first. They stay until the next are sent.
-    std::span<const T> read() { return std::span(channel_.events).last(channel_.readers.take_unread(seat_)); }
+    /// The events since the last call, oldest first. The result must not outlive the reader.
+    Events<T> read() { return {channel_, seat_}; }
 
     /// Whether `read` would return nothing.
     bool empty() const { return channel_.readers.has_seen_all(seat_); }

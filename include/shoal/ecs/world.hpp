@@ -237,7 +237,8 @@ public:
         return find_singleton<const T>();
     }
 
-    /// Visits every entity, hidden ones too, in storage order. For tools that know no types at compile time.
+    /// Visits every entity in storage order, hidden ones too, but for those that wait in pools. For tools that know no
+    /// types at compile time.
     void each_entity(FunctionRef<void(Entity)> visit) const;
 
     /// Visits each component of an entity, tags too. A dead entity has none.

@@ -23,16 +23,11 @@ SHOAL_REFLECT(Pool, capacity, when_empty, fill_per_tick);
 Entity lend(World& world, Entity prefab);
 
 /// Like `World::destroy`, and just that if the entity is from no pool. Either way the handle is dead afterwards, so a
-/// second call returns false and does nothing.
+/// second call returns false and does nothing. Loans inside its group go back to their own pools.
 bool give_back(World& world, Entity entity);
 
-/// Records a `lend`. Unless the pool refuses, `prepare(World&, Entity)` is then called with the instance.
-template <class F>
-void lend(Commands& commands, Entity prefab, F prepare) {
-    commands.call(prefab, [prepare = std::move(prepare)](World& world, Entity source) mutable {
-        if (const Entity instance = lend(world, source); world.alive(instance)) prepare(world, instance);
-    });
-}
+/// Records a `lend`, and returns a placeholder. If the pool refuses, the commands on that are skipped.
+Entity lend(Commands& commands, Entity prefab);
 
 /// Records a `give_back`.
 void give_back(Commands& commands, Entity entity);

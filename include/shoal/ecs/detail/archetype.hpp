@@ -61,6 +61,13 @@ struct Column : Part {
 };
 
 struct Archetype;
+class QueryState;
+
+/// An archetype's entry among the matches of one query.
+struct Listing {
+    QueryState* query;
+    std::uint32_t match;
+};
 
 /// The way from one archetype to another, worked out once for all the entities that take it.
 struct Route {
@@ -150,6 +157,10 @@ struct Archetype {
     std::vector<Column> columns;
     std::span<const Column> arrays;
     std::vector<Column> switches;
+
+    /// Counts up over the world's archetypes, each time that an empty one gains an entity. It is their order.
+    std::uint64_t occupied_since = 0;
+    std::vector<Listing> listings;
 
     /// Routes that have been asked for: to one component more, to one less, and to the instances of its entities.
     TypeMap<Route> with;

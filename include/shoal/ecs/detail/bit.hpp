@@ -22,7 +22,9 @@ public:
     void set(bool value) const { *word_ = value ? *word_ | mask_ : *word_ & ~mask_; }
 
     void set_from_any_thread(bool value) const {
-        if (get() != value) std::atomic_ref(*word_).fetch_xor(mask_, std::memory_order_relaxed);
+        if (get() == value) return;
+        const std::atomic_ref word(*word_);
+        value ? word.fetch_or(mask_, std::memory_order_relaxed) : word.fetch_and(~mask_, std::memory_order_relaxed);
     }
 
 private:

@@ -21,21 +21,33 @@ struct Payload {
 
 /// One recorded change.
 struct Command {
-    enum class Action : std::uint8_t { spawn, instantiate, destroy, add, set, remove, toggle, enable, parent, call };
+    enum class Action : std::uint8_t {
+        spawn,
+        instantiate,
+        destroy,
+        add,
+        set,
+        remove,
+        toggle,
+        enable,
+        parent,
+        call,
+        cancelled
+    };
 
     Action action;
-    /// The new state of a switch. For a call, whether it has a target.
+    /// The new state of a switch. For a call, whether it is given an entity.
     bool on = false;
     const Payload* payload = nullptr;
-    /// For a spawn or an instantiate: the entity that it made, once it has been applied.
-    Entity target;
-    /// The prefab or the parent.
-    Entity other;
+    /// For a spawn, an instantiate or a call: the entity that it made, once it has been applied.
+    Entity target = {};
+    /// The prefab, the parent, or what a call is given.
+    Entity other = {};
     union {
-        std::size_t count = 0;
+        std::size_t count;
         const TypeInfo* type;
-        void (*call)(Command& self, World& world, Entity target);
-    };
+        void (*call)(Command& self, World& world, Entity given);
+    } extra = {};
 
     void* value(std::size_t index) { return reinterpret_cast<std::byte*>(this) + payload->offsets[index]; }
 };

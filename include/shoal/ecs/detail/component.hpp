@@ -45,6 +45,9 @@ constexpr const TypeInfo& component_info() {
                   "Name a component without '&': Position, or const Position to read it");
     static_assert(!std::is_same_v<T, Entity>,
                   "Entity is not a component. A query's function may take it as its first parameter");
+    static_assert(
+        !requires { typename T::ShoalTerms; },
+        "An aspect is a query term, and no component. To reach one entity, look its components up");
     static_assert(std::is_move_constructible_v<T>,
                   "A component must be movable, since entities move between chunks. Hold it in a std::unique_ptr");
     static_assert(alignof(T) <= cache_line, "A component may be aligned to 64 bytes at most");

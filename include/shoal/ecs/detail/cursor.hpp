@@ -25,7 +25,7 @@ private:
 
     const QueryView& view_;
     const QueryState& query_;
-    std::size_t match_ = 0;
+    std::uint32_t match_;
     std::size_t next_chunk_ = 0;
     std::size_t position_ = 0;
     std::size_t end_;

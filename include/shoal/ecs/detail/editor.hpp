@@ -74,6 +74,11 @@ public:
 
     /// Calls `changes`, and holds back the commands of hooks until it returns.
     void as_one_change(FunctionRef<void()> changes);
+    /// For changes that leave nothing which a hook could have seen.
+    void without_hooks(FunctionRef<void()> changes);
+
+    /// The members of a living entity's group, itself first. They last until the next call of this class.
+    std::span<const Entity> group_of(Entity entity);
 
     HookId add_hook(const TypeInfo& type, Moment moment, Hook hook);
     bool remove_hook(HookId id);

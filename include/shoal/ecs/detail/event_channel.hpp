@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -25,6 +26,10 @@ public:
     bool has_seen_all(std::size_t seat) const { return seats_[seat].seen == sent_; }
     std::uint64_t missed(std::size_t seat) const { return seats_[seat].missed; }
 
+    void start_looking() { std::atomic_ref(looks_).fetch_add(1, std::memory_order_relaxed); }
+    void stop_looking() { std::atomic_ref(looks_).fetch_sub(1, std::memory_order_relaxed); }
+    bool any_looking() { return std::atomic_ref(looks_).load(std::memory_order_relaxed) > 0; }
+
     /// Enforces the backlog limit, and returns how many of the newest events some reader still needs.
     std::size_t limit_backlog();
 
@@ -37,6 +42,7 @@ private:
 
     std::vector<Seat> seats_;
     std::uint64_t sent_ = 0;
+    int looks_ = 0;
 };
 
 /// The singleton behind the events of one type. Events go when all have read them, and not after some number of frames,
@@ -45,17 +51,30 @@ template <class T>
 struct EventChannel {
     std::vector<T> events;
     EventReaders readers;
+    /// Those that were sent while a reader was looking at `events`, which must not move under it.
+    std::vector<T> held_back;
 
     /// Waits until half can go, so that each event is moved about once.
     void make_room() {
+        if (readers.any_looking()) return;
         const std::size_t needed = readers.limit_backlog();
         if (2 * needed <= events.size())
             events.erase(events.begin(), events.end() - static_cast<std::ptrdiff_t>(needed));
     }
 
     void add(T&& event) {
+        if (readers.any_looking()) return held_back.push_back(std::move(event));
         events.push_back(std::move(event));
         readers.note_event();
+    }
+
+    /// Only code that has the world to itself can send while it looks, so no other thread is here if any are held back.
+    void stop_looking() {
+        readers.stop_looking();
+        if (held_back.empty() || readers.any_looking()) return;
+        make_room();
+        for (T& event : held_back) add(std::move(event));
+        held_back.clear();
     }
 };
 

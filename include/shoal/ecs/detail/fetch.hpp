@@ -79,6 +79,15 @@ constexpr auto line_up(Types<Placed...> /*placed*/, Types<Next, Rest...> /*rest*
     return line_up<offset + Next::width>(Types<Placed..., At<Next, offset>>{}, Types<Rest...>{});
 }
 
+/// Whether the aspect would take a temporary for this one of its fetches, though that is for writing.
+template <class T, class Tested, class... Placed>
+constexpr bool copies_writable_member() {
+    using Value = std::remove_reference_t<typename Tested::Element>;
+    return std::is_reference_v<typename Tested::Element> && !std::is_const_v<Value> && requires {
+        T{std::declval<std::conditional_t<std::is_same_v<Placed, Tested>, Value, typename Placed::Element>>()...};
+    };
+}
+
 template <class T, class Fetches>
 struct FetchAspect;
 
@@ -92,6 +101,9 @@ struct FetchAspect<T, Types<Fetch...>> {
             static_assert(fits,
                           "An aspect needs a member for each of its terms that passes something, in order: T& for T, "
                           "const T& for const T, a pointer for Optional");
+            static_assert(!fits || !(copies_writable_member<T, Placed, Placed...>() || ...),
+                          "An aspect holds a copy of a component that it writes, so the write would be lost. Make that "
+                          "member T&, or its term const T");
             if constexpr (fits) {
                 return T{Placed::element(arrays, row)...};
             } else {

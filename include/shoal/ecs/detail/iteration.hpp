@@ -11,7 +11,7 @@ namespace shoal::detail {
 /// Lets a function take a temporary by reference. It lasts for the call.
 template <class T>
 T& as_lvalue(T&& value) {
-    return static_cast<T&>(value);
+    return *std::addressof(value);
 }
 
 /// Calls `visit(row)` for the rows of a chunk whose bits are set.

@@ -31,6 +31,8 @@ public:
         Address address;
     };
 
+    using Visit = FunctionRef<void(std::span<void* const>)>;
+
     Journal();
     Journal(const Journal&) = delete;
     Journal& operator=(const Journal&) = delete;
@@ -45,7 +47,8 @@ public:
     void seal() { ++era_; }
 
     /// Visits every record in order, some at a time.
-    void read(FunctionRef<void(std::span<void* const>)> visit);
+    void read(Visit visit) { read_from(0, visit); }
+    void read_unsealed(Visit visit) { read_from(era_, visit); }
 
     /// Null if there is no such record.
     void* at(Address address) const;
@@ -61,6 +64,7 @@ private:
 
     Lane& add_lane(std::atomic<Lane*>& bucket, const void* thread);
     void gather_lanes();
+    void read_from(std::uint64_t era, Visit visit);
 
     /// Lists of lanes, by a hash of their threads.
     std::atomic<Lane*> buckets_[16] = {};

@@ -19,15 +19,20 @@ struct Term {
     constexpr bool heeds_switches() const { return match == Match::all || match == Match::none || match == Match::any; }
 };
 
-/// The archetypes that match a list of terms, in the order in which the world made them.
+/// The archetypes that match a list of terms. Those that have entities are linked in the order in which they stopped
+/// being empty. An empty one so leaves no trace in a world's future, and need not be saved or hashed.
 class QueryState {
 public:
+    static constexpr std::uint32_t none = UINT32_MAX;
+
     struct Match {
         Archetype* archetype;
         /// Whether enable bits decide which of its entities match.
         bool masked;
         /// Whether neighbouring chunks can be handed out as one.
         bool joinable;
+        std::uint32_t previous = none;
+        std::uint32_t next = none;
     };
 
     /// The state that `storage` keeps for these terms, which are a constant. Any thread may call this.
@@ -37,13 +42,26 @@ public:
 
     /// Adds a new archetype if it matches.
     void consider(Archetype& archetype);
+    /// For a match that has gained its first entity, or lost its last.
+    void link(std::uint32_t match);
+    void unlink(std::uint32_t match);
+
+    /// Visits the archetypes that have entities now, in order. `visit` may empty the one that it is given.
+    template <class F>
+    void each_archetype(const F& visit) const {
+        const std::uint32_t last = last_;
+        for (std::uint32_t next = first_; next != none;) {
+            const std::uint32_t match = std::exchange(next, next == last ? none : matches_[next].next);
+            visit(*matches_[match].archetype);
+        }
+    }
 
     const Storage& storage() const { return storage_; }
     /// What it fetches, and the bits and versions that its filters read.
     std::span<const Use> uses() const { return uses_; }
-    std::span<const Match> matches() const { return matches_; }
     bool matches(const Archetype& archetype) const;
     bool watches_changes() const { return watches_changes_; }
+    bool watches_changes(const TypeInfo& type) const;
     bool any_masked() const { return any_masked_; }
 
     /// With checks on, fails unless the calling code may iterate this query.
@@ -65,6 +83,8 @@ private:
     bool watches_changes_ = false;
     bool any_masked_ = false;
     std::vector<Match> matches_;
+    std::uint32_t first_ = none;
+    std::uint32_t last_ = none;
     /// For each match, one for each fetched term. Null where an optional component is absent.
     std::vector<const Column*> columns_;
 };

@@ -23,7 +23,8 @@ constexpr bool copies_a_writable() {
             constexpr std::array<bool, sizeof...(Ps)> copied{!std::is_reference_v<Ps>...};
             constexpr std::array<bool, sizeof...(Arguments)> writable{
                 (std::is_reference_v<Arguments> && !std::is_const_v<std::remove_reference_t<Arguments>>)...};
-            for (std::size_t i = 1; i <= writable.size() && i <= copied.size(); ++i) {
+            for (std::size_t i = 1; i <= writable.size(); ++i) {
+                if (i > copied.size()) break;
                 if (writable[writable.size() - i] && copied[copied.size() - i]) return true;
             }
             return false;

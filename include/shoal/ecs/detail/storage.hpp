@@ -103,6 +103,7 @@ public:
     void each_run(const Archetype& archetype, FunctionRef<void(const Run&)> visit) const;
 
     void erase(Entity entity, Place place);
+    /// For an archetype that has entities, here and in `move_all`.
     void erase_all(Archetype& archetype);
 
     /// Components that the target lacks are destroyed, and those that only it has are left unconstructed.
