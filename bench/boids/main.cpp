@@ -1,4 +1,4 @@
-// bench_boids [speed] [widths] [scale] [capacity]: the boids figures of docs/performance.md. No argument runs all.
+// bench_boids [scale] [speed] [widths] [capacity]: the boids figures of docs/performance.md. No argument runs all.
 
 #include <fmt/core.h>
 #include <sys/resource.h>
@@ -134,7 +134,7 @@ void scale() {
     }
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
-    fmt::print("  peak memory of the process, with both schools: {:.0f} MB\n",
+    fmt::print("  peak memory of the process so far, with both schools: {:.0f} MB\n",
                static_cast<double>(usage.ru_maxrss) * 1024 / 1e6);
 }
 
@@ -170,8 +170,8 @@ void capacity() {
 }  // namespace bench
 
 int main(int argc, char** argv) {
-    const std::string_view names[] = {"speed", "widths", "scale", "capacity"};
-    void (*const parts[])() = {bench::speed, bench::widths, bench::scale, bench::capacity};
+    const std::string_view names[] = {"scale", "speed", "widths", "capacity"};
+    void (*const parts[])() = {bench::scale, bench::speed, bench::widths, bench::capacity};
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
 
     std::vector<std::string_view> wanted(argv + 1, argv + argc);
