@@ -18,7 +18,8 @@ std::vector<Cell> cells;
 
 std::string name_of(const Cell& cell) { return cell.workload + "/" + cell.entrant; }
 
-/// Prints a line for each workload, with the median of each entrant and its ratio to the first.
+/// Prints a line for each workload, with the best figure of each entrant and its ratio to the first. A busy host only
+/// ever slows a repetition down, and may do so to more than half of them, so the best is steadier than the median.
 class Table final : public benchmark::BenchmarkReporter {
 public:
     bool ReportContext(const Context& context) override {
@@ -43,17 +44,13 @@ public:
     }
 
 private:
-    double median(const Cell& cell) {
-        std::vector<double>& figures = figures_.at(name_of(cell));
-        std::ranges::sort(figures);
-        return figures[figures.size() / 2];
-    }
+    double best(const Cell& cell) const { return std::ranges::min(figures_.at(name_of(cell))); }
 
     void print_line(const Cell& first) {
-        fmt::print("{:<42} {:<5} {} {:<8.3f}", first.workload, first.unit, first.entrant, median(first));
+        fmt::print("{:<42} {:<5} {} {:<8.3f}", first.workload, first.unit, first.entrant, best(first));
         for (const Cell& cell : cells) {
             if (&cell == &first || cell.workload != first.workload || !figures_.contains(name_of(cell))) continue;
-            fmt::print(" | {} {:.3f} ({:.2f}x)", cell.entrant, median(cell), median(cell) / median(first));
+            fmt::print(" | {} {:.3f} ({:.2f}x)", cell.entrant, best(cell), best(cell) / best(first));
         }
         fmt::print("\n");
     }
@@ -94,7 +91,7 @@ double resident_bytes() {
 int main(int argc, char** argv) {
     // Repetitions take turns, so that a slow spell of the machine falls on all entrants. The user's flags come later,
     // and win.
-    std::string defaults[] = {"--benchmark_repetitions=9", "--benchmark_enable_random_interleaving=true"};
+    std::string defaults[] = {"--benchmark_repetitions=15", "--benchmark_enable_random_interleaving=true"};
     std::vector<char*> arguments{argv[0], defaults[0].data(), defaults[1].data()};
     arguments.insert(arguments.end(), argv + 1, argv + argc);
     int count = static_cast<int>(arguments.size());

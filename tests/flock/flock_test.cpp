@@ -134,7 +134,13 @@ TEST(Flock, AddsAUsersForceAndSurvivesALostFish) {
     EXPECT_CHECK(app.tick(), "neighbor_fov", "0 to 180");
 }
 
-std::uint64_t hash_after(const boids::Scene& scene, int threads, SimdTarget simd, int ticks = 600) {
+#if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
+constexpr int long_run = 60;  // Ticks are slow there, and each runs the same code.
+#else
+constexpr int long_run = 600;
+#endif
+
+std::uint64_t hash_after(const boids::Scene& scene, int threads, SimdTarget simd, int ticks = long_run) {
     App app({.threads = threads});
     app.world().set_singleton(simd);
     app.add_plugin(scene);
@@ -145,13 +151,8 @@ std::uint64_t hash_after(const boids::Scene& scene, int threads, SimdTarget simd
 TEST(SameBits, OnAnyThreadCount) {
     // Enough fish that every stage is cut into several jobs.
     const boids::Scene scene{.count = 9001, .flock = {.wall_scale = 30}};
-#if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
-    const int ticks = 60;  // They are slow there, and each runs the same code.
-#else
-    const int ticks = 600;
-#endif
-    const std::uint64_t expected = hash_after(scene, 1, {}, ticks);
-    for (const int threads : {2, 3, 8}) EXPECT_EQ(hash_after(scene, threads, {}, ticks), expected) << threads;
+    const std::uint64_t expected = hash_after(scene, 1, {});
+    for (const int threads : {2, 3, 8}) EXPECT_EQ(hash_after(scene, threads, {}), expected) << threads;
 }
 
 TEST(SameBits, OnEverySimdTarget) {
@@ -168,8 +169,8 @@ TEST(SameBits, OnEverySimdTarget) {
 // If this fails on a new compiler or processor, the promise is broken there. If a change to the arithmetic moved it on
 // purpose, that change also ends every recorded run.
 TEST(SameBits, OnEveryMachine) {
-    EXPECT_EQ(hash_after({}, 1, {}), 0x9ee53d3d7be09b3fU);
-    EXPECT_NE(hash_after({.seed = 854}, 1, {}), hash_after({}, 1, {}));
+    EXPECT_EQ(hash_after({}, 1, {}, 600), 0x9ee53d3d7be09b3fU);
+    EXPECT_NE(hash_after({.seed = 854}, 1, {}, 600), hash_after({}, 1, {}, 600));
 }
 
 TEST(Flock, ASteadyTickAllocatesNothing) {
