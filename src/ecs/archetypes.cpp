@@ -26,13 +26,9 @@ std::vector<Part> parts_with(const Archetype& archetype, const Part& part) {
     return parts;
 }
 
-const Column* column_or_null(const Archetype& archetype, const TypeInfo& type) {
-    return archetype.has(type) ? &archetype.column(type) : nullptr;
-}
-
 Route route(const Archetype& from, Archetype& to, const TypeInfo* gained = nullptr) {
     Route made{.target = &to, .gained = gained ? &to.column(*gained) : nullptr};
-    for (const Column& column : from.arrays) made.landings.push_back(column_or_null(to, *column.type));
+    for (const Column& column : from.arrays) made.landings.push_back(to.column_or_null(*column.type));
     return made;
 }
 
@@ -65,7 +61,7 @@ void Archetypes::write_recipe(Recipe& recipe, TypeList types) {
     }
     Archetype& archetype = of(parts_);
     recipe.columns.clear();
-    for (const TypeInfo* type : types) recipe.columns.push_back(column_or_null(archetype, *type));
+    for (const TypeInfo* type : types) recipe.columns.push_back(archetype.column_or_null(*type));
     recipe.list = types.data();
     recipe.archetype = &archetype;
 }

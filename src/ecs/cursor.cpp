@@ -72,11 +72,7 @@ bool Cursor::has_changed(const ChunkSlot& slot) const {
         return term.match != Term::Match::changed || std::ranges::any_of(term.types, written);
     };
     // A switch can bring an entity into the query, whose earlier changes were not shown.
-    const auto switched = [&](const Term& term) {
-        return term.heeds_switches() && std::ranges::any_of(term.types, [&](const TypeInfo* type) {
-                   return type->kind == ComponentKind::enableable && written(type);
-               });
-    };
+    const auto switched = [&](const Term& term) { return term.any_switch(written); };
     return slot.rearranged > view_.since || std::ranges::all_of(query_.terms_, satisfied) ||
            std::ranges::any_of(query_.terms_, switched);
 }

@@ -63,19 +63,22 @@ void Editor::instantiate(Entity prefab, std::size_t count, Entity* out) {
     });
 }
 
+Archetype& Editor::pattern_of(Entity entity) const {
+    return *storage_.archetypes().to_instances(storage_.archetype_of(entity)).target;
+}
+
 bool Editor::copies_need_remapping(Entity entity) const {
     const Place place = storage_.place_of(entity);
-    Archetype& archetype = storage_.archetype_at(place);
+    const Archetype& archetype = storage_.archetype_at(place);
     if (!archetype.refers || archetype.related) return archetype.related;
-    return std::ranges::any_of(
-        storage_.archetypes().to_instances(archetype).target->columns, [&](const Column& column) {
-            return column.refers && refers_to(column.type->schema(), storage_.find(place, *column.type),
-                                              [&](Entity other) { return other == entity; });
-        });
+    return std::ranges::any_of(pattern_of(entity).columns, [&](const Column& column) {
+        return column.refers && refers_to(column.type->schema(), storage_.find(place, *column.type),
+                                          [&](Entity other) { return other == entity; });
+    });
 }
 
 void Editor::require_copyable(Entity entity) const {
-    for (const Column& column : storage_.archetypes().to_instances(storage_.archetype_of(entity)).target->arrays) {
+    for (const Column& column : pattern_of(entity).arrays) {
         SHOAL_REQUIRE(column.plain || column.type->operations.copyable, caller_name(), " cannot instantiate entity ",
                       entity.index, ":", entity.generation, ": its component ", column.type->name, " cannot be copied");
     }
@@ -83,9 +86,9 @@ void Editor::require_copyable(Entity entity) const {
 
 void Editor::copy_rows(Entity source, std::size_t count, FunctionRef<void(const Run&)> done) {
     const Place place = storage_.place_of(source);
-    Archetype& target = *storage_.archetypes().to_instances(storage_.archetype_at(place)).target;
     storage_.append(
-        target, count, [&](const Run& run) { fill_run(run, storage_.chunk(place.chunk()), place.row()); }, done);
+        pattern_of(source), count, [&](const Run& run) { fill_run(run, storage_.chunk(place.chunk()), place.row()); },
+        done);
 }
 
 void Editor::instantiate_group(Entity prefab, std::size_t count, Entity* out) {
@@ -115,8 +118,7 @@ void Editor::finish_copies() {
     for (std::size_t i = 0; i < copies_.size(); ++i) {
         const Entity copy = copies_[i];
         const Entity original = group_->members()[i];
-        for (const Column& column :
-             storage_.archetypes().to_instances(storage_.archetype_of(original)).target->columns) {
+        for (const Column& column : pattern_of(original).columns) {
             const TypeInfo& type = *column.type;
             if (!column.refers || type.kind == ComponentKind::chunk) continue;
             if (!column.shared) {

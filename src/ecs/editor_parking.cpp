@@ -79,7 +79,7 @@ bool Editor::revive(Entity parked, Entity prefab, const TypeInfo& kept) {
 bool Editor::revive_alone(Entity parked, Entity prefab, const TypeInfo& kept) {
     Archetypes& archetypes = storage_.archetypes();
     Archetype& waiting = storage_.archetype_of(parked);
-    Archetype& pattern = *archetypes.to_instances(storage_.archetype_of(prefab)).target;
+    Archetype& pattern = pattern_of(prefab);
     if (pattern.refers || pattern.watched || !pattern.switches.empty()) return false;
     const Route& route = archetypes.without(waiting, type_info<Parked>);
     if (route.target != archetypes.with(pattern, kept).target) return false;
@@ -105,7 +105,7 @@ void Editor::discard(Entity parked) {
 }
 
 void Editor::overwrite(Entity entity, Entity source, const TypeInfo* kept) {
-    Archetype& pattern = *storage_.archetypes().to_instances(storage_.archetype_of(source)).target;
+    Archetype& pattern = pattern_of(source);
     for (const Column& column : pattern.arrays) {
         const TypeInfo& type = *column.type;
         const void* from = storage_.find(storage_.place_of(source), type);

@@ -10,13 +10,6 @@
 namespace shoal::detail {
 namespace {
 
-template <class F>
-void each_archetype(const QueryView& query, const F& visit) {
-    query.state->each_archetype([&](Archetype& archetype) {
-        if (query.admits(archetype)) visit(archetype);
-    });
-}
-
 /// Gives each archetype to `whole` if all of them `suit` it, and otherwise each entity to `single`.
 template <class Suits, class Whole, class Single>
 std::size_t change_all(const Storage& storage, const QueryView& query, const Suits& suits, const Whole& whole,
@@ -24,11 +17,11 @@ std::size_t change_all(const Storage& storage, const QueryView& query, const Sui
     SHOAL_REQUIRE(&query.state->storage() == &storage, caller_name(),
                   " cannot change a world through a query of another");
     bool by_archetype = query.takes_whole_archetypes();
-    each_archetype(
-        query, [&](const Archetype& archetype) { by_archetype = by_archetype && !archetype.dead && suits(archetype); });
+    query.each_archetype(
+        [&](const Archetype& archetype) { by_archetype = by_archetype && !archetype.dead && suits(archetype); });
     if (by_archetype) {
         const std::size_t count = query.row_count();
-        each_archetype(query, whole);
+        query.each_archetype(whole);
         return count;
     }
     const std::vector<Entity> entities = query.entities();

@@ -67,14 +67,12 @@ bool QueryState::matches(const Archetype& archetype) const {
 void QueryState::consider(Archetype& archetype) {
     if (!matches(archetype)) return;
     const bool masked = std::ranges::any_of(terms_, [&](const Term& term) {
-        return term.heeds_switches() && std::ranges::any_of(term.types, [&](const TypeInfo* type) {
-                   return has_switch(type) && archetype.has(*type);
-               });
+        return term.any_switch([&](const TypeInfo* type) { return archetype.has(*type); });
     });
     bool joinable = archetype.seamless && !masked && !watches_changes_;
     for (const Term* term : fetched_) {
         const TypeInfo& type = *term->types.front();
-        columns_.push_back(archetype.has(type) ? &archetype.column(type) : nullptr);
+        columns_.push_back(archetype.column_or_null(type));
         joinable = joinable && term->match != Term::Match::present && type.kind != ComponentKind::chunk;
     }
     const auto match = static_cast<std::uint32_t>(matches_.size());
@@ -126,7 +124,7 @@ bool QueryView::has_wanted(const Archetype& archetype) const {
 
 std::size_t QueryView::row_count() const {
     std::size_t total = 0;
-    state->each_archetype([&](const Archetype& archetype) { total += admits(archetype) ? archetype.size() : 0; });
+    each_archetype([&](const Archetype& archetype) { total += archetype.size(); });
     return total;
 }
 

@@ -2,6 +2,7 @@
 
 #include "ecs/archetypes.hpp"
 #include "ecs/chunk_pool.hpp"
+#include "ecs/placeholder.hpp"
 #include "ecs/query_cache.hpp"
 #include "ecs/running_systems.hpp"
 #include "ecs/shared_values.hpp"
@@ -270,7 +271,7 @@ void Storage::shrink_to(Archetype& archetype, std::uint32_t chunks) {
 
 void Storage::fail_dead(Entity entity, const char* action, const TypeInfo* type) {
     const char* const cause = !entity ? " is a default handle"
-                              : entity.index >= EntityTable::max_entities
+                              : placeholder::is(entity)
                                   ? " is a placeholder, which only the Commands that made it understand"
                                   : " is dead, or belongs to another world. Ask alive() first";
     fail({caller_name(), " cannot ", action, type ? " " : "", name_or_nothing(type), ": entity ", entity.index, ":",

@@ -4,6 +4,7 @@
 
 #include <ranges>
 
+#include "ecs/placeholder.hpp"
 #include "pool/stock.hpp"
 
 namespace shoal {
@@ -180,7 +181,7 @@ Entity lend(Commands& commands, Entity prefab) {
 
 void give_back(Commands& commands, Entity entity) {
     // Only a placeholder goes as the call's target, since a dead target would count as a skipped command.
-    if (entity.index >= detail::EntityTable::max_entities) {
+    if (detail::placeholder::is(entity)) {
         commands.call(entity, [](World& world, Entity real) { give_back(world, real); });
     } else {
         commands.call([entity](World& world) { give_back(world, entity); });

@@ -19,11 +19,6 @@ struct Use {
 constexpr bool holds_data(const TypeInfo& type) { return type.size > 0 || type.kind == ComponentKind::enableable; }
 
 template <class T>
-constexpr Use component_use() {
-    return {&type_info<std::remove_cvref_t<T>>, !std::is_const_v<T>, false};
-}
-
-template <class T>
 constexpr Use singleton_use() {
     return {&type_info<std::remove_const_t<T>>, !std::is_const_v<T>, true};
 }

@@ -115,6 +115,7 @@ struct Archetype {
     bool has(const TypeInfo& type) const { return sites.find(type) != nullptr; }
     /// For a type that it has.
     const Column& column(const TypeInfo& type) const { return columns[sites.find(type)->column]; }
+    const Column* column_or_null(const TypeInfo& type) const { return has(type) ? &column(type) : nullptr; }
     std::size_t size() const { return used_chunks == 0 ? 0 : (used_chunks - 1) * std::size_t{capacity} + last_rows; }
     std::uint32_t rows_in(std::size_t chunk) const { return chunk + 1 == used_chunks ? last_rows : capacity; }
 

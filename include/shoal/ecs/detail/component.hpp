@@ -28,6 +28,12 @@ inline constexpr bool is_shared = is_kind<T, ComponentKind::shared>;
 template <class T>
 inline constexpr bool is_enableable = is_kind<T, ComponentKind::enableable>;
 
+template <class T>
+concept IsAspect = requires { typename T::ShoalTerms; };
+
+template <class T>
+inline constexpr bool is_writable_reference = std::is_reference_v<T> && !std::is_const_v<std::remove_reference_t<T>>;
+
 /// Components that only the world adds, changes and removes.
 template <class T>
 inline constexpr bool is_managed = std::is_same_v<const T, const Parent> || std::is_same_v<const T, const Children> ||
@@ -45,9 +51,8 @@ constexpr const TypeInfo& component_info() {
                   "Name a component without '&': Position, or const Position to read it");
     static_assert(!std::is_same_v<T, Entity>,
                   "Entity is not a component. A query's function may take it as its first parameter");
-    static_assert(
-        !requires { typename T::ShoalTerms; },
-        "An aspect is a query term, and no component. To reach one entity, look its components up");
+    static_assert(!IsAspect<T>,
+                  "An aspect is a query term, and no component. To reach one entity, look its components up");
     static_assert(std::is_move_constructible_v<T>,
                   "A component must be movable, since entities move between chunks. Hold it in a std::unique_ptr");
     static_assert(alignof(T) <= cache_line, "A component may be aligned to 64 bytes at most");

@@ -107,6 +107,8 @@ private:
 
     /// Null if the entities of `from` can take the value where they are.
     const Route* route_to_hold(Archetype& from, const TypeInfo& type, const void* value);
+    /// Where the copies of an entity go.
+    Archetype& pattern_of(Entity entity) const;
     bool copies_need_remapping(Entity entity) const;
     void require_copyable(Entity entity) const;
     void announce(Entity entity);

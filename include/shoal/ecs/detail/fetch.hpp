@@ -83,7 +83,7 @@ constexpr auto line_up(Types<Placed...> /*placed*/, Types<Next, Rest...> /*rest*
 template <class T, class Tested, class... Placed>
 constexpr bool copies_writable_member() {
     using Value = std::remove_reference_t<typename Tested::Element>;
-    return std::is_reference_v<typename Tested::Element> && !std::is_const_v<Value> && requires {
+    return is_writable_reference<typename Tested::Element> && requires {
         T{std::declval<std::conditional_t<std::is_same_v<Placed, Tested>, Value, typename Placed::Element>>()...};
     };
 }

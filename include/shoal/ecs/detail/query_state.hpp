@@ -17,6 +17,16 @@ struct Term {
 
     /// Whether it counts a component that is switched off as absent.
     constexpr bool heeds_switches() const { return match == Match::all || match == Match::none || match == Match::any; }
+
+    /// Whether `test` holds for one of the enableable components whose switches it heeds.
+    template <class F>
+    bool any_switch(const F& test) const {
+        if (!heeds_switches()) return false;
+        for (const TypeInfo* type : types) {
+            if (type->kind == ComponentKind::enableable && test(type)) return true;
+        }
+        return false;
+    }
 };
 
 /// The archetypes that match a list of terms. Those that have entities are linked in the order in which they stopped
@@ -100,6 +110,14 @@ struct QueryView {
 
     void want(const TypeInfo& type, const void* value);
     bool admits(const Archetype& archetype) const { return !wanted[0] || has_wanted(archetype); }
+
+    /// Visits those archetypes of the query that it admits.
+    template <class F>
+    void each_archetype(const F& visit) const {
+        state->each_archetype([&](Archetype& archetype) {
+            if (admits(archetype)) visit(archetype);
+        });
+    }
 
     /// Whether it matches every entity of the archetypes that it admits.
     bool takes_whole_archetypes() const { return !state->watches_changes() && !state->any_masked(); }

@@ -21,8 +21,7 @@ constexpr bool copies_a_writable() {
     if constexpr (requires(F& function) { detail::parameters_of(function); }) {
         return []<class... Ps>(Types<Ps...>) {
             constexpr std::array<bool, sizeof...(Ps)> copied{!std::is_reference_v<Ps>...};
-            constexpr std::array<bool, sizeof...(Arguments)> writable{
-                (std::is_reference_v<Arguments> && !std::is_const_v<std::remove_reference_t<Arguments>>)...};
+            constexpr std::array<bool, sizeof...(Arguments)> writable{is_writable_reference<Arguments>...};
             for (std::size_t i = 1; i <= writable.size(); ++i) {
                 if (i > copied.size()) break;
                 if (writable[writable.size() - i] && copied[copied.size() - i]) return true;

@@ -38,9 +38,6 @@ struct Fetched {
     using Fetches = Types<Fetch<std::remove_reference_t<T>>>;
 };
 
-template <class T>
-concept IsAspect = requires { typename T::ShoalTerms; };
-
 /// The `Leaves` that a term is matched by, and the `Fetches` that it passes.
 template <class T>
 struct TermTraits : Fetched<Term::Match::all, T, FetchRequired> {};
