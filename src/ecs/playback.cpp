@@ -169,7 +169,7 @@ Entity Playback::resolve(Entity entity) const {
     if (!placeholder::is(entity)) return entity;
     SHOAL_REQUIRE(is_own_placeholder(entity), caller_name(),
                   " recorded a placeholder from other Commands, or from these before they were last applied. To keep "
-                  "an entity, store its placeholder in a reflected component");
+                  "an entity, record a set() of a reflected component that holds its placeholder");
     return command_at(buffer_.journal_.at(placeholder::address_of(entity))).target;
 }
 

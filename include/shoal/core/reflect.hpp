@@ -10,7 +10,7 @@
 ///     SHOAL_REFLECT(Health, points, regeneration);
 ///
 /// A field may be a number, bool, enum, std::string, Entity, a GLM vector, quaternion or matrix, another reflected
-/// type, or an array or std::vector of those. Up to 64 fields.
+/// type, or an array, std::vector or Buffer of those. Up to 64 fields.
 #define SHOAL_REFLECT(Type, ...)                                                                                    \
     [[maybe_unused]] inline const ::shoal::Schema& shoal_schema(::shoal::detail::SchemaTag<Type>) {                 \
         using ShoalOwner [[maybe_unused]] = Type;                                                                   \

@@ -165,8 +165,8 @@ public:
     }
 
     /// Calls `hook(Entity [, T&] [, Commands&])` whenever an entity has gained a T, or is about to lose one, whatever
-    /// the cause. A hook makes structural changes through those commands, which are applied before the causing call
-    /// returns. Replacing a value counts as losing and gaining one. The end of the world calls no hooks.
+    /// the cause. A hook makes structural changes through those commands, which are applied before the outermost
+    /// causing call returns. Replacing a value counts as losing and gaining one. The end of the world calls no hooks.
     template <class T, class F>
     HookId on_add(F hook) {
         return editor_.add_hook(detail::component_info<T>(), detail::Moment::added,
