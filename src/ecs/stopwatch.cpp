@@ -4,14 +4,14 @@ namespace shoal::detail {
 
 double Stopwatch::calibrated() {
     using Clock = std::chrono::steady_clock;
-    struct Moment {
+    struct Reading {
         Clock::time_point time;
         std::int64_t count = 0;
     };
 
     // The closest of a few tries, since the thread may be interrupted between its readings.
     const auto read_both = [] {
-        Moment closest;
+        Reading closest;
         std::int64_t least_gap = INT64_MAX;
         for (int i = 0; i < 4; ++i) {
             const std::int64_t before = read_counter();
@@ -25,8 +25,8 @@ double Stopwatch::calibrated() {
     };
 
     static const double nanoseconds_a_count = [&] {
-        const Moment first = read_both();
-        Moment last = first;
+        const Reading first = read_both();
+        Reading last = first;
         while (last.time - first.time < std::chrono::microseconds(100)) last = read_both();
         const std::chrono::duration<double, std::nano> elapsed = last.time - first.time;
         return last.count > first.count ? elapsed.count() / static_cast<double>(last.count - first.count) : 0;
