@@ -4,6 +4,8 @@ find_package(EnTT CONFIG QUIET)
 find_package(flecs CONFIG QUIET)
 
 add_executable(bench_boids boids/main.cpp ${PROJECT_SOURCE_DIR}/tests/support/allocations.cpp)
+# Inlined into its callers, the replaced operator delete looks to GCC like a mismatched free().
+set_property(SOURCE ${PROJECT_SOURCE_DIR}/tests/support/allocations.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(bench_boids PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(bench_boids PRIVATE boids_scene fmt::fmt)
 target_compile_definitions(bench_boids PRIVATE HAVE_ENTT=$<BOOL:${EnTT_FOUND}>)
