@@ -11,6 +11,7 @@ option(SHOAL_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 set(SHOAL_SANITIZE "" CACHE STRING "The value of -fsanitize=, such as address,undefined")
 
 include(cmake/build_flags.cmake)
+include(cmake/embed.cmake)
 include(cmake/modules.cmake)
 
 add_subdirectory(src)

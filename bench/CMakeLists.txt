@@ -14,6 +14,18 @@ if(EnTT_FOUND)
     target_link_libraries(bench_boids PRIVATE EnTT::EnTT)
 endif()
 
+add_executable(bench_snapshots snapshots/main.cpp)
+target_link_libraries(bench_snapshots PRIVATE boids_scene fmt::fmt)
+target_compile_definitions(bench_snapshots PRIVATE HAVE_ENTT=$<BOOL:${EnTT_FOUND}> SHOAL_GRAPHICS=$<BOOL:${SHOAL_GRAPHICS}>)
+if(EnTT_FOUND)
+    target_sources(bench_snapshots PRIVATE snapshots/on_entt.cpp)
+    target_link_libraries(bench_snapshots PRIVATE EnTT::EnTT)
+endif()
+if(SHOAL_GRAPHICS)
+    target_sources(bench_snapshots PRIVATE snapshots/debugger.cpp)
+    target_link_libraries(bench_snapshots PRIVATE shoal::debugger)
+endif()
+
 add_executable(bench_ecs ecs/features.cpp ecs/main.cpp ecs/on_shoal.cpp ecs/on_vector.cpp)
 target_link_libraries(bench_ecs PRIVATE shoal::pool shoal::transform benchmark::benchmark fmt::fmt)
 target_compile_definitions(bench_ecs PRIVATE COMPILER="${CMAKE_CXX_COMPILER}" SOURCE_DIR="${PROJECT_SOURCE_DIR}"

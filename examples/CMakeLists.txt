@@ -21,11 +21,13 @@ shoal_example(pools shoal::pool)
 shoal_example(jobs shoal::jobs)
 shoal_example(neighbors shoal::spatial)
 shoal_example(flock shoal::flock)
+shoal_example(scenes shoal::scene)
+shoal_example(saves shoal::scene)
 
 shoal_example(simd_kernel shoal::ecs shoal::kernels)
 target_include_directories(example_simd_kernel PRIVATE .)  # Highway includes the file again, by its name.
 
 if(SHOAL_GRAPHICS)
-    shoal_example(window shoal::render)
+    shoal_example(window shoal::debugger)
     set_tests_properties(example_window PROPERTIES ENVIRONMENT "SDL_VIDEODRIVER=offscreen;ASAN_OPTIONS=detect_leaks=0")
 endif()

@@ -2,8 +2,8 @@ find_package(Threads REQUIRED)
 find_package(glm CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 
-shoal_module(core SOURCES check.cpp loan_ledger.cpp output_file.cpp pages.cpp reflect.cpp suggest.cpp text.cpp
-                          type_info.cpp)
+shoal_module(core SOURCES catalog.cpp check.cpp input_file.cpp loan_ledger.cpp output_file.cpp pages.cpp reflect.cpp
+                          suggest.cpp text.cpp type_info.cpp)
 target_include_directories(shoal_core PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_features(shoal_core PUBLIC cxx_std_20)
 target_compile_definitions(shoal_core PUBLIC SHOAL_CHECKS=$<OR:$<CONFIG:Debug>,$<BOOL:${SHOAL_CHECKS}>>)
@@ -11,7 +11,7 @@ target_compile_definitions(shoal_core PUBLIC SHOAL_CHECKS=$<OR:$<CONFIG:Debug>,$
 target_compile_options(shoal_core PUBLIC -ffp-contract=off)
 
 shoal_module(jobs USES core PRIVATE Threads::Threads
-             SOURCES job_graph.cpp job_system.cpp scheduler.cpp scratch.cpp threads.cpp)
+             SOURCES job_graph.cpp job_system.cpp scheduler.cpp scratch.cpp threads.cpp timeline.cpp)
 
 shoal_module(math USES core SOURCES random.cpp rotation.cpp trig.cpp)
 target_link_libraries(shoal_math PUBLIC glm::glm)
@@ -27,22 +27,34 @@ shoal_module(simd USES core PRIVATE hwy::hwy SOURCES target.cpp)
 target_compile_definitions(shoal_simd PRIVATE ${highway_definitions})
 
 shoal_module(ecs USES jobs
-             SOURCES access.cpp archetype.cpp archetypes.cpp command_points.cpp commands.cpp cursor.cpp editor.cpp
-                     editor_families.cpp editor_instances.cpp editor_parking.cpp editor_queries.cpp entity_table.cpp
-                     event_channel.cpp group.cpp hooks.cpp journal.cpp playback.cpp query_state.cpp references.cpp
-                     run_plan.cpp schedule.cpp schedule_order.cpp shared_values.cpp singletons.cpp state_hash.cpp stopwatch.cpp
-                     storage.cpp world.cpp)
+             SOURCES access.cpp archetype.cpp archetypes.cpp bookmarks.cpp capture.cpp command_points.cpp commands.cpp
+                     cursor.cpp editor.cpp editor_families.cpp editor_instances.cpp editor_parking.cpp
+                     editor_queries.cpp entity_table.cpp event_channel.cpp group.cpp hooks.cpp journal.cpp playback.cpp
+                     query_state.cpp references.cpp restore.cpp run_plan.cpp schedule.cpp schedule_order.cpp
+                     shared_values.cpp singletons.cpp snapshot.cpp state_hash.cpp stopwatch.cpp storage.cpp world.cpp)
 
-shoal_module(app USES ecs SOURCES app.cpp settings.cpp)
+shoal_module(app USES ecs SOURCES app.cpp rewinder.cpp settings.cpp)
 
-shoal_module(transform USES app math simd PRIVATE shoal::kernels SOURCES hierarchy.cpp kernels.cpp plugin.cpp)
+shoal_module(transform USES app math simd PRIVATE shoal::kernels SOURCES debug_draw.cpp hierarchy.cpp kernels.cpp plugin.cpp)
 
-shoal_module(pool USES app SOURCES plugin.cpp pool.cpp)
+shoal_module(pool USES app SOURCES plugin.cpp pool.cpp stock.cpp)
 
 shoal_module(spatial USES jobs math simd PRIVATE shoal::kernels
              SOURCES cell_layout.cpp cell_sort.cpp kernels.cpp neighbor_grid.cpp)
 
 shoal_module(flock USES spatial transform PRIVATE shoal::kernels SOURCES kernels.cpp plugin.cpp settings.cpp)
+
+find_package(tomlplusplus CONFIG REQUIRED)
+find_package(zstd CONFIG REQUIRED)
+shoal_module(scene USES transform PRIVATE zstd::libzstd_shared
+             SOURCES authoring.cpp bake.cpp bakers.cpp cast.cpp container.cpp deliver.cpp describe.cpp digests.cpp
+                     names.cpp outline.cpp recorder.cpp recording.cpp replay.cpp save.cpp save_contents.cpp
+                     save_reader.cpp save_writer.cpp scatter.cpp scene.cpp stored_types.cpp toml_reader.cpp
+                     validation.cpp value_reader.cpp watcher.cpp)
+# Its headers only: toml_reader.cpp compiles the parser with options of its own.
+target_include_directories(shoal_scene SYSTEM PRIVATE
+                           $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
+set_source_files_properties(scene/toml_reader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(SHOAL_GRAPHICS)
     find_package(SDL2 CONFIG REQUIRED)
@@ -51,4 +63,9 @@ if(SHOAL_GRAPHICS)
     pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
     shoal_module(render USES transform PRIVATE SDL2::SDL2 PkgConfig::epoxy PkgConfig::stb
                  SOURCES camera.cpp canvas.cpp gl.cpp image.cpp mesh.cpp plugin.cpp renderer.cpp window.cpp)
+
+    pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+    shoal_module(debugger USES pool render scene PRIVATE SDL2::SDL2 PkgConfig::imgui
+                 SOURCES entities_view.cpp entity_list.cpp field_editor.cpp gui.cpp inspector.cpp memory_view.cpp
+                         plugin.cpp profile.cpp profile_view.cpp systems_view.cpp transport.cpp widgets.cpp)
 endif()

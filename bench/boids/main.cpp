@@ -22,7 +22,7 @@ class ShoalSchool final : public School {
 public:
     ShoalSchool(int count, float wall_scale, int threads, SimdTarget simd = {}) : app({.threads = threads}) {
         app.world().set_singleton(simd);
-        app.add_plugin(boids::Scene{.count = count, .flock = {.wall_scale = wall_scale}});
+        app.add_plugin(boids::Setup{.count = count, .flock = {.wall_scale = wall_scale}});
     }
 
     void tick() override { app.tick(); }

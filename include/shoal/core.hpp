@@ -4,6 +4,7 @@
 #include <shoal/core/component_kind.hpp>
 #include <shoal/core/function.hpp>
 #include <shoal/core/hash.hpp>
+#include <shoal/core/input_file.hpp>
 #include <shoal/core/object_pool.hpp>
 #include <shoal/core/output_file.hpp>
 #include <shoal/core/reflect.hpp>

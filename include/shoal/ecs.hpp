@@ -8,5 +8,6 @@
 #include <shoal/ecs/query.hpp>
 #include <shoal/ecs/relations.hpp>
 #include <shoal/ecs/schedule.hpp>
+#include <shoal/ecs/snapshot.hpp>
 #include <shoal/ecs/world.hpp>
 #include <shoal/jobs.hpp>

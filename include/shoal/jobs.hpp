@@ -3,3 +3,4 @@
 #include <shoal/core.hpp>
 #include <shoal/jobs/job_system.hpp>
 #include <shoal/jobs/scratch.hpp>
+#include <shoal/jobs/timeline.hpp>

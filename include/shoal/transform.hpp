@@ -4,4 +4,5 @@
 #include <shoal/math.hpp>
 #include <shoal/simd.hpp>
 #include <shoal/transform/components.hpp>
+#include <shoal/transform/debug_draw.hpp>
 #include <shoal/transform/plugin.hpp>

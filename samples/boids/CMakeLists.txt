@@ -1,6 +1,7 @@
 add_library(boids_scene STATIC boids.cpp)
 target_include_directories(boids_scene PUBLIC ..)
-target_link_libraries(boids_scene PUBLIC shoal::flock)
+target_link_libraries(boids_scene PUBLIC shoal::flock shoal::scene)
+shoal_embed_text(boids_scene boids.toml)
 
 if(SHOAL_GRAPHICS)
     add_library(boids_view STATIC fish_mesh.cpp view.cpp)

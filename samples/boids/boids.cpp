@@ -1,43 +1,77 @@
 #include "boids/boids.hpp"
 
+#include <shoal/scene.hpp>
+
 #include <algorithm>
 
 namespace boids {
+namespace {
 
 using namespace shoal;
 
-void Scene::add_to(Settings& settings) {
-    settings.add("boids.count", count, 0, 10'000'000, "number of fish");
-    settings.add("boids.init_speed", init_speed, 0, 10'000, "speed at the start, in units a second");
+void offer_settings(Settings& settings, School& school, FlockSettings& flock) {
+    settings.add("boids.count", school.count, 0, 10'000'000, "number of fish").at_start_only = true;
+    settings.add("boids.init_speed", school.init_speed, 0, 10'000, "speed at the start, in units a second")
+        .at_start_only = true;
     flock.add_to(settings, "boids.");
 }
 
-double Scene::crowding() const {
-    const double reach = flock.neighbor_distance / flock.wall_scale;
-    return count * std::min(1.0, 4.0 / 3 * math::pi * reach * reach * reach);
+void release(World& world, std::span<const Entity> school, const Fish& fish) {
+    const vec3 corner(world.singleton<const FlockSettings>().wall_scale / 2);
+    const float speed = world.singleton<const School>().init_speed;
+    const std::uint64_t seed = world.singleton<const Seed>().value;
+    for (const Entity entity : school) {
+        Random random(seed, entity.index);
+        const vec3 position = world.get<Position>(entity).value = random.in_box(-corner, corner);
+        const vec3 heading = random.direction();
+        world.get<Velocity>(entity).value = heading * speed;
+        const quat rotation = world.get<Rotation>(entity).value = math::look_rotation(heading);
+        // The mesh is one unit long.
+        const vec3 scale = world.get<Scale>(entity).value = vec3(random.uniform(fish.shortest, fish.longest));
+        world.get<LocalToWorld>(entity) = LocalToWorld::from(position, rotation, scale);
+    }
 }
 
-void Scene::build(App& app) const {
-    app.add_plugin(FlockPlugin{flock});
+Status bake_fish(const Fish& fish, Baking& baking) {
+    if (!baking.entity()) return Error{"it belongs on an entity or a spawner"};
+    if (!(fish.shortest > 0 && fish.shortest <= fish.longest && fish.longest <= 1000)) {
+        return Error{"its lengths must be over 0 and up to 1000, with the shortest first"};
+    }
+    std::apply([&](auto... parts) { (baking.add(parts), ...); },
+               std::tuple<Boid, Position, Velocity, Acceleration, Rotation, Scale, LocalToWorld>());
+    baking.when_made([fish](World& world, std::span<const Entity> school) { release(world, school, fish); });
+    return {};
+}
 
-    World& world = app.world();
-    const Entity fish =
-        world.spawn(Prefab{}, Boid{}, Position{}, Velocity{}, Acceleration{}, Rotation{}, Scale{}, LocalToWorld{});
-    world.instantiate(fish, count);
-    world.destroy(fish);
+}  // namespace
 
-    const vec3 corner(flock.wall_scale / 2);
-    world.query<Boid, Position, Velocity, Rotation, Scale, LocalToWorld>().par_each(
-        [&](Entity entity, Position& position, Velocity& velocity, Rotation& rotation, Scale& scale,
-            LocalToWorld& matrix) {
-            Random random(seed, entity.index);
-            position.value = random.in_box(-corner, corner);
-            const vec3 heading = random.direction();
-            velocity.value = heading * init_speed;
-            rotation.value = math::look_rotation(heading);
-            scale.value = vec3(random.uniform(0.36F, 0.54F));  // The mesh is one unit long.
-            matrix = LocalToWorld::from(position.value, rotation.value, scale.value);
-        });
+void Plugin::build(App& app) {
+    app.add_plugin(FlockPlugin{});
+    offer_settings(app.settings(), app.world().set_singleton(School{}), app.world().singleton<FlockSettings>());
+    add_baker<Fish>(app, bake_fish);
+}
+
+std::string_view scene_text() {
+    return
+#include "boids.toml.inc"
+        ;
+}
+
+void Setup::build(App& app) const {
+    School school{count, init_speed};
+    FlockSettings behaviour = flock;
+    Settings own;
+    offer_settings(own, school, behaviour);
+    app.add_plugin(Plugin{});
+    const Status added =
+        Scene::parse(scene_text(), "boids.toml")->add_to(app, {.seed = seed, .settings = own.values()});
+    SHOAL_REQUIRE(added, added.error().message);
+}
+
+double crowding(const World& world) {
+    const auto& flock = world.singleton<FlockSettings>();
+    const double reach = flock.neighbor_distance / flock.wall_scale;
+    return static_cast<double>(world.query<Boid>().count()) * std::min(1.0, 4.0 / 3 * math::pi * reach * reach * reach);
 }
 
 Stats measure(const World& world) {

@@ -2,26 +2,45 @@
 
 #include <shoal/flock.hpp>
 
+#include <optional>
+
 namespace boids {
 
-/// The boids scene: fish spread evenly through a cube, heading in random directions. The window, the tests and the
-/// benchmarks all build it from here.
-struct Scene {
-    static constexpr std::uint64_t default_seed = 853;
-
-    std::uint64_t seed = default_seed;
+/// Singleton: the settings that count at the start.
+struct School {
     int count = 100;
     float init_speed = 2;
-    shoal::FlockSettings flock;
+};
+SHOAL_REFLECT(School, count, init_speed);
 
-    /// Offers everything but the seed, as "boids.count" and so on.
-    void add_to(shoal::Settings& settings);
+/// A form for scenes. It makes each of its entities a boid somewhere in the cube, heading in a random direction.
+struct Fish {
+    /// Lengths are spread evenly between these.
+    float shortest = 0.36F;
+    float longest = 0.54F;
+};
+SHOAL_REFLECT(Fish, shortest, longest);
 
-    /// How many fish start within sight of one, in all directions. Each tick costs in proportion.
-    double crowding() const;
+/// Adds the FlockPlugin, the "boids." settings and the baker of Fish. A scene brings the entities.
+struct Plugin {
+    static void build(shoal::App& app);
+};
+
+/// boids.toml, built in. The window, the tests and the benchmarks all start from it.
+std::string_view scene_text();
+
+/// Adds the Plugin and that scene, with these values in place of its settings.
+struct Setup {
+    std::optional<std::uint64_t> seed = {};
+    int count = School().count;
+    float init_speed = School().init_speed;
+    shoal::FlockSettings flock = {};
 
     void build(shoal::App& app) const;
 };
+
+/// How many fish start within sight of one, in all directions. Each tick costs in proportion.
+double crowding(const shoal::World& world);
 
 /// How the school is doing.
 struct Stats {

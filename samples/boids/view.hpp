@@ -4,7 +4,7 @@
 
 namespace boids {
 
-/// Draws the school inside its cube. Add it after the Scene and the RenderPlugin.
+/// Draws the school inside its cube. Add it after the scene and the RenderPlugin.
 struct View {
     static void build(shoal::App& app);
 };

@@ -1,5 +1,7 @@
 #include <shoal/app/app.hpp>
 
+#include <shoal/jobs/timeline.hpp>
+
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -20,24 +22,45 @@ std::unique_ptr<JobSystem> own_jobs_for(const AppOptions& options) {
     return options.jobs ? nullptr : std::make_unique<JobSystem>(JobOptions{.threads = options.threads});
 }
 
+class TickObserver final : public AppObserver {
+public:
+    TickObserver(App& /*app*/, Function<void(double)> observer) : observer_(std::move(observer)) {}
+    void after_tick(double seconds) override { observer_(seconds); }
+
+private:
+    Function<void(double)> observer_;
+};
+
 }  // namespace
+
+Status Time::shoal_validate() const {
+    if (dt >= 1e-7F && dt <= 1e4F) return {};
+    return Error{detail::concat({"dt must be from 0.0000001 to 10000 seconds, not ", dt})};
+}
 
 App::App(const AppOptions& options)
     : own_jobs_(own_jobs_for(options)),
       world_(options.jobs ? *options.jobs : *own_jobs_),
       schedule_(world_),
-      tick_seconds_(1 / options.tick_rate),
+      tick_rate_(static_cast<float>(options.tick_rate)),
       max_ticks_per_frame_(options.max_ticks_per_frame) {
     SHOAL_REQUIRE(options.tick_rate >= 0.001 && options.tick_rate <= 1e6, "AppOptions::tick_rate is ",
                   options.tick_rate, "; it must be from 0.001 to 1000000");
     SHOAL_REQUIRE(options.max_ticks_per_frame >= 1, "AppOptions::max_ticks_per_frame is ", options.max_ticks_per_frame,
                   "; it must be at least 1");
-    world_.set_singleton(Time{.dt = static_cast<float>(tick_seconds_)});
+    world_.set_singleton(Time{.dt = static_cast<float>(1 / options.tick_rate)});
+    world_.set_singleton(Seed{});
     world_.set_singleton(Frame{});
     world_.set_singleton(Quit{});
+    settings_.add("app.tick_rate", tick_rate_, 1, 10'000, "ticks in a simulated second").at_start_only = true;
+    settings_.on_change([this](const Settings::Entry& entry) {
+        if (entry.name == "app.tick_rate") world_.singleton<Time>().dt = static_cast<float>(1 / double{tick_rate_});
+    });
 }
 
-App::~App() = default;
+App::~App() {
+    while (!observers_.empty()) observers_.pop_back();
+}
 
 bool App::note_plugin(const TypeInfo& plugin) {
     if (std::ranges::none_of(plugins_, [&](const TypeInfo* added) { return *added == plugin; })) {
@@ -49,17 +72,54 @@ bool App::note_plugin(const TypeInfo& plugin) {
     return false;
 }
 
+void App::note_input(const TypeInfo& type, Function<void(World&)> read) {
+    SHOAL_REQUIRE(std::ranges::none_of(inputs_, [&](const TypeInfo* added) { return *added == type; }), "the input ",
+                  type.name, " has a source already");
+    inputs_.push_back(&type);
+    input_sources_.push_back(std::move(read));
+}
+
+/// An observer may make another, which hears of the next call.
+template <class F>
+void App::each_observer(const F& visit) {
+    for (std::size_t i = 0, count = observers_.size(); i < count; ++i) visit(*observers_[i]);
+}
+
+void App::after_each_tick(Function<void(double)> observer) { observe<TickObserver>(std::move(observer)); }
+
+void App::note_edit() {
+    each_observer([](AppObserver& each) { each.after_edit(); });
+}
+
 void App::tick() {
+    each_observer([](AppObserver& each) { each.before_tick(); });
+    bool supplied = false;
+    each_observer([&](AppObserver& each) { supplied = supplied || each.supply_input(); });
+    for (std::size_t i = 0; i < input_sources_.size() && !supplied; ++i) input_sources_[i](world_);
+    each_observer([](AppObserver& each) { each.after_input(); });
+
     const Clock::time_point start = Clock::now();
+    simulate();
+    const std::chrono::duration<double> took = Clock::now() - start;
+    each_observer([&](AppObserver& each) { each.after_tick(took.count()); });
+    each_observer([](AppObserver& each) { each.between_ticks(); });
+}
+
+void App::simulate() {
+    const Activity activity(world_.jobs().timeline(), "tick");
     schedule_.run(groups::simulation);
     ++world_.singleton<Time>().tick;
-    const std::chrono::duration<double> took = Clock::now() - start;
-    for (Function<void(double)>& observer : tick_observers_) observer(took.count());
+}
+
+void App::present() {
+    each_observer([](AppObserver& each) { each.before_presentation(); });
+    schedule_.run(groups::presentation);
 }
 
 void App::frame(double seconds) {
     SHOAL_REQUIRE(seconds >= 0 && std::isfinite(seconds), "a frame cannot take ", seconds, " seconds");
-    backlog_ += seconds / tick_seconds_;
+    const Activity activity(world_.jobs().timeline(), "frame");
+    if (!paused_) backlog_ += seconds / world_.singleton<const Time>().dt;
     const double due = std::floor(backlog_ + rounding_slack);
     backlog_ = std::clamp(backlog_ - due, 0.0, 1.0);
     const int ticks = static_cast<int>(std::min<double>(due, max_ticks_per_frame_));
@@ -67,8 +127,8 @@ void App::frame(double seconds) {
     auto& frame = world_.singleton<Frame>();
     frame = {frame.index, seconds, ticks, static_cast<float>(backlog_)};
     schedule_.run(groups::initialization);
-    for (int i = 0; i < ticks && !world_.singleton<Quit>().requested; ++i) tick();
-    schedule_.run(groups::presentation);
+    for (int i = 0; i < ticks && !paused_ && !world_.singleton<Quit>().requested; ++i) tick();
+    present();
     ++frame.index;
 }
 

@@ -1,13 +1,18 @@
 #include <shoal/app/settings.hpp>
 
+#include <shoal/core/detail/on_exit.hpp>
 #include <shoal/core/suggest.hpp>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 
+#include "core/catalog.hpp"
+
 namespace shoal {
 namespace {
+
+using Value = std::variant<int, float, bool, std::string>;
 
 std::string_view trimmed(std::string_view text) {
     constexpr std::string_view blank = " \t\r\n";
@@ -17,7 +22,7 @@ std::string_view trimmed(std::string_view text) {
 
 /// NaN if the text is no number of that type. It never depends on the locale.
 template <class T>
-T parse(std::string_view text) {
+T parse_number(std::string_view text) {
     std::string digits(text.substr(text.starts_with('+') ? 1 : 0));
     std::erase(digits, '_');
     T number = 0;
@@ -25,50 +30,139 @@ T parse(std::string_view text) {
     return error == std::errc{} && end == digits.data() + digits.size() ? number : static_cast<T>(NAN);
 }
 
+Result<Value> parse(const Settings::Entry& entry, std::string_view text) {
+    if (std::holds_alternative<std::string*>(entry.variable)) return Value(std::string(text));
+    text = trimmed(text);
+    bool has_comma = false;
+    if (std::holds_alternative<bool*>(entry.variable)) {
+        if (const std::string word = detail::folded(text); word == "true" || word == "false")
+            return Value(word == "true");
+    } else {
+        const bool whole = std::holds_alternative<int*>(entry.variable);
+        const double number = whole ? parse_number<double>(text) : parse_number<float>(text);
+        if (number >= entry.min && number <= entry.max && (!whole || number == std::floor(number))) {
+            return whole ? Value(static_cast<int>(number)) : Value(static_cast<float>(number));
+        }
+        has_comma = text.find(',') != std::string_view::npos;
+    }
+    return Error{detail::concat({entry.name, " must be ", entry.range(), ", not '", text.substr(0, 60), "'",
+                                 has_comma ? " (write it without a comma, as 1000.5)" : ""})};
+}
+
+void exchange_value(const Settings::Entry& entry, Value& value) {
+    std::visit([&]<class T>(T* variable) { std::swap(*variable, std::get<T>(value)); }, entry.variable);
+}
+
 }  // namespace
 
 std::string Settings::Entry::value() const {
+    if (const auto* const* flag = std::get_if<bool*>(&variable)) return **flag ? "true" : "false";
     return std::visit([](const auto* current) { return detail::concat({*current}); }, variable);
 }
 
 std::string Settings::Entry::range() const {
+    if (std::holds_alternative<bool*>(variable)) return "true or false";
+    if (std::holds_alternative<std::string*>(variable)) return "text";
     if (std::holds_alternative<int*>(variable)) return detail::concat({"a whole number from ", min, " to ", max});
     return detail::concat({"a number from ", static_cast<float>(min), " to ", static_cast<float>(max)});
 }
 
-void Settings::add(std::string_view name, int& variable, int min, int max, std::string_view help) {
-    add({std::string(name), std::string(help), &variable, static_cast<double>(min), static_cast<double>(max)});
+Settings::Entry& Settings::add(std::string_view name, int& variable, int min, int max, std::string_view help) {
+    return add({std::string(name), std::string(help), &variable, static_cast<double>(min), static_cast<double>(max)});
 }
 
-void Settings::add(std::string_view name, float& variable, float min, float max, std::string_view help) {
-    add({std::string(name), std::string(help), &variable, min, max});
+Settings::Entry& Settings::add(std::string_view name, float& variable, float min, float max, std::string_view help) {
+    return add({std::string(name), std::string(help), &variable, min, max});
 }
 
-void Settings::add(Entry entry) {
-    SHOAL_REQUIRE(std::ranges::count(entries_, entry.name, &Entry::name) == 0, "there is already a setting named '",
-                  entry.name, "'");
-    entries_.push_back(std::move(entry));
+Settings::Entry& Settings::add(std::string_view name, bool& variable, std::string_view help) {
+    return add({std::string(name), std::string(help), &variable});
+}
+
+Settings::Entry& Settings::add(std::string_view name, std::string& variable, std::string_view help) {
+    return add({std::string(name), std::string(help), &variable});
+}
+
+Settings::Entry& Settings::add(Entry entry) {
+    SHOAL_REQUIRE(!find(entry.name), "there is already a setting named '", entry.name, "'");
+    return entries_.emplace_back(std::move(entry));
+}
+
+Result<const Settings::Entry*> Settings::find(std::string_view name) const {
+    name = trimmed(name);
+    const std::string wanted = detail::folded(name);
+    std::vector<std::string_view> known;
+    for (const Entry& entry : entries_) {
+        if (detail::folded(entry.name) == wanted) return &entry;
+        known.push_back(entry.name);
+    }
+    return unknown_name("setting", name, known);
+}
+
+std::vector<Assignment> Settings::values() const {
+    std::vector<Assignment> all;
+    for (const Entry& entry : entries_) all.push_back({entry.name, entry.value()});
+    return all;
+}
+
+Status Settings::check(const Assignment& assignment) const {
+    const Result<const Entry*> entry = find(assignment.name);
+    if (!entry) return entry.error();
+    const Result<Value> value = parse(**entry, assignment.value);
+    return value ? Status() : value.error();
+}
+
+Status Settings::try_out(std::span<const Assignment> assignments, FunctionRef<void()> work) {
+    return assign(assignments, [&] {
+        work();
+        return false;
+    });
 }
 
 Status Settings::set(std::string_view name, std::string_view text) {
-    name = trimmed(name);
-    text = trimmed(text);
-    const auto entry = std::ranges::find(entries_, name, &Entry::name);
-    if (entry == entries_.end()) {
-        std::vector<std::string_view> known;
-        for (const Entry& each : entries_) known.push_back(each.name);
-        return unknown_name("setting", name, known);
+    const Assignment one{std::string(name), std::string(text)};
+    return set({&one, 1});
+}
+
+Status Settings::set(std::span<const Assignment> assignments) {
+    return assign(assignments, [] { return true; });
+}
+
+Status Settings::assign(std::span<const Assignment> assignments, FunctionRef<bool()> keep) {
+    struct Change {
+        const Entry* entry;
+        Value value;
+        std::string text_before;
+    };
+    std::vector<Change> changes;
+    for (const Assignment& assignment : assignments) {
+        const Result<const Entry*> entry = find(assignment.name);
+        if (!entry) return entry.error();
+        Result<Value> value = parse(**entry, assignment.value);
+        if (!value) return value.error();
+        std::erase_if(changes, [&](const Change& earlier) { return earlier.entry == *entry; });
+        changes.push_back({*entry, *std::move(value), (*entry)->value()});
     }
 
-    const bool whole = std::holds_alternative<int*>(entry->variable);
-    const double number = whole ? parse<double>(text) : parse<float>(text);
-    const bool in_range = number >= entry->min && number <= entry->max;
-    if (!in_range || (whole && number != std::floor(number))) {
-        const bool has_comma = text.find(',') != std::string_view::npos;
-        return Error{detail::concat({name, " must be ", entry->range(), ", not '", text.substr(0, 60), "'",
-                                     has_comma ? " (write it without a comma, as 1000.5)" : ""})};
+    {
+        const auto exchange_all = [&] {
+            for (Change& change : changes) exchange_value(*change.entry, change.value);
+        };
+        bool kept = false;
+        exchange_all();
+        const detail::OnExit undo([&] {
+            if (!kept) exchange_all();
+        });
+        for (Function<Status()>& rule : rules_) {
+            if (Status valid = rule(); !valid) return valid;
+        }
+        kept = keep();
     }
-    std::visit([&]<class T>(T* variable) { *variable = static_cast<T>(number); }, entry->variable);
+    for (const Change& change : changes) {
+        if (change.entry->value() == change.text_before) continue;
+        ++revision_;
+        for (Function<void(const Entry&)>& listener : listeners_) listener(*change.entry);
+    }
     return {};
 }
 

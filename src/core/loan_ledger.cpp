@@ -3,6 +3,7 @@
 #include <shoal/core/check.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace shoal::detail {
 
@@ -43,6 +44,23 @@ void LoanLedger::take_back(std::uint32_t slot) {
     (returned.newer == none ? newest : slots[returned.newer].older) = returned.older;
     ++returned.serial;
     --counts.lent;
+}
+
+bool LoanLedger::is_sound() const {
+    std::vector<bool> listed(slots.size());
+    const auto is_new = [&](std::uint32_t slot, bool lent) {
+        if (slot >= slots.size() || listed[slot]) return false;
+        listed[slot] = true;
+        return (slots[slot].serial % 2 == 1) == lent;
+    };
+    std::uint32_t previous = none;
+    std::size_t loans = 0;
+    for (std::uint32_t slot = oldest; slot != none; slot = slots[slot].newer, ++loans) {
+        if (!is_new(slot, true) || slots[slot].older != std::exchange(previous, slot)) return false;
+    }
+    const auto is_not_lent = [&](std::uint32_t slot) { return is_new(slot, false); };
+    return previous == newest && loans == counts.lent && loans + idle.size() + vacant.size() == slots.size() &&
+           std::ranges::all_of(idle, is_not_lent) && std::ranges::all_of(vacant, is_not_lent);
 }
 
 void LoanLedger::retire() {

@@ -10,7 +10,7 @@ namespace {
 /// Bounds the work, and the message, whatever was typed.
 constexpr std::size_t longest_name = 100;
 
-char folded(char letter) {
+char plain_letter(char letter) {
     if (letter >= 'A' && letter <= 'Z') return static_cast<char>(letter - 'A' + 'a');
     return letter == '-' ? '_' : letter;
 }
@@ -22,7 +22,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     for (const char letter : a) {
         std::size_t diagonal = row[0]++;
         for (std::size_t j = 1; j < row.size(); ++j) {
-            const std::size_t replace = diagonal + (folded(letter) == folded(b[j - 1]) ? 0 : 1);
+            const std::size_t replace = diagonal + (plain_letter(letter) == plain_letter(b[j - 1]) ? 0 : 1);
             diagonal = std::exchange(row[j], std::min({replace, row[j] + 1, row[j - 1] + 1}));
         }
     }

@@ -58,6 +58,8 @@ Fit fit_rows(std::span<const Part> parts) {
 
 }  // namespace
 
+bool fits_a_chunk(std::span<const Part> parts) { return bytes_for(parts, 1) <= chunk_bytes; }
+
 Archetype::Archetype(std::span<const Part> parts) {
     const Fit fit = fit_rows(parts);
     seamless = fit.seamless;

@@ -115,7 +115,9 @@ void Archetypes::note_empty(const Archetype& archetype) {
 
 std::vector<Archetype*> Archetypes::in_order() const {
     std::vector<Archetype*> sorted;
-    for (const std::unique_ptr<Archetype>& archetype : all_) sorted.push_back(archetype.get());
+    for (const std::unique_ptr<Archetype>& archetype : all_) {
+        if (archetype->size() > 0) sorted.push_back(archetype.get());
+    }
     std::ranges::sort(sorted, {}, &Archetype::occupied_since);
     return sorted;
 }

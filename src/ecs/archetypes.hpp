@@ -16,6 +16,9 @@ class Archetypes {
 public:
     explicit Archetypes(QueryCache& queries) : queries_(queries) {}
 
+    /// Shared values must be the world's own copies.
+    Archetype& of(std::span<const Part> parts);
+
     /// Where the components of a new entity go.
     struct Recipe {
         const TypeInfo* const* list = nullptr;
@@ -68,13 +71,12 @@ public:
     void note_occupied(Archetype& archetype);
     static void note_empty(const Archetype& archetype);
 
-    /// As queries visit them, with the empty ones anywhere between.
+    /// Those that have entities, as queries visit them.
     std::vector<Archetype*> in_order() const;
     /// In the order of their making, which must never reach a result.
     std::span<const std::unique_ptr<Archetype>> all() const { return all_; }
 
 private:
-    Archetype& of(std::span<const Part> parts);
     void write_recipe(Recipe& recipe, TypeList types);
     const Route& find_with(Archetype& from, const TypeInfo& type);
     const Route& find_without(Archetype& from, const TypeInfo& type);

@@ -8,6 +8,7 @@
 #include "ecs/hooks.hpp"
 #include "ecs/references.hpp"
 #include "ecs/running_systems.hpp"
+#include "ecs/shared_values.hpp"
 #include "ecs/values.hpp"
 
 namespace shoal::detail {
@@ -112,23 +113,27 @@ void Editor::instantiate_group(Entity prefab, std::size_t count, Entity* out) {
     }
 }
 
+void Editor::remap_components(Entity entity, const Archetype& pattern, FunctionRef<Entity(Entity)> map) {
+    for (const Column& column : pattern.columns) {
+        const TypeInfo& type = *column.type;
+        if (!column.refers || type.kind == ComponentKind::chunk) continue;
+        if (!column.shared) {
+            remap(type.schema(), storage_.find(storage_.place_of(entity), type), map);
+        } else if (refers_to(type.schema(), column.shared, [&](Entity old) { return map(old) != old; })) {
+            ValueCopy value(type, column.shared);
+            remap(type.schema(), value.get(), map);
+            store(entity, type, value.get());
+        }
+    }
+}
+
 void Editor::finish_copies() {
     const auto is_member = [&](Entity entity) { return group_->contains(entity); };
     const auto counterpart = [&](Entity entity) { return group_->counterpart(entity, copies_); };
     for (std::size_t i = 0; i < copies_.size(); ++i) {
         const Entity copy = copies_[i];
         const Entity original = group_->members()[i];
-        for (const Column& column : pattern_of(original).columns) {
-            const TypeInfo& type = *column.type;
-            if (!column.refers || type.kind == ComponentKind::chunk) continue;
-            if (!column.shared) {
-                remap(type.schema(), storage_.find(storage_.place_of(copy), type), counterpart);
-            } else if (refers_to(type.schema(), column.shared, is_member)) {
-                ValueCopy value(type, column.shared);
-                remap(type.schema(), value.get(), counterpart);
-                store(copy, type, value.get());
-            }
-        }
+        remap_components(copy, pattern_of(original), counterpart);
 
         // A copy joins its original's family, unless that would change a prefab.
         if (const auto* parent = storage_.find<const Parent>(original); parent && !is_member(parent->entity)) {
@@ -137,6 +142,65 @@ void Editor::finish_copies() {
         }
     }
     for (const Entity copy : copies_) hooks_->call(Moment::added, copy, Hooks::Scope::all_but_cleanup);
+}
+
+Archetype& Editor::counterpart_of(const Archetype& foreign, bool with_cleanup) const {
+    std::vector<Part> parts;
+    for (const Part& part : foreign.columns) {
+        if (part.type->kind == ComponentKind::cleanup && !with_cleanup) continue;
+        parts.push_back({part.type, part.shared ? storage_.shared_values().intern(*part.type, part.shared) : nullptr});
+    }
+    return storage_.archetypes().of(parts);
+}
+
+Result<std::vector<Entity>> Editor::copy_from(const Storage& source, std::span<const Entity> entities,
+                                              bool with_cleanup) {
+    storage_.require_unfrozen("copy entities into the world");
+    Group group;
+    for (const Entity entity : entities) {
+        source.require_alive(entity, "copy an entity");
+        group.extend(source, entity);
+    }
+    const std::span<const Entity> members = group.members();
+    std::unordered_map<const Archetype*, Archetype*> targets;
+    for (const Entity member : members) {
+        Archetype*& target = targets[&source.archetype_of(member)];
+        if (target) continue;
+        target = &counterpart_of(source.archetype_of(member), with_cleanup);
+        for (const Column& column : target->arrays) {
+            if (column.plain || column.type->operations.copyable) continue;
+            return Error{concat({"the component ", column.type->name, " cannot be copied"})};
+        }
+    }
+
+    std::vector<Entity> copies;
+    copies.reserve(members.size());
+    const OnExit undo([&] {  // A copy threw, and the others still point into the source.
+        if (copies.size() == members.size()) return;
+        for (const Entity copy : copies) storage_.erase(copy, storage_.place_of(copy));
+    });
+    for (const Entity member : members) {
+        const Place place = source.place_of(member);
+        storage_.append(
+            *targets[&source.archetype_at(place)], 1,
+            [&](const Run& run) { fill_run(run, source.chunk(place.chunk()), place.row()); },
+            [&](const Run& run) { copies.push_back(run.entities().front()); });
+    }
+
+    const auto counterpart = [&](Entity old) {
+        return group.contains(old) ? group.counterpart(old, copies) : Entity{};
+    };
+    for (const Entity copy : copies) {
+        remap_components(copy, storage_.archetype_of(copy), counterpart);
+        if (const auto* parent = storage_.find<const Parent>(copy); parent && !parent->entity)
+            drop(copy, type_info<Parent>);
+    }
+    std::vector<Entity> wanted;
+    std::ranges::transform(entities, std::back_inserter(wanted), counterpart);
+    hooks_->hold([&] {
+        for (const Entity copy : copies) hooks_->call(Moment::added, copy, Hooks::Scope::every_component);
+    });
+    return wanted;
 }
 
 }  // namespace shoal::detail

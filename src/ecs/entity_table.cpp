@@ -43,8 +43,16 @@ void EntityTable::reserve(std::size_t count) {
     const std::size_t fresh = count - free_.size();
     SHOAL_REQUIRE(fresh <= max_entities - records_.size(), "cannot make ", count, " entities: a world holds ",
                   max_entities, " at most");
-    records_.extend(fresh);
-    records_.shorten(fresh);
+    records_.reserve(records_.size() + fresh);
+}
+
+EntityTable::Arrays EntityTable::start_over(std::size_t entities, std::size_t records, std::size_t free_indices) {
+    records_.reserve(records);
+    free_.reserve(free_indices);
+    records_.shorten(records_.size());
+    free_.shorten(free_.size());
+    count_ = entities;
+    return {records_.extend(records), free_.extend(free_indices)};
 }
 
 }  // namespace shoal::detail

@@ -13,6 +13,19 @@ std::size_t EventReaders::join() {
 
 void EventReaders::leave(std::size_t seat) { seats_[seat].taken = false; }
 
+std::vector<std::size_t> EventReaders::taken_seats() const {
+    std::vector<std::size_t> taken;
+    for (std::size_t seat = 0; seat < seats_.size(); ++seat) {
+        if (seats_[seat].taken) taken.push_back(seat);
+    }
+    return taken;
+}
+
+void EventReaders::start_over(std::size_t events) {
+    sent_ = events;
+    for (Seat& seat : seats_) seat = {.taken = seat.taken, .seen = sent_};
+}
+
 std::size_t EventReaders::limit_backlog() {
     std::uint64_t needed = 0;
     for (Seat& seat : seats_) {

@@ -4,8 +4,8 @@
 
 namespace shoal::detail {
 
-void Group::collect(const Storage& storage, Entity root) {
-    members_.clear();
+void Group::extend(const Storage& storage, Entity root) {
+    if (contains(root)) return;
     add(root);
     if (!storage.archetype_of(root).related) return;
 
@@ -14,7 +14,7 @@ void Group::collect(const Storage& storage, Entity root) {
         const bool belongs = alive ? storage.alive(entity) : storage.archetype_of(entity).has(type_info<Parked>);
         if (belongs && !contains(entity)) add(entity);
     };
-    for (std::size_t done = 0; done < members_.size();) {
+    for (std::size_t done = members_.size() - 1; done < members_.size();) {
         const Entity member = members_[done++];
         if (const auto* linked = storage.find<const Linked>(member)) {
             for (const Entity other : linked->members) consider(other);

@@ -9,7 +9,13 @@ namespace shoal::detail {
 class Group {
 public:
     /// Starts again from `root`, which is alive or parked, and takes the members that are the same.
-    void collect(const Storage& storage, Entity root);
+    void collect(const Storage& storage, Entity root) {
+        members_.clear();
+        extend(storage, root);
+    }
+
+    /// Adds the group of another root, less those that are members already.
+    void extend(const Storage& storage, Entity root);
 
     /// The root first, then breadth first.
     std::span<const Entity> members() const { return members_; }

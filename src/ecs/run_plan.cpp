@@ -1,6 +1,7 @@
 #include "ecs/run_plan.hpp"
 
 #include <shoal/jobs/detail/context.hpp>
+#include <shoal/jobs/timeline.hpp>
 
 #include <algorithm>
 
@@ -46,7 +47,8 @@ bool update_shared(ScheduleNode& node, const Sources& sources) {
     return update(node, sources);
 }
 
-void execute(ScheduleNode& node, const Sources& sources, Stopwatch& stopwatch) {
+void execute(ScheduleNode& node, const Sources& sources, Stopwatch& stopwatch, Timeline& timeline) {
+    const Activity activity(timeline, node.identity.name, Span::Kind::system);
     stopwatch.start();
     const bool ran = node.system->access.exclusive ? update(node, sources) : update_shared(node, sources);
     const std::chrono::nanoseconds time = stopwatch.lap();
@@ -85,6 +87,7 @@ RunPlan::RunPlan(const std::vector<ScheduleNode*>& leaves) {
 
 void RunPlan::run(const Sources& sources) {
     fork_ = job_context().path.fork();
+    timeline_ = &sources.world.jobs().timeline();
     const auto restore_context = enter_context({});
     stopwatch_.stop();
     for (std::size_t index = 0; index < steps_.size(); ++index) dispatch(index, sources);
@@ -109,7 +112,7 @@ void RunPlan::attempt(Step& step, const Sources& sources, Stopwatch& stopwatch) 
     JobContext& context = job_context();  // The job or `run` puts it back.
     context.system = &step.node->identity;
     context.path.enter_branch(fork_, &step - steps_.data());
-    if (std::exception_ptr failure = catch_failure([&] { execute(*step.node, sources, stopwatch); })) {
+    if (std::exception_ptr failure = catch_failure([&] { execute(*step.node, sources, stopwatch, *timeline_); })) {
         step.failure = std::move(failure);
         any_failure_ = true;
         stopwatch.stop();
@@ -142,6 +145,7 @@ void RunPlan::dispatch(std::size_t index, const Sources& sources) {
             Stopwatch own;
             attempt(step, sources, own);
         };
+        job_context().activity = timeline_->listening() ? timeline_->keep_name(node.identity.name) : nullptr;
         in_flight_.push_back({index, jobs.schedule(job, prerequisites_)});
     }
 }

@@ -43,6 +43,7 @@ private:
     std::vector<Step> steps_;
     /// Each step of this run is a branch from here, on whichever thread it runs.
     WorkPath fork_;
+    Timeline* timeline_ = nullptr;
     std::atomic<bool> any_failure_{false};
     /// The calling thread's. It stops whenever that thread may wait.
     Stopwatch stopwatch_;

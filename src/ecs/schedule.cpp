@@ -3,59 +3,66 @@
 #include <shoal/jobs/detail/context.hpp>
 
 #include <algorithm>
-#include <map>
 #include <ranges>
 
 #include "ecs/command_points.hpp"
-#include "ecs/run_plan.hpp"
 #include "ecs/schedule_order.hpp"
+#include "ecs/schedule_state.hpp"
 
 namespace shoal {
 namespace detail {
 
-class ScheduleState {
-public:
-    ScheduleNodes nodes;
-    /// In the order of their `create`.
-    std::vector<ScheduleNode*> created;
-    /// By group, made when it first runs.
-    std::map<std::string, RunPlan, std::less<>> plans;
-    /// The steps of those plans that apply commands.
-    ScheduleNodes command_points;
-    Scratch scratch;
-    bool sorted = false;
-    bool running = false;
+void Needs::add_query(QueryView& query) {
+    for (const Use& use : query.state->uses()) access.uses.push_back(use);
+    queries.push_back(&query);
+    if (query.state->watches_changes()) checkpoints.push_back(&query.since);
+}
 
-    void begin_edit(std::string_view name) {
-        SHOAL_REQUIRE(!running, "cannot add or place '", name, "' while its schedule is running");
-        sorted = false;
-        plans.clear();
-        command_points.clear();
-    }
+void Needs::require(const Use& singleton) {
+    access.uses.push_back(singleton);
+    singletons.push_back(singleton.type);
+}
 
-    /// Every system of a sorted schedule, in order.
-    std::vector<ScheduleNode*> systems() {
-        std::vector<ScheduleNode*> all;
-        for (ScheduleNode& node : nodes) {
-            if (!node.parent) std::ranges::copy(leaves_of(node), std::back_inserter(all));
-        }
-        std::erase_if(all, [](const ScheduleNode* node) { return !node->system; });
-        return all;
-    }
+void ScheduleState::begin_edit(std::string_view name) {
+    SHOAL_REQUIRE(!running, "cannot add or place '", name, "' while its schedule is running");
+    sorted = false;
+    plans.clear();
+    command_points.clear();
+}
 
-    RunPlan& plan_for(std::string_view group, World& world) {
-        if (const auto known = plans.find(group); known != plans.end()) return known->second;
-        ScheduleNode& root = **find_node(nodes, group);
-        const std::vector<ScheduleNode*> all = systems();
-        for (ScheduleNode* node : all) {
-            if (node->created) continue;
-            node->system->create(world);
-            node->created = true;
-            created.push_back(node);
-        }
-        return plans.try_emplace(std::string(group), steps_of(root, all, command_points)).first->second;
+Status ScheduleState::sort() {
+    if (sorted) return {};
+    Status status = sort_nodes(nodes);
+    if (status) status = link_command_points(nodes);
+    sorted = static_cast<bool>(status);
+    return status;
+}
+
+std::vector<ScheduleNode*> ScheduleState::systems() {
+    std::vector<ScheduleNode*> all;
+    for (ScheduleNode& node : nodes) {
+        if (!node.parent) std::ranges::copy(leaves_of(node), std::back_inserter(all));
     }
-};
+    std::erase_if(all, [](const ScheduleNode* node) { return !node->system; });
+    return all;
+}
+
+void ScheduleState::create_systems(World& world) {
+    const OnExit finish([&, outer = std::exchange(running, true)] { running = outer; });
+    for (ScheduleNode* node : systems()) {
+        if (node->created) continue;
+        node->system->create(world);
+        node->created = true;
+        created.push_back(node);
+    }
+}
+
+RunPlan& ScheduleState::plan_for(std::string_view group, World& world) {
+    if (const auto known = plans.find(group); known != plans.end()) return known->second;
+    ScheduleNode& root = **find_node(nodes, group);
+    create_systems(world);
+    return plans.try_emplace(std::string(group), steps_of(root, systems(), command_points)).first->second;
+}
 
 }  // namespace detail
 
@@ -131,10 +138,12 @@ Schedule::Schedule(World& world) : world_(world), state_(std::make_unique<detail
     for (const std::string_view group : {groups::initialization, groups::simulation, groups::presentation}) {
         add_group(group).standalone();
     }
+    detail::Inside::followers(world).schedules.push_back(state_.get());
 }
 
 Schedule::~Schedule() {
     for (detail::ScheduleNode* node : std::views::reverse(state_->created)) node->system->destroy(world_);
+    std::erase(detail::Inside::followers(world_).schedules, state_.get());
     while (!state_->nodes.empty()) state_->nodes.pop_back();
 }
 
@@ -163,13 +172,7 @@ void Schedule::set_enabled(std::string_view name, bool enabled) {
     (*detail::find_node(state_->nodes, name))->enabled = enabled;
 }
 
-Status Schedule::validate() {
-    if (state_->sorted) return {};
-    Status status = detail::sort_nodes(state_->nodes);
-    if (status) status = detail::link_command_points(state_->nodes);
-    state_->sorted = static_cast<bool>(status);
-    return status;
-}
+Status Schedule::validate() { return state_->sort(); }
 
 void Schedule::run(std::string_view group) {
     SHOAL_REQUIRE(!state_->running, detail::caller_name(), " cannot run '", group,
@@ -187,8 +190,10 @@ std::vector<SystemReport> Schedule::report() {
     require_valid(validate());
     std::vector<SystemReport> reports;
     for (const detail::ScheduleNode* node : state_->systems()) {
-        reports.push_back(
-            {node->name, node->group, node->effectively_enabled(), node->runs, node->total_time, node->skipped});
+        std::size_t entities = 0;
+        for (const detail::QueryView* query : node->system->queries) entities += query->row_count();
+        reports.push_back({node->name, node->group, node->effectively_enabled(), node->runs, node->total_time,
+                           node->skipped, entities});
     }
     return reports;
 }

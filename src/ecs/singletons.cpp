@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "ecs/running_systems.hpp"
+#include "ecs/values.hpp"
 
 namespace shoal::detail {
 
 Singletons::~Singletons() {
     while (!entries_.empty()) remove(*entries_.back().type);
+    for (const Entry& home : homes_) ::operator delete(home.value, std::align_val_t{home.type->alignment});
 }
 
 void Singletons::fail_missing(const TypeInfo& type) {
@@ -15,10 +17,27 @@ void Singletons::fail_missing(const TypeInfo& type) {
           ", which the world does not have. Call set_singleton() first, or ask for a pointer if it may be absent"});
 }
 
-void Singletons::adopt(const Entry& entry) {
-    entries_.push_back(entry);
-    void** slot = values_.find(*entry.type);
-    (slot ? *slot : values_.insert(*entry.type, nullptr)) = entry.value;
+void* Singletons::home_of(const TypeInfo& type) {
+    for (const Entry& home : homes_) {
+        if (*home.type == type) return home.value;
+    }
+    if (!values_.find(type)) values_.insert(type, nullptr);
+    homes_.reserve(homes_.size() + 1);
+    entries_.reserve(homes_.size() + 1);
+    homes_.push_back({&type, ::operator new(std::max(type.size, type.alignment), std::align_val_t{type.alignment})});
+    return homes_.back().value;
+}
+
+void Singletons::adopt(const TypeInfo& type) {
+    entries_.push_back({&type, home_of(type)});
+    *values_.find(type) = entries_.back().value;
+}
+
+void Singletons::set(const TypeInfo& type, void* value) {
+    void* const old = find(type);
+    if (old) destroy_value(type, old);
+    move_values(type, home_of(type), static_cast<std::byte*>(value), 1);
+    if (!old) adopt(type);
 }
 
 bool Singletons::remove(const TypeInfo& type) {
@@ -27,7 +46,7 @@ bool Singletons::remove(const TypeInfo& type) {
     const Entry entry = *found;
     entries_.erase(found);
     *values_.find(type) = nullptr;
-    entry.release(entry.value);
+    destroy_value(type, entry.value);
     return true;
 }
 

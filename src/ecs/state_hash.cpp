@@ -12,7 +12,7 @@ namespace {
 
 /// By reflected name, which unlike a compiler's spelling or the order in memory is the same in every program.
 std::vector<const TypeInfo*> reflected_in_order(std::vector<const TypeInfo*> types) {
-    std::erase_if(types, [](const TypeInfo* type) { return !type->schema; });
+    std::erase_if(types, [](const TypeInfo* type) { return !type->schema || type->transient; });
     std::ranges::sort(types, {}, [](const TypeInfo* type) { return std::pair(type->schema().name, type->name); });
     return types;
 }
@@ -63,7 +63,7 @@ std::uint64_t World::state_hash() const {
     for (const std::uint32_t index : ids.free_indices()) hasher.add(index).add(ids.records()[index].generation);
 
     for (const detail::Archetype* archetype : storage_.archetypes().in_order()) {
-        if (archetype->size() > 0) detail::hash_archetype(hasher, storage_, *archetype);
+        detail::hash_archetype(hasher, storage_, *archetype);
     }
 
     std::vector<const TypeInfo*> singleton_types;

@@ -211,6 +211,29 @@ Entity Storage::renew(Entity entity) {
     return chunks_[place.chunk()].entities()[place.row()] = entities_.take(place);
 }
 
+EntityTable::Arrays Storage::start_over(std::span<const Extent> extents, std::size_t records,
+                                        std::size_t free_indices) {
+    std::size_t entities = 0;
+    for (const auto [archetype, rows] : extents) {
+        while (archetype->chunks.size() * archetype->capacity < rows) add_slab(*archetype);
+        entities += rows;
+    }
+    const std::vector<Archetype*> occupied = archetypes_->in_order();
+    const EntityTable::Arrays arrays = entities_.start_over(entities, records, free_indices);
+
+    for (Archetype* archetype : occupied) {
+        if (!archetype->plain) each_run(*archetype, [](const Run& run) { destroy_rows(run); });
+        use_chunks(*archetype, 0);
+        archetype->last_rows = archetype->capacity;
+    }
+    for (const auto [archetype, rows] : extents) {
+        use_chunks(*archetype, static_cast<std::uint32_t>((rows - 1) / archetype->capacity + 1));
+        archetype->last_rows = static_cast<std::uint32_t>((rows - 1) % archetype->capacity + 1);
+    }
+    for (Archetype* archetype : occupied) release_spare_slabs(*archetype);
+    return arrays;
+}
+
 Place Storage::open_chunk(Archetype& archetype) {
     if (archetype.used_chunks == archetype.chunks.size()) add_slab(archetype);
     const std::uint32_t id = archetype.chunks[archetype.used_chunks];
@@ -251,12 +274,17 @@ void Storage::add_slab(Archetype& archetype) {
     }
 }
 
-/// For an archetype whose later chunks are empty. One spare chunk stays, so that a count that wavers around the edge of
-/// a slab costs nothing. An empty archetype with shared values keeps none, since a world may pass through very many.
+/// For an archetype whose later chunks are empty.
 void Storage::shrink_to(Archetype& archetype, std::uint32_t chunks) {
     use_chunks(archetype, chunks);
     archetype.last_rows = archetype.capacity;
+    release_spare_slabs(archetype);
+}
 
+/// One spare chunk stays, so that a count that wavers around the edge of a slab costs nothing. An empty archetype with
+/// shared values keeps none, since a world may pass through very many.
+void Storage::release_spare_slabs(Archetype& archetype) {
+    const std::uint32_t chunks = archetype.used_chunks;
     const auto shares = [](const Column& column) { return column.shared != nullptr; };
     const std::size_t kept = chunks == 0 && std::ranges::any_of(archetype.columns, shares) ? 0 : chunks + 1;
     while (!archetype.chunks.empty()) {

@@ -40,6 +40,12 @@ inline void move_value(const TypeInfo& type, void* to, void* from) {
     type.operations.move ? type.operations.move(to, from) : copy_bytes(to, from, type.size);
 }
 
+inline void move_values(const TypeInfo& type, void* to, std::byte* from, std::size_t count) {
+    if (!type.operations.move) return void(std::memcpy(to, from, count * type.size));
+    for (std::size_t at = 0; at < count * type.size; at += type.size)
+        type.operations.move(static_cast<std::byte*>(to) + at, from + at);
+}
+
 inline void destroy_value(const TypeInfo& type, void* value) {
     if (type.operations.destroy) type.operations.destroy(value);
 }

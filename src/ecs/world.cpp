@@ -6,6 +6,12 @@
 
 namespace shoal {
 
+// Their headers leave this to one file.
+[[maybe_unused]] constexpr const detail::CatalogEntry* own_components[] = {
+    &detail::catalog_entry<Prefab>,         &detail::catalog_entry<Disabled>, &detail::catalog_entry<Destroyed>,
+    &detail::catalog_entry<detail::Parked>, &detail::catalog_entry<Linked>,   &detail::catalog_entry<Parent>,
+    &detail::catalog_entry<Children>};
+
 World::World() : own_jobs_(std::make_unique<JobSystem>(JobOptions{.threads = 1})), storage_(*own_jobs_) {}
 
 World::World(JobSystem& jobs) : storage_(jobs) {}

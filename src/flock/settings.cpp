@@ -31,6 +31,7 @@ void FlockSettings::add_to(Settings& settings, std::string_view prefix) {
     for (const Limits& limits : all_limits) {
         settings.add(detail::concat({prefix, limits.name}), this->*limits.field, limits.min, limits.max, limits.help);
     }
+    settings.add_rule([this, names = std::string(prefix)] { return validate(names); });
 }
 
 Status FlockSettings::validate(std::string_view prefix) const {

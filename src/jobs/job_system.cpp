@@ -13,6 +13,8 @@ JobSystem::~JobSystem() { scheduler_->finish_all(); }
 
 int JobSystem::thread_count() const { return static_cast<int>(scheduler_->thread_count()); }
 
+Timeline& JobSystem::timeline() const { return scheduler_->timeline(); }
+
 JobHandle JobSystem::schedule(Function<void()> work, std::span<const JobHandle> after) {
     return scheduler_->schedule(std::move(work), after, false);
 }

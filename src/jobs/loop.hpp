@@ -61,6 +61,8 @@ public:
     }
 
     const Origin origin;
+    /// What the timeline calls it. It may be null.
+    const char* activity = nullptr;
     /// Other threads that are inside `work`. The owner may not return before they have left.
     std::atomic<int> helpers{0};
     /// The next loop on offer in the same queue.

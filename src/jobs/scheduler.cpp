@@ -20,6 +20,8 @@ struct ThreadState {
     /// Set on a worker: whose it is, and its queue there.
     const Scheduler* scheduler = nullptr;
     std::size_t queue = 0;
+    bool background_thread = false;
+    /// Whether its current work is a background job's.
     bool background = false;
     /// Whether some job cannot finish until the current call returns.
     bool inside_job = false;
@@ -58,6 +60,11 @@ std::size_t thread_count_for(const JobOptions& options) {
 }  // namespace
 
 JobContext& job_context() { return this_thread.context; }
+
+std::string thread_role() {
+    if (this_thread.background_thread) return "background";
+    return this_thread.scheduler ? concat({"worker ", this_thread.queue}) : std::string();
+}
 
 Scheduler::Scheduler(JobOptions& options)
     : queues_(thread_count_for(options)),
@@ -107,6 +114,7 @@ JobHandle Scheduler::schedule(Function<void()> work, std::span<const JobHandle> 
     }
     JobContext context = background ? JobContext{} : this_thread.context;
     context.path = this_thread.context.path.fork().branch(0);
+    context.activity = this_thread.context.activity;
     JobHandle job;
     publish(
         [&](JobGraph::OnReady on_ready) { job = graph_.add(std::move(work), context, background, after, on_ready); });
@@ -151,10 +159,11 @@ void Scheduler::parallel_for(std::size_t count, std::size_t batch, Loop::Body bo
     const WorkPath fork = this_thread.context.path.fork();
     const JobContext owner = this_thread.context;
     const auto run_batch = [&](std::size_t begin, std::size_t end) {
-        const auto inside = enter_context({owner.system, owner.loop, fork.branch(begin)});
+        const auto inside = enter_context({owner.system, owner.loop, fork.branch(begin), owner.activity});
         body(begin, end);
     };
     Loop loop(count, batch, run_batch, queues_.size(), this_thread.origin);
+    loop.activity = owner.activity;
     WorkQueue& queue = queues_[own_queue()];
     queue.offer(loop);
     work_arrived_.raise_for_all();
@@ -180,7 +189,7 @@ void Scheduler::work(std::size_t queue) {
 }
 
 void Scheduler::work_in_background() {
-    const auto role = enter_thread({.background = true});
+    const auto role = enter_thread({.background_thread = true, .background = true});
     while (true) {
         const std::uint64_t seen = background_work_arrived_.epoch();
         if (Job* job = background_queue_.claim(WorkQueue::End::oldest)) {
@@ -228,7 +237,10 @@ bool Scheduler::help_a_loop(Condition stop, FunctionRef<bool(const Loop&)> neede
     for (std::size_t i = 0; i < queues_.size(); ++i) {
         if (Loop* loop = queues_[(own + i) % queues_.size()].join_loop(suitable)) {
             const auto inside = enter_job({}, {loop->origin.job, loop}, false);
-            loop->work(own, stop);
+            {
+                const Activity helping(timeline_, loop->activity ? loop->activity : "loop", Span::Kind::loop);
+                loop->work(own, stop);
+            }
             if (--loop->helpers == 0) progress_.raise_for_all();
             return true;
         }
@@ -247,7 +259,12 @@ void Scheduler::run(Job& job) {
     std::exception_ptr failure;
     {
         const auto inside = enter_job(job.context, {.job = job.handle()}, job.background);
-        if (job.work && !job.failure) failure = catch_failure(job.work);
+        if (job.work && !job.failure) {
+            const char* const name = job.context.activity;
+            const Activity running(timeline_, name ? name : "job",
+                                   job.background ? Span::Kind::background_job : Span::Kind::job);
+            failure = catch_failure(job.work);
+        }
         job.work = {};  // What it captured ends before a waiter can go on.
     }
     publish([&](JobGraph::OnReady on_ready) { graph_.finish(job, std::move(failure), on_ready); });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shoal/jobs/job_system.hpp>
+#include <shoal/jobs/timeline.hpp>
 
 #include <mutex>
 #include <vector>
@@ -25,6 +26,7 @@ public:
     void finish_all();
 
     std::size_t thread_count() const { return queues_.size(); }
+    Timeline& timeline() { return timeline_; }
     JobHandle schedule(Function<void()> work, std::span<const JobHandle> after, bool background);
     bool finished(JobHandle job);
     void wait(JobHandle job);
@@ -50,6 +52,7 @@ private:
 
     std::size_t own_queue() const;
 
+    Timeline timeline_;
     JobGraph graph_;
     /// One for each worker. The first is shared by all other threads.
     std::vector<WorkQueue> queues_;

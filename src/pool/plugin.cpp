@@ -53,6 +53,11 @@ private:
 
 }  // namespace
 
+Status Spawner::shoal_validate(const World& world, Entity /*owner*/) const {
+    if (!world.alive(prefab) || world.has<Population>(prefab)) return {};
+    return Error{"its prefab needs a Population, by which to count the instances"};
+}
+
 void PoolPlugin::build(App& app) {
     app.schedule().add_group("pool").first();
     app.add_system("pool.lifetimes", count_down).in("pool");

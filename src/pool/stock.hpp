@@ -14,6 +14,8 @@ struct PoolStock {
     LoanLedger ledger;
     /// By slot: the instance, lent or parked.
     std::vector<Entity> instances;
+
+    Status shoal_validate(const World& world, Entity owner) const;
 };
 SHOAL_REFLECT(PoolStock, ledger, instances);
 
@@ -23,6 +25,8 @@ struct Pooled {
 
     Entity prefab;
     std::uint32_t slot = 0;
+
+    Status shoal_validate(const World& world, Entity owner) const;
 };
 SHOAL_REFLECT(Pooled, prefab, slot);
 

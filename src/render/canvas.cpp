@@ -1,6 +1,7 @@
 #include <shoal/render/canvas.hpp>
 
 #include <shoal/core/check.hpp>
+#include <shoal/transform/debug_draw.hpp>
 
 namespace shoal {
 
@@ -28,12 +29,7 @@ void Canvas::line(vec3 from, vec3 to, vec4 color) {
 }
 
 void Canvas::wire_box(vec3 low, vec3 high, vec4 color) {
-    const auto corner = [&](int bits) { return glm::mix(low, high, glm::bvec3(bits & 1, bits & 2, bits & 4)); };
-    for (int bits = 0; bits < 8; ++bits) {
-        for (const int axis : {1, 2, 4}) {
-            if ((bits & axis) == 0) line(corner(bits), corner(bits | axis), color);
-        }
-    }
+    detail::each_edge_of_box(low, high, [&](vec3 from, vec3 to) { line(from, to, color); });
 }
 
 void Canvas::print(std::string_view text) {

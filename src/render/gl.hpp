@@ -50,6 +50,7 @@ class Surface {
 public:
     /// Binds the picture to draw into, remaking both if the size is new.
     Status begin(ivec2 size);
+    /// Leaves the plain one bound, to be drawn over.
     void resolve() const;
     void copy_to_window() const;
     /// Three bytes a pixel, from the bottom row up.

@@ -1,5 +1,6 @@
 #include <shoal/render/plugin.hpp>
 
+#include <shoal/transform/debug_draw.hpp>
 #include <shoal/transform/plugin.hpp>
 
 #include <array>
@@ -37,6 +38,24 @@ private:
     std::array<char, 64> text_{};
 };
 
+/// Singleton: the debug lines that are to be shown.
+struct ShownLines {
+    static constexpr bool shoal_transient = true;
+
+    std::vector<DebugDraw::Line> of_tick;
+    std::vector<DebugDraw::Line> of_frame;
+};
+
+void keep_lines(DebugDraw& debug, ShownLines& shown) { debug.take(shown.of_tick); }
+
+void draw_lines(DebugDraw& debug, ShownLines& shown, Canvas& canvas) {
+    debug.take(shown.of_frame);
+    if (!debug.enabled) return;
+    for (const auto* lines : {&shown.of_tick, &shown.of_frame}) {
+        for (const DebugDraw::Line& line : *lines) canvas.line(line.from, line.to, line.color);
+    }
+}
+
 void present(Window& window, Canvas& canvas, const OrbitCamera& camera) {
     window.present(canvas, camera);
     canvas.clear();
@@ -50,6 +69,10 @@ void RenderPlugin::build(App& app) {
     world.set_singleton(std::move(window));
     if (!world.has_singleton<Canvas>()) world.set_singleton(Canvas{});
     if (!world.has_singleton<OrbitCamera>()) world.set_singleton(OrbitCamera{});
+    world.set_singleton(ShownLines{});
+    world.singleton<DebugDraw>().enabled = true;
+    app.add_system("render.keep_lines", keep_lines).last();
+    app.add_system("render.debug_lines", draw_lines).in(groups::presentation).last();
     app.add_system("render.input", handle_input).in(groups::initialization).first().on_main_thread();
     app.add_system("render.frame_time", FrameTimeReadout{}).in(groups::presentation).last();
     app.add_system("render.present", present).in(groups::presentation).last().on_main_thread();

@@ -1,5 +1,6 @@
 #include <shoal/render/window.hpp>
 
+#include "render/overlay.hpp"
 #include "render/renderer.hpp"
 
 // After epoxy, which must be the first to declare OpenGL.
@@ -66,6 +67,7 @@ struct Window::State {
     SDL_GLContext context = nullptr;
     bool on_screen = false;
     bool has_picture = false;
+    detail::Overlay* overlay = nullptr;
     detail::gl::Surface surface;
     detail::Renderer renderer;
 };
@@ -107,6 +109,7 @@ bool Window::handle_input(OrbitCamera& camera, float seconds) {
     constexpr float radians_per_pixel = 0.006F;
     bool open = true;
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
+        if (state_->overlay && state_->overlay->take(event)) continue;
         if (event.type == SDL_QUIT || (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE)) {
             open = false;
         } else if (event.type == SDL_MOUSEMOTION && event.motion.state != 0) {
@@ -116,7 +119,8 @@ bool Window::handle_input(OrbitCamera& camera, float seconds) {
             camera.zoom(std::pow(0.9F, event.wheel.preciseY));
         }
     }
-    if (state_->on_screen) steer_by_keys(camera, std::min(seconds, 0.25F));
+    const bool typing = state_->overlay && state_->overlay->has_keyboard();
+    if (state_->on_screen && !typing) steer_by_keys(camera, std::min(seconds, 0.25F));
     return open;
 }
 
@@ -125,11 +129,28 @@ void Window::present(const Canvas& canvas, const OrbitCamera& camera) {
     // A window that was stretched past what the driver can draw stays blank until it shrinks.
     state_->has_picture = static_cast<bool>(state_->surface.begin(state_->size()));
     if (!state_->has_picture) return;
-    state_->renderer.draw(canvas, camera, state_->surface.size());
+    const ivec2 whole = state_->surface.size();
+    const ivec2 size =
+        state_->overlay ? glm::max(ivec2(glm::round(vec2(whole) * state_->overlay->free_share())), 1) : whole;
+    glViewport(0, whole.y - size.y, size.x, size.y);
+    state_->renderer.draw(canvas, camera, size);
     state_->surface.resolve();
+    if (state_->overlay) state_->overlay->draw();
     if (!state_->on_screen) return;
     state_->surface.copy_to_window();
     SDL_GL_SwapWindow(state_->window);
+}
+
+SDL_Window* detail::Overlay::attach(Window& window) {
+    Window::State& state = *window.state_;
+    SDL_GL_MakeCurrent(state.window, state.context);
+    state.overlay = this;
+    return state.window;
+}
+
+void detail::Overlay::detach(Window& window) {
+    SDL_GL_MakeCurrent(window.state_->window, window.state_->context);
+    window.state_->overlay = nullptr;
 }
 
 Image Window::capture() const {

@@ -1,5 +1,7 @@
 #include <shoal/transform/plugin.hpp>
 
+#include <shoal/transform/debug_draw.hpp>
+
 #include "transform/hierarchy.hpp"
 #include "transform/kernels.hpp"
 
@@ -30,6 +32,7 @@ void forget_former_parent(World& world, Entity entity) {
 void TransformPlugin::build(App& app) {
     World& world = app.world();
     if (!world.has_singleton<SimdTarget>()) world.set_singleton(SimdTarget());
+    world.set_singleton(DebugDraw());
     world.on_remove<Parent>([](Entity entity, Commands& commands) {
         commands.call([entity](World& whole) { forget_former_parent(whole, entity); });
     });

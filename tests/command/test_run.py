@@ -100,7 +100,7 @@ class Run(CommandTest):
     def test_extreme_settings_give_finite_numbers(self):
         listed = self.shoal("run", "boids", "--list-settings")[0].splitlines()
         for end in (-3, -1):
-            extremes = [f"--set={line.split()[0]}={line.rstrip(')').split()[end]}" for line in listed[1:13]]
+            extremes = [f"--set={line.split()[0]}={line.rstrip(')').split()[end]}" for line in listed[:13] if "boids.count" not in line]
             self.summary("--ticks", "50", "--dump", "out.json", *extremes)
             self.assertNotRegex((self.folder / "out.json").read_text(), "nan|inf")
 

@@ -175,4 +175,12 @@ TEST(Query, OrderDoesNotDependOnArchetypesThatAreEmpty) {
     EXPECT_EQ(run(true), run(false));
 }
 
+TEST(Query, OneThatIsMadeLateFindsAnArchetypeThatWasEmptyThen) {
+    World world;
+    world.destroy(world.spawn(Health{}));
+    const auto query = world.query<With<Health>>();
+    const Entity entity = world.spawn(Health{});
+    EXPECT_EQ(entities_of(query), std::vector{entity});
+}
+
 }  // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <shoal/core/result.hpp>
+#include <shoal/app/settings.hpp>
 #include <shoal/simd.hpp>
 
 #include <optional>
@@ -12,18 +12,32 @@ namespace tool {
 
 /// What `shoal run` was asked to do.
 struct RunOptions {
-    std::string sample;
+    /// The name of a sample, or the path of a scene.
+    std::string scene;
     bool headless = false;
     bool json = false;
     bool list_settings = false;
+    bool print_scene = false;
+    bool debugger = false;
     std::optional<int> ticks;
     int threads = 0;
     std::optional<std::uint64_t> seed;
     shoal::SimdTarget simd;
-    /// Names and values, in the order given.
-    std::vector<std::pair<std::string, std::string>> settings;
+    /// In the order given.
+    std::vector<shoal::Assignment> settings;
     std::optional<std::string> screenshot;
     std::optional<std::string> dump;
+    std::optional<std::string> save;
+    std::optional<std::string> load;
+    std::optional<std::string> record;
+    std::optional<std::string> replay;
+    std::optional<std::string> trace;
+};
+
+/// What `shoal inspect` was asked to do.
+struct InspectOptions {
+    std::string path;
+    bool json = false;
 };
 
 /// The answer to --help or --version.
@@ -31,7 +45,10 @@ struct Reply {
     std::string text;
 };
 
-using Command = std::variant<Reply, RunOptions>;
+using Command = std::variant<Reply, RunOptions, InspectOptions>;
+
+/// In lower case, with its dot.
+std::string ending_of(const std::string& path);
 
 /// An error is wrong usage.
 shoal::Result<Command> parse_command_line(int argc, const char* const* argv);

@@ -1,7 +1,9 @@
+#include <csignal>
 #include <cstdio>
 #include <exception>
 #include <new>
 
+#include "inspect.hpp"
 #include "run.hpp"
 
 namespace {
@@ -12,6 +14,7 @@ Exit execute(int argc, const char* const* argv) {
     const shoal::Result<tool::Command> command = tool::parse_command_line(argc, argv);
     if (!command) return tool::complain(Exit::usage, command.error());
     if (const auto* options = std::get_if<tool::RunOptions>(&*command)) return tool::run(*options);
+    if (const auto* options = std::get_if<tool::InspectOptions>(&*command)) return tool::inspect(*options);
     std::fputs(std::get<tool::Reply>(*command).text.c_str(), stdout);
     return Exit::success;
 }
@@ -19,6 +22,7 @@ Exit execute(int argc, const char* const* argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
+    std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then an error like a full disk.
     Exit status = Exit::failure;
     try {
         status = execute(argc, argv);

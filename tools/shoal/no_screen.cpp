@@ -9,7 +9,12 @@ shoal::Error no_graphics() {
 
 }  // namespace
 
-shoal::Result<bool> open_screen(shoal::App& /*app*/, const ScreenOptions& /*options*/) { return no_graphics(); }
+shoal::Result<bool> open_screen(shoal::App& /*app*/, const ScreenOptions& /*options*/,
+                                shoal::FunctionRef<void()> /*add_views*/) {
+    return no_graphics();
+}
+
+bool debugger_is_open(const shoal::App& /*app*/) { return false; }
 
 shoal::Status save_screenshot(shoal::App& /*app*/, std::string_view /*path*/) { return no_graphics(); }
 

@@ -10,10 +10,14 @@ struct ScreenOptions {
     int width = 1280;
     int height = 720;
     bool offscreen = false;
+    bool debugger_open = false;
 };
 
-/// Adds the RenderPlugin and a line that shows the tick time. Returns whether the user can see the window.
-shoal::Result<bool> open_screen(shoal::App& app, const ScreenOptions& options);
+/// Adds the RenderPlugin, the debugger, a line that shows the tick time, and what `add_views` adds. A placed entity
+/// that is no boid is drawn as a cube. Returns whether the user can see the window.
+shoal::Result<bool> open_screen(shoal::App& app, const ScreenOptions& options, shoal::FunctionRef<void()> add_views);
+
+bool debugger_is_open(const shoal::App& app);
 
 /// Draws the world as it is now, and writes that.
 shoal::Status save_screenshot(shoal::App& app, std::string_view path);

@@ -20,7 +20,7 @@ double total_ms(const shoal::SystemReport& system) {
 
 std::string text_of(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
-Json collect(shoal::App& app, const Sample& sample, const TickTimes& times) {
+Json collect(shoal::App& app, std::span<const Stat> stats, const TickTimes& times) {
     const shoal::World& world = app.world();
     Json summary = {{"ticks", times.count()},
                     {"entities", world.entity_count()},
@@ -41,7 +41,7 @@ Json collect(shoal::App& app, const Sample& sample, const TickTimes& times) {
              {"runs", system.runs},
              {"mean_ms", system.runs == 0 ? 0 : total_ms(system) / static_cast<double>(system.runs)}});
     }
-    for (const Stat& stat : sample.stats(world)) {
+    for (const Stat& stat : stats) {
         std::visit([&](auto value) { summary["stats"][stat.name] = value; }, stat.value);
     }
     return summary;
@@ -89,8 +89,8 @@ double TickTimes::percentile_ms(double share) const {
     return 0;
 }
 
-std::string summarize(shoal::App& app, const Sample& sample, const TickTimes& times, bool json) {
-    const Json summary = collect(app, sample, times);
+std::string summarize(shoal::App& app, std::span<const Stat> stats, const TickTimes& times, bool json) {
+    const Json summary = collect(app, stats, times);
     return json ? text_of(summary) + "\n" : for_people(summary);
 }
 

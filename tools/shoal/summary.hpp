@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "samples.hpp"
+#include "plugins.hpp"
 
 namespace tool {
 
@@ -28,7 +28,7 @@ private:
 };
 
 /// What a run did, as JSON or for people.
-std::string summarize(shoal::App& app, const Sample& sample, const TickTimes& times, bool json);
+std::string summarize(shoal::App& app, std::span<const Stat> stats, const TickTimes& times, bool json);
 
 /// Quoted and escaped. Bytes that are not UTF-8 become U+FFFD.
 std::string json_string(std::string_view text);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <shoal/app/observer.hpp>
+#include <shoal/app/settings.hpp>
 #include <shoal/app/time.hpp>
 #include <shoal/ecs/schedule.hpp>
 #include <shoal/jobs/job_system.hpp>
@@ -21,6 +23,8 @@ struct AppOptions {
 
 /// Singleton: set `requested` to skip the remaining ticks of this frame, and end `App::run` after it.
 struct Quit {
+    static constexpr bool shoal_transient = true;
+
     bool requested = false;
 };
 
@@ -35,6 +39,9 @@ public:
     World& world() { return world_; }
     const World& world() const { return world_; }
     Schedule& schedule() { return schedule_; }
+    /// It starts with "app.tick_rate". Plugins add their own.
+    Settings& settings() { return settings_; }
+    const Settings& settings() const { return settings_; }
 
     /// A plugin is any object with `build(App&)`, which adds a feature's singletons, entities, systems and other
     /// plugins. A plugin without data members is built once, however many ask for it; adding any other twice fails a
@@ -51,11 +58,46 @@ public:
         return schedule_.add(name, std::move(system));
     }
 
-    /// Calls `observer` after each tick from now on, with the real seconds that the tick took.
-    void after_each_tick(Function<void(double seconds)> observer) { tick_observers_.push_back(std::move(observer)); }
+    /// Makes the singleton T an input of the simulation, which replays record and rewinding keeps. Exactly once before
+    /// each tick it is set to `source(World&)`, which reads the devices or the network and changes no other state.
+    template <class T, class F>
+    void add_input(F source) {
+        static_assert(Reflected<T> && std::is_copy_constructible_v<T> && std::is_default_constructible_v<T> &&
+                          !detail::is_transient<T>,
+                      "An input must be a copyable type with a default value, named by SHOAL_REFLECT");
+        world_.set_singleton(T());
+        note_input(type_info<T>,
+                   [read = std::move(source)](World& world) mutable { world.set_singleton<T>(read(world)); });
+    }
 
-    /// Runs the simulation group once, and advances `Time`.
+    std::span<const TypeInfo* const> inputs() const { return inputs_; }
+
+    /// Makes an observer from `(*this, args...)`. The app owns it, and ends it before the systems and the world.
+    template <class Observer, class... Args>
+    Observer& observe(Args&&... args) {
+        auto made = std::make_unique<Observer>(*this, std::forward<Args>(args)...);
+        return static_cast<Observer&>(*observers_.emplace_back(std::move(made)));
+    }
+
+    /// Calls `observer` after each tick from now on, with the real seconds that the tick took.
+    void after_each_tick(Function<void(double seconds)> observer);
+
+    /// Say this after changing the simulation's state between ticks, as by restoring a snapshot. Replays and rewinding
+    /// then take in the world as it is.
+    void note_edit();
+
+    /// Reads the input, runs the simulation group once, and advances `Time`.
     void tick();
+
+    /// A tick with the input that the singletons hold now, of which no observer hears: for simulating a tick again.
+    void simulate();
+
+    /// While it is paused, frames run no ticks. `tick` still does.
+    void set_paused(bool paused) { paused_ = paused; }
+    bool paused() const { return paused_; }
+
+    /// Runs the presentation group alone, to show the world as it is.
+    void present();
 
     /// Runs the initialization group, the ticks that have come due now that `seconds` have passed, and the
     /// presentation group.
@@ -67,13 +109,20 @@ public:
 private:
     /// Returns whether the plugin is new.
     bool note_plugin(const TypeInfo& plugin);
+    void note_input(const TypeInfo& type, Function<void(World&)> read);
+    template <class F>
+    void each_observer(const F& visit);
 
     std::unique_ptr<JobSystem> own_jobs_;
     World world_;
     Schedule schedule_;
     std::vector<const TypeInfo*> plugins_;
-    std::vector<Function<void(double)>> tick_observers_;
-    double tick_seconds_;
+    Settings settings_;
+    std::vector<const TypeInfo*> inputs_;
+    std::vector<Function<void(World&)>> input_sources_;
+    std::vector<std::unique_ptr<AppObserver>> observers_;
+    float tick_rate_;
+    bool paused_ = false;
     int max_ticks_per_frame_;
     /// Real time that no tick has covered yet, in ticks.
     double backlog_ = 0;

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <shoal/core/function.hpp>
 #include <shoal/core/result.hpp>
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,16 +12,27 @@
 
 namespace shoal {
 
-/// Variables that a user may set by name, from text, each within its range.
+/// A setting's name, and a value for it as text.
+struct Assignment {
+    std::string name;
+    std::string value;
+
+    friend bool operator==(const Assignment&, const Assignment&) = default;
+};
+
+/// Variables that a user may set by name, from text, each within its range. Keep those that steer the simulation in a
+/// reflected singleton, so that they are saved and rewound with it.
 class Settings {
 public:
     /// One setting.
     struct Entry {
         std::string name;
         std::string help;
-        std::variant<int*, float*> variable;
+        std::variant<int*, float*, bool*, std::string*> variable;
         double min = 0;
         double max = 0;
+        /// Set this if the variable is read only while the world is being built. Users are then told so.
+        bool at_start_only = false;
 
         /// The current value, as `set` reads it.
         std::string value() const;
@@ -27,19 +40,50 @@ public:
         std::string range() const;
     };
 
-    /// Offers a variable, which must outlive this object. The range includes both ends.
-    void add(std::string_view name, int& variable, int min, int max, std::string_view help);
-    void add(std::string_view name, float& variable, float min, float max, std::string_view help);
+    /// Offers a variable, which must outlive this object. The range includes both ends. The result lasts until the next
+    /// call.
+    Entry& add(std::string_view name, int& variable, int min, int max, std::string_view help);
+    Entry& add(std::string_view name, float& variable, float min, float max, std::string_view help);
+    Entry& add(std::string_view name, bool& variable, std::string_view help);
+    Entry& add(std::string_view name, std::string& variable, std::string_view help);
 
-    /// Whole numbers may be written as 100000, 100_000 or 1e5. On an error the variable keeps its value.
+    /// Adds a test of the settings taken together, such as that a minimum is not over its maximum.
+    void add_rule(Function<Status()> rule) { rules_.push_back(std::move(rule)); }
+
+    /// Calls `listener(entry)` for each variable that `set` has changed.
+    void on_change(Function<void(const Entry&)> listener) { listeners_.push_back(std::move(listener)); }
+
+    /// Names may be in any letter case, and whole numbers may be written as 100000, 100_000 or 1e5. On an error, also
+    /// of a rule, no variable changes.
     Status set(std::string_view name, std::string_view text);
+    Status set(std::span<const Assignment> assignments);
+
+    /// What `set` would say of this one, leaving the rules aside.
+    Status check(const Assignment& assignment) const;
+
+    /// Like `set`, but the values hold only while `work` runs, and no listener hears of them.
+    Status try_out(std::span<const Assignment> assignments, FunctionRef<void()> work);
+
+    /// The error names the nearest setting.
+    Result<const Entry*> find(std::string_view name) const;
 
     std::span<const Entry> entries() const { return entries_; }
 
+    /// Every setting, with the value that it has now.
+    std::vector<Assignment> values() const;
+
+    /// Goes up with each `set` that changes something.
+    std::uint64_t revision() const { return revision_; }
+
 private:
-    void add(Entry entry);
+    Entry& add(Entry entry);
+    /// `keep` is called with the new values in place, if they are right, and says whether they are to stay.
+    Status assign(std::span<const Assignment> assignments, FunctionRef<bool()> keep);
 
     std::vector<Entry> entries_;
+    std::vector<Function<Status()>> rules_;
+    std::vector<Function<void(const Entry&)>> listeners_;
+    std::uint64_t revision_ = 0;
 };
 
 }  // namespace shoal

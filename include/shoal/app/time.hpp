@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shoal/core/reflect.hpp>
+#include <shoal/core/result.hpp>
 
 #include <cstdint>
 
@@ -15,11 +16,21 @@ struct Time {
 
     /// Seconds simulated so far.
     double elapsed() const { return static_cast<double>(tick) * static_cast<double>(dt); }
+
+    Status shoal_validate() const;
 };
 SHOAL_REFLECT(Time, tick, dt);
 
+/// Singleton: the number that all of a run's random numbers should follow from. A scene sets it, and a replay keeps it.
+struct Seed {
+    std::uint64_t value = 0;
+};
+SHOAL_REFLECT(Seed, value);
+
 /// Singleton: real time, for presentation. It differs from run to run, so it is no part of the state hash.
 struct Frame {
+    static constexpr bool shoal_transient = true;
+
     /// Frames completed so far.
     std::uint64_t index = 0;
     /// Seconds since the previous frame.

@@ -8,6 +8,7 @@ namespace shoal {
 
 /// What a pool does when it has made `capacity` objects, and all are lent.
 enum class WhenEmpty : std::uint8_t { grow, refuse, reclaim_oldest };
+SHOAL_REFLECT_ENUM(WhenEmpty, grow, refuse, reclaim_oldest);
 
 /// How large a pool is.
 struct PoolOptions {
@@ -15,7 +16,7 @@ struct PoolOptions {
     std::uint32_t capacity = 0;
     WhenEmpty when_empty = WhenEmpty::grow;
 };
-SHOAL_REFLECT(PoolOptions, capacity, when_empty);
+SHOAL_DETAIL_DESCRIBE(PoolOptions, capacity, when_empty);
 
 /// What a pool has done.
 struct PoolCounts {
@@ -29,6 +30,6 @@ struct PoolCounts {
 
     friend bool operator==(const PoolCounts&, const PoolCounts&) = default;
 };
-SHOAL_REFLECT(PoolCounts, made, lent, peak, reused);
+SHOAL_DETAIL_DESCRIBE(PoolCounts, made, lent, peak, reused);
 
 }  // namespace shoal

@@ -15,6 +15,14 @@ struct Field {
     const Schema& (*schema)() = nullptr;
     /// The address of this member in the object at `owner`.
     const void* (*in)(const void* owner) = nullptr;
+
+    void* in_writable(void* owner) const { return const_cast<void*>(in(owner)); }
+};
+
+/// A named value of an enum.
+struct Enumerator {
+    std::string_view name;
+    std::int64_t value = 0;
 };
 
 /// Describes a type well enough to walk through a value of it at run time.
@@ -36,11 +44,27 @@ struct Schema {
     /// For a list: the type of its elements, and where those of the value at `list` are.
     const Schema& (*element)() = nullptr;
     Elements (*elements)(const void* list) = nullptr;
+    /// For a list: how many elements it always has, or zero if it can grow.
+    std::size_t length = 0;
+    /// For a list that can grow. Null if its elements have no default value.
+    void (*resize)(void* list, std::size_t count) = nullptr;
+    /// For an enum that SHOAL_REFLECT_ENUM names.
+    std::span<const Enumerator> enumerators = {};
 
     /// The value of an `integer`.
     std::int64_t read_integer(const void* value) const;
     /// The value of a `natural` or `boolean`, or the bits of a `real`.
     std::uint64_t read_natural(const void* value) const;
+    double read_real(const void* value) const;
+
+    /// These store a number in an `integer`, `natural` or `real`. They return false, and store nothing, if it is out of
+    /// range, or is no whole number where one is needed.
+    bool write(void* value, std::int64_t number) const;
+    bool write(void* value, std::uint64_t number) const;
+    bool write(void* value, double number) const;
+
+    /// The address of one element of a list.
+    void* element_at(void* list, std::size_t index) const;
 };
 
 }  // namespace shoal

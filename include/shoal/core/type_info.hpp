@@ -2,7 +2,6 @@
 
 #include <shoal/core/detail/type_traits.hpp>
 #include <shoal/core/hash.hpp>
-#include <shoal/core/reflect.hpp>
 
 namespace shoal {
 
@@ -19,6 +18,9 @@ struct TypeInfo {
     /// Null unless the type is reflected.
     const Schema& (*schema)() = nullptr;
     ComponentKind kind = ComponentKind::plain;
+    /// Whether the type has `static constexpr bool shoal_transient = true`, which says that it is no part of the
+    /// simulation's state, as a window or a cache is not.
+    bool transient = false;
     detail::ValueOperations operations;
     /// Tells the executable and each shared library apart.
     const void* binary = nullptr;
@@ -32,6 +34,7 @@ inline constexpr TypeInfo type_info{.name = detail::type_name<T>(),
                                     .alignment = alignof(T),
                                     .schema = detail::schema_getter<T>(),
                                     .kind = detail::kind_of<T>(),
+                                    .transient = detail::is_transient<T>,
                                     .operations = detail::operations_of<T>(),
                                     .binary = &detail::this_binary};
 

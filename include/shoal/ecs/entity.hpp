@@ -20,22 +20,22 @@ struct Entity {
 
 /// Marks an entity as a pattern for `World::instantiate`. Queries skip it unless they name this tag.
 struct Prefab {};
-SHOAL_REFLECT(Prefab);
+SHOAL_DETAIL_DESCRIBE(Prefab);
 
 /// Takes an entity out of play and keeps its values. Queries skip it unless they name this tag.
 struct Disabled {};
-SHOAL_REFLECT(Disabled);
+SHOAL_DETAIL_DESCRIBE(Disabled);
 
 /// Marks the remains of a destroyed entity: its cleanup components, until the last of them is removed. Queries skip
 /// them unless they name this tag. Only the world adds and removes it.
 struct Destroyed {};
-SHOAL_REFLECT(Destroyed);
+SHOAL_DETAIL_DESCRIBE(Destroyed);
 
 namespace detail {
 
 /// Marks an entity that waits in a pool. It is not alive, and no query sees it.
 struct Parked {};
-SHOAL_REFLECT(Parked);
+SHOAL_DETAIL_DESCRIBE(Parked);
 
 inline const Schema& shoal_schema(SchemaTag<Entity> /*tag*/) {
     static constexpr Schema schema{.kind = Schema::Kind::entity, .size = sizeof(Entity)};

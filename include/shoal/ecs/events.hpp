@@ -13,7 +13,9 @@ EventChannel<T>& channel_of(World& world) {
     static_assert(std::is_move_constructible_v<T> && std::is_move_assignable_v<T> && alignof(T) <= cache_line &&
                       !std::is_same_v<T, bool>,
                   "An event must be a type that can be moved and assigned, aligned to 64 bytes at most");
-    if (!world.has_singleton<EventChannel<T>>()) world.set_singleton(EventChannel<T>());
+    if (!world.has_singleton<EventChannel<T>>()) {
+        Inside::followers(world).channels.push_back(&world.set_singleton(EventChannel<T>()));
+    }
     return world.singleton<EventChannel<T>>();
 }
 
@@ -58,12 +60,14 @@ public:
     Events<T> read() { return {channel_, seat_}; }
 
     /// Whether `read` would return nothing.
-    bool empty() const { return channel_.readers.has_seen_all(seat_); }
+    bool empty() const { return channel_.readers.unread(seat_) == 0; }
 
     /// How many it has lost by leaving more than `max_event_backlog` unread.
     std::uint64_t missed() const { return channel_.readers.missed(seat_); }
 
 private:
+    friend struct detail::Parameter<EventReader&>;
+
     detail::EventChannel<T>& channel_;
     std::size_t seat_;
 };

@@ -11,7 +11,7 @@ namespace shoal {
 struct Linked {
     Buffer<Entity, 4> members;
 };
-SHOAL_REFLECT(Linked, members);
+SHOAL_DETAIL_DESCRIBE(Linked, members);
 
 /// On each entity that has a parent. It is read-only: `World::set_parent` keeps it.
 struct Parent {
@@ -20,7 +20,7 @@ struct Parent {
     Entity previous_sibling;
     Entity next_sibling;
 };
-SHOAL_REFLECT(Parent, entity, previous_sibling, next_sibling);
+SHOAL_DETAIL_DESCRIBE(Parent, entity, previous_sibling, next_sibling);
 
 /// On each entity that has children, which are listed in the order of their joining. It is read-only.
 struct Children {
@@ -28,6 +28,6 @@ struct Children {
     Entity last;
     std::uint32_t count = 0;
 };
-SHOAL_REFLECT(Children, first, last, count);
+SHOAL_DETAIL_DESCRIBE(Children, first, last, count);
 
 }  // namespace shoal

@@ -68,6 +68,8 @@ struct SystemReport {
     std::chrono::nanoseconds total_time{};
     /// Of those that it has recorded.
     SkippedCommands skipped_commands;
+    /// How many entities its queries match now, added up, before change filters and enable bits.
+    std::size_t entities = 0;
 };
 
 /// Runs systems on one world. The result is always that of running them one by one in their order; systems that

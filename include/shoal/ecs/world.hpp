@@ -11,6 +11,19 @@
 
 namespace shoal {
 
+namespace detail {
+
+class AnyChannel;
+class ScheduleState;
+
+/// Those who keep a place in a world's history, which a snapshot must turn back with it.
+struct Followers {
+    std::vector<ScheduleState*> schedules;
+    std::vector<AnyChannel*> channels;
+};
+
+}  // namespace detail
+
 /// Entities, their components, and singletons. Worlds share nothing, so any number can run side by side.
 ///
 /// Spawning, destroying, adding and removing are *structural changes*. They move entities, so they end every reference
@@ -199,9 +212,11 @@ public:
     /// Sets the world's one value of type T. A new singleton is a structural change; after that it keeps its address.
     template <class T>
     T& set_singleton(T value) {
+        static_assert(alignof(T) <= detail::cache_line, "A singleton may be aligned to 64 bytes at most");
         if (has_singleton<T>()) return replace(singleton<T>(), value);
         storage_.require_unfrozen("add the singleton ", &type_info<T>);
-        singletons_.adopt({&type_info<T>, new T(std::move(value)), [](void* old) { delete static_cast<T*>(old); }});
+        ::new (singletons_.home_of(type_info<T>)) T(std::move(value));
+        singletons_.adopt(type_info<T>);
         return singleton<T>();
     }
 
@@ -245,7 +260,8 @@ public:
     void each_component(Entity entity, FunctionRef<void(const TypeInfo& type, const void* value)> visit) const;
 
     /// A hash of what decides the world's future: its entities and their order, the ids that come next, and every
-    /// field of every reflected component and singleton. Types without SHOAL_REFLECT are left out.
+    /// field of every reflected component and singleton. Transient types, and those without SHOAL_REFLECT, are left
+    /// out.
     std::uint64_t state_hash() const;
 
     JobSystem& jobs() const { return storage_.jobs(); }
@@ -283,6 +299,7 @@ private:
     detail::Singletons singletons_;
     detail::Storage storage_;
     detail::Editor editor_{*this, storage_};
+    detail::Followers followers_;
 };
 
 namespace detail {
@@ -291,6 +308,10 @@ namespace detail {
 struct Inside {
     static Editor& editor(World& world) { return world.editor_; }
     static const Storage& storage(const World& world) { return world.storage_; }
+    static Singletons& singletons(World& world) { return world.singletons_; }
+    static const Singletons& singletons(const World& world) { return world.singletons_; }
+    static Followers& followers(World& world) { return world.followers_; }
+    static const Followers& followers(const World& world) { return world.followers_; }
 
     template <class T>
     static Lookup<T> lookup(World& world) {
@@ -299,6 +320,10 @@ struct Inside {
 
     template <class... Terms>
     static const QueryView& view(const Query<Terms...>& query) {
+        return query.view_;
+    }
+    template <class... Terms>
+    static QueryView& view(Query<Terms...>& query) {
         return query.view_;
     }
 };

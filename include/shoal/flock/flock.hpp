@@ -24,11 +24,12 @@ struct FlockSettings {
     float wall_distance = 3;
     float wall_weight = 1;
 
-    /// Offers each field as the setting `prefix` + its name.
+    /// Offers each field as the setting `prefix` + its name, with `validate` as a rule.
     void add_to(Settings& settings, std::string_view prefix);
 
     /// Whether each field is in its range, and the speeds in order. The error names a field as `prefix` + its name.
     Status validate(std::string_view prefix = "FlockSettings::") const;
+    Status shoal_validate() const { return validate(""); }
 };
 SHOAL_REFLECT(FlockSettings, min_speed, max_speed, neighbor_distance, neighbor_fov, separation_weight, alignment_weight,
               cohesion_weight, wall_scale, wall_distance, wall_weight);
@@ -38,6 +39,7 @@ struct FlockStats {
     /// The neighbours of all boids, added up.
     std::uint64_t neighbors = 0;
 };
+SHOAL_REFLECT(FlockStats, neighbors);
 
 /// Adds two simulation systems, and the TransformPlugin. "flock.steer" adds the flocking and wall forces to each boid's
 /// Acceleration. "flock.move" applies the Acceleration, clears it, and turns the boid to face where it is going. A

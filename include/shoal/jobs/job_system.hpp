@@ -11,6 +11,8 @@
 
 namespace shoal {
 
+class Timeline;
+
 namespace detail {
 struct Job;
 class Scheduler;
@@ -94,6 +96,9 @@ public:
         }
         return total;
     }
+
+    /// Where its threads report what they have done.
+    Timeline& timeline() const;
 
 private:
     std::unique_ptr<detail::Scheduler> scheduler_;

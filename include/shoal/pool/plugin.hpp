@@ -30,6 +30,8 @@ struct Spawner {
     std::uint32_t count = 0;
     /// The most that it adds in one tick.
     std::uint32_t per_tick = UINT32_MAX;
+
+    Status shoal_validate(const World& world, Entity owner) const;
 };
 SHOAL_REFLECT(Spawner, prefab, count, per_tick);
 

@@ -6,6 +6,8 @@ namespace shoal {
 
 /// Singleton: a camera that circles a point. Dragging or the arrow keys turn it; the wheel, + and - move it in and out.
 struct OrbitCamera {
+    static constexpr bool shoal_transient = true;
+
     vec3 target{0};
     float distance = 10;
     /// In radians: round +y, starting on the +z side, and up from level.
@@ -24,5 +26,6 @@ struct OrbitCamera {
     /// from a hundredth of `distance` away to a thousand times it.
     mat4 world_to_clip(float aspect) const;
 };
+SHOAL_REFLECT(OrbitCamera, target, distance, yaw, pitch, field_of_view);
 
 }  // namespace shoal

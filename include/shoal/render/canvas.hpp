@@ -33,6 +33,8 @@ struct Environment {
 /// the end of the frame.
 class Canvas {
 public:
+    static constexpr bool shoal_transient = true;
+
     Environment environment;
 
     /// The mesh stays for as long as the canvas.

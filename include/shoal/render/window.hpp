@@ -9,6 +9,10 @@
 
 namespace shoal {
 
+namespace detail {
+class Overlay;
+}
+
 /// What `Window::open` makes.
 struct WindowOptions {
     static constexpr int max_side = 8192;
@@ -32,6 +36,8 @@ struct Image {
 /// A window that draws with OpenGL 4.1. Use it only on the thread that opened it.
 class Window {
 public:
+    static constexpr bool shoal_transient = true;
+
     /// Where there is no display, this draws off screen instead, with the same pixels.
     static Result<Window> open(const WindowOptions& options = {});
 
@@ -52,6 +58,7 @@ public:
     Image capture() const;
 
 private:
+    friend class detail::Overlay;
     struct State;
 
     explicit Window(std::unique_ptr<State> state);

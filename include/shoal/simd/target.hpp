@@ -12,6 +12,8 @@ namespace shoal {
 /// singleton, so worlds in one process can differ. It changes speed and never results.
 class SimdTarget {
 public:
+    static constexpr bool shoal_transient = true;
+
     /// The widest.
     SimdTarget();
 

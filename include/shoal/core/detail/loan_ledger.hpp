@@ -36,6 +36,9 @@ struct LoanLedger {
     /// Forgets the idle object that would be lent next.
     void retire();
 
+    /// Whether every slot is in exactly one of the three lists. For books that come from a file.
+    bool is_sound() const;
+
     std::vector<Slot> slots;
     std::vector<std::uint32_t> idle;
     /// Slots that have no object.
@@ -44,7 +47,7 @@ struct LoanLedger {
     std::uint32_t newest = none;
     PoolCounts counts;
 };
-SHOAL_REFLECT(LoanLedger::Slot, serial, older, newer, used);
-SHOAL_REFLECT(LoanLedger, slots, idle, vacant, oldest, newest, counts);
+SHOAL_DETAIL_DESCRIBE(LoanLedger::Slot, serial, older, newer, used);
+SHOAL_DETAIL_DESCRIBE(LoanLedger, slots, idle, vacant, oldest, newest, counts);
 
 }  // namespace shoal::detail

@@ -25,6 +25,10 @@ public:
         return data() + std::exchange(size_, size_ + count);
     }
 
+    void reserve(std::size_t count) {
+        if (count * sizeof(T) > pages_.size()) grow(count);
+    }
+
     void shorten(std::size_t count) { size_ -= count; }
 
 private:

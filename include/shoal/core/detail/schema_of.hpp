@@ -24,21 +24,22 @@ const Schema& find_schema() {
 }
 
 template <class T>
-    requires(std::is_arithmetic_v<T> && sizeof(T) <= 8)
-const Schema& shoal_schema(SchemaTag<T> /*tag*/) {
+constexpr Schema number_schema(std::span<const Enumerator> enumerators = {}) {
+    if constexpr (std::is_enum_v<T>) return number_schema<std::underlying_type_t<T>>(enumerators);
     // Plain char is signed on some platforms only, so it counts as unsigned on all.
-    static constexpr Schema schema{.kind = std::is_same_v<T, bool>                           ? Schema::Kind::boolean
-                                           : std::is_floating_point_v<T>                     ? Schema::Kind::real
-                                           : std::is_signed_v<T> && !std::is_same_v<T, char> ? Schema::Kind::integer
-                                                                                             : Schema::Kind::natural,
-                                   .size = sizeof(T)};
-    return schema;
+    return {.kind = std::is_same_v<T, bool>                           ? Schema::Kind::boolean
+                    : std::is_floating_point_v<T>                     ? Schema::Kind::real
+                    : std::is_signed_v<T> && !std::is_same_v<T, char> ? Schema::Kind::integer
+                                                                      : Schema::Kind::natural,
+            .size = sizeof(T),
+            .enumerators = enumerators};
 }
 
 template <class T>
-    requires std::is_enum_v<T>
+    requires((std::is_arithmetic_v<T> || std::is_enum_v<T>) && sizeof(T) <= 8)
 const Schema& shoal_schema(SchemaTag<T> /*tag*/) {
-    return find_schema<std::underlying_type_t<T>>();
+    static constexpr Schema schema = number_schema<T>();
+    return schema;
 }
 
 inline const Schema& shoal_schema(SchemaTag<std::string> /*tag*/) {
@@ -50,10 +51,11 @@ inline const Schema& shoal_schema(SchemaTag<std::string> /*tag*/) {
 template <class List, class T, std::size_t N>
 const Schema& fixed_list_schema() {
     static_assert(sizeof(List) == N * sizeof(T));
-    static constexpr Schema schema{
-        .kind = Schema::Kind::list, .size = sizeof(List), .element = &find_schema<T>, .elements = [](const void* list) {
-            return Schema::Elements{list, N};
-        }};
+    static constexpr Schema schema{.kind = Schema::Kind::list,
+                                   .size = sizeof(List),
+                                   .element = &find_schema<T>,
+                                   .elements = [](const void* list) { return Schema::Elements{list, N}; },
+                                   .length = N};
     return schema;
 }
 
@@ -67,16 +69,27 @@ const Schema& shoal_schema(SchemaTag<std::array<T, N>> /*tag*/) {
     return fixed_list_schema<std::array<T, N>, T, N>();
 }
 
-/// For a type with `data()` and `size()`.
+template <class List>
+constexpr auto resizer_of() -> void (*)(void*, std::size_t) {
+    if constexpr (std::is_default_constructible_v<typename List::value_type>) {
+        return [](void* list, std::size_t count) { static_cast<List*>(list)->resize(count); };
+    } else {
+        return nullptr;
+    }
+}
+
+/// For a type with `data()`, `size()` and `resize()`.
 template <class List>
 const Schema& growing_list_schema() {
     static constexpr Schema schema{.kind = Schema::Kind::list,
                                    .size = sizeof(List),
                                    .element = &find_schema<typename List::value_type>,
-                                   .elements = [](const void* value) {
-                                       const List& list = *static_cast<const List*>(value);
-                                       return Schema::Elements{list.data(), list.size()};
-                                   }};
+                                   .elements =
+                                       [](const void* value) {
+                                           const List& list = *static_cast<const List*>(value);
+                                           return Schema::Elements{list.data(), list.size()};
+                                       },
+                                   .resize = resizer_of<List>()};
     return schema;
 }
 
@@ -115,12 +128,33 @@ constexpr Schema record_schema(std::string_view name, std::span<const Field> clo
 
 }  // namespace shoal::detail
 
+// To mention `entry` in a function is enough to have it made.
+#define SHOAL_DETAIL_REFLECT(entry, Type, ...)                                                                      \
+    [[maybe_unused]] inline const ::shoal::Schema& shoal_schema(::shoal::detail::SchemaTag<Type>) {                 \
+        using ShoalOwner [[maybe_unused]] = Type;                                                                   \
+        static constexpr auto shoal_fields = ::shoal::detail::field_list(SHOAL_DETAIL_FIELDS(__VA_ARGS__) nullptr); \
+        static constexpr ::shoal::Schema shoal_record = ::shoal::detail::record_schema<Type>(#Type, shoal_fields);  \
+        static_cast<void>(entry);                                                                                   \
+        return shoal_record;                                                                                        \
+    }                                                                                                               \
+    static_assert(::shoal::detail::HasSchema<Type>,                                                                 \
+                  "Write SHOAL_REFLECT right after its type, inside the namespace of that type")
+
+// SHOAL_REFLECT without the entry in the catalog, for the types of headers that every user includes. Each entry would
+// be compiled again in every file.
+#define SHOAL_DETAIL_DESCRIBE(...) SHOAL_DETAIL_REFLECT(nullptr, __VA_ARGS__)
+
 // Each rescan peels one name off the argument list.
 #define SHOAL_DETAIL_FIELDS(...) __VA_OPT__(SHOAL_DETAIL_SCAN64(SHOAL_DETAIL_FIELD(__VA_ARGS__)))
 #define SHOAL_DETAIL_FIELD(name, ...)                             \
     ::shoal::detail::field<ShoalOwner, &ShoalOwner::name>(#name), \
         __VA_OPT__(SHOAL_DETAIL_NEXT SHOAL_DETAIL_CALL(__VA_ARGS__))
 #define SHOAL_DETAIL_NEXT() SHOAL_DETAIL_FIELD
+#define SHOAL_DETAIL_ENUMERATORS(...) SHOAL_DETAIL_SCAN64(SHOAL_DETAIL_ENUMERATOR(__VA_ARGS__))
+#define SHOAL_DETAIL_ENUMERATOR(name, ...)                                   \
+    ::shoal::Enumerator{#name, static_cast<std::int64_t>(ShoalOwner::name)}, \
+        __VA_OPT__(SHOAL_DETAIL_NEXT_ENUMERATOR SHOAL_DETAIL_CALL(__VA_ARGS__))
+#define SHOAL_DETAIL_NEXT_ENUMERATOR() SHOAL_DETAIL_ENUMERATOR
 #define SHOAL_DETAIL_CALL ()
 #define SHOAL_DETAIL_SCAN64(...) \
     SHOAL_DETAIL_SCAN16(SHOAL_DETAIL_SCAN16(SHOAL_DETAIL_SCAN16(SHOAL_DETAIL_SCAN16(__VA_ARGS__))))

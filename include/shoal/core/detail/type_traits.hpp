@@ -43,6 +43,9 @@ constexpr ComponentKind kind_of() {
     }
 }
 
+template <class T>
+inline constexpr bool is_transient = requires { requires T::shoal_transient; };
+
 /// How to handle a value without its type. The first five are null where copying bytes, or doing nothing, is right.
 struct ValueOperations {
     void (*copy)(void* to, const void* from) = nullptr;

@@ -46,6 +46,9 @@ struct Part {
     const void* shared = nullptr;
 };
 
+/// Whether one entity with these components fits in a chunk. An Archetype fails a check if not.
+bool fits_a_chunk(std::span<const Part> parts);
+
 /// A part, laid out.
 struct Column : Part {
     Site site;

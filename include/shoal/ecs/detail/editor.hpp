@@ -51,6 +51,8 @@ public:
 
     /// `out` is null, or has room for `count`.
     void instantiate(Entity prefab, std::size_t count, Entity* out);
+    /// Copies entities of any world, with their groups, and returns the copies of `entities`.
+    Result<std::vector<Entity>> copy_from(const Storage& source, std::span<const Entity> entities, bool with_cleanup);
     bool destroy(Entity entity);
     /// Moves from `value`.
     void add(Entity entity, const TypeInfo& type, void* value);
@@ -99,6 +101,8 @@ private:
     void instantiate_group(Entity prefab, std::size_t count, Entity* out);
     /// Turns `copies_`, which are raw copies of the members of `group_`, into a group of their own.
     void finish_copies();
+    /// Replaces each Entity in those components of an entity that `pattern` has.
+    void remap_components(Entity entity, const Archetype& pattern, FunctionRef<Entity(Entity)> map);
     /// Calls the hooks for the end of `group_`, and takes it out of the families around it.
     void take_leave();
     /// Takes a child off its parent's list. Its own Parent stays, but names nobody.
@@ -109,6 +113,8 @@ private:
     const Route* route_to_hold(Archetype& from, const TypeInfo& type, const void* value);
     /// Where the copies of an entity go.
     Archetype& pattern_of(Entity entity) const;
+    /// This world's counterpart of any world's archetype.
+    Archetype& counterpart_of(const Archetype& foreign, bool with_cleanup) const;
     bool copies_need_remapping(Entity entity) const;
     void require_copyable(Entity entity) const;
     void announce(Entity entity);

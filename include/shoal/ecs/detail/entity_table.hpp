@@ -81,6 +81,15 @@ public:
     /// Fails a check unless there is room for `count` more, and makes it.
     void reserve(std::size_t count);
 
+    /// The two arrays, for a caller that fills them whole.
+    struct Arrays {
+        Record* records;
+        std::uint32_t* free_indices;
+    };
+
+    /// Forgets everything, and takes on these sizes. If there is no memory for that, it stays as it was.
+    Arrays start_over(std::size_t entities, std::size_t records, std::size_t free_indices);
+
     std::size_t count() const { return count_; }
     std::span<const Record> records() const { return records_.all(); }
     /// The last is reused first.

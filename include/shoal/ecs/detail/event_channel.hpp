@@ -1,5 +1,7 @@
 #pragma once
 
+#include <shoal/core/reflect.hpp>
+
 #include <atomic>
 #include <cstdint>
 #include <utility>
@@ -23,7 +25,7 @@ public:
 
     /// Returns how many of the newest events the reader has not seen, and counts them as seen.
     std::size_t take_unread(std::size_t seat) { return sent_ - std::exchange(seats_[seat].seen, sent_); }
-    bool has_seen_all(std::size_t seat) const { return seats_[seat].seen == sent_; }
+    std::uint64_t unread(std::size_t seat) const { return sent_ - seats_[seat].seen; }
     std::uint64_t missed(std::size_t seat) const { return seats_[seat].missed; }
 
     void start_looking() { std::atomic_ref(looks_).fetch_add(1, std::memory_order_relaxed); }
@@ -32,6 +34,13 @@ public:
 
     /// Enforces the backlog limit, and returns how many of the newest events some reader still needs.
     std::size_t limit_backlog();
+
+    std::vector<std::size_t> taken_seats() const;
+    /// For a channel that now holds `events` events. Every reader has seen them, until it is turned back.
+    void start_over(std::size_t events);
+    void turn_back(std::size_t seat, std::uint64_t unread, std::uint64_t missed) {
+        seats_[seat] = {true, sent_ - unread, missed};
+    }
 
 private:
     struct Seat {
@@ -45,14 +54,42 @@ private:
     int looks_ = 0;
 };
 
+/// A channel, without the C++ type of its events.
+class AnyChannel {
+public:
+    /// A snapshot takes only the events that are unread, by way of the members below.
+    static constexpr bool shoal_transient = true;
+
+    EventReaders readers;
+
+    virtual const TypeInfo& event_type() const = 0;
+    /// The first of the last `count` events.
+    virtual const void* newest(std::size_t count) const = 0;
+    /// Moves these events in, in place of all others.
+    virtual void start_over(void* first, std::size_t count) = 0;
+
+protected:
+    AnyChannel() = default;
+    AnyChannel(AnyChannel&&) = default;
+    ~AnyChannel() = default;
+};
+
 /// The singleton behind the events of one type. Events go when all have read them, and not after some number of frames,
 /// so none is lost between a group that runs every frame and one that runs every tick.
 template <class T>
-struct EventChannel {
+struct EventChannel final : AnyChannel {
     std::vector<T> events;
-    EventReaders readers;
     /// Those that were sent while a reader was looking at `events`, which must not move under it.
     std::vector<T> held_back;
+
+    const TypeInfo& event_type() const override { return type_info<T>; }
+    const void* newest(std::size_t count) const override { return events.data() + (events.size() - count); }
+
+    void start_over(void* first, std::size_t count) override {
+        events.clear();
+        for (std::size_t i = 0; i < count; ++i) events.push_back(std::move(static_cast<T*>(first)[is_tag<T> ? 0 : i]));
+        readers.start_over(count);
+    }
 
     /// Waits until half can go, so that each event is moved about once.
     void make_room() {

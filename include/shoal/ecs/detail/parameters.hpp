@@ -9,9 +9,23 @@ namespace shoal::detail {
 
 /// What a system's parameters have asked for.
 struct Needs {
+    struct Seat {
+        const AnyChannel* channel;
+        std::size_t index;
+    };
+
     Access access;
     /// Null if it records none.
     std::unique_ptr<Commands> commands;
+    /// Where its queries, its change filters and its event readers are, for reports and snapshots.
+    std::vector<const QueryView*> queries;
+    std::vector<Version*> checkpoints;
+    std::vector<Seat> seats;
+    /// Those that it takes by reference, and so cannot run without.
+    std::vector<const TypeInfo*> singletons;
+
+    void add_query(QueryView& query);
+    void require(const Use& singleton);
 };
 
 /// What a parameter is made from, once.
@@ -47,7 +61,7 @@ struct Parameter : ParameterDefaults {
 
 template <class T>
 struct Parameter<T&> : ParameterDefaults {
-    explicit Parameter(Binding binding) { binding.needs.access.uses.push_back(singleton_use<T>()); }
+    explicit Parameter(Binding binding) { binding.needs.require(singleton_use<T>()); }
     static bool matched(const World& world) { return world.has_singleton<T>(); }
     static T& argument(const Sources& sources) { return sources.world.singleton<T>(); }
 };
@@ -61,7 +75,7 @@ struct Parameter<T*> : ParameterDefaults {
 template <class... Terms>
 struct Parameter<Query<Terms...>> {
     explicit Parameter(Binding binding) : query(binding.world.query<Terms...>()) {
-        for (const Use& use : Inside::view(query).state->uses()) binding.needs.access.uses.push_back(use);
+        binding.needs.add_query(Inside::view(query));
     }
     bool matched(const World& /*world*/) const { return !query.empty(); }
     Query<Terms...>& argument(const Sources& /*sources*/) { return query; }
@@ -98,6 +112,7 @@ template <class T>
 struct Parameter<EventReader<T>&> : ParameterDefaults {
     explicit Parameter(Binding binding) : reader(binding.world) {
         binding.needs.access.uses.push_back(singleton_use<const EventChannel<T>>());
+        binding.needs.seats.push_back({&reader.channel_, reader.seat_});
     }
     bool matched(const World& /*world*/) const { return !reader.empty(); }
     EventReader<T>& argument(const Sources& /*sources*/) { return reader; }

@@ -7,13 +7,12 @@
 
 namespace shoal::detail {
 
-/// Owns at most one value of each type. A value stays at its address until it is removed.
+/// Owns at most one value of each type. Each type keeps one address, also if its value is removed and set again.
 class Singletons {
 public:
     struct Entry {
         const TypeInfo* type;
         void* value;
-        void (*release)(void* value);
     };
 
     Singletons() = default;
@@ -29,8 +28,11 @@ public:
 
     [[noreturn]] static void fail_missing(const TypeInfo& type);
 
-    /// For a type that has no value yet.
-    void adopt(const Entry& entry);
+    /// The memory for a type's value. Construct one there, and then `adopt` it.
+    void* home_of(const TypeInfo& type);
+    void adopt(const TypeInfo& type);
+    /// Moves from `value`, in place of any value that the type has.
+    void set(const TypeInfo& type, void* value);
     bool remove(const TypeInfo& type);
 
     /// From the oldest to the newest.
@@ -39,6 +41,7 @@ public:
 private:
     TypeMap<void*> values_;
     std::vector<Entry> entries_;
+    std::vector<Entry> homes_;
 };
 
 }  // namespace shoal::detail

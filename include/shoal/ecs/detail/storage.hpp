@@ -88,7 +88,7 @@ public:
     /// Returns a version that every write so far is at or before, and every later write after. Unrelated systems move
     /// the clock too, so its readings depend on timing; but a reader and a writer of one component never overlap, so
     /// what comparing them says does not.
-    Version advance_clock() const { return clock_.fetch_add(1, std::memory_order_relaxed); }
+    Version advance_clock(Version steps = 1) const { return clock_.fetch_add(steps, std::memory_order_relaxed); }
 
     /// Adds an entity, in the last row of the tail. The caller constructs its values.
     Entity append(Archetype& archetype);
@@ -113,6 +113,17 @@ public:
 
     /// Gives an entity a new id where it is. The old one is dead.
     Entity renew(Entity entity);
+
+    /// So many rows of one archetype.
+    struct Extent {
+        Archetype* archetype;
+        std::size_t rows;
+    };
+
+    /// Ends every entity, and gives these archetypes their rows, in this order. The caller fills the rows and the
+    /// entity table. If there is no memory for that, nothing has changed.
+    EntityTable::Arrays start_over(std::span<const Extent> extents, std::size_t records, std::size_t free_indices);
+    void set_rearranged(std::uint32_t chunk, Version version) { chunks_[chunk].rearranged = version; }
 
     const EntityTable& entities() const { return entities_; }
     Archetypes& archetypes() const { return *archetypes_; }
@@ -162,6 +173,7 @@ private:
     void use_chunks(Archetype& archetype, std::uint32_t count);
     void shrink_to(Archetype& archetype, std::uint32_t chunks);
     void add_slab(Archetype& archetype);
+    void release_spare_slabs(Archetype& archetype);
 
     EntityTable entities_;
     std::vector<ChunkSlot> chunks_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <shoal/core/type_info.hpp>
+#include <shoal/core/reflect.hpp>
 
 #include <utility>
 #include <vector>

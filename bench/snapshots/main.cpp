@@ -1,0 +1,183 @@
+// Capturing and restoring against memcpy and EnTT, and what saves, recordings and the debugger cost.
+
+#include <shoal/scene.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+#include <numeric>
+
+#include "boids/boids.hpp"
+#include "contest.hpp"
+
+namespace bench {
+namespace {
+
+using namespace shoal;
+
+constexpr int rounds = 101;
+
+double median(std::vector<double> values) {
+    std::ranges::sort(values);
+    return values[values.size() / 2];
+}
+
+class OnShoal final : public Entrant {
+public:
+    explicit OnShoal(Workload workload) : workload_(workload) {
+        for (std::size_t index = 0; index < entity_count; ++index) spawn(index);
+    }
+
+    void capture() override { SHOAL_REQUIRE(snapshot_.capture(world_), "the capture failed"); }
+    void restore() override { snapshot_.restore(world_); }
+
+    void play() override {
+        std::vector<Entity> all;
+        world_.query<Position>().each([&](Entity entity, Position& position) {
+            position.value.x += 1;
+            all.push_back(entity);
+        });
+        for (std::size_t index = 0; index < all.size(); index += 100) world_.destroy(all[index]);
+        for (std::size_t index = 0; index < all.size(); index += 100) spawn(index);
+    }
+
+    std::uint64_t checksum() override {
+        std::uint64_t sum = 0;
+        world_.query<const Position>().each([&](Entity entity, const Position& position) {
+            sum += checksum_term(entity.index + (entity.generation << 20), position);
+        });
+        return sum;
+    }
+
+    /// Of each entity: its id and its components.
+    std::size_t bytes() const {
+        std::size_t total = entity_count * sizeof(Entity);
+        world_.each_entity([&](Entity entity) {
+            world_.each_component(entity, [&](const TypeInfo& type, const void* /*value*/) { total += type.size; });
+        });
+        return total;
+    }
+
+private:
+    void spawn(std::size_t index) {
+        const Entity entity = world_.spawn(Position{vec3(static_cast<float>(index))}, Velocity{});
+        const unsigned extras = extras_of(workload_, index);
+        if ((extras & 1) != 0) world_.add<Acceleration>(entity);
+        if ((extras & 2) != 0) world_.add<Rotation>(entity);
+        if ((extras & 4) != 0) world_.add<Scale>(entity);
+        if ((extras & 8) != 0) world_.add<LocalToWorld>(entity);
+    }
+
+    Workload workload_;
+    World world_;
+    Snapshot snapshot_;
+};
+
+/// One call of memcpy each way.
+class OnMemcpy final : public Entrant {
+public:
+    explicit OnMemcpy(std::size_t bytes) : live_(bytes / sizeof(float)), copy_(live_.size()) {}
+
+    void capture() override { std::memcpy(copy_.data(), live_.data(), live_.size() * sizeof(float)); }
+    void restore() override { std::memcpy(live_.data(), copy_.data(), live_.size() * sizeof(float)); }
+    void play() override {
+        for (float& value : std::span(live_).first(3 * entity_count)) value += 1;
+    }
+    std::uint64_t checksum() override {
+        return static_cast<std::uint64_t>(std::reduce(live_.begin(), live_.begin() + 3 * entity_count, 0.0));
+    }
+
+private:
+    std::vector<float> live_;
+    std::vector<float> copy_;
+};
+
+struct Times {
+    std::vector<double> capture;
+    std::vector<double> restore;
+};
+
+/// The first rounds find the entrant's memory cold, since another has just run, and do not count.
+void take_turn(Entrant& entrant, Times& times) {
+    for (int round = 0; round < 3; ++round) {
+        const std::uint64_t before = entrant.checksum();
+        const double capture = seconds_for([&] { entrant.capture(); });
+        entrant.play();
+        SHOAL_REQUIRE(entrant.checksum() != before, "playing has changed nothing");
+        const double restore = seconds_for([&] { entrant.restore(); });
+        SHOAL_REQUIRE(entrant.checksum() == before, "a restore has not undone the play");
+        if (round < 2) continue;
+        times.capture.push_back(capture);
+        times.restore.push_back(restore);
+    }
+}
+
+void compare(std::string_view name, Workload workload) {
+    OnShoal shoal(workload);
+    OnMemcpy plain(shoal.bytes());
+    std::unique_ptr<Entrant> entt;
+#if HAVE_ENTT
+    entt = make_entt(workload);
+#endif
+    Times ours;
+    Times copied;
+    Times theirs;
+    for (int round = 0; round < rounds; ++round) {
+        take_turn(shoal, ours);
+        take_turn(plain, copied);
+        if (entt) take_turn(*entt, theirs);
+    }
+    for (const auto& [step, member] : {std::pair("capture", &Times::capture), std::pair("restore", &Times::restore)}) {
+        const double time = median(ours.*member);
+        fmt::print("{:<7}{:>5.1f} MB  {}  {:>6.0f} us   memcpy {:>5.0f} us ({:.2f}x its time)", name,
+                   1e-6 * static_cast<double>(shoal.bytes()), step, 1e6 * time, 1e6 * median(copied.*member),
+                   time / median(copied.*member));
+        if (entt)
+            fmt::print("   EnTT {:>6.0f} us ({:.1f}x as fast)", 1e6 * median(theirs.*member),
+                       median(theirs.*member) / time);
+        fmt::print("\n");
+    }
+}
+
+void measure_files() {
+    App app;
+    app.add_plugin(boids::Setup{.count = entity_count, .flock = {.wall_scale = 50}});
+    double ticking = 0;
+    app.after_each_tick([&](double seconds) { ticking += seconds; });
+    app.observe<Recorder>();
+    const double all = seconds_for([&] {
+        for (int tick = 0; tick < 300; ++tick) app.tick();
+    });
+    fmt::print("recording adds {:.2f} ms to a tick of {:.2f} ms\n", (all - ticking) / 0.3, ticking / 0.3);
+
+    const std::string path =
+        std::filesystem::temp_directory_path() / fmt::format("shoal-bench-{}.save", Timeline::now());
+    std::vector<double> saves;
+    std::vector<double> loads;
+    for (int round = 0; round < 5; ++round) {
+        saves.push_back(seconds_for([&] { SHOAL_REQUIRE(save_world(app.world(), path), "the save failed"); }));
+        loads.push_back(seconds_for([&] { SHOAL_REQUIRE(load_world(app.world(), path), "the load failed"); }));
+    }
+    fmt::print("a save of {:.1f} MB takes {:.0f} ms to write and {:.0f} ms to load\n",
+               1e-6 * static_cast<double>(std::filesystem::file_size(path)), 1000 * median(saves),
+               1000 * median(loads));
+    std::filesystem::remove(path);
+}
+
+}  // namespace
+}  // namespace bench
+
+int main() {
+    fmt::print("{} entities on one thread, median of {} rounds{}\n", bench::entity_count, bench::rounds,
+               HAVE_ENTT != 0 ? "" : "; EnTT was not found");
+    bench::compare("movers", bench::Workload::movers);
+    bench::compare("fish", bench::Workload::fish);
+    bench::compare("mixed", bench::Workload::mixed);
+    fmt::print("\n{} boids on all cores\n", bench::entity_count);
+    bench::measure_files();
+#if SHOAL_GRAPHICS
+    bench::measure_debugger();
+#endif
+}

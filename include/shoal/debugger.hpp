@@ -1,0 +1,4 @@
+#pragma once
+
+#include <shoal/debugger/plugin.hpp>
+#include <shoal/render.hpp>

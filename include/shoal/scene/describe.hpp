@@ -1,0 +1,23 @@
+#pragma once
+
+#include <shoal/scene/save.hpp>
+
+#include <variant>
+
+namespace shoal {
+
+/// One thing that is known of a file.
+struct Fact {
+    /// Empty, or the list that it is in, such as "components".
+    std::string section;
+    std::string name;
+    std::variant<std::uint64_t, std::string> value;
+};
+
+/// Whether these first bytes of a file are those of a save or a replay.
+bool is_shoal_file(std::string_view start);
+
+/// Checks a save or a replay, and says what it holds. It needs none of the types of the program that wrote it.
+Result<std::vector<Fact>> describe_file(std::string_view path, std::uint64_t max_bytes = default_max_file_bytes);
+
+}  // namespace shoal

@@ -1,0 +1,128 @@
+#include "core/catalog.hpp"
+
+#include <shoal/core/suggest.hpp>
+
+#include <algorithm>
+#include <mutex>
+
+namespace shoal::detail {
+namespace {
+
+// Constants to begin with, so they are ready before any entry is made.
+constinit std::mutex entries_mutex;
+constinit const CatalogEntry* newest_entry = nullptr;
+
+std::string_view without_namespaces(std::string_view name) {
+    return name.substr(name.substr(0, name.find('<')).rfind(':') + 1);
+}
+
+/// Keeps those that pass the test, unless none does.
+template <class F>
+void prefer(std::vector<const CatalogEntry*>& entries, const F& test) {
+    if (std::ranges::any_of(entries, test)) std::erase_if(entries, [&](const auto* entry) { return !test(entry); });
+}
+
+}  // namespace
+
+CatalogEntry::CatalogEntry(const TypeInfo& described, Construct constructor, Validate validator) noexcept
+    : type(described), construct(constructor), validate(validator) {
+    const std::lock_guard lock(entries_mutex);
+    next = std::exchange(newest_entry, this);
+}
+
+CatalogEntry::~CatalogEntry() {
+    const std::lock_guard lock(entries_mutex);
+    const CatalogEntry** link = &newest_entry;
+    while (*link != this) link = &const_cast<CatalogEntry*>(*link)->next;
+    *link = next;
+}
+
+std::string folded(std::string_view name) {
+    std::string result(name);
+    for (char& letter : result) {
+        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+        if (letter == '-' || letter == ' ') letter = '_';
+    }
+    return result;
+}
+
+std::string loosely(std::string_view name) {
+    std::string key = folded(name);
+    std::erase(key, '_');
+    return key;
+}
+
+std::string full_name(const TypeInfo& type) {
+    std::string name(type.name);
+    for (const std::string_view noise : {"{anonymous}::", "(anonymous namespace)::", " "}) {
+        for (std::size_t at = 0; (at = name.find(noise, at)) != std::string::npos;) name.erase(at, noise.size());
+    }
+    return name;
+}
+
+std::string_view short_name(const TypeInfo& type) {
+    return type.schema && !type.schema().name.empty() ? type.schema().name : type.name;
+}
+
+Catalog::Catalog() {
+    const std::lock_guard lock(entries_mutex);
+    for (const CatalogEntry* entry = newest_entry; entry; entry = entry->next) {
+        if (!find(entry->type)) by_name_.emplace(loosely(short_name(entry->type)), entry);
+    }
+}
+
+const CatalogEntry* Catalog::find(const TypeInfo& type) const {
+    for (auto [each, end] = by_name_.equal_range(loosely(short_name(type))); each != end; ++each) {
+        if (each->second->type == type) return each->second;
+    }
+    return nullptr;
+}
+
+std::vector<const CatalogEntry*> Catalog::matches(std::string_view name) const {
+    const std::string_view last = without_namespaces(name);
+    const std::string whole = loosely(name.substr(name.starts_with("::") ? 2 : 0));
+    const auto spelt_out = [&](const CatalogEntry* entry) { return loosely(full_name(entry->type)) == whole; };
+    std::vector<const CatalogEntry*> found;
+    for (auto [each, end] = by_name_.equal_range(loosely(last)); each != end; ++each) {
+        if (last == name || spelt_out(each->second)) found.push_back(each->second);
+    }
+    if (found.empty()) {  // An alias, or an instance of a template, is reflected under another name than its full one.
+        for (const auto& [key, entry] : by_name_) {
+            if (without_namespaces(entry->type.name) != short_name(entry->type) && spelt_out(entry))
+                found.push_back(entry);
+        }
+    }
+    prefer(found, [&](const CatalogEntry* entry) { return short_name(entry->type) == last; });
+    prefer(found, spelt_out);
+    prefer(found, [](const CatalogEntry* entry) { return !entry->type.name.starts_with("shoal::"); });
+    return found;
+}
+
+Result<const CatalogEntry*> Catalog::find(std::string_view name, std::string_view kind) const {
+    const std::vector<const CatalogEntry*> found = matches(name);
+    if (found.size() == 1) return found.front();
+    if (found.empty()) return unknown_name(kind, name, names());
+    std::vector<std::string> rivals;
+    for (const CatalogEntry* entry : found) rivals.push_back(full_name(entry->type));
+    std::ranges::sort(rivals);
+    if (rivals[0] == rivals[1])
+        return Error{concat({"two types of this program are named ", rivals[0], "; rename one"})};
+    return Error{
+        concat({"the ", kind, " '", name, "' could be \"", rivals[0], "\" or \"", rivals[1], "\"; say which"})};
+}
+
+std::vector<std::string_view> Catalog::names() const {
+    std::vector<std::string_view> known;
+    for (const auto& [key, entry] : by_name_) {
+        if (!entry->type.name.starts_with("shoal::detail::")) known.push_back(short_name(entry->type));
+    }
+    return known;
+}
+
+std::vector<const CatalogEntry*> Catalog::all() const {
+    std::vector<const CatalogEntry*> entries;
+    for (const auto& [key, entry] : by_name_) entries.push_back(entry);
+    return entries;
+}
+
+}  // namespace shoal::detail

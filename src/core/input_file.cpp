@@ -1,0 +1,43 @@
+#include <shoal/core/input_file.hpp>
+
+#include <shoal/core/detail/on_exit.hpp>
+
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+
+namespace shoal {
+
+Result<std::string> read_file(std::string_view path, std::uint64_t max_bytes) {
+    return read_file(path, max_bytes, [](std::string_view /*start*/) { return Status(); });
+}
+
+Result<std::string> read_file(std::string_view path, std::uint64_t max_bytes,
+                              FunctionRef<Status(std::string_view)> check_start) {
+    const auto cannot_read = [&](const std::string& cause) {
+        return Error{detail::concat({"cannot read '", path, "': ", cause})};
+    };
+    const std::string too_large = detail::concat({"it is larger than the limit of ", max_bytes, " bytes"});
+    const std::string name(path);
+    std::FILE* const file = std::fopen(name.c_str(), "rb");
+    if (!file) return cannot_read(std::generic_category().message(errno));
+    const detail::OnExit close([file] { std::fclose(file); });
+
+    std::string bytes;
+    std::error_code has_no_size;  // A pipe has none, and is stopped as it passes the limit.
+    if (const std::uintmax_t size = std::filesystem::file_size(name, has_no_size); !has_no_size) {
+        if (size > max_bytes) return cannot_read(too_large);
+        bytes.reserve(size);
+    }
+    char block[16 * 1024];
+    for (std::size_t count = sizeof block; count == sizeof block;) {
+        count = std::fread(block, 1, sizeof block, file);
+        if (std::ferror(file) != 0) return cannot_read(std::generic_category().message(errno));
+        if (const Status start = bytes.empty() ? check_start({block, count}) : Status(); !start) return start.error();
+        if (bytes.size() + count > max_bytes) return cannot_read(too_large);
+        bytes.append(block, count);
+    }
+    return bytes;
+}
+
+}  // namespace shoal

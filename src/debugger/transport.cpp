@@ -1,0 +1,46 @@
+#include "debugger/panels.hpp"
+#include "debugger/widgets.hpp"
+
+namespace shoal::detail {
+
+void step(Subject& subject) {
+    if (!subject.app) return;
+    subject.app->set_paused(true);
+    // Where it has been before, it goes the same way again, with the same input.
+    const std::uint64_t tick = subject.world->singleton<const Time>().tick;
+    tick < subject.rewinder->newest() ? subject.rewinder->go_to(tick + 1) : subject.app->tick();
+}
+
+void draw_transport(Subject& subject) {
+    if (!subject.app) return show_note("This world has no app, so it cannot be paused or rewound.");
+    App& app = *subject.app;
+    Rewinder& rewinder = *subject.rewinder;
+    const Time& time = app.world().singleton<const Time>();
+    const auto rewind = [&](std::uint64_t tick) {
+        app.set_paused(true);
+        rewinder.go_to(tick);
+    };
+
+    if (ImGui::Button(app.paused() ? "Play (F5)###play" : "Pause (F5)###play", {84, 0})) app.set_paused(!app.paused());
+    ImGui::PushButtonRepeat(true);
+    ImGui::SameLine();
+    if (ImGui::Button("Back") && time.tick > 0) rewind(time.tick - 1);
+    ImGui::SameLine();
+    if (ImGui::Button("Step (F6)")) step(subject);
+    ImGui::PopButtonRepeat();
+
+    const std::uint64_t oldest = rewinder.oldest();
+    const std::uint64_t newest = rewinder.newest();
+    std::uint64_t tick = time.tick;
+    const std::string reach =
+        concat({with_decimals(static_cast<double>(newest - oldest) * time.dt, 1), " s in ", as_size(rewinder.bytes())});
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(-140);
+    if (ImGui::SliderScalar("##tick", ImGuiDataType_U64, &tick, &oldest, &newest, "tick %llu")) rewind(tick);
+    ImGui::SameLine();
+    show_text(reach, dim_color);
+    if (!rewinder.status())
+        show_note("Rewinding does not work here: " + rewinder.status().error().message, warning_color);
+}
+
+}  // namespace shoal::detail

@@ -1,0 +1,155 @@
+#include "ecs/bookmarks.hpp"
+
+#include "ecs/schedule_state.hpp"
+
+namespace shoal::detail {
+namespace {
+
+/// The groups that run once a frame follow real time, which nothing turns back.
+bool is_simulation(const ScheduleNode& node) {
+    if (node.parent) return is_simulation(*node.parent);
+    return node.name != groups::initialization && node.name != groups::presentation;
+}
+
+/// Visits the systems and groups of a world's schedules. A name is unique in the world.
+template <class F>
+void each_node(const World& world, const F& visit) {
+    const std::vector<ScheduleState*>& schedules = Inside::followers(world).schedules;
+    for (std::size_t i = 0; i < schedules.size(); ++i) {
+        for (ScheduleNode& node : schedules[i]->nodes) visit(node, i == 0 ? node.name : concat({i, ":", node.name}));
+    }
+}
+
+struct NamedSeat {
+    std::size_t seat;
+    /// Empty for a system that is not turned back.
+    std::string name;
+};
+
+/// A reader that is no system's parameter is known by its place among those.
+std::vector<NamedSeat> seats_of(const World& world, const AnyChannel& channel) {
+    std::vector<NamedSeat> seats;
+    each_node(world, [&](const ScheduleNode& node, const std::string& name) {
+        if (!node.system) return;
+        int count = 0;
+        for (const Needs::Seat& seat : node.system->seats) {
+            if (seat.channel != &channel) continue;
+            seats.push_back({seat.index, is_simulation(node) ? concat({name, "#", count++}) : ""});
+        }
+    });
+    int others = 0;
+    for (const std::size_t seat : channel.readers.taken_seats()) {
+        if (std::ranges::count(seats, seat, &NamedSeat::seat) == 0) seats.push_back({seat, concat({"#", others++})});
+    }
+    return seats;
+}
+
+Status add_backlog(Bookmarks& bookmarks, const World& world, const AnyChannel& channel) {
+    Bookmarks::Backlog backlog;
+    std::size_t needed = 0;
+    for (NamedSeat& each : seats_of(world, channel)) {
+        const std::uint64_t unread = channel.readers.unread(each.seat);
+        const std::uint64_t missed = channel.readers.missed(each.seat);
+        if (each.name.empty() || unread + missed == 0) continue;
+        backlog.readers.push_back({std::move(each.name), unread, missed});
+        needed = std::max<std::size_t>(needed, unread);
+    }
+    if (backlog.readers.empty()) return {};
+    const TypeInfo& type = channel.event_type();
+    if (needed > 0 && !type.operations.copyable) {
+        return Error{concat({"events of the type ", type.name, " are waiting to be read, and cannot be copied"})};
+    }
+    backlog.events = ValueArray(type, channel.newest(needed), needed);
+    bookmarks.backlogs.push_back(std::move(backlog));
+    return {};
+}
+
+void return_channel(const Bookmarks& bookmarks, const World& world, AnyChannel& channel) {
+    const auto backlog = std::ranges::find_if(
+        bookmarks.backlogs, [&](const Bookmarks::Backlog& each) { return each.events.type() == channel.event_type(); });
+    if (backlog == bookmarks.backlogs.end()) return channel.start_over(nullptr, 0);
+
+    const ValueArray events = backlog->events.clone();
+    channel.start_over(events.at(0), events.size());
+    for (const NamedSeat& each : seats_of(world, channel)) {
+        const auto reader = std::ranges::find(backlog->readers, each.name, &Bookmarks::Reader::name);
+        if (reader != backlog->readers.end()) channel.readers.turn_back(each.seat, reader->unread, reader->missed);
+    }
+}
+
+}  // namespace
+
+Ranking::Ranking(std::vector<Version> checkpoints) : checkpoints_(std::move(checkpoints)) {
+    std::ranges::sort(checkpoints_);
+    checkpoints_.erase(std::unique(checkpoints_.begin(), checkpoints_.end()), checkpoints_.end());
+}
+
+void get_ready(World& world, const char* action) {
+    Inside::storage(world).require_unfrozen(action);
+    // By index, since a system's `create` may make a schedule.
+    for (std::size_t i = 0; i < Inside::followers(world).schedules.size(); ++i) {
+        ScheduleState& schedule = *Inside::followers(world).schedules[i];
+        const Status valid = schedule.sort();
+        SHOAL_REQUIRE(valid, valid.error().message);
+        if (!schedule.running && schedule.plans.empty()) schedule.create_systems(world);
+    }
+}
+
+Result<Bookmarks> take_bookmarks(const World& world, Ranking& ranking) {
+    std::vector<Version> checkpoints;
+    const ScheduleNode* waiting = nullptr;
+    each_node(world, [&](const ScheduleNode& node, const std::string& /*name*/) {
+        if (!node.system || !is_simulation(node)) return;
+        if (!waiting && node.system->commands && !node.system->commands->empty()) waiting = &node;
+        for (const Version* checkpoint : node.system->checkpoints) checkpoints.push_back(*checkpoint);
+    });
+    if (waiting) {
+        return Error{concat({"the commands of system '", waiting->name,
+                             "' are still waiting to be applied. Apply them within the tick that records them, and "
+                             "capture or save the world between ticks"})};
+    }
+    ranking = Ranking(std::move(checkpoints));
+
+    Bookmarks bookmarks{.top_rank = ranking(UINT64_MAX)};
+    each_node(world, [&](const ScheduleNode& node, const std::string& name) {
+        if (!is_simulation(node)) return;
+        Bookmarks::System& system = bookmarks.systems.emplace_back(Bookmarks::System{name, node.enabled});
+        if (!node.system) return;
+        for (const Version* checkpoint : node.system->checkpoints) system.checkpoints.push_back(ranking(*checkpoint));
+    });
+    for (const AnyChannel* channel : Inside::followers(world).channels) {
+        if (const Status added = add_backlog(bookmarks, world, *channel); !added) return added.error();
+    }
+    return bookmarks;
+}
+
+bool is_required(const World& world, const TypeInfo& singleton) {
+    bool required = false;
+    each_node(world, [&](const ScheduleNode& node, const std::string& /*name*/) {
+        if (!node.system || node.only_if_matched || !node.effectively_enabled()) return;
+        for (const TypeInfo* type : node.system->singletons) required = required || *type == singleton;
+    });
+    return required;
+}
+
+void return_to(const Bookmarks& bookmarks, Version base, World& world) {
+    const std::span<const Bookmarks::System> known = bookmarks.systems;
+    auto expected = known.begin();
+    each_node(world, [&](ScheduleNode& node, const std::string& name) {
+        if (node.system && node.system->commands) node.system->commands->clear();
+        if (!is_simulation(node)) return;
+        const bool in_step = expected != known.end() && expected->name == name;
+        const auto found = in_step ? expected : std::ranges::find(known, name, &Bookmarks::System::name);
+        if (found == known.end()) return;
+        expected = found + 1;
+        node.enabled = found->switched_on;
+        // A system that has other queries now keeps its old checkpoints, and so sees everything as changed.
+        if (!node.system || node.system->checkpoints.size() != found->checkpoints.size()) return;
+        for (std::size_t i = 0; i < found->checkpoints.size(); ++i) {
+            *node.system->checkpoints[i] = base + found->checkpoints[i];
+        }
+    });
+    for (AnyChannel* channel : Inside::followers(world).channels) return_channel(bookmarks, world, *channel);
+}
+
+}  // namespace shoal::detail

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <shoal/scene/bakers.hpp>
+
+namespace shoal::detail {
+
+/// The baker that an app has for a form, or null.
+Baker* find_baker(App& app, const TypeInfo& form);
+
+}  // namespace shoal::detail

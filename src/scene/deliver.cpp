@@ -1,0 +1,134 @@
+#include <shoal/scene/names.hpp>
+
+#include "ecs/references.hpp"
+#include "scene/draft.hpp"
+#include "scene/scatter.hpp"
+
+namespace shoal::detail {
+namespace {
+
+class Delivery {
+public:
+    Delivery(Draft& draft, World& target) : draft_(draft), target_(target), editor_(Inside::editor(target)) {}
+
+    void run(FunctionRef<void()> after_singletons) {
+        target_.set_singleton(Seed{draft_.seed});
+        editor_.as_one_change([&] {
+            copy_entities();
+            move_singletons();
+            after_singletons();
+            enter_names();
+        });
+        for (Draft::Finish& finish : draft_.finishes) {
+            if (finish.member && finish.member->root->role == Description::Role::spawner) continue;
+            const Entity made = finish.member ? counterpart(finish.member->entity) : Entity{};
+            finish.call(target_, {&made, target_.alive(made) ? 1U : 0U});
+        }
+        for (std::size_t i = 0; i < draft_.spawners.size(); ++i) spawn(draft_.spawners[i], i);
+    }
+
+private:
+    Entity counterpart(Entity drafted) const {
+        if (drafted.index >= EntityTable::max_entities)
+            return draft_.outsiders[drafted.index - EntityTable::max_entities];
+        return draft_.world.alive(drafted) ? copies_[drafted.index] : Entity{};
+    }
+
+    void copy_entities() {
+        std::vector<Entity> drafted;
+        draft_.world.each_entity([&](Entity entity) {
+            if (draft_.world.alive(entity)) drafted.push_back(entity);
+        });
+        std::ranges::sort(drafted);
+        // Only a baker can have added what cannot be copied, so a failure is the programmer's.
+        const std::vector<Entity> made = *editor_.copy_from(Inside::storage(draft_.world), drafted, true);
+        copies_.resize(drafted.empty() ? 0 : drafted.back().index + 1);
+        for (std::size_t i = 0; i < made.size(); ++i) copies_[drafted[i].index] = made[i];
+    }
+
+    void move_singletons() {
+        for (const auto [type, value] : Inside::singletons(draft_.world).entries()) {
+            if (type->schema) remap(type->schema(), value, [&](Entity drafted) { return counterpart(drafted); });
+            Inside::singletons(target_).set(*type, value);
+        }
+    }
+
+    void enter_names() {
+        std::map<Entity, std::string_view> named;
+        for (const Cast::Member& member : draft_.cast.members) {
+            if (!member.path.empty() && counterpart(member.entity)) named[counterpart(member.entity)] = member.path;
+        }
+        if (!named.empty() && !target_.has_singleton<Names>()) target_.set_singleton(Names());
+        for (const auto& [entity, path] : named) target_.singleton<Names>().set(entity, path);
+    }
+
+    void spawn(const Draft::Spawner& spawner, std::size_t index) {
+        const Entity pattern = counterpart(spawner.pattern->entity);
+        if (!target_.alive(pattern)) return;
+        const std::span<const Entity> members = editor_.group_of(pattern);
+        const std::vector<Entity> group(members.begin(), members.end());
+        std::vector<Entity> instances(spawner.count);
+        editor_.as_one_change([&] {
+            target_.instantiate(pattern, instances);
+            for (const Draft::Range& range : spawner.ranges) scatter(range, instances, index);
+        });
+
+        // What the pattern merely links to is not its own, and stays.
+        for (const Cast::Member& member : draft_.cast.members) {
+            if (group.size() > 1 && member.root == spawner.pattern->root)
+                target_.remove<Linked>(counterpart(member.entity));
+        }
+        target_.destroy(pattern);
+        std::erase_if(instances, [&](Entity instance) { return !target_.alive(instance); });
+
+        for (Draft::Finish& finish : draft_.finishes) {
+            if (!finish.member || finish.member->root != spawner.pattern->root) continue;
+            const std::size_t position = std::ranges::find(group, counterpart(finish.member->entity)) - group.begin();
+            position == 0 ? finish.call(target_, instances) : finish.call(target_, members_at(position, instances));
+        }
+    }
+
+    /// Each instance has its own stream of numbers, so more instances leave the first ones as they were.
+    void scatter(const Draft::Range& range, std::span<const Entity> instances, std::size_t spawner) {
+        const TypeInfo& type = range.low.type();
+        const Schema& schema = type.schema();
+        const Storage& storage = editor_.storage();
+        const std::uint64_t seed = Hasher().add(draft_.seed).add(spawner).add(schema.name).value();
+        for (std::size_t i = 0; i < instances.size(); ++i) {
+            Random random(seed, i);
+            draw_between(schema, storage.find(storage.place_of(instances[i]), type, true), range.low.at(0),
+                         range.high.at(0), random);
+        }
+    }
+
+    /// An instance's group has the order of its pattern's.
+    std::vector<Entity> members_at(std::size_t position, std::span<const Entity> instances) {
+        std::vector<Entity> found;
+        for (const Entity instance : instances) {
+            const std::span<const Entity> group =
+                target_.alive(instance) ? editor_.group_of(instance) : std::span<const Entity>();
+            if (position < group.size()) found.push_back(group[position]);
+        }
+        return found;
+    }
+
+    Draft& draft_;
+    World& target_;
+    Editor& editor_;
+    /// By the index in the draft.
+    std::vector<Entity> copies_;
+};
+
+}  // namespace
+
+Entity Draft::stand_in_for(Entity outside) {
+    if (!outside) return {};
+    outsiders.push_back(outside);
+    return {static_cast<std::uint32_t>(EntityTable::max_entities + outsiders.size() - 1), 1};
+}
+
+void Draft::deliver(World& target, FunctionRef<void()> after_singletons) && {
+    Delivery(*this, target).run(after_singletons);
+}
+
+}  // namespace shoal::detail

@@ -1,0 +1,71 @@
+#include "scene/container.hpp"
+#include "scene/replay_contents.hpp"
+
+namespace shoal {
+namespace detail {
+namespace {
+
+std::vector<Assignment> read_assignments(ByteReader& in, Budget& memory) {
+    const std::size_t count = in.count();
+    memory.spend(count, sizeof(Assignment));
+    std::vector<Assignment> assignments;
+    while (assignments.size() < count) assignments.push_back({std::string(in.text()), std::string(in.text())});
+    return assignments;
+}
+
+void check_step(const ReplayContents& replay, const ReplayContents::Step& step) {
+    for (ByteReader in(step.hashes); !in.done(); in.fixed(4)) in.index(replay.hash_names.size());
+    if (&step == replay.steps.data()) return;
+    ByteReader in(step.inputs);
+    for (std::size_t left = replay.types.types.size(); left > 0; --left) in.text();
+    in.finish();
+}
+
+}  // namespace
+
+std::shared_ptr<const ReplayContents> ReplayContents::read(std::string bytes, std::uint64_t max_bytes) {
+    const auto replay = std::make_shared<ReplayContents>(ReplayContents{std::move(bytes), max_bytes});
+    Budget memory(max_bytes, "bytes in memory");
+    ByteReader in(replay->bytes);
+    replay->label = in.text();
+    replay->seed = in.number();
+    replay->settings = read_assignments(in, memory);
+    replay->types = StoredTypes::read(in, memory);
+    const std::size_t names = in.count();
+    memory.spend(names, sizeof(std::string_view));
+    while (replay->hash_names.size() < names) replay->hash_names.push_back(in.text());
+
+    std::vector<Step>& steps = replay->steps;
+    for (steps.emplace_back(); !in.done();) {
+        switch (static_cast<Record>(in.number(static_cast<int>(Record::world)))) {
+            case Record::tick:
+                memory.spend(2, sizeof(Step));
+                steps.push_back({in.number(), in.text()});
+                break;
+            case Record::hashes: steps.back().hashes = in.text(); break;
+            case Record::world: steps.back().world = in.text(); break;
+            case Record::settings:
+                for (Assignment& each : read_assignments(in, memory)) steps.back().settings.push_back(std::move(each));
+                break;
+        }
+    }
+    for (const Step& step : steps) check_step(*replay, step);
+    return replay;
+}
+
+}  // namespace detail
+
+Result<Recording> Recording::read(std::string_view path, std::uint64_t max_bytes) {
+    Result<detail::Unpacked> file = detail::read_packed(path, &detail::replay_format, max_bytes);
+    if (!file) return file.error();
+    return detail::unless_refused({"cannot read '", path, "': "}, [&] {
+        return Recording(detail::ReplayContents::read(std::move(file->contents), max_bytes));
+    });
+}
+
+const std::string& Recording::label() const { return contents_->label; }
+std::uint64_t Recording::seed() const { return contents_->seed; }
+std::span<const Assignment> Recording::settings() const { return contents_->settings; }
+std::uint64_t Recording::ticks() const { return contents_->steps.size() - 1; }
+
+}  // namespace shoal

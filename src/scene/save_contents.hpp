@@ -1,0 +1,66 @@
+#pragma once
+
+#include <shoal/scene/save.hpp>
+
+#include "ecs/bookmarks.hpp"
+#include "scene/stored_types.hpp"
+
+// The contents of a save, without the container. docs/formats.md has the layout. A fault is thrown as a Refusal.
+namespace shoal::detail {
+
+/// A save, cut into its parts, whose values are still bytes. They lie in those that it was read from.
+struct SaveContents {
+    /// Values of one type.
+    struct Values {
+        std::uint32_t type;
+        std::string_view bytes;
+    };
+
+    struct Array : Values {
+        /// For an enableable component: a bit for each row.
+        std::string_view bits;
+        /// For each chunk, the rank of the last write.
+        std::string_view ranks;
+    };
+
+    struct Table {
+        std::size_t rows;
+        /// Of a chunk, in the program that saved.
+        std::size_t capacity;
+        std::string_view entities;
+        /// For each chunk, the rank of its last rearranging.
+        std::string_view ranks;
+        std::vector<Array> arrays;
+    };
+
+    struct Backlog : Values {
+        std::size_t count;
+        std::vector<Bookmarks::Reader> readers;
+    };
+
+    std::string_view label;
+    std::uint64_t tick = 0;
+    StoredTypes types;
+    /// The name of every reflected type that the program had, which tells a singleton that the world lacked from one
+    /// that did not exist yet.
+    std::vector<std::string_view> known_types;
+    /// Those of the free list in order, with the generations that come next. One of generation 0 is retired.
+    std::vector<Entity> unused_ids;
+    std::vector<Table> tables;
+    std::vector<Values> singletons;
+    /// Without backlogs.
+    Bookmarks bookmarks;
+    std::vector<Backlog> backlogs;
+
+    static SaveContents read(std::string_view bytes, Budget& memory);
+};
+
+/// Throws unless every type of the world can be saved.
+void require_saveable(World& world);
+
+std::string encode_world(World& world, std::string_view label);
+
+/// It changes the world only when nothing can be refused any more.
+LoadReport decode_world(std::string_view bytes, World& world, const LoadOptions& options);
+
+}  // namespace shoal::detail

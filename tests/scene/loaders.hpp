@@ -1,0 +1,91 @@
+#pragma once
+
+#include "scene/container.hpp"
+#include "scene/game.hpp"
+#include "scene/replay_contents.hpp"
+#include "scene/save_contents.hpp"
+
+// Each gives any bytes to one loader, and returns whether it took them. A check fails if a refusal has changed the
+// world. What is taken is then used, since a loader must also keep out what would crash later.
+namespace loaders {
+
+inline constexpr std::uint64_t max_bytes = 32 << 20;
+
+/// A whole file, or the contents of one.
+inline std::string contents_of(std::string_view bytes, const shoal::detail::Format& format) {
+    return shoal::is_shoal_file(bytes) ? shoal::detail::unpack(bytes, &format, max_bytes).contents : std::string(bytes);
+}
+
+/// The engine's own systems follow families and pools. The game's would do whatever its numbers say.
+inline void add_engine(shoal::App& app) {
+    app.add_plugin(shoal::PoolPlugin{}).add_plugin(shoal::TransformPlugin{});
+    app.schedule().set_enabled("pool", false);
+    app.world().spawn(game::Hungry{});
+}
+
+inline void exercise(shoal::App& app) {
+    using namespace shoal;
+    World& world = app.world();
+    world.query<Pool, Including<Prefab, Disabled>>().each([](Pool& pool) { pool.fill_per_tick %= 4; });
+    world.query<Spawner>().each([](Spawner& spawner) { spawner.per_tick %= 4; });
+    app.schedule().set_enabled("pool", true);
+    app.tick();
+    std::vector<Entity> all;
+    world.each_entity([&](Entity entity) { all.push_back(entity); });
+    for (const Entity entity : std::span(all).first(std::min<std::size_t>(all.size(), 30))) {
+        if (world.alive(entity) && world.has<Pool>(entity)) lend(world, entity);
+    }
+    for (const Entity entity : all) give_back(world, entity);
+    app.tick();
+}
+
+inline bool scene(std::string_view text) {
+    shoal::App app({.threads = 1});
+    add_engine(app);
+    int count = 3;
+    app.settings().add("game.pace", count, 0, 50, "");
+    const std::uint64_t before = app.world().state_hash();
+    const shoal::Result<shoal::Scene> parsed = shoal::Scene::parse(text, "fuzz.toml");
+    if (parsed && parsed->add_to(app, {.max_entities = 2000})) {
+        exercise(app);
+        return true;
+    }
+    SHOAL_REQUIRE(app.world().state_hash() == before && count == 3, "a refused scene has changed the app");
+    return false;
+}
+
+inline bool save(std::string_view bytes) {
+    using namespace shoal::detail;
+    shoal::App app({.threads = 1});
+    add_engine(app);
+    const shoal::EventReader<game::Shout> reader(app.world());
+    const std::uint64_t before = app.world().state_hash();
+    if (unless_refused({},
+                       [&] { decode_world(contents_of(bytes, save_format), app.world(), {.max_bytes = max_bytes}); })) {
+        exercise(app);
+        return true;
+    }
+    SHOAL_REQUIRE(app.world().state_hash() == before, "a refused save has changed the world");
+    return false;
+}
+
+inline bool replay(std::string_view bytes) {
+    using namespace shoal::detail;
+    const auto contents =
+        unless_refused({}, [&] { return ReplayContents::read(contents_of(bytes, replay_format), max_bytes); });
+    if (!contents) return false;
+    shoal::App app({.threads = 1});
+    add_engine(app);
+    game::add_player(app, 1);
+    int pace = 0;
+    app.settings().add("game.pace", pace, 0, 50, "");
+    app.schedule().set_enabled(shoal::groups::simulation, false);
+    const shoal::Replay& player = app.observe<shoal::Replay>(ReplayContents::wrap(*contents));
+    for (int tick = 0; tick < 100 && !player.finished(); ++tick) {
+        app.schedule().set_enabled("pool", false);
+        app.tick();
+    }
+    return true;
+}
+
+}  // namespace loaders

@@ -1,0 +1,183 @@
+#include "scene/game.hpp"
+#include "support/checks.hpp"
+#include "support/temp_folder.hpp"
+
+namespace {
+
+using namespace shoal;
+using namespace game;
+
+class Replays : public testing::Test {
+protected:
+    support::TempFolder folder;
+    const std::string path = folder.path("run.replay");
+
+    /// Records what `play` does, and returns the last hash.
+    std::uint64_t record(FunctionRef<void(App&)> play, const RecordOptions& options = {}) {
+        App app({.threads = 1});
+        build(app, 5);
+        add_player(app, 1);
+        Recorder& recorder = app.observe<Recorder>(options);
+        play(app);
+        EXPECT_TRUE(recorder.write(path) && recorder.status());
+        return app.world().state_hash();
+    }
+
+    /// An app whose own player does otherwise.
+    static Replay& start(App& app, const std::string& file) {
+        const Recording recording = *Recording::read(file);
+        build(app, recording.seed());
+        add_player(app, 2);
+        EXPECT_TRUE(app.settings().set(recording.settings()));
+        return app.observe<Replay>(recording);
+    }
+
+    static std::uint64_t finish(App& app, const Replay& replay) {
+        while (!replay.finished()) app.tick();
+        return app.world().state_hash();
+    }
+
+    /// What a replay says of an app in which `fault` runs once, at the end of tick 37.
+    template <class F>
+    Status with_fault(F fault) {
+        App app({.threads = 1});
+        const Replay& replay = start(app, path);
+        app.add_system("fault",
+                       [fault](World& world, const Time& time) {
+                           if (time.tick == 36) fault(world);
+                       })
+            .last();
+        finish(app, replay);
+        return replay.status();
+    }
+};
+
+TEST_F(Replays, GiveTheSameRunOnOtherThreads) {
+    const std::uint64_t expected = record([](App& app) {
+        run(app, 20);
+        EXPECT_TRUE(app.settings().set("game.pace", "9"));
+        run(app, 20);
+        app.world().spawn(Health{77});
+        app.schedule().set_enabled("starve", false);
+        app.note_edit();
+        run(app, 20);
+        EXPECT_TRUE(app.settings().set("game.pace", "1"));
+    });
+    App app({.threads = 3});
+    const Replay& replay = start(app, path);
+    EXPECT_EQ(finish(app, replay), expected);
+    EXPECT_TRUE(replay.status()) << replay.status().error().message;
+    EXPECT_EQ(app.world().singleton<Time>().tick, 60U);
+}
+
+TEST_F(Replays, NameTheFirstTickAndTheTypeThatDiffer) {
+    record([](App& app) { run(app, 60); });
+    const auto nudge = [](World& world) {
+        bool first = true;
+        world.query<Health>().each([&](Health& health) {
+            health.luck = std::exchange(first, false) ? std::nextafter(health.luck, 1) : health.luck;
+        });
+    };
+    EXPECT_EQ(with_fault(nudge).error().message, "the replay first differs after tick 37, in Health");
+    EXPECT_ERROR(with_fault([](World& world) {
+                     world.query<Cargo>().each([](Cargo& cargo) { cargo.crates[499] ^= 1U << 31; });
+                 }),
+                 "37, in Cargo");
+    EXPECT_ERROR(with_fault([](World& world) { ++world.singleton<Tally>().heard; }), "37, in the singleton Tally");
+    EXPECT_ERROR(with_fault([](World& world) { world.destroy(world.spawn()); }), "37, in the entities");
+    EXPECT_ERROR(with_fault([](World& world) { world.spawn(Velocity{}); }), "37, in Velocity and the entities");
+
+    record([](App& app) { run(app, 45); }, {.hash_every = 25});
+    EXPECT_ERROR(with_fault([](World& world) { ++world.singleton<Tally>().changes_seen; }),
+                 "somewhere in ticks 26 to 45, in the singleton Tally");
+}
+
+TEST_F(Replays, FollowARewindInTheRecordingAndInThePlayback) {
+    const std::uint64_t expected = record([](App& app) {
+        auto& rewinder = app.observe<Rewinder>();
+        run(app, 30);
+        rewinder.go_to(12);
+        run(app, 30);
+    });
+    App app({.threads = 2});
+    const Replay& replay = start(app, path);
+    auto& rewinder = app.observe<Rewinder>();
+    run(app, 25);
+    rewinder.go_to(3);
+    run(app, 40);
+    rewinder.go_to(15);
+    EXPECT_EQ(finish(app, replay), expected);
+    EXPECT_TRUE(replay.status()) << replay.status().error().message;
+}
+
+TEST_F(Replays, ARecordingThatStartsLateHoldsTheWorld) {
+    App first({.threads = 1});
+    build(first, 8);
+    add_player(first, 1);
+    run(first, 15);
+    auto& recorder = first.observe<Recorder>();
+    const std::uint64_t expected = run(first, 15);
+
+    // It stops at what it cannot save, and keeps what it has.
+    first.world().spawn(1.5);
+    first.note_edit();
+    first.tick();
+    EXPECT_ERROR(recorder.status(), "stops after 15 ticks", "double has no SHOAL_REFLECT");
+    ASSERT_TRUE(recorder.write(path));
+
+    App app({.threads = 1});
+    EXPECT_EQ(finish(app, start(app, path)), expected);
+}
+
+TEST_F(Replays, AnAppWithoutTheInputIsTold) {
+    record([](App& app) { run(app, 3); });
+    App app({.threads = 1});
+    build(app, 5);
+    app.world().set_singleton(Controls{});
+    const Replay& replay = app.observe<Replay>(*Recording::read(path));
+    app.tick();
+    EXPECT_TRUE(replay.finished());
+    EXPECT_ERROR(replay.status(), "tick 1", "Controls is no input of this app");
+    EXPECT_ERROR(Recording::read(SAMPLES "version1.save"), "it is a save, not a replay");
+}
+
+TEST_F(Replays, TheFrozenReplayOfVersion1StillPlays) {
+    App app({.threads = 2});
+    const Replay& replay = start(app, SAMPLES "version1.replay");
+    EXPECT_EQ(finish(app, replay), 0x787f34d0f884af36U);
+    EXPECT_TRUE(replay.status()) << replay.status().error().message;
+}
+
+TEST(Rewinding, ReachesEveryTickOfARandomGame) {
+    for (const double cost : {1e-9, 0.3, 1e9}) {
+        App app({.threads = 2});
+        build(app, 4);
+        add_player(app, 3);
+        auto& rewinder = app.observe<Rewinder>(RewindOptions{.cost = cost});
+        std::vector<std::uint64_t> hashes;
+        for (int tick = 0; tick < 50; ++tick) {
+            ASSERT_TRUE(app.settings().set("game.pace", tick < 20 ? "6" : "2"));
+            if (tick == 35) {
+                app.world().spawn(Hungry{});
+                app.note_edit();
+            }
+            hashes.push_back(app.world().state_hash());
+            app.tick();
+        }
+        for (const int tick : {49, 0, 19, 20, 21, 34, 48, 35, 36, 5, 6, 4}) {
+            rewinder.go_to(tick);
+            EXPECT_EQ(app.world().state_hash(), hashes[tick]) << cost << " " << tick;
+            EXPECT_EQ(std::pair(rewinder.oldest(), rewinder.newest()), std::pair(0UL, 50UL));
+        }
+
+        // Playing on from there is a new course.
+        const std::uint64_t on_new_course = run(app, 20);
+        run(app, 3);
+        EXPECT_EQ(rewinder.newest(), 27U);
+        rewinder.go_to(2);
+        rewinder.go_to(24);
+        EXPECT_EQ(app.world().state_hash(), on_new_course);
+    }
+}
+
+}  // namespace

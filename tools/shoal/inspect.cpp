@@ -1,0 +1,169 @@
+#include "inspect.hpp"
+
+#include <shoal/core/input_file.hpp>
+#include <shoal/scene/describe.hpp>
+#include <shoal/scene/scene.hpp>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "plugins.hpp"
+#include "stage.hpp"
+#include "summary.hpp"
+
+namespace tool {
+namespace {
+
+using shoal::Error;
+using shoal::Fact;
+using shoal::Result;
+using Facts = std::vector<Fact>;
+
+constexpr std::string_view png_magic = "\x89PNG\r\n\x1a\n";
+
+Result<Facts> describe_png(std::string_view bytes) {
+    if (bytes.size() < 45 || bytes.substr(12, 4) != "IHDR" || bytes.substr(bytes.size() - 8, 4) != "IEND")
+        return Error{"it is a PNG that is cut short"};
+    const auto big_endian = [&](std::size_t at) {
+        std::uint64_t value = 0;
+        for (const char byte : bytes.substr(at, 4)) value = value << 8 | static_cast<unsigned char>(byte);
+        return value;
+    };
+    return Facts{{"", "kind", "screenshot"},
+                 {"", "bytes", bytes.size()},
+                 {"", "width", big_endian(16)},
+                 {"", "height", big_endian(20)}};
+}
+
+/// Counts what a dump or a trace lists, and keeps none of it.
+class JsonCensus {
+public:
+    using Json = nlohmann::json;
+
+    Result<Facts> describe(std::string_view text) {
+        const auto hear = [this](int depth, Json::parse_event_t event, const Json& parsed) {
+            return note(depth, event, parsed);
+        };
+        Json top;
+        try {
+            top = Json::parse(text, hear);
+        } catch (const Json::exception& error) {
+            return Error{fmt::format("it is broken JSON: {:.200}", error.what())};
+        } catch (const Error& error) {
+            return error;
+        }
+
+        const bool is_summary = top.contains("state_hash");
+        const char* const kind = is_summary                    ? "summary"
+                                 : top.contains("traceEvents") ? "trace"
+                                 : top.contains("entities")    ? "dump"
+                                                               : nullptr;
+        if (!kind) return Error{"it is JSON, but no dump, trace or summary"};
+        Facts facts{{"", "kind", kind}, {"", "bytes", text.size()}};
+        if (is_summary) {
+            for (const auto& item : top.items()) {
+                if (item.value().is_number_unsigned())
+                    facts.push_back({"", item.key(), item.value().get<std::uint64_t>()});
+                if (item.value().is_string()) facts.push_back({"", item.key(), item.value().get<std::string>()});
+            }
+            return facts;
+        }
+        const bool is_trace = top.contains("traceEvents");
+        facts.push_back({"", is_trace ? "spans" : "entities", items_});
+        for (const auto& [name, count] : by_name_)
+            facts.push_back({is_trace ? "spans_by_name" : "components", name, count});
+        return facts;
+    }
+
+private:
+    bool note(int depth, Json::parse_event_t event, const Json& parsed) {
+        if (depth > 1000) throw Error{"it is JSON that is nested more than 1000 deep"};
+        if (depth != 2 || event != Json::parse_event_t::object_end) return true;
+        if (const auto components = parsed.find("components"); components != parsed.end()) {
+            ++items_;
+            for (const auto& component : components->items()) ++by_name_[component.key()];
+        } else if (parsed.contains("dur") && parsed.contains("name")) {
+            ++items_;
+            ++by_name_[parsed.value("name", "")];
+        }
+        return false;
+    }
+
+    std::uint64_t items_ = 0;
+    std::map<std::string, std::uint64_t> by_name_;
+};
+
+/// It builds the scene, so any error that running it would give comes here too.
+Result<Facts> describe_scene(const std::string& path) {
+    const Result<shoal::Scene> scene = shoal::Scene::read(path);
+    if (!scene) return scene.error();
+    Stage stage({});
+    if (const shoal::Status built = stage.add_plugins(*scene); !built) return built.error();
+    if (const shoal::Status added = scene->add_to(stage.app); !added) return added.error();
+
+    const shoal::World& world = stage.app.world();
+    Facts facts{{"", "kind", "scene"},
+                {"", "seed", world.singleton<shoal::Seed>().value},
+                {"", "entities", world.entity_count()}};
+    std::map<std::string_view, std::uint64_t> holders;
+    world.each_entity([&](shoal::Entity entity) {
+        world.each_component(entity, [&](const shoal::TypeInfo& type, const void* /*value*/) { ++holders[type.name]; });
+    });
+    for (const auto& [name, count] : holders) facts.push_back({"components", std::string(name), count});
+    for (const shoal::Assignment& setting : stage.app.settings().values())
+        facts.push_back({"settings", setting.name, setting.value});
+    return facts;
+}
+
+Result<Facts> describe(const std::string& path) {
+    if (ending_of(path) == ".toml") return describe_scene(path);
+    bool is_own_format = false;
+    const Result<std::string> bytes =
+        shoal::read_file(path, shoal::default_max_file_bytes, [&](std::string_view start) {
+            const std::size_t first = start.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
+            is_own_format = shoal::is_shoal_file(start);
+            if (start.starts_with(png_magic) || (first != std::string_view::npos && start[first] == '{'))
+                return shoal::Status();
+            return shoal::Status(Error{fmt::format("cannot read '{}': it is {}", path,
+                                                   start.empty() ? "empty" : "no file that shoal writes")});
+        });
+    if (is_own_format) return shoal::describe_file(path);
+    if (!bytes) return bytes.error();
+    Result<Facts> facts = bytes->starts_with(png_magic) ? describe_png(*bytes) : JsonCensus().describe(*bytes);
+    return facts ? facts : Error{fmt::format("cannot read '{}': {}", path, facts.error().message)};
+}
+
+/// Those with no section come first.
+void print_facts(const Facts& facts, bool json) {
+    std::string out = json ? "{" : "";
+    std::string_view section;
+    for (const Fact& fact : facts) {
+        const auto* const text = std::get_if<std::string>(&fact.value);
+        const std::string value = !text  ? std::to_string(std::get<std::uint64_t>(fact.value))
+                                  : json ? json_string(*text)
+                                         : printable(*text);
+        const std::string_view previous = std::exchange(section, fact.section);
+        if (json) {
+            if (&fact != facts.data()) out += previous != section && !previous.empty() ? "}," : ",";
+            if (previous != section) out += json_string(section) + ":{";
+            out += json_string(fact.name) + ":" + value;
+        } else {
+            if (previous != section) out += fmt::format("{}\n", section);
+            const std::string line =
+                fmt::format("{:<27} {}", (section.empty() ? "" : "  ") + printable(fact.name), value);
+            out += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
+        }
+    }
+    fmt::print("{}{}", out, !json ? "" : section.empty() ? "}\n" : "}}\n");
+}
+
+}  // namespace
+
+Exit inspect(const InspectOptions& options) {
+    const Result<Facts> facts = describe(options.path);
+    if (!facts) return complain(Exit::failure, facts.error());
+    print_facts(*facts, options.json);
+    return Exit::success;
+}
+
+}  // namespace tool

@@ -1,0 +1,87 @@
+#include "loop.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+
+namespace tool {
+namespace {
+
+constinit std::atomic<bool> interrupted{false};
+
+/// Shows on a terminal how far a long run has got.
+class Progress {
+public:
+    explicit Progress(std::uint64_t ticks) : ticks_(ticks) {}
+    Progress(const Progress&) = delete;
+    Progress& operator=(const Progress&) = delete;
+    ~Progress() {
+        if (shown_) fmt::print(stderr, "\r\033[K");
+    }
+
+    void update(std::uint64_t done) {
+        if (!on_terminal_ || Clock::now() < next_) return;
+        next_ = Clock::now() + std::chrono::milliseconds(200);
+        shown_ = true;
+        fmt::print(stderr, "\rtick {} of {}", done, ticks_);
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    std::uint64_t ticks_;
+    bool on_terminal_ = isatty(STDERR_FILENO) != 0;
+    bool shown_ = false;
+    Clock::time_point next_ = Clock::now() + std::chrono::milliseconds(500);
+};
+
+/// It asks after each tick, so that a frame runs none too many, and in each frame, so that a paused run can end.
+class Stopper final : public shoal::AppObserver {
+public:
+    Stopper(shoal::App& app, shoal::FunctionRef<bool()> is_done)
+        : quit_(app.world().singleton<shoal::Quit>()), is_done_(is_done) {
+        ask();
+    }
+
+    void finish() { finished_ = true; }
+
+private:
+    void between_ticks() override { ask(); }
+    void before_presentation() override { ask(); }
+    void ask() { quit_.requested = quit_.requested || (!finished_ && (interrupted || is_done_())); }
+
+    shoal::Quit& quit_;
+    shoal::FunctionRef<bool()> is_done_;
+    bool finished_ = false;
+};
+
+}  // namespace
+
+void catch_interrupts() {
+    for (const int number : {SIGINT, SIGTERM}) {
+        std::signal(number, [](int caught) {
+            interrupted = true;
+            std::signal(caught, SIG_DFL);
+        });
+    }
+}
+
+bool was_interrupted() { return interrupted; }
+
+void run_in_window(shoal::App& app, shoal::FunctionRef<bool()> is_done) {
+    Stopper& stopper = app.observe<Stopper>(is_done);
+    app.run();
+    stopper.finish();
+}
+
+void run_flat_out(shoal::App& app, std::uint64_t ticks, shoal::FunctionRef<bool()> is_done) {
+    Progress progress(ticks);
+    for (std::uint64_t done = 0; done < ticks && !interrupted && !is_done(); ++done) {
+        app.tick();
+        progress.update(done + 1);
+    }
+}
+
+}  // namespace tool

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <shoal/app.hpp>
+
+namespace tool {
+
+/// From now on, the first Ctrl-C ends a run after its tick, so that it still writes what was asked for. A second ends
+/// the process.
+void catch_interrupts();
+bool was_interrupted();
+
+// These run until they are interrupted, or `is_done`.
+
+/// Frames by the real clock, which also end when the window closes.
+void run_in_window(shoal::App& app, shoal::FunctionRef<bool()> is_done);
+
+/// Ticks alone, and no more than `ticks` of them.
+void run_flat_out(shoal::App& app, std::uint64_t ticks, shoal::FunctionRef<bool()> is_done);
+
+}  // namespace tool

@@ -1,0 +1,52 @@
+#include "plugins.hpp"
+
+#include <shoal/pool.hpp>
+
+#include <fmt/core.h>
+
+#include "boids/boids.hpp"
+#include "boids/view.hpp"
+
+namespace tool {
+namespace {
+
+template <class Plugin>
+void add(shoal::App& app) {
+    app.add_plugin(Plugin{});
+}
+
+std::string boids_advice(const shoal::World& world) {
+    const auto fish = static_cast<double>(world.query<shoal::Boid>().count());
+    const double crowding = boids::crowding(world);
+    if (crowding * fish < 1e8 || crowding < 200) return {};
+    return fmt::format(
+        "each fish starts with about {:.0f} others in range, so ticks will be slow; "
+        "--set boids.wall_scale={:.0f} would give them room",
+        crowding, std::ceil(world.singleton<shoal::FlockSettings>().neighbor_distance * std::cbrt(1.25 * fish) - 1e-6));
+}
+
+std::vector<Stat> boids_stats(const shoal::World& world) {
+    const boids::Stats school = boids::measure(world);
+    return {{"fish", std::uint64_t{school.fish}},
+            {"mean_neighbors", school.mean_neighbors},
+            {"mean_speed", school.mean_speed},
+            {"polarization", school.polarization}};
+}
+
+constexpr NamedPlugin all_plugins[] = {
+    {.name = "pool", .build = add<shoal::PoolPlugin>},
+    {.name = "boids",
+     .build = add<boids::Plugin>,
+     .scene_text = boids::scene_text,
+#if SHOAL_GRAPHICS
+     .build_view = add<boids::View>,
+#endif
+     .advice = boids_advice,
+     .stats = boids_stats},
+};
+
+}  // namespace
+
+std::span<const NamedPlugin> named_plugins() { return all_plugins; }
+
+}  // namespace tool

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <shoal/app.hpp>
+
+#include <variant>
+
+namespace tool {
+
+/// One figure of a sample's own, for the summary.
+struct Stat {
+    std::string name;
+    std::variant<std::uint64_t, double> value;
+};
+
+/// What a scene can ask the command for, by listing its name under `plugins`. All but `build` may be null.
+struct NamedPlugin {
+    std::string_view name;
+    void (*build)(shoal::App& app);
+    /// For a sample: the scene that its name stands for.
+    std::string_view (*scene_text)() = nullptr;
+    /// Adds what draws it, to an app that has the RenderPlugin.
+    void (*build_view)(shoal::App& app) = nullptr;
+    /// A remark on a world that is allowed but probably not meant, or nothing.
+    std::string (*advice)(const shoal::World& world) = nullptr;
+    std::vector<Stat> (*stats)(const shoal::World& world) = nullptr;
+};
+
+std::span<const NamedPlugin> named_plugins();
+
+}  // namespace tool

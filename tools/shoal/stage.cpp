@@ -1,0 +1,54 @@
+#include "stage.hpp"
+
+#include <shoal/transform/plugin.hpp>
+
+#include <algorithm>
+
+#include "exit.hpp"
+
+namespace tool {
+
+Stage::Stage(const RunOptions& options)
+    : screen{.title = "Shoal: " + options.scene, .offscreen = options.headless, .debugger_open = options.debugger},
+      app({.threads = options.threads}) {
+    app.world().set_singleton(options.simd);
+}
+
+shoal::Status Stage::add_plugins(const shoal::Scene& scene) {
+    std::vector<std::string_view> known;
+    for (const NamedPlugin& plugin : named_plugins()) known.push_back(plugin.name);
+    const shoal::Result<std::vector<std::string_view>> wanted = scene.plugins(known);
+    if (!wanted) return wanted.error();
+    for (const NamedPlugin& plugin : named_plugins()) {
+        if (std::ranges::count(*wanted, plugin.name) > 0) plugins.emplace_back(&plugin)->build(app);
+    }
+    app.add_plugin(shoal::TransformPlugin{});
+
+    constexpr std::string_view help = "of the window and of screenshots, in pixels";
+    app.settings().add("window.width", screen.width, 16, 8192, help).at_start_only = true;
+    app.settings().add("window.height", screen.height, 16, 8192, help).at_start_only = true;
+    return {};
+}
+
+void Stage::add_views() {
+    for (const NamedPlugin* plugin : plugins) {
+        if (plugin->build_view) plugin->build_view(app);
+    }
+}
+
+void Stage::print_advice() const {
+    for (const NamedPlugin* plugin : plugins) {
+        if (const std::string advice = plugin->advice ? plugin->advice(app.world()) : ""; !advice.empty())
+            remark(advice);
+    }
+}
+
+std::vector<Stat> Stage::stats() const {
+    std::vector<Stat> all;
+    for (const NamedPlugin* plugin : plugins) {
+        if (plugin->stats) std::ranges::copy(plugin->stats(app.world()), std::back_inserter(all));
+    }
+    return all;
+}
+
+}  // namespace tool
