@@ -55,7 +55,6 @@ int in_memory(App& app) {
     if (const Status captured = snapshot.capture(world); !captured) return fail(captured);
     play(app, 10);
     snapshot.restore(world);
-    app.note_edit();
 
     auto& rewinder = app.observe<Rewinder>();
     play(app, 100);

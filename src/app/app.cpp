@@ -7,6 +7,8 @@
 #include <cmath>
 #include <thread>
 
+#include "app/inside.hpp"
+
 namespace shoal {
 namespace {
 
@@ -38,6 +40,12 @@ Status Time::shoal_validate() const {
     return Error{detail::concat({"dt must be from 0.0000001 to 10000 seconds, not ", dt})};
 }
 
+/// An observer may make another, which hears of the next call.
+template <class F>
+void App::each_observer(const F& visit) {
+    for (std::size_t i = 0, count = observers_.size(); i < count; ++i) visit(*observers_[i]);
+}
+
 App::App(const AppOptions& options)
     : own_jobs_(own_jobs_for(options)),
       world_(options.jobs ? *options.jobs : *own_jobs_),
@@ -48,13 +56,18 @@ App::App(const AppOptions& options)
                   options.tick_rate, "; it must be from 0.001 to 1000000");
     SHOAL_REQUIRE(options.max_ticks_per_frame >= 1, "AppOptions::max_ticks_per_frame is ", options.max_ticks_per_frame,
                   "; it must be at least 1");
-    world_.set_singleton(Time{.dt = static_cast<float>(1 / options.tick_rate)});
+    world_.set_singleton(Time{.dt = detail::seconds_a_tick(tick_rate_)});
     world_.set_singleton(Seed{});
     world_.set_singleton(Frame{});
     world_.set_singleton(Quit{});
-    settings_.add("app.tick_rate", tick_rate_, 1, 10'000, "ticks in a simulated second").at_start_only = true;
+    detail::Inside::followers(world_).relies_on = [this](const auto& singleton) { return relies_on(singleton); };
+    settings_
+        .add("app.tick_rate", tick_rate_, std::min(tick_rate_, 1.0F), std::max(tick_rate_, 10'000.0F),
+             "ticks in a simulated second")
+        .at_start_only = true;
     settings_.on_change([this](const Settings::Entry& entry) {
-        if (entry.name == "app.tick_rate") world_.singleton<Time>().dt = static_cast<float>(1 / double{tick_rate_});
+        if (entry.name == "app.tick_rate") world_.singleton<Time>().dt = detail::seconds_a_tick(tick_rate_);
+        each_observer([&](AppObserver& each) { each.after_setting(entry); });
     });
 }
 
@@ -79,19 +92,39 @@ void App::note_input(const TypeInfo& type, Function<void(World&)> read) {
     input_sources_.push_back(std::move(read));
 }
 
-/// An observer may make another, which hears of the next call.
-template <class F>
-void App::each_observer(const F& visit) {
-    for (std::size_t i = 0, count = observers_.size(); i < count; ++i) visit(*observers_[i]);
+bool App::relies_on(const detail::Singletons::Entry& singleton) const {
+    const TypeInfo& type = *singleton.type;
+    return type == type_info<Time> || type == type_info<Seed> ||
+           std::ranges::any_of(inputs_, [&](const TypeInfo* input) { return *input == type; }) ||
+           std::ranges::any_of(settings_.entries(), [&](const Settings::Entry& setting) {
+               return detail::offset_of(setting, type, singleton.value).has_value();
+           });
 }
 
 void App::after_each_tick(Function<void(double)> observer) { observe<TickObserver>(std::move(observer)); }
 
+void App::follow_world() {
+    restores_seen_ = detail::Inside::followers(world_).restores;
+    const float dt = world_.singleton<const Time>().dt;
+    if (dt == detail::seconds_a_tick(tick_rate_)) return;
+    const Settings::Entry& setting = settings_.entries().front();
+    const auto whole = static_cast<float>(std::round(1 / double{dt}));
+    tick_rate_ = static_cast<float>(std::clamp(
+        whole > 0 && dt == detail::seconds_a_tick(whole) ? whole : 1 / double{dt}, setting.min, setting.max));
+}
+
 void App::note_edit() {
+    follow_world();
     each_observer([](AppObserver& each) { each.after_edit(); });
 }
 
+void App::note_rewind() {
+    follow_world();
+    each_observer([](AppObserver& each) { each.after_rewind(); });
+}
+
 void App::tick() {
+    if (was_restored()) note_edit();
     each_observer([](AppObserver& each) { each.before_tick(); });
     bool supplied = false;
     each_observer([&](AppObserver& each) { supplied = supplied || each.supply_input(); });
@@ -109,9 +142,11 @@ void App::simulate() {
     const Activity activity(world_.jobs().timeline(), "tick");
     schedule_.run(groups::simulation);
     ++world_.singleton<Time>().tick;
+    follow_world();  // What a system restores is part of the tick.
 }
 
 void App::present() {
+    if (was_restored()) note_edit();
     each_observer([](AppObserver& each) { each.before_presentation(); });
     schedule_.run(groups::presentation);
 }

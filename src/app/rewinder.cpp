@@ -3,7 +3,10 @@
 #include <shoal/jobs/timeline.hpp>
 
 #include <deque>
+#include <map>
 
+#include "app/inside.hpp"
+#include "ecs/bookmarks.hpp"
 #include "ecs/value_array.hpp"
 
 namespace shoal {
@@ -21,16 +24,31 @@ double seconds_of(FunctionRef<void()> work) {
     return static_cast<double>(Timeline::now() - start) * 1e-9;
 }
 
+/// The settings whose variables lie in no singleton.
+std::vector<Assignment> settings_outside_world(const App& app) {
+    std::vector<Assignment> values;
+    for (const Settings::Entry& setting : app.settings().entries()) {
+        const auto holds_it = [&](const detail::Singletons::Entry& singleton) {
+            return detail::offset_of(setting, *singleton.type, singleton.value).has_value();
+        };
+        if (!setting.at_start_only && std::ranges::none_of(detail::Inside::singletons(app.world()).entries(), holds_it))
+            values.push_back({setting.name, setting.value()});
+    }
+    return values;
+}
+
 }  // namespace
 
-/// The input singletons of each tick since the oldest snapshot.
-struct Rewinder::Inputs {
-    struct Entry {
+/// What snapshots do not hold, since the oldest of them.
+struct Rewinder::Log {
+    struct Input {
         std::uint64_t tick;
         detail::ValueArray value;
     };
 
-    std::deque<Entry> entries;
+    std::deque<Input> inputs;
+    /// By the tick from which they hold.
+    std::map<std::uint64_t, std::vector<Assignment>> settings;
 };
 
 Rewinder::Rewinder(App& app, const RewindOptions& options)
@@ -39,16 +57,14 @@ Rewinder::Rewinder(App& app, const RewindOptions& options)
       options_(options),
       history_(app.world(), {.max_snapshots = max_snapshots, .max_bytes = options.max_bytes / 4 * 3}),
       detour_(app.world(), {.max_snapshots = max_snapshots, .max_bytes = options.max_bytes / 4}),
-      inputs_(std::make_unique<Inputs>()) {
+      log_(std::make_unique<Log>()) {
     SHOAL_REQUIRE(options.seconds >= 0 && options.cost > 0,
                   "RewindOptions needs seconds of 0 or more, and a cost over 0");
 }
 
 Rewinder::~Rewinder() = default;
 
-bool Rewinder::is_edited() const {
-    return edited_ || settings_revision_ != app_.settings().revision() || position_ != time_.tick;
-}
+bool Rewinder::is_edited() const { return edited_ || detail::AppInside::was_restored(app_) || position_ != time_.tick; }
 
 std::uint64_t Rewinder::oldest() const {
     return history_.ticks().empty() || position_ != time_.tick ? time_.tick : history_.ticks().front();
@@ -65,19 +81,20 @@ void Rewinder::branch() {
     // Where the count of ticks has jumped, as by loading a save, nothing leads here from before.
     position_ == time_.tick ? history_.forget_after(time_.tick) : history_.clear();
     detour_.clear();
-    while (!inputs_->entries.empty() && inputs_->entries.back().tick >= time_.tick) inputs_->entries.pop_back();
+    while (!log_->inputs.empty() && log_->inputs.back().tick >= time_.tick) log_->inputs.pop_back();
     position_ = newest_ = time_.tick;
-    settings_revision_ = app_.settings().revision();
+    log_->settings.erase(log_->settings.upper_bound(time_.tick), log_->settings.end());
     edited_ = false;
     if (!edited) return;
+    log_->settings[time_.tick] = settings_outside_world(app_);
     take_snapshot();
     if (!status_) history_.clear();
 }
 
 void Rewinder::after_input() {
     if (history_.ticks().empty()) return;
-    for (const TypeInfo* type : app_.inputs()) {
-        inputs_->entries.push_back({time_.tick, {*type, detail::Inside::singletons(app_.world()).find(*type), 1}});
+    for (const TypeInfo* type : detail::AppInside::inputs(app_)) {
+        log_->inputs.push_back({time_.tick, {*type, detail::Inside::singletons(app_.world()).find(*type), 1}});
     }
 }
 
@@ -96,11 +113,13 @@ void Rewinder::take_snapshot() {
         if (const auto first = history_.latest_until(time_.tick - static_cast<std::uint64_t>(wanted))) {
             history_.forget_before(*first);
         }
-        while (!inputs_->entries.empty() && inputs_->entries.front().tick < oldest()) inputs_->entries.pop_front();
+        while (!log_->inputs.empty() && log_->inputs.front().tick < oldest()) log_->inputs.pop_front();
+        log_->settings.erase(log_->settings.begin(), std::prev(log_->settings.upper_bound(oldest())));
     });
 }
 
 void Rewinder::go_to(std::uint64_t tick) {
+    if (detail::AppInside::was_restored(app_)) app_.note_edit();
     if (is_edited()) branch();
     tick = std::clamp(tick, oldest(), newest_);
     if (tick == time_.tick) return;
@@ -108,8 +127,11 @@ void Rewinder::go_to(std::uint64_t tick) {
     const std::uint64_t kept = history_.latest_until(tick).value_or(0);
     const std::uint64_t nearest = std::max(kept, detour_.latest_until(tick).value_or(0));
     if (tick < time_.tick || nearest > time_.tick) (nearest == kept ? history_ : detour_).restore(nearest);
+    // They were right together once, so no rule should refuse them.
+    static_cast<void>(app_.settings().set(std::prev(log_->settings.upper_bound(tick))->second));
     simulate_until(tick);
-    app_.note_edit();
+    detail::skip_presentation_events(app_.world());
+    detail::AppInside::note_rewind(app_);
     position_ = time_.tick;
     edited_ = false;
 }
@@ -118,11 +140,11 @@ void Rewinder::simulate_until(std::uint64_t tick) {
     World& world = app_.world();
     double allowance = 0;
     for (std::uint64_t next = time_.tick; next < tick; ++next) {
-        for (const Inputs::Entry& input : std::ranges::equal_range(inputs_->entries, next, {}, &Inputs::Entry::tick)) {
+        for (const Log::Input& input : std::ranges::equal_range(log_->inputs, next, {}, &Log::Input::tick)) {
             const detail::ValueArray copy = input.value.clone();
             detail::Inside::singletons(world).set(copy.type(), copy.at(0));
         }
-        allowance += detour_cost * seconds_of([&] { app_.simulate(); });
+        allowance += detour_cost * seconds_of([&] { detail::AppInside::simulate(app_); });
         // One that fails costs only speed.
         if (allowance >= 0) allowance = -seconds_of([&] { static_cast<void>(detour_.record(time_.tick)); });
     }

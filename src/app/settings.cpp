@@ -160,7 +160,6 @@ Status Settings::assign(std::span<const Assignment> assignments, FunctionRef<boo
     }
     for (const Change& change : changes) {
         if (change.entry->value() == change.text_before) continue;
-        ++revision_;
         for (Function<void(const Entry&)>& listener : listeners_) listener(*change.entry);
     }
     return {};

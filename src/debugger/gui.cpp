@@ -7,8 +7,7 @@
 #include <backends/imgui_impl_opengl3.h>
 #include <backends/imgui_impl_sdl.h>
 
-#include <deque>
-
+#include "debugger/input_queue.hpp"
 #include "debugger/widgets.hpp"
 
 namespace shoal::detail {
@@ -28,14 +27,6 @@ std::string read_font(const std::string& path) {
     const std::string_view tag = bytes && bytes->size() > 1000 ? std::string_view(*bytes).substr(0, 4) : "";
     const bool is_font = tag == "ttcf" || tag == "OTTO" || tag == "true" || tag == std::string_view("\0\1\0\0", 4);
     return is_font ? *std::move(bytes) : std::string();
-}
-
-/// Letters and the wheel are added up. A button, or a key such as Enter, is only seen to be up or down.
-bool can_share_a_frame(const SDL_Event& event) {
-    if (event.type != SDL_KEYDOWN && event.type != SDL_KEYUP)
-        return event.type != SDL_MOUSEBUTTONDOWN && event.type != SDL_MOUSEBUTTONUP;
-    const SDL_Keysym& key = event.key.keysym;
-    return key.sym >= ' ' && key.sym < SDLK_DELETE && (key.mod & KMOD_CTRL) == 0;
 }
 
 vec2 point_of(int x, int y) { return {static_cast<float>(x), static_cast<float>(y)}; }
@@ -74,18 +65,6 @@ struct Gui::Backend {
         ImGui::DestroyContext(context);
     }
 
-    /// This version of Dear ImGui sees only which keys are down as a frame starts. So each event gets a frame, but for
-    /// letters, which go together.
-    void feed_events() {
-        for (bool first = true; !events.empty(); first = false) {
-            const bool shares = can_share_a_frame(events.front());
-            if (!shares && !first) return;
-            ImGui_ImplSDL2_ProcessEvent(&events.front());
-            events.pop_front();
-            if (!shares) return;
-        }
-    }
-
     /// A whole CJK font would take seconds to rasterise, so only the characters that have been shown are.
     void add_new_characters(const std::string& chosen_font) {
         if (characters.size() == std::exchange(characters_in_atlas, characters.size())) return;
@@ -112,7 +91,7 @@ struct Gui::Backend {
     }
 
     ImGuiContext* context = nullptr;
-    std::deque<SDL_Event> events;
+    InputQueue input;
     bool wants_mouse = false;
     bool wants_keyboard = false;
 
@@ -130,10 +109,10 @@ void Gui::show(FunctionRef<vec2()> panels) {
     SDL_Window* const window = attach(window_);
     if (!backend_) backend_ = std::make_unique<Backend>(window);
     const auto inside = backend_->enter();
-    backend_->feed_events();
     backend_->add_new_characters(font_);
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplSDL2_NewFrame();
+    backend_->input.feed(ImGui::GetIO());
     ImGui::NewFrame();
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     free_share_ = glm::clamp(panels() / glm::max(vec2(screen.x, screen.y), 1.0F), 0.0F, 1.0F);
@@ -143,7 +122,13 @@ void Gui::show(FunctionRef<vec2()> panels) {
     shown_ = true;
 }
 
-void Gui::hide() { shown_ = false; }
+void Gui::hide() {
+    if (!std::exchange(shown_, false)) return;
+    // It will not hear of the keys and buttons that are let go meanwhile.
+    const auto inside = backend_->enter();
+    backend_->input = {};
+    ImGui::GetIO().ClearInputKeys();
+}
 
 bool Gui::take(const SDL_Event& event) {
     if (event.type == SDL_KEYDOWN) {
@@ -158,7 +143,7 @@ bool Gui::take(const SDL_Event& event) {
     const bool is_button = event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP;
     const bool is_mouse = is_button || event.type == SDL_MOUSEMOTION || event.type == SDL_MOUSEWHEEL;
     const bool is_typing = event.type == SDL_KEYDOWN || event.type == SDL_KEYUP || event.type == SDL_TEXTINPUT;
-    if (event.type != SDL_MOUSEMOTION) backend_->events.push_back(event);
+    backend_->input.add(event);
 
     if (event.type == SDL_MOUSEMOTION && press_ &&
         glm::distance(*press_, point_of(event.motion.x, event.motion.y)) > click_slack)

@@ -8,10 +8,6 @@
 namespace shoal::detail {
 namespace {
 
-bool is_kept_by_the_engine(const TypeInfo& type) {
-    return type == type_info<Parent> || type == type_info<Children> || type.name.starts_with("shoal::detail::");
-}
-
 bool has_fields(const TypeInfo& type) { return type.schema && type.size > 0; }
 
 void draw_heading(const TypeInfo& type) {

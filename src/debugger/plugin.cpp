@@ -25,6 +25,7 @@ class DebuggerObserver final : public AppObserver {
 public:
     DebuggerObserver(App& app, const DebuggerPlugin& options)
         : app_(app),
+          time_(app.world().singleton<const Time>()),
           state_(app.world().set_singleton(Debugger{options.open})),
           hidden_rewind_cost_(options.rewind.cost),
           gui_(app.world().singleton<Window>(), options.font),
@@ -73,7 +74,7 @@ private:
 
     void keep_profile() {
         const bool stands_still = (app_.paused() && tick_seconds_ == 0) || (state_.open && profile_view_.has_pick());
-        profile_.end_frame(Timeline::now(), app_.world().singleton<const Time>().tick, !stands_still);
+        profile_.end_frame(Timeline::now(), time_.tick, !stands_still);
         if (state_.open || tick_seconds_ > 0) {
             profile_.set_tracing(state_.open ||
                                  tick_seconds_ >= tick_seconds_a_span * static_cast<double>(profile_.spans_a_frame()));
@@ -159,6 +160,7 @@ private:
     }
 
     App& app_;
+    const Time& time_;
     Debugger& state_;
     double hidden_rewind_cost_;
     /// The first is the app's own.

@@ -1,5 +1,6 @@
 #include "debugger/panels.hpp"
 #include "debugger/widgets.hpp"
+#include "ecs/bookmarks.hpp"
 
 namespace shoal::detail {
 
@@ -30,7 +31,7 @@ void SystemsView::draw(Subject& subject) {
         ImGui::BeginDisabled(system.name == "render.input" || system.name == "render.present");
         if (bool on = system.enabled; ImGui::Checkbox("##on", &on)) {
             schedule.set_enabled(system.name, on);
-            subject.note_edit();
+            if (is_turned_back(*subject.world, system.name)) subject.note_edit();
         }
         ImGui::EndDisabled();
         ImGui::PopID();

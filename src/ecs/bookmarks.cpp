@@ -1,5 +1,7 @@
 #include "ecs/bookmarks.hpp"
 
+#include <set>
+
 #include "ecs/schedule_state.hpp"
 
 namespace shoal::detail {
@@ -118,18 +120,61 @@ Result<Bookmarks> take_bookmarks(const World& world, Ranking& ranking) {
         for (const Version* checkpoint : node.system->checkpoints) system.checkpoints.push_back(ranking(*checkpoint));
     });
     for (const AnyChannel* channel : Inside::followers(world).channels) {
+        if (channel->event_type().transient) continue;
         if (const Status added = add_backlog(bookmarks, world, *channel); !added) return added.error();
     }
     return bookmarks;
 }
 
-bool is_required(const World& world, const TypeInfo& singleton) {
-    bool required = false;
+bool is_required(World& world, const Singletons::Entry& singleton) {
+    Followers& followers = Inside::followers(world);
+    bool required = followers.relies_on && followers.relies_on(singleton);
     each_node(world, [&](const ScheduleNode& node, const std::string& /*name*/) {
         if (!node.system || node.only_if_matched || !node.effectively_enabled()) return;
-        for (const TypeInfo* type : node.system->singletons) required = required || *type == singleton;
+        for (const TypeInfo* type : node.system->singletons) required = required || *type == *singleton.type;
     });
     return required;
+}
+
+bool is_turned_back(const World& world, std::string_view system) {
+    bool found = false;
+    each_node(world, [&](const ScheduleNode& node, const std::string& /*name*/) {
+        found = found || (node.name == system && is_simulation(node));
+    });
+    return found;
+}
+
+std::vector<std::string> what_would_be_lost(const Bookmarks& bookmarks, const World& world) {
+    std::set<std::string> systems;
+    each_node(world, [&](const ScheduleNode& node, const std::string& name) {
+        if (is_simulation(node)) systems.insert(name);
+    });
+    std::vector<std::string> losses;
+    for (const Bookmarks::System& system : bookmarks.systems) {
+        if (system.switched_on || systems.contains(system.name)) continue;
+        losses.push_back(
+            concat({"the system '", system.name, "' was switched off, but this program has none of that name"}));
+    }
+    for (const Bookmarks::Backlog& backlog : bookmarks.backlogs) {
+        std::vector<NamedSeat> seats;
+        for (const AnyChannel* channel : Inside::followers(world).channels) {
+            if (channel->event_type() == backlog.events.type()) seats = seats_of(world, *channel);
+        }
+        for (const Bookmarks::Reader& reader : backlog.readers) {
+            if (reader.unread == 0 || std::ranges::count(seats, reader.name, &NamedSeat::name) > 0) continue;
+            losses.push_back(concat({"unread events of the type ", backlog.events.type().name,
+                                     " are left out, since this program lacks their reader '", reader.name, "'"}));
+        }
+    }
+    return losses;
+}
+
+void skip_presentation_events(World& world) {
+    for (AnyChannel* channel : Inside::followers(world).channels) {
+        for (const NamedSeat& each : seats_of(world, *channel)) {
+            if (each.name.empty()) channel->readers.take_unread(each.seat);
+        }
+    }
 }
 
 void return_to(const Bookmarks& bookmarks, Version base, World& world) {
@@ -149,7 +194,9 @@ void return_to(const Bookmarks& bookmarks, Version base, World& world) {
             *node.system->checkpoints[i] = base + found->checkpoints[i];
         }
     });
-    for (AnyChannel* channel : Inside::followers(world).channels) return_channel(bookmarks, world, *channel);
+    for (AnyChannel* channel : Inside::followers(world).channels) {
+        if (!channel->event_type().transient) return_channel(bookmarks, world, *channel);
+    }
 }
 
 }  // namespace shoal::detail

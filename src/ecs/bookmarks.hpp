@@ -63,8 +63,17 @@ void get_ready(World& world, const char* action);
 /// Also sets `ranking`. The error names a system whose commands are waiting, or an event that cannot be copied.
 Result<Bookmarks> take_bookmarks(const World& world, Ranking& ranking);
 
-/// Whether a system that is switched on would fail without this singleton.
-bool is_required(const World& world, const TypeInfo& singleton);
+/// Whether the world's owner, or a system that is switched on, would fail without this singleton.
+bool is_required(World& world, const Singletons::Entry& singleton);
+
+/// Whether the switch of a system or group is part of the simulation's state.
+bool is_turned_back(const World& world, std::string_view system);
+
+/// A sentence for each switch that is off, and each reader with unread events, that the world has no place for.
+std::vector<std::string> what_would_be_lost(const Bookmarks& bookmarks, const World& world);
+
+/// The systems that are not turned back will not hear the events that have been sent so far.
+void skip_presentation_events(World& world);
 
 /// Puts the world's systems back. Rank 0 is to be the version `base`.
 void return_to(const Bookmarks& bookmarks, Version base, World& world);

@@ -4,8 +4,8 @@
 namespace shoal::detail {
 namespace {
 
-/// Of the entity table.
-constexpr std::size_t entries_a_piece = 8192;
+/// Of those that are unused.
+constexpr std::size_t ids_a_piece = 8192;
 
 Status check_copyable(const World& world, std::span<Archetype* const> archetypes) {
     for (const Archetype* archetype : archetypes) {
@@ -31,6 +31,27 @@ bool look_the_same(const TypeInfo& type, const std::byte* a, const std::byte* b,
     return true;
 }
 
+std::size_t heap_bytes(const Schema& schema, const void* value) {
+    const auto unless_inside = [&](const void* first, std::size_t bytes) {
+        const bool is_inside =
+            reinterpret_cast<std::uintptr_t>(first) - reinterpret_cast<std::uintptr_t>(value) < schema.size;
+        return is_inside ? 0 : bytes;
+    };
+    std::size_t bytes = 0;
+    if (schema.kind == Schema::Kind::string) {
+        const std::string& text = *static_cast<const std::string*>(value);
+        bytes = unless_inside(text.data(), text.size());
+    } else if (schema.kind == Schema::Kind::list) {
+        const Schema& element = schema.element();
+        const auto [first, count] = schema.elements(value);
+        bytes = unless_inside(first, count * element.size);
+        for (std::size_t i = 0; i < count && element.kind > Schema::Kind::real; ++i)
+            bytes += heap_bytes(element, static_cast<const std::byte*>(first) + i * element.size);
+    }
+    for (const Field& field : schema.fields) bytes += heap_bytes(field.schema(), field.in(value));
+    return bytes;
+}
+
 class Capture {
 public:
     Capture(const World& world, Image& image, const Image* previous, const Ranking& ranking)
@@ -40,8 +61,7 @@ public:
         image_.bytes = image_.own_bytes = 0;
         image_.tables.resize(archetypes.size());
         for (std::size_t i = 0; i < archetypes.size(); ++i) copy_table(*archetypes[i], image_.tables[i]);
-        copy_entries(storage_.entities().records(), &Image::records);
-        copy_entries(storage_.entities().free_indices(), &Image::free_indices);
+        copy_unused_ids();
 
         std::size_t count = 0;
         for (const Singletons::Entry& entry : Inside::singletons(world_).entries()) {
@@ -70,14 +90,13 @@ private:
         const Image::Table* const earlier = earlier_table(archetype);
         table.origin = &archetype;
         table.rows = archetype.size();
-        table.chunks.assign(archetype.chunks.begin(), archetype.chunks.begin() + archetype.used_chunks);
         table.ranks.clear();
-        for (const std::uint32_t id : table.chunks) {
+        for (const std::uint32_t id : std::span(archetype.chunks).first(archetype.used_chunks)) {
             const ChunkSlot& slot = storage_.chunk(id);
             table.ranks.push_back(ranking_(slot.rearranged));
             for (const Column& column : archetype.columns) table.ranks.push_back(ranking_(slot.written(column.site)));
         }
-        count_own((table.chunks.size() + table.ranks.size()) * sizeof(std::uint32_t));
+        count_own(table.ranks.size() * sizeof(Bookmarks::Rank));
 
         copy_lane(Lane::of_entities(archetype), type_info<Entity>, table.entities,
                   earlier ? &earlier->entities : nullptr);
@@ -123,14 +142,12 @@ private:
         return false;
     }
 
-    template <class T>
-    void copy_entries(std::span<const T> entries, Image::Pieces Image::* member) {
-        Image::Pieces& pieces = image_.*member;
-        pieces.resize((entries.size() + entries_a_piece - 1) / entries_a_piece);
-        for (std::size_t index = 0; index < pieces.size(); ++index) {
-            const std::size_t first = index * entries_a_piece;
-            copy_piece(pieces, previous_ ? &(previous_->*member) : nullptr, index, type_info<T>, &entries[first],
-                       std::min(entries_a_piece, entries.size() - first));
+    void copy_unused_ids() {
+        const std::vector<Entity> ids = storage_.entities().unused_ids();
+        image_.unused_ids.resize((ids.size() + ids_a_piece - 1) / ids_a_piece);
+        for (std::size_t first = 0; first < ids.size(); first += ids_a_piece) {
+            copy_piece(image_.unused_ids, previous_ ? &previous_->unused_ids : nullptr, first / ids_a_piece,
+                       type_info<Entity>, &ids[first], std::min(ids_a_piece, ids.size() - first));
         }
     }
 
@@ -146,9 +163,9 @@ private:
     template <class Stretches>
     void copy_piece(Image::Pieces& pieces, const Image::Pieces* earlier, std::size_t index, const TypeInfo& type,
                     std::size_t count, const Stretches& each_stretch) {
-        std::shared_ptr<ValueArray>& piece = pieces[index];
+        std::shared_ptr<Image::Piece>& piece = pieces[index];
         if (earlier && index < earlier->size()) {
-            const ValueArray& old = *(*earlier)[index];
+            const Image::Piece& old = *(*earlier)[index];
             bool same = old.type() == type && old.size() == count;
             std::size_t done = 0;
             each_stretch([&](const std::byte* first, std::size_t values) {
@@ -156,14 +173,17 @@ private:
             });
             if (same) {
                 piece = (*earlier)[index];
-                image_.bytes += old.bytes();
+                image_.bytes += old.all_bytes;
                 return;
             }
         }
-        if (piece.use_count() != 1) piece = std::make_shared<ValueArray>();
+        if (piece.use_count() != 1) piece = std::make_shared<Image::Piece>();
         piece->reset(type, count);
         each_stretch([&](const std::byte* first, std::size_t values) { piece->append(first, values); });
-        count_own(piece->bytes());
+        piece->all_bytes = piece->bytes();
+        for (std::size_t i = 0; i < count && type.operations.copy && type.schema; ++i)
+            piece->all_bytes += heap_bytes(type.schema(), piece->at(i));
+        count_own(piece->all_bytes);
     }
 
     void count_own(std::size_t bytes) {

@@ -46,13 +46,27 @@ void EntityTable::reserve(std::size_t count) {
     records_.reserve(records_.size() + fresh);
 }
 
-EntityTable::Arrays EntityTable::start_over(std::size_t entities, std::size_t records, std::size_t free_indices) {
-    records_.reserve(records);
-    free_.reserve(free_indices);
+std::vector<Entity> EntityTable::unused_ids() const {
+    std::vector<Entity> ids;
+    ids.reserve(records_.size() - count_);
+    for (const std::uint32_t index : free_.all()) ids.push_back({index, records_[index].generation});
+    for (std::uint32_t index = 0; ids.size() < records_.size() - count_; ++index) {
+        if (records_[index].generation == 0) ids.push_back({index, 0});
+    }
+    return ids;
+}
+
+void EntityTable::start_over(std::size_t indices, std::span<const Entity> unused) {
+    records_.reserve(indices);
+    free_.reserve(unused.size());
     records_.shorten(records_.size());
+    records_.extend(indices);
     free_.shorten(free_.size());
-    count_ = entities;
-    return {records_.extend(records), free_.extend(free_indices)};
+    count_ = indices - unused.size();
+    for (const Entity id : unused) {
+        put(id, {});
+        if (id) *free_.extend(1) = id.index;
+    }
 }
 
 }  // namespace shoal::detail

@@ -8,8 +8,13 @@ namespace shoal::detail {
 
 /// The contents of a snapshot. It holds no address in its world, so it may outlive that and go into another.
 struct Image {
+    struct Piece : ValueArray {
+        /// With the heap memory that the reflected fields of its values own.
+        std::size_t all_bytes = 0;
+    };
+
     /// One array of a world, in pieces that other images may share.
-    using Pieces = std::vector<std::shared_ptr<ValueArray>>;
+    using Pieces = std::vector<std::shared_ptr<Piece>>;
 
     struct Array {
         const TypeInfo* type = nullptr;
@@ -25,15 +30,13 @@ struct Image {
         std::size_t rows = 0;
         Pieces entities;
         std::vector<Array> arrays;
-        /// The ids that its chunks had, which `records` use.
-        std::vector<std::uint32_t> chunks;
         /// For each chunk: the rank of its last rearranging, then that of the last write to each array.
         std::vector<Bookmarks::Rank> ranks;
     };
 
     std::vector<Table> tables;
-    Pieces records;
-    Pieces free_indices;
+    /// With the ids in the tables, these say all that the entity table does.
+    Pieces unused_ids;
     /// One piece each.
     Pieces singletons;
     Bookmarks bookmarks;

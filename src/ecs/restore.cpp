@@ -7,17 +7,8 @@
 namespace shoal::detail {
 namespace {
 
-std::size_t count_of(const Image::Pieces& pieces) {
-    std::size_t count = 0;
-    for (const std::shared_ptr<ValueArray>& piece : pieces) count += piece->size();
-    return count;
-}
-
-void join(const Image::Pieces& pieces, void* to) {
-    for (const std::shared_ptr<ValueArray>& piece : pieces) {
-        std::memcpy(to, piece->at(0), piece->bytes());
-        to = static_cast<std::byte*>(to) + piece->bytes();
-    }
+std::span<const Entity> ids_in(const ValueArray& piece) {
+    return {reinterpret_cast<const Entity*>(piece.at(0)), piece.size()};
 }
 
 /// It first takes all the memory and makes all the copies that it needs. If one of those throws, the world is as it
@@ -27,7 +18,9 @@ public:
     Restore(const Image& image, World& world)
         : image_(image), storage_(Inside::editor(world).storage()), singletons_(Inside::singletons(world)) {
         for (const Image::Table& table : image.tables) extents_.push_back({&prepare(table), table.rows});
-        for (const std::shared_ptr<ValueArray>& singleton : image.singletons) {
+        for (const std::shared_ptr<Image::Piece>& piece : image.unused_ids)
+            std::ranges::copy(ids_in(*piece), std::back_inserter(unused_ids_));
+        for (const std::shared_ptr<Image::Piece>& singleton : image.singletons) {
             singletons_.home_of(singleton->type());
             if (singleton->type().operations.copy) copies_.push_back(singleton->clone());
         }
@@ -36,12 +29,12 @@ public:
     /// Returns the version that stands for rank 0. It is later than any reading so far, so that those who are not
     /// turned back, such as a renderer, see everything as changed.
     Version run() {
-        const auto [records, free_indices] =
-            storage_.start_over(extents_, count_of(image_.records), count_of(image_.free_indices));
-        join(image_.records, records);
-        join(image_.free_indices, free_indices);
+        std::vector<std::size_t> old_rows;
+        for (const Storage::Extent& extent : extents_) old_rows.push_back(extent.archetype->size());
+        storage_.start_over(extents_, unused_ids_);
         const Version base = storage_.advance_clock(Version{image_.bookmarks.top_rank} + 2) + 1;
-        for (std::size_t i = 0; i < extents_.size(); ++i) fill(*extents_[i].archetype, image_.tables[i], records, base);
+        for (std::size_t i = 0; i < extents_.size(); ++i)
+            fill(*extents_[i].archetype, image_.tables[i], old_rows[i], base);
         replace_singletons();
         return base;
     }
@@ -57,13 +50,13 @@ private:
             }
             parts_.push_back({&type});
             if (!type.operations.copy) continue;
-            for (const std::shared_ptr<ValueArray>& piece : array.values) copies_.push_back(piece->clone());
+            for (const std::shared_ptr<Image::Piece>& piece : array.values) copies_.push_back(piece->clone());
         }
+        sites_.reserve(parts_.size());
         return storage_.archetypes().of(parts_);
     }
 
-    void fill(const Archetype& archetype, const Image::Table& table, Record* records, Version base) {
-        fill(Lane::of_entities(archetype), table.entities);
+    void fill(const Archetype& archetype, const Image::Table& table, std::size_t old_rows, Version base) {
         sites_.clear();
         for (const Image::Array& array : table.arrays) {
             const Column& column = archetype.column(*array.type);
@@ -73,15 +66,15 @@ private:
         }
 
         const Bookmarks::Rank* rank = table.ranks.data();
-        for (std::size_t index = 0; index < table.chunks.size(); ++index) {
-            const std::uint32_t id = archetype.chunks[index];
-            const ChunkSlot& slot = storage_.chunk(id);
-            storage_.set_rearranged(id, base + *rank++);
-            for (const Site site : sites_) slot.written(site) = base + *rank++;
-            if (id == table.chunks[index]) continue;
-            const Entity* const entities = slot.entities();
-            for (std::uint32_t row = 0, rows = archetype.rows_in(index); row < rows; ++row) {
-                records[entities[row].index].place = {id, row};
+        const std::uint32_t* chunk = archetype.chunks.data();
+        for (const std::shared_ptr<Image::Piece>& piece : table.entities) {
+            for (std::span<const Entity> ids = ids_in(*piece); !ids.empty(); ++chunk) {
+                const std::size_t rows = std::min<std::size_t>(ids.size(), archetype.capacity);
+                storage_.put_entities(*chunk, ids.first(rows), old_rows);
+                ids = ids.subspan(rows);
+                old_rows -= std::min(old_rows, rows);
+                storage_.set_rearranged(*chunk, base + *rank++);
+                for (const Site site : sites_) storage_.chunk(*chunk).written(site) = base + *rank++;
             }
         }
     }
@@ -99,10 +92,10 @@ private:
     void replace_singletons() {
         for (std::size_t i = singletons_.entries().size(); i-- > 0;) {
             const TypeInfo& type = *singletons_.entries()[i].type;
-            const auto is_it = [&](const std::shared_ptr<ValueArray>& each) { return each->type() == type; };
+            const auto is_it = [&](const std::shared_ptr<Image::Piece>& each) { return each->type() == type; };
             if (!type.transient && std::ranges::none_of(image_.singletons, is_it)) singletons_.remove(type);
         }
-        for (const std::shared_ptr<ValueArray>& singleton : image_.singletons) {
+        for (const std::shared_ptr<Image::Piece>& singleton : image_.singletons) {
             singletons_.set(singleton->type(), movable(*singleton).at(0));
         }
     }
@@ -116,6 +109,7 @@ private:
     Storage& storage_;
     Singletons& singletons_;
     std::vector<Storage::Extent> extents_;
+    std::vector<Entity> unused_ids_;
     /// Of the pieces that are more than bytes.
     std::vector<ValueArray> copies_;
     std::size_t next_copy_ = 0;
@@ -132,6 +126,7 @@ void restore(const Image& image, World& world) {
                       channel->event_type().name, " are being read. Do it after the loop");
     }
     return_to(image.bookmarks, Restore(image, world).run(), world);
+    ++Inside::followers(world).restores;
 }
 
 }  // namespace shoal::detail

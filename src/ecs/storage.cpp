@@ -1,5 +1,7 @@
 #include <shoal/ecs/detail/storage.hpp>
 
+#include <bit>
+
 #include "ecs/archetypes.hpp"
 #include "ecs/chunk_pool.hpp"
 #include "ecs/placeholder.hpp"
@@ -211,15 +213,14 @@ Entity Storage::renew(Entity entity) {
     return chunks_[place.chunk()].entities()[place.row()] = entities_.take(place);
 }
 
-EntityTable::Arrays Storage::start_over(std::span<const Extent> extents, std::size_t records,
-                                        std::size_t free_indices) {
+void Storage::start_over(std::span<const Extent> extents, std::span<const Entity> unused_ids) {
     std::size_t entities = 0;
     for (const auto [archetype, rows] : extents) {
         while (archetype->chunks.size() * archetype->capacity < rows) add_slab(*archetype);
         entities += rows;
     }
     const std::vector<Archetype*> occupied = archetypes_->in_order();
-    const EntityTable::Arrays arrays = entities_.start_over(entities, records, free_indices);
+    entities_.start_over(entities + unused_ids.size(), unused_ids);
 
     for (Archetype* archetype : occupied) {
         if (!archetype->plain) each_run(*archetype, [](const Run& run) { destroy_rows(run); });
@@ -231,7 +232,25 @@ EntityTable::Arrays Storage::start_over(std::span<const Extent> extents, std::si
         archetype->last_rows = static_cast<std::uint32_t>((rows - 1) % archetype->capacity + 1);
     }
     for (Archetype* archetype : occupied) release_spare_slabs(*archetype);
-    return arrays;
+}
+
+void Storage::put_entities(std::uint32_t chunk, std::span<const Entity> ids, std::size_t old_rows) {
+    // After a rollback nearly all are as they were, so they are compared a cache line at a time.
+    constexpr std::uint32_t line = cache_line / sizeof(Entity);
+    Entity* const stored = chunks_[chunk].entities();
+    const auto rows = static_cast<std::uint32_t>(ids.size());
+    for (std::uint32_t first = 0; first < rows; first += line) {
+        if (first + line <= std::min<std::size_t>(rows, old_rows)) {
+            std::uint64_t difference = 0;
+            for (std::uint32_t i = 0; i < line; ++i) {
+                difference |= std::bit_cast<std::uint64_t>(stored[first + std::size_t{i}]) ^
+                              std::bit_cast<std::uint64_t>(ids[first + std::size_t{i}]);
+            }
+            if (difference == 0) continue;
+        }
+        for (std::uint32_t row = first; row < std::min(first + line, rows); ++row)
+            entities_.put(stored[row] = ids[row], {chunk, row});
+    }
 }
 
 Place Storage::open_chunk(Archetype& archetype) {

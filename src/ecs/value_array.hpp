@@ -13,6 +13,11 @@ public:
         reset(type, count);
         append(first, count);
     }
+    /// The one value that `construct` makes.
+    ValueArray(const TypeInfo& type, void (*construct)(void*)) : ValueArray() {
+        reset(type, 1);
+        emplace(construct);
+    }
     ValueArray(ValueArray&& other) noexcept { *this = std::move(other); }
     ValueArray& operator=(ValueArray&& other) noexcept {
         std::swap(type_, other.type_);

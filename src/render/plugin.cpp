@@ -43,13 +43,19 @@ struct ShownLines {
     static constexpr bool shoal_transient = true;
 
     std::vector<DebugDraw::Line> of_tick;
+    /// The world may have been rewound or loaded since.
+    std::uint64_t shown_at = 0;
     std::vector<DebugDraw::Line> of_frame;
 };
 
-void keep_lines(DebugDraw& debug, ShownLines& shown) { debug.take(shown.of_tick); }
+void keep_lines(DebugDraw& debug, ShownLines& shown, const Time& time) {
+    debug.take(shown.of_tick);
+    shown.shown_at = time.tick + 1;
+}
 
-void draw_lines(DebugDraw& debug, ShownLines& shown, Canvas& canvas) {
+void draw_lines(DebugDraw& debug, ShownLines& shown, Canvas& canvas, const Time& time) {
     debug.take(shown.of_frame);
+    if (time.tick != shown.shown_at) shown.of_tick.clear();
     if (!debug.enabled) return;
     for (const auto* lines : {&shown.of_tick, &shown.of_frame}) {
         for (const DebugDraw::Line& line : *lines) canvas.line(line.from, line.to, line.color);

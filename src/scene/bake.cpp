@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "app/inside.hpp"
 #include "ecs/references.hpp"
 #include "scene/authoring.hpp"
 #include "scene/baker_table.hpp"
@@ -79,12 +80,7 @@ private:
         draft_.finishes.push_back({form_->layer ? form_->layer->member : nullptr, std::move(finish)});
     }
 
-    static ValueArray default_of(const CatalogEntry& entry) {
-        ValueArray value;
-        value.reset(entry.type, 1);
-        value.emplace(entry.construct);
-        return value;
-    }
+    static ValueArray default_of(const CatalogEntry& entry) { return {entry.type, entry.construct}; }
 
     void assign(const Node& node, ValueArray& value, const Layer* layer) {
         const auto find_entity = [&](const Node& name) {
@@ -151,6 +147,10 @@ private:
         const TypeInfo& type = value.type();
         if (type.kind == ComponentKind::chunk && !type.operations.construct)
             refuse_at(value.node->key_spot, {short_name(type), " cannot be a component"});
+        if (type.kind == ComponentKind::chunk &&
+            !same_value(type.schema(), value.value.at(0), default_of(*value.entry).at(0)))
+            refuse_at(value.node->spot,
+                      {short_name(type), " has one value for each chunk, which an entity cannot give; write {}"});
         if (type.kind == ComponentKind::shared && !type.operations.equal)
             refuse_at(value.node->key_spot, {short_name(type), " needs == to be shared"});
         // With room for what it may be given later.
@@ -185,14 +185,29 @@ private:
             refuse_at(mention.node->key_spot, {"set the seed at the top of the file, as: seed = 1"});
         Authored value{mention.entry, mention.node, nullptr, default_of(*mention.entry)};
         const bool is_form = find_baker(app_, type) != nullptr;
-        if (const void* present = Inside::singletons(app_.world()).find(type); present && !is_form) {
+        const void* const present = Inside::singletons(app_.world()).find(type);
+        if (present && !is_form) {
             value.value = ValueArray(type, present, 1);
             remap(type.schema(), value.value.at(0), [&](Entity outside) { return draft_.stand_in_for(outside); });
         }
         assign(*mention.node, value.value, nullptr);
         if (is_form) return forms_.push_back(std::move(value));
+        if (present) refuse_changed_settings(value, present);
         Inside::singletons(world()).set(type, value.value.at(0));
         if (mention.entry->validate) to_validate_.push_back({mention.entry, mention.node, nullptr});
+    }
+
+    /// This way a value would get past its range, and a spawner or a replay would not know of it.
+    void refuse_changed_settings(const Authored& singleton, const void* present) const {
+        for (const Settings::Entry& setting : app_.settings().entries()) {
+            const std::optional<std::size_t> offset = offset_of(setting, singleton.type(), present);
+            const auto is_changed = [&]<class T>(const T* variable) {
+                return offset && *variable != *reinterpret_cast<const T*>(singleton.value.at(0) + *offset);
+            };
+            if (!std::visit(is_changed, setting.variable)) continue;
+            refuse_at(singleton.node->key_spot,
+                      {"this changes the setting ", setting.name, "; set that under [settings]"});
+        }
     }
 
     void call_baker(const Authored& form) {

@@ -25,7 +25,8 @@ std::uint64_t sum_rows(const Storage& storage, const Archetype& archetype, const
             const ChunkSlot slot = storage.chunk(archetype.chunks[index]);
             const Entity* const entities = slot.entities();
             for (std::uint32_t row = 0, rows = archetype.rows_in(index); row < rows; ++row) {
-                sum += mix_bits(mix_bits(bits_of(entities[row])) + term(slot, row, index * archetype.capacity + row));
+                sum += mix_bits(bits_of(entities[row]) * 0x9e3779b97f4a7c15 +
+                                term(slot, row, index * archetype.capacity + row));
             }
         }
         return sum;

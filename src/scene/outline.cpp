@@ -7,6 +7,8 @@
 
 #include "scene/authoring.hpp"
 
+#include "scene/validation.hpp"
+
 namespace shoal::detail {
 namespace {
 
@@ -38,7 +40,7 @@ public:
     Mention mention(const Node& node, std::string_view name, Spot spot, std::string_view kind) const {
         const CatalogEntry* const entry = insist_at(spot, catalog_.find(name, kind));
         const TypeInfo& type = entry->type;
-        if (is_the_engines(type))
+        if (is_kept_by_the_engine(type))
             refuse_at(spot, {"a scene cannot set ", short_name(type), ", which the world keeps itself"});
         if (!entry->construct)
             refuse_at(spot, {short_name(type), " has no default value, so it needs a baker and a form of its own"});
@@ -73,11 +75,6 @@ public:
     }
 
 private:
-    static bool is_the_engines(const TypeInfo& type) {
-        return type == type_info<Parent> || type == type_info<Children> || type == type_info<Destroyed> ||
-               type.name.starts_with("shoal::detail::");
-    }
-
     static std::string checked_name(std::string_view name, Spot spot) {
         if (name.size() > max_name_length) refuse_at(spot, {"a name may have ", max_name_length, " bytes at most"});
         if (name.find_first_of("/:") != std::string_view::npos)

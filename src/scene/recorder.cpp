@@ -1,5 +1,8 @@
 #include <shoal/jobs/timeline.hpp>
 
+#include <set>
+
+#include "app/inside.hpp"
 #include "scene/container.hpp"
 #include "scene/digests.hpp"
 #include "scene/replay_contents.hpp"
@@ -41,15 +44,17 @@ struct Recorder::State {
     void begin(Record record) { stream.number(static_cast<int>(record)); }
 
     void take_in_edits() {
-        if (std::exchange(edited, false)) {
+        const bool with_world = std::exchange(edited, false);
+        if (with_world) {
+            const std::string save =
+                detail::pack(detail::save_format, detail::encode_world(app.world(), options.label));
             begin(Record::world);
-            stream.text(detail::encode_world(app.world(), options.label));
+            stream.text(save);
         }
-        if (changed_settings.empty()) return;
+        // A replay sets them after the world, so a later world needs their later values.
+        if (!std::exchange(has_new_settings, false) && (!with_world || changed_settings.empty())) return;
         std::vector<Assignment> values = app.settings().values();
-        std::erase_if(values,
-                      [&](const Assignment& each) { return std::ranges::count(changed_settings, each.name) == 0; });
-        changed_settings.clear();
+        std::erase_if(values, [&](const Assignment& each) { return !changed_settings.contains(each.name); });
         begin(Record::settings);
         write_assignments(stream, values);
     }
@@ -65,6 +70,14 @@ struct Recorder::State {
         }
         begin(Record::hashes);
         stream.text(part.bytes);
+        hashed_at = ticks;
+    }
+
+    void bring_up_to_date() {
+        if (detail::AppInside::was_restored(app)) app.note_edit();
+        const bool untouched = !edited && changed_settings.empty();
+        if (untouched && hashed_at != ticks) attempt([&] { add_hashes(); });
+        attempt([&] { take_in_edits(); });
         hashed_at = ticks;
     }
 
@@ -84,16 +97,19 @@ struct Recorder::State {
     RecordOptions options;
     std::uint64_t seed = app.world().singleton<const Seed>().value;
     std::vector<Assignment> first_settings = app.settings().values();
-    std::vector<const TypeInfo*> inputs{app.inputs().begin(), app.inputs().end()};
+    std::vector<const TypeInfo*> inputs{detail::AppInside::inputs(app).begin(), detail::AppInside::inputs(app).end()};
 
     Status status;
     ByteWriter stream;
     ByteWriter part;
     std::uint64_t ticks = 0;
     std::uint64_t hashed_at = 0;
-    /// Since the last tick.
+    bool in_tick = false;
+    /// Whether these are not yet in the stream.
     bool edited = false;
-    std::vector<std::string> changed_settings;
+    bool has_new_settings = false;
+    /// Since the last tick.
+    std::set<std::string> changed_settings;
 
     detail::Digester digester;
     std::map<std::string, std::size_t> hash_indices;
@@ -104,43 +120,48 @@ Recorder::Recorder(App& app, const RecordOptions& options) : state_(new State{ap
     SHOAL_REQUIRE(options.hash_every >= 1, "RecordOptions::hash_every is ", options.hash_every,
                   "; it must be at least 1");
     detail::get_ready(app.world(), "start recording");
+    if (detail::AppInside::was_restored(app)) app.note_edit();
     State& state = *state_;
-    app.settings().on_change([&state](const Settings::Entry& entry) { state.changed_settings.push_back(entry.name); });
-    state.edited = options.include_world || app.world().singleton<const Time>().tick != 0;
+    const bool was_restored = detail::Inside::followers(app.world()).restores > 0;
+    state.edited = options.include_world || was_restored || app.world().singleton<const Time>().tick != 0;
     state.attempt([&] { state.edited ? state.take_in_edits() : state.add_hashes(); });
 }
 
 Recorder::~Recorder() = default;
 
+void Recorder::after_setting(const Settings::Entry& changed) {
+    state_->changed_settings.insert(changed.name);
+    state_->has_new_settings = true;
+}
+
 void Recorder::after_edit() { state_->edited = true; }
 
 void Recorder::before_tick() {
-    SHOAL_REQUIRE(state_->inputs.size() == state_->app.inputs().size(),
+    SHOAL_REQUIRE(state_->inputs.size() == detail::AppInside::inputs(state_->app).size(),
                   "an input was added after the Recorder; add it before");
     state_->attempt([&] { state_->take_in_edits(); });
 }
 
 void Recorder::after_input() {
     state_->attempt([&] { state_->add_tick(); });
+    state_->in_tick = true;
 }
 
 void Recorder::after_tick(double /*seconds*/) {
     // What the tick's own systems have changed, they will change again in a replay.
-    state_->edited = false;
+    state_->edited = state_->has_new_settings = false;
     state_->changed_settings.clear();
     state_->attempt([&] {
         if (++state_->ticks % state_->options.hash_every == 0) state_->add_hashes();
     });
+    state_->in_tick = false;
 }
 
 const Status& Recorder::status() const { return state_->status; }
 
 Status Recorder::write(std::string_view path) {
     State& state = *state_;
-    const bool untouched = !state.edited && state.changed_settings.empty();
-    if (untouched && state.hashed_at != state.ticks) state.attempt([&] { state.add_hashes(); });
-    state.attempt([&] { state.take_in_edits(); });
-    state.hashed_at = state.ticks;
+    if (!state.in_tick) state.bring_up_to_date();
 
     ByteWriter out;
     out.text(state.options.label);

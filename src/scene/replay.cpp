@@ -1,3 +1,5 @@
+#include "app/inside.hpp"
+#include "scene/container.hpp"
 #include "scene/digests.hpp"
 #include "scene/replay_contents.hpp"
 #include "scene/save_contents.hpp"
@@ -58,7 +60,8 @@ struct Replay::State {
         const bool made = attempt([&] {
             detail::insist(detail::unless_refused({"cannot go on after tick ", tick(), ": "}, [&] {
                 if (!step.world.empty()) {
-                    detail::decode_world(step.world, app.world(), options);
+                    detail::decode_world(detail::unpack(step.world, &detail::save_format, options.max_bytes).contents,
+                                         app.world(), options);
                     agreed_until = tick();
                     app.note_edit();
                 }
@@ -66,7 +69,21 @@ struct Replay::State {
             }));
         });
         editing = false;
-        if (!made) next = file->steps.size();
+        if (!made) return give_up();
+        anchor = {next, tick()};
+    }
+
+    void give_up() {
+        next = file->steps.size();
+        anchor.reset();
+    }
+
+    void end_at_jump() {
+        if (status && next < file->steps.size()) {
+            status = Error{detail::concat(
+                {"the replay ends early, since the world has jumped from tick ", last_tick, " to ", tick()})};
+        }
+        give_up();
     }
 
     void set_inputs(const Step& step) {
@@ -76,11 +93,10 @@ struct Replay::State {
             ByteReader bytes(in.text());
             const detail::CatalogEntry* const entry = values.entry_for(type);
             const auto is_it = [&](const TypeInfo* input) { return entry && *input == entry->type; };
-            if (std::ranges::none_of(app.inputs(), is_it))
+            if (std::ranges::none_of(detail::AppInside::inputs(app), is_it))
                 detail::refuse({file->types.name_of(type), " is no input of this app"});
-            detail::ValueArray value;
-            value.reset(entry->type, 1);
-            values.read(bytes, type, value.emplace(entry->construct));
+            const detail::ValueArray value(entry->type, entry->construct);
+            values.read(bytes, type, value.at(0));
             bytes.finish();
             detail::insist(detail::validate_value(*entry, value.at(0), app.world(), {}));
             detail::Inside::singletons(app.world()).set(entry->type, value.at(0));
@@ -99,15 +115,22 @@ struct Replay::State {
     std::size_t next = 1;
     const Step* playing = nullptr;
     std::uint64_t agreed_until = tick();
+    /// A step, and the tick at which it was next. A Rewinder reaches no further than the last jump in time, so any
+    /// other step is as far from this one as its tick is. Empty once the world has left the recording's course.
+    std::optional<std::pair<std::size_t, std::uint64_t>> anchor;
+    /// Where the world should be, unless it has jumped.
+    std::uint64_t last_tick = tick();
     /// Whether the edit that the app reports is its own.
     bool editing = false;
 };
 
 Replay::Replay(App& app, const Recording& recording) : state_(new State{app, recording.contents_}) {
     detail::get_ready(app.world(), "start a replay");
+    if (detail::AppInside::was_restored(app)) app.note_edit();
     const Step& start = state_->file->steps.front();
     state_->attempt([&] { state_->compare(start); });
     state_->make_edits(start);
+    state_->last_tick = state_->tick();
 }
 
 Replay::~Replay() = default;
@@ -125,7 +148,7 @@ bool Replay::supply_input() {
                                               [&] { state.set_inputs(step); }));
     });
     state.playing = supplied ? &step : nullptr;
-    if (!supplied) state.next = state.file->steps.size();
+    if (!supplied) state.give_up();
     return supplied;
 }
 
@@ -135,24 +158,22 @@ void Replay::after_tick(double /*seconds*/) {
 
 void Replay::between_ticks() {
     if (const Step* const step = std::exchange(state_->playing, nullptr)) state_->make_edits(*step);
+    state_->last_tick = state_->tick();
 }
 
-/// The world may have been rewound. A recording that was rewound itself has some ticks twice, so the nearest is taken,
-/// and an earlier one before a later.
 void Replay::after_edit() {
     State& state = *state_;
-    if (state.editing || state.playing) return;
-    const std::vector<Step>& steps = state.file->steps;
-    const auto begins_now = [&, tick = state.tick()](std::size_t index) {
-        return index < steps.size() && steps[index].tick == tick;
-    };
-    std::size_t index = state.next;
-    while (index > 0 && !begins_now(index)) --index;
-    if (index == 0) {
-        for (index = state.next; index < steps.size() && !begins_now(index);) ++index;
-    }
-    state.next = index;
-    state.agreed_until = state.tick();
+    if (!state.editing && !state.playing && state.tick() != state.last_tick) state.end_at_jump();
+}
+
+void Replay::after_rewind() {
+    State& state = *state_;
+    if (!state.anchor) return;
+    const auto [step, tick] = *state.anchor;
+    const bool is_before_the_start = state.tick() + step <= tick;
+    if (is_before_the_start) return state.end_at_jump();
+    state.last_tick = state.agreed_until = state.tick();
+    state.next = std::min<std::uint64_t>(state.tick() + step - tick, state.file->steps.size());
 }
 
 }  // namespace shoal

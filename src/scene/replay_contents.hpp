@@ -19,7 +19,7 @@ struct ReplayContents {
         std::string_view inputs;
         /// Pairs of an index into `hash_names` and 4 bytes. Empty if none were taken.
         std::string_view hashes;
-        /// The contents of a save, or empty.
+        /// A save with its container, or empty.
         std::string_view world;
         std::vector<Assignment> settings;
     };

@@ -1,9 +1,7 @@
-#include <shoal/app/time.hpp>
 #include <shoal/core/detail/on_exit.hpp>
 
-#include <ranges>
-
 #include "ecs/archetypes.hpp"
+#include "ecs/chunk_pool.hpp"
 #include "ecs/image.hpp"
 #include "ecs/shared_values.hpp"
 #include "scene/save_contents.hpp"
@@ -13,8 +11,12 @@
 namespace shoal::detail {
 namespace {
 
-/// An archetype of more than one chunk takes nine.
-constexpr std::size_t table_overhead = 9 * chunk_bytes;
+/// Those of whole slabs, and one more for the archetype itself.
+std::size_t chunks_taken(std::size_t rows, std::size_t capacity) {
+    std::size_t chunks = 0;
+    while (chunks * capacity < rows) chunks += ChunkPool::next_slab_chunks(chunks);
+    return chunks + 1;
+}
 
 const char* holder_of(ComponentKind kind) {
     return kind == ComponentKind::shared  ? "shared"
@@ -38,8 +40,9 @@ public:
         for (const SaveContents::Table& table : save_.tables) read_table(table);
         end_empty_remains();
         for (const SaveContents::Values& stored : save_.singletons) {
-            if (const ValueArray value = read_values(stored, 1); value.size() == 1)
-                Inside::singletons(draft_).set(value.type(), value.at(0));
+            if (!is_wanted(stored)) continue;
+            const ValueArray value = read_values(stored, 1);
+            Inside::singletons(draft_).set(value.type(), value.at(0));
         }
         insist(validate_world(draft_, Catalog()));
 
@@ -48,6 +51,7 @@ public:
         for (Image::Table& table : image.tables) set_ranks(table);
         image.bookmarks = read_bookmarks();
         const std::vector<ValueArray> unsaved = singletons_not_in_file();
+        for (const std::string& loss : what_would_be_lost(image.bookmarks, world_)) values_.note({loss});
         restore(image, world_);
         for (const ValueArray& singleton : unsaved) keep_if_needed(singleton);
         return {std::string(save_.label), values_.notes()};
@@ -76,26 +80,29 @@ private:
             in.finish();
         }
 
-        const std::size_t count = living.size() + save_.unused_ids.size();
-        const auto retired = std::ranges::count(save_.unused_ids, 0U, &Entity::generation);
-        auto [records, next_free] = storage_.start_over({}, count, count - retired);
-        std::vector<bool> taken(count);
-        const auto enter = [&, all = records, &free = next_free](Entity id) {
-            if (id.index >= count || taken[id.index])
+        std::vector<Entity>& ids = save_.unused_ids;
+        ids.insert(ids.end(), living.rbegin(), living.rend());
+        std::vector<bool> taken(ids.size());
+        for (const Entity id : ids) {
+            if (id.index >= ids.size() || taken[id.index])
                 ByteReader::malformed("an entity's index is out of range, or used twice");
             taken[id.index] = true;
-            all[id.index] = {id.generation, {}};
-            if (id) *free++ = id.index;
-        };
-        std::ranges::for_each(save_.unused_ids, enter);
-        std::for_each(living.rbegin(), living.rend(), enter);
+        }
+        storage_.start_over({}, ids);
     }
 
-    /// Empty if their type is left out.
+    /// For a singleton or events.
+    bool is_wanted(const SaveContents::Values& stored) {
+        const CatalogEntry* const entry = values_.entry_for(stored.type);
+        if (entry && entry->type.transient)
+            values_.note({short_name(entry->type), " is now transient, and is left out"});
+        return entry && !entry->type.transient;
+    }
+
+    /// Of a type that is not left out.
     ValueArray read_values(const SaveContents::Values& stored, std::size_t count) {
         ValueArray values;
         const CatalogEntry* const entry = values_.entry_for(stored.type);
-        if (!entry) return values;
         memory_.spend(count, entry->type.size);
         values.reset(entry->type, count);
         ByteReader in(stored.bytes);
@@ -132,8 +139,7 @@ private:
         }
         if (!fits_a_chunk(parts)) refuse({"the components of some entities no longer fit in a chunk"});
         Archetype& archetype = storage_.archetypes().of(parts);
-        memory_.spend(table_overhead);
-        memory_.spend(table.rows / archetype.capacity, chunk_bytes);
+        memory_.spend(chunks_taken(table.rows, archetype.capacity), chunk_bytes);
 
         // Chunks are what they were unless a component has changed its size, or two tables have become one.
         const std::size_t first_row = archetype.size();
@@ -230,7 +236,7 @@ private:
     Bookmarks read_bookmarks() {
         Bookmarks bookmarks = std::move(save_.bookmarks);
         for (SaveContents::Backlog& stored : save_.backlogs) {
-            if (values_.entry_for(stored.type))
+            if (is_wanted(stored))
                 bookmarks.backlogs.push_back({read_values(stored, stored.count), std::move(stored.readers)});
         }
         return bookmarks;
@@ -252,7 +258,7 @@ private:
     void keep_if_needed(const ValueArray& singleton) {
         const TypeInfo& type = singleton.type();
         const bool was_known = std::ranges::count(save_.known_types, short_name(type)) > 0;
-        if (was_known && type != type_info<Time> && !is_required(world_, type)) return;
+        if (was_known && !is_required(world_, {&type, Inside::singletons(world_).home_of(type)})) return;
         Inside::singletons(world_).set(type, singleton.at(0));
         values_.note({"the singleton ", short_name(type), " is not in the file, and keeps its value"});
     }

@@ -13,7 +13,7 @@ namespace {
 class Obstacles {
 public:
     void consider(const TypeInfo& type, std::string_view role) {
-        if (type.transient || !seen_.emplace(&type, role).second) return;
+        if (!seen_.emplace(&type, role).second) return;
         const CatalogEntry* const entry = catalog_.find(type);
         const char* const cause = !entry                                    ? "has no SHOAL_REFLECT"
                                   : !entry->construct                       ? "has no default value"
@@ -28,7 +28,8 @@ public:
         std::string list;
         for (const std::string& obstacle : found_) list += concat({list.empty() ? "" : "; ", obstacle});
         refuse({list,
-                ". To leave a type out of saves, give it the member: static constexpr bool shoal_transient = true;"});
+                ". To leave out a singleton or an event, give it the member: static constexpr bool shoal_transient = "
+                "true; To leave out the value of a component, reflect it with no fields"});
     }
 
 private:
@@ -40,14 +41,14 @@ private:
 Bookmarks saveable_bookmarks(World& world, Ranking& ranking) {
     get_ready(world, "save the world");
     Bookmarks bookmarks = insist(take_bookmarks(world, ranking));
-    std::erase_if(bookmarks.backlogs, [](const Bookmarks::Backlog& each) { return each.events.type().transient; });
 
     Obstacles obstacles;
     for (const Archetype* archetype : Inside::storage(world).archetypes().in_order()) {
         for (const Column& column : archetype->columns) obstacles.consider(*column.type, "component");
     }
-    for (const Singletons::Entry& entry : Inside::singletons(world).entries())
-        obstacles.consider(*entry.type, "singleton");
+    for (const Singletons::Entry& entry : Inside::singletons(world).entries()) {
+        if (!entry.type->transient) obstacles.consider(*entry.type, "singleton");
+    }
     for (const Bookmarks::Backlog& backlog : bookmarks.backlogs)
         obstacles.consider(backlog.events.type(), "unread event");
     obstacles.refuse_any();
@@ -56,11 +57,9 @@ Bookmarks saveable_bookmarks(World& world, Ranking& ranking) {
 
 /// By name, so that equal worlds give equal files whichever way they came about.
 template <class Item>
-std::vector<const Item*> lasting_by_name(std::span<const Item> items) {
+std::vector<const Item*> sorted_by_name(std::span<const Item> items) {
     std::vector<const Item*> sorted;
-    for (const Item& item : items) {
-        if (!item.type->transient) sorted.push_back(&item);
-    }
+    for (const Item& item : items) sorted.push_back(&item);
     std::ranges::sort(sorted, {}, [](const Item* item) { return item->type->name; });
     return sorted;
 }
@@ -81,7 +80,8 @@ public:
         const std::vector<Archetype*> archetypes = storage_.archetypes().in_order();
         out_.number(archetypes.size());
         for (const Archetype* archetype : archetypes) write_table(*archetype);
-        const auto singletons = lasting_by_name(Inside::singletons(world_).entries());
+        auto singletons = sorted_by_name(Inside::singletons(world_).entries());
+        std::erase_if(singletons, [](const Singletons::Entry* entry) { return entry->type->transient; });
         out_.number(singletons.size());
         for (const Singletons::Entry* entry : singletons)
             write_values(*entry->type, [&](const auto& add) { add(entry->value); });
@@ -115,12 +115,9 @@ private:
     }
 
     void write_unused_ids() {
-        const EntityTable& ids = storage_.entities();
-        out_.number(ids.records().size() - ids.count());
-        for (const std::uint32_t index : ids.free_indices()) out_.entity({index, ids.records()[index].generation});
-        for (std::uint32_t index = 0; index < ids.records().size(); ++index) {
-            if (ids.records()[index].generation == 0) out_.entity({index, 0});
-        }
+        const std::vector<Entity> ids = storage_.entities().unused_ids();
+        out_.number(ids.size());
+        for (const Entity id : ids) out_.entity(id);
     }
 
     void write_table(const Archetype& archetype) {
@@ -136,7 +133,7 @@ private:
             });
         });
         write_ranks(archetype, [](const ChunkSlot& slot) { return slot.rearranged; });
-        const auto columns = lasting_by_name(std::span(archetype.columns));
+        const auto columns = sorted_by_name(std::span(archetype.columns));
         out_.number(columns.size());
         for (const Column* column : columns) write_column(archetype, *column);
     }

@@ -1,7 +1,9 @@
 #include <shoal/scene/scene.hpp>
 
+#include <shoal/core/detail/on_exit.hpp>
 #include <shoal/core/input_file.hpp>
 
+#include "app/inside.hpp"
 #include "scene/authoring.hpp"
 #include "scene/draft.hpp"
 
@@ -98,14 +100,19 @@ Status Scene::bake(App& app, const SceneOptions& options, bool deliver) const {
 
         // Bakers and spawners read the settings, so those are tried out while the draft is made.
         std::optional<detail::Draft> draft;
-        const Status valid =
-            settings.try_out(assignments, [&] { draft.emplace(*file_, sections, app, seed, options.max_entities); });
+        const Status valid = settings.try_out(assignments, [&, old_rate = detail::AppInside::tick_rate(app)] {
+            float& dt = app.world().singleton<Time>().dt;
+            const detail::OnExit undo([&dt, old_dt = dt] { dt = old_dt; });
+            if (const float rate = detail::AppInside::tick_rate(app); rate != old_rate)
+                dt = detail::seconds_a_tick(rate);
+            draft.emplace(*file_, sections, app, seed, options.max_entities);
+        });
         if (!valid) refuse_rule(valid.error(), own);
         if (!deliver) return;
 
         detail::insist(settings.set(assignments));
         std::move(*draft).deliver(app.world(), [&] {
-            // The scene may have set the singleton behind a setting, but the caller has the last word.
+            // A baker may have set the singleton behind a setting, but the caller has the last word.
             if (!options.settings.empty()) static_cast<void>(settings.set(options.settings));
         });
         app.note_edit();

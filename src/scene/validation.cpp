@@ -78,6 +78,11 @@ void check_values(const World& world, const Archetype& archetype, const Catalog&
 
 }  // namespace
 
+bool is_kept_by_the_engine(const TypeInfo& type) {
+    return type == type_info<Parent> || type == type_info<Children> || type == type_info<Destroyed> ||
+           type.name.starts_with("shoal::detail::");
+}
+
 Status validate_value(const CatalogEntry& entry, const void* value, const World& world, Entity owner) {
     if (entry.type.operations.equal && !entry.type.operations.equal(value, value)) {
         return Error{"a shared value must equal itself, so it cannot hold a NaN"};

@@ -50,20 +50,19 @@ const CatalogEntry* ValueReader::find_type(std::uint32_t type) {
     const CatalogEntry* entry = nullptr;
     if (renamed != options_.renamed.end()) {
         if (!renamed->second.empty()) entry = insist(catalog_.find(renamed->second, "type"));
-    } else if (catalog_.knows(full)) {
-        entry = insist(catalog_.find(full, "type"));
     } else {
         // It may have moved to another namespace, but Shoal's types and a program's never stand in for each other.
-        const Result<const CatalogEntry*> moved = catalog_.find(name, "type");
-        if (!moved || (*moved)->type.name.starts_with("shoal::") != full.starts_with("shoal::")) {
+        const bool is_known = catalog_.knows(full);
+        const Result<const CatalogEntry*> found = catalog_.find(is_known ? full : name, "type");
+        if (is_known && !found) refuse({found.error().message});
+        if (!found || (*found)->type.name.starts_with("shoal::") != full.starts_with("shoal::")) {
             refuse({"it has the type ", full,
                     ", which this program lacks. If that has been renamed or removed, say so in LoadOptions::renamed"});
         }
-        entry = *moved;
+        entry = *found;
     }
-    if (entry && !entry->type.transient) return entry;
-    note({name, " is left out"});
-    return nullptr;
+    if (!entry) note({name, " is left out"});
+    return entry;
 }
 
 const ValueReader::Plan& ValueReader::plan_for(std::uint32_t shape, const Schema& schema, const std::string& path,

@@ -11,7 +11,9 @@ struct Presses {
 };
 SHOAL_REFLECT(Presses, count);
 
-struct KeyDown {};
+struct KeyDown {
+    static constexpr bool shoal_transient = true;
+};
 
 TEST(Input, EachPressReachesExactlyOneTickHoweverManyAFrameHas) {
     App app({.threads = 1});
@@ -33,6 +35,19 @@ TEST(Input, EachPressReachesExactlyOneTickHoweverManyAFrameHas) {
     EXPECT_CHECK(app.add_input<Presses>([](World&) { return Presses{}; }), "has a source already");
 }
 
+TEST(Input, ARewindNeitherRepeatsAPressNorLosesOne) {
+    App app({.threads = 1});
+    EventReader<KeyDown> reader(app.world());
+    app.add_input<Presses>([&](World& /*world*/) { return Presses{static_cast<int>(reader.read().size())}; });
+    auto& rewinder = app.observe<Rewinder>();
+    for (const int presses : {2, 0, 1}) {
+        for (int i = 0; i < presses; ++i) send_event(app.world(), KeyDown{});
+        rewinder.go_to(0);
+        app.tick();
+        EXPECT_EQ(app.world().singleton<Presses>().count, presses);
+    }
+}
+
 TEST(Settings, ChangeTogetherOrNotAtAll) {
     Settings settings;
     int low = 1;
@@ -51,7 +66,7 @@ TEST(Settings, ChangeTogetherOrNotAtAll) {
     EXPECT_ERROR(settings.set(List{{"a.text", "x"}, {"a.low", "5"}}), "crossed");
     EXPECT_ERROR(settings.set(List{{"a.low", "0"}, {"a.flag", "yes"}}), "a.flag must be true or false");
     EXPECT_TRUE(settings.try_out(List{{"a.low", "0"}}, [&] { EXPECT_EQ(low, 0); }));
-    EXPECT_EQ(std::tuple(low, text, settings.revision()), std::tuple(1, "", 0U));
+    EXPECT_EQ(std::tuple(low, text, changed.size()), std::tuple(1, "", 0U));
 
     EXPECT_TRUE(
         settings.set(List{{"A.Low", "5"}, {"a.high", "2"}, {"a.flag", "TRUE"}, {"a.text", " {}%s "}, {"a.high", "6"}}));
@@ -72,6 +87,53 @@ TEST(Rewinder, ForgetsWhatIsOlderThanItsSeconds) {
     app.world().singleton<Time>().tick = 90;
     app.tick();
     EXPECT_EQ(std::pair(rewinder.oldest(), rewinder.newest()), std::pair(90UL, 91UL));
+}
+
+TEST(Rewinder, TurnsBackASettingThatLiesOutsideTheWorld) {
+    App app({.threads = 1});
+    int step = 1;
+    app.settings().add("a.step", step, 0, 9, "");
+    const Presses& total = app.world().set_singleton(Presses{});
+    app.add_system("add", [&](Presses& sum) { sum.count += step; });
+    auto& rewinder = app.observe<Rewinder>(RewindOptions{.cost = 1e-12});
+    for (int tick = 0; tick < 20; ++tick) {
+        ASSERT_TRUE(app.settings().set("a.step", tick < 10 ? "1" : "5"));
+        app.tick();
+    }
+    rewinder.go_to(7);
+    EXPECT_EQ(std::pair(total.count, step), std::pair(7, 1));
+    rewinder.go_to(12);
+    EXPECT_EQ(std::pair(total.count, step), std::pair(20, 5));
+}
+
+TEST(Rewinder, PresentationDoesNotHearTheTicksThatAreSimulatedAgain) {
+    App app({.threads = 1});
+    std::size_t heard = 0;
+    app.add_system("ring", [](EventWriter<Presses>& rings) { rings.send({}); });
+    app.add_system("hear", [&](EventReader<Presses>& rings) { heard += rings.read().size(); }).in(groups::presentation);
+    auto& rewinder = app.observe<Rewinder>(RewindOptions{.cost = 1e-12});
+    for (int frame = 0; frame < 20; ++frame) app.frame(1.0 / 60);
+    rewinder.go_to(15);
+    app.frame(1.0 / 60);
+    EXPECT_EQ(heard, 21U);
+}
+
+TEST(Rewinder, NoticesARestoredSnapshotAndSoDoesTheTickRate) {
+    App slow({.threads = 1, .tick_rate = 50});
+    slow.world().set_singleton(Presses{4});
+    slow.tick();
+    Snapshot snapshot;
+    ASSERT_TRUE(snapshot.capture(slow.world()));
+
+    App app({.threads = 1});
+    auto& rewinder = app.observe<Rewinder>(RewindOptions{.cost = 1e-12});
+    app.tick();
+    snapshot.restore(app.world());
+    app.tick();
+    app.tick();
+    rewinder.go_to(2);
+    EXPECT_EQ(app.world().state_hash(), (slow.tick(), slow.world().state_hash()));
+    EXPECT_EQ(app.settings().values(), slow.settings().values());
 }
 
 TEST(Rewinder, SaysWhyItHasNoHistory) {

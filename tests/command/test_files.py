@@ -35,7 +35,7 @@ class Scenes(CommandTest):
         for text, phrase in [
             ('plugins = ["boid"]', "a.toml:1:12: unknown plugin 'boid'; did you mean 'boids'?"),
             ('plugins = ["boids"]\n[settings.boids]\nmin_speed = 9', "a.toml:3:1: boids.min_speed (9) must not be over"),
-            ('plugins = ["boids"]\n[singletons]\nFlockSettings.wall_scale = 0', "a.toml:3:1: FlockSettings: wall_scale must be"),
+            ('plugins = ["boids"]\n[singletons]\nFlockSettings.wall_scale = 0', "a.toml:3:1: this changes the setting boids.wall_scale"),
             ('[entities.a]\n"\\u001b{}%s" = 1', "a.toml:2:1: unknown component '?{}%s'"),
         ]:
             (self.folder / "a.toml").write_text(text)
@@ -130,6 +130,18 @@ class Replays(CommandTest):
         recorded = self.summary("--ticks", "30", "--load", "a.save", "--record", "a.replay")
         (self.folder / "a.save").unlink()
         self.assertEqual(self.summary("--replay", "a.replay")["state_hash"], recorded["state_hash"])
+
+    def test_a_crash_leaves_a_recording_up_to_its_tick(self):
+        process = self.start("run", "boids", "--headless", "--ticks", "1e9", "--record", "a.replay", "--set", "boids.count=3000")
+        while process.poll() is None and not (self.folder / "a.replay").exists():
+            time.sleep(0.05)
+        with (self.folder / "a.replay").open("rb") as first:
+            (self.folder / "first.replay").write_bytes(first.read())
+        time.sleep(0.5)
+        process.send_signal(signal.SIGABRT)
+        self.finish(process, -signal.SIGABRT)
+        first, last = (json.loads(self.shoal("inspect", name, "--json")[0])["ticks"] for name in ("first.replay", "a.replay"))
+        self.assertGreater(last, first)
 
     def test_one_file_cannot_have_two_uses(self):
         for words in ("boids --replay a --record ./a", "boids --load a --dump a", "a.toml --save a.toml"):

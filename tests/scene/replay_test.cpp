@@ -110,6 +110,64 @@ TEST_F(Replays, FollowARewindInTheRecordingAndInThePlayback) {
     EXPECT_TRUE(replay.status()) << replay.status().error().message;
 }
 
+TEST_F(Replays, KnowOnWhichSideOfARecordedRewindTheyAre) {
+    const std::uint64_t expected = record([](App& app) {
+        auto& rewinder = app.observe<Rewinder>();
+        run(app, 20);
+        rewinder.go_to(12);
+        run(app, 10);
+    });
+    App app({.threads = 1});
+    const Replay& replay = start(app, path);
+    auto& rewinder = app.observe<Rewinder>();
+    run(app, 25);
+    rewinder.go_to(12);
+    EXPECT_EQ(run(app, 10), expected);
+    EXPECT_TRUE(replay.finished() && replay.status());
+
+    // It resumes after a rewind into the recording, but not after an edit.
+    run(app, 5);
+    rewinder.go_to(20);
+    EXPECT_EQ(run(app, 2), expected);
+    app.note_edit();
+    EXPECT_TRUE(replay.finished() && replay.status());
+}
+
+TEST_F(Replays, EndAtAJumpThatIsNoRewind) {
+    record([](App& app) { run(app, 20); });
+    App app({.threads = 1});
+    const Replay& replay = start(app, path);
+    Snapshot snapshot;
+    ASSERT_TRUE(snapshot.capture(app.world()));
+    run(app, 5);
+    snapshot.restore(app.world());
+    app.tick();
+    EXPECT_TRUE(replay.finished());
+    EXPECT_ERROR(replay.status(), "jumped from tick 5 to 0");
+}
+
+TEST_F(Replays, HoldAWorldThatWasRestoredAfterASettingAndEndWithATickThatThrew) {
+    App first({.threads = 1});
+    build(first, 5);
+    add_player(first, 1);
+    first.add_system("fault", [](const Time& time) { SHOAL_REQUIRE(time.tick != 9, "the fault"); });
+    auto& recorder = first.observe<Recorder>();
+    Snapshot snapshot;
+    run(first, 3);
+    ASSERT_TRUE(snapshot.capture(first.world()) && first.settings().set("game.pace", "1") && recorder.write(path));
+    snapshot.restore(first.world());
+    const std::uint64_t expected = run(first, 6);
+    EXPECT_CHECK(first.tick(), "the fault");
+    ASSERT_TRUE(recorder.write(path));
+
+    App app({.threads = 1});
+    const Replay& replay = start(app, path);
+    EXPECT_EQ(run(app, 9), expected);
+    EXPECT_FALSE(replay.finished());
+    app.tick();
+    EXPECT_TRUE(replay.finished() && replay.status());
+}
+
 TEST_F(Replays, ARecordingThatStartsLateHoldsTheWorld) {
     App first({.threads = 1});
     build(first, 8);

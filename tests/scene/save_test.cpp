@@ -51,6 +51,7 @@ struct Cache {
     static constexpr bool shoal_transient = true;
     int number = 0;
 };
+SHOAL_REFLECT(Cache);
 
 struct Padded {
     char small = 0;
@@ -138,6 +139,17 @@ TEST_F(Saves, RandomWorldsGoOnFromSnapshotsToo) {
             EXPECT_EQ(run(other, 10), hashes[tick + 10]) << seed << " " << tick;
         }
     }
+}
+
+TEST_F(Saves, AHistoryCountsTheMemoryThatValuesOwn) {
+    World world;
+    const Entity entity = world.spawn(Diary{});
+    History history(world, {.max_bytes = 350'000});
+    for (char letter = 0; letter < 10; ++letter) {
+        world.get<Diary>(entity).volumes = {Diary{std::string(100'000, letter)}};
+        ASSERT_OK(history.record(letter));
+    }
+    EXPECT_EQ(history.ticks().size(), 3U);
 }
 
 TEST_F(Saves, TheFrozenSaveOfVersion1GoesOnAsItDid) {
@@ -230,6 +242,10 @@ TEST_F(Saves, ATypeThatHasMovedIsFoundAndOneThatIsGoneIsNamed) {
     ASSERT_OK(load_with("before::", "former::"));
     EXPECT_EQ(world.get<before::Knight>(knight).gold, 3);
     EXPECT_ERROR(load_with("Knight", "Squire"), "before::Squire, which this program lacks");
+
+    // A program's own Scale that is gone is not Shoal's.
+    world.spawn(Scale{});
+    EXPECT_ERROR(load_with("\x0cshoal::Scale", "\x05Scale"), "Scale, which this program lacks");
 }
 
 TEST_F(Saves, ASingletonThatTheSaveLacksStaysOnlyIfItIsNewOrNeeded) {
@@ -245,7 +261,7 @@ TEST_F(Saves, ASingletonThatTheSaveLacksStaysOnlyIfItIsNewOrNeeded) {
     EXPECT_FALSE(app.world().has_singleton<Storm>());
     EXPECT_EQ(app.world().singleton<Tally>().heard, 4U);
     EXPECT_EQ(app.world().singleton<Secret>().number, 5);
-    EXPECT_EQ(report->notes.size(), 3U);
+    EXPECT_EQ(report->notes.size(), 4U);
     app.tick();
     EXPECT_EQ(app.world().singleton<Time>().tick, 1U);
 }
@@ -270,7 +286,49 @@ TEST_F(Saves, WhatCannotBeSavedIsNamedAndTheOldFileStays) {
 
     World loaded;
     ASSERT_OK(load_world(loaded, path));
-    EXPECT_TRUE(loaded.has<Health>(entity) && !loaded.has<Cache>(entity) && !loaded.has_singleton<Cache>());
+    EXPECT_TRUE(loaded.has<Health>(entity) && !loaded.has_singleton<Cache>());
+}
+
+TEST_F(Saves, ATransientComponentKeepsItsEntityInPlace) {
+    World world;
+    world.spawn(Health{1});
+    const Entity cached = world.spawn(Health{2}, Cache{5});
+    world.spawn(Health{3});
+    ASSERT_OK(save_world(world, path));
+    World loaded;
+    ASSERT_OK(load_world(loaded, path));
+    EXPECT_EQ(loaded.state_hash(), world.state_hash());
+    EXPECT_EQ(loaded.get<Cache>(cached).number, 0);
+}
+
+TEST_F(Saves, WhatAnAppReliesOnStaysAndWhatItHasNoPlaceForIsNoted) {
+    World world;
+    Schedule schedule(world);
+    schedule.add("gone", [](EventReader<Shout>& /*shouts*/) {});
+    schedule.run(groups::simulation);
+    send_event(world, Shout{});
+    schedule.set_enabled("gone", false);
+    ASSERT_OK(save_world(world, path));
+
+    App app({.threads = 1});
+    add_player(app, 1);
+    app.settings().add("game.title", app.world().set_singleton(Diary{std::string(50, 'x')}).title, "");
+    const Result<LoadReport> report = load_world(app.world(), path);
+    ASSERT_OK(report);
+    EXPECT_TRUE(app.world().has_singleton<Seed>() && app.world().has_singleton<Controls>() &&
+                app.world().has_singleton<Diary>());
+    std::string notes;
+    for (const std::string& note : report->notes) notes += note;
+    EXPECT_TRUE(
+        support::mentions(notes, {"'gone' was switched off", "Shout are left out", "Diary is not in the file"}));
+}
+
+TEST_F(Saves, ManySmallArchetypesAreChargedForWhatTheyTake) {
+    World world;
+    for (int team = 0; team < 100; ++team) world.spawn(Team{std::to_string(team)});
+    ASSERT_OK(save_world(world, path));
+    EXPECT_TRUE(load_world(world, path, {.max_bytes = 4 << 20}));
+    EXPECT_ERROR(load_world(world, path, {.max_bytes = 1 << 20}), "bytes in memory");
 }
 
 TEST_F(Saves, NothingIsWrittenThatCouldNotBeLoaded) {

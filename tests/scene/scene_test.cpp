@@ -149,6 +149,7 @@ TEST_F(Scenes, TheUsualWaysOfSavingAFileGiveOneWorld) {
 TEST_F(Scenes, AMistakeHasItsPlaceAndChangesNothing) {
     const std::uint64_t untouched = world.state_hash();
     world.on_add<Hungry>([](Entity) { ADD_FAILURE() << "a hook has heard of a refused scene"; });
+    app.settings().on_change([](const Settings::Entry&) { ADD_FAILURE() << "a listener has heard of one"; });
     const std::string start = "seed = 3\nsettings.game.pace = 1\nentities.a.Hungry = {}\n";
     const std::pair<std::string, std::string> mistakes[] = {
         {"entities.b.Helth = 1", "4:12: unknown component 'Helth'; did you mean 'Health'?"},
@@ -194,6 +195,8 @@ TEST_F(Scenes, AMistakeHasItsPlaceAndChangesNothing) {
         {"spawners.s = { count = 1, Grave = 1 }", "4:27: a spawner's instances cannot have Grave"},
         {"settings.game.pase = 1", "4:15: unknown setting 'game.pase'; did you mean 'game.pace'?"},
         {"settings.app.tick_rate = 0", "4:26: app.tick_rate must be a number from 1 to 10000, not '0'"},
+        {"singletons.Dice.pace = 99", "4:12: this changes the setting game.pace; set that under [settings]"},
+        {"entities.b.Banner = 3", "4:21: Banner has one value for each chunk"},
         {"singletons.Time.dt = 0", "4:12: Time: dt must be"},
         {"singletons.Strom = 1", "4:12: unknown singleton 'Strom'; did you mean 'Storm'?"},
         {"[entitys.b]", "4:2: unknown section 'entitys'; did you mean 'entities'?"},
@@ -205,7 +208,18 @@ TEST_F(Scenes, AMistakeHasItsPlaceAndChangesNothing) {
         EXPECT_ERROR(add(start + line), "level.toml:", message);
         EXPECT_EQ(world.state_hash(), untouched) << line;
     }
-    EXPECT_EQ(app.settings().revision(), 0U);
+}
+
+TEST_F(Scenes, ABakerSeesTheTickRateOfItsScene) {
+    float seen = 0;
+    add_baker<mine::Name>(app, [&](const mine::Name& name, Baking& baking) {
+        seen = baking.app().world().singleton<const Time>().dt;
+        return name.text == "good" ? Status() : Error{"no good"};
+    });
+    EXPECT_ERROR(add("settings.app.tick_rate = 4\nentities.a.Name = 'bad'"), "no good");
+    EXPECT_EQ(std::pair(seen, world.singleton<Time>().dt), std::pair(0.25F, 1.0F / 60));
+    EXPECT_TRUE(add("settings.app.tick_rate = 8\nentities.a.Name = 'good'"));
+    EXPECT_EQ(std::pair(seen, world.singleton<Time>().dt), std::pair(0.125F, 0.125F));
 }
 
 TEST_F(Scenes, WhatIsTooLargeOrTooDeepIsRefused) {
@@ -250,7 +264,7 @@ TEST_F(Scenes, TheyAddToWhatAWorldHasAndTheCallerHasTheLastWord) {
     std::vector<Entity> heard;
     world.on_add<Hungry>([&](Entity entity) { heard.push_back(entity); });
     ASSERT_TRUE(
-        add("seed = 1\nsingletons.Dice.pace = 3\nprefabs.p.Grave = 1\nentities.a = { prefab = 'p', Hungry = {} }\n"
+        add("seed = 1\nsettings.game.pace = 3\nprefabs.p.Grave = 1\nentities.a = { prefab = 'p', Hungry = {} }\n"
             "spawners.s = { count = 2, parent = 'a', Linked = ['a'] }",
             {.seed = 9, .settings = {{"game.pace", "8"}}}));
     EXPECT_EQ(world.singleton<Dice>().bullet, old);

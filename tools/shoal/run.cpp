@@ -8,6 +8,7 @@
 
 #include "dump.hpp"
 #include "loop.hpp"
+#include "recording_keeper.hpp"
 #include "stage.hpp"
 #include "summary.hpp"
 #include "trace.hpp"
@@ -61,31 +62,6 @@ Result<const NamedPlugin*> find_sample(const std::string& name) {
         return nullptr;
     return unknown_name("sample", name, known);
 }
-
-/// Writes a recording every few seconds, so that a crash leaves one that leads up to it. That takes 1% of the time at
-/// most.
-class RecordingKeeper final : public AppObserver {
-public:
-    RecordingKeeper(App& /*app*/, Recorder& recorder, std::string path) : recorder_(recorder), path_(std::move(path)) {
-        std::error_code ignored;
-        const std::filesystem::file_status status = std::filesystem::symlink_status(path_, ignored);
-        if (std::filesystem::exists(status) && !std::filesystem::is_regular_file(status)) due_ = INT64_MAX;
-    }
-
-private:
-    static constexpr std::int64_t least_wait = 2'000'000'000;
-
-    void between_ticks() override {
-        const std::int64_t start = Timeline::now();
-        if (start < due_) return;
-        static_cast<void>(recorder_.write(path_));  // If this fails, the last one will too, and say why.
-        due_ = Timeline::now() + std::max(least_wait, 100 * (Timeline::now() - start));
-    }
-
-    Recorder& recorder_;
-    std::string path_;
-    std::int64_t due_ = Timeline::now() + least_wait;
-};
 
 /// One `shoal run`, from its scene to its outputs.
 class Runner {
@@ -163,8 +139,7 @@ private:
 
         if (recording_) replay_ = &app_.observe<Replay>(*recording_);
         if (options_.record) {
-            recorder_ =
-                &app_.observe<Recorder>(RecordOptions{.label = label(), .include_world = options_.load.has_value()});
+            recorder_ = &app_.observe<Recorder>(RecordOptions{.label = label()});
             app_.observe<RecordingKeeper>(*recorder_, *options_.record);
         }
         // A pipe can be read only once, and a replay brings its own changes.
@@ -183,6 +158,7 @@ private:
     Status load(const std::string& path) {
         const Result<LoadReport> report = load_world(app_.world(), path);
         if (!report) return report.error();
+        app_.note_edit();
         if (report->label != label())
             remark(fmt::format("'{}' was saved from '{:.100}', not '{}'", path, report->label, label()));
         for (const std::string& note : report->notes) remark(fmt::format("{}: {}", path, note));

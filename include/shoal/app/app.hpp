@@ -8,6 +8,10 @@
 
 namespace shoal {
 
+namespace detail {
+struct AppInside;
+}
+
 /// How an App runs.
 struct AppOptions {
     /// Threads for its own JobSystem. Zero means one for each usable core.
@@ -70,27 +74,22 @@ public:
                    [read = std::move(source)](World& world) mutable { world.set_singleton<T>(read(world)); });
     }
 
-    std::span<const TypeInfo* const> inputs() const { return inputs_; }
-
     /// Makes an observer from `(*this, args...)`. The app owns it, and ends it before the systems and the world.
     template <class Observer, class... Args>
     Observer& observe(Args&&... args) {
-        auto made = std::make_unique<Observer>(*this, std::forward<Args>(args)...);
+        std::unique_ptr<Observer> made(new Observer(*this, std::forward<Args>(args)...));
         return static_cast<Observer&>(*observers_.emplace_back(std::move(made)));
     }
 
     /// Calls `observer` after each tick from now on, with the real seconds that the tick took.
     void after_each_tick(Function<void(double seconds)> observer);
 
-    /// Say this after changing the simulation's state between ticks, as by restoring a snapshot. Replays and rewinding
-    /// then take in the world as it is.
+    /// Say this after changing the simulation's state between ticks. Replays and rewinding then take in the world as it
+    /// is. A restored snapshot or a loaded save is noticed without it.
     void note_edit();
 
     /// Reads the input, runs the simulation group once, and advances `Time`.
     void tick();
-
-    /// A tick with the input that the singletons hold now, of which no observer hears: for simulating a tick again.
-    void simulate();
 
     /// While it is paused, frames run no ticks. `tick` still does.
     void set_paused(bool paused) { paused_ = paused; }
@@ -107,11 +106,19 @@ public:
     void run();
 
 private:
+    friend struct detail::AppInside;
+
     /// Returns whether the plugin is new.
     bool note_plugin(const TypeInfo& plugin);
     void note_input(const TypeInfo& type, Function<void(World&)> read);
     template <class F>
     void each_observer(const F& visit);
+    bool relies_on(const detail::Singletons::Entry& singleton) const;
+    void simulate();
+    bool was_restored() const { return restores_seen_ != detail::Inside::followers(world_).restores; }
+    void note_rewind();
+    /// Brings what the app keeps beside the world up to date with it.
+    void follow_world();
 
     std::unique_ptr<JobSystem> own_jobs_;
     World world_;
@@ -122,6 +129,7 @@ private:
     std::vector<Function<void(World&)>> input_sources_;
     std::vector<std::unique_ptr<AppObserver>> observers_;
     float tick_rate_;
+    std::uint64_t restores_seen_ = 0;
     bool paused_ = false;
     int max_ticks_per_frame_;
     /// Real time that no tick has covered yet, in ticks.

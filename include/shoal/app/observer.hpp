@@ -1,5 +1,7 @@
 #pragma once
 
+#include <shoal/app/settings.hpp>
+
 namespace shoal {
 
 /// Follows an App from outside its systems, as a recorder or a debugger does. Each call has the world to itself.
@@ -24,8 +26,11 @@ public:
     /// Once a frame, after its ticks. It too may change the world.
     virtual void before_presentation() {}
 
+    virtual void after_setting(const Settings::Entry& /*changed*/) {}
     /// Something other than a tick or a setting has changed the simulation's state.
     virtual void after_edit() {}
+    /// A Rewinder has taken the world to another tick of the course that it is on.
+    virtual void after_rewind() { after_edit(); }
 };
 
 }  // namespace shoal

@@ -11,14 +11,13 @@ struct RewindOptions {
     double seconds = 10;
     std::size_t max_bytes = std::size_t{1} << 30;
     /// The time that snapshots may take, as a share of the time that ticks take.
-    double cost = 0.004;
+    double cost = 0.0025;
 };
 
 /// Takes an app back to any recent tick. It keeps the input of every tick and a snapshot of some, and simulates again
 /// from the nearest. Make one with `app.observe<Rewinder>()`.
 class Rewinder final : public AppObserver {
 public:
-    explicit Rewinder(App& app, const RewindOptions& options = {});
     ~Rewinder() override;
 
     /// The values of `Time::tick` that it can reach. Both are the present one if there is no history.
@@ -35,15 +34,19 @@ public:
     /// The error of the last snapshot, if that failed.
     const Status& status() const { return status_; }
 
-    std::size_t snapshots() const { return history_.ticks().size() + detour_.ticks().size(); }
+    /// The size of its snapshots.
     std::size_t bytes() const { return history_.bytes() + detour_.bytes(); }
 
 private:
-    struct Inputs;
+    friend class App;
+    struct Log;
+
+    explicit Rewinder(App& app, const RewindOptions& options = {});
 
     void before_tick() override;
     void after_input() override;
     void after_tick(double seconds) override;
+    void after_setting(const Settings::Entry& /*changed*/) override { edited_ = true; }
     void after_edit() override { edited_ = true; }
 
     bool is_edited() const;
@@ -58,14 +61,13 @@ private:
     History history_;
     /// Snapshots from simulating again, so that the next `go_to` nearby is quick.
     History detour_;
-    std::unique_ptr<Inputs> inputs_;
+    std::unique_ptr<Log> log_;
     Status status_;
     /// The tick at which it last saw the world, and the furthest that the world has been on this course.
     std::uint64_t position_ = 0;
     std::uint64_t newest_ = 0;
     /// Whether something other than a tick has changed the world since, so that no simulating would lead here.
     bool edited_ = true;
-    std::uint64_t settings_revision_ = 0;
     /// Seconds that it may spend. Each snapshot takes it below zero.
     double allowance_ = 0;
 };

@@ -3,7 +3,6 @@
 #include <shoal/core/function.hpp>
 #include <shoal/core/result.hpp>
 
-#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -72,9 +71,6 @@ public:
     /// Every setting, with the value that it has now.
     std::vector<Assignment> values() const;
 
-    /// Goes up with each `set` that changes something.
-    std::uint64_t revision() const { return revision_; }
-
 private:
     Entry& add(Entry entry);
     /// `keep` is called with the new values in place, if they are right, and says whether they are to stay.
@@ -83,7 +79,6 @@ private:
     std::vector<Entry> entries_;
     std::vector<Function<Status()>> rules_;
     std::vector<Function<void(const Entry&)>> listeners_;
-    std::uint64_t revision_ = 0;
 };
 
 }  // namespace shoal

@@ -36,7 +36,7 @@ public:
 
     bool empty() const { return !image_; }
 
-    /// Its size, without the heap memory that values own.
+    /// Its size. Of the heap memory that values own, it can count only that of reflected fields.
     std::size_t bytes() const;
 
 private:
@@ -87,8 +87,9 @@ private:
 };
 
 /// Copies living entities and their groups into a world, which may be their own, and returns the copies of `entities`.
-/// References among them lead to the copies, and those to any other entity become default handles. Cleanup components
-/// are left behind. The error names a component that cannot be copied, and then nothing has changed.
+/// References among them lead to the copies, and those to any other entity become default handles. Cleanup components,
+/// and the values of chunk components, are left behind. The error names a component that cannot be copied, and then
+/// nothing has changed.
 Result<std::vector<Entity>> copy_entities(const World& from, std::span<const Entity> entities, World& to);
 
 }  // namespace shoal

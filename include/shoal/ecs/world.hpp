@@ -20,6 +20,9 @@ class ScheduleState;
 struct Followers {
     std::vector<ScheduleState*> schedules;
     std::vector<AnyChannel*> channels;
+    /// Whether the world's owner relies on a singleton, which a save must then not remove. It may be empty.
+    Function<bool(const Singletons::Entry&)> relies_on;
+    std::uint64_t restores = 0;
 };
 
 }  // namespace detail

@@ -16,7 +16,7 @@ struct RecordOptions {
     /// Ticks from one set of hashes to the next. With 1, a replay can name the very tick in which it differs.
     int hash_every = 1;
     /// Start with a save, for a world that does not follow from the seed and the settings. One that is past its first
-    /// tick always does.
+    /// tick, or has been loaded, always does.
     bool include_world = false;
 };
 
@@ -24,10 +24,10 @@ struct RecordOptions {
 /// of component and singleton. After `App::note_edit` it takes in a save. Make one with `app.observe<Recorder>()`.
 class Recorder final : public AppObserver {
 public:
-    explicit Recorder(App& app, const RecordOptions& options = {});
     ~Recorder() override;
 
-    /// Writes all that it has so far, whole or not at all, and goes on recording.
+    /// Writes all that it has so far, whole or not at all, and goes on recording. After a tick that threw, the
+    /// recording ends with that tick.
     Status write(std::string_view path);
 
     /// Why it has stopped, if it has: the world could not be saved, or the recording is at the limit of size. What came
@@ -35,11 +35,15 @@ public:
     const Status& status() const;
 
 private:
+    friend class App;
     struct State;
+
+    explicit Recorder(App& app, const RecordOptions& options = {});
 
     void before_tick() override;
     void after_input() override;
     void after_tick(double seconds) override;
+    void after_setting(const Settings::Entry& changed) override;
     void after_edit() override;
 
     std::unique_ptr<State> state_;
@@ -65,26 +69,31 @@ private:
     std::shared_ptr<const detail::ReplayContents> contents_;
 };
 
-/// Gives an app the recorded input as it ticks, and compares its world with the recorded hashes. It follows a rewind.
-/// After the last tick the app's own sources of input take over. Make one with `app.observe<Replay>(recording)`.
+/// Gives an app the recorded input as it ticks, and compares its world with the recorded hashes. It follows a Rewinder,
+/// and ends at any other jump in time. After the last tick the app's own sources of input take over. Make one with
+/// `app.observe<Replay>(recording)`.
 class Replay final : public AppObserver {
 public:
-    Replay(App& app, const Recording& recording);
     ~Replay() override;
 
     /// Whether it has no tick left to play.
     bool finished() const;
 
-    /// The first difference, with its tick and the types that differ. The input goes on after one.
+    /// The first difference, with its tick and the types that differ, or why it has ended early. The input goes on
+    /// after a difference.
     const Status& status() const;
 
 private:
+    friend class App;
     struct State;
+
+    Replay(App& app, const Recording& recording);
 
     bool supply_input() override;
     void after_tick(double seconds) override;
     void between_ticks() override;
     void after_edit() override;
+    void after_rewind() override;
 
     std::unique_ptr<State> state_;
 };

@@ -10,7 +10,7 @@ namespace shoal {
 /// The most that a save or a replay may come to, unpacked and in memory, unless its reader says otherwise.
 inline constexpr std::uint64_t default_max_file_bytes = std::uint64_t{4} << 30;
 
-/// Writes all that a Snapshot would hold, less transient components. The file is replaced by a whole one or not at all.
+/// Writes all that a Snapshot would hold. The file is replaced by a whole one or not at all.
 /// `label` is any text, such as the name of the level. The error lists each type that cannot be saved.
 Status save_world(World& world, std::string_view path, std::string_view label = {});
 

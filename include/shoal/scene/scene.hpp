@@ -61,12 +61,14 @@ public:
     /// Hears of each edit: a sentence on what it has done, or its error.
     using Report = Function<void(const Result<std::string>& outcome)>;
 
-    SceneWatcher(App& app, const Scene& scene, Report report);
-
     /// Looks now.
     void look();
 
 private:
+    friend class App;
+
+    SceneWatcher(App& app, const Scene& scene, Report report);
+
     void between_ticks() override { look_if_due(); }
     void before_presentation() override { look_if_due(); }
     void look_if_due();

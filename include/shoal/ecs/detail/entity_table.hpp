@@ -81,14 +81,13 @@ public:
     /// Fails a check unless there is room for `count` more, and makes it.
     void reserve(std::size_t count);
 
-    /// The two arrays, for a caller that fills them whole.
-    struct Arrays {
-        Record* records;
-        std::uint32_t* free_indices;
-    };
+    /// The ids that no entity has: those of the free list in order, then those that are retired, with generation 0.
+    std::vector<Entity> unused_ids() const;
 
-    /// Forgets everything, and takes on these sizes. If there is no memory for that, it stays as it was.
-    Arrays start_over(std::size_t entities, std::size_t records, std::size_t free_indices);
+    /// Makes these the unused ids, of `indices` in all. The other records stay, where there were any, and the caller
+    /// must `put` those that are wrong. If there is no memory for that, nothing has changed.
+    void start_over(std::size_t indices, std::span<const Entity> unused);
+    void put(Entity entity, Place place) { records_[entity.index] = {entity.generation, place}; }
 
     std::size_t count() const { return count_; }
     std::span<const Record> records() const { return records_.all(); }

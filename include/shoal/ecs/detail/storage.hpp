@@ -120,9 +120,11 @@ public:
         std::size_t rows;
     };
 
-    /// Ends every entity, and gives these archetypes their rows, in this order. The caller fills the rows and the
-    /// entity table. If there is no memory for that, nothing has changed.
-    EntityTable::Arrays start_over(std::span<const Extent> extents, std::size_t records, std::size_t free_indices);
+    /// Ends every entity, and gives these archetypes their rows, in this order. The caller fills them, and passes each
+    /// chunk's ids to `put_entities`. If there is no memory for that, nothing has changed.
+    void start_over(std::span<const Extent> extents, std::span<const Entity> unused_ids);
+    /// `old_rows` of the chunk were in use before. Where those keep their ids, the entity table is right already.
+    void put_entities(std::uint32_t chunk, std::span<const Entity> ids, std::size_t old_rows);
     void set_rearranged(std::uint32_t chunk, Version version) { chunks_[chunk].rearranged = version; }
 
     const EntityTable& entities() const { return entities_; }

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <shoal/app/app.hpp>
+
+#include <optional>
+
+namespace shoal::detail {
+
+/// The way into apps for the rest of the engine.
+struct AppInside {
+    static std::span<const TypeInfo* const> inputs(const App& app) { return app.inputs_; }
+    static float tick_rate(const App& app) { return app.tick_rate_; }
+
+    /// A tick with the input that the singletons hold now, of which no observer hears.
+    static void simulate(App& app) { app.simulate(); }
+
+    /// Whether a snapshot or a save has been restored, and the observers have yet to hear of it.
+    static bool was_restored(const App& app) { return app.was_restored(); }
+    static void note_rewind(App& app) { app.note_rewind(); }
+};
+
+inline float seconds_a_tick(float tick_rate) { return static_cast<float>(1 / double{tick_rate}); }
+
+/// Where in a value the variable of a setting lies, if it does.
+inline std::optional<std::size_t> offset_of(const Settings::Entry& setting, const TypeInfo& type, const void* value) {
+    const std::uintptr_t offset =
+        std::visit([](const void* variable) { return reinterpret_cast<std::uintptr_t>(variable); }, setting.variable) -
+        reinterpret_cast<std::uintptr_t>(value);
+    return offset < type.size ? std::optional(offset) : std::nullopt;
+}
+
+}  // namespace shoal::detail
