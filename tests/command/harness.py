@@ -6,6 +6,7 @@ import pathlib
 import struct
 import subprocess
 import tempfile
+import time
 import unittest
 import zlib
 
@@ -35,6 +36,46 @@ class CommandTest(unittest.TestCase):
 
     def summary(self, *arguments):
         return json.loads(self.shoal("run", "boids", "--headless", "--json", *arguments)[0])
+
+
+class WindowTest(CommandTest):
+    """With a display of its own, in `env`."""
+
+    def setUp(self):
+        super().setUp()
+        self.screen = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
+        ready, writer = os.pipe()
+        server = subprocess.Popen(["Xvfb", "-displayfd", str(writer), "-screen", "0", "900x720x24", "-fbdir", self.screen,
+                                   "-nolisten", "tcp", "-noreset"], pass_fds=[writer], stderr=subprocess.DEVNULL)
+        self.enterContext(server)
+        self.addCleanup(server.terminate)
+        os.close(writer)
+        with os.fdopen(ready) as number:
+            self.env = {**NO_DISPLAY, "DISPLAY": ":" + number.readline().strip()}
+
+    def xdotool(self, *words):
+        return subprocess.run(["xdotool", *map(str, words)], env=self.env, check=True, capture_output=True, text=True, timeout=60).stdout
+
+    def focus(self):
+        """Waits for the window, puts the mouse in it, and returns its id."""
+        window = self.xdotool("search", "--sync", "--onlyvisible", "--name", "Shoal: ").split()[0]
+        self.xdotool("windowfocus", "--sync", window, "mousemove", "--window", window, "100", "100")
+        time.sleep(0.3)  # SDL drops a click that comes just after the focus does.
+        return window
+
+    def pixel(self, x, y):
+        """Red, green and blue, from the server's file in the XWD format."""
+        with (self.screen / "Xvfb_screen0").open("rb") as file:
+            header = struct.unpack(">20I", file.read(80))
+            header_bytes, row_bytes, colors = header[0], header[12], header[19]
+            file.seek(header_bytes + 12 * colors + y * row_bytes + 4 * x)
+            return tuple(reversed(file.read(3)))
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            self.assertLess(time.monotonic(), deadline, "the window never showed it")
+            time.sleep(0.02)
 
 
 def read_png(path):

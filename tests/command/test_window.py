@@ -1,10 +1,7 @@
 import json
-import os
-import subprocess
-import time
 import unittest
 
-from harness import NO_DISPLAY, CommandTest, read_png
+from harness import CommandTest, WindowTest, read_png
 
 SMALL = ("--set", "window.width=320", "--set", "window.height=200")
 
@@ -30,27 +27,11 @@ class NoDisplay(CommandTest):
         self.assertEqual(yellow_pixels(self.folder / "empty.png"), 0)
 
 
-class RealWindow(CommandTest):
-    def setUp(self):
-        super().setUp()
-        ready, writer = os.pipe()
-        server = subprocess.Popen(["Xvfb", "-displayfd", str(writer), "-screen", "0", "640x480x24", "-nolisten", "tcp", "-noreset"],
-                                  pass_fds=[writer], stderr=subprocess.DEVNULL)
-        self.enterContext(server)
-        self.addCleanup(server.terminate)
-        os.close(writer)
-        with os.fdopen(ready) as number:
-            self.env = {**NO_DISPLAY, "DISPLAY": ":" + number.readline().strip()}
-
-    def xdotool(self, *words):
-        return subprocess.run(["xdotool", *words], env=self.env, check=True, capture_output=True, text=True, timeout=60).stdout
-
+class RealWindow(WindowTest):
     def drive(self, *commands):
         """Opens an empty cube, sends each command, presses Escape, and returns the last picture."""
         process = self.start("run", "boids", "--set", "boids.count=0", "--screenshot", "last.png", *SMALL, env=self.env)
-        window = self.xdotool("search", "--sync", "--onlyvisible", "--name", "Shoal: boids").split()[0]
-        self.xdotool("windowfocus", "--sync", window, "mousemove", "--window", window, "100", "100")
-        time.sleep(0.3)  # SDL drops a click that comes just after the focus does.
+        window = self.focus()
         for command in commands:
             self.xdotool(*command.replace("WINDOW", window).split())
         self.xdotool("key", "Escape")
