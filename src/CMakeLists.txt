@@ -47,10 +47,10 @@ shoal_module(flock USES spatial transform PRIVATE shoal::kernels SOURCES kernels
 find_package(tomlplusplus CONFIG REQUIRED)
 find_package(zstd CONFIG REQUIRED)
 shoal_module(scene USES transform PRIVATE zstd::libzstd_shared
-             SOURCES authoring.cpp bake.cpp bakers.cpp cast.cpp container.cpp deliver.cpp describe.cpp digests.cpp
-                     names.cpp outline.cpp recorder.cpp recording.cpp replay.cpp save.cpp save_contents.cpp
-                     save_reader.cpp save_writer.cpp scatter.cpp scene.cpp stored_types.cpp toml_reader.cpp
-                     validation.cpp value_reader.cpp watcher.cpp)
+             SOURCES authoring.cpp bakers.cpp cast.cpp container.cpp deliver.cpp describe.cpp digests.cpp names.cpp
+                     outline.cpp oven.cpp oven_spawners.cpp placing.cpp recorder.cpp recording.cpp replay.cpp save.cpp
+                     save_contents.cpp save_reader.cpp save_writer.cpp scatter.cpp scene.cpp stored_types.cpp
+                     toml_reader.cpp validation.cpp value_reader.cpp watcher.cpp)
 # Its headers only: toml_reader.cpp compiles the parser with options of its own.
 target_include_directories(shoal_scene SYSTEM PRIVATE
                            $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)

@@ -73,6 +73,7 @@ void add_compile_time(const std::string& entrant, const std::string& file, const
         fmt::format("'{}' -std=c++20 -O2 -DNDEBUG -I'{}' -c '{}' -o /dev/null", COMPILER, include, file);
     add_cell({"compile the API example", entrant, "s"}, [command](benchmark::State& state) {
         return seconds_a_round(state, [&](Stopwatch& watch) {
+            // NOLINTNEXTLINE(bugprone-command-processor): the command is made of our own paths.
             watch.time([&] { require(std::system(command.c_str()) == 0, "the example did not compile"); });
         });
     });

@@ -128,7 +128,7 @@ private:
         return ids;
     }
 
-    static double time_moves(State& state, Library& library, typename Library::Id first) {
+    static double time_moves(State& state, Library& library, Library::Id first) {
         const auto move = library.mover();
         const double seconds = seconds_a_round(state, [&](Stopwatch& watch) { watch.time(move); });
         require(library.position(first).x == static_cast<float>(state.iterations() + 1) * dt, "nothing moved");

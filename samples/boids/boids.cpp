@@ -16,18 +16,31 @@ void offer_settings(Settings& settings, School& school, FlockSettings& flock) {
     flock.add_to(settings, "boids.");
 }
 
-void release(World& world, std::span<const Entity> school, const Fish& fish) {
+/// What the scene gives a fish itself, and so is not drawn at random.
+struct Given {
+    bool position;
+    bool velocity;
+    bool scale;
+};
+
+void release(World& world, std::span<const Entity> school, const Fish& fish, Given given) {
     const vec3 corner(world.singleton<const FlockSettings>().wall_scale / 2);
     const float speed = world.singleton<const School>().init_speed;
     const std::uint64_t seed = world.singleton<const Seed>().value;
     for (const Entity entity : school) {
         Random random(seed, entity.index);
-        const vec3 position = world.get<Position>(entity).value = random.in_box(-corner, corner);
-        const vec3 heading = random.direction();
-        world.get<Velocity>(entity).value = heading * speed;
+        const vec3 somewhere = random.in_box(-corner, corner);
+        const vec3 direction = random.direction();
+        const float length = random.uniform(fish.shortest, fish.longest);  // That of the mesh is 1.
+
+        vec3& position = world.get<Position>(entity).value;
+        vec3& velocity = world.get<Velocity>(entity).value;
+        vec3& scale = world.get<Scale>(entity).value;
+        if (!given.position) position = somewhere;
+        if (!given.velocity) velocity = direction * speed;
+        if (!given.scale) scale = vec3(length);
+        const vec3 heading = given.velocity ? math::normalize_or(velocity, direction) : direction;
         const quat rotation = world.get<Rotation>(entity).value = math::look_rotation(heading);
-        // The mesh is one unit long.
-        const vec3 scale = world.get<Scale>(entity).value = vec3(random.uniform(fish.shortest, fish.longest));
         world.get<LocalToWorld>(entity) = LocalToWorld::from(position, rotation, scale);
     }
 }
@@ -37,9 +50,12 @@ Status bake_fish(const Fish& fish, Baking& baking) {
     if (!(fish.shortest > 0 && fish.shortest <= fish.longest && fish.longest <= 1000)) {
         return Error{"its lengths must be over 0 and up to 1000, with the shortest first"};
     }
-    std::apply([&](auto... parts) { (baking.add(parts), ...); },
+    World& draft = baking.world();
+    const Entity entity = baking.entity();
+    const Given given{draft.has<Position>(entity), draft.has<Velocity>(entity), draft.has<Scale>(entity)};
+    std::apply([&]<class... Parts>(Parts... parts) { ((draft.has<Parts>(entity) ? void() : baking.add(parts)), ...); },
                std::tuple<Boid, Position, Velocity, Acceleration, Rotation, Scale, LocalToWorld>());
-    baking.when_made([fish](World& world, std::span<const Entity> school) { release(world, school, fish); });
+    baking.when_made([=](World& world, std::span<const Entity> school) { release(world, school, fish, given); });
     return {};
 }
 

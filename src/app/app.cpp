@@ -43,6 +43,7 @@ Status Time::shoal_validate() const {
 /// An observer may make another, which hears of the next call.
 template <class F>
 void App::each_observer(const F& visit) {
+    // NOLINTNEXTLINE(modernize-loop-convert): the vector may grow.
     for (std::size_t i = 0, count = observers_.size(); i < count; ++i) visit(*observers_[i]);
 }
 

@@ -30,18 +30,22 @@ T parse_number(std::string_view text) {
     return error == std::errc{} && end == digits.data() + digits.size() ? number : static_cast<T>(NAN);
 }
 
-Result<Value> parse(const Settings::Entry& entry, std::string_view text) {
-    if (std::holds_alternative<std::string*>(entry.variable)) return Value(std::string(text));
+Status parse(const Settings::Entry& entry, std::string_view text, Value& value) {
+    const auto accept = [&]<class T>(T parsed) {
+        value.emplace<T>(std::move(parsed));
+        return Status();
+    };
+    if (std::holds_alternative<std::string*>(entry.variable)) return accept(std::string(text));
     text = trimmed(text);
     bool has_comma = false;
     if (std::holds_alternative<bool*>(entry.variable)) {
         if (const std::string word = detail::folded(text); word == "true" || word == "false")
-            return Value(word == "true");
+            return accept(word == "true");
     } else {
         const bool whole = std::holds_alternative<int*>(entry.variable);
         const double number = whole ? parse_number<double>(text) : parse_number<float>(text);
         if (number >= entry.min && number <= entry.max && (!whole || number == std::floor(number))) {
-            return whole ? Value(static_cast<int>(number)) : Value(static_cast<float>(number));
+            return whole ? accept(static_cast<int>(number)) : accept(static_cast<float>(number));
         }
         has_comma = text.find(',') != std::string_view::npos;
     }
@@ -108,8 +112,8 @@ std::vector<Assignment> Settings::values() const {
 Status Settings::check(const Assignment& assignment) const {
     const Result<const Entry*> entry = find(assignment.name);
     if (!entry) return entry.error();
-    const Result<Value> value = parse(**entry, assignment.value);
-    return value ? Status() : value.error();
+    Value unused;
+    return parse(**entry, assignment.value, unused);
 }
 
 Status Settings::try_out(std::span<const Assignment> assignments, FunctionRef<void()> work) {
@@ -138,10 +142,9 @@ Status Settings::assign(std::span<const Assignment> assignments, FunctionRef<boo
     for (const Assignment& assignment : assignments) {
         const Result<const Entry*> entry = find(assignment.name);
         if (!entry) return entry.error();
-        Result<Value> value = parse(**entry, assignment.value);
-        if (!value) return value.error();
         std::erase_if(changes, [&](const Change& earlier) { return earlier.entry == *entry; });
-        changes.push_back({*entry, *std::move(value), (*entry)->value()});
+        changes.push_back({*entry, {}, (*entry)->value()});
+        if (Status parsed = parse(**entry, assignment.value, changes.back().value); !parsed) return parsed;
     }
 
     {

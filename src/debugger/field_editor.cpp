@@ -1,7 +1,10 @@
 #include "debugger/field_editor.hpp"
 
+#include <imgui_internal.h>
+
 #include <algorithm>
 #include <bit>
+#include <charconv>
 #include <cmath>
 #include <cstring>
 
@@ -39,6 +42,21 @@ bool edit_enum(const Schema& schema, void* value) {
     }
     ImGui::EndCombo();
     return changed;
+}
+
+/// Text that is still what the field showed is no edit: it has fewer digits than the value.
+bool take_typed_number(Subject& subject, const Schema& schema, void* value) {
+    const ImGuiInputTextState& box = ImGui::GetCurrentContext()->InputTextState;
+    const std::string text(box.TextW.begin(), box.TextW.begin() + box.CurLenW);
+    if (text == box.InitialTextA.Data) return false;
+    const auto store_as = [&](auto number) {
+        const char* const end = text.data() + text.size();
+        const std::from_chars_result read = std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, number);
+        return read.ec == std::errc{} && read.ptr == end && schema.write(value, number);
+    };
+    if (store_as(std::int64_t{}) || store_as(std::uint64_t{}) || store_as(0.0)) return true;
+    subject.complaint = concat({"'", text, "' is no number that this field can hold"});
+    return false;
 }
 
 class FieldEditor {
@@ -138,10 +156,10 @@ private:
         ImGui::BeginDisabled(!writable_);
         ImGui::SetNextItemWidth(width);
         const bool changed =
-            schema.kind == Schema::Kind::string    ? edit_text("##value", *static_cast<std::string*>(value))
+            schema.kind == Schema::Kind::string    ? edit_text_until_enter("##value", *static_cast<std::string*>(value))
             : schema.kind == Schema::Kind::boolean ? ImGui::Checkbox("##value", static_cast<bool*>(value))
             : !schema.enumerators.empty()          ? edit_enum(schema, value)
-                                                   : edit_number(schema, value);
+                                                   : edit_number(subject_, schema, value);
         ImGui::EndDisabled();
         return changed;
     }
@@ -152,18 +170,23 @@ private:
 
 }  // namespace
 
-bool edit_number(const Schema& schema, void* value) {
+bool edit_number(Subject& subject, const Schema& schema, void* value) {
     const bool is_real = schema.kind == Schema::Kind::real;
     const double size = is_real && std::isfinite(schema.read_real(value)) ? std::abs(schema.read_real(value)) : 0;
     const auto speed = static_cast<float>(is_real ? std::clamp(size / 200, 0.005, 1e30) : 0.25);
     alignas(8) std::byte number[8] = {};
     std::memcpy(number, value, schema.size);
-    if (!ImGui::DragScalar("##value", data_type_of(schema), number, speed, nullptr, nullptr, is_real ? "%.6g" : nullptr,
-                           ImGuiSliderFlags_NoRoundToFormat))
-        return false;
-    if (is_real && std::isnan(schema.read_real(number))) return false;
-    std::memcpy(value, number, schema.size);
-    return true;
+    const ImGuiID id = ImGui::GetID("##value");
+    const bool was_typing = ImGui::TempInputIsActive(id);
+    const bool changed = ImGui::DragScalar("##value", data_type_of(schema), number, speed, nullptr, nullptr,
+                                           is_real ? "%.6g" : nullptr, ImGuiSliderFlags_NoRoundToFormat);
+    // Dear ImGui takes each keystroke as a value, and bends what does not fit.
+    if (was_typing || ImGui::TempInputIsActive(id)) {
+        const bool entered = ImGui::IsKeyPressedMap(ImGuiKey_Enter) || ImGui::IsKeyPressedMap(ImGuiKey_KeyPadEnter);
+        return was_typing && entered && take_typed_number(subject, schema, value);
+    }
+    if (changed) std::memcpy(value, number, schema.size);
+    return changed;
 }
 
 bool edit_fields(Subject& subject, const Schema& schema, void* value) {

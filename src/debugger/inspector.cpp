@@ -1,5 +1,6 @@
 #include "debugger/inspector.hpp"
 
+#include "app/inside.hpp"
 #include "debugger/field_editor.hpp"
 #include "debugger/widgets.hpp"
 #include "ecs/value_array.hpp"
@@ -20,12 +21,8 @@ void draw_heading(const TypeInfo& type) {
               dim_color);
 }
 
-void show_complaint(const Subject& subject) {
-    if (!subject.complaint.empty()) show_note(subject.complaint, warning_color);
-}
-
 /// Returns the new value as text, if the user has changed it.
-std::optional<std::string> edit_setting(const Settings::Entry& entry) {
+std::optional<std::string> edit_setting(Subject& subject, const Settings::Entry& entry) {
     ImGui::SetNextItemWidth(-FLT_MIN);
     if (const auto* const* flag = std::get_if<bool*>(&entry.variable)) {
         bool value = **flag;
@@ -33,14 +30,14 @@ std::optional<std::string> edit_setting(const Settings::Entry& entry) {
     }
     if (const auto* const* whole = std::get_if<int*>(&entry.variable)) {
         int value = **whole;
-        return edit_number(find_schema<int>(), &value) ? std::optional(concat({value})) : std::nullopt;
+        return edit_number(subject, find_schema<int>(), &value) ? std::optional(concat({value})) : std::nullopt;
     }
     if (const auto* const* real = std::get_if<float*>(&entry.variable)) {
         float value = **real;
-        return edit_number(find_schema<float>(), &value) ? std::optional(concat({value})) : std::nullopt;
+        return edit_number(subject, find_schema<float>(), &value) ? std::optional(concat({value})) : std::nullopt;
     }
     std::string text = entry.value();
-    return edit_text("##value", text) ? std::optional(text) : std::nullopt;
+    return edit_text_until_enter("##value", text) ? std::optional(text) : std::nullopt;
 }
 
 }  // namespace
@@ -52,7 +49,6 @@ void Inspector::draw_entity(Subject& subject) {
     if (!storage.place_of(entity))
         return show_note(concat({"Entity ", subject.label_of(entity), " does not exist at this tick."}));
     show_text("entity " + subject.label_of(entity));
-    show_complaint(subject);
 
     std::vector<const TypeInfo*> types;
     for (const Column& column : storage.archetype_of(entity).columns) types.push_back(column.type);
@@ -92,7 +88,6 @@ void Inspector::draw_component(Subject& subject, const TypeInfo& type) {
 }
 
 void Inspector::draw_singletons(Subject& subject) {
-    show_complaint(subject);
     Singletons& singletons = Inside::singletons(*subject.world);
     std::vector<Singletons::Entry> entries(singletons.entries().begin(), singletons.entries().end());
     std::erase_if(entries, [](const Singletons::Entry& entry) { return entry.type->transient && !entry.type->schema; });
@@ -108,13 +103,17 @@ void Inspector::draw_singletons(Subject& subject) {
 void Inspector::draw_value(Subject& subject, const TypeInfo& type, const void* value, Entity owner,
                            FunctionRef<void(void*)> store) {
     if (!has_fields(type)) return;
-    if (!type.operations.copyable || is_kept_by_the_engine(type) || type == type_info<Names>)
+    if (!type.operations.copyable || is_kept_by_the_engine(type) || type == type_info<Names> || type == type_info<Time>)
         return show_fields(subject, type.schema(), value);
 
     const ValueArray copy(type, value, 1);
     if (!edit_fields(subject, type.schema(), copy.at(0))) return;
     const CatalogEntry* const entry = catalog_.find(type);
-    const Status valid = entry ? validate_value(*entry, copy.at(0), *subject.world, owner) : Status();
+    Status valid = entry ? validate_value(*entry, copy.at(0), *subject.world, owner) : Status();
+    if (valid && subject.app && !owner) {
+        Settings& settings = subject.app->settings();
+        valid = settings.set(settings_changed_by(settings, type, value, copy.at(0)));
+    }
     subject.complaint = valid ? "" : concat({short_name(type), ": ", valid.error().message});
     if (!valid) return;
     store(copy.at(0));
@@ -138,14 +137,13 @@ void draw_settings(Subject& subject) {
         ImGui::TableNextColumn();
         if (entry.at_start_only) {
             show_text(entry.value() + " (set at the start)", dim_color);
-        } else if (const std::optional<std::string> text = edit_setting(entry)) {
+        } else if (const std::optional<std::string> text = edit_setting(subject, entry)) {
             const Status set = settings.set(entry.name, *text);
             subject.complaint = set ? "" : set.error().message;
         }
         ImGui::PopID();
     }
     ImGui::EndTable();
-    show_complaint(subject);
 }
 
 }  // namespace shoal::detail

@@ -63,11 +63,13 @@ private:
         const Activity activity(app_.world().jobs().timeline(), "debugger");
         for (int i = 0; i < gestures.steps; ++i) step(subject);
         gui_.show([&] {
+            if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) subject.complaint.clear();
             draw_foot(subject);
             draw_side(subject);
             const ImVec2 screen = ImGui::GetIO().DisplaySize;
             const vec2 view = glm::max(vec2(screen.x - side_width_, screen.y - foot_height_), 1.0F);
             if (chosen_ == 0) draw_over_view(subjects_.front(), view, gestures.click);
+            if (!subject.complaint.empty()) draw_complaint(subject.complaint, view);
             return view;
         });
     }
@@ -95,6 +97,16 @@ private:
             ImGui::GetBackgroundDrawList()->AddCircle({shown->x, shown->y}, 16, ImGui::GetColorU32(warning_color), 0,
                                                       2);
         }
+    }
+
+    /// In the corner of the view, where it moves no field from under the mouse.
+    static void draw_complaint(std::string_view complaint, vec2 view) {
+        ImGui::SetNextWindowPos({view.x - 8, view.y - 8}, ImGuiCond_Always, {1, 1});
+        ImGui::SetNextWindowSize({std::min(view.x, side_width), 0});
+        ImGui::Begin("complaint", nullptr,
+                     ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoFocusOnAppearing);
+        show_note(complaint, warning_color);
+        ImGui::End();
     }
 
     /// A panel keeps to its corner, and the user may resize it.

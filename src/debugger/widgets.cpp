@@ -84,11 +84,11 @@ bool selectable_row(std::string_view text, bool selected) {
     return clicked;
 }
 
-bool edit_text(const char* id, std::string& text, const char* hint) {
+bool edit_text(const char* id, std::string& text, const char* hint, ImGuiInputTextFlags flags) {
     note_characters(text);
     std::string room = text;
     room.resize(text.size() + 1024);
-    if (!ImGui::InputTextWithHint(id, hint, room.data(), room.size())) return false;
+    if (!ImGui::InputTextWithHint(id, hint, room.data(), room.size(), flags)) return false;
     text = room.substr(0, room.find('\0'));
     return true;
 }

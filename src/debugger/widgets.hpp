@@ -36,7 +36,10 @@ bool begin_table(const char* id, std::initializer_list<const char*> headings, in
 
 /// These return whether the user has clicked or changed it.
 bool selectable_row(std::string_view text, bool selected);
-bool edit_text(const char* id, std::string& text, const char* hint = "");
+bool edit_text(const char* id, std::string& text, const char* hint, ImGuiInputTextFlags flags = 0);
+inline bool edit_text_until_enter(const char* id, std::string& text) {
+    return edit_text(id, text, "", ImGuiInputTextFlags_EnterReturnsTrue);
+}
 
 /// Such as "1,000,000", "3.25" and "12.5 MiB".
 std::string with_commas(std::uint64_t number);

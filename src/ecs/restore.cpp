@@ -81,10 +81,10 @@ private:
 
     void fill(const Lane& lane, const Image::Pieces& pieces) {
         for (std::size_t index = 0; index < pieces.size(); ++index) {
-            const ValueArray& source = movable(*pieces[index]);
-            std::size_t done = 0;
+            const TypeInfo& type = pieces[index]->type();
+            std::byte* source = movable(*pieces[index]);
             lane.each_stretch(storage_, index, [&](std::byte* first, std::size_t count) {
-                move_values(source.type(), first, source.at(std::exchange(done, done + count)), count);
+                move_values(type, first, std::exchange(source, source + count * type.size), count);
             });
         }
     }
@@ -96,13 +96,13 @@ private:
             if (!type.transient && std::ranges::none_of(image_.singletons, is_it)) singletons_.remove(type);
         }
         for (const std::shared_ptr<Image::Piece>& singleton : image_.singletons) {
-            singletons_.set(singleton->type(), movable(*singleton).at(0));
+            singletons_.set(singleton->type(), movable(*singleton));
         }
     }
 
     /// Pieces are asked for in the order in which they were prepared.
-    const ValueArray& movable(const ValueArray& piece) {
-        return piece.type().operations.copy ? copies_[next_copy_++] : piece;
+    std::byte* movable(const ValueArray& piece) {
+        return (piece.type().operations.copy ? copies_[next_copy_++] : piece).at(0);
     }
 
     const Image& image_;

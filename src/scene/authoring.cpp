@@ -111,7 +111,11 @@ void Authoring::assign_record(const Node& node, const Schema& schema, void* valu
             assign_field(member, field);
         }
     } else if (fields.empty()) {
-        if (!node.is(Kind::boolean) || node.integer == 0) node.refuse_type(path, "{} or true, since it has no fields");
+        if (!node.is(Kind::boolean)) node.refuse_type(path, "{} or true, since it has no fields");
+        if (node.integer == 0)
+            refuse_at(
+                node.spot,
+                {path, " must be {} or true. To leave it out or switch it off, list it under 'without' or 'off'"});
     } else if (node.is(Kind::array) && node.items.size() == fields.size()) {
         for (std::size_t i = 0; i < fields.size(); ++i) assign_field(node.items[i], fields[i]);
     } else {
@@ -147,7 +151,9 @@ void Authoring::assign_list(const Node& node, const Schema& schema, void* value,
         }
         for (std::size_t i = 0; i < node.items.size(); ++i) assign_element(node.items[i], i);
     } else {
-        node.refuse_type(path, schema.length == 0 ? "a list in [ ]" : concat({"a list of ", schema.length}));
+        node.refuse_type(path, schema.length == 0 ? "a list in [ ]"
+                                                  : concat({"a list of ", schema.length,
+                                                            path == "Rotation" ? " (for degrees, use Angles)" : ""}));
     }
 }
 

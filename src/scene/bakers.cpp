@@ -1,9 +1,9 @@
-#include <shoal/math.hpp>
 #include <shoal/transform/components.hpp>
 
 #include <deque>
 
 #include "scene/baker_table.hpp"
+#include "scene/placing.hpp"
 
 namespace shoal::detail {
 namespace {
@@ -19,10 +19,7 @@ struct Bakers {
 };
 
 Status bake_angles(const void* form, Baking& baking) {
-    if (!baking.entity()) return Error{"it belongs on an entity"};
-    const auto& [yaw, pitch, roll] = *static_cast<const Angles*>(form);
-    const auto turn = [](float degrees, vec3 axis) { return math::angle_axis(math::radians(degrees), axis); };
-    baking.add(Rotation{turn(yaw, {0, 1, 0}) * turn(pitch, {1, 0, 0}) * turn(roll, {0, 0, 1})});
+    baking.add(Rotation{rotation_of(*static_cast<const Angles*>(form))});
     return {};
 }
 

@@ -62,6 +62,8 @@ void Cast::unfold(Member& member, const Description& description, const Layer* o
         std::string key = folded(name->text);
         if (key.starts_with("prefab:")) key.erase(0, 7);
         const auto found = prefab_descriptions_.find(key);
+        if (found == prefab_descriptions_.end() && entities_.contains(key))
+            refuse_at(name->spot, {"'", name->text, "' is an entity, not a prefab"});
         if (found == prefab_descriptions_.end())
             refuse_at(name->spot, {not_in(prefab_descriptions_, "prefab", name->text).message});
         const Description* const prefab = found->second;
@@ -128,6 +130,8 @@ Result<const Cast::Member*> Cast::find_first(std::string_view name, const Layer*
     if (entity != entities_.end()) return entity->second;
     if (prefab != prefabs_.end()) return prefab->second;
 
+    if (std::ranges::any_of(members, [&](const Member& each) { return !key.empty() && each.root->name == key; }))
+        return Error{concat({"'", name, "' is a spawner, whose instances have no names"})};
     std::vector<std::string_view> names;
     for (const Layer* scope = layer; scope; scope = scope->outer) add_keys(names, scope->member->named_children);
     add_keys(names, entities_);

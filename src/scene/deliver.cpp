@@ -2,7 +2,7 @@
 
 #include "ecs/references.hpp"
 #include "scene/draft.hpp"
-#include "scene/scatter.hpp"
+#include "scene/placing.hpp"
 
 namespace shoal::detail {
 namespace {
@@ -24,7 +24,7 @@ public:
             const Entity made = finish.member ? counterpart(finish.member->entity) : Entity{};
             finish.call(target_, {&made, target_.alive(made) ? 1U : 0U});
         }
-        for (std::size_t i = 0; i < draft_.spawners.size(); ++i) spawn(draft_.spawners[i], i);
+        for (const Draft::Spawner& spawner : draft_.spawners) spawn(spawner);
     }
 
 private:
@@ -62,7 +62,7 @@ private:
         for (const auto& [entity, path] : named) target_.singleton<Names>().set(entity, path);
     }
 
-    void spawn(const Draft::Spawner& spawner, std::size_t index) {
+    void spawn(const Draft::Spawner& spawner) {
         const Entity pattern = counterpart(spawner.pattern->entity);
         if (!target_.alive(pattern)) return;
         const std::span<const Entity> members = editor_.group_of(pattern);
@@ -70,7 +70,9 @@ private:
         std::vector<Entity> instances(spawner.count);
         editor_.as_one_change([&] {
             target_.instantiate(pattern, instances);
-            for (const Draft::Range& range : spawner.ranges) scatter(range, instances, index);
+            for (const Scatter& range : spawner.ranges) scatter(range, instances);
+            if (spawner.ranges.empty()) return;
+            for (const Entity instance : instances) update_matrices(target_, instance);
         });
 
         // What the pattern merely links to is not its own, and stays.
@@ -88,17 +90,11 @@ private:
         }
     }
 
-    /// Each instance has its own stream of numbers, so more instances leave the first ones as they were.
-    void scatter(const Draft::Range& range, std::span<const Entity> instances, std::size_t spawner) {
-        const TypeInfo& type = range.low.type();
-        const Schema& schema = type.schema();
+    void scatter(const Scatter& range, std::span<const Entity> instances) {
+        const TypeInfo& type = range.component_type();
         const Storage& storage = editor_.storage();
-        const std::uint64_t seed = Hasher().add(draft_.seed).add(spawner).add(schema.name).value();
-        for (std::size_t i = 0; i < instances.size(); ++i) {
-            Random random(seed, i);
-            draw_between(schema, storage.find(storage.place_of(instances[i]), type, true), range.low.at(0),
-                         range.high.at(0), random);
-        }
+        for (std::size_t i = 0; i < instances.size(); ++i)
+            range.draw(i, storage.find(storage.place_of(instances[i]), type, true));
     }
 
     /// An instance's group has the order of its pattern's.

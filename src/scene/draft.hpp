@@ -2,25 +2,19 @@
 
 #include <shoal/scene/bakers.hpp>
 
-#include "ecs/value_array.hpp"
 #include "scene/cast.hpp"
+#include "scene/scatter.hpp"
 
 namespace shoal::detail {
 
 /// A scene, baked into a world of its own. All that can be wrong with it is found on the way there, as a Refusal, so
 /// `deliver` cannot fail.
 struct Draft {
-    /// A component of which each instance gets its own value.
-    struct Range {
-        ValueArray low;
-        ValueArray high;
-    };
-
     /// Its pattern is a prefab that lasts until the instances are made.
     struct Spawner {
         const Cast::Member* pattern;
         std::size_t count;
-        std::vector<Range> ranges;
+        std::vector<Scatter> ranges;
     };
 
     struct Finish {

@@ -1,12 +1,11 @@
 #include "scene/outline.hpp"
 
-#include <shoal/ecs/relations.hpp>
+#include <shoal/core/suggest.hpp>
 
 #include <algorithm>
 #include <set>
 
 #include "scene/authoring.hpp"
-
 #include "scene/validation.hpp"
 
 namespace shoal::detail {
@@ -105,7 +104,11 @@ private:
         if (!catalog_.knows(member.key)) {
             std::vector<std::string_view> names(std::begin(keywords), std::end(keywords));
             std::ranges::copy(catalog_.names(), std::back_inserter(names));
-            choose_name(member.key_spot, "component", member.key, names);
+            const std::string unknown = unknown_name("component", member.key, names).message;
+            const bool is_slip = unknown.ends_with('?');
+            refuse_at(
+                member.key_spot,
+                {unknown, is_slip ? "" : ". A component needs SHOAL_REFLECT, and a child is written as children.NAME"});
         }
         add_mention(description.components, member, "component");
     }

@@ -17,6 +17,13 @@ using Record = detail::ReplayContents::Record;
 /// Well inside what a reader takes.
 constexpr std::size_t max_stream_bytes = default_max_file_bytes / 4;
 
+/// A system or a save may have put a value there that could not be set. A replay gets that from them too.
+std::vector<Assignment> settings_in_range(const Settings& settings) {
+    std::vector<Assignment> values = settings.values();
+    std::erase_if(values, [&](const Assignment& each) { return !settings.check(each); });
+    return values;
+}
+
 void write_assignments(ByteWriter& out, std::span<const Assignment> assignments) {
     out.number(assignments.size());
     for (const Assignment& each : assignments) {
@@ -53,7 +60,7 @@ struct Recorder::State {
         }
         // A replay sets them after the world, so a later world needs their later values.
         if (!std::exchange(has_new_settings, false) && (!with_world || changed_settings.empty())) return;
-        std::vector<Assignment> values = app.settings().values();
+        std::vector<Assignment> values = settings_in_range(app.settings());
         std::erase_if(values, [&](const Assignment& each) { return !changed_settings.contains(each.name); });
         begin(Record::settings);
         write_assignments(stream, values);
@@ -96,7 +103,7 @@ struct Recorder::State {
     App& app;
     RecordOptions options;
     std::uint64_t seed = app.world().singleton<const Seed>().value;
-    std::vector<Assignment> first_settings = app.settings().values();
+    std::vector<Assignment> first_settings = settings_in_range(app.settings());
     std::vector<const TypeInfo*> inputs{detail::AppInside::inputs(app).begin(), detail::AppInside::inputs(app).end()};
 
     Status status;

@@ -1,6 +1,11 @@
 #include "scene/scatter.hpp"
 
+#include <shoal/math/random.hpp>
+#include <shoal/transform/components.hpp>
+
 #include <algorithm>
+
+#include "scene/placing.hpp"
 
 namespace shoal::detail {
 namespace {
@@ -25,8 +30,6 @@ void draw_number(const Schema& schema, void* value, const void* low, const void*
     }
 }
 
-}  // namespace
-
 void draw_between(const Schema& schema, void* value, const void* low, const void* high, Random& random) {
     if (schema.kind <= Schema::Kind::real) return draw_number(schema, value, low, high, random);
     for (const Field& field : schema.fields)
@@ -40,6 +43,24 @@ void draw_between(const Schema& schema, void* value, const void* low, const void
                      static_cast<const std::byte*>(lows.first) + i * size,
                      static_cast<const std::byte*>(highs.first) + i * size, random);
     }
+}
+
+}  // namespace
+
+const TypeInfo& Scatter::component_type() const {
+    return low.type() == type_info<Angles> ? type_info<Rotation> : low.type();
+}
+
+void Scatter::draw(std::size_t instance, void* component) const {
+    Random random(seed, instance);
+    if (low.type() == type_info<Angles>) {
+        Angles angles = *reinterpret_cast<const Angles*>(low.at(0));
+        draw_between(schema_of<Angles>(), &angles, low.at(0), high.at(0), random);
+        static_cast<Rotation*>(component)->value = rotation_of(angles);
+        return;
+    }
+    draw_between(low.type().schema(), component, low.at(0), high.at(0), random);
+    if (keeps_shape) static_cast<Scale*>(component)->value = vec3(static_cast<Scale*>(component)->value.x);
 }
 
 }  // namespace shoal::detail

@@ -121,8 +121,10 @@ Node read_toml(std::string_view text) {
         return convert(toml::parse(text), 0);
     } catch (const toml::parse_error& error) {
         const std::string_view cause = error.description();
-        refuse_at(spot_of(error.source()),
-                  {cause, cause.find("utf-8") != std::string_view::npos ? "; save the file as UTF-8" : ""});
+        const auto says = [&](std::string_view words) { return cause.find(words) != std::string_view::npos; };
+        refuse_at(spot_of(error.source()), {cause, says("utf-8")                  ? "; save the file as UTF-8"
+                                                   : says("determine value type") ? "; text needs quotes"
+                                                                                  : ""});
     }
 }
 

@@ -1,5 +1,7 @@
 #include "scene/value_reader.hpp"
 
+#include <shoal/core/suggest.hpp>
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -89,9 +91,16 @@ const ValueReader::Plan& ValueReader::plan_for(std::uint32_t shape, const Schema
 void ValueReader::match_fields(Plan& plan, int depth) {
     const std::span<const Field> fields = plan.to->fields;
     for (const StoredShape::Member& member : plan.from->fields) {
-        const auto renamed = options_.renamed.find(concat({plan.from->name, ".", member.name}));
+        auto renamed = options_.renamed.find(concat({plan.from->name, ".", member.name}));
+        if (renamed == options_.renamed.end())
+            renamed = options_.renamed.find(concat({plan.to->name, ".", member.name}));
         const std::string_view name = renamed == options_.renamed.end() ? member.name : renamed->second;
         const auto field = std::ranges::find(fields, name, &Field::name);
+        if (field == fields.end() && renamed != options_.renamed.end() && !name.empty()) {
+            std::vector<std::string_view> names;
+            for (const Field& each : fields) names.push_back(each.name);
+            refuse({"LoadOptions::renamed has ", renamed->first, ": ", unknown_name("field", name, names).message});
+        }
         if (field == fields.end()) {
             note({plan.from->name, ".", member.name, " is in the file but not in this program, and is left out"});
             plan.steps.push_back({nullptr, nullptr});

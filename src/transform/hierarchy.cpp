@@ -1,16 +1,12 @@
 #include "transform/hierarchy.hpp"
 
+#include "transform/combine.hpp"
+
 namespace shoal::detail {
 namespace {
 
 /// Subtrees for one job.
 constexpr std::size_t batch = 128;
-
-/// Spelt out, so that the order of the sums is ours and not that of a library's version.
-mat4x3 combine(const mat4x3& parent, const mat4x3& local) {
-    const auto turn = [&](vec3 v) { return parent[0] * v.x + parent[1] * v.y + parent[2] * v.z; };
-    return {turn(local[0]), turn(local[1]), turn(local[2]), turn(local[3]) + parent[3]};
-}
 
 template <class T>
 auto value_or_default(const Lookup<const T>& lookup, Entity entity) {

@@ -34,9 +34,12 @@ class Debugger(WindowTest):
 
     def edit_a_position(self):
         self.click(THIRD_ENTITY)
-        self.click(POSITION_X)
-        self.xdotool("type", "--", "-1.25")
-        self.xdotool("key", "Return")
+        # Only the first is a value, and none of the others may leave its first digits behind.
+        for text, last_key in (("-1.25", "Return"), ("1e99", "Return"), ("7", "Tab")):
+            self.click(POSITION_X)
+            self.xdotool("type", "--", text)
+            self.xdotool("key", last_key)
+            self.click(THIRD_ENTITY)
 
     def close(self, process):
         self.catch_up()

@@ -31,6 +31,16 @@ class Scenes(CommandTest):
             entities.anvil.Spawner = { prefab = "spark", count = 5 }""")
         self.assertEqual(self.run_scene("a.toml")["entities"], 7)
 
+    def test_a_fish_keeps_what_the_scene_gives_it(self):
+        fish = "[entities.a]\nFish = {}\nPosition = [1, 2, 0.5]\n[spawners.b]\ncount = 3\nFish = {}\nbetween.Scale = [3, 4]"
+        (self.folder / "a.toml").write_text(fish)
+        self.assertIn('lists "boids" under plugins', self.shoal("run", "a.toml", "--headless", "--ticks", "0")[1])
+        (self.folder / "a.toml").write_text('plugins = ["boids"]\n' + fish)
+        self.shoal("run", "a.toml", "--headless", "--ticks", "0", "--dump", "d.json")
+        first, *others = (each["components"] for each in json.loads((self.folder / "d.json").read_text())["entities"])
+        self.assertEqual(first["Position"], [1, 2, 0.5])
+        self.assertEqual([3 <= each["Scale"][0] <= 4 for each in others], [True] * 3)
+
     def test_a_bad_scene_names_the_place(self):
         for text, phrase in [
             ('plugins = ["boid"]', "a.toml:1:12: unknown plugin 'boid'; did you mean 'boids'?"),

@@ -58,7 +58,7 @@ TEST(Events, AReaderThatFallsTooFarBehindIsToldHowManyItMissed) {
     EventReader<std::size_t> reader(world);
     const std::size_t sent = max_event_backlog + 100;
     for (std::size_t i = 0; i < sent; ++i) send_event(world, i);
-    const std::span<const std::size_t> heard = reader.read();
+    const Events<std::size_t> heard = reader.read();
     EXPECT_GT(reader.missed(), 0U);
     EXPECT_EQ(heard.front(), reader.missed());
     EXPECT_EQ(heard.size() + reader.missed(), sent);

@@ -187,6 +187,18 @@ TEST_F(Replays, ARecordingThatStartsLateHoldsTheWorld) {
     EXPECT_EQ(finish(app, start(app, path)), expected);
 }
 
+TEST_F(Replays, ASettingThatTheWorldHasPutOutOfRangeIsNoObstacle) {
+    App first({.threads = 1});
+    build(first, 8);
+    add_player(first, 1);
+    first.world().singleton<Dice>().pace = 51;
+    auto& recorder = first.observe<Recorder>(RecordOptions{.include_world = true});
+    const std::uint64_t expected = run(first, 2);
+    ASSERT_TRUE(recorder.write(path));
+    App app({.threads = 1});
+    EXPECT_EQ(finish(app, start(app, path)), expected);
+}
+
 TEST_F(Replays, AnAppWithoutTheInputIsTold) {
     record([](App& app) { run(app, 3); });
     App app({.threads = 1});

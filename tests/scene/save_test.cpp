@@ -112,6 +112,7 @@ TEST_F(Saves, RandomWorldsGoOnAsIfNothingHadHappened) {
     const std::string command =
         "SHOAL_SAVES='" + folder.path() + "' '" + std::filesystem::read_symlink("/proc/self/exe").string() +
         "' --gtest_brief=1 --gtest_filter=Saves.RandomWorldsGoOnAs* 2>&1 >'" + folder.path("log") + "'";
+    // NOLINTNEXTLINE(bugprone-command-processor): the command is made of our own paths.
     EXPECT_EQ(std::system(command.c_str()), 0) << folder.read("log");
     EXPECT_TRUE(support::mentions(folder.read("log"), {"PASSED  ] 1 test"}));
 }
@@ -227,6 +228,8 @@ TEST_F(Saves, FieldsAreMatchedByName) {
                  "Team is kept for each entity in the file, but shared");
     EXPECT_ERROR(load_world(loaded, path, {.renamed = {{"Knight", "Hungry"}}}), "twice");
     EXPECT_ERROR(load_world(loaded, path, {.renamed = {{"Knight", "Paladine"}}}), "did you mean 'Paladin'");
+    EXPECT_ERROR(load_world(loaded, path, {.renamed = {{"Knight", "Paladin"}, {"Paladin.hp", "pints"}}}),
+                 "Paladin.hp: unknown field 'pints'; did you mean 'points'");
     EXPECT_EQ(loaded.state_hash(), hash);
 }
 

@@ -18,6 +18,13 @@ SHOAL_REFLECT(Name, text);
 struct Twin {};
 SHOAL_REFLECT(Twin);
 
+struct Gauge {
+    int level = 0;
+    int most = 0;
+    shoal::Status shoal_validate() const { return level <= most ? shoal::Status() : shoal::Error{"over the top"}; }
+};
+SHOAL_REFLECT(Gauge, level, most);
+
 /// A form.
 struct Sprite {
     std::string file;
@@ -97,7 +104,7 @@ TEST_F(Scenes, TheFrozenSceneOfVersion1BuildsWhatItSays) {
             places.insert(position.value.x);
         });
     EXPECT_EQ(places.size(), 4U);
-    EXPECT_EQ(world.state_hash(), 0xceaeb03e267b0f84U);
+    EXPECT_EQ(world.state_hash(), 0xc6ff2703c4025ff3U);
 
     app.schedule().set_enabled("churn", false);
     app.tick();
@@ -197,6 +204,16 @@ TEST_F(Scenes, AMistakeHasItsPlaceAndChangesNothing) {
         {"settings.app.tick_rate = 0", "4:26: app.tick_rate must be a number from 1 to 10000, not '0'"},
         {"singletons.Dice.pace = 99", "4:12: this changes the setting game.pace; set that under [settings]"},
         {"entities.b.Banner = 3", "4:21: Banner has one value for each chunk"},
+        {"singletons.Angles = {}", "4:12: Angles: it belongs on an entity"},
+        {"entities.b.seed = 5", "4:12: set the seed at the top"},
+        {"entities.b.Rotation.y = 90", "4:12: a Rotation is a quaternion of length 1"},
+        {"entities.b.c = {}", "a child is written as children.NAME"},
+        {"entities.b.prefab = 'a'", "4:21: 'a' is an entity, not a prefab"},
+        {"entities.b.prefab = post", "text needs quotes"},
+        {"entities.b.Hunts = 's'\nspawners.s.count = 1", "4:20: 's' is a spawner"},
+        {"spawners.s.count = '5'", "4:20: count must be a whole number"},
+        {"spawners.s = { count = 1, between.Rotation = 1 }", "4:35: for a random rotation, write between.Angles"},
+        {"spawners.s = { count = 50, between.Gauge = [[1, 1], [9, 9]] }", "4:44: Gauge, as drawn between these: over"},
         {"singletons.Time.dt = 0", "4:12: Time: dt must be"},
         {"singletons.Strom = 1", "4:12: unknown singleton 'Strom'; did you mean 'Storm'?"},
         {"[entitys.b]", "4:2: unknown section 'entitys'; did you mean 'entities'?"},
@@ -208,6 +225,46 @@ TEST_F(Scenes, AMistakeHasItsPlaceAndChangesNothing) {
         EXPECT_ERROR(add(start + line), "level.toml:", message);
         EXPECT_EQ(world.state_hash(), untouched) << line;
     }
+}
+
+TEST_F(Scenes, WhatIsWrittenBesideOrAfterAFormWinsOverItsBaker) {
+    add_baker<mine::Name>(app, [](const mine::Name& /*name*/, Baking& baking) { baking.add(Health{5, Mood::angry}); });
+    ASSERT_TRUE(add(R"(prefabs.baked.Name = "x"
+        prefabs.written.Health.points = 7
+        entities.after = { prefab = "baked", Health.points = 8 }
+        entities.before = { prefab = "written", Name = "x" }
+        entities.beside = { Name = "x", Health.points = 9 })"));
+    for (const auto& [name, points] : {std::pair("after", 8), {"before", 5}, {"beside", 9}}) {
+        const Health& health = world.get<Health>(named(name));
+        EXPECT_EQ(std::pair(health.points, health.mood), std::pair(points, Mood::angry)) << name;
+    }
+}
+
+TEST_F(Scenes, MatricesAreThoseOfATickFromTheStart) {
+    ASSERT_TRUE(add(R"(entities.dock = { Position = [10, 0, 0], Angles.yaw = 30, children.post.Position.x = 1 }
+        [spawners.boats]
+        count = 5
+        parent = "dock"
+        children.mast.Position.y = 2
+        between = { Position = [-5, 5], Scale = [1, 3], Angles = [{ yaw = 0 }, { yaw = 360 }] })"));
+    const auto matrices = [&] {
+        std::vector<mat4x3> all;
+        world.query<const LocalToWorld>().each([&](const LocalToWorld& matrix) { all.push_back(matrix.value); });
+        return all;
+    };
+    const std::vector<mat4x3> at_start = matrices();
+    app.schedule().set_enabled("churn", false);
+    app.tick();
+    EXPECT_EQ(at_start.size(), 12U);
+    EXPECT_TRUE(at_start == matrices());
+
+    std::set<float> headings;
+    world.query<const Scale, const Rotation>().each([&](const Scale& scale, const Rotation& rotation) {
+        EXPECT_EQ(scale.value, vec3(scale.value.x));
+        EXPECT_NEAR((rotation.value * vec3(0, 1, 0)).y, 1, 1e-6);
+        headings.insert(rotation.value.y);
+    });
+    EXPECT_EQ(headings.size(), 5U);
 }
 
 TEST_F(Scenes, ABakerSeesTheTickRateOfItsScene) {

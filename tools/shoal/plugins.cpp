@@ -15,6 +15,11 @@ void add(shoal::App& app) {
     app.add_plugin(Plugin{});
 }
 
+template <class... Components>
+bool has_any(const shoal::World& world) {
+    return ((world.query<shoal::With<Components>, shoal::Including<shoal::Prefab>>().count() > 0) || ...);
+}
+
 std::string boids_advice(const shoal::World& world) {
     const auto fish = static_cast<double>(world.query<shoal::Boid>().count());
     const double crowding = boids::crowding(world);
@@ -34,9 +39,10 @@ std::vector<Stat> boids_stats(const shoal::World& world) {
 }
 
 constexpr NamedPlugin all_plugins[] = {
-    {.name = "pool", .build = add<shoal::PoolPlugin>},
+    {.name = "pool", .build = add<shoal::PoolPlugin>, .is_used = has_any<shoal::Pool, shoal::Lifetime, shoal::Spawner>},
     {.name = "boids",
      .build = add<boids::Plugin>,
+     .is_used = has_any<boids::Fish, shoal::Boid>,
      .scene_text = boids::scene_text,
 #if SHOAL_GRAPHICS
      .build_view = add<boids::View>,

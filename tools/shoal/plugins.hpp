@@ -12,10 +12,13 @@ struct Stat {
     std::variant<std::uint64_t, double> value;
 };
 
-/// What a scene can ask the command for, by listing its name under `plugins`. All but `build` may be null.
+/// What a scene can ask the command for, by listing its name under `plugins`. All but `build` and `is_used` may be
+/// null.
 struct NamedPlugin {
     std::string_view name;
     void (*build)(shoal::App& app);
+    /// Whether a world has components that do nothing without it.
+    bool (*is_used)(const shoal::World& world);
     /// For a sample: the scene that its name stands for.
     std::string_view (*scene_text)() = nullptr;
     /// Adds what draws it, to an app that has the RenderPlugin.

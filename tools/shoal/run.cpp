@@ -87,13 +87,15 @@ private:
     Status prepare() {
         if (Status added = stage_.add_plugins(scene_); !added) return added;
         const Result<std::vector<Assignment>> own = scene_.settings_for(app_);
-        if (!own) return own.error();
+        if (!own) return Error{own.error().message + (stage_.plugins.empty() ? ". The scene lists no plugins" : "")};
         settings_ = *own;
         if (!options_.replay) return {};
 
         const Result<Recording> read = Recording::read(*options_.replay);
         if (!read) return read.error();
         recording_ = *read;
+        if (read->label() != label())
+            remark(fmt::format("'{}' was recorded from '{:.100}', not '{}'", *options_.replay, read->label(), label()));
         options_.seed = options_.seed.value_or(read->seed());
         for (const Assignment& each : read->settings()) {
             if (const Status known = app_.settings().check(each); !known) {

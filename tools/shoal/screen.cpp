@@ -32,8 +32,12 @@ class DrawCubes {
 public:
     void create(World& world) { cube_ = world.singleton<Canvas>().add_mesh(Mesh::cube({0.85F, 0.55F, 0.35F})); }
 
-    void update(Query<const LocalToWorld, Without<Boid>> things, Canvas& canvas) const {
-        things.each_chunk([&](std::span<const LocalToWorld> matrices) { canvas.draw(cube_, matrices); });
+    /// A parent with no size of its own is only a pivot.
+    void update(Query<const LocalToWorld, Without<Boid, Children>> things,
+                Query<const LocalToWorld, With<Children, Scale>, Without<Boid>> parents, Canvas& canvas) const {
+        const auto draw = [&](std::span<const LocalToWorld> matrices) { canvas.draw(cube_, matrices); };
+        things.each_chunk(draw);
+        parents.each_chunk(draw);
     }
 
 private:

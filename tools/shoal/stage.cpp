@@ -37,6 +37,10 @@ void Stage::add_views() {
 }
 
 void Stage::print_advice() const {
+    for (const NamedPlugin& plugin : named_plugins()) {
+        if (std::ranges::count(plugins, &plugin) > 0 || !plugin.is_used(app.world())) continue;
+        remark("some components do nothing unless the scene lists \"" + std::string(plugin.name) + "\" under plugins");
+    }
     for (const NamedPlugin* plugin : plugins) {
         if (const std::string advice = plugin->advice ? plugin->advice(app.world()) : ""; !advice.empty())
             remark(advice);

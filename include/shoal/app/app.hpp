@@ -51,7 +51,7 @@ public:
     /// plugins. A plugin without data members is built once, however many ask for it; adding any other twice fails a
     /// check, since one of the two would be ignored.
     template <class Plugin>
-    App& add_plugin(Plugin plugin) {
+    App& add_plugin(Plugin plugin) {  // NOLINT(performance-unnecessary-value-param): build may move from it.
         if (note_plugin(type_info<Plugin>)) plugin.build(*this);
         return *this;
     }

@@ -17,10 +17,10 @@ public:
     /// The one that the form was written on, in `world()`. A default handle for a form under `[singletons]`.
     virtual Entity entity() const = 0;
 
-    /// Gives that entity a component.
+    /// Gives that entity a component. What the scene writes of it beside the form, or later, wins field by field.
     template <class T>
     void add(T component) {
-        world().add(entity(), std::move(component));
+        if (prepare(type_info<T>, &component)) world().add(entity(), std::move(component));
     }
 
     /// The app, with the scene's settings and nothing else of it yet.
@@ -39,6 +39,10 @@ public:
 
 protected:
     ~Baking() = default;
+
+private:
+    /// Returns whether the component can be added.
+    virtual bool prepare(const TypeInfo& type, void* component) = 0;
 };
 
 namespace detail {

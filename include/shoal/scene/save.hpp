@@ -19,7 +19,7 @@ Status check_saveable(World& world);
 
 /// How to read a save from an earlier version of a program.
 struct LoadOptions {
-    /// Old names and their new ones: {"Hp", "Health"} for a type, and {"Hp.now", "points"} for a field. A type whose
+    /// Old names and their new ones: {"Hp", "Health"} for a type, and {"Hp.now", "points"} for a field. One whose
     /// new name is empty is left out.
     std::map<std::string, std::string, std::less<>> renamed = {};
     std::uint64_t max_bytes = default_max_file_bytes;

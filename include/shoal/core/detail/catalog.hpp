@@ -42,7 +42,8 @@ constexpr CatalogEntry::Construct constructor_of() {
 template <class T>
 constexpr CatalogEntry::Validate validator_of() {
     if constexpr (requires { &T::shoal_validate; }) {
-        return [](auto& result, const void* value, const World& world, const Entity& owner) {
+        return [](auto& result, const void* value, [[maybe_unused]] const World& world,
+                  [[maybe_unused]] const Entity& owner) {
             if constexpr (std::is_invocable_v<decltype(&T::shoal_validate), const T&>) {
                 result = static_cast<const T*>(value)->shoal_validate();
             } else {
