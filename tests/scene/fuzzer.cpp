@@ -1,8 +1,8 @@
 #include "scene/loaders.hpp"
 
 // FUZZED is one of the functions in that header.
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data,
-                                      std::size_t size) {  // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     loaders::FUZZED({reinterpret_cast<const char*>(data), size});
     return 0;
 }
