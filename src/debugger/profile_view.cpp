@@ -61,6 +61,7 @@ void ProfileView::draw(const Profile& profile) {
 void ProfileView::pick(const Profile& profile, std::optional<Profile::Frame> frame) {
     picked_ = frame;
     costs_ = frame ? profile.costs_of(*frame) : std::vector<Profile::Cost>();
+    std::erase_if(costs_, [&](const Profile::Cost& cost) { return cost.ms - cost.usual_ms < frame->ms() / 100; });
     view_begin_ = 0;
     view_width_ = 1;
 }
@@ -101,6 +102,7 @@ void ProfileView::draw_graph(const Profile& profile) {
 }
 
 void ProfileView::draw_costs() const {
+    if (costs_.empty()) show_text("nothing took longer than usual", dim_color);
     for (std::size_t i = 0; i < std::min<std::size_t>(costs_.size(), 2); ++i) {
         const Profile::Cost& cost = costs_[i];
         show_text(concat({Span::name_of(cost.kind), " ", cost.name, " took ", with_decimals(cost.ms, 2),

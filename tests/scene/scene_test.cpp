@@ -153,6 +153,14 @@ TEST_F(Scenes, TheUsualWaysOfSavingAFileGiveOneWorld) {
     EXPECT_NE(with({{"seed = 7", "seed = 8"}}), clean);
 }
 
+TEST_F(Scenes, NamesInAnyScriptNeedNoQuotes) {
+    for (const std::string name : {"été", "жук", "あかり", "ψάρι", "물고기", "ปลา"}) {
+        ASSERT_TRUE(add("[entities]\n" + name + ".Hungry = {}")) << name;
+        EXPECT_TRUE(world.has<Hungry>(named(name)));
+        EXPECT_ERROR(add("seed = 1" + name), "level.toml:1:");
+    }
+}
+
 TEST_F(Scenes, AMistakeHasItsPlaceAndChangesNothing) {
     const std::uint64_t untouched = world.state_hash();
     world.on_add<Hungry>([](Entity) { ADD_FAILURE() << "a hook has heard of a refused scene"; });
