@@ -1,10 +1,12 @@
 # Each example checks its own result, and is a test.
 function(shoal_example name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ARGUMENTS")
     add_executable(example_${name} ${name}.cpp)
-    target_link_libraries(example_${name} PRIVATE ${ARGN})
+    target_link_libraries(example_${name} PRIVATE ${arg_UNPARSED_ARGUMENTS})
     # Our own code turns this warning off, but a user's -Wextra must find none in the headers.
     target_compile_options(example_${name} PRIVATE -Wmissing-field-initializers)
-    add_test(NAME example_${name} COMMAND example_${name} WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    add_test(NAME example_${name} COMMAND example_${name} ${arg_ARGUMENTS}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
 
 shoal_example(entities shoal::ecs)
@@ -23,6 +25,7 @@ shoal_example(neighbors shoal::spatial)
 shoal_example(flock shoal::flock)
 shoal_example(scenes shoal::scene)
 shoal_example(saves shoal::scene)
+shoal_example(models shoal::assets ARGUMENTS ${PROJECT_SOURCE_DIR}/tests/assets/samples/arm.gltf wave)
 
 shoal_example(simd_kernel shoal::ecs shoal::kernels)
 target_include_directories(example_simd_kernel PRIVATE .)  # Highway includes the file again, by its name.

@@ -56,16 +56,22 @@ target_include_directories(shoal_scene SYSTEM PRIVATE
                            $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
 set_source_files_properties(scene/toml_reader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(TinyGLTF CONFIG REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+shoal_module(assets USES scene PRIVATE nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF PkgConfig::stb
+             SOURCES accessors.cpp baked_model.cpp clip_baker.cpp gltf_file.cpp gltf_materials.cpp gltf_model.cpp
+                     gltf_primitive.cpp gltf_rig.cpp gltf_schema.cpp mesh.cpp model.cpp rig.cpp)
+
 if(SHOAL_GRAPHICS)
     find_package(SDL2 CONFIG REQUIRED)
-    find_package(PkgConfig REQUIRED)
     pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
-    pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-    shoal_module(render USES transform PRIVATE SDL2::SDL2 PkgConfig::epoxy PkgConfig::stb
-                 SOURCES camera.cpp canvas.cpp gl.cpp image.cpp mesh.cpp plugin.cpp renderer.cpp window.cpp)
+    shoal_module(render USES assets PRIVATE SDL2::SDL2 PkgConfig::epoxy PkgConfig::stb
+                 SOURCES camera.cpp canvas.cpp gl.cpp image.cpp plugin.cpp renderer.cpp window.cpp)
 
     pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
-    shoal_module(debugger USES pool render scene PRIVATE SDL2::SDL2 PkgConfig::imgui
+    shoal_module(debugger USES pool render PRIVATE SDL2::SDL2 PkgConfig::imgui
                  SOURCES entities_view.cpp entity_list.cpp field_editor.cpp gui.cpp input_queue.cpp inspector.cpp
                          memory_view.cpp plugin.cpp profile.cpp profile_view.cpp systems_view.cpp transport.cpp
                          widgets.cpp)

@@ -67,8 +67,8 @@ void Renderer::draw_meshes(const Canvas& canvas) {
     for (std::size_t i = 0; i < canvas.batches_.size(); ++i) {
         const auto& [mesh, instances] = canvas.batches_[i];
         if (i == meshes_.size()) {
-            meshes_.push_back({gl::make_vertex_array(), gl::add_buffer(3, {3, 3, 3, 3}, true)});
-            gl::upload(GL_ARRAY_BUFFER, gl::add_buffer(0, {3, 3, 3}), std::span(mesh.vertices), GL_STATIC_DRAW);
+            meshes_.push_back({gl::make_vertex_array(), gl::add_buffer(5, {3, 3, 3, 3}, true)});
+            gl::upload(GL_ARRAY_BUFFER, gl::add_buffer(0, {3, 3, 3, 1, 2}), std::span(mesh.vertices), GL_STATIC_DRAW);
             GLuint indices = 0;
             glGenBuffers(1, &indices);
             gl::upload(GL_ELEMENT_ARRAY_BUFFER, indices, std::span(mesh.indices), GL_STATIC_DRAW);

@@ -39,7 +39,7 @@ inline constexpr const char* mesh_vertex = R"(
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec3 color;
-layout(location = 3) in mat4x3 model;
+layout(location = 5) in mat4x3 model;
 uniform vec3 sun_color;
 uniform vec3 towards_sun;
 out vec4 shade;

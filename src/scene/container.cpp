@@ -11,7 +11,7 @@
 namespace shoal::detail {
 namespace {
 
-constexpr const Format* formats[] = {&save_format, &replay_format};
+constexpr const Format* formats[] = {&save_format, &replay_format, &model_format};
 
 /// The magic, the tag, the version, two sizes, the checksum of the frame, and the checksum of all those.
 constexpr std::size_t header_bytes = 48;
@@ -30,7 +30,7 @@ struct Header {
 };
 
 Header read_header(std::string_view file, const Format* wanted, std::uint64_t max_bytes) {
-    const std::string_view noun = wanted ? wanted->noun : "save or replay";
+    const std::string_view noun = wanted ? wanted->noun : "file";
     if (file.empty()) refuse({"it is empty"});
     if (!file_magic.starts_with(file.substr(0, file_magic.size()))) refuse({"it is not a Shoal ", noun});
     if (file.size() < header_bytes) refuse({"it is cut short: it has only ", file.size(), " bytes"});

@@ -20,6 +20,7 @@ struct Format {
 
 inline constexpr Format save_format{"SAVE", "save", 1};
 inline constexpr Format replay_format{"RPLY", "replay", 1};
+inline constexpr Format model_format{"MODL", "baked model", 1};
 
 inline constexpr std::string_view file_magic = "\x89SHOAL\r\n";
 

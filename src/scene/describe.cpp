@@ -71,7 +71,7 @@ Result<std::vector<Fact>> describe_file(std::string_view path, std::uint64_t max
         if (file->format == &detail::save_format) {
             detail::Budget memory(max_bytes, "bytes in memory");
             describe_save(facts, SaveContents::read(file->contents, memory));
-        } else {
+        } else if (file->format == &detail::replay_format) {
             describe_replay(facts, *ReplayContents::read(std::move(file->contents), max_bytes));
         }
         return facts;

@@ -47,7 +47,8 @@ Result<Scene> Scene::read(std::string_view path) {
 }
 
 Result<Scene> Scene::parse(std::string_view text, std::string_view name) {
-    if (is_shoal_file(text)) return Error{detail::concat({name, ": this is a save or a replay, not a scene"})};
+    if (is_shoal_file(text))
+        return Error{detail::concat({name, ": this is a save, a replay or a baked model, not a scene"})};
     if (text.size() > max_bytes)
         return Error{detail::concat({name, ": a scene may have ", max_bytes, " bytes at most"})};
     return detail::unless_refused({name, ":"}, [&] {

@@ -34,20 +34,21 @@ constexpr FileFlag file_flags[] = {
     {"--trace", "F.json", &RunOptions::trace, "Write what each thread did, for Perfetto"},
 };
 
+std::string real_path(const std::string& path) {
+    std::error_code unknown;
+    const std::filesystem::path found =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(path, unknown), unknown);
+    return unknown ? path : found.string();
+}
+
 /// Two uses of one file would lose one of them. Only a save may replace the one that it came from.
 shoal::Status check_files_differ(const RunOptions& options) {
-    const auto real = [](const std::string& path) {
-        std::error_code unknown;
-        const std::filesystem::path found =
-            std::filesystem::weakly_canonical(std::filesystem::absolute(path, unknown), unknown);
-        return unknown ? path : found.string();
-    };
     std::map<std::string, std::string_view> users;
-    if (ending_of(options.scene) == ".toml") users[real(options.scene)] = "the scene";
+    if (ending_of(options.scene) == ".toml") users[real_path(options.scene)] = "the scene";
     for (const FileFlag& file : file_flags) {
         const std::optional<std::string>& path = options.*file.path;
         if (!path) continue;
-        const auto [user, is_first] = users.emplace(real(*path), file.flag);
+        const auto [user, is_first] = users.emplace(real_path(*path), file.flag);
         if (is_first || (user->second == "--save" && file.path == &RunOptions::load)) continue;
         return Error{fmt::format("{} and {} both name '{}'", user->second, file.flag, *path)};
     }
@@ -136,6 +137,43 @@ private:
     std::vector<std::string> assignments_;
 };
 
+class BakeParser {
+public:
+    explicit BakeParser(CLI::App& parent) : bake_(*parent.add_subcommand("bake", "Bake the clips of a glTF model")) {
+        bake_.add_option("model", options_.model, "A .gltf or .glb file")->type_name("");
+        bake_.add_option("-o,--output", options_.output, "The baked model to write")->type_name("F");
+        bake_
+            .add_option("--tolerance", tolerance_,
+                        "How far a vertex may be off, as a share of the model's size (default: 0.001)")
+            ->type_name("X");
+        bake_.add_flag("--json", options_.json, "Print one JSON object");
+    }
+
+    const CLI::App& command() const { return bake_; }
+
+    Result<Command> finish() {
+        if (options_.model.empty()) return Error{"which model? Try: shoal bake fox.glb -o fox.model"};
+        if (options_.output.empty()) return Error{"bake needs -o and a file to write"};
+        if (real_path(options_.model) == real_path(options_.output))
+            return Error{fmt::format("the model and -o both name '{}'", options_.model)};
+        // Most likely the model's own, which would be lost.
+        for (const std::string_view ending : {".gltf", ".glb", ".bin", ".png", ".jpg"}) {
+            if (ending_of(options_.output) == ending)
+                return Error{fmt::format("a baked model cannot end in '{}'; try .model", ending)};
+        }
+        shoal::Settings settings;
+        settings.add("--tolerance", options_.tolerance, 0.0001F, 1, "");
+        const shoal::Status read =
+            bake_.count("--tolerance") > 0 ? settings.set("--tolerance", tolerance_) : shoal::Status();
+        return read ? Result<Command>(options_) : read.error();
+    }
+
+private:
+    CLI::App& bake_;
+    BakeOptions options_;
+    std::string tolerance_;
+};
+
 /// The error for a word that `command` could not place.
 Error leftover(const CLI::App& command, const std::string& word) {
     std::vector<std::string> names;
@@ -168,6 +206,7 @@ Result<Command> parse_command_line(int argc, const char* const* argv) {
     root.set_version_flag("--version", "shoal " SHOAL_VERSION);
     root.require_subcommand(0, 1);
     RunParser run(root);
+    BakeParser bake(root);
     InspectOptions inspection;
     CLI::App& inspect =
         *root.add_subcommand("inspect", "Describe a save, a replay, or any other file that shoal writes");
@@ -184,7 +223,8 @@ Result<Command> parse_command_line(int argc, const char* const* argv) {
         return Error{error.what()};
     }
 
-    for (const CLI::App* command : {static_cast<const CLI::App*>(&root), &run.command(), &std::as_const(inspect)}) {
+    for (const CLI::App* command :
+         {static_cast<const CLI::App*>(&root), &run.command(), &bake.command(), &std::as_const(inspect)}) {
         const std::vector<std::string> words = command->remaining();
         if (words.empty()) continue;
         if (command == &root && words.front() == "boids") return Error{"to run a sample, write: shoal run boids"};
@@ -195,6 +235,7 @@ Result<Command> parse_command_line(int argc, const char* const* argv) {
     }
     if (inspect.parsed() && inspection.path.empty()) return Error{"which file? Try: shoal inspect game.save"};
     if (inspect.parsed()) return Command(inspection);
+    if (bake.command().parsed()) return bake.finish();
     if (!run.command().parsed()) return Error{"no command. Try: shoal run boids"};
     return run.finish();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shoal/app/settings.hpp>
+#include <shoal/assets/model.hpp>
 #include <shoal/simd.hpp>
 
 #include <optional>
@@ -40,12 +41,20 @@ struct InspectOptions {
     bool json = false;
 };
 
+/// What `shoal bake` was asked to do.
+struct BakeOptions {
+    std::string model;
+    std::string output;
+    float tolerance = shoal::ModelOptions().tolerance;
+    bool json = false;
+};
+
 /// The answer to --help or --version.
 struct Reply {
     std::string text;
 };
 
-using Command = std::variant<Reply, RunOptions, InspectOptions>;
+using Command = std::variant<Reply, RunOptions, InspectOptions, BakeOptions>;
 
 /// In lower case, with its dot.
 std::string ending_of(const std::string& path);

@@ -1,5 +1,6 @@
 #include "inspect.hpp"
 
+#include <shoal/assets.hpp>
 #include <shoal/core/input_file.hpp>
 #include <shoal/scene/describe.hpp>
 #include <shoal/scene/scene.hpp>
@@ -115,7 +116,41 @@ Result<Facts> describe_scene(const std::string& path) {
     return facts;
 }
 
+/// After what is known of its file.
+Result<Facts> describe_model(const std::string& path, Facts facts) {
+    const Result<shoal::Model> model = shoal::load_model(path);
+    if (!model) return model.error();
+    const float size = model->mesh.bounds().size();
+    const auto percent = [&](float error) { return size > 0 ? 100.0 * error / size : 0.0; };
+    std::uint64_t frames = 0;
+    float error = 0;
+    for (const shoal::Clip& clip : model->clips) {
+        frames += clip.times.size();
+        error = std::max(error, clip.error);
+    }
+    facts.insert(facts.end(), {{"", "vertices", model->mesh.vertices.size()},
+                               {"", "triangles", model->mesh.indices.size() / 3},
+                               {"", "materials", model->parts.size()},
+                               {"", "textures", model->textures.size()},
+                               {"", "longest_side", double{size}},
+                               {"", "clips", model->clips.size()},
+                               {"", "frames", frames},
+                               {"", "largest_error", double{error}},
+                               {"", "largest_error_percent", percent(error)}});
+    for (const shoal::Clip& clip : model->clips) facts.push_back({"seconds_of", clip.name, double{clip.duration()}});
+    for (const shoal::Clip& clip : model->clips) facts.push_back({"frames_of", clip.name, clip.times.size()});
+    for (const shoal::Clip& clip : model->clips) facts.push_back({"error_percent_of", clip.name, percent(clip.error)});
+    return facts;
+}
+
+Result<Facts> describe_own_format(const std::string& path) {
+    Result<Facts> facts = shoal::describe_file(path);
+    const bool is_model = facts && std::get<std::string>(facts->front().value) == "baked model";
+    return is_model ? describe_model(path, *facts) : facts;
+}
+
 Result<Facts> describe(const std::string& path) {
+    if (ending_of(path) == ".gltf" || ending_of(path) == ".glb") return describe_model(path, {{"", "kind", "glTF"}});
     if (ending_of(path) == ".toml") return describe_scene(path);
     bool is_own_format = false;
     const Result<std::string> bytes =
@@ -127,10 +162,17 @@ Result<Facts> describe(const std::string& path) {
             return shoal::Status(Error{fmt::format("cannot read '{}': it is {}", path,
                                                    start.empty() ? "empty" : "no file that shoal writes")});
         });
-    if (is_own_format) return shoal::describe_file(path);
+    if (is_own_format) return describe_own_format(path);
     if (!bytes) return bytes.error();
     Result<Facts> facts = bytes->starts_with(png_magic) ? describe_png(*bytes) : JsonCensus().describe(*bytes);
     return facts ? facts : Error{fmt::format("cannot read '{}': {}", path, facts.error().message)};
+}
+
+std::string text_of(const Fact& fact, bool json) {
+    if (const auto* const text = std::get_if<std::string>(&fact.value))
+        return json ? json_string(*text) : printable(*text);
+    if (const auto* const real = std::get_if<double>(&fact.value)) return fmt::format("{:.6g}", *real);
+    return std::to_string(std::get<std::uint64_t>(fact.value));
 }
 
 /// Those with no section come first.
@@ -138,10 +180,7 @@ void print_facts(const Facts& facts, bool json) {
     std::string out = json ? "{" : "";
     std::string_view section;
     for (const Fact& fact : facts) {
-        const auto* const text = std::get_if<std::string>(&fact.value);
-        const std::string value = !text  ? std::to_string(std::get<std::uint64_t>(fact.value))
-                                  : json ? json_string(*text)
-                                         : printable(*text);
+        const std::string value = text_of(fact, json);
         const std::string_view previous = std::exchange(section, fact.section);
         if (json) {
             if (&fact != facts.data()) out += previous != section && !previous.empty() ? "}," : ",";

@@ -3,6 +3,7 @@
 #include <exception>
 #include <new>
 
+#include "bake.hpp"
 #include "inspect.hpp"
 #include "run.hpp"
 
@@ -15,6 +16,7 @@ Exit execute(int argc, const char* const* argv) {
     if (!command) return tool::complain(Exit::usage, command.error());
     if (const auto* options = std::get_if<tool::RunOptions>(&*command)) return tool::run(*options);
     if (const auto* options = std::get_if<tool::InspectOptions>(&*command)) return tool::inspect(*options);
+    if (const auto* options = std::get_if<tool::BakeOptions>(&*command)) return tool::bake(*options);
     std::fputs(std::get<tool::Reply>(*command).text.c_str(), stdout);
     return Exit::success;
 }

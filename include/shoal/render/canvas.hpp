@@ -1,6 +1,6 @@
 #pragma once
 
-#include <shoal/render/mesh.hpp>
+#include <shoal/assets/mesh.hpp>
 #include <shoal/transform/components.hpp>
 
 #include <span>

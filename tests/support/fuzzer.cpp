@@ -1,6 +1,7 @@
+#include "assets/loaders.hpp"
 #include "scene/loaders.hpp"
 
-// FUZZED is one of the functions in that header.
+// FUZZED is one of the functions in those headers.
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     loaders::FUZZED({reinterpret_cast<const char*>(data), size});

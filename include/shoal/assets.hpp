@@ -1,0 +1,4 @@
+#pragma once
+
+#include <shoal/assets/mesh.hpp>
+#include <shoal/assets/model.hpp>

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <shoal/assets/mesh.hpp>
+#include <shoal/core/result.hpp>
+
+#include <optional>
+#include <string>
+
+namespace shoal {
+
+/// A picture for a surface: rows from the top, four bytes a pixel (red, green and blue in sRGB, then alpha).
+struct Texture {
+    static constexpr int max_side = 8192;
+
+    /// What lies beyond an edge.
+    enum class Wrap : std::uint8_t { repeat, mirror, clamp };
+
+    int width = 0;
+    int height = 0;
+    std::vector<std::uint8_t> pixels;
+    Wrap wrap_u = Wrap::repeat;
+    Wrap wrap_v = Wrap::repeat;
+    /// Whether pixels blend into each other up close.
+    bool smooth = true;
+};
+
+/// How a surface looks. Its colour, its texture and the colours of its vertices are multiplied.
+struct Material {
+    /// What alpha means: nothing, a hole where it is under `cutoff`, or how much of the surface shows.
+    enum class Alpha : std::uint8_t { opaque, cutout, blend };
+
+    vec4 color{1};
+    /// Among its model's.
+    std::optional<std::uint32_t> texture = {};
+    Alpha alpha = Alpha::opaque;
+    float cutoff = 0.5F;
+    bool two_sided = false;
+    bool lit = true;
+};
+
+/// One baked motion of a model.
+struct Clip {
+    std::string name;
+    /// Of each frame, in seconds from 0. They are as far apart as the motion allows. At a jump, two frames have one
+    /// time.
+    std::vector<float> times;
+    /// Of the whole motion.
+    Bounds bounds;
+    /// The furthest that a vertex was found from where the glTF puts it.
+    float error = 0;
+
+    float duration() const { return times.back(); }
+};
+
+namespace detail {
+
+/// The texels of the position and normal textures: one for each vertex, frame after frame, and clip after clip.
+struct Frames {
+    /// In rows of 4096 these fit the smallest texture limit that OpenGL 4.1 allows, whatever the vertex count.
+    static constexpr std::size_t max_texels = std::size_t{4096} * 16'384;
+
+    /// From the low to the high corner of their clip's bounds.
+    std::vector<glm::u16vec4> positions;
+    std::vector<glm::i8vec4> normals;
+};
+
+}  // namespace detail
+
+/// A whole scene of a glTF file as one mesh, with its clips baked.
+struct Model {
+    /// The triangles of one material.
+    struct Part {
+        std::uint32_t first_index = 0;
+        std::uint32_t index_count = 0;
+        Material material;
+    };
+
+    /// At rest.
+    Mesh mesh;
+    std::vector<Part> parts;
+    std::vector<Texture> textures;
+    std::vector<Clip> clips;
+    /// A sentence for each thing in the file that was left out.
+    std::vector<std::string> notes;
+    detail::Frames frames;
+
+    /// The index of a clip, by its name in any letter case. The error names the nearest.
+    Result<std::size_t> find_clip(std::string_view name) const;
+
+    /// The mesh at a time in a clip, between two frames. Outside the clip's time, it is at the nearer end.
+    Mesh pose(std::size_t clip, float seconds) const;
+};
+
+/// How to read a model.
+struct ModelOptions {
+    /// How far a baked vertex may be off, as a share of the model's size at rest: from 0.0001 to 1. More needs fewer
+    /// frames.
+    float tolerance = 0.001F;
+    /// The most that its files may come to, and again what is made of them.
+    std::uint64_t max_bytes = std::uint64_t{512} << 20;
+};
+
+/// Reads a .gltf or .glb file and bakes its clips, or reads a baked model. The error names the place in the file.
+Result<Model> load_model(std::string_view path, const ModelOptions& options = {});
+
+/// Writes a baked model, which needs no other file. The old file is replaced by a whole one or not at all.
+Status save_model(const Model& model, std::string_view path);
+
+}  // namespace shoal

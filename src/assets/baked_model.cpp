@@ -1,0 +1,166 @@
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "assets/model_formats.hpp"
+#include "scene/bytes.hpp"
+
+namespace shoal::detail {
+namespace {
+
+/// One walk over a model serves for writing and reading, so that the two cannot disagree.
+template <class Archive, class SomeModel>
+void walk(Archive& archive, SomeModel& model) {
+    archive.list(model.mesh.vertices, [&](auto& vertex) {
+        archive.reals(vertex.position, vertex.normal, vertex.color, vertex.alpha, vertex.uv);
+    });
+    archive.list(model.mesh.indices, [&](auto& index) { archive.number(index, UINT32_MAX); });
+    archive.list(model.textures, [&](auto& texture) {
+        archive.number(texture.width, Texture::max_side);
+        archive.number(texture.height, Texture::max_side);
+        archive.number(texture.wrap_u, Texture::Wrap::clamp);
+        archive.number(texture.wrap_v, Texture::Wrap::clamp);
+        archive.number(texture.smooth, true);
+        archive.bytes(texture.pixels);
+    });
+    archive.list(model.parts, [&](auto& part) {
+        archive.number(part.first_index, UINT32_MAX);
+        archive.number(part.index_count, UINT32_MAX);
+        archive.reals(part.material.color, part.material.cutoff);
+        archive.optional(part.material.texture);
+        archive.number(part.material.alpha, Material::Alpha::blend);
+        archive.number(part.material.two_sided, true);
+        archive.number(part.material.lit, true);
+    });
+    archive.list(model.clips, [&](auto& clip) {
+        archive.bytes(clip.name);
+        archive.reals(clip.bounds.low, clip.bounds.high, clip.error);
+        archive.list(clip.times, [&](auto& time) { archive.reals(time); });
+    });
+    archive.list(model.notes, [&](auto& note) { archive.bytes(note); });
+    archive.list(model.frames.positions, [&](auto& texel) { archive.fixed(texel.x, texel.y, texel.z); });
+    archive.list(model.frames.normals, [&](auto& texel) { archive.fixed(texel.x, texel.y, texel.z); });
+}
+
+template <class T, class F>
+void each_real(T& value, const F& visit) {
+    if constexpr (std::is_floating_point_v<T>) {
+        visit(value);
+    } else {
+        for (int i = 0; i < value.length(); ++i) visit(value[i]);
+    }
+}
+
+void require_finite(float value) {
+    if (!std::isfinite(value)) ByteReader::malformed("a number is NaN or infinite");
+}
+
+struct ModelWriter {
+    ByteWriter out;
+
+    void list(const auto& items, const auto& visit) {
+        out.number(items.size());
+        for (const auto& item : items) visit(item);
+    }
+    void number(auto value, auto /*most*/) { out.number(static_cast<std::uint64_t>(value)); }
+    void optional(std::optional<std::uint32_t> index) { out.number(index ? *index + std::uint64_t{1} : 0); }
+    void bytes(const auto& all) { out.text({reinterpret_cast<const char*>(all.data()), all.size()}); }
+    void fixed(auto... values) { (out.fixed(static_cast<std::uint64_t>(values), sizeof values), ...); }
+    void reals(const auto&... values) {
+        const auto write = [&](float value) {
+            require_finite(value);
+            fixed(std::bit_cast<std::uint32_t>(value));
+        };
+        (each_real(values, write), ...);
+    }
+};
+
+struct ModelReader {
+    ByteReader in;
+    Budget memory;
+
+    template <class T>
+    void list(std::vector<T>& items, const auto& visit) {
+        const std::size_t count = in.count();
+        memory.spend(count, sizeof(T));
+        items.resize(count);
+        for (T& item : items) visit(item);
+    }
+    template <class T>
+    void number(T& value, auto most) {
+        value = static_cast<T>(in.number(static_cast<std::uint64_t>(most)));
+    }
+    void optional(std::optional<std::uint32_t>& index) {
+        if (const std::uint64_t stored = in.number(UINT32_MAX); stored > 0) index = stored - 1;
+    }
+    void bytes(auto& all) {
+        const std::string_view text = in.text();
+        memory.spend(text.size());
+        all.assign(text.begin(), text.end());
+    }
+    template <class... Ts>
+    void fixed(Ts&... values) {
+        ((values = static_cast<Ts>(in.fixed(sizeof values))), ...);
+    }
+    void reals(auto&... values) {
+        const auto read = [&](float& value) {
+            require_finite(value = std::bit_cast<float>(static_cast<std::uint32_t>(in.fixed(4))));
+        };
+        (each_real(values, read), ...);
+    }
+};
+
+void require(bool holds, std::string_view fault) {
+    if (!holds) ByteReader::malformed(fault);
+}
+
+/// What drawing and posing rely on.
+void check_whole(const Model& model) {
+    const Mesh& mesh = model.mesh;
+    require(!mesh.indices.empty() && mesh.indices.size() % 3 == 0, "its indices make no whole number of triangles");
+    require(std::ranges::max(mesh.indices) < mesh.vertices.size(), "an index is beyond its vertices");
+    for (const Texture& texture : model.textures) {
+        const bool has_sides =
+            std::min(texture.width, texture.height) > 0 && std::max(texture.width, texture.height) <= Texture::max_side;
+        require(has_sides && texture.pixels.size() == std::size_t{4} * texture.width * texture.height,
+                "a texture's size does not fit its pixels");
+    }
+    for (const Model::Part& part : model.parts) {
+        require(part.first_index % 3 == 0 && part.index_count % 3 == 0 &&
+                    std::size_t{part.first_index} + part.index_count <= mesh.indices.size(),
+                "a part is no run of its triangles");
+        require(!part.material.texture || *part.material.texture < model.textures.size(),
+                "a material's texture is missing");
+    }
+    std::size_t frames = 0;
+    for (const Clip& clip : model.clips) {
+        require(!clip.times.empty() && clip.times.front() == 0 && std::ranges::is_sorted(clip.times),
+                "a clip's times do not rise from 0");
+        require(glm::all(glm::lessThanEqual(clip.bounds.low, clip.bounds.high)), "a clip's bounds are empty");
+        frames += clip.times.size();
+    }
+    const std::size_t texels = frames * mesh.vertices.size();
+    require(texels <= Frames::max_texels && model.frames.positions.size() == texels &&
+                model.frames.normals.size() == texels,
+            "its frames do not fit its clips and vertices");
+}
+
+}  // namespace
+
+std::string encode_model(const Model& model) {
+    check_whole(model);
+    ModelWriter writer;
+    walk(writer, model);
+    return std::move(writer.out.bytes);
+}
+
+Model decode_model(std::string_view contents, std::uint64_t max_bytes) {
+    ModelReader reader{ByteReader(contents), Budget(max_bytes, "bytes in memory")};
+    Model model;
+    walk(reader, model);
+    reader.in.finish();
+    check_whole(model);
+    return model;
+}
+
+}  // namespace shoal::detail

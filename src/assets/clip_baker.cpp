@@ -1,0 +1,201 @@
+#include "assets/clip_baker.hpp"
+
+#include <algorithm>
+
+#include "assets/texels.hpp"
+
+namespace shoal::detail {
+namespace {
+
+/// Only some times are tried, so they must keep to this share of the tolerance.
+constexpr float tolerance_margin = 0.8F;
+
+/// Between two keys. Only a curve that is flung about by its tangents needs more.
+constexpr int max_halvings = 12;
+
+/// The work that is allowed for each byte of `max_bytes`, in the measure of Poser::cost.
+constexpr std::uint64_t work_a_byte = 16;
+
+/// Far enough from the limit of a float for sums and squares.
+constexpr float max_coordinate = 1e15F;
+
+void sort_unique(std::vector<float>& times) {
+    std::ranges::sort(times);
+    times.erase(std::unique(times.begin(), times.end()), times.end());
+}
+
+void require_in_reach(const Rig::Shape& shape) {
+    const auto is_near = [](vec3 point) { return glm::all(glm::lessThanEqual(glm::abs(point), vec3(max_coordinate))); };
+    if (std::ranges::all_of(shape.positions, is_near) && std::ranges::all_of(shape.normals, is_near)) return;
+    refuse({"a vertex comes to lie more than ", max_coordinate, " from the origin"});
+}
+
+/// Puts frames where straight lines between them stay within the tolerance: at the ends and the jumps, and then in the
+/// middle of each stretch that strays too far. Even frames would need many more, and could not jump.
+class ClipBaker {
+public:
+    ClipBaker(Poser& poser, const Motion& motion, Budget& memory, Budget& work)
+        : poser_(poser), motion_(motion), cost_(poser.cost(motion)), memory_(memory), work_(work) {
+        for (const Curve& curve : motion.curves) {
+            keys_.insert(keys_.end(), curve.times.begin(), curve.times.end());
+            for (std::size_t key = 1; key < curve.times.size(); ++key) {
+                if (curve.kind == Curve::Kind::step || curve.times[key] == curve.times[key - 1])
+                    breaks_.push_back(curve.times[key]);
+            }
+        }
+        sort_unique(keys_);
+        breaks_.push_back(keys_.back());
+        sort_unique(breaks_);
+        std::erase(breaks_, 0.0F);
+    }
+
+    /// For a model that has none at rest.
+    float largest_size() {
+        float size = 0;
+        for (const float key : keys_) {
+            Bounds bounds;
+            for (const vec3 position : pose(key, Side::after).positions) bounds.include(position);
+            size = std::max(size, bounds.size());
+        }
+        return size;
+    }
+
+    Clip bake(float tolerance, Frames& frames) {
+        tolerance_ = tolerance_margin * tolerance;
+        clip_.name = motion_.name;
+        Frame from = frame_at(0, Side::after);
+        keep(from);
+        for (const float time : breaks_) {
+            const Frame to = frame_at(time, Side::before);
+            fill_between(from, to, 0);
+            keep(to);
+            from = frame_at(time, Side::after);
+            if (from.positions != to.positions) keep(from);
+        }
+        store(frames);
+        return std::move(clip_);
+    }
+
+private:
+    struct Frame {
+        float time;
+        Side side;
+        std::vector<vec3> positions;
+    };
+
+    const Rig::Shape& pose(float time, Side side, bool with_normals = false) {
+        work_.spend(cost_);
+        poser_.set(motion_, time, side);
+        poser_.shape(shape_, with_normals);
+        require_in_reach(shape_);
+        return shape_;
+    }
+
+    Frame frame_at(float time, Side side) { return {time, side, pose(time, side).positions}; }
+
+    void keep(const Frame& frame) {
+        memory_.spend(frame.positions.size(), bytes_a_texel);
+        clip_.times.push_back(frame.time);
+        sides_.push_back(frame.side);
+        for (const vec3 position : frame.positions) clip_.bounds.include(position);
+    }
+
+    float error_at(float time, const Frame& from, const Frame& to) {
+        const float share = (time - from.time) / (to.time - from.time);
+        const std::vector<vec3>& exact = pose(time, Side::after).positions;
+        float most = 0;
+        for (std::size_t i = 0; i < exact.size(); ++i) {
+            const vec3 off = exact[i] - glm::mix(from.positions[i], to.positions[i], share);
+            most = std::max(most, glm::dot(off, off));
+        }
+        return std::sqrt(most);
+    }
+
+    /// The motion is smooth from key to key, so it tries each key, and three times between each two. It may stop early
+    /// once the error is over `enough`.
+    float error_between(const Frame& from, const Frame& to, std::span<const float> keys, float enough) {
+        float most = 0;
+        float start = from.time;
+        for (std::size_t i = 0; i <= keys.size(); ++i) {
+            const float end = i < keys.size() ? keys[i] : to.time;
+            for (const float share : {0.5F, 0.25F, 0.75F, 1.0F}) {
+                if (const float time = glm::mix(start, end, share); time < to.time)
+                    most = std::max(most, error_at(time, from, to));
+                if (most > enough) return most;
+            }
+            start = end;
+        }
+        return most;
+    }
+
+    void fill_between(const Frame& from, const Frame& to, int halvings) {
+        const std::span<const float> keys(std::ranges::upper_bound(keys_, from.time),
+                                          std::ranges::lower_bound(keys_, to.time));
+        const float middle = keys.empty() ? glm::mix(from.time, to.time, 0.5F) : keys[keys.size() / 2];
+        const bool can_split = halvings < max_halvings && middle > from.time && middle < to.time;
+        const float error = error_between(from, to, keys, can_split ? tolerance_ : FLT_MAX);
+        if (error <= tolerance_ || !can_split) {
+            clip_.error = std::max(clip_.error, error);
+            return;
+        }
+        const Frame frame = frame_at(middle, Side::after);
+        const int deeper = keys.empty() ? halvings + 1 : 0;
+        fill_between(from, frame, deeper);
+        keep(frame);
+        fill_between(frame, to, deeper);
+    }
+
+    /// Only now are the bounds known.
+    void store(Frames& frames) {
+        if (frames.positions.size() + clip_.times.size() * shape_.positions.size() > Frames::max_texels)
+            refuse({"its frames come to more than the limit of ", Frames::max_texels, " vertices"});
+        for (std::size_t frame = 0; frame < clip_.times.size(); ++frame) {
+            const Rig::Shape& shape = pose(clip_.times[frame], sides_[frame], true);
+            for (const vec3 position : shape.positions)
+                frames.positions.push_back(pack_position(position, clip_.bounds));
+            for (const vec3 normal : shape.normals) frames.normals.push_back(pack_normal(normal));
+        }
+        clip_.error += packing_error(clip_.bounds);
+    }
+
+    Poser& poser_;
+    const Motion& motion_;
+    std::uint64_t cost_;
+    Budget& memory_;
+    Budget& work_;
+    std::vector<float> keys_{0};
+    /// The times after the start at which the motion may jump, and its end.
+    std::vector<float> breaks_;
+    float tolerance_ = 0;
+
+    Rig::Shape shape_;
+    Clip clip_;
+    /// One for each frame.
+    std::vector<Side> sides_;
+};
+
+}  // namespace
+
+void bake_clips(Model& model, const Rig& rig, std::span<const Motion> motions, const ModelOptions& options,
+                Budget& memory) {
+    Budget work(std::min(options.max_bytes, UINT64_MAX / work_a_byte) * work_a_byte, "steps of baking");
+    Poser poser(rig);
+    work.spend(poser.cost({}));
+    Rig::Shape rest;
+    poser.shape(rest, true);
+    require_in_reach(rest);
+    for (std::size_t i = 0; i < rest.positions.size(); ++i) {
+        model.mesh.vertices[i].position = rest.positions[i];
+        model.mesh.vertices[i].normal = rest.normals[i];
+    }
+
+    const float size = model.mesh.bounds().size();
+    for (const Motion& motion : motions) {
+        model.clips.push_back(insist(unless_refused({"the clip '", motion.name.substr(0, 100), "': "}, [&] {
+            ClipBaker baker(poser, motion, memory, work);
+            return baker.bake(options.tolerance * (size > 0 ? size : baker.largest_size()), model.frames);
+        })));
+    }
+}
+
+}  // namespace shoal::detail

@@ -1,0 +1,108 @@
+#include "assets/gltf_materials.hpp"
+
+#include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/suggest.hpp>
+#include <shoal/math/trig.hpp>
+
+#include <stb_image.h>
+
+namespace shoal::detail {
+namespace {
+
+/// stb_image knows more formats, which glTF does not allow and which so need not be trusted.
+Texture decode_image(std::string_view bytes, Budget& memory) {
+    if (!bytes.starts_with("\x89PNG") && !bytes.starts_with("\xFF\xD8\xFF")) refuse({"it is neither a PNG nor a JPEG"});
+    const auto* const data = reinterpret_cast<const stbi_uc*>(bytes.data());
+    const auto size = static_cast<int>(std::min<std::size_t>(bytes.size(), INT32_MAX));
+    Texture texture;
+    if (stbi_info_from_memory(data, size, &texture.width, &texture.height, nullptr) == 0)
+        refuse({"its header is damaged"});
+    if (std::max(texture.width, texture.height) > Texture::max_side)
+        refuse({"it is ", texture.width, " by ", texture.height, " pixels, and the limit is ", Texture::max_side,
+                " a side"});
+    memory.spend(std::uint64_t{4} * texture.width * texture.height);
+
+    stbi_uc* const pixels = stbi_load_from_memory(data, size, &texture.width, &texture.height, nullptr, 4);
+    if (!pixels) refuse({"it is damaged or cut short"});
+    const OnExit release([pixels] { stbi_image_free(pixels); });
+    texture.pixels.assign(pixels, pixels + std::size_t{4} * texture.width * texture.height);
+    return texture;
+}
+
+Texture::Wrap wrap_of(int code) {
+    switch (code) {
+        case TINYGLTF_TEXTURE_WRAP_REPEAT: return Texture::Wrap::repeat;
+        case TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT: return Texture::Wrap::mirror;
+        case TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE: return Texture::Wrap::clamp;
+        default: refuse({"its sampler has the unknown wrap mode ", code});
+    }
+}
+
+/// KHR_texture_transform: a scale, then a turn, then an offset.
+void read_transform(const tinygltf::Value& transform, Surface& surface) {
+    const auto number = [](const tinygltf::Value& value) { return static_cast<float>(value.GetNumberAsDouble()); };
+    const auto pair = [&](const char* name, float usual) {
+        return transform.Has(name) ? vec2(number(transform.Get(name).Get(0)), number(transform.Get(name).Get(1)))
+                                   : vec2(usual);
+    };
+    const float angle = transform.Has("rotation") ? number(transform.Get("rotation")) : 0;
+    const vec2 scale = pair("scale", 1);
+    surface.to_uv = {scale.x * vec2(math::cos(angle), -math::sin(angle)),
+                     scale.y * vec2(math::sin(angle), math::cos(angle)), pair("offset", 0)};
+    if (transform.Has("texCoord")) surface.coordinates = transform.Get("texCoord").GetNumberAsInt();
+}
+
+}  // namespace
+
+vec3 to_srgb(vec3 linear) {
+    linear = glm::clamp(linear, 0.0F, 1.0F);
+    const vec3 bright = 1.0F + 1.055F * (glm::pow(linear, vec3(1 / 2.4F)) - 1.0F);
+    return glm::mix(bright, 12.92F * linear, glm::lessThan(linear, vec3(0.0031308F)));
+}
+
+const Surface& Surfaces::operator[](int index) {
+    if (!surfaces_.contains(index))
+        surfaces_[index] = insist(
+            unless_refused({"materials[", index, "]: "}, [&] { return read(file_.document().materials[index]); }));
+    return surfaces_[index];
+}
+
+Surface Surfaces::read(const tinygltf::Material& source) {
+    constexpr std::string_view modes[] = {"OPAQUE", "MASK", "BLEND"};
+    const auto* const mode = std::ranges::find(modes, source.alphaMode);
+    if (mode == std::end(modes)) refuse({unknown_name("alphaMode", source.alphaMode, modes).message});
+    const std::vector<double>& factor = source.pbrMetallicRoughness.baseColorFactor;
+    const vec4 color = factor.size() == 4 ? vec4(factor[0], factor[1], factor[2], factor[3]) : vec4(1);
+    Surface surface{{.color = {to_srgb(color), glm::clamp(color.w, 0.0F, 1.0F)},
+                     .alpha = static_cast<Material::Alpha>(mode - modes),
+                     .cutoff = static_cast<float>(source.alphaCutoff),
+                     .two_sided = source.doubleSided,
+                     .lit = !source.extensions.contains("KHR_materials_unlit")}};
+
+    const tinygltf::TextureInfo& use = source.pbrMetallicRoughness.baseColorTexture;
+    if (use.index < 0 || file_.document().textures[use.index].source < 0) return surface;
+    surface.material.texture = add_texture(use.index);
+    surface.coordinates = use.texCoord;
+    if (const auto found = use.extensions.find("KHR_texture_transform"); found != use.extensions.end())
+        read_transform(found->second, surface);
+    return surface;
+}
+
+std::uint32_t Surfaces::add_texture(int index) {
+    const tinygltf::Texture& source = file_.document().textures[index];
+    const auto [entry, is_new] = texture_indices_.try_emplace({source.source, source.sampler}, textures_.size());
+    if (!is_new) return entry->second;
+
+    const std::string_view bytes = file_.image(source.source);
+    Texture& texture = textures_.emplace_back(
+        insist(unless_refused({file_.image_name(source.source), ": "}, [&] { return decode_image(bytes, memory_); })));
+    if (source.sampler >= 0) {
+        const tinygltf::Sampler& sampler = file_.document().samplers[source.sampler];
+        texture.wrap_u = wrap_of(sampler.wrapS);
+        texture.wrap_v = wrap_of(sampler.wrapT);
+        texture.smooth = sampler.magFilter != TINYGLTF_TEXTURE_FILTER_NEAREST;
+    }
+    return entry->second;
+}
+
+}  // namespace shoal::detail

@@ -1,0 +1,92 @@
+#include "assets/clip_baker.hpp"
+#include "assets/gltf_primitive.hpp"
+#include "assets/gltf_rig.hpp"
+#include "assets/model_formats.hpp"
+
+namespace shoal::detail {
+namespace {
+
+class GltfReader {
+public:
+    GltfReader(GltfFile& file, const ModelOptions& options)
+        : document_(file.document()),
+          options_(options),
+          memory_(std::min<std::uint64_t>(options.max_bytes, UINT32_MAX), "bytes in memory"),
+          accessors_(file, memory_),
+          surfaces_(file, model_.textures, memory_),
+          rig_(read_skeleton(document_, accessors_, memory_)) {}
+
+    Model read() && {
+        const Poser rest(rig_);
+        for (const std::uint32_t index : shown_nodes(document_, rig_)) {
+            const tinygltf::Node& node = document_.nodes[index];
+            if (node.mesh < 0) continue;
+            add_mesh(node.mesh, node.skin >= 0
+                                    ? Mount{index, node.skin, rig_.skins[node.skin].size(), false}
+                                    : Mount{index, {}, 0, glm::determinant(mat3(rest.matrix_of(index))) < 0});
+        }
+        if (rig_.pieces.empty()) refuse({"its scene has no triangles"});
+
+        std::vector<std::uint32_t>& all = model_.mesh.indices;
+        for (const auto& [material, indices] : by_material_) {
+            model_.parts.push_back({static_cast<std::uint32_t>(all.size()), static_cast<std::uint32_t>(indices.size()),
+                                    surfaces_[material].material});
+            all.insert(all.end(), indices.begin(), indices.end());
+        }
+        bake_clips(model_, rig_, read_motions(document_, rig_, accessors_), options_, memory_);
+        return std::move(model_);
+    }
+
+private:
+    void add_mesh(int mesh, const Mount& mount) {
+        const std::vector<tinygltf::Primitive>& primitives = document_.meshes[mesh].primitives;
+        for (std::size_t index = 0; index < primitives.size(); ++index) {
+            const tinygltf::Primitive& source = primitives[index];
+            const std::string place = concat({"meshes[", mesh, "].primitives[", index, "]"});
+            memory_.spend(sizeof(Rig::Piece));
+            if (source.mode > TINYGLTF_MODE_TRIANGLE_FAN) refuse({place, " has the unknown mode ", source.mode});
+            if (source.mode < TINYGLTF_MODE_TRIANGLES) {
+                note("its points and lines are left out");
+            } else if (!source.attributes.contains("POSITION")) {
+                note("its primitives without positions are left out");
+            } else {
+                const Surface& surface = surfaces_[source.material];
+                add(insist(unless_refused({place, ": "},
+                                          [&] { return read_primitive(source, mount, surface, accessors_, memory_); })),
+                    source.material);
+            }
+        }
+    }
+
+    void add(Primitive primitive, int material) {
+        std::vector<Vertex>& vertices = model_.mesh.vertices;
+        std::vector<std::uint32_t>& indices = by_material_[material];
+        for (const std::uint32_t index : primitive.mesh.indices)
+            indices.push_back(static_cast<std::uint32_t>(vertices.size()) + index);
+        vertices.insert(vertices.end(), primitive.mesh.vertices.begin(), primitive.mesh.vertices.end());
+        rig_.pieces.push_back(std::move(primitive.piece));
+    }
+
+    void note(std::string_view sentence) {
+        if (std::ranges::count(model_.notes, sentence) == 0) model_.notes.emplace_back(sentence);
+    }
+
+    const tinygltf::Model& document_;
+    ModelOptions options_;
+    /// It also keeps every count within 32 bits.
+    Budget memory_;
+    Model model_;
+    Accessors accessors_;
+    Surfaces surfaces_;
+    Rig rig_;
+    std::map<int, std::vector<std::uint32_t>> by_material_;
+};
+
+}  // namespace
+
+Model read_gltf(std::string_view bytes, OutsideFiles outside, const ModelOptions& options) {
+    GltfFile file(bytes, outside, options.max_bytes);
+    return GltfReader(file, options).read();
+}
+
+}  // namespace shoal::detail

@@ -1,0 +1,158 @@
+#include "assets/gltf_rig.hpp"
+
+#include <shoal/core/suggest.hpp>
+
+#include <set>
+
+#include "core/catalog.hpp"
+
+namespace shoal::detail {
+namespace {
+
+/// The schema has seen to it that there are as many as the value holds, or none.
+void copy_numbers(const std::vector<double>& numbers, float* first) {
+    std::ranges::transform(numbers, first, [](double number) { return static_cast<float>(number); });
+}
+
+std::vector<float> morph_weights(const tinygltf::Model& document, const tinygltf::Node& node, Budget& memory) {
+    if (node.mesh < 0) return {};
+    const tinygltf::Mesh& mesh = document.meshes[node.mesh];
+    std::size_t targets = 0;
+    for (const tinygltf::Primitive& primitive : mesh.primitives) targets = std::max(targets, primitive.targets.size());
+    memory.spend(targets + mesh.primitives.size(), sizeof(float));
+    const std::vector<double>& given = node.weights.empty() ? mesh.weights : node.weights;
+    if (!given.empty() && given.size() != targets)
+        refuse({"it has ", given.size(), " weights for ", targets, " morph targets"});
+    std::vector<float> weights(targets);
+    copy_numbers(given, weights.data());
+    return weights;
+}
+
+/// These and their descendants, depth first. No node has two parents by now, so none comes twice.
+std::vector<std::uint32_t> descend(const tinygltf::Model& document, std::span<const int> roots) {
+    std::vector<std::uint32_t> found;
+    for (std::vector<int> waiting(roots.rbegin(), roots.rend()); !waiting.empty();) {
+        found.push_back(waiting.back());
+        waiting.pop_back();
+        const std::vector<int>& children = document.nodes[found.back()].children;
+        waiting.insert(waiting.end(), children.rbegin(), children.rend());
+    }
+    return found;
+}
+
+void link_nodes(const tinygltf::Model& document, Rig& rig) {
+    for (std::uint32_t parent = 0; parent < rig.nodes.size(); ++parent) {
+        for (const int child : document.nodes[parent].children) {
+            if (const auto other = std::exchange(rig.nodes[child].parent, parent))
+                refuse({"nodes[", child, "] is a child of both nodes[", *other, "] and nodes[", parent, "]"});
+        }
+    }
+    std::vector<int> roots;
+    for (std::size_t index = 0; index < rig.nodes.size(); ++index) {
+        if (!rig.nodes[index].parent) roots.push_back(static_cast<int>(index));
+    }
+    rig.order = descend(document, roots);
+    std::vector<bool> reached(rig.nodes.size());
+    for (const std::uint32_t index : rig.order) reached[index] = true;
+    if (const auto lost = std::find(reached.begin(), reached.end(), false); lost != reached.end())
+        refuse({"the ancestors of nodes[", lost - reached.begin(), "] go round in a circle"});
+}
+
+std::vector<Rig::Joint> read_joints(const tinygltf::Skin& skin, Accessors& accessors) {
+    const std::vector<mat4> inverse_binds =
+        skin.inverseBindMatrices < 0 ? std::vector(skin.joints.size(), mat4(1))
+                                     : accessors.reals<mat4>(skin.inverseBindMatrices, "inverseBindMatrices");
+    if (inverse_binds.size() < skin.joints.size())
+        refuse({"it has ", inverse_binds.size(), " matrices for ", skin.joints.size(), " joints"});
+    std::vector<Rig::Joint> joints;
+    for (const int node : skin.joints)
+        joints.push_back({static_cast<std::uint32_t>(node), inverse_binds[joints.size()]});
+    return joints;
+}
+
+/// Nothing for the weights of a node that has no morph targets.
+std::optional<Curve> read_curve(const tinygltf::Animation& animation, const tinygltf::AnimationChannel& channel,
+                                const Rig& rig, Accessors& accessors) {
+    constexpr std::string_view targets[] = {"translation", "rotation", "scale", "weights"};
+    constexpr std::string_view kinds[] = {"STEP", "LINEAR", "CUBICSPLINE"};
+    const auto* const target = std::ranges::find(targets, channel.target_path);
+    if (target == std::end(targets)) refuse({unknown_name("path", channel.target_path, targets).message});
+    if (std::cmp_greater_equal(channel.sampler, animation.samplers.size()))
+        refuse({"its sampler is ", channel.sampler, ", but the animation has ", animation.samplers.size()});
+    const tinygltf::AnimationSampler& sampler = animation.samplers[channel.sampler];
+    const auto* const kind = std::ranges::find(kinds, sampler.interpolation);
+    if (kind == std::end(kinds)) refuse({unknown_name("interpolation", sampler.interpolation, kinds).message});
+
+    Curve curve{static_cast<std::uint32_t>(channel.target_node), static_cast<Curve::Target>(target - targets),
+                static_cast<Curve::Kind>(kind - kinds), accessors.reals<float>(sampler.input, "times")};
+    if (curve.times.front() < 0 || !std::ranges::is_sorted(curve.times))
+        refuse({"its times must start at 0 or later, and rise"});
+    const Rig::Node& node = rig.nodes[curve.node];
+    const bool is_morph = curve.target == Curve::Target::weights;
+    if (is_morph && node.weights.empty()) return std::nullopt;
+    if (!is_morph && node.matrix) refuse({"it moves nodes[", curve.node, "], which has a matrix"});
+
+    const std::size_t width = is_morph ? node.weights.size() : curve.target == Curve::Target::rotation ? 4 : 3;
+    curve.values = accessors.read<float>(sampler.output, is_morph ? 1 : width, *target);
+    const std::size_t needed = curve.times.size() * width * (curve.kind == Curve::Kind::cubic ? 3 : 1);
+    if (curve.values.size() != needed)
+        refuse({"its ", curve.times.size(), " keys need ", needed, " numbers, not ", curve.values.size()});
+    return curve;
+}
+
+}  // namespace
+
+Rig read_skeleton(const tinygltf::Model& document, Accessors& accessors, Budget& memory) {
+    Rig rig;
+    memory.spend(document.nodes.size(), 2 * sizeof(Rig::Node) + sizeof(mat4));
+    for (const tinygltf::Node& source : document.nodes) {
+        Rig::Node node;
+        // Some exporters write the identity on a node that they animate.
+        mat4 matrix(1);
+        copy_numbers(source.matrix, &matrix[0].x);
+        if (matrix != mat4(1)) node.matrix = matrix;
+        copy_numbers(source.translation, &node.translation.x);
+        copy_numbers(source.rotation, &node.rotation.x);
+        copy_numbers(source.scale, &node.scale.x);
+        node.weights = insist(unless_refused({"nodes[", rig.nodes.size(), "]: "},
+                                             [&] { return morph_weights(document, source, memory); }));
+        rig.nodes.push_back(std::move(node));
+    }
+    link_nodes(document, rig);
+    for (const tinygltf::Skin& skin : document.skins) {
+        memory.spend(skin.joints.size(), sizeof(Rig::Joint) + sizeof(mat4));
+        rig.skins.push_back(
+            insist(unless_refused({"skins[", rig.skins.size(), "]: "}, [&] { return read_joints(skin, accessors); })));
+    }
+    return rig;
+}
+
+std::vector<Motion> read_motions(const tinygltf::Model& document, const Rig& rig, Accessors& accessors) {
+    std::vector<Motion> motions;
+    std::set<std::string> taken;
+    for (const tinygltf::Animation& animation : document.animations) {
+        Motion motion{animation.name.empty() ? concat({"clip ", motions.size()}) : animation.name};
+        while (!taken.insert(folded(motion.name)).second) motion.name += concat({" ", motions.size()});
+        for (const tinygltf::AnimationChannel& channel : animation.channels) {
+            std::optional<Curve> curve = insist(
+                unless_refused({"animations[", motions.size(), "], the channel for nodes[", channel.target_node, "]: "},
+                               [&] { return read_curve(animation, channel, rig, accessors); }));
+            if (curve) motion.curves.push_back(*std::move(curve));
+        }
+        motions.push_back(std::move(motion));
+    }
+    return motions;
+}
+
+std::vector<std::uint32_t> shown_nodes(const tinygltf::Model& document, const Rig& rig) {
+    if (document.scenes.empty()) return rig.order;
+    const int scene = std::max(document.defaultScene, 0);
+    std::set<int> listed;
+    for (const int root : document.scenes[scene].nodes) {
+        if (rig.nodes[root].parent) refuse({"scenes[", scene, "] lists nodes[", root, "], which has a parent"});
+        if (!listed.insert(root).second) refuse({"scenes[", scene, "] lists nodes[", root, "] twice"});
+    }
+    return descend(document, document.scenes[scene].nodes);
+}
+
+}  // namespace shoal::detail

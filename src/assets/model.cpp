@@ -1,0 +1,81 @@
+#include <shoal/assets/model.hpp>
+
+#include <shoal/core/input_file.hpp>
+#include <shoal/core/suggest.hpp>
+#include <shoal/scene/describe.hpp>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "assets/model_formats.hpp"
+#include "assets/texels.hpp"
+#include "core/catalog.hpp"
+#include "scene/container.hpp"
+#include "scene/refusal.hpp"
+
+namespace shoal {
+
+Result<std::size_t> Model::find_clip(std::string_view name) const {
+    std::vector<std::string_view> names;
+    for (const Clip& clip : clips) {
+        if (detail::folded(clip.name) == detail::folded(name)) return names.size();
+        names.push_back(clip.name);
+    }
+    return unknown_name("clip", name, names);
+}
+
+Mesh Model::pose(std::size_t clip, float seconds) const {
+    SHOAL_REQUIRE(clip < clips.size(), "this model has ", clips.size(), " clips, so none with the index ", clip);
+    const std::vector<float>& times = clips[clip].times;
+    const float time = seconds > 0 ? seconds : 0;
+    const std::size_t frame = std::ranges::upper_bound(times, time) - times.begin() - 1;
+    const std::size_t next = std::min(frame + 1, times.size() - 1);
+    const float share = next == frame ? 0 : (time - times[frame]) / (times[next] - times[frame]);
+
+    std::size_t first_frame = 0;
+    for (std::size_t earlier = 0; earlier < clip; ++earlier) first_frame += clips[earlier].times.size();
+    const std::size_t count = mesh.vertices.size();
+    const std::size_t from = (first_frame + frame) * count;
+    const std::size_t to = (first_frame + next) * count;
+    SHOAL_REQUIRE(to + count <= frames.positions.size(),
+                  "this model's vertices or clips have changed since it was baked");
+
+    Mesh posed = mesh;
+    for (std::size_t i = 0; i < count; ++i) {
+        const auto position = [&](std::size_t first) {
+            return detail::unpack_position(frames.positions[first + i], clips[clip].bounds);
+        };
+        const auto normal = [&](std::size_t first) { return detail::unpack_normal(frames.normals[first + i]); };
+        posed.vertices[i].position = glm::mix(position(from), position(to), share);
+        posed.vertices[i].normal = math::normalize_or(glm::mix(normal(from), normal(to), share), normal(from));
+    }
+    return posed;
+}
+
+Result<Model> load_model(std::string_view path, const ModelOptions& options) {
+    SHOAL_REQUIRE(options.tolerance >= 0.0001F && options.tolerance <= 1, "ModelOptions::tolerance is ",
+                  options.tolerance, "; it must be from 0.0001 to 1");
+    const Result<std::string> bytes = read_file(path, options.max_bytes);
+    if (!bytes) return bytes.error();
+
+    const auto read_beside = [&](const std::string& name) -> Result<std::string> {
+        const std::string beside = (std::filesystem::path(path).parent_path() / name).string();
+        // A pipe or a device could keep it waiting for ever.
+        if (std::error_code unknown; std::filesystem::is_other(beside, unknown))
+            return Error{detail::concat({"'", beside, "' is no plain file"})};
+        return read_file(beside, options.max_bytes);
+    };
+    return detail::unless_refused({"cannot load '", path, "': "}, [&] {
+        if (!is_shoal_file(*bytes)) return detail::read_gltf(*bytes, read_beside, options);
+        return detail::decode_model(detail::unpack(*bytes, &detail::model_format, options.max_bytes).contents,
+                                    options.max_bytes);
+    });
+}
+
+Status save_model(const Model& model, std::string_view path) {
+    const Result<std::string> contents =
+        detail::unless_refused({"cannot save a model to '", path, "': "}, [&] { return detail::encode_model(model); });
+    return contents ? detail::write_packed(path, detail::model_format, *contents) : contents.error();
+}
+
+}  // namespace shoal

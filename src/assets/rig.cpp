@@ -1,0 +1,144 @@
+#include "assets/rig.hpp"
+
+#include <shoal/math/rotation.hpp>
+#include <shoal/transform/components.hpp>
+
+#include <algorithm>
+
+namespace shoal::detail {
+namespace {
+
+/// Files round their quaternions, and a cubic curve leaves the sphere between its keys.
+quat unit_rotation(std::span<const float> xyzw) {
+    const quat turn(xyzw[3], xyzw[0], xyzw[1], xyzw[2]);
+    const float length = glm::length(turn);
+    return length > 0 ? turn / length : no_rotation;
+}
+
+std::span<float> property_of(Rig::Node& node, Curve::Target target) {
+    switch (target) {
+        case Curve::Target::translation: return {&node.translation.x, 3};
+        case Curve::Target::rotation: return {&node.rotation.x, 4};
+        case Curve::Target::scale: return {&node.scale.x, 3};
+        case Curve::Target::weights: break;
+    }
+    return node.weights;
+}
+
+/// Whatever its length. A scale of 0.0001 leaves a normal too short to square.
+vec3 direction_of(vec3 vector) {
+    const vec3 size = glm::abs(vector);
+    return math::normalize_or(vector / std::max({size.x, size.y, size.z, FLT_MIN}), {0, 1, 0});
+}
+
+/// The inverse transpose but for its length, which also a matrix that flattens has.
+vec3 turn_normal(const mat3& matrix, vec3 normal) {
+    const mat3 cofactors(glm::cross(matrix[1], matrix[2]), glm::cross(matrix[2], matrix[0]),
+                         glm::cross(matrix[0], matrix[1]));
+    return direction_of(cofactors * (glm::dot(cofactors[0], matrix[0]) < 0 ? -normal : normal));
+}
+
+}  // namespace
+
+void Curve::sample(float time, Side side, std::span<float> out) const {
+    const std::size_t width = out.size();
+    const auto set_of = [&](std::size_t key, std::size_t which = 1) {
+        return std::span(values).subspan((kind == Kind::cubic ? 3 * key + which : key) * width, width);
+    };
+    const std::size_t next =
+        (side == Side::after ? std::ranges::upper_bound(times, time) : std::ranges::lower_bound(times, time)) -
+        times.begin();
+    if (next == 0 || next == times.size() || kind == Kind::step) {
+        std::ranges::copy(set_of(next == 0 ? 0 : next - 1), out.begin());
+        return;
+    }
+
+    const std::span<const float> from = set_of(next - 1);
+    const std::span<const float> to = set_of(next);
+    const float span = times[next] - times[next - 1];
+    const float t = (time - times[next - 1]) / span;
+    if (kind == Kind::cubic) {
+        const float rise = t * t * (3 - 2 * t);
+        for (std::size_t i = 0; i < width; ++i) {
+            const float bend = (1 - t) * set_of(next - 1, 2)[i] - t * set_of(next, 0)[i];
+            out[i] = (1 - rise) * from[i] + rise * to[i] + span * t * (1 - t) * bend;
+        }
+    } else if (target == Target::rotation) {
+        const quat turn = math::slerp(unit_rotation(from), unit_rotation(to), t);
+        std::ranges::copy(std::array{turn.x, turn.y, turn.z, turn.w}, out.begin());
+    } else {
+        for (std::size_t i = 0; i < width; ++i) out[i] = (1 - t) * from[i] + t * to[i];
+    }
+}
+
+Poser::Poser(const Rig& rig) : rig_(rig), matrices_(rig.nodes.size()), palettes_(rig.skins.size()) {
+    set({}, 0, Side::after);
+}
+
+void Poser::set(const Motion& motion, float time, Side side) {
+    nodes_ = rig_.nodes;
+    for (const Curve& curve : motion.curves) curve.sample(time, side, property_of(nodes_[curve.node], curve.target));
+    for (const std::uint32_t index : rig_.order) {
+        const Rig::Node& node = nodes_[index];
+        const mat4 local =
+            node.matrix
+                ? *node.matrix
+                : mat4(LocalToWorld::from(node.translation, unit_rotation({&node.rotation.x, 4}), node.scale).value);
+        matrices_[index] = node.parent ? matrices_[*node.parent] * local : local;
+    }
+    for (std::size_t skin = 0; skin < palettes_.size(); ++skin) {
+        palettes_[skin].clear();
+        for (const Rig::Joint& joint : rig_.skins[skin])
+            palettes_[skin].push_back(matrices_[joint.node] * joint.inverse_bind);
+    }
+}
+
+std::uint64_t Poser::cost(const Motion& motion) const {
+    std::uint64_t work = 8 * motion.curves.size();
+    for (const Curve& curve : motion.curves) work += nodes_[curve.node].weights.size();
+    for (const Rig::Node& node : nodes_) work += 4 + node.weights.size();
+    for (const std::vector<mat4>& palette : palettes_) work += 1 + palette.size();
+    for (const Rig::Piece& piece : rig_.pieces)
+        work += piece.base.positions.size() * (1 + piece.targets.size()) + piece.influences.size();
+    return work;
+}
+
+void Poser::shape(Rig::Shape& out, bool with_normals) const {
+    out.positions.clear();
+    out.normals.clear();
+    for (const Rig::Piece& piece : rig_.pieces) add_piece(piece, out, with_normals);
+}
+
+void Poser::add_piece(const Rig::Piece& piece, Rig::Shape& out, bool with_normals) const {
+    const std::span<const float> weights = nodes_[piece.node].weights;
+    const auto morphed = [&](std::vector<vec3> Rig::Shape::* member, std::size_t vertex) {
+        vec3 value = (piece.base.*member)[vertex];
+        for (std::size_t i = 0; i < piece.targets.size(); ++i) {
+            if (const std::vector<vec3>& offsets = piece.targets[i].*member; !offsets.empty())
+                value += weights[i] * offsets[vertex];
+        }
+        return value;
+    };
+
+    const std::size_t count = piece.base.positions.size();
+    const std::size_t influences = piece.influences.size() / count;
+    for (std::size_t vertex = 0; vertex < count; ++vertex) {
+        // The specification says that the node of a skinned mesh does not move it.
+        mat4 matrix = piece.skin ? mat4(0) : matrices_[piece.node];
+        if (piece.skin) {
+            for (const Rig::Influence& each : std::span(piece.influences).subspan(vertex * influences, influences))
+                matrix += each.weight * palettes_[*piece.skin][each.joint];
+        }
+        out.positions.emplace_back(matrix * vec4(morphed(&Rig::Shape::positions, vertex), 1));
+        if (!with_normals) continue;
+        if (!piece.base.normals.empty()) {
+            out.normals.push_back(turn_normal(matrix, morphed(&Rig::Shape::normals, vertex)));
+        } else if (vertex % 3 == 2) {
+            const std::span<const vec3> corners = std::span(out.positions).last(3);
+            out.normals.insert(out.normals.end(), 3,
+                               direction_of(glm::cross(corners[1] - corners[0], corners[2] - corners[0])));
+        }
+    }
+}
+
+}  // namespace shoal::detail

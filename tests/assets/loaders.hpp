@@ -1,0 +1,40 @@
+#pragma once
+
+#include "assets/model_formats.hpp"
+#include "scene/container.hpp"
+#include "scene/refusal.hpp"
+
+// Each gives any bytes to one loader, and returns whether it took them. What is taken is then used, and must survive a
+// save.
+namespace loaders {
+
+inline constexpr std::uint64_t max_model_bytes = 256 << 10;
+
+inline bool use(const shoal::Result<shoal::Model>& model) {
+    if (!model) return false;
+    for (std::size_t clip = 0; clip < std::min<std::size_t>(model->clips.size(), 4); ++clip)
+        model->pose(clip, model->clips[clip].duration() / 3);
+    const std::string saved = shoal::detail::encode_model(*model);
+    SHOAL_REQUIRE(shoal::detail::encode_model(shoal::detail::decode_model(saved, UINT32_MAX)) == saved,
+                  "a save has changed a model");
+    return true;
+}
+
+inline bool gltf(std::string_view bytes) {
+    using namespace shoal;
+    const auto no_files = [](const std::string& /*path*/) { return Result<std::string>(Error{"there is none"}); };
+    return use(
+        detail::unless_refused({}, [&] { return detail::read_gltf(bytes, no_files, {.max_bytes = max_model_bytes}); }));
+}
+
+/// A whole file, or the contents of one.
+inline bool model(std::string_view bytes) {
+    using namespace shoal::detail;
+    return use(unless_refused({}, [&] {
+        return decode_model(
+            bytes.starts_with(file_magic) ? unpack(bytes, &model_format, max_model_bytes).contents : std::string(bytes),
+            max_model_bytes);
+    }));
+}
+
+}  // namespace loaders

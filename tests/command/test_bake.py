@@ -1,0 +1,48 @@
+"""Baking models, through the command."""
+
+import json
+import pathlib
+import unittest
+
+from harness import CommandTest
+
+ARM = str(pathlib.Path(__file__).resolve().parents[1] / "assets/samples/arm.gltf")
+
+
+class Bake(CommandTest):
+    def facts(self, *arguments):
+        return json.loads(self.shoal(*arguments, "--json")[0])
+
+    def test_it_tells_of_clips_frames_size_and_error(self):
+        baked = self.facts("bake", ARM, "-o", "腕 1.model")
+        self.assertEqual((baked["bytes"], baked["clips"], baked["frames_of"]["Blink"]), ((self.folder / "腕 1.model").stat().st_size, 2, 6))
+        self.assertEqual((baked["seconds_of"], baked["frames"]), ({"Wave": 2, "Blink": 1}, sum(baked["frames_of"].values())))
+        self.assertTrue(0 < baked["largest_error_percent"] <= 0.1)
+        self.assertEqual(self.facts("inspect", "腕 1.model"), baked)
+        self.assertEqual(self.facts("inspect", ARM)["frames_of"], baked["frames_of"])
+        self.assertLess(self.facts("bake", ARM, "-o", "rough", "--tolerance", "0.02")["frames"], baked["frames"])
+        self.assertRegex(self.shoal("bake", ARM, "-o", "a")[0], r"\nclips +2\n")
+
+    def test_mistakes(self):
+        (self.folder / "a.gltf").write_text("{}")
+        for words, status, phrase in [
+            ("bake", 2, "which model?"),
+            ("bake a.gltf", 2, "needs -o"),
+            ("bake a.gltf -o ./a.gltf", 2, "both name"),
+            ("bake a.gltf -o b.glb", 2, "cannot end in '.glb'"),
+            ("bake a.gltf -o b --tolerance 0", 2, "--tolerance must be a number from"),
+            ("bake a.gltf -o b --tolerence 1", 2, "did you mean '--tolerance'"),
+            ("bake a.gltf -o b", 1, "cannot load 'a.gltf': asset is missing"),
+            ("bake a.gltf -o absent/b", 1, "cannot write 'absent/b'"),
+            ("bake absent.glb -o b", 1, "cannot read 'absent.glb'"),
+        ]:
+            self.assertIn(phrase, self.shoal(*words.split(), status=status)[1])
+        self.assertEqual([each.name for each in self.folder.iterdir()], ["a.gltf"])
+
+    def test_a_baked_model_is_not_baked_again(self):
+        self.shoal("bake", ARM, "-o", "a")
+        self.assertIn("is no glTF", self.shoal("bake", "a", "-o", "b", status=1)[1])
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "command_line.hpp"
+#include "exit.hpp"
+
+namespace tool {
+
+/// `shoal bake`.
+Exit bake(const BakeOptions& options);
+
+}  // namespace tool
