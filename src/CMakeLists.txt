@@ -59,14 +59,15 @@ set_source_files_properties(scene/toml_reader.cpp PROPERTIES SKIP_UNITY_BUILD_IN
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(TinyGLTF CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-shoal_module(assets USES scene PRIVATE nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF PkgConfig::stb
+pkg_check_modules(images REQUIRED IMPORTED_TARGET spng libturbojpeg)
+shoal_module(assets USES scene PRIVATE nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF PkgConfig::images
              SOURCES accessors.cpp baked_model.cpp clip_baker.cpp gltf_file.cpp gltf_materials.cpp gltf_model.cpp
-                     gltf_primitive.cpp gltf_rig.cpp gltf_schema.cpp mesh.cpp model.cpp rig.cpp)
+                     gltf_primitive.cpp gltf_rig.cpp gltf_schema.cpp images.cpp mesh.cpp model.cpp rig.cpp)
 
 if(SHOAL_GRAPHICS)
     find_package(SDL2 CONFIG REQUIRED)
     pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
+    pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
     shoal_module(render USES assets PRIVATE SDL2::SDL2 PkgConfig::epoxy PkgConfig::stb
                  SOURCES camera.cpp canvas.cpp gl.cpp image.cpp plugin.cpp renderer.cpp window.cpp)
 

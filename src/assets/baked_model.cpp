@@ -18,23 +18,24 @@ void walk(Archive& archive, SomeModel& model) {
     archive.list(model.textures, [&](auto& texture) {
         archive.number(texture.width, Texture::max_side);
         archive.number(texture.height, Texture::max_side);
-        archive.number(texture.wrap_u, Texture::Wrap::clamp);
-        archive.number(texture.wrap_v, Texture::Wrap::clamp);
-        archive.number(texture.smooth, true);
         archive.bytes(texture.pixels);
     });
     archive.list(model.parts, [&](auto& part) {
         archive.number(part.first_index, UINT32_MAX);
         archive.number(part.index_count, UINT32_MAX);
+        archive.bytes(part.material.name);
         archive.reals(part.material.color, part.material.cutoff);
         archive.optional(part.material.texture);
+        archive.number(part.material.wrap_u, Material::Wrap::clamp);
+        archive.number(part.material.wrap_v, Material::Wrap::clamp);
+        archive.number(part.material.smooth, true);
         archive.number(part.material.alpha, Material::Alpha::blend);
         archive.number(part.material.two_sided, true);
         archive.number(part.material.lit, true);
     });
     archive.list(model.clips, [&](auto& clip) {
         archive.bytes(clip.name);
-        archive.reals(clip.bounds.low, clip.bounds.high, clip.error);
+        archive.reals(clip.start, clip.bounds.low, clip.bounds.high, clip.error);
         archive.list(clip.times, [&](auto& time) { archive.reals(time); });
     });
     archive.list(model.notes, [&](auto& note) { archive.bytes(note); });
@@ -137,6 +138,7 @@ void check_whole(const Model& model) {
         require(!clip.times.empty() && clip.times.front() == 0 && std::ranges::is_sorted(clip.times),
                 "a clip's times do not rise from 0");
         require(glm::all(glm::lessThanEqual(clip.bounds.low, clip.bounds.high)), "a clip's bounds are empty");
+        require(clip.start >= 0 && clip.start <= clip.duration(), "a clip starts outside its times");
         frames += clip.times.size();
     }
     const std::size_t texels = frames * mesh.vertices.size();

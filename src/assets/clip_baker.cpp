@@ -24,6 +24,8 @@ void sort_unique(std::vector<float>& times) {
     times.erase(std::unique(times.begin(), times.end()), times.end());
 }
 
+vec3 or_upwards(vec3 normal) { return normal == vec3(0) ? vec3(0, 1, 0) : normal; }
+
 void require_in_reach(const Rig::Shape& shape) {
     const auto is_near = [](vec3 point) { return glm::all(glm::lessThanEqual(glm::abs(point), vec3(max_coordinate))); };
     if (std::ranges::all_of(shape.positions, is_near) && std::ranges::all_of(shape.normals, is_near)) return;
@@ -35,7 +37,7 @@ void require_in_reach(const Rig::Shape& shape) {
 class ClipBaker {
 public:
     ClipBaker(Poser& poser, const Motion& motion, Budget& memory, Budget& work)
-        : poser_(poser), motion_(motion), cost_(poser.cost(motion)), memory_(memory), work_(work) {
+        : poser_(poser), motion_(motion), memory_(memory), work_(work) {
         for (const Curve& curve : motion.curves) {
             keys_.insert(keys_.end(), curve.times.begin(), curve.times.end());
             for (std::size_t key = 1; key < curve.times.size(); ++key) {
@@ -43,25 +45,15 @@ public:
                     breaks_.push_back(curve.times[key]);
             }
         }
+        if (keys_.size() > 1) clip_.start = std::ranges::min(std::span(keys_).subspan(1));
         sort_unique(keys_);
         breaks_.push_back(keys_.back());
         sort_unique(breaks_);
         std::erase(breaks_, 0.0F);
     }
 
-    /// For a model that has none at rest.
-    float largest_size() {
-        float size = 0;
-        for (const float key : keys_) {
-            Bounds bounds;
-            for (const vec3 position : pose(key, Side::after).positions) bounds.include(position);
-            size = std::max(size, bounds.size());
-        }
-        return size;
-    }
-
-    Clip bake(float tolerance, Frames& frames) {
-        tolerance_ = tolerance_margin * tolerance;
+    Clip bake(float tolerance, float size_at_rest, Frames& frames) {
+        tolerance_ = distance_allowed(tolerance, size_at_rest);
         clip_.name = motion_.name;
         Frame from = frame_at(0, Side::after);
         keep(from);
@@ -84,11 +76,41 @@ private:
     };
 
     const Rig::Shape& pose(float time, Side side, bool with_normals = false) {
-        work_.spend(cost_);
         poser_.set(motion_, time, side);
+        work_.spend(poser_.cost(motion_));
         poser_.shape(shape_, with_normals);
         require_in_reach(shape_);
         return shape_;
+    }
+
+    /// A model that grows from next to nothing is measured as it becomes. No frames can beat the rounding of positions.
+    float distance_allowed(float tolerance, float size_at_rest) {
+        Bounds whole;
+        float largest = 0;
+        for (const float key : keys_) {
+            Bounds bounds;
+            for (const vec3 position : pose(key, Side::after).positions) bounds.include(position);
+            largest = std::max(largest, bounds.size());
+            whole.include(bounds.low);
+            whole.include(bounds.high);
+        }
+        const float noise = 4 * FLT_EPSILON * glm::length(glm::max(-whole.low, whole.high));
+        return std::max({tolerance_margin * tolerance * (size_at_rest < largest / 100 ? largest : size_at_rest),
+                         packing_error(whole), noise});
+    }
+
+    /// For the frame that was posed last. Where the surface has shrunk to nothing, they are those of a moment beside
+    /// it.
+    std::vector<vec3> normals_of(std::size_t frame) {
+        const std::vector<float>& times = clip_.times;
+        std::vector<vec3> normals = shape_.normals;
+        if (std::ranges::count(normals, vec3(0)) == 0) return normals;
+        const bool looks_back = frame > 0 && (sides_[frame] == Side::before || frame + 1 == times.size());
+        const float other = times[looks_back ? frame - 1 : std::min(frame + 1, times.size() - 1)];
+        const std::vector<vec3>& nearby = pose(glm::mix(times[frame], other, 0.05F), Side::after, true).normals;
+        for (std::size_t i = 0; i < normals.size(); ++i)
+            normals[i] = or_upwards(normals[i] == vec3(0) ? nearby[i] : normals[i]);
+        return normals;
     }
 
     Frame frame_at(float time, Side side) { return {time, side, pose(time, side).positions}; }
@@ -153,14 +175,14 @@ private:
             const Rig::Shape& shape = pose(clip_.times[frame], sides_[frame], true);
             for (const vec3 position : shape.positions)
                 frames.positions.push_back(pack_position(position, clip_.bounds));
-            for (const vec3 normal : shape.normals) frames.normals.push_back(pack_normal(normal));
+            for (const vec3 normal : normals_of(frame)) frames.normals.push_back(pack_normal(normal));
         }
         clip_.error += packing_error(clip_.bounds);
     }
 
     Poser& poser_;
     const Motion& motion_;
-    std::uint64_t cost_;
+
     Budget& memory_;
     Budget& work_;
     std::vector<float> keys_{0};
@@ -186,14 +208,13 @@ void bake_clips(Model& model, const Rig& rig, std::span<const Motion> motions, c
     require_in_reach(rest);
     for (std::size_t i = 0; i < rest.positions.size(); ++i) {
         model.mesh.vertices[i].position = rest.positions[i];
-        model.mesh.vertices[i].normal = rest.normals[i];
+        model.mesh.vertices[i].normal = or_upwards(rest.normals[i]);
     }
 
     const float size = model.mesh.bounds().size();
     for (const Motion& motion : motions) {
         model.clips.push_back(insist(unless_refused({"the clip '", motion.name.substr(0, 100), "': "}, [&] {
-            ClipBaker baker(poser, motion, memory, work);
-            return baker.bake(options.tolerance * (size > 0 ? size : baker.largest_size()), model.frames);
+            return ClipBaker(poser, motion, memory, work).bake(options.tolerance, size, model.frames);
         })));
     }
 }

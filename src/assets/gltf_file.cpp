@@ -74,6 +74,14 @@ nlohmann::json& list_in(nlohmann::json& object, const char* name) {
 void adapt_for_tinygltf(nlohmann::json& root) {
     root.erase("buffers");
     root.erase("images");
+    for (nlohmann::json& material : list_in(root, "materials")) {
+        const nlohmann::json older =
+            material.value("/extensions/KHR_materials_pbrSpecularGlossiness"_json_pointer, nlohmann::json::object());
+        if (older.contains("diffuseFactor"))
+            material["pbrMetallicRoughness"]["baseColorFactor"] = older["diffuseFactor"];
+        if (older.contains("diffuseTexture"))
+            material["pbrMetallicRoughness"]["baseColorTexture"] = older["diffuseTexture"];
+    }
     for (nlohmann::json& mesh : list_in(root, "meshes")) {
         for (nlohmann::json& primitive : mesh["primitives"]) {
             nlohmann::json& attributes = primitive["attributes"];
@@ -93,13 +101,16 @@ GltfFile::GltfFile(std::string_view bytes, OutsideFiles outside, std::uint64_t m
     const Chunks chunks = bytes.starts_with("glTF") ? split_glb(bytes) : Chunks{bytes};
     binary_chunk_ = chunks.binary;
 
-    nlohmann::json root = checked_gltf(chunks.json);
+    nlohmann::json root = checked_gltf(chunks.json, max_bytes);
     for (const auto& [name, sources] : {std::pair("buffers", &buffers_), std::pair("images", &images_)}) {
         for (const nlohmann::json& item : list_in(root, name)) {
             sources->push_back({concat({name, "[", sources->size(), "]"}),
                                 item.contains("uri") ? std::optional(item["uri"].get<std::string>()) : std::nullopt,
                                 item.value("byteLength", std::size_t{0}), item.value("bufferView", -1)});
         }
+    }
+    for (const nlohmann::json& item : list_in(root, "extensionsUsed")) {
+        if (const std::string name = item; !is_known_extension(name)) unread_extensions_.insert(name.substr(0, 100));
     }
     adapt_for_tinygltf(root);
 

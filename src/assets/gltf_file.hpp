@@ -3,6 +3,7 @@
 #include <tiny_gltf.h>
 
 #include <deque>
+#include <set>
 
 #include "assets/outside_files.hpp"
 #include "scene/refusal.hpp"
@@ -21,6 +22,9 @@ public:
 
     /// Without its buffers and images. A channel that is for no node is left out.
     const tinygltf::Model& document() const { return document_; }
+
+    /// Those that it uses, but does not require.
+    const std::set<std::string>& unread_extensions() const { return unread_extensions_; }
 
     std::string_view view(int index);
     /// Still encoded.
@@ -48,6 +52,7 @@ private:
     OutsideFiles outside_;
     Budget size_;
     tinygltf::Model document_;
+    std::set<std::string> unread_extensions_;
     /// That of a .glb.
     std::optional<std::string_view> binary_chunk_;
     std::vector<Source> buffers_;

@@ -1,39 +1,18 @@
 #include "assets/gltf_materials.hpp"
 
-#include <shoal/core/detail/on_exit.hpp>
 #include <shoal/core/suggest.hpp>
 #include <shoal/math/trig.hpp>
 
-#include <stb_image.h>
+#include "assets/images.hpp"
 
 namespace shoal::detail {
 namespace {
 
-/// stb_image knows more formats, which glTF does not allow and which so need not be trusted.
-Texture decode_image(std::string_view bytes, Budget& memory) {
-    if (!bytes.starts_with("\x89PNG") && !bytes.starts_with("\xFF\xD8\xFF")) refuse({"it is neither a PNG nor a JPEG"});
-    const auto* const data = reinterpret_cast<const stbi_uc*>(bytes.data());
-    const auto size = static_cast<int>(std::min<std::size_t>(bytes.size(), INT32_MAX));
-    Texture texture;
-    if (stbi_info_from_memory(data, size, &texture.width, &texture.height, nullptr) == 0)
-        refuse({"its header is damaged"});
-    if (std::max(texture.width, texture.height) > Texture::max_side)
-        refuse({"it is ", texture.width, " by ", texture.height, " pixels, and the limit is ", Texture::max_side,
-                " a side"});
-    memory.spend(std::uint64_t{4} * texture.width * texture.height);
-
-    stbi_uc* const pixels = stbi_load_from_memory(data, size, &texture.width, &texture.height, nullptr, 4);
-    if (!pixels) refuse({"it is damaged or cut short"});
-    const OnExit release([pixels] { stbi_image_free(pixels); });
-    texture.pixels.assign(pixels, pixels + std::size_t{4} * texture.width * texture.height);
-    return texture;
-}
-
-Texture::Wrap wrap_of(int code) {
+Material::Wrap wrap_of(int code) {
     switch (code) {
-        case TINYGLTF_TEXTURE_WRAP_REPEAT: return Texture::Wrap::repeat;
-        case TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT: return Texture::Wrap::mirror;
-        case TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE: return Texture::Wrap::clamp;
+        case TINYGLTF_TEXTURE_WRAP_REPEAT: return Material::Wrap::repeat;
+        case TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT: return Material::Wrap::mirror;
+        case TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE: return Material::Wrap::clamp;
         default: refuse({"its sampler has the unknown wrap mode ", code});
     }
 }
@@ -73,7 +52,8 @@ Surface Surfaces::read(const tinygltf::Material& source) {
     if (mode == std::end(modes)) refuse({unknown_name("alphaMode", source.alphaMode, modes).message});
     const std::vector<double>& factor = source.pbrMetallicRoughness.baseColorFactor;
     const vec4 color = factor.size() == 4 ? vec4(factor[0], factor[1], factor[2], factor[3]) : vec4(1);
-    Surface surface{{.color = {to_srgb(color), glm::clamp(color.w, 0.0F, 1.0F)},
+    Surface surface{{.name = source.name,
+                     .color = {to_srgb(color), glm::clamp(color.w, 0.0F, 1.0F)},
                      .alpha = static_cast<Material::Alpha>(mode - modes),
                      .cutoff = static_cast<float>(source.alphaCutoff),
                      .two_sided = source.doubleSided,
@@ -81,27 +61,26 @@ Surface Surfaces::read(const tinygltf::Material& source) {
 
     const tinygltf::TextureInfo& use = source.pbrMetallicRoughness.baseColorTexture;
     if (use.index < 0 || file_.document().textures[use.index].source < 0) return surface;
-    surface.material.texture = add_texture(use.index);
+    const tinygltf::Texture& texture = file_.document().textures[use.index];
+    surface.material.texture = add_texture(texture.source);
+    if (texture.sampler >= 0) {
+        const tinygltf::Sampler& sampler = file_.document().samplers[texture.sampler];
+        surface.material.wrap_u = wrap_of(sampler.wrapS);
+        surface.material.wrap_v = wrap_of(sampler.wrapT);
+        surface.material.smooth = sampler.magFilter != TINYGLTF_TEXTURE_FILTER_NEAREST;
+    }
     surface.coordinates = use.texCoord;
     if (const auto found = use.extensions.find("KHR_texture_transform"); found != use.extensions.end())
         read_transform(found->second, surface);
     return surface;
 }
 
-std::uint32_t Surfaces::add_texture(int index) {
-    const tinygltf::Texture& source = file_.document().textures[index];
-    const auto [entry, is_new] = texture_indices_.try_emplace({source.source, source.sampler}, textures_.size());
+std::uint32_t Surfaces::add_texture(int image) {
+    const auto [entry, is_new] = texture_indices_.try_emplace(image, textures_.size());
     if (!is_new) return entry->second;
-
-    const std::string_view bytes = file_.image(source.source);
-    Texture& texture = textures_.emplace_back(
-        insist(unless_refused({file_.image_name(source.source), ": "}, [&] { return decode_image(bytes, memory_); })));
-    if (source.sampler >= 0) {
-        const tinygltf::Sampler& sampler = file_.document().samplers[source.sampler];
-        texture.wrap_u = wrap_of(sampler.wrapS);
-        texture.wrap_v = wrap_of(sampler.wrapT);
-        texture.smooth = sampler.magFilter != TINYGLTF_TEXTURE_FILTER_NEAREST;
-    }
+    const std::string_view bytes = file_.image(image);
+    textures_.push_back(
+        insist(unless_refused({file_.image_name(image), ": "}, [&] { return decode_image(bytes, memory_); })));
     return entry->second;
 }
 

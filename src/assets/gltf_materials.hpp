@@ -28,14 +28,14 @@ public:
 
 private:
     Surface read(const tinygltf::Material& source);
-    std::uint32_t add_texture(int index);
+    std::uint32_t add_texture(int image);
 
     GltfFile& file_;
     std::vector<Texture>& textures_;
     Budget& memory_;
     std::map<int, Surface> surfaces_{{-1, {}}};
-    /// By image and sampler.
-    std::map<std::pair<int, int>, std::uint32_t> texture_indices_;
+    /// By image.
+    std::map<int, std::uint32_t> texture_indices_;
 };
 
 }  // namespace shoal::detail

@@ -14,16 +14,20 @@ public:
           memory_(std::min<std::uint64_t>(options.max_bytes, UINT32_MAX), "bytes in memory"),
           accessors_(file, memory_),
           surfaces_(file, model_.textures, memory_),
-          rig_(read_skeleton(document_, accessors_, memory_)) {}
+          rig_(read_skeleton(document_, accessors_, memory_)) {
+        for (const std::string& name : file.unread_extensions())
+            model_.notes.push_back("its extension " + name + " is not read");
+        if (document_.scenes.size() > 1) note("only one of its scenes is read");
+    }
 
     Model read() && {
         const Poser rest(rig_);
         for (const std::uint32_t index : shown_nodes(document_, rig_)) {
             const tinygltf::Node& node = document_.nodes[index];
             if (node.mesh < 0) continue;
-            add_mesh(node.mesh, node.skin >= 0
-                                    ? Mount{index, node.skin, rig_.skins[node.skin].size(), false}
-                                    : Mount{index, {}, 0, glm::determinant(mat3(rest.matrix_of(index))) < 0});
+            add_mesh(node.mesh, node.skin >= 0 ? Mount{index, node.skin, rig_.skins[node.skin].size(),
+                                                       rest.skin_mirrors(node.skin)}
+                                               : Mount{index, {}, 0, rest.node_mirrors(index)});
         }
         if (rig_.pieces.empty()) refuse({"its scene has no triangles"});
 
@@ -51,6 +55,8 @@ private:
                 note("its primitives without positions are left out");
             } else {
                 const Surface& surface = surfaces_[source.material];
+                if (surface.material.texture && !source.attributes.contains(concat({"TEXCOORD_", surface.coordinates})))
+                    note("a primitive has a texture but no coordinates for it");
                 add(insist(unless_refused({place, ": "},
                                           [&] { return read_primitive(source, mount, surface, accessors_, memory_); })),
                     source.material);

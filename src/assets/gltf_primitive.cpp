@@ -100,8 +100,6 @@ private:
         }
         const std::string name = concat({"TEXCOORD_", surface.coordinates});
         const std::vector<vec2> coordinates = attribute<vec2>(attributes, name);
-        if (coordinates.empty() && surface.material.texture)
-            refuse({"its material has a texture, but it has no ", name});
         for (std::size_t i = 0; i < coordinates.size(); ++i) {
             vertices[i].uv = surface.to_uv * vec3(coordinates[i], 1);
             if (!std::isfinite(vertices[i].uv.x + vertices[i].uv.y))

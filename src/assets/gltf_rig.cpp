@@ -9,6 +9,8 @@
 namespace shoal::detail {
 namespace {
 
+constexpr float max_seconds = 1e9F;
+
 /// The schema has seen to it that there are as many as the value holds, or none.
 void copy_numbers(const std::vector<double>& numbers, float* first) {
     std::ranges::transform(numbers, first, [](double number) { return static_cast<float>(number); });
@@ -85,8 +87,8 @@ std::optional<Curve> read_curve(const tinygltf::Animation& animation, const tiny
 
     Curve curve{static_cast<std::uint32_t>(channel.target_node), static_cast<Curve::Target>(target - targets),
                 static_cast<Curve::Kind>(kind - kinds), accessors.reals<float>(sampler.input, "times")};
-    if (curve.times.front() < 0 || !std::ranges::is_sorted(curve.times))
-        refuse({"its times must start at 0 or later, and rise"});
+    if (!std::ranges::is_sorted(curve.times) || std::max(-curve.times.front(), curve.times.back()) > max_seconds)
+        refuse({"its times must rise, and be within ", max_seconds, " seconds of 0"});
     const Rig::Node& node = rig.nodes[curve.node];
     const bool is_morph = curve.target == Curve::Target::weights;
     if (is_morph && node.weights.empty()) return std::nullopt;
@@ -98,6 +100,15 @@ std::optional<Curve> read_curve(const tinygltf::Animation& animation, const tiny
     if (curve.values.size() != needed)
         refuse({"its ", curve.times.size(), " keys need ", needed, " numbers, not ", curve.values.size()});
     return curve;
+}
+
+/// glTF has no negative times, but Blender has written them.
+void start_at_zero_or_later(Motion& motion) {
+    float earliest = 0;
+    for (const Curve& curve : motion.curves) earliest = std::min(earliest, curve.times.front());
+    for (Curve& curve : motion.curves) {
+        for (float& time : curve.times) time -= earliest;
+    }
 }
 
 }  // namespace
@@ -139,6 +150,7 @@ std::vector<Motion> read_motions(const tinygltf::Model& document, const Rig& rig
                                [&] { return read_curve(animation, channel, rig, accessors); }));
             if (curve) motion.curves.push_back(*std::move(curve));
         }
+        start_at_zero_or_later(motion);
         motions.push_back(std::move(motion));
     }
     return motions;

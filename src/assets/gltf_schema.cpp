@@ -12,8 +12,23 @@ using Json = nlohmann::json;
 
 constexpr int max_json_depth = 128;
 
-constexpr std::string_view known_extensions[] = {"KHR_materials_unlit", "KHR_mesh_quantization",
-                                                 "KHR_texture_transform"};
+/// About what the parsers take for a value, an object that is kept, and a material.
+constexpr std::size_t bytes_a_value = 100;
+constexpr std::size_t bytes_an_object = 700;
+constexpr std::size_t bytes_a_material = 2000;
+
+/// Those that are read, and those that touch only lights, or maps that are passed over anyway.
+constexpr std::string_view known_extensions[] = {"KHR_materials_pbrSpecularGlossiness",
+                                                 "KHR_materials_unlit",
+                                                 "KHR_mesh_quantization",
+                                                 "KHR_texture_transform",
+                                                 "KHR_lights_punctual",
+                                                 "KHR_materials_clearcoat",
+                                                 "KHR_materials_emissive_strength",
+                                                 "KHR_materials_ior",
+                                                 "KHR_materials_sheen",
+                                                 "KHR_materials_specular",
+                                                 "KHR_materials_variants"};
 
 struct Property {
     enum class Type : std::uint8_t { text, flag, whole, number, index, indices_by_name, object };
@@ -70,10 +85,12 @@ constexpr Property texture_extensions[] = {object("KHR_texture_transform", trans
 constexpr Property texture_use[] = {
     index("index", "textures").required(), whole("texCoord"), object("extensions", texture_extensions)};
 constexpr Property surface[] = {number("baseColorFactor").array(4), object("baseColorTexture", texture_use)};
-constexpr Property material_extensions[] = {object("KHR_materials_unlit", {})};
+constexpr Property older_surface[] = {number("diffuseFactor").array(4), object("diffuseTexture", texture_use)};
+constexpr Property material_extensions[] = {
+    object("KHR_materials_unlit", {}), object("KHR_materials_pbrSpecularGlossiness", older_surface)};
 constexpr Property material[] = {
     object("pbrMetallicRoughness", surface), text("alphaMode"), number("alphaCutoff"), flag("doubleSided"),
-    object("extensions", material_extensions)};
+    text("name"), object("extensions", material_extensions)};
 
 constexpr Property primitive[] = {
     accessors("attributes").required(), index("indices", "accessors"), index("material", "materials"), whole("mode"),
@@ -98,17 +115,18 @@ constexpr Property root[] = {
     object("accessors", accessor).array(), object("images", image).array(), object("samplers", sampler).array(),
     object("textures", texture).array(), object("materials", material).array(), object("meshes", mesh).array(),
     object("nodes", node).array(), object("skins", skin).array(), object("scenes", scene).array(),
-    index("scene", "scenes"), object("animations", animation).array()};
+    index("scene", "scenes"), object("animations", animation).array(), text("extensionsUsed").array()};
 // clang-format on
 
 }  // namespace gltf
 
 class Checker {
 public:
-    explicit Checker(const Json& root) : root_(root) {}
+    Checker(const Json& root, Budget& memory) : root_(root), memory_(memory) {}
 
     Json members(const Json& source, std::span<const Property> properties, const std::string& place) const {
         if (!source.is_object()) refuse_type(source, place.empty() ? "the document" : place, "an object");
+        memory_.spend(properties.data() == gltf::material ? bytes_a_material : bytes_an_object);
         Json kept = Json::object();
         for (const Property& property : properties) {
             const std::string name(property.name);
@@ -151,7 +169,8 @@ private:
                 if (!source.is_number() || std::abs(source.get<double>()) > 3.4e38)
                     refuse_type(source, place, "a number from -3.4e38 to 3.4e38");
                 return source.get<double>();
-            case Property::Type::whole: return whole(source, place);
+                // Blender has written this for the first set.
+            case Property::Type::whole: return property.name == "texCoord" && source == -1 ? 0 : whole(source, place);
             case Property::Type::index: return index(source, property.list, place);
             case Property::Type::indices_by_name: return indices_by_name(source, property.list, place);
             case Property::Type::object: return members(source, property.members, place);
@@ -184,10 +203,11 @@ private:
     }
 
     const Json& root_;
+    Budget& memory_;
 };
 
-/// The parser itself takes no stack for depth, and the checker goes only as deep as its tables.
-void limit_depth(std::string_view text) {
+/// Before the parser takes memory for it.
+void limit_size(std::string_view text, Budget& memory) {
     int depth = 0;
     bool in_string = false;
     for (std::size_t at = 0; at < text.size(); ++at) {
@@ -195,15 +215,16 @@ void limit_depth(std::string_view text) {
         if (letter == '"') in_string = !in_string;
         if (in_string && letter == '\\') ++at;
         if (in_string) continue;
+        if (letter == ',' || letter == '[' || letter == '{') memory.spend(bytes_a_value);
         if (letter == ']' || letter == '}') --depth;
         if ((letter == '[' || letter == '{') && ++depth > max_json_depth)
             refuse({"its JSON is nested more than ", max_json_depth, " deep"});
     }
 }
 
-Json parse_json(std::string_view text) {
+Json parse_json(std::string_view text, Budget& memory) {
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) refuse({"it is in UTF-16; save it as UTF-8"});
-    limit_depth(text);
+    limit_size(text, memory);
     try {
         return Json::parse(text);
     } catch (const Json::exception& error) {
@@ -220,16 +241,19 @@ void check_heading(const Json& heading) {
         refuse({"it needs glTF ", (least != "2.0" ? least : version).substr(0, 20), ", and Shoal reads 2.0"});
     for (const Json& item : heading.value("extensionsRequired", Json::array())) {
         const std::string name = item;
-        if (std::ranges::count(known_extensions, name) > 0) continue;
+        if (is_known_extension(name)) continue;
         refuse({"it needs the extension ", name.substr(0, 100), ", which Shoal does not read. Export it without that"});
     }
 }
 
 }  // namespace
 
-Json checked_gltf(std::string_view text) {
-    const Json source = parse_json(text);
-    const Checker checker(source);
+bool is_known_extension(std::string_view name) { return std::ranges::count(known_extensions, name) > 0; }
+
+Json checked_gltf(std::string_view text, std::uint64_t max_bytes) {
+    Budget memory(max_bytes, "bytes of JSON in memory");
+    const Json source = parse_json(text, memory);
+    const Checker checker(source, memory);
     // First, since another version or an extension may change the rest.
     check_heading(checker.members(source, gltf::heading, ""));
     return checker.members(source, gltf::root, "");

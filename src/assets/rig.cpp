@@ -28,7 +28,7 @@ std::span<float> property_of(Rig::Node& node, Curve::Target target) {
 /// Whatever its length. A scale of 0.0001 leaves a normal too short to square.
 vec3 direction_of(vec3 vector) {
     const vec3 size = glm::abs(vector);
-    return math::normalize_or(vector / std::max({size.x, size.y, size.z, FLT_MIN}), {0, 1, 0});
+    return math::normalize_or(vector / std::max({size.x, size.y, size.z, FLT_MIN}), vec3(0));
 }
 
 /// The inverse transpose but for its length, which also a matrix that flattens has.
@@ -98,8 +98,11 @@ std::uint64_t Poser::cost(const Motion& motion) const {
     for (const Curve& curve : motion.curves) work += nodes_[curve.node].weights.size();
     for (const Rig::Node& node : nodes_) work += 4 + node.weights.size();
     for (const std::vector<mat4>& palette : palettes_) work += 1 + palette.size();
-    for (const Rig::Piece& piece : rig_.pieces)
-        work += piece.base.positions.size() * (1 + piece.targets.size()) + piece.influences.size();
+    for (const Rig::Piece& piece : rig_.pieces) {
+        const std::span<const float> weights = std::span(nodes_[piece.node].weights).first(piece.targets.size());
+        const std::size_t in_use = weights.size() - std::ranges::count(weights, 0.0F);
+        work += piece.base.positions.size() * (1 + in_use) + piece.influences.size() + weights.size();
+    }
     return work;
 }
 
@@ -111,9 +114,13 @@ void Poser::shape(Rig::Shape& out, bool with_normals) const {
 
 void Poser::add_piece(const Rig::Piece& piece, Rig::Shape& out, bool with_normals) const {
     const std::span<const float> weights = nodes_[piece.node].weights;
+    std::vector<std::size_t> in_use;
+    for (std::size_t i = 0; i < piece.targets.size(); ++i) {
+        if (weights[i] != 0) in_use.push_back(i);
+    }
     const auto morphed = [&](std::vector<vec3> Rig::Shape::* member, std::size_t vertex) {
         vec3 value = (piece.base.*member)[vertex];
-        for (std::size_t i = 0; i < piece.targets.size(); ++i) {
+        for (const std::size_t i : in_use) {
             if (const std::vector<vec3>& offsets = piece.targets[i].*member; !offsets.empty())
                 value += weights[i] * offsets[vertex];
         }

@@ -91,13 +91,16 @@ public:
 
     void set(const Motion& motion, float time, Side side);
 
-    /// From a node's own space to the model's.
-    const mat4& matrix_of(std::uint32_t node) const { return matrices_[node]; }
+    /// Whether it turns triangles inside out. A skin is judged by its first joint.
+    bool node_mirrors(std::uint32_t node) const { return glm::determinant(mat3(matrices_[node])) < 0; }
+    bool skin_mirrors(std::uint32_t skin) const {
+        return !palettes_[skin].empty() && glm::determinant(mat3(palettes_[skin].front())) < 0;
+    }
 
-    /// A measure of the work in `set` and `shape`.
+    /// A measure of the work in the last `set`, and in `shape` after it.
     std::uint64_t cost(const Motion& motion) const;
 
-    /// Normals are left empty unless they are wanted.
+    /// Normals are left empty unless they are wanted. One is zero where the surface has shrunk to nothing.
     void shape(Rig::Shape& out, bool with_normals) const;
 
 private:

@@ -3,6 +3,7 @@
 #include <shoal/math/random.hpp>
 
 #include <sys/stat.h>
+#include <turbojpeg.h>
 #include <nlohmann/json.hpp>
 
 #include "assets/loaders.hpp"
@@ -81,6 +82,18 @@ TEST(PublicModels, BakeToWhatTheirFilesSay) {
     EXPECT_GE(loaded, 11);
 }
 
+std::string grey_jpeg(int width) {
+    const std::vector<unsigned char> pixels(std::size_t{3} * width, 100);
+    std::string bytes(tjBufSize(width, 1, TJSAMP_444), '\0');
+    auto* first = reinterpret_cast<unsigned char*>(bytes.data());
+    unsigned long size = bytes.size();
+    const std::unique_ptr<void, int (*)(void*)> encoder(tjInitCompress(), tjDestroy);
+    EXPECT_EQ(tjCompress2(encoder.get(), pixels.data(), width, 0, 1, TJPF_RGB, &first, &size, TJSAMP_444, 100,
+                          TJFLAG_NOREALLOC),
+              0);
+    return bytes.substr(0, size);
+}
+
 /// The sample has a skinned arm, a mirrored flag with a sparse morph target, and a textured sign in packed integers.
 class Models : public testing::Test {
 protected:
@@ -105,6 +118,19 @@ protected:
         std::string type;
         EXPECT_TRUE(tinygltf::DecodeDataURI(&bytes, type, json::parse(text)[list][0]["uri"], 0, false));
         return {bytes.begin(), bytes.end()};
+    }
+
+    /// The sample, with other first numbers in an accessor.
+    Result<Model> with_numbers(std::size_t accessor, const std::vector<float>& numbers,
+                               std::initializer_list<std::pair<const char*, json>> changes = {}) const {
+        json document = json::parse(with(changes));
+        const std::size_t offset =
+            document["bufferViews"][document["accessors"][accessor]["bufferView"].get<std::size_t>()]["byteOffset"];
+        std::string buffer = data_of("buffers");
+        std::memcpy(&buffer[offset], numbers.data(), std::span(numbers).size_bytes());
+        folder.write("모델/a.bin", buffer);
+        document["buffers"][0]["uri"] = "a.bin";
+        return load_bytes(document.dump());
     }
 
     std::string as_glb(std::string_view further_chunk = "") const {
@@ -166,7 +192,7 @@ TEST_F(Models, MaterialsAndTexturesAreRead) {
     const Texture& texture = arm.textures.at(0);
     EXPECT_EQ(texture.pixels,
               (std::vector<std::uint8_t>{255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 255, 255, 255, 255}));
-    EXPECT_TRUE(texture.wrap_u == Texture::Wrap::mirror && texture.wrap_v == Texture::Wrap::clamp && !texture.smooth);
+    EXPECT_TRUE(sign.wrap_u == Material::Wrap::mirror && sign.wrap_v == Material::Wrap::clamp && !sign.smooth);
 
     // Its own coordinates are (0, 1). A quarter turn anticlockwise takes down to right.
     EXPECT_EQ(first_vertex(arm, 2).uv, vec2(0.5F, 3));
@@ -182,7 +208,7 @@ TEST_F(Models, TheUsualWaysOfWritingAFileGiveOneModel) {
     EXPECT_TRUE(is_the_arm(load_bytes(
         with({{"/accessors/0/count", 6.0}, {"/nodes/3/mesh", 0.0}, {"/scene", nullptr}, {"/asset/version", "2.1"}}))));
     EXPECT_TRUE(is_the_arm(load_bytes(with({{"/nodes/0/extras", json::parse("[[[{}]]]")},
-                                            {"/extensionsUsed/0", "EXT_other"},
+                                            {"/extensionsRequired/0", "KHR_lights_punctual"},
                                             {"/images/1/uri", "unused.png"}}))));
     EXPECT_TRUE(is_the_arm(load_bytes(
         with({{"/animations/0/channels/2", json::parse(R"({"sampler": 0, "target": {"path": "pointer"}})")}}))));
@@ -195,10 +221,48 @@ TEST_F(Models, TheUsualWaysOfWritingAFileGiveOneModel) {
         is_the_arm(load_bytes(with({{"/buffers/0/uri", "./a+b 100%.bin"}, {"/images/0/uri", "..\\絵\\c.png"}}))));
 }
 
+TEST_F(Models, WhatExportersWriteIsUnderstood) {
+    json older = json::parse(text)["materials"][1]["pbrMetallicRoughness"]["baseColorTexture"];
+    older["texCoord"] = -1;
+    EXPECT_TRUE(is_the_arm(
+        load_bytes(with({{"/materials/1/pbrMetallicRoughness", nullptr},
+                         {"/materials/1/extensions/KHR_materials_pbrSpecularGlossiness/diffuseTexture", older}}))));
+    folder.write("모델/a.jpg", grey_jpeg(1));
+    EXPECT_EQ(load_bytes(with({{"/images/0/uri", "a.jpg"}}))->textures.at(0).pixels,
+              (std::vector<std::uint8_t>{100, 100, 100, 255}));
+
+    const Result<Model> early = with_numbers(17, {-0.25F, 0, 0.5F});
+    EXPECT_EQ(early->clips[1].times, (std::vector<float>{0, 0.25F, 0.25F, 0.75F, 0.75F}));
+    expect_as_the_file_says(*load_bytes(with({{"/nodes/0/matrix/0", -1}})), folder.path("모델/a.gltf"));
+}
+
+TEST_F(Models, WhatGrowsFromNothingKeepsItsNormals) {
+    const Model model = *with_numbers(18, {0, 0, 0}, {{"/animations/1/samplers/0/interpolation", "LINEAR"}});
+    const std::uint32_t on_the_sign = model.mesh.indices.back();
+    EXPECT_EQ(model.pose(1, 0.3F).vertices[on_the_sign].normal, vec3(0, 0, 1));
+}
+
+TEST_F(Models, NoFramesAreSpentOnRounding) {
+    EXPECT_LE(load_bytes(with({{"/nodes/0/matrix/12", 1e6}}))->clips[0].times.size(), arm.clips[0].times.size());
+    const Model tiny = *load_bytes(with({{"/scenes/0/nodes", {0}},
+                                         {"/nodes/0/children", {5}},
+                                         {"/nodes/5/scale", {1e-5, 1e-5, 1e-5}},
+                                         {"/animations/0/channels/0/target/node", 5},
+                                         {"/animations/0/channels/1/sampler", 2},
+                                         {"/animations/0/channels/1/target/path", "scale"},
+                                         {"/animations/0/samplers/2", {{"input", 14}, {"output", 18}}}}));
+    EXPECT_LT(tiny.clips[0].times.size(), 100U);
+}
+
 TEST_F(Models, WhatIsLeftOutIsNotedAndEachClipHasANameOfItsOwn) {
-    const Model model = *load_bytes(
-        with({{"/meshes/2/primitives/0/mode", 1}, {"/animations/0/name", "Clip 1"}, {"/animations/1/name", nullptr}}));
-    EXPECT_EQ(model.notes, std::vector<std::string>{"its points and lines are left out"});
+    const Model model = *load_bytes(with({{"/meshes/2/primitives/0/mode", 1},
+                                          {"/animations/0/name", "Clip 1"},
+                                          {"/animations/1/name", nullptr},
+                                          {"/extensionsUsed/0", "EXT_other"},
+                                          {"/meshes/0/primitives/0/material", 1}}));
+    EXPECT_EQ(model.notes,
+              (std::vector<std::string>{"its extension EXT_other is not read", "its points and lines are left out",
+                                        "a primitive has a texture but no coordinates for it"}));
     EXPECT_EQ(model.parts.size(), 2U);
     EXPECT_EQ(model.clips[1].name, "clip 1 1");
 }
@@ -225,7 +289,7 @@ TEST_F(Models, AMistakeIsRefusedByItsPlace) {
         {"/meshes/0/primitives/0/attributes/NORMAL", 8, "its NORMAL has 4 elements for 6 vertices"},
         {"/meshes/0/primitives/0/attributes/NORMAL", 2, "accessors[2] (NORMAL): its type must be VEC3"},
         {"/meshes/0/primitives/0/attributes/WEIGHTS_0", 5, "vertex 0 has no weight"},
-        {"/meshes/0/primitives/0/material", 1, "has a texture, but it has no TEXCOORD_0"},
+
         {"/meshes/0/primitives/0/mode", 7, "unknown mode 7"},
         {"/meshes/0/primitives/0/indices", 14, "whole numbers with no sign"},
         {"/accessors/0/count", 5, "it has the index 5, but only 5 vertices"},
@@ -255,7 +319,7 @@ TEST_F(Models, AMistakeIsRefusedByItsPlace) {
         {"/animations/0/channels/0/target/node", 0, "nodes[0], which has a matrix"},
         {"/animations/0/channels/0/target/path", "rotate", "unknown path 'rotate'"},
         {"/animations/0/samplers/1/interpolation", "LINEAR", "its 3 keys need 9 numbers, not 27"},
-        {"/animations/0/samplers/0/input", 19, "its times must start at 0 or later, and rise"},
+        {"/animations/0/samplers/0/input", 19, "its times must rise"},
     };
     for (const auto& [pointer, value, message] : mistakes)
         EXPECT_ERROR(load_bytes(with({{pointer, value}})), "a.gltf", message);
@@ -266,8 +330,12 @@ TEST_F(Models, ADamagedOrOversizedFileIsRefused) {
     EXPECT_ERROR(load_bytes("v 1 2 3"), "it is no glTF", "line 1");
     EXPECT_ERROR(load_bytes(std::string(1'000'000, '[')), "nested more than 128 deep");
     EXPECT_ERROR(load_bytes(text, {.max_bytes = 1000}), "larger than the limit");
-    EXPECT_ERROR(load_bytes(text, {.tolerance = 0.0001F, .max_bytes = 12'000}), "the clip 'Wave'",
-                 "limit of 12000 bytes in memory");
+    json many = json::parse(text);
+    for (int i = 0; i < 20; ++i) many["animations"].push_back(json(many["animations"][0]));
+    EXPECT_ERROR(load_bytes(many.dump(), {.tolerance = 0.0001F, .max_bytes = 350'000}), "the clip 'Wave",
+                 "limit of 350000 bytes in memory");
+    EXPECT_ERROR(load_bytes(with({{"/materials", std::vector(1000, json::object())}}), {.max_bytes = 1 << 20}),
+                 "bytes of JSON in memory");
     const std::string glb = as_glb();
     for (std::size_t size = 4; size < glb.size(); size += size < 30 ? 1 : 499)
         EXPECT_ERROR(load_bytes(glb.substr(0, size)), "cut short");
@@ -275,12 +343,16 @@ TEST_F(Models, ADamagedOrOversizedFileIsRefused) {
     std::string buffer = data_of("buffers");
     folder.write("모델/a.bin", buffer.replace(0, 4, "\xff\xff\xff\x7f"));
     EXPECT_ERROR(load_bytes(with({{"/buffers/0/uri", "a.bin"}})), "(POSITION): it has a number that is NaN");
-    std::string picture = data_of("images");
+    const std::string picture = data_of("images");
     folder.write("모델/cut.png", picture.substr(0, 50));
-    folder.write("모델/wide.png", picture.replace(16, 4, std::string("\0\0\x40\0", 4)));
+    folder.write("모델/wide.jpg", grey_jpeg(8200));
+    std::string jpeg = grey_jpeg(8);
+    folder.write("모델/tables.jpg", jpeg.replace(jpeg.find("\xFF\xC4") + 5, 16, 16, '\xFF'));
     ASSERT_EQ(mkfifo(folder.path("모델/pipe.png").c_str(), 0600), 0);
-    for (const auto& [name, message] :
-         {std::pair("cut.png", "cut short"), {"wide.png", "16384 by 2 pixels"}, {"pipe.png", "no plain file"}})
+    for (const auto& [name, message] : {std::pair("cut.png", "cut short"),
+                                        {"wide.jpg", "8200 by 1 pixels"},
+                                        {"tables.jpg", "Huffman"},
+                                        {"pipe.png", "no plain file"}})
         EXPECT_ERROR(load_bytes(with({{"/images/0/uri", name}})), name, message);
 }
 
@@ -316,7 +388,9 @@ TEST_F(Models, TheFrozenModelOfVersion1IsStillTheArm) {
     ASSERT_TRUE(frozen) << frozen.error().message;
     expect_as_the_file_says(*frozen, SAMPLES "arm.gltf");
     EXPECT_EQ(frozen->textures.at(0).pixels, arm.textures[0].pixels);
-    EXPECT_EQ(frozen->textures[0].wrap_u, Texture::Wrap::mirror);
+    EXPECT_EQ(frozen->parts.at(2).material.wrap_u, Material::Wrap::mirror);
+    EXPECT_EQ(frozen->parts[2].material.name, "看板");
+    EXPECT_EQ(frozen->clips.at(1).start, 0.25F);
     EXPECT_EQ(frozen->clips[1].name, "Blink");
     const Material& sign = frozen->parts.at(2).material;
     EXPECT_TRUE(sign.alpha == Material::Alpha::cutout && sign.cutoff == 0.25F && !sign.two_sided && !sign.lit &&

@@ -189,7 +189,7 @@ private:
         for (std::size_t i = 0; i + 2 < count; i += primitive.mode == 4 ? 3 : 1) {
             std::array listed{primitive.mode == 6 ? 0 : i, i + 1, i + 2};
             if (primitive.mode == 5 && i % 2 == 1) std::swap(listed[1], listed[2]);
-            if (joints.empty() && glm::determinant(matrix) < 0) std::swap(listed[1], listed[2]);
+            if (glm::determinant(joints.empty() ? matrix : joints[0]) < 0) std::swap(listed[1], listed[2]);
             for (const std::size_t each : listed)
                 out.push_back(corner(primitive, is_indexed ? std::size_t(arrays_[primitive.indices][each]) : each,
                                      weights, matrix, joints));

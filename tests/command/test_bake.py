@@ -31,6 +31,7 @@ class Bake(CommandTest):
             ("bake a.gltf -o ./a.gltf", 2, "both name"),
             ("bake a.gltf -o b.glb", 2, "cannot end in '.glb'"),
             ("bake a.gltf -o b --tolerance 0", 2, "--tolerance must be a number from"),
+            ("bake a.gltf -o b --max-mib 5000", 2, "--max-mib must be a whole number from 1 to 4095"),
             ("bake a.gltf -o b --tolerence 1", 2, "did you mean '--tolerance'"),
             ("bake a.gltf -o b", 1, "cannot load 'a.gltf': asset is missing"),
             ("bake a.gltf -o absent/b", 1, "cannot write 'absent/b'"),

@@ -30,7 +30,9 @@ Exit bake(const BakeOptions& options) {
         return complain(Exit::failure, trial.error());
     if (is_shoals_own(options.model))
         return complain(Exit::failure, {"'" + options.model + "' is no glTF, but a file that shoal wrote"});
-    const shoal::Result<shoal::Model> model = shoal::load_model(options.model, {.tolerance = options.tolerance});
+    const shoal::Result<shoal::Model> model = shoal::load_model(
+        options.model,
+        {.tolerance = options.tolerance, .max_bytes = static_cast<std::uint64_t>(options.max_mib) << 20});
     if (!model) return complain(Exit::failure, model.error());
     for (const std::string& note : model->notes) remark(options.model + ": " + note);
     if (const shoal::Status saved = shoal::save_model(*model, options.output); !saved)

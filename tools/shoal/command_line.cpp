@@ -146,6 +146,8 @@ public:
             .add_option("--tolerance", tolerance_,
                         "How far a vertex may be off, as a share of the model's size (default: 0.001)")
             ->type_name("X");
+        bake_.add_option("--max-mib", max_mib_, "The most memory that the model may take (default: 512)")
+            ->type_name("N");
         bake_.add_flag("--json", options_.json, "Print one JSON object");
     }
 
@@ -163,8 +165,10 @@ public:
         }
         shoal::Settings settings;
         settings.add("--tolerance", options_.tolerance, 0.0001F, 1, "");
-        const shoal::Status read =
-            bake_.count("--tolerance") > 0 ? settings.set("--tolerance", tolerance_) : shoal::Status();
+        settings.add("--max-mib", options_.max_mib, 1, 4095, "");
+        std::vector<shoal::Assignment> given{{"--tolerance", tolerance_}, {"--max-mib", max_mib_}};
+        std::erase_if(given, [&](const shoal::Assignment& each) { return bake_.count(each.name) == 0; });
+        const shoal::Status read = settings.set(given);
         return read ? Result<Command>(options_) : read.error();
     }
 
@@ -172,6 +176,7 @@ private:
     CLI::App& bake_;
     BakeOptions options_;
     std::string tolerance_;
+    std::string max_mib_;
 };
 
 /// The error for a word that `command` could not place.

@@ -46,6 +46,7 @@ struct BakeOptions {
     std::string model;
     std::string output;
     float tolerance = shoal::ModelOptions().tolerance;
+    int max_mib = static_cast<int>(shoal::ModelOptions().max_bytes >> 20);
     bool json = false;
 };
 

@@ -118,7 +118,7 @@ Result<Facts> describe_scene(const std::string& path) {
 
 /// After what is known of its file.
 Result<Facts> describe_model(const std::string& path, Facts facts) {
-    const Result<shoal::Model> model = shoal::load_model(path);
+    const Result<shoal::Model> model = shoal::load_model(path, {.max_bytes = shoal::default_max_file_bytes});
     if (!model) return model.error();
     const float size = model->mesh.bounds().size();
     const auto percent = [&](float error) { return size > 0 ? 100.0 * error / size : 0.0; };

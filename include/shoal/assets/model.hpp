@@ -12,16 +12,9 @@ namespace shoal {
 struct Texture {
     static constexpr int max_side = 8192;
 
-    /// What lies beyond an edge.
-    enum class Wrap : std::uint8_t { repeat, mirror, clamp };
-
     int width = 0;
     int height = 0;
     std::vector<std::uint8_t> pixels;
-    Wrap wrap_u = Wrap::repeat;
-    Wrap wrap_v = Wrap::repeat;
-    /// Whether pixels blend into each other up close.
-    bool smooth = true;
 };
 
 /// How a surface looks. Its colour, its texture and the colours of its vertices are multiplied.
@@ -29,9 +22,17 @@ struct Material {
     /// What alpha means: nothing, a hole where it is under `cutoff`, or how much of the surface shows.
     enum class Alpha : std::uint8_t { opaque, cutout, blend };
 
+    /// What lies beyond an edge of the texture.
+    enum class Wrap : std::uint8_t { repeat, mirror, clamp };
+
+    std::string name = {};
     vec4 color{1};
     /// Among its model's.
     std::optional<std::uint32_t> texture = {};
+    Wrap wrap_u = Wrap::repeat;
+    Wrap wrap_v = Wrap::repeat;
+    /// Whether the texture's pixels blend into each other up close.
+    bool smooth = true;
     Alpha alpha = Alpha::opaque;
     float cutoff = 0.5F;
     bool two_sided = false;
@@ -44,6 +45,8 @@ struct Clip {
     /// Of each frame, in seconds from 0. They are as far apart as the motion allows. At a jump, two frames have one
     /// time.
     std::vector<float> times;
+    /// The time of its first key. Until then it stands still, which a loop may want to skip.
+    float start = 0;
     /// Of the whole motion.
     Bounds bounds;
     /// The furthest that a vertex was found from where the glTF puts it.
@@ -80,7 +83,7 @@ struct Model {
     std::vector<Part> parts;
     std::vector<Texture> textures;
     std::vector<Clip> clips;
-    /// A sentence for each thing in the file that was left out.
+    /// A sentence for each way in which it may not look as its maker meant.
     std::vector<std::string> notes;
     detail::Frames frames;
 
