@@ -1,5 +1,6 @@
 #include "assets/accessors.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 

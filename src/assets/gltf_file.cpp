@@ -1,5 +1,6 @@
 #include "assets/gltf_file.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 #include "assets/gltf_schema.hpp"

@@ -3,6 +3,8 @@
 #include <shoal/core/suggest.hpp>
 #include <shoal/math/trig.hpp>
 
+#include <algorithm>
+
 #include "assets/images.hpp"
 
 namespace shoal::detail {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "assets/clip_baker.hpp"
 #include "assets/gltf_primitive.hpp"
 #include "assets/gltf_rig.hpp"

@@ -1,5 +1,6 @@
 #include "assets/gltf_primitive.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 namespace shoal::detail {

@@ -2,6 +2,7 @@
 
 #include <shoal/core/suggest.hpp>
 
+#include <algorithm>
 #include <set>
 
 #include "core/catalog.hpp"

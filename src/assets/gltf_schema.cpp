@@ -1,5 +1,6 @@
 #include "assets/gltf_schema.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <span>
 

@@ -5,6 +5,7 @@
 #include <spng.h>
 #include <turbojpeg.h>
 
+#include <algorithm>
 #include <memory>
 
 namespace shoal::detail {
