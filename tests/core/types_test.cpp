@@ -26,6 +26,11 @@ struct Unreflected {};
 
 }  // namespace game
 
+// Files hold these names, so every compiler must spell them alike.
+static_assert(shoal::type_info<game::Tree>.name == "game::Tree");
+static_assert(shoal::type_info<shoal::Hasher>.name == "shoal::Hasher");
+static_assert(shoal::type_info<shoal::detail::Text>.name == "shoal::detail::Text");
+
 namespace {
 
 using namespace shoal;

@@ -191,6 +191,7 @@ TEST_F(Scenes, AMistakeHasItsPlaceAndChangesNothing) {
          "5:21: with the parent 'a', this entity would be its own ancestor"},
         {"entities.b.Children = { count = 1 }", "must be a table of components"},
         {"entities.b.Destroyed = {}", "4:12: a scene cannot set Destroyed"},
+        {"entities.b.PoolStock = {}", "4:12: a scene cannot set PoolStock"},
         {"entities.b.Twin = {}", "4:12: the component 'Twin' could be \"mine::Twin\" or \"yours::Twin\""},
         {"entities.b.without = ['Health']", "4:23: 'without' names Health, which this entity does not have"},
         {"entities.a.off = ['Hungry']", "4:19: Hungry is not enableable"},
