@@ -24,6 +24,12 @@ endif()
 if(SHOAL_GRAPHICS)
     target_sources(bench_snapshots PRIVATE snapshots/debugger.cpp)
     target_link_libraries(bench_snapshots PRIVATE shoal::debugger)
+
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
+    add_executable(bench_render render/crowd.cpp render/instances.cpp render/main.cpp)
+    target_include_directories(bench_render PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_link_libraries(bench_render PRIVATE boids_view crowd_view PkgConfig::epoxy fmt::fmt)
 endif()
 
 add_executable(bench_ecs ecs/features.cpp ecs/main.cpp ecs/on_shoal.cpp ecs/on_vector.cpp)

@@ -3,7 +3,8 @@
 # Makes the library shoal::<name> from src/<name>. Configuration fails if it uses a module that is not on an earlier
 # layer, and the build fails if it includes the header of a module that it does not use.
 
-set(SHOAL_LAYERS "core" "jobs math simd" "ecs" "app" "transform spatial pool" "scene flock" "assets" "render" "debugger")
+set(SHOAL_LAYERS "core" "jobs math simd" "ecs" "app" "transform spatial pool" "scene flock" "assets"
+                 "visual" "render" "debugger")
 
 function(_shoal_layer_of module result)
     set(layer 0)

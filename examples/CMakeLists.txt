@@ -32,5 +32,7 @@ target_include_directories(example_simd_kernel PRIVATE .)  # Highway includes th
 
 if(SHOAL_GRAPHICS)
     shoal_example(window shoal::debugger)
-    set_tests_properties(example_window PROPERTIES ENVIRONMENT "SDL_VIDEODRIVER=offscreen;ASAN_OPTIONS=detect_leaks=0")
+    shoal_example(drawing shoal::render ARGUMENTS ${PROJECT_SOURCE_DIR}/tests/assets/samples/arm.gltf wave)
+    set_tests_properties(example_window example_drawing
+                         PROPERTIES ENVIRONMENT "SDL_VIDEODRIVER=offscreen;ASAN_OPTIONS=detect_leaks=0")
 endif()

@@ -1,39 +1,38 @@
-// A whole program with a window: a ring of tumbling cubes. F1 opens the debugger.
+// A whole game with a window: steer the ball with the keys or a stick. F1 opens the debugger.
 
 #include <shoal/debugger.hpp>
 
 using namespace shoal;
 
-void tumble(Query<Rotation, const Position> cubes, const Time& time) {
-    cubes.par_each([&](Rotation& rotation, const Position& position) {
-        rotation.value = glm::normalize(math::angle_axis(time.dt, glm::normalize(position.value)) * rotation.value);
-    });
+struct Ball {};
+struct Steering {
+    vec2 way{0};
+};
+SHOAL_REFLECT(Steering, way);
+
+void roll(Query<Ball, Position> balls, const Steering& steering, const Time& time) {
+    balls.each([&](Position& position) { position.value += 5 * time.dt * vec3(steering.way.x, 0, -steering.way.y); });
 }
 
-void outline(Query<const Position> cubes, const DebugDraw& debug) {
-    cubes.par_each([&](const Position& position) { debug.line(vec3(0), position.value); });
-    debug.box(vec3(-0.1F), vec3(0.1F), {1, 0, 0, 1});
+void hud(const Time& time, Canvas& canvas) {
+    canvas.text(std::to_string(time.tick / 60) + " s", {canvas.size().x / 2, 20}, {.size = 48, .anchor = {0.5F, 0}});
 }
 
 int main() {
-    Window window = *Window::open({.title = "Cubes"});
-    const bool visible = window.on_screen();
     App app;
-    app.add_plugin(TransformPlugin{}).add_plugin(RenderPlugin{std::move(window)});
-    app.add_plugin(DebuggerPlugin{});
-    for (int i = 0; i < 12; ++i) {
-        const quat turn = math::angle_axis(math::radians(30) * static_cast<float>(i), {0, 1, 0});
-        app.world().spawn(Position{turn * vec3(0, 0, 3.5F)}, Rotation{turn}, LocalToWorld{});
-    }
+    app.add_plugin(RenderPlugin{*Window::open({.title = "Ball"})}).add_plugin(DebuggerPlugin{});
+    World& world = app.world();
+    world.spawn(Look{.model = "plane", .color = {0.5F, 0.7F, 0.4F, 1}}, Scale{vec3(30)}, LocalToWorld{});
+    const Entity ball = world.spawn(Ball{}, Look{.model = "sphere"}, Position{{0, 0.5F, 0}}, LocalToWorld{});
+    world.set_singleton(Camera{.yaw = 0, .control = CameraControl::follow, .follows = ball, .swing = 0});
 
-    const MeshId cube = app.world().singleton<Canvas>().add_mesh(Mesh::cube({1, 0.5F, 0.2F}));
-    const auto draw = [cube](Query<const LocalToWorld> cubes, Canvas& canvas) {
-        cubes.each_chunk([&](std::span<const LocalToWorld> matrices) { canvas.draw(cube, matrices); });
-    };
-    app.add_system("outline", outline);
-    app.add_system("tumble", tumble);
-    app.add_system("draw", draw).in(groups::presentation);
+    Input& input = world.singleton<Input>();
+    if (!input.bind("right", {"d", "-a", "pad left x"}) || !input.bind("ahead", {"w", "-s", "pad left y"})) return 1;
+    app.add_input<Steering>([&](World&) { return Steering{{input.tick("right").value, input.tick("ahead").value}}; });
+    app.add_system("roll", roll);
+    app.add_system("hud", hud).in(groups::presentation);
 
-    visible ? app.run() : app.frame(1);
-    return visible || app.world().singleton<Window>().capture().save_png("cubes.png") ? 0 : 1;
+    const Window& window = world.singleton<Window>();
+    window.on_screen() ? app.run() : app.frame(1);
+    return window.on_screen() || window.capture().save_png("ball.png") ? 0 : 1;
 }

@@ -6,8 +6,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(
     g++ cmake ninja-build pkg-config
     libglm-dev libhwy-dev libcli11-dev libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libzstd-dev
-    libtinygltf-dev libspng-dev libturbojpeg0-dev
-    libsdl2-dev libepoxy-dev libstb-dev libimgui-dev libegl1 libgl1 libgl1-mesa-dri
+    libtinygltf-dev libspng-dev libturbojpeg0-dev libmeshoptimizer-dev
+    libsdl2-dev libepoxy-dev libstb-dev libfreetype-dev fonts-dejavu-core libimgui-dev
+    libegl1 libgl1 libgl1-mesa-dri
 )
 test_packages=("${build_packages[@]}" libbenchmark-dev libgtest-dev python3 xvfb xdotool)
 

@@ -33,7 +33,7 @@ shoal_module(ecs USES jobs
                      query_state.cpp references.cpp restore.cpp run_plan.cpp schedule.cpp schedule_order.cpp
                      shared_values.cpp singletons.cpp snapshot.cpp state_hash.cpp stopwatch.cpp storage.cpp world.cpp)
 
-shoal_module(app USES ecs SOURCES app.cpp rewinder.cpp settings.cpp)
+shoal_module(app USES ecs SOURCES app.cpp input.cpp rewinder.cpp settings.cpp)
 
 shoal_module(transform USES app math simd PRIVATE shoal::kernels SOURCES debug_draw.cpp hierarchy.cpp kernels.cpp plugin.cpp)
 
@@ -61,15 +61,26 @@ find_package(TinyGLTF CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(images REQUIRED IMPORTED_TARGET spng libturbojpeg)
 shoal_module(assets USES scene PRIVATE nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF PkgConfig::images
-             SOURCES accessors.cpp baked_model.cpp clip_baker.cpp gltf_file.cpp gltf_materials.cpp gltf_model.cpp
-                     gltf_primitive.cpp gltf_rig.cpp gltf_schema.cpp images.cpp mesh.cpp model.cpp rig.cpp)
+             SOURCES accessors.cpp baked_model.cpp clip_baker.cpp faults.cpp gltf_file.cpp gltf_materials.cpp
+                     gltf_model.cpp gltf_primitive.cpp gltf_rig.cpp gltf_schema.cpp images.cpp mesh.cpp model.cpp
+                     rig.cpp)
+
+find_package(meshoptimizer CONFIG REQUIRED)
+shoal_module(visual USES assets PRIVATE shoal::kernels meshoptimizer::meshoptimizer
+             SOURCES assets.cpp batch.cpp batcher.cpp camera.cpp culling.cpp depth_sort.cpp forms.cpp geometry.cpp
+                     kernels.cpp playback.cpp plugin.cpp pose.cpp view.cpp)
 
 if(SHOAL_GRAPHICS)
     find_package(SDL2 CONFIG REQUIRED)
     pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
     pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-    shoal_module(render USES assets PRIVATE SDL2::SDL2 PkgConfig::epoxy PkgConfig::stb
-                 SOURCES camera.cpp canvas.cpp gl.cpp image.cpp plugin.cpp renderer.cpp window.cpp)
+    pkg_check_modules(freetype REQUIRED IMPORTED_TARGET freetype2)
+    shoal_module(render USES visual PRIVATE SDL2::SDL2 PkgConfig::epoxy PkgConfig::freetype PkgConfig::stb
+                 SOURCES camera_rig.cpp canvas.cpp devices.cpp fonts.cpp gl.cpp gl_card.cpp hud.cpp image.cpp plugin.cpp
+                         renderer.cpp screen.cpp surface_programs.cpp surfaces.cpp targets.cpp uploads.cpp window.cpp)
+    foreach(shader common hooks hud line sky surface)
+        shoal_embed_text(shoal_render render/shaders/${shader}.glsl)
+    endforeach()
 
     pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
     shoal_module(debugger USES pool render PRIVATE SDL2::SDL2 PkgConfig::imgui

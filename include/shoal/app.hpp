@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shoal/app/app.hpp>
+#include <shoal/app/input.hpp>
 #include <shoal/app/rewinder.hpp>
 #include <shoal/app/settings.hpp>
 #include <shoal/app/time.hpp>

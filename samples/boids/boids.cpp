@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "boids/fish_look.hpp"
+
 namespace boids {
 namespace {
 
@@ -55,6 +57,7 @@ Status bake_fish(const Fish& fish, Baking& baking) {
     const Given given{draft.has<Position>(entity), draft.has<Velocity>(entity), draft.has<Scale>(entity)};
     std::apply([&]<class... Parts>(Parts... parts) { ((draft.has<Parts>(entity) ? void() : baking.add(parts)), ...); },
                std::tuple<Boid, Position, Velocity, Acceleration, Rotation, Scale, LocalToWorld>());
+    baking.add(fish_look());
     baking.when_made([=](World& world, std::span<const Entity> school) { release(world, school, fish, given); });
     return {};
 }
@@ -62,7 +65,8 @@ Status bake_fish(const Fish& fish, Baking& baking) {
 }  // namespace
 
 void Plugin::build(App& app) {
-    app.add_plugin(FlockPlugin{});
+    app.add_plugin(FlockPlugin{}).add_plugin(VisualPlugin{});
+    add_fish_assets(app.world().singleton<Assets>());
     offer_settings(app.settings(), app.world().set_singleton(School{}), app.world().singleton<FlockSettings>());
     add_baker<Fish>(app, bake_fish);
 }

@@ -21,7 +21,7 @@ struct Fish {
 };
 SHOAL_REFLECT(Fish, shortest, longest);
 
-/// Adds the FlockPlugin, the "boids." settings and the baker of Fish. A scene brings the entities.
+/// Adds the FlockPlugin, the VisualPlugin, the "boids." settings and the baker of Fish. A scene brings the entities.
 struct Plugin {
     static void build(shoal::App& app);
 };

@@ -119,13 +119,17 @@ void App::note_edit() {
     each_observer([](AppObserver& each) { each.after_edit(); });
 }
 
+void App::note_any_restore() {
+    if (was_restored()) note_edit();
+}
+
 void App::note_rewind() {
     follow_world();
     each_observer([](AppObserver& each) { each.after_rewind(); });
 }
 
 void App::tick() {
-    if (was_restored()) note_edit();
+    note_any_restore();
     each_observer([](AppObserver& each) { each.before_tick(); });
     bool supplied = false;
     each_observer([&](AppObserver& each) { supplied = supplied || each.supply_input(); });
@@ -147,7 +151,7 @@ void App::simulate() {
 }
 
 void App::present() {
-    if (was_restored()) note_edit();
+    note_any_restore();
     each_observer([](AppObserver& each) { each.before_presentation(); });
     schedule_.run(groups::presentation);
 }
@@ -164,7 +168,9 @@ void App::frame(double seconds) {
     frame = {frame.index, seconds, ticks, static_cast<float>(backlog_)};
     schedule_.run(groups::initialization);
     for (int i = 0; i < ticks && !paused_ && !world_.singleton<Quit>().requested; ++i) tick();
+    frame.lag = paused_ ? 0 : 1 - frame.overshoot;
     present();
+    frame.lag = 0;
     ++frame.index;
 }
 

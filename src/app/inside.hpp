@@ -16,6 +16,7 @@ struct AppInside {
 
     /// Whether a snapshot or a save has been restored, and the observers have yet to hear of it.
     static bool was_restored(const App& app) { return app.was_restored(); }
+    static void note_any_restore(App& app) { app.note_any_restore(); }
     static void note_rewind(App& app) { app.note_rewind(); }
 };
 

@@ -119,7 +119,7 @@ void Rewinder::take_snapshot() {
 }
 
 void Rewinder::go_to(std::uint64_t tick) {
-    if (detail::AppInside::was_restored(app_)) app_.note_edit();
+    detail::AppInside::note_any_restore(app_);
     if (is_edited()) branch();
     tick = std::clamp(tick, oldest(), newest_);
     if (tick == time_.tick) return;

@@ -1,7 +1,7 @@
-#include <algorithm>
 #include <bit>
 #include <cmath>
 
+#include "assets/faults.hpp"
 #include "assets/model_formats.hpp"
 #include "scene/bytes.hpp"
 
@@ -111,40 +111,8 @@ struct ModelReader {
     }
 };
 
-void require(bool holds, std::string_view fault) {
-    if (!holds) ByteReader::malformed(fault);
-}
-
-/// What drawing and posing rely on.
 void check_whole(const Model& model) {
-    const Mesh& mesh = model.mesh;
-    require(!mesh.indices.empty() && mesh.indices.size() % 3 == 0, "its indices make no whole number of triangles");
-    require(std::ranges::max(mesh.indices) < mesh.vertices.size(), "an index is beyond its vertices");
-    for (const Texture& texture : model.textures) {
-        const bool has_sides =
-            std::min(texture.width, texture.height) > 0 && std::max(texture.width, texture.height) <= Texture::max_side;
-        require(has_sides && texture.pixels.size() == std::size_t{4} * texture.width * texture.height,
-                "a texture's size does not fit its pixels");
-    }
-    for (const Model::Part& part : model.parts) {
-        require(part.first_index % 3 == 0 && part.index_count % 3 == 0 &&
-                    std::size_t{part.first_index} + part.index_count <= mesh.indices.size(),
-                "a part is no run of its triangles");
-        require(!part.material.texture || *part.material.texture < model.textures.size(),
-                "a material's texture is missing");
-    }
-    std::size_t frames = 0;
-    for (const Clip& clip : model.clips) {
-        require(!clip.times.empty() && clip.times.front() == 0 && std::ranges::is_sorted(clip.times),
-                "a clip's times do not rise from 0");
-        require(glm::all(glm::lessThanEqual(clip.bounds.low, clip.bounds.high)), "a clip's bounds are empty");
-        require(clip.start >= 0 && clip.start <= clip.duration(), "a clip starts outside its times");
-        frames += clip.times.size();
-    }
-    const std::size_t texels = frames * mesh.vertices.size();
-    require(texels <= Frames::max_texels && model.frames.positions.size() == texels &&
-                model.frames.normals.size() == texels,
-            "its frames do not fit its clips and vertices");
+    if (const std::string_view fault = fault_of(model); !fault.empty()) ByteReader::malformed(fault);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "assets/images.hpp"
 #include "assets/model_formats.hpp"
 #include "assets/texels.hpp"
 #include "core/catalog.hpp"
@@ -14,6 +15,27 @@
 #include "scene/refusal.hpp"
 
 namespace shoal {
+namespace {
+
+/// A pipe or a device could keep it waiting for ever.
+Result<std::string> read_plain_file(std::string_view path, std::uint64_t max_bytes) {
+    if (std::error_code unknown; std::filesystem::is_other(path, unknown))
+        return Error{detail::concat({"'", path, "' is no plain file"})};
+    return read_file(path, max_bytes);
+}
+
+Result<Model> read_model(std::string_view bytes, std::string_view name, detail::OutsideFiles outside,
+                         const ModelOptions& options) {
+    SHOAL_REQUIRE(options.tolerance >= 0.0001F && options.tolerance <= 1, "ModelOptions::tolerance is ",
+                  options.tolerance, "; it must be from 0.0001 to 1");
+    return detail::unless_refused({"cannot load '", name, "': "}, [&] {
+        if (!is_shoal_file(bytes)) return detail::read_gltf(bytes, outside, options);
+        return detail::decode_model(detail::unpack(bytes, &detail::model_format, options.max_bytes).contents,
+                                    options.max_bytes);
+    });
+}
+
+}  // namespace
 
 Result<std::size_t> Model::find_clip(std::string_view name) const {
     std::vector<std::string_view> names;
@@ -53,23 +75,26 @@ Mesh Model::pose(std::size_t clip, float seconds) const {
 }
 
 Result<Model> load_model(std::string_view path, const ModelOptions& options) {
-    SHOAL_REQUIRE(options.tolerance >= 0.0001F && options.tolerance <= 1, "ModelOptions::tolerance is ",
-                  options.tolerance, "; it must be from 0.0001 to 1");
     const Result<std::string> bytes = read_file(path, options.max_bytes);
     if (!bytes) return bytes.error();
-
-    const auto read_beside = [&](const std::string& name) -> Result<std::string> {
-        const std::string beside = (std::filesystem::path(path).parent_path() / name).string();
-        // A pipe or a device could keep it waiting for ever.
-        if (std::error_code unknown; std::filesystem::is_other(beside, unknown))
-            return Error{detail::concat({"'", beside, "' is no plain file"})};
-        return read_file(beside, options.max_bytes);
+    const auto read_beside = [&](const std::string& name) {
+        return read_plain_file((std::filesystem::path(path).parent_path() / name).string(), options.max_bytes);
     };
-    return detail::unless_refused({"cannot load '", path, "': "}, [&] {
-        if (!is_shoal_file(*bytes)) return detail::read_gltf(*bytes, read_beside, options);
-        return detail::decode_model(detail::unpack(*bytes, &detail::model_format, options.max_bytes).contents,
-                                    options.max_bytes);
-    });
+    return read_model(*bytes, path, read_beside, options);
+}
+
+Result<Model> parse_model(std::string_view bytes, std::string_view name, const ModelOptions& options) {
+    const auto nothing_beside = [](const std::string& other) -> Result<std::string> {
+        return Error{"'" + other + "' is another file, which only load_model can read"};
+    };
+    return read_model(bytes, name, nothing_beside, options);
+}
+
+Result<Texture> load_texture(std::string_view path) {
+    const Result<std::string> bytes = read_plain_file(path, ModelOptions().max_bytes);
+    if (!bytes) return bytes.error();
+    detail::Budget memory(ModelOptions().max_bytes, "bytes in memory");
+    return detail::unless_refused({"cannot load '", path, "': "}, [&] { return detail::decode_image(*bytes, memory); });
 }
 
 Status save_model(const Model& model, std::string_view path) {

@@ -9,13 +9,11 @@
 
 #include "debugger/input_queue.hpp"
 #include "debugger/widgets.hpp"
+#include "render/fonts.hpp"
 
 namespace shoal::detail {
 namespace {
 
-constexpr const char* usual_fonts[] = {"/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc",
-                                       "/usr/share/fonts/noto-cjk/NotoSansCJK-Regular.ttc",
-                                       "/usr/share/fonts/google-noto-cjk/NotoSansCJK-Regular.ttc"};
 constexpr std::uint64_t max_font_bytes = std::uint64_t{256} << 20;
 
 /// In points. A press that moves further turns the camera.
@@ -70,7 +68,7 @@ struct Gui::Backend {
         if (characters.size() == std::exchange(characters_in_atlas, characters.size())) return;
         if (!font) {
             font = read_font(chosen_font);
-            for (const char* path : usual_fonts) {
+            for (const char* path : cjk_fonts) {
                 if (font->empty()) font = read_font(path);
             }
         }
@@ -155,8 +153,6 @@ bool Gui::take(const SDL_Event& event) {
     }
     return (is_mouse && backend_->wants_mouse) || (is_typing && backend_->wants_keyboard);
 }
-
-bool Gui::has_keyboard() const { return shown_ && backend_->wants_keyboard; }
 
 void Gui::draw() {
     if (!shown_) return;

@@ -36,7 +36,7 @@ private:
     struct Backend;
 
     bool take(const SDL_Event& event) override;
-    bool has_keyboard() const override;
+    bool is_shown() const override { return shown_; }
     vec2 free_share() const override { return shown_ ? free_share_ : vec2(1); }
     void draw() override;
 

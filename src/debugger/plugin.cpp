@@ -1,6 +1,7 @@
 #include <shoal/debugger/plugin.hpp>
 
 #include <shoal/transform/components.hpp>
+#include <shoal/visual/camera.hpp>
 
 #include "debugger/entity_list.hpp"
 #include "debugger/gui.hpp"
@@ -86,7 +87,7 @@ private:
 
     /// Takes a click on an entity, and rings the selected one.
     void draw_over_view(Subject& subject, vec2 size, std::optional<vec2> click) {
-        const mat4 world_to_clip = subject.world->singleton<const OrbitCamera>().world_to_clip(size.x / size.y);
+        const mat4 world_to_clip = subject.world->singleton<const Camera>().world_to_clip(size.x / size.y);
         if (click && click->x < size.x && click->y < size.y && !ImGui::GetIO().WantCaptureMouse) {
             const Entity picked = pick_entity(*subject.world, world_to_clip, size, *click);
             show_entities_ = static_cast<bool>(picked);

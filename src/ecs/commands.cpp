@@ -46,7 +46,7 @@ SkippedCommands Commands::apply() {
         applying_ = false;
         clear();
     });
-    return detail::Playback(*this).run();
+    return detail::CommandPlayer(*this).run();
 }
 
 void Commands::clear() {

@@ -21,20 +21,20 @@ std::size_t count_leading(std::span<void* const> records, const F& alike) {
 
 }  // namespace
 
-void Playback::cancel_unsealed(Commands& buffer) {
+void CommandPlayer::cancel_unsealed(Commands& buffer) {
     buffer.journal_.read_unsealed([](Records records) {
         for (void* record : records) command_at(record).action = Action::cancelled;
     });
 }
 
-SkippedCommands Playback::run() {
+SkippedCommands CommandPlayer::run() {
     buffer_.journal_.read([&](Records records) {
         while (!records.empty()) records = records.subspan(step(records));
     });
     return std::move(skipped_);
 }
 
-std::size_t Playback::step(Records records) {
+std::size_t CommandPlayer::step(Records records) {
     Command& command = command_at(records.front());
     switch (command.action) {
         case Action::spawn: return spawn(records);
@@ -47,7 +47,7 @@ std::size_t Playback::step(Records records) {
     return 1;
 }
 
-std::size_t Playback::spawn(Records records) {
+std::size_t CommandPlayer::spawn(Records records) {
     Command& first = command_at(records.front());
     const Payload& payload = *first.payload;
     const auto alike = [&](const Command& command) {
@@ -84,7 +84,7 @@ std::size_t Playback::spawn(Records records) {
     return count;
 }
 
-void Playback::spawn_one(Command& command) {
+void CommandPlayer::spawn_one(Command& command) {
     const TypeList types = command.payload->types;
     const Editor::Spawned spawned = command.payload->has_shared
                                         ? editor_.begin_spawn(types, [&](std::size_t i) { return command.value(i); })
@@ -96,7 +96,7 @@ void Playback::spawn_one(Command& command) {
     editor_.finish_spawn(spawned);
 }
 
-std::size_t Playback::instantiate(Records records) {
+std::size_t CommandPlayer::instantiate(Records records) {
     Command& first = command_at(records.front());
     const Entity prefab = resolve(first.other);
     if (!check_alive(prefab, "instantiate")) return 1;
@@ -118,7 +118,7 @@ std::size_t Playback::instantiate(Records records) {
 }
 
 /// The commands that need a living target.
-void Playback::change(Command& command) {
+void CommandPlayer::change(Command& command) {
     const Entity target = resolve(command.target);
     const auto check_has = [&](std::string_view action, const TypeInfo& type) {
         if (!check_alive(target, action, &type)) return false;
@@ -159,13 +159,13 @@ void Playback::change(Command& command) {
     }
 }
 
-bool Playback::is_own_placeholder(Entity entity) const {
+bool CommandPlayer::is_own_placeholder(Entity entity) const {
     return placeholder::is(entity) && placeholder::tag_of(entity) == buffer_.tag_ &&
            buffer_.journal_.at(placeholder::address_of(entity));
 }
 
 /// A placeholder whose entity was never made becomes a default handle.
-Entity Playback::resolve(Entity entity) const {
+Entity CommandPlayer::resolve(Entity entity) const {
     if (!placeholder::is(entity)) return entity;
     SHOAL_REQUIRE(is_own_placeholder(entity), caller_name(),
                   " recorded a placeholder from other Commands, or from these before they were last applied. To keep "
@@ -174,7 +174,7 @@ Entity Playback::resolve(Entity entity) const {
 }
 
 /// Resolves the Entity fields of the command's first `count` values.
-void Playback::resolve_fields(Command& command, std::size_t count) const {
+void CommandPlayer::resolve_fields(Command& command, std::size_t count) const {
     for (std::size_t i = 0; i < count; ++i) {
         const TypeInfo& type = *command.payload->types[i];
         if (type.schema) remap(type.schema(), command.value(i), [&](Entity entity) { return resolve(entity); });
@@ -190,14 +190,14 @@ void Playback::resolve_fields(Command& command, std::size_t count) const {
     }
 }
 
-bool Playback::check_alive(Entity entity, std::string_view action, const TypeInfo* type) {
+bool CommandPlayer::check_alive(Entity entity, std::string_view action, const TypeInfo* type) {
     if (storage_.alive(entity)) return true;
     skip({action, type ? " " : "", type ? type->name : "", ": entity ", entity.index, ":", entity.generation,
           " is dead"});
     return false;
 }
 
-void Playback::skip(std::initializer_list<Text> reason) {
+void CommandPlayer::skip(std::initializer_list<Text> reason) {
     if (skipped_.count++ == 0) skipped_.first = concat(reason);
 }
 

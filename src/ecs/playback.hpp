@@ -5,9 +5,9 @@
 namespace shoal::detail {
 
 /// One application of a buffer. Like commands in a row are carried out together, where that gives the same result.
-class Playback {
+class CommandPlayer {
 public:
-    explicit Playback(Commands& buffer)
+    explicit CommandPlayer(Commands& buffer)
         : buffer_(buffer), editor_(Inside::editor(buffer.world_)), storage_(editor_.storage()) {}
 
     SkippedCommands run();

@@ -31,8 +31,8 @@ bool update(ScheduleNode& node, const Sources& sources) {
     // What a failed run has recorded depends on how far its jobs got, so none of it may count.
     const std::exception_ptr failure = catch_failure([&] { system.update(sources); });
     system.finish(sources.world, !failure);
-    if (system.commands && failure) Playback::cancel_unsealed(*system.commands);
-    if (system.commands) Playback::seal(*system.commands);
+    if (system.commands && failure) CommandPlayer::cancel_unsealed(*system.commands);
+    if (system.commands) CommandPlayer::seal(*system.commands);
     if (failure) std::rethrow_exception(failure);
     return true;
 }

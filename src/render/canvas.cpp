@@ -3,48 +3,39 @@
 #include <shoal/core/check.hpp>
 #include <shoal/transform/debug_draw.hpp>
 
+#include <algorithm>
+
 namespace shoal {
 
-MeshId Canvas::add_mesh(Mesh mesh) {
-    SHOAL_REQUIRE(mesh.indices.size() % 3 == 0, "a mesh has ", mesh.indices.size(),
-                  " indices, which is no whole number of triangles");
-    for (const std::uint32_t index : mesh.indices) {
-        SHOAL_REQUIRE(index < mesh.vertices.size(), "a mesh has the index ", index, " but only ", mesh.vertices.size(),
-                      " vertices");
-    }
-    batches_.push_back({std::move(mesh), {}});
-    return static_cast<MeshId>(batches_.size() - 1);
-}
-
-void Canvas::draw(MeshId mesh, std::span<const LocalToWorld> instances) {
-    const auto index = static_cast<std::size_t>(mesh);
-    SHOAL_REQUIRE(index < batches_.size(), "this canvas has no mesh ", index, ": draw what its add_mesh() returned");
-    std::vector<LocalToWorld>& all = batches_[index].instances;
-    all.insert(all.end(), instances.begin(), instances.end());
+void Canvas::draw(const Look& look, std::span<const LocalToWorld> matrices, std::span<const Tint> tints) {
+    SHOAL_REQUIRE(tints.empty() || tints.size() == matrices.size(), "cannot draw ", matrices.size(), " matrices with ",
+                  tints.size(), " tints");
+    SHOAL_REQUIRE(look == Look(look), "cannot draw a Look that holds a NaN");
+    auto found = std::ranges::find(drawn_.instances, look, &detail::Drawn::Instances::look);
+    if (found == drawn_.instances.end()) found = drawn_.instances.insert(found, {look});
+    found->matrices.insert(found->matrices.end(), matrices.begin(), matrices.end());
+    found->tints.insert(found->tints.end(), tints.begin(), tints.end());
+    found->tints.resize(found->matrices.size());
 }
 
 void Canvas::line(vec3 from, vec3 to, vec4 color) {
-    lines_.push_back({from, color});
-    lines_.push_back({to, color});
+    drawn_.lines.push_back({from, color});
+    drawn_.lines.push_back({to, color});
 }
 
 void Canvas::wire_box(vec3 low, vec3 high, vec4 color) {
     detail::each_edge_of_box(low, high, [&](vec3 from, vec3 to) { line(from, to, color); });
 }
 
-void Canvas::print(std::string_view text) {
-    for (const char letter : text) {
-        const auto byte = static_cast<unsigned char>(letter);
-        if ((byte & 0xC0) == 0x80) continue;  // The rest of a UTF-8 character, which has its '?' already.
-        text_ += byte == '\n' || (byte >= ' ' && byte <= '~') ? letter : '?';
-    }
-    text_ += '\n';
+void Canvas::text(std::string_view text, vec2 place, const TextStyle& style) {
+    if (!text.empty()) drawn_.flats.push_back({place, place, style, std::string(text.substr(0, max_text_bytes))});
 }
 
-void Canvas::clear() {
-    for (Batch& batch : batches_) batch.instances.clear();
-    lines_.clear();
-    text_.clear();
+void Canvas::rectangle(vec2 low, vec2 high, vec4 color) { drawn_.flats.push_back({low, high, {.color = color}}); }
+
+void Canvas::print(std::string_view text) {
+    if (drawn_.printed.size() >= max_text_bytes) return;
+    drawn_.printed.append(text.substr(0, max_text_bytes - drawn_.printed.size())) += '\n';
 }
 
 }  // namespace shoal

@@ -1,97 +1,103 @@
 #include "render/gl.hpp"
 
-#include <algorithm>
+#include <shoal/core/detail/on_exit.hpp>
+
 #include <array>
 #include <numeric>
 
 namespace shoal::detail::gl {
+namespace {
 
-Result<Program> Program::compile(const char* common, const char* vertex, const char* fragment) {
+constexpr std::string_view common_glsl =
+#include "render/shaders/common.glsl.inc"
+    ;
+
+/// In the order of Unit.
+constexpr const char* sampler_names[] = {"u_texture", "u_shadows", "u_frames", "u_matrices", "u_older",
+                                         "u_origins", "u_tints",   "u_values", "u_poses"};
+
+}  // namespace
+
+GLuint make(Kind kind) {
+    GLuint id = 0;
+    switch (kind) {
+        case Kind::buffer: glGenBuffers(1, &id); break;
+        case Kind::texture: glGenTextures(1, &id); break;
+        case Kind::vertex_array: glGenVertexArrays(1, &id); break;
+        case Kind::framebuffer: glGenFramebuffers(1, &id); break;
+        case Kind::renderbuffer: glGenRenderbuffers(1, &id); break;
+        case Kind::program: id = glCreateProgram(); break;
+    }
+    return id;
+}
+
+void end(Kind kind, GLuint id) {
+    if (id == 0) return;
+    switch (kind) {
+        case Kind::buffer: glDeleteBuffers(1, &id); break;
+        case Kind::texture: glDeleteTextures(1, &id); break;
+        case Kind::vertex_array: glDeleteVertexArrays(1, &id); break;
+        case Kind::framebuffer: glDeleteFramebuffers(1, &id); break;
+        case Kind::renderbuffer: glDeleteRenderbuffers(1, &id); break;
+        case Kind::program: glDeleteProgram(id); break;
+    }
+}
+
+void bind(Unit unit, GLenum target, GLuint texture) {
+    glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(unit));
+    glBindTexture(target, texture);
+}
+
+void set_sampling(GLint far_filter, GLint near_filter, GLint wrap_u, GLint wrap_v) {
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, far_filter);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, near_filter);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap_u);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap_v);
+}
+
+void enable(GLenum capability, bool enabled) { enabled ? glEnable(capability) : glDisable(capability); }
+
+Result<Program> Program::compile(std::initializer_list<std::string_view> pieces) {
     Program program;
-    program.id_ = glCreateProgram();
     std::array<char, 2048> log{};
     GLint succeeded = 0;
-    for (const auto& [stage, source] : {std::pair{GL_VERTEX_SHADER, vertex}, {GL_FRAGMENT_SHADER, fragment}}) {
+    for (const GLenum stage : {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER}) {
+        std::string source =
+            concat({"#version 410 core\n", stage == GL_VERTEX_SHADER ? "#define VERTEX\n" : "", common_glsl});
+        for (const std::string_view piece : pieces) source += piece;
         const GLuint shader = glCreateShader(stage);
-        const char* const parts[] = {"#version 410 core\n", common, source};
-        glShaderSource(shader, 3, parts, nullptr);
+        const OnExit when_detached([shader] { glDeleteShader(shader); });
+        const char* const text = source.c_str();
+        glShaderSource(shader, 1, &text, nullptr);
         glCompileShader(shader);
         glGetShaderiv(shader, GL_COMPILE_STATUS, &succeeded);
         glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
-        if (!succeeded) return Error{concat({"the graphics driver refused a shader: ", log.data()})};
+        if (!succeeded) return Error{log.data()};
         glAttachShader(program.id_, shader);
     }
     glLinkProgram(program.id_);
     glGetProgramiv(program.id_, GL_LINK_STATUS, &succeeded);
     glGetProgramInfoLog(program.id_, log.size(), nullptr, log.data());
-    if (!succeeded) return Error{concat({"the graphics driver could not link a shader: ", log.data()})};
+    if (!succeeded) return Error{log.data()};
+
+    // Its one block of uniforms is at binding 0 already.
+    program.use();
+    int unit = 0;
+    for (const char* name : sampler_names) program.set(name, unit++);
     return program;
 }
 
-GLuint make_vertex_array() {
-    GLuint array = 0;
-    glGenVertexArrays(1, &array);
-    glBindVertexArray(array);
-    return array;
-}
-
-GLuint add_buffer(GLuint first_location, std::initializer_list<int> lengths, bool per_instance) {
-    GLuint buffer = 0;
-    glGenBuffers(1, &buffer);
-    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+Vertices::Vertices(std::initializer_list<int> lengths) {
+    bind();
+    glBindBuffer(GL_ARRAY_BUFFER, buffer_);
     const auto stride = static_cast<GLsizei>(std::reduce(lengths.begin(), lengths.end()) * sizeof(float));
-    std::uintptr_t offset = 0;
-    GLuint location = first_location;
+    std::size_t bytes = 0;
+    GLuint location = 0;
     for (const int length : lengths) {
         glEnableVertexAttribArray(location);
-        glVertexAttribPointer(location, length, GL_FLOAT, GL_FALSE, stride, reinterpret_cast<const void*>(offset));
-        glVertexAttribDivisor(location++, per_instance ? 1 : 0);
-        offset += length * sizeof(float);
+        glVertexAttribPointer(location++, length, GL_FLOAT, GL_FALSE, stride, offset(bytes));
+        bytes += length * sizeof(float);
     }
-    return buffer;
-}
-
-Status Surface::begin(ivec2 size) {
-    if (drawn_ == 0) {
-        glGenFramebuffers(1, &drawn_);
-        glGenFramebuffers(1, &resolved_);
-        glGenRenderbuffers(3, storage_);
-    }
-    if (size != size_) {
-        GLint most_samples = 0;
-        glGetIntegerv(GL_MAX_SAMPLES, &most_samples);
-        const auto attach = [&](GLuint framebuffer, GLenum point, GLuint storage, GLenum format, int samples) {
-            glBindRenderbuffer(GL_RENDERBUFFER, storage);
-            glRenderbufferStorageMultisample(GL_RENDERBUFFER, std::min(samples, most_samples), format, size.x, size.y);
-            glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-            glFramebufferRenderbuffer(GL_FRAMEBUFFER, point, GL_RENDERBUFFER, storage);
-        };
-        attach(resolved_, GL_COLOR_ATTACHMENT0, storage_[0], GL_RGBA8, 0);
-        attach(drawn_, GL_COLOR_ATTACHMENT0, storage_[1], GL_RGBA8, 4);
-        attach(drawn_, GL_DEPTH_ATTACHMENT, storage_[2], GL_DEPTH_COMPONENT24, 4);
-        const bool complete = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
-        size_ = complete ? size : ivec2(0);
-        if (!complete) return Error{concat({"the graphics driver cannot draw ", size.x, " by ", size.y, " pixels"})};
-    }
-    glBindFramebuffer(GL_FRAMEBUFFER, drawn_);
-    glViewport(0, 0, size.x, size.y);
-    return {};
-}
-
-void Surface::resolve() const { blit(drawn_, resolved_); }
-
-void Surface::copy_to_window() const { blit(resolved_, 0); }
-
-void Surface::read(std::uint8_t* pixels) const {
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, resolved_);
-    glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glReadPixels(0, 0, size_.x, size_.y, GL_RGB, GL_UNSIGNED_BYTE, pixels);
-}
-
-void Surface::blit(GLuint from, GLuint to) const {
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
-    glBlitFramebuffer(0, 0, size_.x, size_.y, 0, 0, size_.x, size_.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
 }  // namespace shoal::detail::gl

@@ -8,63 +8,87 @@
 #include <initializer_list>
 #include <span>
 
-// Thin helpers over OpenGL. Objects are never deleted one by one: they end with their context.
+// Thin helpers over OpenGL. An object's context must be current whenever it is made, used or ended.
 namespace shoal::detail::gl {
+
+enum class Kind : std::uint8_t { buffer, texture, vertex_array, framebuffer, renderbuffer, program };
+
+GLuint make(Kind kind);
+void end(Kind kind, GLuint id);
+
+template <Kind kind>
+class Object {
+public:
+    Object() = default;
+    Object(Object&& other) noexcept : id_(std::exchange(other.id_, 0)) {}
+    Object& operator=(Object&& other) noexcept {
+        std::swap(id_, other.id_);
+        return *this;
+    }
+    ~Object() { end(kind, id_); }
+
+    operator GLuint() const { return id_; }
+
+private:
+    GLuint id_ = make(kind);
+};
+
+using Buffer = Object<Kind::buffer>;
+using Texture = Object<Kind::texture>;
+using VertexArray = Object<Kind::vertex_array>;
+using Framebuffer = Object<Kind::framebuffer>;
+using Renderbuffer = Object<Kind::renderbuffer>;
+
+/// The texture unit of each sampler that a shader may have, which is called "u_" and the name here.
+enum class Unit : std::uint8_t { texture, shadows, frames, matrices, older, origins, tints, values, poses };
+
+void bind(Unit unit, GLenum target, GLuint texture);
+/// For the bound 2D texture.
+void set_sampling(GLint far_filter, GLint near_filter, GLint wrap_u = GL_CLAMP_TO_EDGE,
+                  GLint wrap_v = GL_CLAMP_TO_EDGE);
+
+void enable(GLenum capability, bool enabled);
 
 class Program {
 public:
-    Program() = default;
-
-    /// `common` goes at the head of both stages.
-    static Result<Program> compile(const char* common, const char* vertex, const char* fragment);
+    /// Both stages are made of the same pieces, after common.glsl; VERTEX is defined in the first. The error is what
+    /// the driver says.
+    static Result<Program> compile(std::initializer_list<std::string_view> pieces);
 
     void use() const { glUseProgram(id_); }
+    void set(const char* name, int value) const { glUniform1i(location(name), value); }
+    void set(const char* name, float value) const { glUniform1f(location(name), value); }
     void set(const char* name, vec2 value) const { glUniform2fv(location(name), 1, &value.x); }
-    void set(const char* name, vec3 value) const { glUniform3fv(location(name), 1, &value.x); }
     void set(const char* name, vec4 value) const { glUniform4fv(location(name), 1, &value.x); }
-    void set(const char* name, const mat4& value) const {
-        glUniformMatrix4fv(location(name), 1, GL_FALSE, &value[0].x);
-    }
 
 private:
     GLint location(const char* name) const { return glGetUniformLocation(id_, name); }
 
-    GLuint id_ = 0;
+    Object<Kind::program> id_;
 };
 
-GLuint make_vertex_array();
-
-/// Makes a buffer and feeds it to the bound vertex array. Each of its elements is a run of float vectors of these
-/// lengths, for the attributes from `first_location` on.
-GLuint add_buffer(GLuint first_location, std::initializer_list<int> lengths, bool per_instance = false);
-
-template <class T>
-void upload(GLenum target, GLuint buffer, std::span<T> data, GLenum usage = GL_STREAM_DRAW) {
-    glBindBuffer(target, buffer);
-    glBufferData(target, static_cast<GLsizeiptr>(data.size_bytes()), data.data(), usage);
-}
-
-/// A multisampled picture to draw into, and a plain one to resolve it to. A window and a screenshot both come from the
-/// second, so they have the same pixels.
-class Surface {
+/// A vertex array with one buffer.
+class Vertices {
 public:
-    /// Binds the picture to draw into, remaking both if the size is new.
-    Status begin(ivec2 size);
-    /// Leaves the plain one bound, to be drawn over.
-    void resolve() const;
-    void copy_to_window() const;
-    /// Three bytes a pixel, from the bottom row up.
-    void read(std::uint8_t* pixels) const;
+    /// Each vertex is a run of float vectors of these lengths, for the attributes from 0 on.
+    explicit Vertices(std::initializer_list<int> lengths);
 
-    ivec2 size() const { return size_; }
+    void bind() const { glBindVertexArray(array_); }
+
+    /// Binds it too.
+    template <class T>
+    void fill(std::span<T> vertices, GLenum usage = GL_STREAM_DRAW) const {
+        bind();
+        glBindBuffer(GL_ARRAY_BUFFER, buffer_);
+        glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(vertices.size_bytes()), vertices.data(), usage);
+    }
 
 private:
-    void blit(GLuint from, GLuint to) const;
-
-    ivec2 size_{0};
-    GLuint drawn_ = 0;
-    GLuint resolved_ = 0;
-    GLuint storage_[3] = {};
+    VertexArray array_;
+    Buffer buffer_;
 };
+
+/// OpenGL takes offsets into buffers as pointers.
+inline const void* offset(std::size_t bytes) { return reinterpret_cast<const void*>(bytes); }
 
 }  // namespace shoal::detail::gl

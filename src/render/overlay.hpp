@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shoal/math/vector.hpp>
 #include <shoal/render/window.hpp>
 
 union SDL_Event;
@@ -17,8 +18,7 @@ public:
 
     /// Returns true if the event was meant for it alone.
     virtual bool take(const SDL_Event& event) = 0;
-    /// Whether keys that are held down are meant for it alone.
-    virtual bool has_keyboard() const = 0;
+    virtual bool is_shown() const = 0;
     /// The share of the width, from the left, and of the height, from the top, that it leaves to the picture.
     virtual vec2 free_share() const = 0;
     /// Draws into the bound framebuffer.

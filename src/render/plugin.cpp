@@ -1,17 +1,23 @@
 #include <shoal/render/plugin.hpp>
 
-#include <shoal/transform/debug_draw.hpp>
-#include <shoal/transform/plugin.hpp>
+#include <shoal/visual.hpp>
 
 #include <array>
 #include <chrono>
 #include <cstdio>
 
+#include "render/camera_rig.hpp"
+#include "render/canvas_inside.hpp"
+#include "render/screen.hpp"
+
 namespace shoal {
 namespace {
 
-void handle_input(Window& window, OrbitCamera& camera, const Frame& frame, Quit& quit) {
-    if (!window.handle_input(camera, static_cast<float>(frame.dt))) quit.requested = true;
+using detail::Screen;
+
+void read_devices(Window& window, Input& input, Canvas& canvas, Quit& quit) {
+    if (!Screen::of(window).poll(input) || input.frame("quit").pressed()) quit.requested = true;
+    Screen::of(window).measure(canvas);
 }
 
 /// Shows the mean of the last half second by the real clock, so the digits stand still long enough to read.
@@ -62,24 +68,36 @@ void draw_lines(DebugDraw& debug, ShownLines& shown, Canvas& canvas, const Time&
     }
 }
 
-void present(Window& window, Canvas& canvas, const OrbitCamera& camera) {
-    window.present(canvas, camera);
-    canvas.clear();
+void present(const World& world, Window& window, Canvas& canvas, RenderStats& stats) {
+    Screen::of(window).present(world, canvas, stats);
+    detail::CanvasInside::clear(canvas);
+    Screen::of(window).measure(canvas);
+}
+
+template <class... Singletons>
+void add_missing(World& world) {
+    ((world.has_singleton<Singletons>() ? void() : void(world.set_singleton(Singletons()))), ...);
 }
 
 }  // namespace
 
 void RenderPlugin::build(App& app) {
-    app.add_plugin(TransformPlugin{});
+    app.add_plugin(VisualPlugin{}).add_plugin(InputPlugin{});
     World& world = app.world();
-    world.set_singleton(std::move(window));
-    if (!world.has_singleton<Canvas>()) world.set_singleton(Canvas{});
-    if (!world.has_singleton<OrbitCamera>()) world.set_singleton(OrbitCamera{});
-    world.set_singleton(ShownLines{});
+    add_missing<Canvas, Camera, Environment, Quality, RenderStats, ShownLines>(world);
+    Screen::of(world.set_singleton(std::move(window))).measure(world.singleton<Canvas>());
     world.singleton<DebugDraw>().enabled = true;
+    if (auto& input = world.singleton<Input>(); !input.is_bound("quit"))
+        SHOAL_REQUIRE(input.bind("quit", {"escape"}), "cannot bind quit");
+
     app.add_system("render.keep_lines", keep_lines).last();
     app.add_system("render.debug_lines", draw_lines).in(groups::presentation).last();
-    app.add_system("render.input", handle_input).in(groups::initialization).first().on_main_thread();
+    app.add_system("render.input", read_devices)
+        .in(groups::initialization)
+        .first()
+        .after("input.new_frame")
+        .on_main_thread();
+    detail::add_camera_rig(app);
     app.add_system("render.frame_time", FrameTimeReadout{}).in(groups::presentation).last();
     app.add_system("render.present", present).in(groups::presentation).last().on_main_thread();
 }

@@ -1,114 +1,146 @@
 #include "render/renderer.hpp"
 
-#include <shoal/math/rotation.hpp>
+#include <shoal/jobs/timeline.hpp>
+#include <shoal/math/trig.hpp>
 
-#include <stb_easy_font.h>
-
-#include "render/shaders.hpp"
+#include <algorithm>
+#include <chrono>
 
 namespace shoal::detail {
+namespace {
 
-Status Renderer::initialize() {
-    struct Recipe {
-        gl::Program& program;
-        const char* vertex;
-        const char* fragment;
-    };
-    for (const Recipe& recipe : {Recipe{backdrop_program_, shaders::backdrop_vertex, shaders::backdrop_fragment},
-                                 Recipe{mesh_program_, shaders::mesh_vertex, shaders::shade_fragment},
-                                 Recipe{line_program_, shaders::line_vertex, shaders::shade_fragment},
-                                 Recipe{text_program_, shaders::text_vertex, shaders::shade_fragment}}) {
-        const Result<gl::Program> program = gl::Program::compile(shaders::common, recipe.vertex, recipe.fragment);
-        if (!program) return program.error();
-        recipe.program = *program;
+constexpr std::string_view sky_glsl =
+#include "render/shaders/sky.glsl.inc"
+    ;
+constexpr std::string_view line_glsl =
+#include "render/shaders/line.glsl.inc"
+    ;
+constexpr std::string_view hud_glsl =
+#include "render/shaders/hud.glsl.inc"
+    ;
+
+/// A shader's `time` starts again after this many seconds, so that a float can still tell one frame from the next.
+constexpr double shader_time_period = 2048 * double{math::pi};
+
+/// As common.glsl has them.
+struct FrameUniforms {
+    mat4 world_to_clip;
+    mat4 world_to_shadow;
+    vec4 pairs[10];
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Renderer>> Renderer::make(Fonts fonts) {
+    std::array programs{gl::Program::compile({sky_glsl}), gl::Program::compile({line_glsl}),
+                        gl::Program::compile({hud_glsl})};
+    for (const Result<gl::Program>& program : programs) {
+        if (!program) return Error{"the graphics driver refused a shader: " + program.error().message};
     }
-    no_vertices_ = gl::make_vertex_array();
-    lines_ = {gl::make_vertex_array(), gl::add_buffer(0, {3, 4})};
-    text_ = {gl::make_vertex_array(), gl::add_buffer(0, {2})};
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    return {};
+    return std::unique_ptr<Renderer>(
+        new Renderer(std::move(*programs[0]), std::move(*programs[1]), std::move(*programs[2]), std::move(fonts)));
 }
 
-void Renderer::draw(const Canvas& canvas, const OrbitCamera& camera, ivec2 size) {
-    const Environment& environment = canvas.environment;
-    const mat4 world_to_clip = camera.world_to_clip(static_cast<float>(size.x) / static_cast<float>(size.y));
-    const auto use = [&](const gl::Program& program) {
-        program.use();
-        program.set("world_to_clip", world_to_clip);
-        program.set("eye", camera.eye());
-        program.set("above", environment.above);
-        program.set("below", environment.below);
-        program.set("fog", vec2(std::max(camera.distance + environment.fog_start, 0.0F),
-                                environment.fog_depth > 0 ? 1 / environment.fog_depth : 0));
-    };
+Renderer::Renderer(gl::Program sky, gl::Program lines, gl::Program hud, Fonts fonts)
+    : sky_program_(std::move(sky)), line_program_(std::move(lines)), hud_(std::move(hud), std::move(fonts)) {
+    glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glDepthFunc(GL_LEQUAL);
+    glPolygonOffset(1.5F, 2);
+}
 
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    use(backdrop_program_);
-    glBindVertexArray(no_vertices_);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+void Renderer::draw(const World& world, const Drawn& drawn, const Picture& picture, ivec2 size, RenderStats& stats) {
+    const auto& environment = world.singleton<Environment>();
+    const auto& quality = world.singleton<Quality>();
+    const View view(world.singleton<Camera>(), environment, quality, size);
+    const float lag = quality.glide ? world.singleton<Frame>().lag : 0;
 
+    loose_.clear();
+    for (const Drawn::Instances& some : drawn.instances) loose_.push_back({&some.look, some.matrices, some.tints});
+    const auto start = std::chrono::steady_clock::now();
+    {
+        const Activity activity(world.jobs().timeline(), "batching");
+        batcher_.update(world, view, lag, loose_);
+    }
+    stats = {.uploaded = batcher_.sent_bytes(),
+             .batching_ms = std::chrono::duration<float, std::milli>(std::chrono::steady_clock::now() - start).count(),
+             .problems = {batcher_.problems().begin(), batcher_.problems().end()}};
+
+    set_frame_uniforms(world, view, lag, size);
     glEnable(GL_DEPTH_TEST);
-    glEnable(GL_CULL_FACE);
-    use(mesh_program_);
-    mesh_program_.set("sun_color", environment.sun_color);
-    mesh_program_.set("towards_sun", math::normalize_or(environment.towards_sun, {0, 1, 0}));
-    draw_meshes(canvas);
-    glDisable(GL_CULL_FACE);
-
-    glEnable(GL_BLEND);
-    use(line_program_);
-    draw_lines(canvas);
+    if (view.has_shadows()) draw_shadows(view, stats);
+    picture.bind();
+    glViewport(0, picture.size().y - size.y, size.x, size.y);
+    draw_scene(drawn,
+               Features().set(Features::shadowed, stats.casting > 0).set(Features::fogged, environment.fog_depth > 0),
+               stats);
     glDisable(GL_DEPTH_TEST);
-    draw_text(canvas.text_, size);
+    surfaces_.end_frame();
+
+    if (const GLenum error = glGetError(); error != GL_NO_ERROR) {
+        stats.problems.push_back(error == GL_OUT_OF_MEMORY ? "the graphics card is out of memory"
+                                                           : concat({"OpenGL reports the error ", error}));
+    }
+    picture.resolve();
+    hud_.draw(drawn, stats.problems, size);
     glDisable(GL_BLEND);
 }
 
-void Renderer::draw_meshes(const Canvas& canvas) {
-    for (std::size_t i = 0; i < canvas.batches_.size(); ++i) {
-        const auto& [mesh, instances] = canvas.batches_[i];
-        if (i == meshes_.size()) {
-            meshes_.push_back({gl::make_vertex_array(), gl::add_buffer(5, {3, 3, 3, 3}, true)});
-            gl::upload(GL_ARRAY_BUFFER, gl::add_buffer(0, {3, 3, 3, 1, 2}), std::span(mesh.vertices), GL_STATIC_DRAW);
-            GLuint indices = 0;
-            glGenBuffers(1, &indices);
-            gl::upload(GL_ELEMENT_ARRAY_BUFFER, indices, std::span(mesh.indices), GL_STATIC_DRAW);
-        }
-        if (instances.empty()) continue;
-        glBindVertexArray(meshes_[i].array);
-        gl::upload(GL_ARRAY_BUFFER, meshes_[i].buffer, std::span(instances));
-        glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(mesh.indices.size()), GL_UNSIGNED_INT, nullptr,
-                                static_cast<GLsizei>(instances.size()));
-    }
+void Renderer::set_frame_uniforms(const World& world, const View& view, float lag, ivec2 size) const {
+    const auto& camera = world.singleton<Camera>();
+    const auto& environment = world.singleton<Environment>();
+    const Time& time = world.singleton<Time>();
+    const double seconds = std::max(time.elapsed() - double{lag * time.dt}, 0.0);
+    const mat3 axes = camera.axes();
+    const vec2 half = vec2(size) / static_cast<float>(size.y) * math::tan(camera.field_of_view / 2);
+    const FrameUniforms uniforms{view.world_to_clip,
+                                 view.world_to_shadow,
+                                 {{view.eye, std::fmod(seconds, shader_time_period)},
+                                  {view.towards_sun, view.shadow_texel},
+                                  {axes[0], half.x},
+                                  {axes[1], half.y},
+                                  {axes[2], camera.orthographic ? 1 : 0},
+                                  {environment.sun_color, environment.sun_size},
+                                  {environment.ambient, std::max(camera.distance + environment.fog_start, 0.0F)},
+                                  {environment.above, environment.fog_depth > 0 ? 1 / environment.fog_depth : 0},
+                                  {environment.horizon, 0},
+                                  {environment.below, 0}}};
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, frame_uniforms_);
+    glBufferData(GL_UNIFORM_BUFFER, sizeof uniforms, &uniforms, GL_STREAM_DRAW);
 }
 
-void Renderer::draw_lines(const Canvas& canvas) const {
-    glBindVertexArray(lines_.array);
-    gl::upload(GL_ARRAY_BUFFER, lines_.buffer, std::span(canvas.lines_));
-    glDrawArrays(GL_LINES, 0, static_cast<GLsizei>(canvas.lines_.size()));
+void Renderer::draw_shadows(const View& view, RenderStats& stats) {
+    if (std::ranges::none_of(batcher_.batches(), &Batch::casts_any)) return;
+    shadow_map_.begin(view.shadow_size);
+    // What is nearer to the sun than the map reaches is pressed flat against it.
+    for (const GLenum capability : {GL_DEPTH_CLAMP, GL_POLYGON_OFFSET_FILL}) glEnable(capability);
+    for (const Batch* batch : batcher_.batches()) surfaces_.draw(*batch, SurfaceDrawer::Pass::shadows, {}, stats);
+    for (const GLenum capability : {GL_DEPTH_CLAMP, GL_POLYGON_OFFSET_FILL}) glDisable(capability);
+    shadow_map_.end();
 }
 
-void Renderer::draw_text(std::string text, ivec2 size) {
-    // The font writes quads of 16-byte corners, and stops when the buffer is full. No glyph has more than 16 quads.
-    constexpr std::size_t most_letters = 16'384;
-    text.resize(std::min(text.size(), most_letters));
-    glyph_corners_.resize(text.size() * 16 * 4);
-    const int quads = stb_easy_font_print(0, 0, text.data(), nullptr, glyph_corners_.data(),
-                                          static_cast<int>(std::span(glyph_corners_).size_bytes()));
-    glyph_triangles_.clear();
-    for (int quad = 0; quad < quads; ++quad) {
-        for (const int corner : {0, 1, 2, 0, 2, 3}) glyph_triangles_.emplace_back(glyph_corners_[4 * quad + corner]);
-    }
+void Renderer::draw_scene(const Drawn& drawn, Features scene, RenderStats& stats) {
+    using enum SurfaceDrawer::Pass;
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    for (const Batch* batch : batcher_.batches()) surfaces_.draw(*batch, solid, scene, stats);
 
-    text_program_.use();
-    glBindVertexArray(text_.array);
-    gl::upload(GL_ARRAY_BUFFER, text_.buffer, std::span(glyph_triangles_));
-    const int zoom = std::max(1, size.y / 360);
-    const vec2 step = vec2(2 * zoom, -2 * zoom) / vec2(size);
-    for (const auto& [inset, color] : {std::pair{8.5F, vec4(0, 0, 0, 0.5F)}, {8.0F, vec4(0.9F, 0.97F, 1, 1)}}) {
-        text_program_.set("placement", vec4(step, vec2(-1, 1) + inset * step));
-        text_program_.set("color", color);
-        glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(glyph_triangles_.size()));
-    }
+    // The sky comes after what hides it.
+    glDisable(GL_CULL_FACE);
+    sky_program_.use();
+    glBindVertexArray(no_vertices_);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+
+    glEnable(GL_BLEND);
+    line_program_.use();
+    lines_.fill(std::span(drawn.lines));
+    glDrawArrays(GL_LINES, 0, static_cast<GLsizei>(drawn.lines.size()));
+
+    glDepthMask(GL_FALSE);
+    by_depth_.assign(batcher_.batches().begin(), batcher_.batches().end());
+    std::ranges::stable_sort(by_depth_, std::greater(), &Batch::mean_depth);
+    for (const Batch* batch : by_depth_) surfaces_.draw(*batch, mixed, scene, stats);
+    for (const Batch* batch : by_depth_) surfaces_.draw(*batch, added, scene, stats);
+    glDepthMask(GL_TRUE);
+    glDisable(GL_CULL_FACE);
 }
 
 }  // namespace shoal::detail

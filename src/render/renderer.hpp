@@ -1,39 +1,41 @@
 #pragma once
 
-#include <shoal/render/camera.hpp>
-#include <shoal/render/canvas.hpp>
-
-#include "render/gl.hpp"
+#include "render/gl_card.hpp"
+#include "render/hud.hpp"
+#include "render/surfaces.hpp"
+#include "render/targets.hpp"
+#include "visual/batcher.hpp"
 
 namespace shoal::detail {
 
-/// Draws a Canvas into the bound framebuffer of the current OpenGL context.
+/// Draws one world, in the current OpenGL context.
 class Renderer {
 public:
-    Status initialize();
-    void draw(const Canvas& canvas, const OrbitCamera& camera, ivec2 size);
+    static Result<std::unique_ptr<Renderer>> make(Fonts fonts);
+
+    /// Into the top left `size` pixels of the picture, whose plain side it leaves bound.
+    void draw(const World& world, const Drawn& drawn, const Picture& picture, ivec2 size, RenderStats& stats);
 
 private:
-    /// A vertex array, and the buffer of it that is refilled each frame.
-    struct Stream {
-        GLuint array = 0;
-        GLuint buffer = 0;
-    };
+    Renderer(gl::Program sky, gl::Program lines, gl::Program hud, Fonts fonts);
 
-    void draw_meshes(const Canvas& canvas);
-    void draw_lines(const Canvas& canvas) const;
-    void draw_text(std::string text, ivec2 size);
+    void set_frame_uniforms(const World& world, const View& view, float lag, ivec2 size) const;
+    void draw_shadows(const View& view, RenderStats& stats);
+    void draw_scene(const Drawn& drawn, Features scene, RenderStats& stats);
 
-    gl::Program backdrop_program_;
-    gl::Program mesh_program_;
+    GlCard card_;
+    Batcher batcher_{card_};
+    SurfaceDrawer surfaces_;
+    ShadowMap shadow_map_;
+    gl::Buffer frame_uniforms_;
+    gl::Program sky_program_;
+    gl::VertexArray no_vertices_;
     gl::Program line_program_;
-    gl::Program text_program_;
-    GLuint no_vertices_ = 0;
-    std::vector<Stream> meshes_;
-    Stream lines_;
-    Stream text_;
-    std::vector<vec4> glyph_corners_;
-    std::vector<vec2> glyph_triangles_;
+    gl::Vertices lines_{3, 4};
+    Hud hud_;
+
+    std::vector<LooseInstances> loose_;
+    std::vector<const Batch*> by_depth_;
 };
 
 }  // namespace shoal::detail

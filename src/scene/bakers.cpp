@@ -1,5 +1,6 @@
 #include <shoal/transform/components.hpp>
 
+#include <algorithm>
 #include <deque>
 
 #include "scene/baker_table.hpp"
@@ -36,6 +37,11 @@ Baker* find_baker(App& app, const TypeInfo& form) {
         if (*type == form) return &baker;
     }
     return nullptr;
+}
+
+std::size_t baker_rank(App& app, const TypeInfo& form) {
+    const auto& all = bakers_of(app).by_form;
+    return std::ranges::find_if(all, [&](const auto& each) { return *each.first == form; }) - all.begin();
 }
 
 void add_baker(App& app, const TypeInfo& form, Baker baker) {

@@ -3,6 +3,7 @@
 #include <shoal/transform/components.hpp>
 
 #include <filesystem>
+#include <map>
 
 #include "app/inside.hpp"
 #include "ecs/references.hpp"
@@ -131,13 +132,16 @@ bool Oven::stays_with_prefab(const Authored& value, const Member& member) {
 }
 
 void Oven::fill(const Member& member) {
+    std::map<std::size_t, Authored> forms_by_rank;
     for (Authored& value : merge_layers(member)) {
         if (find_baker(app_, value.type())) {
-            forms_.push_back(std::move(value));
+            const std::size_t rank = baker_rank(app_, value.type());
+            forms_by_rank.emplace(rank, std::move(value));
         } else if (!stays_with_prefab(value, member)) {
             place(member.entity, value);
         }
     }
+    for (auto& [rank, form] : forms_by_rank) forms_.push_back(std::move(form));
     // So that a baker can tell that the scene gives these.
     for (const Mention& mention : member.parent ? std::span<const Mention>() : member.root->between) {
         const Authored value = default_at(mention, member);

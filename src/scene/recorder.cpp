@@ -81,7 +81,7 @@ struct Recorder::State {
     }
 
     void bring_up_to_date() {
-        if (detail::AppInside::was_restored(app)) app.note_edit();
+        detail::AppInside::note_any_restore(app);
         const bool untouched = !edited && changed_settings.empty();
         if (untouched && hashed_at != ticks) attempt([&] { add_hashes(); });
         attempt([&] { take_in_edits(); });
@@ -127,7 +127,7 @@ Recorder::Recorder(App& app, const RecordOptions& options) : state_(new State{ap
     SHOAL_REQUIRE(options.hash_every >= 1, "RecordOptions::hash_every is ", options.hash_every,
                   "; it must be at least 1");
     detail::get_ready(app.world(), "start recording");
-    if (detail::AppInside::was_restored(app)) app.note_edit();
+    detail::AppInside::note_any_restore(app);
     State& state = *state_;
     const bool was_restored = detail::Inside::followers(app.world()).restores > 0;
     state.edited = options.include_world || was_restored || app.world().singleton<const Time>().tick != 0;

@@ -126,7 +126,7 @@ struct Replay::State {
 
 Replay::Replay(App& app, const Recording& recording) : state_(new State{app, recording.contents_}) {
     detail::get_ready(app.world(), "start a replay");
-    if (detail::AppInside::was_restored(app)) app.note_edit();
+    detail::AppInside::note_any_restore(app);
     const Step& start = state_->file->steps.front();
     state_->attempt([&] { state_->compare(start); });
     state_->make_edits(start);

@@ -51,7 +51,7 @@ TEST(EntityList, AgreesWithAWalkOverTheWorld) {
 
 TEST(Picking, TakesTheNearestAndThenTheForemost) {
     World world;
-    const mat4 camera = OrbitCamera{.yaw = 0, .pitch = 0}.world_to_clip(2);
+    const mat4 camera = Camera{.yaw = 0, .pitch = 0}.world_to_clip(2);
     const auto at = [&](vec3 place) { return world.spawn(LocalToWorld::from(place)); };
     at({0, 0, 0});
     const Entity front = at({0.01F, 0, 2});

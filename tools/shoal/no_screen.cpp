@@ -18,4 +18,6 @@ bool debugger_is_open(const shoal::App& /*app*/) { return false; }
 
 shoal::Status save_screenshot(shoal::App& /*app*/, std::string_view /*path*/) { return no_graphics(); }
 
+std::vector<Stat> picture_stats(const shoal::World& /*world*/) { return {}; }
+
 }  // namespace tool

@@ -6,6 +6,8 @@
 
 #include "boids/boids.hpp"
 #include "boids/view.hpp"
+#include "crowd/crowd.hpp"
+#include "crowd/view.hpp"
 
 namespace tool {
 namespace {
@@ -38,6 +40,14 @@ std::vector<Stat> boids_stats(const shoal::World& world) {
             {"polarization", school.polarization}};
 }
 
+std::vector<Stat> crowd_stats(const shoal::World& world) {
+    const crowd::Stats paces = crowd::measure(world);
+    return {{"characters", std::uint64_t{paces.idle + paces.walking + paces.running}},
+            {"idle", std::uint64_t{paces.idle}},
+            {"walking", std::uint64_t{paces.walking}},
+            {"running", std::uint64_t{paces.running}}};
+}
+
 constexpr NamedPlugin all_plugins[] = {
     {.name = "pool", .build = add<shoal::PoolPlugin>, .is_used = has_any<shoal::Pool, shoal::Lifetime, shoal::Spawner>},
     {.name = "boids",
@@ -49,6 +59,14 @@ constexpr NamedPlugin all_plugins[] = {
 #endif
      .advice = boids_advice,
      .stats = boids_stats},
+    {.name = "crowd",
+     .build = add<crowd::Plugin>,
+     .is_used = has_any<crowd::Character, crowd::Tree, crowd::Wanderer>,
+     .scene_text = crowd::scene_text,
+#if SHOAL_GRAPHICS
+     .build_view = add<crowd::View>,
+#endif
+     .stats = crowd_stats},
 };
 
 }  // namespace

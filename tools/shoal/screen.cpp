@@ -5,6 +5,10 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
+#include "exit.hpp"
+
 namespace tool {
 namespace {
 
@@ -17,32 +21,71 @@ struct TickTime {
     double recent = 0;
 };
 
-void print_tick_time(const Time& time, const TickTime& took, const SimdTarget& simd, JobSystem& jobs, Canvas& canvas) {
+void print_costs(const Time& time, const TickTime& took, const SimdTarget& simd, const RenderStats& stats,
+                 JobSystem& jobs, Canvas& canvas) {
     const int threads = jobs.thread_count();
     canvas.print(fmt::format("tick {}: {:.2f} ms ({} thread{}, {})", time.tick, 1000 * took.recent, threads,
                              threads == 1 ? "" : "s", simd.name()));
+    if (stats.draws > 0) canvas.print(fmt::format("{} in view, {} draws", stats.seen, stats.draws));
 }
 
 /// For the first seconds only.
-void print_controls(const Time& time, Canvas& canvas) {
-    if (time.elapsed() < 8) canvas.print("drag or arrows: orbit    wheel: zoom    F1: debugger    Esc: quit");
+void print_controls(const Time& time, const Camera& camera, Canvas& canvas) {
+    if (time.elapsed() >= 8) return;
+    canvas.print(fmt::format("{}F1: debugger    Esc: quit", camera.control == CameraControl::none ? ""
+                                                            : camera.control == CameraControl::fly
+                                                                ? "drag or arrows: turn    W A S D Q E: fly    "
+                                                                : "drag or arrows: orbit    wheel: zoom    "));
 }
 
-class DrawCubes {
-public:
-    void create(World& world) { cube_ = world.singleton<Canvas>().add_mesh(Mesh::cube({0.85F, 0.55F, 0.35F})); }
+/// A parent with no size of its own is only a pivot.
+void draw_cubes(Query<const LocalToWorld, Without<Look, Boid, Children>> things,
+                Query<const LocalToWorld, With<Children, Scale>, Without<Look, Boid>> parents, Canvas& canvas) {
+    const Look look{.color = {0.85F, 0.55F, 0.35F, 1}};
+    const auto draw = [&](std::span<const LocalToWorld> matrices) { canvas.draw(look, matrices); };
+    things.each_chunk(draw);
+    parents.each_chunk(draw);
+}
 
-    /// A parent with no size of its own is only a pivot.
-    void update(Query<const LocalToWorld, Without<Boid, Children>> things,
-                Query<const LocalToWorld, With<Children, Scale>, Without<Boid>> parents, Canvas& canvas) const {
-        const auto draw = [&](std::span<const LocalToWorld> matrices) { canvas.draw(cube_, matrices); };
-        things.each_chunk(draw);
-        parents.each_chunk(draw);
+/// Each once.
+class ReportProblems {
+public:
+    void update(const RenderStats& stats) {
+        for (const std::string& problem : stats.problems) {
+            if (reported_.insert(problem).second) remark(problem);
+        }
     }
 
 private:
-    MeshId cube_{};
+    std::set<std::string> reported_;
 };
+
+/// Round all that has a Look, however it moves.
+Bounds bounds_of_looks(const World& world) {
+    Bounds all;
+    world.query<const Look, const LocalToWorld>().each_chunk(
+        [&](const Look& look, std::span<const LocalToWorld> matrices) {
+            const Result<const Model*> model = world.singleton<Assets>().model(look.model);
+            if (!model) return;
+            Bounds own = (*model)->mesh.bounds();
+            for (const Clip& clip : (*model)->clips) {
+                own.include(clip.bounds.low);
+                own.include(clip.bounds.high);
+            }
+            for (const LocalToWorld& matrix : matrices) {
+                for (int corner = 0; corner < 8; ++corner) {
+                    const glm::bvec3 is_high(corner & 1, corner & 2, corner & 4);
+                    all.include(matrix.value * vec4(glm::mix(own.low, own.high, is_high), 1));
+                }
+            }
+        });
+    return all;
+}
+
+template <class T>
+std::optional<T> singleton_if_any(const World& world) {
+    return world.has_singleton<T>() ? std::optional(world.singleton<T>()) : std::nullopt;
+}
 
 }  // namespace
 
@@ -50,20 +93,24 @@ Result<bool> open_screen(App& app, const ScreenOptions& options, FunctionRef<voi
     Result<Window> window = Window::open({options.title, options.width, options.height, options.offscreen});
     if (!window) return Error{window.error().message + ". To run without graphics, use --headless and no --screenshot"};
     const bool visible = window->on_screen();
-    const auto* const set_by_scene = app.world().try_singleton<const OrbitCamera>();
-    const std::optional<OrbitCamera> camera = set_by_scene ? std::optional(*set_by_scene) : std::nullopt;
+    World& world = app.world();
+    const std::optional scenes_camera = singleton_if_any<Camera>(world);
+    const std::optional scenes_environment = singleton_if_any<Environment>(world);
     app.add_plugin(RenderPlugin{std::move(*window)});
     if (visible || options.debugger_open) app.add_plugin(DebuggerPlugin{.open = options.debugger_open});
-    app.add_system("shoal.cubes", DrawCubes{}).in(groups::presentation);
+    app.add_system("shoal.cubes", draw_cubes).in(groups::presentation);
+    if (!scenes_camera) world.singleton<Camera>().fit(bounds_of_looks(world));
     add_views();
-    if (camera) app.world().set_singleton(*camera);
+    if (scenes_camera) world.set_singleton(*scenes_camera);
+    if (scenes_environment) world.set_singleton(*scenes_environment);
 
-    app.after_each_tick([&took = app.world().set_singleton(TickTime{})](double seconds) {
+    app.after_each_tick([&took = world.set_singleton(TickTime{})](double seconds) {
         took.recent += (seconds - took.recent) * (took.recent == 0 ? 1 : 0.05);
     });
-    app.add_system("shoal.tick_time", print_tick_time).in(groups::presentation).last().before("render.frame_time");
+    app.add_system("shoal.costs", print_costs).in(groups::presentation).last().before("render.frame_time");
     if (visible)
         app.add_system("shoal.controls", print_controls).in(groups::presentation).last().before("render.present");
+    app.add_system("shoal.problems", ReportProblems{}).in(groups::presentation).last().after("render.present");
     return visible;
 }
 
@@ -73,10 +120,18 @@ bool debugger_is_open(const App& app) {
 }
 
 Status save_screenshot(App& app, std::string_view path) {
+    if (int& samples = app.world().singleton<Quality>().samples; samples == 0) samples = 4;
     // The debugger's panels take two frames to find their sizes.
     for (int frame = debugger_is_open(app) ? 2 : 0; frame > 0; --frame) app.present();
     app.present();
     return app.world().singleton<Window>().capture().save_png(path);
+}
+
+std::vector<Stat> picture_stats(const World& world) {
+    const auto* const stats = world.try_singleton<RenderStats>();
+    if (!stats) return {};
+    return {{"draws", stats->draws},     {"triangles", stats->triangles}, {"seen", stats->seen},
+            {"casting", stats->casting}, {"uploaded", stats->uploaded},   {"batching_ms", stats->batching_ms}};
 }
 
 }  // namespace tool

@@ -1,8 +1,11 @@
 #include "stage.hpp"
 
-#include <shoal/transform/plugin.hpp>
+#include <shoal/visual.hpp>
+
+#include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "exit.hpp"
 
@@ -22,11 +25,15 @@ shoal::Status Stage::add_plugins(const shoal::Scene& scene) {
     for (const NamedPlugin& plugin : named_plugins()) {
         if (std::ranges::count(*wanted, plugin.name) > 0) plugins.emplace_back(&plugin)->build(app);
     }
-    app.add_plugin(shoal::TransformPlugin{});
+    app.add_plugin(shoal::VisualPlugin{});
 
     constexpr std::string_view help = "of the window and of screenshots, in pixels";
     app.settings().add("window.width", screen.width, 16, 8192, help).at_start_only = true;
     app.settings().add("window.height", screen.height, 16, 8192, help).at_start_only = true;
+    shoal::Quality& quality = app.world().set_singleton(shoal::Quality());
+    app.settings().add("window.samples", quality.samples, 0, 16, "in each pixel, against jagged edges; 0 is automatic");
+    app.settings().add("window.shadow_size", quality.shadow_size, 0, 8192, "the side of the shadow map, or 0 for none");
+    app.settings().add("window.detail", quality.detail, 0.01F, 1000, "more keeps the finer meshes further out");
     return {};
 }
 
@@ -44,6 +51,14 @@ void Stage::print_advice() const {
     for (const NamedPlugin* plugin : plugins) {
         if (const std::string advice = plugin->advice ? plugin->advice(app.world()) : ""; !advice.empty())
             remark(advice);
+    }
+    std::set<std::string> models;
+    app.world().query<const shoal::Look>().each_chunk([&](const shoal::Look& look) { models.insert(look.model); });
+    for (const std::string& name : models) {
+        const shoal::Result<const shoal::Model*> model = app.world().singleton<shoal::Assets>().model(name);
+        if (!model) remark(model.error().message);
+        for (const std::string& note : model ? (*model)->notes : std::vector<std::string>())
+            remark(fmt::format("{}: {}", name, note));
     }
 }
 

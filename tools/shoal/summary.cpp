@@ -7,6 +7,8 @@
 
 #include <cmath>
 
+#include "screen.hpp"
+
 namespace tool {
 namespace {
 
@@ -43,6 +45,9 @@ Json collect(shoal::App& app, std::span<const Stat> stats, const TickTimes& time
     }
     for (const Stat& stat : stats) {
         std::visit([&](auto value) { summary["stats"][stat.name] = value; }, stat.value);
+    }
+    for (const Stat& stat : picture_stats(world)) {
+        std::visit([&](auto value) { summary["picture"][stat.name] = value; }, stat.value);
     }
     return summary;
 }

@@ -116,6 +116,7 @@ private:
     bool relies_on(const detail::Singletons::Entry& singleton) const;
     void simulate();
     bool was_restored() const { return restores_seen_ != detail::Inside::followers(world_).restores; }
+    void note_any_restore();
     void note_rewind();
     /// Brings what the app keeps beside the world up to date with it.
     void follow_world();

@@ -39,6 +39,9 @@ struct Frame {
     int ticks = 0;
     /// How far real time has got towards the next tick, from 0 to 1.
     float overshoot = 0;
+    /// How far behind the last tick the picture should be for smooth motion, in ticks. It is 0 during a pause, and
+    /// outside `App::frame`.
+    float lag = 0;
 };
 
 }  // namespace shoal

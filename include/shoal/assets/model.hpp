@@ -14,7 +14,7 @@ struct Texture {
 
     int width = 0;
     int height = 0;
-    std::vector<std::uint8_t> pixels;
+    std::vector<std::uint8_t> pixels = {};
 };
 
 /// How a surface looks. Its colour, its texture and the colours of its vertices are multiplied.
@@ -105,6 +105,12 @@ struct ModelOptions {
 
 /// Reads a .gltf or .glb file and bakes its clips, or reads a baked model. The error names the place in the file.
 Result<Model> load_model(std::string_view path, const ModelOptions& options = {});
+
+/// The same, from the bytes of a file that needs no other. `name` stands for it in messages.
+Result<Model> parse_model(std::string_view bytes, std::string_view name, const ModelOptions& options = {});
+
+/// Reads a PNG or JPEG file.
+Result<Texture> load_texture(std::string_view path);
 
 /// Writes a baked model, which needs no other file. The old file is replaced by a whole one or not at all.
 Status save_model(const Model& model, std::string_view path);

@@ -7,7 +7,7 @@
 namespace shoal {
 
 namespace detail {
-class Playback;
+class CommandPlayer;
 }
 
 /// The commands that could not be carried out, mostly because their entity had died first.
@@ -136,7 +136,7 @@ public:
     void clear();
 
 private:
-    friend class detail::Playback;
+    friend class detail::CommandPlayer;
     using Action = detail::Command::Action;
 
     struct Recorded {

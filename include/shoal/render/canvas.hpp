@@ -1,63 +1,34 @@
 #pragma once
 
-#include <shoal/assets/mesh.hpp>
 #include <shoal/transform/components.hpp>
+#include <shoal/visual/look.hpp>
 
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace shoal {
 
-namespace detail {
-class Renderer;
-}
-
-/// Names a mesh of one Canvas.
-enum class MeshId : std::uint32_t {};
-
-/// The light and the backdrop.
-struct Environment {
-    /// The backdrop runs from one to the other. They also tint the shadowed sides, and the fog.
-    vec3 above{0.10F, 0.38F, 0.52F};
-    vec3 below{0.01F, 0.05F, 0.13F};
-    vec3 sun_color{1.0F, 0.97F, 0.9F};
-    vec3 towards_sun{0.3F, 0.85F, 0.45F};
-    /// Things fade from `fog_start` beyond the camera's target, and are half gone `fog_depth` after that. A depth of 0
-    /// means no fog.
-    float fog_start = 0;
-    float fog_depth = 0;
+/// How `Canvas::text` writes.
+struct TextStyle {
+    /// The height of a line, in the canvas's units.
+    float size = 24;
+    vec4 color{1};
+    /// The point of the text that lies at its place, from its top left, (0, 0), to its bottom right, (1, 1).
+    vec2 anchor{0};
+    /// A dark edge below it, so that it reads on any ground.
+    bool shadow = true;
 };
 
-/// Singleton: what the next picture will show. Presentation systems fill it, on any thread; it is drawn and cleared at
-/// the end of the frame.
-class Canvas {
-public:
-    static constexpr bool shoal_transient = true;
+namespace detail {
 
-    Environment environment;
-
-    /// The mesh stays for as long as the canvas.
-    MeshId add_mesh(Mesh mesh);
-
-    /// Draws a mesh once for each matrix. All copies of a mesh in a frame are one draw call.
-    void draw(MeshId mesh, std::span<const LocalToWorld> instances);
-
-    void line(vec3 from, vec3 to, vec4 color);
-    void wire_box(vec3 low, vec3 high, vec4 color);
-
-    /// Adds a line to the text in the top left corner. Characters outside printable ASCII show as '?'.
-    void print(std::string_view text);
-
-    /// Forgets all that was drawn, and keeps the meshes.
-    void clear();
-
-private:
-    friend class detail::Renderer;
-
-    struct Batch {
-        Mesh mesh;
-        std::vector<LocalToWorld> instances;
+/// All that a Canvas holds.
+struct Drawn {
+    struct Instances {
+        Look look;
+        std::vector<LocalToWorld> matrices = {};
+        std::vector<Tint> tints = {};
     };
 
     struct LineEnd {
@@ -65,9 +36,58 @@ private:
         vec4 color;
     };
 
-    std::vector<Batch> batches_;
-    std::vector<LineEnd> lines_;
-    std::string text_;
+    /// A text, or with none, a rectangle of the style's colour.
+    struct Flat {
+        vec2 place;
+        vec2 far_corner;
+        TextStyle style;
+        std::string text = {};
+    };
+
+    std::vector<Instances> instances;
+    std::vector<LineEnd> lines;
+    std::vector<Flat> flats;
+    std::string printed;
+    vec2 size{1280, 720};
+    vec2 pointer{0};
+};
+
+struct CanvasInside;
+
+}  // namespace detail
+
+/// Singleton: what the next picture will show beside the entities. Presentation systems fill it, on any thread; it is
+/// drawn and cleared at the end of the frame.
+class Canvas {
+public:
+    static constexpr bool shoal_transient = true;
+    /// Of each text. The rest is left out.
+    static constexpr std::size_t max_text_bytes = 16'384;
+
+    /// Draws a Look once for each matrix, with a tint for each or none. These are sent anew in each frame, and do not
+    /// glide between ticks.
+    void draw(const Look& look, std::span<const LocalToWorld> matrices, std::span<const Tint> tints = {});
+
+    void line(vec3 from, vec3 to, vec4 color);
+    void wire_box(vec3 low, vec3 high, vec4 color);
+
+    // The HUD lies over the picture, in the order of drawing. Places count from the top left corner.
+
+    /// It is 720 units high, however many pixels the picture has.
+    vec2 size() const { return drawn_.size; }
+    /// Where the mouse is.
+    vec2 pointer() const { return drawn_.pointer; }
+
+    /// UTF-8, in one or more lines.
+    void text(std::string_view text, vec2 place, const TextStyle& style = {});
+    void rectangle(vec2 low, vec2 high, vec4 color);
+    /// Adds a line to the small text in the top left corner.
+    void print(std::string_view text);
+
+private:
+    friend struct detail::CanvasInside;
+
+    detail::Drawn drawn_;
 };
 
 }  // namespace shoal

@@ -1,16 +1,16 @@
 #pragma once
 
 #include <shoal/core/result.hpp>
-#include <shoal/render/camera.hpp>
-#include <shoal/render/canvas.hpp>
 
+#include <cstdint>
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace shoal {
 
 namespace detail {
-class Overlay;
+class Screen;
 }
 
 /// What `Window::open` makes.
@@ -18,10 +18,13 @@ struct WindowOptions {
     static constexpr int max_side = 8192;
 
     std::string title = "Shoal";
+    /// In points, of which a dense display has more than one pixel to each.
     int width = 1280;
     int height = 720;
     /// Draw off screen even if there is a display.
     bool offscreen = false;
+    /// The path of a font for the HUD. What it lacks comes from the system's DejaVu Sans and Noto Sans CJK.
+    std::string font = {};
 };
 
 /// A picture: rows from the top, three bytes a pixel (red, green, blue).
@@ -33,7 +36,7 @@ struct Image {
     Status save_png(std::string_view path) const;
 };
 
-/// A window that draws with OpenGL 4.1. Use it only on the thread that opened it.
+/// A window for the RenderPlugin to draw in, with OpenGL 4.1. Use it only on the thread that opened it.
 class Window {
 public:
     static constexpr bool shoal_transient = true;
@@ -47,23 +50,15 @@ public:
 
     bool on_screen() const;
 
-    /// Moves the camera as the user asks, over a frame of `seconds`. Returns false once they have closed the window or
-    /// pressed Escape.
-    bool handle_input(OrbitCamera& camera, float seconds);
-
-    /// Draws and shows a picture. A window draws one canvas all its life, since it keeps that canvas's meshes.
-    void present(const Canvas& canvas, const OrbitCamera& camera);
-
     /// The last picture, or an empty image if there has been none.
     Image capture() const;
 
 private:
-    friend class detail::Overlay;
-    struct State;
+    friend class detail::Screen;
 
-    explicit Window(std::unique_ptr<State> state);
+    explicit Window(std::unique_ptr<detail::Screen> screen);
 
-    std::unique_ptr<State> state_;
+    std::unique_ptr<detail::Screen> screen_;
 };
 
 }  // namespace shoal

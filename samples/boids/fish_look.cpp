@@ -1,4 +1,4 @@
-#include "boids/fish_mesh.hpp"
+#include "boids/fish_look.hpp"
 
 #include <shoal/math.hpp>
 
@@ -71,15 +71,15 @@ void add_eye(Mesh& mesh, float side) {
     }
 }
 
-}  // namespace
-
-Mesh fish_mesh(Detail detail) {
+Mesh distant_fish() {
     Mesh mesh;
-    if (detail == Detail::distant) {
-        add_body(mesh, distant_ribs, 4);
-        add_fin(mesh, {0, 0, -0.25F}, {0, 0.15F, -0.5F}, {0, -0.15F, -0.5F});
-        return mesh;
-    }
+    add_body(mesh, distant_ribs, 4);
+    add_fin(mesh, {0, 0, -0.25F}, {0, 0.15F, -0.5F}, {0, -0.15F, -0.5F});
+    return mesh;
+}
+
+Mesh close_fish() {
+    Mesh mesh;
     add_body(mesh, close_ribs, 8);
     add_fin(mesh, {0, 0.13F, 0.18F}, {0, 0.22F, -0.02F}, {0, 0.09F, -0.12F});
     for (const float side : {-1.0F, 1.0F}) {
@@ -88,6 +88,26 @@ Mesh fish_mesh(Detail detail) {
         add_eye(mesh, side);
     }
     return mesh;
+}
+
+/// A wave runs down the body and grows towards the tail. Where a fish is sets it apart from the others.
+constexpr const char* swim_glsl = R"(
+void shape(inout Vertex vertex) {
+    float aft = 0.5 - vertex.position.z;
+    float beat = 16.0 * time + dot(vertex.origin, vec3(1.1, 0.9, 1.3));
+    vertex.position.x += 0.14 * aft * aft * sin(beat - 5.0 * aft);
+}
+)";
+
+}  // namespace
+
+void add_fish_assets(Assets& assets) {
+    assets.add("boids.fish", close_fish(), {{distant_fish(), 20}});
+    assets.add("boids.swim", Shader{swim_glsl});
+}
+
+Look fish_look() {
+    return {.model = "boids.fish", .shader = "boids.swim", .shine = 0.3F, .casts_shadow = false, .margin = 0.15F};
 }
 
 }  // namespace boids

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <shoal/render.hpp>
+
+#include <algorithm>
+#include <chrono>
+
+#include "render/gl_card.hpp"
+#include "visual/batcher.hpp"
+
+namespace bench {
+
+/// Gathers times, in milliseconds.
+class Times {
+public:
+    void measure(shoal::FunctionRef<void()> work) {
+        const auto start = std::chrono::steady_clock::now();
+        work();
+        all_.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+    }
+
+    double median() {
+        std::ranges::sort(all_);
+        return all_[all_.size() / 2];
+    }
+
+private:
+    std::vector<double> all_;
+};
+
+/// All of a frame's work up to the draws, which a software driver would take seconds over. The buffers are OpenGL's.
+class Batching {
+public:
+    /// Returns the bytes that it has sent.
+    std::size_t frame(const shoal::World& world, const shoal::Camera& camera) {
+        batcher_.update(world, {camera, {}, {}, {1280, 720}}, 0.5F);
+        return batcher_.sent_bytes();
+    }
+
+    std::size_t seen() const {
+        std::size_t count = 0;
+        for (const shoal::detail::Batch* batch : batcher_.batches()) {
+            for (int level = 0; level < shoal::detail::bins::levels; ++level) count += batch->seen(false, level).count;
+        }
+        return count;
+    }
+
+private:
+    shoal::Window context_ = *shoal::Window::open({.width = 16, .height = 16, .offscreen = true});
+    shoal::detail::GlCard card_;
+    shoal::detail::Batcher batcher_{card_};
+};
+
+void measure_instances(int threads);
+void measure_crowd(int threads);
+void measure_frames();
+
+}  // namespace bench

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <shoal/app/app.hpp>
+
+#include <map>
+
+namespace shoal {
+
+/// What the user has done with one action during a frame or a tick.
+struct Action {
+    /// The sum of its keys, buttons and sticks, from -1 to 1. A tap that is over already still counts.
+    float value = 0;
+    /// How far its mouse has moved, in points, or its wheel, in notches.
+    float motion = 0;
+    /// How often it has become held, and stopped being so.
+    int presses = 0;
+    int releases = 0;
+
+    bool held() const { return value >= 0.5F || value <= -0.5F; }
+    bool pressed() const { return presses > 0; }
+};
+
+/// Singleton: the keyboard, the mouse and gamepads, as named actions. A window feeds it.
+class Input {
+public:
+    static constexpr bool shoal_transient = true;
+
+    /// Hides the pointer and keeps it in the window, so that the mouse can move without end.
+    bool captures_mouse = false;
+
+    /// Gives an action its controls, in place of any that it had: "space", "mouse left", "pad left x". One that starts
+    /// with '-' counts against the others. The error names the nearest control, and changes nothing.
+    Status bind(std::string_view action, const std::vector<std::string>& controls);
+    bool is_bound(std::string_view action) const { return actions_.contains(action); }
+
+    /// For this frame: for cameras and menus. An action that was never bound fails a check.
+    Action frame(std::string_view action) const { return read(action, &Binding::frame); }
+
+    /// Since the last tick: for the source of `App::add_input`. Each press reaches exactly one tick.
+    Action tick(std::string_view action) const { return read(action, &Binding::tick); }
+
+    /// Says where a control is now, or for the mouse's movement and wheel, how far it has gone. For windows and tests.
+    void feed(std::string_view control, float value);
+
+private:
+    friend struct InputPlugin;
+
+    struct Source {
+        std::string control;
+        float sign;
+    };
+
+    struct Binding {
+        std::vector<Source> sources;
+        float value = 0;
+        /// Their `value` is that of the last press.
+        Action frame = {};
+        Action tick = {};
+    };
+
+    Action read(std::string_view action, Action Binding::* span) const;
+    float sum(const Binding& binding) const;
+    void forget(Action Binding::* span);
+
+    std::map<std::string, Binding, std::less<>> actions_;
+    std::map<std::string, float, std::less<>> controls_;
+};
+
+/// Adds the Input singleton, and "input.new_frame", first in the initialization group.
+struct InputPlugin {
+    static void build(App& app);
+};
+
+}  // namespace shoal

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <shoal/assets.hpp>
+#include <shoal/transform.hpp>
+#include <shoal/visual/assets.hpp>
+#include <shoal/visual/camera.hpp>
+#include <shoal/visual/environment.hpp>
+#include <shoal/visual/look.hpp>
+#include <shoal/visual/playback.hpp>
+#include <shoal/visual/plugin.hpp>

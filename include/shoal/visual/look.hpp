@@ -1,0 +1,66 @@
+#pragma once
+
+#include <shoal/core/component_kind.hpp>
+#include <shoal/math/vector.hpp>
+
+#include <string>
+
+namespace shoal {
+
+/// What alpha means.
+enum class Blend : std::uint8_t {
+    /// What the model's materials say; or `mix`, if the alpha of the Look's colour is under 1.
+    automatic,
+    /// A hole where it is under a half.
+    cutout,
+    /// How much of the surface shows. Such surfaces are sorted, and cast no shadow.
+    mix,
+    /// How much light it adds to what lies behind. This needs no sorting.
+    add
+};
+SHOAL_REFLECT_ENUM(Blend, automatic, cutout, mix, add);
+
+/// A mesh and its material. An entity with this and a LocalToWorld is drawn, and all with one Look are drawn together.
+/// Names are those of the Assets singleton. It is saved, but not hashed, so a replay outlives a change of looks.
+struct Look {
+    static constexpr auto shoal_kind = ComponentKind::shared;
+    static constexpr bool shoal_transient = true;
+
+    std::string model = "cube";
+    /// Multiplies the model's own colours.
+    vec4 color{1};
+    /// In place of the model's own.
+    std::string texture = {};
+    std::string shader = {};
+    Blend blend = Blend::automatic;
+    /// The strength of the sun's glint.
+    float shine = 0.05F;
+    /// Without this, it shows its plain colours.
+    bool lit = true;
+    bool casts_shadow = true;
+    /// How far the shader may move a vertex, in the model's units. Culling allows for it.
+    float margin = 0;
+    /// A longer move in one tick is shown as a jump. With 0, the picture never lies between ticks.
+    float max_glide = 1e9F;
+
+    friend bool operator==(const Look&, const Look&) = default;
+};
+SHOAL_REFLECT(Look, model, color, texture, shader, blend, shine, lit, casts_shadow, margin, max_glide);
+
+/// Multiplies the colours of one entity. Its alpha counts only where the Look blends.
+struct Tint {
+    static constexpr bool shoal_transient = true;
+
+    vec4 color{1};
+};
+SHOAL_REFLECT(Tint, color);
+
+/// Four numbers for one entity, which the shader of its Look reads as `values`.
+struct ShaderValues {
+    static constexpr bool shoal_transient = true;
+
+    vec4 values{0};
+};
+SHOAL_REFLECT(ShaderValues, values);
+
+}  // namespace shoal

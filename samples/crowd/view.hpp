@@ -1,0 +1,12 @@
+#pragma once
+
+#include <shoal/app.hpp>
+
+namespace crowd {
+
+/// The camera, the weather and the HUD. Add it after the scene and the RenderPlugin.
+struct View {
+    static void build(shoal::App& app);
+};
+
+}  // namespace crowd

@@ -1,0 +1,118 @@
+#include "render/camera_rig.hpp"
+
+#include <shoal/app/input.hpp>
+#include <shoal/math.hpp>
+#include <shoal/transform/components.hpp>
+#include <shoal/visual/camera.hpp>
+#include <shoal/visual/environment.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace shoal::detail {
+namespace {
+
+constexpr float radians_a_second = 1.5F;
+constexpr float radians_a_point = 0.006F;
+constexpr float zoom_a_notch = 0.105F;
+constexpr float hurry_factor = 4;
+/// So that one slow frame does not fling it.
+constexpr float longest_step = 0.25F;
+
+/// Singleton.
+struct CameraRig {
+    static constexpr bool shoal_transient = true;
+
+    /// Of the frame, until the camera has followed. A picture outside the loop has none.
+    std::optional<float> seconds;
+    bool is_turned_by_hand = false;
+
+    /// Where the followed entity was at the last two ticks that were seen.
+    Entity followed;
+    std::uint64_t tick = 0;
+    float ticks_between = 1;
+    vec3 older{0};
+    vec3 newer{0};
+};
+
+void steer(const Input& input, const Frame& frame, Camera& camera, CameraRig& rig) {
+    const float seconds = std::min(static_cast<float>(frame.dt), longest_step);
+    rig.seconds = seconds;
+    if (camera.control == CameraControl::none) return;
+    const auto amount = [&](std::string_view name, float a_second, float of_motion) {
+        const Action action = input.frame(name);
+        return action.value * a_second * seconds + action.motion * of_motion;
+    };
+    const float turn = amount("camera.turn", radians_a_second, -radians_a_point);
+    const float tilt = amount("camera.tilt", radians_a_second, -radians_a_point);
+    const float zoom = amount("camera.zoom", 1, zoom_a_notch);
+    rig.is_turned_by_hand = turn != 0;
+
+    if (camera.control != CameraControl::fly) {
+        if (turn != 0 || tilt != 0) camera.turn(turn, tilt);
+        if (zoom != 0) camera.zoom(std::exp(-zoom));
+        return;
+    }
+    const vec3 eye = camera.eye();
+    camera.turn(-amount("camera.turn", radians_a_second, radians_a_point),
+                -amount("camera.tilt", radians_a_second, radians_a_point));
+    camera.speed = std::clamp(camera.speed * std::exp(zoom), 1e-3F, 1e8F);
+    const mat3 axes = camera.axes();
+    const vec3 way = axes[0] * input.frame("camera.right").value - axes[2] * input.frame("camera.forward").value +
+                     vec3(0, input.frame("camera.up").value, 0);
+    const float speed = camera.speed * (input.frame("camera.hurry").held() ? hurry_factor : 1);
+    camera.target += eye - camera.eye() + way * speed * seconds;
+}
+
+/// The share of a gap that is closed in `seconds`, by something that closes most of it in `time`.
+float eased(float seconds, float time) { return time > 0 ? 1 - std::exp(-seconds / time) : 1; }
+
+void follow(Lookup<const LocalToWorld> matrices, const Time& time, const Frame& frame, const Quality& quality,
+            Camera& camera, CameraRig& rig) {
+    const std::optional<float> seconds = std::exchange(rig.seconds, std::nullopt);
+    const LocalToWorld* const matrix =
+        camera.control == CameraControl::follow ? matrices.try_get(camera.follows) : nullptr;
+    if (!matrix || !std::isfinite(glm::length(matrix->value[3] + matrix->value[2]))) {
+        rig.followed = {};
+        return;
+    }
+    const bool is_new = std::exchange(rig.followed, camera.follows) != camera.follows;
+    const std::uint64_t ticks = time.tick - std::exchange(rig.tick, time.tick);
+    if (is_new || ticks > 0) {
+        rig.older = is_new ? matrix->value[3] : rig.newer;
+        rig.ticks_between = std::max(static_cast<float>(ticks), 1.0F);
+    }
+    rig.newer = matrix->value[3];
+
+    // A picture of a world that has run on unseen shows the camera where it would have got to.
+    const float step = seconds.value_or(is_new || ticks > 0 ? INFINITY : 0);
+    const vec3 place = glm::mix(rig.newer, rig.older, quality.glide ? frame.lag / rig.ticks_between : 0);
+    camera.target = glm::mix(camera.target, place + camera.offset, is_new ? 1 : eased(step, camera.trail));
+    const vec3 ahead = matrix->value[2];
+    if (camera.swing > 0 && !rig.is_turned_by_hand && (ahead.x != 0 || ahead.z != 0)) {
+        const float gap = std::remainder(math::atan2(-ahead.x, -ahead.z) - camera.yaw, 2 * math::pi);
+        camera.turn(gap * eased(step, camera.swing), 0);
+    }
+}
+
+}  // namespace
+
+void add_camera_rig(App& app) {
+    auto& input = app.world().singleton<Input>();
+    const auto offer = [&](std::string_view action, const std::vector<std::string>& controls) {
+        if (!input.is_bound(action)) SHOAL_REQUIRE(input.bind(action, controls), "cannot bind ", action);
+    };
+    offer("camera.turn", {"right", "-left", "drag x", "pad right x"});
+    offer("camera.tilt", {"up", "-down", "drag y", "pad right y"});
+    offer("camera.zoom", {"equals", "-minus", "keypad plus", "-keypad minus", "wheel", "pad up", "-pad down"});
+    offer("camera.forward", {"w", "-s", "pad left y"});
+    offer("camera.right", {"d", "-a", "pad left x"});
+    offer("camera.up", {"e", "-q", "pad right trigger", "-pad left trigger"});
+    offer("camera.hurry", {"left shift", "pad left stick"});
+
+    app.world().set_singleton(CameraRig());
+    app.add_system("render.steer", steer).in(groups::initialization).first().after("render.input");
+    app.add_system("render.follow", follow).in(groups::presentation).first();
+}
+
+}  // namespace shoal::detail

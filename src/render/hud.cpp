@@ -1,0 +1,116 @@
+#include "render/hud.hpp"
+
+#include <algorithm>
+
+#include "render/canvas_inside.hpp"
+
+namespace shoal::detail {
+namespace {
+
+constexpr int atlas_side = 2048;
+constexpr float tallest_line = 1000;
+/// From the top of a line, as a share of its height.
+constexpr float base_line_share = 0.78F;
+
+constexpr float printed_size = 20;
+constexpr float least_printed_pixels = 11;
+
+}  // namespace
+
+Hud::Hud(gl::Program program, Fonts fonts) : program_(std::move(program)), fonts_(std::move(fonts)) {
+    gl::bind(gl::Unit::texture, GL_TEXTURE_2D, atlas_);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, atlas_side, atlas_side, 0, GL_RED, GL_UNSIGNED_BYTE, nullptr);
+    gl::set_sampling(GL_NEAREST, GL_NEAREST);
+    const std::uint8_t for_rectangles = 255;
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RED, GL_UNSIGNED_BYTE, &for_rectangles);
+    start_atlas();
+}
+
+void Hud::draw(const Drawn& drawn, std::span<const std::string> problems, ivec2 size) {
+    program_.use();
+    program_.set("u_size", vec2(size));
+    gl::bind(gl::Unit::texture, GL_TEXTURE_2D, atlas_);
+    const float scale = static_cast<float>(size.y) / CanvasInside::height;
+    for (const Drawn::Flat& flat : drawn.flats) {
+        if (flat.text.empty()) {
+            add_quad(flat.place * scale, flat.far_corner * scale, vec2(0.5F), vec2(0), flat.style.color);
+            continue;
+        }
+        TextStyle style = flat.style;
+        style.size *= scale;
+        add_text(flat.text, flat.place * scale, style);
+    }
+
+    const float small = std::max(printed_size * scale, least_printed_pixels);
+    add_text(drawn.printed, vec2(0.6F * small), {.size = small, .color = {0.94F, 0.98F, 1, 1}});
+    vec2 place(0.6F * small, static_cast<float>(size.y) - 0.6F * small);
+    for (const std::string_view problem : problems) {
+        add_text(problem.substr(0, Canvas::max_text_bytes), place, {small, {1, 0.45F, 0.4F, 1}, {0, 1}});
+        place.y -= small;
+    }
+    flush();
+}
+
+void Hud::add_quad(vec2 low, vec2 high, vec2 texel, vec2 texels, vec4 color) {
+    for (const vec2 way : {vec2(0, 0), vec2(0, 1), vec2(1, 1), vec2(0, 0), vec2(1, 1), vec2(1, 0)})
+        corners_.push_back({glm::mix(low, high, way), texel + texels * way, color});
+}
+
+void Hud::add_text(std::string_view text, vec2 place, const TextStyle& style) {
+    if (!(style.size >= 1)) return;
+    const float height = std::round(std::min(style.size, tallest_line));
+    const auto pixels = static_cast<int>(height);
+    const auto lines = static_cast<float>(std::ranges::count(text, '\n') + 1);
+    vec2 pen(0, place.y + height * (base_line_share - style.anchor.y * lines));
+    for (std::size_t start = 0; start < text.size(); pen.y += height) {
+        const std::string_view line = text.substr(start, text.find('\n', start) - start);
+        start += line.size() + 1;
+        float width = 0;
+        for (std::string_view rest = line; !rest.empty();) width += find(take_character(rest), pixels).glyph.advance;
+        pen.x = place.x - style.anchor.x * width;
+        if (style.shadow) add_line(line, pen + std::ceil(height / 24), pixels, {0, 0, 0, 0.6F * style.color.a});
+        add_line(line, pen, pixels, style.color);
+    }
+}
+
+void Hud::add_line(std::string_view line, vec2 pen, int height, vec4 color) {
+    while (!line.empty()) {
+        const auto& [glyph, texel] = find(take_character(line), height);
+        const vec2 corner = glm::round(pen) + vec2(glyph.offset);
+        add_quad(corner, corner + vec2(glyph.size), texel, glyph.size, color);
+        pen.x += glyph.advance;
+    }
+}
+
+/// The result lasts until the next call.
+const Hud::Stored& Hud::find(char32_t character, int height) {
+    if (const auto found = stored_.find({character, height}); found != stored_.end()) return found->second;
+    Glyph glyph = character == '\r' ? Glyph() : fonts_.draw(character == '\t' ? ' ' : character, height);
+    if (std::max(glyph.size.x, glyph.size.y) >= atlas_side) glyph.size = ivec2(0);
+    if (free_.x + glyph.size.x > atlas_side) free_ = {0, next_shelf_};
+    if (free_.y + glyph.size.y > atlas_side) {
+        flush();
+        start_atlas();
+    }
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, free_.x, free_.y, glyph.size.x, glyph.size.y, GL_RED, GL_UNSIGNED_BYTE,
+                    glyph.coverage.data());
+    const Stored stored{{glyph.size, glyph.offset, glyph.advance}, free_};
+    free_.x += glyph.size.x;
+    next_shelf_ = std::max(next_shelf_, free_.y + glyph.size.y);
+    return stored_[{character, height}] = stored;
+}
+
+void Hud::start_atlas() {
+    stored_.clear();
+    free_ = {1, 0};
+    next_shelf_ = 1;
+}
+
+void Hud::flush() {
+    vertices_.fill(std::span(corners_));
+    glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(corners_.size()));
+    corners_.clear();
+}
+
+}  // namespace shoal::detail

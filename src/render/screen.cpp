@@ -1,0 +1,174 @@
+#include "render/screen.hpp"
+
+#include "render/canvas_inside.hpp"
+#include "render/devices.hpp"
+#include "render/overlay.hpp"
+#include "render/renderer.hpp"
+
+// After epoxy, which must be the first to declare OpenGL.
+#include <SDL.h>
+
+#include <algorithm>
+#include <chrono>
+
+namespace shoal::detail {
+namespace {
+
+constexpr int usual_samples = 4;
+/// So many frames that each take this long show that the driver cannot afford those.
+constexpr int slow_frames_borne = 6;
+constexpr std::chrono::milliseconds slow_frame{50};
+
+/// Trying the display drivers where there is plainly no display would only print their complaints.
+bool may_have_display() {
+#if defined(__linux__)
+    const auto is_set = [](const char* name) {
+        const char* value = SDL_getenv(name);
+        return value && *value;
+    };
+    return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY") || is_set("SDL_VIDEODRIVER");
+#else
+    return true;
+#endif
+}
+
+bool start_video(bool offscreen) {
+    if (!offscreen && may_have_display() && SDL_InitSubSystem(SDL_INIT_VIDEO) == 0) return true;
+    SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
+    const bool started = SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
+    SDL_ResetHint(SDL_HINT_VIDEODRIVER);
+    return started;
+}
+
+Error sdl_error(std::string_view action) { return {concat({"cannot ", action, ": ", SDL_GetError()})}; }
+
+}  // namespace
+
+Screen::Screen() = default;
+
+Screen::~Screen() {
+    if (context_) make_current();
+    renderer_.reset();
+    picture_.reset();
+    if (context_) SDL_GL_DeleteContext(context_);
+    if (window_) SDL_DestroyWindow(window_);
+    SDL_QuitSubSystem(SDL_INIT_VIDEO | (reads_gamepads_ ? SDL_INIT_GAMECONTROLLER : 0));
+}
+
+Result<std::unique_ptr<Screen>> Screen::open(const WindowOptions& options) {
+    if (std::min(options.width, options.height) < 1 ||
+        std::max(options.width, options.height) > WindowOptions::max_side) {
+        return Error{concat({"a window's sides must be from 1 to ", WindowOptions::max_side, " pixels, not ",
+                             options.width, " by ", options.height})};
+    }
+    if (!start_video(options.offscreen)) return sdl_error("start SDL's video");
+    std::unique_ptr<Screen> screen(new Screen());
+    if (const Status created = screen->create(options); !created) return created.error();
+    return screen;
+}
+
+Status Screen::create(const WindowOptions& options) {
+    Fonts fonts;
+    if (Status added = options.font.empty() ? Status() : fonts.add(options.font); !added) return added;
+    fonts.add_usual();
+
+    on_screen_ = !options.offscreen && std::string_view(SDL_GetCurrentVideoDriver()) != "offscreen";
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 4);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 1);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+    const Uint32 manner = on_screen_ ? SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI : SDL_WINDOW_HIDDEN;
+    window_ = SDL_CreateWindow(options.title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, options.width,
+                               options.height, SDL_WINDOW_OPENGL | manner);
+    if (!window_) return sdl_error("open a window with OpenGL 4.1");
+    context_ = SDL_GL_CreateContext(window_);
+    if (!context_) return sdl_error("get OpenGL 4.1 from the graphics driver");
+    if (const int version = epoxy_gl_version(); version < 41)
+        return Error{concat({"the graphics driver has OpenGL ", version / 10, ".", version % 10, ", and not 4.1"})};
+    if (on_screen_) {
+        SDL_GL_SetSwapInterval(1);
+        reads_gamepads_ = SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER) == 0;
+    }
+
+    Result<std::unique_ptr<Renderer>> renderer = Renderer::make(std::move(fonts));
+    if (!renderer) return renderer.error();
+    renderer_ = *std::move(renderer);
+    picture_ = std::make_unique<Picture>();
+    return picture_->resize(pixels(), usual_samples);
+}
+
+bool Screen::poll(Input& input) {
+    bool open = true;
+    for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
+        if (event.type == SDL_MOUSEMOTION) pointer_ = vec2(event.motion.x, event.motion.y);
+        if (overlay_ && overlay_->take(event) && !is_release(event)) continue;
+        if (event.type == SDL_QUIT) open = false;
+        feed_event(input, event);
+    }
+    // An overlay needs the pointer.
+    const bool captures = on_screen_ && input.captures_mouse && !(overlay_ && overlay_->is_shown());
+    if (captures != (SDL_GetRelativeMouseMode() == SDL_TRUE)) SDL_SetRelativeMouseMode(captures ? SDL_TRUE : SDL_FALSE);
+    return open;
+}
+
+void Screen::measure(Canvas& canvas) const {
+    ivec2 points(0);
+    SDL_GetWindowSize(window_, &points.x, &points.y);
+    const vec2 free = free_part(points);
+    Drawn& drawn = CanvasInside::drawn(canvas);
+    drawn.size = free / free.y * CanvasInside::height;
+    drawn.pointer = pointer_ / free.y * CanvasInside::height;
+}
+
+void Screen::present(const World& world, Canvas& canvas, RenderStats& stats) {
+    make_current();
+    const auto start = std::chrono::steady_clock::now();
+    const int chosen = world.singleton<Quality>().samples;
+    const int samples = chosen > 0 ? chosen : slow_frames_ < slow_frames_borne ? usual_samples : 1;
+    // A window that was stretched past what the driver can draw stays blank until it shrinks.
+    const Status sized = picture_->resize(pixels(), samples);
+    has_picture_ = static_cast<bool>(sized);
+    if (!has_picture_) {
+        stats = {.problems = {sized.error().message}};
+        return;
+    }
+    renderer_->draw(world, CanvasInside::drawn(canvas), *picture_, free_part(picture_->size()), stats);
+    if (overlay_) overlay_->draw();
+    if (!on_screen_) return;
+    picture_->copy_to_window();
+    SDL_GL_SwapWindow(window_);
+    if (slow_frames_ < slow_frames_borne)
+        slow_frames_ = std::chrono::steady_clock::now() - start > slow_frame ? slow_frames_ + 1 : 0;
+}
+
+shoal::Image Screen::capture() const {
+    if (!has_picture_) return {};
+    make_current();
+    const ivec2 size = picture_->size();
+    const std::size_t row = std::size_t{3} * size.x;
+    shoal::Image image{size.x, size.y, std::vector<std::uint8_t>(row * size.y)};
+    std::uint8_t* const bytes = image.pixels.data();
+    picture_->read(bytes);
+    for (int y = 0; y < size.y / 2; ++y)
+        std::swap_ranges(bytes + y * row, bytes + (y + 1) * row, bytes + (size.y - 1 - y) * row);
+    return image;
+}
+
+SDL_Window* Screen::set_overlay(Overlay* overlay) {
+    make_current();
+    overlay_ = overlay;
+    return window_;
+}
+
+void Screen::make_current() const { SDL_GL_MakeCurrent(window_, context_); }
+
+ivec2 Screen::pixels() const {
+    ivec2 size(0);
+    SDL_GL_GetDrawableSize(window_, &size.x, &size.y);
+    return glm::max(size, 1);
+}
+
+ivec2 Screen::free_part(ivec2 whole) const {
+    return glm::max(overlay_ ? ivec2(glm::round(vec2(whole) * overlay_->free_share())) : whole, 1);
+}
+
+}  // namespace shoal::detail

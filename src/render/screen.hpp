@@ -1,0 +1,60 @@
+#pragma once
+
+#include <shoal/app/input.hpp>
+#include <shoal/render/canvas.hpp>
+#include <shoal/render/plugin.hpp>
+
+struct SDL_Window;
+
+namespace shoal::detail {
+
+class Overlay;
+class Picture;
+class Renderer;
+
+/// The inside of a Window: SDL's window, its OpenGL context, and all that lives in that.
+class Screen {
+public:
+    static Result<std::unique_ptr<Screen>> open(const WindowOptions& options);
+    static Screen& of(Window& window) { return *window.screen_; }
+
+    Screen(const Screen&) = delete;
+    Screen& operator=(const Screen&) = delete;
+    ~Screen();
+
+    bool on_screen() const { return on_screen_; }
+
+    /// Returns false if the user has closed the window.
+    bool poll(Input& input);
+    /// Tells the canvas its size, and where the pointer is.
+    void measure(Canvas& canvas) const;
+    void present(const World& world, Canvas& canvas, RenderStats& stats);
+    shoal::Image capture() const;
+
+    /// Makes its context current too. The overlay may be null.
+    SDL_Window* set_overlay(Overlay* overlay);
+
+private:
+    Screen();
+
+    Status create(const WindowOptions& options);
+    void make_current() const;
+    ivec2 pixels() const;
+    /// What the overlay leaves of a size.
+    ivec2 free_part(ivec2 whole) const;
+
+    SDL_Window* window_ = nullptr;
+    void* context_ = nullptr;
+    bool on_screen_ = false;
+    bool reads_gamepads_ = false;
+    /// In a row. It stops counting at the limit.
+    int slow_frames_ = 0;
+    bool has_picture_ = false;
+    /// In points.
+    vec2 pointer_{0};
+    Overlay* overlay_ = nullptr;
+    std::unique_ptr<Picture> picture_;
+    std::unique_ptr<Renderer> renderer_;
+};
+
+}  // namespace shoal::detail

@@ -1,0 +1,28 @@
+// What a user's shader works with. Its text comes between this and surface.glsl.
+struct Vertex {
+    vec3 position;
+    vec3 normal;
+    vec4 color;
+    vec2 uv;
+    vec4 values;
+    vec3 origin;
+};
+
+struct Pixel {
+    vec4 color;
+    vec3 normal;
+    vec3 glow;
+    vec3 position;
+    vec2 uv;
+    vec4 values;
+};
+
+// One text serves both stages, so this one must put up with what only the other can run.
+#ifdef VERTEX
+#define discard {}
+#define dFdx(x) (x)
+#define dFdy(x) (x)
+#define fwidth(x) (x)
+#define gl_FragCoord vec4(0.0)
+#define gl_FrontFacing true
+#endif

@@ -1,0 +1,17 @@
+VARYING vec3 v_away;
+
+#ifdef VERTEX
+void main() {
+    vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0;
+    v_away = u_right * corner.x * u_half_width + u_up * corner.y * u_half_height - u_back;
+    gl_Position = vec4(corner, 1.0, 1.0);
+}
+#else
+void main() {
+    vec3 direction = normalize(v_away);
+    // About 1 in the sun's disc, with a glow that falls with the square of the angle.
+    vec3 aside = direction - towards_sun;
+    float near_sun = u_sun_size * u_sun_size * (1.0 - u_orthographic) / max(dot(aside, aside), 1e-12);
+    o_pixel = vec4(shoal_sky(direction) + u_sun * min(near_sun, 2.0), 1.0);
+}
+#endif

@@ -1,0 +1,204 @@
+// Every mesh and sprite. The macros that choose among its parts are the names in surface_programs.cpp.
+VARYING vec3 v_position;
+VARYING vec3 v_normal;
+VARYING vec4 v_color;
+VARYING vec2 v_uv;
+VARYING vec3 v_in_shadow_map;
+flat VARYING vec4 v_values;
+flat VARYING vec4 v_cell;  // The corners of a sprite's.
+
+#ifdef VERTEX
+layout(location = 0) in vec3 a_position;
+layout(location = 1) in vec3 a_normal;
+layout(location = 2) in vec4 a_color;
+layout(location = 3) in vec2 a_uv;
+layout(location = 4) in int a_slot;
+
+uniform samplerBuffer u_matrices;
+uniform samplerBuffer u_older;
+uniform isamplerBuffer u_origins;
+uniform samplerBuffer u_tints;
+uniform samplerBuffer u_values;
+uniform usamplerBuffer u_poses;
+uniform usampler2D u_frames;
+uniform vec2 u_glide;  // How far, and the longest.
+uniform vec4 u_color;
+uniform int u_vertex_count;
+uniform vec4 u_sheet;  // Columns and rows, and half a texel.
+
+const uint shoal_rest = 0xFFFFFFFFu;
+
+mat4x3 shoal_matrix(samplerBuffer matrices, int slot) {
+    vec4 a = texelFetch(matrices, 3 * slot);
+    vec4 b = texelFetch(matrices, 3 * slot + 1);
+    vec4 c = texelFetch(matrices, 3 * slot + 2);
+    return mat4x3(a.xyz, vec3(a.w, b.xy), vec3(b.zw, c.x), c.yzw);
+}
+
+// The axes are blended one by one, which would shrink what turns fast. So each gets its length back.
+mat4x3 shoal_glide(mat4x3 newer) {
+    int origin = texelFetch(u_origins, a_slot).x;
+    bool known = origin > -0x7FFFFFFF;
+    mat4x3 older = shoal_matrix(u_older, a_slot + (known ? origin : 0));
+    bool glides = known && distance(older[3], newer[3]) <= u_glide.y;
+    mat4x3 between = newer;
+    for (int i = 0; i < 3; ++i) {
+        vec3 axis = mix(older[i], newer[i], u_glide.x);
+        float wanted = mix(length(older[i]), length(newer[i]), u_glide.x);
+        bool flips = dot(older[i], newer[i]) < 0.0;
+        between[i] = axis * (wanted / max(length(axis), 1e-30));
+        glides = glides && !flips;
+    }
+    between[3] = mix(older[3], newer[3], u_glide.x);
+    return glides ? between : newer;
+}
+
+// A position and a normal.
+mat2x3 shoal_frame(uint frame) {
+    int index = int(frame) * u_vertex_count + gl_VertexID;
+    uvec4 texel = texelFetch(u_frames, ivec2(index & 4095, index >> 12), 0);
+    return mat2x3(uintBitsToFloat(texel.xyz), unpackSnorm4x8(texel.w).xyz);
+}
+
+mat2x3 shoal_between_frames(uint frame, float share) {
+    if (frame == shoal_rest) return mat2x3(a_position, a_normal);
+    return shoal_frame(frame) * (1.0 - share) + shoal_frame(frame + uint(share > 0.0)) * share;
+}
+
+// Keeps the size, and as much of the turn as shows in the way that its y points.
+mat4x3 shoal_face_camera(mat4x3 matrix) {
+    vec2 up = dot(matrix[1].xy, matrix[1].xy) > 0.0 ? normalize(matrix[1].xy) : vec2(0.0, 1.0);
+    float width = length(matrix[0]) * (determinant(mat3(matrix)) < 0.0 ? -1.0 : 1.0);
+    return mat4x3((u_right * up.y - u_up * up.x) * width, (u_right * up.x + u_up * up.y) * length(matrix[1]),
+                  u_back * width, matrix[3]);
+}
+
+void main() {
+    mat4x3 matrix = shoal_matrix(u_matrices, a_slot);
+#ifdef GLIDES
+    matrix = shoal_glide(matrix);
+#endif
+#ifdef FACES_CAMERA
+    matrix = shoal_face_camera(matrix);
+#endif
+    Vertex vertex = Vertex(a_position, a_normal, a_color * u_color, a_uv, vec4(0.0), matrix[3]);
+#ifdef TINTED
+    vertex.color *= texelFetch(u_tints, a_slot);
+#endif
+#ifdef HAS_VALUES
+    vertex.values = texelFetch(u_values, a_slot);
+#endif
+
+    uvec4 pose = uvec4(shoal_rest, shoal_rest, 0u, 0u);
+#ifdef POSED
+    pose = texelFetch(u_poses, a_slot);
+#endif
+#if defined(SPRITE)
+    uint cell = pose.x == shoal_rest ? 0u : pose.x;
+    vec2 corner = vec2(cell % uint(u_sheet.x), cell / uint(u_sheet.x));
+    vertex.uv = (corner + a_uv) / u_sheet.xy;
+    v_cell = vec4(corner / u_sheet.xy + u_sheet.zw, (corner + 1.0) / u_sheet.xy - u_sheet.zw);
+#elif defined(POSED)
+    vec2 shares = unpackUnorm2x16(pose.z);
+    float fading = uintBitsToFloat(pose.w);
+    mat2x3 posed = shoal_between_frames(pose.x, shares.x);
+    if (fading > 0.0) posed = posed * (1.0 - fading) + shoal_between_frames(pose.y, shares.y) * fading;
+    vertex.position = posed[0];
+    vertex.normal = posed[1];
+#endif
+#ifdef SHAPES
+    shape(vertex);
+#endif
+
+    v_position = matrix * vec4(vertex.position, 1.0);
+    // The cofactor matrix keeps normals upright under uneven scale, and needs no inverse.
+    mat3 cofactors = mat3(cross(matrix[1], matrix[2]), cross(matrix[2], matrix[0]), cross(matrix[0], matrix[1]));
+    v_normal = normalize(cofactors * vertex.normal) * (dot(matrix[0], cofactors[0]) < 0.0 ? -1.0 : 1.0);
+    v_color = vertex.color;
+    v_uv = vertex.uv;
+    v_values = vertex.values;
+#ifdef CASTS
+    gl_Position = u_world_to_shadow * vec4(v_position, 1.0);
+#else
+    gl_Position = u_world_to_clip * vec4(v_position, 1.0);
+#endif
+#ifdef SHADOWED
+    // Looking from a little way off the surface keeps it from shadowing itself.
+    vec3 lift = v_normal * (dot(v_normal, towards_sun) < 0.0 ? -1.5 : 1.5) * u_shadow_texel;
+    v_in_shadow_map = (u_world_to_shadow * vec4(v_position + lift, 1.0)).xyz;
+#endif
+}
+
+#else
+uniform sampler2D u_texture;
+uniform sampler2DShadow u_shadows;
+uniform float u_cutoff;
+uniform float u_shine;
+
+float shoal_sunlight() {
+#ifdef SHADOWED
+    float lit = texture(u_shadows, v_in_shadow_map * 0.5 + 0.5);
+    vec3 reach = abs(v_in_shadow_map);
+    return mix(lit, 1.0, clamp(8.0 * max(reach.x, max(reach.y, reach.z)) - 7.0, 0.0, 1.0));
+#else
+    return 1.0;
+#endif
+}
+
+vec3 shoal_light(vec3 color, vec3 normal, vec3 direction) {
+    float facing = max(dot(normal, towards_sun), 0.0);
+    vec3 sun = u_sun * u_sun * shoal_sunlight();
+    float glint = max(dot(normal, normalize(towards_sun - direction)), 0.0);
+    for (int i = 0; i < 5; ++i) glint *= glint;
+    vec3 light = u_ambient * u_ambient * (0.75 + 0.25 * normal.y) + sun * facing;
+    return sqrt(max(color * color * light + sun * (u_shine * glint * min(8.0 * facing, 1.0)), 0.0));
+}
+
+void main() {
+#if !defined(CASTS) || defined(CUTOUT)
+    // A mesh with no area to speak of may have NaNs for normals.
+    vec3 normal = dot(v_normal, v_normal) > 0.0 ? normalize(v_normal) : vec3(0.0, 1.0, 0.0);
+#ifdef TWO_SIDED
+    if (!gl_FrontFacing) normal = -normal;
+#endif
+    Pixel pixel = Pixel(v_color, normal, vec3(0.0), v_position, v_uv, v_values);
+#ifdef TEXTURED
+#ifdef SPRITE
+    vec4 texel = texture(u_texture, clamp(v_uv, v_cell.xy, v_cell.zw));
+#else
+    vec4 texel = texture(u_texture, v_uv);
+#endif
+#if defined(CUTOUT) || defined(MIXES) || defined(ADDS)
+    texel.rgb /= max(texel.a, 1e-4);
+#endif
+    pixel.color *= texel;
+#endif
+#ifdef PAINTS
+    paint(pixel);
+#endif
+#ifdef CUTOUT
+    if (pixel.color.a < u_cutoff) discard;
+#endif
+
+    vec3 away = v_position - eye;
+    vec3 direction = normalize(away);
+    vec3 color = pixel.color.rgb;
+#ifdef LIT
+    color = shoal_light(color, pixel.normal, direction);
+#endif
+    color += pixel.glow;
+    float fog = 0.0;
+#ifdef FOGGED
+    fog = shoal_fog(away);
+#endif
+    float alpha = clamp(pixel.color.a, 0.0, 1.0);
+#if defined(ADDS)
+    o_pixel = vec4(color * alpha * (1.0 - fog), 0.0);
+#elif defined(MIXES)
+    o_pixel = vec4(mix(color, shoal_sky(direction), fog), 1.0) * alpha;
+#else
+    o_pixel = vec4(mix(color, shoal_sky(direction), fog), 1.0);
+#endif
+#endif
+}
+#endif

@@ -1,0 +1,72 @@
+#include "render/surface_programs.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+namespace shoal::detail {
+namespace {
+
+constexpr std::string_view hooks_glsl =
+#include "render/shaders/hooks.glsl.inc"
+    ;
+constexpr std::string_view surface_glsl =
+#include "render/shaders/surface.glsl.inc"
+    ;
+
+/// In the order of Features::Feature.
+constexpr std::string_view macros[Features::count] = {"CASTS",  "GLIDES",       "TINTED",   "HAS_VALUES", "POSED",
+                                                      "SPRITE", "FACES_CAMERA", "TEXTURED", "TWO_SIDED",  "CUTOUT",
+                                                      "MIXES",  "ADDS",         "LIT",      "SHADOWED",   "FOGGED"};
+
+/// With every line where it was, and nothing that a driver might choke on: no BOM, and no comments, which may be in any
+/// script.
+std::string bare(std::string_view glsl) {
+    if (glsl.starts_with("\xEF\xBB\xBF")) glsl.remove_prefix(3);
+    std::string code;
+    while (!glsl.empty()) {
+        const bool is_block = glsl.starts_with("/*");
+        if (!is_block && !glsl.starts_with("//")) {
+            code += glsl.front() == '\0' ? '?' : glsl.front();
+            glsl.remove_prefix(1);
+            continue;
+        }
+        const std::size_t end = glsl.find(is_block ? "*/" : "\n", 2);
+        const std::string_view comment = glsl.substr(0, end == std::string_view::npos || !is_block ? end : end + 2);
+        code.append(" ").append(std::ranges::count(comment, '\n'), '\n');
+        glsl.remove_prefix(comment.size());
+    }
+    return code;
+}
+
+bool defines(std::string code, std::string_view function) {
+    std::erase_if(code, [](unsigned char letter) { return std::isspace(letter) != 0; });
+    return code.find(concat({"void", function, "("})) != std::string::npos;
+}
+
+Result<gl::Program> compile_surface(Features features, const Shader* shader) {
+    const std::string code = shader ? bare(shader->glsl) : "";
+    std::string chosen;
+    for (std::uint8_t feature = 0; feature < Features::count; ++feature) {
+        if (features.has(Features::Feature{feature})) chosen += concat({"#define ", macros[feature], "\n"});
+    }
+    if (defines(code, "shape")) chosen += "#define SHAPES\n";
+    if (defines(code, "paint")) chosen += "#define PAINTS\n";
+    if (shader && !defines(code, "shape") && !defines(code, "paint"))
+        return Error{"it has neither void shape(inout Vertex) nor void paint(inout Pixel)"};
+    // The macros follow the user's text, so that they take none of its names.
+    return gl::Program::compile({hooks_glsl, "\n#line 1\n", code, "\n#undef discard\n", chosen, surface_glsl});
+}
+
+}  // namespace
+
+const Result<gl::Program>& SurfacePrograms::find(Features features, const std::shared_ptr<const Shader>& shader) {
+    if (shader && !users_.contains(shader))
+        std::erase_if(users_, [](const auto& each) { return each.first.expired(); });
+    Variants& variants = shader ? users_[shader] : plain_;
+    auto found = variants.find(features.key());
+    if (found == variants.end())
+        found = variants.emplace(features.key(), compile_surface(features, shader.get())).first;
+    return found->second;
+}
+
+}  // namespace shoal::detail

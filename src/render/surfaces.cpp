@@ -1,0 +1,142 @@
+#include "render/surfaces.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "render/gl_card.hpp"
+
+namespace shoal::detail {
+namespace {
+
+using Pass = SurfaceDrawer::Pass;
+
+bool belongs_to(Pass pass, Blend blend) {
+    return pass == Pass::mixed ? blend == Blend::mix : pass == Pass::added ? blend == Blend::add : is_solid(blend);
+}
+
+/// Calls `visit(instances, level, mirrored)` for each draw that a part would take.
+template <class F>
+void each_draw(const Batch& batch, Pass pass, const F& visit) {
+    const auto offer = [&](Range instances, int level, bool mirrored) {
+        if (instances.count > 0) visit(instances, level, mirrored);
+    };
+    if (pass == Pass::mixed) return offer(batch.sorted(), 0, false);
+    for (const bool mirrored : {false, true}) {
+        for (int level = 0; level < bins::levels; ++level) {
+            pass == Pass::shadows
+                ? offer(batch.casting(mirrored, level), std::max(level, batch.shadow_level()), mirrored)
+                : offer(batch.seen(mirrored, level), level, mirrored);
+        }
+    }
+}
+
+Features features_of(const Batch& batch, const Material& material, Pass pass, Features scene) {
+    const Blend blend = blend_of(batch.look(), material);
+    const std::optional<SpriteSheet>& sheet = batch.resources().geometry->source->sheet;
+    const bool casts = pass == Pass::shadows;
+    const bool is_painted = !casts || blend == Blend::cutout;
+    const bool lit = !casts && material.lit && batch.look().lit;
+    return Features()
+        .set(Features::casts, casts)
+        .set(Features::glides, batch.glide() < 1)
+        .set(Features::tinted, batch.tints() != nullptr)
+        .set(Features::has_values, batch.values() != nullptr)
+        .set(Features::posed, batch.poses() != nullptr)
+        .set(Features::sprite, sheet.has_value())
+        .set(Features::faces_camera, sheet && sheet->faces_camera)
+        .set(Features::textured, is_painted && (material.texture || batch.resources().texture))
+        .set(Features::two_sided, material.two_sided)
+        .set(Features::cutout, blend == Blend::cutout)
+        .set(Features::mixes, blend == Blend::mix)
+        .set(Features::adds, blend == Blend::add)
+        .set(Features::lit, lit)
+        .set(Features::shadowed, lit && scene.has(Features::shadowed))
+        .set(Features::fogged, !casts && scene.has(Features::fogged));
+}
+
+void offer_instances(const Batch& batch) {
+    GlCard::offer(batch.matrices(), gl::Unit::matrices, GL_RGBA32F);
+    GlCard::offer(batch.older_matrices(), gl::Unit::older, GL_RGBA32F);
+    if (batch.origins()) GlCard::offer(*batch.origins(), gl::Unit::origins, GL_R32I);
+    if (batch.tints()) GlCard::offer(*batch.tints(), gl::Unit::tints, GL_RGBA8);
+    if (batch.values()) GlCard::offer(*batch.values(), gl::Unit::values, GL_RGBA32F);
+    if (batch.poses()) GlCard::offer(*batch.poses(), gl::Unit::poses, GL_RGBA32UI);
+    glBindBuffer(GL_ARRAY_BUFFER, GlCard::id_of(batch.slot_list()));
+}
+
+}  // namespace
+
+void SurfaceDrawer::draw(const Batch& batch, Pass pass, Features scene, RenderStats& stats) {
+    std::uint64_t instances = 0;
+    each_draw(batch, pass, [&](Range some, int /*level*/, bool /*mirrored*/) { instances += some.count; });
+    if (pass == Pass::shadows) stats.casting += instances;
+    if (pass == Pass::solid) stats.seen += instances;
+    if (instances == 0) return;
+
+    const Look& look = batch.look();
+    const Geometry& geometry = *batch.resources().geometry;
+    const Model& model = geometry.source->model;
+    bool is_bound = false;
+    for (std::size_t part = 0; part < model.parts.size(); ++part) {
+        const Material& material = model.parts[part].material;
+        const Blend blend = blend_of(look, material);
+        if (!belongs_to(pass, blend)) continue;
+        const Features features = features_of(batch, material, pass, scene);
+        const gl::Program* const program = choose_program(batch, features, stats);
+        if (!program) continue;
+        if (!std::exchange(is_bound, true)) {
+            uploads_.bind(batch.resources().geometry);
+            offer_instances(batch);
+        }
+
+        program->use();
+        program->set("u_color", material.color * look.color);
+        program->set("u_cutoff", look.blend == Blend::cutout ? 0.5F : material.cutoff);
+        program->set("u_shine", look.shine);
+        program->set("u_glide", vec2(batch.glide(), batch.longest_glide()));
+        program->set("u_vertex_count", static_cast<int>(model.mesh.vertices.size()));
+        bind_texture(batch, material, blend, *program);
+        gl::enable(GL_CULL_FACE, !material.two_sided);
+        each_draw(batch, pass, [&](Range some, int level, bool mirrored) {
+            const Range indices = geometry.levels[level].parts[part];
+            glFrontFace(mirrored ? GL_CW : GL_CCW);
+            glVertexAttribIPointer(Uploads::slot_location, 1, GL_INT, 0, gl::offset(sizeof(GLint) * some.first));
+            glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(indices.count), GL_UNSIGNED_INT,
+                                    gl::offset(sizeof(GLuint) * indices.first), static_cast<GLsizei>(some.count));
+            ++stats.draws;
+            stats.triangles += std::uint64_t{indices.count} / 3 * some.count;
+        });
+    }
+}
+
+/// Null if not even the plain one compiles.
+const gl::Program* SurfaceDrawer::choose_program(const Batch& batch, Features features, RenderStats& stats) {
+    for (const std::shared_ptr<const Shader>& shader : {batch.resources().shader, {}}) {
+        const Result<gl::Program>& program = programs_.find(features, shader);
+        if (program) return &*program;
+        // The first line names the first fault, and is the same in each variant.
+        const std::string_view log = program.error().message;
+        const std::string problem = concat({"the shader '", shader ? batch.look().shader : "of Shoal",
+                                            "' does not compile: ", log.substr(0, log.find('\n'))});
+        if (std::ranges::count(stats.problems, problem) == 0) stats.problems.push_back(problem);
+    }
+    return nullptr;
+}
+
+void SurfaceDrawer::bind_texture(const Batch& batch, const Material& material, Blend blend,
+                                 const gl::Program& program) {
+    const auto& [geometry, own, shader] = batch.resources();
+    if (!own && !material.texture) return;
+    const Texture& texture = own ? *own : geometry->source->model.textures[material.texture.value_or(0)];
+    int coarsest_level = 1000;
+    if (const std::optional<SpriteSheet>& sheet = geometry->source->sheet) {
+        program.set("u_sheet", vec4(sheet->columns, sheet->rows, 0.5F / vec2(texture.width, texture.height)));
+        // In coarser ones than that with four texels to a cell, the cells would run into each other.
+        const auto cell = static_cast<unsigned>(std::min(texture.width / sheet->columns, texture.height / sheet->rows));
+        if (sheet->columns * sheet->rows > 1) coarsest_level = std::max(static_cast<int>(std::bit_width(cell)) - 3, 0);
+    }
+    uploads_.bind(own ? std::shared_ptr<const void>(own) : geometry, texture, material, blend != Blend::automatic,
+                  coarsest_level);
+}
+
+}  // namespace shoal::detail

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <shoal/render/plugin.hpp>
+
+#include "render/surface_programs.hpp"
+#include "render/uploads.hpp"
+#include "visual/batch.hpp"
+
+namespace shoal::detail {
+
+/// Draws batches.
+class SurfaceDrawer {
+public:
+    enum class Pass : std::uint8_t { shadows, solid, mixed, added };
+
+    /// Draws the parts that belong to a pass, and counts that in `stats`. Of `scene`, `shadowed` and `fogged` count.
+    void draw(const Batch& batch, Pass pass, Features scene, RenderStats& stats);
+
+    void end_frame() { uploads_.drop_unused(); }
+
+private:
+    const gl::Program* choose_program(const Batch& batch, Features features, RenderStats& stats);
+    void bind_texture(const Batch& batch, const Material& material, Blend blend, const gl::Program& program);
+
+    SurfacePrograms programs_;
+    Uploads uploads_;
+};
+
+}  // namespace shoal::detail

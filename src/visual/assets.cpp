@@ -1,0 +1,121 @@
+#include <shoal/visual/assets.hpp>
+
+#include "assets/faults.hpp"
+#include "visual/drawable.hpp"
+
+namespace shoal {
+namespace {
+
+using detail::Drawable;
+
+void require_sound(std::string_view name, std::string_view fault) {
+    SHOAL_REQUIRE(fault.empty(), "cannot add the asset '", name, "': ", fault);
+}
+
+Model of_one_part(Mesh mesh, Material material = {}) {
+    const auto count = static_cast<std::uint32_t>(mesh.indices.size());
+    return {.mesh = std::move(mesh), .parts = {{0, count, std::move(material)}}};
+}
+
+/// It faces +z.
+Mesh rectangle(float width) {
+    Mesh mesh{.indices = {0, 1, 2, 0, 2, 3}};
+    for (const vec2 uv : {vec2(0, 1), vec2(1, 1), vec2(1, 0), vec2(0, 0)})
+        mesh.vertices.push_back({.position = {(uv.x - 0.5F) * width, 0.5F - uv.y, 0}, .normal = {0, 0, 1}, .uv = uv});
+    return mesh;
+}
+
+}  // namespace
+
+std::string detail::fault_of(const SpriteSheet& sheet, const Texture& texture) {
+    if (sheet.columns < 1 || sheet.columns > texture.width || sheet.rows < 1 || sheet.rows > texture.height) {
+        return concat({"an image of ", texture.width, " by ", texture.height, " pixels cannot have ", sheet.columns,
+                       " columns and ", sheet.rows, " rows"});
+    }
+    if (!(sheet.rate >= 0.001F && sheet.rate <= 10'000)) return "its rate must be from 0.001 to 10000 frames a second";
+    constexpr std::int64_t max_frames = 1 << 20;
+    const int cells = sheet.columns * sheet.rows;
+    std::int64_t frames = sheet.clips.empty() ? cells : 0;
+    for (const SpriteClip& clip : sheet.clips) {
+        if (clip.first < 0 || clip.count < 1 || clip.count > cells - clip.first)
+            return concat({"the clip '", clip.name, "' is no run of its cells, which are 0 to ", cells - 1});
+        frames += clip.count;
+    }
+    return frames > max_frames ? concat({"it has more than ", max_frames, " frames"}) : "";
+}
+
+Assets::Assets() {
+    const vec3 white(1);
+    add("cube", Mesh::cube(white));
+    add("plane", Mesh::plane(white));
+    for (const auto& [name, make] : {std::pair{"sphere", &Mesh::sphere},
+                                     {"cylinder", &Mesh::cylinder},
+                                     {"cone", &Mesh::cone},
+                                     {"capsule", &Mesh::capsule}})
+        add(name, make(white, 32), {{make(white, 16), 96}, {make(white, 8), 24}, {make(white, 5), 8}});
+}
+
+void Assets::add(std::string_view name, Model model) {
+    require_sound(name, detail::fault_of(model));
+    if (model.parts.empty()) model.parts.push_back({0, static_cast<std::uint32_t>(model.mesh.indices.size()), {}});
+    Drawable drawable{std::move(model)};
+    std::uint32_t frames = 0;
+    for (const Clip& clip : drawable.model.clips) {
+        drawable.first_frames.push_back(frames);
+        frames += static_cast<std::uint32_t>(clip.times.size());
+    }
+    models_[std::string(name)] = std::make_shared<Drawable>(std::move(drawable));
+}
+
+void Assets::add(std::string_view name, Mesh mesh, std::vector<MeshLevel> levels) {
+    require_sound(name, detail::fault_of(mesh));
+    SHOAL_REQUIRE(levels.size() < max_levels, "the mesh '", name, "' has over ", max_levels - 1, " coarser levels");
+    float limit = INFINITY;
+    for (const MeshLevel& level : levels) {
+        require_sound(name, detail::fault_of(level.mesh));
+        require_sound(name, level.pixels > 0 && level.pixels < limit ? "" : "its levels' pixels must fall towards 0");
+        limit = level.pixels;
+    }
+    models_[std::string(name)] = std::make_shared<Drawable>(Drawable{of_one_part(std::move(mesh)), std::move(levels)});
+}
+
+void Assets::add(std::string_view name, Texture texture, const SpriteSheet& sheet) {
+    require_sound(name, detail::fault_of(texture));
+    require_sound(name, detail::fault_of(sheet, texture));
+    const vec2 cell = vec2(texture.width, texture.height) / vec2(sheet.columns, sheet.rows);
+    const Material material{.texture = 0,
+                            .wrap_u = Material::Wrap::clamp,
+                            .wrap_v = Material::Wrap::clamp,
+                            .smooth = sheet.smooth,
+                            .alpha = Material::Alpha::blend,
+                            .two_sided = true,
+                            .lit = false};
+    Drawable sprite{.model = of_one_part(rectangle(cell.x / cell.y), material), .sheet = sheet};
+    sprite.model.textures.push_back(std::move(texture));
+
+    const std::vector<SpriteClip> all{{"all", 0, sheet.columns * sheet.rows}};
+    for (const SpriteClip& run : sheet.clips.empty() ? all : sheet.clips) {
+        Clip& clip = sprite.model.clips.emplace_back(Clip{.name = run.name, .bounds = sprite.model.mesh.bounds()});
+        for (int frame = 0; frame <= run.count; ++frame) clip.times.push_back(static_cast<float>(frame) / sheet.rate);
+        sprite.first_frames.push_back(run.first);
+    }
+    models_[std::string(name)] = std::make_shared<Drawable>(std::move(sprite));
+}
+
+void Assets::add(std::string_view name, Texture texture) {
+    require_sound(name, detail::fault_of(texture));
+    textures_[std::string(name)] = std::make_shared<Texture>(std::move(texture));
+}
+
+void Assets::add(std::string_view name, Shader shader) {
+    require_sound(name, shader.glsl.size() <= Shader::max_bytes ? "" : "a shader may have 1 MiB at most");
+    shaders_[std::string(name)] = std::make_shared<Shader>(std::move(shader));
+}
+
+Result<const Model*> Assets::model(std::string_view name) const {
+    const auto found = detail::AssetsInside::model(*this, name);
+    if (!found) return found.error();
+    return &(*found)->model;
+}
+
+}  // namespace shoal

@@ -1,0 +1,164 @@
+#include "visual/batcher.hpp"
+
+#include <shoal/app/time.hpp>
+#include <shoal/jobs/job_system.hpp>
+
+#include <algorithm>
+
+namespace shoal::detail {
+namespace {
+
+/// More ticks than this between two pictures are a jump.
+constexpr std::uint64_t longest_glide = 16;
+/// A batch with no instances keeps its memory for this many frames.
+constexpr std::uint64_t frames_kept = 300;
+constexpr std::size_t loose_page_rows = 256;
+
+static_assert(chunk_bytes / (sizeof(Entity) + sizeof(LocalToWorld)) <= max_page_rows);
+
+/// One component of an archetype, which may lack it.
+template <class T>
+class ColumnOf {
+public:
+    explicit ColumnOf(const Archetype& archetype) : column_(archetype.column_or_null(type_info<T>)) {}
+
+    const T* in(const ChunkSlot& chunk) const {
+        return column_ ? reinterpret_cast<const T*>(chunk.value(*column_, 0)) : nullptr;
+    }
+    bool written(const ChunkSlot& chunk, Version since) const {
+        return column_ && chunk.written(column_->site) > since;
+    }
+
+private:
+    const Column* column_;
+};
+
+}  // namespace
+
+void Batcher::update(const World& world, const View& view, float lag, std::span<const LooseInstances> loose) {
+    start_shot(world, view, lag);
+    const Storage& storage = Inside::storage(world);
+    const Version since = std::exchange(seen_until_, storage.advance_clock());
+    const auto drawn = world.query<With<Look, LocalToWorld>>();
+    Inside::view(drawn).each_archetype([&](const Archetype& archetype) { gather(storage, archetype, since); });
+    for (const LooseInstances& some : loose) gather(some);
+    release_unused();
+
+    problems_.clear();
+    runs_.clear();
+    for (const std::unique_ptr<Entry>& entry : entries_) {
+        Batch& batch = entry->batch;
+        const bool is_used = entry->used_in == shot_.frame;
+        batch.begin(shot_, is_used ? resolve(world.singleton<Assets>(), batch.look()) : batch.resources(), runs_);
+        if (is_used && !batch.fits())
+            problems_.push_back(
+                concat({"the graphics driver has room for ", card_.max_slots(), " instances of a Look"}));
+    }
+    const auto each_run = [&](auto work) {
+        world.jobs().parallel_for(runs_.size(), 1, [&](std::size_t index, std::size_t /*end*/) { work(runs_[index]); });
+    };
+    each_run([&](Batch::Run& run) { run.batch->cull(shot_, run); });
+    auto next = runs_.begin();
+    for (const std::unique_ptr<Entry>& entry : entries_) {
+        const auto first = next;
+        while (next != runs_.end() && next->batch == &entry->batch) ++next;
+        entry->batch.plan(shot_, {first, next});
+    }
+    each_run([&](Batch::Run& run) { run.batch->list(shot_, run); });
+
+    shown_.clear();
+    sent_bytes_ = 0;
+    for (const std::unique_ptr<Entry>& entry : entries_) {
+        sent_bytes_ += entry->batch.finish(shot_);
+        if (!entry->batch.is_empty()) shown_.push_back(&entry->batch);
+    }
+}
+
+void Batcher::start_shot(const World& world, const View& view, float lag) {
+    const Time& time = world.singleton<Time>();
+    const std::uint64_t passed = tick_ ? time.tick - *tick_ : UINT64_MAX;
+    tick_ = time.tick;
+    ++shot_.frame;
+    shot_.view_changed = !(std::exchange(shot_.view, view) == view);
+    shot_.simd = world.singleton<SimdTarget>();
+    shot_.ticks = passed <= longest_glide ? static_cast<int>(passed) : -1;
+    shot_.lag_ticks = time.tick > 0 ? lag : 0;
+    shot_.lag_seconds = shot_.lag_ticks * time.dt;
+    shot_.slot_of.resize(std::max(shot_.slot_of.size(), Inside::storage(world).entities().records().size()));
+}
+
+void Batcher::gather(const Storage& storage, const Archetype& archetype, Version since) {
+    const void* const shared = archetype.column(type_info<Look>).shared;
+    Entry*& entry = by_shared_[shared];
+    if (!entry) entry = entries_.emplace_back(new Entry(*static_cast<const Look*>(shared), card_, shared)).get();
+    entry->used_in = shot_.frame;
+    std::vector<Page*>& pages = entry->pages[&archetype];
+    while (pages.size() < archetype.used_chunks) pages.push_back(&entry->batch.add_page(archetype.capacity));
+
+    const ColumnOf<LocalToWorld> matrices(archetype);
+    const ColumnOf<Tint> tints(archetype);
+    const ColumnOf<ShaderValues> values(archetype);
+    const ColumnOf<Playback> playbacks(archetype);
+    for (std::size_t index = 0; index < archetype.used_chunks; ++index) {
+        const ChunkSlot& chunk = storage.chunk(archetype.chunks[index]);
+        entry->batch.offer(*pages[index],
+                           {.matrices = {matrices.in(chunk), archetype.rows_in(index)},
+                            .entities = chunk.entities(),
+                            .tints = tints.in(chunk),
+                            .values = values.in(chunk),
+                            .playbacks = playbacks.in(chunk),
+                            .rearranged = chunk.rearranged > since,
+                            .moved = matrices.written(chunk, since),
+                            .restyled = tints.written(chunk, since) || values.written(chunk, since)},
+                           shot_.frame);
+    }
+}
+
+void Batcher::gather(const LooseInstances& loose) {
+    Look look = *loose.look;
+    look.max_glide = 0;
+    auto found = std::ranges::find_if(entries_, [&](const std::unique_ptr<Entry>& entry) {
+        return !entry->shared && entry->used_in != shot_.frame && entry->batch.look() == look;
+    });
+    if (found == entries_.end()) found = entries_.insert(found, std::make_unique<Entry>(look, card_, nullptr));
+    Entry& entry = **found;
+    entry.used_in = shot_.frame;
+    std::vector<Page*>& pages = entry.pages[nullptr];
+    for (std::size_t first = 0; first < loose.matrices.size(); first += loose_page_rows) {
+        if (first == pages.size() * loose_page_rows) pages.push_back(&entry.batch.add_page(loose_page_rows));
+        entry.batch.offer(
+            *pages[first / loose_page_rows],
+            {.matrices = loose.matrices.subspan(first).first(std::min(loose_page_rows, loose.matrices.size() - first)),
+             .tints = &loose.tints[first]},
+            shot_.frame);
+    }
+}
+
+void Batcher::release_unused() {
+    const std::size_t released = std::erase_if(entries_, [&](const std::unique_ptr<Entry>& entry) {
+        if (shot_.frame - entry->used_in <= frames_kept) return false;
+        by_shared_.erase(entry->shared);
+        return true;
+    });
+    if (released > 0) std::erase_if(geometries_, [](const auto& each) { return each.second.expired(); });
+}
+
+Batch::Resources Batcher::resolve(const Assets& assets, const Look& look) {
+    const auto or_complain = [&]<class T>(const Result<std::shared_ptr<const T>>& found) {
+        if (!found && std::ranges::count(problems_, found.error().message) == 0)
+            problems_.push_back(found.error().message);
+        return found ? *found : nullptr;
+    };
+    Batch::Resources resources;
+    if (!look.texture.empty()) resources.texture = or_complain(AssetsInside::texture(assets, look.texture));
+    if (!look.shader.empty()) resources.shader = or_complain(AssetsInside::shader(assets, look.shader));
+
+    std::shared_ptr<const Drawable> drawable = or_complain(AssetsInside::model(assets, look.model));
+    if (!drawable) drawable = *AssetsInside::model(assets, "cube");
+    std::weak_ptr<const Geometry>& known = geometries_[drawable.get()];
+    resources.geometry = known.lock();
+    if (!resources.geometry) known = resources.geometry = std::make_shared<Geometry>(std::move(drawable));
+    return resources;
+}
+
+}  // namespace shoal::detail

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <shoal/ecs/world.hpp>
+
+#include <unordered_map>
+
+#include "visual/batch.hpp"
+
+namespace shoal::detail {
+
+/// Instances that are no entities, for one frame.
+struct LooseInstances {
+    const Look* look;
+    std::span<const LocalToWorld> matrices;
+    /// As many.
+    std::span<const Tint> tints;
+};
+
+/// Keeps the card's picture of one world up to date: finds what has changed, culls, and makes the lists to draw.
+class Batcher {
+public:
+    explicit Batcher(Card& card) : card_(card) {}
+
+    /// The world must have Assets. `lag` is in ticks.
+    void update(const World& world, const View& view, float lag, std::span<const LooseInstances> loose = {});
+
+    /// Those that have instances.
+    std::span<const Batch* const> batches() const { return shown_; }
+    /// Of the last update.
+    std::size_t sent_bytes() const { return sent_bytes_; }
+    std::span<const std::string> problems() const { return problems_; }
+
+private:
+    struct Entry {
+        Entry(const Look& look, Card& card, const void* key) : batch(look, card), shared(key) {}
+
+        Batch batch;
+        /// The world's copy of the Look, or null for loose instances.
+        const void* shared;
+        /// For each archetype, one for each chunk.
+        std::unordered_map<const Archetype*, std::vector<Page*>> pages;
+        std::uint64_t used_in = 0;
+    };
+
+    void start_shot(const World& world, const View& view, float lag);
+    void gather(const Storage& storage, const Archetype& archetype, Version since);
+    void gather(const LooseInstances& loose);
+    void release_unused();
+    Batch::Resources resolve(const Assets& assets, const Look& look);
+
+    Card& card_;
+    Shot shot_;
+    std::optional<std::uint64_t> tick_;
+    Version seen_until_ = 0;
+
+    /// In the order of their making, which is that of drawing.
+    std::vector<std::unique_ptr<Entry>> entries_;
+    std::unordered_map<const void*, Entry*> by_shared_;
+    std::unordered_map<const Drawable*, std::weak_ptr<const Geometry>> geometries_;
+
+    std::vector<Batch::Run> runs_;
+    std::vector<const Batch*> shown_;
+    std::size_t sent_bytes_ = 0;
+    std::vector<std::string> problems_;
+};
+
+}  // namespace shoal::detail

@@ -1,0 +1,17 @@
+#include <shoal/visual/plugin.hpp>
+
+#include <shoal/transform/plugin.hpp>
+
+#include "visual/forms.hpp"
+#include "visual/playback.hpp"
+
+namespace shoal {
+
+void VisualPlugin::build(App& app) {
+    app.add_plugin(TransformPlugin{});
+    if (!app.world().has_singleton<Assets>()) app.world().set_singleton(Assets());
+    detail::add_visual_forms(app);
+    app.add_system("visual.playback", detail::advance_playbacks).last();
+}
+
+}  // namespace shoal

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <shoal/visual/camera.hpp>
+#include <shoal/visual/environment.hpp>
+
+#include <span>
+
+namespace shoal::detail {
+
+/// The space on the inner side of some planes. Each has a normal of length 1, and gives the distance of a point.
+class Volume {
+public:
+    void add(vec4 plane) { planes_[count_++] = plane / glm::length(vec3(plane)); }
+    std::span<const vec4> planes() const { return std::span(planes_).first(count_); }
+
+    friend bool operator==(const Volume&, const Volume&) = default;
+
+private:
+    std::array<vec4, 11> planes_{};
+    std::size_t count_ = 0;
+};
+
+/// What culling needs to know of a picture.
+struct View {
+    View() = default;
+    View(const Camera& camera, const Environment& environment, const Quality& quality, ivec2 size);
+
+    bool has_shadows() const { return shadow_size > 0; }
+
+    mat4 world_to_clip{1};
+    Volume seen;
+    vec3 eye{0};
+    vec3 forward{0, 0, -1};
+    bool orthographic = false;
+    /// How many pixels a unit counts as, at a distance of 1; at any, if it is orthographic.
+    float pixels = 0;
+
+    vec3 towards_sun{0, 1, 0};
+    int shadow_size = 0;
+    mat4 world_to_shadow{1};
+    /// The side of one texel of the shadow map, in units.
+    float shadow_texel = 0;
+    /// Where something must be for its shadow to be seen.
+    Volume casting;
+
+    friend bool operator==(const View&, const View&) = default;
+};
+
+}  // namespace shoal::detail
