@@ -72,6 +72,7 @@ endfunction()
 shoal_python_test(command command/test_run.py)
 shoal_python_test(files command/test_files.py)
 shoal_python_test(bake command/test_bake.py)
+shoal_python_test(crowd command/test_crowd.py)
 if(SHOAL_GRAPHICS)
     shoal_python_test(window command/test_window.py)
     shoal_python_test(debugger_window command/test_debugger.py)
@@ -82,5 +83,6 @@ endif()
 
 # Mesa never frees a few blocks, and is unloaded before a report could name it and have them suppressed.
 if(SHOAL_GRAPHICS)
-    set_property(TEST render window debugger debugger_window APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+    set_property(TEST crowd render window debugger debugger_window
+                 APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endif()

@@ -1,7 +1,7 @@
 import json
 import unittest
 
-from harness import CommandTest, WindowTest, read_png
+from harness import NO_DISPLAY, CommandTest, WindowTest, read_png
 
 SMALL = ("--set", "window.width=320", "--set", "window.height=200")
 
@@ -26,6 +26,18 @@ class NoDisplay(CommandTest):
         self.summary("--set", "boids.count=0", "--screenshot", "empty.png", *SMALL)
         self.assertEqual(yellow_pixels(self.folder / "empty.png"), 0)
 
+    def test_a_missing_or_old_opengl_points_to_headless(self):
+        for name, value in (("MESA_GL_VERSION_OVERRIDE", "3.3"), ("SDL_VIDEO_EGL_DRIVER", "libnothing.so")):
+            _, err = self.finish(self.start("run", "boids", env={**NO_DISPLAY, name: value}), status=1)
+            self.assertRegex(err, "OpenGL 4.1.*--headless")
+
+    def test_a_scene_shows_its_looks_and_reports_a_shader_that_is_wrong(self):
+        (self.folder / "bad.glsl").write_text("void paint(inout Pixel p) {\n  p.colour.r = 1.0;\n}")
+        (self.folder / "a.toml").write_text('entities.far = { Position = [900, 0, 0], Look = { color = [1, 1, 0, 1], shader = "bad.glsl" } }')
+        _, err = self.shoal("run", "a.toml", "--headless", "--ticks", "1", "--screenshot", "a.png", *SMALL)
+        self.assertRegex(err, r"'bad.glsl' does not compile: 0:2.*colour")
+        self.assertGreater(yellow_pixels(self.folder / "a.png"), 5000)
+
 
 class RealWindow(WindowTest):
     def drive(self, *commands):
@@ -44,11 +56,12 @@ class RealWindow(WindowTest):
         self.assertEqual((json.loads(out)["ticks"], json.loads(out)["state_hash"]), (45, headless["state_hash"]))
         self.assertTrue(below_the_text(self.folder / "window.png") == below_the_text(self.folder / "headless.png"))
 
-    def test_the_camera_answers_the_mouse_and_nothing_else(self):
+    def test_the_camera_answers_its_controls_and_nothing_else(self):
         still = self.drive()
         self.assertTrue(self.drive("mousemove_relative 40 10") == still)
         self.assertFalse(self.drive("mousedown 1", "mousemove_relative 40 10", "mouseup 1") == still)
         self.assertFalse(self.drive("click 4") == still)
+        self.assertFalse(self.drive("key Left") == still)
 
     def test_the_picture_follows_the_size_of_the_window(self):
         picture = self.drive("windowsize --sync WINDOW 400 300")
