@@ -25,7 +25,7 @@ Texture discs() {
 }
 
 void wave_again(EventReader<ClipFinished>& events, Lookup<Playback> playbacks) {
-    for (const ClipFinished& event : events.read()) playbacks[event.entity].play({.clip = event.clip, .loop = false});
+    for (const ClipFinished& event : events.read()) playbacks[event.entity].start({.clip = event.clip, .loop = false});
 }
 
 int fail(const Error& error) {

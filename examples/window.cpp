@@ -20,7 +20,8 @@ void hud(const Time& time, Canvas& canvas) {
 
 int main() {
     App app;
-    app.add_plugin(RenderPlugin{*Window::open({.title = "Ball"})}).add_plugin(DebuggerPlugin{});
+    app.add_plugin(RenderPlugin{*Window::open({.title = "Ball"})});
+    app.add_plugin(DebuggerPlugin{});
     World& world = app.world();
     world.spawn(Look{.model = "plane", .color = {0.5F, 0.7F, 0.4F, 1}}, Scale{vec3(30)}, LocalToWorld{});
     const Entity ball = world.spawn(Ball{}, Look{.model = "sphere"}, Position{{0, 0.5F, 0}}, LocalToWorld{});

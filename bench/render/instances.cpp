@@ -78,6 +78,13 @@ void measure_instances(int threads) {
     app.schedule().set_enabled("drift", false);
     contest("still, and so is the camera", within, 0);
     contest("still, while the camera turns", within, 0.01F);
+
+    world.singleton<Assets>().add("dot", Texture{1, 1, {255, 255, 255, 255}}, SpriteSheet());
+    world.add(world.query<const Velocity>(), Look{.model = "dot"});
+    world.query<Position, Velocity>().each(
+        [](Position& position, Velocity& velocity) { position.value.z = velocity.value.z = 0; });
+    app.schedule().set_enabled("drift", true);
+    contest("moving, as sprites in a flat game", Camera::flat(180), 0);
 }
 
 }  // namespace bench

@@ -15,9 +15,9 @@ void draw_heading(const TypeInfo& type) {
     show_text(short_name(type), {0.55F, 0.82F, 1, 1});
     constexpr const char* kinds[] = {"", "", "shared", "for its chunk", "cleanup"};
     ImGui::SameLine();
-    show_text(!type.schema     ? "has no SHOAL_REFLECT"
-              : type.transient ? "transient"
-                               : kinds[static_cast<int>(type.kind)],
+    show_text(!type.schema                                           ? "has no SHOAL_REFLECT"
+              : type.transient && type.kind != ComponentKind::shared ? "transient"
+                                                                     : kinds[static_cast<int>(type.kind)],
               dim_color);
 }
 
@@ -52,7 +52,10 @@ void Inspector::draw_entity(Subject& subject) {
 
     std::vector<const TypeInfo*> types;
     for (const Column& column : storage.archetype_of(entity).columns) types.push_back(column.type);
-    std::ranges::sort(types, {}, [](const TypeInfo* type) { return short_name(*type); });
+    // What is its own comes before what it shares.
+    std::ranges::sort(types, {}, [](const TypeInfo* type) {
+        return std::pair(type->kind == ComponentKind::shared, short_name(*type));
+    });
     // A click on a reference selects another, and a hook may end this one.
     for (const TypeInfo* type : types) {
         if (subject.selected == entity && storage.archetype_of(entity).has(*type)) draw_component(subject, *type);
@@ -117,7 +120,8 @@ void Inspector::draw_value(Subject& subject, const TypeInfo& type, const void* v
     subject.complaint = valid ? "" : concat({short_name(type), ": ", valid.error().message});
     if (!valid) return;
     store(copy.at(0));
-    if (!type.transient) subject.note_edit();
+    // Even a transient value, if it is shared, decides where its entity lies.
+    if (!type.transient || type.kind == ComponentKind::shared) subject.note_edit();
 }
 
 void draw_settings(Subject& subject) {

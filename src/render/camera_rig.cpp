@@ -5,6 +5,7 @@
 #include <shoal/transform/components.hpp>
 #include <shoal/visual/camera.hpp>
 #include <shoal/visual/environment.hpp>
+#include <shoal/visual/look.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -67,8 +68,8 @@ void steer(const Input& input, const Frame& frame, Camera& camera, CameraRig& ri
 /// The share of a gap that is closed in `seconds`, by something that closes most of it in `time`.
 float eased(float seconds, float time) { return time > 0 ? 1 - std::exp(-seconds / time) : 1; }
 
-void follow(Lookup<const LocalToWorld> matrices, const Time& time, const Frame& frame, const Quality& quality,
-            Camera& camera, CameraRig& rig) {
+void follow(Lookup<const LocalToWorld> matrices, Lookup<const Look> looks, const Time& time, const Frame& frame,
+            const Quality& quality, Camera& camera, CameraRig& rig) {
     const std::optional<float> seconds = std::exchange(rig.seconds, std::nullopt);
     const LocalToWorld* const matrix =
         camera.control == CameraControl::follow ? matrices.try_get(camera.follows) : nullptr;
@@ -83,6 +84,8 @@ void follow(Lookup<const LocalToWorld> matrices, const Time& time, const Frame& 
         rig.ticks_between = std::max(static_cast<float>(ticks), 1.0F);
     }
     rig.newer = matrix->value[3];
+    const Look* const look = looks.try_get(camera.follows);
+    if (look && glm::distance(rig.older, rig.newer) > look->max_glide * rig.ticks_between) rig.older = rig.newer;
 
     // A picture of a world that has run on unseen shows the camera where it would have got to.
     const float step = seconds.value_or(is_new || ticks > 0 ? INFINITY : 0);

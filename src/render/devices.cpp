@@ -16,12 +16,27 @@ void feed_one_of(Input& input, std::span<const std::string_view> names, int inde
     if (std::cmp_less(index, names.size()) && index >= 0) input.feed(names[index], value);
 }
 
-/// Up is positive, as in the world.
-float stick_value(const SDL_ControllerAxisEvent& event) {
-    const float raw = static_cast<float>(event.value) / SDL_JOYSTICK_AXIS_MAX;
-    const float length = std::clamp((std::abs(raw) - dead_zone) / (1 - dead_zone), 0.0F, 1.0F);
-    const bool is_y = event.axis == SDL_CONTROLLER_AXIS_LEFTY || event.axis == SDL_CONTROLLER_AXIS_RIGHTY;
-    return std::copysign(length, is_y ? -raw : raw);
+/// The dead zone of a stick is round, so that it does not pull a direction towards an axis. Up is positive.
+void feed_axis(Input& input, const SDL_ControllerAxisEvent& event) {
+    const auto past_dead_zone = [](float length) {
+        return std::clamp((length - dead_zone) / (1 - dead_zone), 0.0F, 1.0F);
+    };
+    if (event.axis >= SDL_CONTROLLER_AXIS_TRIGGERLEFT) {
+        return feed_one_of(input, controls::pad_axes, event.axis,
+                           past_dead_zone(static_cast<float>(event.value) / SDL_JOYSTICK_AXIS_MAX));
+    }
+    SDL_GameController* const pad = SDL_GameControllerFromInstanceID(event.which);
+    const auto raw = [&](int axis) {
+        const Sint16 value = axis == event.axis
+                                 ? event.value
+                                 : SDL_GameControllerGetAxis(pad, static_cast<SDL_GameControllerAxis>(axis));
+        return static_cast<float>(value) / SDL_JOYSTICK_AXIS_MAX;
+    };
+    const int x = event.axis & ~1;
+    const float length = std::hypot(raw(x), raw(x + 1));
+    const float scale = length > dead_zone ? past_dead_zone(length) / length : 0;
+    feed_one_of(input, controls::pad_axes, x, raw(x) * scale);
+    feed_one_of(input, controls::pad_axes, x + 1, -raw(x + 1) * scale);
 }
 
 void feed_motion(Input& input, const SDL_MouseMotionEvent& event) {
@@ -54,9 +69,7 @@ void feed_event(Input& input, const SDL_Event& event) {
         case SDL_MOUSEWHEEL: input.feed("wheel", event.wheel.preciseY); break;
         case SDL_CONTROLLERBUTTONDOWN:
         case SDL_CONTROLLERBUTTONUP: feed_one_of(input, controls::pad_buttons, event.cbutton.button, down); break;
-        case SDL_CONTROLLERAXISMOTION:
-            feed_one_of(input, controls::pad_axes, event.caxis.axis, stick_value(event.caxis));
-            break;
+        case SDL_CONTROLLERAXISMOTION: feed_axis(input, event.caxis); break;
         case SDL_CONTROLLERDEVICEADDED: SDL_GameControllerOpen(event.cdevice.which); break;
         case SDL_CONTROLLERDEVICEREMOVED:
             SDL_GameControllerClose(SDL_GameControllerFromInstanceID(event.cdevice.which));

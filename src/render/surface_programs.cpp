@@ -14,9 +14,9 @@ constexpr std::string_view surface_glsl =
     ;
 
 /// In the order of Features::Feature.
-constexpr std::string_view macros[Features::count] = {"CASTS",  "GLIDES",       "TINTED",   "HAS_VALUES", "POSED",
-                                                      "SPRITE", "FACES_CAMERA", "TEXTURED", "TWO_SIDED",  "CUTOUT",
-                                                      "MIXES",  "ADDS",         "LIT",      "SHADOWED",   "FOGGED"};
+constexpr std::string_view macros[Features::count] = {
+    "CASTS",     "GLIDES",      "TINTED", "HAS_VALUES", "POSED", "SPRITE", "FACES_CAMERA", "TEXTURED",
+    "TWO_SIDED", "SORTS_SIDES", "CUTOUT", "MIXES",      "ADDS",  "LIT",    "SHADOWED",     "FOGGED"};
 
 /// With every line where it was, and nothing that a driver might choke on: no BOM, and no comments, which may be in any
 /// script.

@@ -22,6 +22,7 @@ public:
         faces_camera,
         textured,
         two_sided,
+        sorts_sides,
         cutout,
         mixes,
         adds,

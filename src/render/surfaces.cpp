@@ -46,6 +46,7 @@ Features features_of(const Batch& batch, const Material& material, Pass pass, Fe
         .set(Features::faces_camera, sheet && sheet->faces_camera)
         .set(Features::textured, is_painted && (material.texture || batch.resources().texture))
         .set(Features::two_sided, material.two_sided)
+        .set(Features::sorts_sides, pass == Pass::mixed && batch.sees_mirrored())
         .set(Features::cutout, blend == Blend::cutout)
         .set(Features::mixes, blend == Blend::mix)
         .set(Features::adds, blend == Blend::add)
@@ -96,7 +97,7 @@ void SurfaceDrawer::draw(const Batch& batch, Pass pass, Features scene, RenderSt
         program->set("u_glide", vec2(batch.glide(), batch.longest_glide()));
         program->set("u_vertex_count", static_cast<int>(model.mesh.vertices.size()));
         bind_texture(batch, material, blend, *program);
-        gl::enable(GL_CULL_FACE, !material.two_sided);
+        gl::enable(GL_CULL_FACE, !material.two_sided && !features.has(Features::sorts_sides));
         each_draw(batch, pass, [&](Range some, int level, bool mirrored) {
             const Range indices = geometry.levels[level].parts[part];
             glFrontFace(mirrored ? GL_CW : GL_CCW);

@@ -55,10 +55,11 @@ Assets::Assets() {
         add(name, make(white, 32), {{make(white, 16), 96}, {make(white, 8), 24}, {make(white, 5), 8}});
 }
 
-void Assets::add(std::string_view name, Model model) {
+void Assets::add(std::string_view name, Model model, Levels levels) {
     require_sound(name, detail::fault_of(model));
     if (model.parts.empty()) model.parts.push_back({0, static_cast<std::uint32_t>(model.mesh.indices.size()), {}});
     Drawable drawable{std::move(model)};
+    if (levels == Levels::none) drawable.levels.emplace();
     std::uint32_t frames = 0;
     for (const Clip& clip : drawable.model.clips) {
         drawable.first_frames.push_back(frames);
@@ -66,6 +67,8 @@ void Assets::add(std::string_view name, Model model) {
     }
     models_[std::string(name)] = std::make_shared<Drawable>(std::move(drawable));
 }
+
+void Assets::add(std::string_view name, Mesh mesh, Levels levels) { add(name, of_one_part(std::move(mesh)), levels); }
 
 void Assets::add(std::string_view name, Mesh mesh, std::vector<MeshLevel> levels) {
     require_sound(name, detail::fault_of(mesh));
@@ -110,6 +113,12 @@ void Assets::add(std::string_view name, Texture texture) {
 void Assets::add(std::string_view name, Shader shader) {
     require_sound(name, shader.glsl.size() <= Shader::max_bytes ? "" : "a shader may have 1 MiB at most");
     shaders_[std::string(name)] = std::make_shared<Shader>(std::move(shader));
+}
+
+bool Assets::remove(std::string_view name) {
+    const std::string key(name);
+    files_.erase(key);
+    return models_.erase(key) + textures_.erase(key) + shaders_.erase(key) > 0;
 }
 
 Result<const Model*> Assets::model(std::string_view name) const {

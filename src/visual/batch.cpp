@@ -6,9 +6,12 @@
 namespace shoal::detail {
 namespace {
 
-constexpr std::size_t pages_in_a_run = 16;
+constexpr std::size_t pages_in_a_run = 8;
 /// So that each page's matrices start on a cache line.
 constexpr std::size_t slot_alignment = 4;
+
+/// A batch may always keep this many that it does not need.
+constexpr std::size_t spare_slots = 16'384;
 
 /// Red in the lowest byte. A NaN counts as 0.
 std::uint32_t pack_color(vec4 color) {
@@ -23,7 +26,12 @@ void count_bins(Page& page, std::span<const std::uint8_t> bins) {
     const bool uniform = std::equal(bins.begin() + 1, bins.end(), bins.begin());
     page.only_bin = uniform ? std::optional(bins.front()) : std::nullopt;
     if (uniform) return void(page.counts[bins.front()] = static_cast<std::uint16_t>(bins.size()));
-    for (const std::uint8_t bin : bins) ++page.counts[bin];
+    // In turns, so that a count need not wait for itself.
+    std::array<std::array<std::uint16_t, bins::count>, 4> partial{};
+    for (std::size_t row = 0; row < bins.size(); ++row) ++partial[row % 4][bins[row]];
+    for (std::size_t bin = 0; bin < bins::count; ++bin)
+        page.counts[bin] =
+            static_cast<std::uint16_t>(partial[0][bin] + partial[1][bin] + partial[2][bin] + partial[3][bin]);
 }
 
 }  // namespace
@@ -60,6 +68,10 @@ void Batch::begin(const Shot& shot, Resources resources, std::vector<Run>& runs)
     earlier_.swap(live_);
     live_.swap(offered_);
     offered_.clear();
+    std::size_t needed = 0;
+    for (const Page* page : live_) needed += page->capacity + slot_alignment;
+    frames_wasting_ = slots_ > 4 * needed + spare_slots ? frames_wasting_ + 1 : 0;
+    could_fit_ = needed <= card_.max_slots();
     if (!fits()) live_.clear();
     sent_ = 0;
     const bool is_remodelled = take(std::move(resources));
@@ -76,7 +88,10 @@ void Batch::begin(const Shot& shot, Resources resources, std::vector<Run>& runs)
     make_room();
     if (moved_) turn_matrices();
 
-    const auto needs_work = [](const Page* page) { return page->rows.restyled || page->rows.playbacks; };
+    const bool meets_strangers = shot.ticks > 0 && !entities_.empty();
+    const auto needs_work = [&](const Page* page) {
+        return page->rows.restyled || page->rows.playbacks || (page->strangers && meets_strangers);
+    };
     if (!(moved_ || reculls_ || relists_ || std::ranges::any_of(live_, needs_work))) return;
     for (std::size_t first = 0; first < live_.size(); first += pages_in_a_run)
         runs.push_back({this, std::span(live_).subspan(first, std::min(pages_in_a_run, live_.size() - first))});
@@ -88,6 +103,8 @@ bool Batch::casts_any() const {
     }
     return false;
 }
+
+bool Batch::sees_mirrored() const { return starts_[bins::of(true, 0, 0)] != starts_[bins::hidden]; }
 
 /// Returns whether the model is new.
 bool Batch::take(Resources resources) {
@@ -115,7 +132,7 @@ void Batch::make_room() {
     if (slots_ > room_) {
         room_ = std::min(std::max(slots_, room_ + room_ / 2), card_.max_slots());
         for (const std::unique_ptr<CardBuffer>& buffer : matrices_) buffer->grow(room_ * sizeof(LocalToWorld));
-        bins_.resize(room_, bins::hidden);
+        bins_.resize(room_ + bins::padding, bins::hidden);
         if (look_.max_glide > 0) entities_.resize(room_);
     }
     const auto reserve = [&](auto& mirror, bool needed) {
@@ -132,20 +149,24 @@ void Batch::make_room() {
 
 void Batch::turn_matrices() {
     std::swap(matrices_[0], matrices_[1]);
-    bool all = true;
+    std::size_t unsent = 0;
     for (Page* page : live_) {
         if (page->rows.moved) page->copies = 0;
         page->unsent.matrices = page->copies < 2;
         if (page->unsent.matrices) ++page->copies;
-        all &= page->unsent.matrices;
+        unsent += page->unsent.matrices ? 1 : 0;
     }
-    // To change a part of a buffer in place would mean waiting until the card has drawn the last frame.
-    if (all) rewritten_ = reinterpret_cast<LocalToWorld*>(matrices_[0]->begin_rewrite());
+    // All threads can fill a new buffer, with no wait for the card. One in use is patched by this thread alone.
+    if (unsent * 4 < live_.size() * 3) return;
+    for (Page* page : live_) page->unsent.matrices = true;
+    rewritten_ = reinterpret_cast<LocalToWorld*>(matrices_[0]->begin_rewrite());
 }
 
 void Batch::cull(const Shot& shot, Run& run) {
     for (Page* page : run.pages) {
         run.rebinned |= cull_page(shot, *page);
+        // Rows that are new to a page may have the origins of those that were there before.
+        page->displaced |= page->rows.rearranged;
         if (moved_ && glide_ticks_ > 0) trace_origins(shot, *page);
         update_mirrors(shot, *page);
         for (std::size_t bin = 0; bin < bins::count; ++bin) run.cursors[bin] += page->counts[bin];
@@ -174,7 +195,7 @@ bool Batch::cull_page(const Shot& shot, Page& page) {
 }
 
 void Batch::trace_origins(const Shot& shot, Page& page) {
-    if (!page.rows.rearranged && !(page.strangers && page.rows.moved) && !page.displaced) return;
+    if (!page.displaced && !(page.strangers && page.rows.moved)) return;
     page.displaced = false;
     page.unsent.origins = origins_.update(page.first_slot, page.rows.matrices.size(), [&](std::size_t row, auto) {
         const Entity entity = page.rows.entities[row];
@@ -237,31 +258,25 @@ void Batch::choose_shadow_level(const View& view) {
 
 void Batch::list(Shot& shot, Run& run) {
     for (Page* page : run.pages) {
-        if (!entities_.empty() && moved_) remember_entities(shot, *page);
+        if (!entities_.empty()) remember_entities(shot, *page);
     }
     if (!relists_) return;
 
-    // The hidden ones go to a place of their own, which is quicker than to test for them.
-    std::array<std::uint32_t, max_page_rows> hidden;
-    std::array<std::uint32_t*, bins::count> ends{};
-    for (std::size_t bin = 0; bin < bins::hidden; ++bin) ends[bin] = list_.data() + run.cursors[bin];
     for (const Page* page : run.pages) {
-        const std::uint32_t end = page->first_slot + static_cast<std::uint32_t>(page->rows.matrices.size());
-        ends[bins::hidden] = hidden.data();
-        if (!page->only_bin) {
-            for (std::uint32_t slot = page->first_slot; slot < end; ++slot) *ends[bins_[slot]]++ = slot;
-        } else if (*page->only_bin != bins::hidden) {
-            std::uint32_t*& next = ends[*page->only_bin];
-            std::iota(next, next + (end - page->first_slot), page->first_slot);
-            next += end - page->first_slot;
+        const std::span found = std::span(bins_).subspan(page->first_slot, page->rows.matrices.size());
+        for (std::uint8_t bin = 0; bin < bins::hidden; ++bin) {
+            if (page->counts[bin] == 0) continue;
+            std::uint32_t* const out = &list_[std::exchange(run.cursors[bin], run.cursors[bin] + page->counts[bin])];
+            page->only_bin ? std::iota(out, out + found.size(), page->first_slot)
+                           : list_slots(shot.simd, found, bin, page->first_slot, out);
         }
     }
 }
 
 void Batch::remember_entities(Shot& shot, Page& page) {
-    if (!page.rows.rearranged && !page.strangers) return;
+    if (!page.rows.rearranged && !(page.strangers && shot.ticks > 0)) return;
     // An entity that has come between ticks has no true matrix yet, and must not glide from the one that it has.
-    page.strangers = shot.ticks <= 0 || !page.rows.entities;
+    page.strangers = shot.ticks <= 0;
     const std::size_t known = page.strangers ? 0 : page.rows.matrices.size();
     for (std::uint32_t row = 0; row < known; ++row) {
         const Entity entity = page.rows.entities[row];
@@ -291,14 +306,21 @@ std::size_t Batch::finish(const Shot& shot) {
         sent_ += bytes.size();
     };
     if (relists_) send_list({0, starts_[bins::hidden]});
-    if (!mixes_) by_depth_.clear();
-    if (mixes_ && (relists_ || moved_ || reculls_)) {
-        sort_by_depth(shot.view);
-        const auto kept = list_.begin() + sorted().first;
-        if (relists_ || !std::equal(sorted_.begin(), sorted_.end(), kept)) {
-            std::ranges::copy(sorted_, kept);
-            send_list(sorted());
-        }
+    if (!mixes_) sorted_range_ = {};
+    if (!mixes_ || !(relists_ || moved_ || reculls_)) return sent_;
+
+    if (const std::optional<float> depth = only_depth(shot.view)) {
+        sorted_range_ = seen(false, 0);
+        mean_depth_ = *depth;
+        return sent_;
+    }
+    sort_by_depth(shot.view);
+    const Range before =
+        std::exchange(sorted_range_, {starts_[bins::hidden], static_cast<std::uint32_t>(sorted_.size())});
+    const auto kept = list_.begin() + sorted_range_.first;
+    if (relists_ || before.first != sorted_range_.first || !std::equal(sorted_.begin(), sorted_.end(), kept)) {
+        std::ranges::copy(sorted_, kept);
+        send_list(sorted_range_);
     }
     return sent_;
 }
@@ -316,6 +338,19 @@ void Batch::send_unsent(Mirror<T>& mirror, bool Page::Unsent::* unsent) {
         end = page->first_slot + page->rows.matrices.size();
     }
     if (first < end) sent_ += mirror.send(first, end - first);
+}
+
+/// As in a flat game, where there is then nothing to sort.
+std::optional<float> Batch::only_depth(const View& view) const {
+    if (live_.empty() || !silhouette_.level_pixels.empty()) return std::nullopt;
+    Bounds all;
+    for (const Page* page : live_) {
+        if (!page->extent.plain) return std::nullopt;
+        all.include(page->extent.centers.low);
+        all.include(page->extent.centers.high);
+    }
+    if (glm::dot(glm::abs(view.forward), all.high - all.low) != 0) return std::nullopt;
+    return glm::dot(all.low - view.eye, view.forward);
 }
 
 void Batch::sort_by_depth(const View& view) {

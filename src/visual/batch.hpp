@@ -75,15 +75,18 @@ public:
     const Resources& resources() const { return resources_; }
     bool is_empty() const { return live_.empty(); }
     bool fits() const { return slots_ <= card_.max_slots(); }
+    /// Pages are never given back. This is whether a new batch of the same instances would do better.
+    bool is_worn(std::uint64_t patience) const { return frames_wasting_ > patience || (!fits() && could_fit_); }
 
     /// Stretches of `slot_list`.
     Range seen(bool mirrored, int level) const { return stretch(bins::of(mirrored, level, bins::seen_only)); }
     Range casting(bool mirrored, int level) const { return stretch(bins::of(mirrored, level, bins::both)); }
     bool casts_any() const;
+    bool sees_mirrored() const;
     /// Finer ones than this would not show in the shadow map.
     int shadow_level() const { return shadow_level_; }
     /// All that are seen, the furthest first. Empty unless a part mixes.
-    Range sorted() const { return {starts_[bins::hidden], static_cast<std::uint32_t>(by_depth_.size())}; }
+    Range sorted() const { return sorted_range_; }
     /// Of those.
     float mean_depth() const { return mean_depth_; }
 
@@ -108,6 +111,7 @@ private:
     void remember_entities(Shot& shot, Page& page);
     void update_mirrors(const Shot& shot, Page& page);
     void choose_shadow_level(const View& view);
+    std::optional<float> only_depth(const View& view) const;
     void sort_by_depth(const View& view);
     template <class T>
     void send_unsent(Mirror<T>& mirror, bool Page::Unsent::* unsent);
@@ -127,6 +131,8 @@ private:
     /// Those that pages have, and those that there is memory for.
     std::size_t slots_ = 0;
     std::size_t room_ = 0;
+    std::uint64_t frames_wasting_ = 0;
+    bool could_fit_ = true;
 
     /// The newer first.
     std::unique_ptr<CardBuffer> matrices_[2];
@@ -149,6 +155,7 @@ private:
     std::unique_ptr<CardBuffer> list_buffer_;
     DepthSort by_depth_;
     std::vector<std::uint32_t> sorted_;
+    Range sorted_range_;
     float mean_depth_ = 0;
 
     // Of this frame.

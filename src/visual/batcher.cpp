@@ -10,7 +10,7 @@ namespace {
 
 /// More ticks than this between two pictures are a jump.
 constexpr std::uint64_t longest_glide = 16;
-/// A batch with no instances keeps its memory for this many frames.
+/// A batch keeps memory that it does not need for this many frames.
 constexpr std::uint64_t frames_kept = 300;
 constexpr std::size_t loose_page_rows = 256;
 
@@ -36,13 +36,13 @@ private:
 }  // namespace
 
 void Batcher::update(const World& world, const View& view, float lag, std::span<const LooseInstances> loose) {
+    release_unused();
     start_shot(world, view, lag);
     const Storage& storage = Inside::storage(world);
     const Version since = std::exchange(seen_until_, storage.advance_clock());
     const auto drawn = world.query<With<Look, LocalToWorld>>();
     Inside::view(drawn).each_archetype([&](const Archetype& archetype) { gather(storage, archetype, since); });
     for (const LooseInstances& some : loose) gather(some);
-    release_unused();
 
     problems_.clear();
     runs_.clear();
@@ -135,12 +135,16 @@ void Batcher::gather(const LooseInstances& loose) {
 }
 
 void Batcher::release_unused() {
-    const std::size_t released = std::erase_if(entries_, [&](const std::unique_ptr<Entry>& entry) {
-        if (shot_.frame - entry->used_in <= frames_kept) return false;
+    std::erase_if(entries_, [&](const std::unique_ptr<Entry>& entry) {
+        // Loose instances may have another Look in every frame.
+        const bool is_idle = shot_.frame - entry->used_in > (entry->shared ? frames_kept : 0);
+        if (!is_idle && !entry->batch.is_worn(frames_kept)) return false;
         by_shared_.erase(entry->shared);
         return true;
     });
-    if (released > 0) std::erase_if(geometries_, [](const auto& each) { return each.second.expired(); });
+    std::erase_if(geometries_, [](const auto& each) {
+        return each.second.use_count() == 1 && each.second->source.use_count() == 1;  // No batch, and no Assets.
+    });
 }
 
 Batch::Resources Batcher::resolve(const Assets& assets, const Look& look) {
@@ -154,10 +158,10 @@ Batch::Resources Batcher::resolve(const Assets& assets, const Look& look) {
     if (!look.shader.empty()) resources.shader = or_complain(AssetsInside::shader(assets, look.shader));
 
     std::shared_ptr<const Drawable> drawable = or_complain(AssetsInside::model(assets, look.model));
-    if (!drawable) drawable = *AssetsInside::model(assets, "cube");
-    std::weak_ptr<const Geometry>& known = geometries_[drawable.get()];
-    resources.geometry = known.lock();
-    if (!resources.geometry) known = resources.geometry = std::make_shared<Geometry>(std::move(drawable));
+    if (!drawable) drawable = stand_in_;
+    std::shared_ptr<const Geometry>& known = geometries_[drawable.get()];
+    if (!known) known = std::make_shared<Geometry>(std::move(drawable));
+    resources.geometry = known;
     return resources;
 }
 

@@ -56,7 +56,9 @@ private:
     /// In the order of their making, which is that of drawing.
     std::vector<std::unique_ptr<Entry>> entries_;
     std::unordered_map<const void*, Entry*> by_shared_;
-    std::unordered_map<const Drawable*, std::weak_ptr<const Geometry>> geometries_;
+    std::unordered_map<const Drawable*, std::shared_ptr<const Geometry>> geometries_;
+    /// For a model that is not there.
+    std::shared_ptr<const Drawable> stand_in_ = *AssetsInside::model(Assets(), "cube");
 
     std::vector<Batch::Run> runs_;
     std::vector<const Batch*> shown_;

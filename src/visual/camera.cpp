@@ -44,6 +44,10 @@ mat3 Camera::axes() const {
 }
 
 vec2 Camera::depths() const {
+    if (orthographic) {
+        const float to = furthest > 0 ? furthest : nearest + 11 * distance;
+        return {nearest > 0 ? nearest : -9 * distance, to};
+    }
     const float from = nearest > 0 ? nearest : std::min(distance, furthest > 0 ? furthest : distance) / 100;
     return {from, furthest > 0 ? furthest : std::max(distance, from) * 1000};
 }
@@ -60,7 +64,7 @@ mat4 Camera::world_to_clip(float aspect) const {
 
 Ray Camera::ray(vec2 point, vec2 size) const {
     const vec2 aside = (2.0F * point - size) / size.y * vec2(1, -1) * math::tan(field_of_view / 2);
-    if (orthographic) return {eye() + axes() * vec3(aside * distance, 0), -axes()[2]};
+    if (orthographic) return {eye() + axes() * vec3(aside * distance, -depths().x), -axes()[2]};
     return {eye(), glm::normalize(axes() * vec3(aside, -1))};
 }
 

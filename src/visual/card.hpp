@@ -1,12 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
+#include <cstring>
 #include <memory>
 #include <span>
 #include <vector>
+
+#include "visual/culling.hpp"
 
 // The graphics card, as far as batching knows it. Only the thread that draws may call these.
 namespace shoal::detail {
@@ -61,18 +62,16 @@ public:
         return count * sizeof(T);
     }
 
-    /// Sets some slots to `value_of(row, old value)`, and returns whether any has changed. Threads may do this at once.
+    /// Sets the slots of a page to `value_of(row, old value)`, and returns whether any has changed. Threads may do this
+    /// at once.
     template <class F>
     bool update(std::size_t first, std::size_t count, const F& value_of) {
-        using Words = std::array<std::uint32_t, sizeof(T) / 4>;
-        std::uint32_t differences = 0;
+        std::array<T, max_page_rows> fresh;
         T* const kept = &values_[first];
-        for (std::size_t row = 0; row < count; ++row) {
-            const auto before = std::bit_cast<Words>(kept[row]);
-            const auto after = std::bit_cast<Words>(kept[row] = value_of(row, kept[row]));
-            for (std::size_t word = 0; word < before.size(); ++word) differences |= before[word] ^ after[word];
-        }
-        return differences != 0;
+        for (std::size_t row = 0; row < count; ++row) fresh[row] = value_of(row, kept[row]);
+        if (std::memcmp(static_cast<const void*>(kept), fresh.data(), count * sizeof(T)) == 0) return false;
+        std::copy_n(fresh.begin(), count, kept);
+        return true;
     }
 
 private:

@@ -5,19 +5,10 @@
 namespace shoal::detail {
 namespace {
 
-enum class Overlap : std::uint8_t { none, some, all };
-
 Overlap overlap(const Volume& volume, const Extent& extent) {
-    const vec3 middle = (extent.centers.low + extent.centers.high) / 2.0F;
-    const vec3 half = extent.centers.high - middle;
-    Overlap result = Overlap::all;
-    for (const vec4 plane : volume.planes()) {
-        const float distance = glm::dot(vec3(plane), middle) + plane.w;
-        const float spread = glm::dot(glm::abs(vec3(plane)), half);
-        if (distance + spread < -extent.most_radius) return Overlap::none;
-        if (!(distance - spread >= -extent.least_radius)) result = Overlap::some;
-    }
-    return result;
+    Overlap least = Overlap::all;
+    for (const vec4& plane : volume.planes()) least = std::min(least, detail::overlap(plane, extent));
+    return least;
 }
 
 int level_at(const View& view, const Silhouette& silhouette, float radius, vec3 away) {
@@ -31,9 +22,10 @@ int level_at(const View& view, const Silhouette& silhouette, float radius, vec3 
 std::optional<std::uint8_t> cull_extent(const View& view, const Silhouette& silhouette, const Extent& extent) {
     if (!extent.plain) return std::nullopt;
     const Overlap seen = overlap(view.seen, extent);
+    if (seen == Overlap::some) return std::nullopt;
     const Overlap casting =
         view.has_shadows() && silhouette.casts_shadow ? overlap(view.casting, extent) : Overlap::none;
-    if (seen == Overlap::some || casting == Overlap::some) return std::nullopt;
+    if (casting == Overlap::some) return std::nullopt;
     if (seen == Overlap::none && casting == Overlap::none) return bins::hidden;
 
     const vec3 low = extent.centers.low - view.eye;

@@ -23,6 +23,8 @@ constexpr std::uint8_t of(bool mirrored, int level, int passes) {
 
 inline constexpr std::uint8_t hidden = 2 * levels * 3;
 inline constexpr std::size_t count = hidden + 1;
+/// An array of them may be read this far past its end.
+inline constexpr std::size_t padding = 64;
 
 constexpr bool is_seen(std::uint8_t bin) { return bin != hidden && bin % 3 != casting_only; }
 
@@ -50,7 +52,18 @@ struct Extent {
     bool plain = false;
 };
 
-/// The most instances for one call.
+enum class Overlap : std::uint8_t { none, some, all };
+
+/// How much of an extent is on the inner side of a plane.
+inline Overlap overlap(const vec4& plane, const Extent& extent) {
+    const vec3 middle = (extent.centers.low + extent.centers.high) / 2.0F;
+    const float distance = glm::dot(vec3(plane), middle) + plane.w;
+    const float spread = glm::dot(glm::abs(vec3(plane)), extent.centers.high - middle);
+    if (!(distance + spread >= -extent.most_radius)) return Overlap::none;
+    return distance - spread >= -extent.least_radius ? Overlap::all : Overlap::some;
+}
+
+/// The most instances for one call: a whole number of any vector.
 inline constexpr std::size_t max_page_rows = 320;
 
 /// Writes the bin of each instance, to an array of `max_page_rows`. While it has the matrices at hand, it also copies
@@ -59,6 +72,10 @@ inline constexpr std::size_t max_page_rows = 320;
 Extent cull_instances(SimdTarget simd, const View& view, const Silhouette& silhouette,
                       std::span<const LocalToWorld> matrices, std::uint8_t* bins, LocalToWorld* copy);
 void finish_copies();
+
+/// Writes the slot of each of the `bins` that is `wanted`.
+void list_slots(SimdTarget simd, std::span<const std::uint8_t> bins, std::uint8_t wanted, std::uint32_t first_slot,
+                std::uint32_t* out);
 
 /// The bin of all the instances of an extent, if they plainly have the same one.
 std::optional<std::uint8_t> cull_extent(const View& view, const Silhouette& silhouette, const Extent& extent);

@@ -15,7 +15,10 @@ void DepthSort::add(std::uint32_t slot, float depth) {
 
 void DepthSort::sort_into(std::span<std::uint32_t> out) {
     spare_.resize(items_.size());
-    for (int shift = 0; shift < 32 && items_.size() > 1; shift += 8) {
+    std::uint32_t varying = 0;
+    for (const Item item : items_) varying |= item.key ^ items_.front().key;
+    for (int shift = 0; shift < 32; shift += 8) {
+        if ((varying >> shift & 255) == 0) continue;
         std::array<std::uint32_t, 256> starts{};
         for (const Item item : items_) ++starts[item.key >> shift & 255];
         std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);

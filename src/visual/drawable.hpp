@@ -9,7 +9,8 @@ namespace shoal::detail {
 struct Drawable {
     /// It has at least one part. The `times` of a sprite's clip are when each cell begins, and then when the last ends.
     Model model;
-    std::vector<MeshLevel> levels = {};
+    /// With no value, they are to be made.
+    std::optional<std::vector<MeshLevel>> levels = {};
     std::optional<SpriteSheet> sheet = {};
     /// For each clip, the first of its frames among all the model's, or its first cell.
     std::vector<std::uint32_t> first_frames = {};

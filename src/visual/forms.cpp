@@ -130,14 +130,17 @@ void show(Baking& baking, const Look& look) {
 
 Status bake_sprite(const forms::Sprite& sprite, Baking& baking) {
     if (!is_image(sprite.image)) return Error{"its image must name a PNG or JPEG file"};
-    Hasher cut;
-    hash_value(cut, schema_of<forms::Sprite>(), &sprite);
-    const std::string name = concat({"sprite ", cut.value() % 1'000'000'000, " of ", sprite.image});
     Assets& assets = draft_assets(baking);
-    Status status = provide(baking, assets.model(name), name, sprite.image, [&](const std::string& path) {
-        return add_sprite(assets, name, path,
-                          {sprite.columns, sprite.rows, sprite.rate, sprite.clips, sprite.smooth, sprite.faces_camera});
-    });
+    const SpriteSheet sheet{sprite.columns, sprite.rows, sprite.rate, sprite.clips, sprite.smooth, sprite.faces_camera};
+    // Saves hold this name, so it should outlive an edit of the sheet.
+    std::string name;
+    for (int cut = 1;; ++cut) {
+        name = concat({sprite.image, " #", cut});
+        const Drawable* const known = AssetsInside::try_model(assets, name);
+        if (!known || known->sheet == sheet) break;
+    }
+    Status status = provide(baking, assets.model(name), name, sprite.image,
+                            [&](const std::string& path) { return add_sprite(assets, name, path, sheet); });
     if (!status) return status;
     show(baking, {.model = name});
     if (sprite.columns * sprite.rows > 1) baking.add(Playback{});

@@ -157,14 +157,14 @@ Geometry::Geometry(std::shared_ptr<const Drawable> drawable)
       indices(source->model.mesh.indices),
       levels(1) {
     for (const Model::Part& part : source->model.parts) levels[0].parts.push_back({part.first_index, part.index_count});
-    for (const MeshLevel& given : source->levels) {
+    for (const MeshLevel& given : source->levels ? *source->levels : std::span<const MeshLevel>()) {
         Indices shifted = given.mesh.indices;
         for (std::uint32_t& index : shifted) index += static_cast<std::uint32_t>(vertices.size());
         vertices.insert(vertices.end(), given.mesh.vertices.begin(), given.mesh.vertices.end());
         levels.push_back({given.pixels, {append(indices, shifted)}});
     }
     enclose(*this);
-    if (source->levels.empty()) make_levels(*this);
+    if (!source->levels) make_levels(*this);
 }
 
 }  // namespace shoal::detail

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "visual/culling.hpp"
@@ -18,13 +19,20 @@ namespace {
 
 using Vec = hn::Vec<Floats>;
 
-/// A bounding sphere in each lane.
-struct Spheres {
-    Vec x, y, z, radius;
-    hn::Mask<Floats> mirrored;
+/// The spheres of a page, and past its end copies of the last. The work on them is done in several short loops: in one
+/// long one, the processor could not see far enough ahead to overlap the vectors.
+struct PageSpheres {
+    std::size_t count;
+    HWY_ALIGN float x[max_page_rows];
+    HWY_ALIGN float y[max_page_rows];
+    HWY_ALIGN float z[max_page_rows];
+    HWY_ALIGN float radius[max_page_rows];
+    /// What it is so far.
+    HWY_ALIGN float bin[max_page_rows];
 };
 
-HWY_INLINE Spheres spheres_of(const float* matrices, vec3 center, float radius) {
+/// For one vector of matrices, from the row `i` on.
+HWY_INLINE void add_spheres(PageSpheres& page, std::size_t i, const float* matrices, const Silhouette& silhouette) {
     const Floats d;
     // Twelve values an entity are taken apart in two steps: the three rows, then the four columns of each.
     HWY_ALIGN float rows[3][4 * max_lanes];
@@ -49,62 +57,25 @@ HWY_INLINE Spheres spheres_of(const float* matrices, vec3 center, float radius) 
                                 hn::Add(dot(cx, cy, cz, cx, cy, cz), hn::Add(bc, ca)));
     const Vec determinant = dot(ax, ay, az, hn::Sub(hn::Mul(by, cz), hn::Mul(bz, cy)),
                                 hn::Sub(hn::Mul(bz, cx), hn::Mul(bx, cz)), hn::Sub(hn::Mul(bx, cy), hn::Mul(by, cx)));
+    const vec3& center = silhouette.center;
     const Vec x = hn::Set(d, center.x), y = hn::Set(d, center.y), z = hn::Set(d, center.z);
-    return {hn::Add(dot(ax, bx, cx, x, y, z), px), hn::Add(dot(ay, by, cy, x, y, z), py),
-            hn::Add(dot(az, bz, cz, x, y, z), pz), hn::Mul(hn::Sqrt(stretch), hn::Set(d, radius)),
-            hn::Lt(determinant, hn::Zero(d))};
+    hn::Store(hn::Add(dot(ax, bx, cx, x, y, z), px), d, page.x + i);
+    hn::Store(hn::Add(dot(ay, by, cy, x, y, z), py), d, page.y + i);
+    hn::Store(hn::Add(dot(az, bz, cz, x, y, z), pz), d, page.z + i);
+    hn::Store(hn::Mul(hn::Sqrt(stretch), hn::Set(d, silhouette.radius)), d, page.radius + i);
+    const Vec if_mirrored = hn::Set(d, bins::of(silhouette.has_sides, 0, 0));
+    hn::Store(hn::IfThenElseZero(hn::Lt(determinant, hn::Zero(d)), if_mirrored), d, page.bin + i);
 }
 
-HWY_INLINE hn::Mask<Floats> touches(const Spheres& spheres, std::span<const vec4> planes) {
+HWY_INLINE void find_spheres(PageSpheres& page, const Silhouette& silhouette, std::span<const LocalToWorld> matrices,
+                             LocalToWorld* copy) {
     const Floats d;
-    Vec least = hn::Set(d, INFINITY);
-    for (const vec4& plane : planes) {
-        const Vec along =
-            dot(hn::Set(d, plane.x), hn::Set(d, plane.y), hn::Set(d, plane.z), spheres.x, spheres.y, spheres.z);
-        least = hn::Min(least, hn::Add(along, hn::Set(d, plane.w)));
-    }
-    return hn::Ge(least, hn::Neg(spheres.radius));
-}
-
-/// As floats.
-HWY_INLINE Vec bins_of(const Spheres& spheres, hn::Mask<Floats> finite, const View& view,
-                       const Silhouette& silhouette) {
-    const Floats d;
-    const auto seen = touches(spheres, view.seen.planes());
-    const auto casting =
-        view.has_shadows() && silhouette.casts_shadow ? touches(spheres, view.casting.planes()) : hn::FirstN(d, 0);
-    Vec bin = hn::IfThenElseZero(casting, hn::IfThenElse(seen, hn::Set(d, bins::both), hn::Set(d, bins::casting_only)));
-
-    const Vec x = hn::Sub(spheres.x, hn::Set(d, view.eye.x));
-    const Vec y = hn::Sub(spheres.y, hn::Set(d, view.eye.y));
-    const Vec z = hn::Sub(spheres.z, hn::Set(d, view.eye.z));
-    const Vec distance = view.orthographic ? hn::Set(d, 1) : hn::Sqrt(dot(x, y, z, x, y, z));
-    const Vec across = hn::Mul(spheres.radius, hn::Set(d, 2 * view.pixels));
-    for (const float pixels : silhouette.level_pixels) {
-        const auto coarser = hn::Le(across, hn::Mul(hn::Set(d, pixels), distance));
-        bin = hn::Add(bin, hn::IfThenElseZero(coarser, hn::Set(d, bins::of(false, 1, 0))));
-    }
-    const float if_mirrored = bins::of(silhouette.has_sides, 0, 0);
-    bin = hn::Add(bin, hn::IfThenElseZero(spheres.mirrored, hn::Set(d, if_mirrored)));
-    return hn::IfThenElse(hn::And(finite, hn::Or(seen, casting)), bin, hn::Set(d, bins::hidden));
-}
-
-}  // namespace
-
-Extent cull_page(const View& view, const Silhouette& silhouette, std::span<const LocalToWorld> matrices,
-                 std::uint8_t* bins, LocalToWorld* copy) {
-    const Floats d;
-    const hn::Rebind<std::int32_t, Floats> ints;
-    const hn::Rebind<std::uint8_t, Floats> bytes;
     const std::size_t lanes = hn::Lanes(d);
-    const Vec most = hn::Set(d, INFINITY);
-    Spheres low{most, most, most, most, {}};
-    Spheres high{hn::Neg(most), hn::Neg(most), hn::Neg(most), hn::Neg(most), {}};
-    auto odd = hn::FirstN(d, 0);
-
     alignas(LocalToWorld) float last[12 * max_lanes];
+    page.count = matrices.size();
     for (std::size_t i = 0; i < matrices.size(); i += lanes) {
         const auto* first = reinterpret_cast<const float*>(&matrices[i]);
+        prefetch_lines<(12 * max_lanes + 15) / 16>(first + 12 * max_lanes);
         if (const std::size_t left = matrices.size() - i; left < lanes) {
             if (copy) std::copy_n(&matrices[i], left, copy + i);
             for (std::size_t lane = 0; lane < lanes; ++lane)
@@ -114,25 +85,120 @@ Extent cull_page(const View& view, const Silhouette& silhouette, std::span<const
             for (std::size_t at = 0; at < 12 * lanes; at += lanes)
                 hn::Stream(hn::LoadU(d, first + at), d, reinterpret_cast<float*>(copy + i) + at);
         }
+        add_spheres(page, i, first, silhouette);
+    }
+}
 
-        const Spheres spheres = spheres_of(first, silhouette.center, silhouette.radius);
-        const auto finite =
-            hn::Lt(hn::Abs(hn::Add(hn::Add(spheres.x, spheres.y), hn::Add(spheres.z, spheres.radius))), most);
-        hn::StoreU(hn::DemoteTo(bytes, hn::ConvertTo(ints, bins_of(spheres, finite, view, silhouette))), bytes,
-                   bins + i);
+HWY_INLINE hn::Mask<Floats> is_finite(const PageSpheres& page, std::size_t i) {
+    const Floats d;
+    const Vec sum = hn::Add(hn::Add(hn::Load(d, page.x + i), hn::Load(d, page.y + i)),
+                            hn::Add(hn::Load(d, page.z + i), hn::Load(d, page.radius + i)));
+    return hn::Lt(hn::Abs(sum), hn::Set(d, INFINITY));
+}
 
-        odd = hn::Or(odd, hn::Or(hn::Not(finite), spheres.mirrored));
-        for (const auto field : {&Spheres::x, &Spheres::y, &Spheres::z, &Spheres::radius}) {
-            low.*field = hn::Min(low.*field, spheres.*field);
-            high.*field = hn::Max(high.*field, spheres.*field);
+/// The least and the most.
+HWY_INLINE vec2 range_of(const float* values, std::size_t count) {
+    const Floats d;
+    Vec low = hn::Load(d, values);
+    Vec high = low;
+    for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+        low = hn::Min(low, hn::Load(d, values + i));
+        high = hn::Max(high, hn::Load(d, values + i));
+    }
+    return {hn::GetLane(hn::MinOfLanes(d, low)), hn::GetLane(hn::MaxOfLanes(d, high))};
+}
+
+HWY_INLINE Extent extent_of(const PageSpheres& page) {
+    const Floats d;
+    auto odd = hn::FirstN(d, 0);
+    for (std::size_t i = 0; i < page.count; i += hn::Lanes(d))
+        odd = hn::Or(odd, hn::Or(hn::Not(is_finite(page, i)), hn::Gt(hn::Load(d, page.bin + i), hn::Zero(d))));
+    const vec2 x = range_of(page.x, page.count), y = range_of(page.y, page.count), z = range_of(page.z, page.count);
+    const vec2 radius = range_of(page.radius, page.count);
+    return {{{x[0], y[0], z[0]}, {x[1], y[1], z[1]}}, radius[0], radius[1], hn::AllFalse(d, odd)};
+}
+
+HWY_INLINE void add_levels(PageSpheres& page, const View& view, const Silhouette& silhouette) {
+    const Floats d;
+    for (std::size_t i = 0; i < page.count && !silhouette.level_pixels.empty(); i += hn::Lanes(d)) {
+        const Vec x = hn::Sub(hn::Load(d, page.x + i), hn::Set(d, view.eye.x));
+        const Vec y = hn::Sub(hn::Load(d, page.y + i), hn::Set(d, view.eye.y));
+        const Vec z = hn::Sub(hn::Load(d, page.z + i), hn::Set(d, view.eye.z));
+        const Vec distance = view.orthographic ? hn::Set(d, 1) : hn::Sqrt(dot(x, y, z, x, y, z));
+        const Vec across = hn::Mul(hn::Load(d, page.radius + i), hn::Set(d, 2 * view.pixels));
+        Vec bin = hn::Load(d, page.bin + i);
+        for (const float pixels : silhouette.level_pixels) {
+            const auto coarser = hn::Le(across, hn::Mul(hn::Set(d, pixels), distance));
+            bin = hn::Add(bin, hn::IfThenElseZero(coarser, hn::Set(d, bins::of(false, 1, 0))));
+        }
+        hn::Store(bin, d, page.bin + i);
+    }
+}
+
+/// For each sphere, how far it reaches into a volume: negative if it is outside. A plane that the whole extent is
+/// inside is passed over. No simulation depends on this, so it may fuse its multiplications.
+HWY_INLINE void measure(const PageSpheres& page, const Extent& extent, const Volume& volume, float* reach) {
+    const Floats d;
+    for (std::size_t i = 0; i < page.count; i += hn::Lanes(d)) hn::Store(hn::Set(d, INFINITY), d, reach + i);
+    for (const vec4& plane : volume.planes()) {
+        if (extent.plain && overlap(plane, extent) == Overlap::all) continue;
+        const Vec a = hn::Set(d, plane.x), b = hn::Set(d, plane.y), c = hn::Set(d, plane.z), w = hn::Set(d, plane.w);
+        for (std::size_t i = 0; i < page.count; i += hn::Lanes(d)) {
+            const Vec inside = hn::MulAdd(
+                a, hn::Load(d, page.x + i),
+                hn::MulAdd(b, hn::Load(d, page.y + i),
+                           hn::MulAdd(c, hn::Load(d, page.z + i), hn::Add(w, hn::Load(d, page.radius + i)))));
+            hn::Store(hn::Min(hn::Load(d, reach + i), inside), d, reach + i);
         }
     }
-    const auto least_of = [&](Vec values) HWY_ATTR { return hn::GetLane(hn::MinOfLanes(d, values)); };
-    const auto most_of = [&](Vec values) HWY_ATTR { return hn::GetLane(hn::MaxOfLanes(d, values)); };
-    return {{{least_of(low.x), least_of(low.y), least_of(low.z)}, {most_of(high.x), most_of(high.y), most_of(high.z)}},
-            least_of(low.radius),
-            most_of(high.radius),
-            hn::AllFalse(d, odd)};
+}
+
+}  // namespace
+
+Extent cull_page(const View& view, const Silhouette& silhouette, std::span<const LocalToWorld> matrices,
+                 std::uint8_t* bins, LocalToWorld* copy) {
+    PageSpheres page;
+    find_spheres(page, silhouette, matrices, copy);
+    const Extent extent = extent_of(page);
+    if (const std::optional<std::uint8_t> bin = cull_extent(view, silhouette, extent)) {
+        std::fill_n(bins, matrices.size(), *bin);
+        return extent;
+    }
+
+    add_levels(page, view, silhouette);
+    const bool casts = view.has_shadows() && silhouette.casts_shadow;
+    HWY_ALIGN float in_view[max_page_rows];
+    HWY_ALIGN float in_shadow_map[max_page_rows];
+    measure(page, extent, view.seen, in_view);
+    if (casts) measure(page, extent, view.casting, in_shadow_map);
+
+    const Floats d;
+    const hn::Rebind<std::uint8_t, Floats> bytes;
+    for (std::size_t i = 0; i < page.count; i += hn::Lanes(d)) {
+        const auto seen = hn::Ge(hn::Load(d, in_view + i), hn::Zero(d));
+        const auto casting = casts ? hn::Ge(hn::Load(d, in_shadow_map + i), hn::Zero(d)) : hn::FirstN(d, 0);
+        const Vec passes = hn::IfThenElse(seen, hn::Set(d, bins::both), hn::Set(d, bins::casting_only));
+        const Vec bin = hn::IfThenElse(hn::And(is_finite(page, i), hn::Or(seen, casting)),
+                                       hn::Add(hn::Load(d, page.bin + i), hn::IfThenElseZero(casting, passes)),
+                                       hn::Set(d, bins::hidden));
+        hn::StoreU(hn::DemoteTo(bytes, hn::ConvertTo(hn::RebindToSigned<Floats>(), bin)), bytes, bins + i);
+    }
+    return extent;
+}
+
+void list_bin(std::span<const std::uint8_t> bins, std::uint8_t wanted, std::uint32_t first_slot, std::uint32_t* out) {
+    const hn::CappedTag<std::uint8_t, bins::padding> d;
+    for (std::size_t first = 0; first < bins.size(); first += bins::padding) {
+        std::uint64_t found = 0;
+        for (std::size_t i = 0; i < bins::padding; i += hn::Lanes(d)) {
+            std::uint8_t bits[8] = {};
+            hn::StoreMaskBits(d, hn::Eq(hn::LoadU(d, bins.data() + first + i), hn::Set(d, wanted)), bits);
+            found |= std::bit_cast<std::uint64_t>(bits) << i;
+        }
+        if (const std::size_t left = bins.size() - first; left < bins::padding) found &= (std::uint64_t{1} << left) - 1;
+        for (; found != 0; found &= found - 1)
+            *out++ = first_slot + static_cast<std::uint32_t>(first + std::countr_zero(found));
+    }
 }
 
 }  // namespace shoal::detail::HWY_NAMESPACE
@@ -142,10 +208,16 @@ HWY_AFTER_NAMESPACE();
 namespace shoal::detail {
 
 HWY_EXPORT(cull_page);
+HWY_EXPORT(list_bin);
 
 Extent cull_instances(SimdTarget simd, const View& view, const Silhouette& silhouette,
                       std::span<const LocalToWorld> matrices, std::uint8_t* bins, LocalToWorld* copy) {
     return SHOAL_SIMD_DISPATCH(simd, cull_page)(view, silhouette, matrices, bins, copy);
+}
+
+void list_slots(SimdTarget simd, std::span<const std::uint8_t> bins, std::uint8_t wanted, std::uint32_t first_slot,
+                std::uint32_t* out) {
+    SHOAL_SIMD_DISPATCH(simd, list_bin)(bins, wanted, first_slot, out);
 }
 
 void finish_copies() { hwy::FlushStream(); }

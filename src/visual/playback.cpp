@@ -6,20 +6,28 @@
 namespace shoal {
 
 void Playback::play(const Playback& next, float fade_seconds) {
-    if (next.clip == clip && !finished) {
+    if (next.clip == clip) {
+        // At 0 and unfinished, it would be taken to have just started backwards.
+        if (time <= 0 && speed >= 0 && next.speed < 0 && !next.loop) finished = true;
         speed = next.speed;
         loop = next.loop;
-        return;
+    } else if (fade.weight > 0 && fade.clip == next.clip && fade.loop && next.loop && fade_seconds > 0) {
+        // A loop that still shows is taken up where it is, so that nothing jumps.
+        const Fade leaving = std::exchange(fade, {});
+        start(next, fade_seconds);
+        time = leaving.time;
+        fade.weight = 1 - leaving.weight;
+    } else {
+        start(next, fade_seconds);
     }
-    // Only two clips show at once. Going back to one that is still there takes it up where it is, and a third takes the
-    // place of the fainter.
-    const bool goes_back = fade.weight > 0 && fade.clip == next.clip && fade.loop && next.loop;
-    const float start = goes_back ? fade.time : next.time;
-    const float weight = goes_back ? 1 - fade.weight : 1;
-    if (goes_back || fade.weight < 0.5F) fade = {clip, time, speed, loop};
-    fade.weight = fade_seconds > 0 ? weight : 0;
-    fade.rate = fade_seconds > 0 ? std::min(1 / fade_seconds, 1e9F) : 0;
-    *this = {next.clip, start, next.speed, next.loop, false, fade};
+}
+
+void Playback::start(const Playback& next, float fade_seconds) {
+    // Only two clips show at once, so a third takes the place of the fainter.
+    Fade fading = fade.weight < 0.5F ? Fade{clip, time, finished ? 0 : speed, loop} : fade;
+    fading.weight = fade_seconds > 0 ? 1 : 0;
+    fading.rate = fade_seconds > 0 ? std::min(1 / fade_seconds, 1e9F) : 0;
+    *this = {next.clip, next.time, next.speed, next.loop, false, fading};
 }
 
 Status Playback::shoal_validate() const {
@@ -36,12 +44,21 @@ namespace {
 bool advance(Playback& playback, std::span<const Clip> clips, float seconds) {
     if (Playback::Fade& fade = playback.fade; fade.weight > 0) {
         fade.weight = std::max(fade.weight - fade.rate * seconds, 0.0F);
-        if (fade.clip < clips.size())
-            fade.time = time_within(clips[fade.clip], fade.time + fade.speed * seconds, fade.loop);
+        if (fade.clip < clips.size()) {
+            const float unbounded = fade.time + fade.speed * seconds;
+            fade.time = time_within(clips[fade.clip], unbounded, fade.loop);
+            if (!fade.loop && fade.time != unbounded) fade.speed = 0;
+        }
     }
     if (playback.clip >= clips.size()) return false;
 
     const Clip& clip = clips[playback.clip];
+    const float later = playback.time + playback.speed * seconds;
+    if (playback.time > 0 && later > clip.start && later < clip.duration() && !playback.finished) {
+        playback.time = later;
+        return false;
+    }
+
     const bool backwards = playback.speed < 0;
     // So that one that is started at 0 plays the whole clip, whichever way it goes and wherever the first key is.
     if (playback.time <= 0 && !playback.finished) playback.time = backwards ? clip.duration() : clip.start;
@@ -58,9 +75,10 @@ void advance_playbacks(Query<Playback, const Look> players, const Assets& assets
     players.par_each_chunk([&](Chunk chunk, std::span<Playback> playbacks, const Look& look) {
         const Drawable* const drawable = AssetsInside::try_model(assets, look.model);
         if (!drawable) return;
+        const std::span<const Clip> clips = drawable->model.clips;
+        const float seconds = time.dt;
         for (std::size_t row = 0; row < playbacks.size(); ++row) {
-            if (advance(playbacks[row], drawable->model.clips, time.dt))
-                events.send({chunk.entities[row], playbacks[row].clip});
+            if (advance(playbacks[row], clips, seconds)) events.send({chunk.entities[row], playbacks[row].clip});
         }
     });
 }

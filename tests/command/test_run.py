@@ -24,7 +24,8 @@ class Run(CommandTest):
         self.assertTrue(0 < times["p50"] <= times["p99"] <= times["max"] and 0 < times["mean"] <= times["max"], times)
         self.assertEqual([(each["name"], each["runs"]) for each in summary["systems"]],
                          [("flock.steer", 30), ("flock.move", 30), ("transform.roots", 30),
-                          ("transform.children", 30)])
+                          ("transform.children", 30),
+                          ("visual.playback", 30)])
         self.assertIn(self.summary()["state_hash"], self.shoal("run", "boids", "--headless")[0])
         self.assertEqual(list(self.folder.iterdir()), [])
 
@@ -40,7 +41,7 @@ class Run(CommandTest):
         self.assertEqual(state("--seed", "853", "--threads", "8", "--simd", "scalar"), usual)
         self.assertNotEqual(state("--seed", "18446744073709551615"), usual)
         listed = self.shoal("run", "boids", "--list-settings")[0].splitlines()
-        self.assertEqual(len(listed), 15)
+        self.assertEqual(len(listed), 18)
         for name, value in (line.split()[:2] for line in listed):
             with self.subTest(name):
                 self.assertEqual(state("--set", f"{name}={int(value) + 1}") == usual, name.startswith("window."))

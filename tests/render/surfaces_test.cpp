@@ -35,6 +35,10 @@ TEST_F(Surfaces, AreLitByTheSunAndTheAmbientAndFadeInFog) {
     const double shade = 0.75 * 0.5 * 0.5;
     EXPECT_COLOR(at({0, 0}), 204.0 * glm::sqrt(glm::dvec3(shade + 0.75 * 0.75, shade, shade)));
     EXPECT_EQ(at({3, 0}), at({0, 0})) << "a mirrored one is not inside out";
+    for (const float side : {-1.0F, 1.0F})
+        put({.color = {0.8F, 0.8F, 0.8F, 0.5F}, .shine = 0}, {6 * side, 0, 0}, {side, 1, 1});
+    show();
+    for (const float side : {-1.0F, 1.0F}) EXPECT_COLOR(at({6 * side, 0}), at({0, 0}) / 2);
     camera().turn(math::pi, 0);
     environment().sun_size = 0;
     environment().fog_start = -10.5F;
@@ -145,9 +149,10 @@ TEST_F(Surfaces, GlideBetweenTicksButNotInAPauseOrALeap) {
 }
 
 TEST_F(Surfaces, AUsersShaderMovesVerticesAndPaintsPixels) {
-    assets().add("mine", Shader{"\xEF\xBB\xBF// 魚 void paint(\r\n"
-                                "void shape (inout Vertex v) { v.position.y += v.values.x + 60.0 * time; }\r\n"
-                                "void paint(inout Pixel p) { if (p.position.x < 0.0) discard; p.color.rb *= 0.0; }"});
+    assets().add(
+        "mine", Shader{"\xEF\xBB\xBF// 魚 void paint(\r\n"
+                       "void shape (inout Vertex v) { v.position.y += v.values.x + 60.0 * time + 0 * gl_VertexID; }\r\n"
+                       "void paint(inout Pixel p) { if (p.position.x < 0.0) discard; else p.color.rb *= 0.0; }"});
     world.add(put({.shader = "mine", .margin = 4}), ShaderValues{{2, 0, 0, 0}});
     app.tick();
     show();

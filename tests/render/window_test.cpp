@@ -80,10 +80,10 @@ TEST_F(Windows, ReadAGamepadUntilItIsUnplugged) {
     show(1);
     SDL_JoystickSetVirtualButton(pad, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER, 1);
     SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTY, -32'768);
-    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTX, 3000);
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_RIGHTX, 3000);
     show(1);
     EXPECT_TRUE(input.frame("fire").pressed());
-    EXPECT_EQ(vec2(input.frame("camera.right").value, input.frame("camera.forward").value), vec2(0, 1));
+    EXPECT_EQ(vec2(input.frame("camera.turn").value, input.frame("camera.forward").value), vec2(0, 1));
     SDL_JoystickDetachVirtual(index);
     show(1);
     EXPECT_FALSE(input.frame("fire").held() || input.frame("camera.forward").held());

@@ -133,6 +133,8 @@ TEST_F(Batching, ShowsWhatThePlainReferenceWouldThroughAnyChanges) {
     Snapshot snapshot;
     ASSERT_TRUE(snapshot.capture(world));
     std::map<Entity, mat4x3> last_frame;
+    std::map<Entity, const Look*> looks_before;
+    bool had_ticks = false;
     std::size_t glided = 0;
     for (int step = 0; step < 60 && !HasFailure(); ++step) {
         SCOPED_TRACE(step);
@@ -161,14 +163,22 @@ TEST_F(Batching, ShowsWhatThePlainReferenceWouldThroughAnyChanges) {
         const std::map<std::uint32_t, Shown> all = frame(0.5F);
         expect_as_the_reference(all);
         std::map<Entity, mat4x3> this_frame;
+        std::map<Entity, const Look*> looks_now;
         world.query<const LocalToWorld>().each([&](Entity entity, const LocalToWorld& matrix) {
             this_frame[entity] = matrix.value;
             const auto shown = all.find(entity.index);
-            if (ticks == 0 || shown == all.end() || !shown->second.older) return;
+            if (ticks == 0 || shown == all.end()) return;
+            const Look* const look = &world.get<const Look>(entity);
+            looks_now[entity] = look;
+            const bool must_glide = had_ticks && looks_before[entity] == look && last_frame[entity] != matrix.value;
+            EXPECT_TRUE(shown->second.older || !must_glide) << entity.index;
+            if (!shown->second.older) return;
             EXPECT_TRUE(last_frame.contains(entity) && last_frame[entity] == shown->second.older) << entity.index;
             glided += last_frame[entity] != matrix.value ? 1 : 0;
         });
         last_frame = this_frame;
+        looks_before = looks_now;
+        had_ticks = ticks > 0 && step > 0;
     }
     EXPECT_GT(glided, 2000U);
 }
@@ -193,6 +203,52 @@ TEST_F(Batching, AnEntityThatTakesAnothersRowGlidesFromItsOwnPlace) {
     EXPECT_EQ(batcher.batches()[0]->glide(), 0.75F);
     app.tick();
     EXPECT_FALSE(frame(0.5F).at(all[5].index).older) << "it has stopped";
+}
+
+TEST_F(Batching, AWaveDoesNotGlideFromTheWaveBefore) {
+    const auto step = [&] {
+        world.query<LocalToWorld>().each([](LocalToWorld& matrix) { ++matrix.value[3].y; });
+        app.tick();
+        return frame(0.5F);
+    };
+    for (int wave = 0; wave < 3; ++wave) {
+        std::vector<Entity> all;
+        for (int i = 0; i < 6; ++i) all.push_back(spawn({}, LocalToWorld::from({static_cast<float>(i), 0, 0})));
+        step();
+        step();
+        for (const auto& [index, shown] : step())
+            EXPECT_EQ(shown.older.value_or(mat4x3())[3] + vec3(0, 1, 0), shown.matrix[3]);
+        for (const int row : {4, 3, 2, 5}) {
+            world.destroy(all[row]);
+            step();
+        }
+        step();
+        world.destroy(world.query<const Look>());
+        step();
+    }
+}
+
+TEST_F(Batching, GivesBackWhatItNoLongerNeeds) {
+    world.singleton<Assets>().add("own", Mesh::sphere(vec3(1)), Levels::none);
+    const Entity kept = spawn({}, {});
+    const Entity gone = spawn({.model = "own"}, {});
+    const std::weak_ptr geometry = frame().at(gone.index).batch->resources().geometry;
+    EXPECT_EQ(geometry.lock()->levels.size(), 1U);
+    world.destroy(gone);
+    EXPECT_TRUE(world.singleton<Assets>().remove("own"));
+
+    std::vector<Entity> crowd(20'000);
+    world.instantiate(kept, crowd);
+    const auto matrix_bytes = [&] {
+        batcher.update(world, view(), 0);
+        return static_cast<const plain::Buffer&>(batcher.batches()[0]->matrices()).size;
+    };
+    EXPECT_GT(matrix_bytes(), 900'000U);
+    for (const Entity entity : crowd) world.destroy(entity);
+    for (int i = 0; i < 305; ++i) matrix_bytes();
+    EXPECT_LT(matrix_bytes(), 20'000U);
+    EXPECT_TRUE(geometry.expired());
+    EXPECT_EQ(frame().size(), 1U);
 }
 
 TEST_F(Batching, SendsOnlyWhatHasChanged) {
@@ -265,6 +321,10 @@ TEST_F(Batching, SaysWhatIsWrongAndCarriesOn) {
     world.instantiate(entity, 500);
     EXPECT_TRUE(frame().empty());
     EXPECT_TRUE(support::mentions(batcher.problems()[0], {"room for 500"}));
+    world.destroy(world.query<const Look>());
+    spawn({.model = "shpere", .texture = "bricks"}, {});
+    frame();
+    EXPECT_EQ(frame().size(), 1U);
 }
 
 TEST(Levels, GetCoarserAndStayNearTheSurface) {

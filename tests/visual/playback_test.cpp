@@ -57,7 +57,9 @@ TEST_F(Playing, AClipThatPlaysOnceSaysSoOnceAndCanBePlayedAgain) {
             ASSERT_EQ(finished.size(), 1U);
             EXPECT_TRUE(finished[0].clip == 1 && &world.get<Playback>(finished[0].entity) == &playback);
             EXPECT_EQ(playback.time, speed > 0 ? 2 : 0);
-            if (round == 0) playback.play(once);
+            playback.play(once);
+            EXPECT_TRUE(playback.finished);
+            if (round == 0) playback.start(once);
         }
     }
 }
@@ -76,6 +78,18 @@ TEST_F(Playing, ACrossFadeRunsBothClipsAndCanTurnBack) {
     EXPECT_EQ(playback.fade.weight, 0);
     playback.play({.clip = 1}, 0);
     EXPECT_EQ(playback.fade.weight, 0);
+}
+
+TEST_F(Playing, NothingJumpsAtTheEndsOfAClip) {
+    Playback& door = start({.speed = 0, .loop = false});
+    door.play({.speed = -1, .loop = false});
+    run(1);
+    EXPECT_EQ(door.time, 0);
+    door.play({.loop = false});
+    run(7);
+    door.play({.clip = 1}, 1);
+    run(2);
+    EXPECT_EQ(vec2(door.fade.time, door.fade.speed), vec2(1, 0));
 }
 
 TEST_F(Playing, ASpriteShowsEachCellForAsLong) {

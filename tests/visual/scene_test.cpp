@@ -53,7 +53,7 @@ TEST_F(LooksInScenes, NameFilesFromTheScenesFolderAndOutliveASave) {
     EXPECT_EQ(of<Playback>("one").clip, *(*assets.model(of<Look>("one").model))->find_clip("wave"));
     EXPECT_TRUE(of<Look>("one").blend == Blend::add && of<Playback>("one").speed == 2 && !of<Playback>("one").loop);
     EXPECT_EQ((*assets.model(of<Look>("fire").model))->clips.at(0).duration(), 4);
-    EXPECT_EQ(of<Look>("fire").color.g, 0);
+    EXPECT_TRUE(of<Look>("fire").color.g == 0 && of<Look>("fire").model == "cells.PNG #1");
     EXPECT_EQ(of<LocalToWorld>("poster").value, mat4x3(1));
     EXPECT_EQ(world.singleton<Camera>().distance, 22);
     std::set<float> times;

@@ -26,7 +26,8 @@ void print_costs(const Time& time, const TickTime& took, const SimdTarget& simd,
     const int threads = jobs.thread_count();
     canvas.print(fmt::format("tick {}: {:.2f} ms ({} thread{}, {})", time.tick, 1000 * took.recent, threads,
                              threads == 1 ? "" : "s", simd.name()));
-    if (stats.draws > 0) canvas.print(fmt::format("{} in view, {} draws", stats.seen, stats.draws));
+    if (stats.draws > 0)
+        canvas.print(fmt::format("{} in view, {} draw{}", stats.seen, stats.draws, stats.draws == 1 ? "" : "s"));
 }
 
 /// For the first seconds only.

@@ -19,11 +19,17 @@ struct MeshLevel {
     float pixels = 0;
 };
 
+/// Whether coarser meshes are made for a model. One that must meet its neighbours exactly, or that is replaced often,
+/// wants none.
+enum class Levels : std::uint8_t { made, none };
+
 /// A run of a sprite sheet's cells, which count from 0 along each row from the top.
 struct SpriteClip {
     std::string name;
     int first = 0;
     int count = 1;
+
+    friend bool operator==(const SpriteClip&, const SpriteClip&) = default;
 };
 SHOAL_DETAIL_DESCRIBE(SpriteClip, name, first, count);
 
@@ -39,9 +45,11 @@ struct SpriteSheet {
     bool smooth = true;
     /// If so, only the entity's turn about z counts. Otherwise the sprite lies in the entity's own x and y.
     bool faces_camera = true;
+
+    friend bool operator==(const SpriteSheet&, const SpriteSheet&) = default;
 };
 
-/// GLSL that changes the vertices or the pixels of a Look. docs/drawing.md says what it may use.
+/// GLSL that changes the vertices or the pixels of a Look. docs/visual.md says what it may use.
 struct Shader {
     static constexpr std::size_t max_bytes = std::size_t{1} << 20;
 
@@ -61,15 +69,20 @@ public:
 
     // Each of these fails a check if its indices or sizes do not fit together.
 
-    void add(std::string_view name, Model model);
-    /// With no `levels`, coarser ones are made for it. Those that are given must get smaller in `pixels`.
-    void add(std::string_view name, Mesh mesh, std::vector<MeshLevel> levels = {});
+    void add(std::string_view name, Model model, Levels levels = Levels::made);
+    void add(std::string_view name, Mesh mesh, Levels levels = Levels::made);
+    /// The levels must get smaller in `pixels`.
+    void add(std::string_view name, Mesh mesh, std::vector<MeshLevel> levels);
     /// Adds a model that is a sprite.
     void add(std::string_view name, Texture texture, const SpriteSheet& sheet);
     void add(std::string_view name, Texture texture);
     void add(std::string_view name, Shader shader);
 
-    /// It lasts until it is replaced. That of a sprite has clips, but cannot be posed. The error names the nearest.
+    /// Drops the model, the texture and the shader of a name. Returns false if there was none.
+    bool remove(std::string_view name);
+
+    /// It lasts until it is replaced or removed. That of a sprite has clips, but cannot be posed. The error names the
+    /// nearest.
     Result<const Model*> model(std::string_view name) const;
 
 private:

@@ -38,7 +38,8 @@ struct Camera {
     float field_of_view = 0.75F;
     /// Everything then has the size that it would have at the target.
     bool orthographic = false;
-    /// What it shows, in units ahead of the eye. With 0, from a hundredth of `distance` to a thousand times it.
+    /// What it shows, in units ahead of the eye. With 0, from a hundredth of `distance` to a thousand times it; or
+    /// if it is orthographic, ten times it on either side of the target.
     float nearest = 0;
     float furthest = 0;
 

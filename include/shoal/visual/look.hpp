@@ -21,7 +21,8 @@ enum class Blend : std::uint8_t {
 SHOAL_REFLECT_ENUM(Blend, automatic, cutout, mix, add);
 
 /// A mesh and its material. An entity with this and a LocalToWorld is drawn, and all with one Look are drawn together.
-/// Names are those of the Assets singleton. It is saved, but not hashed, so a replay outlives a change of looks.
+/// Names are those of the Assets singleton. Its value is saved but not hashed. Like any shared component it decides
+/// where an entity lies, so only the simulation may give an entity another.
 struct Look {
     static constexpr auto shoal_kind = ComponentKind::shared;
     static constexpr bool shoal_transient = true;
@@ -40,7 +41,7 @@ struct Look {
     bool casts_shadow = true;
     /// How far the shader may move a vertex, in the model's units. Culling allows for it.
     float margin = 0;
-    /// A longer move in one tick is shown as a jump. With 0, the picture never lies between ticks.
+    /// A longer move in one tick is shown as a jump. With 0, every move is.
     float max_glide = 1e9F;
 
     friend bool operator==(const Look&, const Look&) = default;

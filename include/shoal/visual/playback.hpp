@@ -30,9 +30,12 @@ struct Playback {
     bool finished = false;
     Fade fade = {};
 
-    /// Cross-fades to `next`. If that clip is playing and has not finished, it takes just the speed and
-    /// `loop`, so this may be called in every tick.
+    /// Like `start`, but for the clip that it has already, even if that has finished, it takes just the speed and
+    /// `loop`. So this may be called in every tick.
     void play(const Playback& next, float fade_seconds = 0.2F);
+
+    /// Cross-fades to `next`, from the time that that has.
+    void start(const Playback& next, float fade_seconds = 0.2F);
 
     Status shoal_validate() const;
 };

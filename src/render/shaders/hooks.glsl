@@ -17,12 +17,14 @@ struct Pixel {
     vec4 values;
 };
 
-// One text serves both stages, so this one must put up with what only the other can run.
+// One text serves both stages, so each must put up with what only the other can run.
 #ifdef VERTEX
-#define discard {}
+#define discard do {} while (false)
 #define dFdx(x) (x)
 #define dFdy(x) (x)
 #define fwidth(x) (x)
 #define gl_FragCoord vec4(0.0)
 #define gl_FrontFacing true
+#else
+#define gl_VertexID 0
 #endif

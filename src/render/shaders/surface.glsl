@@ -4,6 +4,7 @@ VARYING vec3 v_normal;
 VARYING vec4 v_color;
 VARYING vec2 v_uv;
 VARYING vec3 v_in_shadow_map;
+flat VARYING float v_handedness;
 flat VARYING vec4 v_values;
 flat VARYING vec4 v_cell;  // The corners of a sprite's.
 
@@ -113,7 +114,8 @@ void main() {
     v_position = matrix * vec4(vertex.position, 1.0);
     // The cofactor matrix keeps normals upright under uneven scale, and needs no inverse.
     mat3 cofactors = mat3(cross(matrix[1], matrix[2]), cross(matrix[2], matrix[0]), cross(matrix[0], matrix[1]));
-    v_normal = normalize(cofactors * vertex.normal) * (dot(matrix[0], cofactors[0]) < 0.0 ? -1.0 : 1.0);
+    v_handedness = dot(matrix[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
+    v_normal = normalize(cofactors * vertex.normal) * v_handedness;
     v_color = vertex.color;
     v_uv = vertex.uv;
     v_values = vertex.values;
@@ -158,8 +160,16 @@ void main() {
 #if !defined(CASTS) || defined(CUTOUT)
     // A mesh with no area to speak of may have NaNs for normals.
     vec3 normal = dot(v_normal, v_normal) > 0.0 ? normalize(v_normal) : vec3(0.0, 1.0, 0.0);
-#ifdef TWO_SIDED
-    if (!gl_FrontFacing) normal = -normal;
+#ifdef SORTS_SIDES
+    // This draw has mirrored instances among the others, so the card cannot tell which side is which.
+    bool is_front = gl_FrontFacing == (v_handedness > 0.0);
+#else
+    bool is_front = gl_FrontFacing;
+#endif
+#if defined(TWO_SIDED)
+    if (!is_front) normal = -normal;
+#elif defined(SORTS_SIDES)
+    if (!is_front) discard;
 #endif
     Pixel pixel = Pixel(v_color, normal, vec3(0.0), v_position, v_uv, v_values);
 #ifdef TEXTURED
