@@ -8,11 +8,13 @@ option(SHOAL_TOOLS "Build the samples and the shoal command" ${PROJECT_IS_TOP_LE
 option(SHOAL_TESTS "Build the tests and the examples" OFF)
 option(SHOAL_BENCHMARKS "Build the benchmarks" OFF)
 option(SHOAL_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
+option(SHOAL_PRECOMPILE "Share a precompiled header between the targets" OFF)
 set(SHOAL_SANITIZE "" CACHE STRING "The value of -fsanitize=, such as address,undefined")
 
 include(cmake/build_flags.cmake)
 include(cmake/embed.cmake)
 include(cmake/modules.cmake)
+include(cmake/precompile.cmake)
 
 add_subdirectory(src)
 if(SHOAL_TOOLS OR SHOAL_TESTS OR SHOAL_BENCHMARKS)

@@ -1,4 +1,4 @@
-// Looks of all kinds: a tinted row of spheres, a flag with a shader of its own, glass, a sprite and an animated model.
+// Looks of all kinds: tinted spheres, a shader of its own, glass, a sprite and an animated model.
 
 #include <shoal/math.hpp>
 #include <shoal/render.hpp>
@@ -28,6 +28,11 @@ void wave_again(EventReader<ClipFinished>& events, Lookup<Playback> playbacks) {
     for (const ClipFinished& event : events.read()) playbacks[event.entity].start({.clip = event.clip, .loop = false});
 }
 
+void outline(Query<const LocalToWorld, With<Tint>> spheres, const DebugDraw& debug) {
+    spheres.par_each([&](const LocalToWorld& matrix) { debug.line(vec3(0), matrix.value[3]); });
+    debug.box(vec3(-0.1F), vec3(0.1F), {1, 0, 0, 1});
+}
+
 int fail(const Error& error) {
     std::puts(error.message.c_str());
     return 1;
@@ -45,6 +50,7 @@ int main(int argc, char** argv) {
     for (const float x : {-3.0F, -1.5F, 0.0F, 1.5F, 3.0F})
         world.spawn(Look{.model = "sphere"}, Tint{{0.5F + x / 6, 0.4F, 0.9F, 1}}, LocalToWorld::from({x, 0.5F, -2}));
     world.spawn(Look{.color = {0.4F, 0.9F, 1, 0.4F}}, LocalToWorld::from({-2, 0.5F, 1}));
+    app.add_system("outline", outline);
 
     assets.add("flutter", Shader{flutter});
     world.spawn(Look{.model = "capsule", .shader = "flutter", .margin = 0.2F}, LocalToWorld::from({3, 1, 1}));

@@ -2,6 +2,8 @@
 
 #include <shoal/scene.hpp>
 
+#include <algorithm>
+
 #include "crowd/crowd.hpp"
 
 namespace crowd {
@@ -15,6 +17,8 @@ constexpr std::string_view meadow_glsl =
 
 /// From the edge of the field to the first trees, in metres.
 constexpr float clearing = 9;
+/// They leave room for the camera round a small crowd.
+constexpr float smallest_field = 15;
 
 /// A fir, 1 high.
 Mesh tree_mesh(int sides, int tiers) {
@@ -45,7 +49,7 @@ Status bake_tree(const Tree& tree, Baking& baking) {
     baking.add(Tint{});
     baking.add(LocalToWorld{});
     baking.when_made([tree](World& world, std::span<const Entity> trees) {
-        const float edge = world.singleton<const Crowd>().radius() + clearing;
+        const float edge = std::max(world.singleton<const Crowd>().radius(), smallest_field) + clearing;
         for (const Entity entity : trees) {
             Random random(world.singleton<const Seed>().value, entity.index);
             const quat bearing = math::angle_axis(random.uniform(0, 2 * math::pi), {0, 1, 0});

@@ -35,9 +35,15 @@ void change_camera(Query<const Position, With<Wanderer>> wanderers, const Input&
     }
 }
 
-/// Shadows reach as far in a close view as in the overview.
-void fit_shadows(const Camera& camera, Environment& environment) {
-    if (environment.shadow_reach > 0) environment.shadow_reach = std::max(36 / camera.distance, 1.2F);
+void keep_above_ground(Camera& camera) {
+    constexpr float lowest = 0.3F;
+    const float sunk = lowest - camera.eye().y;
+    if (sunk <= 0) return;
+    if (camera.control == CameraControl::fly) {
+        camera.target.y += sunk;
+    } else {
+        camera.pitch = math::asin((lowest - camera.target.y) / camera.distance);
+    }
 }
 
 void print_counts(const World& world, Canvas& canvas) {
@@ -58,11 +64,14 @@ void View::build(App& app) {
     World& world = app.world();
     world.set_singleton(overview);
     const Environment day;
-    world.set_singleton(
-        Environment{.below = day.horizon, .towards_sun = {-0.55F, 0.62F, 0.55F}, .fog_start = 25, .fog_depth = 210});
+    world.set_singleton(Environment{.below = day.horizon,
+                                    .towards_sun = {-0.55F, 0.62F, 0.55F},
+                                    .shadow_radius = 36,
+                                    .fog_start = 25,
+                                    .fog_depth = 210});
     SHOAL_REQUIRE(world.singleton<Input>().bind("crowd.camera", {"c", "pad y"}), "cannot bind crowd.camera");
     app.add_system("crowd.camera", change_camera).in(groups::initialization);
-    app.add_system("crowd.shadows", fit_shadows).in(groups::presentation);
+    app.add_system("crowd.ground", keep_above_ground).in(groups::presentation);
     app.add_system("crowd.counts", print_counts).in(groups::presentation);
 }
 

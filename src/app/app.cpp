@@ -175,9 +175,11 @@ void App::frame(double seconds) {
 }
 
 void App::run() {
+    // The first frame has a tick, since entities have no true matrices before one.
+    double head_start = world_.singleton<const Time>().dt;
     for (Clock::time_point previous = Clock::now(); !world_.singleton<Quit>().requested;) {
         const Clock::time_point now = Clock::now();
-        frame(std::chrono::duration<double>(now - std::exchange(previous, now)).count());
+        frame(std::exchange(head_start, 0) + std::chrono::duration<double>(now - std::exchange(previous, now)).count());
         std::this_thread::sleep_until(now + shortest_frame);
     }
     world_.singleton<Quit>().requested = false;

@@ -230,7 +230,10 @@ Json parse_json(std::string_view text, Budget& memory) {
         return Json::parse(text);
     } catch (const Json::exception& error) {
         const std::string_view message = error.what();
-        refuse({"it is no glTF, since its JSON is broken: ", message.substr(message.find("] ") + 2, 200)});
+        // It quotes what it has read, which may be half a character, or part of an image.
+        std::string reason(message.substr(message.find("] ") + 2, 200));
+        std::ranges::replace_if(reason, [](unsigned char byte) { return byte > '~'; }, '?');
+        refuse({"it is no glTF, since its JSON is broken: ", reason});
     }
 }
 

@@ -44,8 +44,10 @@ Texture decode_jpeg(std::string_view bytes, Budget& memory) {
     const auto* const data = reinterpret_cast<const unsigned char*>(bytes.data());
     int width = 0;
     int height = 0;
-    int unused = 0;
-    check(tjDecompressHeader3(decoder.get(), data, bytes.size(), &width, &height, &unused, &unused));
+    int sampling = 0;
+    int colors = 0;
+    check(tjDecompressHeader3(decoder.get(), data, bytes.size(), &width, &height, &sampling, &colors));
+    if (colors == TJCS_CMYK || colors == TJCS_YCCK) refuse({"it is a CMYK JPEG; save it as RGB"});
     Texture texture = blank_texture(width, height, memory);
     check(tjDecompress2(decoder.get(), data, bytes.size(), texture.pixels.data(), width, 0, height, TJPF_RGBA,
                         TJFLAG_ACCURATEDCT | TJFLAG_LIMITSCANS | TJFLAG_STOPONWARNING));

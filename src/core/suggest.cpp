@@ -29,9 +29,12 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     return row.back();
 }
 
-/// Someone who types "count" has left off the prefix of "boids.count", which is one slip and not six.
+/// Someone who types "count" has left off the prefix of "boids.count", which is one slip and not six. So is
+/// "shift" for "left shift", or "esc" for "escape".
 std::size_t distance(std::string_view typed, std::string_view known) {
-    return std::min(edit_distance(typed, known), 1 + edit_distance(typed, known.substr(known.rfind('.') + 1)));
+    const std::size_t whole = edit_distance(typed, known);
+    if (whole > 0 && typed.size() >= 3 && edit_distance(typed, known.substr(0, typed.size())) == 0) return 1;
+    return std::min(whole, 1 + edit_distance(typed, known.substr(known.find_last_of(". ") + 1)));
 }
 
 }  // namespace

@@ -21,10 +21,10 @@ constexpr float click_slack = 3;
 
 /// Empty if it cannot be read, or is no font: the rasteriser would trust it.
 std::string read_font(const std::string& path) {
-    Result<std::string> bytes = read_file(path, max_font_bytes);
+    const Result<std::string> bytes = read_file(path, max_font_bytes);
     const std::string_view tag = bytes && bytes->size() > 1000 ? std::string_view(*bytes).substr(0, 4) : "";
     const bool is_font = tag == "ttcf" || tag == "OTTO" || tag == "true" || tag == std::string_view("\0\1\0\0", 4);
-    return is_font ? *std::move(bytes) : std::string();
+    return is_font ? *bytes : std::string();
 }
 
 vec2 point_of(int x, int y) { return {static_cast<float>(x), static_cast<float>(y)}; }

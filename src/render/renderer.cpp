@@ -122,6 +122,7 @@ void Renderer::draw_scene(const Drawn& drawn, Features scene, RenderStats& stats
     using enum SurfaceDrawer::Pass;
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     for (const Batch* batch : batcher_.batches()) surfaces_.draw(*batch, solid, scene, stats);
+    for (const Batch* batch : batcher_.batches()) surfaces_.draw(*batch, cores, scene, stats);
 
     // The sky comes after what hides it.
     glDisable(GL_CULL_FACE);

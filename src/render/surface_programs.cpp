@@ -40,7 +40,32 @@ std::string bare(std::string_view glsl) {
 
 bool defines(std::string code, std::string_view function) {
     std::erase_if(code, [](unsigned char letter) { return std::isspace(letter) != 0; });
-    return code.find(concat({"void", function, "("})) != std::string::npos;
+    return code.find(concat({"void", function, "(inout"})) != std::string::npos;
+}
+
+bool has_word(std::string_view code, std::string_view word) {
+    const auto joins = [&](std::size_t at) {
+        return at < code.size() && (code[at] == '_' || std::isalnum(static_cast<unsigned char>(code[at])) != 0);
+    };
+    for (std::size_t at = code.find(word); at != std::string_view::npos; at = code.find(word, at + 1)) {
+        if (!joins(at - 1) && !joins(at + word.size())) return true;
+    }
+    return false;
+}
+
+/// Mistakes that the driver would pass over, or would report at a line of Shoal's own.
+std::string_view fault_in(const std::string& code) {
+    if (code.starts_with("\xFF\xFE") || code.starts_with("\xFE\xFF")) return "it is UTF-16; save it as UTF-8";
+    if (has_word(code, "#version")) return "leave out its #version, which Shoal supplies";
+    if (has_word(code, "uniform")) return "nothing would set its uniform; use `values` or a constant";
+    if (std::ranges::count(code, '{') > std::ranges::count(code, '}') && !has_word(code, "#else"))
+        return "it lacks a }";
+    for (const char* hook : {"shape", "paint"}) {
+        if (has_word(code, concat({"void ", hook})) && !defines(code, hook)) return "its parameter must be inout";
+    }
+    if (!defines(code, "shape") && !defines(code, "paint"))
+        return "it has neither void shape(inout Vertex) nor void paint(inout Pixel)";
+    return {};
 }
 
 Result<gl::Program> compile_surface(Features features, const Shader* shader) {
@@ -51,8 +76,7 @@ Result<gl::Program> compile_surface(Features features, const Shader* shader) {
     }
     if (defines(code, "shape")) chosen += "#define SHAPES\n";
     if (defines(code, "paint")) chosen += "#define PAINTS\n";
-    if (shader && !defines(code, "shape") && !defines(code, "paint"))
-        return Error{"it has neither void shape(inout Vertex) nor void paint(inout Pixel)"};
+    if (const std::string_view fault = shader ? fault_in(code) : ""; !fault.empty()) return Error{std::string(fault)};
     // The macros follow the user's text, so that they take none of its names.
     return gl::Program::compile({hooks_glsl, "\n#line 1\n", code, "\n#undef discard\n", chosen, surface_glsl});
 }

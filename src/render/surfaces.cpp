@@ -10,7 +10,16 @@ namespace {
 
 using Pass = SurfaceDrawer::Pass;
 
-bool belongs_to(Pass pass, Blend blend) {
+constexpr float least_opaque_alpha = 0.995F;
+
+bool is_sorted(Pass pass) { return pass == Pass::cores || pass == Pass::mixed; }
+
+bool belongs_to(Pass pass, const Look& look, const Material& material) {
+    const Blend blend = blend_of(look, material);
+    if (pass == Pass::cores) {
+        return blend == Blend::mix && look.blend == Blend::automatic && material.texture &&
+               look.color.a * material.color.a >= least_opaque_alpha;
+    }
     return pass == Pass::mixed ? blend == Blend::mix : pass == Pass::added ? blend == Blend::add : is_solid(blend);
 }
 
@@ -20,7 +29,7 @@ void each_draw(const Batch& batch, Pass pass, const F& visit) {
     const auto offer = [&](Range instances, int level, bool mirrored) {
         if (instances.count > 0) visit(instances, level, mirrored);
     };
-    if (pass == Pass::mixed) return offer(batch.sorted(), 0, false);
+    if (is_sorted(pass)) return offer(batch.sorted(), 0, false);
     for (const bool mirrored : {false, true}) {
         for (int level = 0; level < bins::levels; ++level) {
             pass == Pass::shadows
@@ -31,7 +40,7 @@ void each_draw(const Batch& batch, Pass pass, const F& visit) {
 }
 
 Features features_of(const Batch& batch, const Material& material, Pass pass, Features scene) {
-    const Blend blend = blend_of(batch.look(), material);
+    const Blend blend = pass == Pass::cores ? Blend::cutout : blend_of(batch.look(), material);
     const std::optional<SpriteSheet>& sheet = batch.resources().geometry->source->sheet;
     const bool casts = pass == Pass::shadows;
     const bool is_painted = !casts || blend == Blend::cutout;
@@ -46,7 +55,7 @@ Features features_of(const Batch& batch, const Material& material, Pass pass, Fe
         .set(Features::faces_camera, sheet && sheet->faces_camera)
         .set(Features::textured, is_painted && (material.texture || batch.resources().texture))
         .set(Features::two_sided, material.two_sided)
-        .set(Features::sorts_sides, pass == Pass::mixed && batch.sees_mirrored())
+        .set(Features::sorts_sides, is_sorted(pass) && batch.sees_mirrored())
         .set(Features::cutout, blend == Blend::cutout)
         .set(Features::mixes, blend == Blend::mix)
         .set(Features::adds, blend == Blend::add)
@@ -81,7 +90,7 @@ void SurfaceDrawer::draw(const Batch& batch, Pass pass, Features scene, RenderSt
     for (std::size_t part = 0; part < model.parts.size(); ++part) {
         const Material& material = model.parts[part].material;
         const Blend blend = blend_of(look, material);
-        if (!belongs_to(pass, blend)) continue;
+        if (!belongs_to(pass, look, material)) continue;
         const Features features = features_of(batch, material, pass, scene);
         const gl::Program* const program = choose_program(batch, features, stats);
         if (!program) continue;
@@ -92,7 +101,9 @@ void SurfaceDrawer::draw(const Batch& batch, Pass pass, Features scene, RenderSt
 
         program->use();
         program->set("u_color", material.color * look.color);
-        program->set("u_cutoff", look.blend == Blend::cutout ? 0.5F : material.cutoff);
+        program->set("u_cutoff", pass == Pass::cores           ? least_opaque_alpha
+                                 : look.blend == Blend::cutout ? 0.5F
+                                                               : material.cutoff);
         program->set("u_shine", look.shine);
         program->set("u_glide", vec2(batch.glide(), batch.longest_glide()));
         program->set("u_vertex_count", static_cast<int>(model.mesh.vertices.size()));

@@ -11,7 +11,9 @@ namespace shoal::detail {
 /// Draws batches.
 class SurfaceDrawer {
 public:
-    enum class Pass : std::uint8_t { shadows, solid, mixed, added };
+    /// `cores` are the opaque texels of what mixes by its own texture, such as sprites. Drawn as solid first, they hide
+    /// what is behind them whatever the order of the batches.
+    enum class Pass : std::uint8_t { shadows, solid, cores, mixed, added };
 
     /// Draws the parts that belong to a pass, and counts that in `stats`. Of `scene`, `shadowed` and `fogged` count.
     void draw(const Batch& batch, Pass pass, Features scene, RenderStats& stats);

@@ -52,7 +52,7 @@ Assets::Assets() {
                                      {"cylinder", &Mesh::cylinder},
                                      {"cone", &Mesh::cone},
                                      {"capsule", &Mesh::capsule}})
-        add(name, make(white, 32), {{make(white, 16), 96}, {make(white, 8), 24}, {make(white, 5), 8}});
+        add(name, make(white, 32), {{make(white, 16), 64}, {make(white, 8), 18}, {make(white, 5), 6}});
 }
 
 void Assets::add(std::string_view name, Model model, Levels levels) {

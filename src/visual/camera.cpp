@@ -73,6 +73,8 @@ Status Camera::shoal_validate() const {
     if (!(field_of_view > 0 && field_of_view < math::pi))
         return Error{
             detail::concat({"field_of_view is in radians, and must be between 0 and 3.14, not ", field_of_view})};
+    if (!(std::abs(pitch) <= 1.571F))
+        return Error{detail::concat({"pitch is in radians, and must be from -1.57 to 1.57, not ", pitch})};
     if (!(nearest >= 0 && (furthest == 0 || furthest > nearest)))
         return Error{"nearest cannot be negative, and furthest must be beyond it, or 0"};
     if (!(trail >= 0 && swing >= 0)) return Error{"trail and swing cannot be negative"};

@@ -8,6 +8,7 @@
 #include <shoal/visual/look.hpp>
 #include <shoal/visual/playback.hpp>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "core/catalog.hpp"
@@ -67,6 +68,8 @@ template <class T>
 Status provide(Baking& baking, const Result<T>& known, const std::string& name, std::string_view file,
                FunctionRef<Status(const std::string& path)> read) {
     if (!known && file.find('.') == std::string_view::npos) return known.error();
+    if (std::ranges::any_of(file, [](unsigned char letter) { return letter < ' '; }))
+        return Error{"a name has a control character. In double quotes, write / or \\\\ between folders"};
     auto& files = AssetsInside::files(draft_assets(baking));
     const std::string path = baking.path(file);
     std::error_code ignored;
@@ -148,9 +151,12 @@ Status bake_sprite(const forms::Sprite& sprite, Baking& baking) {
 }
 
 Status bake_look(Look look, Baking& baking) {
+    if (!glm::all(glm::lessThanEqual(glm::abs(look.color - 0.5F), vec4(0.5F))))
+        return Error{"its color's parts must be from 0 to 1"};
     if (Status provided = provide_for(look, baking); !provided) return provided;
     const auto* const of_sprite = baking.world().try_get<const Look>(baking.entity());
-    if (of_sprite && look.model == Look().model) look.model = of_sprite->model;
+    if (of_sprite && look.model != Look().model) return Error{"it cannot name a model, since the Sprite is that"};
+    if (of_sprite) look.model = of_sprite->model;
     show(baking, look);
     return {};
 }

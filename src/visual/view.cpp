@@ -44,7 +44,7 @@ detail::View::View(const Camera& camera, const Environment& environment, const Q
     seen.add(plane_through(eye + forward * depths.x, forward));
     seen.add(plane_through(eye + forward * depths.y, -forward));
 
-    const float radius = environment.shadow_reach * camera.distance;
+    const float radius = std::max(environment.shadow_reach * camera.distance, environment.shadow_radius);
     if (!(radius > 0) || quality.shadow_size < 1) return;
     shadow_size = std::min(quality.shadow_size, max_shadow_size);
     shadow_texel = 2 * radius / static_cast<float>(shadow_size);

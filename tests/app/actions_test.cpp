@@ -65,6 +65,8 @@ TEST_F(Actions, KeysSticksAndTheMouseShareAnAxis) {
 
 TEST_F(Actions, NameTheNearestToAMistake) {
     EXPECT_ERROR(input.bind("jump", {"w", "spcae"}), "'jump'", "'space'");
+    EXPECT_ERROR(input.bind("jump", {"esc"}), "'escape'");
+    EXPECT_ERROR(input.bind("jump", {"shift"}), "'left shift'");
     frame(1, {{"space", 1}});
     EXPECT_TRUE(input.frame("jump").held());
     EXPECT_CHECK(input.frame("jmup"), "'jump'");

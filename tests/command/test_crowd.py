@@ -21,7 +21,8 @@ class Crowd(CommandTest):
 
     def test_takes_a_baked_model_and_names_a_bad_one(self):
         self.shoal("bake", ARM, "-o", "팔.model")
-        self.assertEqual(self.crowd("--ticks", "1", "--set", "crowd.model=팔.model")["stats"]["characters"], 200)
+        self.assertEqual(self.crowd("--ticks", "1", "--set", "crowd.model=팔.model", "--save", "a.save")["stats"]["characters"], 200)
+        self.assertIn("needs --set crowd.model=팔.model", self.shoal("run", "crowd", "--headless", "--ticks", "1", "--set", "crowd.count=1", "--load", "a.save")[1])
         _, err = self.shoal("run", "crowd", "--headless", "--set", "crowd.model=gone.glb", status=1)
         self.assertRegex(err, "crowd.model: .*gone.glb")
 
@@ -30,6 +31,10 @@ class Crowd(CommandTest):
         self.crowd("--ticks", "30", "--set", f"crowd.model={FOX}", "--dump", "a.json")
         entities = [entity["components"] for entity in json.loads((self.folder / "a.json").read_text())["entities"]]
         self.assertEqual({entity["Playback"]["clip"] for entity in entities if "Playback" in entity}, {0, 1, 2})
+
+    def test_the_gallery_runs(self):
+        out, err = self.shoal("run", ROOT / "examples/gallery.toml", "--headless", "--json", "--ticks", "1")
+        self.assertEqual((json.loads(out)["entities"], err), (305, ""))
 
     @unittest.skipUnless(GRAPHICS, "this build has no graphics")
     def test_a_picture_changes_no_bit_and_is_summed_up(self):

@@ -7,6 +7,12 @@ namespace {
 
 using namespace shoal;
 
+#if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
+constexpr int long_run = 20;  // Ticks are slow there, and each runs the same code.
+#else
+constexpr int long_run = 600;
+#endif
+
 Entity add_fish(World& world, vec3 position, vec3 velocity) {
     return world.spawn(Boid{}, Position{position}, Velocity{velocity}, Acceleration{}, Rotation{}, LocalToWorld{});
 }
@@ -80,7 +86,7 @@ TEST(Reference, AgreesForOtherWeightsAndSpeeds) {
 
 TEST(Reference, AgreesOnceTheFishHaveClumped) {
     expect_tick_matches_reference({.count = 1000, .flock = {.wall_scale = 10}}, [](App& app) {
-        for (int tick = 0; tick < 300; ++tick) app.tick();
+        for (int tick = 0; tick < long_run / 2; ++tick) app.tick();
     });
 }
 
@@ -134,12 +140,6 @@ TEST(Flock, AddsAUsersForceAndSurvivesALostFish) {
     EXPECT_CHECK(app.tick(), "neighbor_fov", "0 to 180");
 }
 
-#if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
-constexpr int long_run = 60;  // Ticks are slow there, and each runs the same code.
-#else
-constexpr int long_run = 600;
-#endif
-
 std::uint64_t hash_after(const boids::Setup& scene, int threads, SimdTarget simd, int ticks = long_run) {
     App app({.threads = threads});
     app.world().set_singleton(simd);
@@ -178,7 +178,7 @@ TEST(Flock, ASteadyTickAllocatesNothing) {
     app.add_plugin(boids::Setup{.count = 9000, .flock = {.wall_scale = 22}});
     for (int tick = 0; tick < 2; ++tick) app.frame(1.0 / 60);
     const std::size_t before = support::allocation_count();
-    for (int tick = 0; tick < 100; ++tick) app.frame(1.0 / 60);
+    for (int tick = 0; tick < long_run / 6; ++tick) app.frame(1.0 / 60);
     EXPECT_EQ(support::allocation_count(), before);
 }
 

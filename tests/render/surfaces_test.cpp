@@ -102,10 +102,21 @@ TEST_F(Surfaces, SpritesFaceTheCameraAndEachPlaysItsOwnFrame) {
     show();
     EXPECT_COLOR(at({0.8F, 2.2F}), 255, 0, 0);
     EXPECT_EQ(colors_at({{0, 3}, {0, 0}, {0, -3}}), "rgb");
-    EXPECT_EQ(stats().draws, 1U);
+    EXPECT_EQ(stats().draws, 2U);
     app.tick();
     show();
     EXPECT_EQ(colors_at({{0, 3}, {0, 0}, {0, -3}}), "gb ");
+}
+
+TEST_F(Surfaces, TheOpaquePartOfASpriteHidesWhateverIsBehindIt) {
+    assets().add("dot", Texture{1, 1, {255, 255, 255, 255}}, SpriteSheet());
+    put({.model = "dot", .color = red}, {-3, 0, 1});
+    put({.model = "dot", .color = red}, {3, 0, -2});
+    put({.model = "dot", .color = green}, vec3(0), vec3(9));
+    put({.model = "dot", .color = blue, .blend = Blend::add}, {0, 0, 0.5F}, vec3(9));
+    show();
+    EXPECT_COLOR(at({-3, 0}), 255, 0, 0);
+    EXPECT_COLOR(at({3, 0}), 0, 255, 255);
 }
 
 TEST_F(Surfaces, EdgesAreSmoothedUnlessThatIsOff) {
@@ -162,9 +173,15 @@ TEST_F(Surfaces, AUsersShaderMovesVerticesAndPaintsPixels) {
     show({}, 1);
     EXPECT_TRUE(support::mentions(stats().problems.at(0), {"'mine'", ":3", "positoin"}));
     EXPECT_NE(at({0, 0}), ivec3(0));
-    assets().add("mine", Shader{"void shaep(inout Vertex v) {}"});
-    show({}, 1);
-    EXPECT_TRUE(support::mentions(stats().problems.at(0), {"neither void shape"}));
+    for (const auto& [glsl, phrase] : {std::pair{"void shaep(inout Vertex v) {}", "neither void shape"},
+                                       {"void shape(inout Vertex v) {} void paint(Pixel p) {}", "must be inout"},
+                                       {"#version 410\nvoid shape(inout Vertex v) {}", "leave out"},
+                                       {"uniform float u; void shape(inout Vertex v) {}", "its uniform"},
+                                       {"void shape(inout Vertex uniformly) {", "lacks a }"}}) {
+        assets().add("mine", Shader{glsl});
+        show({}, 1);
+        EXPECT_TRUE(support::mentions(stats().problems.at(0), {phrase}));
+    }
 }
 
 TEST_F(Surfaces, TheSkyHasItsColoursAndASun) {

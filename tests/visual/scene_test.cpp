@@ -76,6 +76,10 @@ TEST_F(LooksInScenes, AMistakeIsNamedAndAddsNothing) {
              {"Look.model = 'gone.glb'", "level/gone.glb"},
              {"Look.texture = 'wave.glsl'", "neither a PNG nor a JPEG"},
              {"Look.shader = 'gone.glsl'", "level/gone.glsl"},
+             {"Look.model = 'wave.glsl'", "no glTF"},
+             {R"(Look.model = "art\fox.glb")", "between folders"},
+             {"Look.color = [255, 0, 0, 255]", "from 0 to 1"},
+             {"Look.model = 'cone', Sprite.image = 'cells.PNG'", "cannot name a model"},
              {"Play = {}", "needs a Look"},
              {"Look = {}, Play = {}", "has no clips"},
              {"Look.model = '모델/arm.gltf', Play.clip = 'wafe'", "did you mean 'Wave'"},
@@ -85,6 +89,7 @@ TEST_F(LooksInScenes, AMistakeIsNamedAndAddsNothing) {
         EXPECT_ERROR(add("[entities]\na.Look.model = 'cells.PNG'\nb = { " + line + " }"), "a.toml:3:", phrase);
     }
     EXPECT_ERROR(add("singletons.Camera.field_of_view = 60"), "radians");
+    EXPECT_ERROR(add("singletons.Camera.pitch = 30"), "radians");
     EXPECT_FALSE(world.singleton<Assets>().model("cells.PNG"));
     EXPECT_EQ(world.entity_count(), 0U);
 }

@@ -63,7 +63,8 @@ void catch_interrupts() {
     for (const int number : {SIGINT, SIGTERM}) {
         std::signal(number, [](int caught) {
             interrupted = true;
-            std::signal(caught, SIG_DFL);
+            // Only a person means a second one: `timeout` sends its SIGTERM twice.
+            if (caught == SIGINT) std::signal(caught, SIG_DFL);
         });
     }
 }

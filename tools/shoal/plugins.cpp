@@ -40,6 +40,13 @@ std::vector<Stat> boids_stats(const shoal::World& world) {
             {"polarization", school.polarization}};
 }
 
+std::string crowd_advice(const shoal::World& world) {
+    const std::string& file = world.singleton<crowd::Crowd>().model;
+    if (file.empty() || world.singleton<shoal::Assets>().model(file) || world.query<const crowd::Wanderer>().empty())
+        return {};
+    return fmt::format("this save needs --set crowd.model={}", file);
+}
+
 std::vector<Stat> crowd_stats(const shoal::World& world) {
     const crowd::Stats paces = crowd::measure(world);
     return {{"characters", std::uint64_t{paces.idle + paces.walking + paces.running}},
@@ -66,6 +73,7 @@ constexpr NamedPlugin all_plugins[] = {
 #if SHOAL_GRAPHICS
      .build_view = add<crowd::View>,
 #endif
+     .advice = crowd_advice,
      .stats = crowd_stats},
 };
 

@@ -131,8 +131,13 @@ Status save_screenshot(App& app, std::string_view path) {
 std::vector<Stat> picture_stats(const World& world) {
     const auto* const stats = world.try_singleton<RenderStats>();
     if (!stats) return {};
-    return {{"draws", stats->draws},     {"triangles", stats->triangles}, {"seen", stats->seen},
-            {"casting", stats->casting}, {"uploaded", stats->uploaded},   {"batching_ms", stats->batching_ms}};
+    return {{"draws", stats->draws},
+            {"triangles", stats->triangles},
+            {"seen", stats->seen},
+            {"casting", stats->casting},
+            {"uploaded", stats->uploaded},
+            {"batching_ms", stats->batching_ms},
+            {"problems", std::uint64_t{stats->problems.size()}}};
 }
 
 }  // namespace tool

@@ -56,7 +56,7 @@ void Stage::print_advice() const {
     app.world().query<const shoal::Look>().each_chunk([&](const shoal::Look& look) { models.insert(look.model); });
     for (const std::string& name : models) {
         const shoal::Result<const shoal::Model*> model = app.world().singleton<shoal::Assets>().model(name);
-        if (!model) remark(model.error().message);
+        if (!model && picture_stats(app.world()).empty()) remark(model.error().message);
         for (const std::string& note : model ? (*model)->notes : std::vector<std::string>())
             remark(fmt::format("{}: {}", name, note));
     }

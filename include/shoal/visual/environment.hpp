@@ -19,15 +19,17 @@ struct Environment {
     vec3 towards_sun{0.4F, 0.75F, 0.5F};
     /// The radius of its disc in the sky, in radians.
     float sun_size = 0.02F;
-    /// Shadows fall within this many times the camera's distance of its target. With 0 there are none.
+    /// Shadows fall within this many times the camera's distance of its target, or within `shadow_radius` units if that
+    /// is more. With 0 for both there are none.
     float shadow_reach = 1.5F;
+    float shadow_radius = 0;
     /// Things fade from `fog_start` beyond the camera's target, and are half gone `fog_depth` after that. A depth of 0
     /// means no fog.
     float fog_start = 0;
     float fog_depth = 0;
 };
-SHOAL_REFLECT(Environment, above, horizon, below, ambient, sun_color, towards_sun, sun_size, shadow_reach, fog_start,
-              fog_depth);
+SHOAL_REFLECT(Environment, above, horizon, below, ambient, sun_color, towards_sun, sun_size, shadow_reach,
+              shadow_radius, fog_start, fog_depth);
 
 /// Singleton: what a picture may cost.
 struct Quality {

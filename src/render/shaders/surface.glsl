@@ -14,6 +14,7 @@ layout(location = 1) in vec3 a_normal;
 layout(location = 2) in vec4 a_color;
 layout(location = 3) in vec2 a_uv;
 layout(location = 4) in int a_slot;
+invariant gl_Position;  // Two variants may draw one surface.
 
 uniform samplerBuffer u_matrices;
 uniform samplerBuffer u_older;

@@ -1,0 +1,31 @@
+# With SHOAL_PRECOMPILE, the targets that use the ECS share one precompiled header of it, GLM and the standard library.
+# Most of a small source's time goes on reading those.
+
+function(_shoal_share_header directory)
+    get_directory_property(targets DIRECTORY ${directory} BUILDSYSTEM_TARGETS)
+    list(FILTER targets EXCLUDE REGEX "_(core|jobs|math|simd|spatial|kernels|support|allocations|binary|header)$")
+    foreach(target IN LISTS targets)
+        target_precompile_headers(${target} REUSE_FROM shoal_header)
+    endforeach()
+    get_directory_property(children DIRECTORY ${directory} SUBDIRECTORIES)
+    foreach(child IN LISTS children)
+        _shoal_share_header(${child})
+    endforeach()
+endfunction()
+
+function(_shoal_precompile)
+    file(CONFIGURE OUTPUT header.cpp CONTENT "")
+    add_library(shoal_header OBJECT ${CMAKE_CURRENT_BINARY_DIR}/header.cpp)
+    target_link_libraries(shoal_header PRIVATE shoal::math)
+    target_compile_options(shoal_header PRIVATE -Wmissing-field-initializers)  # As in a user's build.
+    target_precompile_headers(shoal_header PRIVATE <shoal/ecs.hpp> <shoal/math/vector.hpp> <algorithm> <chrono> <cmath>
+                              <filesystem> <functional> <map> <set> <sstream> <thread> <unordered_map> <variant>)
+    _shoal_share_header(${PROJECT_SOURCE_DIR})
+endfunction()
+
+if(SHOAL_PRECOMPILE)
+    # The header serves only sources that agree with it in these, and programs and SDL's users would not.
+    add_compile_options(-fPIC)
+    add_compile_definitions(_REENTRANT)
+    cmake_language(DEFER CALL _shoal_precompile)
+endif()
