@@ -68,7 +68,7 @@ shoal_module(assets USES scene PRIVATE nlohmann_json::nlohmann_json TinyGLTF::Ti
 find_package(meshoptimizer CONFIG REQUIRED)
 shoal_module(visual USES assets PRIVATE shoal::kernels meshoptimizer::meshoptimizer
              SOURCES assets.cpp batch.cpp batcher.cpp camera.cpp culling.cpp depth_sort.cpp forms.cpp geometry.cpp
-                     kernels.cpp playback.cpp plugin.cpp pose.cpp view.cpp)
+                     kernels.cpp matrix_store.cpp playback.cpp plugin.cpp pose.cpp slot_list.cpp view.cpp)
 
 if(SHOAL_GRAPHICS)
     find_package(SDL2 CONFIG REQUIRED)

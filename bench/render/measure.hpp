@@ -40,7 +40,8 @@ public:
     std::size_t seen() const {
         std::size_t count = 0;
         for (const shoal::detail::Batch* batch : batcher_.batches()) {
-            for (int level = 0; level < shoal::detail::bins::levels; ++level) count += batch->seen(false, level).count;
+            for (int level = 0; level < shoal::detail::bins::levels; ++level)
+                count += batch->slots().seen(false, level).count;
         }
         return count;
     }

@@ -24,7 +24,8 @@ void wander(Query<Wanderer, Position, Rotation> wanderers, const Crowd& crowd, c
     const float radius = crowd.radius();
     wanderers.par_each([&](Wanderer& wanderer, Position& position, Rotation& rotation) {
         vec3& place = position.value;
-        if ((wanderer.patience -= time.dt) <= 0) choose_course(wanderer);
+        wanderer.patience -= time.dt;
+        if (wanderer.patience <= 0) choose_course(wanderer);
         if (place.x * place.x + place.z * place.z > radius * radius)
             wanderer.wanted_heading = math::atan2(-place.x, -place.z);
 

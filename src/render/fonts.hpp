@@ -4,10 +4,13 @@
 #include <shoal/math/vector.hpp>
 
 #include <memory>
-#include <span>
+#include <string>
+#include <vector>
 
+// NOLINTBEGIN(readability-identifier-naming): FreeType's.
 struct FT_LibraryRec_;
 struct FT_FaceRec_;
+// NOLINTEND(readability-identifier-naming)
 
 namespace shoal::detail {
 

@@ -109,7 +109,7 @@ void Renderer::set_frame_uniforms(const World& world, const View& view, float la
 }
 
 void Renderer::draw_shadows(const View& view, RenderStats& stats) {
-    if (std::ranges::none_of(batcher_.batches(), &Batch::casts_any)) return;
+    if (std::ranges::none_of(batcher_.batches(), [](const Batch* batch) { return batch->slots().casts_any(); })) return;
     shadow_map_.begin(view.shadow_size);
     // What is nearer to the sun than the map reaches is pressed flat against it.
     for (const GLenum capability : {GL_DEPTH_CLAMP, GL_POLYGON_OFFSET_FILL}) glEnable(capability);
@@ -136,10 +136,12 @@ void Renderer::draw_scene(const Drawn& drawn, Features scene, RenderStats& stats
     glDrawArrays(GL_LINES, 0, static_cast<GLsizei>(drawn.lines.size()));
 
     glDepthMask(GL_FALSE);
-    by_depth_.assign(batcher_.batches().begin(), batcher_.batches().end());
-    std::ranges::stable_sort(by_depth_, std::greater(), &Batch::mean_depth);
-    for (const Batch* batch : by_depth_) surfaces_.draw(*batch, mixed, scene, stats);
-    for (const Batch* batch : by_depth_) surfaces_.draw(*batch, added, scene, stats);
+    by_depth_.clear();
+    for (const Batch* batch : batcher_.batches())
+        by_depth_.emplace_back(-batch->slots().mean_depth(), by_depth_.size());
+    std::ranges::sort(by_depth_);
+    for (const auto& [depth, index] : by_depth_) surfaces_.draw(*batcher_.batches()[index], mixed, scene, stats);
+    for (const Batch* batch : batcher_.batches()) surfaces_.draw(*batch, added, scene, stats);
     glDepthMask(GL_TRUE);
     glDisable(GL_CULL_FACE);
 }

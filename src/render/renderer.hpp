@@ -35,7 +35,8 @@ private:
     Hud hud_;
 
     std::vector<LooseInstances> loose_;
-    std::vector<const Batch*> by_depth_;
+    /// The negated depth of each batch, and its index.
+    std::vector<std::pair<float, std::size_t>> by_depth_;
 };
 
 }  // namespace shoal::detail

@@ -29,12 +29,12 @@ void each_draw(const Batch& batch, Pass pass, const F& visit) {
     const auto offer = [&](Range instances, int level, bool mirrored) {
         if (instances.count > 0) visit(instances, level, mirrored);
     };
-    if (is_sorted(pass)) return offer(batch.sorted(), 0, false);
+    if (is_sorted(pass)) return offer(batch.slots().sorted(), 0, false);
     for (const bool mirrored : {false, true}) {
         for (int level = 0; level < bins::levels; ++level) {
             pass == Pass::shadows
-                ? offer(batch.casting(mirrored, level), std::max(level, batch.shadow_level()), mirrored)
-                : offer(batch.seen(mirrored, level), level, mirrored);
+                ? offer(batch.slots().casting(mirrored, level), std::max(level, batch.shadow_level()), mirrored)
+                : offer(batch.slots().seen(mirrored, level), level, mirrored);
         }
     }
 }
@@ -47,7 +47,7 @@ Features features_of(const Batch& batch, const Material& material, Pass pass, Fe
     const bool lit = !casts && material.lit && batch.look().lit;
     return Features()
         .set(Features::casts, casts)
-        .set(Features::glides, batch.glide() < 1)
+        .set(Features::glides, batch.matrices().glide() < 1)
         .set(Features::tinted, batch.tints() != nullptr)
         .set(Features::has_values, batch.values() != nullptr)
         .set(Features::posed, batch.poses() != nullptr)
@@ -55,7 +55,7 @@ Features features_of(const Batch& batch, const Material& material, Pass pass, Fe
         .set(Features::faces_camera, sheet && sheet->faces_camera)
         .set(Features::textured, is_painted && (material.texture || batch.resources().texture))
         .set(Features::two_sided, material.two_sided)
-        .set(Features::sorts_sides, is_sorted(pass) && batch.sees_mirrored())
+        .set(Features::sorts_sides, is_sorted(pass) && batch.slots().has_mirrored())
         .set(Features::cutout, blend == Blend::cutout)
         .set(Features::mixes, blend == Blend::mix)
         .set(Features::adds, blend == Blend::add)
@@ -65,13 +65,13 @@ Features features_of(const Batch& batch, const Material& material, Pass pass, Fe
 }
 
 void offer_instances(const Batch& batch) {
-    GlCard::offer(batch.matrices(), gl::Unit::matrices, GL_RGBA32F);
-    GlCard::offer(batch.older_matrices(), gl::Unit::older, GL_RGBA32F);
-    if (batch.origins()) GlCard::offer(*batch.origins(), gl::Unit::origins, GL_R32I);
+    GlCard::offer(batch.matrices().newer(), gl::Unit::matrices, GL_RGBA32F);
+    GlCard::offer(batch.matrices().older(), gl::Unit::older, GL_RGBA32F);
+    if (batch.matrices().origins()) GlCard::offer(*batch.matrices().origins(), gl::Unit::origins, GL_R32I);
     if (batch.tints()) GlCard::offer(*batch.tints(), gl::Unit::tints, GL_RGBA8);
     if (batch.values()) GlCard::offer(*batch.values(), gl::Unit::values, GL_RGBA32F);
     if (batch.poses()) GlCard::offer(*batch.poses(), gl::Unit::poses, GL_RGBA32UI);
-    glBindBuffer(GL_ARRAY_BUFFER, GlCard::id_of(batch.slot_list()));
+    glBindBuffer(GL_ARRAY_BUFFER, GlCard::id_of(batch.slots().buffer()));
 }
 
 }  // namespace
@@ -105,7 +105,7 @@ void SurfaceDrawer::draw(const Batch& batch, Pass pass, Features scene, RenderSt
                                  : look.blend == Blend::cutout ? 0.5F
                                                                : material.cutoff);
         program->set("u_shine", look.shine);
-        program->set("u_glide", vec2(batch.glide(), batch.longest_glide()));
+        program->set("u_glide", vec2(batch.matrices().glide(), batch.matrices().longest_glide()));
         program->set("u_vertex_count", static_cast<int>(model.mesh.vertices.size()));
         bind_texture(batch, material, blend, *program);
         gl::enable(GL_CULL_FACE, !material.two_sided && !features.has(Features::sorts_sides));

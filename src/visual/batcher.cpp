@@ -57,14 +57,14 @@ void Batcher::update(const World& world, const View& view, float lag, std::span<
     const auto each_run = [&](auto work) {
         world.jobs().parallel_for(runs_.size(), 1, [&](std::size_t index, std::size_t /*end*/) { work(runs_[index]); });
     };
-    each_run([&](Batch::Run& run) { run.batch->cull(shot_, run); });
+    each_run([&](PageRun& run) { run.batch->cull(shot_, run); });
     auto next = runs_.begin();
     for (const std::unique_ptr<Entry>& entry : entries_) {
         const auto first = next;
         while (next != runs_.end() && next->batch == &entry->batch) ++next;
         entry->batch.plan(shot_, {first, next});
     }
-    each_run([&](Batch::Run& run) { run.batch->list(shot_, run); });
+    each_run([&](PageRun& run) { run.batch->list(shot_, run); });
 
     shown_.clear();
     sent_bytes_ = 0;

@@ -60,7 +60,7 @@ private:
     /// For a model that is not there.
     std::shared_ptr<const Drawable> stand_in_ = *AssetsInside::model(Assets(), "cube");
 
-    std::vector<Batch::Run> runs_;
+    std::vector<PageRun> runs_;
     std::vector<const Batch*> shown_;
     std::size_t sent_bytes_ = 0;
     std::vector<std::string> problems_;

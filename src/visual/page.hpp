@@ -7,6 +7,11 @@
 
 namespace shoal::detail {
 
+class Batch;
+
+/// So that each page's matrices start on a cache line.
+inline constexpr std::size_t slot_alignment = 4;
+
 /// The instances of one chunk, for the length of a frame. An array that it lacks is null.
 struct PageRows {
     std::span<const LocalToWorld> matrices;
@@ -33,7 +38,7 @@ struct Page {
     std::uint8_t copies = 0;
     /// Whether the batch does not know which entities the card's matrices belong to.
     bool strangers = true;
-    /// Whether one of its origins is not zero.
+    /// Whether one of its origins may not be zero.
     bool displaced = false;
 
     Extent extent = {};
@@ -45,6 +50,17 @@ struct Page {
     struct Unsent {
         bool matrices, origins, tints, values, poses;
     } unsent = {};
+};
+
+using PageSpan = std::span<Page* const>;
+
+/// Some pages of a batch, as one job.
+struct PageRun {
+    Batch* batch;
+    PageSpan pages;
+    /// First how many it has in each bin, and then where in the list those go.
+    std::array<std::uint32_t, bins::count> cursors = {};
+    bool rebinned = false;
 };
 
 }  // namespace shoal::detail

@@ -46,9 +46,10 @@ protected:
                 const int level = kind / 4;
                 const bool mirrored = (kind & 1) != 0;
                 const bool casts = (kind & 2) != 0;
-                const auto [first, count] = casts ? batch->casting(mirrored, level) : batch->seen(mirrored, level);
+                const auto [first, count] =
+                    casts ? batch->slots().casting(mirrored, level) : batch->slots().seen(mirrored, level);
                 for (std::uint32_t i = first; i < first + count; ++i) {
-                    const auto slot = plain::read<std::uint32_t>(batch->slot_list(), i);
+                    const auto slot = plain::read<std::uint32_t>(batch->slots().buffer(), i);
                     Shown& shown = all[static_cast<std::uint32_t>(plain::read<vec4>(*batch->values(), slot).x)];
                     EXPECT_FALSE(std::exchange(casts ? shown.casting : shown.seen, true)) << "listed twice";
                     shown.batch = batch;
@@ -63,10 +64,12 @@ protected:
 
     static void read_slot(Shown& shown, std::uint32_t slot) {
         const Batch& batch = *shown.batch;
-        shown.matrix = plain::read<mat4x3>(batch.matrices(), slot);
+        shown.matrix = plain::read<mat4x3>(batch.matrices().newer(), slot);
         if (batch.tints()) shown.tint = plain::read<std::uint32_t>(*batch.tints(), slot);
-        const auto origin = batch.glide() < 1 ? plain::read<std::int32_t>(*batch.origins(), slot) : Batch::no_origin;
-        if (origin != Batch::no_origin) shown.older = plain::read<mat4x3>(batch.older_matrices(), slot + origin);
+        const auto origin = batch.matrices().glide() < 1 ? plain::read<std::int32_t>(*batch.matrices().origins(), slot)
+                                                         : detail::MatrixStore::no_origin;
+        if (origin != detail::MatrixStore::no_origin)
+            shown.older = plain::read<mat4x3>(batch.matrices().older(), slot + origin);
     }
 
     /// One entity at a time, in doubles. Within rounding of a limit, either answer will do.
@@ -200,7 +203,7 @@ TEST_F(Batching, AnEntityThatTakesAnothersRowGlidesFromItsOwnPlace) {
     const auto shown = frame(0.5F);
     EXPECT_EQ(shown.at(all.back().index).older.value_or(mat4x3())[3], vec3(6.99F, 1, 0));
     EXPECT_FALSE(shown.at(newcomer.index).older);
-    EXPECT_EQ(batcher.batches()[0]->glide(), 0.75F);
+    EXPECT_EQ(batcher.batches()[0]->matrices().glide(), 0.75F);
     app.tick();
     EXPECT_FALSE(frame(0.5F).at(all[5].index).older) << "it has stopped";
 }
@@ -241,7 +244,7 @@ TEST_F(Batching, GivesBackWhatItNoLongerNeeds) {
     world.instantiate(kept, crowd);
     const auto matrix_bytes = [&] {
         batcher.update(world, view(), 0);
-        return static_cast<const plain::Buffer&>(batcher.batches()[0]->matrices()).size;
+        return static_cast<const plain::Buffer&>(batcher.batches()[0]->matrices().newer()).size;
     };
     EXPECT_GT(matrix_bytes(), 900'000U);
     for (const Entity entity : crowd) world.destroy(entity);
@@ -285,9 +288,10 @@ TEST_F(Batching, SortsWhatMixesFromFarToNear) {
         const std::size_t seen = frame().size();
         const Batch& batch = *batcher.batches()[0];
         std::vector<float> depths;
-        for (std::uint32_t i = 0; i < batch.sorted().count; ++i) {
-            const auto slot = plain::read<std::uint32_t>(batch.slot_list(), batch.sorted().first + i);
-            depths.push_back(glm::dot(plain::read<mat4x3>(batch.matrices(), slot)[3] - view().eye, view().forward));
+        for (std::uint32_t i = 0; i < batch.slots().sorted().count; ++i) {
+            const auto slot = plain::read<std::uint32_t>(batch.slots().buffer(), batch.slots().sorted().first + i);
+            depths.push_back(
+                glm::dot(plain::read<mat4x3>(batch.matrices().newer(), slot)[3] - view().eye, view().forward));
         }
         EXPECT_EQ(depths.size(), seen);
         EXPECT_TRUE(seen > 50 && std::ranges::is_sorted(depths, std::greater()));

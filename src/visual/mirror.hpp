@@ -1,0 +1,72 @@
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+
+#include "visual/card.hpp"
+#include "visual/page.hpp"
+
+namespace shoal::detail {
+
+/// A value for each slot of a batch, both here and on the card, so that only what differs is sent. It takes no memory
+/// until it is first needed.
+template <class T>
+class Mirror {
+public:
+    /// `unsent` is the flag of a page that is its own.
+    Mirror(T blank, bool Page::Unsent::* unsent) : blank_(blank), unsent_(unsent) {}
+
+    /// Null while it is not in use.
+    const CardBuffer* buffer() const { return buffer_.get(); }
+
+    /// Once it has been needed, it keeps up with the batch.
+    void reserve(Card& card, std::size_t slots, bool needed) {
+        if (slots <= values_.size() || !(needed || buffer_)) return;
+        if (!buffer_) buffer_ = card.make_buffer();
+        const std::size_t before = values_.size();
+        values_.resize(slots, blank_);
+        buffer_->grow(slots * sizeof(T));
+        write(before, slots);
+    }
+
+    /// Sets the slots of a page to `value_of(row, old value)`. Threads may do this at once.
+    template <class F>
+    void update(Page& page, const F& value_of) {
+        const std::size_t count = page.rows.matrices.size();
+        std::array<T, max_page_rows> fresh;
+        T* const kept = &values_[page.first_slot];
+        for (std::size_t row = 0; row < count; ++row) fresh[row] = value_of(row, kept[row]);
+        if (std::memcmp(static_cast<const void*>(kept), fresh.data(), count * sizeof(T)) == 0) return;
+        std::copy_n(fresh.begin(), count, kept);
+        page.unsent.*unsent_ = true;
+    }
+
+    /// Sends those that have changed, neighbours at once. Returns the bytes that it has sent since the last call.
+    std::size_t send(PageSpan pages) {
+        std::size_t first = 0;
+        std::size_t end = 0;
+        for (const Page* page : buffer_ ? pages : PageSpan()) {
+            if (!(page->unsent.*unsent_)) continue;
+            if (first == end || page->first_slot < end || page->first_slot >= end + slot_alignment)
+                write(std::exchange(first, page->first_slot), end);
+            end = page->first_slot + page->rows.matrices.size();
+        }
+        write(first, end);
+        return std::exchange(sent_, 0);
+    }
+
+private:
+    void write(std::size_t first, std::size_t end) {
+        if (first == end) return;
+        buffer_->write(first * sizeof(T), std::as_bytes(std::span(values_).subspan(first, end - first)));
+        sent_ += (end - first) * sizeof(T);
+    }
+
+    T blank_;
+    bool Page::Unsent::* unsent_;
+    std::vector<T> values_;
+    std::unique_ptr<CardBuffer> buffer_;
+    std::size_t sent_ = 0;
+};
+
+}  // namespace shoal::detail
