@@ -101,9 +101,8 @@ private:
 
     /// For the frame that was posed last. Where the surface has shrunk to nothing, they are those of a moment beside
     /// it.
-    std::vector<vec3> normals_of(std::size_t frame) {
+    std::vector<vec3> normals_of(std::size_t frame, std::vector<vec3> normals) {
         const std::vector<float>& times = clip_.times;
-        std::vector<vec3> normals = shape_.normals;
         if (std::ranges::count(normals, vec3(0)) == 0) return normals;
         const bool looks_back = frame > 0 && (sides_[frame] == Side::before || frame + 1 == times.size());
         const float other = times[looks_back ? frame - 1 : std::min(frame + 1, times.size() - 1)];
@@ -175,14 +174,13 @@ private:
             const Rig::Shape& shape = pose(clip_.times[frame], sides_[frame], true);
             for (const vec3 position : shape.positions)
                 frames.positions.push_back(pack_position(position, clip_.bounds));
-            for (const vec3 normal : normals_of(frame)) frames.normals.push_back(pack_normal(normal));
+            for (const vec3 normal : normals_of(frame, shape.normals)) frames.normals.push_back(pack_normal(normal));
         }
         clip_.error += packing_error(clip_.bounds);
     }
 
     Poser& poser_;
     const Motion& motion_;
-
     Budget& memory_;
     Budget& work_;
     std::vector<float> keys_{0};

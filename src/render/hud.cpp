@@ -42,8 +42,14 @@ void Hud::draw(const Drawn& drawn, std::span<const std::string> problems, ivec2 
     }
 
     const float small = std::max(printed_size * scale, least_printed_pixels);
-    add_text(drawn.printed, vec2(0.6F * small), {.size = small, .color = {0.94F, 0.98F, 1, 1}});
-    vec2 place(0.6F * small, static_cast<float>(size.y) - 0.6F * small);
+    // On a dark ground, since the sky behind it may be as light as it is.
+    const float margin = 0.6F * small;
+    if (!drawn.printed.empty()) {
+        const vec2 extent = measure(drawn.printed, std::round(small));
+        add_quad(vec2(margin / 2), vec2(1.5F * margin) + extent, vec2(0.5F), vec2(0), {0, 0, 0, 0.3F});
+    }
+    add_text(drawn.printed, vec2(margin), {.size = small, .color = {0.94F, 0.98F, 1, 1}});
+    vec2 place(margin, static_cast<float>(size.y) - margin);
     for (const std::string_view problem : problems) {
         add_text(problem.substr(0, Canvas::max_text_bytes), place, {small, {1, 0.45F, 0.4F, 1}, {0, 1}});
         place.y -= small;
@@ -65,12 +71,20 @@ void Hud::add_text(std::string_view text, vec2 place, const TextStyle& style) {
     for (std::size_t start = 0; start < text.size(); pen.y += height) {
         const std::string_view line = text.substr(start, text.find('\n', start) - start);
         start += line.size() + 1;
-        float width = 0;
-        for (std::string_view rest = line; !rest.empty();) width += find(take_character(rest), pixels).glyph.advance;
-        pen.x = place.x - style.anchor.x * width;
+        pen.x = place.x - style.anchor.x * measure(line, height).x;
         if (style.shadow) add_line(line, pen + std::ceil(height / 24), pixels, {0, 0, 0, 0.6F * style.color.a});
         add_line(line, pen, pixels, style.color);
     }
+}
+
+vec2 Hud::measure(std::string_view text, float height) {
+    vec2 extent(0);
+    for (float width = 0; !text.empty();) {
+        const char32_t character = take_character(text);
+        width = character == '\n' ? 0 : width + find(character, static_cast<int>(height)).glyph.advance;
+        extent = {std::max(extent.x, width), extent.y + (character == '\n' ? height : 0)};
+    }
+    return extent;
 }
 
 void Hud::add_line(std::string_view line, vec2 pen, int height, vec4 color) {

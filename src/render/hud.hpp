@@ -33,6 +33,8 @@ private:
     void add_quad(vec2 low, vec2 high, vec2 texel, vec2 texels, vec4 color);
     /// `place` and the style's size are in pixels.
     void add_text(std::string_view text, vec2 place, const TextStyle& style);
+    /// The widest line, and the height of those that have ended.
+    vec2 measure(std::string_view text, float height);
     void add_line(std::string_view line, vec2 pen, int height, vec4 color);
     const Stored& find(char32_t character, int height);
     void start_atlas();

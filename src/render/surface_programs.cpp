@@ -30,7 +30,7 @@ std::string bare(std::string_view glsl) {
             glsl.remove_prefix(1);
             continue;
         }
-        const std::size_t end = glsl.find(is_block ? "*/" : "\n", 2);
+        const std::size_t end = is_block ? glsl.find("*/", 2) : glsl.find_first_of("\r\n");
         const std::string_view comment = glsl.substr(0, end == std::string_view::npos || !is_block ? end : end + 2);
         code.append(" ").append(std::ranges::count(comment, '\n'), '\n');
         glsl.remove_prefix(comment.size());

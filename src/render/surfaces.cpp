@@ -111,6 +111,7 @@ void SurfaceDrawer::draw(const Batch& batch, Pass pass, Features scene, RenderSt
         gl::enable(GL_CULL_FACE, !material.two_sided && !features.has(Features::sorts_sides));
         each_draw(batch, pass, [&](Range some, int level, bool mirrored) {
             const Range indices = geometry.levels[level].parts[part];
+            program->set("u_swell", geometry.levels[level].swell);
             glFrontFace(mirrored ? GL_CW : GL_CCW);
             glVertexAttribIPointer(Uploads::slot_location, 1, GL_INT, 0, gl::offset(sizeof(GLint) * some.first));
             glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(indices.count), GL_UNSIGNED_INT,

@@ -4,25 +4,19 @@
 #include <shoal/transform/components.hpp>
 
 #include "transform/combine.hpp"
+#include "transform/hierarchy.hpp"
 
 namespace shoal::detail {
 namespace {
 
-template <class T>
-decltype(T::value) own_or_default(const World& world, Entity entity) {
-    const T* const component = world.try_get<const T>(entity);
-    return component ? component->value : T().value;
-}
-
 void update_matrix(World& world, Entity entity) {
     const auto* const parent = world.try_get<const Parent>(entity);
     if (!world.has<LocalToWorld>(entity) || (!parent && !has_a_place(world, entity))) return;
-    const mat4x3 local =
-        LocalToWorld::from(own_or_default<Position>(world, entity), own_or_default<Rotation>(world, entity),
-                           own_or_default<Scale>(world, entity))
-            .value;
-    world.get<LocalToWorld>(entity).value =
-        parent ? combine(own_or_default<LocalToWorld>(world, parent->entity), local) : local;
+    const mat4x3 local = local_matrix(entity, world.lookup<const Position>(), world.lookup<const Rotation>(),
+                                      world.lookup<const Scale>())
+                             .value;
+    const LocalToWorld* const outer = parent ? world.try_get<const LocalToWorld>(parent->entity) : nullptr;
+    world.get<LocalToWorld>(entity).value = parent ? combine(outer ? outer->value : mat4x3(1), local) : local;
 }
 
 }  // namespace

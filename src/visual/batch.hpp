@@ -82,7 +82,7 @@ private:
     MatrixStore matrices_;
     Mirror<std::uint32_t> tints_{UINT32_MAX, &Page::Unsent::tints};
     Mirror<vec4> values_{vec4(0), &Page::Unsent::values};
-    Mirror<Pose> poses_{Pose(), &Page::Unsent::poses};
+    Mirror<Pose> poses_{{Pose::rest, Pose::rest, 0, 0}, &Page::Unsent::poses};
     SlotList list_;
 
     // Of this frame.

@@ -16,6 +16,8 @@ constexpr float error_in_pixels = 1.5F;
 constexpr float wanted_share = 0.4F;
 constexpr float useful_share = 0.7F;
 constexpr std::size_t fewest_triangles = 16;
+/// Of the finest level's.
+constexpr double least_area = 0.75;
 /// The shape at rest says nothing of what colours, clips and shaders do inside a triangle. So a level counts as being
 /// off by at least this much of its mean edge.
 constexpr float error_of_an_edge = 0.2F;
@@ -110,6 +112,31 @@ private:
     float error_ = 0;
 };
 
+double area_of(std::span<const Vertex> vertices, std::span<const std::uint32_t> triangles, float swell) {
+    double sum = 0;
+    for (std::size_t i = 0; i < triangles.size(); i += 3) {
+        const auto at = [&](std::size_t which) {
+            const Vertex& vertex = vertices[triangles[i + which]];
+            return glm::dvec3(vertex.position + swell * vertex.normal);
+        };
+        sum += glm::length(glm::cross(at(1) - at(0), at(2) - at(0))) / 2;
+    }
+    return sum;
+}
+
+/// Simplified limbs wither. Each is off by less than a pixel, but a crowd would thin out. This is how far out, up to
+/// `most`, the vertices must go for the surface to be as large as it was.
+float swell_for(std::span<const Vertex> vertices, std::span<const std::uint32_t> triangles, double area, float most) {
+    const double withered = area_of(vertices, triangles, 0);
+    if (!(withered < 0.9 * area && area_of(vertices, triangles, most) > 1.05 * withered)) return 0;
+    float swell = 0;
+    for (int halvings = 0; halvings < 6; ++halvings) {
+        most /= 2;
+        if (area_of(vertices, triangles, swell + most) < area) swell += most;
+    }
+    return swell;
+}
+
 void make_levels(Geometry& geometry) {
     const Model& model = geometry.source->model;
     std::vector<Simplifier> parts;
@@ -119,6 +146,7 @@ void make_levels(Geometry& geometry) {
                            std::span(model.mesh.indices).subspan(part.first_index, part.index_count));
         finer_count += part.index_count;
     }
+    const double area = area_of(model.mesh.vertices, model.mesh.indices, 0);
     while (geometry.levels.size() < Assets::max_levels) {
         float error = 0;
         std::vector<Indices> made;
@@ -128,10 +156,15 @@ void make_levels(Geometry& geometry) {
             count += made.emplace_back(part.indices()).size();
         }
         if (!(error > 0) || static_cast<float>(count) > static_cast<float>(finer_count) * useful_share) return;
+        Indices whole;
+        for (const Indices& part : made) append(whole, part);
+        const float swell = swell_for(geometry.vertices, whole, area, error / 2);
+        if (area_of(geometry.vertices, whole, swell) < least_area * area) return;
+
         finer_count = count;
-        Geometry::Level& level = geometry.levels.emplace_back();
-        level.pixels = error_in_pixels * 2 * geometry.radius / error;
+        Geometry::Level level{.pixels = error_in_pixels * 2 * geometry.radius / error, .swell = swell};
         for (const Indices& part : made) level.parts.push_back(append(geometry.indices, part));
+        geometry.levels.push_back(std::move(level));
     }
 }
 

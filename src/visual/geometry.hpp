@@ -17,6 +17,8 @@ struct Geometry {
         float pixels = INFINITY;
         /// Of `indices`, for each part of the model.
         std::vector<Range> parts;
+        /// How far its vertices are pushed out along their normals.
+        float swell = 0;
     };
 
     /// Simplifies a model that has no levels of its own.

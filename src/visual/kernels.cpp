@@ -137,18 +137,31 @@ HWY_INLINE void add_levels(PageSpheres& page, const View& view, const Silhouette
 
 /// For each sphere, how far it reaches into a volume: negative if it is outside. A plane that the whole extent is
 /// inside is passed over. No simulation depends on this, so it may fuse its multiplications.
-HWY_INLINE void measure(const PageSpheres& page, const Extent& extent, const Volume& volume, float* reach) {
+///
+/// Memory would be idle meanwhile, so it fetches some of what is `coming`, which need not exist.
+HWY_INLINE void measure(const PageSpheres& page, const Extent& extent, const Volume& volume, float* reach,
+                        std::uintptr_t& coming, std::uintptr_t enough) {
     const Floats d;
-    for (std::size_t i = 0; i < page.count; i += hn::Lanes(d)) hn::Store(hn::Set(d, INFINITY), d, reach + i);
+    std::array<vec4, Volume::max_planes + 1> cutting;
+    std::size_t count = 0;
     for (const vec4& plane : volume.planes()) {
-        if (extent.plain && overlap(plane, extent) == Overlap::all) continue;
-        const Vec a = hn::Set(d, plane.x), b = hn::Set(d, plane.y), c = hn::Set(d, plane.z), w = hn::Set(d, plane.w);
+        cutting[count] = plane;
+        count += extent.plain && overlap(plane, extent) == Overlap::all ? 0 : 1;
+    }
+    cutting[count] = {0, 0, 0, INFINITY};  // They go in pairs.
+
+    for (std::size_t first = 0; first < std::max<std::size_t>(count, 1); first += 2) {
+        const vec4 a = cutting[first];
+        const vec4 b = cutting[std::min(first + 1, count)];
         for (std::size_t i = 0; i < page.count; i += hn::Lanes(d)) {
-            const Vec inside = hn::MulAdd(
-                a, hn::Load(d, page.x + i),
-                hn::MulAdd(b, hn::Load(d, page.y + i),
-                           hn::MulAdd(c, hn::Load(d, page.z + i), hn::Add(w, hn::Load(d, page.radius + i)))));
-            hn::Store(hn::Min(hn::Load(d, reach + i), inside), d, reach + i);
+            if (coming < enough) __builtin_prefetch(reinterpret_cast<const void*>(std::exchange(coming, coming + 64)));
+            const Vec x = hn::Load(d, page.x + i), y = hn::Load(d, page.y + i), z = hn::Load(d, page.z + i);
+            const auto distance = [&](const vec4& p) HWY_ATTR {
+                return hn::MulAdd(hn::Set(d, p.x), x,
+                                  hn::MulAdd(hn::Set(d, p.y), y, hn::MulAdd(hn::Set(d, p.z), z, hn::Set(d, p.w))));
+            };
+            const Vec inside = hn::Add(hn::Min(distance(a), distance(b)), hn::Load(d, page.radius + i));
+            hn::Store(first == 0 ? inside : hn::Min(hn::Load(d, reach + i), inside), d, reach + i);
         }
     }
 }
@@ -169,8 +182,11 @@ Extent cull_page(const View& view, const Silhouette& silhouette, std::span<const
     const bool casts = view.has_shadows() && silhouette.casts_shadow;
     HWY_ALIGN float in_view[max_page_rows];
     HWY_ALIGN float in_shadow_map[max_page_rows];
-    measure(page, extent, view.seen, in_view);
-    if (casts) measure(page, extent, view.casting, in_shadow_map);
+    // The next chunk's matrices most often follow these.
+    auto coming = reinterpret_cast<std::uintptr_t>(matrices.data() + matrices.size());
+    const std::uintptr_t enough = coming + matrices.size_bytes();
+    measure(page, extent, view.seen, in_view, coming, enough);
+    if (casts) measure(page, extent, view.casting, in_shadow_map, coming, enough);
 
     const Floats d;
     const hn::Rebind<std::uint8_t, Floats> bytes;

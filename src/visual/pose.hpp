@@ -14,11 +14,11 @@ struct Pose {
     static constexpr std::uint32_t rest = UINT32_MAX;
 
     /// For the clip that plays and the one that fades out.
-    std::uint32_t frame = rest;
-    std::uint32_t fading_frame = rest;
+    std::uint32_t frame;
+    std::uint32_t fading_frame;
     /// How far each is to its next frame, in 65,535ths. The first is in the low half.
-    std::uint32_t shares = 0;
-    float fading_weight = 0;
+    std::uint32_t shares;
+    float fading_weight;
 };
 
 /// Finds the frames of a model by time. They are unevenly spaced, and a search for each of a crowd would cost more than

@@ -3,6 +3,7 @@
 #include <shoal/visual/camera.hpp>
 #include <shoal/visual/environment.hpp>
 
+#include <array>
 #include <span>
 
 namespace shoal::detail {
@@ -10,13 +11,15 @@ namespace shoal::detail {
 /// The space on the inner side of some planes. Each has a normal of length 1, and gives the distance of a point.
 class Volume {
 public:
+    static constexpr std::size_t max_planes = 11;
+
     void add(vec4 plane) { planes_[count_++] = plane / glm::length(vec3(plane)); }
     std::span<const vec4> planes() const { return std::span(planes_).first(count_); }
 
     friend bool operator==(const Volume&, const Volume&) = default;
 
 private:
-    std::array<vec4, 11> planes_{};
+    std::array<vec4, max_planes> planes_{};
     std::size_t count_ = 0;
 };
 

@@ -1,8 +1,10 @@
 #include <shoal/scene.hpp>
 
 #include <filesystem>
+#include <numeric>
 
 #include "assets/reference.hpp"
+#include "crowd/character.hpp"
 #include "crowd/crowd.hpp"
 #include "crowd/view.hpp"
 #include "render/studio.hpp"
@@ -102,6 +104,26 @@ TEST_F(Models, ACrossFadeLiesBetweenItsClips) {
     EXPECT_LT(unlike(fading, picture_of(between)), 0.001);
     EXPECT_GT(unlike(fading, picture_of(arm, Playback{.time = time})), 0.005);
     EXPECT_EQ(unlike(picture_of(arm, Playback{.clip = 99}), picture_of(arm)), 0);
+}
+
+TEST_F(Models, ADistantCrowdDoesNotThinOut) {
+    assets().add("person", *parse_model(crowd::to_glb(crowd::make_character()), "person"));
+    for (int i = 0; i < 300; ++i) {
+        const ivec2 place(i % 20, i / 20);
+        world.add(put({.model = "person", .lit = false}, vec3(2.37F * vec2(place) - 20.0F, 0)),
+                  Rotation{math::angle_axis(static_cast<float>(i), {0, 1, 0})});
+    }
+    app.tick();
+    camera() = Camera::flat(45);
+    const auto cover = [&] {
+        show();
+        return std::accumulate(image.pixels.begin(), image.pixels.end(), 0.0);
+    };
+    const double fine = cover();
+    const std::uint64_t triangles = stats().triangles;
+    world.singleton<Quality>().detail = 1;
+    EXPECT_NEAR(cover() / fine, 1, 0.25);
+    EXPECT_LT(stats().triangles, triangles / 10);
 }
 
 TEST_F(Models, TheCrowdTakesADrawForEachLevelAndPassWhateverItPlays) {

@@ -161,7 +161,7 @@ TEST_F(Surfaces, GlideBetweenTicksButNotInAPauseOrALeap) {
 
 TEST_F(Surfaces, AUsersShaderMovesVerticesAndPaintsPixels) {
     assets().add(
-        "mine", Shader{"\xEF\xBB\xBF// 魚 void paint(\r\n"
+        "mine", Shader{"\xEF\xBB\xBF// 魚 void paint(\r"
                        "void shape (inout Vertex v) { v.position.y += v.values.x + 60.0 * time + 0 * gl_VertexID; }\r\n"
                        "void paint(inout Pixel p) { if (p.position.x < 0.0) discard; else p.color.rb *= 0.0; }"});
     world.add(put({.shader = "mine", .margin = 4}), ShaderValues{{2, 0, 0, 0}});

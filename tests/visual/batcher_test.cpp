@@ -344,7 +344,7 @@ TEST(Levels, GetCoarserAndStayNearTheSurface) {
         const detail::Geometry geometry(*detail::AssetsInside::model(assets, "ball"));
         ASSERT_GE(geometry.levels.size(), 4U);
         for (std::size_t index = 1; index < geometry.levels.size(); ++index) {
-            const auto& [pixels, parts] = geometry.levels[index];
+            const auto& [pixels, parts, swell] = geometry.levels[index];
             EXPECT_LT(parts[0].count, geometry.levels[index - 1].parts[0].count * 0.71);
             for (std::uint32_t i = parts[0].first; i < parts[0].first + parts[0].count; i += 3) {
                 vec3 middle(0);

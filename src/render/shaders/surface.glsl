@@ -25,6 +25,7 @@ uniform usamplerBuffer u_poses;
 uniform usampler2D u_frames;
 uniform vec2 u_glide;  // How far, and the longest.
 uniform vec4 u_color;
+uniform float u_swell;
 uniform int u_vertex_count;
 uniform vec4 u_sheet;  // Columns and rows, and half a texel.
 
@@ -108,6 +109,7 @@ void main() {
     vertex.position = posed[0];
     vertex.normal = posed[1];
 #endif
+    vertex.position += u_swell * vertex.normal;
 #ifdef SHAPES
     shape(vertex);
 #endif
