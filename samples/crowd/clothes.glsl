@@ -9,5 +9,6 @@ void shape(inout Vertex vertex) {
     vec3 trousers = mix(vec3(0.13, 0.2, 0.38), vec3(0.55, 0.48, 0.38), pick.z * pick.z * pick.z);
     vec3 hair = mix(vec3(0.08, 0.06, 0.05), vec3(0.8, 0.58, 0.25), pick.w * pick.w * (1.0 - pick.x));
     float stuff = vertex.uv.x;
-    vertex.color.rgb *= stuff < 0.5 ? skin : stuff < 1.5 ? shirt : stuff < 2.5 ? trousers : stuff < 3.5 ? hair : vec3(0.14);
+    vec3 shoes = vec3(0.14);
+    vertex.color.rgb *= stuff < 0.5 ? skin : stuff < 1.5 ? shirt : stuff < 2.5 ? trousers : stuff < 3.5 ? hair : shoes;
 }

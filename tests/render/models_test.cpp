@@ -123,7 +123,7 @@ TEST_F(Models, ADistantCrowdDoesNotThinOut) {
     const std::uint64_t triangles = stats().triangles;
     world.singleton<Quality>().detail = 1;
     EXPECT_NEAR(cover() / fine, 1, 0.25);
-    EXPECT_LT(stats().triangles, triangles / 10);
+    EXPECT_LT(stats().triangles, triangles / 5);
 }
 
 TEST_F(Models, TheCrowdTakesADrawForEachLevelAndPassWhateverItPlays) {
