@@ -25,6 +25,9 @@ std::string caller_name();
 /// listed, since it may hand the world to whom it likes.
 class RunningSystems {
 public:
+    /// How many overlap varies with timing, and a tick should not allocate.
+    RunningSystems() { running_.reserve(64); }
+
     /// Fails a check if the system conflicts with one that is running.
     void enter(const SystemIdentity& system);
     void leave(const SystemIdentity& system);
