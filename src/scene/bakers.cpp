@@ -33,10 +33,9 @@ Bakers& bakers_of(App& app) {
 }  // namespace
 
 Baker* find_baker(App& app, const TypeInfo& form) {
-    for (auto& [type, baker] : bakers_of(app).by_form) {
-        if (*type == form) return &baker;
-    }
-    return nullptr;
+    auto& all = bakers_of(app).by_form;
+    const std::size_t rank = baker_rank(app, form);
+    return rank < all.size() ? &all[rank].second : nullptr;
 }
 
 std::size_t baker_rank(App& app, const TypeInfo& form) {

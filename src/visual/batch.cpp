@@ -157,8 +157,7 @@ void Batch::plan(const Shot& shot, std::span<PageRun> runs) {
 void Batch::choose_shadow_level(const View& view) {
     float radius = 0;
     for (const Page* page : live_) radius = std::max(radius, page->extent.most_radius);
-    shadow_level_ = static_cast<int>(std::ranges::count_if(
-        silhouette_.level_pixels, [&](float pixels) { return 2 * radius <= pixels * view.shadow_texel; }));
+    shadow_level_ = silhouette_.level_for(2 * radius, view.shadow_texel);
 }
 
 void Batch::list(Shot& shot, PageRun& run) {

@@ -12,12 +12,14 @@ Overlap overlap(const Volume& volume, const Extent& extent) {
 }
 
 int level_at(const View& view, const Silhouette& silhouette, float radius, vec3 away) {
-    const float distance = view.orthographic ? 1 : glm::length(away);
-    return static_cast<int>(std::ranges::count_if(
-        silhouette.level_pixels, [&](float pixels) { return 2 * radius * view.pixels <= pixels * distance; }));
+    return silhouette.level_for(2 * radius * view.pixels, view.orthographic ? 1 : glm::length(away));
 }
 
 }  // namespace
+
+int Silhouette::level_for(float across, float pixel) const {
+    return static_cast<int>(std::ranges::count_if(level_pixels, [&](float most) { return across <= most * pixel; }));
+}
 
 std::optional<std::uint8_t> cull_extent(const View& view, const Silhouette& silhouette, const Extent& extent) {
     if (!extent.plain) return std::nullopt;

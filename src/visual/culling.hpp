@@ -40,7 +40,8 @@ struct Silhouette {
     /// Whether an instance that is turned inside out needs a draw of its own.
     bool has_sides = true;
 
-    friend bool operator==(const Silhouette&, const Silhouette&) = default;
+    /// For something that is `across` wide, where a pixel is `pixel` wide.
+    int level_for(float across, float pixel) const;
 };
 
 /// Sums up the bounding spheres of some instances.
