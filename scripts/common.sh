@@ -10,7 +10,7 @@ build_packages=(
     libsdl2-dev libepoxy-dev libstb-dev libfreetype-dev fonts-dejavu-core libimgui-dev
     libegl1 libgl1 libgl1-mesa-dri
 )
-test_packages=("${build_packages[@]}" libbenchmark-dev libgtest-dev python3 xvfb xdotool)
+test_packages=("${build_packages[@]}" libbenchmark-dev libbullet-dev libgtest-dev python3 xvfb xdotool)
 
 # Installs those of the named Debian packages that are missing. Elsewhere it lists them all, and lets the build try.
 need_packages() {

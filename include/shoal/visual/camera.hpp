@@ -3,6 +3,7 @@
 #include <shoal/assets/mesh.hpp>
 #include <shoal/core/result.hpp>
 #include <shoal/ecs/entity.hpp>
+#include <shoal/math/ray.hpp>
 
 namespace shoal {
 
@@ -17,13 +18,6 @@ enum class CameraControl : std::uint8_t {
     none
 };
 SHOAL_REFLECT_ENUM(CameraControl, orbit, follow, fly, none);
-
-/// A half line.
-struct Ray {
-    vec3 origin;
-    /// Of length 1.
-    vec3 direction;
-};
 
 /// Singleton: where the picture is taken from. It looks at `target`, from `distance` away.
 struct Camera {

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <shoal/physics/body.hpp>
+#include <shoal/physics/collider.hpp>
+#include <shoal/physics/collision.hpp>
+#include <shoal/physics/joint.hpp>
+#include <shoal/physics/plugin.hpp>
+#include <shoal/physics/space.hpp>
+#include <shoal/transform/components.hpp>

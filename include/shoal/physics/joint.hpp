@@ -1,0 +1,66 @@
+#pragma once
+
+#include <shoal/core/result.hpp>
+#include <shoal/ecs/entity.hpp>
+#include <shoal/math/vector.hpp>
+
+namespace shoal {
+
+class World;
+
+enum class JointKind : std::uint8_t {
+    /// The anchors stay together.
+    ball,
+    /// The same, and the two turn against each other only about `axis`.
+    hinge,
+    /// The anchors stay from `low` to `high` apart: a rod if those are equal, and a rope if `low` is 0.
+    distance
+};
+SHOAL_REFLECT_ENUM(JointKind, ball, hinge, distance);
+
+namespace detail {
+
+/// What a joint carries from one step to the next.
+struct JointMemory {
+    /// How `b` was turned against `a` in the first step, or all zeros before that.
+    quat rest{0, 0, 0, 0};
+    vec3 push{0};
+    vec2 alignment{0};
+    float at_low = 0;
+    float at_high = 0;
+    float motor = 0;
+};
+SHOAL_DETAIL_DESCRIBE(JointMemory, rest, push, alignment, at_low, at_high, motor);
+
+}  // namespace detail
+
+/// Ties two entities together. It may be on either of them, or on a third. An end without a Body holds still, and the
+/// joint does nothing while an end is dead or disabled.
+struct Joint {
+    JointKind kind = JointKind::ball;
+    Entity a = {};
+    /// A default handle stands for the world.
+    Entity b = {};
+    /// Each in the space of its entity, without the Scale.
+    vec3 anchor_a{0};
+    vec3 anchor_b{0};
+    /// Of a hinge, in the space of `a`. Its angle is how far `a` has turned about this against `b`, anticlockwise,
+    /// since the joint's first step.
+    vec3 axis{0, 0, 1};
+    /// The least and the most of a distance, or of a hinge's angle from -pi to pi. With 0 for both, a hinge is free,
+    /// and a distance joint takes the length that it has in its first step.
+    float low = 0;
+    float high = 0;
+    /// A hinge turns at this many radians a second, as far as the torque allows. With a speed of 0 it is a brake.
+    float motor_speed = 0;
+    float motor_torque = 0;
+    /// Whether the two ends still collide with each other.
+    bool collide = false;
+
+    detail::JointMemory memory = {};
+
+    Status shoal_validate(const World& world, Entity owner) const;
+};
+SHOAL_REFLECT(Joint, kind, a, b, anchor_a, anchor_b, axis, low, high, motor_speed, motor_torque, collide, memory);
+
+}  // namespace shoal

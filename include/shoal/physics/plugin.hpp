@@ -1,0 +1,55 @@
+#pragma once
+
+#include <shoal/app/app.hpp>
+#include <shoal/transform/debug_draw.hpp>
+
+namespace shoal {
+
+/// Singleton: the "physics." settings. They may be changed between ticks.
+struct PhysicsSettings {
+    static constexpr int max_substeps = 64;
+
+    vec3 gravity{0, -9.81F, 0};
+    /// For games in x and y: every collider counts as lying at z = 0, and bodies keep their z and turn only about it.
+    bool planar = false;
+    /// Into which the solver cuts a tick. More make contacts and joints stiffer.
+    int substeps = 4;
+    /// Whether bodies fall asleep.
+    bool sleep = true;
+
+    Status shoal_validate() const;
+};
+SHOAL_REFLECT(PhysicsSettings, gravity, planar, substeps, sleep);
+
+/// Singleton: what the last step saw.
+struct PhysicsStats {
+    static constexpr bool shoal_transient = true;
+
+    std::uint64_t colliders = 0;
+    std::uint64_t bodies = 0;
+    /// Of the dynamic bodies.
+    std::uint64_t awake = 0;
+    /// Whose boxes overlap, and which of those are near enough for the solver.
+    std::uint64_t pairs = 0;
+    std::uint64_t contacts = 0;
+    /// How far the deepest contact goes in.
+    float deepest = 0;
+    /// Empty, unless a wrong value has kept an entity out of the step. Then it is the error of `check_physics`.
+    std::string refusal;
+};
+SHOAL_REFLECT(PhysicsStats, colliders, bodies, awake, pairs, contacts, deepest, refusal);
+
+/// Adds the system "physics.step" and the TransformPlugin. The step finds the colliders that touch, moves the bodies,
+/// and sends Collision events. A system that pushes bodies goes before it, and one that reads its events after.
+struct PhysicsPlugin {
+    static void build(App& app);
+};
+
+/// An error that names the first entity which physics leaves out for a wrong value, such as a NaN, a size of zero or a
+/// negative mass.
+Status check_physics(const World& world);
+
+/// Draws the outlines of the colliders, and the contacts and joints, as the debugger does.
+void draw_physics(const World& world, const DebugDraw& lines);
+
+}  // namespace shoal

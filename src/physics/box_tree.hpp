@@ -1,0 +1,82 @@
+#pragma once
+
+#include <shoal/simd/target.hpp>
+
+#include "physics/aabb.hpp"
+#include "physics/harvest.hpp"
+
+namespace shoal::detail {
+
+/// Two numbers of boxes, the lower one in the upper half, so that pairs sort as numbers.
+using BoxPair = std::uint64_t;
+
+constexpr BoxPair pair_of(std::uint32_t a, std::uint32_t b) { return BoxPair{std::min(a, b)} << 32 | std::max(a, b); }
+constexpr std::uint32_t first_of(BoxPair pair) { return static_cast<std::uint32_t>(pair >> 32); }
+constexpr std::uint32_t second_of(BoxPair pair) { return static_cast<std::uint32_t>(pair); }
+
+/// What a BoxTree holds. One with no layer is left out.
+struct TreeBox {
+    Aabb box;
+    std::uint32_t layers = 1;
+    std::uint32_t mask = UINT32_MAX;
+};
+
+/// A tree of boxes that is cheap enough to build anew in every tick. The boxes are sorted by size class and along a
+/// Hilbert curve; every eight make a leaf, and every eight nodes a parent, so one SIMD test covers a node and there are
+/// no pointers. Its shape decides only the order in which boxes are found.
+class BoxTree {
+public:
+    static constexpr std::size_t width = 8;
+    static constexpr std::size_t max_levels = 11;
+
+    struct alignas(64) Node {
+        float low[3][width];
+        float high[3][width];
+        /// Of all that lies below. An empty slot has none.
+        std::uint32_t layers[width];
+        std::uint32_t mask[width];
+
+        TreeBox slot(std::size_t i) const {
+            return {{{low[0][i], low[1][i], low[2][i]}, {high[0][i], high[1][i], high[2][i]}}, layers[i], mask[i]};
+        }
+    };
+
+    /// Takes the number of a box, and returns how far the search must still go.
+    using Prober = FunctionRef<float(std::uint32_t number)>;
+
+    /// A box's number is its index.
+    void build(std::span<const TreeBox> boxes, JobSystem& jobs, SimdTarget simd);
+
+    /// Finds the boxes here that overlap one of `other`, where each is on a layer of the other's mask. With itself as
+    /// `other`, each pair is found once.
+    void find_pairs(const BoxTree& other, JobSystem& jobs, Harvest<BoxPair>& pairs) const;
+
+    void each_overlap(const Aabb& box, std::uint32_t mask, FunctionRef<void(std::uint32_t number)> visit) const;
+
+    /// Probes the boxes that a box of this half size meets on its way, roughly nearest first. `reach` is in lengths of
+    /// `direction`.
+    void each_on_ray(vec3 origin, vec3 direction, vec3 half, float reach, std::uint32_t mask, Prober probe) const;
+
+    /// Probes the boxes within `reach` of a point, roughly nearest first.
+    void each_near(vec3 point, float reach, std::uint32_t mask, Prober probe) const;
+
+    // For the kernels. Level 0 has the leaves, and slot s of node n stands for node 8n + s of the level below.
+
+    std::size_t levels() const { return levels_; }
+    const Node& node(std::size_t level, std::size_t index) const { return nodes_[starts_[level] + index]; }
+    std::uint32_t number_at(std::size_t leaf, std::size_t slot) const { return second_of(order_[leaf * width + slot]); }
+
+private:
+    void sort_along_curve(std::span<const TreeBox> boxes, std::span<std::uint64_t> order, JobSystem& jobs, int retries);
+    void fill_levels(std::span<const TreeBox> boxes, JobSystem& jobs);
+
+    SimdTarget simd_;
+    /// Each has a place on the curve in its upper half, and a box's number in the lower.
+    PlainVector<std::uint64_t> order_;
+    PlainVector<std::uint64_t> spare_;
+    PlainVector<Node> nodes_;
+    std::array<std::size_t, max_levels + 1> starts_{};
+    std::size_t levels_ = 0;
+};
+
+}  // namespace shoal::detail

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <atomic>
+
+#include "physics/radix_sort.hpp"
+
+namespace shoal::detail {
+
+/// What many jobs have found, in no order. It allocates only when there is far more than ever before.
+template <class T>
+class Harvest {
+public:
+    /// One job's share, which it hands in a basket at a time.
+    class Basket {
+    public:
+        explicit Basket(Harvest& harvest) : harvest_(harvest) {}
+        Basket(const Basket&) = delete;
+        Basket& operator=(const Basket&) = delete;
+        ~Basket() { hand_in(); }
+
+        void add(const T& item) {
+            items_[count_++] = item;
+            if (count_ == items_.size()) hand_in();
+        }
+
+    private:
+        void hand_in() {
+            if (count_ == 0) return;
+            const std::size_t place = harvest_.count_.fetch_add(count_, std::memory_order_relaxed);
+            if (place + count_ <= harvest_.items_.size()) std::copy_n(items_.data(), count_, &harvest_.items_[place]);
+            count_ = 0;
+        }
+
+        Harvest& harvest_;
+        std::array<T, 2048 / sizeof(T)> items_;
+        std::size_t count_ = 0;
+    };
+
+    /// Calls `search()`, whose jobs fill baskets. It is called a second time if they have found more than fits.
+    template <class F>
+    std::span<T> gather(const F& search) {
+        if (items_.size() == 0) sized(items_, 1024);
+        for (;;) {
+            count_ = 0;
+            search();
+            if (count_ <= items_.size()) return {items_.data(), count_};
+            sized(items_, 2 * count_);
+        }
+    }
+
+private:
+    PlainVector<T> items_;
+    std::atomic<std::size_t> count_ = 0;
+};
+
+}  // namespace shoal::detail

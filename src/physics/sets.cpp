@@ -1,0 +1,132 @@
+#include <shoal/physics/detail/sets.hpp>
+
+#include "physics/touches.hpp"
+#include "physics/tree_kernels.hpp"
+
+namespace shoal::detail {
+namespace {
+
+/// Up to this many in the smaller set, testing all pairs is faster than a tree. The benchmark "few_against_many" shows
+/// both sides of it.
+constexpr std::size_t most_for_all_pairs = 128;
+
+/// Of a ball about its origin that holds a collider at scale 1.
+float outer_radius(const ColliderChunks::Entry& entry) {
+    const Collider& collider = *entry.collider;
+    switch (collider.shape) {
+        case Shape::sphere: return collider.radius;
+        case Shape::capsule: return collider.height / 2;
+        case Shape::box: return glm::length(collider.size) / 2;
+        case Shape::mesh:
+            return glm::length(glm::max(glm::abs(entry.triangles->bounds().low), entry.triangles->bounds().high));
+        default: return endless;
+    }
+}
+
+template <class T>
+const vec3* values_of(const T* components) {
+    return components ? &components->value : nullptr;
+}
+
+}  // namespace
+
+/// Only the smaller set is copied and placed. The larger is read where it lies, and only what comes near is placed.
+class ColliderSets::Finder {
+public:
+    Finder(World& world, std::uint64_t id, bool same, ColliderLister first, ColliderLister second)
+        : world_(world), id_(id), same_(same), first_(world, std::move(first)), second_(world, std::move(second)) {}
+
+    void report(EventWriter<Collision>& events) {
+        const Ambience ambience(world_);
+        first_.update(ambience, false);
+        second_.update(ambience, false);
+        const ColliderChunks& many = first_is_few() ? second_ : first_;
+        take_in(first_is_few() ? first_ : second_, ambience);
+
+        const std::span<Touch> now = touches_.gather([&] {
+            if (few_.size() == 0) return;
+            const std::size_t batch = 65'536 / std::min(few_.size() + 2, most_for_all_pairs);
+            many.in_parallel(ambience.jobs, batch, [&](const auto& entry) { search(many, entry, ambience); });
+        });
+        world_.singleton<Touching>().report(id_, now, events);
+    }
+
+private:
+    bool first_is_few() const { return first_.row_count() <= second_.row_count(); }
+    bool uses_tree() const { return few_.size() > most_for_all_pairs; }
+
+    void take_in(const ColliderChunks& chunks, const Ambience& ambience) {
+        sized(boxes_, chunks.row_count());
+        few_.update(chunks, ambience, [&](std::size_t number, const Proxy& proxy) {
+            boxes_[number] = {proxy.bounds(), proxy.collider ? 1U : 0U};
+        });
+        boxes_.shorten(boxes_.size() - few_.size());
+        if (uses_tree()) tree_.build(boxes_.all(), ambience.jobs, ambience.simd);
+    }
+
+    void search(const ColliderChunks& many, const ColliderChunks::Entry& entry, const Ambience& ambience) {
+        if (!entry.valid) return;
+        std::optional<Harvest<Touch>::Basket> basket;
+        const auto test = [&](std::size_t row, std::uint32_t number) {
+            if (!entry.chunk.matches(row)) return;
+            const Proxy other = many.place(entry, row, ambience);
+            const Proxy& a = first_is_few() ? few_[number] : other;
+            const Proxy& b = first_is_few() ? other : few_[number];
+            if (same_ ? a.key >= b.key : a.key == b.key) return;
+            if (const std::optional<Touch> touch = touch_between(a, b)) {
+                if (!basket) basket.emplace(touches_);
+                basket->add(*touch);
+            }
+        };
+        const BallRows balls{entry.chunk.size(),
+                             outer_radius(entry) * 1.0001F,
+                             values_of(entry.positions),
+                             values_of(entry.scales),
+                             entry.collider->swept ? values_of(entry.velocities) : nullptr,
+                             ambience.dt,
+                             ambience.planar};
+        const bool in_place = entry.positions && !entry.parents;
+        if (in_place && !uses_tree()) {
+            pair_all(ambience.simd, balls, boxes_.all(), test);
+            return;
+        }
+        for (std::size_t row = 0; row < balls.count; ++row) {
+            const Aabb box = in_place ? balls.bounds(row) : many.place(entry, row, ambience).bounds();
+            each_in(box, [&](std::uint32_t number) { test(row, number); });
+        }
+    }
+
+    void each_in(const Aabb& box, FunctionRef<void(std::uint32_t)> visit) const {
+        if (uses_tree()) {
+            if (box.overlaps(box)) tree_.each_overlap(box, 1, visit);  // A NaN would be apart from nothing.
+            return;
+        }
+        for (std::uint32_t number = 0; number < boxes_.size(); ++number) {
+            if (boxes_[number].box.overlaps(box)) visit(number);
+        }
+    }
+
+    World& world_;
+    std::uint64_t id_;
+    /// Whether the two sets are one.
+    bool same_;
+    ColliderChunks first_;
+    ColliderChunks second_;
+    ProxyList few_;
+    PlainVector<TreeBox> boxes_;
+    BoxTree tree_;
+    Harvest<Touch> touches_;
+};
+
+ColliderSets::ColliderSets(Binding binding, std::uint64_t id, bool same, ColliderLister first, ColliderLister second)
+    : finder_(std::make_unique<Finder>(binding.world, id, same, std::move(first), std::move(second))) {
+    if (!binding.world.has_singleton<Touching>()) binding.world.set_singleton(Touching());
+    binding.needs.require(singleton_use<Touching>());
+    declare_collider_reads(binding);
+}
+
+ColliderSets::~ColliderSets() = default;
+
+void ColliderSets::report_collisions(EventWriter<Collision>& events) { finder_->report(events); }
+
+}  // namespace shoal::detail

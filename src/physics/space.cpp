@@ -1,0 +1,164 @@
+#include <shoal/physics/space.hpp>
+
+#include <shoal/math/rotation.hpp>
+
+#include "physics/cast.hpp"
+#include "physics/proxies.hpp"
+#include "physics/validation.hpp"
+
+namespace shoal {
+namespace {
+
+constexpr std::size_t search_batch = 256;
+
+bool admits(const SearchFilter& filter, const detail::Proxy& proxy) {
+    return proxy.entity != filter.except && (filter.triggers || !proxy.collider->trigger);
+}
+
+template <class T, class F>
+void search_each(JobSystem& jobs, std::span<const T> searches, std::span<Hit> hits, const F& search) {
+    SHOAL_REQUIRE(searches.size() == hits.size(), "there are ", searches.size(), " searches, but room for ",
+                  hits.size(), " hits");
+    jobs.parallel_for(searches.size(), search_batch, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) hits[i] = search(searches[i]);
+    });
+}
+
+}  // namespace
+
+struct Space::Index {
+    explicit Index(const World& whole)
+        : world(whole), chunks(whole, detail::lister_of(detail::collider_query<>(whole))) {}
+
+    vec3 flattened(vec3 v) const { return planar ? vec3(v.x, v.y, 0) : v; }
+
+    /// The least of `probe(solid, reach)` among those that `descend(prober)` comes to.
+    template <class Descend, class Probe>
+    Hit least(const SearchFilter& filter, const Descend& descend, const Probe& probe) const {
+        Hit best;
+        std::uint32_t best_number = UINT32_MAX;
+        float reach = filter.reach;
+        descend([&](std::uint32_t number) {
+            const detail::Proxy& proxy = proxies[number];
+            const std::optional<Hit> hit = admits(filter, proxy) ? probe(proxy.solid, reach) : std::nullopt;
+            if (hit && (hit->distance < reach || number < best_number)) {
+                best = *hit;
+                best.entity = proxy.entity;
+                best_number = number;
+                reach = hit->distance;
+            }
+            return reach;
+        });
+        return best;
+    }
+
+    const World& world;
+    bool planar = false;
+    detail::ColliderChunks chunks;
+    detail::ProxyList proxies;
+    detail::PlainVector<detail::TreeBox> boxes;
+    detail::BoxTree tree;
+};
+
+Space::Space(const World& world) : index_(std::make_unique<Index>(world)) { update(); }
+Space::Space(Space&& other) noexcept = default;
+Space::~Space() = default;
+
+void Space::update() {
+    Index& index = *index_;
+    const detail::Ambience ambience(index.world);
+    index.planar = ambience.planar;
+    index.chunks.update(ambience, true);
+    sized(index.boxes, index.chunks.row_count());
+    index.proxies.update(index.chunks, ambience, [&](std::size_t number, const detail::Proxy& proxy) {
+        index.boxes[number] = {proxy.bounds(), proxy.collider ? proxy.collider->layers : 0};
+    });
+    index.tree.build(index.boxes.all(), ambience.jobs, ambience.simd);
+}
+
+Hit Space::cast_ray(const Ray& ray, const SearchFilter& filter) const { return cast_sphere(ray, 0, filter); }
+
+Hit Space::cast_sphere(const Ray& ray, float radius, const SearchFilter& filter) const {
+    const Index& index = *index_;
+    Ray cast{index.flattened(ray.origin), index.flattened(ray.direction)};
+    if (!(std::abs(detail::length_squared(cast.direction) - 1) < 1e-6F)) {
+        cast.direction = math::normalize_or(cast.direction, vec3(0));
+    }
+    const bool sound = detail::within_limit(cast.origin) && radius >= 0 && radius <= detail::most_size;
+    if (!sound || cast.direction == vec3(0) || !(filter.reach >= 0)) return {};
+    return index.least(
+        filter,
+        [&](detail::BoxTree::Prober prober) {
+            index.tree.each_on_ray(cast.origin, cast.direction, vec3(radius), filter.reach, filter.mask, prober);
+        },
+        [&](const detail::Solid& solid, float reach) { return cast_at(solid, cast, radius, reach); });
+}
+
+Hit Space::nearest(vec3 point, const SearchFilter& filter) const {
+    const Index& index = *index_;
+    point = index.flattened(point);
+    if (!detail::within_limit(point) || !(filter.reach >= 0)) return {};
+    return index.least(
+        filter, [&](detail::BoxTree::Prober prober) { index.tree.each_near(point, filter.reach, filter.mask, prober); },
+        [&](const detail::Solid& solid, float reach) { return nearest_on(solid, point, reach); });
+}
+
+void Space::overlap(const Collider& shape, vec3 position, quat rotation, FunctionRef<void(const Hit&)> visit,
+                    const SearchFilter& filter) const {
+    SHOAL_REQUIRE(shape.shape < Shape::plane, "overlap takes a sphere, a capsule or a box");
+    const Index& index = *index_;
+    if (!detail::check_sizes(shape) || !is_sound(detail::Stance{position, rotation})) return;
+    const detail::Solid probe = detail::Solid::of(shape, {position, detail::unit(rotation)}, nullptr, index.planar);
+
+    // A search of ordinary size stays off the heap.
+    std::array<std::uint32_t, 256> some;
+    std::vector<std::uint32_t> all;
+    std::size_t count = 0;
+    index.tree.each_overlap(probe.bounds(), filter.mask, [&](std::uint32_t number) {
+        if (count == some.size()) all.assign(some.begin(), some.end());
+        if (count < some.size()) {
+            some[count] = number;
+        } else {
+            all.push_back(number);
+        }
+        ++count;
+    });
+    const std::span<std::uint32_t> numbers(all.empty() ? some.data() : all.data(), count);
+    std::ranges::sort(numbers);
+    for (const std::uint32_t number : numbers) {
+        const detail::Proxy& proxy = index.proxies[number];
+        if (std::optional<Hit> hit = admits(filter, proxy) ? touch_on(proxy.solid, probe) : std::nullopt) {
+            hit->entity = proxy.entity;
+            visit(*hit);
+        }
+    }
+}
+
+void Space::cast_rays(std::span<const Ray> rays, std::span<Hit> hits, const SearchFilter& filter) const {
+    cast_spheres(rays, 0, hits, filter);
+}
+
+void Space::cast_spheres(std::span<const Ray> rays, float radius, std::span<Hit> hits,
+                         const SearchFilter& filter) const {
+    search_each(index_->world.jobs(), rays, hits, [&](const Ray& ray) { return cast_sphere(ray, radius, filter); });
+}
+
+void Space::nearest(std::span<const vec3> points, std::span<Hit> hits, const SearchFilter& filter) const {
+    search_each(index_->world.jobs(), points, hits, [&](vec3 point) { return nearest(point, filter); });
+}
+
+void Space::overlap(const Collider& shape, std::span<const vec3> positions, quat rotation,
+                    FunctionRef<void(std::size_t, const Hit&)> visit, const SearchFilter& filter) const {
+    std::vector<std::vector<std::pair<std::size_t, Hit>>> batches(positions.size() / search_batch + 1);
+    index_->world.jobs().parallel_for(positions.size(), search_batch, [&](std::size_t begin, std::size_t end) {
+        auto& found = batches[begin / search_batch];
+        for (std::size_t i = begin; i < end; ++i) {
+            overlap(shape, positions[i], rotation, [&](const Hit& hit) { found.emplace_back(i, hit); }, filter);
+        }
+    });
+    for (const auto& found : batches) {
+        for (const auto& [index, hit] : found) visit(index, hit);
+    }
+}
+
+}  // namespace shoal

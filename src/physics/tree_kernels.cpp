@@ -1,0 +1,285 @@
+#include "physics/tree_kernels.hpp"
+
+// Highway compiles the rest of this file once for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "physics/tree_kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "simd/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace shoal::detail::HWY_NAMESPACE {
+namespace {
+
+using Node = BoxTree::Node;
+using Slots = hn::CappedTag<float, BoxTree::width>;
+constexpr std::size_t stack_depth = BoxTree::max_levels * BoxTree::width;
+
+template <class D, class M>
+HWY_INLINE unsigned bits_of(D d, M mask) {
+    std::uint8_t bytes[8] = {};
+    hn::StoreMaskBits(d, mask, bytes);
+    return bytes[0] | static_cast<unsigned>(bytes[1]) << 8;
+}
+
+/// Which slots have none of these bits.
+HWY_INLINE auto lacking(const std::uint32_t* slots, std::uint32_t bits) {
+    const hn::RebindToUnsigned<Slots> u;
+    return hn::RebindMask(Slots(), hn::Eq(hn::And(hn::Load(u, slots), hn::Set(u, bits)), hn::Zero(u)));
+}
+
+/// A bit for each slot that the box meets.
+HWY_INLINE unsigned meeting(const Node& node, const TreeBox& probe) {
+    const Slots d;
+    unsigned bits = 0;
+    for (std::size_t i = 0; i < BoxTree::width; i += hn::Lanes(d)) {
+        const auto apart = [&](int axis) HWY_ATTR {
+            return hn::Or(hn::Gt(hn::Load(d, node.low[axis] + i), hn::Set(d, probe.box.high[axis])),
+                          hn::Lt(hn::Load(d, node.high[axis] + i), hn::Set(d, probe.box.low[axis])));
+        };
+        const auto hidden = hn::Or(lacking(node.layers + i, probe.mask), lacking(node.mask + i, probe.layers));
+        bits |= bits_of(d, hn::Or(hn::Or(apart(0), apart(1)), hn::Or(apart(2), hidden))) << i;
+    }
+    return ~bits & 0xffU;
+}
+
+HWY_INLINE unsigned take_lowest(unsigned& bits) {
+    const auto slot = static_cast<unsigned>(std::countr_zero(bits));
+    bits &= bits - 1;
+    return slot;
+}
+
+struct Visit {
+    std::uint32_t level;
+    std::uint32_t index;
+};
+
+/// Calls `leaf(index, slots)` for each leaf from `first` on that has slots which the box meets.
+template <class F>
+HWY_INLINE void descend(const BoxTree& tree, const TreeBox& probe, std::size_t first, const F& leaf) {
+    Visit stack[stack_depth];
+    std::size_t size = 0;
+    stack[size++] = {static_cast<std::uint32_t>(tree.levels() - 1), 0};
+    while (size > 0) {
+        const auto [level, index] = stack[--size];
+        unsigned slots = meeting(tree.node(level, index), probe);
+        if (level == 0) {
+            leaf(index, slots);
+            continue;
+        }
+        const std::size_t lowest = first >> (3 * (level - 1));
+        if (lowest / BoxTree::width == index) slots &= ~0U << (lowest % BoxTree::width);
+        while (slots != 0) stack[size++] = {level - 1, index * 8 + take_lowest(slots)};
+    }
+}
+
+/// `measure(node, i)` gives how far off some slots are. Going to the nearest first lets a probe cut the rest short.
+template <class Measure>
+HWY_INLINE void descend_nearest(const BoxTree& tree, float reach, std::uint32_t mask, const Measure& measure,
+                                BoxTree::Prober probe) {
+    struct Waiting {
+        /// One more than a Visit's, so that 0 stands for a box.
+        std::uint32_t height;
+        std::uint32_t index;
+        float distance;
+    };
+    const Slots d;
+    Waiting stack[stack_depth];
+    std::size_t size = 0;
+    stack[size++] = {static_cast<std::uint32_t>(tree.levels()), 0, 0};
+    while (size > 0) {
+        const Waiting next = stack[--size];
+        if (next.distance > reach) continue;
+        if (next.height == 0) {
+            reach = std::clamp(probe(tree.number_at(0, next.index)), 0.0F, reach);
+            continue;
+        }
+        const Node& node = tree.node(next.height - 1, next.index);
+        HWY_ALIGN float distances[BoxTree::width];
+        unsigned slots = 0;
+        for (std::size_t i = 0; i < BoxTree::width; i += hn::Lanes(d)) {
+            const auto distance = measure(node, i);
+            hn::Store(distance, d, distances + i);
+            slots |= bits_of(d, hn::AndNot(lacking(node.layers + i, mask), hn::Le(distance, hn::Set(d, reach)))) << i;
+        }
+        for (const std::size_t bottom = size; slots != 0; ++size) {
+            const unsigned slot = take_lowest(slots);
+            std::size_t place = size;
+            for (; place > bottom && stack[place - 1].distance < distances[slot]; --place) {
+                stack[place] = stack[place - 1];
+            }
+            stack[place] = {next.height - 1, next.index * 8 + slot, distances[slot]};
+        }
+    }
+}
+
+}  // namespace
+
+// Skilling's construction (2004): from the top bit down, each axis mirrors x or trades its lower bits with x. What is
+// left is the place in Gray code.
+void place_on_curve(CurveCells& cells) {
+    const hn::ScalableTag<std::uint32_t> d;
+    const auto spread = [&](auto v) HWY_ATTR {
+        v = hn::And(hn::Or(v, hn::ShiftLeft<16>(v)), hn::Set(d, 0x030000ff));
+        v = hn::And(hn::Or(v, hn::ShiftLeft<8>(v)), hn::Set(d, 0x0300f00f));
+        v = hn::And(hn::Or(v, hn::ShiftLeft<4>(v)), hn::Set(d, 0x030c30c3));
+        return hn::And(hn::Or(v, hn::ShiftLeft<2>(v)), hn::Set(d, 0x09249249));
+    };
+    for (std::size_t i = 0; i < CurveCells::count; i += hn::Lanes(d)) {
+        auto x = hn::Load(d, cells.axes[0] + i), y = hn::Load(d, cells.axes[1] + i), z = hn::Load(d, cells.axes[2] + i);
+        for (std::uint32_t top = 1U << (CurveCells::bits - 1); top > 1; top >>= 1) {
+            const auto bit = hn::Set(d, top), lower = hn::Set(d, top - 1);
+            const auto turn = [&](auto& other) HWY_ATTR {
+                const auto mirrors = hn::TestBit(other, bit);
+                const auto traded = hn::IfThenZeroElse(mirrors, hn::And(hn::Xor(x, other), lower));
+                x = hn::Xor(x, hn::IfThenElse(mirrors, lower, traded));
+                other = hn::Xor(other, traded);
+            };
+            x = hn::Xor(x, hn::IfThenElseZero(hn::TestBit(x, bit), lower));
+            turn(y);
+            turn(z);
+        }
+        auto place = hn::Or(hn::Or(hn::ShiftLeft<2>(spread(x)), hn::ShiftLeft<1>(spread(y))), spread(z));
+        for (int shift = 1; shift < 32; shift *= 2) place = hn::Xor(place, hn::ShiftRightSame(place, shift));
+        hn::Store(place, d, cells.axes[0] + i);
+    }
+}
+
+void pair_leaves(const BoxTree& tree, std::size_t begin, std::size_t end, const BoxTree& other,
+                 Harvest<BoxPair>& pairs) {
+    Harvest<BoxPair>::Basket basket(pairs);
+    const bool itself = &tree == &other;
+    for (std::size_t own = begin; own < end; ++own) {
+        const Node& leaf = tree.node(0, own);
+        const TreeBox whole = tree.levels() > 1 ? tree.node(1, own / BoxTree::width).slot(own % BoxTree::width)
+                                                : TreeBox{Aabb::around(vec3(0), vec3(endless)), UINT32_MAX};
+        descend(other, whole, itself ? own : 0, [&](std::size_t index, unsigned slots) HWY_ATTR {
+            while (slots != 0) {
+                const unsigned slot = take_lowest(slots);
+                unsigned partners = meeting(leaf, other.node(0, index).slot(slot));
+                if (itself && index == own) partners &= (1U << slot) - 1;
+                while (partners != 0) {
+                    basket.add(pair_of(tree.number_at(own, take_lowest(partners)), other.number_at(index, slot)));
+                }
+            }
+        });
+    }
+}
+
+void search_box(const BoxTree& tree, const TreeBox& probe, FunctionRef<void(std::uint32_t)> visit) {
+    descend(tree, probe, 0, [&](std::size_t leaf, unsigned slots) HWY_ATTR {
+        while (slots != 0) visit(tree.number_at(leaf, take_lowest(slots)));
+    });
+}
+
+void search_ray(const BoxTree& tree, const Aabb& start, vec3 inverse, float reach, std::uint32_t mask,
+                BoxTree::Prober probe) {
+    const Slots d;
+    const auto measure = [&](const Node& node, std::size_t i) HWY_ATTR {
+        auto enter = hn::Zero(d), leave = hn::Set(d, endless);
+        const auto narrow = [&](int axis) HWY_ATTR {
+            const auto rate = hn::Set(d, inverse[axis]);
+            const auto low = hn::Mul(hn::Sub(hn::Load(d, node.low[axis] + i), hn::Set(d, start.high[axis])), rate);
+            const auto high = hn::Mul(hn::Sub(hn::Load(d, node.high[axis] + i), hn::Set(d, start.low[axis])), rate);
+            enter = hn::Max(enter, hn::Min(low, high));
+            leave = hn::Min(leave, hn::Max(low, high));
+        };
+        narrow(0);
+        narrow(1);
+        narrow(2);
+        // Rounding must lose neither a graze nor a tie.
+        enter = hn::Mul(enter, hn::Set(d, 0.99999F));
+        return hn::IfThenElse(hn::Le(enter, leave), enter, hn::Set(d, 2 * endless));
+    };
+    descend_nearest(tree, reach, mask, measure, probe);
+}
+
+void search_near(const BoxTree& tree, vec3 point, float reach, std::uint32_t mask, BoxTree::Prober probe) {
+    const Slots d;
+    const auto measure = [&](const Node& node, std::size_t i) HWY_ATTR {
+        const auto outside = [&](int axis) HWY_ATTR {
+            const auto p = hn::Set(d, point[axis]);
+            return hn::ZeroIfNegative(
+                hn::Max(hn::Sub(hn::Load(d, node.low[axis] + i), p), hn::Sub(p, hn::Load(d, node.high[axis] + i))));
+        };
+        const auto x = outside(0), y = outside(1), z = outside(2);
+        return hn::Mul(hn::Sqrt(dot(x, y, z, x, y, z)), hn::Set(d, 0.99999F));
+    };
+    descend_nearest(tree, reach, mask, measure, probe);
+}
+
+void pair_all(const BallRows& shared, std::span<const TreeBox> boxes,
+              FunctionRef<void(std::size_t, std::uint32_t)> visit) {
+    const BallRows balls = shared;  // A copy, which `visit` cannot change.
+    for_each_vector(balls.count, [&](auto d, std::size_t row) HWY_ATTR {
+        auto x = hn::Zero(d), y = x, z = x, radius = hn::Set(d, balls.radius);
+        if (balls.scales) {
+            hn::LoadInterleaved3(d, &balls.scales[row].x, x, y, z);
+            radius = hn::Mul(radius, hn::Max(hn::Max(hn::Abs(x), hn::Abs(y)), hn::Abs(z)));
+        }
+        if (balls.velocities) {
+            hn::LoadInterleaved3(d, &balls.velocities[row].x, x, y, z);
+            radius = hn::Add(radius, hn::Mul(hn::Sqrt(dot(x, y, z, x, y, z)), hn::Set(d, balls.dt)));
+        }
+        prefetch_lines<3>(&balls.positions[row]);
+        hn::LoadInterleaved3(d, &balls.positions[row].x, x, y, z);
+        if (balls.planar) z = hn::Zero(d);
+        for (std::uint32_t number = 0; number < boxes.size(); ++number) {
+            const auto within = [&](auto centre, int axis) HWY_ATTR {
+                return hn::And(hn::Le(hn::Sub(centre, radius), hn::Set(d, boxes[number].box.high[axis])),
+                               hn::Ge(hn::Add(centre, radius), hn::Set(d, boxes[number].box.low[axis])));
+            };
+            unsigned lanes = bits_of(d, hn::And(hn::And(within(x, 0), within(y, 1)), within(z, 2)));
+            while (lanes != 0) visit(row + take_lowest(lanes), number);
+        }
+    });
+}
+
+}  // namespace shoal::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace shoal::detail {
+
+HWY_EXPORT(place_on_curve);
+HWY_EXPORT(pair_leaves);
+HWY_EXPORT(search_box);
+HWY_EXPORT(search_ray);
+HWY_EXPORT(search_near);
+HWY_EXPORT(pair_all);
+
+void place_on_curve(SimdTarget simd, CurveCells& cells) { SHOAL_SIMD_DISPATCH(simd, place_on_curve)(cells); }
+
+void pair_leaves(SimdTarget simd, const BoxTree& tree, std::size_t begin, std::size_t end, const BoxTree& other,
+                 Harvest<BoxPair>& pairs) {
+    SHOAL_SIMD_DISPATCH(simd, pair_leaves)(tree, begin, end, other, pairs);
+}
+
+void pair_all(SimdTarget simd, const BallRows& balls, std::span<const TreeBox> boxes,
+              FunctionRef<void(std::size_t, std::uint32_t)> visit) {
+    SHOAL_SIMD_DISPATCH(simd, pair_all)(balls, boxes, visit);
+}
+
+void BoxTree::each_overlap(const Aabb& box, std::uint32_t mask, FunctionRef<void(std::uint32_t)> visit) const {
+    if (levels_ > 0) SHOAL_SIMD_DISPATCH(simd_, search_box)(*this, {box, UINT32_MAX, mask}, visit);
+}
+
+void BoxTree::each_on_ray(vec3 origin, vec3 direction, vec3 half, float reach, std::uint32_t mask, Prober probe) const {
+    if (levels_ == 0) return;
+    vec3 inverse;
+    for (int axis = 0; axis < 3; ++axis) {
+        inverse[axis] = std::abs(direction[axis]) > 1 / endless ? 1 / direction[axis] : endless;
+    }
+    // A ray that runs along a box's side must still enter it.
+    const Aabb start = Aabb::around(origin, half + 1e-6F * (1 + largest(glm::abs(origin))));
+    SHOAL_SIMD_DISPATCH(simd_, search_ray)(*this, start, inverse, std::min(reach, endless), mask, probe);
+}
+
+void BoxTree::each_near(vec3 point, float reach, std::uint32_t mask, Prober probe) const {
+    if (levels_ > 0)
+        SHOAL_SIMD_DISPATCH(simd_, search_near)(*this, point, std::clamp(reach, 0.0F, endless), mask, probe);
+}
+
+}  // namespace shoal::detail
+#endif

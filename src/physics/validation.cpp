@@ -1,0 +1,158 @@
+#include "physics/validation.hpp"
+
+#include <shoal/math/trig.hpp>
+#include <shoal/physics/plugin.hpp>
+
+#include "physics/proxies.hpp"
+
+namespace shoal {
+namespace detail {
+namespace {
+
+/// Remembers the first number that is out of its range.
+class RangeCheck {
+public:
+    RangeCheck& operator()(const char* name, float value, float least = -physics_limit, float most = physics_limit) {
+        if (!(value >= least && value <= most) && !name_) [[unlikely]] {
+            name_ = name;
+            numbers_ = {least, most, value};
+        }
+        return *this;
+    }
+
+    RangeCheck& operator()(const char* name, vec3 value, float least = -physics_limit, float most = physics_limit) {
+        return (*this)(name, value.x, least, most)(name, value.y, least, most)(name, value.z, least, most);
+    }
+
+    Status status() const {
+        if (!name_) return {};
+        return Error{concat({name_, " must be from ", numbers_.x, " to ", numbers_.y, ", not ", numbers_.z})};
+    }
+
+private:
+    const char* name_ = nullptr;
+    vec3 numbers_{0};
+};
+
+/// Of what places and moves an entity.
+Status check_whereabouts(const World& world, Entity entity) {
+    const Ancestry ancestry(world);
+    Stance stance = ancestry.own_stance(entity);
+    ancestry.lift(entity, stance);
+    RangeCheck check;
+    check("its Position", stance.position)("its Scale", glm::abs(stance.scale), least_size, most_size);
+    if (const auto* velocity = world.try_get<Velocity>(entity)) check("its Velocity", velocity->value);
+    if (const auto* acceleration = world.try_get<Acceleration>(entity)) check("its Acceleration", acceleration->value);
+    if (is_sound(stance.rotation)) return check.status();
+    return Error{concat({"its Rotation must have length 1, not ", glm::length(stance.rotation)})};
+}
+
+template <class T>
+void find_fault(const World& world, std::string_view name, Entity& culprit, std::string& cause) {
+    world.query<const T>().each([&](Entity entity, const T& value) {
+        if (culprit && culprit.index <= entity.index) return;
+        if (const Status status = value.shoal_validate(world, entity); !status) {
+            culprit = entity;
+            cause = concat({name, ": ", status.error().message});
+        }
+    });
+}
+
+}  // namespace
+
+Status check_sizes(const Collider& collider) {
+    if (collider.shape > Shape::mesh) return Error{"shape must be sphere, capsule, box, plane or mesh"};
+    RangeCheck check;
+    if (collider.shape <= Shape::capsule) check("radius", collider.radius, least_size, most_size);
+    if (collider.shape == Shape::capsule) check("height", collider.height, 2 * collider.radius, 2 * most_size);
+    if (collider.shape == Shape::box) check("size", collider.size, least_size, most_size);
+    return check("friction", collider.friction, 0, 100)("restitution", collider.restitution, 0, 1).status();
+}
+
+Status check_numbers(const Body& body) {
+    RangeCheck check;
+    check("mass", body.mass, 1 / physics_limit);
+    if (body.inertia != vec3(0)) check("inertia", body.inertia, 1 / physics_limit);
+    check("gravity", body.gravity, -1000, 1000)("damping", body.damping, 0)("spin_damping", body.spin_damping, 0);
+    check("spin", body.spin)("force", body.force)("torque", body.torque);
+    return check("impulse", body.impulse)("angular_impulse", body.angular_impulse)("rested", body.rested, 0).status();
+}
+
+Status check_numbers(const Joint& joint) {
+    if (joint.kind > JointKind::distance) return Error{"kind must be ball, hinge or distance"};
+    if (joint.a && joint.a == joint.b) return Error{"a and b must not be the same entity"};
+    RangeCheck check;
+    check("anchor_a", joint.anchor_a, -most_size, most_size)("anchor_b", joint.anchor_b, -most_size, most_size);
+    if (joint.kind == JointKind::distance) check("low", joint.low, 0)("high", joint.high, joint.low);
+    if (joint.kind == JointKind::hinge) {
+        constexpr float half_turn = 3.1416F;
+        check("the length of axis", glm::length(joint.axis), least_size, most_size);
+        check("low", joint.low, -half_turn, half_turn)("high", joint.high, joint.low, half_turn);
+        check("motor_speed", joint.motor_speed)("motor_torque", joint.motor_torque, 0);
+    }
+    const JointMemory& memory = joint.memory;
+    const float total = glm::length(memory.rest) + glm::length(memory.push) + glm::length(memory.alignment) +
+                        std::abs(memory.at_low) + std::abs(memory.at_high) + std::abs(memory.motor);
+    return check("memory", total, 0, endless).status();
+}
+
+}  // namespace detail
+
+Status Collider::shoal_validate(const World& world, Entity owner) const {
+    if (Status sizes = detail::check_sizes(*this); !sizes) return sizes;
+    if (shape == Shape::mesh && !world.has<CollisionMesh>(owner)) return Error{"a mesh shape needs a CollisionMesh"};
+    return detail::check_whereabouts(world, owner);
+}
+
+Status CollisionMesh::shoal_validate() const {
+    using detail::concat;
+    if (indices.empty() || indices.size() % 3 != 0 || indices.size() > 3 * max_triangles) {
+        return Error{concat({"indices must have three numbers for each of 1 to ", max_triangles, " triangles, not ",
+                             indices.size(), " numbers"})};
+    }
+    for (std::size_t i = 0; i < indices.size(); ++i) {
+        if (indices[i] < vertices.size()) continue;
+        return Error{concat({"indices[", i, "] is ", indices[i], ", but there are ", vertices.size(), " vertices"})};
+    }
+    for (std::size_t i = 0; i < vertices.size(); ++i) {
+        const Status status = detail::RangeCheck()("", vertices[i], -detail::most_size, detail::most_size).status();
+        if (!status) return Error{concat({"vertices[", i, "]", status.error().message})};
+    }
+    return {};
+}
+
+Status Body::shoal_validate(const World& world, Entity owner) const {
+    if (Status numbers = detail::check_numbers(*this); !numbers) return numbers;
+    if (world.has<Parent>(owner)) return Error{"a body cannot have a parent: tie the two with a Joint"};
+    const auto* collider = world.try_get<Collider>(owner);
+    if (!kinematic && collider && collider->shape >= Shape::plane) {
+        return Error{"a plane or a mesh cannot be dynamic: make it kinematic, or remove its Body"};
+    }
+    return detail::check_whereabouts(world, owner);
+}
+
+Status Joint::shoal_validate(const World& /*world*/, Entity /*owner*/) const { return detail::check_numbers(*this); }
+
+Status PhysicsSettings::shoal_validate() const {
+    detail::RangeCheck check;
+    check("gravity", gravity, -detail::most_size, detail::most_size);
+    return check("substeps", static_cast<float>(substeps), 1, max_substeps).status();
+}
+
+Status check_physics(const World& world) {
+    Entity culprit;
+    std::string cause;
+    detail::find_fault<Collider>(world, "Collider", culprit, cause);
+    detail::find_fault<Body>(world, "Body", culprit, cause);
+    detail::find_fault<Joint>(world, "Joint", culprit, cause);
+    world.query<const CollisionMesh>().each_chunk([&](Chunk chunk, const CollisionMesh& mesh) {
+        if (const Status status = culprit ? Status() : mesh.shoal_validate(); !status) {
+            culprit = chunk.entities.front();
+            cause = "CollisionMesh: " + status.error().message;
+        }
+    });
+    if (!culprit) return {};
+    return Error{detail::concat({"entity ", culprit.index, ":", culprit.generation, ": ", cause})};
+}
+
+}  // namespace shoal
