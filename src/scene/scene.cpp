@@ -84,9 +84,19 @@ Result<std::vector<Assignment>> Scene::settings_for(const App& app) const {
         {name(), ":"}, [&] { return assignments_of(detail::Sections(file_->root).read_settings(app.settings())); });
 }
 
-Status Scene::add_to(App& app, const SceneOptions& options) const { return bake(app, options, true); }
+Status Scene::add_to(App& app, const SceneOptions& options) const {
+    return bake(app, options, [&](detail::Draft& draft, std::span<const Assignment> assignments) {
+        detail::insist(app.settings().set(assignments));
+        std::move(draft).deliver(app.world(), [&] {
+            // A baker may have set the singleton behind a setting, but the caller has the last word.
+            if (!options.settings.empty()) static_cast<void>(app.settings().set(options.settings));
+        });
+        app.note_edit();
+    });
+}
 
-Status Scene::bake(App& app, const SceneOptions& options, bool deliver) const {
+Status Scene::bake(App& app, const SceneOptions& options,
+                   FunctionRef<void(detail::Draft&, std::span<const Assignment>)> use) const {
     Settings& settings = app.settings();
     detail::Inside::storage(app.world()).require_unfrozen("add a scene");
     for (const Assignment& assignment : options.settings) {
@@ -111,14 +121,7 @@ Status Scene::bake(App& app, const SceneOptions& options, bool deliver) const {
             draft.emplace(*file_, sections, app, seed, options.max_entities);
         });
         if (!valid) refuse_rule(valid.error(), own);
-        if (!deliver) return;
-
-        detail::insist(settings.set(assignments));
-        std::move(*draft).deliver(app.world(), [&] {
-            // A baker may have set the singleton behind a setting, but the caller has the last word.
-            if (!options.settings.empty()) static_cast<void>(settings.set(options.settings));
-        });
-        app.note_edit();
+        if (draft) use(*draft, assignments);
     });
 }
 

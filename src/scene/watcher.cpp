@@ -3,7 +3,10 @@
 
 #include <filesystem>
 
-#include "scene/outline.hpp"
+#include "ecs/references.hpp"
+#include "ecs/value_array.hpp"
+#include "scene/baker_table.hpp"
+#include "scene/draft.hpp"
 
 namespace shoal {
 namespace {
@@ -21,13 +24,39 @@ void hash_node(Hasher& hasher, const detail::Node& node) {
     for (const detail::Node& item : node.items) hash_node(hasher, item);
 }
 
-/// Of all that a file says besides its settings.
-std::uint64_t hash_of_contents(const detail::SceneFile& file) {
-    Hasher hasher;
-    for (const detail::Node& section : file.root.items) {
-        if (detail::loosely(section.key) != "settings") hash_node(hasher, section);
-    }
-    return hasher.value();
+/// What a file says besides its settings, as hashes.
+struct Fingerprints {
+    struct Singleton {
+        const TypeInfo* type;
+        std::uint64_t hash;
+    };
+
+    /// Those that can be reloaded.
+    std::vector<Singleton> singletons;
+    std::uint64_t rest = 0;
+};
+
+Result<Fingerprints> fingerprints_of(const detail::SceneFile& file, App& app) {
+    return detail::unless_refused({file.name, ":"}, [&] {
+        const detail::Sections sections(file.root);
+        const detail::Catalog catalog;
+        const detail::Outline outline(sections, catalog);
+        Fingerprints found;
+        Hasher rest;
+        for (const detail::Mention& mention : outline.singletons) {
+            const TypeInfo& type = mention.entry->type;
+            // Its Entity fields would lead into the draft, and a form's baker may do anything.
+            const bool stays = detail::may_refer(type.schema()) || detail::find_baker(app, type);
+            Hasher own;
+            hash_node(stays ? rest : own, *mention.node);
+            if (!stays) found.singletons.push_back({&type, own.value()});
+        }
+        for (const detail::Node& section : file.root.items) {
+            if (&section != sections.settings && &section != sections.singletons) hash_node(rest, section);
+        }
+        found.rest = rest.value();
+        return found;
+    });
 }
 
 }  // namespace
@@ -36,6 +65,10 @@ SceneWatcher::SceneWatcher(App& app, const Scene& scene, Report report)
     : app_(app), scene_(scene), report_(std::move(report)), seen_(scene.file_->text_hash) {
     if (const Result<std::vector<Assignment>> settings = scene.settings_for(app)) {
         for (const Assignment& each : *settings) values_[each.name] = each.value;
+    }
+    if (const Result<Fingerprints> contents = fingerprints_of(*scene.file_, app)) {
+        for (const auto [type, hash] : contents->singletons) singletons_[type->name] = hash;
+        rest_ = contents->rest;
     }
 }
 
@@ -72,17 +105,40 @@ Result<std::string> SceneWatcher::take_over(const Scene& edited) {
         if (is_edited && !entry.at_start_only) live.push_back(each);
         if (!is_edited) outcome.settings.push_back({each.name, entry.value()});
     }
-    if (const Status whole = edited.bake(app_, outcome, false); !whole) return whole.error();
+    if (const Status whole = edited.bake(app_, outcome, [](auto&&...) {}); !whole) return whole.error();
+    const Result<Fingerprints> contents = fingerprints_of(*edited.file_, app_);
+    if (!contents) return contents.error();
+    std::vector<Fingerprints::Singleton> changed = contents->singletons;
+    std::erase_if(changed, [&](const auto& each) { return singletons_[each.type->name] == each.hash; });
+
+    // A singleton may hold settings, so it comes from a second draft that has them just as they are about to be.
+    SceneOptions coming{.settings = app_.settings().values()};
+    coming.settings.insert(coming.settings.end(), live.begin(), live.end());
+    std::vector<detail::ValueArray> fresh;
+    const auto copy_changed = [&](detail::Draft& draft, std::span<const Assignment> /*settings*/) {
+        for (const auto [type, hash] : changed) {
+            if (const void* value = detail::Inside::singletons(draft.world).find(*type))
+                fresh.emplace_back(*type, value, 1);
+        }
+    };
+    if (const Status copied = changed.empty() ? Status() : edited.bake(app_, coming, copy_changed); !copied)
+        return copied.error();
+
     if (const Status set = app_.settings().set(live); !set)
         return Error{detail::concat({scene_.name(), ": ", set.error().message})};
+    for (const detail::ValueArray& value : fresh)
+        detail::Inside::singletons(app_.world()).set(value.type(), value.at(0));
+    if (!fresh.empty()) app_.note_edit();
     for (const Assignment& each : *settings) values_[each.name] = each.value;
+    for (const auto [type, hash] : changed) singletons_[type->name] = hash;
 
-    if (hash_of_contents(*edited.file_) != hash_of_contents(*scene_.file_))
-        later += later.empty() ? "the rest" : " and the rest";
-    std::string sentence = scene_.name() + ": ";
+    if (contents->rest != rest_) later += later.empty() ? "the rest" : " and the rest";
+    std::string done;
     for (const Assignment& each : live)
-        sentence += detail::concat({&each == live.data() ? "" : ", ", each.name, " = ", each.value});
-    if (live.empty()) sentence += "no live setting has changed";
+        done += detail::concat({done.empty() ? "" : ", ", each.name, " = ", each.value});
+    for (const detail::ValueArray& value : fresh)
+        done += detail::concat({done.empty() ? "" : ", ", detail::short_name(value.type()), " is reloaded"});
+    const std::string sentence = scene_.name() + ": " + (done.empty() ? "no live setting has changed" : done);
     return later.empty() ? sentence : detail::concat({sentence, "; ", later, " will count from the next start"});
 }
 

@@ -408,4 +408,40 @@ TEST_F(Scenes, SettingsFollowTheFileAndABrokenEditChangesNothing) {
     EXPECT_EQ(pace, 0);
 }
 
+TEST_F(Scenes, EditedSingletonsFollowTheFileAndTheOthersKeepTheirState) {
+    struct Edits final : AppObserver {
+        explicit Edits(App& /*app*/) {}
+        void after_edit() override { ++count; }
+        int count = 0;
+    };
+    const support::TempFolder folder;
+    folder.write("a.toml", "[singletons]\nTally.heard = 1\nHealth.luck = 1");
+    const Scene scene = *Scene::read(folder.path("a.toml"));
+    ASSERT_TRUE(scene.add_to(app));
+    std::string report;
+    auto& watcher = app.observe<SceneWatcher>(
+        scene, [&](const Result<std::string>& outcome) { report = outcome ? *outcome : outcome.error().message; });
+    const Edits& edits = app.observe<Edits>();
+    const auto edit = [&](const std::string& text) {
+        folder.write("a.toml", "[singletons]\nTally.heard = 1\n" + text);
+        watcher.look();
+        return report;
+    };
+    Health& health = world.singleton<Health>();
+    app.settings().add("game.points", health.points, 0, 9, "").at_start_only = true;
+    health.points = 3;
+    world.singleton<Tally>().heard = 40;
+
+    EXPECT_TRUE(edit("Health.luck = 2").ends_with("a.toml: Health is reloaded"));
+    EXPECT_TRUE(support::mentions(edit("Health.luck = 3\nStorm.strenght = 1"), {"a.toml:4:7", "strength"}));
+    EXPECT_TRUE(support::mentions(edit("Health.luck = 2\nHunts.prey = 'a'\n[entities.a]"), {"no live", "the rest"}));
+    EXPECT_EQ(std::tuple(health.luck, edits.count, world.has_singleton<Hunts>()), std::tuple(2.0, 1, false));
+
+    // A setting that lies in it, and counts only at the start, does not come along.
+    EXPECT_TRUE(
+        support::mentions(edit("Health.luck = 4\n[settings]\ngame.points = 8"), {"Health is", "game.points will"}));
+    EXPECT_EQ(std::tuple(health.luck, health.points, edits.count), std::tuple(4.0, 3, 2));
+    EXPECT_EQ(world.singleton<Tally>().heard, 40U);
+}
+
 }  // namespace

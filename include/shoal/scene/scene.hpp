@@ -9,8 +9,9 @@
 namespace shoal {
 
 namespace detail {
+struct Draft;
 struct SceneFile;
-}
+}  // namespace detail
 
 /// What the caller of `Scene::add_to` has to say.
 struct SceneOptions {
@@ -48,14 +49,15 @@ private:
 
     explicit Scene(std::shared_ptr<const detail::SceneFile> file) : file_(std::move(file)) {}
 
-    /// Without `deliver`, it only says whether it could.
-    Status bake(App& app, const SceneOptions& options, bool deliver) const;
+    /// Makes a draft, and changes nothing itself. If all is well, `use` gets that and the settings that go with it.
+    Status bake(App& app, const SceneOptions& options,
+                FunctionRef<void(detail::Draft&, std::span<const Assignment>)> use) const;
 
     std::shared_ptr<const detail::SceneFile> file_;
 };
 
-/// Looks at a scene's file four times a second, and takes over each setting that has been edited there. An edit that
-/// breaks the scene anywhere changes nothing. Make one with `app.observe<SceneWatcher>(scene, report)`.
+/// Looks at a scene's file four times a second, and takes over each setting and singleton that has been edited there.
+/// An edit that breaks the scene anywhere changes nothing. Make one with `app.observe<SceneWatcher>(scene, report)`.
 class SceneWatcher final : public AppObserver {
 public:
     /// Hears of each edit: a sentence on what it has done, or its error.
@@ -79,6 +81,10 @@ private:
     Report report_;
     /// What the file last said of each setting.
     std::map<std::string, std::string> values_;
+    /// The hash of what it last said of each singleton, by the name of the type.
+    std::map<std::string_view, std::uint64_t> singletons_;
+    /// The hash of what it said at the start of all that is not reloaded.
+    std::uint64_t rest_ = 0;
     /// The hash of the text that it last read, or zero if it could not.
     std::uint64_t seen_;
     /// The file's time and size at the last look, and when it was last read.
