@@ -37,7 +37,7 @@ shoal_module(app USES ecs SOURCES app.cpp input.cpp rewinder.cpp settings.cpp)
 
 shoal_module(transform USES app math simd PRIVATE shoal::kernels SOURCES debug_draw.cpp hierarchy.cpp kernels.cpp plugin.cpp)
 
-shoal_module(pool USES app SOURCES plugin.cpp pool.cpp stock.cpp)
+shoal_module(pool USES app SOURCES plugin.cpp pool.cpp prefetch.cpp stock.cpp)
 
 shoal_module(spatial USES jobs math simd PRIVATE shoal::kernels
              SOURCES cell_layout.cpp cell_sort.cpp kernels.cpp neighbor_grid.cpp)

@@ -2,9 +2,11 @@
 
 #include <shoal/core/detail/on_exit.hpp>
 
+#include <algorithm>
 #include <ranges>
 
 #include "ecs/placeholder.hpp"
+#include "pool/prefetch.hpp"
 #include "pool/stock.hpp"
 
 namespace shoal {
@@ -114,6 +116,7 @@ private:
     /// Drops the instance, and returns a default handle, if its group is no longer the size of the prefab's.
     Entity revive_next() {
         const PoolStock& before = stock();
+        detail::prefetch_next_loans(editor_.storage(), before);
         const std::uint32_t slot = before.ledger.idle.back();
         const Entity instance = before.instances[slot];
         const auto settle_books = [&] {
@@ -173,6 +176,18 @@ bool give_back(World& world, Entity entity) {
         world.destroy(entity);
     });
     return true;
+}
+
+std::size_t give_back(World& world, std::span<const Entity> entities) {
+    // Enough for their misses to overlap, and few enough to stay in the cache until their turn.
+    constexpr std::size_t batch_size = 32;
+    std::size_t alive = 0;
+    for (std::size_t first = 0; first < entities.size(); first += batch_size) {
+        const std::span<const Entity> batch = entities.subspan(first, std::min(batch_size, entities.size() - first));
+        detail::prefetch_returns(detail::Inside::storage(world), batch);
+        for (const Entity entity : batch) alive += give_back(world, entity) ? 1 : 0;
+    }
+    return alive;
 }
 
 Entity lend(Commands& commands, Entity prefab) {

@@ -38,6 +38,26 @@ std::vector<Record> shape_of(const World& world, Entity root) {
     return shape;
 }
 
+TEST(Pool, GivingBackAListIsGivingBackEachInTurn) {
+    const auto hash_after = [](FunctionRef<std::size_t(World&, std::span<const Entity>)> give_all_back) {
+        World world;
+        const Entity prefabs[] = {world.spawn(Prefab{}, Pool{}, Health{1}), world.spawn(Prefab{}, Health{2})};
+        std::vector<Entity> list = {Entity{}, {1'000'000, 1}};
+        for (int i = 0; i < 100; ++i) list.push_back(lend(world, prefabs[i % 3 / 2]));
+        world.destroy(list[2]);
+        list.push_back(list[3]);
+        std::ranges::shuffle(list, std::mt19937(1));
+        EXPECT_EQ(give_all_back(world, list), 99U);
+        for (int i = 0; i < 100; ++i) lend(world, prefabs[0]);
+        return world.state_hash();
+    };
+    const auto singly = [](World& world, std::span<const Entity> list) -> std::size_t {
+        return std::ranges::count_if(list, [&](Entity entity) { return give_back(world, entity); });
+    };
+    EXPECT_EQ(hash_after([](World& world, std::span<const Entity> list) { return give_back(world, list); }),
+              hash_after(singly));
+}
+
 TEST(Pool, ALentEntityIsLikeANewInstanceWhateverBefellItOrItsPrefab) {
     for (unsigned seed = 0; seed < 24; ++seed) {
         SCOPED_TRACE(seed);

@@ -26,6 +26,10 @@ Entity lend(World& world, Entity prefab);
 /// second call returns false and does nothing. Loans inside its group go back to their own pools.
 bool give_back(World& world, Entity entity);
 
+/// The same for each in turn, and returns how many were alive. In a world too large for the cache, this is much faster
+/// than single calls. The list must not lie in a component.
+std::size_t give_back(World& world, std::span<const Entity> entities);
+
 /// Records a `lend`, and returns a placeholder. If the pool refuses, the commands on that are skipped.
 Entity lend(Commands& commands, Entity prefab);
 
