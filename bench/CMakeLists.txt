@@ -14,6 +14,10 @@ if(EnTT_FOUND)
     target_link_libraries(bench_boids PRIVATE EnTT::EnTT)
 endif()
 
+add_executable(bench_danmaku danmaku/heap_field.cpp danmaku/main.cpp ${PROJECT_SOURCE_DIR}/tests/support/allocations.cpp)
+target_include_directories(bench_danmaku PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(bench_danmaku PRIVATE danmaku_scene fmt::fmt)
+
 add_executable(bench_snapshots snapshots/main.cpp)
 target_link_libraries(bench_snapshots PRIVATE boids_scene fmt::fmt)
 target_compile_definitions(bench_snapshots PRIVATE HAVE_ENTT=$<BOOL:${EnTT_FOUND}> SHOAL_GRAPHICS=$<BOOL:${SHOAL_GRAPHICS}>)

@@ -9,12 +9,12 @@ target_link_libraries(test_support PUBLIC shoal::core GTest::gtest)
 add_library(test_allocations OBJECT support/allocations.cpp)
 target_include_directories(test_allocations PRIVATE .)
 
-# One program for each module, linked with that module alone.
+# One program for each module or game, linked with that alone.
 function(shoal_test module)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINK")
     file(GLOB sources CONFIGURE_DEPENDS ${module}/*_test.cpp)
     add_executable(test_${module} ${sources})
-    target_link_libraries(test_${module} PRIVATE test_support shoal::${module} ${arg_LINK})
+    target_link_libraries(test_${module} PRIVATE test_support $<TARGET_NAME_IF_EXISTS:shoal::${module}> ${arg_LINK})
     add_test(NAME ${module} COMMAND test_${module})
 endfunction()
 
@@ -45,6 +45,7 @@ target_compile_definitions(test_assets PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_D
                                                PUBLIC_MODELS="${PROJECT_SOURCE_DIR}/../shared/gltf")
 shoal_test(visual LINK crowd_scene)
 target_compile_definitions(test_visual PRIVATE TESTS="${CMAKE_CURRENT_SOURCE_DIR}/")
+shoal_test(danmaku LINK danmaku_scene test_allocations)
 if(SHOAL_GRAPHICS)
     find_package(SDL2 CONFIG REQUIRED)
     shoal_test(render LINK crowd_view SDL2::SDL2 TinyGLTF::TinyGLTF)
@@ -75,6 +76,7 @@ shoal_python_test(command command/test_run.py)
 shoal_python_test(files command/test_files.py)
 shoal_python_test(bake command/test_bake.py)
 shoal_python_test(crowd command/test_crowd.py)
+shoal_python_test(danmaku_command command/test_danmaku.py)
 if(SHOAL_GRAPHICS)
     shoal_python_test(window command/test_window.py)
     shoal_python_test(debugger_window command/test_debugger.py)
@@ -85,6 +87,6 @@ endif()
 
 # Mesa never frees a few blocks, and is unloaded before a report could name it and have them suppressed.
 if(SHOAL_GRAPHICS)
-    set_property(TEST crowd render window debugger debugger_window
+    set_property(TEST crowd danmaku_command render window debugger debugger_window
                  APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endif()

@@ -8,6 +8,8 @@
 #include "boids/view.hpp"
 #include "crowd/crowd.hpp"
 #include "crowd/view.hpp"
+#include "danmaku/danmaku.hpp"
+#include "danmaku/view.hpp"
 
 namespace tool {
 namespace {
@@ -55,6 +57,29 @@ std::vector<Stat> crowd_stats(const shoal::World& world) {
             {"running", std::uint64_t{paces.running}}};
 }
 
+bool has_danmaku_script(const shoal::World& world) { return world.has_singleton<danmaku::Script>(); }
+
+std::string danmaku_advice(const shoal::World& world) {
+    const auto& script = world.singleton<danmaku::Script>();
+    const std::string& name = world.singleton<danmaku::Rules>().pattern;
+    if (script.patterns.empty()) return "the scene has no patterns; see shoal run danmaku --print-scene";
+    if (name.empty() || danmaku::named(script.patterns, name)) return {};
+    return "danmaku.pattern: " + shoal::unknown_name("pattern", name, danmaku::names_in(script.patterns)).message;
+}
+
+std::vector<Stat> danmaku_stats(const shoal::World& world) {
+    const auto& game = world.singleton<danmaku::Game>();
+    const auto& player = world.singleton<danmaku::Player>();
+    const danmaku::BulletCounts bullets = danmaku::count_bullets(world);
+    const auto whole = [](int count) { return static_cast<std::uint64_t>(count); };
+    return {{"score", player.score},          {"best_score", game.best_score},
+            {"lives", whole(player.lives)},   {"bombs", whole(player.bombs)},
+            {"grazes", player.grazes},        {"hits", player.hits},
+            {"stage", whole(game.stage + 1)}, {"bosses_beaten", whole(game.bosses_beaten)},
+            {"bullets", bullets.alive},       {"made", bullets.made},
+            {"reused", bullets.reused}};
+}
+
 constexpr NamedPlugin all_plugins[] = {
     {.name = "pool", .build = add<shoal::PoolPlugin>, .is_used = has_any<shoal::Pool, shoal::Lifetime, shoal::Spawner>},
     {.name = "boids",
@@ -75,6 +100,15 @@ constexpr NamedPlugin all_plugins[] = {
 #endif
      .advice = crowd_advice,
      .stats = crowd_stats},
+    {.name = "danmaku",
+     .build = add<danmaku::Plugin>,
+     .is_used = has_danmaku_script,
+     .scene_text = danmaku::scene_text,
+#if SHOAL_GRAPHICS
+     .build_view = add<danmaku::View>,
+#endif
+     .advice = danmaku_advice,
+     .stats = danmaku_stats},
 };
 
 }  // namespace

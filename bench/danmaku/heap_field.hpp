@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+
+#include "danmaku/flight.hpp"
+
+namespace bench {
+
+/// What a tick's bullets have done to the ship.
+struct Touches {
+    danmaku::vec2 ship;
+    std::uint64_t grazes = 0;
+    bool is_hit = false;
+};
+
+/// Anything in the game, as an object-oriented engine has it.
+class Actor {
+public:
+    virtual ~Actor() = default;
+
+    /// Returns whether it lives on.
+    virtual bool update(Touches& touches) = 0;
+    virtual danmaku::vec2 place() const = 0;
+};
+
+/// The baseline: a stress run with one heap object a bullet, and a virtual update. It has the game's arithmetic and
+/// random numbers, so its bullets are the game's to the last bit.
+class HeapField {
+public:
+    /// The world is that of a stress run before its first tick.
+    explicit HeapField(const shoal::World& world);
+
+    void tick(danmaku::vec2 ship);
+
+    const std::vector<std::unique_ptr<Actor>>& actors() const { return actors_; }
+    /// Only its grazes, hits and shield are kept.
+    const danmaku::Player& player() const { return player_; }
+
+private:
+    danmaku::Script script_;
+    int wanted_;
+    danmaku::Game game_;
+    danmaku::Player player_;
+    /// For each of the Script's kinds.
+    std::vector<danmaku::Course> courses_;
+    std::vector<std::unique_ptr<Actor>> actors_;
+};
+
+}  // namespace bench

@@ -1,0 +1,81 @@
+#include "danmaku/danmaku.hpp"
+
+#include "danmaku/autopilot.hpp"
+#include "danmaku/systems.hpp"
+
+namespace danmaku {
+namespace {
+
+using namespace shoal;
+
+void bind_actions(Input& input) {
+    const auto bind = [&](std::string_view action, const std::vector<std::string>& controls) {
+        SHOAL_REQUIRE(input.bind(action, controls), "cannot bind ", action);
+    };
+    bind("danmaku.right", {"right", "-left", "d", "-a", "pad left x", "pad right", "-pad left"});
+    bind("danmaku.up", {"up", "-down", "w", "-s", "pad left y", "pad up", "-pad down"});
+    bind("danmaku.fire", {"z", "space", "pad a"});
+    bind("danmaku.slow", {"left shift", "right shift", "pad right bumper", "pad right trigger"});
+    bind("danmaku.bomb", {"x", "pad b"});
+    bind("danmaku.pause", {"p", "enter", "pad start"});
+}
+
+Controls read_controls(const World& world) {
+    const auto& input = world.singleton<Input>();
+    const auto& seat = world.singleton<Seat>();
+    const Action fire = input.tick("danmaku.fire");
+    const bool pause = input.tick("danmaku.pause").pressed();
+    if (!seat.taken || seat.autopilot) {
+        Controls controls = autopilot(world);
+        controls.pause = seat.taken ? pause : world.singleton<Game>().paused();
+        return controls;
+    }
+    return {.move = {input.tick("danmaku.right").value, input.tick("danmaku.up").value},
+            .fire = fire.held(),
+            .slow = input.tick("danmaku.slow").held(),
+            .bomb = input.tick("danmaku.bomb").pressed(),
+            .start = fire.pressed() || pause,
+            .pause = pause};
+}
+
+}  // namespace
+
+Status Controls::shoal_validate() const {
+    if (std::abs(move.x) <= 1 && std::abs(move.y) <= 1) return {};
+    return Error{"each part of move must be from -1 to 1"};
+}
+
+void Plugin::build(App& app) {
+    app.add_plugin(InputPlugin{});
+    World& world = app.world();
+    world.set_singleton(Script{});
+    world.set_singleton(Game{});
+    world.set_singleton(Player{});
+    Rules& rules = world.set_singleton(Rules{});
+    Seat& seat = world.set_singleton(Seat{});
+
+    Settings& settings = app.settings();
+    settings.add("danmaku.pooled", rules.pooled, "bullets come from pools, and not from instantiate and destroy");
+    settings.add("danmaku.stress", rules.stress, 0, 5'000'000, "keeps this many bullets alive, in place of the game");
+    settings.add("danmaku.pattern", rules.pattern, "fires the pattern of this name, in place of the game");
+    settings.add("danmaku.stage", rules.stage, 1, 256, "the stage that a game starts at");
+    settings.add("danmaku.lives", rules.lives, 1, Player::most_in_stock, "the lives that a game starts with");
+    settings.add("danmaku.autopilot", seat.autopilot, "the autopilot plays in a window too");
+    settings.add("danmaku.overview", seat.overview, "shows the whole field of a stress run");
+
+    bind_actions(world.singleton<Input>());
+    app.add_input<Controls>(read_controls);
+
+    app.schedule().add_group(group);
+    for (const auto add :
+         {add_screens, add_armory, add_ship, add_waves, add_boss, add_flight, add_contacts, add_rewards, add_stress})
+        add(app);
+}
+
+std::string_view scene_text() {
+    return
+#include "danmaku.toml.inc"
+        ;
+}
+
+}  // namespace danmaku
