@@ -38,7 +38,7 @@ void stock_armory(World& world) {
         }
         if (pooled != world.has<Pool>(prefab)) pooled ? world.add(prefab, Pool{}) : close_pool(world, armory, prefab);
     }
-    tend_pools(world);
+    tend_pools(world);  // A closed pool must go at once, or its counts would be taken twice.
 }
 
 /// Of the volley's middle.

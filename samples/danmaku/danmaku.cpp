@@ -1,5 +1,7 @@
 #include "danmaku/danmaku.hpp"
 
+#include <shoal/pool.hpp>
+
 #include "danmaku/autopilot.hpp"
 #include "danmaku/systems.hpp"
 
@@ -46,7 +48,7 @@ Status Controls::shoal_validate() const {
 }
 
 void Plugin::build(App& app) {
-    app.add_plugin(InputPlugin{});
+    app.add_plugin(InputPlugin{}).add_plugin(PoolPlugin{});
     World& world = app.world();
     world.set_singleton(Script{});
     world.set_singleton(Game{});

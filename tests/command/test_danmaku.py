@@ -17,6 +17,11 @@ class Headless(CommandTest):
         self.assertTrue(pooled["reused"] > 0 == plain["reused"])
         self.assertEqual(pooled["made"] + pooled["reused"], plain["made"])
 
+    def test_a_save_loads_without_a_remark_and_goes_on_as_the_run_would(self):
+        self.danmaku("--ticks", "400", "--save", "a.save")
+        out, err = self.shoal("run", "danmaku", "--headless", "--json", "--ticks", "200", "--load", "a.save")
+        self.assertEqual((json.loads(out)["state_hash"], err), (self.danmaku("--ticks", "600")["state_hash"], ""))
+
     def test_a_wrong_pattern_is_named(self):
         _, err = self.shoal("run", "danmaku", "--headless", "--ticks", "1", "--set", "danmaku.pattern=vortx")
         self.assertRegex(err, "danmaku.pattern: .*'vortx'.*'vortex'")
