@@ -14,7 +14,8 @@ if(EnTT_FOUND)
     target_link_libraries(bench_boids PRIVATE EnTT::EnTT)
 endif()
 
-add_executable(bench_danmaku danmaku/heap_field.cpp danmaku/main.cpp ${PROJECT_SOURCE_DIR}/tests/support/allocations.cpp)
+add_executable(bench_danmaku danmaku/heap_field.cpp danmaku/main.cpp
+                             ${PROJECT_SOURCE_DIR}/tests/support/allocations.cpp)
 target_include_directories(bench_danmaku PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(bench_danmaku PRIVATE danmaku_scene fmt::fmt)
 
