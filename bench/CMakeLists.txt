@@ -1,5 +1,6 @@
 find_package(fmt CONFIG REQUIRED)
 find_package(benchmark CONFIG REQUIRED)
+find_package(PkgConfig REQUIRED)
 find_package(EnTT CONFIG QUIET)
 find_package(flecs CONFIG QUIET)
 
@@ -30,12 +31,16 @@ if(SHOAL_GRAPHICS)
     target_sources(bench_snapshots PRIVATE snapshots/debugger.cpp)
     target_link_libraries(bench_snapshots PRIVATE shoal::debugger)
 
-    find_package(PkgConfig REQUIRED)
     pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
     add_executable(bench_render render/crowd.cpp render/instances.cpp render/main.cpp)
     target_include_directories(bench_render PRIVATE ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(bench_render PRIVATE boids_view crowd_view PkgConfig::epoxy fmt::fmt)
 endif()
+
+pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
+add_executable(bench_physics physics/main.cpp physics/pairs.cpp physics/pile.cpp physics/rays.cpp physics/sets.cpp)
+target_include_directories(bench_physics PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(bench_physics PRIVATE shoal::physics PkgConfig::bullet fmt::fmt)
 
 add_executable(bench_ecs ecs/features.cpp ecs/main.cpp ecs/on_shoal.cpp ecs/on_vector.cpp)
 target_link_libraries(bench_ecs PRIVATE shoal::pool shoal::transform benchmark::benchmark fmt::fmt)

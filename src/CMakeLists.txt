@@ -45,8 +45,10 @@ shoal_module(spatial USES jobs math simd PRIVATE shoal::kernels
 shoal_module(flock USES spatial transform PRIVATE shoal::kernels SOURCES kernels.cpp plugin.cpp settings.cpp)
 
 shoal_module(physics USES transform PRIVATE shoal::kernels
-             SOURCES box_tree.cpp cast.cpp gap.cpp manifold.cpp proxies.cpp sets.cpp solid.cpp space.cpp touches.cpp
-                     tree_kernels.cpp triangle_mesh.cpp validation.cpp)
+             SOURCES bodies.cpp box_tree.cpp broad_phase.cpp cast.cpp contact_kernels.cpp drawing.cpp gap.cpp
+                     joint_solver.cpp joints.cpp manifold.cpp narrow_phase.cpp plugin.cpp proxies.cpp sets.cpp
+                     sleep.cpp solid.cpp solver.cpp space.cpp touches.cpp tree_kernels.cpp triangle_mesh.cpp
+                     validation.cpp)
 
 find_package(tomlplusplus CONFIG REQUIRED)
 find_package(zstd CONFIG REQUIRED)

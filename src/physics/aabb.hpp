@@ -16,6 +16,11 @@ inline float largest(vec3 v) { return std::max(std::max(v.x, v.y), v.z); }
 inline float smallest(vec3 v) { return std::min(std::min(v.x, v.y), v.z); }
 inline float length_squared(vec3 v) { return glm::dot(v, v); }
 
+/// Of length 1, for a direction of length 1.
+inline vec3 perpendicular_to(vec3 v) {
+    return glm::normalize(v.z * v.z > 0.5F ? vec3(0, -v.z, v.y) : vec3(-v.y, v.x, 0));
+}
+
 /// These are false for a NaN.
 inline bool within_limit(float value) { return std::abs(value) <= physics_limit; }
 inline bool within_limit(vec3 v) { return within_limit(v.x) && within_limit(v.y) && within_limit(v.z); }
@@ -33,6 +38,8 @@ struct Aabb {
     Aabb joined(const Aabb& other) const { return {glm::min(low, other.low), glm::max(high, other.high)}; }
     /// All that it covers while it moves.
     Aabb swept(vec3 travel) const { return joined({low + travel, high + travel}); }
+
+    friend bool operator==(const Aabb&, const Aabb&) = default;
 
     bool overlaps(const Aabb& other) const {
         return low.x <= other.high.x && low.y <= other.high.y && low.z <= other.high.z && other.low.x <= high.x &&

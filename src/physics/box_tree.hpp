@@ -19,6 +19,8 @@ struct TreeBox {
     Aabb box;
     std::uint32_t layers = 1;
     std::uint32_t mask = UINT32_MAX;
+
+    friend bool operator==(const TreeBox&, const TreeBox&) = default;
 };
 
 /// A tree of boxes that is cheap enough to build anew in every tick. The boxes are sorted by size class and along a

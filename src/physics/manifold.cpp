@@ -183,9 +183,12 @@ Manifold manifold_on_mesh(const Solid& a, const Solid& triangle, const Gap& gap,
     const bool in_front = glm::dot(a.centre - triangle.centre, front) >= 0;
     const bool mirrored = mesh.half.x * mesh.half.y * mesh.half.z < 0;
     const vec3 inward = in_front ? -front : front;
-    const bool square_on = glm::dot(gap.normal, inward) > 1 - least_bend * least_bend / 2;
-    if (square_on || leans_on_ridge(triangle, -gap.normal, mesh.mesh->ridges(number, in_front != mirrored))) {
+    if (leans_on_ridge(triangle, -gap.normal, mesh.mesh->ridges(number, in_front != mirrored))) {
         return manifold_of(a, triangle, gap, margin);
+    }
+    // Over a seam that bends a little, there is a thin wedge that lies above neither triangle.
+    if (glm::dot(gap.normal, inward) > 1 - least_bend * least_bend / 2) {
+        return manifold_of(a, triangle, {gap.distance, inward, gap.point}, margin);
     }
     Manifold manifold = patch_of(a, triangle, inward, margin);
     if (a.planar) flatten(manifold);

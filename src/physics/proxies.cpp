@@ -41,6 +41,12 @@ Stance Ancestry::own_stance(Entity entity) const {
             value_or_default(scales_.try_get(entity)).value};
 }
 
+Stance Ancestry::world_stance(Entity entity) const {
+    Stance stance = own_stance(entity);
+    lift(entity, stance);
+    return stance;
+}
+
 Entity Ancestry::lift(Entity entity, Stance& stance) const {
     for (const Parent* link = parents_.try_get(entity); link && link->entity; link = parents_.try_get(entity)) {
         entity = link->entity;

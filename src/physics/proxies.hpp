@@ -42,11 +42,13 @@ class Ancestry {
 public:
     explicit Ancestry(const World& world);
 
-    Stance own_stance(Entity entity) const;
+    Stance world_stance(Entity entity) const;
     /// Takes the stance of an entity from its parent's space to the world's, and returns the root.
     Entity lift(Entity entity, Stance& stance) const;
 
 private:
+    Stance own_stance(Entity entity) const;
+
     Lookup<const Parent> parents_;
     Lookup<const Position> positions_;
     Lookup<const Rotation> rotations_;

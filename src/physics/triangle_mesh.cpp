@@ -1,5 +1,6 @@
 #include "physics/triangle_mesh.hpp"
 
+#include <shoal/core/hash.hpp>
 #include <shoal/math/rotation.hpp>
 
 #include <numeric>
@@ -38,6 +39,7 @@ TriangleMesh::TriangleMesh(const CollisionMesh& source, JobSystem& jobs, SimdTar
         const mat3 at = corners(i);
         const Aabb box = Aabb{at[0], at[0]}.joined({at[1], at[1]}).joined({at[2], at[2]});
         bounds_ = bounds_.joined(box);
+        for (const auto word : std::bit_cast<std::array<std::uint32_t, 9>>(at)) digest_ = mix_bits(digest_ + word);
         boxes[i] = {box.padded(1e-5F * largest(box.size())), has_area(at) ? 1U : 0U};
     }
     tree_.build(boxes, jobs, simd);

@@ -17,6 +17,9 @@ public:
     const Aabb& bounds() const { return bounds_; }
     const BoxTree& tree() const { return tree_; }
 
+    /// A hash of its triangles.
+    std::uint64_t digest() const { return digest_; }
+
     /// A triangle of `whole`, which is this mesh in the world.
     Solid triangle(const Solid& whole, std::uint32_t number) const;
 
@@ -29,6 +32,7 @@ private:
     void find_ridges(std::span<const TreeBox> boxes);
 
     const CollisionMesh& source_;
+    std::uint64_t digest_ = 0;
     Aabb bounds_;
     BoxTree tree_;
     std::vector<std::uint8_t> ridges_;

@@ -36,9 +36,7 @@ private:
 
 /// Of what places and moves an entity.
 Status check_whereabouts(const World& world, Entity entity) {
-    const Ancestry ancestry(world);
-    Stance stance = ancestry.own_stance(entity);
-    ancestry.lift(entity, stance);
+    const Stance stance = Ancestry(world).world_stance(entity);
     RangeCheck check;
     check("its Position", stance.position)("its Scale", glm::abs(stance.scale), least_size, most_size);
     if (const auto* velocity = world.try_get<Velocity>(entity)) check("its Velocity", velocity->value);

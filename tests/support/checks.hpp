@@ -8,6 +8,13 @@
 
 namespace support {
 
+/// Code is many times slower under a sanitizer, so a loop whose rounds all run the same code may do fewer there.
+#if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
+inline constexpr bool sanitized = true;
+#else
+inline constexpr bool sanitized = false;
+#endif
+
 /// What a failed check throws in the tests.
 struct CheckFailure : std::runtime_error {
     using std::runtime_error::runtime_error;

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <shoal/core/result.hpp>
+#include <shoal/ecs/entity.hpp>
 #include <shoal/math/vector.hpp>
 
 namespace shoal {
 
 class World;
-struct Entity;
 
 /// Lets physics move an entity, through its Position, Rotation and Velocity; it gets those that it lacks. Its centre of
 /// mass is its origin. Units are metres, kilograms, seconds and radians, and vectors are in world space.

@@ -2,6 +2,7 @@
 
 #include <shoal/core/component_kind.hpp>
 #include <shoal/core/result.hpp>
+#include <shoal/ecs/entity.hpp>
 #include <shoal/math/vector.hpp>
 
 #include <vector>
@@ -9,7 +10,6 @@
 namespace shoal {
 
 class World;
-struct Entity;
 
 /// Each lies around its entity's origin.
 enum class Shape : std::uint8_t {

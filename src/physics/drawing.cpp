@@ -1,0 +1,146 @@
+#include <shoal/math/trig.hpp>
+#include <shoal/physics/body.hpp>
+#include <shoal/physics/joint.hpp>
+#include <shoal/physics/plugin.hpp>
+
+#include "physics/contact.hpp"
+#include "physics/proxies.hpp"
+#include "physics/touches.hpp"
+#include "physics/validation.hpp"
+
+namespace shoal {
+namespace {
+
+using detail::Solid;
+
+constexpr vec4 static_color{0.65F, 0.7F, 0.75F, 1};
+constexpr vec4 awake_color{0.3F, 1, 0.4F, 1};
+constexpr vec4 asleep_color{0.35F, 0.55F, 1, 1};
+constexpr vec4 contact_color{1, 0.25F, 0.2F, 1};
+constexpr vec4 joint_color{1, 0.4F, 1, 1};
+
+/// Draws one collider, from points in its own space.
+struct ShapePen {
+    const DebugDraw& lines;
+    const Solid& solid;
+    vec4 color;
+
+    void line(vec3 from, vec3 to) const { lines.line(solid.to_world(from), solid.to_world(to), color); }
+
+    /// From `u` over `v` to the opposite of `u`.
+    void half_circle(vec3 centre, vec3 u, vec3 v) const {
+        constexpr int steps = 8;
+        static const auto points = [] {
+            std::array<vec2, steps + 1> all;
+            for (int i = 0; i <= steps; ++i) {
+                const float angle = math::pi * static_cast<float>(i) / steps;
+                all[static_cast<std::size_t>(i)] = {math::cos(angle), math::sin(angle)};
+            }
+            return all;
+        }();
+        const auto at = [&](std::size_t i) { return centre + (u * points[i].x + v * points[i].y) * solid.radius; };
+        for (std::size_t i = 0; i < steps; ++i) line(at(i), at(i + 1));
+    }
+
+    void round() const {
+        const mat3 axes(1);
+        for (const float side : {1.0F, -1.0F}) {
+            const vec3 end = axes[1] * (side * solid.half.y);
+            for (const vec3 across : {axes[0], axes[2]}) {
+                half_circle(end, across, axes[1] * side);
+                if (solid.half.y > 0) line(across * (side * solid.radius) + end, across * (side * solid.radius) - end);
+            }
+            half_circle(end, axes[0], axes[2] * side);
+            if (solid.half.y > 0) half_circle(end, axes[0], axes[2] * -side);
+        }
+    }
+
+    void grid() const {
+        constexpr float half = 20;
+        for (int i = -10; i <= 10; ++i) {
+            const float at = static_cast<float>(i) * half / 10;
+            line({at, 0, -half}, {at, 0, half});
+            line({-half, 0, at}, {half, 0, at});
+        }
+    }
+
+    void triangles(const CollisionMesh& mesh) const {
+        const std::size_t count = std::min(mesh.indices.size() / 3, DebugDraw::max_lines / 6) * 3;
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::uint32_t from = mesh.indices[i];
+            const std::uint32_t to = mesh.indices[i - i % 3 + (i + 1) % 3];
+            if (std::max(from, to) < mesh.vertices.size())
+                line(mesh.vertices[from] * solid.half, mesh.vertices[to] * solid.half);
+        }
+    }
+};
+
+void draw_colliders(const World& world, const DebugDraw& lines, const detail::Ancestry& ancestry) {
+    const bool planar = detail::Ambience(world).planar;
+    const auto draw = [&](Entity entity, const Collider& collider, const CollisionMesh* mesh, const Body* body) {
+        const detail::Stance stance = ancestry.world_stance(entity);
+        if (!is_sound(stance)) return;
+        Solid solid = Solid::of(collider, stance, nullptr, planar);
+        solid.axes = glm::mat3_cast(detail::unit(stance.rotation));
+        ShapePen pen{lines, solid, static_color};
+        if (body) pen.color = body->asleep() ? asleep_color : awake_color;
+        if (collider.trigger) pen.color = DebugDraw::yellow;
+        if (collider.shape <= Shape::capsule) pen.round();
+        if (collider.shape == Shape::box)
+            detail::each_edge_of_box(-solid.half, solid.half, [&](vec3 from, vec3 to) { pen.line(from, to); });
+        if (collider.shape == Shape::plane) pen.grid();
+        if (collider.shape == Shape::mesh && mesh) pen.triangles(*mesh);
+    };
+    // No collider has fewer than twelve lines, so the rest of a vast number would only be thrown away.
+    std::size_t left = DebugDraw::max_lines / 12;
+    world.query<const Collider, Optional<const CollisionMesh>, Optional<const Body>>().each(
+        [&](Entity entity, const Collider& collider, const CollisionMesh* mesh, const Body* body) {
+            if (left == 0) return;
+            --left;
+            draw(entity, collider, mesh, body);
+        });
+}
+
+void draw_contacts(const World& world, const DebugDraw& lines) {
+    const auto mark = [&](vec3 point, vec3 normal) {
+        lines.line(point - normal * 0.15F, point + normal * 0.15F, contact_color);
+    };
+    if (const auto* contacts = world.try_singleton<detail::Contacts>()) {
+        for (const detail::Contact& contact : contacts->all) {
+            for (const detail::ContactPoint& point : contact.used()) {
+                if (point.impulse > 0 || point.distance <= 0) mark(contact.origin + point.arm, contact.normal);
+            }
+        }
+    }
+    if (const auto* touching = world.try_singleton<detail::Touching>()) {
+        for (const detail::TouchList& list : touching->lists) {
+            for (const detail::Touch& touch : list.touches) mark(touch.collision.point, touch.collision.normal);
+        }
+    }
+}
+
+void draw_joints(const World& world, const DebugDraw& lines, const detail::Ancestry& ancestry) {
+    world.query<const Joint>().each([&](const Joint& joint) {
+        if ((joint.a && !world.enabled(joint.a)) || (joint.b && !world.enabled(joint.b))) return;
+        const auto arm = [&](Entity end, vec3 anchor) {
+            const detail::Stance stance = ancestry.world_stance(end);
+            const vec3 point = stance.position + stance.rotation * anchor;
+            if (end) lines.line(stance.position, point, joint_color);
+            return point;
+        };
+        const vec3 from = arm(joint.a, joint.anchor_a);
+        lines.line(from, arm(joint.b, joint.anchor_b), joint_color);
+    });
+}
+
+}  // namespace
+
+void draw_physics(const World& world, const DebugDraw& lines) {
+    if (!lines.enabled) return;
+    const detail::Ancestry ancestry(world);
+    draw_joints(world, lines, ancestry);
+    draw_contacts(world, lines);
+    draw_colliders(world, lines, ancestry);
+}
+
+}  // namespace shoal

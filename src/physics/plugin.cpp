@@ -1,0 +1,84 @@
+#include <shoal/physics/plugin.hpp>
+
+#include <shoal/transform/plugin.hpp>
+
+#include "physics/narrow_phase.hpp"
+#include "physics/sleep.hpp"
+#include "physics/solver.hpp"
+#include "physics/validation.hpp"
+
+namespace shoal {
+namespace {
+
+/// Its members are rebuilt from the world in every tick. All that lasts is in components and singletons.
+class PhysicsStep {
+public:
+    explicit PhysicsStep(const World& world) : broad_(world) {}
+
+    void update(World& world, const PhysicsSettings& settings, PhysicsStats& stats, detail::Contacts& contacts,
+                detail::Touching& touching, EventWriter<Collision>& events) {
+        if (const Status valid = settings.shoal_validate(); !valid) {
+            stats.refusal = "PhysicsSettings: " + valid.error().message;
+            return;
+        }
+        const detail::Ambience ambience(world);
+        bodies_.gather(world, settings, ambience.dt);
+        joints_.gather(world, bodies_, settings.planar);
+        broad_.update(bodies_, ambience);
+        sleep_.wake_disturbed(bodies_, broad_, joints_, ambience.jobs);
+        narrow_.update(broad_, bodies_, joints_, contacts, ambience.jobs);
+        sleep_.settle_islands(bodies_, narrow_.links(), joints_);
+        solver_.solve(bodies_, contacts.all, narrow_.links(), joints_, settings, ambience);
+        count(world, stats);
+        bodies_.deliver(ambience.jobs, settings, ambience.dt);
+        touching.report(0, narrow_.touches(broad_, contacts), events);
+    }
+
+private:
+    void count(const World& world, PhysicsStats& stats) {
+        stats.colliders = broad_.proxies().size();
+        stats.bodies = bodies_.size() - 1;
+        stats.awake = 0;
+        for (std::size_t slot = 1; slot < bodies_.size(); ++slot)
+            stats.awake += bodies_[slot].dynamic() && bodies_[slot].active ? 1 : 0;
+        stats.pairs = broad_.pairs().size();
+        stats.contacts = narrow_.links().size();
+        stats.deepest = narrow_.deepest();
+        stats.refusal.clear();
+        if (bodies_.refused_count() + joints_.refused_count() + broad_.refused_count() == 0) return;
+        if (const Status status = check_physics(world); !status) stats.refusal = status.error().message;
+    }
+
+    detail::Bodies bodies_;
+    detail::Joints joints_;
+    detail::BroadPhase broad_;
+    detail::NarrowPhase narrow_;
+    detail::Sleep sleep_;
+    detail::ImpulseSolver solver_;
+};
+
+void add_physics_settings(Settings& settings, PhysicsSettings& values) {
+    constexpr float most = detail::most_size;
+    settings.add("physics.gravity_x", values.gravity.x, -most, most, "gravity along x, in metres a second squared");
+    settings.add("physics.gravity_y", values.gravity.y, -most, most, "gravity along y");
+    settings.add("physics.gravity_z", values.gravity.z, -most, most, "gravity along z");
+    settings.add("physics.planar", values.planar, "keep everything in x and y, for a 2D game");
+    settings.add("physics.substeps", values.substeps, 1, PhysicsSettings::max_substeps,
+                 "solver steps in a tick; more are stiffer");
+    settings.add("physics.sleep", values.sleep, "let resting bodies sleep");
+}
+
+}  // namespace
+
+void PhysicsPlugin::build(App& app) {
+    World& world = app.world();
+    if (!world.has_singleton<PhysicsSettings>()) world.set_singleton(PhysicsSettings());
+    if (!world.has_singleton<detail::Touching>()) world.set_singleton(detail::Touching());
+    world.set_singleton(detail::Contacts());
+    world.set_singleton(PhysicsStats());
+    add_physics_settings(app.settings(), world.singleton<PhysicsSettings>());
+    app.schedule().emplace<PhysicsStep>("physics.step", world);
+    app.add_plugin(TransformPlugin{});
+}
+
+}  // namespace shoal

@@ -1,0 +1,110 @@
+#include <shoal/ecs/snapshot.hpp>
+#include <shoal/scene/save.hpp>
+
+#include <filesystem>
+
+#include "shapes.hpp"
+#include "support/allocations.hpp"
+
+namespace {
+
+using namespace shapes;
+
+constexpr int pile_size = support::sanitized ? 1200 : 5000;
+constexpr int half_way = support::sanitized ? 20 : 60;
+
+/// Mixed shapes that fall on hills, with chains, bounces, events and a paddle among them.
+struct Heap {
+    explicit Heap(int threads, SimdTarget simd = {}, int count = pile_size, bool backwards = false)
+        : app({.threads = threads}) {
+        app.world().set_singleton(simd);
+        app.add_plugin(PhysicsPlugin{});
+        if (count == 0) return;
+        entities.resize(static_cast<std::size_t>(count) + 2);
+        for (std::uint32_t i = 0; i < entities.size(); ++i) {
+            const auto key = static_cast<std::uint32_t>(backwards ? entities.size() - 1 - i : i);
+            entities[key] = world.spawn(SortKey{key});
+        }
+        world.add(entities[0], mesh);
+        world.add(entities[0], terrain(40, [](float x, float z) { return hills(x, z) / 4; }));
+        world.add(entities[1], box({12, 1, 0.5F}));
+        world.add(entities[1], Body{.kinematic = true, .spin = {0, 1, 0}});
+        Random random(12);
+        for (int i = 0; i < count; ++i) {
+            const Entity entity = entities[static_cast<std::size_t>(i) + 2];
+            Collider collider = any_convex(random);
+            collider.restitution = i % 7 == 0 ? 0.5F : 0;
+            collider.events = i % 11 == 0;
+            world.add(entity, collider);
+            world.add(entity, Body{.mass = random.uniform(1, 3)});
+            world.add(entity, Position{1.4F * vec3(ivec3(i % 16 - 8, 1 + i / 256, i / 16 % 16 - 8))});
+            world.add(entity, Rotation{any_rotation(random)});
+            world.add(entity, Velocity{{0, -4, 0}});
+            if (i % 16 == 0 || i / 16 % 4 != 0) continue;
+            world.add(entity,
+                      Joint{.kind = JointKind::distance, .a = entity, .b = entities[static_cast<std::size_t>(i) + 1]});
+        }
+    }
+
+    std::uint64_t run(int ticks) {
+        for (int i = 0; i < ticks; ++i) app.tick();
+        return world.state_hash();
+    }
+
+    App app;
+    World& world = app.world();
+    std::vector<Entity> entities;
+};
+
+TEST(Determinism, APileHasOneHashOnAnyThreadsAndTargetAndAcrossASave) {
+    const std::string path = testing::TempDir() + detail::concat({"pile-", ::getpid(), ".save"});
+    Heap first(1);
+    first.run(half_way);
+    EXPECT_GT(first.world.singleton<PhysicsStats>().contacts, pile_size / 2);
+    ASSERT_TRUE(save_world(first.world, path));
+    Snapshot in_mid_fall;
+    ASSERT_TRUE(in_mid_fall.capture(first.world));
+    const std::uint64_t expected = first.run(half_way);
+    EXPECT_EQ(first.world.singleton<PhysicsStats>().refusal, "");
+
+    int threads = 1;
+    for (const SimdTarget simd : SimdTarget::available()) {
+        threads = threads % 4 + 1;
+        EXPECT_EQ(Heap(threads, simd).run(2 * half_way), expected) << threads << " threads, " << simd.name();
+    }
+
+    in_mid_fall.restore(first.world);
+    EXPECT_EQ(first.run(half_way), expected);
+    Heap loaded(2, {}, 0);
+    const auto report = load_world(loaded.world, path);
+    std::filesystem::remove(path);
+    ASSERT_TRUE(report) << report.error().message;
+    EXPECT_EQ(loaded.run(half_way), expected);
+}
+
+TEST(Determinism, SortKeysMakeUpForDifferentIds) {
+    Heap server(1, {}, 600);
+    Heap client(2, {}, 600, true);
+    server.run(half_way);
+    client.run(half_way);
+    for (std::size_t i = 2; i < server.entities.size(); ++i) {
+        ASSERT_EQ(server.world.get<Position>(server.entities[i]).value,
+                  client.world.get<Position>(client.entities[i]).value);
+    }
+}
+
+TEST(Determinism, ASteadyStepAllocatesNothing) {
+    App app({.threads = 1});
+    app.add_plugin(PhysicsPlugin{});
+    app.world().spawn(plane);
+    for (int i = 0; i < 900; ++i) {
+        app.world().spawn(box(), Body{.may_sleep = false},
+                          Position{{i % 15 * 2, 0.5F + static_cast<float>(i / 225), i / 15 % 15 * 2}});
+    }
+    for (int tick = 0; tick < 3; ++tick) app.tick();
+    const std::size_t before = support::allocation_count();
+    app.tick();
+    EXPECT_EQ(support::allocation_count(), before);
+}
+
+}  // namespace

@@ -1,0 +1,77 @@
+#include <shoal/ecs/snapshot.hpp>
+
+#include "yard.hpp"
+
+namespace {
+
+using namespace shapes;
+
+/// Two boxes asleep on a table, and one that is far from it all.
+class Sleepers : public Yard {
+protected:
+    Sleepers() { run(1.5F); }
+
+    /// After which the far one is the only one that sleeps.
+    void expect_woken() {
+        ASSERT_EQ(stats().awake, 0);
+        app.tick();
+        EXPECT_FALSE(body(upper).asleep());
+        EXPECT_TRUE(body(far).asleep());
+    }
+
+    Entity table = world.spawn(box({4, 1, 4}), Position{{0, -0.5F, 0}});
+    Entity lower = drop(box(), {0, 0.5F, 0});
+    Entity upper = drop(box(), {0, 1.5F, 0});
+    Entity shelf = world.spawn(box(), Position{{50, -0.5F, 0}});
+    Entity far = drop(box(), {50, 0.5F, 0});
+};
+
+TEST_F(Sleepers, StayAsTheyAre) {
+    const vec3 before = place(upper);
+    const Entity breeze = world.spawn(Collider{.radius = 3, .trigger = true}, Position{});
+    for (int tick = 0; tick < 60; ++tick) {
+        place(breeze).x += 0.1F;
+        app.tick();
+        ASSERT_EQ(stats().awake, 0);
+    }
+    EXPECT_EQ(place(upper), before);
+}
+
+TEST_F(Sleepers, WakeForWhateverConcernsThem) {
+    const std::function<void()> changes[] = {
+        [&] { world.destroy(table); },
+        [&] { world.destroy(lower); },
+        [&] { world.set_enabled(lower, false); },
+        [&] { world.remove<Collider>(lower); },
+        [&] { place(table).y -= 0.001F; },
+        [&] { place(lower).x += 9; },
+        [&] { speed(lower).x = 0.001F; },
+        [&] { body(lower).add_impulse({0.001F, 0, 0}); },
+        [&] { body(lower).add_force({0.001F, 0, 0}); },
+        [&] { body(lower).gravity = -1; },
+        [&] { body(lower).kinematic = true; },
+        [&] { world.add(lower, Scale{vec3(0.5F)}); },
+        [&] { world.add(table, with_surface(box({4, 1, 4}), 0)); },
+        [&] { world.add(table, Collider{.shape = Shape::box, .size = {4, 1, 4}, .trigger = true}); },
+        [&] { world.spawn(sphere(), Position{{0.8F, 0.5F, 0}}); },
+        [&] { drop(sphere(), {-1.2F, 0.5F, 0}, {20, 0, 0}); },
+        [&] { world.spawn(Joint{.a = lower, .anchor_b = {0, 3, 0}}); },
+    };
+    Snapshot asleep;
+    ASSERT_TRUE(asleep.capture(world));
+    for (const auto& change : changes) {
+        SCOPED_TRACE(&change - changes);
+        asleep.restore(world);
+        app.tick();
+        change();
+        expect_woken();
+    }
+}
+
+TEST_F(Sleepers, WakeWhenGravityChanges) {
+    ASSERT_TRUE(app.settings().set("physics.gravity_y", "1"));
+    app.tick();
+    EXPECT_EQ(stats().awake, 3);
+}
+
+}  // namespace
