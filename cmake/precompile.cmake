@@ -27,5 +27,7 @@ if(SHOAL_PRECOMPILE)
     # The header serves only sources that agree with it in these, and programs and SDL's users would not.
     add_compile_options(-fPIC)
     add_compile_definitions(_REENTRANT)
+    # GCC collects its garbage from 128 MiB on, and walks the whole header each time. From 1 GiB on, it seldom has to.
+    add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1048576>)
     cmake_language(DEFER CALL _shoal_precompile)
 endif()

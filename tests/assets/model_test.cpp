@@ -65,6 +65,9 @@ void expect_as_the_file_says(const Model& model, const std::string& path) {
 }
 
 TEST(PublicModels, BakeToWhatTheirFilesSay) {
+#ifdef __SANITIZE_THREAD__
+    GTEST_SKIP() << "this takes a minute under ThreadSanitizer, and starts no thread";
+#endif
     if (!std::filesystem::is_directory(PUBLIC_MODELS)) GTEST_SKIP() << "there is no folder " PUBLIC_MODELS;
     int loaded = 0;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(PUBLIC_MODELS)) {

@@ -1,4 +1,5 @@
 import json
+import os
 import pathlib
 import unittest
 
@@ -27,6 +28,7 @@ class Crowd(CommandTest):
         self.assertRegex(err, "crowd.model: .*gone.glb")
 
     @unittest.skipUnless(FOX.exists(), "the public models are not here")
+    @unittest.skipIf(os.environ.get("SHOAL_SANITIZER") == "thread", "nearly all of its time goes on baking, on one thread")
     def test_foxes_use_all_three_clips(self):
         self.crowd("--ticks", "30", "--set", f"crowd.model={FOX}", "--dump", "a.json")
         entities = [entity["components"] for entity in json.loads((self.folder / "a.json").read_text())["entities"]]

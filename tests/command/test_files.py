@@ -1,6 +1,7 @@
 """Scenes, saves, replays and traces, through the command."""
 
 import json
+import os
 import signal
 import subprocess
 import time
@@ -75,11 +76,12 @@ class Scenes(CommandTest):
 class Saves(CommandTest):
     def test_300_ticks_and_300_more_are_600(self):
         size = ("--set", "boids.count=1200", "--set", "boids.wall_scale=14")
-        self.summary("--ticks", "300", "--threads", "1", "--save", "半分.save", *size)
-        resumed = self.summary("--ticks", "300", "--threads", "3", "--load", "半分.save", "--save", "半分.save")
-        self.assertEqual((resumed["ticks"], resumed["state_hash"]), (300, self.summary("--ticks", "600", *size)["state_hash"]))
+        half = 30 if "SHOAL_SANITIZER" in os.environ else 300  # Ticks are slow there, and each runs the same code.
+        self.summary("--ticks", str(half), "--threads", "1", "--save", "半分.save", *size)
+        resumed = self.summary("--ticks", str(half), "--threads", "3", "--load", "半分.save", "--save", "半分.save")
+        self.assertEqual((resumed["ticks"], resumed["state_hash"]), (half, self.summary("--ticks", str(2 * half), *size)["state_hash"]))
         facts = json.loads(self.shoal("inspect", "半分.save", "--json")[0])
-        self.assertEqual([facts[key] for key in ("kind", "version", "label", "tick", "entities")], ["save", 1, "boids", 600, 1200])
+        self.assertEqual([facts[key] for key in ("kind", "version", "label", "tick", "entities")], ["save", 1, "boids", 2 * half, 1200])
         self.assertEqual(facts["components"]["shoal::Position"], 1200)
 
     def test_settings_change_a_loaded_world(self):

@@ -334,7 +334,7 @@ private:
 };
 
 TEST(Model, RandomOperationsMatchASimpleModel) {
-    for (unsigned seed = 1; seed <= 18; ++seed) {
+    for (unsigned seed = 1; seed <= (support::sanitized ? 6 : 18); ++seed) {
         SCOPED_TRACE(seed);
         const std::uint64_t serial = Trial(seed, 1).run(1500);
         EXPECT_EQ(Trial(seed, 3).run(1500), serial);

@@ -7,11 +7,7 @@ namespace {
 
 using namespace shoal;
 
-#if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
-constexpr int long_run = 20;  // Ticks are slow there, and each runs the same code.
-#else
-constexpr int long_run = 600;
-#endif
+constexpr int long_run = support::sanitized ? 20 : 600;
 
 Entity add_fish(World& world, vec3 position, vec3 velocity) {
     return world.spawn(Boid{}, Position{position}, Velocity{velocity}, Acceleration{}, Rotation{}, LocalToWorld{});
