@@ -45,8 +45,8 @@ shoal_module(spatial USES jobs math simd PRIVATE shoal::kernels
 shoal_module(flock USES spatial transform PRIVATE shoal::kernels SOURCES kernels.cpp plugin.cpp settings.cpp)
 
 shoal_module(physics USES transform PRIVATE shoal::kernels
-             SOURCES bodies.cpp box_tree.cpp broad_phase.cpp cast.cpp contact_kernels.cpp drawing.cpp gap.cpp
-                     joint_solver.cpp joints.cpp manifold.cpp narrow_phase.cpp plugin.cpp proxies.cpp sets.cpp
+             SOURCES bodies.cpp box_tree.cpp broad_phase.cpp cast.cpp contact_kernels.cpp curve_order.cpp drawing.cpp
+                     gap.cpp joint_solver.cpp joints.cpp manifold.cpp narrow_phase.cpp plugin.cpp proxies.cpp sets.cpp
                      sleep.cpp solid.cpp solver.cpp space.cpp touches.cpp tree_kernels.cpp triangle_mesh.cpp
                      validation.cpp)
 
@@ -89,7 +89,7 @@ if(SHOAL_GRAPHICS)
     endforeach()
 
     pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
-    shoal_module(debugger USES pool render PRIVATE SDL2::SDL2 PkgConfig::imgui
+    shoal_module(debugger USES physics pool render PRIVATE SDL2::SDL2 PkgConfig::imgui
                  SOURCES entities_view.cpp entity_list.cpp field_editor.cpp gui.cpp input_queue.cpp inspector.cpp
                          memory_view.cpp plugin.cpp profile.cpp profile_view.cpp systems_view.cpp transport.cpp
                          widgets.cpp)

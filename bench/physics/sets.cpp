@@ -1,4 +1,5 @@
 #include "contest.hpp"
+#include "physics/tree_kernels.hpp"
 
 namespace bench {
 
@@ -7,19 +8,32 @@ SHOAL_REFLECT(Few);
 struct Many {};
 SHOAL_REFLECT(Many);
 
+namespace {
+
+constexpr int many = 100'000;
+
+double tick_with(std::size_t few, SimdTarget simd) {
+    App app({.threads = 1});
+    app.world().set_singleton(simd);
+    add_collisions<Few, Many>(app, "hits");
+    Random random(5);
+    const auto anywhere = [&] { return Position{random.in_box(vec3(0), vec3(200))}; };
+    for (std::size_t i = 0; i < few; ++i) app.world().spawn(Few{}, Collider{}, anywhere());
+    for (int i = 0; i < many; ++i) app.world().spawn(Many{}, Collider{.radius = 0.1F}, anywhere());
+    std::vector<double> times(21);
+    for (double& time : times) time = milliseconds([&] { app.tick(); });
+    return median(times);
+}
+
+}  // namespace
+
 void few_against_many() {
-    constexpr int many = 100'000;
     fmt::print("\nadd_collisions: a few against {} spheres, on one thread (median tick)\n", many);
-    for (const int few : {1, 16, 64, 128, 129, 256, 257, 512, 4096}) {
-        App app({.threads = 1});
-        add_collisions<Few, Many>(app, "hits");
-        Random random(5);
-        const auto anywhere = [&] { return Position{random.in_box(vec3(0), vec3(200))}; };
-        for (int i = 0; i < few; ++i) app.world().spawn(Few{}, Collider{}, anywhere());
-        for (int i = 0; i < many; ++i) app.world().spawn(Many{}, Collider{.radius = 0.1F}, anywhere());
-        std::vector<double> times(21);
-        for (double& time : times) time = milliseconds([&] { app.tick(); });
-        fmt::print("  {:5}  {:6.2f} ms\n", few, median(times));
+    for (const SimdTarget simd : SimdTarget::available()) {
+        const std::size_t most = detail::most_for_pair_all(simd);
+        fmt::print("  {:7} all pairs: 1 in {:.2f} ms, 16 in {:.2f}, {} in {:.2f}; tree: {} in {:.2f}, 4096 in {:.2f}\n",
+                   simd.name(), tick_with(1, simd), tick_with(16, simd), most, tick_with(most, simd), most + 1,
+                   tick_with(most + 1, simd), tick_with(4096, simd));
     }
 }
 

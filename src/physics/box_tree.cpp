@@ -5,22 +5,7 @@
 namespace shoal::detail {
 namespace {
 
-/// Up to this many boxes stay unsorted, which amounts to testing all pairs.
-constexpr std::size_t not_worth_sorting = 64;
-constexpr std::size_t box_batch = 2048;
 constexpr std::size_t leaf_batch = 64;
-
-int size_exponent(const Aabb& box) { return static_cast<int>(std::bit_cast<std::uint32_t>(largest(box.size())) >> 23); }
-
-/// Large boxes would swell the leaves of small ones, so they get leaves of their own. Each class is four times larger.
-std::uint32_t size_class(const Aabb& box, int usual) {
-    return static_cast<std::uint32_t>(std::clamp((size_exponent(box) - usual) / 2, 0, 3));
-}
-
-struct BoxSurvey {
-    Aabb centres;
-    std::int64_t exponents = 0;
-};
 
 void set_slot(BoxTree::Node& node, std::size_t slot, const TreeBox& value) {
     for (int axis = 0; axis < 3; ++axis) {
@@ -46,83 +31,30 @@ TreeBox all_of(const BoxTree::Node& node) {
 
 void BoxTree::build(std::span<const TreeBox> boxes, JobSystem& jobs, SimdTarget simd) {
     simd_ = simd;
-    const std::span<std::uint64_t> order = sized(order_, boxes.size());
-    std::size_t count = 0;
-    for (std::size_t i = 0; i < boxes.size(); ++i) {
-        order[count] = i;
-        count += boxes[i].layers != 0 ? 1 : 0;
-    }
-    order_.shorten(boxes.size() - count);
-    if (count > not_worth_sorting) sort_along_curve(boxes, order.first(count), jobs, 3);
-    fill_levels(boxes, jobs);
+    order_.sort(boxes, jobs, simd);
+    fill_levels(boxes, order_.size(), jobs);
 }
 
-void BoxTree::sort_along_curve(std::span<const TreeBox> boxes, std::span<std::uint64_t> order, JobSystem& jobs,
-                               int retries) {
-    const BoxSurvey survey = jobs.parallel_reduce(
-        order.size(), box_batch, BoxSurvey{},
-        [&](std::size_t begin, std::size_t end) {
-            BoxSurvey part;
-            for (std::size_t i = begin; i < end; ++i) {
-                const Aabb& box = boxes[second_of(order[i])].box;
-                if (largest(box.size()) < endless / 2) part.centres = part.centres.joined({box.centre(), box.centre()});
-                part.exponents += size_exponent(box);
-            }
-            return part;
-        },
-        [](const BoxSurvey& a, const BoxSurvey& b) {
-            return BoxSurvey{a.centres.joined(b.centres), a.exponents + b.exponents};
-        });
-    const float side = largest(survey.centres.size());
-    if (side < 1e-20F) return;
-
-    constexpr float last_cell = (1 << CurveCells::bits) - 1;
-    const float cells_per_unit = last_cell / side;
-    const auto usual = static_cast<int>(survey.exponents / std::ssize(order));
-    jobs.parallel_for(order.size(), box_batch, [&](std::size_t begin, std::size_t end) {
-        CurveCells cells{};
-        for (; begin < end; begin += CurveCells::count) {
-            const std::span<std::uint64_t> some = order.subspan(begin, std::min(CurveCells::count, end - begin));
-            for (std::size_t i = 0; i < some.size(); ++i) {
-                const vec3 offset = boxes[second_of(some[i])].box.centre() - survey.centres.low;
-                const ivec3 cell(glm::clamp(offset * cells_per_unit, 0.0F, last_cell));
-                for (int axis = 0; axis < 3; ++axis) cells.axes[axis][i] = static_cast<std::uint32_t>(cell[axis]);
-            }
-            place_on_curve(simd_, cells);
-            for (std::size_t i = 0; i < some.size(); ++i) {
-                const std::uint32_t number = second_of(some[i]);
-                const std::uint32_t key = size_class(boxes[number].box, usual) << 30 | cells.axes[0][i];
-                some[i] = std::uint64_t{key} << 32 | number;
-            }
-        }
-    });
-    radix_sort(order, spare_, jobs, [](std::uint64_t item) { return item >> 32; });
-
-    // One box that is far away squeezes all others into a few cells. Those get a curve of their own.
-    constexpr std::size_t crowded = 4 * width;
-    for (std::size_t start = 0; retries > 0 && start + crowded < order.size();) {
-        const std::uint32_t key = first_of(order[start]);
-        std::size_t end = start + 1;
-        while (end < order.size() && first_of(order[end]) == key) ++end;
-        if (end - start > crowded) sort_along_curve(boxes, order.subspan(start, end - start), jobs, retries - 1);
-        start = end;
-    }
+void BoxTree::build_in_order(std::span<const TreeBox> boxes, JobSystem& jobs, SimdTarget simd) {
+    simd_ = simd;
+    order_.sort({}, jobs, simd);
+    fill_levels(boxes, boxes.size(), jobs);
 }
 
-void BoxTree::fill_levels(std::span<const TreeBox> boxes, JobSystem& jobs) {
+void BoxTree::fill_levels(std::span<const TreeBox> boxes, std::size_t count, JobSystem& jobs) {
     levels_ = 0;
-    for (std::size_t below = order_.size(); below > (levels_ == 0 ? 0 : 1); ++levels_) {
+    for (std::size_t below = count; below > (levels_ == 0 ? 0 : 1); ++levels_) {
         below = (below + width - 1) / width;
         starts_[levels_ + 1] = starts_[levels_] + below;
     }
     sized(nodes_, starts_[levels_]);
 
     for (std::size_t level = 0; level < levels_; ++level) {
-        const std::size_t below = level == 0 ? order_.size() : starts_[level] - starts_[level - 1];
+        const std::size_t below = level == 0 ? count : starts_[level] - starts_[level - 1];
         jobs.parallel_for(starts_[level + 1] - starts_[level], leaf_batch, [&](std::size_t begin, std::size_t end) {
             for (std::size_t i = begin * width; i < end * width; ++i) {
                 TreeBox content = no_box;
-                if (i < below) content = level == 0 ? boxes[second_of(order_[i])] : all_of(node(level - 1, i));
+                if (i < below) content = level == 0 ? boxes[number_at(0, i)] : all_of(node(level - 1, i));
                 set_slot(nodes_[starts_[level] + i / width], i % width, content);
             }
         });

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <shoal/simd/target.hpp>
-
-#include "physics/aabb.hpp"
+#include "physics/curve_order.hpp"
 #include "physics/harvest.hpp"
 
 namespace shoal::detail {
@@ -14,17 +12,8 @@ constexpr BoxPair pair_of(std::uint32_t a, std::uint32_t b) { return BoxPair{std
 constexpr std::uint32_t first_of(BoxPair pair) { return static_cast<std::uint32_t>(pair >> 32); }
 constexpr std::uint32_t second_of(BoxPair pair) { return static_cast<std::uint32_t>(pair); }
 
-/// What a BoxTree holds. One with no layer is left out.
-struct TreeBox {
-    Aabb box;
-    std::uint32_t layers = 1;
-    std::uint32_t mask = UINT32_MAX;
-
-    friend bool operator==(const TreeBox&, const TreeBox&) = default;
-};
-
-/// A tree of boxes that is cheap enough to build anew in every tick. The boxes are sorted by size class and along a
-/// Hilbert curve; every eight make a leaf, and every eight nodes a parent, so one SIMD test covers a node and there are
+/// A tree of boxes that is cheap enough to build anew in every tick. In their CurveOrder, every eight boxes
+/// make a leaf, and every eight nodes a parent, so one SIMD test covers a node and there are
 /// no pointers. Its shape decides only the order in which boxes are found.
 class BoxTree {
 public:
@@ -49,6 +38,9 @@ public:
     /// A box's number is its index.
     void build(std::span<const TreeBox> boxes, JobSystem& jobs, SimdTarget simd);
 
+    /// For boxes that the caller has put in a good order. A search then saves looking their numbers up.
+    void build_in_order(std::span<const TreeBox> boxes, JobSystem& jobs, SimdTarget simd);
+
     /// Finds the boxes here that overlap one of `other`, where each is on a layer of the other's mask. With itself as
     /// `other`, each pair is found once.
     void find_pairs(const BoxTree& other, JobSystem& jobs, Harvest<BoxPair>& pairs) const;
@@ -66,16 +58,16 @@ public:
 
     std::size_t levels() const { return levels_; }
     const Node& node(std::size_t level, std::size_t index) const { return nodes_[starts_[level] + index]; }
-    std::uint32_t number_at(std::size_t leaf, std::size_t slot) const { return second_of(order_[leaf * width + slot]); }
+    std::uint32_t number_at(std::size_t leaf, std::size_t slot) const {
+        const std::size_t place = leaf * width + slot;
+        return order_.size() == 0 ? static_cast<std::uint32_t>(place) : order_[place];
+    }
 
 private:
-    void sort_along_curve(std::span<const TreeBox> boxes, std::span<std::uint64_t> order, JobSystem& jobs, int retries);
-    void fill_levels(std::span<const TreeBox> boxes, JobSystem& jobs);
+    void fill_levels(std::span<const TreeBox> boxes, std::size_t count, JobSystem& jobs);
 
     SimdTarget simd_;
-    /// Each has a place on the curve in its upper half, and a box's number in the lower.
-    PlainVector<std::uint64_t> order_;
-    PlainVector<std::uint64_t> spare_;
+    CurveOrder order_;
     PlainVector<Node> nodes_;
     std::array<std::size_t, max_levels + 1> starts_{};
     std::size_t levels_ = 0;

@@ -124,7 +124,7 @@ std::optional<Hit> cast_at(const Solid& solid, const Ray& ray, float radius, flo
     if (solid.kind == Kind::mesh) {
         solid.mesh->tree().each_on_ray(solid.to_local(ray.origin) / solid.half, ray.direction * solid.axes / solid.half,
                                        radius / glm::abs(solid.half), reach, 1, [&](std::uint32_t number) {
-                                           return try_piece(solid.mesh->triangle(solid, number), number);
+                                           return solid.mesh->with_triangle(solid, number, try_piece);
                                        });
     } else {
         try_piece(solid, 0);
@@ -135,14 +135,17 @@ std::optional<Hit> cast_at(const Solid& solid, const Ray& ray, float radius, flo
 std::optional<Hit> nearest_on(const Solid& solid, vec3 point, float reach) {
     const Solid probe = Solid::ball(point, 0, solid.planar);
     Least least{reach, {}};
+    const auto try_piece = [&](const Solid& piece, std::uint32_t number) {
+        least.offer(hit_of(gap_between(probe, piece), number));
+        return least.reach;
+    };
     if (solid.kind == Kind::mesh) {
         const float shrink = 1.0001F / smallest(glm::abs(solid.half));
-        solid.mesh->tree().each_near(solid.to_local(point) / solid.half, reach * shrink, 1, [&](std::uint32_t number) {
-            least.offer(hit_of(gap_between(probe, solid.mesh->triangle(solid, number)), number));
-            return least.reach * shrink;
+        solid.mesh->tree().each_near(solid.to_local(point) / solid.half, reach * shrink, 1, [&](std::uint32_t place) {
+            return solid.mesh->with_triangle(solid, place, try_piece) * shrink;
         });
     } else {
-        least.offer(hit_of(gap_between(probe, solid), 0));
+        try_piece(solid, 0);
     }
     return least.hit;
 }

@@ -13,6 +13,8 @@ namespace {
 
 using detail::Solid;
 
+constexpr std::size_t most_outlines = 10'000;
+
 constexpr vec4 static_color{0.65F, 0.7F, 0.75F, 1};
 constexpr vec4 awake_color{0.3F, 1, 0.4F, 1};
 constexpr vec4 asleep_color{0.35F, 0.55F, 1, 1};
@@ -91,8 +93,7 @@ void draw_colliders(const World& world, const DebugDraw& lines, const detail::An
         if (collider.shape == Shape::plane) pen.grid();
         if (collider.shape == Shape::mesh && mesh) pen.triangles(*mesh);
     };
-    // No collider has fewer than twelve lines, so the rest of a vast number would only be thrown away.
-    std::size_t left = DebugDraw::max_lines / 12;
+    std::size_t left = most_outlines;
     world.query<const Collider, Optional<const CollisionMesh>, Optional<const Body>>().each(
         [&](Entity entity, const Collider& collider, const CollisionMesh* mesh, const Body* body) {
             if (left == 0) return;

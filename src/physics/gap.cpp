@@ -109,24 +109,36 @@ vec2 shadow(const Solid& solid, vec3 direction) {
     return {-half, half};
 }
 
-/// The separating axis test: of the faces' normals and the directions across two edges, the one that parts the two
-/// most.
-Gap along_best_axis(const Solid& a, const Solid& b, float enough) {
-    // Two faces that lie on each other tie with the axes across their edges, which are less exact.
-    constexpr float edge_handicap = 1e-4F;
+/// The separating axis test looks, among the faces' normals and the directions across two edges, for the one that parts
+/// two cores most.
+struct BestAxis {
+    /// Two faces that lie on each other tie with the axes across their edges, which are less exact.
+    static constexpr float edge_handicap = 1e-4F;
+    static constexpr float least_sine = 3e-3F;
+
+    bool planar;
+    float distance = -endless;
+    vec3 normal{0, 1, 0};
+
+    void offer(float parting, vec3 axis) {
+        if (planar && std::abs(axis.z) > 0.99F) return;
+        distance = parting;
+        normal = axis;
+    }
+};
+
+BestAxis axis_of_any(const Solid& a, const Solid& b, float enough) {
     const Directions of_a(a);
     const Directions of_b(b);
     const vec3 offset = b.centre - a.centre;
-    Gap best{-endless, {0, 1, 0}, b.centre};
+    BestAxis best{a.planar};
     const auto consider = [&](vec3 axis, float handicap) {
-        if (a.planar && std::abs(axis.z) > 0.99F) return;
         const vec2 first = shadow(a, axis);
         const vec2 second = shadow(b, axis) + glm::dot(offset, axis);
         const float ahead = second.x - first.y;
         const float behind = first.x - second.y;
-        if (std::max(ahead, behind) <= best.distance + handicap) return;
-        best.distance = std::max(ahead, behind);
-        best.normal = ahead >= behind ? axis : -axis;
+        const float parting = std::max(ahead, behind);
+        if (parting > best.distance + handicap) best.offer(parting, ahead >= behind ? axis : -axis);
     };
     for (int i = 0; i < of_a.face_count; ++i) consider(of_a.faces[i], 0);
     for (int i = 0; i < of_b.face_count; ++i) consider(of_b.faces[i], 0);
@@ -134,17 +146,55 @@ Gap along_best_axis(const Solid& a, const Solid& b, float enough) {
         for (int j = 0; j < of_b.edge_count; ++j) {
             const vec3 across = glm::cross(of_a.edges[i], of_b.edges[j]);
             const float sine = glm::length(across);
-            if (sine > 1e-3F) consider(across / sine, edge_handicap);
+            if (sine > BestAxis::least_sine) consider(across / sine, BestAxis::edge_handicap);
         }
     }
-    if (best.distance == -endless) best.distance = 0;  // Two spheres at one place.
-    best.distance -= a.radius + b.radius;
-    if (best.distance > enough) return best;
-
-    const vec3 tip = a.nearest_in_core(b.nearest_in_core(a.support(best.normal)));
-    const float depth = glm::dot(b.support(-best.normal) - tip, best.normal) - b.radius;
-    best.point = tip + best.normal * depth;
     return best;
+}
+
+/// The same for two boxes, where all fifteen shadows follow from the nine cosines between their axes.
+BestAxis axis_of_boxes(const Solid& a, const Solid& b, float enough) {
+    const vec3 offset = b.centre - a.centre;
+    const vec3 seen_from_a = offset * a.axes;
+    const mat3 cosines(a.axes[0] * b.axes, a.axes[1] * b.axes, a.axes[2] * b.axes);
+    const mat3 spread(glm::abs(cosines[0]), glm::abs(cosines[1]), glm::abs(cosines[2]));
+    BestAxis best{a.planar};
+    const auto consider_faces = [&](const mat3& axes, vec3 partings) {
+        for (int i = 0; i < 3; ++i) {
+            if (partings[i] > best.distance) best.offer(partings[i], axes[i]);
+        }
+    };
+    consider_faces(a.axes, glm::abs(seen_from_a) - a.half - b.half * spread);
+    consider_faces(b.axes, glm::abs(offset * b.axes) - b.half - spread * a.half);
+    for (int i = 0; i < 3 && best.distance <= enough; ++i) {
+        const int u = (i + 1) % 3;
+        const int v = (i + 2) % 3;
+        const vec3 own = spread[i];
+        const vec3 sines = glm::sqrt(cosines[u] * cosines[u] + cosines[v] * cosines[v]);
+        const vec3 partings = glm::abs(cosines[u] * seen_from_a[v] - cosines[v] * seen_from_a[u]) -
+                              (spread[v] * a.half[u] + spread[u] * a.half[v]) -
+                              vec3(b.half.y * own.z + b.half.z * own.y, b.half.z * own.x + b.half.x * own.z,
+                                   b.half.x * own.y + b.half.y * own.x);
+        for (int j = 0; j < 3; ++j) {
+            if (sines[j] <= BestAxis::least_sine || partings[j] <= (best.distance + BestAxis::edge_handicap) * sines[j])
+                continue;
+            best.offer(partings[j] / sines[j], glm::normalize(glm::cross(a.axes[i], b.axes[j])));
+        }
+    }
+    if (glm::dot(best.normal, offset) < 0) best.normal = -best.normal;
+    return best;
+}
+
+Gap along_best_axis(const Solid& a, const Solid& b, float enough) {
+    const bool boxes = a.kind == Kind::box && b.kind == Kind::box;
+    const BestAxis best = boxes ? axis_of_boxes(a, b, enough) : axis_of_any(a, b, enough + a.radius + b.radius);
+    // Two spheres at one place have no axis.
+    Gap gap{(best.distance == -endless ? 0 : best.distance) - a.radius - b.radius, best.normal, b.centre};
+    if (gap.distance > enough) return gap;
+
+    const vec3 tip = a.nearest_in_core(b.nearest_in_core(a.support(gap.normal)));
+    gap.point = tip + gap.normal * (glm::dot(b.support(-gap.normal) - tip, gap.normal) - b.radius);
+    return gap;
 }
 
 Gap to_plane(const Solid& a, const Solid& plane) {

@@ -159,9 +159,7 @@ bool leans_on_ridge(const Solid& triangle, vec3 direction, unsigned ridges) {
     return (ridges & (std::has_single_bit(corners) ? corners | before : corners & before)) != 0;
 }
 
-}  // namespace
-
-Manifold manifold_of(const Solid& a, const Solid& b, const Gap& gap, float margin) {
+Manifold patch_or_point(const Solid& a, const Solid& b, const Gap& gap, float margin) {
     Manifold manifold;
     manifold.normal = gap.normal;
     if (a.kind != Solid::Kind::sphere && b.kind != Solid::Kind::sphere) manifold = patch_of(a, b, gap.normal, margin);
@@ -173,24 +171,28 @@ Manifold manifold_of(const Solid& a, const Solid& b, const Gap& gap, float margi
     if (manifold.count == 0 || (exact && least > gap.distance + 1e-3F && manifold.count < Manifold::max_points)) {
         manifold.points[manifold.count++] = {gap.point - gap.normal * (gap.distance / 2), gap.distance};
     }
-    if (a.planar) flatten(manifold);
     return manifold;
 }
 
-Manifold manifold_on_mesh(const Solid& a, const Solid& triangle, const Gap& gap, float margin, const Solid& mesh,
-                          std::uint32_t number) {
+Manifold patch_on_triangle(const Solid& a, const Solid& triangle, const Gap& gap, float margin) {
     const vec3 front = triangle.face_normal();
     const bool in_front = glm::dot(a.centre - triangle.centre, front) >= 0;
-    const bool mirrored = mesh.half.x * mesh.half.y * mesh.half.z < 0;
     const vec3 inward = in_front ? -front : front;
-    if (leans_on_ridge(triangle, -gap.normal, mesh.mesh->ridges(number, in_front != mirrored))) {
-        return manifold_of(a, triangle, gap, margin);
+    if (leans_on_ridge(triangle, -gap.normal, triangle.ridges >> (in_front ? 0 : 3))) {
+        return patch_or_point(a, triangle, gap, margin);
     }
     // Over a seam that bends a little, there is a thin wedge that lies above neither triangle.
     if (glm::dot(gap.normal, inward) > 1 - least_bend * least_bend / 2) {
-        return manifold_of(a, triangle, {gap.distance, inward, gap.point}, margin);
+        return patch_or_point(a, triangle, {gap.distance, inward, gap.point}, margin);
     }
-    Manifold manifold = patch_of(a, triangle, inward, margin);
+    return patch_of(a, triangle, inward, margin);
+}
+
+}  // namespace
+
+Manifold manifold_of(const Solid& a, const Solid& b, const Gap& gap, float margin) {
+    Manifold manifold =
+        b.kind == Solid::Kind::triangle ? patch_on_triangle(a, b, gap, margin) : patch_or_point(a, b, gap, margin);
     if (a.planar) flatten(manifold);
     return manifold;
 }

@@ -22,12 +22,9 @@ struct Manifold {
     std::array<Point, max_points> points;
 };
 
-/// The patch of two solids with this gap, as far as they are within `margin` of each other. It has a point at least.
+/// The patch of two solids with this gap, as far as they are within `margin` of each other. A triangle, as `b`, pushes
+/// sideways only at a ridge, and gives no point where that leaves the touch to its neighbour. All else gives one at
+/// least.
 Manifold manifold_of(const Solid& a, const Solid& b, const Gap& gap, float margin);
-
-/// The same for a triangle of a mesh, as `b`. It pushes sideways only at a ridge, and has no point where that leaves
-/// the touch to a neighbour.
-Manifold manifold_on_mesh(const Solid& a, const Solid& triangle, const Gap& gap, float margin, const Solid& mesh,
-                          std::uint32_t number);
 
 }  // namespace shoal::detail

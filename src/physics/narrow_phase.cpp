@@ -148,8 +148,7 @@ private:
             gap = impact->gap;
         }
         const Solid there = a.moved(lead);
-        const Manifold manifold =
-            b.mesh ? manifold_on_mesh(there, piece, gap, margin, b, part) : manifold_of(there, b, gap, margin);
+        const Manifold manifold = manifold_of(there, piece, gap, margin);
         if (manifold.count == 0) return;
 
         Contact& contact = yield_.contacts.emplace_back();

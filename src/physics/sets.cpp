@@ -6,10 +6,6 @@
 namespace shoal::detail {
 namespace {
 
-/// Up to this many in the smaller set, testing all pairs is faster than a tree. The benchmark "few_against_many" shows
-/// both sides of it.
-constexpr std::size_t most_for_all_pairs = 128;
-
 /// Of a ball about its origin that holds a collider at scale 1.
 float outer_radius(const ColliderChunks::Entry& entry) {
     const Collider& collider = *entry.collider;
@@ -45,7 +41,7 @@ public:
 
         const std::span<Touch> now = touches_.gather([&] {
             if (few_.size() == 0) return;
-            const std::size_t batch = 65'536 / std::min(few_.size() + 2, most_for_all_pairs);
+            const std::size_t batch = 65'536 / std::min<std::size_t>(few_.size() + 2, 128);
             many.in_parallel(ambience.jobs, batch, [&](const auto& entry) { search(many, entry, ambience); });
         });
         world_.singleton<Touching>().report(id_, now, events);
@@ -53,7 +49,6 @@ public:
 
 private:
     bool first_is_few() const { return first_.row_count() <= second_.row_count(); }
-    bool uses_tree() const { return few_.size() > most_for_all_pairs; }
 
     void take_in(const ColliderChunks& chunks, const Ambience& ambience) {
         sized(boxes_, chunks.row_count());
@@ -61,7 +56,8 @@ private:
             boxes_[number] = {proxy.bounds(), proxy.collider ? 1U : 0U};
         });
         boxes_.shorten(boxes_.size() - few_.size());
-        if (uses_tree()) tree_.build(boxes_.all(), ambience.jobs, ambience.simd);
+        uses_tree_ = few_.size() > most_for_pair_all(ambience.simd);
+        if (uses_tree_) tree_.build(boxes_.all(), ambience.jobs, ambience.simd);
     }
 
     void search(const ColliderChunks& many, const ColliderChunks::Entry& entry, const Ambience& ambience) {
@@ -86,7 +82,7 @@ private:
                              ambience.dt,
                              ambience.planar};
         const bool in_place = entry.positions && !entry.parents;
-        if (in_place && !uses_tree()) {
+        if (in_place && !uses_tree_) {
             pair_all(ambience.simd, balls, boxes_.all(), test);
             return;
         }
@@ -97,7 +93,7 @@ private:
     }
 
     void each_in(const Aabb& box, FunctionRef<void(std::uint32_t)> visit) const {
-        if (uses_tree()) {
+        if (uses_tree_) {
             if (box.overlaps(box)) tree_.each_overlap(box, 1, visit);  // A NaN would be apart from nothing.
             return;
         }
@@ -114,6 +110,7 @@ private:
     ColliderChunks second_;
     ProxyList few_;
     PlainVector<TreeBox> boxes_;
+    bool uses_tree_ = false;
     BoxTree tree_;
     Harvest<Touch> touches_;
 };

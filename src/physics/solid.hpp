@@ -26,13 +26,16 @@ struct Solid {
     Kind kind;
     /// It lies in a 2D game, so z is no way out of it.
     bool planar;
+    /// Of a triangle: a bit for each side, from corner 0 to 1 first, that sticks out as seen from the front, and three
+    /// more for the back. The others are mere seams, and must not catch what slides over them.
+    std::uint8_t ridges;
     /// Of a triangle, its corners in place of the axes. The first is zero: its `centre` is that corner.
     mat3 axes;
     const TriangleMesh* mesh;
 
     static Solid of(const Collider& collider, const Stance& stance, const TriangleMesh* mesh, bool planar);
     static Solid ball(vec3 centre, float radius, bool planar = false) {
-        return {centre, radius, vec3(0), Kind::sphere, planar, mat3(1), nullptr};
+        return {centre, radius, vec3(0), Kind::sphere, planar, 0, mat3(1), nullptr};
     }
 
     bool is_convex() const { return kind <= Kind::triangle; }

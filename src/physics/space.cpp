@@ -15,12 +15,32 @@ bool admits(const SearchFilter& filter, const detail::Proxy& proxy) {
     return proxy.entity != filter.except && (filter.triggers || !proxy.collider->trigger);
 }
 
+vec3 start_of(vec3 point) { return point; }
+vec3 start_of(const Ray& ray) { return ray.origin; }
+
+/// Searches that start near each other read the same nodes, so a large batch is taken in the order of its places.
 template <class T, class F>
-void search_each(JobSystem& jobs, std::span<const T> searches, std::span<Hit> hits, const F& search) {
+void search_each(JobSystem& jobs, SimdTarget simd, std::span<const T> searches, std::span<Hit> hits, const F& search) {
+    constexpr std::size_t worth_sorting = 8192;
     SHOAL_REQUIRE(searches.size() == hits.size(), "there are ", searches.size(), " searches, but room for ",
                   hits.size(), " hits");
+    detail::CurveOrder order;
+    if (searches.size() >= worth_sorting) {
+        detail::PlainVector<detail::TreeBox> starts;
+        std::ranges::transform(searches, starts.extend(searches.size()), [](const T& one) {
+            const vec3 start = detail::within_limit(start_of(one)) ? start_of(one) : vec3(0);
+            return detail::TreeBox{{start, start}};
+        });
+        order.sort(starts.all(), jobs, simd);
+    }
+    const auto index_at = [&](std::size_t place) { return order.size() == 0 ? place : order[place]; };
     jobs.parallel_for(searches.size(), search_batch, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) hits[i] = search(searches[i]);
+        for (std::size_t place = begin; place < end; ++place) {
+            const std::size_t soon = index_at(std::min(place + 2, end - 1));
+            __builtin_prefetch(&searches[soon]);
+            __builtin_prefetch(&hits[soon], 1);
+            hits[index_at(place)] = search(searches[index_at(place)]);
+        }
     });
 }
 
@@ -53,6 +73,7 @@ struct Space::Index {
     }
 
     const World& world;
+    SimdTarget simd;
     bool planar = false;
     detail::ColliderChunks chunks;
     detail::ProxyList proxies;
@@ -67,6 +88,7 @@ Space::~Space() = default;
 void Space::update() {
     Index& index = *index_;
     const detail::Ambience ambience(index.world);
+    index.simd = ambience.simd;
     index.planar = ambience.planar;
     index.chunks.update(ambience, true);
     sized(index.boxes, index.chunks.row_count());
@@ -140,11 +162,12 @@ void Space::cast_rays(std::span<const Ray> rays, std::span<Hit> hits, const Sear
 
 void Space::cast_spheres(std::span<const Ray> rays, float radius, std::span<Hit> hits,
                          const SearchFilter& filter) const {
-    search_each(index_->world.jobs(), rays, hits, [&](const Ray& ray) { return cast_sphere(ray, radius, filter); });
+    search_each(index_->world.jobs(), index_->simd, rays, hits,
+                [&](const Ray& ray) { return cast_sphere(ray, radius, filter); });
 }
 
 void Space::nearest(std::span<const vec3> points, std::span<Hit> hits, const SearchFilter& filter) const {
-    search_each(index_->world.jobs(), points, hits, [&](vec3 point) { return nearest(point, filter); });
+    search_each(index_->world.jobs(), index_->simd, points, hits, [&](vec3 point) { return nearest(point, filter); });
 }
 
 void Space::overlap(const Collider& shape, std::span<const vec3> positions, quat rotation,

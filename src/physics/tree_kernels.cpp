@@ -105,6 +105,10 @@ HWY_INLINE void descend_nearest(const BoxTree& tree, float reach, std::uint32_t 
         }
         for (const std::size_t bottom = size; slots != 0; ++size) {
             const unsigned slot = take_lowest(slots);
+            if (next.height > 1) {
+                const auto* below = reinterpret_cast<const char*>(&tree.node(next.height - 2, next.index * 8 + slot));
+                for (std::size_t line = 0; line < sizeof(Node); line += cache_line) __builtin_prefetch(below + line);
+            }
             std::size_t place = size;
             for (; place > bottom && stack[place - 1].distance < distances[slot]; --place) {
                 stack[place] = stack[place - 1];
@@ -209,6 +213,8 @@ void search_near(const BoxTree& tree, vec3 point, float reach, std::uint32_t mas
     descend_nearest(tree, reach, mask, measure, probe);
 }
 
+std::size_t float_lanes() { return hn::Lanes(Floats()); }
+
 void pair_all(const BallRows& shared, std::span<const TreeBox> boxes,
               FunctionRef<void(std::size_t, std::uint32_t)> visit) {
     const BallRows balls = shared;  // A copy, which `visit` cannot change.
@@ -247,6 +253,7 @@ HWY_EXPORT(pair_leaves);
 HWY_EXPORT(search_box);
 HWY_EXPORT(search_ray);
 HWY_EXPORT(search_near);
+HWY_EXPORT(float_lanes);
 HWY_EXPORT(pair_all);
 
 void place_on_curve(SimdTarget simd, CurveCells& cells) { SHOAL_SIMD_DISPATCH(simd, place_on_curve)(cells); }
@@ -255,6 +262,8 @@ void pair_leaves(SimdTarget simd, const BoxTree& tree, std::size_t begin, std::s
                  Harvest<BoxPair>& pairs) {
     SHOAL_SIMD_DISPATCH(simd, pair_leaves)(tree, begin, end, other, pairs);
 }
+
+std::size_t most_for_pair_all(SimdTarget simd) { return 64 + 12 * SHOAL_SIMD_DISPATCH(simd, float_lanes)(); }
 
 void pair_all(SimdTarget simd, const BallRows& balls, std::span<const TreeBox> boxes,
               FunctionRef<void(std::size_t, std::uint32_t)> visit) {

@@ -39,6 +39,9 @@ struct BallRows {
     }
 };
 
+/// Up to this many boxes, `pair_all` is faster than a tree of them. The benchmark "few_against_many" shows both sides.
+std::size_t most_for_pair_all(SimdTarget simd);
+
 /// Tests the box around each ball against every one of `boxes`.
 void pair_all(SimdTarget simd, const BallRows& balls, std::span<const TreeBox> boxes,
               FunctionRef<void(std::size_t row, std::uint32_t number)> visit);

@@ -11,6 +11,11 @@ namespace {
 
 vec3 area_vector(const mat3& corners) { return glm::cross(corners[1] - corners[0], corners[2] - corners[0]); }
 
+Aabb box_around(const mat3& corners) {
+    return {glm::min(glm::min(corners[0], corners[1]), corners[2]),
+            glm::max(glm::max(corners[0], corners[1]), corners[2])};
+}
+
 /// Thinner ones have a normal that is mostly rounding.
 bool has_area(const mat3& corners) {
     const float longest = largest({length_squared(corners[1] - corners[0]), length_squared(corners[2] - corners[1]),
@@ -33,56 +38,75 @@ std::vector<std::uint32_t> welded(const std::vector<vec3>& vertices) {
 
 }  // namespace
 
-TriangleMesh::TriangleMesh(const CollisionMesh& source, JobSystem& jobs, SimdTarget simd) : source_(source) {
-    std::vector<TreeBox> boxes(source.indices.size() / 3);
-    for (std::size_t i = 0; i < boxes.size(); ++i) {
-        const mat3 at = corners(i);
-        const Aabb box = Aabb{at[0], at[0]}.joined({at[1], at[1]}).joined({at[2], at[2]});
-        bounds_ = bounds_.joined(box);
-        for (const auto word : std::bit_cast<std::array<std::uint32_t, 9>>(at)) digest_ = mix_bits(digest_ + word);
-        boxes[i] = {box.padded(1e-5F * largest(box.size())), has_area(at) ? 1U : 0U};
+TriangleMesh::TriangleMesh(const CollisionMesh& source, JobSystem& jobs, SimdTarget simd) {
+    for (std::uint32_t number = 0; number < source.indices.size() / 3; ++number) {
+        const std::span at = std::span(source.indices).subspan(std::size_t{3} * number);
+        const mat3 corners(source.vertices[at[0]], source.vertices[at[1]], source.vertices[at[2]]);
+        bounds_ = bounds_.joined(box_around(corners));
+        for (const auto word : std::bit_cast<std::array<std::uint32_t, 9>>(corners)) digest_ = mix_bits(digest_ + word);
+        if (has_area(corners)) triangles_.push_back({corners, number, 0b111'111});
     }
-    tree_.build(boxes, jobs, simd);
-    find_ridges(boxes);
+    find_ridges(source);
+    sort_by_halving(triangles_);
+    std::vector<TreeBox> boxes;
+    boxes.reserve(triangles_.size());
+    for (const Triangle& triangle : triangles_) {
+        const Aabb box = box_around(triangle.corners);
+        boxes.push_back({box.padded(1e-5F * largest(box.size()))});
+    }
+    tree_.build_in_order(boxes, jobs, simd);
 }
 
-mat3 TriangleMesh::corners(std::size_t number) const {
-    const std::uint32_t* const at = &source_.indices[3 * number];
-    return {source_.vertices[at[0]], source_.vertices[at[1]], source_.vertices[at[2]]};
+// On a surface this gives tighter nodes than a curve through space. Each cut falls on a power of two, so no node
+// straddles one.
+void TriangleMesh::sort_by_halving(std::span<Triangle> triangles) {
+    if (triangles.size() <= BoxTree::width) return;
+    Aabb all;
+    for (const Triangle& triangle : triangles) all = all.joined(box_around(triangle.corners));
+    int axis = 0;
+    while (all.size()[axis] < largest(all.size())) ++axis;
+    const auto along = [axis](const Triangle& one) {
+        return one.corners[0][axis] + one.corners[1][axis] + one.corners[2][axis];
+    };
+    const std::size_t cut = std::bit_floor(triangles.size() - 1);
+    std::ranges::nth_element(triangles, triangles.begin() + static_cast<std::ptrdiff_t>(cut), {}, along);
+    sort_by_halving(triangles.first(cut));
+    sort_by_halving(triangles.subspan(cut));
 }
 
-Solid TriangleMesh::triangle(const Solid& whole, std::uint32_t number) const {
-    const mat3 at = corners(number);
+Solid TriangleMesh::placed(const Triangle& triangle, const Solid& whole) {
+    const mat3& at = triangle.corners;
     Solid piece = Solid::ball(whole.to_world(at[0] * whole.half), 0, whole.planar);
     piece.kind = Solid::Kind::triangle;
     piece.axes = {vec3(0), whole.axes * ((at[1] - at[0]) * whole.half), whole.axes * ((at[2] - at[0]) * whole.half)};
+    const bool mirrored = whole.half.x * whole.half.y * whole.half.z < 0;
+    piece.ridges =
+        mirrored ? static_cast<std::uint8_t>(triangle.ridges >> 3 | (triangle.ridges & 7) << 3) : triangle.ridges;
     return piece;
 }
 
-void TriangleMesh::find_ridges(std::span<const TreeBox> boxes) {
-    const std::vector<std::uint32_t> places = welded(source_.vertices);
+void TriangleMesh::find_ridges(const CollisionMesh& source) {
+    const std::vector<std::uint32_t> places = welded(source.vertices);
     std::vector<std::pair<BoxPair, std::uint32_t>> sides;
-    for (std::uint32_t side = 0; side < 3 * boxes.size(); ++side) {
-        if (boxes[side / 3].layers == 0) continue;
-        const std::uint32_t next = side - side % 3 + (side + 1) % 3;
-        sides.emplace_back(pair_of(places[source_.indices[side]], places[source_.indices[next]]), side);
+    for (std::uint32_t side = 0; side < 3 * triangles_.size(); ++side) {
+        const std::span at = std::span(source.indices).subspan(std::size_t{3} * triangles_[side / 3].number);
+        sides.emplace_back(pair_of(places[at[side % 3]], places[at[(side + 1) % 3]]), side);
     }
     std::ranges::sort(sides);
 
     // A side is a seam from wherever some other triangle at it runs on flat, or rises.
-    ridges_.assign(boxes.size(), 0b111'111);
     const auto compare = [&](std::uint32_t side, std::uint32_t other) {
-        const mat3 own = corners(side / 3);
+        const mat3& own = triangles_[side / 3].corners;
         const vec3 from = own[static_cast<int>(side % 3)];
         const vec3 along = glm::normalize(own[static_cast<int>((side + 1) % 3)] - from);
         const vec3 normal = math::normalize_or(area_vector(own), vec3(0));
-        const vec3 wing = corners(other / 3)[static_cast<int>((other + 2) % 3)] - from;
+        const vec3 wing = triangles_[other / 3].corners[static_cast<int>((other + 2) % 3)] - from;
         const vec3 onward = math::normalize_or(wing - along * glm::dot(wing, along), vec3(0));
         const float rise = glm::dot(onward, normal);
         const bool flat = std::abs(rise) < least_bend;
         if (flat && glm::dot(onward, glm::cross(along, normal)) < 0) return;  // It is folded back onto this one.
         const unsigned seams = (flat || rise > 0 ? 1U : 0U) | (flat || rise < 0 ? 8U : 0U);
-        ridges_[side / 3] &= static_cast<std::uint8_t>(~(seams << side % 3));
+        triangles_[side / 3].ridges &= static_cast<std::uint8_t>(~(seams << side % 3));
     };
     constexpr std::size_t most_at_a_side = 4;
     for (std::size_t i = 0; i < sides.size(); ++i) {

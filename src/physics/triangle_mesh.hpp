@@ -10,7 +10,6 @@ namespace shoal::detail {
 /// A valid CollisionMesh, made ready for searches. Triangles without area are left out.
 class TriangleMesh {
 public:
-    /// `source` must outlive it.
     TriangleMesh(const CollisionMesh& source, JobSystem& jobs, SimdTarget simd);
 
     // In the mesh's own space.
@@ -20,22 +19,29 @@ public:
     /// A hash of its triangles.
     std::uint64_t digest() const { return digest_; }
 
-    /// A triangle of `whole`, which is this mesh in the world.
-    Solid triangle(const Solid& whole, std::uint32_t number) const;
-
-    /// A bit for each side of a triangle, from corner 0 to 1 first, that sticks out as seen from its front or its back.
-    /// The others are mere seams, and must not catch what slides over them.
-    unsigned ridges(std::uint32_t number, bool front) const { return (ridges_[number] >> (front ? 0 : 3)) & 7U; }
+    /// For a number of its tree, calls `visit(triangle, number)` with that triangle of `whole`, which is this mesh in
+    /// the world, and with its number in the source.
+    template <class F>
+    auto with_triangle(const Solid& whole, std::uint32_t place, const F& visit) const {
+        return visit(placed(triangles_[place], whole), triangles_[place].number);
+    }
 
 private:
-    mat3 corners(std::size_t number) const;
-    void find_ridges(std::span<const TreeBox> boxes);
+    struct Triangle {
+        mat3 corners;
+        std::uint32_t number;
+        std::uint8_t ridges;
+    };
 
-    const CollisionMesh& source_;
+    static Solid placed(const Triangle& triangle, const Solid& whole);
+    static void sort_by_halving(std::span<Triangle> triangles);
+    void find_ridges(const CollisionMesh& source);
+
     std::uint64_t digest_ = 0;
     Aabb bounds_;
     BoxTree tree_;
-    std::vector<std::uint8_t> ridges_;
+    /// In the order of the tree, so that neighbours share cache lines.
+    std::vector<Triangle> triangles_;
 };
 
 /// The sine of the least bend that makes a ridge: 2.5 degrees.
@@ -64,7 +70,7 @@ void each_piece(const Solid& whole, const Aabb& box, const F& visit) {
     }
     const vec3 centre = whole.to_local(box.centre()) / whole.half;
     whole.mesh->tree().each_overlap(Aabb::around(centre, local_half(whole, box.size() * 0.5F)), 1,
-                                    [&](std::uint32_t number) { visit(whole.mesh->triangle(whole, number), number); });
+                                    [&](std::uint32_t place) { whole.mesh->with_triangle(whole, place, visit); });
 }
 
 }  // namespace shoal::detail

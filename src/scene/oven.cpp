@@ -231,7 +231,10 @@ void Oven::validate(const Authored& placed) {
     const void* const value =
         owner ? storage.find(storage.place_of(owner), placed.type()) : Inside::singletons(world()).find(placed.type());
     const Status valid = value ? validate_value(*placed.entry, value, world(), owner) : Status();
-    if (!valid) refuse_at(placed.node->key_spot, {short_name(placed.type()), ": ", valid.error().message});
+    if (valid) return;
+    const std::string name = placed.layer ? placed.layer->member->path : "";
+    refuse_at(placed.node->key_spot, {short_name(placed.type()), ": ", valid.error().message,
+                                      name.empty() ? "" : concat({" (in '", name, "')"})});
 }
 
 Draft::Draft(const SceneFile& file, const Sections& sections, App& app, std::uint64_t chosen_seed,

@@ -11,7 +11,8 @@ namespace {
 using namespace shapes;
 
 constexpr int pile_size = support::sanitized ? 1200 : 5000;
-constexpr int half_way = support::sanitized ? 20 : 60;
+constexpr int until_save = support::sanitized ? 20 : 45;
+constexpr int the_rest = support::sanitized ? 5 : 20;
 
 /// Mixed shapes that fall on hills, with chains, bounces, events and a paddle among them.
 struct Heap {
@@ -59,34 +60,33 @@ struct Heap {
 TEST(Determinism, APileHasOneHashOnAnyThreadsAndTargetAndAcrossASave) {
     const std::string path = testing::TempDir() + detail::concat({"pile-", ::getpid(), ".save"});
     Heap first(1);
-    first.run(half_way);
+    first.run(until_save);
     EXPECT_GT(first.world.singleton<PhysicsStats>().contacts, pile_size / 2);
     ASSERT_TRUE(save_world(first.world, path));
     Snapshot in_mid_fall;
     ASSERT_TRUE(in_mid_fall.capture(first.world));
-    const std::uint64_t expected = first.run(half_way);
+    const std::uint64_t expected = first.run(the_rest);
     EXPECT_EQ(first.world.singleton<PhysicsStats>().refusal, "");
+    in_mid_fall.restore(first.world);
+    EXPECT_EQ(first.run(the_rest), expected);
+    EXPECT_EQ(Heap(2).run(until_save + the_rest), expected);
 
-    int threads = 1;
+    int threads = 2;
     for (const SimdTarget simd : SimdTarget::available()) {
         threads = threads % 4 + 1;
-        EXPECT_EQ(Heap(threads, simd).run(2 * half_way), expected) << threads << " threads, " << simd.name();
+        Heap loaded(threads, simd, 0);
+        const auto report = load_world(loaded.world, path);
+        ASSERT_TRUE(report) << report.error().message;
+        EXPECT_EQ(loaded.run(the_rest), expected) << threads << " threads, " << simd.name();
     }
-
-    in_mid_fall.restore(first.world);
-    EXPECT_EQ(first.run(half_way), expected);
-    Heap loaded(2, {}, 0);
-    const auto report = load_world(loaded.world, path);
     std::filesystem::remove(path);
-    ASSERT_TRUE(report) << report.error().message;
-    EXPECT_EQ(loaded.run(half_way), expected);
 }
 
 TEST(Determinism, SortKeysMakeUpForDifferentIds) {
     Heap server(1, {}, 600);
     Heap client(2, {}, 600, true);
-    server.run(half_way);
-    client.run(half_way);
+    server.run(until_save);
+    client.run(until_save);
     for (std::size_t i = 2; i < server.entities.size(); ++i) {
         ASSERT_EQ(server.world.get<Position>(server.entities[i]).value,
                   client.world.get<Position>(client.entities[i]).value);

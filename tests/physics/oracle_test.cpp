@@ -24,6 +24,7 @@ struct Twin {
         if (random.below(4) == 0) {
             solid = Solid::ball(position, 0);
             solid.kind = Solid::Kind::triangle;
+            solid.ridges = 0b111'111;
             for (int i = 0; i < 3; ++i) {
                 solid.axes[i] = i == 0 ? vec3(0) : 1.5F * random.direction();
                 add_corner(position + solid.axes[i]);

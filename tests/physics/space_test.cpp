@@ -128,6 +128,19 @@ TEST(Space, AMeshAnswersAsItsTrianglesDo) {
     }
 }
 
+TEST(Space, ALargeBatchKeepsItsOrder) {
+    World world;
+    world.spawn(mesh, terrain(10, hills));
+    const Space space(world);
+    Random random(7);
+    std::vector<Ray> rays(9000);
+    for (Ray& ray : rays) ray = {random.in_box(vec3(-5), vec3(5)), random.direction()};
+    rays[5].origin.x = nan;
+    std::vector<Hit> hits(rays.size());
+    space.cast_rays(rays, hits);
+    for (std::size_t i = 0; i < rays.size(); ++i) ASSERT_EQ(hits[i], space.cast_ray(rays[i]));
+}
+
 TEST(Space, NoRaySlipsBetweenTriangles) {
     World world;
     world.spawn(mesh, terrain(10, hills), Position{{300, 0, 0}});

@@ -1,5 +1,6 @@
 #include "plugins.hpp"
 
+#include <shoal/physics.hpp>
 #include <shoal/pool.hpp>
 
 #include <fmt/core.h>
@@ -80,8 +81,27 @@ std::vector<Stat> danmaku_stats(const shoal::World& world) {
             {"reused", bullets.reused}};
 }
 
+std::string physics_advice(const shoal::World& world) {
+    const shoal::Status status = shoal::check_physics(world);
+    return status ? "" : "physics leaves out " + status.error().message;
+}
+
+std::vector<Stat> physics_stats(const shoal::World& world) {
+    const auto& step = world.singleton<shoal::PhysicsStats>();
+    return {{"colliders", step.colliders},
+            {"bodies", step.bodies},
+            {"awake", step.awake},
+            {"contacts", step.contacts},
+            {"deepest", static_cast<double>(step.deepest)}};
+}
+
 constexpr NamedPlugin all_plugins[] = {
     {.name = "pool", .build = add<shoal::PoolPlugin>, .is_used = has_any<shoal::Pool, shoal::Lifetime, shoal::Spawner>},
+    {.name = "physics",
+     .build = add<shoal::PhysicsPlugin>,
+     .is_used = has_any<shoal::Body, shoal::Joint>,
+     .advice = physics_advice,
+     .stats = physics_stats},
     {.name = "boids",
      .build = add<boids::Plugin>,
      .is_used = has_any<boids::Fish, shoal::Boid>,

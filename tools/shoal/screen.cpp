@@ -1,13 +1,13 @@
 #include "screen.hpp"
 
 #include <shoal/debugger.hpp>
-#include <shoal/flock.hpp>
 
 #include <fmt/core.h>
 
 #include <set>
 
 #include "exit.hpp"
+#include "stand_ins.hpp"
 
 namespace tool {
 namespace {
@@ -37,15 +37,6 @@ void print_controls(const Time& time, const Camera& camera, Canvas& canvas) {
                                                             : camera.control == CameraControl::fly
                                                                 ? "drag or arrows: turn    W A S D Q E: fly    "
                                                                 : "drag or arrows: orbit    wheel: zoom    "));
-}
-
-/// A parent with no size of its own is only a pivot.
-void draw_cubes(Query<const LocalToWorld, Without<Look, Boid, Children>> things,
-                Query<const LocalToWorld, With<Children, Scale>, Without<Look, Boid>> parents, Canvas& canvas) {
-    const Look look{.color = {0.85F, 0.55F, 0.35F, 1}};
-    const auto draw = [&](std::span<const LocalToWorld> matrices) { canvas.draw(look, matrices); };
-    things.each_chunk(draw);
-    parents.each_chunk(draw);
 }
 
 /// Each once.
@@ -99,7 +90,7 @@ Result<bool> open_screen(App& app, const ScreenOptions& options, FunctionRef<voi
     const std::optional scenes_environment = singleton_if_any<Environment>(world);
     app.add_plugin(RenderPlugin{std::move(*window)});
     if (visible || options.debugger_open) app.add_plugin(DebuggerPlugin{.open = options.debugger_open});
-    app.add_system("shoal.cubes", draw_cubes).in(groups::presentation);
+    add_stand_ins(app);
     if (!scenes_camera) world.singleton<Camera>().fit(bounds_of_looks(world));
     add_views();
     if (scenes_camera) world.set_singleton(*scenes_camera);

@@ -49,7 +49,7 @@ struct PhysicsPlugin {
 /// negative mass.
 Status check_physics(const World& world);
 
-/// Draws the outlines of the colliders, and the contacts and joints, as the debugger does.
+/// Draws the outlines of the first 10,000 colliders, and the contacts and joints, as the debugger does.
 void draw_physics(const World& world, const DebugDraw& lines);
 
 }  // namespace shoal

@@ -1,0 +1,89 @@
+#include "physics/curve_order.hpp"
+
+#include "physics/tree_kernels.hpp"
+
+namespace shoal::detail {
+namespace {
+
+/// A tree of so few unsorted boxes amounts to testing all pairs, which is faster there.
+constexpr std::size_t not_worth_sorting = 64;
+constexpr std::size_t box_batch = 2048;
+
+int size_exponent(const Aabb& box) { return static_cast<int>(std::bit_cast<std::uint32_t>(largest(box.size())) >> 23); }
+
+/// Large boxes would swell the leaves of small ones, so they get leaves of their own. Each class is four times larger.
+std::uint32_t size_class(const Aabb& box, int usual) {
+    return static_cast<std::uint32_t>(std::clamp((size_exponent(box) - usual) / 2, 0, 3));
+}
+
+struct BoxSurvey {
+    Aabb centres;
+    std::int64_t exponents = 0;
+};
+
+}  // namespace
+
+void CurveOrder::sort(std::span<const TreeBox> boxes, JobSystem& jobs, SimdTarget simd) {
+    const std::span<std::uint64_t> order = sized(order_, boxes.size());
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < boxes.size(); ++i) {
+        order[count] = i;
+        count += boxes[i].layers != 0 ? 1 : 0;
+    }
+    order_.shorten(boxes.size() - count);
+    if (count > not_worth_sorting) sort_run(boxes, order.first(count), jobs, simd, 3);
+}
+
+void CurveOrder::sort_run(std::span<const TreeBox> boxes, std::span<std::uint64_t> order, JobSystem& jobs,
+                          SimdTarget simd, int retries) {
+    const BoxSurvey survey = jobs.parallel_reduce(
+        order.size(), box_batch, BoxSurvey{},
+        [&](std::size_t begin, std::size_t end) {
+            BoxSurvey part;
+            for (std::size_t i = begin; i < end; ++i) {
+                const Aabb& box = boxes[second_of(order[i])].box;
+                if (largest(box.size()) < endless / 2) part.centres = part.centres.joined({box.centre(), box.centre()});
+                part.exponents += size_exponent(box);
+            }
+            return part;
+        },
+        [](const BoxSurvey& a, const BoxSurvey& b) {
+            return BoxSurvey{a.centres.joined(b.centres), a.exponents + b.exponents};
+        });
+    const float side = largest(survey.centres.size());
+    if (side < 1e-20F) return;
+
+    constexpr float last_cell = (1 << CurveCells::bits) - 1;
+    const float cells_per_unit = last_cell / side;
+    const auto usual = static_cast<int>(survey.exponents / std::ssize(order));
+    jobs.parallel_for(order.size(), box_batch, [&](std::size_t begin, std::size_t end) {
+        CurveCells cells{};
+        for (; begin < end; begin += CurveCells::count) {
+            const std::span<std::uint64_t> some = order.subspan(begin, std::min(CurveCells::count, end - begin));
+            for (std::size_t i = 0; i < some.size(); ++i) {
+                const vec3 offset = boxes[second_of(some[i])].box.centre() - survey.centres.low;
+                const ivec3 cell(glm::clamp(offset * cells_per_unit, 0.0F, last_cell));
+                for (int axis = 0; axis < 3; ++axis) cells.axes[axis][i] = static_cast<std::uint32_t>(cell[axis]);
+            }
+            place_on_curve(simd, cells);
+            for (std::size_t i = 0; i < some.size(); ++i) {
+                const std::uint32_t number = second_of(some[i]);
+                const std::uint32_t key = size_class(boxes[number].box, usual) << 30 | cells.axes[0][i];
+                some[i] = std::uint64_t{key} << 32 | number;
+            }
+        }
+    });
+    radix_sort(order, spare_, jobs, [](std::uint64_t item) { return item >> 32; });
+
+    // One box that is far away squeezes all others into a few cells. Those get a curve of their own.
+    constexpr std::size_t crowded = 32;
+    for (std::size_t start = 0; retries > 0 && start + crowded < order.size();) {
+        const std::uint32_t key = first_of(order[start]);
+        std::size_t end = start + 1;
+        while (end < order.size() && first_of(order[end]) == key) ++end;
+        if (end - start > crowded) sort_run(boxes, order.subspan(start, end - start), jobs, simd, retries - 1);
+        start = end;
+    }
+}
+
+}  // namespace shoal::detail
