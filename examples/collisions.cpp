@@ -14,9 +14,8 @@ void fly(Query<Position, const Velocity> arrows, const Time& time) {
 }
 
 void strike(EventReader<Collision>& collisions, Commands& commands) {
-    for (const Collision& collision : collisions.read()) {
-        if (collision.between<Target, Arrow>() && collision.phase == CollisionPhase::enter)
-            commands.destroy(collision.a);
+    for (const Collision& hit : collisions.read()) {
+        if (hit.between<Target, Arrow>() && hit.phase == CollisionPhase::enter) commands.destroy(hit.a);
     }
 }
 

@@ -29,8 +29,7 @@ int main() {
     app.add_plugin(PhysicsPlugin{});
     World& world = app.world();
     world.spawn(Collider{.shape = Shape::plane});
-    const Entity crate =
-        world.spawn(Collider{.shape = Shape::box, .events = true}, Body{.mass = 5}, Position{{0, 3, 0}});
+    const Entity crate = world.spawn(Collider{.shape = Shape::box, .events = true}, Body{}, Position{{0, 3, 0}});
 
     const Entity lamp = world.spawn(Collider{.radius = 0.2F}, Body{.damping = 3}, Position{{6, 5, 0}});
     world.spawn(Joint{.kind = JointKind::distance, .a = lamp, .anchor_b = {5, 5, 0}});

@@ -91,6 +91,6 @@ if(SHOAL_GRAPHICS)
     pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
     shoal_module(debugger USES physics pool render PRIVATE SDL2::SDL2 PkgConfig::imgui
                  SOURCES entities_view.cpp entity_list.cpp field_editor.cpp gui.cpp input_queue.cpp inspector.cpp
-                         memory_view.cpp plugin.cpp profile.cpp profile_view.cpp systems_view.cpp transport.cpp
-                         widgets.cpp)
+                         memory_view.cpp physics_view.cpp plugin.cpp profile.cpp profile_view.cpp systems_view.cpp
+                         transport.cpp widgets.cpp)
 endif()

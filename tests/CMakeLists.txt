@@ -76,6 +76,7 @@ shoal_python_test(command command/test_run.py)
 shoal_python_test(files command/test_files.py)
 shoal_python_test(bake command/test_bake.py)
 shoal_python_test(crowd command/test_crowd.py)
+shoal_python_test(physics_command command/test_physics.py)
 shoal_python_test(danmaku_command command/test_danmaku.py)
 if(SHOAL_GRAPHICS)
     shoal_python_test(window command/test_window.py)
@@ -87,6 +88,6 @@ endif()
 
 # Mesa never frees a few blocks, and is unloaded before a report could name it and have them suppressed.
 if(SHOAL_GRAPHICS)
-    set_property(TEST crowd danmaku_command render window debugger debugger_window
+    set_property(TEST crowd danmaku_command physics_command render window debugger debugger_window
                  APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endif()

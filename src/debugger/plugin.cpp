@@ -1,13 +1,12 @@
 #include <shoal/debugger/plugin.hpp>
 
-#include <shoal/physics/collider.hpp>
-#include <shoal/physics/plugin.hpp>
 #include <shoal/transform/components.hpp>
 #include <shoal/visual/camera.hpp>
 
 #include "debugger/entity_list.hpp"
 #include "debugger/gui.hpp"
 #include "debugger/panels.hpp"
+#include "debugger/physics_view.hpp"
 #include "debugger/profile_view.hpp"
 #include "debugger/widgets.hpp"
 
@@ -72,7 +71,7 @@ private:
             const ImVec2 screen = ImGui::GetIO().DisplaySize;
             const vec2 view = glm::max(vec2(screen.x - side_width_, screen.y - foot_height_), 1.0F);
             if (chosen_ == 0) draw_over_view(subjects_.front(), view, gestures.click);
-            draw_colliders(app_.world(), view);
+            physics_view_.draw(app_.world(), view);
             if (!subject.complaint.empty()) draw_complaint(subject.complaint, view);
             return view;
         });
@@ -101,18 +100,6 @@ private:
             ImGui::GetBackgroundDrawList()->AddCircle({shown->x, shown->y}, 16, ImGui::GetColorU32(warning_color), 0,
                                                       2);
         }
-    }
-
-    /// With a switch in the corner of the view, for a world that has any.
-    void draw_colliders(const World& world, vec2 view) {
-        if (world.query<With<Collider>>().empty()) return;
-        ImGui::SetNextWindowPos({view.x - 8, 8}, ImGuiCond_Always, {1, 0});
-        ImGui::Begin(
-            "colliders", nullptr,
-            ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing);
-        ImGui::Checkbox("Colliders", &show_colliders_);
-        ImGui::End();
-        if (show_colliders_) draw_physics(world, world.singleton<DebugDraw>());
     }
 
     /// In the corner of the view, where it moves no field from under the mouse.
@@ -203,11 +190,11 @@ private:
     ProfileView profile_view_;
     EntitiesView entities_view_;
     SystemsView systems_view_;
+    PhysicsView physics_view_;
     Inspector inspector_;
     float side_width_ = side_width;
     float foot_height_ = foot_height;
     bool show_entities_ = false;
-    bool show_colliders_ = true;
 };
 
 }  // namespace

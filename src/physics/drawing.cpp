@@ -77,13 +77,60 @@ struct ShapePen {
     }
 };
 
-void draw_colliders(const World& world, const DebugDraw& lines, const detail::Ancestry& ancestry) {
+void mark_contacts(const World& world, const DebugDraw& lines) {
+    std::size_t marks = 0;
+    const auto mark = [&](vec3 point, vec3 normal) {
+        if (++marks > most_outlines) return;
+        const vec3 across = detail::perpendicular_to(normal) * 0.05F;
+        for (const vec3 arm : {normal * 0.12F, across, glm::cross(normal, across)})
+            lines.line(point - arm, point + arm, contact_color);
+    };
+    if (const auto* contacts = world.try_singleton<detail::Contacts>()) {
+        for (const detail::Contact& contact : contacts->all) {
+            for (const detail::ContactPoint& point : contact.used()) {
+                if (point.impulse > 0 || point.distance <= 0) mark(contact.origin + point.arm, contact.normal);
+            }
+        }
+    }
+    if (const auto* touching = world.try_singleton<detail::Touching>()) {
+        for (const detail::TouchList& list : touching->lists) {
+            for (const detail::Touch& touch : list.touches) mark(touch.collision.point, touch.collision.normal);
+        }
+    }
+}
+
+void mark_joints(const World& world, const DebugDraw& lines) {
+    const detail::Ancestry ancestry(world);
+    std::size_t marks = 0;
+    world.query<const Joint>().each([&](const Joint& joint) {
+        if (++marks > most_outlines || (joint.a && !world.enabled(joint.a)) || (joint.b && !world.enabled(joint.b)))
+            return;
+        const auto arm = [&](Entity end, vec3 anchor) {
+            const detail::Stance stance = ancestry.world_stance(end);
+            const vec3 point = stance.position + stance.rotation * anchor;
+            if (end) lines.line(stance.position, point, joint_color);
+            return point;
+        };
+        const vec3 from = arm(joint.a, joint.anchor_a);
+        lines.line(from, arm(joint.b, joint.anchor_b), joint_color);
+    });
+}
+
+}  // namespace
+
+void draw_colliders(const World& world, const DebugDraw& lines) {
+    if (!lines.enabled) return;
+    const detail::Ancestry ancestry(world);
     const bool planar = detail::Ambience(world).planar;
     const auto draw = [&](Entity entity, const Collider& collider, const CollisionMesh* mesh, const Body* body) {
         const detail::Stance stance = ancestry.world_stance(entity);
         if (!is_sound(stance)) return;
         Solid solid = Solid::of(collider, stance, nullptr, planar);
         solid.axes = glm::mat3_cast(detail::unit(stance.rotation));
+        // Lines that lie in a drawn surface would flicker in and out of it.
+        constexpr float swell = 1.03F;
+        if (solid.is_convex()) solid.half *= swell;
+        solid.radius *= swell;
         ShapePen pen{lines, solid, static_color};
         if (body) pen.color = body->asleep() ? asleep_color : awake_color;
         if (collider.trigger) pen.color = DebugDraw::yellow;
@@ -103,45 +150,9 @@ void draw_colliders(const World& world, const DebugDraw& lines, const detail::An
 }
 
 void draw_contacts(const World& world, const DebugDraw& lines) {
-    const auto mark = [&](vec3 point, vec3 normal) {
-        lines.line(point - normal * 0.15F, point + normal * 0.15F, contact_color);
-    };
-    if (const auto* contacts = world.try_singleton<detail::Contacts>()) {
-        for (const detail::Contact& contact : contacts->all) {
-            for (const detail::ContactPoint& point : contact.used()) {
-                if (point.impulse > 0 || point.distance <= 0) mark(contact.origin + point.arm, contact.normal);
-            }
-        }
-    }
-    if (const auto* touching = world.try_singleton<detail::Touching>()) {
-        for (const detail::TouchList& list : touching->lists) {
-            for (const detail::Touch& touch : list.touches) mark(touch.collision.point, touch.collision.normal);
-        }
-    }
-}
-
-void draw_joints(const World& world, const DebugDraw& lines, const detail::Ancestry& ancestry) {
-    world.query<const Joint>().each([&](const Joint& joint) {
-        if ((joint.a && !world.enabled(joint.a)) || (joint.b && !world.enabled(joint.b))) return;
-        const auto arm = [&](Entity end, vec3 anchor) {
-            const detail::Stance stance = ancestry.world_stance(end);
-            const vec3 point = stance.position + stance.rotation * anchor;
-            if (end) lines.line(stance.position, point, joint_color);
-            return point;
-        };
-        const vec3 from = arm(joint.a, joint.anchor_a);
-        lines.line(from, arm(joint.b, joint.anchor_b), joint_color);
-    });
-}
-
-}  // namespace
-
-void draw_physics(const World& world, const DebugDraw& lines) {
     if (!lines.enabled) return;
-    const detail::Ancestry ancestry(world);
-    draw_joints(world, lines, ancestry);
-    draw_contacts(world, lines);
-    draw_colliders(world, lines, ancestry);
+    mark_joints(world, lines);
+    mark_contacts(world, lines);
 }
 
 }  // namespace shoal

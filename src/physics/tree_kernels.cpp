@@ -263,7 +263,9 @@ void pair_leaves(SimdTarget simd, const BoxTree& tree, std::size_t begin, std::s
     SHOAL_SIMD_DISPATCH(simd, pair_leaves)(tree, begin, end, other, pairs);
 }
 
-std::size_t most_for_pair_all(SimdTarget simd) { return 64 + 12 * SHOAL_SIMD_DISPATCH(simd, float_lanes)(); }
+std::size_t most_for_pair_all(SimdTarget simd) {
+    return 32 * std::min<std::size_t>(SHOAL_SIMD_DISPATCH(simd, float_lanes)(), 8);
+}
 
 void pair_all(SimdTarget simd, const BallRows& balls, std::span<const TreeBox> boxes,
               FunctionRef<void(std::size_t, std::uint32_t)> visit) {

@@ -11,6 +11,7 @@
 #include "crowd/view.hpp"
 #include "danmaku/danmaku.hpp"
 #include "danmaku/view.hpp"
+#include "exit.hpp"
 
 namespace tool {
 namespace {
@@ -81,9 +82,14 @@ std::vector<Stat> danmaku_stats(const shoal::World& world) {
             {"reused", bullets.reused}};
 }
 
-std::string physics_advice(const shoal::World& world) {
-    const shoal::Status status = shoal::check_physics(world);
-    return status ? "" : "physics leaves out " + status.error().message;
+void add_physics(shoal::App& app) {
+    app.add_plugin(shoal::PhysicsPlugin{});
+    app.after_each_tick([&world = app.world(), told = std::string()](double /*seconds*/) mutable {
+        const std::string& refusal = world.singleton<const shoal::PhysicsStats>().refusal;
+        if (refusal.empty() || refusal == told) return;
+        told = refusal;
+        remark("physics leaves out " + refusal);
+    });
 }
 
 std::vector<Stat> physics_stats(const shoal::World& world) {
@@ -97,11 +103,7 @@ std::vector<Stat> physics_stats(const shoal::World& world) {
 
 constexpr NamedPlugin all_plugins[] = {
     {.name = "pool", .build = add<shoal::PoolPlugin>, .is_used = has_any<shoal::Pool, shoal::Lifetime, shoal::Spawner>},
-    {.name = "physics",
-     .build = add<shoal::PhysicsPlugin>,
-     .is_used = has_any<shoal::Body, shoal::Joint>,
-     .advice = physics_advice,
-     .stats = physics_stats},
+    {.name = "physics", .build = add_physics, .is_used = has_any<shoal::Body, shoal::Joint>, .stats = physics_stats},
     {.name = "boids",
      .build = add<boids::Plugin>,
      .is_used = has_any<boids::Fish, shoal::Boid>,

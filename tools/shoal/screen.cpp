@@ -71,6 +71,7 @@ Bounds bounds_of_looks(const World& world) {
                 }
             }
         });
+    include_stand_ins(world, all);
     return all;
 }
 

@@ -4,6 +4,8 @@
 #include <shoal/physics.hpp>
 #include <shoal/render.hpp>
 
+#include <algorithm>
+
 namespace tool {
 namespace {
 
@@ -94,6 +96,19 @@ private:
 void add_stand_ins(App& app) {
     app.add_system("shoal.cubes", draw_cubes).in(groups::presentation);
     app.add_system("shoal.colliders", DrawColliders{}).in(groups::presentation);
+}
+
+void include_stand_ins(const World& world, Bounds& bounds) {
+    world.query<const Collider, const LocalToWorld, Without<Look>>().each(
+        [&](const Collider& collider, const LocalToWorld& matrix) {
+            if (collider.shape >= Shape::plane) return;
+            vec3 half = collider.shape == Shape::box ? collider.size / 2.0F : vec3(collider.radius);
+            if (collider.shape == Shape::capsule) half.y = collider.height / 2;
+            const mat4x3& m = matrix.value;
+            const vec3 reach = glm::abs(m[0]) * half.x + glm::abs(m[1]) * half.y + glm::abs(m[2]) * half.z;
+            bounds.include(m[3] - reach);
+            bounds.include(m[3] + reach);
+        });
 }
 
 }  // namespace tool

@@ -49,7 +49,8 @@ struct PhysicsPlugin {
 /// negative mass.
 Status check_physics(const World& world);
 
-/// Draws the outlines of the first 10,000 colliders, and the contacts and joints, as the debugger does.
-void draw_physics(const World& world, const DebugDraw& lines);
+/// What the debugger draws: the outlines of the first 10,000 colliders, and marks at as many contacts and joints.
+void draw_colliders(const World& world, const DebugDraw& lines);
+void draw_contacts(const World& world, const DebugDraw& lines);
 
 }  // namespace shoal
