@@ -37,6 +37,7 @@ target_compile_definitions(test_scene PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DI
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
 shoal_test(physics LINK shoal::scene PkgConfig::bullet test_allocations)
+target_compile_definitions(test_physics PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/physics/samples/")
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(TinyGLTF CONFIG REQUIRED)
 pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg)

@@ -19,7 +19,7 @@ constexpr vec4 night{0.045F, 0.05F, 0.085F, 1};
 /// Such as "1,250,000".
 std::string grouped(std::uint64_t number) {
     std::string digits = std::to_string(number);
-    for (std::size_t at = digits.size(); at > 3;) digits.insert(at -= 3, ",");
+    for (std::size_t at = digits.size(); at > 3;) digits.insert(at -= 3, 1, ',');
     return digits;
 }
 

@@ -94,10 +94,10 @@ private:
         for (const T& each : list) {
             where_ = outer + noun;
             if constexpr (requires { each.name; }) {
-                where_ += " '" + each.name + "': ";
+                where_.append(" '").append(each.name).append("': ");
                 if (named(list, each.name) != &each) fault("another has this name");
             } else {
-                where_ += " " + std::to_string(&each - list.data() + 1) + ": ";
+                where_.append(" ").append(std::to_string(&each - list.data() + 1)).append(": ");
             }
             read(each);
         }

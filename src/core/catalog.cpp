@@ -24,8 +24,8 @@ void prefer(std::vector<const CatalogEntry*>& entries, const F& test) {
 
 }  // namespace
 
-CatalogEntry::CatalogEntry(const TypeInfo& described, Construct constructor, Validate validator) noexcept
-    : type(described), construct(constructor), validate(validator) {
+CatalogEntry::CatalogEntry(const TypeInfo& described, Construct constructor, Validate validator, bool alone) noexcept
+    : type(described), construct(constructor), validate(validator), validates_alone(alone) {
     const std::lock_guard lock(entries_mutex);
     next = std::exchange(newest_entry, this);
 }

@@ -60,8 +60,8 @@ public:
         if (body.kinematic) {
             mover.role = Mover::Role::kinematic;
             mover.active = motion.velocity != vec3(0) || motion.spin != vec3(0);
-            body.rested = 0;
-            body.slumber = 0;
+            body.memory.rested = 0;
+            body.memory.slumber = 0;
         } else {
             mover.role = Mover::Role::dynamic;
             mover.active = !body.asleep();
@@ -85,6 +85,7 @@ private:
         const vec3 pushes = glm::abs(body.force) + glm::abs(body.torque) + glm::abs(body.impulse) +
                             glm::abs(body.angular_impulse) + glm::abs(acceleration);
         const float speed = glm::length(motion.velocity) + glm::length(motion.spin) * mover.extent;
+        if (body.asleep() && !mover.drowsy()) return true;  // No step has left it so.
         return !settings_.sleep || !body.may_sleep || pushes != vec3(0) || speed > (body.asleep() ? 0 : resting_speed);
     }
 
@@ -194,6 +195,15 @@ void Bodies::gather(World& world, const PhysicsSettings& settings, float dt) {
     }
 }
 
+void Bodies::drop_refused_pushes(World& world) const {
+    if (refused_ == 0) return;
+    world.query<Body, Optional<Acceleration>>().each([&](Entity entity, Body& body, Acceleration* acceleration) {
+        if (movers_[slot_of(entity)].role != Mover::Role::refused) return;
+        body.force = body.torque = body.impulse = body.angular_impulse = vec3(0);
+        if (acceleration) *acceleration = {};
+    });
+}
+
 std::uint32_t Bodies::slot_of(Entity entity) const {
     const std::uint32_t slot = entity.index < slots_.size() ? slots_[entity.index] : 0;
     return slot < entities_.size() && entities_[slot] == entity ? slot : 0;
@@ -220,11 +230,16 @@ void Bodies::deliver(JobSystem& jobs, const PhysicsSettings& settings, float dt)
     jobs.parallel_for(size(), body_batch, [&](std::size_t begin, std::size_t end) {
         for (std::size_t slot = begin; slot < end; ++slot) {
             const Mover& mover = movers_[slot];
-            if (!mover.active) continue;
+            if (!mover.active) {
+                if (mover.body) mover.body->memory.moved = vec3(0);
+                continue;
+            }
             // Only absurd masses and forces overflow. The body then stops, and spreads no NaN.
             Motion motion = motions_[slot];
             if (!within_limit(motion.shift) || !within_limit(motion.turn)) motion = {};
-            mover.position->value += motion.shift;
+            // What falls for hours stops at the limit, or its world could no longer be saved.
+            mover.position->value = glm::clamp(mover.position->value + motion.shift, -physics_limit, physics_limit);
+            mover.body->memory.moved = motion.shift;
             if (motion.turn != vec3(0)) mover.rotation->value = unit(turned(mover.rotation->value, motion.turn));
             if (!mover.dynamic()) continue;
 
@@ -234,7 +249,7 @@ void Bodies::deliver(JobSystem& jobs, const PhysicsSettings& settings, float dt)
             body.spin = capped(motion.spin, math::pi / dt);
             const float speed = std::max(glm::length(motion.velocity) + glm::length(motion.spin) * mover.extent,
                                          glm::length(motion.shift) / dt);
-            body.rested = speed <= resting_speed ? std::min(body.rested + dt, time_to_sleep) : 0;
+            body.memory.rested = speed <= resting_speed ? std::min(body.memory.rested + dt, time_to_sleep) : 0;
         }
     });
 }

@@ -40,12 +40,12 @@ struct Mover {
     Velocity* velocity = nullptr;
 
     bool dynamic() const { return role == Role::dynamic; }
-    bool drowsy() const { return dynamic() && body->rested >= time_to_sleep; }
+    bool drowsy() const { return dynamic() && body->memory.rested >= time_to_sleep; }
 
     void wake() {
         if (!dynamic()) return;
-        body->rested = 0;
-        body->slumber = 0;
+        body->memory.rested = 0;
+        body->memory.slumber = 0;
         active = true;
     }
 };
@@ -70,6 +70,9 @@ public:
 
     /// Writes the motion of the active ones to their components.
     void deliver(JobSystem& jobs, const PhysicsSettings& settings, float dt);
+
+    /// Pushes last one tick also where they were not applied, so a wrong one costs its body no more than that.
+    void drop_refused_pushes(World& world) const;
 
     std::size_t size() const { return movers_.size(); }
     std::uint32_t slot_of(Entity entity) const;

@@ -13,11 +13,13 @@ void BroadPhase::update(const Bodies& bodies, const Ambience& ambience) {
     std::fill_n(scenery_.extend(added), added, absent);
     std::atomic<bool> scenery_changed = false;
     refused_ = 0;
-    proxies_.update(chunks_, ambience, [&](std::size_t number, const Proxy& proxy) {
+    proxies_.update(chunks_, ambience, [&](std::size_t number, Proxy& proxy) {
         slots_[number] = bodies.slot_of(proxy.entity);
         const Mover& mover = bodies[slots_[number]];
         TreeBox box = absent;
         if (proxy.collider && mover.role != Mover::Role::refused) {
+            // Its Velocity says where a body is going, which after a bounce is not where it came from.
+            if (mover.body && proxy.collider->swept) proxy.travel = mover.body->memory.moved;
             box = {proxy.bounds(), proxy.collider->layers, proxy.collider->mask};
             if (mover.body)
                 box.box = box.box.swept(mover.travel).padded(mover.sway + (mover.dynamic() ? contact_margin : 0));

@@ -20,6 +20,8 @@ SHOAL_DETAIL_DESCRIBE(ContactPoint, arm, distance, impulse);
 struct Contact {
     std::uint64_t key_a = 0;
     std::uint64_t key_b = 0;
+    /// A newcomer may have the index, and so the key, of one that has died.
+    std::array<std::uint32_t, 2> generations = {};
     /// Which triangle of a mesh.
     std::uint32_t part = 0;
     std::uint32_t count = 0;
@@ -36,7 +38,7 @@ struct Contact {
     std::span<const ContactPoint> used() const { return {points.data(), count}; }
     const ContactPoint& deepest() const { return *std::ranges::min_element(used(), {}, &ContactPoint::distance); }
 };
-SHOAL_DETAIL_DESCRIBE(Contact, key_a, key_b, part, count, origin, apart, normal, drag, twist, points);
+SHOAL_DETAIL_DESCRIBE(Contact, key_a, key_b, generations, part, count, origin, apart, normal, drag, twist, points);
 
 /// Singleton: the contacts of the last tick, by their keys and parts. They are state, since the solver starts from
 /// their impulses, so snapshots and saves keep them.

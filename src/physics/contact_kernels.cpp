@@ -117,9 +117,7 @@ struct Meeting {
     HWY_INLINE void separate(const ContactTuning& tuning) {
         const Wide shifted = dot(normal, b.read(offsetof(Motion, shift)) - a.read(offsetof(Motion, shift)));
         const Wide3 turn_a = a.read(offsetof(Motion, turn)), turn_b = b.read(offsetof(Motion, turn));
-        const auto both_move = least(a.inverse_mass(), b.inverse_mass()) > 0;
-        const Wide rate = both_move ? splat(tuning.soft.rate) : splat(tuning.firm.rate);
-        const Wide yield = both_move ? splat(tuning.soft.yield) : splat(tuning.firm.yield);
+        const Wide rate = splat(tuning.soft.rate), yield = splat(tuning.soft.yield);
         const float pace = 1 / tuning.substep;
         for (ContactBlock::Point& point : points()) {
             const Wide distance = lanes(point.distance) + shifted +

@@ -66,9 +66,7 @@ struct alignas(64) ContactBlock {
 /// What is the same for all contacts of a tick.
 struct ContactTuning {
     float substep;
-    /// Between two dynamic bodies, and where one holds still.
     Softness soft;
-    Softness firm;
     /// A slower impact does not bounce.
     float least_bounce;
 };

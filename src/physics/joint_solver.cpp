@@ -25,7 +25,7 @@ public:
           b_(tether.b, joint_.anchor_b, bodies),
           warming_(sweep == Sweep::warm),
           substep_(substep),
-          soft_(sweep == Sweep::solve ? Softness::of(0.25F, 2, substep) : Softness()) {
+          soft_(sweep == Sweep::solve ? Softness::of(substep) : Softness()) {
         apart_ = (tether.b.position - tether.a.position) + (b_.motion.shift - a_.motion.shift) + (b_.arm - a_.arm);
         if (planar) apart_.z = a_.arm.z = b_.arm.z = 0;
     }
@@ -33,9 +33,11 @@ public:
     void run() {
         if (joint_.kind == JointKind::distance) {
             const vec3 along = math::normalize_or(apart_, {0, 1, 0});
-            bound({along, glm::cross(a_.arm, along), glm::cross(b_.arm, along)}, glm::length(apart_), joint_.low > 0);
+            const vec2 range = joint_.high > 0 ? vec2(joint_.low, joint_.high) : vec2(joint_.memory.length);
+            bound({along, glm::cross(a_.arm, along), glm::cross(b_.arm, along)}, glm::length(apart_), range.x, range.y,
+                  range.x > 0);
         } else {
-            if (joint_.kind == JointKind::hinge) hinge();
+            if (joint_.kind != JointKind::ball) hinge(joint_.kind == JointKind::weld);
             pin();
         }
         a_.deliver();
@@ -98,33 +100,35 @@ private:
     }
 
     /// Keeps a freedom from `low` to `high`. Short of a limit, it may approach as fast as just reaches it.
-    void bound(const Freedom& freedom, float value, bool has_floor) {
+    void bound(const Freedom& freedom, float value, float low, float high, bool has_floor) {
         JointMemory& memory = joint_.memory;
-        if (joint_.low == joint_.high) {
-            steer(freedom, soft_.rate * (joint_.low - value), soft_, memory.at_low, -endless, endless);
+        if (low == high) {
+            steer(freedom, soft_.rate * (low - value), soft_, memory.at_low, -endless, endless);
             return;
         }
         const auto limit = [&](float error, bool inside, float& total, float least, float most) {
             steer(freedom, inside ? error / substep_ : error * soft_.rate, inside ? Softness() : soft_, total, least,
                   most);
         };
-        if (has_floor) limit(joint_.low - value, value > joint_.low, memory.at_low, 0, endless);
-        limit(joint_.high - value, value < joint_.high, memory.at_high, -endless, 0);
+        if (has_floor) limit(low - value, value > low, memory.at_low, 0, endless);
+        limit(high - value, value < high, memory.at_high, -endless, 0);
     }
 
-    void hinge() {
-        const vec3 own_axis = glm::normalize(joint_.axis);
+    /// A weld is one about any axis, whose angle is held at 0.
+    void hinge(bool welded) {
+        const vec3 own_axis = welded ? vec3(0, 0, 1) : glm::normalize(joint_.axis);
+        const vec2 range = welded ? vec2(0) : vec2(joint_.low, joint_.high);
         const quat at_rest = b_.rotation * glm::conjugate(joint_.memory.rest);
         const vec3 axis = a_.rotation * own_axis;
         const Freedom angle = Freedom::turning(-axis);
-        const float most = joint_.motor_torque * substep_;
+        const float most = welded ? 0 : joint_.motor_torque * substep_;
         if (most > 0) steer(angle, joint_.motor_speed, Softness(), joint_.memory.motor, -most, most);
-        if (joint_.low != 0 || joint_.high != 0) {
+        if (welded || range != vec2(0)) {
             const quat swung = glm::conjugate(at_rest) * a_.rotation;
             float value = 2 * math::atan2(glm::dot(vec3(swung.x, swung.y, swung.z), own_axis), swung.w);
             // Of the angles that mean the same, the one nearest to the range.
-            value -= 2 * math::pi * std::round((value - (joint_.low + joint_.high) / 2) / (2 * math::pi));
-            bound(angle, value, true);
+            value -= 2 * math::pi * std::round((value - (range.x + range.y) / 2) / (2 * math::pi));
+            bound(angle, value, range.x, range.y, true);
         }
 
         const vec3 across = a_.rotation * perpendicular_to(own_axis);

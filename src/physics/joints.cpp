@@ -8,12 +8,11 @@ namespace {
 /// Takes from the ends what the joint leaves open.
 void start(const Tether& tether, bool planar) {
     Joint& joint = *tether.joint;
-    joint.memory = {.rest = glm::conjugate(tether.a.rotation) * tether.b.rotation};
-    if (joint.kind != JointKind::distance || joint.high > 0) return;
     vec3 apart =
         tether.b.position + tether.b.rotation * joint.anchor_b - tether.a.position - tether.a.rotation * joint.anchor_a;
     if (planar) apart.z = 0;
-    joint.low = joint.high = std::min(glm::length(apart), physics_limit);
+    joint.memory = {joint.a, joint.b, glm::conjugate(tether.a.rotation) * tether.b.rotation,
+                    std::min(glm::length(apart), physics_limit)};
 }
 
 }  // namespace
@@ -40,11 +39,19 @@ void Joints::gather(World& world, const Bodies& bodies, bool planar) {
         const auto b = end_at(joint.b);
         if (!a || !b) return;
         tethers_.push_back({key_of(entity, key), &joint, *a, *b});
-        if (!is_sound(joint.memory.rest)) start(tethers_.back(), planar);
+        const JointMemory& memory = joint.memory;
+        if (!is_sound(memory.rest) || memory.a != joint.a || memory.b != joint.b) start(tethers_.back(), planar);
         if (!joint.collide && joint.a && joint.b) exempt_.push_back(pair_of(joint.a.index, joint.b.index));
     });
     std::ranges::sort(tethers_, {}, &Tether::key);
     std::ranges::sort(exempt_);
+}
+
+void Joints::forget_overflows() const {
+    for (const Tether& tether : tethers_) {
+        JointMemory& memory = tether.joint->memory;
+        if (!(strain_of(memory) <= endless)) memory = {memory.a, memory.b, memory.rest, memory.length};
+    }
 }
 
 }  // namespace shoal::detail

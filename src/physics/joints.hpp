@@ -30,6 +30,9 @@ class Joints {
 public:
     void gather(World& world, const Bodies& bodies, bool planar);
 
+    /// After the solver. Only absurd masses and forces overflow, and the joint goes on without those impulses.
+    void forget_overflows() const;
+
     std::span<const Tether> all() const { return tethers_; }
     std::size_t refused_count() const { return refused_; }
 

@@ -64,7 +64,8 @@ public:
 private:
     const Proxy& proxy(std::size_t number) const { return broad_.proxies()[number]; }
 
-    void prefetch(std::size_t number) const {
+    /// GCC finds no effect in it, and drops the call unless it is inlined first.
+    [[gnu::always_inline]] void prefetch(std::size_t number) const {
         __builtin_prefetch(&proxy(number).solid);
         __builtin_prefetch(&proxy(number).key);
         __builtin_prefetch(&bodies_[broad_.slot_of(number)].travel);
@@ -73,7 +74,7 @@ private:
     void examine(BoxPair pair, std::span<const Contact> before) {
         const Proxy& a = proxy(first_of(pair));
         const Proxy& b = proxy(second_of(pair));
-        if (a.root == b.root || joints_.keeps_apart(a.entity, b.entity)) return;
+        if ((a.root == b.root && bodies_.slot_of(a.root) != 0) || joints_.keeps_apart(a.entity, b.entity)) return;
         ContactLink link{pair, broad_.slot_of(first_of(pair)), broad_.slot_of(second_of(pair))};
         const Mover& mover_a = bodies_[link.a];
         const Mover& mover_b = bodies_[link.b];
@@ -82,6 +83,8 @@ private:
             return;
         }
 
+        const std::array generations{a.entity.generation, b.entity.generation};
+        if (!before.empty() && before.front().generations != generations) before = {};
         std::vector<Contact>& found = yield_.contacts;
         const std::size_t start = found.size();
         if (!mover_a.active && !mover_b.active) {
@@ -93,6 +96,7 @@ private:
             for (Contact& contact : fresh) {
                 contact.key_a = a.key;
                 contact.key_b = b.key;
+                contact.generations = generations;
                 while (!before.empty() && before.front().part < contact.part) before = before.subspan(1);
                 if (!before.empty() && before.front().part == contact.part) inherit(contact, before.front());
             }
@@ -134,7 +138,7 @@ private:
         // Either of the two may be stopped by a third, so one that retreats is not counted on.
         const float margin =
             slack + std::max(glm::dot(travel_a, gap.normal), 0.0F) + std::max(-glm::dot(travel_b, gap.normal), 0.0F);
-        if (gap.distance > margin) return;
+        if (!(gap.distance <= margin)) return;
 
         // The plane between the two as they are now would also stop one that is only passing by.
         const vec3 travel = travel_a - travel_b;

@@ -30,6 +30,7 @@ public:
         sleep_.settle_islands(bodies_, narrow_.links(), joints_);
         solver_.solve(bodies_, contacts.all, narrow_.links(), joints_, settings, ambience);
         count(world, stats);
+        bodies_.drop_refused_pushes(world);
         bodies_.deliver(ambience.jobs, settings, ambience.dt);
         touching.report(0, narrow_.touches(broad_, contacts), events);
     }

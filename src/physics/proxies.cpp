@@ -111,7 +111,7 @@ void ColliderChunks::in_parallel(JobSystem& jobs, std::size_t rows_a_batch,
 }
 
 void ProxyList::update(const ColliderChunks& chunks, const Ambience& ambience,
-                       FunctionRef<void(std::size_t, const Proxy&)> placed) {
+                       FunctionRef<void(std::size_t, Proxy&)> placed) {
     const std::span<const ColliderChunks::Entry> entries = chunks.entries();
     std::span<Source> sources = sized(sources_, chunks.row_count());
     chunks.in_parallel(ambience.jobs, 8192, [&](const ColliderChunks::Entry& entry) {

@@ -89,9 +89,9 @@ private:
 /// Colliders in the order of their keys. The place in that order is what trees and pairs call a proxy's number.
 class ProxyList {
 public:
-    /// `placed(number, proxy)` is called for each, on all threads.
+    /// `placed(number, proxy)` is called for each, on all threads, and may amend it.
     void update(const ColliderChunks& chunks, const Ambience& ambience,
-                FunctionRef<void(std::size_t number, const Proxy& proxy)> placed);
+                FunctionRef<void(std::size_t number, Proxy& proxy)> placed);
 
     std::size_t size() const { return proxies_.size(); }
     const Proxy& operator[](std::size_t number) const { return proxies_[number]; }

@@ -19,6 +19,13 @@ float outer_radius(const ColliderChunks::Entry& entry) {
     }
 }
 
+/// Singleton: the sets that have a system. Two systems would share one list of what touches.
+struct WatchedSets {
+    static constexpr bool shoal_transient = true;
+
+    std::vector<std::uint64_t> ids;
+};
+
 template <class T>
 const vec3* values_of(const T* components) {
     return components ? &components->value : nullptr;
@@ -117,6 +124,12 @@ private:
 
 ColliderSets::ColliderSets(Binding binding, std::uint64_t id, bool same, ColliderLister first, ColliderLister second)
     : finder_(std::make_unique<Finder>(binding.world, id, same, std::move(first), std::move(second))) {
+    if (!binding.world.has_singleton<WatchedSets>()) binding.world.set_singleton(WatchedSets());
+    std::vector<std::uint64_t>& watched = binding.world.singleton<WatchedSets>().ids;
+    SHOAL_REQUIRE(
+        std::ranges::count(watched, id) == 0,
+        "add_collisions has been called for these two types already; any number of systems may read its events");
+    watched.push_back(id);
     if (!binding.world.has_singleton<Touching>()) binding.world.set_singleton(Touching());
     binding.needs.require(singleton_use<Touching>());
     declare_collider_reads(binding);

@@ -5,12 +5,12 @@
 namespace shoal::detail {
 namespace {
 
-/// Of values that consist of floats and nothing else.
+/// Of values that consist of 32-bit words and nothing else.
 template <class... T>
 std::uint64_t stamp_of(const T&... values) {
     std::uint64_t state = 0;
     const auto add = [&]<class V>(const V& value) {
-        for (const auto word : std::bit_cast<std::array<std::uint32_t, sizeof(V) / sizeof(float)>>(value)) {
+        for (const auto word : std::bit_cast<std::array<std::uint32_t, sizeof(V) / 4>>(value)) {
             state = (std::rotl(state, 23) ^ word) * 0x9e3779b97f4a7c15;
         }
     };
@@ -22,7 +22,8 @@ std::uint64_t proxy_stamp(const Proxy& proxy) {
     const Solid& solid = proxy.solid;
     const Collider& collider = *proxy.collider;
     const vec3 kind(solid.kind, solid.planar, collider.trigger);
-    return stamp_of(solid.centre, solid.radius, solid.half, solid.axes, kind, collider.friction) +
+    return stamp_of(solid.centre, solid.radius, solid.half, solid.axes, kind, collider.friction, collider.layers,
+                    collider.mask) +
            (solid.mesh ? solid.mesh->digest() : 0);
 }
 
@@ -44,8 +45,8 @@ void Sleep::wake_disturbed(Bodies& bodies, const BroadPhase& broad, const Joints
         for (std::size_t slot = begin; slot < end; ++slot) {
             const Mover& mover = bodies[slot];
             if (!mover.drowsy()) continue;
-            stamps_[slot] =
-                stamp_of(mover.position->value, mover.rotation->value, mover.inverse_mass, bodies.drive(slot).gain);
+            stamps_[slot] = stamp_of(mover.position->value, mover.rotation->value, mover.inverse_mass,
+                                     mover.inverse_inertia, bodies.drive(slot).gain);
         }
     });
     const ProxyList& proxies = broad.proxies();
@@ -71,7 +72,7 @@ void Sleep::wake_disturbed(Bodies& bodies, const BroadPhase& broad, const Joints
     }
     for (std::size_t slot = 1; slot < bodies.size(); ++slot) {
         Mover& mover = bodies[slot];
-        if (mover.dynamic() && !mover.active && mover.body->slumber >> 8 != upper_bits(stamps_[slot]) >> 8)
+        if (mover.dynamic() && !mover.active && mover.body->memory.slumber >> 8 != upper_bits(stamps_[slot]) >> 8)
             mover.wake();
     }
 }
@@ -110,7 +111,7 @@ void Sleep::settle_islands(Bodies& bodies, std::span<const ContactLink> links, c
     for (std::uint32_t slot = 1; slot < bodies.size(); ++slot) {
         Mover& mover = bodies[slot];
         if (!mover.dynamic()) continue;
-        if (!mover.active && mover.body->slumber != slumber_of(slot)) mover.wake();
+        if (!mover.active && mover.body->memory.slumber != slumber_of(slot)) mover.wake();
         if (!mover.drowsy()) islanders_[leader_of(slot)].restless = true;
     }
     for (std::uint32_t slot = 1; slot < bodies.size(); ++slot) {
@@ -120,7 +121,7 @@ void Sleep::settle_islands(Bodies& bodies, std::span<const ContactLink> links, c
             if (!mover.active) mover.wake();
         } else if (mover.active) {
             mover.active = false;
-            mover.body->slumber = slumber_of(slot);
+            mover.body->memory.slumber = slumber_of(slot);
             mover.velocity->value = mover.body->spin = vec3(0);
         }
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <shoal/math/trig.hpp>
+#include <cstdint>
 
 namespace shoal::detail {
 
@@ -13,9 +13,13 @@ struct Softness {
     /// The share of its impulse so far that it gives up.
     float yield = 0;
 
-    /// `cycles` is how often the spring would swing in a substep, and `damping` is 1 where it just does not overshoot.
-    static Softness of(float cycles, float damping, float substep) {
-        const float phase = 2 * math::pi * cycles;
+    /// That of contacts and joints. Each substep starts from the impulses of the last, which integrates the error, and
+    /// only the yield damps that. The two balance at a `phase` of about the root of 2: a stiffer spring keeps a stack
+    /// trembling for ever.
+    static Softness of(float substep) {
+        // Through which the spring would swing in a substep. A damping of 1 would just not overshoot.
+        constexpr float phase = 1.35F;
+        constexpr float damping = 2;
         const float resistance = 2 * damping + phase;
         const float give = 1 / (1 + phase * resistance);
         return {phase / (resistance * substep), 1 - give, give};

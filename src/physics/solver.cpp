@@ -9,8 +9,7 @@ constexpr std::size_t motion_batch = 2048;
 ContactTuning tuning_for(const PhysicsSettings& settings, float dt) {
     const float substep = dt / static_cast<float>(settings.substeps);
     // What a resting body gains by falling for two ticks must not make it bounce.
-    return {substep, Softness::of(0.25F, 10, substep), Softness::of(0.5F, 10, substep),
-            2 * glm::length(settings.gravity) * dt + 0.01F};
+    return {substep, Softness::of(substep), 2 * glm::length(settings.gravity) * dt + 0.01F};
 }
 
 }  // namespace
@@ -110,6 +109,7 @@ void ImpulseSolver::solve(Bodies& bodies, std::span<Contact> contacts, std::span
     jobs.parallel_for(blocks.size(), block_batch, [&](std::size_t begin, std::size_t end) {
         store_blocks(blocks.subspan(begin, end - begin), contacts.data(), links.data());
     });
+    joints.forget_overflows();
 }
 
 }  // namespace shoal::detail

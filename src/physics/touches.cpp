@@ -3,35 +3,49 @@
 #include "physics/cast.hpp"
 
 namespace shoal::detail {
+namespace {
+
+/// Marks what is in both as a stay, and the rest as an exit or an entry.
+void tell_phases(std::span<Touch> before, std::span<Touch> now) {
+    for (Touch& touch : before) touch.collision.phase = CollisionPhase::exit;
+    for (Touch& touch : now) {
+        touch.collision.phase = CollisionPhase::enter;
+        while (!before.empty() && before.front().keys() < touch.keys()) before = before.subspan(1);
+        if (before.empty() || before.front().keys() != touch.keys()) continue;
+        // A newcomer may have the index, and so the key, of one that has died.
+        Collision& old = before.front().collision;
+        if (old.a == touch.collision.a && old.b == touch.collision.b)
+            old.phase = touch.collision.phase = CollisionPhase::stay;
+    }
+}
+
+/// Its keys without the ids of entities that have a SortKey, so that one which takes over the SortKey of another enters
+/// after that has left, whatever their ids.
+auto rank_of(const Touch& touch) {
+    const auto rank = [](std::uint64_t key) { return key >> 32 == UINT32_MAX ? key : key >> 32; };
+    return std::pair(rank(touch.key_a), rank(touch.key_b));
+}
+
+}  // namespace
 
 void Touching::report(std::uint64_t sets, std::span<Touch> now, EventWriter<Collision>& events) {
     auto list = std::ranges::find(lists, sets, &TouchList::sets);
     if (list == lists.end()) list = lists.insert(list, {sets, {}});
     std::vector<Touch>& before = list->touches;
 
+    std::ranges::sort(now, {}, &Touch::keys);
+    tell_phases(before, now);
+
     auto old = before.begin();
     const auto end_old = [&] {
         Collision ended = (old++)->collision;
-        ended.phase = CollisionPhase::exit;
         ended.depth = ended.impulse = 0;
-        events.send(ended);
+        if (ended.phase == CollisionPhase::exit) events.send(ended);
     };
-    std::ranges::sort(now, {}, &Touch::keys);
     for (Touch& touch : now) {
-        while (old != before.end() && old->keys() < touch.keys()) end_old();
-        Collision& collision = touch.collision;
-        collision.sets = sets;
-        collision.phase = CollisionPhase::enter;
-        if (old != before.end() && old->keys() == touch.keys()) {
-            // A newcomer may have the index, and so the key, of one that has died.
-            if (old->collision.a == collision.a && old->collision.b == collision.b) {
-                collision.phase = CollisionPhase::stay;
-                ++old;
-            } else {
-                end_old();
-            }
-        }
-        events.send(collision);
+        while (old != before.end() && rank_of(*old) <= rank_of(touch)) end_old();
+        touch.collision.sets = sets;
+        events.send(touch.collision);
     }
     while (old != before.end()) end_old();
 

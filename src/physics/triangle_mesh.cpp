@@ -79,6 +79,8 @@ Solid TriangleMesh::placed(const Triangle& triangle, const Solid& whole) {
     Solid piece = Solid::ball(whole.to_world(at[0] * whole.half), 0, whole.planar);
     piece.kind = Solid::Kind::triangle;
     piece.axes = {vec3(0), whole.axes * ((at[1] - at[0]) * whole.half), whole.axes * ((at[2] - at[0]) * whole.half)};
+    // An extreme scale may leave it without a normal. Then only its first corner counts.
+    if (!std::isnormal(length_squared(area_vector(piece.axes)))) return Solid::ball(piece.centre, 0, whole.planar);
     const bool mirrored = whole.half.x * whole.half.y * whole.half.z < 0;
     piece.ridges =
         mirrored ? static_cast<std::uint8_t>(triangle.ridges >> 3 | (triangle.ridges & 7) << 3) : triangle.ridges;

@@ -73,11 +73,12 @@ Status check_numbers(const Body& body) {
     if (body.inertia != vec3(0)) check("inertia", body.inertia, 1 / physics_limit);
     check("gravity", body.gravity, -1000, 1000)("damping", body.damping, 0)("spin_damping", body.spin_damping, 0);
     check("spin", body.spin)("force", body.force)("torque", body.torque);
-    return check("impulse", body.impulse)("angular_impulse", body.angular_impulse)("rested", body.rested, 0).status();
+    check("impulse", body.impulse)("angular_impulse", body.angular_impulse);
+    return check("memory", body.memory.moved)("memory", body.memory.rested, 0).status();
 }
 
 Status check_numbers(const Joint& joint) {
-    if (joint.kind > JointKind::distance) return Error{"kind must be ball, hinge or distance"};
+    if (joint.kind > JointKind::weld) return Error{"kind must be ball, hinge, distance or weld"};
     if (joint.a && joint.a == joint.b) return Error{"a and b must not be the same entity"};
     RangeCheck check;
     check("anchor_a", joint.anchor_a, -most_size, most_size)("anchor_b", joint.anchor_b, -most_size, most_size);
@@ -89,9 +90,8 @@ Status check_numbers(const Joint& joint) {
         check("motor_speed", joint.motor_speed)("motor_torque", joint.motor_torque, 0);
     }
     const JointMemory& memory = joint.memory;
-    const float total = glm::length(memory.rest) + glm::length(memory.push) + glm::length(memory.alignment) +
-                        std::abs(memory.at_low) + std::abs(memory.at_high) + std::abs(memory.motor);
-    return check("memory", total, 0, endless).status();
+    check("memory", memory.length, 0)("memory", glm::length(memory.rest), 0);
+    return check("memory", strain_of(memory), 0, endless).status();
 }
 
 }  // namespace detail

@@ -15,6 +15,12 @@ Status check_sizes(const Collider& collider);
 Status check_numbers(const Body& body);
 Status check_numbers(const Joint& joint);
 
+/// All its impulses in one number, which is finite only if they are.
+inline float strain_of(const JointMemory& memory) {
+    return glm::length(memory.push) + glm::length(memory.alignment) + std::abs(memory.at_low) +
+           std::abs(memory.at_high) + std::abs(memory.motor);
+}
+
 inline bool is_sound(quat rotation) {
     const float length_squared = glm::dot(rotation, rotation);
     return length_squared > least_size && length_squared < most_size;

@@ -68,9 +68,12 @@ void check_values(const World& world, const Archetype& archetype, const Catalog&
     for (const Column& column : archetype.columns) {
         const CatalogEntry* const entry = catalog.find(*column.type);
         if (!entry || !entry->validate) continue;
+        const void* last = nullptr;
         each_entity_of(storage, archetype, [&](Entity entity) {
-            const Status valid =
-                validate_value(*entry, storage.find(storage.place_of(entity), entry->type), world, entity);
+            const void* const value = storage.find(storage.place_of(entity), entry->type);
+            // A shared value may be a large mesh.
+            if (std::exchange(last, value) == value && value && entry->validates_alone) return;
+            const Status valid = validate_value(*entry, value, world, entity);
             if (!valid) refuse_entity(entity, {" has a wrong ", short_name(entry->type), ": ", valid.error().message});
         });
     }

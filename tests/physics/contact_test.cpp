@@ -148,6 +148,32 @@ TEST_F(Contact, EventsTellOfTriggersAndImpacts) {
     EXPECT_NEAR(impulse, 2 * g * 72 / 60, 0.1F) << "the floor has taken all that gravity gave";
 }
 
+TEST_F(Contact, ASweptBodyTripsOnlyWhatItHasPassed) {
+    settings().gravity = vec3(0);
+    const auto tripwire = [&](float x) { return world.spawn(Collider{.trigger = true}, Position{{x, 0, 0}}); };
+    tripwire(-2);
+    const Entity passed = tripwire(2.5F);
+    world.spawn(box(), Position{{10, 0, 0}});
+    tripwire(11.5F);
+    const Entity bullet = drop({.radius = 0.01F, .restitution = 0.5F, .swept = true}, vec3(0), {300, 0, 0});
+    Listener listener(app);
+    std::vector<Entity> tripped;
+    for (int tick = 0; tick < 4; ++tick) {
+        for (const Collision& event : listener.tick()) {
+            if (event.phase == CollisionPhase::enter) tripped.push_back(event.a);
+        }
+    }
+    EXPECT_LT(speed(bullet).x, 0);
+    EXPECT_EQ(tripped, std::vector{passed});
+}
+
+TEST_F(Contact, ChildrenOfOneLevelMeet) {
+    const Entity level = world.spawn(Position{});
+    ASSERT_TRUE(world.set_parent(world.spawn(Collider{.trigger = true}), level));
+    ASSERT_TRUE(world.set_parent(world.spawn(box()), level));
+    EXPECT_EQ(Listener(app).tick().size(), 1);
+}
+
 TEST_F(Contact, CollidersNeedNoBodies) {
     Listener listener(app);
     const Entity sensor = world.spawn(Collider{.events = true}, Position{{-5, 0, 0}});

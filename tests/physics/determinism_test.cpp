@@ -93,13 +93,49 @@ TEST(Determinism, SortKeysMakeUpForDifferentIds) {
     }
 }
 
+TEST(Determinism, ItDoesNotMatterWhetherANewcomerHasTheIdOfTheDead) {
+    const auto replace_crate = [](bool reuses_index) {
+        App app({.threads = 1});
+        World& world = app.add_plugin(PhysicsPlugin{}).world();
+        const Entity spare = world.spawn();
+        world.spawn(Collider{.shape = Shape::plane, .events = true}, SortKey{0});
+        const Entity crate = world.spawn(box(), Body{.mass = 1000}, Position{{0, 0.5F, 0}}, SortKey{1});
+        Listener listener(app);
+        for (int tick = 0; tick < 10; ++tick) listener.tick();
+        world.destroy(crate);
+        if (!reuses_index) world.destroy(spare);
+        const Entity light = world.spawn(box(), Body{}, Position{{0, 0.5F, 0}}, SortKey{1});
+        EXPECT_EQ(light.index == crate.index, reuses_index);
+        const std::vector<Collision> events = listener.tick();
+        EXPECT_EQ(events.at(0).phase, CollisionPhase::exit);
+        EXPECT_EQ(events.at(1).phase, CollisionPhase::enter);
+        return world.get<Velocity>(light).value;
+    };
+    EXPECT_EQ(replace_crate(true), replace_crate(false));
+}
+
+// The file is `shoal run version1.toml --headless --ticks 90 --save version1.save`, and must never be made anew.
+TEST(Determinism, TheFrozenSaveOpensWithAllThatAStepRemembers) {
+    App app({.threads = 1});
+    World& world = app.add_plugin(PhysicsPlugin{}).world();
+    const auto report = load_world(world, SAMPLES "version1.save");
+    ASSERT_TRUE(report) << report.error().message;
+    const std::vector<Collision> events = Listener(app).tick();
+    ASSERT_EQ(events.size(), 1);
+    EXPECT_EQ(events[0].phase, CollisionPhase::stay);
+    EXPECT_TRUE(world.get<Body>(events[0].b).asleep());
+    EXPECT_EQ(world.singleton<PhysicsStats>().contacts, 1);
+    EXPECT_EQ(world.query<Joint>().count(), 1);
+    world.query<const Joint>().each([](const Joint& rod) { EXPECT_EQ(rod.memory.length, 2); });
+}
+
 TEST(Determinism, ASteadyStepAllocatesNothing) {
     App app({.threads = 1});
     app.add_plugin(PhysicsPlugin{});
     app.world().spawn(plane);
     for (int i = 0; i < 900; ++i) {
         app.world().spawn(box(), Body{.may_sleep = false},
-                          Position{{i % 15 * 2, 0.5F + static_cast<float>(i / 225), i / 15 % 15 * 2}});
+                          Position{vec3(ivec3(i % 15 * 2, i / 225, i / 15 % 15 * 2)) + vec3(0, 0.5F, 0)});
     }
     for (int tick = 0; tick < 3; ++tick) app.tick();
     const std::size_t before = support::allocation_count();

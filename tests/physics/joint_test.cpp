@@ -58,6 +58,26 @@ TEST_F(Joined, AHingeKeepsItsAxisAndItsLimits) {
     EXPECT_NEAR(angle_about_z(flap), 0.25F, 2e-3F);
 }
 
+TEST_F(Joined, AWeldHoldsABeamOut) {
+    const Entity beam = drop(box({2, 0.5F, 0.5F}), {1, 0, 0});
+    world.spawn(Joint{.kind = JointKind::weld, .a = beam, .anchor_a = {-1, 0, 0}});
+    body(beam).angular_impulse = {0.1F, 1, 0};
+    run(3);
+    EXPECT_TRUE(near(place(beam), {1, 0, 0}, 0.01F));
+    EXPECT_TRUE(near(turn(beam) * vec3(0, 1, 0), {0, 1, 0}, 0.01F));
+}
+
+TEST_F(Joined, WithAnotherEndItStartsAnew) {
+    const Entity ball = drop(sphere(), {0, -1, 0});
+    const Entity rod = world.spawn(Joint{.kind = JointKind::distance, .a = ball});
+    run(1);
+    EXPECT_EQ(world.get<Joint>(rod).high, 0);
+    const Entity hook = world.spawn(Position{{0, 2, 0}});
+    world.get<Joint>(rod).b = hook;
+    run(1);
+    EXPECT_NEAR(place(ball).y, -1, 1e-3F);
+}
+
 TEST_F(Joined, AMotorGivesItsTorqueUntilItHasItsSpeed) {
     const Entity wheel = world.spawn(Body{.inertia = vec3(2), .spin_damping = 0});
     world.spawn(Joint{.kind = JointKind::hinge, .a = wheel, .axis = {0, 3, 0}, .motor_speed = 5, .motor_torque = 4});

@@ -45,7 +45,7 @@ struct Twin {
 
 /// Between the cores. It is negative where they overlap.
 std::optional<float> bullet_distance(const Twin& a, const Twin& b, vec3 shift_of_a = vec3(0)) {
-    const btTransform here = btTransform::getIdentity();
+    const btTransform& here = btTransform::getIdentity();
     const btTransform there(btQuaternion::getIdentity(), bullet(shift_of_a));
     // Its search can stall above the truth, so it gets three starts.
     std::optional<float> least;

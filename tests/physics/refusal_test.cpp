@@ -10,7 +10,7 @@ TEST_F(Refusal, AWrongValueKeepsItsEntityOutAndNamesIt) {
     constexpr float infinity = std::numeric_limits<float>::infinity();
     const Entity floor = world.spawn(plane);
     const Entity witness = drop(box(), {0, 0.5F, 0});
-    const auto expect_refused = [&](std::string_view cause, auto... components) {
+    const auto expect_refused = [&](std::string_view cause, const auto&... components) {
         SCOPED_TRACE(cause);
         const Entity entity = drop(sphere(), {0, 0.7F, 0});
         (world.add(entity, components), ...);
@@ -24,7 +24,6 @@ TEST_F(Refusal, AWrongValueKeepsItsEntityOutAndNamesIt) {
     expect_refused("Body: mass must be from 1e-09 to 1000000000, not -1", Body{.mass = -1});
     expect_refused("mass", Body{.mass = 0});
     expect_refused("inertia", Body{.inertia = {1, 0, 1}});
-    expect_refused("force", Body{.force = {0, no_number, 0}});
     expect_refused("spin", Body{.spin = {infinity, 0, 0}});
     expect_refused("Collider: radius", sphere(0));
     expect_refused("size", box({1, 0, 1}));
@@ -49,6 +48,34 @@ TEST_F(Refusal, AWrongValueKeepsItsEntityOutAndNamesIt) {
     EXPECT_ERROR(check_physics(world), "cannot have a parent");
 }
 
+TEST_F(Refusal, AWrongPushCostsOneTick) {
+    const Entity ball = drop(sphere(), vec3(0));
+    body(ball).add_force(vec3(NAN));
+    world.add(ball, Acceleration{vec3(INFINITY)});
+    app.tick();
+    EXPECT_TRUE(support::mentions(stats().refusal, {"entity 0:1", "Acceleration"}));
+    EXPECT_EQ(place(ball), vec3(0));
+    app.tick();
+    EXPECT_EQ(stats().refusal, "");
+    EXPECT_LT(place(ball).y, 0);
+}
+
+TEST_F(Refusal, WhatFallsForEverStaysValid) {
+    const Entity ball = drop(sphere(), {0, -0.99999e9F, 0}, {0, -1e6F, 0});
+    run(0.1F);
+    EXPECT_EQ(place(ball).y, -1e9F);
+    EXPECT_TRUE(check_physics(world));
+}
+
+TEST_F(Refusal, AJointOutlivesAnOverflow) {
+    const Entity flap = drop(box(), {1, 0, 0}, vec3(0), {.mass = 1e-9F});
+    world.add(flap, Joint{.kind = JointKind::hinge, .a = flap, .anchor_a = {-1, 0, 0}, .low = -1, .high = 1});
+    app.tick();
+    world.get<Joint>(flap).memory.at_low = 9e17F;
+    run(0.1F);
+    EXPECT_TRUE(check_physics(world));
+}
+
 TEST_F(Refusal, TheMostExtremeValuesSpreadNoNaN) {
     world.spawn(plane);
     Random random(11);
@@ -61,7 +88,7 @@ TEST_F(Refusal, TheMostExtremeValuesSpreadNoNaN) {
         body(entity).angular_impulse = random.direction() * extreme(0, 9e8F);
         if (i % 3 == 0)
             world.add(entity,
-                      Joint{.kind = JointKind(i / 3 % 3), .a = entity, .b = last, .anchor_a = vec3(extreme(0, 1e6F))});
+                      Joint{.kind = JointKind(i / 3 % 4), .a = entity, .b = last, .anchor_a = vec3(extreme(0, 1e6F))});
         last = entity;
     }
     run(0.5F);

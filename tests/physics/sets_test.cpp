@@ -104,6 +104,8 @@ TEST_F(TwoSets, EnterStayAndExit) {
     EXPECT_TRUE(phases().empty());
 }
 
+TEST_F(TwoSets, HaveOneSystem) { EXPECT_CHECK((add_collisions<Hero, Dart>(app, "again")), "already"); }
+
 TEST_F(TwoSets, AFastThingIsCaughtOnlyIfItIsSwept) {
     const Velocity fast{{6000, 0, 0}};
     world.add(hero, box({0.01F, 1, 1}));

@@ -50,6 +50,10 @@ TEST_F(Sleepers, WakeForWhateverConcernsThem) {
         [&] { body(lower).add_force({0.001F, 0, 0}); },
         [&] { body(lower).gravity = -1; },
         [&] { body(lower).kinematic = true; },
+        [&] { body(lower).turns = false; },
+        [&] { body(lower).inertia = vec3(5); },
+        [&] { body(lower).memory.rested = 0; },
+        [&] { world.add(lower, Collider{.shape = Shape::box, .mask = 1}); },
         [&] { world.add(lower, Scale{vec3(0.5F)}); },
         [&] { world.add(table, with_surface(box({4, 1, 4}), 0)); },
         [&] { world.add(table, Collider{.shape = Shape::box, .size = {4, 1, 4}, .trigger = true}); },
@@ -65,6 +69,22 @@ TEST_F(Sleepers, WakeForWhateverConcernsThem) {
         app.tick();
         change();
         expect_woken();
+    }
+}
+
+TEST(Stacks, ComeToRestAtAnyTickRate) {
+    for (const double rate : {30, 60, 144}) {
+        App app({.threads = 1, .tick_rate = rate});
+        World& world = app.add_plugin(PhysicsPlugin{}).world();
+        world.spawn(plane);
+        for (const float y : {0.5F, 1.6F, 2.7F, 3.8F, 4.9F}) world.spawn(box(), Body{}, Position{{-9, y, 0}});
+        const int base = support::sanitized ? 4 : 15;
+        for (int level = 0; level < base; ++level) {
+            for (int i = 0; i < base - level; ++i)
+                world.spawn(box(), Body{}, Position{vec3(2 * i + level, 2 * level + 1, 0) * vec3(0.525F, 0.5F, 0)});
+        }
+        for (int tick = 0; tick < 4 * rate; ++tick) app.tick();
+        EXPECT_EQ(world.singleton<PhysicsStats>().awake, 0) << rate;
     }
 }
 

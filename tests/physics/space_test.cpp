@@ -49,7 +49,7 @@ TEST(Space, FindsWhatAskingEachColliderFinds) {
     std::deque<World> singles;
     std::vector<Space> apart;
     std::vector<Entity> entities;
-    const auto add = [&](auto... components) {
+    const auto add = [&](const auto&... components) {
         entities.push_back(world.spawn(components...));
         singles.emplace_back().spawn(components...);
         apart.emplace_back(singles.back());

@@ -8,6 +8,20 @@ namespace shoal {
 
 class World;
 
+namespace detail {
+
+/// What a body carries from one step to the next.
+struct BodyMemory {
+    /// How far the last step has moved it.
+    vec3 moved{0};
+    /// For how long it has hardly moved, and while it sleeps, a hash of all that could wake it.
+    float rested = 0;
+    std::uint32_t slumber = 0;
+};
+SHOAL_DETAIL_DESCRIBE(BodyMemory, moved, rested, slumber);
+
+}  // namespace detail
+
 /// Lets physics move an entity, through its Position, Rotation and Velocity; it gets those that it lacks. Its centre of
 /// mass is its origin. Units are metres, kilograms, seconds and radians, and vectors are in world space.
 struct Body {
@@ -34,11 +48,9 @@ struct Body {
     vec3 impulse{0};
     vec3 angular_impulse{0};
 
-    /// The step keeps these: for how long it has hardly moved, and while it sleeps, a hash of all that could wake it.
-    float rested = 0;
-    std::uint32_t slumber = 0;
+    detail::BodyMemory memory = {};
 
-    bool asleep() const { return slumber != 0; }
+    bool asleep() const { return memory.slumber != 0; }
 
     /// `offset` leads from its origin to the point that is pushed.
     void add_force(vec3 newtons, vec3 offset = vec3(0)) {
@@ -53,6 +65,6 @@ struct Body {
     Status shoal_validate(const World& world, Entity owner) const;
 };
 SHOAL_REFLECT(Body, mass, inertia, kinematic, turns, may_sleep, gravity, damping, spin_damping, spin, force, torque,
-              impulse, angular_impulse, rested, slumber);
+              impulse, angular_impulse, memory);
 
 }  // namespace shoal

@@ -54,7 +54,7 @@ struct Collider {
     bool trigger = false;
     /// It sends Collision events.
     bool events = false;
-    /// For a fast thing: events also count what it has passed through in this tick, going by its Velocity.
+    /// For a fast thing: events also count what it has passed through in the last tick.
     bool swept = false;
 
     Status shoal_validate(const World& world, Entity owner) const;

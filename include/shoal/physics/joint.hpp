@@ -14,28 +14,34 @@ enum class JointKind : std::uint8_t {
     /// The same, and the two turn against each other only about `axis`.
     hinge,
     /// The anchors stay from `low` to `high` apart: a rod if those are equal, and a rope if `low` is 0.
-    distance
+    distance,
+    /// The anchors stay together, and the two do not turn against each other.
+    weld
 };
-SHOAL_REFLECT_ENUM(JointKind, ball, hinge, distance);
+SHOAL_REFLECT_ENUM(JointKind, ball, hinge, distance, weld);
 
 namespace detail {
 
 /// What a joint carries from one step to the next.
 struct JointMemory {
-    /// How `b` was turned against `a` in the first step, or all zeros before that.
+    /// The ends in its first step, how `b` was turned against `a`, and how far apart the anchors were. Before that,
+    /// `rest` is all zeros.
+    Entity a = {};
+    Entity b = {};
     quat rest{0, 0, 0, 0};
+    float length = 0;
     vec3 push{0};
     vec2 alignment{0};
     float at_low = 0;
     float at_high = 0;
     float motor = 0;
 };
-SHOAL_DETAIL_DESCRIBE(JointMemory, rest, push, alignment, at_low, at_high, motor);
+SHOAL_DETAIL_DESCRIBE(JointMemory, a, b, rest, length, push, alignment, at_low, at_high, motor);
 
 }  // namespace detail
 
 /// Ties two entities together. It may be on either of them, or on a third. An end without a Body holds still, and the
-/// joint does nothing while an end is dead or disabled.
+/// joint does nothing while an end is dead or disabled. With another end it starts anew.
 struct Joint {
     JointKind kind = JointKind::ball;
     Entity a = {};
@@ -48,7 +54,7 @@ struct Joint {
     /// since the joint's first step.
     vec3 axis{0, 0, 1};
     /// The least and the most of a distance, or of a hinge's angle from -pi to pi. With 0 for both, a hinge is free,
-    /// and a distance joint takes the length that it has in its first step.
+    /// and a distance joint keeps the length that it has in its first step.
     float low = 0;
     float high = 0;
     /// A hinge turns at this many radians a second, as far as the torque allows. With a speed of 0 it is a brake.

@@ -17,7 +17,7 @@ public:
     using Construct = void (*)(void* memory);
     using Validate = void (*)(Status& result, const void* value, const World& world, const Entity& owner);
 
-    CatalogEntry(const TypeInfo& described, Construct constructor, Validate validator) noexcept;
+    CatalogEntry(const TypeInfo& described, Construct constructor, Validate validator, bool alone) noexcept;
     CatalogEntry(const CatalogEntry&) = delete;
     CatalogEntry& operator=(const CatalogEntry&) = delete;
     ~CatalogEntry();
@@ -27,6 +27,8 @@ public:
     const Construct construct;
     /// Null if it has no `shoal_validate`.
     const Validate validate;
+    /// Whether that looks at nothing but the value.
+    const bool validates_alone;
     const CatalogEntry* next = nullptr;
 };
 
@@ -40,11 +42,14 @@ constexpr CatalogEntry::Construct constructor_of() {
 }
 
 template <class T>
+concept ValidatesAlone = requires(const T& value) { value.shoal_validate(); };
+
+template <class T>
 constexpr CatalogEntry::Validate validator_of() {
     if constexpr (requires { &T::shoal_validate; }) {
         return [](auto& result, const void* value, [[maybe_unused]] const World& world,
                   [[maybe_unused]] const Entity& owner) {
-            if constexpr (std::is_invocable_v<decltype(&T::shoal_validate), const T&>) {
+            if constexpr (ValidatesAlone<T>) {
                 result = static_cast<const T*>(value)->shoal_validate();
             } else {
                 result = static_cast<const T*>(value)->shoal_validate(world, owner);
@@ -56,6 +61,6 @@ constexpr CatalogEntry::Validate validator_of() {
 }
 
 template <class T>
-inline CatalogEntry catalog_entry(type_info<T>, constructor_of<T>(), validator_of<T>());
+inline CatalogEntry catalog_entry(type_info<T>, constructor_of<T>(), validator_of<T>(), ValidatesAlone<T>);
 
 }  // namespace shoal::detail
