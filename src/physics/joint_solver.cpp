@@ -1,4 +1,5 @@
 #include <shoal/math/rotation.hpp>
+#include <shoal/math/trig.hpp>
 
 #include "physics/joints.hpp"
 
