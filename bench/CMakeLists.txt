@@ -20,6 +20,9 @@ add_executable(bench_danmaku danmaku/heap_field.cpp danmaku/main.cpp
 target_include_directories(bench_danmaku PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(bench_danmaku PRIVATE danmaku_scene fmt::fmt)
 
+add_executable(bench_whales whales/main.cpp)
+target_link_libraries(bench_whales PRIVATE boids_scene whales_scene fmt::fmt)
+
 add_executable(bench_snapshots snapshots/main.cpp)
 target_link_libraries(bench_snapshots PRIVATE boids_scene fmt::fmt)
 target_compile_definitions(bench_snapshots PRIVATE HAVE_ENTT=$<BOOL:${EnTT_FOUND}> SHOAL_GRAPHICS=$<BOOL:${SHOAL_GRAPHICS}>)

@@ -3,7 +3,7 @@
 # Makes the library shoal::<name> from src/<name>. Configuration fails if it uses a module that is not on an earlier
 # layer, and the build fails if it includes the header of a module that it does not use.
 
-set(SHOAL_LAYERS "core" "jobs math simd" "ecs" "app" "transform spatial pool" "scene flock physics" "assets"
+set(SHOAL_LAYERS "core" "jobs math simd audio" "ecs" "app" "transform spatial pool" "scene flock physics" "assets"
                  "visual" "render" "debugger")
 
 function(_shoal_layer_of module result)

@@ -3,7 +3,7 @@
 
 function(_shoal_share_header directory)
     get_directory_property(targets DIRECTORY ${directory} BUILDSYSTEM_TARGETS)
-    list(FILTER targets EXCLUDE REGEX "_(core|jobs|math|simd|spatial|kernels|support|allocations|binary|header)$")
+    list(FILTER targets EXCLUDE REGEX "_(audio|core|jobs|math|simd|spatial|kernels|support|allocations|binary|header)$")
     foreach(target IN LISTS targets)
         target_precompile_headers(${target} REUSE_FROM shoal_header)
     endforeach()

@@ -23,6 +23,7 @@ shoal_example(pools shoal::pool)
 shoal_example(jobs shoal::jobs)
 shoal_example(neighbors shoal::spatial)
 shoal_example(flock shoal::flock)
+shoal_example(schools shoal::flock)
 shoal_example(physics shoal::physics)
 shoal_example(collisions shoal::physics)
 shoal_example(scenes shoal::scene)
@@ -35,6 +36,9 @@ target_include_directories(example_simd_kernel PRIVATE .)  # Highway includes th
 if(SHOAL_GRAPHICS)
     shoal_example(window shoal::debugger)
     shoal_example(drawing shoal::render ARGUMENTS ${PROJECT_SOURCE_DIR}/tests/assets/samples/arm.gltf wave)
-    set_tests_properties(example_window example_drawing
+    shoal_example(sounds shoal::audio)
+    set_tests_properties(example_sounds PROPERTIES ENVIRONMENT SDL_AUDIODRIVER=dummy)
+    shoal_example(tutorial shoal::render shoal::spatial ARGUMENTS check)
+    set_tests_properties(example_window example_drawing example_tutorial
                          PROPERTIES ENVIRONMENT "SDL_VIDEODRIVER=offscreen;ASAN_OPTIONS=detect_leaks=0")
 endif()

@@ -42,7 +42,8 @@ shoal_module(pool USES app SOURCES plugin.cpp pool.cpp prefetch.cpp stock.cpp)
 shoal_module(spatial USES jobs math simd PRIVATE shoal::kernels
              SOURCES cell_layout.cpp cell_sort.cpp kernels.cpp neighbor_grid.cpp)
 
-shoal_module(flock USES spatial transform PRIVATE shoal::kernels SOURCES kernels.cpp plugin.cpp settings.cpp)
+shoal_module(flock USES spatial transform PRIVATE shoal::kernels
+             SOURCES influence_kernels.cpp influences.cpp kernels.cpp plugin.cpp school.cpp settings.cpp)
 
 shoal_module(physics USES transform PRIVATE shoal::kernels
              SOURCES bodies.cpp box_tree.cpp broad_phase.cpp cast.cpp contact_kernels.cpp curve_order.cpp drawing.cpp
@@ -78,6 +79,8 @@ shoal_module(visual USES assets PRIVATE shoal::kernels meshoptimizer::meshoptimi
 
 if(SHOAL_GRAPHICS)
     find_package(SDL2 CONFIG REQUIRED)
+    shoal_module(audio USES core PRIVATE SDL2::SDL2 SOURCES mixer.cpp speaker.cpp)
+
     pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
     pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
     pkg_check_modules(freetype REQUIRED IMPORTED_TARGET freetype2)

@@ -47,8 +47,10 @@ target_compile_definitions(test_assets PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_D
 shoal_test(visual LINK crowd_scene)
 target_compile_definitions(test_visual PRIVATE TESTS="${CMAKE_CURRENT_SOURCE_DIR}/")
 shoal_test(danmaku LINK danmaku_scene test_allocations)
+shoal_test(whales LINK whales_scene)
 if(SHOAL_GRAPHICS)
     find_package(SDL2 CONFIG REQUIRED)
+    shoal_test(audio)
     shoal_test(render LINK crowd_view SDL2::SDL2 TinyGLTF::TinyGLTF)
     target_compile_definitions(test_render PRIVATE TESTS="${CMAKE_CURRENT_SOURCE_DIR}/"
                                                    PUBLIC_MODELS="${PROJECT_SOURCE_DIR}/../shared/gltf")
@@ -79,6 +81,7 @@ shoal_python_test(bake command/test_bake.py)
 shoal_python_test(crowd command/test_crowd.py)
 shoal_python_test(physics_command command/test_physics.py)
 shoal_python_test(danmaku_command command/test_danmaku.py)
+shoal_python_test(whales_command command/test_whales.py)
 if(SHOAL_GRAPHICS)
     shoal_python_test(window command/test_window.py)
     shoal_python_test(debugger_window command/test_debugger.py)
@@ -89,6 +92,6 @@ endif()
 
 # Mesa never frees a few blocks, and is unloaded before a report could name it and have them suppressed.
 if(SHOAL_GRAPHICS)
-    set_property(TEST crowd danmaku_command physics_command render window debugger debugger_window
+    set_property(TEST crowd danmaku_command physics_command whales_command render window debugger debugger_window
                  APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endif()

@@ -51,7 +51,7 @@ struct Sums {
 /// and only the rest pay for a square root and a division. Two short loops also overlap better than one long one.
 class Steering {
 public:
-    Steering(const FlockSettings& settings, const School& school)
+    Steering(const FlockSettings& settings, const SortedBoids& school)
         : settings_(settings),
           school_(school),
           position_{school.grid.x().data(), school.grid.y().data(), school.grid.z().data()},
@@ -167,7 +167,7 @@ private:
     static constexpr Floats d{};
 
     FlockSettings settings_;
-    School school_;
+    SortedBoids school_;
     std::array<const float*, 3> position_;
     float cosine_;
     std::uint64_t neighbors_ = 0;
@@ -175,16 +175,33 @@ private:
     Sightings sightings_;
 };
 
-std::uint64_t steer(const FlockSettings& settings, const School& school, std::size_t begin, std::size_t end) {
+std::uint64_t steer(const FlockSettings& settings, const SortedBoids& school, std::size_t begin, std::size_t end) {
     Steering steering(settings, school);
     school.grid.each_group(begin, end, hn::Lanes(Floats()),
                            [&](const NeighborGrid::Group& group) HWY_ATTR { steering.visit(group); });
     return steering.neighbors();
 }
 
-void add_forces(const FlockSettings& shared_settings, const vec3* steering, const Position* positions,
-                std::span<Acceleration> accelerations) {
-    // Each axis has the same two walls, so the vectors can be treated as plain runs of floats.
+/// A vector's three parts over and over, so that an array of vectors can be treated as a plain run of floats.
+class Repeated {
+public:
+    explicit Repeated(vec3 value) {
+        for (std::size_t i = 0; i < parts_.size(); ++i) parts_[i] = value[static_cast<int>(i % 3)];
+    }
+
+    template <class D>
+    HWY_INLINE hn::Vec<D> at(D d, std::size_t i) const {
+        return hn::LoadU(d, parts_.data() + i % 3);
+    }
+
+private:
+    std::array<float, max_lanes + 2> parts_;
+};
+
+void add_forces(const FlockSettings& shared_settings, const Confines& box, const vec3* steering,
+                const Position* positions, std::span<Acceleration> accelerations) {
+    const Repeated low(box.low);
+    const Repeated high(box.high);
     const FlockSettings settings = shared_settings;  // A copy, which no store below can change.
     const auto* coordinates = reinterpret_cast<const float*>(positions);
     const auto* steer = reinterpret_cast<const float*>(steering);
@@ -197,8 +214,7 @@ void add_forces(const FlockSettings& shared_settings, const vec3* steering, cons
                                       hn::Div(hn::Set(d, settings.wall_weight * settings.wall_distance), distance));
         };
         const auto coordinate = hn::LoadU(d, coordinates + i);
-        const auto half = hn::Set(d, settings.wall_scale / 2);
-        const auto walls = hn::Sub(push(hn::Add(half, coordinate)), push(hn::Sub(half, coordinate)));
+        const auto walls = hn::Sub(push(hn::Sub(coordinate, low.at(d, i))), push(hn::Sub(high.at(d, i), coordinate)));
         hn::StoreU(hn::Add(hn::LoadU(d, out + i), hn::Add(hn::LoadU(d, steer + i), walls)), d, out + i);
     });
 }
@@ -226,7 +242,19 @@ HWY_INLINE void store_facing(D d, hn::Vec<D> x, hn::Vec<D> y, hn::Vec<D> z, Rota
                           reinterpret_cast<float*>(rotations));
 }
 
-void move(const FlockSettings& settings, float dt, const Movers& shared_boids) {
+void confine(const Confines& box, float* coordinates, std::size_t count) {
+    const Repeated lows(box.low);
+    const Repeated highs(box.high);
+    for_each_vector(count, [&](auto d, std::size_t i) HWY_ATTR {
+        const auto value = hn::LoadU(d, coordinates + i);
+        const auto low = lows.at(d, i);
+        const auto high = highs.at(d, i);
+        hn::StoreU(hn::IfThenElse(hn::Lt(value, low), low, hn::IfThenElse(hn::Gt(value, high), high, value)), d,
+                   coordinates + i);
+    });
+}
+
+void move(const FlockSettings& settings, const Confines* confines, float dt, const Movers& shared_boids) {
     const Movers boids = shared_boids;
     const float min_speed = settings.min_speed;
     const float max_speed = settings.max_speed;
@@ -256,6 +284,7 @@ void move(const FlockSettings& settings, float dt, const Movers& shared_boids) {
         store_facing(d, x, y, z, boids.rotations + i);
     });
     for_each_vector(3 * count, [&](auto d, std::size_t i) HWY_ATTR { advance(d, positions + i, velocities + i); });
+    if (confines) confine(*confines, positions, 3 * count);
 }
 
 }  // namespace shoal::detail::HWY_NAMESPACE
@@ -268,18 +297,18 @@ HWY_EXPORT(steer);
 HWY_EXPORT(add_forces);
 HWY_EXPORT(move);
 
-std::uint64_t steer(SimdTarget simd, const FlockSettings& settings, const School& school, std::size_t begin,
+std::uint64_t steer(SimdTarget simd, const FlockSettings& settings, const SortedBoids& school, std::size_t begin,
                     std::size_t end) {
     return SHOAL_SIMD_DISPATCH(simd, steer)(settings, school, begin, end);
 }
 
-void add_forces(SimdTarget simd, const FlockSettings& settings, const vec3* steering, const Position* positions,
-                std::span<Acceleration> accelerations) {
-    SHOAL_SIMD_DISPATCH(simd, add_forces)(settings, steering, positions, accelerations);
+void add_forces(SimdTarget simd, const FlockSettings& settings, const Confines& walls, const vec3* steering,
+                const Position* positions, std::span<Acceleration> accelerations) {
+    SHOAL_SIMD_DISPATCH(simd, add_forces)(settings, walls, steering, positions, accelerations);
 }
 
-void move(SimdTarget simd, const FlockSettings& settings, float dt, const Movers& boids) {
-    SHOAL_SIMD_DISPATCH(simd, move)(settings, dt, boids);
+void move(SimdTarget simd, const FlockSettings& settings, const Confines* confines, float dt, const Movers& boids) {
+    SHOAL_SIMD_DISPATCH(simd, move)(settings, confines, dt, boids);
 }
 
 }  // namespace shoal::detail

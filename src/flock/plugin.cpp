@@ -4,81 +4,107 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
+#include <deque>
 
 #include "flock/kernels.hpp"
+#include "flock/school.hpp"
 
 namespace shoal {
 namespace {
 
-/// Boids for one job. Steering costs about ten times what copying does.
-constexpr std::size_t steer_batch = 512;
-constexpr std::size_t copy_batch = 4096;
+/// Finds what holds for a school. A wrong value fails a check.
+struct SchoolRules {
+    const FlockSettings& common_settings;
+    const Confines* common_confines;
+    Lookup<const FlockSettings> own_settings;
+    Lookup<const Confines> own_confines;
+
+    const FlockSettings& settings(Entity school) const {
+        const FlockSettings* const own = own_settings.try_get(school);
+        return own ? *own : common_settings;
+    }
+
+    const Confines* confines(Entity school) const {
+        const Confines* const own = own_confines.try_get(school);
+        return own ? own : common_confines;
+    }
+
+    Confines walls(Entity school) const {
+        const vec3 corner(settings(school).wall_scale / 2);
+        return confines(school) ? *confines(school) : Confines{-corner, corner};
+    }
+
+    void check(Entity school) const {
+        const auto owner = [&] {
+            return school ? detail::concat({"school ", school.index, ":", school.generation, ": "}) : std::string();
+        };
+        const Status valid = settings(school).validate();
+        SHOAL_REQUIRE(valid, owner(), valid.error().message);
+        const Status enclosed = walls(school).shoal_validate();
+        SHOAL_REQUIRE(enclosed, owner(), "Confines: ", enclosed.error().message);
+    }
+};
 
 class Steer {
 public:
-    void update(Query<Boid, const Position, const Velocity, Acceleration> boids, const FlockSettings& settings,
-                FlockStats& stats, const SimdTarget& simd, JobSystem& jobs, Scratch& scratch) {
-        const Status valid = settings.validate();
-        SHOAL_REQUIRE(valid, valid.error().message);
-        const std::size_t count = boids.count();
-
-        const std::span<vec3> positions = scratch.allocate<vec3>(count);
-        const std::span<vec3> velocities = scratch.allocate<vec3>(count);
-        boids.par_each_chunk([&](Chunk chunk, std::span<const Position> p, std::span<const Velocity> v, auto) {
-            std::memcpy(&positions[chunk.first], p.data(), p.size_bytes());
-            std::memcpy(&velocities[chunk.first], v.data(), v.size_bytes());
+    void update(Query<Boid, const Position, const Velocity, Acceleration, Optional<const InSchool>> boids,
+                detail::InfluenceSources sources, const FlockSettings& settings, const Confines* confines,
+                Lookup<const FlockSettings> own_settings, Lookup<const Confines> own_confines, FlockStats& stats,
+                const SimdTarget& simd, JobSystem& jobs) {
+        const SchoolRules rules{settings, confines, own_settings, own_confines};
+        rules.check({});
+        detail::gather_influences(sources, influences_);
+        chunks_.clear();
+        boids.each_chunk([&](std::span<const Position> p, std::span<const Velocity> v, std::span<Acceleration> a,
+                             const InSchool* in) {
+            chunks_.push_back({in ? in->school : Entity(), chunks_.size(), p.data(), v.data(), a});
         });
-        grid_.build(positions, std::max(settings.neighbor_distance, 1e-6F), jobs, simd);
+        form_schools(rules);
 
-        // The grid has its own copy of the positions now, so their array can take the result.
-        const std::span<vec3> steering = positions;
-        const detail::School school = sort_velocities(velocities, steering, jobs, scratch);
+        // Small schools share the threads this way, and a large one by the loops inside.
+        const std::size_t shares = 4 * static_cast<std::size_t>(jobs.thread_count());
+        const std::size_t batch = schools_.size() / shares + 1;
+        if (workshops_.size() < shares) workshops_.resize(shares);
         std::atomic<std::uint64_t> neighbors = 0;
-        jobs.parallel_for(count, steer_batch, [&](std::size_t begin, std::size_t end) {
-            neighbors.fetch_add(detail::steer(simd, settings, school, begin, end), std::memory_order_relaxed);
+        jobs.parallel_for(schools_.size(), batch, [&](std::size_t begin, std::size_t end) {
+            for (const detail::School& school : std::span(schools_).subspan(begin, end - begin))
+                neighbors += workshops_[begin / batch].steer(school, influences_, simd, jobs);
         });
         stats.neighbors = neighbors;
-
-        boids.par_each_chunk([&](Chunk chunk, std::span<const Position> p, auto, std::span<Acceleration> a) {
-            detail::add_forces(simd, settings, &steering[chunk.first], p.data(), a);
-        });
     }
 
 private:
-    detail::School sort_velocities(std::span<const vec3> velocities, std::span<vec3> steering, JobSystem& jobs,
-                                   Scratch& scratch) const {
-        const auto axis = [&] {
-            const std::span<float> array = scratch.allocate<float>(velocities.size() + NeighborGrid::padding);
-            std::ranges::fill(array.last(NeighborGrid::padding), 0.0F);
-            return array.data();
-        };
-        float* const vx = axis();
-        float* const vy = axis();
-        float* const vz = axis();
-        const std::uint32_t* const order = grid_.order().data();
-        jobs.parallel_for(velocities.size(), copy_batch, [=](std::size_t begin, std::size_t end) {
-            for (std::size_t slot = begin; slot < end; ++slot) {
-                __builtin_prefetch(velocities.data() + order[slot + NeighborGrid::padding]);
-                const vec3& velocity = velocities[order[slot]];
-                vx[slot] = velocity.x;
-                vy[slot] = velocity.y;
-                vz[slot] = velocity.z;
-            }
-        });
-        return {grid_, {vx, vy, vz}, steering.data()};
+    void form_schools(const SchoolRules& rules) {
+        std::ranges::sort(chunks_, {},
+                          [](const detail::Members& chunk) { return std::pair(chunk.school, chunk.first); });
+        schools_.clear();
+        for (std::span rest(chunks_); !rest.empty(); rest = rest.subspan(schools_.back().chunks.size())) {
+            const Entity entity = rest[0].school;
+            std::size_t chunks = 0;
+            std::size_t size = 0;
+            for (; chunks < rest.size() && rest[chunks].school == entity; ++chunks)
+                rest[chunks].first = std::exchange(size, size + rest[chunks].accelerations.size());
+            rules.check(entity);
+            schools_.push_back({entity, rest.first(chunks), size, rules.settings(entity), rules.walls(entity)});
+        }
     }
 
-    /// Rebuilt from the world every tick, so it is no part of the simulation's state.
-    NeighborGrid grid_;
+    /// Rebuilt from the world every tick, so they are no part of the simulation's state.
+    std::vector<detail::Influence> influences_;
+    std::vector<detail::Members> chunks_;
+    std::vector<detail::School> schools_;
+    std::deque<detail::SchoolSteering> workshops_;
 };
 
-void move_boids(Query<Boid, Position, Velocity, Acceleration, Rotation> boids, const FlockSettings& settings,
-                const Time& time, const SimdTarget& simd) {
-    boids.par_each_chunk(
-        [&](std::span<Position> p, std::span<Velocity> v, std::span<Acceleration> a, std::span<Rotation> r) {
-            detail::move(simd, settings, time.dt, {p, v.data(), a.data(), r.data()});
-        });
+void move_boids(Query<Boid, Position, Velocity, Acceleration, Rotation, Optional<const InSchool>> boids,
+                const FlockSettings& settings, const Confines* confines, Lookup<const FlockSettings> own_settings,
+                Lookup<const Confines> own_confines, const Time& time, const SimdTarget& simd) {
+    const SchoolRules rules{settings, confines, own_settings, own_confines};
+    boids.par_each_chunk([&](std::span<Position> p, std::span<Velocity> v, std::span<Acceleration> a,
+                             std::span<Rotation> r, const InSchool* in) {
+        const Entity school = in ? in->school : Entity();
+        detail::move(simd, rules.settings(school), rules.confines(school), time.dt, {p, v.data(), a.data(), r.data()});
+    });
 }
 
 }  // namespace

@@ -48,4 +48,13 @@ Status FlockSettings::validate(std::string_view prefix) const {
     return {};
 }
 
+Status Confines::shoal_validate() const {
+    for (int axis = 0; axis < 3; ++axis) {
+        if (low[axis] >= -1e9F && low[axis] <= high[axis] && high[axis] <= 1e9F) continue;
+        return Error{detail::concat({"low and high must be in that order and within ", 1e9F, " of 0, not ", low[axis],
+                                     " and ", high[axis], " in ", std::string_view("xyz").substr(axis, 1)})};
+    }
+    return {};
+}
+
 }  // namespace shoal

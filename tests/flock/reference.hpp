@@ -16,6 +16,8 @@ struct Fish {
     int neighbors = 0;
     /// Another fish is so near the edge of its view that rounding decides whether it counts.
     bool borderline = false;
+    /// From predators, obstacles and lures.
+    dvec3 influence{0};
 };
 
 inline dvec3 heading_of(dvec3 velocity) { return velocity == dvec3(0) ? dvec3(0, 0, 1) : glm::normalize(velocity); }
@@ -44,13 +46,35 @@ inline dvec3 flocking_force(Fish& fish, const std::vector<Fish>& school, const s
            double{rules.cohesion_weight} * (positions / n - fish.position);
 }
 
-inline std::vector<Fish> tick(const std::vector<Fish>& school, const shoal::FlockSettings& rules, double dt) {
+template <class Source>
+void feel(Fish& fish, const Source& source, dvec3 center, glm::dquat rotation) {
+    const dvec3 local = glm::inverse(rotation) * (fish.position - center);
+    const dvec3 half = dvec3(source.size) / 2.0;
+    dvec3 out = local - glm::clamp(local, -half, half);
+    const double gap = std::max(glm::length(out) - source.radius, 0.0);
+    fish.borderline = fish.borderline || std::abs(gap - source.reach) < 1e-5;
+    if (gap >= source.reach) return;
+    if (out == dvec3(0)) {
+        const dvec3 room = half - glm::abs(local);
+        const int axis = room.x < std::min(room.y, room.z) ? 0 : room.y < room.z ? 1 : 2;
+        out[axis] = local[axis];
+    }
+    double share = gap > 0 ? -1 : 0;
+    if (std::is_same_v<Source, shoal::Predator>) share = 1 - gap / source.reach;
+    if (std::is_same_v<Source, shoal::Obstacle>) share = source.reach / std::max(gap, 0.01);
+    fish.influence += rotation * glm::normalize(out) * (share * source.weight);
+}
+
+inline std::vector<Fish> tick(const std::vector<Fish>& school, const shoal::FlockSettings& rules, double dt,
+                              const shoal::Confines* confines = nullptr) {
+    const dvec3 low = confines ? dvec3(confines->low) : dvec3(-rules.wall_scale / 2.0);
+    const dvec3 high = confines ? dvec3(confines->high) : -low;
     std::vector<Fish> next = school;
     for (Fish& fish : next) {
-        dvec3 acceleration = flocking_force(fish, school, rules);
+        dvec3 acceleration = flocking_force(fish, school, rules) + fish.influence;
         for (int axis = 0; axis < 3; ++axis) {
             for (const double outward : {-1.0, 1.0}) {
-                const double d = std::max(rules.wall_scale / 2.0 - outward * fish.position[axis], 0.01);
+                const double d = std::max(outward * ((outward > 0 ? high : low)[axis] - fish.position[axis]), 0.01);
                 fish.borderline = fish.borderline || std::abs(d - rules.wall_distance) < 1e-5;
                 if (d < rules.wall_distance)
                     acceleration[axis] -= outward * rules.wall_weight * rules.wall_distance / d;
@@ -60,6 +84,7 @@ inline std::vector<Fish> tick(const std::vector<Fish>& school, const shoal::Floc
         fish.velocity = heading_of(fish.velocity) *
                         std::clamp<double>(glm::length(fish.velocity), rules.min_speed, rules.max_speed);
         fish.position += fish.velocity * dt;
+        if (confines) fish.position = glm::clamp(fish.position, low, high);
     }
     return next;
 }

@@ -59,7 +59,7 @@ shoal::Status check_files_differ(const RunOptions& options) {
 class RunParser {
 public:
     explicit RunParser(CLI::App& parent) : run_(*parent.add_subcommand("run", "Run a sample or a scene")) {
-        run_.add_option("scene", options_.scene, "A sample (boids, crowd, danmaku), or a scene file (.toml)")
+        run_.add_option("scene", options_.scene, "A sample (whales, boids, crowd, danmaku), or a scene file (.toml)")
             ->type_name("");
         run_.add_flag("--headless", options_.headless, "Open no window, and tick as fast as possible");
         add_value("--ticks", "N", "Stop after N ticks (default: 600 if headless, otherwise when the window closes)");

@@ -12,6 +12,8 @@
 #include "danmaku/danmaku.hpp"
 #include "danmaku/view.hpp"
 #include "exit.hpp"
+#include "whales/view.hpp"
+#include "whales/whales.hpp"
 
 namespace tool {
 namespace {
@@ -82,6 +84,20 @@ std::vector<Stat> danmaku_stats(const shoal::World& world) {
             {"reused", bullets.reused}};
 }
 
+bool has_whales(const shoal::World& world) { return world.has_singleton<whales::Ocean>(); }
+
+std::vector<Stat> whales_stats(const shoal::World& world) {
+    const auto& round = world.singleton<whales::Round>();
+    return {{"caught", round.caught},
+            {"caught_at_surface", round.caught_at_surface},
+            {"lunges", round.lunges},
+            {"round", std::uint64_t{round.number}},
+            {"score", round.score()},
+            {"whales", std::uint64_t{world.query<const whales::Whale>().count()}},
+            {"fish", std::uint64_t{world.query<whales::Herring>().count()}},
+            {"bubbles", std::uint64_t{world.query<const whales::Puff>().count()}}};
+}
+
 void add_physics(shoal::App& app) {
     app.add_plugin(shoal::PhysicsPlugin{});
     app.after_each_tick([&world = app.world(), told = std::string()](double /*seconds*/) mutable {
@@ -131,6 +147,15 @@ constexpr NamedPlugin all_plugins[] = {
 #endif
      .advice = danmaku_advice,
      .stats = danmaku_stats},
+    {.name = "whales",
+     .build = add<whales::Plugin>,
+     .is_used = has_whales,
+     .scene_text = whales::scene_text,
+#if SHOAL_GRAPHICS
+     .build_view = add<whales::View>,
+#endif
+     .stats = whales_stats,
+     .covers = {"physics", "boids"}},
 };
 
 }  // namespace

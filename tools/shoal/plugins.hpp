@@ -2,6 +2,7 @@
 
 #include <shoal/app.hpp>
 
+#include <array>
 #include <variant>
 
 namespace tool {
@@ -26,6 +27,8 @@ struct NamedPlugin {
     /// A remark on a world that is allowed but probably not meant, or nothing.
     std::string (*advice)(const shoal::World& world) = nullptr;
     std::vector<Stat> (*stats)(const shoal::World& world) = nullptr;
+    /// The other plugins whose components it puts to work.
+    std::array<std::string_view, 2> covers = {};
 };
 
 std::span<const NamedPlugin> named_plugins();

@@ -45,7 +45,10 @@ void Stage::add_views() {
 
 void Stage::print_advice() const {
     for (const NamedPlugin& plugin : named_plugins()) {
-        if (std::ranges::count(plugins, &plugin) > 0 || !plugin.is_used(app.world())) continue;
+        const auto serves = [&](const NamedPlugin* listed) {
+            return listed == &plugin || std::ranges::count(listed->covers, plugin.name) > 0;
+        };
+        if (std::ranges::any_of(plugins, serves) || !plugin.is_used(app.world())) continue;
         remark("some components do nothing unless the scene lists \"" + std::string(plugin.name) + "\" under plugins");
     }
     for (const NamedPlugin* plugin : plugins) {
@@ -55,8 +58,12 @@ void Stage::print_advice() const {
     std::set<std::string> models;
     app.world().query<const shoal::Look>().each_chunk([&](const shoal::Look& look) { models.insert(look.model); });
     for (const std::string& name : models) {
+        // A sample's own models may come only with its view.
+        const bool is_own = std::ranges::any_of(plugins, [&](const NamedPlugin* plugin) {
+            return plugin->build_view && name.starts_with(std::string(plugin->name).append("."));
+        });
         const shoal::Result<const shoal::Model*> model = app.world().singleton<shoal::Assets>().model(name);
-        if (!model && picture_stats(app.world()).empty()) remark(model.error().message);
+        if (!model && !is_own && picture_stats(app.world()).empty()) remark(model.error().message);
         for (const std::string& note : model ? (*model)->notes : std::vector<std::string>())
             remark(fmt::format("{}: {}", name, note));
     }

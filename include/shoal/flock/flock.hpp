@@ -2,6 +2,7 @@
 
 #include <shoal/app/app.hpp>
 #include <shoal/app/settings.hpp>
+#include <shoal/math/vector.hpp>
 
 namespace shoal {
 
@@ -9,7 +10,19 @@ namespace shoal {
 struct Boid {};
 SHOAL_REFLECT(Boid);
 
-/// Singleton: how boids behave. It may be changed between ticks.
+/// Puts a boid in the school that an entity stands for. It sees only the boids of that school, and keeps to the
+/// FlockSettings and the Confines of that entity, or where it has none, to the singletons. Boids without this are one
+/// more school.
+struct InSchool {
+    static constexpr auto shoal_kind = ComponentKind::shared;
+
+    Entity school = {};
+
+    friend bool operator==(const InSchool&, const InSchool&) = default;
+};
+SHOAL_REFLECT(InSchool, school);
+
+/// A singleton, or a component of a school: how boids behave. It may be changed between ticks.
 struct FlockSettings {
     float min_speed = 2;
     float max_speed = 5;
@@ -34,6 +47,16 @@ struct FlockSettings {
 SHOAL_REFLECT(FlockSettings, min_speed, max_speed, neighbor_distance, neighbor_fov, separation_weight, alignment_weight,
               cohesion_weight, wall_scale, wall_distance, wall_weight);
 
+/// A singleton, or a component of a school: a box that its boids cannot leave. Its faces are the walls, in place of
+/// those of the cube.
+struct Confines {
+    vec3 low{-10};
+    vec3 high{10};
+
+    Status shoal_validate() const;
+};
+SHOAL_REFLECT(Confines, low, high);
+
 /// Singleton: what the last tick saw.
 struct FlockStats {
     /// The neighbours of all boids, added up.
@@ -41,9 +64,9 @@ struct FlockStats {
 };
 SHOAL_REFLECT(FlockStats, neighbors);
 
-/// Adds two simulation systems, and the TransformPlugin. "flock.steer" adds the flocking and wall forces to each boid's
-/// Acceleration. "flock.move" applies the Acceleration, clears it, and turns the boid to face where it is going. A
-/// system of your own that adds a force goes before "flock.move".
+/// Adds two simulation systems, and the TransformPlugin. "flock.steer" adds the forces of neighbours, influences and
+/// walls to each boid's Acceleration. "flock.move" applies the Acceleration, clears it, and turns the boid to face
+/// where it is going. A system of your own that adds a force goes before "flock.move".
 struct FlockPlugin {
     FlockSettings settings;
 

@@ -1,0 +1,13 @@
+add_library(whales_scene STATIC bots.cpp bubbles.cpp feeding.cpp hints.cpp rounds.cpp schools.cpp seabed.cpp state.cpp swimming.cpp
+                                whales.cpp)
+target_include_directories(whales_scene PUBLIC ..)
+target_link_libraries(whales_scene PUBLIC shoal::flock shoal::physics shoal::visual)
+shoal_embed_text(whales_scene whales.toml)
+
+if(SHOAL_GRAPHICS)
+    add_library(whales_view STATIC camera.cpp creatures.cpp hud.cpp patch.cpp scenery.cpp sounds.cpp view.cpp)
+    target_link_libraries(whales_view PUBLIC whales_scene shoal::audio shoal::render)
+    foreach(shader bed bubbles herring motes splash surface water whale)
+        shoal_embed_text(whales_view shaders/${shader}.glsl)
+    endforeach()
+endif()

@@ -1,0 +1,207 @@
+#include <shoal/render.hpp>
+
+#include <algorithm>
+
+#include "whales/hints.hpp"
+#include "whales/seabed.hpp"
+#include "whales/view_parts.hpp"
+
+namespace whales {
+namespace {
+
+using namespace shoal;
+
+constexpr vec4 white{1, 1, 1, 1};
+constexpr vec4 mist{0.72F, 0.87F, 0.94F, 1};
+constexpr vec4 gold{1, 0.85F, 0.35F, 1};
+constexpr vec4 coral{1, 0.45F, 0.38F, 1};
+constexpr vec4 aqua{0.45F, 0.92F, 1, 1};
+constexpr vec4 glass{0, 0.06F, 0.14F, 0.5F};
+
+constexpr std::string_view names[max_whales] = {"Fluke", "Barnacle", "Echo",   "Pleat",
+                                                "Notch", "Spray",    "Kelpie", "Tide"};
+
+vec4 faded(vec4 color, float alpha) { return {vec3(color), color.a * std::clamp(alpha, 0.0F, 1.0F)}; }
+
+class Hud {
+public:
+    Hud(const World& world, Canvas& canvas) : world_(world), canvas_(canvas) {}
+
+    void draw() {
+        if (round_.stage == Stage::title) return draw_title();
+        if (round_.stage == Stage::results) return draw_results();
+        draw_clock();
+        draw_scores({size_.x - 216, 22}, 190, 22);
+        draw_mouthfuls();
+        if (own_.whale && own_.whale->played) draw_instruments(*own_.whale);
+        if (station_.paused) draw_pause();
+    }
+
+private:
+    void draw_instruments(const Whale& whale) {
+        const Swarm* const prey = quarry(world_, own_.place);
+        if (prey) draw_marker(*prey);
+        draw_sonar(whale, prey);
+        const bool gasping = whale.breath < 0.2F;
+        draw_meter("BREATH", size_.y - 62, whale.breath, gasping ? coral : aqua);
+        draw_meter("LUNGE", size_.y - 34, whale.since_lunge / Whale::lunge_interval,
+                   whale.can_lunge() ? gold : faded(mist, 0.5F));
+        center(hint_for(world_, whale, own_.place, prey), size_.y - 112, 27, white);
+        if (station_.stick == vec2(0)) return;
+        dot(size_ / 2.0F, 2, faded(white, 0.5F));
+        dot(size_ / 2.0F + station_.stick * vec2(90, -90), 4, white);
+    }
+
+    void draw_clock() {
+        const auto left = static_cast<int>(
+            std::ceil(std::max(static_cast<float>(world_.singleton<Ocean>().seconds) - round_.seconds, 0.0F)));
+        center(std::to_string(left / 60).append(left % 60 < 10 ? ":0" : ":").append(std::to_string(left % 60)), 38, 44,
+               left <= 10 ? coral : white);
+    }
+
+    /// Returns the height at which the table ends.
+    float draw_scores(vec2 corner, float width, float size) {
+        const auto row = [&](std::string_view name, std::uint64_t score, float scale, vec4 color) {
+            canvas_.text(name, corner, {size * scale, color});
+            canvas_.text(std::to_string(score), corner + vec2(width, 0), {size * scale, color, {1, 0}});
+            corner.y += size * scale * 1.15F;
+        };
+        row("Pod", round_.score(), 1.6F, gold);
+        std::array<bool, max_whales> swims{};
+        world_.query<const Whale>().each([&](const Whale& whale) { swims.at(whale.place) = true; });
+        for (int place = 0; place < max_whales; ++place) {
+            const bool own = station_.manned && place == station_.place;
+            if (swims[place] || round_.scores[place] > 0)
+                row(own ? "You" : names[place], round_.scores[place], 1, own ? white : mist);
+        }
+        return corner.y;
+    }
+
+    void draw_mouthfuls() {
+        world_.query<const Whale, const Position>().each([&](const Whale& whale, const Position& position) {
+            const vec3 seen = on_screen(position.value + whale.heading() * 3.0F);
+            if (whale.mouthful == 0 || whale.since_lunge > Whale::lunge_interval || seen.z <= 0) return;
+            const vec4 color = faded(whale.played ? gold : white, Whale::lunge_interval - whale.since_lunge);
+            canvas_.text(std::to_string(whale.mouthful).insert(0, 1, '+'), vec2(seen) - vec2(0, 14 * whale.since_lunge),
+                         {whale.played ? 64.0F : 32.0F, color, vec2(0.5F)});
+        });
+    }
+
+    /// Four corners round the school, or at the edge of the picture on its side.
+    void draw_marker(const Swarm& prey) {
+        const vec3 seen = on_screen(prey.center);
+        const vec2 room = size_ / 2.0F - vec2(70, 110);
+        vec2 offset = vec2(seen) - size_ / 2.0F;
+        const float excess = std::max({std::abs(offset.x) / room.x, std::abs(offset.y) / room.y, 1e-3F});
+        const bool outside = excess > 1 || seen.z <= 0;
+        if (outside) offset /= excess;
+        const vec2 middle = size_ / 2.0F + offset;
+        const float half = outside ? 14 : std::clamp(2800 / seen.z, 20.0F, 120.0F);
+        for (const vec2 side : {vec2(1, 1), vec2(1, -1), vec2(-1, 1), vec2(-1, -1)}) {
+            const vec2 corner = middle + side * half;
+            for (const vec2 arm : {vec2(10, 2), vec2(2, 10)})
+                canvas_.rectangle(glm::min(corner, corner - side * arm), glm::max(corner, corner - side * arm), gold);
+        }
+        const long metres = std::lround(glm::distance(prey.center, own_.place));
+        canvas_.text(std::to_string(metres).append(" m"), middle + vec2(0, half + 4), {18, gold, {0.5F, 0}});
+    }
+
+    /// The sea from above with the whale's nose up, and beside that, the depths.
+    void draw_sonar(const Whale& whale, const Swarm* prey) {
+        constexpr float half = 80;
+        constexpr float scale = 2.6F;
+        const vec2 middle = size_ - vec2(half + 50, half + 24);
+        canvas_.rectangle(middle - half, middle + half, glass);
+        const vec2 ahead = way_of(whale.yaw);
+        const auto blip = [&](vec3 place, float radius, vec4 color, bool pinned) {
+            const vec2 way = chart(place - own_.place);
+            const vec2 offset = -scale * vec2(way.x * ahead.y - way.y * ahead.x, glm::dot(way, ahead));
+            const float excess = std::max(std::abs(offset.x), std::abs(offset.y)) / (half - radius);
+            if (excess <= 1 || pinned) dot(middle + offset / std::max(excess, 1.0F), radius, color);
+        };
+        world_.query<const Swarm>().each([&](const Swarm& swarm) {
+            blip(swarm.center, 6, faded(gold, &swarm == prey ? 1 : 0.45F), &swarm == prey);
+        });
+        world_.query<With<Puff>, const Position>().each([&](const Position& at) { blip(at.value, 1.5F, aqua, false); });
+        world_.query<const Whale, const Position>().each([&](const Whale& other, const Position& at) {
+            for (const float along : {-1.0F, 0.0F, 1.0F})
+                blip(at.value + other.heading() * 2.0F * along, 2.5F + along / 2,
+                     &other == &whale ? white : faded(mist, 0.6F), false);
+        });
+
+        const vec2 top = middle + vec2(half + 17, -half);
+        canvas_.rectangle(top - vec2(9, 0), top + vec2(9, 2 * half), glass);
+        const auto sound = [&](float y, float radius, vec4 color) {
+            dot(top + vec2(0, 6 + (2 * half - 12) * std::clamp(y / (highest_bed - 4), 0.0F, 1.0F)), radius, color);
+        };
+        if (prey) sound(prey->center.y, 6, gold);
+        sound(own_.place.y, 3.5F, white);
+    }
+
+    void draw_meter(std::string_view label, float y, float share, vec4 color) {
+        canvas_.text(label, {24, y + 7}, {17, mist, {0, 0.5F}});
+        canvas_.rectangle({100, y}, {320, y + 14}, glass);
+        canvas_.rectangle({102, y + 2}, {102 + 216 * std::clamp(share, 0.0F, 1.0F), y + 12}, color);
+    }
+
+    void draw_title() {
+        center("WHALES", 130, 130, white);
+        center("Ring the herring with bubbles, drive them to the surface, and lunge.", 215, 28, mist);
+        center("Press Enter", size_.y - 205, 38, faded(gold, 0.75F + 0.25F * math::sin(4 * round_.seconds)));
+        draw_controls(size_.y - 165);
+    }
+
+    void draw_pause() {
+        canvas_.rectangle({0, 0}, size_, glass);
+        center("PAUSED", 250, 80, white);
+        center("P or Start: go on", 320, 28, gold);
+        draw_controls(380);
+    }
+
+    void draw_controls(float y) {
+        const float x = size_.x / 2;
+        canvas_.rectangle({x - 350, y}, {x + 350, y + 146}, glass);
+        canvas_.text("Turn, climb and dive\nBlow bubbles\nLunge\nSlower, faster\nPause", {x - 330, y + 12}, {24, mist});
+        canvas_.text("W A S D, or the mouse\nSpace, right button\nShift, left button\nQ, E\nP", {x - 80, y + 12},
+                     {24, white});
+        canvas_.text("Left stick\nA\nX\nRight stick\nStart", {x + 215, y + 12}, {24, white});
+    }
+
+    void draw_results() {
+        canvas_.rectangle({size_.x / 2 - 250, 0}, {size_.x / 2 + 250, size_.y}, glass);
+        center("TIME", 110, 80, white);
+        const float end = draw_scores({size_.x / 2 - 170, 180}, 340, 30);
+        const bool record = round_.score() == round_.best && round_.best > 0;
+        center(record ? "The best round yet" : std::string("Best round: ").append(std::to_string(round_.best)),
+               end + 45, 28, record ? gold : mist);
+        if (station_.manned) center("Press Enter to hunt again", end + 110, 32, white);
+    }
+
+    /// On the canvas, and how far ahead of the eye. What is behind the eye is put on the side that it is on.
+    vec3 on_screen(vec3 point) const {
+        const vec4 clip = world_.singleton<Camera>().world_to_clip(size_.x / size_.y) * vec4(point, 1);
+        return {(vec2(clip.x, -clip.y) / std::max(std::abs(clip.w), 0.01F) + 1.0F) * size_ / 2.0F, clip.w};
+    }
+
+    void dot(vec2 middle, float radius, vec4 color) { canvas_.rectangle(middle - radius, middle + radius, color); }
+
+    void center(std::string_view text, float y, float size, vec4 color) {
+        canvas_.text(text, {size_.x / 2, y}, {size, color, vec2(0.5F)});
+    }
+
+    const World& world_;
+    Canvas& canvas_;
+    const Round& round_ = world_.singleton<Round>();
+    const Station& station_ = world_.singleton<Station>();
+    Sighting own_ = own_whale(world_);
+    vec2 size_ = canvas_.size();
+};
+
+}  // namespace
+
+void add_hud(App& app) {
+    app.add_system("whales.hud", [](const World& world, Canvas& canvas) { Hud(world, canvas).draw(); })
+        .in(groups::presentation);
+}
+
+}  // namespace whales

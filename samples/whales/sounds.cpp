@@ -1,0 +1,128 @@
+#include <shoal/audio.hpp>
+#include <shoal/render.hpp>
+
+#include "whales/view_parts.hpp"
+
+namespace whales {
+namespace {
+
+using namespace shoal;
+
+constexpr float sample_seconds = 1.0F / Sound::rate;
+
+/// From `wave(t)`, for each moment in turn. It fades in and out, so that it does not click.
+Sound synthesise(float seconds, FunctionRef<float(float t)> wave) {
+    Sound sound;
+    for (int i = 0; static_cast<float>(i) * sample_seconds < seconds; ++i) {
+        const float t = static_cast<float>(i) * sample_seconds;
+        sound.samples.push_back(wave(t) * std::min({t / 0.004F, (seconds - t) / 0.03F, 1.0F}));
+    }
+    return sound;
+}
+
+/// A sine whose pitch may glide.
+class Tone {
+public:
+    float next(float hertz, float overtones = 0) {
+        phase_ = wrapped(phase_ + 2 * math::pi * hertz * sample_seconds);
+        return std::sin(phase_ + overtones * std::sin(phase_));
+    }
+
+private:
+    float phase_ = 0;
+};
+
+/// Noise with little above a pitch, at about the same loudness for any.
+class Rush {
+public:
+    float next(float hertz) {
+        const float share = std::min(2 * math::pi * hertz * sample_seconds, 1.0F);
+        first_ += share * (random_.uniform(-1, 1) - first_);
+        second_ += share * (first_ - second_);
+        return second_ / std::sqrt(share);
+    }
+
+private:
+    Random random_{5};
+    float first_ = 0;
+    float second_ = 0;
+};
+
+void add_all(Speaker& speaker) {
+    Tone tone;
+    Rush rush;
+    const auto add = [&](std::string_view name, float seconds, FunctionRef<float(float t)> wave) {
+        SHOAL_REQUIRE(speaker.add(name, synthesise(seconds, wave)), "cannot make the sound ", name);
+    };
+    const auto swell = [](float share) { return std::pow(std::abs(std::sin(math::pi * share)), 2.0F); };
+    // A bubble rings higher as it rises and shrinks.
+    add("bubble", 0.16F, [&](float t) { return 0.25F * tone.next(380 + 3200 * t) * std::exp(-28 * t); });
+    add("lunge", 1.5F, [&](float t) { return 0.6F * rush.next(120 + 260 * t) * swell(t / 1.5F); });
+    add("splash", 1.4F, [&](float t) { return 0.8F * rush.next(300 + 2600 * std::exp(-4 * t)) * std::exp(-3 * t); });
+    add("breath", 0.9F, [&](float t) { return 0.35F * rush.next(1500 - 900 * t) * swell(std::sqrt(t / 0.9F)); });
+    add("catch", 0.12F, [&](float t) { return 0.2F * tone.next(660, 0.6F) * std::exp(-30 * t); });
+    add("song", 2.8F, [&](float t) {
+        const float hertz = 170 + 190 * swell(t / 3.6F) + 5 * std::sin(34 * t);
+        return 0.22F * tone.next(hertz, 1.1F) * swell(t / 2.8F);
+    });
+}
+
+/// Hears what has changed since the last picture.
+class Ears {
+public:
+    void update(Query<const Whale, const Position> pod, Query<const Splash, const LocalToWorld> splashes,
+                const Round& round, const Camera& camera, const Time& time, Speaker& speaker) {
+        const std::uint64_t ticks = time.tick - std::exchange(tick_, time.tick);
+        const float passed = static_cast<float>(ticks) * time.dt;
+        if (ticks == 0 || passed > 0.5F) return;
+        const auto play = [&](std::string_view name, vec3 place, float volume, float speed) {
+            const vec3 way = place - camera.eye();
+            const float distance = glm::length(way) + 1;
+            speaker.play(name,
+                         {volume * std::min(18 / distance, 1.0F), glm::dot(way, camera.axes()[0]) / distance, speed});
+        };
+
+        pod.each([&](const Whale& whale, const Position& at) {
+            const Whale before = std::exchange(heard_.at(whale.place), whale);
+            if (whale.blowing && random_.uniform() < 14 * passed)
+                play("bubble", at.value, 1, random_.uniform(0.5F, 1.6F));
+            if (whale.lunging() && !before.lunging()) play("lunge", at.value, 1, random_.uniform(0.9F, 1.1F));
+            if (whale.breath > before.breath && before.breath < 0.8F && round.seconds - breathed_.at(whale.place) > 3) {
+                breathed_.at(whale.place) = round.seconds;
+                play("breath", at.value, 1, 1);
+            }
+            // A greater mouthful rings higher.
+            if (whale.mouthful > before.mouthful)
+                play("catch", at.value, whale.played ? 1 : 0.3F,
+                     1 + std::min(static_cast<float>(whale.mouthful) / 120, 1.5F));
+        });
+        splashes.each([&](const Splash& splash, const LocalToWorld& matrix) {
+            if (splash.age < passed - time.dt / 2) play("splash", matrix.value[3], splash.strength, 1);
+        });
+        if (std::exchange(stage_, round.stage) != round.stage) {
+            breathed_ = {};
+            speaker.play("song");
+        } else if (random_.uniform() < passed / 20) {
+            speaker.play("song", {0.35F, random_.uniform(-1, 1), random_.uniform(0.5F, 1.2F)});
+        }
+    }
+
+private:
+    std::uint64_t tick_ = 0;
+    Stage stage_ = Stage::empty;
+    std::array<Whale, max_whales> heard_;
+    /// When in the round each was last heard to breathe.
+    std::array<float, max_whales> breathed_ = {};
+    Random random_{6};
+};
+
+}  // namespace
+
+void add_sounds(App& app) {
+    World& world = app.world();
+    if (!world.singleton<Window>().on_screen()) return;
+    add_all(world.set_singleton(Speaker::open()));
+    app.add_system("whales.sounds", Ears()).in(groups::presentation);
+}
+
+}  // namespace whales

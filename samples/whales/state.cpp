@@ -1,0 +1,55 @@
+#include "whales/state.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace whales {
+namespace {
+
+using namespace shoal;
+
+bool is_within(float value, float most) { return std::abs(value) <= most; }
+
+bool is_valid(const Helm& helm) {
+    return is_within(helm.steer.x, 1) && is_within(helm.steer.y, 1) && is_within(helm.pace, 1);
+}
+
+}  // namespace
+
+Status Players::shoal_validate() const {
+    if (std::ranges::all_of(places, is_valid, &Player::helm)) return {};
+    return Error{"steer and pace must be from -1 to 1"};
+}
+
+Status Ocean::shoal_validate() const {
+    if (fish < 0 || fish > 1'000'000) return Error{"fish must be from 0 to 1000000"};
+    if (bots < 0 || bots > max_whales) return Error{"bots must be from 0 to 8"};
+    if (seconds < 1 || seconds > 3600) return Error{"seconds must be from 1 to 3600"};
+    return {};
+}
+
+std::uint64_t Round::score() const { return std::accumulate(scores.begin(), scores.end(), std::uint64_t{0}); }
+
+Status Round::shoal_validate() const {
+    if (is_within(seconds, 1e9F) && extent >= 0 && extent <= 2000) return {};
+    return Error{"seconds must be finite, and extent from 0 to 2000"};
+}
+
+vec3 Whale::heading() const {
+    const vec2 level = way_of(yaw) * math::cos(pitch);
+    return {level.x, math::sin(pitch), level.y};
+}
+
+quat Whale::rotation() const {
+    return math::angle_axis(yaw, {0, 1, 0}) * math::angle_axis(math::pi / 2 - pitch, {1, 0, 0}) *
+           math::angle_axis(bank, {0, 1, 0});
+}
+
+Status Whale::shoal_validate() const {
+    if (place >= max_whales) return Error{"place must be from 0 to 7"};
+    const auto numbers = {yaw, pitch, bank, stroke, breath, since_puff, since_lunge};
+    if (is_valid(helm) && std::ranges::all_of(numbers, [](float value) { return is_within(value, 1000); })) return {};
+    return Error{"its numbers must be within 1000 of 0, and those of its helm within 1"};
+}
+
+}  // namespace whales

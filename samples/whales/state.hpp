@@ -1,0 +1,221 @@
+#pragma once
+
+#include <shoal/ecs.hpp>
+#include <shoal/math.hpp>
+
+#include <algorithm>
+#include <array>
+
+// All that a game consists of. Lengths are in metres, and the surface is at y = 0.
+namespace whales {
+
+using shoal::Entity;
+using shoal::vec2;
+using shoal::vec3;
+
+/// A pod has this many places, and hunts in teams of four.
+inline constexpr int max_whales = 8;
+inline constexpr int team_size = 4;
+
+/// What a player, or the computer, tells a whale in one tick. The numbers are from -1 to 1.
+struct Helm {
+    /// How hard it turns to its right, and how steeply it climbs.
+    vec2 steer{0};
+    /// From its slowest to its fastest.
+    float pace = 0;
+    bool blow = false;
+    bool lunge = false;
+};
+SHOAL_REFLECT(Helm, steer, pace, blow, lunge);
+
+struct Player {
+    /// The place is left to the computer unless this is set.
+    bool present = false;
+    /// Asks for a round, on the title or the results.
+    bool start = false;
+    Helm helm = {};
+};
+SHOAL_REFLECT(Player, present, start, helm);
+
+/// The input. A tick is a function of the world and of this.
+struct Players {
+    std::array<Player, max_whales> places;
+
+    shoal::Status shoal_validate() const;
+};
+SHOAL_REFLECT(Players, places);
+
+/// Singleton: the settings.
+struct Ocean {
+    int fish = 2000;
+    int bots = 4;
+    bool bubbles = true;
+    int seconds = 180;
+
+    shoal::Status shoal_validate() const;
+};
+SHOAL_REFLECT(Ocean, fish, bots, bubbles, seconds);
+
+enum class Stage : std::uint8_t { empty, title, playing, results };
+SHOAL_REFLECT_ENUM(Stage, empty, title, playing, results);
+
+/// Singleton.
+struct Round {
+    Stage stage = Stage::empty;
+    /// Since this stage began.
+    float seconds = 0;
+    std::uint32_t number = 0;
+    /// Fish keep within this of the middle, in x and in z.
+    float extent = 0;
+    shoal::Random random = shoal::Random();
+
+    /// In this round, by place.
+    std::array<std::uint32_t, max_whales> scores = {};
+    std::uint64_t best = 0;
+    /// In all rounds; and of those, the fish that were near the surface.
+    std::uint64_t caught = 0;
+    std::uint64_t caught_at_surface = 0;
+    std::uint64_t lunges = 0;
+
+    std::uint64_t score() const;
+    shoal::Status shoal_validate() const;
+};
+SHOAL_REFLECT(Round, stage, seconds, number, extent, random, scores, best, caught, caught_at_surface, lunges);
+
+struct Whale {
+    static constexpr float length = 11;
+    static constexpr float girth = 1.2F;
+    static constexpr float cruise = 5.5F;
+    /// In radians a second, and in radians.
+    static constexpr float turn_rate = 0.85F;
+    static constexpr float steepest = 1.4F;
+    /// Of the circle that it swims with the helm hard over.
+    static constexpr float turning_radius = cruise / turn_rate;
+    /// A lunge lasts so many seconds, and the next may begin so long after this one did.
+    static constexpr float lunge_seconds = 1.6F;
+    static constexpr float lunge_interval = 4;
+    /// Above this, its blowhole is out of the water.
+    static constexpr float breathing_height = -1.9F;
+
+    std::uint8_t place = 0;
+    bool played = false;
+    Helm helm = {};
+
+    /// Round +y from +z, up from level, and over to its right.
+    float yaw = 0;
+    float pitch = 0;
+    float bank = 0;
+    /// How far through a beat of its tail it is, in radians.
+    float stroke = 0;
+
+    /// From 0 to 1.
+    float breath = 1;
+    bool blowing = false;
+    /// Seconds.
+    float since_puff = 0;
+    float since_lunge = lunge_interval;
+    /// What its last lunge has caught.
+    std::uint32_t mouthful = 0;
+    /// Whether its nose is above the surface.
+    bool emerged = false;
+    /// For the computer: it is on its way up for air.
+    bool surfacing = false;
+    Entity mouth = {};
+
+    bool lunging() const { return since_lunge < lunge_seconds; }
+    bool can_lunge() const { return since_lunge >= lunge_interval && breath > 0; }
+    vec3 heading() const;
+    /// Its nose lies along its entity's y, as a capsule does.
+    shoal::quat rotation() const;
+    shoal::Status shoal_validate() const;
+};
+SHOAL_REFLECT(Whale, place, played, helm, yaw, pitch, bank, stroke, breath, blowing, since_puff, since_lunge, mouthful,
+              emerged, surfacing, mouth);
+
+/// A child of a whale. It is enabled while it is open.
+struct Mouth {
+    static constexpr auto shoal_kind = shoal::ComponentKind::enableable;
+
+    Entity whale = {};
+};
+SHOAL_REFLECT(Mouth, whale);
+
+struct Herring {};
+SHOAL_REFLECT(Herring);
+
+/// A school. Its entity is a Lure a little ahead of its fish, which stands for how they keep together beyond their
+/// neighbours.
+struct Swarm {
+    /// The fish that it has when it is new, and now.
+    std::uint32_t full = 0;
+    std::uint32_t size = 0;
+    /// The middle of its main body, and how fast that moves.
+    vec3 center{0};
+    vec3 drift{0};
+    float yaw = 0;
+    /// For how many seconds most of it has been gone.
+    float spent = 0;
+};
+SHOAL_REFLECT(Swarm, full, size, center, drift, yaw, spent);
+
+/// One breath of bubbles. The large ones rise fast and the small ones slowly, so it stretches to a column.
+struct Puff {
+    static constexpr float fastest = 5;
+    static constexpr float slowest = 1.2F;
+
+    /// Where it was blown, and how many seconds ago.
+    float depth = 0;
+    float age = 0;
+
+    float top() const { return std::min(fastest * age - depth, 0.0F); }
+    float bottom() const { return slowest * age - depth; }
+};
+SHOAL_REFLECT(Puff, depth, age);
+
+/// Where a whale has broken the surface.
+struct Splash {
+    static constexpr float seconds = 2.2F;
+
+    float strength = 1;
+    float age = 0;
+};
+SHOAL_REFLECT(Splash, strength, age);
+
+/// Part of the sea bed.
+struct Seabed {};
+SHOAL_REFLECT(Seabed);
+
+enum class Tactic : std::uint8_t { rest, gather, ring, drive };
+SHOAL_REFLECT_ENUM(Tactic, rest, gather, ring, drive);
+
+/// What the computer whales of one team have agreed on.
+struct Hunt {
+    Tactic tactic = Tactic::rest;
+    /// Since they turned to it.
+    float seconds = 0;
+    Entity prey = {};
+    /// The middle of the ring that they swim.
+    vec3 center{0};
+};
+SHOAL_REFLECT(Hunt, tactic, seconds, prey, center);
+
+/// Singleton.
+struct Hunts {
+    std::array<Hunt, max_whales / team_size> teams;
+};
+SHOAL_REFLECT(Hunts, teams);
+
+/// A point as seen from above.
+inline vec2 chart(vec3 point) { return {point.x, point.z}; }
+
+/// The yaw of a way on that chart.
+inline float bearing(vec2 way) { return shoal::math::atan2(way.x, way.y); }
+inline vec2 way_of(float yaw) { return {shoal::math::sin(yaw), shoal::math::cos(yaw)}; }
+
+/// The same angle, from -pi to pi.
+inline float wrapped(float angle) { return angle - 2 * shoal::math::pi * std::round(angle / (2 * shoal::math::pi)); }
+
+/// Takes a value towards another, by `step` at most.
+inline float approach(float value, float goal, float step) { return std::clamp(goal, value - step, value + step); }
+
+}  // namespace whales

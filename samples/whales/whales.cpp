@@ -1,0 +1,91 @@
+#include "whales/whales.hpp"
+
+#include <shoal/flock.hpp>
+#include <shoal/physics.hpp>
+
+#include "whales/systems.hpp"
+
+namespace whales {
+namespace {
+
+using namespace shoal;
+
+/// How far the mouse moves to put the helm hard over.
+constexpr float mouse_travel = 260;
+constexpr float dead_zone = 0.12F;
+
+void bind_actions(Input& input) {
+    const auto bind = [&](std::string_view action, const std::vector<std::string>& controls) {
+        SHOAL_REQUIRE(input.bind(action, controls), "cannot bind ", action);
+    };
+    bind("whales.turn", {"d", "-a", "right", "-left", "pad left x", "mouse x"});
+    bind("whales.climb", {"w", "-s", "up", "-down", "pad left y", "mouse y"});
+    bind("whales.pace", {"e", "-q", "pad right y"});
+    bind("whales.blow", {"space", "mouse right", "pad a", "pad left trigger"});
+    bind("whales.lunge", {"left shift", "right shift", "mouse left", "pad x", "pad right trigger"});
+    bind("whales.start", {"enter", "keypad enter", "pad a"});
+}
+
+/// Keys and sticks take over from the mouse, and centre it.
+vec2 read_steering(const Input& input, vec2& stick) {
+    const Action turn = input.tick("whales.turn");
+    const Action climb = input.tick("whales.climb");
+    if (turn.value != 0 || climb.value != 0) {
+        stick = vec2(0);
+        return {turn.value, climb.value};
+    }
+    stick = glm::clamp(stick + vec2(turn.motion, climb.motion) / mouse_travel, -1.0F, 1.0F);
+    return glm::sign(stick) * glm::clamp((glm::abs(stick) - dead_zone) / (1 - dead_zone), 0.0F, 1.0F);
+}
+
+Players read_players(World& world) {
+    Players players;
+    auto& station = world.singleton<Station>();
+    if (!station.manned) return players;
+    const auto& input = world.singleton<const Input>();
+    if (world.singleton<const Round>().stage != Stage::playing) station.stick = vec2(0);
+    players.places.at(station.place) = {.present = true,
+                                        .start = input.tick("whales.start").pressed(),
+                                        .helm = {.steer = read_steering(input, station.stick),
+                                                 .pace = input.tick("whales.pace").value,
+                                                 .blow = input.tick("whales.blow").held(),
+                                                 .lunge = input.tick("whales.lunge").held()}};
+    return players;
+}
+
+}  // namespace
+
+void Plugin::build(App& app) {
+    app.add_plugin(InputPlugin{});
+    World& world = app.world();
+    world.set_singleton(Round{});
+    world.set_singleton(Hunts{});
+    world.set_singleton(Station{});
+    Ocean& ocean = world.set_singleton(Ocean{});
+
+    Settings& settings = app.settings();
+    settings.add("whales.fish", ocean.fish, 0, 1'000'000, "fish in the sea, from the next round on");
+    settings.add("whales.bots", ocean.bots, 0, max_whales, "computer whales fill the pod up to this many");
+    settings.add("whales.bubbles", ocean.bubbles, "computer whales blow nets, and do not just chase");
+    settings.add("whales.seconds", ocean.seconds, 1, 3600, "the length of a round");
+
+    bind_actions(world.singleton<Input>());
+    app.add_input<Players>(read_players);
+
+    add_rounds(app);
+    add_bots(app);
+    add_swimming(app);
+    app.add_plugin(PhysicsPlugin{});
+    add_bubbles(app);
+    add_schools(app);
+    if (!world.has_singleton<FlockStats>()) app.add_plugin(FlockPlugin{});
+    add_feeding(app);
+}
+
+std::string_view scene_text() {
+    return
+#include "whales.toml.inc"
+        ;
+}
+
+}  // namespace whales

@@ -1,0 +1,130 @@
+#include "sea.hpp"
+#include "support/temp_folder.hpp"
+#include "whales/seabed.hpp"
+
+namespace whales {
+namespace {
+
+using namespace shoal;
+
+TEST(Play, KeysMouseAndPadSteerAlike) {
+    const auto course_after = [](std::string_view right, std::string_view up, float amount) {
+        Sea sea({.fish = 0});
+        sea.sit_down();
+        sea.place().y = -20;
+        sea.input().feed(right, amount);
+        sea.input().feed(up, amount);
+        sea.play(60);
+        return vec2(sea.whale().yaw, sea.whale().pitch);
+    };
+    const vec2 by_keys = course_after("d", "w", 1);
+    EXPECT_LT(by_keys.x, -Whale::turn_rate);
+    EXPECT_GT(by_keys.y, 1);
+    EXPECT_EQ(course_after("pad left x", "pad left y", 1), by_keys);
+    EXPECT_EQ(course_after("mouse x", "mouse y", 500), by_keys);
+}
+
+TEST(Play, BubblesCostBreathAndTheSurfaceRestoresIt) {
+    Sea sea({.fish = 0});
+    sea.sit_down();
+    sea.hold({"space", "d"}, 300);
+    EXPECT_NEAR(sea.whale().breath, 0.67F, 0.01F);
+    EXPECT_GE(sea.world.query<const Puff>().count(), 15U);
+    sea.hold({"space", "d"}, 900);
+    EXPECT_EQ(sea.whale().breath, 0);
+    EXPECT_TRUE(sea.world.query<const Puff>().empty());
+    sea.hold({"left shift"}, 1);
+    EXPECT_FALSE(sea.whale().lunging());
+    sea.hold({"w"}, 400);
+    EXPECT_EQ(sea.whale().breath, 1);
+    EXPECT_LT(sea.place().y, 0);
+}
+
+TEST(Play, TheBedAndOtherWhalesAreSolid) {
+    Sea sea({.fish = 0});
+    sea.sit_down();
+    for (int tick = 0; tick < 600; ++tick) {
+        sea.hold({"s", "left shift"}, 1);
+        ASSERT_GT(sea.place().y, bed_height(chart(sea.place())) + Whale::girth / 2);
+    }
+    EXPECT_LT(sea.place().y, highest_bed + 8);
+
+    sea.world.singleton<Ocean>().bots = 2;
+    sea.play(1);
+    const Entity other = sea.at_place(1);
+    sea.place() = sea.world.get<Position>(other).value + vec3(0.5F, 0, 0);
+    sea.whale().yaw = sea.whale().pitch = 0;
+    sea.play(45);
+    EXPECT_GT(glm::distance(sea.place(), sea.world.get<Position>(other).value), 1.9F * Whale::girth);
+}
+
+TEST(Play, AWhaleCannotSwimAway) {
+    Sea sea({.fish = 0});
+    sea.sit_down();
+    sea.hold({"e"}, 1500);
+    EXPECT_LT(glm::length(chart(sea.place())), sea.round().extent + 35);
+}
+
+TEST(Rounds, GoFromTheTitleToTheResultsAndOn) {
+    Sea sea({.fish = 100, .bots = 3, .seconds = 2});
+    sea.world.singleton<Station>().manned = true;
+    sea.play(30);
+    EXPECT_EQ(sea.round().stage, Stage::title);
+    EXPECT_FALSE(sea.whale().played);
+    sea.hold({"enter"}, 1);
+    EXPECT_TRUE(sea.whale().played);
+    EXPECT_EQ(sea.world.query<const Whale>().count(), 3U);
+    sea.round().scores[1] = 7;
+    sea.play(122);
+    EXPECT_EQ(sea.round().stage, Stage::results);
+    sea.hold({"enter"}, 1);
+    sea.play(400);
+    EXPECT_EQ(sea.round().stage, Stage::results);
+    sea.hold({"enter"}, 1);
+    EXPECT_EQ(std::tuple(sea.round().number, sea.round().score(), sea.round().best), std::tuple(2U, 0U, 7U));
+    EXPECT_EQ(sea.world.query<Herring>().count(), 100U);
+
+    sea.world.singleton<Station>().manned = false;
+    sea.play(450);
+    EXPECT_FALSE(sea.whale().played);
+    EXPECT_EQ(sea.round().number, 3U);
+}
+
+TEST(Rounds, APlayerTakesAnyPlaceAndTheComputerFillsUp) {
+    Sea sea({.fish = 0, .bots = 2});
+    sea.play(1);
+    sea.world.set_singleton(Station{.manned = true, .place = 5});
+    sea.play(1);
+    EXPECT_TRUE(sea.at_place(0) && !sea.at_place(1));
+    EXPECT_TRUE(sea.world.get<Whale>(sea.at_place(5)).played);
+    EXPECT_EQ((sea.world.query<Toggle<Mouth>>().count()), 2U);
+}
+
+TEST(Determinism, ARoundHasOneHashOnAnyThreadsAndTargetAndAcrossASave) {
+    const support::TempFolder folder;
+    Outing outing{.fish = 1100, .bots = 8, .seconds = support::sanitized ? 3 : 28};
+    const int until_save = outing.seconds * 35;
+    const int the_rest = outing.seconds * 25 + 5;
+    Sea first(outing);
+    first.play(until_save);
+    ASSERT_TRUE(save_world(first.world, folder.path("a.save")));
+    first.play(the_rest);
+    EXPECT_EQ(first.round().stage, Stage::results);
+    EXPECT_TRUE(support::sanitized || first.round().caught > 100);
+
+    for (const SimdTarget simd : SimdTarget::available()) {
+        outing.threads = outing.threads % 3 + 2;
+        outing.simd = simd;
+        Sea other(outing);
+        other.play(until_save + the_rest);
+        EXPECT_EQ(other.world.state_hash(), first.world.state_hash()) << simd.name();
+    }
+    Sea loaded;
+    const Result<LoadReport> report = load_world(loaded.world, folder.path("a.save"));
+    ASSERT_TRUE(report) << report.error().message;
+    loaded.play(the_rest);
+    EXPECT_EQ(loaded.world.state_hash(), first.world.state_hash());
+}
+
+}  // namespace
+}  // namespace whales
