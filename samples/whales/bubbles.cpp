@@ -13,7 +13,7 @@ using namespace shoal;
 
 constexpr float puff_interval = 0.2F;
 /// Fish fear a column as they do a whale. One alone they swim round; a row of them is a wall.
-constexpr Predator column{.radius = 0.4F, .reach = 6.6F, .weight = 22};
+constexpr Predator column{.radius = 0.4F, .reach = 7, .weight = 30};
 
 void blow(Query<Whale, const Position> pod, const Time& time, Commands& commands) {
     pod.each([&](Whale& whale, const Position& position) {

@@ -75,6 +75,11 @@ void replace_the_eaten(World& world) {
     if (eaten && world.has<Position>(eaten)) replenish(world, eaten);
 }
 
+void slow_down(Query<Herring, const Velocity, Acceleration> fish) {
+    fish.par_each(
+        [](const Velocity& velocity, Acceleration& acceleration) { acceleration.value -= drag * velocity.value; });
+}
+
 /// What a sample of a school's fish says of it.
 class Tally {
 public:
@@ -113,28 +118,26 @@ private:
     float core_ = 0;
 };
 
-/// Finds where each school is and how hard it is squeezed, and slows the fish that have been fleeing.
+/// Finds where each school is and how hard it is squeezed.
 class Census {
 public:
-    void update(Query<Herring, const InSchool, const Position, const Velocity, Acceleration> fish,
+    void update(Query<Herring, const InSchool, const Position, const Velocity> fish,
                 Query<Swarm, Position, Lure, FlockSettings> schools, Lookup<Swarm> swarms, const FlockSettings& at_ease,
                 Round& round, const Time& time) {
-        constexpr std::size_t stride = 8;
         tallies_.clear();
         schools.each([&](Entity school, Swarm& swarm, Position& /*ahead*/, Lure& /*lure*/, FlockSettings& /*rules*/) {
             swarm.size = 0;
             tallies_.resize(std::max<std::size_t>(tallies_.size(), school.index + 1));
         });
-        fish.each_chunk([&](const InSchool& in, std::span<const Position> positions,
-                            std::span<const Velocity> velocities, std::span<Acceleration> accelerations) {
-            for (std::size_t row = 0; row < positions.size(); ++row)
-                accelerations[row].value -= drag * velocities[row].value;
-            Swarm* const swarm = swarms.try_get(in.school);
-            if (!swarm || in.school.index >= tallies_.size()) return;
-            swarm->size += static_cast<std::uint32_t>(positions.size());
-            for (std::size_t row = 0; row < positions.size(); row += stride)
-                tallies_[in.school.index].add(positions[row].value - swarm->center, velocities[row].value);
-        });
+        fish.each_chunk(
+            [&](const InSchool& in, std::span<const Position> positions, std::span<const Velocity> velocities) {
+                Swarm* const swarm = swarms.try_get(in.school);
+                if (!swarm || in.school.index >= tallies_.size()) return;
+                swarm->size += static_cast<std::uint32_t>(positions.size());
+                // The order of the rows has nothing to do with where the fish are, so the last eighth is a fair sample.
+                for (std::size_t row = positions.size() * 7 / 8; row < positions.size(); ++row)
+                    tallies_[in.school.index].add(positions[row].value - swarm->center, velocities[row].value);
+            });
         schools.each([&](Entity school, Swarm& swarm, Position& ahead, Lure& lure, FlockSettings& rules) {
             const Tally& tally = tallies_[school.index];
             tally.locate(swarm);
@@ -184,6 +187,7 @@ void spawn_schools(World& world) {
 }
 
 void add_schools(App& app) {
+    app.add_system("whales.drag", slow_down);
     app.add_system("whales.census", Census());
     app.add_system("whales.replenish", replace_the_eaten);
 }

@@ -17,8 +17,8 @@ constexpr float pitch_rate = 1.1F;
 constexpr float grip = 3;
 constexpr float mouth_radius = 2.2F;
 /// From how far fish notice it.
-constexpr float swimming_reach = 9;
-constexpr float lunging_reach = 15;
+constexpr float swimming_reach = 8;
+constexpr float lunging_reach = 12;
 /// It turns back this far outside the fish's sea.
 constexpr float leeway = 14;
 
@@ -90,7 +90,7 @@ Entity spawn_whale(World& world, int place) {
         LocalToWorld::from(start, whale.rotation()), SortKey{static_cast<std::uint32_t>(place)},
         Collider{.shape = Shape::capsule, .radius = Whale::girth, .height = Whale::length - 2, .friction = 0},
         Body{.mass = 30'000, .turns = false, .may_sleep = false, .gravity = 0},
-        Predator{.radius = Whale::girth, .size = {0, Whale::length - 3, 0}, .reach = swimming_reach, .weight = 23},
+        Predator{.radius = Whale::girth, .size = {0, Whale::length - 3, 0}, .reach = swimming_reach, .weight = 22},
         Look{.model = "whales.whale", .shader = "whales.whale", .shine = 0.2F, .margin = 2, .max_glide = 2},
         ShaderValues{});
     const Entity mouth = world.spawn(Mouth{body}, Position{{0, Whale::length / 2 - 1, 0}},

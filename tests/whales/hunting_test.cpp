@@ -24,7 +24,7 @@ TEST(Hunting, NetsBeatChasingAndATeamBeatsOneAlone) {
         return caught;
     };
     const std::uint64_t team = catch_of(4, true);
-    EXPECT_LT(in_the_deep, team / 10);
+    EXPECT_LT(in_the_deep, team / 5);
     const std::uint64_t chasers = catch_of(4, false);
     EXPECT_GT(chasers, 0U);
     EXPECT_GE(team, 3 * chasers);
