@@ -13,6 +13,7 @@ using namespace shoal;
 // Step 1: components.
 
 struct Fish {};
+SHOAL_REFLECT(Fish);
 struct Whale {
     float yaw = 0;
     int caught = 0;
@@ -157,14 +158,21 @@ int play(int step) {
     App app;
     build(app, step);
     Result<Window> window = Window::open({.title = "Little whale"});
-    if (!window) return std::puts(window.error().message.c_str()), 1;
+    if (!window) {
+        std::puts(window.error().message.c_str());
+        return 1;
+    }
     app.add_plugin(RenderPlugin{*std::move(window)});
     app.world().set_singleton(Camera{.distance = 34, .yaw = 0, .pitch = 0.9F});
     app.world().set_singleton(Environment{.horizon = {0.05F, 0.4F, 0.6F}, .below = {0, 0.2F, 0.4F}, .shadow_reach = 0});
     app.add_system("show_score", show_score).in(groups::presentation);
 
     const Window& opened = app.world().singleton<Window>();
-    if (opened.on_screen()) return app.run(), 0;
+    if (opened.on_screen()) {
+        app.run();
+        return 0;
+    }
+    // With no display, it plays by itself and leaves a picture.
     app.world().singleton<Input>().feed("d", 0.6F);
     for (int tick = 0; tick < 240; ++tick) app.tick();
     app.present();

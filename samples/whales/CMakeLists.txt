@@ -1,5 +1,5 @@
-add_library(whales_scene STATIC bots.cpp bubbles.cpp feeding.cpp hints.cpp rounds.cpp schools.cpp seabed.cpp state.cpp swimming.cpp
-                                whales.cpp)
+add_library(whales_scene STATIC bots.cpp bubbles.cpp feeding.cpp hints.cpp rounds.cpp schools.cpp seabed.cpp state.cpp
+                                swimming.cpp tally.cpp whales.cpp)
 target_include_directories(whales_scene PUBLIC ..)
 target_link_libraries(whales_scene PUBLIC shoal::flock shoal::physics shoal::visual)
 shoal_embed_text(whales_scene whales.toml)

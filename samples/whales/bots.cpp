@@ -94,13 +94,14 @@ public:
     }
 
 private:
-    /// The nearest school, where a large one counts as nearer.
+    /// The nearest school, where a large one counts as nearer, and another team's as far away.
     Entity best_prey(vec3 from) const {
         Entity best;
         float least = INFINITY;
         world_.query<const Swarm>().each([&](Entity school, const Swarm& swarm) {
-            const float cost = (glm::distance(from, swarm.center) + 25) / static_cast<float>(swarm.size);
-            if (school == taken_ || !(cost < least)) return;
+            const float cost = (glm::distance(from, swarm.center) + (school == taken_ ? 500.0F : 25.0F)) /
+                               static_cast<float>(swarm.size);
+            if (!(cost < least)) return;
             best = school;
             least = cost;
         });
@@ -206,7 +207,10 @@ void take_helms(World& world) {
             if (whale.played) player = {&whale, position.value};
             if (!whale.played && count < hunters.size()) hunters[count++] = {&whale, position.value};
         });
-        if (count == 0) continue;
+        if (count == 0) {
+            hunts[number] = {};
+            continue;
+        }
         Team team(world, std::span(hunters).first(count), player, hunts[number], number > 0 ? hunts[0].prey : Entity());
         world.singleton<const Ocean>().bubbles ? team.hunt(world.singleton<const Time>().dt) : team.chase();
     }

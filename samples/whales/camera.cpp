@@ -43,8 +43,8 @@ private:
     void follow(const Sighting& own, float seconds) {
         const Whale& whale = *own.whale;
         // In a turn it looks into the curve, where the net is.
-        aim(own.place + vec3(0, 2.6F, 0), whale.yaw - 0.9F * whale.bank, 0.45F * whale.pitch - 0.08F,
-            whale.lunging() ? 19 : 17, seconds, 0.08F);
+        aim({own.place.x, std::min(own.place.y + 2.2F, -1.5F), own.place.z}, whale.yaw - 0.9F * whale.bank,
+            0.45F * whale.pitch - 0.17F, whale.lunging() ? 19 : 17, seconds, 0.08F);
     }
 
     void watch(const World& world, vec3 whale, float yaw, float seconds) {

@@ -31,6 +31,8 @@ public:
         if (round_.stage == Stage::title) return draw_title();
         if (round_.stage == Stage::results) return draw_results();
         draw_clock();
+        const auto rows = static_cast<float>(world_.query<const Whale>().count());
+        canvas_.rectangle({size_.x - 230, 14}, {size_.x - 12, 72 + 25.3F * rows}, faded(glass, 0.7F));
         draw_scores({size_.x - 216, 22}, 190, 22);
         draw_mouthfuls();
         if (own_.whale && own_.whale->played) draw_instruments(*own_.whale);
@@ -53,8 +55,8 @@ private:
     }
 
     void draw_clock() {
-        const auto left = static_cast<int>(
-            std::ceil(std::max(static_cast<float>(world_.singleton<Ocean>().seconds) - round_.seconds, 0.0F)));
+        const auto left =
+            static_cast<int>(std::ceil(std::max(world_.singleton<Ocean>().seconds - round_.seconds, 0.0)));
         center(std::to_string(left / 60).append(left % 60 < 10 ? ":0" : ":").append(std::to_string(left % 60)), 38, 44,
                left <= 10 ? coral : white);
     }
@@ -90,7 +92,7 @@ private:
     /// Four corners round the school, or at the edge of the picture on its side.
     void draw_marker(const Swarm& prey) {
         const vec3 seen = on_screen(prey.center);
-        const vec2 room = size_ / 2.0F - vec2(70, 110);
+        const vec2 room = size_ / 2.0F - vec2(70, 170);
         vec2 offset = vec2(seen) - size_ / 2.0F;
         const float excess = std::max({std::abs(offset.x) / room.x, std::abs(offset.y) / room.y, 1e-3F});
         const bool outside = excess > 1 || seen.z <= 0;
@@ -146,8 +148,9 @@ private:
 
     void draw_title() {
         center("WHALES", 130, 130, white);
-        center("Ring the herring with bubbles, drive them to the surface, and lunge.", 215, 28, mist);
-        center("Press Enter", size_.y - 205, 38, faded(gold, 0.75F + 0.25F * math::sin(4 * round_.seconds)));
+        center("Ring the herring with bubbles, drive them to the surface, and lunge.", 215, 28, white);
+        center("Press Enter", size_.y - 205, 38,
+               faded(gold, 0.85F + 0.15F * static_cast<float>(std::sin(4 * round_.seconds))));
         draw_controls(size_.y - 165);
     }
 

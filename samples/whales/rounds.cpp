@@ -11,8 +11,8 @@ namespace {
 using namespace shoal;
 
 /// The results stay for the first at least, and with nobody there, for the second.
-constexpr float shortest_results = 1;
-constexpr float unattended_results = 5;
+constexpr double shortest_results = 1;
+constexpr double unattended_results = 5;
 
 void begin(World& world, Stage stage) {
     Round& round = world.singleton<Round>();
@@ -22,7 +22,7 @@ void begin(World& world, Stage stage) {
     round.scores = {};
     round.random = Random(world.singleton<const Seed>().value, round.number);
     world.set_singleton(Hunts{});
-    world.destroy(world.query<AnyOf<Whale, Herring, Swarm, Puff, Splash, Seabed>>());
+    world.destroy(world.query<AnyOf<Whale, Herring, Puff, Splash, Seabed>>());
     spawn_schools(world);
     spawn_seabed(world, round.extent);
 }
@@ -34,7 +34,7 @@ void change_stage(World& world) {
     Round& round = world.singleton<Round>();
     switch (round.stage) {
         case Stage::playing:
-            if (round.seconds < static_cast<float>(world.singleton<const Ocean>().seconds)) break;
+            if (round.seconds < world.singleton<const Ocean>().seconds) break;
             round.stage = Stage::results;
             round.seconds = 0;
             round.best = std::max(round.best, round.score());
@@ -48,10 +48,18 @@ void change_stage(World& world) {
             break;
         default: begin(world, attended ? Stage::title : Stage::playing);
     }
-    round.seconds += world.singleton<const Time>().dt;
+    round.seconds += double{world.singleton<const Time>().dt};
+}
+
+/// An input may come from anywhere.
+Helm within_bounds(Helm helm) {
+    for (float* value : {&helm.steer.x, &helm.steer.y, &helm.pace})
+        *value = std::isnan(*value) ? 0 : std::clamp(*value, -1.0F, 1.0F);
+    return helm;
 }
 
 /// Each player has the whale of their place, and the computer has the first of the others. Between rounds it has all.
+/// No whale leaves in the middle of a round: the computer stands in for a player who has gone.
 void muster(World& world) {
     const auto& players = world.singleton<const Players>().places;
     const bool playing = world.singleton<const Round>().stage == Stage::playing;
@@ -61,13 +69,10 @@ void muster(World& world) {
     auto bots = world.singleton<const Ocean>().bots - std::ranges::count_if(players, &Player::present);
     for (int place = 0; place < max_whales; ++place) {
         const Player& player = players[place];
-        if (!player.present && bots-- <= 0) {
-            world.destroy(pod[place]);
-            continue;
-        }
+        if (!player.present && bots-- <= 0 && !pod[place]) continue;
         auto& whale = world.get<Whale>(pod[place] ? pod[place] : spawn_whale(world, place));
         whale.played = player.present && playing;
-        whale.helm = player.helm;
+        whale.helm = within_bounds(player.helm);
     }
 }
 

@@ -11,7 +11,7 @@ namespace {
 using namespace shoal;
 
 constexpr float surface_size = 320;
-constexpr int surface_steps = 64;
+constexpr int surface_steps = 40;
 
 /// Squares for a shader to place. Each has three random numbers as its position, and the first few have no alpha.
 Mesh squares(int count, int without_alpha) {
@@ -52,9 +52,9 @@ Mesh bed_mesh() {
         return Vertex{.position = {place.x, height, place.y}, .color = sand};
     });
     Random random(4);
-    for (int clump = 0; clump < 36; ++clump) {
+    for (int clump = 0; clump < 24; ++clump) {
         const vec2 middle = chart(random.in_box(vec3(-tile_size / 2), vec3(tile_size / 2)));
-        for (int frond = 0; frond < 6; ++frond) add_weed(mesh, middle + 2.0F * chart(random.direction()), random);
+        for (int frond = 0; frond < 5; ++frond) add_weed(mesh, middle + 2.0F * chart(random.direction()), random);
     }
     return mesh;
 }
@@ -84,8 +84,8 @@ void add_assets(Assets& assets) {
     assets.add("whales.bed", bed_mesh(), Levels::none);
     assets.add("whales.rock", rock_mesh());
     assets.add("whales.surface", surface_mesh(), Levels::none);
-    assets.add("whales.bubbles", squares(88, 6), Levels::none);
-    assets.add("whales.motes", squares(700, 36), Levels::none);
+    assets.add("whales.bubbles", squares(64, 3), Levels::none);
+    assets.add("whales.motes", squares(500, 28), Levels::none);
 
     const std::string water =
 #include "shaders/water.glsl.inc"

@@ -112,7 +112,7 @@ private:
     Stage stage_ = Stage::empty;
     std::array<Whale, max_whales> heard_;
     /// When in the round each was last heard to breathe.
-    std::array<float, max_whales> breathed_ = {};
+    std::array<double, max_whales> breathed_ = {};
     Random random_{6};
 };
 

@@ -31,8 +31,14 @@ Status Ocean::shoal_validate() const {
 std::uint64_t Round::score() const { return std::accumulate(scores.begin(), scores.end(), std::uint64_t{0}); }
 
 Status Round::shoal_validate() const {
-    if (is_within(seconds, 1e9F) && extent >= 0 && extent <= 2000) return {};
+    if (std::isfinite(seconds) && extent >= 0 && extent <= 2000) return {};
     return Error{"seconds must be finite, and extent from 0 to 2000"};
+}
+
+Status Swarm::shoal_validate() const {
+    if (full > largest) return Error{"full must be 500 at most"};
+    if (is_within(glm::length(center) + glm::length(drift) + std::abs(yaw) + std::abs(spent), 1e9F)) return {};
+    return Error{"its numbers must be finite"};
 }
 
 vec3 Whale::heading() const {

@@ -63,7 +63,7 @@ SHOAL_REFLECT_ENUM(Stage, empty, title, playing, results);
 struct Round {
     Stage stage = Stage::empty;
     /// Since this stage began.
-    float seconds = 0;
+    double seconds = 0;
     std::uint32_t number = 0;
     /// Fish keep within this of the middle, in x and in z.
     float extent = 0;
@@ -146,6 +146,8 @@ SHOAL_REFLECT(Herring);
 /// A school. Its entity is a Lure a little ahead of its fish, which stands for how they keep together beyond their
 /// neighbours.
 struct Swarm {
+    static constexpr int largest = 500;
+
     /// The fish that it has when it is new, and now.
     std::uint32_t full = 0;
     std::uint32_t size = 0;
@@ -155,6 +157,8 @@ struct Swarm {
     float yaw = 0;
     /// For how many seconds most of it has been gone.
     float spent = 0;
+
+    shoal::Status shoal_validate() const;
 };
 SHOAL_REFLECT(Swarm, full, size, center, drift, yaw, spent);
 

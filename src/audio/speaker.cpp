@@ -12,6 +12,18 @@
 #include "audio/mixer.hpp"
 
 namespace shoal {
+namespace {
+
+/// By default SDL turns Ctrl-C into an event, which nobody reads where there is no window.
+bool start_audio() {
+    const bool hands_off = SDL_GetHintBoolean(SDL_HINT_NO_SIGNAL_HANDLERS, SDL_FALSE) == SDL_TRUE;
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    const bool started = SDL_InitSubSystem(SDL_INIT_AUDIO) == 0;
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, hands_off ? "1" : "0");
+    return started;
+}
+
+}  // namespace
 
 struct Speaker::Device {
     Device() = default;
@@ -24,15 +36,16 @@ struct Speaker::Device {
     }
 
     void open() {
-        if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) return;
+        if (!start_audio()) return;
+        // SDL converts this to whatever the device takes.
         const SDL_AudioSpec wanted{.freq = Sound::rate,
                                    .format = AUDIO_F32SYS,
                                    .channels = 2,
                                    .samples = 1024,
                                    .callback = fill,
                                    .userdata = this};
-        // With no change allowed, SDL converts to whatever the device takes.
-        id = SDL_OpenAudioDevice(nullptr, 0, &wanted, nullptr, 0);
+        // ALSA complains at length if it is opened with no device.
+        if (SDL_GetNumAudioDevices(0) != 0) id = SDL_OpenAudioDevice(nullptr, 0, &wanted, nullptr, 0);
         id == 0 ? SDL_QuitSubSystem(SDL_INIT_AUDIO) : SDL_PauseAudioDevice(id, 0);
     }
 

@@ -133,7 +133,7 @@ void add_influences(std::span<const Influence> influences, const SortedBoids& bo
     for (; begin < end; begin += Stretch::capacity) {
         Stretch stretch(boids.grid, begin, std::min(end - begin, Stretch::capacity));
         for (const Influence& influence : influences) {
-            if (!influence.school || influence.school == boids.school) stretch.feel(influence);
+            if (influence.acts_on(boids.school)) stretch.feel(influence);
         }
         stretch.deliver(boids.steering);
     }

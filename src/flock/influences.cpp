@@ -35,8 +35,8 @@ detail::Influence placed(Entity entity, std::string_view kind, detail::Influence
                         source.radius + source.reach;
     // Far more than rounding can move a gap by, so that the box never decides a result.
     const vec3 safe = extent + 1e-4F * (extent.x + extent.y + extent.z + glm::abs(center));
-    return {center - safe, center + safe, source.school, law,          center,
-            axes,          half,          source.radius, source.reach, source.weight};
+    return {center - safe, center + safe, source.school, source.except, law,          center,
+            axes,          half,          source.radius, source.reach,  source.weight};
 }
 
 /// At right angles and of length 1, whatever the scales of the parents.
@@ -55,6 +55,8 @@ void detail::gather_influences(const InfluenceSources& sources, std::vector<Infl
     influences.clear();
     sources.each([&](Entity entity, const Position& position, const Rotation* rotation, const Parent* parent,
                      const LocalToWorld* matrix, const Predator* predator, const Obstacle* obstacle, const Lure* lure) {
+        SHOAL_REQUIRE(!parent || matrix, "entity ", entity.index, ":", entity.generation,
+                      ": a Predator, Obstacle or Lure with a parent needs a LocalToWorld");
         const bool is_child = parent && matrix;
         const vec3 center = is_child ? matrix->value[3] : position.value;
         const mat3 axes =

@@ -16,6 +16,7 @@ struct Influence {
     vec3 low;
     vec3 high;
     Entity school;
+    Entity except;
 
     Law law;
     vec3 center;
@@ -24,6 +25,8 @@ struct Influence {
     float radius;
     float reach;
     float weight;
+
+    bool acts_on(Entity boids) const { return (!school || boids == school) && (!except || boids != except); }
 };
 
 using InfluenceSources =

@@ -1,6 +1,7 @@
 #include <shoal/audio.hpp>
 
 #include <cmath>
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
 #include <thread>
@@ -60,6 +61,7 @@ TEST(Speaker, ReachesTheDevice) {
     {
         Speaker speaker = Speaker::open();
         ASSERT_TRUE(speaker.audible());
+        EXPECT_EQ(std::signal(SIGTERM, SIG_DFL), SIG_DFL) << "SDL has left the signals alone";
         ASSERT_TRUE(speaker.add("hum", {std::vector(5'000'000, 0.0F)}));
         speaker.play("hum");
         ASSERT_TRUE(speaker.add("hum", {std::vector(3000, 0.5F)}));

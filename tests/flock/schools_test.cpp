@@ -30,7 +30,7 @@ struct Reef {
             const vec3 size = random.in_box(vec3(1), vec3(5)) * vec3(i % 4 > 2, i % 4 > 0, i % 4 > 1);
             const float radius = i % 7 == 0 ? 0 : random.uniform(0, 1);
             const Entity school = schools[random.below(3)];
-            if (i % 3 == 0) world.add(source, Predator{radius, size, 3, 30, school});
+            if (i % 3 == 0) world.add(source, Predator{radius, size, 3, 30, school, schools[i % 2]});
             if (i % 3 == 1) world.add(source, Obstacle{radius, size, 1, 0.5F, school});
             if (i % 3 == 2 || i == 0) world.add(source, Lure{radius, size, 5, 4, school});
         }
@@ -53,7 +53,7 @@ struct Reef {
     void apply(Entity school, std::vector<reference::Fish>& fish) const {
         world.query<const Source, const Position, Optional<const Rotation>>().each(
             [&](const Source& source, const Position& p, const Rotation* r) {
-                if (source.school && source.school != school) return;
+                if ((source.school && source.school != school) || (source.except && source.except == school)) return;
                 for (reference::Fish& one : fish) reference::feel(one, source, p.value, r ? r->value : no_rotation);
             });
     }
@@ -148,6 +148,10 @@ TEST(Schools, AWrongValueIsNamed) {
     Reef reef(1, {}, 5);
     reef.world.get<Confines>(reef.schools[2]).high.y = -5;
     EXPECT_CHECK(reef.run(1), "school 1:1", "Confines", "-4 and -5 in y");
+    const Entity child = reef.world.spawn(Position{}, Lure{});
+    ASSERT_TRUE(reef.world.set_parent(child, reef.schools[1]));
+    EXPECT_CHECK(reef.run(1), "needs a LocalToWorld");
+    reef.world.destroy(child);
     reef.world.spawn(Position{}, Obstacle{.reach = -1});
     EXPECT_CHECK(reef.run(1), "entity ", "Obstacle: reach must be from 0");
 

@@ -106,6 +106,7 @@ TEST(Hunting, FishKeepToTheWaterAndNewSchoolsCome) {
     }
     EXPECT_GT(sea.round().caught, 250U);
     sea.world.singleton<Ocean>().bots = 0;
+    sea.world.destroy(sea.world.query<With<Whale>>());
     sea.play(300);
     EXPECT_GE(sea.world.query<Herring>().count(), 250U);
     EXPECT_EQ(sea.round().score(), sea.round().caught);

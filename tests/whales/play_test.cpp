@@ -90,14 +90,39 @@ TEST(Rounds, GoFromTheTitleToTheResultsAndOn) {
     EXPECT_EQ(sea.round().number, 3U);
 }
 
-TEST(Rounds, APlayerTakesAnyPlaceAndTheComputerFillsUp) {
+TEST(Rounds, APlayerTakesAnyPlaceAndTheComputerStandsIn) {
     Sea sea({.fish = 0, .bots = 2});
     sea.play(1);
     sea.world.set_singleton(Station{.manned = true, .place = 5});
     sea.play(1);
-    EXPECT_TRUE(sea.at_place(0) && !sea.at_place(1));
     EXPECT_TRUE(sea.world.get<Whale>(sea.at_place(5)).played);
-    EXPECT_EQ((sea.world.query<Toggle<Mouth>>().count()), 2U);
+    const Entity own = sea.at_place(5);
+    sea.world.singleton<Station>().manned = false;
+    sea.play(1);
+    EXPECT_FALSE(sea.world.get<Whale>(own).played);
+    EXPECT_EQ(sea.world.query<const Whale>().count(), 3U);
+}
+
+TEST(Rounds, KeepTheirSchoolsAndTakeAnyInput) {
+    Sea sea({.fish = 1200, .bots = 1, .seconds = 1});
+    sea.play(1);
+    const auto schools = [&] {
+        std::vector<Entity> all;
+        sea.world.query<With<Swarm>>().each([&](Entity school) { all.push_back(school); });
+        return all;
+    };
+    const std::vector<Entity> first = schools();
+    sea.world.singleton<Ocean>().fish = 600;
+    sea.round().stage = Stage::title;
+    sea.play(1);
+    EXPECT_EQ(schools(), std::vector(first.begin(), first.begin() + 2));
+    EXPECT_EQ(sea.world.query<Herring>().count(), 600U);
+
+    const auto wild = [](Players& players) { players.places[0] = {.present = true, .helm = {{NAN, -9}, 100}}; };
+    sea.app.add_system("wild", wild).first();
+    sea.play(5);
+    EXPECT_EQ(sea.whale().helm.steer, vec2(0, -1));
+    EXPECT_EQ(sea.whale().helm.pace, 1);
 }
 
 TEST(Determinism, ARoundHasOneHashOnAnyThreadsAndTargetAndAcrossASave) {

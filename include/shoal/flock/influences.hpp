@@ -6,7 +6,8 @@
 
 // What boids heed beside each other. Each has a shape around its entity's Position, turned by its Rotation: all that is
 // within `radius` of a box whose sides are `size`. With no side that is a sphere, and with one a capsule. A boid's
-// *gap* is its distance from that shape, and 0 inside. Each acts on the boids of `school`, or by default on all.
+// *gap* is its distance from that shape, and 0 inside. Each acts on the boids of `school`, or by default on all but
+// those of `except`.
 namespace shoal {
 
 /// Boids flee from it with `weight` × (1 − gap / `reach`), where the gap is under `reach`.
@@ -16,10 +17,11 @@ struct Predator {
     float reach = 3;
     float weight = 30;
     Entity school = {};
+    Entity except = {};
 
     Status shoal_validate() const;
 };
-SHOAL_REFLECT(Predator, radius, size, reach, weight, school);
+SHOAL_REFLECT(Predator, radius, size, reach, weight, school, except);
 
 /// Boids swim round it. Like a wall, it pushes with `weight` × `reach` / gap where the gap is under `reach`, and counts
 /// a gap as at least 0.01.
@@ -29,10 +31,11 @@ struct Obstacle {
     float reach = 1;
     float weight = 3;
     Entity school = {};
+    Entity except = {};
 
     Status shoal_validate() const;
 };
-SHOAL_REFLECT(Obstacle, radius, size, reach, weight, school);
+SHOAL_REFLECT(Obstacle, radius, size, reach, weight, school, except);
 
 /// A target. It draws boids with `weight`, where the gap is over 0 and under `reach`.
 struct Lure {
@@ -41,9 +44,10 @@ struct Lure {
     float reach = 1e6F;
     float weight = 2;
     Entity school = {};
+    Entity except = {};
 
     Status shoal_validate() const;
 };
-SHOAL_REFLECT(Lure, radius, size, reach, weight, school);
+SHOAL_REFLECT(Lure, radius, size, reach, weight, school, except);
 
 }  // namespace shoal

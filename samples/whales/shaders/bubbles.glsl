@@ -8,7 +8,7 @@ void shape(inout Vertex vertex) {
     float y = mix(vertex.values.x, vertex.values.y, height);
     float spread = min(0.3 + 0.25 * age, 0.6) * sqrt(fract(7.0 * seed.z));
     vec2 aside = spread * sin(6.283 * seed.y + vec2(0.0, 1.571)) + 0.1 * sin(2.0 * y + 40.0 * seed.yz);
-    float radius = fine ? min(0.5 + 0.5 * age, 1.25) : 0.035 + 0.13 * seed.z * seed.z * seed.z * seed.z;
+    float radius = fine ? min(0.5 + 0.5 * age, 1.25) : 0.04 + 0.14 * seed.z * seed.z * seed.z * seed.z;
     vec3 middle = vec3(aside.x, y - vertex.origin.y, aside.y);
     float near = smoothstep(2.0, 7.0, distance(eye, vertex.origin + middle));
     vertex.position = billboard(vertex, middle, near > 0.0 ? radius : 0.0);
@@ -17,4 +17,4 @@ void shape(inout Vertex vertex) {
     vertex.values.x = float(fine);
 }
 
-void paint(inout Pixel pixel) { pixel.color.a *= pixel.values.x > 0.5 ? 0.04 * haze(pixel.uv) : 0.6 * bubble(pixel.uv); }
+void paint(inout Pixel pixel) { pixel.color.a *= pixel.values.x > 0.5 ? 0.075 * haze(pixel.uv) : 0.6 * bubble(pixel.uv); }

@@ -2,10 +2,10 @@
 // values: how far through it is, and its strength.
 void shape(inout Vertex vertex) {
     vec3 seed = vertex.position;
-    bool foam = vertex.color.a < 0.5 || seed.z < 0.3;
+    bool foam = vertex.color.a < 0.5 || seed.z < 0.25;
     float t = vertex.values.x;
     float strength = vertex.values.y;
-    float reach = (1.0 + 5.0 * strength * sqrt(t)) * (foam ? 0.7 + 0.3 * seed.x : seed.x);
+    float reach = (1.6 + 5.0 * strength * sqrt(t)) * (foam ? 0.7 + 0.3 * seed.x : seed.x);
     float depth = foam ? 0.3 : 0.2 + 14.0 * strength * seed.z * (1.1 - seed.x) * t * (1.0 - t);
     vec2 aside = reach * sin(6.283 * seed.y + vec2(0.0, 1.571));
     vertex.position = billboard(vertex, vec3(aside.x, -depth, aside.y), foam ? 0.7 + strength : 0.06 + 0.2 * fract(9.0 * seed.z));
@@ -13,4 +13,4 @@ void shape(inout Vertex vertex) {
     vertex.values.x = float(foam);
 }
 
-void paint(inout Pixel pixel) { pixel.color.a *= pixel.values.x > 0.5 ? 0.3 * haze(pixel.uv) : bubble(pixel.uv); }
+void paint(inout Pixel pixel) { pixel.color.a *= pixel.values.x > 0.5 ? 0.16 * haze(pixel.uv) : bubble(pixel.uv); }

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <shoal/transform/components.hpp>
+
+#include "whales/state.hpp"
+
+namespace whales {
+
+/// A fish that is further than this from the middle of its school is a stray.
+inline constexpr float body_radius = 9;
+
+/// Of a school: what a sample of its fish says of it. It is empty between ticks.
+class Tally {
+public:
+    /// One chunk of fish. `center` is where the school's middle last was.
+    void add(vec3 center, std::span<const shoal::Position> places, std::span<const shoal::Velocity> speeds);
+
+    /// Sets the size, the middle and the drift.
+    void report(Swarm& swarm) const;
+
+    /// The standard deviation of its core, up and down or whichever level way it is thinnest.
+    float thickness() const;
+
+private:
+    std::uint32_t size_ = 0;
+    vec3 offsets_{0};
+    vec3 velocities_{0};
+    float weights_ = 0;
+    /// Of xx, yy, zz and xz.
+    shoal::vec4 moments_{0};
+    float core_ = 0;
+};
+SHOAL_REFLECT(Tally);
+
+}  // namespace whales
