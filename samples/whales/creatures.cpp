@@ -146,7 +146,7 @@ Mesh herring_mesh(bool close) {
         const vec4 slice = curve_through(herring_slices, u);
         const vec2 round(-math::sin(2 * math::pi * v), math::cos(2 * math::pi * v));
         return Vertex{.position = {vec2(slice.y, slice.z) * round * (close ? 1.0F : 1.35F), slice.x},
-                      .color = glm::mix(silver, indigo, glm::smoothstep(0.4F, 1.0F, round.y))};
+                      .color = glm::mix(silver, indigo, glm::smoothstep(0.2F, 0.9F, round.y))};
     });
     const auto add_thin_fin = [&](vec3 a, vec3 b, vec3 c) {
         mesh.add_triangle(a, b, c, glm::mix(silver, indigo, 0.5F));
@@ -157,6 +157,12 @@ Mesh herring_mesh(bool close) {
         return mesh;
     }
     for (const float side : {1.0F, -1.0F}) add_thin_fin({0, 0, -0.3F}, {0, 0.13F * side, -0.52F}, {0, 0, -0.42F});
+    for (const float side : {1.0F, -1.0F}) {
+        const vec3 eye(0.036F * side, 0.012F, 0.375F);
+        const vec3 along = side * vec3(-0.006F * side, 0, 0.02F);
+        for (const float up : {0.02F, -0.02F})
+            mesh.add_triangle(eye + along * (50 * up), eye - along * (50 * up), eye + vec3(0, up, 0), vec3(0.03F));
+    }
     add_thin_fin({0, 0.09F, 0.1F}, {0, 0.17F, -0.02F}, {0, 0.08F, -0.1F});
     return mesh;
 }

@@ -111,7 +111,7 @@ void guide_schools(Query<Swarm, Tally, Position, Lure, FlockSettings> schools, c
         const float fright = std::min(4 * squeeze, 1.0F);
         ahead.value = glm::mix(lead(swarm, round, time.dt), swarm.center, fright);
         lure.radius = glm::mix(3.5F, 2.8F, fright);
-        lure.weight = glm::mix(4.0F, 25.0F, fright);
+        lure.weight = glm::mix(4.0F, 45.0F, fright);
         rules = at_ease;
         rules.separation_weight = std::min(at_ease.separation_weight + 350 * squeeze, 1e4F);
     });
