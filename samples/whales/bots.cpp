@@ -132,8 +132,8 @@ private:
             case Tactic::ring: {
                 const bool closed = enclosure(world_, {hunt_.center.x, prey.center.y, hunt_.center.z}) == 1;
                 // A player gets the first lunge, while they hold the net.
-                const bool held = is_player_near(prey) && !has_lunged(*player_) && player_->place.y < prey.center.y &&
-                                  hunt_.seconds < longest_hold;
+                const bool held = player_ && is_player_near(prey) && !has_lunged(*player_) &&
+                                  player_->place.y < prey.center.y && hunt_.seconds < longest_hold;
                 return !held && (closed || spent || hunt_.seconds > 8) ? Tactic::drive : Tactic::ring;
             }
             case Tactic::drive: {

@@ -50,7 +50,7 @@ float bed_height(vec2 point) {
 void spawn_seabed(World& world, float extent) {
     Random random(1);
     const CollisionMesh mesh = bed_tile();
-    const auto reach = static_cast<int>((extent + visibility) / tile_size + 0.5F);
+    const auto reach = static_cast<int>(std::lround((extent + visibility) / tile_size));
     for (int z = -reach; z <= reach; ++z) {
         for (int x = -reach; x <= reach; ++x) {
             const vec2 middle = vec2(x, z) * tile_size;

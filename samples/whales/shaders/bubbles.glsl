@@ -17,4 +17,6 @@ void shape(inout Vertex vertex) {
     vertex.values.x = float(fine);
 }
 
-void paint(inout Pixel pixel) { pixel.color.a *= pixel.values.x > 0.5 ? 0.075 * haze(pixel.uv) : 0.6 * bubble(pixel.uv); }
+void paint(inout Pixel pixel) {
+    pixel.color.a *= pixel.values.x > 0.5 ? 0.075 * haze(pixel.uv) : 0.6 * bubble(pixel.uv);
+}

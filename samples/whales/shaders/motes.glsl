@@ -10,12 +10,13 @@ void shape(inout Vertex vertex) {
         vec3 top = vec3(eye.x + offset.x, 0.0, eye.z + offset.z);
         vertex.position = top - vertex.origin - towards_sun * 26.0 * (1.0 - vertex.uv.y) +
                           across * (0.5 - vertex.uv.x) * (2.0 + 4.0 * seed.y);
-        float near = smoothstep(10.0, 22.0, length(offset.xz)) * smoothstep(55.0, 42.0, length(offset.xz));
+        float near = smoothstep(10.0, 22.0, length(offset.xz)) * (1.0 - smoothstep(42.0, 55.0, length(offset.xz)));
         if (near == 0.0) vertex.position = vec3(0.0);
         vertex.color = vec4(0.6, 0.9, 0.9, near * (0.26 + 0.16 * sin(0.7 * time + 50.0 * seed.y)));
     } else {
         vertex.position = billboard(vertex, eye + offset - vertex.origin, 0.05);
-        vertex.color = vec4(0.7, 0.9, 1.0, 0.6 * smoothstep(20.0, 10.0, length(offset)) * smoothstep(1.0, 4.0, length(offset)));
+        float away = length(offset);
+        vertex.color = vec4(0.7, 0.9, 1.0, 0.6 * (1.0 - smoothstep(10.0, 20.0, away)) * smoothstep(1.0, 4.0, away));
     }
     vertex.values.x = float(shaft);
 }

@@ -8,7 +8,8 @@ void shape(inout Vertex vertex) {
     float reach = (1.6 + 5.0 * strength * sqrt(t)) * (foam ? 0.7 + 0.3 * seed.x : seed.x);
     float depth = foam ? 0.3 : 0.2 + 14.0 * strength * seed.z * (1.1 - seed.x) * t * (1.0 - t);
     vec2 aside = reach * sin(6.283 * seed.y + vec2(0.0, 1.571));
-    vertex.position = billboard(vertex, vec3(aside.x, -depth, aside.y), foam ? 0.7 + strength : 0.06 + 0.2 * fract(9.0 * seed.z));
+    float radius = foam ? 0.7 + strength : 0.06 + 0.2 * fract(9.0 * seed.z);
+    vertex.position = billboard(vertex, vec3(aside.x, -depth, aside.y), radius);
     vertex.color = vec4(0.9, 0.97, 1.0, (1.0 - t) * min(12.0 * t, 1.0));
     vertex.values.x = float(foam);
 }

@@ -12,7 +12,7 @@ void shape(inout Vertex vertex) {
         p.y += vertex.uv.x * vertex.uv.x * (0.45 * sin(stroke + 1.0) + 1.2 * sign(p.x) * vertex.values.z);
     } else {
         bool lower = vertex.uv.y > 0.5;
-        float pouch = lower ? smoothstep(-1.5, 2.0, p.z) * smoothstep(5.8, 3.0, p.z) * vertex.values.w : 0.0;
+        float pouch = lower ? smoothstep(-1.5, 2.0, p.z) * (1.0 - smoothstep(3.0, 5.8, p.z)) * vertex.values.w : 0.0;
         p.xy += pouch * vec2(0.35 * p.x * sin(3.1416 * vertex.uv.x), 0.6 * (p.y - hinge.x));
         float gape = (lower ? 0.75 : -0.25) * jaw;
         p.yz = hinge + swung(p.yz - hinge, gape);
@@ -36,5 +36,6 @@ void paint(inout Pixel pixel) {
     vec3 light = daylight(pixel.position.y);
     float rim = 1.0 - abs(dot(pixel.normal, normalize(eye - pixel.position)));
     pixel.color.rgb *= (1.0 - 0.5 * pleat) * light;
-    pixel.glow = light * (0.2 * caustics(pixel.position) * max(pixel.normal.y, 0.0) + vec3(0.03, 0.1, 0.13) * rim * rim);
+    float sunlit = 0.2 * caustics(pixel.position) * max(pixel.normal.y, 0.0);
+    pixel.glow = light * (sunlit + vec3(0.03, 0.1, 0.13) * rim * rim);
 }
