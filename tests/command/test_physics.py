@@ -30,9 +30,10 @@ class Physics(CommandTest):
             self.assertRegex(self.scene("[entities.pot]\n" + line, status=1), f"a.toml:3:1: .*{cause}.* \\(in 'pot'\\)")
 
     def test_a_wrong_value_in_a_run_is_reported_once(self):
-        err = self.scene("[entities.rocket]\nBody = {}\nPosition = [999990000, 0, 0]\nVelocity = [900000, 0, 0]")
+        err = self.scene("[entities.rocket]\nBody = {}\nPosition = [999400000, 0, 0]\nVelocity = [900000, 0, 0]\n"
+                         '[entities.tip]\nparent = "rocket"\nCollider = {}\nPosition = [500000, 0, 0]')
         self.assertEqual(len(err.splitlines()), 1)
-        self.assertRegex(err, "physics leaves out entity 0:1: Body: its Position must be")
+        self.assertRegex(err, "physics leaves out entity 1:1: Collider: its Position must be")
 
     @unittest.skipUnless(GRAPHICS, "this build has no graphics")
     def test_the_debugger_outlines_a_sleeping_body_and_marks_its_contacts(self):

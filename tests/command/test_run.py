@@ -91,7 +91,7 @@ class Run(CommandTest):
             ("run boids --set boids.min_speed=9", "boids.max_speed (5)"),
             ("run boids --dump a --screenshot a", "both"),
             ("run boids --screenshot a.jpg", "writes PNG"),
-            ("run elephants", "the nearest valid name is 'boids'"),
+            ("run elephants", "the nearest valid name is 'whales'"),
         ]:
             with self.subTest(words):
                 out, err = self.shoal(*words.split(), status=2)
