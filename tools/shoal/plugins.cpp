@@ -102,8 +102,10 @@ void add_physics(shoal::App& app) {
     app.add_plugin(shoal::PhysicsPlugin{});
     app.after_each_tick([&world = app.world(), told = std::string()](double /*seconds*/) mutable {
         const std::string& refusal = world.singleton<const shoal::PhysicsStats>().refusal;
-        if (refusal.empty() || refusal == told) return;
-        told = refusal;
+        // The wrong value may be another in each tick.
+        const std::string_view fault = std::string_view(refusal).substr(0, refusal.find(", not "));
+        if (fault.empty() || fault == told) return;
+        told = fault;
         remark("physics leaves out " + refusal);
     });
 }
