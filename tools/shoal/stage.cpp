@@ -60,7 +60,7 @@ void Stage::print_advice() const {
     for (const std::string& name : models) {
         // A sample's own models may come only with its view.
         const bool is_own = std::ranges::any_of(plugins, [&](const NamedPlugin* plugin) {
-            return plugin->build_view && name.starts_with(std::string(plugin->name).append("."));
+            return plugin->scene_text && name.starts_with(std::string(plugin->name).append("."));
         });
         const shoal::Result<const shoal::Model*> model = app.world().singleton<shoal::Assets>().model(name);
         if (!model && !is_own && picture_stats(app.world()).empty()) remark(model.error().message);
