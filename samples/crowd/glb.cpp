@@ -19,7 +19,7 @@ std::string json_of(float number) {
     return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr};
 }
 
-std::string json_of(vec3 v) { return "[" + json_of(v.x) + "," + json_of(v.y) + "," + json_of(v.z) + "]"; }
+std::string json_of(vec3 v) { return '[' + json_of(v.x) + "," + json_of(v.y) + "," + json_of(v.z) + "]"; }
 
 /// The members of a JSON list.
 struct List {
