@@ -45,7 +45,7 @@ void splash(Query<Whale, const Position, const Velocity> pod, Query<Splash> spla
         if (!(each.age < Splash::seconds)) commands.destroy(entity);
     });
     pod.each([&](Whale& whale, const Position& position, const Velocity& velocity) {
-        const vec3 nose = position.value + whale.heading() * (Whale::length / 2 - 1);
+        const vec3 nose = position.value + whale.heading() * Whale::to_mouth;
         if (std::exchange(whale.emerged, nose.y > 0) == (nose.y > 0)) return;
         const vec3 place(nose.x, 0, nose.z);
         commands.spawn(

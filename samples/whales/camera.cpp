@@ -30,9 +30,7 @@ public:
         }
 
         auto& camera = world.singleton<Camera>();
-        vec3 eye =
-            target_ -
-            vec3(way_of(yaw_).x * math::cos(pitch_), math::sin(pitch_), way_of(yaw_).y * math::cos(pitch_)) * distance_;
+        vec3 eye = target_ - way_of(yaw_, pitch_) * distance_;
         eye.y = std::clamp(eye.y, bed_height(chart(eye)) + 3, -2.2F);
         camera.look(eye, target_);
         camera.nearest = 0.3F;

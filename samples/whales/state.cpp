@@ -41,10 +41,7 @@ Status Swarm::shoal_validate() const {
     return Error{"its numbers must be finite"};
 }
 
-vec3 Whale::heading() const {
-    const vec2 level = way_of(yaw) * math::cos(pitch);
-    return {level.x, math::sin(pitch), level.y};
-}
+vec3 Whale::heading() const { return way_of(yaw, pitch); }
 
 quat Whale::rotation() const {
     return math::angle_axis(yaw, {0, 1, 0}) * math::angle_axis(math::pi / 2 - pitch, {1, 0, 0}) *

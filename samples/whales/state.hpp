@@ -84,6 +84,8 @@ SHOAL_REFLECT(Round, stage, seconds, number, extent, random, scores, best, caugh
 
 struct Whale {
     static constexpr float length = 11;
+    /// From its middle to the middle of its mouth.
+    static constexpr float to_mouth = length / 2 - 1;
     static constexpr float girth = 1.2F;
     static constexpr float cruise = 5.5F;
     /// In radians a second, and in radians.
@@ -215,6 +217,12 @@ inline vec2 chart(vec3 point) { return {point.x, point.z}; }
 /// The yaw of a way on that chart.
 inline float bearing(vec2 way) { return shoal::math::atan2(way.x, way.y); }
 inline vec2 way_of(float yaw) { return {shoal::math::sin(yaw), shoal::math::cos(yaw)}; }
+
+/// The same way in space, raised by a pitch.
+inline vec3 way_of(float yaw, float pitch) {
+    const vec2 level = way_of(yaw) * shoal::math::cos(pitch);
+    return {level.x, shoal::math::sin(pitch), level.y};
+}
 
 /// The same angle, from -pi to pi.
 inline float wrapped(float angle) { return angle - 2 * shoal::math::pi * std::round(angle / (2 * shoal::math::pi)); }

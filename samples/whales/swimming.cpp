@@ -93,8 +93,8 @@ Entity spawn_whale(World& world, int place) {
         Predator{.radius = Whale::girth, .size = {0, Whale::length - 3, 0}, .reach = swimming_reach, .weight = 22},
         Look{.model = "whales.whale", .shader = "whales.whale", .shine = 0.2F, .margin = 2, .max_glide = 2},
         ShaderValues{});
-    const Entity mouth = world.spawn(Mouth{body}, Position{{0, Whale::length / 2 - 1, 0}},
-                                     Collider{.radius = mouth_radius, .layers = 0});
+    const Entity mouth =
+        world.spawn(Mouth{body}, Position{{0, Whale::to_mouth, 0}}, Collider{.radius = mouth_radius, .layers = 0});
     world.set_enabled<Mouth>(mouth, false);
     SHOAL_REQUIRE(world.set_parent(mouth, body), "a new mouth cannot be its whale's ancestor");
     world.get<Whale>(body).mouth = mouth;
