@@ -4,7 +4,7 @@
 # layer, and the build fails if it includes the header of a module that it does not use.
 
 set(SHOAL_LAYERS "core" "jobs math simd audio" "ecs" "app" "transform spatial pool" "scene flock physics" "assets"
-                 "visual" "render" "debugger")
+                 "visual" "render net" "debugger")
 
 function(_shoal_layer_of module result)
     set(layer 0)

@@ -77,6 +77,13 @@ shoal_module(visual USES assets PRIVATE shoal::kernels meshoptimizer::meshoptimi
              SOURCES assets.cpp batch.cpp batcher.cpp camera.cpp culling.cpp depth_sort.cpp forms.cpp geometry.cpp
                      kernels.cpp matrix_store.cpp playback.cpp plugin.cpp pose.cpp slot_list.cpp view.cpp)
 
+pkg_check_modules(network REQUIRED IMPORTED_TARGET libenet libsodium)
+shoal_module(net USES transform PRIVATE PkgConfig::network
+             SOURCES client.cpp clock.cpp contract.cpp datagrams.cpp dialer.cpp display.cpp feed.cpp guest.cpp
+                     handshake.cpp input_queue.cpp keys.cpp layout.cpp ledger.cpp line.cpp link.cpp lobby.cpp past.cpp
+                     plain_text.cpp predictor.cpp records.cpp replicas.cpp rows.cpp server.cpp server_options.cpp
+                     side.cpp socket.cpp values.cpp)
+
 if(SHOAL_GRAPHICS)
     find_package(SDL2 CONFIG REQUIRED)
     shoal_module(audio USES core PRIVATE SDL2::SDL2 SOURCES mixer.cpp speaker.cpp)
@@ -92,8 +99,8 @@ if(SHOAL_GRAPHICS)
     endforeach()
 
     pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
-    shoal_module(debugger USES physics pool render PRIVATE SDL2::SDL2 PkgConfig::imgui
+    shoal_module(debugger USES net physics pool render PRIVATE SDL2::SDL2 PkgConfig::imgui
                  SOURCES entities_view.cpp entity_list.cpp field_editor.cpp gui.cpp input_queue.cpp inspector.cpp
-                         memory_view.cpp physics_view.cpp plugin.cpp profile.cpp profile_view.cpp systems_view.cpp
+                         memory_view.cpp net_view.cpp physics_view.cpp plugin.cpp profile.cpp profile_view.cpp systems_view.cpp
                          transport.cpp widgets.cpp)
 endif()

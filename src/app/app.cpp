@@ -159,7 +159,7 @@ void App::present() {
 void App::frame(double seconds) {
     SHOAL_REQUIRE(seconds >= 0 && std::isfinite(seconds), "a frame cannot take ", seconds, " seconds");
     const Activity activity(world_.jobs().timeline(), "frame");
-    if (!paused_) backlog_ += seconds / world_.singleton<const Time>().dt;
+    if (!paused_) backlog_ += pace_ * seconds / world_.singleton<const Time>().dt;
     const double due = std::floor(backlog_ + rounding_slack);
     backlog_ = std::clamp(backlog_ - due, 0.0, 1.0);
     const int ticks = static_cast<int>(std::min<double>(due, max_ticks_per_frame_));

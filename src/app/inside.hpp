@@ -2,6 +2,7 @@
 
 #include <shoal/app/app.hpp>
 
+#include <algorithm>
 #include <optional>
 
 namespace shoal::detail {
@@ -10,6 +11,11 @@ namespace shoal::detail {
 struct AppInside {
     static std::span<const TypeInfo* const> inputs(const App& app) { return app.inputs_; }
     static float tick_rate(const App& app) { return app.tick_rate_; }
+
+    static void set_pace(App& app, double pace) { app.pace_ = pace; }
+    static void allow_ticks_per_frame(App& app, int ticks) {
+        app.max_ticks_per_frame_ = std::max(app.max_ticks_per_frame_, ticks);
+    }
 
     /// A tick with the input that the singletons hold now, of which no observer hears.
     static void simulate(App& app) { app.simulate(); }

@@ -5,6 +5,7 @@
 
 #include "debugger/entity_list.hpp"
 #include "debugger/gui.hpp"
+#include "debugger/net_view.hpp"
 #include "debugger/panels.hpp"
 #include "debugger/physics_view.hpp"
 #include "debugger/profile_view.hpp"
@@ -42,8 +43,9 @@ private:
         SHOAL_REQUIRE(std::visit([](const auto* source) { return source != nullptr; }, given.source),
                       "the debugged world '", given.name, "' is null");
         App* const* const app = std::get_if<App*>(&given.source);
-        subjects_.push_back(app ? Subject{given.name, &(*app)->world(), *app, &(*app)->observe<Rewinder>(rewind)}
-                                : Subject{given.name, std::get<World*>(given.source)});
+        Subject& subject = subjects_.emplace_back(app ? Subject{given.name, &(*app)->world(), *app}
+                                                      : Subject{given.name, std::get<World*>(given.source)});
+        if (app && !subject.is_online()) subject.rewinder = &(*app)->observe<Rewinder>(rewind);
     }
 
     void after_tick(double seconds) override { tick_seconds_ += seconds; }
@@ -150,6 +152,7 @@ private:
             tab("Memory", [&] { draw_memory(subject); });
             tab("Settings", [&] { draw_settings(subject); });
             tab("Singletons", [&] { inspector_.draw_singletons(subject); });
+            if (subject.is_online()) tab("Net", [&] { net_view_.draw(*subject.world); });
             tab("Worlds", [&] { draw_worlds(); });
             show_entities_ = subject.selected != selected;
             ImGui::EndTabBar();
@@ -190,6 +193,7 @@ private:
     ProfileView profile_view_;
     EntitiesView entities_view_;
     SystemsView systems_view_;
+    NetView net_view_;
     PhysicsView physics_view_;
     Inspector inspector_;
     float side_width_ = side_width;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shoal/app/rewinder.hpp>
+#include <shoal/net/stats.hpp>
 #include <shoal/scene/names.hpp>
 
 #include <string>
@@ -11,13 +12,16 @@ namespace shoal::detail {
 struct Subject {
     std::string name;
     World* world;
-    /// Both are null for a world that has no app.
+    /// Both are null for a world that has no app, and the second for one that is online.
     App* app = nullptr;
     Rewinder* rewinder = nullptr;
 
     Entity selected = {};
     /// Why the last edit was refused.
     std::string complaint = {};
+
+    /// Its past is then shared with others, and cannot be gone back to.
+    bool is_online() const { return world->has_singleton<NetStats>(); }
 
     void note_edit() const {
         if (app) app->note_edit();

@@ -8,12 +8,19 @@ void step(Subject& subject) {
     subject.app->set_paused(true);
     // Where it has been before, it goes the same way again, with the same input.
     const std::uint64_t tick = subject.world->singleton<const Time>().tick;
-    tick < subject.rewinder->newest() ? subject.rewinder->go_to(tick + 1) : subject.app->tick();
+    const bool has_been = subject.rewinder && !subject.is_online() && tick < subject.rewinder->newest();
+    has_been ? subject.rewinder->go_to(tick + 1) : subject.app->tick();
 }
 
 void draw_transport(Subject& subject) {
     if (!subject.app) return show_note("This world has no app, so it cannot be paused or rewound.");
     App& app = *subject.app;
+    if (ImGui::Button(app.paused() ? "Play (F5)###play" : "Pause (F5)###play", {84, 0})) app.set_paused(!app.paused());
+    if (!subject.rewinder || subject.is_online()) {
+        ImGui::SameLine();
+        return show_text("This world is online, so it cannot be rewound, and the others do not wait for it.",
+                         dim_color);
+    }
     Rewinder& rewinder = *subject.rewinder;
     const Time& time = app.world().singleton<const Time>();
     const auto rewind = [&](std::uint64_t tick) {
@@ -21,7 +28,6 @@ void draw_transport(Subject& subject) {
         rewinder.go_to(tick);
     };
 
-    if (ImGui::Button(app.paused() ? "Play (F5)###play" : "Pause (F5)###play", {84, 0})) app.set_paused(!app.paused());
     ImGui::PushButtonRepeat(true);
     ImGui::SameLine();
     if (ImGui::Button("Back") && time.tick > 0) rewind(time.tick - 1);

@@ -133,6 +133,8 @@ private:
     std::uint64_t restores_seen_ = 0;
     bool paused_ = false;
     int max_ticks_per_frame_;
+    /// Simulated seconds in a real one. A network's client varies it to keep step with its server.
+    double pace_ = 1;
     /// Real time that no tick has covered yet, in ticks.
     double backlog_ = 0;
 };

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <shoal/net/client.hpp>
+#include <shoal/net/link.hpp>
+#include <shoal/net/peers.hpp>
+#include <shoal/net/protocol.hpp>
+#include <shoal/net/secret.hpp>
+#include <shoal/net/server.hpp>
+#include <shoal/net/stats.hpp>

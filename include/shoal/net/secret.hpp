@@ -1,0 +1,30 @@
+#pragma once
+
+#include <shoal/net/detail/sent_type.hpp>
+
+#include <array>
+#include <cstdint>
+
+namespace shoal {
+
+/// What a server and its players share, and nobody else has. The default is none.
+class Secret {
+public:
+    static constexpr std::size_t max_bytes = 4096;
+
+    /// White space at either end, and a byte order mark, do not count. This takes a tenth of a second and 64 MiB on
+    /// purpose, to slow guessing down, so make one and copy it.
+    static Result<Secret> from_text(std::string_view text);
+    /// The same for the text of a file.
+    static Result<Secret> read(std::string_view path);
+
+    explicit operator bool() const { return given_; }
+
+private:
+    friend struct detail::net::Keys;
+
+    std::array<std::uint8_t, 32> key_ = {};
+    bool given_ = false;
+};
+
+}  // namespace shoal

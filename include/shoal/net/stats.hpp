@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace shoal {
+
+/// Singleton: how a server or a client is doing. Counts are since its start.
+struct NetStats {
+    static constexpr bool shoal_transient = true;
+
+    /// What one part of the snapshots has taken.
+    struct Share {
+        /// A kind, and one of its components. With no component: what says which entity an update is for.
+        std::string kind;
+        std::string component;
+        std::uint64_t bits = 0;
+        /// The updates in which it has said something.
+        std::uint64_t updates = 0;
+    };
+
+    /// In seconds, and as a share of the packets that come in. On a server they are means over its clients.
+    double round_trip = 0;
+    double loss = 0;
+
+    /// With all headers, down to those of IP.
+    std::uint64_t bytes_sent = 0;
+    std::uint64_t bytes_received = 0;
+    /// Packets that were forged, damaged or repeated, and so ignored.
+    std::uint64_t rejected = 0;
+    /// That a client has received, or a server has sent.
+    std::uint64_t snapshots = 0;
+    std::vector<Share> shares;
+    /// Entities, now.
+    std::uint64_t replicated = 0;
+
+    /// On a client: how often its prediction was wrong, and the ticks that it has run again.
+    std::uint64_t corrections = 0;
+    std::uint64_t replayed_ticks = 0;
+    /// On a client: how many ticks its avatar is ahead of the other entities that it shows.
+    double ticks_ahead = 0;
+    /// On a server: ticks for which a client's input had not come, so that its last stood in.
+    std::uint64_t late_inputs = 0;
+    /// On a server: the real time that it has spent on the network, in seconds.
+    double busy = 0;
+};
+
+}  // namespace shoal

@@ -1,0 +1,189 @@
+#include "net/contract.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "net/plain_text.hpp"
+#include "net/values.hpp"
+
+namespace shoal {
+
+Protocol& Protocol::add_part(Part part) {
+    SHOAL_REQUIRE(!kinds_.empty() && kinds_.back().each, "Protocol::with<", part.type.info->name,
+                  "> must follow entities<Key>()");
+    if (*part.type.info == type_info<Parent>) part.fields = {{"entity"}};
+    std::vector<Part>& parts = kinds_.back().parts;
+    const auto same = std::ranges::find_if(parts, [&](const Part& one) { return *one.type.info == *part.type.info; });
+    (same == parts.end() ? parts.emplace_back() : *same) = std::move(part);
+    return *this;
+}
+
+namespace detail::net {
+namespace {
+
+/// Room for several in a packet.
+constexpr std::size_t max_input_lanes = 33;
+
+/// The schema of the field that a group stands for, whose name leaves out the indices of arrays.
+const Schema& schema_at(const Schema& schema, std::string_view path) {
+    if (path.empty()) return schema;
+    if (schema.kind == Schema::Kind::list) return schema_at(schema.element(), path);
+    const std::string_view name = path.substr(1, path.find('.', 1) - 1);
+    return schema_at(std::ranges::find(schema.fields, name, &Field::name)->schema(), path.substr(1 + name.size()));
+}
+
+}  // namespace
+
+std::string differences(std::span<const Clause> server, std::span<const Clause> client) {
+    if (std::ranges::equal(server, client)) return {};
+    constexpr std::size_t most_told = 3;
+    const auto shown = [](std::string_view text) { return plain_text(text, 70); };
+    const auto by_subject = [](std::span<const Clause> clauses) {
+        std::map<std::string_view, std::string_view> terms;
+        for (const Clause& clause : clauses) terms.emplace(clause.subject, clause.terms);
+        return terms;
+    };
+    if (!client.empty() && client[0] != server[0])
+        return concat(
+            {"the server plays '", shown(server[0].terms), "', and the client '", shown(client[0].terms), "'"});
+
+    std::string told;
+    std::size_t count = 0;
+    const auto tell = [&](std::initializer_list<Text> pieces) {
+        if (++count <= most_told) told.append(count > 1 ? "; " : "").append(concat(pieces));
+    };
+    const auto ours = by_subject(server);
+    const auto theirs = by_subject(client);
+    for (const auto& [subject, terms] : ours) {
+        const auto other = theirs.find(subject);
+        if (other == theirs.end()) {
+            tell({"only the server has ", shown(subject)});
+        } else if (other->second != terms) {
+            tell(
+                {shown(subject), " is ", shown(terms), " on the server, and ", shown(other->second), " on the client"});
+        }
+    }
+    for (const auto& [subject, terms] : theirs) {
+        if (!ours.contains(subject)) tell({"only the client has ", shown(subject)});
+    }
+    if (count > most_told) told += concat({"; and ", count - most_told, " more"});
+    if (count > 0) return told;
+    const auto first = std::ranges::mismatch(server, client).in1;
+    return concat(
+        {"the order differs", first == server.end() ? "" : concat({", from ", shown(first->subject), " on"})});
+}
+
+Contract::Contract(const Protocol& protocol) : messages_(protocol.messages_) {
+    clauses_.push_back({"the game", protocol.game_});
+    for (const Protocol::Kind& kind : protocol.kinds_) {
+        const std::string name(kind.parts[0].type.info->schema().name);
+        SHOAL_REQUIRE(kind.rule.importance > 0 && std::isfinite(kind.rule.importance) && kind.rule.range > 0,
+                      "the importance of ", name, " must be finite, and like its range, over 0");
+        kinds_.push_back({kind.rule, kind.each, shares_.size()});
+        shares_.push_back({name, ""});
+        for (const Protocol::Part& part : kind.parts)
+            shares_.push_back({name, std::string(part.type.info->schema().name)});
+        for (const bool exact : {false, true}) {
+            Layout& layout = layouts_.emplace_back();
+            for (const Protocol::Part& part : kind.parts) layout.add(part.type, part.fields, exact);
+        }
+        add_clauses(kind.each ? name : "singleton", layouts_[layout_id(kinds_.size() - 1, false)]);
+    }
+
+    if (protocol.input_.type.info) input_.add(protocol.input_.type, protocol.input_.fields, false);
+    SHOAL_REQUIRE(input_.size() <= max_input_lanes, "an input may have ", max_input_lanes - 1, " numbers at most");
+    add_clauses("input", input_);
+    default_input_ = make_input([](void*) {}, [](Entity) { return NetId{0}; });
+    const Status valid = check_input(default_input_);
+    SHOAL_REQUIRE(valid, "the default input must be valid: ", valid.error().message);
+
+    for (const Protocol::Message& message : messages_) {
+        const Schema& schema = message.type.info->schema();
+        clauses_.push_back({concat({"message ", schema.name}), shape_of(schema)});
+    }
+    std::size_t bytes = 0;
+    for (Clause& clause : clauses_) {
+        if (clause.terms.size() > max_clause_bytes) clause.terms = concat({"#", Hasher().add(clause.terms).value()});
+        bytes += clause.subject.size() + clause.terms.size() + 8;
+    }
+    SHOAL_REQUIRE(clauses_.size() <= max_clauses && bytes < Protocol::max_message_bytes - 1024,
+                  "the protocol is too large: it may name ", max_clauses, " fields, in 255 KiB");
+}
+
+void Contract::add_clauses(std::string_view owner, const Layout& layout) {
+    for (const LayoutPart& part : layout.parts()) {
+        const bool switches = part.type.info->kind == ComponentKind::enableable;
+        clauses_.push_back({concat({owner, ": ", part.type.info->schema().name}), switches ? "enableable" : "plain"});
+    }
+    for (const Group& group : layout.groups().subspan(1)) {
+        const Schema& whole = layout.parts()[group.part].type.info->schema();
+        const std::string shape = shape_of(schema_at(whole, std::string_view(group.name).substr(whole.name.size())));
+        const bool is_rounded = layout.lanes()[group.first].blends() && group.rule.step > 0;
+        clauses_.push_back({concat({owner, ": ", group.name}),
+                            is_rounded ? concat({shape, " in steps of ", group.rule.step}) : shape});
+    }
+}
+
+Row Contract::make_input(FunctionRef<void(void*)> fill, IdOf id_of) const {
+    Row row;
+    row.resize(input_.size());
+    for (const LayoutPart& part : input_.parts()) {
+        part.type.with_default([&](void* value) {
+            fill(value);
+            input_.read(part, value, row.data(), id_of);
+        });
+    }
+    return row;
+}
+
+void Contract::with_input(const Row& row, EntityOf entity_of, FunctionRef<void(const void*)> use) const {
+    for (const LayoutPart& part : input_.parts()) {
+        part.type.with_default([&](void* value) {
+            input_.write(part, value, row.data(), nullptr, entity_of, [] {});
+            use(value);
+        });
+    }
+}
+
+Status Contract::check_input(const Row& row) const {
+    Status status;
+    with_input(
+        row, [](NetId) { return Entity(); },
+        [&](const void* value) { status = check_value(input_.parts()[0].type, value); });
+    return status;
+}
+
+void Contract::give_input(Peer& peer, const Row& row, EntityOf entity_of) const {
+    peer.input_type_ = input_type();
+    with_input(row, entity_of, [&](const void* value) { std::memcpy(peer.input_.data(), value, input_type()->size); });
+}
+
+Status Contract::write_message(BitWriter& out, const TypeInfo& type, const void* value, IdOf id_of) const {
+    const auto message = std::ranges::find_if(messages_, [&](const auto& one) { return *one.type.info == type; });
+    SHOAL_REQUIRE(message != messages_.end(), "cannot send a ", type.name, ": Protocol::message has not named it");
+    if (const Status valid = check_value(message->type, value); !valid)
+        return Error{concat({"cannot send ", valid.error().message})};
+    out.number(static_cast<std::uint32_t>(message - messages_.begin()));
+    write_whole(out, type.schema(), value, id_of);
+    if (out.bytes().size() <= Protocol::max_message_bytes) return {};
+    return Error{concat({"cannot send ", type.schema().name, ": it takes ", out.bytes().size(),
+                         " bytes, and the limit is ", Protocol::max_message_bytes})};
+}
+
+Status Contract::deliver_message(BitReader& in, World& world, int from, EntityOf entity_of) const {
+    const std::size_t index = in.number_under(messages_.size());
+    if (!in.ok()) return Error{"a message of no known type"};
+    const Protocol::Message& message = messages_[index];
+    Status status;
+    message.type.with_default([&](void* value) {
+        const Schema& schema = message.type.info->schema();
+        read_whole(in, schema, value, entity_of);
+        status = in.finished() ? check_value(message.type, value) : Error{concat({"a malformed ", schema.name})};
+        if (status) message.deliver(world, from, value);
+    });
+    return status;
+}
+
+}  // namespace detail::net
+}  // namespace shoal

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <shoal/net/server.hpp>
+
+namespace shoal::detail::net {
+
+/// By the ranges that they have as settings.
+Status check_options(ServerOptions options);
+
+}  // namespace shoal::detail::net
