@@ -218,6 +218,12 @@ void take_helms(World& world) {
 
 }  // namespace
 
+Helm hunt_alone(const World& world, Whale whale, vec3 place, Hunt& hunt) {
+    const Hunter hunter{&whale, place};
+    Team(world, {&hunter, 1}, std::nullopt, hunt, {}).hunt(world.singleton<Time>().dt);
+    return whale.helm;
+}
+
 void add_bots(App& app) { app.add_system("whales.bots", take_helms); }
 
 }  // namespace whales

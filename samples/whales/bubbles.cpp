@@ -1,8 +1,8 @@
 #include <shoal/flock.hpp>
-#include <shoal/visual.hpp>
 
 #include <bit>
 
+#include "whales/looks.hpp"
 #include "whales/systems.hpp"
 #include "whales/whales.hpp"
 
@@ -21,11 +21,8 @@ void blow(Query<Whale, const Position> pod, const Time& time, Commands& commands
         if (!whale.blowing || whale.since_puff < puff_interval) return;
         whale.since_puff = 0;
         const vec3 blowhole = position.value + whale.heading() * 2.0F + vec3(0, Whale::girth, 0);
-        commands.spawn(
-            Puff{.depth = -blowhole.y}, Position{blowhole}, column, LocalToWorld::from(blowhole),
-            Look{
-                .model = "whales.bubbles", .shader = "whales.bubbles", .blend = Blend::add, .lit = false, .margin = 18},
-            ShaderValues{});
+        commands.spawn(Puff{.depth = -blowhole.y}, Position{blowhole}, column, LocalToWorld::from(blowhole),
+                       puff_look(), ShaderValues{});
     });
 }
 
@@ -48,10 +45,8 @@ void splash(Query<Whale, const Position, const Velocity> pod, Query<Splash> spla
         const vec3 nose = position.value + whale.heading() * Whale::to_mouth;
         if (std::exchange(whale.emerged, nose.y > 0) == (nose.y > 0)) return;
         const vec3 place(nose.x, 0, nose.z);
-        commands.spawn(
-            Splash{.strength = std::clamp(std::abs(velocity.value.y) / 7, 0.3F, 1.0F)}, LocalToWorld::from(place),
-            Look{.model = "whales.bubbles", .shader = "whales.splash", .blend = Blend::add, .lit = false, .margin = 10},
-            ShaderValues{});
+        commands.spawn(Splash{.strength = std::clamp(std::abs(velocity.value.y) / 7, 0.3F, 1.0F)},
+                       LocalToWorld::from(place), splash_look(), ShaderValues{});
     });
 }
 

@@ -1,8 +1,10 @@
+#include <shoal/net/client.hpp>
 #include <shoal/render.hpp>
 
 #include <algorithm>
 
 #include "whales/hints.hpp"
+#include "whales/palette.hpp"
 #include "whales/seabed.hpp"
 #include "whales/view_parts.hpp"
 
@@ -11,35 +13,68 @@ namespace {
 
 using namespace shoal;
 
-constexpr vec4 white{1, 1, 1, 1};
-constexpr vec4 mist{0.72F, 0.87F, 0.94F, 1};
-constexpr vec4 gold{1, 0.85F, 0.35F, 1};
-constexpr vec4 coral{1, 0.45F, 0.38F, 1};
-constexpr vec4 aqua{0.45F, 0.92F, 1, 1};
-constexpr vec4 glass{0, 0.06F, 0.14F, 0.5F};
-
-constexpr std::string_view names[max_whales] = {"Fluke", "Barnacle", "Echo",   "Pleat",
-                                                "Notch", "Spray",    "Kelpie", "Tide"};
+constexpr std::size_t most_listed = 8;
+constexpr std::size_t longest_listed_name = 13;
+constexpr std::string_view names[max_bots] = {"Fluke", "Barnacle", "Echo", "Pleat", "Notch", "Spray", "Kelpie", "Tide"};
 
 vec4 faded(vec4 color, float alpha) { return {vec3(color), color.a * std::clamp(alpha, 0.0F, 1.0F)}; }
+
+/// The first characters of a text in UTF-8.
+std::string_view shortened(std::string_view text, std::size_t characters) {
+    const auto is_past = [&](char byte) { return (byte & 0xC0) != 0x80 && characters-- == 0; };
+    return {text.begin(), std::ranges::find_if(text, is_past)};
+}
 
 class Hud {
 public:
     Hud(const World& world, Canvas& canvas) : world_(world), canvas_(canvas) {}
 
     void draw() {
+        if (round_.stage == Stage::empty) return;
         if (round_.stage == Stage::title) return draw_title();
         if (round_.stage == Stage::results) return draw_results();
         draw_clock();
-        const auto rows = static_cast<float>(world_.query<const Whale>().count());
+        const auto rows = static_cast<float>(listed_.size());
         canvas_.rectangle({size_.x - 230, 14}, {size_.x - 12, 72 + 25.3F * rows}, faded(glass, 0.7F));
         draw_scores({size_.x - 216, 22}, 190, 22);
+        draw_names();
         draw_mouthfuls();
         if (own_.whale && own_.whale->played) draw_instruments(*own_.whale);
         if (station_.paused) draw_pause();
     }
 
 private:
+    bool is_own(int place) const { return station_.manned && place == station_.place; }
+    bool is_crewed(int place) const { return place < std::ssize(station_.crew) && !station_.crew[place].empty(); }
+
+    std::string_view name_of(int place) const {
+        if (is_own(place)) return "You";
+        return is_crewed(place) ? shortened(station_.crew[place], longest_listed_name) : names[place % max_bots];
+    }
+
+    /// The places that the table shows, in order. Of a large pod, those are the player's and the best.
+    std::vector<int> list_places() const {
+        std::array<bool, max_whales> swims{};
+        world_.query<const Whale>().each([&](const Whale& whale) { swims.at(whale.place) = true; });
+        std::vector<int> places;
+        for (int place = 0; place < max_whales; ++place) {
+            if (swims[place] || round_.scores[place] > 0) places.push_back(place);
+        }
+        if (places.size() <= most_listed) return places;
+        std::ranges::sort(places, std::greater(),
+                          [&](int place) { return std::tuple(is_own(place), round_.scores[place], -place); });
+        places.resize(most_listed);
+        return places;
+    }
+
+    void draw_names() {
+        world_.query<const Whale, const Position>().each([&](const Whale& whale, const Position& position) {
+            const vec3 seen = on_screen(position.value + vec3(0, 2.2F, 0));
+            if (is_crewed(whale.place) && whale.place != station_.place && seen.z > 0)
+                canvas_.text(station_.crew[whale.place], vec2(seen), {20, faded(mist, 2 - seen.z / 30), {0.5F, 1}});
+        });
+    }
+
     void draw_instruments(const Whale& whale) {
         const Swarm* const prey = quarry(world_, own_.place);
         if (prey) draw_marker(*prey);
@@ -69,13 +104,7 @@ private:
             corner.y += size * scale * 1.15F;
         };
         row("Pod", round_.score(), 1.6F, gold);
-        std::array<bool, max_whales> swims{};
-        world_.query<const Whale>().each([&](const Whale& whale) { swims.at(whale.place) = true; });
-        for (int place = 0; place < max_whales; ++place) {
-            const bool own = station_.manned && place == station_.place;
-            if (swims[place] || round_.scores[place] > 0)
-                row(own ? "You" : names[place], round_.scores[place], 1, own ? white : mist);
-        }
+        for (const int place : listed_) row(name_of(place), round_.scores[place], 1, is_own(place) ? white : mist);
         return corner.y;
     }
 
@@ -156,7 +185,7 @@ private:
 
     void draw_pause() {
         canvas_.rectangle({0, 0}, size_, glass);
-        center("PAUSED", 250, 80, white);
+        center(world_.has_singleton<Client>() ? "THE HUNT GOES ON" : "PAUSED", 250, 80, white);
         center("P or Start: go on", 320, 28, gold);
         draw_controls(380);
     }
@@ -197,6 +226,7 @@ private:
     const Round& round_ = world_.singleton<Round>();
     const Station& station_ = world_.singleton<Station>();
     Sighting own_ = own_whale(world_);
+    std::vector<int> listed_ = list_places();
     vec2 size_ = canvas_.size();
 };
 

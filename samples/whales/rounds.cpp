@@ -61,14 +61,14 @@ Helm within_bounds(Helm helm) {
 /// Each player has the whale of their place, and the computer has the first of the others. Between rounds it has all.
 /// No whale leaves in the middle of a round: the computer stands in for a player who has gone.
 void muster(World& world) {
-    const auto& players = world.singleton<const Players>().places;
+    const auto& players = world.singleton<const Players>();
     const bool playing = world.singleton<const Round>().stage == Stage::playing;
     std::array<Entity, max_whales> pod;
     world.query<const Whale>().each([&](Entity entity, const Whale& whale) { pod.at(whale.place) = entity; });
 
-    auto bots = world.singleton<const Ocean>().bots - std::ranges::count_if(players, &Player::present);
+    auto bots = world.singleton<const Ocean>().bots - std::ranges::count_if(players.places, &Player::present);
     for (int place = 0; place < max_whales; ++place) {
-        const Player& player = players[place];
+        const Player player = players.at(place);
         if (!player.present && bots-- <= 0 && !pod[place]) continue;
         auto& whale = world.get<Whale>(pod[place] ? pod[place] : spawn_whale(world, place));
         whale.played = player.present && playing;

@@ -1,7 +1,7 @@
 #include <shoal/flock.hpp>
 #include <shoal/physics.hpp>
-#include <shoal/visual.hpp>
 
+#include "whales/looks.hpp"
 #include "whales/seabed.hpp"
 #include "whales/systems.hpp"
 #include "whales/tally.hpp"
@@ -47,14 +47,9 @@ void replenish(World& world, Entity school) {
     world.get<Position>(school).value = home;
     const vec3 way = way_of(swarm.yaw, 0);
 
-    const Entity prefab =
-        world.spawn(Prefab{}, Herring{}, Boid{}, InSchool{school}, Position{}, Velocity{way}, Acceleration{},
-                    Rotation{}, Scale{}, LocalToWorld{}, Collider{.radius = 0.1F, .layers = 0},
-                    Look{.model = "whales.herring",
-                         .shader = "whales.herring",
-                         .shine = 0.8F,
-                         .casts_shadow = false,
-                         .margin = 0.2F});
+    const Entity prefab = world.spawn(Prefab{}, Herring{}, Boid{}, InSchool{school}, Position{}, Velocity{way},
+                                      Acceleration{}, Rotation{}, Scale{}, LocalToWorld{},
+                                      Collider{.radius = Herring::radius, .layers = 0}, herring_look());
     std::vector<Entity> fish(missing);
     world.instantiate(prefab, fish);
     world.destroy(prefab);

@@ -96,8 +96,11 @@ public:
                 play("catch", at.value, whale.played ? 1 : 0.3F,
                      1 + std::min(static_cast<float>(whale.mouthful) / 120, 1.5F));
         });
-        splashes.each([&](const Splash& splash, const LocalToWorld& matrix) {
-            if (splash.age < passed - time.dt / 2) play("splash", matrix.value[3], splash.strength, 1);
+        const std::vector<Entity> old_splashes = std::exchange(splashes_, {});
+        splashes.each([&](Entity entity, const Splash& splash, const LocalToWorld& matrix) {
+            splashes_.push_back(entity);
+            if (splash.age < 0.5F && std::ranges::count(old_splashes, entity) == 0)
+                play("splash", matrix.value[3], splash.strength, 1);
         });
         if (std::exchange(stage_, round.stage) != round.stage) {
             breathed_ = {};
@@ -113,6 +116,7 @@ private:
     std::array<Whale, max_whales> heard_;
     /// When in the round each was last heard to breathe.
     std::array<double, max_whales> breathed_ = {};
+    std::vector<Entity> splashes_;
     Random random_{6};
 };
 

@@ -16,14 +16,24 @@ bool is_valid(const Helm& helm) {
 
 }  // namespace
 
+Status Helm::shoal_validate() const {
+    return is_valid(*this) ? Status() : Error{"steer and pace must be from -1 to 1"};
+}
+
+void Players::seat(std::size_t place, const Player& player) {
+    if (place >= places.size()) places.resize(place + 1);
+    places[place] = player;
+}
+
 Status Players::shoal_validate() const {
-    if (std::ranges::all_of(places, is_valid, &Player::helm)) return {};
-    return Error{"steer and pace must be from -1 to 1"};
+    if (places.size() > max_whales) return Error{"there are 64 places at most"};
+    const auto* const wrong = std::ranges::find_if_not(places, is_valid, &Player::helm);
+    return wrong == places.end() ? Status() : wrong->helm.shoal_validate();
 }
 
 Status Ocean::shoal_validate() const {
     if (fish < 0 || fish > 1'000'000) return Error{"fish must be from 0 to 1000000"};
-    if (bots < 0 || bots > max_whales) return Error{"bots must be from 0 to 8"};
+    if (bots < 0 || bots > max_bots) return Error{"bots must be from 0 to 8"};
     if (seconds < 1 || seconds > 3600) return Error{"seconds must be from 1 to 3600"};
     return {};
 }
@@ -49,7 +59,7 @@ quat Whale::rotation() const {
 }
 
 Status Whale::shoal_validate() const {
-    if (place >= max_whales) return Error{"place must be from 0 to 7"};
+    if (place >= max_whales) return Error{"place must be from 0 to 63"};
     const auto numbers = {yaw, pitch, bank, stroke, breath, since_puff, since_lunge};
     if (is_valid(helm) && std::ranges::all_of(numbers, [](float value) { return is_within(value, 1000); })) return {};
     return Error{"its numbers must be within 1000 of 0, and those of its helm within 1"};

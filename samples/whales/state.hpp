@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 // All that a game consists of. Lengths are in metres, and the surface is at y = 0.
 namespace whales {
@@ -13,8 +14,9 @@ using shoal::Entity;
 using shoal::vec2;
 using shoal::vec3;
 
-/// A pod has this many places, and hunts in teams of four.
-inline constexpr int max_whales = 8;
+/// A pod has this many places, of which the computer fills eight at most. It hunts in teams of four.
+inline constexpr int max_whales = 64;
+inline constexpr int max_bots = 8;
 inline constexpr int team_size = 4;
 
 /// What a player, or the computer, tells a whale in one tick. The numbers are from -1 to 1.
@@ -25,6 +27,8 @@ struct Helm {
     float pace = 0;
     bool blow = false;
     bool lunge = false;
+
+    shoal::Status shoal_validate() const;
 };
 SHOAL_REFLECT(Helm, steer, pace, blow, lunge);
 
@@ -34,16 +38,29 @@ struct Player {
     /// Asks for a round, on the title or the results.
     bool start = false;
     Helm helm = {};
+    /// They see the fish late, so their whale catches only by Bites.
+    bool remote = false;
 };
-SHOAL_REFLECT(Player, present, start, helm);
+SHOAL_REFLECT(Player, present, start, helm, remote);
+
+/// A fish that was in a whale's mouth in the picture that its remote player had.
+struct Bite {
+    Entity whale = {};
+    Entity fish = {};
+};
+SHOAL_REFLECT(Bite, whale, fish);
 
 /// The input. A tick is a function of the world and of this.
 struct Players {
-    std::array<Player, max_whales> places;
+    /// Those past its end are absent.
+    shoal::Buffer<Player, 8> places;
+    std::vector<Bite> bites;
 
+    Player at(std::size_t place) const { return place < places.size() ? places[place] : Player(); }
+    void seat(std::size_t place, const Player& player);
     shoal::Status shoal_validate() const;
 };
-SHOAL_REFLECT(Players, places);
+SHOAL_REFLECT(Players, places, bites);
 
 /// Singleton: the settings.
 struct Ocean {
@@ -86,6 +103,7 @@ struct Whale {
     static constexpr float length = 11;
     /// From its middle to the middle of its mouth.
     static constexpr float to_mouth = length / 2 - 1;
+    static constexpr float mouth_radius = 2.2F;
     static constexpr float girth = 1.2F;
     static constexpr float cruise = 5.5F;
     /// In radians a second, and in radians.
@@ -142,7 +160,10 @@ struct Mouth {
 };
 SHOAL_REFLECT(Mouth, whale);
 
-struct Herring {};
+struct Herring {
+    /// At scale 1.
+    static constexpr float radius = 0.1F;
+};
 SHOAL_REFLECT(Herring);
 
 /// A school. Its entity is a Lure a little ahead of its fish, which stands for how they keep together beyond their

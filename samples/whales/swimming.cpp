@@ -1,7 +1,7 @@
 #include <shoal/flock.hpp>
 #include <shoal/physics.hpp>
-#include <shoal/visual.hpp>
 
+#include "whales/looks.hpp"
 #include "whales/systems.hpp"
 
 namespace whales {
@@ -15,7 +15,6 @@ constexpr float pace_range = 0.35F;
 constexpr float pitch_rate = 1.1F;
 /// How quickly the water brings it to the speed and the way that it swims at, a second.
 constexpr float grip = 3;
-constexpr float mouth_radius = 2.2F;
 /// From how far fish notice it.
 constexpr float swimming_reach = 8;
 constexpr float lunging_reach = 12;
@@ -27,6 +26,11 @@ constexpr float diving_cost = 1 / 100.0F;
 constexpr float blowing_cost = 1 / 18.0F;
 constexpr float lunging_cost = 0.08F;
 constexpr float breathing_gain = 0.6F;
+
+constexpr Collider hull{.shape = Shape::capsule, .radius = Whale::girth, .height = Whale::length - 2, .friction = 0};
+constexpr Body bulk{.mass = 30'000, .turns = false, .may_sleep = false, .gravity = 0};
+constexpr Predator menace{
+    .radius = Whale::girth, .size = {0, Whale::length - 3, 0}, .reach = swimming_reach, .weight = 22};
 
 void turn(Whale& whale, vec3 place, float extent, float dt) {
     float steer = whale.helm.steer.x;
@@ -80,25 +84,33 @@ void swim(Query<Whale, const Position, Velocity, Rotation, Predator> pod, Lookup
 }  // namespace
 
 Entity spawn_whale(World& world, int place) {
-    // Abreast, in a shallow V behind the first.
-    const int rank = (place + 1) / 2;
+    // Abreast, in a shallow V behind the first. Each further eight swim below, and after four of those, behind.
+    const int rank = (place % 8 + 1) / 2;
+    const int layer = place / 8 % 4;
+    const int wave = place / 32;
     const vec3 start = vec3(place % 2 == 0 ? 8 : -8, -0.5F, -3) * static_cast<float>(rank) +
-                       vec3(0, -6, -world.singleton<const Round>().extent);
+                       vec3(0, -6 - 4 * layer, -world.singleton<const Round>().extent) - vec3(0, 0, 14 * wave);
     const Whale whale{.place = static_cast<std::uint8_t>(place), .stroke = static_cast<float>(place)};
-    const Entity body = world.spawn(
-        whale, Position{start}, Rotation{whale.rotation()}, Velocity{whale.heading() * Whale::cruise},
-        LocalToWorld::from(start, whale.rotation()), SortKey{static_cast<std::uint32_t>(place)},
-        Collider{.shape = Shape::capsule, .radius = Whale::girth, .height = Whale::length - 2, .friction = 0},
-        Body{.mass = 30'000, .turns = false, .may_sleep = false, .gravity = 0},
-        Predator{.radius = Whale::girth, .size = {0, Whale::length - 3, 0}, .reach = swimming_reach, .weight = 22},
-        Look{.model = "whales.whale", .shader = "whales.whale", .shine = 0.2F, .margin = 2, .max_glide = 2},
-        ShaderValues{});
-    const Entity mouth =
-        world.spawn(Mouth{body}, Position{{0, Whale::to_mouth, 0}}, Collider{.radius = mouth_radius, .layers = 0});
+    const Entity body =
+        world.spawn(whale, Position{start}, Rotation{whale.rotation()}, Velocity{whale.heading() * Whale::cruise},
+                    LocalToWorld::from(start, whale.rotation()), SortKey{static_cast<std::uint32_t>(place)}, hull, bulk,
+                    menace, whale_look(), ShaderValues{});
+    const Entity mouth = world.spawn(Mouth{body}, Position{{0, Whale::to_mouth, 0}},
+                                     Collider{.radius = Whale::mouth_radius, .layers = 0});
     world.set_enabled<Mouth>(mouth, false);
     SHOAL_REQUIRE(world.set_parent(mouth, body), "a new mouth cannot be its whale's ancestor");
     world.get<Whale>(body).mouth = mouth;
     return body;
+}
+
+void set_swimming(World& world, Entity whale, bool swims) {
+    if (world.has<Body>(whale) == swims) return;
+    const auto set = [&]<class T>(const T& part) { swims ? world.add(whale, part) : void(world.remove<T>(whale)); };
+    set(SortKey{world.get<const Whale>(whale).place});
+    set(hull);
+    set(bulk);
+    set(menace);
+    world.add(whale, Rotation{world.get<const Whale>(whale).rotation()});
 }
 
 void add_swimming(App& app) { app.add_system("whales.swim", swim); }

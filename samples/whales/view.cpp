@@ -1,5 +1,6 @@
 #include "whales/view.hpp"
 
+#include <shoal/net.hpp>
 #include <shoal/render.hpp>
 
 #include "whales/view_parts.hpp"
@@ -36,14 +37,22 @@ void View::build(App& app) {
     world.singleton<Station>().manned = world.singleton<Window>().on_screen();
     SHOAL_REQUIRE(world.singleton<Input>().bind("whales.pause", {"p", "pause", "pad start"}), "cannot bind the pause");
     // A pause is no part of the game: the app just runs no ticks. The debugger may pause and go on too.
-    const auto pause = [&app](Input& input, const Round& round, Station& station) {
+    // Online, nobody waits, so it only frees the mouse and shows the keys.
+    const auto pause = [&app](Input& input, const Round& round, Station& station, const Client* client) {
         const bool playing = round.stage == Stage::playing;
+        if (client) {
+            station.paused = playing && station.paused != input.frame("whales.pause").pressed();
+            input.captures_mouse =
+                station.manned && playing && !station.paused && client->state() == Client::State::playing;
+            return;
+        }
         if (playing && input.frame("whales.pause").pressed()) app.set_paused(station.paused = !app.paused());
         station.paused = station.paused && app.paused();
         input.captures_mouse = station.manned && playing && !app.paused();
     };
     app.add_system("whales.pause", pause).in(groups::initialization).on_main_thread();
-    for (const auto add : {add_camera, add_scenery, add_hud, add_sounds}) add(app);
+    for (const auto add : {add_camera, add_scenery, add_hud, add_notices, add_sounds}) add(app);
+    if (world.has_singleton<Client>()) add_outfits(app);
 }
 
 }  // namespace whales

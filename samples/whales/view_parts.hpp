@@ -12,6 +12,10 @@ void add_scenery(shoal::App& app);
 void add_camera(shoal::App& app);
 void add_hud(shoal::App& app);
 void add_sounds(shoal::App& app);
+/// How to host a game, and how the connection to one is doing.
+void add_notices(shoal::App& app);
+/// On a client: what has come from the server gets its Look, and faces where it goes.
+void add_outfits(shoal::App& app);
 
 /// A whale, as the view needs it.
 struct Sighting {

@@ -40,36 +40,44 @@ vec2 read_steering(const Input& input, vec2& stick) {
 
 Players read_players(World& world) {
     Players players;
-    auto& station = world.singleton<Station>();
-    if (!station.manned) return players;
-    const auto& input = world.singleton<const Input>();
-    if (world.singleton<const Round>().stage != Stage::playing) station.stick = vec2(0);
-    players.places.at(station.place) = {.present = true,
-                                        .start = input.tick("whales.start").pressed(),
-                                        .helm = {.steer = read_steering(input, station.stick),
-                                                 .pace = input.tick("whales.pace").value,
-                                                 .blow = input.tick("whales.blow").held(),
-                                                 .lunge = input.tick("whales.lunge").held()}};
+    if (const auto& station = world.singleton<const Station>(); station.manned)
+        players.seat(station.place, read_station(world));
     return players;
 }
 
 }  // namespace
 
-void Plugin::build(App& app) {
+Player read_station(World& world) {
+    auto& station = world.singleton<Station>();
+    const auto& input = world.singleton<const Input>();
+    if (world.singleton<const Round>().stage != Stage::playing) station.stick = vec2(0);
+    return {.present = true,
+            .start = input.tick("whales.start").pressed(),
+            .helm = {.steer = read_steering(input, station.stick),
+                     .pace = input.tick("whales.pace").value,
+                     .blow = input.tick("whales.blow").held(),
+                     .lunge = input.tick("whales.lunge").held()}};
+}
+
+void add_basics(App& app) {
     app.add_plugin(InputPlugin{});
     World& world = app.world();
     world.set_singleton(Round{});
     world.set_singleton(Hunts{});
     world.set_singleton(Station{});
-    Ocean& ocean = world.set_singleton(Ocean{});
+    world.set_singleton(Ocean{});
+    bind_actions(world.singleton<Input>());
+}
 
+void Plugin::build(App& app) {
+    add_basics(app);
+    World& world = app.world();
+    auto& ocean = world.singleton<Ocean>();
     Settings& settings = app.settings();
     settings.add("whales.fish", ocean.fish, 0, 1'000'000, "fish in the sea, from the next round on");
-    settings.add("whales.bots", ocean.bots, 0, max_whales, "computer whales fill the pod up to this many");
+    settings.add("whales.bots", ocean.bots, 0, max_bots, "computer whales fill the pod up to this many");
     settings.add("whales.bubbles", ocean.bubbles, "computer whales blow nets, and do not just chase");
     settings.add("whales.seconds", ocean.seconds, 1, 3600, "the length of a round");
-
-    bind_actions(world.singleton<Input>());
     app.add_input<Players>(read_players);
 
     add_rounds(app);

@@ -17,6 +17,14 @@ struct Station {
     bool paused = false;
     /// The mouse pushes this stick about, and it stays where it is left.
     vec2 stick{0};
+
+    /// Of the other players, by place. A place that is missing or empty is the computer's.
+    std::vector<std::string> crew;
+    /// Whether the program can host a game, and whether they have asked it to, on the title.
+    bool may_host = false;
+    bool asks_to_host = false;
+    /// A line from the program, such as why it cannot.
+    std::string notice;
 };
 
 /// Adds the "whales." settings, actions and systems, and the flock and physics. The first tick fills the sea.

@@ -118,7 +118,7 @@ TEST(Rounds, KeepTheirSchoolsAndTakeAnyInput) {
     EXPECT_EQ(schools(), std::vector(first.begin(), first.begin() + 2));
     EXPECT_EQ(sea.world.query<Herring>().count(), 600U);
 
-    const auto wild = [](Players& players) { players.places[0] = {.present = true, .helm = {{NAN, -9}, 100}}; };
+    const auto wild = [](Players& players) { players.seat(0, {.present = true, .helm = {{NAN, -9}, 100}}); };
     sea.app.add_system("wild", wild).first();
     sea.play(5);
     EXPECT_EQ(sea.whale().helm.steer, vec2(0, -1));

@@ -11,8 +11,12 @@
 
 namespace tool {
 
-/// What `shoal run` was asked to do.
+/// The three commands that run a world.
+enum class Role : std::uint8_t { alone, server, client };
+
+/// What `shoal run`, `shoal serve` or `shoal join` was asked to do.
 struct RunOptions {
+    Role role = Role::alone;
     /// The name of a sample, or the path of a scene.
     std::string scene;
     bool headless = false;
@@ -33,6 +37,12 @@ struct RunOptions {
     std::optional<std::string> record;
     std::optional<std::string> replay;
     std::optional<std::string> trace;
+
+    /// Where it listens if it serves or hosts, or whom it joins.
+    std::string address = "127.0.0.1:7777";
+    std::optional<std::string> secret_file;
+    std::string name;
+    std::optional<int> bots;
 };
 
 /// What `shoal inspect` was asked to do.
@@ -59,6 +69,9 @@ using Command = std::variant<Reply, RunOptions, InspectOptions, BakeOptions>;
 
 /// In lower case, with its dot.
 std::string ending_of(const std::string& path);
+
+/// The same for every name of one file, as far as links allow.
+std::string real_path(const std::string& path);
 
 /// An error is wrong usage.
 shoal::Result<Command> parse_command_line(int argc, const char* const* argv);

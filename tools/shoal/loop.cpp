@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <csignal>
+#include <thread>
 
 namespace tool {
 namespace {
@@ -71,10 +73,26 @@ void catch_interrupts() {
 
 bool was_interrupted() { return interrupted; }
 
-void run_in_window(shoal::App& app, shoal::FunctionRef<bool()> is_done) {
+void run_in_real_time(shoal::App& app, shoal::FunctionRef<bool()> is_done) {
     Stopper& stopper = app.observe<Stopper>(is_done);
     app.run();
     stopper.finish();
+}
+
+void run_side_by_side(std::span<shoal::App* const> apps, shoal::FunctionRef<void()> after_frames) {
+    using Clock = std::chrono::steady_clock;
+    const auto has_quit = [](const shoal::App* app) { return app->world().singleton<shoal::Quit>().requested; };
+    std::vector<Clock::time_point> last_frames(apps.size(), Clock::now());
+    while (!interrupted && !std::ranges::all_of(apps, has_quit)) {
+        const Clock::time_point start = Clock::now();
+        for (std::size_t i = 0; i < apps.size(); ++i) {
+            const Clock::time_point now = Clock::now();
+            const std::chrono::duration<double> passed = now - std::exchange(last_frames[i], now);
+            if (!has_quit(apps[i])) apps[i]->frame(passed.count());
+        }
+        after_frames();
+        std::this_thread::sleep_until(start + std::chrono::milliseconds(4));
+    }
 }
 
 void run_flat_out(shoal::App& app, std::uint64_t ticks, shoal::FunctionRef<bool()> is_done) {

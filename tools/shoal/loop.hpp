@@ -12,7 +12,10 @@ bool was_interrupted();
 // These run until they are interrupted, or `is_done`.
 
 /// Frames by the real clock, which also end when the window closes.
-void run_in_window(shoal::App& app, shoal::FunctionRef<bool()> is_done);
+void run_in_real_time(shoal::App& app, shoal::FunctionRef<bool()> is_done);
+
+/// The same for several apps in turn, each until its Quit. `after_frames` is called once all have had one.
+void run_side_by_side(std::span<shoal::App* const> apps, shoal::FunctionRef<void()> after_frames);
 
 /// Ticks alone, and no more than `ticks` of them.
 void run_flat_out(shoal::App& app, std::uint64_t ticks, shoal::FunctionRef<bool()> is_done);

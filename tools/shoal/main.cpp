@@ -5,6 +5,7 @@
 
 #include "bake.hpp"
 #include "inspect.hpp"
+#include "join.hpp"
 #include "run.hpp"
 
 namespace {
@@ -14,7 +15,8 @@ using tool::Exit;
 Exit execute(int argc, const char* const* argv) {
     const shoal::Result<tool::Command> command = tool::parse_command_line(argc, argv);
     if (!command) return tool::complain(Exit::usage, command.error());
-    if (const auto* options = std::get_if<tool::RunOptions>(&*command)) return tool::run(*options);
+    if (const auto* options = std::get_if<tool::RunOptions>(&*command))
+        return options->role == tool::Role::client ? tool::join(*options) : tool::run(*options);
     if (const auto* options = std::get_if<tool::InspectOptions>(&*command)) return tool::inspect(*options);
     if (const auto* options = std::get_if<tool::BakeOptions>(&*command)) return tool::bake(*options);
     std::fputs(std::get<tool::Reply>(*command).text.c_str(), stdout);

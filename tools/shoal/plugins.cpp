@@ -93,6 +93,7 @@ std::vector<Stat> whales_stats(const shoal::World& world) {
             {"lunges", round.lunges},
             {"round", std::uint64_t{round.number}},
             {"score", round.score()},
+            {"best", round.best},
             {"whales", std::uint64_t{world.query<const whales::Whale>().count()}},
             {"fish", std::uint64_t{world.query<whales::Herring>().count()}},
             {"bubbles", std::uint64_t{world.query<const whales::Puff>().count()}}};

@@ -6,12 +6,11 @@
 
 #include <filesystem>
 
-#include "dump.hpp"
+#include "hosting.hpp"
 #include "loop.hpp"
+#include "online.hpp"
+#include "outputs.hpp"
 #include "recording_keeper.hpp"
-#include "stage.hpp"
-#include "summary.hpp"
-#include "trace.hpp"
 
 namespace tool {
 namespace {
@@ -20,35 +19,6 @@ using namespace shoal;
 
 constexpr int default_headless_ticks = 600;
 constexpr int default_ticks_without_display = 300;
-
-void list(const Settings& settings) {
-    for (const Settings::Entry& entry : settings.entries()) {
-        fmt::print("{:<25} {:>6}   {} ({})\n", entry.name, entry.value(), entry.help, entry.range());
-    }
-}
-
-void list_as_json(const Settings& settings) {
-    const char* separator = "{";
-    for (const Settings::Entry& entry : settings.entries()) {
-        fmt::print(R"({}{}:{{"value":{},"min":{:.9g},"max":{:.9g},"help":{}}})", std::exchange(separator, ",\n"),
-                   json_string(entry.name),
-                   std::holds_alternative<std::string*>(entry.variable) ? json_string(entry.value()) : entry.value(),
-                   entry.min, entry.max, json_string(entry.help));
-    }
-    fmt::print("}}\n");
-}
-
-/// Better to learn of a bad path before a long run than after it.
-Status check_outputs(const RunOptions& options) {
-    for (const std::optional<std::string>& path :
-         {options.screenshot, options.dump, options.save, options.record, options.trace}) {
-        std::error_code ignored;
-        // Opening a pipe twice would hand its reader an empty file.
-        if (!path || std::filesystem::is_fifo(*path, ignored)) continue;
-        if (const Result<OutputFile> trial = OutputFile::create(*path); !trial) return trial.error();
-    }
-    return {};
-}
 
 /// Null for the path of a scene.
 Result<const NamedPlugin*> find_sample(const std::string& name) {
@@ -63,7 +33,7 @@ Result<const NamedPlugin*> find_sample(const std::string& name) {
     return unknown_name("sample", name, known);
 }
 
-/// One `shoal run`, from its scene to its outputs.
+/// One `shoal run` or `shoal serve`, from its scene to its outputs.
 class Runner {
 public:
     Runner(RunOptions options, Scene scene, bool from_file)
@@ -73,16 +43,36 @@ public:
           stage_(options_),
           app_(stage_.app) {}
 
-    Exit run() {
+    /// It ends early, with no outputs, once a player has started the `hosting`.
+    Exit run(Hosting& hosting) {
         if (const Status ready = prepare(); !ready) return complain(Exit::failure, ready.error());
+        if (is_server() && !stage_.can_go_online())
+            return complain(Exit::usage, {fmt::format("'{}' cannot be played online; whales can", label())});
         if (const Status valid = check_assignments(); !valid) return complain(Exit::usage, valid.error());
         if (options_.list_settings) return list_settings();
         if (const Status built = build(); !built) return complain(Exit::failure, built.error());
+        if (visible_ && stage_.can_go_online() && !replay_) hosting.offer(app_);
         simulate();
+        if (hosting.has_started()) return Exit::success;
+        const Exit status = write_outputs();
+        fmt::print("{}", summarize(app_, stage_.stats(), times_, options_.json));
+        return status;
+    }
+
+    /// The server of a game that is hosted. Its player's client gives the summary.
+    Exit host(Hosting::Duty& duty) {
+        Status ready = prepare();
+        if (ready) ready = check_assignments();
+        if (ready) ready = build();
+        duty.report(ready ? Result(app_.world().singleton<Server>().address()) : ready.error());
+        if (!ready) return Exit::failure;
+        run_in_real_time(app_, [&] { return duty.is_over(); });
         return write_outputs();
     }
 
 private:
+    bool is_server() const { return options_.role == Role::server; }
+
     /// Gathers the settings: the scene's, a replay's, and then those of the command line.
     Status prepare() {
         if (Status added = stage_.add_plugins(scene_); !added) return added;
@@ -121,7 +111,7 @@ private:
 
     Exit list_settings() {
         if (const Status set = app_.settings().set(settings_); !set) return complain(Exit::failure, set.error());
-        options_.json ? list_as_json(app_.settings()) : list(app_.settings());
+        print_settings(app_.settings(), options_.json);
         return Exit::success;
     }
 
@@ -138,6 +128,7 @@ private:
         }
         if (Status saveable = options_.save ? check_saveable(app_.world()) : Status(); !saveable) return saveable;
         stage_.print_advice();
+        if (Status listening = is_server() ? start_server(stage_, options_) : Status(); !listening) return listening;
 
         if (recording_) replay_ = &app_.observe<Replay>(*recording_);
         if (options_.record) {
@@ -152,7 +143,12 @@ private:
             });
         }
         if (options_.trace) trace_.emplace(app_.world().jobs().timeline());
-        app_.after_each_tick([this](double seconds) { times_.add(seconds); });
+        // A server's tick includes its work for the clients, which lies between those of the systems.
+        app_.after_each_tick(
+            [this, net = app_.world().try_singleton<const NetStats>(), busy = 0.0](double seconds) mutable {
+                const double before = std::exchange(busy, net ? net->busy : 0);
+                times_.add(seconds + busy - before);
+            });
         return {};
     }
 
@@ -206,8 +202,9 @@ private:
             remark(fmt::format("no display, so simulating {} ticks and writing {}", ticks, *options_.screenshot));
         }
         const auto done = [this] { return is_done(); };
-        visible_ ? run_in_window(app_, done) : run_flat_out(app_, ticks, done);
-        if (was_interrupted()) remark(fmt::format("interrupted after {} ticks", times_.count()));
+        visible_ || is_server() ? run_in_real_time(app_, done) : run_flat_out(app_, ticks, done);
+        if (was_interrupted())
+            remark(fmt::format("{} after {} ticks", is_server() ? "stopped" : "interrupted", times_.count()));
     }
 
     /// One output that fails does not cost the others.
@@ -222,10 +219,7 @@ private:
             note(recorder_->write(*options_.record));
             note(recorder_->status());
         }
-        if (trace_ && options_.trace) note(trace_->write(*options_.trace));
-        if (options_.dump) note(write_dump(app_.world(), *options_.dump));
-        if (options_.screenshot) note(save_screenshot(app_, *options_.screenshot));
-        fmt::print("{}", summarize(app_, stage_.stats(), times_, options_.json));
+        write_results(stage_, options_, trace_, note);
         return status;
     }
 
@@ -250,7 +244,7 @@ private:
 
 }  // namespace
 
-Exit run(RunOptions options) {
+Exit run(const RunOptions& options) {
     const Result<const NamedPlugin*> sample = find_sample(options.scene);
     if (!sample) return complain(Exit::usage, sample.error());
     if (options.print_scene) {
@@ -263,7 +257,10 @@ Exit run(RunOptions options) {
         *sample ? Scene::parse((*sample)->scene_text(), options.scene) : Scene::read(options.scene);
     if (!scene) return complain(Exit::failure, scene.error());
     catch_interrupts();
-    return Runner(std::move(options), *scene, !*sample).run();
+    Hosting hosting(
+        options, [&](const RunOptions& own, Hosting::Duty& duty) { return Runner(own, *scene, !*sample).host(duty); });
+    const Exit status = Runner(options, *scene, !*sample).run(hosting);
+    return hosting.has_started() ? hosting.play() : status;
 }
 
 }  // namespace tool

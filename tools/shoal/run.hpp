@@ -6,6 +6,6 @@
 namespace tool {
 
 /// `shoal run`.
-Exit run(RunOptions options);
+Exit run(const RunOptions& options);
 
 }  // namespace tool

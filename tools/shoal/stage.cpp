@@ -8,6 +8,8 @@
 #include <set>
 
 #include "exit.hpp"
+#include "online.hpp"
+#include "whales/online.hpp"
 
 namespace tool {
 
@@ -25,7 +27,23 @@ shoal::Status Stage::add_plugins(const shoal::Scene& scene) {
     for (const NamedPlugin& plugin : named_plugins()) {
         if (std::ranges::count(*wanted, plugin.name) > 0) plugins.emplace_back(&plugin)->build(app);
     }
+    if (can_go_online()) server.add_to(app.settings());
+    add_common();
+    return {};
+}
+
+shoal::Status Stage::add_client(const shoal::ClientOptions& options) {
+    if (shoal::Status dialling = whales::join_server(app, options); !dialling) return dialling;
+    plugins.push_back(&*std::ranges::find(named_plugins(), "whales", &NamedPlugin::name));
+    add_common();
+    return {};
+}
+
+bool Stage::can_go_online() const { return std::ranges::count(plugins, "whales", &NamedPlugin::name) > 0; }
+
+void Stage::add_common() {
     app.add_plugin(shoal::VisualPlugin{});
+    if (can_go_online()) app.world().set_singleton(shoal::LinkConditions()).add_to(app.settings());
 
     constexpr std::string_view help = "of the window and of screenshots, in pixels";
     app.settings().add("window.width", screen.width, 16, 8192, help).at_start_only = true;
@@ -34,7 +52,6 @@ shoal::Status Stage::add_plugins(const shoal::Scene& scene) {
     app.settings().add("window.samples", quality.samples, 0, 16, "in each pixel, against jagged edges; 0 is automatic");
     app.settings().add("window.shadow_size", quality.shadow_size, 0, 8192, "the side of the shadow map, or 0 for none");
     app.settings().add("window.detail", quality.detail, 0.01F, 1000, "more keeps the finer meshes further out");
-    return {};
 }
 
 void Stage::add_views() {
@@ -74,6 +91,7 @@ std::vector<Stat> Stage::stats() const {
     for (const NamedPlugin* plugin : plugins) {
         if (plugin->stats) std::ranges::copy(plugin->stats(app.world()), std::back_inserter(all));
     }
+    std::ranges::copy(net_stats(app.world()), std::back_inserter(all));
     return all;
 }
 

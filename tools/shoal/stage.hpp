@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shoal/net.hpp>
 #include <shoal/scene/scene.hpp>
 
 #include "command_line.hpp"
@@ -13,14 +14,21 @@ struct Stage {
     explicit Stage(const RunOptions& options);
 
     shoal::Status add_plugins(const shoal::Scene& scene);
+    /// In place of that, for a client. The error is about the options.
+    shoal::Status add_client(const shoal::ClientOptions& options);
+    bool can_go_online() const;
     void add_views();
     void print_advice() const;
     std::vector<Stat> stats() const;
 
-    /// Settings point into it, so it outlives the app.
+    /// Settings point into these, so they outlive the app.
     ScreenOptions screen;
+    shoal::ServerOptions server;
     shoal::App app;
     std::vector<const NamedPlugin*> plugins;
+
+private:
+    void add_common();
 };
 
 }  // namespace tool

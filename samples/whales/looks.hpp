@@ -1,0 +1,27 @@
+#pragma once
+
+#include <shoal/visual.hpp>
+
+// A game gives each thing its Look as it spawns it, and a client as it arrives.
+namespace whales {
+
+inline shoal::Look whale_look() {
+    return {.model = "whales.whale", .shader = "whales.whale", .shine = 0.2F, .margin = 2, .max_glide = 2};
+}
+
+inline shoal::Look herring_look() {
+    return {
+        .model = "whales.herring", .shader = "whales.herring", .shine = 0.8F, .casts_shadow = false, .margin = 0.2F};
+}
+
+inline shoal::Look puff_look() {
+    return {
+        .model = "whales.bubbles", .shader = "whales.bubbles", .blend = shoal::Blend::add, .lit = false, .margin = 18};
+}
+
+inline shoal::Look splash_look() {
+    return {
+        .model = "whales.bubbles", .shader = "whales.splash", .blend = shoal::Blend::add, .lit = false, .margin = 10};
+}
+
+}  // namespace whales

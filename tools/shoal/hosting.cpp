@@ -1,0 +1,70 @@
+#include "hosting.hpp"
+
+#include <fmt/core.h>
+
+#include "join.hpp"
+#include "whales/whales.hpp"
+
+namespace tool {
+namespace {
+
+using namespace shoal;
+
+/// The others are the server's.
+bool is_for_the_player(const Assignment& setting) {
+    return setting.name.starts_with("window.") || setting.name.starts_with("link.");
+}
+
+}  // namespace
+
+void Hosting::offer(App& app) {
+    app.world().singleton<whales::Station>().may_host = true;
+    const auto answer = [this](whales::Station& station, Quit& quit) {
+        if (!std::exchange(station.asks_to_host, false)) return;
+        const Status started = start();
+        quit.requested = quit.requested || started;
+        if (!started) remark(station.notice = started.error().message);
+    };
+    app.add_system("shoal.hosting", answer).in(groups::initialization).on_main_thread();
+}
+
+Status Hosting::start() {
+    RunOptions own = options_;
+    own.role = Role::server;
+    own.headless = true;
+    own.threads = 1;
+    own.ticks = std::nullopt;
+    own.screenshot = own.dump = own.trace = std::nullopt;
+    std::erase_if(own.settings, is_for_the_player);
+
+    duty_.address_ = {};
+    std::future<Result<std::string>> report = duty_.address_.get_future();
+    server_ = std::async(std::launch::async, [this, own] { return serve_(own, duty_); });
+    // A server that ends without a report has thrown, and `get` then passes that on.
+    while (report.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) {
+        if (server_.valid() && server_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) server_.get();
+    }
+    const Result<std::string> address = report.get();
+    if (!address) return address.error();
+    address_ = *address;
+    return {};
+}
+
+Exit Hosting::play() {
+    const std::string port = address_.substr(address_.find(':'));
+    const bool on_every_address = address_.starts_with("0.0.0.0:");
+    RunOptions own = options_;
+    own.role = Role::client;
+    own.address = on_every_address ? fmt::format("127.0.0.1{}", port) : address_;
+    own.save = own.record = std::nullopt;
+    std::erase_if(own.settings, std::not_fn(is_for_the_player));
+
+    const Exit played =
+        join(own, fmt::format("hosting: shoal join {}{}", on_every_address ? "THIS-MACHINE" + port : address_,
+                              address_.starts_with("127.") ? " (this machine only; see --listen)" : ""));
+    duty_.is_over_ = true;
+    const Exit served = server_.valid() ? server_.get() : Exit::success;
+    return played == Exit::success ? served : played;
+}
+
+}  // namespace tool

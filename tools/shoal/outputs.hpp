@@ -1,0 +1,19 @@
+#pragma once
+
+#include "stage.hpp"
+#include "summary.hpp"
+#include "trace.hpp"
+
+// What every command that runs a world can write.
+namespace tool {
+
+void print_settings(const shoal::Settings& settings, bool json);
+
+/// Better to learn of a bad path before a long run than after it.
+shoal::Status check_outputs(const RunOptions& options);
+
+/// The trace, the dump and the screenshot. `note` hears how each went, since one that fails does not cost the others.
+void write_results(Stage& stage, const RunOptions& options, std::optional<Trace>& trace,
+                   shoal::FunctionRef<void(const shoal::Status&)> note);
+
+}  // namespace tool
