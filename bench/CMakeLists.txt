@@ -23,6 +23,9 @@ target_link_libraries(bench_danmaku PRIVATE danmaku_scene fmt::fmt)
 add_executable(bench_whales whales/main.cpp)
 target_link_libraries(bench_whales PRIVATE boids_scene whales_scene fmt::fmt)
 
+add_executable(bench_net net/main.cpp)
+target_link_libraries(bench_net PRIVATE whales_online fmt::fmt)
+
 add_executable(bench_snapshots snapshots/main.cpp)
 target_link_libraries(bench_snapshots PRIVATE boids_scene fmt::fmt)
 target_compile_definitions(bench_snapshots PRIVATE HAVE_ENTT=$<BOOL:${EnTT_FOUND}> SHOAL_GRAPHICS=$<BOOL:${SHOAL_GRAPHICS}>)

@@ -28,6 +28,7 @@ shoal_example(physics shoal::physics)
 shoal_example(collisions shoal::physics)
 shoal_example(scenes shoal::scene)
 shoal_example(saves shoal::scene)
+shoal_example(tag shoal::net)
 shoal_example(models shoal::assets ARGUMENTS ${PROJECT_SOURCE_DIR}/tests/assets/samples/arm.gltf wave)
 
 shoal_example(simd_kernel shoal::ecs shoal::kernels)

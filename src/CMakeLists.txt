@@ -80,9 +80,9 @@ shoal_module(visual USES assets PRIVATE shoal::kernels meshoptimizer::meshoptimi
 pkg_check_modules(network REQUIRED IMPORTED_TARGET libenet libsodium)
 shoal_module(net USES transform PRIVATE PkgConfig::network
              SOURCES client.cpp clock.cpp contract.cpp datagrams.cpp dialer.cpp display.cpp feed.cpp guest.cpp
-                     handshake.cpp input_queue.cpp keys.cpp layout.cpp ledger.cpp line.cpp link.cpp lobby.cpp past.cpp
-                     plain_text.cpp predictor.cpp records.cpp replicas.cpp rows.cpp server.cpp server_options.cpp
-                     side.cpp socket.cpp values.cpp)
+                     handshake.cpp input_queue.cpp keys.cpp layout.cpp ledger.cpp line.cpp link.cpp lobby.cpp mail.cpp
+                     past.cpp plain_text.cpp predictor.cpp records.cpp replicas.cpp rows.cpp screening.cpp server.cpp
+                     server_options.cpp side.cpp socket.cpp values.cpp)
 
 if(SHOAL_GRAPHICS)
     find_package(SDL2 CONFIG REQUIRED)

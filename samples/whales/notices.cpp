@@ -28,6 +28,15 @@ void offer_hosting(const Input& input, const Round& round, Station& station, Can
     canvas.text(in_lines(station.notice, 90), {middle, 290}, {24, coral, {0.5F, 0}});
 }
 
+void show_crew(const Round& round, const Station& station, Canvas& canvas) {
+    if (round.stage != Stage::title) return;
+    std::string line;
+    for (const std::string& name : station.crew) {
+        if (!name.empty()) line.append(line.empty() ? "In the pod: " : ", ").append(name);
+    }
+    canvas.text(in_lines(line, 100), {canvas.size().x / 2, 250}, {24, aqua, {0.5F, 0}});
+}
+
 void show_connection(const Client& client, const NetStats& stats, const Station& station, Canvas& canvas) {
     if (!station.notice.empty()) canvas.print(station.notice);
     if (client.state() == Client::State::playing)
@@ -47,6 +56,7 @@ void show_connection(const Client& client, const NetStats& stats, const Station&
 void add_notices(App& app) {
     SHOAL_REQUIRE(app.world().singleton<Input>().bind("whales.host", {"h", "pad y"}), "cannot bind hosting");
     app.add_system("whales.hosting", offer_hosting).in(groups::presentation);
+    app.add_system("whales.who", show_crew).in(groups::presentation);
     app.add_system("whales.connection", show_connection).in(groups::presentation).only_if_matched();
 }
 

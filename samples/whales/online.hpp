@@ -22,6 +22,8 @@ SHOAL_REFLECT(Crew, names);
 
 shoal::Protocol protocol();
 
+shoal::Status check_seats(const shoal::ServerOptions& options);
+
 /// For an app that has the Plugin. The id of a client is the place of its whale.
 shoal::Status open_server(shoal::App& app, const shoal::ServerOptions& options);
 

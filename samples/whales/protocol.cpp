@@ -18,7 +18,7 @@ Protocol protocol() {
     constexpr float sight = 150;
 
     Protocol protocol("whales 1");
-    protocol.input<Helm>({{.step = 1.0F / 128}}).message<Start>().message<Crew>();
+    protocol.input<Helm>({{.step = 1.0F / 128}}).message<Start>(Sender::client).message<Crew>(Sender::server);
     protocol.singleton<Round>({{"stage"},
                                {"seconds", 0.05F},
                                {"number"},

@@ -68,9 +68,13 @@ private:
 
 }  // namespace
 
+Status check_seats(const ServerOptions& options) {
+    if (options.max_clients <= max_whales) return {};
+    return Error{"net.max_clients must be 64 at most, since a pod has no more places"};
+}
+
 Status open_server(App& app, const ServerOptions& options) {
-    if (options.max_clients > max_whales)
-        return Error{"net.max_clients must be 64 at most, since a pod has no more places"};
+    if (Status fits = check_seats(options); !fits) return fits;
     if (Status listening = serve(app, protocol(), options); !listening) return listening;
     app.observe<Referee>(options.max_rewind);
     return {};

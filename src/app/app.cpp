@@ -167,7 +167,7 @@ void App::frame(double seconds) {
     auto& frame = world_.singleton<Frame>();
     frame = {frame.index, seconds, ticks, static_cast<float>(backlog_)};
     schedule_.run(groups::initialization);
-    for (int i = 0; i < ticks && !paused_ && !world_.singleton<Quit>().requested; ++i) tick();
+    for (int i = 0; i < ticks && !paused_ && pace_ > 0 && !world_.singleton<Quit>().requested; ++i) tick();
     frame.lag = paused_ ? 0 : 1 - frame.overshoot;
     present();
     frame.lag = 0;

@@ -62,6 +62,19 @@ public:
         for (const char byte : value) bits(static_cast<unsigned char>(byte), 8);
     }
 
+    /// Once all is written: in place of a word of zeros.
+    void fill_in(std::size_t position, std::uint32_t value) {
+        std::uint64_t rest = std::uint64_t{value} << position % 8;
+        for (std::size_t at = position / 8; rest != 0; ++at, rest >>= 8) bytes_[at] |= static_cast<char>(rest);
+    }
+
+    /// Takes back all but the first bits.
+    void shorten(std::size_t size) {
+        size_ = size;
+        unfinished_ = static_cast<unsigned char>(bytes_[size / 8]) & ((1U << size % 8) - 1);
+        bits(0, 0);
+    }
+
     /// In bits.
     std::size_t size() const { return size_; }
     std::string_view bytes() const { return {bytes_.data(), (size_ + 7) / 8}; }
@@ -122,6 +135,7 @@ public:
     bool ok() const { return position_ <= 8 * bytes_.size(); }
     /// Whether all has been read, but for the zeros that fill the last byte.
     bool finished() const { return ok() && left() < 8 && peek() == 0; }
+    std::string_view bytes() const { return bytes_; }
     std::size_t position() const { return position_; }
     std::size_t left() const { return ok() ? 8 * bytes_.size() - position_ : 0; }
 

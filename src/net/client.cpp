@@ -7,6 +7,7 @@
 #include "app/inside.hpp"
 #include "net/clock.hpp"
 #include "net/dialer.hpp"
+#include "net/mail.hpp"
 #include "net/plain_text.hpp"
 #include "net/predictor.hpp"
 #include "net/side.hpp"
@@ -20,7 +21,8 @@ public:
     using State = Client::State;
 
     ClientSide(App& app, const Protocol& protocol, const ClientOptions& options, const Address& address, Socket socket)
-        : Side(app, protocol, std::move(socket)), dialer_(link_, address, options, contract_) {
+        : Side(app, protocol, std::move(socket)),
+          dialer_(std::make_unique<Dialer>(link_, address, options, contract_)) {
         world_.set_singleton(Client(*this));
         AppInside::set_pace(app, 0);
     }
@@ -39,10 +41,11 @@ public:
     Status send(const TypeInfo& type, const void* value) {
         BitWriter letter = begin_letter(Letter::message);
         const auto id_of = [&](Entity entity) { return replicas_.id_of(entity); };
-        if (Status written = contract_.write_message(letter, type, value, id_of); !written) return written;
+        if (Status written = contract_.write_message(letter, Sender::client, type, value, id_of); !written)
+            return written;
         const auto refused = [&](const char* why) { return Error{concat({"cannot send ", type.schema().name, why})}; };
-        if (!session_) return refused(": there is no connection");
-        if (link_.socket().backlog(session_->connection) > max_backlog ||
+        if (!session_ || has_left_) return refused(": there is no connection");
+        if (link_.socket().backlog(session_->connection) + letter.bytes().size() > max_client_backlog ||
             !session_->messages.take(message_cost(letter.bytes().size()), now_))
             return refused(" yet: a client may send 64 messages or 64 KiB a second");
         send_letter(letter);
@@ -52,11 +55,20 @@ public:
     /// ENet's own goodbye would make the server drop what it has yet to read, so the server hangs up.
     void leave() {
         if (state_ == State::closed) return;
-        if (session_) send_letter(write_farewell(""));
+        if (session_ && !has_left_) send_letter(write_farewell(""));
+        has_left_ = true;
+        AppInside::set_pace(app_, 0);
         link_.flush(true);
-        dialer_.hang_up();
+        dialer_->hang_up();
         state_ = State::closed;
         reason_ = "left the game";
+    }
+
+    void rejoin(const ClientOptions& options, const Address& address) {
+        leave();
+        dialer_ = std::make_unique<Dialer>(link_, address, options, contract_);
+        state_ = State::connecting;
+        reason_.clear();
     }
 
 private:
@@ -71,9 +83,9 @@ private:
     };
 
     void take(Delivery& delivery) override {
-        if (state_ == State::closed) return;
+        if (state_ == State::closed || has_left_) return;
         if (!session_) {
-            Result<std::optional<Dialer::Success>> outcome = dialer_.take(delivery, now_);
+            Result<std::optional<Dialer::Success>> outcome = dialer_->take(delivery, now_);
             if (!outcome) return close(outcome.error().message);
             if (std::optional<Dialer::Success>& success = *outcome) begin(*success);
         } else if (delivery.connection == session_->connection) {
@@ -97,7 +109,7 @@ private:
     void hang_up() {
         if (session_) link_.socket().drop(session_->connection);
         session_.reset();
-        dialer_.hang_up();
+        dialer_->hang_up();
         world_.singleton<Peers>().all.clear();
     }
 
@@ -111,7 +123,6 @@ private:
         hang_up();
         state_ = State::reconnecting;
         reason_ = std::move(reason);
-        dialer_.start(now_);
     }
 
     static Status blame(const Status& status) {
@@ -123,8 +134,10 @@ private:
         std::optional<BitReader> in = session_->line.open_reliable(packet, now_);
         if (!in) return Error{"a packet from the server was forged or damaged"};
         const Letter letter = read_letter(*in);
-        if (letter == Letter::message)
-            return blame(contract_.deliver_message(*in, world_, -1, [&](NetId id) { return replicas_.entity_of(id); }));
+        if (letter == Letter::message) {
+            inbox_.add(in->bytes(), now_);
+            return {};
+        }
         const std::optional<std::string> reason = letter == Letter::farewell ? read_farewell(*in) : std::nullopt;
         return Error{reason.value_or("the server sent a malformed packet")};
     }
@@ -146,13 +159,13 @@ private:
     }
 
     void after_receiving() override {
-        // Its patience starts with its first frame, however long its window took to open.
-        if (!std::exchange(has_dialled_, true)) dialer_.start(now_);
-        if (state_ == State::closed) hang_up();
+        if (std::exchange(has_left_, false)) hang_up();
+        if (const Status read = inbox_.deliver(contract_, replicas_, world_, now_); !read)
+            close(blame(read).error().message);
         if (session_ && now_ - session_->line.heard_at() > session_->welcome.timeout)
             reconnect(concat({"the server was silent for ", session_->welcome.timeout, " seconds"}));
         if (!session_ && state_ != State::closed) {
-            if (const Status hopeful = dialer_.keep_trying(now_); !hopeful)
+            if (const Status hopeful = dialer_->keep_trying(now_); !hopeful)
                 close(concat({reason_, reason_.empty() ? "" : ", and then there was ", hopeful.error().message}));
         }
         if (session_ && session_->clock.heard() != never) keep_time();
@@ -176,7 +189,7 @@ private:
         }
         stats().round_trip = world_.singleton<Peers>().all.at(0).round_trip = round_trip;
         stats().loss = session_->line.loss();
-        replicas_.report(stats().shares);
+        replicas_.report(stats());
     }
 
     void prepare_tick() override {
@@ -192,7 +205,7 @@ private:
             if (source_) source_(world_, value);
         };
         Row row = contract_.make_input(fill, [&](Entity entity) { return replicas_.id_of(entity); });
-        const Status valid = contract_.check_input(row);
+        const Status valid = contract_.mend_input(row);
         SHOAL_REQUIRE(valid, "the server would refuse this client's input: ", valid.error().message);
         const double delay = std::clamp<double>(ahead, 0, memory_ticks) * TickInput::delay_steps;
         predictor_.use_input({tick(), std::move(row), static_cast<std::uint32_t>(std::lround(delay))});
@@ -215,7 +228,7 @@ private:
 
     /// Each has every input that the server has yet to confirm, so one that is lost costs nothing.
     void before_sending() override {
-        if (!session_ || state_ == State::closed) return;
+        if (!session_ || has_left_) return;
         Line& line = session_->line;
         if (!std::exchange(session_->has_new_input, false) && now_ - line.spoke_at() < keep_alive_seconds) return;
         batch_.epoch = session_->clock.epoch();
@@ -237,8 +250,10 @@ private:
 
     State state_ = State::connecting;
     std::string reason_;
-    Dialer dialer_;
-    bool has_dialled_ = false;
+    std::unique_ptr<Dialer> dialer_;
+    /// Whether `session_` has had its goodbye, and ends when the world can next be touched.
+    bool has_left_ = false;
+    Inbox inbox_;
     std::unique_ptr<Session> session_;
     Replicas replicas_{contract_};
     Predictor predictor_{app_, contract_, replicas_};
@@ -249,9 +264,18 @@ private:
 
 }  // namespace detail::net
 
+Status check_player_name(std::string_view name) { return detail::net::check_name(name); }
+
 Client::State Client::state() const { return side_->state(); }
 const std::string& Client::reason() const { return side_->reason(); }
 void Client::leave() { side_->leave(); }
+
+Status Client::rejoin(const ClientOptions& options) {
+    const Result<detail::net::Address> address = detail::net::Dialer::check(options);
+    if (!address) return address.error();
+    side_->rejoin(options, *address);
+    return {};
+}
 
 void Client::set_source(const TypeInfo& type, Function<void(World&, void*)> source) {
     side_->set_source(type, std::move(source));
@@ -261,13 +285,8 @@ Status Client::send_value(const TypeInfo& type, const void* value) { return side
 
 Status join(App& app, const Protocol& protocol, const ClientOptions& options) {
     using namespace detail::net;
-    if (Status named = check_name(options.name); !named) return named;
-    if (!(options.patience > 0)) return Error{"a client's patience must be over 0 seconds"};
-    const Result<Address> address = Address::resolve(options.address);
+    const Result<Address> address = Dialer::check(options);
     if (!address) return address.error();
-    if (address->host == 0 || address->port == 0)
-        return Error{
-            detail::concat({"'", options.address, "' is no place to connect to: name the server's own host and port"})};
     Result<Socket> socket = Socket::open();
     if (!socket) return socket.error();
     app.observe<ClientSide>(protocol, options, *address, std::move(*socket));

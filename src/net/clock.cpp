@@ -8,6 +8,8 @@ namespace {
 constexpr double peak_seconds = 2;
 /// In ticks: what even the slowest input should have in hand.
 constexpr double spare_slack = 1.5;
+/// And what the first are given, before the server has said how they arrive.
+constexpr Tick guessed_slack = 3;
 /// The display waits for one lost snapshot, and for this at least.
 constexpr double spare_seconds = 0.05;
 /// A clock that is further out than this, and a round trip, is set anew.
@@ -36,8 +38,10 @@ void SharedClock::hear(const SnapshotHead& head, double now) {
 std::optional<Tick> SharedClock::steer(Position position, double round_trip, double now) {
     if (heard_ == never) return std::nullopt;
     const double real = now / dt_;
-    const auto guess = heard_ + std::min(static_cast<Tick>(std::ceil(round_trip / dt_)) + 3, max_prediction / 2);
-    const bool is_far = std::abs(static_cast<double>(position.tick - guess)) * dt_ > tolerated_seconds + round_trip;
+    const auto guess =
+        heard_ + std::min(static_cast<Tick>(std::ceil(round_trip / dt_)) + guessed_slack, max_prediction / 2);
+    const auto ticks_off = static_cast<double>(std::abs(position.tick - guess) - guessed_slack - 1);
+    const bool is_far = ticks_off * dt_ > tolerated_seconds + round_trip;
     const bool jumps = !is_set_ || (has_news_ && (is_far || position.tick < heard_));
     if (jumps) {
         is_set_ = true;
@@ -51,7 +55,9 @@ std::optional<Tick> SharedClock::steer(Position position, double round_trip, dou
     lead_ = static_cast<double>(position.tick) + position.overshoot - real;
     const std::optional<double> needed = needed_lead_.value();
     const double behind_seconds = needed ? (*needed + spare_slack - lead_) * dt_ : 0;
-    pace_ = position.tick - heard_ < max_prediction ? 1 + std::clamp(behind_seconds, -0.25, 0.25) : 0;
+    // To be behind costs corrections, and to be ahead only a little delay.
+    const double haste = std::clamp(behind_seconds * (behind_seconds > 0 ? 3 : 1), -0.25, 0.25);
+    pace_ = position.tick - heard_ < max_prediction ? 1 + haste : 0;
     return jumps ? std::optional(guess) : std::nullopt;
 }
 
@@ -59,7 +65,7 @@ const Moment& SharedClock::end_tick(Tick tick) {
     const double spare = interval_ + std::max<double>(interval_, spare_seconds / dt_);
     const double wanted = static_cast<double>(tick) - lead_ - staleness_.value().value_or(0) - spare;
     const double behind = wanted - (moment_.tick + 1);
-    const bool jumps = std::abs(behind) * dt_ > tolerated_seconds;
+    const bool jumps = (std::abs(behind) - 2) * dt_ > tolerated_seconds;
     const double step = jumps ? 1 : 1 + std::clamp(2 * behind * dt_, -0.15, 0.15);
     moment_ = {jumps ? wanted : moment_.tick + step, step, static_cast<float>(dt_)};
     return moment_;

@@ -25,6 +25,8 @@ namespace {
 /// Room for several in a packet.
 constexpr std::size_t max_input_lanes = 33;
 
+bool may_send(Sender allowed, Sender sender) { return allowed == Sender::anyone || allowed == sender; }
+
 /// The schema of the field that a group stands for, whose name leaves out the indices of arrays.
 const Schema& schema_at(const Schema& schema, std::string_view path) {
     if (path.empty()) return schema;
@@ -100,7 +102,9 @@ Contract::Contract(const Protocol& protocol) : messages_(protocol.messages_) {
 
     for (const Protocol::Message& message : messages_) {
         const Schema& schema = message.type.info->schema();
-        clauses_.push_back({concat({"message ", schema.name}), shape_of(schema)});
+        constexpr std::string_view senders[] = {"", "the server's ", "a client's "};
+        clauses_.push_back(
+            {concat({"message ", schema.name}), concat({senders[static_cast<int>(message.sender)], shape_of(schema)})});
     }
     std::size_t bytes = 0;
     for (Clause& clause : clauses_) {
@@ -159,9 +163,21 @@ void Contract::give_input(Peer& peer, const Row& row, EntityOf entity_of) const 
     with_input(row, entity_of, [&](const void* value) { std::memcpy(peer.input_.data(), value, input_type()->size); });
 }
 
-Status Contract::write_message(BitWriter& out, const TypeInfo& type, const void* value, IdOf id_of) const {
+Status Contract::mend_input(Row& row) const {
+    const Status valid = check_input(row);
+    if (valid) return {};
+    for (std::size_t i = 1; i < row.size(); ++i) {
+        const auto steps = static_cast<std::int32_t>(row[i]);
+        if (input_.lanes()[i].form > Lane::Form::exact_float) row[i] -= steps > 0 ? 1 : steps < 0 ? -1 : 0;
+    }
+    return check_input(row) ? Status() : valid;
+}
+
+Status Contract::write_message(BitWriter& out, Sender sender, const TypeInfo& type, const void* value,
+                               IdOf id_of) const {
     const auto message = std::ranges::find_if(messages_, [&](const auto& one) { return *one.type.info == type; });
     SHOAL_REQUIRE(message != messages_.end(), "cannot send a ", type.name, ": Protocol::message has not named it");
+    SHOAL_REQUIRE(may_send(message->sender, sender), "cannot send a ", type.name, ": it is the other side's to send");
     if (const Status valid = check_value(message->type, value); !valid)
         return Error{concat({"cannot send ", valid.error().message})};
     out.number(static_cast<std::uint32_t>(message - messages_.begin()));
@@ -171,16 +187,19 @@ Status Contract::write_message(BitWriter& out, const TypeInfo& type, const void*
                          " bytes, and the limit is ", Protocol::max_message_bytes})};
 }
 
-Status Contract::deliver_message(BitReader& in, World& world, int from, EntityOf entity_of) const {
+Status Contract::deliver_message(BitReader& in, World& world, int from, EntityOf entity_of,
+                                 FunctionRef<bool()> is_wanted) const {
     const std::size_t index = in.number_under(messages_.size());
     if (!in.ok()) return Error{"a message of no known type"};
     const Protocol::Message& message = messages_[index];
+    if (!may_send(message.sender, from < 0 ? Sender::server : Sender::client))
+        return Error{concat({"a ", message.type.info->schema().name, ", which is not its to send"})};
     Status status;
     message.type.with_default([&](void* value) {
         const Schema& schema = message.type.info->schema();
         read_whole(in, schema, value, entity_of);
         status = in.finished() ? check_value(message.type, value) : Error{concat({"a malformed ", schema.name})};
-        if (status) message.deliver(world, from, value);
+        if (status && is_wanted()) message.deliver(world, from, value);
     });
     return status;
 }

@@ -53,12 +53,15 @@ public:
     /// The row of a value that `fill` has changed from the default.
     Row make_input(FunctionRef<void(void*)> fill, IdOf id_of) const;
     Status check_input(const Row& row) const;
+    /// Rounding may take a valid input, such as a vector of length 1, just out of range. This takes it back in.
+    Status mend_input(Row& row) const;
     void give_input(Peer& peer, const Row& row, EntityOf entity_of) const;
 
-    /// Fails a check if the type is no message.
-    Status write_message(BitWriter& out, const TypeInfo& type, const void* value, IdOf id_of) const;
-    /// Sends the event, unless the message is wrong.
-    Status deliver_message(BitReader& in, World& world, int from, EntityOf entity_of) const;
+    /// Fails a check if the type is no message of that sender's.
+    Status write_message(BitWriter& out, Sender sender, const TypeInfo& type, const void* value, IdOf id_of) const;
+    /// Reads it, and then sends the event if it is right and `is_wanted`.
+    Status deliver_message(BitReader& in, World& world, int from, EntityOf entity_of,
+                           FunctionRef<bool()> is_wanted) const;
 
 private:
     void add_clauses(std::string_view owner, const Layout& layout);

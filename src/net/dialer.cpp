@@ -1,5 +1,7 @@
 #include "net/dialer.hpp"
 
+#include "net/plain_text.hpp"
+
 namespace shoal::detail::net {
 namespace {
 
@@ -18,9 +20,15 @@ Dialer::Dialer(Link& link, const Address& address, const ClientOptions& options,
                    options.name,
                    {contract.clauses().begin(), contract.clauses().end()}} {}
 
-void Dialer::start(double now) {
-    deadline_ = now + patience_;
-    next_attempt_ = now;
+Result<Address> Dialer::check(const ClientOptions& options) {
+    if (const Status named = check_name(options.name); !named) return named.error();
+    if (!(options.patience > 0)) return Error{"a client's patience must be over 0 seconds"};
+    Result<Address> address = Address::resolve(options.address);
+    if (!address) return address.error();
+    if (address->host == 0 || address->port == 0)
+        return Error{
+            concat({"'", options.address, "' is no place to connect to: name the server's own host and port"})};
+    return address;
 }
 
 void Dialer::hang_up() {
@@ -29,7 +37,8 @@ void Dialer::hang_up() {
 }
 
 Status Dialer::keep_trying(double now) {
-    if (now > deadline_) return Error{concat({"no answer from ", address_.text(), " in ", patience_, " seconds"})};
+    if (!deadline_) deadline_ = now + patience_;
+    if (now > *deadline_) return Error{concat({"no answer from ", address_.text(), " in ", patience_, " seconds"})};
     if (now < next_attempt_) return {};
     hang_up();
     connection_ = link_.socket().connect(address_);
@@ -68,7 +77,9 @@ Result<std::optional<Dialer::Success>> Dialer::take_reply(std::string_view packe
     if (letter == Letter::farewell) return refusal(read_farewell(*in));
     const std::optional<Welcome> welcome = letter == Letter::welcome ? read_welcome(*in) : std::nullopt;
     if (!welcome) return refusal(std::nullopt);
-    line_->set_round_trip(std::min(now - applied_at_, 0.5));
+    deadline_.reset();
+    next_attempt_ = 0;
+    line_->set_round_trip(std::min(now - applied_at_, 1.0));
     return std::optional(Success{std::exchange(connection_, 0), std::move(*std::exchange(line_, nullptr)), *welcome});
 }
 

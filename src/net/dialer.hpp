@@ -17,10 +17,12 @@ public:
         Welcome welcome;
     };
 
+    /// Whom the options name. The error says what is wrong with them.
+    static Result<Address> check(const ClientOptions& options);
+
     Dialer(Link& link, const Address& address, const ClientOptions& options, const Contract& contract);
 
-    void start(double now);
-    /// After each poll, until it has ended.
+    /// After each poll, until it has ended. Its patience runs from the first call, and from the first after a Success.
     Status keep_trying(double now);
     /// Nothing until it is welcomed. Either error is why it has given up.
     Result<std::optional<Success>> take(const Delivery& delivery, double now);
@@ -36,7 +38,7 @@ private:
     float patience_;
     Application application_;
 
-    double deadline_ = 0;
+    std::optional<double> deadline_;
     double next_attempt_ = 0;
     ConnectionId connection_ = 0;
     Keys::Offer offer_ = {};

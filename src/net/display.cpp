@@ -54,7 +54,7 @@ public:
 private:
     /// The lanes of a component that is absent are no place to come from, nor to go to.
     static bool has(const Sample* sample, const Group& group) {
-        return sample && (sample->words[0] & Layout::present(group.part)) != 0;
+        return sample && (sample->usable_parts() & Layout::present(group.part)) != 0;
     }
 
     const double* load(const Sample& sample, const Group& group, double* values) const {
@@ -146,7 +146,7 @@ void show(World& world, const Layout& layout, Replica& replica, const Moment& mo
     const Sample& sample = replica.history[current];
     if (replica.settled != replica.history.back().tick) {
         replica.shown.resize(layout.size());
-        const Word had = std::exchange(replica.shown_parts, sample.words[0]);
+        const Word had = std::exchange(replica.shown_parts, sample.usable_parts());
         Blender blender(layout, replica, current, moment);
         bool at_rest = &sample == &replica.history.back();
         for (const Group& group : layout.groups().subspan(1)) {
@@ -155,7 +155,7 @@ void show(World& world, const Layout& layout, Replica& replica, const Moment& mo
         }
         if (at_rest) replica.settled = sample.tick;
     }
-    put_row(world, replica.entity, layout, sample.words.data(), replica.shown.data(), entity_of);
+    put_row(world, replica.entity, layout, sample.words.data(), sample.refused, replica.shown.data(), entity_of);
 }
 
 }  // namespace
@@ -183,7 +183,8 @@ std::size_t display(World& world, const Contract& contract, Replicas& replicas, 
             if (replica.entity && &replica != own) {
                 show(world, layout, replica, moment, entity_of);
             } else if (is_singleton(contract, replica) && !replica.ends) {
-                put_row(world, {}, layout, replica.history.back().words.data(), nullptr, entity_of);
+                const Sample& newest = replica.history.back();
+                put_row(world, {}, layout, newest.words.data(), newest.refused, nullptr, entity_of);
             }
         }
     });

@@ -11,7 +11,6 @@ constexpr float keeping_range = 1.1F;
 constexpr float halving_range = 0.3F;
 /// A newcomer competes as if it had waited for so many ticks.
 constexpr Tick head_start = 30;
-constexpr unsigned guessed_bits = 96;
 constexpr std::size_t max_flights = 256;
 constexpr std::size_t max_spares = 32;
 
@@ -20,7 +19,7 @@ constexpr double overhead_bytes = carrier_bytes + Line::seal_bytes + 20;
 
 double bits_for_records(double budget_bytes) {
     const double packets = std::ceil(budget_bytes / (max_payload + overhead_bytes));
-    return 8 * std::min(budget_bytes - packets * overhead_bytes, 0.9 * max_packets_a_snapshot * max_payload);
+    return 8 * std::min(budget_bytes - packets * overhead_bytes, max_snapshot_bytes);
 }
 
 }  // namespace
@@ -40,7 +39,7 @@ Feed::Urgency Feed::assess(const Ledger::Spot& spot, Standing& standing, const R
     // To take the avatar away is as urgent as to give it.
     const bool changes_hands = is_known && standing.exact != is_avatar;
     if (!is_known || changes_hands) {
-        const std::uint16_t cost = standing.cost > 0 ? guessed_bits : 0;
+        const std::uint16_t cost = standing.cost > 0 ? fresh_cost_ : 0;
         standing = {spot.id, Phase::shown, is_avatar, cost, tick, changes_hands ? never : tick - head_start};
     }
     if (is_avatar) return highest_urgency;
@@ -67,24 +66,25 @@ void Feed::write(const Ledger& ledger, const Request& request, Line& line, doubl
     for (std::size_t slot = 0; slot < spots.size(); ++slot) {
         Standing& standing = standings_[slot];
         const Urgency urgency = urgencies_[slot] = assess(spots[slot], standing, request);
-        costs[urgency] += standing.cost > 0 ? standing.cost : guessed_bits;
+        costs[urgency] += standing.cost > 0 ? standing.cost : fresh_cost_;
     }
-    double left = bits_for_records(request.budget_bytes) - costs[highest_urgency];
+    const double budget = bits_for_records(request.budget_bytes);
+    double left = budget - costs[highest_urgency];
     Urgency lowest = highest_urgency - 1;
     for (; lowest > 1 && costs[lowest] <= left; --lowest) left -= costs[lowest];
 
-    const std::size_t last_packet = out.size() + max_packets_a_snapshot - 1;
+    // Only where costs have been guessed far too low does this leave any out, and then they are known next time.
+    double overdraft = 2 * budget + 8 * max_payload;
     begin_packet(request.head, line, now);
     for (std::uint32_t slot = 0; slot < spots.size(); ++slot) {
         const Urgency urgency = urgencies_[slot];
-        if (urgency < lowest || (urgency == lowest && left <= 0)) continue;
-        const Layout& layout = contract_.layouts()[layout_id(ledger.entry(slot).kind, standings_[slot].exact)];
-        if (packet_.size() + RecordWriter::most_bits(layout) > 8 * max_payload) {
-            if (out.size() >= last_packet && urgency != highest_urgency) continue;
+        if (urgency < lowest || (urgency == lowest && left <= 0) || (overdraft <= 0 && urgency != highest_urgency))
+            continue;
+        while (!write_record(ledger, slot, request)) {
             end_packet(line, now, out);
             begin_packet(request.head, line, now);
         }
-        write_record(ledger, slot, request);
+        overdraft -= standings_[slot].cost;
         if (urgency == lowest) left -= standings_[slot].cost;
     }
     end_packet(line, now, out);
@@ -95,15 +95,15 @@ void Feed::write_empty(const SnapshotHead& head, Line& line, double now, std::ve
     end_packet(line, now, out);
 }
 
-void Feed::write_record(const Ledger& ledger, std::uint32_t slot, const Request& request) {
+bool Feed::write_record(const Ledger& ledger, std::uint32_t slot, const Request& request) {
     const Tick tick = request.head.tick;
     Standing& standing = standings_[slot];
-    standing.sent = tick;
     std::vector<Word>& flight = boarding_.records;
     if (standing.phase == Phase::leaving) {
-        records_.write(packet_, {slot, true}, nullptr, nullptr);
+        if (!records_.write(packet_, {slot, true}, nullptr, nullptr)) return false;
+        standing.sent = tick;
         flight.insert(flight.end(), {slot, 0, 0});
-        return;
+        return true;
     }
 
     const Ledger::Entry& entry = ledger.entry(slot);
@@ -115,13 +115,16 @@ void Feed::write_record(const Ledger& ledger, std::uint32_t slot, const Request&
     Word expected[Layout::max_lanes];
     forecast(layout, baseline, tick, expected);
     const std::size_t start = packet_.size();
-    records_.write(packet_, {slot, false, id, baseline ? static_cast<std::uint32_t>(age) : 0, entry.generation}, row,
-                   expected);
+    const RecordHead head{slot, false, id, baseline ? static_cast<std::uint32_t>(age) : 0, entry.generation};
+    if (!records_.write(packet_, head, row, expected)) return false;
+    standing.sent = tick;
     standing.cost = static_cast<std::uint16_t>(packet_.size() - start);
+    if (!baseline) fresh_cost_ = static_cast<std::uint16_t>((3 * fresh_cost_ + standing.cost + 3) / 4);
 
     sample_.assign(tick, layout, row, baseline);
     flight.insert(flight.end(), {slot, sample_.span, static_cast<Word>(sample_.words.size())});
     flight.insert(flight.end(), sample_.words.begin(), sample_.words.end());
+    return true;
 }
 
 void Feed::begin_packet(const SnapshotHead& head, Line& line, double now) {

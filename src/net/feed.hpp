@@ -63,7 +63,8 @@ private:
     static constexpr Urgency highest_urgency = 255;
 
     Urgency assess(const Ledger::Spot& spot, Standing& standing, const Request& request) const;
-    void write_record(const Ledger& ledger, std::uint32_t slot, const Request& request);
+    /// False if the packet has no room.
+    bool write_record(const Ledger& ledger, std::uint32_t slot, const Request& request);
     void begin_packet(const SnapshotHead& head, Line& line, double now);
     void end_packet(Line& line, double now, std::vector<std::string>& out);
     void land(const Flight& flight);
@@ -73,6 +74,8 @@ private:
     std::vector<Standing> standings_;
     std::vector<Sample> baselines_;
     std::deque<Flight> flights_;
+    /// In bits: what records without a baseline have lately taken.
+    std::uint16_t fresh_cost_ = 96;
 
     /// Members only so that steady use allocates little.
     std::vector<Urgency> urgencies_;

@@ -59,15 +59,20 @@ Status Guest::take_reliable(std::string_view packet, double now, World& world, i
     if (has_left_) return Error{"it said goodbye"};
     if (letter != Letter::message) return Error{"it sent a malformed packet"};
     if (!messages_.take(message_cost(in->left() / 8), now)) return Error{"it sent messages too fast"};
-    const Status valid =
-        house_.contract.deliver_message(*in, world, id, [&](NetId named) { return house_.ledger.entity_of(named); });
+    const Status valid = house_.contract.deliver_message(
+        *in, world, id, [&](NetId named) { return house_.ledger.entity_of(named); }, [] { return true; });
     return valid ? valid : Error{concat({"it sent a wrong message: ", valid.error().message})};
 }
 
+bool Guest::has_room_for(const BitWriter& letter) const {
+    return house_.link.socket().backlog(connection_) + letter.bytes().size() <= max_backlog;
+}
+
 bool Guest::send_letter(const BitWriter& letter) {
-    if (house_.link.socket().backlog(connection_) + letter.bytes().size() > max_backlog) return false;
+    if (!has_room_for(letter)) return false;
     const std::string packet = line_.seal_reliable(letter.bytes());
-    bandwidth_.owe(static_cast<double>(packet.size() + carrier_bytes));
+    letter_debt_ =
+        std::min<double>(letter_debt_ + static_cast<double>(packet.size() + carrier_bytes), house_.options.bandwidth);
     house_.link.send(connection_, Channel::reliable, packet);
     return true;
 }
@@ -82,8 +87,12 @@ void Guest::note_charge(NetId avatar, double now) {
 
 void Guest::write_snapshot(const World& world, Entity avatar, vec3 viewpoint, double now) {
     const Ledger& ledger = house_.ledger;
+    if (bandwidth_.left(now) < 0 || now - line_.heard_at() > stalled_seconds) return;
+    // However many messages there are, the world keeps half.
+    const double repaid = std::min(letter_debt_, bandwidth_.left(now) / 2);
+    letter_debt_ -= repaid;
+    bandwidth_.owe(repaid);
     const double budget = bandwidth_.left(now);
-    if (budget < 0 || now - line_.heard_at() > stalled_seconds) return;
 
     Word exact[Layout::max_lanes];
     const NetId id = ledger.id_of(avatar);
@@ -100,7 +109,9 @@ void Guest::write_snapshot(const World& world, Entity avatar, vec3 viewpoint, do
 }
 
 void Guest::keep_alive(double now) {
-    if (now - line_.spoke_at() >= keep_alive_seconds + house_.interval * double{house_.dt})
+    const double pause =
+        std::min(keep_alive_seconds + house_.interval * double{house_.dt}, house_.options.timeout / 4.0);
+    if (now - line_.spoke_at() >= pause)
         feed_.write_empty({house_.ledger.tick(), inputs_.report()}, line_, now, outbox_);
 }
 

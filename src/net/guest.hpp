@@ -37,7 +37,8 @@ public:
     /// A message becomes an event of the world.
     Status take_reliable(std::string_view packet, double now, World& world, int id);
 
-    /// False if too much is waiting already.
+    bool has_room_for(const BitWriter& letter) const;
+    /// False if it has none.
     bool send_letter(const BitWriter& letter);
 
     /// It touches nothing that guests share, so all may do it at once. `post` then sends what it has written.
@@ -61,6 +62,8 @@ private:
     Feed feed_;
     InputQueue inputs_;
     Allowance bandwidth_;
+    /// The bytes of messages that snapshots have yet to make room for.
+    double letter_debt_ = 0;
     Allowance datagrams_;
     Allowance messages_;
     /// Inputs for one that it had until lately may still be on their way.

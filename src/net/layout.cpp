@@ -207,18 +207,20 @@ void Layout::write(const LayoutPart& part, void* value, const Word* row, const d
     }
 }
 
-Status Layout::validate(const Word* row) const {
-    Status status;
-    for (std::size_t i = 0; i < parts_.size() && status; ++i) {
+Word Layout::refused_parts(const Word* row, std::string& why) const {
+    Word refused = 0;
+    for (std::size_t i = 0; i < parts_.size(); ++i) {
         const LayoutPart& part = parts_[i];
         if (!part.type.validate || (row[0] & present(i)) == 0) continue;
         part.type.with_default([&](void* value) {
             write(part, value, row, nullptr, [](NetId) { return Entity(); }, [] {});
-            if (const Status valid = part.type.validate(value); !valid)
-                status = Error{concat({part.type.info->schema().name, ": ", valid.error().message})};
+            const Status valid = part.type.validate(value);
+            if (valid) return;
+            refused |= present(i);
+            why = concat({part.type.info->schema().name, ": ", valid.error().message});
         });
     }
-    return status;
+    return refused;
 }
 
 }  // namespace shoal::detail::net

@@ -99,8 +99,8 @@ public:
     void write(const LayoutPart& part, void* value, const Word* row, const double* reals, EntityOf entity_of,
                FunctionRef<void()> before_change) const;
 
-    /// What the `shoal_validate` of each part that is present says of it.
-    Status validate(const Word* row) const;
+    /// The `present` bits of the parts whose `shoal_validate` refuses them. `why` then has the last one's error.
+    Word refused_parts(const Word* row, std::string& why) const;
 
 private:
     class Builder;

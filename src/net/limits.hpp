@@ -23,14 +23,16 @@ inline constexpr int max_tick_rate = 240;
 inline constexpr std::size_t max_payload = 1200;
 /// What IP, UDP and ENet add to one.
 inline constexpr std::size_t carrier_bytes = 20 + 8 + 12;
-inline constexpr std::size_t max_packets_a_snapshot = 16;
+/// The packets of several must fit within what one datagram acknowledges.
+inline constexpr double max_snapshot_bytes = 16 * max_payload;
 inline constexpr std::size_t max_reliable_bytes = Protocol::max_message_bytes + 64;
-/// Of reliable packets that the other side has yet to acknowledge.
+/// Of reliable packets that a client has yet to acknowledge, and that a server has.
 inline constexpr std::size_t max_backlog = std::size_t{4} << 20;
+inline constexpr std::size_t max_client_backlog = std::size_t{1} << 20;
 
 inline constexpr std::size_t max_name_characters = 32;
 inline constexpr std::size_t max_reason_characters = 600;
-/// Connections that have yet to join, and the seconds that each has to do so.
+/// Connections that have yet to join, of which one machine may have half, and the seconds that each has to do so.
 inline constexpr std::size_t max_pending = 64;
 inline constexpr double handshake_seconds = 5;
 /// Either side says something this often, also while it runs no ticks.
@@ -51,6 +53,8 @@ public:
         level_ -= amount;
         return true;
     }
+
+    bool is_full(double now) { return left(now) == burst_; }
 
     /// Takes it even if that leaves a debt, of a second at most.
     void owe(double amount) { level_ = std::max(level_ - amount, -rate_); }

@@ -13,10 +13,10 @@ std::optional<Lobby::Applicant> Lobby::take(const Delivery& delivery, double now
     const ConnectionId connection = delivery.connection;
     if (delivery.kind == Delivery::Kind::opened) {
         // A client that is dropped without a word tries again.
-        if (callers_.size() >= max_pending || !handshakes_.take(1, now)) {
-            link_.socket().drop(connection);
+        if (const std::uint32_t host = link_.socket().address_of(connection).host; has_room_for(host, now)) {
+            callers_.emplace(connection, Caller{now + handshake_seconds, host});
         } else {
-            callers_.emplace(connection, Caller{now + handshake_seconds});
+            link_.socket().drop(connection);
         }
         return std::nullopt;
     }
@@ -30,6 +30,15 @@ std::optional<Lobby::Applicant> Lobby::take(const Delivery& delivery, double now
         greet(connection, caller, delivery.bytes, now);
     }
     return std::nullopt;
+}
+
+bool Lobby::has_room_for(std::uint32_t host, double now) {
+    const auto is_its = [&](const auto& entry) { return entry.second.host == host; };
+    if (callers_.size() >= max_pending ||
+        std::cmp_greater_equal(std::ranges::count_if(callers_, is_its), max_pending / 2))
+        return false;
+    if (handshakes_.left(now) < 1) return false;
+    return shares_.try_emplace(host, 16, 128).first->second.take(1, now) && handshakes_.take(1, now);
 }
 
 void Lobby::greet(ConnectionId connection, Caller& caller, std::string_view packet, double now) {
@@ -64,7 +73,7 @@ std::optional<Lobby::Applicant> Lobby::examine(ConnectionId connection, Caller& 
     const std::optional<Application> application =
         read_letter(*in) == Letter::application ? read_application(*in) : std::nullopt;
     Applicant applicant{connection, std::move(*caller.line), application.value_or(Application())};
-    applicant.line.set_round_trip(std::min(now - caller.challenged_at, 0.5));
+    applicant.line.set_round_trip(std::min(now - caller.challenged_at, 1.0));
     callers_.erase(connection);
 
     const Status named = check_name(applicant.application.name);
@@ -88,9 +97,13 @@ void Lobby::turn_away(ConnectionId connection, std::string_view packet, std::str
     see_off(connection, now);
 }
 
-void Lobby::see_off(ConnectionId connection, double now) { callers_[connection] = {now + parting_seconds, true}; }
+void Lobby::see_off(ConnectionId connection, double now) {
+    callers_[connection] = {now + parting_seconds, link_.socket().address_of(connection).host, true};
+}
 
 void Lobby::end_overdue(double now) {
+    for (auto share = shares_.begin(); share != shares_.end();)
+        share = share->second.is_full(now) ? shares_.erase(share) : std::next(share);
     std::erase_if(callers_, [&](const auto& entry) {
         if (now <= entry.second.deadline) return false;
         link_.socket().drop(entry.first);

@@ -35,12 +35,14 @@ public:
 private:
     struct Caller {
         double deadline = 0;
+        std::uint32_t host = 0;
         bool leaving = false;
         /// Once it has said hello.
         std::unique_ptr<Line> line = {};
         double challenged_at = 0;
     };
 
+    bool has_room_for(std::uint32_t host, double now);
     void greet(ConnectionId connection, Caller& caller, std::string_view packet, double now);
     std::optional<Applicant> examine(ConnectionId connection, Caller& caller, std::string_view packet, double now);
     void turn_away(ConnectionId connection, std::string_view packet, std::string_view reason, double now);
@@ -51,7 +53,9 @@ private:
     Link& link_;
     std::map<ConnectionId, Caller> callers_;
     /// Each costs an exchange of keys, and may be a guess at the secret.
-    Allowance handshakes_{32, 256};
+    Allowance handshakes_{64, 512};
+    /// Each machine that has called lately has a share of those.
+    std::map<std::uint32_t, Allowance> shares_;
 };
 
 }  // namespace shoal::detail::net

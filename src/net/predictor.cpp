@@ -40,6 +40,9 @@ void Predictor::follow_avatar() {
     id_ = own ? own->id : 0;
     entity_ = own ? own->entity : Entity();
     layout_ = own ? &contract_.layouts()[own->layout] : nullptr;
+    parent_bit_ = 0;
+    for (std::size_t part = 0; own && part < layout_->parts().size(); ++part)
+        parent_bit_ |= *layout_->parts()[part].type.info == type_info<Parent> ? Layout::present(part) : 0;
     for (State& state : states_) state.tick = never;
     checked_ = never;
     latest_.clear();
@@ -52,8 +55,12 @@ void Predictor::before_tick(Tick tick) {
     if (!layout_) return;
     const Sample& truth = replicas_.own()->history.back();
 
-    // A reference is always the server's. Whether it leads anywhere here depends on what else has arrived.
+    // A reference or a parent is always the server's. Whether it leads anywhere here depends on what else has arrived.
     bool differs = !error_.empty();
+    if (!latest_.empty() && ((latest_[0] ^ truth.words[0]) & parent_bit_) != 0) {
+        latest_[0] ^= parent_bit_;
+        differs = true;
+    }
     for (std::size_t i = 0; i < latest_.size(); ++i) {
         if (layout_->lanes()[i].form == Lane::Form::entity)
             differs = std::exchange(latest_[i], truth.words[i]) != truth.words[i] || differs;
@@ -73,18 +80,13 @@ bool Predictor::agrees(const Row& predicted, const Sample& truth) const {
     for (std::size_t i = 1; i < predicted.size(); ++i) {
         if (predicted[i] != truth.words[i] && layout_->lanes()[i].form != Lane::Form::entity) return false;
     }
-    // Like a reference, a parent may not have arrived.
-    Word differences = (predicted[0] ^ truth.words[0]) & ~Layout::moving;
-    for (std::size_t part = 0; part < layout_->parts().size(); ++part) {
-        if (*layout_->parts()[part].type.info == type_info<Parent>) differences &= ~Layout::present(part);
-    }
-    return differences == 0;
+    return ((predicted[0] ^ truth.words[0]) & ~(Layout::moving | parent_bit_)) == 0;
 }
 
 void Predictor::correct(const Sample& truth, Tick tick) {
     const Row before = latest_;
     const Tick first = std::clamp(truth.tick, tick - memory_ticks + 1, tick);
-    put(truth.words.data());
+    put(truth.words.data(), truth.refused);
     capture(first);
     world_.singleton<Time>().tick = first;
     world_.singleton<Peers>().replaying = true;
@@ -145,7 +147,7 @@ void Predictor::show_error() {
             shown[i] = lane.real(latest_[i]) + error_[i];
         if (group.is_rotation) align_rotation(shown + group.first, shown + group.first);
     }
-    put(latest_.data(), shown);
+    put(latest_.data(), 0, shown);
 }
 
 void Predictor::give(const Row& input) {
@@ -159,9 +161,10 @@ void Predictor::capture(Tick tick) {
     states_[tick % memory_ticks] = {tick, latest_};
 }
 
-void Predictor::put(const Word* row, const double* reals) {
-    Inside::editor(world_).as_one_change(
-        [&] { put_row(world_, entity_, *layout_, row, reals, [&](NetId id) { return replicas_.entity_of(id); }); });
+void Predictor::put(const Word* row, Word skipped, const double* reals) {
+    Inside::editor(world_).as_one_change([&] {
+        put_row(world_, entity_, *layout_, row, skipped, reals, [&](NetId id) { return replicas_.entity_of(id); });
+    });
 }
 
 }  // namespace shoal::detail::net

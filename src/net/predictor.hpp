@@ -42,7 +42,7 @@ private:
     void show_error();
     void give(const Row& input);
     void capture(Tick tick);
-    void put(const Word* row, const double* reals = nullptr);
+    void put(const Word* row, Word skipped = 0, const double* reals = nullptr);
 
     App& app_;
     World& world_;
@@ -52,6 +52,8 @@ private:
     NetId id_ = 0;
     Entity entity_;
     const Layout* layout_ = nullptr;
+    /// The `present` bit of its Parent, if that replicates.
+    Word parent_bit_ = 0;
     /// Of the last sample that was compared.
     Tick checked_ = never;
 

@@ -69,10 +69,17 @@ void RecordContext::reset() {
     std::ranges::fill(levels_, Level());
 }
 
-void RecordContext::count(LayoutId layout, const Group* group, std::size_t bits) {
-    Usage& usage = usage_[layout * stride_ + (group ? group - contract_.layouts()[layout].groups().data() : 0)];
-    usage.bits += bits;
-    ++usage.updates;
+void RecordContext::count(const std::size_t* by_group, std::size_t bits) {
+    Usage* const usage = &usage_[last_.layout * stride_];
+    // The first group says which components there are, so it counts with the head.
+    for (std::uint64_t changes = last_changes_ & ~std::uint64_t{1}; changes != 0; changes &= changes - 1) {
+        const int g = std::countr_zero(changes);
+        usage[g].bits += by_group[g];
+        ++usage[g].updates;
+        bits -= by_group[g];
+    }
+    usage[0].bits += bits;
+    ++usage[0].updates;
 }
 
 void RecordContext::report(std::vector<NetStats::Share>& shares) {
@@ -88,15 +95,20 @@ void RecordContext::report(std::vector<NetStats::Share>& shares) {
     }
 }
 
-void RecordWriter::write(BitWriter& out, const RecordHead& head, const Word* row, const Word* expected) {
+bool RecordWriter::write(BitWriter& out, const RecordHead& head, const Word* row, const Word* expected) {
     const std::size_t start = out.size();
+    const auto fits = [&] {
+        if (out.size() + 8 <= 8 * max_payload) return true;
+        out.shorten(start);
+        return false;
+    };
     out.number(head.slot - std::exchange(next_slot_, head.slot + 1) + 1, 1);
     const Novelty novelty = head.removal                  ? Novelty::removal
                             : head.layout != last_.layout ? Novelty::layout
                             : head.age != last_.age       ? Novelty::age
                                                           : Novelty::none;
     write_novelty(out, novelty);
-    if (head.removal) return;
+    if (head.removal) return fits();
     if (novelty == Novelty::layout) out.number(head.layout);
     if (novelty != Novelty::none) out.number(head.age, 4);
     if (head.age == 0) out.number(head.generation, 1);
@@ -115,7 +127,7 @@ void RecordWriter::write(BitWriter& out, const RecordHead& head, const Word* row
     }
 
     Level* const levels = levels_for(head);
-    std::size_t in_fields = 0;
+    std::size_t spent[Layout::max_groups];
     for (; changes != 0; changes &= changes - 1) {
         const auto g = static_cast<std::size_t>(std::countr_zero(changes));
         const std::size_t before = out.size();
@@ -124,11 +136,11 @@ void RecordWriter::write(BitWriter& out, const RecordHead& head, const Word* row
             out.number(code, levels[g].order());
             levels[g].note(code);
         }
-        if (g == 0) continue;
-        count(head.layout, &groups[g], out.size() - before);
-        in_fields += out.size() - before;
+        spent[g] = out.size() - before;
     }
-    count(head.layout, nullptr, out.size() - start - in_fields);
+    if (!fits()) return false;
+    count(spent, out.size() - start);
+    return true;
 }
 
 bool RecordReader::read(BitReader& in, RecordHead& head, Word* differences) {
@@ -157,7 +169,7 @@ bool RecordReader::read(BitReader& in, RecordHead& head, Word* differences) {
 
     std::fill_n(differences, layout.size(), 0);
     Level* const levels = levels_for(head);
-    std::size_t in_fields = 0;
+    std::size_t spent[Layout::max_groups];
     for (std::uint64_t changes = last_changes_; changes != 0; changes &= changes - 1) {
         const auto g = static_cast<std::size_t>(std::countr_zero(changes));
         const std::size_t before = in.position();
@@ -167,11 +179,9 @@ bool RecordReader::read(BitReader& in, RecordHead& head, Word* differences) {
             differences[i] = unzigzag(code);
         }
         if (!in.ok()) return false;
-        if (g == 0) continue;
-        count(head.layout, &groups[g], in.position() - before);
-        in_fields += in.position() - before;
+        spent[g] = in.position() - before;
     }
-    count(head.layout, nullptr, in.position() - start - in_fields);
+    count(spent, in.position() - start);
     return true;
 }
 

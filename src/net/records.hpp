@@ -15,11 +15,14 @@ struct Sample {
     Tick tick = never;
     /// The ticks over which its trend was taken, or 0.
     std::uint32_t span = 0;
+    /// On a client: the parts that are not valid, and so not to be shown. The row is a baseline all the same.
+    Word refused = 0;
     /// The row, and then its trend.
     Row words;
 
     /// From a row, and the baseline against which that was sent, which may be null.
     void assign(Tick at, const Layout& layout, const Word* row, const Sample* baseline);
+    Word usable_parts() const { return words[0] & ~refused; }
     bool moving() const { return (words[0] & Layout::moving) != 0; }
 };
 
@@ -65,8 +68,8 @@ protected:
 
     /// For each group. Records with no baseline have their own.
     Level* levels_for(const RecordHead& head) { return &levels_[(2 * head.layout + (head.age == 0)) * stride_]; }
-    /// For a group, or with null, for what is left of a record.
-    void count(LayoutId layout, const Group* group, std::size_t bits);
+    /// What the last record took: for each group that has changed, and in all.
+    void count(const std::size_t* by_group, std::size_t bits);
 
     const Contract& contract_;
     /// Of the last record.
@@ -90,12 +93,9 @@ class RecordWriter : public RecordContext {
 public:
     using RecordContext::RecordContext;
 
-    static std::size_t most_bits(const Layout& layout) {
-        return (layout.size() + 3) * BitWriter::longest_number + layout.groups().size() + 32;
-    }
-
-    /// `row` and `expected` may be null for a removal.
-    void write(BitWriter& out, const RecordHead& head, const Word* row, const Word* expected);
+    /// `row` and `expected` may be null for a removal. If the packet has no room, this writes nothing and returns
+    /// false, and the packet must then be finished. An empty one has room for any.
+    bool write(BitWriter& out, const RecordHead& head, const Word* row, const Word* expected);
     static void finish(BitWriter& out) { out.number(0, 1); }
 };
 

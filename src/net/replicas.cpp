@@ -41,7 +41,10 @@ Replica* Replicas::replica_for(const RecordHead& head, Slot& slot, Tick tick) {
         *known = {.id = id, .layout = head.layout, .entity = known->entity};
         return known;
     }
-    if (known) known->ends = tick;
+    if (known) {
+        known->ends = tick;
+        slot.former = slot.replica;
+    }
     slot.replica = head.removal ? none : static_cast<std::uint32_t>(all_.size());
     return head.removal ? nullptr : &all_.emplace_back(Replica{id, head.layout});
 }
@@ -75,8 +78,7 @@ Status Replicas::apply(const RecordHead& head, Word* row, Tick tick, Tick shown)
     Word expected[Layout::max_lanes];
     forecast(layout, baseline, tick, expected);
     for (std::size_t i = 0; i < layout.size(); ++i) row[i] += expected[i];
-    if (const Status valid = layout.validate(row); !valid) return Error{concat({"a wrong ", valid.error().message})};
-    Sample sample;
+    Sample sample{.refused = layout.refused_parts(row, refusal_)};
     sample.assign(tick, layout, row, baseline);
 
     Replica* const replica = replica_for(head, slot, tick);
@@ -97,14 +99,25 @@ Status Replicas::apply(const RecordHead& head, Word* row, Tick tick, Tick shown)
     return {};
 }
 
+void Replicas::report(NetStats& stats) {
+    records_.report(stats.shares);
+    stats.refusal = refusal_;
+}
+
 Replica* Replicas::own() {
     const std::uint32_t index = own_ != 0 ? slots_[slot_of(own_)].replica : none;
     return index != none && all_[index].id == own_ && is_exact(all_[index].layout) ? &all_[index] : nullptr;
 }
 
 void Replicas::erase(std::size_t index) {
-    if (const Replica& last = all_.back(); !last.ends)
-        slots_[slot_of(last.id)].replica = static_cast<std::uint32_t>(index);
+    const auto renumber = [&](std::size_t from, std::size_t to) {
+        if (slot_of(all_[from].id) >= slots_.size()) return;
+        Slot& slot = slots_[slot_of(all_[from].id)];
+        for (std::uint32_t* const known : {&slot.replica, &slot.former})
+            *known = *known == from ? static_cast<std::uint32_t>(to) : *known;
+    };
+    renumber(index, none);
+    renumber(all_.size() - 1, index);
     std::swap(all_[index], all_.back());
     all_.pop_back();
 }
@@ -117,8 +130,11 @@ void Replicas::start_over() {
 }
 
 Entity Replicas::entity_of(NetId id) const {
-    const std::uint32_t index = slot_of(id) < slots_.size() ? slots_[slot_of(id)].replica : none;
-    return index != none && all_[index].id == id ? all_[index].entity : Entity();
+    if (slot_of(id) >= slots_.size()) return {};
+    for (const std::uint32_t index : {slots_[slot_of(id)].replica, slots_[slot_of(id)].former}) {
+        if (index != none && all_[index].id == id && all_[index].entity) return all_[index].entity;
+    }
+    return {};
 }
 
 NetId Replicas::id_of(Entity entity) const {

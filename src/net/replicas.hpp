@@ -31,7 +31,7 @@ public:
 
     /// The rest of a packet. Samples from `shown` on are still needed for display.
     Status take(BitReader& in, Tick tick, Tick shown);
-    void report(std::vector<NetStats::Share>& shares) { records_.report(shares); }
+    void report(NetStats& stats);
 
     std::span<Replica> all() { return all_; }
     /// The one that this client controls, if any.
@@ -52,6 +52,8 @@ private:
         /// Of its last record.
         Tick newest = never;
         std::uint32_t replica = none;
+        /// The last that has ended, while it is still shown.
+        std::uint32_t former = none;
     };
 
     Status apply(const RecordHead& head, Word* row, Tick tick, Tick shown);
@@ -66,6 +68,7 @@ private:
     Tick own_at_ = never;
     /// By the index of an entity.
     std::vector<NetId> ids_;
+    std::string refusal_;
 };
 
 }  // namespace shoal::detail::net

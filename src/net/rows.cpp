@@ -46,15 +46,16 @@ void take_row(const World& world, Entity entity, const Layout& layout, Word* row
     }
 }
 
-void put_row(World& world, Entity entity, const Layout& layout, const Word* row, const double* reals,
+void put_row(World& world, Entity entity, const Layout& layout, const Word* row, Word skipped, const double* reals,
              EntityOf entity_of) {
-    if (!entity) return put_singleton(world, layout, row, entity_of);
+    if (!entity) return skipped == 0 ? put_singleton(world, layout, row, entity_of) : void();
     const Storage& storage = Inside::storage(world);
     Editor& editor = Inside::editor(world);
     // A hook may have destroyed it.
     for (std::size_t i = 0; i < layout.parts().size() && storage.alive(entity); ++i) {
         const LayoutPart& part = layout.parts()[i];
         const TypeInfo& type = *part.type.info;
+        if ((skipped & Layout::present(i)) != 0) continue;
         const bool wanted = (row[0] & Layout::present(i)) != 0;
         if (type == type_info<Parent>) {
             put_parent(world, entity, wanted ? entity_of(row[part.first]) : Entity());

@@ -7,6 +7,7 @@
 
 #include "net/guest.hpp"
 #include "net/lobby.hpp"
+#include "net/mail.hpp"
 #include "net/past.hpp"
 #include "net/server_options.hpp"
 #include "net/side.hpp"
@@ -30,14 +31,15 @@ public:
         double left_at = 0;
         /// Why it is to go before the next tick.
         std::optional<std::string> dismissal = {};
+        /// Whether it has missed a message, and so must lose its connection.
+        bool is_swamped = false;
     };
 
     ServerSide(App& app, const Protocol& protocol, ServerOptions options, Socket socket)
         : Side(app, protocol, std::move(socket)),
           options_(std::move(options)),
           address_(link_.socket().address().text()),
-          interval_(
-              std::max(1, static_cast<int>(std::lround(1 / (dt() * static_cast<float>(options_.snapshot_rate)))))),
+          interval_(snapshot_interval(options_, dt())),
           past_(contract_, std::lround(options_.max_rewind / dt())),
           seats_(options_.max_clients) {
         world_.set_singleton(Server(*this));
@@ -63,29 +65,35 @@ public:
     }
 
     std::optional<PastPose> seen_by(int id, Entity entity) {
+        if (const NetId named = ledger_.id_of(entity); named != 0) {
+            const Contract::Kind& kind = contract_.kinds()[ledger_.entry(slot_of(named)).kind];
+            SHOAL_REQUIRE(kind.rule.remembered, "Server::seen_by cannot tell where a ",
+                          contract_.empty_shares()[kind.first_share].kind, " was: set `remembered` in its KindRule");
+        }
         const Seat* const viewer = seat(id);
         const double delay = viewer && viewer->guest ? viewer->guest->inputs().current().delay : 0;
         return past_.pose_of(ledger_.id_of(entity), delay / TickInput::delay_steps);
     }
 
     Status send(std::optional<int> id, const TypeInfo& type, const void* value) {
-        BitWriter letter = begin_letter(Letter::message);
-        const auto id_of = [&](Entity entity) { return ledger_.id_of(entity); };
-        if (Status written = contract_.write_message(letter, type, value, id_of); !written) return written;
-        if (id) {
-            const Seat* const to = seat(*id);
-            if (to && to->guest && to->guest->send_letter(letter)) return {};
+        Result<Outbox::Parcel> parcel = Outbox::pack(contract_, ledger_, id, type, value);
+        if (!parcel) return parcel.error();
+        const Guest* const guest = id && seat(*id) ? seats_[*id].guest.get() : nullptr;
+        if (id && (!guest || !guest->has_room_for(parcel->letter))) {
             return Error{concat({"cannot send ", type.schema().name, ": client ", *id,
-                                 to && to->guest ? " has too much waiting" : " is not connected"})};
+                                 guest ? " has too much waiting" : " is not connected"})};
         }
-        for (Seat& to : seats_) {
-            if (to.guest && !to.dismissal && !to.guest->send_letter(letter))
-                to.dismissal = "it could not keep up with the server's messages";
-        }
+        outbox_.must_wait(*parcel) ? outbox_.add(std::move(*parcel)) : post(*parcel);
         return {};
     }
 
 private:
+    void post(const Outbox::Parcel& parcel) {
+        for (Seat& to : parcel.to ? std::span(seats_).subspan(*parcel.to, 1) : std::span(seats_)) {
+            if (to.guest && !to.is_swamped) to.is_swamped = !to.guest->send_letter(parcel.letter);
+        }
+    }
+
     void take(Delivery& delivery) override {
         const auto seated = seated_.find(delivery.connection);
         if (seated == seated_.end()) {
@@ -142,6 +150,7 @@ private:
             link_.socket().drop(guest->connection());
         }
         seat.left_at = now_;
+        seat.is_swamped = false;
         announce(PeerEvent::Kind::left, id, reason);
     }
 
@@ -174,6 +183,7 @@ private:
                 if (seat.guest) unseat(id, *reason, true);
                 forget(id);
             }
+            if (seat.is_swamped) unseat(id, "it could not keep up with the server's messages", false);
             if (!seat.guest) continue;
             if (!seat.guest->inputs().advance(ledger_.tick())) ++stats().late_inputs;
             Peer& peer = count < peers.size() ? peers[count] : peers.emplace_back();
@@ -198,6 +208,7 @@ private:
     void finish_tick() override {
         const Activity activity(world_.jobs().timeline(), "net.snapshots");
         update_ledger(ledger_.tick() + 1);
+        outbox_.release(ledger_, [&](const Outbox::Parcel& parcel) { post(parcel); });
         // Clients take turns, so that every tick has the same work.
         due_.clear();
         for (int id = 0; id < std::ssize(seats_); ++id) {
@@ -236,6 +247,7 @@ private:
     const int interval_;
     Ledger ledger_{contract_};
     Past past_;
+    Outbox outbox_;
     Lobby lobby_{world_, contract_, options_.secret, link_};
     std::vector<Seat> seats_;
     std::map<ConnectionId, int> seated_;
@@ -269,7 +281,7 @@ Status serve(App& app, const Protocol& protocol, const ServerOptions& options) {
         return Error{detail::concat({"a server needs from 1 to ", max_tick_rate, " ticks a second, not ", 1 / dt})};
     const Result<Address> address = Address::resolve(options.address);
     if (!address) return address.error();
-    Result<Socket> socket = Socket::listen(*address, options.max_clients + max_pending);
+    Result<Socket> socket = Socket::listen(*address, options.max_clients);
     if (!socket) return socket.error();
     app.observe<ServerSide>(protocol, options, std::move(*socket));
     return {};

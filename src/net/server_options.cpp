@@ -1,5 +1,7 @@
 #include "net/server_options.hpp"
 
+#include <cmath>
+
 #include "net/limits.hpp"
 
 namespace shoal {
@@ -21,6 +23,13 @@ Status detail::net::check_options(ServerOptions options) {
         if (Status valid = settings.check(each); !valid) return valid;
     }
     return {};
+}
+
+int detail::net::snapshot_interval(const ServerOptions& options, float dt) {
+    // Smaller snapshots would be mostly headers.
+    constexpr double least_bytes = 400;
+    const double rate = std::min<double>(options.snapshot_rate, options.bandwidth / least_bytes);
+    return std::max(1, static_cast<int>(std::lround(1 / (rate * dt))));
 }
 
 }  // namespace shoal

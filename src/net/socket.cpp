@@ -7,13 +7,15 @@
 #include <system_error>
 
 #include "net/limits.hpp"
+#include "net/screening.hpp"
 
 namespace shoal::detail::net {
 namespace {
 
 constexpr std::size_t udp_and_ip_bytes = 28;
 constexpr std::size_t channel_count = 2;
-/// Each reads up to 256 datagrams.
+/// ENet reads so many datagrams at a time.
+constexpr enet_uint32 datagrams_a_service = 256;
 constexpr int max_services_a_poll = 32;
 /// Longer than any of ours, so that ours decides.
 constexpr enet_uint32 enet_timeout_ms = 90'000;
@@ -53,13 +55,15 @@ struct Socket::Host {
         std::optional<double> half_open_since;
     };
 
-    static Result<Socket> create(const ENetAddress* address, std::size_t peers) {
+    static Result<Socket> create(const ENetAddress* address, std::size_t peers, std::size_t max_waiting) {
         auto made = std::make_unique<Host>();
         errno = 0;
         made->enet = enet_host_create(address, peers, channel_count, 0, 0);
         if (!made->enet) return Error{std::generic_category().message(errno)};
         made->enet->maximumPacketSize = max_reliable_bytes;
-        made->enet->maximumWaitingData = 4 * max_reliable_bytes;
+        // All that the other side may have on its way must fit, or the packet that the rest waits for might not.
+        made->enet->maximumWaitingData = max_waiting + 2 * max_reliable_bytes;
+        made->enet->intercept = [](ENetHost* host, ENetEvent*) { return looks_like_ours(*host) ? 0 : 1; };
         made->slots.resize(peers);
         return Socket(std::move(made));
     }
@@ -138,17 +142,18 @@ Socket::Socket(Socket&& other) noexcept = default;
 Socket& Socket::operator=(Socket&& other) noexcept = default;
 Socket::~Socket() = default;
 
-Result<Socket> Socket::listen(const Address& address, std::size_t max_connections) {
+Result<Socket> Socket::listen(const Address& address, std::size_t max_clients) {
     const ENetAddress own{address.host, address.port};
-    Result<Socket> socket = Host::create(&own, max_connections);
+    // One machine may fill every seat, as bots do. Whatever it does, that leaves as many connections for the others.
+    const std::size_t share = max_clients + max_pending / 2;
+    Result<Socket> socket = Host::create(&own, 2 * share, max_client_backlog);
     if (!socket) return Error{concat({"cannot listen on ", address.text(), ": ", socket.error().message})};
-    // One machine may fill every seat, as bots do, but not every place for those who wait.
-    socket->host_->enet->duplicatePeers = max_connections - max_pending / 2;
+    socket->host_->enet->duplicatePeers = share;
     return socket;
 }
 
 Result<Socket> Socket::open() {
-    Result<Socket> socket = Host::create(nullptr, 1);
+    Result<Socket> socket = Host::create(nullptr, 1, max_backlog);
     if (!socket) return Error{concat({"cannot open a socket: ", socket.error().message})};
     socket->host_->enet->duplicatePeers = 0;
     return socket;
@@ -200,8 +205,9 @@ void Socket::poll(double now, FunctionRef<void(Delivery&)> take) {
     ENetEvent event;
     for (int service = 0; service < max_services_a_poll; ++service) {
         // An error concerns one datagram, such as one that was too large, and must not cost the others.
+        const enet_uint32 before = host_->enet->totalReceivedPackets;
         const int outcome = enet_host_service(host_->enet, &event, 0);
-        if (outcome == 0) break;
+        if (outcome == 0 && host_->enet->totalReceivedPackets - before < datagrams_a_service) break;
         if (outcome > 0) host_->handle(event, take);
         while (enet_host_check_events(host_->enet, &event) > 0) host_->handle(event, take);
     }

@@ -34,7 +34,7 @@ struct Delivery {
 /// that may not. It never waits.
 class Socket {
 public:
-    static Result<Socket> listen(const Address& address, std::size_t max_connections);
+    static Result<Socket> listen(const Address& address, std::size_t max_clients);
     /// For a client. It takes no connection but its own.
     static Result<Socket> open();
 

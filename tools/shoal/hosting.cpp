@@ -1,21 +1,17 @@
 #include "hosting.hpp"
 
+#include <shoal/net.hpp>
+
 #include <fmt/core.h>
 
+#include <functional>
+
 #include "join.hpp"
+#include "online.hpp"
 #include "whales/whales.hpp"
 
 namespace tool {
-namespace {
-
 using namespace shoal;
-
-/// The others are the server's.
-bool is_for_the_player(const Assignment& setting) {
-    return setting.name.starts_with("window.") || setting.name.starts_with("link.");
-}
-
-}  // namespace
 
 void Hosting::offer(App& app) {
     app.world().singleton<whales::Station>().may_host = true;
@@ -29,12 +25,15 @@ void Hosting::offer(App& app) {
 }
 
 Status Hosting::start() {
+    if (Status named = check_player_name(options_.name); !named) return named;
     RunOptions own = options_;
     own.role = Role::server;
     own.headless = true;
     own.threads = 1;
     own.ticks = std::nullopt;
-    own.screenshot = own.dump = own.trace = std::nullopt;
+    own.screenshot.reset();
+    own.dump.reset();
+    own.trace.reset();
     std::erase_if(own.settings, is_for_the_player);
 
     duty_.address_ = {};
@@ -56,7 +55,8 @@ Exit Hosting::play() {
     RunOptions own = options_;
     own.role = Role::client;
     own.address = on_every_address ? fmt::format("127.0.0.1{}", port) : address_;
-    own.save = own.record = std::nullopt;
+    own.save.reset();
+    own.record.reset();
     std::erase_if(own.settings, std::not_fn(is_for_the_player));
 
     const Exit played =

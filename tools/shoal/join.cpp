@@ -28,8 +28,9 @@ public:
         if (Status dialling = stage.add_client(client); !dialling) return dialling;
         app().world().singleton<LinkConditions>().seed = static_cast<int>(options_.seed.value_or(0) % INT32_MAX);
         for (const Assignment& each : options_.settings) {
-            if (each.name.starts_with("whales.") || each.name.starts_with("net."))
-                return Error{fmt::format("{:.100} is the server's to set", each.name)};
+            if (!is_for_the_player(each))
+                return Error{
+                    fmt::format("{:.100} is not a client's to set: those start with window. or link.", each.name)};
         }
         if (Status set = app().settings().set(options_.settings); !set) return set;
         app().world().singleton<LinkConditions>().seed ^= number;
@@ -96,7 +97,7 @@ Exit join(const RunOptions& options, std::string_view notice) {
     catch_interrupts();
 
     RunOptions each = options;
-    if (options.bots) each.threads = 1;
+    if (options.bots && options.threads == 0) each.threads = 1;
     const std::string identity = options.list_settings ? "" : identity_for(options.name);
     std::deque<Attendee> attendees;
     std::vector<App*> apps;

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <cctype>
 #include <cstdlib>
 #include <filesystem>
 #include <random>
@@ -72,6 +73,12 @@ std::string identity_for(std::string_view name) {
     const Result<std::string> own = read_or_make_identity();
     if (!own) remark(fmt::format("a later run will not get this whale back: {}", own.error().message));
     return own ? fmt::format("{} {}", *own, name) : std::string();
+}
+
+bool is_for_the_player(const Assignment& setting) {
+    std::string family = setting.name.substr(0, setting.name.find('.'));
+    for (char& letter : family) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return family == "window" || family == "link";
 }
 
 Status start_server(Stage& stage, const RunOptions& options) {

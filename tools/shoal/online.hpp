@@ -12,6 +12,9 @@ shoal::Result<shoal::Secret> find_secret(const RunOptions& options);
 /// made on first use. Empty for no name, or with a remark, if that file cannot be had.
 std::string identity_for(std::string_view name);
 
+/// Every other setting is the server's.
+bool is_for_the_player(const shoal::Assignment& setting);
+
 /// Listens, says where, and from then on logs who comes and goes.
 shoal::Status start_server(Stage& stage, const RunOptions& options);
 

@@ -37,8 +37,10 @@ RecordingKeeper::RecordingKeeper(shoal::App& /*app*/, shoal::Recorder& recorder,
 }
 
 RecordingKeeper::~RecordingKeeper() {
-    for (const int number : crash_signals) std::signal(number, SIG_DFL);
-    present_keeper = nullptr;
+    // That of a hosted server takes over from that of the title.
+    if (RecordingKeeper* self = this; present_keeper.compare_exchange_strong(self, nullptr)) {
+        for (const int number : crash_signals) std::signal(number, SIG_DFL);
+    }
     if (std::uncaught_exceptions() > 0) write();
 }
 

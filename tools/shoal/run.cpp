@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "hosting.hpp"
@@ -66,7 +67,14 @@ public:
         if (ready) ready = build();
         duty.report(ready ? Result(app_.world().singleton<Server>().address()) : ready.error());
         if (!ready) return Exit::failure;
-        run_in_real_time(app_, [&] { return duty.is_over(); });
+        // With nobody there it would begin a round at once. Its player is to find the title, and wait there for others.
+        app_.set_paused(true);
+        EventReader<PeerEvent> comings(app_.world());
+        run_in_real_time(app_, [&] {
+            if (std::ranges::count(comings.read(), PeerEvent::Kind::joined, &PeerEvent::kind) > 0)
+                app_.set_paused(false);
+            return duty.is_over();
+        });
         return write_outputs();
     }
 

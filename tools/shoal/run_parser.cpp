@@ -150,7 +150,11 @@ shoal::Status RunParser::read_value(const std::string& flag, const std::string& 
     if (flag == "--ticks") return read_whole(flag, text, options_.ticks.emplace(), 0, 1'000'000'000);
     if (flag == "--threads") return read_whole(flag, text, options_.threads, 1, shoal::JobSystem::max_threads);
     if (flag == "--bots") return read_whole(flag, text, options_.bots.emplace(), 1, 256);
-    if (flag == "--listen") options_.address = text;
+    if (flag == "--listen") {
+        options_.address = text;
+        const bool has_both = text.find(':') != std::string::npos && !text.starts_with(':') && !text.ends_with(':');
+        if (!has_both) return Error{fmt::format("--listen: '{:.100}' is not HOST:PORT, such as 0.0.0.0:7777", text)};
+    }
     if (flag == "--name") options_.name = text;
     if (flag == "--seed") {
         const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), options_.seed.emplace());

@@ -30,9 +30,7 @@ void print_costs(const Time& time, const TickTime& took, const SimdTarget& simd,
         canvas.print(fmt::format("{} in view, {} draw{}", stats.seen, stats.draws, stats.draws == 1 ? "" : "s"));
 }
 
-/// For the first seconds only.
-void print_controls(const Time& time, const Camera& camera, Canvas& canvas) {
-    if (time.elapsed() >= 8) return;
+void print_controls(const Camera& camera, Canvas& canvas) {
     canvas.print(fmt::format("{}F1: debugger    Esc: quit", camera.control == CameraControl::none ? ""
                                                             : camera.control == CameraControl::fly
                                                                 ? "drag or arrows: turn    W A S D Q E: fly    "
@@ -101,8 +99,11 @@ Result<bool> open_screen(App& app, const ScreenOptions& options, FunctionRef<voi
         took.recent += (seconds - took.recent) * (took.recent == 0 ? 1 : 0.05);
     });
     app.add_system("shoal.costs", print_costs).in(groups::presentation).last().before("render.frame_time");
-    if (visible)
-        app.add_system("shoal.controls", print_controls).in(groups::presentation).last().before("render.present");
+    const auto hint = [shown_for = 0.0](const Frame& frame, const Camera& camera, Canvas& canvas) mutable {
+        shown_for += frame.dt;
+        if (shown_for < 8) print_controls(camera, canvas);
+    };
+    if (visible) app.add_system("shoal.controls", hint).in(groups::presentation).last().before("render.present");
     app.add_system("shoal.problems", ReportProblems{}).in(groups::presentation).last().after("render.present");
     return visible;
 }

@@ -27,7 +27,10 @@ shoal::Status Stage::add_plugins(const shoal::Scene& scene) {
     for (const NamedPlugin& plugin : named_plugins()) {
         if (std::ranges::count(*wanted, plugin.name) > 0) plugins.emplace_back(&plugin)->build(app);
     }
-    if (can_go_online()) server.add_to(app.settings());
+    if (can_go_online()) {
+        server.add_to(app.settings());
+        app.settings().add_rule([this] { return whales::check_seats(server); });
+    }
     add_common();
     return {};
 }

@@ -26,6 +26,9 @@ struct ClientOptions {
     float patience = 10;
 };
 
+/// What `join` would say of a name.
+Status check_player_name(std::string_view name);
+
 /// Singleton: only a client has one.
 class Client {
 public:
@@ -56,6 +59,8 @@ public:
 
     /// Says goodbye, as the end of the app does. The world stays as it is.
     void leave();
+    /// Leaves, and joins anew, as a menu's "try again" would. The error is about the options, and changes nothing.
+    Status rejoin(const ClientOptions& options);
 
 private:
     friend class detail::net::ClientSide;

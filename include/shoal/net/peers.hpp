@@ -13,7 +13,8 @@ namespace shoal {
 /// A client that has joined.
 class Peer {
 public:
-    /// From 0 to under `ServerOptions::max_clients`. It is the same when the client comes back.
+    /// From 0 to under `ServerOptions::max_clients`. It is the same when the client comes back, and may be another's
+    /// as soon as it has been forgotten.
     int id = 0;
     /// UTF-8 without control characters. Two peers may have the same.
     std::string name;
@@ -45,7 +46,8 @@ struct Peers {
 
     /// On a server, all who are connected, by id. On a client, itself while it is.
     std::vector<Peer> all;
-    /// Whether a client is running this tick again, after a correction. Sounds and messages should not be repeated.
+    /// Whether a client is running this tick again, after a correction. Only the avatar's replicated fields were
+    /// taken back, so whatever else a system does, such as to spawn or to send, it would do twice.
     bool replaying = false;
 };
 

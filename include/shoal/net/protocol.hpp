@@ -31,6 +31,9 @@ struct KindRule {
     bool remembered = false;
 };
 
+/// Who may send a kind of message. Anyone else loses the connection for it.
+enum class Sender : std::uint8_t { anyone, server, client };
+
 /// An event: a message has arrived.
 template <class T>
 struct Received {
@@ -78,7 +81,7 @@ public:
     }
 
     /// What each client says in each tick. The server refuses numbers that are not finite, enumerators without a name,
-    /// and whatever `shoal_validate` does.
+    /// and whatever `shoal_validate` does. A client that would round its own out of range rounds it towards zero.
     template <class T>
     Protocol& input(std::vector<FieldRule> fields = {}) {
         static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= detail::net::max_input_bytes,
@@ -87,11 +90,12 @@ public:
         return *this;
     }
 
-    /// Lets either side send a T, which arrives once and in order, as an event `Received<T>`. It may hold strings and
-    /// lists, and is checked as an input is.
+    /// A T arrives as an event `Received<T>`, once and in order, unless the connection is lost first. It may hold
+    /// strings and lists, and is checked as an input is. If it names an entity that a client does not have yet, it
+    /// waits half a second for that, and then arrives with a default handle.
     template <class T>
-    Protocol& message() {
-        messages_.push_back({detail::net::sent_type<T>(), [](World& world, int from, void* value) {
+    Protocol& message(Sender sender = Sender::anyone) {
+        messages_.push_back({detail::net::sent_type<T>(), sender, [](World& world, int from, void* value) {
                                  send_event(world, Received<T>{from, std::move(*static_cast<T*>(value))});
                              }});
         return *this;
@@ -114,6 +118,7 @@ private:
 
     struct Message {
         detail::net::SentType type;
+        Sender sender;
         void (*deliver)(World&, int from, void* value);
     };
 

@@ -17,7 +17,7 @@ struct ServerOptions {
     int max_clients = 64;
     /// To each client, in bytes a second with all headers.
     int bandwidth = 60'000;
-    /// A second. It is rounded to one in a whole number of ticks.
+    /// A second. It is rounded to whole ticks, and lowered if a snapshot would get under about 400 bytes.
     int snapshot_rate = 30;
     /// In seconds: the silence that ends a connection, how long the seat is then kept unless the server fills up, and
     /// how far back `Server::seen_by` looks at most.

@@ -35,6 +35,8 @@ struct NetStats {
     /// Entities, now.
     std::uint64_t replicated = 0;
 
+    /// On a client: the last error of a `shoal_validate`. Such a value is not shown, and the one before it stays.
+    std::string refusal = {};
     /// On a client: how often its prediction was wrong, and the ticks that it has run again.
     std::uint64_t corrections = 0;
     std::uint64_t replayed_ticks = 0;
