@@ -1,4 +1,4 @@
-// bench_net [SECONDS]: the figures of docs/performance.md on the network.
+// bench_net [SECONDS [CLIENTS]]: the figures of docs/performance.md on the network.
 //
 // A Whales server and its clients share one thread, and talk over loopback UDP with a secret. They take turns, and each
 // is told that a sixtieth of a second has passed, so the server's time is its own and the clients' cost does not count.
@@ -110,8 +110,12 @@ void measure(int client_count, int threads, int seconds, const Secret& secret) {
 int main(int argc, char** argv) {
     Settings settings;
     int seconds = 60;
+    int only = 0;
     settings.add("SECONDS", seconds, 1, 160, "");
-    if (const Status read = argc > 1 ? settings.set("SECONDS", argv[1]) : Status(); !read) {
+    settings.add("CLIENTS", only, 1, whales::max_whales, "");
+    Status read = argc > 1 ? settings.set("SECONDS", argv[1]) : Status();
+    if (read && argc > 2) read = settings.set("CLIENTS", argv[2]);
+    if (!read) {
         fmt::print(stderr, "bench_net: {}\n", read.error().message);
         return 2;
     }
@@ -122,6 +126,7 @@ int main(int argc, char** argv) {
         "clients threads entities   fish  median     p99 network us/client    mean  busiest   bytes w/headers  a "
         "second\n");
     const Secret secret = *Secret::from_text("benchmark");
-    for (const int clients : {1, 8, 16, 32, 64}) measure(clients, 1, seconds, secret);
-    measure(64, 2, seconds, secret);
+    for (const int clients : only > 0 ? std::vector{only} : std::vector{1, 8, 16, 32, 64})
+        measure(clients, 1, seconds, secret);
+    if (only == 0) measure(64, 2, seconds, secret);
 }

@@ -8,7 +8,7 @@ namespace {
 
 using namespace shoal;
 
-/// Of a fish: where it was a tick ago, and which way it has lately been going.
+/// Of a fish: where it was last shown, and which way it has lately been going.
 struct Wake {
     static constexpr bool shoal_transient = true;
 
@@ -31,10 +31,10 @@ void outfit_newcomers(World& world) {
     outfit<Splash, ShaderValues>(world, splash_look);
 }
 
-void face_ahead(Query<const Whale, Rotation> pod, Query<const Position, Wake, Rotation> fish, const Time& time) {
+void face_ahead(Query<const Whale, Rotation> pod, Query<const Position, Wake, Rotation> fish) {
     pod.each([](const Whale& whale, Rotation& rotation) { rotation.value = whale.rotation(); });
-    fish.each([agility = std::min(15 * time.dt, 1.0F)](const Position& position, Wake& wake, Rotation& rotation) {
-        wake.way += (position.value - wake.last.value_or(position.value) - wake.way) * agility;
+    fish.each([](const Position& position, Wake& wake, Rotation& rotation) {
+        wake.way += (position.value - wake.last.value_or(position.value) - wake.way) * 0.3F;
         wake.last = position.value;
         rotation.value = math::look_rotation(wake.way);
     });

@@ -21,28 +21,17 @@ constexpr std::int64_t widen(std::uint32_t low, std::int64_t near) {
     return near + static_cast<std::int32_t>(low - static_cast<std::uint32_t>(near));
 }
 
-class BitWriter {
+/// Writes where there is known to be room. A local one stays in registers, which a BitWriter's members cannot, since
+/// any store of bytes might change them.
+class BitCursor {
 public:
-    static constexpr std::size_t longest_number = 65;
-
     /// Up to 56 bits, with none set above them.
     void bits(std::uint64_t value, unsigned count) {
-        const std::size_t at = size_ / 8;
-        if (at + 8 > bytes_.size()) [[unlikely]] {
-            bytes_.resize(2 * at + 256);
-        }
         const unsigned used = size_ % 8;
         const std::uint64_t word = unfinished_ | value << used;
-        std::memcpy(&bytes_[at], &word, 8);
+        std::memcpy(bytes_ + size_ / 8, &word, 8);
         unfinished_ = word >> ((used + count) & ~7U);
         size_ += count;
-    }
-
-    void flag(bool value) { bits(value ? 1 : 0, 1); }
-    void word(std::uint32_t value) { bits(value, 32); }
-    void wide(std::uint64_t value) {
-        word(static_cast<std::uint32_t>(value));
-        word(static_cast<std::uint32_t>(value >> 32));
     }
 
     void number(std::uint32_t value, unsigned order = 0) {
@@ -57,6 +46,50 @@ public:
         bits(rest, width);
     }
 
+    /// In bits.
+    std::size_t size() const { return size_; }
+
+private:
+    friend class BitWriter;
+
+    char* bytes_ = nullptr;
+    std::size_t size_ = 0;
+    /// The bits of the last byte, if that is not full.
+    std::uint64_t unfinished_ = 0;
+};
+
+class BitWriter {
+public:
+    static constexpr std::size_t longest_number = 65;
+
+    /// At the end, with room for so many bits. What it writes counts once it is passed to `keep`.
+    BitCursor cursor(std::size_t room) {
+        const std::size_t needed = (end_.size_ + room) / 8 + 8;
+        if (needed > bytes_.size()) [[unlikely]] {
+            bytes_.resize(2 * needed + 64);
+        }
+        end_.bytes_ = bytes_.data();
+        return end_;
+    }
+    void keep(const BitCursor& cursor) { end_ = cursor; }
+
+    void bits(std::uint64_t value, unsigned count) {
+        cursor(count);
+        end_.bits(value, count);
+    }
+
+    void number(std::uint32_t value, unsigned order = 0) {
+        cursor(longest_number);
+        end_.number(value, order);
+    }
+
+    void flag(bool value) { bits(value ? 1 : 0, 1); }
+    void word(std::uint32_t value) { bits(value, 32); }
+    void wide(std::uint64_t value) {
+        word(static_cast<std::uint32_t>(value));
+        word(static_cast<std::uint32_t>(value >> 32));
+    }
+
     void text(std::string_view value) {
         number(static_cast<std::uint32_t>(value.size()), 4);
         for (const char byte : value) bits(static_cast<unsigned char>(byte), 8);
@@ -68,23 +101,14 @@ public:
         for (std::size_t at = position / 8; rest != 0; ++at, rest >>= 8) bytes_[at] |= static_cast<char>(rest);
     }
 
-    /// Takes back all but the first bits.
-    void shorten(std::size_t size) {
-        size_ = size;
-        unfinished_ = static_cast<unsigned char>(bytes_[size / 8]) & ((1U << size % 8) - 1);
-        bits(0, 0);
-    }
-
     /// In bits.
-    std::size_t size() const { return size_; }
-    std::string_view bytes() const { return {bytes_.data(), (size_ + 7) / 8}; }
-    void clear() { size_ = unfinished_ = 0; }
+    std::size_t size() const { return end_.size_; }
+    std::string_view bytes() const { return {bytes_.data(), (size() + 7) / 8}; }
+    void clear() { end_ = {}; }
 
 private:
     std::string bytes_;
-    std::size_t size_ = 0;
-    /// The bits of the last byte, if that is not full.
-    std::uint64_t unfinished_ = 0;
+    BitCursor end_;
 };
 
 /// Past the end, or after `fail`, it reads zeros and is no longer `ok`. So a reader may ask once, before it acts.

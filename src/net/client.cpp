@@ -215,13 +215,19 @@ private:
 
     void finish_tick() override {
         if (!is_playing()) return;
-        const Activity activity(world_.jobs().timeline(), "net.show");
         predictor_.after_tick(tick());
-        show();
+        ++ticks_unshown_;
+    }
+
+    /// Only once a frame, since nobody would see more.
+    void after_sending() override {
+        if (is_playing() && ticks_unshown_ > 0) show();
     }
 
     void show() {
-        stats().replicated = display(world_, contract_, replicas_, session_->clock.end_tick(tick()));
+        const Activity activity(world_.jobs().timeline(), "net.show");
+        const Moment& moment = session_->clock.advance(tick(), std::max(std::exchange(ticks_unshown_, 0), 1));
+        stats().replicated = display(world_, contract_, replicas_, moment);
         app_.schedule().run(groups::replicas);
         app_.schedule().run("transform");
     }
@@ -254,6 +260,7 @@ private:
     /// Whether `session_` has had its goodbye, and ends when the world can next be touched.
     bool has_left_ = false;
     Inbox inbox_;
+    int ticks_unshown_ = 0;
     std::unique_ptr<Session> session_;
     Replicas replicas_{contract_};
     Predictor predictor_{app_, contract_, replicas_};

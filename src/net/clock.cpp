@@ -61,12 +61,12 @@ std::optional<Tick> SharedClock::steer(Position position, double round_trip, dou
     return jumps ? std::optional(guess) : std::nullopt;
 }
 
-const Moment& SharedClock::end_tick(Tick tick) {
+const Moment& SharedClock::advance(Tick tick, int ticks) {
     const double spare = interval_ + std::max<double>(interval_, spare_seconds / dt_);
     const double wanted = static_cast<double>(tick) - lead_ - staleness_.value().value_or(0) - spare;
-    const double behind = wanted - (moment_.tick + 1);
+    const double behind = wanted - (moment_.tick + ticks);
     const bool jumps = (std::abs(behind) - 2) * dt_ > tolerated_seconds;
-    const double step = jumps ? 1 : 1 + std::clamp(2 * behind * dt_, -0.15, 0.15);
+    const double step = ticks * (jumps ? 1 : 1 + std::clamp(2 * behind * dt_, -0.15, 0.15));
     moment_ = {jumps ? wanted : moment_.tick + step, step, static_cast<float>(dt_)};
     return moment_;
 }

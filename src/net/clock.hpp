@@ -51,9 +51,10 @@ public:
     Tick heard() const { return heard_; }
     Tick delivered() const { return delivered_; }
 
-    /// Before and after each new tick.
+    /// Before each new tick.
     void begin_tick(Tick tick) { leads_[tick % memory_ticks] = lead_; }
-    const Moment& end_tick(Tick tick);
+    /// Moves the moment on by so many ticks, after which `tick` is the next.
+    const Moment& advance(Tick tick, int ticks);
     const Moment& moment() const { return moment_; }
 
 private:

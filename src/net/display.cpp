@@ -9,46 +9,38 @@ namespace {
 
 /// Past its newest sample, a number goes on as it went for so many seconds.
 constexpr double longest_guess = 0.5;
-/// In which most of a wrong guess is mended.
-constexpr double mending_seconds = 0.08;
+/// In which a wrong guess is mended.
+constexpr double mending_seconds = 0.1;
 
-/// Moves the lanes of one replica on.
-class Blender {
+/// Lays the next leg of one replica.
+class Planner {
 public:
-    Blender(const Layout& layout, Replica& replica, std::size_t current, const Moment& moment)
+    Planner(const Layout& layout, const Replica& replica, const Moment& moment)
         : lanes_(layout.lanes()),
           moment_(moment),
-          current_(replica.history[current]),
-          before_(current > 0 ? &replica.history[current - 1] : nullptr),
-          next_(current + 1 < replica.history.size() ? &replica.history[current + 1] : nullptr),
-          shown_(replica.shown.data()) {}
+          current_(replica.history[replica.leg.sample]),
+          before_(replica.leg.sample > 0 ? &current_ - 1 : nullptr),
+          next_(&current_ != &replica.history.back() ? &current_ + 1 : nullptr),
+          end_(next_ ? static_cast<double>(next_->tick) : moment.tick + mending_seconds / moment.dt) {}
 
-    /// Returns whether it shows the current sample.
-    bool move(const Group& group, bool is_fresh) {
-        double* const now = scratch_[0];
-        double* const other = scratch_[1];
-        double* const shown = shown_ + group.first;
-        load(current_, group, now);
-        const auto start_again = [&] { std::copy_n(now, group.count, shown); };
-        if (is_fresh) start_again();
+    double end() const { return end_; }
 
-        if (has(next_, group) && is_near(group, now, load(*next_, group, other))) {
-            if (!is_near(group, shown, other)) start_again();
-            close_in(group, other, moment_.step / (static_cast<double>(next_->tick) - moment_.tick + moment_.step));
-            return false;
+    /// `shown` is null if the group is new. Returns whether it is at rest for good.
+    bool plan(const Group& group, const double* shown, Leg::Course* courses) {
+        double* const now = load(current_, group, scratch_[0]);
+        double* const goal = scratch_[1];
+        bool rests = false;
+        if (!has(next_, group) || !is_near(group, now, load(*next_, group, goal))) rests = !guess(group, now, goal);
+
+        const double* const from = shown && is_near(group, shown, goal) ? shown : now;
+        if (group.is_rotation) align_rotation(goal, from);
+        const double pace = 1 / (end_ - moment_.tick + moment_.step);
+        const bool glides = is_near(group, from, goal);
+        for (std::size_t i = 0; i < group.count; ++i) {
+            courses[i] = {goal[i], glides ? group.gap(from[i], goal[i]) * pace : 0};
+            rests = rests && std::abs(courses[i].slope) < 1e-12;
         }
-        const bool goes_on = current_.moving() && has(before_, group) && !group.is_rotation;
-        if (goes_on && is_near(group, now, load(*before_, group, other))) {
-            guess(group, other, now);
-        } else if (std::equal(now, now + group.count, shown)) {
-            return true;
-        }
-        if (is_fresh || !is_near(group, shown, now) || has_arrived(group, now)) {
-            start_again();
-        } else {
-            close_in(group, now, 1 / (1 + mending_seconds / moment_.dt));
-        }
-        return false;
+        return rests && !next_;
     }
 
 private:
@@ -57,7 +49,7 @@ private:
         return sample && (sample->usable_parts() & Layout::present(group.part)) != 0;
     }
 
-    const double* load(const Sample& sample, const Group& group, double* values) const {
+    double* load(const Sample& sample, const Group& group, double* values) const {
         const Word* const words = sample.words.data() + group.first;
         for (std::size_t i = 0; i < group.count; ++i) values[i] = lanes_[group.first + i].real(words[i]);
         if (group.is_rotation) align_rotation(values, values);
@@ -73,32 +65,17 @@ private:
         return true;
     }
 
-    bool has_arrived(const Group& group, const double* goal) const {
-        double* const shown = shown_ + group.first;
-        if (group.is_rotation) align_rotation(shown, goal);
-        for (std::size_t i = 0; i < group.count; ++i) {
-            if (std::abs(group.gap(shown[i], goal[i])) > std::max(group.rule.step / 4.0, 1e-4)) return false;
+    /// Where it will be at the end of the leg, with no sample to say so. Returns whether that may yet change.
+    bool guess(const Group& group, const double* now, double* goal) const {
+        const bool goes_on = current_.moving() && has(before_, group) && !group.is_rotation;
+        if (!goes_on || !is_near(group, now, load(*before_, group, goal))) {
+            std::copy_n(now, group.count, goal);
+            return false;
         }
+        const double ahead = std::clamp(end_ - static_cast<double>(current_.tick), 0.0, longest_guess / moment_.dt);
+        const double share = ahead / static_cast<double>(current_.tick - before_->tick);
+        for (std::size_t i = 0; i < group.count; ++i) goal[i] = now[i] + group.gap(goal[i], now[i]) * share;
         return true;
-    }
-
-    void close_in(const Group& group, const double* goal, double share) const {
-        double* const shown = shown_ + group.first;
-        if (group.is_rotation) align_rotation(shown, goal);
-        for (std::size_t i = 0; i < group.count; ++i) shown[i] = goal[i] - group.gap(shown[i], goal[i]) * (1 - share);
-        if (group.is_rotation) align_rotation(shown, goal);
-    }
-
-    /// Takes `now` on to the moment, and what is shown along with it.
-    void guess(const Group& group, const double* before, double* now) const {
-        const double longest = longest_guess / moment_.dt;
-        const double age = moment_.tick - static_cast<double>(current_.tick);
-        const auto span = static_cast<double>(current_.tick - before_->tick);
-        for (std::size_t i = 0; i < group.count; ++i) {
-            const double slope = group.gap(before[i], now[i]) / span;
-            now[i] += slope * std::clamp(age, 0.0, longest);
-            if (age < longest) shown_[group.first + i] += slope * moment_.step;
-        }
     }
 
     std::span<const Lane> lanes_;
@@ -106,9 +83,37 @@ private:
     const Sample& current_;
     const Sample* before_;
     const Sample* next_;
-    double* shown_;
+    double end_;
     double scratch_[2][Layout::max_lanes];
 };
+
+/// Fills a number for each lane.
+void follow(const Leg& leg, const Layout& layout, double tick, double* values) {
+    const double left = std::clamp(leg.end - tick, 0.0, leg.length);
+    for (std::size_t i = 0; i < leg.courses.size(); ++i) values[i] = leg.courses[i].goal - leg.courses[i].slope * left;
+    for (const std::uint32_t first : layout.rotations()) align_rotation(values + first, values + first);
+}
+
+void lay_leg(const Layout& layout, Replica& replica, const Moment& moment) {
+    Leg& leg = replica.leg;
+    leg.courses.resize(layout.size());
+    double shown[Layout::max_lanes];
+    follow(leg, layout, moment.tick - moment.step, shown);
+
+    leg.sample = static_cast<std::uint32_t>(replica.history.size() - 1);
+    while (leg.sample > 0 && static_cast<double>(replica.history[leg.sample].tick) > moment.tick) --leg.sample;
+    const Word had = std::exchange(leg.parts, replica.history[leg.sample].usable_parts());
+    Planner planner(layout, replica, moment);
+    bool rests = leg.sample + 1 == replica.history.size();
+    for (const Group& group : layout.groups().subspan(1)) {
+        if (!layout.lanes()[group.first].blends()) continue;
+        const bool is_known = (had & Layout::present(group.part)) != 0;
+        rests = planner.plan(group, is_known ? shown + group.first : nullptr, &leg.courses[group.first]) && rests;
+    }
+    leg.end = planner.end();
+    leg.length = rests ? 0 : leg.end - moment.tick + moment.step;
+    leg.expires = rests ? INFINITY : leg.end;
+}
 
 /// Its children are the server's to end.
 void destroy_alone(World& world, const Replicas& replicas, Entity entity) {
@@ -134,28 +139,28 @@ void come_and_go(World& world, const Contract& contract, Replicas& replicas, dou
             continue;
         }
         ++index;
-        const bool is_born = static_cast<double>(replica.history[0].tick) <= tick;
-        if (is_born && !is_singleton(contract, replica) && !world.alive(replica.entity) && &replica != replicas.own())
-            replicas.set_entity(replica, world.spawn());
+        if (world.alive(replica.entity) || is_singleton(contract, replica) || &replica == replicas.own()) continue;
+        if (static_cast<double>(replica.history[0].tick) <= tick) replicas.set_entity(replica, world.spawn());
     }
 }
 
+/// Each replica's memory is its own, so the hardware cannot see what comes next.
+void prefetch(const Replica& replica) {
+    const auto touch = [](const auto& values) {
+        const std::span bytes = std::as_bytes(std::span(values));
+        for (std::size_t at = 0; at < std::min(bytes.size(), 6 * cache_line); at += cache_line)
+            __builtin_prefetch(&bytes[at]);
+    };
+    touch(replica.leg.courses);
+    touch(replica.history);
+}
+
 void show(World& world, const Layout& layout, Replica& replica, const Moment& moment, EntityOf entity_of) {
-    std::size_t current = replica.history.size() - 1;
-    while (current > 0 && static_cast<double>(replica.history[current].tick) > moment.tick) --current;
-    const Sample& sample = replica.history[current];
-    if (replica.settled != replica.history.back().tick) {
-        replica.shown.resize(layout.size());
-        const Word had = std::exchange(replica.shown_parts, sample.usable_parts());
-        Blender blender(layout, replica, current, moment);
-        bool at_rest = &sample == &replica.history.back();
-        for (const Group& group : layout.groups().subspan(1)) {
-            if (!layout.lanes()[group.first].blends()) continue;
-            at_rest = blender.move(group, (had & Layout::present(group.part)) == 0) && at_rest;
-        }
-        if (at_rest) replica.settled = sample.tick;
-    }
-    put_row(world, replica.entity, layout, sample.words.data(), sample.refused, replica.shown.data(), entity_of);
+    if (moment.tick >= replica.leg.expires) lay_leg(layout, replica, moment);
+    double values[Layout::max_lanes];
+    follow(replica.leg, layout, moment.tick, values);
+    const Sample& sample = replica.history[replica.leg.sample];
+    put_row(world, replica.entity, layout, sample.words.data(), sample.refused, values, entity_of);
 }
 
 }  // namespace
@@ -177,7 +182,10 @@ std::size_t display(World& world, const Contract& contract, Replicas& replicas, 
     Inside::editor(world).as_one_change([&] {
         come_and_go(world, contract, replicas, moment.tick);
         const Replica* const own = replicas.own();
-        for (Replica& replica : replicas.all()) {
+        const std::span<Replica> all = replicas.all();
+        for (std::size_t index = 0; index < all.size(); ++index) {
+            if (index + look_ahead < all.size()) prefetch(all[index + look_ahead]);
+            Replica& replica = all[index];
             const Layout& layout = contract.layouts()[replica.layout];
             count += replica.entity ? 1 : 0;
             if (replica.entity && &replica != own) {

@@ -15,8 +15,8 @@ struct Moment {
 /// Makes a client's world show its replicas as they were at a moment, but for its avatar. Returns how many entities
 /// they have.
 ///
-/// Each number goes from what is shown now towards the next sample, and not from the last sample. So whatever comes
-/// late, or has been guessed wrong for want of a sample, bends its path and never makes it jump.
+/// Each number goes in straight legs, from what is shown now towards the next sample, and not from the last sample. So
+/// whatever comes late, or has been guessed wrong for want of a sample, bends its path and never makes it jump.
 std::size_t display(World& world, const Contract& contract, Replicas& replicas, const Moment& moment);
 
 /// Gives a rotation's four numbers the length 1, and the sign that is nearer to `near`.

@@ -17,6 +17,12 @@ constexpr std::size_t max_spares = 32;
 /// What a packet takes beside its records.
 constexpr double overhead_bytes = carrier_bytes + Line::seal_bytes + 20;
 
+/// A client's baselines have long left the cache when its turn comes again.
+void prefetch(const Sample& sample) {
+    __builtin_prefetch(&sample);
+    __builtin_prefetch(reinterpret_cast<const char*>(&sample + 1) - 1);
+}
+
 double bits_for_records(double budget_bytes) {
     const double packets = std::ceil(budget_bytes / (max_payload + overhead_bytes));
     return 8 * std::min(budget_bytes - packets * overhead_bytes, max_snapshot_bytes);
@@ -24,7 +30,8 @@ double bits_for_records(double budget_bytes) {
 
 }  // namespace
 
-Feed::Urgency Feed::assess(const Ledger::Spot& spot, Standing& standing, const Request& request) const {
+[[gnu::always_inline]] inline Feed::Urgency Feed::assess(const Ledger::Spot& spot, Standing& standing,
+                                                         const Request& request) const {
     const Tick tick = request.head.tick;
     const bool is_avatar = spot.id == request.avatar;
     const bool is_known = standing.phase == Phase::shown && standing.id == spot.id;
@@ -57,35 +64,53 @@ Feed::Urgency Feed::assess(const Ledger::Spot& spot, Standing& standing, const R
 
 // There is no sort. A histogram of what each urgency would cost says which is the lowest that the budget reaches, and
 // the records then go out in the order of their slots, which makes those cheap to name and memory quick to read.
-void Feed::write(const Ledger& ledger, const Request& request, Line& line, double now, std::vector<std::string>& out) {
-    const std::span<const Ledger::Spot> spots = ledger.spots();
+void Feed::choose(std::span<const Ledger::Spot> spots, const Request& request, double budget) {
     standings_.resize(spots.size());
     baselines_.resize(spots.size());
     urgencies_.resize(spots.size());
-    std::array<std::uint32_t, highest_urgency + 1> costs{};
+    Standing* const standings = standings_.data();
+    Urgency* const urgencies = urgencies_.data();
+    const auto cost_of = [fresh = fresh_cost_](const Standing& standing) {
+        return standing.cost > 0 ? standing.cost : fresh;
+    };
+    std::array<std::uint64_t, highest_urgency + 1> costs{};
+    const Request own = request;  // A copy, which no store below can change.
     for (std::size_t slot = 0; slot < spots.size(); ++slot) {
-        Standing& standing = standings_[slot];
-        const Urgency urgency = urgencies_[slot] = assess(spots[slot], standing, request);
-        costs[urgency] += standing.cost > 0 ? standing.cost : fresh_cost_;
+        const Urgency urgency = urgencies[slot] = assess(spots[slot], standings[slot], own);
+        costs[urgency] += cost_of(standings[slot]);
     }
-    const double budget = bits_for_records(request.budget_bytes);
-    double left = budget - costs[highest_urgency];
+    auto left = static_cast<std::int64_t>(budget) - static_cast<std::int64_t>(costs[highest_urgency]);
     Urgency lowest = highest_urgency - 1;
-    for (; lowest > 1 && costs[lowest] <= left; --lowest) left -= costs[lowest];
+    for (; lowest > 1 && std::cmp_less_equal(costs[lowest], left); --lowest)
+        left -= static_cast<std::int64_t>(costs[lowest]);
 
+    // With no branch, since which are due is as good as random.
+    chosen_.resize(spots.size() + 1);
+    std::uint32_t* next = chosen_.data();
+    for (std::uint32_t slot = 0; slot < spots.size(); ++slot) {
+        const int is_last_in = int{urgencies[slot] == lowest} & int{left > 0};
+        left -= is_last_in * std::int64_t{cost_of(standings[slot])};
+        *next = slot;
+        next += int{urgencies[slot] > lowest} | is_last_in;
+    }
+    chosen_.resize(next - chosen_.data());
+}
+
+void Feed::write(const Ledger& ledger, const Request& request, Line& line, double now, std::vector<std::string>& out) {
+    const double budget = bits_for_records(request.budget_bytes);
+    choose(ledger.spots(), request, budget);
     // Only where costs have been guessed far too low does this leave any out, and then they are known next time.
     double overdraft = 2 * budget + 8 * max_payload;
     begin_packet(request.head, line, now);
-    for (std::uint32_t slot = 0; slot < spots.size(); ++slot) {
-        const Urgency urgency = urgencies_[slot];
-        if (urgency < lowest || (urgency == lowest && left <= 0) || (overdraft <= 0 && urgency != highest_urgency))
-            continue;
+    for (std::size_t i = 0; i < chosen_.size(); ++i) {
+        prefetch(baselines_[chosen_[std::min(i + look_ahead, chosen_.size() - 1)]]);
+        const std::uint32_t slot = chosen_[i];
+        if (overdraft <= 0 && urgencies_[slot] != highest_urgency) continue;
         while (!write_record(ledger, slot, request)) {
             end_packet(line, now, out);
             begin_packet(request.head, line, now);
         }
         overdraft -= standings_[slot].cost;
-        if (urgency == lowest) left -= standings_[slot].cost;
     }
     end_packet(line, now, out);
 }
@@ -98,11 +123,11 @@ void Feed::write_empty(const SnapshotHead& head, Line& line, double now, std::ve
 bool Feed::write_record(const Ledger& ledger, std::uint32_t slot, const Request& request) {
     const Tick tick = request.head.tick;
     Standing& standing = standings_[slot];
-    std::vector<Word>& flight = boarding_.records;
+    PlainVector<Word>& flight = boarding_.records;
     if (standing.phase == Phase::leaving) {
         if (!records_.write(packet_, {slot, true}, nullptr, nullptr)) return false;
         standing.sent = tick;
-        flight.insert(flight.end(), {slot, 0, 0});
+        std::ranges::copy(std::array<Word, 3>{slot}, flight.extend(3));
         return true;
     }
 
@@ -121,9 +146,10 @@ bool Feed::write_record(const Ledger& ledger, std::uint32_t slot, const Request&
     standing.cost = static_cast<std::uint16_t>(packet_.size() - start);
     if (!baseline) fresh_cost_ = static_cast<std::uint16_t>((3 * fresh_cost_ + standing.cost + 3) / 4);
 
-    sample_.assign(tick, layout, row, baseline);
-    flight.insert(flight.end(), {slot, sample_.span, static_cast<Word>(sample_.words.size())});
-    flight.insert(flight.end(), sample_.words.begin(), sample_.words.end());
+    Word* const noted = flight.extend(3 + 2 * layout.size());
+    noted[0] = slot;
+    noted[1] = take_sample(layout, row, baseline, tick, noted + 3);
+    noted[2] = static_cast<Word>(2 * layout.size());
     return true;
 }
 
@@ -137,7 +163,7 @@ void Feed::begin_packet(const SnapshotHead& head, Line& line, double now) {
 void Feed::end_packet(Line& line, double now, std::vector<std::string>& out) {
     RecordWriter::finish(packet_);
     out.push_back(line.seal_datagram(packet_, now));
-    if (boarding_.records.empty()) return;
+    if (boarding_.records.size() == 0) return;
     if (flights_.size() == max_flights) flights_.pop_front();
     flights_.push_back(std::exchange(boarding_, {}));
     if (spare_.empty()) return;
@@ -153,11 +179,18 @@ void Feed::acknowledge(const Arrivals& arrivals, Tick tick) {
         if (counts && arrivals.has(flight.number)) land(flight);
         if (!counts || arrivals.has(flight.number) || !arrivals.reaches(flight.number)) retire(flight);
     }
-    while (!flights_.empty() && flights_.front().records.empty()) flights_.pop_front();
+    while (!flights_.empty() && flights_.front().records.size() == 0) flights_.pop_front();
 }
 
 void Feed::land(const Flight& flight) {
-    for (std::span rest(flight.records); !rest.empty(); rest = rest.subspan(3 + rest[2])) {
+    const auto after = [](std::span<const Word> rest) { return rest.empty() ? rest : rest.subspan(3 + rest[2]); };
+    std::span<const Word> ahead = flight.records.all();
+    for (std::size_t i = 0; i < look_ahead; ++i) ahead = after(ahead);
+    for (std::span<const Word> rest = flight.records.all(); !rest.empty(); rest = after(rest), ahead = after(ahead)) {
+        if (!ahead.empty()) {
+            __builtin_prefetch(&standings_[ahead[0]]);
+            prefetch(baselines_[ahead[0]]);
+        }
         Standing& standing = standings_[rest[0]];
         if (flight.tick < standing.since || flight.tick <= standing.acknowledged) continue;
         if (standing.phase != Phase::shown) {
@@ -173,9 +206,10 @@ void Feed::land(const Flight& flight) {
 }
 
 void Feed::retire(Flight& flight) {
-    std::vector<Word> records = std::exchange(flight.records, {});
-    records.clear();
-    if (records.capacity() > 0 && spare_.size() < max_spares) spare_.push_back(std::move(records));
+    if (flight.records.size() == 0) return;
+    PlainVector<Word> records = std::exchange(flight.records, {});
+    records.shorten(records.size());
+    if (spare_.size() < max_spares) spare_.push_back(std::move(records));
 }
 
 }  // namespace shoal::detail::net

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <shoal/core/detail/plain_vector.hpp>
+
 #include <deque>
 
 #include "net/datagrams.hpp"
@@ -55,7 +57,7 @@ private:
     struct Flight {
         std::int64_t number = 0;
         Tick tick = 0;
-        std::vector<Word> records;
+        PlainVector<Word> records;
     };
 
     /// A quarter of an octave of priority. 0 is for what need not be sent.
@@ -63,6 +65,8 @@ private:
     static constexpr Urgency highest_urgency = 255;
 
     Urgency assess(const Ledger::Spot& spot, Standing& standing, const Request& request) const;
+    /// Fills `chosen_`.
+    void choose(std::span<const Ledger::Spot> spots, const Request& request, double budget);
     /// False if the packet has no room.
     bool write_record(const Ledger& ledger, std::uint32_t slot, const Request& request);
     void begin_packet(const SnapshotHead& head, Line& line, double now);
@@ -79,11 +83,11 @@ private:
 
     /// Members only so that steady use allocates little.
     std::vector<Urgency> urgencies_;
-    std::vector<std::vector<Word>> spare_;
+    std::vector<std::uint32_t> chosen_;
+    std::vector<PlainVector<Word>> spare_;
     RecordWriter records_;
     BitWriter packet_;
     Flight boarding_;
-    Sample sample_;
 };
 
 }  // namespace shoal::detail::net

@@ -45,14 +45,6 @@ bool is_one_group(const Schema& schema) {
 
 }  // namespace
 
-double Lane::real(Word word) const {
-    return form == Form::exact_float ? double{std::bit_cast<float>(word)} : static_cast<std::int32_t>(word) / density;
-}
-
-double Group::gap(double from, double to) const {
-    return rule.period > 0 ? std::remainder(to - from, double{rule.period}) : to - from;
-}
-
 /// Walks through a default value, and notes where its fields lie.
 class Layout::Builder {
 public:
@@ -88,6 +80,7 @@ private:
             if (exact_) group.rule.step = 0;
             add_lanes(schema, value, group);
             layout_.groups_.push_back(group);
+            if (group.is_rotation) layout_.rotations_.push_back(group.first);
         }
     }
 
@@ -111,6 +104,7 @@ private:
                             group.rule.step > 0 ? density_for(group.rule.step) : 0};
             layout_.lanes_.push_back(lane);
             layout_.blend_masks_.push_back(lane.blends() ? ~Word{0} : 0);
+            layout_.group_bits_.push_back(std::uint64_t{1} << layout_.groups_.size() % max_groups);
             ++group.count;
         };
         using Kind = Schema::Kind;
@@ -185,8 +179,9 @@ void Layout::write(const LayoutPart& part, void* value, const Word* row, const d
         if (!std::exchange(changed, true)) before_change();
         std::memcpy(place, &wanted, sizeof(T));
     };
-    for (std::size_t i = part.first; i < part.first + part.count; ++i) {
-        const Lane& lane = lanes_[i];
+    const Lane* const lanes = lanes_.data();
+    for (std::size_t i = part.first, end = i + part.count; i < end; ++i) {
+        const Lane& lane = lanes[i];
         std::byte* const place = static_cast<std::byte*>(value) + lane.offset;
         switch (lane.form) {
             case Form::boolean: put(place, row[i] != 0); break;

@@ -3,6 +3,8 @@
 #include <shoal/ecs/buffer.hpp>
 #include <shoal/net/protocol.hpp>
 
+#include <bit>
+#include <cmath>
 #include <span>
 
 // All that replicates of one entity, singleton or input is a row of 32-bit words. Nothing past this header knows C++
@@ -46,7 +48,10 @@ struct Lane {
     double density = 0;
 
     bool blends() const { return form >= Form::exact_float; }
-    double real(Word word) const;
+    double real(Word word) const {
+        return form == Form::exact_float ? double{std::bit_cast<float>(word)}
+                                         : static_cast<std::int32_t>(word) / density;
+    }
 };
 
 /// The consecutive lanes of one number, vector or array of those. They change and jump together.
@@ -60,7 +65,9 @@ struct Group {
     bool is_rotation = false;
 
     /// From one value to another, by the short way.
-    double gap(double from, double to) const;
+    double gap(double from, double to) const {
+        return rule.period > 0 ? std::remainder(to - from, double{rule.period}) : to - from;
+    }
 };
 
 /// The consecutive lanes of one component.
@@ -89,8 +96,12 @@ public:
     std::span<const Lane> lanes() const { return lanes_; }
     std::span<const Group> groups() const { return groups_; }
     std::span<const LayoutPart> parts() const { return parts_; }
+    /// The first lane of each.
+    std::span<const std::uint32_t> rotations() const { return rotations_; }
     /// For each lane, all ones if it blends.
     const Word* blend_masks() const { return blend_masks_.data(); }
+    /// For each lane, the bit of its group.
+    const std::uint64_t* group_bits() const { return group_bits_.data(); }
 
     /// Between one part's lanes of a row, and its value.
     void read(const LayoutPart& part, const void* value, Word* row, IdOf id_of) const;
@@ -107,8 +118,10 @@ private:
 
     std::vector<Lane> lanes_{Lane()};
     std::vector<Word> blend_masks_{0};
+    std::vector<std::uint64_t> group_bits_{1};
     std::vector<Group> groups_{{.name = {}, .count = 1}};
     std::vector<LayoutPart> parts_;
+    std::vector<std::uint32_t> rotations_;
 };
 
 }  // namespace shoal::detail::net

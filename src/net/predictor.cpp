@@ -145,8 +145,8 @@ void Predictor::show_error() {
         if (!lane.blends()) continue;
         for (std::size_t i = group.first; i < group.first + group.count; ++i)
             shown[i] = lane.real(latest_[i]) + error_[i];
-        if (group.is_rotation) align_rotation(shown + group.first, shown + group.first);
     }
+    for (const std::uint32_t first : layout_->rotations()) align_rotation(shown + first, shown + first);
     put(latest_.data(), 0, shown);
 }
 

@@ -8,11 +8,14 @@ namespace {
 /// Over a longer time, a trend says nothing.
 constexpr Tick longest_trend = 64;
 constexpr int fraction_bits = 12;
+/// In bits.
+constexpr std::size_t longest_record = (Layout::max_lanes + 6) * BitWriter::longest_number;
+static_assert(longest_record < 8 * (max_payload - 64));
 
 /// How a record's head differs from the last. The first is the commonest, and the shortest.
 enum class Novelty : std::uint8_t { none, age, layout, removal };
 
-void write_novelty(BitWriter& out, Novelty novelty) {
+void write_novelty(BitCursor& out, Novelty novelty) {
     const auto zeros = static_cast<unsigned>(novelty);
     novelty == Novelty::removal ? out.bits(0, zeros) : out.bits(1U << zeros, zeros + 1);
 }
@@ -25,18 +28,15 @@ Novelty read_novelty(BitReader& in) {
 
 }  // namespace
 
-void Sample::assign(Tick at, const Layout& layout, const Word* row, const Sample* baseline) {
+std::uint32_t take_sample(const Layout& layout, const Word* row, const Sample* baseline, Tick tick, Word* words) {
     const std::size_t size = layout.size();
-    const bool has_trend = baseline && (row[0] & Layout::moving) != 0 && at - baseline->tick <= longest_trend;
-    tick = at;
-    span = has_trend ? static_cast<std::uint32_t>(at - baseline->tick) : 0;
-    words.resize(2 * size);
-    Word* const own = words.data();
+    const bool has_trend = baseline && (row[0] & Layout::moving) != 0 && tick - baseline->tick <= longest_trend;
     const Word* const before = has_trend ? baseline->words.data() : row;
     for (std::size_t i = 0; i < size; ++i) {
-        own[i] = row[i];
-        own[size + i] = (row[i] - before[i]) & layout.blend_masks()[i];
+        words[i] = row[i];
+        words[size + i] = (row[i] - before[i]) & layout.blend_masks()[i];
     }
+    return has_trend ? static_cast<std::uint32_t>(tick - baseline->tick) : 0;
 }
 
 void forecast(const Layout& layout, const Sample* baseline, Tick tick, Word* row) {
@@ -95,13 +95,14 @@ void RecordContext::report(std::vector<NetStats::Share>& shares) {
     }
 }
 
-bool RecordWriter::write(BitWriter& out, const RecordHead& head, const Word* row, const Word* expected) {
-    const std::size_t start = out.size();
+bool RecordWriter::write(BitWriter& packet, const RecordHead& head, const Word* row, const Word* expected) {
+    BitCursor out = packet.cursor(longest_record);
     const auto fits = [&] {
-        if (out.size() + 8 <= 8 * max_payload) return true;
-        out.shorten(start);
-        return false;
+        if (out.size() + 8 > 8 * max_payload) return false;
+        packet.keep(out);
+        return true;
     };
+    const std::size_t start = out.size();
     out.number(head.slot - std::exchange(next_slot_, head.slot + 1) + 1, 1);
     const Novelty novelty = head.removal                  ? Novelty::removal
                             : head.layout != last_.layout ? Novelty::layout
@@ -114,14 +115,11 @@ bool RecordWriter::write(BitWriter& out, const RecordHead& head, const Word* row
     if (head.age == 0) out.number(head.generation, 1);
     last_ = head;
 
-    const std::span<const Group> groups = contract_.layouts()[head.layout].groups();
+    const Layout& layout = contract_.layouts()[head.layout];
+    const std::span<const Group> groups = layout.groups();
     std::uint64_t changes = 0;
-    for (std::size_t g = 0; g < groups.size(); ++g) {
-        Word any = 0;
-        for (std::size_t i = groups[g].first; i < groups[g].first + groups[g].count; ++i) any |= row[i] ^ expected[i];
-        changes |= std::uint64_t{any != 0} << g;
-    }
-    out.flag(changes != last_changes_);
+    for (std::size_t i = 0; i < layout.size(); ++i) changes |= row[i] != expected[i] ? layout.group_bits()[i] : 0;
+    out.bits(changes != last_changes_ ? 1 : 0, 1);
     if (std::exchange(last_changes_, changes) != changes) {
         for (std::size_t g = 0; g < groups.size(); ++g) out.bits(changes >> g & 1, 1);
     }
@@ -131,11 +129,13 @@ bool RecordWriter::write(BitWriter& out, const RecordHead& head, const Word* row
     for (; changes != 0; changes &= changes - 1) {
         const auto g = static_cast<std::size_t>(std::countr_zero(changes));
         const std::size_t before = out.size();
-        for (std::size_t i = groups[g].first; i < groups[g].first + groups[g].count; ++i) {
+        Level level = levels[g];
+        for (std::size_t i = groups[g].first, end = i + groups[g].count; i < end; ++i) {
             const std::uint32_t code = zigzag(row[i] - expected[i]);
-            out.number(code, levels[g].order());
-            levels[g].note(code);
+            out.number(code, level.order());
+            level.note(code);
         }
+        levels[g] = level;
         spent[g] = out.size() - before;
     }
     if (!fits()) return false;

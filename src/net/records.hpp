@@ -20,14 +20,18 @@ struct Sample {
     /// The row, and then its trend.
     Row words;
 
-    /// From a row, and the baseline against which that was sent, which may be null.
-    void assign(Tick at, const Layout& layout, const Word* row, const Sample* baseline);
     Word usable_parts() const { return words[0] & ~refused; }
     bool moving() const { return (words[0] & Layout::moving) != 0; }
 };
 
+/// Fills the words of a Sample from a row, and the baseline against which that was sent, if any. Returns its span.
+std::uint32_t take_sample(const Layout& layout, const Word* row, const Sample* baseline, Tick tick, Word* words);
+
 /// `layout.size()` words. With no baseline they are 0.
 void forecast(const Layout& layout, const Sample* baseline, Tick tick, Word* row);
+
+/// Loops over samples ask the cache for each this many turns early.
+inline constexpr std::size_t look_ahead = 8;
 
 /// The most that a baseline may be older than its record.
 inline constexpr Tick max_baseline_age = 1 << 30;
@@ -95,7 +99,7 @@ public:
 
     /// `row` and `expected` may be null for a removal. If the packet has no room, this writes nothing and returns
     /// false, and the packet must then be finished. An empty one has room for any.
-    bool write(BitWriter& out, const RecordHead& head, const Word* row, const Word* expected);
+    bool write(BitWriter& packet, const RecordHead& head, const Word* row, const Word* expected);
     static void finish(BitWriter& out) { out.number(0, 1); }
 };
 

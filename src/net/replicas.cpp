@@ -78,8 +78,9 @@ Status Replicas::apply(const RecordHead& head, Word* row, Tick tick, Tick shown)
     Word expected[Layout::max_lanes];
     forecast(layout, baseline, tick, expected);
     for (std::size_t i = 0; i < layout.size(); ++i) row[i] += expected[i];
-    Sample sample{.refused = layout.refused_parts(row, refusal_)};
-    sample.assign(tick, layout, row, baseline);
+    Sample sample{.tick = tick, .refused = layout.refused_parts(row, refusal_)};
+    sample.words.resize(2 * layout.size());
+    sample.span = take_sample(layout, row, baseline, tick, sample.words.data());
 
     Replica* const replica = replica_for(head, slot, tick);
     if (!replica) return {};
@@ -87,6 +88,7 @@ Status Replicas::apply(const RecordHead& head, Word* row, Tick tick, Tick shown)
     const auto place = in_order ? history.end() : std::ranges::lower_bound(history, tick, {}, &Sample::tick);
     if (!in_order && (place == history.end() || place->tick == tick)) return {};
     history.insert(place, std::move(sample));
+    replica->leg.expires = -INFINITY;
     if (in_order) {
         slot.newest = tick;
         replica->pinned = head.age > 0 ? tick - head.age : never;

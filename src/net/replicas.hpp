@@ -1,8 +1,28 @@
 #pragma once
 
+#include <cmath>
+
 #include "net/records.hpp"
 
 namespace shoal::detail::net {
+
+/// A straight stretch of the way along which a replica is shown. Times are in ticks.
+struct Leg {
+    /// Of one lane.
+    struct Course {
+        double goal = 0;
+        double slope = 0;
+    };
+
+    std::vector<Course> courses = {};
+    double end = 0;
+    double length = 0;
+    /// When the next is due. A new sample makes that now.
+    double expires = -INFINITY;
+    /// The index of the sample that gives all that does not blend, and its usable parts.
+    std::uint32_t sample = 0;
+    Word parts = 0;
+};
 
 /// What a client knows of one of the server's entities or singletons.
 struct Replica {
@@ -17,11 +37,7 @@ struct Replica {
 
     /// The rest is the Display's. The entity is the default until it is shown, and for a singleton.
     Entity entity = {};
-    /// For each lane that blends; and the first word of the last sample that was shown.
-    std::vector<double> shown = {};
-    Word shown_parts = 0;
-    /// The tick of the sample at which it has come to rest, if it has.
-    Tick settled = never;
+    Leg leg = {};
 };
 
 /// Takes in the records of snapshots, in any order.

@@ -60,6 +60,7 @@ void Side::send() {
         link_.flush();
         stats().bytes_sent = link_.socket().bytes_sent();
         stats().bytes_received = link_.socket().bytes_received();
+        after_sending();
     });
 }
 

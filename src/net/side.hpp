@@ -18,6 +18,7 @@ protected:
     virtual void prepare_tick() = 0;
     virtual void finish_tick() = 0;
     virtual void before_sending() = 0;
+    virtual void after_sending() {}
 
     /// Around all of those.
     virtual void timed(FunctionRef<void()> work) { work(); }

@@ -259,24 +259,18 @@ TEST(Display, SteadyMotionIsShownSteadilyOnABadLink) {
     const Entity copy = labelled(player.world, 1);
     float x = player.world.get<const Position>(copy).value.x;
     float angle = player.world.get<const Paint>(copy).angle;
-    int ticks = 0;
-    player.app
-        .add_system("watch",
-                    [&](Lookup<const Position> places, Lookup<const Paint> paints) {
-                        if (ticks < 0) return;
-                        ++ticks;
-                        EXPECT_NEAR(places[copy].value.x - std::exchange(x, places[copy].value.x), 0.1, 0.025);
-                        EXPECT_NEAR(
-                            std::remainder(paints[copy].angle - std::exchange(angle, paints[copy].angle), 2 * math::pi),
-                            0.1, 0.025);
-                    })
-        .in(groups::replicas);
-    match.play(300);
-    EXPECT_NEAR(ticks, 300, 10);
+    for (int frame = 0; frame < 300; ++frame) {
+        match.play(1);
+        const int ticks = player.world.singleton<Frame>().ticks;
+        const float new_x = player.world.get<const Position>(copy).value.x;
+        const float new_angle = player.world.get<const Paint>(copy).angle;
+        EXPECT_NEAR(new_x - std::exchange(x, new_x), 0.1 * ticks, 0.025 * ticks);
+        EXPECT_NEAR(std::remainder(new_angle - std::exchange(angle, new_angle), 2 * math::pi), 0.1 * ticks,
+                    0.025 * ticks);
+    }
     EXPECT_NEAR(match.world.get<Position>(crate).value.x - x, 6 * 0.2, 6 * 0.1);
 
     // A teleport is not shown as a flight.
-    ticks = -1;
     match.world.get<Position>(crate).value.y = 100;
     for (int frame = 0; frame < 40; ++frame) {
         match.play(1);
@@ -320,7 +314,8 @@ struct Chart {
 SHOAL_REFLECT(Chart, depths);
 
 TEST(Replication, NoSlotStarvesAmongLargeEntities) {
-    Match match({.bandwidth = 2'000'000}, Protocol("charts").input<Stick>().entities<Runner>().with<Position>().entities<Chart>());
+    Match match({.bandwidth = 2'000'000},
+                Protocol("charts").input<Stick>().entities<Runner>().with<Position>().entities<Chart>());
     for (int i = 0; i < 200; ++i) match.world.spawn(Chart());
     match.app.add_system("sound", [random = Random(1)](Query<Chart> charts) mutable {
         charts.each([&](Chart& chart) {

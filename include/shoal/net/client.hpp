@@ -7,8 +7,8 @@
 namespace shoal {
 
 namespace groups {
-/// On a client only: after each tick, when replicated entities have the values that are to be shown, and before their
-/// matrices are made. Give newcomers their looks here.
+/// On a client only: after the ticks of a frame, when replicated entities have the values that are to be shown, and
+/// before their matrices are made. Give newcomers their looks here.
 inline constexpr std::string_view replicas = "replicas";
 }  // namespace groups
 
