@@ -4,6 +4,7 @@
 #include <shoal/net.hpp>
 #include <shoal/transform.hpp>
 
+#include <algorithm>
 #include <cstdio>
 
 using namespace shoal;

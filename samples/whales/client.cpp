@@ -9,7 +9,7 @@ namespace {
 
 using namespace shoal;
 
-/// For so many seconds the computer leaves the results to people who want to read them.
+/// For so many seconds the computer leaves the results to people who want to read them. The title is its host's.
 constexpr double results_courtesy = 10;
 
 /// The source of a client's input: the person at its Station, or else the computer.
@@ -27,7 +27,7 @@ public:
 private:
     Player stand_in(const World& world) {
         const Round& round = world.singleton<Round>();
-        const bool has_waited = round.stage == Stage::title || round.seconds > results_courtesy;
+        const bool has_waited = round.stage == Stage::results && round.seconds > results_courtesy;
         Player player{.start = has_waited && world.singleton<Time>().tick % 30 == 0};
         const Entity own = world.singleton<Peers>().all.at(0).avatar;
         if (world.has<Whale>(own) && world.has<Position>(own))

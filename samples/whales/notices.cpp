@@ -1,6 +1,8 @@
 #include <shoal/net.hpp>
 #include <shoal/render.hpp>
 
+#include <sstream>
+
 #include "whales/palette.hpp"
 #include "whales/view_parts.hpp"
 
@@ -38,7 +40,10 @@ void show_crew(const Round& round, const Station& station, Canvas& canvas) {
 }
 
 void show_connection(const Client& client, const NetStats& stats, const Station& station, Canvas& canvas) {
-    if (!station.notice.empty()) canvas.print(station.notice);
+    std::istringstream notice(station.notice);
+    for (std::string line; std::getline(notice, line);) canvas.print(line);
+    if (client.state() == Client::State::playing && stats.silence > 1)
+        canvas.text("The server is not answering", {canvas.size().x / 2, 110}, {30, coral, vec2(0.5F)});
     if (client.state() == Client::State::playing)
         return canvas.print(
             std::string("round trip ").append(std::to_string(std::lround(1000 * stats.round_trip))).append(" ms"));

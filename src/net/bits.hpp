@@ -98,7 +98,8 @@ public:
     /// Once all is written: in place of a word of zeros.
     void fill_in(std::size_t position, std::uint32_t value) {
         std::uint64_t rest = std::uint64_t{value} << position % 8;
-        for (std::size_t at = position / 8; rest != 0; ++at, rest >>= 8) bytes_[at] |= static_cast<char>(rest);
+        for (std::size_t at = position / 8; rest != 0; ++at, rest >>= 8)
+            bytes_[at] = static_cast<char>(static_cast<unsigned char>(bytes_[at]) | rest);
     }
 
     /// In bits.

@@ -21,8 +21,7 @@ public:
     using State = Client::State;
 
     ClientSide(App& app, const Protocol& protocol, const ClientOptions& options, const Address& address, Socket socket)
-        : Side(app, protocol, std::move(socket)),
-          dialer_(std::make_unique<Dialer>(link_, address, options, contract_)) {
+        : Side(app, protocol, std::move(socket)), dialer_(dial(options, address)) {
         world_.set_singleton(Client(*this));
         AppInside::set_pace(app, 0);
     }
@@ -66,7 +65,7 @@ public:
 
     void rejoin(const ClientOptions& options, const Address& address) {
         leave();
-        dialer_ = std::make_unique<Dialer>(link_, address, options, contract_);
+        dialer_ = dial(options, address);
         state_ = State::connecting;
         reason_.clear();
     }
@@ -81,6 +80,11 @@ private:
         Allowance messages = message_allowance(0);
         bool has_new_input = false;
     };
+
+    std::unique_ptr<Dialer> dial(ClientOptions options, const Address& address) {
+        if (options.identity.empty()) options.identity = own_identity_;
+        return std::make_unique<Dialer>(link_, address, options, contract_);
+    }
 
     void take(Delivery& delivery) override {
         if (state_ == State::closed || has_left_) return;
@@ -159,7 +163,10 @@ private:
     }
 
     void after_receiving() override {
-        if (std::exchange(has_left_, false)) hang_up();
+        if (std::exchange(has_left_, false)) {
+            session_.reset();
+            hang_up();
+        }
         if (const Status read = inbox_.deliver(contract_, replicas_, world_, now_); !read)
             close(blame(read).error().message);
         if (session_ && now_ - session_->line.heard_at() > session_->welcome.timeout)
@@ -189,6 +196,7 @@ private:
         }
         stats().round_trip = world_.singleton<Peers>().all.at(0).round_trip = round_trip;
         stats().loss = session_->line.loss();
+        stats().silence = now_ - session_->line.heard_at();
         replicas_.report(stats());
     }
 
@@ -256,6 +264,7 @@ private:
 
     State state_ = State::connecting;
     std::string reason_;
+    const std::string own_identity_ = random_identity();
     std::unique_ptr<Dialer> dialer_;
     /// Whether `session_` has had its goodbye, and ends when the world can next be touched.
     bool has_left_ = false;

@@ -1,5 +1,7 @@
 #include "net/contract.hpp"
 
+#include <shoal/transform/components.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -27,12 +29,12 @@ constexpr std::size_t max_input_lanes = 33;
 
 bool may_send(Sender allowed, Sender sender) { return allowed == Sender::anyone || allowed == sender; }
 
-/// The schema of the field that a group stands for, whose name leaves out the indices of arrays.
-const Schema& schema_at(const Schema& schema, std::string_view path) {
-    if (path.empty()) return schema;
-    if (schema.kind == Schema::Kind::list) return schema_at(schema.element(), path);
+/// The shape of the field that a group stands for, whose name leaves out the indices of arrays.
+std::string shape_at(const Schema& schema, std::string_view path) {
+    if (path.empty()) return shape_of(schema);
+    if (schema.kind == Schema::Kind::list) return shape_at(schema.element(), path);
     const std::string_view name = path.substr(1, path.find('.', 1) - 1);
-    return schema_at(std::ranges::find(schema.fields, name, &Field::name)->schema(), path.substr(1 + name.size()));
+    return shape_at(std::ranges::find(schema.fields, name, &Field::name)->schema(), path.substr(1 + name.size()));
 }
 
 }  // namespace
@@ -90,7 +92,12 @@ Contract::Contract(const Protocol& protocol) : messages_(protocol.messages_) {
             Layout& layout = layouts_.emplace_back();
             for (const Protocol::Part& part : kind.parts) layout.add(part.type, part.fields, exact);
         }
-        add_clauses(kind.each ? name : "singleton", layouts_[layout_id(kinds_.size() - 1, false)]);
+        const Layout& layout = layouts_[layout_id(kinds_.size() - 1, false)];
+        for (const Group& group : layout.groups().subspan(1)) {
+            if (*layout.parts()[group.part].type.info == type_info<Position>) kinds_.back().position = group;
+        }
+        period_ = std::max(period_, kinds_.back().position.rule.period);
+        add_clauses(kind.each ? name : "singleton", layout);
     }
 
     if (protocol.input_.type.info) input_.add(protocol.input_.type, protocol.input_.fields, false);
@@ -122,7 +129,7 @@ void Contract::add_clauses(std::string_view owner, const Layout& layout) {
     }
     for (const Group& group : layout.groups().subspan(1)) {
         const Schema& whole = layout.parts()[group.part].type.info->schema();
-        const std::string shape = shape_of(schema_at(whole, std::string_view(group.name).substr(whole.name.size())));
+        const std::string shape = shape_at(whole, std::string_view(group.name).substr(whole.name.size()));
         const bool is_rounded = layout.lanes()[group.first].blends() && group.rule.step > 0;
         clauses_.push_back({concat({owner, ": ", group.name}),
                             is_rounded ? concat({shape, " in steps of ", group.rule.step}) : shape});

@@ -37,6 +37,8 @@ public:
         void (*each)(const World&, FunctionRef<void(Entity)>);
         /// Its first among the shares of NetStats. Those of its parts follow.
         std::size_t first_share;
+        /// How its Position is sent.
+        Group position = {};
     };
 
     explicit Contract(const Protocol& protocol);
@@ -46,7 +48,8 @@ public:
     std::span<const Layout> layouts() const { return layouts_; }
     const std::vector<NetStats::Share>& empty_shares() const { return shares_; }
 
-    const Layout& input_layout() const { return input_; }
+    /// Of a world that wraps, or 0.
+    float period() const { return period_; }
     const Row& default_input() const { return default_input_; }
     /// Null if there is none.
     const TypeInfo* input_type() const { return input_.parts().empty() ? nullptr : input_.parts()[0].type.info; }
@@ -71,6 +74,7 @@ private:
     std::vector<Kind> kinds_;
     std::vector<Layout> layouts_;
     std::vector<NetStats::Share> shares_;
+    float period_ = 0;
     Layout input_;
     Row default_input_;
     std::vector<Protocol::Message> messages_;

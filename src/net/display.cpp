@@ -115,12 +115,14 @@ void lay_leg(const Layout& layout, Replica& replica, const Moment& moment) {
     leg.expires = rests ? INFINITY : leg.end;
 }
 
-/// Its children are the server's to end.
-void destroy_alone(World& world, const Replicas& replicas, Entity entity) {
+/// Those of its children that the server has ended go with it, even if their time has not come. The others stay.
+void end_entity(World& world, Replicas& replicas, Entity entity) {
     std::vector<Entity> children;
     world.each_child(entity, [&](Entity child) { children.push_back(child); });
     for (const Entity child : children) {
-        if (replicas.id_of(child) != 0) static_cast<void>(world.set_parent(child, {}));
+        Replica* const replica = replicas.shown_as(child);
+        if (replica && replica->ends) replica->ends = never;
+        if (replica && !replica->ends) static_cast<void>(world.set_parent(child, {}));
     }
     world.destroy(entity);
 }
@@ -134,13 +136,17 @@ void come_and_go(World& world, const Contract& contract, Replicas& replicas, dou
     for (std::size_t index = 0; index < replicas.all().size();) {
         Replica& replica = replicas.all()[index];
         if (replica.ends && (static_cast<double>(*replica.ends) <= tick || is_exact(replica.layout))) {
-            destroy_alone(world, replicas, replica.entity);
+            end_entity(world, replicas, replica.entity);
             replicas.erase(index);
             continue;
         }
         ++index;
         if (world.alive(replica.entity) || is_singleton(contract, replica) || &replica == replicas.own()) continue;
-        if (static_cast<double>(replica.history[0].tick) <= tick) replicas.set_entity(replica, world.spawn());
+        // The avatar is ahead of the moment, and its children come with it.
+        const Sample& first = replica.history[0];
+        const Entity parent = replicas.entity_of(contract.layouts()[replica.layout].parent_in(first.words.data()));
+        const bool is_carried = parent && replicas.own() && replicas.own()->entity == parent;
+        if (static_cast<double>(first.tick) <= tick || is_carried) replicas.set_entity(replica, world.spawn());
     }
 }
 

@@ -35,7 +35,9 @@ double bits_for_records(double budget_bytes) {
     const Tick tick = request.head.tick;
     const bool is_avatar = spot.id == request.avatar;
     const bool is_known = standing.phase == Phase::shown && standing.id == spot.id;
-    const float remoteness = glm::distance(spot.position, request.viewpoint) / spot.range;
+    vec3 way = spot.position - request.viewpoint;
+    if (const float period = contract_.period(); period > 0) way -= period * glm::round(way / period);
+    const float remoteness = glm::length(way) / spot.range;
     if (spot.id == 0 || (remoteness > (is_known ? keeping_range : 1) && !is_avatar)) {
         if (standing.cost == 0) standing.phase = Phase::absent;
         if (standing.phase == Phase::absent) return 0;

@@ -13,8 +13,9 @@ using detail::net::Channel;
 using detail::net::Key;
 using detail::net::Keys;
 
-static_assert(sizeof(Key) == crypto_kx_PUBLICKEYBYTES && sizeof(Key) == crypto_aead_chacha20poly1305_ietf_KEYBYTES &&
-              Keys::tag_bytes == crypto_aead_chacha20poly1305_ietf_ABYTES);
+static_assert(sizeof(Key) == crypto_kx_PUBLICKEYBYTES);
+static_assert(sizeof(Key) == crypto_aead_chacha20poly1305_ietf_KEYBYTES);
+static_assert(Keys::tag_bytes == crypto_aead_chacha20poly1305_ietf_ABYTES);
 
 /// Any thread may call it, any number of times.
 void start_sodium() { SHOAL_REQUIRE(sodium_init() >= 0, "libsodium cannot start"); }
@@ -98,11 +99,16 @@ bool Keys::open(Channel channel, std::uint64_t number, std::string_view sealed, 
                                                      nonce_for(channel, number).data(), receiving.data()) == 0;
 }
 
+std::string random_identity() {
+    start_sodium();
+    std::string identity(sizeof(Key), '\0');
+    randombytes_buf(identity.data(), identity.size());
+    return identity;
+}
+
 Key ticket_for(std::string_view identity, std::string_view address) {
     start_sodium();
-    Key key = {};
-    if (identity.empty()) randombytes_buf(key.data(), key.size());
-    return keyed_hash(bytes_of(address), address.size(), keyed_hash(bytes_of(identity), identity.size(), key));
+    return keyed_hash(bytes_of(address), address.size(), keyed_hash(bytes_of(identity), identity.size(), {}));
 }
 
 bool same_ticket(const Key& a, const Key& b) { return sodium_memcmp(a.data(), b.data(), a.size()) == 0; }

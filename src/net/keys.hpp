@@ -36,7 +36,8 @@ struct Keys {
     Key receiving;
 };
 
-/// What a server knows a client by. Without an identity it is random.
+std::string random_identity();
+/// What a server knows a client by.
 Key ticket_for(std::string_view identity, std::string_view address);
 bool same_ticket(const Key& a, const Key& b);
 

@@ -147,6 +147,9 @@ void Layout::add(const SentType& type, std::span<const FieldRule> rules, bool ex
     SHOAL_REQUIRE(size() <= max_lanes && groups_.size() <= max_groups && parts_.size() <= max_parts,
                   "cannot replicate ", type.info->schema().name, ": a kind may have ", max_parts, " components, ",
                   max_groups - 1, " fields and ", max_lanes - 1, " numbers of 32 bits at most");
+    if (*type.info != type_info<Parent>) return;
+    parent_bit_ = present(parts_.size() - 1);
+    parent_lane_ = first;
 }
 
 void Layout::read(const LayoutPart& part, const void* value, Word* row, IdOf id_of) const {

@@ -96,6 +96,9 @@ public:
     std::span<const Lane> lanes() const { return lanes_; }
     std::span<const Group> groups() const { return groups_; }
     std::span<const LayoutPart> parts() const { return parts_; }
+    /// The `present` bit of its Parent, or 0; and what a row names as that.
+    Word parent_bit() const { return parent_bit_; }
+    NetId parent_in(const Word* row) const { return (row[0] & parent_bit_) != 0 ? row[parent_lane_] : 0; }
     /// The first lane of each.
     std::span<const std::uint32_t> rotations() const { return rotations_; }
     /// For each lane, all ones if it blends.
@@ -122,6 +125,8 @@ private:
     std::vector<Group> groups_{{.name = {}, .count = 1}};
     std::vector<LayoutPart> parts_;
     std::vector<std::uint32_t> rotations_;
+    Word parent_bit_ = 0;
+    std::uint32_t parent_lane_ = 0;
 };
 
 }  // namespace shoal::detail::net

@@ -19,7 +19,7 @@ namespace {
 
 constexpr double overtaking_seconds = 0.05;
 /// Past this, datagrams are lost, as in a router whose queue is full.
-constexpr std::size_t max_waiting = 1 << 15;
+constexpr std::size_t max_held_back = 1 << 15;
 constexpr int max_resends = 20;
 /// Frames that add up to a delay on paper must not miss it by a rounding error.
 constexpr double due_slack = 1e-9;
@@ -40,14 +40,14 @@ void Detour::add(Delivery delivery, const LinkConditions& conditions, double now
     };
 
     if (delivery.kind == Delivery::Kind::datagram) {
-        if (happens(conditions.loss) || waiting_.size() >= max_waiting) return;
+        if (happens(conditions.loss) || waiting_.size() >= max_held_back) return;
         if (happens(conditions.duplication)) waiting_.emplace(arrival(), delivery);
         const double due = arrival();
         waiting_.emplace(happens(conditions.reordering) ? due + overtaking_seconds : due, std::move(delivery));
         return;
     }
     double due = arrival();
-    for (int resend = 0; resend < max_resends && happens(conditions.loss); ++resend)
+    for (int resend = 0; resend < max_resends && conditions.loss < 1 && happens(conditions.loss); ++resend)
         due += std::fmax(conditions.round_trip_ms / 1000.0, overtaking_seconds);
     double& last = last_due_[delivery.connection];
     last = std::max(last, due);
@@ -66,7 +66,7 @@ void Link::poll(const LinkConditions& conditions, double now, FunctionRef<void(D
     socket_.poll(now, [&](Delivery& delivery) {
         inward_.is_clear(conditions_) ? take(delivery) : inward_.add(std::move(delivery), conditions_, now);
     });
-    inward_.release(now, take);
+    if (conditions_.loss < 1) inward_.release(now, take);
 }
 
 void Link::send(ConnectionId connection, Channel channel, std::string_view bytes) {
@@ -76,10 +76,12 @@ void Link::send(ConnectionId connection, Channel channel, std::string_view bytes
 }
 
 void Link::flush(bool all) {
-    outward_.release(all ? INFINITY : now_, [&](const Delivery& delivery) {
-        socket_.send(delivery.connection,
-                     delivery.kind == Delivery::Kind::reliable ? Channel::reliable : Channel::datagram, delivery.bytes);
-    });
+    if (all || conditions_.loss < 1)
+        outward_.release(all ? INFINITY : now_, [&](const Delivery& delivery) {
+            socket_.send(delivery.connection,
+                         delivery.kind == Delivery::Kind::reliable ? Channel::reliable : Channel::datagram,
+                         delivery.bytes);
+        });
     socket_.flush();
 }
 

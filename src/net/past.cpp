@@ -33,15 +33,18 @@ const PastPose* Past::find(NetId id, std::size_t ticks_ago) const {
     return slot_of(id) < prints.size() && prints[slot_of(id)].id == id ? &prints[slot_of(id)].pose : nullptr;
 }
 
-std::optional<PastPose> Past::pose_of(NetId id, double ticks_ago) const {
-    if (id == 0 || ticks_.empty()) return std::nullopt;
+std::optional<PastPose> Past::pose_of(NetId id, const Contract::Kind& kind, double ticks_ago) const {
     const double ago = std::min(ticks_ago, static_cast<double>(ticks_.size() - 1));
     const PastPose* const later = find(id, static_cast<std::size_t>(ago));
     const PastPose* const earlier = find(id, static_cast<std::size_t>(std::ceil(ago)));
     if (!earlier || !later) return std::nullopt;
     const auto share = static_cast<float>(ago - std::floor(ago));
-    return PastPose{glm::mix(later->position, earlier->position, share),
-                    math::slerp(later->rotation, earlier->rotation, share)};
+    vec3 back;
+    for (int i = 0; i < 3; ++i) {
+        back[i] = static_cast<float>(kind.position.gap(later->position[i], earlier->position[i]));
+        if (std::abs(back[i]) > kind.position.rule.jump) return *earlier;
+    }
+    return PastPose{later->position + back * share, math::slerp(later->rotation, earlier->rotation, share)};
 }
 
 }  // namespace shoal::detail::net

@@ -14,8 +14,9 @@ public:
     /// After each update of the ledger.
     void remember(const World& world, const Ledger& ledger);
 
-    /// So many ticks ago, which may be between two. Further back than its depth counts as that.
-    std::optional<PastPose> pose_of(NetId id, double ticks_ago) const;
+    /// For a kind that is remembered: so many ticks ago, which may be between two. Further back than its depth counts
+    /// as that.
+    std::optional<PastPose> pose_of(NetId id, const Contract::Kind& kind, double ticks_ago) const;
 
 private:
     struct Footprint {

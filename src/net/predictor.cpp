@@ -40,9 +40,6 @@ void Predictor::follow_avatar() {
     id_ = own ? own->id : 0;
     entity_ = own ? own->entity : Entity();
     layout_ = own ? &contract_.layouts()[own->layout] : nullptr;
-    parent_bit_ = 0;
-    for (std::size_t part = 0; own && part < layout_->parts().size(); ++part)
-        parent_bit_ |= *layout_->parts()[part].type.info == type_info<Parent> ? Layout::present(part) : 0;
     for (State& state : states_) state.tick = never;
     checked_ = never;
     latest_.clear();
@@ -57,8 +54,8 @@ void Predictor::before_tick(Tick tick) {
 
     // A reference or a parent is always the server's. Whether it leads anywhere here depends on what else has arrived.
     bool differs = !error_.empty();
-    if (!latest_.empty() && ((latest_[0] ^ truth.words[0]) & parent_bit_) != 0) {
-        latest_[0] ^= parent_bit_;
+    if (!latest_.empty() && ((latest_[0] ^ truth.words[0]) & layout_->parent_bit()) != 0) {
+        latest_[0] ^= layout_->parent_bit();
         differs = true;
     }
     for (std::size_t i = 0; i < latest_.size(); ++i) {
@@ -80,7 +77,7 @@ bool Predictor::agrees(const Row& predicted, const Sample& truth) const {
     for (std::size_t i = 1; i < predicted.size(); ++i) {
         if (predicted[i] != truth.words[i] && layout_->lanes()[i].form != Lane::Form::entity) return false;
     }
-    return ((predicted[0] ^ truth.words[0]) & ~(Layout::moving | parent_bit_)) == 0;
+    return ((predicted[0] ^ truth.words[0]) & ~(Layout::moving | layout_->parent_bit())) == 0;
 }
 
 void Predictor::correct(const Sample& truth, Tick tick) {

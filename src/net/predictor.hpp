@@ -52,8 +52,6 @@ private:
     NetId id_ = 0;
     Entity entity_;
     const Layout* layout_ = nullptr;
-    /// The `present` bit of its Parent, if that replicates.
-    Word parent_bit_ = 0;
     /// Of the last sample that was compared.
     Tick checked_ = never;
 

@@ -71,11 +71,13 @@ void RecordContext::reset() {
 
 void RecordContext::count(const std::size_t* by_group, std::size_t bits) {
     Usage* const usage = &usage_[last_.layout * stride_];
+    const std::span<const Group> groups = contract_.layouts()[last_.layout].groups();
+    std::uint32_t part = UINT32_MAX;
     // The first group says which components there are, so it counts with the head.
     for (std::uint64_t changes = last_changes_ & ~std::uint64_t{1}; changes != 0; changes &= changes - 1) {
         const int g = std::countr_zero(changes);
         usage[g].bits += by_group[g];
-        ++usage[g].updates;
+        usage[g].updates += std::exchange(part, groups[g].part) != groups[g].part ? 1 : 0;
         bits -= by_group[g];
     }
     usage[0].bits += bits;

@@ -88,7 +88,7 @@ Status Replicas::apply(const RecordHead& head, Word* row, Tick tick, Tick shown)
     const auto place = in_order ? history.end() : std::ranges::lower_bound(history, tick, {}, &Sample::tick);
     if (!in_order && (place == history.end() || place->tick == tick)) return {};
     history.insert(place, std::move(sample));
-    replica->leg.expires = -INFINITY;
+    replica->leg.expires = Leg().expires;
     if (in_order) {
         slot.newest = tick;
         replica->pinned = head.age > 0 ? tick - head.age : never;
@@ -131,12 +131,19 @@ void Replicas::start_over() {
     own_at_ = never;
 }
 
-Entity Replicas::entity_of(NetId id) const {
-    if (slot_of(id) >= slots_.size()) return {};
+std::uint32_t Replicas::index_of(NetId id) const {
+    if (slot_of(id) >= slots_.size()) return none;
     for (const std::uint32_t index : {slots_[slot_of(id)].replica, slots_[slot_of(id)].former}) {
-        if (index != none && all_[index].id == id && all_[index].entity) return all_[index].entity;
+        if (index != none && all_[index].id == id && all_[index].entity) return index;
     }
-    return {};
+    return none;
+}
+
+Replica* Replicas::shown_as(Entity entity) { return id_of(entity) != 0 ? &all_[index_of(id_of(entity))] : nullptr; }
+
+Entity Replicas::entity_of(NetId id) const {
+    const std::uint32_t index = index_of(id);
+    return index != none ? all_[index].entity : Entity();
 }
 
 NetId Replicas::id_of(Entity entity) const {

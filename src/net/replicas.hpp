@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cmath>
-
 #include "net/records.hpp"
 
 namespace shoal::detail::net {
@@ -18,7 +16,7 @@ struct Leg {
     double end = 0;
     double length = 0;
     /// When the next is due. A new sample makes that now.
-    double expires = -INFINITY;
+    double expires = static_cast<double>(never);
     /// The index of the sample that gives all that does not blend, and its usable parts.
     std::uint32_t sample = 0;
     Word parts = 0;
@@ -57,6 +55,8 @@ public:
     /// For a new connection: each ends at once, and nothing that was said of a slot counts.
     void start_over();
 
+    /// Null unless it is shown, though it may have ended.
+    Replica* shown_as(Entity entity);
     Entity entity_of(NetId id) const;
     NetId id_of(Entity entity) const;
     void set_entity(Replica& replica, Entity entity);
@@ -72,6 +72,7 @@ private:
         std::uint32_t former = none;
     };
 
+    std::uint32_t index_of(NetId id) const;
     Status apply(const RecordHead& head, Word* row, Tick tick, Tick shown);
     Replica* replica_for(const RecordHead& head, Slot& slot, Tick tick);
 

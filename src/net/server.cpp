@@ -65,14 +65,14 @@ public:
     }
 
     std::optional<PastPose> seen_by(int id, Entity entity) {
-        if (const NetId named = ledger_.id_of(entity); named != 0) {
-            const Contract::Kind& kind = contract_.kinds()[ledger_.entry(slot_of(named)).kind];
-            SHOAL_REQUIRE(kind.rule.remembered, "Server::seen_by cannot tell where a ",
-                          contract_.empty_shares()[kind.first_share].kind, " was: set `remembered` in its KindRule");
-        }
+        const NetId named = ledger_.id_of(entity);
+        if (named == 0) return std::nullopt;
+        const Contract::Kind& kind = contract_.kinds()[ledger_.entry(slot_of(named)).kind];
+        SHOAL_REQUIRE(kind.rule.remembered, "Server::seen_by cannot tell where a ",
+                      contract_.empty_shares()[kind.first_share].kind, " was: set `remembered` in its KindRule");
         const Seat* const viewer = seat(id);
         const double delay = viewer && viewer->guest ? viewer->guest->inputs().current().delay : 0;
-        return past_.pose_of(ledger_.id_of(entity), delay / TickInput::delay_steps);
+        return past_.pose_of(named, kind, delay / TickInput::delay_steps);
     }
 
     Status send(std::optional<int> id, const TypeInfo& type, const void* value) {

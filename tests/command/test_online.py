@@ -95,6 +95,7 @@ class Headless(Harbour, CommandTest):
             (("serve", "whales", "--set", "net.max_clients=65"), 2, "64"),
             (("serve", "whales", "--secret-file", "nowhere"), 1, "nowhere"),
             (("join", "127.0.0.1"), 2, "is not HOST:PORT"),
+            (("join", address, "--record", "a"), 2, "shoal join does not take --record"),
             (("join", address, "--bots", "0"), 2, "from 1 to 256"),
             (("join", address, "--name", "a\x1bb"), 2, "control characters"),
             (("join", address, "--set", "whales.fish=1"), 2, "not a client's to set"),

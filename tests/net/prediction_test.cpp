@@ -200,4 +200,41 @@ TEST(Prediction, AnAvatarGetsAParentThatComesLater) {
     EXPECT_EQ(player.stats().corrections, 0U);
 }
 
+TEST(Prediction, AnAvatarsChildrenComeAndGoWithIt) {
+    Match match;
+    Player& player = match.add({.round_trip_ms = 100});
+    for (int life = 0; life < 3; ++life) {
+        match.world.destroy(match.peers()[0].avatar);
+        const Entity avatar = match.world.spawn(Runner(), Position());
+        ASSERT_TRUE(match.world.set_parent(match.world.spawn(Crate()), avatar));
+        match.server().set_avatar(0, avatar);
+        for (int frame = 0; frame < 40; ++frame) {
+            match.play(1);
+            if (life == 0) continue;
+            ASSERT_EQ(player.world.entity_count(), 2U);
+            ASSERT_TRUE(player.world.has<Children>(player.self().avatar));
+        }
+    }
+}
+
+TEST(LagCompensation, GoesTheShortWayRoundAWorldThatWrapsAndNotAlongATeleport) {
+    for (const FieldRule& rule : {FieldRule{.period = 100}, FieldRule{.jump = 10}}) {
+        Protocol spoken("ring");
+        spoken.input<Stick>().entities<Runner>().with<Position>({rule});
+        spoken.entities<Crate>({.range = 30, .remembered = true}).with<Position>({rule});
+        Match match({}, spoken);
+        const Entity crate = match.world.spawn(Crate(), Position{{99, 0, 0}});
+        const Player& player = match.add({.round_trip_ms = 90});
+        EXPECT_EQ(player.world.query<Crate>().count(), rule.period > 0 ? 1U : 0U) << "range, too, goes the short way";
+        for (int frame = 0; frame < 60; ++frame) {
+            match.world.get<Position>(crate).value.x = frame % 2 == 0 ? 1 : 99;
+            match.play(1);
+            EXPECT_LE(
+                std::abs(std::remainder(match.server().seen_by(0, crate).value_or(PastPose{vec3(50)}).position.x, 100)),
+                1);
+        }
+        EXPECT_CHECK(static_cast<void>(match.server().seen_by(0, match.peers()[0].avatar)), "Runner", "remembered");
+    }
+}
+
 }  // namespace

@@ -275,9 +275,25 @@ TEST(Endings, RunNoTickWithoutAPeerAndAllowAnotherTry) {
         ASSERT_TRUE(player.client().rejoin({.address = match.server().address(), .name = name}));
         match.play(200);
         EXPECT_EQ(player.self().name, name);
-        EXPECT_EQ(match.peers().size(), 1U);
-        EXPECT_EQ(player.world.entity_count(), match.world.entity_count());
+        EXPECT_EQ(match.world.entity_count(), 1U) << "it has its own seat again";
+        EXPECT_EQ(player.world.entity_count(), 1U);
     }
+}
+
+TEST(Endings, ADeadLinkTimesOutAndIsMendedWhenItReturns) {
+    Match match({.timeout = 2});
+    Player& player = match.add(bad_link);
+    ASSERT_TRUE(match.server().send(0, Note()));
+    player.world.singleton<LinkConditions>().loss = 1;
+    match.play(90);
+    EXPECT_NEAR(player.stats().silence, 1.5, 0.1);
+    match.play(35);
+    EXPECT_EQ(player.client().reason(), "the server was silent for 2 seconds");
+    match.play(100);
+    player.world.singleton<LinkConditions>().loss = 0;
+    match.play(300);
+    EXPECT_TRUE(player.is_playing());
+    EXPECT_EQ(match.events.back().kind, Kind::returned);
 }
 
 }  // namespace

@@ -177,13 +177,18 @@ TEST(Online, ALungeCatchesTheFishThatItsPlayerSawAndNoOther) {
 
 TEST(Online, AServersRecordingReplaysWithNoNetwork) {
     const support::TempFolder folder;
-    const Outing outing{.fish = support::sanitized ? 100 : 500, .seconds = support::sanitized ? 2 : 50};
+    const Outing outing{.fish = 100, .seconds = 3};
     Harbour harbour(outing);
     Recorder& recorder = harbour.app.observe<Recorder>(RecordOptions());
-    Deck& deck = harbour.board(bad_link, false);
-    harbour.sail(60 * (outing.seconds + 12));
+    Deck& deck = harbour.board(bad_link, true);
+    harbour.place() = harbour.swarm().center - vec3(0, 0, 7);
+    harbour.app.note_edit();
+    deck.press("left shift");
+    harbour.sail(180);
+    EXPECT_GT(harbour.round().caught, 0U) << "so that bites are replayed";
+    deck.world.singleton<Station>().manned = false;
+    harbour.sail(660);
     EXPECT_EQ(deck.world.singleton<Round>().number, 2U) << "the computer asks for the next round";
-    EXPECT_TRUE(support::sanitized || harbour.round().caught > 0) << "so that bites are replayed";
     ASSERT_TRUE(recorder.write(folder.path("a.replay")));
 
     Sea alone(outing);

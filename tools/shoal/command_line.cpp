@@ -123,6 +123,9 @@ Result<Command> parse_command_line(int argc, const char* const* argv) {
         if (command == &root && run.command().get_option_no_throw(words.front()) && words.front().starts_with("--")) {
             return Error{fmt::format("{0} goes after the sample: shoal run boids {0}", words.front())};
         }
+        const bool is_online = command == &serve.command() || command == &join.command();
+        if (is_online && words.front().starts_with("--") && run.command().get_option_no_throw(words.front()))
+            return Error{fmt::format("shoal {} does not take {}", command->get_name(), words.front())};
         return leftover(*command, words.front());
     }
     if (inspect.parsed() && inspection.path.empty()) return Error{"which file? Try: shoal inspect game.save"};

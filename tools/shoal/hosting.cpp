@@ -61,7 +61,7 @@ Exit Hosting::play() {
 
     const Exit played =
         join(own, fmt::format("hosting: shoal join {}{}", on_every_address ? "THIS-MACHINE" + port : address_,
-                              address_.starts_with("127.") ? " (this machine only; see --listen)" : ""));
+                              address_.starts_with("127.") ? "\n(this machine only; see --listen)" : ""));
     duty_.is_over_ = true;
     const Exit served = server_.valid() ? server_.get() : Exit::success;
     return played == Exit::success ? served : played;

@@ -24,10 +24,13 @@ struct NetStats {
     double round_trip = 0;
     double loss = 0;
 
+    /// On a client that is playing: the seconds since it last heard from the server.
+    double silence = 0;
+
     /// With all headers, down to those of IP.
     std::uint64_t bytes_sent = 0;
     std::uint64_t bytes_received = 0;
-    /// Packets that were forged, damaged or repeated, and so ignored.
+    /// Packets that were ignored: those that the link has repeated, and any that were forged or damaged.
     std::uint64_t rejected = 0;
     /// That a client has received, or a server has sent.
     std::uint64_t snapshots = 0;
@@ -37,7 +40,7 @@ struct NetStats {
 
     /// On a client: the last error of a `shoal_validate`. Such a value is not shown, and the one before it stays.
     std::string refusal = {};
-    /// On a client: how often its prediction was wrong, and the ticks that it has run again.
+    /// On a client: how often the server had done otherwise with its avatar, and the ticks that it has run again.
     std::uint64_t corrections = 0;
     std::uint64_t replayed_ticks = 0;
     /// On a client: how many ticks its avatar is ahead of the other entities that it shows.
