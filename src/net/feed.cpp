@@ -12,7 +12,7 @@ constexpr float halving_range = 0.3F;
 /// A newcomer competes as if it had waited for so many ticks.
 constexpr Tick head_start = 30;
 constexpr std::size_t max_flights = 256;
-constexpr std::size_t max_spares = 32;
+constexpr std::size_t max_spares = 8;
 
 /// What a packet takes beside its records.
 constexpr double overhead_bytes = carrier_bytes + Line::seal_bytes + 20;
@@ -182,6 +182,11 @@ void Feed::acknowledge(const Arrivals& arrivals, Tick tick) {
         if (!counts || arrivals.has(flight.number) || !arrivals.reaches(flight.number)) retire(flight);
     }
     while (!flights_.empty() && flights_.front().records.size() == 0) flights_.pop_front();
+}
+
+void Feed::give_up_flights() {
+    flights_.clear();
+    spare_.clear();
 }
 
 void Feed::land(const Flight& flight) {

@@ -34,6 +34,8 @@ public:
     void write_empty(const SnapshotHead& head, Line& line, double now, std::vector<std::string>& out);
 
     void acknowledge(const Arrivals& arrivals, Tick tick);
+    /// Takes all that is on its way for lost, and frees its memory.
+    void give_up_flights();
 
     void report(std::vector<NetStats::Share>& shares) { records_.report(shares); }
 

@@ -10,7 +10,7 @@ namespace {
 
 constexpr double stand_in_seconds = 0.5;
 /// A client that is silent for this long gets no entities until it speaks again. They would only pile up.
-constexpr double stalled_seconds = 1;
+constexpr double stalled_seconds = 0.5;
 
 /// A client sends one in each frame that has a tick, and its clock may run fast for a while.
 Allowance datagram_allowance(const Guest::House& house) {
@@ -87,7 +87,8 @@ void Guest::note_charge(NetId avatar, double now) {
 
 void Guest::write_snapshot(const World& world, Entity avatar, vec3 viewpoint, double now) {
     const Ledger& ledger = house_.ledger;
-    if (bandwidth_.left(now) < 0 || now - line_.heard_at() > stalled_seconds) return;
+    if (now - line_.heard_at() > stalled_seconds) return feed_.give_up_flights();
+    if (bandwidth_.left(now) < 0) return;
     // However many messages there are, the world keeps half.
     const double repaid = std::min(letter_debt_, bandwidth_.left(now) / 2);
     letter_debt_ -= repaid;

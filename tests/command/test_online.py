@@ -31,7 +31,8 @@ class Harbour:
         return server, self.await_line(server, r"listening on (127\.0\.0\.1:\d+)")[1]
 
     def join(self, address, *arguments, **env):
-        return self.start("join", address, "--headless", "--json", "--threads", "1", *arguments, env=self.own_env(**env))
+        return self.start("join", address, "--headless", "--json", "--threads", "1", *arguments,
+                          env=self.own_env(**env))
 
     def stats(self, process, status=0):
         return json.loads(self.finish(process, status)[0])["stats"]
@@ -82,7 +83,8 @@ class Headless(Harbour, CommandTest):
         with socket.socket(type=socket.SOCK_DGRAM) as noise:
             for size in (0, 1, 4, 50, 1400, 9000):
                 noise.sendto(b"\xff" * size, ("127.0.0.1", int(address.split(":")[1])))
-        self.assertGreater(self.stats(self.join(address, "--ticks", "20", SHOAL_SECRET="krill and kelp"))["snapshots"], 0)
+        holder = self.join(address, "--ticks", "20", SHOAL_SECRET="krill and kelp")
+        self.assertGreater(self.stats(holder)["snapshots"], 0)
 
     def test_mistakes_are_named(self):
         _, address = self.serve()
@@ -112,7 +114,8 @@ class AtTheKeys(Harbour, WindowTest):
         return self.pixel(36, 221)[1] > 220
 
     def test_a_window_and_a_headless_client_play_a_round_and_agree_on_the_score(self):
-        server, address = self.serve("--set", "whales.seconds=20", "--set", "whales.bots=3", "--set", "whales.bubbles=false")
+        server, address = self.serve("--set", "whales.seconds=20", "--set", "whales.bots=3",
+                                     "--set", "whales.bubbles=false")
         window = self.start("join", address, "--json", *SMALL, env=self.own_env(self.env, SDL_AUDIODRIVER="dummy"))
         self.xdotool("windowmove", "--sync", self.focus(), 0, 0)
         self.wait_until(self.playing)

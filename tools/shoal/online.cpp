@@ -5,6 +5,10 @@
 
 #include <fmt/core.h>
 
+#if __has_include(<malloc.h>)
+#include <malloc.h>
+#endif
+
 #include <cctype>
 #include <cstdlib>
 #include <filesystem>
@@ -18,6 +22,13 @@ namespace {
 
 using namespace shoal;
 
+/// glibc would keep for good the most that clients have ever taken together.
+void return_free_memory() {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
 class Logbook final : public AppObserver {
 public:
     explicit Logbook(App& app) : events_(app.world()) {}
@@ -25,13 +36,16 @@ public:
 private:
     void before_presentation() override {
         using Kind = PeerEvent::Kind;
+        bool any_left = false;
         for (const PeerEvent& event : events_.read()) {
+            any_left = any_left || event.kind == Kind::left;
             const std::string who = fmt::format("whale {} \"{}\"", event.id + 1, event.name);
             if (event.kind == Kind::joined) remark(fmt::format("{} joined from {}", who, event.address));
             if (event.kind == Kind::returned) remark(fmt::format("{} rejoined from {}", who, event.address));
             if (event.kind == Kind::left) remark(fmt::format("{} left: {}", who, event.reason));
             if (event.kind == Kind::refused) remark(fmt::format("refused {}: {}", event.address, event.reason));
         }
+        if (any_left) return_free_memory();
     }
 
     EventReader<PeerEvent> events_;
