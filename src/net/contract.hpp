@@ -46,6 +46,7 @@ public:
     std::span<const Clause> clauses() const { return clauses_; }
     std::span<const Kind> kinds() const { return kinds_; }
     std::span<const Layout> layouts() const { return layouts_; }
+    bool is_singleton(LayoutId id) const { return !kinds_[kind_of_layout(id)].each; }
     const std::vector<NetStats::Share>& empty_shares() const { return shares_; }
 
     /// Of a world that wraps, or 0.

@@ -25,7 +25,7 @@ public:
 
     double end() const { return end_; }
 
-    /// `shown` is null if the group is new. Returns whether it is at rest for good.
+    /// `shown` is null if the group is new. Returns whether it stays at the current sample.
     bool plan(const Group& group, const double* shown, Leg::Course* courses) {
         double* const now = load(current_, group, scratch_[0]);
         double* const goal = scratch_[1];
@@ -40,7 +40,7 @@ public:
             courses[i] = {goal[i], glides ? group.gap(from[i], goal[i]) * pace : 0};
             rests = rests && std::abs(courses[i].slope) < 1e-12;
         }
-        return rests && !next_;
+        return rests;
     }
 
 private:
@@ -127,10 +127,6 @@ void end_entity(World& world, Replicas& replicas, Entity entity) {
     world.destroy(entity);
 }
 
-bool is_singleton(const Contract& contract, const Replica& replica) {
-    return !contract.kinds()[kind_of_layout(replica.layout)].each;
-}
-
 /// All come and go before any gets its values, which may refer to another.
 void come_and_go(World& world, const Contract& contract, Replicas& replicas, double tick) {
     for (std::size_t index = 0; index < replicas.all().size();) {
@@ -141,7 +137,8 @@ void come_and_go(World& world, const Contract& contract, Replicas& replicas, dou
             continue;
         }
         ++index;
-        if (world.alive(replica.entity) || is_singleton(contract, replica) || &replica == replicas.own()) continue;
+        if (world.alive(replica.entity) || contract.is_singleton(replica.layout) || &replica == replicas.own())
+            continue;
         // The avatar is ahead of the moment, and its children come with it.
         const Sample& first = replica.history[0];
         const Entity parent = replicas.entity_of(contract.layouts()[replica.layout].parent_in(first.words.data()));
@@ -196,7 +193,7 @@ std::size_t display(World& world, const Contract& contract, Replicas& replicas, 
             count += replica.entity ? 1 : 0;
             if (replica.entity && &replica != own) {
                 show(world, layout, replica, moment, entity_of);
-            } else if (is_singleton(contract, replica) && !replica.ends) {
+            } else if (contract.is_singleton(replica.layout) && !replica.ends) {
                 const Sample& newest = replica.history.back();
                 put_row(world, {}, layout, newest.words.data(), newest.refused, nullptr, entity_of);
             }

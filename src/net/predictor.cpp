@@ -25,6 +25,10 @@ Predictor::Predictor(App& app, const Contract& contract, Replicas& replicas)
 
 void Predictor::forget() {
     for (TickInput& input : inputs_) input.tick = never;
+    forget_predictions();
+}
+
+void Predictor::forget_predictions() {
     for (State& state : states_) state.tick = never;
     checked_ = never;
 }
@@ -35,13 +39,12 @@ const TickInput* Predictor::input_of(Tick tick) const {
 
 void Predictor::follow_avatar() {
     Replica* const own = replicas_.own();
-    if (own && own->id == id_ && own->entity == entity_ && world_.alive(entity_)) return;
+    if (own ? own->id == id_ && own->entity == entity_ && world_.alive(entity_) : !layout_) return;
     if (own && !world_.alive(own->entity)) replicas_.set_entity(*own, world_.spawn());
     id_ = own ? own->id : 0;
     entity_ = own ? own->entity : Entity();
     layout_ = own ? &contract_.layouts()[own->layout] : nullptr;
-    for (State& state : states_) state.tick = never;
-    checked_ = never;
+    forget_predictions();
     latest_.clear();
     error_.clear();
 }

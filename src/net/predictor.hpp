@@ -25,7 +25,6 @@ public:
     /// When the clock has been set: nothing that it remembers is of these ticks.
     void forget();
 
-    NetId avatar() const { return id_; }
     /// Null if it has not run that tick.
     const TickInput* input_of(Tick tick) const;
 
@@ -35,6 +34,7 @@ private:
         Row row;
     };
 
+    void forget_predictions();
     void follow_avatar();
     void correct(const Sample& truth, Tick tick);
     bool agrees(const Row& predicted, const Sample& truth) const;

@@ -58,8 +58,7 @@ Status Replicas::apply(const RecordHead& head, Word* row, Tick tick, Tick shown)
         slot.newest = std::max(slot.newest, tick);
         return {};
     }
-    const bool is_singleton = !contract_.kinds()[kind_of_layout(head.layout)].each;
-    if ((head.age == 0 && head.generation == 0) || (is_singleton && is_exact(head.layout)) ||
+    if ((head.age == 0 && head.generation == 0) || (contract_.is_singleton(head.layout) && is_exact(head.layout)) ||
         all_.size() >= max_replicas)
         return Error{"a malformed snapshot"};
 

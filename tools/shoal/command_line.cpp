@@ -84,11 +84,12 @@ std::string real_path(const std::string& path) {
     return unknown ? path : found.string();
 }
 
-std::string ending_of(const std::string& path) {
-    std::string ending = std::filesystem::path(path).extension().string();
-    for (char& letter : ending) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return ending;
+std::string lower_case(std::string text) {
+    for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return text;
 }
+
+std::string ending_of(const std::string& path) { return lower_case(std::filesystem::path(path).extension().string()); }
 
 Result<Command> parse_command_line(int argc, const char* const* argv) {
     CLI::App root("Shoal: an engine for games and simulations with very many moving things", "shoal");

@@ -67,6 +67,8 @@ struct Reply {
 
 using Command = std::variant<Reply, RunOptions, InspectOptions, BakeOptions>;
 
+std::string lower_case(std::string text);
+
 /// In lower case, with its dot.
 std::string ending_of(const std::string& path);
 

@@ -9,7 +9,6 @@
 #include <malloc.h>
 #endif
 
-#include <cctype>
 #include <cstdlib>
 #include <filesystem>
 #include <random>
@@ -90,8 +89,7 @@ std::string identity_for(std::string_view name) {
 }
 
 bool is_for_the_player(const Assignment& setting) {
-    std::string family = setting.name.substr(0, setting.name.find('.'));
-    for (char& letter : family) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    const std::string family = lower_case(setting.name.substr(0, setting.name.find('.')));
     return family == "window" || family == "link";
 }
 
