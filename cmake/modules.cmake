@@ -3,8 +3,8 @@
 # Makes the library shoal::<name> from src/<name>. Configuration fails if it uses a module that is not on an earlier
 # layer, and the build fails if it includes the header of a module that it does not use.
 
-set(SHOAL_LAYERS "core" "jobs math simd audio" "ecs" "app" "transform spatial pool" "scene flock physics" "assets"
-                 "visual" "render net" "debugger")
+set(SHOAL_LAYERS "core" "jobs math simd audio" "ecs" "app" "transform spatial pool" "scene flock physics hexworld"
+                 "assets" "visual" "render net" "debugger")
 
 function(_shoal_layer_of module result)
     set(layer 0)

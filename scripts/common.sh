@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(
     g++ cmake ninja-build pkg-config
     libglm-dev libhwy-dev libcli11-dev libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libzstd-dev
-    libtinygltf-dev libspng-dev libturbojpeg0-dev libmeshoptimizer-dev libenet-dev libsodium-dev
+    libtinygltf-dev libspng-dev libturbojpeg0-dev libmeshoptimizer-dev libenet-dev libsodium-dev libsqlite3-dev
     libsdl2-dev libepoxy-dev libstb-dev libfreetype-dev fonts-dejavu-core libimgui-dev
     libegl1 libgl1 libgl1-mesa-dri
 )

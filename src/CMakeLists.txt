@@ -63,6 +63,12 @@ target_include_directories(shoal_scene SYSTEM PRIVATE
                            $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
 set_source_files_properties(scene/toml_reader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+find_package(SQLite3 REQUIRED)
+shoal_module(hexworld USES transform PRIVATE shoal::kernels SQLite::SQLite3 zstd::libzstd_shared
+             SOURCES archive.cpp bodies.cpp chunk_table.cpp codec.cpp database.cpp demand.cpp grid.cpp kinds.cpp
+                     landscape.cpp mask_kernels.cpp mesher.cpp new_chunk.cpp plugin.cpp rays.cpp revisions.cpp saver.cpp
+                     section.cpp streamer.cpp world.cpp world_file.cpp)
+
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(TinyGLTF CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -91,16 +97,17 @@ if(SHOAL_GRAPHICS)
     pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
     pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
     pkg_check_modules(freetype REQUIRED IMPORTED_TARGET freetype2)
-    shoal_module(render USES visual PRIVATE SDL2::SDL2 PkgConfig::epoxy PkgConfig::freetype PkgConfig::stb
-                 SOURCES camera_rig.cpp canvas.cpp devices.cpp fonts.cpp gl.cpp gl_card.cpp hud.cpp image.cpp plugin.cpp
-                         renderer.cpp screen.cpp surface_programs.cpp surfaces.cpp targets.cpp uploads.cpp window.cpp)
-    foreach(shader common hooks hud line sky surface)
+    shoal_module(render USES hexworld visual PRIVATE SDL2::SDL2 PkgConfig::epoxy PkgConfig::freetype PkgConfig::stb
+                 SOURCES block_drawer.cpp camera_rig.cpp canvas.cpp devices.cpp face_store.cpp fonts.cpp gl.cpp
+                         gl_card.cpp hud.cpp image.cpp plugin.cpp renderer.cpp screen.cpp surface_programs.cpp
+                         surfaces.cpp targets.cpp uploads.cpp window.cpp)
+    foreach(shader blocks common hooks hud line sky surface)
         shoal_embed_text(shoal_render render/shaders/${shader}.glsl)
     endforeach()
 
     pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
     shoal_module(debugger USES net physics pool render PRIVATE SDL2::SDL2 PkgConfig::imgui
-                 SOURCES entities_view.cpp entity_list.cpp field_editor.cpp gui.cpp input_queue.cpp inspector.cpp
-                         memory_view.cpp net_view.cpp physics_view.cpp plugin.cpp profile.cpp profile_view.cpp systems_view.cpp
-                         transport.cpp widgets.cpp)
+                 SOURCES blocks_view.cpp entities_view.cpp entity_list.cpp field_editor.cpp gui.cpp input_queue.cpp
+                         inspector.cpp memory_view.cpp net_view.cpp physics_view.cpp plugin.cpp profile.cpp
+                         profile_view.cpp systems_view.cpp transport.cpp widgets.cpp)
 endif()

@@ -1,8 +1,10 @@
 #include <shoal/debugger/plugin.hpp>
 
+#include <shoal/hexworld/world.hpp>
 #include <shoal/transform/components.hpp>
 #include <shoal/visual/camera.hpp>
 
+#include "debugger/blocks_view.hpp"
 #include "debugger/entity_list.hpp"
 #include "debugger/gui.hpp"
 #include "debugger/net_view.hpp"
@@ -153,6 +155,7 @@ private:
             tab("Settings", [&] { draw_settings(subject); });
             tab("Singletons", [&] { inspector_.draw_singletons(subject); });
             if (subject.is_online()) tab("Net", [&] { net_view_.draw(*subject.world); });
+            if (subject.world->has_singleton<HexWorld>()) tab("Blocks", [&] { draw_blocks(*subject.world); });
             tab("Worlds", [&] { draw_worlds(); });
             show_entities_ = subject.selected != selected;
             ImGui::EndTabBar();

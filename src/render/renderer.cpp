@@ -65,6 +65,7 @@ void Renderer::draw(const World& world, const Drawn& drawn, const Picture& pictu
              .batching_ms = std::chrono::duration<float, std::milli>(std::chrono::steady_clock::now() - start).count(),
              .problems = {batcher_.problems().begin(), batcher_.problems().end()}};
 
+    update_blocks(world, view, size, stats);
     set_frame_uniforms(world, view, lag, size);
     glEnable(GL_DEPTH_TEST);
     if (view.has_shadows()) draw_shadows(view, stats);
@@ -108,6 +109,18 @@ void Renderer::set_frame_uniforms(const World& world, const View& view, float la
     glBufferData(GL_UNIFORM_BUFFER, sizeof uniforms, &uniforms, GL_STREAM_DRAW);
 }
 
+void Renderer::update_blocks(const World& world, const View& view, ivec2 size, RenderStats& stats) {
+    const auto* const blocks = world.try_singleton<HexWorld>();
+    if (blocks_ && !(blocks && blocks_->is_for(*blocks))) blocks_.reset();
+    if (!blocks) return;
+    if (!blocks_) {
+        Result<std::unique_ptr<BlockDrawer>> made = BlockDrawer::make(*blocks);
+        if (!made) return stats.problems.push_back(made.error().message);
+        blocks_ = *std::move(made);
+    }
+    blocks_->update(world, view, static_cast<float>(size.x) / static_cast<float>(size.y), stats);
+}
+
 void Renderer::draw_shadows(const View& view, RenderStats& stats) {
     if (std::ranges::none_of(batcher_.batches(), [](const Batch* batch) { return batch->slots().casts_any(); })) return;
     shadow_map_.begin(view.shadow_size);
@@ -121,6 +134,7 @@ void Renderer::draw_shadows(const View& view, RenderStats& stats) {
 void Renderer::draw_scene(const Drawn& drawn, Features scene, RenderStats& stats) {
     using enum SurfaceDrawer::Pass;
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    if (blocks_) blocks_->draw_opaque(stats);
     for (const Batch* batch : batcher_.batches()) surfaces_.draw(*batch, solid, scene, stats);
     for (const Batch* batch : batcher_.batches()) surfaces_.draw(*batch, cores, scene, stats);
 
@@ -136,6 +150,7 @@ void Renderer::draw_scene(const Drawn& drawn, Features scene, RenderStats& stats
     glDrawArrays(GL_LINES, 0, static_cast<GLsizei>(drawn.lines.size()));
 
     glDepthMask(GL_FALSE);
+    if (blocks_) blocks_->draw_translucent(stats);
     by_depth_.clear();
     for (const Batch* batch : batcher_.batches())
         by_depth_.emplace_back(-batch->slots().mean_depth(), by_depth_.size());

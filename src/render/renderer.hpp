@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/block_drawer.hpp"
 #include "render/gl_card.hpp"
 #include "render/hud.hpp"
 #include "render/surfaces.hpp"
@@ -20,12 +21,15 @@ private:
     Renderer(gl::Program sky, gl::Program lines, gl::Program hud, Fonts fonts);
 
     void set_frame_uniforms(const World& world, const View& view, float lag, ivec2 size) const;
+    void update_blocks(const World& world, const View& view, ivec2 size, RenderStats& stats);
     void draw_shadows(const View& view, RenderStats& stats);
     void draw_scene(const Drawn& drawn, Features scene, RenderStats& stats);
 
     GlCard card_;
     Batcher batcher_{card_};
     SurfaceDrawer surfaces_;
+    /// Only while the world has a HexWorld.
+    std::unique_ptr<BlockDrawer> blocks_;
     ShadowMap shadow_map_;
     gl::Buffer frame_uniforms_;
     gl::Program sky_program_;

@@ -2,6 +2,7 @@
 
 #include <shoal/assets.hpp>
 #include <shoal/core/input_file.hpp>
+#include <shoal/hexworld/file.hpp>
 #include <shoal/scene/describe.hpp>
 #include <shoal/scene/scene.hpp>
 
@@ -149,20 +150,39 @@ Result<Facts> describe_own_format(const std::string& path) {
     return is_model ? describe_model(path, *facts) : facts;
 }
 
+Result<Facts> describe_block_world(const std::string& path) {
+    const Result<shoal::WorldFileInfo> world = shoal::check_world_file(path);
+    if (!world) return world.error();
+    const auto whole = [](int number) { return static_cast<std::uint64_t>(number); };
+    return Facts{{"", "kind", "block world"},
+                 {"", "version", whole(world->format_version)},
+                 {"", "seed", world->seed},
+                 {"", "chunks_x", whole(world->grid.chunks.x)},
+                 {"", "chunks_z", whole(world->grid.chunks.y)},
+                 {"", "generator", world->generator},
+                 {"", "generator_version", whole(world->generator_version)},
+                 {"", "stored_chunks", world->chunks},
+                 {"", "damaged_chunks", world->damaged},
+                 {"", "chunks_set_aside", world->set_aside}};
+}
+
 Result<Facts> describe(const std::string& path) {
     if (ending_of(path) == ".gltf" || ending_of(path) == ".glb") return describe_model(path, {{"", "kind", "glTF"}});
     if (ending_of(path) == ".toml") return describe_scene(path);
     bool is_own_format = false;
+    bool is_database = false;
     const Result<std::string> bytes =
         shoal::read_file(path, shoal::default_max_file_bytes, [&](std::string_view start) {
             const std::size_t first = start.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
             is_own_format = shoal::is_shoal_file(start);
+            is_database = start.starts_with("SQLite format 3");
             if (start.starts_with(png_magic) || (first != std::string_view::npos && start[first] == '{'))
                 return shoal::Status();
             return shoal::Status(Error{fmt::format("cannot read '{}': it is {}", path,
                                                    start.empty() ? "empty" : "no file that shoal writes")});
         });
     if (is_own_format) return describe_own_format(path);
+    if (is_database) return describe_block_world(path);
     if (!bytes) return bytes.error();
     Result<Facts> facts = bytes->starts_with(png_magic) ? describe_png(*bytes) : JsonCensus().describe(*bytes);
     return facts ? facts : Error{fmt::format("cannot read '{}': {}", path, facts.error().message)};

@@ -12,6 +12,10 @@
 #include "danmaku/danmaku.hpp"
 #include "danmaku/view.hpp"
 #include "exit.hpp"
+#include "microworld.hpp"
+#include "microworld/microworld.hpp"
+#include "microworld/player.hpp"
+#include "microworld/view.hpp"
 #include "whales/view.hpp"
 #include "whales/whales.hpp"
 
@@ -150,6 +154,17 @@ constexpr NamedPlugin all_plugins[] = {
 #endif
      .advice = danmaku_advice,
      .stats = danmaku_stats},
+    {.name = "microworld",
+     .build = add<microworld::Plugin>,
+     .is_used = has_any<microworld::Player, shoal::BlockObserver>,
+     .scene_text = microworld::scene_text,
+     .open = open_microworld,
+     .close = close_microworld,
+#if SHOAL_GRAPHICS
+     .build_view = add<microworld::View>,
+#endif
+     .advice = microworld_advice,
+     .stats = microworld_stats},
     {.name = "whales",
      .build = add<whales::Plugin>,
      .is_used = has_whales,

@@ -7,6 +7,8 @@
 
 namespace tool {
 
+struct RunOptions;
+
 /// One figure of a sample's own, for the summary.
 struct Stat {
     std::string name;
@@ -22,6 +24,9 @@ struct NamedPlugin {
     bool (*is_used)(const shoal::World& world);
     /// For a sample: the scene that its name stands for.
     std::string_view (*scene_text)() = nullptr;
+    /// For one that keeps a file of its own: once the scene is in, and when the run has ended.
+    shoal::Status (*open)(shoal::App& app, const RunOptions& options) = nullptr;
+    shoal::Status (*close)(shoal::App& app) = nullptr;
     /// Adds what draws it, to an app that has the RenderPlugin.
     void (*build_view)(shoal::App& app) = nullptr;
     /// A remark on a world that is allowed but probably not meant, or nothing.

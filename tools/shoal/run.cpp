@@ -126,6 +126,9 @@ private:
     Status build() {
         if (Status writable = check_outputs(options_); !writable) return writable;
         if (Status added = scene_.add_to(app_, {.seed = options_.seed, .settings = overrides_}); !added) return added;
+        for (const NamedPlugin* plugin : stage_.plugins) {
+            if (Status opened = plugin->open ? plugin->open(app_, options_) : Status(); !opened) return opened;
+        }
         if (!options_.headless || options_.screenshot) {
             const Result<bool> opened = open_screen(app_, stage_.screen, [&] { stage_.add_views(); });
             if (!opened) return opened.error();
@@ -221,6 +224,9 @@ private:
         const auto note = [&](const Status& outcome) {
             if (!outcome) status = complain(Exit::failure, outcome.error());
         };
+        for (const NamedPlugin* plugin : stage_.plugins) {
+            if (plugin->close) note(plugin->close(app_));
+        }
         if (replay_) note(replay_->status());
         if (options_.save) note(save_world(app_.world(), *options_.save, label()));
         if (options_.record) {

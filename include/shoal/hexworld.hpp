@@ -1,0 +1,7 @@
+#pragma once
+
+// A wrapping world of hexagonal blocks, streamed round its observers and kept in a file. Link shoal::hexworld.
+#include <shoal/hexworld/file.hpp>
+#include <shoal/hexworld/plugin.hpp>
+#include <shoal/hexworld/probes.hpp>
+#include <shoal/hexworld/world.hpp>

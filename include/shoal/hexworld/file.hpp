@@ -1,0 +1,26 @@
+#pragma once
+
+#include <shoal/core/result.hpp>
+#include <shoal/hexworld/grid.hpp>
+
+#include <string>
+
+namespace shoal {
+
+/// What a world's file holds.
+struct WorldFileInfo {
+    int format_version = 0;
+    std::uint64_t seed = 0;
+    HexGrid grid;
+    std::string generator;
+    int generator_version = 0;
+    /// Chunks that are stored, those of them that cannot be read, and damaged ones that were set aside earlier.
+    std::size_t chunks = 0;
+    std::size_t damaged = 0;
+    std::size_t set_aside = 0;
+};
+
+/// Reads every chunk, and changes nothing. It needs neither the generator nor the kinds of the world.
+Result<WorldFileInfo> check_world_file(const std::string& path);
+
+}  // namespace shoal

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <shoal/math/vector.hpp>
+
+#include <array>
+#include <cstdint>
+
+namespace shoal {
+
+/// The eight ways out of a block. East is +x, and south is +z.
+enum class HexSide : std::uint8_t { east, south_east, south_west, west, north_west, north_east, up, down };
+SHOAL_REFLECT_ENUM(HexSide, east, south_east, south_west, west, north_west, north_east, up, down);
+
+/// Where the blocks of a world are. A *cell* is the place of one: its column (x), layer (y) and row (z).
+///
+/// A block is a hexagonal prism with sides of 1 m. Odd rows lie half a block further east, and layer y reaches from y
+/// to y + 1 metres. Every member takes any cell or position, and gives cells and positions that are wrapped.
+struct HexGrid {
+    static constexpr int chunk_side = 16;
+    static constexpr int layers = 256;
+    static constexpr int max_chunks = 256;
+    /// Metres from column to column, and from row to row.
+    static constexpr double column_step = 1.7320508075688772;
+    static constexpr double row_step = 1.5;
+    static constexpr std::array<HexSide, 8> sides{HexSide::east, HexSide::south_east, HexSide::south_west,
+                                                  HexSide::west, HexSide::north_west, HexSide::north_east,
+                                                  HexSide::up,   HexSide::down};
+
+    /// Along x and z, each from 1 to 256.
+    ivec2 chunks{max_chunks};
+
+    /// Columns and rows.
+    ivec2 cells() const { return chunks * chunk_side; }
+    /// Metres along x and z.
+    glm::dvec2 size() const { return glm::dvec2(cells()) * glm::dvec2(column_step, row_step); }
+
+    ivec3 wrap(ivec3 cell) const { return {wrapped(cell.x, cells().x), cell.y, wrapped(cell.z, cells().y)}; }
+    vec3 wrap(vec3 position) const;
+    ivec2 wrap_chunk(ivec2 chunk) const { return {wrapped(chunk.x, chunks.x), wrapped(chunk.y, chunks.y)}; }
+
+    ivec2 chunk_of(ivec3 cell) const { return ivec2(wrap(cell).x, wrap(cell).z) / chunk_side; }
+
+    /// A coordinate that is not finite counts as 0.
+    ivec3 cell_at(vec3 position) const;
+    vec3 center(ivec3 cell) const;
+
+    ivec3 neighbor(ivec3 cell, HexSide side) const { return wrap(wrap(cell) + step(cell.z, side)); }
+    /// The fewest steps from neighbour to neighbour.
+    int distance(ivec3 from, ivec3 to) const;
+    /// The shortest way from one position to another, which may cross the seam.
+    vec3 offset(vec3 from, vec3 to) const;
+
+    /// From a cell in this row to its neighbour.
+    static constexpr ivec3 step(int row, HexSide side) {
+        const int odd = row & 1;
+        switch (side) {
+            case HexSide::east: return {1, 0, 0};
+            case HexSide::south_east: return {odd, 0, 1};
+            case HexSide::south_west: return {odd - 1, 0, 1};
+            case HexSide::west: return {-1, 0, 0};
+            case HexSide::north_west: return {odd - 1, 0, -1};
+            case HexSide::north_east: return {odd, 0, -1};
+            default: return {0, side == HexSide::up ? 1 : -1, 0};
+        }
+    }
+
+    static constexpr HexSide opposite(HexSide side) {
+        const int number = static_cast<int>(side);
+        return static_cast<HexSide>(number < 6 ? (number + 3) % 6 : number ^ 1);
+    }
+
+    /// Out of that face, with a length of 1.
+    static vec3 normal(HexSide side);
+
+    friend bool operator==(const HexGrid&, const HexGrid&) = default;
+
+private:
+    static constexpr int wrapped(int value, int count) {
+        return value >= 0 && value < count ? value : (value % count + count) % count;
+    }
+};
+
+}  // namespace shoal

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <shoal/app/app.hpp>
+#include <shoal/hexworld/world.hpp>
+
+namespace shoal {
+
+/// Singleton: what streaming may cost a frame.
+struct Streaming {
+    static constexpr bool shoal_transient = true;
+
+    /// The faces that may go to the graphics card in a frame, in KiB. One chunk always may.
+    int upload_kib = 256;
+    /// Whether each tick and frame waits until every chunk in range is there: for screenshots, and runs with no window.
+    bool waits = false;
+};
+SHOAL_REFLECT(Streaming, upload_kib, waits);
+
+/// Makes a HexWorld a singleton, beside Streaming, and streams it round every entity with a Position and a
+/// BlockObserver. The RenderPlugin draws it. Snapshots, rewinding and the state hash take in its blocks; a save does not.
+///
+/// "hexworld.stream" is in the presentation group, and "hexworld.prefetch" does its work in ticks that no frame runs.
+/// "hexworld.follow" comes first in a tick, and "hexworld.fingerprint" last; edit blocks between them.
+struct HexWorldPlugin {
+    HexWorld blocks;
+
+    void build(App& app);
+};
+
+/// After a save was loaded and `App::note_edit` called: whether the blocks are those that it was made with.
+bool blocks_match(const World& world);
+
+}  // namespace shoal

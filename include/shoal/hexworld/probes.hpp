@@ -1,0 +1,55 @@
+#pragma once
+
+#include <shoal/hexworld/world.hpp>
+#include <shoal/math/ray.hpp>
+
+#include <optional>
+
+// Rays and bodies among the blocks. All of these work across the seam.
+namespace shoal {
+
+/// The furthest that a ray or a body goes in one call, in metres.
+inline constexpr float max_block_reach = 1024;
+
+/// Where a ray has met a block.
+struct BlockHit {
+    ivec3 cell;
+    Block block;
+    /// The face that it came in by, so `grid.neighbor(cell, side)` is the last open cell. For a ray that starts in the
+    /// block it is `up`, and the distance is 0.
+    HexSide side;
+    float distance;
+};
+
+/// The first block of these kinds, or the first solid one, within `reach` metres.
+std::optional<BlockHit> cast_ray(const HexWorld& world, const Ray& ray, float reach, KindSet stops);
+std::optional<BlockHit> cast_ray(const HexWorld& world, const Ray& ray, float reach);
+
+/// The layer over the highest solid block of a column, or 0. The cell's own layer does not matter.
+int surface_layer(const HexWorld& world, ivec3 cell);
+
+/// A body among blocks: a cylinder, whose position is the middle of its foot.
+struct UprightBody {
+    /// From 0.1 to 0.8 metres.
+    float radius = 0.4F;
+    /// From 0.1 to 16 metres.
+    float height = 1.8F;
+};
+
+/// How a move has ended.
+struct Slide {
+    /// Wrapped.
+    vec3 position;
+    /// What it has run into.
+    bool floor = false;
+    bool ceiling = false;
+    bool wall = false;
+};
+
+/// Moves a body by `step`, along the solid blocks that are in its way. One that starts inside any rises out of them.
+Slide slide(const HexWorld& world, const UprightBody& body, vec3 position, vec3 step);
+
+/// Whether a body reaches into a cell.
+bool overlaps(const HexGrid& grid, const UprightBody& body, vec3 position, ivec3 cell);
+
+}  // namespace shoal

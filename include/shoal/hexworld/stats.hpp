@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace shoal {
+
+/// What one stage of streaming has cost.
+struct StageTime {
+    /// As the timeline has it, such as "hexworld.mesh".
+    std::string_view name;
+    /// Whether a frame waits for it.
+    bool in_frame = true;
+    std::uint64_t runs = 0;
+    double total_ms = 0;
+    double last_ms = 0;
+    double worst_ms = 0;
+};
+
+/// What streaming holds and does. It depends on the speed of the machine, so a simulation must not read it.
+struct StreamStats {
+    /// In memory: chunks, those of them with a mesh, and the bytes of their blocks and faces.
+    std::size_t chunks = 0;
+    std::size_t meshed = 0;
+    std::size_t bytes = 0;
+    /// The queues: chunks that are wanted and not yet loaded, or not yet meshed; jobs under way; and changed chunks that
+    /// are not yet stored.
+    std::size_t to_load = 0;
+    std::size_t to_mesh = 0;
+    std::size_t jobs = 0;
+    std::size_t to_save = 0;
+    /// Since it was opened. A stall is a chunk that was loaded on the spot, because a block of it was needed.
+    std::uint64_t loaded = 0;
+    std::uint64_t released = 0;
+    std::uint64_t cancelled = 0;
+    std::uint64_t stalls = 0;
+    std::vector<StageTime> stages;
+};
+
+/// How the file stands. It too is not for a simulation to read.
+struct SaveStatus {
+    /// Changes since the world was opened, and how many of them, from the first on, are safe in its file.
+    std::uint64_t edits = 0;
+    std::uint64_t saved = 0;
+    /// Why the last try at saving failed, or nothing. The changes are still in memory, and it keeps trying.
+    std::string failure;
+    /// A sentence for each stored chunk that could not be read, up to 100. New land stands in its place.
+    std::vector<std::string> damage;
+};
+
+}  // namespace shoal

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <shoal/hexworld/stats.hpp>
+#include <shoal/hexworld/terrain.hpp>
+#include <shoal/jobs/job_system.hpp>
+#include <shoal/simd/target.hpp>
+
+#include <memory>
+#include <span>
+
+namespace shoal {
+
+namespace detail::hex {
+struct Revision;
+struct State;
+}  // namespace detail::hex
+
+/// What `HexWorld::open` makes.
+struct HexWorldOptions {
+    /// The world's file, which is made if it is not there. With none, nothing is written, and changes last as long as
+    /// the HexWorld.
+    std::string path = {};
+    /// Read the file, which must be there, and keep changes in memory alone.
+    bool read_only = false;
+    /// These two are for a new world. A file keeps its own.
+    std::uint64_t seed = 0;
+    HexGrid grid = {};
+    BlockKinds kinds = {};
+    Generator generator = Generator::landscape();
+    /// The real time that a change may wait before its saving starts: from 0 to 3600.
+    double save_seconds = 2;
+};
+
+/// Component: keeps the chunks round its entity's Position in memory.
+struct BlockObserver {
+    static constexpr int max_radius = 32;
+
+    /// In chunks.
+    int radius = 8;
+    /// Whether they are meshed too, so that they can be drawn.
+    bool sees = true;
+
+    Status shoal_validate() const;
+};
+SHOAL_REFLECT(BlockObserver, radius, sees);
+
+/// An observer, and where it is.
+struct Viewpoint {
+    vec3 position{0};
+    BlockObserver observer = {};
+};
+
+/// A world of blocks, of which only those near its observers are in memory.
+///
+/// What is in memory changes speed and never results: a block of any other chunk is loaded on the spot. Any number of
+/// threads may call the const members at once; the others need it to themselves.
+class HexWorld {
+public:
+    static constexpr bool shoal_transient = true;
+    static constexpr std::size_t max_note_bytes = std::size_t{1} << 20;
+
+    /// The blocks as they were at a `mark`. It keeps the old state of each section that has changed since.
+    class Moment {
+    public:
+        explicit operator bool() const { return revision_ != nullptr; }
+
+    private:
+        friend struct detail::hex::State;
+
+        std::shared_ptr<detail::hex::Revision> revision_;
+    };
+
+    /// `jobs` must outlive it. A file is locked for as long as it is open, and one that is refused stays as it was.
+    static Result<HexWorld> open(JobSystem& jobs, HexWorldOptions options = {});
+
+    HexWorld(HexWorld&& other) noexcept;
+    HexWorld& operator=(HexWorld&& other) noexcept;
+    /// Saves. Call `save` first to learn whether that works; here a failure can only be printed.
+    ~HexWorld();
+
+    const HexGrid& grid() const;
+    const BlockKinds& kinds() const;
+    std::uint64_t seed() const;
+
+    /// Under the lowest layer is bedrock, and over the highest is air.
+    Block block(ivec3 cell) const;
+    /// Returns false, and does nothing, outside the layers. A kind that the world lacks fails a check.
+    bool set(ivec3 cell, Block block);
+
+    /// A hash of how the blocks differ from what the generator made, in whatever order that came about.
+    std::uint64_t fingerprint() const;
+
+    Moment mark() const;
+    /// Goes back, or forward, to a moment of this world. To its file that is one more change. Returns false for a moment
+    /// of any other.
+    bool restore(const Moment& moment);
+
+    /// Call it once a frame. It takes in what background jobs have finished, starts more for the nearest chunks that are
+    /// missing, meshes edited sections, releases far chunks, and starts a save if one is due.
+    void stream(std::span<const Viewpoint> viewpoints, SimdTarget simd = {});
+    /// Like `stream`, but it works on every thread until nothing is missing.
+    void catch_up(std::span<const Viewpoint> viewpoints, SimdTarget simd = {});
+    StreamStats stats() const;
+
+    /// Bytes of your own, such as where the player stands. They are saved in the same transactions as the blocks. A name
+    /// and its value may have 1 MiB together.
+    void set_note(std::string_view name, std::string_view value);
+    /// Empty if there is none.
+    std::string note(std::string_view name) const;
+
+    /// Stores every change now, and waits for the disk.
+    Status save();
+    SaveStatus save_status() const;
+
+private:
+    friend struct detail::hex::State;
+
+    explicit HexWorld(std::shared_ptr<detail::hex::State> state);
+
+    std::shared_ptr<detail::hex::State> state_;
+};
+
+}  // namespace shoal

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <shoal/app.hpp>
+#include <shoal/hexworld.hpp>
+
+namespace microworld {
+
+/// Singleton: the settings.
+struct Microworld {
+    int view_radius = 10;
+    int chunks = shoal::HexGrid::max_chunks;
+    /// Of the flight, with nobody at the controls: in metres a second, and degrees clockwise from north.
+    float speed = 50;
+    float heading = 90;
+};
+SHOAL_REFLECT(Microworld, view_radius, chunks, speed, heading);
+
+/// Singleton: the kinds that a scene adds.
+struct Materials {
+    std::vector<shoal::KindDefinition> kinds;
+
+    shoal::Result<shoal::BlockKinds> with_shoals_own() const;
+    shoal::Status shoal_validate() const;
+};
+SHOAL_REFLECT(Materials, kinds);
+
+/// Singleton: what is of this machine, and so no part of the simulation.
+struct Station {
+    static constexpr bool shoal_transient = true;
+
+    std::string path;
+    /// Whether somebody sits at the controls.
+    bool manned = false;
+};
+
+/// Adds the "microworld." settings and systems.
+struct Plugin {
+    static void build(shoal::App& app);
+};
+
+/// Call it once the scene is in. It opens the world, and puts the player where its file last had them.
+shoal::Status open(shoal::App& app, bool read_only = false);
+
+/// microworld.toml, built in.
+std::string_view scene_text();
+
+}  // namespace microworld

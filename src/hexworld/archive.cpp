@@ -1,0 +1,125 @@
+#include "hexworld/archive.hpp"
+
+namespace shoal::detail::hex {
+namespace {
+
+constexpr std::size_t max_reports = 100;
+
+/// Whether this program would show a stored world as it was.
+Status check_fit(const Header& stored, const Header& own) {
+    const auto brief = [](std::string_view name) { return name.substr(0, BlockKinds::max_name_bytes); };
+    if (stored.generator != own.generator) {
+        return Error{
+            concat({"its land comes from the generator '", brief(stored.generator), "', not '", own.generator, "'"})};
+    }
+    if (stored.generator_version > own.generator_version) {
+        return Error{concat({"its land comes from version ", stored.generator_version, " of '", own.generator,
+                             "', and this program has up to ", own.generator_version})};
+    }
+    for (const auto& [number, name] : stored.kinds) {
+        const auto known = own.kinds.find(number);
+        if (known == own.kinds.end()) return Error{concat({"it has the kind '", brief(name), "', which is not added"})};
+        if (known->second != name) {
+            return Error{concat({"it has the kind '", brief(name), "' where this program has '", known->second,
+                                 "'. Add kinds in the same order as before, and new ones last"})};
+        }
+    }
+    return {};
+}
+
+Result<WorldFile> open_file(const HexWorldOptions& options, const Header& own) {
+    const auto fits = [&](const Header& stored) { return check_fit(stored, own); };
+    if (!options.read_only) return WorldFile::open_to_write(options.path, own, fits);
+    Result<WorldFile> file = WorldFile::open_to_read(options.path);
+    if (const Status fit = file ? fits(file->header()) : Status(); !fit) return fit.error();
+    return file;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Archive>> Archive::open(HexWorldOptions options, Timeline& timeline) {
+    Header header{options.seed, options.grid, options.generator.name, options.generator.version};
+    for (const BlockKind kind : options.kinds.all()) header.kinds[static_cast<int>(kind)] = options.kinds[kind].name;
+    std::optional<WorldFile> file;
+    if (!options.path.empty()) {
+        Result<WorldFile> opened = open_file(options, header);
+        if (!opened) return Error{concat({"cannot open the world '", options.path, "': ", opened.error().message})};
+        header = file.emplace(*std::move(opened)).header();
+    }
+    return std::unique_ptr<Archive>(new Archive(std::move(options), std::move(header), std::move(file), timeline));
+}
+
+Archive::Archive(HexWorldOptions options, Header header, std::optional<WorldFile> file, Timeline& timeline)
+    : options_(std::move(options)),
+      header_(std::move(header)),
+      stages_(timeline),
+      is_stored_(chunk_count()),
+      file_(std::move(file)) {
+    if (!file_) return;
+    for (const ivec2 place : file_->stored()) is_stored_[number_of(place)] = true;
+}
+
+Sections Archive::load(int number) {
+    if (std::optional<Sections> stored = is_stored_[number] ? read(number) : std::nullopt) return *std::move(stored);
+    const Stages::Timer timer(stages_, Stage::generate);
+    NewChunk chunk(grid(), kinds(), header_.seed, header_.generator_version, place_of(number));
+    options_.generator.fill(chunk);
+    return std::move(chunk).finish();
+}
+
+std::optional<Sections> Archive::read(int number) {
+    const Stages::Timer timer(stages_, Stage::read);
+    const std::scoped_lock lock(store_lock_);
+    if (!is_stored_[number]) return {};
+    const auto kept = packed_.find(number);
+    const Result<PackedChunk> packed = kept != packed_.end() ? kept->second
+                                       : file_               ? file_->read(place_of(number))
+                                                             : Error{"it is missing"};
+    Result<Sections> sections = packed ? unpack(*packed) : packed.error();
+    if (sections) return *std::move(sections);
+    report(number, {sections.error().message, static_cast<bool>(packed)});
+    return {};
+}
+
+void Archive::report(int number, Damage damage) {
+    // From now on it is new land, each time that it is loaded.
+    is_stored_[number] = false;
+    const ivec2 place = place_of(number);
+    const std::scoped_lock lock(reports_lock_);
+    if (reports_.size() < max_reports) {
+        reports_.push_back(concat({"chunk ", place.x, ", ", place.y, " of '", path(), "' cannot be read: ",
+                                   damage.reason, ". New land stands in its place, and the file keeps its bytes"}));
+    }
+    damaged_[number] = std::move(damage);
+}
+
+Status Archive::store(const Changes& changes) {
+    const Stages::Timer timer(stages_, Stage::save);
+    Commit commit{.notes = changes.notes, .fingerprint = changes.fingerprint};
+    for (const auto& [number, sections] : changes.chunks) commit.chunks.push_back(pack(place_of(number), sections));
+
+    const std::scoped_lock lock(store_lock_);
+    if (file_ && !options_.read_only) {
+        for (const auto& [number, damage] : damaged_) {
+            if (damage.is_readable || std::ranges::count(commit.chunks, place_of(number), &PackedChunk::place) > 0)
+                commit.set_aside.emplace_back(place_of(number), damage.reason);
+        }
+        if (const Status written = file_->write(commit); !written)
+            return Error{concat({"cannot save the world '", path(), "': ", written.error().message})};
+        for (const auto& [place, reason] : commit.set_aside) damaged_.erase(number_of(place));
+    } else {
+        for (PackedChunk& chunk : commit.chunks) {
+            const int number = number_of(chunk.place);
+            packed_[number] = std::move(chunk);
+        }
+    }
+    for (const auto& [number, sections] : changes.chunks) is_stored_[number] = true;
+    return {};
+}
+
+std::vector<std::string> Archive::damage() const {
+    const std::scoped_lock lock(reports_lock_);
+    return reports_;
+}
+
+}  // namespace shoal::detail::hex

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <shoal/hexworld/world.hpp>
+
+#include <atomic>
+#include <mutex>
+#include <unordered_map>
+
+#include "hexworld/stages.hpp"
+#include "hexworld/world_file.hpp"
+
+namespace shoal::detail::hex {
+
+/// The state of some chunks and notes at one moment, on its way to being stored.
+struct Changes {
+    std::vector<std::pair<int, Sections>> chunks;
+    Notes notes;
+    std::uint64_t fingerprint = 0;
+};
+
+/// Where a chunk is when it is not in memory: in the file, packed in memory if there is none to write to, or still to
+/// be generated. Every member may be called from any thread. Chunks are numbered row by row.
+class Archive {
+public:
+    static Result<std::unique_ptr<Archive>> open(HexWorldOptions options, Timeline& timeline);
+
+    /// As it was at the opening.
+    const Header& header() const { return header_; }
+    const HexGrid& grid() const { return header_.grid; }
+    const BlockKinds& kinds() const { return options_.kinds; }
+    const std::string& path() const { return options_.path; }
+    bool writes_file() const { return file_ && !options_.read_only; }
+    Stages& stages() { return stages_; }
+
+    int chunk_count() const { return grid().chunks.x * grid().chunks.y; }
+    int number_of(ivec2 chunk) const {
+        const ivec2 inside = grid().wrap_chunk(chunk);
+        return inside.y * grid().chunks.x + inside.x;
+    }
+    ivec2 place_of(int number) const { return {number % grid().chunks.x, number / grid().chunks.x}; }
+
+    Sections load(int number);
+    /// All of them, or none.
+    Status store(const Changes& changes);
+
+    std::vector<std::string> damage() const;
+
+private:
+    struct Damage {
+        std::string reason;
+        /// If not, copying it would fail the transaction, so that is tried only when it is in the way.
+        bool is_readable;
+    };
+
+    Archive(HexWorldOptions options, Header header, std::optional<WorldFile> file, Timeline& timeline);
+
+    std::optional<Sections> read(int number);
+    void report(int number, Damage damage);
+
+    HexWorldOptions options_;
+    Header header_;
+    Stages stages_;
+    /// Whether each chunk is in the file or in `packed_`. Loading any other never waits for the disk.
+    std::vector<std::atomic<bool>> is_stored_;
+
+    std::mutex store_lock_;
+    std::optional<WorldFile> file_;
+    std::unordered_map<int, PackedChunk> packed_;
+    /// Still in the table of chunks.
+    std::map<int, Damage> damaged_;
+
+    mutable std::mutex reports_lock_;
+    std::vector<std::string> reports_;
+};
+
+}  // namespace shoal::detail::hex

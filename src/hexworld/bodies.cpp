@@ -1,0 +1,132 @@
+#include <shoal/hexworld/probes.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+#include "hexworld/geometry.hpp"
+
+namespace shoal {
+namespace detail::hex {
+namespace {
+
+/// So little an overlap does not count. It is a few times what rounding a position to floats can add.
+constexpr double skin = 0.004;
+
+/// From the nearest point of a column to `point`, or zero inside it.
+dvec2 away_from(ivec3 column, dvec2 point) {
+    const dvec2 from_middle = point - column_center(column);
+    const dvec2 out = std::ranges::max(side_normals, {}, [&](dvec2 normal) { return glm::dot(from_middle, normal); });
+    if (glm::dot(from_middle, out) <= apothem) return dvec2(0);
+    const dvec2 along(-out.y, out.x);
+    return from_middle - (out * apothem + along * std::clamp(glm::dot(from_middle, along), -0.5, 0.5));
+}
+
+int layer_at(double height) { return static_cast<int>(std::floor(height)); }
+
+/// One body on its way, in steps that are too short to pass through anything.
+class Mover {
+public:
+    Mover(const HexWorld& world, const UprightBody& body, vec3 position)
+        : world_(world), radius_(body.radius), height_(body.height), foot_(tamed(world.grid(), position)) {
+        foot_.y = std::max(foot_.y, 0.0);
+        while (is_stuck()) foot_.y = layer_at(foot_.y + skin) + 1;
+    }
+
+    Slide move(dvec3 step) {
+        const double length = glm::length(step);
+        if (!std::isfinite(length)) step = dvec3(0);
+        if (length > max_block_reach) step *= max_block_reach / length;
+        const int parts = 1 + static_cast<int>(glm::length(step) / (std::min(radius_, height_) / 2));
+        for (int part = 0; part < parts; ++part) {
+            lift(step.y / parts);
+            push(level(step) / static_cast<double>(parts));
+        }
+        slide_.position = world_.grid().wrap(vec3(tamed(world_.grid(), foot_)));
+        return slide_;
+    }
+
+private:
+    /// Calls `visit(away)` for each column that the body reaches further into than `depth`, at a solid block.
+    template <class F>
+    void each_contact(double depth, const F& visit) const {
+        const ivec3 own = cell_containing(foot_);
+        for (int side = -1; side < 6; ++side) {
+            ivec3 cell = side < 0 ? own : own + HexGrid::step(own.z, static_cast<HexSide>(side));
+            const dvec2 away = away_from(cell, level(foot_));
+            if (glm::length(away) >= radius_ - depth) continue;
+            for (cell.y = layer_at(foot_.y + skin); cell.y <= layer_at(foot_.y + height_ - skin); ++cell.y) {
+                if (!world_.kinds().solid().has(world_.block(cell).kind())) continue;
+                visit(away);
+                break;
+            }
+        }
+    }
+
+    bool is_stuck(double depth = skin) const {
+        bool touches = false;
+        each_contact(depth, [&](dvec2 /*away*/) { touches = true; });
+        return touches;
+    }
+
+    void lift(double rise) {
+        if (rise == 0) return;
+        // It looks a skin further than it goes, so that even the slowest fall finds the floor that it stands on.
+        const double from = foot_.y;
+        foot_.y += rise + std::copysign(skin, rise);
+        if (!is_stuck()) {
+            foot_.y = from + rise;
+        } else if (rise < 0) {
+            foot_.y = layer_at(from + skin);
+            slide_.floor = true;
+        } else {
+            foot_.y = std::max(from, layer_at(from + height_ - skin) + 1 - height_);
+            slide_.ceiling = true;
+        }
+    }
+
+    void push(dvec2 step) {
+        const dvec3 from = foot_;
+        foot_ += dvec3(step.x, 0, step.y);
+        // In a corner, leaving one wall goes half as far into the other.
+        for (int round = 0; round < 8 && is_stuck(skin / 8); ++round) {
+            slide_.wall = true;
+            each_contact(0, [&](dvec2 away) {
+                if (const double gap = glm::length(away); gap > 0)
+                    foot_ += dvec3(away.x, 0, away.y) * (radius_ / gap - 1);
+            });
+        }
+        if (is_stuck(skin / 2)) foot_ = from;
+    }
+
+    const HexWorld& world_;
+    double radius_;
+    double height_;
+    dvec3 foot_;
+    Slide slide_{};
+};
+
+void check_body(const UprightBody& body) {
+    SHOAL_REQUIRE(body.radius >= 0.1F && body.radius <= 0.8F && body.height >= 0.1F && body.height <= 16,
+                  "an UprightBody has a radius from 0.1 to 0.8 and a height from 0.1 to 16, not ", body.radius, " and ",
+                  body.height);
+}
+
+}  // namespace
+}  // namespace detail::hex
+
+Slide slide(const HexWorld& world, const UprightBody& body, vec3 position, vec3 step) {
+    detail::hex::check_body(body);
+    return detail::hex::Mover(world, body, position).move(step);
+}
+
+bool overlaps(const HexGrid& grid, const UprightBody& body, vec3 position, ivec3 cell) {
+    using namespace detail::hex;
+    check_body(body);
+    const dvec3 foot = tamed(grid, position);
+    const ivec3 inside = grid.wrap(cell);
+    const dvec2 laps = glm::round((level(foot) - column_center(inside)) / grid.size());
+    return cell.y >= layer_at(foot.y + skin) && cell.y <= layer_at(foot.y + body.height - skin) &&
+           glm::length(away_from(inside, level(foot) - laps * grid.size())) < body.radius - skin;
+}
+
+}  // namespace shoal

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "hexworld/mesh.hpp"
+
+namespace shoal::detail::hex {
+
+/// A section's columns with a margin of one from the chunks round it, row by row.
+inline constexpr int plane_side = Section::side + 2;
+inline constexpr int plane_size = plane_side * plane_side;
+
+/// For each of those columns, a bit for each layer.
+using Plane = std::array<std::uint16_t, plane_size>;
+
+/// Marks the blocks of these kinds.
+void mark_kinds(SimdTarget simd, const Surroundings& around, int section, KindSet kinds, Plane& plane);
+
+KindSet kinds_in(SimdTarget simd, const Section& section);
+
+}  // namespace shoal::detail::hex

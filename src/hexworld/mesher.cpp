@@ -1,0 +1,184 @@
+#include <algorithm>
+#include <bit>
+
+#include "hexworld/mask_kernels.hpp"
+
+namespace shoal::detail::hex {
+namespace {
+
+/// A Plane with one more layer from the section below, as bit 0, and from the one above, as bit 17.
+using TallPlane = std::array<std::uint32_t, plane_size>;
+
+/// From a column of a plane to each of its six neighbours, for an even and an odd row.
+constexpr auto plane_steps = [] {
+    std::array<std::array<int, 6>, 2> steps{};
+    for (int odd = 0; odd < 2; ++odd) {
+        for (int side = 0; side < 6; ++side) {
+            const ivec3 step = HexGrid::step(odd, static_cast<HexSide>(side));
+            steps[odd][side] = step.z * plane_side + step.x;
+        }
+    }
+    return steps;
+}();
+
+/// Where the blocks of some kinds are. It looks at each section only once, and only if it is asked for.
+class Marks {
+public:
+    Marks(const Surroundings& around, KindSet kinds, SimdTarget simd)
+        : around_(around), kinds_(kinds), simd_(simd) {}
+
+    const Plane& of(int section) {
+        Plane& plane = planes_[section + 1];
+        if ((known_ >> (section + 1) & 1) != 0) return plane;
+        known_ |= 1U << (section + 1);
+        if (section < 0 || section == section_count) {
+            plane.fill(section < 0 ? 0xffff : 0);  // Nothing is seen from under the world.
+        } else {
+            mark_kinds(simd_, around_, section, kinds_, plane);
+        }
+        return plane;
+    }
+
+    /// Returns whether any bit is clear.
+    bool stack(int section, TallPlane& tall) {
+        const Plane& under = of(section - 1);
+        const Plane& own = of(section);
+        const Plane& over = of(section + 1);
+        std::uint32_t everywhere = ~0U;
+        for (int i = 0; i < plane_size; ++i) {
+            tall[i] = under[i] >> 15 | own[i] << 1 | (over[i] & 1) << 17;
+            everywhere &= tall[i];
+        }
+        return everywhere != 0x3ffff;
+    }
+
+private:
+    const Surroundings& around_;
+    KindSet kinds_;
+    SimdTarget simd_;
+    std::uint32_t known_ = 0;
+    std::array<Plane, section_count + 2> planes_;
+};
+
+/// Finds the faces of one section at a time, sixteen layers at once.
+class Mesher {
+public:
+    Mesher(const Surroundings& around, const BlockKinds& kinds, SimdTarget simd)
+        : around_(around), kinds_(kinds), simd_(simd), opaque_(around, kinds.opaque(), simd) {}
+
+    void mesh(int number, SectionMesh& out) {
+        section_ = &(*around_.chunks[4])[number];
+        corner_ = ivec3(around_.place.x, number, around_.place.y) * Section::side;
+        const std::uint64_t present = kinds_in(simd_, *section_).bits;
+        TallPlane cover;
+        if ((present & kinds_.opaque().bits) != 0 && opaque_.stack(number, cover))
+            add_faces<true>(opaque_.of(number), cover);
+
+        const std::uint64_t translucent = kinds_.translucent().bits;
+        for (std::uint64_t left = present & translucent; left != 0; left &= left - 1) {
+            const KindSet kind{static_cast<BlockKind>(std::countr_zero(left))};
+            KindSet hiding = kinds_.opaque() | kind;
+            hiding.bits |= translucent & (kind.bits - 1);
+            if (!Marks(around_, hiding, simd_).stack(number, cover)) continue;
+            Plane own;
+            mark_kinds(simd_, around_, number, kind, own);
+            add_faces<false>(own, cover);
+        }
+        gather(out);
+    }
+
+private:
+    using Groups = std::array<std::vector<Face>, 16>;
+
+    /// One column, and the `cover` of it and its neighbours.
+    struct Column {
+        ivec3 foot;
+        int first_block;
+        std::array<std::uint32_t, 6> beside;
+    };
+
+    template <bool opaque>
+    void add_faces(const Plane& own, const TallPlane& cover) {
+        for (int z = 0; z < Section::side; ++z) {
+            for (int x = 0; x < Section::side; ++x) {
+                const int at = (z + 1) * plane_side + x + 1;
+                const unsigned blocks = own[at];
+                if (blocks == 0) continue;
+                Column column{corner_ + ivec3(x, 0, z), Section::index(x, 0, z), {}};
+                std::uint32_t walled = ~0U;
+                for (int side = 0; side < 6; ++side) walled &= column.beside[side] = cover[at + plane_steps[z & 1][side]];
+                add_caps<opaque>(column, HexSide::up, blocks & ~(cover[at] >> 2));
+                add_caps<opaque>(column, HexSide::down, blocks & ~cover[at]);
+                if ((blocks & ~(walled >> 1)) == 0) continue;
+                for (int side = 0; side < 6; ++side) add_runs<opaque>(column, side, blocks & ~(column.beside[side] >> 1));
+            }
+        }
+    }
+
+    template <bool opaque>
+    void add_caps(const Column& column, HexSide side, unsigned shown) {
+        for (; shown != 0; shown &= shown - 1) {
+            const int y = std::countr_zero(shown);
+            const int facing = side == HexSide::up ? y + 2 : y;
+            unsigned shade = 0;
+            for (int next = 0; opaque && next < 6; ++next) shade |= (column.beside[next] >> facing & 1) << next;
+            add<opaque>(column, y, static_cast<int>(side), 1, shade);
+        }
+    }
+
+    /// A run ends where the kind changes, or what stands beside it.
+    template <bool opaque>
+    void add_runs(const Column& column, int side, unsigned shown) {
+        const unsigned earlier = opaque ? column.beside[(side + 5) % 6] >> 1 : 0;
+        const unsigned later = opaque ? column.beside[(side + 1) % 6] >> 1 : 0;
+        const unsigned front = opaque ? column.beside[side] : 0;
+        const unsigned like_the_one_below = shown & ~(earlier ^ earlier << 1) & ~(later ^ later << 1);
+        while (shown != 0) {
+            const int low = std::countr_zero(shown);
+            int high = low + 1;
+            while ((like_the_one_below >> high & 1) != 0 && kind_at(column, high) == kind_at(column, low)) ++high;
+            const unsigned shade = (earlier >> low & 1) * Face::earlier_flank | (later >> low & 1) * Face::later_flank |
+                                   (front >> low & 1) * Face::floor | (front >> (high + 1) & 1) * Face::ceiling;
+            add<opaque>(column, low, side, high - low, shade);
+            shown &= ~0U << high;
+        }
+    }
+
+    BlockKind kind_at(const Column& column, int y) const { return (*section_)[column.first_block + y].kind(); }
+
+    template <bool opaque>
+    void add(const Column& column, int y, int side, int length, unsigned shade) {
+        groups_[opaque ? side : 8 + side].push_back(
+            Face::of(column.foot + ivec3(0, y, 0), side, length, kind_at(column, y), shade));
+    }
+
+    void gather(SectionMesh& out) {
+        out = {};
+        for (std::size_t i = 0; i < groups_.size(); ++i)
+            out.starts[i + 1] = static_cast<std::uint16_t>(out.starts[i] + groups_[i].size());
+        out.faces.reserve(out.starts.back());
+        for (std::vector<Face>& group : groups_) {
+            out.faces.insert(out.faces.end(), group.begin(), group.end());
+            group.clear();
+        }
+    }
+
+    const Surroundings& around_;
+    const BlockKinds& kinds_;
+    SimdTarget simd_;
+    Marks opaque_;
+    Groups groups_;
+    const Section* section_ = nullptr;
+    ivec3 corner_{0};
+};
+
+}  // namespace
+
+void mesh_sections(const Surroundings& around, SectionSet sections, const BlockKinds& kinds, SimdTarget simd,
+                   ChunkMesh& mesh) {
+    Mesher mesher(around, kinds, simd);
+    for (unsigned left = sections; left != 0; left &= left - 1)
+        mesher.mesh(std::countr_zero(left), mesh[std::countr_zero(left)]);
+}
+
+}  // namespace shoal::detail::hex

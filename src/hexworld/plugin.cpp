@@ -1,0 +1,106 @@
+#include <shoal/hexworld/plugin.hpp>
+
+#include <shoal/transform/components.hpp>
+
+#include "hexworld/state.hpp"
+
+namespace shoal {
+namespace detail::hex {
+
+/// Singleton: stands for the blocks, which are too many to copy, in the state hash and in snapshots. A copy of it holds
+/// a moment, and when a snapshot puts that back the blocks follow.
+struct Blocks {
+    Blocks() = default;
+    Blocks(const Blocks& other) : fingerprint(other.fingerprint), moment(other.moment) {
+        if (const std::shared_ptr<State> state = other.live.lock()) moment = state->mark();
+    }
+    Blocks(Blocks&&) = default;
+    Blocks& operator=(const Blocks& other) { return *this = Blocks(other); }
+    Blocks& operator=(Blocks&&) = default;
+    ~Blocks() = default;
+
+    std::uint64_t fingerprint = 0;
+    HexWorld::Moment moment;
+    /// Only in the one that the blocks are in step with.
+    std::weak_ptr<State> live;
+};
+SHOAL_REFLECT(Blocks, fingerprint);
+
+namespace {
+
+/// Singleton: what became of the last Blocks that was put back.
+struct LastReturn {
+    static constexpr bool shoal_transient = true;
+
+    bool matched = true;
+};
+
+void follow(HexWorld& world, Blocks& blocks, LastReturn& last) {
+    if (blocks.live.expired()) {
+        world.restore(std::exchange(blocks.moment, {}));
+        last.matched = blocks.fingerprint == world.fingerprint();
+        blocks.live = State::watch(world);
+    }
+    blocks.fingerprint = world.fingerprint();
+}
+
+void follow_in(World& world) {
+    // A save from before there were blocks has none.
+    if (!world.has_singleton<Blocks>()) world.set_singleton(Blocks());
+    follow(world.singleton<HexWorld>(), world.singleton<Blocks>(), world.singleton<LastReturn>());
+}
+
+class Follower final : public AppObserver {
+public:
+    explicit Follower(App& app) : world_(app.world()) {}
+
+private:
+    void after_edit() override { follow_in(world_); }
+
+    World& world_;
+};
+
+using Observers = Query<const Position, const BlockObserver>;
+
+class Stream {
+public:
+    explicit Stream(bool in_tick) : in_tick_(in_tick) {}
+
+    void update(Observers observers, HexWorld& world, const Streaming& streaming, const Frame& frame,
+                const SimdTarget* chosen) {
+        // A frame streams once, however many ticks it has.
+        if (in_tick_ && frame.ticks > 0 && !streaming.waits) return;
+        viewpoints_.clear();
+        observers.each([&](const Position& position, const BlockObserver& observer) {
+            viewpoints_.push_back({position.value, observer});
+        });
+        const SimdTarget simd = chosen ? *chosen : SimdTarget();
+        streaming.waits ? world.catch_up(viewpoints_, simd) : world.stream(viewpoints_, simd);
+    }
+
+private:
+    bool in_tick_;
+    std::vector<Viewpoint> viewpoints_;
+};
+
+}  // namespace
+}  // namespace detail::hex
+
+void HexWorldPlugin::build(App& app) {
+    using namespace detail::hex;
+    World& world = app.world();
+    world.set_singleton(Blocks()).fingerprint = blocks.fingerprint();
+    world.set_singleton(std::move(blocks));
+    world.set_singleton(LastReturn());
+    if (!world.has_singleton<Streaming>()) world.set_singleton(Streaming());
+    follow_in(world);
+    app.observe<Follower>();
+    app.add_system("hexworld.follow", follow).first();
+    app.add_system("hexworld.fingerprint", follow).last();
+    app.add_system("hexworld.prefetch", Stream(true)).last();
+    app.add_system("hexworld.stream", Stream(false)).in(groups::presentation);
+}
+
+bool blocks_match(const World& world) { return world.singleton<detail::hex::LastReturn>().matched; }
+
+}  // namespace shoal

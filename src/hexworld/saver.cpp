@@ -1,0 +1,84 @@
+#include "hexworld/saver.hpp"
+
+#include <cstdio>
+
+namespace shoal::detail::hex {
+namespace {
+
+/// So many changed chunks are saved before their time, since they cannot be released until then.
+constexpr std::size_t crowded_chunks = 256;
+
+}  // namespace
+
+Saver::Saver(JobSystem& jobs, Archive& archive, ChunkTable& table, double seconds)
+    : jobs_(jobs),
+      archive_(archive),
+      table_(table),
+      interval_(static_cast<std::int64_t>(seconds * 1e9)),
+      notes_(archive.header().notes) {}
+
+Saver::~Saver() {
+    end_job();
+    if (!archive_.writes_file()) return;
+    const bool is_known = refused_at_ == table_.edits();
+    if (const Status saved = save_now(); !saved && !is_known)
+        std::fprintf(stderr, "shoal: %s\n", saved.error().message.c_str());
+}
+
+void Saver::update() {
+    if (job_ && !jobs_.finished(*job_)) return;
+    end_job();
+    const bool is_crowded = table_.unsaved().size() >= crowded_chunks && failure_.empty();
+    if (!has_changes() || (Timeline::now() - begun_at_ < interval_ && !is_crowded)) return;
+    begin();
+    job_ = jobs_.schedule_background([this] { outcome_ = archive_.store(changes_); });
+}
+
+Status Saver::save_now() {
+    end_job();
+    if (!has_changes()) return {};
+    begin();
+    outcome_ = archive_.store(changes_);
+    end();
+    if (!outcome_) refused_at_ = table_.edits();
+    return outcome_;
+}
+
+void Saver::begin() {
+    begun_at_ = Timeline::now();
+    edits_in_changes_ = table_.edits();
+    changes_ = {.notes = std::exchange(unsaved_notes_, {}), .fingerprint = table_.fingerprint()};
+    for (const Resident* resident : table_.unsaved()) changes_.chunks.emplace_back(resident->number, resident->sections);
+}
+
+void Saver::end_job() {
+    if (!job_) return;
+    const JobHandle job = *job_;
+    job_.reset();
+    jobs_.wait(job);
+    end();
+}
+
+void Saver::end() {
+    if (outcome_) {
+        table_.note_saved(edits_in_changes_);
+        if (archive_.writes_file()) saved_edits_ = edits_in_changes_;
+    } else {
+        unsaved_notes_.merge(changes_.notes);  // Newer values stay.
+    }
+    failure_ = outcome_ ? "" : outcome_.error().message;
+    changes_ = {};
+}
+
+SaveStatus Saver::status() const { return {table_.edits(), saved_edits_, failure_, archive_.damage()}; }
+
+void Saver::set_note(std::string_view name, std::string_view value) {
+    if (note(name) != value) notes_[std::string(name)] = unsaved_notes_[std::string(name)] = value;
+}
+
+std::string Saver::note(std::string_view name) const {
+    const auto found = notes_.find(name);
+    return found == notes_.end() ? "" : found->second;
+}
+
+}  // namespace shoal::detail::hex

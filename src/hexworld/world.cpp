@@ -1,0 +1,89 @@
+#include <shoal/hexworld/world.hpp>
+
+#include "hexworld/state.hpp"
+
+namespace shoal {
+namespace {
+
+Status check_options(const HexWorldOptions& options) {
+    const ivec2 chunks = options.grid.chunks;
+    if (chunks != glm::clamp(chunks, 1, HexGrid::max_chunks)) {
+        return Error{detail::concat({"a world has from 1 to ", HexGrid::max_chunks, " chunks each way, not ", chunks.x,
+                                     " by ", chunks.y})};
+    }
+    if (options.generator.name.empty() || options.generator.version < 1 || !options.generator.fill)
+        return Error{"a generator needs a name, a version of 1 or more, and a function"};
+    if (!(options.save_seconds >= 0 && options.save_seconds <= 3600))
+        return Error{detail::concat({"save_seconds must be from 0 to 3600, not ", options.save_seconds})};
+    return {};
+}
+
+}  // namespace
+
+Status BlockObserver::shoal_validate() const {
+    if (radius >= 0 && radius <= max_radius) return {};
+    return Error{detail::concat({"radius must be from 0 to ", max_radius, " chunks, not ", radius})};
+}
+
+Result<HexWorld> HexWorld::open(JobSystem& jobs, HexWorldOptions options) {
+    if (const Status valid = check_options(options); !valid) return valid.error();
+    const double save_seconds = options.save_seconds;
+    auto archive = detail::hex::Archive::open(std::move(options), jobs.timeline());
+    if (!archive) return archive.error();
+    return HexWorld(std::make_shared<detail::hex::State>(jobs, *std::move(archive), save_seconds));
+}
+
+HexWorld::HexWorld(std::shared_ptr<detail::hex::State> state) : state_(std::move(state)) {}
+HexWorld::HexWorld(HexWorld&& other) noexcept = default;
+HexWorld& HexWorld::operator=(HexWorld&& other) noexcept = default;
+HexWorld::~HexWorld() = default;
+
+const HexGrid& HexWorld::grid() const { return state_->archive->grid(); }
+const BlockKinds& HexWorld::kinds() const { return state_->archive->kinds(); }
+std::uint64_t HexWorld::seed() const { return state_->archive->header().seed; }
+
+Block HexWorld::block(ivec3 cell) const {
+    if (cell.y < 0 || cell.y >= HexGrid::layers) return kinds().block(cell.y < 0 ? BlockKind::bedrock : BlockKind::air);
+    return state_->table.block(grid().wrap(cell));
+}
+
+bool HexWorld::set(ivec3 cell, Block block) {
+    SHOAL_REQUIRE(!kinds()[block.kind()].name.empty(), "this world has no kind with the number ",
+                  static_cast<int>(block.kind()), ". Add kinds to HexWorldOptions::kinds before it is opened");
+    if (cell.y < 0 || cell.y >= HexGrid::layers) return false;
+    const ivec3 inside = grid().wrap(cell);
+    if (state_->table.block(inside) == block) return true;
+    state_->revisions.before_change(state_->table.section_of(inside));
+    state_->table.set(inside, block);
+    return true;
+}
+
+std::uint64_t HexWorld::fingerprint() const { return state_->table.fingerprint(); }
+
+HexWorld::Moment HexWorld::mark() const { return state_->mark(); }
+bool HexWorld::restore(const Moment& moment) { return state_->restore(moment); }
+
+void HexWorld::stream(std::span<const Viewpoint> viewpoints, SimdTarget simd) {
+    state_->saver.update();
+    state_->streamer.update(viewpoints, simd);
+}
+
+void HexWorld::catch_up(std::span<const Viewpoint> viewpoints, SimdTarget simd) {
+    state_->saver.update();
+    state_->streamer.catch_up(viewpoints, simd);
+}
+
+StreamStats HexWorld::stats() const { return state_->streamer.stats(); }
+
+void HexWorld::set_note(std::string_view name, std::string_view value) {
+    SHOAL_REQUIRE(name.size() + value.size() <= max_note_bytes, "the note '", name.substr(0, 64), "' has ",
+                  name.size() + value.size(), " bytes, and may have ", max_note_bytes);
+    state_->saver.set_note(name, value);
+}
+
+std::string HexWorld::note(std::string_view name) const { return state_->saver.note(name); }
+
+Status HexWorld::save() { return state_->saver.save_now(); }
+SaveStatus HexWorld::save_status() const { return state_->saver.status(); }
+
+}  // namespace shoal

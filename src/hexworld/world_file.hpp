@@ -1,0 +1,66 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "hexworld/codec.hpp"
+#include "hexworld/database.hpp"
+
+namespace shoal::detail::hex {
+
+using Notes = std::map<std::string, std::string, std::less<>>;
+
+/// All that a world's file holds beside its chunks.
+struct Header {
+    std::uint64_t seed = 0;
+    HexGrid grid;
+    std::string generator;
+    int generator_version = 0;
+    std::uint64_t fingerprint = 0;
+    /// Their names, by number.
+    std::map<std::int64_t, std::string> kinds = {};
+    Notes notes = {};
+};
+
+/// What one transaction does.
+struct Commit {
+    /// Stored chunks that first move to the table of damaged ones, and why.
+    std::vector<std::pair<ivec2, std::string>> set_aside;
+    std::vector<PackedChunk> chunks;
+    Notes notes;
+    std::uint64_t fingerprint = 0;
+};
+
+/// The tables of a block world, for one thread at a time. docs/formats.md describes them.
+class WorldFile {
+public:
+    static constexpr int format_version = 1;
+
+    /// Takes the file for this one writer. If it is new or empty, it gets the header `fresh`. Otherwise `accept` sees its
+    /// header, before anything is written, and then it learns of any new kinds in `fresh`.
+    static Result<WorldFile> open_to_write(const std::string& path, const Header& fresh,
+                                           FunctionRef<Status(const Header&)> accept);
+    /// It keeps writers out meanwhile.
+    static Result<WorldFile> open_to_read(const std::string& path);
+
+    /// As it was at the opening.
+    const Header& header() const { return header_; }
+    const std::vector<ivec2>& stored() const { return stored_; }
+
+    Result<PackedChunk> read(ivec2 place);
+    Status write(const Commit& commit);
+    Result<std::int64_t> count_set_aside() { return database_.integer("SELECT count(*) FROM damaged"); }
+
+private:
+    explicit WorldFile(Database database) : database_(std::move(database)) {}
+
+    Status create(const Header& fresh);
+    Status read_header();
+    Status read_lists();
+
+    Database database_;
+    Header header_;
+    std::vector<ivec2> stored_;
+};
+
+}  // namespace shoal::detail::hex

@@ -1,0 +1,73 @@
+#include "microworld.hpp"
+
+#include <shoal/transform.hpp>
+
+#include <fmt/core.h>
+
+#include "exit.hpp"
+#include "microworld/microworld.hpp"
+#include "microworld/player.hpp"
+
+namespace tool {
+namespace {
+
+/// Says what goes wrong with the world's file, and each thing once.
+class FileReporter final : public shoal::AppObserver {
+public:
+    explicit FileReporter(shoal::App& app) : blocks_(app.world().singleton<const shoal::HexWorld>()) {}
+
+private:
+    void between_ticks() override {
+        const shoal::SaveStatus file = blocks_.save_status();
+        for (; damaged_ < file.damage.size(); ++damaged_) remark(file.damage[damaged_]);
+        if (std::exchange(failure_, file.failure) == file.failure) return;
+        remark(failure_.empty() ? "the world is saved again" : failure_ + ". The changes are kept in memory");
+    }
+
+    const shoal::HexWorld& blocks_;
+    std::size_t damaged_ = 0;
+    std::string failure_;
+};
+
+}  // namespace
+
+shoal::Status open_microworld(shoal::App& app, const RunOptions& options) {
+    // A replay would otherwise dig its holes a second time.
+    if (shoal::Status opened = microworld::open(app, options.replay.has_value()); !opened) return opened;
+    app.observe<FileReporter>();
+    const shoal::World& world = app.world();
+    const auto& blocks = world.singleton<shoal::HexWorld>();
+    if (options.seed && !options.replay && *options.seed != blocks.seed())
+        remark(fmt::format("--seed has no effect on a stored world, and this one has {}", blocks.seed()));
+    if (std::ranges::count(options.settings, "microworld.chunks", &shoal::Assignment::name) > 0 &&
+        blocks.grid().chunks.x != world.singleton<microworld::Microworld>().chunks)
+        remark(fmt::format("microworld.chunks has no effect on a stored world, and this one has {}", blocks.grid().chunks.x));
+    if (options.save) remark("a save holds the player and not the blocks, which microworld.path keeps");
+    return {};
+}
+
+std::string microworld_advice(const shoal::World& world) {
+    return shoal::blocks_match(world) ? "" : "the blocks are not as they were when this save was made";
+}
+
+std::vector<Stat> microworld_stats(const shoal::World& world) {
+    const auto& blocks = world.singleton<shoal::HexWorld>();
+    const shoal::StreamStats stream = blocks.stats();
+    const shoal::SaveStatus file = blocks.save_status();
+    shoal::vec3 place(0);
+    world.query<const shoal::Position, shoal::With<microworld::Player>>().each(
+        [&](const shoal::Position& position) { place = position.value; });
+    return {{"x", double{place.x}},
+            {"y", double{place.y}},
+            {"z", double{place.z}},
+            {"chunks", std::uint64_t{stream.chunks}},
+            {"chunk_bytes", std::uint64_t{stream.bytes}},
+            {"chunks_loaded", stream.loaded},
+            {"chunks_released", stream.released},
+            {"edits", file.edits},
+            {"edits_saved", file.saved}};
+}
+
+shoal::Status close_microworld(shoal::App& app) { return app.world().singleton<shoal::HexWorld>().save(); }
+
+}  // namespace tool
