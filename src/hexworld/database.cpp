@@ -37,9 +37,11 @@ std::string_view Database::Row::bytes(int column) const {
 
 Result<Database> Database::open(const std::string& path, bool creates) {
     if (path.find('\0') != std::string::npos) return Error{"its name has a zero byte in it"};
-    if (std::error_code ignored;
-        std::filesystem::exists(path, ignored) && !std::filesystem::is_regular_file(path, ignored))
+    std::error_code ignored;
+    if (std::filesystem::exists(path, ignored) && !std::filesystem::is_regular_file(path, ignored))
         return Error{"it is not a plain file"};
+    // SQLite takes a file of one byte for an empty one, and would write over it.
+    if (std::filesystem::file_size(path, ignored) == 1) return Error{"it is not a block world"};
 
     // Even a reader may have to write, to undo the transaction of a program that was killed.
     const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (creates ? SQLITE_OPEN_CREATE : 0);

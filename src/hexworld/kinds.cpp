@@ -10,7 +10,7 @@ std::vector<KindDefinition> own_kinds() {
     constexpr vec4 earth{0.52F, 0.38F, 0.26F, 1};
     constexpr vec4 rock{0.56F, 0.56F, 0.58F, 1};
     return {{.name = "air", .color = vec4(0), .solid = false},
-            {.name = "water", .color = {0.13F, 0.42F, 0.62F, 0.66F}, .solid = false, .amount = 255},
+            {.name = "water", .color = {0.03F, 0.38F, 0.68F, 0.7F}, .solid = false, .amount = 255},
             {.name = "glass", .color = {0.75F, 0.9F, 0.92F, 0.3F}, .constituent = "glass", .amount = 255},
             {.name = "fog", .color = {0.93F, 0.95F, 0.98F, 0.4F}, .solid = false, .amount = 24},
             {.name = "stone", .color = rock, .constituent = "stone", .amount = 255},
@@ -18,7 +18,7 @@ std::vector<KindDefinition> own_kinds() {
             {.name = "soil", .color = earth, .amount = 32},
             {.name = "grass", .color = {0.42F, 0.63F, 0.26F, 1}, .under = earth, .amount = 32},
             {.name = "sand", .color = {0.86F, 0.79F, 0.58F, 1}},
-            {.name = "snow", .color = {0.94F, 0.95F, 0.98F, 1}, .under = {vec3(rock), 0.6F}, .amount = 64},
+            {.name = "snow", .color = {0.94F, 0.95F, 0.98F, 1}, .under = {vec3(rock), 0.25F}, .amount = 64},
             {.name = "ice", .color = {0.68F, 0.84F, 0.94F, 1}, .amount = 255},
             {.name = "wood", .color = {0.43F, 0.31F, 0.2F, 1}, .constituent = "wood", .amount = 255},
             {.name = "leaves", .color = {0.3F, 0.53F, 0.2F, 1}, .constituent = "wood", .amount = 16},

@@ -90,10 +90,10 @@ private:
 
     /// The first layer above the ground.
     int height_at(ivec3 cell) const {
-        const float land = land_.at(cell) + 0.45F * coast_.at(cell) + 0.16F;
+        const float land = land_.at(cell) + 0.45F * coast_.at(cell) + 0.2F;
         const float inland = ramp(land, -0.05F, 0.4F);
         float metres = lake_top + 22 * land + (2.5F + 8 * inland) * hills_.at(cell) + 1.6F * bumps_.at(cell);
-        if (const float range = ramp(ranges_.at(cell), 0, 0.6F) * ramp(land, 0.05F, 0.6F); range > 0) {
+        if (const float range = ramp(ranges_.at(cell), -0.1F, 0.5F) * ramp(land, 0.05F, 0.65F); range > 0) {
             const float ridge = std::max(1 - 1.3F * std::abs(ridges_.at(cell)), 0.0F);
             metres += range * (22 + 74 * ridge * ridge + 15 * (0.6F - std::abs(crags_.at(cell))));
         }
@@ -114,7 +114,7 @@ private:
 
     void raise(int x, int z, int rock_top) {
         const int top = height(x, z);
-        const bool is_steep = top - lowest_round(x, z) > 2;
+        const int drop = top - lowest_round(x, z);
         const int rough = top + static_cast<int>(5 * bumps_.at(cell_of(x, z)));
         const auto cover = [&](int depth, BlockKind under, BlockKind over) {
             put(x, z, rock_top, top - depth, BlockKind::stone);
@@ -123,9 +123,9 @@ private:
         };
         if (top <= lake_top + 1) {
             cover(3, BlockKind::sand, BlockKind::sand);
-        } else if (top > 128 && rough > 132 && !is_steep) {
+        } else if (top > 128 && rough > 132 && drop <= 3) {
             cover(1, BlockKind::stone, BlockKind::snow);
-        } else if (is_steep || rough > grass_top) {
+        } else if (drop > 2 || rough > grass_top) {
             cover(1, BlockKind::stone, BlockKind::stone);
         } else {
             cover(3, BlockKind::soil, BlockKind::grass);
@@ -203,14 +203,14 @@ private:
     }
 
     NewChunk& chunk_;
-    Noise land_ = noise(1, 640);
-    Noise coast_ = noise(2, 210);
-    Noise hills_ = noise(3, 90);
+    Noise land_ = noise(1, 400);
+    Noise coast_ = noise(2, 140);
+    Noise hills_ = noise(3, 72);
     Noise bumps_ = noise(4, 23);
-    Noise ranges_ = noise(5, 760);
-    Noise ridges_ = noise(6, 250);
-    Noise crags_ = noise(7, 64);
-    Noise woods_ = noise(8, 170);
+    Noise ranges_ = noise(5, 480);
+    Noise ridges_ = noise(6, 180);
+    Noise crags_ = noise(7, 48);
+    Noise woods_ = noise(8, 130);
     Noise tunnels_[2] = {noise(9, 72), noise(10, 84)};
     /// Faint noise is near zero everywhere, so a world that is too small for tunnels has none.
     float cave_width_ = std::min(chunk_.grid().size().x, chunk_.grid().size().y) >= 84 ? 0.007F : 0;

@@ -7,7 +7,7 @@ namespace shoal::detail::hex {
 namespace {
 
 // What one call may do. There are enough tasks to keep a thread busy for a frame, and so few that what has become
-// nearest never waits long. One edit touches at most six sections, so it shows in the same frame.
+// nearest never waits long. One edit touches at most eight sections, so it shows in the same frame.
 constexpr std::size_t max_tasks = 48;
 constexpr int max_remeshed_sections = 8;
 constexpr int max_released_chunks = 24;

@@ -74,6 +74,8 @@ void main() {
     uint mixed = (face.x & 0xffffffu) * 0x9e3779b1u;
     mixed = (mixed ^ mixed >> 15) * 0x85ebca6bu;
     v_column = vec2(float(mixed >> 22) / 1024.0 + (side < 6 ? 0.0 : 0.382 * float(cell.y)), side < 6);
+    // Tops differ by layer, or a step that faces away could not be seen.
+    if (side == 6) v_light *= 0.96 + 0.035 * float(cell.y % 3);
 #ifdef TRANSLUCENT
     v_away = away;
     v_normal = normal;
@@ -107,7 +109,7 @@ void main() {
 
     bool is_top_layer = is_side > 0.0 && up > 0.62 + 0.14 * across.x;
     vec3 color = mix(v_color.rgb, v_under.rgb, is_top_layer ? 0.0 : v_under.a) * v_light *
-                 ((0.955 + 0.09 * grain - 0.16 * groove) * open.x * open.y * open.z);
+                 ((0.97 + 0.06 * grain - 0.16 * groove) * open.x * open.y * open.z);
     o_pixel = vec4(mix(color, v_haze.rgb, v_haze.a), 1.0);
 }
 #endif

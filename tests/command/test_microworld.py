@@ -1,0 +1,108 @@
+"""The Microworld sample, through the command."""
+
+import json
+import sqlite3
+import unittest
+
+from harness import GRAPHICS, CommandTest, WindowTest, read_png
+
+NEAR = ("--set", "microworld.view_radius=2")
+KEPT = ("--set", "microworld.path=my world")
+
+
+class MicroworldTest(CommandTest):
+    def fly(self, *arguments):
+        return json.loads(self.shoal("run", "microworld", "--headless", "--json", *NEAR, *arguments)[0])
+
+    def inspect(self, name="my world"):
+        return json.loads(self.shoal("inspect", name, "--json")[0])
+
+
+class Headless(MicroworldTest):
+    def test_it_flies_a_straight_course_and_writes_nothing(self):
+        start = self.fly("--ticks", "0")["stats"]
+        end = self.fly("--ticks", "300")["stats"]
+        self.assertAlmostEqual(end["x"] - start["x"], 250, delta=0.1)
+        self.assertAlmostEqual(end["z"], start["z"], delta=0.01)
+        self.assertGreater(end["chunks_released"], 30)
+        north = self.fly("--ticks", "60", "--set", "microworld.heading=0")["stats"]
+        self.assertAlmostEqual(north["z"], 6144 - 50, delta=0.1)
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_one_hash_on_any_threads_and_simd(self):
+        ways = (("--threads", "1", "--simd", "scalar"), ("--threads", "3"), KEPT)
+        self.assertEqual(len({self.fly("--ticks", "90", *way)["state_hash"] for way in ways}), 1)
+
+    def test_a_file_keeps_its_seed_and_size(self):
+        self.fly("--ticks", "1", *KEPT, "--seed", "11", "--set", "microworld.chunks=4")
+        _, err = self.shoal("run", "microworld", "--headless", "--ticks", "1", *NEAR, *KEPT, "--seed", "12",
+                            "--set", "microworld.chunks=5")
+        self.assertIn("this one has 11", err)
+        self.assertIn("this one has 4", err)
+        facts = self.inspect()
+        self.assertEqual([facts[key] for key in ("kind", "version", "seed", "chunks_x")], ["block world", 1, 11, 4])
+
+    def test_a_path_is_always_the_name_of_a_file(self):
+        for name in (":memory:", "file:a?mode=memory"):
+            self.fly("--ticks", "1", "--set", f"microworld.path={name}")
+            self.assertEqual(self.inspect(name)["kind"], "block world")
+
+    def test_a_wrong_file_or_kind_is_named(self):
+        (self.folder / "my world").write_text("a letter")
+        self.assertIn("'my world': it is not a block world", self.shoal("run", "microworld", "--headless", *KEPT, status=1)[1])
+        scene = self.shoal("run", "microworld", "--print-scene")[0]
+        (self.folder / "own.toml").write_text(scene.replace('"planks"', '"stone"'))
+        self.assertRegex(self.shoal("run", "own.toml", "--headless", status=1)[1], r"own.toml:\d+.*'stone'.*already")
+
+    def test_a_save_and_a_replay_go_on_as_the_flight_did(self):
+        whole = self.fly("--ticks", "60", "--record", "a.replay")["state_hash"]
+        self.assertEqual(self.fly("--replay", "a.replay")["state_hash"], whole)
+        self.fly("--ticks", "25", "--save", "a.save")
+        self.assertEqual(self.fly("--ticks", "35", "--load", "a.save")["state_hash"], whole)
+
+    @unittest.skipUnless(GRAPHICS, "needs the renderer")
+    def test_a_screenshot_has_land_under_sky(self):
+        picture = self.fly("--ticks", "1", "--screenshot", "a.png", "--set", "window.width=160", "--set", "window.height=90",
+                           "--set", "microworld.view_radius=6")["picture"]
+        self.assertEqual(picture["problems"], 0)
+        red, green, blue = read_png(self.folder / "a.png")[85][150:153]
+        self.assertGreater(green, max(red, blue) + 20)
+
+
+@unittest.skipUnless(GRAPHICS, "needs the renderer")
+class Played(MicroworldTest, WindowTest):
+    def dig(self, *arguments):
+        """Looks down, and digs until the file has it."""
+        game = self.start("run", "microworld", "--json", *NEAR, *KEPT, "--set", "window.width=240",
+                          "--set", "window.height=160", *arguments, env=self.env)
+        self.focus()
+        self.xdotool("keydown", "Down", "keydown", "q")
+        empty = (self.folder / "my world").read_bytes().count(b"\x28\xb5\x2f\xfd")
+        self.wait_until(lambda: (self.folder / "my world").read_bytes().count(b"\x28\xb5\x2f\xfd") > empty)
+        self.xdotool("keyup", "Down", "keyup", "q")
+        return game
+
+    def test_digging_is_kept_and_replayed_and_a_damaged_chunk_is_reported(self):
+        self.fly("--ticks", "0", *KEPT)
+        untouched = (self.folder / "my world").read_bytes()
+        game = self.dig("--record", "a.replay")
+        self.assertIn("open already", self.shoal("run", "microworld", "--headless", *KEPT, status=1)[1])
+        self.xdotool("key", "F1", "key", "F1", "key", "Escape")
+        played = json.loads(self.finish(game)[0])
+        self.assertGreater(played["stats"]["edits"], 0)
+        self.assertEqual(played["stats"]["edits_saved"], played["stats"]["edits"])
+
+        (self.folder / "copy").write_bytes(untouched)
+        self.assertEqual(self.fly("--replay", "a.replay", "--set", "microworld.path=copy")["state_hash"], played["state_hash"])
+        self.assertEqual((self.folder / "copy").read_bytes(), untouched)
+
+        with sqlite3.connect(self.folder / "my world") as database:
+            database.execute("UPDATE chunks SET checksum = 1")
+        database.close()
+        self.assertGreater(self.inspect()["damaged_chunks"], 0)
+        _, err = self.shoal("run", "microworld", "--headless", "--ticks", "2", *NEAR, *KEPT)
+        self.assertRegex(err, r"chunk \d+, \d+ of 'my world' cannot be read")
+
+
+if __name__ == "__main__":
+    unittest.main()

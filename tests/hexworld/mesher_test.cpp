@@ -1,0 +1,135 @@
+#include <numeric>
+
+#include "hexworld/lands.hpp"
+#include "hexworld/plain_mesher.hpp"
+#include "hexworld/state.hpp"
+
+namespace {
+
+using namespace lands;
+using namespace detail::hex;
+
+std::vector<Face> plain_faces(const Surroundings& around, const BlockKinds& kinds) {
+    std::vector<Face> faces;
+    plain::mesh(around, kinds, faces);
+    std::ranges::sort(faces);
+    return faces;
+}
+
+/// Uniform sections, noise of any density, and columns.
+Sections random_chunk(Random& random, const BlockKinds& kinds) {
+    const auto any_block = [&] {
+        const BlockKind kind = kinds.all()[random.below(static_cast<std::uint32_t>(kinds.all().size()))];
+        return Block{static_cast<std::uint32_t>(random.bits())}.with_kind(random.below(3) == 0 ? BlockKind::air : kind);
+    };
+    Sections sections;
+    for (Section& section : sections) {
+        section = Section(any_block());
+        const Block few[] = {any_block(), any_block(), any_block(), any_block()};
+        const std::uint32_t longest = 1 + random.below(20);
+        for (std::uint32_t left = random.below(2) * (1U << random.below(11)); left > 0; --left) {
+            const int first = static_cast<int>(random.below(Section::volume));
+            const int length = std::min(1 + static_cast<int>(random.below(longest)), Section::volume - first);
+            std::fill_n(section.edit() + first, length, few[random.below(4)]);
+        }
+    }
+    return sections;
+}
+
+TEST(Mesher, CoversExactlyThePlainMeshersFacesOnEveryTarget) {
+    BlockKinds kinds;
+    for (int i = 0; i < 40; ++i)
+        ASSERT_TRUE(kinds.add({.name = std::to_string(i), .color = vec4(static_cast<float>(i % 3) / 2)}));
+    for (int seed = 0; seed < (support::sanitized ? 2 : 16); ++seed) {
+        Random random(seed);
+        std::array<Sections, 9> chunks;
+        Surroundings around{ivec2{random.below(256), 255 - seed}};
+        for (int i = 0; i < 9; ++i) around.chunks[i] = &(chunks[i] = random_chunk(random, kinds));
+        const std::vector<Face> expected = plain_faces(around, kinds);
+        ASSERT_GT(expected.size(), 1000);
+
+        for (const SimdTarget simd : SimdTarget::available()) {
+            ChunkMesh mesh;
+            const auto some = static_cast<SectionSet>(random.bits());
+            mesh_sections(around, some, kinds, simd, mesh);
+            mesh_sections(around, static_cast<SectionSet>(~some), kinds, simd, mesh);
+            ASSERT_TRUE(plain::unmerged(mesh) == expected) << "seed " << seed << ", " << simd.name();
+            for (const SectionMesh& section : mesh) {
+                ASSERT_EQ(section.starts.back(), section.faces.size());
+                for (int i = 0; const Face face : section.faces) {
+                    const int group = face.side() + (kinds.opaque().has(face.kind()) ? 0 : 8);
+                    ASSERT_TRUE(i >= section.starts[group] && i < section.starts[group + 1]);
+                    ++i;
+                }
+            }
+        }
+    }
+}
+
+class Meshes : public testing::Test {
+protected:
+    const Resident& chunk(ivec2 place) const { return state().table.fetch(state().archive->number_of(place)); }
+    const State& state() const { return State::of(world); }
+
+    std::vector<std::uint64_t> serials() const {
+        std::vector<std::uint64_t> all;
+        for (int i = 0; i < 9; ++i) std::ranges::copy(chunk({i % 3, i / 3}).section_serials, std::back_inserter(all));
+        return all;
+    }
+
+    void expect_current() const {
+        for (int i = 0; i < 9; ++i) {
+            Surroundings around{{i % 3, i / 3}};
+            for (int k = 0; k < 9; ++k) around.chunks[k] = &chunk(around.place + ivec2(k % 3, k / 3) - 1).sections;
+            EXPECT_TRUE(plain::unmerged(chunk(around.place).mesh) == plain_faces(around, world.kinds())) << i;
+        }
+    }
+
+    JobSystem jobs;
+    HexWorld world = *HexWorld::open(jobs, {.grid = {{3, 3}}, .generator = flat()});
+    Viewpoint viewpoint = at_chunk({1, 1}, 1);
+};
+
+TEST_F(Meshes, FlatLandHasOnlyItsTopAndAPillarHasSixSides) {
+    for (int y = 34; y < 44; ++y) world.set({0, y, 0}, brick);
+    catch_up(world, viewpoint);
+    EXPECT_EQ(chunk({2, 2}).mesh[1].faces.size(), 256);
+    EXPECT_EQ(chunk({2, 2}).mesh[0].faces.size(), 0);
+    EXPECT_EQ(chunk({0, 0}).mesh[2].faces.size(), 8);
+}
+
+TEST_F(Meshes, AnEditRemeshesOnlyTheSectionsThatItTouchesInOneCall) {
+    catch_up(world, viewpoint);
+    const auto remeshed_by = [&](ivec3 cell, Block block) {
+        const std::vector<std::uint64_t> before = serials();
+        world.set(cell, block);
+        world.stream({&viewpoint, 1});
+        const std::vector<std::uint64_t> after = serials();
+        return std::inner_product(before.begin(), before.end(), after.begin(), 0, std::plus(), std::not_equal_to());
+    };
+    EXPECT_EQ(remeshed_by({20, 24, 20}, air), 1);
+    EXPECT_EQ(remeshed_by({20, 24, 20}, air.with_celsius(3)), 0);
+    EXPECT_EQ(remeshed_by({20, 31, 20}, air), 2);
+    EXPECT_EQ(remeshed_by({16, 24, 20}, air), 2);
+    EXPECT_EQ(remeshed_by({0, 31, 0}, air), 8);
+    expect_current();
+}
+
+TEST_F(Meshes, FollowEditsAndRestoresThatOvertakeTheirJobs) {
+    Random random(4);
+    HexWorld::Moment earlier;
+    for (int round = 0; round < 300; ++round) {
+        // On the borders of chunks and sections.
+        for (std::uint32_t i = random.below(8); i > 0; --i) {
+            const ivec3 cell = ivec3{16 * random.below(3), 32, 16 * random.below(3)} + ivec3(random.in_box(vec3(-3), vec3(3)));
+            world.set(cell, std::array{air, brick, Block::of(BlockKind::water)}[random.below(3)]);
+        }
+        if (round % 70 == 20) earlier = world.mark();
+        if (round % 70 == 50) world.restore(earlier);
+        world.stream({&viewpoint, 1});
+    }
+    catch_up(world, viewpoint);
+    expect_current();
+}
+
+}  // namespace
