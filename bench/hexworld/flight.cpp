@@ -4,6 +4,7 @@
 #include <shoal/scene.hpp>
 #include <shoal/visual.hpp>
 
+#include <epoxy/gl.h>
 #include <fmt/core.h>
 #include <sys/resource.h>
 
@@ -30,8 +31,8 @@ constexpr std::chrono::nanoseconds frame_time{16'666'667};
 /// The sample's flight at 50 m/s in real time, with a world file, and an edit under the observer ten times a second.
 class Flight {
 public:
-    /// Without `draws`, a narrow view of the sky leaves a software driver with the uploads alone, and frames come as they
-    /// would from a graphics card.
+    /// Without `draws`, a narrow view of the sky leaves a software driver with the uploads alone, and frames come as
+    /// they would from a graphics card.
     explicit Flight(bool draws) : draws_(draws) {
         app_.add_plugin(microworld::Plugin{});
         const std::vector<Assignment> settings{{"microworld.view_radius", std::to_string(radius)},
@@ -40,15 +41,19 @@ public:
         Status ready = Scene::parse(microworld::scene_text(), "microworld.toml")->add_to(app_, {.settings = settings});
         if (ready) ready = microworld::open(app_);
         SHOAL_REQUIRE(ready, ready.error().message);
-        app_.add_plugin(RenderPlugin{*Window::open({.width = draws ? 1280 : 64, .height = draws ? 720 : 36, .offscreen = true})});
+        app_.add_plugin(
+            RenderPlugin{*Window::open({.width = draws ? 1280 : 64, .height = draws ? 720 : 36, .offscreen = true})});
         app_.add_plugin(microworld::View{});
         world_.singleton<Streaming>().waits = false;
         world_.singleton<Quality>().samples = 1;
-        app_.add_system("edit", [](Query<const Position, With<microworld::Player>> players, HexWorld& blocks, const Time& time) {
-            players.each([&](const Position& position) {
-                if (time.tick % 6 == 0) blocks.set(blocks.grid().cell_at(position.value) * ivec3(1, 0, 1) + ivec3(0, 70, 0), Block::of(BlockKind::brick));
+        app_.add_system(
+            "edit", [](Query<const Position, With<microworld::Player>> players, HexWorld& blocks, const Time& time) {
+                players.each([&](const Position& position) {
+                    if (time.tick % 6 == 0)
+                        blocks.set(blocks.grid().cell_at(position.value) * ivec3(1, 0, 1) + ivec3(0, 70, 0),
+                                   Block::of(BlockKind::brick));
+                });
             });
-        });
         if (draws) return;
         const auto look_up = [](Camera& camera) {
             camera.pitch = -math::pi / 2;
@@ -79,17 +84,21 @@ public:
         const StreamStats stats = world_.singleton<HexWorld>().stats();
         rusage usage{};
         getrusage(RUSAGE_SELF, &usage);
-        fmt::print("{}: {:.0f} m in {} frames, after {:.1f} s of loading\n", draws_ ? "Drawing 1280 x 720" : "Uploads alone",
-                   50 * world_.singleton<Time>().elapsed(), costs.size(), loading);
+        fmt::print("{}: {:.0f} m in {} frames, after {:.1f} s of loading\n",
+                   draws_ ? "Drawing 1280 x 720" : "Uploads alone", 50 * world_.singleton<Time>().elapsed(),
+                   costs.size(), loading);
         fmt::print("  streaming on the main thread: median {:.3f} ms, 99th percentile {:.3f}, worst {:.3f}\n",
                    costs[costs.size() / 2], costs[costs.size() * 99 / 100], costs.back());
         fmt::print("  no holes within {:.1f} chunks; {} stalls; {} of {} edits saved\n", whole, stats.stalls - stalls,
                    world_.singleton<HexWorld>().save_status().saved, world_.singleton<HexWorld>().save_status().edits);
-        fmt::print("  at most {} MB of chunks, and {} MB in the whole process\n ", bytes / 1'000'000, usage.ru_maxrss * 1024 / 1'000'000);
+        fmt::print("  at most {} MB of chunks, and {} MB in the whole process\n ", bytes / 1'000'000,
+                   usage.ru_maxrss * 1024 / 1'000'000);
         for (const StageTime& stage : stats.stages) {
-            if (stage.runs > 0) fmt::print(" {} {:.3f}", stage.name.substr(9), stage.total_ms / static_cast<double>(stage.runs));
+            if (stage.runs > 0)
+                fmt::print(" {} {:.2f}/{:.2f}", stage.name.substr(9), stage.total_ms / static_cast<double>(stage.runs),
+                           stage.worst_ms);
         }
-        fmt::print(" (mean ms)\n");
+        fmt::print(" (mean/worst ms)\n");
     }
 
 private:
@@ -97,6 +106,7 @@ private:
     double frame() {
         const Clock::time_point now = Clock::now();
         app_.frame(std::chrono::duration<double>(now - std::exchange(last_frame_, now)).count());
+        glFinish();  // As showing it would. Off screen, a driver lets dozens of frames pile up.
         double total = 0;
         for (const SystemReport& system : app_.schedule().report()) {
             if (system.name.starts_with("hexworld."))

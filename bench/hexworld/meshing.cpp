@@ -33,7 +33,9 @@ bool time_meshing() {
     const HexGrid grid;
     const BlockKinds kinds;
     const Generator generator = Generator::landscape();
-    const auto place_of = [&](std::size_t i) { return grid.wrap_chunk(ivec2(i % land_side, i / land_side) - land_side / 2); };
+    const auto place_of = [&](std::size_t i) {
+        return grid.wrap_chunk(ivec2(i % land_side, i / land_side) - land_side / 2);
+    };
     std::vector<Sections> land(std::size_t{land_side} * land_side);
     const double generating = best_pass(land.size(), [&](std::size_t i) {
         NewChunk chunk(grid, kinds, 3, generator.version, place_of(i));
@@ -50,7 +52,8 @@ bool time_meshing() {
 
     std::vector<std::vector<Face>> faces(all.size());
     const double plain_us = best_pass(all.size(), [&](std::size_t i) { plain::mesh(all[i], kinds, faces[i]); });
-    fmt::print("Meshing {} chunks of the landscape, on one thread (generating one takes {:.0f} us)\n", all.size(), generating);
+    fmt::print("Meshing {} chunks of the landscape, on one thread (generating one takes {:.0f} us)\n", all.size(),
+               generating);
     fmt::print("  plain    {:7.1f} us a chunk\n", plain_us);
 
     std::vector<ChunkMesh> meshes(all.size());

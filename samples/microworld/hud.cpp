@@ -85,7 +85,8 @@ void draw_hand(const BlockKinds& kinds, int held, Canvas& canvas) {
 
 void draw_sight(Canvas& canvas) {
     const vec2 middle = canvas.size() / 2.0F;
-    for (const vec2 arm : {vec2(8, 1), vec2(1, 8)}) canvas.rectangle(middle - arm - 1.0F, middle + arm + 1.0F, panel_color);
+    for (const vec2 arm : {vec2(8, 1), vec2(1, 8)})
+        canvas.rectangle(middle - arm - 1.0F, middle + arm + 1.0F, panel_color);
     for (const vec2 arm : {vec2(8, 1), vec2(1, 8)}) canvas.rectangle(middle - arm, middle + arm, vec4(1));
 }
 
@@ -107,22 +108,25 @@ public:
     void update(const HexWorld& blocks, const Station& station, const Frame& frame, Canvas& canvas) {
         const SaveStatus file = blocks.save_status();
         shown_for_ += frame.dt;
-        damage_shown_for_ = std::exchange(damaged_, file.damage.size()) == file.damage.size() ? damage_shown_for_ + frame.dt : 0;
+        damage_shown_for_ =
+            std::exchange(damaged_, file.damage.size()) == file.damage.size() ? damage_shown_for_ + frame.dt : 0;
         auto show = [&, y = 230.0F](std::string_view text) mutable {
             canvas.rectangle({0, y - 4}, {canvas.size().x, y + 50}, panel_color);
             canvas.text(text, {canvas.size().x / 2, y}, {.size = 21, .color = alarm_color, .anchor = {0.5F, 0}});
             y += 60;
         };
         if (!file.failure.empty())
-            show(file.failure + ".\nYour changes are in memory, and will be saved as soon as they can. Quitting loses them.");
+            show(file.failure +
+                 ".\nYour changes are in memory, and will be saved as soon as they can. Quitting loses them.");
         if (damaged_ > 0 && damage_shown_for_ < 10) show(broken_after_cause(file.damage.back()));
 
         if (!station.manned) return;
         const vec2 foot(14, canvas.size().y - 100);
         if (shown_for_ < 15) {
-            canvas.text("W A S D: walk    Space: jump    Shift: hurry\nF: fly, with Space and C\n"
-                        "Left click: dig    Right click: place    Wheel: choose",
-                        foot, {.size = 20, .anchor = {0, 1}});
+            canvas.text(
+                "W A S D: walk    Space: jump    Shift: hurry\nF: fly, with Space and C\n"
+                "Left click: dig    Right click: place    Wheel: choose",
+                foot, {.size = 20, .anchor = {0, 1}});
         }
         if (station.path.empty() && file.edits > 0)
             canvas.print("not kept: to save a world, start with --set microworld.path=FILE");

@@ -27,7 +27,8 @@ void Plugin::build(App& app) {
     settings.add("microworld.path", world.set_singleton(Station{}).path, "the world's file; with none, nothing is kept")
         .at_start_only = true;
     settings.add("microworld.view_radius", own.view_radius, 1, BlockObserver::max_radius, "how far you see, in chunks");
-    settings.add("microworld.chunks", own.chunks, 1, HexGrid::max_chunks, "the side of a new world").at_start_only = true;
+    settings.add("microworld.chunks", own.chunks, 1, HexGrid::max_chunks, "the side of a new world").at_start_only =
+        true;
     settings.add("microworld.speed", own.speed, 0, 1000, "of the flight with no window, in metres a second");
     settings.add("microworld.heading", own.heading, -360, 360, "of that flight, in degrees clockwise from north (-z)");
     // With nobody watching there is no hurry, and a screenshot then has no holes.

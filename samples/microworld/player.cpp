@@ -52,16 +52,15 @@ Controls read_controls(World& world) {
     const auto& input = world.singleton<const Input>();
     const auto value = [&](std::string_view action) { return input.tick(action).value; };
     const vec2 held_turn(value("microworld.turn"), value("microworld.tilt"));
-    Controls controls{
-        .manned = true,
-        .move = {value("microworld.right"), value("microworld.up"), value("microworld.forward")},
-        .turn = mouse_turn(input) + held_turn * radians_a_second * world.singleton<const Time>().dt,
-        .hurry = input.tick("microworld.hurry").held(),
-        .switch_flying = input.tick("microworld.fly").pressed(),
-        .dig = input.tick("microworld.dig").held(),
-        .place = input.tick("microworld.place").held(),
-        .scroll = static_cast<int>(std::lround(input.tick("microworld.wheel").motion)) +
-                  input.tick("microworld.next").presses - input.tick("microworld.previous").presses};
+    Controls controls{.manned = true,
+                      .move = {value("microworld.right"), value("microworld.up"), value("microworld.forward")},
+                      .turn = mouse_turn(input) + held_turn * radians_a_second * world.singleton<const Time>().dt,
+                      .hurry = input.tick("microworld.hurry").held(),
+                      .switch_flying = input.tick("microworld.fly").pressed(),
+                      .dig = input.tick("microworld.dig").held(),
+                      .place = input.tick("microworld.place").held(),
+                      .scroll = static_cast<int>(std::lround(input.tick("microworld.wheel").motion)) +
+                                input.tick("microworld.next").presses - input.tick("microworld.previous").presses};
     for (int slot = 0; slot < 10; ++slot) {
         if (input.tick("microworld.slot" + std::to_string(slot)).pressed()) controls.slot = slot;
     }

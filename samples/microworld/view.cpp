@@ -36,7 +36,8 @@ Environment inside(const KindDefinition& kind) {
 class Eyes {
 public:
     void update(Query<const Player, const Position> players, const HexWorld& blocks, const Input& input,
-                const Station& station, const Frame& frame, const Time& time, Camera& camera, Environment& environment) {
+                const Station& station, const Frame& frame, const Time& time, Camera& camera,
+                Environment& environment) {
         players.each([&](const Player& player, const Position& position) {
             if (time.tick != tick_) {
                 const auto ticks = static_cast<float>(time.tick - std::exchange(tick_, time.tick));
@@ -72,8 +73,11 @@ void View::build(App& app) {
     world.singleton<Streaming>().waits = !manned;
     world.singleton<Input>().captures_mouse = manned;
     world.set_singleton(daylight);
-    world.set_singleton(Camera{
-        .distance = 0.001F, .field_of_view = 1.15F, .nearest = 0.12F, .furthest = 1400, .control = CameraControl::none});
+    world.set_singleton(Camera{.distance = 0.001F,
+                               .field_of_view = 1.15F,
+                               .nearest = 0.12F,
+                               .furthest = 1400,
+                               .control = CameraControl::none});
     app.add_system("microworld.eyes", Eyes()).in(groups::presentation);
     add_hud(app);
 }

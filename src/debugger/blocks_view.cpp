@@ -35,7 +35,8 @@ ChunkLook look_of_chunk(const hex::State& state, int number) {
 void draw_chunk_map(const hex::State& state) {
     const std::vector<Viewpoint>& viewpoints = state.streamer.demand().viewpoints();
     if (viewpoints.empty()) return show_note("Nothing has a BlockObserver and a Position.");
-    const Viewpoint widest = std::ranges::max(viewpoints, {}, [](const Viewpoint& each) { return each.observer.radius; });
+    const Viewpoint widest =
+        std::ranges::max(viewpoints, {}, [](const Viewpoint& each) { return each.observer.radius; });
     const HexGrid& grid = state.archive->grid();
     const ivec2 middle = grid.chunk_of(grid.cell_at(widest.position));
     const int reach = widest.observer.radius + hex::Demand::lag + 2;
@@ -60,7 +61,8 @@ void draw_chunk_map(const hex::State& state) {
     }
     ImGui::SameLine();
     ImGui::BeginGroup();
-    for (const ChunkLook& look : {chunk_queued, chunk_in_job, chunk_loaded, chunk_meshed, chunk_unsaved, chunk_lingering})
+    for (const ChunkLook& look :
+         {chunk_queued, chunk_in_job, chunk_loaded, chunk_meshed, chunk_unsaved, chunk_lingering})
         show_text(look.name, ImGui::ColorConvertU32ToFloat4(look.color));
     ImGui::EndGroup();
 }

@@ -48,7 +48,8 @@ void Demand::stake(const Claim& claim) {
             const int number = archive_.number_of(middle + ivec2(x, z));
             Slot& slot = slots_[number];
             if (slot.want == Want::nothing) claimed_.push_back(number);
-            slot = {std::max(slot.want, want), slot.want == Want::nothing ? distance : std::min(slot.distance, distance)};
+            slot = {std::max(slot.want, want),
+                    slot.want == Want::nothing ? distance : std::min(slot.distance, distance)};
         }
     }
 }

@@ -8,7 +8,9 @@ namespace shoal::detail::hex {
 enum class Want : std::uint8_t { nothing, kept, loaded, meshed };
 
 /// Whether a chunk that lies so far from an observer's own is in its range.
-constexpr bool is_in_range(ivec2 away, int radius) { return away.x * away.x + away.y * away.y <= radius * (radius + 1); }
+constexpr bool is_in_range(ivec2 away, int radius) {
+    return away.x * away.x + away.y * away.y <= radius * (radius + 1);
+}
 
 /// Which chunks the observers want, and how soon.
 class Demand {

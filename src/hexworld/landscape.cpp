@@ -177,7 +177,8 @@ private:
         const int x = plot_x + roll(0, plot_side - 1);
         const int z = plot_z + roll(12, plot_side - 1);
         const ivec3 cell = cell_of(x, z);
-        if (has_cave_mouths(cell) || static_cast<float>(roll(24, 100)) > 2 + 70 * ramp(woods_.at(cell), 0, 0.5F)) return;
+        if (has_cave_mouths(cell) || static_cast<float>(roll(24, 100)) > 2 + 70 * ramp(woods_.at(cell), 0, 0.5F))
+            return;
         const int ground = height_at(cell);
         if (ground <= lake_top + 1 || ground > tree_top) return;
 

@@ -72,7 +72,8 @@ std::uint64_t kinds_among(const Block* blocks) {
     hn::StoreU(lower, d, words[0]);
     hn::StoreU(upper, d, words[1]);
     std::uint64_t bits = 0;
-    for (std::size_t lane = 0; lane < hn::Lanes(d); ++lane) bits |= std::uint64_t{words[1][lane]} << 32 | words[0][lane];
+    for (std::size_t lane = 0; lane < hn::Lanes(d); ++lane)
+        bits |= std::uint64_t{words[1][lane]} << 32 | words[0][lane];
     return bits;
 }
 

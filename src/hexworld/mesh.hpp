@@ -36,8 +36,8 @@ struct Face {
     std::uint32_t look;
 };
 
-/// Where each group of a section's faces starts, and the last ends. The groups are the opaque faces of each HexSide, and
-/// then the translucent ones.
+/// Where each group of a section's faces starts, and the last ends. The groups are the opaque faces of each HexSide,
+/// and then the translucent ones.
 using GroupStarts = std::array<std::uint16_t, 17>;
 
 struct SectionMesh {

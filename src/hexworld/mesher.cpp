@@ -24,8 +24,7 @@ constexpr auto plane_steps = [] {
 /// Where the blocks of some kinds are. It looks at each section only once, and only if it is asked for.
 class Marks {
 public:
-    Marks(const Surroundings& around, KindSet kinds, SimdTarget simd)
-        : around_(around), kinds_(kinds), simd_(simd) {}
+    Marks(const Surroundings& around, KindSet kinds, SimdTarget simd) : around_(around), kinds_(kinds), simd_(simd) {}
 
     const Plane& of(int section) {
         Plane& plane = planes_[section + 1];
@@ -106,11 +105,13 @@ private:
                 if (blocks == 0) continue;
                 Column column{corner_ + ivec3(x, 0, z), Section::index(x, 0, z), {}};
                 std::uint32_t walled = ~0U;
-                for (int side = 0; side < 6; ++side) walled &= column.beside[side] = cover[at + plane_steps[z & 1][side]];
+                for (int side = 0; side < 6; ++side)
+                    walled &= column.beside[side] = cover[at + plane_steps[z & 1][side]];
                 add_caps<opaque>(column, HexSide::up, blocks & ~(cover[at] >> 2));
                 add_caps<opaque>(column, HexSide::down, blocks & ~cover[at]);
                 if ((blocks & ~(walled >> 1)) == 0) continue;
-                for (int side = 0; side < 6; ++side) add_runs<opaque>(column, side, blocks & ~(column.beside[side] >> 1));
+                for (int side = 0; side < 6; ++side)
+                    add_runs<opaque>(column, side, blocks & ~(column.beside[side] >> 1));
             }
         }
     }

@@ -48,7 +48,8 @@ void Saver::begin() {
     begun_at_ = Timeline::now();
     edits_in_changes_ = table_.edits();
     changes_ = {.notes = std::exchange(unsaved_notes_, {}), .fingerprint = table_.fingerprint()};
-    for (const Resident* resident : table_.unsaved()) changes_.chunks.emplace_back(resident->number, resident->sections);
+    for (const Resident* resident : table_.unsaved())
+        changes_.chunks.emplace_back(resident->number, resident->sections);
 }
 
 void Saver::end_job() {

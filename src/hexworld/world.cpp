@@ -8,8 +8,8 @@ namespace {
 Status check_options(const HexWorldOptions& options) {
     const ivec2 chunks = options.grid.chunks;
     if (chunks != glm::clamp(chunks, 1, HexGrid::max_chunks)) {
-        return Error{detail::concat({"a world has from 1 to ", HexGrid::max_chunks, " chunks each way, not ", chunks.x,
-                                     " by ", chunks.y})};
+        return Error{detail::concat(
+            {"a world has from 1 to ", HexGrid::max_chunks, " chunks each way, not ", chunks.x, " by ", chunks.y})};
     }
     if (options.generator.name.empty() || options.generator.version < 1 || !options.generator.fill)
         return Error{"a generator needs a name, a version of 1 or more, and a function"};

@@ -36,8 +36,8 @@ class WorldFile {
 public:
     static constexpr int format_version = 1;
 
-    /// Takes the file for this one writer. If it is new or empty, it gets the header `fresh`. Otherwise `accept` sees its
-    /// header, before anything is written, and then it learns of any new kinds in `fresh`.
+    /// Takes the file for this one writer. If it is new or empty, it gets the header `fresh`. Otherwise `accept` sees
+    /// its header, before anything is written, and then it learns of any new kinds in `fresh`.
     static Result<WorldFile> open_to_write(const std::string& path, const Header& fresh,
                                            FunctionRef<Status(const Header&)> accept);
     /// It keeps writers out meanwhile.

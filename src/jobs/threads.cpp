@@ -17,8 +17,12 @@ namespace {
 void assume_role([[maybe_unused]] ThreadRole role) {
 #if defined(__linux__)
     pthread_setname_np(pthread_self(), role == ThreadRole::worker ? "shoal worker" : "shoal backgrnd");
+    if (role != ThreadRole::background) return;
+    // Woken as an ordinary thread, it may take the core of the frame that woke it, whatever its priority.
+    const sched_param none{};
+    pthread_setschedparam(pthread_self(), SCHED_BATCH, &none);
     // On Linux a nice value belongs to one thread. This one gets about a tenth of a core that a worker wants too.
-    if (role == ThreadRole::background) setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), 10);
+    setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), 10);
 #endif
 }
 

@@ -72,7 +72,8 @@ Result<std::unique_ptr<BlockDrawer>> BlockDrawer::make(const HexWorld& blocks) {
     Result<gl::Program> opaque = gl::Program::compile({blocks_glsl});
     Result<gl::Program> translucent = gl::Program::compile({"#define TRANSLUCENT\n", blocks_glsl});
     if (!opaque || !translucent)
-        return Error{"the graphics driver refused the blocks' shader: " + (opaque ? translucent : opaque).error().message};
+        return Error{"the graphics driver refused the blocks' shader: " +
+                     (opaque ? translucent : opaque).error().message};
     return std::unique_ptr<BlockDrawer>(new BlockDrawer(blocks, *std::move(opaque), *std::move(translucent)));
 }
 
@@ -124,7 +125,8 @@ void BlockDrawer::update(const World& world, const View& view, float aspect, Ren
         const std::int64_t start = Timeline::now();
         set_range(grid_.chunk_of(cell) + lap * grid_.chunks, viewpoint->observer.radius, state);
         upload(state,
-               !streaming || streaming->waits ? SIZE_MAX : std::size_t{1024} * std::max(streaming->upload_kib, 1), stats);
+               !streaming || streaming->waits ? SIZE_MAX : std::size_t{1024} * std::max(streaming->upload_kib, 1),
+               stats);
         stats.block_upload_ms = static_cast<float>(Timeline::now() - start) * 1e-6F;
     }
     cull(state, view);
@@ -146,7 +148,8 @@ void BlockDrawer::set_range(ivec2 middle, int radius, const hex::State& state) {
                 if (hex::is_in_range({x, z}, radius)) range_.emplace_back(x, z);
             }
         }
-        std::ranges::sort(range_, {}, [](ivec2 away) { return std::tuple(away.x * away.x + away.y * away.y, away.x, away.y); });
+        std::ranges::sort(range_, {},
+                          [](ivec2 away) { return std::tuple(away.x * away.x + away.y * away.y, away.x, away.y); });
         store_.reserve(faces_a_chunk * std::min(static_cast<int>(range_.size()), state.archive->chunk_count()));
     } else if (middle == middle_) {
         return;
@@ -179,7 +182,7 @@ void BlockDrawer::cull(const hex::State& state, const View& view) {
     struct Seen {
         ivec2 lap;
         const FaceStore::Part* part;
-        float distance;
+        vec3 to_eye;
     };
     std::vector<Seen> translucent;
     for (const ivec2 away : range_) {
@@ -193,16 +196,20 @@ void BlockDrawer::cull(const hex::State& state, const View& view) {
             const SectionBox box(chunk, section, 1);
             if (part.starts.back() == 0 || !box.touches(view.seen)) continue;
             for (int group = 0; group < 8; ++group) {
-                if (box.may_show(static_cast<HexSide>(group), view)) opaque_.add(lap, part, group, group + 1);
+                if (box.may_show(static_cast<HexSide>(group), view)) opaque_.add(lap, part, group);
             }
-            if (part.starts[8] != part.starts.back())
-                translucent.push_back({lap, &part, glm::distance(box.center, view.eye)});
+            if (part.starts[8] != part.starts.back()) translucent.push_back({lap, &part, view.eye - box.center});
         }
     }
-    std::ranges::sort(translucent, std::greater(), &Seen::distance);
+    // From far to near, and within a section first what faces away.
+    std::ranges::sort(translucent, std::greater(), [](const Seen& seen) { return glm::dot(seen.to_eye, seen.to_eye); });
     for (const Seen& seen : translucent) {
-        translucent_.add(seen.lap, *seen.part, 8, 14);
-        translucent_.add(seen.lap, *seen.part, 14, 16);
+        for (const bool facing : {false, true}) {
+            for (const HexSide side : HexGrid::sides) {
+                if ((glm::dot(HexGrid::normal(side), seen.to_eye) > 0) == facing)
+                    translucent_.add(seen.lap, *seen.part, 8 + static_cast<int>(side));
+            }
+        }
     }
 }
 
@@ -213,17 +220,16 @@ void BlockDrawer::Pass::clear() {
     bases.clear();
 }
 
-void BlockDrawer::Pass::add(ivec2 lap, const FaceStore::Part& part, int begin, int end) {
-    const int faces = part.starts[end] - part.starts[begin];
+void BlockDrawer::Pass::add(ivec2 lap, const FaceStore::Part& part, int group) {
+    const int faces = part.starts[group + 1] - part.starts[group];
     if (faces == 0) return;
-    const bool are_caps = begin % 8 >= 6;
+    const bool are_caps = group % 8 >= 6;
     const int indices = static_cast<int>(are_caps ? cap_triangles.size() : side_triangles.size());
     const void* const pattern = gl::offset(are_caps ? sizeof side_triangles * max_side_faces : 0);
-    const auto base = static_cast<GLint>(vertices_a_face * (part.first + part.starts[begin]));
+    const auto base = static_cast<GLint>(vertices_a_face * (part.first + part.starts[group]));
     if (laps.empty() || laps.back().offset != lap) {
         laps.push_back({lap, counts.size()});
-    } else if (patterns.back() == pattern &&
-               bases.back() + counts.back() / indices * vertices_a_face == base &&
+    } else if (patterns.back() == pattern && bases.back() + counts.back() / indices * vertices_a_face == base &&
                bases.back() >= static_cast<GLint>(vertices_a_face * part.first)) {
         counts.back() += faces * indices;
         return;

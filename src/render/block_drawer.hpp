@@ -30,8 +30,8 @@ private:
         };
 
         void clear();
-        /// The groups from `begin` up to `end`, which are all sides or all caps.
-        void add(ivec2 lap, const FaceStore::Part& part, int begin, int end);
+        /// It lengthens the last run if it can.
+        void add(ivec2 lap, const FaceStore::Part& part, int group);
 
         gl::Program program;
         std::vector<Lap> laps = {};

@@ -62,7 +62,9 @@ public:
     void set(const char* name, vec3 value) const { glUniform3fv(location(name), 1, &value.x); }
     void set(const char* name, ivec3 value) const { glUniform3iv(location(name), 1, &value.x); }
     void set(const char* name, vec4 value) const { glUniform4fv(location(name), 1, &value.x); }
-    void set(const char* name, const mat4& value) const { glUniformMatrix4fv(location(name), 1, GL_FALSE, &value[0].x); }
+    void set(const char* name, const mat4& value) const {
+        glUniformMatrix4fv(location(name), 1, GL_FALSE, &value[0].x);
+    }
     void set(const char* name, std::span<const vec4> values) const {
         glUniform4fv(location(name), static_cast<GLsizei>(values.size()), &values.front().x);
     }

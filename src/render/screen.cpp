@@ -97,15 +97,17 @@ Status Screen::create(const WindowOptions& options) {
 }
 
 bool Screen::poll(Input& input) {
+    // An overlay needs the pointer, so a game that steers by the mouse must do without it meanwhile.
+    const bool lends_mouse = input.captures_mouse && overlay_ && overlay_->is_shown();
     bool open = true;
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
         if (event.type == SDL_MOUSEMOTION) pointer_ = vec2(event.motion.x, event.motion.y);
         if (overlay_ && overlay_->take(event) && !is_release(event)) continue;
+        if (lends_mouse && (event.type == SDL_MOUSEMOTION || event.type == SDL_MOUSEBUTTONDOWN)) continue;
         if (event.type == SDL_QUIT) open = false;
         feed_event(input, event);
     }
-    // An overlay needs the pointer.
-    const bool captures = on_screen_ && input.captures_mouse && !(overlay_ && overlay_->is_shown());
+    const bool captures = on_screen_ && input.captures_mouse && !lends_mouse;
     if (captures != (SDL_GetRelativeMouseMode() == SDL_TRUE)) SDL_SetRelativeMouseMode(captures ? SDL_TRUE : SDL_FALSE);
     return open;
 }

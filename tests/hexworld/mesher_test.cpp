@@ -121,7 +121,8 @@ TEST_F(Meshes, FollowEditsAndRestoresThatOvertakeTheirJobs) {
     for (int round = 0; round < 300; ++round) {
         // On the borders of chunks and sections.
         for (std::uint32_t i = random.below(8); i > 0; --i) {
-            const ivec3 cell = ivec3{16 * random.below(3), 32, 16 * random.below(3)} + ivec3(random.in_box(vec3(-3), vec3(3)));
+            const ivec3 cell =
+                ivec3{16 * random.below(3), 32, 16 * random.below(3)} + ivec3(random.in_box(vec3(-3), vec3(3)));
             world.set(cell, std::array{air, brick, Block::of(BlockKind::water)}[random.below(3)]);
         }
         if (round % 70 == 20) earlier = world.mark();

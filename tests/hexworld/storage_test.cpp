@@ -256,7 +256,8 @@ TEST_F(Stored, NoDamageToTheFileBringsWrongBlocksOrACrash) {
         broken[used[random.below(static_cast<std::uint32_t>(used.size()))]] = static_cast<char>(random.bits());
         folder.write("world", broken);
         const Result<HexWorld> world = open();
-        for (int x = 0; world && x < 64; ++x) ASSERT_TRUE(world->block({x, 5, 0}) == brick || world->block({x, 5, 0}) == stone);
+        for (int x = 0; world && x < 64; ++x)
+            ASSERT_TRUE(world->block({x, 5, 0}) == brick || world->block({x, 5, 0}) == stone);
         noticed += !world || !world->save_status().damage.empty() ? 1 : 0;
     }
     EXPECT_GT(noticed, 50);

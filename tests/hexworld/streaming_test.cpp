@@ -29,17 +29,21 @@ protected:
     std::binary_semaphore gate{0};
     bool throws = false;
     JobSystem jobs{{.threads = 2}};
-    HexWorld world = *HexWorld::open(jobs, {.generator = {.name = "listed", .fill = [this](NewChunk& chunk) {
-                                                              const std::scoped_lock guard(lock);
-                                                              if (std::exchange(throws, false)) throw std::range_error("");
-                                                              made.emplace_back(chunk.corner().x / 16, chunk.corner().z / 16);
-                                                              chunk.fill_layers(0, 32, stone);
-                                                          }},
-                                            .save_seconds = 0});
+    HexWorld world =
+        *HexWorld::open(jobs, {.generator = {.name = "listed",
+                                             .fill =
+                                                 [this](NewChunk& chunk) {
+                                                     const std::scoped_lock guard(lock);
+                                                     if (std::exchange(throws, false)) throw std::range_error("");
+                                                     made.emplace_back(chunk.corner().x / 16, chunk.corner().z / 16);
+                                                     chunk.fill_layers(0, 32, stone);
+                                                 }},
+                               .save_seconds = 0});
 };
 
 TEST_F(Streamed, LoadsTheNearestFirstForAnyNumberOfObservers) {
-    const std::vector<Viewpoint> viewpoints{at_chunk({50, 50}, 5), at_chunk({100, 50}, 3, false), at_chunk({50, 50}, 2)};
+    const std::vector<Viewpoint> viewpoints{at_chunk({50, 50}, 5), at_chunk({100, 50}, 3, false),
+                                            at_chunk({50, 50}, 2)};
     settle(viewpoints);
     const auto distance = [](ivec2 chunk) { return glm::distance(vec2(chunk), vec2(chunk.x < 75 ? 50 : 100, 50)); };
     EXPECT_TRUE(std::ranges::is_sorted(made, {}, distance));
@@ -115,9 +119,11 @@ TEST(RoundTheWorld, AnObserverFindsItsEditsAgainWithMemoryFlat) {
     JobSystem jobs({.threads = 2});
     const int chunks = support::sanitized ? 32 : 256;
     for (const ivec2 way : {ivec2(1, 0), ivec2(0, -1)}) {
-        HexWorld world = *HexWorld::open(
-            jobs, {.path = way.x == 1 ? folder.path("world") : "", .seed = 3, .grid = {ivec2(chunks)}});
-        const auto mark_at = [&](int step) { return ivec3(way.x, 0, way.y) * 16 * step + ivec3(5, 60 + step % chunks % 9, 5); };
+        HexWorld world =
+            *HexWorld::open(jobs, {.path = way.x == 1 ? folder.path("world") : "", .seed = 3, .grid = {ivec2(chunks)}});
+        const auto mark_at = [&](int step) {
+            return ivec3(way.x, 0, way.y) * 16 * step + ivec3(5, 60 + step % chunks % 9, 5);
+        };
         std::size_t most_chunks = 0;
         std::size_t most_bytes = 0;
         for (int step = 0; step < chunks + 20; ++step) {

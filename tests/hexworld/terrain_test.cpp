@@ -62,7 +62,8 @@ TEST(Landscape, HasAllItsFeaturesWithWholeTreesAndNoLeaks) {
             const bool tops_a_trunk = kind == BlockKind::wood && world.block(cell + ivec3(0, 1, 0)).kind() != kind;
             for (const HexSide side : HexGrid::sides) {
                 const bool is_open = world.block(world.grid().neighbor(cell, side)).kind() == BlockKind::air;
-                const bool may_be_open = kind == BlockKind::water ? side == HexSide::up : !tops_a_trunk && side != HexSide::down;
+                const bool may_be_open =
+                    kind == BlockKind::water ? side == HexSide::up : !tops_a_trunk && side != HexSide::down;
                 ASSERT_TRUE(!is_open || may_be_open) << cell.x << " " << cell.y << " " << cell.z;
             }
         }

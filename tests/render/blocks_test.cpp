@@ -93,7 +93,8 @@ TEST_F(BlocksInView, AnEditShowsInTheSameFrameAndWaterLetsTheGroundThrough) {
 }
 
 TEST_F(BlocksInView, GroundIsDarkerAtTheFootOfAWall) {
-    open({.generator = {.name = "flat", .fill = [](NewChunk& chunk) { chunk.fill_layers(0, 9, Block::of(BlockKind::snow)); }}});
+    open({.generator = {.name = "flat",
+                        .fill = [](NewChunk& chunk) { chunk.fill_layers(0, 9, Block::of(BlockKind::snow)); }}});
     look({0, 12, 0}, math::pi / 2);
     camera().yaw = 0;
     const Image open_ground = show();

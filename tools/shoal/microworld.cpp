@@ -41,7 +41,8 @@ shoal::Status open_microworld(shoal::App& app, const RunOptions& options) {
         remark(fmt::format("--seed has no effect on a stored world, and this one has {}", blocks.seed()));
     if (std::ranges::count(options.settings, "microworld.chunks", &shoal::Assignment::name) > 0 &&
         blocks.grid().chunks.x != world.singleton<microworld::Microworld>().chunks)
-        remark(fmt::format("microworld.chunks has no effect on a stored world, and this one has {}", blocks.grid().chunks.x));
+        remark(fmt::format("microworld.chunks has no effect on a stored world, and this one has {}",
+                           blocks.grid().chunks.x));
     if (options.save) remark("a save holds the player and not the blocks, which microworld.path keeps");
     return {};
 }

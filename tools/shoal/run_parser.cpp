@@ -50,7 +50,8 @@ struct Wording {
 };
 
 constexpr Wording wordings[] = {
-    {"run", "Run a sample or a scene", "scene", "A sample (whales, boids, crowd, danmaku, microworld), or a scene file (.toml)",
+    {"run", "Run a sample or a scene", "scene",
+     "A sample (whales, boids, crowd, danmaku, microworld), or a scene file (.toml)",
      "Stop after N ticks (default: 600 if headless, otherwise when the window closes)",
      "Example: shoal run boids --set boids.count=100000 --set boids.wall_scale=50"},
     {"serve", "Run Whales for others to join, with no window", "scene", "whales, or a scene file (.toml) of it",

@@ -26,8 +26,9 @@ void print_costs(const Time& time, const TickTime& took, const SimdTarget& simd,
     const int threads = jobs.thread_count();
     canvas.print(fmt::format("tick {}: {:.2f} ms ({} thread{}, {})", time.tick, 1000 * took.recent, threads,
                              threads == 1 ? "" : "s", simd.name()));
-    if (stats.draws > 0)
-        canvas.print(fmt::format("{} in view, {} draw{}", stats.seen, stats.draws, stats.draws == 1 ? "" : "s"));
+    if (stats.draws == 0) return;
+    canvas.print(fmt::format("{} {}, {} draw{}", stats.seen > 0 ? stats.seen : stats.triangles,
+                             stats.seen > 0 ? "in view" : "triangles", stats.draws, stats.draws == 1 ? "" : "s"));
 }
 
 void print_controls(const Camera& camera, Canvas& canvas) {

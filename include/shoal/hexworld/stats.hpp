@@ -25,8 +25,8 @@ struct StreamStats {
     std::size_t chunks = 0;
     std::size_t meshed = 0;
     std::size_t bytes = 0;
-    /// The queues: chunks that are wanted and not yet loaded, or not yet meshed; jobs under way; and changed chunks that
-    /// are not yet stored.
+    /// The queues: chunks that are wanted and not yet loaded, or not yet meshed; jobs under way; and changed chunks
+    /// that are not yet stored.
     std::size_t to_load = 0;
     std::size_t to_mesh = 0;
     std::size_t jobs = 0;

@@ -91,19 +91,19 @@ public:
     std::uint64_t fingerprint() const;
 
     Moment mark() const;
-    /// Goes back, or forward, to a moment of this world. To its file that is one more change. Returns false for a moment
-    /// of any other.
+    /// Goes back, or forward, to a moment of this world. To its file that is one more change. Returns false for a
+    /// moment of any other.
     bool restore(const Moment& moment);
 
-    /// Call it once a frame. It takes in what background jobs have finished, starts more for the nearest chunks that are
-    /// missing, meshes edited sections, releases far chunks, and starts a save if one is due.
+    /// Call it once a frame. It takes in what background jobs have finished, starts more for the nearest chunks that
+    /// are missing, meshes edited sections, releases far chunks, and starts a save if one is due.
     void stream(std::span<const Viewpoint> viewpoints, SimdTarget simd = {});
     /// Like `stream`, but it works on every thread until nothing is missing.
     void catch_up(std::span<const Viewpoint> viewpoints, SimdTarget simd = {});
     StreamStats stats() const;
 
-    /// Bytes of your own, such as where the player stands. They are saved in the same transactions as the blocks. A name
-    /// and its value may have 1 MiB together.
+    /// Bytes of your own, such as where the player stands. They are saved in the same transactions as the blocks. A
+    /// name and its value may have 1 MiB together.
     void set_note(std::string_view name, std::string_view value);
     /// Empty if there is none.
     std::string note(std::string_view name) const;

@@ -26,7 +26,8 @@ struct RenderStats {
     /// them too, with a cube or the plain surface in their place.
     std::vector<std::string> problems;
 };
-SHOAL_REFLECT(RenderStats, draws, triangles, seen, casting, uploaded, batching_ms, block_upload_ms, block_radius, problems);
+SHOAL_REFLECT(RenderStats, draws, triangles, seen, casting, uploaded, batching_ms, block_upload_ms, block_radius,
+              problems);
 
 /// Draws the world in a window. It adds the VisualPlugin and the InputPlugin, and makes the window a singleton, beside
 /// a Canvas and RenderStats, and a Camera, an Environment and a Quality unless the world has them.
