@@ -10,6 +10,7 @@ option(SHOAL_BENCHMARKS "Build the benchmarks" OFF)
 option(SHOAL_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 option(SHOAL_PRECOMPILE "Share a precompiled header between the targets" OFF)
 set(SHOAL_SANITIZE "" CACHE STRING "The value of -fsanitize=, such as address,undefined")
+set(SHOAL_PROGRAM_FLAGS "" CACHE STRING "More flags for the command, the tests, the examples and the benchmarks")
 
 include(cmake/build_flags.cmake)
 include(cmake/embed.cmake)

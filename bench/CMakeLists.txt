@@ -1,3 +1,5 @@
+add_compile_options(${SHOAL_PROGRAM_FLAGS})
+
 find_package(fmt CONFIG REQUIRED)
 find_package(benchmark CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)

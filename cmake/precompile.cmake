@@ -2,10 +2,15 @@
 # Most of a small source's time goes on reading those.
 
 function(_shoal_share_header directory)
+    set(header shoal_header)
+    # GCC accepts a header from another level of optimisation, and may then crash.
+    if(SHOAL_PROGRAM_FLAGS AND directory MATCHES "/(bench|examples|tests|tools/shoal)$")
+        set(header shoal_program_header)
+    endif()
     get_directory_property(targets DIRECTORY ${directory} BUILDSYSTEM_TARGETS)
     list(FILTER targets EXCLUDE REGEX "_(audio|core|jobs|math|simd|spatial|kernels|support|allocations|binary|header)$")
     foreach(target IN LISTS targets)
-        target_precompile_headers(${target} REUSE_FROM shoal_header)
+        target_precompile_headers(${target} REUSE_FROM ${header})
     endforeach()
     get_directory_property(children DIRECTORY ${directory} SUBDIRECTORIES)
     foreach(child IN LISTS children)
@@ -13,13 +18,20 @@ function(_shoal_share_header directory)
     endforeach()
 endfunction()
 
+function(_shoal_add_header name)
+    add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/header.cpp)
+    target_link_libraries(${name} PRIVATE shoal::math)
+    target_compile_options(${name} PRIVATE ${ARGN} -Wmissing-field-initializers)  # As in a user's build.
+    target_precompile_headers(${name} PRIVATE <shoal/ecs.hpp> <shoal/math/vector.hpp> <algorithm> <chrono> <cmath>
+                              <filesystem> <functional> <map> <set> <sstream> <thread> <unordered_map> <variant>)
+endfunction()
+
 function(_shoal_precompile)
     file(CONFIGURE OUTPUT header.cpp CONTENT "")
-    add_library(shoal_header OBJECT ${CMAKE_CURRENT_BINARY_DIR}/header.cpp)
-    target_link_libraries(shoal_header PRIVATE shoal::math)
-    target_compile_options(shoal_header PRIVATE -Wmissing-field-initializers)  # As in a user's build.
-    target_precompile_headers(shoal_header PRIVATE <shoal/ecs.hpp> <shoal/math/vector.hpp> <algorithm> <chrono> <cmath>
-                              <filesystem> <functional> <map> <set> <sstream> <thread> <unordered_map> <variant>)
+    _shoal_add_header(shoal_header)
+    if(SHOAL_PROGRAM_FLAGS)
+        _shoal_add_header(shoal_program_header ${SHOAL_PROGRAM_FLAGS})
+    endif()
     _shoal_share_header(${PROJECT_SOURCE_DIR})
 endfunction()
 

@@ -1,3 +1,5 @@
+add_compile_options(${SHOAL_PROGRAM_FLAGS})
+
 # Each example checks its own result, and is a test.
 function(shoal_example name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ARGUMENTS")

@@ -1,3 +1,5 @@
+add_compile_options(${SHOAL_PROGRAM_FLAGS})
+
 find_package(GTest CONFIG REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
@@ -26,6 +28,10 @@ shoal_test(core)
 shoal_test(jobs LINK test_allocations)
 shoal_test(math)
 shoal_test(simd LINK shoal::kernels)
+if(SHOAL_PROGRAM_FLAGS AND NOT SHOAL_SANITIZE)
+    # These check that the optimiser changes no bit of what their headers compute.
+    set_property(TARGET test_math test_simd APPEND PROPERTY COMPILE_OPTIONS -O2)
+endif()
 shoal_test(ecs LINK other_binary)
 shoal_test(app)
 shoal_test(transform)

@@ -165,12 +165,13 @@ void App::frame(double seconds) {
     const int ticks = static_cast<int>(std::min<double>(due, max_ticks_per_frame_));
 
     auto& frame = world_.singleton<Frame>();
-    frame = {frame.index, seconds, ticks, static_cast<float>(backlog_)};
+    frame = {frame.index, seconds, ticks, static_cast<float>(backlog_), 0, true};
     schedule_.run(groups::initialization);
     for (int i = 0; i < ticks && !paused_ && pace_ > 0 && !world_.singleton<Quit>().requested; ++i) tick();
     frame.lag = paused_ ? 0 : 1 - frame.overshoot;
     present();
     frame.lag = 0;
+    frame.under_way = false;
     ++frame.index;
 }
 

@@ -54,9 +54,19 @@ Archive::Archive(HexWorldOptions options, Header header, std::optional<WorldFile
       header_(std::move(header)),
       stages_(timeline),
       is_stored_(chunk_count()),
+      shares_(chunk_count()),
       file_(std::move(file)) {
     if (!file_) return;
-    for (const ivec2 place : file_->stored()) is_stored_[number_of(place)] = true;
+    for (const Listing& listing : file_->stored()) {
+        is_stored_[number_of(listing.place)] = true;
+        shares_[number_of(listing.place)] = listing.share;
+    }
+}
+
+std::uint64_t Archive::fingerprint() const {
+    std::uint64_t sum = 0;
+    for (int number = 0; number < chunk_count(); ++number) sum += share(number);
+    return sum;
 }
 
 Sections Archive::load(int number) {
@@ -95,25 +105,29 @@ void Archive::report(int number, Damage damage) {
 
 Status Archive::store(const Changes& changes) {
     const Stages::Timer timer(stages_, Stage::save);
-    Commit commit{.notes = changes.notes, .fingerprint = changes.fingerprint};
-    for (const auto& [number, sections] : changes.chunks) commit.chunks.push_back(pack(place_of(number), sections));
+    Commit commit{.notes = changes.notes};
+    for (const Changes::Chunk& chunk : changes.chunks)
+        commit.chunks.emplace_back(pack(place_of(chunk.number), chunk.sections), chunk.share);
 
     const std::scoped_lock lock(store_lock_);
     if (file_ && !options_.read_only) {
         for (const auto& [number, damage] : damaged_) {
-            if (damage.is_readable || std::ranges::count(commit.chunks, place_of(number), &PackedChunk::place) > 0)
+            if (damage.is_readable || std::ranges::count(changes.chunks, number, &Changes::Chunk::number) > 0)
                 commit.set_aside.emplace_back(place_of(number), damage.reason);
         }
         if (const Status written = file_->write(commit); !written)
             return Error{concat({"cannot save the world '", path(), "': ", written.error().message})};
         for (const auto& [place, reason] : commit.set_aside) damaged_.erase(number_of(place));
     } else {
-        for (PackedChunk& chunk : commit.chunks) {
+        for (auto& [chunk, share] : commit.chunks) {
             const int number = number_of(chunk.place);
             packed_[number] = std::move(chunk);
         }
     }
-    for (const auto& [number, sections] : changes.chunks) is_stored_[number] = true;
+    for (const Changes::Chunk& chunk : changes.chunks) {
+        shares_[chunk.number] = chunk.share;
+        is_stored_[chunk.number] = true;
+    }
     return {};
 }
 

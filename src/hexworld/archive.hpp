@@ -13,9 +13,14 @@ namespace shoal::detail::hex {
 
 /// The state of some chunks and notes at one moment, on its way to being stored.
 struct Changes {
-    std::vector<std::pair<int, Sections>> chunks;
-    Notes notes;
-    std::uint64_t fingerprint = 0;
+    struct Chunk {
+        int number;
+        std::uint64_t share;
+        Sections sections;
+    };
+
+    std::vector<Chunk> chunks = {};
+    Notes notes = {};
 };
 
 /// Where a chunk is when it is not in memory: in the file, packed in memory if there is none to write to, or still to
@@ -40,6 +45,9 @@ public:
     ivec2 place_of(int number) const { return {number % grid().chunks.x, number / grid().chunks.x}; }
 
     Sections load(int number);
+    /// What a chunk that it has loaded adds to the fingerprint, and what all the stored ones do.
+    std::uint64_t share(int number) const { return is_stored_[number] ? shares_[number].load() : 0; }
+    std::uint64_t fingerprint() const;
     /// All of them, or none.
     Status store(const Changes& changes);
 
@@ -48,7 +56,7 @@ public:
 private:
     struct Damage {
         std::string reason;
-        /// If not, copying it would fail the transaction, so that is tried only when it is in the way.
+        /// If not, the disk may do better next time, so it is set aside only when it is in the way.
         bool is_readable;
     };
 
@@ -62,6 +70,7 @@ private:
     Stages stages_;
     /// Whether each chunk is in the file or in `packed_`. Loading any other never waits for the disk.
     std::vector<std::atomic<bool>> is_stored_;
+    std::vector<std::atomic<std::uint64_t>> shares_;
 
     std::mutex store_lock_;
     std::optional<WorldFile> file_;

@@ -10,17 +10,15 @@ constexpr int grace_after_stall = 120;
 
 /// The fingerprint is the sum of each block's bits times the weight of its place, less that sum for the generated land.
 /// So it follows an edit in constant time, and no chunk has to be loaded for it.
-std::uint64_t weight_of(SectionId section, int index) {
-    return (mix_bits(~static_cast<std::uint64_t>(section)) | 1) * (mix_bits(index + 1) >> 32 | 1);
+std::uint64_t difference(Block from, Block to, SectionId section, int index) {
+    const std::uint64_t weight = (mix_bits(~static_cast<std::uint64_t>(section)) | 1) * (mix_bits(index + 1) >> 32 | 1);
+    return (std::uint64_t{to.bits} - from.bits) * weight;
 }
 
 }  // namespace
 
 ChunkTable::ChunkTable(Archive& archive)
-    : archive_(archive),
-      grid_(archive.grid()),
-      slots_(archive.chunk_count()),
-      fingerprint_(archive.header().fingerprint) {}
+    : archive_(archive), grid_(archive.grid()), slots_(archive.chunk_count()), fingerprint_(archive.fingerprint()) {}
 
 Resident& ChunkTable::stall(int number) const {
     const Stages::Timer timer(archive_.stages(), Stage::stall);
@@ -33,7 +31,8 @@ Resident& ChunkTable::stall(int number) const {
 }
 
 Resident& ChunkTable::add(int number, Sections sections) const {
-    Resident& resident = *residents_.emplace_back(new Resident{.number = number, .sections = std::move(sections)});
+    Resident& resident = *residents_.emplace_back(
+        new Resident{.number = number, .share = archive_.share(number), .sections = std::move(sections)});
     slots_[number].store(&resident, std::memory_order_release);
     ++loads_;
     return resident;
@@ -65,8 +64,7 @@ void ChunkTable::set(ivec3 cell, Block block) {
     const SectionId id = section_of(cell);
     Resident& resident = fetch(id / section_count);
     const Block old = std::exchange(resident.sections[id % section_count].edit()[index_of(cell)], block);
-    fingerprint_ += (std::uint64_t{block.bits} - old.bits) * weight_of(id, index_of(cell));
-    note_change(resident);
+    note_change(resident, difference(old, block, id, index_of(cell)));
     if (old.kind() == block.kind()) return;
     // It hides or shades the faces of the columns round it, in its own layer and the next two. Every column has a
     // neighbour in its own chunk.
@@ -76,14 +74,21 @@ void ChunkTable::set(ivec3 cell, Block block) {
 
 void ChunkTable::exchange(SectionId id, Section& other) {
     Resident& resident = fetch(id / section_count);
-    std::swap(resident.sections[id % section_count], other);
-    note_change(resident);
+    Section& own = resident.sections[id % section_count];
+    std::swap(own, other);
+    std::uint64_t sum = 0;
+    for (int index = 0; index < Section::volume; ++index) {
+        if (other[index] != own[index]) sum += difference(other[index], own[index], id, index);
+    }
+    note_change(resident, sum);
     const int low = id % section_count * Section::side;
     for (int i = 0; i < 9; ++i)
         outdate(archive_.place_of(resident.number) + ivec2(i % 3, i / 3) - 1, low - 1, low + Section::side);
 }
 
-void ChunkTable::note_change(Resident& resident) {
+void ChunkTable::note_change(Resident& resident, std::uint64_t to_fingerprint) {
+    resident.share += to_fingerprint;
+    fingerprint_ += to_fingerprint;
     if (resident.is_saved()) unsaved_.push_back(&resident);
     resident.changed_at = ++edits_;
 }

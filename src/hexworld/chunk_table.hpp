@@ -16,6 +16,8 @@ struct Resident {
     int grace = 0;
     /// The edit that last changed it, or 0 if that is stored.
     std::uint64_t changed_at = 0;
+    /// Its part of the fingerprint.
+    std::uint64_t share = 0;
     /// No two meshes of a world have the same serial. It is 0 until there is one.
     std::uint64_t mesh_serial = 0;
     Sections sections = {};
@@ -54,11 +56,10 @@ public:
     Block block(ivec3 cell) const { return section(section_of(cell))[index_of(cell)]; }
     void set(ivec3 cell, Block block);
 
-    /// Puts another section in the place of one, and gives back the old. The caller sets the fingerprint.
+    /// Puts another section in the place of one, and gives back the old.
     void exchange(SectionId id, Section& other);
 
     std::uint64_t fingerprint() const { return fingerprint_; }
-    void set_fingerprint(std::uint64_t fingerprint) { fingerprint_ = fingerprint; }
 
     std::uint64_t edits() const { return edits_; }
     const std::vector<Resident*>& unsaved() const { return unsaved_; }
@@ -76,7 +77,7 @@ private:
 
     Resident& stall(int number) const;
     Resident& add(int number, Sections sections) const;
-    void note_change(Resident& resident);
+    void note_change(Resident& resident, std::uint64_t to_fingerprint);
     void outdate(ivec2 chunk, int low_layer, int high_layer);
 
     Archive& archive_;

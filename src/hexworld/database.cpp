@@ -35,7 +35,7 @@ std::string_view Database::Row::bytes(int column) const {
     return {first, static_cast<std::size_t>(sqlite3_column_bytes(statement_, column))};
 }
 
-Result<Database> Database::open(const std::string& path, bool creates) {
+Result<Database> Database::open(const std::string& path, bool writes) {
     if (path.find('\0') != std::string::npos) return Error{"its name has a zero byte in it"};
     std::error_code ignored;
     if (std::filesystem::exists(path, ignored) && !std::filesystem::is_regular_file(path, ignored))
@@ -43,11 +43,15 @@ Result<Database> Database::open(const std::string& path, bool creates) {
     // SQLite takes a file of one byte for an empty one, and would write over it.
     if (std::filesystem::file_size(path, ignored) == 1) return Error{"it is not a block world"};
 
-    // Even a reader may have to write, to undo the transaction of a program that was killed.
-    const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (creates ? SQLITE_OPEN_CREATE : 0);
+    Result<FileLock> lock = FileLock::take(path, writes);
+    if (!lock) return lock.error();
+    Database database(*std::move(lock));
+
+    // Even a reader may have to write, to undo the transaction of a program that was killed. "unix-none" takes no
+    // locks.
+    const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
     sqlite3* connection = nullptr;
-    const int opened = sqlite3_open_v2((std::filesystem::path(".") / path).c_str(), &connection, flags, nullptr);
-    Database database;
+    const int opened = sqlite3_open_v2((std::filesystem::path(".") / path).c_str(), &connection, flags, "unix-none");
     database.connection_.reset(connection);
     if (opened != SQLITE_OK) return database.last_error();
 
@@ -65,10 +69,10 @@ Result<Database> Database::open(const std::string& path, bool creates) {
 }
 
 Status Database::run(const char* sql, std::initializer_list<Value> values) {
-    return query(sql, values, [](const Row& /*row*/) {});
+    return run(sql, values, [](const Row& /*row*/) {});
 }
 
-Status Database::query(const char* sql, std::initializer_list<Value> values, FunctionRef<void(const Row&)> visit) {
+Status Database::run(const char* sql, std::initializer_list<Value> values, FunctionRef<void(const Row&)> visit) {
     sqlite3_stmt* statement = nullptr;
     if (sqlite3_prepare_v2(connection_.get(), sql, -1, &statement, nullptr) != SQLITE_OK) return last_error();
     const OnExit finalize([statement] { sqlite3_finalize(statement); });
@@ -82,30 +86,30 @@ Status Database::query(const char* sql, std::initializer_list<Value> values, Fun
 
 Result<std::int64_t> Database::integer(const char* sql) {
     std::int64_t value = 0;
-    const Status read = query(sql, {}, [&](const Row& row) { value = row.integer(0); });
+    const Status read = run(sql, {}, [&](const Row& row) { value = row.integer(0); });
     return read ? Result<std::int64_t>(value) : read.error();
 }
 
 Status Database::transact(FunctionRef<Status()> work) {
     // A rollback that failed, as it can on a full disk, may have left one open.
     const auto abandon = [this] { return sqlite3_get_autocommit(connection_.get()) ? Status() : run("ROLLBACK"); };
-    Status status = abandon();
+    Status status = lock_.check_place();
+    if (status) status = abandon();
     if (status) status = run("BEGIN EXCLUSIVE");
     if (status) status = work();
     if (status) status = run("COMMIT");
     if (!status) static_cast<void>(abandon());
-    return status;
+    return status ? lock_.check_place() : status;
 }
 
 Error Database::last_error() const {
     sqlite3* const connection = connection_.get();
     const int system = connection ? sqlite3_system_errno(connection) : 0;
     switch (sqlite3_errcode(connection)) {
-        case SQLITE_BUSY: return {"it is open already, in this program or another"};
         case SQLITE_FULL: return {"the disk is full"};
         case SQLITE_NOTADB: return {"it is not a block world"};
         case SQLITE_CORRUPT: return {"the file is damaged"};
-        case SQLITE_READONLY: return {"it is write-protected, or has been moved or deleted"};
+        case SQLITE_READONLY: return {"it is write-protected"};
         case SQLITE_CANTOPEN:
         case SQLITE_IOERR:
             if (system != 0) return {std::generic_category().message(system)};

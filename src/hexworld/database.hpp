@@ -6,6 +6,8 @@
 #include <memory>
 #include <variant>
 
+#include "hexworld/file_lock.hpp"
+
 struct sqlite3;
 struct sqlite3_stmt;
 
@@ -30,12 +32,12 @@ public:
         sqlite3_stmt* statement_;
     };
 
-    /// Whatever lock it takes later, it keeps. The path is always that of a file, and never a URI or ":memory:".
-    static Result<Database> open(const std::string& path, bool creates);
+    /// It locks the file for as long as it lasts. The path is always that of a file, and never a URI or ":memory:".
+    static Result<Database> open(const std::string& path, bool writes);
 
     /// Runs one statement, with a value for each "?".
     Status run(const char* sql, std::initializer_list<Value> values = {});
-    Status query(const char* sql, std::initializer_list<Value> values, FunctionRef<void(const Row&)> visit);
+    Status run(const char* sql, std::initializer_list<Value> values, FunctionRef<void(const Row&)> visit);
     /// The first value of a statement's last row, or 0.
     Result<std::int64_t> integer(const char* sql);
 
@@ -47,8 +49,11 @@ private:
         void operator()(sqlite3* connection) const;
     };
 
+    explicit Database(FileLock lock) : lock_(std::move(lock)) {}
+
     Error last_error() const;
 
+    FileLock lock_;
     std::unique_ptr<sqlite3, Closer> connection_;
 };
 

@@ -5,7 +5,8 @@
 namespace shoal {
 namespace {
 
-/// In the order of BlockKind.
+/// In the order of BlockKind. A program may have added any name that is not here, so one that joins the list must give
+/// way to an added kind of that name.
 std::vector<KindDefinition> own_kinds() {
     constexpr vec4 earth{0.52F, 0.38F, 0.26F, 1};
     constexpr vec4 rock{0.56F, 0.56F, 0.58F, 1};

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "hexworld/known_kind.hpp"
+
 namespace shoal {
 namespace {
 
+using detail::hex::require_known;
 using detail::hex::Section;
 
 bool has_column(int x, int z) { return x >= 0 && x < Section::side && z >= 0 && z < Section::side; }
@@ -28,6 +31,7 @@ Block NewChunk::block(ivec3 cell) const {
 }
 
 void NewChunk::fill_column(int x, int z, int low, int high, Block block) {
+    require_known(*kinds_, block);
     if (!has_column(x, z)) return;
     each_part(sections_, low, high, [&](Section& section, int from, int to) {
         if (!section.blocks() && section[0] == block) return;
@@ -36,6 +40,7 @@ void NewChunk::fill_column(int x, int z, int low, int high, Block block) {
 }
 
 void NewChunk::fill_layers(int low, int high, Block block) {
+    require_known(*kinds_, block);
     each_part(sections_, low, high, [&](Section& section, int from, int to) {
         if (to - from == Section::side) {
             section = Section(block);

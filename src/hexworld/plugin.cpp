@@ -60,7 +60,7 @@ private:
     World& world_;
 };
 
-using Observers = Query<const Position, const BlockObserver>;
+using Observers = Query<const Position, const BlockObserver, Optional<const Parent>, Optional<const LocalToWorld>>;
 
 class Stream {
 public:
@@ -69,10 +69,11 @@ public:
     void update(Observers observers, HexWorld& world, const Streaming& streaming, const Frame& frame,
                 const SimdTarget* chosen) {
         // A frame streams once, however many ticks it has.
-        if (in_tick_ && frame.ticks > 0 && !streaming.waits) return;
+        if (in_tick_ && frame.under_way && !streaming.waits) return;
         viewpoints_.clear();
-        observers.each([&](const Position& position, const BlockObserver& observer) {
-            viewpoints_.push_back({position.value, observer});
+        observers.each([&](const Position& position, const BlockObserver& observer, const Parent* parent,
+                           const LocalToWorld* matrix) {
+            viewpoints_.push_back({parent && matrix ? matrix->value[3] : position.value, observer});
         });
         const SimdTarget simd = chosen ? *chosen : SimdTarget();
         streaming.waits ? world.catch_up(viewpoints_, simd) : world.stream(viewpoints_, simd);

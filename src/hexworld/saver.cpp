@@ -47,9 +47,9 @@ Status Saver::save_now() {
 void Saver::begin() {
     begun_at_ = Timeline::now();
     edits_in_changes_ = table_.edits();
-    changes_ = {.notes = std::exchange(unsaved_notes_, {}), .fingerprint = table_.fingerprint()};
+    changes_ = {.notes = std::exchange(unsaved_notes_, {})};
     for (const Resident* resident : table_.unsaved())
-        changes_.chunks.emplace_back(resident->number, resident->sections);
+        changes_.chunks.push_back({resident->number, resident->share, resident->sections});
 }
 
 void Saver::end_job() {

@@ -17,10 +17,10 @@ struct State {
 
     HexWorld::Moment mark() {
         HexWorld::Moment moment;
-        moment.revision_ = revisions.mark();
+        moment.ticket_ = revisions.mark();
         return moment;
     }
-    bool restore(const HexWorld::Moment& moment) { return revisions.restore(moment.revision_); }
+    bool restore(const HexWorld::Moment& moment) { return revisions.restore(moment.ticket_); }
 
     std::unique_ptr<Archive> archive;
     ChunkTable table{*archive};

@@ -32,7 +32,9 @@ void Streamer::update(std::span<const Viewpoint> viewpoints, SimdTarget simd) {
     plan(viewpoints);
     collect(Pace::background);
     dispatch(Pace::background);
-    release(max_released_chunks);
+    // However many stalls a program makes, their chunks must go as fast as they come.
+    const std::uint64_t stalls = table_.loads_and_stalls().second;
+    release(max_released_chunks + static_cast<int>(stalls - std::exchange(stalls_seen_, stalls)));
 }
 
 void Streamer::catch_up(std::span<const Viewpoint> viewpoints, SimdTarget simd) {

@@ -67,6 +67,7 @@ private:
     /// While nothing is missing: the count of edits at which that was so.
     std::optional<std::uint64_t> settled_at_;
     std::uint64_t mesh_serial_ = 0;
+    std::uint64_t stalls_seen_ = 0;
     std::uint64_t released_ = 0;
     std::uint64_t cancelled_ = 0;
 };

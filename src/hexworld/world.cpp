@@ -1,5 +1,6 @@
 #include <shoal/hexworld/world.hpp>
 
+#include "hexworld/known_kind.hpp"
 #include "hexworld/state.hpp"
 
 namespace shoal {
@@ -48,8 +49,7 @@ Block HexWorld::block(ivec3 cell) const {
 }
 
 bool HexWorld::set(ivec3 cell, Block block) {
-    SHOAL_REQUIRE(!kinds()[block.kind()].name.empty(), "this world has no kind with the number ",
-                  static_cast<int>(block.kind()), ". Add kinds to HexWorldOptions::kinds before it is opened");
+    detail::hex::require_known(kinds(), block);
     if (cell.y < 0 || cell.y >= HexGrid::layers) return false;
     const ivec3 inside = grid().wrap(cell);
     if (state_->table.block(inside) == block) return true;
@@ -64,11 +64,13 @@ HexWorld::Moment HexWorld::mark() const { return state_->mark(); }
 bool HexWorld::restore(const Moment& moment) { return state_->restore(moment); }
 
 void HexWorld::stream(std::span<const Viewpoint> viewpoints, SimdTarget simd) {
+    state_->revisions.sweep();
     state_->saver.update();
     state_->streamer.update(viewpoints, simd);
 }
 
 void HexWorld::catch_up(std::span<const Viewpoint> viewpoints, SimdTarget simd) {
+    state_->revisions.sweep();
     state_->saver.update();
     state_->streamer.catch_up(viewpoints, simd);
 }

@@ -1,5 +1,6 @@
 #include "hexworld/world_file.hpp"
 
+#include <shoal/core/hash.hpp>
 #include <shoal/hexworld/file.hpp>
 
 #include <climits>
@@ -14,17 +15,41 @@ using Blob = Database::Blob;
 /// "SHex"
 constexpr std::int64_t application_id = 0x53486578;
 
+/// The list of chunks is apart from their bytes, so that setting one aside touches none of its pages.
 constexpr const char* schema[] = {
     "CREATE TABLE world (seed INTEGER NOT NULL, chunks_x INTEGER NOT NULL, chunks_z INTEGER NOT NULL,"
-    " generator TEXT NOT NULL, generator_version INTEGER NOT NULL, fingerprint INTEGER NOT NULL)",
+    " generator TEXT NOT NULL, generator_version INTEGER NOT NULL, checksum INTEGER NOT NULL)",
     "CREATE TABLE kinds (number INTEGER PRIMARY KEY, name TEXT NOT NULL)",
     "CREATE TABLE notes (name TEXT PRIMARY KEY, value BLOB NOT NULL)",
-    "CREATE TABLE chunks (x INTEGER NOT NULL, z INTEGER NOT NULL, checksum INTEGER NOT NULL, data BLOB NOT NULL,"
-    " PRIMARY KEY (x, z))",
-    "CREATE TABLE damaged (x, z, checksum, data, reason)"};
+    "CREATE TABLE chunks (x INTEGER, z INTEGER, content INTEGER NOT NULL, share INTEGER NOT NULL, PRIMARY KEY (x, z))"
+    " WITHOUT ROWID",
+    "CREATE TABLE contents (id INTEGER PRIMARY KEY, x INTEGER NOT NULL, z INTEGER NOT NULL, checksum INTEGER NOT NULL,"
+    " data BLOB NOT NULL)",
+    "CREATE TABLE damaged (x INTEGER NOT NULL, z INTEGER NOT NULL, content INTEGER NOT NULL, reason TEXT NOT NULL)"};
 
 /// SQLite's integers are signed.
 std::int64_t as_signed(std::uint64_t bits) { return static_cast<std::int64_t>(bits); }
+
+Listing listing_of(const Row& row) {
+    return {ivec2(row.integer(0), row.integer(1)), row.integer(2), static_cast<std::uint64_t>(row.integer(3))};
+}
+
+// The world's checksum is the sum of these, for its header and for each listing.
+
+std::uint64_t digest(const Header& header) {
+    const ivec2 chunks = header.grid.chunks;
+    return Hasher()
+        .add(header.seed)
+        .add(chunks.x)
+        .add(chunks.y)
+        .add(header.generator)
+        .add(header.generator_version)
+        .value();
+}
+
+std::uint64_t digest(const Listing& listing) {
+    return Hasher().add(listing.place.x).add(listing.place.y).add(listing.content).add(listing.share).value();
+}
 
 }  // namespace
 
@@ -64,9 +89,9 @@ Status WorldFile::create(const Header& fresh) {
         if (status) status = database_.run(sql);
     }
     if (!status) return status;
-    return database_.run(
-        "INSERT INTO world VALUES (?, ?, ?, ?, ?, 0)",
-        {as_signed(fresh.seed), fresh.grid.chunks.x, fresh.grid.chunks.y, fresh.generator, fresh.generator_version});
+    return database_.run("INSERT INTO world VALUES (?, ?, ?, ?, ?, ?)",
+                         {as_signed(fresh.seed), fresh.grid.chunks.x, fresh.grid.chunks.y, fresh.generator,
+                          fresh.generator_version, as_signed(digest(fresh))});
 }
 
 Status WorldFile::read_header() {
@@ -80,6 +105,7 @@ Status WorldFile::read_header() {
 
     int rows = 0;
     bool is_sound = false;
+    std::uint64_t checksum = 0;
     const auto take = [&](const Row& row) {
         const auto from_one_to = [&](int column, int most) {
             return row.integer(column) >= 1 && row.integer(column) <= most;
@@ -89,33 +115,40 @@ Status WorldFile::read_header() {
         header_ = {.seed = static_cast<std::uint64_t>(row.integer(0)),
                    .grid = {ivec2(row.integer(1), row.integer(2))},
                    .generator = std::string(row.bytes(3)),
-                   .generator_version = static_cast<int>(row.integer(4)),
-                   .fingerprint = static_cast<std::uint64_t>(row.integer(5))};
+                   .generator_version = static_cast<int>(row.integer(4))};
+        checksum = static_cast<std::uint64_t>(row.integer(5));
     };
-    if (Status read = database_.query(
-            "SELECT seed, chunks_x, chunks_z, generator, generator_version, fingerprint FROM world LIMIT 2", {}, take);
+    if (Status read = database_.run(
+            "SELECT seed, chunks_x, chunks_z, generator, generator_version, checksum FROM world LIMIT 2", {}, take);
         !read)
         return read;
-    return is_sound ? read_lists() : Error{"its table 'world' is damaged"};
+    return is_sound ? read_lists(checksum) : Error{"its table 'world' is damaged"};
 }
 
-Status WorldFile::read_lists() {
-    Status status = database_.query("SELECT number, name FROM kinds LIMIT 65", {},
-                                    [&](const Row& row) { header_.kinds[row.integer(0)] = row.bytes(1); });
+Status WorldFile::read_lists(std::uint64_t checksum) {
+    Status status = database_.run("SELECT number, name FROM kinds LIMIT 65", {},
+                                  [&](const Row& row) { header_.kinds[row.integer(0)] = row.bytes(1); });
     if (status) {
-        status = database_.query("SELECT name, value FROM notes", {},
-                                 [&](const Row& row) { header_.notes[std::string(row.bytes(0))] = row.bytes(1); });
+        status = database_.run("SELECT name, value FROM notes", {},
+                               [&](const Row& row) { header_.notes[std::string(row.bytes(0))] = row.bytes(1); });
     }
     if (!status) return status;
-    return database_.query("SELECT x, z FROM chunks WHERE x >= 0 AND x < ? AND z >= 0 AND z < ?",
-                           {header_.grid.chunks.x, header_.grid.chunks.y},
-                           [&](const Row& row) { stored_.emplace_back(row.integer(0), row.integer(1)); });
+    const ivec2 chunks = header_.grid.chunks;
+    status =
+        database_.run("SELECT x, z, content, share FROM chunks LIMIT ?", {chunks.x * chunks.y}, [&](const Row& row) {
+            const Listing listing = listing_of(row);
+            if (listing.place == header_.grid.wrap_chunk(listing.place))
+                checksum -= digest(stored_.emplace_back(listing));
+        });
+    // To go on would be to show other land, or to lose a chunk, and say nothing.
+    return !status || checksum == digest(header_) ? status : Error{"its table 'world' or 'chunks' is damaged"};
 }
 
 Result<PackedChunk> WorldFile::read(ivec2 place) {
     Result<PackedChunk> chunk = Error{"it is missing"};
-    const Status read = database_.query(
-        "SELECT checksum, data FROM chunks WHERE x = ? AND z = ?", {place.x, place.y}, [&](const Row& row) {
+    const Status read = database_.run(
+        "SELECT checksum, data FROM contents WHERE id = (SELECT content FROM chunks WHERE x = ? AND z = ?)",
+        {place.x, place.y}, [&](const Row& row) {
             chunk = PackedChunk{place, std::string(row.bytes(1)), static_cast<std::uint64_t>(row.integer(0))};
         });
     return read ? chunk : read.error();
@@ -123,21 +156,37 @@ Result<PackedChunk> WorldFile::read(ivec2 place) {
 
 Status WorldFile::write(const Commit& commit) {
     return database_.transact([&] {
-        Status status = database_.run("UPDATE world SET fingerprint = ?", {as_signed(commit.fingerprint)});
-        const auto then = [&](const char* sql, std::initializer_list<Database::Value> values) {
-            if (status) status = database_.run(sql, values);
+        Status status;
+        const auto then = [&](const char* sql, std::initializer_list<Database::Value> values, const auto&... visit) {
+            if (status) status = database_.run(sql, values, visit...);
         };
-        for (const auto& [place, reason] : commit.set_aside) {
-            then("INSERT INTO damaged SELECT x, z, checksum, data, ? FROM chunks WHERE x = ? AND z = ?",
-                 {reason, place.x, place.y});
-            then("DELETE FROM chunks WHERE x = ? AND z = ?", {place.x, place.y});
-        }
-        for (const PackedChunk& chunk : commit.chunks) {
-            then("INSERT OR REPLACE INTO chunks VALUES (?, ?, ?, ?)",
-                 {chunk.place.x, chunk.place.y, as_signed(chunk.checksum), Blob{chunk.bytes}});
+        std::uint64_t checksum = 0;
+        then("SELECT checksum FROM world", {}, [&](const Row& row) { checksum = row.integer(0); });
+        // Gives the number of its content, or 0 if it was not listed.
+        const auto unlist = [&](ivec2 place) {
+            std::int64_t content = 0;
+            then("DELETE FROM chunks WHERE x = ? AND z = ? RETURNING x, z, content, share", {place.x, place.y},
+                 [&](const Row& row) {
+                     checksum -= digest(listing_of(row));
+                     content = listing_of(row).content;
+                 });
+            return content;
+        };
+
+        for (const auto& [place, reason] : commit.set_aside)
+            then("INSERT INTO damaged VALUES (?, ?, ?, ?)", {place.x, place.y, unlist(place), reason});
+        for (const auto& [chunk, share] : commit.chunks) {
+            const ivec2 place = chunk.place;
+            Listing listing{place, unlist(place), share};
+            then("INSERT OR REPLACE INTO contents VALUES (nullif(?, 0), ?, ?, ?, ?) RETURNING id",
+                 {listing.content, place.x, place.y, as_signed(chunk.checksum), Blob{chunk.bytes}},
+                 [&](const Row& row) { listing.content = row.integer(0); });
+            then("INSERT INTO chunks VALUES (?, ?, ?, ?)", {place.x, place.y, listing.content, as_signed(share)});
+            checksum += digest(listing);
         }
         for (const auto& [name, value] : commit.notes)
             then("INSERT OR REPLACE INTO notes VALUES (?, ?)", {name, Blob{value}});
+        then("UPDATE world SET checksum = ?", {as_signed(checksum)});
         return status;
     });
 }
@@ -157,8 +206,8 @@ Result<WorldFileInfo> check_world_file(const std::string& path) {
                        .generator_version = header.generator_version,
                        .chunks = file->stored().size(),
                        .set_aside = static_cast<std::size_t>(*set_aside)};
-    for (const ivec2 place : file->stored()) {
-        if (const Result<PackedChunk> packed = file->read(place); !packed || !unpack(*packed)) ++info.damaged;
+    for (const Listing& listing : file->stored()) {
+        if (const Result<PackedChunk> packed = file->read(listing.place); !packed || !unpack(*packed)) ++info.damaged;
     }
     return info;
 }

@@ -16,19 +16,27 @@ struct Header {
     HexGrid grid;
     std::string generator;
     int generator_version = 0;
-    std::uint64_t fingerprint = 0;
     /// Their names, by number.
     std::map<std::int64_t, std::string> kinds = {};
     Notes notes = {};
 };
 
+/// A row of the list of stored chunks.
+struct Listing {
+    ivec2 place{0};
+    /// The row of `contents` that has its bytes.
+    std::int64_t content = 0;
+    /// Its part of the fingerprint.
+    std::uint64_t share = 0;
+};
+
 /// What one transaction does.
 struct Commit {
     /// Stored chunks that first move to the table of damaged ones, and why.
-    std::vector<std::pair<ivec2, std::string>> set_aside;
-    std::vector<PackedChunk> chunks;
-    Notes notes;
-    std::uint64_t fingerprint = 0;
+    std::vector<std::pair<ivec2, std::string>> set_aside = {};
+    /// Each with its share.
+    std::vector<std::pair<PackedChunk, std::uint64_t>> chunks = {};
+    Notes notes = {};
 };
 
 /// The tables of a block world, for one thread at a time. docs/formats.md describes them.
@@ -45,7 +53,7 @@ public:
 
     /// As it was at the opening.
     const Header& header() const { return header_; }
-    const std::vector<ivec2>& stored() const { return stored_; }
+    const std::vector<Listing>& stored() const { return stored_; }
 
     Result<PackedChunk> read(ivec2 place);
     Status write(const Commit& commit);
@@ -56,11 +64,11 @@ private:
 
     Status create(const Header& fresh);
     Status read_header();
-    Status read_lists();
+    Status read_lists(std::uint64_t checksum);
 
     Database database_;
     Header header_;
-    std::vector<ivec2> stored_;
+    std::vector<Listing> stored_;
 };
 
 }  // namespace shoal::detail::hex

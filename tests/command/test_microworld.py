@@ -54,6 +54,12 @@ class Headless(MicroworldTest):
         (self.folder / "own.toml").write_text(scene.replace('"planks"', '"stone"'))
         self.assertRegex(self.shoal("run", "own.toml", "--headless", status=1)[1], r"own.toml:\d+.*'stone'.*already")
 
+    def test_no_output_replaces_the_world(self):
+        for flag in ("--save", "--record", "--dump", "--trace"):
+            _, err = self.shoal("run", "microworld", "--headless", *KEPT, flag, "./my world", status=1)
+            self.assertIn("the world's own file", err)
+        self.assertEqual(self.inspect()["kind"], "block world")
+
     def test_a_save_and_a_replay_go_on_as_the_flight_did(self):
         whole = self.fly("--ticks", "60", "--record", "a.replay")["state_hash"]
         self.assertEqual(self.fly("--replay", "a.replay")["state_hash"], whole)
@@ -97,7 +103,7 @@ class Played(MicroworldTest, WindowTest):
         self.assertEqual((self.folder / "copy").read_bytes(), untouched)
 
         with sqlite3.connect(self.folder / "my world") as database:
-            database.execute("UPDATE chunks SET checksum = 1")
+            database.execute("UPDATE contents SET checksum = 1")
         database.close()
         self.assertGreater(self.inspect()["damaged_chunks"], 0)
         _, err = self.shoal("run", "microworld", "--headless", "--ticks", "2", *NEAR, *KEPT)

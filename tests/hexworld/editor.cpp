@@ -12,7 +12,9 @@ int main(int count, char** arguments) {
     JobSystem jobs({.threads = 1});
     std::puts("0");
     std::fflush(stdout);
-    HexWorld world = *HexWorld::open(jobs, options(arguments[1]));
+    Result<HexWorld> opened = HexWorld::open(jobs, options(arguments[1]));
+    if (!opened) return 1;
+    HexWorld& world = *opened;
     const std::uint64_t before = done(world);
     std::uint64_t reported = 0;
     for (std::uint64_t number = before; number < before + 100'000; ++number) {

@@ -102,4 +102,14 @@ TEST(Kills, ASecondWriterInAnotherProgramIsRefusedUntilTheFirstIsGone) {
     EXPECT_TRUE(HexWorld::open(jobs, {.path = folder.path("world")}));
 }
 
+TEST(Kills, AWriterThatCopiesItsFileStillHasItAlone) {
+    const support::TempFolder folder;
+    JobSystem jobs({.threads = 1});
+    const HexWorld first = *HexWorld::open(jobs, edit_plan::options(folder.path("world")));
+    std::filesystem::copy_file(folder.path("world"), folder.path("backup"));
+    Victim second(folder.path("world"));
+    EXPECT_FALSE(second.listen() && second.listen());
+    second.kill();
+}
+
 }  // namespace

@@ -2,6 +2,7 @@
 #include <shoal/transform.hpp>
 
 #include "hexworld/lands.hpp"
+#include "hexworld/state.hpp"
 #include "support/waiting.hpp"
 
 namespace {
@@ -39,6 +40,37 @@ TEST(Moments, AnyCanBeGoneToFromAnyOtherThoughItsChunksWereReleased) {
     }
     EXPECT_FALSE(world.restore({}));
     EXPECT_FALSE(world.restore(HexWorld::open(jobs)->mark()));
+}
+
+TEST(Moments, AnOldOneKeepsOneCopyOfASectionHoweverManyComeAndGo) {
+    JobSystem jobs;
+    HexWorld world = *HexWorld::open(jobs, {.generator = flat()});
+    const detail::hex::Revisions& revisions = detail::hex::State::of(world).revisions;
+    HexWorld::Moment old = world.mark();
+    for (int round = 0; round < 1000; ++round) {
+        world.set({0, 0, 0}, brick.with_amount(round % 256));
+        const HexWorld::Moment passing = world.mark();
+        ASSERT_LE(revisions.section_count(), 4);
+    }
+    ASSERT_TRUE(world.restore(old));
+    EXPECT_EQ(world.block({0, 0, 0}), stone);
+    old = {};
+    world.stream({});
+    world.set({0, 0, 0}, brick);
+    EXPECT_EQ(revisions.section_count(), 0);
+}
+
+TEST(Moments, ManyThreadsMayTakeAndDropThem) {
+    JobSystem jobs({.threads = 4});
+    HexWorld world = *HexWorld::open(jobs, {.generator = flat()});
+    std::vector<HexWorld::Moment> moments(16);
+    for (int round = 0; round < 200; ++round) {
+        world.set({0, 0, 0}, brick.with_amount(round));
+        jobs.parallel_for(moments.size(), 1, [&](std::size_t i, std::size_t /*end*/) { moments[i] = world.mark(); });
+    }
+    world.set({0, 0, 0}, air);
+    ASSERT_TRUE(world.restore(moments[5]));
+    EXPECT_EQ(world.block({0, 0, 0}), brick.with_amount(199));
 }
 
 TEST(Moments, TheFingerprintFollowsTheBlocksAndNotTheirHistory) {
@@ -111,6 +143,19 @@ TEST(HexWorldPlugin, StreamsInTicksAndInPausedFramesAndNeitherChangesTheHash) {
     EXPECT_TRUE(support::eventually([&] {
         hurried.app.frame(0.1);
         return hurried.app.world().singleton<HexWorld>().stats().meshed == 9;
+    }));
+}
+
+TEST(HexWorldPlugin, StreamsInBareTicksAfterAFrameAndRoundAChildWhereItReallyIs) {
+    Shaft shaft;
+    World& world = shaft.app.world();
+    shaft.app.add_plugin(TransformPlugin{});
+    shaft.app.frame(0.1);
+    const Entity cart = world.spawn(Position{{1000, 0, 0}}, LocalToWorld{});
+    ASSERT_TRUE(world.set_parent(world.spawn(Position{}, LocalToWorld{}, BlockObserver{1}), cart));
+    EXPECT_TRUE(support::eventually([&] {
+        shaft.app.tick();
+        return world.singleton<HexWorld>().stats().meshed == 18;
     }));
 }
 

@@ -35,6 +35,7 @@ class Stored : public testing::Test {
 protected:
     Result<HexWorld> open() { return HexWorld::open(jobs, options); }
     void sql(const char* statement) { ASSERT_TRUE(Database::open(options.path, true)->run(statement)); }
+    std::int64_t integer(const char* query) { return *Database::open(options.path, false)->integer(query); }
 
     void expect_refusal(std::initializer_list<std::string_view> phrases) {
         const std::string before = folder.read("world");
@@ -140,6 +141,8 @@ TEST_F(Stored, OtherFilesAreRefusedAndLeftAlone) {
     ASSERT_TRUE(open());
     sql("UPDATE world SET chunks_x = 4294967297");
     expect_refusal({"'world' is damaged"});
+    sql("UPDATE world SET chunks_x = 256, seed = 1");
+    expect_refusal({"'world' or 'chunks' is damaged"});
     sql("PRAGMA user_version = 2");
     expect_refusal({"format version 2"});
     std::filesystem::resize_file(options.path, 5000);
@@ -167,6 +170,7 @@ TEST_F(Stored, ASecondWriterIsRefusedAndAReaderWritesNothing) {
         EXPECT_EQ(reader.stats().chunks, 0);
         EXPECT_TRUE(reader.block({0, 0, 0}) == brick && reader.block({1, 0, 0}) == brick);
         EXPECT_EQ(reader.save_status().saved, 0);
+        EXPECT_TRUE(check_world_file(options.path));
         EXPECT_ERROR(open(), "open already");
     }
     EXPECT_TRUE(folder.read("world") == before);
@@ -209,14 +213,14 @@ TEST_F(Stored, ADamagedChunkIsReportedAndSetAsideAndNeverOverwritten) {
         HexWorld world = *open();
         for (const int x : {0, 16, 32}) world.set({x, 5, 0}, brick);
     }
-    sql("UPDATE chunks SET data = 'rubbish' WHERE x = 0");
-    sql("UPDATE chunks SET z = 1 WHERE x = 1");
+    sql("UPDATE contents SET data = 'rubbish' WHERE x = 0");
+    sql("UPDATE contents SET (checksum, data) = (SELECT checksum, data FROM contents WHERE x = 2) WHERE x = 1");
     EXPECT_EQ(check_world_file(options.path)->damaged, 2);
     {
         HexWorld world = *open();
         catch_up(world, at_chunk({1, 0}, 1));
         EXPECT_EQ(world.block({0, 5, 0}), stone);
-        EXPECT_EQ(world.block({16, 5, 16}), stone);
+        EXPECT_EQ(world.block({16, 5, 0}), stone);
         EXPECT_EQ(world.block({32, 5, 0}), brick);
         std::vector<std::string> damage = world.save_status().damage;
         std::ranges::sort(damage);
@@ -224,10 +228,48 @@ TEST_F(Stored, ADamagedChunkIsReportedAndSetAsideAndNeverOverwritten) {
         EXPECT_TRUE(support::mentions(damage[0], {"chunk 0, 0", options.path, "checksum"}));
         world.set({1, 5, 0}, brick);
     }
-    EXPECT_EQ(*Database::open(options.path, false)->integer("SELECT count(*) FROM damaged WHERE data = 'rubbish'"), 1);
+    EXPECT_EQ(integer("SELECT count(*) FROM damaged JOIN contents ON content = id WHERE data = 'rubbish'"), 1);
     const WorldFileInfo info = *check_world_file(options.path);
     EXPECT_EQ(std::tuple(info.chunks, info.damaged, info.set_aside), std::tuple(2, 0, 2));
     EXPECT_EQ(open()->block({1, 5, 0}), brick);
+
+    HexWorld alike = *HexWorld::open(jobs, {.generator = flat()});
+    for (const int x : {1, 32}) alike.set({x, 5, 0}, brick);
+    EXPECT_EQ(open()->fingerprint(), alike.fingerprint());
+}
+
+TEST_F(Stored, AChunkOnPagesThatCannotBeReadStopsNoSave) {
+    {
+        HexWorld world = *open();
+        Random random(7);
+        for (int i = 0; i < 20'000; ++i) world.set(any_cell(random, {{1, 1}}), brick.with_amount(i % 256));
+    }
+    // This page is in the middle of the chunk's chain, and the zeros end that early.
+    std::string bytes = folder.read("world");
+    folder.write("world", bytes.replace(bytes.size() - 2 * std::size_t{4096}, 4096, 4096, '\0'));
+    {
+        HexWorld world = *open();
+        world.set({0, 99, 0}, stone);
+        EXPECT_TRUE(support::mentions(world.save_status().damage.at(0), {"the file is damaged"}));
+        EXPECT_TRUE(world.save());
+    }
+    EXPECT_EQ(open()->block({0, 99, 0}), stone);
+    EXPECT_EQ(integer("SELECT count(*) FROM contents"), 2);
+}
+
+TEST_F(Stored, NothingCountsAsSavedToAFileThatHasBeenMovedOrReplaced) {
+    HexWorld world = *open();
+    world.set({0, 0, 0}, brick);
+    ASSERT_TRUE(world.save());
+    world.set({1, 0, 0}, brick);
+    std::filesystem::rename(options.path, folder.path("moved"));
+    EXPECT_ERROR(world.save(), "moved, deleted or replaced");
+    std::filesystem::copy_file(folder.path("moved"), options.path);
+    EXPECT_ERROR(world.save(), "moved, deleted or replaced");
+    EXPECT_EQ(world.save_status().saved, 1);
+    std::filesystem::rename(folder.path("moved"), options.path);
+    EXPECT_TRUE(world.save());
+    EXPECT_EQ(world.save_status().saved, 2);
 }
 
 TEST_F(Stored, AGeneratorThatFailsHalfWayLeavesNoHalfMadeChunk) {
@@ -239,7 +281,7 @@ TEST_F(Stored, AGeneratorThatFailsHalfWayLeavesNoHalfMadeChunk) {
     EXPECT_EQ(check_world_file(options.path)->chunks, 0);
 }
 
-TEST_F(Stored, NoDamageToTheFileBringsWrongBlocksOrACrash) {
+TEST_F(Stored, NoDamageToTheFileChangesABlockUnreported) {
     {
         HexWorld world = *open();
         for (int x = 0; x < 64; ++x) world.set({x, 5, 0}, brick);
@@ -256,8 +298,11 @@ TEST_F(Stored, NoDamageToTheFileBringsWrongBlocksOrACrash) {
         broken[used[random.below(static_cast<std::uint32_t>(used.size()))]] = static_cast<char>(random.bits());
         folder.write("world", broken);
         const Result<HexWorld> world = open();
-        for (int x = 0; world && x < 64; ++x)
-            ASSERT_TRUE(world->block({x, 5, 0}) == brick || world->block({x, 5, 0}) == stone);
+        for (int x = 0; world && x < 64; ++x) {
+            const Block found = world->block({x, 5, 0});
+            ASSERT_TRUE(found == brick || (found == stone && !world->save_status().damage.empty())) << round;
+        }
+        ASSERT_TRUE(!world || world->seed() == 0);
         noticed += !world || !world->save_status().damage.empty() ? 1 : 0;
     }
     EXPECT_GT(noticed, 50);

@@ -97,6 +97,14 @@ TEST_F(Streamed, ManyThreadsMayReadWhatIsNotLoadedAndItIsReleasedLater) {
     EXPECT_EQ(world.stats().chunks, 0);
 }
 
+TEST_F(Streamed, ChunksThatStallsHaveLoadedGoAsFastAsTheyCome) {
+    for (int frame = 0; frame < 250; ++frame) {
+        for (int x = 0; x < 60; ++x) ASSERT_EQ(world.block({16 * x, 0, 16 * frame}), stone);
+        world.stream({});
+    }
+    EXPECT_LE(world.stats().chunks, 120 * 60);
+}
+
 TEST_F(Streamed, AGeneratorsExceptionReachesTheCallerAndTheChunkIsTriedAgain) {
     throws = true;
     EXPECT_THROW(catch_up(world, at_chunk({0, 0}, 1)), std::range_error);
@@ -109,6 +117,9 @@ TEST_F(Streamed, RefusesWhatItCannotHold) {
     EXPECT_EQ(world.block({0, -1, 0}).kind(), BlockKind::bedrock);
     EXPECT_EQ(world.block({0, 256, 0}), air);
     EXPECT_CHECK(world.set({0, 0, 0}, Block{40}), "no kind with the number 40");
+    NewChunk chunk(world.grid(), world.kinds(), 0, 1, {});
+    EXPECT_CHECK(chunk.set({0, 0, 0}, Block{40}), "no kind with the number 40");
+    EXPECT_CHECK(chunk.fill_layers(0, 1, Block{40}), "no kind with the number 40");
     EXPECT_CHECK(world.set_note("a", std::string(HexWorld::max_note_bytes, 'x')), "may have 1048576");
     EXPECT_ERROR(HexWorld::open(jobs, {.grid = {{257, 1}}}), "from 1 to 256", "257 by 1");
     EXPECT_ERROR(HexWorld::open(jobs, {.generator = {.name = "idle"}}), "a function");

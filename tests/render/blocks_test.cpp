@@ -89,7 +89,10 @@ TEST_F(BlocksInView, AnEditShowsInTheSameFrameAndWaterLetsTheGroundThrough) {
     EXPECT_LT(stats().uploaded, 20'000);
     const ivec3 over_brick = through(BlockKind::water, BlockKind::brick);
     EXPECT_GT(over_brick.b, brick.b + 50);
-    EXPECT_GT(through(BlockKind::water, BlockKind::snow).b, over_brick.b + 30);
+    // The top and the bottom of the water each let 30% through.
+    const int contrast = through(BlockKind::air, BlockKind::snow).b - brick.b;
+    EXPECT_NEAR(through(BlockKind::water, BlockKind::snow).b - over_brick.b, 0.09 * contrast, 2);
+    EXPECT_GT(contrast, 100);
 }
 
 TEST_F(BlocksInView, GroundIsDarkerAtTheFootOfAWall) {

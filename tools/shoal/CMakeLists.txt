@@ -1,3 +1,5 @@
+add_compile_options(${SHOAL_PROGRAM_FLAGS})
+
 find_package(CLI11 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)

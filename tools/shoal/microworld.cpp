@@ -4,9 +4,12 @@
 
 #include <fmt/core.h>
 
+#include <filesystem>
+
 #include "exit.hpp"
 #include "microworld/microworld.hpp"
 #include "microworld/player.hpp"
+#include "outputs.hpp"
 
 namespace tool {
 namespace {
@@ -34,8 +37,13 @@ private:
 shoal::Status open_microworld(shoal::App& app, const RunOptions& options) {
     // A replay would otherwise dig its holes a second time.
     if (shoal::Status opened = microworld::open(app, options.replay.has_value()); !opened) return opened;
-    app.observe<FileReporter>();
     const shoal::World& world = app.world();
+    for (const std::string& output : output_paths(options)) {
+        if (std::error_code ignored;
+            std::filesystem::equivalent(output, world.singleton<microworld::Microworld>().path, ignored))
+            return shoal::Error{fmt::format("cannot write '{}': it is the world's own file", output)};
+    }
+    app.observe<FileReporter>();
     const auto& blocks = world.singleton<shoal::HexWorld>();
     if (options.seed && !options.replay && *options.seed != blocks.seed())
         remark(fmt::format("--seed has no effect on a stored world, and this one has {}", blocks.seed()));

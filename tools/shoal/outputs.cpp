@@ -35,13 +35,21 @@ void list_as_json(const Settings& settings) {
 
 void print_settings(const Settings& settings, bool json) { json ? list_as_json(settings) : list(settings); }
 
-Status check_outputs(const RunOptions& options) {
+std::vector<std::string> output_paths(const RunOptions& options) {
+    std::vector<std::string> paths;
     for (const std::optional<std::string>& path :
          {options.screenshot, options.dump, options.save, options.record, options.trace}) {
+        if (path) paths.push_back(*path);
+    }
+    return paths;
+}
+
+Status check_outputs(const RunOptions& options) {
+    for (const std::string& path : output_paths(options)) {
         std::error_code ignored;
         // Opening a pipe twice would hand its reader an empty file.
-        if (!path || std::filesystem::is_fifo(*path, ignored)) continue;
-        if (const Result<OutputFile> trial = OutputFile::create(*path); !trial) return trial.error();
+        if (std::filesystem::is_fifo(path, ignored)) continue;
+        if (const Result<OutputFile> trial = OutputFile::create(path); !trial) return trial.error();
     }
     return {};
 }

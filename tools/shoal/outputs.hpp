@@ -9,6 +9,8 @@ namespace tool {
 
 void print_settings(const shoal::Settings& settings, bool json);
 
+std::vector<std::string> output_paths(const RunOptions& options);
+
 /// Better to learn of a bad path before a long run than after it.
 shoal::Status check_outputs(const RunOptions& options);
 

@@ -42,6 +42,8 @@ struct Frame {
     /// How far behind the last tick the picture should be for smooth motion, in ticks. It is 0 during a pause, and
     /// outside `App::frame`.
     float lag = 0;
+    /// Whether `App::frame` is running. If not, the rest are left over from the last frame.
+    bool under_way = false;
 };
 
 }  // namespace shoal

@@ -11,9 +11,8 @@
 namespace shoal {
 
 namespace detail::hex {
-struct Revision;
 struct State;
-}  // namespace detail::hex
+}
 
 /// What `HexWorld::open` makes.
 struct HexWorldOptions {
@@ -59,15 +58,16 @@ public:
     static constexpr bool shoal_transient = true;
     static constexpr std::size_t max_note_bytes = std::size_t{1} << 20;
 
-    /// The blocks as they were at a `mark`. It keeps the old state of each section that has changed since.
+    /// The blocks, and not the notes, as they were at a `mark`. It keeps the old state of each section that has
+    /// changed since.
     class Moment {
     public:
-        explicit operator bool() const { return revision_ != nullptr; }
+        explicit operator bool() const { return ticket_ != nullptr; }
 
     private:
         friend struct detail::hex::State;
 
-        std::shared_ptr<detail::hex::Revision> revision_;
+        std::shared_ptr<void> ticket_;
     };
 
     /// `jobs` must outlive it. A file is locked for as long as it is open, and one that is refused stays as it was.
@@ -96,7 +96,7 @@ public:
     bool restore(const Moment& moment);
 
     /// Call it once a frame. It takes in what background jobs have finished, starts more for the nearest chunks that
-    /// are missing, meshes edited sections, releases far chunks, and starts a save if one is due.
+    /// are missing, meshes edited sections, releases far chunks, and starts a save if one is due. Nothing else does.
     void stream(std::span<const Viewpoint> viewpoints, SimdTarget simd = {});
     /// Like `stream`, but it works on every thread until nothing is missing.
     void catch_up(std::span<const Viewpoint> viewpoints, SimdTarget simd = {});
@@ -108,7 +108,7 @@ public:
     /// Empty if there is none.
     std::string note(std::string_view name) const;
 
-    /// Stores every change now, and waits for the disk.
+    /// Stores every change now, and waits for the disk. With no file to write, it compresses them in memory.
     Status save();
     SaveStatus save_status() const;
 

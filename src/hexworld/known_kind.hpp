@@ -1,0 +1,12 @@
+#pragma once
+
+#include <shoal/hexworld/kinds.hpp>
+
+namespace shoal::detail::hex {
+
+inline void require_known(const BlockKinds& kinds, Block block) {
+    SHOAL_REQUIRE(!kinds[block.kind()].name.empty(), "this world has no kind with the number ",
+                  static_cast<int>(block.kind()), ". Add kinds to HexWorldOptions::kinds before it is opened");
+}
+
+}  // namespace shoal::detail::hex
