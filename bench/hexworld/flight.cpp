@@ -7,10 +7,12 @@
 #include <epoxy/gl.h>
 #include <fmt/core.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
-#include <filesystem>
+#include <fstream>
 #include <thread>
 
 #include "microworld/microworld.hpp"
@@ -27,6 +29,15 @@ using Clock = std::chrono::steady_clock;
 constexpr int radius = 16;
 constexpr std::chrono::seconds flight_time{60};
 constexpr std::chrono::nanoseconds frame_time{16'666'667};
+
+/// The time that the cores have worked so far, and that a virtual machine's host has kept them waiting.
+std::pair<double, double> worked_and_stolen() {
+    std::ifstream file("/proc/stat");
+    file.ignore(3);
+    std::array<double, 8> times{};
+    for (double& time : times) file >> time;
+    return {times[0] + times[1] + times[2], times[7]};
+}
 
 /// The sample's flight at 50 m/s in real time, with a world file, and an edit under the observer ten times a second.
 class Flight {
@@ -72,6 +83,7 @@ public:
         app_.set_paused(false);
 
         const std::uint64_t stalls = world_.singleton<HexWorld>().stats().stalls;
+        const auto [worked_before, stolen_before] = worked_and_stolen();
         std::vector<double> costs;
         float whole = radius;
         std::size_t bytes = 0;
@@ -89,6 +101,9 @@ public:
                    costs.size(), loading);
         fmt::print("  streaming on the main thread: median {:.3f} ms, 99th percentile {:.3f}, worst {:.3f}\n",
                    costs[costs.size() / 2], costs[costs.size() * 99 / 100], costs.back());
+        const auto [worked, stolen] = worked_and_stolen();
+        fmt::print("  the host kept the cores waiting for {:.0f}% as long as they worked\n",
+                   100 * (stolen - stolen_before) / (worked - worked_before));
         fmt::print("  no holes within {:.1f} chunks; {} stalls; {} of {} edits saved\n", whole, stats.stalls - stalls,
                    world_.singleton<HexWorld>().save_status().saved, world_.singleton<HexWorld>().save_status().edits);
         fmt::print("  at most {} MB of chunks, and {} MB in the whole process\n ", bytes / 1'000'000,
@@ -131,5 +146,16 @@ private:
 
 void time_flights() {
     fmt::print("Flying at 50 m/s with a radius of {} chunks\n", radius);
-    for (const bool draws : {false, true}) Flight(draws).run();
+    // Each has a process of its own, since it reports the most memory that that has had.
+    for (const bool draws : {false, true}) {
+        std::fflush(stdout);
+        const pid_t child = fork();
+        if (child == 0) {
+            Flight(draws).run();
+            std::fflush(stdout);
+            std::_Exit(0);
+        }
+        int status = 1;
+        SHOAL_REQUIRE(child > 0 && waitpid(child, &status, 0) == child && status == 0, "the flight has failed");
+    }
 }

@@ -12,7 +12,7 @@ int main(int count, char** arguments) {
         fmt::print(stderr, "bench_hexworld: the parts are meshing and flight\n");
         return 2;
     }
-    // The flight comes first, since it reports the most memory that the process has had.
+    // The flights come first, since they count the memory that the process has when they start.
 #if SHOAL_GRAPHICS
     if (part != "meshing") time_flights();
 #endif

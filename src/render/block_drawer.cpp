@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "render/pacer.hpp"
+
 namespace shoal::detail {
 namespace {
 
@@ -250,14 +252,19 @@ void BlockDrawer::draw(const Pass& pass, RenderStats& stats) const {
     pass.program.set("u_range", fade_);
     const glm::dvec3 eye_cell = glm::floor(eye_ / corner_lattice);
     pass.program.set("u_eye_rest", vec3(eye_ - eye_cell * corner_lattice));
+    Pacer pacer;
     for (std::size_t i = 0; i < pass.laps.size(); ++i) {
         const auto& [offset, first] = pass.laps[i];
         const ivec2 cells = offset * grid_.cells();
         pass.program.set("u_eye_cell", ivec3(eye_cell) - ivec3(2 * cells.x, 0, 3 * cells.y));
         const std::size_t end = i + 1 < pass.laps.size() ? pass.laps[i + 1].first : pass.counts.size();
-        glMultiDrawElementsBaseVertex(GL_TRIANGLES, &pass.counts[first], GL_UNSIGNED_INT, &pass.patterns[first],
-                                      static_cast<GLsizei>(end - first), &pass.bases[first]);
-        ++stats.draws;
+        for (std::size_t from = first, to = first; from < end; from = to) {
+            while (to < end && pacer.has_room()) pacer.add(pass.counts[to++] / 3);
+            glMultiDrawElementsBaseVertex(GL_TRIANGLES, &pass.counts[from], GL_UNSIGNED_INT, &pass.patterns[from],
+                                          static_cast<GLsizei>(to - from), &pass.bases[from]);
+            ++stats.draws;
+            pacer.make_room();
+        }
     }
     for (const GLsizei count : pass.counts) stats.triangles += count / 3;
 }
