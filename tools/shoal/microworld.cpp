@@ -40,7 +40,7 @@ shoal::Status open_microworld(shoal::App& app, const RunOptions& options) {
     const shoal::World& world = app.world();
     for (const std::string& output : output_paths(options)) {
         if (std::error_code ignored;
-            std::filesystem::equivalent(output, world.singleton<microworld::Microworld>().path, ignored))
+            std::filesystem::equivalent(output, world.singleton<microworld::Station>().path, ignored))
             return shoal::Error{fmt::format("cannot write '{}': it is the world's own file", output)};
     }
     app.observe<FileReporter>();
