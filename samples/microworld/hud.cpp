@@ -45,8 +45,9 @@ void outline(const HexGrid& grid, ivec3 cell, vec3 eye, Canvas& canvas) {
 void draw_readings(const HexWorld& blocks, const Player& player, vec3 feet, const std::optional<BlockHit>& hit,
                    Canvas& canvas) {
     const ivec2 chunk = blocks.grid().chunk_of(blocks.grid().cell_at(feet));
+    const std::string_view gait = swims_at(blocks, feet) ? "swimming at" : "walking at";
     std::vector<std::pair<std::string_view, std::string>> rows{
-        {player.flying ? "flying at" : "walking at", tenths(feet.x) + ", " + tenths(feet.y) + ", " + tenths(feet.z)},
+        {player.flying ? "flying at" : gait, tenths(feet.x) + ", " + tenths(feet.y) + ", " + tenths(feet.z)},
         {"chunk", listed({chunk.x, chunk.y})}};
     if (hit) {
         const Block block = hit->block;
@@ -115,9 +116,10 @@ public:
             canvas.text(text, {canvas.size().x / 2, y}, {.size = 21, .color = alarm_color, .anchor = {0.5F, 0}});
             y += 60;
         };
-        if (!file.failure.empty())
-            show(file.failure +
-                 ".\nYour changes are in memory, and will be saved as soon as they can. Quitting loses them.");
+        if (!file.failure.empty()) {
+            show(file.failure + ".\nYour changes are only in memory until that is put right.");
+            if (station.warned) show("Quitting now loses them.\nPress Esc again to quit all the same.");
+        }
         if (damaged_ > 0 && damage_shown_for_ < 10) show(broken_after_cause(file.damage.back()));
 
         if (!station.manned) return;
@@ -144,26 +146,20 @@ private:
 };
 
 /// The first try at leaving a world that cannot be saved only brings up the warning.
-class ExitGuard {
-public:
-    void update(HexWorld& blocks, Quit& quit) {
-        if (quit.requested && !warned_ && !blocks.save()) {
-            quit.requested = false;
-            warned_ = true;
-        }
-        warned_ = warned_ && !blocks.save_status().failure.empty();
+void guard_exit(HexWorld& blocks, Station& station, Quit& quit) {
+    if (quit.requested && !station.warned && !blocks.save()) {
+        quit.requested = false;
+        station.warned = true;
     }
-
-private:
-    bool warned_ = false;
-};
+    station.warned = station.warned && !blocks.save_status().failure.empty();
+}
 
 }  // namespace
 
 void add_hud(App& app) {
     app.add_system("microworld.hud", draw_hud).in(groups::presentation);
     app.add_system("microworld.notices", Notices()).in(groups::presentation);
-    app.add_system("microworld.exit", ExitGuard()).in(groups::initialization);
+    app.add_system("microworld.exit", guard_exit).in(groups::initialization);
 }
 
 }  // namespace microworld

@@ -31,6 +31,8 @@ struct Station {
     std::string path;
     /// Whether somebody sits at the controls.
     bool manned = false;
+    /// Whether they have tried to quit, and been told that the world cannot be saved.
+    bool warned = false;
 };
 
 /// Adds the "microworld." settings and systems.

@@ -93,7 +93,7 @@ void walk(Player& player, vec3& feet, vec3& velocity, const Controls& controls, 
     wish /= std::max(glm::length(wish), 1.0F);
     const vec3 rise(0, controls.move.y, 0);
 
-    const bool swims = blocks.block(blocks.grid().cell_at(feet + vec3(0, 0.6F, 0))).kind() == BlockKind::water;
+    const bool swims = swims_at(blocks, feet);
     if (player.flying) {
         velocity = eased(velocity, (wish + rise) * (controls.hurry ? 50.0F : 14.0F), 0.15F, dt);
     } else if (swims) {
@@ -205,6 +205,10 @@ std::vector<BlockKind> palette(const BlockKinds& kinds) {
     }
     slots.insert(slots.end(), {snow, ice, fog});
     return slots;
+}
+
+bool swims_at(const HexWorld& blocks, vec3 feet) {
+    return blocks.block(blocks.grid().cell_at(feet + vec3(0, 0.6F, 0))).kind() == BlockKind::water;
 }
 
 std::optional<BlockHit> aim(const HexWorld& blocks, vec3 feet, vec2 look) {

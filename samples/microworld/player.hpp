@@ -44,6 +44,8 @@ SHOAL_REFLECT(Player, look, flying, on_ground, slot, busy);
 /// Of length 1.
 shoal::vec3 way_of(shoal::vec2 look);
 
+bool swims_at(const shoal::HexWorld& blocks, shoal::vec3 feet);
+
 /// How far the mouse has turned the head since the last tick.
 shoal::vec2 mouse_turn(const shoal::Input& input);
 

@@ -18,7 +18,10 @@ Status check_fit(const Header& stored, const Header& own) {
     }
     for (const auto& [number, name] : stored.kinds) {
         const auto known = own.kinds.find(number);
-        if (known == own.kinds.end()) return Error{concat({"it has the kind '", brief(name), "', which is not added"})};
+        if (known == own.kinds.end()) {
+            return Error{concat({"it has the kind '", brief(name),
+                                 "', which is not added. Open it with the scene or program that added that"})};
+        }
         if (known->second != name) {
             return Error{concat({"it has the kind '", brief(name), "' where this program has '", known->second,
                                  "'. Add kinds in the same order as before, and new ones last"})};

@@ -34,7 +34,7 @@ Status FileLock::check_place() const {
     if (stat(path_.c_str(), &named) == 0 && fstat(fileno(file_.get()), &held) == 0 && named.st_dev == held.st_dev &&
         named.st_ino == held.st_ino)
         return {};
-    return Error{"it has been moved, deleted or replaced"};
+    return Error{"it has been moved, deleted or replaced. Move it back; a copy will not do"};
 }
 
 }  // namespace shoal::detail::hex

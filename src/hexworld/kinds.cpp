@@ -60,7 +60,7 @@ Result<BlockKind> BlockKinds::define(int number, const KindDefinition& definitio
         return Error{detail::concat({"its amount must be from 0 to 255, not ", definition.amount})};
     const auto kind = static_cast<BlockKind>(number);
     const Result<BlockKind> held = definition.constituent == definition.name ? kind : find(definition.constituent);
-    if (!held) return held;
+    if (!held) return held.error();
     if (static_cast<int>(*held) > Block::max_constituent) {
         return Error{detail::concat({"its constituent must be one of Shoal's kinds, or of the first ",
                                      Block::max_constituent + 1 - first_added, " that were added"})};

@@ -8,7 +8,10 @@ namespace shoal::detail::hex {
 
 struct Section::Store {
     /// It is aligned by hand, since glibc's aligned allocation cannot reuse a freed block of the same size.
-    Block* first() { return room + (0 - reinterpret_cast<std::uintptr_t>(room)) % 64 / sizeof(Block); }
+    Block* first() {
+        const std::size_t skipped = (0 - reinterpret_cast<std::uintptr_t>(room)) % 64 / sizeof(Block);
+        return room + skipped;
+    }
 
     std::atomic<std::uint32_t> users{1};
     Block room[volume + side];

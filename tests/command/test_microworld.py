@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import time
 import unittest
 
 from harness import GRAPHICS, CommandTest, WindowTest, read_png
@@ -108,6 +109,18 @@ class Played(MicroworldTest, WindowTest):
         self.assertGreater(self.inspect()["damaged_chunks"], 0)
         _, err = self.shoal("run", "microworld", "--headless", "--ticks", "2", *NEAR, *KEPT)
         self.assertRegex(err, r"chunk \d+, \d+ of 'my world' cannot be read")
+
+    def test_the_first_escape_only_warns_while_the_world_cannot_be_saved(self):
+        self.fly("--ticks", "0", *KEPT)
+        game = self.dig()
+        (self.folder / "my world").rename(self.folder / "elsewhere")
+        self.xdotool("keydown", "Left")  # The file keeps the way that the player looks.
+        self.assertTrue(any("Move it back" in line for line in game.stderr))
+        self.xdotool("keyup", "Left", "key", "Escape")
+        time.sleep(1)
+        self.assertIsNone(game.poll())
+        self.wait_until(lambda: self.xdotool("key", "Escape") or game.poll() is not None)
+        self.assertIn("cannot save", self.finish(game, status=1)[1])
 
 
 if __name__ == "__main__":
