@@ -16,15 +16,18 @@ using namespace shoal::detail::hex;
 constexpr int meshed_side = 32;
 constexpr int land_side = meshed_side + 2;
 
-/// The best of several passes over them all, in microseconds a chunk.
-double best_pass(std::size_t chunks, FunctionRef<void(std::size_t)> work) {
-    std::int64_t best = INT64_MAX;
-    for (int pass = 0; pass < 5; ++pass) {
-        const std::int64_t start = Timeline::now();
-        for (std::size_t i = 0; i < chunks; ++i) work(i);
-        best = std::min(best, Timeline::now() - start);
-    }
-    return static_cast<double>(best) / 1000 / static_cast<double>(chunks);
+constexpr int rounds = 15;
+
+/// One pass over them all, in microseconds a chunk.
+double time_pass(std::size_t chunks, FunctionRef<void(std::size_t)> work) {
+    const std::int64_t start = Timeline::now();
+    for (std::size_t i = 0; i < chunks; ++i) work(i);
+    return static_cast<double>(Timeline::now() - start) / 1000 / static_cast<double>(chunks);
+}
+
+double median(std::vector<double> times) {
+    std::ranges::sort(times);
+    return times[times.size() / 2];
 }
 
 }  // namespace
@@ -37,7 +40,7 @@ bool time_meshing() {
         return grid.wrap_chunk(ivec2(i % land_side, i / land_side) - land_side / 2);
     };
     std::vector<Sections> land(std::size_t{land_side} * land_side);
-    const double generating = best_pass(land.size(), [&](std::size_t i) {
+    const double generating = time_pass(land.size(), [&](std::size_t i) {
         NewChunk chunk(grid, kinds, 3, generator.version, place_of(i));
         generator.fill(chunk);
         land[i] = std::move(chunk).finish();
@@ -51,16 +54,26 @@ bool time_meshing() {
     }
 
     std::vector<std::vector<Face>> faces(all.size());
-    const double plain_us = best_pass(all.size(), [&](std::size_t i) { plain::mesh(all[i], kinds, faces[i]); });
+    std::vector<ChunkMesh> meshes(all.size());
+    const auto targets = SimdTarget::available();
+    std::vector<double> plain_times;
+    std::vector<std::vector<double>> fast_times(targets.size());
+    // Entrants take turns, so that a machine whose speed drifts slows them alike.
+    for (int round = 0; round < rounds; ++round) {
+        plain_times.push_back(time_pass(all.size(), [&](std::size_t i) { plain::mesh(all[i], kinds, faces[i]); }));
+        for (std::size_t t = 0; t < targets.size(); ++t) {
+            fast_times[t].push_back(time_pass(
+                all.size(), [&](std::size_t i) { mesh_sections(all[i], all_sections, kinds, targets[t], meshes[i]); }));
+        }
+    }
+
+    const double plain_us = median(plain_times);
     fmt::print("Meshing {} chunks of the landscape, on one thread (generating one takes {:.0f} us)\n", all.size(),
                generating);
     fmt::print("  plain    {:7.1f} us a chunk\n", plain_us);
-
-    std::vector<ChunkMesh> meshes(all.size());
-    for (const SimdTarget simd : SimdTarget::available()) {
-        const double fast_us =
-            best_pass(all.size(), [&](std::size_t i) { mesh_sections(all[i], all_sections, kinds, simd, meshes[i]); });
-        fmt::print("  {:<8} {:7.1f} us a chunk, {:.1f}x\n", simd.name(), fast_us, plain_us / fast_us);
+    for (std::size_t t = 0; t < targets.size(); ++t) {
+        const double fast_us = median(fast_times[t]);
+        fmt::print("  {:<8} {:7.1f} us a chunk, {:.1f}x\n", targets[t].name(), fast_us, plain_us / fast_us);
     }
 
     std::size_t plain_faces = 0;
