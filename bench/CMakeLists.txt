@@ -1,4 +1,5 @@
 add_compile_options(${SHOAL_PROGRAM_FLAGS})
+include_directories(.)
 
 find_package(fmt CONFIG REQUIRED)
 find_package(benchmark CONFIG REQUIRED)

@@ -10,6 +10,7 @@
 
 #include "danmaku/danmaku.hpp"
 #include "heap_field.hpp"
+#include "percentile.hpp"
 #include "support/allocations.hpp"
 
 namespace bench {
@@ -39,15 +40,11 @@ struct Stopwatch {
         tick_ms.push_back(taken.count());
     }
 
-    double percentile(std::size_t percent) {
-        std::ranges::sort(tick_ms);
-        return tick_ms[tick_ms.size() * percent / 100];
-    }
-
     void print(std::string_view name, double baseline_ms, const danmaku::Player& player) {
-        const double median = percentile(50);
+        const double median_ms = median(tick_ms);
         fmt::print("  {:<30} {:6.2f} ms a tick (p99 {:6.2f}) {:5.1f}x {:8} allocations, {} grazes, {} hits\n", name,
-                   median, percentile(99), baseline_ms / median, allocations, player.grazes, player.hits);
+                   median_ms, percentile(tick_ms, 99), baseline_ms / median_ms, allocations, player.grazes,
+                   player.hits);
     }
 };
 
@@ -97,12 +94,12 @@ void race_stress_runs() {
         }
         if (turn == settling_turns) heap_watch = {};
         for (const vec2 ship : ship_path) heap_watch.time([&] { heap.tick(ship); });
-        if (turn == 0) fresh_heap_ms = heap_watch.percentile(0);
+        if (turn == 0) fresh_heap_ms = percentile(heap_watch.tick_ms, 0);
     }
 
     std::uint64_t digest = 0;
     for (const auto& actor : heap.actors()) digest += digest_of(actor->place());
-    const double baseline_ms = heap_watch.percentile(50);
+    const double baseline_ms = median(heap_watch.tick_ms);
     fmt::print("1,000,000 bullets, the median of {} ticks after {}, {}\n", timed_turns * turn_ticks,
                settling_turns * turn_ticks, SimdTarget().name());
     heap_watch.print("Heap objects, 1 thread", baseline_ms, heap.player());

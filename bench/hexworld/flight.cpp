@@ -19,6 +19,7 @@
 #include "microworld/player.hpp"
 #include "microworld/view.hpp"
 #include "parts.hpp"
+#include "percentile.hpp"
 #include "support/temp_folder.hpp"
 
 namespace {
@@ -92,7 +93,6 @@ public:
             whole = std::min(whole, world_.singleton<RenderStats>().block_radius);
             bytes = std::max(bytes, world_.singleton<HexWorld>().stats().bytes);
         }
-        std::ranges::sort(costs);
         const StreamStats stats = world_.singleton<HexWorld>().stats();
         rusage usage{};
         getrusage(RUSAGE_SELF, &usage);
@@ -100,7 +100,7 @@ public:
                    draws_ ? "Drawing 1280 x 720" : "Uploads alone", 50 * world_.singleton<Time>().elapsed(),
                    costs.size(), loading);
         fmt::print("  streaming on the main thread: median {:.3f} ms, 99th percentile {:.3f}, worst {:.3f}\n",
-                   costs[costs.size() / 2], costs[costs.size() * 99 / 100], costs.back());
+                   bench::median(costs), bench::percentile(costs, 99), bench::percentile(costs, 100));
         const auto [worked, stolen] = worked_and_stolen();
         fmt::print("  the host kept the cores waiting for {:.0f}% as long as they worked\n",
                    100 * (stolen - stolen_before) / (worked - worked_before));

@@ -6,6 +6,7 @@
 
 #include "hexworld/plain_mesher.hpp"
 #include "parts.hpp"
+#include "percentile.hpp"
 
 namespace {
 
@@ -23,11 +24,6 @@ double time_pass(std::size_t chunks, FunctionRef<void(std::size_t)> work) {
     const std::int64_t start = Timeline::now();
     for (std::size_t i = 0; i < chunks; ++i) work(i);
     return static_cast<double>(Timeline::now() - start) / 1000 / static_cast<double>(chunks);
-}
-
-double median(std::vector<double> times) {
-    std::ranges::sort(times);
-    return times[times.size() / 2];
 }
 
 }  // namespace
@@ -67,12 +63,12 @@ bool time_meshing() {
         }
     }
 
-    const double plain_us = median(plain_times);
+    const double plain_us = bench::median(plain_times);
     fmt::print("Meshing {} chunks of the landscape, on one thread (generating one takes {:.0f} us)\n", all.size(),
                generating);
     fmt::print("  plain    {:7.1f} us a chunk\n", plain_us);
     for (std::size_t t = 0; t < targets.size(); ++t) {
-        const double fast_us = median(fast_times[t]);
+        const double fast_us = bench::median(fast_times[t]);
         fmt::print("  {:<8} {:7.1f} us a chunk, {:.1f}x\n", targets[t].name(), fast_us, plain_us / fast_us);
     }
 

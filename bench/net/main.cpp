@@ -11,6 +11,7 @@
 #include <chrono>
 #include <deque>
 
+#include "percentile.hpp"
 #include "whales/online.hpp"
 
 namespace {
@@ -95,10 +96,9 @@ void measure(int client_count, int threads, int seconds, const Secret& secret) {
     const double updates = after.fish_updates - before.fish_updates;
     const double all_bytes = after.all_bytes - before.all_bytes;
     const double net_ms = 1000 * (stats_of(harbour.server).busy - busy) / static_cast<double>(times.size());
-    std::ranges::sort(times);
     fmt::print("{:7} {:7} {:8.0f} {:6.0f} {:7.2f} {:7.2f} {:7.2f} {:9.1f} {:7.1f} {:8.1f} {:7.2f} {:9.2f} {:7.1f}\n",
-               client_count, threads, entities, fish / seconds / client_count, times[times.size() / 2],
-               times[times.size() * 99 / 100], net_ms, 1000 * net_ms / client_count,
+               client_count, threads, entities, fish / seconds / client_count, bench::median(times),
+               bench::percentile(times, 99), net_ms, 1000 * net_ms / client_count,
                all_bytes / 1000 / seconds / client_count, static_cast<double>(busiest_second) / 1000,
                (after.fish_bytes - before.fish_bytes) / updates,
                (all_bytes - (after.other_bytes - before.other_bytes)) / updates, updates / fish);

@@ -10,6 +10,8 @@
 #include <chrono>
 #include <deque>
 
+#include "percentile.hpp"
+
 namespace bench {
 
 using namespace shoal;
@@ -28,11 +30,6 @@ inline double milliseconds(FunctionRef<void()> work) {
     const auto start = std::chrono::steady_clock::now();
     work();
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-}
-
-inline double median(std::vector<double> values) {
-    std::ranges::sort(values);
-    return values[values.size() / 2];
 }
 
 /// What every Bullet world is made of.

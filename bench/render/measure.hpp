@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "percentile.hpp"
 #include "render/gl_card.hpp"
 #include "visual/batcher.hpp"
 
@@ -19,10 +20,7 @@ public:
         all_.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
     }
 
-    double median() {
-        std::ranges::sort(all_);
-        return all_[all_.size() / 2];
-    }
+    double median() const { return bench::median(all_); }
 
 private:
     std::vector<double> all_;

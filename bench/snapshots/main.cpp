@@ -11,6 +11,7 @@
 
 #include "boids/boids.hpp"
 #include "contest.hpp"
+#include "percentile.hpp"
 
 namespace bench {
 namespace {
@@ -18,11 +19,6 @@ namespace {
 using namespace shoal;
 
 constexpr int rounds = 101;
-
-double median(std::vector<double> values) {
-    std::ranges::sort(values);
-    return values[values.size() / 2];
-}
 
 class OnShoal final : public Entrant {
 public:

@@ -9,6 +9,7 @@
 #include <cmath>
 
 #include "boids/boids.hpp"
+#include "percentile.hpp"
 #include "whales/whales.hpp"
 
 namespace {
@@ -39,10 +40,7 @@ struct Entrant {
         }
     }
 
-    double median_ms() {
-        std::ranges::sort(times);
-        return times[times.size() / 2];
-    }
+    double median_ms() const { return bench::median(times); }
 
     double neighbors_now() const { return static_cast<double>(app.world().singleton<FlockStats>().neighbors) / fish; }
 
