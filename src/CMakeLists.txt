@@ -65,9 +65,14 @@ set_source_files_properties(scene/toml_reader.cpp PROPERTIES SKIP_UNITY_BUILD_IN
 
 find_package(SQLite3 REQUIRED)
 shoal_module(hexworld USES transform PRIVATE shoal::kernels SQLite::SQLite3 zstd::libzstd_shared
-             SOURCES archive.cpp bodies.cpp chunk_table.cpp codec.cpp database.cpp demand.cpp file_lock.cpp grid.cpp
-                     kinds.cpp landscape.cpp mask_kernels.cpp mesher.cpp new_chunk.cpp plugin.cpp rays.cpp revisions.cpp
-                     saver.cpp section.cpp streamer.cpp world.cpp world_file.cpp)
+             SOURCES archive.cpp bodies.cpp census.cpp changes.cpp chunk_table.cpp codec.cpp database.cpp demand.cpp
+                     file_lock.cpp grid.cpp kinds.cpp landscape.cpp lens.cpp mask_kernels.cpp mesher.cpp new_chunk.cpp
+                     plugin.cpp rays.cpp revisions.cpp saver.cpp section.cpp streamer.cpp walking.cpp world.cpp
+                     world_file.cpp
+                     agents/agent.cpp agents/agent_plugin.cpp agents/environment.cpp agents/find_water.cpp
+                     agents/minds.cpp
+                     fairies/fairy_plugin.cpp fairies/levelling.cpp fairies/nature.cpp fairies/nature_kernels.cpp
+                     fairies/patch.cpp fairies/range.cpp fairies/troop.cpp fairies/visitor.cpp)
 
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(TinyGLTF CONFIG REQUIRED)

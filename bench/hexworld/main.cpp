@@ -1,4 +1,4 @@
-// bench_hexworld [meshing | flight]: the block world's figures of docs/performance.md.
+// bench_hexworld [flight | meshing | fairies | agents]: the block world's figures of docs/performance.md.
 
 #include <fmt/core.h>
 
@@ -8,13 +8,17 @@
 
 int main(int count, char** arguments) {
     const std::string_view part = count > 1 ? arguments[1] : "";
-    if (count > 2 || (!part.empty() && part != "meshing" && part != "flight")) {
-        fmt::print(stderr, "bench_hexworld: the parts are meshing and flight\n");
+    const auto wants = [&](std::string_view name) { return part.empty() || part == name; };
+    if (count > 2 || !(wants("flight") || wants("meshing") || wants("fairies") || wants("agents"))) {
+        fmt::print(stderr, "bench_hexworld: the parts are flight, meshing, fairies and agents\n");
         return 2;
     }
     // The flights come first, since they count the memory that the process has when they start.
 #if SHOAL_GRAPHICS
-    if (part != "meshing") time_flights();
+    if (wants("flight")) time_flights();
 #endif
-    return part == "flight" || time_meshing() ? 0 : 1;
+    const bool meshes_agree = !wants("meshing") || time_meshing();
+    const bool fairies_agree = !wants("fairies") || time_fairies();
+    if (wants("agents")) time_agents();
+    return meshes_agree && fairies_agree ? 0 : 1;
 }

@@ -58,8 +58,9 @@ bool time_meshing() {
     for (int round = 0; round < rounds; ++round) {
         plain_times.push_back(time_pass(all.size(), [&](std::size_t i) { plain::mesh(all[i], kinds, faces[i]); }));
         for (std::size_t t = 0; t < targets.size(); ++t) {
-            fast_times[t].push_back(time_pass(
-                all.size(), [&](std::size_t i) { mesh_sections(all[i], all_sections, kinds, targets[t], meshes[i]); }));
+            fast_times[t].push_back(time_pass(all.size(), [&](std::size_t i) {
+                mesh_sections(all[i], all_sections, kinds, {}, targets[t], meshes[i]);
+            }));
         }
     }
 

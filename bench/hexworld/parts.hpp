@@ -3,3 +3,6 @@
 /// Returns whether both meshers gave the same faces.
 bool time_meshing();
 void time_flights();
+/// Returns whether the fairies and their reference gave the same blocks.
+bool time_fairies();
+void time_agents();

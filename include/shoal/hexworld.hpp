@@ -1,6 +1,9 @@
 #pragma once
 
 // A wrapping world of hexagonal blocks, streamed round its observers and kept in a file. Link shoal::hexworld.
+#include <shoal/hexworld/agents.hpp>
+#include <shoal/hexworld/environment.hpp>
+#include <shoal/hexworld/fairies.hpp>
 #include <shoal/hexworld/file.hpp>
 #include <shoal/hexworld/plugin.hpp>
 #include <shoal/hexworld/probes.hpp>

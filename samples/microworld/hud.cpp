@@ -13,8 +13,6 @@ namespace {
 
 using namespace shoal;
 
-constexpr vec4 panel_color{0.04F, 0.07F, 0.1F, 0.55F};
-constexpr vec4 label_color{0.72F, 0.8F, 0.86F, 1};
 constexpr vec4 alarm_color{1, 0.72F, 0.5F, 1};
 
 std::string tenths(float number) {
@@ -45,7 +43,7 @@ void outline(const HexGrid& grid, ivec3 cell, vec3 eye, Canvas& canvas) {
 void draw_readings(const HexWorld& blocks, const Player& player, vec3 feet, const std::optional<BlockHit>& hit,
                    Canvas& canvas) {
     const ivec2 chunk = blocks.grid().chunk_of(blocks.grid().cell_at(feet));
-    const std::string_view gait = swims_at(blocks, feet) ? "swimming at" : "walking at";
+    const std::string_view gait = player.walker.swims ? "swimming at" : "walking at";
     std::vector<std::pair<std::string_view, std::string>> rows{
         {player.flying ? "flying at" : gait, tenths(feet.x) + ", " + tenths(feet.y) + ", " + tenths(feet.z)},
         {"chunk", listed({chunk.x, chunk.y})}};
@@ -92,7 +90,8 @@ void draw_sight(Canvas& canvas) {
 }
 
 void draw_hud(Query<const Player, const Position> players, const HexWorld& blocks, const Controls& controls,
-              const Camera& camera, Canvas& canvas) {
+              const Station& station, const Camera& camera, Canvas& canvas) {
+    if (station.cut_away) return;
     players.each([&](const Player& player, const Position& feet) {
         const std::optional<BlockHit> hit = aim(blocks, feet.value, {camera.yaw, -camera.pitch});
         if (hit) outline(blocks.grid(), hit->cell, camera.target, canvas);
@@ -106,7 +105,9 @@ void draw_hud(Query<const Player, const Position> players, const HexWorld& block
 /// The keys at first, and whatever is wrong with the file.
 class Notices {
 public:
-    void update(const HexWorld& blocks, const Station& station, const Frame& frame, Canvas& canvas) {
+    void update(const HexWorld& blocks, const Station& station, const Controls& controls, const Frame& frame,
+                Canvas& canvas) {
+        has_built_ = has_built_ || controls.dig || controls.place;
         const SaveStatus file = blocks.save_status();
         shown_for_ += frame.dt;
         damage_shown_for_ =
@@ -124,13 +125,18 @@ public:
 
         if (!station.manned) return;
         const vec2 foot(14, canvas.size().y - 100);
-        if (shown_for_ < 15) {
+        if (station.cut_away) {
+            canvas.text(
+                "Drag: turn    Wheel: zoom    W S: move the cut\nO: overlay    T: faster    P: plot    X: walk in it",
+                {foot.x, canvas.size().y - 14}, {.size = 20, .anchor = {0, 1}});
+        } else if (shown_for_ < 15) {
             canvas.text(
                 "W A S D: walk    Space: jump    Shift: hurry\nF: fly, with Space and C\n"
-                "Left click: dig    Right click: place    Wheel: choose",
+                "Left click: dig    Right click: place    Wheel: choose\n"
+                "O: overlay    X: cut-away    T: faster    P: plot",
                 foot, {.size = 20, .anchor = {0, 1}});
         }
-        if (station.path.empty() && file.edits > 0)
+        if (station.path.empty() && has_built_)
             canvas.print("not kept: to save a world, start with --set microworld.path=FILE");
     }
 
@@ -140,6 +146,7 @@ private:
         return sentences;
     }
 
+    bool has_built_ = false;
     double shown_for_ = 0;
     double damage_shown_for_ = 0;
     std::size_t damaged_ = 0;

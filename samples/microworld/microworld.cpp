@@ -1,10 +1,39 @@
 #include "microworld/microworld.hpp"
 
+#include <shoal/core/suggest.hpp>
+
+#include "microworld/life.hpp"
 #include "microworld/player.hpp"
+#include "microworld/scenarios.hpp"
 
 namespace microworld {
+namespace {
 
 using namespace shoal;
+
+Result<HexWorld> open_blocks(const World& world, bool read_only) {
+    const auto& settings = world.singleton<Microworld>();
+    const Result<const Scenario*> scenario = find_scenario(settings.scenario);
+    Result<BlockKinds> kinds = world.singleton<Materials>().with_shoals_own();
+    if (!scenario || !kinds) return scenario ? kinds.error() : scenario.error();
+    return HexWorld::open(world.jobs(), {.path = world.singleton<Station>().path,
+                                         .read_only = read_only,
+                                         .seed = world.singleton<Seed>().value,
+                                         .grid = {ivec2(*scenario ? Scenario::chunks : settings.chunks)},
+                                         .kinds = *std::move(kinds),
+                                         .generator = *scenario ? (*scenario)->generator() : Generator::landscape()});
+}
+
+}  // namespace
+
+Status Microworld::shoal_validate() const {
+    const Result<const Scenario*> found = find_scenario(scenario);
+    return found ? Status() : Error{"microworld.scenario: " + found.error().message};
+}
+
+BlockOverlay Station::shown_overlay() const {
+    return static_cast<BlockOverlay>((std::ranges::find(overlays, overlay) - overlays.begin()) % std::ssize(overlays));
+}
 
 Result<BlockKinds> Materials::with_shoals_own() const {
     BlockKinds all;
@@ -24,30 +53,67 @@ void Plugin::build(App& app) {
     world.set_singleton(Materials{});
     Microworld& own = world.set_singleton(Microworld{});
     Settings& settings = app.settings();
-    settings.add("microworld.path", world.set_singleton(Station{}).path, "the world's file; with none, nothing is kept")
-        .at_start_only = true;
+    Station& station = world.set_singleton(Station{});
+    settings.add("microworld.scenario", own.scenario, "land, or the small closed worlds lake and cycle").at_start_only =
+        true;
+    settings.add("microworld.agents", own.agents, 0, 256, "how many wander about").at_start_only = true;
+    settings.add("microworld.fairy_radius", own.fairy_radius, 0, BlockObserver::max_radius,
+                 "how far round you the land lives, in chunks");
+    settings.add("microworld.path", station.path, "the world's file; with none, nothing is kept").at_start_only = true;
     settings.add("microworld.view_radius", own.view_radius, 1, BlockObserver::max_radius, "how far you see, in chunks");
     settings.add("microworld.chunks", own.chunks, 1, HexGrid::max_chunks, "the side of a new world").at_start_only =
         true;
     settings.add("microworld.speed", own.speed, 0, 1000, "of the flight with no window, in metres a second");
     settings.add("microworld.heading", own.heading, -360, 360, "of that flight, in degrees clockwise from north (-z)");
+    settings.add("microworld.overlay", station.overlay, "none, temperature, moisture or pressure");
+    settings.add("microworld.plot", station.plot, "whether to plot where the water is");
+    settings.add("microworld.cut_away", station.cut_away, "whether to look at the world from outside");
+    settings.add("microworld.cut", station.cut, 0, 0.95F, "the share of it that is then cut off");
+    settings.add_rule([&own, &station]() -> Status {
+        if (std::ranges::count(overlays, station.overlay) > 0) return own.shoal_validate();
+        return Error{"microworld.overlay: " + unknown_name("overlay", station.overlay, overlays).message};
+    });
     // With nobody watching there is no hurry, and a screenshot then has no holes.
     world.set_singleton(Streaming{.waits = true});
     add_player(app);
+    add_life(app);
 }
 
-Status open(App& app, bool read_only) {
+Status open(App& app, std::span<const Assignment> asked, bool read_only) {
     World& world = app.world();
-    Result<BlockKinds> kinds = world.singleton<Materials>().with_shoals_own();
-    if (!kinds) return kinds.error();
-    Result<HexWorld> blocks = HexWorld::open(world.jobs(), {.path = world.singleton<Station>().path,
-                                                            .read_only = read_only,
-                                                            .seed = world.singleton<Seed>().value,
-                                                            .grid = {ivec2(world.singleton<Microworld>().chunks)},
-                                                            .kinds = *std::move(kinds)});
+    Result<HexWorld> blocks = open_blocks(world, read_only);
     if (!blocks) return blocks.error();
+    if (const Scenario* const scenario = *find_scenario(world.singleton<Microworld>().scenario)) {
+        world.set_singleton(scenario->nature);
+        world.singleton<Station>().cut_away = world.singleton<Station>().plot = true;
+        if (Status set = app.settings().set(asked); !set) return set;
+    }
     app.add_plugin(HexWorldPlugin{*std::move(blocks)});
     spawn_player(world);
+    start_life(world);
+    return {};
+}
+
+Status save(World& world, FunctionRef<Status()> write) {
+    if (world.singleton<Station>().path.empty()) world.set_singleton(world.singleton<HexWorld>().changes());
+    const Status written = write();
+    world.remove_singleton<BlockChanges>();
+    return written;
+}
+
+Status resume(World& world) {
+    if (!world.has_singleton<BlockChanges>()) return {};
+    if (!world.singleton<Station>().path.empty())
+        return Error{"it has blocks of its own, so load it without microworld.path"};
+    // The save may be of another seed or scenario than the world that is open.
+    Result<HexWorld> blocks = open_blocks(world, false);
+    if (!blocks) return blocks.error();
+    if (Status restored = blocks->set_changes(world.singleton<BlockChanges>()); !restored) return restored;
+    world.remove_singleton<BlockChanges>();
+    if (world.singleton<HexWorld>().grid() != blocks->grid())
+        world.singleton<Station>().cut_away = world.singleton<Station>().plot =
+            world.singleton<Microworld>().is_closed();
+    world.set_singleton(*std::move(blocks));
     return {};
 }
 

@@ -23,15 +23,17 @@ struct Controls {
     /// The slot to take in hand, or -1; and how many further to go.
     int slot = -1;
     int scroll = 0;
+    /// Takes the fairies to their next speed.
+    bool faster = false;
 };
-SHOAL_REFLECT(Controls, manned, move, turn, hurry, switch_flying, dig, place, slot, scroll);
+SHOAL_REFLECT(Controls, manned, move, turn, hurry, switch_flying, dig, place, slot, scroll, faster);
 
 /// Its Position is that of its feet.
 struct Player {
     /// As the camera's yaw, and up from level.
     shoal::vec2 look{0};
     bool flying = false;
-    bool on_ground = false;
+    shoal::Walker walker = {};
     int slot = 0;
     /// Seconds until a held button digs or places again.
     float busy = 0;
@@ -39,12 +41,13 @@ struct Player {
     /// Where it would look after this turn.
     shoal::vec2 turned(shoal::vec2 turn) const;
 };
-SHOAL_REFLECT(Player, look, flying, on_ground, slot, busy);
+SHOAL_REFLECT(Player, look, flying, walker, slot, busy);
 
 /// Of length 1.
 shoal::vec3 way_of(shoal::vec2 look);
 
-bool swims_at(const shoal::HexWorld& blocks, shoal::vec3 feet);
+/// On the ground of a column, under any roof of glass.
+shoal::vec3 stand_on(const shoal::HexWorld& blocks, shoal::ivec3 column);
 
 /// How far the mouse has turned the head since the last tick.
 shoal::vec2 mouse_turn(const shoal::Input& input);

@@ -1,9 +1,11 @@
 #include "microworld/view.hpp"
 
+#include <shoal/math.hpp>
 #include <shoal/render.hpp>
 #include <shoal/visual.hpp>
 
 #include "microworld/hud.hpp"
+#include "microworld/instruments.hpp"
 #include "microworld/microworld.hpp"
 #include "microworld/player.hpp"
 
@@ -22,22 +24,92 @@ constexpr Environment daylight{.above = {0.25F, 0.5F, 0.88F},
                                .fog_start = 40,
                                .fog_depth = 1100};
 
+/// The night has a bright moon, in the sun's place.
+Environment sky_at(float sun_height) {
+    const float day = glm::smoothstep(-0.25F, 0.3F, sun_height);
+    const float dusk = std::max(1 - 4 * std::abs(sun_height), 0.0F);
+    Environment sky = daylight;
+    sky.above = glm::mix(vec3(0.02F, 0.04F, 0.12F), sky.above, day);
+    sky.horizon = sky.below =
+        glm::mix(glm::mix(vec3(0.08F, 0.12F, 0.22F), sky.horizon, day), vec3(0.95F, 0.58F, 0.4F), 0.7F * dusk);
+    sky.ambient = glm::mix(vec3(0.28F, 0.33F, 0.48F), sky.ambient, day);
+    sky.sun_color = glm::mix(glm::mix(vec3(0.3F, 0.35F, 0.46F), sky.sun_color, day), vec3(0.9F, 0.5F, 0.25F), dusk);
+    sky.towards_sun.y = 0.05F + 0.9F * std::abs(sun_height);
+    return sky;
+}
+
 /// What it is like to have one's head in a translucent block.
-Environment inside(const KindDefinition& kind) {
-    Environment murk = daylight;
-    murk.above = murk.horizon = vec3(kind.color);
-    murk.below = 0.7F * vec3(kind.color);
+Environment inside(const KindDefinition& kind, Environment murk) {
+    murk.above = murk.horizon = vec3(kind.color) * murk.ambient / daylight.ambient;
+    murk.below = 0.7F * murk.above;
     murk.sun_size = 0;
     murk.fog_start = 0;
     murk.fog_depth = 5 / kind.color.a;
     return murk;
 }
 
+void light(const HexWorld& blocks, const Nature& nature, const Station& station, const Camera& camera,
+           Environment& environment) {
+    environment = sky_at(nature.sun_height(blocks.age()));
+    if (station.cut_away) {
+        // A dark ground, for fog and cloud to show against.
+        environment.above = {0.1F, 0.16F, 0.28F};
+        environment.horizon = {0.2F, 0.3F, 0.44F};
+        environment.below = {0.09F, 0.12F, 0.18F};
+        environment.sun_size = environment.fog_depth = 0;
+        return;
+    }
+    const BlockKind kind = blocks.block(blocks.grid().cell_at(camera.target)).kind();
+    const bool is_inside = kind == BlockKind::water ? is_under_water(blocks, camera.target)
+                                                    : kind != BlockKind::rain && blocks.kinds().translucent().has(kind);
+    if (is_inside) environment = inside(blocks.kinds()[kind], environment);
+}
+
+/// An agent goes from white to red with thirst, and lies down grey when it is dead.
+class Figures {
+public:
+    void update(Query<const Agent, const Position> agents, const HexWorld& blocks, const BlockView& view,
+                const Camera& camera, Canvas& canvas) {
+        bodies_.clear();
+        visors_.clear();
+        tints_.clear();
+        agents.each([&](const Agent& agent, const Position& position) {
+            const ivec3 within = blocks.grid().wrap(blocks.grid().cell_at(position.value) - view.cut_corner);
+            if (view.cut_away && (within.x >= view.cut_size.x || within.z >= view.cut_size.z)) return;
+            const vec3 feet = camera.target + blocks.grid().offset(camera.target, position.value);
+            const vec3 ahead = way_of({agent.heading, 0});
+            const vec3 right(-ahead.z, 0, ahead.x);
+            const vec3 up = agent.is_alive() ? vec3(0, 1, 0) : ahead;
+            const vec3 back = glm::cross(right, up);
+            const vec3 middle = feet + vec3(0, agent.is_alive() ? 0.8F : 0.4F, 0);
+            bodies_.push_back({{0.8F * right, 0.8F * up, 0.8F * back, middle}});
+            visors_.push_back({{0.6F * right, 0.26F * up, 0.4F * back, middle + 0.42F * up - 0.25F * back}});
+            const float thirst = 1 - static_cast<float>(agent.water) / Agent::max_water;
+            tints_.push_back({agent.is_alive() ? glm::mix(vec4(0.95F, 0.95F, 1, 1), vec4(1, 0.2F, 0.1F, 1), thirst)
+                                               : vec4(0.4F, 0.4F, 0.4F, 1)});
+        });
+        canvas.draw({.model = "capsule"}, bodies_, tints_);
+        canvas.draw({.model = "sphere", .color = {0.08F, 0.12F, 0.2F, 1}, .shine = 0.6F}, visors_);
+    }
+
+private:
+    std::vector<LocalToWorld> bodies_;
+    std::vector<LocalToWorld> visors_;
+    std::vector<Tint> tints_;
+};
+
 class Eyes {
 public:
     void update(Query<const Player, const Position> players, const HexWorld& blocks, const Input& input,
-                const Station& station, const Frame& frame, const Time& time, Camera& camera,
-                Environment& environment) {
+                const Station& station, const Frame& frame, const Time& time, Camera& camera) {
+        if (station.cut_away) return;
+        if (camera.control != CameraControl::none) {
+            camera = {.distance = 0.001F,
+                      .field_of_view = 1.15F,
+                      .nearest = 0.12F,
+                      .furthest = 1400,
+                      .control = CameraControl::none};
+        }
         players.each([&](const Player& player, const Position& position) {
             if (time.tick != tick_) {
                 const auto ticks = static_cast<float>(time.tick - std::exchange(tick_, time.tick));
@@ -50,11 +122,6 @@ public:
             camera.yaw = look.x;
             camera.pitch = -look.y;
         });
-        const BlockKind round_head = blocks.block(blocks.grid().cell_at(camera.target)).kind();
-        const bool is_inside = blocks.kinds().translucent().has(round_head);
-        if (is_inside && !outside_) outside_ = environment;
-        if (is_inside) environment = inside(blocks.kinds()[round_head]);
-        if (!is_inside && outside_) environment = std::exchange(outside_, {}).value_or(daylight);
     }
 
 private:
@@ -62,7 +129,6 @@ private:
     std::uint64_t tick_ = -100;
     vec3 feet_{0};
     vec3 step_{0};
-    std::optional<Environment> outside_;
 };
 
 }  // namespace
@@ -71,14 +137,10 @@ void View::build(App& app) {
     World& world = app.world();
     const bool manned = world.singleton<Station>().manned = world.singleton<Window>().on_screen();
     world.singleton<Streaming>().waits = !manned;
-    world.singleton<Input>().captures_mouse = manned;
-    world.set_singleton(daylight);
-    world.set_singleton(Camera{.distance = 0.001F,
-                               .field_of_view = 1.15F,
-                               .nearest = 0.12F,
-                               .furthest = 1400,
-                               .control = CameraControl::none});
+    add_instruments(app);
     app.add_system("microworld.eyes", Eyes()).in(groups::presentation);
+    app.add_system("microworld.light", light).in(groups::presentation);
+    app.add_system("microworld.figures", Figures()).in(groups::presentation);
     add_hud(app);
 }
 

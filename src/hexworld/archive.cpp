@@ -74,6 +74,10 @@ std::uint64_t Archive::fingerprint() const {
 
 Sections Archive::load(int number) {
     if (std::optional<Sections> stored = is_stored_[number] ? read(number) : std::nullopt) return *std::move(stored);
+    return generate(number);
+}
+
+Sections Archive::generate(int number) {
     const Stages::Timer timer(stages_, Stage::generate);
     NewChunk chunk(grid(), kinds(), header_.seed, header_.generator_version, place_of(number));
     options_.generator.fill(chunk);

@@ -45,6 +45,7 @@ public:
     ivec2 place_of(int number) const { return {number % grid().chunks.x, number / grid().chunks.x}; }
 
     Sections load(int number);
+    Sections generate(int number);
     /// What a chunk that it has loaded adds to the fingerprint, and what all the stored ones do.
     std::uint64_t share(int number) const { return is_stored_[number] ? shares_[number].load() : 0; }
     std::uint64_t fingerprint() const;

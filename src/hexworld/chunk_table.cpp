@@ -1,19 +1,13 @@
 #include "hexworld/chunk_table.hpp"
 
-#include <shoal/core/hash.hpp>
+#include "hexworld/fields.hpp"
+#include "hexworld/mask_kernels.hpp"
 
 namespace shoal::detail::hex {
 namespace {
 
 /// What was needed once may well be needed in the next ticks too.
 constexpr int grace_after_stall = 120;
-
-/// The fingerprint is the sum of each block's bits times the weight of its place, less that sum for the generated land.
-/// So it follows an edit in constant time, and no chunk has to be loaded for it.
-std::uint64_t difference(Block from, Block to, SectionId section, int index) {
-    const std::uint64_t weight = (mix_bits(~static_cast<std::uint64_t>(section)) | 1) * (mix_bits(index + 1) >> 32 | 1);
-    return (std::uint64_t{to.bits} - from.bits) * weight;
-}
 
 }  // namespace
 
@@ -64,8 +58,11 @@ void ChunkTable::set(ivec3 cell, Block block) {
     const SectionId id = section_of(cell);
     Resident& resident = fetch(id / section_count);
     const Block old = std::exchange(resident.sections[id % section_count].edit()[index_of(cell)], block);
-    note_change(resident, difference(old, block, id, index_of(cell)));
-    if (old.kind() == block.kind()) return;
+    note_change(resident,
+                (std::uint64_t{block.bits} - old.bits) * weight_of_index(index_of(cell)) * weight_of_section(id));
+    resident.stirred |= static_cast<SectionSet>(1 << id % section_count);
+    if (((old.bits ^ block.bits) & (kind_bits | shown_bits_ | (gauged.has(block.kind()) ? gauge_bits : 0))) == 0)
+        return;
     // It hides or shades the faces of the columns round it, in its own layer and the next two. Every column has a
     // neighbour in its own chunk.
     for (int side = 0; side < 6; ++side)
@@ -73,17 +70,32 @@ void ChunkTable::set(ivec3 cell, Block block) {
 }
 
 void ChunkTable::exchange(SectionId id, Section& other) {
-    Resident& resident = fetch(id / section_count);
-    Section& own = resident.sections[id % section_count];
-    std::swap(own, other);
-    std::uint64_t sum = 0;
-    for (int index = 0; index < Section::volume; ++index) {
-        if (other[index] != own[index]) sum += difference(other[index], own[index], id, index);
+    const Change change = compare({}, section(id), other);
+    if (change.bits == 0) {
+        other = section(id);
+        return;
     }
-    note_change(resident, sum);
+    replace(id, other, change);
+    fetch(id / section_count).stirred |= static_cast<SectionSet>(1 << id % section_count);
+}
+
+void ChunkTable::replace(SectionId id, Section& other, const Change& change) {
+    Resident& resident = fetch(id / section_count);
+    std::swap(resident.sections[id % section_count], other);
+    note_change(resident, change.sum * weight_of_section(id));
+    if (!change.shows && (change.bits & shown_bits_) == 0) return;
+    const ivec3 first = change.first_touched(1);
+    const ivec3 last = change.last_touched(1);
     const int low = id % section_count * Section::side;
-    for (int i = 0; i < 9; ++i)
-        outdate(archive_.place_of(resident.number) + ivec2(i % 3, i / 3) - 1, low - 1, low + Section::side);
+    for (int z = first.z; z <= last.z; ++z) {
+        for (int x = first.x; x <= last.x; ++x)
+            outdate(archive_.place_of(resident.number) + ivec2(x, z), low + first.y, low + Section::side - 1 + last.y);
+    }
+}
+
+void ChunkTable::show(std::uint32_t bits) {
+    shown_bits_ = bits;
+    for (const std::unique_ptr<Resident>& resident : residents_) resident->stale = all_sections;
 }
 
 void ChunkTable::note_change(Resident& resident, std::uint64_t to_fingerprint) {

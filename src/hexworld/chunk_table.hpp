@@ -1,6 +1,7 @@
 #pragma once
 
 #include "hexworld/archive.hpp"
+#include "hexworld/change.hpp"
 #include "hexworld/mesh.hpp"
 
 namespace shoal::detail::hex {
@@ -12,6 +13,8 @@ struct Resident {
     int number = 0;
     /// The sections whose meshes are out of date, and that no job is meshing.
     SectionSet stale = all_sections;
+    /// Those that the fairies have not seen as they are now.
+    SectionSet stirred = all_sections;
     /// Calls of `stream` that it outlasts with no observer near.
     int grace = 0;
     /// The edit that last changed it, or 0 if that is stored.
@@ -58,8 +61,15 @@ public:
 
     /// Puts another section in the place of one, and gives back the old.
     void exchange(SectionId id, Section& other);
+    /// The same for the fairies, who know how the two differ.
+    void replace(SectionId id, Section& other, const Change& change);
+
+    /// Outdates all meshes. From now on a change to any of these bits of a block outdates them too.
+    void show(std::uint32_t bits);
 
     std::uint64_t fingerprint() const { return fingerprint_; }
+    std::uint64_t age() const { return age_; }
+    void set_age(std::uint64_t age) { age_ = age; }
 
     std::uint64_t edits() const { return edits_; }
     const std::vector<Resident*>& unsaved() const { return unsaved_; }
@@ -90,6 +100,8 @@ private:
     mutable std::uint64_t stalls_ = 0;
 
     std::uint64_t fingerprint_;
+    std::uint64_t age_ = 0;
+    std::uint32_t shown_bits_ = 0;
     std::uint64_t edits_ = 0;
     std::vector<Resident*> unsaved_;
 };

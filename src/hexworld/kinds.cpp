@@ -24,7 +24,9 @@ std::vector<KindDefinition> own_kinds() {
             {.name = "wood", .color = {0.43F, 0.31F, 0.2F, 1}, .constituent = "wood", .amount = 255},
             {.name = "leaves", .color = {0.3F, 0.53F, 0.2F, 1}, .constituent = "wood", .amount = 16},
             {.name = "needles", .color = {0.17F, 0.39F, 0.25F, 1}, .constituent = "wood", .amount = 16},
-            {.name = "brick", .color = {0.7F, 0.33F, 0.25F, 1}, .constituent = "stone", .amount = 255}};
+            {.name = "brick", .color = {0.7F, 0.33F, 0.25F, 1}, .constituent = "stone", .amount = 255},
+            {.name = "cloud", .color = {1, 1, 1, 0.8F}, .solid = false, .amount = 22},
+            {.name = "rain", .color = {0.5F, 0.72F, 0.92F, 0.7F}, .solid = false, .amount = 24}};
 }
 
 bool is_color(vec4 color) { return color == glm::clamp(color, 0.0F, 1.0F); }

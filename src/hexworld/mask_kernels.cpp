@@ -1,5 +1,7 @@
 #include "hexworld/mask_kernels.hpp"
 
+#include "hexworld/fields.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "hexworld/mask_kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -19,15 +21,28 @@ HWY_INLINE V load_blocks(const Block* blocks) { return hn::Load(Layers(), &block
 HWY_INLINE V bit_of_kind(V blocks) { return hn::Shl(hn::Set(Layers(), 1), hn::And(blocks, hn::Set(Layers(), 31))); }
 HWY_INLINE auto is_upper_kind(V blocks) { return hn::TestBit(blocks, hn::Set(Layers(), 32)); }
 
+HWY_INLINE V bits(std::uint32_t value) { return hn::Set(Layers(), value); }
+
+HWY_INLINE unsigned lanes_of(hn::Mask<Layers> mask) {
+    std::uint8_t bytes[8] = {};
+    hn::StoreMaskBits(Layers(), mask, bytes);
+    return static_cast<unsigned>(bytes[0] | bytes[1] << 8);
+}
+
+HWY_INLINE std::uint32_t in_any_lane(V vector) {
+    std::uint32_t words[Section::side] = {};
+    hn::StoreU(vector, Layers(), words);
+    std::uint32_t any = 0;
+    for (const std::uint32_t word : words) any |= word;
+    return any;
+}
+
 HWY_INLINE std::uint16_t mark_column(const Block* column, V lower, V upper) {
     const Layers d;
     unsigned marks = 0;
     for (std::size_t y = 0; y < Section::side; y += hn::Lanes(d)) {
         const V blocks = load_blocks(column + y);
-        std::uint8_t bytes[8] = {};
-        hn::StoreMaskBits(d, hn::TestBit(hn::IfThenElse(is_upper_kind(blocks), upper, lower), bit_of_kind(blocks)),
-                          bytes);
-        marks |= static_cast<unsigned>(bytes[0] | bytes[1] << 8) << y;
+        marks |= lanes_of(hn::TestBit(hn::IfThenElse(is_upper_kind(blocks), upper, lower), bit_of_kind(blocks))) << y;
     }
     return static_cast<std::uint16_t>(marks);
 }
@@ -68,13 +83,93 @@ std::uint64_t kinds_among(const Block* blocks) {
         lower = hn::Or(lower, hn::IfThenZeroElse(is_upper_kind(some), bit_of_kind(some)));
         upper = hn::Or(upper, hn::IfThenElseZero(is_upper_kind(some), bit_of_kind(some)));
     }
-    std::uint32_t words[2][Section::side];
-    hn::StoreU(lower, d, words[0]);
-    hn::StoreU(upper, d, words[1]);
-    std::uint64_t bits = 0;
-    for (std::size_t lane = 0; lane < hn::Lanes(d); ++lane)
-        bits |= std::uint64_t{words[1][lane]} << 32 | words[0][lane];
-    return bits;
+    return std::uint64_t{in_any_lane(upper)} << 32 | in_any_lane(lower);
+}
+
+/// A section's blocks, whether or not it is uniform.
+class Reader {
+public:
+    explicit Reader(const Section& section) : blocks_(section.blocks()), mask_(blocks_ ? ~std::size_t{0} : 0) {
+        if (!blocks_) blocks_ = std::fill_n(uniform_, Section::side, section[0]) - Section::side;
+    }
+
+    HWY_INLINE V operator[](std::size_t index) const { return load_blocks(blocks_ + (index & mask_)); }
+
+private:
+    alignas(64) Block uniform_[Section::side];
+    const Block* blocks_;
+    std::size_t mask_;
+};
+
+void mark_deep_water(const Section& section, ColumnMarks& marks) {
+    constexpr Block shallowest =
+        Block().with_kind(BlockKind::water).with_constituent(BlockKind::water).with_amount(deep_water);
+    static_assert(deep_water == 0xc0, "It tests two bits of the amount");
+    const Reader blocks(section);
+    for (std::size_t column = 0; column < marks.size(); ++column) {
+        unsigned deep = 0;
+        for (std::size_t y = 0; y < Section::side; y += hn::Lanes(Layers())) {
+            const V some = hn::And(blocks[column * Section::side + y], bits(identity_bits | shallowest.bits));
+            deep |= lanes_of(hn::Eq(some, bits(shallowest.bits))) << y;
+        }
+        marks[column] = static_cast<std::uint16_t>(deep);
+    }
+}
+
+/// Of the change to a fingerprint, before the section's own weight.
+std::uint64_t weigh(const Reader& before, const Reader& after) {
+    alignas(64) static constexpr auto weights = [] {
+        std::array<std::uint32_t, Section::volume> all{};
+        for (int i = 0; i < Section::volume; ++i) all[i] = weight_of_index(i);
+        return all;
+    }();
+    const Layers d;
+#if HWY_TARGET == HWY_SCALAR
+    const hn::Rebind<std::uint64_t, Layers> pairs;
+#else
+    const hn::Repartition<std::uint64_t, Layers> pairs;
+#endif
+    auto sum = hn::Zero(pairs);
+    for (std::size_t i = 0; i < Section::volume; i += hn::Lanes(d)) {
+        const V weight = hn::Load(d, &weights[i]);
+        sum = hn::Add(sum, hn::Sub(hn::MulEven(after[i], weight), hn::MulEven(before[i], weight)));
+#if HWY_TARGET != HWY_SCALAR
+        const V odd = hn::DupOdd(weight);
+        sum = hn::Add(sum, hn::Sub(hn::MulEven(hn::DupOdd(after[i]), odd), hn::MulEven(hn::DupOdd(before[i]), odd)));
+#endif
+    }
+    return hn::GetLane(hn::SumOfLanes(pairs, sum));
+}
+
+Change compare(const Section& old_section, const Section& new_section) {
+    const Layers d;
+    const Reader before(old_section);
+    const Reader after(new_section);
+    V anywhere = hn::Zero(d);
+    V in_gauged = hn::Zero(d);
+    Change change;
+    for (int z = 0; z < Section::side; ++z) {
+        unsigned layers = 0;
+        for (int x = 0; x < Section::side; ++x) {
+            unsigned own = 0;
+            for (std::size_t y = 0; y < Section::side; y += hn::Lanes(d)) {
+                const V blocks = after[Section::index(x, 0, z) + y];
+                const V differs = hn::Xor(blocks, before[Section::index(x, 0, z) + y]);
+                const V sort = hn::Shl(bits(1), hn::Min(hn::And(blocks, bits(kind_bits)), bits(31)));
+                anywhere = hn::Or(anywhere, differs);
+                in_gauged = hn::Or(in_gauged, hn::IfThenElseZero(hn::TestBit(bits(gauged.bits), sort), differs));
+                own |= lanes_of(hn::Ne(differs, hn::Zero(d))) << y;
+            }
+            change.places.x |= static_cast<int>(own != 0) << x;
+            layers |= own;
+        }
+        change.places.y |= static_cast<int>(layers);
+        change.places.z |= static_cast<int>(layers != 0) << z;
+    }
+    change.bits = in_any_lane(anywhere);
+    change.shows = (change.bits & kind_bits) != 0 || (in_any_lane(in_gauged) & gauge_bits) != 0;
+    if (change.bits != 0) change.sum = weigh(before, after);
+    return change;
 }
 
 }  // namespace shoal::detail::hex::HWY_NAMESPACE
@@ -85,9 +180,20 @@ namespace shoal::detail::hex {
 
 HWY_EXPORT(mark_kinds);
 HWY_EXPORT(kinds_among);
+HWY_EXPORT(mark_deep_water);
+HWY_EXPORT(compare);
 
 void mark_kinds(SimdTarget simd, const Surroundings& around, int section, KindSet kinds, Plane& plane) {
     SHOAL_SIMD_DISPATCH(simd, mark_kinds)(around, section, kinds, plane);
+}
+
+void mark_deep_water(SimdTarget simd, const Section& section, ColumnMarks& marks) {
+    SHOAL_SIMD_DISPATCH(simd, mark_deep_water)(section, marks);
+}
+
+Change compare(SimdTarget simd, const Section& before, const Section& after) {
+    const bool are_same = before.blocks() == after.blocks() && before[0] == after[0];
+    return are_same ? Change() : SHOAL_SIMD_DISPATCH(simd, compare)(before, after);
 }
 
 KindSet kinds_in(SimdTarget simd, const Section& section) {

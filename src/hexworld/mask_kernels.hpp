@@ -1,5 +1,6 @@
 #pragma once
 
+#include "hexworld/change.hpp"
 #include "hexworld/mesh.hpp"
 
 namespace shoal::detail::hex {
@@ -13,6 +14,13 @@ using Plane = std::array<std::uint16_t, plane_size>;
 
 /// Marks the blocks of these kinds.
 void mark_kinds(SimdTarget simd, const Surroundings& around, int section, KindSet kinds, Plane& plane);
+
+/// For each of a section's own columns, a bit for each layer.
+using ColumnMarks = std::array<std::uint16_t, std::size_t{Section::side} * Section::side>;
+
+void mark_deep_water(SimdTarget simd, const Section& section, ColumnMarks& marks);
+
+Change compare(SimdTarget simd, const Section& before, const Section& after);
 
 KindSet kinds_in(SimdTarget simd, const Section& section);
 

@@ -1,7 +1,6 @@
 #include <shoal/hexworld/plugin.hpp>
 
-#include <shoal/transform/components.hpp>
-
+#include "hexworld/observers.hpp"
 #include "hexworld/state.hpp"
 
 namespace shoal {
@@ -11,7 +10,7 @@ namespace detail::hex {
 /// a moment, and when a snapshot puts that back the blocks follow.
 struct Blocks {
     Blocks() = default;
-    Blocks(const Blocks& other) : fingerprint(other.fingerprint), moment(other.moment) {
+    Blocks(const Blocks& other) : fingerprint(other.fingerprint), age(other.age), moment(other.moment) {
         if (const std::shared_ptr<State> state = other.live.lock()) moment = state->mark();
     }
     Blocks(Blocks&&) = default;
@@ -20,11 +19,12 @@ struct Blocks {
     ~Blocks() = default;
 
     std::uint64_t fingerprint = 0;
+    std::uint64_t age = 0;
     HexWorld::Moment moment;
     /// Only in the one that the blocks are in step with.
     std::weak_ptr<State> live;
 };
-SHOAL_REFLECT(Blocks, fingerprint);
+SHOAL_REFLECT(Blocks, fingerprint, age);
 
 namespace {
 
@@ -39,8 +39,10 @@ void follow(HexWorld& world, Blocks& blocks, LastReturn& last) {
     if (blocks.live.expired()) {
         world.restore(std::exchange(blocks.moment, {}));
         last.matched = blocks.fingerprint == world.fingerprint();
+        if (last.matched) State::of(world).table.set_age(blocks.age);
         blocks.live = State::watch(world);
     }
+    blocks.age = world.age();
     blocks.fingerprint = world.fingerprint();
 }
 
@@ -60,21 +62,16 @@ private:
     World& world_;
 };
 
-using Observers = Query<const Position, const BlockObserver, Optional<const Parent>, Optional<const LocalToWorld>>;
-
 class Stream {
 public:
     explicit Stream(bool in_tick) : in_tick_(in_tick) {}
 
-    void update(Observers observers, HexWorld& world, const Streaming& streaming, const Frame& frame,
-                const SimdTarget* chosen) {
+    void update(Observers observers, HexWorld& world, const Streaming& streaming, const BlockView& view,
+                const Frame& frame, const SimdTarget* chosen) {
         // A frame streams once, however many ticks it has.
         if (in_tick_ && frame.under_way && !streaming.waits) return;
-        viewpoints_.clear();
-        observers.each([&](const Position& position, const BlockObserver& observer, const Parent* parent,
-                           const LocalToWorld* matrix) {
-            viewpoints_.push_back({parent && matrix ? matrix->value[3] : position.value, observer});
-        });
+        list_viewpoints(observers, viewpoints_);
+        world.set_view(view);
         const SimdTarget simd = chosen ? *chosen : SimdTarget();
         streaming.waits ? world.catch_up(viewpoints_, simd) : world.stream(viewpoints_, simd);
     }
@@ -90,10 +87,13 @@ private:
 void HexWorldPlugin::build(App& app) {
     using namespace detail::hex;
     World& world = app.world();
-    world.set_singleton(Blocks()).fingerprint = blocks.fingerprint();
+    Blocks& stand_in = world.set_singleton(Blocks());
+    stand_in.fingerprint = blocks.fingerprint();
+    stand_in.age = blocks.age();
     world.set_singleton(std::move(blocks));
     world.set_singleton(LastReturn());
     if (!world.has_singleton<Streaming>()) world.set_singleton(Streaming());
+    if (!world.has_singleton<BlockView>()) world.set_singleton(BlockView());
     follow_in(world);
     app.observe<Follower>();
     app.add_system("hexworld.follow", follow).first();

@@ -1,5 +1,6 @@
 #include "hexworld/saver.hpp"
 
+#include <charconv>
 #include <cstdio>
 
 namespace shoal::detail::hex {
@@ -8,6 +9,8 @@ namespace {
 /// So many changed chunks are saved before their time, since they cannot be released until then.
 constexpr std::size_t crowded_chunks = 256;
 
+constexpr std::string_view age_note = "shoal.age";
+
 }  // namespace
 
 Saver::Saver(JobSystem& jobs, Archive& archive, ChunkTable& table, double seconds)
@@ -15,7 +18,12 @@ Saver::Saver(JobSystem& jobs, Archive& archive, ChunkTable& table, double second
       archive_(archive),
       table_(table),
       interval_(static_cast<std::int64_t>(seconds * 1e9)),
-      notes_(archive.header().notes) {}
+      notes_(archive.header().notes) {
+    const std::string text = note(age_note);
+    std::uint64_t age = 0;
+    std::from_chars(text.data(), text.data() + text.size(), age);
+    table.set_age(age);
+}
 
 Saver::~Saver() {
     end_job();
@@ -36,6 +44,7 @@ void Saver::update() {
 
 Status Saver::save_now() {
     end_job();
+    note_age();
     if (!has_changes()) return {};
     begin();
     outcome_ = archive_.store(changes_);
@@ -44,7 +53,11 @@ Status Saver::save_now() {
     return outcome_;
 }
 
+// Growing older is no reason for a background save, so a settled world leaves the disk alone.
+void Saver::note_age() { set_note(age_note, table_.age() > 0 ? std::to_string(table_.age()) : ""); }
+
 void Saver::begin() {
+    note_age();
     begun_at_ = Timeline::now();
     edits_in_changes_ = table_.edits();
     changes_ = {.notes = std::exchange(unsaved_notes_, {})};

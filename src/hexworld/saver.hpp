@@ -23,6 +23,7 @@ public:
 
 private:
     bool has_changes() const { return !table_.unsaved().empty() || !unsaved_notes_.empty(); }
+    void note_age();
     void begin();
     void end();
     void end_job();

@@ -13,6 +13,8 @@ struct Section::Store {
         return room + skipped;
     }
 
+    bool is_unshared() const { return users.load(std::memory_order_acquire) == 1; }
+
     std::atomic<std::uint32_t> users{1};
     Block room[volume + side];
 };
@@ -26,13 +28,18 @@ Section::~Section() {
 }
 
 Block* Section::edit() {
-    if (store_ && store_->users.load(std::memory_order_acquire) == 1) return blocks_;
+    if (store_ && store_->is_unshared()) return blocks_;
     Section own;
-    own.store_ = new Store;
-    own.blocks_ = own.store_->first();
-    blocks_ ? std::copy_n(blocks_, volume, own.blocks_) : std::fill_n(own.blocks_, volume, uniform_);
+    blocks_ ? std::copy_n(blocks_, volume, own.overwrite()) : std::fill_n(own.overwrite(), volume, uniform_);
     swap(own);
     return blocks_;
+}
+
+Block* Section::overwrite() {
+    if (store_ && store_->is_unshared()) return blocks_;
+    *this = Section();
+    store_ = new Store;
+    return blocks_ = store_->first();
 }
 
 void Section::shrink() {

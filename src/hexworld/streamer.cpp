@@ -3,6 +3,8 @@
 #include <bit>
 #include <climits>
 
+#include "hexworld/lens.hpp"
+
 namespace shoal::detail::hex {
 namespace {
 
@@ -43,6 +45,14 @@ void Streamer::catch_up(std::span<const Viewpoint> viewpoints, SimdTarget simd) 
     collect(Pace::at_once);
     release(INT_MAX);
     for (dispatch(Pace::at_once); !tasks_.empty(); dispatch(Pace::at_once)) collect(Pace::at_once);
+}
+
+void Streamer::set_view(const BlockView& view) {
+    // By its bits, or a scale that is not a number would be new in every frame.
+    if (same_value(schema_of<BlockView>(), &view, &view_)) return;
+    view_ = view;
+    table_.show(bits_shown_by(view.overlay));
+    settled_at_.reset();
 }
 
 void Streamer::plan(std::span<const Viewpoint> viewpoints) {
@@ -141,7 +151,7 @@ std::optional<Surroundings> Streamer::surroundings_of(int number) const {
 
 void Streamer::remesh(Resident& resident, const Surroundings& around) {
     const Stages::Timer timer(archive_.stages(), Stage::remesh);
-    mesh_sections(around, resident.stale, archive_.kinds(), simd_, resident.mesh);
+    mesh_sections(around, resident.stale, archive_.kinds(), {view_, archive_.grid()}, simd_, resident.mesh);
     note_meshed(resident, std::exchange(resident.stale, 0));
 }
 
@@ -154,11 +164,11 @@ void Streamer::note_meshed(Resident& resident, SectionSet sections) {
 
 void Streamer::start(Task& task, Pace pace) {
     busy_[task.number] = true;
-    const auto work = [this, &task, simd = simd_] { run(task, simd); };
+    const auto work = [this, &task, view = view_, simd = simd_] { run(task, view, simd); };
     task.job = pace == Pace::background ? jobs_.schedule_background(work) : jobs_.schedule(work);
 }
 
-void Streamer::run(Task& task, SimdTarget simd) const {
+void Streamer::run(Task& task, const BlockView& view, SimdTarget simd) const {
     if (task.is_cancelled) return;
     if (task.to_mesh == 0) {
         task.chunks.push_back(archive_.load(task.number));
@@ -166,7 +176,7 @@ void Streamer::run(Task& task, SimdTarget simd) const {
         const Stages::Timer timer(archive_.stages(), Stage::mesh);
         Surroundings around{archive_.place_of(task.number)};
         for (std::size_t i = 0; i < around.chunks.size(); ++i) around.chunks[i] = &task.chunks[i];
-        mesh_sections(around, task.to_mesh, archive_.kinds(), simd, task.mesh);
+        mesh_sections(around, task.to_mesh, archive_.kinds(), {view, archive_.grid()}, simd, task.mesh);
         task.chunks.clear();
     }
     task.is_done = true;

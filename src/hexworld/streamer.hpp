@@ -19,6 +19,9 @@ public:
     void update(std::span<const Viewpoint> viewpoints, SimdTarget simd);
     void catch_up(std::span<const Viewpoint> viewpoints, SimdTarget simd);
 
+    void set_view(const BlockView& view);
+
+    const BlockView& view() const { return view_; }
     const Demand& demand() const { return demand_; }
     bool is_busy_with(int number) const { return busy_[number]; }
     StreamStats stats() const;
@@ -51,13 +54,14 @@ private:
     void remesh(Resident& resident, const Surroundings& around);
     void note_meshed(Resident& resident, SectionSet sections);
     void start(Task& task, Pace pace);
-    void run(Task& task, SimdTarget simd) const;
+    void run(Task& task, const BlockView& view, SimdTarget simd) const;
 
     JobSystem& jobs_;
     Archive& archive_;
     ChunkTable& table_;
     Demand demand_;
     SimdTarget simd_;
+    BlockView view_;
     std::list<Task> tasks_;
     /// Whether a chunk has a task. It has at most one, and is not released meanwhile, so no result is ever out of date.
     std::vector<bool> busy_;

@@ -22,8 +22,11 @@ Status check_options(const HexWorldOptions& options) {
 }  // namespace
 
 Status BlockObserver::shoal_validate() const {
-    if (radius >= 0 && radius <= max_radius) return {};
-    return Error{detail::concat({"radius must be from 0 to ", max_radius, " chunks, not ", radius})};
+    if (radius < 0 || radius > max_radius)
+        return Error{detail::concat({"radius must be from 0 to ", max_radius, " chunks, not ", radius})};
+    if (fairy_radius < -1 || fairy_radius > max_radius)
+        return Error{detail::concat({"fairy_radius must be from -1 to ", max_radius, " chunks, not ", fairy_radius})};
+    return {};
 }
 
 Result<HexWorld> HexWorld::open(JobSystem& jobs, HexWorldOptions options) {
@@ -51,14 +54,12 @@ Block HexWorld::block(ivec3 cell) const {
 bool HexWorld::set(ivec3 cell, Block block) {
     detail::hex::require_known(kinds(), block);
     if (cell.y < 0 || cell.y >= HexGrid::layers) return false;
-    const ivec3 inside = grid().wrap(cell);
-    if (state_->table.block(inside) == block) return true;
-    state_->revisions.before_change(state_->table.section_of(inside));
-    state_->table.set(inside, block);
+    state_->set(grid().wrap(cell), block);
     return true;
 }
 
 std::uint64_t HexWorld::fingerprint() const { return state_->table.fingerprint(); }
+std::uint64_t HexWorld::age() const { return state_->table.age(); }
 
 HexWorld::Moment HexWorld::mark() const { return state_->mark(); }
 bool HexWorld::restore(const Moment& moment) { return state_->restore(moment); }
@@ -76,10 +77,12 @@ void HexWorld::catch_up(std::span<const Viewpoint> viewpoints, SimdTarget simd) 
 }
 
 StreamStats HexWorld::stats() const { return state_->streamer.stats(); }
+void HexWorld::set_view(const BlockView& view) { state_->streamer.set_view(view); }
 
 void HexWorld::set_note(std::string_view name, std::string_view value) {
     SHOAL_REQUIRE(name.size() + value.size() <= max_note_bytes, "the note '", name.substr(0, 64), "' has ",
                   name.size() + value.size(), " bytes, and may have ", max_note_bytes);
+    SHOAL_REQUIRE(!name.starts_with("shoal."), "the note '", name.substr(0, 64), "' has a name that is kept for Shoal");
     state_->saver.set_note(name, value);
 }
 

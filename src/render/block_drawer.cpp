@@ -102,9 +102,12 @@ BlockDrawer::BlockDrawer(const HexWorld& blocks, gl::Program opaque, gl::Program
         const KindDefinition& kind = blocks.kinds()[static_cast<BlockKind>(number)];
         colors.insert(colors.end(), {kind.color, kind.under});
     }
+    std::vector<vec4> scale;
+    for (int stop = 0; stop <= 8; ++stop) scale.emplace_back(BlockView::color(static_cast<float>(stop) / 8), 1);
     for (const Pass* pass : {&opaque_, &translucent_}) {
         pass->program.use();
         pass->program.set("u_kinds", colors);
+        pass->program.set("u_scale", scale);
     }
 }
 
@@ -138,7 +141,7 @@ void BlockDrawer::update(const World& world, const View& view, float aspect, Ren
     camera.target = -back;
     away_to_clip_ = camera.world_to_clip(aspect);
     // Wherever the observer is in its chunk, the range reaches about so far. A radius of 0 shows that chunk whole.
-    const glm::dvec2 reach = chunk_metres * (radius_ > 0 ? radius_ - 0.4 : 1e6);
+    const glm::dvec2 reach = chunk_metres * (radius_ > 0 && !state.streamer.view().cut_away ? radius_ - 0.4 : 1e6);
     fade_ = glm::dvec4(observer.x - eye_.x, observer.z - eye_.z, 1.0 / reach);
 }
 
@@ -187,10 +190,11 @@ void BlockDrawer::cull(const hex::State& state, const View& view) {
         vec3 to_eye;
     };
     std::vector<Seen> translucent;
+    const hex::Lens lens(state.streamer.view(), grid_);
     for (const ivec2 away : range_) {
         const ivec2 chunk = middle_ + away;
         const FaceStore::Entry* const entry = store_.find(state.archive->number_of(chunk));
-        if (!entry || !SectionBox(chunk, 0, hex::section_count).touches(view.seen)) continue;
+        if (!entry || !lens.shows(chunk) || !SectionBox(chunk, 0, hex::section_count).touches(view.seen)) continue;
         const ivec2 lap = (chunk - grid_.wrap_chunk(chunk)) / grid_.chunks;
         // From the top, since the ground hides the caves.
         for (int section = hex::section_count - 1; section >= 0; --section) {

@@ -51,8 +51,8 @@ TEST(Mesher, CoversExactlyThePlainMeshersFacesOnEveryTarget) {
         for (const SimdTarget simd : SimdTarget::available()) {
             ChunkMesh mesh;
             const auto some = static_cast<SectionSet>(random.bits());
-            mesh_sections(around, some, kinds, simd, mesh);
-            mesh_sections(around, static_cast<SectionSet>(~some), kinds, simd, mesh);
+            mesh_sections(around, some, kinds, {}, simd, mesh);
+            mesh_sections(around, static_cast<SectionSet>(~some), kinds, {}, simd, mesh);
             ASSERT_TRUE(plain::unmerged(mesh) == expected) << "seed " << seed << ", " << simd.name();
             for (const SectionMesh& section : mesh) {
                 ASSERT_EQ(section.starts.back(), section.faces.size());
@@ -113,6 +113,46 @@ TEST_F(Meshes, AnEditRemeshesOnlyTheSectionsThatItTouchesInOneCall) {
     EXPECT_EQ(remeshed_by({16, 24, 20}, air), 2);
     EXPECT_EQ(remeshed_by({0, 31, 0}, air), 8);
     expect_current();
+}
+
+TEST_F(Meshes, FollowTheFairies) {
+    Fairies fairies;
+    for (const ivec3 cell : {ivec3(0, 34, 0), {16, 32, 15}, {15, 33, 16}, {31, 49, 47}})
+        world.set(cell, world.kinds().block(BlockKind::water));
+    Nature nature = Nature::still();
+    nature.fall_every = nature.spread_every = nature.condense_every = 1;
+    const Viewpoint everywhere = at_chunk({1, 1}, 2);
+    for (int round = 0; round < 3; ++round) {
+        catch_up(world, viewpoint);
+        for (int step = 0; step <= round; ++step) fairies.step(world, {&everywhere, 1}, nature);
+    }
+    catch_up(world, viewpoint);
+    expect_current();
+}
+
+TEST_F(Meshes, ACutAwayIsOpenAtItsSidesAndAnOverlayFollowsItsField) {
+    // Over the seam, and through the top two layers of the ground.
+    BlockView view{.cut_away = true, .cut_corner = {-3, 30, -2}, .cut_size = {5, 6, 4}};
+    const auto count = [&](auto is_counted) {
+        world.set_view(view);
+        catch_up(world, viewpoint);
+        int faces = 0;
+        for (int i = 0; i < 9; ++i) {
+            for (const SectionMesh& section : chunk({i % 3, i / 3}).mesh) {
+                for (const Face face : section.faces) faces += is_counted(face) ? face.length() : 0;
+            }
+        }
+        return faces;
+    };
+    EXPECT_EQ(count([](Face face) { return face.side() >= 6; }), 2 * 20);
+    EXPECT_EQ(count([](Face face) { return face.side() < 6; }), 2 * (4 * 5 + 4 * 4 - 2));
+
+    view.overlay = BlockOverlay::temperature;
+    view.high = 30;
+    EXPECT_EQ(count([](Face face) { return face.kind() == BlockKind::air && face.cell().z == 1; }), 2 * 5 * 4);
+    EXPECT_EQ(count([](Face face) { return face.reading() != 128; }), 0);
+    world.set({0, 31, 0}, stone.with_celsius(80));
+    EXPECT_EQ(count([](Face face) { return face.reading() == 255; }), 1);
 }
 
 TEST_F(Meshes, FollowEditsAndRestoresThatOvertakeTheirJobs) {

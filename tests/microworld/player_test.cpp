@@ -21,6 +21,8 @@ public:
         app.add_plugin(microworld::Plugin{});
         world.singleton<microworld::Station>() = {path, true};
         world.singleton<microworld::Microworld>().view_radius = 1;
+        world.singleton<microworld::Microworld>().agents = 0;
+        world.singleton<FairySpeed>().steps = 0;
         SHOAL_REQUIRE(microworld::open(app), "cannot open the world");
         world.query<const Player>().each([&](Entity entity, const Player& /*player*/) { self_ = entity; });
         if (blocks().fingerprint() != 0) return;

@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "exit.hpp"
+#include "microworld/life.hpp"
 #include "microworld/microworld.hpp"
 #include "microworld/player.hpp"
 #include "outputs.hpp"
@@ -34,9 +35,9 @@ private:
 
 }  // namespace
 
-shoal::Status open_microworld(shoal::App& app, const RunOptions& options) {
+shoal::Status open_microworld(shoal::App& app, const RunOptions& options, std::span<const shoal::Assignment> all) {
     // A replay would otherwise dig its holes a second time.
-    if (shoal::Status opened = microworld::open(app, options.replay.has_value()); !opened) return opened;
+    if (shoal::Status opened = microworld::open(app, all, options.replay.has_value()); !opened) return opened;
     const shoal::World& world = app.world();
     for (const std::string& output : output_paths(options)) {
         if (std::error_code ignored;
@@ -49,9 +50,10 @@ shoal::Status open_microworld(shoal::App& app, const RunOptions& options) {
         remark(fmt::format("--seed has no effect on a stored world, and this one has {}", blocks.seed()));
     if (std::ranges::count(options.settings, "microworld.chunks", &shoal::Assignment::name) > 0 &&
         blocks.grid().chunks.x != world.singleton<microworld::Microworld>().chunks)
-        remark(fmt::format("microworld.chunks has no effect on a stored world, and this one has {}",
+        remark(fmt::format("microworld.chunks has no effect on a stored or closed world, and this one has {}",
                            blocks.grid().chunks.x));
-    if (options.save) remark("a save holds the player and not the blocks, which microworld.path keeps");
+    if (options.save && !world.singleton<microworld::Station>().path.empty())
+        remark("a save holds the player and the agents, and not the blocks, which microworld.path keeps");
     return {};
 }
 
@@ -63,18 +65,38 @@ std::vector<Stat> microworld_stats(const shoal::World& world) {
     const auto& blocks = world.singleton<shoal::HexWorld>();
     const shoal::StreamStats stream = blocks.stats();
     const shoal::SaveStatus file = blocks.save_status();
+    std::uint64_t alive = 0;
+    world.query<const shoal::Agent>().each([&](const shoal::Agent& agent) { alive += agent.is_alive(); });
     shoal::vec3 place(0);
     world.query<const shoal::Position, shoal::With<microworld::Player>>().each(
         [&](const shoal::Position& position) { place = position.value; });
-    return {{"x", double{place.x}},
-            {"y", double{place.y}},
-            {"z", double{place.z}},
-            {"chunks", std::uint64_t{stream.chunks}},
-            {"chunk_bytes", std::uint64_t{stream.bytes}},
-            {"chunks_loaded", stream.loaded},
-            {"chunks_released", stream.released},
-            {"edits", file.edits},
-            {"edits_saved", file.saved}};
+    std::vector<Stat> stats{{"x", double{place.x}},
+                            {"y", double{place.y}},
+                            {"z", double{place.z}},
+                            {"chunks", std::uint64_t{stream.chunks}},
+                            {"chunk_bytes", std::uint64_t{stream.bytes}},
+                            {"chunks_loaded", stream.loaded},
+                            {"chunks_released", stream.released},
+                            {"edits", file.edits},
+                            {"edits_saved", file.saved},
+                            {"fairy_steps", blocks.age()},
+                            {"sections_awake", std::uint64_t{world.singleton<shoal::Fairies>().stats().awake}},
+                            {"agents_alive", alive}};
+    if (!world.singleton<microworld::Microworld>().is_closed()) return stats;
+
+    using enum shoal::BlockKind;
+    const auto& beginning = world.singleton<microworld::Beginning>();
+    const microworld::Waters waters = microworld::find_waters(world);
+    stats.insert(stats.end(), {{"water_total_start", beginning.water},
+                               {"water_total", waters.total()},
+                               {"lake_blocks_start", beginning.lake_blocks},
+                               {"lake_blocks", waters.census.blocks({water})},
+                               {"fog_blocks", waters.census.blocks({fog})},
+                               {"cloud_blocks", waters.census.blocks({cloud})},
+                               {"rain_blocks", waters.census.blocks({rain})},
+                               {"water_in_air", waters.census.water({air, fog, cloud, rain})},
+                               {"water_in_soil", waters.census.water({soil, grass})}});
+    return stats;
 }
 
 shoal::Status close_microworld(shoal::App& app) { return app.world().singleton<shoal::HexWorld>().save(); }

@@ -160,6 +160,8 @@ constexpr NamedPlugin all_plugins[] = {
      .scene_text = microworld::scene_text,
      .open = open_microworld,
      .close = close_microworld,
+     .save = microworld::save,
+     .resume = microworld::resume,
 #if SHOAL_GRAPHICS
      .build_view = add<microworld::View>,
 #endif

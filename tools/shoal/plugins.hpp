@@ -24,9 +24,13 @@ struct NamedPlugin {
     bool (*is_used)(const shoal::World& world);
     /// For a sample: the scene that its name stands for.
     std::string_view (*scene_text)() = nullptr;
-    /// For one that keeps a file of its own: once the scene is in, and when the run has ended.
-    shoal::Status (*open)(shoal::App& app, const RunOptions& options) = nullptr;
+    /// For one that keeps a file of its own: once the scene is in, with all the settings that were asked for, and when
+    /// the run has ended.
+    shoal::Status (*open)(shoal::App& app, const RunOptions& options, std::span<const shoal::Assignment> all) = nullptr;
     shoal::Status (*close)(shoal::App& app) = nullptr;
+    /// For one that puts more into a save: it calls `write`, and takes that out again after a load.
+    shoal::Status (*save)(shoal::World& world, shoal::FunctionRef<shoal::Status()> write) = nullptr;
+    shoal::Status (*resume)(shoal::World& world) = nullptr;
     /// Adds what draws it, to an app that has the RenderPlugin.
     void (*build_view)(shoal::App& app) = nullptr;
     /// A remark on a world that is allowed but probably not meant, or nothing.

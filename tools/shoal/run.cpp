@@ -127,7 +127,8 @@ private:
         if (Status writable = check_outputs(options_); !writable) return writable;
         if (Status added = scene_.add_to(app_, {.seed = options_.seed, .settings = overrides_}); !added) return added;
         for (const NamedPlugin* plugin : stage_.plugins) {
-            if (Status opened = plugin->open ? plugin->open(app_, options_) : Status(); !opened) return opened;
+            if (Status opened = plugin->open ? plugin->open(app_, options_, settings_) : Status(); !opened)
+                return opened;
         }
         if (!options_.headless || options_.screenshot) {
             const Result<bool> opened = open_screen(app_, stage_.screen, [&] { stage_.add_views(); });
@@ -167,6 +168,10 @@ private:
     Status load(const std::string& path) {
         const Result<LoadReport> report = load_world(app_.world(), path);
         if (!report) return report.error();
+        for (const NamedPlugin* plugin : stage_.plugins) {
+            if (const Status resumed = plugin->resume ? plugin->resume(app_.world()) : Status(); !resumed)
+                return Error{fmt::format("cannot load '{}': {}", path, resumed.error().message)};
+        }
         app_.note_edit();
         if (report->label != label())
             remark(fmt::format("'{}' was saved from '{:.100}', not '{}'", path, report->label, label()));
@@ -185,6 +190,13 @@ private:
             }));
         }
         return app_.settings().set(live);
+    }
+
+    Status save(const std::string& path) {
+        const auto write = [&] { return save_world(app_.world(), path, label()); };
+        const auto adding =
+            std::ranges::find_if(stage_.plugins, [](const NamedPlugin* plugin) { return plugin->save; });
+        return adding == stage_.plugins.end() ? write() : (*adding)->save(app_.world(), write);
     }
 
     /// Without its folder, which is nobody else's business.
@@ -228,7 +240,7 @@ private:
             if (plugin->close) note(plugin->close(app_));
         }
         if (replay_) note(replay_->status());
-        if (options_.save) note(save_world(app_.world(), *options_.save, label()));
+        if (options_.save) note(save(*options_.save));
         if (options_.record) {
             note(recorder_->write(*options_.record));
             note(recorder_->status());

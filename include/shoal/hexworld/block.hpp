@@ -25,7 +25,10 @@ enum class BlockKind : std::uint8_t {
     wood,
     leaves,
     needles,
-    brick
+    brick,
+    cloud,
+    /// Any water that is on its way down.
+    rain
 };
 
 /// Some kinds, one bit for each.
@@ -35,6 +38,12 @@ struct KindSet {
     constexpr KindSet() = default;
     constexpr KindSet(std::initializer_list<BlockKind> kinds) {
         for (const BlockKind kind : kinds) bits |= std::uint64_t{1} << static_cast<int>(kind) % capacity;
+    }
+
+    static constexpr KindSet all() {
+        KindSet kinds;
+        kinds.bits = ~kinds.bits;
+        return kinds;
     }
 
     constexpr bool has(BlockKind kind) const { return (bits & KindSet{kind}.bits) != 0; }

@@ -16,9 +16,9 @@ struct Streaming {
 };
 SHOAL_REFLECT(Streaming, upload_kib, waits);
 
-/// Makes a HexWorld a singleton, beside Streaming, and streams it round every entity with a Position and a
-/// BlockObserver. The RenderPlugin draws it. Snapshots, rewinding and the state hash take in its blocks; a save does
-/// not.
+/// Makes a HexWorld a singleton, beside Streaming and BlockView, and streams it round every entity with a Position and
+/// a BlockObserver. The RenderPlugin draws it. Snapshots, rewinding and the state hash take in its blocks; a save does
+/// not, unless you add their BlockChanges.
 ///
 /// "hexworld.stream" is in the presentation group, and "hexworld.prefetch" does its work in ticks that no frame runs.
 /// "hexworld.follow" comes first in a tick, and "hexworld.fingerprint" last; edit blocks between them.

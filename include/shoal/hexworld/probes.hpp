@@ -49,6 +49,22 @@ struct Slide {
 /// Moves a body by `step`, along the solid blocks that are in its way. One that starts inside any rises out of them.
 Slide slide(const HexWorld& world, const UprightBody& body, vec3 position, vec3 step);
 
+/// How a body on foot is moving.
+struct Walker {
+    vec3 velocity{0};
+    bool on_ground = false;
+    bool swims = false;
+};
+SHOAL_REFLECT(Walker, velocity, on_ground, swims);
+
+/// Moves a body on foot for `dt` seconds, and returns where it is then. It falls, swims, and hops up single steps.
+/// `wish` has its speed on land in x and z. Its y is from -1 to 1: over a half it jumps, and in water it sinks or
+/// rises.
+vec3 walk(const HexWorld& world, const UprightBody& body, Walker& walker, vec3 position, vec3 wish, float dt);
+
+/// It minds how full a block is.
+bool is_under_water(const HexWorld& world, vec3 point);
+
 /// Whether a body reaches into a cell.
 bool overlaps(const HexGrid& grid, const UprightBody& body, vec3 position, ivec3 cell);
 

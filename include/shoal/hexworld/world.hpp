@@ -2,6 +2,7 @@
 
 #include <shoal/hexworld/stats.hpp>
 #include <shoal/hexworld/terrain.hpp>
+#include <shoal/hexworld/view.hpp>
 #include <shoal/jobs/job_system.hpp>
 #include <shoal/simd/target.hpp>
 
@@ -38,16 +39,33 @@ struct BlockObserver {
     int radius = 8;
     /// Whether they are meshed too, so that they can be drawn.
     bool sees = true;
+    /// Fairies work within this, or within `radius` if that is less. With -1 they do not.
+    int fairy_radius = 3;
 
     Status shoal_validate() const;
 };
-SHOAL_REFLECT(BlockObserver, radius, sees);
+SHOAL_REFLECT(BlockObserver, radius, sees, fairy_radius);
 
 /// An observer, and where it is.
 struct Viewpoint {
     vec3 position{0};
     BlockObserver observer = {};
 };
+
+/// All the chunks that differ from what the generator made, compressed. As a singleton it goes into a save.
+struct BlockChanges {
+    struct Chunk {
+        ivec2 place{0};
+        std::vector<std::uint8_t> bytes;
+    };
+
+    int version = 1;
+    std::uint64_t fingerprint = 0;
+    std::uint64_t age = 0;
+    std::vector<Chunk> chunks;
+};
+SHOAL_REFLECT(BlockChanges::Chunk, place, bytes);
+SHOAL_REFLECT(BlockChanges, version, fingerprint, age, chunks);
 
 /// A world of blocks, of which only those near its observers are in memory.
 ///
@@ -58,8 +76,8 @@ public:
     static constexpr bool shoal_transient = true;
     static constexpr std::size_t max_note_bytes = std::size_t{1} << 20;
 
-    /// The blocks, and not the notes, as they were at a `mark`. It keeps the old state of each section that has
-    /// changed since.
+    /// The blocks and the age, and not the notes, as they were at a `mark`. It keeps the old state of each section that
+    /// has changed since.
     class Moment {
     public:
         explicit operator bool() const { return ticket_ != nullptr; }
@@ -68,6 +86,7 @@ public:
         friend struct detail::hex::State;
 
         std::shared_ptr<void> ticket_;
+        std::uint64_t age_ = 0;
     };
 
     /// `jobs` must outlive it. A file is locked for as long as it is open, and one that is refused stays as it was.
@@ -90,10 +109,17 @@ public:
     /// A hash of how the blocks differ from what the generator made, in whatever order that came about.
     std::uint64_t fingerprint() const;
 
+    /// The steps that fairies have taken in it. Its file keeps this too.
+    std::uint64_t age() const;
+
     Moment mark() const;
     /// Goes back, or forward, to a moment of this world. To its file that is one more change. Returns false for a
     /// moment of any other.
     bool restore(const Moment& moment);
+
+    BlockChanges changes() const;
+    /// Makes it the world that had these. The land must be the same: on an error nothing has changed.
+    Status set_changes(const BlockChanges& changes);
 
     /// Call it once a frame. It takes in what background jobs have finished, starts more for the nearest chunks that
     /// are missing, meshes edited sections, releases far chunks, and starts a save if one is due. Nothing else does.
@@ -101,9 +127,11 @@ public:
     /// Like `stream`, but it works on every thread until nothing is missing.
     void catch_up(std::span<const Viewpoint> viewpoints, SimdTarget simd = {});
     StreamStats stats() const;
+    /// What the meshes are to show. The plugin takes it from the singleton.
+    void set_view(const BlockView& view);
 
     /// Bytes of your own, such as where the player stands. They are saved in the same transactions as the blocks. A
-    /// name and its value may have 1 MiB together.
+    /// name and its value may have 1 MiB together. Names that start with "shoal." are taken.
     void set_note(std::string_view name, std::string_view value);
     /// Empty if there is none.
     std::string note(std::string_view name) const;

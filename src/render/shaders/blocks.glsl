@@ -10,11 +10,13 @@ flat VARYING vec2 v_column;   // A number of the column's own, and whether the f
 #ifdef TRANSLUCENT
 VARYING vec3 v_away;
 flat VARYING vec3 v_normal;
+flat VARYING float v_gloss;
 #endif
 
 #ifdef VERTEX
 uniform usamplerBuffer u_values;
 uniform vec4 u_kinds[128];
+uniform vec4 u_scale[9];  // The colours of an overlay.
 // Corners lie on a lattice of whole numbers, so the way from the eye to one is exact, however far out both are.
 uniform ivec3 u_eye_cell;
 uniform vec3 u_eye_rest;
@@ -23,6 +25,7 @@ uniform vec4 u_range;  // The observer from the eye, in x and z; and one over ho
 
 const vec3 lattice = vec3(0.8660254, 1.0, 0.5);
 const float shade_reach = 0.75;
+const int air = 0, water = 1, fog = 3, cloud = 15, rain = 16;
 
 // Side n lies between the corners n and n + 1.
 ivec2 corner_of(int n) {
@@ -39,7 +42,11 @@ void main() {
     int side = int(face.y & 7u);
     int run = int(face.y >> 3 & 15u) + 1;
     int kind = int(face.y >> 7 & 63u);
-    uint shade = face.y >> 13;
+    uint shade = face.y >> 13 & 63u;
+    float fill = 1.0 - float(face.y >> 19 & 31u) / 32.0;
+    uint reading = face.y >> 24;
+    uint mixed = (face.x & 0xffffffu) * 0x9e3779b1u;
+    mixed = (mixed ^ mixed >> 15) * 0x85ebca6bu;
 
     ivec2 corner;
     int rise;
@@ -62,6 +69,16 @@ void main() {
     }
     ivec3 point = ivec3(2 * cell.x + (cell.z & 1) + corner.x, cell.y + rise, 3 * cell.z + corner.y);
     vec3 away = vec3(point - u_eye_cell) * lattice - u_eye_rest;
+#ifdef TRANSLUCENT
+    if (kind == water) away.y += rise > 0 ? fill - 1.0 : float(shade) / 32.0;
+    if (kind == rain) {
+        // A drop is a long streak somewhere in its column, and a stream fills it.
+        float width = 0.03 + fill * fill;
+        vec2 aside = (vec2(mixed >> 8 & 255u, mixed >> 16 & 255u) / 255.0 - 0.5) * (1.0 - fill);
+        away.xz += vec2(corner) * lattice.xz * (min(width, 1.0) - 1.0) + aside;
+        away.y += float(rise) * (1.0 - fill);
+    }
+#endif
     gl_Position = u_away_to_clip * vec4(away, 1.0);
 
     float at_edge = smoothstep(0.62, 1.0, length((away.xz - u_range.xy) * u_range.zw));
@@ -71,15 +88,26 @@ void main() {
     v_under = side == 6 ? vec4(0) : u_kinds[2 * kind + 1];
     v_light = sqrt(u_ambient * u_ambient * (0.75 + 0.25 * normal.y) +
                    u_sun * u_sun * max(dot(normal, towards_sun), 0.0));
-    uint mixed = (face.x & 0xffffffu) * 0x9e3779b1u;
-    mixed = (mixed ^ mixed >> 15) * 0x85ebca6bu;
     v_column = vec2(float(mixed >> 22) / 1024.0 + (side < 6 ? 0.0 : 0.382 * float(cell.y)), side < 6);
     // Tops differ by layer, or a step that faces away could not be seen.
     if (side == 6) v_light *= 0.96 + 0.035 * float(cell.y % 3);
 #ifdef TRANSLUCENT
     v_away = away;
     v_normal = normal;
+    bool is_mist = kind == fog || kind == cloud;
+    v_gloss = is_mist || kind == rain || reading > 0u ? 0.0 : 1.0;
+    // Mist is lit from all round, and is thickest with an eighth of a block of water.
+    if (is_mist) {
+        v_light = mix(v_light, sqrt(u_ambient * u_ambient + 0.6 * u_sun * u_sun), 0.55);
+        v_color.a *= min(0.2 + 6.4 * fill, 1.0);
+    }
 #endif
+    if (reading > 0u) {
+        float along = float(reading - 1u) * (7.999 / 254.0);
+        v_color = vec4(mix(u_scale[int(along)], u_scale[int(along) + 1], fract(along)).rgb, kind == air ? 0.8 : max(v_color.a, 0.5));
+        v_under = vec4(0);
+        v_light = vec3(side == 6 ? 1.0 : 0.9);
+    }
 }
 #elif defined(TRANSLUCENT)
 void main() {
@@ -87,10 +115,10 @@ void main() {
     vec3 mirrored = reflect(direction, v_normal);
     // It mirrors the sky more at a glancing angle, and only from outside.
     float glancing = gl_FrontFacing ? 1.0 - abs(dot(direction, v_normal)) : 0.0;
-    float mirror = glancing * glancing * glancing * glancing * v_color.a;
+    float mirror = glancing * glancing * glancing * glancing * v_color.a * v_gloss;
     vec3 aside = mirrored - towards_sun;
     vec3 color = mix(v_color.rgb * v_light, shoal_sky(mirrored), mirror) +
-                 u_sun * (gl_FrontFacing ? 0.002 / (0.004 + dot(aside, aside)) : 0.0);
+                 u_sun * (gl_FrontFacing ? 0.002 * v_gloss / (0.004 + dot(aside, aside)) : 0.0);
     o_pixel = vec4(mix(color, v_haze.rgb, v_haze.a), 1.0) * mix(v_color.a, 1.0, mirror);
 }
 #else

@@ -33,6 +33,8 @@ public:
     const Block* blocks() const { return blocks_; }
     /// Its own blocks, to write to.
     Block* edit();
+    /// The same, for one who writes them all: they may have any values.
+    Block* overwrite();
     /// Gives up its memory if all its blocks are the same.
     void shrink();
 

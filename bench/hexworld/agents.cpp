@@ -1,0 +1,66 @@
+// The environment's steps a second, and how long its scripted minds live.
+
+#include <shoal/hexworld.hpp>
+
+#include <fmt/core.h>
+
+#include <chrono>
+
+#include "parts.hpp"
+
+namespace {
+
+using namespace shoal;
+
+using Mind = AgentAction (*)(const AgentSenses&, Random&);
+
+AgentEnvironment::Results think_and_step(AgentEnvironment& environment, Mind mind, Random& random) {
+    std::vector<AgentAction> actions(environment.size());
+    for (std::size_t i = 0; i < actions.size(); ++i) actions[i] = mind(environment.senses(i), random);
+    return environment.step(actions);
+}
+
+/// The first 1,000 steps, in which the ponds are drying. It counts the minds' time, and that of new episodes.
+double steps_a_second(JobSystem& jobs, int chunks, std::size_t worlds) {
+    AgentEnvironment environment = *AgentEnvironment::make(jobs, AgentTask::find_water(chunks), worlds);
+    Random random;
+    constexpr int steps = 1000;
+    const std::size_t runs = 1 + 32 / worlds;
+    const auto start = std::chrono::steady_clock::now();
+    for (std::size_t run = 0; run < runs; ++run) {
+        environment.reset(run * worlds);
+        for (int step = 0; step < steps; ++step) think_and_step(environment, seek_water, random);
+    }
+    return static_cast<double>(runs * worlds * steps) /
+           std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+void print_lives(JobSystem& jobs, std::string_view name, Mind mind) {
+    constexpr std::size_t seeds = 20;
+    AgentEnvironment environment = *AgentEnvironment::make(jobs, AgentTask::find_water(), seeds);
+    Random random;
+    std::vector<float> lives(seeds);
+    for (std::vector<bool> is_over(seeds); std::ranges::count(is_over, false) > 0;) {
+        const AgentEnvironment::Results results = think_and_step(environment, mind, random);
+        for (std::size_t i = 0; i < seeds; ++i) {
+            lives[i] += is_over[i] ? 0 : results.rewards[i];
+            is_over[i] = is_over[i] || results.terminated[i] + results.truncated[i] != 0;
+        }
+    }
+    float sum = 0;
+    for (const float life : lives) sum += life;
+    fmt::print("{} lives {:.0f} s on average over {} seeds, from {:.0f} to {:.0f}\n", name, sum / seeds, seeds,
+               std::ranges::min(lives), std::ranges::max(lives));
+}
+
+}  // namespace
+
+void time_agents() {
+    JobSystem jobs({.threads = 2});
+    fmt::print("Agent steps a second on two threads\n{:>8}{:>12}{:>14}\n", "worlds", "1 chunk", "2 x 2 chunks");
+    for (const std::size_t worlds : {1, 4, 16, 64, 256, 1024})
+        fmt::print("{:>8}{:>12.0f}{:>14.0f}\n", worlds, steps_a_second(jobs, 1, worlds),
+                   steps_a_second(jobs, 2, worlds));
+    print_lives(jobs, "The seeker", seek_water);
+    print_lives(jobs, "A random agent", act_at_random);
+}

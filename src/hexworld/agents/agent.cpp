@@ -1,0 +1,132 @@
+// An agent's body and senses.
+
+#include <shoal/hexworld/agents.hpp>
+
+#include <shoal/math/trig.hpp>
+
+#include <cmath>
+
+#include "hexworld/fields.hpp"
+
+namespace shoal {
+namespace detail::hex {
+namespace {
+
+constexpr float agent_speed = 4;
+
+float unit_range(float value) { return value > -1 ? std::min(value, 1.0F) : value <= -1 ? -1 : 0; }
+
+vec3 ahead_of(float heading) { return {-math::sin(heading), 0, -math::cos(heading)}; }
+
+/// The side that it faces most nearly, or one so many further to the left.
+HexSide side_faced(float heading, int left = 0) {
+    // North lies between north-east and north-west, and the sides are numbered to the right.
+    const int sixths = static_cast<int>(std::floor(heading * (3 / math::pi)));
+    return HexGrid::sides[(((4 - sixths - left) % 6) + 6) % 6];
+}
+
+/// Feet on the ground are a rounding error from the layer below.
+ivec3 cell_of_feet(const HexGrid& grid, vec3 position) { return grid.cell_at(position + vec3(0, 0.01F, 0)); }
+
+/// Its own, and then from the one ahead to the left.
+ivec3 column_near(ivec3 feet, float heading, int number) {
+    return number == 0 ? feet : feet + HexGrid::step(feet.z, side_faced(heading, number - 1));
+}
+
+void use_hand(HexWorld& world, Agent& agent, vec3 position, const AgentAction& action) {
+    const KindSet solid = world.kinds().solid();
+    const bool is_full = solid.has(agent.carried.kind());
+    if (!((is_full ? action.place : action.dig) > 0.5F)) return;
+    ivec3 cell = column_near(cell_of_feet(world.grid(), position), agent.heading, 1);
+    cell.y += static_cast<int>(std::lround(unit_range(action.aim)));
+    const Block there = world.block(cell);
+    if (solid.has(there.kind()) == is_full || there.kind() == BlockKind::bedrock) return;
+    if (is_full && overlaps(world.grid(), Agent::body, position, cell)) return;
+    if (world.set(cell, agent.carried)) agent.carried = there;
+}
+
+void drink(HexWorld& world, Agent& agent, vec3 position) {
+    const ivec3 feet = cell_of_feet(world.grid(), position);
+    for (int i = 0; i < 3 * 7 && agent.water < Agent::max_water; ++i) {
+        const ivec3 cell = column_near(feet, agent.heading, i % 7) + ivec3(0, 1 - i / 7, 0);
+        const Block block = world.block(cell);
+        if (!is_wet(block, {BlockKind::water})) continue;
+        const int sip = std::min(block.amount(), Agent::max_water - agent.water);
+        world.set(cell, block.with_amount(block.amount() - sip));
+        agent.water += sip;
+    }
+}
+
+/// With its head in water, or anything else that has no room for more, it loses none.
+void sweat(HexWorld& world, Agent& agent, vec3 position, float seconds) {
+    const ivec3 head = world.grid().cell_at(position + vec3(0, Agent::eye_height, 0));
+    const Block air = world.block(head);
+    if (!is_wet(air, gases)) return;
+    agent.sweat += seconds * Agent::max_water / agent.endurance * std::max(air.celsius() / 20, 1.0F);
+    const int lost = std::min(static_cast<int>(std::min<float>(agent.sweat, Agent::max_water)), agent.water);
+    if (lost == 0 || air.amount() + lost > Block::max_amount || !world.set(head, air.with_amount(air.amount() + lost)))
+        return;
+    agent.sweat -= static_cast<float>(lost);
+    agent.water -= lost;
+}
+
+float number_of(Block block) { return static_cast<float>(block.kind()); }
+
+}  // namespace
+}  // namespace detail::hex
+
+int Agent::water_held() const { return water + detail::hex::water_in(carried); }
+
+Status Agent::shoal_validate() const {
+    if (water < 0 || water > max_water)
+        return Error{detail::concat({"water must be from 0 to ", max_water, ", not ", water})};
+    if (!(endurance > 0)) return Error{detail::concat({"endurance must be over 0, not ", endurance})};
+    if (!(std::abs(heading) <= 1000 && sweat >= 0))
+        return Error{"heading must be within 1000 of 0, and sweat 0 or more"};
+    return {};
+}
+
+vec3 act(HexWorld& world, Agent& agent, vec3 position, const AgentAction& wanted, float seconds) {
+    using namespace detail::hex;
+    const Status valid = agent.shoal_validate();
+    SHOAL_REQUIRE(valid, "Agent::", valid ? "" : valid.error().message);
+    const AgentAction action = agent.is_alive() ? wanted : AgentAction();
+    agent.heading = std::remainder(agent.heading + unit_range(action.turn) * math::pi * seconds, 2 * math::pi);
+    const vec3 wish =
+        ahead_of(agent.heading) * (agent_speed * unit_range(action.walk)) + vec3(0, action.jump > 0.5F, 0);
+    position = walk(world, Agent::body, agent.walker, position, wish, seconds);
+    use_hand(world, agent, position, action);
+    if (action.drink > 0.5F) drink(world, agent, position);
+    if (agent.is_alive()) sweat(world, agent, position, seconds);
+    return position;
+}
+
+AgentSenses sense(const HexWorld& world, const Agent& agent, vec3 position) {
+    using namespace detail::hex;
+    const vec3 eye = position + vec3(0, Agent::eye_height, 0);
+    const Block round_head = world.block(world.grid().cell_at(eye));
+    AgentSenses senses{.thirst = 1 - static_cast<float>(agent.water) / Agent::max_water,
+                       .celsius = round_head.celsius(),
+                       .on_ground = static_cast<float>(agent.walker.on_ground),
+                       .swimming = static_cast<float>(agent.walker.swims),
+                       .carried = number_of(agent.carried)};
+    const ivec3 feet = cell_of_feet(world.grid(), position);
+    for (int i = 0; i < std::ssize(senses.nearby); ++i)
+        senses.nearby[i] = number_of(world.block(column_near(feet, agent.heading, i / 4) + ivec3(0, i % 4 - 1, 0)));
+
+    constexpr float slopes[] = {0.07F, 0.194F, 0.577F};
+    const KindSet stops = world.kinds().solid() | KindSet{BlockKind::water};
+    for (std::size_t across = 0; across < AgentSenses::rays_across; ++across) {
+        const vec3 way = ahead_of(agent.heading + math::radians(60 - 20 * static_cast<float>(across)));
+        for (std::size_t ray = across; const float slope : slopes) {
+            const std::optional<BlockHit> hit =
+                cast_ray(world, {eye, way - vec3(0, slope, 0)}, AgentSenses::reach, stops);
+            senses.depth[ray] = hit ? hit->distance : AgentSenses::reach;
+            senses.seen[ray] = hit ? number_of(hit->block) : 0;
+            ray += AgentSenses::rays_across;
+        }
+    }
+    return senses;
+}
+
+}  // namespace shoal

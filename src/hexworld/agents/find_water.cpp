@@ -1,0 +1,74 @@
+// The task that comes with the environment.
+
+#include <shoal/hexworld/environment.hpp>
+
+#include <shoal/math/trig.hpp>
+
+namespace shoal {
+namespace detail::hex {
+namespace {
+
+/// The first layer over the plain. All that changes lies in the lowest section, under a roof of glass.
+constexpr int plain_top = 4;
+constexpr int roof = 16;
+constexpr float plain_celsius = 36;
+
+/// One pond in each chunk, and a few rocks that hide them.
+void fill_plain(NewChunk& chunk) {
+    const auto warm = [&](BlockKind kind) { return chunk.kinds().block(kind).with_celsius(plain_celsius); };
+    chunk.fill_layers(0, 1, warm(BlockKind::bedrock));
+    chunk.fill_layers(1, plain_top, warm(BlockKind::sand));
+    chunk.fill_layers(plain_top, roof, warm(BlockKind::air));
+    chunk.fill_layers(roof, 2 * roof, warm(BlockKind::glass));
+
+    Random random(chunk.seed(), chunk.corner().z << 12 | chunk.corner().x);
+    const auto somewhere = [&](int margin) {
+        const auto across = static_cast<std::uint32_t>(HexGrid::chunk_side - 2 * margin);
+        return ivec3{random.below(across), 0, random.below(across)} + ivec3(margin, 0, margin);
+    };
+    for (int rock = 0; rock < 6; ++rock) {
+        const ivec3 cell = somewhere(0);
+        chunk.fill_column(cell.x, cell.z, plain_top, plain_top + 1 + rock % 3, warm(BlockKind::stone));
+    }
+    const ivec3 middle = somewhere(2);
+    const int radius = 1 + static_cast<int>(random.below(2));
+    for (int i = 0; i < HexGrid::chunk_side * HexGrid::chunk_side; ++i) {
+        const ivec3 cell(i % HexGrid::chunk_side, 0, i / HexGrid::chunk_side);
+        const int depth = radius + 1 - HexGrid().distance(middle, cell);
+        if (depth <= 0) continue;
+        chunk.fill_column(cell.x, cell.z, plain_top, roof, warm(BlockKind::air));
+        chunk.fill_column(cell.x, cell.z, plain_top - depth, plain_top, warm(BlockKind::water));
+    }
+}
+
+/// On open sand, out of reach of any water.
+vec3 start_on_plain(HexWorld& world, Agent& agent, Random& random) {
+    agent = {.heading = random.uniform(-math::pi, math::pi), .endurance = 40};
+    for (;;) {
+        const ivec3 cell{random.below(world.grid().cells().x), plain_top, random.below(world.grid().cells().y)};
+        const auto is_dry = [&](HexSide side) {
+            return world.block(world.grid().neighbor(cell, side) - ivec3(0, 1, 0)).kind() != BlockKind::water;
+        };
+        if (world.block(cell).kind() == BlockKind::air &&
+            world.block(cell - ivec3(0, 1, 0)).kind() == BlockKind::sand && std::ranges::all_of(HexGrid::sides, is_dry))
+            return world.grid().center(cell) - vec3(0, 0.5F, 0);
+    }
+}
+
+}  // namespace
+}  // namespace detail::hex
+
+AgentTask AgentTask::find_water(int chunks) {
+    using namespace detail::hex;
+    constexpr float seconds = 0.1F;
+    return {.grid = {ivec2(chunks)},
+            .generator = {.name = "ponds", .fill = fill_plain},
+            .nature = {.air_celsius = plain_celsius, .air_layer = plain_top, .day = 0, .evaporation = 1},
+            .seconds = seconds,
+            .start = start_on_plain,
+            .judge = [](const HexWorld& /*world*/, const Agent& agent, vec3 /*position*/) {
+                return Verdict{agent.is_alive() ? seconds : 0, !agent.is_alive()};
+            }};
+}
+
+}  // namespace shoal

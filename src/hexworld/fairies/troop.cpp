@@ -1,0 +1,233 @@
+#include "hexworld/fairies/troop.hpp"
+
+#include "hexworld/fairies/visitor.hpp"
+#include "hexworld/mask_kernels.hpp"
+
+namespace shoal {
+namespace detail::hex {
+namespace {
+
+constexpr int round_count = static_cast<int>(nature_rounds.size());
+constexpr FairySet the_sun = 1;
+/// Keeps a section in a turn that has several passes.
+constexpr FairySet in_this_turn = FairySet{1} << 63;
+static_assert(nature_rounds[0].rule == NatureRule::sun && round_count + Fairies::max_added < 63);
+
+/// Some twenty microseconds of work.
+constexpr std::size_t sections_a_batch = 4;
+
+FairySet readers_of(std::uint32_t bits) {
+    FairySet readers = ~FairySet{0} << round_count & ~in_this_turn;
+    for (int i = 0; i < round_count; ++i) readers |= FairySet{(nature_rounds[i].reads & bits) != 0} << i;
+    return readers;
+}
+
+KindSet kinds_near(const Plot& plot, int section, ivec2 reach) {
+    KindSet kinds = plot.kinds[section];
+    if (reach.y > 0) kinds = kinds | plot.kinds_of(section - 1) | plot.kinds_of(section + 1);
+    for (const Plot* const next : plot.around) {
+        if (next && reach.x > 0) kinds = kinds | next->kinds[section];
+    }
+    return kinds;
+}
+
+void find_sky(Patch& patch, const Plot& plot) {
+    std::array<const Section*, section_count> overhead{};
+    std::size_t count = 0;
+    for (int over = patch.corner.y / Section::side + 1; over < section_count; ++over) {
+        if ((plot.kinds[over].bits & ~clear_kinds.bits) != 0) overhead[count++] = &plot.chunk->sections[over];
+    }
+    patch.look_up({overhead.data(), count}, clear_kinds);
+}
+
+}  // namespace
+
+Troop::Troop() : range_(the_sun) {
+    for (const Round& round : nature_rounds)
+        work_.push_back({std::string(round.name.substr(round.name.find('.') + 1))});
+}
+
+void Troop::add(Fairy fairy) {
+    const std::string_view name = fairy.name;
+    SHOAL_REQUIRE(!name.empty() && std::ranges::count(work_, name, &FairyStats::Work::name) == 0,
+                  "a fairy needs a name that no other has, and '", name, "' is none");
+    SHOAL_REQUIRE(added_.size() < Fairies::max_added, "the fairy '", name, "' is one too many: ", Fairies::max_added,
+                  " can be added");
+    SHOAL_REQUIRE(!fairy.rule != !fairy.gives, "the fairy '", name, "' must have a rule or give, and not both");
+    SHOAL_REQUIRE(fairy.every >= 1, "the fairy '", name, "' must come every 1 or more steps, not ", fairy.every);
+    fairy.visits.bits &= ~KindSet{wall.kind()}.bits;
+    SHOAL_REQUIRE(fairy.visits.bits != 0, "the fairy '", name, "' must visit some kind that is not bedrock");
+    range_.wake(FairySet{1} << work_.size());
+    work_.push_back({fairy.name});
+    added_.push_back(std::move(fairy));
+}
+
+void Troop::step(State& world, std::span<const Viewpoint> viewpoints, const Nature& nature, SimdTarget simd) {
+    simd_ = simd;
+    follow(world, nature);
+    range_.update(world, viewpoints);
+    range_.absorb(simd);
+    const std::uint64_t age = world.table.age();
+    for (int i = 0; i < round_count; ++i) {
+        if (is_due(nature_rounds[i], nature, age)) take_turn(i);
+    }
+    for (int i = 0; i < std::ssize(added_); ++i) {
+        if (age % added_[i].every == 0) take_added_turn(round_count + i);
+    }
+    world.table.set_age(age + 1);
+}
+
+void Troop::follow(State& world, const Nature& nature) {
+    world_ = &world;
+    if (!lease_ || world.stepped_by != lease_) {
+        world.stepped_by = lease_ = std::make_shared<char>();
+        range_.forget();
+    }
+    if (nature == nature_) return;
+    const Status valid = nature.shoal_validate();
+    SHOAL_REQUIRE(valid, "Nature::", valid ? "" : valid.error().message);
+    nature_ = nature;
+    climate_ = Climate(nature);
+    wake();
+}
+
+void Troop::take_turn(int number) {
+    const Round& round = nature_rounds[number];
+    const std::uint64_t age = world_->table.age();
+    const bool shines = round.rule == NatureRule::sun;
+    if (shines) {
+        const int warmth = warmth_at(nature_, age);
+        if (std::exchange(climate_.warmth, warmth) != warmth) range_.wake(the_sun);
+    }
+    const auto is_awake = [&](const Plot& plot) { return (plot.any_awake >> number & 1) != 0; };
+    if (std::ranges::none_of(range_.plots(), is_awake)) return;
+
+    const Activity activity(world_->jobs.timeline(), round.name);
+    if (!round.rule) return level(number);
+    const Turn turn{climate_, age / (nature_.*round.every), salt_of(world_->archive->header().seed, round.name, age),
+                    round.side};
+    run({number, round.visits, round.reach}, [&, rule = *round.rule](Patch& patch, const Plot& plot, Block* out) {
+        if (shines) find_sky(patch, plot);
+        return apply_rule(simd_, rule, turn, patch, out);
+    });
+}
+
+void Troop::take_added_turn(int number) {
+    const Activity activity(world_->jobs.timeline(), "fairies.added");
+    const Fairy& fairy = added_[number - round_count];
+    const Archive& archive = *world_->archive;
+    const std::uint64_t age = world_->table.age();
+    const int passes = fairy.gives ? 8 : 1;
+    for (int side = 0; side < passes; ++side) {
+        // A section sleeps only if no pass has changed it or its neighbours, and one that wakes joins in at once.
+        Pass pass{number, fairy.visits, ivec2(fairy.gives ? 2 : 1)};
+        if (side > 0) pass.takes |= in_this_turn;
+        pass.clears = (side == 0 ? pass.clears : 0) | in_this_turn;
+        pass.marks = side + 1 < passes ? in_this_turn : 0;
+        const std::uint64_t salt = salt_of(archive.header().seed, fairy.name, age) + side;
+        run(pass, [&](const Patch& patch, const Plot& /*plot*/, Block* out) {
+            return Visitor{fairy, patch, archive.grid(), archive.kinds(), age, salt}.apply(HexGrid::sides[side], out);
+        });
+    }
+}
+
+void Troop::level(int number) {
+    const Pass pass{number, {}, ivec2(0)};
+    const std::span<const Leveller::Edit> edits = leveller_.turn(range_, pass.takes, nature_.levelling, simd_);
+    lull(pass);
+    for (const auto& [cell, block] : edits) world_->set(cell, block);
+    range_.absorb(simd_);
+}
+
+void Troop::run(const Pass& pass, Rule rule) {
+    plan(pass);
+    world_->jobs.parallel_for(planned_, sections_a_batch, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) write(drafts_[i], pass.reach, rule);
+    });
+    // Only now, so that a rule that throws leaves all as it was.
+    lull(pass);
+    for (std::size_t i = 0; i < planned_; ++i) commit(drafts_[i], pass);
+}
+
+void Troop::plan(const Pass& pass) {
+    planned_ = 0;
+    for (Plot& plot : range_.plots()) {
+        for (int section = 0; section < section_count && (plot.any_awake & pass.takes) != 0; ++section) {
+            if ((plot.awake[section] & pass.takes) == 0) continue;
+            if ((kinds_near(plot, section, pass.reach).bits & pass.visits.bits) == 0) continue;
+            if (planned_ == drafts_.size()) drafts_.emplace_back();
+            Draft& draft = drafts_[planned_++];
+            draft.plot = &plot;
+            draft.number = section;
+        }
+    }
+    work_[pass.fairy].visited += planned_;
+}
+
+void Troop::write(Draft& draft, ivec2 reach, Rule rule) const {
+    const Plot& plot = *draft.plot;
+    std::array<const Sections*, 9> chunks{};
+    for (int i = 0; i < 9; ++i) chunks[i] = plot.around[i] ? &plot.around[i]->chunk->sections : nullptr;
+    Patch patch;
+    patch.corner = ivec3(plot.place.x, draft.number, plot.place.y) * Section::side;
+    patch.gather(chunks, draft.number, reach);
+
+    draft.is_restless = rule(patch, plot, draft.section.overwrite());
+    draft.change = compare(simd_, plot.chunk->sections[draft.number], draft.section);
+    draft.kinds = (draft.change.bits & kind_bits) != 0 ? kinds_in(simd_, draft.section) : plot.kinds[draft.number];
+}
+
+void Troop::lull(const Pass& pass) {
+    for (Plot& plot : range_.plots()) {
+        if ((plot.any_awake & pass.takes) == 0) continue;
+        for (FairySet& awake : plot.awake)
+            awake = (awake & ~pass.clears) | ((awake & pass.takes) != 0 ? pass.marks : 0);
+        plot.any_awake = (plot.any_awake & ~pass.clears) | pass.marks;
+    }
+}
+
+void Troop::commit(Draft& draft, const Pass& pass) {
+    Plot& plot = *draft.plot;
+    if (draft.is_restless) range_.wake(plot, draft.number, {}, FairySet{1} << pass.fairy);
+    if (draft.change.bits == 0) return;
+    const SectionId id = plot.number * section_count + draft.number;
+    world_->revisions.before_change(id);
+    world_->table.replace(id, draft.section, draft.change);
+    plot.kinds[draft.number] = draft.kinds;
+    range_.wake(plot, draft.number, draft.change, readers_of(draft.change.bits));
+    ++work_[pass.fairy].changed;
+}
+
+FairyStats Troop::stats() const {
+    FairyStats stats;
+    FairySet at_work = 0;
+    for (int i = 0; i < std::ssize(work_); ++i) {
+        at_work |= FairySet{i >= round_count || nature_.*nature_rounds[i].every > 0} << i;
+        if (stats.fairies.empty() || stats.fairies.back().name != work_[i].name)
+            stats.fairies.push_back({work_[i].name});
+        stats.fairies.back().visited += work_[i].visited;
+        stats.fairies.back().changed += work_[i].changed;
+    }
+    for (const Plot& plot : range_.plots()) {
+        stats.chunks.push_back(plot.place);
+        stats.awake += std::ranges::count_if(plot.awake, [&](FairySet awake) { return (awake & at_work) != 0; });
+    }
+    return stats;
+}
+
+}  // namespace detail::hex
+
+Fairies::Fairies() : troop_(std::make_unique<detail::hex::Troop>()) {}
+Fairies::Fairies(Fairies&& other) noexcept = default;
+Fairies& Fairies::operator=(Fairies&& other) noexcept = default;
+Fairies::~Fairies() = default;
+
+void Fairies::add(Fairy fairy) { troop_->add(std::move(fairy)); }
+void Fairies::wake() { troop_->wake(); }
+FairyStats Fairies::stats() const { return troop_->stats(); }
+
+void Fairies::step(HexWorld& world, std::span<const Viewpoint> viewpoints, const Nature& nature, SimdTarget simd) {
+    troop_->step(detail::hex::State::of(world), viewpoints, nature, simd);
+}
+
+}  // namespace shoal

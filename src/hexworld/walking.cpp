@@ -1,0 +1,54 @@
+#include <shoal/hexworld/probes.hpp>
+
+#include <cmath>
+
+namespace shoal {
+namespace {
+
+// In metres and seconds. A jump clears one layer.
+constexpr float walker_gravity = 26;
+constexpr float jump_speed = 8.4F;
+constexpr float fastest_fall = 60;
+constexpr float waist = 0.6F;
+
+/// Closes most of the gap in `seconds`.
+vec3 eased(vec3 from, vec3 to, float seconds, float dt) { return from + (to - from) * std::min(dt / seconds, 1.0F); }
+
+}  // namespace
+
+bool is_under_water(const HexWorld& world, vec3 point) {
+    const ivec3 cell = world.grid().cell_at(point);
+    const Block block = world.block(cell);
+    if (block.kind() != BlockKind::water) return false;
+    return (point.y - std::floor(point.y)) * Block::max_amount < static_cast<float>(block.amount()) ||
+           world.block(cell + ivec3(0, 1, 0)).kind() == BlockKind::water;
+}
+
+vec3 walk(const HexWorld& world, const UprightBody& body, Walker& walker, vec3 position, vec3 wish, float dt) {
+    const vec3 level(wish.x, 0, wish.z);
+    vec3& velocity = walker.velocity;
+    walker.swims = is_under_water(world, position + vec3(0, waist, 0));
+    if (walker.swims) {
+        velocity = eased(velocity, 0.6F * level + vec3(0, 4 * wish.y - 0.8F, 0), 0.25F, dt);
+    } else {
+        const float fall = walker.on_ground && wish.y > 0.5F ? jump_speed : velocity.y - walker_gravity * dt;
+        velocity = eased(velocity, level, walker.on_ground ? 0.07F : 0.2F, dt);
+        velocity.y = std::max(fall, -fastest_fall);
+    }
+
+    const Slide slid = slide(world, body, position, velocity * dt);
+    walker.on_ground = slid.floor;
+    if (slid.floor || slid.ceiling) velocity.y = 0;
+
+    // The land is all steps, so it hops up any that it walks into, and out of the water.
+    const float speed = glm::length(level);
+    if (!slid.wall || !(slid.floor || walker.swims) || speed == 0) return slid.position;
+    const auto is_clear = [&](float lift) {
+        const Slide lifted = slide(world, body, slid.position, {0, lift, 0});
+        return !slide(world, body, lifted.position, level * (0.3F / speed)).wall;
+    };
+    if (!is_clear(0) && is_clear(walker.swims ? 1.9F : 1.1F)) velocity.y = jump_speed;
+    return slid.position;
+}
+
+}  // namespace shoal

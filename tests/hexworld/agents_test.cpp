@@ -1,0 +1,157 @@
+#include <cmath>
+
+#include "hexworld/terrarium.hpp"
+
+namespace {
+
+using namespace lands;
+
+/// One agent in a terrarium, facing east.
+class AgentBody : public testing::Test {
+protected:
+    void run(const AgentAction& action, int tenths = 1) {
+        for (int i = 0; i < tenths; ++i) feet = act(box.world, agent, feet, action, 0.1F);
+    }
+    AgentSenses senses() const { return sense(box.world, agent, feet); }
+    std::uint64_t all_water() const { return box.census().water() + agent.water_held(); }
+
+    Terrarium box;
+    Agent agent{.heading = -math::pi / 2};
+    vec3 feet = box.world.grid().center({4, 4, 4}) - vec3(0, 0.5F, 0);
+};
+
+TEST_F(AgentBody, WalksTurnsJumpsAndSwims) {
+    const vec3 start = feet;
+    run({.walk = 9}, 10);
+    EXPECT_NEAR(feet.x - start.x, 4, 0.3);
+    run({.turn = 1}, 5);
+    run({.walk = 1, .turn = NAN}, 10);
+    EXPECT_NEAR(feet.z - start.z, -4, 0.1);
+    run({.jump = 1}, 3);
+    EXPECT_GT(feet.y, 5);
+    box.fill({0, 4, 0}, {15, 11, 15}, box.make(BlockKind::water));
+    run({.jump = 1}, 10);
+    EXPECT_GT(feet.y, 8);
+    EXPECT_EQ(senses().swimming, 1);
+}
+
+TEST_F(AgentBody, CarriesWhatItDigsAndSensesWhatIsRoundIt) {
+    const Block soil = box.make(BlockKind::soil);
+    box.world.set({5, 3, 4}, soil);
+    EXPECT_EQ(senses().nearby[4], static_cast<float>(BlockKind::soil));
+    const std::uint64_t water = all_water();
+    run({.dig = 1, .aim = -1}, 2);
+    EXPECT_EQ(agent.carried, soil);
+    EXPECT_EQ(all_water(), water);
+    run({.place = 1, .aim = 1});
+    EXPECT_EQ(box.world.block({5, 5, 4}), soil);
+    EXPECT_NEAR(senses().depth[3], HexGrid::column_step / 2, 0.01);
+    EXPECT_EQ(senses().seen[3], static_cast<float>(BlockKind::soil));
+    EXPECT_NEAR(senses().depth[14], 2 * Agent::eye_height, 0.01);
+    EXPECT_EQ(senses().depth[0], AgentSenses::reach);
+
+    // It is then to the right.
+    run({.turn = 1 / 3.0F}, 10);
+    EXPECT_EQ(senses().nearby[4 * 6 + 2], static_cast<float>(BlockKind::soil));
+    box.world.set({4, 4, 3}, box.make(BlockKind::bedrock));
+    run({.dig = 1});
+    EXPECT_EQ(agent.carried.kind(), BlockKind::air);
+}
+
+TEST_F(AgentBody, SweatsDrinksAndDiesWithoutMakingOrLosingWater) {
+    agent.endurance = 8;
+    box.world.set({3, 3, 4}, box.make(BlockKind::water).with_amount(40));
+    const std::uint64_t water = all_water();
+    run({}, 41);
+    EXPECT_EQ(senses().thirst, 0.5F);
+    run({.drink = 1});
+    EXPECT_EQ(box.world.block({3, 3, 4}).amount(), 32);
+    run({}, 85);
+    EXPECT_FALSE(agent.is_alive());
+    const vec3 grave = feet;
+    run({.walk = 1, .drink = 1}, 5);
+    EXPECT_EQ(feet, grave);
+    EXPECT_EQ(all_water(), water);
+}
+
+using Mind = AgentAction (*)(const AgentSenses&, Random&);
+
+/// Of all that comes out of some steps.
+std::uint64_t play(AgentEnvironment& environment, std::size_t world, int steps) {
+    Hasher hasher;
+    Random random(3);
+    for (int step = 0; step < steps; ++step) {
+        const auto numbers = std::bit_cast<std::array<float, AgentAction::size>>(act_at_random({}, random));
+        std::vector<float> actions;
+        for (std::size_t i = 0; i < environment.size(); ++i)
+            actions.insert(actions.end(), numbers.begin(), numbers.end());
+        const AgentEnvironment::Results results = environment.step(actions);
+        for (const float number : results.observations.subspan(world * AgentSenses::size, AgentSenses::size))
+            hasher.add(std::bit_cast<std::uint32_t>(number));
+        hasher.add(results.truncated[world]).add(environment.blocks(world).fingerprint());
+    }
+    return hasher.value();
+}
+
+TEST(AgentEnvironment, AWorldFollowsFromItsSeedAloneAndASnapshotServesAnyWorld) {
+    AgentTask task = AgentTask::find_water(1);
+    task.max_steps = 12;
+    JobSystem one({.threads = 1});
+    JobSystem three({.threads = 3});
+    AgentEnvironment alone = *AgentEnvironment::make(one, task, 1, SimdTarget::available().back());
+    AgentEnvironment many = *AgentEnvironment::make(three, task, 3);
+    alone.reset(12);
+    many.reset(10);
+    EXPECT_NE(many.position(0), many.position(1));
+    EXPECT_EQ(play(many, 2, 8), play(alone, 0, 8));
+
+    const AgentEnvironment::Snapshot snapshot = many.snapshot(2);
+    const std::uint64_t future = play(alone, 0, 10);
+    EXPECT_EQ(alone.blocks(0).age(), 5);
+    for (const std::size_t world : {2, 0}) {
+        many.restore(world, snapshot);
+        EXPECT_EQ(play(many, world, 10), future);
+    }
+    many.restore(1, snapshot);
+    play(many, 1, 2);
+    many.restore(1, snapshot);
+    EXPECT_EQ(play(many, 1, 10), future);
+
+    EXPECT_CHECK(alone.restore(0, snapshot), "not of this environment");
+    EXPECT_CHECK(many.snapshot(3), "no world 3");
+    EXPECT_CHECK(many.step(std::vector<float>(20)), "21 numbers");
+}
+
+TEST(AgentEnvironment, AWrongTaskIsRefused) {
+    JobSystem jobs({.threads = 1});
+    EXPECT_ERROR(AgentEnvironment::make(jobs, AgentTask::find_water(), 0), "not 0");
+    EXPECT_ERROR(AgentEnvironment::make(jobs, AgentTask::find_water(9), 1), "8 chunks");
+    EXPECT_ERROR(AgentEnvironment::make(jobs, {}, 1), "judge");
+}
+
+TEST(AgentEnvironment, TheSeekerOutlivesARandomAgentOver20Seeds) {
+    if (support::sanitized) GTEST_SKIP() << "the test above runs the same code";
+    JobSystem jobs;
+    AgentEnvironment environment = *AgentEnvironment::make(jobs, AgentTask::find_water(1), 20);
+    const auto mean_life = [&](Mind mind) {
+        environment.reset(1);
+        Random random;
+        std::vector<AgentAction> actions(20);
+        std::vector<bool> is_over(20);
+        float seconds = 0;
+        while (std::ranges::count(is_over, false) > 0) {
+            for (std::size_t i = 0; i < 20; ++i) actions[i] = mind(environment.senses(i), random);
+            const AgentEnvironment::Results results = environment.step(actions);
+            for (std::size_t i = 0; i < 20; ++i) {
+                if (is_over[i]) continue;
+                seconds += results.rewards[i];
+                EXPECT_EQ(results.truncated[i], 0) << "the ponds have not dried";
+                is_over[i] = results.terminated[i] + results.truncated[i] != 0;
+            }
+        }
+        return seconds / 20;
+    };
+    EXPECT_GT(mean_life(seek_water), 1.5F * mean_life(act_at_random));
+}
+
+}  // namespace
