@@ -71,8 +71,9 @@ shoal_module(hexworld USES transform PRIVATE shoal::kernels SQLite::SQLite3 zstd
                      world_file.cpp
                      agents/agent.cpp agents/agent_plugin.cpp agents/environment.cpp agents/find_water.cpp
                      agents/minds.cpp
-                     fairies/fairy_plugin.cpp fairies/levelling.cpp fairies/nature.cpp fairies/nature_kernels.cpp
-                     fairies/patch.cpp fairies/range.cpp fairies/troop.cpp fairies/visitor.cpp)
+                     fairies/bodies_of_water.cpp fairies/fairy_plugin.cpp fairies/levelling.cpp fairies/nature.cpp
+                     fairies/nature_kernels.cpp fairies/range.cpp fairies/site.cpp fairies/troop.cpp
+                     fairies/visitor.cpp)
 
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(TinyGLTF CONFIG REQUIRED)

@@ -28,7 +28,7 @@ public:
     void fill() {
         for (int y = 0; y < Scenario::roof; ++y)
             chunk_.fill_layers(y, y + 1, block_at(y, y == 0 ? BlockKind::bedrock : BlockKind::air));
-        chunk_.fill_layers(Scenario::roof, Scenario::roof + 16, chunk_.kinds().block(BlockKind::glass));
+        chunk_.fill_layers(Scenario::roof, HexGrid::layers, chunk_.kinds().block(BlockKind::glass));
         for (int i = 0; i < 16 * 16; ++i) raise(i % 16, i / 16);
         for (int i = 0; i < 4; ++i) plant(3 + 8 * (i % 2), 3 + 8 * (i / 2));
     }

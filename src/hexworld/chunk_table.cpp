@@ -65,6 +65,8 @@ void ChunkTable::set(ivec3 cell, Block block) {
         return;
     // It hides or shades the faces of the columns round it, in its own layer and the next two. Every column has a
     // neighbour in its own chunk.
+    if (const ivec3 within = (cell + 1) & (Section::side - 1); within.x > 1 && within.z > 1)
+        return outdate(resident, cell.y - 1, cell.y + 1);
     for (int side = 0; side < 6; ++side)
         outdate(grid_.chunk_of(cell + HexGrid::step(cell.z, static_cast<HexSide>(side))), cell.y - 1, cell.y + 1);
 }
@@ -106,11 +108,13 @@ void ChunkTable::note_change(Resident& resident, std::uint64_t to_fingerprint) {
 }
 
 void ChunkTable::outdate(ivec2 chunk, int low_layer, int high_layer) {
-    Resident* const resident = find(archive_.number_of(chunk));
-    if (!resident) return;
+    if (Resident* const resident = find(archive_.number_of(chunk))) outdate(*resident, low_layer, high_layer);
+}
+
+void ChunkTable::outdate(Resident& resident, int low_layer, int high_layer) {
     const int highest = std::min(high_layer, HexGrid::layers - 1) / Section::side;
     for (int section = std::max(low_layer, 0) / Section::side; section <= highest; ++section)
-        resident->stale |= static_cast<SectionSet>(1 << section);
+        resident.stale |= static_cast<SectionSet>(1 << section);
 }
 
 void ChunkTable::note_saved(std::uint64_t edit) {

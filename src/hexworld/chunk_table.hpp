@@ -89,6 +89,7 @@ private:
     Resident& add(int number, Sections sections) const;
     void note_change(Resident& resident, std::uint64_t to_fingerprint);
     void outdate(ivec2 chunk, int low_layer, int high_layer);
+    static void outdate(Resident& resident, int low_layer, int high_layer);
 
     Archive& archive_;
     HexGrid grid_;

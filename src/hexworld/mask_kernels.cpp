@@ -29,6 +29,8 @@ HWY_INLINE unsigned lanes_of(hn::Mask<Layers> mask) {
     return static_cast<unsigned>(bytes[0] | bytes[1] << 8);
 }
 
+HWY_INLINE unsigned lanes_with_any(V vector) { return lanes_of(hn::Ne(vector, hn::Zero(Layers()))); }
+
 HWY_INLINE std::uint32_t in_any_lane(V vector) {
     std::uint32_t words[Section::side] = {};
     hn::StoreU(vector, Layers(), words);
@@ -145,28 +147,28 @@ Change compare(const Section& old_section, const Section& new_section) {
     const Layers d;
     const Reader before(old_section);
     const Reader after(new_section);
-    V anywhere = hn::Zero(d);
-    V in_gauged = hn::Zero(d);
     Change change;
-    for (int z = 0; z < Section::side; ++z) {
-        unsigned layers = 0;
-        for (int x = 0; x < Section::side; ++x) {
-            unsigned own = 0;
-            for (std::size_t y = 0; y < Section::side; y += hn::Lanes(d)) {
+    V in_gauged = hn::Zero(d);
+    for (std::size_t y = 0; y < Section::side; y += hn::Lanes(d)) {
+        alignas(64) std::uint32_t by_x[Section::side][Section::side] = {};
+        V anywhere = hn::Zero(d);
+        for (int z = 0; z < Section::side; ++z) {
+            V in_row = hn::Zero(d);
+            for (int x = 0; x < Section::side; ++x) {
                 const V blocks = after[Section::index(x, 0, z) + y];
                 const V differs = hn::Xor(blocks, before[Section::index(x, 0, z) + y]);
                 const V sort = hn::Shl(bits(1), hn::Min(hn::And(blocks, bits(kind_bits)), bits(31)));
-                anywhere = hn::Or(anywhere, differs);
                 in_gauged = hn::Or(in_gauged, hn::IfThenElseZero(hn::TestBit(bits(gauged.bits), sort), differs));
-                own |= lanes_of(hn::Ne(differs, hn::Zero(d))) << y;
+                in_row = hn::Or(in_row, differs);
+                hn::Store(hn::Or(hn::Load(d, by_x[x]), differs), d, by_x[x]);
             }
-            change.places.x |= static_cast<int>(own != 0) << x;
-            layers |= own;
+            change.places.z |= static_cast<int>(lanes_with_any(in_row) != 0) << z;
+            anywhere = hn::Or(anywhere, in_row);
         }
-        change.places.y |= static_cast<int>(layers);
-        change.places.z |= static_cast<int>(layers != 0) << z;
+        for (int x = 0; x < Section::side; ++x) change.places.x |= static_cast<int>(lanes_with_any(hn::Load(d, by_x[x])) != 0) << x;
+        change.places.y |= static_cast<int>(lanes_with_any(anywhere) << y);
+        change.bits |= in_any_lane(anywhere);
     }
-    change.bits = in_any_lane(anywhere);
     change.shows = (change.bits & kind_bits) != 0 || (in_any_lane(in_gauged) & gauge_bits) != 0;
     if (change.bits != 0) change.sum = weigh(before, after);
     return change;

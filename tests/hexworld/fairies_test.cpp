@@ -67,7 +67,7 @@ TEST(Fairies, RulesAndGiftsEqualThePlainReferenceAndGiftsLoseNothing) {
                          return visit.block().with_pressure(static_cast<int>(gist_of(visit) % 32));
                      }});
     plain::Land land(box.world, 32);
-    land.is_simulated = [](ivec3 cell) { return cell.x / 16 != 1; };
+    land.leave_out(1);
     const auto totals = [&] {
         std::array<int, 32 + 64 + 1> sums{};
         land.each([&](ivec3 cell) {

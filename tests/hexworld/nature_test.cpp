@@ -59,7 +59,7 @@ TEST(Nature, SleepAndWallsChangeNothingThatThePlainReferenceWouldNot) {
         box.world.restore(before);
         box.scatter(random, 20, round % 3 == 0 ? 3 : 0);
         land = plain::Land(box.world, 20);
-        land.is_simulated = [=](ivec3 cell) { return cell.x / 16 != left_out; };
+        land.leave_out(left_out);
         for (int step = 0; step < (support::sanitized ? 4 : 20); ++step) {
             plain::step(land, box.nature);
             box.step();

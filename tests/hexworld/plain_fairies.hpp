@@ -20,6 +20,11 @@ public:
         : size(world.grid().cells()), height(layers), seed(world.seed()), age(world.age()) {
         blocks.resize(static_cast<std::size_t>(height) * size.x * size.y);
         each([&](ivec3 cell) { (*this)[cell] = world.block(cell); });
+        for (int i = 0; i < size.x * size.y; ++i) {
+            Column& column = columns_.emplace_back();
+            for (int side = 0; int& next : column.next)
+                next = column_of(beside({i % size.x, 0, i / size.x}, HexGrid::sides[side++]));
+        }
     }
 
     template <class F>
@@ -31,24 +36,26 @@ public:
         }
     }
 
-    ivec3 beside(ivec3 cell, HexSide side) const {
-        cell += HexGrid::step(cell.z, side);
-        cell.x += cell.x < 0 ? size.x : cell.x == size.x ? -size.x : 0;
-        cell.z += cell.z < 0 ? size.y : cell.z == size.y ? -size.y : 0;
-        return cell;
+    ivec3 beside(ivec3 cell, HexSide side) const { return grid_.neighbor(cell, side); }
+    [[gnu::always_inline]] Block seen(const ivec3& cell) const { return seen_in(column_of(cell), cell.y); }
+    [[gnu::always_inline]] Block seen(const ivec3& cell, HexSide side) const {
+        if (side >= HexSide::up) return seen_in(column_of(cell), cell.y + (side == HexSide::up ? 1 : -1));
+        return seen_in(columns_[column_of(cell)].next[static_cast<int>(side)], cell.y);
     }
-    bool is_live(ivec3 cell) const { return cell.y >= 0 && cell.y < height && (!is_simulated || is_simulated(cell)); }
-    Block seen(ivec3 cell) const { return is_live(cell) ? blocks[index(cell)] : Block::of(bedrock); }
-    Block seen(ivec3 cell, HexSide side) const { return seen(beside(cell, side)); }
+    /// Makes a wall of one column of chunks.
+    void leave_out(int chunk_x) {
+        for (int i = 0; i < std::ssize(columns_); ++i) columns_[i].is_live = i % size.x / 16 != chunk_x;
+    }
     Block operator[](ivec3 cell) const { return blocks[index(cell)]; }
     Block& operator[](ivec3 cell) { return blocks[index(cell)]; }
 
     /// Each block becomes `rule(cell, block)`, all at once.
     template <class F>
-    void apply(const F& rule) {
+    [[gnu::flatten]] void apply(const F& rule) {
         next_.resize(blocks.size());
         each([&](ivec3 cell) {
-            next_[index(cell)] = is_live(cell) ? rule(cell, blocks[index(cell)]) : blocks[index(cell)];
+            const Block own = blocks[index(cell)];
+            next_[index(cell)] = columns_[column_of(cell)].is_live ? rule(cell, own) : own;
         });
         blocks.swap(next_);
     }
@@ -57,14 +64,23 @@ public:
     int height;
     std::uint64_t seed;
     std::uint64_t age;
-    std::function<bool(ivec3 cell)> is_simulated;
     std::vector<Block> blocks;
 
 private:
-    std::size_t index(ivec3 cell) const {
-        return (static_cast<std::size_t>(cell.z) * size.x + cell.x) * height + cell.y;
+    struct Column {
+        std::array<int, 6> next{};
+        bool is_live = true;
+    };
+
+    int column_of(const ivec3& cell) const { return cell.z * size.x + cell.x; }
+    int index(const ivec3& cell) const { return column_of(cell) * height + cell.y; }
+    [[gnu::always_inline]] Block seen_in(int column, int y) const {
+        constexpr Block wall = Block::of(bedrock);
+        return y >= 0 && y < height && columns_[column].is_live ? blocks[column * height + y] : wall;
     }
 
+    HexGrid grid_{size / 16};
+    std::vector<Column> columns_;
     std::vector<Block> next_;
 };
 
@@ -79,6 +95,8 @@ inline Block warmed(Block block, int halves) {
 }
 inline Block given(Block block, int amount) { return block.with_amount(block.amount() + amount); }
 inline int room_in(Block block) { return std::max(Nature::saturation(block) - block.amount(), 0); }
+
+inline int dice(const Turn& turn, ivec3 cell) { return static_cast<int>(turn.dice(cell.x / 4 * 4, cell.z) >> cell.x % 4 * 16 & 0xffff); }
 
 inline Block shine(const Land& land, const Turn& turn, ivec3 cell, Block own) {
     constexpr KindSet clear{air, fog, cloud, rain, glass};
@@ -105,7 +123,7 @@ inline Block conduct(const Land& land, const Turn& turn, ivec3 cell, Block own) 
         if (std::abs(gap) < 3) continue;
         const int axis = side < 6 ? side % 3 : 3;
         const int rounding = (static_cast<int>(turn.number % 256) * 159 + axis * 64) % 256;
-        const int flow = (std::abs(gap) * std::min(conductance(own), conductance(other)) + rounding) / 256;
+        const int flow = (std::min(std::abs(gap), 192) * std::min(conductance(own), conductance(other)) + rounding) / 256;
         gain += gap > 0 ? flow : -flow;
     }
     return gain == 0 ? own : warmed(own, gain);
@@ -115,8 +133,8 @@ inline int rising(const Turn& turn, ivec3 cell, Block lower, Block upper) {
     if (!wet(upper, gas)) return 0;
     if (wet(lower, {water, fog, soil, grass})) {
         const int kept = is(lower, earth) ? std::clamp(heat_at(40) - heat_of(lower), 0, 32) : 0;
-        const int rate = std::max(heat_of(lower) - heat_at(0), 0) * turn.climate.evaporation;
-        return std::max(std::min({(rate + turn.dice(cell.x, cell.z)) / 65536, lower.amount() - kept, room_in(upper)}),
+        const int rate = std::max(heat_of(lower) - heat_at(0), 0) * ((turn.climate.evaporation + dice(turn, cell) % 256) / 256);
+        return std::max(std::min({(rate + dice(turn, cell) / 256) / 256, lower.amount() - kept, room_in(upper)}),
                         0);
     }
     if (!wet(lower, {air, cloud})) return 0;
@@ -147,7 +165,7 @@ inline Block condense(const Turn& turn, ivec3 cell, Block own, Block below) {
     if (!wet(own, {air, fog, cloud, water})) return own;
     const BlockKind kind = at_rest(own, below);
     if (kind != water) own = own.with_pressure(0);
-    const bool rains = is(own, {cloud}) && own.amount() >= 24 && turn.dice(cell.x, cell.z) < turn.climate.rain;
+    const bool rains = is(own, {cloud}) && own.amount() >= 24 && dice(turn, cell) < turn.climate.rain;
     return own.with_kind(rains ? rain : kind);
 }
 
@@ -196,7 +214,7 @@ inline Block sink(Block above, Block own, Block below) {
 }
 
 inline Block grow(const Turn& turn, ivec3 cell, Block above, Block own) {
-    if (!wet(own, earth) || turn.dice(cell.x, cell.z) >= turn.climate.growth) return own;
+    if (!wet(own, earth) || dice(turn, cell) >= turn.climate.growth) return own;
     const bool is_open = is(above, {air, fog, cloud, rain});
     if (is(own, {grass})) return is_open && own.amount() >= 12 ? own : own.with_kind(soil);
     return is_open && own.amount() >= 24 && own.celsius() >= 5 ? own.with_kind(grass) : own;

@@ -19,7 +19,7 @@ void fill_plain(NewChunk& chunk) {
     chunk.fill_layers(0, 1, warm(BlockKind::bedrock));
     chunk.fill_layers(1, plain_top, warm(BlockKind::sand));
     chunk.fill_layers(plain_top, roof, warm(BlockKind::air));
-    chunk.fill_layers(roof, 2 * roof, warm(BlockKind::glass));
+    chunk.fill_layers(roof, HexGrid::layers, warm(BlockKind::glass));
 
     Random random(chunk.seed(), chunk.corner().z << 12 | chunk.corner().x);
     const auto somewhere = [&](int margin) {

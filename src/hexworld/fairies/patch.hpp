@@ -1,20 +1,17 @@
 #pragma once
 
-#include <shoal/hexworld/terrain.hpp>
+#include <cstring>
+
+#include "hexworld/fairies/site.hpp"
 
 namespace shoal::detail::hex {
 
-/// What stands wherever the fairies do not go. No rule moves anything into it or out of it.
-inline constexpr Block wall = Block::of(BlockKind::bedrock);
-
 /// A copy of one section with a margin of the blocks round it, so that a neighbour is always a fixed step away. Cells
 /// count from the section's corner.
-struct Patch {
-    static constexpr int margin = 2;
+class Patch {
+public:
+    static constexpr int margin = Site::reach;
     static constexpr int side = Section::side + 2 * margin;
-    static constexpr int volume = side * side * side;
-
-    static constexpr int index(int x, int y, int z) { return ((z + margin) * side + x + margin) * side + y + margin; }
 
     /// To each neighbour, from an even and an odd row.
     static constexpr auto steps = [] {
@@ -26,21 +23,31 @@ struct Patch {
         return all;
     }();
 
-    /// The chunks are one and the eight round it, row by row, or null for walls. It fills so much of the margin
-    /// sideways (x) and up and down (y).
-    void gather(const std::array<const Sections*, 9>& chunks, int section, ivec2 reach);
+    explicit Patch(const Site& site) {
+        for (int chunk = 0; chunk < 9; ++chunk) {
+            copy<margin>({site, chunk, -1}, chunk, -margin);
+            copy<Section::side>({site, chunk, 0}, chunk, 0);
+            copy<margin>({site, chunk, 1}, chunk, Section::side);
+        }
+    }
 
-    /// Finds the `sky` under these sections, from the highest, which may leave out those that are all `clear`.
-    void look_up(std::span<const Section* const> overhead, KindSet clear);
+    const std::uint32_t* at(ivec3 cell) const { return bits_ + index(cell); }
+    Block operator[](ivec3 cell) const { return {*at(cell)}; }
 
-    Block operator[](int at) const { return {bits[at]}; }
+private:
+    static int index(ivec3 cell) { return ((cell.z + margin) * side + cell.x + margin) * side + cell.y + margin; }
 
-    /// The world's cell at the section's corner.
-    ivec3 corner;
+    template <int layers>
+    void copy(const Site::Columns& from, int chunk, int y) {
+        constexpr int ends[] = {-margin, 0, Section::side, Section::side + margin};
+        for (int z = ends[chunk / 3]; z < ends[chunk / 3 + 1]; ++z) {
+            for (int x = ends[chunk % 3]; x < ends[chunk % 3 + 1]; ++x)
+                std::memcpy(bits_ + index({x, y, z}), from.at(x, z) + (y & 15), layers * sizeof(Block));
+        }
+    }
+
     /// Not Blocks, which would all be zeroed first.
-    std::uint32_t bits[volume];
-    /// For each column, the highest layer that is not clear: -1 if there is none, and 16 if it is overhead.
-    int sky[Section::side * Section::side];
+    std::uint32_t bits_[side * side * side];
 };
 
 }  // namespace shoal::detail::hex

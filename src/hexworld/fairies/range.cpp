@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "hexworld/fairies/patch.hpp"
+#include "hexworld/fairies/site.hpp"
 #include "hexworld/fields.hpp"
 #include "hexworld/mask_kernels.hpp"
 
@@ -91,8 +91,8 @@ void Range::wake(FairySet fairies) {
 }
 
 void Range::wake(Plot& plot, int section, const Change& change, FairySet fairies) const {
-    const ivec3 first = change.first_touched(Patch::margin);
-    const ivec3 last = change.last_touched(Patch::margin);
+    const ivec3 first = change.first_touched(Site::reach);
+    const ivec3 last = change.last_touched(Site::reach);
     const int lowest = std::max(section + first.y, 0);
     const int highest = std::min(section + last.y, section_count - 1);
     for (int z = first.z; z <= last.z; ++z) {

@@ -13,9 +13,6 @@ constexpr FairySet the_sun = 1;
 constexpr FairySet in_this_turn = FairySet{1} << 63;
 static_assert(nature_rounds[0].rule == NatureRule::sun && round_count + Fairies::max_added < 63);
 
-/// Some twenty microseconds of work.
-constexpr std::size_t sections_a_batch = 4;
-
 FairySet readers_of(std::uint32_t bits) {
     FairySet readers = ~FairySet{0} << round_count & ~in_this_turn;
     for (int i = 0; i < round_count; ++i) readers |= FairySet{(nature_rounds[i].reads & bits) != 0} << i;
@@ -29,15 +26,6 @@ KindSet kinds_near(const Plot& plot, int section, ivec2 reach) {
         if (next && reach.x > 0) kinds = kinds | next->kinds[section];
     }
     return kinds;
-}
-
-void find_sky(Patch& patch, const Plot& plot) {
-    std::array<const Section*, section_count> overhead{};
-    std::size_t count = 0;
-    for (int over = patch.corner.y / Section::side + 1; over < section_count; ++over) {
-        if ((plot.kinds[over].bits & ~clear_kinds.bits) != 0) overhead[count++] = &plot.chunk->sections[over];
-    }
-    patch.look_up({overhead.data(), count}, clear_kinds);
 }
 
 }  // namespace
@@ -94,8 +82,7 @@ void Troop::follow(State& world, const Nature& nature) {
 void Troop::take_turn(int number) {
     const Round& round = nature_rounds[number];
     const std::uint64_t age = world_->table.age();
-    const bool shines = round.rule == NatureRule::sun;
-    if (shines) {
+    if (round.rule == NatureRule::sun) {
         const int warmth = warmth_at(nature_, age);
         if (std::exchange(climate_.warmth, warmth) != warmth) range_.wake(the_sun);
     }
@@ -106,10 +93,7 @@ void Troop::take_turn(int number) {
     if (!round.rule) return level(number);
     const Turn turn{climate_, age / (nature_.*round.every), salt_of(world_->archive->header().seed, round.name, age),
                     round.side};
-    run({number, round.visits, round.reach}, [&, rule = *round.rule](Patch& patch, const Plot& plot, Block* out) {
-        if (shines) find_sky(patch, plot);
-        return apply_rule(simd_, rule, turn, patch, out);
-    });
+    run({number, round.visits, round.reach}, [&, rule = *round.rule](const Site& site, Block* out) { return apply_rule(simd_, rule, turn, site, out); });
 }
 
 void Troop::take_added_turn(int number) {
@@ -125,24 +109,25 @@ void Troop::take_added_turn(int number) {
         pass.clears = (side == 0 ? pass.clears : 0) | in_this_turn;
         pass.marks = side + 1 < passes ? in_this_turn : 0;
         const std::uint64_t salt = salt_of(archive.header().seed, fairy.name, age) + side;
-        run(pass, [&](const Patch& patch, const Plot& /*plot*/, Block* out) {
-            return Visitor{fairy, patch, archive.grid(), archive.kinds(), age, salt}.apply(HexGrid::sides[side], out);
+        run(pass, [&](const Site& site, Block* out) {
+            return Visitor{fairy, Patch(site), site.corner, archive.grid(), archive.kinds(), age, salt}.apply(HexGrid::sides[side], out);
         });
     }
 }
 
 void Troop::level(int number) {
     const Pass pass{number, {}, ivec2(0)};
-    const std::span<const Leveller::Edit> edits = leveller_.turn(range_, pass.takes, nature_.levelling, simd_);
+    leveller_.turn(*world_, range_, pass.takes, nature_.levelling, simd_);
     lull(pass);
-    for (const auto& [cell, block] : edits) world_->set(cell, block);
     range_.absorb(simd_);
 }
 
 void Troop::run(const Pass& pass, Rule rule) {
     plan(pass);
-    world_->jobs.parallel_for(planned_, sections_a_batch, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) write(drafts_[i], pass.reach, rule);
+    // A section takes some five microseconds, and those of one chunk share what they read.
+    const std::size_t batch = std::clamp<std::size_t>(planned_ / 4 / world_->jobs.thread_count(), 4, section_count);
+    world_->jobs.parallel_for(planned_, batch, [&](std::size_t begin, std::size_t end) {
+        write(std::span(drafts_).subspan(begin, end - begin), pass.reach, rule);
     });
     // Only now, so that a rule that throws leaves all as it was.
     lull(pass);
@@ -164,17 +149,24 @@ void Troop::plan(const Pass& pass) {
     work_[pass.fairy].visited += planned_;
 }
 
-void Troop::write(Draft& draft, ivec2 reach, Rule rule) const {
-    const Plot& plot = *draft.plot;
-    std::array<const Sections*, 9> chunks{};
-    for (int i = 0; i < 9; ++i) chunks[i] = plot.around[i] ? &plot.around[i]->chunk->sections : nullptr;
-    Patch patch;
-    patch.corner = ivec3(plot.place.x, draft.number, plot.place.y) * Section::side;
-    patch.gather(chunks, draft.number, reach);
+void Troop::write(std::span<Draft> drafts, ivec2 reach, Rule rule) const {
+    for (std::size_t i = 0; i < drafts.size(); ++i) {
+        Draft& draft = drafts[i];
+        Draft& next = drafts[std::min(i + 1, drafts.size() - 1)];
+        const Plot& plot = *draft.plot;
+        const int upcoming = std::min(next.number + (next.plot == &plot ? reach.y : 0), section_count - 1);
+        Site site{.corner = ivec3(plot.place.x, draft.number, plot.place.y) * Section::side,
+                  .looks = reach,
+                  .kinds = plot.kinds,
+                  .upcoming = next.plot->chunk->sections[upcoming].blocks()};
+        for (int k = 0; k < 9; ++k) site.chunks[k] = plot.around[k] ? &plot.around[k]->chunk->sections : nullptr;
 
-    draft.is_restless = rule(patch, plot, draft.section.overwrite());
-    draft.change = compare(simd_, plot.chunk->sections[draft.number], draft.section);
-    draft.kinds = (draft.change.bits & kind_bits) != 0 ? kinds_in(simd_, draft.section) : plot.kinds[draft.number];
+        draft.is_restless = rule(site, draft.section.overwrite());
+        draft.change = compare(simd_, plot.chunk->sections[draft.number], draft.section);
+        draft.kinds = (draft.change.bits & kind_bits) != 0 ? kinds_in(simd_, draft.section) : plot.kinds[draft.number];
+        // Its memory is in the cache.
+        if (draft.change.bits == 0) std::swap(draft.section, next.section);
+    }
 }
 
 void Troop::lull(const Pass& pass) {

@@ -20,7 +20,7 @@ public:
 
 private:
     /// Writes what a section becomes, and returns whether it must stay awake even if that is what it was.
-    using Rule = FunctionRef<bool(Patch& patch, const Plot& plot, Block* out)>;
+    using Rule = FunctionRef<bool(const Site& site, Block* out)>;
 
     /// One sweep over the sections that are awake for any of `takes`. It clears `clears` in them, and sets `marks`.
     struct Pass {
@@ -50,7 +50,7 @@ private:
 
     void run(const Pass& pass, Rule rule);
     void plan(const Pass& pass);
-    void write(Draft& draft, ivec2 reach, Rule rule) const;
+    void write(std::span<Draft> drafts, ivec2 reach, Rule rule) const;
     void commit(Draft& draft, const Pass& pass);
     void lull(const Pass& pass);
 

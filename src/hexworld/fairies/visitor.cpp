@@ -7,8 +7,6 @@ namespace shoal {
 namespace detail::hex {
 namespace {
 
-int index_in_patch(ivec3 cell) { return Patch::index(cell.x, cell.y, cell.z); }
-
 template <class F>
 void each_cell(const F& visit) {
     for (int i = 0; i < Section::volume; ++i) visit(ivec3(i >> 4 & 15, i & 15, i >> 8), i);
@@ -24,7 +22,7 @@ bool Visitor::apply(HexSide side, Block* out) {
         return is_restless;
     }
     each_cell([&](ivec3 cell, int i) {
-        out[i] = patch[index_in_patch(cell)];
+        out[i] = patch[cell];
         if (!fairy.visits.has(out[i].kind())) return;
         out[i] = fairy.rule(visit(cell));
         require_known(kinds, out[i]);
@@ -33,13 +31,13 @@ bool Visitor::apply(HexSide side, Block* out) {
 }
 
 Visit Visitor::visit(ivec3 cell) {
-    return {*this, &patch.bits[index_in_patch(cell)], Patch::steps[cell.z & 1].data(), cell};
+    return {*this, patch.at(cell), Patch::steps[cell.z & 1].data(), cell};
 }
 
 Gift Visitor::offer(ivec3 cell, HexSide side) {
-    const Block from = patch[index_in_patch(cell)];
+    const Block from = patch[cell];
     if (!fairy.visits.has(from.kind())) return {};
-    const Block to = patch[index_in_patch(cell + HexGrid::step(cell.z, side))];
+    const Block to = patch[cell + HexGrid::step(cell.z, side)];
     if (to.kind() == wall.kind()) return {};
     const Gift wish = fairy.gives(visit(cell), side);
     if (wish.swap) return {.swap = true};
@@ -58,12 +56,12 @@ void Visitor::exchange(HexSide side, Block* out) {
     each_cell([&](ivec3 cell, int i) {
         const ivec3 behind = cell + HexGrid::step(cell.z, HexGrid::opposite(side));
         const ivec3 ahead = cell + HexGrid::step(cell.z, side);
-        const Block own = patch[index_in_patch(cell)];
+        const Block own = patch[cell];
         if (inside[i].swap) {
-            out[i] = is_nothing(offer_of(ahead)) ? patch[index_in_patch(ahead)] : own;
+            out[i] = is_nothing(offer_of(ahead)) ? patch[ahead] : own;
             return;
         }
-        const Block giver = patch[index_in_patch(behind)];
+        const Block giver = patch[behind];
         const Gift taken = offer_of(behind);
         const Gift given = is_nothing(inside[i]) || offer_of(ahead).swap ? Gift() : inside[i];
         out[i].bits = own.bits + (static_cast<unsigned>(taken.amount - given.amount) << amount_shift) +
@@ -80,7 +78,7 @@ int Visit::count(KindSet kinds) const {
         std::ranges::count_if(HexGrid::sides, [&](HexSide side) { return kinds.has(neighbor(side).kind()); }));
 }
 
-ivec3 Visit::cell() const { return visitor_->grid.wrap(visitor_->patch.corner + within_); }
+ivec3 Visit::cell() const { return visitor_->grid.wrap(visitor_->corner + within_); }
 
 bool Visit::chance(float probability) const {
     if (!(probability > 0 && probability < 1)) return probability >= 1;

@@ -12,7 +12,8 @@ struct Visitor {
     bool apply(HexSide side, Block* out);
 
     const Fairy& fairy;
-    const Patch& patch;
+    Patch patch;
+    ivec3 corner;
     const HexGrid& grid;
     const BlockKinds& kinds;
     std::uint64_t age;
