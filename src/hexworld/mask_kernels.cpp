@@ -165,7 +165,8 @@ Change compare(const Section& old_section, const Section& new_section) {
             change.places.z |= static_cast<int>(lanes_with_any(in_row) != 0) << z;
             anywhere = hn::Or(anywhere, in_row);
         }
-        for (int x = 0; x < Section::side; ++x) change.places.x |= static_cast<int>(lanes_with_any(hn::Load(d, by_x[x])) != 0) << x;
+        for (int x = 0; x < Section::side; ++x)
+            change.places.x |= static_cast<int>(lanes_with_any(hn::Load(d, by_x[x])) != 0) << x;
         change.places.y |= static_cast<int>(lanes_with_any(anywhere) << y);
         change.bits |= in_any_lane(anywhere);
     }

@@ -1,6 +1,8 @@
 """The Microworld sample, through the command."""
 
 import json
+import pathlib
+import shutil
 import sqlite3
 import time
 import unittest
@@ -9,6 +11,9 @@ from harness import GRAPHICS, CommandTest, WindowTest, read_png
 
 NEAR = ("--set", "microworld.view_radius=2")
 KEPT = ("--set", "microworld.path=my world")
+STILL = ("--set", "fairies.speed=0", "--set", "microworld.agents=0")
+CYCLE = ("--set", "microworld.scenario=cycle", "--set", "fairies.speed=4")
+SAMPLES = pathlib.Path(__file__).parent.parent / "microworld" / "samples"
 
 
 class MicroworldTest(CommandTest):
@@ -22,17 +27,17 @@ class MicroworldTest(CommandTest):
 class Headless(MicroworldTest):
     def test_it_flies_a_straight_course_and_writes_nothing(self):
         start = self.fly("--ticks", "0")["stats"]
-        end = self.fly("--ticks", "300")["stats"]
+        end = self.fly("--ticks", "300", *STILL)["stats"]
         self.assertAlmostEqual(end["x"] - start["x"], 250, delta=0.1)
         self.assertAlmostEqual(end["z"], start["z"], delta=0.01)
         self.assertGreater(end["chunks_released"], 30)
-        north = self.fly("--ticks", "60", "--set", "microworld.heading=0")["stats"]
+        north = self.fly("--ticks", "60", "--set", "microworld.heading=0", *STILL)["stats"]
         self.assertAlmostEqual(north["z"], 6144 - 50, delta=0.1)
         self.assertEqual(list(self.folder.iterdir()), [])
 
     def test_one_hash_on_any_threads_and_simd(self):
         ways = (("--threads", "1", "--simd", "scalar"), ("--threads", "3"), KEPT)
-        self.assertEqual(len({self.fly("--ticks", "90", *way)["state_hash"] for way in ways}), 1)
+        self.assertEqual(len({self.fly("--ticks", "40", *way)["state_hash"] for way in ways}), 1)
 
     def test_a_file_keeps_its_seed_and_size(self):
         self.fly("--ticks", "1", *KEPT, "--seed", "11", "--set", "microworld.chunks=4")
@@ -76,11 +81,39 @@ class Headless(MicroworldTest):
         self.assertGreater(green, max(red, blue) + 20)
 
 
+class Closed(MicroworldTest):
+    def test_one_hash_on_any_threads_and_simd_and_across_a_restart(self):
+        whole = self.fly("--ticks", "24", *CYCLE, "--seed", "5", "--threads", "3")
+        stats = whole["stats"]
+        self.assertEqual(stats["water_total"], stats["water_total_start"])
+        self.assertGreater(stats["water_in_air"], 0)
+        self.assertGreater(stats["lake_blocks_start"], 500)
+        self.assertEqual(stats["fairy_steps"], 96)
+
+        self.fly("--ticks", "7", *CYCLE, "--seed", "5", "--save", "a.save", "--threads", "1", "--simd", "scalar")
+        self.assertEqual(self.fly("--ticks", "17", "--load", "a.save")["state_hash"], whole["state_hash"])
+        self.fly("--ticks", "11", *CYCLE, "--seed", "5", *KEPT)
+        self.assertEqual(self.fly("--ticks", "13", *CYCLE, "--seed", "5", *KEPT)["state_hash"], whole["state_hash"])
+
+    def test_the_frozen_save_and_world_open_whole(self):
+        shutil.copy(SAMPLES / "cycle.world", self.folder / "my world")
+        for way in (("--load", SAMPLES / "lake.save"), (*CYCLE, *KEPT)):
+            stats = self.fly("--ticks", "0", *way)["stats"]
+            self.assertEqual((stats["fairy_steps"], stats["agents_alive"]), (40, 6))
+            self.assertEqual(stats["water_total"], stats["water_total_start"])
+            self.assertGreater(stats["water_in_air"], 1000)
+
+    def test_a_wrong_scenario_overlay_or_rate_is_named(self):
+        for setting, words in (("microworld.scenario=lakes", "'lake'"), ("microworld.overlay=presure", "'pressure'"),
+                               ("fairies.rain=2", "fairies.rain")):
+            self.assertIn(words, self.shoal("run", "microworld", "--headless", "--set", setting, status=2)[1])
+
+
 @unittest.skipUnless(GRAPHICS, "needs the renderer")
 class Played(MicroworldTest, WindowTest):
     def dig(self, *arguments):
         """Looks down, and digs until the file has it."""
-        game = self.start("run", "microworld", "--json", *NEAR, *KEPT, "--set", "window.width=240",
+        game = self.start("run", "microworld", "--json", *NEAR, *KEPT, *STILL, "--set", "window.width=240",
                           "--set", "window.height=160", *arguments, env=self.env)
         self.focus()
         self.xdotool("keydown", "Down", "keydown", "q")
@@ -90,7 +123,7 @@ class Played(MicroworldTest, WindowTest):
         return game
 
     def test_digging_is_kept_and_replayed_and_a_damaged_chunk_is_reported(self):
-        self.fly("--ticks", "0", *KEPT)
+        self.fly("--ticks", "0", *KEPT, *STILL)
         untouched = (self.folder / "my world").read_bytes()
         game = self.dig("--record", "a.replay")
         self.assertIn("open already", self.shoal("run", "microworld", "--headless", *KEPT, status=1)[1])

@@ -96,7 +96,9 @@ inline Block warmed(Block block, int halves) {
 inline Block given(Block block, int amount) { return block.with_amount(block.amount() + amount); }
 inline int room_in(Block block) { return std::max(Nature::saturation(block) - block.amount(), 0); }
 
-inline int dice(const Turn& turn, ivec3 cell) { return static_cast<int>(turn.dice(cell.x / 4 * 4, cell.z) >> cell.x % 4 * 16 & 0xffff); }
+inline int dice(const Turn& turn, ivec3 cell) {
+    return static_cast<int>(turn.dice(cell.x / 4 * 4, cell.z) >> cell.x % 4 * 16 & 0xffff);
+}
 
 inline Block shine(const Land& land, const Turn& turn, ivec3 cell, Block own) {
     constexpr KindSet clear{air, fog, cloud, rain, glass};
@@ -123,7 +125,8 @@ inline Block conduct(const Land& land, const Turn& turn, ivec3 cell, Block own) 
         if (std::abs(gap) < 3) continue;
         const int axis = side < 6 ? side % 3 : 3;
         const int rounding = (static_cast<int>(turn.number % 256) * 159 + axis * 64) % 256;
-        const int flow = (std::min(std::abs(gap), 192) * std::min(conductance(own), conductance(other)) + rounding) / 256;
+        const int flow =
+            (std::min(std::abs(gap), 192) * std::min(conductance(own), conductance(other)) + rounding) / 256;
         gain += gap > 0 ? flow : -flow;
     }
     return gain == 0 ? own : warmed(own, gain);
@@ -133,9 +136,9 @@ inline int rising(const Turn& turn, ivec3 cell, Block lower, Block upper) {
     if (!wet(upper, gas)) return 0;
     if (wet(lower, {water, fog, soil, grass})) {
         const int kept = is(lower, earth) ? std::clamp(heat_at(40) - heat_of(lower), 0, 32) : 0;
-        const int rate = std::max(heat_of(lower) - heat_at(0), 0) * ((turn.climate.evaporation + dice(turn, cell) % 256) / 256);
-        return std::max(std::min({(rate + dice(turn, cell) / 256) / 256, lower.amount() - kept, room_in(upper)}),
-                        0);
+        const int rate =
+            std::max(heat_of(lower) - heat_at(0), 0) * ((turn.climate.evaporation + dice(turn, cell) % 256) / 256);
+        return std::max(std::min({(rate + dice(turn, cell) / 256) / 256, lower.amount() - kept, room_in(upper)}), 0);
     }
     if (!wet(lower, {air, cloud})) return 0;
     if (heat_of(lower) > heat_of(upper) && heat_of(lower) > turn.climate.cloud_heat) {

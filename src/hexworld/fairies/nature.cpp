@@ -58,7 +58,8 @@ Climate::Climate(const Nature& nature)
       rain(out_of_65536(nature.rain)),
       growth(out_of_65536(nature.growth)) {
     for (int y = 0; y < HexGrid::layers; ++y)
-        air[y] = static_cast<std::uint8_t>(heat_at(nature.air_celsius - nature.lapse * static_cast<float>(y - nature.air_layer)));
+        air[y] = static_cast<std::uint8_t>(
+            heat_at(nature.air_celsius - nature.lapse * static_cast<float>(y - nature.air_layer)));
 }
 
 int warmth_at(const Nature& nature, std::uint64_t age) {

@@ -303,18 +303,10 @@ bool apply_rule(NatureRule rule, const Turn& turn, const Site& site, Block* out)
         case NatureRule::sun:
             site.find_daylight(gases | KindSet{rain, glass}, std::span(scene.notes[0]).first<columns_a_section>());
             return sweep<shine>(scene, out);
-        case NatureRule::heat:
-            digest_conduction(scene);
-            return sweep<conduct>(scene, out);
-        case NatureRule::rise:
-            roll_evaporation(scene);
-            return sweep<rise>(scene, out);
-        case NatureRule::condense:
-            roll_chance(scene, turn.climate.rain);
-            return sweep<condense>(scene, out);
-        case NatureRule::grass:
-            roll_chance(scene, turn.climate.growth);
-            return sweep<grow>(scene, out);
+        case NatureRule::heat: digest_conduction(scene); return sweep<conduct>(scene, out);
+        case NatureRule::rise: roll_evaporation(scene); return sweep<rise>(scene, out);
+        case NatureRule::condense: roll_chance(scene, turn.climate.rain); return sweep<condense>(scene, out);
+        case NatureRule::grass: roll_chance(scene, turn.climate.growth); return sweep<grow>(scene, out);
         case NatureRule::mix: return sweep<mix>(scene, out);
         case NatureRule::spread: return sweep<spread>(scene, out);
         case NatureRule::fall: return sweep<fall>(scene, out);

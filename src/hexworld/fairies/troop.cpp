@@ -93,7 +93,8 @@ void Troop::take_turn(int number) {
     if (!round.rule) return level(number);
     const Turn turn{climate_, age / (nature_.*round.every), salt_of(world_->archive->header().seed, round.name, age),
                     round.side};
-    run({number, round.visits, round.reach}, [&, rule = *round.rule](const Site& site, Block* out) { return apply_rule(simd_, rule, turn, site, out); });
+    run({number, round.visits, round.reach},
+        [&, rule = *round.rule](const Site& site, Block* out) { return apply_rule(simd_, rule, turn, site, out); });
 }
 
 void Troop::take_added_turn(int number) {
@@ -110,7 +111,8 @@ void Troop::take_added_turn(int number) {
         pass.marks = side + 1 < passes ? in_this_turn : 0;
         const std::uint64_t salt = salt_of(archive.header().seed, fairy.name, age) + side;
         run(pass, [&](const Site& site, Block* out) {
-            return Visitor{fairy, Patch(site), site.corner, archive.grid(), archive.kinds(), age, salt}.apply(HexGrid::sides[side], out);
+            return Visitor{fairy, Patch(site), site.corner, archive.grid(), archive.kinds(), age, salt}.apply(
+                HexGrid::sides[side], out);
         });
     }
 }

@@ -30,9 +30,7 @@ bool Visitor::apply(HexSide side, Block* out) {
     return is_restless;
 }
 
-Visit Visitor::visit(ivec3 cell) {
-    return {*this, patch.at(cell), Patch::steps[cell.z & 1].data(), cell};
-}
+Visit Visitor::visit(ivec3 cell) { return {*this, patch.at(cell), Patch::steps[cell.z & 1].data(), cell}; }
 
 Gift Visitor::offer(ivec3 cell, HexSide side) {
     const Block from = patch[cell];
