@@ -18,7 +18,7 @@ using namespace shoal;
 /// As many chunks as the default range has.
 constexpr HexGrid fairy_grid{{6, 6}};
 constexpr Viewpoint whole_world{.observer = {8, false, 8}};
-constexpr int fairy_turns = 9;
+constexpr int fairy_turns = 21;
 
 /// In every section: a bed of soil and stone, a choppy lake, and damp air with drops in it, at uneven temperatures.
 void fill_storeys(NewChunk& chunk) {
@@ -85,10 +85,15 @@ bool hold(const Contest& contest, const std::vector<SimdTarget>& targets) {
     const auto rate = [&](std::size_t i) {
         return static_cast<double>(land.blocks.size()) * contest.visits / bench::median(times[i]) * 1e-6;
     };
-    const double reference = rate(entrants.size());
-    fmt::print("{:<16}{:>10.0f}", contest.name, reference);
-    for (std::size_t i = 1; i < entrants.size(); ++i) fmt::print("{:>8.0f} {:>5.1f}x", rate(i), rate(i) / reference);
-    fmt::print("{:>12.2f}x\n", rate(0) / rate(1));
+    // Steps differ in their work, so each is held against the same step.
+    const auto lead = [&](std::size_t fast, std::size_t slow) {
+        std::vector<double> ratios(fairy_turns);
+        std::ranges::transform(times[slow], times[fast], ratios.begin(), std::divides());
+        return bench::median(ratios);
+    };
+    fmt::print("{:<16}{:>10.0f}", contest.name, rate(entrants.size()));
+    for (std::size_t i = 1; i < entrants.size(); ++i) fmt::print("{:>8.0f} {:>5.1f}x", rate(i), lead(i, entrants.size()));
+    fmt::print("{:>12.2f}x\n", lead(0, 1));
     return std::ranges::none_of(
         entrants, [&](const auto& entrant) { return plain::difference(land, entrant->world).has_value(); });
 }

@@ -50,8 +50,11 @@ private:
     template <class F>
     void each_contact(double depth, const F& visit) const {
         const ivec3 own = cell_containing(foot_);
+        const dvec2 from_middle = level(foot_) - column_center(own);
         for (int side = -1; side < 6; ++side) {
             ivec3 cell = side < 0 ? own : own + HexGrid::step(own.z, static_cast<HexSide>(side));
+            // A column lies wholly beyond its side of this one.
+            if (side >= 0 && apothem - glm::dot(from_middle, side_normals[side]) > radius_ + skin) continue;
             const dvec2 away = away_from(cell, level(foot_));
             if (glm::length(away) >= radius_ - depth) continue;
             for (cell.y = layer_at(foot_.y + skin); cell.y <= layer_at(foot_.y + height_ - skin); ++cell.y) {

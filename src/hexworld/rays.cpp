@@ -1,10 +1,38 @@
 #include <shoal/hexworld/probes.hpp>
 
 #include <cmath>
+#include <limits>
 
 #include "hexworld/geometry.hpp"
+#include "hexworld/state.hpp"
 
 namespace shoal {
+namespace detail::hex {
+namespace {
+
+/// Reads cells, wrapped or not, that are mostly in the section of the one before.
+class Cursor {
+public:
+    explicit Cursor(const HexWorld& world) : world_(world) {}
+
+    Block operator[](ivec3 cell) {
+        if (cell >> 4 != place_) {
+            if (cell.y < 0 || cell.y >= HexGrid::layers) return world_.block(cell);
+            const ChunkTable& table = State::of(world_).table;
+            place_ = cell >> 4;
+            section_ = &table.section(table.section_of(world_.grid().wrap(cell)));
+        }
+        return (*section_)[Section::index(cell.x & 15, cell.y & 15, cell.z & 15)];
+    }
+
+private:
+    const HexWorld& world_;
+    ivec3 place_{std::numeric_limits<int>::max()};
+    const Section* section_ = nullptr;
+};
+
+}  // namespace
+}  // namespace detail::hex
 
 std::optional<BlockHit> cast_ray(const HexWorld& world, const Ray& ray, float reach, KindSet stops) {
     using namespace detail::hex;
@@ -13,20 +41,30 @@ std::optional<BlockHit> cast_ray(const HexWorld& world, const Ray& ray, float re
     const dvec3 way = dvec3(ray.direction) / length;
     const dvec3 origin = tamed(world.grid(), ray.origin);
 
+    // Of each two opposite sides, it can leave by one.
+    struct Exit {
+        int side;
+        double pace;
+    };
+    std::array<Exit, 3> exits{};
+    std::size_t exit_count = 0;
+    for (int side = 0; side < 6; ++side) {
+        if (const double speed = glm::dot(level(way), side_normals[side]); speed > 1e-300) exits[exit_count++] = {side, 1 / speed};
+    }
+
     // The cell is left unwrapped, and each crossing is measured from the origin, so no error adds up.
     ivec3 cell = cell_containing(origin);
     HexSide entry = HexSide::up;
+    Cursor blocks(world);
     for (double distance = 0; distance <= std::min(reach, max_block_reach);) {
-        if (const Block block = world.block(cell); stops.has(block.kind()))
+        if (const Block block = blocks[cell]; stops.has(block.kind()))
             return BlockHit{world.grid().wrap(cell), block, entry, static_cast<float>(distance)};
 
         HexSide exit = way.y > 0 ? HexSide::up : HexSide::down;
         double soonest = way.y == 0 ? INFINITY : (cell.y + (way.y > 0 ? 1 : 0) - origin.y) / way.y;
         const dvec2 from_middle = level(origin) - column_center(cell);
-        for (int side = 0; side < 6; ++side) {
-            const double speed = glm::dot(level(way), side_normals[side]);
-            if (speed <= 0) continue;
-            if (const double at = (apothem - glm::dot(from_middle, side_normals[side])) / speed; at < soonest) {
+        for (const auto& [side, pace] : std::span(exits).first(exit_count)) {
+            if (const double at = (apothem - glm::dot(from_middle, side_normals[side])) * pace; at < soonest) {
                 soonest = at;
                 exit = static_cast<HexSide>(side);
             }

@@ -32,13 +32,12 @@ constexpr auto next_columns = [] {
 }  // namespace
 
 void BodiesOfWater::find(JobSystem& jobs, const Range& range, FairySet fairy, SimdTarget simd) {
-    plots_ = range.plots();
     simd_ = simd;
-    slots_.assign(plots_.size() * section_count, nullptr);
+    slots_.assign(range.plots().size() * section_count, nullptr);
     pools_used_ = 0;
     tops_.clear();
     ends_.clear();
-    for (const Plot& plot : plots_) {
+    for (const Plot& plot : range.plots()) {
         for (int section = 0; section < section_count; ++section) {
             if ((plot.awake[section] & fairy) != 0 && plot.kinds[section].has(BlockKind::water))
                 add_pool(plot, section);
@@ -71,7 +70,7 @@ BodiesOfWater::Pool& BodiesOfWater::add_pool(const Plot& plot, int section) {
     Pool& pool = *pools_[pools_used_++];
     pool.plot = &plot;
     pool.section = section;
-    return *(slots_[(&plot - plots_.data()) * section_count + section] = &pool);
+    return *(slots_[plot.first_slot + section] = &pool);
 }
 
 void BodiesOfWater::survey(Pool& pool) const {
@@ -81,7 +80,7 @@ void BodiesOfWater::survey(Pool& pool) const {
 
 BodiesOfWater::Pool* BodiesOfWater::pool_at(const Plot* plot, int section) {
     if (!plot || !plot->kinds_of(section).has(BlockKind::water)) return nullptr;
-    Pool* const& slot = slots_[(plot - plots_.data()) * section_count + section];
+    Pool* const& slot = slots_[plot->first_slot + section];
     if (!slot) survey(add_pool(*plot, section));
     return slot;
 }

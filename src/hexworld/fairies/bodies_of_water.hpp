@@ -46,7 +46,6 @@ private:
     void reach(Pool* pool, int column, unsigned layers);
     void explore(Span span);
 
-    std::span<const Plot> plots_;
     SimdTarget simd_;
     /// For each section of the range.
     std::vector<Pool*> slots_;

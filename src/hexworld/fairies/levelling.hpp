@@ -1,6 +1,7 @@
 #pragma once
 
 #include "hexworld/fairies/bodies_of_water.hpp"
+#include "hexworld/fairies/site.hpp"
 
 namespace shoal::detail::hex {
 
@@ -9,19 +10,22 @@ namespace shoal::detail::hex {
 class Leveller {
 public:
     /// For the bodies that reach into a section that is awake for `fairy`. A surface rises or sinks by at most `rate`.
-    void turn(State& world, const Range& range, FairySet fairy, int rate, SimdTarget simd);
+    void decide(JobSystem& jobs, const Range& range, FairySet fairy, int rate, SimdTarget simd);
+
+    bool has_edits(int slot) const { return !by_slot_[slot].empty(); }
+    /// Writes what a section becomes.
+    void apply(const Site& site, Block* out) const;
 
 private:
     /// A block that can give or take. Its key orders it by level, and then by cell.
     struct Surface {
         std::uint64_t key;
         Block block;
+        int slot;
     };
 
-    struct Edit {
-        ivec3 cell;
-        Block block;
-    };
+    /// What the block of a surface becomes.
+    using Edit = Surface;
 
     /// What one job needs, and what it has decided.
     struct alignas(64) Desk {
@@ -38,6 +42,7 @@ private:
 
     BodiesOfWater bodies_;
     std::vector<Desk> desks_;
+    std::vector<std::vector<std::pair<int, Block>>> by_slot_;
 };
 
 }  // namespace shoal::detail::hex

@@ -58,6 +58,7 @@ void Range::rebuild(State& world) {
     for (const int number : numbers) {
         const Plot* const old = find_plot(plots_, number);
         plots.push_back(old ? *old : Plot{.number = number, .place = archive.place_of(number)});
+        plots.back().first_slot = static_cast<int>(plots.size() - 1) * section_count;
     }
     for (Plot& plot : plots) {
         for (int i = 0; i < 9; ++i) {

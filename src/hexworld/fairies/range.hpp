@@ -14,6 +14,8 @@ struct Plot {
 
     int number = 0;
     ivec2 place{0};
+    /// Each section of the range has a slot, from 0 up. This is that of its lowest.
+    int first_slot = 0;
     Resident* chunk = nullptr;
     /// Itself and the eight round it, row by row. Those that are not simulated are null.
     std::array<Plot*, 9> around{};

@@ -37,7 +37,9 @@ struct Site {
     std::array<const Sections*, 9> chunks{};
     /// The world's cell at its corner.
     ivec3 corner{0};
-    /// How far this rule does, sideways (x) and up and down (y).
+    /// Its number in the range.
+    int slot = 0;
+    /// How far this rule looks, sideways (x) and up and down (y).
     ivec2 looks{0};
     /// What each section of its chunk holds.
     std::span<const KindSet> kinds;

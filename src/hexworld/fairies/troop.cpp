@@ -118,10 +118,20 @@ void Troop::take_added_turn(int number) {
 }
 
 void Troop::level(int number) {
-    const Pass pass{number, {}, ivec2(0)};
-    leveller_.turn(*world_, range_, pass.takes, nature_.levelling, simd_);
-    lull(pass);
-    range_.absorb(simd_);
+    const Pass survey{number, {}, ivec2(0)};
+    leveller_.decide(world_->jobs, range_, survey.takes, nature_.levelling, simd_);
+    lull(survey);
+    for (Plot& plot : range_.plots()) {
+        for (int section = 0; section < section_count; ++section) {
+            const FairySet mark = leveller_.has_edits(plot.first_slot + section) ? in_this_turn : 0;
+            plot.awake[section] = (plot.awake[section] & ~in_this_turn) | mark;
+            plot.any_awake |= mark;
+        }
+    }
+    run({number, KindSet::all(), ivec2(0), in_this_turn}, [&](const Site& site, Block* out) {
+        leveller_.apply(site, out);
+        return false;
+    });
 }
 
 void Troop::run(const Pass& pass, Rule rule) {
@@ -158,6 +168,7 @@ void Troop::write(std::span<Draft> drafts, ivec2 reach, Rule rule) const {
         const Plot& plot = *draft.plot;
         const int upcoming = std::min(next.number + (next.plot == &plot ? reach.y : 0), section_count - 1);
         Site site{.corner = ivec3(plot.place.x, draft.number, plot.place.y) * Section::side,
+                  .slot = plot.first_slot + draft.number,
                   .looks = reach,
                   .kinds = plot.kinds,
                   .upcoming = next.plot->chunk->sections[upcoming].blocks()};
