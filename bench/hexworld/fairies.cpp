@@ -92,7 +92,8 @@ bool hold(const Contest& contest, const std::vector<SimdTarget>& targets) {
         return bench::median(ratios);
     };
     fmt::print("{:<16}{:>10.0f}", contest.name, rate(entrants.size()));
-    for (std::size_t i = 1; i < entrants.size(); ++i) fmt::print("{:>8.0f} {:>5.1f}x", rate(i), lead(i, entrants.size()));
+    for (std::size_t i = 1; i < entrants.size(); ++i)
+        fmt::print("{:>8.0f} {:>5.1f}x", rate(i), lead(i, entrants.size()));
     fmt::print("{:>12.2f}x\n", lead(0, 1));
     return std::ranges::none_of(
         entrants, [&](const auto& entrant) { return plain::difference(land, entrant->world).has_value(); });

@@ -40,7 +40,8 @@ std::pair<double, double> worked_and_stolen() {
     return {times[0] + times[1] + times[2], times[7]};
 }
 
-/// The sample's flight at 50 m/s in real time, with a world file, and an edit under the observer ten times a second.
+/// The sample's flight at 50 m/s in real time, with its fairies, a world file, and an edit under the observer ten times
+/// a second.
 class Flight {
 public:
     /// Without `draws`, a narrow view of the sky leaves a software driver with the uploads alone, and frames come as

@@ -31,7 +31,7 @@ public:
                 const Station& station, const Nature& nature, BlockView& view, Camera& camera, Input& input) {
         view.overlay = station.shown_overlay();
         const float warm = std::round(nature.air_celsius);
-        const vec2 scales[] = {{0, 1}, {warm - 24, warm + 12}, {0, 48}, {0, settings.is_closed() ? 4 : 24}};
+        const vec2 scales[] = {{0, 1}, {warm - 24, warm + 12}, {0, 48}, {0, settings.is_closed() ? 4 : 16}};
         view.low = scales[static_cast<int>(view.overlay)].x;
         view.high = scales[static_cast<int>(view.overlay)].y;
         input.captures_mouse = station.manned && !station.cut_away;
@@ -54,10 +54,9 @@ private:
         const int floor = is_closed_ ? 0 : std::max(std::min(surface_layer(blocks, cell), 64) - 24, 0);
         corner_ = ivec3(16 * first.x, floor, 16 * first.y);
         size_ = ivec3(16 * chunks.x, is_closed_ ? Scenario::roof : 100, 16 * chunks.y);
-        const vec3 metres(HexGrid::column_step, 1, HexGrid::row_step);
-        const vec3 extent = vec3(size_) * metres;
-        camera = {.target = vec3(corner_) * metres + extent * vec3(0.5F, 0.36F, 0.5F),
-                  .distance = std::max(1.5F * extent.x, 2 * extent.y),
+        const vec3 extent = vec3(size_) * cell_metres;
+        camera = {.target = vec3(corner_) * cell_metres + extent * vec3(0.5F, 0.38F, 0.5F),
+                  .distance = std::max(1.3F * extent.x, 2 * extent.y),
                   .yaw = 0.3F,
                   .pitch = 0.3F,
                   .field_of_view = 0.62F};
@@ -72,7 +71,7 @@ void draw_scale(const BlockView& view, Canvas& canvas) {
     if (view.overlay == BlockOverlay::none) return;
     constexpr std::string_view titles[] = {"", "temperature, °C", "water, of 255", "pressure, m of water"};
     constexpr int bands = 40;
-    const vec2 corner(canvas.size().x / 2 - 3 * bands, 44);
+    const vec2 corner(canvas.size().x - 6 * bands - 24, view.cut_away ? canvas.size().y - 54 : 250);
     canvas.rectangle(corner - vec2(12, 32), corner + vec2(6 * bands + 12, 42), panel_color);
     canvas.text(titles[static_cast<int>(view.overlay)], corner + vec2(3 * bands, -4),
                 {.size = 19, .anchor = {0.5F, 1}});
@@ -138,7 +137,7 @@ void draw_plot(const WaterLog& log, const Station& station, const FairySpeed& sp
                                {0.95F, 0.72F, 0.35F, 1},
                                {0.96F, 0.97F, 1, 1}};
     constexpr vec2 size(2 * WaterLog::capacity, 110);
-    const vec2 foot = canvas.size() - vec2(size.x + 200, station.cut_away ? 22 : 112);
+    const vec2 foot(canvas.size().x - size.x - 200, station.cut_away ? size.y + 46 : canvas.size().y - 112);
     canvas.rectangle(foot - vec2(10, size.y + 34), foot + vec2(size.x + 188, 10), panel_color);
     const WaterLog::Sample& now = log.samples.back();
     canvas.text("water: " + std::to_string(now.total) + ", after " + std::to_string(now.age) + " steps",

@@ -137,7 +137,7 @@ void use_hands(Query<Player, const Position> players, const Controls& controls, 
 
 /// A closed world is simulated whole, wherever the player is.
 BlockObserver observer_for(const Microworld& settings) {
-    if (settings.is_closed()) return {.radius = 2, .fairy_radius = 2};
+    if (settings.is_closed()) return {.radius = std::clamp(settings.view_radius, 2, 6), .fairy_radius = 2};
     return {.radius = settings.view_radius, .fairy_radius = settings.fairy_radius};
 }
 

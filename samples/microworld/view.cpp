@@ -76,7 +76,8 @@ public:
         agents.each([&](const Agent& agent, const Position& position) {
             const ivec3 within = blocks.grid().wrap(blocks.grid().cell_at(position.value) - view.cut_corner);
             if (view.cut_away && (within.x >= view.cut_size.x || within.z >= view.cut_size.z)) return;
-            const vec3 feet = camera.target + blocks.grid().offset(camera.target, position.value);
+            const vec3 near = view.cut_away ? vec3(view.cut_corner + within) * cell_metres : camera.target;
+            const vec3 feet = near + blocks.grid().offset(near, position.value);
             const vec3 ahead = way_of({agent.heading, 0});
             const vec3 right(-ahead.z, 0, ahead.x);
             const vec3 up = agent.is_alive() ? vec3(0, 1, 0) : ahead;

@@ -18,6 +18,9 @@ constexpr std::size_t max_snapshots = 1200;
 /// What simulating again spends on snapshots, as `RewindOptions::cost` does.
 constexpr double detour_cost = 0.1;
 
+/// A snapshot that shares its memory is quick, but whoever writes next pays for a copy, at about this speed.
+constexpr double copied_bytes_a_second = 1e10;
+
 double seconds_of(FunctionRef<void()> work) {
     const std::int64_t start = Timeline::now();
     work();
@@ -106,9 +109,12 @@ void Rewinder::after_tick(double seconds) {
 }
 
 void Rewinder::take_snapshot() {
-    allowance_ = -seconds_of([&] {
+    std::size_t added = 0;
+    const double seconds = seconds_of([&] {
         const Activity activity(app_.world().jobs().timeline(), "rewind.snapshot");
+        const std::size_t before = history_.bytes();
         status_ = history_.record(time_.tick);
+        added = std::max(history_.bytes(), before) - before;
         const double wanted = std::min(options_.seconds / time_.dt, static_cast<double>(time_.tick));
         if (const auto first = history_.latest_until(time_.tick - static_cast<std::uint64_t>(wanted))) {
             history_.forget_before(*first);
@@ -116,6 +122,7 @@ void Rewinder::take_snapshot() {
         while (!log_->inputs.empty() && log_->inputs.front().tick < oldest()) log_->inputs.pop_front();
         log_->settings.erase(log_->settings.begin(), std::prev(log_->settings.upper_bound(oldest())));
     });
+    allowance_ = -std::max(seconds, static_cast<double>(added) / copied_bytes_a_second);
 }
 
 void Rewinder::go_to(std::uint64_t tick) {

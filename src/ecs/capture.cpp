@@ -183,6 +183,8 @@ private:
         piece->all_bytes = piece->bytes();
         for (std::size_t i = 0; i < count && type.operations.copy && type.schema; ++i)
             piece->all_bytes += heap_bytes(type.schema(), piece->at(i));
+        for (std::size_t i = 0; i < count && type.operations.held_bytes; ++i)
+            piece->all_bytes += type.operations.held_bytes(piece->at(i));
         count_own(piece->all_bytes);
     }
 

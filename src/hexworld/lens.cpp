@@ -24,6 +24,7 @@ Lens::Lens(const BlockView& view, const HexGrid& grid) : view_(view), grid_(grid
 }
 
 int Lens::read(Block block) const {
+    if (view_.overlay == BlockOverlay::pressure && block.pressure() == 0 && block.kind() != BlockKind::water) return 0;
     const float value = view_.overlay == BlockOverlay::temperature ? block.celsius()
                         : view_.overlay == BlockOverlay::moisture  ? static_cast<float>(water_in(block))
                                                                    : static_cast<float>(block.pressure());

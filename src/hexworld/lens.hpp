@@ -15,7 +15,8 @@ public:
     Lens(const BlockView& view, const HexGrid& grid);
 
     bool colors() const { return view_.overlay != BlockOverlay::none; }
-    /// From 1 to 255, or 0 with no overlay.
+    bool colors_air() const { return cuts() && colors() && view_.overlay != BlockOverlay::pressure; }
+    /// From 1 to 255, or 0 for a block that keeps its own colour.
     int reading(Block block) const { return colors() ? read(block) : 0; }
 
     bool cuts() const { return view_.cut_away; }

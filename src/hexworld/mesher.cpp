@@ -94,7 +94,7 @@ public:
             if (kind.has(BlockKind::water)) add_surfaces(own.of(number), cover);
         }
         if ((present & KindSet{BlockKind::rain}.bits) != 0) add_rain(marks({BlockKind::rain}).of(number));
-        if (lens_.cuts() && lens_.colors()) add_air();
+        if (lens_.colors_air()) add_air();
         gather(out);
     }
 

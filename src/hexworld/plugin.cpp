@@ -10,8 +10,15 @@ namespace detail::hex {
 /// a moment, and when a snapshot puts that back the blocks follow.
 struct Blocks {
     Blocks() = default;
-    Blocks(const Blocks& other) : fingerprint(other.fingerprint), age(other.age), moment(other.moment) {
-        if (const std::shared_ptr<State> state = other.live.lock()) moment = state->mark();
+    Blocks(const Blocks& other)
+        : fingerprint(other.fingerprint),
+          age(other.age),
+          moment(other.moment),
+          shoal_held_bytes(other.shoal_held_bytes) {
+        if (const std::shared_ptr<State> state = other.live.lock()) {
+            shoal_held_bytes = state->revisions.changed_since_mark() * Section::volume * sizeof(Block);
+            moment = state->mark();
+        }
     }
     Blocks(Blocks&&) = default;
     Blocks& operator=(const Blocks& other) { return *this = Blocks(other); }
@@ -21,6 +28,8 @@ struct Blocks {
     std::uint64_t fingerprint = 0;
     std::uint64_t age = 0;
     HexWorld::Moment moment;
+    /// What a moment will keep is not known yet, so each answers for the one before it. A history has the same sum.
+    std::size_t shoal_held_bytes = 0;
     /// Only in the one that the blocks are in step with.
     std::weak_ptr<State> live;
 };

@@ -49,7 +49,8 @@ std::optional<BlockHit> cast_ray(const HexWorld& world, const Ray& ray, float re
     std::array<Exit, 3> exits{};
     std::size_t exit_count = 0;
     for (int side = 0; side < 6; ++side) {
-        if (const double speed = glm::dot(level(way), side_normals[side]); speed > 1e-300) exits[exit_count++] = {side, 1 / speed};
+        if (const double speed = glm::dot(level(way), side_normals[side]); speed > 1e-300)
+            exits[exit_count++] = {side, 1 / speed};
     }
 
     // The cell is left unwrapped, and each crossing is measured from the origin, so no error adds up.

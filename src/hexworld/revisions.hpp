@@ -29,6 +29,10 @@ public:
 
     /// The old sections that it keeps.
     std::size_t section_count() const;
+    std::size_t changed_since_mark() const {
+        const std::scoped_lock lock(lock_);
+        return latest_ ? latest_->sections.size() : 0;
+    }
 
 private:
     /// The blocks at one moment: those of `next`, or if there is none those in the table, except for `sections`.

@@ -164,6 +164,14 @@ TEST(Fairies, RewindingAnAppTakesThemBack) {
     EXPECT_EQ(app.world().state_hash(), hashes[6]);
     for (int tick = 7; tick < 20; ++tick) app.tick();
     EXPECT_EQ(app.world().state_hash(), hashes.back());
+
+    // A history counts the sections that its moments keep.
+    History history(app.world(), {.max_bytes = 100'000});
+    for (int tick = 0; tick < 20; ++tick) {
+        blocks.set({3, 31, 3}, Block::of(BlockKind::brick).with_amount(tick));
+        ASSERT_TRUE(history.record(tick));
+    }
+    EXPECT_LE(history.ticks().size(), 100'000 / 16'384);
 }
 
 }  // namespace

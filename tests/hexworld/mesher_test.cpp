@@ -153,6 +153,11 @@ TEST_F(Meshes, ACutAwayIsOpenAtItsSidesAndAnOverlayFollowsItsField) {
     EXPECT_EQ(count([](Face face) { return face.reading() != 128; }), 0);
     world.set({0, 31, 0}, stone.with_celsius(80));
     EXPECT_EQ(count([](Face face) { return face.reading() == 255; }), 1);
+
+    view.overlay = BlockOverlay::pressure;
+    world.set({0, 32, 0}, Block::of(BlockKind::water).with_amount(255).with_pressure(15));
+    EXPECT_EQ(count([](Face face) { return face.reading() != (face.kind() == BlockKind::water ? 128 : 0); }), 0);
+    EXPECT_EQ(count([](Face face) { return face.kind() == BlockKind::air; }), 0);
 }
 
 TEST_F(Meshes, FollowEditsAndRestoresThatOvertakeTheirJobs) {

@@ -19,7 +19,7 @@ struct BlockView {
     float high = 32;
 
     /// Shows only `cut_size` cells from `cut_corner` on, once, and open at the sides. They need not be in the first lap
-    /// of the world. An overlay then also colours the air of their last row.
+    /// of the world. Temperature and moisture then also colour the air of their last row.
     bool cut_away = false;
     ivec3 cut_corner{0};
     ivec3 cut_size{0};

@@ -62,6 +62,8 @@ struct ValueOperations {
     void (*construct)(void* value) = nullptr;
     /// For a shared component.
     bool (*equal)(const void* a, const void* b) = nullptr;
+    /// For one of Shoal's own types that keeps memory alive which its reflected fields do not show.
+    std::size_t (*held_bytes)(const void* value) = nullptr;
     bool copyable = true;
 };
 
@@ -86,6 +88,8 @@ constexpr ValueOperations operations_of() {
             };
         }
         on.destroy = [](void* value) noexcept { static_cast<T*>(value)->~T(); };
+        if constexpr (requires { &T::shoal_held_bytes; })
+            on.held_bytes = [](const void* value) { return static_cast<const T*>(value)->shoal_held_bytes; };
     }
     if constexpr (kind_of<T>() == ComponentKind::chunk) {
         if constexpr (std::is_default_constructible_v<T>) on.construct = [](void* value) { ::new (value) T(); };
