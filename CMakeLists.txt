@@ -1,10 +1,22 @@
 cmake_minimum_required(VERSION 3.25)
-project(shoal VERSION 0.1.0 LANGUAGES CXX
+
+file(STRINGS include/shoal/core/version.hpp version REGEX "engine_version =")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
+project(shoal VERSION ${version} LANGUAGES CXX
         DESCRIPTION "An engine for games and simulations with very many moving things")
 
-option(SHOAL_GRAPHICS "Build the render module (SDL2, OpenGL)" ON)
+if(NOT DEFINED SHOAL_MODULES)
+    set(SHOAL_MODULES "" CACHE STRING "The modules to build, with those that they use. Empty means all")
+endif()
+set(is_whole ${PROJECT_IS_TOP_LEVEL})
+if(SHOAL_MODULES)
+    set(is_whole OFF)
+endif()
+
+option(SHOAL_GRAPHICS "Build the modules render, debugger and audio (SDL2, OpenGL)" ON)
 option(SHOAL_CHECKS "Keep the access checks of debug builds in every build type" OFF)
-option(SHOAL_TOOLS "Build the samples and the shoal command" ${PROJECT_IS_TOP_LEVEL})
+option(SHOAL_TOOLS "Build the samples and the shoal command" ${is_whole})
+option(SHOAL_INSTALL "Add the rules for installing" ${PROJECT_IS_TOP_LEVEL})
 option(SHOAL_TESTS "Build the tests and the examples" OFF)
 option(SHOAL_BENCHMARKS "Build the benchmarks" OFF)
 option(SHOAL_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
@@ -12,8 +24,17 @@ option(SHOAL_PRECOMPILE "Share a precompiled header between the targets" OFF)
 set(SHOAL_SANITIZE "" CACHE STRING "The value of -fsanitize=, such as address,undefined")
 set(SHOAL_PROGRAM_FLAGS "" CACHE STRING "More flags for the command, the tests, the examples and the benchmarks")
 
+if(SHOAL_MODULES AND (SHOAL_TOOLS OR SHOAL_TESTS OR SHOAL_BENCHMARKS))
+    message(FATAL_ERROR "SHOAL_TOOLS, SHOAL_TESTS and SHOAL_BENCHMARKS need every module, so leave SHOAL_MODULES empty")
+endif()
+
+include(GNUInstallDirs)
+set(shoal_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/shoal)
+
 include(cmake/build_flags.cmake)
 include(cmake/embed.cmake)
+include(cmake/layers.cmake)
+include(cmake/libraries.cmake)
 include(cmake/modules.cmake)
 include(cmake/precompile.cmake)
 
@@ -33,4 +54,7 @@ if(SHOAL_TESTS)
 endif()
 if(SHOAL_BENCHMARKS)
     add_subdirectory(bench)
+endif()
+if(SHOAL_INSTALL)
+    include(cmake/install.cmake)
 endif()

@@ -4,7 +4,7 @@
 function(_shoal_share_header directory)
     set(header shoal_header)
     # GCC accepts a header from another level of optimisation, and may then crash.
-    if(SHOAL_PROGRAM_FLAGS AND directory MATCHES "/(bench|examples|tests|tools/shoal)$")
+    if(SHOAL_PROGRAM_FLAGS AND directory MATCHES "/(bench|examples|src/runner|tests|tools/shoal)$")
         set(header shoal_program_header)
     endif()
     get_directory_property(targets DIRECTORY ${directory} BUILDSYSTEM_TARGETS)

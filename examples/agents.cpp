@@ -34,6 +34,8 @@ int main() {
     worlds.restore(1, moment);  // Worlds 0 and 1 are now the same.
     worlds.step(std::vector<AgentAction>(worlds.size(), {.walk = 1}));
 
-    return earned > 4.9F && worlds.position(0) == worlds.position(1) && worlds.position(0) != worlds.position(2) ? 0
-                                                                                                                 : 1;
+    return earned > 4.9F && worlds.episode(0).position == worlds.episode(1).position &&
+                   worlds.episode(0).position != worlds.episode(2).position
+               ? 0
+               : 1;
 }

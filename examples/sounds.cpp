@@ -15,7 +15,7 @@ int main() {
         ping.samples.push_back(0.4F * std::sin(5500 * seconds) * std::exp(-25 * seconds));
     }
     Speaker speaker = Speaker::open();
-    if (!speaker.add("ping", ping)) return 1;
+    speaker.add("ping", ping).require();
     speaker.play("ping", {.pan = -0.5F, .speed = 1.5F});
 
     while (speaker.playing() > 0) std::this_thread::sleep_for(std::chrono::milliseconds(10));

@@ -131,7 +131,7 @@ void add_whale(App& app) {
     app.world().spawn(Whale{}, Position{{7, 0, 0}}, Rotation{}, Scale{{1.6F, 1.3F, 4.5F}}, LocalToWorld{},
                       Look{.model = "sphere", .color = {0.15F, 0.2F, 0.3F, 1}});
     Input& input = app.world().singleton<Input>();
-    SHOAL_REQUIRE(input.bind("turn", {"d", "-a", "pad left x"}), "no such control");
+    input.bind("turn", {"d", "-a", "pad left x"}).require();
     app.add_input<Helm>([&input](World& /*world*/) { return Helm{input.tick("turn").value}; });
     app.add_system("steer_whale", steer_whale).before("hunt");
     app.add_system("hunt", hunt).before("swim");

@@ -28,7 +28,8 @@ int main() {
     world.set_singleton(Camera{.yaw = 0, .control = CameraControl::follow, .follows = ball, .swing = 0});
 
     Input& input = world.singleton<Input>();
-    if (!input.bind("right", {"d", "-a", "pad left x"}) || !input.bind("ahead", {"w", "-s", "pad left y"})) return 1;
+    input.bind("right", {"d", "-a", "pad left x"}).require();
+    input.bind("ahead", {"w", "-s", "pad left y"}).require();
     app.add_input<Steering>([&](World&) { return Steering{{input.tick("right").value, input.tick("ahead").value}}; });
     app.add_system("roll", roll);
     app.add_system("hud", hud).in(groups::presentation);

@@ -113,6 +113,8 @@ if(SHOAL_GRAPHICS)
 endif()
 if(NOT SHOAL_SANITIZE)
     shoal_python_test(build build/test_build.py)
+    shoal_python_test(manual build/test_manual.py)
+    shoal_python_test(outside outside/test_outside.py)
 endif()
 
 # Mesa never frees a few blocks, and is unloaded before a report could name it and have them suppressed.

@@ -106,7 +106,7 @@ public:
         fmt::print("  the host kept the cores waiting for {:.0f}% as long as they worked\n",
                    100 * (stolen - stolen_before) / (worked - worked_before));
         fmt::print("  no holes within {:.1f} chunks; {} stalls; {} of {} edits saved\n", whole, stats.stalls - stalls,
-                   world_.singleton<HexWorld>().save_status().saved, world_.singleton<HexWorld>().save_status().edits);
+                   world_.singleton<HexWorld>().file_stats().saved, world_.singleton<HexWorld>().file_stats().edits);
         fmt::print("  at most {} MB of chunks, and {} MB in the whole process\n ", bytes / 1'000'000,
                    usage.ru_maxrss * 1024 / 1'000'000);
         for (const StageTime& stage : stats.stages) {

@@ -39,7 +39,7 @@ bool time_meshing() {
     const double generating = time_pass(land.size(), [&](std::size_t i) {
         NewChunk chunk(grid, kinds, 3, generator.version, place_of(i));
         generator.fill(chunk);
-        land[i] = std::move(chunk).finish();
+        land[i] = detail::hex::finish(std::move(chunk));
     });
 
     std::vector<Surroundings> all;

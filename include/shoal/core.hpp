@@ -11,3 +11,4 @@
 #include <shoal/core/result.hpp>
 #include <shoal/core/suggest.hpp>
 #include <shoal/core/type_info.hpp>
+#include <shoal/core/version.hpp>

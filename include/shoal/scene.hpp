@@ -1,7 +1,6 @@
 #pragma once
 
 #include <shoal/scene/bakers.hpp>
-#include <shoal/scene/describe.hpp>
 #include <shoal/scene/names.hpp>
 #include <shoal/scene/replay.hpp>
 #include <shoal/scene/save.hpp>

@@ -12,7 +12,7 @@ using namespace shoal;
 
 void draw_cube(Query<Boid> fish, const FlockSettings& flock, Canvas& canvas) {
     const vec3 corner(flock.wall_scale / 2);
-    canvas.wire_box(-corner, corner, {0.6F, 0.9F, 1.0F, 0.7F});
+    canvas.box(-corner, corner, {0.6F, 0.9F, 1.0F, 0.7F});
     canvas.print(std::to_string(fish.count()) + " fish");
 }
 

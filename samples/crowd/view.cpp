@@ -69,7 +69,7 @@ void View::build(App& app) {
                                     .shadow_radius = 36,
                                     .fog_start = 25,
                                     .fog_depth = 210});
-    SHOAL_REQUIRE(world.singleton<Input>().bind("crowd.camera", {"c", "pad y"}), "cannot bind crowd.camera");
+    world.singleton<Input>().bind("crowd.camera", {"c", "pad y"}).require();
     app.add_system("crowd.camera", change_camera).in(groups::initialization);
     app.add_system("crowd.ground", keep_above_ground).in(groups::presentation);
     app.add_system("crowd.counts", print_counts).in(groups::presentation);

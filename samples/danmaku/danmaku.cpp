@@ -11,15 +11,12 @@ namespace {
 using namespace shoal;
 
 void bind_actions(Input& input) {
-    const auto bind = [&](std::string_view action, const std::vector<std::string>& controls) {
-        SHOAL_REQUIRE(input.bind(action, controls), "cannot bind ", action);
-    };
-    bind("danmaku.right", {"right", "-left", "d", "-a", "pad left x", "pad right", "-pad left"});
-    bind("danmaku.up", {"up", "-down", "w", "-s", "pad left y", "pad up", "-pad down"});
-    bind("danmaku.fire", {"z", "space", "pad a"});
-    bind("danmaku.slow", {"left shift", "right shift", "pad right bumper", "pad right trigger"});
-    bind("danmaku.bomb", {"x", "pad b"});
-    bind("danmaku.pause", {"p", "enter", "pad start"});
+    input.bind("danmaku.right", {"right", "-left", "d", "-a", "pad left x", "pad right", "-pad left"}).require();
+    input.bind("danmaku.up", {"up", "-down", "w", "-s", "pad left y", "pad up", "-pad down"}).require();
+    input.bind("danmaku.fire", {"z", "space", "pad a"}).require();
+    input.bind("danmaku.slow", {"left shift", "right shift", "pad right bumper", "pad right trigger"}).require();
+    input.bind("danmaku.bomb", {"x", "pad b"}).require();
+    input.bind("danmaku.pause", {"p", "enter", "pad start"}).require();
 }
 
 Controls read_controls(const World& world) {

@@ -108,7 +108,7 @@ public:
     void update(const HexWorld& blocks, const Station& station, const Controls& controls, const Frame& frame,
                 Canvas& canvas) {
         has_built_ = has_built_ || controls.dig || controls.place;
-        const SaveStatus file = blocks.save_status();
+        const FileStats file = blocks.file_stats();
         shown_for_ += frame.dt;
         damage_shown_for_ =
             std::exchange(damaged_, file.damage.size()) == file.damage.size() ? damage_shown_for_ + frame.dt : 0;
@@ -117,8 +117,8 @@ public:
             canvas.text(text, {canvas.size().x / 2, y}, {.size = 21, .color = alarm_color, .anchor = {0.5F, 0}});
             y += 60;
         };
-        if (!file.failure.empty()) {
-            show(file.failure + ".\nYour changes are only in memory until that is put right.");
+        if (!file.problem.empty()) {
+            show(file.problem + ".\nYour changes are only in memory until that is put right.");
             if (station.warned) show("Quitting now loses them.\nPress Esc again to quit all the same.");
         }
         if (damaged_ > 0 && damage_shown_for_ < 10) show(broken_after_cause(file.damage.back()));
@@ -158,7 +158,7 @@ void guard_exit(HexWorld& blocks, Station& station, Quit& quit) {
         quit.requested = false;
         station.warned = true;
     }
-    station.warned = station.warned && !blocks.save_status().failure.empty();
+    station.warned = station.warned && !blocks.file_stats().problem.empty();
 }
 
 }  // namespace

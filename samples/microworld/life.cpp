@@ -74,8 +74,7 @@ bool resume_life(World& world) {
     world.set_singleton(beginning);
     Agent agent;
     for (vec3 position(0); with_agent(note, agent, position);) {
-        if (agent.shoal_validate() && !blocks.kinds()[agent.carried.kind()].name.empty())
-            spawn_agent(world, position, agent);
+        if (agent.shoal_validate()) spawn_agent(world, position, agent);
     }
     return true;
 }

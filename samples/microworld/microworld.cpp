@@ -82,7 +82,10 @@ void Plugin::build(App& app) {
 Status open(App& app, std::span<const Assignment> asked, bool read_only) {
     World& world = app.world();
     Result<HexWorld> blocks = open_blocks(world, read_only);
+    if (!blocks && blocks.error().message.find("from the generator") != std::string::npos)
+        return Error{blocks.error().message + ". Set microworld.scenario as when it was made"};
     if (!blocks) return blocks.error();
+    world.singleton<Station>().scenario = world.singleton<Microworld>().scenario;
     if (const Scenario* const scenario = *find_scenario(world.singleton<Microworld>().scenario)) {
         world.set_singleton(scenario->nature);
         world.singleton<Station>().cut_away = world.singleton<Station>().plot = true;
@@ -102,7 +105,10 @@ Status save(World& world, FunctionRef<Status()> write) {
 }
 
 Status resume(World& world) {
-    if (!world.has_singleton<BlockChanges>()) return {};
+    if (const std::string& saved = world.singleton<Microworld>().scenario; !world.has_singleton<BlockChanges>()) {
+        if (saved == world.singleton<Station>().scenario) return {};
+        return Error{"its blocks are in a file, so give that as microworld.path, with microworld.scenario=" + saved};
+    }
     if (!world.singleton<Station>().path.empty())
         return Error{"it has blocks of its own, so load it without microworld.path"};
     // The save may be of another seed or scenario than the world that is open.
@@ -114,6 +120,7 @@ Status resume(World& world) {
         world.singleton<Station>().cut_away = world.singleton<Station>().plot =
             world.singleton<Microworld>().is_closed();
     world.set_singleton(*std::move(blocks));
+    world.singleton<Station>().scenario = world.singleton<Microworld>().scenario;
     return {};
 }
 

@@ -40,6 +40,8 @@ struct Station {
     shoal::BlockOverlay shown_overlay() const;
 
     std::string path;
+    /// That of the blocks which are open.
+    std::string scenario;
     /// Whether somebody sits at the controls.
     bool manned = false;
     /// Whether they have tried to quit, and been told that the world cannot be saved.

@@ -22,27 +22,24 @@ constexpr float cruising_height = 34;
 constexpr std::string_view player_note = "microworld.player";
 
 void bind_controls(Input& input) {
-    const auto bind = [&](std::string_view action, const std::vector<std::string>& controls) {
-        SHOAL_REQUIRE(input.bind(action, controls), "cannot bind ", action);
-    };
-    bind("microworld.right", {"d", "-a", "pad left x"});
-    bind("microworld.forward", {"w", "-s", "pad left y"});
-    bind("microworld.up", {"space", "-c", "-left ctrl", "pad a", "-pad b"});
-    bind("microworld.turn", {"-mouse x", "left", "-right", "-pad right x"});
-    bind("microworld.tilt", {"mouse y", "up", "-down", "pad right y"});
-    bind("microworld.hurry", {"left shift", "right shift", "pad left stick"});
-    bind("microworld.fly", {"f", "pad y"});
-    bind("microworld.dig", {"mouse left", "q", "pad right trigger"});
-    bind("microworld.place", {"mouse right", "e", "pad left trigger"});
-    bind("microworld.faster", {"t", "pad x"});
-    bind("microworld.overlay", {"o", "pad up"});
-    bind("microworld.cut_away", {"x", "pad down"});
-    bind("microworld.plot", {"p", "pad right"});
-    bind("microworld.wheel", {"-wheel"});
-    bind("microworld.next", {"pad right bumper"});
-    bind("microworld.previous", {"pad left bumper"});
+    input.bind("microworld.right", {"d", "-a", "pad left x"}).require();
+    input.bind("microworld.forward", {"w", "-s", "pad left y"}).require();
+    input.bind("microworld.up", {"space", "-c", "-left ctrl", "pad a", "-pad b"}).require();
+    input.bind("microworld.turn", {"-mouse x", "left", "-right", "-pad right x"}).require();
+    input.bind("microworld.tilt", {"mouse y", "up", "-down", "pad right y"}).require();
+    input.bind("microworld.hurry", {"left shift", "right shift", "pad left stick"}).require();
+    input.bind("microworld.fly", {"f", "pad y"}).require();
+    input.bind("microworld.dig", {"mouse left", "q", "pad right trigger"}).require();
+    input.bind("microworld.place", {"mouse right", "e", "pad left trigger"}).require();
+    input.bind("microworld.faster", {"t", "pad x"}).require();
+    input.bind("microworld.overlay", {"o", "pad up"}).require();
+    input.bind("microworld.cut_away", {"x", "pad down"}).require();
+    input.bind("microworld.plot", {"p", "pad right"}).require();
+    input.bind("microworld.wheel", {"-wheel"}).require();
+    input.bind("microworld.next", {"pad right bumper"}).require();
+    input.bind("microworld.previous", {"pad left bumper"}).require();
     for (int slot = 0; slot < 10; ++slot)
-        bind("microworld.slot" + std::to_string(slot), {std::to_string((slot + 1) % 10)});
+        input.bind("microworld.slot" + std::to_string(slot), {std::to_string((slot + 1) % 10)}).require();
 }
 
 Controls read_controls(World& world) {

@@ -209,11 +209,7 @@ private:
         if (station_.manned) center("Press Enter to hunt again", end + 110, 32, white);
     }
 
-    /// On the canvas, and how far ahead of the eye. What is behind the eye is put on the side that it is on.
-    vec3 on_screen(vec3 point) const {
-        const vec4 clip = world_.singleton<Camera>().world_to_clip(size_.x / size_.y) * vec4(point, 1);
-        return {(vec2(clip.x, -clip.y) / std::max(std::abs(clip.w), 0.01F) + 1.0F) * size_ / 2.0F, clip.w};
-    }
+    vec3 on_screen(vec3 point) const { return world_.singleton<Camera>().project(point, size_); }
 
     void dot(vec2 middle, float radius, vec4 color) { canvas_.rectangle(middle - radius, middle + radius, color); }
 

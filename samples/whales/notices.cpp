@@ -59,7 +59,7 @@ void show_connection(const Client& client, const NetStats& stats, const Station&
 }  // namespace
 
 void add_notices(App& app) {
-    SHOAL_REQUIRE(app.world().singleton<Input>().bind("whales.host", {"h", "pad y"}), "cannot bind hosting");
+    app.world().singleton<Input>().bind("whales.host", {"h", "pad y"}).require();
     app.add_system("whales.hosting", offer_hosting).in(groups::presentation);
     app.add_system("whales.who", show_crew).in(groups::presentation);
     app.add_system("whales.connection", show_connection).in(groups::presentation).only_if_matched();

@@ -52,7 +52,7 @@ void add_all(Speaker& speaker) {
     Tone tone;
     Rush rush;
     const auto add = [&](std::string_view name, float seconds, FunctionRef<float(float t)> wave) {
-        SHOAL_REQUIRE(speaker.add(name, synthesise(seconds, wave)), "cannot make the sound ", name);
+        speaker.add(name, synthesise(seconds, wave)).require();
     };
     const auto swell = [](float share) { return std::pow(std::abs(std::sin(math::pi * share)), 2.0F); };
     // A bubble rings higher as it rises and shrinks.

@@ -35,7 +35,7 @@ const Swarm* quarry(const World& world, vec3 from) {
 void View::build(App& app) {
     World& world = app.world();
     world.singleton<Station>().manned = world.singleton<Window>().on_screen();
-    SHOAL_REQUIRE(world.singleton<Input>().bind("whales.pause", {"p", "pause", "pad start"}), "cannot bind the pause");
+    world.singleton<Input>().bind("whales.pause", {"p", "pause", "pad start"}).require();
     // A pause is no part of the game: the app just runs no ticks. The debugger may pause and go on too.
     // Online, nobody waits, so it only frees the mouse and shows the keys.
     const auto pause = [&app](Input& input, const Round& round, Station& station, const Client* client) {

@@ -15,15 +15,12 @@ constexpr float mouse_travel = 260;
 constexpr float dead_zone = 0.12F;
 
 void bind_actions(Input& input) {
-    const auto bind = [&](std::string_view action, const std::vector<std::string>& controls) {
-        SHOAL_REQUIRE(input.bind(action, controls), "cannot bind ", action);
-    };
-    bind("whales.turn", {"d", "-a", "right", "-left", "pad left x", "mouse x"});
-    bind("whales.climb", {"w", "-s", "up", "-down", "pad left y", "mouse y"});
-    bind("whales.pace", {"e", "-q", "pad right y"});
-    bind("whales.blow", {"space", "mouse right", "pad a", "pad left trigger"});
-    bind("whales.lunge", {"left shift", "right shift", "mouse left", "pad x", "pad right trigger"});
-    bind("whales.start", {"enter", "keypad enter", "pad a"});
+    input.bind("whales.turn", {"d", "-a", "right", "-left", "pad left x", "mouse x"}).require();
+    input.bind("whales.climb", {"w", "-s", "up", "-down", "pad left y", "mouse y"}).require();
+    input.bind("whales.pace", {"e", "-q", "pad right y"}).require();
+    input.bind("whales.blow", {"space", "mouse right", "pad a", "pad left trigger"}).require();
+    input.bind("whales.lunge", {"left shift", "right shift", "mouse left", "pad x", "pad right trigger"}).require();
+    input.bind("whales.start", {"enter", "keypad enter", "pad a"}).require();
 }
 
 /// Keys and sticks take over from the mouse, and centre it.

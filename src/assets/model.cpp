@@ -2,7 +2,7 @@
 
 #include <shoal/core/input_file.hpp>
 #include <shoal/core/suggest.hpp>
-#include <shoal/scene/describe.hpp>
+#include "scene/describe.hpp"
 
 #include <algorithm>
 #include <filesystem>

@@ -103,8 +103,8 @@ void draw_stages(const StreamStats& stats, bool in_frame, const RenderStats* pic
 void draw_blocks(const World& world) {
     const auto& blocks = world.singleton<HexWorld>();
     const StreamStats stats = blocks.stats();
-    const SaveStatus file = blocks.save_status();
-    if (!file.failure.empty()) show_note(file.failure, warning_color);
+    const FileStats file = blocks.file_stats();
+    if (!file.problem.empty()) show_note(file.problem, warning_color);
     for (const std::string& damage : file.damage) show_note(damage, warning_color);
     show_text(concat({with_commas(stats.chunks), " chunks in memory, ", as_size(stats.bytes)}));
     draw_chunk_map(hex::State::of(blocks));

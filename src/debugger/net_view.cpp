@@ -45,7 +45,7 @@ void NetView::draw(const World& world) {
 
     const auto* const client = world.try_singleton<Client>();
     if (client && !client->reason().empty()) show_note(client->reason(), warning_color);
-    if (!stats.refusal.empty()) show_note(concat({"Not shown: ", stats.refusal}), warning_color);
+    if (!stats.problem.empty()) show_note(concat({"Not shown: ", stats.problem}), warning_color);
     if (begin_table("link", {client ? "client" : "server", "now"})) {
         row("Round trip", with_decimals(1000 * stats.round_trip, 0) + " ms");
         row("Loss", with_decimals(100 * stats.loss, 1) + "%");

@@ -145,7 +145,7 @@ void RunPlan::dispatch(std::size_t index, const Sources& sources) {
             Stopwatch own;
             attempt(step, sources, own);
         };
-        job_context().activity = timeline_->listening() ? timeline_->keep_name(node.identity.name) : nullptr;
+        job_context().activity = timeline_->listening() ? keep_name(*timeline_, node.identity.name) : nullptr;
         in_flight_.push_back({index, jobs.schedule(job, prerequisites_)});
     }
 }

@@ -6,6 +6,16 @@ namespace {
 constexpr std::size_t max_reports = 100;
 
 /// Whether this program would show a stored world as it was.
+Result<WorldFile> open_file(const HexWorldOptions& options, const Header& own) {
+    const auto fits = [&](const Header& stored) { return check_fit(stored, own); };
+    if (!options.read_only) return WorldFile::open_to_write(options.path, own, fits);
+    Result<WorldFile> file = WorldFile::open_to_read(options.path);
+    if (const Status fit = file ? fits(file->header()) : Status(); !fit) return fit.error();
+    return file;
+}
+
+}  // namespace
+
 Status check_fit(const Header& stored, const Header& own) {
     const auto brief = [](std::string_view name) { return name.substr(0, BlockKinds::max_name_bytes); };
     if (stored.generator != own.generator) {
@@ -29,16 +39,6 @@ Status check_fit(const Header& stored, const Header& own) {
     }
     return {};
 }
-
-Result<WorldFile> open_file(const HexWorldOptions& options, const Header& own) {
-    const auto fits = [&](const Header& stored) { return check_fit(stored, own); };
-    if (!options.read_only) return WorldFile::open_to_write(options.path, own, fits);
-    Result<WorldFile> file = WorldFile::open_to_read(options.path);
-    if (const Status fit = file ? fits(file->header()) : Status(); !fit) return fit.error();
-    return file;
-}
-
-}  // namespace
 
 Result<std::unique_ptr<Archive>> Archive::open(HexWorldOptions options, Timeline& timeline) {
     Header header{options.seed, options.grid, options.generator.name, options.generator.version};
@@ -81,7 +81,7 @@ Sections Archive::generate(int number) {
     const Stages::Timer timer(stages_, Stage::generate);
     NewChunk chunk(grid(), kinds(), header_.seed, header_.generator_version, place_of(number));
     options_.generator.fill(chunk);
-    return std::move(chunk).finish();
+    return detail::hex::finish(std::move(chunk));
 }
 
 std::optional<Sections> Archive::read(int number) {

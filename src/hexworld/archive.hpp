@@ -11,6 +11,9 @@
 
 namespace shoal::detail::hex {
 
+/// Whether a program that has `own` can make the land of `stored`, and knows its kinds.
+Status check_fit(const Header& stored, const Header& own);
+
 /// The state of some chunks and notes at one moment, on its way to being stored.
 struct Changes {
     struct Chunk {

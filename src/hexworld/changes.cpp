@@ -13,6 +13,22 @@ bool is_changed(const State& state, int number) {
     return (resident ? resident->share : state.archive->share(number)) != 0;
 }
 
+Status check_land(const BlockChanges& changes, const Archive& archive) {
+    Header own = archive.header();
+    if (changes.seed != own.seed || changes.size != own.grid.chunks ||
+        changes.generator_version != own.generator_version) {
+        return Error{concat({"their land has seed ", changes.seed, ", ", changes.size.x, " by ", changes.size.y,
+                             " chunks, and generator version ", changes.generator_version})};
+    }
+    for (const BlockKind kind : archive.kinds().all()) own.kinds[static_cast<int>(kind)] = archive.kinds()[kind].name;
+    Header stored{changes.seed, {changes.size}, changes.generator, changes.generator_version};
+    for (int kind = 0; const std::string& name : changes.kinds) {
+        if (!name.empty()) stored.kinds[kind] = name;
+        ++kind;
+    }
+    return check_fit(stored, own);
+}
+
 Result<Sections> unpack_known(const BlockChanges::Chunk& chunk, const BlockKinds& kinds) {
     const std::string bytes(chunk.bytes.begin(), chunk.bytes.end());
     Result<Sections> sections = unpack({chunk.place, bytes, checksum_of(chunk.place, bytes)});
@@ -30,8 +46,16 @@ Result<Sections> unpack_known(const BlockChanges::Chunk& chunk, const BlockKinds
 
 BlockChanges HexWorld::changes() const {
     using namespace detail::hex;
-    BlockChanges changes{.fingerprint = fingerprint(), .age = age(), .chunks = {}};
     Archive& archive = *state_->archive;
+    const Header& land = archive.header();
+    BlockChanges changes{.seed = land.seed,
+                         .size = land.grid.chunks,
+                         .generator = land.generator,
+                         .generator_version = land.generator_version,
+                         .fingerprint = fingerprint(),
+                         .age = age()};
+    for (int kind = 0; kind <= static_cast<int>(kinds().all().back()); ++kind)
+        changes.kinds.push_back(kinds()[static_cast<BlockKind>(kind)].name);
     for (int number = 0; number < archive.chunk_count(); ++number) {
         if (!is_changed(*state_, number)) continue;
         const Resident* const resident = state_->table.find(number);
@@ -46,6 +70,8 @@ Status HexWorld::set_changes(const BlockChanges& changes) {
     if (changes.version != 1)
         return Error{detail::concat({"the blocks have version ", changes.version, ", and this program reads 1"})};
     Archive& archive = *state_->archive;
+    if (const Status fit = check_land(changes, archive); !fit)
+        return Error{"the blocks do not fit this world: " + fit.error().message};
 
     // All is checked first, a chunk at a time, so that an error changes nothing and a large world need not fit in
     // memory.
@@ -63,7 +89,8 @@ Status HexWorld::set_changes(const BlockChanges& changes) {
         for (int i = 0; i < section_count; ++i)
             sum += compare({}, land[i], (*sections)[i]).sum * weight_of_section(number * section_count + i);
     }
-    if (sum != changes.fingerprint) return Error{"the blocks are of other land: another seed, size or generator"};
+    if (sum != changes.fingerprint)
+        return Error{"the blocks are of other land, though their generator has the same name and version"};
 
     for (int number = 0; number < archive.chunk_count(); ++number) {
         if (const auto found = listed.find(number); found != listed.end()) {

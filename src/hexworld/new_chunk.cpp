@@ -51,9 +51,9 @@ void NewChunk::fill_layers(int low, int high, Block block) {
     });
 }
 
-detail::hex::Sections NewChunk::finish() && {
-    for (Section& section : sections_) section.shrink();
-    return std::move(sections_);
+detail::hex::Sections detail::hex::finish(NewChunk&& chunk) {
+    for (Section& section : chunk.sections_) section.shrink();
+    return std::move(chunk.sections_);
 }
 
 }  // namespace shoal

@@ -84,7 +84,7 @@ void Saver::end() {
     changes_ = {};
 }
 
-SaveStatus Saver::status() const { return {table_.edits(), saved_edits_, failure_, archive_.damage()}; }
+FileStats Saver::status() const { return {table_.edits(), saved_edits_, failure_, archive_.damage()}; }
 
 void Saver::set_note(std::string_view name, std::string_view value) {
     if (note(name) != value) notes_[std::string(name)] = unsaved_notes_[std::string(name)] = value;

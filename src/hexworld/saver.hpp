@@ -16,7 +16,7 @@ public:
     /// Takes in a background save that has ended, and starts one that is due.
     void update();
     Status save_now();
-    SaveStatus status() const;
+    FileStats status() const;
 
     void set_note(std::string_view name, std::string_view value);
     std::string note(std::string_view name) const;

@@ -14,17 +14,7 @@ constexpr float waist = 0.6F;
 /// Closes most of the gap in `seconds`.
 vec3 eased(vec3 from, vec3 to, float seconds, float dt) { return from + (to - from) * std::min(dt / seconds, 1.0F); }
 
-}  // namespace
-
-bool is_under_water(const HexWorld& world, vec3 point) {
-    const ivec3 cell = world.grid().cell_at(point);
-    const Block block = world.block(cell);
-    if (block.kind() != BlockKind::water) return false;
-    return (point.y - std::floor(point.y)) * Block::max_amount < static_cast<float>(block.amount()) ||
-           world.block(cell + ivec3(0, 1, 0)).kind() == BlockKind::water;
-}
-
-vec3 walk(const HexWorld& world, const UprightBody& body, Walker& walker, vec3 position, vec3 wish, float dt) {
+vec3 stride(const HexWorld& world, const UprightBody& body, Walker& walker, vec3 position, vec3 wish, float dt) {
     const vec3 level(wish.x, 0, wish.z);
     vec3& velocity = walker.velocity;
     walker.swims = is_under_water(world, position + vec3(0, waist, 0));
@@ -49,6 +39,25 @@ vec3 walk(const HexWorld& world, const UprightBody& body, Walker& walker, vec3 p
     };
     if (!is_clear(0) && is_clear(walker.swims ? 1.9F : 1.1F)) velocity.y = jump_speed;
     return slid.position;
+}
+
+}  // namespace
+
+bool is_under_water(const HexWorld& world, vec3 point) {
+    const ivec3 cell = world.grid().cell_at(point);
+    const Block block = world.block(cell);
+    if (block.kind() != BlockKind::water) return false;
+    return (point.y - std::floor(point.y)) * Block::max_amount < static_cast<float>(block.amount()) ||
+           world.block(cell + ivec3(0, 1, 0)).kind() == BlockKind::water;
+}
+
+vec3 walk(const HexWorld& world, const UprightBody& body, Walker& walker, vec3 position, vec3 wish, float dt) {
+    // In a longer stride a jump would clear two layers.
+    constexpr float longest_stride = 0.101F;
+    const int strides = dt > longest_stride ? 1 + static_cast<int>(std::min(dt, 100.0F) / longest_stride) : 1;
+    for (int i = 0; i < strides; ++i)
+        position = stride(world, body, walker, position, wish, dt / static_cast<float>(strides));
+    return position;
 }
 
 }  // namespace shoal

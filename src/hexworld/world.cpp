@@ -89,6 +89,6 @@ void HexWorld::set_note(std::string_view name, std::string_view value) {
 std::string HexWorld::note(std::string_view name) const { return state_->saver.note(name); }
 
 Status HexWorld::save() { return state_->saver.save_now(); }
-SaveStatus HexWorld::save_status() const { return state_->saver.status(); }
+FileStats HexWorld::file_stats() const { return state_->saver.status(); }
 
 }  // namespace shoal

@@ -193,9 +193,9 @@ Status WorldFile::write(const Commit& commit) {
 
 }  // namespace detail::hex
 
-Result<WorldFileInfo> check_world_file(const std::string& path) {
+Result<WorldFileInfo> check_world_file(std::string_view path) {
     using namespace detail::hex;
-    Result<WorldFile> file = WorldFile::open_to_read(path);
+    Result<WorldFile> file = WorldFile::open_to_read(std::string(path));
     const Result<std::int64_t> set_aside = file ? file->count_set_aside() : file.error();
     if (!set_aside) return Error{detail::concat({"cannot read '", path, "': ", set_aside.error().message})};
     const Header& header = file->header();

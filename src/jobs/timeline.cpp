@@ -74,10 +74,12 @@ std::int64_t Timeline::now() {
     return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-const char* Timeline::keep_name(std::string_view name) {
-    const std::lock_guard lock(state_->mutex);
-    if (const auto known = state_->names.find(name); known != state_->names.end()) return known->c_str();
-    return state_->names.size() < max_names ? state_->names.emplace(name).first->c_str() : "other";
+const char* detail::keep_name(Timeline& timeline, std::string_view name) {
+    const std::lock_guard lock(timeline.state_->mutex);
+    if (const auto known = timeline.state_->names.find(name); known != timeline.state_->names.end())
+        return known->c_str();
+    return timeline.state_->names.size() < Timeline::max_names ? timeline.state_->names.emplace(name).first->c_str()
+                                                               : "other";
 }
 
 void Timeline::report(const char* name, Span::Kind kind, std::int64_t begin) {
@@ -89,7 +91,7 @@ void Timeline::report(const char* name, Span::Kind kind, std::int64_t begin) {
 }
 
 void Activity::begin(Timeline& timeline, std::string_view name) {
-    name_ = timeline.keep_name(name);
+    name_ = detail::keep_name(timeline, name);
     outer_name_ = std::exchange(detail::job_context().activity, name_);
     timeline_ = &timeline;
     begin_ = Timeline::now();

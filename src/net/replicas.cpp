@@ -102,7 +102,7 @@ Status Replicas::apply(const RecordHead& head, Word* row, Tick tick, Tick shown)
 
 void Replicas::report(NetStats& stats) {
     records_.report(stats.shares);
-    stats.refusal = refusal_;
+    stats.problem = refusal_;
 }
 
 Replica* Replicas::own() {

@@ -18,7 +18,7 @@ public:
     void update(World& world, const PhysicsSettings& settings, PhysicsStats& stats, detail::Contacts& contacts,
                 detail::Touching& touching, EventWriter<Collision>& events) {
         if (const Status valid = settings.shoal_validate(); !valid) {
-            stats.refusal = "PhysicsSettings: " + valid.error().message;
+            stats.problem = "PhysicsSettings: " + valid.error().message;
             return;
         }
         const detail::Ambience ambience(world);
@@ -45,9 +45,9 @@ private:
         stats.pairs = broad_.pairs().size();
         stats.contacts = narrow_.links().size();
         stats.deepest = narrow_.deepest();
-        stats.refusal.clear();
+        stats.problem.clear();
         if (bodies_.refused_count() + joints_.refused_count() + broad_.refused_count() == 0) return;
-        if (const Status status = check_physics(world); !status) stats.refusal = status.error().message;
+        if (const Status status = check_physics(world); !status) stats.problem = status.error().message;
     }
 
     detail::Bodies bodies_;

@@ -12,7 +12,7 @@ namespace shoal::detail {
 namespace {
 
 constexpr std::string_view blocks_glsl =
-#include "render/shaders/blocks.glsl.inc"
+#include "shaders/blocks.glsl.inc"
     ;
 
 /// As blocks.glsl has them.

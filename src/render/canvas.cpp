@@ -23,7 +23,7 @@ void Canvas::line(vec3 from, vec3 to, vec4 color) {
     drawn_.lines.push_back({to, color});
 }
 
-void Canvas::wire_box(vec3 low, vec3 high, vec4 color) {
+void Canvas::box(vec3 low, vec3 high, vec4 color) {
     detail::each_edge_of_box(low, high, [&](vec3 from, vec3 to) { line(from, to, color); });
 }
 

@@ -9,7 +9,7 @@ namespace shoal::detail::gl {
 namespace {
 
 constexpr std::string_view common_glsl =
-#include "render/shaders/common.glsl.inc"
+#include "shaders/common.glsl.inc"
     ;
 
 /// In the order of Unit.

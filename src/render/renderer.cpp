@@ -10,13 +10,13 @@ namespace shoal::detail {
 namespace {
 
 constexpr std::string_view sky_glsl =
-#include "render/shaders/sky.glsl.inc"
+#include "shaders/sky.glsl.inc"
     ;
 constexpr std::string_view line_glsl =
-#include "render/shaders/line.glsl.inc"
+#include "shaders/line.glsl.inc"
     ;
 constexpr std::string_view hud_glsl =
-#include "render/shaders/hud.glsl.inc"
+#include "shaders/hud.glsl.inc"
     ;
 
 /// A shader's `time` starts again after this many seconds, so that a float can still tell one frame from the next.

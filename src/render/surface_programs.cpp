@@ -7,10 +7,10 @@ namespace shoal::detail {
 namespace {
 
 constexpr std::string_view hooks_glsl =
-#include "render/shaders/hooks.glsl.inc"
+#include "shaders/hooks.glsl.inc"
     ;
 constexpr std::string_view surface_glsl =
-#include "render/shaders/surface.glsl.inc"
+#include "shaders/surface.glsl.inc"
     ;
 
 /// In the order of Features::Feature.

@@ -1,4 +1,4 @@
-#include <shoal/scene/describe.hpp>
+#include "scene/describe.hpp"
 
 #include "scene/container.hpp"
 #include "scene/replay_contents.hpp"

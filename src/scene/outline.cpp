@@ -14,7 +14,6 @@ namespace {
 using Kind = Node::Kind;
 using Role = Description::Role;
 
-constexpr std::int64_t scene_version = 1;
 constexpr std::size_t max_name_length = 200;
 
 void add_settings(const Node& node, const std::string& name, const Settings& known, std::vector<SceneSetting>& out) {

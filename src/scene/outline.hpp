@@ -8,6 +8,8 @@
 // What the parts of a scene file mean. Types are found here, but no value is read. A fault is thrown as a Refusal.
 namespace shoal::detail {
 
+inline constexpr std::int64_t scene_version = 1;
+
 /// A component, a singleton or a baker's form, and what the file says of it.
 struct Mention {
     const CatalogEntry* entry;

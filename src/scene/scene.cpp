@@ -2,7 +2,7 @@
 
 #include <shoal/core/detail/on_exit.hpp>
 #include <shoal/core/input_file.hpp>
-#include <shoal/scene/describe.hpp>
+#include "scene/describe.hpp"
 
 #include "app/inside.hpp"
 #include "scene/authoring.hpp"

@@ -68,6 +68,11 @@ Ray Camera::ray(vec2 point, vec2 size) const {
     return {eye(), glm::normalize(axes() * vec3(aside, -1))};
 }
 
+vec3 Camera::project(vec3 point, vec2 size) const {
+    const vec4 clip = world_to_clip(size.x / size.y) * vec4(point, 1);
+    return {(vec2(clip.x, -clip.y) / std::max(std::abs(clip.w), 1e-6F) + 1.0F) * size / 2.0F, clip.w};
+}
+
 Status Camera::shoal_validate() const {
     if (!(distance > 0)) return Error{"distance must be over 0"};
     if (!(field_of_view > 0 && field_of_view < math::pi))

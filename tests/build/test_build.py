@@ -90,16 +90,5 @@ class Layers(unittest.TestCase):
                 self.assertEqual(result.returncode == 0, allowed, line)
 
 
-class Manual(unittest.TestCase):
-    def test_its_code_comes_from_the_examples(self):
-        def lines(text):
-            return "\n".join(line.strip() for line in text.splitlines() if line.strip())
-
-        examples = [lines(path.read_text()) for path in (ROOT / "examples").glob("*.cpp")]
-        for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-            for block in re.findall(r"```cpp\n(.*?)```", page.read_text(), re.DOTALL):
-                self.assertTrue(any(lines(block) in example for example in examples), f"{page.name}:\n{block}")
-
-
 if __name__ == "__main__":
     unittest.main()

@@ -103,6 +103,12 @@ class Closed(MicroworldTest):
             self.assertEqual(stats["water_total"], stats["water_total_start"])
             self.assertGreater(stats["water_in_air"], 1000)
 
+    def test_a_save_whose_blocks_are_in_a_file_asks_for_that(self):
+        self.fly("--ticks", "1", *CYCLE, *KEPT, "--save", "a.save")
+        for given in ((), KEPT):
+            _, err = self.shoal("run", "microworld", "--headless", "--load", "a.save", *given, status=1)
+            self.assertIn("microworld.scenario", err)
+
     def test_a_wrong_scenario_overlay_or_rate_is_named(self):
         for setting, words in (("microworld.scenario=lakes", "'lake'"), ("microworld.overlay=presure", "'pressure'"),
                                ("fairies.rain=2", "fairies.rain")):

@@ -107,8 +107,10 @@ class Run(CommandTest):
 
     def test_help_and_version(self):
         self.assertIn("--screenshot", self.shoal("run", "--help")[0])
-        self.assertIn("run", self.shoal("--help")[0])
-        self.assertRegex(self.shoal("--version")[0], r"^shoal \d+\.\d+\.\d+\n$")
+        for command in ("run", "serve", "join", "new", "bake", "inspect"):
+            self.assertIn(f"\n  {command} ", self.shoal("--help")[0])
+            self.assertIn(f"Example: shoal {command} ", self.shoal(command, "--help")[0])
+        self.assertRegex(self.shoal("--version")[0], r"^shoal \d+\.\d+\.\d+\nbuilt by .*\nSIMD here: .*scalar\nformats: scene 1, save 1, ")
 
     def test_a_bad_path_fails_before_the_run(self):
         _, err = self.shoal("run", "boids", "--headless", "--ticks", "1e9", "--dump", "missing/out.json", status=1)

@@ -37,6 +37,11 @@ TEST(Result, HoldsAValueOrAnError) {
     EXPECT_CHECK((void)good.error(), "no error");
 }
 
+TEST(Status, RequireFailsACheckWithTheError) {
+    Status().require();
+    EXPECT_CHECK(Status(Error{"no such key"}).require(), "no such key");
+}
+
 TEST(UnknownName, SuggestsTheNearest) {
     const std::string_view known[] = {"boids.count", "boids.wall_scale", "boids.wall_weight", "app.tick_rate"};
     const auto message = [&](std::string_view name) { return unknown_name("setting", name, known).message; };

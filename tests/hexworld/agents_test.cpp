@@ -35,6 +35,16 @@ TEST_F(AgentBody, WalksTurnsJumpsAndSwims) {
     EXPECT_EQ(senses().swimming, 1);
 }
 
+TEST_F(AgentBody, ClearsNoHigherWallInLongerSteps) {
+    box.fill({0, 4, 0}, {0, 5, 15}, stone);
+    for (const float seconds : {0.1F, 0.3F, 1.0F}) {
+        for (int step = 0; step < 80; ++step) {
+            feet = act(box.world, agent, feet, {.walk = 1, .jump = 1}, seconds);
+            ASSERT_LT(feet.y, 6);
+        }
+    }
+}
+
 TEST_F(AgentBody, CarriesWhatItDigsAndSensesWhatIsRoundIt) {
     const Block soil = box.make(BlockKind::soil);
     box.world.set({5, 3, 4}, soil);
@@ -102,7 +112,7 @@ TEST(AgentEnvironment, AWorldFollowsFromItsSeedAloneAndASnapshotServesAnyWorld) 
     AgentEnvironment many = *AgentEnvironment::make(three, task, 3);
     alone.reset(12);
     many.reset(10);
-    EXPECT_NE(many.position(0), many.position(1));
+    EXPECT_NE(many.episode(0).position, many.episode(1).position);
     EXPECT_EQ(play(many, 2, 8), play(alone, 0, 8));
 
     const AgentEnvironment::Snapshot snapshot = many.snapshot(2);
@@ -122,11 +132,30 @@ TEST(AgentEnvironment, AWorldFollowsFromItsSeedAloneAndASnapshotServesAnyWorld) 
     EXPECT_CHECK(many.step(std::vector<float>(20)), "21 numbers");
 }
 
+TEST(AgentEnvironment, ATasksMemoryGoesWithItsSnapshotOnAnyLand) {
+    AgentTask task = AgentTask::find_water(1);
+    task.generator = Generator::landscape();
+    task.fairy_steps = 0;
+    task.judge = [](HexWorld& /*world*/, AgentEpisode& episode) {
+        episode.memory[0] += episode.action.walk * static_cast<float>(episode.steps);
+        return AgentTask::Verdict{episode.memory[0]};
+    };
+    JobSystem jobs({.threads = 1});
+    AgentEnvironment worlds = *AgentEnvironment::make(jobs, task, 2);
+    EXPECT_GT(worlds.episode(0).position.y, 16);
+    worlds.step(std::vector<AgentAction>{{.walk = 1}, {}});
+    worlds.restore(1, worlds.snapshot(0));
+    EXPECT_EQ(worlds.step(std::vector<AgentAction>{{}, {.walk = 1}}).rewards[1], 3);
+}
+
 TEST(AgentEnvironment, AWrongTaskIsRefused) {
     JobSystem jobs({.threads = 1});
     EXPECT_ERROR(AgentEnvironment::make(jobs, AgentTask::find_water(), 0), "not 0");
     EXPECT_ERROR(AgentEnvironment::make(jobs, AgentTask::find_water(9), 1), "8 chunks");
     EXPECT_ERROR(AgentEnvironment::make(jobs, {}, 1), "judge");
+    AgentTask task = AgentTask::find_water(1);
+    task.fairies = {{.name = "fall", .visits = {BlockKind::sand}}};
+    EXPECT_ERROR(AgentEnvironment::make(jobs, task, 1), "'fall' must have a rule");
 }
 
 TEST(AgentEnvironment, TheSeekerOutlivesARandomAgentOver20Seeds) {

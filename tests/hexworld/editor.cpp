@@ -21,7 +21,7 @@ int main(int count, char** arguments) {
         world.set(edit(number).first, edit(number).second);
         world.set_note("done", std::to_string(number + 1));
         world.stream({});
-        if (const std::uint64_t saved = world.save_status().saved; std::exchange(reported, saved) != saved) {
+        if (const std::uint64_t saved = world.file_stats().saved; std::exchange(reported, saved) != saved) {
             std::puts(std::to_string(before + saved).c_str());
             std::fflush(stdout);
         }

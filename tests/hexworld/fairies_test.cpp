@@ -30,6 +30,7 @@ Gift wild_gift(std::uint32_t gist, HexSide side) {
 /// Pair by pair.
 void give_plainly(plain::Land& land, KindSet visits, HexSide side) {
     const plain::Land old = land;
+    std::vector<ivec3> givers;
     const auto offer = [&](ivec3 cell) -> Gift {
         const Block to = old.seen(cell, side);
         if (!visits.has(old.seen(cell).kind()) || to.kind() == BlockKind::bedrock) return {};
@@ -51,7 +52,13 @@ void give_plainly(plain::Land& land, KindSet visits, HexSide side) {
         land[from].bits -= moved;
         land[to].bits += moved;
         if (gift.amount > 0) land[to] = land[to].with_constituent(old[from].constituent());
+        if (gift.amount > 0) givers.push_back(from);
     });
+    const BlockKinds kinds;
+    for (const ivec3 cell : givers) {
+        if (land[cell].amount() == 0)
+            land[cell] = land[cell].with_constituent(kinds.block(land[cell].kind()).constituent());
+    }
 }
 
 TEST(Fairies, RulesAndGiftsEqualThePlainReferenceAndGiftsLoseNothing) {
@@ -137,7 +144,8 @@ TEST(Fairies, TwoTroopsCanTakeTurnsAtOneWorld) {
 TEST(Fairies, AWrongOneIsNamed) {
     Terrarium box;
     const auto rule = [](const Visit& visit) { return visit.block().with_kind(BlockKind{60}); };
-    EXPECT_CHECK(box.fairies.add({"heat", {BlockKind::air}, 1, rule}), "'heat'", "no other has");
+    box.fairies.add({"heat", {BlockKind::wood}, 1, rule});
+    EXPECT_CHECK(box.fairies.add({"heat", {BlockKind::air}, 1, rule}), "'heat'", "no other of yours");
     EXPECT_CHECK(box.fairies.add({"idle", {BlockKind::air}}), "'idle'", "rule");
     EXPECT_CHECK(box.fairies.add({"never", {BlockKind::air}, 0, rule}), "'never'", "not 0");
     EXPECT_CHECK(box.fairies.add({"deep", {BlockKind::bedrock}, 1, rule}), "'deep'", "bedrock");

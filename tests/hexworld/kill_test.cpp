@@ -85,7 +85,7 @@ TEST(Kills, EachLeavesAWholeWorldWithEveryEditThatWasReportedSaved) {
                 const ivec3 cell = edit_plan::edit(number).first;
                 ASSERT_EQ(left->block(cell), expected.block(cell)) << number;
             }
-            ASSERT_TRUE(left->save_status().damage.empty());
+            ASSERT_TRUE(left->file_stats().damage.empty());
         }
     }
     EXPECT_GT(with_saves, support::sanitized ? 5 : 100);

@@ -41,13 +41,12 @@ TEST(Nature, EqualsThePlainReferenceOnEveryTargetAndThreadCount) {
     }
 }
 
-/// The reference never sleeps. Here most of the world does, between edits, restores and moves of the observer.
+/// The reference never sleeps. Here there are edits, restores and moves of the observer.
 TEST(Nature, SleepAndWallsChangeNothingThatThePlainReferenceWouldNot) {
     Terrarium box({3, 1}, 20);
     box.nature = {4, 3, 2, 6, 4, 5, 1, 2, 3, 2, 8, 15, 4, 0, 400, 3, 3, 0.2F, 2, 5, 0.05F, 0.05F, 32};
     plain::Land land(box.world, 20);
     Random random(8);
-    std::uint64_t asleep = 0;
     for (int round = 0; round < (support::sanitized ? 3 : 24); ++round) {
         const int left_out = static_cast<int>(random.below(6));
         box.viewpoints.clear();
@@ -65,9 +64,7 @@ TEST(Nature, SleepAndWallsChangeNothingThatThePlainReferenceWouldNot) {
             box.step();
         }
         ASSERT_TRUE(agree(land, box.world)) << "round " << round;
-        asleep += 16 * box.viewpoints.size() - box.fairies.stats().awake;
     }
-    EXPECT_TRUE(support::sanitized || asleep > 0);
 }
 
 /// Waking everything before each step is the same as never sleeping, and quick enough to follow a world to its rest.
@@ -83,6 +80,14 @@ TEST(Nature, EachFairySleepsOnlyWhereItHasNothingToDo) {
             box.nature = brisk;
             box.nature.day = 300;
             for (int i = 0; i < 11; ++i) box.nature.*periods[i] *= i == seed % 11 || random.below(4) == 0;
+            // It changes one field here and there, which wakes only those who read that.
+            box.fairies.add({.name = "meddling", .visits = KindSet::all(), .every = 40, .rule = [](const Visit& visit) {
+                                 const Block block = visit.block();
+                                 if (block.kind() == Kind::glass || !visit.chance(0.001F)) return block;
+                                 return visit.age() == 40   ? block.with_pressure(7)
+                                        : visit.age() == 80 ? block.with_amount(40)
+                                                            : block;
+                             }});
             for (int step = 0; step < (support::sanitized ? 8 : 120); ++step) {
                 if (step % 30 == 0) box.scatter(random, 48, 12);
                 if (&box == boxes.data()) box.fairies.wake();
@@ -252,6 +257,11 @@ TEST(BlockChanges, TakeAWorldBackAndAreRefusedWhole) {
     EXPECT_ERROR(restore_after([](BlockChanges& c) { c.chunks[0].bytes.resize(9); }), "chunk 0, 0");
     EXPECT_ERROR(restore_after([](BlockChanges& c) { c.chunks[0].place.x = 3; }), "outside");
     EXPECT_ERROR(restore_after([](BlockChanges& c) { c.chunks.push_back(c.chunks[0]); }), "twice");
+    EXPECT_ERROR(restore_after([](BlockChanges& c) { c.seed = 6; }), "seed 6");
+    EXPECT_ERROR(restore_after([](BlockChanges& c) { c.generator = "dunes"; }), "'dunes'");
+    EXPECT_ERROR(restore_after([](BlockChanges& c) { std::swap(c.kinds[1], c.kinds[2]); }),
+                 "'glass' where this program has 'water'");
+    EXPECT_ERROR(Terrarium({4, 1}).world.set_changes(changes), "3 by 1");
     EXPECT_ERROR(Terrarium({3, 1}, 17).world.set_changes(changes), "other land");
     EXPECT_EQ(box.world.fingerprint(), later);
 

@@ -80,7 +80,7 @@ TEST_F(Stored, TheFrozenFileOfVersionOneOpensWhole) {
     EXPECT_EQ(world.note("greeting"), "hello");
     EXPECT_EQ(hash_of(world, {-1, -1}, {2, 2}), 1665601082108709943U);
     EXPECT_EQ(world.fingerprint(), 3662914091667803657U);
-    EXPECT_TRUE(world.save_status().damage.empty());
+    EXPECT_TRUE(world.file_stats().damage.empty());
 }
 
 TEST_F(Stored, SavesByItselfOffTheMainThread) {
@@ -92,10 +92,10 @@ TEST_F(Stored, SavesByItselfOffTheMainThread) {
     });
     world.set({0, 0, 0}, brick);
     world.set({99, 0, 0}, brick);
-    EXPECT_EQ(world.save_status().saved, 0);
+    EXPECT_EQ(world.file_stats().saved, 0);
     EXPECT_TRUE(support::eventually([&] {
         world.stream({});
-        return world.save_status().saved == 2;
+        return world.file_stats().saved == 2;
     }));
     jobs.timeline().stop(listener);
     EXPECT_EQ(in_background, 1);
@@ -169,7 +169,7 @@ TEST_F(Stored, ASecondWriterIsRefusedAndAReaderWritesNothing) {
         for (int frame = 0; frame < 120; ++frame) reader.stream({});
         EXPECT_EQ(reader.stats().chunks, 0);
         EXPECT_TRUE(reader.block({0, 0, 0}) == brick && reader.block({1, 0, 0}) == brick);
-        EXPECT_EQ(reader.save_status().saved, 0);
+        EXPECT_EQ(reader.file_stats().saved, 0);
         EXPECT_TRUE(check_world_file(options.path));
         EXPECT_ERROR(open(), "open already");
     }
@@ -189,20 +189,20 @@ TEST_F(Stored, OnAFullDiskChangesStayInMemoryUntilThereIsRoom) {
             world.set_note("kept", "too");
             ASSERT_TRUE(support::eventually([&] {
                 world.stream({});
-                return !world.save_status().failure.empty();
+                return !world.file_stats().problem.empty();
             }));
             for (int frame = 0; frame < 200; ++frame) world.stream({});
             EXPECT_ERROR(world.save(), "cannot save the world", options.path);
-            EXPECT_EQ(world.save_status().saved, 0);
+            EXPECT_EQ(world.file_stats().saved, 0);
             EXPECT_EQ(world.stats().to_save, 4);
             EXPECT_ERROR(open(), "open already");
         }
         hash = hash_of(world, {0, 0}, {2, 2});
         ASSERT_TRUE(support::eventually([&] {
             world.stream({});
-            return world.save_status().saved == world.save_status().edits;
+            return world.file_stats().saved == world.file_stats().edits;
         }));
-        EXPECT_EQ(world.save_status().failure, "");
+        EXPECT_EQ(world.file_stats().problem, "");
     }
     EXPECT_EQ(hash_of(*open(), {0, 0}, {2, 2}), hash);
     EXPECT_EQ(open()->note("kept"), "too");
@@ -222,7 +222,7 @@ TEST_F(Stored, ADamagedChunkIsReportedAndSetAsideAndNeverOverwritten) {
         EXPECT_EQ(world.block({0, 5, 0}), stone);
         EXPECT_EQ(world.block({16, 5, 0}), stone);
         EXPECT_EQ(world.block({32, 5, 0}), brick);
-        std::vector<std::string> damage = world.save_status().damage;
+        std::vector<std::string> damage = world.file_stats().damage;
         std::ranges::sort(damage);
         ASSERT_EQ(damage.size(), 2);
         EXPECT_TRUE(support::mentions(damage[0], {"chunk 0, 0", options.path, "checksum"}));
@@ -250,7 +250,7 @@ TEST_F(Stored, AChunkOnPagesThatCannotBeReadStopsNoSave) {
     {
         HexWorld world = *open();
         world.set({0, 99, 0}, stone);
-        EXPECT_TRUE(support::mentions(world.save_status().damage.at(0), {"the file is damaged"}));
+        EXPECT_TRUE(support::mentions(world.file_stats().damage.at(0), {"the file is damaged"}));
         EXPECT_TRUE(world.save());
     }
     EXPECT_EQ(open()->block({0, 99, 0}), stone);
@@ -266,10 +266,10 @@ TEST_F(Stored, NothingCountsAsSavedToAFileThatHasBeenMovedOrReplaced) {
     EXPECT_ERROR(world.save(), "moved, deleted or replaced");
     std::filesystem::copy_file(folder.path("moved"), options.path);
     EXPECT_ERROR(world.save(), "moved, deleted or replaced");
-    EXPECT_EQ(world.save_status().saved, 1);
+    EXPECT_EQ(world.file_stats().saved, 1);
     std::filesystem::rename(folder.path("moved"), options.path);
     EXPECT_TRUE(world.save());
-    EXPECT_EQ(world.save_status().saved, 2);
+    EXPECT_EQ(world.file_stats().saved, 2);
 }
 
 TEST_F(Stored, AGeneratorThatFailsHalfWayLeavesNoHalfMadeChunk) {
@@ -300,10 +300,10 @@ TEST_F(Stored, NoDamageToTheFileChangesABlockUnreported) {
         const Result<HexWorld> world = open();
         for (int x = 0; world && x < 64; ++x) {
             const Block found = world->block({x, 5, 0});
-            ASSERT_TRUE(found == brick || (found == stone && !world->save_status().damage.empty())) << round;
+            ASSERT_TRUE(found == brick || (found == stone && !world->file_stats().damage.empty())) << round;
         }
         ASSERT_TRUE(!world || world->seed() == 0);
-        noticed += !world || !world->save_status().damage.empty() ? 1 : 0;
+        noticed += !world || !world->file_stats().damage.empty() ? 1 : 0;
     }
     EXPECT_GT(noticed, 50);
 }

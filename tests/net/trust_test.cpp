@@ -263,7 +263,7 @@ TEST(Clients, ShowNoValueThatIsNotValid) {
     };
     EXPECT_EQ(shown_for(2), 2);
     EXPECT_EQ(shown_for(60'000), 2);
-    EXPECT_EQ(player.stats().refusal, "Paint: too many coats");
+    EXPECT_EQ(player.stats().problem, "Paint: too many coats");
     EXPECT_EQ(shown_for(3), 3);
 }
 

@@ -66,7 +66,7 @@ TEST(Determinism, APileHasOneHashOnAnyThreadsAndTargetAndAcrossASave) {
     Snapshot in_mid_fall;
     ASSERT_TRUE(in_mid_fall.capture(first.world));
     const std::uint64_t expected = first.run(the_rest);
-    EXPECT_EQ(first.world.singleton<PhysicsStats>().refusal, "");
+    EXPECT_EQ(first.world.singleton<PhysicsStats>().problem, "");
     in_mid_fall.restore(first.world);
     EXPECT_EQ(first.run(the_rest), expected);
     EXPECT_EQ(Heap(2).run(until_save + the_rest), expected);

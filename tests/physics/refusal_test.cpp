@@ -17,7 +17,7 @@ TEST_F(Refusal, AWrongValueKeepsItsEntityOutAndNamesIt) {
         run(0.1F);
         const std::string name = detail::concat({"entity ", entity.index, ":", entity.generation, ": "});
         EXPECT_ERROR(check_physics(world), name, cause);
-        EXPECT_TRUE(support::mentions(stats().refusal, {name, cause}));
+        EXPECT_TRUE(support::mentions(stats().problem, {name, cause}));
         EXPECT_TRUE(near(place(witness), {0, 0.5F, 0}, 1e-3F));
         world.destroy(entity);
     };
@@ -41,7 +41,7 @@ TEST_F(Refusal, AWrongValueKeepsItsEntityOutAndNamesIt) {
     expect_refused("axis", Position{vec3(9)}, Joint{.kind = JointKind::hinge, .a = witness, .axis = vec3(0)});
     expect_refused("the same entity", Position{vec3(9)}, Joint{.a = witness, .b = witness});
     app.tick();
-    EXPECT_EQ(stats().refusal, "");
+    EXPECT_EQ(stats().problem, "");
     EXPECT_TRUE(check_physics(world));
 
     ASSERT_TRUE(world.set_parent(witness, floor));
@@ -53,10 +53,10 @@ TEST_F(Refusal, AWrongPushCostsOneTick) {
     body(ball).add_force(vec3(NAN));
     world.add(ball, Acceleration{vec3(INFINITY)});
     app.tick();
-    EXPECT_TRUE(support::mentions(stats().refusal, {"entity 0:1", "Acceleration"}));
+    EXPECT_TRUE(support::mentions(stats().problem, {"entity 0:1", "Acceleration"}));
     EXPECT_EQ(place(ball), vec3(0));
     app.tick();
-    EXPECT_EQ(stats().refusal, "");
+    EXPECT_EQ(stats().problem, "");
     EXPECT_LT(place(ball).y, 0);
 }
 
@@ -103,7 +103,7 @@ TEST_F(Refusal, WrongSettingsStopTheStep) {
     const Entity ball = drop(sphere(), vec3(0));
     settings().substeps = 0;
     app.tick();
-    EXPECT_EQ(stats().refusal, "PhysicsSettings: substeps must be from 1 to 64, not 0");
+    EXPECT_EQ(stats().problem, "PhysicsSettings: substeps must be from 1 to 64, not 0");
     EXPECT_EQ(place(ball), vec3(0));
 }
 

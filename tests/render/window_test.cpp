@@ -12,7 +12,7 @@ using namespace studio;
 using Windows = Studio;
 
 TEST_F(Windows, DrawTheEdgesOfABoxAndNotItsInside) {
-    canvas().wire_box({-4, -3, 0}, {4, 3, 0}, blue);
+    canvas().box({-4, -3, 0}, {4, 3, 0}, blue);
     show();
     EXPECT_EQ(colors_at({{-4, 0}, {4, 0}, {0, 3}, {0, -3}, {0, 0}}), "bbbb ");
     show();

@@ -113,6 +113,8 @@ TEST(Camera, ARayGoesThroughWhatIsShownAtItsPoint) {
             const Ray ray = camera.ray({150, 20}, {200, 100});
             const vec4 clip = camera.world_to_clip(2) * vec4(ray.origin + 7.0F * ray.direction, 1);
             EXPECT_LT(glm::distance(vec2(clip) / clip.w, vec2(0.5F, 0.6F)), 1e-5);
+            EXPECT_LT(glm::distance(vec2(camera.project(ray.origin + 7.0F * ray.direction, {200, 100})), vec2(150, 20)),
+                      0.01);
         }
     }
     EXPECT_NEAR((Camera::flat(30, {0, 5}).world_to_clip(1) * vec4(0, 20, 3, 1)).y, 1, 1e-6);

@@ -3,7 +3,7 @@
 #include <shoal/assets.hpp>
 #include <shoal/core/input_file.hpp>
 #include <shoal/core/output_file.hpp>
-#include <shoal/scene/describe.hpp>
+#include "scene/describe.hpp"
 
 #include <filesystem>
 

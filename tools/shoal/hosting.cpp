@@ -26,8 +26,8 @@ void Hosting::offer(App& app) {
 
 Status Hosting::start() {
     if (Status named = check_player_name(options_.name); !named) return named;
-    RunOptions own = options_;
-    own.role = Role::server;
+    WorldOptions own = options_;
+    own.is_server = true;
     own.headless = true;
     own.threads = 1;
     own.ticks = std::nullopt;
@@ -52,8 +52,8 @@ Status Hosting::start() {
 Exit Hosting::play() {
     const std::string port = address_.substr(address_.find(':'));
     const bool on_every_address = address_.starts_with("0.0.0.0:");
-    RunOptions own = options_;
-    own.role = Role::client;
+    WorldOptions own = options_;
+    own.is_client = true;
     own.address = on_every_address ? fmt::format("127.0.0.1{}", port) : address_;
     own.save.reset();
     own.record.reset();

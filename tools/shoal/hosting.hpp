@@ -6,7 +6,7 @@
 #include <future>
 
 #include "command_line.hpp"
-#include "exit.hpp"
+#include "runner/exit.hpp"
 
 namespace tool {
 
@@ -29,10 +29,10 @@ public:
     };
 
     /// Runs a server with these options until its duty is over.
-    using Serve = shoal::Function<Exit(const RunOptions&, Duty&)>;
+    using Serve = shoal::Function<Exit(const WorldOptions&, Duty&)>;
 
     /// `options` are those of the `shoal run`.
-    Hosting(RunOptions options, Serve serve) : options_(std::move(options)), serve_(std::move(serve)) {}
+    Hosting(WorldOptions options, Serve serve) : options_(std::move(options)), serve_(std::move(serve)) {}
     Hosting(const Hosting&) = delete;
     Hosting& operator=(const Hosting&) = delete;
     ~Hosting() { duty_.is_over_ = true; }
@@ -47,7 +47,7 @@ public:
 private:
     shoal::Status start();
 
-    RunOptions options_;
+    WorldOptions options_;
     Serve serve_;
     Duty duty_;
     std::string address_;

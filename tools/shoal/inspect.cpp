@@ -3,15 +3,15 @@
 #include <shoal/assets.hpp>
 #include <shoal/core/input_file.hpp>
 #include <shoal/hexworld/file.hpp>
-#include <shoal/scene/describe.hpp>
 #include <shoal/scene/scene.hpp>
+#include "scene/describe.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "plugins.hpp"
-#include "stage.hpp"
-#include "summary.hpp"
+#include "runner/stage.hpp"
+#include "runner/summary.hpp"
 
 namespace tool {
 namespace {
@@ -99,7 +99,7 @@ private:
 Result<Facts> describe_scene(const std::string& path) {
     const Result<shoal::Scene> scene = shoal::Scene::read(path);
     if (!scene) return scene.error();
-    Stage stage({});
+    Stage stage(shoal_program(), {});
     if (const shoal::Status built = stage.add_plugins(*scene); !built) return built.error();
     if (const shoal::Status added = scene->add_to(stage.app); !added) return added.error();
 

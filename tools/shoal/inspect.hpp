@@ -1,7 +1,7 @@
 #pragma once
 
 #include "command_line.hpp"
-#include "exit.hpp"
+#include "runner/exit.hpp"
 
 namespace tool {
 

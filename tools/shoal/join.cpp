@@ -4,10 +4,11 @@
 
 #include <deque>
 
-#include "loop.hpp"
 #include "online.hpp"
-#include "outputs.hpp"
-#include "whales/whales.hpp"
+#include "plugins.hpp"
+#include "runner/loop.hpp"
+#include "runner/outputs.hpp"
+#include "whales/online.hpp"
 
 namespace tool {
 namespace {
@@ -20,12 +21,14 @@ constexpr double parting_view_seconds = 5;
 /// One player. A process has several if they are bots.
 class Attendee {
 public:
-    Attendee(const RunOptions& options, std::string label)
-        : stage(options), options_(options), label_(std::move(label)) {}
+    Attendee(const WorldOptions& options, std::string label)
+        : stage(shoal_program(), options), options_(options), label_(std::move(label)) {}
 
     /// An error is wrong usage.
     Status prepare(const ClientOptions& client, int number) {
-        if (Status dialling = stage.add_client(client); !dialling) return dialling;
+        if (Status dialling = whales::join_server(app(), client); !dialling) return dialling;
+        add_net_settings(app(), false);
+        stage.adopt("whales");
         app().world().singleton<LinkConditions>().seed = static_cast<int>(options_.seed.value_or(0) % INT32_MAX);
         for (const Assignment& each : options_.settings) {
             if (!is_for_the_player(each))
@@ -72,15 +75,15 @@ public:
 private:
     bool has_played_enough() const { return options_.ticks && std::cmp_greater_equal(times.count(), *options_.ticks); }
 
-    const RunOptions& options_;
+    const WorldOptions& options_;
     std::string label_;
     Client::State state_ = Client::State::connecting;
     double cut_off_for_ = 0;
     bool has_left_ = false;
 };
 
-Status open_window(Attendee& attendee, const RunOptions& options, std::string_view notice) {
-    const Result<bool> opened = open_screen(attendee.app(), attendee.stage.screen, [&] { attendee.stage.add_views(); });
+Status open_window(Attendee& attendee, const WorldOptions& options, std::string_view notice) {
+    const Result<bool> opened = attendee.stage.open_window();
     if (!opened) return opened.error();
     attendee.visible = *opened;
     attendee.app().world().singleton<whales::Station>().notice = notice;
@@ -90,13 +93,13 @@ Status open_window(Attendee& attendee, const RunOptions& options, std::string_vi
 
 }  // namespace
 
-Exit join(const RunOptions& options, std::string_view notice) {
+Exit join(const WorldOptions& options, std::string_view notice) {
     const Result<Secret> secret = find_secret(options);
     if (!secret) return complain(Exit::failure, secret.error());
     if (const Status writable = check_outputs(options); !writable) return complain(Exit::failure, writable.error());
     catch_interrupts();
 
-    RunOptions each = options;
+    WorldOptions each = options;
     if (options.bots && options.threads == 0) each.threads = 1;
     const std::string identity = options.list_settings ? "" : identity_for(options.name);
     std::deque<Attendee> attendees;

@@ -6,11 +6,11 @@
 
 #include <filesystem>
 
-#include "exit.hpp"
 #include "microworld/life.hpp"
 #include "microworld/microworld.hpp"
 #include "microworld/player.hpp"
-#include "outputs.hpp"
+#include "runner/exit.hpp"
+#include "runner/outputs.hpp"
 
 namespace tool {
 namespace {
@@ -22,9 +22,9 @@ public:
 
 private:
     void between_ticks() override {
-        const shoal::SaveStatus file = blocks_.save_status();
+        const shoal::FileStats file = blocks_.file_stats();
         for (; damaged_ < file.damage.size(); ++damaged_) remark(file.damage[damaged_]);
-        if (std::exchange(failure_, file.failure) == file.failure) return;
+        if (std::exchange(failure_, file.problem) == file.problem) return;
         remark(failure_.empty() ? "the world is saved again" : failure_ + ". The changes are kept in memory");
     }
 
@@ -52,6 +52,12 @@ shoal::Status open_microworld(shoal::App& app, const RunOptions& options, std::s
         blocks.grid().chunks.x != world.singleton<microworld::Microworld>().chunks)
         remark(fmt::format("microworld.chunks has no effect on a stored or closed world, and this one has {}",
                            blocks.grid().chunks.x));
+    if (const std::size_t agents = world.query<const shoal::Agent>().count();
+        std::ranges::count(options.settings, "microworld.agents", &shoal::Assignment::name) > 0 &&
+        std::cmp_not_equal(agents, world.singleton<microworld::Microworld>().agents))
+        remark(fmt::format("microworld.agents has no effect on a stored closed world, and this one has {}", agents));
+    if (options.load && options.record && world.singleton<microworld::Station>().path.empty())
+        remark("the recording will lack the blocks of the save, and so will not replay");
     if (options.save && !world.singleton<microworld::Station>().path.empty())
         remark("a save holds the player and the agents, and not the blocks, which microworld.path keeps");
     return {};
@@ -64,23 +70,23 @@ std::string microworld_advice(const shoal::World& world) {
 std::vector<Stat> microworld_stats(const shoal::World& world) {
     const auto& blocks = world.singleton<shoal::HexWorld>();
     const shoal::StreamStats stream = blocks.stats();
-    const shoal::SaveStatus file = blocks.save_status();
+    const shoal::FileStats file = blocks.file_stats();
     std::uint64_t alive = 0;
     world.query<const shoal::Agent>().each([&](const shoal::Agent& agent) { alive += agent.is_alive(); });
     shoal::vec3 place(0);
     world.query<const shoal::Position, shoal::With<microworld::Player>>().each(
         [&](const shoal::Position& position) { place = position.value; });
-    std::vector<Stat> stats{{"x", double{place.x}},
-                            {"y", double{place.y}},
-                            {"z", double{place.z}},
-                            {"chunks", std::uint64_t{stream.chunks}},
-                            {"chunk_bytes", std::uint64_t{stream.bytes}},
+    std::vector<Stat> stats{{"x", place.x},
+                            {"y", place.y},
+                            {"z", place.z},
+                            {"chunks", stream.chunks},
+                            {"chunk_bytes", stream.bytes},
                             {"chunks_loaded", stream.loaded},
                             {"chunks_released", stream.released},
                             {"edits", file.edits},
                             {"edits_saved", file.saved},
                             {"fairy_steps", blocks.age()},
-                            {"sections_awake", std::uint64_t{world.singleton<shoal::Fairies>().stats().awake}},
+                            {"sections_awake", world.singleton<shoal::Fairies>().stats().awake},
                             {"agents_alive", alive}};
     if (!world.singleton<microworld::Microworld>().is_closed()) return stats;
 

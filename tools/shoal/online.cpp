@@ -13,13 +13,20 @@
 #include <filesystem>
 #include <random>
 
-#include "exit.hpp"
+#include "runner/exit.hpp"
 #include "whales/online.hpp"
 
 namespace tool {
 namespace {
 
 using namespace shoal;
+
+/// Singleton: how it would serve.
+struct Serving {
+    static constexpr bool shoal_transient = true;
+
+    ServerOptions options;
+};
 
 /// glibc would keep for good the most that clients have ever taken together.
 void return_free_memory() {
@@ -72,7 +79,7 @@ Result<std::string> read_or_make_identity() {
 
 }  // namespace
 
-Result<Secret> find_secret(const RunOptions& options) {
+Result<Secret> find_secret(const WorldOptions& options) {
     if (options.secret_file) return Secret::read(*options.secret_file);
     const char* const text = std::getenv("SHOAL_SECRET");
     if (!text) return Secret();
@@ -93,14 +100,24 @@ bool is_for_the_player(const Assignment& setting) {
     return family == "window" || family == "link";
 }
 
-Status start_server(Stage& stage, const RunOptions& options) {
+void add_net_settings(App& app, bool may_serve) {
+    if (may_serve) {
+        ServerOptions& options = app.world().set_singleton(Serving()).options;
+        options.add_to(app.settings());
+        app.settings().add_rule([&options] { return whales::check_seats(options); });
+    }
+    app.world().set_singleton(LinkConditions()).add_to(app.settings());
+}
+
+Status start_server(App& app, const WorldOptions& options) {
     const Result<Secret> secret = find_secret(options);
     if (!secret) return secret.error();
-    stage.server.address = options.address;
-    stage.server.secret = *secret;
-    if (Status listening = whales::open_server(stage.app, stage.server); !listening) return listening;
-    stage.app.observe<Logbook>();
-    const std::string& address = stage.app.world().singleton<Server>().address();
+    ServerOptions& server = app.world().singleton<Serving>().options;
+    server.address = options.address;
+    server.secret = *secret;
+    if (Status listening = whales::open_server(app, server); !listening) return listening;
+    app.observe<Logbook>();
+    const std::string& address = app.world().singleton<Server>().address();
     remark(fmt::format("listening on {}{}", address,
                        *secret                       ? " for those who have the secret"
                        : address.starts_with("127.") ? ""
@@ -119,7 +136,7 @@ std::vector<Stat> net_stats(const World& world) {
                             {"loss", net->loss},
                             {"rejected_packets", net->rejected}};
     if (world.has_singleton<Server>()) {
-        stats.push_back({"clients", std::uint64_t{world.singleton<Peers>().all.size()}});
+        stats.push_back({"clients", world.singleton<Peers>().all.size()});
         stats.push_back({"late_inputs", net->late_inputs});
     } else {
         stats.push_back({"corrections", net->corrections});

@@ -11,11 +11,13 @@
 #include "crowd/view.hpp"
 #include "danmaku/danmaku.hpp"
 #include "danmaku/view.hpp"
-#include "exit.hpp"
 #include "microworld.hpp"
 #include "microworld/microworld.hpp"
 #include "microworld/player.hpp"
 #include "microworld/view.hpp"
+#include "online.hpp"
+#include "runner/exit.hpp"
+#include "stand_ins.hpp"
 #include "whales/view.hpp"
 #include "whales/whales.hpp"
 
@@ -44,7 +46,7 @@ std::string boids_advice(const shoal::World& world) {
 
 std::vector<Stat> boids_stats(const shoal::World& world) {
     const boids::Stats school = boids::measure(world);
-    return {{"fish", std::uint64_t{school.fish}},
+    return {{"fish", school.fish},
             {"mean_neighbors", school.mean_neighbors},
             {"mean_speed", school.mean_speed},
             {"polarization", school.polarization}};
@@ -59,10 +61,10 @@ std::string crowd_advice(const shoal::World& world) {
 
 std::vector<Stat> crowd_stats(const shoal::World& world) {
     const crowd::Stats paces = crowd::measure(world);
-    return {{"characters", std::uint64_t{paces.idle + paces.walking + paces.running}},
-            {"idle", std::uint64_t{paces.idle}},
-            {"walking", std::uint64_t{paces.walking}},
-            {"running", std::uint64_t{paces.running}}};
+    return {{"characters", paces.idle + paces.walking + paces.running},
+            {"idle", paces.idle},
+            {"walking", paces.walking},
+            {"running", paces.running}};
 }
 
 bool has_danmaku_script(const shoal::World& world) { return world.has_singleton<danmaku::Script>(); }
@@ -79,39 +81,45 @@ std::vector<Stat> danmaku_stats(const shoal::World& world) {
     const auto& game = world.singleton<danmaku::Game>();
     const auto& player = world.singleton<danmaku::Player>();
     const danmaku::BulletCounts bullets = danmaku::count_bullets(world);
-    const auto whole = [](int count) { return static_cast<std::uint64_t>(count); };
-    return {{"score", player.score},          {"best_score", game.best_score},
-            {"lives", whole(player.lives)},   {"bombs", whole(player.bombs)},
-            {"grazes", player.grazes},        {"hits", player.hits},
-            {"stage", whole(game.stage + 1)}, {"bosses_beaten", whole(game.bosses_beaten)},
-            {"bullets", bullets.alive},       {"made", bullets.made},
+    return {{"score", player.score},    {"best_score", game.best_score},
+            {"lives", player.lives},    {"bombs", player.bombs},
+            {"grazes", player.grazes},  {"hits", player.hits},
+            {"stage", game.stage + 1},  {"bosses_beaten", game.bosses_beaten},
+            {"bullets", bullets.alive}, {"made", bullets.made},
             {"reused", bullets.reused}};
+}
+
+void add_whales(shoal::App& app) {
+    app.add_plugin(whales::Plugin{});
+    add_net_settings(app, true);
 }
 
 bool has_whales(const shoal::World& world) { return world.has_singleton<whales::Ocean>(); }
 
 std::vector<Stat> whales_stats(const shoal::World& world) {
     const auto& round = world.singleton<whales::Round>();
-    return {{"caught", round.caught},
-            {"caught_at_surface", round.caught_at_surface},
-            {"lunges", round.lunges},
-            {"round", std::uint64_t{round.number}},
-            {"score", round.score()},
-            {"best", round.best},
-            {"whales", std::uint64_t{world.query<const whales::Whale>().count()}},
-            {"fish", std::uint64_t{world.query<whales::Herring>().count()}},
-            {"bubbles", std::uint64_t{world.query<const whales::Puff>().count()}}};
+    std::vector<Stat> stats{{"caught", round.caught},
+                            {"caught_at_surface", round.caught_at_surface},
+                            {"lunges", round.lunges},
+                            {"round", round.number},
+                            {"score", round.score()},
+                            {"best", round.best},
+                            {"whales", world.query<const whales::Whale>().count()},
+                            {"fish", world.query<whales::Herring>().count()},
+                            {"bubbles", world.query<const whales::Puff>().count()}};
+    std::ranges::copy(net_stats(world), std::back_inserter(stats));
+    return stats;
 }
 
 void add_physics(shoal::App& app) {
     app.add_plugin(shoal::PhysicsPlugin{});
     app.after_each_tick([&world = app.world(), told = std::string()](double /*seconds*/) mutable {
-        const std::string& refusal = world.singleton<const shoal::PhysicsStats>().refusal;
+        const std::string& problem = world.singleton<const shoal::PhysicsStats>().problem;
         // The wrong value may be another in each tick.
-        const std::string_view fault = std::string_view(refusal).substr(0, refusal.find(", not "));
+        const std::string_view fault = std::string_view(problem).substr(0, problem.find(", not "));
         if (fault.empty() || fault == told) return;
         told = fault;
-        remark("physics leaves out " + refusal);
+        remark("physics leaves out " + problem);
     });
 }
 
@@ -124,62 +132,76 @@ std::vector<Stat> physics_stats(const shoal::World& world) {
             {"deepest", static_cast<double>(step.deepest)}};
 }
 
-constexpr NamedPlugin all_plugins[] = {
-    {.name = "pool", .build = add<shoal::PoolPlugin>, .is_used = has_any<shoal::Pool, shoal::Lifetime, shoal::Spawner>},
-    {.name = "physics", .build = add_physics, .is_used = has_any<shoal::Body, shoal::Joint>, .stats = physics_stats},
-    {.name = "boids",
-     .build = add<boids::Plugin>,
-     .is_used = has_any<boids::Fish, shoal::Boid>,
-     .scene_text = boids::scene_text,
+std::vector<NamedPlugin> all_plugins() {
+    return {
+        {.name = "pool",
+         .build = add<shoal::PoolPlugin>,
+         .is_used = has_any<shoal::Pool, shoal::Lifetime, shoal::Spawner>},
+        {.name = "physics",
+         .build = add_physics,
+         .is_used = has_any<shoal::Body, shoal::Joint>,
+         .stats = physics_stats},
+        {.name = "boids",
+         .build = add<boids::Plugin>,
+         .is_used = has_any<boids::Fish, shoal::Boid>,
+         .scene_text = boids::scene_text,
 #if SHOAL_GRAPHICS
-     .build_view = add<boids::View>,
+         .build_view = add<boids::View>,
 #endif
-     .advice = boids_advice,
-     .stats = boids_stats},
-    {.name = "crowd",
-     .build = add<crowd::Plugin>,
-     .is_used = has_any<crowd::Character, crowd::Tree, crowd::Wanderer>,
-     .scene_text = crowd::scene_text,
+         .advice = boids_advice,
+         .stats = boids_stats},
+        {.name = "crowd",
+         .build = add<crowd::Plugin>,
+         .is_used = has_any<crowd::Character, crowd::Tree, crowd::Wanderer>,
+         .scene_text = crowd::scene_text,
 #if SHOAL_GRAPHICS
-     .build_view = add<crowd::View>,
+         .build_view = add<crowd::View>,
 #endif
-     .advice = crowd_advice,
-     .stats = crowd_stats},
-    {.name = "danmaku",
-     .build = add<danmaku::Plugin>,
-     .is_used = has_danmaku_script,
-     .scene_text = danmaku::scene_text,
+         .advice = crowd_advice,
+         .stats = crowd_stats},
+        {.name = "danmaku",
+         .build = add<danmaku::Plugin>,
+         .is_used = has_danmaku_script,
+         .scene_text = danmaku::scene_text,
 #if SHOAL_GRAPHICS
-     .build_view = add<danmaku::View>,
+         .build_view = add<danmaku::View>,
 #endif
-     .advice = danmaku_advice,
-     .stats = danmaku_stats},
-    {.name = "microworld",
-     .build = add<microworld::Plugin>,
-     .is_used = has_any<microworld::Player, shoal::BlockObserver>,
-     .scene_text = microworld::scene_text,
-     .open = open_microworld,
-     .close = close_microworld,
-     .save = microworld::save,
-     .resume = microworld::resume,
+         .advice = danmaku_advice,
+         .stats = danmaku_stats},
+        {.name = "microworld",
+         .build = add<microworld::Plugin>,
+         .is_used = has_any<microworld::Player, shoal::BlockObserver>,
+         .scene_text = microworld::scene_text,
+         .open = open_microworld,
+         .close = close_microworld,
+         .save = microworld::save,
+         .resume = microworld::resume,
 #if SHOAL_GRAPHICS
-     .build_view = add<microworld::View>,
+         .build_view = add<microworld::View>,
 #endif
-     .advice = microworld_advice,
-     .stats = microworld_stats},
-    {.name = "whales",
-     .build = add<whales::Plugin>,
-     .is_used = has_whales,
-     .scene_text = whales::scene_text,
+         .advice = microworld_advice,
+         .stats = microworld_stats},
+        {.name = "whales",
+         .build = add_whales,
+         .is_used = has_whales,
+         .scene_text = whales::scene_text,
 #if SHOAL_GRAPHICS
-     .build_view = add<whales::View>,
+         .build_view = add<whales::View>,
 #endif
-     .stats = whales_stats,
-     .covers = {"physics", "boids"}},
-};
+         .stats = whales_stats,
+         .covers = {"physics", "boids"}},
+    };
+}
 
 }  // namespace
 
-std::span<const NamedPlugin> named_plugins() { return all_plugins; }
+const Program& shoal_program() {
+    static const Program program{.plugins = all_plugins(),
+#if SHOAL_GRAPHICS
+                                 .add_stand_ins = add_stand_ins
+#endif
+    };
+    return program;
+}
 
 }  // namespace tool

@@ -1,6 +1,6 @@
 #include "run.hpp"
 
-#include <shoal/scene.hpp>
+#include <shoal/core/suggest.hpp>
 
 #include <fmt/core.h>
 
@@ -8,23 +8,20 @@
 #include <filesystem>
 
 #include "hosting.hpp"
-#include "loop.hpp"
 #include "online.hpp"
-#include "outputs.hpp"
-#include "recording_keeper.hpp"
+#include "plugins.hpp"
+#include "runner/loop.hpp"
+#include "runner/runner.hpp"
 
 namespace tool {
 namespace {
 
 using namespace shoal;
 
-constexpr int default_headless_ticks = 600;
-constexpr int default_ticks_without_display = 300;
-
 /// Null for the path of a scene.
 Result<const NamedPlugin*> find_sample(const std::string& name) {
     std::vector<std::string_view> known;
-    for (const NamedPlugin& plugin : named_plugins()) {
+    for (const NamedPlugin& plugin : shoal_program().plugins) {
         if (plugin.scene_text && plugin.name == name) return &plugin;
         if (plugin.scene_text) known.push_back(plugin.name);
     }
@@ -34,243 +31,55 @@ Result<const NamedPlugin*> find_sample(const std::string& name) {
     return unknown_name("sample", name, known);
 }
 
-/// One `shoal run` or `shoal serve`, from its scene to its outputs.
-class Runner {
+/// One `shoal run` or `shoal serve`. It ends early, with no outputs, once a player has started the hosting.
+class SampleRunner final : public Runner {
 public:
-    Runner(RunOptions options, Scene scene, bool from_file)
-        : options_(std::move(options)),
-          scene_(std::move(scene)),
-          from_file_(from_file),
-          stage_(options_),
-          app_(stage_.app) {}
-
-    /// It ends early, with no outputs, once a player has started the `hosting`.
-    Exit run(Hosting& hosting) {
-        if (const Status ready = prepare(); !ready) return complain(Exit::failure, ready.error());
-        if (is_server() && !stage_.can_go_online())
-            return complain(Exit::usage, {fmt::format("'{}' cannot be played online; whales can", label())});
-        if (const Status valid = check_assignments(); !valid) return complain(Exit::usage, valid.error());
-        if (options_.list_settings) return list_settings();
-        if (const Status built = build(); !built) return complain(Exit::failure, built.error());
-        if (visible_ && stage_.can_go_online() && !replay_) hosting.offer(app_);
-        simulate();
-        if (hosting.has_started()) return Exit::success;
-        const Exit status = write_outputs();
-        fmt::print("{}", summarize(app_, stage_.stats(), times_, options_.json));
-        return status;
-    }
+    SampleRunner(const WorldOptions& options, const Scene& scene, bool from_file, Hosting* hosting = nullptr)
+        : Runner(shoal_program(), options, scene, from_file), asked_(options), hosting_(hosting) {}
 
     /// The server of a game that is hosted. Its player's client gives the summary.
     Exit host(Hosting::Duty& duty) {
         Status ready = prepare();
         if (ready) ready = check_assignments();
         if (ready) ready = build();
-        duty.report(ready ? Result(app_.world().singleton<Server>().address()) : ready.error());
+        duty.report(ready ? Result(stage().app.world().singleton<Server>().address()) : ready.error());
         if (!ready) return Exit::failure;
         // With nobody there it would begin a round at once. Its player is to find the title, and wait there for others.
-        app_.set_paused(true);
-        EventReader<PeerEvent> comings(app_.world());
-        run_in_real_time(app_, [&] {
+        stage().app.set_paused(true);
+        EventReader<PeerEvent> comings(stage().app.world());
+        run_in_real_time(stage().app, [&] {
             if (std::ranges::count(comings.read(), PeerEvent::Kind::joined, &PeerEvent::kind) > 0)
-                app_.set_paused(false);
+                stage().app.set_paused(false);
             return duty.is_over();
         });
         return write_outputs();
     }
 
 private:
-    bool is_server() const { return options_.role == Role::server; }
-
-    /// Gathers the settings: the scene's, a replay's, and then those of the command line.
-    Status prepare() {
-        if (Status added = stage_.add_plugins(scene_); !added) return added;
-        const Result<std::vector<Assignment>> own = scene_.settings_for(app_);
-        if (!own) return Error{own.error().message + (stage_.plugins.empty() ? ". The scene lists no plugins" : "")};
-        settings_ = *own;
-        if (!options_.replay) return {};
-
-        const Result<Recording> read = Recording::read(*options_.replay);
-        if (!read) return read.error();
-        recording_ = *read;
-        if (read->label() != label())
-            remark(fmt::format("'{}' was recorded from '{:.100}', not '{}'", *options_.replay, read->label(), label()));
-        options_.seed = options_.seed.value_or(read->seed());
-        for (const Assignment& each : read->settings()) {
-            if (const Status known = app_.settings().check(each); !known) {
-                return Error{fmt::format("cannot replay '{}', which was recorded from '{}': {}", *options_.replay,
-                                         read->label(), known.error().message)};
-            }
-            overrides_.push_back(each);
-        }
-        return {};
+    Status check_usage() override {
+        if (!asked_.is_server || stage().has("whales")) return {};
+        return Error{fmt::format("'{}' cannot be played online; whales can", label())};
     }
 
-    /// A fault that the scene has alone is left for it to report, with its line.
-    Status check_assignments() {
-        const auto nothing = [] {};
-        const bool scene_is_sound = static_cast<bool>(app_.settings().try_out(settings_, nothing));
-        overrides_.insert(overrides_.end(), options_.settings.begin(), options_.settings.end());
-        settings_.insert(settings_.end(), overrides_.begin(), overrides_.end());
-        for (const Assignment& each : options_.settings) {
-            if (Status valid = app_.settings().check(each); !valid) return valid;
-        }
-        return scene_is_sound ? app_.settings().try_out(settings_, nothing) : Status();
+    Status go_online() override { return asked_.is_server ? start_server(stage().app, asked_) : Status(); }
+
+    double seconds_between_ticks() const override {
+        const auto* const net = stage().app.world().try_singleton<NetStats>();
+        return net ? net->busy : 0;
     }
 
-    Exit list_settings() {
-        if (const Status set = app_.settings().set(settings_); !set) return complain(Exit::failure, set.error());
-        print_settings(app_.settings(), options_.json);
-        return Exit::success;
+    bool simulate() override {
+        if (is_played() && stage().has("whales")) hosting_->offer(stage().app);
+        return Runner::simulate() && !hosting_->has_started();
     }
 
-    Status build() {
-        if (Status writable = check_outputs(options_); !writable) return writable;
-        if (Status added = scene_.add_to(app_, {.seed = options_.seed, .settings = overrides_}); !added) return added;
-        for (const NamedPlugin* plugin : stage_.plugins) {
-            if (Status opened = plugin->open ? plugin->open(app_, options_, settings_) : Status(); !opened)
-                return opened;
-        }
-        if (!options_.headless || options_.screenshot) {
-            const Result<bool> opened = open_screen(app_, stage_.screen, [&] { stage_.add_views(); });
-            if (!opened) return opened.error();
-            visible_ = *opened;
-        }
-        if (options_.load) {
-            if (Status loaded = load(*options_.load); !loaded) return loaded;
-        }
-        if (Status saveable = options_.save ? check_saveable(app_.world()) : Status(); !saveable) return saveable;
-        stage_.print_advice();
-        if (Status listening = is_server() ? start_server(stage_, options_) : Status(); !listening) return listening;
-
-        if (recording_) replay_ = &app_.observe<Replay>(*recording_);
-        if (options_.record) {
-            recorder_ = &app_.observe<Recorder>(RecordOptions{.label = label()});
-            app_.observe<RecordingKeeper>(*recorder_, *options_.record);
-        }
-        // A pipe can be read only once, and a replay brings its own changes.
-        if (std::error_code ignored;
-            from_file_ && !replay_ && std::filesystem::is_regular_file(scene_.name(), ignored)) {
-            app_.observe<SceneWatcher>(scene_, [](const Result<std::string>& outcome) {
-                remark(outcome ? *outcome : outcome.error().message);
-            });
-        }
-        if (options_.trace) trace_.emplace(app_.world().jobs().timeline());
-        // A server's tick includes its work for the clients, which lies between those of the systems.
-        app_.after_each_tick(
-            [this, net = app_.world().try_singleton<const NetStats>(), busy = 0.0](double seconds) mutable {
-                const double before = std::exchange(busy, net ? net->busy : 0);
-                times_.add(seconds + busy - before);
-            });
-        return {};
-    }
-
-    /// The save has the settings that steer the simulation, and the command line then changes them.
-    Status load(const std::string& path) {
-        const Result<LoadReport> report = load_world(app_.world(), path);
-        if (!report) return report.error();
-        for (const NamedPlugin* plugin : stage_.plugins) {
-            if (const Status resumed = plugin->resume ? plugin->resume(app_.world()) : Status(); !resumed)
-                return Error{fmt::format("cannot load '{}': {}", path, resumed.error().message)};
-        }
-        app_.note_edit();
-        if (report->label != label())
-            remark(fmt::format("'{}' was saved from '{:.100}', not '{}'", path, report->label, label()));
-        for (const std::string& note : report->notes) remark(fmt::format("{}: {}", path, note));
-        if (options_.seed && *options_.seed != app_.world().singleton<Seed>().value)
-            remark("--seed has no effect on a saved world");
-
-        std::vector<Assignment> live;
-        for (const Assignment& each : options_.settings) {
-            const Settings::Entry& entry = **app_.settings().find(each.name);
-            const std::string before = entry.value();
-            if (!entry.at_start_only) live.push_back(each);
-            static_cast<void>(app_.settings().try_out({&each, 1}, [&] {
-                if (entry.at_start_only && entry.value() != before)
-                    remark(entry.name + " has no effect on a saved world");
-            }));
-        }
-        return app_.settings().set(live);
-    }
-
-    Status save(const std::string& path) {
-        const auto write = [&] { return save_world(app_.world(), path, label()); };
-        const auto adding =
-            std::ranges::find_if(stage_.plugins, [](const NamedPlugin* plugin) { return plugin->save; });
-        return adding == stage_.plugins.end() ? write() : (*adding)->save(app_.world(), write);
-    }
-
-    /// Without its folder, which is nobody else's business.
-    std::string label() const { return std::filesystem::path(options_.scene).filename().string(); }
-
-    bool is_done() {
-        if (options_.ticks && std::cmp_greater_equal(times_.count(), *options_.ticks)) return true;
-        if (!replay_ || (replay_->status() && (!replay_->finished() || options_.ticks))) return false;
-        // Someone who has the debugger open wants to look at this very moment.
-        if (!held_ && visible_ && debugger_is_open(app_)) {
-            held_ = true;
-            app_.set_paused(true);
-            remark(replay_->status() ? "the replay has ended" : replay_->status().error().message);
-        }
-        return !held_;
-    }
-
-    void simulate() {
-        const bool lacks_display = !options_.headless && !visible_;
-        const std::uint64_t usual = recording_      ? recording_->ticks()
-                                    : lacks_display ? default_ticks_without_display
-                                                    : default_headless_ticks;
-        const std::uint64_t ticks = options_.ticks ? *options_.ticks : usual;
-        if (lacks_display) {
-            options_.screenshot = options_.screenshot.value_or(std::filesystem::path(label()).stem().string() + ".png");
-            remark(fmt::format("no display, so simulating {} ticks and writing {}", ticks, *options_.screenshot));
-        }
-        const auto done = [this] { return is_done(); };
-        visible_ || is_server() ? run_in_real_time(app_, done) : run_flat_out(app_, ticks, done);
-        if (was_interrupted())
-            remark(fmt::format("{} after {} ticks", is_server() ? "stopped" : "interrupted", times_.count()));
-    }
-
-    /// One output that fails does not cost the others.
-    Exit write_outputs() {
-        Exit status = Exit::success;
-        const auto note = [&](const Status& outcome) {
-            if (!outcome) status = complain(Exit::failure, outcome.error());
-        };
-        for (const NamedPlugin* plugin : stage_.plugins) {
-            if (plugin->close) note(plugin->close(app_));
-        }
-        if (replay_) note(replay_->status());
-        if (options_.save) note(save(*options_.save));
-        if (options_.record) {
-            note(recorder_->write(*options_.record));
-            note(recorder_->status());
-        }
-        write_results(stage_, options_, trace_, note);
-        return status;
-    }
-
-    RunOptions options_;
-    Scene scene_;
-    bool from_file_;
-    /// Those that win over the scene's, and all of them.
-    std::vector<Assignment> overrides_;
-    std::vector<Assignment> settings_;
-    std::optional<Recording> recording_;
-
-    TickTimes times_;
-    Stage stage_;
-    App& app_;
-    std::optional<Trace> trace_;
-    Replay* replay_ = nullptr;
-    Recorder* recorder_ = nullptr;
-    bool visible_ = false;
-    /// Whether it has paused at the end of a replay, and now runs until the user quits.
-    bool held_ = false;
+    const WorldOptions& asked_;
+    Hosting* hosting_;
 };
 
 }  // namespace
 
-Exit run(const RunOptions& options) {
+Exit run(const WorldOptions& options) {
     const Result<const NamedPlugin*> sample = find_sample(options.scene);
     if (!sample) return complain(Exit::usage, sample.error());
     if (options.print_scene) {
@@ -283,9 +92,10 @@ Exit run(const RunOptions& options) {
         *sample ? Scene::parse((*sample)->scene_text(), options.scene) : Scene::read(options.scene);
     if (!scene) return complain(Exit::failure, scene.error());
     catch_interrupts();
-    Hosting hosting(
-        options, [&](const RunOptions& own, Hosting::Duty& duty) { return Runner(own, *scene, !*sample).host(duty); });
-    const Exit status = Runner(options, *scene, !*sample).run(hosting);
+    Hosting hosting(options, [&](const WorldOptions& own, Hosting::Duty& duty) {
+        return SampleRunner(own, *scene, !*sample).host(duty);
+    });
+    const Exit status = SampleRunner(options, *scene, !*sample, &hosting).run();
     return hosting.has_started() ? hosting.play() : status;
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "command_line.hpp"
-#include "exit.hpp"
+#include "runner/exit.hpp"
 
 namespace tool {
 
 /// `shoal run`.
-Exit run(const RunOptions& options);
+Exit run(const WorldOptions& options);
 
 }  // namespace tool

@@ -93,13 +93,10 @@ private:
 
 }  // namespace
 
-void add_stand_ins(App& app) {
+void add_stand_ins(App& app, Bounds& bounds) {
     app.add_system("shoal.cubes", draw_cubes).in(groups::presentation);
     app.add_system("shoal.colliders", DrawColliders{}).in(groups::presentation);
-}
-
-void include_stand_ins(const World& world, Bounds& bounds) {
-    world.query<const Collider, const LocalToWorld, Without<Look>>().each(
+    app.world().query<const Collider, const LocalToWorld, Without<Look>>().each(
         [&](const Collider& collider, const LocalToWorld& matrix) {
             if (collider.shape >= Shape::plane) return;
             vec3 half = collider.shape == Shape::box ? collider.size / 2.0F : vec3(collider.radius);

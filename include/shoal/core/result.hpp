@@ -26,6 +26,11 @@ public:
         return *error_;
     }
 
+    /// Fails a check with the error, if there is one: for a call whose input is the program's own.
+    void require() const {
+        if (error_) detail::fail({error_->message});
+    }
+
 private:
     std::optional<Error> error_;
 };

@@ -5,6 +5,19 @@
 
 namespace shoal {
 
+/// All of one world of an environment but its blocks. A snapshot holds it, and not the notes of the HexWorld.
+struct AgentEpisode {
+    Agent agent = {};
+    vec3 position{0};
+    /// The last step's action, how long a step is, and how many there have been.
+    AgentAction action = {};
+    float seconds = 0;
+    int steps = 0;
+    /// For the task: dice that follow from the seed, and room for a goal or a best distance.
+    Random random = Random();
+    std::array<float, 16> memory{};
+};
+
 /// What one agent is to do, in a small world of its own. The functions are called on any thread, and must depend on
 /// nothing but their arguments.
 struct AgentTask {
@@ -13,6 +26,7 @@ struct AgentTask {
     /// How a step has gone.
     struct Verdict {
         float reward = 0;
+        /// The agent's death ends the episode too.
         bool is_over = false;
     };
 
@@ -29,9 +43,10 @@ struct AgentTask {
     /// An episode is cut short after so many.
     int max_steps = 3000;
 
-    /// Prepares an episode, and returns where the agent stands.
-    std::function<vec3(HexWorld& world, Agent& agent, Random& random)> start = {};
-    std::function<Verdict(const HexWorld& world, const Agent& agent, vec3 position)> judge = {};
+    /// Places the agent. Both may change the blocks.
+    std::function<void(HexWorld& world, AgentEpisode& episode)> start = {};
+    /// After each step.
+    std::function<Verdict(HexWorld& world, AgentEpisode& episode)> judge = {};
 
     /// Find water and stay alive, under a hot sun that dries the ponds. Each second of life earns 1.
     static AgentTask find_water(int chunks = 2);
@@ -48,7 +63,7 @@ public:
         /// `AgentSenses::size` for each world.
         std::span<const float> observations;
         std::span<const float> rewards;
-        /// 1 where the judge has ended the episode, and 1 where it was cut short instead.
+        /// 1 where the episode has ended, and 1 where it was cut short instead.
         std::span<const std::uint8_t> terminated;
         std::span<const std::uint8_t> truncated;
     };
@@ -82,8 +97,7 @@ public:
     Results restore(std::size_t world, const Snapshot& snapshot);
 
     AgentSenses senses(std::size_t world) const;
-    const Agent& agent(std::size_t world) const;
-    vec3 position(std::size_t world) const;
+    const AgentEpisode& episode(std::size_t world) const;
     const HexWorld& blocks(std::size_t world) const;
 
 private:

@@ -44,7 +44,8 @@ private:
 /// What a block hands to a neighbour. Each part is cut down to what the one has and the other has room for, so nothing
 /// is lost or made. Bedrock takes nothing.
 struct Gift {
-    /// Of its constituent. The neighbour must hold the same, or nothing.
+    /// Of its constituent. The neighbour must hold the same, or nothing. A block that gives all goes back to the
+    /// constituent of its kind.
     int amount = 0;
     /// In half degrees.
     int heat = 0;

@@ -21,6 +21,6 @@ struct WorldFileInfo {
 };
 
 /// Reads every chunk, and changes nothing. It needs neither the generator nor the kinds of the world.
-Result<WorldFileInfo> check_world_file(const std::string& path);
+Result<WorldFileInfo> check_world_file(std::string_view path);
 
 }  // namespace shoal

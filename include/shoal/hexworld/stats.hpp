@@ -40,12 +40,12 @@ struct StreamStats {
 };
 
 /// How the file stands. It too is not for a simulation to read.
-struct SaveStatus {
+struct FileStats {
     /// Changes since the world was opened, and how many of them, from the first on, are safe in its file.
     std::uint64_t edits = 0;
     std::uint64_t saved = 0;
     /// Why the last try at saving failed, or nothing. The changes are still in memory, and it keeps trying.
-    std::string failure;
+    std::string problem;
     /// A sentence for each stored chunk that could not be read, up to 100. New land stands in its place.
     std::vector<std::string> damage;
 };

@@ -8,9 +8,12 @@
 
 namespace shoal {
 
+class NewChunk;
+
 namespace detail::hex {
 using Sections = std::array<Section, HexGrid::layers / Section::side>;
-}
+Sections finish(NewChunk&& chunk);
+}  // namespace detail::hex
 
 /// A chunk that a generator is to fill. It starts as air. Cells count from its own corner: x and z are from 0 to 15.
 /// What is written outside it is dropped, so a tree on a border can be drawn whole into each chunk that it reaches.
@@ -34,10 +37,9 @@ public:
     void fill_column(int x, int z, int low, int high, Block block);
     void fill_layers(int low, int high, Block block);
 
-    /// For Shoal.
-    detail::hex::Sections finish() &&;
-
 private:
+    friend detail::hex::Sections detail::hex::finish(NewChunk&& chunk);
+
     HexGrid grid_;
     const BlockKinds* kinds_;
     std::uint64_t seed_;

@@ -60,12 +60,19 @@ struct BlockChanges {
     };
 
     int version = 1;
+    /// The land that they are changes to, and the name of each kind by its number.
+    std::uint64_t seed = 0;
+    ivec2 size{0};
+    std::string generator;
+    int generator_version = 0;
+    std::vector<std::string> kinds;
+
     std::uint64_t fingerprint = 0;
     std::uint64_t age = 0;
     std::vector<Chunk> chunks;
 };
 SHOAL_REFLECT(BlockChanges::Chunk, place, bytes);
-SHOAL_REFLECT(BlockChanges, version, fingerprint, age, chunks);
+SHOAL_REFLECT(BlockChanges, version, seed, size, generator, generator_version, kinds, fingerprint, age, chunks);
 
 /// A world of blocks, of which only those near its observers are in memory.
 ///
@@ -118,7 +125,7 @@ public:
     bool restore(const Moment& moment);
 
     BlockChanges changes() const;
-    /// Makes it the world that had these. The land must be the same: on an error nothing has changed.
+    /// Makes it the world that had these. The land and the kinds must be the same: on an error nothing has changed.
     Status set_changes(const BlockChanges& changes);
 
     /// Call it once a frame. It takes in what background jobs have finished, starts more for the nearest chunks that
@@ -138,7 +145,7 @@ public:
 
     /// Stores every change now, and waits for the disk. With no file to write, it compresses them in memory.
     Status save();
-    SaveStatus save_status() const;
+    FileStats file_stats() const;
 
 private:
     friend struct detail::hex::State;

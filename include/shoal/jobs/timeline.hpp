@@ -9,6 +9,13 @@
 
 namespace shoal {
 
+class Timeline;
+
+namespace detail {
+/// A copy of the name that lasts as long as the timeline.
+const char* keep_name(Timeline& timeline, std::string_view name);
+}  // namespace detail
+
 /// A stretch of time that one thread spent on one thing. Those of a thread nest, and never overlap in part.
 struct Span {
     /// A `loop` is one thread's help with another's parallel loop.
@@ -52,11 +59,9 @@ public:
     /// Nanoseconds on a steady clock.
     static std::int64_t now();
 
-    /// A copy of the name that lasts as long as the timeline.
-    const char* keep_name(std::string_view name);
-
 private:
     friend class Activity;
+    friend const char* detail::keep_name(Timeline& timeline, std::string_view name);
     struct State;
 
     void report(const char* name, Span::Kind kind, std::int64_t begin);

@@ -39,7 +39,7 @@ struct NetStats {
     std::uint64_t replicated = 0;
 
     /// On a client: the last error of a `shoal_validate`. Such a value is not shown, and the one before it stays.
-    std::string refusal = {};
+    std::string problem = {};
     /// On a client: how often the server had done otherwise with its avatar, and the ticks that it has run again.
     std::uint64_t corrections = 0;
     std::uint64_t replayed_ticks = 0;

@@ -35,9 +35,9 @@ struct PhysicsStats {
     /// How far the deepest contact goes in.
     float deepest = 0;
     /// Empty, unless a wrong value has kept an entity out of the step. Then it is the error of `check_physics`.
-    std::string refusal;
+    std::string problem;
 };
-SHOAL_REFLECT(PhysicsStats, colliders, bodies, awake, pairs, contacts, deepest, refusal);
+SHOAL_REFLECT(PhysicsStats, colliders, bodies, awake, pairs, contacts, deepest, problem);
 
 /// Adds the system "physics.step" and the TransformPlugin. The step finds the colliders that touch, moves the bodies,
 /// and sends Collision events. A system that pushes bodies goes before it, and one that reads its events after.

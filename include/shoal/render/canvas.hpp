@@ -69,7 +69,7 @@ public:
     void draw(const Look& look, std::span<const LocalToWorld> matrices, std::span<const Tint> tints = {});
 
     void line(vec3 from, vec3 to, vec4 color);
-    void wire_box(vec3 low, vec3 high, vec4 color);
+    void box(vec3 low, vec3 high, vec4 color);
 
     // The HUD lies over the picture, in the order of drawing. Places count from the top left corner.
 

@@ -68,6 +68,9 @@ struct Camera {
     mat4 world_to_clip(float aspect) const;
     /// Through a point of a picture of this size, from its top left corner: `ray(canvas.pointer(), canvas.size())`.
     Ray ray(vec2 point, vec2 size) const;
+    /// Where such a picture shows a point of the world. The z is 0 or less for one behind the eye, which is put on the
+    /// side that it is on.
+    vec3 project(vec3 point, vec2 size) const;
 
     Status shoal_validate() const;
 };

@@ -34,6 +34,8 @@ ivec3 column_near(ivec3 feet, float heading, int number) {
 }
 
 void use_hand(HexWorld& world, Agent& agent, vec3 position, const AgentAction& action) {
+    // A file may have given it a kind that this world lacks.
+    if (world.kinds()[agent.carried.kind()].name.empty()) agent.carried = agent.carried.with_kind(BlockKind::air);
     const KindSet solid = world.kinds().solid();
     const bool is_full = solid.has(agent.carried.kind());
     if (!((is_full ? action.place : action.dig) > 0.5F)) return;

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "hexworld/fairies/troop.hpp"
 #include "hexworld/state.hpp"
 
 namespace shoal {
@@ -22,18 +23,18 @@ Status check_task(const AgentTask& task, std::size_t worlds) {
     if (task.max_steps < 1) return Error{"a task's max_steps must be 1 or more"};
     if (const Status valid = FairySpeed{task.fairy_steps}.shoal_validate(); !valid)
         return Error{"a task's fairy_" + valid.error().message};
+    for (const Fairy& fairy : task.fairies) {
+        if (Status valid = check_fairy(fairy, {task.fairies.data(), &fairy}); !valid) return valid;
+    }
     return task.nature.shoal_validate();
 }
 
 }  // namespace
 
-/// All of one world of an environment but its blocks.
-struct Episode {
+/// An episode, and what the environment alone knows of it.
+struct Episode : AgentEpisode {
     /// Where the seeds of this episode and the later ones come from.
-    Random seeds;
-    Agent agent = {};
-    vec3 position{0};
-    int steps = 0;
+    Random seeds = Random();
     float reward = 0;
     bool is_terminated = false;
     bool is_truncated = false;
@@ -56,7 +57,7 @@ struct AgentEnvironment::Inside {
     struct alignas(64) Slot {
         HexWorld blocks;
         Fairies fairies = {};
-        Episode episode = {.seeds = Random()};
+        Episode episode = {};
     };
 
     Result<HexWorld> open(std::uint64_t seed) const {
@@ -66,9 +67,11 @@ struct AgentEnvironment::Inside {
 
     void begin(Slot& slot, Random seeds) const {
         slot.blocks = *open(seeds.bits());
-        Random random(seeds.bits());
-        slot.episode = {.seeds = seeds};
-        slot.episode.position = task->start(slot.blocks, slot.episode.agent, random);
+        slot.episode = Episode();
+        slot.episode.random = Random(seeds.bits());
+        slot.episode.seeds = seeds;
+        slot.episode.seconds = task->seconds;
+        task->start(slot.blocks, slot.episode);
     }
 
     void advance(Slot& slot, const AgentAction& action) const {
@@ -78,10 +81,12 @@ struct AgentEnvironment::Inside {
         constexpr Viewpoint all_of_it{.observer = {AgentTask::max_chunks, false, AgentTask::max_chunks}};
         for (int step = 0; step < task->fairy_steps; ++step)
             slot.fairies.step(slot.blocks, {&all_of_it, 1}, task->nature, simd);
-        const AgentTask::Verdict verdict = task->judge(slot.blocks, episode.agent, episode.position);
+        episode.action = action;
+        ++episode.steps;
+        const AgentTask::Verdict verdict = task->judge(slot.blocks, episode);
         episode.reward = verdict.reward;
-        episode.is_terminated = verdict.is_over;
-        episode.is_truncated = ++episode.steps >= task->max_steps && !verdict.is_over;
+        episode.is_terminated = verdict.is_over || !episode.agent.is_alive();
+        episode.is_truncated = episode.steps >= task->max_steps && !episode.is_terminated;
     }
 
     void report(std::size_t world) {
@@ -195,8 +200,7 @@ AgentSenses AgentEnvironment::senses(std::size_t world) const {
     return senses;
 }
 
-const Agent& AgentEnvironment::agent(std::size_t world) const { return inside_->at(world).episode.agent; }
-vec3 AgentEnvironment::position(std::size_t world) const { return inside_->at(world).episode.position; }
+const AgentEpisode& AgentEnvironment::episode(std::size_t world) const { return inside_->at(world).episode; }
 const HexWorld& AgentEnvironment::blocks(std::size_t world) const { return inside_->at(world).blocks; }
 
 }  // namespace shoal

@@ -41,18 +41,21 @@ void fill_plain(NewChunk& chunk) {
     }
 }
 
-/// On open sand, out of reach of any water.
-vec3 start_on_plain(HexWorld& world, Agent& agent, Random& random) {
-    agent = {.heading = random.uniform(-math::pi, math::pi), .endurance = 40};
-    for (;;) {
-        const ivec3 cell{random.below(world.grid().cells().x), plain_top, random.below(world.grid().cells().y)};
-        const auto is_dry = [&](HexSide side) {
-            return world.block(world.grid().neighbor(cell, side) - ivec3(0, 1, 0)).kind() != BlockKind::water;
-        };
-        if (world.block(cell).kind() == BlockKind::air &&
-            world.block(cell - ivec3(0, 1, 0)).kind() == BlockKind::sand && std::ranges::all_of(HexGrid::sides, is_dry))
-            return world.grid().center(cell) - vec3(0, 0.5F, 0);
+/// On open sand, out of reach of any water; or on other land, wherever there is room.
+void start_on_plain(HexWorld& world, AgentEpisode& episode) {
+    Random& random = episode.random;
+    episode.agent = {.heading = random.uniform(-math::pi, math::pi), .endurance = 40};
+    ivec3 cell(0);
+    const auto kind_under = [&](ivec3 place) { return world.block(place - ivec3(0, 1, 0)).kind(); };
+    const auto is_dry = [&](HexSide side) { return kind_under(world.grid().neighbor(cell, side)) != BlockKind::water; };
+    for (int tries = 0; tries < 100; ++tries) {
+        cell = {random.below(world.grid().cells().x), plain_top, random.below(world.grid().cells().y)};
+        if (world.block(cell).kind() == BlockKind::air && kind_under(cell) == BlockKind::sand &&
+            std::ranges::all_of(HexGrid::sides, is_dry))
+            break;
+        cell.y = surface_layer(world, cell);
     }
+    episode.position = world.grid().center(cell) - vec3(0, 0.5F, 0);
 }
 
 }  // namespace
@@ -60,14 +63,12 @@ vec3 start_on_plain(HexWorld& world, Agent& agent, Random& random) {
 
 AgentTask AgentTask::find_water(int chunks) {
     using namespace detail::hex;
-    constexpr float seconds = 0.1F;
     return {.grid = {ivec2(chunks)},
             .generator = {.name = "ponds", .fill = fill_plain},
             .nature = {.air_celsius = plain_celsius, .air_layer = plain_top, .day = 0, .evaporation = 1},
-            .seconds = seconds,
             .start = start_on_plain,
-            .judge = [](const HexWorld& /*world*/, const Agent& agent, vec3 /*position*/) {
-                return Verdict{agent.is_alive() ? seconds : 0, !agent.is_alive()};
+            .judge = [](HexWorld& /*world*/, AgentEpisode& episode) {
+                return Verdict{episode.agent.is_alive() ? episode.seconds : 0};
             }};
 }
 

@@ -35,16 +35,21 @@ Troop::Troop() : range_(the_sun) {
         work_.push_back({std::string(round.name.substr(round.name.find('.') + 1))});
 }
 
+Status check_fairy(const Fairy& fairy, std::span<const Fairy> earlier) {
+    const auto fault = [&](std::string_view cause) { return Error{concat({"the fairy '", fairy.name, "' ", cause})}; };
+    if (fairy.name.empty() || std::ranges::count(earlier, fairy.name, &Fairy::name) > 0)
+        return fault("needs a name that no other of yours has");
+    if (earlier.size() >= Fairies::max_added)
+        return fault(concat({"is one too many: ", Fairies::max_added, " can be added"}));
+    if (!fairy.rule == !fairy.gives) return fault("must have a rule or give, and not both");
+    if (fairy.every < 1) return fault(concat({"must come every 1 or more steps, not ", fairy.every}));
+    if ((fairy.visits.bits & ~KindSet{wall.kind()}.bits) == 0) return fault("must visit some kind that is not bedrock");
+    return {};
+}
+
 void Troop::add(Fairy fairy) {
-    const std::string_view name = fairy.name;
-    SHOAL_REQUIRE(!name.empty() && std::ranges::count(work_, name, &FairyStats::Work::name) == 0,
-                  "a fairy needs a name that no other has, and '", name, "' is none");
-    SHOAL_REQUIRE(added_.size() < Fairies::max_added, "the fairy '", name, "' is one too many: ", Fairies::max_added,
-                  " can be added");
-    SHOAL_REQUIRE(!fairy.rule != !fairy.gives, "the fairy '", name, "' must have a rule or give, and not both");
-    SHOAL_REQUIRE(fairy.every >= 1, "the fairy '", name, "' must come every 1 or more steps, not ", fairy.every);
+    check_fairy(fairy, added_).require();
     fairy.visits.bits &= ~KindSet{wall.kind()}.bits;
-    SHOAL_REQUIRE(fairy.visits.bits != 0, "the fairy '", name, "' must visit some kind that is not bedrock");
     range_.wake(FairySet{1} << work_.size());
     work_.push_back({fairy.name});
     added_.push_back(std::move(fairy));
@@ -208,7 +213,7 @@ FairyStats Troop::stats() const {
     FairySet at_work = 0;
     for (int i = 0; i < std::ssize(work_); ++i) {
         at_work |= FairySet{i >= round_count || nature_.*nature_rounds[i].every > 0} << i;
-        if (stats.fairies.empty() || stats.fairies.back().name != work_[i].name)
+        if (i == 0 || i >= round_count || stats.fairies.back().name != work_[i].name)
             stats.fairies.push_back({work_[i].name});
         stats.fairies.back().visited += work_[i].visited;
         stats.fairies.back().changed += work_[i].changed;

@@ -7,6 +7,9 @@
 
 namespace shoal::detail::hex {
 
+/// Whether it can join those that were added before it.
+Status check_fairy(const Fairy& fairy, std::span<const Fairy> earlier);
+
 /// Gives the fairies their turns. In one, jobs write drafts of the sections that are awake, reading only the blocks as
 /// they were; then the drafts that differ take their places, and wake whoever might mind.
 class Troop {

@@ -65,6 +65,9 @@ void Visitor::exchange(HexSide side, Block* out) {
         out[i].bits = own.bits + (static_cast<unsigned>(taken.amount - given.amount) << amount_shift) +
                       (static_cast<unsigned>(taken.heat - given.heat) << heat_shift);
         if (taken.amount > 0) out[i] = out[i].with_constituent(giver.constituent());
+        // Air that smoke has passed through would otherwise take no water again.
+        if (given.amount > 0 && out[i].amount() == 0)
+            out[i] = out[i].with_constituent(kinds.block(own.kind()).constituent());
         if (taken.swap && is_nothing(inside[i])) out[i] = giver;
     });
 }

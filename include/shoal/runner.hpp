@@ -1,0 +1,7 @@
+#pragma once
+
+#include <shoal/app.hpp>
+#include <shoal/math.hpp>
+#include <shoal/runner/game.hpp>
+#include <shoal/transform.hpp>
+#include <shoal/visual.hpp>

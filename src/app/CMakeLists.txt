@@ -1,0 +1,1 @@
+shoal_module(app app.cpp input.cpp rewinder.cpp settings.cpp)

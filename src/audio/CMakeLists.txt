@@ -1,0 +1,1 @@
+shoal_module(audio mixer.cpp speaker.cpp)

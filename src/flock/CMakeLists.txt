@@ -1,0 +1,2 @@
+shoal_module(flock influence_kernels.cpp influences.cpp kernels.cpp plugin.cpp school.cpp settings.cpp)
+target_link_libraries(shoal_flock PRIVATE shoal::kernels)

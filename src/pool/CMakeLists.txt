@@ -1,0 +1,1 @@
+shoal_module(pool plugin.cpp pool.cpp prefetch.cpp stock.cpp)

@@ -1,0 +1,20 @@
+#include "runner/screen.hpp"
+
+namespace shoal::detail::runner {
+namespace {
+
+Error no_graphics() { return {"Shoal was built with SHOAL_GRAPHICS=OFF: use --headless and no --screenshot"}; }
+
+}  // namespace
+
+Result<bool> open_screen(App& /*app*/, const ScreenOptions& /*options*/, FunctionRef<void()> /*add_views*/) {
+    return no_graphics();
+}
+
+bool debugger_is_open(const App& /*app*/) { return false; }
+
+Status save_screenshot(App& /*app*/, std::string_view /*path*/) { return no_graphics(); }
+
+std::vector<Stat> picture_stats(const World& /*world*/) { return {}; }
+
+}  // namespace shoal::detail::runner

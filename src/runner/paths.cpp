@@ -1,0 +1,22 @@
+#include "runner/paths.hpp"
+
+#include <cctype>
+#include <filesystem>
+
+namespace shoal::detail::runner {
+
+std::string real_path(const std::string& path) {
+    std::error_code unknown;
+    const std::filesystem::path found =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(path, unknown), unknown);
+    return unknown ? path : found.string();
+}
+
+std::string lower_case(std::string text) {
+    for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return text;
+}
+
+std::string ending_of(const std::string& path) { return lower_case(std::filesystem::path(path).extension().string()); }
+
+}  // namespace shoal::detail::runner

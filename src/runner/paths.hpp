@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+namespace shoal::detail::runner {
+
+std::string lower_case(std::string text);
+
+/// In lower case, with its dot.
+std::string ending_of(const std::string& path);
+
+/// The same for every name of one file, as far as links allow.
+std::string real_path(const std::string& path);
+
+}  // namespace shoal::detail::runner

@@ -1,0 +1,2 @@
+shoal_module(transform debug_draw.cpp hierarchy.cpp kernels.cpp plugin.cpp)
+target_link_libraries(shoal_transform PRIVATE shoal::kernels)

@@ -1,0 +1,122 @@
+"""Shoal inside other projects: found, fetched, nested, and begun with `shoal new`."""
+
+import json
+import os
+import pathlib
+import shlex
+import shutil
+import subprocess
+import tempfile
+import unittest
+
+HERE = pathlib.Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+BUILD = pathlib.Path(os.environ["SHOAL"]).parents[1]
+GRAPHICS = os.environ["SHOAL_GRAPHICS"] == "1"
+NO_DISPLAY = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")}
+# As on a machine that has none of them.
+NO_LIBRARIES = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in
+                "glm hwy tomlplusplus zstd SQLite3 nlohmann_json TinyGLTF meshoptimizer SDL2 CLI11 fmt PkgConfig".split()]
+
+
+class Outside(unittest.TestCase):
+    def setUp(self):
+        self.folder = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory(prefix="a folder ")))
+
+    def call(self, *words, status=0, cwd=None):
+        done = subprocess.run(list(map(str, words)), cwd=cwd or self.folder, env=NO_DISPLAY, text=True, capture_output=True)
+        self.assertEqual(done.returncode, status, done.stdout + done.stderr)
+        return done.stdout if status == 0 else " ".join(done.stderr.split())
+
+    def configure(self, project, *flags, status=0):
+        return self.call("cmake", "-S", HERE / project, "-B", "build", "-GNinja", "-DCMAKE_UNITY_BUILD=ON", *NO_LIBRARIES,
+                         *flags, status=status)
+
+    def build_and_run(self):
+        """Returns the modules that were built."""
+        self.call("cmake", "--build", "build")
+        self.call(self.folder / "build/game")
+        return {path.name.split(".")[0].removeprefix("libshoal_") for path in (self.folder / "build").rglob("libshoal_*")}
+
+    def install(self):
+        """It is moved afterwards, as a tarball would be."""
+        self.call("cmake", "--install", BUILD, "--prefix", self.folder / "first")
+        return (self.folder / "first").rename(self.folder / "prefix")
+
+
+class Sources(Outside):
+    def test_fetch_content_from_a_git_url(self):
+        origin = self.folder / "origin"
+        for part in ("cmake", "include", "src"):
+            shutil.copytree(ROOT / part, origin / part)
+        shutil.copy(ROOT / "CMakeLists.txt", origin)
+        git = ("git", "-C", origin, "-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false")
+        for step in (("init", "-b", "main"), ("add", "."), ("commit", "-m", "All")):
+            self.call(*git, *step)
+        self.configure("fetched", f"-DSHOAL_URL={origin.as_uri()}")
+        self.assertEqual(self.build_and_run(), {"core", "jobs", "ecs"})
+
+    def test_add_subdirectory_as_shared_libraries(self):
+        self.configure("nested", f"-DSHOAL_FOLDER={ROOT}")
+        self.assertEqual(self.build_and_run(), {"core", "jobs", "ecs"})
+        self.assertIn("libglm-dev libhwy-dev", self.configure("nested", "-DALSO=shoal::physics", status=1))
+
+
+class Installed(Outside):
+    def test_find_package_needs_only_what_its_components_do(self):
+        self.configure("found", f"-DCMAKE_PREFIX_PATH={self.install()}")
+        self.build_and_run()
+        self.assertIn("libglm-dev libhwy-dev", self.configure("found", "-DALSO=physics", status=1))
+        self.assertIn("no module 'fysics'", self.configure("found", "-DALSO=fysics", status=1))
+
+    def test_the_command_runs_every_sample_from_any_folder(self):
+        shoal = self.install() / "bin/shoal"
+        picture = ("--screenshot", "a.png", "--set", "window.width=64", "--set", "window.height=36") if GRAPHICS else ()
+        for sample, *small in (["boids"], ["whales"], ["danmaku"], ["crowd", "--set", "crowd.count=20"],
+                               ["microworld", "--set", "microworld.view_radius=1"]):
+            summary = json.loads(self.call(shoal, "run", sample, "--headless", "--ticks", "2", "--json", *picture, *small))
+            self.assertEqual((summary["ticks"], summary.get("picture", {}).get("problems", 0)), (2, 0))
+
+    @unittest.skipUnless(GRAPHICS, "the new game has a window")
+    def test_a_new_game_builds_as_it_says_and_has_the_flags_of_shoal_run(self):
+        shoal = self.install() / "bin/shoal"
+        steps = [shlex.split(line) for line in self.call(shoal, "new", "my games/comets").splitlines() if line.startswith("    ")]
+        self.assertEqual(steps[0], ["cd", "my games/comets"])
+        project = self.folder / steps[0][1]
+        self.call(*steps[1], "-GNinja", "-DCMAKE_BUILD_TYPE=None", "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror", cwd=project)
+        self.call(*steps[2], cwd=project)
+        game = project / steps[3][0]
+
+        def play(*flags):
+            return json.loads(self.call(game, "--headless", "--json", *flags))
+
+        whole = play("--ticks", "60", "--set", "game.motes=3000", "--seed", "4", "--threads", "3", "--record", "a.replay")
+        self.assertGreater(whole["stats"]["caught"], 0)
+        self.assertEqual(play("--replay", "a.replay", "--threads", "1")["state_hash"], whole["state_hash"])
+        play("--ticks", "20", "--set", "game.motes=3000", "--seed", "4", "--save", "a.save")
+        self.assertEqual(play("--ticks", "40", "--load", "a.save")["state_hash"], whole["state_hash"])
+        self.assertGreater(play("--ticks", "1", "--debugger", "--screenshot", "a.png")["picture"]["seen"], 400)
+        (self.folder / "few.toml").write_text("[settings.game]\nmotes = 5\n")
+        self.assertEqual(play("few.toml", "--ticks", "0")["entities"], 7)
+        self.assertTrue(self.call(game, "--version").startswith("comets 0.1\nShoal "))
+        self.assertIn("--replay", self.call(game, "--help"))
+        self.assertRegex(self.call(game, "--tikcs", "3", status=2), "^comets: .*'--ticks'")
+
+        (project / "main.cpp").write_text("my own work")
+        self.assertIn("is there already", self.call(shoal, "new", project, status=1))
+        self.assertEqual((project / "main.cpp").read_text(), "my own work")
+        self.assertIn("starts with a letter", self.call(shoal, "new", 'a"b', status=2))
+
+    def test_cpack_makes_a_deb_that_names_its_needs_and_a_tarball(self):
+        self.call("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)
+        (deb,), (tarball,) = self.folder.glob("shoal_*.deb"), self.folder.glob("shoal-*.tar.gz")
+        depends = self.call("dpkg-deb", "--field", deb, "Depends")
+        for package in ("libstdc++6", "libsqlite3-0", "libglm-dev", "libzstd-dev", *["fonts-dejavu-core"] * GRAPHICS):
+            self.assertIn(package, depends)
+        for listing in (self.call("dpkg-deb", "--contents", deb), self.call("tar", "tf", tarball)):
+            for part in ("bin/shoal", "include/shoal/ecs.hpp", "cmake/shoal/shoal-config.cmake", "docs/ecs.md"):
+                self.assertIn(part, listing)
+
+
+if __name__ == "__main__":
+    unittest.main()
