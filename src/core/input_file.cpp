@@ -4,7 +4,8 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <filesystem>
+
+#include "core/files.hpp"
 
 namespace shoal {
 
@@ -18,8 +19,8 @@ Result<std::string> read_file(std::string_view path, std::uint64_t max_bytes,
         return Error{detail::concat({"cannot read '", path, "': ", cause})};
     };
     const std::string too_large = detail::concat({"it is larger than the limit of ", max_bytes, " bytes"});
-    const std::string name(path);
-    std::FILE* const file = std::fopen(name.c_str(), "rb");
+    const std::filesystem::path name = detail::native_path(path);
+    std::FILE* const file = detail::open_file(name, detail::FileAccess::read);
     if (!file) return cannot_read(std::generic_category().message(errno));
     const detail::OnExit close([file] { std::fclose(file); });
 

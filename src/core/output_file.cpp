@@ -1,12 +1,15 @@
 #include <shoal/core/output_file.hpp>
 
 #include <cerrno>
-#include <filesystem>
 #include <system_error>
+
+#include "core/files.hpp"
 
 #if defined(__unix__) || defined(__APPLE__)
 #include <sys/stat.h>
 #include <unistd.h>
+#elif defined(_WIN32)
+#include <io.h>
 #endif
 
 namespace shoal {
@@ -20,10 +23,17 @@ Error cannot_write(std::string_view path, std::error_code cause) {
 
 Error cannot_write(std::string_view path, int error) { return cannot_write(path, {error, std::generic_category()}); }
 
+void remove_draft(const std::string& draft) {
+    std::error_code ignored;
+    fs::remove(detail::native_path(draft), ignored);
+}
+
 /// Otherwise a power cut could keep the rename and lose the bytes.
 bool flush_to_disk([[maybe_unused]] std::FILE* file) {
 #if defined(__unix__) || defined(__APPLE__)
     return fsync(fileno(file)) == 0;
+#elif defined(_WIN32)
+    return _commit(_fileno(file)) == 0;
 #else
     return true;
 #endif
@@ -48,7 +58,7 @@ std::FILE* join_standard_stream([[maybe_unused]] const std::string& path) {
 
 void OutputFile::Discard::operator()(std::FILE* file) const {
     std::fclose(file);
-    if (!draft.empty()) std::remove(draft.c_str());
+    if (!draft.empty()) remove_draft(draft);
 }
 
 Result<OutputFile> OutputFile::create(std::string_view path) {
@@ -59,19 +69,21 @@ Result<OutputFile> OutputFile::create(std::string_view path) {
     if (output.file_) return output;
 
     std::error_code ignored;
-    const fs::file_status status = fs::status(output.path_, ignored);
+    const fs::path native = detail::native_path(path);
+    const fs::file_status status = fs::status(native, ignored);
+    if (fs::is_directory(status)) return cannot_write(path, EISDIR);
     if (fs::exists(status) && !fs::is_regular_file(status)) {
-        output.file_.reset(std::fopen(output.path_.c_str(), "wb"));
+        output.file_.reset(detail::open_file(native, detail::FileAccess::write));
         if (!output.file_) return cannot_write(path, errno);
         return output;
     }
 
-    if (const fs::path target = fs::canonical(output.path_, ignored); !target.empty())
-        output.destination_ = target.string();
+    if (const std::u8string target = fs::canonical(native, ignored).u8string(); !target.empty())
+        output.destination_.assign(target.begin(), target.end());
     for (int attempt = 0;; ++attempt) {
         std::string draft = detail::concat({output.destination_, ".part", attempt});
-        if (std::FILE* file = std::fopen(draft.c_str(), "wbx")) {
-            if (fs::exists(status)) fs::permissions(draft, status.permissions(), ignored);
+        if (std::FILE* file = detail::open_file(detail::native_path(draft), detail::FileAccess::create)) {
+            if (fs::exists(status)) fs::permissions(detail::native_path(draft), status.permissions(), ignored);
             output.file_ = {file, Discard{std::move(draft)}};
             return output;
         }
@@ -91,8 +103,8 @@ Status OutputFile::commit() && {
 
     std::error_code cause(error_, std::generic_category());
     if (!draft.empty()) {
-        if (!cause) fs::rename(draft, destination_, cause);
-        if (cause) std::remove(draft.c_str());
+        if (!cause) fs::rename(detail::native_path(draft), detail::native_path(destination_), cause);
+        if (cause) remove_draft(draft);
     }
     return cause ? Status(cannot_write(path_, cause)) : Status();
 }

@@ -4,6 +4,7 @@ import os
 import pathlib
 import re
 import shlex
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -12,8 +13,7 @@ ROOT = pathlib.Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *(ROOT / "docs").glob("*.md")]
 # The tests compile or run each of these.
 SOURCES = {"cpp": ["examples/*.cpp", "tools/shoal/template/main.cpp"],
-           "cmake": ["tests/outside/*/CMakeLists.txt", "tools/shoal/template/CMakeLists.txt"],
-           "toml": ["examples/*.toml", "samples/*/*.toml"]}
+           "cmake": ["tests/outside/*/CMakeLists.txt", "tools/shoal/template/CMakeLists.txt"]}
 
 
 def lines(text):
@@ -37,8 +37,18 @@ class Manual(unittest.TestCase):
                  for language, patterns in SOURCES.items()}
         for page, language, text in blocks():
             with self.subTest(page):
-                self.assertIn(language, [*SOURCES, "sh", "json", "text"], text)
+                self.assertIn(language, [*SOURCES, "toml", "sh", "json", "text"], text)
                 self.assertTrue(language not in known or any(lines(text) in source for source in known[language]), text)
+
+    def test_its_scenes_build(self):
+        folder = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
+        shutil.copytree(ROOT / "tests/assets/samples", folder / "models")
+        shutil.copy(ROOT / "docs/images/tutorial.png", folder / "fire.png")
+        for page, language, text in blocks():
+            if language == "toml":
+                (folder / "a.toml").write_text(text)
+                done = subprocess.run([os.environ["SHOAL"], "inspect", folder / "a.toml"], text=True, capture_output=True)
+                self.assertEqual(done.returncode, 0, f"{page}: {done.stderr}")
 
     @unittest.skipUnless(os.environ["SHOAL_GRAPHICS"] == "1", "some take a picture")
     def test_the_command_takes_each_run_that_it_shows(self):

@@ -3,7 +3,9 @@
 #include "support/checks.hpp"
 #include "support/temp_folder.hpp"
 
+#ifdef __unix__
 #include <sys/resource.h>
+#endif
 
 namespace {
 
@@ -69,6 +71,7 @@ TEST(OutputFile, ReplacesAFileOnlyOnCommit) {
     EXPECT_EQ(folder.file_count(), 1);
 }
 
+#ifdef __unix__
 TEST(OutputFile, WritesThroughALink) {
     const support::TempFolder folder;
     folder.write("real", "old");
@@ -76,6 +79,7 @@ TEST(OutputFile, WritesThroughALink) {
     EXPECT_TRUE(write_file(folder.path("link"), "new"));
     EXPECT_EQ(folder.read("real"), "new");
 }
+#endif
 
 TEST(OutputFile, NamesThePathAndTheCause) {
     const support::TempFolder folder;
@@ -84,6 +88,7 @@ TEST(OutputFile, NamesThePathAndTheCause) {
     EXPECT_ERROR(write_file("", ""), "empty name");
 }
 
+#ifdef __unix__
 TEST(OutputFile, KeepsTheOldFileWhenThereIsNoRoom) {
     const support::TempFolder folder;
     folder.write("file", "old");
@@ -98,5 +103,6 @@ TEST(OutputFile, KeepsTheOldFileWhenThereIsNoRoom) {
     EXPECT_EQ(folder.read("file"), "old");
     EXPECT_EQ(folder.file_count(), 1);
 }
+#endif
 
 }  // namespace

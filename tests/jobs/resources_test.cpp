@@ -1,7 +1,9 @@
 #include <shoal/jobs.hpp>
 
+#ifdef __linux__
 #include <sched.h>
 #include <unistd.h>
+#endif
 
 #include <algorithm>
 
@@ -15,6 +17,7 @@ namespace {
 
 using namespace shoal;
 
+#ifdef __linux__
 TEST(Cores, FollowTheAffinityMask) {
     std::jthread([] {
         cpu_set_t one;
@@ -25,6 +28,7 @@ TEST(Cores, FollowTheAffinityMask) {
         EXPECT_EQ(JobSystem().thread_count(), 1);
     }).join();
 }
+#endif
 
 TEST(Cores, FollowTheTightestQuotaOfTheControlGroups) {
     const support::TempFolder mount;
@@ -38,6 +42,7 @@ TEST(Cores, FollowTheTightestQuotaOfTheControlGroups) {
     EXPECT_EQ(detail::quota_in_cores(mount.path(), "/old/not/mounted"), 1);
 }
 
+#ifdef __linux__
 TEST(Workers, SleepWhenIdleAndWakeForWork) {
     JobSystem jobs({.threads = 2});
     const auto worker_id = [&] {
@@ -54,6 +59,7 @@ TEST(Workers, SleepWhenIdleAndWakeForWork) {
     }));
     EXPECT_NE(worker_id(), gettid());
 }
+#endif
 
 TEST(Scratch, GivesEachThreadItsOwnAlignedMemoryAndThenStopsAllocating) {
     JobSystem jobs({.threads = 4});

@@ -19,7 +19,7 @@ public:
 
     explicit Sitting(const std::string& path = "") {
         app.add_plugin(microworld::Plugin{});
-        world.singleton<microworld::Station>() = {path, true};
+        world.singleton<microworld::Station>() = {.path = path, .manned = true};
         world.singleton<microworld::Microworld>().view_radius = 1;
         world.singleton<microworld::Microworld>().agents = 0;
         world.singleton<FairySpeed>().steps = 0;

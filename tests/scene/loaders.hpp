@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scene/container.hpp"
+#include "scene/describe.hpp"
 #include "scene/game.hpp"
 #include "scene/replay_contents.hpp"
 #include "scene/save_contents.hpp"

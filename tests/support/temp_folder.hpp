@@ -1,10 +1,9 @@
 #pragma once
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <random>
 #include <sstream>
-#include <stdexcept>
 
 namespace support {
 
@@ -12,7 +11,10 @@ namespace support {
 class TempFolder {
 public:
     TempFolder() {
-        if (!mkdtemp(path_.data())) throw std::runtime_error("cannot make " + path_);
+        std::random_device random;
+        do path_ = (std::filesystem::temp_directory_path() / "shoal-test-").string() + std::to_string(random());
+        while (!std::filesystem::create_directory(path_));
+        std::filesystem::permissions(path_, std::filesystem::perms::owner_all);
     }
     TempFolder(const TempFolder&) = delete;
     TempFolder& operator=(const TempFolder&) = delete;
@@ -25,19 +27,19 @@ public:
 
     void write(const std::string& name, std::string_view text) const {
         std::filesystem::create_directories(std::filesystem::path(path(name)).parent_path());
-        std::ofstream(path(name)) << text;
+        std::ofstream(std::filesystem::path(path(name)), std::ios::binary) << text;
     }
 
     std::string read(const std::string& name) const {
         std::ostringstream text;
-        text << std::ifstream(path(name)).rdbuf();
+        text << std::ifstream(std::filesystem::path(path(name)), std::ios::binary).rdbuf();
         return text.str();
     }
 
     std::ptrdiff_t file_count() const { return std::distance(std::filesystem::directory_iterator(path_), {}); }
 
 private:
-    std::string path_ = (std::filesystem::temp_directory_path() / "shoal-test-XXXXXX").string();
+    std::string path_;
 };
 
 }  // namespace support

@@ -13,7 +13,7 @@ add_subdirectory(../.. shoal)
 enable_testing()
 foreach(module core jobs ecs)
     file(GLOB sources CONFIGURE_DEPENDS ../${module}/*_test.cpp)
-    list(FILTER sources EXCLUDE REGEX binaries_test)
+    list(FILTER sources EXCLUDE REGEX identity_test)  # It needs a shared library, and Windows has static builds only.
     add_executable(test_${module} ${sources} ../support/main.cpp)
     set_target_properties(test_${module} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
     target_include_directories(test_${module} PRIVATE .. ../../src)

@@ -1,6 +1,6 @@
 #pragma once
 
-/// Trigonometry that gives the same bits on every platform, which <cmath> and GLM do not. Angles are in radians.
+/// Trigonometry that gives the same bits on every platform, which `<cmath>` and GLM do not. Angles are in radians.
 /// Results are within one unit in the last place; for `sin`, `cos` and `tan`, of angles up to 100,000.
 namespace shoal::math {
 
