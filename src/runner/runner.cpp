@@ -176,9 +176,26 @@ bool Runner::simulate() {
     visible_ || options_.is_server ? run_in_real_time(app_, done) : run_flat_out(app_, ticks, done);
     if (was_interrupted())
         remark(fmt::format("{} after {} ticks", options_.is_server ? "stopped" : "interrupted", times_.count()));
+    return true;
 }
 
-return Runner::write_outputs();
+/// One output that fails does not cost the others.
+Exit Runner::write_outputs() {
+    Exit status = Exit::success;
+    const auto note = [&](const Status& outcome) {
+        if (!outcome) status = complain(Exit::failure, outcome.error());
+    };
+    for (const NamedPlugin* plugin : stage_.plugins) {
+        if (plugin->close) note(plugin->close(app_));
+    }
+    if (replay_) note(replay_->status());
+    if (options_.save) note(save(*options_.save));
+    if (options_.record) {
+        note(recorder_->write(*options_.record));
+        note(recorder_->status());
+    }
+    write_results(stage_, options_, trace_, note);
+    return status;
 }
 
 }  // namespace shoal::detail::runner
