@@ -115,6 +115,7 @@ if(NOT SHOAL_SANITIZE)
     shoal_python_test(build build/test_build.py)
     shoal_python_test(manual build/test_manual.py)
     shoal_python_test(outside outside/test_outside.py)
+    set_tests_properties(outside PROPERTIES COST 100)  # The longest starts first.
 endif()
 
 # Mesa never frees a few blocks, and is unloaded before a report could name it and have them suppressed.

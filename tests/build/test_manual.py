@@ -53,7 +53,7 @@ class Manual(unittest.TestCase):
     @unittest.skipUnless(os.environ["SHOAL_GRAPHICS"] == "1", "some take a picture")
     def test_the_command_takes_each_run_that_it_shows(self):
         runs = {run for _, language, text in blocks() if language == "sh"
-                for run in re.findall(r"^(?:shoal|scripts/run) ((?:run|serve|join) .*)", text, re.MULTILINE)}
+                for run in re.findall(r"^(?:shoal|scripts/run) ((?:run|serve|join) [^>\n]*)", text, re.MULTILINE)}
         self.assertGreater(len(runs), 5)
         for run in runs:
             done = subprocess.run([os.environ["SHOAL"], *shlex.split(run, comments=True), "--list-settings"], cwd=ROOT,
