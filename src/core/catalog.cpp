@@ -8,9 +8,13 @@
 namespace shoal::detail {
 namespace {
 
-// Constants to begin with, so they are ready before any entry is made.
-constinit std::mutex entries_mutex;
+// Both are ready before any entry is made. Not every standard library can make a mutex a constant.
 constinit const CatalogEntry* newest_entry = nullptr;
+
+std::mutex& entries_mutex() {
+    static std::mutex mutex;
+    return mutex;
+}
 
 std::string_view without_namespaces(std::string_view name) {
     return name.substr(name.substr(0, name.find('<')).rfind(':') + 1);
@@ -26,12 +30,12 @@ void prefer(std::vector<const CatalogEntry*>& entries, const F& test) {
 
 CatalogEntry::CatalogEntry(const TypeInfo& described, Construct constructor, Validate validator, bool alone) noexcept
     : type(described), construct(constructor), validate(validator), validates_alone(alone) {
-    const std::lock_guard lock(entries_mutex);
+    const std::lock_guard lock(entries_mutex());
     next = std::exchange(newest_entry, this);
 }
 
 CatalogEntry::~CatalogEntry() {
-    const std::lock_guard lock(entries_mutex);
+    const std::lock_guard lock(entries_mutex());
     const CatalogEntry** link = &newest_entry;
     while (*link != this) link = &const_cast<CatalogEntry*>(*link)->next;
     *link = next;
@@ -65,7 +69,7 @@ std::string_view short_name(const TypeInfo& type) {
 }
 
 Catalog::Catalog() {
-    const std::lock_guard lock(entries_mutex);
+    const std::lock_guard lock(entries_mutex());
     for (const CatalogEntry* entry = newest_entry; entry; entry = entry->next) {
         if (!find(entry->type)) by_name_.emplace(loosely(short_name(entry->type)), entry);
     }

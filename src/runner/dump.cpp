@@ -12,7 +12,6 @@
 namespace shoal::detail::runner {
 namespace {
 
-
 /// The shortest digits that read back as the same value. JSON has no infinity or NaN, so those are strings.
 template <class T>
 void append_real(std::string& out, T value) {

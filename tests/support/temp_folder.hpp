@@ -26,19 +26,24 @@ public:
     std::string path(const std::string& name = "") const { return path_ + "/" + name; }
 
     void write(const std::string& name, std::string_view text) const {
-        std::filesystem::create_directories(std::filesystem::path(path(name)).parent_path());
-        std::ofstream(std::filesystem::path(path(name)), std::ios::binary) << text;
+        std::filesystem::create_directories(native(name).parent_path());
+        std::ofstream(native(name), std::ios::binary) << text;
     }
 
     std::string read(const std::string& name) const {
         std::ostringstream text;
-        text << std::ifstream(std::filesystem::path(path(name)), std::ios::binary).rdbuf();
+        text << std::ifstream(native(name), std::ios::binary).rdbuf();
         return text.str();
     }
 
     std::ptrdiff_t file_count() const { return std::distance(std::filesystem::directory_iterator(path_), {}); }
 
 private:
+    std::filesystem::path native(const std::string& name) const {
+        const std::string text = path(name);
+        return std::u8string(text.begin(), text.end());
+    }
+
     std::string path_;
 };
 
