@@ -22,8 +22,6 @@ endif()
 if(SHOAL_SANITIZE)
     add_compile_options(-fsanitize=${SHOAL_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${SHOAL_SANITIZE})
-    # Each kernel is the same text for every instruction set, so on x86 the scalar and AVX2 versions will do here.
-    add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3|HWY_AVX3_DL)")
 endif()
 
 # A unity build compiles the sources of a target as one file. Highway kernels include themselves, so they stay apart.

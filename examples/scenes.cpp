@@ -56,7 +56,7 @@ int main(int argc, char** argv) {
         std::puts(added.error().message.c_str());
         return 1;
     }
-    const Entity ferry = app.world().singleton<Names>().find("ferry");
+    const Entity ferry = *app.world().singleton<Names>().find("ferry");
 
     if (argc > 1) {
         app.observe<SceneWatcher>(*scene, [](const Result<std::string>& outcome) {

@@ -16,8 +16,8 @@ constexpr std::string_view life_note = "microworld.life";
 /// Round the player, on the ground.
 vec3 birthplace(const HexWorld& blocks, vec3 player, int number) {
     const HexSide side = HexGrid::sides[number % 6];
-    return stand_on(blocks,
-                    blocks.grid().cell_at(player + HexGrid::normal(side) * static_cast<float>(7 + number / 6 * 2)));
+    const int ring = number / 6;
+    return stand_on(blocks, blocks.grid().cell_at(player + HexGrid::normal(side) * static_cast<float>(7 + 2 * ring)));
 }
 
 Agent newborn(int number) { return {.heading = static_cast<float>(number % 6), .endurance = 90}; }

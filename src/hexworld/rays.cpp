@@ -16,7 +16,7 @@ public:
     explicit Cursor(const HexWorld& world) : world_(world) {}
 
     Block operator[](ivec3 cell) {
-        if (cell >> 4 != place_) {
+        if ((cell >> 4) != place_) {
             if (cell.y < 0 || cell.y >= HexGrid::layers) return world_.block(cell);
             const ChunkTable& table = State::of(world_).table;
             place_ = cell >> 4;

@@ -2,6 +2,7 @@
 
 #include <shoal/app/input.hpp>
 #include <shoal/core/version.hpp>
+#include <shoal/scene/names.hpp>
 #include <shoal/visual/plugin.hpp>
 
 #include <fmt/core.h>
@@ -17,6 +18,7 @@ namespace {
 Program program_of(const Game& game) {
     const auto build = [&game](App& app) {
         app.add_plugin(VisualPlugin{}).add_plugin(InputPlugin{});
+        app.world().set_singleton(Names());
         if (game.build) game.build(app);
     };
     const auto start = [&game](App& app, const RunOptions& /*options*/, std::span<const Assignment> /*all*/) {

@@ -94,7 +94,8 @@ void run_side_by_side(std::span<App* const> apps, FunctionRef<void()> after_fram
 
 void run_flat_out(App& app, std::uint64_t ticks, FunctionRef<bool()> is_done) {
     Progress progress(ticks);
-    for (std::uint64_t done = 0; done < ticks && !interrupted && !is_done(); ++done) {
+    const Quit& quit = app.world().singleton<Quit>();
+    for (std::uint64_t done = 0; done < ticks && !interrupted && !quit.requested && !is_done(); ++done) {
         app.tick();
         progress.update(done + 1);
     }

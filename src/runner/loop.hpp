@@ -9,7 +9,7 @@ namespace shoal::detail::runner {
 void catch_interrupts();
 bool was_interrupted();
 
-// These run until they are interrupted, or `is_done`.
+// These run until they are interrupted, asked to Quit, or `is_done`.
 
 /// Frames by the real clock, which also end when the window closes.
 void run_in_real_time(App& app, FunctionRef<bool()> is_done);

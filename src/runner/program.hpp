@@ -34,6 +34,8 @@ struct NamedPlugin {
 struct Program {
     /// Of its window. With none, that names the scene.
     std::string title = {};
+    /// The default of window.stats.
+    bool shows_stats = true;
     std::vector<NamedPlugin> plugins;
     /// Has things drawn that have no Look, and grows the bounds round them. It may be null.
     void (*add_stand_ins)(App& app, Bounds& bounds) = nullptr;

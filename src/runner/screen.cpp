@@ -96,7 +96,9 @@ Result<bool> open_screen(App& app, const ScreenOptions& options, FunctionRef<voi
     app.after_each_tick([&took = world.set_singleton(TickTime{})](double seconds) {
         took.recent += (seconds - took.recent) * (took.recent == 0 ? 1 : 0.05);
     });
-    app.add_system("shoal.costs", print_costs).in(groups::presentation).last().before("render.frame_time");
+    if (!options.shows_stats) app.schedule().set_enabled("render.frame_time", false);
+    if (options.shows_stats)
+        app.add_system("shoal.costs", print_costs).in(groups::presentation).last().before("render.frame_time");
     const auto hint = [shown_for = 0.0](const Frame& frame, const Camera& camera, Canvas& canvas) mutable {
         shown_for += frame.dt;
         if (shown_for < 8) print_controls(camera, canvas);

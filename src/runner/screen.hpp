@@ -13,6 +13,7 @@ struct ScreenOptions {
     int height = 720;
     bool offscreen = false;
     bool debugger_open = false;
+    bool shows_stats = true;
     decltype(Program::add_stand_ins) add_stand_ins = nullptr;
 };
 

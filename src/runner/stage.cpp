@@ -16,6 +16,7 @@ Stage::Stage(const Program& its_program, const RunOptions& options)
       screen{.title = program.title.empty() ? "Shoal: " + options.scene : program.title,
              .offscreen = options.headless,
              .debugger_open = options.debugger,
+             .shows_stats = program.shows_stats,
              .add_stand_ins = program.add_stand_ins},
       app({.threads = options.threads}) {
     app.world().set_singleton(options.simd);
@@ -23,8 +24,11 @@ Stage::Stage(const Program& its_program, const RunOptions& options)
 
 Status Stage::add_plugins(const Scene& scene) {
     std::vector<std::string_view> known;
-    for (const NamedPlugin& plugin : program.plugins) known.push_back(plugin.name);
-    const Result<std::vector<std::string_view>> wanted = scene.plugins(known);
+    for (const NamedPlugin& plugin : program.plugins) {
+        if (plugin.is_used) known.push_back(plugin.name);
+    }
+    // A game that offers no choice ignores the list, so that the command can run its scenes too.
+    const Result<std::vector<std::string_view>> wanted = known.empty() ? known : scene.plugins(known);
     if (!wanted) return wanted.error();
     for (const NamedPlugin& plugin : program.plugins) {
         if (!plugin.is_used || std::ranges::count(*wanted, plugin.name) > 0) plugins.emplace_back(&plugin)->build(app);
@@ -46,6 +50,9 @@ void Stage::add_common() {
     constexpr std::string_view help = "of the window and of screenshots, in pixels";
     app.settings().add("window.width", screen.width, 16, 8192, help).at_start_only = true;
     app.settings().add("window.height", screen.height, 16, 8192, help).at_start_only = true;
+    app.settings()
+        .add("window.stats", screen.shows_stats, "whether to print the times of ticks and frames")
+        .at_start_only = true;
     Quality& quality = app.world().set_singleton(Quality());
     app.settings().add("window.samples", quality.samples, 0, 16, "in each pixel, against jagged edges; 0 is automatic");
     app.settings().add("window.shadow_size", quality.shadow_size, 0, 8192, "the side of the shadow map, or 0 for none");

@@ -1,5 +1,7 @@
 #include <shoal/scene/names.hpp>
 
+#include <shoal/core/suggest.hpp>
+
 #include <algorithm>
 
 #include "core/catalog.hpp"
@@ -12,9 +14,15 @@ void Names::set(Entity entity, std::string_view name) {
     place->name = detail::folded(name);
 }
 
-Entity Names::find(std::string_view name) const {
+Result<Entity> Names::find(std::string_view name) const {
     const auto found = std::ranges::find(entries, detail::folded(name), &Entry::name);
-    return found == entries.end() ? Entity{} : found->entity;
+    if (found != entries.end()) return found->entity;
+    std::vector<std::string_view> known;
+    for (const Entry& entry : entries) {
+        if (known.emplace_back(entry.name) == "prefab:" + detail::folded(name))
+            return Error{detail::concat({"'", name, "' is a prefab, so write '", entry.name, "'"})};
+    }
+    return unknown_name("entity", name, known);
 }
 
 std::string_view Names::of(Entity entity) const {

@@ -98,6 +98,8 @@ class Installed(Outside):
         self.assertGreater(play("--ticks", "1", "--debugger", "--screenshot", "a.png")["picture"]["seen"], 400)
         (self.folder / "few.toml").write_text("[settings.game]\nmotes = 5\n")
         self.assertEqual(play("few.toml", "--ticks", "0")["entities"], 7)
+        (self.folder / "won.toml").write_text('plugins = ["physics"]\n[singletons]\nScore.caught = 500\n')
+        self.assertEqual(play("won.toml")["ticks"], 1)
         self.assertTrue(self.call(game, "--version").startswith("comets 0.1\nShoal "))
         self.assertIn("--replay", self.call(game, "--help"))
         self.assertRegex(self.call(game, "--tikcs", "3", status=2), "^comets: .*'--ticks'")

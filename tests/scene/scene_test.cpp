@@ -55,7 +55,7 @@ protected:
         return scene ? scene->add_to(app, options) : scene.error();
     }
 
-    Entity named(std::string_view name) const { return world.singleton<Names>().find(name); }
+    Entity named(std::string_view name) const { return *world.singleton<Names>().find(name); }
 
     static std::string hash_of(std::string_view text) {
         App fresh({.threads = 1});

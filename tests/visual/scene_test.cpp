@@ -26,7 +26,7 @@ protected:
 
     template <class T>
     const T& of(std::string_view name) {
-        return world.get<const T>(world.singleton<Names>().find(name));
+        return world.get<const T>(*world.singleton<Names>().find(name));
     }
 
     support::TempFolder folder;

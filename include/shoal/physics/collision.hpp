@@ -24,6 +24,11 @@ struct Collision {
     /// Which `add_collisions` has found it, or 0 for the PhysicsPlugin.
     std::uint64_t sets = 0;
 
+    /// The same with `own`, which is one of the two, as `a`.
+    Collision from(Entity own) const {
+        return own == a ? *this : Collision{b, a, phase, point, -normal, depth, impulse, sets};
+    }
+
     /// Whether it comes from `add_collisions<A, B>`. Then `a` has the A, and `b` the B.
     template <Reflected A, Reflected B>
     bool between() const {

@@ -19,17 +19,17 @@ struct Stat {
     std::variant<std::int64_t, std::uint64_t, double> value;
 };
 
-/// A program, as `run_game` needs it. The functions are called in this order, and any may be empty.
+/// A program, as `run_game` needs it. Its parts are used in this order, and any may be empty.
 struct Game {
     /// For the window, the messages, and the label of saves and replays.
     std::string name = "game";
     std::string version = "0";
-    /// The text of a scene, with which the world starts. A file on the command line takes its place.
-    std::string scene = {};
 
     /// Adds the plugins, systems, inputs and settings of the simulation. The app has the VisualPlugin and the
     /// InputPlugin. No setting has its final value yet, nor has the Seed.
     std::function<void(App& app)> build = {};
+    /// The text of a scene, with which the world starts. A file on the command line takes its place.
+    std::string scene = {};
     /// Fills the world, once the settings, the Seed and the scene are in. A save is loaded over what it has made.
     std::function<Status(App& app)> start = {};
     /// Only for a window or a screenshot: sets the camera, and adds presentation systems. The app has the RenderPlugin.

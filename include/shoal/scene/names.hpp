@@ -22,8 +22,8 @@ struct Names {
 
     void set(Entity entity, std::string_view name);
 
-    /// In any letter case. Of several with one name, the first; a default handle if there is none.
-    Entity find(std::string_view name) const;
+    /// In any letter case. Of several with one name, the first. The error names the nearest.
+    Result<Entity> find(std::string_view name) const;
 
     /// Empty if it has no name.
     std::string_view of(Entity entity) const;

@@ -88,17 +88,16 @@ Status Agent::shoal_validate() const {
     return {};
 }
 
-vec3 act(HexWorld& world, Agent& agent, vec3 position, const AgentAction& wanted, float seconds) {
+vec3 act(HexWorld& world, Agent& agent, vec3 position, const AgentAction& action, float seconds) {
     using namespace detail::hex;
     const Status valid = agent.shoal_validate();
     SHOAL_REQUIRE(valid, "Agent::", valid ? "" : valid.error().message);
-    const AgentAction action = agent.is_alive() ? wanted : AgentAction();
-    agent.heading = std::remainder(agent.heading + unit_range(action.turn) * math::pi * seconds, 2 * math::pi);
-    const vec3 wish =
-        ahead_of(agent.heading) * (agent_speed * unit_range(action.walk)) + vec3(0, action.jump > 0.5F, 0);
+    const AgentAction deed = agent.is_alive() ? action : AgentAction();
+    agent.heading = std::remainder(agent.heading + unit_range(deed.turn) * math::pi * seconds, 2 * math::pi);
+    const vec3 wish = ahead_of(agent.heading) * (agent_speed * unit_range(deed.walk)) + vec3(0, deed.jump > 0.5F, 0);
     position = walk(world, Agent::body, agent.walker, position, wish, seconds);
-    use_hand(world, agent, position, action);
-    if (action.drink > 0.5F) drink(world, agent, position);
+    use_hand(world, agent, position, deed);
+    if (deed.drink > 0.5F) drink(world, agent, position);
     if (agent.is_alive()) sweat(world, agent, position, seconds);
     return position;
 }

@@ -121,7 +121,7 @@ HWY_INLINE Wide conduction_of(Wide kind) {
 /// can store, and is rounded up in that share of the turns. The four axes take turns at this, which keeps a block from
 /// giving to all at once and overshooting.
 HWY_INLINE Wide conducted(Spot& spot, Wide heat, Wide other, Wide conduction, int axis) {
-    const auto rounding = static_cast<Byte>(spot.scene.turn.number * 159 + 64U * axis);
+    const auto rounding = static_cast<Byte>(spot.scene.turn.number * 159 + std::uint64_t{64} * axis);
     const Wide gap = least(most(heat, other) - least(heat, other), all(192));
     const Wide rate = only(gap > 2, conduction);
     const Wide flow =
@@ -183,7 +183,7 @@ HWY_INLINE Wide rising(Spot& spot, const Blocks& lower, const Blocks& upper) {
     const Wide space = upper.heat > cloud_heat ? room : over(all(least_water - 1), upper.amount);
     const Wide lifted =
         lower.heat > most(upper.heat, cloud_heat) ? least(least(lower.amount, all(spot.climate.lift)), space) : mixed;
-    return is_open & is<air, cloud>(kind) ? lifted : evaporated;
+    return (is_open & is<air, cloud>(kind)) ? lifted : evaporated;
 }
 
 /// Wet blocks give water to the air over them, and air that is warmer than the block above hands its water up.
@@ -200,7 +200,7 @@ HWY_INLINE Wide mixing(const Blocks& from, const Blocks& to) {
         most(least(least(surplus >> 1, all(2)), room_in_air(to)), only(is<cloud>(giver), surplus >> 2));
     const Wide soaked = least(least(over(all(soil_holds), to.amount), all(4)), from.amount);
     const Wide seeped = is_soil(giver) ? surplus >> 3 : only(is<water>(giver), soaked);
-    return is_gas(giver) & is_gas(taker) ? drifted : only(is_soil(taker), seeped);
+    return (is_gas(giver) & is_gas(taker)) ? drifted : only(is_soil(taker), seeped);
 }
 
 /// Water drifts through air and seeps through soil, towards one side in a turn.
@@ -272,7 +272,7 @@ HWY_INLINE Blocks spread(Spot& spot) {
     Wide gain{};
 #pragma GCC unroll 6
     for (int side = 0; side < 6; ++side) gain += spreading(spot.next(side), own) - spreading(own, spot.next(side));
-    return own.with_kind(is_gas(own.wet()) & (gain != 0) ? all(rain) : own.kind()).gain(gain);
+    return own.with_kind((is_gas(own.wet()) & (gain != 0)) ? all(rain) : own.kind()).gain(gain);
 }
 
 // The ground itself

@@ -28,9 +28,8 @@ inline constexpr auto nature_rounds = [] {
     constexpr std::uint32_t warmth = kind_bits | heat_bits;
     constexpr std::uint32_t wetness = identity_bits | amount_bits;
     constexpr std::uint32_t both = warmth | wetness;
-    constexpr KindSet damp = gases | soils;
     const auto mixing = [](int side) {
-        return Round{"fairies.mix", &Nature::mix_every, 8 * side + 2,        damp, both,
+        return Round{"fairies.mix", &Nature::mix_every, 8 * side + 2,        gases | soils, both,
                      {1, 0},        NatureRule::mix,    HexGrid::sides[side]};
     };
     return std::to_array<Round>({

@@ -65,6 +65,11 @@ void catch_motes(Query<Ball, const Position> balls, Query<Mote, const Position> 
     });
 }
 
+/// With nobody watching, there is no more to do.
+void finish(const Score& score, const Rules& rules, const Window* window, Quit& quit) {
+    if (!window && score.caught >= rules.motes) quit.requested = true;
+}
+
 void show_score(const Score& score, const Rules& rules, Canvas& canvas) {
     const std::string text = score.caught >= rules.motes ? "All caught!" : std::to_string(score.caught);
     canvas.text(text, {canvas.size().x / 2, 20}, {.size = 56, .anchor = {0.5F, 0}});
@@ -86,6 +91,7 @@ void build(App& app) {
     app.add_system("roll", roll);
     app.add_system("flee", flee);
     app.add_system("catch", catch_motes);
+    app.add_system("finish", finish);
 }
 
 Status start(App& app) {
