@@ -26,6 +26,7 @@ Program program_of(const Game& game) {
     };
     return {
         .title = game.name,
+        .shows_stats = false,
         .plugins = {{.name = game.name, .build = build, .open = start, .build_view = game.view, .stats = game.stats}}};
 }
 

@@ -17,8 +17,8 @@ struct Named {
 
 /// Highway gives the better target the lower bit.
 constexpr Named known_targets[] = {
-    {HWY_AVX3, "avx512"},     {HWY_AVX2, "avx2"}, {HWY_SSE4, "sse4"}, {HWY_SSSE3, "ssse3"}, {HWY_SVE2_128, "sve2_128"},
-    {HWY_SVE_256, "sve_256"}, {HWY_SVE2, "sve2"}, {HWY_SVE, "sve"},   {HWY_NEON, "neon"},   {HWY_SCALAR, "scalar"},
+    {HWY_AVX3, "avx512"}, {HWY_AVX2, "avx2"}, {HWY_SSE4, "sse4"},
+    {HWY_SSSE3, "ssse3"}, {HWY_NEON, "neon"}, {HWY_SCALAR, "scalar"},
 };
 
 std::int64_t usable_targets() {

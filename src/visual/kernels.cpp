@@ -170,6 +170,7 @@ HWY_INLINE void measure(const PageSpheres& page, const Extent& extent, const Vol
 
 Extent cull_page(const View& view, const Silhouette& silhouette, std::span<const LocalToWorld> matrices,
                  std::uint8_t* bins, LocalToWorld* copy) {
+    if (matrices.empty()) return {};
     PageSpheres page;
     find_spheres(page, silhouette, matrices, copy);
     const Extent extent = extent_of(page);
