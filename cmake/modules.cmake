@@ -23,9 +23,9 @@ function(shoal_module name)
                                    $<TARGET_PROPERTY:${shoal_${library}_target},INTERFACE_INCLUDE_DIRECTORIES>)
     endforeach()
 
-    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*pp
-         ${PROJECT_SOURCE_DIR}/include/shoal/${name}/*pp)
-    list(APPEND files ${PROJECT_SOURCE_DIR}/include/shoal/${name}.hpp)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS *.hpp ${PROJECT_SOURCE_DIR}/include/shoal/${name}/*.hpp)
+    list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE sources)
+    list(APPEND files ${sources} ${PROJECT_SOURCE_DIR}/include/shoal/${name}.hpp)
     set(stamp ${CMAKE_CURRENT_BINARY_DIR}/${name}.layers)
     add_custom_command(
         OUTPUT ${stamp}
