@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shoal/core/result.hpp>
 #include <shoal/ecs/entity.hpp>
 
 #include <string>
