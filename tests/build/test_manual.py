@@ -52,13 +52,17 @@ class Manual(unittest.TestCase):
 
     @unittest.skipUnless(os.environ["SHOAL_GRAPHICS"] == "1", "some take a picture")
     def test_the_command_takes_each_run_that_it_shows(self):
-        runs = {run for _, language, text in blocks() if language == "sh"
-                for run in re.findall(r"^(?:shoal|scripts/run) ((?:run|serve|join) [^>\n]*)", text, re.MULTILINE)}
+        folder = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (folder / "examples").symlink_to(ROOT / "examples")
+        runs = [run for _, language, text in blocks() if language == "sh" for run in
+                re.findall(r"^(?:shoal|scripts/run) ((?:run|serve|join) [^>\n]*)(?:> (\S+))?", text, re.MULTILINE)]
         self.assertGreater(len(runs), 5)
-        for run in runs:
-            done = subprocess.run([os.environ["SHOAL"], *shlex.split(run, comments=True), "--list-settings"], cwd=ROOT,
+        for run, output in runs:
+            done = subprocess.run([os.environ["SHOAL"], *shlex.split(run, comments=True), "--list-settings"], cwd=folder,
                                   text=True, capture_output=True, timeout=60)
             self.assertEqual(done.returncode, 0, f"{run}: {done.stderr}")
+            if output:
+                (folder / output).write_text(done.stdout)
 
     def test_its_links_lead_somewhere(self):
         for page in PAGES:

@@ -41,7 +41,7 @@ class Run(CommandTest):
         self.assertEqual(state("--seed", "853", "--threads", "8", "--simd", "scalar"), usual)
         self.assertNotEqual(state("--seed", "18446744073709551615"), usual)
         listed = self.shoal("run", "boids", "--list-settings")[0].splitlines()
-        self.assertEqual(len(listed), 18)
+        self.assertEqual(len(listed), 19)
         for name, value in (line.split()[:2] for line in listed):
             with self.subTest(name):
                 self.assertEqual(state("--set", f"{name}={int(value) + 1}") == usual, name.startswith("window."))
