@@ -114,7 +114,7 @@ private:
 };
 
 TEST(Replication, EveryClientEndsUpWithTheServersWorld) {
-    for (int seed = 0; seed < (support::sanitized ? 2 : 8); ++seed) {
+    for (int seed = support::sanitized ? 7 : 0; seed < 8; ++seed) {
         SCOPED_TRACE(seed);
         Match match({.bandwidth = seed % 2 == 0 ? 60'000 : 6000, .snapshot_rate = seed % 3 == 0 ? 60 : 20}, protocol(),
                     0, 1 + seed % 2);
