@@ -44,7 +44,8 @@ class Run(CommandTest):
         self.assertEqual(len(listed), 19)
         for name, value in (line.split()[:2] for line in listed):
             with self.subTest(name):
-                self.assertEqual(state("--set", f"{name}={int(value) + 1}") == usual, name.startswith("window."))
+                other = "false" if value == "true" else int(value) + 1
+                self.assertEqual(state("--set", f"{name}={other}") == usual, name.startswith("window."))
 
     def test_the_dump(self):
         def dump(ticks):
