@@ -70,3 +70,16 @@ function(shoal_close_modules result unknown)
     set(${result} "${ordered}" PARENT_SCOPE)
     set(${unknown} "${strangers}" PARENT_SCOPE)
 endfunction()
+
+# Sets `result` to the outside libraries that a user of the named modules must have. Shared modules bring their own,
+# but for those whose headers the user's code includes.
+function(shoal_libraries_of_users result is_shared)
+    set(libraries "")
+    foreach(name IN LISTS ARGN)
+        list(APPEND libraries ${shoal_${name}_links})
+    endforeach()
+    if(is_shared)
+        list(FILTER libraries INCLUDE REGEX "^(glm|highway)$")
+    endif()
+    set(${result} "${libraries}" PARENT_SCOPE)
+endfunction()
