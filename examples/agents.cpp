@@ -14,7 +14,7 @@ void decide(std::span<const float> observation, std::span<float> action) {
 
 int main() {
     JobSystem jobs;
-    Result<AgentEnvironment> made = AgentEnvironment::make(jobs, AgentTask::find_water(), 4);
+    Result<AgentEnvironment> made = AgentEnvironment::create(jobs, AgentTask::find_water(), 4);
     if (!made) return std::fprintf(stderr, "%s\n", made.error().message.c_str());
     AgentEnvironment& worlds = *made;
 

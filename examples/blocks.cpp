@@ -14,8 +14,8 @@ void salt_flats(NewChunk& chunk) {
 
 void drill(Query<const Position> rigs, HexWorld& blocks) {
     rigs.each([&](const Position& rig) {
-        if (const std::optional<BlockHit> hit = cast_ray(blocks, {rig.value, {0, -1, 0}}, 30))
-            blocks.set(hit->cell, blocks.kinds().block(BlockKind::air));
+        if (const BlockHit hit = cast_ray(blocks, {rig.value, {0, -1, 0}}, 30))
+            blocks.set(hit.cell, blocks.kinds().block(BlockKind::air));
     });
 }
 

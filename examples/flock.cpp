@@ -10,7 +10,8 @@ void current(Query<Boid, Acceleration> fish) {
 
 int main() {
     App app;
-    app.add_plugin(FlockPlugin{{.wall_scale = 30}});
+    app.world().set_singleton(FlockSettings{.wall_scale = 30});
+    app.add_plugin(FlockPlugin{});
     app.add_system("current", current).before("flock.move");
 
     Random random(1);

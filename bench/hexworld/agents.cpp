@@ -22,7 +22,7 @@ AgentEnvironment::Results think_and_step(AgentEnvironment& environment, Mind min
 
 /// The first 1,000 steps, in which the ponds are drying. It counts the minds' time, and that of new episodes.
 double steps_a_second(JobSystem& jobs, int chunks, std::size_t worlds) {
-    AgentEnvironment environment = *AgentEnvironment::make(jobs, AgentTask::find_water(chunks), worlds);
+    AgentEnvironment environment = *AgentEnvironment::create(jobs, AgentTask::find_water(chunks), worlds);
     Random random;
     constexpr int steps = 1000;
     const std::size_t runs = 1 + 32 / worlds;
@@ -37,7 +37,7 @@ double steps_a_second(JobSystem& jobs, int chunks, std::size_t worlds) {
 
 void print_lives(JobSystem& jobs, std::string_view name, Mind mind) {
     constexpr std::size_t seeds = 20;
-    AgentEnvironment environment = *AgentEnvironment::make(jobs, AgentTask::find_water(), seeds);
+    AgentEnvironment environment = *AgentEnvironment::create(jobs, AgentTask::find_water(), seeds);
     Random random;
     std::vector<float> lives(seeds);
     for (std::vector<bool> is_over(seeds); std::ranges::count(is_over, false) > 0;) {

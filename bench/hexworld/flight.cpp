@@ -51,9 +51,8 @@ public:
         const std::vector<Assignment> settings{{"microworld.view_radius", std::to_string(radius)},
                                                {"microworld.heading", "60"},
                                                {"microworld.path", folder_.path("flight.world")}};
-        Status ready = Scene::parse(microworld::scene_text(), "microworld.toml")->add_to(app_, {.settings = settings});
-        if (ready) ready = microworld::open(app_);
-        SHOAL_REQUIRE(ready, ready.error().message);
+        Scene::parse(microworld::scene_text(), "microworld.toml")->add_to(app_, {.settings = settings}).require();
+        microworld::open(app_).require();
         app_.add_plugin(
             RenderPlugin{*Window::open({.width = draws ? 1280 : 64, .height = draws ? 720 : 36, .offscreen = true})});
         app_.add_plugin(microworld::View{});

@@ -21,16 +21,14 @@ using namespace shoal;
 constexpr int settling_seconds = 10;
 constexpr float round_trip_ms = 100;
 
-void require(const Status& status) { SHOAL_REQUIRE(status, status.error().message); }
-
 struct Harbour {
     Harbour(int client_count, int threads, const Secret& secret) : server({.threads = threads}) {
         server.add_plugin(whales::Plugin{});
-        require(Scene::parse(whales::scene_text(), "whales.toml")->add_to(server));
-        require(whales::open_server(server, {.address = "127.0.0.1:0", .secret = secret}));
+        Scene::parse(whales::scene_text(), "whales.toml")->add_to(server).require();
+        whales::open_server(server, {.address = "127.0.0.1:0", .secret = secret}).require();
         for (int i = 0; i < client_count; ++i) {
             App& client = clients.emplace_back(AppOptions{.threads = 1});
-            require(whales::join_server(client, {server.world().singleton<Server>().address(), secret}));
+            whales::join_server(client, {server.world().singleton<Server>().address(), secret}).require();
             client.world().set_singleton(LinkConditions{.round_trip_ms = round_trip_ms, .seed = i});
         }
     }
@@ -125,7 +123,7 @@ int main(int argc, char** argv) {
     fmt::print(
         "clients threads entities   fish  median     p99 network us/client    mean  busiest   bytes w/headers  a "
         "second\n");
-    const Secret secret = *Secret::from_text("benchmark");
+    const Secret secret = *Secret::parse("benchmark");
     for (const int clients : only > 0 ? std::vector{only} : std::vector{1, 8, 16, 32, 64})
         measure(clients, 1, seconds, secret);
     if (only == 0) measure(64, 2, seconds, secret);

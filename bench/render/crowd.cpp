@@ -17,8 +17,7 @@ using namespace shoal;
 
 void add_crowd(App& app) {
     app.add_plugin(crowd::Plugin{});
-    const Status added = Scene::parse(crowd::scene_text(), "crowd.toml")->add_to(app);
-    SHOAL_REQUIRE(added, added.error().message);
+    Scene::parse(crowd::scene_text(), "crowd.toml")->add_to(app).require();
 }
 
 /// Linear blend skinning of every character into one array of world-space positions and normals. It knows that keys are

@@ -54,8 +54,7 @@ struct Entrant {
 void add_game(App& app) {
     app.add_plugin(whales::Plugin{});
     const std::vector<Assignment> settings{{"whales.fish", std::to_string(fish)}, {"whales.bots", "8"}};
-    const Status added = Scene::parse(whales::scene_text(), "whales.toml")->add_to(app, {.settings = settings});
-    SHOAL_REQUIRE(added, added.error().message);
+    Scene::parse(whales::scene_text(), "whales.toml")->add_to(app, {.settings = settings}).require();
 }
 
 /// The herrings' rules, with the cube in which plain boids have as many neighbours as the herrings do.

@@ -83,9 +83,7 @@ void Setup::build(App& app) const {
     Settings own;
     offer_settings(own, school, behaviour);
     app.add_plugin(Plugin{});
-    const Status added =
-        Scene::parse(scene_text(), "boids.toml")->add_to(app, {.seed = seed, .settings = own.values()});
-    SHOAL_REQUIRE(added, added.error().message);
+    Scene::parse(scene_text(), "boids.toml")->add_to(app, {.seed = seed, .settings = own.values()}).require();
 }
 
 double crowding(const World& world) {

@@ -40,17 +40,16 @@ void outline(const HexGrid& grid, ivec3 cell, vec3 eye, Canvas& canvas) {
     }
 }
 
-void draw_readings(const HexWorld& blocks, const Player& player, vec3 feet, const std::optional<BlockHit>& hit,
-                   Canvas& canvas) {
+void draw_readings(const HexWorld& blocks, const Player& player, vec3 feet, const BlockHit& hit, Canvas& canvas) {
     const ivec2 chunk = blocks.grid().chunk_of(blocks.grid().cell_at(feet));
     const std::string_view gait = player.walker.swims ? "swimming at" : "walking at";
     std::vector<std::pair<std::string_view, std::string>> rows{
         {player.flying ? "flying at" : gait, tenths(feet.x) + ", " + tenths(feet.y) + ", " + tenths(feet.z)},
         {"chunk", listed({chunk.x, chunk.y})}};
     if (hit) {
-        const Block block = hit->block;
+        const Block block = hit.block;
         rows.insert(rows.end(), {{"block", blocks.kinds()[block.kind()].name},
-                                 {"cell", listed({hit->cell.x, hit->cell.y, hit->cell.z})},
+                                 {"cell", listed({hit.cell.x, hit.cell.y, hit.cell.z})},
                                  {"temperature", tenths(block.celsius()) + " °C"},
                                  {"pressure", listed({block.pressure()}) + " m"},
                                  {"constituent", blocks.kinds()[block.constituent()].name},
@@ -93,8 +92,8 @@ void draw_hud(Query<const Player, const Position> players, const HexWorld& block
               const Station& station, const Camera& camera, Canvas& canvas) {
     if (station.cut_away) return;
     players.each([&](const Player& player, const Position& feet) {
-        const std::optional<BlockHit> hit = aim(blocks, feet.value, {camera.yaw, -camera.pitch});
-        if (hit) outline(blocks.grid(), hit->cell, camera.target, canvas);
+        const BlockHit hit = aim(blocks, feet.value, {camera.yaw, -camera.pitch});
+        if (hit) outline(blocks.grid(), hit.cell, camera.target, canvas);
         draw_readings(blocks, player, feet.value, hit, canvas);
         if (!controls.manned) return;
         draw_hand(blocks.kinds(), player.slot, canvas);

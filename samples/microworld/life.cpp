@@ -26,7 +26,7 @@ void think(Query<const AgentSenses, AgentAction> agents, const Time& time, const
     agents.each([&](Entity self, const AgentSenses& senses, AgentAction& action) {
         // A whim lasts half a second.
         Random random(seed.value + time.tick / 30, self.index);
-        action = senses.thirst > 0.25F ? seek_water(senses, random) : wander(senses, random);
+        action = senses.thirst > 0.25F ? seek_water(senses, random) : stroll(senses, random);
     });
 }
 
@@ -36,7 +36,7 @@ void replace_the_dead(Query<Agent, Position, Without<Player>> agents, Query<cons
     if (settings.is_closed()) return;
     players.each([&](const Position& player) {
         agents.each([&](Entity self, Agent& agent, Position& position) {
-            if (agent.is_alive()) return;
+            if (agent.alive()) return;
             agent = newborn(static_cast<int>(self.index));
             position.value = birthplace(blocks, player.value, static_cast<int>(self.index));
         });

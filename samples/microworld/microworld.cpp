@@ -1,6 +1,7 @@
 #include "microworld/microworld.hpp"
 
 #include <shoal/core/suggest.hpp>
+#include <shoal/hexworld/file.hpp>
 
 #include "microworld/life.hpp"
 #include "microworld/player.hpp"
@@ -16,12 +17,17 @@ Result<HexWorld> open_blocks(const World& world, bool read_only) {
     const Result<const Scenario*> scenario = find_scenario(settings.scenario);
     Result<BlockKinds> kinds = world.singleton<Materials>().with_shoals_own();
     if (!scenario || !kinds) return scenario ? kinds.error() : scenario.error();
-    return HexWorld::open(world.jobs(), {.path = world.singleton<Station>().path,
-                                         .read_only = read_only,
-                                         .seed = world.singleton<Seed>().value,
-                                         .grid = {ivec2(*scenario ? Scenario::chunks : settings.chunks)},
-                                         .kinds = *std::move(kinds),
-                                         .generator = *scenario ? (*scenario)->generator() : Generator::landscape()});
+    const HexWorldOptions options{.path = world.singleton<Station>().path,
+                                  .read_only = read_only,
+                                  .seed = world.singleton<Seed>().value,
+                                  .grid = {ivec2(*scenario ? Scenario::chunks : settings.chunks)},
+                                  .kinds = *std::move(kinds),
+                                  .generator = *scenario ? (*scenario)->generator() : Generator::landscape()};
+    Result<HexWorld> blocks = HexWorld::open(world.jobs(), options);
+    if (blocks) return blocks;
+    const Result<WorldFileInfo> file = check_world_file(options.path);
+    if (!file || file->generator == options.generator.name) return blocks;
+    return Error{blocks.error().message + ". Set microworld.scenario as when it was made"};
 }
 
 }  // namespace
@@ -82,8 +88,6 @@ void Plugin::build(App& app) {
 Status open(App& app, std::span<const Assignment> asked, bool read_only) {
     World& world = app.world();
     Result<HexWorld> blocks = open_blocks(world, read_only);
-    if (!blocks && blocks.error().message.find("from the generator") != std::string::npos)
-        return Error{blocks.error().message + ". Set microworld.scenario as when it was made"};
     if (!blocks) return blocks.error();
     world.singleton<Station>().scenario = world.singleton<Microworld>().scenario;
     if (const Scenario* const scenario = *find_scenario(world.singleton<Microworld>().scenario)) {

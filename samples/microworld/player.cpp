@@ -86,12 +86,12 @@ void steer(Player& player, vec3& feet, const Controls& controls, const HexWorld&
     wish /= std::max(glm::length(wish), 1.0F);
     const vec3 rise(0, controls.move.y, 0);
     if (!player.flying) {
-        feet = walk(blocks, player_body, player.walker, feet, wish * (controls.hurry ? 9.0F : 5.5F) + rise, dt);
+        feet = walk_body(blocks, player_body, player.walker, feet, wish * (controls.hurry ? 9.0F : 5.5F) + rise, dt);
         return;
     }
     vec3& velocity = player.walker.velocity;
     velocity = glm::mix(velocity, (wish + rise) * (controls.hurry ? 50.0F : 14.0F), std::min(dt / 0.15F, 1.0F));
-    const Slide slid = slide(blocks, player_body, feet, velocity * dt);
+    const Slide slid = slide_body(blocks, player_body, feet, velocity * dt);
     feet = slid.position;
     feet.y = std::min(feet.y, 2.0F * HexGrid::layers);
     if (slid.floor || slid.ceiling) velocity.y = 0;
@@ -125,8 +125,8 @@ void use_hands(Query<Player, const Position> players, const Controls& controls, 
         player.slot = (slot % slots + slots) % slots;
         player.busy = controls.dig || controls.place ? std::max(player.busy - time.dt, 0.0F) : 0;
         if (player.busy > 0 || !(controls.dig || controls.place)) return;
-        if (const std::optional<BlockHit> hit = aim(blocks, feet.value, player.look)) {
-            controls.dig ? dig(blocks, *hit) : place(blocks, *hit, kinds[player.slot], feet.value);
+        if (const BlockHit hit = aim(blocks, feet.value, player.look)) {
+            controls.dig ? dig(blocks, hit) : place(blocks, hit, kinds[player.slot], feet.value);
             player.busy = repeat_seconds;
         }
     });
@@ -194,7 +194,7 @@ vec3 stand_on(const HexWorld& blocks, ivec3 column) {
     return blocks.grid().center(column) - vec3(0, 0.5F, 0);
 }
 
-std::optional<BlockHit> aim(const HexWorld& blocks, vec3 feet, vec2 look) {
+BlockHit aim(const HexWorld& blocks, vec3 feet, vec2 look) {
     const vec3 eye = feet + vec3(0, eye_height, 0);
     KindSet stops = blocks.kinds().solid() | blocks.kinds().opaque() | blocks.kinds().translucent();
     stops.bits &= ~KindSet{blocks.block(blocks.grid().cell_at(eye)).kind(), BlockKind::rain}.bits;

@@ -56,7 +56,7 @@ shoal::vec2 mouse_turn(const shoal::Input& input);
 std::vector<shoal::BlockKind> palette(const shoal::BlockKinds& kinds);
 
 /// The block that is in reach and in view. From the air that may be water, and from the water it may not.
-std::optional<shoal::BlockHit> aim(const shoal::HexWorld& blocks, shoal::vec3 feet, shoal::vec2 look);
+shoal::BlockHit aim(const shoal::HexWorld& blocks, shoal::vec3 feet, shoal::vec2 look);
 
 void add_player(shoal::App& app);
 /// The world must be open.

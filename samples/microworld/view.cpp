@@ -60,7 +60,7 @@ void light(const HexWorld& blocks, const Nature& nature, const Station& station,
         return;
     }
     const BlockKind kind = blocks.block(blocks.grid().cell_at(camera.target)).kind();
-    const bool is_inside = kind == BlockKind::water ? is_under_water(blocks, camera.target)
+    const bool is_inside = kind == BlockKind::water ? under_water(blocks, camera.target)
                                                     : kind != BlockKind::rain && blocks.kinds().translucent().has(kind);
     if (is_inside) environment = inside(blocks.kinds()[kind], environment);
 }
@@ -80,14 +80,14 @@ public:
             const vec3 feet = near + blocks.grid().offset(near, position.value);
             const vec3 ahead = way_of({agent.heading, 0});
             const vec3 right(-ahead.z, 0, ahead.x);
-            const vec3 up = agent.is_alive() ? vec3(0, 1, 0) : ahead;
+            const vec3 up = agent.alive() ? vec3(0, 1, 0) : ahead;
             const vec3 back = glm::cross(right, up);
-            const vec3 middle = feet + vec3(0, agent.is_alive() ? 0.8F : 0.4F, 0);
+            const vec3 middle = feet + vec3(0, agent.alive() ? 0.8F : 0.4F, 0);
             bodies_.push_back({{0.8F * right, 0.8F * up, 0.8F * back, middle}});
             visors_.push_back({{0.6F * right, 0.26F * up, 0.4F * back, middle + 0.42F * up - 0.25F * back}});
             const float thirst = 1 - static_cast<float>(agent.water) / Agent::max_water;
-            tints_.push_back({agent.is_alive() ? glm::mix(vec4(0.95F, 0.95F, 1, 1), vec4(1, 0.2F, 0.1F, 1), thirst)
-                                               : vec4(0.4F, 0.4F, 0.4F, 1)});
+            tints_.push_back({agent.alive() ? glm::mix(vec4(0.95F, 0.95F, 1, 1), vec4(1, 0.2F, 0.1F, 1), thirst)
+                                            : vec4(0.4F, 0.4F, 0.4F, 1)});
         });
         canvas.draw({.model = "capsule"}, bodies_, tints_);
         canvas.draw({.model = "sphere", .color = {0.08F, 0.12F, 0.2F, 1}, .shine = 0.6F}, visors_);

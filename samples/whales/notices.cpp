@@ -46,7 +46,7 @@ void show_connection(const Client& client, const NetStats& stats, const Station&
         canvas.text("The server is not answering", {canvas.size().x / 2, 110}, {30, coral, vec2(0.5F)});
     if (client.state() == Client::State::playing)
         return canvas.print(
-            std::string("round trip ").append(std::to_string(std::lround(1000 * stats.round_trip))).append(" ms"));
+            std::string("round trip ").append(std::to_string(std::lround(stats.round_trip_ms))).append(" ms"));
     const vec2 middle = canvas.size() / 2.0F;
     canvas.rectangle({0, 0}, canvas.size(), glass);
     canvas.text(client.state() == Client::State::closed       ? "DISCONNECTED"

@@ -83,7 +83,7 @@ void Plugin::build(App& app) {
     app.add_plugin(PhysicsPlugin{});
     add_bubbles(app);
     add_schools(app);
-    if (!world.has_singleton<FlockStats>()) app.add_plugin(FlockPlugin{});
+    app.add_plugin(FlockPlugin{});
     add_feeding(app);
 }
 

@@ -49,7 +49,7 @@ std::uint64_t Schema::read_natural(const void* value) const {
 }
 
 std::int64_t Schema::read_integer(const void* value) const {
-    const std::size_t unused_bits = 64 - 8 * size;
+    const std::size_t unused_bits = kind == Kind::integer ? 64 - 8 * size : 0;
     return static_cast<std::int64_t>(read_natural(value) << unused_bits) >> unused_bits;
 }
 

@@ -77,7 +77,7 @@ void draw_queues(const StreamStats& stats) {
     };
     row("To load", stats.to_load, "Loaded", stats.loaded);
     row("To mesh", stats.to_mesh, "Released", stats.released);
-    row("In jobs", stats.jobs, "Cancelled", stats.cancelled);
+    row("In jobs", stats.jobs, "Cancelled", stats.canceled);
     row("To save", stats.to_save, "Stalls", stats.stalls);
     ImGui::EndTable();
 }

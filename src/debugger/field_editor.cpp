@@ -30,8 +30,7 @@ ImGuiDataType data_type_of(const Schema& schema) {
 }
 
 bool edit_enum(const Schema& schema, void* value) {
-    const auto number = schema.kind == Schema::Kind::integer ? schema.read_integer(value)
-                                                             : static_cast<std::int64_t>(schema.read_natural(value));
+    const auto number = schema.read_integer(value);
     const auto current = std::ranges::find(schema.enumerators, number, &Enumerator::value);
     const std::string shown = current == schema.enumerators.end() ? concat({number}) : std::string(current->name);
     if (!ImGui::BeginCombo("##value", shown.c_str())) return false;

@@ -13,7 +13,7 @@ void draw_peers(const Peers& peers) {
     for (const Peer& peer : peers.all) {
         number_cell(with_commas(peer.id));
         text_cell(peer.name);
-        number_cell(with_decimals(1000 * peer.round_trip, 0) + " ms");
+        number_cell(with_decimals(peer.round_trip_ms, 0) + " ms");
     }
     ImGui::EndTable();
 }
@@ -47,7 +47,7 @@ void NetView::draw(const World& world) {
     if (client && !client->reason().empty()) show_note(client->reason(), warning_color);
     if (!stats.problem.empty()) show_note(concat({"Not shown: ", stats.problem}), warning_color);
     if (begin_table("link", {client ? "client" : "server", "now"})) {
-        row("Round trip", with_decimals(1000 * stats.round_trip, 0) + " ms");
+        row("Round trip", with_decimals(stats.round_trip_ms, 0) + " ms");
         row("Loss", with_decimals(100 * stats.loss, 1) + "%");
         row("Received", with_decimals(rate(&NetStats::bytes_received) / 1000, 1) + " KB/s");
         row("Sent", with_decimals(rate(&NetStats::bytes_sent) / 1000, 1) + " KB/s");
@@ -55,7 +55,7 @@ void NetView::draw(const World& world) {
         row("Entities", with_commas(stats.replicated));
         if (client) {
             row("Corrections", counted(&NetStats::corrections));
-            row("Replayed ticks", counted(&NetStats::replayed_ticks));
+            row("Resimulated ticks", counted(&NetStats::resimulated_ticks));
             row("Avatar ahead by", with_decimals(stats.ticks_ahead, 1) + " ticks");
         } else {
             row("Late inputs", counted(&NetStats::late_inputs));

@@ -91,8 +91,7 @@ void get_ready(World& world, const char* action) {
     // By index, since a system's `create` may make a schedule.
     for (std::size_t i = 0; i < Inside::followers(world).schedules.size(); ++i) {
         ScheduleState& schedule = *Inside::followers(world).schedules[i];
-        const Status valid = schedule.sort();
-        SHOAL_REQUIRE(valid, valid.error().message);
+        schedule.sort().require();
         if (!schedule.running && schedule.plans.empty()) schedule.create_systems(world);
     }
 }

@@ -66,12 +66,6 @@ RunPlan& ScheduleState::plan_for(std::string_view group, World& world) {
 
 }  // namespace detail
 
-namespace {
-
-void require_valid(const Status& status) { SHOAL_REQUIRE(status, status.error().message); }
-
-}  // namespace
-
 detail::ScheduleNode& Placement::edit() {
     state_->begin_edit(node_->name);
     return *node_;
@@ -177,7 +171,7 @@ Status Schedule::validate() { return state_->sort(); }
 void Schedule::run(std::string_view group) {
     SHOAL_REQUIRE(!state_->running, detail::caller_name(), " cannot run '", group,
                   "' while its schedule is running. A system that takes World& can run a Schedule of its own");
-    require_valid(validate());
+    validate().require();
     state_->running = true;
     const detail::OnExit finish([&] {
         state_->running = false;
@@ -187,7 +181,7 @@ void Schedule::run(std::string_view group) {
 }
 
 std::vector<SystemReport> Schedule::report() {
-    require_valid(validate());
+    validate().require();
     std::vector<SystemReport> reports;
     for (const detail::ScheduleNode* node : state_->systems()) {
         std::size_t entities = 0;

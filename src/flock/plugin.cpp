@@ -109,8 +109,8 @@ void move_boids(Query<Boid, Position, Velocity, Acceleration, Rotation, Optional
 
 }  // namespace
 
-void FlockPlugin::build(App& app) const {
-    app.world().set_singleton(settings);
+void FlockPlugin::build(App& app) {
+    if (!app.world().has_singleton<FlockSettings>()) app.world().set_singleton(FlockSettings{});
     app.world().set_singleton(FlockStats{});
     app.schedule().emplace<Steer>("flock.steer");
     app.add_system("flock.move", move_boids);

@@ -16,6 +16,12 @@ Result<WorldFile> open_file(const HexWorldOptions& options, const Header& own) {
 
 }  // namespace
 
+KindNames names_of(const BlockKinds& kinds) {
+    KindNames names;
+    for (const BlockKind kind : kinds.all()) names[static_cast<int>(kind)] = kinds[kind].name;
+    return names;
+}
+
 Status check_fit(const Header& stored, const Header& own) {
     const auto brief = [](std::string_view name) { return name.substr(0, BlockKinds::max_name_bytes); };
     if (stored.generator != own.generator) {
@@ -41,8 +47,8 @@ Status check_fit(const Header& stored, const Header& own) {
 }
 
 Result<std::unique_ptr<Archive>> Archive::open(HexWorldOptions options, Timeline& timeline) {
-    Header header{options.seed, options.grid, options.generator.name, options.generator.version};
-    for (const BlockKind kind : options.kinds.all()) header.kinds[static_cast<int>(kind)] = options.kinds[kind].name;
+    Header header{options.seed, options.grid, options.generator.name, options.generator.version,
+                  names_of(options.kinds)};
     std::optional<WorldFile> file;
     if (!options.path.empty()) {
         Result<WorldFile> opened = open_file(options, header);

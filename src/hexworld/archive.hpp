@@ -11,6 +11,8 @@
 
 namespace shoal::detail::hex {
 
+KindNames names_of(const BlockKinds& kinds);
+
 /// Whether a program that has `own` can make the land of `stored`, and knows its kinds.
 Status check_fit(const Header& stored, const Header& own);
 

@@ -117,7 +117,7 @@ void check_body(const UprightBody& body) {
 }  // namespace
 }  // namespace detail::hex
 
-Slide slide(const HexWorld& world, const UprightBody& body, vec3 position, vec3 step) {
+Slide slide_body(const HexWorld& world, const UprightBody& body, vec3 position, vec3 step) {
     detail::hex::check_body(body);
     return detail::hex::Mover(world, body, position).move(step);
 }

@@ -20,7 +20,7 @@ Status check_land(const BlockChanges& changes, const Archive& archive) {
         return Error{concat({"their land has seed ", changes.seed, ", ", changes.size.x, " by ", changes.size.y,
                              " chunks, and generator version ", changes.generator_version})};
     }
-    for (const BlockKind kind : archive.kinds().all()) own.kinds[static_cast<int>(kind)] = archive.kinds()[kind].name;
+    own.kinds = names_of(archive.kinds());
     Header stored{changes.seed, {changes.size}, changes.generator, changes.generator_version};
     for (int kind = 0; const std::string& name : changes.kinds) {
         if (!name.empty()) stored.kinds[kind] = name;

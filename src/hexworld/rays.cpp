@@ -34,7 +34,7 @@ private:
 }  // namespace
 }  // namespace detail::hex
 
-std::optional<BlockHit> cast_ray(const HexWorld& world, const Ray& ray, float reach, KindSet stops) {
+BlockHit cast_ray(const HexWorld& world, const Ray& ray, float reach, KindSet stops) {
     using namespace detail::hex;
     const double length = glm::length(dvec3(ray.direction));
     if (!(length > 0 && std::isfinite(length) && reach >= 0)) return {};
@@ -59,7 +59,7 @@ std::optional<BlockHit> cast_ray(const HexWorld& world, const Ray& ray, float re
     Cursor blocks(world);
     for (double distance = 0; distance <= std::min(reach, max_block_reach);) {
         if (const Block block = blocks[cell]; stops.has(block.kind()))
-            return BlockHit{world.grid().wrap(cell), block, entry, static_cast<float>(distance)};
+            return {world.grid().wrap(cell), block, entry, static_cast<float>(distance), true};
 
         HexSide exit = way.y > 0 ? HexSide::up : HexSide::down;
         double soonest = way.y == 0 ? INFINITY : (cell.y + (way.y > 0 ? 1 : 0) - origin.y) / way.y;
@@ -77,7 +77,7 @@ std::optional<BlockHit> cast_ray(const HexWorld& world, const Ray& ray, float re
     return {};
 }
 
-std::optional<BlockHit> cast_ray(const HexWorld& world, const Ray& ray, float reach) {
+BlockHit cast_ray(const HexWorld& world, const Ray& ray, float reach) {
     return cast_ray(world, ray, reach, world.kinds().solid());
 }
 

@@ -190,7 +190,7 @@ StreamStats Streamer::stats() const {
                       .to_save = table_.unsaved().size(),
                       .loaded = loaded,
                       .released = released_,
-                      .cancelled = cancelled_,
+                      .canceled = cancelled_,
                       .stalls = stalls,
                       .stages = archive_.stages().times()};
     table_.each([&](const Resident& resident) {

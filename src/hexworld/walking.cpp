@@ -17,7 +17,7 @@ vec3 eased(vec3 from, vec3 to, float seconds, float dt) { return from + (to - fr
 vec3 stride(const HexWorld& world, const UprightBody& body, Walker& walker, vec3 position, vec3 wish, float dt) {
     const vec3 level(wish.x, 0, wish.z);
     vec3& velocity = walker.velocity;
-    walker.swims = is_under_water(world, position + vec3(0, waist, 0));
+    walker.swims = under_water(world, position + vec3(0, waist, 0));
     if (walker.swims) {
         velocity = eased(velocity, 0.6F * level + vec3(0, 4 * wish.y - 0.8F, 0), 0.25F, dt);
     } else {
@@ -26,7 +26,7 @@ vec3 stride(const HexWorld& world, const UprightBody& body, Walker& walker, vec3
         velocity.y = std::max(fall, -fastest_fall);
     }
 
-    const Slide slid = slide(world, body, position, velocity * dt);
+    const Slide slid = slide_body(world, body, position, velocity * dt);
     walker.on_ground = slid.floor;
     if (slid.floor || slid.ceiling) velocity.y = 0;
 
@@ -34,8 +34,8 @@ vec3 stride(const HexWorld& world, const UprightBody& body, Walker& walker, vec3
     const float speed = glm::length(level);
     if (!slid.wall || !(slid.floor || walker.swims) || speed == 0) return slid.position;
     const auto is_clear = [&](float lift) {
-        const Slide lifted = slide(world, body, slid.position, {0, lift, 0});
-        return !slide(world, body, lifted.position, level * (0.3F / speed)).wall;
+        const Slide lifted = slide_body(world, body, slid.position, {0, lift, 0});
+        return !slide_body(world, body, lifted.position, level * (0.3F / speed)).wall;
     };
     if (!is_clear(0) && is_clear(walker.swims ? 1.9F : 1.1F)) velocity.y = jump_speed;
     return slid.position;
@@ -43,7 +43,7 @@ vec3 stride(const HexWorld& world, const UprightBody& body, Walker& walker, vec3
 
 }  // namespace
 
-bool is_under_water(const HexWorld& world, vec3 point) {
+bool under_water(const HexWorld& world, vec3 point) {
     const ivec3 cell = world.grid().cell_at(point);
     const Block block = world.block(cell);
     if (block.kind() != BlockKind::water) return false;
@@ -51,7 +51,7 @@ bool is_under_water(const HexWorld& world, vec3 point) {
            world.block(cell + ivec3(0, 1, 0)).kind() == BlockKind::water;
 }
 
-vec3 walk(const HexWorld& world, const UprightBody& body, Walker& walker, vec3 position, vec3 wish, float dt) {
+vec3 walk_body(const HexWorld& world, const UprightBody& body, Walker& walker, vec3 position, vec3 wish, float dt) {
     // In a longer stride a jump would clear two layers.
     constexpr float longest_stride = 0.101F;
     const int strides = dt > longest_stride ? 1 + static_cast<int>(std::min(dt, 100.0F) / longest_stride) : 1;

@@ -9,6 +9,8 @@
 namespace shoal::detail::hex {
 
 using Notes = std::map<std::string, std::string, std::less<>>;
+/// By number.
+using KindNames = std::map<std::int64_t, std::string>;
 
 /// All that a world's file holds beside its chunks.
 struct Header {
@@ -16,8 +18,7 @@ struct Header {
     HexGrid grid;
     std::string generator;
     int generator_version = 0;
-    /// Their names, by number.
-    std::map<std::int64_t, std::string> kinds = {};
+    KindNames kinds = {};
     Notes notes = {};
 };
 

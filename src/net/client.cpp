@@ -194,7 +194,7 @@ private:
             world_.singleton<Time>().tick = std::max<Tick>(*set - coming, 0);
             predictor_.forget();
         }
-        stats().round_trip = world_.singleton<Peers>().all.at(0).round_trip = round_trip;
+        stats().round_trip_ms = world_.singleton<Peers>().all.at(0).round_trip_ms = 1000 * round_trip;
         stats().loss = session_->line.loss();
         stats().silence = now_ - session_->line.heard_at();
         replicas_.report(stats());

@@ -36,7 +36,7 @@ auto nonce_for(Channel channel, std::uint64_t number) {
 
 }  // namespace
 
-Result<Secret> Secret::from_text(std::string_view text) {
+Result<Secret> Secret::parse(std::string_view text) {
     if (text.size() > max_bytes) return Error{detail::concat({"a secret may have ", max_bytes, " bytes at most"})};
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
         return Error{"the secret is in UTF-16; save it as UTF-8"};
@@ -61,7 +61,7 @@ Result<Secret> Secret::from_text(std::string_view text) {
 Result<Secret> Secret::read(std::string_view path) {
     const Result<std::string> text = read_file(path, max_bytes);
     if (!text) return text.error();
-    const Result<Secret> secret = from_text(*text);
+    const Result<Secret> secret = parse(*text);
     return secret ? secret : Error{detail::concat({path, ": ", secret.error().message})};
 }
 

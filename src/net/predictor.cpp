@@ -89,7 +89,7 @@ void Predictor::correct(const Sample& truth, Tick tick) {
     put(truth.words.data(), truth.refused);
     capture(first);
     world_.singleton<Time>().tick = first;
-    world_.singleton<Peers>().replaying = true;
+    world_.singleton<Peers>().resimulating = true;
     const Row* input = &contract_.default_input();
     for (Tick again = first; again < tick; ++again) {
         if (const TickInput* const made = input_of(again)) input = &made->row;
@@ -97,8 +97,8 @@ void Predictor::correct(const Sample& truth, Tick tick) {
         AppInside::simulate(app_);
         capture(again + 1);
     }
-    world_.singleton<Peers>().replaying = false;
-    world_.singleton<NetStats>().replayed_ticks += tick - first;
+    world_.singleton<Peers>().resimulating = false;
+    world_.singleton<NetStats>().resimulated_ticks += tick - first;
     if (!before.empty()) add_error(before, latest_);
 }
 

@@ -191,7 +191,7 @@ private:
             peer.id = id;
             peer.name = seat.name;
             peer.avatar = world_.alive(seat.avatar) ? seat.avatar : Entity();
-            peer.round_trip = seat.guest->line().round_trip();
+            peer.round_trip_ms = 1000 * seat.guest->line().round_trip();
             contract_.give_input(peer, seat.guest->inputs().current().row,
                                  [&](NetId named) { return ledger_.entity_of(named); });
         }
@@ -226,12 +226,12 @@ private:
 
     void before_sending() override {
         NetStats& totals = stats();
-        totals.round_trip = totals.loss = 0;
+        totals.round_trip_ms = totals.loss = 0;
         for (const auto& [connection, id] : seated_) {
             Guest& guest = *seats_[id].guest;
             guest.keep_alive(now_);
             guest.post();
-            totals.round_trip += guest.line().round_trip() / static_cast<double>(seated_.size());
+            totals.round_trip_ms += 1000 * guest.line().round_trip() / static_cast<double>(seated_.size());
             totals.loss += guest.line().loss() / static_cast<double>(seated_.size());
         }
     }

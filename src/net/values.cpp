@@ -24,9 +24,7 @@ std::string fault_in(const Schema& schema, const void* value, int depth) {
     if (depth > max_nesting) return concat({" is nested more than ", max_nesting, " deep"});
     if (schema.kind == Kind::real && !std::isfinite(schema.read_real(value))) return " is not finite";
     if (!schema.enumerators.empty()) {
-        const std::int64_t number = schema.kind == Kind::integer
-                                        ? schema.read_integer(value)
-                                        : static_cast<std::int64_t>(schema.read_natural(value));
+        const std::int64_t number = schema.read_integer(value);
         if (std::ranges::count(schema.enumerators, number, &Enumerator::value) == 0)
             return concat({" has no value ", number});
     }

@@ -103,7 +103,7 @@ void follow(Lookup<const LocalToWorld> matrices, Lookup<const Look> looks, const
 void add_camera_rig(App& app) {
     auto& input = app.world().singleton<Input>();
     const auto offer = [&](std::string_view action, const std::vector<std::string>& controls) {
-        if (!input.is_bound(action)) input.bind(action, controls).require();
+        if (!input.has(action)) input.bind(action, controls).require();
     };
     offer("camera.turn", {"right", "-left", "drag x", "pad right x"});
     offer("camera.tilt", {"up", "-down", "drag y", "pad right y"});

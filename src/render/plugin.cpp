@@ -87,7 +87,7 @@ void RenderPlugin::build(App& app) {
     add_missing<Canvas, Camera, Environment, Quality, RenderStats, ShownLines>(world);
     Screen::of(world.set_singleton(std::move(window))).measure(world.singleton<Canvas>());
     world.singleton<DebugDraw>().enabled = true;
-    if (auto& input = world.singleton<Input>(); !input.is_bound("quit")) input.bind("quit", {"escape"}).require();
+    if (auto& input = world.singleton<Input>(); !input.has("quit")) input.bind("quit", {"escape"}).require();
 
     app.add_system("render.keep_lines", keep_lines).last();
     app.add_system("render.debug_lines", draw_lines).in(groups::presentation).last();

@@ -4,7 +4,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 #include "runner/summary.hpp"
 
@@ -53,6 +55,11 @@ void append_list(std::string& out, const Schema& schema, const void* value) {
 }
 
 void append_value(std::string& out, const Schema& schema, const void* value) {
+    for (const Enumerator& each : schema.enumerators) {
+        if (each.value != schema.read_integer(value)) continue;
+        out += json_string(each.name);
+        return;
+    }
     switch (schema.kind) {
         case Schema::Kind::boolean: out += schema.read_natural(value) != 0 ? "true" : "false"; break;
         case Schema::Kind::integer: out += std::to_string(schema.read_integer(value)); break;
@@ -68,6 +75,27 @@ void append_value(std::string& out, const Schema& schema, const void* value) {
     }
 }
 
+/// A bare list or number has only the compiler's name.
+std::string_view short_name(const TypeInfo& type) {
+    return type.schema && !type.schema().name.empty() ? type.schema().name : type.name;
+}
+
+/// The key of each type that an entity has. Types that share a short name keep their namespaces.
+std::unordered_map<const TypeInfo*, std::string> keys_of(const World& world) {
+    std::unordered_map<const TypeInfo*, std::string> keys;
+    world.each_entity([&](Entity entity) {
+        world.each_component(entity, [&](const TypeInfo& type, const void* /*value*/) { keys.try_emplace(&type); });
+    });
+    for (auto& entry : keys) {
+        const TypeInfo& type = *entry.first;
+        const auto is_namesake = [&](const auto& other) {
+            return other.first->name != type.name && short_name(*other.first) == short_name(type);
+        };
+        entry.second = json_string(std::ranges::any_of(keys, is_namesake) ? type.name : short_name(type));
+    }
+    return keys;
+}
+
 }  // namespace
 
 Status write_dump(const World& world, std::string_view path) {
@@ -75,6 +103,7 @@ Status write_dump(const World& world, std::string_view path) {
     if (!file) return file.error();
 
     file->write("{\"entities\":[");
+    const auto keys = keys_of(world);
     std::string line;
     world.each_entity([&](Entity entity) {
         line = line.empty() ? "\n{\"id\":" : ",\n{\"id\":";
@@ -82,8 +111,7 @@ Status write_dump(const World& world, std::string_view path) {
         line += ",\"components\":{";
         const char* separator = "";
         world.each_component(entity, [&](const TypeInfo& type, const void* value) {
-            const bool named = type.schema && !type.schema().name.empty();  // A bare list or number has no name.
-            line += std::exchange(separator, ",") + json_string(named ? type.schema().name : type.name) + ':';
+            line += std::exchange(separator, ",") + keys.at(&type) + ':';
             if (type.schema) {
                 append_value(line, type.schema(), value);
             } else {

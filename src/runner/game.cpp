@@ -24,10 +24,14 @@ Program program_of(const Game& game) {
     const auto start = [&game](App& app, const RunOptions& /*options*/, std::span<const Assignment> /*all*/) {
         return game.start ? game.start(app) : Status();
     };
-    return {
-        .title = game.name,
-        .shows_stats = false,
-        .plugins = {{.name = game.name, .build = build, .open = start, .build_view = game.view, .stats = game.stats}}};
+    return {.title = game.name,
+            .shows_stats = false,
+            .plugins = {{.name = game.name,
+                         .build = build,
+                         .is_always_on = true,
+                         .open = start,
+                         .build_view = game.view,
+                         .stats = game.stats}}};
 }
 
 Exit play(int argc, const char* const* argv, const Game& game) {

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cfloat>
 #include <filesystem>
 
 #include "runner/dump.hpp"
@@ -18,13 +20,24 @@ void list(const Settings& settings) {
     }
 }
 
+/// The keys that say what it is, and what it may be.
+std::string value_as_json(const Settings::Entry& entry) {
+    if (std::holds_alternative<std::string*>(entry.variable)) return R"("value":)" + json_string(entry.value());
+    if (std::holds_alternative<bool*>(entry.variable)) return R"("value":)" + entry.value();
+    const auto with_range = [&]<class T>(T min, T max) {
+        return fmt::format(R"("value":{},"min":{},"max":{})", entry.value(), min, max);
+    };
+    if (std::holds_alternative<int*>(entry.variable)) return with_range(entry.min, entry.max);
+    // JSON has no infinity.
+    const auto finite = [](double end) { return std::clamp(static_cast<float>(end), -FLT_MAX, FLT_MAX); };
+    return with_range(finite(entry.min), finite(entry.max));
+}
+
 void list_as_json(const Settings& settings) {
     const char* separator = "{";
     for (const Settings::Entry& entry : settings.entries()) {
-        fmt::print(R"({}{}:{{"value":{},"min":{:.9g},"max":{:.9g},"help":{}}})", std::exchange(separator, ",\n"),
-                   json_string(entry.name),
-                   std::holds_alternative<std::string*>(entry.variable) ? json_string(entry.value()) : entry.value(),
-                   entry.min, entry.max, json_string(entry.help));
+        fmt::print(R"({}{}:{{{},"at_start_only":{},"help":{}}})", std::exchange(separator, ",\n"),
+                   json_string(entry.name), value_as_json(entry), entry.at_start_only, json_string(entry.help));
     }
     fmt::print("}}\n");
 }

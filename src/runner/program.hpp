@@ -11,7 +11,9 @@ namespace shoal::detail::runner {
 struct NamedPlugin {
     std::string_view name;
     std::function<void(App& app)> build;
-    /// Whether a world has components that do nothing without it. With none, every scene gets it.
+    /// For a user's game: every scene gets it, without asking.
+    bool is_always_on = false;
+    /// For any other: whether a world has components that do nothing without it.
     bool (*is_used)(const World& world) = nullptr;
     /// For a sample: the scene that its name stands for.
     std::string_view (*scene_text)() = nullptr;

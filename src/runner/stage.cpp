@@ -25,13 +25,14 @@ Stage::Stage(const Program& its_program, const RunOptions& options)
 Status Stage::add_plugins(const Scene& scene) {
     std::vector<std::string_view> known;
     for (const NamedPlugin& plugin : program.plugins) {
-        if (plugin.is_used) known.push_back(plugin.name);
+        if (!plugin.is_always_on) known.push_back(plugin.name);
     }
     // A game that offers no choice ignores the list, so that the command can run its scenes too.
     const Result<std::vector<std::string_view>> wanted = known.empty() ? known : scene.plugins(known);
     if (!wanted) return wanted.error();
     for (const NamedPlugin& plugin : program.plugins) {
-        if (!plugin.is_used || std::ranges::count(*wanted, plugin.name) > 0) plugins.emplace_back(&plugin)->build(app);
+        if (plugin.is_always_on || std::ranges::count(*wanted, plugin.name) > 0)
+            plugins.emplace_back(&plugin)->build(app);
     }
     add_common();
     return {};
@@ -47,7 +48,7 @@ bool Stage::has(std::string_view plugin) const { return std::ranges::count(plugi
 void Stage::add_common() {
     app.add_plugin(VisualPlugin{});
 
-    constexpr std::string_view help = "of the window and of screenshots, in pixels";
+    constexpr std::string_view help = "of the window in points, and of screenshots in pixels";
     app.settings().add("window.width", screen.width, 16, 8192, help).at_start_only = true;
     app.settings().add("window.height", screen.height, 16, 8192, help).at_start_only = true;
     app.settings()
@@ -82,9 +83,9 @@ void Stage::print_advice() const {
     std::set<std::string> models;
     app.world().query<const Look>().each_chunk([&](const Look& look) { models.insert(look.model); });
     for (const std::string& name : models) {
-        // A game's own models may come only with its view.
+        // A game may have models that come only with its view. A sample names those after itself.
         const bool is_own = std::ranges::any_of(plugins, [&](const NamedPlugin* plugin) {
-            return !plugin->is_used || (plugin->scene_text && name.starts_with(std::string(plugin->name).append(".")));
+            return plugin->build_view && (plugin->is_always_on || name.starts_with(std::string(plugin->name) + "."));
         });
         const Result<const Model*> model = app.world().singleton<Assets>().model(name);
         if (!model && !is_own && picture_stats(app.world()).empty()) remark(model.error().message);

@@ -62,6 +62,7 @@ class Headers(unittest.TestCase):
             ("world.on_add<Position>([](Position&) {});", "A hook takes an Entity"),
             ("world.spawn(Huge{});", "too large for a 16 KiB chunk"),
             ("commands.add<Huge>(Entity{});", "too large for a 16 KiB chunk"),
+            ("Hasher().add(0.7F);", "deleted"),
             ('schedule.add("a", [](Position) {});', "A system's parameter must be"),
             ('schedule.add("a", [](Commands) {});', "A system's parameter must be"),
             ('schedule.add("a", [](auto) {});', "cannot be auto"),
@@ -78,6 +79,16 @@ class Headers(unittest.TestCase):
     def test_reflection_in_the_wrong_namespace_is_refused(self):
         source = "#include <shoal/core.hpp>\nnamespace game { struct A { int x; }; }\nSHOAL_REFLECT(game::A, x);"
         self.assertIn("inside the namespace of that type", compile_text(source).stderr)
+
+    def test_reflection_that_leaves_out_a_field_is_refused_unless_the_type_allows_it(self):
+        source = "#include <shoal/core.hpp>\nstruct A { int x[2]; std::string y; %s };\nSHOAL_REFLECT(A, x);"
+        self.assertIn("leaves out a field", compile_text(source % "").stderr)
+        for excuse in ("static constexpr bool shoal_partial = true;", "static constexpr bool shoal_transient = true;", "A();"):
+            self.assertEqual(compile_text(source % excuse).stderr, "")
+
+    def test_a_float_is_no_seed(self):
+        source = "#include <shoal/math/random.hpp>\nshoal::Random a(1, 2), b(0.5F), c(1, 0.5);"
+        self.assertEqual(compile_text(source).stderr.count("error: use of deleted"), 2)
 
 
 class Layers(unittest.TestCase):

@@ -127,6 +127,8 @@ class Run(CommandTest):
     def test_settings_as_json(self):
         settings = json.loads(self.shoal("run", "boids", "--list-settings", "--json", "--set", "boids.count=7")[0])
         self.assertEqual([settings["boids.count"][key] for key in ("value", "min", "max")], [7, 0, 10_000_000])
+        self.assertEqual((settings["window.detail"]["min"], settings["window.detail"]["at_start_only"]), (0.01, False))
+        self.assertEqual(list(settings["window.stats"]), ["value", "at_start_only", "help"])
 
     def test_ctrl_c_ends_cleanly_and_saves(self):
         process = self.start("run", "boids", "--headless", "--ticks", "1e9", "--threads", "2", "--json", "--dump", "out.json")

@@ -122,7 +122,8 @@ TEST(Reference, AgreesForZeroAndVerticalVelocities) {
 
 TEST(Flock, AddsAUsersForceAndSurvivesALostFish) {
     App app({.threads = 1});
-    app.add_plugin(FlockPlugin{{.wall_scale = 100}});
+    app.world().set_singleton(FlockSettings{.wall_scale = 100});
+    app.add_plugin(FlockPlugin{});
     app.add_system("current", [](Query<Acceleration> all) { all.each([](Acceleration& a) { a.value.y += 60; }); })
         .before("flock.move");
     const Entity fish = add_fish(app.world(), vec3(0), {3, 0, 0});

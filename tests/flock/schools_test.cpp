@@ -13,7 +13,8 @@ using namespace shoal;
 struct Reef {
     explicit Reef(int threads = 1, SimdTarget simd = {}, int count = 700) : app({.threads = threads}) {
         world.set_singleton(simd);
-        app.add_plugin(FlockPlugin{{.wall_scale = 24}});
+        app.world().set_singleton(FlockSettings{.wall_scale = 24});
+        app.add_plugin(FlockPlugin{});
         schools = {Entity(), world.spawn(FlockSettings{.neighbor_distance = 2, .neighbor_fov = 140, .wall_scale = 30}),
                    world.spawn(Confines{{-9, -4, -7}, {8, 3, 10}})};
         Random random(3);

@@ -10,9 +10,9 @@ using namespace lands;
 class AgentBody : public testing::Test {
 protected:
     void run(const AgentAction& action, int tenths = 1) {
-        for (int i = 0; i < tenths; ++i) feet = act(box.world, agent, feet, action, 0.1F);
+        for (int i = 0; i < tenths; ++i) feet = step_agent(box.world, agent, feet, action, 0.1F);
     }
-    AgentSenses senses() const { return sense(box.world, agent, feet); }
+    AgentSenses senses() const { return senses_of(box.world, agent, feet); }
     std::uint64_t all_water() const { return box.census().water() + agent.water_held(); }
 
     Terrarium box;
@@ -39,7 +39,7 @@ TEST_F(AgentBody, ClearsNoHigherWallInLongerSteps) {
     box.fill({0, 4, 0}, {0, 5, 15}, stone);
     for (const float seconds : {0.1F, 0.3F, 1.0F}) {
         for (int step = 0; step < 80; ++step) {
-            feet = act(box.world, agent, feet, {.walk = 1, .jump = 1}, seconds);
+            feet = step_agent(box.world, agent, feet, {.walk = 1, .jump = 1}, seconds);
             ASSERT_LT(feet.y, 6);
         }
     }
@@ -77,7 +77,7 @@ TEST_F(AgentBody, SweatsDrinksAndDiesWithoutMakingOrLosingWater) {
     run({.drink = 1});
     EXPECT_EQ(box.world.block({3, 3, 4}).amount(), 32);
     run({}, 85);
-    EXPECT_FALSE(agent.is_alive());
+    EXPECT_FALSE(agent.alive());
     const vec3 grave = feet;
     run({.walk = 1, .drink = 1}, 5);
     EXPECT_EQ(feet, grave);
@@ -108,8 +108,8 @@ TEST(AgentEnvironment, AWorldFollowsFromItsSeedAloneAndASnapshotServesAnyWorld) 
     task.max_steps = 12;
     JobSystem one({.threads = 1});
     JobSystem three({.threads = 3});
-    AgentEnvironment alone = *AgentEnvironment::make(one, task, 1, SimdTarget::available().back());
-    AgentEnvironment many = *AgentEnvironment::make(three, task, 3);
+    AgentEnvironment alone = *AgentEnvironment::create(one, task, 1, SimdTarget::available().back());
+    AgentEnvironment many = *AgentEnvironment::create(three, task, 3);
     alone.reset(12);
     many.reset(10);
     EXPECT_NE(many.episode(0).position, many.episode(1).position);
@@ -141,7 +141,7 @@ TEST(AgentEnvironment, ATasksMemoryGoesWithItsSnapshotOnAnyLand) {
         return AgentTask::Verdict{episode.memory[0]};
     };
     JobSystem jobs({.threads = 1});
-    AgentEnvironment worlds = *AgentEnvironment::make(jobs, task, 2);
+    AgentEnvironment worlds = *AgentEnvironment::create(jobs, task, 2);
     EXPECT_GT(worlds.episode(0).position.y, 16);
     worlds.step(std::vector<AgentAction>{{.walk = 1}, {}});
     worlds.restore(1, worlds.snapshot(0));
@@ -150,18 +150,18 @@ TEST(AgentEnvironment, ATasksMemoryGoesWithItsSnapshotOnAnyLand) {
 
 TEST(AgentEnvironment, AWrongTaskIsRefused) {
     JobSystem jobs({.threads = 1});
-    EXPECT_ERROR(AgentEnvironment::make(jobs, AgentTask::find_water(), 0), "not 0");
-    EXPECT_ERROR(AgentEnvironment::make(jobs, AgentTask::find_water(9), 1), "8 chunks");
-    EXPECT_ERROR(AgentEnvironment::make(jobs, {}, 1), "judge");
+    EXPECT_ERROR(AgentEnvironment::create(jobs, AgentTask::find_water(), 0), "not 0");
+    EXPECT_ERROR(AgentEnvironment::create(jobs, AgentTask::find_water(9), 1), "8 chunks");
+    EXPECT_ERROR(AgentEnvironment::create(jobs, {}, 1), "judge");
     AgentTask task = AgentTask::find_water(1);
     task.fairies = {{.name = "fall", .visits = {BlockKind::sand}}};
-    EXPECT_ERROR(AgentEnvironment::make(jobs, task, 1), "'fall' must have a rule");
+    EXPECT_ERROR(AgentEnvironment::create(jobs, task, 1), "'fall' must have a rule");
 }
 
 TEST(AgentEnvironment, TheSeekerOutlivesARandomAgentOver20Seeds) {
     if (support::sanitized) GTEST_SKIP() << "the test above runs the same code";
     JobSystem jobs;
-    AgentEnvironment environment = *AgentEnvironment::make(jobs, AgentTask::find_water(1), 20);
+    AgentEnvironment environment = *AgentEnvironment::create(jobs, AgentTask::find_water(1), 20);
     const auto mean_life = [&](Mind mind) {
         environment.reset(1);
         Random random;

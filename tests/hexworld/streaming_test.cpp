@@ -60,7 +60,7 @@ TEST_F(Streamed, CancelsWhatIsNoLongerWanted) {
     gate.release();
     settle({at_chunk({150, 50}, 0, false)});
     EXPECT_GT(started, 10);
-    EXPECT_EQ(world.stats().cancelled, started);
+    EXPECT_EQ(world.stats().canceled, started);
     EXPECT_EQ(made, std::vector{ivec2(150, 50)});
 }
 

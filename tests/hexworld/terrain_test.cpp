@@ -7,7 +7,7 @@ using namespace lands;
 int ground_of(const HexWorld& world, ivec3 cell) {
     const Ray down{world.grid().center({cell.x, 255, cell.z}), {0, -1, 0}};
     using enum BlockKind;
-    return cast_ray(world, down, 256, {stone, soil, grass, sand, snow}).value_or(BlockHit()).cell.y;
+    return cast_ray(world, down, 256, {stone, soil, grass, sand, snow}).cell.y;
 }
 
 // Stored worlds hold only what has changed. If this fails, keep the old land and give the new one another version.

@@ -14,8 +14,7 @@ inline constexpr LinkConditions awful_link{150, 30, 0.25F, 0.1F, 0.2F};
 
 struct Player {
     Player(const Protocol& spoken, const ClientOptions& options, const LinkConditions& link) {
-        const Status dialling = join(app, spoken, options);
-        SHOAL_REQUIRE(dialling, dialling.error().message);
+        join(app, spoken, options).require();
         world.set_singleton(link);
         app.add_system("run", run);
         client().set_input([this](World&) { return stick; });
@@ -43,8 +42,7 @@ struct Match {
         world.set_singleton(Tally());
         options.address = "127.0.0.1:0";
         secret = options.secret;
-        const Status listening = serve(app, spoken, options);
-        SHOAL_REQUIRE(listening, listening.error().message);
+        serve(app, spoken, options).require();
         app.add_system("seat", [this](World&, EventReader<PeerEvent>& news) {
             for (const PeerEvent& event : news.read()) {
                 events.push_back(event);

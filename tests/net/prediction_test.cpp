@@ -28,7 +28,7 @@ TEST(Prediction, NeedsNoCorrectionOnACleanLink) {
         expect_same_place(match, player);
         EXPECT_EQ(player.stats().corrections, 0U) << round_trip;
         EXPECT_EQ(match.stats().late_inputs, late);
-        EXPECT_NEAR(player.stats().round_trip, round_trip / 1000 + 0.025, 0.03);
+        EXPECT_NEAR(player.stats().round_trip_ms, round_trip + 25, 30);
     }
 }
 
@@ -48,7 +48,7 @@ TEST(Prediction, ACorrectionIsReplayedAndSmoothed) {
     Player& player = match.add({.round_trip_ms = 150});
     player.stick.way.x = 1;
     int replayed = 0;
-    player.app.add_system("count", [&](const Peers& peers) { replayed += peers.replaying ? 1 : 0; });
+    player.app.add_system("count", [&](const Peers& peers) { replayed += peers.resimulating ? 1 : 0; });
     match.play(30);
     match.world.get<Position>(match.peers()[0].avatar).value.y = 2;
     for (int frame = 0; frame < 120; ++frame) {

@@ -125,10 +125,10 @@ TEST(Handshake, SaysWhatDiffers) {
 }
 
 TEST(Handshake, LetsInOnlyThoseWithTheSecret) {
-    const Secret right = *Secret::from_text("right");
+    const Secret right = *Secret::parse("right");
     Match match({.secret = right});
-    EXPECT_TRUE(mentions(match.call({.secret = *Secret::from_text("wrong")}, protocol()).client().reason(),
-                         {"secret is wrong"}));
+    EXPECT_TRUE(
+        mentions(match.call({.secret = *Secret::parse("wrong")}, protocol()).client().reason(), {"secret is wrong"}));
     EXPECT_TRUE(mentions(match.call({}, protocol()).client().reason(), {"needs a secret"}));
     EXPECT_TRUE(match.add().is_playing());
     EXPECT_EQ(kinds_of(match), (std::vector{Kind::refused, Kind::refused, Kind::joined}));

@@ -98,11 +98,11 @@ TEST(Line, HidesItsContentsAndRefusesEveryChange) {
 TEST(Secrets, AreTheSameHoweverAnEditorSavesThem) {
     const support::TempFolder folder;
     std::ofstream(folder.path("secret"), std::ios::binary) << "\xEF\xBB\xBF two words\r\n";
-    auto [client, server] = two_lines(0, *Secret::read(folder.path("secret")), *Secret::from_text("two words"));
+    auto [client, server] = two_lines(0, *Secret::read(folder.path("secret")), *Secret::parse("two words"));
     EXPECT_TRUE(server.open_reliable(client.seal_reliable("hello"), 0));
-    EXPECT_ERROR(Secret::from_text(" \r\n"), "empty");
-    EXPECT_ERROR(Secret::from_text("\xFF\xFEx"), "UTF-16");
-    EXPECT_ERROR(Secret::from_text(std::string(5000, 'x')), "4096 bytes");
+    EXPECT_ERROR(Secret::parse(" \r\n"), "empty");
+    EXPECT_ERROR(Secret::parse("\xFF\xFEx"), "UTF-16");
+    EXPECT_ERROR(Secret::parse(std::string(5000, 'x')), "4096 bytes");
     EXPECT_ERROR(Secret::read(folder.path("missing")), "missing");
 }
 

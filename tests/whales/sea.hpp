@@ -26,9 +26,7 @@ struct Sea {
     explicit Sea(const Outing& outing = {}) : app({.threads = outing.threads}) {
         world.set_singleton(outing.simd);
         app.add_plugin(Plugin{});
-        const shoal::Status added =
-            shoal::Scene::parse(scene_text(), "whales.toml")->add_to(app, {.seed = outing.seed});
-        SHOAL_REQUIRE(added, added.error().message);
+        shoal::Scene::parse(scene_text(), "whales.toml")->add_to(app, {.seed = outing.seed}).require();
         world.set_singleton(Ocean{outing.fish, outing.bots, outing.bubbles, outing.seconds});
     }
 

@@ -138,9 +138,10 @@ Result<Facts> describe_model(const std::string& path, Facts facts) {
                                {"", "frames", frames},
                                {"", "largest_error", double{error}},
                                {"", "largest_error_percent", percent(error)}});
-    for (const shoal::Clip& clip : model->clips) facts.push_back({"seconds_of", clip.name, double{clip.duration()}});
-    for (const shoal::Clip& clip : model->clips) facts.push_back({"frames_of", clip.name, clip.times.size()});
-    for (const shoal::Clip& clip : model->clips) facts.push_back({"error_percent_of", clip.name, percent(clip.error)});
+    for (const shoal::Clip& clip : model->clips) facts.push_back({"clip_seconds", clip.name, double{clip.duration()}});
+    for (const shoal::Clip& clip : model->clips) facts.push_back({"clip_frames", clip.name, clip.times.size()});
+    for (const shoal::Clip& clip : model->clips)
+        facts.push_back({"clip_error_percent", clip.name, percent(clip.error)});
     return facts;
 }
 

@@ -72,7 +72,7 @@ std::vector<Stat> microworld_stats(const shoal::World& world) {
     const shoal::StreamStats stream = blocks.stats();
     const shoal::FileStats file = blocks.file_stats();
     std::uint64_t alive = 0;
-    world.query<const shoal::Agent>().each([&](const shoal::Agent& agent) { alive += agent.is_alive(); });
+    world.query<const shoal::Agent>().each([&](const shoal::Agent& agent) { alive += agent.alive(); });
     shoal::vec3 place(0);
     world.query<const shoal::Position, shoal::With<microworld::Player>>().each(
         [&](const shoal::Position& position) { place = position.value; });

@@ -84,7 +84,7 @@ Result<Secret> find_secret(const WorldOptions& options) {
     const char* const text = std::getenv("SHOAL_SECRET");
     if (!text) return Secret();
     // An empty one is more likely a mistake in a script than a wish for none.
-    const Result<Secret> secret = Secret::from_text(text);
+    const Result<Secret> secret = Secret::parse(text);
     return secret ? secret : Error{fmt::format("SHOAL_SECRET: {}", secret.error().message)};
 }
 
@@ -128,12 +128,9 @@ Status start_server(App& app, const WorldOptions& options) {
 std::vector<Stat> net_stats(const World& world) {
     const auto* const net = world.try_singleton<NetStats>();
     if (!net) return {};
-    std::vector<Stat> stats{{"snapshots", net->snapshots},
-                            {"replicated_entities", net->replicated},
-                            {"bytes_received", net->bytes_received},
-                            {"bytes_sent", net->bytes_sent},
-                            {"round_trip_ms", 1000 * net->round_trip},
-                            {"loss", net->loss},
+    std::vector<Stat> stats{{"snapshots", net->snapshots},           {"replicated_entities", net->replicated},
+                            {"bytes_received", net->bytes_received}, {"bytes_sent", net->bytes_sent},
+                            {"round_trip_ms", net->round_trip_ms},   {"loss", net->loss},
                             {"rejected_packets", net->rejected}};
     if (world.has_singleton<Server>()) {
         stats.push_back({"clients", world.singleton<Peers>().all.size()});

@@ -31,7 +31,7 @@ public:
     /// Gives an action its controls, in place of any that it had: "space", "mouse left", "pad left x". One that starts
     /// with '-' counts against the others. The error names the nearest control, and changes nothing.
     Status bind(std::string_view action, const std::vector<std::string>& controls);
-    bool is_bound(std::string_view action) const { return actions_.contains(action); }
+    bool has(std::string_view action) const { return actions_.contains(action); }
 
     /// For this frame: for cameras and menus. An action that was never bound fails a check.
     Action frame(std::string_view action) const { return read(action, &Binding::frame); }

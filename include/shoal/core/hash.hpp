@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <string_view>
 
@@ -19,6 +20,9 @@ public:
         state_ = mix_bits(state_ + 0x9e3779b97f4a7c15) ^ word;
         return *this;
     }
+
+    /// It would lose its fraction. Pass its bits, or use `hash_value`.
+    Hasher& add(std::floating_point auto number) = delete;
 
     constexpr Hasher& add(std::string_view text) {
         add(text.size());

@@ -12,7 +12,8 @@
 ///     SHOAL_REFLECT(Health, points, regeneration);
 ///
 /// A field may be a number, bool, enum, std::string, Entity, a GLM vector, quaternion or matrix, another reflected
-/// type, or an array, std::vector or Buffer of those. Up to 64 fields.
+/// type, or an array, std::vector or Buffer of those. Up to 64 fields. To leave out a field of a plain struct
+/// is an error, unless that has `static constexpr bool shoal_partial = true`, or is transient.
 ///
 /// A type may have a member `Status shoal_validate() const`, or one that takes `(const World&, Entity owner)`, to
 /// refuse values that come from a file or the debugger.

@@ -51,7 +51,7 @@ struct Schema {
     /// For an enum that SHOAL_REFLECT_ENUM names.
     std::span<const Enumerator> enumerators = {};
 
-    /// The value of an `integer`.
+    /// The value of an `integer`, or of a `natural`, which past 2^63 wraps as an Enumerator's does.
     std::int64_t read_integer(const void* value) const;
     /// The value of a `natural` or `boolean`, or the bits of a `real`.
     std::uint64_t read_natural(const void* value) const;

@@ -23,7 +23,7 @@ struct TypeInfo {
     bool transient = false;
     detail::ValueOperations operations;
     /// Tells the executable and each shared library apart.
-    const void* binary = nullptr;
+    const detail::Binary* binary = nullptr;
 };
 
 /// The TypeInfo of an unqualified type.

@@ -24,19 +24,22 @@ struct Chunk {
     }
 };
 
+namespace detail {
+template <class T>
+using RowMaker = T (*)(void* const* arrays, std::size_t row);
+}
+
 /// What `Query::each_chunk` passes for an aspect or a Toggle: one T for each row, made when it is asked for.
 template <class T>
 class Rows {
 public:
-    using Maker = T (*)(void* const* arrays, std::size_t row);
-
-    Rows(Maker make, void* const* arrays, std::size_t size) : make_(make), arrays_(arrays), size_(size) {}
+    Rows(detail::RowMaker<T> make, void* const* arrays, std::size_t size) : make_(make), arrays_(arrays), size_(size) {}
 
     T operator[](std::size_t row) const { return make_(arrays_, row); }
     std::size_t size() const { return size_; }
 
 private:
-    Maker make_;
+    detail::RowMaker<T> make_;
     void* const* arrays_;
     std::size_t size_;
 };

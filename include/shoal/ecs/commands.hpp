@@ -17,7 +17,7 @@ struct SkippedCommands {
     std::string first;
 };
 
-/// Structural changes, recorded now and made later. Each member means what that of World does.
+/// Structural changes, recorded now and made later. A member that World has too means the same.
 ///
 /// Any number of jobs may record at once, with no lock. The changes are made in the order in which one thread alone
 /// would have recorded them, so ids and results are the same on any thread count. A system gets a buffer by taking

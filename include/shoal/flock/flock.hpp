@@ -66,11 +66,10 @@ SHOAL_REFLECT(FlockStats, neighbors);
 
 /// Adds two simulation systems, and the TransformPlugin. "flock.steer" adds the forces of neighbours, influences and
 /// walls to each boid's Acceleration. "flock.move" applies the Acceleration, clears it, and turns the boid to face
-/// where it is going. A system of your own that adds a force goes before "flock.move".
+/// where it is going. A system of your own that adds a force goes before "flock.move". It keeps a FlockSettings
+/// singleton that the world has, and otherwise adds one.
 struct FlockPlugin {
-    FlockSettings settings;
-
-    void build(App& app) const;
+    static void build(App& app);
 };
 
 }  // namespace shoal

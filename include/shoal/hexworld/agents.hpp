@@ -26,7 +26,7 @@ struct Agent {
     /// Digging and placing exchange this with a block of the world.
     Block carried = Block::of(BlockKind::air);
 
-    bool is_alive() const { return water > 0; }
+    bool alive() const { return water > 0; }
     /// All that it holds, to go with a Census.
     int water_held() const;
 
@@ -80,13 +80,13 @@ struct AgentSenses {
 SHOAL_REFLECT(AgentSenses, thirst, celsius, on_ground, swimming, carried, nearby, depth, seen);
 
 /// Lets so many seconds pass for one agent, and returns where it is then.
-vec3 act(HexWorld& world, Agent& agent, vec3 position, const AgentAction& action, float seconds);
-AgentSenses sense(const HexWorld& world, const Agent& agent, vec3 position);
+vec3 step_agent(HexWorld& world, Agent& agent, vec3 position, const AgentAction& action, float seconds);
+AgentSenses senses_of(const HexWorld& world, const Agent& agent, vec3 position);
 
 // Scripted minds.
 
 /// It strolls, and turns from walls.
-AgentAction wander(const AgentSenses& senses, Random& random);
+AgentAction stroll(const AgentSenses& senses, Random& random);
 /// It makes for the nearest water that it sees, and stays there.
 AgentAction seek_water(const AgentSenses& senses, Random& random);
 AgentAction act_at_random(const AgentSenses& senses, Random& random);

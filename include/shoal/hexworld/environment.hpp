@@ -27,7 +27,7 @@ struct AgentTask {
     struct Verdict {
         float reward = 0;
         /// The agent's death ends the episode too.
-        bool is_over = false;
+        bool terminated = false;
     };
 
     /// Up to `max_chunks` each way. All of it is simulated.
@@ -77,7 +77,7 @@ public:
     };
 
     /// `jobs` must outlive it. It starts as after `reset(0)`.
-    static Result<AgentEnvironment> make(JobSystem& jobs, AgentTask task, std::size_t worlds, SimdTarget simd = {});
+    static Result<AgentEnvironment> create(JobSystem& jobs, AgentTask task, std::size_t worlds, SimdTarget simd = {});
 
     AgentEnvironment(AgentEnvironment&& other) noexcept;
     AgentEnvironment& operator=(AgentEnvironment&& other) noexcept;

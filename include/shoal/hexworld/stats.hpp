@@ -34,7 +34,7 @@ struct StreamStats {
     /// Since it was opened. A stall is a chunk that was loaded on the spot, because a block of it was needed.
     std::uint64_t loaded = 0;
     std::uint64_t released = 0;
-    std::uint64_t cancelled = 0;
+    std::uint64_t canceled = 0;
     std::uint64_t stalls = 0;
     std::vector<StageTime> stages;
 };

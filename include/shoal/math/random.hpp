@@ -16,6 +16,11 @@ struct Random {
     explicit constexpr Random(std::uint64_t seed = 0, std::uint64_t stream = 0)
         : state(Hasher().add(seed).add(stream).value()) {}
 
+    /// A float would lose its fraction, and processors differ on what a negative one becomes.
+    template <class Number, class Stream = int>
+        requires std::floating_point<Number> || std::floating_point<Stream>
+    explicit Random(Number seed, Stream stream = {}) = delete;
+
     /// 64 random bits.
     constexpr std::uint64_t bits() { return mix_bits(state += 0x9e3779b97f4a7c15); }
 

@@ -41,7 +41,7 @@ public:
     /// Why it is reconnecting or closed, as one line of plain text.
     const std::string& reason() const;
 
-    /// `source(World&)` returns the protocol's input. It is asked once for each new tick, and never in a replay.
+    /// `source(World&)` returns the protocol's input. It is asked once for each new tick, and not while resimulating.
     template <class F>
     void set_input(F source) {
         using T = std::invoke_result_t<F&, World&>;

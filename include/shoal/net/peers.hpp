@@ -20,8 +20,7 @@ public:
     std::string name;
     /// What it controls, in this world, if anything.
     Entity avatar;
-    /// In seconds.
-    double round_trip = 0;
+    double round_trip_ms = 0;
 
     /// For this tick. T is the protocol's input.
     template <class T>
@@ -48,7 +47,7 @@ struct Peers {
     std::vector<Peer> all;
     /// Whether a client is running this tick again, after a correction. Only the avatar's replicated fields were
     /// taken back, so whatever else a system does, such as to spawn or to send, it would do twice.
-    bool replaying = false;
+    bool resimulating = false;
 };
 
 /// An event on a server.

@@ -14,7 +14,7 @@ public:
 
     /// White space at either end, and a byte order mark, do not count. This takes a tenth of a second and 64 MiB on
     /// purpose, to slow guessing down, so make one and copy it.
-    static Result<Secret> from_text(std::string_view text);
+    static Result<Secret> parse(std::string_view text);
     /// The same for the text of a file.
     static Result<Secret> read(std::string_view path);
 

@@ -20,8 +20,8 @@ struct NetStats {
         std::uint64_t updates = 0;
     };
 
-    /// In seconds, and as a share of the packets that come in. On a server they are means over its clients.
-    double round_trip = 0;
+    /// The loss is a share of the packets that come in. On a server both are means over its clients.
+    double round_trip_ms = 0;
     double loss = 0;
 
     /// On a client that is playing: the seconds since it last heard from the server.
@@ -42,7 +42,7 @@ struct NetStats {
     std::string problem = {};
     /// On a client: how often the server had done otherwise with its avatar, and the ticks that it has run again.
     std::uint64_t corrections = 0;
-    std::uint64_t replayed_ticks = 0;
+    std::uint64_t resimulated_ticks = 0;
     /// On a client: how many ticks its avatar is ahead of the other entities that it shows.
     double ticks_ahead = 0;
     /// On a server: ticks for which a client's input had not come, so that its last stood in.

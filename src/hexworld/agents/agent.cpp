@@ -88,21 +88,21 @@ Status Agent::shoal_validate() const {
     return {};
 }
 
-vec3 act(HexWorld& world, Agent& agent, vec3 position, const AgentAction& action, float seconds) {
+vec3 step_agent(HexWorld& world, Agent& agent, vec3 position, const AgentAction& action, float seconds) {
     using namespace detail::hex;
     const Status valid = agent.shoal_validate();
     SHOAL_REQUIRE(valid, "Agent::", valid ? "" : valid.error().message);
-    const AgentAction deed = agent.is_alive() ? action : AgentAction();
+    const AgentAction deed = agent.alive() ? action : AgentAction();
     agent.heading = std::remainder(agent.heading + unit_range(deed.turn) * math::pi * seconds, 2 * math::pi);
     const vec3 wish = ahead_of(agent.heading) * (agent_speed * unit_range(deed.walk)) + vec3(0, deed.jump > 0.5F, 0);
-    position = walk(world, Agent::body, agent.walker, position, wish, seconds);
+    position = walk_body(world, Agent::body, agent.walker, position, wish, seconds);
     use_hand(world, agent, position, deed);
     if (deed.drink > 0.5F) drink(world, agent, position);
-    if (agent.is_alive()) sweat(world, agent, position, seconds);
+    if (agent.alive()) sweat(world, agent, position, seconds);
     return position;
 }
 
-AgentSenses sense(const HexWorld& world, const Agent& agent, vec3 position) {
+AgentSenses senses_of(const HexWorld& world, const Agent& agent, vec3 position) {
     using namespace detail::hex;
     const vec3 eye = position + vec3(0, Agent::eye_height, 0);
     const Block round_head = world.block(world.grid().cell_at(eye));
@@ -120,10 +120,9 @@ AgentSenses sense(const HexWorld& world, const Agent& agent, vec3 position) {
     for (std::size_t across = 0; across < AgentSenses::rays_across; ++across) {
         const vec3 way = ahead_of(agent.heading + math::radians(60 - 20 * static_cast<float>(across)));
         for (std::size_t ray = across; const float slope : slopes) {
-            const std::optional<BlockHit> hit =
-                cast_ray(world, {eye, way - vec3(0, slope, 0)}, AgentSenses::reach, stops);
-            senses.depth[ray] = hit ? hit->distance : AgentSenses::reach;
-            senses.seen[ray] = hit ? number_of(hit->block) : 0;
+            const BlockHit hit = cast_ray(world, {eye, way - vec3(0, slope, 0)}, AgentSenses::reach, stops);
+            senses.depth[ray] = hit ? hit.distance : AgentSenses::reach;
+            senses.seen[ray] = hit ? number_of(hit.block) : 0;
             ray += AgentSenses::rays_across;
         }
     }

@@ -6,13 +6,13 @@ namespace {
 // One after another, since two may drink from the same block.
 void move_agents(Query<Agent, Position, const AgentAction> agents, HexWorld& world, const Time& time) {
     agents.each([&](Agent& agent, Position& position, const AgentAction& action) {
-        position.value = act(world, agent, position.value, action, time.dt);
+        position.value = step_agent(world, agent, position.value, action, time.dt);
     });
 }
 
 void update_senses(Query<const Agent, const Position, AgentSenses> agents, const HexWorld& world) {
     agents.par_each([&](const Agent& agent, const Position& position, AgentSenses& senses) {
-        senses = sense(world, agent, position.value);
+        senses = senses_of(world, agent, position.value);
     });
 }
 
@@ -25,7 +25,7 @@ void AgentPlugin::build(App& app) {
 
 Entity spawn_agent(World& world, vec3 position, const Agent& agent) {
     return world.spawn(agent, Position{position}, AgentAction(),
-                       sense(world.singleton<const HexWorld>(), agent, position),
+                       senses_of(world.singleton<const HexWorld>(), agent, position),
                        BlockObserver{.radius = 1, .sees = false});
 }
 

@@ -77,7 +77,7 @@ struct AgentEnvironment::Inside {
     void advance(Slot& slot, const AgentAction& action) const {
         Episode& episode = slot.episode;
         if (episode.is_terminated || episode.is_truncated) return begin(slot, episode.seeds);
-        episode.position = act(slot.blocks, episode.agent, episode.position, action, task->seconds);
+        episode.position = step_agent(slot.blocks, episode.agent, episode.position, action, task->seconds);
         constexpr Viewpoint all_of_it{.observer = {AgentTask::max_chunks, false, AgentTask::max_chunks}};
         for (int step = 0; step < task->fairy_steps; ++step)
             slot.fairies.step(slot.blocks, {&all_of_it, 1}, task->nature, simd);
@@ -85,13 +85,13 @@ struct AgentEnvironment::Inside {
         ++episode.steps;
         const AgentTask::Verdict verdict = task->judge(slot.blocks, episode);
         episode.reward = verdict.reward;
-        episode.is_terminated = verdict.is_over || !episode.agent.is_alive();
+        episode.is_terminated = verdict.terminated || !episode.agent.alive();
         episode.is_truncated = episode.steps >= task->max_steps && !episode.is_terminated;
     }
 
     void report(std::size_t world) {
         const Episode& episode = slots[world].episode;
-        const AgentSenses senses = sense(slots[world].blocks, episode.agent, episode.position);
+        const AgentSenses senses = senses_of(slots[world].blocks, episode.agent, episode.position);
         std::memcpy(&observations[world * AgentSenses::size], &senses, sizeof senses);
         rewards[world] = episode.reward;
         terminated[world] = episode.is_terminated;
@@ -125,7 +125,8 @@ struct AgentEnvironment::Inside {
     std::vector<Slot> slots = {};
 };
 
-Result<AgentEnvironment> AgentEnvironment::make(JobSystem& jobs, AgentTask task, std::size_t worlds, SimdTarget simd) {
+Result<AgentEnvironment> AgentEnvironment::create(JobSystem& jobs, AgentTask task, std::size_t worlds,
+                                                  SimdTarget simd) {
     if (const Status valid = detail::hex::check_task(task, worlds); !valid) return valid.error();
     auto inside = std::make_unique<Inside>(
         Inside{jobs, std::make_shared<AgentTask>(std::move(task)), simd, std::vector<float>(worlds * AgentSenses::size),

@@ -68,7 +68,7 @@ AgentTask AgentTask::find_water(int chunks) {
             .nature = {.air_celsius = plain_celsius, .air_layer = plain_top, .day = 0, .evaporation = 1},
             .start = start_on_plain,
             .judge = [](HexWorld& /*world*/, AgentEpisode& episode) {
-                return Verdict{episode.agent.is_alive() ? episode.seconds : 0};
+                return Verdict{episode.agent.alive() ? episode.seconds : 0};
             }};
 }
 

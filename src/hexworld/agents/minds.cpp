@@ -2,7 +2,7 @@
 
 namespace shoal {
 
-AgentAction wander(const AgentSenses& senses, Random& random) {
+AgentAction stroll(const AgentSenses& senses, Random& random) {
     constexpr std::size_t straight_on = AgentSenses::rays_across / 2;
     const float whim = random.uniform(-0.6F, 0.6F);
     return {.walk = 0.7F, .turn = senses.depth[straight_on] < 1.5F ? 1 : whim, .jump = senses.swimming};
@@ -13,7 +13,7 @@ AgentAction seek_water(const AgentSenses& senses, Random& random) {
     for (std::size_t i = 0; i < senses.nearby.size(); ++i) {
         if (i % 4 < 3 && senses.nearby[i] == water) return {.drink = 1};
     }
-    AgentAction action = wander(senses, random);
+    AgentAction action = stroll(senses, random);
     action.walk = 1;
     float nearest = AgentSenses::reach;
     for (std::size_t ray = 0; ray < AgentSenses::rays; ++ray) {

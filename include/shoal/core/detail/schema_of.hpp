@@ -119,6 +119,11 @@ constexpr std::array<Field, sizeof...(Items)> field_list(Items... items) {
     return {as_field(items)...};
 }
 
+/// Whether SHOAL_REFLECT may leave fields out. Those of a type with constructors cannot be counted.
+template <class T>
+concept MayBePartial =
+    !std::is_aggregate_v<T> || requires { requires T::shoal_partial; } || requires { requires T::shoal_transient; };
+
 template <class T>
 constexpr Schema record_schema(std::string_view name, std::span<const Field> closed_list) {
     return {.size = sizeof(T),
@@ -128,16 +133,23 @@ constexpr Schema record_schema(std::string_view name, std::span<const Field> clo
 
 }  // namespace shoal::detail
 
-// To mention `entry` in a function is enough to have it made.
-#define SHOAL_DETAIL_REFLECT(entry, Type, ...)                                                                      \
-    [[maybe_unused]] inline const ::shoal::Schema& shoal_schema(::shoal::detail::SchemaTag<Type>) {                 \
-        using ShoalOwner [[maybe_unused]] = Type;                                                                   \
-        static constexpr auto shoal_fields = ::shoal::detail::field_list(SHOAL_DETAIL_FIELDS(__VA_ARGS__) nullptr); \
-        static constexpr ::shoal::Schema shoal_record = ::shoal::detail::record_schema<Type>(#Type, shoal_fields);  \
-        static_cast<void>(entry);                                                                                   \
-        return shoal_record;                                                                                        \
-    }                                                                                                               \
-    static_assert(::shoal::detail::HasSchema<Type>,                                                                 \
+// To mention `entry` in a function is enough to have it made. A struct that takes one more `{}` than there are names
+// has a field that is not named.
+#define SHOAL_DETAIL_REFLECT(entry, Type, ...)                                                                       \
+    [[maybe_unused]] inline const ::shoal::Schema& shoal_schema(::shoal::detail::SchemaTag<Type>) {                  \
+        using ShoalOwner [[maybe_unused]] = Type;                                                                    \
+        static constexpr auto shoal_fields = ::shoal::detail::field_list(SHOAL_DETAIL_FIELDS(__VA_ARGS__) nullptr);  \
+        static constexpr ::shoal::Schema shoal_record = ::shoal::detail::record_schema<Type>(#Type, shoal_fields);   \
+        constexpr auto shoal_takes_more = []<class T>(T*) {                                                          \
+            return requires { T{SHOAL_DETAIL_BLANKS(__VA_ARGS__){}}; };                                              \
+        };                                                                                                           \
+        static_assert(::shoal::detail::MayBePartial<Type> || !shoal_takes_more(static_cast<Type*>(nullptr)),         \
+                      "SHOAL_REFLECT leaves out a field, which would be neither hashed nor saved. Name it, or give " \
+                      "the type `static constexpr bool shoal_partial = true`");                                      \
+        static_cast<void>(entry);                                                                                    \
+        return shoal_record;                                                                                         \
+    }                                                                                                                \
+    static_assert(::shoal::detail::HasSchema<Type>,                                                                  \
                   "Write SHOAL_REFLECT right after its type, inside the namespace of that type")
 
 // SHOAL_REFLECT without the entry in the catalog, for the types of headers that every user includes. Each entry would
@@ -150,6 +162,9 @@ constexpr Schema record_schema(std::string_view name, std::span<const Field> clo
     ::shoal::detail::field<ShoalOwner, &ShoalOwner::name>(#name), \
         __VA_OPT__(SHOAL_DETAIL_NEXT SHOAL_DETAIL_CALL(__VA_ARGS__))
 #define SHOAL_DETAIL_NEXT() SHOAL_DETAIL_FIELD
+#define SHOAL_DETAIL_BLANKS(...) __VA_OPT__(SHOAL_DETAIL_SCAN64(SHOAL_DETAIL_BLANK(__VA_ARGS__)))
+#define SHOAL_DETAIL_BLANK(name, ...) {}, __VA_OPT__(SHOAL_DETAIL_NEXT_BLANK SHOAL_DETAIL_CALL(__VA_ARGS__))
+#define SHOAL_DETAIL_NEXT_BLANK() SHOAL_DETAIL_BLANK
 #define SHOAL_DETAIL_ENUMERATORS(...) SHOAL_DETAIL_SCAN64(SHOAL_DETAIL_ENUMERATOR(__VA_ARGS__))
 #define SHOAL_DETAIL_ENUMERATOR(name, ...)                                   \
     ::shoal::Enumerator{#name, static_cast<std::int64_t>(ShoalOwner::name)}, \

@@ -11,10 +11,12 @@
 
 namespace shoal::detail {
 
+struct Binary {};
+
 #if defined(_WIN32)
-inline constexpr char this_binary = 0;
+inline constexpr Binary this_binary{};
 #else
-[[gnu::visibility("hidden")]] inline constexpr char this_binary = 0;
+[[gnu::visibility("hidden")]] inline constexpr Binary this_binary{};
 #endif
 
 // GCC leaves a function's own namespace out of the names in its signature, so no type may be declared in this one.
