@@ -168,9 +168,7 @@ vec2 Player::turned(vec2 turn) const {
     return {std::remainder(look.x + turn.x, 2 * math::pi), std::clamp(look.y + turn.y, -math::pi / 2, math::pi / 2)};
 }
 
-vec3 way_of(vec2 look) {
-    return {-math::sin(look.x) * math::cos(look.y), math::sin(look.y), -math::cos(look.x) * math::cos(look.y)};
-}
+vec3 way_of(vec2 look) { return math::direction_of(look.x, look.y) * vec3(-1, 1, -1); }
 
 vec2 mouse_turn(const Input& input) {
     return vec2(input.tick("microworld.turn").motion, input.tick("microworld.tilt").motion) * radians_a_point;

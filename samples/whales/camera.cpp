@@ -30,7 +30,7 @@ public:
         }
 
         auto& camera = world.singleton<Camera>();
-        vec3 eye = target_ - way_of(yaw_, pitch_) * distance_;
+        vec3 eye = target_ - math::direction_of(yaw_, pitch_) * distance_;
         eye.y = std::clamp(eye.y, bed_height(chart(eye)) + 3, -2.2F);
         camera.look(eye, target_);
         camera.nearest = 0.3F;

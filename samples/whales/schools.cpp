@@ -45,7 +45,7 @@ void replenish(World& world, Entity school) {
     const std::size_t missing = swarm.full - swarm.size;
     swarm = {.full = swarm.full, .size = swarm.full, .center = home, .yaw = round.random.uniform(-math::pi, math::pi)};
     world.get<Position>(school).value = home;
-    const vec3 way = way_of(swarm.yaw, 0);
+    const vec3 way = math::direction_of(swarm.yaw, 0);
 
     const Entity prefab = world.spawn(Prefab{}, Herring{}, Boid{}, InSchool{school}, Position{}, Velocity{way},
                                       Acceleration{}, Rotation{}, Scale{}, LocalToWorld{},

@@ -51,7 +51,7 @@ Status Swarm::shoal_validate() const {
     return Error{"its numbers must be finite"};
 }
 
-vec3 Whale::heading() const { return way_of(yaw, pitch); }
+vec3 Whale::heading() const { return math::direction_of(yaw, pitch); }
 
 quat Whale::rotation() const {
     return math::angle_axis(yaw, {0, 1, 0}) * math::angle_axis(math::pi / 2 - pitch, {1, 0, 0}) *

@@ -239,12 +239,6 @@ inline vec2 chart(vec3 point) { return {point.x, point.z}; }
 inline float bearing(vec2 way) { return shoal::math::atan2(way.x, way.y); }
 inline vec2 way_of(float yaw) { return {shoal::math::sin(yaw), shoal::math::cos(yaw)}; }
 
-/// The same way in space, raised by a pitch.
-inline vec3 way_of(float yaw, float pitch) {
-    const vec2 level = way_of(yaw) * shoal::math::cos(pitch);
-    return {level.x, shoal::math::sin(pitch), level.y};
-}
-
 /// The same angle, from -pi to pi.
 inline float wrapped(float angle) { return angle - 2 * shoal::math::pi * std::round(angle / (2 * shoal::math::pi)); }
 

@@ -13,6 +13,11 @@ vec3 normalize_or(vec3 v, vec3 fallback) {
     return length > 0 && std::isfinite(length) ? vec3(wide / length) : fallback;
 }
 
+vec3 direction_of(float yaw, float pitch) {
+    const float level = cos(pitch);
+    return {sin(yaw) * level, sin(pitch), cos(yaw) * level};
+}
+
 quat angle_axis(float angle, vec3 axis) { return {cos(angle / 2), axis * sin(angle / 2)}; }
 
 quat look_rotation(vec3 forward, vec3 up) {

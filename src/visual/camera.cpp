@@ -37,9 +37,8 @@ void Camera::turn(float yaw_change, float pitch_change) {
 void Camera::zoom(float factor) { distance = std::clamp(distance * factor, 1e-3F, 1e8F); }
 
 mat3 Camera::axes() const {
-    const vec3 level(math::sin(yaw), 0, math::cos(yaw));
-    const vec3 back = level * math::cos(pitch) + vec3(0, math::sin(pitch), 0);
-    const vec3 right(level.z, 0, -level.x);
+    const vec3 back = math::direction_of(yaw, pitch);
+    const vec3 right(math::cos(yaw), 0, -math::sin(yaw));
     return {right, glm::cross(back, right), back};
 }
 

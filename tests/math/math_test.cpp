@@ -102,6 +102,11 @@ TEST(LookRotation, IsSafeForDegenerateDirections) {
     }
 }
 
+TEST(Rotation, ADirectionIsPitchedAndThenTurned) {
+    const quat turn = math::angle_axis(2.5F, {0, 1, 0}) * math::angle_axis(0.4F, {-1, 0, 0});
+    EXPECT_LT(glm::distance(math::direction_of(2.5F, 0.4F), turn * vec3(0, 0, 1)), 1e-6);
+}
+
 TEST(Rotation, SlerpTakesTheShorterWay) {
     const vec3 y(0, 1, 0);
     const quat quarter_way = math::slerp(math::angle_axis(0.2F, y), -math::angle_axis(1.0F, y), 0.25F);

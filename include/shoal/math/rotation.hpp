@@ -8,6 +8,9 @@ namespace shoal::math {
 /// `v` scaled to length 1, however long or short it is; `fallback` if it is zero or not finite.
 vec3 normalize_or(vec3 v, vec3 fallback);
 
+/// +z, raised by `pitch` radians and then turned by `yaw` towards +x.
+vec3 direction_of(float yaw, float pitch);
+
 /// A turn of `angle` radians about the unit vector `axis`, anticlockwise as seen from its tip.
 quat angle_axis(float angle, vec3 axis);
 
