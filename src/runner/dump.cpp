@@ -83,15 +83,17 @@ std::string_view short_name(const TypeInfo& type) {
 /// The key of each type that an entity has. Types that share a short name keep their namespaces.
 std::unordered_map<const TypeInfo*, std::string> keys_of(const World& world) {
     std::unordered_map<const TypeInfo*, std::string> keys;
+    std::vector<const TypeInfo*> types;
     world.each_entity([&](Entity entity) {
-        world.each_component(entity, [&](const TypeInfo& type, const void* /*value*/) { keys.try_emplace(&type); });
+        world.each_component(entity, [&](const TypeInfo& type, const void* /*value*/) {
+            if (keys.try_emplace(&type).second) types.push_back(&type);
+        });
     });
-    for (auto& entry : keys) {
-        const TypeInfo& type = *entry.first;
-        const auto is_namesake = [&](const auto& other) {
-            return other.first->name != type.name && short_name(*other.first) == short_name(type);
+    for (const TypeInfo* type : types) {
+        const auto is_namesake = [&](const TypeInfo* other) {
+            return other->name != type->name && short_name(*other) == short_name(*type);
         };
-        entry.second = json_string(std::ranges::any_of(keys, is_namesake) ? type.name : short_name(type));
+        keys[type] = json_string(std::ranges::any_of(types, is_namesake) ? type->name : short_name(*type));
     }
     return keys;
 }

@@ -85,7 +85,8 @@ void Stage::print_advice() const {
     for (const std::string& name : models) {
         // A game may have models that come only with its view. A sample names those after itself.
         const bool is_own = std::ranges::any_of(plugins, [&](const NamedPlugin* plugin) {
-            return plugin->build_view && (plugin->is_always_on || name.starts_with(std::string(plugin->name) + "."));
+            if (plugin->is_always_on) return static_cast<bool>(plugin->build_view);
+            return plugin->scene_text && name.starts_with(std::string(plugin->name).append("."));
         });
         const Result<const Model*> model = app.world().singleton<Assets>().model(name);
         if (!model && !is_own && picture_stats(app.world()).empty()) remark(model.error().message);
