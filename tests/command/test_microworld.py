@@ -114,6 +114,11 @@ class Closed(MicroworldTest):
             _, err = self.shoal("run", "microworld", "--headless", "--load", "a.save", *given, status=1)
             self.assertIn("microworld.scenario", err)
 
+    def test_a_world_of_another_scenario_asks_for_that(self):
+        self.fly("--ticks", "0", *CYCLE, *KEPT)
+        _, err = self.shoal("run", "microworld", "--headless", *KEPT, status=1)
+        self.assertIn("the generator 'cycle', not 'landscape'. Set microworld.scenario", err)
+
     def test_a_wrong_scenario_overlay_or_rate_is_named(self):
         for setting, words in (("microworld.scenario=lakes", "'lake'"), ("microworld.overlay=presure", "'pressure'"),
                                ("fairies.rain=2", "fairies.rain")):
