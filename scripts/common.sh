@@ -5,14 +5,17 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 simulation_libraries=(
     libglm-dev libhwy-dev libcli11-dev libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libzstd-dev
-    libtinygltf-dev libspng-dev libturbojpeg0-dev libmeshoptimizer-dev libenet-dev libsodium-dev libsqlite3-dev
+    libtinygltf-dev libspng-dev libjpeg-dev libmeshoptimizer-dev libenet-dev libsodium-dev libsqlite3-dev
 )
 build_packages=(
     g++ cmake ninja-build pkg-config "${simulation_libraries[@]}"
     libsdl2-dev libepoxy-dev libstb-dev libfreetype-dev fonts-dejavu-core libimgui-dev
     libegl1 libgl1 libgl1-mesa-dri
 )
-test_packages=("${build_packages[@]}" libbenchmark-dev libbullet-dev libgtest-dev doxygen dpkg-dev file git python3 xvfb xdotool)
+test_packages=(
+    "${build_packages[@]}" libbenchmark-dev libbullet-dev libgtest-dev libturbojpeg0-dev
+    doxygen dpkg-dev file git python3 xvfb xdotool
+)
 
 # Installs those of the named Debian packages that are missing. Elsewhere it lists them all, and lets the build try.
 need_packages() {

@@ -36,9 +36,9 @@ void require_in_reach(const Rig::Shape& shape) {
 /// middle of each stretch that strays too far. Even frames would need many more, and could not jump.
 class ClipBaker {
 public:
-    ClipBaker(Poser& poser, const Motion& motion, Budget& memory, Budget& work)
-        : poser_(poser), motion_(motion), memory_(memory), work_(work) {
-        for (const Curve& curve : motion.curves) {
+    ClipBaker(Poser& poser, const Animation& animation, Budget& memory, Budget& work)
+        : poser_(poser), animation_(animation), memory_(memory), work_(work) {
+        for (const Curve& curve : animation.curves) {
             keys_.insert(keys_.end(), curve.times.begin(), curve.times.end());
             for (std::size_t key = 1; key < curve.times.size(); ++key) {
                 if (curve.kind == Curve::Kind::step || curve.times[key] == curve.times[key - 1])
@@ -54,7 +54,7 @@ public:
 
     Clip bake(float tolerance, float size_at_rest, Frames& frames) {
         tolerance_ = distance_allowed(tolerance, size_at_rest);
-        clip_.name = motion_.name;
+        clip_.name = animation_.name;
         Frame from = frame_at(0, Side::after);
         keep(from);
         for (const float time : breaks_) {
@@ -76,8 +76,8 @@ private:
     };
 
     const Rig::Shape& pose(float time, Side side, bool with_normals = false) {
-        poser_.set(motion_, time, side);
-        work_.spend(poser_.cost(motion_));
+        poser_.set(animation_, time, side);
+        work_.spend(poser_.cost(animation_));
         poser_.shape(shape_, with_normals);
         require_in_reach(shape_);
         return shape_;
@@ -132,8 +132,8 @@ private:
         return std::sqrt(most);
     }
 
-    /// The motion is smooth from key to key, so it tries each key, and three times between each two. It may stop early
-    /// once the error is over `enough`.
+    /// The animation is smooth from key to key, so it tries each key, and three times between each two. It may stop
+    /// early once the error is over `enough`.
     float error_between(const Frame& from, const Frame& to, std::span<const float> keys, float enough) {
         float most = 0;
         float start = from.time;
@@ -180,11 +180,11 @@ private:
     }
 
     Poser& poser_;
-    const Motion& motion_;
+    const Animation& animation_;
     Budget& memory_;
     Budget& work_;
     std::vector<float> keys_{0};
-    /// The times after the start at which the motion may jump, and its end.
+    /// The times after the start at which the animation may jump, and its end.
     std::vector<float> breaks_;
     float tolerance_ = 0;
 
@@ -196,7 +196,7 @@ private:
 
 }  // namespace
 
-void bake_clips(Model& model, const Rig& rig, std::span<const Motion> motions, const ModelOptions& options,
+void bake_clips(Model& model, const Rig& rig, std::span<const Animation> animations, const ModelOptions& options,
                 Budget& memory) {
     Budget work(std::min(options.max_bytes, UINT64_MAX / work_a_byte) * work_a_byte, "steps of baking");
     Poser poser(rig);
@@ -210,9 +210,9 @@ void bake_clips(Model& model, const Rig& rig, std::span<const Motion> motions, c
     }
 
     const float size = model.mesh.bounds().size();
-    for (const Motion& motion : motions) {
-        model.clips.push_back(insist(unless_refused({"the clip '", motion.name.substr(0, 100), "': "}, [&] {
-            return ClipBaker(poser, motion, memory, work).bake(options.tolerance, size, model.frames);
+    for (const Animation& animation : animations) {
+        model.clips.push_back(insist(unless_refused({"the clip '", animation.name.substr(0, 100), "': "}, [&] {
+            return ClipBaker(poser, animation, memory, work).bake(options.tolerance, size, model.frames);
         })));
     }
 }

@@ -7,8 +7,8 @@
 
 namespace shoal::detail {
 
-/// Gives a model's vertices their places at rest, and adds a clip for each motion. A fault is thrown as a Refusal.
-void bake_clips(Model& model, const Rig& rig, std::span<const Motion> motions, const ModelOptions& options,
+/// Gives a model's vertices their places at rest, and adds a clip for each animation. A fault is thrown as a Refusal.
+void bake_clips(Model& model, const Rig& rig, std::span<const Animation> animations, const ModelOptions& options,
                 Budget& memory);
 
 }  // namespace shoal::detail

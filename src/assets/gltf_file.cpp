@@ -83,6 +83,11 @@ void adapt_for_tinygltf(nlohmann::json& root) {
         if (older.contains("diffuseTexture"))
             material["pbrMetallicRoughness"]["baseColorTexture"] = older["diffuseTexture"];
     }
+    // A channel with no node is for an extension. Older versions of tinygltf drop it, and newer ones keep it.
+    for (nlohmann::json& animation : list_in(root, "animations")) {
+        std::erase_if(list_in(animation, "channels").get_ref<nlohmann::json::array_t&>(),
+                      [](const nlohmann::json& channel) { return !channel.contains("/target/node"_json_pointer); });
+    }
     for (nlohmann::json& mesh : list_in(root, "meshes")) {
         for (nlohmann::json& primitive : mesh["primitives"]) {
             nlohmann::json& attributes = primitive["attributes"];
@@ -122,7 +127,7 @@ GltfFile::GltfFile(std::string_view bytes, OutsideFiles outside, std::uint64_t m
     if (tinygltf::TinyGLTF().LoadASCIIFromString(&document_, &error, &warning, text.data(),
                                                  static_cast<unsigned>(text.size()), ""))
         return;
-    // Its last line is the cause. Earlier ones may be of channels that it has left out.
+    // Its last line is the cause.
     error.erase(error.find_last_not_of('\n') + 1);
     refuse({error.substr(error.rfind('\n') + 1, 200)});
 }

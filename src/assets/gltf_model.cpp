@@ -39,7 +39,7 @@ public:
                                     surfaces_[material].material});
             all.insert(all.end(), indices.begin(), indices.end());
         }
-        bake_clips(model_, rig_, read_motions(document_, rig_, accessors_), options_, memory_);
+        bake_clips(model_, rig_, read_animations(document_, rig_, accessors_), options_, memory_);
         return std::move(model_);
     }
 

@@ -104,10 +104,10 @@ std::optional<Curve> read_curve(const tinygltf::Animation& animation, const tiny
 }
 
 /// glTF has no negative times, but Blender has written them.
-void start_at_zero_or_later(Motion& motion) {
+void start_at_zero_or_later(Animation& animation) {
     float earliest = 0;
-    for (const Curve& curve : motion.curves) earliest = std::min(earliest, curve.times.front());
-    for (Curve& curve : motion.curves) {
+    for (const Curve& curve : animation.curves) earliest = std::min(earliest, curve.times.front());
+    for (Curve& curve : animation.curves) {
         for (float& time : curve.times) time -= earliest;
     }
 }
@@ -139,22 +139,22 @@ Rig read_skeleton(const tinygltf::Model& document, Accessors& accessors, Budget&
     return rig;
 }
 
-std::vector<Motion> read_motions(const tinygltf::Model& document, const Rig& rig, Accessors& accessors) {
-    std::vector<Motion> motions;
+std::vector<Animation> read_animations(const tinygltf::Model& document, const Rig& rig, Accessors& accessors) {
+    std::vector<Animation> animations;
     std::set<std::string> taken;
-    for (const tinygltf::Animation& animation : document.animations) {
-        Motion motion{animation.name.empty() ? concat({"clip ", motions.size()}) : animation.name};
-        while (!taken.insert(folded(motion.name)).second) motion.name += concat({" ", motions.size()});
-        for (const tinygltf::AnimationChannel& channel : animation.channels) {
-            std::optional<Curve> curve = insist(
-                unless_refused({"animations[", motions.size(), "], the channel for nodes[", channel.target_node, "]: "},
-                               [&] { return read_curve(animation, channel, rig, accessors); }));
-            if (curve) motion.curves.push_back(*std::move(curve));
+    for (const tinygltf::Animation& source : document.animations) {
+        Animation animation{source.name.empty() ? concat({"clip ", animations.size()}) : source.name};
+        while (!taken.insert(folded(animation.name)).second) animation.name += concat({" ", animations.size()});
+        for (const tinygltf::AnimationChannel& channel : source.channels) {
+            std::optional<Curve> curve = insist(unless_refused(
+                {"animations[", animations.size(), "], the channel for nodes[", channel.target_node, "]: "},
+                [&] { return read_curve(source, channel, rig, accessors); }));
+            if (curve) animation.curves.push_back(*std::move(curve));
         }
-        start_at_zero_or_later(motion);
-        motions.push_back(std::move(motion));
+        start_at_zero_or_later(animation);
+        animations.push_back(std::move(animation));
     }
-    return motions;
+    return animations;
 }
 
 std::vector<std::uint32_t> shown_nodes(const tinygltf::Model& document, const Rig& rig) {

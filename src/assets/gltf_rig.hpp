@@ -10,7 +10,7 @@ namespace shoal::detail {
 Rig read_skeleton(const tinygltf::Model& document, Accessors& accessors, Budget& memory);
 
 /// Each has a name of its own.
-std::vector<Motion> read_motions(const tinygltf::Model& document, const Rig& rig, Accessors& accessors);
+std::vector<Animation> read_animations(const tinygltf::Model& document, const Rig& rig, Accessors& accessors);
 
 /// The nodes of the file's scene, parents first. A file with no scene shows all.
 std::vector<std::uint32_t> shown_nodes(const tinygltf::Model& document, const Rig& rig);

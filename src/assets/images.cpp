@@ -3,7 +3,6 @@
 #include "assets/images.hpp"
 
 #include <spng.h>
-#include <turbojpeg.h>
 
 #include <algorithm>
 #include <memory>
@@ -13,13 +12,6 @@ namespace {
 
 /// For what a PNG has beside its pixels.
 constexpr std::size_t max_chunk_bytes = 16 << 20;
-
-Texture blank_texture(std::uint64_t width, std::uint64_t height, Budget& memory) {
-    if (std::min(width, height) == 0 || std::max(width, height) > Texture::max_side)
-        refuse({"it is ", width, " by ", height, " pixels, and a side must be from 1 to ", Texture::max_side});
-    memory.spend(4 * width * height);
-    return {static_cast<int>(width), static_cast<int>(height), std::vector<std::uint8_t>(4 * width * height)};
-}
 
 Texture decode_png(std::string_view bytes, Budget& memory) {
     const std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> decoder(spng_ctx_new(0), spng_ctx_free);
@@ -36,25 +28,14 @@ Texture decode_png(std::string_view bytes, Budget& memory) {
     return texture;
 }
 
-Texture decode_jpeg(std::string_view bytes, Budget& memory) {
-    const std::unique_ptr<void, int (*)(void*)> decoder(tjInitDecompress(), tjDestroy);
-    const auto check = [&](int outcome) {
-        if (outcome != 0) refuse({"it is damaged or cut short (", tjGetErrorStr2(decoder.get()), ")"});
-    };
-    const auto* const data = reinterpret_cast<const unsigned char*>(bytes.data());
-    int width = 0;
-    int height = 0;
-    int sampling = 0;
-    int colors = 0;
-    check(tjDecompressHeader3(decoder.get(), data, bytes.size(), &width, &height, &sampling, &colors));
-    if (colors == TJCS_CMYK || colors == TJCS_YCCK) refuse({"it is a CMYK JPEG; save it as RGB"});
-    Texture texture = blank_texture(width, height, memory);
-    check(tjDecompress2(decoder.get(), data, bytes.size(), texture.pixels.data(), width, 0, height, TJPF_RGBA,
-                        TJFLAG_ACCURATEDCT | TJFLAG_LIMITSCANS | TJFLAG_STOPONWARNING));
-    return texture;
-}
-
 }  // namespace
+
+Texture blank_texture(std::uint64_t width, std::uint64_t height, Budget& memory) {
+    if (std::min(width, height) == 0 || std::max(width, height) > Texture::max_side)
+        refuse({"it is ", width, " by ", height, " pixels, and a side must be from 1 to ", Texture::max_side});
+    memory.spend(4 * width * height);
+    return {static_cast<int>(width), static_cast<int>(height), std::vector<std::uint8_t>(4 * width * height)};
+}
 
 Texture decode_image(std::string_view bytes, Budget& memory) {
     if (bytes.starts_with("\x89PNG")) return decode_png(bytes, memory);

@@ -75,9 +75,9 @@ Poser::Poser(const Rig& rig) : rig_(rig), matrices_(rig.nodes.size()), palettes_
     set({}, 0, Side::after);
 }
 
-void Poser::set(const Motion& motion, float time, Side side) {
+void Poser::set(const Animation& animation, float time, Side side) {
     nodes_ = rig_.nodes;
-    for (const Curve& curve : motion.curves) curve.sample(time, side, property_of(nodes_[curve.node], curve.target));
+    for (const Curve& curve : animation.curves) curve.sample(time, side, property_of(nodes_[curve.node], curve.target));
     for (const std::uint32_t index : rig_.order) {
         const Rig::Node& node = nodes_[index];
         const mat4 local =
@@ -93,9 +93,9 @@ void Poser::set(const Motion& motion, float time, Side side) {
     }
 }
 
-std::uint64_t Poser::cost(const Motion& motion) const {
-    std::uint64_t work = 8 * motion.curves.size();
-    for (const Curve& curve : motion.curves) work += nodes_[curve.node].weights.size();
+std::uint64_t Poser::cost(const Animation& animation) const {
+    std::uint64_t work = 8 * animation.curves.size();
+    for (const Curve& curve : animation.curves) work += nodes_[curve.node].weights.size();
     for (const Rig::Node& node : nodes_) work += 4 + node.weights.size();
     for (const std::vector<mat4>& palette : palettes_) work += 1 + palette.size();
     for (const Rig::Piece& piece : rig_.pieces) {

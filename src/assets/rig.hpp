@@ -9,7 +9,7 @@
 
 namespace shoal::detail {
 
-/// At a time when a motion jumps, whether the pose before the jump is meant.
+/// At a time when an animation jumps, whether the pose before the jump is meant.
 enum class Side : std::uint8_t { before, after };
 
 /// One property of one node, over time.
@@ -29,7 +29,7 @@ struct Curve {
     void sample(float time, Side side, std::span<float> out) const;
 };
 
-struct Motion {
+struct Animation {
     std::string name;
     std::vector<Curve> curves;
 };
@@ -89,7 +89,7 @@ public:
     /// The rig must outlive it. It starts at rest.
     explicit Poser(const Rig& rig);
 
-    void set(const Motion& motion, float time, Side side);
+    void set(const Animation& animation, float time, Side side);
 
     /// Whether it turns triangles inside out. A skin is judged by its first joint.
     bool node_mirrors(std::uint32_t node) const { return glm::determinant(mat3(matrices_[node])) < 0; }
@@ -98,7 +98,7 @@ public:
     }
 
     /// A measure of the work in the last `set`, and in `shape` after it.
-    std::uint64_t cost(const Motion& motion) const;
+    std::uint64_t cost(const Animation& animation) const;
 
     /// Normals are left empty unless they are wanted. One is zero where the surface has shrunk to nothing.
     void shape(Rig::Shape& out, bool with_normals) const;

@@ -239,6 +239,28 @@ TEST_F(Models, WhatExportersWriteIsUnderstood) {
     expect_as_the_file_says(*load_bytes(with({{"/nodes/0/matrix/0", -1}})), folder.path("모델/a.gltf"));
 }
 
+TEST_F(Models, AJpegIsRefusedOnlyIfPixelsAreMissing) {
+    const auto load = [&](const std::string& jpeg) {
+        folder.write("a.jpg", jpeg);
+        return load_texture(folder.path("a.jpg"));
+    };
+    const std::string plain = grey_jpeg(64);
+    std::string newer = plain;
+    newer[plain.find("JFIF") + 5] = 2;
+    const std::string padded_header = std::string(plain).insert(plain.find("\xFF\xDB"), 3, '\0');
+    const std::string padded_end = std::string(plain).insert(plain.size() - 2, 40, '\0');
+    for (const std::string& jpeg : {newer, padded_header, padded_end, plain + "trailer"})
+        EXPECT_EQ(load(jpeg)->pixels, load(plain)->pixels);
+    EXPECT_ERROR(load(plain.substr(0, plain.size() - 5)), "a.jpg", "damaged or cut short");
+    EXPECT_ERROR(load(plain.substr(0, 30)), "a.jpg", "damaged or cut short");
+}
+
+TEST_F(Models, AChannelWithNoNodeIsPassedOver) {
+    json file = json::parse(text);
+    file["animations"][0]["channels"].push_back({{"sampler", 0}, {"target", {{"path", "rotation"}}}});
+    EXPECT_EQ(load_bytes(file.dump())->clips[0].times, arm.clips[0].times);
+}
+
 TEST_F(Models, WhatGrowsFromNothingKeepsItsNormals) {
     const Model model = *with_numbers(18, {0, 0, 0}, {{"/animations/1/samplers/0/interpolation", "LINEAR"}});
     const std::uint32_t on_the_sign = model.mesh.indices.back();
