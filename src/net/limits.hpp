@@ -9,7 +9,7 @@
 namespace shoal::detail::net {
 
 /// Changes whenever the bits of any packet do.
-inline constexpr std::uint32_t wire_version = 1;
+inline constexpr std::uint32_t wire_version = 2;
 
 /// The state "at" a tick is that before it runs, when `Time::tick` has its number.
 using Tick = std::int64_t;
@@ -19,8 +19,10 @@ inline constexpr Tick never = INT64_MIN / 4;
 inline constexpr Tick memory_ticks = 256;
 inline constexpr int max_tick_rate = 240;
 
-/// Of a datagram before it is sealed. With all headers it stays under the 1280 bytes that nearly every path carries.
-inline constexpr std::size_t max_payload = 1200;
+/// Of all that one UDP datagram holds. With its headers it stays under the 1280 bytes that nearly every path carries.
+inline constexpr std::size_t max_udp_payload = 1232;
+/// Of a datagram of ours before it is sealed. ENet would cut a longer one up, and send the pieces reliably.
+inline constexpr std::size_t max_payload = 1184;
 /// What IP, UDP and ENet add to one.
 inline constexpr std::size_t carrier_bytes = 20 + 8 + 12;
 /// The packets of several must fit within what one datagram acknowledges.

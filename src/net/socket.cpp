@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "net/limits.hpp"
+#include "net/line.hpp"
 #include "net/screening.hpp"
 
 namespace shoal::detail::net {
@@ -19,6 +20,9 @@ constexpr enet_uint32 datagrams_a_service = 256;
 constexpr int max_services_a_poll = 32;
 /// Longer than any of ours, so that ours decides.
 constexpr enet_uint32 enet_timeout_ms = 90'000;
+
+static_assert(max_payload + Line::seal_bytes + sizeof(ENetProtocolHeader) + sizeof(ENetProtocolSendFragment) <=
+              max_udp_payload);
 
 }  // namespace
 
@@ -60,6 +64,9 @@ struct Socket::Host {
         errno = 0;
         made->enet = enet_host_create(address, peers, channel_count, 0, 0);
         if (!made->enet) return Error{std::generic_category().message(errno)};
+        // ENet's default differs between its versions, and its peers have copied that already.
+        made->enet->mtu = max_udp_payload;
+        for (ENetPeer& peer : std::span(made->enet->peers, peers)) peer.mtu = max_udp_payload;
         made->enet->maximumPacketSize = max_reliable_bytes;
         // All that the other side may have on its way must fit, or the packet that the rest waits for might not.
         made->enet->maximumWaitingData = max_waiting + 2 * max_reliable_bytes;
@@ -95,12 +102,13 @@ struct Socket::Host {
             enet_packet_destroy(event.packet);
         } else if (event.type == ENET_EVENT_TYPE_DISCONNECT) {
             slot.id = 0;
-        } else if (event.peer->mtu < ENET_HOST_DEFAULT_MTU || event.peer->channelCount < channel_count) {
+        } else if (event.peer->mtu < max_udp_payload || event.peer->channelCount < channel_count) {
             // With a smaller MTU, ENet would cut our datagrams up and send them reliably.
             enet_peer_disconnect_now(event.peer, 0);
             slot.id = 0;
         } else {
             delivery = {Delivery::Kind::opened, slot.id != 0 ? slot.id : name(event.peer)};
+            event.peer->mtu = max_udp_payload;  // Before 1.3.18, ENet takes whatever the other side asks for.
             enet_peer_timeout(event.peer, 0, enet_timeout_ms, enet_timeout_ms);
             // ENet would otherwise drop datagrams whenever the round trip varies. We keep to a budget of our own.
             event.peer->packetThrottleDeceleration = 0;

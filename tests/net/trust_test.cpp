@@ -198,7 +198,7 @@ TEST_F(Trust, AStrangersGreetingIsRefusedWithItsReason) {
         impostor.wait(4);
         return impostor.refusal;
     };
-    EXPECT_TRUE(mentions(answer_to(net::write_hello({.version = 9})), {"version 1", "client version 9"}));
+    EXPECT_TRUE(mentions(answer_to(net::write_hello({.version = 9})), {"version 2", "client version 9"}));
     EXPECT_TRUE(mentions(answer_to("GET / HTTP/1.1"), {"malformed"}));
     EXPECT_TRUE(mentions(answer_to(net::write_hello({})), {"malformed"})) << "a key of zeros would be no secret";
 }
@@ -211,16 +211,6 @@ TEST_F(Trust, SilentCallersAreLimitedAndSentAway) {
     callers[0].wait(200);
     EXPECT_TRUE(callers[0].was_dropped);
     EXPECT_EQ(match.add().self().id, 1);
-}
-
-TEST_F(Trust, NoDatagramPassesTheMtu) {
-    for (int i = 0; i < 2000; ++i)
-        match.world.spawn(Crate(), Position{Random(i).direction() * 1e6F}, Paint{.serial = -i});
-    Impostor impostor(match);
-    impostor.shake_hands();
-    impostor.wait(20);
-    EXPECT_GT(impostor.largest_datagram, 1000U);
-    EXPECT_LE(impostor.largest_datagram + net::carrier_bytes, 1280U);
 }
 
 TEST(Screening, LetsThroughOnlyWhatOurSocketsSend) {
