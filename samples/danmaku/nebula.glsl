@@ -7,7 +7,7 @@ void shape(inout Vertex vertex) {
     warp += 0.3 * sin(warp.yx * vec2(2.75, 2.3) + vec2(2.0, 0.5));
     warp += 0.12 * sin(warp.yx * vec2(6.0, 5.3));
     float cloud = 0.5 + 0.5 * sin(1.3 * warp.x + 0.75 * warp.y) * cos(0.5 * warp.y - 0.6 * warp.x);
-    float wisp = pow(0.5 + 0.5 * sin(1.7 * warp.x - warp.y), 5.0);
+    float wisp = pow(max(0.5 + 0.5 * sin(1.7 * warp.x - warp.y), 0.0), 5.0);  // A driver's sine may pass -1.
     vertex.values = vec4(vertex.color.rgb, vertex.color.a);
     vertex.color = vec4(vertex.color.rgb * (0.05 + 0.3 * cloud * cloud) + mix(vertex.color.rgb, vertex.color.bgr, 0.35) * 0.22 * wisp + 0.01, 1.0);
 }

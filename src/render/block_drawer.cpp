@@ -247,8 +247,9 @@ void BlockDrawer::Pass::add(ivec2 lap, const FaceStore::Part& part, int group) {
 
 void BlockDrawer::draw(const Pass& pass, RenderStats& stats) const {
     if (pass.laps.empty()) return;
+    const bool is_opaque = &pass == &opaque_;
     // Water is seen from below too.
-    gl::enable(GL_CULL_FACE, &pass == &opaque_);
+    gl::PassState{.writes_depth = is_opaque, .blends = !is_opaque, .culls_back_faces = is_opaque}.apply();
     glBindVertexArray(array_);
     store_.bind();
     pass.program.use();

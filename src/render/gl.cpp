@@ -55,7 +55,23 @@ void set_sampling(GLint far_filter, GLint near_filter, GLint wrap_u, GLint wrap_
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap_v);
 }
 
-void enable(GLenum capability, bool enabled) { enabled ? glEnable(capability) : glDisable(capability); }
+void PassState::apply() const {
+    const auto enable = [](GLenum capability, bool enabled) { enabled ? glEnable(capability) : glDisable(capability); };
+    enable(GL_DEPTH_TEST, tests_depth);
+    glDepthFunc(GL_LEQUAL);
+    glDepthMask(writes_depth ? GL_TRUE : GL_FALSE);
+    enable(GL_BLEND, blends);
+    glBlendEquation(GL_FUNC_ADD);
+    glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    enable(GL_CULL_FACE, culls_back_faces);
+    glCullFace(GL_BACK);
+    glFrontFace(clockwise ? GL_CW : GL_CCW);
+    enable(GL_DEPTH_CLAMP, casts_shadows);
+    enable(GL_POLYGON_OFFSET_FILL, casts_shadows);
+    glPolygonOffset(1.5F, 2);
+    glDisable(GL_SCISSOR_TEST);
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+}
 
 Result<Program> Program::compile(std::initializer_list<std::string_view> pieces) {
     Program program;

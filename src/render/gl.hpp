@@ -47,7 +47,21 @@ void bind(Unit unit, GLenum target, GLuint texture);
 void set_sampling(GLint far_filter, GLint near_filter, GLint wrap_u = GL_CLAMP_TO_EDGE,
                   GLint wrap_v = GL_CLAMP_TO_EDGE);
 
-void enable(GLenum capability, bool enabled);
+/// All the fixed-function state that drawing depends on. Each pass sets the whole of it, so that none depends on what
+/// another has left.
+struct PassState {
+    bool tests_depth = true;
+    bool writes_depth = true;
+    /// With premultiplied alpha.
+    bool blends = false;
+    bool culls_back_faces = false;
+    /// For mirrored instances, whose front faces wind the other way.
+    bool clockwise = false;
+    /// Offsets the depth, and presses what is nearer to the sun than the map reaches flat against it.
+    bool casts_shadows = false;
+
+    void apply() const;
+};
 
 class Program {
 public:

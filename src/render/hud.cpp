@@ -27,6 +27,7 @@ Hud::Hud(gl::Program program, Fonts fonts) : program_(std::move(program)), fonts
 }
 
 void Hud::draw(const Drawn& drawn, std::span<const std::string> problems, ivec2 size) {
+    gl::PassState{.tests_depth = false, .blends = true}.apply();
     program_.use();
     program_.set("u_size", vec2(size));
     gl::bind(gl::Unit::texture, GL_TEXTURE_2D, atlas_);

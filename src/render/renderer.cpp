@@ -42,11 +42,7 @@ Result<std::unique_ptr<Renderer>> Renderer::make(Fonts fonts) {
 }
 
 Renderer::Renderer(gl::Program sky, gl::Program lines, gl::Program hud, Fonts fonts)
-    : sky_program_(std::move(sky)), line_program_(std::move(lines)), hud_(std::move(hud), std::move(fonts)) {
-    glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    glDepthFunc(GL_LEQUAL);
-    glPolygonOffset(1.5F, 2);
-}
+    : sky_program_(std::move(sky)), line_program_(std::move(lines)), hud_(std::move(hud), std::move(fonts)) {}
 
 void Renderer::draw(const World& world, const Drawn& drawn, const Picture& picture, ivec2 size, RenderStats& stats) {
     const auto& environment = world.singleton<Environment>();
@@ -67,14 +63,12 @@ void Renderer::draw(const World& world, const Drawn& drawn, const Picture& pictu
 
     update_blocks(world, view, size, stats);
     set_frame_uniforms(world, view, lag, size);
-    glEnable(GL_DEPTH_TEST);
     if (view.has_shadows()) draw_shadows(view, stats);
     picture.bind();
     glViewport(0, picture.size().y - size.y, size.x, size.y);
     draw_scene(drawn,
                Features().set(Features::shadowed, stats.casting > 0).set(Features::fogged, environment.fog_depth > 0),
                stats);
-    glDisable(GL_DEPTH_TEST);
     surfaces_.end_frame();
 
     if (const GLenum error = glGetError(); error != GL_NO_ERROR) {
@@ -83,7 +77,6 @@ void Renderer::draw(const World& world, const Drawn& drawn, const Picture& pictu
     }
     picture.resolve();
     hud_.draw(drawn, stats.problems, size);
-    glDisable(GL_BLEND);
 }
 
 void Renderer::set_frame_uniforms(const World& world, const View& view, float lag, ivec2 size) const {
@@ -124,32 +117,29 @@ void Renderer::update_blocks(const World& world, const View& view, ivec2 size, R
 void Renderer::draw_shadows(const View& view, RenderStats& stats) {
     if (std::ranges::none_of(batcher_.batches(), [](const Batch* batch) { return batch->slots().casts_any(); })) return;
     shadow_map_.begin(view.shadow_size);
-    // What is nearer to the sun than the map reaches is pressed flat against it.
-    for (const GLenum capability : {GL_DEPTH_CLAMP, GL_POLYGON_OFFSET_FILL}) glEnable(capability);
     for (const Batch* batch : batcher_.batches()) surfaces_.draw(*batch, SurfaceDrawer::Pass::shadows, {}, stats);
-    for (const GLenum capability : {GL_DEPTH_CLAMP, GL_POLYGON_OFFSET_FILL}) glDisable(capability);
     shadow_map_.end();
 }
 
 void Renderer::draw_scene(const Drawn& drawn, Features scene, RenderStats& stats) {
     using enum SurfaceDrawer::Pass;
+    gl::PassState().apply();
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     if (blocks_) blocks_->draw_opaque(stats);
     for (const Batch* batch : batcher_.batches()) surfaces_.draw(*batch, solid, scene, stats);
     for (const Batch* batch : batcher_.batches()) surfaces_.draw(*batch, cores, scene, stats);
 
     // The sky comes after what hides it.
-    glDisable(GL_CULL_FACE);
+    gl::PassState().apply();
     sky_program_.use();
     glBindVertexArray(no_vertices_);
     glDrawArrays(GL_TRIANGLES, 0, 3);
 
-    glEnable(GL_BLEND);
+    gl::PassState{.blends = true}.apply();
     line_program_.use();
     lines_.fill(std::span(drawn.lines));
     glDrawArrays(GL_LINES, 0, static_cast<GLsizei>(drawn.lines.size()));
 
-    glDepthMask(GL_FALSE);
     if (blocks_) blocks_->draw_translucent(stats);
     by_depth_.clear();
     for (const Batch* batch : batcher_.batches())
@@ -157,8 +147,6 @@ void Renderer::draw_scene(const Drawn& drawn, Features scene, RenderStats& stats
     std::ranges::sort(by_depth_);
     for (const auto& [depth, index] : by_depth_) surfaces_.draw(*batcher_.batches()[index], mixed, scene, stats);
     for (const Batch* batch : batcher_.batches()) surfaces_.draw(*batch, added, scene, stats);
-    glDepthMask(GL_TRUE);
-    glDisable(GL_CULL_FACE);
 }
 
 }  // namespace shoal::detail

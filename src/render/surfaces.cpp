@@ -108,11 +108,16 @@ void SurfaceDrawer::draw(const Batch& batch, Pass pass, Features scene, RenderSt
         program->set("u_glide", vec2(batch.matrices().glide(), batch.matrices().longest_glide()));
         program->set("u_vertex_count", static_cast<int>(model.mesh.vertices.size()));
         bind_texture(batch, material, blend, *program);
-        gl::enable(GL_CULL_FACE, !material.two_sided && !features.has(Features::sorts_sides));
+        const bool blends = pass == Pass::mixed || pass == Pass::added;
+        gl::PassState state{.writes_depth = !blends,
+                            .blends = blends,
+                            .culls_back_faces = !material.two_sided && !features.has(Features::sorts_sides),
+                            .casts_shadows = pass == Pass::shadows};
         each_draw(batch, pass, [&](Range some, int level, bool mirrored) {
             const Range indices = geometry.levels[level].parts[part];
             program->set("u_swell", geometry.levels[level].swell);
-            glFrontFace(mirrored ? GL_CW : GL_CCW);
+            state.clockwise = mirrored;
+            state.apply();
             glVertexAttribIPointer(Uploads::slot_location, 1, GL_INT, 0, gl::offset(sizeof(GLint) * some.first));
             glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(indices.count), GL_UNSIGNED_INT,
                                     gl::offset(sizeof(GLuint) * indices.first), static_cast<GLsizei>(some.count));

@@ -39,6 +39,7 @@ void Picture::read(std::uint8_t* pixels) const {
 void Picture::blit(GLuint from, GLuint to) const {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
+    gl::PassState().apply();
     glBlitFramebuffer(0, 0, size_.x, size_.y, 0, 0, size_.x, size_.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
@@ -56,6 +57,7 @@ void ShadowMap::begin(int size) {
     }
     gl::bind(gl::Unit::shadows, GL_TEXTURE_2D, 0);
     glViewport(0, 0, size, size);
+    gl::PassState().apply();
     glClear(GL_DEPTH_BUFFER_BIT);
 }
 

@@ -129,4 +129,17 @@ TEST_F(BlocksInView, UploadsKeepToTheirBudgetAndGoNearestFirst) {
     EXPECT_EQ(stats().uploaded, 0);
 }
 
+TEST_F(BlocksInView, AreTheSameWhateverWasDrawnBeforeThem) {
+    open(tiles());
+    world.singleton<Quality>().shadow_size = 0;
+    const Image alone = look({0, 25, 0});
+    for (const Blend blend : {Blend::automatic, Blend::mix, Blend::add}) {
+        const Entity speck = put({.blend = blend}, vec3(0, 25, 0) - 2.0F * camera().axes()[2], {-0.01F, 0.01F, 0.01F});
+        show();
+        EXPECT_EQ(stats().seen, 1U);
+        EXPECT_LT(unlike(alone, show()), 0.003);
+        world.destroy(speck);
+    }
+}
+
 }  // namespace
