@@ -9,12 +9,16 @@
 namespace shoal {
 namespace {
 
-void count_down(Query<Lifetime, Optional<const detail::Pooled>> mortals, const Time& time, Commands& commands) {
+/// Only an entity that is lent, or whose group may hold one that is, needs more than to be destroyed.
+void count_down(
+    Query<Lifetime, Optional<const detail::Pooled>, Optional<const Children>, Optional<const Linked>> mortals,
+    const Time& time, Commands& commands) {
     const double dt = time.dt;
-    mortals.par_each([&](Entity entity, Lifetime& lifetime, const detail::Pooled* pooled) {
+    mortals.par_each([&](Entity entity, Lifetime& lifetime, const detail::Pooled* pooled, const Children* children,
+                         const Linked* linked) {
         lifetime.seconds -= dt;
         if (lifetime.seconds >= dt / 2) return;
-        pooled ? give_back(commands, entity) : commands.destroy(entity);
+        pooled || children || linked ? give_back(commands, entity) : commands.destroy(entity);
     });
 }
 

@@ -71,4 +71,19 @@ TEST(Emitters, ShareOnePoolWithTheSameResultOnAnyThreadCount) {
     EXPECT_EQ(emit(8), serial);
 }
 
+TEST(Lifetimes, GiveBackTheLoansInAGroupThatIsNotLentItself) {
+    App app({.threads = 1});
+    World& world = app.add_plugin(PoolPlugin{}).world();
+    const Entity spark = world.spawn(Prefab{}, Pool{});
+    for (int round = 0; round < 10; ++round) {
+        const Entity parent = world.spawn(Lifetime{0.02});
+        world.set_parent(lend(world, spark), parent).require();
+        world.spawn(Lifetime{0.02}, Linked{{lend(world, spark)}});
+        for (int tick = 0; tick < 4; ++tick) app.tick();
+        EXPECT_FALSE(world.alive(parent));
+    }
+    EXPECT_EQ(pool_counts(world, spark).made, 2U);
+    EXPECT_EQ(pool_counts(world, spark).reused, 18U);
+}
+
 }  // namespace
