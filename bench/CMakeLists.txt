@@ -55,6 +55,9 @@ if(SHOAL_GRAPHICS)
     add_executable(bench_render render/crowd.cpp render/instances.cpp render/main.cpp)
     target_include_directories(bench_render PRIVATE ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(bench_render PRIVATE boids_view crowd_view PkgConfig::epoxy fmt::fmt)
+
+    add_executable(bench_churn churn/main.cpp)
+    target_link_libraries(bench_churn PRIVATE shoal::physics shoal::render fmt::fmt)
 endif()
 
 pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)

@@ -23,7 +23,7 @@ configure_file(cmake/libraries.cmake ${package} COPYONLY)
 write_basic_package_version_file(${package}/shoal-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${package}/shoal-config.cmake ${package}/shoal-config-version.cmake cmake/layers.cmake
               cmake/libraries.cmake DESTINATION ${shoal_package_dir})
-install(FILES README.md CONTRIBUTING.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs examples samples DESTINATION ${CMAKE_INSTALL_DOCDIR})
 if(TARGET shoal)
     file(RELATIVE_PATH libraries_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

@@ -35,6 +35,7 @@ shoal_example(agents shoal::hexworld)
 shoal_example(scenes shoal::scene)
 shoal_example(saves shoal::scene)
 shoal_example(swirl shoal::runner ARGUMENTS --headless --ticks 10)
+shoal_example(run_hooks shoal::runner ARGUMENTS --headless --ticks 10 --save diary.save)
 shoal_example(tag shoal::net)
 shoal_example(models shoal::assets ARGUMENTS ${PROJECT_SOURCE_DIR}/tests/assets/samples/arm.gltf wave)
 

@@ -2,6 +2,7 @@
 
 #include <shoal/core/check.hpp>
 #include <shoal/core/component_kind.hpp>
+#include <shoal/core/float_mode.hpp>
 #include <shoal/core/function.hpp>
 #include <shoal/core/hash.hpp>
 #include <shoal/core/input_file.hpp>
@@ -12,3 +13,4 @@
 #include <shoal/core/suggest.hpp>
 #include <shoal/core/type_info.hpp>
 #include <shoal/core/version.hpp>
+#include <shoal/core/warning.hpp>

@@ -3,6 +3,8 @@
 #include <shoal/core/suggest.hpp>
 #include <shoal/hexworld/file.hpp>
 
+#include <filesystem>
+
 #include "microworld/life.hpp"
 #include "microworld/player.hpp"
 #include "microworld/scenarios.hpp"
@@ -17,7 +19,10 @@ Result<HexWorld> open_blocks(const World& world, bool read_only) {
     const Result<const Scenario*> scenario = find_scenario(settings.scenario);
     Result<BlockKinds> kinds = world.singleton<Materials>().with_shoals_own();
     if (!scenario || !kinds) return scenario ? kinds.error() : scenario.error();
-    const HexWorldOptions options{.path = world.singleton<Station>().path,
+    // A recording has the blocks that it needs, so its replay can do without the file.
+    const std::string& path = world.singleton<Station>().path;
+    std::error_code ignored;
+    const HexWorldOptions options{.path = read_only && !std::filesystem::exists(path, ignored) ? "" : path,
                                   .read_only = read_only,
                                   .seed = world.singleton<Seed>().value,
                                   .grid = {ivec2(*scenario ? Scenario::chunks : settings.chunks)},
@@ -28,6 +33,27 @@ Result<HexWorld> open_blocks(const World& world, bool read_only) {
     const Result<WorldFileInfo> file = check_world_file(options.path);
     if (!file || file->generator == options.generator.name) return blocks;
     return Error{blocks.error().message + ". Set microworld.scenario as when it was made"};
+}
+
+/// A scenario brings defaults of its own, over which every setting that has been set wins.
+void apply_scenario(App& app) {
+    World& world = app.world();
+    const Scenario* const scenario = *find_scenario(world.singleton<Microworld>().scenario);
+    if (!scenario) return;
+    std::vector<Assignment> asked;
+    for (const Settings::Entry& entry : app.settings().entries()) {
+        if (entry.is_set) asked.push_back({entry.name, entry.value()});
+    }
+    world.set_singleton(scenario->nature);
+    world.singleton<Station>().cut_away = world.singleton<Station>().plot = true;
+    app.settings().set(asked).require();
+}
+
+/// In version 1 saves, the sample put its blocks there as a singleton.
+Status load_version1_blocks(const BlockChanges& changes, World& world) {
+    if (!world.singleton<Station>().path.empty())
+        return Error{"it has blocks of its own, so load it without microworld.path"};
+    return world.singleton<HexWorld>().set_changes(changes);
 }
 
 }  // namespace
@@ -79,52 +105,25 @@ void Plugin::build(App& app) {
         if (std::ranges::count(overlays, station.overlay) > 0) return own.shoal_validate();
         return Error{"microworld.overlay: " + unknown_name("overlay", station.overlay, overlays).message};
     });
+    settings.on_change([&app](const Settings::Entry& entry) {
+        if (entry.name == "microworld.scenario") apply_scenario(app);
+    });
+    app.run_hooks().add_state<BlockChanges>(
+        {.load = [&world](const BlockChanges& changes) { return load_version1_blocks(changes, world); }});
     // With nobody watching there is no hurry, and a screenshot then has no holes.
     world.set_singleton(Streaming{.waits = true});
     add_player(app);
     add_life(app);
 }
 
-Status open(App& app, std::span<const Assignment> asked, bool read_only) {
+Status open(App& app) {
     World& world = app.world();
-    Result<HexWorld> blocks = open_blocks(world, read_only);
+    Result<HexWorld> blocks = open_blocks(world, app.run_hooks().is_read_only());
     if (!blocks) return blocks.error();
-    world.singleton<Station>().scenario = world.singleton<Microworld>().scenario;
-    if (const Scenario* const scenario = *find_scenario(world.singleton<Microworld>().scenario)) {
-        world.set_singleton(scenario->nature);
-        world.singleton<Station>().cut_away = world.singleton<Station>().plot = true;
-        if (Status set = app.settings().set(asked); !set) return set;
-    }
+    apply_scenario(app);
     app.add_plugin(HexWorldPlugin{*std::move(blocks)});
     spawn_player(world);
     start_life(world);
-    return {};
-}
-
-Status save(World& world, FunctionRef<Status()> write) {
-    if (world.singleton<Station>().path.empty()) world.set_singleton(world.singleton<HexWorld>().changes());
-    const Status written = write();
-    world.remove_singleton<BlockChanges>();
-    return written;
-}
-
-Status resume(World& world) {
-    if (const std::string& saved = world.singleton<Microworld>().scenario; !world.has_singleton<BlockChanges>()) {
-        if (saved == world.singleton<Station>().scenario) return {};
-        return Error{"its blocks are in a file, so give that as microworld.path, with microworld.scenario=" + saved};
-    }
-    if (!world.singleton<Station>().path.empty())
-        return Error{"it has blocks of its own, so load it without microworld.path"};
-    // The save may be of another seed or scenario than the world that is open.
-    Result<HexWorld> blocks = open_blocks(world, false);
-    if (!blocks) return blocks.error();
-    if (Status restored = blocks->set_changes(world.singleton<BlockChanges>()); !restored) return restored;
-    world.remove_singleton<BlockChanges>();
-    if (world.singleton<HexWorld>().grid() != blocks->grid())
-        world.singleton<Station>().cut_away = world.singleton<Station>().plot =
-            world.singleton<Microworld>().is_closed();
-    world.set_singleton(*std::move(blocks));
-    world.singleton<Station>().scenario = world.singleton<Microworld>().scenario;
     return {};
 }
 

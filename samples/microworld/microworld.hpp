@@ -40,8 +40,6 @@ struct Station {
     shoal::BlockOverlay shown_overlay() const;
 
     std::string path;
-    /// That of the blocks which are open.
-    std::string scenario;
     /// Whether somebody sits at the controls.
     bool manned = false;
     /// Whether they have tried to quit, and been told that the world cannot be saved.
@@ -58,14 +56,8 @@ struct Plugin {
     static void build(shoal::App& app);
 };
 
-/// Call it once the scene is in. It opens the world, and puts the player where its file last had them. A
-/// scenario brings settings of its own, over which those that were `asked` for win.
-shoal::Status open(shoal::App& app, std::span<const shoal::Assignment> asked = {}, bool read_only = false);
-
-/// Calls `write` with the world ready to be saved. Blocks that have no file go into the save.
-shoal::Status save(shoal::World& world, shoal::FunctionRef<shoal::Status()> write);
-/// Call it after loading a save, to take out any blocks that it has.
-shoal::Status resume(shoal::World& world);
+/// Call it once the scene is in. It opens the world, and puts the player where its file last had them.
+shoal::Status open(shoal::App& app);
 
 /// microworld.toml, built in.
 std::string_view scene_text();

@@ -50,19 +50,18 @@ void take_own_helm(World& world) {
     world.get<Whale>(own).helm = peers[0].input<Helm>();
 }
 
-/// The sea bed follows from the size of the sea, so it need not be sent.
-class LaySeabed {
-public:
-    void update(World& world) {
-        const float extent = world.singleton<const Round>().extent;
-        if (std::exchange(extent_, extent) == extent) return;
-        world.destroy(world.query<Seabed>());
-        spawn_seabed(world, extent);
-    }
-
-private:
-    float extent_ = 0;
+/// Singleton: the size of the sea that the sea bed was laid for.
+struct LaidSeabed {
+    float extent = 0;
 };
+SHOAL_REFLECT(LaidSeabed, extent);
+
+/// The sea bed follows from the size of the sea, so it need not be sent.
+void lay_seabed(World& world, const Round& round, LaidSeabed& laid) {
+    if (std::exchange(laid.extent, round.extent) == round.extent) return;
+    world.destroy(world.query<Seabed>());
+    spawn_seabed(world, round.extent);
+}
 
 void meet_the_crew(EventReader<Received<Crew>>& news, const Peers& peers, Station& station) {
     for (const Received<Crew>& crew : news.read()) station.crew = crew.message.names;
@@ -76,7 +75,8 @@ Status join_server(App& app, const ClientOptions& options) {
     add_basics(app);
     app.world().singleton<Client>().set_input(Helmsman());
     app.add_system("whales.crew", meet_the_crew).in(groups::initialization);
-    app.add_system("whales.seabed", LaySeabed());
+    app.world().set_singleton(LaidSeabed());
+    app.add_system("whales.seabed", lay_seabed);
     app.add_system("whales.own_helm", take_own_helm);
     add_swimming(app);
     app.add_plugin(PhysicsPlugin{});

@@ -12,6 +12,8 @@ inline constexpr float body_radius = 9;
 /// Of a school: what a sample of its fish says of it. It is empty between ticks.
 class Tally {
 public:
+    static constexpr bool shoal_partial = true;
+
     /// One chunk of fish. `center` is where the school's middle last was.
     void add(vec3 center, std::span<const shoal::Position> places, std::span<const shoal::Velocity> speeds);
 

@@ -1,5 +1,6 @@
 #include <shoal/app/app.hpp>
 
+#include <shoal/core/float_mode.hpp>
 #include <shoal/jobs/timeline.hpp>
 
 #include <algorithm>
@@ -16,6 +17,9 @@ using Clock = std::chrono::steady_clock;
 
 /// The shortest frame of `run`. It keeps a loop that no display paces from spinning a core.
 constexpr std::chrono::microseconds shortest_frame{4000};
+
+/// A display may hold a hidden window back for a second in each frame. A longer wait is a suspended machine.
+constexpr double longest_wait_made_up = 2;
 
 /// Frame times that add up to a whole tick on paper must not miss it by a rounding error.
 constexpr double rounding_slack = 1e-6;
@@ -51,8 +55,9 @@ App::App(const AppOptions& options)
     : own_jobs_(own_jobs_for(options)),
       world_(options.jobs ? *options.jobs : *own_jobs_),
       schedule_(world_),
-      tick_rate_(static_cast<float>(options.tick_rate)),
       max_ticks_per_frame_(options.max_ticks_per_frame) {
+    const DefaultFloatMode float_mode;
+    tick_rate_ = static_cast<float>(options.tick_rate);
     SHOAL_REQUIRE(options.tick_rate >= 0.001 && options.tick_rate <= 1e6, "AppOptions::tick_rate is ",
                   options.tick_rate, "; it must be from 0.001 to 1000000");
     SHOAL_REQUIRE(options.max_ticks_per_frame >= 1, "AppOptions::max_ticks_per_frame is ", options.max_ticks_per_frame,
@@ -105,6 +110,7 @@ bool App::relies_on(const detail::Singletons::Entry& singleton) const {
 void App::after_each_tick(Function<void(double)> observer) { observe<TickObserver>(std::move(observer)); }
 
 void App::follow_world() {
+    const DefaultFloatMode float_mode;
     restores_seen_ = detail::Inside::followers(world_).restores;
     const float dt = world_.singleton<const Time>().dt;
     if (dt == detail::seconds_a_tick(tick_rate_)) return;
@@ -129,6 +135,7 @@ void App::note_rewind() {
 }
 
 void App::tick() {
+    const DefaultFloatMode float_mode;
     note_any_restore();
     each_observer([](AppObserver& each) { each.before_tick(); });
     bool supplied = false;
@@ -148,23 +155,28 @@ void App::simulate() {
     schedule_.run(groups::simulation);
     ++world_.singleton<Time>().tick;
     follow_world();  // What a system restores is part of the tick.
+    detail::Inside::editor(world_).storage().collect_garbage();
 }
 
 void App::present() {
+    const DefaultFloatMode float_mode;
     note_any_restore();
     each_observer([](AppObserver& each) { each.before_presentation(); });
     schedule_.run(groups::presentation);
+    detail::Inside::editor(world_).storage().collect_garbage();
 }
 
 void App::frame(double seconds) {
+    const DefaultFloatMode float_mode;
     SHOAL_REQUIRE(seconds >= 0 && std::isfinite(seconds), "a frame cannot take ", seconds, " seconds");
     const Activity activity(world_.jobs().timeline(), "frame");
     if (!paused_) backlog_ += pace_ * seconds / world_.singleton<const Time>().dt;
     const double due = std::floor(backlog_ + rounding_slack);
     backlog_ = std::clamp(backlog_ - due, 0.0, 1.0);
-    const int ticks = static_cast<int>(std::min<double>(due, max_ticks_per_frame_));
-
     auto& frame = world_.singleton<Frame>();
+    // The limit is for a machine that is too slow. Time spent waiting for the display says nothing of that.
+    const double made_up = std::floor(std::min(frame.waited, longest_wait_made_up) / world_.singleton<const Time>().dt);
+    const int ticks = static_cast<int>(std::min(due, max_ticks_per_frame_ + made_up));
     frame = {frame.index, seconds, ticks, static_cast<float>(backlog_), 0, true};
     schedule_.run(groups::initialization);
     for (int i = 0; i < ticks && !paused_ && pace_ > 0 && !world_.singleton<Quit>().requested; ++i) tick();

@@ -71,7 +71,7 @@ void Input::feed(std::string_view control, float value) {
         const Action now{binding.value};
         // From left to right with nothing between is a release and a press.
         const bool reversed = before.held() && now.held() && before.value * now.value < 0;
-        for (Action* const span : {&binding.frame, &binding.tick}) {
+        for (Action* const span : {&binding.frame, &binding.tick, &binding.next_frame}) {
             if (is_motion) span->motion += source->sign * value;
             if (reversed || (before.held() && !now.held())) ++span->releases;
             if (reversed || (now.held() && !before.held())) {
@@ -114,9 +114,14 @@ void Input::forget(Action Binding::* span) {
 void InputPlugin::build(App& app) {
     World& world = app.world();
     Input& input = world.has_singleton<Input>() ? world.singleton<Input>() : world.set_singleton(Input());
-    app.add_system("input.new_frame", [](Input& same) { same.forget(&Input::Binding::frame); })
-        .in(groups::initialization)
-        .first();
+    const auto new_frame = [](Input& same) {
+        for (auto& [name, binding] : same.actions_) binding.frame = std::exchange(binding.next_frame, {});
+    };
+    const auto end_frame = [](Input& same, const Frame& frame) {
+        if (frame.under_way) same.forget(&Input::Binding::next_frame);
+    };
+    app.add_system("input.new_frame", new_frame).in(groups::initialization).first();
+    app.add_system("input.end_frame", end_frame).in(groups::presentation).last();
     app.observe<TickInput>([&input] { input.forget(&Input::Binding::tick); });
 }
 

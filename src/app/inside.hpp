@@ -36,17 +36,26 @@ inline std::optional<std::size_t> offset_of(const Settings::Entry& setting, cons
     return offset < type.size ? std::optional(offset) : std::nullopt;
 }
 
-/// The settings that would change if a singleton, `present`, were replaced by `changed`.
-inline std::vector<Assignment> settings_changed_by(const Settings& settings, const TypeInfo& type, const void* present,
-                                                   std::byte* changed) {
+/// The settings that lie in a singleton, `present`, with the values that they have in `other`.
+inline std::vector<Assignment> settings_in(const Settings& settings, const TypeInfo& type, const void* present,
+                                           std::byte* other) {
     std::vector<Assignment> assignments;
     for (const Settings::Entry& setting : settings.entries()) {
         const std::optional<std::size_t> offset = offset_of(setting, type, present);
         if (!offset) continue;
         Settings::Entry moved = setting;
-        std::visit([&]<class T>(T*& variable) { variable = reinterpret_cast<T*>(changed + *offset); }, moved.variable);
-        if (moved.value() != setting.value()) assignments.push_back({setting.name, moved.value()});
+        std::visit([&]<class T>(T*& variable) { variable = reinterpret_cast<T*>(other + *offset); }, moved.variable);
+        assignments.push_back({setting.name, moved.value()});
     }
+    return assignments;
+}
+
+/// Those of them that would change if `present` were replaced by `changed`.
+inline std::vector<Assignment> settings_changed_by(const Settings& settings, const TypeInfo& type, const void* present,
+                                                   std::byte* changed) {
+    std::vector<Assignment> assignments = settings_in(settings, type, present, changed);
+    std::erase_if(assignments,
+                  [&](const Assignment& each) { return (*settings.find(each.name))->value() == each.value; });
     return assignments;
 }
 

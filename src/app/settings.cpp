@@ -1,6 +1,7 @@
 #include <shoal/app/settings.hpp>
 
 #include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/float_mode.hpp>
 #include <shoal/core/suggest.hpp>
 
 #include <algorithm>
@@ -60,6 +61,7 @@ void exchange_value(const Settings::Entry& entry, Value& value) {
 }  // namespace
 
 std::string Settings::Entry::value() const {
+    const DefaultFloatMode float_mode;
     if (const auto* const* flag = std::get_if<bool*>(&variable)) return **flag ? "true" : "false";
     return std::visit([](const auto* current) { return detail::concat({*current}); }, variable);
 }
@@ -110,6 +112,7 @@ std::vector<Assignment> Settings::values() const {
 }
 
 Status Settings::check(const Assignment& assignment) const {
+    const DefaultFloatMode float_mode;
     const Result<const Entry*> entry = find(assignment.name);
     if (!entry) return entry.error();
     Value unused;
@@ -133,6 +136,7 @@ Status Settings::set(std::span<const Assignment> assignments) {
 }
 
 Status Settings::assign(std::span<const Assignment> assignments, FunctionRef<bool()> keep) {
+    const DefaultFloatMode float_mode;
     struct Change {
         const Entry* entry;
         Value value;
@@ -160,6 +164,7 @@ Status Settings::assign(std::span<const Assignment> assignments, FunctionRef<boo
             if (Status valid = rule(); !valid) return valid;
         }
         kept = keep();
+        for (const Change& change : changes) entries_[change.entry - entries_.data()].is_set |= kept;
     }
     for (const Change& change : changes) {
         if (change.entry->value() == change.text_before) continue;

@@ -1,5 +1,6 @@
 #include <shoal/assets/model.hpp>
 
+#include <shoal/core/float_mode.hpp>
 #include <shoal/core/input_file.hpp>
 #include <shoal/core/suggest.hpp>
 #include "scene/describe.hpp"
@@ -47,6 +48,7 @@ Result<std::size_t> Model::find_clip(std::string_view name) const {
 }
 
 Mesh Model::pose(std::size_t clip, float seconds) const {
+    const DefaultFloatMode float_mode;
     SHOAL_REQUIRE(clip < clips.size(), "this model has ", clips.size(), " clips, so none with the index ", clip);
     const std::vector<float>& times = clips[clip].times;
     const float time = seconds > 0 ? seconds : 0;
@@ -75,6 +77,7 @@ Mesh Model::pose(std::size_t clip, float seconds) const {
 }
 
 Result<Model> load_model(std::string_view path, const ModelOptions& options) {
+    const DefaultFloatMode float_mode;
     const Result<std::string> bytes = read_file(path, options.max_bytes);
     if (!bytes) return bytes.error();
     const auto read_beside = [&](const std::string& name) {
@@ -84,6 +87,7 @@ Result<Model> load_model(std::string_view path, const ModelOptions& options) {
 }
 
 Result<Model> parse_model(std::string_view bytes, std::string_view name, const ModelOptions& options) {
+    const DefaultFloatMode float_mode;
     const auto nothing_beside = [](const std::string& other) -> Result<std::string> {
         return Error{"'" + other + "' is another file, which only load_model can read"};
     };

@@ -16,10 +16,6 @@ std::mutex& entries_mutex() {
     return mutex;
 }
 
-std::string_view without_namespaces(std::string_view name) {
-    return name.substr(name.substr(0, name.find('<')).rfind(':') + 1);
-}
-
 /// Keeps those that pass the test, unless none does.
 template <class F>
 void prefer(std::vector<const CatalogEntry*>& entries, const F& test) {

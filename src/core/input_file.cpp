@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "core/files.hpp"
+#include "core/read_log.hpp"
 
 namespace shoal {
 
@@ -23,6 +24,7 @@ Result<std::string> read_file(std::string_view path, std::uint64_t max_bytes,
     std::FILE* const file = detail::open_file(name, detail::FileAccess::read);
     if (!file) return cannot_read(std::generic_category().message(errno));
     const detail::OnExit close([file] { std::fclose(file); });
+    detail::ReadLog::note(path);
 
     std::string bytes;
     std::error_code has_no_size;  // A pipe has none, and is stopped as it passes the limit.

@@ -154,6 +154,8 @@ bool Gui::take(const SDL_Event& event) {
     return (is_mouse && backend_->wants_mouse) || (is_typing && backend_->wants_keyboard);
 }
 
+bool Gui::takes_text() const { return shown_ && (backend_->wants_keyboard || backend_->wants_mouse); }
+
 void Gui::draw() {
     if (!shown_) return;
     const auto inside = backend_->enter();

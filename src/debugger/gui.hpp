@@ -37,6 +37,7 @@ private:
 
     bool take(const SDL_Event& event) override;
     bool is_shown() const override { return shown_; }
+    bool takes_text() const override;
     vec2 free_share() const override { return shown_ ? free_share_ : vec2(1); }
     void draw() override;
 

@@ -46,10 +46,10 @@ void draw_memory(Subject& subject) {
     const Archetypes& archetypes = Inside::storage(*subject.world).archetypes();
     const std::vector<Archetype*> occupied = archetypes.in_order();
     std::size_t chunks = 0;
-    for (const std::unique_ptr<Archetype>& archetype : archetypes.all()) chunks += archetype->chunks.size();
+    archetypes.each([&](const Archetype& archetype) { chunks += archetype.chunks.size(); });
     show_note(concat({"Archetypes: ", with_commas(occupied.size()), " in use and ",
-                      with_commas(archetypes.all().size() - occupied.size()), " empty, in ",
-                      as_size(chunks * chunk_bytes), " of chunks."}));
+                      with_commas(archetypes.size() - occupied.size()), " empty, in ", as_size(chunks * chunk_bytes),
+                      " of chunks."}));
     if (begin_table("archetypes", {"components", "entities", "chunks", "fill", "memory"})) {
         ImGuiListClipper visible;
         visible.Begin(static_cast<int>(occupied.size()));

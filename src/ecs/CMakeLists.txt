@@ -2,4 +2,4 @@ shoal_module(ecs access.cpp archetype.cpp archetypes.cpp bookmarks.cpp capture.c
              cursor.cpp editor.cpp editor_families.cpp editor_instances.cpp editor_parking.cpp editor_queries.cpp
              entity_table.cpp event_channel.cpp group.cpp hooks.cpp journal.cpp playback.cpp query_state.cpp
              references.cpp restore.cpp run_plan.cpp schedule.cpp schedule_order.cpp shared_values.cpp singletons.cpp
-             snapshot.cpp state_hash.cpp stopwatch.cpp storage.cpp world.cpp)
+             snapshot.cpp speculation.cpp state_hash.cpp stopwatch.cpp storage.cpp world.cpp)

@@ -84,12 +84,13 @@ Archetype::Archetype(std::span<const Part> parts) {
         const Site site{take_strip(value_bytes(type, capacity)), take_strip(enableable ? bits_bytes : 0).offset,
                         column_count++};
         const Column column{part, site, static_cast<std::uint32_t>(stride_of(type)), !type.operations.destroy,
-                            type.schema && may_refer(type.schema())};
+                            may_refer(type)};
         sites.insert(type, site);
         columns.push_back(column);
         if (enableable) switches.push_back(column);
         has_cleanup = has_cleanup || type.kind == ComponentKind::cleanup;
         refers = refers || column.refers;
+        shares = shares || column.shared;
         plain = plain && !enableable && (column.plain || column.shared);
     }
     arrays = std::span(columns).first(array_count);

@@ -1,23 +1,32 @@
 #pragma once
 
+#include <shoal/core/function.hpp>
 #include <shoal/ecs/detail/archetype.hpp>
 
 #include <array>
 #include <map>
 #include <memory>
+#include <set>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace shoal::detail {
 
 class QueryCache;
+class SharedValues;
 
-/// The archetypes of one world, each made when it is first needed.
+/// The archetypes of one world, each made when it is first needed. Those with shared values are freed again, since a
+/// world may pass through any number of values. An empty archetype has no place in any order, so that changes no
+/// result.
 class Archetypes {
 public:
-    explicit Archetypes(QueryCache& queries) : queries_(queries) {}
+    Archetypes(QueryCache& queries, SharedValues& values) : queries_(queries), values_(values) {}
 
     /// Shared values must be the world's own copies.
     Archetype& of(std::span<const Part> parts);
+
+    /// This world's copy of any world's shared value.
+    SharedValue adopt(const TypeInfo& type, const SharedValue& value) const;
 
     /// Where the components of a new entity go.
     struct Recipe {
@@ -69,14 +78,38 @@ public:
 
     /// For an archetype that has gained its first entity, or lost its last.
     void note_occupied(Archetype& archetype);
-    static void note_empty(const Archetype& archetype);
+    void note_empty(const Archetype& archetype);
+
+    /// Frees the empty archetypes that have a shared value which no entity has. `release` sees each of them first.
+    void free_unused(FunctionRef<void(Archetype&)> release);
+    bool is_collection_due() const { return made_since_collection_ >= collection_interval; }
 
     /// Those that have entities, as queries visit them.
     std::vector<Archetype*> in_order() const;
-    /// In the order of their making, which must never reach a result.
-    std::span<const std::unique_ptr<Archetype>> all() const { return all_; }
+    /// In an order that must never reach a result.
+    void each(FunctionRef<void(Archetype&)> visit) const;
+    std::size_t size() const { return by_hash_.size(); }
 
 private:
+    /// In new archetypes that have shared values.
+    static constexpr std::size_t collection_interval = 8;
+    /// Values that are all in use can meet in very many combinations. This many of those may stay empty, or as many as
+    /// have entities.
+    static constexpr std::size_t spare_archetypes = 1024;
+
+    /// The archetypes that have one shared value.
+    struct Holders {
+        std::unordered_set<Archetype*> all;
+        std::size_t occupied = 0;
+        bool is_suspect = false;
+    };
+
+    /// A rarer route is found by its source and by an address that stands for its purpose.
+    using RouteKey = std::pair<const Archetype*, const void*>;
+
+    const Route& other_route(const Archetype& from, const void* purpose, FunctionRef<Archetype&()> target);
+    void suspect(const void* value);
+    void free(Archetype& archetype);
     void write_recipe(Recipe& recipe, TypeList types);
     const Route& find_with(Archetype& from, const TypeInfo& type);
     const Route& find_without(Archetype& from, const TypeInfo& type);
@@ -84,10 +117,20 @@ private:
     bool is_watched(const Archetype& archetype) const;
 
     QueryCache& queries_;
-    std::vector<std::unique_ptr<Archetype>> all_;
-    std::unordered_multimap<std::uint64_t, Archetype*> by_hash_;
-    /// The rarer routes, by their source and an address that stands for their purpose.
-    std::map<std::pair<const Archetype*, const void*>, Route> other_routes_;
+    SharedValues& values_;
+    std::unordered_multimap<std::uint64_t, std::unique_ptr<Archetype>> by_hash_;
+    std::map<RouteKey, Route> other_routes_;
+    /// The same routes by their targets.
+    std::set<std::pair<const Archetype*, RouteKey>> routes_into_;
+    /// By the address of the value.
+    std::unordered_map<const void*, Holders> holders_;
+    /// The values that have been without an entity at some time since the last collection.
+    std::vector<const void*> suspects_;
+    std::size_t made_since_collection_ = 0;
+    std::size_t occupied_count_ = 0;
+    /// Of those that have shared values.
+    std::size_t empty_count_ = 0;
+    std::uint64_t next_id_ = 1;
     std::vector<const TypeInfo*> watched_;
     std::uint64_t occupations_ = 0;
     /// A member only so that lists that take turns in `recent_` allocate nothing.

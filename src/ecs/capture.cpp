@@ -52,6 +52,12 @@ std::size_t heap_bytes(const Schema& schema, const void* value) {
     return bytes;
 }
 
+/// Of one value, with the heap memory that it is known to own.
+std::size_t all_bytes(const TypeInfo& type, const void* value) {
+    return type.size + (type.schema && type.operations.copy ? heap_bytes(type.schema(), value) : 0) +
+           (type.operations.held_bytes ? type.operations.held_bytes(value) : 0);
+}
+
 class Capture {
 public:
     Capture(const World& world, Image& image, const Image* previous, const Ranking& ranking)
@@ -65,7 +71,7 @@ public:
 
         std::size_t count = 0;
         for (const Singletons::Entry& entry : Inside::singletons(world_).entries()) {
-            if (entry.type->transient) continue;
+            if (entry.type->transient || !entry.type->operations.copyable) continue;
             image_.singletons.resize(std::max(image_.singletons.size(), count + 1));
             const bool comparable = previous_ && !entry.type->operations.copy;
             copy_piece(image_.singletons, comparable ? &previous_->singletons : nullptr, count++, *entry.type,
@@ -80,7 +86,7 @@ private:
     const Image::Table* earlier_table(const Archetype& archetype) {
         if (!previous_) return nullptr;
         const auto rest = std::span(previous_->tables).subspan(next_table_);
-        const auto found = std::ranges::find(rest, &archetype, &Image::Table::origin);
+        const auto found = std::ranges::find(rest, archetype.id, &Image::Table::origin);
         if (found == rest.end()) return nullptr;
         next_table_ += found - rest.begin() + 1;
         return &*found;
@@ -88,7 +94,7 @@ private:
 
     void copy_table(const Archetype& archetype, Image::Table& table) {
         const Image::Table* const earlier = earlier_table(archetype);
-        table.origin = &archetype;
+        table.origin = archetype.id;
         table.rows = archetype.size();
         table.ranks.clear();
         for (const std::uint32_t id : std::span(archetype.chunks).first(archetype.used_chunks)) {
@@ -111,10 +117,13 @@ private:
                      const Image::Array* earlier) {
         const TypeInfo& type = *(array.type = column.type);
         const Image::Pieces* const earlier_values = earlier ? &earlier->values : nullptr;
+        array.shared = column.shared;
         if (column.shared) {
-            array.values.resize(1);
-            copy_piece(array.values, earlier_values, 0, type, column.shared, 1);
-        } else if (type.size > 0) {
+            array.values.clear();
+            array.shared_bytes = earlier ? earlier->shared_bytes : all_bytes(type, column.shared.get());
+            image_.bytes += array.shared_bytes;
+            image_.own_bytes += earlier ? 0 : array.shared_bytes;
+        } else if (type.size > 0 && (column.plain || type.operations.copyable)) {
             copy_lane(Lane::of_values(archetype, column), type, array.values, earlier_values, &column);
         } else {
             array.values.clear();
@@ -180,11 +189,9 @@ private:
         if (piece.use_count() != 1) piece = std::make_shared<Image::Piece>();
         piece->reset(type, count);
         each_stretch([&](const std::byte* first, std::size_t values) { piece->append(first, values); });
-        piece->all_bytes = piece->bytes();
-        for (std::size_t i = 0; i < count && type.operations.copy && type.schema; ++i)
-            piece->all_bytes += heap_bytes(type.schema(), piece->at(i));
-        for (std::size_t i = 0; i < count && type.operations.held_bytes; ++i)
-            piece->all_bytes += type.operations.held_bytes(piece->at(i));
+        piece->all_bytes = type.operations.copy ? 0 : piece->bytes();
+        for (std::size_t i = 0; i < count && type.operations.copy; ++i)
+            piece->all_bytes += all_bytes(type, piece->at(i));
         count_own(piece->all_bytes);
     }
 
@@ -215,6 +222,11 @@ Status capture(World& world, Image& image, const Image* previous) {
     image.bookmarks = *std::move(bookmarks);
     Capture(world, image, previous, ranking).run(archetypes);
     return {};
+}
+
+void capture_values(const World& world, Image& image) {
+    const Ranking unused;
+    Capture(world, image, nullptr, unused).run(Inside::storage(world).archetypes().in_order());
 }
 
 }  // namespace shoal::detail

@@ -1,6 +1,7 @@
 #include <shoal/ecs/commands.hpp>
 
 #include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/float_mode.hpp>
 
 #include <numeric>
 
@@ -41,6 +42,7 @@ SkippedCommands Commands::apply() {
     SHOAL_REQUIRE(!applying_, detail::caller_name(), " cannot apply Commands that are being applied");
     detail::Inside::storage(world_).require_unfrozen("apply commands");
     if (empty()) return {};
+    const DefaultFloatMode float_mode;
     applying_ = true;
     const detail::OnExit finish([&] {
         applying_ = false;

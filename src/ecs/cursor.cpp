@@ -106,7 +106,7 @@ inline void Cursor::fetch(const ChunkSlot& slot, std::size_t chunks, void** arra
     for (const Term* term : query_.fetched_) {
         const Column* column = *columns++;
         if (!column || column->shared) {
-            *arrays++ = column ? const_cast<void*>(column->shared) : nullptr;
+            *arrays++ = column ? const_cast<void*>(column->shared.get()) : nullptr;
             continue;
         }
         *arrays++ = term->match == Term::Match::present ? static_cast<void*>(slot.bits(column->site))

@@ -3,6 +3,7 @@
 #include <shoal/ecs/detail/editor.hpp>
 
 #include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/float_mode.hpp>
 
 #include <ranges>
 
@@ -28,6 +29,7 @@ Editor::Spawned Editor::begin_spawn(TypeList types) {
 
 Editor::Spawned Editor::begin_spawn(TypeList types, FunctionRef<const void*(std::size_t)> value) {
     storage_.require_unfrozen("spawn an entity");
+    storage_.collect_garbage_if_due();
     Archetype* archetype = storage_.archetypes().of_constant(types).archetype;
     for (std::size_t i = 0; i < types.size(); ++i) {
         if (types[i]->kind == ComponentKind::shared) archetype = route_to_hold(*archetype, *types[i], value(i))->target;
@@ -51,6 +53,7 @@ void Editor::spawn_many(TypeList types, std::size_t count, FunctionRef<void(cons
                         FunctionRef<void(const Run&)> prepare) {
     storage_.require_unfrozen("spawn entities");
     if (count == 0) return;
+    const DefaultFloatMode float_mode;
     hooks_->hold([&] {
         const Storage::Freeze freeze(storage_);
         storage_.append(*storage_.archetypes().of_constant(types).archetype, count, construct, [&](const Run& run) {
@@ -104,6 +107,7 @@ void Editor::add(Entity entity, const TypeInfo& type, void* value) {
     }
     put(entity, type, value);
     hooks_->settle();
+    storage_.collect_garbage_if_due();
 }
 
 bool Editor::remove(Entity entity, const TypeInfo& type) {
@@ -162,6 +166,11 @@ void Editor::drop(Entity entity, const TypeInfo& type) {
 void Editor::as_one_change(FunctionRef<void()> changes) { hooks_->hold(changes); }
 
 void Editor::without_hooks(FunctionRef<void()> changes) { hooks_->mute(changes); }
+
+void Editor::with_other_hooks(TypeList types, FunctionRef<void(Entity, const TypeInfo&, void*)> removing,
+                              FunctionRef<void()> changes) {
+    hooks_->replace(types, removing, changes);
+}
 
 std::span<const Entity> Editor::group_of(Entity entity) {
     group_->collect(storage_, entity);

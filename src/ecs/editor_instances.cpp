@@ -1,6 +1,7 @@
 // Copying entities and their groups.
 
 #include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/warning.hpp>
 #include <shoal/ecs/detail/editor.hpp>
 
 #include "ecs/archetypes.hpp"
@@ -8,7 +9,6 @@
 #include "ecs/hooks.hpp"
 #include "ecs/references.hpp"
 #include "ecs/running_systems.hpp"
-#include "ecs/shared_values.hpp"
 #include "ecs/values.hpp"
 
 namespace shoal::detail {
@@ -48,7 +48,8 @@ void fill_run(const Run& run, const ChunkSlot& from, std::uint32_t from_row) {
 void Editor::instantiate(Entity prefab, std::size_t count, Entity* out) {
     storage_.require_unfrozen("instantiate an entity");
     const Place place = storage_.require_alive(prefab, "instantiate");
-    if (Archetype& from = storage_.archetype_at(place); count == 1 && from.plain && !from.refers && !from.watched) {
+    Archetype& from = storage_.archetype_at(place);
+    if (count == 1 && from.plain && !from.watched && !(from.refers && copies_need_remapping(prefab))) {
         const Entity instance = storage_.append_copy(storage_.archetypes().to_instances(from), place);
         if (out) *out = instance;
         return;
@@ -73,8 +74,8 @@ bool Editor::copies_need_remapping(Entity entity) const {
     const Archetype& archetype = storage_.archetype_at(place);
     if (!archetype.refers || archetype.related) return archetype.related;
     return std::ranges::any_of(pattern_of(entity).columns, [&](const Column& column) {
-        return column.refers && refers_to(column.type->schema(), storage_.find(place, *column.type),
-                                          [&](Entity other) { return other == entity; });
+        return column.refers && refers_to(*column.type, storage_.find(place, *column.type),
+                                          [&](const Reference& reference) { return reference.entity == entity; });
     });
 }
 
@@ -96,6 +97,7 @@ void Editor::instantiate_group(Entity prefab, std::size_t count, Entity* out) {
     group_->collect(storage_, prefab);
     const std::span<const Entity> members = group_->members();
     for (const Entity member : members) require_copyable(member);
+    check_remappable(storage_, *group_, false);
     SHOAL_REQUIRE(count <= EntityTable::max_entities / members.size(), "cannot make ", count, " groups of ",
                   members.size(), " entities: a world holds ", EntityTable::max_entities, " at most");
 
@@ -113,15 +115,45 @@ void Editor::instantiate_group(Entity prefab, std::size_t count, Entity* out) {
     }
 }
 
+void Editor::check_remappable(const Storage& source, const Group& group, bool with_cleanup) {
+    for (const Entity member : group.members()) {
+        const Place place = source.place_of(member);
+        for (const Column& column : source.archetype_at(place).columns) {
+            const TypeInfo& type = *column.type;
+            if (!column.refers || (type.kind == ComponentKind::cleanup && !with_cleanup)) continue;
+            each_reference(type, source.find(place, type), [&](const Reference& reference) {
+                if (reference.kind != Reference::Kind::field && group.contains(reference.entity))
+                    report_unmapped(type, reference);
+            });
+        }
+    }
+}
+
+/// Bytes that equal a member's id may be two ordinary numbers, so only a type that shows that it holds an Entity fails.
+void Editor::report_unmapped(const TypeInfo& type, const Reference& reference) {
+    if (reference.kind == Reference::Kind::key) fail_changed_key(type);
+    const bool is_likely = reference.kind == Reference::Kind::likely;
+    if (!is_likely && warned_of_.find(type)) return;
+    const std::string message =
+        concat({"the component ", type.name, is_likely ? " holds" : " seems to hold", " entity ",
+                reference.entity.index, ":", reference.entity.generation,
+                " where Shoal cannot see it, so a copy of that entity's group would still lead to the original. Name "
+                "the field in SHOAL_REFLECT, or keep it in a plain struct with no constructor and no base"});
+    if (is_likely) fail({message});
+    warned_of_.insert(type, true);
+    warn(message);
+}
+
 void Editor::remap_components(Entity entity, const Archetype& pattern, FunctionRef<Entity(Entity)> map) {
+    const auto changes = [&](const Reference& old) { return old.is_certain() && map(old.entity) != old.entity; };
     for (const Column& column : pattern.columns) {
         const TypeInfo& type = *column.type;
         if (!column.refers || type.kind == ComponentKind::chunk) continue;
         if (!column.shared) {
-            remap(type.schema(), storage_.find(storage_.place_of(entity), type), map);
-        } else if (refers_to(type.schema(), column.shared, [&](Entity old) { return map(old) != old; })) {
-            ValueCopy value(type, column.shared);
-            remap(type.schema(), value.get(), map);
+            remap(type, storage_.find(storage_.place_of(entity), type), map);
+        } else if (refers_to(type, column.shared.get(), changes)) {
+            ValueCopy value(type, column.shared.get());
+            remap(type, value.get(), map);
             store(entity, type, value.get());
         }
     }
@@ -148,7 +180,7 @@ Archetype& Editor::counterpart_of(const Archetype& foreign, bool with_cleanup) c
     std::vector<Part> parts;
     for (const Part& part : foreign.columns) {
         if (part.type->kind == ComponentKind::cleanup && !with_cleanup) continue;
-        parts.push_back({part.type, part.shared ? storage_.shared_values().intern(*part.type, part.shared) : nullptr});
+        parts.push_back({part.type, part.shared ? storage_.archetypes().adopt(*part.type, part.shared) : nullptr});
     }
     return storage_.archetypes().of(parts);
 }
@@ -161,6 +193,8 @@ Result<std::vector<Entity>> Editor::copy_from(const Storage& source, std::span<c
         source.require_alive(entity, "copy an entity");
         group.extend(source, entity);
     }
+    check_remappable(source, group, with_cleanup);
+    storage_.collect_garbage_if_due();
     const std::span<const Entity> members = group.members();
     std::unordered_map<const Archetype*, Archetype*> targets;
     for (const Entity member : members) {

@@ -46,7 +46,7 @@ Entity Editor::park(Entity entity, const TypeInfo& kept) {
     for (const Entity member : copies_) {
         if (!storage_.archetype_of(member).related) continue;
         for (const TypeInfo* type : type_list<Linked, Parent, Children>) {
-            if (void* value = storage_.find(storage_.place_of(member), *type)) remap(type->schema(), value, renamed);
+            if (void* value = storage_.find(storage_.place_of(member), *type)) remap(*type, value, renamed);
         }
     }
     const Entity parked = copies_.front();
@@ -62,6 +62,7 @@ bool Editor::revive(Entity parked, Entity prefab, const TypeInfo& kept) {
     group_->collect(storage_, prefab);
     if (group_->members().size() != copies_.size()) return false;
     for (const Entity member : group_->members()) require_copyable(member);
+    check_remappable(storage_, *group_, false);
 
     std::size_t done = 0;
     const OnExit undo([&] {  // A copy threw, and half a group would still point into the prefab.
@@ -75,12 +76,13 @@ bool Editor::revive(Entity parked, Entity prefab, const TypeInfo& kept) {
     return true;
 }
 
-/// The usual case: one entity that refers to none, has no hooks, and came back with the components that it left with.
+/// The usual case: one entity that does not refer to itself, has no hooks, and came back with the components that it
+/// left with.
 bool Editor::revive_alone(Entity parked, Entity prefab, const TypeInfo& kept) {
     Archetypes& archetypes = storage_.archetypes();
     Archetype& waiting = storage_.archetype_of(parked);
     Archetype& pattern = pattern_of(prefab);
-    if (pattern.refers || pattern.watched || !pattern.switches.empty()) return false;
+    if (pattern.watched || !pattern.switches.empty() || (pattern.refers && copies_need_remapping(prefab))) return false;
     const Route& route = archetypes.without(waiting, type_info<Parked>);
     if (route.target != archetypes.with(pattern, kept).target) return false;
 

@@ -40,6 +40,7 @@ std::size_t Editor::destroy(const QueryView& query) {
 
 std::size_t Editor::add(const QueryView& query, const TypeInfo& type, const void* value) {
     storage_.require_unfrozen("add ", &type);
+    storage_.collect_garbage_if_due();
     const bool shared = type.kind == ComponentKind::shared;
     const bool suits = !hooks_->watches(type) && (shared || !type.operations.copy);
     const auto fill = [&](const Run& run) {

@@ -21,6 +21,13 @@ std::vector<std::size_t> EventReaders::taken_seats() const {
     return taken;
 }
 
+void EventReaders::return_to(const EventReaders& earlier) {
+    start_over(earlier.sent_);
+    for (std::size_t seat = 0; seat < earlier.seats_.size(); ++seat) {
+        if (seats_[seat].taken && earlier.seats_[seat].taken) seats_[seat] = earlier.seats_[seat];
+    }
+}
+
 void EventReaders::start_over(std::size_t events) {
     sent_ = events;
     for (Seat& seat : seats_) seat = {.taken = seat.taken, .seen = sent_};

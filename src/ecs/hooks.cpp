@@ -1,6 +1,7 @@
 #include "ecs/hooks.hpp"
 
 #include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/float_mode.hpp>
 
 #include <algorithm>
 
@@ -41,6 +42,23 @@ void Hooks::mute(FunctionRef<void()> changes) {
     changes();
 }
 
+void Hooks::replace(TypeList types, FunctionRef<void(Entity, const TypeInfo&, void*)> removing,
+                    FunctionRef<void()> changes) {
+    std::vector<Entry> own = std::exchange(entries_, {});
+    const OnExit put_back([&] {
+        replaced_ = false;
+        entries_ = std::move(own);
+        update_watched();
+    });
+    replaced_ = true;
+    update_watched();
+    for (const TypeInfo* type : types) {
+        add(*type, Moment::removing,
+            [type, removing](Entity entity, void* value, Commands& /*commands*/) { removing(entity, *type, value); });
+    }
+    changes();
+}
+
 /// They would otherwise be applied by some later, unrelated change.
 void Hooks::drop_commands_if_thrown(FunctionRef<void()> work) {
     bool done = false;
@@ -58,8 +76,9 @@ void Hooks::call_if(Moment moment, Entity entity, const TypeInfo* only, Scope sc
         const TypeInfo& type = *entry.type;
         if (entry.moment != moment || (only && type != *only)) continue;
         if (scope == Scope::all_but_cleanup && type.kind == ComponentKind::cleanup) continue;
-        if (void* value = storage_.find(place, type, true)) {
+        if (void* value = storage_.find(place, type, !replaced_)) {
             const Storage::Freeze freeze(storage_);
+            const DefaultFloatMode float_mode;
             called_ = true;
             drop_commands_if_thrown([&] { entry.hook(entity, value, *recording_); });
         }

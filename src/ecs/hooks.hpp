@@ -39,6 +39,10 @@ public:
     /// Calls `changes`, and no hooks for them.
     void mute(FunctionRef<void()> changes);
 
+    /// See `Editor::with_other_hooks`.
+    void replace(TypeList types, FunctionRef<void(Entity, const TypeInfo&, void*)> removing,
+                 FunctionRef<void()> changes);
+
 private:
     struct Entry {
         HookId id;
@@ -62,6 +66,8 @@ private:
     bool called_ = false;
     bool holding_ = false;
     bool muted_ = false;
+    /// Whether `replace` is running, whose calls do not count as writes.
+    bool replaced_ = false;
 };
 
 }  // namespace shoal::detail

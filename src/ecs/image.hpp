@@ -6,7 +6,7 @@
 
 namespace shoal::detail {
 
-/// The contents of a snapshot. It holds no address in its world, so it may outlive that and go into another.
+/// The contents of a snapshot. It depends on nothing in its world, so it may outlive that and go into another.
 struct Image {
     struct Piece : ValueArray {
         /// With the heap memory that the reflected fields of its values own.
@@ -18,15 +18,18 @@ struct Image {
 
     struct Array {
         const TypeInfo* type = nullptr;
-        /// One for each entity, or for each chunk, or the single shared one.
+        /// One for each entity, or for each chunk.
         Pieces values;
         Pieces bits;
+        /// A shared value never changes, so an image holds it and copies nothing.
+        SharedValue shared;
+        std::size_t shared_bytes = 0;
     };
 
     /// One archetype that has entities.
     struct Table {
-        /// Only compared, to find the same table in the next image of the same world.
-        const Archetype* origin = nullptr;
+        /// The id of its archetype, to find the same table in the next image of the same world.
+        std::uint64_t origin = 0;
         std::size_t rows = 0;
         Pieces entities;
         std::vector<Array> arrays;
@@ -52,6 +55,14 @@ struct Image {
 Status capture(World& world, Image& image, const Image* previous);
 
 void restore(const Image& image, World& world);
+
+// For a Speculation: the entities and singletons alone, of one and the same world.
+
+/// Leaves out the values that cannot be copied.
+void capture_values(const World& world, Image& image);
+/// The caller has put in the components that were left out. What has not been written since the capture keeps its
+/// version.
+void restore_values(const Image& image, World& world);
 
 /// One array of an archetype, across its chunks.
 struct Lane {

@@ -55,18 +55,16 @@ std::size_t CommandPlayer::spawn(Records records) {
     };
     const Archetypes::Recipe& recipe = storage_.archetypes().of_constant(payload.types);
     Archetype& archetype = *recipe.archetype;
-    const bool refers = payload.has_shared || archetype.refers;
-    if (refers || archetype.watched || records.size() == 1 || !alike(command_at(records[1]))) {
-        if (refers || checks_enabled) resolve_fields(first, payload.types.size());
+    if (payload.has_shared || archetype.refers) resolve_fields(first);
+    const auto joins_batch = [&](Command& command) {  // A placeholder may stand for an earlier entity of the batch.
+        return alike(command) && !(archetype.refers && holds_placeholder(command));
+    };
+    if (payload.has_shared || archetype.watched || records.size() == 1 || !joins_batch(command_at(records[1]))) {
         spawn_one(first);
         return 1;
     }
 
-    const std::size_t count = count_leading(records, [&](Command& command) {
-        if (!alike(command)) return false;
-        if constexpr (checks_enabled) resolve_fields(command, payload.types.size());
-        return true;
-    });
+    const std::size_t count = count_leading(records, joins_batch);
     const auto construct = [&](const Run& run) {
         for (std::size_t i = 0; i < payload.types.size(); ++i) {
             const Column& column = *recipe.columns[i];
@@ -132,7 +130,7 @@ void CommandPlayer::change(Command& command) {
         case Action::set: {
             const TypeInfo& type = *command.payload->types.front();
             if (!(command.action == Action::add ? check_alive(target, "add", &type) : check_has("set", type))) break;
-            resolve_fields(command, 1);
+            resolve_fields(command);
             editor_.add(target, type, command.value(0));
             break;
         }
@@ -154,7 +152,7 @@ void CommandPlayer::change(Command& command) {
         default:
             const Entity given = resolve(command.other);
             if (command.on && !check_alive(given, "call")) break;
-            resolve_fields(command, command.payload->types.size() - 1);  // The last is a function or a query.
+            resolve_fields(command);
             command.extra.call(command, buffer_.world_, given);
     }
 }
@@ -169,24 +167,34 @@ Entity CommandPlayer::resolve(Entity entity) const {
     if (!placeholder::is(entity)) return entity;
     SHOAL_REQUIRE(is_own_placeholder(entity), caller_name(),
                   " recorded a placeholder from other Commands, or from these before they were last applied. To keep "
-                  "an entity, record a set() of a reflected component that holds its placeholder");
+                  "an entity, record a set() of a component that holds its placeholder");
     return command_at(buffer_.journal_.at(placeholder::address_of(entity))).target;
 }
 
-/// Resolves the Entity fields of the command's first `count` values.
-void CommandPlayer::resolve_fields(Command& command, std::size_t count) const {
-    for (std::size_t i = 0; i < count; ++i) {
-        const TypeInfo& type = *command.payload->types[i];
-        if (type.schema) remap(type.schema(), command.value(i), [&](Entity entity) { return resolve(entity); });
-        if (checks_enabled && !type.operations.destroy && type.alignment <= sizeof(Entity)) {
-            // Other types can have long stretches of unused bytes, with anything in them.
-            for (std::size_t offset = 0; offset + sizeof(Entity) <= type.size; offset += alignof(Entity)) {
-                Entity bytes;
-                std::memcpy(&bytes, static_cast<const std::byte*>(command.value(i)) + offset, sizeof bytes);
-                SHOAL_REQUIRE(!is_own_placeholder(bytes), caller_name(), " recorded a placeholder inside ", type.name,
-                              ", where it cannot be replaced. Name that field in SHOAL_REFLECT");
-            }
+/// Bytes of an opaque type count if they spell a placeholder of this very buffer. Its tag makes that no accident.
+bool CommandPlayer::is_placeholder(const Reference& reference) const {
+    return reference.is_certain() ? placeholder::is(reference.entity) : is_own_placeholder(reference.entity);
+}
+
+bool CommandPlayer::holds_placeholder(Command& command) const {
+    for (std::size_t i = 0; i < command.payload->types.size(); ++i) {
+        if (refers_to(*command.payload->types[i], command.value(i),
+                      [&](const Reference& reference) { return is_placeholder(reference); })) {
+            return true;
         }
+    }
+    return false;
+}
+
+/// Replaces the placeholders in the command's values, which include what the function of a call has captured.
+void CommandPlayer::resolve_fields(Command& command) const {
+    for (std::size_t i = 0; i < command.payload->types.size(); ++i) {
+        const TypeInfo& type = *command.payload->types[i];
+        each_reference(type, command.value(i), [&](const Reference& reference) {
+            if (!is_placeholder(reference)) return;
+            if (reference.kind == Reference::Kind::key) fail_changed_key(type);
+            reference.set(resolve(reference.entity));
+        });
     }
 }
 

@@ -29,7 +29,9 @@ private:
     void change(Command& command);
 
     Entity resolve(Entity entity) const;
-    void resolve_fields(Command& command, std::size_t count) const;
+    void resolve_fields(Command& command) const;
+    bool holds_placeholder(Command& command) const;
+    bool is_placeholder(const Reference& reference) const;
     bool is_own_placeholder(Entity entity) const;
 
     /// Counts the command as skipped unless the entity is alive.

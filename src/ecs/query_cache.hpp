@@ -18,9 +18,9 @@ public:
         const auto [entry, is_new] = states_.try_emplace(terms.data(), storage, terms);
         if (is_new) {
             for (Archetype* archetype : storage.archetypes().in_order()) entry->second.consider(*archetype);
-            for (const std::unique_ptr<Archetype>& archetype : storage.archetypes().all()) {
-                if (archetype->size() == 0) entry->second.consider(*archetype);
-            }
+            storage.archetypes().each([&state = entry->second](Archetype& archetype) {
+                if (archetype.size() == 0) state.consider(archetype);
+            });
         }
         return entry->second;
     }

@@ -69,14 +69,22 @@ void QueryState::consider(Archetype& archetype) {
     const bool masked = std::ranges::any_of(terms_, [&](const Term& term) {
         return term.any_switch([&](const TypeInfo* type) { return archetype.has(*type); });
     });
+    if (vacant_.empty()) {
+        columns_.resize((matches_.size() + 1) * fetched_.size());
+        matches_.emplace_back();
+        vacant_.push_back(static_cast<std::uint32_t>(matches_.size() - 1));
+    }
+    const std::uint32_t match = vacant_.back();
+    vacant_.pop_back();
+
     bool joinable = archetype.seamless && !masked && !watches_changes_;
+    const Column** column = columns_.data() + match * fetched_.size();
     for (const Term* term : fetched_) {
         const TypeInfo& type = *term->types.front();
-        columns_.push_back(archetype.column_or_null(type));
+        *column++ = archetype.column_or_null(type);
         joinable = joinable && term->match != Term::Match::present && type.kind != ComponentKind::chunk;
     }
-    const auto match = static_cast<std::uint32_t>(matches_.size());
-    matches_.push_back({&archetype, masked, joinable});
+    matches_[match] = {&archetype, masked, joinable};
     any_masked_ = any_masked_ || masked;
     archetype.listings.push_back({this, match});
     if (archetype.size() > 0) link(match);
@@ -110,14 +118,14 @@ void QueryState::verify_uses() const {
 }
 
 void QueryView::want(const TypeInfo& type, const void* value) {
-    const void** unused = std::ranges::find(wanted, nullptr);
+    SharedValue* const unused = std::ranges::find(wanted, SharedValue());
     SHOAL_REQUIRE(unused != std::end(wanted), caller_name(), " cannot filter by ", type.name, ": a query takes ",
                   max_shared_filters, " where() filters at most");
     *unused = state->storage().shared_values().intern(type, value);
 }
 
 bool QueryView::has_wanted(const Archetype& archetype) const {
-    return std::ranges::all_of(wanted, [&](const void* value) {
+    return std::ranges::all_of(wanted, [&](const SharedValue& value) {
         return !value || std::ranges::count(archetype.columns, value, &Column::shared) > 0;
     });
 }

@@ -1,6 +1,11 @@
 #include "ecs/references.hpp"
 
+#include <shoal/core/check.hpp>
+
 #include <algorithm>
+#include <cstring>
+
+#include "ecs/running_systems.hpp"
 
 namespace shoal::detail {
 namespace {
@@ -13,44 +18,99 @@ struct Enclosing {
     bool includes(const Schema& other) const { return schema == &other || (outer && outer->includes(other)); }
 };
 
-bool may_refer(const Schema& schema, const Enclosing* outer) {
-    if (schema.kind == Schema::Kind::list) return may_refer(schema.element(), outer);
-    if (schema.kind != Schema::Kind::record) return schema.kind == Schema::Kind::entity;
+/// Whether `test` holds for a type, or for any that it is made of.
+template <class F>
+bool any_schema_in(const Schema& schema, const F& test, const Enclosing* outer = nullptr) {
+    if (test(schema)) return true;
+    if (schema.kind == Schema::Kind::list) return any_schema_in(schema.element(), test, outer);
     if (outer && outer->includes(schema)) return false;
     const Enclosing here{&schema, outer};
-    return std::ranges::any_of(schema.fields, [&](const Field& field) { return may_refer(field.schema(), &here); });
+    return std::ranges::any_of(schema.fields,
+                               [&](const Field& field) { return any_schema_in(field.schema(), test, &here); });
 }
 
-/// Stops as soon as `visit` returns true, and says whether it did.
-template <class F>
-bool find_entity(const Schema& schema, const void* value, const F& visit) {
-    if (schema.kind == Schema::Kind::entity) return visit(*static_cast<const Entity*>(value));
-    if (schema.kind == Schema::Kind::record) {
-        return std::ranges::any_of(
-            schema.fields, [&](const Field& field) { return find_entity(field.schema(), field.in(value), visit); });
-    }
-    if (schema.kind != Schema::Kind::list || !may_refer(schema, nullptr)) return false;
-    const Schema& element = schema.element();
-    const auto [first, count] = schema.elements(value);
-    for (std::size_t i = 0; i < count; ++i) {
-        if (find_entity(element, static_cast<const std::byte*>(first) + i * element.size, visit)) return true;
-    }
-    return false;
+bool schema_may_refer(const Schema& schema) {
+    return any_schema_in(schema, [](const Schema& part) { return part.kind == Schema::Kind::entity || part.partial; });
 }
+
+class ReferenceFinder final : public EntityVisitor {
+public:
+    explicit ReferenceFinder(FunctionRef<void(const Reference&)> visit) : visit_(visit) {}
+
+    void field(const Entity& entity) override { report(Reference::Kind::field, &entity); }
+    void key(const Entity& entity) override { report(Reference::Kind::key, &entity); }
+
+    void reflected(const Schema& schema, const void* value) override {
+        if (schema.kind == Schema::Kind::entity) return report(Reference::Kind::field, value);
+        for (const Field& field : schema.fields) reflected(field.schema(), field.in(value));
+        if (schema.partial) scan(Reference::Kind::possible, value, schema.size, schema.fields);
+        if (schema.kind != Schema::Kind::list || !schema_may_refer(schema)) return;
+        const Schema& element = schema.element();
+        const auto [first, count] = schema.elements(value);
+        for (std::size_t i = 0; i < count; ++i)
+            reflected(element, static_cast<const std::byte*>(first) + i * element.size);
+    }
+
+    void opaque(const void* bytes, std::size_t size, bool takes_entity) override {
+        scan(takes_entity ? Reference::Kind::likely : Reference::Kind::possible, bytes, size, {});
+    }
+
+private:
+    void report(Reference::Kind kind, const void* address) const {
+        Reference reference{kind, {}, const_cast<void*>(address)};
+        std::memcpy(&reference.entity, address, sizeof(Entity));
+        visit_(reference);
+    }
+
+    /// Reports every place in a value where an Entity could lie, outside its `named` fields.
+    void scan(Reference::Kind kind, const void* value, std::size_t size, std::span<const Field> named) const {
+        for (std::size_t offset = 0; offset + sizeof(Entity) <= size; offset += alignof(Entity)) {
+            const std::byte* const place = static_cast<const std::byte*>(value) + offset;
+            const auto overlaps = [&](const Field& field) {
+                const auto* const start = static_cast<const std::byte*>(field.in(value));
+                return start < place + sizeof(Entity) && place < start + field.schema().size;
+            };
+            if (std::ranges::none_of(named, overlaps)) report(kind, place);
+        }
+    }
+
+    FunctionRef<void(const Reference&)> visit_;
+};
 
 }  // namespace
 
-bool may_refer(const Schema& schema) { return may_refer(schema, nullptr); }
+void Reference::set(Entity other) const { std::memcpy(address, &other, sizeof other); }
 
-bool refers_to(const Schema& schema, const void* value, FunctionRef<bool(Entity)> wanted) {
-    return find_entity(schema, value, wanted);
+bool has_entity_field(const Schema& schema) {
+    return any_schema_in(schema, [](const Schema& part) { return part.kind == Schema::Kind::entity; });
 }
 
-void remap(const Schema& schema, void* value, FunctionRef<Entity(Entity)> map) {
-    find_entity(schema, value, [&](const Entity& field) {
-        const_cast<Entity&>(field) = map(field);  // A schema hands out const addresses, but `value` is not const.
-        return false;
+bool may_refer(const TypeInfo& type) {
+    return type.schema ? schema_may_refer(type.schema()) : type.operations.visit_entities != nullptr;
+}
+
+void each_reference(const TypeInfo& type, const void* value, FunctionRef<void(const Reference&)> visit) {
+    ReferenceFinder finder(visit);
+    if (type.schema) finder.reflected(type.schema(), value);
+    if (type.operations.visit_entities) type.operations.visit_entities(value, finder);
+}
+
+bool refers_to(const TypeInfo& type, const void* value, FunctionRef<bool(const Reference&)> wanted) {
+    bool found = false;
+    each_reference(type, value, [&](const Reference& reference) { found = found || wanted(reference); });
+    return found;
+}
+
+void remap(const TypeInfo& type, void* value, FunctionRef<Entity(Entity)> map) {
+    each_reference(type, value, [&](const Reference& reference) {
+        if (reference.kind == Reference::Kind::field) reference.set(map(reference.entity));
+        if (reference.kind == Reference::Kind::key && map(reference.entity) != reference.entity) fail_changed_key(type);
     });
+}
+
+void fail_changed_key(const TypeInfo& type) {
+    fail({caller_name(), " cannot replace an Entity inside ", type.name,
+          ": it is the key of a set or a map. Keep such entities in a std::vector"});
 }
 
 }  // namespace shoal::detail

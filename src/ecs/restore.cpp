@@ -2,7 +2,6 @@
 
 #include "ecs/archetypes.hpp"
 #include "ecs/image.hpp"
-#include "ecs/shared_values.hpp"
 
 namespace shoal::detail {
 namespace {
@@ -15,8 +14,11 @@ std::span<const Entity> ids_in(const ValueArray& piece) {
 /// was.
 class Restore {
 public:
-    Restore(const Image& image, World& world)
-        : image_(image), storage_(Inside::editor(world).storage()), singletons_(Inside::singletons(world)) {
+    Restore(const Image& image, World& world, bool ends_speculation)
+        : image_(image),
+          storage_(Inside::editor(world).storage()),
+          singletons_(Inside::singletons(world)),
+          ends_speculation_(ends_speculation) {
         for (const Image::Table& table : image.tables) extents_.push_back({&prepare(table), table.rows});
         for (const std::shared_ptr<Image::Piece>& piece : image.unused_ids)
             std::ranges::copy(ids_in(*piece), std::back_inserter(unused_ids_));
@@ -45,7 +47,7 @@ private:
         for (const Image::Array& array : table.arrays) {
             const TypeInfo& type = *array.type;
             if (type.kind == ComponentKind::shared) {
-                parts_.push_back({&type, storage_.shared_values().intern(type, array.values.front()->at(0))});
+                parts_.push_back({&type, storage_.archetypes().adopt(type, array.shared)});
                 continue;
             }
             parts_.push_back({&type});
@@ -72,10 +74,23 @@ private:
                 const std::size_t rows = std::min<std::size_t>(ids.size(), archetype.capacity);
                 storage_.put_entities(*chunk, ids.first(rows), old_rows);
                 ids = ids.subspan(rows);
+                if (ends_speculation_) {
+                    renew_versions(*chunk, std::min<std::size_t>(old_rows, archetype.capacity) == rows, base);
+                } else {
+                    storage_.set_rearranged(*chunk, base + *rank++);
+                    for (const Site site : sites_) storage_.chunk(*chunk).written(site) = base + *rank++;
+                }
                 old_rows -= std::min(old_rows, rows);
-                storage_.set_rearranged(*chunk, base + *rank++);
-                for (const Site site : sites_) storage_.chunk(*chunk).written(site) = base + *rank++;
             }
+        }
+    }
+
+    /// What the speculation has written is written once more now, since a cache may have taken in the other value.
+    void renew_versions(std::uint32_t chunk, bool had_as_many_rows, Version base) {
+        const ChunkSlot& slot = storage_.chunk(chunk);
+        if (!had_as_many_rows || slot.rearranged > image_.taken) storage_.set_rearranged(chunk, base);
+        for (const Site site : sites_) {
+            if (slot.written(site) > image_.taken) slot.written(site) = base;
         }
     }
 
@@ -93,7 +108,8 @@ private:
         for (std::size_t i = singletons_.entries().size(); i-- > 0;) {
             const TypeInfo& type = *singletons_.entries()[i].type;
             const auto is_it = [&](const std::shared_ptr<Image::Piece>& each) { return each->type() == type; };
-            if (!type.transient && std::ranges::none_of(image_.singletons, is_it)) singletons_.remove(type);
+            const bool stays = type.transient || (ends_speculation_ && !type.operations.copyable);
+            if (!stays && std::ranges::none_of(image_.singletons, is_it)) singletons_.remove(type);
         }
         for (const std::shared_ptr<Image::Piece>& singleton : image_.singletons) {
             singletons_.set(singleton->type(), movable(*singleton));
@@ -108,6 +124,7 @@ private:
     const Image& image_;
     Storage& storage_;
     Singletons& singletons_;
+    bool ends_speculation_;
     std::vector<Storage::Extent> extents_;
     std::vector<Entity> unused_ids_;
     /// Of the pieces that are more than bytes.
@@ -125,8 +142,11 @@ void restore(const Image& image, World& world) {
         SHOAL_REQUIRE(!channel->readers.any_looking(), "cannot restore the world while events of the type ",
                       channel->event_type().name, " are being read. Do it after the loop");
     }
-    return_to(image.bookmarks, Restore(image, world).run(), world);
+    return_to(image.bookmarks, Restore(image, world, false).run(), world);
     ++Inside::followers(world).restores;
+    Inside::editor(world).storage().collect_garbage();
 }
+
+void restore_values(const Image& image, World& world) { Restore(image, world, true).run(); }
 
 }  // namespace shoal::detail

@@ -1,5 +1,6 @@
 #include "ecs/run_plan.hpp"
 
+#include <shoal/core/float_mode.hpp>
 #include <shoal/jobs/detail/context.hpp>
 #include <shoal/jobs/timeline.hpp>
 
@@ -48,6 +49,7 @@ bool update_shared(ScheduleNode& node, const Sources& sources) {
 }
 
 void execute(ScheduleNode& node, const Sources& sources, Stopwatch& stopwatch, Timeline& timeline) {
+    const DefaultFloatMode float_mode;
     const Activity activity(timeline, node.identity.name, Span::Kind::system);
     stopwatch.start();
     const bool ran = node.system->access.exclusive ? update(node, sources) : update_shared(node, sources);

@@ -1,5 +1,6 @@
 #include <shoal/ecs/schedule.hpp>
 
+#include <shoal/core/float_mode.hpp>
 #include <shoal/jobs/detail/context.hpp>
 
 #include <algorithm>
@@ -48,6 +49,7 @@ std::vector<ScheduleNode*> ScheduleState::systems() {
 }
 
 void ScheduleState::create_systems(World& world) {
+    const DefaultFloatMode float_mode;
     const OnExit finish([&, outer = std::exchange(running, true)] { running = outer; });
     for (ScheduleNode* node : systems()) {
         if (node->created) continue;

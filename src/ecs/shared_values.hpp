@@ -1,21 +1,28 @@
 #pragma once
 
-#include <mutex>
-#include <unordered_map>
+#include <shoal/ecs/detail/archetype.hpp>
 
-#include "ecs/values.hpp"
+#include <memory>
 
 namespace shoal::detail {
 
-/// Keeps one copy of each shared value that a world has met, so that an address can stand for the value.
+/// Interns the shared values of a world: there is one copy of each, so that an address can stand for the value.
 class SharedValues {
 public:
-    /// The world's copy, which lasts as long as the world. Any thread may call this.
-    const void* intern(const TypeInfo& type, const void* value);
+    SharedValues();
+
+    /// The world's copy. The table owns none: a value ends with its last holder, which may outlive the world. Any
+    /// thread may call this.
+    SharedValue intern(const TypeInfo& type, const void* value);
+
+    /// How many values exist.
+    std::size_t size() const;
 
 private:
-    std::mutex mutex_;
-    std::unordered_multimap<std::uint64_t, ValueCopy> by_hash_;
+    struct Table;
+    class Interned;
+
+    std::shared_ptr<Table> table_;
 };
 
 }  // namespace shoal::detail

@@ -19,8 +19,9 @@ std::vector<const TypeInfo*> reflected_in_order(std::vector<const TypeInfo*> typ
 
 /// A placeholder's bits say which thread recorded it, so they must never become state.
 void hash_state(Hasher& hasher, const TypeInfo& type, const void* value, bool refers) {
+    const auto is_placeholder = [](const Reference& each) { return each.is_certain() && placeholder::is(each.entity); };
     SHOAL_REQUIRE(
-        !refers || !refers_to(type.schema(), value, placeholder::is), "a ", type.name,
+        !refers || !refers_to(type, value, is_placeholder), "a ", type.name,
         " holds a placeholder that was written to it directly, and so was never replaced. Record the value in "
         "the Commands that made the placeholder, with set()");
     hash_value(hasher, type.schema(), value);
@@ -30,7 +31,7 @@ void hash_state(Hasher& hasher, const TypeInfo& type, const void* value, bool re
 void hash_column(Hasher& hasher, const Storage& storage, const Archetype& archetype, const Column& column) {
     const TypeInfo& type = *column.type;
     hasher.add(type.schema().name);
-    if (column.shared) return hash_state(hasher, type, column.shared, column.refers);
+    if (column.shared) return hash_state(hasher, type, column.shared.get(), column.refers);
     storage.each_run(archetype, [&](const Run& run) {
         const std::uint32_t values = type.kind == ComponentKind::chunk ? 1 : run.count;
         for (std::uint32_t row = 0; row < values; ++row) {
@@ -71,7 +72,7 @@ std::uint64_t World::state_hash() const {
     for (const TypeInfo* type : detail::reflected_in_order(std::move(singleton_types))) {
         detail::check_use(storage_, {.type = type, .singleton = true}, nullptr);
         hasher.add(type->schema().name);
-        detail::hash_state(hasher, *type, singletons_.find(*type), detail::may_refer(type->schema()));
+        detail::hash_state(hasher, *type, singletons_.find(*type), detail::may_refer(*type));
     }
     return hasher.value();
 }

@@ -39,13 +39,21 @@ Storage::Storage(JobSystem& job_system)
       shared_values_(std::make_unique<SharedValues>()),
       pool_(std::make_unique<ChunkPool>()),
       queries_(std::make_unique<QueryCache>()),
-      archetypes_(std::make_unique<Archetypes>(*queries_)),
+      archetypes_(std::make_unique<Archetypes>(*queries_, *shared_values_)),
       running_systems_(std::make_unique<RunningSystems>()) {}
 
 Storage::~Storage() {
-    for (const std::unique_ptr<Archetype>& archetype : archetypes_->all()) {
-        each_run(*archetype, [](const Run& run) { destroy_rows(run); });
-    }
+    archetypes_->each(
+        [&](const Archetype& archetype) { each_run(archetype, [](const Run& run) { destroy_rows(run); }); });
+}
+
+void Storage::collect_garbage() {
+    if (freezes_.load(std::memory_order_relaxed) != 0) return;
+    archetypes_->free_unused([&](Archetype& archetype) { release_spare_slabs(archetype); });
+}
+
+void Storage::collect_garbage_if_due() {
+    if (archetypes_->is_collection_due()) collect_garbage();
 }
 
 inline Place Storage::next_place(Archetype& archetype) {
@@ -267,7 +275,7 @@ Place Storage::open_chunk(Archetype& archetype) {
 
 void Storage::use_chunks(Archetype& archetype, std::uint32_t count) {
     const bool was_empty = std::exchange(archetype.used_chunks, count) == 0;
-    if (count == 0) return Archetypes::note_empty(archetype);
+    if (count == 0) return archetypes_->note_empty(archetype);
     if (was_empty) archetypes_->note_occupied(archetype);
     archetype.tail = archetype.chunks[count - 1];
     const ChunkSlot& tail = chunks_[archetype.tail];
@@ -304,8 +312,7 @@ void Storage::shrink_to(Archetype& archetype, std::uint32_t chunks) {
 /// shared values keeps none, since a world may pass through very many.
 void Storage::release_spare_slabs(Archetype& archetype) {
     const std::uint32_t chunks = archetype.used_chunks;
-    const auto shares = [](const Column& column) { return column.shared != nullptr; };
-    const std::size_t kept = chunks == 0 && std::ranges::any_of(archetype.columns, shares) ? 0 : chunks + 1;
+    const std::size_t kept = chunks == 0 && archetype.shares ? 0 : chunks + 1;
     while (!archetype.chunks.empty()) {
         const ChunkSlot& last = chunks_[archetype.chunks.back()];
         if (archetype.chunks.size() - last.slab_chunks < kept) return;

@@ -46,6 +46,9 @@ public:
         }
     }
 
+    /// Adds a value by moving from it.
+    void append_moved(void* value) { move_value(*type_, at(size_++), value); }
+
     /// Adds the value that `construct` makes, and returns it.
     void* emplace(void (*construct)(void*)) {
         construct(at(size_));

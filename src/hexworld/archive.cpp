@@ -1,9 +1,25 @@
 #include "hexworld/archive.hpp"
 
+#include <shoal/core/float_mode.hpp>
+
 namespace shoal::detail::hex {
 namespace {
 
 constexpr std::size_t max_reports = 100;
+
+/// The highest number that a block of these chunks has for its kind or its constituent.
+int highest_kind(std::span<const Changes::Chunk> chunks) {
+    int highest = 0;
+    for (const Changes::Chunk& chunk : chunks) {
+        for (const Section& section : chunk.sections) {
+            for (int at = 0; at < (section.blocks() ? Section::volume : 1); ++at) {
+                const Block block = section[at];
+                highest = std::max({highest, static_cast<int>(block.kind()), static_cast<int>(block.constituent())});
+            }
+        }
+    }
+    return highest;
+}
 
 /// Whether this program would show a stored world as it was.
 Result<WorldFile> open_file(const HexWorldOptions& options, const Header& own) {
@@ -50,18 +66,35 @@ Result<std::unique_ptr<Archive>> Archive::open(HexWorldOptions options, Timeline
     Header header{options.seed, options.grid, options.generator.name, options.generator.version,
                   names_of(options.kinds)};
     std::optional<WorldFile> file;
+    std::filesystem::path made_file;
     if (!options.path.empty()) {
+        std::error_code ignored;
+        const bool is_new = !std::filesystem::exists(options.path, ignored);
         Result<WorldFile> opened = open_file(options, header);
-        if (!opened) return Error{concat({"cannot open the world '", options.path, "': ", opened.error().message})};
+        if (is_new) made_file = std::filesystem::canonical(options.path, ignored);
+        if (!opened) {
+            // It may be another program's, which has made it in the same moment and filled it.
+            if (std::filesystem::file_size(made_file, ignored) == 0) std::filesystem::remove(made_file, ignored);
+            return Error{concat({"cannot open the world '", options.path, "': ", opened.error().message})};
+        }
         header = file.emplace(*std::move(opened)).header();
     }
-    return std::unique_ptr<Archive>(new Archive(std::move(options), std::move(header), std::move(file), timeline));
+    std::unique_ptr<Archive> archive(new Archive(std::move(options), std::move(header), std::move(file), timeline));
+    archive->made_file_ = std::move(made_file);
+    return archive;
+}
+
+void Archive::remove_made_file() {
+    stop_writing();
+    std::error_code ignored;
+    std::filesystem::remove(std::exchange(made_file_, {}), ignored);
 }
 
 Archive::Archive(HexWorldOptions options, Header header, std::optional<WorldFile> file, Timeline& timeline)
     : options_(std::move(options)),
       header_(std::move(header)),
       stages_(timeline),
+      writes_file_(file && !options_.read_only),
       is_stored_(chunk_count()),
       shares_(chunk_count()),
       file_(std::move(file)) {
@@ -84,6 +117,7 @@ Sections Archive::load(int number) {
 }
 
 Sections Archive::generate(int number) {
+    const DefaultFloatMode float_mode;
     const Stages::Timer timer(stages_, Stage::generate);
     NewChunk chunk(grid(), kinds(), header_.seed, header_.generator_version, place_of(number));
     options_.generator.fill(chunk);
@@ -121,9 +155,15 @@ Status Archive::store(const Changes& changes) {
     Commit commit{.notes = changes.notes};
     for (const Changes::Chunk& chunk : changes.chunks)
         commit.chunks.emplace_back(pack(place_of(chunk.number), chunk.sections), chunk.share);
+    // A file needs a kind that was added after it was made only once it has a block of that kind.
+    if (writes_file_ && kinds().all().size() > header_.kinds.size()) {
+        commit.kinds = names_of(kinds());
+        commit.kinds.erase(commit.kinds.upper_bound(highest_kind(changes.chunks)), commit.kinds.end());
+    }
 
     const std::scoped_lock lock(store_lock_);
-    if (file_ && !options_.read_only) {
+    if (writes_file_) {
+        has_written_ = true;
         for (const auto& [number, damage] : damaged_) {
             if (damage.is_readable || std::ranges::count(changes.chunks, number, &Changes::Chunk::number) > 0)
                 commit.set_aside.emplace_back(place_of(number), damage.reason);

@@ -39,7 +39,15 @@ public:
     const HexGrid& grid() const { return header_.grid; }
     const BlockKinds& kinds() const { return options_.kinds; }
     const std::string& path() const { return options_.path; }
-    bool writes_file() const { return file_ && !options_.read_only; }
+    const HexWorldOptions& options() const { return options_; }
+    bool writes_file() const { return writes_file_; }
+    /// From now on changes are kept in memory. No `store` may be under way.
+    void stop_writing() { writes_file_ = false; }
+    /// Whether `open` has made the file, and whether anything has been written to it since.
+    bool has_made_file() const { return !made_file_.empty(); }
+    bool has_written() const { return has_written_; }
+    /// Stops writing too. What the file has can still be read, as it stays open.
+    void remove_made_file();
     Stages& stages() { return stages_; }
 
     int chunk_count() const { return grid().chunks.x * grid().chunks.y; }
@@ -74,6 +82,10 @@ private:
     HexWorldOptions options_;
     Header header_;
     Stages stages_;
+    std::atomic<bool> writes_file_;
+    std::atomic<bool> has_written_ = false;
+    /// Past any links. Empty if the file was there before.
+    std::filesystem::path made_file_;
     /// Whether each chunk is in the file or in `packed_`. Loading any other never waits for the disk.
     std::vector<std::atomic<bool>> is_stored_;
     std::vector<std::atomic<std::uint64_t>> shares_;

@@ -1,3 +1,4 @@
+#include <shoal/core/float_mode.hpp>
 #include <shoal/hexworld/probes.hpp>
 
 #include <algorithm>
@@ -118,11 +119,13 @@ void check_body(const UprightBody& body) {
 }  // namespace detail::hex
 
 Slide slide_body(const HexWorld& world, const UprightBody& body, vec3 position, vec3 step) {
+    const DefaultFloatMode float_mode;
     detail::hex::check_body(body);
     return detail::hex::Mover(world, body, position).move(step);
 }
 
 bool overlaps(const HexGrid& grid, const UprightBody& body, vec3 position, ivec3 cell) {
+    const DefaultFloatMode float_mode;
     using namespace detail::hex;
     check_body(body);
     const dvec3 foot = tamed(grid, position);

@@ -7,6 +7,8 @@
 #include <filesystem>
 #include <system_error>
 
+#include "core/read_log.hpp"
+
 namespace shoal::detail::hex {
 namespace {
 
@@ -46,6 +48,7 @@ Result<Database> Database::open(const std::string& path, bool writes) {
     Result<FileLock> lock = FileLock::take(path, writes);
     if (!lock) return lock.error();
     Database database(*std::move(lock));
+    ReadLog::note(path);
 
     // Even a reader may have to write, to undo the transaction of a program that was killed. "unix-none" takes no
     // locks.

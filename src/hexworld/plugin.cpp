@@ -1,6 +1,9 @@
 #include <shoal/hexworld/plugin.hpp>
 
+#include <shoal/core/warning.hpp>
+
 #include "hexworld/observers.hpp"
+#include "hexworld/run_hooks.hpp"
 #include "hexworld/state.hpp"
 
 namespace shoal {
@@ -9,6 +12,8 @@ namespace detail::hex {
 /// Singleton: stands for the blocks, which are too many to copy, in the state hash and in snapshots. A copy of it holds
 /// a moment, and when a snapshot puts that back the blocks follow.
 struct Blocks {
+    static constexpr bool shoal_partial = true;
+
     Blocks() = default;
     Blocks(const Blocks& other)
         : fingerprint(other.fingerprint),
@@ -46,8 +51,9 @@ struct LastReturn {
 
 void follow(HexWorld& world, Blocks& blocks, LastReturn& last) {
     if (blocks.live.expired()) {
-        world.restore(std::exchange(blocks.moment, {}));
+        const bool restored = world.restore(std::exchange(blocks.moment, {}));
         last.matched = blocks.fingerprint == world.fingerprint();
+        if (!last.matched && !restored) warn("the blocks are not as they were when this world was saved");
         if (last.matched) State::of(world).table.set_age(blocks.age);
         blocks.live = State::watch(world);
     }
@@ -63,11 +69,19 @@ void follow_in(World& world) {
 
 class Follower final : public AppObserver {
 public:
-    explicit Follower(App& app) : world_(app.world()) {}
+    explicit Follower(App& app) : app_(app), world_(app.world()) {}
 
 private:
     void after_edit() override { follow_in(world_); }
 
+    /// Recordings and rewinding must hear of blocks that were edited between ticks.
+    void before_tick() override {
+        const auto* const known = world_.try_singleton<const Blocks>();
+        if (known && !known->live.expired() && known->fingerprint != world_.singleton<const HexWorld>().fingerprint())
+            app_.note_edit();
+    }
+
+    App& app_;
     World& world_;
 };
 
@@ -105,6 +119,7 @@ void HexWorldPlugin::build(App& app) {
     if (!world.has_singleton<BlockView>()) world.set_singleton(BlockView());
     follow_in(world);
     app.observe<Follower>();
+    add_run_hooks(app, follow_in);
     app.add_system("hexworld.follow", follow).first();
     app.add_system("hexworld.fingerprint", follow).last();
     app.add_system("hexworld.prefetch", Stream(true)).last();

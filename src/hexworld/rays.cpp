@@ -1,3 +1,4 @@
+#include <shoal/core/float_mode.hpp>
 #include <shoal/hexworld/probes.hpp>
 
 #include <cmath>
@@ -35,6 +36,7 @@ private:
 }  // namespace detail::hex
 
 BlockHit cast_ray(const HexWorld& world, const Ray& ray, float reach, KindSet stops) {
+    const DefaultFloatMode float_mode;
     using namespace detail::hex;
     const double length = glm::length(dvec3(ray.direction));
     if (!(length > 0 && std::isfinite(length) && reach >= 0)) return {};

@@ -1,7 +1,8 @@
 #include "hexworld/saver.hpp"
 
+#include <shoal/core/warning.hpp>
+
 #include <charconv>
-#include <cstdio>
 
 namespace shoal::detail::hex {
 namespace {
@@ -29,8 +30,7 @@ Saver::~Saver() {
     end_job();
     if (!archive_.writes_file()) return;
     const bool is_known = refused_at_ == table_.edits();
-    if (const Status saved = save_now(); !saved && !is_known)
-        std::fprintf(stderr, "shoal: %s\n", saved.error().message.c_str());
+    if (const Status saved = save_now(); !saved && !is_known) warn(saved.error().message);
 }
 
 void Saver::update() {
@@ -51,6 +51,11 @@ Status Saver::save_now() {
     end();
     if (!outcome_) refused_at_ = table_.edits();
     return outcome_;
+}
+
+void Saver::stop_writing() {
+    end_job();
+    archive_.stop_writing();
 }
 
 // Growing older is no reason for a background save, so a settled world leaves the disk alone.

@@ -16,13 +16,16 @@ public:
     /// Takes in a background save that has ended, and starts one that is due.
     void update();
     Status save_now();
+    bool has_changes() const { return !table_.unsaved().empty() || !unsaved_notes_.empty(); }
+    /// Waits for a background save, and leaves the file alone from then on.
+    void stop_writing();
     FileStats status() const;
 
     void set_note(std::string_view name, std::string_view value);
     std::string note(std::string_view name) const;
+    const Notes& notes() const { return notes_; }
 
 private:
-    bool has_changes() const { return !table_.unsaved().empty() || !unsaved_notes_.empty(); }
     void note_age();
     void begin();
     void end();

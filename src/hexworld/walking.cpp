@@ -1,3 +1,4 @@
+#include <shoal/core/float_mode.hpp>
 #include <shoal/hexworld/probes.hpp>
 
 #include <cmath>
@@ -44,6 +45,7 @@ vec3 stride(const HexWorld& world, const UprightBody& body, Walker& walker, vec3
 }  // namespace
 
 bool under_water(const HexWorld& world, vec3 point) {
+    const DefaultFloatMode float_mode;
     const ivec3 cell = world.grid().cell_at(point);
     const Block block = world.block(cell);
     if (block.kind() != BlockKind::water) return false;
@@ -52,6 +54,7 @@ bool under_water(const HexWorld& world, vec3 point) {
 }
 
 vec3 walk_body(const HexWorld& world, const UprightBody& body, Walker& walker, vec3 position, vec3 wish, float dt) {
+    const DefaultFloatMode float_mode;
     // In a longer stride a jump would clear two layers.
     constexpr float longest_stride = 0.101F;
     const int strides = dt > longest_stride ? 1 + static_cast<int>(std::min(dt, 100.0F) / longest_stride) : 1;

@@ -63,12 +63,7 @@ Result<WorldFile> WorldFile::open_to_write(const std::string& path, const Header
         if (!changes) return changes.error();
         Status status = *changes == 0 ? file.create(fresh) : Status();
         if (status) status = file.read_header();
-        if (status) status = accept(file.header_);
-        for (const auto& [number, name] : fresh.kinds) {
-            if (status && !file.header_.kinds.contains(number))
-                status = file.database_.run("INSERT INTO kinds VALUES (?, ?)", {number, name});
-        }
-        return status;
+        return status ? accept(file.header_) : status;
     });
     if (!opened) return opened.error();
     return file;
@@ -88,10 +83,20 @@ Status WorldFile::create(const Header& fresh) {
     for (const char* sql : schema) {
         if (status) status = database_.run(sql);
     }
+    if (status) status = add_kinds(fresh.kinds);
     if (!status) return status;
     return database_.run("INSERT INTO world VALUES (?, ?, ?, ?, ?, ?)",
                          {as_signed(fresh.seed), fresh.grid.chunks.x, fresh.grid.chunks.y, fresh.generator,
                           fresh.generator_version, as_signed(digest(fresh))});
+}
+
+Status WorldFile::add_kinds(const KindNames& kinds) {
+    Status status;
+    for (const auto& [number, name] : kinds) {
+        if (status && !header_.kinds.contains(number))
+            status = database_.run("INSERT OR IGNORE INTO kinds VALUES (?, ?)", {number, name});
+    }
+    return status;
 }
 
 Status WorldFile::read_header() {
@@ -156,7 +161,7 @@ Result<PackedChunk> WorldFile::read(ivec2 place) {
 
 Status WorldFile::write(const Commit& commit) {
     return database_.transact([&] {
-        Status status;
+        Status status = add_kinds(commit.kinds);
         const auto then = [&](const char* sql, std::initializer_list<Database::Value> values, const auto&... visit) {
             if (status) status = database_.run(sql, values, visit...);
         };

@@ -38,6 +38,8 @@ struct Commit {
     /// Each with its share.
     std::vector<std::pair<PackedChunk, std::uint64_t>> chunks = {};
     Notes notes = {};
+    /// The file learns of those that it lacks.
+    KindNames kinds = {};
 };
 
 /// The tables of a block world, for one thread at a time. docs/formats.md describes them.
@@ -46,7 +48,7 @@ public:
     static constexpr int format_version = 1;
 
     /// Takes the file for this one writer. If it is new or empty, it gets the header `fresh`. Otherwise `accept` sees
-    /// its header, before anything is written, and then it learns of any new kinds in `fresh`.
+    /// its header, before anything is written.
     static Result<WorldFile> open_to_write(const std::string& path, const Header& fresh,
                                            FunctionRef<Status(const Header&)> accept);
     /// It keeps writers out meanwhile.
@@ -64,6 +66,7 @@ private:
     explicit WorldFile(Database database) : database_(std::move(database)) {}
 
     Status create(const Header& fresh);
+    Status add_kinds(const KindNames& kinds);
     Status read_header();
     Status read_lists(std::uint64_t checksum);
 

@@ -2,6 +2,7 @@
 
 #include <shoal/core/check.hpp>
 #include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/float_mode.hpp>
 #include <shoal/jobs/detail/context.hpp>
 
 #include "jobs/failure.hpp"
@@ -148,6 +149,7 @@ void Scheduler::wait(JobHandle job) {
 
 void Scheduler::parallel_for(std::size_t count, std::size_t batch, Loop::Body body) {
     SHOAL_REQUIRE(batch > 0, "a parallel loop needs a batch of at least one index");
+    const DefaultFloatMode float_mode;
     if (count <= batch || queues_.size() == 1 || this_thread.background) {
         for (std::size_t begin = 0, end = 0; begin < count; begin = end) {
             end = begin + std::min(batch, count - begin);
@@ -238,6 +240,7 @@ bool Scheduler::help_a_loop(Condition stop, FunctionRef<bool(const Loop&)> neede
         if (Loop* loop = queues_[(own + i) % queues_.size()].join_loop(suitable)) {
             const auto inside = enter_job({}, {loop->origin.job, loop}, false);
             {
+                const DefaultFloatMode float_mode;
                 const Activity helping(timeline_, loop->activity ? loop->activity : "loop", Span::Kind::loop);
                 loop->work(own, stop);
             }
@@ -260,6 +263,7 @@ void Scheduler::run(Job& job) {
     {
         const auto inside = enter_job(job.context, {.job = job.handle()}, job.background);
         if (job.work && !job.failure) {
+            const DefaultFloatMode float_mode;
             const char* const name = job.context.activity;
             const Activity running(timeline_, name ? name : "job",
                                    job.background ? Span::Kind::background_job : Span::Kind::job);

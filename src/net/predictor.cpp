@@ -1,5 +1,7 @@
 #include "net/predictor.hpp"
 
+#include <shoal/core/detail/on_exit.hpp>
+
 #include <cmath>
 
 #include "app/inside.hpp"
@@ -20,6 +22,7 @@ Predictor::Predictor(App& app, const Contract& contract, Replicas& replicas)
       world_(app.world()),
       contract_(contract),
       replicas_(replicas),
+      speculation_(world_),
       inputs_(memory_ticks),
       states_(memory_ticks) {}
 
@@ -88,18 +91,26 @@ void Predictor::correct(const Sample& truth, Tick tick) {
     const Tick first = std::clamp(truth.tick, tick - memory_ticks + 1, tick);
     put(truth.words.data(), truth.refused);
     capture(first);
+    if (first < tick) {
+        speculation_.run([&] { resimulate(first, tick); });
+        put(latest_.data());
+    }
+    world_.singleton<NetStats>().resimulated_ticks += tick - first;
+    if (!before.empty()) add_error(before, latest_);
+}
+
+void Predictor::resimulate(Tick first, Tick tick) {
     world_.singleton<Time>().tick = first;
     world_.singleton<Peers>().resimulating = true;
+    const OnExit finish([&] { world_.singleton<Peers>().resimulating = false; });
     const Row* input = &contract_.default_input();
     for (Tick again = first; again < tick; ++again) {
         if (const TickInput* const made = input_of(again)) input = &made->row;
         give(*input);
         AppInside::simulate(app_);
+        if (!world_.alive(entity_)) return;
         capture(again + 1);
     }
-    world_.singleton<Peers>().resimulating = false;
-    world_.singleton<NetStats>().resimulated_ticks += tick - first;
-    if (!before.empty()) add_error(before, latest_);
 }
 
 void Predictor::add_error(const Row& before, const Row& after) {

@@ -2,13 +2,15 @@
 
 #include <shoal/app/app.hpp>
 
+#include "ecs/speculation.hpp"
 #include "net/datagrams.hpp"
 #include "net/replicas.hpp"
 
 namespace shoal::detail::net {
 
 /// Runs a client's avatar ahead of the server. The same inputs give the same bits, so a prediction is either exactly
-/// what the server says later, or wrong. Then the avatar goes back to the server's word, and the ticks since run again.
+/// what the server says later, or wrong. Then the avatar goes back to the server's word, and the ticks since run again
+/// as a Speculation, of which only the avatar's replicated fields are kept.
 ///
 /// Between ticks, the world has the prediction plus an *error* that fades, so that no correction shows as a jump.
 class Predictor {
@@ -37,6 +39,7 @@ private:
     void forget_predictions();
     void follow_avatar();
     void correct(const Sample& truth, Tick tick);
+    void resimulate(Tick first, Tick tick);
     bool agrees(const Row& predicted, const Sample& truth) const;
     void add_error(const Row& before, const Row& after);
     void show_error();
@@ -48,6 +51,7 @@ private:
     World& world_;
     const Contract& contract_;
     Replicas& replicas_;
+    Speculation speculation_;
 
     NetId id_ = 0;
     Entity entity_;

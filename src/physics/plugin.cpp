@@ -1,5 +1,6 @@
 #include <shoal/physics/plugin.hpp>
 
+#include <shoal/core/warning.hpp>
 #include <shoal/transform/plugin.hpp>
 
 #include "physics/narrow_phase.hpp"
@@ -18,7 +19,7 @@ public:
     void update(World& world, const PhysicsSettings& settings, PhysicsStats& stats, detail::Contacts& contacts,
                 detail::Touching& touching, EventWriter<Collision>& events) {
         if (const Status valid = settings.shoal_validate(); !valid) {
-            stats.problem = "PhysicsSettings: " + valid.error().message;
+            report(stats.problem = "PhysicsSettings: " + valid.error().message);
             return;
         }
         const detail::Ambience ambience(world);
@@ -47,7 +48,13 @@ private:
         stats.deepest = narrow_.deepest();
         stats.problem.clear();
         if (bodies_.refused_count() + joints_.refused_count() + broad_.refused_count() == 0) return;
-        if (const Status status = check_physics(world); !status) stats.problem = status.error().message;
+        if (const Status status = check_physics(world); !status) report(stats.problem = status.error().message);
+    }
+
+    /// Warns of a fault once, though the wrong value may be another in each tick.
+    void report(const std::string& problem) {
+        const std::string_view fault = std::string_view(problem).substr(0, problem.find(", not "));
+        if (std::exchange(reported_, fault) != fault) warn("physics leaves out " + problem);
     }
 
     detail::Bodies bodies_;
@@ -56,6 +63,7 @@ private:
     detail::NarrowPhase narrow_;
     detail::Sleep sleep_;
     detail::ImpulseSolver solver_;
+    std::string reported_;
 };
 
 void add_physics_settings(Settings& settings, PhysicsSettings& values) {

@@ -60,9 +60,16 @@ Entity Ancestry::lift(Entity entity, Stance& stance) const {
 void ColliderChunks::update(const Ambience& ambience, bool layered) {
     sized(entries_, 0);
     row_count_ = 0;
+    colliders_.clear();
+    meshes_.drop_expired();
     const Collider* last_valid = nullptr;
     lister_([&](const ColliderRows& rows) {
         if (layered && rows.collider->layers == 0) return;
+        const auto shared_value = [&](const TypeInfo& type) -> const SharedValue& {
+            return storage_.archetype_of(rows.chunk.entities.front()).column(type).shared;
+        };
+        if (colliders_.empty() || colliders_.back().get() != rows.collider)
+            colliders_.push_back(shared_value(type_info<Collider>));
         Entry& entry = *entries_.extend(1);
         static_cast<ColliderRows&>(entry) = rows;
         entry.chunk.first = std::exchange(row_count_, row_count_ + rows.chunk.size());
@@ -71,7 +78,8 @@ void ColliderChunks::update(const Ambience& ambience, bool layered) {
         if (entry.valid) last_valid = rows.collider;
         entry.triangles = nullptr;
         if (rows.collider->shape != Shape::mesh) return;
-        if (rows.mesh) entry.triangles = meshes_.find(*rows.mesh, ambience.jobs, ambience.simd);
+        if (rows.mesh)
+            entry.triangles = meshes_.find(shared_value(type_info<CollisionMesh>), ambience.jobs, ambience.simd);
         entry.valid &= entry.triangles != nullptr;
     });
     // The query's own masks last only as long as each visit.

@@ -64,7 +64,8 @@ public:
         std::array<std::uint64_t, words_for(max_chunk_rows)> mask;
     };
 
-    ColliderChunks(const World& world, ColliderLister lister) : ancestry_(world), lister_(std::move(lister)) {}
+    ColliderChunks(const World& world, ColliderLister lister)
+        : storage_(Inside::storage(world)), ancestry_(world), lister_(std::move(lister)) {}
 
     /// With `layered`, it leaves out those that have no layer.
     void update(const Ambience& ambience, bool layered);
@@ -79,9 +80,12 @@ public:
     void in_parallel(JobSystem& jobs, std::size_t rows_a_batch, FunctionRef<void(const Entry&)> visit) const;
 
 private:
+    const Storage& storage_;
     Ancestry ancestry_;
     ColliderLister lister_;
-    MeshShelf meshes_;
+    MeshCache meshes_;
+    /// Proxies point at these, and a Space may be searched after their entities are gone.
+    std::vector<SharedValue> colliders_;
     PlainVector<Entry> entries_;
     std::size_t row_count_ = 0;
 };

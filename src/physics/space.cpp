@@ -1,5 +1,6 @@
 #include <shoal/physics/space.hpp>
 
+#include <shoal/core/float_mode.hpp>
 #include <shoal/math/rotation.hpp>
 
 #include "physics/cast.hpp"
@@ -86,6 +87,7 @@ Space::Space(Space&& other) noexcept = default;
 Space::~Space() = default;
 
 void Space::update() {
+    const DefaultFloatMode float_mode;
     Index& index = *index_;
     const detail::Ambience ambience(index.world);
     index.simd = ambience.simd;
@@ -101,6 +103,7 @@ void Space::update() {
 Hit Space::cast_ray(const Ray& ray, const SearchFilter& filter) const { return cast_sphere(ray, 0, filter); }
 
 Hit Space::cast_sphere(const Ray& ray, float radius, const SearchFilter& filter) const {
+    const DefaultFloatMode float_mode;
     const Index& index = *index_;
     Ray cast{index.flattened(ray.origin), index.flattened(ray.direction)};
     if (!(std::abs(detail::length_squared(cast.direction) - 1) < 1e-6F)) {
@@ -117,6 +120,7 @@ Hit Space::cast_sphere(const Ray& ray, float radius, const SearchFilter& filter)
 }
 
 Hit Space::nearest(vec3 point, const SearchFilter& filter) const {
+    const DefaultFloatMode float_mode;
     const Index& index = *index_;
     point = index.flattened(point);
     if (!detail::within_limit(point) || !(filter.reach >= 0)) return {};
@@ -127,6 +131,7 @@ Hit Space::nearest(vec3 point, const SearchFilter& filter) const {
 
 void Space::overlap(const Collider& shape, vec3 position, quat rotation, FunctionRef<void(const Hit&)> visit,
                     const SearchFilter& filter) const {
+    const DefaultFloatMode float_mode;
     SHOAL_REQUIRE(shape.shape < Shape::plane, "overlap takes a sphere, a capsule or a box");
     const Index& index = *index_;
     if (!detail::check_sizes(shape) || !is_sound(detail::Stance{position, rotation})) return;
@@ -172,6 +177,7 @@ void Space::nearest(std::span<const vec3> points, std::span<Hit> hits, const Sea
 
 void Space::overlap(const Collider& shape, std::span<const vec3> positions, quat rotation,
                     FunctionRef<void(std::size_t, const Hit&)> visit, const SearchFilter& filter) const {
+    const DefaultFloatMode float_mode;
     std::vector<std::vector<std::pair<std::size_t, Hit>>> batches(positions.size() / search_batch + 1);
     index_->world.jobs().parallel_for(positions.size(), search_batch, [&](std::size_t begin, std::size_t end) {
         auto& found = batches[begin / search_batch];

@@ -120,10 +120,15 @@ void TriangleMesh::find_ridges(const CollisionMesh& source) {
     }
 }
 
-const TriangleMesh* MeshShelf::find(const CollisionMesh& source, JobSystem& jobs, SimdTarget simd) {
-    const auto [place, is_new] = meshes_.try_emplace(&source);
-    if (is_new && source.shoal_validate()) place->second = std::make_unique<TriangleMesh>(source, jobs, simd);
-    return place->second.get();
+const TriangleMesh* MeshCache::find(const SharedValue& source, JobSystem& jobs, SimdTarget simd) {
+    const auto [place, is_new] = meshes_.try_emplace(source.get(), Prepared{source, nullptr});
+    const auto& mesh = *static_cast<const CollisionMesh*>(source.get());
+    if (is_new && mesh.shoal_validate()) place->second.triangles = std::make_unique<TriangleMesh>(mesh, jobs, simd);
+    return place->second.triangles.get();
+}
+
+void MeshCache::drop_expired() {
+    std::erase_if(meshes_, [](const auto& each) { return each.second.source.expired(); });
 }
 
 vec3 local_half(const Solid& mesh, vec3 half) {

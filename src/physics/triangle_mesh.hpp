@@ -1,5 +1,7 @@
 #pragma once
 
+#include <shoal/ecs/detail/archetype.hpp>
+
 #include <map>
 
 #include "physics/box_tree.hpp"
@@ -47,14 +49,21 @@ private:
 /// The sine of the least bend that makes a ridge: 2.5 degrees.
 inline constexpr float least_bend = 0.0436F;
 
-/// Prepares each mesh once. A shared value keeps its address and its content for as long as its world.
-class MeshShelf {
+/// Prepares each mesh once, and keeps that for as long as the CollisionMesh exists.
+class MeshCache {
 public:
-    /// Null for one that is not valid.
-    const TriangleMesh* find(const CollisionMesh& source, JobSystem& jobs, SimdTarget simd);
+    /// For the world's copy of a CollisionMesh. Null for one that is not valid.
+    const TriangleMesh* find(const SharedValue& source, JobSystem& jobs, SimdTarget simd);
+    /// Comes before `find`, since a new mesh may have the address of one that is gone.
+    void drop_expired();
 
 private:
-    std::map<const CollisionMesh*, std::unique_ptr<TriangleMesh>> meshes_;
+    struct Prepared {
+        std::weak_ptr<const void> source;
+        std::unique_ptr<TriangleMesh> triangles;
+    };
+
+    std::map<const void*, Prepared> meshes_;
 };
 
 /// Half the size of a box in a mesh's own space that holds one of this half size in the world.

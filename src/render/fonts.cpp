@@ -8,6 +8,8 @@
 #include <array>
 #include <bit>
 
+#include "core/read_log.hpp"
+
 namespace shoal::detail {
 namespace {
 
@@ -63,6 +65,7 @@ Fonts::Fonts() : library_(start_freetype(), FT_Done_FreeType) {}
 
 Status Fonts::add(const std::string& path) {
     FT_Face face = nullptr;
+    ReadLog::note(path);
     const FT_Error error = FT_New_Face(library_.get(), path.c_str(), 0, &face);
     if (error == FT_Err_Cannot_Open_Resource) return Error{concat({"cannot open the font '", path, "'"})};
     if (error != 0 || !FT_IS_SCALABLE(face)) return Error{concat({"'", path, "' is no TrueType or OpenType font"})};

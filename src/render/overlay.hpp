@@ -19,6 +19,8 @@ public:
     /// Returns true if the event was meant for it alone.
     virtual bool take(const SDL_Event& event) = 0;
     virtual bool is_shown() const = 0;
+    /// Whether the user may be about to type in it.
+    virtual bool takes_text() const = 0;
     /// The share of the width, from the left, and of the height, from the top, that it leaves to the picture.
     virtual vec2 free_share() const = 0;
     /// Draws into the bound framebuffer.

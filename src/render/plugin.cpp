@@ -68,8 +68,8 @@ void draw_lines(DebugDraw& debug, ShownLines& shown, Canvas& canvas, const Time&
     }
 }
 
-void present(const World& world, Window& window, Canvas& canvas, RenderStats& stats) {
-    Screen::of(window).present(world, canvas, stats);
+void present(const World& world, Window& window, Canvas& canvas, RenderStats& stats, Frame& frame) {
+    frame.waited += Screen::of(window).present(world, canvas, stats);
     detail::CanvasInside::clear(canvas);
     Screen::of(window).measure(canvas);
 }

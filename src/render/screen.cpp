@@ -14,10 +14,13 @@
 namespace shoal::detail {
 namespace {
 
-constexpr int usual_samples = 4;
-/// So many frames that each take this long show that the driver cannot afford those.
-constexpr int slow_frames_borne = 6;
-constexpr std::chrono::milliseconds slow_frame{50};
+/// No display refreshes this seldom. A compositor that holds a swap back so long is not showing the window.
+constexpr double stalled_swap_seconds = 0.1;
+
+/// Whether the user may be looking at the window again.
+bool shows_attention(const SDL_Event& event) {
+    return event.type == SDL_WINDOWEVENT || (event.type >= SDL_KEYDOWN && event.type < SDL_CLIPBOARDUPDATE);
+}
 
 /// Trying the display drivers where there is plainly no display would only print their complaints.
 bool may_have_display() {
@@ -80,12 +83,13 @@ Status Screen::create(const WindowOptions& options) {
     window_ = SDL_CreateWindow(options.title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, options.width,
                                options.height, SDL_WINDOW_OPENGL | manner);
     if (!window_) return sdl_error("open a window with OpenGL 4.1");
+    SDL_StopTextInput();
     context_ = SDL_GL_CreateContext(window_);
     if (!context_) return sdl_error("get OpenGL 4.1 from the graphics driver");
     if (const int version = epoxy_gl_version(); version < 41)
         return Error{concat({"the graphics driver has OpenGL ", version / 10, ".", version % 10, ", and not 4.1"})};
     if (on_screen_) {
-        SDL_GL_SetSwapInterval(1);
+        set_vsync(true);
         reads_gamepads_ = SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER) == 0;
     }
 
@@ -93,7 +97,7 @@ Status Screen::create(const WindowOptions& options) {
     if (!renderer) return renderer.error();
     renderer_ = *std::move(renderer);
     picture_ = std::make_unique<Picture>();
-    return picture_->resize(pixels(), usual_samples);
+    return picture_->resize(pixels(), AutoSamples::usual);
 }
 
 bool Screen::poll(Input& input) {
@@ -101,6 +105,7 @@ bool Screen::poll(Input& input) {
     const bool lends_mouse = input.captures_mouse && overlay_ && overlay_->is_shown();
     bool open = true;
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
+        if (on_screen_ && shows_attention(event)) set_vsync(true);
         if (event.type == SDL_MOUSEMOTION) pointer_ = vec2(event.motion.x, event.motion.y);
         if (overlay_ && overlay_->take(event) && !is_release(event)) continue;
         if (lends_mouse && (event.type == SDL_MOUSEMOTION || event.type == SDL_MOUSEBUTTONDOWN)) continue;
@@ -109,6 +114,9 @@ bool Screen::poll(Input& input) {
     }
     const bool captures = on_screen_ && input.captures_mouse && !lends_mouse;
     if (captures != (SDL_GetRelativeMouseMode() == SDL_TRUE)) SDL_SetRelativeMouseMode(captures ? SDL_TRUE : SDL_FALSE);
+    // While text input is on, an input method takes the letters, and the game never sees their keys.
+    const bool takes_text = overlay_ && overlay_->takes_text();
+    if (takes_text != (SDL_IsTextInputActive() == SDL_TRUE)) takes_text ? SDL_StartTextInput() : SDL_StopTextInput();
     return open;
 }
 
@@ -121,25 +129,46 @@ void Screen::measure(Canvas& canvas) const {
     drawn.pointer = pointer_ / free.y * CanvasInside::height;
 }
 
-void Screen::present(const World& world, Canvas& canvas, RenderStats& stats) {
+double Screen::present(const World& world, Canvas& canvas, RenderStats& stats) {
+    // Outside a frame the picture is wanted for a screenshot.
+    if ((SDL_GetWindowFlags(window_) & SDL_WINDOW_MINIMIZED) != 0 && world.singleton<Frame>().under_way) return 0;
     make_current();
     const auto start = std::chrono::steady_clock::now();
     const int chosen = world.singleton<Quality>().samples;
-    const int samples = chosen > 0 ? chosen : slow_frames_ < slow_frames_borne ? usual_samples : 1;
     // A window that was stretched past what the driver can draw stays blank until it shrinks.
-    const Status sized = picture_->resize(pixels(), samples);
+    const Status sized = picture_->resize(pixels(), chosen > 0 ? chosen : auto_samples_.samples());
     has_picture_ = static_cast<bool>(sized);
     if (!has_picture_) {
         stats = {.problems = {sized.error().message}};
-        return;
+        return 0;
     }
     renderer_->draw(world, CanvasInside::drawn(canvas), *picture_, free_part(picture_->size()), stats);
     if (overlay_) overlay_->draw();
-    if (!on_screen_) return;
+    return on_screen_ ? swap(start) : 0;
+}
+
+/// A swap waits both for the driver's drawing and for the display. After a slow frame, glFinish tells the two apart.
+double Screen::swap(std::chrono::steady_clock::time_point drawing_began) {
+    const auto seconds_so_far = [&] {
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - drawing_began).count();
+    };
     picture_->copy_to_window();
+    const bool tells_apart = last_frame_was_slow_;
+    if (tells_apart) glFinish();
+    const double drawing = seconds_so_far();
     SDL_GL_SwapWindow(window_);
-    if (slow_frames_ < slow_frames_borne)
-        slow_frames_ = std::chrono::steady_clock::now() - start > slow_frame ? slow_frames_ + 1 : 0;
+    const double whole = seconds_so_far();
+
+    last_frame_was_slow_ = whole > AutoSamples::slow_seconds;
+    if (tells_apart || !last_frame_was_slow_) auto_samples_.add_frame(tells_apart ? drawing : whole);
+    if (tells_apart && whole - drawing > stalled_swap_seconds) set_vsync(false);
+    return whole - drawing;
+}
+
+void Screen::set_vsync(bool on) {
+    if (std::exchange(has_vsync_, on) == on) return;
+    make_current();
+    SDL_GL_SetSwapInterval(on ? 1 : 0);
 }
 
 shoal::Image Screen::capture() const {

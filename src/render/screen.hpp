@@ -4,6 +4,10 @@
 #include <shoal/render/canvas.hpp>
 #include <shoal/render/plugin.hpp>
 
+#include <chrono>
+
+#include "render/auto_samples.hpp"
+
 struct SDL_Window;
 
 namespace shoal::detail {
@@ -28,7 +32,8 @@ public:
     bool poll(Input& input);
     /// Tells the canvas its size, and where the pointer is.
     void measure(Canvas& canvas) const;
-    void present(const World& world, Canvas& canvas, RenderStats& stats);
+    /// Returns the seconds that it has waited for the display.
+    double present(const World& world, Canvas& canvas, RenderStats& stats);
     shoal::Image capture() const;
 
     /// Makes its context current too. The overlay may be null.
@@ -39,6 +44,8 @@ private:
 
     Status create(const WindowOptions& options);
     void make_current() const;
+    double swap(std::chrono::steady_clock::time_point drawing_began);
+    void set_vsync(bool on);
     ivec2 pixels() const;
     /// What the overlay leaves of a size.
     ivec2 free_part(ivec2 whole) const;
@@ -47,8 +54,9 @@ private:
     void* context_ = nullptr;
     bool on_screen_ = false;
     bool reads_gamepads_ = false;
-    /// In a row. It stops counting at the limit.
-    int slow_frames_ = 0;
+    AutoSamples auto_samples_;
+    bool last_frame_was_slow_ = false;
+    bool has_vsync_ = false;
     bool has_picture_ = false;
     /// In points.
     vec2 pointer_{0};

@@ -1,11 +1,15 @@
 #include "runner/exit.hpp"
 
 #include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/float_mode.hpp>
+#include <shoal/core/warning.hpp>
 
 #include <csignal>
 #include <cstdio>
 #include <exception>
 #include <new>
+
+#include "core/read_log.hpp"
 
 namespace shoal::detail::runner {
 namespace {
@@ -31,6 +35,9 @@ Exit complain(Exit status, const Error& error) {
 
 int run_main(const char* name, FunctionRef<Exit()> body) {
     const OnExit forget([earlier = std::exchange(program_name, name)] { program_name = earlier; });
+    const OnExit stop_hearing([earlier = set_warning_handler(remark)] { set_warning_handler(earlier); });
+    const DefaultFloatMode float_mode;
+    const ReadLog reads;
     std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then an error like a full disk.
     Exit status = Exit::failure;
     try {

@@ -19,7 +19,8 @@ void remark(std::string_view text);
 /// Prints an error, and returns `status`.
 Exit complain(Exit status, const Error& error);
 
-/// Runs a program's `body`, and turns what it throws or fails to print into a message and a status.
+/// Runs a program's `body`, and turns what it throws or fails to print into a message and a status. Warnings
+/// become remarks, and the files that it reads are logged.
 int run_main(const char* name, FunctionRef<Exit()> body);
 
 }  // namespace shoal::detail::runner

@@ -16,22 +16,13 @@ namespace detail::runner {
 namespace {
 
 Program program_of(const Game& game) {
-    const auto build = [&game](App& app) {
+    NamedPlugin plugin{game};
+    plugin.build = [&game](App& app) {
         app.add_plugin(VisualPlugin{}).add_plugin(InputPlugin{});
         app.world().set_singleton(Names());
         if (game.build) game.build(app);
     };
-    const auto start = [&game](App& app, const RunOptions& /*options*/, std::span<const Assignment> /*all*/) {
-        return game.start ? game.start(app) : Status();
-    };
-    return {.title = game.name,
-            .shows_stats = false,
-            .plugins = {{.name = game.name,
-                         .build = build,
-                         .is_always_on = true,
-                         .open = start,
-                         .build_view = game.view,
-                         .stats = game.stats}}};
+    return {.title = game.name, .version = game.version, .shows_stats = false, .plugins = {plugin}};
 }
 
 Exit play(int argc, const char* const* argv, const Game& game) {

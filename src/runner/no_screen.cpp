@@ -13,6 +13,8 @@ Result<bool> open_screen(App& /*app*/, const ScreenOptions& /*options*/, Functio
 
 bool debugger_is_open(const App& /*app*/) { return false; }
 
+void draw_screenshot(App& /*app*/) {}
+
 Status save_screenshot(App& /*app*/, std::string_view /*path*/) { return no_graphics(); }
 
 std::vector<Stat> picture_stats(const World& /*world*/) { return {}; }

@@ -8,7 +8,9 @@
 #include <cfloat>
 #include <filesystem>
 
+#include "core/read_log.hpp"
 #include "runner/dump.hpp"
+#include "runner/paths.hpp"
 
 namespace shoal::detail::runner {
 
@@ -46,20 +48,27 @@ void list_as_json(const Settings& settings) {
 
 void print_settings(const Settings& settings, bool json) { json ? list_as_json(settings) : list(settings); }
 
-std::vector<std::string> output_paths(const RunOptions& options) {
-    std::vector<std::string> paths;
-    for (const std::optional<std::string>& path :
-         {options.screenshot, options.dump, options.save, options.record, options.trace}) {
-        if (path) paths.push_back(*path);
-    }
-    return paths;
+Status check_not_in_use(const std::string& path, const RunHooks& hooks, const std::optional<std::string>& may_replace) {
+    std::error_code ignored;
+    // A device or a pipe is written to, and not replaced.
+    if (std::filesystem::exists(path, ignored) && !std::filesystem::is_regular_file(path, ignored)) return {};
+    const auto is_it = [&](const std::string& other) { return is_same_file(path, other); };
+    if (std::ranges::any_of(hooks.protected_files(), is_it) || is_it("/proc/self/exe"))
+        return Error{fmt::format("cannot write '{}': the run holds that file open", path)};
+    if (!(may_replace && is_it(*may_replace)) && std::ranges::any_of(ReadLog::paths(), is_it))
+        return Error{fmt::format("cannot write '{}': the run reads that file", path)};
+    return {};
 }
 
-Status check_outputs(const RunOptions& options) {
-    for (const std::string& path : output_paths(options)) {
-        std::error_code ignored;
+Status check_outputs(const RunOptions& options, const RunHooks& hooks) {
+    for (const std::optional<std::string>* output :
+         {&options.screenshot, &options.dump, &options.save, &options.record, &options.trace}) {
+        if (!*output) continue;
+        const std::string& path = **output;
+        if (Status free = check_not_in_use(path, hooks, output == &options.save ? options.load : std::nullopt); !free)
+            return free;
         // Opening a pipe twice would hand its reader an empty file.
-        if (std::filesystem::is_fifo(path, ignored)) continue;
+        if (std::error_code ignored; std::filesystem::is_fifo(path, ignored)) continue;
         if (const Result<OutputFile> trial = OutputFile::create(path); !trial) return trial.error();
     }
     return {};
@@ -67,9 +76,16 @@ Status check_outputs(const RunOptions& options) {
 
 void write_results(Stage& stage, const RunOptions& options, std::optional<Trace>& trace,
                    FunctionRef<void(const Status&)> note) {
-    if (trace && options.trace) note(trace->write(*options.trace));
-    if (options.dump) note(write_dump(stage.app.world(), *options.dump));
-    if (options.screenshot) note(save_screenshot(stage.app, *options.screenshot));
+    const auto is_free = [&](const std::string& path) {
+        const Status free = check_not_in_use(path, stage.app.run_hooks());
+        note(free);
+        return static_cast<bool>(free);
+    };
+    if (trace && options.trace && is_free(*options.trace)) note(trace->write(*options.trace));
+    if (options.dump && is_free(*options.dump)) note(write_dump(stage.app.world(), *options.dump));
+    if (!options.screenshot) return;
+    draw_screenshot(stage.app);  // A view may read files as it draws.
+    if (is_free(*options.screenshot)) note(save_screenshot(stage.app, *options.screenshot));
 }
 
 }  // namespace shoal::detail::runner

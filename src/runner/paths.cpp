@@ -12,6 +12,11 @@ std::string real_path(const std::string& path) {
     return unknown ? path : found.string();
 }
 
+bool is_same_file(const std::string& a, const std::string& b) {
+    std::error_code ignored;
+    return std::filesystem::equivalent(a, b, ignored) || real_path(a) == real_path(b);
+}
+
 std::string lower_case(std::string text) {
     for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
     return text;

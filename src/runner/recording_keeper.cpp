@@ -9,6 +9,7 @@
 #include <filesystem>
 
 #include "runner/exit.hpp"
+#include "runner/outputs.hpp"
 
 namespace shoal::detail::runner {
 namespace {
@@ -27,8 +28,9 @@ bool is_file_or_absent(const std::string& path) {
 
 }  // namespace
 
-RecordingKeeper::RecordingKeeper(App& /*app*/, Recorder& recorder, std::string path)
-    : recorder_(recorder),
+RecordingKeeper::RecordingKeeper(App& app, Recorder& recorder, std::string path)
+    : hooks_(app.run_hooks()),
+      recorder_(recorder),
       path_(std::move(path)),
       can_rewrite_(is_file_or_absent(path_)),
       due_(Timeline::now() + least_wait) {
@@ -64,7 +66,7 @@ void RecordingKeeper::between_ticks() {
 /// If this fails, the write at the end of the run will too, and say why.
 void RecordingKeeper::write() {
     try {
-        if (can_rewrite_) static_cast<void>(recorder_.write(path_));
+        if (can_rewrite_ && check_not_in_use(path_, hooks_)) static_cast<void>(recorder_.write(path_));
     } catch (const std::bad_alloc&) {
         std::fputs("no memory to write the recording\n", stderr);
     }

@@ -17,6 +17,7 @@ private:
     void between_ticks() override;
     void write();
 
+    const RunHooks& hooks_;
     Recorder& recorder_;
     std::string path_;
     /// A pipe or a device takes only the finished recording.

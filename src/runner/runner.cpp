@@ -9,6 +9,7 @@
 
 #include "runner/loop.hpp"
 #include "runner/recording_keeper.hpp"
+#include "scene/save_contents.hpp"
 
 namespace shoal::detail::runner {
 namespace {
@@ -24,6 +25,10 @@ Runner::Runner(const Program& program, RunOptions options, Scene scene, bool fro
       from_file_(from_file),
       stage_(program, options_),
       app_(stage_.app) {}
+
+Runner::~Runner() {
+    if (!has_begun_) app_.run_hooks().cancel();
+}
 
 Exit Runner::run() {
     if (const Status ready = prepare(); !ready) return complain(Exit::failure, ready.error());
@@ -45,18 +50,23 @@ Status Runner::prepare() {
     const Result<std::vector<Assignment>> own = scene_.settings_for(app_);
     if (!own) return Error{own.error().message + (stage_.plugins.empty() ? ". The scene lists no plugins" : "")};
     settings_ = *own;
-    if (!options_.replay) return {};
+    return options_.replay ? read_recording(*options_.replay) : Status();
+}
 
-    const Result<Recording> read = Recording::read(*options_.replay);
+Status Runner::read_recording(const std::string& path) {
+    const Result<Recording> read = Recording::read(path);
     if (!read) return read.error();
     recording_ = *read;
     if (read->label() != label())
-        remark(fmt::format("'{}' was recorded from '{:.100}', not '{}'", *options_.replay, read->label(), label()));
+        remark(fmt::format("'{}' was recorded from '{:.100}', not '{}'", path, read->label(), label()));
+    for (const std::string& type : read->unhashed_types())
+        remark(fmt::format("'{}' has no hash of {:.200}, which is not reflected", path, type));
     options_.seed = options_.seed.value_or(read->seed());
     for (const Assignment& each : read->settings()) {
         if (const Status known = app_.settings().check(each); !known) {
-            return Error{fmt::format("cannot replay '{}', which was recorded from '{}': {}", *options_.replay,
-                                     read->label(), known.error().message)};
+            const std::string release = read->other_release(stage_.program.version);
+            return Error{fmt::format("cannot replay '{}', which was recorded from '{}': {}{}{}", path, read->label(),
+                                     known.error().message, release.empty() ? "" : "; ", release)};
         }
         overrides_.push_back(each);
     }
@@ -82,26 +92,52 @@ Exit Runner::list_settings() {
 }
 
 Status Runner::build() {
-    if (Status writable = check_outputs(options_); !writable) return writable;
-    if (Status added = scene_.add_to(app_, {.seed = options_.seed, .settings = overrides_}); !added) return added;
+    if (Status writable = check_outputs(options_, app_.run_hooks()); !writable) return writable;
+    if (Status filled = fill_world(); !filled) return filled;
+    if (Status saveable = options_.save ? check_saveable(app_.world()) : Status(); !saveable) return saveable;
+    if (!options_.headless && !visible_ && !options_.screenshot)
+        options_.screenshot = std::filesystem::path(label()).stem().string() + ".png";
+    // Only now is it known which files the scene and the plugins use.
+    if (Status writable = check_outputs(options_, app_.run_hooks()); !writable) return writable;
+    stage_.print_advice();
+    if (Status listening = go_online(); !listening) return listening;
+    add_observers();
+    has_begun_ = true;
+    return {};
+}
+
+/// A world that a save will replace is built with the save's seed and settings, since those decide what lies outside
+/// it, such as its models.
+Status Runner::fill_world() {
+    SceneOptions start{.seed = options_.seed, .settings = overrides_};
+    std::optional<SavedGame> saved;
+    if (options_.load) {
+        Result<SavedGame> read = SavedGame::read(*options_.load, app_);
+        if (!read) return read.error();
+        saved = *std::move(read);
+        if (saved->seed()) start.seed = saved->seed();
+        std::vector<Assignment> all = settings_;
+        std::ranges::copy(saved->settings(), std::back_inserter(all));
+        if (app_.settings().try_out(all, [] {}))
+            std::ranges::copy(saved->settings(), std::back_inserter(start.settings));
+    }
+
+    if (Status added = scene_.add_to(app_, start); !added) return added;
     for (const NamedPlugin* plugin : stage_.plugins) {
-        if (Status opened = plugin->open ? plugin->open(app_, options_, settings_) : Status(); !opened) return opened;
+        if (Status started = plugin->start ? plugin->start(app_) : Status(); !started) return started;
     }
     if (!options_.headless || options_.screenshot) {
         const Result<bool> opened = stage_.open_window();
         if (!opened) return opened.error();
         visible_ = *opened;
     }
-    if (options_.load) {
-        if (Status loaded = load(*options_.load); !loaded) return loaded;
-    }
-    if (Status saveable = options_.save ? check_saveable(app_.world()) : Status(); !saveable) return saveable;
-    stage_.print_advice();
-    if (Status listening = go_online(); !listening) return listening;
+    return saved ? load(*saved) : Status();
+}
 
-    if (recording_) replay_ = &app_.observe<Replay>(*recording_);
+void Runner::add_observers() {
+    if (recording_) replay_ = &app_.observe<Replay>(*recording_, stage_.program.version);
     if (options_.record) {
-        recorder_ = &app_.observe<Recorder>(RecordOptions{.label = label()});
+        recorder_ = &app_.observe<Recorder>(RecordOptions{.label = label(), .version = stage_.program.version});
         app_.observe<RecordingKeeper>(*recorder_, *options_.record);
     }
     // A pipe can be read only once, and a replay brings its own changes.
@@ -114,21 +150,11 @@ Status Runner::build() {
         const double before = std::exchange(between, seconds_between_ticks());
         times_.add(seconds + between - before);
     });
-    return {};
 }
 
 /// The save has the settings that steer the simulation, and the command line then changes them.
-Status Runner::load(const std::string& path) {
-    const Result<LoadReport> report = load_world(app_.world(), path);
-    if (!report) return report.error();
-    for (const NamedPlugin* plugin : stage_.plugins) {
-        if (const Status resumed = plugin->resume ? plugin->resume(app_.world()) : Status(); !resumed)
-            return Error{fmt::format("cannot load '{}': {}", path, resumed.error().message)};
-    }
-    app_.note_edit();
-    if (report->label != label())
-        remark(fmt::format("'{}' was saved from '{:.100}', not '{}'", path, report->label, label()));
-    for (const std::string& note : report->notes) remark(fmt::format("{}: {}", path, note));
+Status Runner::load(const SavedGame& saved) {
+    if (Status loaded = saved.load_into(app_, label()); !loaded) return loaded;
     if (options_.seed && *options_.seed != app_.world().singleton<Seed>().value)
         remark("--seed has no effect on a saved world");
 
@@ -142,12 +168,6 @@ Status Runner::load(const std::string& path) {
         }));
     }
     return app_.settings().set(live);
-}
-
-Status Runner::save(const std::string& path) {
-    const auto write = [&] { return save_world(app_.world(), path, label()); };
-    const auto adding = std::ranges::find_if(stage_.plugins, [](const NamedPlugin* plugin) { return plugin->save; });
-    return adding == stage_.plugins.end() ? write() : (*adding)->save(app_.world(), write);
 }
 
 bool Runner::is_done() {
@@ -168,10 +188,8 @@ bool Runner::simulate() {
                                 : lacks_display ? default_ticks_without_display
                                                 : default_headless_ticks;
     const std::uint64_t ticks = options_.ticks ? *options_.ticks : usual;
-    if (lacks_display) {
-        options_.screenshot = options_.screenshot.value_or(std::filesystem::path(label()).stem().string() + ".png");
+    if (lacks_display)
         remark(fmt::format("no display, so simulating {} ticks and writing {}", ticks, *options_.screenshot));
-    }
     const auto done = [this] { return is_done(); };
     visible_ || options_.is_server ? run_in_real_time(app_, done) : run_flat_out(app_, ticks, done);
     if (was_interrupted())
@@ -185,13 +203,16 @@ Exit Runner::write_outputs() {
     const auto note = [&](const Status& outcome) {
         if (!outcome) status = complain(Exit::failure, outcome.error());
     };
-    for (const NamedPlugin* plugin : stage_.plugins) {
-        if (plugin->close) note(plugin->close(app_));
-    }
+    RunHooks& hooks = app_.run_hooks();
+    note(hooks.close());
     if (replay_) note(replay_->status());
-    if (options_.save) note(save(*options_.save));
+    if (options_.save) {
+        const Status free = check_not_in_use(*options_.save, hooks, options_.load);
+        note(free ? write_save(app_.world(), *options_.save, label(), SaveScope::everything) : free);
+    }
     if (options_.record) {
-        note(recorder_->write(*options_.record));
+        const Status free = check_not_in_use(*options_.record, hooks);
+        note(free ? recorder_->write(*options_.record) : free);
         note(recorder_->status());
     }
     write_results(stage_, options_, trace_, note);

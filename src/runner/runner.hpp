@@ -4,6 +4,7 @@
 
 #include "runner/exit.hpp"
 #include "runner/outputs.hpp"
+#include "runner/saved_game.hpp"
 
 namespace shoal::detail::runner {
 
@@ -14,7 +15,8 @@ public:
     Runner(const Program& program, RunOptions options, Scene scene, bool from_file);
     Runner(const Runner&) = delete;
     Runner& operator=(const Runner&) = delete;
-    virtual ~Runner() = default;
+    /// If the run has not come as far as its first tick, the plugins take back the files that they have made.
+    virtual ~Runner();
 
     Exit run();
 
@@ -43,8 +45,10 @@ protected:
 
 private:
     Exit list_settings();
-    Status load(const std::string& path);
-    Status save(const std::string& path);
+    Status read_recording(const std::string& path);
+    Status fill_world();
+    Status load(const SavedGame& saved);
+    void add_observers();
     bool is_done();
 
     RunOptions options_;
@@ -62,6 +66,7 @@ private:
     Replay* replay_ = nullptr;
     Recorder* recorder_ = nullptr;
     bool visible_ = false;
+    bool has_begun_ = false;
     /// Whether it has paused at the end of a replay, and now runs until the user quits.
     bool held_ = false;
 };

@@ -113,11 +113,14 @@ bool debugger_is_open(const App& app) {
     return debugger && debugger->open;
 }
 
-Status save_screenshot(App& app, std::string_view path) {
+void draw_screenshot(App& app) {
     if (int& samples = app.world().singleton<Quality>().samples; samples == 0) samples = 4;
     // The debugger's panels take two frames to find their sizes.
     for (int frame = debugger_is_open(app) ? 2 : 0; frame > 0; --frame) app.present();
     app.present();
+}
+
+Status save_screenshot(App& app, std::string_view path) {
     return app.world().singleton<Window>().capture().save_png(path);
 }
 

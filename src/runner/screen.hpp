@@ -23,7 +23,9 @@ Result<bool> open_screen(App& app, const ScreenOptions& options, FunctionRef<voi
 
 bool debugger_is_open(const App& app);
 
-/// Draws the world as it is now, and writes that.
+/// Draws the world as it is now.
+void draw_screenshot(App& app);
+/// Writes what was drawn last.
 Status save_screenshot(App& app, std::string_view path);
 
 /// Of the last picture. Empty if there is no window.

@@ -20,18 +20,19 @@ Stage::Stage(const Program& its_program, const RunOptions& options)
              .add_stand_ins = program.add_stand_ins},
       app({.threads = options.threads}) {
     app.world().set_singleton(options.simd);
+    if (options.replay) app.run_hooks().make_read_only();
 }
 
 Status Stage::add_plugins(const Scene& scene) {
     std::vector<std::string_view> known;
     for (const NamedPlugin& plugin : program.plugins) {
-        if (!plugin.is_always_on) known.push_back(plugin.name);
+        if (!plugin.is_always_on()) known.push_back(plugin.name);
     }
     // A game that offers no choice ignores the list, so that the command can run its scenes too.
     const Result<std::vector<std::string_view>> wanted = known.empty() ? known : scene.plugins(known);
     if (!wanted) return wanted.error();
     for (const NamedPlugin& plugin : program.plugins) {
-        if (plugin.is_always_on || std::ranges::count(*wanted, plugin.name) > 0)
+        if (plugin.is_always_on() || std::ranges::count(*wanted, plugin.name) > 0)
             plugins.emplace_back(&plugin)->build(app);
     }
     add_common();
@@ -63,7 +64,7 @@ void Stage::add_common() {
 Result<bool> Stage::open_window() {
     return open_screen(app, screen, [&] {
         for (const NamedPlugin* plugin : plugins) {
-            if (plugin->build_view) plugin->build_view(app);
+            if (plugin->view) plugin->view(app);
         }
     });
 }
@@ -74,19 +75,15 @@ void Stage::print_advice() const {
             return listed == &plugin || std::ranges::count(listed->covers, plugin.name) > 0;
         };
         if (std::ranges::any_of(plugins, serves) || !plugin.is_used(app.world())) continue;
-        remark("some components do nothing unless the scene lists \"" + std::string(plugin.name) + "\" under plugins");
-    }
-    for (const NamedPlugin* plugin : plugins) {
-        if (const std::string advice = plugin->advice ? plugin->advice(app.world()) : ""; !advice.empty())
-            remark(advice);
+        remark("some components do nothing unless the scene lists \"" + plugin.name + "\" under plugins");
     }
     std::set<std::string> models;
     app.world().query<const Look>().each_chunk([&](const Look& look) { models.insert(look.model); });
     for (const std::string& name : models) {
         // A game may have models that come only with its view. A sample names those after itself.
         const bool is_own = std::ranges::any_of(plugins, [&](const NamedPlugin* plugin) {
-            if (plugin->is_always_on) return static_cast<bool>(plugin->build_view);
-            return plugin->scene_text && name.starts_with(std::string(plugin->name).append("."));
+            if (plugin->is_always_on()) return static_cast<bool>(plugin->view);
+            return !plugin->scene.empty() && name.starts_with(plugin->name + ".");
         });
         const Result<const Model*> model = app.world().singleton<Assets>().model(name);
         if (!model && !is_own && picture_stats(app.world()).empty()) remark(model.error().message);

@@ -18,8 +18,8 @@ struct Format {
     std::uint32_t version;
 };
 
-inline constexpr Format save_format{"SAVE", "save", 1};
-inline constexpr Format replay_format{"RPLY", "replay", 1};
+inline constexpr Format save_format{"SAVE", "save", 2};
+inline constexpr Format replay_format{"RPLY", "replay", 2};
 inline constexpr Format model_format{"MODL", "baked model", 1};
 
 inline constexpr std::string_view file_magic = "\x89SHOAL\r\n";

@@ -48,7 +48,7 @@ private:
 
     void move_singletons() {
         for (const auto [type, value] : Inside::singletons(draft_.world).entries()) {
-            if (type->schema) remap(type->schema(), value, [&](Entity drafted) { return counterpart(drafted); });
+            remap(*type, value, [&](Entity drafted) { return counterpart(drafted); });
             Inside::singletons(target_).set(*type, value);
         }
     }

@@ -46,6 +46,8 @@ void describe_replay(std::vector<Fact>& facts, const ReplayContents& replay) {
         changes += step.settings.size();
     }
     facts.insert(facts.end(), {{"", "label", replay.label},
+                               {"", "shoal_version", replay.shoal_version},
+                               {"", "program_version", replay.program_version},
                                {"", "seed", replay.seed},
                                {"", "first_tick", replay.steps.size() > 1 ? replay.steps[1].tick : 0},
                                {"", "ticks", replay.steps.size() - 1},
@@ -53,6 +55,7 @@ void describe_replay(std::vector<Fact>& facts, const ReplayContents& replay) {
                                {"", "saves", saves},
                                {"", "setting_changes", changes}});
     for (const Assignment& setting : replay.settings) facts.push_back({"settings", setting.name, setting.value});
+    for (const std::string& type : replay.unhashed_types) facts.push_back({"unhashed", type, "written"});
     add_fields(facts, replay.types);
 }
 
@@ -70,9 +73,9 @@ Result<std::vector<Fact>> describe_file(std::string_view path, std::uint64_t max
                                 {"", "unpacked_bytes", file->contents.size()}};
         if (file->format == &detail::save_format) {
             detail::Budget memory(max_bytes, "bytes in memory");
-            describe_save(facts, SaveContents::read(file->contents, memory));
+            describe_save(facts, SaveContents::read(*file, memory));
         } else if (file->format == &detail::replay_format) {
-            describe_replay(facts, *ReplayContents::read(std::move(file->contents), max_bytes));
+            describe_replay(facts, *ReplayContents::read(*std::move(file), max_bytes));
         }
         return facts;
     });

@@ -78,7 +78,7 @@ inline std::uint64_t Digester::hash_one(const Recipe& recipe, const Schema& sche
 
 std::uint64_t Digester::sum_column(const Storage& storage, const Archetype& archetype, const Column& column) {
     const Schema& schema = column.type->schema();
-    const auto* const shared = static_cast<const std::byte*>(column.shared);
+    const auto* const shared = static_cast<const std::byte*>(column.shared.get());
     const Recipe& recipe =
         recipe_for(*column.type, shared ? shared : storage.chunk(archetype.chunks.front()).value(column, 0));
     const std::uint64_t of_shared = shared ? hash_one(recipe, schema, shared) : 0;

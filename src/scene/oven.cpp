@@ -199,7 +199,7 @@ void Oven::add_singleton(const Mention& mention) {
     const void* const present = Inside::singletons(app_.world()).find(type);
     if (present && !is_form) {
         value.value = ValueArray(type, present, 1);
-        remap(type.schema(), value.value.at(0), [&](Entity outside) { return draft_.stand_in_for(outside); });
+        remap(type, value.value.at(0), [&](Entity outside) { return draft_.stand_in_for(outside); });
     }
     assign(*mention.node, value.value, nullptr);
     if (is_form) return forms_.push_back(std::move(value));

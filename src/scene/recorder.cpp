@@ -1,3 +1,4 @@
+#include <shoal/core/version.hpp>
 #include <shoal/jobs/timeline.hpp>
 
 #include <set>
@@ -5,8 +6,10 @@
 #include "app/inside.hpp"
 #include "scene/container.hpp"
 #include "scene/digests.hpp"
+#include "scene/external_state.hpp"
 #include "scene/replay_contents.hpp"
 #include "scene/save_contents.hpp"
+#include "scene/unhashed_writes.hpp"
 
 namespace shoal {
 namespace {
@@ -50,14 +53,28 @@ struct Recorder::State {
 
     void begin(Record record) { stream.number(static_cast<int>(record)); }
 
+    void add_save(Record record, detail::SaveScope scope) {
+        const std::string save =
+            detail::pack(detail::save_format, detail::encode_world(app.world(), options.label, scope));
+        begin(record);
+        stream.text(save);
+    }
+
+    /// A plugin's files may be different by the time of a replay, and so may all that the world was filled with from
+    /// them. So a world with external state starts from a save, if it can be saved.
+    void start() {
+        World& world = app.world();
+        const bool has_external = detail::has_external_state(world);
+        edited = options.include_world || detail::Inside::followers(world).restores > 0 ||
+                 world.singleton<const Time>().tick != 0 || (has_external && check_saveable(world));
+        if (edited) return take_in_edits();
+        if (has_external) add_save(Record::external_state, detail::SaveScope::external_state);
+        add_hashes();
+    }
+
     void take_in_edits() {
         const bool with_world = std::exchange(edited, false);
-        if (with_world) {
-            const std::string save =
-                detail::pack(detail::save_format, detail::encode_world(app.world(), options.label));
-            begin(Record::world);
-            stream.text(save);
-        }
+        if (with_world) add_save(Record::world, detail::SaveScope::everything);
         // A replay sets them after the world, so a later world needs their later values.
         if (!std::exchange(has_new_settings, false) && (!with_world || changed_settings.empty())) return;
         std::vector<Assignment> values = settings_in_range(app.settings());
@@ -119,6 +136,7 @@ struct Recorder::State {
     std::set<std::string> changed_settings;
 
     detail::Digester digester;
+    detail::UnhashedWrites unhashed;
     std::map<std::string, std::size_t> hash_indices;
     std::vector<std::string_view> hash_names;
 };
@@ -128,10 +146,7 @@ Recorder::Recorder(App& app, const RecordOptions& options) : state_(new State{ap
                   "; it must be at least 1");
     detail::get_ready(app.world(), "start recording");
     detail::AppInside::note_any_restore(app);
-    State& state = *state_;
-    const bool was_restored = detail::Inside::followers(app.world()).restores > 0;
-    state.edited = options.include_world || was_restored || app.world().singleton<const Time>().tick != 0;
-    state.attempt([&] { state.edited ? state.take_in_edits() : state.add_hashes(); });
+    state_->attempt([&] { state_->start(); });
 }
 
 Recorder::~Recorder() = default;
@@ -151,6 +166,7 @@ void Recorder::before_tick() {
 
 void Recorder::after_input() {
     state_->attempt([&] { state_->add_tick(); });
+    state_->unhashed.before_tick(state_->app.world());
     state_->in_tick = true;
 }
 
@@ -158,6 +174,7 @@ void Recorder::after_tick(double /*seconds*/) {
     // What the tick's own systems have changed, they will change again in a replay.
     state_->edited = state_->has_new_settings = false;
     state_->changed_settings.clear();
+    state_->unhashed.after_tick(state_->app.world());
     state_->attempt([&] {
         if (++state_->ticks % state_->options.hash_every == 0) state_->add_hashes();
     });
@@ -172,6 +189,8 @@ Status Recorder::write(std::string_view path) {
 
     ByteWriter out;
     out.text(state.options.label);
+    out.text(engine_version);
+    out.text(state.options.version);
     out.number(state.seed);
     write_assignments(out, state.first_settings);
     detail::TypeTable types;
@@ -179,6 +198,8 @@ Status Recorder::write(std::string_view path) {
     types.write(out);
     out.number(state.hash_names.size());
     for (const std::string_view name : state.hash_names) out.text(name);
+    out.number(state.unhashed.names().size());
+    for (const std::string& name : state.unhashed.names()) out.text(name);
     out.bytes += state.stream.bytes;
     return detail::write_packed(path, detail::replay_format, out.bytes);
 }

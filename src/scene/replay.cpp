@@ -26,7 +26,8 @@ struct Replay::State {
     template <class F>
     bool attempt(const F& work) {
         const Status outcome = detail::unless_refused({"the replay "}, work);
-        if (status) status = outcome;
+        if (status && !outcome)
+            status = Error{outcome.error().message + (other_release.empty() ? "" : "; " + other_release)};
         return static_cast<bool>(outcome);
     }
 
@@ -60,7 +61,7 @@ struct Replay::State {
         const bool made = attempt([&] {
             detail::insist(detail::unless_refused({"cannot go on after tick ", tick(), ": "}, [&] {
                 if (!step.world.empty()) {
-                    detail::decode_world(detail::unpack(step.world, &detail::save_format, options.max_bytes).contents,
+                    detail::decode_world(detail::unpack(step.world, &detail::save_format, options.max_bytes),
                                          app.world(), options);
                     agreed_until = tick();
                     app.note_edit();
@@ -71,6 +72,14 @@ struct Replay::State {
         editing = false;
         if (!made) return give_up();
         anchor = {next, tick()};
+    }
+
+    void load_external_state() {
+        detail::insist(detail::unless_refused({"cannot start: "}, [&] {
+            detail::decode_external_state(detail::unpack(file->external_state, &detail::save_format, options.max_bytes),
+                                          app.world(), options);
+        }));
+        app.note_edit();
     }
 
     void give_up() {
@@ -105,6 +114,7 @@ struct Replay::State {
 
     App& app;
     std::shared_ptr<const detail::ReplayContents> file;
+    std::string other_release;
     LoadOptions options{.max_bytes = file->max_bytes};
     detail::Budget memory{options.max_bytes, "bytes in memory"};
     detail::ValueReader values{file->types, options, memory};
@@ -124,10 +134,13 @@ struct Replay::State {
     bool editing = false;
 };
 
-Replay::Replay(App& app, const Recording& recording) : state_(new State{app, recording.contents_}) {
+Replay::Replay(App& app, const Recording& recording, std::string_view program_version)
+    : state_(new State{app, recording.contents_, recording.other_release(program_version)}) {
     detail::get_ready(app.world(), "start a replay");
+    app.run_hooks().make_read_only();
     detail::AppInside::note_any_restore(app);
     const Step& start = state_->file->steps.front();
+    if (!state_->file->external_state.empty()) state_->attempt([&] { state_->load_external_state(); });
     state_->attempt([&] { state_->compare(start); });
     state_->make_edits(start);
     state_->last_tick = state_->tick();

@@ -2,6 +2,7 @@
 
 #include <shoal/scene/replay.hpp>
 
+#include "scene/container.hpp"
 #include "scene/stored_types.hpp"
 
 namespace shoal::detail {
@@ -9,7 +10,7 @@ namespace shoal::detail {
 /// A replay without its container, cut into parts. docs/formats.md has the layout.
 struct ReplayContents {
     /// What follows in the stream.
-    enum class Record : std::uint8_t { tick, hashes, settings, world };
+    enum class Record : std::uint8_t { tick, hashes, settings, world, external_state };
 
     /// A tick and what comes after it, in this order. The first step has no tick.
     struct Step {
@@ -29,15 +30,21 @@ struct ReplayContents {
     std::uint64_t max_bytes = 0;
 
     std::string label;
+    /// Version 1 names none, and only one release wrote it.
+    std::string shoal_version = "1.0.0";
+    std::string program_version;
     std::uint64_t seed = 0;
     std::vector<Assignment> settings;
     /// Those of the inputs, in order.
     StoredTypes types;
     std::vector<std::string_view> hash_names;
+    std::vector<std::string> unhashed_types;
+    /// For a recording that could not start with a save: one of the external state alone. Otherwise empty.
+    std::string_view external_state;
     std::vector<Step> steps;
 
     /// A fault is thrown as a Refusal.
-    static std::shared_ptr<const ReplayContents> read(std::string bytes, std::uint64_t max_bytes);
+    static std::shared_ptr<const ReplayContents> read(Unpacked file, std::uint64_t max_bytes);
     static Recording wrap(std::shared_ptr<const ReplayContents> contents) { return Recording(std::move(contents)); }
 };
 

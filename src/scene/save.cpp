@@ -5,10 +5,14 @@
 
 namespace shoal {
 
-Status save_world(World& world, std::string_view path, std::string_view label) {
+Status detail::write_save(World& world, std::string_view path, std::string_view label, SaveScope scope) {
     const Result<std::string> contents =
-        detail::unless_refused({"cannot save to '", path, "': "}, [&] { return detail::encode_world(world, label); });
-    return contents ? detail::write_packed(path, detail::save_format, *contents) : contents.error();
+        unless_refused({"cannot save to '", path, "': "}, [&] { return encode_world(world, label, scope); });
+    return contents ? write_packed(path, save_format, *contents) : contents.error();
+}
+
+Status save_world(World& world, std::string_view path, std::string_view label) {
+    return detail::write_save(world, path, label, detail::SaveScope::world);
 }
 
 Status check_saveable(World& world) {
@@ -19,7 +23,7 @@ Result<LoadReport> load_world(World& world, std::string_view path, const LoadOpt
     const Result<detail::Unpacked> file = detail::read_packed(path, &detail::save_format, options.max_bytes);
     if (!file) return file.error();
     return detail::unless_refused({"cannot load '", path, "': "},
-                                  [&] { return detail::decode_world(file->contents, world, options); });
+                                  [&] { return detail::decode_world(*file, world, options); });
 }
 
 }  // namespace shoal

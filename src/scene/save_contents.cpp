@@ -14,9 +14,9 @@ void read_list(ByteReader& in, Budget& memory, std::vector<T>& list, const F& re
 
 }  // namespace
 
-SaveContents SaveContents::read(std::string_view bytes, Budget& memory) {
-    ByteReader in(bytes);
-    SaveContents save{in.text(), in.number(), StoredTypes::read(in, memory)};
+SaveContents SaveContents::read(const Unpacked& file, Budget& memory) {
+    ByteReader in(file.contents);
+    SaveContents save{in.text(), in.number(), StoredTypes::read(in, file.version, memory)};
     const auto values = [&] { return Values{in.index(save.types.types.size()), in.text()}; };
 
     read_list(in, memory, save.known_types, [&] { return in.text(); });

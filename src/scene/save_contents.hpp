@@ -3,6 +3,7 @@
 #include <shoal/scene/save.hpp>
 
 #include "ecs/bookmarks.hpp"
+#include "scene/container.hpp"
 #include "scene/stored_types.hpp"
 
 // The contents of a save, without the container. docs/formats.md has the layout. A fault is thrown as a Refusal.
@@ -52,15 +53,31 @@ struct SaveContents {
     Bookmarks bookmarks;
     std::vector<Backlog> backlogs;
 
-    static SaveContents read(std::string_view bytes, Budget& memory);
+    static SaveContents read(const Unpacked& file, Budget& memory);
 };
 
 /// Throws unless every type of the world can be saved.
 void require_saveable(World& world);
 
-std::string encode_world(World& world, std::string_view label);
+enum class SaveScope : std::uint8_t {
+    /// Without the external state that has a file of its own.
+    world,
+    everything,
+    external_state
+};
+
+std::string encode_world(World& world, std::string_view label, SaveScope scope);
+
+/// `save_world` with any scope.
+Status write_save(World& world, std::string_view path, std::string_view label, SaveScope scope);
 
 /// It changes the world only when nothing can be refused any more.
-LoadReport decode_world(std::string_view bytes, World& world, const LoadOptions& options);
+LoadReport decode_world(const Unpacked& file, World& world, const LoadOptions& options);
+
+/// For a file that holds nothing else.
+void decode_external_state(const Unpacked& file, World& world, const LoadOptions& options);
+
+/// Those singletons of a save that are `wanted` and can be read. It refuses only a malformed file.
+std::vector<ValueArray> peek_at_singletons(const Unpacked& file, FunctionRef<bool(const TypeInfo&)> wanted);
 
 }  // namespace shoal::detail

@@ -4,6 +4,7 @@
 #include "ecs/chunk_pool.hpp"
 #include "ecs/image.hpp"
 #include "ecs/shared_values.hpp"
+#include "scene/external_state.hpp"
 #include "scene/save_contents.hpp"
 #include "scene/validation.hpp"
 #include "scene/value_reader.hpp"
@@ -27,9 +28,9 @@ const char* holder_of(ComponentKind kind) {
 /// Builds the saved world in one of its own, checks that, and only then restores it into the caller's.
 class SaveReader {
 public:
-    SaveReader(std::string_view bytes, World& world, const LoadOptions& options)
+    SaveReader(const Unpacked& file, World& world, const LoadOptions& options)
         : memory_(options.max_bytes, "bytes in memory"),
-          save_(SaveContents::read(bytes, memory_)),
+          save_(SaveContents::read(file, memory_)),
           values_(save_.types, options, memory_),
           world_(world),
           draft_(world.jobs()),
@@ -39,11 +40,7 @@ public:
         line_up_ids();
         for (const SaveContents::Table& table : save_.tables) read_table(table);
         end_empty_remains();
-        for (const SaveContents::Values& stored : save_.singletons) {
-            if (!is_wanted(stored)) continue;
-            const ValueArray value = read_values(stored, 1);
-            Inside::singletons(draft_).set(value.type(), value.at(0));
-        }
+        const std::vector<ValueArray> external = read_singletons();
         insist(validate_world(draft_, Catalog()));
 
         Image image;
@@ -52,9 +49,37 @@ public:
         image.bookmarks = read_bookmarks();
         const std::vector<ValueArray> unsaved = singletons_not_in_file();
         for (const std::string& loss : what_would_be_lost(image.bookmarks, world_)) values_.note({loss});
+        load_external_state(world_, external);
         restore(image, world_);
         for (const ValueArray& singleton : unsaved) keep_if_needed(singleton);
         return {std::string(save_.label), values_.notes()};
+    }
+
+    /// Into the draft, but for the external state, which it returns.
+    std::vector<ValueArray> read_singletons() {
+        std::vector<ValueArray> external;
+        for (const SaveContents::Values& stored : save_.singletons) {
+            if (!is_wanted(stored)) continue;
+            ValueArray value = read_values(stored, 1);
+            if (!is_external_state(world_, value.type())) {
+                Inside::singletons(draft_).set(value.type(), value.at(0));
+                continue;
+            }
+            insist(validate_value(*values_.entry_for(stored.type), value.at(0), draft_, {}));
+            external.push_back(std::move(value));
+        }
+        return external;
+    }
+
+    std::vector<ValueArray> peek(FunctionRef<bool(const TypeInfo&)> wanted) {
+        std::vector<ValueArray> found;
+        for (const SaveContents::Values& stored : save_.singletons) {
+            static_cast<void>(unless_refused({}, [&] {
+                if (is_wanted(stored) && wanted(values_.entry_for(stored.type)->type))
+                    found.push_back(read_values(stored, 1));
+            }));
+        }
+        return found;
     }
 
 private:
@@ -154,7 +179,7 @@ private:
                 read_column(archetype, column, *source.stored, first_row);
             }
         }
-        ranks_[&archetype] = same_chunks ? read_ranks(archetype, table, sources) : std::vector<Bookmarks::Rank>();
+        ranks_[archetype.id] = same_chunks ? read_ranks(archetype, table, sources) : std::vector<Bookmarks::Rank>();
     }
 
     /// If a constructor throws, none of the values remain.
@@ -269,13 +294,24 @@ private:
     World& world_;
     World draft_;
     Storage& storage_;
-    std::unordered_map<const Archetype*, std::vector<Bookmarks::Rank>> ranks_;
+    std::unordered_map<std::uint64_t, std::vector<Bookmarks::Rank>> ranks_;
 };
 
 }  // namespace
 
-LoadReport decode_world(std::string_view bytes, World& world, const LoadOptions& options) {
-    return SaveReader(bytes, world, options).read();
+LoadReport decode_world(const Unpacked& file, World& world, const LoadOptions& options) {
+    const DefaultFloatMode float_mode;
+    return SaveReader(file, world, options).read();
+}
+
+void decode_external_state(const Unpacked& file, World& world, const LoadOptions& options) {
+    const DefaultFloatMode float_mode;
+    load_external_state(world, SaveReader(file, world, options).read_singletons());
+}
+
+std::vector<ValueArray> peek_at_singletons(const Unpacked& file, FunctionRef<bool(const TypeInfo&)> wanted) {
+    World unused;
+    return SaveReader(file, unused, {}).peek(wanted);
 }
 
 }  // namespace shoal::detail

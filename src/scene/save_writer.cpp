@@ -3,6 +3,7 @@
 #include <set>
 
 #include "ecs/archetypes.hpp"
+#include "scene/external_state.hpp"
 #include "scene/save_contents.hpp"
 #include "scene/validation.hpp"
 
@@ -29,7 +30,7 @@ public:
         for (const std::string& obstacle : found_) list += concat({list.empty() ? "" : "; ", obstacle});
         refuse({list,
                 ". To leave out a singleton or an event, give it the member: static constexpr bool shoal_transient = "
-                "true; To leave out the value of a component, reflect it with no fields"});
+                "true; To leave out the value of a component, make it shoal_partial and reflect it with no fields"});
     }
 
 private:
@@ -48,6 +49,11 @@ Bookmarks saveable_bookmarks(World& world, Ranking& ranking) {
     }
     for (const Singletons::Entry& entry : Inside::singletons(world).entries()) {
         if (!entry.type->transient) obstacles.consider(*entry.type, "singleton");
+    }
+    for (const ExternalEntry& entry : Inside::followers(world).external) {
+        if (Inside::singletons(world).find(*entry.type))
+            refuse({entry.type->name, " is both a singleton and external state; give one of them a type of its own"});
+        obstacles.consider(*entry.type, "external state");
     }
     for (const Bookmarks::Backlog& backlog : bookmarks.backlogs)
         obstacles.consider(backlog.events.type(), "unread event");
@@ -68,7 +74,7 @@ class SaveWriter {
 public:
     explicit SaveWriter(World& world) : world_(world), storage_(Inside::storage(world)) {}
 
-    std::string write(std::string_view label) {
+    std::string write(std::string_view label, std::span<const ValueArray> external) {
         const Bookmarks bookmarks = saveable_bookmarks(world_, ranking_);
         const Catalog catalog;
         insist(validate_world(world_, catalog));
@@ -80,10 +86,12 @@ public:
         const std::vector<Archetype*> archetypes = storage_.archetypes().in_order();
         out_.number(archetypes.size());
         for (const Archetype* archetype : archetypes) write_table(*archetype);
-        auto singletons = sorted_by_name(Inside::singletons(world_).entries());
-        std::erase_if(singletons, [](const Singletons::Entry* entry) { return entry->type->transient; });
+        std::vector<Singletons::Entry> singletons;
+        std::ranges::copy_if(Inside::singletons(world_).entries(), std::back_inserter(singletons),
+                             [](const Singletons::Entry& entry) { return !entry.type->transient; });
+        for (const ValueArray& value : external) singletons.push_back({&value.type(), value.at(0)});
         out_.number(singletons.size());
-        for (const Singletons::Entry* entry : singletons)
+        for (const Singletons::Entry* entry : sorted_by_name<Singletons::Entry>(singletons))
             write_values(*entry->type, [&](const auto& add) { add(entry->value); });
         write_bookmarks(bookmarks);
 
@@ -141,7 +149,7 @@ private:
     void write_column(const Archetype& archetype, const Column& column) {
         const ComponentKind kind = column.type->kind;
         write_values(*column.type, [&](const auto& add) {
-            if (column.shared) return add(column.shared);
+            if (column.shared) return add(column.shared.get());
             storage_.each_run(archetype, [&](const Run& run) {
                 const std::uint32_t values = kind == ComponentKind::chunk ? 1 : run.count;
                 for (std::uint32_t row = 0; row < values; ++row) add(run.chunk.value(column, row));
@@ -209,6 +217,12 @@ void require_saveable(World& world) {
     saveable_bookmarks(world, unused);
 }
 
-std::string encode_world(World& world, std::string_view label) { return SaveWriter(world).write(label); }
+std::string encode_world(World& world, std::string_view label, SaveScope scope) {
+    get_ready(world, "save the world");
+    const std::vector<ValueArray> external = save_external_state(world, scope != SaveScope::world);
+    if (scope != SaveScope::external_state) return SaveWriter(world).write(label, external);
+    World empty(world.jobs());
+    return SaveWriter(empty).write(label, external);
+}
 
 }  // namespace shoal::detail

@@ -1,6 +1,7 @@
 #include <shoal/scene/scene.hpp>
 
 #include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/float_mode.hpp>
 #include <shoal/core/input_file.hpp>
 #include "scene/describe.hpp"
 
@@ -47,6 +48,7 @@ Result<Scene> Scene::read(std::string_view path) {
 }
 
 Result<Scene> Scene::parse(std::string_view text, std::string_view name) {
+    const DefaultFloatMode float_mode;
     if (is_shoal_file(text))
         return Error{detail::concat({name, ": this is a save, a replay or a baked model, not a scene"})};
     if (text.size() > max_bytes)
@@ -80,6 +82,7 @@ Result<std::vector<std::string_view>> Scene::plugins(std::span<const std::string
 }
 
 Result<std::vector<Assignment>> Scene::settings_for(const App& app) const {
+    const DefaultFloatMode float_mode;
     return detail::unless_refused(
         {name(), ":"}, [&] { return assignments_of(detail::Sections(file_->root).read_settings(app.settings())); });
 }
@@ -97,6 +100,7 @@ Status Scene::add_to(App& app, const SceneOptions& options) const {
 
 Status Scene::bake(App& app, const SceneOptions& options,
                    FunctionRef<void(detail::Draft&, std::span<const Assignment>)> use) const {
+    const DefaultFloatMode float_mode;
     Settings& settings = app.settings();
     detail::Inside::storage(app.world()).require_unfrozen("add a scene");
     for (const Assignment& assignment : options.settings) {

@@ -17,7 +17,26 @@ constexpr std::size_t max_name_bytes = 1000;
 
 std::string_view read_name(ByteReader& in) { return in.take(in.number(max_name_bytes)); }
 
-StoredShape read_shape(ByteReader& in, std::size_t shapes, Budget& memory) {
+bool may_be_enum(Schema::Kind kind) { return kind < Schema::Kind::real; }
+
+void read_enumerators(ByteReader& in, StoredShape& shape, Budget& memory) {
+    const std::size_t count = in.count();
+    memory.spend(count, sizeof(Enumerator));
+    if (count > 0) shape.name = read_name(in);
+    while (shape.enumerators.size() < count)
+        shape.enumerators.push_back({read_name(in), static_cast<std::int64_t>(in.fixed(8))});
+}
+
+void write_enumerators(ByteWriter& out, const Schema& schema) {
+    out.number(schema.enumerators.size());
+    if (!schema.enumerators.empty()) out.text(schema.enum_name);
+    for (const Enumerator& each : schema.enumerators) {
+        out.text(each.name);
+        out.fixed(static_cast<std::uint64_t>(each.value), 8);
+    }
+}
+
+StoredShape read_shape(ByteReader& in, std::uint32_t version, std::size_t shapes, Budget& memory) {
     StoredShape shape{static_cast<Schema::Kind>(in.number(static_cast<int>(Schema::Kind::list)))};
     switch (shape.kind) {
         case Schema::Kind::boolean:
@@ -28,6 +47,7 @@ StoredShape read_shape(ByteReader& in, std::size_t shapes, Budget& memory) {
             if (!std::has_single_bit(shape.size) || (shape.kind == Schema::Kind::real && shape.size < 4)) {
                 ByteReader::malformed("a number has an unknown size");
             }
+            if (version >= 2 && may_be_enum(shape.kind)) read_enumerators(in, shape, memory);
             break;
         case Schema::Kind::record:
             shape.name = read_name(in);
@@ -47,6 +67,7 @@ StoredShape read_shape(ByteReader& in, std::size_t shapes, Budget& memory) {
 
 std::string spelling_of(const StoredTypes& table, std::uint32_t index, int depth) {
     const StoredShape& shape = table.shapes[index];
+    if (!shape.enumerators.empty()) return std::string(shape.name);
     switch (shape.kind) {
         case Schema::Kind::boolean: return "bool";
         case Schema::Kind::integer: return concat({"i", 8 * shape.size});
@@ -63,11 +84,11 @@ std::string spelling_of(const StoredTypes& table, std::uint32_t index, int depth
 
 }  // namespace
 
-StoredTypes StoredTypes::read(ByteReader& in, Budget& memory) {
+StoredTypes StoredTypes::read(ByteReader& in, std::uint32_t version, Budget& memory) {
     StoredTypes table;
     const std::size_t shapes = in.count();
     memory.spend(shapes, sizeof(StoredShape));
-    while (table.shapes.size() < shapes) table.shapes.push_back(read_shape(in, shapes, memory));
+    while (table.shapes.size() < shapes) table.shapes.push_back(read_shape(in, version, shapes, memory));
     for (std::size_t left = in.number(std::min<std::size_t>(shapes, UINT16_MAX)); left > 0; --left) {
         table.types.push_back({read_name(in),
                                static_cast<ComponentKind>(in.number(static_cast<int>(ComponentKind::cleanup))),
@@ -121,6 +142,7 @@ void TypeTable::write(ByteWriter& out) const {
             out.number(schema->length);
         } else if (schema->kind != Schema::Kind::string && schema->kind != Schema::Kind::entity) {
             out.number(schema->size);
+            if (may_be_enum(schema->kind)) write_enumerators(out, *schema);
         }
     }
     out.number(types_.size());

@@ -22,9 +22,10 @@ struct StoredShape {
     Schema::Kind kind = Schema::Kind::record;
     /// Of a number.
     std::size_t size = 0;
-    /// Of a record.
+    /// Of a record, or of an enum with names.
     std::string_view name = {};
     std::vector<Member> fields = {};
+    std::vector<Enumerator> enumerators = {};
     /// Of a list. The length is zero if each value has its own.
     std::uint32_t element = 0;
     std::size_t length = 0;
@@ -43,7 +44,8 @@ struct StoredTypes {
     std::vector<StoredShape> shapes;
     std::vector<StoredType> types;
 
-    static StoredTypes read(ByteReader& in, Budget& memory);
+    /// `version` is that of the save or the replay.
+    static StoredTypes read(ByteReader& in, std::uint32_t version, Budget& memory);
 
     /// Without its namespaces.
     std::string_view name_of(std::uint32_t type) const { return shapes[types[type].shape].name; }

@@ -83,6 +83,10 @@ const ValueReader::Plan& ValueReader::plan_for(std::uint32_t shape, const Schema
         refuse({path, " is ", noun_for(kind), " in the file, but ", noun_for(schema.kind), " in this program"});
     }
     if (is_record) match_fields(plan, depth);
+    if (!plan.from->enumerators.empty() && !schema.enumerators.empty()) {
+        memory_.spend(plan.from->enumerators.size(), 4 * sizeof(Enumerator));
+        plan.names.emplace(*plan.from, schema, options_);
+    }
     if (kind == Schema::Kind::list)
         plan.steps.push_back({nullptr, &plan_for(plan.from->element, schema.element(), path, depth + 1)});
     return plan;
@@ -159,9 +163,14 @@ void ValueReader::read_number(ByteReader& in, const Plan& plan, void* value) {
         if (!to.write(value, number))
             refuse({plan.path, " is ", number, " in the file, which this program's type cannot hold"});
     };
-    if (from.kind == Schema::Kind::integer) {
-        const std::size_t unused_bits = 64 - 8 * from.size;
-        store(static_cast<std::int64_t>(bits << unused_bits) >> unused_bits);
+    const std::size_t unused_bits = from.kind == Schema::Kind::integer ? 64 - 8 * from.size : 0;
+    const std::int64_t whole = static_cast<std::int64_t>(bits << unused_bits) >> unused_bits;
+    if (plan.names) {
+        const std::optional<std::int64_t> number = plan.names->translate(whole, plan.path);
+        if (!number) return note({plan.path, " has a value that is left out, and takes its default"});
+        to.kind == Schema::Kind::integer || to.size < 8 ? store(*number) : store(static_cast<std::uint64_t>(*number));
+    } else if (from.kind == Schema::Kind::integer) {
+        store(whole);
     } else if (from.kind != Schema::Kind::real) {
         store(bits);
     } else if (from.size == sizeof(double)) {

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "core/catalog.hpp"
-#include "scene/stored_types.hpp"
+#include "scene/enum_map.hpp"
 
 namespace shoal::detail {
 
@@ -40,6 +40,8 @@ private:
         std::string path;
         /// One for each stored field, or one for the elements.
         std::vector<Step> steps;
+        /// If both are enums with names.
+        std::optional<EnumMap> names;
     };
 
     struct Bound {
@@ -52,7 +54,7 @@ private:
     void match_fields(Plan& plan, int depth);
     void read(ByteReader& in, const Plan& plan, void* value, int depth);
     void read_list(ByteReader& in, const Plan& plan, void* value, int depth);
-    static void read_number(ByteReader& in, const Plan& plan, void* value);
+    void read_number(ByteReader& in, const Plan& plan, void* value);
     void skip(ByteReader& in, const StoredShape& shape, int depth);
 
     const StoredTypes& stored_;

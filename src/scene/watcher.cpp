@@ -46,7 +46,7 @@ Result<Fingerprints> fingerprints_of(const detail::SceneFile& file, App& app) {
         for (const detail::Mention& mention : outline.singletons) {
             const TypeInfo& type = mention.entry->type;
             // Its Entity fields would lead into the draft, and a form's baker may do anything.
-            const bool stays = detail::may_refer(type.schema()) || detail::find_baker(app, type);
+            const bool stays = detail::has_entity_field(type.schema()) || detail::find_baker(app, type);
             Hasher own;
             hash_node(stays ? rest : own, *mention.node);
             if (!stays) found.singletons.push_back({&type, own.value()});

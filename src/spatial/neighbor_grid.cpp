@@ -1,5 +1,7 @@
 #include <shoal/spatial/neighbor_grid.hpp>
 
+#include <shoal/core/float_mode.hpp>
+
 #include "spatial/cell_sort.hpp"
 #include "spatial/kernels.hpp"
 #include "spatial/key_ranges.hpp"
@@ -7,6 +9,7 @@
 namespace shoal {
 
 void NeighborGrid::build(std::span<const vec3> points, float radius, JobSystem& jobs, SimdTarget simd) {
+    const DefaultFloatMode float_mode;
     SHOAL_REQUIRE(radius >= 1e-12F && radius <= 1e12F, "a NeighborGrid's radius must be from 1e-12 to 1e12, not ",
                   radius);
     SHOAL_REQUIRE(points.size() <= max_points, "a NeighborGrid holds ", max_points, " points at most, not ",
@@ -26,6 +29,7 @@ void NeighborGrid::build(std::span<const vec3> points, float radius, JobSystem& 
 }
 
 void NeighborGrid::each_within(vec3 center, float radius, FunctionRef<void(std::uint32_t)> visit) const {
+    const DefaultFloatMode float_mode;
     if (size() == 0 || !(radius > 0) || !std::isfinite(glm::length(glm::dvec3(center)))) return;
     const auto is_within = [&](vec3 point) {
         const vec3 offset = point - center;

@@ -1,5 +1,7 @@
 #include <shoal/visual/assets.hpp>
 
+#include <shoal/core/float_mode.hpp>
+
 #include "assets/faults.hpp"
 #include "visual/drawable.hpp"
 
@@ -45,6 +47,7 @@ std::string detail::fault_of(const SpriteSheet& sheet, const Texture& texture) {
 }
 
 Assets::Assets() {
+    const DefaultFloatMode float_mode;
     const vec3 white(1);
     add("cube", Mesh::cube(white));
     add("plane", Mesh::plane(white));
@@ -56,6 +59,7 @@ Assets::Assets() {
 }
 
 void Assets::add(std::string_view name, Model model, Levels levels) {
+    const DefaultFloatMode float_mode;
     require_sound(name, detail::fault_of(model));
     if (model.parts.empty()) model.parts.push_back({0, static_cast<std::uint32_t>(model.mesh.indices.size()), {}});
     Drawable drawable{std::move(model)};
@@ -71,6 +75,7 @@ void Assets::add(std::string_view name, Model model, Levels levels) {
 void Assets::add(std::string_view name, Mesh mesh, Levels levels) { add(name, of_one_part(std::move(mesh)), levels); }
 
 void Assets::add(std::string_view name, Mesh mesh, std::vector<MeshLevel> levels) {
+    const DefaultFloatMode float_mode;
     require_sound(name, detail::fault_of(mesh));
     SHOAL_REQUIRE(levels.size() < max_levels, "the mesh '", name, "' has over ", max_levels - 1, " coarser levels");
     float limit = INFINITY;
@@ -83,6 +88,7 @@ void Assets::add(std::string_view name, Mesh mesh, std::vector<MeshLevel> levels
 }
 
 void Assets::add(std::string_view name, Texture texture, const SpriteSheet& sheet) {
+    const DefaultFloatMode float_mode;
     require_sound(name, detail::fault_of(texture));
     require_sound(name, detail::fault_of(sheet, texture));
     const vec2 cell = vec2(texture.width, texture.height) / vec2(sheet.columns, sheet.rows);

@@ -87,12 +87,28 @@ void Batcher::start_shot(const World& world, const View& view, float lag) {
     shot_.slot_of.resize(std::max(shot_.slot_of.size(), Inside::storage(world).entities().records().size()));
 }
 
+/// A new archetype takes over the pages of one that was not drawn in the last frame, and may have been freed. If that
+/// comes back, all its chunks count as rearranged, so no page is taken to hold what it does not.
+std::vector<Page*>& Batcher::pages_of(Entry& entry, const Archetype& archetype) const {
+    const auto [place, is_new] = entry.lists.try_emplace(archetype.id);
+    PageList& list = place->second;
+    if (is_new) {
+        const auto idle = std::ranges::find_if(entry.lists, [&](const auto& each) {
+            return each.second.capacity == archetype.capacity && each.second.used_in + 1 < shot_.frame;
+        });
+        if (idle != entry.lists.end()) list = std::move(entry.lists.extract(idle).mapped());
+    }
+    list.capacity = archetype.capacity;
+    list.used_in = shot_.frame;
+    return list.pages;
+}
+
 void Batcher::gather(const Storage& storage, const Archetype& archetype, Version since) {
-    const void* const shared = archetype.column(type_info<Look>).shared;
-    Entry*& entry = by_shared_[shared];
-    if (!entry) entry = entries_.emplace_back(new Entry(*static_cast<const Look*>(shared), card_, shared)).get();
+    const SharedValue& shared = archetype.column(type_info<Look>).shared;
+    Entry*& entry = by_shared_[shared.get()];
+    if (!entry) entry = entries_.emplace_back(new Entry(*static_cast<const Look*>(shared.get()), card_, shared)).get();
     entry->used_in = shot_.frame;
-    std::vector<Page*>& pages = entry->pages[&archetype];
+    std::vector<Page*>& pages = pages_of(*entry, archetype);
     while (pages.size() < archetype.used_chunks) pages.push_back(&entry->batch.add_page(archetype.capacity));
 
     const ColumnOf<LocalToWorld> matrices(archetype);
@@ -123,7 +139,7 @@ void Batcher::gather(const LooseInstances& loose) {
     if (found == entries_.end()) found = entries_.insert(found, std::make_unique<Entry>(look, card_, nullptr));
     Entry& entry = **found;
     entry.used_in = shot_.frame;
-    std::vector<Page*>& pages = entry.pages[nullptr];
+    std::vector<Page*>& pages = entry.lists[0].pages;
     for (std::size_t first = 0; first < loose.matrices.size(); first += loose_page_rows) {
         if (first == pages.size() * loose_page_rows) pages.push_back(&entry.batch.add_page(loose_page_rows));
         entry.batch.offer(
@@ -139,7 +155,7 @@ void Batcher::release_unused() {
         // Loose instances may have another Look in every frame.
         const bool is_idle = shot_.frame - entry->used_in > (entry->shared ? frames_kept : 0);
         if (!is_idle && !entry->batch.is_worn(frames_kept)) return false;
-        by_shared_.erase(entry->shared);
+        by_shared_.erase(entry->shared.get());
         return true;
     });
     std::erase_if(geometries_, [](const auto& each) {

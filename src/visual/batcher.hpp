@@ -31,17 +31,26 @@ public:
     std::span<const std::string> problems() const { return problems_; }
 
 private:
-    struct Entry {
-        Entry(const Look& look, Card& card, const void* key) : batch(look, card), shared(key) {}
-
-        Batch batch;
-        /// The world's copy of the Look, or null for loose instances.
-        const void* shared;
-        /// For each archetype, one for each chunk.
-        std::unordered_map<const Archetype*, std::vector<Page*>> pages;
+    /// The pages of one archetype, one for each chunk.
+    struct PageList {
+        std::vector<Page*> pages;
+        std::size_t capacity = 0;
         std::uint64_t used_in = 0;
     };
 
+    struct Entry {
+        Entry(const Look& look, Card& card, SharedValue key) : batch(look, card), shared(std::move(key)) {}
+
+        Batch batch;
+        /// The world's copy of the Look, or null for loose instances. Holding it lets a Look that comes back soon find
+        /// its batch again.
+        SharedValue shared;
+        /// By the id of the archetype.
+        std::unordered_map<std::uint64_t, PageList> lists;
+        std::uint64_t used_in = 0;
+    };
+
+    std::vector<Page*>& pages_of(Entry& entry, const Archetype& archetype) const;
     void start_shot(const World& world, const View& view, float lag);
     void gather(const Storage& storage, const Archetype& archetype, Version since);
     void gather(const LooseInstances& loose);

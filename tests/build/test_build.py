@@ -50,6 +50,14 @@ class Headers(unittest.TestCase):
             ("world.query<const Position>().each([](Position&) {});", "const T& for const T"),
             ("world.query<Position>().each([](Position) {});", "the write would be lost"),
             ("world.query<Copier>().each([](Copier) {});", "the write would be lost"),
+            ("world.query<Position>().each([](auto) {});", "the write would be lost"),
+            ("world.query<Position>().par_each([](Entity, auto) {});", "the write would be lost"),
+            ("world.query<Position, const Velocity>().each([](Position, const auto&) mutable {});", "the write would be lost"),
+            ("world.query<Position, Velocity>().each([](auto...) {});", "the write would be lost"),
+            ("world.spawn_many<Position>(1, [](auto, auto) {});", "then T& for each component"),
+            ('schedule.add("a", [](const Commands&) {});', "is no singleton"),
+            ('schedule.add("a", [](World*) {});', "is no singleton"),
+            ('schedule.add("a", [](const EventReader<int>&) {});', "is no singleton"),
             ("world.has<Copier>({});", "An aspect is a query term"),
             ("commands.call(Entity{}, [](Entity) {});", "must take (World&, Entity)"),
             ("world.query<Team>();", "read-only"),
@@ -80,11 +88,40 @@ class Headers(unittest.TestCase):
         source = "#include <shoal/core.hpp>\nnamespace game { struct A { int x; }; }\nSHOAL_REFLECT(game::A, x);"
         self.assertIn("inside the namespace of that type", compile_text(source).stderr)
 
+    def test_a_generic_function_may_take_references_and_copy_what_it_only_reads(self):
+        functions = ["[](auto&, auto) {}", "[](auto, auto&&, Velocity) mutable {}", "[](const auto&...) {}"]
+        uses = "".join(f"world.query<Position, const Velocity>().each({function});" for function in functions)
+        self.assertEqual(compile_text(PRELUDE + uses + "world.query<Position>().each_chunk([](auto) {}); }").stderr, "")
+
+    def test_a_space_is_taken_as_const(self):
+        source = '#include <shoal/physics.hpp>\nvoid use(shoal::App& app) { app.add_system("a", [](shoal::Space&) {}); }'
+        self.assertIn("in its own form: const Space&", compile_text(source).stderr)
+
     def test_reflection_that_leaves_out_a_field_is_refused_unless_the_type_allows_it(self):
-        source = "#include <shoal/core.hpp>\nstruct A { int x[2]; std::string y; %s };\nSHOAL_REFLECT(A, x);"
-        self.assertIn("leaves out a field", compile_text(source % "").stderr)
-        for excuse in ("static constexpr bool shoal_partial = true;", "static constexpr bool shoal_transient = true;", "A();"):
-            self.assertEqual(compile_text(source % excuse).stderr, "")
+        types = [
+            "struct A { int x[2]; std::string y; %s };",
+            "struct A { A(); int x; int y; %s };",
+            "struct A { A(); long z; char x; char y; %s };",
+            "struct A { A(); int x; %s private: char y; };",
+            "struct B { int x; }; struct A : B { A(); int y; %s };",
+            "struct A { virtual ~A(); int x; int y; %s };",
+        ]
+        excuses = ["", "static constexpr bool shoal_partial = true;", "static constexpr bool shoal_transient = true;"]
+        for definition in types:
+            source = f"#include <shoal/core.hpp>\n{definition}\nSHOAL_REFLECT(A, x{', z' * ('z' in definition)});"
+            with self.subTest(definition), concurrent.futures.ThreadPoolExecutor(2) as pool:
+                refused, *excused = pool.map(lambda excuse, source=source: compile_text(source % excuse), excuses)
+                self.assertIn("leaves out a field", refused.stderr)
+                self.assertEqual([result.stderr for result in excused], ["", ""])
+
+    def test_reflection_of_every_field_is_taken_however_the_type_is_made(self):
+        source = """#include <shoal/core.hpp>
+            struct Padded { Padded(); char x; double y; char z; }; SHOAL_REFLECT(Padded, z, y, x);
+            struct Base { int x; }; struct Heir : Base { Heir(); char y; }; SHOAL_REFLECT(Heir, x, y);
+            struct alignas(64) Wide { Wide(); int x; }; SHOAL_REFLECT(Wide, x);
+            struct Virtual { virtual ~Virtual(); int x; }; SHOAL_REFLECT(Virtual, x);
+            struct Tag { Tag(); }; SHOAL_REFLECT(Tag);"""
+        self.assertEqual(compile_text(source, "-Wall", "-Wextra", "-Wshadow").stderr, "")
 
     def test_a_float_is_no_seed(self):
         source = "#include <shoal/math/random.hpp>\nshoal::Random a(1, 2), b(0.5F), c(1, 0.5);"
@@ -92,6 +129,26 @@ class Headers(unittest.TestCase):
 
 
 class Layers(unittest.TestCase):
+    def test_no_two_headers_define_one_type(self):
+        """The linker would merge their members in silence."""
+        seen = {}
+        for header in sorted([*(ROOT / "include").rglob("*.hpp"), *(ROOT / "src").rglob("*.hpp")]):
+            scopes = []
+            without_declarations = re.sub(r"namespace \S+ \{\n(.*;\n)+\}\n", "", header.read_text())
+            for line in without_declarations.splitlines():
+                if opened := re.fullmatch(r"namespace (\S+) \{", line):
+                    scopes.append(opened[1])
+                elif line.startswith("}  // namespace "):
+                    scopes.pop()
+                elif defined := re.match(r"(?:struct|class|enum class) (\w+)(?: final)?(?: :.*)? \{", line):
+                    name = "::".join([*scopes, defined[1]])
+                    self.assertEqual(seen.setdefault(name, header), header, name)
+        self.assertIn("shoal::detail::Archetype", seen)
+
+    def test_no_source_includes_a_private_header_of_a_library(self):
+        for source in (ROOT / "src").rglob("*.?pp"):
+            self.assertNotRegex(source.read_text(), r"#include <(?!shoal/)\S*/(impl|detail|internal|bits)/", source)
+
     def test_a_module_cannot_include_one_that_it_does_not_use(self):
         with tempfile.NamedTemporaryFile("w") as source:
             for line, allowed in [("<shoal/core/check.hpp>", True), ("<shoal/app.hpp>", False), ('"render/gl.hpp"', False)]:

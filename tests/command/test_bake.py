@@ -1,5 +1,6 @@
 """Baking models, through the command."""
 
+import base64
 import json
 import pathlib
 import unittest
@@ -39,6 +40,15 @@ class Bake(CommandTest):
         ]:
             self.assertIn(phrase, self.shoal(*words.split(), status=status)[1])
         self.assertEqual([each.name for each in self.folder.iterdir()], ["a.gltf"])
+
+    def test_the_output_replaces_no_file_of_the_model(self):
+        model = json.loads(pathlib.Path(ARM).read_text())
+        data = base64.b64decode(model["buffers"][0]["uri"].partition(",")[2])
+        model["buffers"][0]["uri"] = "data"
+        (self.folder / "data").write_bytes(data)
+        (self.folder / "a.gltf").write_text(json.dumps(model))
+        self.assertIn("read from that file", self.shoal("bake", "a.gltf", "-o", "data", status=1)[1])
+        self.assertEqual((self.folder / "data").read_bytes(), data)
 
     def test_a_baked_model_is_not_baked_again(self):
         self.shoal("bake", ARM, "-o", "a")

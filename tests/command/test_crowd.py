@@ -23,7 +23,7 @@ class Crowd(CommandTest):
     def test_takes_a_baked_model_and_names_a_bad_one(self):
         self.shoal("bake", ARM, "-o", "팔.model")
         self.assertEqual(self.crowd("--ticks", "1", "--set", "crowd.model=팔.model", "--save", "a.save")["stats"]["characters"], 200)
-        self.assertIn("needs --set crowd.model=팔.model", self.shoal("run", "crowd", "--headless", "--ticks", "1", "--set", "crowd.count=1", "--load", "a.save")[1])
+        self.assertEqual(self.shoal("run", "crowd", "--headless", "--ticks", "1", "--load", "a.save")[1], "")
         _, err = self.shoal("run", "crowd", "--headless", "--set", "crowd.model=gone.glb", status=1)
         self.assertRegex(err, "crowd.model: .*gone.glb")
 

@@ -33,6 +33,11 @@ class Debugger(WindowTest):
             self.wait_until(lambda: self.is_in_front(tab, other))
 
     def edit_a_position(self):
+        # Text input starts in the frame after the pointer has come to a panel.
+        for tab, other in ((WORLDS_TAB, ENTITIES_TAB), (ENTITIES_TAB, WORLDS_TAB)):
+            self.click(tab)
+            self.xdotool("mousemove", *THIRD_ENTITY)
+            self.wait_until(lambda: self.is_in_front(tab, other))
         self.click(THIRD_ENTITY)
         # Only the first is a value, and none of the others may leave its first digits behind.
         for text, last_key in (("-1.25", "Return"), ("1e99", "Return"), ("7", "Tab")):

@@ -81,7 +81,7 @@ class Saves(CommandTest):
         resumed = self.summary("--ticks", str(half), "--threads", "3", "--load", "半分.save", "--save", "半分.save")
         self.assertEqual((resumed["ticks"], resumed["state_hash"]), (half, self.summary("--ticks", str(2 * half), *size)["state_hash"]))
         facts = json.loads(self.shoal("inspect", "半分.save", "--json")[0])
-        self.assertEqual([facts[key] for key in ("kind", "version", "label", "tick", "entities")], ["save", 1, "boids", 2 * half, 1200])
+        self.assertEqual([facts[key] for key in ("kind", "version", "label", "tick", "entities")], ["save", 2, "boids", 2 * half, 1200])
         self.assertEqual(facts["components"]["shoal::Position"], 1200)
 
     def test_settings_change_a_loaded_world(self):
@@ -158,6 +158,15 @@ class Replays(CommandTest):
     def test_one_file_cannot_have_two_uses(self):
         for words in ("boids --replay a --record ./a", "boids --load a --dump a", "a.toml --save a.toml"):
             self.assertIn("both name", self.shoal("run", *words.split(), status=2)[1])
+
+    def test_no_output_replaces_what_a_scene_is_made_of(self):
+        inputs = {"level": 'entities.a.Look.shader = "level.glsl"', "level.glsl": "// A shader."}
+        for name, text in inputs.items():
+            (self.folder / name).write_text(text)
+        (self.folder / "link").symlink_to("level")
+        for words in ("--headless --dump link", "--headless --trace level.glsl", "--headless --record level"):
+            self.assertIn("the run reads that file", self.shoal("run", "level", *words.split(), status=1)[1])
+        self.assertEqual({name: (self.folder / name).read_text() for name in inputs}, inputs)
 
 
 class Traces(CommandTest):

@@ -25,8 +25,8 @@ class MicroworldTest(CommandTest):
     def fly(self, *arguments):
         return json.loads(self.shoal("run", "microworld", "--headless", "--json", *NEAR, *arguments)[0])
 
-    def inspect(self, name="my world"):
-        return json.loads(self.shoal("inspect", name, "--json")[0])
+    def inspect(self, name="my world", status=0):
+        return json.loads(self.shoal("inspect", name, "--json", status=status)[0])
 
 
 class Headless(MicroworldTest):
@@ -68,8 +68,13 @@ class Headless(MicroworldTest):
     def test_no_output_replaces_the_world(self):
         for flag in ("--save", "--record", "--dump", "--trace"):
             _, err = self.shoal("run", "microworld", "--headless", *KEPT, flag, "./my world", status=1)
-            self.assertIn("the world's own file", err)
-        self.assertEqual(self.inspect()["kind"], "block world")
+            self.assertIn("holds that file open", err)
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_a_world_that_is_cut_short_is_a_bad_file(self):
+        self.fly("--ticks", "10", *CYCLE, *KEPT)
+        (self.folder / "cut").write_bytes((self.folder / "my world").read_bytes()[:-100])
+        self.assertIn("damaged", self.shoal("inspect", "cut", status=1)[1])
 
     def test_a_save_and_a_replay_go_on_as_the_flight_did(self):
         whole = self.fly("--ticks", "60", "--record", "a.replay")["state_hash"]
@@ -102,17 +107,21 @@ class Closed(MicroworldTest):
 
     def test_the_frozen_save_and_world_open_whole(self):
         shutil.copy(SAMPLES / "cycle.world", self.folder / "my world")
-        for way in (("--load", SAMPLES / "lake.save"), (*CYCLE, *KEPT)):
+        for way in (("--load", SAMPLES / "lake.save"), ("--load", SAMPLES / "version2.save"), (*CYCLE, *KEPT)):
             stats = self.fly("--ticks", "0", *way)["stats"]
             self.assertEqual((stats["fairy_steps"], stats["agents_alive"]), (40, 6))
             self.assertEqual(stats["water_total"], stats["water_total_start"])
             self.assertGreater(stats["water_in_air"], 1000)
 
-    def test_a_save_whose_blocks_are_in_a_file_asks_for_that(self):
-        self.fly("--ticks", "1", *CYCLE, *KEPT, "--save", "a.save")
+    def test_a_save_goes_on_with_its_file_or_without(self):
+        hashed = self.fly("--ticks", "1", *CYCLE, *KEPT, "--save", "a.save")["state_hash"]
         for given in ((), KEPT):
-            _, err = self.shoal("run", "microworld", "--headless", "--load", "a.save", *given, status=1)
-            self.assertIn("microworld.scenario", err)
+            self.assertEqual(self.fly("--ticks", "0", "--load", "a.save", *given)["state_hash"], hashed)
+
+    def test_the_list_of_settings_shows_the_rates_of_the_scenario(self):
+        asked = ("--set", "fairies.evaporation=0.25", "--set", "microworld.scenario=lake")
+        listed = json.loads(self.shoal("run", "microworld", "--list-settings", "--json", *asked)[0])
+        self.assertEqual([listed[f"fairies.{name}"]["value"] for name in ("air_celsius", "evaporation")], [38, 0.25])
 
     def test_a_world_of_another_scenario_asks_for_that(self):
         self.fly("--ticks", "0", *CYCLE, *KEPT)
@@ -155,7 +164,7 @@ class Played(MicroworldTest, WindowTest):
         with sqlite3.connect(self.folder / "my world") as database:
             database.execute("UPDATE contents SET checksum = 1")
         database.close()
-        self.assertGreater(self.inspect()["damaged_chunks"], 0)
+        self.assertGreater(self.inspect(status=1)["damaged_chunks"], 0)
         _, err = self.shoal("run", "microworld", "--headless", "--ticks", "2", *NEAR, *KEPT)
         self.assertRegex(err, r"chunk \d+, \d+ of 'my world' cannot be read")
 

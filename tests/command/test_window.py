@@ -1,4 +1,5 @@
 import json
+import os
 import unittest
 
 from harness import NO_DISPLAY, CommandTest, WindowTest, read_png
@@ -21,6 +22,13 @@ class NoDisplay(CommandTest):
         self.assertIn("boids.png", err)
         self.assertEqual(json.loads(out)["state_hash"], self.summary("--ticks", "300")["state_hash"])
         self.assertGreater(yellow_pixels(self.folder / "boids.png"), 10)
+
+    def test_the_picture_that_it_writes_unasked_replaces_no_texture(self):
+        self.summary("--ticks", "0", "--screenshot", "wall.png", *SMALL)
+        texture = (self.folder / "wall.png").read_bytes()
+        (self.folder / "wall.toml").write_text('entities.a.Look.texture = "wall.png"')
+        self.assertIn("the run reads that file", self.shoal("run", "wall.toml", *SMALL, status=1)[1])
+        self.assertEqual((self.folder / "wall.png").read_bytes(), texture)
 
     def test_an_empty_cube_shows_no_fish(self):
         self.summary("--set", "boids.count=0", "--screenshot", "empty.png", *SMALL)
@@ -62,6 +70,13 @@ class RealWindow(WindowTest):
         self.assertFalse(self.drive("mousedown 1", "mousemove_relative 40 10", "mouseup 1") == still)
         self.assertFalse(self.drive("click 4") == still)
         self.assertFalse(self.drive("key Left") == still)
+
+    def test_a_covered_window_runs_the_ticks_of_each_wait_for_the_display(self):
+        covered = {**self.env, "LD_PRELOAD": os.environ["COVERED_WINDOW"]}
+        self.finish(self.start("run", "boids", "--set", "boids.count=10", "--ticks", "200", "--trace", "a.json", *SMALL, env=covered))
+        spans = json.loads(self.shoal("inspect", "a.json", "--json")[0])["spans_by_name"]
+        self.assertEqual(spans["tick"], 200)
+        self.assertLessEqual(spans["frame"], 6)
 
     def test_the_picture_follows_the_size_of_the_window(self):
         picture = self.drive("windowsize --sync WINDOW 400 300")

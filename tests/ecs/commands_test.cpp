@@ -101,17 +101,6 @@ TEST(Commands, APlaceholderIsRefusedAnywhereElse) {
     EXPECT_EQ(healths_of(world), (std::vector{1, 2}));
 }
 
-TEST(Commands, APlaceholderInAnUnreflectedFieldIsFound) {
-    if (!checks_enabled) GTEST_SKIP();
-    struct Secret {
-        Entity entity;
-    };
-    World world;
-    Commands commands(world);
-    commands.spawn(Secret{commands.spawn()});
-    EXPECT_CHECK(commands.apply(), "Secret", "SHOAL_REFLECT");
-}
-
 TEST(Commands, ADeadTargetIsSkippedAndTheReportNamesTheSystem) {
     World world;
     const Entity victim = world.spawn(Health{1});

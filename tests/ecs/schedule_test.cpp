@@ -279,7 +279,7 @@ TEST(RandomSchedules, GiveTheResultOfRunningInOrder) {
         }
         Hasher hasher;
         world.query<Number<0>, Number<1>, Number<2>, Number<3>, Number<4>>().each(
-            [&](auto a, auto b, auto c, auto d, auto e) {
+            [&](auto& a, auto& b, auto& c, auto& d, auto& e) {
                 hasher.add(a.value).add(b.value).add(c.value).add(d.value).add(e.value);
             });
         return hasher.value();

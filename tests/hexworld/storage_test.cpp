@@ -120,8 +120,10 @@ TEST_F(Stored, KindsMayBeAddedButNotMovedOrLost) {
     };
     use({"tin"});
     ASSERT_TRUE(open());
-    use({"tin", "lead"});
-    ASSERT_TRUE(open());
+    use({"tin", "lead", "zinc"});
+    open()->set({0, 0, 0}, brick);
+    use({"tin", "lead"});  // No block is of lead or zinc yet, so the file can do without both.
+    open()->set({0, 0, 0}, brick.with_constituent(*options.kinds.find("lead")));
     use({"lead", "tin"});
     expect_refusal({"'tin' where this program has 'lead'"});
     use({"tin"});

@@ -237,4 +237,38 @@ TEST(LagCompensation, GoesTheShortWayRoundAWorldThatWrapsAndNotAlongATeleport) {
     }
 }
 
+TEST(Prediction, ACorrectionAdvancesNothingButTheAvatar) {
+    struct Ping {};
+    Match match;
+    match.app.add_system("shove", [](Query<Runner, Position> runners, const Time& time) {
+        if (time.tick % 15 == 0) runners.each([](Runner& /*runner*/, Position& position) { position.value.y += 1; });
+    });
+    Player& player = match.add({.round_trip_ms = 100});
+    const Entity clock = player.world.spawn(Paint());
+    int hooks = 0;
+    player.world.on_add<Lamp>([&](Entity /*entity*/) { ++hooks; });
+    player.app.add_system("local", [=](Lookup<Paint> paints, Commands& commands, EventWriter<Ping>& pings) {
+        ++paints[clock].serial;
+        commands.spawn(Lamp());
+        pings.send({});
+    });
+    player.app.add_system("chat", [](Client& client, const Time& time) {
+        if (time.tick % 10 == 0) client.send(Note{std::to_string(time.tick)}).require();
+    });
+    EventReader<Ping> pings(player.world);
+    EventReader<Received<Note>> notes(match.world);
+    int ticks = 0;
+    player.app.after_each_tick([&](double /*seconds*/) { ++ticks; });
+
+    wiggle(match, player, 300);
+    EXPECT_GT(player.stats().resimulated_ticks, 100U);
+    EXPECT_EQ(player.world.get<Paint>(clock).serial, ticks);
+    EXPECT_EQ(std::ssize(pings.read()), ticks);
+    EXPECT_EQ(hooks, ticks);
+    EXPECT_NEAR(static_cast<double>(notes.read().size()), ticks / 10.0, 2);
+    EXPECT_EQ(static_cast<int>(player.world.query<Lamp>().count()), ticks);
+    match.app.schedule().set_enabled("shove", false);
+    expect_same_place(match, player);
+}
+
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "render/auto_samples.hpp"
 #include "render/fonts.hpp"
 #include "render/studio.hpp"
 #include "support/temp_folder.hpp"
@@ -115,6 +116,29 @@ TEST_F(Windows, TheCameraOrbitsFliesAndFollows) {
     EXPECT_NEAR(camera().target.x, world.get<Position>(runner).value.x - 2 * 0.8, 1e-3);
     world.destroy(runner);
     show(1);
+}
+
+TEST(Window, LeavesTextInputOffSoThatNoInputMethodTakesTheKeys) {
+    const Window window = *Window::open({.width = 16, .height = 16, .offscreen = true});
+    EXPECT_EQ(SDL_IsTextInputActive(), SDL_FALSE);
+}
+
+TEST(AutoSamples, AreGivenUpWhileFramesAreSlowAndTriedAgainEverMoreSeldom) {
+    detail::AutoSamples chooser;
+    const auto frames_until_change = [&](double seconds) {
+        int frames = 0;
+        for (const int before = chooser.samples(); chooser.samples() == before && frames < 1000; ++frames)
+            chooser.add_frame(seconds);
+        return frames;
+    };
+    EXPECT_EQ(frames_until_change(0.04), 1000);
+    EXPECT_EQ(frames_until_change(0.2), 6);
+    EXPECT_EQ(chooser.samples(), 1);
+    EXPECT_EQ(frames_until_change(0.04), 1000);
+    EXPECT_EQ(frames_until_change(0.016), 120);
+    EXPECT_EQ(chooser.samples(), 4);
+    EXPECT_EQ(frames_until_change(0.2), 6);
+    EXPECT_EQ(frames_until_change(0.016), 240);
 }
 
 }  // namespace

@@ -1,7 +1,8 @@
 #include <shoal/runner.hpp>
 
-#include <gtest/gtest.h>
-
+#include "games.hpp"
+#include "runner/playing.hpp"
+#include "support/checks.hpp"
 #include "support/temp_folder.hpp"
 
 namespace own {
@@ -20,11 +21,11 @@ namespace shoal {
 namespace {
 
 /// What it has printed on standard error.
-std::string run_headless(const Game& game, std::vector<const char*> words = {}) {
-    words.insert(words.begin(), {"game", "--headless", "--ticks", "0"});
-    testing::internal::CaptureStderr();
-    EXPECT_EQ(run_game(static_cast<int>(words.size()), words.data(), game), 0);
-    return testing::internal::GetCapturedStderr();
+std::string run_headless(const Game& game, std::vector<std::string> words = {}) {
+    words.insert(words.begin(), {"--ticks", "0"});
+    const playing::Outcome outcome = playing::play(game, words);
+    EXPECT_EQ(outcome.status, 0);
+    return outcome.errors;
 }
 
 TEST(Game, DumpsEnumsByNameAndTellsNamesakesApart) {
@@ -33,7 +34,7 @@ TEST(Game, DumpsEnumsByNameAndTellsNamesakesApart) {
         app.world().spawn(own::Position{own::Mood::angry, own::Mood{7}});
         app.world().spawn(Position{{1, 2, 3}}, Velocity{});
     };
-    run_headless({.build = build}, {"--dump", folder.path("a.json").c_str()});
+    run_headless({.build = build}, {"--dump", folder.path("a.json")});
     const std::string dump = folder.read("a.json");
     for (const char* part :
          {R"("own::Position":{"named":"angry","nameless":7})", R"("shoal::Position":[1,2,3])", R"("Velocity":[0,0,0])"})
@@ -44,6 +45,72 @@ TEST(Game, RemarksOnAMissingModelUnlessItsViewMayBringIt) {
     const auto build = [](App& app) { app.world().spawn(Look{.model = "shpere"}, LocalToWorld{}); };
     EXPECT_NE(run_headless({.build = build}).find("'shpere'"), std::string::npos);
     EXPECT_EQ(run_headless({.build = build, .view = [](App& /*app*/) {}}), "");
+}
+
+TEST(Game, NoOutputReplacesAFileThatItReadsHoweverLate) {
+    const support::TempFolder folder;
+    const std::string table = folder.path("table");
+    folder.write("table", "precious");
+    const auto read = [&] { EXPECT_TRUE(read_file(table, 100)); };
+    const Game games[] = {{.build = [&](App& /*app*/) { read(); }},
+                          {.start = [&](App& /*app*/) { return read(), Status(); }},
+                          {.build = [&](App& app) { app.add_system("read", read); }},
+                          {.build = [&](App& app) { app.run_hooks().protect(table); }}};
+    for (const Game& game : games) {
+        for (const char* flag : {"--save", "--record", "--dump", "--trace"}) {
+            const playing::Outcome outcome = playing::play(game, {"--ticks", "1", flag, folder.path("./table")});
+            EXPECT_EQ(outcome.status, 1);
+            EXPECT_TRUE(support::mentions(outcome.errors, {"cannot write", "that file"}));
+            EXPECT_EQ(folder.read("table"), "precious");
+        }
+    }
+}
+
+TEST(Game, OnlyASaveReplacesTheFileThatWasLoaded) {
+    const support::TempFolder folder;
+    run_headless({}, {"--save", folder.path("a")});
+    std::filesystem::create_hard_link(folder.path("a"), folder.path("b"));
+    EXPECT_EQ(playing::play({}, {"--load", folder.path("a"), "--dump", folder.path("b")}).status, 1);
+    EXPECT_EQ(run_headless({}, {"--load", folder.path("a"), "--save", folder.path("a")}), "");
+}
+
+TEST(Game, StartsWithTheSeedAndTheSettingsOfTheSaveThatItLoads) {
+    const support::TempFolder folder;
+    std::pair<std::uint64_t, float> at_start;
+    const Game game{
+        .build =
+            [](App& app) { app.settings().add("game.size", app.world().set_singleton(Scale()).value.x, 0, 9, ""); },
+        .start =
+            [&](App& app) {
+                at_start = {app.world().singleton<Seed>().value, app.world().singleton<Scale>().value.x};
+                return Status();
+            }};
+    run_headless(game, {"--seed", "8", "--set", "game.size=7", "--save", folder.path("a")});
+    at_start = {};
+    run_headless(game, {"--load", folder.path("a")});
+    EXPECT_EQ(at_start, std::pair(std::uint64_t{8}, 7.0F));
+}
+
+TEST(Game, IsAllThatASampleIs) {
+    const support::TempFolder folder;
+    const std::pair<Game, std::vector<std::string>> samples[] = {
+        {boids::game(), {"--set", "boids.count=50"}},
+        {crowd::game(), {"--set", "crowd.count=20"}},
+        {danmaku::game(), {}},
+        {microworld::game(), {"--set", "microworld.scenario=lake"}},
+        {whales::game(), {"--set", "whales.fish=100"}}};
+    for (const auto& [game, small] : samples) {
+        const auto play = [&game = game](std::vector<std::string> words, const std::vector<std::string>& more = {}) {
+            words.insert(words.end(), more.begin(), more.end());
+            const playing::Outcome outcome = playing::play(game, words);
+            EXPECT_EQ(std::pair(outcome.status, outcome.errors), std::pair(0, std::string())) << game.name;
+            return outcome.hash;
+        };
+        const std::string whole = play({"--ticks", "4"}, small);
+        play({"--ticks", "2", "--save", folder.path("save")}, small);
+        EXPECT_EQ(play({"--ticks", "2", "--load", folder.path("save"), "--record", folder.path("replay")}), whole);
+        EXPECT_EQ(play({"--replay", folder.path("replay")}), whole);
+    }
 }
 
 }  // namespace

@@ -12,9 +12,17 @@ namespace loaders {
 
 inline constexpr std::uint64_t max_bytes = 32 << 20;
 
-/// A whole file, or the contents of one.
-inline std::string contents_of(std::string_view bytes, const shoal::detail::Format& format) {
-    return shoal::is_shoal_file(bytes) ? shoal::detail::unpack(bytes, &format, max_bytes).contents : std::string(bytes);
+/// Gives `load` a whole file, or else takes the bytes for the contents of one of each version in turn.
+inline bool in_any_version(std::string_view bytes, const shoal::detail::Format& format,
+                           bool (*load)(const shoal::detail::Unpacked&)) {
+    if (shoal::is_shoal_file(bytes)) {
+        const auto file = shoal::detail::unless_refused({}, [&] { return unpack(bytes, &format, max_bytes); });
+        return file && load(*file);
+    }
+    for (std::uint32_t version = format.version; version > 0; --version) {
+        if (load({&format, version, std::string(bytes), bytes.size()})) return true;
+    }
+    return false;
 }
 
 /// The engine's own systems follow families and pools. The game's would do whatever its numbers say.
@@ -55,14 +63,13 @@ inline bool scene(std::string_view text) {
     return false;
 }
 
-inline bool save(std::string_view bytes) {
+inline bool unpacked_save(const shoal::detail::Unpacked& file) {
     using namespace shoal::detail;
     shoal::App app({.threads = 1});
     add_engine(app);
     const shoal::EventReader<game::Shout> reader(app.world());
     const std::uint64_t before = app.world().state_hash();
-    if (unless_refused({},
-                       [&] { decode_world(contents_of(bytes, save_format), app.world(), {.max_bytes = max_bytes}); })) {
+    if (unless_refused({}, [&] { decode_world(file, app.world(), {.max_bytes = max_bytes}); })) {
         exercise(app);
         return true;
     }
@@ -70,10 +77,9 @@ inline bool save(std::string_view bytes) {
     return false;
 }
 
-inline bool replay(std::string_view bytes) {
+inline bool unpacked_replay(const shoal::detail::Unpacked& file) {
     using namespace shoal::detail;
-    const auto contents =
-        unless_refused({}, [&] { return ReplayContents::read(contents_of(bytes, replay_format), max_bytes); });
+    const auto contents = unless_refused({}, [&] { return ReplayContents::read(file, max_bytes); });
     if (!contents) return false;
     shoal::App app({.threads = 1});
     add_engine(app);
@@ -87,6 +93,12 @@ inline bool replay(std::string_view bytes) {
         app.tick();
     }
     return true;
+}
+
+inline bool save(std::string_view bytes) { return in_any_version(bytes, shoal::detail::save_format, unpacked_save); }
+
+inline bool replay(std::string_view bytes) {
+    return in_any_version(bytes, shoal::detail::replay_format, unpacked_replay);
 }
 
 }  // namespace loaders

@@ -218,6 +218,14 @@ TEST_F(Replays, TheFrozenReplayOfVersion1StillPlays) {
     EXPECT_TRUE(replay.status()) << replay.status().error().message;
 }
 
+TEST_F(Replays, TheFrozenReplayOfVersion2StillPlays) {
+    App app({.threads = 2});
+    const Replay& replay = start(app, SAMPLES "version2.replay");
+    EXPECT_EQ(finish(app, replay), 0x90b0cd651e01fc96U);
+    EXPECT_TRUE(replay.status()) << replay.status().error().message;
+    EXPECT_TRUE(support::mentions(Recording::read(SAMPLES "version2.replay")->other_release("3"), {"version 2.5"}));
+}
+
 TEST(Rewinding, ReachesEveryTickOfARandomGame) {
     for (const double cost : {1e-9, 0.3, 1e9}) {
         App app({.threads = 2});

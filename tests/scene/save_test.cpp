@@ -163,6 +163,14 @@ TEST_F(Saves, TheFrozenSaveOfVersion1GoesOnAsItDid) {
     EXPECT_EQ(run(app, 20), 0x97bb98761014a7f7U);
 }
 
+TEST_F(Saves, TheFrozenSaveOfVersion2GoesOnAsItDid) {
+    App app({.threads = 1});
+    add_systems(app);
+    ASSERT_OK(load_world(app.world(), SAMPLES "version2.save"));
+    EXPECT_EQ(app.world().state_hash(), 0x65b53fe533730863U);
+    EXPECT_EQ(run(app, 20), 0x7c6b0faf05196c26U);
+}
+
 TEST_F(Saves, PaddingNeverReachesTheFileAndEveryFloatKeepsItsBits) {
     const auto bytes_with = [&](int filler) {
         World world;
@@ -237,7 +245,7 @@ TEST_F(Saves, ATypeThatHasMovedIsFoundAndOneThatIsGoneIsNamed) {
     World world;
     const Entity knight = world.spawn(before::Knight{3});
     const auto load_with = [&](std::string_view old_text, std::string_view new_text) {
-        std::string contents = detail::encode_world(world, "");
+        std::string contents = detail::encode_world(world, "", detail::SaveScope::world);
         for (std::size_t at = 0; (at = contents.find(old_text, at)) != std::string::npos;)
             contents.replace(at, old_text.size(), new_text);
         return load_bytes(detail::pack(detail::save_format, contents), world);
@@ -372,8 +380,8 @@ TEST_F(Saves, AFileThatIsNoSaveOfOursSaysWhy) {
     EXPECT_ERROR(load_bytes("", world), folder.path("other"), "it is empty");
     EXPECT_ERROR(load_bytes("[settings]\n", world), "not a Shoal save");
     EXPECT_ERROR(load_bytes(good + "x", world), "1 bytes follow its end");
-    EXPECT_ERROR(load_bytes(detail::pack({"SAVE", "", 2}, "?"), world), "version 2, from a newer Shoal",
-                 "up to version 1");
+    EXPECT_ERROR(load_bytes(detail::pack({"SAVE", "", 3}, "?"), world), "version 3, from a newer Shoal",
+                 "up to version 2");
     EXPECT_ERROR(load_bytes(detail::pack({"WHAT", "", 1}, "?"), world), "only a newer Shoal");
     EXPECT_ERROR(load_bytes(detail::pack(detail::replay_format, "?"), world), "it is a replay, not a save");
     EXPECT_ERROR(load_bytes(detail::pack(detail::save_format, "?"), world), "malformed");
@@ -443,7 +451,9 @@ TEST(Loaders, TakeTheSamplesAndSurviveTheirMutations) {
     const std::pair<bool (*)(std::string_view), std::string> targets[] = {
         {loaders::scene, *read_file(SAMPLES "version1.toml", 1 << 20)},
         {loaders::save, contents(SAMPLES "small.save")},
-        {loaders::replay, contents(SAMPLES "small.replay")}};
+        {loaders::save, contents(SAMPLES "version2.save")},
+        {loaders::replay, contents(SAMPLES "small.replay")},
+        {loaders::replay, contents(SAMPLES "version2.replay")}};
     Random random(1);
     for (const auto& [load, sample] : targets) {
         EXPECT_TRUE(load(sample));

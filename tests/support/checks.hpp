@@ -45,6 +45,27 @@ testing::AssertionResult is_error(const Result& result, std::initializer_list<st
     return mentions(result.error().message, phrases);
 }
 
+/// Keeps the warnings that come while it exists.
+class Warnings {
+public:
+    Warnings() { heard().clear(); }
+    Warnings(const Warnings&) = delete;
+    Warnings& operator=(const Warnings&) = delete;
+    ~Warnings() { shoal::set_warning_handler(earlier_); }
+
+    /// Those since the last call, a line each.
+    static std::string take() { return std::exchange(heard(), {}); }
+
+private:
+    static std::string& heard() {
+        static std::string text;
+        return text;
+    }
+
+    shoal::WarningHandler earlier_ =
+        shoal::set_warning_handler([](std::string_view message) { heard().append(message) += '\n'; });
+};
+
 }  // namespace support
 
 /// The statement must fail a check whose message has all of these phrases.

@@ -1,4 +1,5 @@
 #include "visual/batcher.hpp"
+#include "ecs/shared_values.hpp"
 
 #include <shoal/ecs.hpp>
 #include <shoal/math.hpp>
@@ -353,6 +354,24 @@ TEST(Levels, GetCoarserAndStayNearTheSurface) {
                 ASSERT_LT((0.5F - glm::length(middle)) * pixels, 3) << "level " << index;
             }
         }
+    }
+}
+
+TEST_F(Batching, FreesTheLooksThatAreGoneAndReusesThePagesOfArchetypesThatAre) {
+    const detail::SharedValues& values = detail::Inside::storage(world).shared_values();
+    const Look steady{.model = "cube"};
+    for (int round = 0; round < 700; ++round) {
+        const vec3 place(static_cast<float>(round % 5) / 10, 0, 0);
+        const Entity passing = spawn({.color = vec4(static_cast<float>(round) / 700)}, LocalToWorld());
+        const Entity blinking = spawn(steady, LocalToWorld::from(place, no_rotation, vec3(1)));
+        const auto shown = frame();
+        ASSERT_EQ(shown.size(), 2U);
+        ASSERT_EQ(vec3(shown.at(blinking.index).matrix[3]), place);
+        ASSERT_LT(plain::read<std::uint32_t>(shown.at(blinking.index).batch->slots().buffer(), 0), 1000U);
+        world.destroy(passing);
+        world.destroy(blinking);
+        app.tick();
+        ASSERT_LT(values.size(), 310U);
     }
 }
 

@@ -3,8 +3,10 @@
 #include <shoal/assets.hpp>
 #include <shoal/core/input_file.hpp>
 #include <shoal/core/output_file.hpp>
+#include "core/read_log.hpp"
 #include "scene/describe.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "inspect.hpp"
@@ -34,6 +36,9 @@ Exit bake(const BakeOptions& options) {
         options.model,
         {.tolerance = options.tolerance, .max_bytes = static_cast<std::uint64_t>(options.max_mib) << 20});
     if (!model) return complain(Exit::failure, model.error());
+    if (std::ranges::any_of(shoal::detail::ReadLog::paths(),
+                            [&](const std::string& read) { return is_same_file(options.output, read); }))
+        return complain(Exit::failure, {"cannot write '" + options.output + "': the model is read from that file"});
     for (const std::string& note : model->notes) remark(options.model + ": " + note);
     if (const shoal::Status saved = shoal::save_model(*model, options.output); !saved)
         return complain(Exit::failure, saved.error());

@@ -223,7 +223,10 @@ Exit inspect(const InspectOptions& options) {
     const Result<Facts> facts = describe(options.path);
     if (!facts) return complain(Exit::failure, facts.error());
     print_facts(*facts, options.json);
-    return Exit::success;
+    const auto damaged = std::ranges::find(*facts, "damaged_chunks", &Fact::name);
+    if (damaged == facts->end() || !damaged->section.empty() || text_of(*damaged, false) == "0") return Exit::success;
+    return complain(Exit::failure, {fmt::format("'{}' is damaged: {} of its chunks cannot be read", options.path,
+                                                text_of(*damaged, false))});
 }
 
 }  // namespace tool

@@ -96,7 +96,6 @@ Status open_window(Attendee& attendee, const WorldOptions& options, std::string_
 Exit join(const WorldOptions& options, std::string_view notice) {
     const Result<Secret> secret = find_secret(options);
     if (!secret) return complain(Exit::failure, secret.error());
-    if (const Status writable = check_outputs(options); !writable) return complain(Exit::failure, writable.error());
     catch_interrupts();
 
     WorldOptions each = options;
@@ -122,6 +121,8 @@ Exit join(const WorldOptions& options, std::string_view notice) {
         if (const Status opened = open_window(first, options, notice); !opened)
             return complain(Exit::failure, opened.error());
     }
+    if (const Status writable = check_outputs(options, first.app().run_hooks()); !writable)
+        return complain(Exit::failure, writable.error());
     std::optional<Trace> trace;
     if (options.trace) trace.emplace(first.app().world().jobs().timeline());
 

@@ -22,8 +22,7 @@ using namespace shoal;
 Result<const NamedPlugin*> find_sample(const std::string& name) {
     std::vector<std::string_view> known;
     for (const NamedPlugin& plugin : shoal_program().plugins) {
-        if (plugin.scene_text && plugin.name == name) return &plugin;
-        if (plugin.scene_text) known.push_back(plugin.name);
+        if (!plugin.scene.empty() && known.emplace_back(plugin.name) == name) return &plugin;
     }
     std::error_code ignored;
     if (name.find_first_of("./") != std::string::npos || std::filesystem::is_regular_file(name, ignored))
@@ -85,11 +84,10 @@ Exit run(const WorldOptions& options) {
     if (options.print_scene) {
         if (!*sample)
             return complain(Exit::usage, {"--print-scene is for a sample, such as: shoal run boids --print-scene"});
-        fmt::print("{}", (*sample)->scene_text());
+        fmt::print("{}", (*sample)->scene);
         return Exit::success;
     }
-    const Result<Scene> scene =
-        *sample ? Scene::parse((*sample)->scene_text(), options.scene) : Scene::read(options.scene);
+    const Result<Scene> scene = *sample ? Scene::parse((*sample)->scene, options.scene) : Scene::read(options.scene);
     if (!scene) return complain(Exit::failure, scene.error());
     catch_interrupts();
     Hosting hosting(options, [&](const WorldOptions& own, Hosting::Duty& duty) {

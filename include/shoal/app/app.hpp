@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shoal/app/observer.hpp>
+#include <shoal/app/run_hooks.hpp>
 #include <shoal/app/settings.hpp>
 #include <shoal/app/time.hpp>
 #include <shoal/ecs/schedule.hpp>
@@ -21,7 +22,7 @@ struct AppOptions {
     /// Ticks in a simulated second.
     double tick_rate = 60;
     /// A frame that is further behind than this drops the rest, so a slow machine slows the game down and does not
-    /// fall further behind with every frame.
+    /// fall further behind with every frame. Time that the last frame has waited for the display does not count.
     int max_ticks_per_frame = 4;
 };
 
@@ -46,12 +47,16 @@ public:
     /// It starts with "app.tick_rate". Plugins add their own.
     Settings& settings() { return settings_; }
     const Settings& settings() const { return settings_; }
+    /// Where a plugin names its files, its state outside the world, and its last step.
+    RunHooks& run_hooks() { return run_hooks_; }
+    const RunHooks& run_hooks() const { return run_hooks_; }
 
     /// A plugin is any object with `build(App&)`, which adds a feature's singletons, entities, systems and other
     /// plugins. A plugin without data members is built once, however many ask for it; adding any other twice fails a
     /// check, since one of the two would be ignored.
     template <class Plugin>
     App& add_plugin(Plugin plugin) {  // NOLINT(performance-unnecessary-value-param): build may move from it.
+        const DefaultFloatMode float_mode;
         if (note_plugin(type_info<Plugin>)) plugin.build(*this);
         return *this;
     }
@@ -126,10 +131,11 @@ private:
     Schedule schedule_;
     std::vector<const TypeInfo*> plugins_;
     Settings settings_;
+    RunHooks run_hooks_{world_};
     std::vector<const TypeInfo*> inputs_;
     std::vector<Function<void(World&)>> input_sources_;
     std::vector<std::unique_ptr<AppObserver>> observers_;
-    float tick_rate_;
+    float tick_rate_ = 0;
     std::uint64_t restores_seen_ = 0;
     bool paused_ = false;
     int max_ticks_per_frame_;

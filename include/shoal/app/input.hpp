@@ -40,6 +40,7 @@ public:
     Action tick(std::string_view action) const { return read(action, &Binding::tick); }
 
     /// Says where a control is now, or for the mouse's movement and wheel, how far it has gone. For windows and tests.
+    /// What is fed between two frames shows in the second.
     void feed(std::string_view control, float value);
 
 private:
@@ -56,6 +57,8 @@ private:
         /// Their `value` is that of the last press.
         Action frame = {};
         Action tick = {};
+        /// What has been fed since the last frame ended.
+        Action next_frame = {};
     };
 
     Action read(std::string_view action, Action Binding::* span) const;
@@ -66,7 +69,8 @@ private:
     std::map<std::string, float, std::less<>> controls_;
 };
 
-/// Adds the Input singleton, and "input.new_frame", first in the initialization group.
+/// Adds the Input singleton, "input.new_frame" first in the initialization group, and "input.end_frame" last in the
+/// presentation group.
 struct InputPlugin {
     static void build(App& app);
 };

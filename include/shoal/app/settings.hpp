@@ -32,6 +32,8 @@ public:
         double max = 0;
         /// Set this if the variable is read only while the world is being built. Users are then told so.
         bool at_start_only = false;
+        /// Whether `set` has given it a value, even if that was its default.
+        bool is_set = false;
 
         /// The current value, as `set` reads it.
         std::string value() const;

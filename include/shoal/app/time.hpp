@@ -44,6 +44,8 @@ struct Frame {
     float lag = 0;
     /// Whether `App::frame` is running. If not, the rest are left over from the last frame.
     bool under_way = false;
+    /// Seconds that this frame has spent waiting for the display. Whatever presents the picture adds to it.
+    double waited = 0;
 };
 
 }  // namespace shoal

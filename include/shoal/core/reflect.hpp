@@ -12,25 +12,25 @@
 ///     SHOAL_REFLECT(Health, points, regeneration);
 ///
 /// A field may be a number, bool, enum, std::string, Entity, a GLM vector, quaternion or matrix, another reflected
-/// type, or an array, std::vector or Buffer of those. Up to 64 fields. To leave out a field of a plain struct
-/// is an error, unless that has `static constexpr bool shoal_partial = true`, or is transient.
+/// type, or an array, std::vector or Buffer of those. Up to 64 fields. To leave out a field is an error,
+/// unless the type has `static constexpr bool shoal_partial = true`, or is transient.
 ///
 /// A type may have a member `Status shoal_validate() const`, or one that takes `(const World&, Entity owner)`, to
 /// refuse values that come from a file or the debugger.
 #define SHOAL_REFLECT(Type, ...) \
     SHOAL_DETAIL_REFLECT(&::shoal::detail::catalog_entry<Type>, Type __VA_OPT__(, ) __VA_ARGS__)
 
-/// Names the values of an enum, so that scenes and the debugger can use the names:
+/// Names the values of an enum, so that scenes, saves and the debugger can use the names:
 ///
 ///     enum class Mood { calm, angry };
 ///     SHOAL_REFLECT_ENUM(Mood, calm, angry);
-#define SHOAL_REFLECT_ENUM(Type, ...)                                                                    \
-    [[maybe_unused]] inline const ::shoal::Schema& shoal_schema(::shoal::detail::SchemaTag<Type>) {      \
-        using ShoalOwner = Type;                                                                         \
-        static constexpr ::shoal::Enumerator shoal_names[] = {SHOAL_DETAIL_ENUMERATORS(__VA_ARGS__)};    \
-        static constexpr ::shoal::Schema shoal_enum = ::shoal::detail::number_schema<Type>(shoal_names); \
-        return shoal_enum;                                                                               \
-    }                                                                                                    \
+#define SHOAL_REFLECT_ENUM(Type, ...)                                                                           \
+    [[maybe_unused]] inline const ::shoal::Schema& shoal_schema(::shoal::detail::SchemaTag<Type>) {             \
+        using ShoalOwner = Type;                                                                                \
+        static constexpr ::shoal::Enumerator shoal_names[] = {SHOAL_DETAIL_ENUMERATORS(__VA_ARGS__)};           \
+        static constexpr ::shoal::Schema shoal_enum = ::shoal::detail::number_schema<Type>(#Type, shoal_names); \
+        return shoal_enum;                                                                                      \
+    }                                                                                                           \
     static_assert(std::is_enum_v<Type>, "SHOAL_REFLECT_ENUM is for enums; other types take SHOAL_REFLECT")
 
 namespace shoal {

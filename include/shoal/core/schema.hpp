@@ -48,8 +48,11 @@ struct Schema {
     std::size_t length = 0;
     /// For a list that can grow. Null if its elements have no default value.
     void (*resize)(void* list, std::size_t count) = nullptr;
-    /// For an enum that SHOAL_REFLECT_ENUM names.
+    /// For an enum that SHOAL_REFLECT_ENUM names: its values, and its own name without namespaces.
     std::span<const Enumerator> enumerators = {};
+    std::string_view enum_name = {};
+    /// For a record: whether the type says that it has more fields than are named.
+    bool partial = false;
 
     /// The value of an `integer`, or of a `natural`, which past 2^63 wraps as an Enumerator's does.
     std::int64_t read_integer(const void* value) const;

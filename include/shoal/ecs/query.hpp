@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shoal/core/float_mode.hpp>
 #include <shoal/ecs/chunk.hpp>
 #include <shoal/ecs/detail/iteration.hpp>
 #include <shoal/ecs/terms.hpp>
@@ -28,7 +29,7 @@ public:
     /// Calls `function([Entity,] components...)` for each entity. Tags and filters are not passed.
     template <class F>
     void each(F&& function) const {
-        const detail::Storage::Freeze freeze = start();
+        const Scope scope = start();
         Iteration::by_entity(view_, 0, SIZE_MAX, function);
     }
 
@@ -36,7 +37,7 @@ public:
     /// padded to one.
     template <class F>
     void each_chunk(F&& function) const {
-        const detail::Storage::Freeze freeze = start();
+        const Scope scope = start();
         Iteration::by_chunk(view_, 0, SIZE_MAX, function);
     }
 
@@ -44,7 +45,7 @@ public:
     /// chunks, about `batch` entities or more at a time, so a small query runs inline.
     template <class F>
     void par_each(const F& function, std::size_t batch = default_batch) const {
-        const detail::Storage::Freeze freeze = start();
+        const Scope scope = start();
         view_.in_parallel(
             batch, [&](std::size_t begin, std::size_t end) { Iteration::by_entity(view_, begin, end, function); });
     }
@@ -52,7 +53,7 @@ public:
     /// Like `each_chunk`, in parallel as `par_each` is.
     template <class F>
     void par_each_chunk(const F& function, std::size_t batch = default_batch) const {
-        const detail::Storage::Freeze freeze = start();
+        const Scope scope = start();
         view_.in_parallel(
             batch, [&](std::size_t begin, std::size_t end) { Iteration::by_chunk(view_, begin, end, function); });
     }
@@ -91,9 +92,15 @@ private:
         TermList::validate();
     }
 
-    detail::Storage::Freeze start() const {
+    /// What holds while a query iterates.
+    struct Scope {
+        detail::Storage::Freeze freeze;
+        DefaultFloatMode float_mode = {};
+    };
+
+    Scope start() const {
         view_.state->check_uses();
-        return detail::Storage::Freeze(view_.state->storage());
+        return {detail::Storage::Freeze(view_.state->storage())};
     }
 
     detail::QueryView view_;

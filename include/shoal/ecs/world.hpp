@@ -16,10 +16,20 @@ namespace detail {
 class AnyChannel;
 class ScheduleState;
 
+/// State outside a world that its saves hold, without its C++ type. See `RunHooks::add_state`.
+struct ExternalEntry {
+    const TypeInfo* type;
+    /// Assigns to a value of that type. It is empty for state that is only ever loaded.
+    Function<void(void* value)> save;
+    Function<Status(const void* value)> load;
+    Function<bool()> has_own_file;
+};
+
 /// Those who keep a place in a world's history, which a snapshot must turn back with it.
 struct Followers {
     std::vector<ScheduleState*> schedules;
     std::vector<AnyChannel*> channels;
+    std::vector<ExternalEntry> external;
     /// Whether the world's owner relies on a singleton, which a save must then not remove. It may be empty.
     Function<bool(const Singletons::Entry&)> relies_on;
     std::uint64_t restores = 0;

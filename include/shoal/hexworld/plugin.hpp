@@ -17,8 +17,8 @@ struct Streaming {
 SHOAL_REFLECT(Streaming, upload_kib, waits);
 
 /// Makes a HexWorld a singleton, beside Streaming and BlockView, and streams it round every entity with a Position and
-/// a BlockObserver. The RenderPlugin draws it. Snapshots, rewinding and the state hash take in its blocks; a save does
-/// not, unless you add their BlockChanges.
+/// a BlockObserver. The RenderPlugin draws it. Snapshots, rewinding, recordings and the state hash take in its blocks.
+/// So does a save, unless `save_world` writes it and the blocks have a file of their own.
 ///
 /// "hexworld.stream" is in the presentation group, and "hexworld.prefetch" does its work in ticks that no frame runs.
 /// "hexworld.follow" comes first in a tick, and "hexworld.fingerprint" last; edit blocks between them.
@@ -28,7 +28,8 @@ struct HexWorldPlugin {
     void build(App& app);
 };
 
-/// After a save was loaded and `App::note_edit` called: whether the blocks are those that it was made with.
+/// After a save without blocks was loaded and `App::note_edit` called: whether the blocks are those that it was made
+/// with.
 bool blocks_match(const World& world);
 
 }  // namespace shoal

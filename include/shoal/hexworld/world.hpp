@@ -52,7 +52,7 @@ struct Viewpoint {
     BlockObserver observer = {};
 };
 
-/// All the chunks that differ from what the generator made, compressed. As a singleton it goes into a save.
+/// All the chunks that differ from what the generator made, compressed.
 struct BlockChanges {
     struct Chunk {
         ivec2 place{0};
@@ -101,7 +101,7 @@ public:
 
     HexWorld(HexWorld&& other) noexcept;
     HexWorld& operator=(HexWorld&& other) noexcept;
-    /// Saves. Call `save` first to learn whether that works; here a failure can only be printed.
+    /// Saves. Call `save` first to learn whether that works; here a failure can only be a warning.
     ~HexWorld();
 
     const HexGrid& grid() const;

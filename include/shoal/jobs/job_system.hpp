@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shoal/core/float_mode.hpp>
 #include <shoal/core/function.hpp>
 
 #include <cstddef>
@@ -88,6 +89,7 @@ public:
     template <class T, class Map, class Combine>
     T parallel_reduce(std::size_t count, std::size_t batch, T total, const Map& map, const Combine& combine) {
         constexpr std::size_t max_parts = 64;
+        const DefaultFloatMode float_mode;
         if (batch <= count / max_parts) batch = count / max_parts + 1;
         std::optional<T> parts[max_parts];
         parallel_for(count, batch, [&](std::size_t begin, std::size_t end) { parts[begin / batch] = map(begin, end); });

@@ -51,7 +51,7 @@ public:
     }
 
     /// The error says that the message is too large or not valid, that there is no connection, or that the client has
-    /// gone past 64 messages or 64 KiB a second for a while.
+    /// gone past 64 messages or 64 KiB a second for a while. A tick that is run again after a correction sends nothing.
     template <class T>
     Status send(const T& message) {
         return send_value(type_info<T>, &message);

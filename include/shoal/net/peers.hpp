@@ -45,8 +45,8 @@ struct Peers {
 
     /// On a server, all who are connected, by id. On a client, itself while it is.
     std::vector<Peer> all;
-    /// Whether a client is running this tick again, after a correction. Only the avatar's replicated fields were
-    /// taken back, so whatever else a system does, such as to spawn or to send, it would do twice.
+    /// Whether a client is running this tick again, after a correction. All that it does to the world is then taken
+    /// back, but for the avatar's replicated fields. What it does outside the world, it would do twice.
     bool resimulating = false;
 };
 

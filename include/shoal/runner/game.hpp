@@ -23,6 +23,7 @@ struct Stat {
 struct Game {
     /// For the window, the messages, and the label of saves and replays.
     std::string name = "game";
+    /// For `--version`. A replay that differs says so if another version made it.
     std::string version = "0";
 
     /// Adds the plugins, systems, inputs and settings of the simulation. The app has the VisualPlugin and the
@@ -30,7 +31,8 @@ struct Game {
     std::function<void(App& app)> build = {};
     /// The text of a scene, with which the world starts. A file on the command line takes its place.
     std::string scene = {};
-    /// Fills the world, once the settings, the Seed and the scene are in. A save is loaded over what it has made.
+    /// Fills the world, once the settings, the Seed and the scene are in. A save is loaded over what it has made,
+    /// and the settings and the Seed are then the save's.
     std::function<Status(App& app)> start = {};
     /// Only for a window or a screenshot: sets the camera, and adds presentation systems. The app has the RenderPlugin.
     std::function<void(App& app)> view = {};

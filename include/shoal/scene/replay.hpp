@@ -16,12 +16,15 @@ struct RecordOptions {
     /// Ticks from one set of hashes to the next. With 1, a replay can name the very tick in which it differs.
     int hash_every = 1;
     /// Start with a save, for a world that does not follow from the seed and the settings. One that is past its first
-    /// tick, or has been loaded, always does.
+    /// tick, has been loaded, or has external state always does.
     bool include_world = false;
+    /// Of your program, so that a replay in another release of it can say so.
+    std::string version = {};
 };
 
 /// Notes a run from now on: its seed and settings, the input of each tick, changes of settings, and a hash of each type
-/// of component and singleton. After `App::note_edit` it takes in a save. Make one with `app.observe<Recorder>()`.
+/// of component and singleton. It warns of each type that the simulation writes and that has no hash, as it is not
+/// reflected. After `App::note_edit` it takes in a save. Make one with `app.observe<Recorder>()`.
 class Recorder final : public AppObserver {
 public:
     ~Recorder() override;
@@ -59,6 +62,11 @@ public:
     /// Every setting, as it was at the start.
     std::span<const Assignment> settings() const;
     std::uint64_t ticks() const;
+    /// The types that the simulation wrote and that are not reflected. A replay cannot tell whether their values
+    /// differ.
+    std::span<const std::string> unhashed_types() const;
+    /// A sentence if another release of Shoal, or of a program that now has this version, made it. Otherwise empty.
+    std::string other_release(std::string_view program_version = {}) const;
 
 private:
     friend class Replay;
@@ -70,8 +78,8 @@ private:
 };
 
 /// Gives an app the recorded input as it ticks, and compares its world with the recorded hashes. It follows a Rewinder,
-/// and ends at any other jump in time. After the last tick the app's own sources of input take over. Make one with
-/// `app.observe<Replay>(recording)`.
+/// and ends at any other jump in time. After the last tick the app's own sources of input take over. It makes the app
+/// read-only for good: see RunHooks. Make one with `app.observe<Replay>(recording[, program_version])`.
 class Replay final : public AppObserver {
 public:
     ~Replay() override;
@@ -87,7 +95,7 @@ private:
     friend class App;
     struct State;
 
-    Replay(App& app, const Recording& recording);
+    Replay(App& app, const Recording& recording, std::string_view program_version = {});
 
     bool supply_input() override;
     void after_tick(double seconds) override;

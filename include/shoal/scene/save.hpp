@@ -10,8 +10,9 @@ namespace shoal {
 /// The most that a save or a replay may come to, unpacked and in memory, unless its reader says otherwise.
 inline constexpr std::uint64_t default_max_file_bytes = std::uint64_t{4} << 30;
 
-/// Writes all that a Snapshot would hold. The file is replaced by a whole one or not at all.
-/// `label` is any text, such as the name of the level. The error lists each type that cannot be saved.
+/// Writes all that a Snapshot would hold, and the external state that has no file of its own. The file is replaced by a
+/// whole one or not at all. `label` is any text, such as the name of the level. The error lists each type that cannot
+/// be saved.
 Status save_world(World& world, std::string_view path, std::string_view label = {});
 
 /// Whether `save_world` would take the world as it is now. This is quick: it looks at the types and not the values.
@@ -19,8 +20,8 @@ Status check_saveable(World& world);
 
 /// How to read a save from an earlier version of a program.
 struct LoadOptions {
-    /// Old names and their new ones: {"Hp", "Health"} for a type, and {"Hp.now", "points"} for a field. One whose
-    /// new name is empty is left out.
+    /// Old names and their new ones: {"Hp", "Health"} for a type, {"Hp.now", "points"} for a field, and
+    /// {"Item.sword", "blade"} for a value of an enum. One whose new name is empty is left out.
     std::map<std::string, std::string, std::less<>> renamed = {};
     std::uint64_t max_bytes = default_max_file_bytes;
 };
@@ -32,8 +33,8 @@ struct LoadReport {
     std::vector<std::string> notes;
 };
 
-/// Makes a world what the saved one was, as `Snapshot::restore` does. Add the plugins first. Types and fields are
-/// matched by name, and new fields take their defaults. On an error nothing has changed.
+/// Makes a world what the saved one was, as `Snapshot::restore` does. Add the plugins first. Types, fields and the
+/// values of enums are matched by name, and new fields take their defaults. On an error nothing has changed.
 Result<LoadReport> load_world(World& world, std::string_view path, const LoadOptions& options = {});
 
 }  // namespace shoal

@@ -1,5 +1,6 @@
 // An agent's body and senses.
 
+#include <shoal/core/float_mode.hpp>
 #include <shoal/hexworld/agents.hpp>
 
 #include <shoal/math/trig.hpp>
@@ -89,6 +90,7 @@ Status Agent::shoal_validate() const {
 }
 
 vec3 step_agent(HexWorld& world, Agent& agent, vec3 position, const AgentAction& action, float seconds) {
+    const DefaultFloatMode float_mode;
     using namespace detail::hex;
     const Status valid = agent.shoal_validate();
     SHOAL_REQUIRE(valid, "Agent::", valid ? "" : valid.error().message);
@@ -103,6 +105,7 @@ vec3 step_agent(HexWorld& world, Agent& agent, vec3 position, const AgentAction&
 }
 
 AgentSenses senses_of(const HexWorld& world, const Agent& agent, vec3 position) {
+    const DefaultFloatMode float_mode;
     using namespace detail::hex;
     const vec3 eye = position + vec3(0, Agent::eye_height, 0);
     const Block round_head = world.block(world.grid().cell_at(eye));

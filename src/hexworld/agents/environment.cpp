@@ -1,5 +1,7 @@
 #include <shoal/hexworld/environment.hpp>
 
+#include <shoal/core/float_mode.hpp>
+
 #include <cstring>
 
 #include "hexworld/fairies/troop.hpp"
@@ -181,6 +183,7 @@ AgentEnvironment::Snapshot AgentEnvironment::snapshot(std::size_t world) const {
 }
 
 AgentEnvironment::Results AgentEnvironment::restore(std::size_t world, const Snapshot& snapshot) {
+    const DefaultFloatMode float_mode;
     SHOAL_REQUIRE(snapshot.contents_ && snapshot.contents_->task == inside_->task,
                   "the snapshot is not of this environment");
     const Snapshot::Contents& contents = *snapshot.contents_;

@@ -1,5 +1,7 @@
 #include "hexworld/fairies/troop.hpp"
 
+#include <shoal/core/float_mode.hpp>
+
 #include "hexworld/fairies/visitor.hpp"
 #include "hexworld/mask_kernels.hpp"
 
@@ -237,6 +239,7 @@ void Fairies::wake() { troop_->wake(); }
 FairyStats Fairies::stats() const { return troop_->stats(); }
 
 void Fairies::step(HexWorld& world, std::span<const Viewpoint> viewpoints, const Nature& nature, SimdTarget simd) {
+    const DefaultFloatMode float_mode;
     troop_->step(detail::hex::State::of(world), viewpoints, nature, simd);
 }
 

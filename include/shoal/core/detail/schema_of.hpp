@@ -23,16 +23,21 @@ const Schema& find_schema() {
     if constexpr (HasSchema<T>) return shoal_schema(SchemaTag<T>{});
 }
 
+constexpr std::string_view without_namespaces(std::string_view name) {
+    return name.substr(name.substr(0, name.find('<')).rfind(':') + 1);
+}
+
 template <class T>
-constexpr Schema number_schema(std::span<const Enumerator> enumerators = {}) {
-    if constexpr (std::is_enum_v<T>) return number_schema<std::underlying_type_t<T>>(enumerators);
+constexpr Schema number_schema(std::string_view enum_name = {}, std::span<const Enumerator> enumerators = {}) {
+    if constexpr (std::is_enum_v<T>) return number_schema<std::underlying_type_t<T>>(enum_name, enumerators);
     // Plain char is signed on some platforms only, so it counts as unsigned on all.
     return {.kind = std::is_same_v<T, bool>                           ? Schema::Kind::boolean
                     : std::is_floating_point_v<T>                     ? Schema::Kind::real
                     : std::is_signed_v<T> && !std::is_same_v<T, char> ? Schema::Kind::integer
                                                                       : Schema::Kind::natural,
             .size = sizeof(T),
-            .enumerators = enumerators};
+            .enumerators = enumerators,
+            .enum_name = without_namespaces(enum_name)};
 }
 
 template <class T>
@@ -99,51 +104,81 @@ const Schema& shoal_schema(SchemaTag<std::vector<T>> /*tag*/) {
     return growing_list_schema<std::vector<T>>();
 }
 
+/// A Field that remembers the class that declares it, and its type.
+template <class Declarer, class Type>
+struct TypedField : Field {};
+
+template <class Declarer, class Type>
+TypedField<Declarer, Type> typed_field(Type Declarer::* member);
+
 template <class Owner, auto Member>
-constexpr Field field(std::string_view name) {
+constexpr decltype(typed_field(Member)) field(std::string_view name) {
     using Type = std::remove_cvref_t<decltype(std::declval<Owner&>().*Member)>;
-    return {name, &find_schema<Type>,
-            [](const void* owner) -> const void* { return &(static_cast<const Owner*>(owner)->*Member); }};
+    return {{name, &find_schema<Type>,
+             [](const void* owner) -> const void* { return &(static_cast<const Owner*>(owner)->*Member); }}};
 }
 
-/// The macro ends every field with a comma, so a null closes the list.
-template <class... Items>
-constexpr std::array<Field, sizeof...(Items)> field_list(Items... items) {
-    const auto as_field = []<class Item>([[maybe_unused]] Item item) {
-        if constexpr (std::is_null_pointer_v<Item>) {
-            return Field{};
-        } else {
-            return item;
-        }
-    };
-    return {as_field(items)...};
+/// Whether the type says that SHOAL_REFLECT leaves fields out on purpose.
+template <class T>
+concept MayBePartial = requires { requires T::shoal_partial; } || requires { requires T::shoal_transient; };
+
+/// The fields that SHOAL_REFLECT names.
+template <std::size_t count>
+struct FieldList {
+    std::array<Field, count> fields;
+    /// Whether the type is too large to consist of these alone, however they are padded.
+    bool leaves_bytes_over;
+    /// Whether a structured binding can count the type's fields, provided that these are all of them.
+    bool bindable;
+};
+
+/// The macro begins every field with a comma, so a null opens the list.
+template <class T, class... Declarers, class... Types>
+constexpr FieldList<sizeof...(Types)> field_list(std::nullptr_t, TypedField<Declarers, Types>... fields) {
+    constexpr std::size_t most_bytes = (0 + ... + ((sizeof(Types) + alignof(T) - 1) / alignof(T) * alignof(T)));
+    constexpr bool in_one_class = []<class First = void, class... Rest>(std::type_identity<First> = {},
+                                                                        std::type_identity<Rest>...) {
+        return (std::is_same_v<First, Rest> && ...);
+    }(std::type_identity<Declarers>()...);
+    return {{fields...}, !std::is_empty_v<T> && !std::is_polymorphic_v<T> && sizeof(T) > most_bytes,
+            in_one_class && !std::is_union_v<T> && !requires {std::tuple_size<T>::value;
+}
+};  // namespace shoal::detail
 }
 
-/// Whether SHOAL_REFLECT may leave fields out. Those of a type with constructors cannot be counted.
 template <class T>
-concept MayBePartial =
-    !std::is_aggregate_v<T> || requires { requires T::shoal_partial; } || requires { requires T::shoal_transient; };
-
-template <class T>
-constexpr Schema record_schema(std::string_view name, std::span<const Field> closed_list) {
-    return {.size = sizeof(T),
-            .name = name.substr(name.substr(0, name.find('<')).rfind(':') + 1),
-            .fields = closed_list.first(closed_list.size() - 1)};
+constexpr Schema record_schema(std::string_view name, std::span<const Field> fields) {
+    return {.size = sizeof(T), .name = without_namespaces(name), .fields = fields, .partial = MayBePartial<T>};
 }
 
 }  // namespace shoal::detail
 
-// To mention `entry` in a function is enough to have it made. A struct that takes one more `{}` than there are names
-// has a field that is not named.
+// To mention `entry` in a function is enough to have it made.
+//
+// A forgotten field shows in one of three ways. A plain struct takes one more `{}` than there are names. A type with
+// constructors is mostly too large for the named fields. Where the forgotten one is small enough to pass for padding,
+// the structured binding has too few names, and the compiler quotes its line.
 #define SHOAL_DETAIL_REFLECT(entry, Type, ...)                                                                       \
     [[maybe_unused]] inline const ::shoal::Schema& shoal_schema(::shoal::detail::SchemaTag<Type>) {                  \
         using ShoalOwner [[maybe_unused]] = Type;                                                                    \
-        static constexpr auto shoal_fields = ::shoal::detail::field_list(SHOAL_DETAIL_FIELDS(__VA_ARGS__) nullptr);  \
-        static constexpr ::shoal::Schema shoal_record = ::shoal::detail::record_schema<Type>(#Type, shoal_fields);   \
-        constexpr auto shoal_takes_more = []<class T>(T*) {                                                          \
-            return requires { T{SHOAL_DETAIL_BLANKS(__VA_ARGS__){}}; };                                              \
+        static constexpr auto shoal_list =                                                                           \
+            ::shoal::detail::field_list<Type>(nullptr SHOAL_DETAIL_FIELDS(__VA_ARGS__));                             \
+        static constexpr ::shoal::Schema shoal_record =                                                              \
+            ::shoal::detail::record_schema<Type>(#Type, shoal_list.fields);                                          \
+        constexpr auto shoal_names_all = []<class ShoalType>([[maybe_unused]] ShoalType* shoal_value) {              \
+            if constexpr (::shoal::detail::MayBePartial<ShoalType>) {                                                \
+                return std::true_type();                                                                             \
+            } else if constexpr (std::is_aggregate_v<ShoalType>) {                                                   \
+                return std::bool_constant<!requires { ShoalType{SHOAL_DETAIL_BLANKS(__VA_ARGS__){}}; }>();           \
+            } else {                                                                                                 \
+                __VA_OPT__(                                                                                          \
+                    if constexpr (sizeof(ShoalType) > 0 && shoal_list.bindable && !shoal_list.leaves_bytes_over) {   \
+                        SHOAL_DETAIL_BIND(SHOAL_DETAIL_SCAN64(SHOAL_DETAIL_NAME(__VA_ARGS__)));                      \
+                    })                                                                                               \
+                return std::bool_constant<!shoal_list.leaves_bytes_over>();                                          \
+            }                                                                                                        \
         };                                                                                                           \
-        static_assert(::shoal::detail::MayBePartial<Type> || !shoal_takes_more(static_cast<Type*>(nullptr)),         \
+        static_assert(decltype(shoal_names_all(static_cast<Type*>(nullptr)))::value,                                 \
                       "SHOAL_REFLECT leaves out a field, which would be neither hashed nor saved. Name it, or give " \
                       "the type `static constexpr bool shoal_partial = true`");                                      \
         static_cast<void>(entry);                                                                                    \
@@ -152,19 +187,25 @@ constexpr Schema record_schema(std::string_view name, std::span<const Field> clo
     static_assert(::shoal::detail::HasSchema<Type>,                                                                  \
                   "Write SHOAL_REFLECT right after its type, inside the namespace of that type")
 
+#define SHOAL_DETAIL_BIND(...) \
+    [[maybe_unused]] auto& [__VA_ARGS__] = *shoal_value /* SHOAL_REFLECT leaves out a field: see shoal_partial */
+
 // SHOAL_REFLECT without the entry in the catalog, for the types of headers that every user includes. Each entry would
 // be compiled again in every file.
 #define SHOAL_DETAIL_DESCRIBE(...) SHOAL_DETAIL_REFLECT(nullptr, __VA_ARGS__)
 
 // Each rescan peels one name off the argument list.
 #define SHOAL_DETAIL_FIELDS(...) __VA_OPT__(SHOAL_DETAIL_SCAN64(SHOAL_DETAIL_FIELD(__VA_ARGS__)))
-#define SHOAL_DETAIL_FIELD(name, ...)                             \
-    ::shoal::detail::field<ShoalOwner, &ShoalOwner::name>(#name), \
-        __VA_OPT__(SHOAL_DETAIL_NEXT SHOAL_DETAIL_CALL(__VA_ARGS__))
+#define SHOAL_DETAIL_FIELD(name, ...)                              \
+    , ::shoal::detail::field<ShoalOwner, &ShoalOwner::name>(#name) \
+          __VA_OPT__(SHOAL_DETAIL_NEXT SHOAL_DETAIL_CALL(__VA_ARGS__))
 #define SHOAL_DETAIL_NEXT() SHOAL_DETAIL_FIELD
 #define SHOAL_DETAIL_BLANKS(...) __VA_OPT__(SHOAL_DETAIL_SCAN64(SHOAL_DETAIL_BLANK(__VA_ARGS__)))
 #define SHOAL_DETAIL_BLANK(name, ...) {}, __VA_OPT__(SHOAL_DETAIL_NEXT_BLANK SHOAL_DETAIL_CALL(__VA_ARGS__))
 #define SHOAL_DETAIL_NEXT_BLANK() SHOAL_DETAIL_BLANK
+#define SHOAL_DETAIL_NAME(name, ...) \
+    shoal_field_##name __VA_OPT__(, SHOAL_DETAIL_NEXT_NAME SHOAL_DETAIL_CALL(__VA_ARGS__))
+#define SHOAL_DETAIL_NEXT_NAME() SHOAL_DETAIL_NAME
 #define SHOAL_DETAIL_ENUMERATORS(...) SHOAL_DETAIL_SCAN64(SHOAL_DETAIL_ENUMERATOR(__VA_ARGS__))
 #define SHOAL_DETAIL_ENUMERATOR(name, ...)                                   \
     ::shoal::Enumerator{#name, static_cast<std::int64_t>(ShoalOwner::name)}, \

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <shoal/core/component_kind.hpp>
-#include <shoal/core/detail/schema_of.hpp>
+#include <shoal/core/detail/entity_fields.hpp>
 
 #include <cstddef>
 #include <new>
@@ -18,22 +18,6 @@ inline constexpr Binary this_binary{};
 #else
 [[gnu::visibility("hidden")]] inline constexpr Binary this_binary{};
 #endif
-
-// GCC leaves a function's own namespace out of the names in its signature, so no type may be declared in this one.
-namespace naming {
-template <class T>
-constexpr const char* signature_with() {
-    return __PRETTY_FUNCTION__;
-}
-}  // namespace naming
-
-/// GCC ends the signature with "[with T = Name]", and Clang with "[T = Name]".
-template <class T>
-constexpr std::string_view type_name() {
-    std::string_view signature = naming::signature_with<T>();
-    signature.remove_suffix(1);
-    return signature.substr(signature.find("T = ") + 4);
-}
 
 /// A type with no data and no behaviour, which needs no storage.
 template <class T>
@@ -66,6 +50,8 @@ struct ValueOperations {
     bool (*equal)(const void* a, const void* b) = nullptr;
     /// For one of Shoal's own types that keeps memory alive which its reflected fields do not show.
     std::size_t (*held_bytes)(const void* value) = nullptr;
+    /// For a type that is not reflected, and may hold an Entity.
+    VisitEntities visit_entities = nullptr;
     bool copyable = true;
 };
 
@@ -74,7 +60,7 @@ inline constexpr bool has_equality = requires(const T& value) { value == value; 
 
 template <class T>
 constexpr ValueOperations operations_of() {
-    ValueOperations on{.copyable = std::is_copy_constructible_v<T>};
+    ValueOperations on{.visit_entities = entity_walker<T>(), .copyable = std::is_copy_constructible_v<T>};
     if constexpr (!std::is_trivially_copyable_v<T>) {
         if constexpr (std::is_copy_constructible_v<T>) {
             on.copy = [](void* to, const void* from) { ::new (to) T(*static_cast<const T*>(from)); };

@@ -5,6 +5,7 @@
 #include <shoal/ecs/detail/type_map.hpp>
 #include <shoal/ecs/entity.hpp>
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -40,10 +41,13 @@ struct Site {
     std::uint16_t column = 0;
 };
 
-/// One component of an archetype. A shared one has the world's single copy of its value.
+/// Holds a world's single copy of one value of a shared component, which never changes.
+using SharedValue = std::shared_ptr<const void>;
+
+/// One component of an archetype, with its value if it is shared.
 struct Part {
     const TypeInfo* type = nullptr;
-    const void* shared = nullptr;
+    SharedValue shared = nullptr;
 };
 
 /// Whether one entity with these components fits in a chunk. An Archetype fails a check if not.
@@ -55,7 +59,7 @@ struct Column : Part {
     std::uint32_t stride = 0;
     /// Whether its values are moved by copying bytes, and need no destructor.
     bool plain = true;
-    /// Whether reflection can find an Entity in it.
+    /// Whether its values may hold an Entity.
     bool refers = false;
     /// Its array in the archetype's last used chunk, which every structural change touches.
     std::byte* tail = nullptr;
@@ -145,6 +149,8 @@ struct Archetype {
     bool dead = false;
     /// Whether one of its columns `refers`.
     bool refers = false;
+    /// Whether it has a shared component. Only then may it be freed, once it is empty.
+    bool shares = false;
 
     std::uint32_t used_chunks = 0;
     /// Entities in the last used chunk. With no chunk in use, `capacity`: either way, "full" means "add a chunk".
@@ -162,6 +168,8 @@ struct Archetype {
     std::span<const Column> arrays;
     std::vector<Column> switches;
 
+    /// No other archetype of its world has had this number, though one may have had its address.
+    std::uint64_t id = 0;
     /// Counts up over the world's archetypes, each time that an empty one gains an entity. It is their order.
     std::uint64_t occupied_since = 0;
     std::vector<Listing> listings;

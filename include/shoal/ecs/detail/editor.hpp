@@ -12,6 +12,7 @@ namespace shoal::detail {
 
 class Group;
 class Hooks;
+struct Reference;
 
 /// Makes the structural changes of a world, without C++ types: World and Commands are its two typed faces. It adds to
 /// the Storage what components mean: hooks, cleanup, groups and parents.
@@ -79,6 +80,11 @@ public:
     /// For changes that leave nothing which a hook could have seen.
     void without_hooks(FunctionRef<void()> changes);
 
+    /// Calls `changes` with every hook put aside. In their place, `removing` sees each value of `types` that is about
+    /// to end.
+    void with_other_hooks(TypeList types, FunctionRef<void(Entity, const TypeInfo&, void*)> removing,
+                          FunctionRef<void()> changes);
+
     /// The members of a living entity's group, itself first. They last until the next call of this class.
     std::span<const Entity> group_of(Entity entity);
 
@@ -117,10 +123,15 @@ private:
     Archetype& counterpart_of(const Archetype& foreign, bool with_cleanup) const;
     bool copies_need_remapping(Entity entity) const;
     void require_copyable(Entity entity) const;
+    /// Reports each reference from one member of a group to another that `remap_components` could not replace.
+    void check_remappable(const Storage& source, const Group& group, bool with_cleanup);
+    void report_unmapped(const TypeInfo& type, const Reference& reference);
     void announce(Entity entity);
 
     Storage& storage_;
     std::unique_ptr<Hooks> hooks_;
+    /// The types that `report_unmapped` has warned of.
+    TypeMap<bool> warned_of_;
     /// Members only so that steady use allocates nothing.
     std::unique_ptr<Group> group_;
     std::vector<Entity> copies_;

@@ -36,6 +36,8 @@ public:
     std::size_t limit_backlog();
 
     std::vector<std::size_t> taken_seats() const;
+    /// Goes back to an earlier copy of itself. A reader that has joined since has seen every event.
+    void return_to(const EventReaders& earlier);
     /// For a channel that now holds `events` events. Every reader has seen them, until it is turned back.
     void start_over(std::size_t events);
     void turn_back(std::size_t seat, std::uint64_t unread, std::uint64_t missed) {
@@ -67,6 +69,8 @@ public:
     virtual const void* newest(std::size_t count) const = 0;
     /// Moves these events in, in place of all others.
     virtual void start_over(void* first, std::size_t count) = 0;
+    /// Exchanges its events with a second list, which is empty outside a Speculation.
+    virtual void swap_aside() = 0;
 
 protected:
     AnyChannel() = default;
@@ -81,9 +85,12 @@ struct EventChannel final : AnyChannel {
     std::vector<T> events;
     /// Those that were sent while a reader was looking at `events`, which must not move under it.
     std::vector<T> held_back;
+    std::vector<T> aside;
 
     const TypeInfo& event_type() const override { return type_info<T>; }
     const void* newest(std::size_t count) const override { return events.data() + (events.size() - count); }
+
+    void swap_aside() override { events.swap(aside); }
 
     void start_over(void* first, std::size_t count) override {
         events.clear();

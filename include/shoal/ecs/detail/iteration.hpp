@@ -37,7 +37,9 @@ struct Iteration<Terms, width, Types<Fetch...>> {
         static_assert(fits,
                       "The function must take an Entity (if it likes), then each component of the query in order: "
                       "T& for T, const T& for const T, a pointer for Optional, and nothing for a tag or a filter");
-        static_assert(!fits || !copies_a_writable<F, typename Fetch::Element...>(),
+        using Arguments =
+            std::conditional_t<plain, Types<typename Fetch::Element&...>, Types<Entity, typename Fetch::Element&...>>;
+        static_assert(!fits || !copies_a_writable<F, is_writable_reference<typename Fetch::Element>...>(Arguments()),
                       "The function takes a copy of a component that the query writes, so the write would be lost. "
                       "Take T&, or ask the query for const T");
         walk(Cursor(view, begin, end, true), [&](const Chunk& chunk, [[maybe_unused]] const Arrays arrays) {
@@ -64,7 +66,9 @@ struct Iteration<Terms, width, Types<Fetch...>> {
                       "The function must take a Chunk (if it likes), then a std::span for each component of the query "
                       "in order, const where the query says const; a reference for a shared or chunk component, "
                       "Rows<T> for an aspect or a Toggle, and nothing for a tag or a filter");
-        static_assert(!fits || !copies_a_writable<F, typename Fetch::Whole...>(),
+        using Arguments =
+            std::conditional_t<plain, Types<typename Fetch::Whole...>, Types<Chunk, typename Fetch::Whole...>>;
+        static_assert(!fits || !copies_a_writable<F, is_writable_reference<typename Fetch::Whole>...>(Arguments()),
                       "The function takes a copy of a chunk component that the query writes. Take T&");
         static_assert(!(plain && Terms::masks),
                       "A chunk may hold entities whose enableable components are off: take a Chunk as the first "

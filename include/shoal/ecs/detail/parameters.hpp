@@ -59,16 +59,36 @@ struct Parameter : ParameterDefaults {
     static P argument(const Sources& sources);
 };
 
+/// Queries and look-ups mean the same by value and by reference.
+template <class P>
+inline constexpr bool is_handle = false;
+template <class... Terms>
+inline constexpr bool is_handle<Query<Terms...>> = true;
 template <class T>
-struct Parameter<T&> : ParameterDefaults {
-    explicit Parameter(Binding binding) { binding.needs.require(singleton_use<T>()); }
+inline constexpr bool is_handle<Lookup<T>> = true;
+
+struct SingletonParameter : ParameterDefaults {
+    /// A type that has a Parameter of its own would be taken for a singleton if it were spelt in another way.
+    template <class Written, class T = std::remove_const_t<Written>>
+    static constexpr Use use() {
+        static_assert(std::is_base_of_v<SingletonParameter, Parameter<T&>> &&
+                          std::is_base_of_v<SingletonParameter, Parameter<const T&>> && !is_handle<T>,
+                      "This type is no singleton, and a system must take it in its own form: const Space&, Commands&, "
+                      "EventReader<T>&, EventWriter<T>&, Scratch&, JobSystem&, const World& or World&");
+        return singleton_use<Written>();
+    }
+};
+
+template <class T>
+struct Parameter<T&> : SingletonParameter {
+    explicit Parameter(Binding binding) { binding.needs.require(use<T>()); }
     static bool matched(const World& world) { return world.has_singleton<T>(); }
     static T& argument(const Sources& sources) { return sources.world.singleton<T>(); }
 };
 
 template <class T>
-struct Parameter<T*> : ParameterDefaults {
-    explicit Parameter(Binding binding) { binding.needs.access.uses.push_back(singleton_use<T>()); }
+struct Parameter<T*> : SingletonParameter {
+    explicit Parameter(Binding binding) { binding.needs.access.uses.push_back(use<T>()); }
     static T* argument(const Sources& sources) { return sources.world.try_singleton<T>(); }
 };
 
@@ -154,14 +174,6 @@ struct Parameter<Scratch&> : ParameterDefaults {
     explicit Parameter(Binding /*binding*/) {}
     static Scratch& argument(const Sources& sources) { return sources.scratch; }
 };
-
-/// Queries and look-ups mean the same by value and by reference.
-template <class P>
-inline constexpr bool is_handle = false;
-template <class... Terms>
-inline constexpr bool is_handle<Query<Terms...>> = true;
-template <class T>
-inline constexpr bool is_handle<Lookup<T>> = true;
 
 template <class P>
 using ParameterFor = Parameter<std::conditional_t<is_handle<std::remove_cvref_t<P>>, std::remove_cvref_t<P>, P>>;

@@ -55,6 +55,8 @@ public:
     /// For a match that has gained its first entity, or lost its last.
     void link(std::uint32_t match);
     void unlink(std::uint32_t match);
+    /// For a match that is empty, and about to be freed.
+    void forget(std::uint32_t match) { vacant_.push_back(match); }
 
     /// Visits the archetypes that have entities now, in order. `visit` may empty the one that it is given.
     template <class F>
@@ -93,6 +95,8 @@ private:
     bool watches_changes_ = false;
     bool any_masked_ = false;
     std::vector<Match> matches_;
+    /// The places in `matches_` that the next archetypes take.
+    std::vector<std::uint32_t> vacant_;
     std::uint32_t first_ = none;
     std::uint32_t last_ = none;
     /// For each match, one for each fetched term. Null where an optional component is absent.
@@ -106,7 +110,7 @@ struct QueryView {
     const QueryState* state = nullptr;
     Version since = 0;
     /// The shared values that an archetype must have, the unused entries last.
-    const void* wanted[max_shared_filters] = {};
+    SharedValue wanted[max_shared_filters] = {};
 
     void want(const TypeInfo& type, const void* value);
     bool admits(const Archetype& archetype) const { return !wanted[0] || has_wanted(archetype); }

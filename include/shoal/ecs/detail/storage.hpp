@@ -52,7 +52,8 @@ public:
         const ChunkSlot& slot = chunks_[place.chunk()];
         const Site* site = slot.archetype->sites.find(type);
         if (!site) return nullptr;
-        if (type.kind == ComponentKind::shared) return const_cast<void*>(slot.archetype->columns[site->column].shared);
+        if (type.kind == ComponentKind::shared)
+            return const_cast<void*>(slot.archetype->columns[site->column].shared.get());
         if (write) touch(slot, *site);
         std::byte* value = slot.array(site->values) + place.row() * stride_of(type);
         if (!value) __builtin_unreachable();  // Spares the caller a second test.
@@ -126,6 +127,12 @@ public:
     /// `old_rows` of the chunk were in use before. Where those keep their ids, the entity table is right already.
     void put_entities(std::uint32_t chunk, std::span<const Entity> ids, std::size_t old_rows);
     void set_rearranged(std::uint32_t chunk, Version version) { chunks_[chunk].rearranged = version; }
+
+    /// Frees the archetypes of shared values that no entity has, and with them those values. Nobody may hold the
+    /// address of an empty archetype then, or of a route. It does nothing while the world is frozen.
+    void collect_garbage();
+    /// The same if several archetypes have been made since the last time, for worlds that no App ticks.
+    void collect_garbage_if_due();
 
     const EntityTable& entities() const { return entities_; }
     Archetypes& archetypes() const { return *archetypes_; }

@@ -1,0 +1,12 @@
+set(samples boids crowd danmaku microworld whales)
+
+add_library(sample_games STATIC)
+target_include_directories(sample_games PUBLIC .)
+target_compile_definitions(sample_games PRIVATE SHOAL_GRAPHICS=$<BOOL:${SHOAL_GRAPHICS}>)
+target_link_libraries(sample_games PUBLIC shoal::runner)
+foreach(sample IN LISTS samples)
+    add_subdirectory(${sample})
+    target_sources(sample_games PRIVATE ${sample}/game.cpp)
+    target_link_libraries(sample_games PUBLIC ${sample}_scene $<TARGET_NAME_IF_EXISTS:${sample}_view>)
+endforeach()
+target_link_libraries(sample_games PUBLIC whales_online)

@@ -1,0 +1,52 @@
+#include <shoal/app/run_hooks.hpp>
+
+#include <algorithm>
+#include <ranges>
+
+#include "core/files.hpp"
+
+namespace shoal {
+
+void RunHooks::protect(std::string_view path) {
+    std::error_code ignored;
+    if (!path.empty())
+        files_.push_back(detail::utf8_path(std::filesystem::absolute(detail::native_path(path), ignored)));
+}
+
+void RunHooks::add_entry(detail::ExternalEntry entry) {
+    std::vector<detail::ExternalEntry>& entries = detail::Inside::followers(world_).external;
+    SHOAL_REQUIRE(std::ranges::none_of(entries, [&](const auto& added) { return *added.type == *entry.type; }),
+                  "the external state ", entry.type->name, " was added twice");
+    // A save that was loaded before this plugin was added has left the value among the singletons.
+    detail::Singletons& singletons = detail::Inside::singletons(world_);
+    if (const void* const waiting = singletons.find(*entry.type)) {
+        entry.load(waiting).require();
+        singletons.remove(*entry.type);
+    }
+    entries.push_back(std::move(entry));
+}
+
+void RunHooks::on_read_only(Function<void()> stop_writing) {
+    is_read_only_ ? stop_writing() : read_only_steps_.push_back(std::move(stop_writing));
+}
+
+void RunHooks::make_read_only() {
+    is_read_only_ = true;
+    for (Function<void()>& step : std::exchange(read_only_steps_, {})) step();
+}
+
+void RunHooks::cancel() {
+    std::vector<Function<void()>> steps = std::exchange(cancel_steps_, {});
+    for (Function<void()>& step : std::views::reverse(steps)) step();
+}
+
+Status RunHooks::close() {
+    std::string errors;
+    std::vector<Function<Status()>> steps = std::exchange(close_steps_, {});
+    for (Function<Status()>& step : std::views::reverse(steps)) {
+        if (const Status closed = step(); !closed) errors += (errors.empty() ? "" : "; ") + closed.error().message;
+    }
+    return errors.empty() ? Status() : Error{errors};
+}
+
+}  // namespace shoal

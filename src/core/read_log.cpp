@@ -1,0 +1,45 @@
+#include "core/read_log.hpp"
+
+#include <mutex>
+
+#include "core/files.hpp"
+
+namespace shoal::detail {
+namespace {
+
+struct LoggedReads {
+    std::mutex mutex;
+    int logs = 0;
+    std::set<std::string> paths;
+};
+
+LoggedReads& logged_reads() {
+    static LoggedReads reads;
+    return reads;
+}
+
+}  // namespace
+
+ReadLog::ReadLog() {
+    const std::lock_guard lock(logged_reads().mutex);
+    ++logged_reads().logs;
+}
+
+ReadLog::~ReadLog() {
+    const std::lock_guard lock(logged_reads().mutex);
+    if (--logged_reads().logs == 0) logged_reads().paths.clear();
+}
+
+void ReadLog::note(std::string_view path) {
+    const std::lock_guard lock(logged_reads().mutex);
+    std::error_code ignored;
+    if (logged_reads().logs > 0)
+        logged_reads().paths.insert(utf8_path(std::filesystem::absolute(native_path(path), ignored)));
+}
+
+std::set<std::string> ReadLog::paths() {
+    const std::lock_guard lock(logged_reads().mutex);
+    return logged_reads().paths;
+}
+
+}  // namespace shoal::detail

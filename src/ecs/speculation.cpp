@@ -1,0 +1,185 @@
+#include "ecs/speculation.hpp"
+
+#include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/warning.hpp>
+
+#include "ecs/archetypes.hpp"
+#include "ecs/schedule_state.hpp"
+#include "jobs/failure.hpp"
+
+namespace shoal::detail {
+namespace {
+
+bool is_uncopyable(const TypeInfo& type) { return type.operations.destroy && !type.operations.copyable; }
+
+/// Keeps what a world's schedules and channels have waiting, and gives it back in place of whatever they have by then.
+class ScheduleBackup {
+public:
+    explicit ScheduleBackup(World& world) : followers_(Inside::followers(world)) {
+        for (const ScheduleState* schedule : followers_.schedules) schedules_.push_back(schedule);
+        each_node([&](ScheduleNode& node) {
+            Node& kept = nodes_[&node];
+            kept.enabled = node.enabled;
+            if (!node.system) return;
+            for (const Version* checkpoint : node.system->checkpoints) kept.checkpoints.push_back(*checkpoint);
+            if (std::unique_ptr<Commands>& commands = node.system->commands; commands && !commands->empty())
+                kept.commands = std::exchange(commands, std::make_unique<Commands>(world));
+        });
+        for (AnyChannel* channel : followers_.channels) {
+            readers_.push_back(channel->readers);
+            channel->swap_aside();
+            channel->readers.start_over(0);
+        }
+    }
+    ScheduleBackup(const ScheduleBackup&) = delete;
+    ScheduleBackup& operator=(const ScheduleBackup&) = delete;
+
+    void give_back() {
+        each_node([&](ScheduleNode& node) {
+            if (node.system && node.system->commands) node.system->commands->clear();
+            const auto found = nodes_.find(&node);
+            if (found == nodes_.end()) return;
+            Node& kept = found->second;
+            node.enabled = kept.enabled;
+            for (std::size_t i = 0; i < kept.checkpoints.size(); ++i)
+                *node.system->checkpoints[i] = kept.checkpoints[i];
+            if (kept.commands) node.system->commands = std::move(kept.commands);
+        });
+        for (std::size_t i = 0; i < followers_.channels.size(); ++i) {
+            AnyChannel& channel = *followers_.channels[i];
+            channel.start_over(nullptr, 0);
+            if (i >= readers_.size()) continue;
+            channel.swap_aside();
+            channel.readers.return_to(readers_[i]);
+        }
+    }
+
+private:
+    struct Node {
+        bool enabled = true;
+        std::vector<Version> checkpoints;
+        std::unique_ptr<Commands> commands;
+    };
+
+    template <class F>
+    void each_node(const F& visit) const {
+        for (ScheduleState* schedule : followers_.schedules) {
+            if (std::ranges::count(schedules_, schedule) > 0) std::ranges::for_each(schedule->nodes, visit);
+        }
+    }
+
+    Followers& followers_;
+    std::vector<const ScheduleState*> schedules_;
+    std::map<const ScheduleNode*, Node> nodes_;
+    std::vector<EventReaders> readers_;
+};
+
+}  // namespace
+
+void Speculation::run(FunctionRef<void()> work) {
+    get_ready(world_, "run the world ahead");
+    const OnExit release([&] { release_values(); });
+    capture_values(world_, image_);
+    ScheduleBackup schedules(world_);
+    const std::vector<const TypeInfo*> uncopyable = uncopyable_components();
+    rescue_parked();
+
+    const std::exception_ptr failure = catch_failure([&] {
+        Inside::editor(world_).with_other_hooks(
+            uncopyable, [&](Entity entity, const TypeInfo& type, void* value) { rescue(entity, type, value); }, work);
+    });
+
+    warn_of_lasting_writes();
+    move_uncopyable_values_into_image();
+    restore_values(image_, world_);
+    schedules.give_back();
+    if (failure) std::rethrow_exception(failure);
+}
+
+std::vector<const TypeInfo*> Speculation::uncopyable_components() const {
+    std::vector<const TypeInfo*> types;
+    for (const Image::Table& table : image_.tables) {
+        for (const Image::Array& array : table.arrays) {
+            if (is_uncopyable(*array.type) && std::ranges::count(types, array.type) == 0) types.push_back(array.type);
+        }
+    }
+    return types;
+}
+
+/// The first value that an entity loses is the one that it had at the start.
+void Speculation::rescue(Entity entity, const TypeInfo& type, void* value) {
+    const auto [place, is_first] = rescued_.try_emplace({entity, type.hash});
+    if (!is_first) return;
+    place->second.reset(type, 1);
+    place->second.append_moved(value);
+}
+
+/// A pool reuses or ends what waits in it, and no hook hears of that.
+void Speculation::rescue_parked() {
+    storage_.archetypes().each([&](const Archetype& archetype) {
+        if (!archetype.has(type_info<Parked>)) return;
+        for (const Column& column : archetype.arrays) {
+            if (!is_uncopyable(*column.type)) continue;
+            storage_.each_run(archetype, [&](const Run& run) {
+                for (std::uint32_t row = 0; row < run.count; ++row)
+                    rescue(run.entities()[row], *column.type, run.chunk.value(column, row));
+            });
+        }
+    });
+}
+
+void Speculation::move_uncopyable_values_into_image() {
+    for (Image::Table& table : image_.tables) {
+        for (Image::Array& array : table.arrays) {
+            const TypeInfo& type = *array.type;
+            if (!is_uncopyable(type)) continue;
+            for (const std::shared_ptr<Image::Piece>& ids : table.entities) {
+                Image::Piece& values = *array.values.emplace_back(std::make_shared<Image::Piece>());
+                values.reset(type, ids->size());
+                for (const Entity entity : std::span(reinterpret_cast<const Entity*>(ids->at(0)), ids->size())) {
+                    const auto found = rescued_.find({entity, type.hash});
+                    values.append_moved(found != rescued_.end() ? found->second.at(0)
+                                                                : storage_.find(storage_.place_of(entity), type));
+                }
+            }
+        }
+    }
+}
+
+void Speculation::warn_of_lasting_writes() {
+    const auto is_news = [&](const TypeInfo& type) {
+        return !type.operations.copyable && !type.transient && !warned_of_.find(type);
+    };
+    const auto warn_of = [&](const TypeInfo& type) {
+        warned_of_.insert(type, true);
+        warn(concat({"the simulation writes ", type.name,
+                     ", which cannot be copied, so a corrected prediction cannot take that back. Make it copyable, or "
+                     "leave it alone while Peers::resimulating is set"}));
+    };
+    storage_.archetypes().each([&](const Archetype& archetype) {
+        for (const Column& column : archetype.arrays) {
+            if (column.plain || !is_news(*column.type)) continue;
+            bool written = false;
+            storage_.each_run(archetype,
+                              [&](const Run& run) { written |= run.chunk.written(column.site) > image_.taken; });
+            if (written) warn_of(*column.type);
+        }
+    });
+    for (const TypeInfo* type : singletons_written_by_simulation(world_)) {
+        if (is_news(*type)) warn_of(*type);
+    }
+}
+
+/// Copies that own something must not keep it alive until the next run.
+void Speculation::release_values() {
+    rescued_.clear();
+    image_.singletons.clear();
+    for (Image::Table& table : image_.tables) {
+        for (Image::Array& array : table.arrays) {
+            array.shared = nullptr;
+            if (array.type && array.type->operations.destroy) array.values.clear();
+        }
+    }
+}
+
+}  // namespace shoal::detail

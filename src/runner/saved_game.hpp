@@ -1,0 +1,31 @@
+#pragma once
+
+#include <shoal/app/app.hpp>
+
+#include "scene/container.hpp"
+
+namespace shoal::detail::runner {
+
+/// The file of `--load`. It is read once, before the world is built, so that the world can be built as it was then.
+class SavedGame {
+public:
+    /// The app has its plugins.
+    static Result<SavedGame> read(const std::string& path, const App& app);
+
+    std::optional<std::uint64_t> seed() const { return seed_; }
+    /// Every setting whose variable is part of a singleton that the save has.
+    std::span<const Assignment> settings() const { return settings_; }
+
+    /// Replaces the world, and remarks on what is no longer as it was. `label` is that of this run.
+    Status load_into(App& app, std::string_view label) const;
+
+private:
+    SavedGame(std::string path, Unpacked file) : path_(std::move(path)), file_(std::move(file)) {}
+
+    std::string path_;
+    Unpacked file_;
+    std::optional<std::uint64_t> seed_;
+    std::vector<Assignment> settings_;
+};
+
+}  // namespace shoal::detail::runner

@@ -1,0 +1,115 @@
+#include "ecs/speculation.hpp"
+
+#include "ecs/components.hpp"
+#include "support/checks.hpp"
+
+namespace {
+
+using namespace shoal;
+
+struct Voice {
+    std::unique_ptr<int> handle;
+};
+
+struct Knock {
+    int number = 0;
+};
+
+TEST(Speculation, TakesBackEntitiesSingletonsAndSwitches) {
+    World world;
+    Schedule schedule(world);
+    int hooks_called = 0;
+    world.on_remove<parts::Health>([&](Entity /*entity*/) { ++hooks_called; });
+    world.set_singleton(parts::Name{"before"});
+    for (int i = 0; i < 3000; ++i) world.spawn(parts::Health{i}, parts::Name{std::string(30, 'a')});
+    int runs = 0;
+    schedule.add("churn", [&](World& /*same*/, Query<parts::Health> all, Commands& commands) {
+        ++runs;
+        all.each([&](Entity entity, parts::Health& health) {
+            if (++health.points % 3 == 0) commands.destroy(entity);
+            if (health.points % 5 == 0) commands.spawn(parts::Position{});
+        });
+        world.singleton<parts::Name>().text = "after";
+        world.set_singleton(parts::Health{});
+        schedule.set_enabled("churn", false);
+    });
+
+    const std::uint64_t hash = world.state_hash();
+    detail::Speculation speculation(world);
+    for (int round = 0; round < 2; ++round) {
+        speculation.run([&] {
+            schedule.run();
+            EXPECT_NE(world.state_hash(), hash);
+        });
+        EXPECT_EQ(world.state_hash(), hash);
+    }
+    EXPECT_EQ(std::pair(runs, hooks_called), std::pair(2, 0));
+    schedule.run();
+    EXPECT_EQ(hooks_called, 1000);
+}
+
+TEST(Speculation, LeavesWaitingEventsCommandsAndChangesWaiting) {
+    World world;
+    Schedule schedule(world);
+    const Entity changed = world.spawn(parts::Health{});
+    world.spawn(parts::Health{}, parts::Hungry{});
+    std::vector<int> heard;
+    std::size_t seen_changed = 0;
+    int number = 0;
+    schedule.add("listen", [&](EventReader<Knock>& knocks, Query<Changed<parts::Health>> fresh) {
+        for (const Knock& knock : knocks.read()) heard.push_back(knock.number);
+        seen_changed = fresh.count();
+    });
+    schedule
+        .add("knock",
+             [&](EventWriter<Knock>& knocks, Commands& commands) {
+                 knocks.send({++number});
+                 commands.spawn(parts::Name{std::to_string(number)});
+             })
+        .after("listen")
+        .apply_at_start_of(groups::simulation);
+    schedule.run();
+    world.get<parts::Health>(changed).points = 1;
+
+    detail::Speculation(world).run([&] {
+        for (int tick = 0; tick < 3; ++tick) schedule.run();
+    });
+    EXPECT_EQ(std::exchange(heard, {}), (std::vector{2, 3}));
+    schedule.run();
+    EXPECT_EQ(heard, std::vector{1});
+    EXPECT_EQ(seen_changed, 1U);
+    std::string names;
+    world.query<const parts::Name>().each([&](const parts::Name& name) { names += name.text; });
+    EXPECT_EQ(names, "1");
+}
+
+TEST(Speculation, KeepsValuesThatCannotBeCopiedAndWarnsIfTheyAreWritten) {
+    const support::Warnings warnings;
+    World world;
+    std::vector<Entity> singers;
+    for (int i = 0; i < 2000; ++i) singers.push_back(world.spawn(Voice{std::make_unique<int>(i)}));
+    const auto expect_all_voices = [&] {
+        for (int i = 0; i < 2000; ++i) ASSERT_EQ(*world.get<const Voice>(singers[i]).handle, i);
+    };
+    detail::Speculation speculation(world);
+    speculation.run([&] {
+        world.destroy(singers[0]);
+        world.remove<Voice>(singers[1]);
+        world.add(singers[2], parts::Hungry{});
+        world.spawn(Voice{std::make_unique<int>(-1)});
+    });
+    expect_all_voices();
+    EXPECT_EQ(world.entity_count(), 2000U);
+    EXPECT_EQ(support::Warnings::take(), "");
+
+    EXPECT_THROW(speculation.run([&] {
+        world.query<Voice>().each([](Voice& /*voice*/) {});
+        world.destroy(singers[5]);
+        throw std::runtime_error("a system has failed");
+    }),
+                 std::runtime_error);
+    expect_all_voices();
+    EXPECT_TRUE(support::mentions(support::Warnings::take(), {"Voice, which cannot be copied"}));
+}
+
+}  // namespace
