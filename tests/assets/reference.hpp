@@ -89,7 +89,8 @@ private:
             all[i] = number(from.bufferView, from.byteOffset + i / width * stride + i % width * size,
                             from.componentType, from.normalized);
         }
-        const auto& [count, is_sparse, indices, values] = from.sparse;
+        const auto [count, is_sparse, indices, values] =
+            std::tie(from.sparse.count, from.sparse.isSparse, from.sparse.indices, from.sparse.values);
         for (std::size_t i = 0; is_sparse && i < count * width; ++i) {
             const std::size_t at =
                 indices.byteOffset + i / width * tinygltf::GetComponentSizeInBytes(indices.componentType);
