@@ -125,6 +125,10 @@ void App::note_edit() {
     each_observer([](AppObserver& each) { each.after_edit(); });
 }
 
+void App::note_external_edit() {
+    each_observer([](AppObserver& each) { each.after_external_edit(); });
+}
+
 void App::note_any_restore() {
     if (was_restored()) note_edit();
 }

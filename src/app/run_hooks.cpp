@@ -1,5 +1,7 @@
 #include <shoal/app/run_hooks.hpp>
 
+#include <shoal/core/warning.hpp>
+
 #include <algorithm>
 #include <ranges>
 
@@ -20,7 +22,7 @@ void RunHooks::add_entry(detail::ExternalEntry entry) {
     // A save that was loaded before this plugin was added has left the value among the singletons.
     detail::Singletons& singletons = detail::Inside::singletons(world_);
     if (const void* const waiting = singletons.find(*entry.type)) {
-        entry.load(waiting).require();
+        if (const Status loaded = entry.load(waiting); !loaded) warn(loaded.error().message);
         singletons.remove(*entry.type);
     }
     entries.push_back(std::move(entry));

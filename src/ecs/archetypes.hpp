@@ -91,7 +91,7 @@ public:
     std::size_t size() const { return by_hash_.size(); }
 
 private:
-    /// In new archetypes that have shared values.
+    /// A collection is due after this many archetypes with shared values have been made.
     static constexpr std::size_t collection_interval = 8;
     /// Values that are all in use can meet in very many combinations. This many of those may stay empty, or as many as
     /// have entities.
@@ -128,7 +128,7 @@ private:
     std::vector<const void*> suspects_;
     std::size_t made_since_collection_ = 0;
     std::size_t occupied_count_ = 0;
-    /// Of those that have shared values.
+    /// The archetypes that have shared values and no entities.
     std::size_t empty_count_ = 0;
     std::uint64_t next_id_ = 1;
     std::vector<const TypeInfo*> watched_;

@@ -86,19 +86,6 @@ Ranking::Ranking(std::vector<Version> checkpoints) : checkpoints_(std::move(chec
     checkpoints_.erase(std::unique(checkpoints_.begin(), checkpoints_.end()), checkpoints_.end());
 }
 
-std::vector<const TypeInfo*> singletons_written_by_simulation(const World& world) {
-    std::vector<const TypeInfo*> types;
-    for (const ScheduleState* schedule : Inside::followers(world).schedules) {
-        for (const ScheduleNode& node : schedule->nodes) {
-            if (!node.system || node.runs == 0 || !is_simulation(node)) continue;
-            for (const Use& use : node.system->access.uses) {
-                if (use.singleton && use.write) types.push_back(use.type);
-            }
-        }
-    }
-    return types;
-}
-
 void get_ready(World& world, const char* action) {
     Inside::storage(world).require_unfrozen(action);
     // By index, since a system's `create` may make a schedule.

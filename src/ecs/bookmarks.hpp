@@ -56,9 +56,6 @@ private:
     std::vector<Version> checkpoints_;
 };
 
-/// The singletons that a system of the simulation declares that it writes.
-std::vector<const TypeInfo*> singletons_written_by_simulation(const World& world);
-
 /// Comes before the two below. It fails a check unless the caller has the world to itself, and creates new systems.
 /// `action` completes "cannot ...".
 void get_ready(World& world, const char* action);

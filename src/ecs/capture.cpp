@@ -63,22 +63,24 @@ public:
     Capture(const World& world, Image& image, const Image* previous, const Ranking& ranking)
         : world_(world), storage_(Inside::storage(world)), image_(image), previous_(previous), ranking_(ranking) {}
 
-    void run(std::span<Archetype* const> archetypes) {
+    void copy_entities(std::span<Archetype* const> archetypes) {
         image_.bytes = image_.own_bytes = 0;
         image_.tables.resize(archetypes.size());
         for (std::size_t i = 0; i < archetypes.size(); ++i) copy_table(*archetypes[i], image_.tables[i]);
         copy_unused_ids();
+        image_.taken = storage_.advance_clock();
+    }
 
+    void copy_singletons() {
         std::size_t count = 0;
         for (const Singletons::Entry& entry : Inside::singletons(world_).entries()) {
-            if (entry.type->transient || !entry.type->operations.copyable) continue;
+            if (entry.type->transient) continue;
             image_.singletons.resize(std::max(image_.singletons.size(), count + 1));
             const bool comparable = previous_ && !entry.type->operations.copy;
             copy_piece(image_.singletons, comparable ? &previous_->singletons : nullptr, count++, *entry.type,
                        entry.value, 1);
         }
         image_.singletons.resize(count);
-        image_.taken = storage_.advance_clock();
     }
 
 private:
@@ -220,13 +222,15 @@ Status capture(World& world, Image& image, const Image* previous) {
     if (!bookmarks) return bookmarks.error();
 
     image.bookmarks = *std::move(bookmarks);
-    Capture(world, image, previous, ranking).run(archetypes);
+    Capture copier(world, image, previous, ranking);
+    copier.copy_entities(archetypes);
+    copier.copy_singletons();
     return {};
 }
 
-void capture_values(const World& world, Image& image) {
+void capture_entities(const World& world, Image& image) {
     const Ranking unused;
-    Capture(world, image, nullptr, unused).run(Inside::storage(world).archetypes().in_order());
+    Capture(world, image, nullptr, unused).copy_entities(Inside::storage(world).archetypes().in_order());
 }
 
 }  // namespace shoal::detail

@@ -63,6 +63,7 @@ void Editor::instantiate(Entity prefab, std::size_t count, Entity* out) {
             announce(run);
         });
     });
+    storage_.collect_garbage_if_due();
 }
 
 Archetype& Editor::pattern_of(Entity entity) const {
@@ -122,26 +123,25 @@ void Editor::check_remappable(const Storage& source, const Group& group, bool wi
             const TypeInfo& type = *column.type;
             if (!column.refers || (type.kind == ComponentKind::cleanup && !with_cleanup)) continue;
             each_reference(type, source.find(place, type), [&](const Reference& reference) {
-                if (reference.kind != Reference::Kind::field && group.contains(reference.entity))
+                if (reference.kind == Reference::Kind::field) return;
+                if (reference.kind == Reference::Kind::out_of_sight || group.contains(reference.entity))
                     report_unmapped(type, reference);
             });
         }
     }
 }
 
-/// Bytes that equal a member's id may be two ordinary numbers, so only a type that shows that it holds an Entity fails.
+/// Bytes that equal a member's id may be two ordinary numbers, so those are no reason to stop the program.
 void Editor::report_unmapped(const TypeInfo& type, const Reference& reference) {
     if (reference.kind == Reference::Kind::key) fail_changed_key(type);
-    const bool is_likely = reference.kind == Reference::Kind::likely;
-    if (!is_likely && warned_of_.find(type)) return;
-    const std::string message =
-        concat({"the component ", type.name, is_likely ? " holds" : " seems to hold", " entity ",
-                reference.entity.index, ":", reference.entity.generation,
-                " where Shoal cannot see it, so a copy of that entity's group would still lead to the original. Name "
-                "the field in SHOAL_REFLECT, or keep it in a plain struct with no constructor and no base"});
-    if (is_likely) fail({message});
+    if (warned_of_.find(type)) return;
     warned_of_.insert(type, true);
-    warn(message);
+    const Entity entity = reference.entity;
+    warn(concat(
+        {"the component ", type.name,
+         entity ? concat({" seems to hold entity ", entity.index, ":", entity.generation}) : " may hold an entity",
+         " where Shoal cannot see it, so a copy of its group would still lead to the original. Name the field in "
+         "SHOAL_REFLECT, or keep it in a plain struct with no constructor and no base"}));
 }
 
 void Editor::remap_components(Entity entity, const Archetype& pattern, FunctionRef<Entity(Entity)> map) {

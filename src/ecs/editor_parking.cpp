@@ -73,6 +73,7 @@ bool Editor::revive(Entity parked, Entity prefab, const TypeInfo& kept) {
         overwrite(copies_[done], group_->members()[done], done == 0 ? &kept : nullptr);
     finish_copies();
     hooks_->settle();
+    storage_.collect_garbage_if_due();
     return true;
 }
 

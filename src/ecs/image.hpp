@@ -56,13 +56,13 @@ Status capture(World& world, Image& image, const Image* previous);
 
 void restore(const Image& image, World& world);
 
-// For a Speculation: the entities and singletons alone, of one and the same world.
+// For a Speculation: the entities alone, of one and the same world.
 
 /// Leaves out the values that cannot be copied.
-void capture_values(const World& world, Image& image);
-/// The caller has put in the components that were left out. What has not been written since the capture keeps its
-/// version.
-void restore_values(const Image& image, World& world);
+void capture_entities(const World& world, Image& image);
+/// The caller has put in the values that were left out, and all are moved from. What has not been written since the
+/// capture keeps its version.
+void restore_entities(const Image& image, World& world);
 
 /// One array of an archetype, across its chunks.
 struct Lane {

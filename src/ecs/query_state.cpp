@@ -117,15 +117,21 @@ void QueryState::verify_uses() const {
     }
 }
 
+SharedFilters::SharedFilters() = default;
+SharedFilters::SharedFilters(const SharedFilters& other) = default;
+SharedFilters& SharedFilters::operator=(const SharedFilters& other) = default;
+SharedFilters::~SharedFilters() = default;
+
 void QueryView::want(const TypeInfo& type, const void* value) {
-    SharedValue* const unused = std::ranges::find(wanted, SharedValue());
-    SHOAL_REQUIRE(unused != std::end(wanted), caller_name(), " cannot filter by ", type.name, ": a query takes ",
-                  max_shared_filters, " where() filters at most");
+    auto& values = (wanted ? *wanted : wanted.emplace()).values;
+    SharedValue* const unused = std::ranges::find(values, SharedValue());
+    SHOAL_REQUIRE(unused != std::end(values), caller_name(), " cannot filter by ", type.name, ": a query takes ",
+                  SharedFilters::capacity, " where() filters at most");
     *unused = state->storage().shared_values().intern(type, value);
 }
 
 bool QueryView::has_wanted(const Archetype& archetype) const {
-    return std::ranges::all_of(wanted, [&](const SharedValue& value) {
+    return !wanted || std::ranges::all_of(wanted->values, [&](const SharedValue& value) {
         return !value || std::ranges::count(archetype.columns, value, &Column::shared) > 0;
     });
 }

@@ -43,7 +43,7 @@ public:
     void reflected(const Schema& schema, const void* value) override {
         if (schema.kind == Schema::Kind::entity) return report(Reference::Kind::field, value);
         for (const Field& field : schema.fields) reflected(field.schema(), field.in(value));
-        if (schema.partial) scan(Reference::Kind::possible, value, schema.size, schema.fields);
+        if (schema.partial) scan(value, schema.size, schema.fields);
         if (schema.kind != Schema::Kind::list || !schema_may_refer(schema)) return;
         const Schema& element = schema.element();
         const auto [first, count] = schema.elements(value);
@@ -51,8 +51,9 @@ public:
             reflected(element, static_cast<const std::byte*>(first) + i * element.size);
     }
 
-    void opaque(const void* bytes, std::size_t size, bool takes_entity) override {
-        scan(takes_entity ? Reference::Kind::likely : Reference::Kind::possible, bytes, size, {});
+    void opaque(const void* bytes, std::size_t size, bool may_own_entity) override {
+        scan(bytes, size, {});
+        if (may_own_entity) visit_({Reference::Kind::out_of_sight, {}, nullptr});
     }
 
 private:
@@ -63,14 +64,14 @@ private:
     }
 
     /// Reports every place in a value where an Entity could lie, outside its `named` fields.
-    void scan(Reference::Kind kind, const void* value, std::size_t size, std::span<const Field> named) const {
+    void scan(const void* value, std::size_t size, std::span<const Field> named) const {
         for (std::size_t offset = 0; offset + sizeof(Entity) <= size; offset += alignof(Entity)) {
             const std::byte* const place = static_cast<const std::byte*>(value) + offset;
             const auto overlaps = [&](const Field& field) {
                 const auto* const start = static_cast<const std::byte*>(field.in(value));
                 return start < place + sizeof(Entity) && place < start + field.schema().size;
             };
-            if (std::ranges::none_of(named, overlaps)) report(kind, place);
+            if (std::ranges::none_of(named, overlaps)) report(Reference::Kind::possible, place);
         }
     }
 

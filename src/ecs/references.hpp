@@ -12,10 +12,10 @@ struct Reference {
         field,
         /// A field that cannot be changed in place.
         key,
-        /// Eight bytes of an opaque type that can be made from an Entity.
-        likely,
-        /// Eight bytes of any other opaque type, or of the fields that a partial type does not name.
-        possible
+        /// Eight bytes of an opaque type, or of the fields that a partial type does not name.
+        possible,
+        /// The memory that an opaque value owns, if its type can be made from an Entity. It has no address.
+        out_of_sight
     };
 
     Kind kind;

@@ -37,7 +37,7 @@ public:
         const Version base = storage_.advance_clock(Version{image_.bookmarks.top_rank} + 2) + 1;
         for (std::size_t i = 0; i < extents_.size(); ++i)
             fill(*extents_[i].archetype, image_.tables[i], old_rows[i], base);
-        replace_singletons();
+        if (!ends_speculation_) replace_singletons();
         return base;
     }
 
@@ -51,7 +51,7 @@ private:
                 continue;
             }
             parts_.push_back({&type});
-            if (!type.operations.copy) continue;
+            if (!type.operations.copy || ends_speculation_) continue;
             for (const std::shared_ptr<Image::Piece>& piece : array.values) copies_.push_back(piece->clone());
         }
         sites_.reserve(parts_.size());
@@ -108,8 +108,7 @@ private:
         for (std::size_t i = singletons_.entries().size(); i-- > 0;) {
             const TypeInfo& type = *singletons_.entries()[i].type;
             const auto is_it = [&](const std::shared_ptr<Image::Piece>& each) { return each->type() == type; };
-            const bool stays = type.transient || (ends_speculation_ && !type.operations.copyable);
-            if (!stays && std::ranges::none_of(image_.singletons, is_it)) singletons_.remove(type);
+            if (!type.transient && std::ranges::none_of(image_.singletons, is_it)) singletons_.remove(type);
         }
         for (const std::shared_ptr<Image::Piece>& singleton : image_.singletons) {
             singletons_.set(singleton->type(), movable(*singleton));
@@ -118,7 +117,7 @@ private:
 
     /// Pieces are asked for in the order in which they were prepared.
     std::byte* movable(const ValueArray& piece) {
-        return (piece.type().operations.copy ? copies_[next_copy_++] : piece).at(0);
+        return (piece.type().operations.copy && !ends_speculation_ ? copies_[next_copy_++] : piece).at(0);
     }
 
     const Image& image_;
@@ -147,6 +146,6 @@ void restore(const Image& image, World& world) {
     Inside::editor(world).storage().collect_garbage();
 }
 
-void restore_values(const Image& image, World& world) { Restore(image, world, true).run(); }
+void restore_entities(const Image& image, World& world) { Restore(image, world, true).run(); }
 
 }  // namespace shoal::detail

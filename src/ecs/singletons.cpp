@@ -21,7 +21,7 @@ void* Singletons::home_of(const TypeInfo& type) {
     for (const Entry& home : homes_) {
         if (*home.type == type) return home.value;
     }
-    if (!values_.find(type)) values_.insert(type, nullptr);
+    if (!values_.find(type)) values_.insert(type, {});
     homes_.reserve(homes_.size() + 1);
     entries_.reserve(homes_.size() + 1);
     homes_.push_back({&type, ::operator new(std::max(type.size, type.alignment), std::align_val_t{type.alignment})});
@@ -30,7 +30,7 @@ void* Singletons::home_of(const TypeInfo& type) {
 
 void Singletons::adopt(const TypeInfo& type) {
     entries_.push_back({&type, home_of(type)});
-    *values_.find(type) = entries_.back().value;
+    values_.find(type)->value = entries_.back().value;
 }
 
 void Singletons::set(const TypeInfo& type, void* value) {
@@ -45,7 +45,7 @@ bool Singletons::remove(const TypeInfo& type) {
     if (found == entries_.end()) return false;
     const Entry entry = *found;
     entries_.erase(found);
-    *values_.find(type) = nullptr;
+    values_.find(type)->value = nullptr;
     destroy_value(type, entry.value);
     return true;
 }

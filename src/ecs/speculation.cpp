@@ -79,7 +79,9 @@ private:
 void Speculation::run(FunctionRef<void()> work) {
     get_ready(world_, "run the world ahead");
     const OnExit release([&] { release_values(); });
-    capture_values(world_, image_);
+    capture_entities(world_, image_);
+    copy_singletons();
+    keep_original_components();
     ScheduleBackup schedules(world_);
     const std::vector<const TypeInfo*> uncopyable = uncopyable_components();
     rescue_parked();
@@ -91,9 +93,65 @@ void Speculation::run(FunctionRef<void()> work) {
 
     warn_of_lasting_writes();
     move_uncopyable_values_into_image();
-    restore_values(image_, world_);
+    restore_entities(image_, world_);
+    restore_singletons();
     schedules.give_back();
     if (failure) std::rethrow_exception(failure);
+}
+
+void Speculation::copy_singletons() {
+    for (const auto [type, value] : Inside::singletons(world_).entries()) {
+        if (!type->transient && type->operations.copyable) singletons_.emplace_back(*type, value, 1);
+    }
+}
+
+void Speculation::restore_singletons() {
+    Singletons& singletons = Inside::singletons(world_);
+    for (std::size_t i = singletons.entries().size(); i-- > 0;) {
+        const TypeInfo& type = *singletons.entries()[i].type;
+        const auto is_it = [&](const ValueArray& copy) { return copy.type() == type; };
+        if (!type.transient && type.operations.copyable && std::ranges::none_of(singletons_, is_it))
+            singletons.remove(type);
+    }
+    for (const ValueArray& copy : singletons_) {
+        const TypeInfo& type = copy.type();
+        void* const present = singletons.find(type);
+        if (present && type.operations.copy) {
+            const bool is_as_it_was = type.schema && !type.schema().partial
+                                          ? same_value(type.schema(), present, copy.at(0))
+                                          : singletons.written(type) <= image_.taken;
+            if (is_as_it_was) continue;
+        }
+        if (present && type.operations.assign) {
+            type.operations.assign(present, copy.at(0));  // That mostly keeps the memory that the value owns.
+        } else {
+            singletons.set(type, copy.at(0));
+        }
+    }
+}
+
+/// Exchanges each value that owns memory with its copy in the image.
+void Speculation::keep_original_components() {
+    const std::vector<Archetype*> archetypes = storage_.archetypes().in_order();
+    for (std::size_t table = 0; table < archetypes.size(); ++table) {
+        for (const Column& column : archetypes[table]->arrays) {
+            const TypeInfo& type = *column.type;
+            if (!type.operations.copy) continue;
+            const Pages spare(type.size);
+            const Image::Pieces& pieces = image_.tables[table].arrays[column.site.column].values;
+            for (std::size_t piece = 0; piece < pieces.size(); ++piece) {
+                std::byte* copy = pieces[piece]->at(0);
+                Lane::of_values(*archetypes[table], column)
+                    .each_stretch(storage_, piece, [&](std::byte* own, std::size_t count) {
+                        for (; count > 0; --count, own += type.size, copy += type.size) {
+                            relocate(column, spare.data(), own);
+                            relocate(column, own, copy);
+                            relocate(column, copy, spare.data());
+                        }
+                    });
+            }
+        }
+    }
 }
 
 std::vector<const TypeInfo*> Speculation::uncopyable_components() const {
@@ -165,15 +223,16 @@ void Speculation::warn_of_lasting_writes() {
             if (written) warn_of(*column.type);
         }
     });
-    for (const TypeInfo* type : singletons_written_by_simulation(world_)) {
-        if (is_news(*type)) warn_of(*type);
+    const Singletons& singletons = Inside::singletons(world_);
+    for (const Singletons::Entry& each : singletons.entries()) {
+        if (is_news(*each.type) && singletons.written(*each.type) > image_.taken) warn_of(*each.type);
     }
 }
 
 /// Copies that own something must not keep it alive until the next run.
 void Speculation::release_values() {
     rescued_.clear();
-    image_.singletons.clear();
+    singletons_.clear();
     for (Image::Table& table : image_.tables) {
         for (Image::Array& array : table.arrays) {
             array.shared = nullptr;

@@ -78,7 +78,7 @@ private:
     void before_tick() override {
         const auto* const known = world_.try_singleton<const Blocks>();
         if (known && !known->live.expired() && known->fingerprint != world_.singleton<const HexWorld>().fingerprint())
-            app_.note_edit();
+            app_.note_external_edit();
     }
 
     App& app_;

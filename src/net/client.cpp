@@ -42,7 +42,7 @@ public:
         const auto id_of = [&](Entity entity) { return replicas_.id_of(entity); };
         if (Status written = contract_.write_message(letter, Sender::client, type, value, id_of); !written)
             return written;
-        if (world_.singleton<const Peers>().resimulating) return {};  // The first run of this tick has sent it.
+        if (predictor_.resimulating()) return {};  // The first run of this tick has sent it.
         const auto refused = [&](const char* why) { return Error{concat({"cannot send ", type.schema().name, why})}; };
         if (!session_ || has_left_) return refused(": there is no connection");
         if (link_.socket().backlog(session_->connection) + letter.bytes().size() > max_client_backlog ||

@@ -101,8 +101,8 @@ void Predictor::correct(const Sample& truth, Tick tick) {
 
 void Predictor::resimulate(Tick first, Tick tick) {
     world_.singleton<Time>().tick = first;
-    world_.singleton<Peers>().resimulating = true;
-    const OnExit finish([&] { world_.singleton<Peers>().resimulating = false; });
+    resimulating_ = world_.singleton<Peers>().resimulating = true;
+    const OnExit finish([&] { resimulating_ = world_.singleton<Peers>().resimulating = false; });
     const Row* input = &contract_.default_input();
     for (Tick again = first; again < tick; ++again) {
         if (const TickInput* const made = input_of(again)) input = &made->row;

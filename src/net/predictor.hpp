@@ -27,6 +27,9 @@ public:
     /// When the clock has been set: nothing that it remembers is of these ticks.
     void forget();
 
+    /// Peers says the same, but only to a system that has declared it.
+    bool resimulating() const { return resimulating_; }
+
     /// Null if it has not run that tick.
     const TickInput* input_of(Tick tick) const;
 
@@ -52,6 +55,7 @@ private:
     const Contract& contract_;
     Replicas& replicas_;
     Speculation speculation_;
+    bool resimulating_ = false;
 
     NetId id_ = 0;
     Entity entity_;

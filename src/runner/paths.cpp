@@ -6,9 +6,13 @@
 namespace shoal::detail::runner {
 
 std::string real_path(const std::string& path) {
+    constexpr int most_links = 40;
     std::error_code unknown;
-    const std::filesystem::path found =
-        std::filesystem::weakly_canonical(std::filesystem::absolute(path, unknown), unknown);
+    std::filesystem::path found = std::filesystem::absolute(path, unknown);
+    // weakly_canonical does not follow a link to a file that is yet to be made.
+    for (int links = 0; links < most_links && std::filesystem::is_symlink(found, unknown); ++links)
+        found = found.parent_path() / std::filesystem::read_symlink(found, unknown);
+    found = std::filesystem::weakly_canonical(found, unknown);
     return unknown ? path : found.string();
 }
 

@@ -134,8 +134,21 @@ Status Runner::fill_world() {
     return saved ? load(*saved) : Status();
 }
 
+/// A recording that starts from a save has its seed and its settings in that.
+void Runner::start_replay(const Recording& recording) {
+    const auto value_of = [&](const Assignment& each) { return (*app_.settings().find(each.name))->value(); };
+    std::vector<Assignment> asked = options_.settings;
+    for (Assignment& each : asked) each.value = value_of(each);
+    replay_ = &app_.observe<Replay>(recording, stage_.program.version);
+    for (const Assignment& each : asked) {
+        if (each.value != value_of(each)) remark(each.name + " has no effect on this replay");
+    }
+    if (options_.seed != recording.seed() && options_.seed != app_.world().singleton<const Seed>().value)
+        remark("--seed has no effect on this replay");
+}
+
 void Runner::add_observers() {
-    if (recording_) replay_ = &app_.observe<Replay>(*recording_, stage_.program.version);
+    if (recording_) start_replay(*recording_);
     if (options_.record) {
         recorder_ = &app_.observe<Recorder>(RecordOptions{.label = label(), .version = stage_.program.version});
         app_.observe<RecordingKeeper>(*recorder_, *options_.record);

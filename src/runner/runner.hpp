@@ -48,6 +48,7 @@ private:
     Status read_recording(const std::string& path);
     Status fill_world();
     Status load(const SavedGame& saved);
+    void start_replay(const Recording& recording);
     void add_observers();
     bool is_done();
 

@@ -67,14 +67,15 @@ struct Recorder::State {
         const bool has_external = detail::has_external_state(world);
         edited = options.include_world || detail::Inside::followers(world).restores > 0 ||
                  world.singleton<const Time>().tick != 0 || (has_external && check_saveable(world));
-        if (edited) return take_in_edits();
-        if (has_external) add_save(Record::external_state, detail::SaveScope::external_state);
-        add_hashes();
+        edited_outside = has_external;
+        edited || edited_outside ? take_in_edits() : add_hashes();
     }
 
     void take_in_edits() {
         const bool with_world = std::exchange(edited, false);
         if (with_world) add_save(Record::world, detail::SaveScope::everything);
+        if (std::exchange(edited_outside, false) && !with_world)
+            add_save(Record::external_state, detail::SaveScope::external_state);
         // A replay sets them after the world, so a later world needs their later values.
         if (!std::exchange(has_new_settings, false) && (!with_world || changed_settings.empty())) return;
         std::vector<Assignment> values = settings_in_range(app.settings());
@@ -99,7 +100,7 @@ struct Recorder::State {
 
     void bring_up_to_date() {
         detail::AppInside::note_any_restore(app);
-        const bool untouched = !edited && changed_settings.empty();
+        const bool untouched = !edited && !edited_outside && changed_settings.empty();
         if (untouched && hashed_at != ticks) attempt([&] { add_hashes(); });
         attempt([&] { take_in_edits(); });
         hashed_at = ticks;
@@ -131,6 +132,7 @@ struct Recorder::State {
     bool in_tick = false;
     /// Whether these are not yet in the stream.
     bool edited = false;
+    bool edited_outside = false;
     bool has_new_settings = false;
     /// Since the last tick.
     std::set<std::string> changed_settings;
@@ -158,6 +160,8 @@ void Recorder::after_setting(const Settings::Entry& changed) {
 
 void Recorder::after_edit() { state_->edited = true; }
 
+void Recorder::after_external_edit() { state_->edited_outside = true; }
+
 void Recorder::before_tick() {
     SHOAL_REQUIRE(state_->inputs.size() == detail::AppInside::inputs(state_->app).size(),
                   "an input was added after the Recorder; add it before");
@@ -172,7 +176,7 @@ void Recorder::after_input() {
 
 void Recorder::after_tick(double /*seconds*/) {
     // What the tick's own systems have changed, they will change again in a replay.
-    state_->edited = state_->has_new_settings = false;
+    state_->edited = state_->edited_outside = state_->has_new_settings = false;
     state_->changed_settings.clear();
     state_->unhashed.after_tick(state_->app.world());
     state_->attempt([&] {

@@ -52,8 +52,11 @@ std::shared_ptr<const ReplayContents> ReplayContents::read(Unpacked file, std::u
                 steps.push_back({in.number(), in.text()});
                 break;
             case Record::hashes: steps.back().hashes = in.text(); break;
-            case Record::world: steps.back().world = in.text(); break;
-            case Record::external_state: replay->external_state = in.text(); break;
+            case Record::world:
+                steps.back().world = in.text();
+                steps.back().external_state = {};
+                break;
+            case Record::external_state: steps.back().external_state = in.text(); break;
             case Record::settings:
                 for (Assignment& each : read_assignments(in, memory)) steps.back().settings.push_back(std::move(each));
                 break;

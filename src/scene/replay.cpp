@@ -66,20 +66,18 @@ struct Replay::State {
                     agreed_until = tick();
                     app.note_edit();
                 }
+                if (!step.external_state.empty()) {
+                    detail::decode_external_state(
+                        detail::unpack(step.external_state, &detail::save_format, options.max_bytes), app.world(),
+                        options);
+                    app.note_external_edit();
+                }
                 if (!step.settings.empty()) detail::insist(app.settings().set(step.settings));
             }));
         });
         editing = false;
         if (!made) return give_up();
         anchor = {next, tick()};
-    }
-
-    void load_external_state() {
-        detail::insist(detail::unless_refused({"cannot start: "}, [&] {
-            detail::decode_external_state(detail::unpack(file->external_state, &detail::save_format, options.max_bytes),
-                                          app.world(), options);
-        }));
-        app.note_edit();
     }
 
     void give_up() {
@@ -140,7 +138,6 @@ Replay::Replay(App& app, const Recording& recording, std::string_view program_ve
     app.run_hooks().make_read_only();
     detail::AppInside::note_any_restore(app);
     const Step& start = state_->file->steps.front();
-    if (!state_->file->external_state.empty()) state_->attempt([&] { state_->load_external_state(); });
     state_->attempt([&] { state_->compare(start); });
     state_->make_edits(start);
     state_->last_tick = state_->tick();

@@ -22,6 +22,8 @@ struct ReplayContents {
         std::string_view hashes;
         /// A save with its container, or empty.
         std::string_view world;
+        /// The same, of nothing but the state outside the world.
+        std::string_view external_state;
         std::vector<Assignment> settings;
     };
 
@@ -39,8 +41,6 @@ struct ReplayContents {
     StoredTypes types;
     std::vector<std::string_view> hash_names;
     std::vector<std::string> unhashed_types;
-    /// For a recording that could not start with a save: one of the external state alone. Otherwise empty.
-    std::string_view external_state;
     std::vector<Step> steps;
 
     /// A fault is thrown as a Refusal.

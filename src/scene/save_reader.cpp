@@ -49,6 +49,7 @@ public:
         image.bookmarks = read_bookmarks();
         const std::vector<ValueArray> unsaved = singletons_not_in_file();
         for (const std::string& loss : what_would_be_lost(image.bookmarks, world_)) values_.note({loss});
+        note_missing(external);
         load_external_state(world_, external);
         restore(image, world_);
         for (const ValueArray& singleton : unsaved) keep_if_needed(singleton);
@@ -265,6 +266,15 @@ private:
                 bookmarks.backlogs.push_back({read_values(stored, stored.count), std::move(stored.readers)});
         }
         return bookmarks;
+    }
+
+    /// State that can have a file of its own is often not in a save, and its plugin knows best whether that matters.
+    void note_missing(std::span<const ValueArray> external) {
+        for (ExternalEntry& entry : Inside::followers(world_).external) {
+            const auto is_it = [&](const ValueArray& value) { return value.type() == *entry.type; };
+            if (entry.save && !entry.has_own_file && std::ranges::none_of(external, is_it))
+                values_.note({"the state ", short_name(*entry.type), " is not in the file, and stays as it is"});
+        }
     }
 
     /// Copies of them, since restoring removes them.

@@ -4,7 +4,6 @@
 
 #include "core/catalog.hpp"
 #include "ecs/archetypes.hpp"
-#include "ecs/bookmarks.hpp"
 
 namespace shoal::detail {
 namespace {
@@ -53,15 +52,13 @@ void UnhashedWrites::after_tick(const World& world) {
         }
     });
 
-    bool any_singleton = false;
-    for (const Singletons::Entry& singleton : Inside::singletons(world).entries()) {
-        if (!is_candidate(*singleton.type)) continue;
-        any_singleton = true;
-        if (singletons_before_[singleton.type] != bytes_of(singleton)) report(*singleton.type);
-    }
-    if (!any_singleton) return;
-    for (const TypeInfo* type : singletons_written_by_simulation(world)) {
-        if (Inside::singletons(world).find(*type)) report(*type);
+    // A system may also write through a reference that it has captured.
+    const Singletons& singletons = Inside::singletons(world);
+    for (const Singletons::Entry& singleton : singletons.entries()) {
+        const TypeInfo& type = *singleton.type;
+        if (is_candidate(type) &&
+            (singletons.written(type) > tick_began_ || singletons_before_[&type] != bytes_of(singleton)))
+            report(type);
     }
 }
 

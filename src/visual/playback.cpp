@@ -1,5 +1,7 @@
 #include "visual/playback.hpp"
 
+#include <shoal/core/warning.hpp>
+
 #include "visual/clip_time.hpp"
 #include "visual/drawable.hpp"
 
@@ -70,10 +72,14 @@ bool advance(Playback& playback, std::span<const Clip> clips, float seconds) {
 
 }  // namespace
 
-void advance_playbacks(Query<Playback, const Look> players, const Assets& assets, const Time& time,
-                       EventWriter<ClipFinished>& events) {
+void AdvancePlaybacks::update(Query<Playback, const Look> players, const Assets& assets, const Time& time,
+                              EventWriter<ClipFinished>& events) {
     players.par_each_chunk([&](Chunk chunk, std::span<Playback> playbacks, const Look& look) {
         const Drawable* const drawable = AssetsInside::try_model(assets, look.model);
+        if (!drawable && !has_warned_.exchange(true)) {
+            warn("a Playback stands still, since the model '" + look.model + "' is not in the Assets. Clips are part " +
+                 "of the simulation, so add their models also where nothing is drawn");
+        }
         if (!drawable) return;
         const std::span<const Clip> clips = drawable->model.clips;
         const float seconds = time.dt;

@@ -8,7 +8,14 @@
 
 namespace shoal::detail {
 
-void advance_playbacks(Query<Playback, const Look> players, const Assets& assets, const Time& time,
-                       EventWriter<ClipFinished>& events);
+class AdvancePlaybacks {
+public:
+    void update(Query<Playback, const Look> players, const Assets& assets, const Time& time,
+                EventWriter<ClipFinished>& events);
+
+private:
+    /// It warns of the first missing model only, since a game that streams its models may have many.
+    std::atomic<bool> has_warned_ = false;
+};
 
 }  // namespace shoal::detail

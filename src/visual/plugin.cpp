@@ -11,7 +11,7 @@ void VisualPlugin::build(App& app) {
     app.add_plugin(TransformPlugin{});
     if (!app.world().has_singleton<Assets>()) app.world().set_singleton(Assets());
     detail::add_visual_forms(app);
-    app.add_system("visual.playback", detail::advance_playbacks).last();
+    app.schedule().emplace<detail::AdvancePlaybacks>("visual.playback").last();
 }
 
 }  // namespace shoal

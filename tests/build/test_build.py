@@ -54,7 +54,7 @@ class Headers(unittest.TestCase):
             ("world.query<Position>().par_each([](Entity, auto) {});", "the write would be lost"),
             ("world.query<Position, const Velocity>().each([](Position, const auto&) mutable {});", "the write would be lost"),
             ("world.query<Position, Velocity>().each([](auto...) {});", "the write would be lost"),
-            ("world.spawn_many<Position>(1, [](auto, auto) {});", "then T& for each component"),
+            ("world.spawn_many<Position>(1, [](auto, auto) {});", "the write would be lost"),
             ('schedule.add("a", [](const Commands&) {});', "is no singleton"),
             ('schedule.add("a", [](World*) {});', "is no singleton"),
             ('schedule.add("a", [](const EventReader<int>&) {});', "is no singleton"),
@@ -104,6 +104,7 @@ class Headers(unittest.TestCase):
             "struct A { A(); long z; char x; char y; %s };",
             "struct A { A(); int x; %s private: char y; };",
             "struct B { int x; }; struct A : B { A(); int y; %s };",
+            "struct B { int x; int y; }; struct A : B { int z; %s };",
             "struct A { virtual ~A(); int x; int y; %s };",
         ]
         excuses = ["", "static constexpr bool shoal_partial = true;", "static constexpr bool shoal_transient = true;"]

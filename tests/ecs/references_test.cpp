@@ -1,5 +1,7 @@
+#include <any>
 #include <map>
 #include <optional>
+#include <queue>
 #include <set>
 #include <variant>
 
@@ -77,6 +79,61 @@ public:
 
 private:
     std::uint32_t both_[2];
+};
+
+class Squad {
+public:
+    explicit Squad(Entity leader) : members_{leader} {}
+
+private:
+    std::vector<Entity> members_;
+};
+
+/// It is no container, whatever its typedef says.
+class Tween {
+public:
+    using value_type = float;  // NOLINT(readability-identifier-naming)
+    explicit Tween(Entity its_target) : target(its_target) {}
+    Entity target;
+};
+
+template <class T>
+struct Alone {
+    T field;
+};
+
+/// These need only compile.
+struct Awkward {
+    std::vector<std::unique_ptr<Awkward>> children;
+    std::unique_ptr<Timer> timer;
+    std::any anything;
+    Entity entity;
+};
+struct Dated {
+    unsigned : 0;
+    [[deprecated]] int old;
+    Entity entity;
+};
+struct Doubled {
+    constexpr Doubled() = default;
+    template <class Number>
+    constexpr Doubled(Number number) : value(number * 2) {}
+    int value = 0;
+};
+struct StartsWithAnything {
+    Doubled first;
+    Entity entity;
+};
+static_assert(shoal::type_info<Dated>.size == shoal::type_info<StartsWithAnything>.size);
+struct HeirOfAnything : std::any {
+    Entity entity;
+};
+static_assert(shoal::type_info<Awkward>.size > shoal::type_info<HeirOfAnything>.size);
+
+struct Door {
+    enum : std::uint8_t { shut, open } state;
+    void (*on_open)(int);
+    std::vector<Entity> keys;
 };
 
 struct Heir : Turret {
@@ -198,26 +255,53 @@ TEST(UnreflectedReferences, FollowAPlaceholderInARunOfLikeSpawns) {
     EXPECT_EQ(links, 4);
 }
 
-TEST(UnreflectedReferences, ThatCannotFollowAreRefusedByName) {
+TEST(UnreflectedReferences, AreFoundInAFieldThatHasNoOtherEntityBesideIt) {
     World world;
-    const auto expect_refused = [&](const auto& make, const char* name, const char* cause) {
-        const Entity prefab = prefab_with(world, make);
-        const std::size_t before = world.entity_count();
-        EXPECT_CHECK(world.instantiate(prefab), name, cause);
-        EXPECT_EQ(world.entity_count(), before);
+    using Either = std::variant<std::monostate, int, Entity>;
+    const Entity first = world.instantiate(prefab_with(world, [](Entity hull) { return Alone<Either>{hull}; }));
+    EXPECT_EQ(std::get<Entity>(only<Alone<Either>>(world).field), first);
+    using Queue = std::queue<Entity>;
+    const Entity second =
+        world.instantiate(prefab_with(world, [](Entity hull) { return Alone<Queue>{Queue({hull})}; }));
+    EXPECT_EQ(only<Alone<Queue>>(world).field.front(), second);
+    const Entity third = world.instantiate(prefab_with(world, [](Entity hull) { return Door{{}, nullptr, {hull}}; }));
+    EXPECT_EQ(only<Door>(world).keys, std::vector{third});
+}
+
+TEST(UnreflectedReferences, ThatCannotFollowAreNamed) {
+    const support::Warnings warnings;
+    World world;
+    const auto expect_named = [&](const auto& make, const char* name) {
+        world.instantiate(prefab_with(world, make));
+        EXPECT_TRUE(support::mentions(support::Warnings::take(), {name, "cannot see it"}));
     };
-    expect_refused([](Entity hull) { return Leash(hull); }, "Leash", "cannot see it");
-    expect_refused([](Entity hull) { return Heir{{}, hull}; }, "Heir", "cannot see it");
-    expect_refused([](Entity hull) { return WithUnion{{}, hull}; }, "WithUnion", "cannot see it");
-    expect_refused([](Entity hull) { return Grudges{{hull}}; }, "Grudges", "key of a set");
+    const Entity outsider = world.spawn();
+    world.instantiate(prefab_with(world, [&](Entity /*hull*/) { return Leash(outsider); }));
+    EXPECT_EQ(support::Warnings::take(), "");
+    expect_named([](Entity hull) { return Leash(hull); }, "Leash");
+    expect_named([](Entity hull) { return Squad(hull); }, "Squad");
+    expect_named([](Entity hull) { return Alone<Tween>{Tween(hull)}; }, "Tween");
+    expect_named([](Entity hull) { return Heir{{}, hull}; }, "Heir");
+    expect_named([](Entity hull) { return WithUnion{{}, hull}; }, "WithUnion");
+}
+
+TEST(UnreflectedReferences, InACapturedListCannotBeDestroyedInVain) {
+    World world;
+    Commands commands(world);
+    commands.call([all = std::vector{commands.spawn()}](World& same) { same.destroy(all[0]); });
+    EXPECT_CHECK(commands.apply(), "is a placeholder");
+}
+
+TEST(UnreflectedReferences, ThatAreKeysAreRefused) {
+    World world;
+    const Entity prefab = prefab_with(world, [](Entity hull) { return Grudges{{hull}}; });
+    const std::size_t before = world.entity_count();
+    EXPECT_CHECK(world.instantiate(prefab), "Grudges", "key of a set");
+    EXPECT_EQ(world.entity_count(), before);
 
     Commands commands(world);
     commands.spawn(Grudges{{commands.spawn()}});
     EXPECT_CHECK(commands.apply(), "Grudges", "key of a set");
-
-    const Entity outsider = world.spawn();
-    world.instantiate(prefab_with(world, [&](Entity /*hull*/) { return Leash(outsider); }));
-    EXPECT_EQ(only<Leash>(world).dog(), outsider);
 }
 
 TEST(UnreflectedReferences, ThatMayBeMereNumbersAreLeftAloneWithOneWarning) {

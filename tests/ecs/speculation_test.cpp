@@ -83,6 +83,29 @@ TEST(Speculation, LeavesWaitingEventsCommandsAndChangesWaiting) {
     EXPECT_EQ(names, "1");
 }
 
+TEST(Speculation, LeavesTheMemoryThatValuesOwnWhereItIs) {
+    struct Prices {
+        std::map<int, int> of;
+    };
+    struct Stock {
+        std::vector<int> counts;
+    };
+    World world;
+    const int* const price = &world.set_singleton(Prices{{{1, 10}, {2, 20}, {3, 30}}}).of.at(1);
+    const int* const count = world.set_singleton(Stock{{5}}).counts.data();
+    const Entity shop = world.spawn(Stock{{7}});
+    const int* const own_count = world.get<Stock>(shop).counts.data();
+    detail::Speculation(world).run([&] {
+        world.singleton<Stock>().counts[0] = world.singleton<const Prices>().of.at(2);
+        world.get<Stock>(shop).counts.resize(1000);
+        world.destroy(shop);
+    });
+    EXPECT_EQ(price, &world.singleton<Prices>().of.at(1));
+    EXPECT_EQ(count, world.singleton<Stock>().counts.data());
+    EXPECT_EQ(own_count, world.get<Stock>(shop).counts.data());
+    EXPECT_EQ(std::tuple(*price, *count, *own_count), std::tuple(10, 5, 7));
+}
+
 TEST(Speculation, KeepsValuesThatCannotBeCopiedAndWarnsIfTheyAreWritten) {
     const support::Warnings warnings;
     World world;

@@ -65,7 +65,11 @@ TEST_F(BlockGame, ASaveHasTheBlocksAndTheNotes) {
     }
 
     land_seed = 2;
-    EXPECT_EQ(play("", {"--ticks", "5", "--load", file}).hash, whole.hash);
+    for (const std::string& path : {std::string(), folder.path("new.world")})
+        EXPECT_EQ(play(path, {"--ticks", "5", "--load", file}).hash, whole.hash);
+    EXPECT_EQ(bricks_in(folder.path("new.world")), 9);
+    play(folder.path("other.world"), {"--ticks", "0"});
+    EXPECT_TRUE(support::mentions(play(folder.path("other.world"), {"--load", file}).errors, {"is other land"}));
 }
 
 TEST_F(BlockGame, ALoadNeverTurnsAFileBack) {
@@ -75,6 +79,16 @@ TEST_F(BlockGame, ALoadNeverTurnsAFileBack) {
     EXPECT_EQ(refused.status, 1);
     EXPECT_TRUE(support::mentions(refused.errors, {"a.world' has changed since", "a new file or none"}));
     EXPECT_EQ(bricks_in(world), 6);
+}
+
+TEST_F(BlockGame, ALoadNeverTurnsNotesBack) {
+    JobSystem jobs({.threads = 1});
+    play(world, {"--ticks", "2", "--save", file});
+    for (const std::string& path : {world, folder.path("only notes")}) {
+        HexWorld::open(jobs, options_for(path, 1))->set_note("inventory", "precious");
+        EXPECT_TRUE(support::mentions(play(path, {"--load", file}).errors, {"has changed since"}));
+        EXPECT_EQ(HexWorld::open(jobs, options_for(path, 1))->note("inventory"), "precious");
+    }
 }
 
 TEST_F(BlockGame, AReplayNeedsNoFileAndWritesNone) {
@@ -136,6 +150,7 @@ TEST_F(BlockGame, NoOutputReplacesTheWorldUnderAnyName) {
 TEST_F(BlockGame, AnEditBetweenTicksReachesARecording) {
     const auto make = [&](App& app) -> HexWorld& {
         app.add_plugin(HexWorldPlugin{*HexWorld::open(app.world().jobs(), options_for("", 1))});
+        app.world().spawn(std::string("not reflected, so the world cannot be saved"));
         return app.world().singleton<HexWorld>();
     };
     App played({.threads = 1});

@@ -66,6 +66,27 @@ TEST(Game, NoOutputReplacesAFileThatItReadsHoweverLate) {
     }
 }
 
+TEST(Game, ALinkToAFileThatItWillMakeIsRefusedAtTheStart) {
+    const support::TempFolder folder;
+    std::filesystem::create_symlink("log", folder.path("link"));
+    const Game game{.build = [&](App& app) { app.run_hooks().protect(folder.path("log")); }};
+    const playing::Outcome outcome = playing::play(game, {"--save", folder.path("link")});
+    EXPECT_EQ(std::pair(outcome.status, outcome.hash), std::pair(1, std::string()));
+}
+
+TEST(Game, SaysWhatHasNoEffectOnAReplayThatStartsFromASave) {
+    const support::TempFolder folder;
+    const Game game{.build = [](App& app) {
+        app.settings().add("game.size", app.world().set_singleton(Scale()).value.x, 0, 9, "");
+    }};
+    run_headless(game, {"--save", folder.path("save")});
+    run_headless(game, {"--load", folder.path("save"), "--record", folder.path("replay")});
+    EXPECT_EQ(run_headless(game, {"--replay", folder.path("replay")}), "");
+    EXPECT_TRUE(support::mentions(
+        run_headless(game, {"--replay", folder.path("replay"), "--seed", "2", "--set", "game.size=3"}),
+        {"--seed has no effect", "game.size has no effect"}));
+}
+
 TEST(Game, OnlyASaveReplacesTheFileThatWasLoaded) {
     const support::TempFolder folder;
     run_headless({}, {"--save", folder.path("a")});

@@ -105,6 +105,14 @@ TEST_F(StateOutsideTheWorld, WaitsForAPluginThatIsAddedAfterTheLoad) {
     EXPECT_FALSE(late.world().has_singleton<outside::Shop>());
 }
 
+TEST_F(StateOutsideTheWorld, ThatASaveLacksIsNoted) {
+    App older({.threads = 1});
+    older.world().set_singleton(outside::Wealth());
+    ASSERT_TRUE(save_world(older.world(), path));
+    EXPECT_EQ(load_world(first.app.world(), path)->notes,
+              std::vector<std::string>{"the state Shop is not in the file, and stays as it is"});
+}
+
 TEST_F(StateOutsideTheWorld, ThatRefusesALoadLeavesAllAsItWas) {
     first.app.tick();
     ASSERT_TRUE(save_world(first.app.world(), path));

@@ -130,4 +130,14 @@ TEST(Timetable, FindsTheFramesThatASearchWould) {
     }
 }
 
+TEST(PlaybackWithoutAModel, WarnsOnce) {
+    const support::Warnings warnings;
+    App app({.threads = 1});
+    app.add_plugin(VisualPlugin{}).world().spawn(Look{.model = "only in the view"}, Playback{});
+    app.tick();
+    EXPECT_TRUE(support::mentions(support::Warnings::take(), {"stands still", "'only in the view'"}));
+    app.tick();
+    EXPECT_EQ(support::Warnings::take(), "");
+}
+
 }  // namespace

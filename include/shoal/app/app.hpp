@@ -92,6 +92,8 @@ public:
     /// Say this after changing the simulation's state between ticks. Replays and rewinding then take in the world as it
     /// is. A restored snapshot or a loaded save is noticed without it.
     void note_edit();
+    /// The same for state that `RunHooks::add_state` has added. A recording then takes in that alone.
+    void note_external_edit();
 
     /// Reads the input, runs the simulation group once, and advances `Time`.
     void tick();

@@ -31,6 +31,8 @@ public:
     virtual void after_edit() {}
     /// A Rewinder has taken the world to another tick of the course that it is on.
     virtual void after_rewind() { after_edit(); }
+    /// A plugin's state outside the world has changed between ticks.
+    virtual void after_external_edit() { after_edit(); }
 };
 
 }  // namespace shoal

@@ -24,7 +24,7 @@ struct SkippedCommands {
 /// `Commands&`, and its schedule applies it.
 ///
 /// `spawn` and `instantiate` return a *placeholder*. It may be the target of later commands in this buffer, and may
-/// stand in the values that they carry and in what their functions capture. It means nothing anywhere else.
+/// stand in the values that they carry and in an Entity that their functions capture. It means nothing anywhere else.
 ///
 /// A command whose entity has died by its turn is skipped and counted. Destroying or removing again is just harmless.
 class Commands {

@@ -297,7 +297,9 @@ private:
     template <class T>
     T* find_singleton() const {
         detail::check_use(storage_, detail::singleton_use<T>(), &storage_.archetype_at({}));
-        return static_cast<T*>(singletons_.find(type_info<std::remove_const_t<T>>));
+        const TypeInfo& type = type_info<std::remove_const_t<T>>;
+        return static_cast<T*>(std::is_const_v<T> ? singletons_.find(type)
+                                                  : singletons_.find_to_write(type, storage_.now()));
     }
 
     template <class T>

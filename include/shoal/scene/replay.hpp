@@ -48,6 +48,7 @@ private:
     void after_tick(double seconds) override;
     void after_setting(const Settings::Entry& changed) override;
     void after_edit() override;
+    void after_external_edit() override;
 
     std::unique_ptr<State> state_;
 };

@@ -68,6 +68,8 @@ struct Arity<0> {
         }                                                                                                          \
     };
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"  // A binding names every field.
 // clang-format off
 SHOAL_DETAIL_ARITY(1) SHOAL_DETAIL_ARITY(2) SHOAL_DETAIL_ARITY(3) SHOAL_DETAIL_ARITY(4)
 SHOAL_DETAIL_ARITY(5) SHOAL_DETAIL_ARITY(6) SHOAL_DETAIL_ARITY(7) SHOAL_DETAIL_ARITY(8)
@@ -78,5 +80,6 @@ SHOAL_DETAIL_ARITY(21) SHOAL_DETAIL_ARITY(22) SHOAL_DETAIL_ARITY(23) SHOAL_DETAI
 SHOAL_DETAIL_ARITY(25) SHOAL_DETAIL_ARITY(26) SHOAL_DETAIL_ARITY(27) SHOAL_DETAIL_ARITY(28)
 SHOAL_DETAIL_ARITY(29) SHOAL_DETAIL_ARITY(30) SHOAL_DETAIL_ARITY(31) SHOAL_DETAIL_ARITY(32)
 // clang-format on
+#pragma GCC diagnostic pop
 
 }  // namespace shoal::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shoal/core/detail/aggregates.hpp>
 #include <shoal/core/schema.hpp>
 
 #include <array>
@@ -140,10 +141,9 @@ constexpr FieldList<sizeof...(Types)> field_list(std::nullptr_t, TypedField<Decl
                                                                         std::type_identity<Rest>...) {
         return (std::is_same_v<First, Rest> && ...);
     }(std::type_identity<Declarers>()...);
-    return {{fields...}, !std::is_empty_v<T> && !std::is_polymorphic_v<T> && sizeof(T) > most_bytes,
-            in_one_class && !std::is_union_v<T> && !requires {std::tuple_size<T>::value;
-}
-};  // namespace shoal::detail
+    return {{fields...},
+            !std::is_empty_v<T> && !std::is_polymorphic_v<T> && sizeof(T) > most_bytes,
+            in_one_class && !std::is_union_v<T> && !TupleLike<T>};
 }
 
 template <class T>
@@ -169,7 +169,8 @@ constexpr Schema record_schema(std::string_view name, std::span<const Field> fie
             if constexpr (::shoal::detail::MayBePartial<ShoalType>) {                                                \
                 return std::true_type();                                                                             \
             } else if constexpr (std::is_aggregate_v<ShoalType>) {                                                   \
-                return std::bool_constant<!requires { ShoalType{SHOAL_DETAIL_BLANKS(__VA_ARGS__){}}; }>();           \
+                constexpr bool shoal_takes_more = requires { ShoalType{SHOAL_DETAIL_BLANKS(__VA_ARGS__){}}; };       \
+                return std::bool_constant<!shoal_takes_more && !shoal_list.leaves_bytes_over>();                     \
             } else {                                                                                                 \
                 __VA_OPT__(                                                                                          \
                     if constexpr (sizeof(ShoalType) > 0 && shoal_list.bindable && !shoal_list.leaves_bytes_over) {   \

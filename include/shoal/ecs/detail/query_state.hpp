@@ -2,6 +2,8 @@
 
 #include <shoal/ecs/detail/access.hpp>
 
+#include <optional>
+
 namespace shoal::detail {
 
 /// One term of a query, without its C++ types.
@@ -103,17 +105,27 @@ private:
     std::vector<const Column*> columns_;
 };
 
+/// The shared values that an archetype must have, the unused entries last. Few queries have any, so the code that
+/// copies and ends them is not inline.
+struct SharedFilters {
+    static constexpr std::size_t capacity = 2;
+
+    SharedFilters();
+    SharedFilters(const SharedFilters& other);
+    SharedFilters& operator=(const SharedFilters& other);
+    ~SharedFilters();
+
+    SharedValue values[capacity];
+};
+
 /// A query, with the filters that one handle to it has added.
 struct QueryView {
-    static constexpr std::size_t max_shared_filters = 2;
-
     const QueryState* state = nullptr;
     Version since = 0;
-    /// The shared values that an archetype must have, the unused entries last.
-    SharedValue wanted[max_shared_filters] = {};
+    std::optional<SharedFilters> wanted = {};
 
     void want(const TypeInfo& type, const void* value);
-    bool admits(const Archetype& archetype) const { return !wanted[0] || has_wanted(archetype); }
+    bool admits(const Archetype& archetype) const { return !wanted || has_wanted(archetype); }
 
     /// Visits those archetypes of the query that it admits.
     template <class F>

@@ -2,6 +2,8 @@
 
 #include <shoal/ecs/detail/type_map.hpp>
 
+#include <atomic>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -22,9 +24,19 @@ public:
     ~Singletons();
 
     void* find(const TypeInfo& type) const {
-        void* const* value = values_.find(type);
-        return value ? *value : nullptr;
+        const Slot* slot = values_.find(type);
+        return slot ? slot->value : nullptr;
     }
+
+    /// The same, and it notes the reading `now` of the world's clock. Any thread may call this.
+    void* find_to_write(const TypeInfo& type, std::uint64_t now) const {
+        const Slot* slot = values_.find(type);
+        if (slot) std::atomic_ref(slot->written).store(now, std::memory_order_relaxed);
+        return slot ? slot->value : nullptr;
+    }
+
+    /// When a singleton that exists was last handed out for writing.
+    std::uint64_t written(const TypeInfo& type) const { return values_.find(type)->written; }
 
     [[noreturn]] static void fail_missing(const TypeInfo& type);
 
@@ -39,7 +51,12 @@ public:
     std::span<const Entry> entries() const { return entries_; }
 
 private:
-    TypeMap<void*> values_;
+    struct Slot {
+        void* value = nullptr;
+        mutable std::uint64_t written = 0;
+    };
+
+    TypeMap<Slot> values_;
     std::vector<Entry> entries_;
     std::vector<Entry> homes_;
 };

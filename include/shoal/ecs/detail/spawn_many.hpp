@@ -16,7 +16,9 @@ void spawn_values(Editor& editor, TypeList types, std::size_t count, F& prepare,
     constexpr bool plain = std::is_invocable_v<F&, std::size_t, Values&...>;
     constexpr bool fits = plain || std::is_invocable_v<F&, std::size_t, Entity, Values&...>;
     using Arguments = std::conditional_t<plain, Types<std::size_t, Values&...>, Types<std::size_t, Entity, Values&...>>;
-    static_assert(fits && !copies_a_writable<F, is_writable_reference<Values&>...>(Arguments()),
+    static_assert(!fits || !copies_a_writable<F, is_writable_reference<Values&>...>(Arguments()),
+                  "The function takes a copy of a component, so the write would be lost. Take T&");
+    static_assert(fits,
                   "The function must take an index, an Entity (if it likes), then T& for each component that is not a "
                   "tag, in order");
 
