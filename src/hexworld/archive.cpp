@@ -162,7 +162,7 @@ Status Archive::store(const Changes& changes) {
     }
 
     const std::scoped_lock lock(store_lock_);
-    if (writes_file_) {
+    if (file_ && writes_file_) {
         has_written_ = true;
         for (const auto& [number, damage] : damaged_) {
             if (damage.is_readable || std::ranges::count(changes.chunks, number, &Changes::Chunk::number) > 0)

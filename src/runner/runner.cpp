@@ -201,7 +201,7 @@ bool Runner::simulate() {
                                 : lacks_display ? default_ticks_without_display
                                                 : default_headless_ticks;
     const std::uint64_t ticks = options_.ticks ? *options_.ticks : usual;
-    if (lacks_display)
+    if (lacks_display && options_.screenshot)
         remark(fmt::format("no display, so simulating {} ticks and writing {}", ticks, *options_.screenshot));
     const auto done = [this] { return is_done(); };
     visible_ || options_.is_server ? run_in_real_time(app_, done) : run_flat_out(app_, ticks, done);

@@ -82,7 +82,7 @@ void Stage::print_advice() const {
     for (const std::string& name : models) {
         // A game may have models that come only with its view. A sample names those after itself.
         const bool is_own = std::ranges::any_of(plugins, [&](const NamedPlugin* plugin) {
-            if (plugin->is_always_on()) return static_cast<bool>(plugin->view);
+            if (plugin->is_always_on() && plugin->view) return true;
             return !plugin->scene.empty() && name.starts_with(plugin->name + ".");
         });
         const Result<const Model*> model = app.world().singleton<Assets>().model(name);

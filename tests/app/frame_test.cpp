@@ -11,7 +11,7 @@ TEST(Frames, MakeUpForTimeSpentWaitingForTheDisplayAndForNoOther) {
         App app({.threads = 1});
         app.add_system("swap", [=](Frame& frame) { frame.waited += waited; }).in(groups::presentation);
         app.frame(0);
-        for (double passed = 0; passed < 4.99; passed += frame_seconds) app.frame(frame_seconds);
+        for (int frame = 0; frame * frame_seconds < 4.99; ++frame) app.frame(frame_seconds);
         return app.world().singleton<Time>().tick;
     };
     EXPECT_NEAR(static_cast<double>(ticks_in_five_seconds(1, 0.99)), 300, 1);

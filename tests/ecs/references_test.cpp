@@ -57,9 +57,20 @@ struct Everything {
     }
 
     std::set<Entity> all() const {
-        return {pair[0],      pair[1],   turrets[0].hull,       turrets[1].hull,          crew[0],
-                guests[0],    *target,   ranked.second,         std::get<1>(either).hull, by_number.at(1),
-                bomb.thrower, tree.bird, tree.branches[0].bird, reflected.entity};
+        return {pair[0],
+                pair[1],
+                turrets[0].hull,
+                turrets[1].hull,
+                crew[0],
+                guests[0],
+                target.value_or(Entity()),
+                ranked.second,
+                std::get<1>(either).hull,
+                by_number.at(1),
+                bomb.thrower,
+                tree.bird,
+                tree.branches[0].bird,
+                reflected.entity};
     }
 };
 

@@ -10,7 +10,7 @@ enum Trait : std::uint64_t { sharp = 1, heavy = 2, lucky = std::uint64_t{1} << 6
 SHOAL_REFLECT_ENUM(Trait, sharp, heavy, lucky);
 struct Kit {
     std::vector<Item> items;
-    Trait traits = {};
+    Trait traits = sharp;
 };
 SHOAL_REFLECT(Kit, items, traits);
 }  // namespace old_items
@@ -22,7 +22,7 @@ enum Trait : std::uint8_t { shiny = 1, lucky = 2, heavy = 4, sharp = 8 };
 SHOAL_REFLECT_ENUM(Trait, shiny, lucky, heavy, sharp);
 struct Kit {
     std::vector<Item> items;
-    Trait traits = {};
+    Trait traits = sharp;
 };
 SHOAL_REFLECT(Kit, items, traits);
 }  // namespace new_items

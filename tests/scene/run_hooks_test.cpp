@@ -2,6 +2,8 @@
 #include "support/checks.hpp"
 #include "support/temp_folder.hpp"
 
+#include <algorithm>
+
 namespace outside {
 
 template <int number>

@@ -72,6 +72,10 @@ concept Variant = !PlainStruct<T> && requires(const T& value) { value.valueless_
 template <class T>
 concept HasKeys = requires { typename T::key_type; } || requires { typename T::value_compare; };
 
+/// A complete class that is large enough for an Entity, or for a pointer to one.
+template <class T>
+concept RoomForEntity = (std::is_class_v<T> || std::is_union_v<T>) && sizeof(T) >= sizeof(void*);
+
 /// Whether an Entity can be part of a T, or of something that it owns. `Outer` are the types that T is part of, since a
 /// type may hold a list of itself. This binds nothing, so a struct that is seen to hold none is left alone.
 template <class Qualified, class... Outer>
@@ -79,9 +83,7 @@ constexpr bool may_hold_entity() {
     using T = std::remove_cv_t<std::remove_all_extents_t<Qualified>>;
     if constexpr (std::is_same_v<T, Entity>) {
         return true;
-    } else if constexpr (!(std::is_class_v<T> || std::is_union_v<T>) || (std::is_same_v<T, Outer> || ...)) {
-        return false;
-    } else if constexpr (!requires { requires sizeof(T) >= 8 || sizeof(T) == sizeof(void*); }) {
+    } else if constexpr (!RoomForEntity<T> || (std::is_same_v<T, Outer> || ...)) {
         return false;
     } else if constexpr (PlainStruct<T>) {
         return field_count<T> == 0 || fields_that_pass<T, HoldsNoEntity<T, Outer...>> < field_count<T>;

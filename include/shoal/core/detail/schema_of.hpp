@@ -158,38 +158,39 @@ constexpr Schema record_schema(std::string_view name, std::span<const Field> fie
 // A forgotten field shows in one of three ways. A plain struct takes one more `{}` than there are names. A type with
 // constructors is mostly too large for the named fields. Where the forgotten one is small enough to pass for padding,
 // the structured binding has too few names, and the compiler quotes its line.
-#define SHOAL_DETAIL_REFLECT(entry, Type, ...)                                                                       \
-    [[maybe_unused]] inline const ::shoal::Schema& shoal_schema(::shoal::detail::SchemaTag<Type>) {                  \
-        using ShoalOwner [[maybe_unused]] = Type;                                                                    \
-        static constexpr auto shoal_list =                                                                           \
-            ::shoal::detail::field_list<Type>(nullptr SHOAL_DETAIL_FIELDS(__VA_ARGS__));                             \
-        static constexpr ::shoal::Schema shoal_record =                                                              \
-            ::shoal::detail::record_schema<Type>(#Type, shoal_list.fields);                                          \
-        constexpr auto shoal_names_all = []<class ShoalType>([[maybe_unused]] ShoalType* shoal_value) {              \
-            if constexpr (::shoal::detail::MayBePartial<ShoalType>) {                                                \
-                return std::true_type();                                                                             \
-            } else if constexpr (std::is_aggregate_v<ShoalType>) {                                                   \
-                constexpr bool shoal_takes_more = requires { ShoalType{SHOAL_DETAIL_BLANKS(__VA_ARGS__){}}; };       \
-                return std::bool_constant<!shoal_takes_more && !shoal_list.leaves_bytes_over>();                     \
-            } else {                                                                                                 \
-                __VA_OPT__(                                                                                          \
-                    if constexpr (sizeof(ShoalType) > 0 && shoal_list.bindable && !shoal_list.leaves_bytes_over) {   \
-                        SHOAL_DETAIL_BIND(SHOAL_DETAIL_SCAN64(SHOAL_DETAIL_NAME(__VA_ARGS__)));                      \
-                    })                                                                                               \
-                return std::bool_constant<!shoal_list.leaves_bytes_over>();                                          \
-            }                                                                                                        \
-        };                                                                                                           \
-        static_assert(decltype(shoal_names_all(static_cast<Type*>(nullptr)))::value,                                 \
-                      "SHOAL_REFLECT leaves out a field, which would be neither hashed nor saved. Name it, or give " \
-                      "the type `static constexpr bool shoal_partial = true`");                                      \
-        static_cast<void>(entry);                                                                                    \
-        return shoal_record;                                                                                         \
-    }                                                                                                                \
-    static_assert(::shoal::detail::HasSchema<Type>,                                                                  \
+#define SHOAL_DETAIL_REFLECT(entry, Type, ...)                                                                        \
+    [[maybe_unused]] inline const ::shoal::Schema& shoal_schema(::shoal::detail::SchemaTag<Type>) {                   \
+        using ShoalOwner [[maybe_unused]] = Type;                                                                     \
+        static constexpr auto shoal_list =                                                                            \
+            ::shoal::detail::field_list<Type>(nullptr SHOAL_DETAIL_FIELDS(__VA_ARGS__));                              \
+        static constexpr ::shoal::Schema shoal_record =                                                               \
+            ::shoal::detail::record_schema<Type>(#Type, shoal_list.fields);                                           \
+        constexpr auto shoal_takes_more = []<class ShoalType>([[maybe_unused]] ShoalType* shoal_value) {              \
+            constexpr bool shoal_checks = !::shoal::detail::MayBePartial<ShoalType> && !shoal_list.leaves_bytes_over; \
+            if constexpr (shoal_checks && std::is_aggregate_v<ShoalType>) {                                           \
+                constexpr bool shoal_fits = requires { ShoalType{SHOAL_DETAIL_BLANKS(__VA_ARGS__){}}; };              \
+                return std::bool_constant<shoal_fits>();                                                              \
+            } else {                                                                                                  \
+                __VA_OPT__(if constexpr (shoal_checks && shoal_list.bindable) {                                       \
+                    SHOAL_DETAIL_BIND(SHOAL_DETAIL_SCAN64(SHOAL_DETAIL_NAME(__VA_ARGS__)));                           \
+                })                                                                                                    \
+                return std::false_type();                                                                             \
+            }                                                                                                         \
+        };                                                                                                            \
+        static_assert(!decltype(shoal_takes_more(static_cast<Type*>(nullptr)))::value &&                              \
+                          (::shoal::detail::MayBePartial<Type> || !shoal_list.leaves_bytes_over),                     \
+                      "SHOAL_REFLECT leaves out a field, which would be neither hashed nor saved. Name it, or give "  \
+                      "the type `static constexpr bool shoal_partial = true`");                                       \
+        static_cast<void>(entry);                                                                                     \
+        return shoal_record;                                                                                          \
+    }                                                                                                                 \
+    static_assert(::shoal::detail::HasSchema<Type>,                                                                   \
                   "Write SHOAL_REFLECT right after its type, inside the namespace of that type")
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it is a declaration.
 #define SHOAL_DETAIL_BIND(...) \
     [[maybe_unused]] auto& [__VA_ARGS__] = *shoal_value /* SHOAL_REFLECT leaves out a field: see shoal_partial */
+// NOLINTEND(bugprone-macro-parentheses)
 
 // SHOAL_REFLECT without the entry in the catalog, for the types of headers that every user includes. Each entry would
 // be compiled again in every file.
