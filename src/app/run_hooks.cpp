@@ -10,9 +10,7 @@
 namespace shoal {
 
 void RunHooks::protect(std::string_view path) {
-    std::error_code ignored;
-    if (!path.empty())
-        files_.push_back(detail::utf8_path(std::filesystem::absolute(detail::native_path(path), ignored)));
+    if (!path.empty()) files_.push_back(detail::absolute_path(path));
 }
 
 void RunHooks::add_entry(detail::ExternalEntry entry) {

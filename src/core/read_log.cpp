@@ -32,9 +32,7 @@ ReadLog::~ReadLog() {
 
 void ReadLog::note(std::string_view path) {
     const std::lock_guard lock(logged_reads().mutex);
-    std::error_code ignored;
-    if (logged_reads().logs > 0)
-        logged_reads().paths.insert(utf8_path(std::filesystem::absolute(native_path(path), ignored)));
+    if (logged_reads().logs > 0) logged_reads().paths.insert(absolute_path(path));
 }
 
 std::set<std::string> ReadLog::paths() {
