@@ -113,11 +113,11 @@ void SurfaceDrawer::draw(const Batch& batch, Pass pass, Features scene, RenderSt
                             .blends = blends,
                             .culls_back_faces = !material.two_sided && !features.has(Features::sorts_sides),
                             .casts_shadows = pass == Pass::shadows};
+        state.apply();
         each_draw(batch, pass, [&](Range some, int level, bool mirrored) {
             const Range indices = geometry.levels[level].parts[part];
             program->set("u_swell", geometry.levels[level].swell);
-            state.clockwise = mirrored;
-            state.apply();
+            if (std::exchange(state.clockwise, mirrored) != mirrored) state.apply();
             glVertexAttribIPointer(Uploads::slot_location, 1, GL_INT, 0, gl::offset(sizeof(GLint) * some.first));
             glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(indices.count), GL_UNSIGNED_INT,
                                     gl::offset(sizeof(GLuint) * indices.first), static_cast<GLsizei>(some.count));
