@@ -1,39 +1,81 @@
-# shoal_module(<name> <source>...)
+# How the libraries that cmake/layers.cmake declares are built.
+
+# shoal_check_includes(<target> <own folder> <visible modules> <folder>...)
 #
-# Makes the library shoal::<name>, with what cmake/layers.cmake declares for it. The build fails if it includes the
-# header of a module that it does not use.
-function(shoal_module name)
+# Fails the build of a target if a file in those folders includes a header that is not its to include.
+function(shoal_check_includes target own visible)
+    list(TRANSFORM ARGN APPEND /*.?pp OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns})
+    set(stamp ${CMAKE_CURRENT_BINARY_DIR}/${target}.includes)
+    add_custom_command(
+        OUTPUT ${stamp}
+        COMMAND ${CMAKE_COMMAND} -DMODULE=${own} "-DVISIBLE=${visible}" "-DFILES=${files}" -P
+                ${PROJECT_SOURCE_DIR}/cmake/check_includes.cmake
+        COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
+        DEPENDS ${files}
+        COMMENT "Checking what ${own} includes"
+        VERBATIM)
+    target_sources(${target} PRIVATE ${stamp})
+endfunction()
+
+function(_shoal_add_library name)
     set(target shoal_${name})
     add_library(${target} ${ARGN})
     add_library(shoal::${name} ALIAS ${target})
-    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} VERSION ${PROJECT_VERSION}
-                          SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} INSTALL_RPATH $ORIGIN)
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
     if(NOT PROJECT_IS_TOP_LEVEL AND NOT SHOAL_INSTALL)
         set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
     endif()
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+endfunction()
+
+function(_shoal_use_headers target)
+    foreach(library IN LISTS ARGN)
+        target_include_directories(${target} SYSTEM PRIVATE
+                                   $<TARGET_PROPERTY:${shoal_${library}_target},INTERFACE_INCLUDE_DIRECTORIES>)
+    endforeach()
+endfunction()
+
+# shoal_module(<name> <source>...)
+#
+# Makes the library shoal::<name>.
+function(shoal_module name)
+    set(target shoal_${name})
+    _shoal_add_library(${name} ${ARGN})
+    set_target_properties(${target} PROPERTIES VERSION ${PROJECT_VERSION}
+                          SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} INSTALL_RPATH $ORIGIN)
     foreach(used IN LISTS shoal_${name}_uses)
         target_link_libraries(${target} PUBLIC shoal::${used})
     endforeach()
     foreach(library IN LISTS shoal_${name}_links)
         target_link_libraries(${target} PRIVATE ${shoal_${library}_target})
     endforeach()
-    foreach(library IN LISTS shoal_${name}_includes)
-        target_include_directories(${target} SYSTEM PRIVATE
-                                   $<TARGET_PROPERTY:${shoal_${library}_target},INTERFACE_INCLUDE_DIRECTORIES>)
+    foreach(library IN LISTS shoal_${name}_exposes)
+        target_link_libraries(${target} PUBLIC ${shoal_${library}_target})
     endforeach()
+    _shoal_use_headers(${target} ${shoal_${name}_includes})
+    shoal_check_includes(${target} ${name} "${shoal_${name}_visible}" . ${PROJECT_SOURCE_DIR}/include/shoal/${name})
+endfunction()
 
-    file(GLOB_RECURSE files CONFIGURE_DEPENDS *.hpp ${PROJECT_SOURCE_DIR}/include/shoal/${name}/*.hpp)
-    list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE sources)
-    list(APPEND files ${sources} ${PROJECT_SOURCE_DIR}/include/shoal/${name}.hpp)
-    set(stamp ${CMAKE_CURRENT_BINARY_DIR}/${name}.layers)
-    add_custom_command(
-        OUTPUT ${stamp}
-        COMMAND ${CMAKE_COMMAND} -DMODULE=${name} "-DVISIBLE=${shoal_${name}_visible}" "-DFILES=${files}" -P
-                ${PROJECT_SOURCE_DIR}/cmake/check_includes.cmake
-        COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
-        DEPENDS ${files}
-        COMMENT "Checking what shoal::${name} includes"
-        VERBATIM)
-    target_sources(${target} PRIVATE ${stamp})
+# shoal_glue(<feature> <host> <source>...)
+#
+# Makes the glue between two modules, which the linker puts into a program only if it links both. The host brings the
+# glue as an archive, and the feature asks for its SHOAL_DETAIL_GLUE symbol. Either alone does nothing. CMake could not
+# decide this itself, since what a target links may not depend on what else it links.
+function(shoal_glue feature host)
+    set(name ${feature}_${host})
+    _shoal_add_library(${name} STATIC ${ARGN})
+    # It links neither side, or the host would bring the feature.
+    target_link_libraries(shoal_${name} PRIVATE shoal::math)
+    set(visible ${shoal_${feature}_visible} ${shoal_${host}_visible})
+    foreach(module IN LISTS visible)
+        _shoal_use_headers(shoal_${name} ${shoal_${module}_exposes})
+    endforeach()
+    shoal_check_includes(shoal_${name} glue/${name} "${visible}" .)
+
+    set_property(TARGET shoal_${feature} APPEND PROPERTY INTERFACE_LINK_LIBRARIES -Wl,--undefined=shoal_glue_${name})
+    set_property(TARGET shoal_${host} APPEND PROPERTY INTERFACE_LINK_LIBRARIES_DIRECT shoal::${name})
+    # As an option it also comes before every library, so both sides can supply what it calls.
+    target_link_options(shoal_${host} INTERFACE $<TARGET_FILE:shoal::${name}>)
+    set_property(TARGET shoal_${host} APPEND PROPERTY SHOAL_GLUE shoal_${name})
 endfunction()

@@ -1,14 +1,13 @@
 #include <shoal/app/app.hpp>
 
 #include <shoal/core/float_mode.hpp>
+#include <shoal/ecs/serialization.hpp>
 #include <shoal/jobs/timeline.hpp>
 
 #include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <thread>
-
-#include "app/inside.hpp"
 
 namespace shoal {
 namespace {
@@ -62,17 +61,18 @@ App::App(const AppOptions& options)
                   options.tick_rate, "; it must be from 0.001 to 1000000");
     SHOAL_REQUIRE(options.max_ticks_per_frame >= 1, "AppOptions::max_ticks_per_frame is ", options.max_ticks_per_frame,
                   "; it must be at least 1");
-    world_.set_singleton(Time{.dt = detail::seconds_a_tick(tick_rate_)});
+    world_.set_singleton(Time{.dt = Time::dt_at(tick_rate_)});
     world_.set_singleton(Seed{});
     world_.set_singleton(Frame{});
     world_.set_singleton(Quit{});
-    detail::Inside::followers(world_).relies_on = [this](const auto& singleton) { return relies_on(singleton); };
+    serialization::require_singletons(
+        world_, [this](const TypeInfo& type, const void* value) { return relies_on(type, value); });
     settings_
         .add("app.tick_rate", tick_rate_, std::min(tick_rate_, 1.0F), std::max(tick_rate_, 10'000.0F),
              "ticks in a simulated second")
         .at_start_only = true;
     settings_.on_change([this](const Settings::Entry& entry) {
-        if (entry.name == "app.tick_rate") world_.singleton<Time>().dt = detail::seconds_a_tick(tick_rate_);
+        if (entry.name == "app.tick_rate") world_.singleton<Time>().dt = Time::dt_at(tick_rate_);
         each_observer([&](AppObserver& each) { each.after_setting(entry); });
     });
 }
@@ -98,26 +98,29 @@ void App::note_input(const TypeInfo& type, Function<void(World&)> read) {
     input_sources_.push_back(std::move(read));
 }
 
-bool App::relies_on(const detail::Singletons::Entry& singleton) const {
-    const TypeInfo& type = *singleton.type;
+bool App::relies_on(const TypeInfo& type, const void* value) const {
     return type == type_info<Time> || type == type_info<Seed> ||
            std::ranges::any_of(inputs_, [&](const TypeInfo* input) { return *input == type; }) ||
-           std::ranges::any_of(settings_.entries(), [&](const Settings::Entry& setting) {
-               return detail::offset_of(setting, type, singleton.value).has_value();
-           });
+           std::ranges::any_of(settings_.entries(),
+                               [&](const Settings::Entry& each) { return each.lies_in(type, value); });
+}
+
+void App::set_time_scale(double scale) {
+    SHOAL_REQUIRE(scale >= 0 && std::isfinite(scale), "the time scale cannot be ", scale);
+    time_scale_ = scale;
 }
 
 void App::after_each_tick(Function<void(double)> observer) { observe<TickObserver>(std::move(observer)); }
 
 void App::follow_world() {
     const DefaultFloatMode float_mode;
-    restores_seen_ = detail::Inside::followers(world_).restores;
+    restores_seen_ = world_.restore_count();
     const float dt = world_.singleton<const Time>().dt;
-    if (dt == detail::seconds_a_tick(tick_rate_)) return;
+    if (dt == Time::dt_at(tick_rate_)) return;
     const Settings::Entry& setting = settings_.entries().front();
     const auto whole = static_cast<float>(std::round(1 / double{dt}));
-    tick_rate_ = static_cast<float>(std::clamp(
-        whole > 0 && dt == detail::seconds_a_tick(whole) ? whole : 1 / double{dt}, setting.min, setting.max));
+    tick_rate_ = static_cast<float>(
+        std::clamp(whole > 0 && dt == Time::dt_at(whole) ? whole : 1 / double{dt}, setting.min, setting.max));
 }
 
 void App::note_edit() {
@@ -154,12 +157,17 @@ void App::tick() {
     each_observer([](AppObserver& each) { each.between_ticks(); });
 }
 
+void App::resimulate_tick() {
+    const DefaultFloatMode float_mode;
+    simulate();
+}
+
 void App::simulate() {
     const Activity activity(world_.jobs().timeline(), "tick");
     schedule_.run(groups::simulation);
     ++world_.singleton<Time>().tick;
     follow_world();  // What a system restores is part of the tick.
-    detail::Inside::editor(world_).storage().collect_garbage();
+    world_.collect_garbage();
 }
 
 void App::present() {
@@ -167,14 +175,14 @@ void App::present() {
     note_any_restore();
     each_observer([](AppObserver& each) { each.before_presentation(); });
     schedule_.run(groups::presentation);
-    detail::Inside::editor(world_).storage().collect_garbage();
+    world_.collect_garbage();
 }
 
 void App::frame(double seconds) {
     const DefaultFloatMode float_mode;
     SHOAL_REQUIRE(seconds >= 0 && std::isfinite(seconds), "a frame cannot take ", seconds, " seconds");
     const Activity activity(world_.jobs().timeline(), "frame");
-    if (!paused_) backlog_ += pace_ * seconds / world_.singleton<const Time>().dt;
+    if (!paused_) backlog_ += time_scale_ * seconds / world_.singleton<const Time>().dt;
     const double due = std::floor(backlog_ + rounding_slack);
     backlog_ = std::clamp(backlog_ - due, 0.0, 1.0);
     auto& frame = world_.singleton<Frame>();
@@ -183,7 +191,7 @@ void App::frame(double seconds) {
     const int ticks = static_cast<int>(std::min(due, max_ticks_per_frame_ + made_up));
     frame = {frame.index, seconds, ticks, static_cast<float>(backlog_), 0, true};
     schedule_.run(groups::initialization);
-    for (int i = 0; i < ticks && !paused_ && pace_ > 0 && !world_.singleton<Quit>().requested; ++i) tick();
+    for (int i = 0; i < ticks && !paused_ && time_scale_ > 0 && !world_.singleton<Quit>().requested; ++i) tick();
     frame.lag = paused_ ? 0 : 1 - frame.overshoot;
     present();
     frame.lag = 0;

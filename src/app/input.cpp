@@ -1,19 +1,17 @@
 #include <shoal/app/input.hpp>
 
+#include <shoal/app/controls.hpp>
 #include <shoal/core/suggest.hpp>
 
 #include <algorithm>
 #include <cmath>
-
-#include "app/controls.hpp"
-#include "core/catalog.hpp"
 
 namespace shoal {
 namespace {
 
 /// As the tables spell it.
 Result<std::string_view> find_control(std::string_view name) {
-    using namespace detail::controls;
+    using namespace controls;
     static const std::vector<std::string_view> all = [] {
         std::vector<std::string_view> names;
         each_key([&](int /*usage*/, std::string_view key) { names.push_back(key); });
@@ -23,7 +21,7 @@ Result<std::string_view> find_control(std::string_view name) {
         return names;
     }();
     auto found = std::ranges::find(all, name);
-    if (found == all.end()) found = std::ranges::find(all, detail::folded(name), detail::folded);
+    if (found == all.end()) found = std::ranges::find(all, normalize_name(name), normalize_name);
     if (found == all.end()) return unknown_name("control", name, all);
     return *found;
 }
@@ -61,7 +59,7 @@ Status Input::bind(std::string_view action, const std::vector<std::string>& cont
 void Input::feed(std::string_view control, float value) {
     const std::string_view name = *find_control(control);
     SHOAL_REQUIRE(std::isfinite(value), "the control '", name, "' cannot be at ", value);
-    const bool is_motion = std::ranges::count(detail::controls::motions, name) > 0;
+    const bool is_motion = std::ranges::count(controls::motions, name) > 0;
     if (!is_motion) controls_.insert_or_assign(std::string(name), value);
 
     for (auto& [action, binding] : actions_) {

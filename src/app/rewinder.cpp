@@ -1,13 +1,11 @@
 #include <shoal/app/rewinder.hpp>
 
+#include <shoal/ecs/serialization.hpp>
+#include <shoal/ecs/untyped.hpp>
 #include <shoal/jobs/timeline.hpp>
 
 #include <deque>
 #include <map>
-
-#include "app/inside.hpp"
-#include "ecs/bookmarks.hpp"
-#include "ecs/value_array.hpp"
 
 namespace shoal {
 namespace {
@@ -31,10 +29,10 @@ double seconds_of(FunctionRef<void()> work) {
 std::vector<Assignment> settings_outside_world(const App& app) {
     std::vector<Assignment> values;
     for (const Settings::Entry& setting : app.settings().entries()) {
-        const auto holds_it = [&](const detail::Singletons::Entry& singleton) {
-            return detail::offset_of(setting, *singleton.type, singleton.value).has_value();
+        const auto holds_it = [&](const untyped::Singleton& singleton) {
+            return setting.lies_in(*singleton.type, singleton.value);
         };
-        if (!setting.at_start_only && std::ranges::none_of(detail::Inside::singletons(app.world()).entries(), holds_it))
+        if (!setting.at_start_only && std::ranges::none_of(untyped::singletons(app.world()), holds_it))
             values.push_back({setting.name, setting.value()});
     }
     return values;
@@ -46,7 +44,7 @@ std::vector<Assignment> settings_outside_world(const App& app) {
 struct Rewinder::Log {
     struct Input {
         std::uint64_t tick;
-        detail::ValueArray value;
+        ValueArray value;
     };
 
     std::deque<Input> inputs;
@@ -67,7 +65,7 @@ Rewinder::Rewinder(App& app, const RewindOptions& options)
 
 Rewinder::~Rewinder() = default;
 
-bool Rewinder::is_edited() const { return edited_ || detail::AppInside::was_restored(app_) || position_ != time_.tick; }
+bool Rewinder::is_edited() const { return edited_ || app_.was_restored() || position_ != time_.tick; }
 
 std::uint64_t Rewinder::oldest() const {
     return history_.ticks().empty() || position_ != time_.tick ? time_.tick : history_.ticks().front();
@@ -96,8 +94,8 @@ void Rewinder::branch() {
 
 void Rewinder::after_input() {
     if (history_.ticks().empty()) return;
-    for (const TypeInfo* type : detail::AppInside::inputs(app_)) {
-        log_->inputs.push_back({time_.tick, {*type, detail::Inside::singletons(app_.world()).find(*type), 1}});
+    for (const TypeInfo* type : app_.inputs()) {
+        log_->inputs.push_back({time_.tick, {*type, untyped::singleton(app_.world(), *type), 1}});
     }
 }
 
@@ -126,7 +124,7 @@ void Rewinder::take_snapshot() {
 }
 
 void Rewinder::go_to(std::uint64_t tick) {
-    detail::AppInside::note_any_restore(app_);
+    app_.note_any_restore();
     if (is_edited()) branch();
     tick = std::clamp(tick, oldest(), newest_);
     if (tick == time_.tick) return;
@@ -137,8 +135,8 @@ void Rewinder::go_to(std::uint64_t tick) {
     // They were right together once, so no rule should refuse them.
     static_cast<void>(app_.settings().set(std::prev(log_->settings.upper_bound(tick))->second));
     simulate_until(tick);
-    detail::skip_presentation_events(app_.world());
-    detail::AppInside::note_rewind(app_);
+    serialization::skip_presentation_events(app_.world());
+    app_.note_rewind();
     position_ = time_.tick;
     edited_ = false;
 }
@@ -148,10 +146,10 @@ void Rewinder::simulate_until(std::uint64_t tick) {
     double allowance = 0;
     for (std::uint64_t next = time_.tick; next < tick; ++next) {
         for (const Log::Input& input : std::ranges::equal_range(log_->inputs, next, {}, &Log::Input::tick)) {
-            const detail::ValueArray copy = input.value.clone();
-            detail::Inside::singletons(world).set(copy.type(), copy.at(0));
+            const ValueArray copy = input.value.clone();
+            untyped::set_singleton(world, copy.type(), copy.at(0));
         }
-        allowance += detour_cost * seconds_of([&] { detail::AppInside::simulate(app_); });
+        allowance += detour_cost * seconds_of([&] { app_.resimulate_tick(); });
         // One that fails costs only speed.
         if (allowance >= 0) allowance = -seconds_of([&] { static_cast<void>(detour_.record(time_.tick)); });
     }

@@ -1,27 +1,27 @@
 #include <shoal/app/run_hooks.hpp>
 
+#include <shoal/core/path.hpp>
 #include <shoal/core/warning.hpp>
+#include <shoal/ecs/serialization.hpp>
+#include <shoal/ecs/untyped.hpp>
 
 #include <algorithm>
 #include <ranges>
 
-#include "core/files.hpp"
-
 namespace shoal {
 
 void RunHooks::protect(std::string_view path) {
-    if (!path.empty()) files_.push_back(detail::absolute_path(path));
+    if (!path.empty()) files_.push_back(absolute_path(path));
 }
 
 void RunHooks::add_entry(detail::ExternalEntry entry) {
-    std::vector<detail::ExternalEntry>& entries = detail::Inside::followers(world_).external;
+    std::vector<detail::ExternalEntry>& entries = serialization::external_state(world_);
     SHOAL_REQUIRE(std::ranges::none_of(entries, [&](const auto& added) { return *added.type == *entry.type; }),
                   "the external state ", entry.type->name, " was added twice");
     // A save that was loaded before this plugin was added has left the value among the singletons.
-    detail::Singletons& singletons = detail::Inside::singletons(world_);
-    if (const void* const waiting = singletons.find(*entry.type)) {
+    if (const void* const waiting = untyped::singleton(world_, *entry.type)) {
         if (const Status loaded = entry.load(waiting); !loaded) warn(loaded.error().message);
-        singletons.remove(*entry.type);
+        untyped::remove_singleton(world_, *entry.type);
     }
     entries.push_back(std::move(entry));
 }

@@ -8,8 +8,6 @@
 #include <charconv>
 #include <cmath>
 
-#include "core/catalog.hpp"
-
 namespace shoal {
 namespace {
 
@@ -40,7 +38,7 @@ Status parse(const Settings::Entry& entry, std::string_view text, Value& value) 
     text = trimmed(text);
     bool has_comma = false;
     if (std::holds_alternative<bool*>(entry.variable)) {
-        if (const std::string word = detail::folded(text); word == "true" || word == "false")
+        if (const std::string word = normalize_name(text); word == "true" || word == "false")
             return accept(word == "true");
     } else {
         const bool whole = std::holds_alternative<int*>(entry.variable);
@@ -56,6 +54,13 @@ Status parse(const Settings::Entry& entry, std::string_view text, Value& value) 
 
 void exchange_value(const Settings::Entry& entry, Value& value) {
     std::visit([&]<class T>(T* variable) { std::swap(*variable, std::get<T>(value)); }, entry.variable);
+}
+
+/// The bytes from `value` to the variable of a setting. It wraps round if the variable comes first.
+std::uintptr_t offset_in(const Settings::Entry& setting, const void* value) {
+    return std::visit([](const void* variable) { return reinterpret_cast<std::uintptr_t>(variable); },
+                      setting.variable) -
+           reinterpret_cast<std::uintptr_t>(value);
 }
 
 }  // namespace
@@ -96,10 +101,10 @@ Settings::Entry& Settings::add(Entry entry) {
 
 Result<const Settings::Entry*> Settings::find(std::string_view name) const {
     name = trimmed(name);
-    const std::string wanted = detail::folded(name);
+    const std::string wanted = normalize_name(name);
     std::vector<std::string_view> known;
     for (const Entry& entry : entries_) {
-        if (detail::folded(entry.name) == wanted) return &entry;
+        if (normalize_name(entry.name) == wanted) return &entry;
         known.push_back(entry.name);
     }
     return unknown_name("setting", name, known);
@@ -171,6 +176,29 @@ Status Settings::assign(std::span<const Assignment> assignments, FunctionRef<boo
         for (Function<void(const Entry&)>& listener : listeners_) listener(*change.entry);
     }
     return {};
+}
+
+bool Settings::Entry::lies_in(const TypeInfo& type, const void* value) const {
+    return offset_in(*this, value) < type.size;
+}
+
+std::vector<Assignment> Settings::values_in(const TypeInfo& type, const void* present, const void* other) const {
+    std::vector<Assignment> assignments;
+    for (const Entry& setting : entries_) {
+        if (!setting.lies_in(type, present)) continue;
+        // The copy is only read.
+        auto* const counterpart = static_cast<std::byte*>(const_cast<void*>(other)) + offset_in(setting, present);
+        Entry moved = setting;
+        std::visit([&]<class T>(T*& variable) { variable = reinterpret_cast<T*>(counterpart); }, moved.variable);
+        assignments.push_back({setting.name, moved.value()});
+    }
+    return assignments;
+}
+
+std::vector<Assignment> Settings::changes_in(const TypeInfo& type, const void* present, const void* other) const {
+    std::vector<Assignment> assignments = values_in(type, present, other);
+    std::erase_if(assignments, [&](const Assignment& each) { return (*find(each.name))->value() == each.value; });
+    return assignments;
 }
 
 }  // namespace shoal

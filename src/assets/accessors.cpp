@@ -1,10 +1,10 @@
 #include "assets/accessors.hpp"
 
+#include <shoal/container/detail/bytes.hpp>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
-
-#include "scene/bytes.hpp"
 
 namespace shoal::detail {
 namespace {

@@ -1,9 +1,10 @@
 #include <bit>
+
 #include <cmath>
+#include <shoal/container/detail/bytes.hpp>
 
 #include "assets/faults.hpp"
 #include "assets/model_formats.hpp"
-#include "scene/bytes.hpp"
 
 namespace shoal::detail {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <shoal/assets/model.hpp>
+#include <shoal/container/detail/refusal.hpp>
 
 #include "assets/rig.hpp"
-#include "scene/refusal.hpp"
 
 namespace shoal::detail {
 

@@ -1,10 +1,11 @@
 #include "assets/gltf_file.hpp"
 
+#include <shoal/container/detail/bytes.hpp>
+
 #include <algorithm>
 #include <charconv>
 
 #include "assets/gltf_schema.hpp"
-#include "scene/bytes.hpp"
 
 namespace shoal::detail {
 namespace {

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <shoal/container/detail/refusal.hpp>
+
 #include <tiny_gltf.h>
 
 #include <deque>
 #include <set>
 
 #include "assets/outside_files.hpp"
-#include "scene/refusal.hpp"
 
 namespace shoal::detail {
 

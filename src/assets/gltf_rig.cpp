@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "core/catalog.hpp"
-
 namespace shoal::detail {
 namespace {
 
@@ -144,7 +142,7 @@ std::vector<Animation> read_animations(const tinygltf::Model& document, const Ri
     std::set<std::string> taken;
     for (const tinygltf::Animation& source : document.animations) {
         Animation animation{source.name.empty() ? concat({"clip ", animations.size()}) : source.name};
-        while (!taken.insert(folded(animation.name)).second) animation.name += concat({" ", animations.size()});
+        while (!taken.insert(normalize_name(animation.name)).second) animation.name += concat({" ", animations.size()});
         for (const tinygltf::AnimationChannel& channel : source.channels) {
             std::optional<Curve> curve = insist(unless_refused(
                 {"animations[", animations.size(), "], the channel for nodes[", channel.target_node, "]: "},

@@ -1,10 +1,10 @@
 #include "assets/gltf_schema.hpp"
 
+#include <shoal/container/detail/refusal.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <span>
-
-#include "scene/refusal.hpp"
 
 namespace shoal::detail {
 namespace {

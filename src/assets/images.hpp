@@ -1,8 +1,7 @@
 #pragma once
 
 #include <shoal/assets/model.hpp>
-
-#include "scene/refusal.hpp"
+#include <shoal/container/detail/refusal.hpp>
 
 namespace shoal::detail {
 

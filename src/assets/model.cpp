@@ -1,9 +1,10 @@
 #include <shoal/assets/model.hpp>
 
+#include <shoal/container/detail/refusal.hpp>
+#include <shoal/container/file.hpp>
 #include <shoal/core/float_mode.hpp>
 #include <shoal/core/input_file.hpp>
 #include <shoal/core/suggest.hpp>
-#include "scene/describe.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -11,9 +12,6 @@
 #include "assets/images.hpp"
 #include "assets/model_formats.hpp"
 #include "assets/texels.hpp"
-#include "core/catalog.hpp"
-#include "scene/container.hpp"
-#include "scene/refusal.hpp"
 
 namespace shoal {
 namespace {
@@ -30,9 +28,10 @@ Result<Model> read_model(std::string_view bytes, std::string_view name, detail::
     SHOAL_REQUIRE(options.tolerance >= 0.0001F && options.tolerance <= 1, "ModelOptions::tolerance is ",
                   options.tolerance, "; it must be from 0.0001 to 1");
     return detail::unless_refused({"cannot load '", name, "': "}, [&] {
-        if (!is_shoal_file(bytes)) return detail::read_gltf(bytes, outside, options);
-        return detail::decode_model(detail::unpack(bytes, &detail::model_format, options.max_bytes).contents,
-                                    options.max_bytes);
+        if (!container::is_shoal_file(bytes)) return detail::read_gltf(bytes, outside, options);
+        return detail::decode_model(
+            detail::insist(container::unpack(bytes, &container::model_format, options.max_bytes)).contents,
+            options.max_bytes);
     });
 }
 
@@ -41,7 +40,7 @@ Result<Model> read_model(std::string_view bytes, std::string_view name, detail::
 Result<std::size_t> Model::find_clip(std::string_view name) const {
     std::vector<std::string_view> names;
     for (const Clip& clip : clips) {
-        if (detail::folded(clip.name) == detail::folded(name)) return names.size();
+        if (normalize_name(clip.name) == normalize_name(name)) return names.size();
         names.push_back(clip.name);
     }
     return unknown_name("clip", name, names);
@@ -104,7 +103,7 @@ Result<Texture> load_texture(std::string_view path) {
 Status save_model(const Model& model, std::string_view path) {
     const Result<std::string> contents =
         detail::unless_refused({"cannot save a model to '", path, "': "}, [&] { return detail::encode_model(model); });
-    return contents ? detail::write_packed(path, detail::model_format, *contents) : contents.error();
+    return contents ? container::write(path, container::model_format, *contents) : contents.error();
 }
 
 }  // namespace shoal

@@ -1,12 +1,12 @@
 #include <shoal/core/input_file.hpp>
 
 #include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/read_log.hpp>
 
 #include <cerrno>
 #include <cstdio>
 
 #include "core/files.hpp"
-#include "core/read_log.hpp"
 
 namespace shoal {
 
@@ -20,11 +20,11 @@ Result<std::string> read_file(std::string_view path, std::uint64_t max_bytes,
         return Error{detail::concat({"cannot read '", path, "': ", cause})};
     };
     const std::string too_large = detail::concat({"it is larger than the limit of ", max_bytes, " bytes"});
-    const std::filesystem::path name = detail::native_path(path);
+    const std::filesystem::path name = native_path(path);
     std::FILE* const file = detail::open_file(name, detail::FileAccess::read);
     if (!file) return cannot_read(std::generic_category().message(errno));
     const detail::OnExit close([file] { std::fclose(file); });
-    detail::ReadLog::note(path);
+    ReadLog::note(path);
 
     std::string bytes;
     std::error_code has_no_size;  // A pipe has none, and is stopped as it passes the limit.

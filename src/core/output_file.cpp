@@ -25,7 +25,7 @@ Error cannot_write(std::string_view path, int error) { return cannot_write(path,
 
 void remove_draft(const std::string& draft) {
     std::error_code ignored;
-    fs::remove(detail::native_path(draft), ignored);
+    fs::remove(native_path(draft), ignored);
 }
 
 /// Otherwise a power cut could keep the rename and lose the bytes.
@@ -69,7 +69,7 @@ Result<OutputFile> OutputFile::create(std::string_view path) {
     if (output.file_) return output;
 
     std::error_code ignored;
-    const fs::path native = detail::native_path(path);
+    const fs::path native = native_path(path);
     const fs::file_status status = fs::status(native, ignored);
     if (fs::is_directory(status)) return cannot_write(path, EISDIR);
     if (fs::exists(status) && !fs::is_regular_file(status)) {
@@ -82,8 +82,8 @@ Result<OutputFile> OutputFile::create(std::string_view path) {
         output.destination_.assign(target.begin(), target.end());
     for (int attempt = 0;; ++attempt) {
         std::string draft = detail::concat({output.destination_, ".part", attempt});
-        if (std::FILE* file = detail::open_file(detail::native_path(draft), detail::FileAccess::create)) {
-            if (fs::exists(status)) fs::permissions(detail::native_path(draft), status.permissions(), ignored);
+        if (std::FILE* file = detail::open_file(native_path(draft), detail::FileAccess::create)) {
+            if (fs::exists(status)) fs::permissions(native_path(draft), status.permissions(), ignored);
             output.file_ = {file, Discard{std::move(draft)}};
             return output;
         }
@@ -103,7 +103,7 @@ Status OutputFile::commit() && {
 
     std::error_code cause(error_, std::generic_category());
     if (!draft.empty()) {
-        if (!cause) fs::rename(detail::native_path(draft), detail::native_path(destination_), cause);
+        if (!cause) fs::rename(native_path(draft), native_path(destination_), cause);
         if (cause) remove_draft(draft);
     }
     return cause ? Status(cannot_write(path_, cause)) : Status();

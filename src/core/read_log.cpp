@@ -1,10 +1,9 @@
-#include "core/read_log.hpp"
+#include <shoal/core/path.hpp>
+#include <shoal/core/read_log.hpp>
 
 #include <mutex>
 
-#include "core/files.hpp"
-
-namespace shoal::detail {
+namespace shoal {
 namespace {
 
 struct LoggedReads {
@@ -40,4 +39,4 @@ std::set<std::string> ReadLog::paths() {
     return logged_reads().paths;
 }
 
-}  // namespace shoal::detail
+}  // namespace shoal

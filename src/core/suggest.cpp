@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <string>
 #include <vector>
 
 namespace shoal {
@@ -38,6 +39,21 @@ std::size_t distance(std::string_view typed, std::string_view known) {
 }
 
 }  // namespace
+
+std::string normalize_name(std::string_view name) {
+    std::string result(name);
+    for (char& letter : result) {
+        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+        if (letter == '-' || letter == ' ') letter = '_';
+    }
+    return result;
+}
+
+std::string normalize_type_name(std::string_view name) {
+    std::string key = normalize_name(name);
+    std::erase(key, '_');
+    return key;
+}
 
 Error unknown_name(std::string_view kind, std::string_view name, std::span<const std::string_view> known) {
     const std::string_view shown = name.substr(0, longest_name);

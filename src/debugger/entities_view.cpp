@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <shoal/ecs/untyped.hpp>
+
 #include "debugger/entity_list.hpp"
 #include "debugger/panels.hpp"
 #include "debugger/widgets.hpp"
@@ -14,7 +16,7 @@ void draw_entity_row(Subject& subject, Entity entity) {
     ImGui::PushID(static_cast<int>(entity.index));
     if (selectable_row(subject.label_of(entity), entity == subject.selected)) subject.selected = entity;
     ImGui::SameLine();
-    show_text(components_of(Inside::storage(*subject.world).archetype_of(entity)), dim_color);
+    show_text(components_of(untyped::archetype_of(*subject.world, entity)), dim_color);
     ImGui::PopID();
 }
 

@@ -1,13 +1,12 @@
 #include "debugger/entity_list.hpp"
 
+#include <shoal/core/suggest.hpp>
+#include <shoal/ecs/untyped.hpp>
 #include <shoal/scene/names.hpp>
 #include <shoal/transform/components.hpp>
 
 #include <algorithm>
 #include <charconv>
-
-#include "core/catalog.hpp"
-#include "ecs/archetypes.hpp"
 
 namespace shoal::detail {
 namespace {
@@ -16,51 +15,51 @@ namespace {
 constexpr float pick_reach = 24;
 constexpr float pick_precision = 4;
 
-bool passes(const Archetype& archetype, std::string_view words) {
+bool passes(const untyped::ArchetypeView& archetype, std::string_view words) {
     while (!words.empty()) {
         std::string_view word = words.substr(0, words.find_first_of(" ,"));
         words.remove_prefix(std::min(words.size(), word.size() + 1));
         const bool unwanted = word.starts_with('-');
-        const std::string part = loosely(word.substr(unwanted ? 1 : 0));
-        const auto is_named = [&](const Column& column) {
-            return loosely(short_name(*column.type)).find(part) != std::string::npos;
+        const std::string part = normalize_type_name(word.substr(unwanted ? 1 : 0));
+        const auto is_named = [&](const TypeInfo* type) {
+            return normalize_type_name(short_name(*type)).find(part) != std::string::npos;
         };
-        if (!part.empty() && std::ranges::any_of(archetype.columns, is_named) == unwanted) return false;
+        if (!part.empty() && std::ranges::any_of(archetype.types(), is_named) == unwanted) return false;
     }
     return true;
 }
 
 /// The entity of "12" or "12:1", or a default handle.
-Entity entity_of_id(const Storage& storage, std::string_view text) {
-    Entity entity;
+Entity entity_of_id(const World& world, std::string_view text) {
+    std::uint32_t index = 0;
     const std::string id(text.substr(0, text.find(':')));
-    const auto [end, error] = std::from_chars(id.data(), id.data() + id.size(), entity.index);
-    if (error != std::errc{} || end != id.data() + id.size() || entity.index >= storage.entities().records().size())
-        return {};
-    entity.generation = storage.entities().records()[entity.index].generation;
+    const auto [end, error] = std::from_chars(id.data(), id.data() + id.size(), index);
+    if (error != std::errc{} || end != id.data() + id.size()) return {};
+    const Entity entity = untyped::entity_at(world, index);
     return concat({entity.index, ":", entity.generation}).starts_with(text) ? entity : Entity{};
 }
 
 }  // namespace
 
-EntityList::EntityList(const World& world, std::string_view components, std::string_view name)
-    : storage_(Inside::storage(world)) {
-    std::vector<Archetype*> archetypes = storage_.archetypes().in_order();
-    std::erase_if(archetypes, [&](const Archetype* archetype) { return !passes(*archetype, components); });
+EntityList::EntityList(const World& world, std::string_view components, std::string_view name) {
+    std::vector<untyped::ArchetypeView> archetypes = untyped::archetypes(world);
+    std::erase_if(archetypes, [&](const untyped::ArchetypeView& archetype) { return !passes(archetype, components); });
     if (name.empty()) {
-        for (const Archetype* archetype : archetypes)
-            stretches_.push_back({std::exchange(size_, size_ + archetype->size()), archetype});
+        for (const untyped::ArchetypeView& archetype : archetypes)
+            stretches_.push_back({std::exchange(size_, size_ + archetype.size()), archetype});
         return;
     }
 
-    std::ranges::sort(archetypes);
+    std::ranges::sort(archetypes, {}, &untyped::ArchetypeView::id);
     const auto consider = [&](Entity entity) {
-        if (std::ranges::binary_search(archetypes, &storage_.archetype_of(entity))) named_.push_back(entity);
+        const std::uint64_t archetype = untyped::archetype_of(world, entity).id();
+        if (std::ranges::binary_search(archetypes, archetype, {}, &untyped::ArchetypeView::id))
+            named_.push_back(entity);
     };
-    const Entity by_id = entity_of_id(storage_, name);
+    const Entity by_id = entity_of_id(world, name);
     consider(by_id);
     if (const Names* const names = world.try_singleton<Names>()) {
-        const std::string part = folded(name);
+        const std::string part = normalize_name(name);
         for (const Names::Entry& entry : names->entries) {
             if (entry.entity != by_id && entry.name.find(part) != std::string::npos) consider(entry.entity);
         }
@@ -70,14 +69,13 @@ EntityList::EntityList(const World& world, std::string_view components, std::str
 
 Entity EntityList::operator[](std::size_t index) const {
     if (!named_.empty()) return named_[index];
-    const auto [first, archetype] = std::ranges::upper_bound(stretches_, index, {}, &Stretch::first)[-1];
-    const std::size_t row = index - first;
-    return storage_.chunk(archetype->chunks[row / archetype->capacity]).entities()[row % archetype->capacity];
+    const auto& [first, archetype] = std::ranges::upper_bound(stretches_, index, {}, &Stretch::first)[-1];
+    return archetype.entity(index - first);
 }
 
-std::string components_of(const Archetype& archetype) {
+std::string components_of(const untyped::ArchetypeView& archetype) {
     std::vector<std::string_view> names;
-    for (const Column& column : archetype.columns) names.push_back(short_name(*column.type));
+    for (const TypeInfo* type : archetype.types()) names.push_back(short_name(*type));
     std::ranges::sort(names);
     std::string text;
     for (const std::string_view name : names) text += concat({text.empty() ? "" : " ", name});

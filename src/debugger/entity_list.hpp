@@ -1,6 +1,6 @@
 #pragma once
 
-#include <shoal/ecs/world.hpp>
+#include <shoal/ecs/untyped.hpp>
 #include <shoal/math/vector.hpp>
 
 #include <optional>
@@ -21,10 +21,9 @@ public:
 private:
     struct Stretch {
         std::size_t first;
-        const Archetype* archetype;
+        untyped::ArchetypeView archetype;
     };
 
-    const Storage& storage_;
     std::vector<Stretch> stretches_;
     /// In place of those, if there is a name to go by.
     std::vector<Entity> named_;
@@ -32,7 +31,7 @@ private:
 };
 
 /// The short names of an archetype's components, in alphabetical order.
-std::string components_of(const Archetype& archetype);
+std::string components_of(const untyped::ArchetypeView& archetype);
 
 /// Where a point of the world shows in a picture of this size, with its depth. Nothing, if it is behind the camera.
 std::optional<vec3> project(const mat4& world_to_clip, vec2 size, vec3 point);

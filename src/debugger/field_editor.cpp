@@ -1,5 +1,7 @@
 #include "debugger/field_editor.hpp"
 
+#include <shoal/ecs/untyped.hpp>
+
 #include <imgui_internal.h>
 
 #include <algorithm>
@@ -146,7 +148,7 @@ private:
     bool edit_leaf(const Schema& schema, void* value, float width) {
         if (schema.kind == Schema::Kind::entity) {
             const Entity entity = *static_cast<const Entity*>(value);
-            const bool exists = static_cast<bool>(Inside::storage(*subject_.world).place_of(entity));
+            const bool exists = untyped::exists(*subject_.world, entity);
             if (exists && ImGui::SmallButton("go to")) subject_.selected = entity;
             if (exists) ImGui::SameLine();
             show_text(!entity ? "none" : subject_.label_of(entity) + (exists ? "" : " (dead)"));

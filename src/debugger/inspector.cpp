@@ -1,10 +1,9 @@
 #include "debugger/inspector.hpp"
 
-#include "app/inside.hpp"
+#include <shoal/ecs/untyped.hpp>
+
 #include "debugger/field_editor.hpp"
 #include "debugger/widgets.hpp"
-#include "ecs/value_array.hpp"
-#include "scene/validation.hpp"
 
 namespace shoal::detail {
 namespace {
@@ -43,62 +42,56 @@ std::optional<std::string> edit_setting(Subject& subject, const Settings::Entry&
 }  // namespace
 
 void Inspector::draw_entity(Subject& subject) {
-    const Storage& storage = Inside::storage(*subject.world);
+    const World& world = *subject.world;
     const Entity entity = subject.selected;
     if (!entity) return show_note("Choose an entity above, or click one in the view.");
-    if (!storage.place_of(entity))
+    if (!untyped::exists(world, entity))
         return show_note(concat({"Entity ", subject.label_of(entity), " does not exist at this tick."}));
     show_text("entity " + subject.label_of(entity));
 
-    std::vector<const TypeInfo*> types;
-    for (const Column& column : storage.archetype_of(entity).columns) types.push_back(column.type);
+    std::vector<const TypeInfo*> types = untyped::archetype_of(world, entity).types();
     // What is its own comes before what it shares.
     std::ranges::sort(types, {}, [](const TypeInfo* type) {
         return std::pair(type->kind == ComponentKind::shared, short_name(*type));
     });
     // A click on a reference selects another, and a hook may end this one.
     for (const TypeInfo* type : types) {
-        if (subject.selected == entity && storage.archetype_of(entity).has(*type)) draw_component(subject, *type);
+        if (subject.selected == entity && untyped::get(world, entity, *type)) draw_component(subject, *type);
     }
 }
 
 void Inspector::draw_component(Subject& subject, const TypeInfo& type) {
-    Editor& editor = Inside::editor(*subject.world);
-    const Storage& storage = editor.storage();
+    World& world = *subject.world;
     const Entity entity = subject.selected;
-    const Place place = storage.place_of(entity);
     ImGui::PushID(&type);
     if (type.kind == ComponentKind::enableable) {
-        bool on =
-            Bit(storage.chunk(place.chunk()).bits(storage.archetype_at(place).column(type).site), place.row()).get();
-        if (ImGui::Checkbox("##on", &on)) {
-            storage.bit_to_write(entity, type).set(on);
+        if (bool on = untyped::enabled(world, entity, type); ImGui::Checkbox("##on", &on)) {
+            untyped::set_enabled(world, entity, type, on);
             subject.note_edit();
         }
         ImGui::SameLine();
     }
     draw_heading(type);
-    draw_value(subject, type, storage.find(place, type), entity, [&](void* changed) {
+    draw_value(subject, type, untyped::get(world, entity, type), entity, [&](void* changed) {
         if (type.kind != ComponentKind::shared) {
-            void* const stored = storage.find(place, type, true);
-            destroy_value(type, stored);
-            move_value(type, stored, changed);
-        } else if (storage.alive(entity)) {
-            editor.add(entity, type, changed);
+            untyped::replace(type, untyped::get_to_write(world, entity, type), changed);
+        } else if (world.alive(entity)) {
+            untyped::add(world, entity, type, changed);
         }
     });
     ImGui::PopID();
 }
 
 void Inspector::draw_singletons(Subject& subject) {
-    Singletons& singletons = Inside::singletons(*subject.world);
-    std::vector<Singletons::Entry> entries(singletons.entries().begin(), singletons.entries().end());
-    std::erase_if(entries, [](const Singletons::Entry& entry) { return entry.type->transient && !entry.type->schema; });
-    std::ranges::sort(entries, {}, [](const Singletons::Entry& entry) { return short_name(*entry.type); });
-    for (const Singletons::Entry& entry : entries) {
+    std::vector<untyped::Singleton> entries = untyped::singletons(*subject.world);
+    std::erase_if(entries,
+                  [](const untyped::Singleton& entry) { return entry.type->transient && !entry.type->schema; });
+    std::ranges::sort(entries, {}, [](const untyped::Singleton& entry) { return short_name(*entry.type); });
+    for (const untyped::Singleton& entry : entries) {
         ImGui::PushID(entry.type);
         draw_heading(*entry.type);
-        draw_value(subject, *entry.type, entry.value, {}, [&](void* changed) { singletons.set(*entry.type, changed); });
+        draw_value(subject, *entry.type, entry.value, {},
+                   [&](void* changed) { untyped::set_singleton(*subject.world, *entry.type, changed); });
         ImGui::PopID();
     }
 }
@@ -106,16 +99,17 @@ void Inspector::draw_singletons(Subject& subject) {
 void Inspector::draw_value(Subject& subject, const TypeInfo& type, const void* value, Entity owner,
                            FunctionRef<void(void*)> store) {
     if (!has_fields(type)) return;
-    if (!type.operations.copyable || is_kept_by_the_engine(type) || type == type_info<Names> || type == type_info<Time>)
+    if (!type.operations.copyable || untyped::is_engine_owned(type) || type == type_info<Names> ||
+        type == type_info<Time>)
         return show_fields(subject, type.schema(), value);
 
     const ValueArray copy(type, value, 1);
     if (!edit_fields(subject, type.schema(), copy.at(0))) return;
-    const CatalogEntry* const entry = catalog_.find(type);
-    Status valid = entry ? validate_value(*entry, copy.at(0), *subject.world, owner) : Status();
+    const TypeRegistration* const entry = registry_.find(type);
+    Status valid = entry ? untyped::validate(*entry, copy.at(0), *subject.world, owner) : Status();
     if (valid && subject.app && !owner) {
         Settings& settings = subject.app->settings();
-        valid = settings.set(settings_changed_by(settings, type, value, copy.at(0)));
+        valid = settings.set(settings.changes_in(type, value, copy.at(0)));
     }
     subject.complaint = valid ? "" : concat({short_name(type), ": ", valid.error().message});
     if (!valid) return;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/catalog.hpp"
+#include <shoal/core/type_registry.hpp>
+
 #include "debugger/subject.hpp"
 
 namespace shoal::detail {
@@ -20,7 +21,7 @@ private:
     void draw_value(Subject& subject, const TypeInfo& type, const void* value, Entity owner,
                     FunctionRef<void(void*)> store);
 
-    Catalog catalog_;
+    TypeRegistry registry_;
 };
 
 void draw_settings(Subject& subject);

@@ -1,28 +1,28 @@
+#include <shoal/ecs/untyped.hpp>
 #include <shoal/pool/pool.hpp>
 
 #include "debugger/entity_list.hpp"
 #include "debugger/panels.hpp"
 #include "debugger/widgets.hpp"
-#include "ecs/archetypes.hpp"
 
 namespace shoal::detail {
 namespace {
 
-void draw_archetype(const Archetype& archetype) {
-    const double fill =
-        static_cast<double>(archetype.size()) / (static_cast<double>(archetype.used_chunks) * archetype.capacity);
+void draw_archetype(const untyped::ArchetypeView& archetype) {
+    const double fill = static_cast<double>(archetype.size()) /
+                        (static_cast<double>(archetype.chunk_count() * archetype.chunk_capacity()));
     const std::string components = components_of(archetype);
     text_cell(components);
     if (ImGui::IsItemHovered()) {
         ImGui::BeginTooltip();
-        show_text(concat({components, "\n", archetype.capacity, " entities a chunk; ", archetype.chunks.size(),
-                          " chunks reserved"}));
+        show_text(concat({components, "\n", archetype.chunk_capacity(), " entities a chunk; ",
+                          archetype.reserved_chunks(), " chunks reserved"}));
         ImGui::EndTooltip();
     }
     number_cell(with_commas(archetype.size()));
-    number_cell(with_commas(archetype.used_chunks));
+    number_cell(with_commas(archetype.chunk_count()));
     number_cell(with_decimals(100 * fill, 0) + "%");
-    number_cell(as_size(archetype.chunks.size() * chunk_bytes));
+    number_cell(as_size(archetype.reserved_chunks() * untyped::chunk_bytes));
 }
 
 void draw_pools(Subject& subject) {
@@ -43,18 +43,16 @@ void draw_pools(Subject& subject) {
 }  // namespace
 
 void draw_memory(Subject& subject) {
-    const Archetypes& archetypes = Inside::storage(*subject.world).archetypes();
-    const std::vector<Archetype*> occupied = archetypes.in_order();
-    std::size_t chunks = 0;
-    archetypes.each([&](const Archetype& archetype) { chunks += archetype.chunks.size(); });
+    const std::vector<untyped::ArchetypeView> occupied = untyped::archetypes(*subject.world);
+    const untyped::TableMemory memory = untyped::table_memory(*subject.world);
     show_note(concat({"Archetypes: ", with_commas(occupied.size()), " in use and ",
-                      with_commas(archetypes.size() - occupied.size()), " empty, in ", as_size(chunks * chunk_bytes),
-                      " of chunks."}));
+                      with_commas(memory.archetypes - occupied.size()), " empty, in ",
+                      as_size(memory.chunks * untyped::chunk_bytes), " of chunks."}));
     if (begin_table("archetypes", {"components", "entities", "chunks", "fill", "memory"})) {
         ImGuiListClipper visible;
         visible.Begin(static_cast<int>(occupied.size()));
         while (visible.Step()) {
-            for (int row = visible.DisplayStart; row < visible.DisplayEnd; ++row) draw_archetype(*occupied[row]);
+            for (int row = visible.DisplayStart; row < visible.DisplayEnd; ++row) draw_archetype(occupied[row]);
         }
         ImGui::EndTable();
     }

@@ -1,6 +1,6 @@
 #include "debugger/panels.hpp"
+
 #include "debugger/widgets.hpp"
-#include "ecs/bookmarks.hpp"
 
 namespace shoal::detail {
 
@@ -31,7 +31,7 @@ void SystemsView::draw(Subject& subject) {
         ImGui::BeginDisabled(system.name == "render.input" || system.name == "render.present");
         if (bool on = system.enabled; ImGui::Checkbox("##on", &on)) {
             schedule.set_enabled(system.name, on);
-            if (is_turned_back(*subject.world, system.name)) subject.note_edit();
+            if (system.is_simulation) subject.note_edit();
         }
         ImGui::EndDisabled();
         ImGui::PopID();

@@ -60,7 +60,7 @@ std::size_t all_bytes(const TypeInfo& type, const void* value) {
 
 class Capture {
 public:
-    Capture(const World& world, Image& image, const Image* previous, const Ranking& ranking)
+    Capture(const World& world, Image& image, const Image* previous, const VersionRanks& ranking)
         : world_(world), storage_(Inside::storage(world)), image_(image), previous_(previous), ranking_(ranking) {}
 
     void copy_entities(std::span<Archetype* const> archetypes) {
@@ -101,10 +101,11 @@ private:
         table.ranks.clear();
         for (const std::uint32_t id : std::span(archetype.chunks).first(archetype.used_chunks)) {
             const ChunkSlot& slot = storage_.chunk(id);
-            table.ranks.push_back(ranking_(slot.rearranged));
-            for (const Column& column : archetype.columns) table.ranks.push_back(ranking_(slot.written(column.site)));
+            table.ranks.push_back(ranking_(Checkpoint{slot.rearranged}));
+            for (const Column& column : archetype.columns)
+                table.ranks.push_back(ranking_(Checkpoint{slot.written(column.site)}));
         }
-        count_own(table.ranks.size() * sizeof(Bookmarks::Rank));
+        count_own(table.ranks.size() * sizeof(ScheduleProgress::Rank));
 
         copy_lane(Lane::of_entities(archetype), type_info<Entity>, table.entities,
                   earlier ? &earlier->entities : nullptr);
@@ -206,7 +207,7 @@ private:
     const Storage& storage_;
     Image& image_;
     const Image* previous_;
-    const Ranking& ranking_;
+    const VersionRanks& ranking_;
     std::size_t next_table_ = 0;
 };
 
@@ -214,14 +215,14 @@ private:
 
 Status capture(World& world, Image& image, const Image* previous) {
     const Storage& storage = Inside::storage(world);
-    get_ready(world, "capture the world");
+    serialization::prepare(world, "capture the world");
     const std::vector<Archetype*> archetypes = storage.archetypes().in_order();
     if (Status copyable = check_copyable(world, archetypes); !copyable) return copyable;
-    Ranking ranking;
-    Result<Bookmarks> bookmarks = take_bookmarks(world, ranking);
-    if (!bookmarks) return bookmarks.error();
+    VersionRanks ranking;
+    Result<ScheduleProgress> progress = serialization::capture_progress(world, ranking);
+    if (!progress) return progress.error();
 
-    image.bookmarks = *std::move(bookmarks);
+    image.progress = *std::move(progress);
     Capture copier(world, image, previous, ranking);
     copier.copy_entities(archetypes);
     copier.copy_singletons();
@@ -229,7 +230,7 @@ Status capture(World& world, Image& image, const Image* previous) {
 }
 
 void capture_entities(const World& world, Image& image) {
-    const Ranking unused;
+    const VersionRanks unused;
     Capture(world, image, nullptr, unused).copy_entities(Inside::storage(world).archetypes().in_order());
 }
 

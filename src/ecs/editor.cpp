@@ -74,7 +74,7 @@ bool Editor::destroy(Entity entity) {
     storage_.require_unfrozen("destroy an entity");
     const Place place = storage_.place_of(entity);
     const Archetype& archetype = storage_.archetype_at(place);
-    if (!place && placeholder::is(entity)) storage_.require_alive(entity, "destroy an entity");
+    if (!place && entity.is_placeholder()) storage_.require_alive(entity, "destroy an entity");
     if (!place || archetype.dead) return false;
     if (archetype.simple()) {
         storage_.erase(entity, place);

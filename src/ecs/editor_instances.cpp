@@ -99,8 +99,8 @@ void Editor::instantiate_group(Entity prefab, std::size_t count, Entity* out) {
     const std::span<const Entity> members = group_->members();
     for (const Entity member : members) require_copyable(member);
     check_remappable(storage_, *group_, false);
-    SHOAL_REQUIRE(count <= EntityTable::max_entities / members.size(), "cannot make ", count, " groups of ",
-                  members.size(), " entities: a world holds ", EntityTable::max_entities, " at most");
+    SHOAL_REQUIRE(count <= Entity::max_count / members.size(), "cannot make ", count, " groups of ", members.size(),
+                  " entities: a world holds ", Entity::max_count, " at most");
 
     for (std::size_t instance = 0; instance < count; ++instance) {
         copies_.clear();

@@ -41,8 +41,8 @@ void EntityTable::release(std::span<const Entity> entities) {
 void EntityTable::reserve(std::size_t count) {
     if (count <= free_.size()) return;
     const std::size_t fresh = count - free_.size();
-    SHOAL_REQUIRE(fresh <= max_entities - records_.size(), "cannot make ", count, " entities: a world holds ",
-                  max_entities, " at most");
+    SHOAL_REQUIRE(fresh <= Entity::max_count - records_.size(), "cannot make ", count, " entities: a world holds ",
+                  Entity::max_count, " at most");
     records_.reserve(records_.size() + fresh);
 }
 

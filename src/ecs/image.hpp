@@ -2,7 +2,8 @@
 
 #include <memory>
 
-#include "ecs/bookmarks.hpp"
+#include "ecs/schedule_progress.hpp"
+#include "ecs/values.hpp"
 
 namespace shoal::detail {
 
@@ -34,7 +35,7 @@ struct Image {
         Pieces entities;
         std::vector<Array> arrays;
         /// For each chunk: the rank of its last rearranging, then that of the last write to each array.
-        std::vector<Bookmarks::Rank> ranks;
+        std::vector<ScheduleProgress::Rank> ranks;
     };
 
     std::vector<Table> tables;
@@ -42,7 +43,7 @@ struct Image {
     Pieces unused_ids;
     /// One piece each.
     Pieces singletons;
-    Bookmarks bookmarks;
+    ScheduleProgress progress;
 
     /// Every write before the capture is at or before this.
     Version taken = 0;

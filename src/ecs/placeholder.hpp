@@ -9,17 +9,16 @@ namespace shoal::detail::placeholder {
 
 /// Tags run from 1 to this.
 inline constexpr std::uint32_t max_tag = UINT32_MAX / Journal::max_lanes;
-static_assert(Journal::max_records <= EntityTable::max_entities);
+static_assert(Journal::max_records <= Entity::max_count);
 
 inline Entity make(std::uint32_t tag, Journal::Address address) {
-    return {EntityTable::max_entities + address.ordinal, tag * Journal::max_lanes + address.lane};
+    return {Entity::max_count + address.ordinal, tag * Journal::max_lanes + address.lane};
 }
 
-inline bool is(Entity entity) { return entity.index >= EntityTable::max_entities; }
 inline std::uint32_t tag_of(Entity entity) { return entity.generation / Journal::max_lanes; }
 
 inline Journal::Address address_of(Entity entity) {
-    return {entity.generation % Journal::max_lanes, entity.index - EntityTable::max_entities};
+    return {entity.generation % Journal::max_lanes, entity.index - Entity::max_count};
 }
 
 }  // namespace shoal::detail::placeholder

@@ -158,13 +158,13 @@ void CommandPlayer::change(Command& command) {
 }
 
 bool CommandPlayer::is_own_placeholder(Entity entity) const {
-    return placeholder::is(entity) && placeholder::tag_of(entity) == buffer_.tag_ &&
+    return entity.is_placeholder() && placeholder::tag_of(entity) == buffer_.tag_ &&
            buffer_.journal_.at(placeholder::address_of(entity));
 }
 
 /// A placeholder whose entity was never made becomes a default handle.
 Entity CommandPlayer::resolve(Entity entity) const {
-    if (!placeholder::is(entity)) return entity;
+    if (!entity.is_placeholder()) return entity;
     SHOAL_REQUIRE(is_own_placeholder(entity), caller_name(),
                   " recorded a placeholder from other Commands, or from these before they were last applied. To keep "
                   "an entity, record a set() of a component that holds its placeholder");
@@ -173,7 +173,7 @@ Entity CommandPlayer::resolve(Entity entity) const {
 
 /// Bytes of an opaque type count if they spell a placeholder of this very buffer. Its tag makes that no accident.
 bool CommandPlayer::is_placeholder(const Reference& reference) const {
-    return reference.is_certain() ? placeholder::is(reference.entity) : is_own_placeholder(reference.entity);
+    return reference.is_certain() ? reference.entity.is_placeholder() : is_own_placeholder(reference.entity);
 }
 
 bool CommandPlayer::holds_placeholder(Command& command) const {

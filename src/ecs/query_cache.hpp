@@ -25,6 +25,25 @@ public:
         return entry->second;
     }
 
+    /// The terms of a query that was made at run time, and the types that they point to.
+    struct OwnedTerms {
+        std::vector<const TypeInfo*> types;
+        std::vector<Term> terms;
+    };
+
+    /// Gives such terms a lasting address, as those of a typed query have. `make` is called if `key` is new.
+    std::span<const Term> own(const std::string& key, FunctionRef<void(OwnedTerms&)> make) {
+        const std::lock_guard lock(mutex_);
+        auto entry = owned_.find(key);
+        if (entry == owned_.end()) {
+            OwnedTerms made;
+            made.terms.reserve(1);  // Even an empty list needs an address of its own.
+            make(made);
+            entry = owned_.emplace(key, std::move(made)).first;
+        }
+        return entry->second.terms;
+    }
+
     /// Only during a structural change, when no other thread is in the world.
     void consider(Archetype& archetype) {
         for (auto& [terms, state] : states_) state.consider(archetype);
@@ -32,6 +51,7 @@ public:
 
 private:
     std::mutex mutex_;
+    std::unordered_map<std::string, OwnedTerms> owned_;
     std::unordered_map<const Term*, QueryState> states_;
 };
 

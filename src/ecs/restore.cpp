@@ -34,7 +34,7 @@ public:
         std::vector<std::size_t> old_rows;
         for (const Storage::Extent& extent : extents_) old_rows.push_back(extent.archetype->size());
         storage_.start_over(extents_, unused_ids_);
-        const Version base = storage_.advance_clock(Version{image_.bookmarks.top_rank} + 2) + 1;
+        const Version base = storage_.advance_clock(Version{image_.progress.top_rank} + 2) + 1;
         for (std::size_t i = 0; i < extents_.size(); ++i)
             fill(*extents_[i].archetype, image_.tables[i], old_rows[i], base);
         if (!ends_speculation_) replace_singletons();
@@ -67,7 +67,7 @@ private:
             sites_.push_back(column.site);
         }
 
-        const Bookmarks::Rank* rank = table.ranks.data();
+        const ScheduleProgress::Rank* rank = table.ranks.data();
         const std::uint32_t* chunk = archetype.chunks.data();
         for (const std::shared_ptr<Image::Piece>& piece : table.entities) {
             for (std::span<const Entity> ids = ids_in(*piece); !ids.empty(); ++chunk) {
@@ -136,12 +136,12 @@ private:
 }  // namespace
 
 void restore(const Image& image, World& world) {
-    get_ready(world, "restore the world");
+    serialization::prepare(world, "restore the world");
     for (AnyChannel* channel : Inside::followers(world).channels) {
         SHOAL_REQUIRE(!channel->readers.any_looking(), "cannot restore the world while events of the type ",
                       channel->event_type().name, " are being read. Do it after the loop");
     }
-    return_to(image.bookmarks, Restore(image, world, false).run(), world);
+    restore_progress(image.progress, Restore(image, world, false).run(), world);
     ++Inside::followers(world).restores;
     Inside::editor(world).storage().collect_garbage();
 }

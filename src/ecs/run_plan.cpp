@@ -1,5 +1,6 @@
 #include "ecs/run_plan.hpp"
 
+#include <shoal/core/detail/catch_failure.hpp>
 #include <shoal/core/float_mode.hpp>
 #include <shoal/jobs/detail/context.hpp>
 #include <shoal/jobs/timeline.hpp>
@@ -7,7 +8,6 @@
 #include <algorithm>
 
 #include "ecs/playback.hpp"
-#include "jobs/failure.hpp"
 
 namespace shoal::detail {
 namespace {

@@ -189,7 +189,7 @@ std::vector<SystemReport> Schedule::report() {
         std::size_t entities = 0;
         for (const detail::QueryView* query : node->system->queries) entities += query->row_count();
         reports.push_back({node->name, node->group, node->effectively_enabled(), node->runs, node->total_time,
-                           node->skipped, entities});
+                           node->skipped, entities, node->is_simulation()});
     }
     return reports;
 }

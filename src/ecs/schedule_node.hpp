@@ -53,6 +53,11 @@ struct ScheduleNode {
     bool is_within(const ScheduleNode& ancestor) const {
         return this == &ancestor || (parent && parent->is_within(ancestor));
     }
+    /// False in the groups that run once a frame. Those follow real time, so no snapshot holds their state.
+    bool is_simulation() const {
+        return parent ? parent->is_simulation() : name != groups::initialization && name != groups::presentation;
+    }
+
     bool effectively_enabled() const { return enabled && (!parent || parent->effectively_enabled()); }
 };
 

@@ -84,8 +84,9 @@ std::size_t History::bytes() const {
     return total;
 }
 
-Result<std::vector<Entity>> copy_entities(const World& from, std::span<const Entity> entities, World& to) {
-    return detail::Inside::editor(to).copy_from(detail::Inside::storage(from), entities, false);
+Result<std::vector<Entity>> copy_entities(const World& from, std::span<const Entity> entities, World& to,
+                                          const CopyOptions& options) {
+    return detail::Inside::editor(to).copy_from(detail::Inside::storage(from), entities, options.cleanup_components);
 }
 
 }  // namespace shoal

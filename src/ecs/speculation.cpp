@@ -1,14 +1,19 @@
-#include "ecs/speculation.hpp"
+#include <shoal/ecs/speculation.hpp>
 
+#include <map>
+
+#include <shoal/core/detail/catch_failure.hpp>
 #include <shoal/core/detail/on_exit.hpp>
 #include <shoal/core/warning.hpp>
 
 #include "ecs/archetypes.hpp"
+#include "ecs/image.hpp"
 #include "ecs/schedule_state.hpp"
-#include "jobs/failure.hpp"
 
-namespace shoal::detail {
+namespace shoal {
 namespace {
+
+using namespace detail;
 
 bool is_uncopyable(const TypeInfo& type) { return type.operations.destroy && !type.operations.copyable; }
 
@@ -76,8 +81,41 @@ private:
 
 }  // namespace
 
-void Speculation::run(FunctionRef<void()> work) {
-    get_ready(world_, "run the world ahead");
+class Speculation::State {
+public:
+    explicit State(World& world) : world_(world), storage_(Inside::editor(world).storage()) {}
+
+    void run(FunctionRef<void()> work);
+
+private:
+    void copy_singletons();
+    void restore_singletons();
+    void keep_original_components();
+    std::vector<const TypeInfo*> uncopyable_components() const;
+    void rescue(Entity entity, const TypeInfo& type, void* value);
+    void rescue_parked();
+    void move_uncopyable_values_into_image();
+    void warn_of_lasting_writes();
+    void release_values();
+
+    World& world_;
+    Storage& storage_;
+    /// It keeps its memory from one run to the next.
+    Image image_;
+    std::vector<ValueArray> singletons_;
+    /// The values that cannot be copied, and that the run has taken from their entities. By the hash of their type.
+    std::map<std::pair<Entity, std::uint64_t>, ValueArray> rescued_;
+    TypeMap<bool> warned_of_;
+};
+
+Speculation::Speculation(World& world) : state_(std::make_unique<State>(world)) {}
+
+Speculation::~Speculation() = default;
+
+void Speculation::run(FunctionRef<void()> work) { state_->run(work); }
+
+void Speculation::State::run(FunctionRef<void()> work) {
+    serialization::prepare(world_, "run the world ahead");
     const OnExit release([&] { release_values(); });
     capture_entities(world_, image_);
     copy_singletons();
@@ -99,13 +137,13 @@ void Speculation::run(FunctionRef<void()> work) {
     if (failure) std::rethrow_exception(failure);
 }
 
-void Speculation::copy_singletons() {
+void Speculation::State::copy_singletons() {
     for (const auto [type, value] : Inside::singletons(world_).entries()) {
         if (!type->transient && type->operations.copyable) singletons_.emplace_back(*type, value, 1);
     }
 }
 
-void Speculation::restore_singletons() {
+void Speculation::State::restore_singletons() {
     Singletons& singletons = Inside::singletons(world_);
     for (std::size_t i = singletons.entries().size(); i-- > 0;) {
         const TypeInfo& type = *singletons.entries()[i].type;
@@ -131,7 +169,7 @@ void Speculation::restore_singletons() {
 }
 
 /// Exchanges each value that owns memory with its copy in the image.
-void Speculation::keep_original_components() {
+void Speculation::State::keep_original_components() {
     const std::vector<Archetype*> archetypes = storage_.archetypes().in_order();
     for (std::size_t table = 0; table < archetypes.size(); ++table) {
         for (const Column& column : archetypes[table]->arrays) {
@@ -154,7 +192,7 @@ void Speculation::keep_original_components() {
     }
 }
 
-std::vector<const TypeInfo*> Speculation::uncopyable_components() const {
+std::vector<const TypeInfo*> Speculation::State::uncopyable_components() const {
     std::vector<const TypeInfo*> types;
     for (const Image::Table& table : image_.tables) {
         for (const Image::Array& array : table.arrays) {
@@ -165,7 +203,7 @@ std::vector<const TypeInfo*> Speculation::uncopyable_components() const {
 }
 
 /// The first value that an entity loses is the one that it had at the start.
-void Speculation::rescue(Entity entity, const TypeInfo& type, void* value) {
+void Speculation::State::rescue(Entity entity, const TypeInfo& type, void* value) {
     const auto [place, is_first] = rescued_.try_emplace({entity, type.hash});
     if (!is_first) return;
     place->second.reset(type, 1);
@@ -173,7 +211,7 @@ void Speculation::rescue(Entity entity, const TypeInfo& type, void* value) {
 }
 
 /// A pool reuses or ends what waits in it, and no hook hears of that.
-void Speculation::rescue_parked() {
+void Speculation::State::rescue_parked() {
     storage_.archetypes().each([&](const Archetype& archetype) {
         if (!archetype.has(type_info<Parked>)) return;
         for (const Column& column : archetype.arrays) {
@@ -186,7 +224,7 @@ void Speculation::rescue_parked() {
     });
 }
 
-void Speculation::move_uncopyable_values_into_image() {
+void Speculation::State::move_uncopyable_values_into_image() {
     for (Image::Table& table : image_.tables) {
         for (Image::Array& array : table.arrays) {
             const TypeInfo& type = *array.type;
@@ -204,7 +242,7 @@ void Speculation::move_uncopyable_values_into_image() {
     }
 }
 
-void Speculation::warn_of_lasting_writes() {
+void Speculation::State::warn_of_lasting_writes() {
     const auto is_news = [&](const TypeInfo& type) {
         return !type.operations.copyable && !type.transient && !warned_of_.find(type);
     };
@@ -230,7 +268,7 @@ void Speculation::warn_of_lasting_writes() {
 }
 
 /// Copies that own something must not keep it alive until the next run.
-void Speculation::release_values() {
+void Speculation::State::release_values() {
     rescued_.clear();
     singletons_.clear();
     for (Image::Table& table : image_.tables) {
@@ -241,4 +279,4 @@ void Speculation::release_values() {
     }
 }
 
-}  // namespace shoal::detail
+}  // namespace shoal

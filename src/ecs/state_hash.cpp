@@ -19,7 +19,7 @@ std::vector<const TypeInfo*> reflected_in_order(std::vector<const TypeInfo*> typ
 
 /// A placeholder's bits say which thread recorded it, so they must never become state.
 void hash_state(Hasher& hasher, const TypeInfo& type, const void* value, bool refers) {
-    const auto is_placeholder = [](const Reference& each) { return each.is_certain() && placeholder::is(each.entity); };
+    const auto is_placeholder = [](const Reference& each) { return each.is_certain() && each.entity.is_placeholder(); };
     SHOAL_REQUIRE(
         !refers || !refers_to(type, value, is_placeholder), "a ", type.name,
         " holds a placeholder that was written to it directly, and so was never replaced. Record the value in "

@@ -142,8 +142,8 @@ Entity Storage::append_copy(const Route& route, Place source) {
 
 void Storage::append(Archetype& archetype, std::size_t count, FunctionRef<void(const Run&)> construct,
                      FunctionRef<void(const Run&)> done) {
-    SHOAL_REQUIRE(count <= EntityTable::max_entities && count <= std::size_t{Place::max_chunks} * archetype.capacity,
-                  "cannot make ", count, " entities: a world holds ", EntityTable::max_entities,
+    SHOAL_REQUIRE(count <= Entity::max_count && count <= std::size_t{Place::max_chunks} * archetype.capacity,
+                  "cannot make ", count, " entities: a world holds ", Entity::max_count,
                   " at most, in 32 GiB of chunks");
     entities_.reserve(count);
     while (count > 0) {
@@ -325,7 +325,7 @@ void Storage::release_spare_slabs(Archetype& archetype) {
 
 void Storage::fail_dead(Entity entity, const char* action, const TypeInfo* type) {
     const char* const cause = !entity ? " is a default handle"
-                              : placeholder::is(entity)
+                              : entity.is_placeholder()
                                   ? " is a placeholder, which only the Commands that made it understand"
                                   : " is dead, or belongs to another world. Ask alive() first";
     fail({caller_name(), " cannot ", action, type ? " " : "", name_or_nothing(type), ": entity ", entity.index, ":",

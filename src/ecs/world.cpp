@@ -7,10 +7,10 @@
 namespace shoal {
 
 // Their headers leave this to one file.
-[[maybe_unused]] constexpr const detail::CatalogEntry* own_components[] = {
-    &detail::catalog_entry<Prefab>,         &detail::catalog_entry<Disabled>, &detail::catalog_entry<Destroyed>,
-    &detail::catalog_entry<detail::Parked>, &detail::catalog_entry<Linked>,   &detail::catalog_entry<Parent>,
-    &detail::catalog_entry<Children>};
+[[maybe_unused]] constexpr const TypeRegistration* own_components[] = {
+    &detail::registration_of<Prefab>,         &detail::registration_of<Disabled>, &detail::registration_of<Destroyed>,
+    &detail::registration_of<detail::Parked>, &detail::registration_of<Linked>,   &detail::registration_of<Parent>,
+    &detail::registration_of<Children>};
 
 World::World() : own_jobs_(std::make_unique<JobSystem>(JobOptions{.threads = 1})), storage_(*own_jobs_) {}
 

@@ -1,13 +1,12 @@
 #include "hexworld/database.hpp"
 
 #include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/read_log.hpp>
 
 #include <sqlite3.h>
 
 #include <filesystem>
 #include <system_error>
-
-#include "core/read_log.hpp"
 
 namespace shoal::detail::hex {
 namespace {

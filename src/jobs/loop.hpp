@@ -1,12 +1,12 @@
 #pragma once
 
+#include <shoal/core/detail/catch_failure.hpp>
 #include <shoal/core/function.hpp>
 
 #include <algorithm>
 #include <atomic>
 #include <exception>
 
-#include "jobs/failure.hpp"
 #include "jobs/job_graph.hpp"
 
 namespace shoal::detail {

@@ -1,11 +1,10 @@
 #include "jobs/scheduler.hpp"
 
 #include <shoal/core/check.hpp>
+#include <shoal/core/detail/catch_failure.hpp>
 #include <shoal/core/detail/on_exit.hpp>
 #include <shoal/core/float_mode.hpp>
 #include <shoal/jobs/detail/context.hpp>
-
-#include "jobs/failure.hpp"
 
 namespace shoal::detail {
 namespace {

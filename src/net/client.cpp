@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "app/inside.hpp"
 #include "net/clock.hpp"
 #include "net/dialer.hpp"
 #include "net/mail.hpp"
@@ -23,7 +22,7 @@ public:
     ClientSide(App& app, const Protocol& protocol, const ClientOptions& options, const Address& address, Socket socket)
         : Side(app, protocol, std::move(socket)), dialer_(dial(options, address)) {
         world_.set_singleton(Client(*this));
-        AppInside::set_pace(app, 0);
+        app.set_time_scale(0);
     }
 
     ~ClientSide() override { leave(); }
@@ -57,7 +56,7 @@ public:
         if (state_ == State::closed) return;
         if (session_ && !has_left_) send_letter(write_farewell(""));
         has_left_ = true;
-        AppInside::set_pace(app_, 0);
+        app_.set_time_scale(0);
         link_.flush(true);
         dialer_->hang_up();
         state_ = State::closed;
@@ -177,7 +176,7 @@ private:
                 close(concat({reason_, reason_.empty() ? "" : ", and then there was ", hopeful.error().message}));
         }
         if (session_ && session_->clock.heard() != never) keep_time();
-        AppInside::set_pace(app_, is_playing() ? session_->clock.pace() : 0);
+        app_.set_time_scale(is_playing() ? session_->clock.pace() : 0);
     }
 
     bool is_playing() const { return state_ == State::playing && session_; }

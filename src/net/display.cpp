@@ -182,7 +182,7 @@ void align_rotation(double* rotation, const double* near) {
 std::size_t display(World& world, const Contract& contract, Replicas& replicas, const Moment& moment) {
     std::size_t count = 0;
     const auto entity_of = [&](NetId id) { return replicas.entity_of(id); };
-    Inside::editor(world).as_one_change([&] {
+    world.defer_hook_commands([&] {
         come_and_go(world, contract, replicas, moment.tick);
         const Replica* const own = replicas.own();
         const std::span<Replica> all = replicas.all();

@@ -81,10 +81,9 @@ void Ledger::refresh(const World& world, std::uint32_t slot) {
     Entry& entry = entries_[slot];
     Spot& spot = spots_[slot];
     const Layout& layout = contract_.layouts()[layout_id(entry.kind, false)];
-    const Storage& storage = Inside::storage(world);
-    const auto* const position = storage.find<const Position>(entry.entity);
-    const bool is_placed = position && !storage.find<const Parent>(entry.entity);
-    const auto* const matrix = is_placed ? nullptr : storage.find<const LocalToWorld>(entry.entity);
+    const auto* const position = world.try_get<Position>(entry.entity);
+    const bool is_placed = position && !world.try_get<Parent>(entry.entity);
+    const auto* const matrix = is_placed ? nullptr : world.try_get<LocalToWorld>(entry.entity);
     spot.position = is_placed ? position->value : matrix ? matrix->value[3] : vec3(0);
     spot.range = is_placed || matrix ? contract_.kinds()[entry.kind].rule.range : INFINITY;
 

@@ -17,12 +17,11 @@ void Past::remember(const World& world, const Ledger& ledger) {
     newest_ = (newest_ + 1) % ticks_.size();
     std::vector<Footprint>& prints = ticks_[newest_];
     prints.assign(ledger.spots().size(), {});
-    const Storage& storage = Inside::storage(world);
     for (std::uint32_t slot = 0; slot < prints.size(); ++slot) {
         const Ledger::Entry& entry = ledger.entry(slot);
         if (!entry.entity || !contract_.kinds()[entry.kind].rule.remembered) continue;
-        const auto* const position = storage.find<const Position>(entry.entity);
-        const auto* const rotation = storage.find<const Rotation>(entry.entity);
+        const auto* const position = world.try_get<Position>(entry.entity);
+        const auto* const rotation = world.try_get<Rotation>(entry.entity);
         if (position)
             prints[slot] = {ledger.spots()[slot].id, {position->value, rotation ? rotation->value : no_rotation}};
     }

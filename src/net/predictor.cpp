@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "app/inside.hpp"
 #include "net/display.hpp"
 #include "net/rows.hpp"
 
@@ -107,7 +106,7 @@ void Predictor::resimulate(Tick first, Tick tick) {
     for (Tick again = first; again < tick; ++again) {
         if (const TickInput* const made = input_of(again)) input = &made->row;
         give(*input);
-        AppInside::simulate(app_);
+        app_.resimulate_tick();
         if (!world_.alive(entity_)) return;
         capture(again + 1);
     }
@@ -173,7 +172,7 @@ void Predictor::capture(Tick tick) {
 }
 
 void Predictor::put(const Word* row, Word skipped, const double* reals) {
-    Inside::editor(world_).as_one_change([&] {
+    world_.defer_hook_commands([&] {
         put_row(world_, entity_, *layout_, row, skipped, reals, [&](NetId id) { return replicas_.entity_of(id); });
     });
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <shoal/app/app.hpp>
+#include <shoal/ecs/speculation.hpp>
 
-#include "ecs/speculation.hpp"
 #include "net/datagrams.hpp"
 #include "net/replicas.hpp"
 

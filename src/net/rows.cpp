@@ -1,14 +1,14 @@
 #include "net/rows.hpp"
 
+#include <shoal/ecs/untyped.hpp>
+
 #include <algorithm>
 
 namespace shoal::detail::net {
 namespace {
 
-bool is_switched_off(const Storage& storage, Place place, const TypeInfo& type) {
-    if (type.kind != ComponentKind::enableable) return false;
-    const ChunkSlot& chunk = storage.chunk(place.chunk());
-    return !Bit(chunk.bits(*chunk.archetype->sites.find(type)), place.row()).get();
+bool is_switched_off(const World& world, Entity entity, const TypeInfo& type) {
+    return type.kind == ComponentKind::enableable && !untyped::enabled(world, entity, type);
 }
 
 /// The world keeps this component itself. A parent that has not arrived, or would close a cycle, is none for now.
@@ -20,28 +20,27 @@ void put_parent(World& world, Entity child, Entity parent) {
 
 void put_singleton(World& world, const Layout& layout, const Word* row, EntityOf entity_of) {
     const LayoutPart& part = layout.parts()[0];
-    Singletons& singletons = Inside::singletons(world);
     if ((row[0] & Layout::present(0)) == 0) return;  // The client's systems may rely on its own.
-    if (!singletons.find(*part.type.info))
-        part.type.with_default([&](void* value) { singletons.set(*part.type.info, value); });
-    layout.write(part, singletons.find(*part.type.info), row, nullptr, entity_of, [] {});
+    if (!untyped::singleton(world, *part.type.info))
+        part.type.with_default([&](void* value) { untyped::set_singleton(world, *part.type.info, value); });
+    const TypeInfo& type = *part.type.info;
+    layout.write(part, const_cast<void*>(untyped::singleton(world, type)), row, nullptr, entity_of,
+                 [&] { untyped::singleton_to_write(world, type); });
 }
 
 }  // namespace
 
 void take_row(const World& world, Entity entity, const Layout& layout, Word* row, IdOf id_of) {
-    const Storage& storage = Inside::storage(world);
-    const Place place = storage.place_of(entity);
     row[0] = 0;
     for (std::size_t i = 0; i < layout.parts().size(); ++i) {
         const LayoutPart& part = layout.parts()[i];
         const TypeInfo& type = *part.type.info;
-        const void* const value = entity ? storage.find(place, type) : Inside::singletons(world).find(type);
+        const void* const value = entity ? untyped::get(world, entity, type) : untyped::singleton(world, type);
         if (!value) {
             std::fill_n(row + part.first, part.count, 0);
             continue;
         }
-        row[0] |= Layout::present(i) | (entity && is_switched_off(storage, place, type) ? Layout::switched_off(i) : 0);
+        row[0] |= Layout::present(i) | (entity && is_switched_off(world, entity, type) ? Layout::switched_off(i) : 0);
         layout.read(part, value, row, id_of);
     }
 }
@@ -49,10 +48,8 @@ void take_row(const World& world, Entity entity, const Layout& layout, Word* row
 void put_row(World& world, Entity entity, const Layout& layout, const Word* row, Word skipped, const double* reals,
              EntityOf entity_of) {
     if (!entity) return skipped == 0 ? put_singleton(world, layout, row, entity_of) : void();
-    const Storage& storage = Inside::storage(world);
-    Editor& editor = Inside::editor(world);
     // A hook may have destroyed it.
-    for (std::size_t i = 0; i < layout.parts().size() && storage.alive(entity); ++i) {
+    for (std::size_t i = 0; i < layout.parts().size() && world.alive(entity); ++i) {
         const LayoutPart& part = layout.parts()[i];
         const TypeInfo& type = *part.type.info;
         if ((skipped & Layout::present(i)) != 0) continue;
@@ -62,23 +59,22 @@ void put_row(World& world, Entity entity, const Layout& layout, const Word* row,
             continue;
         }
 
-        const Place place = storage.place_of(entity);
-        void* const value = storage.find(place, type);
+        // It counts as written only if the row differs from it.
+        void* const value = const_cast<void*>(untyped::get(world, entity, type));
         if (wanted && value) {
-            layout.write(part, value, row, reals, entity_of, [&] { storage.find(place, type, true); });
+            layout.write(part, value, row, reals, entity_of, [&] { untyped::get_to_write(world, entity, type); });
         } else if (wanted) {
             part.type.with_default([&](void* fresh) {
                 layout.write(part, fresh, row, reals, entity_of, [] {});
-                editor.add(entity, type, fresh);
+                untyped::add(world, entity, type, fresh);
             });
         } else if (value) {
-            editor.remove(entity, type);
+            untyped::remove(world, entity, type);
         }
 
-        if (type.kind != ComponentKind::enableable || !storage.archetype_of(entity).has(type)) continue;
+        if (type.kind != ComponentKind::enableable || !untyped::get(world, entity, type)) continue;
         const bool off = (row[0] & Layout::switched_off(i)) != 0;
-        if (is_switched_off(storage, storage.place_of(entity), type) != off)
-            storage.bit_to_write(entity, type).set(!off);
+        if (is_switched_off(world, entity, type) != off) untyped::set_enabled(world, entity, type, !off);
     }
 }
 

@@ -4,8 +4,6 @@
 #include <shoal/net/client.hpp>
 #include <shoal/transform/plugin.hpp>
 
-#include "app/inside.hpp"
-
 namespace shoal::detail::net {
 namespace {
 
@@ -46,7 +44,7 @@ void Side::before_presentation() {
 
 void Side::receive(double seconds) {
     now_ += seconds;
-    AppInside::allow_ticks_per_frame(app_, static_cast<int>(longest_frame_seconds / dt()));
+    app_.allow_ticks_per_frame(static_cast<int>(longest_frame_seconds / dt()));
     timed([&] {
         link_.poll(world_.singleton<const LinkConditions>(), now_, [&](Delivery& delivery) { take(delivery); });
         after_receiving();

@@ -1,5 +1,6 @@
 #include "physics/proxies.hpp"
 
+#include <shoal/ecs/untyped.hpp>
 #include <shoal/physics/plugin.hpp>
 
 #include "physics/validation.hpp"
@@ -18,7 +19,7 @@ constexpr std::uint64_t switched_off = UINT64_MAX;
 
 void declare_collider_reads(Binding binding) {
     std::vector<Use>& uses = binding.needs.access.uses;
-    for (const Use& use : Inside::view(collider_query<>(binding.world)).state->uses()) uses.push_back(use);
+    binding.declare(collider_query<>(binding.world));
     uses.push_back(singleton_use<const PhysicsSettings>());
     uses.push_back(singleton_use<const SimdTarget>());
     uses.push_back(singleton_use<const Time>());
@@ -66,7 +67,8 @@ void ColliderChunks::update(const Ambience& ambience, bool layered) {
     lister_([&](const ColliderRows& rows) {
         if (layered && rows.collider->layers == 0) return;
         const auto shared_value = [&](const TypeInfo& type) -> const SharedValue& {
-            return storage_.archetype_of(rows.chunk.entities.front()).column(type).shared;
+            const untyped::ArchetypeView archetype = untyped::archetype_of(world_, rows.chunk.entities.front());
+            return archetype.shared_value(archetype.column_of(type).value());
         };
         if (colliders_.empty() || colliders_.back().get() != rows.collider)
             colliders_.push_back(shared_value(type_info<Collider>));

@@ -65,7 +65,7 @@ public:
     };
 
     ColliderChunks(const World& world, ColliderLister lister)
-        : storage_(Inside::storage(world)), ancestry_(world), lister_(std::move(lister)) {}
+        : world_(world), ancestry_(world), lister_(std::move(lister)) {}
 
     /// With `layered`, it leaves out those that have no layer.
     void update(const Ambience& ambience, bool layered);
@@ -80,7 +80,7 @@ public:
     void in_parallel(JobSystem& jobs, std::size_t rows_a_batch, FunctionRef<void(const Entry&)> visit) const;
 
 private:
-    const Storage& storage_;
+    const World& world_;
     Ancestry ancestry_;
     ColliderLister lister_;
     MeshCache meshes_;

@@ -9,8 +9,8 @@
 
 #include <hwy/highway.h>
 
+#include <shoal/simd/detail/lanes-inl.hpp>
 #include "physics/contact_kernels.hpp"
-#include "simd/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace shoal::detail::HWY_NAMESPACE {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "ecs/placeholder.hpp"
 #include "pool/prefetch.hpp"
 #include "pool/stock.hpp"
 
@@ -16,11 +15,11 @@ using detail::Pooled;
 using detail::PoolStock;
 using Source = detail::LoanLedger::Source;
 
-/// The steps of one prefab's pool. Use it inside `Editor::as_one_change`, so that no hook's command finds the books
-/// half written.
+/// The steps of one prefab's pool. Use it inside `World::defer_hook_commands`, so that no hook's command finds the
+/// books half written.
 class Keeper {
 public:
-    Keeper(World& world, Entity prefab) : world_(world), editor_(detail::Inside::editor(world)), prefab_(prefab) {
+    Keeper(World& world, Entity prefab) : world_(world), recycler_(world, type_info<Pooled>), prefab_(prefab) {
         if (!world.has<PoolStock>(prefab)) world.add<PoolStock>(prefab);
     }
 
@@ -52,9 +51,9 @@ public:
 
     /// Returns the loans inside an entity's group to their own pools, the innermost first.
     static void give_back_members(World& world, Entity root) {
-        if (!detail::Inside::storage(world).archetype_of(root).related) return;
+        if (!Recycler(world, type_info<Pooled>).may_have_members(root)) return;
         std::vector<Entity> loans;
-        for (const Entity member : detail::Inside::editor(world).group_of(root).subspan(1)) {
+        for (const Entity member : world.group_of(root).subspan(1)) {
             if (world.has<Pooled>(member)) loans.push_back(member);
         }
         for (const Entity member : std::views::reverse(loans)) {
@@ -65,7 +64,7 @@ public:
     }
 
     void park(Entity instance, std::uint32_t slot) {
-        const Entity parked = editor_.park(instance, type_info<Pooled>);
+        const Entity parked = recycler_.park(instance);
         if (parked) {
             PoolStock& books = stock();
             books.instances[slot] = parked;
@@ -84,9 +83,9 @@ public:
     }
 
     void fill(const Pool& pool) {
-        editor_.without_hooks([&] {
+        recycler_.without_hooks([&] {
             for (std::uint32_t i = 0; i < pool.fill_per_tick && stock().ledger.size() < pool.capacity; ++i) {
-                const Entity parked = editor_.park(make(), type_info<Pooled>);
+                const Entity parked = recycler_.park(make());
                 stock().instances[stock().ledger.idle.back()] = parked;
             }
         });
@@ -95,14 +94,14 @@ public:
     /// Instances that are on loan carry on as ordinary entities.
     void close() {
         const PoolStock last = std::move(stock());
-        for (const std::uint32_t slot : last.ledger.idle) editor_.discard(last.instances[slot]);
+        for (const std::uint32_t slot : last.ledger.idle) recycler_.discard(last.instances[slot]);
         for (const Entity instance : last.instances) world_.remove<Pooled>(instance);
         world_.remove<PoolStock>(prefab_);
     }
 
 private:
     /// Found afresh each time, since a structural change may move the prefab.
-    PoolStock& stock() { return *editor_.storage().find<PoolStock>(prefab_); }
+    PoolStock& stock() { return *world_.try_get<PoolStock>(prefab_); }
 
     Entity make() {
         const Entity instance = world_.instantiate(prefab_);
@@ -116,35 +115,28 @@ private:
     /// Drops the instance, and returns a default handle, if its group is no longer the size of the prefab's.
     Entity revive_next() {
         const PoolStock& before = stock();
-        detail::prefetch_next_loans(editor_.storage(), before);
+        detail::prefetch_next_loans(recycler_, before);
         const std::uint32_t slot = before.ledger.idle.back();
         const Entity instance = before.instances[slot];
         const auto settle_books = [&] {
             if (world_.alive(instance)) {
                 stock().ledger.lend();
             } else {
-                editor_.discard(std::exchange(stock().instances[slot], {}));
+                recycler_.discard(std::exchange(stock().instances[slot], {}));
                 stock().ledger.retire();
             }
         };
         const detail::OnExit also_if_it_throws(settle_books);
-        return world_.has<Pooled>(instance) && editor_.revive(instance, prefab_, type_info<Pooled>) ? instance
-                                                                                                    : Entity{};
+        return world_.has<Pooled>(instance) && recycler_.revive(instance, prefab_) ? instance : Entity{};
     }
 
     World& world_;
-    detail::Editor& editor_;
+    Recycler recycler_;
     Entity prefab_;
 };
 
-/// A copy of the entities of a query, which stays whole while the world changes.
-template <class... Terms>
-std::vector<Entity> entities_of(World& world) {
-    return detail::Inside::view(world.query<Terms...>()).entities();
-}
-
 void write_off_destroyed(World& world) {
-    for (const Entity remains : entities_of<With<Pooled, Destroyed>>(world)) {
+    for (const Entity remains : world.query<With<Pooled, Destroyed>>().entities()) {
         const Pooled loan = world.get<const Pooled>(remains);
         Keeper(world, loan.prefab).write_off(loan.slot);
     }
@@ -154,9 +146,9 @@ void write_off_destroyed(World& world) {
 
 Entity lend(World& world, Entity prefab) {
     if (!world.alive(prefab) || !world.has<Pool>(prefab)) return world.instantiate(prefab);
-    detail::Inside::storage(world).require_unfrozen("lend an entity");
+    world.require_exclusive("lend an entity");
     Entity instance;
-    detail::Inside::editor(world).as_one_change([&] {
+    world.defer_hook_commands([&] {
         const Pool pool = world.get<const Pool>(prefab);
         Keeper keeper(world, prefab);
         // A loan that has been destroyed must not count against the limit, be taken back, or pile up.
@@ -167,9 +159,9 @@ Entity lend(World& world, Entity prefab) {
 }
 
 bool give_back(World& world, Entity entity) {
-    detail::Inside::storage(world).require_unfrozen("give an entity back");
+    world.require_exclusive("give an entity back");
     if (!world.alive(entity)) return false;
-    detail::Inside::editor(world).as_one_change([&] {
+    world.defer_hook_commands([&] {
         if (const auto* loan = world.try_get<const Pooled>(entity))
             return Keeper(world, loan->prefab).give_back(loan->slot);
         Keeper::give_back_members(world, entity);
@@ -184,7 +176,7 @@ std::size_t give_back(World& world, std::span<const Entity> entities) {
     std::size_t alive = 0;
     for (std::size_t first = 0; first < entities.size(); first += batch_size) {
         const std::span<const Entity> batch = entities.subspan(first, std::min(batch_size, entities.size() - first));
-        detail::prefetch_returns(detail::Inside::storage(world), batch);
+        detail::prefetch_returns(world, batch);
         for (const Entity entity : batch) alive += give_back(world, entity) ? 1 : 0;
     }
     return alive;
@@ -196,7 +188,7 @@ Entity lend(Commands& commands, Entity prefab) {
 
 void give_back(Commands& commands, Entity entity) {
     // Only a placeholder goes as the call's target, since a dead target would count as a skipped command.
-    if (detail::placeholder::is(entity)) {
+    if (entity.is_placeholder()) {
         commands.call(entity, [](World& world, Entity real) { give_back(world, real); });
     } else {
         commands.call([entity](World& world) { give_back(world, entity); });
@@ -209,11 +201,11 @@ PoolCounts pool_counts(const World& world, Entity prefab) {
 }
 
 void tend_pools(World& world) {
-    detail::Inside::editor(world).as_one_change([&] {
+    world.defer_hook_commands([&] {
         write_off_destroyed(world);
-        for (const Entity prefab : entities_of<With<Pool, Destroyed>>(world)) world.remove<Pool>(prefab);
+        for (const Entity prefab : world.query<With<Pool, Destroyed>>().entities()) world.remove<Pool>(prefab);
         for (const Entity prefab :
-             entities_of<With<PoolStock>, Without<Pool>, Including<Prefab, Disabled, Destroyed>>(world)) {
+             world.query<With<PoolStock>, Without<Pool>, Including<Prefab, Disabled, Destroyed>>().entities()) {
             Keeper(world, prefab).close();
         }
 

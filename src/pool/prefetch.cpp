@@ -12,21 +12,15 @@ template <class List>
 }  // namespace
 
 // Each pass reads only what the one before has asked for.
-void prefetch_returns(const Storage& storage, std::span<const Entity> entities) {
-    for (const Entity entity : entities) prefetch_item(storage.entities().records(), entity.index);
-
-    for (const Entity entity : entities) {
-        const Place place = storage.place_of(entity);
-        if (!place) continue;
-        const ChunkSlot& chunk = storage.chunk(place.chunk());
-        __builtin_prefetch(chunk.entities() + place.row());
-        for (const Column& column : chunk.archetype->arrays) __builtin_prefetch(chunk.value(column, place.row()));
-    }
+void prefetch_returns(World& world, std::span<const Entity> entities) {
+    const Recycler recycler(world, type_info<Pooled>);
+    for (const Entity entity : entities) recycler.prefetch_record(entity);
+    for (const Entity entity : entities) recycler.prefetch_row(entity);
 
     const auto each_loan = [&](const auto& visit) {
         for (const Entity entity : entities) {
-            const auto* loan = storage.find<const Pooled>(entity);
-            if (const auto* stock = loan ? storage.find<const PoolStock>(loan->prefab) : nullptr)
+            const auto* loan = world.try_get<const Pooled>(entity);
+            if (const auto* stock = loan ? world.try_get<const PoolStock>(loan->prefab) : nullptr)
                 visit(*stock, loan->slot);
         }
     };
@@ -40,13 +34,13 @@ void prefetch_returns(const Storage& storage, std::span<const Entity> entities) 
     });
 }
 
-void prefetch_next_loans(const Storage& storage, const PoolStock& stock) {
+void prefetch_next_loans(const Recycler& recycler, const PoolStock& stock) {
     constexpr std::size_t lead = 4;
     const std::vector<std::uint32_t>& idle = stock.ledger.idle;
     if (idle.size() < 2 * lead) return;
     prefetch_item(stock.instances, idle[idle.size() - 2 * lead]);
     prefetch_item(stock.ledger.slots, idle[idle.size() - 2 * lead]);
-    prefetch_item(storage.entities().records(), stock.instances[idle[idle.size() - lead]].index);
+    recycler.prefetch_record(stock.instances[idle[idle.size() - lead]]);
 }
 
 }  // namespace shoal::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <shoal/ecs/world.hpp>
+#include <shoal/ecs/recycler.hpp>
 
 #include "pool/stock.hpp"
 
@@ -9,9 +9,9 @@
 namespace shoal::detail {
 
 /// For entities that are about to be given back, whether or not they are alive or from a pool.
-void prefetch_returns(const Storage& storage, std::span<const Entity> entities);
+void prefetch_returns(World& world, std::span<const Entity> entities);
 
 /// Call it before each loan. It looks a few loans ahead.
-void prefetch_next_loans(const Storage& storage, const PoolStock& stock);
+void prefetch_next_loans(const Recycler& recycler, const PoolStock& stock);
 
 }  // namespace shoal::detail

@@ -1,10 +1,10 @@
 #include "render/devices.hpp"
 
+#include <shoal/app/controls.hpp>
+
 #include <SDL.h>
 
 #include <cmath>
-
-#include "app/controls.hpp"
 
 namespace shoal::detail {
 namespace {

@@ -1,5 +1,7 @@
 #include "render/fonts.hpp"
 
+#include <shoal/core/read_log.hpp>
+
 #include <ft2build.h>
 #include FT_FREETYPE_H
 #include <stb_easy_font.h>
@@ -7,8 +9,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-
-#include "core/read_log.hpp"
 
 namespace shoal::detail {
 namespace {

@@ -1,6 +1,7 @@
 #include "runner/dump.hpp"
 
 #include <shoal/core/output_file.hpp>
+#include <shoal/core/type_registry.hpp>
 
 #include <fmt/format.h>
 
@@ -73,11 +74,6 @@ void append_value(std::string& out, const Schema& schema, const void* value) {
         case Schema::Kind::record: append_record(out, schema, value); break;
         case Schema::Kind::list: append_list(out, schema, value); break;
     }
-}
-
-/// A bare list or number has only the compiler's name.
-std::string_view short_name(const TypeInfo& type) {
-    return type.schema && !type.schema().name.empty() ? type.schema().name : type.name;
 }
 
 /// The key of each type that an entity has. Types that share a short name keep their namespaces.

@@ -2,14 +2,13 @@
 
 #include <shoal/core/detail/on_exit.hpp>
 #include <shoal/core/float_mode.hpp>
+#include <shoal/core/read_log.hpp>
 #include <shoal/core/warning.hpp>
 
 #include <csignal>
 #include <cstdio>
 #include <exception>
 #include <new>
-
-#include "core/read_log.hpp"
 
 namespace shoal::detail::runner {
 namespace {

@@ -1,6 +1,7 @@
 #include "runner/outputs.hpp"
 
 #include <shoal/core/output_file.hpp>
+#include <shoal/core/read_log.hpp>
 
 #include <fmt/core.h>
 
@@ -8,7 +9,6 @@
 #include <cfloat>
 #include <filesystem>
 
-#include "core/read_log.hpp"
 #include "runner/dump.hpp"
 #include "runner/paths.hpp"
 

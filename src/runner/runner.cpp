@@ -9,7 +9,6 @@
 
 #include "runner/loop.hpp"
 #include "runner/recording_keeper.hpp"
-#include "scene/save_contents.hpp"
 
 namespace shoal::detail::runner {
 namespace {
@@ -221,7 +220,7 @@ Exit Runner::write_outputs() {
     if (replay_) note(replay_->status());
     if (options_.save) {
         const Status free = check_not_in_use(*options_.save, hooks, options_.load);
-        note(free ? write_save(app_.world(), *options_.save, label(), SaveScope::everything) : free);
+        note(free ? save_world(app_.world(), *options_.save, label(), {.self_contained = true}) : free);
     }
     if (options_.record) {
         const Status free = check_not_in_use(*options_.record, hooks);

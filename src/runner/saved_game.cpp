@@ -1,41 +1,39 @@
 #include "runner/saved_game.hpp"
 
+#include <shoal/ecs/untyped.hpp>
+
 #include <fmt/core.h>
 
-#include "app/inside.hpp"
 #include "runner/exit.hpp"
-#include "scene/save_contents.hpp"
 
 namespace shoal::detail::runner {
 
 Result<SavedGame> SavedGame::read(const std::string& path, const App& app) {
-    Result<Unpacked> file = read_packed(path, &save_format, default_max_file_bytes);
+    Result<SaveFile> file = SaveFile::read(path);
     if (!file) return file.error();
     SavedGame game(path, *std::move(file));
-    const Singletons& present = Inside::singletons(app.world());
     const auto holds_a_setting = [&](const TypeInfo& type) {
-        const void* const value = present.find(type);
+        const void* const value = untyped::singleton(app.world(), type);
         return value && (type == type_info<Seed> ||
                          std::ranges::any_of(app.settings().entries(), [&](const Settings::Entry& setting) {
-                             return offset_of(setting, type, value).has_value();
+                             return setting.lies_in(type, value);
                          }));
     };
-    return unless_refused({"cannot load '", path, "': "}, [&] {
-        for (const ValueArray& saved : peek_at_singletons(game.file_, holds_a_setting)) {
-            const TypeInfo& type = saved.type();
-            if (type == type_info<Seed>) game.seed_ = reinterpret_cast<const Seed*>(saved.at(0))->value;
-            for (Assignment& each : settings_in(app.settings(), type, present.find(type), saved.at(0))) {
-                // A system may have put a value there that could not be set.
-                if (app.settings().check(each)) game.settings_.push_back(std::move(each));
-            }
+    const Result<std::vector<ValueArray>> singletons = game.file_.peek_singletons(holds_a_setting);
+    if (!singletons) return singletons.error();
+    for (const ValueArray& saved : *singletons) {
+        const TypeInfo& type = saved.type();
+        if (type == type_info<Seed>) game.seed_ = reinterpret_cast<const Seed*>(saved.at(0))->value;
+        for (Assignment& each : app.settings().values_in(type, untyped::singleton(app.world(), type), saved.at(0))) {
+            // A system may have put a value there that could not be set.
+            if (app.settings().check(each)) game.settings_.push_back(std::move(each));
         }
-        return std::move(game);
-    });
+    }
+    return game;
 }
 
 Status SavedGame::load_into(App& app, std::string_view label) const {
-    const Result<LoadReport> report =
-        unless_refused({"cannot load '", path_, "': "}, [&] { return decode_world(file_, app.world(), {}); });
+    const Result<LoadReport> report = file_.load_into(app.world());
     if (!report) return report.error();
     app.note_edit();
     if (report->label != label)

@@ -1,8 +1,7 @@
 #pragma once
 
 #include <shoal/app/app.hpp>
-
-#include "scene/container.hpp"
+#include <shoal/scene/save.hpp>
 
 namespace shoal::detail::runner {
 
@@ -20,10 +19,10 @@ public:
     Status load_into(App& app, std::string_view label) const;
 
 private:
-    SavedGame(std::string path, Unpacked file) : path_(std::move(path)), file_(std::move(file)) {}
+    SavedGame(std::string path, SaveFile file) : path_(std::move(path)), file_(std::move(file)) {}
 
     std::string path_;
-    Unpacked file_;
+    SaveFile file_;
     std::optional<std::uint64_t> seed_;
     std::vector<Assignment> settings_;
 };

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/catalog.hpp"
-
 namespace shoal::detail {
 namespace {
 
@@ -55,7 +53,7 @@ bool is_number(const Schema& schema) {
 bool passes_through(const Node& table, const Field& only) {
     const Schema::Kind kind = only.schema().kind;
     const bool takes_table = kind == Schema::Kind::record || (kind == Schema::Kind::list && only.schema().length > 0);
-    const auto names_it = [&](const Node& member) { return folded(member.key) == folded(only.name); };
+    const auto names_it = [&](const Node& member) { return normalize_name(member.key) == normalize_name(only.name); };
     return takes_table && !table.items.empty() && std::ranges::none_of(table.items, names_it);
 }
 
@@ -64,7 +62,7 @@ bool passes_through(const Node& table, const Field& only) {
 std::size_t choose_name(Spot spot, std::string_view kind, std::string_view typed,
                         std::span<const std::string_view> names, std::string_view owner) {
     auto found = std::ranges::find(names, typed);
-    if (found == names.end()) found = std::ranges::find(names, loosely(typed), loosely);
+    if (found == names.end()) found = std::ranges::find(names, normalize_type_name(typed), normalize_type_name);
     if (found != names.end()) return found - names.begin();
     const std::string where = owner.empty() ? "" : concat({owner, names.empty() ? " has no fields: " : ": "});
     refuse_at(spot, {where, unknown_name(kind, typed, names).message});

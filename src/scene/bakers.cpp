@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <deque>
 
+#include "scene/angles.hpp"
 #include "scene/baker_table.hpp"
-#include "scene/placing.hpp"
 
 namespace shoal::detail {
 namespace {

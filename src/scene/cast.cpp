@@ -59,7 +59,7 @@ void Cast::unfold(Member& member, const Description& description, const Layer* o
         refuse_at(member.root->spot,
                   {"with this, the scene uses its prefabs more than the limit of ", layers_.size(), " times"});
     if (const Node* name = description.prefab) {
-        std::string key = folded(name->text);
+        std::string key = normalize_name(name->text);
         if (key.starts_with("prefab:")) key.erase(0, 7);
         const auto found = prefab_descriptions_.find(key);
         if (found == prefab_descriptions_.end() && entities_.contains(key))
@@ -97,7 +97,7 @@ Result<const Cast::Member*> Cast::find(std::string_view name, const Layer* layer
         name.remove_prefix(slash + 1);
         slash = name.find('/');
         const Directory& children = (*found)->named_children;
-        const auto child = children.find(folded(name.substr(0, slash)));
+        const auto child = children.find(normalize_name(name.substr(0, slash)));
         if (child == children.end()) return not_in(children, "child", name.substr(0, slash));
         found = child->second;
     }
@@ -105,7 +105,7 @@ Result<const Cast::Member*> Cast::find(std::string_view name, const Layer* layer
 }
 
 Result<const Cast::Member*> Cast::find_first(std::string_view name, const Layer* layer) const {
-    const std::string key = folded(name);
+    const std::string key = normalize_name(name);
     for (const auto& [prefix, directory] : {std::pair("prefab", &prefabs_), std::pair("entity", &entities_)}) {
         if (!key.starts_with(concat({prefix, ":"}))) continue;
         const std::size_t start = key.find(':') + 1;

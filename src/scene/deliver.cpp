@@ -1,19 +1,20 @@
+#include <shoal/ecs/snapshot.hpp>
+#include <shoal/ecs/untyped.hpp>
 #include <shoal/scene/names.hpp>
+#include <shoal/transform/local_to_world.hpp>
 
-#include "ecs/references.hpp"
 #include "scene/draft.hpp"
-#include "scene/placing.hpp"
 
 namespace shoal::detail {
 namespace {
 
 class Delivery {
 public:
-    Delivery(Draft& draft, World& target) : draft_(draft), target_(target), editor_(Inside::editor(target)) {}
+    Delivery(Draft& draft, World& target) : draft_(draft), target_(target) {}
 
     void run(FunctionRef<void()> after_singletons) {
         target_.set_singleton(Seed{draft_.seed});
-        editor_.as_one_change([&] {
+        target_.defer_hook_commands([&] {
             copy_entities();
             move_singletons();
             after_singletons();
@@ -29,8 +30,7 @@ public:
 
 private:
     Entity counterpart(Entity drafted) const {
-        if (drafted.index >= EntityTable::max_entities)
-            return draft_.outsiders[drafted.index - EntityTable::max_entities];
+        if (drafted.index >= Entity::max_count) return draft_.outsiders[drafted.index - Entity::max_count];
         return draft_.world.alive(drafted) ? copies_[drafted.index] : Entity{};
     }
 
@@ -41,15 +41,18 @@ private:
         });
         std::ranges::sort(drafted);
         // Only a baker can have added what cannot be copied, so a failure is the programmer's.
-        const std::vector<Entity> made = *editor_.copy_from(Inside::storage(draft_.world), drafted, true);
+        const std::vector<Entity> made =
+            *shoal::copy_entities(draft_.world, drafted, target_, {.cleanup_components = true});
         copies_.resize(drafted.empty() ? 0 : drafted.back().index + 1);
         for (std::size_t i = 0; i < made.size(); ++i) copies_[drafted[i].index] = made[i];
     }
 
     void move_singletons() {
-        for (const auto [type, value] : Inside::singletons(draft_.world).entries()) {
-            remap(*type, value, [&](Entity drafted) { return counterpart(drafted); });
-            Inside::singletons(target_).set(*type, value);
+        for (const untyped::Singleton& drafted_singleton : untyped::singletons(draft_.world)) {
+            const TypeInfo* const type = drafted_singleton.type;
+            void* const value = untyped::singleton_to_write(draft_.world, *type);
+            untyped::map_entities(*type, value, [&](Entity drafted) { return counterpart(drafted); });
+            untyped::set_singleton(target_, *type, value);
         }
     }
 
@@ -65,14 +68,14 @@ private:
     void spawn(const Draft::Spawner& spawner) {
         const Entity pattern = counterpart(spawner.pattern->entity);
         if (!target_.alive(pattern)) return;
-        const std::span<const Entity> members = editor_.group_of(pattern);
+        const std::span<const Entity> members = target_.group_of(pattern);
         const std::vector<Entity> group(members.begin(), members.end());
         std::vector<Entity> instances(spawner.count);
-        editor_.as_one_change([&] {
+        target_.defer_hook_commands([&] {
             target_.instantiate(pattern, instances);
             for (const Scatter& range : spawner.ranges) scatter(range, instances);
             if (spawner.ranges.empty()) return;
-            for (const Entity instance : instances) update_matrices(target_, instance);
+            for (const Entity instance : instances) update_local_to_world(target_, instance);
         });
 
         // What the pattern merely links to is not its own, and stays.
@@ -92,9 +95,8 @@ private:
 
     void scatter(const Scatter& range, std::span<const Entity> instances) {
         const TypeInfo& type = range.component_type();
-        const Storage& storage = editor_.storage();
         for (std::size_t i = 0; i < instances.size(); ++i)
-            range.draw(i, storage.find(storage.place_of(instances[i]), type, true));
+            range.draw(i, untyped::get_to_write(target_, instances[i], type));
     }
 
     /// An instance's group has the order of its pattern's.
@@ -102,7 +104,7 @@ private:
         std::vector<Entity> found;
         for (const Entity instance : instances) {
             const std::span<const Entity> group =
-                target_.alive(instance) ? editor_.group_of(instance) : std::span<const Entity>();
+                target_.alive(instance) ? target_.group_of(instance) : std::span<const Entity>();
             if (position < group.size()) found.push_back(group[position]);
         }
         return found;
@@ -110,7 +112,6 @@ private:
 
     Draft& draft_;
     World& target_;
-    Editor& editor_;
     /// By the index in the draft.
     std::vector<Entity> copies_;
 };
@@ -120,7 +121,7 @@ private:
 Entity Draft::stand_in_for(Entity outside) {
     if (!outside) return {};
     outsiders.push_back(outside);
-    return {static_cast<std::uint32_t>(EntityTable::max_entities + outsiders.size() - 1), 1};
+    return {static_cast<std::uint32_t>(Entity::max_count + outsiders.size() - 1), 1};
 }
 
 void Draft::deliver(World& target, FunctionRef<void()> after_singletons) && {

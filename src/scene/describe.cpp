@@ -1,6 +1,7 @@
-#include "scene/describe.hpp"
+#include <shoal/scene/describe.hpp>
 
-#include "scene/container.hpp"
+#include <shoal/container/file.hpp>
+
 #include "scene/replay_contents.hpp"
 #include "scene/save_contents.hpp"
 
@@ -10,13 +11,13 @@ namespace {
 using detail::ReplayContents;
 using detail::SaveContents;
 
-void add_fields(std::vector<Fact>& facts, const detail::StoredTypes& types) {
+void add_fields(std::vector<FileFact>& facts, const detail::StoredTypes& types) {
     std::map<std::string_view, std::uint32_t> by_name;
     for (std::uint32_t type = 0; type < types.types.size(); ++type) by_name.emplace(types.types[type].name, type);
     for (const auto& [name, type] : by_name) facts.push_back({"fields", std::string(name), types.fields_of(type)});
 }
 
-void describe_save(std::vector<Fact>& facts, const SaveContents& save) {
+void describe_save(std::vector<FileFact>& facts, const SaveContents& save) {
     const auto name_of = [&](std::uint32_t type) { return std::string(save.types.types[type].name); };
     std::uint64_t entities = 0;
     std::map<std::string, std::uint64_t> holders;
@@ -36,7 +37,7 @@ void describe_save(std::vector<Fact>& facts, const SaveContents& save) {
     add_fields(facts, save.types);
 }
 
-void describe_replay(std::vector<Fact>& facts, const ReplayContents& replay) {
+void describe_replay(std::vector<FileFact>& facts, const ReplayContents& replay) {
     std::uint64_t hashes = 0;
     std::uint64_t saves = 0;
     std::uint64_t changes = 0;
@@ -61,20 +62,18 @@ void describe_replay(std::vector<Fact>& facts, const ReplayContents& replay) {
 
 }  // namespace
 
-bool is_shoal_file(std::string_view start) { return start.starts_with(detail::file_magic); }
-
-Result<std::vector<Fact>> describe_file(std::string_view path, std::uint64_t max_bytes) {
-    Result<detail::Unpacked> file = detail::read_packed(path, nullptr, max_bytes);
+Result<std::vector<FileFact>> describe_file(std::string_view path, std::uint64_t max_bytes) {
+    Result<container::Unpacked> file = container::read(path, nullptr, max_bytes);
     if (!file) return file.error();
     return detail::unless_refused({"cannot read '", path, "': "}, [&] {
-        std::vector<Fact> facts{{"", "kind", std::string(file->format->noun)},
-                                {"", "version", file->version},
-                                {"", "bytes", file->file_bytes},
-                                {"", "unpacked_bytes", file->contents.size()}};
-        if (file->format == &detail::save_format) {
+        std::vector<FileFact> facts{{"", "kind", std::string(file->format->noun)},
+                                    {"", "version", file->version},
+                                    {"", "bytes", file->file_bytes},
+                                    {"", "unpacked_bytes", file->contents.size()}};
+        if (file->format == &container::save_format) {
             detail::Budget memory(max_bytes, "bytes in memory");
             describe_save(facts, SaveContents::read(*file, memory));
-        } else if (file->format == &detail::replay_format) {
+        } else if (file->format == &container::replay_format) {
             describe_replay(facts, *ReplayContents::read(*std::move(file), max_bytes));
         }
         return facts;

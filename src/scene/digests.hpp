@@ -1,6 +1,6 @@
 #pragma once
 
-#include <shoal/ecs/world.hpp>
+#include <shoal/ecs/untyped.hpp>
 
 #include <map>
 #include <string>
@@ -33,9 +33,8 @@ private:
     };
 
     const Recipe& recipe_for(const TypeInfo& type, const void* sample);
-    static void add_words(Recipe& recipe, const Schema& schema, const void* value, const void* whole);
     static std::uint64_t hash_one(const Recipe& recipe, const Schema& schema, const std::byte* value);
-    std::uint64_t sum_column(const Storage& storage, const Archetype& archetype, const Column& column);
+    std::uint64_t sum_column(JobSystem& jobs, const untyped::ArchetypeView& archetype, std::size_t column);
 
     TypeMap<Recipe> recipes_;
 };

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <shoal/container/detail/refusal.hpp>
+
 #include <cstdint>
 #include <map>
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include "scene/refusal.hpp"
 
 namespace shoal::detail {
 

@@ -32,7 +32,7 @@ struct Draft {
     void deliver(World& target, FunctionRef<void()> after_singletons) &&;
 
     std::uint64_t seed;
-    Catalog catalog;
+    TypeRegistry registry;
     Outline outline;
     Cast cast;
     World world;

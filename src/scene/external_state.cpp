@@ -1,39 +1,39 @@
 #include "scene/external_state.hpp"
 
+#include <shoal/container/detail/refusal.hpp>
+#include <shoal/core/type_registry.hpp>
 #include <shoal/core/warning.hpp>
-
-#include "core/catalog.hpp"
-#include "scene/refusal.hpp"
+#include <shoal/ecs/serialization.hpp>
 
 namespace shoal::detail {
 namespace {
 
 ValueArray saved_value(ExternalEntry& entry) {
-    ValueArray value(*entry.type, Catalog().find(*entry.type)->construct);
+    ValueArray value(*entry.type, TypeRegistry().find(*entry.type)->construct);
     entry.save(value.at(0));
     return value;
 }
 
 ExternalEntry& entry_of(World& world, const TypeInfo& type) {
-    return *std::ranges::find_if(Inside::followers(world).external,
+    return *std::ranges::find_if(serialization::external_state(world),
                                  [&](const ExternalEntry& entry) { return *entry.type == type; });
 }
 
 }  // namespace
 
-bool has_external_state(const World& world) {
-    return std::ranges::any_of(Inside::followers(world).external,
+bool has_external_state(World& world) {
+    return std::ranges::any_of(serialization::external_state(world),
                                [](const ExternalEntry& entry) { return static_cast<bool>(entry.save); });
 }
 
-bool is_external_state(const World& world, const TypeInfo& type) {
-    return std::ranges::any_of(Inside::followers(world).external,
+bool is_external_state(World& world, const TypeInfo& type) {
+    return std::ranges::any_of(serialization::external_state(world),
                                [&](const ExternalEntry& entry) { return *entry.type == type; });
 }
 
 std::vector<ValueArray> save_external_state(World& world, bool even_with_own_file) {
     std::vector<ValueArray> values;
-    for (ExternalEntry& entry : Inside::followers(world).external) {
+    for (ExternalEntry& entry : serialization::external_state(world)) {
         if (entry.save && (even_with_own_file || !entry.has_own_file || !entry.has_own_file()))
             values.push_back(saved_value(entry));
     }

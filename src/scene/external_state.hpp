@@ -1,17 +1,16 @@
 #pragma once
 
+#include <shoal/core/value_array.hpp>
 #include <shoal/ecs/world.hpp>
-
-#include "ecs/value_array.hpp"
 
 // The state that plugins keep outside a world. In a save it stands among the singletons. A fault is thrown as a
 // Refusal.
 namespace shoal::detail {
 
 /// Whether a save would have any, if all of it were asked for.
-bool has_external_state(const World& world);
+bool has_external_state(World& world);
 
-bool is_external_state(const World& world, const TypeInfo& type);
+bool is_external_state(World& world, const TypeInfo& type);
 
 /// One value for each type.
 std::vector<ValueArray> save_external_state(World& world, bool even_with_own_file);

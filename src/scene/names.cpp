@@ -4,22 +4,20 @@
 
 #include <algorithm>
 
-#include "core/catalog.hpp"
-
 namespace shoal {
 
 void Names::set(Entity entity, std::string_view name) {
     auto place = std::ranges::lower_bound(entries, entity, {}, &Entry::entity);
     if (place == entries.end() || place->entity != entity) place = entries.insert(place, {entity, {}});
-    place->name = detail::folded(name);
+    place->name = normalize_name(name);
 }
 
 Result<Entity> Names::find(std::string_view name) const {
-    const auto found = std::ranges::find(entries, detail::folded(name), &Entry::name);
+    const auto found = std::ranges::find(entries, normalize_name(name), &Entry::name);
     if (found != entries.end()) return found->entity;
     std::vector<std::string_view> known;
     for (const Entry& entry : entries) {
-        if (known.emplace_back(entry.name) == "prefab:" + detail::folded(name))
+        if (known.emplace_back(entry.name) == "prefab:" + normalize_name(name))
             return Error{detail::concat({"'", name, "' is a prefab, so write '", entry.name, "'"})};
     }
     return unknown_name("entity", name, known);

@@ -1,6 +1,8 @@
 #include "scene/outline.hpp"
 
 #include <shoal/core/suggest.hpp>
+#include <shoal/ecs/untyped.hpp>
+#include <shoal/scene/scene.hpp>
 
 #include <algorithm>
 #include <set>
@@ -33,12 +35,12 @@ void add_settings(const Node& node, const std::string& name, const Settings& kno
 
 class Outliner {
 public:
-    explicit Outliner(const Catalog& catalog) : catalog_(catalog) {}
+    explicit Outliner(const TypeRegistry& registry) : registry_(registry) {}
 
     Mention mention(const Node& node, std::string_view name, Spot spot, std::string_view kind) const {
-        const CatalogEntry* const entry = insist_at(spot, catalog_.find(name, kind));
+        const TypeRegistration* const entry = insist_at(spot, registry_.find(name, kind));
         const TypeInfo& type = entry->type;
-        if (is_kept_by_the_engine(type))
+        if (untyped::is_engine_owned(type))
             refuse_at(spot, {"a scene cannot set ", short_name(type), ", which the world keeps itself"});
         if (!entry->construct)
             refuse_at(spot, {short_name(type), " has no default value, so it needs a baker and a form of its own"});
@@ -77,7 +79,7 @@ private:
         if (name.size() > max_name_length) refuse_at(spot, {"a name may have ", max_name_length, " bytes at most"});
         if (name.find_first_of("/:") != std::string_view::npos)
             refuse_at(spot, {"the name '", name, "' may not have '/' or ':' in it"});
-        return folded(name);
+        return normalize_name(name);
     }
 
     Description describe(const Node& node, Role role, std::string_view section) const {
@@ -88,7 +90,7 @@ private:
         Description description{role, checked_name(node.key, node.key_spot), has_key ? node.key_spot : node.spot};
         Meanings meanings;
         for (const Node& member : node.items) {
-            read_keyword(description, member) ? meanings.claim(folded(member.key), member)
+            read_keyword(description, member) ? meanings.claim(normalize_name(member.key), member)
                                               : add_component(description, member);
         }
         if (role == Role::spawner && !description.count) refuse_at(description.spot, {"a spawner needs a count"});
@@ -100,9 +102,9 @@ private:
 
     /// A misspelt keyword is taken for a component, so the nearest name is sought among both.
     void add_component(Description& description, const Node& member) const {
-        if (!catalog_.knows(member.key)) {
+        if (!registry_.knows(member.key)) {
             std::vector<std::string_view> names(std::begin(keywords), std::end(keywords));
-            std::ranges::copy(catalog_.names(), std::back_inserter(names));
+            std::ranges::copy(registry_.names(), std::back_inserter(names));
             const std::string unknown = unknown_name("component", member.key, names).message;
             const bool is_slip = unknown.ends_with('?');
             refuse_at(
@@ -113,11 +115,11 @@ private:
     }
 
     bool read_keyword(Description& description, const Node& member) const {
-        const std::string word = folded(member.key);
+        const std::string word = normalize_name(member.key);
         if (std::ranges::count(keywords, word) == 0) return false;
         // A program's own Name or Count is meant where it is spelt just so.
         if (const auto own =
-                word == member.key ? Result<const CatalogEntry*>(Error{}) : catalog_.find(member.key, "component");
+                word == member.key ? Result<const TypeRegistration*>(Error{}) : registry_.find(member.key, "component");
             own && short_name((*own)->type) == member.key && !(*own)->type.name.starts_with("shoal::")) {
             return false;
         }
@@ -151,7 +153,7 @@ private:
         return true;
     }
 
-    const Catalog& catalog_;
+    const TypeRegistry& registry_;
 };
 
 }  // namespace
@@ -159,7 +161,7 @@ private:
 Sections::Sections(const Node& root) {
     // First, since a later version may have other keys.
     for (const Node& member : root.items) {
-        if (folded(member.key) != "version") continue;
+        if (normalize_name(member.key) != "version") continue;
         const double version =
             member.is(Kind::real)
                 ? member.real
@@ -191,8 +193,8 @@ std::vector<SceneSetting> Sections::read_settings(const Settings& known) const {
     return found;
 }
 
-Outline::Outline(const Sections& sections, const Catalog& catalog) {
-    const Outliner outliner(catalog);
+Outline::Outline(const Sections& sections, const TypeRegistry& registry) {
+    const Outliner outliner(registry);
     if (sections.singletons) {
         for (const Node& member : sections.singletons->expect(Kind::table, "singletons", "a table").items) {
             outliner.add_mention(singletons, member, "singleton");

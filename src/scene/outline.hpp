@@ -1,18 +1,16 @@
 #pragma once
 
 #include <shoal/app/settings.hpp>
+#include <shoal/core/type_registry.hpp>
 
-#include "core/catalog.hpp"
 #include "scene/document.hpp"
 
 // What the parts of a scene file mean. Types are found here, but no value is read. A fault is thrown as a Refusal.
 namespace shoal::detail {
 
-inline constexpr std::int64_t scene_version = 1;
-
 /// A component, a singleton or a baker's form, and what the file says of it.
 struct Mention {
-    const CatalogEntry* entry;
+    const TypeRegistration* entry;
     const Node* node;
 };
 
@@ -64,7 +62,7 @@ struct Outline {
     /// The prefabs, then the entities, then the spawners.
     std::vector<Description> descriptions;
 
-    Outline(const Sections& sections, const Catalog& catalog);
+    Outline(const Sections& sections, const TypeRegistry& registry);
 };
 
 }  // namespace shoal::detail

@@ -1,15 +1,15 @@
 #include "scene/oven.hpp"
 
+#include <shoal/ecs/untyped.hpp>
 #include <shoal/transform/components.hpp>
+#include <shoal/transform/local_to_world.hpp>
 
 #include <filesystem>
 #include <map>
 
-#include "app/inside.hpp"
-#include "ecs/references.hpp"
+#include "scene/angles.hpp"
 #include "scene/authoring.hpp"
 #include "scene/baker_table.hpp"
-#include "scene/placing.hpp"
 #include "scene/validation.hpp"
 
 namespace shoal::detail {
@@ -37,12 +37,12 @@ void Oven::bake() {
         if (!world().alive(member.entity)) continue;
         if (!member.parent && member.root->role == Role::spawner) add_spawner(member);
         // Whatever has a place in the world is to be drawn there, and to carry its children along.
-        if (has_a_place(world(), member.entity) && !world().has<LocalToWorld>(member.entity))
+        if (has_local_transform(world(), member.entity) && !world().has<LocalToWorld>(member.entity))
             world().add<LocalToWorld>(member.entity);
     }
     for (const Member& member : draft_.cast.members) {
         if (world().alive(member.entity) && !world().has<Parent>(member.entity))
-            update_matrices(world(), member.entity);
+            update_local_to_world(world(), member.entity);
     }
     for (const Authored& placed : to_validate_) validate(placed);
 }
@@ -145,8 +145,8 @@ void Oven::fill(const Member& member) {
     // So that a baker can tell that the scene gives these.
     for (const Mention& mention : member.parent ? std::span<const Mention>() : member.root->between) {
         const Authored value = default_at(mention, member);
-        const Archetype& archetype = editor_.storage().archetype_of(member.entity);
-        if (can_scatter(value.type()) && !archetype.has(value.type())) place(member.entity, value);
+        if (can_scatter(value.type()) && !untyped::get(world(), member.entity, value.type()))
+            place(member.entity, value);
     }
 }
 
@@ -168,15 +168,15 @@ void Oven::place(Entity entity, const Authored& value) {
     if (type.kind == ComponentKind::shared && !type.operations.equal)
         refuse_at(value.node->key_spot, {short_name(type), " needs == to be shared"});
     // With room for what it may be given later.
-    std::vector<Part> parts{{&type}, {&type_info<Parent>}, {&type_info<Children>}, {&type_info<LocalToWorld>}};
-    for (const Column& column : editor_.storage().archetype_of(entity).columns) {
-        if (*column.type != type) parts.push_back(column);
+    std::vector<const TypeInfo*> types{&type, &type_info<Parent>, &type_info<Children>, &type_info<LocalToWorld>};
+    for (const TypeInfo* other : untyped::archetype_of(world(), entity).types()) {
+        if (*other != type) types.push_back(other);
     }
-    if (!fits_a_chunk(parts))
+    if (!untyped::fits_in_chunk(types))
         refuse_at(value.node->key_spot, {"with ", short_name(type), ", this entity is too large for a 16 KiB chunk"});
 
-    editor_.add(entity, type, value.value.at(0));
-    if (!value.on) editor_.storage().bit_to_write(entity, type).set(false);
+    untyped::add(world(), entity, type, value.value.at(0));
+    if (!value.on) untyped::set_enabled(world(), entity, type, false);
     if (value.entry->validate) to_validate_.push_back({value.entry, value.node, value.layer});
 }
 
@@ -196,21 +196,21 @@ void Oven::add_singleton(const Mention& mention) {
     if (type == type_info<Seed>) refuse_seed(*mention.node);
     Authored value{mention.entry, mention.node, nullptr, default_of(*mention.entry)};
     const bool is_form = find_baker(app_, type) != nullptr;
-    const void* const present = Inside::singletons(app_.world()).find(type);
+    const void* const present = untyped::singleton(app_.world(), type);
     if (present && !is_form) {
         value.value = ValueArray(type, present, 1);
-        remap(type, value.value.at(0), [&](Entity outside) { return draft_.stand_in_for(outside); });
+        untyped::map_entities(type, value.value.at(0), [&](Entity outside) { return draft_.stand_in_for(outside); });
     }
     assign(*mention.node, value.value, nullptr);
     if (is_form) return forms_.push_back(std::move(value));
     if (present) refuse_changed_settings(value, present);
-    Inside::singletons(world()).set(type, value.value.at(0));
+    untyped::set_singleton(world(), type, value.value.at(0));
     if (mention.entry->validate) to_validate_.push_back({mention.entry, mention.node, nullptr});
 }
 
 void Oven::refuse_changed_settings(const Authored& singleton, const void* present) const {
     const std::vector<Assignment> changed =
-        settings_changed_by(app_.settings(), singleton.type(), present, singleton.value.at(0));
+        app_.settings().changes_in(singleton.type(), present, singleton.value.at(0));
     if (changed.empty()) return;
     refuse_at(singleton.node->key_spot,
               {"this changes the setting ", changed.front().name, "; set that under [settings]"});
@@ -219,18 +219,17 @@ void Oven::refuse_changed_settings(const Authored& singleton, const void* presen
 void Oven::call_baker(const Authored& form) {
     form_ = &form;
     if (form.layer && !world().alive(entity())) return;
-    Status status = validate_value(*form.entry, form.value.at(0), world(), entity());
+    Status status = untyped::validate(*form.entry, form.value.at(0), world(), entity());
     if (status) status = (*find_baker(app_, form.type()))(form.value.at(0), *this);
     if (status && lacks_entity_) status = Error{"it belongs on an entity"};
     if (!status) refuse_at(form.node->key_spot, {short_name(form.type()), ": ", status.error().message});
 }
 
 void Oven::validate(const Authored& placed) {
-    const Storage& storage = editor_.storage();
     const Entity owner = placed.layer ? placed.layer->member->entity : Entity{};
     const void* const value =
-        owner ? storage.find(storage.place_of(owner), placed.type()) : Inside::singletons(world()).find(placed.type());
-    const Status valid = value ? validate_value(*placed.entry, value, world(), owner) : Status();
+        owner ? untyped::get(world(), owner, placed.type()) : untyped::singleton(world(), placed.type());
+    const Status valid = value ? untyped::validate(*placed.entry, value, world(), owner) : Status();
     if (valid) return;
     const std::string name = placed.layer ? placed.layer->member->path : "";
     refuse_at(placed.node->key_spot, {short_name(placed.type()), ": ", valid.error().message,
@@ -239,7 +238,7 @@ void Oven::validate(const Authored& placed) {
 
 Draft::Draft(const SceneFile& file, const Sections& sections, App& app, std::uint64_t chosen_seed,
              std::size_t max_entities)
-    : seed(chosen_seed), outline(sections, catalog), cast(outline, max_entities), world(app.world().jobs()) {
+    : seed(chosen_seed), outline(sections, registry), cast(outline, max_entities), world(app.world().jobs()) {
     Oven(*this, file, app, max_entities).bake();
 }
 

@@ -11,7 +11,6 @@ public:
         : draft_(draft),
           file_(file),
           app_(app),
-          editor_(Inside::editor(draft.world)),
           entities_left_(max_entities - draft.cast.members.size()),
           max_entities_(max_entities),
           work_(2 * std::uint64_t{max_entities} + 100'000) {}
@@ -25,7 +24,7 @@ private:
 
     /// A value, and the last place that had a say in it.
     struct Authored {
-        const CatalogEntry* entry;
+        const TypeRegistration* entry;
         const Node* node;
         /// Null for a singleton.
         const Layer* layer;
@@ -44,7 +43,7 @@ private:
     void when_made(WhenMade finish) override;
     bool prepare(const TypeInfo& type, void* component) override;
 
-    static ValueArray default_of(const CatalogEntry& entry) { return {entry.type, entry.construct}; }
+    static ValueArray default_of(const TypeRegistration& entry) { return {entry.type, entry.construct}; }
     void assign(const Node& node, ValueArray& value, const Layer* layer);
     void assign(const Node& node, const TypeInfo& type, void* value, const Layer* layer, std::uint64_t& work) const;
     std::vector<Authored> merge_layers(const Member& member);
@@ -77,7 +76,6 @@ private:
     Draft& draft_;
     const SceneFile& file_;
     App& app_;
-    Editor& editor_;
     std::size_t entities_left_;
     std::size_t max_entities_;
     std::size_t chunks_left_ = Place::max_chunks / 2;

@@ -1,3 +1,4 @@
+#include <shoal/ecs/untyped.hpp>
 #include <shoal/transform/components.hpp>
 
 #include "scene/baker_table.hpp"
@@ -7,8 +8,8 @@
 namespace shoal::detail {
 
 Oven::Authored Oven::default_at(const Mention& range, const Member& pattern) const {
-    const CatalogEntry* const entry =
-        range.entry->type == type_info<Angles> ? draft_.catalog.find(type_info<Rotation>) : range.entry;
+    const TypeRegistration* const entry =
+        range.entry->type == type_info<Angles> ? draft_.registry.find(type_info<Rotation>) : range.entry;
     return {entry, range.node, pattern.layers.back(), default_of(*entry)};
 }
 
@@ -30,9 +31,8 @@ std::size_t Oven::count_of(const Node& node) const {
 void Oven::add_spawner(const Member& pattern) {
     Draft::Spawner spawner{&pattern, count_of(*pattern.root->count)};
     for (const Mention& mention : pattern.root->between) spawner.ranges.push_back(range_of(mention, pattern));
-    for (const Entity member : editor_.group_of(pattern.entity)) {
-        const Archetype& archetype = editor_.storage().archetype_of(member);
-        const std::size_t chunks = spawner.count / archetype.capacity;
+    for (const Entity member : world().group_of(pattern.entity)) {
+        const std::size_t chunks = spawner.count / untyped::archetype_of(world(), member).chunk_capacity();
         if (spawner.count > entities_left_ || chunks > chunks_left_) {
             refuse_at(pattern.root->count->spot, {"with this count, the scene makes more than the limit of ",
                                                   max_entities_, " entities or 16 GiB"});
@@ -62,8 +62,7 @@ Scatter Oven::range_of(const Mention& mention, const Member& pattern) {
                          "a list of two values, the lowest and the highest, such as [{ x = -5 }, { x = 5 }]");
     }
 
-    const Storage& storage = editor_.storage();
-    const void* const own = storage.find(storage.place_of(pattern.entity), type);
+    const void* const own = untyped::get(world(), pattern.entity, type);
     const ValueArray start = own ? ValueArray(type, own, 1) : default_of(*mention.entry);
     const auto is_number = [](const Node& end) { return end.is(Node::Kind::integer) || end.is(Node::Kind::real); };
     Scatter range{start.clone(), start.clone(),
@@ -74,8 +73,7 @@ Scatter Oven::range_of(const Mention& mention, const Member& pattern) {
     if (type == type_info<Angles>) {
         place(pattern.entity, default_at(mention, pattern));
     } else {
-        const bool on =
-            !own || type.kind != ComponentKind::enableable || storage.bit_to_write(pattern.entity, type).get();
+        const bool on = !own || untyped::enabled(world(), pattern.entity, type);
         place(pattern.entity, {mention.entry, &ends, pattern.layers.back(), range.low.clone(), on});
     }
     return range;
@@ -83,7 +81,7 @@ Scatter Oven::range_of(const Mention& mention, const Member& pattern) {
 
 void Oven::validate(const Scatter& range, const Mention& mention, const Draft::Spawner& spawner) {
     const auto check = [&](const ValueArray& value, Spot spot, std::string_view which) {
-        const Status valid = validate_value(*mention.entry, value.at(0), world(), spawner.pattern->entity);
+        const Status valid = untyped::validate(*mention.entry, value.at(0), world(), spawner.pattern->entity);
         if (!valid) refuse_at(spot, {short_name(value.type()), which, ": ", valid.error().message});
     };
     if (!mention.entry->validate) return;

@@ -1,10 +1,11 @@
+#include <shoal/container/file.hpp>
 #include <shoal/core/version.hpp>
+#include <shoal/ecs/serialization.hpp>
+#include <shoal/ecs/untyped.hpp>
 #include <shoal/jobs/timeline.hpp>
 
 #include <set>
 
-#include "app/inside.hpp"
-#include "scene/container.hpp"
 #include "scene/digests.hpp"
 #include "scene/external_state.hpp"
 #include "scene/replay_contents.hpp"
@@ -54,8 +55,8 @@ struct Recorder::State {
     void begin(Record record) { stream.number(static_cast<int>(record)); }
 
     void add_save(Record record, detail::SaveScope scope) {
-        const std::string save =
-            detail::pack(detail::save_format, detail::encode_world(app.world(), options.label, scope));
+        const std::string save = detail::insist(
+            container::pack(container::save_format, detail::encode_world(app.world(), options.label, scope)));
         begin(record);
         stream.text(save);
     }
@@ -65,8 +66,8 @@ struct Recorder::State {
     void start() {
         World& world = app.world();
         const bool has_external = detail::has_external_state(world);
-        edited = options.include_world || detail::Inside::followers(world).restores > 0 ||
-                 world.singleton<const Time>().tick != 0 || (has_external && check_saveable(world));
+        edited = options.include_world || world.restore_count() > 0 || world.singleton<const Time>().tick != 0 ||
+                 (has_external && check_saveable(world));
         edited_outside = has_external;
         edited || edited_outside ? take_in_edits() : add_hashes();
     }
@@ -99,7 +100,7 @@ struct Recorder::State {
     }
 
     void bring_up_to_date() {
-        detail::AppInside::note_any_restore(app);
+        app.note_any_restore();
         const bool untouched = !edited && !edited_outside && changed_settings.empty();
         if (untouched && hashed_at != ticks) attempt([&] { add_hashes(); });
         attempt([&] { take_in_edits(); });
@@ -110,7 +111,7 @@ struct Recorder::State {
         part.bytes.clear();
         for (const TypeInfo* type : inputs) {
             ByteWriter value;
-            detail::write_value(value, type->schema(), detail::Inside::singletons(app.world()).find(*type));
+            detail::write_value(value, type->schema(), untyped::singleton(app.world(), *type));
             part.text(value.bytes);
         }
         begin(Record::tick);
@@ -122,7 +123,7 @@ struct Recorder::State {
     RecordOptions options;
     std::uint64_t seed = app.world().singleton<const Seed>().value;
     std::vector<Assignment> first_settings = settings_in_range(app.settings());
-    std::vector<const TypeInfo*> inputs{detail::AppInside::inputs(app).begin(), detail::AppInside::inputs(app).end()};
+    std::vector<const TypeInfo*> inputs{app.inputs().begin(), app.inputs().end()};
 
     Status status;
     ByteWriter stream;
@@ -146,8 +147,8 @@ struct Recorder::State {
 Recorder::Recorder(App& app, const RecordOptions& options) : state_(new State{app, options}) {
     SHOAL_REQUIRE(options.hash_every >= 1, "RecordOptions::hash_every is ", options.hash_every,
                   "; it must be at least 1");
-    detail::get_ready(app.world(), "start recording");
-    detail::AppInside::note_any_restore(app);
+    serialization::prepare(app.world(), "start recording");
+    app.note_any_restore();
     state_->attempt([&] { state_->start(); });
 }
 
@@ -163,7 +164,7 @@ void Recorder::after_edit() { state_->edited = true; }
 void Recorder::after_external_edit() { state_->edited_outside = true; }
 
 void Recorder::before_tick() {
-    SHOAL_REQUIRE(state_->inputs.size() == detail::AppInside::inputs(state_->app).size(),
+    SHOAL_REQUIRE(state_->inputs.size() == state_->app.inputs().size(),
                   "an input was added after the Recorder; add it before");
     state_->attempt([&] { state_->take_in_edits(); });
 }
@@ -205,7 +206,7 @@ Status Recorder::write(std::string_view path) {
     out.number(state.unhashed.names().size());
     for (const std::string& name : state.unhashed.names()) out.text(name);
     out.bytes += state.stream.bytes;
-    return detail::write_packed(path, detail::replay_format, out.bytes);
+    return container::write(path, container::replay_format, out.bytes);
 }
 
 }  // namespace shoal

@@ -1,6 +1,6 @@
+#include <shoal/container/file.hpp>
 #include <shoal/core/version.hpp>
 
-#include "scene/container.hpp"
 #include "scene/replay_contents.hpp"
 
 namespace shoal {
@@ -25,7 +25,7 @@ void check_step(const ReplayContents& replay, const ReplayContents::Step& step) 
 
 }  // namespace
 
-std::shared_ptr<const ReplayContents> ReplayContents::read(Unpacked file, std::uint64_t max_bytes) {
+std::shared_ptr<const ReplayContents> ReplayContents::read(container::Unpacked file, std::uint64_t max_bytes) {
     const auto replay = std::make_shared<ReplayContents>(ReplayContents{std::move(file.contents), max_bytes});
     Budget memory(max_bytes, "bytes in memory");
     ByteReader in(replay->bytes);
@@ -69,7 +69,7 @@ std::shared_ptr<const ReplayContents> ReplayContents::read(Unpacked file, std::u
 }  // namespace detail
 
 Result<Recording> Recording::read(std::string_view path, std::uint64_t max_bytes) {
-    Result<detail::Unpacked> file = detail::read_packed(path, &detail::replay_format, max_bytes);
+    Result<container::Unpacked> file = container::read(path, &container::replay_format, max_bytes);
     if (!file) return file.error();
     return detail::unless_refused({"cannot read '", path, "': "},
                                   [&] { return Recording(detail::ReplayContents::read(*std::move(file), max_bytes)); });

@@ -1,5 +1,6 @@
-#include "app/inside.hpp"
-#include "scene/container.hpp"
+#include <shoal/container/file.hpp>
+#include <shoal/ecs/serialization.hpp>
+#include <shoal/ecs/untyped.hpp>
 #include "scene/digests.hpp"
 #include "scene/replay_contents.hpp"
 #include "scene/save_contents.hpp"
@@ -61,15 +62,16 @@ struct Replay::State {
         const bool made = attempt([&] {
             detail::insist(detail::unless_refused({"cannot go on after tick ", tick(), ": "}, [&] {
                 if (!step.world.empty()) {
-                    detail::decode_world(detail::unpack(step.world, &detail::save_format, options.max_bytes),
-                                         app.world(), options);
+                    detail::decode_world(
+                        detail::insist(container::unpack(step.world, &container::save_format, options.max_bytes)),
+                        app.world(), options);
                     agreed_until = tick();
                     app.note_edit();
                 }
                 if (!step.external_state.empty()) {
-                    detail::decode_external_state(
-                        detail::unpack(step.external_state, &detail::save_format, options.max_bytes), app.world(),
-                        options);
+                    detail::decode_external_state(detail::insist(container::unpack(
+                                                      step.external_state, &container::save_format, options.max_bytes)),
+                                                  app.world(), options);
                     app.note_external_edit();
                 }
                 if (!step.settings.empty()) detail::insist(app.settings().set(step.settings));
@@ -98,15 +100,15 @@ struct Replay::State {
         ByteReader in(step.inputs);
         for (std::uint32_t type = 0; type < file->types.types.size(); ++type) {
             ByteReader bytes(in.text());
-            const detail::CatalogEntry* const entry = values.entry_for(type);
+            const TypeRegistration* const entry = values.entry_for(type);
             const auto is_it = [&](const TypeInfo* input) { return entry && *input == entry->type; };
-            if (std::ranges::none_of(detail::AppInside::inputs(app), is_it))
+            if (std::ranges::none_of(app.inputs(), is_it))
                 detail::refuse({file->types.name_of(type), " is no input of this app"});
-            const detail::ValueArray value(entry->type, entry->construct);
+            const ValueArray value(entry->type, entry->construct);
             values.read(bytes, type, value.at(0));
             bytes.finish();
-            detail::insist(detail::validate_value(*entry, value.at(0), app.world(), {}));
-            detail::Inside::singletons(app.world()).set(entry->type, value.at(0));
+            detail::insist(untyped::validate(*entry, value.at(0), app.world(), {}));
+            untyped::set_singleton(app.world(), entry->type, value.at(0));
         }
     }
 
@@ -134,9 +136,9 @@ struct Replay::State {
 
 Replay::Replay(App& app, const Recording& recording, std::string_view program_version)
     : state_(new State{app, recording.contents_, recording.other_release(program_version)}) {
-    detail::get_ready(app.world(), "start a replay");
+    serialization::prepare(app.world(), "start a replay");
     app.run_hooks().make_read_only();
-    detail::AppInside::note_any_restore(app);
+    app.note_any_restore();
     const Step& start = state_->file->steps.front();
     state_->attempt([&] { state_->compare(start); });
     state_->make_edits(start);

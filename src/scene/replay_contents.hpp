@@ -1,8 +1,8 @@
 #pragma once
 
+#include <shoal/container/file.hpp>
 #include <shoal/scene/replay.hpp>
 
-#include "scene/container.hpp"
 #include "scene/stored_types.hpp"
 
 namespace shoal::detail {
@@ -44,7 +44,7 @@ struct ReplayContents {
     std::vector<Step> steps;
 
     /// A fault is thrown as a Refusal.
-    static std::shared_ptr<const ReplayContents> read(Unpacked file, std::uint64_t max_bytes);
+    static std::shared_ptr<const ReplayContents> read(container::Unpacked file, std::uint64_t max_bytes);
     static Recording wrap(std::shared_ptr<const ReplayContents> contents) { return Recording(std::move(contents)); }
 };
 

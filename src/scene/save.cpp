@@ -1,18 +1,15 @@
+#include <shoal/container/file.hpp>
 #include <shoal/scene/save.hpp>
 
-#include "scene/container.hpp"
 #include "scene/save_contents.hpp"
 
 namespace shoal {
 
-Status detail::write_save(World& world, std::string_view path, std::string_view label, SaveScope scope) {
-    const Result<std::string> contents =
-        unless_refused({"cannot save to '", path, "': "}, [&] { return encode_world(world, label, scope); });
-    return contents ? write_packed(path, save_format, *contents) : contents.error();
-}
-
-Status save_world(World& world, std::string_view path, std::string_view label) {
-    return detail::write_save(world, path, label, detail::SaveScope::world);
+Status save_world(World& world, std::string_view path, std::string_view label, const SaveOptions& options) {
+    const auto scope = options.self_contained ? detail::SaveScope::everything : detail::SaveScope::world;
+    const Result<std::string> contents = detail::unless_refused(
+        {"cannot save to '", path, "': "}, [&] { return detail::encode_world(world, label, scope); });
+    return contents ? container::write(path, container::save_format, *contents) : contents.error();
 }
 
 Status check_saveable(World& world) {
@@ -20,10 +17,27 @@ Status check_saveable(World& world) {
 }
 
 Result<LoadReport> load_world(World& world, std::string_view path, const LoadOptions& options) {
-    const Result<detail::Unpacked> file = detail::read_packed(path, &detail::save_format, options.max_bytes);
+    const Result<SaveFile> file = SaveFile::read(path, options);
+    return file ? file->load_into(world) : file.error();
+}
+
+SaveFile::SaveFile(std::string_view path, container::Unpacked file, LoadOptions options)
+    : path_(path), file_(std::move(file)), options_(std::move(options)) {}
+
+Result<SaveFile> SaveFile::read(std::string_view path, const LoadOptions& options) {
+    Result<container::Unpacked> file = container::read(path, &container::save_format, options.max_bytes);
     if (!file) return file.error();
-    return detail::unless_refused({"cannot load '", path, "': "},
-                                  [&] { return detail::decode_world(*file, world, options); });
+    return SaveFile(path, *std::move(file), options);
+}
+
+Result<std::vector<ValueArray>> SaveFile::peek_singletons(FunctionRef<bool(const TypeInfo&)> wanted) const {
+    return detail::unless_refused({"cannot load '", path_, "': "},
+                                  [&] { return detail::peek_at_singletons(file_, options_, wanted); });
+}
+
+Result<LoadReport> SaveFile::load_into(World& world) const {
+    return detail::unless_refused({"cannot load '", path_, "': "},
+                                  [&] { return detail::decode_world(file_, world, options_); });
 }
 
 }  // namespace shoal

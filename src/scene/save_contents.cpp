@@ -14,13 +14,13 @@ void read_list(ByteReader& in, Budget& memory, std::vector<T>& list, const F& re
 
 }  // namespace
 
-SaveContents SaveContents::read(const Unpacked& file, Budget& memory) {
+SaveContents SaveContents::read(const container::Unpacked& file, Budget& memory) {
     ByteReader in(file.contents);
     SaveContents save{in.text(), in.number(), StoredTypes::read(in, file.version, memory)};
     const auto values = [&] { return Values{in.index(save.types.types.size()), in.text()}; };
 
     read_list(in, memory, save.known_types, [&] { return in.text(); });
-    read_list(in, memory, save.unused_ids, [&] { return in.entity(); });
+    read_list(in, memory, save.unused_ids, [&] { return read_entity(in); });
     read_list(in, memory, save.tables, [&] {
         Table table{in.count(), in.number(max_chunk_rows), in.text(), in.text()};
         if (table.rows == 0 || table.capacity == 0 || table.rows > table.entities.size())
@@ -30,18 +30,19 @@ SaveContents SaveContents::read(const Unpacked& file, Budget& memory) {
     });
     read_list(in, memory, save.singletons, values);
 
-    Bookmarks& bookmarks = save.bookmarks;
-    bookmarks.top_rank = static_cast<Bookmarks::Rank>(in.number(INT32_MAX));
-    read_list(in, memory, bookmarks.systems, [&] {
-        Bookmarks::System system{std::string(in.text()), in.number(1) == 1};
-        read_list(in, memory, system.checkpoints, [&] { return in.index(bookmarks.top_rank); });
+    ScheduleProgress& progress = save.progress;
+    progress.top_rank = static_cast<ScheduleProgress::Rank>(in.number(INT32_MAX));
+    read_list(in, memory, progress.systems, [&] {
+        ScheduleProgress::System system{std::string(in.text()), in.number(1) == 1};
+        read_list(in, memory, system.checkpoints, [&] { return in.index(progress.top_rank); });
         return system;
     });
     read_list(in, memory, save.backlogs, [&] {
         Backlog backlog{values()};
         backlog.count = in.number(backlog.bytes.size());
-        read_list(in, memory, backlog.readers,
-                  [&] { return Bookmarks::Reader{std::string(in.text()), in.number(backlog.count), in.number()}; });
+        read_list(in, memory, backlog.readers, [&] {
+            return ScheduleProgress::Reader{std::string(in.text()), in.number(backlog.count), in.number()};
+        });
         return backlog;
     });
     in.finish();

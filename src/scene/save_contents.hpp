@@ -1,13 +1,15 @@
 #pragma once
 
+#include <shoal/container/file.hpp>
+#include <shoal/ecs/serialization.hpp>
 #include <shoal/scene/save.hpp>
 
-#include "ecs/bookmarks.hpp"
-#include "scene/container.hpp"
 #include "scene/stored_types.hpp"
 
 // The contents of a save, without the container. docs/formats.md has the layout. A fault is thrown as a Refusal.
 namespace shoal::detail {
+
+using serialization::ScheduleProgress;
 
 /// A save, cut into its parts, whose values are still bytes. They lie in those that it was read from.
 struct SaveContents {
@@ -36,7 +38,7 @@ struct SaveContents {
 
     struct Backlog : Values {
         std::size_t count;
-        std::vector<Bookmarks::Reader> readers;
+        std::vector<ScheduleProgress::Reader> readers;
     };
 
     std::string_view label;
@@ -50,10 +52,10 @@ struct SaveContents {
     std::vector<Table> tables;
     std::vector<Values> singletons;
     /// Without backlogs.
-    Bookmarks bookmarks;
+    ScheduleProgress progress;
     std::vector<Backlog> backlogs;
 
-    static SaveContents read(const Unpacked& file, Budget& memory);
+    static SaveContents read(const container::Unpacked& file, Budget& memory);
 };
 
 /// Throws unless every type of the world can be saved.
@@ -68,16 +70,14 @@ enum class SaveScope : std::uint8_t {
 
 std::string encode_world(World& world, std::string_view label, SaveScope scope);
 
-/// `save_world` with any scope.
-Status write_save(World& world, std::string_view path, std::string_view label, SaveScope scope);
-
 /// It changes the world only when nothing can be refused any more.
-LoadReport decode_world(const Unpacked& file, World& world, const LoadOptions& options);
+LoadReport decode_world(const container::Unpacked& file, World& world, const LoadOptions& options);
 
 /// For a file that holds nothing else.
-void decode_external_state(const Unpacked& file, World& world, const LoadOptions& options);
+void decode_external_state(const container::Unpacked& file, World& world, const LoadOptions& options);
 
 /// Those singletons of a save that are `wanted` and can be read. It refuses only a malformed file.
-std::vector<ValueArray> peek_at_singletons(const Unpacked& file, FunctionRef<bool(const TypeInfo&)> wanted);
+std::vector<ValueArray> peek_at_singletons(const container::Unpacked& file, const LoadOptions& options,
+                                           FunctionRef<bool(const TypeInfo&)> wanted);
 
 }  // namespace shoal::detail

@@ -1,8 +1,9 @@
 #include <shoal/app/time.hpp>
+#include <shoal/ecs/serialization.hpp>
+#include <shoal/ecs/untyped.hpp>
 
 #include <set>
 
-#include "ecs/archetypes.hpp"
 #include "scene/external_state.hpp"
 #include "scene/save_contents.hpp"
 #include "scene/validation.hpp"
@@ -10,17 +11,21 @@
 namespace shoal::detail {
 namespace {
 
+using serialization::VersionRanks;
+using untyped::ArchetypeView;
+using untyped::ChunkView;
+
 /// Finds what would keep a save from being loaded again.
 class Obstacles {
 public:
     void consider(const TypeInfo& type, std::string_view role) {
         if (!seen_.emplace(&type, role).second) return;
-        const CatalogEntry* const entry = catalog_.find(type);
-        const char* const cause = !entry                                    ? "has no SHOAL_REFLECT"
-                                  : !entry->construct                       ? "has no default value"
-                                  : !type.operations.copyable               ? "cannot be copied"
-                                  : !catalog_.find(full_name(type), "type") ? "has the name of another type"
-                                                                            : nullptr;
+        const TypeRegistration* const entry = registry_.find(type);
+        const char* const cause = !entry                                     ? "has no SHOAL_REFLECT"
+                                  : !entry->construct                        ? "has no default value"
+                                  : !type.operations.copyable                ? "cannot be copied"
+                                  : !registry_.find(full_name(type), "type") ? "has the name of another type"
+                                                                             : nullptr;
         if (cause) found_.insert(concat({"the ", role, " ", type.name, " ", cause}));
     }
 
@@ -34,66 +39,59 @@ public:
     }
 
 private:
-    Catalog catalog_;
+    TypeRegistry registry_;
     std::set<std::pair<const TypeInfo*, std::string_view>> seen_;
     std::set<std::string> found_;
 };
 
-Bookmarks saveable_bookmarks(World& world, Ranking& ranking) {
-    get_ready(world, "save the world");
-    Bookmarks bookmarks = insist(take_bookmarks(world, ranking));
+ScheduleProgress saveable_progress(World& world, VersionRanks& ranking) {
+    serialization::prepare(world, "save the world");
+    ScheduleProgress progress = insist(capture_progress(world, ranking));
 
     Obstacles obstacles;
-    for (const Archetype* archetype : Inside::storage(world).archetypes().in_order()) {
-        for (const Column& column : archetype->columns) obstacles.consider(*column.type, "component");
+    for (const ArchetypeView& archetype : untyped::archetypes(world)) {
+        for (const TypeInfo* type : archetype.types()) obstacles.consider(*type, "component");
     }
-    for (const Singletons::Entry& entry : Inside::singletons(world).entries()) {
+    for (const untyped::Singleton& entry : untyped::singletons(world)) {
         if (!entry.type->transient) obstacles.consider(*entry.type, "singleton");
     }
-    for (const ExternalEntry& entry : Inside::followers(world).external) {
-        if (Inside::singletons(world).find(*entry.type))
+    for (const ExternalEntry& entry : serialization::external_state(world)) {
+        if (untyped::singleton(world, *entry.type))
             refuse({entry.type->name, " is both a singleton and external state; give one of them a type of its own"});
         obstacles.consider(*entry.type, "external state");
     }
-    for (const Bookmarks::Backlog& backlog : bookmarks.backlogs)
+    for (const ScheduleProgress::UnreadEvents& backlog : progress.unread_events)
         obstacles.consider(backlog.events.type(), "unread event");
     obstacles.refuse_any();
-    return bookmarks;
-}
-
-/// By name, so that equal worlds give equal files whichever way they came about.
-template <class Item>
-std::vector<const Item*> sorted_by_name(std::span<const Item> items) {
-    std::vector<const Item*> sorted;
-    for (const Item& item : items) sorted.push_back(&item);
-    std::ranges::sort(sorted, {}, [](const Item* item) { return item->type->name; });
-    return sorted;
+    return progress;
 }
 
 class SaveWriter {
 public:
-    explicit SaveWriter(World& world) : world_(world), storage_(Inside::storage(world)) {}
+    explicit SaveWriter(World& world) : world_(world) {}
 
     std::string write(std::string_view label, std::span<const ValueArray> external) {
-        const Bookmarks bookmarks = saveable_bookmarks(world_, ranking_);
-        const Catalog catalog;
-        insist(validate_world(world_, catalog));
+        const ScheduleProgress progress = saveable_progress(world_, ranking_);
+        const TypeRegistry registry;
+        insist(validate_world(world_, registry));
 
-        const std::vector<const CatalogEntry*> known = catalog.all();
+        const std::vector<const TypeRegistration*> known = registry.all();
         out_.number(known.size());
-        for (const CatalogEntry* entry : known) out_.text(short_name(entry->type));
+        for (const TypeRegistration* entry : known) out_.text(short_name(entry->type));
         write_unused_ids();
-        const std::vector<Archetype*> archetypes = storage_.archetypes().in_order();
+        const std::vector<ArchetypeView> archetypes = untyped::archetypes(world_);
         out_.number(archetypes.size());
-        for (const Archetype* archetype : archetypes) write_table(*archetype);
-        std::vector<Singletons::Entry> singletons;
-        std::ranges::copy_if(Inside::singletons(world_).entries(), std::back_inserter(singletons),
-                             [](const Singletons::Entry& entry) { return !entry.type->transient; });
+        for (const ArchetypeView& archetype : archetypes) write_table(archetype);
+        std::vector<untyped::Singleton> singletons;
+        std::ranges::copy_if(untyped::singletons(world_), std::back_inserter(singletons),
+                             [](const untyped::Singleton& entry) { return !entry.type->transient; });
         for (const ValueArray& value : external) singletons.push_back({&value.type(), value.at(0)});
         out_.number(singletons.size());
-        for (const Singletons::Entry* entry : sorted_by_name<Singletons::Entry>(singletons))
-            write_values(*entry->type, [&](const auto& add) { add(entry->value); });
-        write_bookmarks(bookmarks);
+        // By name, here and for columns, so that equal worlds give equal files whichever way they came about.
+        std::ranges::sort(singletons, {}, [](const untyped::Singleton& each) { return each.type->name; });
+        for (const untyped::Singleton& entry : singletons)
+            write_values(*entry.type, [&](const auto& add) { add(entry.value); });
+        write_progress(progress);
 
         // The types come first in the file, but only now are they all known.
         ByteWriter head;
@@ -123,78 +121,84 @@ private:
     }
 
     void write_unused_ids() {
-        const std::vector<Entity> ids = storage_.entities().unused_ids();
+        const std::vector<Entity> ids = serialization::unused_ids(world_);
         out_.number(ids.size());
-        for (const Entity id : ids) out_.entity(id);
+        for (const Entity id : ids) write_entity(out_, id);
     }
 
-    void write_table(const Archetype& archetype) {
+    template <class F>
+    static void each_chunk(const ArchetypeView& archetype, const F& visit) {
+        for (std::size_t index = 0; index < archetype.chunk_count(); ++index) visit(archetype.chunk(index));
+    }
+
+    void write_table(const ArchetypeView& archetype) {
         out_.number(archetype.size());
-        out_.number(archetype.capacity);
+        out_.number(archetype.chunk_capacity());
         write_part([&] {
             std::uint32_t previous = 0;  // Indices mostly count up, and their differences compress to nothing.
-            storage_.each_run(archetype, [&](const Run& run) {
-                for (const Entity entity : run.entities()) {
-                    part_.entity(
-                        {(entity.index - std::exchange(previous, entity.index)) & INT32_MAX, entity.generation});
+            each_chunk(archetype, [&](const ChunkView& chunk) {
+                for (const Entity entity : chunk.entities()) {
+                    write_entity(
+                        part_, {(entity.index - std::exchange(previous, entity.index)) & INT32_MAX, entity.generation});
                 }
             });
         });
-        write_ranks(archetype, [](const ChunkSlot& slot) { return slot.rearranged; });
-        const auto columns = sorted_by_name(std::span(archetype.columns));
-        out_.number(columns.size());
-        for (const Column* column : columns) write_column(archetype, *column);
+        write_ranks(archetype, [](const ChunkView& chunk) { return chunk.rearranged(); });
+        std::vector<const TypeInfo*> types = archetype.types();
+        std::ranges::sort(types, {}, &TypeInfo::name);
+        out_.number(types.size());
+        for (const TypeInfo* type : types) write_column(archetype, archetype.column_of(*type).value());
     }
 
-    void write_column(const Archetype& archetype, const Column& column) {
-        const ComponentKind kind = column.type->kind;
-        write_values(*column.type, [&](const auto& add) {
-            if (column.shared) return add(column.shared.get());
-            storage_.each_run(archetype, [&](const Run& run) {
-                const std::uint32_t values = kind == ComponentKind::chunk ? 1 : run.count;
-                for (std::uint32_t row = 0; row < values; ++row) add(run.chunk.value(column, row));
+    void write_column(const ArchetypeView& archetype, std::size_t column) {
+        const ComponentKind kind = archetype.type(column).kind;
+        write_values(archetype.type(column), [&](const auto& add) {
+            if (kind == ComponentKind::shared) return add(archetype.shared_value(column).get());
+            each_chunk(archetype, [&](const ChunkView& chunk) {
+                const untyped::ColumnView values = chunk.column(column);
+                const std::size_t count = kind == ComponentKind::chunk ? 1 : chunk.size();
+                for (std::size_t row = 0; row < count; ++row) add(values.at(row));
             });
         });
         write_part([&] {
             if (kind != ComponentKind::enableable) return;
             std::size_t index = 0;
-            storage_.each_run(archetype, [&](const Run& run) {
-                for (std::uint32_t row = 0; row < run.count; ++row, ++index) {
+            each_chunk(archetype, [&](const ChunkView& chunk) {
+                for (std::size_t row = 0; row < chunk.size(); ++row, ++index) {
                     if (index % 8 == 0) part_.bytes += '\0';
-                    if (!Bit(run.chunk.bits(column.site), row).get()) continue;
+                    if (!chunk.enabled(column, row)) continue;
                     part_.bytes.back() = static_cast<char>(part_.bytes.back() | 1 << index % 8);
                 }
             });
         });
         // An earlier write may be that of the chunk's last user, and means the same.
         write_ranks(archetype,
-                    [&](const ChunkSlot& slot) { return std::max(slot.written(column.site), slot.rearranged); });
+                    [&](const ChunkView& chunk) { return std::max(chunk.written(column), chunk.rearranged()); });
     }
 
     template <class F>
-    void write_ranks(const Archetype& archetype, const F& version_of) {
-        write_part([&] {
-            storage_.each_run(archetype, [&](const Run& run) { part_.number(ranking_(version_of(run.chunk))); });
-        });
+    void write_ranks(const ArchetypeView& archetype, const F& moment_of) {
+        write_part(
+            [&] { each_chunk(archetype, [&](const ChunkView& chunk) { part_.number(ranking_(moment_of(chunk))); }); });
     }
 
-    void write_bookmarks(const Bookmarks& bookmarks) {
-        out_.number(bookmarks.top_rank);
-        out_.number(bookmarks.systems.size());
-        for (const Bookmarks::System& system : bookmarks.systems) {
+    void write_progress(const ScheduleProgress& progress) {
+        out_.number(progress.top_rank);
+        out_.number(progress.systems.size());
+        for (const ScheduleProgress::System& system : progress.systems) {
             out_.text(system.name);
             out_.number(system.switched_on ? 1 : 0);
             out_.number(system.checkpoints.size());
-            for (const Bookmarks::Rank rank : system.checkpoints) out_.number(rank);
+            for (const ScheduleProgress::Rank rank : system.checkpoints) out_.number(rank);
         }
-        out_.number(bookmarks.backlogs.size());
-        for (const Bookmarks::Backlog& backlog : bookmarks.backlogs) {
+        out_.number(progress.unread_events.size());
+        for (const ScheduleProgress::UnreadEvents& backlog : progress.unread_events) {
             write_values(backlog.events.type(), [&](const auto& add) {
                 for (std::size_t i = 0; i < backlog.events.size(); ++i) add(backlog.events.at(i));
             });
             out_.number(backlog.events.size());
             out_.number(backlog.readers.size());
-            for (const Bookmarks::Reader& reader : backlog.readers) {
+            for (const ScheduleProgress::Reader& reader : backlog.readers) {
                 out_.text(reader.name);
                 out_.number(reader.unread);
                 out_.number(reader.missed);
@@ -203,8 +207,7 @@ private:
     }
 
     World& world_;
-    const Storage& storage_;
-    Ranking ranking_;
+    VersionRanks ranking_;
     TypeTable types_;
     ByteWriter out_;
     ByteWriter part_;
@@ -213,12 +216,12 @@ private:
 }  // namespace
 
 void require_saveable(World& world) {
-    Ranking unused;
-    saveable_bookmarks(world, unused);
+    VersionRanks unused;
+    saveable_progress(world, unused);
 }
 
 std::string encode_world(World& world, std::string_view label, SaveScope scope) {
-    get_ready(world, "save the world");
+    serialization::prepare(world, "save the world");
     const std::vector<ValueArray> external = save_external_state(world, scope != SaveScope::world);
     if (scope != SaveScope::external_state) return SaveWriter(world).write(label, external);
     World empty(world.jobs());

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "scene/placing.hpp"
+#include "scene/angles.hpp"
 
 namespace shoal::detail {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/value_array.hpp"
+#include <shoal/core/value_array.hpp>
 
 namespace shoal::detail {
 

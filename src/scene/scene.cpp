@@ -3,9 +3,8 @@
 #include <shoal/core/detail/on_exit.hpp>
 #include <shoal/core/float_mode.hpp>
 #include <shoal/core/input_file.hpp>
-#include "scene/describe.hpp"
+#include <shoal/scene/describe.hpp>
 
-#include "app/inside.hpp"
 #include "scene/authoring.hpp"
 #include "scene/draft.hpp"
 
@@ -49,7 +48,7 @@ Result<Scene> Scene::read(std::string_view path) {
 
 Result<Scene> Scene::parse(std::string_view text, std::string_view name) {
     const DefaultFloatMode float_mode;
-    if (is_shoal_file(text))
+    if (container::is_shoal_file(text))
         return Error{detail::concat({name, ": this is a save, a replay or a baked model, not a scene"})};
     if (text.size() > max_bytes)
         return Error{detail::concat({name, ": a scene may have ", max_bytes, " bytes at most"})};
@@ -102,7 +101,7 @@ Status Scene::bake(App& app, const SceneOptions& options,
                    FunctionRef<void(detail::Draft&, std::span<const Assignment>)> use) const {
     const DefaultFloatMode float_mode;
     Settings& settings = app.settings();
-    detail::Inside::storage(app.world()).require_unfrozen("add a scene");
+    app.world().require_exclusive("add a scene");
     for (const Assignment& assignment : options.settings) {
         if (Status valid = settings.check(assignment); !valid) return valid;
     }
@@ -117,11 +116,10 @@ Status Scene::bake(App& app, const SceneOptions& options,
 
         // Bakers and spawners read the settings, so those are tried out while the draft is made.
         std::optional<detail::Draft> draft;
-        const Status valid = settings.try_out(assignments, [&, old_rate = detail::AppInside::tick_rate(app)] {
+        const Status valid = settings.try_out(assignments, [&, old_rate = app.tick_rate()] {
             float& dt = app.world().singleton<Time>().dt;
             const detail::OnExit undo([&dt, old_dt = dt] { dt = old_dt; });
-            if (const float rate = detail::AppInside::tick_rate(app); rate != old_rate)
-                dt = detail::seconds_a_tick(rate);
+            if (const float rate = app.tick_rate(); rate != old_rate) dt = Time::dt_at(rate);
             draft.emplace(*file_, sections, app, seed, options.max_entities);
         });
         if (!valid) refuse_rule(valid.error(), own);

@@ -1,10 +1,9 @@
 #include "scene/stored_types.hpp"
 
+#include <shoal/core/type_registry.hpp>
+
 #include <algorithm>
 #include <bit>
-
-#include "core/catalog.hpp"
-#include "ecs/placeholder.hpp"
 
 namespace shoal::detail {
 namespace {
@@ -158,10 +157,10 @@ void write_value(ByteWriter& out, const Schema& schema, const void* value, int d
     switch (schema.kind) {
         case Schema::Kind::string: return out.text(*static_cast<const std::string*>(value));
         case Schema::Kind::entity:
-            if (placeholder::is(*static_cast<const Entity*>(value))) {
+            if (static_cast<const Entity*>(value)->is_placeholder()) {
                 refuse({"it holds a placeholder, which only the Commands that made it understand"});
             }
-            return out.entity(*static_cast<const Entity*>(value));
+            return write_entity(out, *static_cast<const Entity*>(value));
         case Schema::Kind::record:
             if (schema.fields.empty()) out.number(0);
             for (const Field& field : schema.fields) write_value(out, field.schema(), field.in(value), depth + 1);

@@ -1,13 +1,23 @@
 #pragma once
 
+#include <shoal/container/detail/bytes.hpp>
 #include <shoal/core/reflect.hpp>
+#include <shoal/ecs/entity.hpp>
 
 #include <unordered_map>
 
-#include "scene/bytes.hpp"
-
 // A file describes the types in it, so that it can be read by a program whose types have changed, or that has none.
 namespace shoal::detail {
+
+inline void write_entity(ByteWriter& out, Entity entity) {
+    out.number(entity.index);
+    out.number(entity.generation);
+}
+
+/// Refuses an index that only a placeholder could have.
+inline Entity read_entity(ByteReader& in) {
+    return {static_cast<std::uint32_t>(in.number(INT32_MAX)), static_cast<std::uint32_t>(in.number(UINT32_MAX))};
+}
 
 /// Values may lie inside each other this deep.
 inline constexpr int max_value_depth = 256;

@@ -1,7 +1,8 @@
 #include <algorithm>
-#include <cstdint>
 
-#include "core/catalog.hpp"
+#include <cstdint>
+#include <shoal/core/suggest.hpp>
+
 #include "scene/document.hpp"
 
 // In versions 3.3 and 3.4, the parser's test for spaces has undefined behaviour for letters such as é, ж or あ. The
@@ -78,8 +79,9 @@ void convert_members(const toml::table& table, Node& node, int depth) {
         member.key = key.str();
         member.key_spot = spot_of(key.source());
     }
-    std::ranges::sort(node.items, {},
-                      [](const Node& member) { return std::pair(folded(member.key), std::string_view(member.key)); });
+    std::ranges::sort(node.items, {}, [](const Node& member) {
+        return std::pair(normalize_name(member.key), std::string_view(member.key));
+    });
 }
 
 Node convert(const toml::node& source, int depth) {

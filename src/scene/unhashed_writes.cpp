@@ -1,14 +1,12 @@
 #include "scene/unhashed_writes.hpp"
 
 #include <shoal/core/warning.hpp>
-
-#include "core/catalog.hpp"
-#include "ecs/archetypes.hpp"
+#include <shoal/ecs/untyped.hpp>
 
 namespace shoal::detail {
 namespace {
 
-std::string_view bytes_of(const Singletons::Entry& singleton) {
+std::string_view bytes_of(const untyped::Singleton& singleton) {
     return {static_cast<const char*>(singleton.value), singleton.type->size};
 }
 
@@ -20,18 +18,18 @@ bool UnhashedWrites::is_candidate(const TypeInfo& type) const {
 
 std::map<const TypeInfo*, std::size_t> UnhashedWrites::count_holders(const World& world) const {
     std::map<const TypeInfo*, std::size_t> holders;
-    Inside::storage(world).archetypes().each([&](const Archetype& archetype) {
-        for (const Column& column : archetype.columns) {
-            if (is_candidate(*column.type)) holders[column.type] += archetype.size();
+    for (const untyped::ArchetypeView& archetype : untyped::archetypes(world)) {
+        for (std::size_t column = 0; column < archetype.column_count(); ++column) {
+            if (is_candidate(archetype.type(column))) holders[&archetype.type(column)] += archetype.size();
         }
-    });
+    }
     return holders;
 }
 
 void UnhashedWrites::before_tick(const World& world) {
-    tick_began_ = Inside::storage(world).advance_clock();
+    tick_began_ = world.checkpoint();
     holders_before_ = count_holders(world);
-    for (const Singletons::Entry& singleton : Inside::singletons(world).entries()) {
+    for (const untyped::Singleton& singleton : untyped::singletons(world)) {
         if (is_candidate(*singleton.type)) singletons_before_[singleton.type] = bytes_of(singleton);
     }
 }
@@ -39,25 +37,23 @@ void UnhashedWrites::before_tick(const World& world) {
 // A value is written where a system has asked to write it, or where more entities have one than before. An entity that
 // merely moves or ends has not had its value changed.
 void UnhashedWrites::after_tick(const World& world) {
-    const Storage& storage = Inside::storage(world);
     for (const auto& [type, count] : count_holders(world)) {
         if (count > holders_before_[type]) report(*type);
     }
-    storage.archetypes().each([&](const Archetype& archetype) {
-        for (const Column& column : archetype.columns) {
-            if (!is_candidate(*column.type)) continue;
-            storage.each_run(archetype, [&](const Run& run) {
-                if (run.chunk.written(column.site) > tick_began_) report(*column.type);
-            });
+    for (const untyped::ArchetypeView& archetype : untyped::archetypes(world)) {
+        for (std::size_t column = 0; column < archetype.column_count(); ++column) {
+            for (std::size_t chunk = 0; chunk < archetype.chunk_count() && is_candidate(archetype.type(column));
+                 ++chunk) {
+                if (archetype.chunk(chunk).written(column) > tick_began_) report(archetype.type(column));
+            }
         }
-    });
+    }
 
     // A system may also write through a reference that it has captured.
-    const Singletons& singletons = Inside::singletons(world);
-    for (const Singletons::Entry& singleton : singletons.entries()) {
+    for (const untyped::Singleton& singleton : untyped::singletons(world)) {
         const TypeInfo& type = *singleton.type;
-        if (is_candidate(type) &&
-            (singletons.written(type) > tick_began_ || singletons_before_[&type] != bytes_of(singleton)))
+        if (is_candidate(type) && (untyped::singleton_written_since(world, type, tick_began_) ||
+                                   singletons_before_[&type] != bytes_of(singleton)))
             report(type);
     }
 }

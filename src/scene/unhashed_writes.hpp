@@ -22,7 +22,7 @@ private:
     std::map<const TypeInfo*, std::size_t> count_holders(const World& world) const;
     void report(const TypeInfo& type);
 
-    Version tick_began_ = 0;
+    Checkpoint tick_began_ = {};
     std::map<const TypeInfo*, std::size_t> holders_before_;
     std::map<const TypeInfo*, std::string> singletons_before_;
     TypeMap<bool> reported_;

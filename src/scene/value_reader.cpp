@@ -31,7 +31,7 @@ void ValueReader::note(std::initializer_list<Text> sentence) {
     if (notes_.size() < max_notes) notes_.insert(concat(sentence));
 }
 
-const CatalogEntry* ValueReader::entry_for(std::uint32_t type) {
+const TypeRegistration* ValueReader::entry_for(std::uint32_t type) {
     if (const auto known = bound_.find(type); known != bound_.end()) return known->second.entry;
     Bound bound{find_type(type)};
     if (bound.entry) {
@@ -44,18 +44,18 @@ const CatalogEntry* ValueReader::entry_for(std::uint32_t type) {
     return (bound_[type] = bound).entry;
 }
 
-const CatalogEntry* ValueReader::find_type(std::uint32_t type) {
+const TypeRegistration* ValueReader::find_type(std::uint32_t type) {
     const std::string_view full = stored_.types[type].name;
     const std::string_view name = stored_.name_of(type);
     auto renamed = options_.renamed.find(full);
     if (renamed == options_.renamed.end()) renamed = options_.renamed.find(name);
-    const CatalogEntry* entry = nullptr;
+    const TypeRegistration* entry = nullptr;
     if (renamed != options_.renamed.end()) {
-        if (!renamed->second.empty()) entry = insist(catalog_.find(renamed->second, "type"));
+        if (!renamed->second.empty()) entry = insist(registry_.find(renamed->second, "type"));
     } else {
         // It may have moved to another namespace, but Shoal's types and a program's never stand in for each other.
-        const bool is_known = catalog_.knows(full);
-        const Result<const CatalogEntry*> found = catalog_.find(is_known ? full : name, "type");
+        const bool is_known = registry_.knows(full);
+        const Result<const TypeRegistration*> found = registry_.find(is_known ? full : name, "type");
         if (is_known && !found) refuse({found.error().message});
         if (!found || (*found)->type.name.starts_with("shoal::") != full.starts_with("shoal::")) {
             refuse({"it has the type ", full,
@@ -123,7 +123,7 @@ void ValueReader::read(ByteReader& in, const Plan& plan, void* value, int depth)
     check_depth(depth);
     switch (plan.from->kind) {
         case Schema::Kind::string: *static_cast<std::string*>(value) = in.text(); return;
-        case Schema::Kind::entity: *static_cast<Entity*>(value) = in.entity(); return;
+        case Schema::Kind::entity: *static_cast<Entity*>(value) = read_entity(in); return;
         case Schema::Kind::list: return read_list(in, plan, value, depth);
         case Schema::Kind::record:
             if (plan.steps.empty()) in.number(0);
@@ -186,7 +186,7 @@ void ValueReader::skip(ByteReader& in, const StoredShape& shape, int depth) {
     check_depth(depth);
     switch (shape.kind) {
         case Schema::Kind::string: in.text(); return;
-        case Schema::Kind::entity: in.entity(); return;
+        case Schema::Kind::entity: read_entity(in); return;
         case Schema::Kind::record:
             if (shape.fields.empty()) in.number(0);
             for (const StoredShape::Member& field : shape.fields) skip(in, stored_.shapes[field.shape], depth + 1);

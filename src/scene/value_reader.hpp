@@ -1,10 +1,10 @@
 #pragma once
 
+#include <shoal/core/type_registry.hpp>
 #include <shoal/scene/save.hpp>
 
 #include <set>
 
-#include "core/catalog.hpp"
 #include "scene/enum_map.hpp"
 
 namespace shoal::detail {
@@ -16,7 +16,7 @@ public:
         : stored_(stored), options_(options), memory_(memory) {}
 
     /// What a stored type is in this program. Null if the options say to leave it out.
-    const CatalogEntry* entry_for(std::uint32_t type);
+    const TypeRegistration* entry_for(std::uint32_t type);
 
     /// Into a value of the `entry_for` that type. Fields that the file lacks stay as they are.
     void read(ByteReader& in, std::uint32_t type, void* value) { read(in, *bound_.at(type).plan, value, 0); }
@@ -45,11 +45,11 @@ private:
     };
 
     struct Bound {
-        const CatalogEntry* entry = nullptr;
+        const TypeRegistration* entry = nullptr;
         const Plan* plan = nullptr;
     };
 
-    const CatalogEntry* find_type(std::uint32_t type);
+    const TypeRegistration* find_type(std::uint32_t type);
     const Plan& plan_for(std::uint32_t shape, const Schema& schema, const std::string& path, int depth);
     void match_fields(Plan& plan, int depth);
     void read(ByteReader& in, const Plan& plan, void* value, int depth);
@@ -60,7 +60,7 @@ private:
     const StoredTypes& stored_;
     const LoadOptions& options_;
     Budget& memory_;
-    Catalog catalog_;
+    TypeRegistry registry_;
     std::unordered_map<std::uint32_t, Bound> bound_;
     std::map<std::tuple<std::uint32_t, const Schema*, std::string>, Plan> plans_;
     std::set<std::string> notes_;

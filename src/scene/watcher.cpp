@@ -1,10 +1,10 @@
 #include <shoal/core/input_file.hpp>
+#include <shoal/core/suggest.hpp>
+#include <shoal/ecs/untyped.hpp>
 #include <shoal/scene/scene.hpp>
 
 #include <filesystem>
 
-#include "ecs/references.hpp"
-#include "ecs/value_array.hpp"
 #include "scene/baker_table.hpp"
 #include "scene/draft.hpp"
 
@@ -20,7 +20,7 @@ std::pair<std::int64_t, std::uintmax_t> stamp_of(const std::string& path) {
 }
 
 void hash_node(Hasher& hasher, const detail::Node& node) {
-    hasher.add(detail::folded(node.key)).add(node.described()).add(node.text).add(node.items.size());
+    hasher.add(normalize_name(node.key)).add(node.described()).add(node.text).add(node.items.size());
     for (const detail::Node& item : node.items) hash_node(hasher, item);
 }
 
@@ -39,14 +39,14 @@ struct Fingerprints {
 Result<Fingerprints> fingerprints_of(const detail::SceneFile& file, App& app) {
     return detail::unless_refused({file.name, ":"}, [&] {
         const detail::Sections sections(file.root);
-        const detail::Catalog catalog;
-        const detail::Outline outline(sections, catalog);
+        const TypeRegistry registry;
+        const detail::Outline outline(sections, registry);
         Fingerprints found;
         Hasher rest;
         for (const detail::Mention& mention : outline.singletons) {
             const TypeInfo& type = mention.entry->type;
             // Its Entity fields would lead into the draft, and a form's baker may do anything.
-            const bool stays = detail::has_entity_field(type.schema()) || detail::find_baker(app, type);
+            const bool stays = untyped::has_entity_field(type.schema()) || detail::find_baker(app, type);
             Hasher own;
             hash_node(stays ? rest : own, *mention.node);
             if (!stays) found.singletons.push_back({&type, own.value()});
@@ -114,11 +114,10 @@ Result<std::string> SceneWatcher::take_over(const Scene& edited) {
     // A singleton may hold settings, so it comes from a second draft that has them just as they are about to be.
     SceneOptions coming{.settings = app_.settings().values()};
     coming.settings.insert(coming.settings.end(), live.begin(), live.end());
-    std::vector<detail::ValueArray> fresh;
+    std::vector<ValueArray> fresh;
     const auto copy_changed = [&](detail::Draft& draft, std::span<const Assignment> /*settings*/) {
         for (const auto [type, hash] : changed) {
-            if (const void* value = detail::Inside::singletons(draft.world).find(*type))
-                fresh.emplace_back(*type, value, 1);
+            if (const void* value = untyped::singleton(draft.world, *type)) fresh.emplace_back(*type, value, 1);
         }
     };
     if (const Status copied = changed.empty() ? Status() : edited.bake(app_, coming, copy_changed); !copied)
@@ -126,8 +125,7 @@ Result<std::string> SceneWatcher::take_over(const Scene& edited) {
 
     if (const Status set = app_.settings().set(live); !set)
         return Error{detail::concat({scene_.name(), ": ", set.error().message})};
-    for (const detail::ValueArray& value : fresh)
-        detail::Inside::singletons(app_.world()).set(value.type(), value.at(0));
+    for (const ValueArray& value : fresh) untyped::set_singleton(app_.world(), value.type(), value.at(0));
     if (!fresh.empty()) app_.note_edit();
     for (const Assignment& each : *settings) values_[each.name] = each.value;
     for (const auto [type, hash] : changed) singletons_[type->name] = hash;
@@ -136,8 +134,8 @@ Result<std::string> SceneWatcher::take_over(const Scene& edited) {
     std::string done;
     for (const Assignment& each : live)
         done += detail::concat({done.empty() ? "" : ", ", each.name, " = ", each.value});
-    for (const detail::ValueArray& value : fresh)
-        done += detail::concat({done.empty() ? "" : ", ", detail::short_name(value.type()), " is reloaded"});
+    for (const ValueArray& value : fresh)
+        done += detail::concat({done.empty() ? "" : ", ", short_name(value.type()), " is reloaded"});
     const std::string sentence = scene_.name() + ": " + (done.empty() ? "no live setting has changed" : done);
     return later.empty() ? sentence : detail::concat({sentence, "; ", later, " will count from the next start"});
 }

@@ -1,6 +1,7 @@
 #include "visual/batcher.hpp"
 
 #include <shoal/app/time.hpp>
+#include <shoal/ecs/untyped.hpp>
 #include <shoal/jobs/job_system.hpp>
 
 #include <algorithm>
@@ -14,23 +15,23 @@ constexpr std::uint64_t longest_glide = 16;
 constexpr std::uint64_t frames_kept = 300;
 constexpr std::size_t loose_page_rows = 256;
 
-static_assert(chunk_bytes / (sizeof(Entity) + sizeof(LocalToWorld)) <= max_page_rows);
+static_assert(untyped::chunk_bytes / (sizeof(Entity) + sizeof(LocalToWorld)) <= max_page_rows);
 
 /// One component of an archetype, which may lack it.
 template <class T>
 class ColumnOf {
 public:
-    explicit ColumnOf(const Archetype& archetype) : column_(archetype.column_or_null(type_info<T>)) {}
+    explicit ColumnOf(const untyped::ArchetypeView& archetype) : column_(archetype.column_of(type_info<T>)) {}
 
-    const T* in(const ChunkSlot& chunk) const {
-        return column_ ? reinterpret_cast<const T*>(chunk.value(*column_, 0)) : nullptr;
+    const T* in(const untyped::ChunkView& chunk) const {
+        return column_ ? static_cast<const T*>(chunk.column(*column_).at(0)) : nullptr;
     }
-    bool written(const ChunkSlot& chunk, Version since) const {
-        return column_ && chunk.written(column_->site) > since;
+    bool written(const untyped::ChunkView& chunk, Checkpoint since) const {
+        return column_ && chunk.written(*column_) > since;
     }
 
 private:
-    const Column* column_;
+    std::optional<std::size_t> column_;
 };
 
 }  // namespace
@@ -38,10 +39,12 @@ private:
 void Batcher::update(const World& world, const View& view, float lag, std::span<const LooseInstances> loose) {
     release_unused();
     start_shot(world, view, lag);
-    const Storage& storage = Inside::storage(world);
-    const Version since = std::exchange(seen_until_, storage.advance_clock());
-    const auto drawn = world.query<With<Look, LocalToWorld>>();
-    Inside::view(drawn).each_archetype([&](const Archetype& archetype) { gather(storage, archetype, since); });
+    const Checkpoint since = std::exchange(seen_until_, world.checkpoint());
+    constexpr untyped::Term drawn[] = {{untyped::Term::Kind::with, &type_info<Look>},
+                                       {untyped::Term::Kind::with, &type_info<LocalToWorld>}};
+    untyped::Query(world, drawn).each_archetype([&](const untyped::ArchetypeView& archetype) {
+        gather(archetype, since);
+    });
     for (const LooseInstances& some : loose) gather(some);
 
     problems_.clear();
@@ -84,46 +87,46 @@ void Batcher::start_shot(const World& world, const View& view, float lag) {
     shot_.ticks = passed <= longest_glide ? static_cast<int>(passed) : -1;
     shot_.lag_ticks = time.tick > 0 ? lag : 0;
     shot_.lag_seconds = shot_.lag_ticks * time.dt;
-    shot_.slot_of.resize(std::max(shot_.slot_of.size(), Inside::storage(world).entities().records().size()));
+    shot_.slot_of.resize(std::max(shot_.slot_of.size(), untyped::index_count(world)));
 }
 
 /// A new archetype takes over the pages of one that was not drawn in the last frame, and may have been freed. If that
 /// comes back, all its chunks count as rearranged, so no page is taken to hold what it does not.
-std::vector<Page*>& Batcher::pages_of(Entry& entry, const Archetype& archetype) const {
-    const auto [place, is_new] = entry.lists.try_emplace(archetype.id);
+std::vector<Page*>& Batcher::pages_of(Entry& entry, const untyped::ArchetypeView& archetype) const {
+    const auto [place, is_new] = entry.lists.try_emplace(archetype.id());
     PageList& list = place->second;
     if (is_new) {
         const auto idle = std::ranges::find_if(entry.lists, [&](const auto& each) {
-            return each.second.capacity == archetype.capacity && each.second.used_in + 1 < shot_.frame;
+            return each.second.capacity == archetype.chunk_capacity() && each.second.used_in + 1 < shot_.frame;
         });
         if (idle != entry.lists.end()) list = std::move(entry.lists.extract(idle).mapped());
     }
-    list.capacity = archetype.capacity;
+    list.capacity = archetype.chunk_capacity();
     list.used_in = shot_.frame;
     return list.pages;
 }
 
-void Batcher::gather(const Storage& storage, const Archetype& archetype, Version since) {
-    const SharedValue& shared = archetype.column(type_info<Look>).shared;
+void Batcher::gather(const untyped::ArchetypeView& archetype, Checkpoint since) {
+    const SharedValue& shared = archetype.shared_value(archetype.column_of(type_info<Look>).value());
     Entry*& entry = by_shared_[shared.get()];
     if (!entry) entry = entries_.emplace_back(new Entry(*static_cast<const Look*>(shared.get()), card_, shared)).get();
     entry->used_in = shot_.frame;
     std::vector<Page*>& pages = pages_of(*entry, archetype);
-    while (pages.size() < archetype.used_chunks) pages.push_back(&entry->batch.add_page(archetype.capacity));
+    while (pages.size() < archetype.chunk_count()) pages.push_back(&entry->batch.add_page(archetype.chunk_capacity()));
 
     const ColumnOf<LocalToWorld> matrices(archetype);
     const ColumnOf<Tint> tints(archetype);
     const ColumnOf<ShaderValues> values(archetype);
     const ColumnOf<Playback> playbacks(archetype);
-    for (std::size_t index = 0; index < archetype.used_chunks; ++index) {
-        const ChunkSlot& chunk = storage.chunk(archetype.chunks[index]);
+    for (std::size_t index = 0; index < archetype.chunk_count(); ++index) {
+        const untyped::ChunkView chunk = archetype.chunk(index);
         entry->batch.offer(*pages[index],
-                           {.matrices = {matrices.in(chunk), archetype.rows_in(index)},
-                            .entities = chunk.entities(),
+                           {.matrices = {matrices.in(chunk), chunk.size()},
+                            .entities = chunk.entities().data(),
                             .tints = tints.in(chunk),
                             .values = values.in(chunk),
                             .playbacks = playbacks.in(chunk),
-                            .rearranged = chunk.rearranged > since,
+                            .rearranged = chunk.rearranged() > since,
                             .moved = matrices.written(chunk, since),
                             .restyled = tints.written(chunk, since) || values.written(chunk, since)},
                            shot_.frame);

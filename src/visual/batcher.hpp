@@ -1,6 +1,6 @@
 #pragma once
 
-#include <shoal/ecs/world.hpp>
+#include <shoal/ecs/untyped.hpp>
 
 #include <unordered_map>
 
@@ -50,9 +50,9 @@ private:
         std::uint64_t used_in = 0;
     };
 
-    std::vector<Page*>& pages_of(Entry& entry, const Archetype& archetype) const;
+    std::vector<Page*>& pages_of(Entry& entry, const untyped::ArchetypeView& archetype) const;
     void start_shot(const World& world, const View& view, float lag);
-    void gather(const Storage& storage, const Archetype& archetype, Version since);
+    void gather(const untyped::ArchetypeView& archetype, Checkpoint since);
     void gather(const LooseInstances& loose);
     void release_unused();
     Batch::Resources resolve(const Assets& assets, const Look& look);
@@ -60,7 +60,7 @@ private:
     Card& card_;
     Shot shot_;
     std::optional<std::uint64_t> tick_;
-    Version seen_until_ = 0;
+    Checkpoint seen_until_ = {};
 
     /// In the order of their making, which is that of drawing.
     std::vector<std::unique_ptr<Entry>> entries_;

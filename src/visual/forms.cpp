@@ -1,6 +1,7 @@
 #include "visual/forms.hpp"
 
 #include <shoal/core/input_file.hpp>
+#include <shoal/core/suggest.hpp>
 #include <shoal/math/random.hpp>
 #include <shoal/scene/bakers.hpp>
 #include <shoal/transform/components.hpp>
@@ -11,7 +12,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "core/catalog.hpp"
 #include "visual/drawable.hpp"
 
 namespace shoal {
@@ -105,7 +105,7 @@ Result<Shader> load_shader(const std::string& path) {
 }
 
 bool is_image(std::string_view name) {
-    const std::string lower = folded(name);
+    const std::string lower = normalize_name(name);
     return lower.ends_with(".png") || lower.ends_with(".jpg") || lower.ends_with(".jpeg");
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <shoal/container/detail/refusal.hpp>
+#include <shoal/container/file.hpp>
+
 #include "assets/model_formats.hpp"
-#include "scene/container.hpp"
-#include "scene/refusal.hpp"
 
 // Each gives any bytes to one loader, and returns whether it took them. What is taken is then used, and must survive a
 // save.
@@ -31,9 +32,10 @@ inline bool gltf(std::string_view bytes) {
 inline bool model(std::string_view bytes) {
     using namespace shoal::detail;
     return use(unless_refused({}, [&] {
-        return decode_model(
-            bytes.starts_with(file_magic) ? unpack(bytes, &model_format, max_model_bytes).contents : std::string(bytes),
-            max_model_bytes);
+        return decode_model(container::is_shoal_file(bytes)
+                                ? insist(container::unpack(bytes, &container::model_format, max_model_bytes)).contents
+                                : std::string(bytes),
+                            max_model_bytes);
     }));
 }
 

@@ -1,4 +1,5 @@
 #include <shoal/assets.hpp>
+#include <shoal/container/detail/bytes.hpp>
 #include <shoal/core/input_file.hpp>
 #include <shoal/math/random.hpp>
 
@@ -8,7 +9,6 @@
 
 #include "assets/loaders.hpp"
 #include "assets/reference.hpp"
-#include "scene/bytes.hpp"
 #include "support/checks.hpp"
 #include "support/temp_folder.hpp"
 
@@ -404,8 +404,8 @@ TEST_F(Models, ABakedModelIsTheSameAndABrokenOneIsNotWritten) {
     EXPECT_ERROR(save_model(broken, path), "its frames do not fit");
     EXPECT_CHECK(broken.pose(1, 1), "changed since it was baked");
     EXPECT_TRUE(is_the_arm(load_model(path)));
-    EXPECT_ERROR(load_bytes(detail::pack({"MODL", "", 2}, "?")), "version 2, from a newer Shoal");
-    EXPECT_ERROR(load_bytes(detail::pack(detail::save_format, "?")), "it is a save, not a baked model");
+    EXPECT_ERROR(load_bytes(*container::pack({"MODL", "", 2}, "?")), "version 2, from a newer Shoal");
+    EXPECT_ERROR(load_bytes(*container::pack(container::save_format, "?")), "it is a save, not a baked model");
 }
 
 TEST_F(Models, TheFrozenModelOfVersion1IsStillTheArm) {

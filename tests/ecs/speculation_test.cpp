@@ -1,4 +1,4 @@
-#include "ecs/speculation.hpp"
+#include <shoal/ecs/speculation.hpp>
 
 #include "ecs/components.hpp"
 #include "support/checks.hpp"
@@ -35,7 +35,7 @@ TEST(Speculation, TakesBackEntitiesSingletonsAndSwitches) {
     });
 
     const std::uint64_t hash = world.state_hash();
-    detail::Speculation speculation(world);
+    Speculation speculation(world);
     for (int round = 0; round < 2; ++round) {
         speculation.run([&] {
             schedule.run();
@@ -71,7 +71,7 @@ TEST(Speculation, LeavesWaitingEventsCommandsAndChangesWaiting) {
     schedule.run();
     world.get<parts::Health>(changed).points = 1;
 
-    detail::Speculation(world).run([&] {
+    Speculation(world).run([&] {
         for (int tick = 0; tick < 3; ++tick) schedule.run();
     });
     EXPECT_EQ(std::exchange(heard, {}), (std::vector{2, 3}));
@@ -95,7 +95,7 @@ TEST(Speculation, LeavesTheMemoryThatValuesOwnWhereItIs) {
     const int* const count = world.set_singleton(Stock{{5}}).counts.data();
     const Entity shop = world.spawn(Stock{{7}});
     const int* const own_count = world.get<Stock>(shop).counts.data();
-    detail::Speculation(world).run([&] {
+    Speculation(world).run([&] {
         world.singleton<Stock>().counts[0] = world.singleton<const Prices>().of.at(2);
         world.get<Stock>(shop).counts.resize(1000);
         world.destroy(shop);
@@ -114,7 +114,7 @@ TEST(Speculation, KeepsValuesThatCannotBeCopiedAndWarnsIfTheyAreWritten) {
     const auto expect_all_voices = [&] {
         for (int i = 0; i < 2000; ++i) ASSERT_EQ(*world.get<const Voice>(singers[i]).handle, i);
     };
-    detail::Speculation speculation(world);
+    Speculation speculation(world);
     speculation.run([&] {
         world.destroy(singers[0]);
         world.remove<Voice>(singers[1]);

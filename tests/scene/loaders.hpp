@@ -1,7 +1,8 @@
 #pragma once
 
-#include "scene/container.hpp"
-#include "scene/describe.hpp"
+#include <shoal/container/file.hpp>
+#include <shoal/scene/describe.hpp>
+
 #include "scene/game.hpp"
 #include "scene/replay_contents.hpp"
 #include "scene/save_contents.hpp"
@@ -13,10 +14,10 @@ namespace loaders {
 inline constexpr std::uint64_t max_bytes = 32 << 20;
 
 /// Gives `load` a whole file, or else takes the bytes for the contents of one of each version in turn.
-inline bool in_any_version(std::string_view bytes, const shoal::detail::Format& format,
-                           bool (*load)(const shoal::detail::Unpacked&)) {
-    if (shoal::is_shoal_file(bytes)) {
-        const auto file = shoal::detail::unless_refused({}, [&] { return unpack(bytes, &format, max_bytes); });
+inline bool in_any_version(std::string_view bytes, const container::Format& format,
+                           bool (*load)(const shoal::container::Unpacked&)) {
+    if (shoal::container::is_shoal_file(bytes)) {
+        const auto file = container::unpack(bytes, &format, max_bytes);
         return file && load(*file);
     }
     for (std::uint32_t version = format.version; version > 0; --version) {
@@ -63,7 +64,7 @@ inline bool scene(std::string_view text) {
     return false;
 }
 
-inline bool unpacked_save(const shoal::detail::Unpacked& file) {
+inline bool unpacked_save(const shoal::container::Unpacked& file) {
     using namespace shoal::detail;
     shoal::App app({.threads = 1});
     add_engine(app);
@@ -77,7 +78,7 @@ inline bool unpacked_save(const shoal::detail::Unpacked& file) {
     return false;
 }
 
-inline bool unpacked_replay(const shoal::detail::Unpacked& file) {
+inline bool unpacked_replay(const shoal::container::Unpacked& file) {
     using namespace shoal::detail;
     const auto contents = unless_refused({}, [&] { return ReplayContents::read(file, max_bytes); });
     if (!contents) return false;
@@ -95,10 +96,10 @@ inline bool unpacked_replay(const shoal::detail::Unpacked& file) {
     return true;
 }
 
-inline bool save(std::string_view bytes) { return in_any_version(bytes, shoal::detail::save_format, unpacked_save); }
+inline bool save(std::string_view bytes) { return in_any_version(bytes, shoal::container::save_format, unpacked_save); }
 
 inline bool replay(std::string_view bytes) {
-    return in_any_version(bytes, shoal::detail::replay_format, unpacked_replay);
+    return in_any_version(bytes, shoal::container::replay_format, unpacked_replay);
 }
 
 }  // namespace loaders

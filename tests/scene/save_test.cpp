@@ -248,7 +248,7 @@ TEST_F(Saves, ATypeThatHasMovedIsFoundAndOneThatIsGoneIsNamed) {
         std::string contents = detail::encode_world(world, "", detail::SaveScope::world);
         for (std::size_t at = 0; (at = contents.find(old_text, at)) != std::string::npos;)
             contents.replace(at, old_text.size(), new_text);
-        return load_bytes(detail::pack(detail::save_format, contents), world);
+        return load_bytes(*container::pack(container::save_format, contents), world);
     };
     ASSERT_OK(load_with("before::", "former::"));
     EXPECT_EQ(world.get<before::Knight>(knight).gold, 3);
@@ -361,7 +361,7 @@ TEST_F(Saves, NothingIsWrittenThatCouldNotBeLoaded) {
 TEST_F(Saves, EveryCutAndEveryFlippedBitIsRefused) {
     const std::string good = small_save();
     const auto refusal = [](std::string_view bytes) {
-        return detail::unless_refused({}, [&] { detail::unpack(bytes, &detail::save_format, 1 << 20); });
+        return container::unpack(bytes, &container::save_format, 1 << 20);
     };
     ASSERT_OK(refusal(good));
     for (std::size_t size = 1; size < good.size(); ++size)
@@ -380,11 +380,11 @@ TEST_F(Saves, AFileThatIsNoSaveOfOursSaysWhy) {
     EXPECT_ERROR(load_bytes("", world), folder.path("other"), "it is empty");
     EXPECT_ERROR(load_bytes("[settings]\n", world), "not a Shoal save");
     EXPECT_ERROR(load_bytes(good + "x", world), "1 bytes follow its end");
-    EXPECT_ERROR(load_bytes(detail::pack({"SAVE", "", 3}, "?"), world), "version 3, from a newer Shoal",
+    EXPECT_ERROR(load_bytes(*container::pack({"SAVE", "", 3}, "?"), world), "version 3, from a newer Shoal",
                  "up to version 2");
-    EXPECT_ERROR(load_bytes(detail::pack({"WHAT", "", 1}, "?"), world), "only a newer Shoal");
-    EXPECT_ERROR(load_bytes(detail::pack(detail::replay_format, "?"), world), "it is a replay, not a save");
-    EXPECT_ERROR(load_bytes(detail::pack(detail::save_format, "?"), world), "malformed");
+    EXPECT_ERROR(load_bytes(*container::pack({"WHAT", "", 1}, "?"), world), "only a newer Shoal");
+    EXPECT_ERROR(load_bytes(*container::pack(container::replay_format, "?"), world), "it is a replay, not a save");
+    EXPECT_ERROR(load_bytes(*container::pack(container::save_format, "?"), world), "malformed");
     EXPECT_ERROR(load_bytes(good, world, {.max_bytes = 100}), "larger than the limit of 100 bytes");
     EXPECT_ERROR(load_bytes(good, world, {.max_bytes = good.size()}), "unpacks to", "more than the limit");
     EXPECT_ERROR(load_bytes(good, world, {.max_bytes = 200'000}), "more than the limit of 200000 bytes in memory");
@@ -447,7 +447,7 @@ TEST_F(Saves, AFullDiskLeavesThePreviousSave) {
 }
 
 TEST(Loaders, TakeTheSamplesAndSurviveTheirMutations) {
-    const auto contents = [](const char* file) { return detail::read_packed(file, nullptr, 1 << 24)->contents; };
+    const auto contents = [](const char* file) { return container::read(file, nullptr, 1 << 24)->contents; };
     const std::pair<bool (*)(std::string_view), std::string> targets[] = {
         {loaders::scene, *read_file(SAMPLES "version1.toml", 1 << 20)},
         {loaders::save, contents(SAMPLES "small.save")},

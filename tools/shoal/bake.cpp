@@ -1,10 +1,10 @@
 #include "bake.hpp"
 
 #include <shoal/assets.hpp>
+#include <shoal/container.hpp>
 #include <shoal/core/input_file.hpp>
 #include <shoal/core/output_file.hpp>
-#include "core/read_log.hpp"
-#include "scene/describe.hpp"
+#include <shoal/core/read_log.hpp>
 
 #include <algorithm>
 #include <filesystem>
@@ -19,7 +19,7 @@ bool is_shoals_own(const std::string& path) {
     bool is_own = false;
     if (std::error_code unknown; !std::filesystem::is_regular_file(path, unknown)) return false;
     static_cast<void>(shoal::read_file(path, UINT32_MAX, [&](std::string_view start) {
-        is_own = shoal::is_shoal_file(start);
+        is_own = shoal::container::is_shoal_file(start);
         return shoal::Status(shoal::Error{"that is enough"});
     }));
     return is_own;
@@ -36,7 +36,7 @@ Exit bake(const BakeOptions& options) {
         options.model,
         {.tolerance = options.tolerance, .max_bytes = static_cast<std::uint64_t>(options.max_mib) << 20});
     if (!model) return complain(Exit::failure, model.error());
-    if (std::ranges::any_of(shoal::detail::ReadLog::paths(),
+    if (std::ranges::any_of(shoal::ReadLog::paths(),
                             [&](const std::string& read) { return is_same_file(options.output, read); }))
         return complain(Exit::failure, {"cannot write '" + options.output + "': the model is read from that file"});
     for (const std::string& note : model->notes) remark(options.model + ": " + note);

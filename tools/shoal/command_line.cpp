@@ -1,13 +1,13 @@
 #include "command_line.hpp"
 
+#include <shoal/container/file.hpp>
 #include <shoal/core/version.hpp>
+#include <shoal/scene/scene.hpp>
 
 #include <fmt/core.h>
 
 #include "hexworld/world_file.hpp"
 #include "runner/flags.hpp"
-#include "scene/container.hpp"
-#include "scene/outline.hpp"
 #include "world_command.hpp"
 
 namespace tool {
@@ -17,10 +17,12 @@ using shoal::Error;
 using shoal::Result;
 
 std::string version_text() {
+    using namespace shoal;
     using namespace shoal::detail;
     return fmt::format("shoal {}\n{}\nformats: scene {}, save {}, replay {}, baked model {}, block world {}",
-                       shoal::engine_version, describe_build(), scene_version, save_format.version,
-                       replay_format.version, model_format.version, hex::WorldFile::format_version);
+                       shoal::engine_version, describe_build(), scene_version, container::save_format.version,
+                       container::replay_format.version, container::model_format.version,
+                       hex::WorldFile::format_version);
 }
 
 Words& add_bake(Words& root, BakeOptions& options) {

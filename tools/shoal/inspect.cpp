@@ -1,10 +1,11 @@
 #include "inspect.hpp"
 
 #include <shoal/assets.hpp>
+#include <shoal/container.hpp>
 #include <shoal/core/input_file.hpp>
 #include <shoal/hexworld/file.hpp>
+#include <shoal/scene/describe.hpp>
 #include <shoal/scene/scene.hpp>
-#include "scene/describe.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -17,9 +18,9 @@ namespace tool {
 namespace {
 
 using shoal::Error;
-using shoal::Fact;
+using shoal::FileFact;
 using shoal::Result;
-using Facts = std::vector<Fact>;
+using Facts = std::vector<FileFact>;
 
 constexpr std::string_view png_magic = "\x89PNG\r\n\x1a\n";
 
@@ -175,7 +176,7 @@ Result<Facts> describe(const std::string& path) {
     const Result<std::string> bytes =
         shoal::read_file(path, shoal::default_max_file_bytes, [&](std::string_view start) {
             const std::size_t first = start.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
-            is_own_format = shoal::is_shoal_file(start);
+            is_own_format = shoal::container::is_shoal_file(start);
             is_database = start.starts_with("SQLite format 3");
             if (start.starts_with(png_magic) || (first != std::string_view::npos && start[first] == '{'))
                 return shoal::Status();
@@ -189,7 +190,7 @@ Result<Facts> describe(const std::string& path) {
     return facts ? facts : Error{fmt::format("cannot read '{}': {}", path, facts.error().message)};
 }
 
-std::string text_of(const Fact& fact, bool json) {
+std::string text_of(const FileFact& fact, bool json) {
     if (const auto* const text = std::get_if<std::string>(&fact.value))
         return json ? json_string(*text) : printable(*text);
     if (const auto* const real = std::get_if<double>(&fact.value)) return fmt::format("{:.6g}", *real);
@@ -200,7 +201,7 @@ std::string text_of(const Fact& fact, bool json) {
 void print_facts(const Facts& facts, bool json) {
     std::string out = json ? "{" : "";
     std::string_view section;
-    for (const Fact& fact : facts) {
+    for (const FileFact& fact : facts) {
         const std::string value = text_of(fact, json);
         const std::string_view previous = std::exchange(section, fact.section);
         if (json) {
@@ -223,7 +224,7 @@ Exit inspect(const InspectOptions& options) {
     const Result<Facts> facts = describe(options.path);
     if (!facts) return complain(Exit::failure, facts.error());
     print_facts(*facts, options.json);
-    const auto damaged = std::ranges::find(*facts, "damaged_chunks", &Fact::name);
+    const auto damaged = std::ranges::find(*facts, "damaged_chunks", &FileFact::name);
     if (damaged == facts->end() || !damaged->section.empty() || text_of(*damaged, false) == "0") return Exit::success;
     return complain(Exit::failure, {fmt::format("'{}' is damaged: {} of its chunks cannot be read", options.path,
                                                 text_of(*damaged, false))});

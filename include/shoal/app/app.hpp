@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include <shoal/app/observer.hpp>
 #include <shoal/app/run_hooks.hpp>
 #include <shoal/app/settings.hpp>
@@ -8,10 +10,6 @@
 #include <shoal/jobs/job_system.hpp>
 
 namespace shoal {
-
-namespace detail {
-struct AppInside;
-}
 
 /// How an App runs.
 struct AppOptions {
@@ -79,6 +77,9 @@ public:
                    [read = std::move(source)](World& world) mutable { world.set_singleton<T>(read(world)); });
     }
 
+    /// The types that `add_input` has been given, in that order.
+    std::span<const TypeInfo* const> inputs() const { return inputs_; }
+
     /// Makes an observer from `(*this, args...)`. The app owns it, and ends it before the systems and the world.
     template <class Observer, class... Args>
     Observer& observe(Args&&... args) {
@@ -94,9 +95,25 @@ public:
     void note_edit();
     /// The same for state that `RunHooks::add_state` has added. A recording then takes in that alone.
     void note_external_edit();
+    /// Tells the observers now of a restore that they would otherwise hear of before the next tick or picture.
+    void note_any_restore();
 
     /// Reads the input, runs the simulation group once, and advances `Time`.
     void tick();
+
+    /// Runs a tick again, as rewinding and prediction do: the input singletons keep what the caller has put there, and
+    /// no observer hears of it.
+    void resimulate_tick();
+
+    /// The value of the setting "app.tick_rate".
+    float tick_rate() const { return tick_rate_; }
+
+    /// Simulated seconds in a real one, from 0 up. It changes how often frames run ticks, and never `Time::dt`. A
+    /// network's client sets it to keep step with its server.
+    void set_time_scale(double scale);
+
+    /// Raises `AppOptions::max_ticks_per_frame` to at least this.
+    void allow_ticks_per_frame(int ticks) { max_ticks_per_frame_ = std::max(max_ticks_per_frame_, ticks); }
 
     /// While it is paused, frames run no ticks. `tick` still does.
     void set_paused(bool paused) { paused_ = paused; }
@@ -113,17 +130,18 @@ public:
     void run();
 
 private:
-    friend struct detail::AppInside;
+    friend class Rewinder;
 
     /// Returns whether the plugin is new.
     bool note_plugin(const TypeInfo& plugin);
     void note_input(const TypeInfo& type, Function<void(World&)> read);
     template <class F>
     void each_observer(const F& visit);
-    bool relies_on(const detail::Singletons::Entry& singleton) const;
+    /// Whether the app itself would fail without this singleton.
+    bool relies_on(const TypeInfo& type, const void* value) const;
     void simulate();
-    bool was_restored() const { return restores_seen_ != detail::Inside::followers(world_).restores; }
-    void note_any_restore();
+    /// Whether a snapshot or a save has been restored, and the observers have yet to hear of it.
+    bool was_restored() const { return restores_seen_ != world_.restore_count(); }
     void note_rewind();
     /// Brings what the app keeps beside the world up to date with it.
     void follow_world();
@@ -141,8 +159,7 @@ private:
     std::uint64_t restores_seen_ = 0;
     bool paused_ = false;
     int max_ticks_per_frame_;
-    /// Simulated seconds in a real one. A network's client varies it to keep step with its server.
-    double pace_ = 1;
+    double time_scale_ = 1;
     /// Real time that no tick has covered yet, in ticks.
     double backlog_ = 0;
 };

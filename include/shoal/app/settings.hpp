@@ -2,6 +2,7 @@
 
 #include <shoal/core/function.hpp>
 #include <shoal/core/result.hpp>
+#include <shoal/core/type_info.hpp>
 
 #include <span>
 #include <string>
@@ -39,6 +40,8 @@ public:
         std::string value() const;
         /// Such as "a whole number from 0 to 100".
         std::string range() const;
+        /// Whether its variable is part of `value`, such as a singleton.
+        bool lies_in(const TypeInfo& type, const void* value) const;
     };
 
     /// Offers a variable, which must outlive this object. The range includes both ends. The result lasts until the next
@@ -72,6 +75,12 @@ public:
 
     /// Every setting, with the value that it has now.
     std::vector<Assignment> values() const;
+
+    /// The settings that lie in `present`, with the values that they have in `other`, which is of the same type.
+    std::vector<Assignment> values_in(const TypeInfo& type, const void* present, const void* other) const;
+
+    /// Those of `values_in` that would change if `present` were replaced by `other`.
+    std::vector<Assignment> changes_in(const TypeInfo& type, const void* present, const void* other) const;
 
 private:
     Entry& add(Entry entry);

@@ -17,6 +17,9 @@ struct Time {
     /// Seconds simulated so far.
     double elapsed() const { return static_cast<double>(tick) * static_cast<double>(dt); }
 
+    /// The `dt` of so many ticks a second.
+    static float dt_at(float tick_rate) { return static_cast<float>(1 / double{tick_rate}); }
+
     Status shoal_validate() const;
 };
 SHOAL_REFLECT(Time, tick, dt);

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <shoal/core/detail/catalog.hpp>
 #include <shoal/core/detail/schema_of.hpp>
 #include <shoal/core/hash.hpp>
 #include <shoal/core/schema.hpp>
+#include <shoal/core/type_registration.hpp>
 
 /// Names the fields of a type, for scenes, saves, hashes and the debugger. Write it after the type, in the same
 /// namespace:
@@ -18,7 +18,7 @@
 /// A type may have a member `Status shoal_validate() const`, or one that takes `(const World&, Entity owner)`, to
 /// refuse values that come from a file or the debugger.
 #define SHOAL_REFLECT(Type, ...) \
-    SHOAL_DETAIL_REFLECT(&::shoal::detail::catalog_entry<Type>, Type __VA_OPT__(, ) __VA_ARGS__)
+    SHOAL_DETAIL_REFLECT(&::shoal::detail::registration_of<Type>, Type __VA_OPT__(, ) __VA_ARGS__)
 
 /// Names the values of an enum, so that scenes, saves and the debugger can use the names:
 ///

@@ -10,11 +10,16 @@ namespace shoal {
 /// Names one entity of one world. An index is reused after a destroy, but under a new generation, so an old handle
 /// never reaches the newcomer. The default handle names nothing.
 struct Entity {
+    /// A world has at most this many indices. Those from here up belong to the placeholders that `Commands` give out.
+    static constexpr std::uint32_t max_count = 1U << 31;
+
     std::uint32_t index = 0;
     std::uint32_t generation = 0;
 
     /// Whether this is not the default handle. Ask `World::alive` whether the entity still exists.
     explicit constexpr operator bool() const { return generation != 0; }
+    /// Whether it stands for an entity that a `Commands` has yet to make.
+    constexpr bool is_placeholder() const { return index >= max_count; }
     friend constexpr auto operator<=>(Entity, Entity) = default;
 };
 

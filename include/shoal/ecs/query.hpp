@@ -77,6 +77,9 @@ public:
     std::size_t count() const { return view_.count(); }
     bool empty() const { return view_.count(1) == 0; }
 
+    /// A copy of the entities that match now, which stays whole while the world changes.
+    std::vector<Entity> entities() const { return view_.entities(); }
+
     /// Like `count`, but with the entities that `Changed` terms and enable bits leave out. `Chunk::first` counts these.
     std::size_t row_count() const { return view_.row_count(); }
 

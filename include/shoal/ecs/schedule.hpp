@@ -70,6 +70,8 @@ struct SystemReport {
     SkippedCommands skipped_commands;
     /// How many entities its queries match now, added up, before change filters and enable bits.
     std::size_t entities = 0;
+    /// False in the initialization and presentation groups. Only the switches of the others are simulation state.
+    bool is_simulation = true;
 };
 
 /// Runs systems on one world. The result is always that of running them one by one in their order; systems that

@@ -9,6 +9,9 @@ namespace shoal {
 namespace detail {
 struct Image;
 }
+namespace serialization {
+class WorldBuilder;
+}
 
 /// A world at one moment, in memory. Restored, the world goes on exactly as it did from that moment.
 ///
@@ -40,6 +43,8 @@ public:
     std::size_t bytes() const;
 
 private:
+    friend class serialization::WorldBuilder;
+
     std::unique_ptr<detail::Image> image_;
 };
 
@@ -86,10 +91,16 @@ private:
     std::unique_ptr<detail::Image> spare_;
 };
 
+/// What `copy_entities` takes along.
+struct CopyOptions {
+    bool cleanup_components = false;
+};
+
 /// Copies living entities and their groups into a world, which may be their own, and returns the copies of `entities`.
-/// References among them lead to the copies, and those to any other entity become default handles. Cleanup components,
-/// and the values of chunk components, are left behind. The error names a component that cannot be copied, and then
+/// References among them lead to the copies, and those to any other entity become default handles. The values of
+/// chunk components are left behind. The error names a component that cannot be copied, and then
 /// nothing has changed.
-Result<std::vector<Entity>> copy_entities(const World& from, std::span<const Entity> entities, World& to);
+Result<std::vector<Entity>> copy_entities(const World& from, std::span<const Entity> entities, World& to,
+                                          const CopyOptions& options = {});
 
 }  // namespace shoal

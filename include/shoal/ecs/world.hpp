@@ -30,8 +30,8 @@ struct Followers {
     std::vector<ScheduleState*> schedules;
     std::vector<AnyChannel*> channels;
     std::vector<ExternalEntry> external;
-    /// Whether the world's owner relies on a singleton, which a save must then not remove. It may be empty.
-    Function<bool(const Singletons::Entry&)> relies_on;
+    /// See `serialization::require_singletons`. It may be empty.
+    Function<bool(const TypeInfo& type, const void* value)> relies_on;
     std::uint64_t restores = 0;
 };
 
@@ -155,6 +155,10 @@ public:
     /// Visits the children of an entity in order. A dead entity has none.
     void each_child(Entity parent, FunctionRef<void(Entity)> visit) const;
 
+    /// A living entity and all that its `Linked` components and children lead to, itself first. The result lasts until
+    /// the next structural change or call of this. It needs the world to itself.
+    std::span<const Entity> group_of(Entity entity) { return editor_.group_of(entity); }
+
     /// False for a dead entity. Here and in `get`, remains still have their cleanup components.
     template <class T>
     bool has(Entity entity) const {
@@ -206,6 +210,18 @@ public:
 
     /// Returns false if it was removed before.
     bool remove_hook(HookId hook) { return editor_.remove_hook(hook); }
+
+    /// Calls `changes`, and holds back the commands that hooks record until it returns.
+    void defer_hook_commands(FunctionRef<void()> changes) { editor_.as_one_change(changes); }
+
+    /// Fails the check that a structural change would fail now. `action` completes "cannot ...".
+    void require_exclusive(const char* action) const { storage_.require_unfrozen(action); }
+
+    /// Frees the shared values that no entity has, and their archetypes. An App does this after each tick and picture.
+    void collect_garbage() { storage_.collect_garbage(); }
+
+    /// How often a snapshot or a save has been restored into this world.
+    std::uint64_t restore_count() const { return followers_.restores; }
 
     /// This moment, for `Query::since`.
     Checkpoint checkpoint() const { return Checkpoint{storage_.advance_clock()}; }
@@ -319,7 +335,7 @@ private:
 
 namespace detail {
 
-/// The way into worlds and queries for the rest of the engine.
+/// The access that the other classes of this module have to worlds and queries. Other modules use the untyped API.
 struct Inside {
     static Editor& editor(World& world) { return world.editor_; }
     static const Storage& storage(const World& world) { return world.storage_; }

@@ -8,6 +8,9 @@
 
 namespace shoal {
 
+/// The newest version of the scene format. All earlier ones are read.
+inline constexpr std::int64_t scene_version = 1;
+
 namespace detail {
 struct Draft;
 struct SceneFile;

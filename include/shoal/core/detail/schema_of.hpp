@@ -192,7 +192,7 @@ constexpr Schema record_schema(std::string_view name, std::span<const Field> fie
     [[maybe_unused]] auto& [__VA_ARGS__] = *shoal_value /* SHOAL_REFLECT leaves out a field: see shoal_partial */
 // NOLINTEND(bugprone-macro-parentheses)
 
-// SHOAL_REFLECT without the entry in the catalog, for the types of headers that every user includes. Each entry would
+// SHOAL_REFLECT without the entry in the registry, for the types of headers that every user includes. Each entry would
 // be compiled again in every file.
 #define SHOAL_DETAIL_DESCRIBE(...) SHOAL_DETAIL_REFLECT(nullptr, __VA_ARGS__)
 

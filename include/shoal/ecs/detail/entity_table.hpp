@@ -41,9 +41,6 @@ struct Record {
 /// Gives out entity ids, and knows where each entity is.
 class EntityTable {
 public:
-    /// Indices from here up are left to the placeholders of command buffers.
-    static constexpr std::uint32_t max_entities = 1U << 31;
-
     /// Nowhere, if the entity is gone.
     Place place_of(Entity entity) const {
         if (entity.index >= records_.size()) [[unlikely]] {

@@ -32,6 +32,12 @@ struct Needs {
 struct Binding {
     World& world;
     Needs& needs;
+
+    /// Declares all that a query reads and writes, for a parameter that keeps a query of its own.
+    template <class... Terms>
+    void declare(const Query<Terms...>& query) const {
+        for (const Use& use : Inside::view(query).state->uses()) needs.access.uses.push_back(use);
+    }
 };
 
 /// What a system's arguments are made from, for each run.

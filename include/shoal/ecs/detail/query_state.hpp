@@ -73,6 +73,8 @@ public:
     const Storage& storage() const { return storage_; }
     /// What it fetches, and the bits and versions that its filters read.
     std::span<const Use> uses() const { return uses_; }
+    /// The terms for which a Cursor gives an array.
+    std::span<const Term* const> fetched() const { return fetched_; }
     bool matches(const Archetype& archetype) const;
     bool watches_changes() const { return watches_changes_; }
     bool watches_changes(const TypeInfo& type) const;

@@ -38,7 +38,7 @@ private:
     template <class T>
     static ColliderLister with(Binding binding) {
         const auto query = collider_query<With<T>>(binding.world);
-        for (const Use& use : Inside::view(query).state->uses()) binding.needs.access.uses.push_back(use);
+        binding.declare(query);
         return lister_of(query);
     }
 };

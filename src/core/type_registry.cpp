@@ -1,15 +1,18 @@
-#include "core/catalog.hpp"
+#include <shoal/core/type_registry.hpp>
 
 #include <shoal/core/suggest.hpp>
 
 #include <algorithm>
 #include <mutex>
 
-namespace shoal::detail {
+namespace shoal {
 namespace {
 
+using detail::concat;
+using detail::without_namespaces;
+
 // Both are ready before any entry is made. Not every standard library can make a mutex a constant.
-constinit const CatalogEntry* newest_entry = nullptr;
+constinit const TypeRegistration* newest_entry = nullptr;
 
 std::mutex& entries_mutex() {
     static std::mutex mutex;
@@ -18,38 +21,24 @@ std::mutex& entries_mutex() {
 
 /// Keeps those that pass the test, unless none does.
 template <class F>
-void prefer(std::vector<const CatalogEntry*>& entries, const F& test) {
+void prefer(std::vector<const TypeRegistration*>& entries, const F& test) {
     if (std::ranges::any_of(entries, test)) std::erase_if(entries, [&](const auto* entry) { return !test(entry); });
 }
 
 }  // namespace
 
-CatalogEntry::CatalogEntry(const TypeInfo& described, Construct constructor, Validate validator, bool alone) noexcept
+TypeRegistration::TypeRegistration(const TypeInfo& described, Construct constructor, Validate validator,
+                                   bool alone) noexcept
     : type(described), construct(constructor), validate(validator), validates_alone(alone) {
     const std::lock_guard lock(entries_mutex());
-    next = std::exchange(newest_entry, this);
+    next_ = std::exchange(newest_entry, this);
 }
 
-CatalogEntry::~CatalogEntry() {
+TypeRegistration::~TypeRegistration() {
     const std::lock_guard lock(entries_mutex());
-    const CatalogEntry** link = &newest_entry;
-    while (*link != this) link = &const_cast<CatalogEntry*>(*link)->next;
-    *link = next;
-}
-
-std::string folded(std::string_view name) {
-    std::string result(name);
-    for (char& letter : result) {
-        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-        if (letter == '-' || letter == ' ') letter = '_';
-    }
-    return result;
-}
-
-std::string loosely(std::string_view name) {
-    std::string key = folded(name);
-    std::erase(key, '_');
-    return key;
+    const TypeRegistration** link = &newest_entry;
+    while (*link != this) link = &const_cast<TypeRegistration*>(*link)->next_;
+    *link = next_;
 }
 
 std::string full_name(const TypeInfo& type) {
@@ -64,26 +53,28 @@ std::string_view short_name(const TypeInfo& type) {
     return type.schema && !type.schema().name.empty() ? type.schema().name : type.name;
 }
 
-Catalog::Catalog() {
+TypeRegistry::TypeRegistry() {
     const std::lock_guard lock(entries_mutex());
-    for (const CatalogEntry* entry = newest_entry; entry; entry = entry->next) {
-        if (!find(entry->type)) by_name_.emplace(loosely(short_name(entry->type)), entry);
+    for (const TypeRegistration* entry = newest_entry; entry; entry = entry->next_) {
+        if (!find(entry->type)) by_name_.emplace(normalize_type_name(short_name(entry->type)), entry);
     }
 }
 
-const CatalogEntry* Catalog::find(const TypeInfo& type) const {
-    for (auto [each, end] = by_name_.equal_range(loosely(short_name(type))); each != end; ++each) {
+const TypeRegistration* TypeRegistry::find(const TypeInfo& type) const {
+    for (auto [each, end] = by_name_.equal_range(normalize_type_name(short_name(type))); each != end; ++each) {
         if (each->second->type == type) return each->second;
     }
     return nullptr;
 }
 
-std::vector<const CatalogEntry*> Catalog::matches(std::string_view name) const {
+std::vector<const TypeRegistration*> TypeRegistry::matches(std::string_view name) const {
     const std::string_view last = without_namespaces(name);
-    const std::string whole = loosely(name.substr(name.starts_with("::") ? 2 : 0));
-    const auto spelt_out = [&](const CatalogEntry* entry) { return loosely(full_name(entry->type)) == whole; };
-    std::vector<const CatalogEntry*> found;
-    for (auto [each, end] = by_name_.equal_range(loosely(last)); each != end; ++each) {
+    const std::string whole = normalize_type_name(name.substr(name.starts_with("::") ? 2 : 0));
+    const auto spelt_out = [&](const TypeRegistration* entry) {
+        return normalize_type_name(full_name(entry->type)) == whole;
+    };
+    std::vector<const TypeRegistration*> found;
+    for (auto [each, end] = by_name_.equal_range(normalize_type_name(last)); each != end; ++each) {
         if (last == name || spelt_out(each->second)) found.push_back(each->second);
     }
     if (found.empty()) {  // An alias, or an instance of a template, is reflected under another name than its full one.
@@ -92,18 +83,18 @@ std::vector<const CatalogEntry*> Catalog::matches(std::string_view name) const {
                 found.push_back(entry);
         }
     }
-    prefer(found, [&](const CatalogEntry* entry) { return short_name(entry->type) == last; });
+    prefer(found, [&](const TypeRegistration* entry) { return short_name(entry->type) == last; });
     prefer(found, spelt_out);
-    prefer(found, [](const CatalogEntry* entry) { return !entry->type.name.starts_with("shoal::"); });
+    prefer(found, [](const TypeRegistration* entry) { return !entry->type.name.starts_with("shoal::"); });
     return found;
 }
 
-Result<const CatalogEntry*> Catalog::find(std::string_view name, std::string_view kind) const {
-    const std::vector<const CatalogEntry*> found = matches(name);
+Result<const TypeRegistration*> TypeRegistry::find(std::string_view name, std::string_view kind) const {
+    const std::vector<const TypeRegistration*> found = matches(name);
     if (found.size() == 1) return found.front();
     if (found.empty()) return unknown_name(kind, name, names());
     std::vector<std::string> rivals;
-    for (const CatalogEntry* entry : found) rivals.push_back(full_name(entry->type));
+    for (const TypeRegistration* entry : found) rivals.push_back(full_name(entry->type));
     std::ranges::sort(rivals);
     if (rivals[0] == rivals[1])
         return Error{concat({"two types of this program are named ", rivals[0], "; rename one"})};
@@ -111,7 +102,7 @@ Result<const CatalogEntry*> Catalog::find(std::string_view name, std::string_vie
         concat({"the ", kind, " '", name, "' could be \"", rivals[0], "\" or \"", rivals[1], "\"; say which"})};
 }
 
-std::vector<std::string_view> Catalog::names() const {
+std::vector<std::string_view> TypeRegistry::names() const {
     std::vector<std::string_view> known;
     for (const auto& [key, entry] : by_name_) {
         if (!entry->type.name.starts_with("shoal::detail::")) known.push_back(short_name(entry->type));
@@ -119,10 +110,10 @@ std::vector<std::string_view> Catalog::names() const {
     return known;
 }
 
-std::vector<const CatalogEntry*> Catalog::all() const {
-    std::vector<const CatalogEntry*> entries;
+std::vector<const TypeRegistration*> TypeRegistry::all() const {
+    std::vector<const TypeRegistration*> entries;
     for (const auto& [key, entry] : by_name_) entries.push_back(entry);
     return entries;
 }
 
-}  // namespace shoal::detail
+}  // namespace shoal

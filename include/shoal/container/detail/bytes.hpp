@@ -1,11 +1,11 @@
 #pragma once
 
-#include <shoal/ecs/entity.hpp>
+#include <shoal/container/detail/refusal.hpp>
 
+#include <cstdint>
 #include <string>
 #include <string_view>
-
-#include "scene/refusal.hpp"
+#include <utility>
 
 // The pieces that stored data is made of. A *number* takes 7 bits a byte, lowest first; a *fixed* value is
 // little-endian; a *text* is its length as a number, then its bytes.
@@ -29,11 +29,6 @@ public:
     void text(std::string_view value) {
         number(value.size());
         bytes += value;
-    }
-
-    void entity(Entity value) {
-        number(value.index);
-        number(value.generation);
     }
 };
 
@@ -83,11 +78,6 @@ public:
     }
 
     std::string_view text() { return take(number()); }
-
-    /// Never a placeholder.
-    Entity entity() {
-        return {static_cast<std::uint32_t>(number(INT32_MAX)), static_cast<std::uint32_t>(number(UINT32_MAX))};
-    }
 
     bool done() const { return rest_.empty(); }
     std::size_t left() const { return rest_.size(); }

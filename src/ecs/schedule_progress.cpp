@@ -1,17 +1,13 @@
-#include "ecs/bookmarks.hpp"
+#include "ecs/schedule_progress.hpp"
 
 #include <set>
 
 #include "ecs/schedule_state.hpp"
 
-namespace shoal::detail {
+namespace shoal::serialization {
 namespace {
 
-/// The groups that run once a frame follow real time, which nothing turns back.
-bool is_simulation(const ScheduleNode& node) {
-    if (node.parent) return is_simulation(*node.parent);
-    return node.name != groups::initialization && node.name != groups::presentation;
-}
+using namespace detail;
 
 /// Visits the systems and groups of a world's schedules. A name is unique in the world.
 template <class F>
@@ -36,7 +32,7 @@ std::vector<NamedSeat> seats_of(const World& world, const AnyChannel& channel) {
         int count = 0;
         for (const Needs::Seat& seat : node.system->seats) {
             if (seat.channel != &channel) continue;
-            seats.push_back({seat.index, is_simulation(node) ? concat({name, "#", count++}) : ""});
+            seats.push_back({seat.index, node.is_simulation() ? concat({name, "#", count++}) : ""});
         }
     });
     int others = 0;
@@ -46,8 +42,8 @@ std::vector<NamedSeat> seats_of(const World& world, const AnyChannel& channel) {
     return seats;
 }
 
-Status add_backlog(Bookmarks& bookmarks, const World& world, const AnyChannel& channel) {
-    Bookmarks::Backlog backlog;
+Status add_backlog(ScheduleProgress& progress, const World& world, const AnyChannel& channel) {
+    ScheduleProgress::UnreadEvents backlog;
     std::size_t needed = 0;
     for (NamedSeat& each : seats_of(world, channel)) {
         const std::uint64_t unread = channel.readers.unread(each.seat);
@@ -62,31 +58,32 @@ Status add_backlog(Bookmarks& bookmarks, const World& world, const AnyChannel& c
         return Error{concat({"events of the type ", type.name, " are waiting to be read, and cannot be copied"})};
     }
     backlog.events = ValueArray(type, channel.newest(needed), needed);
-    bookmarks.backlogs.push_back(std::move(backlog));
+    progress.unread_events.push_back(std::move(backlog));
     return {};
 }
 
-void return_channel(const Bookmarks& bookmarks, const World& world, AnyChannel& channel) {
-    const auto backlog = std::ranges::find_if(
-        bookmarks.backlogs, [&](const Bookmarks::Backlog& each) { return each.events.type() == channel.event_type(); });
-    if (backlog == bookmarks.backlogs.end()) return channel.start_over(nullptr, 0);
+void return_channel(const ScheduleProgress& progress, const World& world, AnyChannel& channel) {
+    const auto backlog = std::ranges::find_if(progress.unread_events, [&](const ScheduleProgress::UnreadEvents& each) {
+        return each.events.type() == channel.event_type();
+    });
+    if (backlog == progress.unread_events.end()) return channel.start_over(nullptr, 0);
 
     const ValueArray events = backlog->events.clone();
     channel.start_over(events.at(0), events.size());
     for (const NamedSeat& each : seats_of(world, channel)) {
-        const auto reader = std::ranges::find(backlog->readers, each.name, &Bookmarks::Reader::name);
+        const auto reader = std::ranges::find(backlog->readers, each.name, &ScheduleProgress::Reader::name);
         if (reader != backlog->readers.end()) channel.readers.turn_back(each.seat, reader->unread, reader->missed);
     }
 }
 
 }  // namespace
 
-Ranking::Ranking(std::vector<Version> checkpoints) : checkpoints_(std::move(checkpoints)) {
+VersionRanks::VersionRanks(std::vector<Checkpoint> checkpoints) : checkpoints_(std::move(checkpoints)) {
     std::ranges::sort(checkpoints_);
     checkpoints_.erase(std::unique(checkpoints_.begin(), checkpoints_.end()), checkpoints_.end());
 }
 
-void get_ready(World& world, const char* action) {
+void prepare(World& world, const char* action) {
     Inside::storage(world).require_unfrozen(action);
     // By index, since a system's `create` may make a schedule.
     for (std::size_t i = 0; i < Inside::followers(world).schedules.size(); ++i) {
@@ -96,70 +93,67 @@ void get_ready(World& world, const char* action) {
     }
 }
 
-Result<Bookmarks> take_bookmarks(const World& world, Ranking& ranking) {
-    std::vector<Version> checkpoints;
+Result<ScheduleProgress> capture_progress(const World& world, VersionRanks& ranks) {
+    std::vector<Checkpoint> checkpoints;
     const ScheduleNode* waiting = nullptr;
     each_node(world, [&](const ScheduleNode& node, const std::string& /*name*/) {
-        if (!node.system || !is_simulation(node)) return;
+        if (!node.system || !node.is_simulation()) return;
         if (!waiting && node.system->commands && !node.system->commands->empty()) waiting = &node;
-        for (const Version* checkpoint : node.system->checkpoints) checkpoints.push_back(*checkpoint);
+        for (const Version* checkpoint : node.system->checkpoints) checkpoints.push_back(Checkpoint{*checkpoint});
     });
     if (waiting) {
         return Error{concat({"the commands of system '", waiting->name,
                              "' are still waiting to be applied. Apply them within the tick that records them, and "
                              "capture or save the world between ticks"})};
     }
-    ranking = Ranking(std::move(checkpoints));
+    ranks = VersionRanks(std::move(checkpoints));
 
-    Bookmarks bookmarks{.top_rank = ranking(UINT64_MAX)};
+    ScheduleProgress progress{.top_rank = ranks(Checkpoint{UINT64_MAX})};
     each_node(world, [&](const ScheduleNode& node, const std::string& name) {
-        if (!is_simulation(node)) return;
-        Bookmarks::System& system = bookmarks.systems.emplace_back(Bookmarks::System{name, node.enabled});
+        if (!node.is_simulation()) return;
+        ScheduleProgress::System& system = progress.systems.emplace_back(ScheduleProgress::System{name, node.enabled});
         if (!node.system) return;
-        for (const Version* checkpoint : node.system->checkpoints) system.checkpoints.push_back(ranking(*checkpoint));
+        for (const Version* checkpoint : node.system->checkpoints)
+            system.checkpoints.push_back(ranks(Checkpoint{*checkpoint}));
     });
     for (const AnyChannel* channel : Inside::followers(world).channels) {
         if (channel->event_type().transient) continue;
-        if (const Status added = add_backlog(bookmarks, world, *channel); !added) return added.error();
+        if (const Status added = add_backlog(progress, world, *channel); !added) return added.error();
     }
-    return bookmarks;
+    return progress;
 }
 
-bool is_required(World& world, const Singletons::Entry& singleton) {
+void require_singletons(World& world, Function<bool(const TypeInfo&, const void*)> is_needed) {
+    Inside::followers(world).relies_on = std::move(is_needed);
+}
+
+bool is_required(World& world, const TypeInfo& singleton) {
     Followers& followers = Inside::followers(world);
-    bool required = followers.relies_on && followers.relies_on(singleton);
+    bool required = followers.relies_on && followers.relies_on(singleton, Inside::singletons(world).home_of(singleton));
     each_node(world, [&](const ScheduleNode& node, const std::string& /*name*/) {
         if (!node.system || node.only_if_matched || !node.effectively_enabled()) return;
-        for (const TypeInfo* type : node.system->singletons) required = required || *type == *singleton.type;
+        for (const TypeInfo* type : node.system->singletons) required = required || *type == singleton;
     });
     return required;
 }
 
-bool is_turned_back(const World& world, std::string_view system) {
-    bool found = false;
-    each_node(world, [&](const ScheduleNode& node, const std::string& /*name*/) {
-        found = found || (node.name == system && is_simulation(node));
-    });
-    return found;
-}
-
-std::vector<std::string> what_would_be_lost(const Bookmarks& bookmarks, const World& world) {
+std::vector<std::string> what_would_be_lost(const ScheduleProgress& progress, const World& world) {
     std::set<std::string> systems;
     each_node(world, [&](const ScheduleNode& node, const std::string& name) {
-        if (is_simulation(node)) systems.insert(name);
+        if (node.is_simulation()) systems.insert(name);
     });
     std::vector<std::string> losses;
-    for (const Bookmarks::System& system : bookmarks.systems) {
+    for (const ScheduleProgress::System& system : progress.systems) {
         if (system.switched_on || systems.contains(system.name)) continue;
         losses.push_back(
             concat({"the system '", system.name, "' was switched off, but this program has none of that name"}));
     }
-    for (const Bookmarks::Backlog& backlog : bookmarks.backlogs) {
+    for (const ScheduleProgress::UnreadEvents& backlog : progress.unread_events) {
         std::vector<NamedSeat> seats;
         for (const AnyChannel* channel : Inside::followers(world).channels) {
             if (channel->event_type() == backlog.events.type()) seats = seats_of(world, *channel);
         }
-        for (const Bookmarks::Reader& reader : backlog.readers) {
+        for (const ScheduleProgress::Reader& reader : backlog.readers) {
             if (reader.unread == 0 || std::ranges::count(seats, reader.name, &NamedSeat::name) > 0) continue;
             losses.push_back(concat({"unread events of the type ", backlog.events.type().name,
                                      " are left out, since this program lacks their reader '", reader.name, "'"}));
@@ -176,14 +170,17 @@ void skip_presentation_events(World& world) {
     }
 }
 
-void return_to(const Bookmarks& bookmarks, Version base, World& world) {
-    const std::span<const Bookmarks::System> known = bookmarks.systems;
+}  // namespace shoal::serialization
+
+void shoal::detail::restore_progress(const ScheduleProgress& progress, Version base, World& world) {
+    using namespace serialization;
+    const std::span<const ScheduleProgress::System> known = progress.systems;
     auto expected = known.begin();
     each_node(world, [&](ScheduleNode& node, const std::string& name) {
         if (node.system && node.system->commands) node.system->commands->clear();
-        if (!is_simulation(node)) return;
+        if (!node.is_simulation()) return;
         const bool in_step = expected != known.end() && expected->name == name;
-        const auto found = in_step ? expected : std::ranges::find(known, name, &Bookmarks::System::name);
+        const auto found = in_step ? expected : std::ranges::find(known, name, &ScheduleProgress::System::name);
         if (found == known.end()) return;
         expected = found + 1;
         node.enabled = found->switched_on;
@@ -194,8 +191,6 @@ void return_to(const Bookmarks& bookmarks, Version base, World& world) {
         }
     });
     for (AnyChannel* channel : Inside::followers(world).channels) {
-        if (!channel->event_type().transient) return_channel(bookmarks, world, *channel);
+        if (!channel->event_type().transient) return_channel(progress, world, *channel);
     }
 }
-
-}  // namespace shoal::detail

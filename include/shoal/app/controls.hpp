@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <string_view>
 
-// The names of all that an action can be bound to.
-namespace shoal::detail::controls {
+/// The names of all that an action can be bound to, for code that feeds `Input` from devices.
+namespace shoal::controls {
 
 /// Keys with consecutive USB usage ids, each named for what it is on a US keyboard.
 struct KeyRun {
@@ -21,7 +21,7 @@ inline constexpr KeyRun key_runs[] = {
     {89, "keypad 1,keypad 2,keypad 3,keypad 4,keypad 5,keypad 6,keypad 7,keypad 8,keypad 9,keypad 0,keypad period"},
     {224, "left ctrl,left shift,left alt,left super,right ctrl,right shift,right alt,right super"}};
 
-/// Calls `visit(usage, name)`.
+/// Calls `visit(usage, name)` for each key.
 template <class F>
 void each_key(const F& visit) {
     for (auto [usage, names] : key_runs) {
@@ -43,7 +43,7 @@ inline constexpr std::string_view pad_buttons[] = {
 inline constexpr std::string_view pad_axes[] = {"pad left x",  "pad left y",       "pad right x",
                                                 "pad right y", "pad left trigger", "pad right trigger"};
 
-/// These say how far they have gone, and not where they are.
+/// Relative axes, which report how far they have moved and not where they are.
 inline constexpr std::string_view motions[] = {"mouse x", "mouse y", "drag x", "drag y", "wheel"};
 
-}  // namespace shoal::detail::controls
+}  // namespace shoal::controls

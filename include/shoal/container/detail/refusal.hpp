@@ -2,7 +2,7 @@
 
 #include <shoal/core/result.hpp>
 
-// Readers find faults at any depth of a file, so inside this module a fault is thrown. It never passes through a user's
+// Readers find faults at any depth of a file, so inside a reader a fault is thrown. It never passes through a user's
 // code, and every public function turns it into a result.
 namespace shoal::detail {
 

@@ -1,16 +1,18 @@
-#include "scene/container.hpp"
+#include <shoal/container/file.hpp>
 
+#include <shoal/container/detail/bytes.hpp>
 #include <shoal/core/hash.hpp>
 #include <shoal/core/input_file.hpp>
 #include <shoal/core/output_file.hpp>
 
 #include <zstd.h>
 
-#include "scene/bytes.hpp"
-
-namespace shoal::detail {
+namespace shoal::container {
 namespace {
 
+using namespace detail;
+
+constexpr std::string_view file_magic = "\x89SHOAL\r\n";
 constexpr const Format* formats[] = {&save_format, &replay_format, &model_format};
 
 /// The magic, the tag, the version, two sizes, the checksum of the frame, and the checksum of all those.
@@ -57,9 +59,7 @@ Header read_header(std::string_view file, const Format* wanted, std::uint64_t ma
     return header;
 }
 
-}  // namespace
-
-std::string pack(const Format& format, std::string_view contents) {
+std::string compress(const Format& format, std::string_view contents) {
     std::string file(header_bytes + ZSTD_compressBound(contents.size()), '\0');
     const std::size_t frame_bytes = ZSTD_compress(&file[header_bytes], file.size() - header_bytes, contents.data(),
                                                   contents.size(), compression_level);
@@ -76,7 +76,7 @@ std::string pack(const Format& format, std::string_view contents) {
     return file;
 }
 
-Unpacked unpack(std::string_view file, const Format* wanted, std::uint64_t max_bytes) {
+Unpacked decompress(std::string_view file, const Format* wanted, std::uint64_t max_bytes) {
     const Header header = read_header(file, wanted, max_bytes);
     const std::string_view frame = file.substr(header_bytes);
     if (frame.size() < header.frame_bytes) {
@@ -95,9 +95,21 @@ Unpacked unpack(std::string_view file, const Format* wanted, std::uint64_t max_b
     return {header.format, header.version, std::move(contents), file.size()};
 }
 
-Status write_packed(std::string_view path, const Format& format, std::string_view contents) {
+}  // namespace
+
+bool is_shoal_file(std::string_view start) { return start.starts_with(file_magic); }
+
+Result<std::string> pack(const Format& format, std::string_view contents) {
+    return unless_refused({}, [&] { return compress(format, contents); });
+}
+
+Result<Unpacked> unpack(std::string_view file, const Format* wanted, std::uint64_t max_bytes) {
+    return unless_refused({}, [&] { return decompress(file, wanted, max_bytes); });
+}
+
+Status write(std::string_view path, const Format& format, std::string_view contents) {
     const Result<std::string> packed =
-        unless_refused({"cannot write '", path, "': "}, [&] { return pack(format, contents); });
+        unless_refused({"cannot write '", path, "': "}, [&] { return compress(format, contents); });
     if (!packed) return packed.error();
     Result<OutputFile> file = OutputFile::create(path);
     if (!file) return file.error();
@@ -105,14 +117,14 @@ Status write_packed(std::string_view path, const Format& format, std::string_vie
     return std::move(*file).commit();
 }
 
-Result<Unpacked> read_packed(std::string_view path, const Format* wanted, std::uint64_t max_bytes) {
+Result<Unpacked> read(std::string_view path, const Format* wanted, std::uint64_t max_bytes) {
     // The header alone settles most refusals, so a large file of another kind is not read to its end.
     const auto check_header = [&](std::string_view start) {
         return unless_refused({"cannot read '", path, "': "}, [&] { read_header(start, wanted, max_bytes); });
     };
     const Result<std::string> file = read_file(path, max_bytes, check_header);
     if (!file) return file.error();
-    return unless_refused({"cannot read '", path, "': "}, [&] { return unpack(*file, wanted, max_bytes); });
+    return unless_refused({"cannot read '", path, "': "}, [&] { return decompress(*file, wanted, max_bytes); });
 }
 
-}  // namespace shoal::detail
+}  // namespace shoal::container

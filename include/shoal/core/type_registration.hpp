@@ -3,37 +3,43 @@
 #include <shoal/core/type_info.hpp>
 
 namespace shoal {
+
 class Status;
 class World;
 struct Entity;
-}  // namespace shoal
 
-namespace shoal::detail {
-
-/// Enters a reflected type in the program's catalog, where files find it by name. Entries are made before `main`, or as
-/// a shared library loads. Nothing depends on their order, and no world needs them to run.
-class CatalogEntry {
+/// What SHOAL_REFLECT enters in the TypeRegistry for one type. Entries are made before `main`, or as a shared library
+/// loads. Nothing depends on their order, and no world needs them to run.
+class TypeRegistration {
 public:
     using Construct = void (*)(void* memory);
     using Validate = void (*)(Status& result, const void* value, const World& world, const Entity& owner);
 
-    CatalogEntry(const TypeInfo& described, Construct constructor, Validate validator, bool alone) noexcept;
-    CatalogEntry(const CatalogEntry&) = delete;
-    CatalogEntry& operator=(const CatalogEntry&) = delete;
-    ~CatalogEntry();
+    TypeRegistration(const TypeInfo& described, Construct constructor, Validate validator, bool alone) noexcept;
+    TypeRegistration(const TypeRegistration&) = delete;
+    TypeRegistration& operator=(const TypeRegistration&) = delete;
+    ~TypeRegistration();
 
     const TypeInfo& type;
-    /// Null if the type has no default value.
+    /// Makes the default value in raw memory. Null if the type has none.
     const Construct construct;
-    /// Null if it has no `shoal_validate`.
+    /// Calls the type's `shoal_validate`. Null if it has none.
     const Validate validate;
-    /// Whether that looks at nothing but the value.
+    /// Whether `validate` reads nothing but the value, so that equal values get one answer.
     const bool validates_alone;
-    const CatalogEntry* next = nullptr;
+
+private:
+    friend class TypeRegistry;
+
+    const TypeRegistration* next_ = nullptr;
 };
 
+}  // namespace shoal
+
+namespace shoal::detail {
+
 template <class T>
-constexpr CatalogEntry::Construct constructor_of() {
+constexpr TypeRegistration::Construct constructor_of() {
     if constexpr (std::is_default_constructible_v<T>) {
         return [](void* memory) { ::new (memory) T(); };
     } else {
@@ -45,7 +51,7 @@ template <class T>
 concept ValidatesAlone = requires(const T& value) { value.shoal_validate(); };
 
 template <class T>
-constexpr CatalogEntry::Validate validator_of() {
+constexpr TypeRegistration::Validate validator_of() {
     if constexpr (requires { &T::shoal_validate; }) {
         return [](auto& result, const void* value, [[maybe_unused]] const World& world,
                   [[maybe_unused]] const Entity& owner) {
@@ -61,6 +67,6 @@ constexpr CatalogEntry::Validate validator_of() {
 }
 
 template <class T>
-inline CatalogEntry catalog_entry(type_info<T>, constructor_of<T>(), validator_of<T>(), ValidatesAlone<T>);
+inline TypeRegistration registration_of(type_info<T>, constructor_of<T>(), validator_of<T>(), ValidatesAlone<T>);
 
 }  // namespace shoal::detail

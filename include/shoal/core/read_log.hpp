@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace shoal::detail {
+namespace shoal {
 
 /// While one exists, the process lists the files that any of its threads reads, so that a run can refuse to replace
 /// them.
@@ -18,8 +18,8 @@ public:
     /// `read_file` calls this. So must whatever has a library open a file.
     static void note(std::string_view path);
 
-    /// Absolute, in UTF-8.
+    /// The files read so far, as absolute paths in UTF-8.
     static std::set<std::string> paths();
 };
 
-}  // namespace shoal::detail
+}  // namespace shoal

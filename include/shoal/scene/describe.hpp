@@ -7,18 +7,15 @@
 namespace shoal {
 
 /// One thing that is known of a file.
-struct Fact {
+struct FileFact {
     /// Empty, or the list that it is in, such as "components".
     std::string section;
     std::string name;
     std::variant<std::uint64_t, double, std::string> value;
 };
 
-/// Whether these first bytes of a file are those of a save, a replay or a baked model.
-bool is_shoal_file(std::string_view start);
-
 /// Checks a save or a replay, and says what it holds. It needs none of the types of the program that wrote it. Of a
 /// baked model it gives only the kind, the version and the sizes.
-Result<std::vector<Fact>> describe_file(std::string_view path, std::uint64_t max_bytes = default_max_file_bytes);
+Result<std::vector<FileFact>> describe_file(std::string_view path, std::uint64_t max_bytes = default_max_file_bytes);
 
 }  // namespace shoal

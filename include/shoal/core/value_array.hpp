@@ -1,10 +1,15 @@
 #pragma once
 
-#include "ecs/values.hpp"
+#include <shoal/core/detail/pages.hpp>
+#include <shoal/core/type_info.hpp>
 
-namespace shoal::detail {
+#include <algorithm>
+#include <cstring>
 
-/// Owns values of one type, side by side. It has the room that it was last given, and does not grow by itself.
+namespace shoal {
+
+/// Owns values of a type that is known only at run time, side by side. It has the room that it was last given, and does
+/// not grow by itself.
 class ValueArray {
 public:
     ValueArray() = default;
@@ -32,9 +37,10 @@ public:
         clear();
         type_ = &type;
         const std::size_t needed = std::max<std::size_t>(count * type.size, 1);
-        if (memory_.size() < needed || memory_.size() > 2 * needed) memory_ = Pages(needed);
+        if (memory_.size() < needed || memory_.size() > 2 * needed) memory_ = detail::Pages(needed);
     }
 
+    /// Adds copies of `count` values.
     void append(const void* first, std::size_t count) {
         if (!type_->operations.copy) {
             if (count > 0 && type_->size > 0) std::memcpy(at(size_), first, count * type_->size);
@@ -47,7 +53,11 @@ public:
     }
 
     /// Adds a value by moving from it.
-    void append_moved(void* value) { move_value(*type_, at(size_++), value); }
+    void append_moved(void* value) {
+        type_->operations.move ? type_->operations.move(at(size_), value)
+                               : void(std::memcpy(at(size_), value, type_->size));
+        ++size_;
+    }
 
     /// Adds the value that `construct` makes, and returns it.
     void* emplace(void (*construct)(void*)) {
@@ -70,7 +80,7 @@ private:
 
     const TypeInfo* type_ = nullptr;
     std::size_t size_ = 0;
-    Pages memory_;
+    detail::Pages memory_;
 };
 
-}  // namespace shoal::detail
+}  // namespace shoal

@@ -1,0 +1,3 @@
+#pragma once
+
+#include <shoal/container/file.hpp>

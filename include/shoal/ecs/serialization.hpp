@@ -1,0 +1,146 @@
+#pragma once
+
+#include <shoal/core/type_registration.hpp>
+#include <shoal/core/value_array.hpp>
+#include <shoal/ecs/snapshot.hpp>
+#include <shoal/ecs/untyped/views.hpp>
+
+#include <string>
+#include <unordered_map>
+
+/// What a file format needs beside the untyped API, to store a world so that it goes on exactly as it would have: the
+/// ids that come next, how far each system has got, and a way to rebuild the tables row for row.
+namespace shoal::serialization {
+
+/// The part of the simulation's state that a world's schedules keep. Everything is found by name, so that it suits
+/// another process, whose other systems may differ.
+///
+/// A Checkpoint means nothing in another world, and only the order of checkpoints matters. So those of the change
+/// filters are numbered 0, 1, 2, and the time of a write is stored as its *rank*: how many of them it is later than.
+struct ScheduleProgress {
+    using Rank = std::uint32_t;
+
+    /// A system or a group.
+    struct System {
+        std::string name;
+        bool switched_on = true;
+        /// When each of its queries that has a change filter last ran.
+        std::vector<Rank> checkpoints;
+    };
+
+    /// One EventReader.
+    struct Reader {
+        std::string name;
+        /// How many of the newest events it has yet to see.
+        std::uint64_t unread = 0;
+        /// How many were dropped before it saw them.
+        std::uint64_t missed = 0;
+    };
+
+    /// The events of one type that some reader has not seen.
+    struct UnreadEvents {
+        ValueArray events;
+        std::vector<Reader> readers;
+    };
+
+    std::vector<System> systems;
+    std::vector<UnreadEvents> unread_events;
+    /// The rank of a write that is later than every checkpoint.
+    Rank top_rank = 0;
+};
+
+/// Turns the times of a world's writes into the ranks of a ScheduleProgress.
+class VersionRanks {
+public:
+    VersionRanks() = default;
+    explicit VersionRanks(std::vector<Checkpoint> checkpoints);
+
+    ScheduleProgress::Rank operator()(Checkpoint written) const {
+        return static_cast<ScheduleProgress::Rank>(std::ranges::lower_bound(checkpoints_, written) -
+                                                   checkpoints_.begin());
+    }
+
+private:
+    std::vector<Checkpoint> checkpoints_;
+};
+
+// Writing.
+
+/// Call this before storing or replacing a world. It fails a check unless the caller has the world to itself, and calls
+/// `create` on the systems that are new. `action` completes "cannot ...".
+void prepare(World& world, const char* action);
+
+/// Also sets `ranks`. The error names a system whose commands are waiting, or an event that cannot be copied.
+Result<ScheduleProgress> capture_progress(const World& world, VersionRanks& ranks);
+
+/// The ids that no entity has. First come the free ones with their next generations, of which the last is used first.
+/// Then come the indices that have run out of generations, with generation 0.
+std::vector<Entity> unused_ids(const World& world);
+
+/// The state outside the world that belongs in its saves. `RunHooks::add_state` adds to it.
+std::vector<detail::ExternalEntry>& external_state(World& world);
+
+// Reading.
+
+/// Rebuilds a stored world in a scratch World, where the caller can check it before the real one changes.
+class WorldBuilder {
+public:
+    /// One component of a table.
+    struct Component {
+        /// It must have a default value.
+        const TypeRegistration* type;
+        /// The value, if the component is shared.
+        const void* shared = nullptr;
+    };
+
+    explicit WorldBuilder(JobSystem& jobs) : world_(jobs) {}
+
+    World& world() { return world_; }
+
+    /// Comes first. `ids` has each index of the world once: the `unused_ids`, and then the id of every row that will be
+    /// added, from the last to the first.
+    void set_ids(std::span<const Entity> ids);
+
+    /// The table for these components, which must fit in a chunk. It has rows if an earlier call has added some.
+    untyped::ArchetypeView table(std::span<const Component> components);
+
+    /// The memory that so many rows of a table would take.
+    static std::size_t chunks_needed(const untyped::ArchetypeView& table, std::size_t rows);
+
+    /// Adds rows with default values to the `table` of these components. No hook is called.
+    void add_rows(std::span<const Component> components, std::size_t rows);
+
+    /// A column to fill. Unlike `ChunkView::column_to_write`, it also gives those that the world manages.
+    static untyped::ColumnView column_to_fill(const untyped::ChunkView& chunk, std::size_t column);
+
+    /// Says when a table was written. For each chunk: the rank of its last rearranging, then that of the last write to
+    /// each column. In a table without ranks, change filters see every chunk.
+    void set_ranks(const untyped::ArchetypeView& table, std::vector<ScheduleProgress::Rank> ranks);
+
+    /// Ends the remains that have no cleanup component, which would otherwise wait for ever.
+    void destroy_empty_remains();
+
+    /// The built world, ready to be restored into the real one. The error names a type that cannot be copied.
+    Result<Snapshot> finish(ScheduleProgress progress);
+
+private:
+    detail::Archetype& archetype_for(std::span<const Component> components);
+
+    World world_;
+    /// By the id of the archetype.
+    std::unordered_map<std::uint64_t, std::vector<ScheduleProgress::Rank>> ranks_;
+};
+
+/// A sentence for each switch that is off, and each reader with unread events, that the world has no place for.
+std::vector<std::string> what_would_be_lost(const ScheduleProgress& progress, const World& world);
+
+/// For the owner of a world: `is_needed` tells which singletons it cannot do without, so that no load removes them.
+void require_singletons(World& world, Function<bool(const TypeInfo& type, const void* value)> is_needed);
+
+/// Whether the world's owner, or a system that is switched on, would fail without this singleton.
+bool is_required(World& world, const TypeInfo& singleton);
+
+/// After ticks that were run again: the systems outside the simulation will not hear the events sent so far.
+void skip_presentation_events(World& world);
+
+}  // namespace shoal::serialization

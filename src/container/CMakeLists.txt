@@ -1,0 +1,1 @@
+shoal_module(container file.cpp)

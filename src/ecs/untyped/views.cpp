@@ -1,0 +1,37 @@
+#include <shoal/ecs/untyped/views.hpp>
+
+#include "ecs/archetypes.hpp"
+#include "ecs/untyped/requirements.hpp"
+
+namespace shoal::untyped {
+
+ColumnView ChunkView::column_to_write(World& world, std::size_t index) const {
+    SHOAL_REQUIRE(&detail::Inside::storage(world) == storage_, "the chunk is one of another world");
+    const detail::Column& found = slot_->archetype->columns[index];
+    detail::require_writable(*found.type);
+    detail::check_use(*storage_, {found.type, true}, slot_->archetype);
+    storage_->touch(*slot_, found.site);
+    return {*found.type, slot_->value(found, 0), rows_, true};
+}
+
+std::vector<const TypeInfo*> ArchetypeView::types() const {
+    std::vector<const TypeInfo*> all;
+    for (const detail::Column& column : archetype_->columns) all.push_back(column.type);
+    return all;
+}
+
+std::vector<ArchetypeView> archetypes(const World& world) {
+    const detail::Storage& storage = detail::Inside::storage(world);
+    std::vector<ArchetypeView> views;
+    for (const detail::Archetype* archetype : storage.archetypes().in_order()) views.emplace_back(storage, *archetype);
+    return views;
+}
+
+TableMemory table_memory(const World& world) {
+    const detail::Archetypes& all = detail::Inside::storage(world).archetypes();
+    TableMemory memory{.archetypes = all.size()};
+    all.each([&](const detail::Archetype& archetype) { memory.chunks += archetype.chunks.size(); });
+    return memory;
+}
+
+}  // namespace shoal::untyped
