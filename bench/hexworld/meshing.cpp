@@ -49,7 +49,7 @@ bool time_meshing() {
         for (int k = 0; k < 9; ++k) around.chunks[k] = &land[first + k / 3 * land_side + k % 3];
     }
 
-    std::vector<std::vector<Face>> faces(all.size());
+    std::vector<std::vector<BlockFace>> faces(all.size());
     std::vector<ChunkMesh> meshes(all.size());
     const auto targets = SimdTarget::available();
     std::vector<double> plain_times;

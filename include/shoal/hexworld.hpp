@@ -5,6 +5,7 @@
 #include <shoal/hexworld/environment.hpp>
 #include <shoal/hexworld/fairies.hpp>
 #include <shoal/hexworld/file.hpp>
+#include <shoal/hexworld/meshes.hpp>
 #include <shoal/hexworld/plugin.hpp>
 #include <shoal/hexworld/probes.hpp>
 #include <shoal/hexworld/world.hpp>

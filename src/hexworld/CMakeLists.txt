@@ -1,5 +1,5 @@
 shoal_module(hexworld archive.cpp bodies.cpp census.cpp changes.cpp chunk_table.cpp codec.cpp database.cpp demand.cpp
-             file_lock.cpp grid.cpp kinds.cpp landscape.cpp lens.cpp mask_kernels.cpp mesher.cpp new_chunk.cpp
+             file_lock.cpp grid.cpp kinds.cpp landscape.cpp lens.cpp mask_kernels.cpp mesher.cpp meshes.cpp new_chunk.cpp
              plugin.cpp rays.cpp revisions.cpp run_hooks.cpp saved_blocks.cpp saver.cpp section.cpp streamer.cpp
              walking.cpp world.cpp world_file.cpp
              agents/agent.cpp agents/agent_plugin.cpp agents/environment.cpp agents/find_water.cpp agents/minds.cpp

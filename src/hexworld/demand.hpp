@@ -8,15 +8,13 @@ namespace shoal::detail::hex {
 enum class Want : std::uint8_t { nothing, kept, loaded, meshed };
 
 /// Whether a chunk that lies so far from an observer's own is in its range.
-constexpr bool is_in_range(ivec2 away, int radius) {
-    return away.x * away.x + away.y * away.y <= radius * (radius + 1);
-}
+constexpr bool is_in_range(ivec2 away, int radius) { return BlockObserver{.radius = radius}.in_range(away); }
 
 /// Which chunks the observers want, and how soon.
 class Demand {
 public:
     /// How many chunks beyond those that are loaded a chunk is still kept.
-    static constexpr int lag = 2;
+    static constexpr int lag = BlockObserver::linger_margin;
 
     explicit Demand(const Archive& archive) : archive_(archive), slots_(archive.chunk_count()) {}
 

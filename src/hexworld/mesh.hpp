@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shoal/hexworld/meshes.hpp>
 #include <shoal/hexworld/terrain.hpp>
 #include <shoal/simd/target.hpp>
 
@@ -9,46 +10,8 @@
 
 namespace shoal::detail::hex {
 
-/// A top, a bottom, or a run of sides one above another: all of its four or six vertices in eight bytes. It holds the
-/// world's own cell, so any faces can be drawn together. blocks.glsl unpacks it.
-struct Face {
-    // For a side, `shade` has these bits, for an opaque block that stands beside it, or lies in front of its foot or
-    // over its head. For a top or bottom it has a bit for each side, with an opaque block there in the layer that the
-    // face looks into. Translucent faces have none. But where water stands higher than its neighbour, the lower
-    // block has a side for the step, whose `shade` is its own height in 32nds.
-    static constexpr unsigned earlier_flank = 1;
-    static constexpr unsigned later_flank = 2;
-    static constexpr unsigned floor = 4;
-    static constexpr unsigned ceiling = 8;
-
-    static constexpr Face of(ivec3 cell, int side, int length, BlockKind kind, unsigned shade) {
-        return {static_cast<unsigned>(cell.x | cell.z << 12) | static_cast<unsigned>(cell.y) << 24,
-                static_cast<unsigned>(side | (length - 1) << 3 | static_cast<int>(kind) << 7) | shade << 13};
-    }
-
-    /// For water, fog, cloud and rain: how many 32nds of a block it is short of full.
-    constexpr Face with_lack(int lack) const { return {place, look | static_cast<unsigned>(lack) << 19}; }
-    /// Its place on the scale of an overlay, from 1 to 255.
-    constexpr Face with_reading(int reading) const { return {place, look | static_cast<unsigned>(reading) << 24}; }
-
-    /// The lowest of a run.
-    ivec3 cell() const { return ivec3(place & 4095, place >> 24, place >> 12 & 4095); }
-    int side() const { return static_cast<int>(look & 7); }
-    int length() const { return static_cast<int>(look >> 3 & 15) + 1; }
-    BlockKind kind() const { return static_cast<BlockKind>(look >> 7 & 63); }
-    unsigned shade() const { return look >> 13 & 63; }
-    int lack() const { return static_cast<int>(look >> 19 & 31); }
-    int reading() const { return static_cast<int>(look >> 24); }
-
-    friend auto operator<=>(const Face&, const Face&) = default;
-
-    std::uint32_t place;
-    std::uint32_t look;
-};
-
-/// Where each group of a section's faces starts, and the last ends. The groups are the opaque faces of each HexSide,
-/// and then the translucent ones.
-using GroupStarts = std::array<std::uint16_t, 17>;
+using Face = BlockFace;
+using GroupStarts = SectionFaces::GroupStarts;
 
 struct SectionMesh {
     std::vector<Face> faces;

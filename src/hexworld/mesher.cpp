@@ -99,7 +99,7 @@ public:
     }
 
 private:
-    using Groups = std::array<std::vector<Face>, 16>;
+    using Groups = std::array<std::vector<BlockFace>, 16>;
 
     /// One column, and the `cover` of it and its neighbours.
     struct Column {
@@ -119,12 +119,12 @@ private:
     }
 
     /// Water with more over it is drawn full.
-    int lack_at(ivec3 cell) const {
+    int shortfall_at(ivec3 cell) const {
         const Block block = block_at(cell);
-        const int lack = gauged.has(block.kind()) ? 31 - block.amount() / 8 : 0;
-        const bool is_submerged =
-            lack > 0 && block.kind() == BlockKind::water && block_at(cell + ivec3(0, 1, 0)).kind() == BlockKind::water;
-        return is_submerged ? 0 : lack;
+        const int shortfall = gauged.has(block.kind()) ? 31 - block.amount() / 8 : 0;
+        const bool is_submerged = shortfall > 0 && block.kind() == BlockKind::water &&
+                                  block_at(cell + ivec3(0, 1, 0)).kind() == BlockKind::water;
+        return is_submerged ? 0 : shortfall;
     }
 
     /// Calls `visit(cell)` for each of the section's own.
@@ -138,32 +138,33 @@ private:
         }
     }
 
-    void add_single(ivec3 cell, int side, int lack, unsigned shade = 0) {
+    void add_single(ivec3 cell, int side, int shortfall, unsigned occlusion = 0) {
         const Block block = block_at(cell);
-        groups_[8 + side].push_back(
-            Face::of(corner_ + cell, side, 1, block.kind(), shade).with_lack(lack).with_reading(lens_.reading(block)));
+        groups_[8 + side].push_back(BlockFace::of(corner_ + cell, side, 1, block.kind(), occlusion)
+                                        .with_shortfall(shortfall)
+                                        .with_overlay_value(lens_.reading(block)));
     }
 
     /// What water shows only because it is not full: its top under a roof, and the step up to higher water.
     void add_surfaces(Plane water, const TallPlane& cover) {
         for (std::uint16_t& column : water) column &= static_cast<std::uint16_t>(~(column >> 1));
         each_marked(water, [&](ivec3 cell) {
-            const int lack = block_at(cell).amount() < 248 ? lack_at(cell) : 0;
-            if (lack == 0) return;
+            const int shortfall = block_at(cell).amount() < 248 ? shortfall_at(cell) : 0;
+            if (shortfall == 0) return;
             const int at = (cell.z + 1) * plane_side + cell.x + 1;
-            if ((cover[at] >> (cell.y + 2) & 1) != 0) add_single(cell, static_cast<int>(HexSide::up), lack);
+            if ((cover[at] >> (cell.y + 2) & 1) != 0) add_single(cell, static_cast<int>(HexSide::up), shortfall);
             for (int side = 0; side < 6; ++side) {
                 const ivec3 next = cell + HexGrid::step(cell.z, static_cast<HexSide>(side));
                 const bool is_shown = (cover[at + plane_steps[cell.z & 1][side]] >> (cell.y + 1) & 1) != 0;
-                if (is_shown && block_at(next).kind() == BlockKind::water && lack_at(next) < lack)
-                    add_single(cell, side, lack_at(next), 32 - lack);
+                if (is_shown && block_at(next).kind() == BlockKind::water && shortfall_at(next) < shortfall)
+                    add_single(cell, side, shortfall_at(next), 32 - shortfall);
             }
         });
     }
 
     void add_rain(const Plane& rain) {
         each_marked(rain, [&](ivec3 cell) {
-            for (int side = 0; side < 6; ++side) add_single(cell, side, lack_at(cell));
+            for (int side = 0; side < 6; ++side) add_single(cell, side, shortfall_at(cell));
         });
     }
 
@@ -205,9 +206,9 @@ private:
         for (; shown != 0; shown &= shown - 1) {
             const int y = std::countr_zero(shown);
             const int facing = side == HexSide::up ? y + 2 : y;
-            unsigned shade = 0;
-            for (int next = 0; opaque && next < 6; ++next) shade |= (column.beside[next] >> facing & 1) << next;
-            add<opaque>(column, y, static_cast<int>(side), 1, shade);
+            unsigned occlusion = 0;
+            for (int next = 0; opaque && next < 6; ++next) occlusion |= (column.beside[next] >> facing & 1) << next;
+            add<opaque>(column, y, static_cast<int>(side), 1, occlusion);
         }
     }
 
@@ -222,9 +223,10 @@ private:
             const int low = std::countr_zero(shown);
             int high = low + 1;
             while ((like_the_one_below >> high & 1) != 0 && look_of(column, high) == look_of(column, low)) ++high;
-            const unsigned shade = (earlier >> low & 1) * Face::earlier_flank | (later >> low & 1) * Face::later_flank |
-                                   (front >> low & 1) * Face::floor | (front >> (high + 1) & 1) * Face::ceiling;
-            add<opaque>(column, low, side, high - low, shade);
+            const unsigned occlusion =
+                (earlier >> low & 1) * BlockFace::previous_side | (later >> low & 1) * BlockFace::next_side |
+                (front >> low & 1) * BlockFace::floor | (front >> (high + 1) & 1) * BlockFace::ceiling;
+            add<opaque>(column, low, side, high - low, occlusion);
             shown &= ~0U << high;
         }
     }
@@ -237,12 +239,13 @@ private:
     }
 
     template <bool opaque>
-    void add(const Column& column, int y, int side, int length, unsigned shade) {
+    void add(const Column& column, int y, int side, int length, unsigned occlusion) {
         const Block block = (*section_)[column.first_block + y];
         const ivec3 cell = column.foot + ivec3(0, y, 0);
-        const int lack = opaque ? 0 : lack_at(cell - corner_ + ivec3(0, length - 1, 0));
-        groups_[opaque ? side : 8 + side].push_back(
-            Face::of(cell, side, length, block.kind(), shade).with_lack(lack).with_reading(lens_.reading(block)));
+        const int shortfall = opaque ? 0 : shortfall_at(cell - corner_ + ivec3(0, length - 1, 0));
+        groups_[opaque ? side : 8 + side].push_back(BlockFace::of(cell, side, length, block.kind(), occlusion)
+                                                        .with_shortfall(shortfall)
+                                                        .with_overlay_value(lens_.reading(block)));
     }
 
     void gather(SectionMesh& out) {
@@ -250,7 +253,7 @@ private:
         for (std::size_t i = 0; i < groups_.size(); ++i)
             out.starts[i + 1] = static_cast<std::uint16_t>(out.starts[i] + groups_[i].size());
         out.faces.reserve(out.starts.back());
-        for (std::vector<Face>& group : groups_) {
+        for (std::vector<BlockFace>& group : groups_) {
             out.faces.insert(out.faces.end(), group.begin(), group.end());
             group.clear();
         }

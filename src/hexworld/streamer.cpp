@@ -51,6 +51,7 @@ void Streamer::set_view(const BlockView& view) {
     // By its bits, or a scale that is not a number would be new in every frame.
     if (same_value(schema_of<BlockView>(), &view, &view_)) return;
     view_ = view;
+    lens_ = {view, archive_.grid()};
     table_.show(bits_shown_by(view.overlay));
     settled_at_.reset();
 }
@@ -151,7 +152,7 @@ std::optional<Surroundings> Streamer::surroundings_of(int number) const {
 
 void Streamer::remesh(Resident& resident, const Surroundings& around) {
     const Stages::Timer timer(archive_.stages(), Stage::remesh);
-    mesh_sections(around, resident.stale, archive_.kinds(), {view_, archive_.grid()}, simd_, resident.mesh);
+    mesh_sections(around, resident.stale, archive_.kinds(), lens_, simd_, resident.mesh);
     note_meshed(resident, std::exchange(resident.stale, 0));
 }
 
@@ -182,6 +183,16 @@ void Streamer::run(Task& task, const BlockView& view, SimdTarget simd) const {
     task.is_done = true;
 }
 
+ChunkStatus Streamer::status_of(int number) const {
+    const Resident* const chunk = table_.find(number);
+    const Want want = demand_.of(number);
+    if (busy_[number]) return ChunkStatus::in_job;
+    if (!chunk) return want >= Want::loaded ? ChunkStatus::queued : ChunkStatus::absent;
+    if (!chunk->is_saved()) return ChunkStatus::unsaved;
+    if (want < Want::loaded) return ChunkStatus::lingering;
+    return want == Want::meshed && chunk->stale == 0 ? ChunkStatus::meshed : ChunkStatus::loaded;
+}
+
 StreamStats Streamer::stats() const {
     const auto [loaded, stalls] = table_.loads_and_stalls();
     StreamStats stats{.to_load = to_load_,
@@ -199,7 +210,7 @@ StreamStats Streamer::stats() const {
         stats.bytes += sizeof resident;
         for (const Section& section : resident.sections)
             stats.bytes += section.blocks() ? Section::volume * sizeof(Block) : 0;
-        for (const SectionMesh& mesh : resident.mesh) stats.bytes += mesh.faces.size() * sizeof(Face);
+        for (const SectionMesh& mesh : resident.mesh) stats.bytes += mesh.faces.size() * sizeof(BlockFace);
     });
     return stats;
 }

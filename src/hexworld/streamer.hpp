@@ -22,9 +22,11 @@ public:
     void set_view(const BlockView& view);
 
     const BlockView& view() const { return view_; }
+    const Lens& lens() const { return lens_; }
     const Demand& demand() const { return demand_; }
     bool is_busy_with(int number) const { return busy_[number]; }
     StreamStats stats() const;
+    ChunkStatus status_of(int number) const;
 
 private:
     /// The loading of a chunk, or the meshing of some of its sections.
@@ -62,6 +64,7 @@ private:
     Demand demand_;
     SimdTarget simd_;
     BlockView view_;
+    Lens lens_;
     std::list<Task> tasks_;
     /// Whether a chunk has a task. It has at most one, and is not released meanwhile, so no result is ever out of date.
     std::vector<bool> busy_;

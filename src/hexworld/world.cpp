@@ -76,7 +76,11 @@ void HexWorld::catch_up(std::span<const Viewpoint> viewpoints, SimdTarget simd) 
     state_->streamer.catch_up(viewpoints, simd);
 }
 
+std::span<const Viewpoint> HexWorld::viewpoints() const { return state_->streamer.demand().viewpoints(); }
 StreamStats HexWorld::stats() const { return state_->streamer.stats(); }
+ChunkStatus HexWorld::chunk_status(ivec2 chunk) const { return state_->streamer.status_of(grid().chunk_index(chunk)); }
+
+const BlockView& HexWorld::view() const { return state_->streamer.view(); }
 void HexWorld::set_view(const BlockView& view) { state_->streamer.set_view(view); }
 
 void HexWorld::set_note(std::string_view name, std::string_view value) {

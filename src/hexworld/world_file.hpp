@@ -1,5 +1,7 @@
 #pragma once
 
+#include <shoal/hexworld/file.hpp>
+
 #include <map>
 #include <optional>
 
@@ -45,7 +47,7 @@ struct Commit {
 /// The tables of a block world, for one thread at a time. docs/formats.md describes them.
 class WorldFile {
 public:
-    static constexpr int format_version = 1;
+    static constexpr int format_version = block_world_version;
 
     /// Takes the file for this one writer. If it is new or empty, it gets the header `fresh`. Otherwise `accept` sees
     /// its header, before anything is written.

@@ -9,8 +9,8 @@ namespace {
 using namespace lands;
 using namespace detail::hex;
 
-std::vector<Face> plain_faces(const Surroundings& around, const BlockKinds& kinds) {
-    std::vector<Face> faces;
+std::vector<BlockFace> plain_faces(const Surroundings& around, const BlockKinds& kinds) {
+    std::vector<BlockFace> faces;
     plain::mesh(around, kinds, faces);
     std::ranges::sort(faces);
     return faces;
@@ -45,7 +45,7 @@ TEST(Mesher, CoversExactlyThePlainMeshersFacesOnEveryTarget) {
         std::array<Sections, 9> chunks;
         Surroundings around{ivec2{random.below(256), 255 - seed}};
         for (int i = 0; i < 9; ++i) around.chunks[i] = &(chunks[i] = random_chunk(random, kinds));
-        const std::vector<Face> expected = plain_faces(around, kinds);
+        const std::vector<BlockFace> expected = plain_faces(around, kinds);
         ASSERT_GT(expected.size(), 1000);
 
         for (const SimdTarget simd : SimdTarget::available()) {
@@ -56,7 +56,7 @@ TEST(Mesher, CoversExactlyThePlainMeshersFacesOnEveryTarget) {
             ASSERT_TRUE(plain::unmerged(mesh) == expected) << "seed " << seed << ", " << simd.name();
             for (const SectionMesh& section : mesh) {
                 ASSERT_EQ(section.starts.back(), section.faces.size());
-                for (int i = 0; const Face face : section.faces) {
+                for (int i = 0; const BlockFace face : section.faces) {
                     const int group = face.side() + (kinds.opaque().has(face.kind()) ? 0 : 8);
                     ASSERT_TRUE(i >= section.starts[group] && i < section.starts[group + 1]);
                     ++i;
@@ -139,25 +139,26 @@ TEST_F(Meshes, ACutAwayIsOpenAtItsSidesAndAnOverlayFollowsItsField) {
         int faces = 0;
         for (int i = 0; i < 9; ++i) {
             for (const SectionMesh& section : chunk({i % 3, i / 3}).mesh) {
-                for (const Face face : section.faces) faces += is_counted(face) ? face.length() : 0;
+                for (const BlockFace face : section.faces) faces += is_counted(face) ? face.length() : 0;
             }
         }
         return faces;
     };
-    EXPECT_EQ(count([](Face face) { return face.side() >= 6; }), 2 * 20);
-    EXPECT_EQ(count([](Face face) { return face.side() < 6; }), 2 * (4 * 5 + 4 * 4 - 2));
+    EXPECT_EQ(count([](BlockFace face) { return face.side() >= 6; }), 2 * 20);
+    EXPECT_EQ(count([](BlockFace face) { return face.side() < 6; }), 2 * (4 * 5 + 4 * 4 - 2));
 
     view.overlay = BlockOverlay::temperature;
     view.high = 30;
-    EXPECT_EQ(count([](Face face) { return face.kind() == BlockKind::air && face.cell().z == 1; }), 2 * 5 * 4);
-    EXPECT_EQ(count([](Face face) { return face.reading() != 128; }), 0);
+    EXPECT_EQ(count([](BlockFace face) { return face.kind() == BlockKind::air && face.cell().z == 1; }), 2 * 5 * 4);
+    EXPECT_EQ(count([](BlockFace face) { return face.overlay_value() != 128; }), 0);
     world.set({0, 31, 0}, stone.with_celsius(80));
-    EXPECT_EQ(count([](Face face) { return face.reading() == 255; }), 1);
+    EXPECT_EQ(count([](BlockFace face) { return face.overlay_value() == 255; }), 1);
 
     view.overlay = BlockOverlay::pressure;
     world.set({0, 32, 0}, Block::of(BlockKind::water).with_amount(255).with_pressure(15));
-    EXPECT_EQ(count([](Face face) { return face.reading() != (face.kind() == BlockKind::water ? 128 : 0); }), 0);
-    EXPECT_EQ(count([](Face face) { return face.kind() == BlockKind::air; }), 0);
+    EXPECT_EQ(count([](BlockFace face) { return face.overlay_value() != (face.kind() == BlockKind::water ? 128 : 0); }),
+              0);
+    EXPECT_EQ(count([](BlockFace face) { return face.kind() == BlockKind::air; }), 0);
 }
 
 TEST_F(Meshes, FollowEditsAndRestoresThatOvertakeTheirJobs) {

@@ -6,7 +6,6 @@
 namespace plain {
 
 using namespace shoal;
-using detail::hex::Face;
 using detail::hex::Section;
 using detail::hex::Surroundings;
 
@@ -19,7 +18,7 @@ inline Block block_at(const Surroundings& around, ivec3 cell) {
 
 inline BlockKind kind_at(const Surroundings& around, ivec3 cell) { return block_at(around, cell).kind(); }
 
-inline int lack_at(const Surroundings& around, ivec3 cell) {
+inline int shortfall_at(const Surroundings& around, ivec3 cell) {
     using enum BlockKind;
     const Block block = block_at(around, cell);
     if (block.kind() == water && kind_at(around, cell + ivec3(0, 1, 0)) == water) return 0;
@@ -28,21 +27,21 @@ inline int lack_at(const Surroundings& around, ivec3 cell) {
 
 inline ivec3 next_to(ivec3 cell, int side) { return cell + HexGrid::step(cell.z, static_cast<HexSide>(side)); }
 
-inline unsigned shade_of(const Surroundings& around, KindSet opaque, ivec3 cell, int side) {
+inline unsigned occlusion_of(const Surroundings& around, KindSet opaque, ivec3 cell, int side) {
     const auto dark = [&](ivec3 at) { return opaque.has(kind_at(around, at)) ? 1U : 0U; };
     const ivec3 front = next_to(cell, side);
     if (side < 6) {
-        return dark(next_to(cell, (side + 5) % 6)) * Face::earlier_flank |
-               dark(next_to(cell, (side + 1) % 6)) * Face::later_flank | dark(next_to(front, 7)) * Face::floor |
-               dark(next_to(front, 6)) * Face::ceiling;
+        return dark(next_to(cell, (side + 5) % 6)) * BlockFace::previous_side |
+               dark(next_to(cell, (side + 1) % 6)) * BlockFace::next_side | dark(next_to(front, 7)) * BlockFace::floor |
+               dark(next_to(front, 6)) * BlockFace::ceiling;
     }
-    unsigned shade = 0;
-    for (int edge = 0; edge < 6; ++edge) shade |= dark(next_to(front, edge)) << edge;
-    return shade;
+    unsigned occlusion = 0;
+    for (int edge = 0; edge < 6; ++edge) occlusion |= dark(next_to(front, edge)) << edge;
+    return occlusion;
 }
 
 /// Block by block, with one face for each side of each. It skips the sections that are all air.
-inline void mesh(const Surroundings& around, const BlockKinds& kinds, std::vector<Face>& faces) {
+inline void mesh(const Surroundings& around, const BlockKinds& kinds, std::vector<BlockFace>& faces) {
     const KindSet opaque = kinds.opaque();
     const KindSet translucent = kinds.translucent();
     const ivec3 corner = ivec3(around.place.x, 0, around.place.y) * 16;
@@ -56,22 +55,22 @@ inline void mesh(const Surroundings& around, const BlockKinds& kinds, std::vecto
             const ivec3 cell(i / 16 % 16, 16 * number + i % 16, i / 256);
             for (int side = 0; side < 8; ++side) {
                 const BlockKind other = kind_at(around, next_to(cell, side));
-                const auto add = [&](unsigned shade, int lack) {
-                    faces.push_back(Face::of(corner + cell, side, 1, kind, shade).with_lack(lack));
+                const auto add = [&](unsigned occlusion, int shortfall) {
+                    faces.push_back(BlockFace::of(corner + cell, side, 1, kind, occlusion).with_shortfall(shortfall));
                 };
                 if (opaque.has(kind)) {
-                    if (!opaque.has(other)) add(shade_of(around, opaque, cell, side), 0);
+                    if (!opaque.has(other)) add(occlusion_of(around, opaque, cell, side), 0);
                     continue;
                 }
-                const int lack = lack_at(around, cell);
+                const int shortfall = shortfall_at(around, cell);
                 const bool is_hidden =
                     opaque.has(other) || (translucent.has(other) && other <= kind && other != BlockKind::rain);
                 if (kind == BlockKind::rain ? side < 6 : !is_hidden) {
-                    add(0, lack);
-                } else if (kind == BlockKind::water && lack > 0) {
-                    const int its_lack = other == kind ? lack_at(around, next_to(cell, side)) : lack;
-                    if (side == 6) add(0, lack);
-                    if (side < 6 && its_lack < lack) add(32 - lack, its_lack);
+                    add(0, shortfall);
+                } else if (kind == BlockKind::water && shortfall > 0) {
+                    const int its_shortfall = other == kind ? shortfall_at(around, next_to(cell, side)) : shortfall;
+                    if (side == 6) add(0, shortfall);
+                    if (side < 6 && its_shortfall < shortfall) add(32 - shortfall, its_shortfall);
                 }
             }
         }
@@ -79,15 +78,16 @@ inline void mesh(const Surroundings& around, const BlockKinds& kinds, std::vecto
 }
 
 /// The fast mesher's faces with each run cut into blocks again, in order.
-inline std::vector<Face> unmerged(const detail::hex::ChunkMesh& mesh) {
-    std::vector<Face> faces;
+inline std::vector<BlockFace> unmerged(const detail::hex::ChunkMesh& mesh) {
+    std::vector<BlockFace> faces;
     for (const auto& section : mesh) {
-        for (const Face run : section.faces) {
+        for (const BlockFace run : section.faces) {
             for (int y = 0; y < run.length(); ++y) {
-                const unsigned lost = (y > 0 ? Face::floor : 0) | (y + 1 < run.length() ? Face::ceiling : 0);
+                const unsigned lost = (y > 0 ? BlockFace::floor : 0) | (y + 1 < run.length() ? BlockFace::ceiling : 0);
                 const bool is_submerged = run.kind() == BlockKind::water && y + 1 < run.length();
-                faces.push_back(Face::of(run.cell() + ivec3(0, y, 0), run.side(), 1, run.kind(), run.shade() & ~lost)
-                                    .with_lack(is_submerged ? 0 : run.lack()));
+                faces.push_back(
+                    BlockFace::of(run.cell() + ivec3(0, y, 0), run.side(), 1, run.kind(), run.occlusion() & ~lost)
+                        .with_shortfall(is_submerged ? 0 : run.shortfall()));
             }
         }
     }

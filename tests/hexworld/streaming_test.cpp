@@ -64,6 +64,22 @@ TEST_F(Streamed, CancelsWhatIsNoLongerWanted) {
     EXPECT_EQ(made, std::vector{ivec2(150, 50)});
 }
 
+TEST_F(Streamed, SaysHowFarItHasGotWithEachChunk) {
+    hold_up();
+    world.stream(std::array{at_chunk({50, 50}, 8)});
+    EXPECT_EQ(world.chunk_status({50, 50}), ChunkStatus::in_job);
+    EXPECT_EQ(world.chunk_status({58, 50}), ChunkStatus::queued);
+    gate.release();
+    catch_up(world, at_chunk({50, 50}, 1));
+    catch_up(world, at_chunk({51, 50}, 1));
+    world.set({16 * 51, 40, 16 * 48}, brick);
+    EXPECT_EQ(world.chunk_status({51, 48}), ChunkStatus::unsaved);
+    EXPECT_EQ(world.chunk_status({52 + 256, 50}), ChunkStatus::meshed);
+    EXPECT_EQ(world.chunk_status({53, 50}), ChunkStatus::loaded);
+    EXPECT_EQ(world.chunk_status({48, 50}), ChunkStatus::lingering);
+    EXPECT_EQ(world.chunk_status({58, 50}), ChunkStatus::absent);
+}
+
 TEST_F(Streamed, PacingOverABorderReloadsNothing) {
     for (int step = 0; step < 3; ++step) catch_up(world, at_chunk({step - 1, 0}, 4));
     const std::size_t loaded = made.size();

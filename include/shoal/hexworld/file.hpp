@@ -7,6 +7,9 @@
 
 namespace shoal {
 
+/// The format version of the block world files that this Shoal writes, and the latest that it reads.
+inline constexpr int block_world_version = 1;
+
 /// What a world's file holds.
 struct WorldFileInfo {
     int format_version = 0;

@@ -18,6 +18,8 @@ SHOAL_REFLECT_ENUM(HexSide, east, south_east, south_west, west, north_west, nort
 struct HexGrid {
     static constexpr int chunk_side = 16;
     static constexpr int layers = 256;
+    /// The sections of a chunk, each of 16 layers.
+    static constexpr int sections = layers / chunk_side;
     static constexpr int max_chunks = 256;
     /// Metres from column to column, and from row to row.
     static constexpr double column_step = 1.7320508075688772;
@@ -39,6 +41,15 @@ struct HexGrid {
     ivec2 wrap_chunk(ivec2 chunk) const { return {wrapped(chunk.x, chunks.x), wrapped(chunk.y, chunks.y)}; }
 
     ivec2 chunk_of(ivec3 cell) const { return ivec2(wrap(cell).x, wrap(cell).z) / chunk_side; }
+
+    int chunk_count() const { return chunks.x * chunks.y; }
+    /// A chunk's index, counted row by row from 0 up to `chunk_count()`. It is the same in every lap of the world.
+    int chunk_index(ivec2 chunk) const {
+        const ivec2 inside = wrap_chunk(chunk);
+        return inside.y * chunks.x + inside.x;
+    }
+    /// The wrapped chunk that has this `chunk_index`.
+    ivec2 chunk_at_index(int index) const { return {index % chunks.x, index / chunks.x}; }
 
     /// A coordinate that is not finite counts as 0.
     ivec3 cell_at(vec3 position) const;

@@ -39,6 +39,24 @@ struct StreamStats {
     std::vector<StageTime> stages;
 };
 
+/// How far streaming has got with one chunk. Where several apply, the first in this list is given.
+enum class ChunkStatus : std::uint8_t {
+    /// A job is loading or meshing the chunk.
+    in_job,
+    /// Not in memory, and an observer wants it.
+    queued,
+    /// Not in memory, and not wanted.
+    absent,
+    /// In memory, with changes that are not yet stored.
+    unsaved,
+    /// In memory, though no observer needs it any more.
+    lingering,
+    /// In range of an observer that sees, with a mesh that is up to date.
+    meshed,
+    /// In memory and wanted. Its mesh is either not wanted or out of date.
+    loaded
+};
+
 /// How the file stands. It too is not for a simulation to read.
 struct FileStats {
     /// Changes since the world was opened, and how many of them, from the first on, are safe in its file.

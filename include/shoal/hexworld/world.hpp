@@ -34,6 +34,8 @@ struct HexWorldOptions {
 /// Component: keeps the chunks round its entity's Position in memory.
 struct BlockObserver {
     static constexpr int max_radius = 32;
+    /// How many chunks beyond the loaded range a chunk still stays in memory (hysteresis).
+    static constexpr int linger_margin = 2;
 
     /// In chunks.
     int radius = 8;
@@ -41,6 +43,11 @@ struct BlockObserver {
     bool sees = true;
     /// Fairies work within this, or within `radius` if that is less. With -1 they do not.
     int fairy_radius = 3;
+
+    /// Whether `radius` takes in the chunk that lies `offset` chunks from the observer's own. The range is a disc.
+    constexpr bool in_range(ivec2 offset) const {
+        return offset.x * offset.x + offset.y * offset.y <= radius * (radius + 1);
+    }
 
     Status shoal_validate() const;
 };
@@ -133,9 +140,14 @@ public:
     void stream(std::span<const Viewpoint> viewpoints, SimdTarget simd = {});
     /// Like `stream`, but it works on every thread until nothing is missing.
     void catch_up(std::span<const Viewpoint> viewpoints, SimdTarget simd = {});
+    /// The viewpoints of the last `stream` or `catch_up`, with each radius clamped. They are valid until the next.
+    std::span<const Viewpoint> viewpoints() const;
     StreamStats stats() const;
+    /// How far streaming has got with a chunk. Like `stats`, it is not for a simulation to read.
+    ChunkStatus chunk_status(ivec2 chunk) const;
     /// What the meshes are to show. The plugin takes it from the singleton.
     void set_view(const BlockView& view);
+    const BlockView& view() const;
 
     /// Bytes of your own, such as where the player stands. They are saved in the same transactions as the blocks. A
     /// name and its value may have 1 MiB together. Names that start with "shoal." are taken.
