@@ -1,6 +1,10 @@
-shoal_module(scene authoring.cpp bakers.cpp cast.cpp deliver.cpp describe.cpp digests.cpp
-             enum_map.cpp external_state.cpp names.cpp outline.cpp oven.cpp oven_spawners.cpp angles.cpp recorder.cpp
-             recording.cpp replay.cpp save.cpp save_contents.cpp save_reader.cpp save_writer.cpp scatter.cpp scene.cpp
-             stored_types.cpp toml_reader.cpp unhashed_writes.cpp validation.cpp value_reader.cpp watcher.cpp)
-# It compiles the parser with options of its own.
-set_source_files_properties(toml_reader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+shoal_module(scene describe.cpp authoring/angles.cpp authoring/value_parser.cpp authoring/baker_registry.cpp
+             authoring/expanded_scene.cpp authoring/scene_instantiator.cpp authoring/names.cpp
+             authoring/parsed_scene.cpp authoring/scene_baker.cpp authoring/scene_baker_spawners.cpp
+             authoring/random_range.cpp authoring/scene.cpp authoring/toml_reader.cpp authoring/hot_reload.cpp
+             saves/save.cpp saves/save_contents.cpp saves/save_reader.cpp saves/save_writer.cpp saves/external_state.cpp
+             saves/world_validation.cpp replays/per_type_hasher.cpp replays/recorder.cpp replays/replay_contents.cpp
+             replays/replay.cpp replays/unhashed_writes.cpp encoding/enum_remap.cpp encoding/stored_types.cpp
+             encoding/value_reader.cpp)
+# This file compiles the TOML parser with options of its own.
+set_source_files_properties(authoring/toml_reader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -2,8 +2,8 @@
 
 #include <shoal/container/file.hpp>
 
-#include "scene/replay_contents.hpp"
-#include "scene/save_contents.hpp"
+#include "scene/replays/replay_contents.hpp"
+#include "scene/saves/save_contents.hpp"
 
 namespace shoal {
 namespace {

@@ -4,8 +4,8 @@
 #include <shoal/scene/describe.hpp>
 
 #include "scene/game.hpp"
-#include "scene/replay_contents.hpp"
-#include "scene/save_contents.hpp"
+#include "scene/replays/replay_contents.hpp"
+#include "scene/saves/save_contents.hpp"
 
 // Each gives any bytes to one loader, and returns whether it took them. A check fails if a refusal has changed the
 // world. What is taken is then used, since a loader must also keep out what would crash later.

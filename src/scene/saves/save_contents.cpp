@@ -1,0 +1,52 @@
+#include "scene/saves/save_contents.hpp"
+
+namespace shoal::detail {
+namespace {
+
+/// Reads a count, and then that many items.
+template <class T, class F>
+void read_list(ByteReader& in, Budget& memory, std::vector<T>& list, const F& read_item) {
+    const std::size_t count = in.count();
+    memory.spend(count, sizeof(T));
+    list.reserve(count);
+    while (list.size() < count) list.push_back(read_item());
+}
+
+}  // namespace
+
+SaveContents SaveContents::read(const container::Unpacked& file, Budget& memory) {
+    ByteReader in(file.contents);
+    SaveContents save{in.text(), in.number(), StoredTypes::read(in, file.version, memory)};
+    const auto values = [&] { return Values{in.index(save.types.types.size()), in.text()}; };
+
+    read_list(in, memory, save.known_types, [&] { return in.text(); });
+    read_list(in, memory, save.unused_ids, [&] { return read_entity(in); });
+    read_list(in, memory, save.tables, [&] {
+        Table table{in.count(), in.number(max_chunk_rows), in.text(), in.text()};
+        if (table.rows == 0 || table.capacity == 0 || table.rows > table.entities.size())
+            ByteReader::malformed("a table has no rows");
+        read_list(in, memory, table.arrays, [&] { return Array{values(), in.text(), in.text()}; });
+        return table;
+    });
+    read_list(in, memory, save.singletons, values);
+
+    ScheduleProgress& progress = save.progress;
+    progress.top_rank = static_cast<ScheduleProgress::Rank>(in.number(INT32_MAX));
+    read_list(in, memory, progress.systems, [&] {
+        ScheduleProgress::System system{std::string(in.text()), in.number(1) == 1};
+        read_list(in, memory, system.checkpoints, [&] { return in.index(progress.top_rank); });
+        return system;
+    });
+    read_list(in, memory, save.backlogs, [&] {
+        Backlog backlog{values()};
+        backlog.count = in.number(backlog.bytes.size());
+        read_list(in, memory, backlog.readers, [&] {
+            return ScheduleProgress::Reader{std::string(in.text()), in.number(backlog.count), in.number()};
+        });
+        return backlog;
+    });
+    in.finish();
+    return save;
+}
+
+}  // namespace shoal::detail
