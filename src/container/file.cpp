@@ -1,9 +1,12 @@
 #include <shoal/container/file.hpp>
 
 #include <shoal/container/detail/bytes.hpp>
+#include <shoal/container/detail/refusal.hpp>
 #include <shoal/core/hash.hpp>
 #include <shoal/core/input_file.hpp>
 #include <shoal/core/output_file.hpp>
+
+#include <utility>
 
 #include <zstd.h>
 
@@ -15,10 +18,11 @@ using namespace detail;
 constexpr std::string_view file_magic = "\x89SHOAL\r\n";
 constexpr const Format* formats[] = {&save_format, &replay_format, &model_format};
 
-/// The magic, the tag, the version, two sizes, the checksum of the frame, and the checksum of all those.
+/// The size of the header: the magic number, the tag, the version, the sizes of the contents and of the frame, the
+/// frame's checksum, and a checksum of all those fields.
 constexpr std::size_t header_bytes = 48;
 
-/// Floats hardly shrink at any level, and higher ones take several times as long.
+/// zstd's fastest standard level. Floats hardly shrink at any level, and higher levels take several times as long.
 constexpr int compression_level = 1;
 
 std::uint64_t checksum_of(std::string_view bytes) { return Hasher().add(bytes).value(); }
@@ -118,7 +122,7 @@ Status write(std::string_view path, const Format& format, std::string_view conte
 }
 
 Result<Unpacked> read(std::string_view path, const Format* wanted, std::uint64_t max_bytes) {
-    // The header alone settles most refusals, so a large file of another kind is not read to its end.
+    // The header is checked as soon as it arrives, so that a large file of the wrong kind is not read to its end.
     const auto check_header = [&](std::string_view start) {
         return unless_refused({"cannot read '", path, "': "}, [&] { read_header(start, wanted, max_bytes); });
     };

@@ -1,7 +1,12 @@
 #include <shoal/scene/describe.hpp>
 
+#include <shoal/container/detail/refusal.hpp>
 #include <shoal/container/file.hpp>
 
+#include <map>
+#include <utility>
+
+#include "scene/encoding/stored_types.hpp"
 #include "scene/replays/replay_contents.hpp"
 #include "scene/saves/save_contents.hpp"
 
@@ -23,7 +28,7 @@ void describe_save(std::vector<FileFact>& facts, const SaveContents& save) {
     std::map<std::string, std::uint64_t> holders;
     for (const SaveContents::Table& table : save.tables) {
         entities += table.rows;
-        for (const SaveContents::Array& array : table.arrays) holders[name_of(array.type)] += table.rows;
+        for (const SaveContents::Column& column : table.columns) holders[name_of(column.type)] += table.rows;
     }
     facts.insert(facts.end(), {{"", "label", std::string(save.label)},
                                {"", "tick", save.tick},
@@ -32,8 +37,8 @@ void describe_save(std::vector<FileFact>& facts, const SaveContents& save) {
     for (const auto& [name, count] : holders) facts.push_back({"components", name, count});
     for (const SaveContents::Values& singleton : save.singletons)
         facts.push_back({"singleton_bytes", name_of(singleton.type), singleton.bytes.size()});
-    for (const SaveContents::Backlog& backlog : save.backlogs)
-        facts.push_back({"unread_events", name_of(backlog.type), backlog.count});
+    for (const SaveContents::UnreadEvents& unread : save.unread_events)
+        facts.push_back({"unread_events", name_of(unread.type), unread.count});
     add_fields(facts, save.types);
 }
 

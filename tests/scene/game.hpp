@@ -3,8 +3,8 @@
 #include <shoal/pool.hpp>
 #include <shoal/scene.hpp>
 
-// A game that churns at random through everything that a world can hold. The frozen saves and replays come from it, so
-// what it does must not change.
+// A test game that makes random changes to every kind of state that a world can hold. The frozen saves and replays in
+// samples/ were made with it, so its behaviour must not change.
 namespace game {
 
 using shoal::ComponentKind;
@@ -27,7 +27,7 @@ struct Diary {
 };
 SHOAL_REFLECT(Diary, title, days, volumes);
 
-/// So large that a few entities fill a chunk.
+/// A component so large that a few entities fill a chunk.
 struct Cargo {
     std::array<std::uint32_t, 500> crates{};
 };
@@ -67,21 +67,21 @@ struct Grave {
 };
 SHOAL_REFLECT(Grave, depth);
 
-/// An event.
+/// The game's event.
 struct Shout {
     Entity from;
     std::string words;
 };
 SHOAL_REFLECT(Shout, from, words);
 
-/// The input.
+/// The game's input for one tick.
 struct Controls {
     std::uint8_t stir = 0;
     bool fire = false;
 };
 SHOAL_REFLECT(Controls, stir, fire);
 
-/// The singletons. The last comes and goes.
+/// The singleton that drives `churn`. `pace` is bound to the setting game.pace.
 struct Dice {
     shoal::Random random;
     int pace = 6;
@@ -89,17 +89,20 @@ struct Dice {
 };
 SHOAL_REFLECT(Dice, random, pace, bullet);
 
+/// A singleton that sums up what the event reader and the change filter have seen, so that the state hash covers both.
 struct Tally {
     std::uint64_t heard = 0;
     std::uint64_t changes_seen = 0;
 };
 SHOAL_REFLECT(Tally, heard, changes_seen);
 
+/// A singleton that the game adds and removes at random.
 struct Storm {
     float strength = 1;
 };
 SHOAL_REFLECT(Storm, strength);
 
+/// Makes one random change, mostly to `entity`. `other` is the target of any reference that the change makes.
 inline void act(shoal::World& world, shoal::Random& random, Entity entity, Entity other) {
     using namespace shoal;
     const int number = static_cast<int>(random.below(100));
@@ -130,6 +133,7 @@ inline void act(shoal::World& world, shoal::Random& random, Entity entity, Entit
     }
 }
 
+/// The game's main system, which makes several random changes in each tick.
 inline void churn(shoal::World& world, Dice& dice, const Controls& controls) {
     using namespace shoal;
     if (controls.fire && world.alive(dice.bullet)) lend(world, dice.bullet);
@@ -145,7 +149,7 @@ inline void churn(shoal::World& world, Dice& dice, const Controls& controls) {
     if (dice.random.below(8) == 0) world.remove<Grave>(world.query<With<Grave, Destroyed>>());
 }
 
-/// Everything but the entities and the input's source.
+/// Adds the game's plugins, singletons, setting and systems, but no entities and no source of input.
 inline void add_systems(shoal::App& app, std::uint64_t seed = 1) {
     using namespace shoal;
     app.add_plugin(PoolPlugin{}).add_plugin(TransformPlugin{});
@@ -155,7 +159,8 @@ inline void add_systems(shoal::App& app, std::uint64_t seed = 1) {
     world.set_singleton(Controls{});
     app.settings().add("game.pace", world.set_singleton(Dice{Random(seed)}).pace, 0, 50, "actions a tick");
 
-    // These two come before what they hear of, so at the end of each tick they have something left to see.
+    // "listen" and "watch" run before the systems that they observe, so every tick ends with unread events and unseen
+    // changes, which a save has to keep.
     app.add_system("listen", [](EventReader<Shout>& shouts, Tally& tally) {
         for (const Shout& shout : shouts.read())
             tally.heard = Hasher().add(tally.heard).add(shout.words).add(shout.from.index).value();
@@ -177,13 +182,14 @@ inline void add_systems(shoal::App& app, std::uint64_t seed = 1) {
     });
 }
 
-/// A player who follows from a seed of their own, and not from the world.
+/// Adds a source of random input. It has its own seed, so the input cannot be derived from the world.
 inline void add_player(shoal::App& app, std::uint64_t seed) {
     app.add_input<Controls>([random = shoal::Random(seed, 7)](shoal::World& /*world*/) mutable {
         return Controls{static_cast<std::uint8_t>(random.below(4)), random.below(2) == 0};
     });
 }
 
+/// Sets up the whole game but its source of input: `add_systems`, and a pooled prefab.
 inline void build(shoal::App& app, std::uint64_t seed) {
     using namespace shoal;
     add_systems(app, seed);
@@ -194,7 +200,7 @@ inline void build(shoal::App& app, std::uint64_t seed) {
     world.singleton<Dice>().bullet = bullet;
 }
 
-/// Returns the hash after that.
+/// Runs some ticks, and returns the world's state hash after the last.
 inline std::uint64_t run(shoal::App& app, int ticks) {
     for (int i = 0; i < ticks; ++i) app.tick();
     return app.world().state_hash();

@@ -1,23 +1,34 @@
 #pragma once
 
+#include <shoal/container/detail/refusal.hpp>
 #include <shoal/container/file.hpp>
-#include <shoal/scene/describe.hpp>
+#include <shoal/pool.hpp>
+#include <shoal/scene.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "scene/game.hpp"
 #include "scene/replays/replay_contents.hpp"
-#include "scene/saves/save_contents.hpp"
+#include "scene/saves/save_reader.hpp"
 
-// Each gives any bytes to one loader, and returns whether it took them. A check fails if a refusal has changed the
-// world. What is taken is then used, since a loader must also keep out what would crash later.
+// The fuzz targets `scene`, `save` and `replay`. Each gives arbitrary bytes to one loader, and returns whether it
+// accepted them. A check fails if rejected input has changed the world. An accepted world is then ticked, since a
+// loader must also reject what would crash later.
 namespace loaders {
 
 inline constexpr std::uint64_t max_bytes = 32 << 20;
 
-/// Gives `load` a whole file, or else takes the bytes for the contents of one of each version in turn.
-inline bool in_any_version(std::string_view bytes, const container::Format& format,
+/// Calls `load` with `bytes` unpacked, if they are a whole container file. Otherwise it treats them as bare contents,
+/// which gets a fuzzer past the checksums, and tries each format version in turn.
+inline bool in_any_version(std::string_view bytes, const shoal::container::Format& format,
                            bool (*load)(const shoal::container::Unpacked&)) {
     if (shoal::container::is_shoal_file(bytes)) {
-        const auto file = container::unpack(bytes, &format, max_bytes);
+        const auto file = shoal::container::unpack(bytes, &format, max_bytes);
         return file && load(*file);
     }
     for (std::uint32_t version = format.version; version > 0; --version) {
@@ -26,13 +37,15 @@ inline bool in_any_version(std::string_view bytes, const container::Format& form
     return false;
 }
 
-/// The engine's own systems follow families and pools. The game's would do whatever its numbers say.
+/// Adds the engine's plugins that follow hierarchies and pools. The game's systems are left out, since they trust their
+/// numbers, and fuzzed ones could make them do anything.
 inline void add_engine(shoal::App& app) {
     app.add_plugin(shoal::PoolPlugin{}).add_plugin(shoal::TransformPlugin{});
     app.schedule().set_enabled("pool", false);
     app.world().spawn(game::Hungry{});
 }
 
+/// Ticks a loaded world, and lends from and returns to its pools. Fuzzed rates are capped to keep that quick.
 inline void exercise(shoal::App& app) {
     using namespace shoal;
     World& world = app.world();

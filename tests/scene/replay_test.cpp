@@ -23,7 +23,7 @@ protected:
         return app.world().state_hash();
     }
 
-    /// An app whose own player does otherwise.
+    /// Builds the game in `app` with a player that differs from the recorded one, and starts to replay `file`.
     static Replay& start(App& app, const std::string& file) {
         const Recording recording = *Recording::read(file);
         build(app, recording.seed());
@@ -37,7 +37,7 @@ protected:
         return app.world().state_hash();
     }
 
-    /// What a replay says of an app in which `fault` runs once, at the end of tick 37.
+    /// The status of a replay in an app in which `fault` runs once, at the end of tick 37.
     template <class F>
     Status with_fault(F fault) {
         App app({.threads = 1});
@@ -125,7 +125,7 @@ TEST_F(Replays, KnowOnWhichSideOfARecordedRewindTheyAre) {
     EXPECT_EQ(run(app, 10), expected);
     EXPECT_TRUE(replay.finished() && replay.status());
 
-    // It resumes after a rewind into the recording, but not after an edit.
+    // The replay resumes after a rewind into the recording, but not after an edit.
     run(app, 5);
     rewinder.go_to(20);
     EXPECT_EQ(run(app, 2), expected);
@@ -176,7 +176,7 @@ TEST_F(Replays, ARecordingThatStartsLateHoldsTheWorld) {
     auto& recorder = first.observe<Recorder>();
     const std::uint64_t expected = run(first, 15);
 
-    // It stops at what it cannot save, and keeps what it has.
+    // The recorder stops at a world that it cannot save, and keeps the ticks before that.
     first.world().spawn(1.5);
     first.note_edit();
     first.tick();
@@ -248,7 +248,7 @@ TEST(Rewinding, ReachesEveryTickOfARandomGame) {
             EXPECT_EQ(std::pair(rewinder.oldest(), rewinder.newest()), std::pair(0UL, 50UL));
         }
 
-        // Playing on from there is a new course.
+        // Ticking after a rewind starts a new timeline.
         const std::uint64_t on_new_course = run(app, 20);
         run(app, 3);
         EXPECT_EQ(rewinder.newest(), 27U);

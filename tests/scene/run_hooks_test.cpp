@@ -20,7 +20,7 @@ struct Wealth {
 };
 SHOAL_REFLECT(Wealth, coins);
 
-// These have no hash.
+// The types below are not reflected, so recordings have no hash of them.
 struct Written {
     int number = 0;
 };
@@ -91,6 +91,14 @@ TEST_F(StateOutsideTheWorld, GoesThroughASaveUnlessItHasItsOwnFile) {
     ASSERT_TRUE(save_world(first.app.world(), path));
     ASSERT_TRUE(load_world(second.app.world(), path));
     EXPECT_EQ(std::pair(second.bank, second.shop), std::pair(5, 7));
+}
+
+TEST_F(StateOutsideTheWorld, ThatHasItsOwnFileIsInASelfContainedSave) {
+    first.bank = 5;
+    first.bank_has_file = true;
+    ASSERT_TRUE(save_world(first.app.world(), path, "", {.self_contained = true}));
+    ASSERT_TRUE(load_world(second.app.world(), path));
+    EXPECT_EQ(second.bank, 5);
 }
 
 TEST_F(StateOutsideTheWorld, WaitsForAPluginThatIsAddedAfterTheLoad) {
@@ -181,6 +189,27 @@ TEST(Recordings, NameEachUnreflectedTypeThatTheSimulationWrites) {
         std::vector(recording.unhashed_types().begin(), recording.unhashed_types().end()),
         (std::vector<std::string>{"outside::Counter", "outside::Sneaky", "outside::Spawned", "outside::Written"}));
     EXPECT_EQ(std::ranges::count(support::Warnings::take(), '\n'), 4);
+}
+
+TEST(Recordings, CountAnUnreflectedComponentOverAllItsArchetypes) {
+    using namespace outside;
+    const support::Warnings warnings;
+    App app({.threads = 1});
+    app.world().spawn(OnlyRead(), Spawned());
+    const Entity moved = app.world().spawn(OnlyRead(), Spawned());
+    app.add_system("move", [&](Commands& commands) { commands.add(moved, Wealth()); });
+    app.observe<Recorder>();
+    app.tick();
+    // Neither a change of archetype nor an entity that is made between ticks is a write by the simulation.
+    app.world().spawn(OnlyRead());
+    app.tick();
+    EXPECT_EQ(support::Warnings::take(), "");
+
+    app.add_system("spawn", [](Commands& commands) { commands.spawn(Spawned()); });
+    app.tick();
+    const std::string said = support::Warnings::take();
+    EXPECT_TRUE(support::mentions(said, {"outside::Spawned"}));
+    EXPECT_EQ(std::ranges::count(said, '\n'), 1);
 }
 
 TEST(Recordings, ThatDifferSayIfAnotherReleaseMadeThem) {

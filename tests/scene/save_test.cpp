@@ -1,8 +1,13 @@
+#include <shoal/container/file.hpp>
+#include <shoal/core/input_file.hpp>
+#include <shoal/ecs/untyped.hpp>
+
 #include <sys/resource.h>
 
 #include <csignal>
 
 #include "scene/loaders.hpp"
+#include "scene/saves/save_writer.hpp"
 #include "support/checks.hpp"
 #include "support/temp_folder.hpp"
 
@@ -192,6 +197,23 @@ TEST_F(Saves, PaddingNeverReachesTheFileAndEveryFloatKeepsItsBits) {
     EXPECT_EQ(std::bit_cast<decltype(odd)>(loaded.get<Position>(entity).value), odd);
 }
 
+TEST_F(Saves, TheirSingletonsCanBeReadBeforeTheWorldIsBuilt) {
+    World world;
+    world.set_singleton(Storm{3});
+    world.set_singleton(Tally{4});
+    ASSERT_OK(save_world(world, path));
+    const Result<SaveFile> file = SaveFile::read(path);
+    ASSERT_OK(file);
+    const auto found = file->peek_singletons([](const TypeInfo& type) { return type == type_info<Storm>; });
+    ASSERT_OK(found);
+    ASSERT_EQ(found->size(), 1U);
+    EXPECT_EQ(reinterpret_cast<const Storm*>(found->front().at(0))->strength, 3);
+
+    World loaded;
+    ASSERT_OK(file->load_into(loaded));
+    EXPECT_EQ(loaded.state_hash(), world.state_hash());
+}
+
 TEST_F(Saves, AReferenceToTheDeadStaysDead) {
     World world;
     const Entity dead = world.spawn();
@@ -254,7 +276,7 @@ TEST_F(Saves, ATypeThatHasMovedIsFoundAndOneThatIsGoneIsNamed) {
     EXPECT_EQ(world.get<before::Knight>(knight).gold, 3);
     EXPECT_ERROR(load_with("Knight", "Squire"), "before::Squire, which this program lacks");
 
-    // A program's own Scale that is gone is not Shoal's.
+    // shoal::Scale must not stand in for a program's own Scale that has been removed.
     world.spawn(Scale{});
     EXPECT_ERROR(load_with("\x0cshoal::Scale", "\x05Scale"), "Scale, which this program lacks");
 }
@@ -394,37 +416,42 @@ TEST_F(Saves, AFileThatIsNoSaveOfOursSaysWhy) {
     EXPECT_EQ(world.get<Health>(kept).points, 3);
 }
 
-TEST_F(Saves, BrokenFamiliesAndPoolsAreKeptOut) {
-    const auto refusal = [](FunctionRef<void(World&, const detail::Storage&, Entity, Entity)> spoil) {
+/// Write access to a component that only the world may change, for a test that corrupts it.
+template <class T>
+T& corruptible(const World& world, Entity entity) {
+    return *static_cast<T*>(const_cast<void*>(untyped::get(world, entity, type_info<T>)));
+}
+
+TEST_F(Saves, BrokenHierarchiesAndPoolsAreKeptOut) {
+    const auto refusal = [](FunctionRef<void(World&, Entity, Entity)> spoil) {
         World world;
         const Entity parent = world.spawn(Prefab{}, Pool{});
         const Entity child = world.spawn(Prefab{});
         EXPECT_TRUE(world.set_parent(child, parent));
         const Entity loan = lend(world, parent);
         EXPECT_TRUE(save_world(world, "/dev/null"));
-        spoil(world, detail::Inside::storage(world), child, loan);
+        spoil(world, child, loan);
         return save_world(world, "/dev/null");
     };
-    using Storage = const detail::Storage&;
     EXPECT_ERROR(
-        refusal([](World&, Storage raw, Entity child, Entity) { raw.find<Parent>(child)->next_sibling = child; }),
+        refusal([](World& world, Entity child, Entity) { corruptible<Parent>(world, child).next_sibling = child; }),
         "does not belong");
-    EXPECT_ERROR(refusal([](World&, Storage raw, Entity, Entity loan) { raw.find<Children>(loan)->count = 2; }),
+    EXPECT_ERROR(refusal([](World& world, Entity, Entity loan) { corruptible<Children>(world, loan).count = 2; }),
                  "miscounts");
-    EXPECT_ERROR(refusal([](World& world, Storage, Entity child, Entity) {
-                     Parent own{child};
-                     detail::Inside::editor(world).add(world.spawn(), type_info<Parent>, &own);
+    EXPECT_ERROR(refusal([](World& world, Entity child, Entity) {
+                     // The parent's list ends at its first child, so that the second is missing from it.
+                     const Entity parent = corruptible<Parent>(world, child).entity;
+                     EXPECT_TRUE(world.set_parent(world.spawn(Prefab{}), parent));
+                     corruptible<Parent>(world, child).next_sibling = {};
+                     corruptible<Children>(world, parent).last = child;
+                     corruptible<Children>(world, parent).count = 1;
                  }),
                  "does not list them");
-    EXPECT_ERROR(
-        refusal([](World& world, Storage raw, Entity, Entity loan) {
-            detail::Inside::editor(world).remove(
-                loan,
-                *std::ranges::find(raw.archetype_of(loan).columns, ComponentKind::cleanup, [](const auto& column) {
-                     return column.type->kind;
-                 })->type);
-        }),
-        "PoolStock", "slot 0");
+    EXPECT_ERROR(refusal([](World& world, Entity, Entity loan) {
+                     const std::vector<const TypeInfo*> types = untyped::archetype_of(world, loan).types();
+                     untyped::remove(world, loan, **std::ranges::find(types, ComponentKind::cleanup, &TypeInfo::kind));
+                 }),
+                 "PoolStock", "slot 0");
 }
 
 TEST_F(Saves, AFullDiskLeavesThePreviousSave) {

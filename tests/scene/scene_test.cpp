@@ -6,7 +6,7 @@
 #include "support/temp_folder.hpp"
 
 namespace mine {
-/// It hides the engine's.
+/// A program's own type that hides shoal::Velocity in scenes.
 struct Velocity {
     float x = 0, y = 0;
 };
@@ -25,7 +25,7 @@ struct Gauge {
 };
 SHOAL_REFLECT(Gauge, level, most);
 
-/// A form.
+/// An authoring component, which the tests give a baker.
 struct Sprite {
     std::string file;
     std::string follows;
@@ -399,7 +399,7 @@ TEST_F(Scenes, SettingsFollowTheFileAndABrokenEditChangesNothing) {
     EXPECT_EQ(std::tuple(pace, other, world.entity_count(), world.singleton<Time>().dt),
               std::tuple(2, 5, 0U, 1.0F / 60));
 
-    // Left to itself, it looks while the app runs.
+    // Without a call of look(), the watcher polls the file while the app runs.
     folder.write("a.toml", "settings.game.pace = 0");
     for (int frame = 0; frame < 1000 && pace != 0; ++frame) {
         app.frame(0);
@@ -437,7 +437,7 @@ TEST_F(Scenes, EditedSingletonsFollowTheFileAndTheOthersKeepTheirState) {
     EXPECT_TRUE(support::mentions(edit("Health.luck = 2\nHunts.prey = 'a'\n[entities.a]"), {"no live", "the rest"}));
     EXPECT_EQ(std::tuple(health.luck, edits.count, world.has_singleton<Hunts>()), std::tuple(2.0, 1, false));
 
-    // A setting that lies in it, and counts only at the start, does not come along.
+    // A start-only setting that is bound to a field of a reloaded singleton keeps its old value.
     EXPECT_TRUE(
         support::mentions(edit("Health.luck = 4\n[settings]\ngame.points = 8"), {"Health is", "game.points will"}));
     EXPECT_EQ(std::tuple(health.luck, health.points, edits.count), std::tuple(4.0, 3, 2));

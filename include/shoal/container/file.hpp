@@ -6,45 +6,53 @@
 #include <string>
 #include <string_view>
 
-/// What every binary file of Shoal has around its contents: a header with checksums, then one zstd frame.
-/// docs/formats.md has the layout.
+/// The container format of saves, replays and baked models: a versioned header with checksums, and then the contents,
+/// compressed as one zstd frame. docs/formats.md has the layout.
 namespace shoal::container {
 
-/// A kind of file.
+/// A kind of file that the container can hold.
 struct Format {
-    /// The four letters by which the header names it.
+    /// The four-letter code (FourCC) that identifies the kind in the header.
     std::string_view tag;
-    /// What messages call it.
+    /// The word for the kind in error messages, such as "save".
     std::string_view noun;
-    /// The version that is written. All earlier ones are read.
+    /// The format version that is written. All earlier versions are read too.
     std::uint32_t version;
 };
 
+/// The format of `save_world`.
 inline constexpr Format save_format{"SAVE", "save", 2};
+/// The format of `Recorder::write`.
 inline constexpr Format replay_format{"RPLY", "replay", 2};
+/// The format of `shoal bake`.
 inline constexpr Format model_format{"MODL", "baked model", 1};
 
-/// A file that has passed its checksums, and is decompressed.
+/// A file that has passed its checksums, and has been decompressed.
 struct Unpacked {
+    /// The file's kind: the address of `save_format`, `replay_format` or `model_format`.
     const Format* format;
+    /// The format version that the file was written in.
     std::uint32_t version;
     std::string contents;
+    /// The size of the compressed file, with its header.
     std::uint64_t file_bytes;
 };
 
-/// Whether these first bytes of a file are those of a save, a replay or a baked model.
+/// Whether a file that begins with `start` has the container's magic number.
 bool is_shoal_file(std::string_view start);
 
-/// The bytes of a file with these contents.
+/// Compresses `contents` and puts a header in front. Returns the bytes of the file.
 Result<std::string> pack(const Format& format, std::string_view contents);
 
-/// The contents of a file's bytes. `wanted` is null if any format will do. `max_bytes` limits the unpacked size.
+/// Verifies and decompresses the bytes of a file. `wanted` is the address of one of the three formats, or null to
+/// accept any of them. `max_bytes` limits the unpacked size.
 Result<Unpacked> unpack(std::string_view file, const Format* wanted, std::uint64_t max_bytes);
 
-/// Packs, and replaces the file at `path` whole or not at all. The error names the file.
+/// Packs `contents`, and atomically replaces the file at `path` with the result. The error names the file.
 Status write(std::string_view path, const Format& format, std::string_view contents);
 
-/// Reads and unpacks the file at `path`. The error names the file.
+/// Reads the file at `path`, and unpacks it as `unpack` does. `max_bytes` also limits the file's own size. The error
+/// names the file.
 Result<Unpacked> read(std::string_view path, const Format* wanted, std::uint64_t max_bytes);
 
 }  // namespace shoal::container

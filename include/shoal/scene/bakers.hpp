@@ -1,74 +1,93 @@
 #pragma once
 
 #include <shoal/app/app.hpp>
+#include <shoal/core/function.hpp>
+#include <shoal/core/reflect.hpp>
+#include <shoal/core/result.hpp>
 #include <shoal/math/vector.hpp>
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
 
 namespace shoal {
 
-/// What a baker works with. It lasts for the call.
+/// The context that a baker is given: the staging world, the entity that is being baked, and the scene around it. It is
+/// valid only during the baker's call.
 class Baking {
 public:
+    /// A callback for `when_made`.
     using WhenMade = Function<void(World& world, std::span<const Entity> entities)>;
 
-    /// A world of its own, in which the scene is put together. What a baker adds to it reaches the app's world only if
-    /// the whole scene is right. Every entity of the scene is in it, with the components that need no baker.
+    /// The staging world, in which the scene is put together. What a baker adds to it reaches the app's world only if
+    /// the whole scene is valid. It already has every entity of the scene, with the components that need no baker.
     virtual World& world() = 0;
 
-    /// The one that the form was written on, in `world()`. A default handle for a form under `[singletons]`.
+    /// The entity in `world()` that the authoring component was written on. A default handle if it was written under
+    /// `[singletons]`.
     virtual Entity entity() const = 0;
 
-    /// Gives that entity a component. What the scene writes of it beside the form, or later, wins field by field.
+    /// Adds a component to `entity()`. Fields of that component which the scene writes beside the authoring component,
+    /// or in a later override, win over the baker's.
     template <class T>
     void add(T component) {
-        if (prepare(type_info<T>, &component)) world().add(entity(), std::move(component));
+        if (apply_overrides(type_info<T>, &component)) world().add(entity(), std::move(component));
     }
 
-    /// The app, with the scene's settings and nothing else of it yet.
+    /// The app that the scene is for. The scene's settings are in effect, but nothing else of the scene is in it yet.
     virtual const App& app() const = 0;
+    /// The value that the Seed singleton will have.
     virtual std::uint64_t seed() const = 0;
 
-    /// The entity or prefab of a name, as an Entity field of the form would find it.
+    /// Finds an entity or prefab in `world()` by name, with the scope that an Entity field of the authoring component
+    /// has.
     virtual Result<Entity> find(std::string_view name) const = 0;
 
-    /// A path that the scene gives from its own folder, as one that the program can open.
+    /// Turns a path that is relative to the scene's folder into one that the program can open.
     virtual std::string path(std::string_view written) const = 0;
 
-    /// Calls `finish` once the scene is in the app's world, with what the entity has become there: itself, or each of a
-    /// spawner's instances. This is the place to make those differ. Handles of `world()` mean nothing there.
+    /// Calls `finish` once the scene is in the app's world, with the copy of `entity()` there, or with all instances if
+    /// it is a spawner. This is the place to make instances differ. Handles from `world()` are not valid in the app's
+    /// world.
     virtual void when_made(WhenMade finish) = 0;
 
 protected:
     ~Baking() = default;
 
 private:
-    /// Returns whether the component can be added.
-    virtual bool prepare(const TypeInfo& type, void* component) = 0;
+    /// Writes the scene's overrides into a component that a baker is adding. Returns false if there is no entity for
+    /// it.
+    virtual bool apply_overrides(const TypeInfo& type, void* component) = 0;
 };
 
 namespace detail {
-using Baker = Function<Status(const void* form, Baking& baking)>;
-void add_baker(App& app, const TypeInfo& form, Baker baker);
+using Baker = Function<Status(const void* authoring, Baking& baking)>;
+void add_baker(App& app, const TypeInfo& authoring, Baker baker);
 }  // namespace detail
 
-/// Lets the scenes of an app write a `Form` where a component goes. It is not stored: `bake(const Form&, Baking&)`
-/// turns it into components. It may return a Status, whose error is reported at the form's place in the file.
-template <class Form, class F>
+/// Registers a baker, so that the app's scenes can write an *authoring component* where a component goes. Messages call
+/// such a type a "form". It is not stored: `bake(const Authoring&, Baking&)` converts it to run-time components. `bake`
+/// may return a Status, whose error is reported at the authoring component's place in the file.
+template <class Authoring, class F>
 void add_baker(App& app, F bake) {
-    static_assert(Reflected<Form> && std::is_default_constructible_v<Form>,
+    static_assert(Reflected<Authoring> && std::is_default_constructible_v<Authoring>,
                   "A baker's form must have a default value, and be named by SHOAL_REFLECT");
-    detail::add_baker(app, type_info<Form>,
-                      [run = std::move(bake)](const void* form, Baking& baking) mutable -> Status {
-                          if constexpr (std::is_void_v<std::invoke_result_t<F&, const Form&, Baking&>>) {
-                              run(*static_cast<const Form*>(form), baking);
+    detail::add_baker(app, type_info<Authoring>,
+                      [run = std::move(bake)](const void* authoring, Baking& baking) mutable -> Status {
+                          if constexpr (std::is_void_v<std::invoke_result_t<F&, const Authoring&, Baking&>>) {
+                              run(*static_cast<const Authoring*>(authoring), baking);
                               return {};
                           } else {
-                              return run(*static_cast<const Form*>(form), baking);
+                              return run(*static_cast<const Authoring*>(authoring), baking);
                           }
                       });
 }
 
-/// A form that every scene may use: a Rotation, in degrees. It rolls about +z, then pitches about +x, then yaws about
-/// +y, each anticlockwise as seen from the tip of the axis.
+/// Euler angles in degrees: an authoring component that every scene may use, and that is baked to a Rotation. It rolls
+/// about +z, then pitches about +x, then yaws about +y, each anticlockwise as seen from the tip of the axis.
 struct Angles {
     float yaw = 0;
     float pitch = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shoal/core/reflect.hpp>
 #include <shoal/core/result.hpp>
 #include <shoal/ecs/entity.hpp>
 
@@ -9,24 +10,27 @@
 
 namespace shoal {
 
-/// Singleton: what entities are called. A scene enters those that it names, a child as "ship/turret" and a prefab as
-/// "prefab:ship". Names are no components, so they cost instances nothing and split no archetypes.
+/// The singleton that maps entities to names. A scene adds the entities that it names, a child as "ship/turret" and a
+/// prefab as "prefab:ship". Names are not components, so they cost instances nothing and split no archetypes.
 struct Names {
+    /// One entity and its name.
     struct Entry {
         Entity entity;
-        /// In lower case, with '_' for '-' and ' '.
+        /// The name in lower case, with '_' for '-' and ' '.
         std::string name;
     };
 
-    /// In the order of their entities. One that has died stays listed.
+    /// The named entities, sorted by handle. An entity that has been destroyed stays listed.
     std::vector<Entry> entries;
 
+    /// Names an entity, replacing any name that it had.
     void set(Entity entity, std::string_view name);
 
-    /// In any letter case. Of several with one name, the first. The error names the nearest.
+    /// Finds an entity by its name, in any letter case. If several have the name, it gives the first in `entries`. The
+    /// error suggests the nearest name.
     Result<Entity> find(std::string_view name) const;
 
-    /// Empty if it has no name.
+    /// An entity's name, or an empty text if it has none.
     std::string_view of(Entity entity) const;
 };
 SHOAL_DETAIL_DESCRIBE(Names::Entry, entity, name);

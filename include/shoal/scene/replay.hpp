@@ -1,7 +1,15 @@
 #pragma once
 
 #include <shoal/app/app.hpp>
+#include <shoal/core/result.hpp>
 #include <shoal/scene/save.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
 
 namespace shoal {
 
@@ -11,30 +19,31 @@ struct ReplayContents;
 
 /// What a Recorder writes.
 struct RecordOptions {
-    /// Any text, such as the name of the scene.
+    /// Any text to store with the recording, such as the name of the scene.
     std::string label = {};
-    /// Ticks from one set of hashes to the next. With 1, a replay can name the very tick in which it differs.
+    /// The number of ticks from one set of hashes to the next. With 1, a replay can name the exact tick of a desync.
     int hash_every = 1;
-    /// Start with a save, for a world that does not follow from the seed and the settings. One that is past its first
-    /// tick, has been loaded, or has external state always does.
+    /// Whether to start with a save, for a world that does not follow from the seed and the settings. A recording
+    /// always starts with one if the world is past its first tick, has been loaded, or has external state.
     bool include_world = false;
-    /// Of your program, so that a replay in another release of it can say so.
+    /// Your program's version, so that a replay that differs can say that another release recorded it.
     std::string version = {};
 };
 
-/// Notes a run from now on: its seed and settings, the input of each tick, changes of settings, and a hash of each type
-/// of component and singleton. It warns of each type that the simulation writes and that has no hash, as it is not
-/// reflected. After `App::note_edit` it takes in a save. Make one with `app.observe<Recorder>()`.
+/// Records a run for deterministic replay: its seed and settings, the input of each tick, changes of settings, and a
+/// hash (checksum) of each type of component and singleton. It warns of each unreflected type that the simulation
+/// writes, since that has no hash. After `App::note_edit` it stores a whole save as a keyframe. Make one with
+/// `app.observe<Recorder>()`.
 class Recorder final : public AppObserver {
 public:
     ~Recorder() override;
 
-    /// Writes all that it has so far, whole or not at all, and goes on recording. After a tick that threw, the
+    /// Writes the recording so far, replacing the file atomically, and goes on recording. After a tick that threw, the
     /// recording ends with that tick.
     Status write(std::string_view path);
 
-    /// Why it has stopped, if it has: the world could not be saved, or the recording is at the limit of size. What came
-    /// before can still be written.
+    /// The error that has stopped the recording, if any: the world could not be saved, or the recording has reached its
+    /// size limit. The ticks before the error can still be written.
     const Status& status() const;
 
 private:
@@ -53,20 +62,25 @@ private:
     std::unique_ptr<State> state_;
 };
 
-/// The contents of a replay file. Build the app with its seed and settings, and then give it to a Replay.
+/// The contents of a replay file. Build an app with the recording's seed and settings, and then pass the recording to a
+/// Replay.
 class Recording {
 public:
+    /// Reads and checks a replay file. `max_bytes` limits its size, its unpacked size, and the memory that it takes.
     static Result<Recording> read(std::string_view path, std::uint64_t max_bytes = default_max_file_bytes);
 
+    /// The `RecordOptions::label` that it was recorded with.
     const std::string& label() const;
+    /// The value of the Seed singleton when the recording began.
     std::uint64_t seed() const;
-    /// Every setting, as it was at the start.
+    /// The value of every setting when the recording began.
     std::span<const Assignment> settings() const;
+    /// The number of recorded ticks.
     std::uint64_t ticks() const;
-    /// The types that the simulation wrote and that are not reflected. A replay cannot tell whether their values
-    /// differ.
+    /// The names of the unreflected types that the simulation wrote. A replay cannot tell whether their values differ.
     std::span<const std::string> unhashed_types() const;
-    /// A sentence if another release of Shoal, or of a program that now has this version, made it. Otherwise empty.
+    /// A sentence that names both releases, if the recording was made by another release of Shoal, or by a version of
+    /// your program other than `program_version`. Otherwise empty.
     std::string other_release(std::string_view program_version = {}) const;
 
 private:
@@ -78,18 +92,19 @@ private:
     std::shared_ptr<const detail::ReplayContents> contents_;
 };
 
-/// Gives an app the recorded input as it ticks, and compares its world with the recorded hashes. It follows a Rewinder,
-/// and ends at any other jump in time. After the last tick the app's own sources of input take over. It makes the app
-/// read-only for good: see RunHooks. Make one with `app.observe<Replay>(recording[, program_version])`.
+/// Plays a Recording back: gives an app the recorded input as it ticks, and detects a desync by comparing its world
+/// with the recorded hashes. Playback follows a Rewinder, and ends at any other jump in time. After the last tick the
+/// app's own sources of input take over. A Replay makes its app read-only for good: see RunHooks. Make one with
+/// `app.observe<Replay>(recording[, program_version])`.
 class Replay final : public AppObserver {
 public:
     ~Replay() override;
 
-    /// Whether it has no tick left to play.
+    /// Whether the replay has no tick left to play.
     bool finished() const;
 
-    /// The first difference, with its tick and the types that differ, or why it has ended early. The input goes on
-    /// after a difference.
+    /// The first desync, with its tick and the types that differ, or the reason why playback has ended early. The
+    /// recorded input goes on after a desync.
     const Status& status() const;
 
 private:

@@ -1,50 +1,66 @@
 #pragma once
 
 #include <shoal/app/app.hpp>
+#include <shoal/core/function.hpp>
+#include <shoal/core/result.hpp>
 
 #include <chrono>
+#include <cstddef>
+#include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
 namespace shoal {
 
-/// The newest version of the scene format. All earlier ones are read.
+/// The newest version of the scene format. All earlier versions are read too.
 inline constexpr std::int64_t scene_version = 1;
 
 namespace detail {
-struct Draft;
+struct BakedScene;
 struct SceneFile;
 }  // namespace detail
 
-/// What the caller of `Scene::add_to` has to say.
+/// Overrides and limits for `Scene::add_to`.
 struct SceneOptions {
-    /// In place of the scene's own.
+    /// A seed to use in place of the scene's own.
     std::optional<std::uint64_t> seed = {};
-    /// These win over the scene's.
+    /// Settings that override the scene's.
     std::vector<Assignment> settings = {};
-    /// The most that it may make, spawners included.
+    /// The most entities that the scene may make, counting the instances of its spawners.
     std::size_t max_entities = 20'000'000;
 };
 
-/// A world, as a TOML file describes it. Each error names the file, the line and the column.
+/// A scene (a level): a TOML file that describes a world's settings, singletons, prefabs and entities. Each error names
+/// the file, the line and the column.
 class Scene {
 public:
+    /// The size of the largest scene file that is accepted.
     static constexpr std::size_t max_bytes = std::size_t{8} << 20;
 
-    /// Both check the TOML and nothing more. `name` stands for the file in messages, and says where its paths start.
+    /// Reads a scene file. Only its TOML syntax is checked; `add_to` checks the rest.
     static Result<Scene> read(std::string_view path);
+    /// Parses a scene from text, and checks only its TOML syntax. `name` is the file name in error messages, and paths
+    /// in the scene are relative to its folder.
     static Result<Scene> parse(std::string_view text, std::string_view name);
 
+    /// The path given to `read`, or the name given to `parse`.
     const std::string& name() const;
 
-    /// Which of `known` its `plugins` key lists, for a program that runs several kinds of scene.
+    /// The names in `known` that the scene's `plugins` key lists, for a program that runs several kinds of scene. A
+    /// listed name that is not in `known` is an error.
     Result<std::vector<std::string_view>> plugins(std::span<const std::string_view> known) const;
 
-    /// Sets the app's settings and its Seed, and adds the singletons, prefabs and entities. Add the plugins first. On
-    /// an error nothing has changed.
+    /// Loads the scene into an app: sets its settings and its Seed, and adds the singletons, prefabs and entities. Add
+    /// the plugins first. On an error the app is unchanged.
     Status add_to(App& app, const SceneOptions& options = {}) const;
 
-    /// Its settings alone, each checked against those that the app has.
+    /// The scene's `[settings]`, each checked against the app's setting of that name. Nothing is applied.
     Result<std::vector<Assignment>> settings_for(const App& app) const;
 
 private:
@@ -52,21 +68,23 @@ private:
 
     explicit Scene(std::shared_ptr<const detail::SceneFile> file) : file_(std::move(file)) {}
 
-    /// Makes a draft, and changes nothing itself. If all is well, `use` gets that and the settings that go with it.
+    /// Bakes the scene into a staging world, and leaves the app as it is. On success it calls `use` with the baked
+    /// scene and the settings that it was baked with.
     Status bake(App& app, const SceneOptions& options,
-                FunctionRef<void(detail::Draft&, std::span<const Assignment>)> use) const;
+                FunctionRef<void(detail::BakedScene&, std::span<const Assignment>)> use) const;
 
     std::shared_ptr<const detail::SceneFile> file_;
 };
 
-/// Looks at a scene's file four times a second, and takes over each setting and singleton that has been edited there.
-/// An edit that breaks the scene anywhere changes nothing. Make one with `app.observe<SceneWatcher>(scene, report)`.
+/// Hot reload for a scene: polls its file four times a second, and applies each setting and singleton that has been
+/// edited there. An edit that breaks any part of the scene changes nothing. Make one with
+/// `app.observe<SceneWatcher>(scene, report)`.
 class SceneWatcher final : public AppObserver {
 public:
-    /// Hears of each edit: a sentence on what it has done, or its error.
+    /// A function that is called after each edit, with a sentence on what was reloaded, or with the error.
     using Report = Function<void(const Result<std::string>& outcome)>;
 
-    /// Looks now.
+    /// Reads the file now instead of at the next poll, and reloads it if it has changed.
     void look();
 
 private:
@@ -74,26 +92,27 @@ private:
 
     SceneWatcher(App& app, const Scene& scene, Report report);
 
-    void between_ticks() override { look_if_due(); }
-    void before_presentation() override { look_if_due(); }
-    void look_if_due();
-    Result<std::string> take_over(const Scene& edited);
+    void between_ticks() override { poll_if_due(); }
+    void before_presentation() override { poll_if_due(); }
+    void poll_if_due();
+    Result<std::string> reload(const Scene& edited);
 
     App& app_;
     Scene scene_;
     Report report_;
-    /// What the file last said of each setting.
-    std::map<std::string, std::string> values_;
-    /// The hash of what it last said of each singleton, by the name of the type.
-    std::map<std::string_view, std::uint64_t> singletons_;
-    /// The hash of what it said at the start of all that is not reloaded.
-    std::uint64_t rest_ = 0;
-    /// The hash of the text that it last read, or zero if it could not.
-    std::uint64_t seen_;
-    /// The file's time and size at the last look, and when it was last read.
+    /// The value that the file last gave each setting, by the setting's name.
+    std::map<std::string, std::string> setting_values_;
+    /// The hash of the TOML that the file last gave each reloadable singleton, by the name of its type.
+    std::map<std::string_view, std::uint64_t> singleton_hashes_;
+    /// The hash of the parts of the original file that cannot be reloaded, such as its entities.
+    std::uint64_t start_only_hash_ = 0;
+    /// The hash of the file's text at the last read, or zero if that read failed.
+    std::uint64_t text_hash_;
+    /// The file's modification time and size at the last poll.
     std::pair<std::int64_t, std::uintmax_t> stamp_;
+    /// The file's modification time and size when a poll last led to reading it.
     std::pair<std::int64_t, std::uintmax_t> stamp_when_read_;
-    std::chrono::steady_clock::time_point next_look_;
+    std::chrono::steady_clock::time_point next_poll_;
 };
 
 }  // namespace shoal

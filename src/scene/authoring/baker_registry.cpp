@@ -1,51 +1,55 @@
+#include "scene/authoring/baker_registry.hpp"
+
+#include <shoal/core/check.hpp>
 #include <shoal/transform/components.hpp>
 
 #include <algorithm>
 #include <deque>
+#include <utility>
 
 #include "scene/authoring/angles.hpp"
-#include "scene/authoring/baker_registry.hpp"
 
 namespace shoal::detail {
 namespace {
 
-/// Singleton.
+/// The singleton that holds an app's bakers, in the order of their registration.
 struct Bakers {
     static constexpr bool shoal_transient = true;
 
     Bakers() = default;
     Bakers(Bakers&&) = default;
 
-    std::deque<std::pair<const TypeInfo*, Baker>> by_form;
+    std::deque<std::pair<const TypeInfo*, Baker>> by_type;
 };
 
-Status bake_angles(const void* form, Baking& baking) {
-    baking.add(Rotation{rotation_of(*static_cast<const Angles*>(form))});
+Status bake_angles(const void* authoring, Baking& baking) {
+    baking.add(Rotation{rotation_of(*static_cast<const Angles*>(authoring))});
     return {};
 }
 
+/// An app's Bakers singleton, which is made on first use with the built-in baker for Angles.
 Bakers& bakers_of(App& app) {
     if (!app.world().has_singleton<Bakers>())
-        app.world().set_singleton(Bakers()).by_form.emplace_back(&type_info<Angles>, bake_angles);
+        app.world().set_singleton(Bakers()).by_type.emplace_back(&type_info<Angles>, bake_angles);
     return app.world().singleton<Bakers>();
 }
 
 }  // namespace
 
-Baker* find_baker(App& app, const TypeInfo& form) {
-    auto& all = bakers_of(app).by_form;
-    const std::size_t rank = baker_rank(app, form);
-    return rank < all.size() ? &all[rank].second : nullptr;
+Baker* find_baker(App& app, const TypeInfo& authoring) {
+    auto& all = bakers_of(app).by_type;
+    const std::size_t index = baker_index(app, authoring);
+    return index < all.size() ? &all[index].second : nullptr;
 }
 
-std::size_t baker_rank(App& app, const TypeInfo& form) {
-    const auto& all = bakers_of(app).by_form;
-    return std::ranges::find_if(all, [&](const auto& each) { return *each.first == form; }) - all.begin();
+std::size_t baker_index(App& app, const TypeInfo& authoring) {
+    const auto& all = bakers_of(app).by_type;
+    return std::ranges::find_if(all, [&](const auto& each) { return *each.first == authoring; }) - all.begin();
 }
 
-void add_baker(App& app, const TypeInfo& form, Baker baker) {
-    SHOAL_REQUIRE(!find_baker(app, form), "the form ", form.name, " has a baker already");
-    bakers_of(app).by_form.emplace_back(&form, std::move(baker));
+void add_baker(App& app, const TypeInfo& authoring, Baker baker) {
+    SHOAL_REQUIRE(!find_baker(app, authoring), "the form ", authoring.name, " has a baker already");
+    bakers_of(app).by_type.emplace_back(&authoring, std::move(baker));
 }
 
 }  // namespace shoal::detail

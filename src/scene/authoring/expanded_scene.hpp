@@ -1,68 +1,78 @@
 #pragma once
 
+#include <shoal/core/result.hpp>
 #include <shoal/ecs/entity.hpp>
 
 #include <deque>
 #include <map>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "scene/authoring/parsed_scene.hpp"
 
 namespace shoal::detail {
 
-/// The entities that a scene's descriptions come to, once each prefab has been unfolded wherever it is used. A fault is
-/// thrown as a Refusal.
-class Cast {
+/// A scene after prefab expansion: one SceneEntity for each entity, with a prefab's children repeated wherever the
+/// prefab is used. It also resolves the names of entities. It points into the ParsedScene that it was made from.
+class ExpandedScene {
 public:
-    /// Without the instances of spawners.
-    static constexpr std::size_t max_members = 1'000'000;
-    /// Of prefabs that derive from or hold one another.
+    /// The most entities that a scene may expand to, not counting the instances of spawners.
+    static constexpr std::size_t max_declared_entities = 1'000'000;
+    /// The longest chain of prefabs that derive from or contain one another.
     static constexpr std::size_t max_prefab_depth = 64;
 
-    struct Member;
+    struct SceneEntity;
 
-    /// One description that has a say in a member. Names in it are looked up from there outwards, as in a nested scope.
+    /// An override layer: one declaration that contributes to an entity, either the entity's own or a prefab's. A layer
+    /// is also a lexical scope, from which the entity names written in its declaration are looked up outwards.
     struct Layer {
-        const Description* description;
-        Member* member;
-        /// The layer whose child it is. Null at the top of the file, which is where a prefab is written.
+        const EntityDecl* declaration;
+        SceneEntity* scene_entity;
+        /// The enclosing scope: the layer that declares this one as a child. Null for a top-level declaration, as a
+        /// prefab's always is.
         const Layer* outer;
     };
 
-    struct Member {
-        /// Such as "ship/turret". Empty if it, or an ancestor, has no name.
+    /// One entity that baking will make.
+    struct SceneEntity {
+        /// The entity's full name, such as "ship/turret". Empty if it or an ancestor is unnamed, and in a spawner.
         std::string path;
-        /// The description at the top of the file that it stems from.
-        const Description* root = nullptr;
-        Member* parent = nullptr;
-        /// From the furthest prefab to its own. Later ones override earlier ones.
+        /// The top-level declaration whose expansion made this entity.
+        const EntityDecl* root = nullptr;
+        SceneEntity* parent = nullptr;
+        /// The entity's layers, from its most basic prefab to its own declaration. Later layers override earlier ones.
         std::vector<const Layer*> layers;
-        std::map<std::string_view, Member*> named_children;
-        /// Left to the caller.
+        std::map<std::string_view, SceneEntity*> named_children;
+        /// The entity's handle in the staging world, which SceneBaker sets.
         Entity entity;
     };
 
-    Cast(const Outline& outline, std::size_t max_entities);
+    /// Throws a Refusal for an unknown prefab, a cycle of prefabs, or a scene that exceeds a limit.
+    ExpandedScene(const ParsedScene& parsed, std::size_t max_entities);
 
-    /// Parents come before their children.
-    std::deque<Member> members;
+    /// Every entity of the scene, with parents before their children.
+    std::deque<SceneEntity> entities;
 
-    /// The member that a name means in a layer, which may be null for the top of the file.
-    Result<const Member*> find(std::string_view name, const Layer* layer) const;
+    /// Resolves a name or a path, such as "ship/turret", in the scope of `layer`. A null layer is the file's top level.
+    Result<const SceneEntity*> find(std::string_view name, const Layer* layer) const;
 
 private:
-    using Directory = std::map<std::string_view, Member*>;
+    using NameTable = std::map<std::string_view, SceneEntity*>;
 
-    Member& add_member(const Description& description, const Description& root, Member* parent);
-    void unfold(Member& member, const Description& description, const Layer* outer);
-    Result<const Member*> find_first(std::string_view name, const Layer* layer) const;
+    SceneEntity& add_entity(const EntityDecl& declaration, const EntityDecl& root, SceneEntity* parent);
+    /// Gives an entity the layers of a declaration's prefab and then its own, and expands the children of both.
+    void expand(SceneEntity& scene_entity, const EntityDecl& declaration, const Layer* outer);
+    /// Resolves the first part of a path: a name without '/', which may begin with "prefab:" or "entity:".
+    Result<const SceneEntity*> find_in_scope(std::string_view name, const Layer* layer) const;
 
-    std::size_t max_members_;
+    std::size_t max_entities_;
     std::deque<Layer> layers_;
-    std::map<std::string_view, const Description*> prefab_descriptions_;
-    Directory prefabs_;
-    Directory entities_;
-    /// The prefabs that are being unfolded.
-    std::vector<const Description*> trail_;
+    std::map<std::string_view, const EntityDecl*> prefab_declarations_;
+    NameTable prefabs_by_name_;
+    NameTable entities_by_name_;
+    /// The prefabs that are being expanded, outermost first. A prefab that is met again closes a cycle.
+    std::vector<const EntityDecl*> prefab_stack_;
 };
 
 }  // namespace shoal::detail

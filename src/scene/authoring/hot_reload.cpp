@@ -1,60 +1,70 @@
+#include <shoal/scene/scene.hpp>
+
+#include <shoal/container/detail/refusal.hpp>
+#include <shoal/core/hash.hpp>
 #include <shoal/core/input_file.hpp>
 #include <shoal/core/suggest.hpp>
 #include <shoal/ecs/untyped.hpp>
-#include <shoal/scene/scene.hpp>
 
 #include <filesystem>
+#include <system_error>
 
-#include "scene/authoring/baker_registry.hpp"
 #include "scene/authoring/baked_scene.hpp"
+#include "scene/authoring/baker_registry.hpp"
+#include "scene/authoring/parsed_scene.hpp"
+#include "scene/authoring/scene_file.hpp"
+#include "scene/authoring/scene_sections.hpp"
 
 namespace shoal {
 namespace {
 
-constexpr std::chrono::milliseconds time_between_looks{250};
+constexpr std::chrono::milliseconds poll_interval{250};
 
+/// A file's modification time and size. A missing file has a stamp too, so its removal counts as a change.
 std::pair<std::int64_t, std::uintmax_t> stamp_of(const std::string& path) {
     std::error_code absent;
     return {std::filesystem::last_write_time(path, absent).time_since_epoch().count(),
             std::filesystem::file_size(path, absent)};
 }
 
-void hash_node(Hasher& hasher, const detail::Node& node) {
-    hasher.add(normalize_name(node.key)).add(node.described()).add(node.text).add(node.items.size());
-    for (const detail::Node& item : node.items) hash_node(hasher, item);
+void hash_node(Hasher& hasher, const detail::TomlNode& node) {
+    hasher.add(normalize_name(node.key)).add(node.describe()).add(node.text).add(node.items.size());
+    for (const detail::TomlNode& item : node.items) hash_node(hasher, item);
 }
 
-/// What a file says besides its settings, as hashes.
-struct Fingerprints {
+/// Hashes of all parts of a scene file but its settings, by which hot reload finds the parts that have been edited.
+struct SceneHashes {
     struct Singleton {
         const TypeInfo* type;
         std::uint64_t hash;
     };
 
-    /// Those that can be reloaded.
+    /// The singletons that can be reloaded while the app runs.
     std::vector<Singleton> singletons;
-    std::uint64_t rest = 0;
+    /// One hash of everything that takes effect only at the next start, such as entities and prefabs.
+    std::uint64_t start_only = 0;
 };
 
-Result<Fingerprints> fingerprints_of(const detail::SceneFile& file, App& app) {
+Result<SceneHashes> hash_scene(const detail::SceneFile& file, App& app) {
     return detail::unless_refused({file.name, ":"}, [&] {
-        const detail::Sections sections(file.root);
+        const detail::SceneSections sections(file.root);
         const TypeRegistry registry;
-        const detail::Outline outline(sections, registry);
-        Fingerprints found;
-        Hasher rest;
-        for (const detail::Mention& mention : outline.singletons) {
-            const TypeInfo& type = mention.entry->type;
-            // Its Entity fields would lead into the draft, and a form's baker may do anything.
-            const bool stays = untyped::has_entity_field(type.schema()) || detail::find_baker(app, type);
+        const detail::ParsedScene parsed(sections, registry);
+        SceneHashes found;
+        Hasher start_only;
+        for (const detail::ComponentDecl& declared : parsed.singletons) {
+            const TypeInfo& type = declared.registration->type;
+            // Two kinds of singleton cannot be reloaded: one with Entity fields, which would refer to the staging
+            // world, and an authoring component, whose baker may do anything.
+            const bool is_start_only = untyped::has_entity_field(type.schema()) || detail::find_baker(app, type);
             Hasher own;
-            hash_node(stays ? rest : own, *mention.node);
-            if (!stays) found.singletons.push_back({&type, own.value()});
+            hash_node(is_start_only ? start_only : own, *declared.node);
+            if (!is_start_only) found.singletons.push_back({&type, own.value()});
         }
-        for (const detail::Node& section : file.root.items) {
-            if (&section != sections.settings && &section != sections.singletons) hash_node(rest, section);
+        for (const detail::TomlNode& section : file.root.items) {
+            if (&section != sections.settings && &section != sections.singletons) hash_node(start_only, section);
         }
-        found.rest = rest.value();
+        found.start_only = start_only.value();
         return found;
     });
 }
@@ -62,21 +72,21 @@ Result<Fingerprints> fingerprints_of(const detail::SceneFile& file, App& app) {
 }  // namespace
 
 SceneWatcher::SceneWatcher(App& app, const Scene& scene, Report report)
-    : app_(app), scene_(scene), report_(std::move(report)), seen_(scene.file_->text_hash) {
+    : app_(app), scene_(scene), report_(std::move(report)), text_hash_(scene.file_->text_hash) {
     if (const Result<std::vector<Assignment>> settings = scene.settings_for(app)) {
-        for (const Assignment& each : *settings) values_[each.name] = each.value;
+        for (const Assignment& each : *settings) setting_values_[each.name] = each.value;
     }
-    if (const Result<Fingerprints> contents = fingerprints_of(*scene.file_, app)) {
-        for (const auto [type, hash] : contents->singletons) singletons_[type->name] = hash;
-        rest_ = contents->rest;
+    if (const Result<SceneHashes> hashes = hash_scene(*scene.file_, app)) {
+        for (const auto [type, hash] : hashes->singletons) singleton_hashes_[type->name] = hash;
+        start_only_hash_ = hashes->start_only;
     }
 }
 
-void SceneWatcher::look_if_due() {
+void SceneWatcher::poll_if_due() {
     const auto now = std::chrono::steady_clock::now();
-    if (now < next_look_) return;
-    next_look_ = now + time_between_looks;
-    // An editor may write in steps, or remove the file first. So it must stand still from one look to the next.
+    if (now < next_poll_) return;
+    next_poll_ = now + poll_interval;
+    // Debouncing: an editor may write the file in steps or remove it first, so it is read only when two polls agree.
     const auto stamp = stamp_of(scene_.name());
     if (std::exchange(stamp_, stamp) == stamp && std::exchange(stamp_when_read_, stamp) != stamp) look();
 }
@@ -84,60 +94,61 @@ void SceneWatcher::look_if_due() {
 void SceneWatcher::look() {
     const Result<std::string> text = read_file(scene_.name(), Scene::max_bytes);
     const std::uint64_t hash = text ? Hasher().add(*text).value() : 0;
-    if (std::exchange(seen_, hash) == hash) return;
+    if (std::exchange(text_hash_, hash) == hash) return;
     const Result<Scene> edited = text ? Scene::parse(*text, scene_.name()) : text.error();
-    report_(edited ? take_over(*edited) : edited.error());
+    report_(edited ? reload(*edited) : edited.error());
 }
 
-Result<std::string> SceneWatcher::take_over(const Scene& edited) {
+Result<std::string> SceneWatcher::reload(const Scene& edited) {
     const Result<std::vector<Assignment>> settings = edited.settings_for(app_);
     if (!settings) return settings.error();
 
-    // Only what has been edited, so that a value from the command line or the debugger stays until then.
-    SceneOptions outcome;
+    // Only edited settings are applied, so that the others keep any value from the command line or the debugger.
+    SceneOptions trial_options;
     std::vector<Assignment> live;
-    std::string later;
+    std::string deferred;
     for (const Assignment& each : *settings) {
         const Settings::Entry& entry = **app_.settings().find(each.name);
-        const auto before = values_.find(each.name);
-        const bool is_edited = before == values_.end() || before->second != each.value;
-        if (is_edited && entry.at_start_only) later += detail::concat({later.empty() ? "" : ", ", each.name});
+        const auto before = setting_values_.find(each.name);
+        const bool is_edited = before == setting_values_.end() || before->second != each.value;
+        if (is_edited && entry.at_start_only) deferred += detail::concat({deferred.empty() ? "" : ", ", each.name});
         if (is_edited && !entry.at_start_only) live.push_back(each);
-        if (!is_edited) outcome.settings.push_back({each.name, entry.value()});
+        if (!is_edited) trial_options.settings.push_back({each.name, entry.value()});
     }
-    if (const Status whole = edited.bake(app_, outcome, [](auto&&...) {}); !whole) return whole.error();
-    const Result<Fingerprints> contents = fingerprints_of(*edited.file_, app_);
-    if (!contents) return contents.error();
-    std::vector<Fingerprints::Singleton> changed = contents->singletons;
-    std::erase_if(changed, [&](const auto& each) { return singletons_[each.type->name] == each.hash; });
+    if (const Status trial = edited.bake(app_, trial_options, [](auto&&...) {}); !trial) return trial.error();
+    const Result<SceneHashes> hashes = hash_scene(*edited.file_, app_);
+    if (!hashes) return hashes.error();
+    std::vector<SceneHashes::Singleton> changed = hashes->singletons;
+    std::erase_if(changed, [&](const auto& each) { return singleton_hashes_[each.type->name] == each.hash; });
 
-    // A singleton may hold settings, so it comes from a second draft that has them just as they are about to be.
-    SceneOptions coming{.settings = app_.settings().values()};
-    coming.settings.insert(coming.settings.end(), live.begin(), live.end());
-    std::vector<ValueArray> fresh;
-    const auto copy_changed = [&](detail::Draft& draft, std::span<const Assignment> /*settings*/) {
+    // A singleton may have fields that are bound to settings, so the reloaded singletons come from a second bake, with
+    // the settings exactly as they are about to be.
+    SceneOptions next_options{.settings = app_.settings().values()};
+    next_options.settings.insert(next_options.settings.end(), live.begin(), live.end());
+    std::vector<ValueArray> reloaded;
+    const auto copy_changed = [&](detail::BakedScene& baked, std::span<const Assignment> /*settings*/) {
         for (const auto [type, hash] : changed) {
-            if (const void* value = untyped::singleton(draft.world, *type)) fresh.emplace_back(*type, value, 1);
+            if (const void* value = untyped::singleton(baked.world, *type)) reloaded.emplace_back(*type, value, 1);
         }
     };
-    if (const Status copied = changed.empty() ? Status() : edited.bake(app_, coming, copy_changed); !copied)
+    if (const Status copied = changed.empty() ? Status() : edited.bake(app_, next_options, copy_changed); !copied)
         return copied.error();
 
     if (const Status set = app_.settings().set(live); !set)
         return Error{detail::concat({scene_.name(), ": ", set.error().message})};
-    for (const ValueArray& value : fresh) untyped::set_singleton(app_.world(), value.type(), value.at(0));
-    if (!fresh.empty()) app_.note_edit();
-    for (const Assignment& each : *settings) values_[each.name] = each.value;
-    for (const auto [type, hash] : changed) singletons_[type->name] = hash;
+    for (const ValueArray& value : reloaded) untyped::set_singleton(app_.world(), value.type(), value.at(0));
+    if (!reloaded.empty()) app_.note_edit();
+    for (const Assignment& each : *settings) setting_values_[each.name] = each.value;
+    for (const auto [type, hash] : changed) singleton_hashes_[type->name] = hash;
 
-    if (contents->rest != rest_) later += later.empty() ? "the rest" : " and the rest";
+    if (hashes->start_only != start_only_hash_) deferred += deferred.empty() ? "the rest" : " and the rest";
     std::string done;
     for (const Assignment& each : live)
         done += detail::concat({done.empty() ? "" : ", ", each.name, " = ", each.value});
-    for (const ValueArray& value : fresh)
+    for (const ValueArray& value : reloaded)
         done += detail::concat({done.empty() ? "" : ", ", short_name(value.type()), " is reloaded"});
     const std::string sentence = scene_.name() + ": " + (done.empty() ? "no live setting has changed" : done);
-    return later.empty() ? sentence : detail::concat({sentence, "; ", later, " will count from the next start"});
+    return deferred.empty() ? sentence : detail::concat({sentence, "; ", deferred, " will count from the next start"});
 }
 
 }  // namespace shoal

@@ -1,68 +1,55 @@
 #pragma once
 
-#include <shoal/app/settings.hpp>
 #include <shoal/core/type_registry.hpp>
 
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "scene/authoring/scene_sections.hpp"
 #include "scene/authoring/toml_node.hpp"
 
-// What the parts of a scene file mean. Types are found here, but no value is read. A fault is thrown as a Refusal.
 namespace shoal::detail {
 
-/// A component, a singleton or a baker's form, and what the file says of it.
-struct Mention {
-    const TypeRegistration* entry;
-    const Node* node;
+/// A component, singleton or authoring component as a scene declares it: its type, and its value still as TOML.
+struct ComponentDecl {
+    const TypeRegistration* registration;
+    const TomlNode* node;
 };
 
-/// An entity, a prefab, a spawner, or a child of one.
-struct Description {
+/// An entity, a prefab, a spawner or a child of one of them, as a scene declares it.
+struct EntityDecl {
     enum class Role : std::uint8_t { prefab, entity, spawner, child };
 
     Role role;
-    /// Folded, and empty if it has none.
+    /// The declared name after `normalize_name`. Empty for an unnamed entity.
     std::string name;
-    Spot spot;
-    /// Each is null if it is not there.
-    const Node* prefab = nullptr;
-    const Node* parent = nullptr;
-    const Node* count = nullptr;
+    SourceLocation location;
+    /// The values of the keywords `prefab`, `parent` and `count`. A keyword that is not given is null.
+    const TomlNode* prefab = nullptr;
+    const TomlNode* parent = nullptr;
+    const TomlNode* count = nullptr;
 
-    std::vector<Mention> components;
-    std::vector<Mention> without;
-    std::vector<Mention> off;
-    std::vector<Mention> between;
-    std::vector<Description> children;
+    /// The components that the declaration adds or overrides, sorted by the names of their types.
+    std::vector<ComponentDecl> components;
+    /// The components of the prefab that the entity leaves out.
+    std::vector<ComponentDecl> without;
+    /// The enableable components that start switched off.
+    std::vector<ComponentDecl> off;
+    /// The components that a spawner randomizes. Each node holds the low and the high end of a range.
+    std::vector<ComponentDecl> between;
+    std::vector<EntityDecl> children;
 };
 
-/// A setting, and its place in the file.
-struct SceneSetting {
-    Assignment assignment;
-    const Node* node;
-};
+/// The declarations of a scene file, which are its syntax tree. Type names are resolved, but no component's value has
+/// been read, and no prefab expanded. It points into the file's TomlNode tree.
+struct ParsedScene {
+    std::vector<ComponentDecl> singletons;
+    /// The top-level declarations: first the prefabs, then the entities, then the spawners.
+    std::vector<EntityDecl> declarations;
 
-/// The top level of a file. Each is null if it is not there.
-struct Sections {
-    const Node* plugins = nullptr;
-    const Node* seed = nullptr;
-    const Node* settings = nullptr;
-    const Node* singletons = nullptr;
-    const Node* prefabs = nullptr;
-    const Node* entities = nullptr;
-    const Node* spawners = nullptr;
-
-    /// It checks the version.
-    explicit Sections(const Node& root);
-
-    /// Each is checked alone, and has the name that `known` gives it.
-    std::vector<SceneSetting> read_settings(const Settings& known) const;
-};
-
-struct Outline {
-    std::vector<Mention> singletons;
-    /// The prefabs, then the entities, then the spawners.
-    std::vector<Description> descriptions;
-
-    Outline(const Sections& sections, const TypeRegistry& registry);
+    /// Throws a Refusal for an unknown type or a malformed declaration.
+    ParsedScene(const SceneSections& sections, const TypeRegistry& registry);
 };
 
 }  // namespace shoal::detail

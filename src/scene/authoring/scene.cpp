@@ -1,36 +1,43 @@
 #include <shoal/scene/scene.hpp>
 
+#include <shoal/container/detail/refusal.hpp>
+#include <shoal/container/file.hpp>
 #include <shoal/core/detail/on_exit.hpp>
 #include <shoal/core/float_mode.hpp>
+#include <shoal/core/hash.hpp>
 #include <shoal/core/input_file.hpp>
-#include <shoal/scene/describe.hpp>
+#include <shoal/core/reflect.hpp>
 
-#include "scene/authoring/value_parser.hpp"
+#include <algorithm>
+
 #include "scene/authoring/baked_scene.hpp"
+#include "scene/authoring/name_matching.hpp"
+#include "scene/authoring/scene_file.hpp"
+#include "scene/authoring/scene_sections.hpp"
 
 namespace shoal {
 namespace {
 
-using detail::Node;
+using detail::TomlNode;
 
-std::optional<std::uint64_t> seed_in(const detail::Sections& sections) {
-    const Node* const node = sections.seed;
+std::optional<std::uint64_t> seed_in(const detail::SceneSections& sections) {
+    const TomlNode* const node = sections.seed;
     if (!node) return std::nullopt;
     std::uint64_t seed = 0;
     const Schema& schema = detail::find_schema<std::uint64_t>();
-    if (node->is(Node::Kind::real) ? schema.write(&seed, node->real)
-                                   : node->is(Node::Kind::integer) && schema.write(&seed, node->integer))
+    if (node->is(TomlNode::Kind::real) ? schema.write(&seed, node->real)
+                                       : node->is(TomlNode::Kind::integer) && schema.write(&seed, node->integer))
         return seed;
     node->refuse_type("seed", "a whole number, 0 or more");
 }
 
-/// A rule is about several settings. Its error is put at the first of them that it names.
+/// Throws the error of a rule that relates several settings, at the line of the first setting that the error names.
 [[noreturn]] void refuse_rule(const Error& error, std::span<const detail::SceneSetting> settings) {
     const auto mentioned_at = [&](const detail::SceneSetting& each) {
         return error.message.find(each.assignment.name);
     };
     const auto first = std::ranges::min_element(settings, {}, mentioned_at);
-    detail::refuse_at(first == settings.end() ? detail::Spot() : first->node->key_spot, {error.message});
+    detail::refuse_at(first == settings.end() ? detail::SourceLocation() : first->node->key_location, {error.message});
 }
 
 std::vector<Assignment> assignments_of(std::span<const detail::SceneSetting> settings) {
@@ -63,13 +70,13 @@ const std::string& Scene::name() const { return file_->name; }
 Result<std::vector<std::string_view>> Scene::plugins(std::span<const std::string_view> known) const {
     return detail::unless_refused({name(), ":"}, [&] {
         std::vector<bool> listed(known.size());
-        if (const Node* const list = detail::Sections(file_->root).plugins) {
-            const bool is_one = list->is(Node::Kind::string);
-            for (const Node& item :
+        if (const TomlNode* const list = detail::SceneSections(file_->root).plugins) {
+            const bool is_one = list->is(TomlNode::Kind::string);
+            for (const TomlNode& item :
                  is_one ? std::span(list, 1)
-                        : std::span(list->expect(Node::Kind::array, "plugins", "a list of names").items)) {
-                item.expect(Node::Kind::string, "each of plugins", "a name in quotes");
-                listed[detail::choose_name(item.spot, "plugin", item.text, known)] = true;
+                        : std::span(list->expect(TomlNode::Kind::array, "plugins", "a list of names").items)) {
+                item.expect(TomlNode::Kind::string, "each of plugins", "a name in quotes");
+                listed[detail::match_name(item.location, "plugin", item.text, known)] = true;
             }
         }
         std::vector<std::string_view> chosen;
@@ -82,15 +89,16 @@ Result<std::vector<std::string_view>> Scene::plugins(std::span<const std::string
 
 Result<std::vector<Assignment>> Scene::settings_for(const App& app) const {
     const DefaultFloatMode float_mode;
-    return detail::unless_refused(
-        {name(), ":"}, [&] { return assignments_of(detail::Sections(file_->root).read_settings(app.settings())); });
+    return detail::unless_refused({name(), ":"}, [&] {
+        return assignments_of(detail::SceneSections(file_->root).read_settings(app.settings()));
+    });
 }
 
 Status Scene::add_to(App& app, const SceneOptions& options) const {
-    return bake(app, options, [&](detail::Draft& draft, std::span<const Assignment> assignments) {
+    return bake(app, options, [&](detail::BakedScene& baked, std::span<const Assignment> assignments) {
         detail::insist(app.settings().set(assignments));
-        std::move(draft).deliver(app.world(), [&] {
-            // A baker may have set the singleton behind a setting, but the caller has the last word.
+        std::move(baked).instantiate(app.world(), [&] {
+            // A baker may have replaced the singleton that a setting is bound to, but the caller's settings must win.
             if (!options.settings.empty()) static_cast<void>(app.settings().set(options.settings));
         });
         app.note_edit();
@@ -98,7 +106,7 @@ Status Scene::add_to(App& app, const SceneOptions& options) const {
 }
 
 Status Scene::bake(App& app, const SceneOptions& options,
-                   FunctionRef<void(detail::Draft&, std::span<const Assignment>)> use) const {
+                   FunctionRef<void(detail::BakedScene&, std::span<const Assignment>)> use) const {
     const DefaultFloatMode float_mode;
     Settings& settings = app.settings();
     app.world().require_exclusive("add a scene");
@@ -107,23 +115,23 @@ Status Scene::bake(App& app, const SceneOptions& options,
     }
 
     return detail::unless_refused({name(), ":"}, [&] {
-        const detail::Sections sections(file_->root);
+        const detail::SceneSections sections(file_->root);
         const std::uint64_t seed =
             options.seed.value_or(seed_in(sections).value_or(app.world().singleton<const Seed>().value));
         const std::vector<detail::SceneSetting> own = sections.read_settings(settings);
         std::vector<Assignment> assignments = assignments_of(own);
         assignments.insert(assignments.end(), options.settings.begin(), options.settings.end());
 
-        // Bakers and spawners read the settings, so those are tried out while the draft is made.
-        std::optional<detail::Draft> draft;
+        // Bakers and spawners read the settings, so the new values are applied for the time of baking and then undone.
+        std::optional<detail::BakedScene> baked;
         const Status valid = settings.try_out(assignments, [&, old_rate = app.tick_rate()] {
             float& dt = app.world().singleton<Time>().dt;
             const detail::OnExit undo([&dt, old_dt = dt] { dt = old_dt; });
             if (const float rate = app.tick_rate(); rate != old_rate) dt = Time::dt_at(rate);
-            draft.emplace(*file_, sections, app, seed, options.max_entities);
+            baked.emplace(*file_, sections, app, seed, options.max_entities);
         });
         if (!valid) refuse_rule(valid.error(), own);
-        if (draft) use(*draft, assignments);
+        if (baked) use(*baked, assignments);
     });
 }
 

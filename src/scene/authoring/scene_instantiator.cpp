@@ -1,105 +1,114 @@
+#include "scene/authoring/baked_scene.hpp"
+
+#include <shoal/app/time.hpp>
 #include <shoal/ecs/snapshot.hpp>
 #include <shoal/ecs/untyped.hpp>
 #include <shoal/scene/names.hpp>
 #include <shoal/transform/local_to_world.hpp>
 
-#include "scene/authoring/baked_scene.hpp"
+#include <algorithm>
+#include <map>
+#include <span>
+#include <string_view>
 
 namespace shoal::detail {
 namespace {
 
-class Delivery {
+/// Copies a BakedScene from its staging world into the app's, remaps its entity references, and runs its spawners.
+class SceneInstantiator {
 public:
-    Delivery(Draft& draft, World& target) : draft_(draft), target_(target) {}
+    SceneInstantiator(BakedScene& baked, World& target) : baked_(baked), target_(target) {}
 
     void run(FunctionRef<void()> after_singletons) {
-        target_.set_singleton(Seed{draft_.seed});
+        target_.set_singleton(Seed{baked_.seed});
         target_.defer_hook_commands([&] {
             copy_entities();
             move_singletons();
             after_singletons();
-            enter_names();
+            register_names();
         });
-        for (Draft::Finish& finish : draft_.finishes) {
-            if (finish.member && finish.member->root->role == Description::Role::spawner) continue;
-            const Entity made = finish.member ? counterpart(finish.member->entity) : Entity{};
-            finish.call(target_, {&made, target_.alive(made) ? 1U : 0U});
+        for (BakedScene::Callback& callback : baked_.callbacks) {
+            if (callback.scene_entity && callback.scene_entity->root->role == EntityDecl::Role::spawner) continue;
+            const Entity made = callback.scene_entity ? remap(callback.scene_entity->entity) : Entity{};
+            callback.call(target_, {&made, target_.alive(made) ? 1U : 0U});
         }
-        for (const Draft::Spawner& spawner : draft_.spawners) spawn(spawner);
+        for (const BakedScene::Spawner& spawner : baked_.spawners) spawn(spawner);
     }
 
 private:
-    Entity counterpart(Entity drafted) const {
-        if (drafted.index >= Entity::max_count) return draft_.outsiders[drafted.index - Entity::max_count];
-        return draft_.world.alive(drafted) ? copies_[drafted.index] : Entity{};
+    /// The target world's entity for a staged entity or a proxy. A default handle if a baker has destroyed the entity.
+    Entity remap(Entity staged) const {
+        if (staged.index >= Entity::max_count) return baked_.proxied_entities[staged.index - Entity::max_count];
+        return baked_.world.alive(staged) ? copies_[staged.index] : Entity{};
     }
 
     void copy_entities() {
-        std::vector<Entity> drafted;
-        draft_.world.each_entity([&](Entity entity) {
-            if (draft_.world.alive(entity)) drafted.push_back(entity);
+        std::vector<Entity> staged;
+        baked_.world.each_entity([&](Entity entity) {
+            if (baked_.world.alive(entity)) staged.push_back(entity);
         });
-        std::ranges::sort(drafted);
-        // Only a baker can have added what cannot be copied, so a failure is the programmer's.
+        std::ranges::sort(staged);
+        // Only a baker can have added a component that cannot be copied, which is a bug and so fails a check.
         const std::vector<Entity> made =
-            *shoal::copy_entities(draft_.world, drafted, target_, {.cleanup_components = true});
-        copies_.resize(drafted.empty() ? 0 : drafted.back().index + 1);
-        for (std::size_t i = 0; i < made.size(); ++i) copies_[drafted[i].index] = made[i];
+            *shoal::copy_entities(baked_.world, staged, target_, {.cleanup_components = true});
+        copies_.resize(staged.empty() ? 0 : staged.back().index + 1);
+        for (std::size_t i = 0; i < made.size(); ++i) copies_[staged[i].index] = made[i];
     }
 
     void move_singletons() {
-        for (const untyped::Singleton& drafted_singleton : untyped::singletons(draft_.world)) {
-            const TypeInfo* const type = drafted_singleton.type;
-            void* const value = untyped::singleton_to_write(draft_.world, *type);
-            untyped::map_entities(*type, value, [&](Entity drafted) { return counterpart(drafted); });
+        for (const untyped::Singleton& singleton : untyped::singletons(baked_.world)) {
+            const TypeInfo* const type = singleton.type;
+            void* const value = untyped::singleton_to_write(baked_.world, *type);
+            untyped::map_entities(*type, value, [&](Entity staged) { return remap(staged); });
             untyped::set_singleton(target_, *type, value);
         }
     }
 
-    void enter_names() {
+    void register_names() {
         std::map<Entity, std::string_view> named;
-        for (const Cast::Member& member : draft_.cast.members) {
-            if (!member.path.empty() && counterpart(member.entity)) named[counterpart(member.entity)] = member.path;
+        for (const ExpandedScene::SceneEntity& scene_entity : baked_.expanded.entities) {
+            if (!scene_entity.path.empty() && remap(scene_entity.entity))
+                named[remap(scene_entity.entity)] = scene_entity.path;
         }
         if (!named.empty() && !target_.has_singleton<Names>()) target_.set_singleton(Names());
         for (const auto& [entity, path] : named) target_.singleton<Names>().set(entity, path);
     }
 
-    void spawn(const Draft::Spawner& spawner) {
-        const Entity pattern = counterpart(spawner.pattern->entity);
-        if (!target_.alive(pattern)) return;
-        const std::span<const Entity> members = target_.group_of(pattern);
-        const std::vector<Entity> group(members.begin(), members.end());
+    void spawn(const BakedScene::Spawner& spawner) {
+        const Entity prototype = remap(spawner.prototype->entity);
+        if (!target_.alive(prototype)) return;
+        const std::span<const Entity> grouped = target_.group_of(prototype);
+        const std::vector<Entity> group(grouped.begin(), grouped.end());
         std::vector<Entity> instances(spawner.count);
         target_.defer_hook_commands([&] {
-            target_.instantiate(pattern, instances);
-            for (const Scatter& range : spawner.ranges) scatter(range, instances);
+            target_.instantiate(prototype, instances);
+            for (const RandomRange& range : spawner.ranges) randomize(range, instances);
             if (spawner.ranges.empty()) return;
             for (const Entity instance : instances) update_local_to_world(target_, instance);
         });
 
-        // What the pattern merely links to is not its own, and stays.
-        for (const Cast::Member& member : draft_.cast.members) {
-            if (group.size() > 1 && member.root == spawner.pattern->root)
-                target_.remove<Linked>(counterpart(member.entity));
+        // Destroying the prototype destroys its group. Entities that it only refers to through Linked must survive.
+        for (const ExpandedScene::SceneEntity& scene_entity : baked_.expanded.entities) {
+            if (group.size() > 1 && scene_entity.root == spawner.prototype->root)
+                target_.remove<Linked>(remap(scene_entity.entity));
         }
-        target_.destroy(pattern);
+        target_.destroy(prototype);
         std::erase_if(instances, [&](Entity instance) { return !target_.alive(instance); });
 
-        for (Draft::Finish& finish : draft_.finishes) {
-            if (!finish.member || finish.member->root != spawner.pattern->root) continue;
-            const std::size_t position = std::ranges::find(group, counterpart(finish.member->entity)) - group.begin();
-            position == 0 ? finish.call(target_, instances) : finish.call(target_, members_at(position, instances));
+        for (BakedScene::Callback& callback : baked_.callbacks) {
+            if (!callback.scene_entity || callback.scene_entity->root != spawner.prototype->root) continue;
+            const std::size_t position = std::ranges::find(group, remap(callback.scene_entity->entity)) - group.begin();
+            position == 0 ? callback.call(target_, instances) : callback.call(target_, members_at(position, instances));
         }
     }
 
-    void scatter(const Scatter& range, std::span<const Entity> instances) {
+    void randomize(const RandomRange& range, std::span<const Entity> instances) {
         const TypeInfo& type = range.component_type();
         for (std::size_t i = 0; i < instances.size(); ++i)
-            range.draw(i, untyped::get_to_write(target_, instances[i], type));
+            range.sample(i, untyped::get_to_write(target_, instances[i], type));
     }
 
-    /// An instance's group has the order of its pattern's.
+    /// The entity at `position` in each instance's group, which has the same order as the prototype's group.
     std::vector<Entity> members_at(std::size_t position, std::span<const Entity> instances) {
         std::vector<Entity> found;
         for (const Entity instance : instances) {
@@ -110,22 +119,16 @@ private:
         return found;
     }
 
-    Draft& draft_;
+    BakedScene& baked_;
     World& target_;
-    /// By the index in the draft.
+    /// The target world's copy of each staged entity, by the staged entity's index.
     std::vector<Entity> copies_;
 };
 
 }  // namespace
 
-Entity Draft::stand_in_for(Entity outside) {
-    if (!outside) return {};
-    outsiders.push_back(outside);
-    return {static_cast<std::uint32_t>(Entity::max_count + outsiders.size() - 1), 1};
-}
-
-void Draft::deliver(World& target, FunctionRef<void()> after_singletons) && {
-    Delivery(*this, target).run(after_singletons);
+void BakedScene::instantiate(World& target, FunctionRef<void()> after_singletons) && {
+    SceneInstantiator(*this, target).run(after_singletons);
 }
 
 }  // namespace shoal::detail

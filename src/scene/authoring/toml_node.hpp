@@ -1,91 +1,54 @@
 #pragma once
 
-#include <shoal/container/detail/refusal.hpp>
-
 #include <cstdint>
-#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "scene/authoring/source_location.hpp"
+
 namespace shoal::detail {
 
-/// A place in a text, counting characters from 1.
-struct Spot {
-    std::uint32_t line = 1;
-    std::uint32_t column = 1;
-};
-
-/// Throws a Refusal that begins "line:column: ", to follow the name of a file.
-[[noreturn]] inline void refuse_at(Spot spot, std::initializer_list<Text> message) {
-    refuse({spot.line, ":", spot.column, ": ", concat(message)});
-}
-
-template <class T>
-T insist_at(Spot spot, Result<T> result) {
-    if (!result) refuse_at(spot, {result.error().message});
-    return *std::move(result);
-}
-
-/// A TOML value. Only one file need compile the parser, and the rest see this.
-struct Node {
+/// One value of a parsed TOML document, with its place in the file. The rest of the module reads this tree, so only
+/// toml_reader.cpp has to compile toml++.
+struct TomlNode {
     enum class Kind : std::uint8_t { table, array, string, integer, real, boolean, date };
 
     Kind kind = Kind::table;
-    Spot spot;
-    /// For a member of a table.
+    SourceLocation location;
+    /// The node's key in the table that holds it. Empty for the root and for an element of an array.
     std::string key;
-    Spot key_spot;
+    SourceLocation key_location;
 
     std::string text;
-    /// Also a boolean.
+    /// The value of an integer, or 0 or 1 for a boolean.
     std::int64_t integer = 0;
     double real = 0;
-    /// The members of a table are in the order of their folded keys, so that no way of arranging a file changes a
-    /// world.
-    std::vector<Node> items;
+    /// The elements of an array, or the members of a table. Members are sorted by `normalize_name` of their keys, so
+    /// the order of a file's lines never changes the world that it makes.
+    std::vector<TomlNode> items;
 
     bool is(Kind wanted) const { return kind == wanted; }
 
-    /// Such as "the text 'fast'".
-    std::string described() const;
+    /// The value as an error message shows it, such as "the text 'fast'" or "a list of 3".
+    std::string describe() const;
 
-    /// Throws unless it is of this kind. `subject` and `expected` make "SUBJECT must be EXPECTED".
-    const Node& expect(Kind wanted, std::string_view subject, std::string_view expected) const {
+    /// Returns this node if it is of the `wanted` kind, and otherwise calls `refuse_type`.
+    const TomlNode& expect(Kind wanted, std::string_view subject, std::string_view expected) const {
         if (kind != wanted) refuse_type(subject, expected);
         return *this;
     }
+
+    /// Throws the Refusal "SUBJECT must be EXPECTED, not VALUE" at this node's location.
     [[noreturn]] void refuse_type(std::string_view subject, std::string_view expected) const {
-        refuse_at(spot, {subject, " must be ", expected, ", not ", described()});
+        refuse_at(location, {subject, " must be ", expected, ", not ", describe()});
     }
 };
 
-/// TOML tells keys apart that a scene does not, such as "Seed" and "seed". This refuses the second of two with one
-/// meaning.
-class Meanings {
-public:
-    void claim(std::string_view meaning, const Node& member) {
-        const auto [entry, is_new] = claimed_.emplace(meaning, member.key_spot);
-        if (is_new) return;
-        const bool is_later = member.key_spot.line >= entry->second.line;
-        refuse_at(is_later ? member.key_spot : entry->second,
-                  {meaning, " is also set in line ", (is_later ? entry->second : member.key_spot).line});
-    }
+/// The deepest nesting of tables and arrays that `read_toml` accepts.
+inline constexpr int max_toml_depth = 128;
 
-private:
-    std::map<std::string, Spot, std::less<>> claimed_;
-};
-
-/// Tables and arrays may lie inside each other this deep.
-inline constexpr int max_document_depth = 128;
-
-Node read_toml(std::string_view text);
-
-/// What a Scene holds.
-struct SceneFile {
-    std::string name;
-    Node root;
-    std::uint64_t text_hash = 0;
-};
+/// Parses a TOML document into its root table. A syntax error is thrown as a Refusal with its line and column.
+TomlNode read_toml(std::string_view text);
 
 }  // namespace shoal::detail

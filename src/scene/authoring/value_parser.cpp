@@ -4,11 +4,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "scene/authoring/name_matching.hpp"
 
 namespace shoal::detail {
 namespace {
 
-using Kind = Node::Kind;
+using Kind = TomlNode::Kind;
 
 template <class Items>
 std::vector<std::string_view> names_of(const Items& items) {
@@ -17,7 +23,8 @@ std::vector<std::string_view> names_of(const Items& items) {
     return names;
 }
 
-std::string range_of(const Schema& schema) {
+/// The values that a numeric type can hold, in the words of an error message.
+std::string describe_range(const Schema& schema) {
     if (schema.kind == Schema::Kind::real)
         return schema.size == sizeof(float) ? "a number from -3.4e38 to 3.4e38" : "a number";
     const std::size_t unused_bits = 64 - 8 * schema.size;
@@ -25,22 +32,22 @@ std::string range_of(const Schema& schema) {
     return concat({"a whole number from ", INT64_MIN >> unused_bits, " to ", INT64_MAX >> unused_bits});
 }
 
-void assign_enum(const Node& node, const Schema& schema, void* value, const std::string& path) {
+void assign_enum(const TomlNode& node, const Schema& schema, void* value, const std::string& path) {
     const std::span<const Enumerator> known = schema.enumerators;
     auto found = known.end();
     if (node.is(Kind::integer)) found = std::ranges::find(known, node.integer, &Enumerator::value);
     if (node.is(Kind::string))
         found = known.begin() +
-                static_cast<std::ptrdiff_t>(choose_name(node.spot, "value", node.text, names_of(known), path));
+                static_cast<std::ptrdiff_t>(match_name(node.location, "value", node.text, names_of(known), path));
     if (found == known.end()) node.refuse_type(path, concat({"a name, such as \"", known.front().name, "\""}));
     if (!schema.write(value, found->value)) schema.write(value, static_cast<std::uint64_t>(found->value));
 }
 
-void assign_number(const Node& node, const Schema& schema, void* value, const std::string& path) {
+void assign_number(const TomlNode& node, const Schema& schema, void* value, const std::string& path) {
     if (node.is(Kind::integer) && schema.write(value, node.integer)) return;
     if (node.is(Kind::real) && !std::isnan(node.real) && schema.write(value, node.real)) return;
     const bool is_numeric = node.is(Kind::integer) || node.is(Kind::real);
-    node.refuse_type(path, is_numeric                          ? range_of(schema)
+    node.refuse_type(path, is_numeric                          ? describe_range(schema)
                            : schema.kind == Schema::Kind::real ? "a number"
                                                                : "a whole number");
 }
@@ -49,32 +56,25 @@ bool is_number(const Schema& schema) {
     return schema.kind != Schema::Kind::boolean && schema.kind <= Schema::Kind::real;
 }
 
-/// Whether a table for a type of one field is meant for that field, as {x = 1} is for a Position.
-bool passes_through(const Node& table, const Field& only) {
+/// Whether a table written for a struct of one field is the value of that field, as {x = 1} is for a Position.
+bool is_shorthand_for(const TomlNode& table, const Field& only) {
     const Schema::Kind kind = only.schema().kind;
     const bool takes_table = kind == Schema::Kind::record || (kind == Schema::Kind::list && only.schema().length > 0);
-    const auto names_it = [&](const Node& member) { return normalize_name(member.key) == normalize_name(only.name); };
+    const auto names_it = [&](const TomlNode& member) {
+        return normalize_name(member.key) == normalize_name(only.name);
+    };
     return takes_table && !table.items.empty() && std::ranges::none_of(table.items, names_it);
 }
 
 }  // namespace
 
-std::size_t choose_name(Spot spot, std::string_view kind, std::string_view typed,
-                        std::span<const std::string_view> names, std::string_view owner) {
-    auto found = std::ranges::find(names, typed);
-    if (found == names.end()) found = std::ranges::find(names, normalize_type_name(typed), normalize_type_name);
-    if (found != names.end()) return found - names.begin();
-    const std::string where = owner.empty() ? "" : concat({owner, names.empty() ? " has no fields: " : ": "});
-    refuse_at(spot, {where, unknown_name(kind, typed, names).message});
-}
-
-void Authoring::spend(const Node& node, std::uint64_t work) const {
+void ValueParser::spend(const TomlNode& node, std::uint64_t work) const {
     if (work > work_left)
-        refuse_at(node.spot, {"with this, the scene's prefabs come to more values than its limit allows"});
+        refuse_at(node.location, {"with this, the scene's prefabs come to more values than its limit allows"});
     work_left -= work;
 }
 
-void Authoring::assign(const Node& node, const Schema& schema, void* value, const std::string& path) const {
+void ValueParser::assign(const TomlNode& node, const Schema& schema, void* value, const std::string& path) const {
     spend(node, 1 + node.text.size() / 16 + schema.size / 64);
     if (!schema.enumerators.empty()) return assign_enum(node, schema, value, path);
     switch (schema.kind) {
@@ -94,25 +94,26 @@ void Authoring::assign(const Node& node, const Schema& schema, void* value, cons
     }
 }
 
-void Authoring::assign_record(const Node& node, const Schema& schema, void* value, const std::string& path) const {
+void ValueParser::assign_record(const TomlNode& node, const Schema& schema, void* value,
+                                const std::string& path) const {
     const std::span<const Field> fields = schema.fields;
-    const auto assign_field = [&](const Node& source, const Field& field) {
+    const auto assign_field = [&](const TomlNode& source, const Field& field) {
         assign(source, field.schema(), field.in_writable(value), concat({path, ".", field.name}));
     };
-    if (fields.size() == 1 && (!node.is(Kind::table) || passes_through(node, fields[0]))) {
+    if (fields.size() == 1 && (!node.is(Kind::table) || is_shorthand_for(node, fields[0]))) {
         assign(node, fields[0].schema(), fields[0].in_writable(value), path);
     } else if (node.is(Kind::table)) {
-        Meanings meanings;
-        for (const Node& member : node.items) {
-            const Field& field = fields[choose_name(member.key_spot, "field", member.key, names_of(fields), path)];
-            meanings.claim(field.name, member);
+        DuplicateKeyCheck duplicates;
+        for (const TomlNode& member : node.items) {
+            const Field& field = fields[match_name(member.key_location, "field", member.key, names_of(fields), path)];
+            duplicates.check(field.name, member);
             assign_field(member, field);
         }
     } else if (fields.empty()) {
         if (!node.is(Kind::boolean)) node.refuse_type(path, "{} or true, since it has no fields");
         if (node.integer == 0)
             refuse_at(
-                node.spot,
+                node.location,
                 {path, " must be {} or true. To leave it out or switch it off, list it under 'without' or 'off'"});
     } else if (node.is(Kind::array) && node.items.size() == fields.size()) {
         for (std::size_t i = 0; i < fields.size(); ++i) assign_field(node.items[i], fields[i]);
@@ -122,19 +123,19 @@ void Authoring::assign_record(const Node& node, const Schema& schema, void* valu
     }
 }
 
-void Authoring::assign_list(const Node& node, const Schema& schema, void* value, const std::string& path) const {
+void ValueParser::assign_list(const TomlNode& node, const Schema& schema, void* value, const std::string& path) const {
     const Schema& element = schema.element();
-    const auto assign_element = [&](const Node& source, std::size_t index) {
+    const auto assign_element = [&](const TomlNode& source, std::size_t index) {
         assign(source, element, schema.element_at(value, index), concat({path, "[", index, "]"}));
     };
     const bool is_vector = is_number(element) && schema.length >= 2 && schema.length <= 4;
     if (is_vector && node.is(Kind::table)) {
         constexpr std::string_view axes[] = {"x", "y", "z", "w"};
-        Meanings meanings;
-        for (const Node& member : node.items) {
+        DuplicateKeyCheck duplicates;
+        for (const TomlNode& member : node.items) {
             const std::size_t axis =
-                choose_name(member.key_spot, "field", member.key, std::span(axes, schema.length), path);
-            meanings.claim(axes[axis], member);
+                match_name(member.key_location, "field", member.key, std::span(axes, schema.length), path);
+            duplicates.check(axes[axis], member);
             assign_element(member, axis);
         }
     } else if (is_vector && schema.length < 4 && (node.is(Kind::integer) || node.is(Kind::real))) {
@@ -142,7 +143,7 @@ void Authoring::assign_list(const Node& node, const Schema& schema, void* value,
     } else if (node.is(Kind::array) && (schema.length == 0 || schema.length == node.items.size())) {
         if (schema.length == 0) {
             if (!schema.resize)
-                refuse_at(node.spot, {path, " cannot be set, since ", element.name, " has no default value"});
+                refuse_at(node.location, {path, " cannot be set, since ", element.name, " has no default value"});
             spend(node, node.items.size() * (element.size / 64));
             schema.resize(value, 0);
             schema.resize(value, node.items.size());

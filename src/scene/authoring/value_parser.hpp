@@ -1,31 +1,32 @@
 #pragma once
 
 #include <shoal/core/function.hpp>
+#include <shoal/core/schema.hpp>
 #include <shoal/ecs/entity.hpp>
+
+#include <cstdint>
+#include <string>
 
 #include "scene/authoring/toml_node.hpp"
 
 namespace shoal::detail {
 
-/// Writes what a scene says into reflected values. Fields that it does not mention stay as they are.
-struct Authoring {
-    /// The entity that a text names.
-    FunctionRef<Entity(const Node& name)> find_entity;
-    /// How much more may be written, in numbers. Prefabs can make a short file say very much.
+/// Deserializes TOML values into C++ values by reflection. A value that does not fit its type is thrown as a Refusal.
+struct ValueParser {
+    /// Resolves the name that a scene gives for an Entity field.
+    FunctionRef<Entity(const TomlNode& name)> find_entity;
+    /// The scene's remaining budget of work, at about one unit for each number written. Nested prefabs can make a short
+    /// file expand enormously.
     std::uint64_t& work_left;
 
-    /// `path` names the value in errors, such as "Health.points".
-    void assign(const Node& node, const Schema& schema, void* value, const std::string& path) const;
+    /// Writes `node` into `value`. Fields that the node leaves out keep their values. `path` names the value in errors,
+    /// such as "Health.points".
+    void assign(const TomlNode& node, const Schema& schema, void* value, const std::string& path) const;
 
 private:
-    void spend(const Node& node, std::uint64_t work) const;
-    void assign_record(const Node& node, const Schema& schema, void* value, const std::string& path) const;
-    void assign_list(const Node& node, const Schema& schema, void* value, const std::string& path) const;
+    void spend(const TomlNode& node, std::uint64_t work) const;
+    void assign_record(const TomlNode& node, const Schema& schema, void* value, const std::string& path) const;
+    void assign_list(const TomlNode& node, const Schema& schema, void* value, const std::string& path) const;
 };
-
-/// The index of the name that equals `typed`, or failing that, that differs only in letter case. The error at `spot`
-/// gives the nearest. `kind` says what sort of name it is, and `owner`, if not empty, whose.
-std::size_t choose_name(Spot spot, std::string_view kind, std::string_view typed,
-                        std::span<const std::string_view> names, std::string_view owner = {});
 
 }  // namespace shoal::detail

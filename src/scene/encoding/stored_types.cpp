@@ -4,11 +4,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace shoal::detail {
 namespace {
 
-// Files hold these numbers.
+// Files store the numbers of these enumerators, so neither enum may be reordered.
 static_assert(static_cast<int>(Schema::Kind::boolean) == 0 && static_cast<int>(Schema::Kind::list) == 7);
 static_assert(static_cast<int>(ComponentKind::plain) == 0 && static_cast<int>(ComponentKind::cleanup) == 4);
 
@@ -18,12 +19,12 @@ std::string_view read_name(ByteReader& in) { return in.take(in.number(max_name_b
 
 bool may_be_enum(Schema::Kind kind) { return kind < Schema::Kind::real; }
 
-void read_enumerators(ByteReader& in, StoredShape& shape, Budget& memory) {
+void read_enumerators(ByteReader& in, StoredSchema& schema, Budget& memory) {
     const std::size_t count = in.count();
     memory.spend(count, sizeof(Enumerator));
-    if (count > 0) shape.name = read_name(in);
-    while (shape.enumerators.size() < count)
-        shape.enumerators.push_back({read_name(in), static_cast<std::int64_t>(in.fixed(8))});
+    if (count > 0) schema.name = read_name(in);
+    while (schema.enumerators.size() < count)
+        schema.enumerators.push_back({read_name(in), static_cast<std::int64_t>(in.fixed(8))});
 }
 
 void write_enumerators(ByteWriter& out, const Schema& schema) {
@@ -35,64 +36,65 @@ void write_enumerators(ByteWriter& out, const Schema& schema) {
     }
 }
 
-StoredShape read_shape(ByteReader& in, std::uint32_t version, std::size_t shapes, Budget& memory) {
-    StoredShape shape{static_cast<Schema::Kind>(in.number(static_cast<int>(Schema::Kind::list)))};
-    switch (shape.kind) {
+StoredSchema read_schema(ByteReader& in, std::uint32_t version, std::size_t schemas, Budget& memory) {
+    StoredSchema schema{static_cast<Schema::Kind>(in.number(static_cast<int>(Schema::Kind::list)))};
+    switch (schema.kind) {
         case Schema::Kind::boolean:
         case Schema::Kind::integer:
         case Schema::Kind::natural:
         case Schema::Kind::real:
-            shape.size = in.number(8);
-            if (!std::has_single_bit(shape.size) || (shape.kind == Schema::Kind::real && shape.size < 4)) {
+            schema.size = in.number(8);
+            if (!std::has_single_bit(schema.size) || (schema.kind == Schema::Kind::real && schema.size < 4)) {
                 ByteReader::malformed("a number has an unknown size");
             }
-            if (version >= 2 && may_be_enum(shape.kind)) read_enumerators(in, shape, memory);
+            if (version >= 2 && may_be_enum(schema.kind)) read_enumerators(in, schema, memory);
             break;
         case Schema::Kind::record:
-            shape.name = read_name(in);
+            schema.name = read_name(in);
             for (std::size_t left = in.number(64); left > 0; --left)
-                shape.fields.push_back({read_name(in), in.index(shapes)});
-            memory.spend(shape.fields.size(), sizeof(StoredShape::Member));
+                schema.fields.push_back({read_name(in), in.index(schemas)});
+            memory.spend(schema.fields.size(), sizeof(StoredSchema::StoredField));
             break;
         case Schema::Kind::list:
-            shape.element = in.index(shapes);
-            shape.length = in.number(UINT32_MAX);
+            schema.element = in.index(schemas);
+            schema.length = in.number(UINT32_MAX);
             break;
         case Schema::Kind::string:
         case Schema::Kind::entity: break;
     }
-    return shape;
+    return schema;
 }
 
+/// A stored type as `shoal inspect` shows it, such as "f32" or "[Entity x 4]". `depth` ends a list that holds itself.
 std::string spelling_of(const StoredTypes& table, std::uint32_t index, int depth) {
-    const StoredShape& shape = table.shapes[index];
-    if (!shape.enumerators.empty()) return std::string(shape.name);
-    switch (shape.kind) {
+    const StoredSchema& schema = table.schemas[index];
+    if (!schema.enumerators.empty()) return std::string(schema.name);
+    switch (schema.kind) {
         case Schema::Kind::boolean: return "bool";
-        case Schema::Kind::integer: return concat({"i", 8 * shape.size});
-        case Schema::Kind::natural: return concat({"u", 8 * shape.size});
-        case Schema::Kind::real: return concat({"f", 8 * shape.size});
+        case Schema::Kind::integer: return concat({"i", 8 * schema.size});
+        case Schema::Kind::natural: return concat({"u", 8 * schema.size});
+        case Schema::Kind::real: return concat({"f", 8 * schema.size});
         case Schema::Kind::string: return "string";
         case Schema::Kind::entity: return "Entity";
-        case Schema::Kind::record: return std::string(shape.name);
+        case Schema::Kind::record: return std::string(schema.name);
         case Schema::Kind::list: break;
     }
-    const std::string element = depth < 8 ? spelling_of(table, shape.element, depth + 1) : "...";
-    return shape.length == 0 ? concat({"[", element, "]"}) : concat({"[", element, " x ", shape.length, "]"});
+    const std::string element = depth < 8 ? spelling_of(table, schema.element, depth + 1) : "...";
+    return schema.length == 0 ? concat({"[", element, "]"}) : concat({"[", element, " x ", schema.length, "]"});
 }
 
 }  // namespace
 
 StoredTypes StoredTypes::read(ByteReader& in, std::uint32_t version, Budget& memory) {
     StoredTypes table;
-    const std::size_t shapes = in.count();
-    memory.spend(shapes, sizeof(StoredShape));
-    while (table.shapes.size() < shapes) table.shapes.push_back(read_shape(in, version, shapes, memory));
-    for (std::size_t left = in.number(std::min<std::size_t>(shapes, UINT16_MAX)); left > 0; --left) {
+    const std::size_t schemas = in.count();
+    memory.spend(schemas, sizeof(StoredSchema));
+    while (table.schemas.size() < schemas) table.schemas.push_back(read_schema(in, version, schemas, memory));
+    for (std::size_t left = in.number(std::min<std::size_t>(schemas, UINT16_MAX)); left > 0; --left) {
         table.types.push_back({read_name(in),
                                static_cast<ComponentKind>(in.number(static_cast<int>(ComponentKind::cleanup))),
-                               in.index(shapes)});
-        if (table.shapes[table.types.back().shape].kind != Schema::Kind::record)
+                               in.index(schemas)});
+        if (table.schemas[table.types.back().schema].kind != Schema::Kind::record)
             ByteReader::malformed("a type is no record");
     }
     return table;
@@ -100,13 +102,13 @@ StoredTypes StoredTypes::read(ByteReader& in, std::uint32_t version, Budget& mem
 
 std::string StoredTypes::fields_of(std::uint32_t type) const {
     std::string text;
-    for (const StoredShape::Member& field : shapes[types[type].shape].fields) {
-        text += concat({text.empty() ? "" : ", ", field.name, ": ", spelling_of(*this, field.shape, 0)});
+    for (const StoredSchema::StoredField& field : schemas[types[type].schema].fields) {
+        text += concat({text.empty() ? "" : ", ", field.name, ": ", spelling_of(*this, field.schema, 0)});
     }
     return text;
 }
 
-std::uint32_t TypeTable::index_of(const TypeInfo& type) {
+std::uint32_t TypeTableWriter::index_of(const TypeInfo& type) {
     const auto index =
         std::ranges::find_if(types_, [&](const TypeInfo* known) { return *known == type; }) - types_.begin();
     if (std::cmp_equal(index, types_.size())) {
@@ -116,18 +118,18 @@ std::uint32_t TypeTable::index_of(const TypeInfo& type) {
     return static_cast<std::uint32_t>(index);
 }
 
-std::uint32_t TypeTable::index_of(const Schema& schema) {
-    const auto index = static_cast<std::uint32_t>(shapes_.size());
+std::uint32_t TypeTableWriter::index_of(const Schema& schema) {
+    const auto index = static_cast<std::uint32_t>(schemas_.size());
     if (const auto [known, is_new] = indices_.try_emplace(&schema, index); !is_new) return known->second;
-    shapes_.push_back(&schema);
+    schemas_.push_back(&schema);
     for (const Field& field : schema.fields) index_of(field.schema());
     if (schema.element) index_of(schema.element());
     return index;
 }
 
-void TypeTable::write(ByteWriter& out) const {
-    out.number(shapes_.size());
-    for (const Schema* schema : shapes_) {
+void TypeTableWriter::write(ByteWriter& out) const {
+    out.number(schemas_.size());
+    for (const Schema* schema : schemas_) {
         out.number(static_cast<int>(schema->kind));
         if (schema->kind == Schema::Kind::record) {
             out.text(schema->name);
@@ -149,34 +151,6 @@ void TypeTable::write(ByteWriter& out) const {
         out.text(full_name(*type));
         out.number(static_cast<int>(type->kind));
         out.number(indices_.at(&type->schema()));
-    }
-}
-
-void write_value(ByteWriter& out, const Schema& schema, const void* value, int depth) {
-    if (depth > max_value_depth) refuse({"its values lie more than ", max_value_depth, " deep in each other"});
-    switch (schema.kind) {
-        case Schema::Kind::string: return out.text(*static_cast<const std::string*>(value));
-        case Schema::Kind::entity:
-            if (static_cast<const Entity*>(value)->is_placeholder()) {
-                refuse({"it holds a placeholder, which only the Commands that made it understand"});
-            }
-            return write_entity(out, *static_cast<const Entity*>(value));
-        case Schema::Kind::record:
-            if (schema.fields.empty()) out.number(0);
-            for (const Field& field : schema.fields) write_value(out, field.schema(), field.in(value), depth + 1);
-            return;
-        case Schema::Kind::list: {
-            const Schema& element = schema.element();
-            const auto [first, count] = schema.elements(value);
-            if (schema.length == 0) out.number(count);
-            if (schema.length == 0 && count > 0 && !schema.resize)
-                refuse({"it has a list of ", element.name, ", which has no default value"});
-            for (std::size_t i = 0; i < count; ++i) {
-                write_value(out, element, static_cast<const std::byte*>(first) + i * element.size, depth + 1);
-            }
-            return;
-        }
-        default: return out.fixed(schema.read_natural(value), schema.size);
     }
 }
 

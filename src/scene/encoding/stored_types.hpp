@@ -1,73 +1,69 @@
 #pragma once
 
 #include <shoal/container/detail/bytes.hpp>
-#include <shoal/core/reflect.hpp>
-#include <shoal/ecs/entity.hpp>
+#include <shoal/container/detail/refusal.hpp>
+#include <shoal/core/schema.hpp>
+#include <shoal/core/type_info.hpp>
 
+#include <cstdint>
+#include <string>
+#include <string_view>
 #include <unordered_map>
+#include <vector>
 
-// A file describes the types in it, so that it can be read by a program whose types have changed, or that has none.
+// Saves and replays are self-describing: each has a table of the types in it. So a program can read a file after its
+// own types have changed, or without having them at all.
 namespace shoal::detail {
 
-inline void write_entity(ByteWriter& out, Entity entity) {
-    out.number(entity.index);
-    out.number(entity.generation);
-}
-
-/// Refuses an index that only a placeholder could have.
-inline Entity read_entity(ByteReader& in) {
-    return {static_cast<std::uint32_t>(in.number(INT32_MAX)), static_cast<std::uint32_t>(in.number(UINT32_MAX))};
-}
-
-/// Values may lie inside each other this deep.
-inline constexpr int max_value_depth = 256;
-
-/// A Schema, as a file has it. Types refer to each other by their indices.
-struct StoredShape {
-    struct Member {
+/// A Schema as a file stores it. Schemas refer to each other by their indices in `StoredTypes::schemas`.
+struct StoredSchema {
+    /// One field of a record.
+    struct StoredField {
         std::string_view name;
-        std::uint32_t shape;
+        std::uint32_t schema;
     };
 
     Schema::Kind kind = Schema::Kind::record;
-    /// Of a number.
+    /// The size in bytes of a number or a bool.
     std::size_t size = 0;
-    /// Of a record, or of an enum with names.
+    /// The name of a record, or of an enum that has enumerators, without its namespaces.
     std::string_view name = {};
-    std::vector<Member> fields = {};
+    std::vector<StoredField> fields = {};
     std::vector<Enumerator> enumerators = {};
-    /// Of a list. The length is zero if each value has its own.
+    /// The index of the schema of a list's elements.
     std::uint32_t element = 0;
+    /// The fixed length of a list, or zero if each value stores its own length.
     std::size_t length = 0;
 };
 
 /// A type that a file has values of: a component, singleton, event or input.
 struct StoredType {
-    /// With its namespaces.
+    /// The type's name with its namespaces.
     std::string_view name;
     ComponentKind kind;
-    std::uint32_t shape;
+    /// The index of the type's schema, which is always a record.
+    std::uint32_t schema;
 };
 
-/// Its texts lie in the bytes that it was read from.
+/// The type table of a save or a replay, as read from the file. Its names point into the bytes that it was read from.
 struct StoredTypes {
-    std::vector<StoredShape> shapes;
+    std::vector<StoredSchema> schemas;
     std::vector<StoredType> types;
 
-    /// `version` is that of the save or the replay.
+    /// Reads a type table from a save or a replay of this format `version`. Throws a Refusal if it is malformed.
     static StoredTypes read(ByteReader& in, std::uint32_t version, Budget& memory);
 
-    /// Without its namespaces.
-    std::string_view name_of(std::uint32_t type) const { return shapes[types[type].shape].name; }
+    /// The name, without its namespaces, of the type with this index.
+    std::string_view name_of(std::uint32_t type) const { return schemas[types[type].schema].name; }
 
-    /// Such as "points: i32, path: [f32 x 3]".
+    /// The fields of the type with this index as a line of text, such as "points: i32, path: [f32 x 3]".
     std::string fields_of(std::uint32_t type) const;
 };
 
-/// Gathers the types of a file as it is written.
-class TypeTable {
+/// Collects the types that a file uses while it is being written, and writes the table that StoredTypes reads.
+class TypeTableWriter {
 public:
-    /// For a type that SHOAL_REFLECT names.
+    /// Returns a type's index in the table, adding the type if it is new. The type must have SHOAL_REFLECT.
     std::uint32_t index_of(const TypeInfo& type);
     void write(ByteWriter& out) const;
 
@@ -75,11 +71,9 @@ private:
     std::uint32_t index_of(const Schema& schema);
 
     std::vector<const TypeInfo*> types_;
-    std::vector<const Schema*> shapes_;
+    std::vector<const Schema*> schemas_;
+    /// The position of each schema in `schemas_`.
     std::unordered_map<const Schema*, std::uint32_t> indices_;
 };
-
-/// Field by field, so that no padding is written. Every value takes a byte or more, which bounds a reader's work.
-void write_value(ByteWriter& out, const Schema& schema, const void* value, int depth = 0);
 
 }  // namespace shoal::detail

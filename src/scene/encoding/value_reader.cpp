@@ -4,7 +4,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstddef>
 #include <cstring>
+#include <span>
+#include <string_view>
+
+#include "scene/encoding/value_encoding.hpp"
 
 namespace shoal::detail {
 namespace {
@@ -31,17 +36,17 @@ void ValueReader::note(std::initializer_list<Text> sentence) {
     if (notes_.size() < max_notes) notes_.insert(concat(sentence));
 }
 
-const TypeRegistration* ValueReader::entry_for(std::uint32_t type) {
-    if (const auto known = bound_.find(type); known != bound_.end()) return known->second.entry;
-    Bound bound{find_type(type)};
-    if (bound.entry) {
-        const TypeInfo& info = bound.entry->type;
-        if (!bound.entry->construct || !info.operations.copyable) {
+const TypeRegistration* ValueReader::resolve(std::uint32_t type) {
+    if (const auto known = resolved_.find(type); known != resolved_.end()) return known->second.registration;
+    ResolvedType resolved{find_type(type)};
+    if (resolved.registration) {
+        const TypeInfo& info = resolved.registration->type;
+        if (!resolved.registration->construct || !info.operations.copyable) {
             refuse({"the type ", info.name, " cannot be copied, or has no default value"});
         }
-        bound.plan = &plan_for(stored_.types[type].shape, info.schema(), std::string(short_name(info)), 0);
+        resolved.plan = &plan_for(stored_.types[type].schema, info.schema(), std::string(short_name(info)), 0);
     }
-    return (bound_[type] = bound).entry;
+    return (resolved_[type] = resolved).registration;
 }
 
 const TypeRegistration* ValueReader::find_type(std::uint32_t type) {
@@ -49,11 +54,12 @@ const TypeRegistration* ValueReader::find_type(std::uint32_t type) {
     const std::string_view name = stored_.name_of(type);
     auto renamed = options_.renamed.find(full);
     if (renamed == options_.renamed.end()) renamed = options_.renamed.find(name);
-    const TypeRegistration* entry = nullptr;
+    const TypeRegistration* registration = nullptr;
     if (renamed != options_.renamed.end()) {
-        if (!renamed->second.empty()) entry = insist(registry_.find(renamed->second, "type"));
+        if (!renamed->second.empty()) registration = insist(registry_.find(renamed->second, "type"));
     } else {
-        // It may have moved to another namespace, but Shoal's types and a program's never stand in for each other.
+        // The type may have moved to another namespace, so its short name is tried next. One of Shoal's types never
+        // stands in for a program's, nor the other way round.
         const bool is_known = registry_.knows(full);
         const Result<const TypeRegistration*> found = registry_.find(is_known ? full : name, "type");
         if (is_known && !found) refuse({found.error().message});
@@ -61,22 +67,22 @@ const TypeRegistration* ValueReader::find_type(std::uint32_t type) {
             refuse({"it has the type ", full,
                     ", which this program lacks. If that has been renamed or removed, say so in LoadOptions::renamed"});
         }
-        entry = *found;
+        registration = *found;
     }
-    if (!entry) note({name, " is left out"});
-    return entry;
+    if (!registration) note({name, " is left out"});
+    return registration;
 }
 
-const ValueReader::Plan& ValueReader::plan_for(std::uint32_t shape, const Schema& schema, const std::string& path,
-                                               int depth) {
+const ValueReader::ReadPlan& ValueReader::plan_for(std::uint32_t stored_index, const Schema& schema,
+                                                   const std::string& path, int depth) {
     check_depth(depth);
-    // A record has one plan wherever it occurs, since it may hold a list of itself.
+    // A record has one plan wherever it occurs. Otherwise one that holds a list of itself would need endless plans.
     const bool is_record = schema.kind == Schema::Kind::record;
-    const auto [entry, is_new] = plans_.try_emplace({shape, &schema, is_record ? "" : path});
-    Plan& plan = entry->second;
+    const auto [entry, is_new] = plans_.try_emplace({stored_index, &schema, is_record ? "" : path});
+    ReadPlan& plan = entry->second;
     if (!is_new) return plan;
-    memory_.spend(2 * (sizeof(Plan) + path.size()));
-    plan = {&stored_.shapes[shape], &schema, is_record ? std::string(schema.name) : path};
+    memory_.spend(2 * (sizeof(ReadPlan) + path.size()));
+    plan = {&stored_.schemas[stored_index], &schema, is_record ? std::string(schema.name) : path};
 
     const Schema::Kind kind = plan.from->kind;
     if (kind != schema.kind && !(is_number(kind) && is_number(schema.kind))) {
@@ -85,16 +91,16 @@ const ValueReader::Plan& ValueReader::plan_for(std::uint32_t shape, const Schema
     if (is_record) match_fields(plan, depth);
     if (!plan.from->enumerators.empty() && !schema.enumerators.empty()) {
         memory_.spend(plan.from->enumerators.size(), 4 * sizeof(Enumerator));
-        plan.names.emplace(*plan.from, schema, options_);
+        plan.enum_remap.emplace(*plan.from, schema, options_);
     }
     if (kind == Schema::Kind::list)
         plan.steps.push_back({nullptr, &plan_for(plan.from->element, schema.element(), path, depth + 1)});
     return plan;
 }
 
-void ValueReader::match_fields(Plan& plan, int depth) {
+void ValueReader::match_fields(ReadPlan& plan, int depth) {
     const std::span<const Field> fields = plan.to->fields;
-    for (const StoredShape::Member& member : plan.from->fields) {
+    for (const StoredSchema::StoredField& member : plan.from->fields) {
         auto renamed = options_.renamed.find(concat({plan.from->name, ".", member.name}));
         if (renamed == options_.renamed.end())
             renamed = options_.renamed.find(concat({plan.to->name, ".", member.name}));
@@ -110,16 +116,16 @@ void ValueReader::match_fields(Plan& plan, int depth) {
             plan.steps.push_back({nullptr, nullptr});
         } else {
             plan.steps.push_back(
-                {&*field, &plan_for(member.shape, field->schema(), concat({plan.path, ".", name}), depth + 1)});
+                {&*field, &plan_for(member.schema, field->schema(), concat({plan.path, ".", name}), depth + 1)});
         }
     }
     for (const Field& field : fields) {
-        if (std::ranges::count(plan.steps, &field, &Plan::Step::field) > 0) continue;
+        if (std::ranges::count(plan.steps, &field, &ReadPlan::Step::field) > 0) continue;
         note({plan.path, ".", field.name, " is not in the file, and takes its default"});
     }
 }
 
-void ValueReader::read(ByteReader& in, const Plan& plan, void* value, int depth) {
+void ValueReader::read(ByteReader& in, const ReadPlan& plan, void* value, int depth) {
     check_depth(depth);
     switch (plan.from->kind) {
         case Schema::Kind::string: *static_cast<std::string*>(value) = in.text(); return;
@@ -130,16 +136,16 @@ void ValueReader::read(ByteReader& in, const Plan& plan, void* value, int depth)
             for (std::size_t i = 0; i < plan.steps.size(); ++i) {
                 const auto [field, inner] = plan.steps[i];
                 field ? read(in, *inner, field->in_writable(value), depth + 1)
-                      : skip(in, stored_.shapes[plan.from->fields[i].shape], depth + 1);
+                      : skip(in, stored_.schemas[plan.from->fields[i].schema], depth + 1);
             }
             return;
         default: return read_number(in, plan, value);
     }
 }
 
-void ValueReader::read_list(ByteReader& in, const Plan& plan, void* value, int depth) {
+void ValueReader::read_list(ByteReader& in, const ReadPlan& plan, void* value, int depth) {
     const Schema& list = *plan.to;
-    const Plan& element = *plan.steps.front().plan;
+    const ReadPlan& element = *plan.steps.front().plan;
     const std::size_t count = plan.from->length != 0 ? plan.from->length : in.count();
     if (count > in.left()) ByteReader::malformed("a list is longer than the file");
     if (list.resize) {
@@ -155,8 +161,8 @@ void ValueReader::read_list(ByteReader& in, const Plan& plan, void* value, int d
     for (std::size_t i = room; i < count; ++i) skip(in, *element.from, depth + 1);
 }
 
-void ValueReader::read_number(ByteReader& in, const Plan& plan, void* value) {
-    const StoredShape& from = *plan.from;
+void ValueReader::read_number(ByteReader& in, const ReadPlan& plan, void* value) {
+    const StoredSchema& from = *plan.from;
     const Schema& to = *plan.to;
     const std::uint64_t bits = in.fixed(from.size);
     const auto store = [&](auto number) {
@@ -165,8 +171,8 @@ void ValueReader::read_number(ByteReader& in, const Plan& plan, void* value) {
     };
     const std::size_t unused_bits = from.kind == Schema::Kind::integer ? 64 - 8 * from.size : 0;
     const std::int64_t whole = static_cast<std::int64_t>(bits << unused_bits) >> unused_bits;
-    if (plan.names) {
-        const std::optional<std::int64_t> number = plan.names->translate(whole, plan.path);
+    if (plan.enum_remap) {
+        const std::optional<std::int64_t> number = plan.enum_remap->translate(whole, plan.path);
         if (!number) return note({plan.path, " has a value that is left out, and takes its default"});
         to.kind == Schema::Kind::integer || to.size < 8 ? store(*number) : store(static_cast<std::uint64_t>(*number));
     } else if (from.kind == Schema::Kind::integer) {
@@ -176,27 +182,28 @@ void ValueReader::read_number(ByteReader& in, const Plan& plan, void* value) {
     } else if (from.size == sizeof(double)) {
         store(std::bit_cast<double>(bits));
     } else if (const auto single = static_cast<std::uint32_t>(bits); to.kind == from.kind && to.size == from.size) {
-        std::memcpy(value, &single, sizeof single);  // The way through a double would change the bits of some NaNs.
+        std::memcpy(value, &single, sizeof single);  // Converting through a double would change some NaNs' bits.
     } else {
         store(double{std::bit_cast<float>(single)});
     }
 }
 
-void ValueReader::skip(ByteReader& in, const StoredShape& shape, int depth) {
+void ValueReader::skip(ByteReader& in, const StoredSchema& schema, int depth) {
     check_depth(depth);
-    switch (shape.kind) {
+    switch (schema.kind) {
         case Schema::Kind::string: in.text(); return;
         case Schema::Kind::entity: read_entity(in); return;
         case Schema::Kind::record:
-            if (shape.fields.empty()) in.number(0);
-            for (const StoredShape::Member& field : shape.fields) skip(in, stored_.shapes[field.shape], depth + 1);
+            if (schema.fields.empty()) in.number(0);
+            for (const StoredSchema::StoredField& field : schema.fields)
+                skip(in, stored_.schemas[field.schema], depth + 1);
             return;
         case Schema::Kind::list:
-            for (std::size_t left = shape.length != 0 ? shape.length : in.count(); left > 0; --left) {
-                skip(in, stored_.shapes[shape.element], depth + 1);
+            for (std::size_t left = schema.length != 0 ? schema.length : in.count(); left > 0; --left) {
+                skip(in, stored_.schemas[schema.element], depth + 1);
             }
             return;
-        default: in.take(shape.size); return;
+        default: in.take(schema.size); return;
     }
 }
 

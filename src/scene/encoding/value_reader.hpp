@@ -1,68 +1,84 @@
 #pragma once
 
+#include <shoal/container/detail/bytes.hpp>
+#include <shoal/container/detail/refusal.hpp>
 #include <shoal/core/type_registry.hpp>
 #include <shoal/scene/save.hpp>
 
+#include <cstdint>
+#include <initializer_list>
+#include <map>
+#include <optional>
 #include <set>
+#include <string>
+#include <tuple>
+#include <unordered_map>
+#include <vector>
 
 #include "scene/encoding/enum_remap.hpp"
+#include "scene/encoding/stored_types.hpp"
 
 namespace shoal::detail {
 
-/// Reads a file's values into this program's types, which may have changed since. A fault is thrown as a Refusal.
+/// Deserializes a file's values into this program's types, and migrates them if the types have changed since (schema
+/// evolution). Types and fields are matched by name. An error is thrown as a Refusal.
 class ValueReader {
 public:
     ValueReader(const StoredTypes& stored, const LoadOptions& options, Budget& memory)
         : stored_(stored), options_(options), memory_(memory) {}
 
-    /// What a stored type is in this program. Null if the options say to leave it out.
-    const TypeRegistration* entry_for(std::uint32_t type);
+    /// This program's type for the stored type with this index. Null if `LoadOptions::renamed` drops the type.
+    const TypeRegistration* resolve(std::uint32_t type);
 
-    /// Into a value of the `entry_for` that type. Fields that the file lacks stay as they are.
-    void read(ByteReader& in, std::uint32_t type, void* value) { read(in, *bound_.at(type).plan, value, 0); }
+    /// Reads one value of a stored type into `value`, whose type an earlier call of `resolve` has returned. Fields that
+    /// the file lacks keep their values.
+    void read(ByteReader& in, std::uint32_t type, void* value) { read(in, *resolved_.at(type).plan, value, 0); }
 
-    /// Adds a sentence to `notes`, unless that has it already.
+    /// Adds a sentence to the notes for the LoadReport. Duplicates are dropped.
     void note(std::initializer_list<Text> sentence);
     std::vector<std::string> notes() const { return {notes_.begin(), notes_.end()}; }
 
 private:
-    /// How to read one stored shape into one Schema.
-    struct Plan {
+    /// How to convert values of one stored schema to one of this program's. It is worked out once for all the values.
+    struct ReadPlan {
         struct Step {
-            /// Both are null for a field that is gone.
+            /// The field to read into. Null for the elements of a list, and for a stored field that this program lacks.
             const Field* field;
-            const Plan* plan;
+            /// How to read the field or element. Null for a stored field that is skipped.
+            const ReadPlan* plan;
         };
 
-        const StoredShape* from = nullptr;
+        const StoredSchema* from = nullptr;
         const Schema* to = nullptr;
-        /// Such as "Health.points", for errors.
+        /// The value's name in errors and notes, such as "Health.points".
         std::string path;
-        /// One for each stored field, or one for the elements.
+        /// For a record, one step for each stored field. For a list, a single step for its elements.
         std::vector<Step> steps;
-        /// If both are enums with names.
-        std::optional<EnumMap> names;
+        /// Present if both the stored schema and the program's are enums with named enumerators.
+        std::optional<EnumRemap> enum_remap;
     };
 
-    struct Bound {
-        const TypeRegistration* entry = nullptr;
-        const Plan* plan = nullptr;
+    /// The cached result of `resolve` for one stored type, with the plan for reading its values.
+    struct ResolvedType {
+        const TypeRegistration* registration = nullptr;
+        const ReadPlan* plan = nullptr;
     };
 
     const TypeRegistration* find_type(std::uint32_t type);
-    const Plan& plan_for(std::uint32_t shape, const Schema& schema, const std::string& path, int depth);
-    void match_fields(Plan& plan, int depth);
-    void read(ByteReader& in, const Plan& plan, void* value, int depth);
-    void read_list(ByteReader& in, const Plan& plan, void* value, int depth);
-    void read_number(ByteReader& in, const Plan& plan, void* value);
-    void skip(ByteReader& in, const StoredShape& shape, int depth);
+    const ReadPlan& plan_for(std::uint32_t stored_index, const Schema& schema, const std::string& path, int depth);
+    void match_fields(ReadPlan& plan, int depth);
+    void read(ByteReader& in, const ReadPlan& plan, void* value, int depth);
+    void read_list(ByteReader& in, const ReadPlan& plan, void* value, int depth);
+    void read_number(ByteReader& in, const ReadPlan& plan, void* value);
+    void skip(ByteReader& in, const StoredSchema& schema, int depth);
 
     const StoredTypes& stored_;
     const LoadOptions& options_;
     Budget& memory_;
     TypeRegistry registry_;
-    std::unordered_map<std::uint32_t, Bound> bound_;
-    std::map<std::tuple<std::uint32_t, const Schema*, std::string>, Plan> plans_;
+    std::unordered_map<std::uint32_t, ResolvedType> resolved_;
+    /// The plans made so far, by the stored schema's index, the program's schema, and the path (empty for a record).
+    std::map<std::tuple<std::uint32_t, const Schema*, std::string>, ReadPlan> plans_;
     std::set<std::string> notes_;
 };
 

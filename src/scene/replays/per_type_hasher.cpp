@@ -1,22 +1,26 @@
 #include "scene/replays/per_type_hasher.hpp"
 
+#include <shoal/core/hash.hpp>
+#include <shoal/core/reflect.hpp>
 #include <shoal/ecs/serialization.hpp>
-#include <shoal/ecs/untyped.hpp>
 #include <shoal/jobs/job_system.hpp>
 
 #include <cstring>
-#include <functional>
+#include <span>
+#include <string_view>
+#include <utility>
 
 namespace shoal::detail {
 namespace {
 
 constexpr std::uint32_t float_infinity = 0x7f800000;
-constexpr std::size_t chunks_a_batch = 32;
+constexpr std::size_t chunks_per_batch = 32;
 
 std::uint64_t bits_of(Entity entity) { return std::uint64_t{entity.generation} << 32 | entity.index; }
 
-/// Adds up a term for each row. `terms_of(chunk)` gives the function `(row, position in the archetype)` for one chunk.
-/// A sum is the same in any order, and so on any thread count.
+/// Sums a hash of each row of an archetype, in parallel. `terms_of(chunk)` returns the function that hashes a row of
+/// that chunk, given `(row in the chunk, row in the archetype)`. A sum is the same in any order, and so on any thread
+/// count.
 template <class F>
 std::uint64_t sum_rows(JobSystem& jobs, const untyped::ArchetypeView& archetype, const F& terms_of) {
     const auto sum_chunks = [&](std::size_t begin, std::size_t end) {
@@ -31,61 +35,61 @@ std::uint64_t sum_rows(JobSystem& jobs, const untyped::ArchetypeView& archetype,
         }
         return sum;
     };
-    return jobs.parallel_reduce(archetype.chunk_count(), chunks_a_batch, std::uint64_t{0}, sum_chunks, std::plus());
+    return jobs.parallel_reduce(archetype.chunk_count(), chunks_per_batch, std::uint64_t{0}, sum_chunks, std::plus());
 }
 
 }  // namespace
 
-const Digester::Recipe& Digester::recipe_for(const TypeInfo& type, const void* sample) {
-    if (const Recipe* known = recipes_.find(type)) return *known;
-    Recipe recipe;
+const PerTypeHasher::HashPlan& PerTypeHasher::plan_for(const TypeInfo& type, const void* sample) {
+    if (const auto known = plans_.find(&type); known != plans_.end()) return known->second;
+    HashPlan plan;
     for (const FlatField& field : flat_fields(type.schema(), sample)) {
-        recipe.flat = recipe.flat && field.schema->kind <= Schema::Kind::real && field.schema->size == 4;
-        recipe.words.push_back({static_cast<std::uint32_t>(field.offset),
-                                field.schema->kind == Schema::Kind::real ? float_infinity : UINT32_MAX,
-                                mix_bits(recipe.words.size() + 1) | 1});
+        plan.flat = plan.flat && field.schema->kind <= Schema::Kind::real && field.schema->size == 4;
+        plan.words.push_back({static_cast<std::uint32_t>(field.offset),
+                              field.schema->kind == Schema::Kind::real ? float_infinity : UINT32_MAX,
+                              mix_bits(plan.words.size() + 1) | 1});
     }
-    return recipes_.insert(type, std::move(recipe));
+    return plans_.emplace(&type, std::move(plan)).first->second;
 }
 
-inline std::uint64_t Digester::hash_one(const Recipe& recipe, const Schema& schema, const std::byte* value) {
-    if (!recipe.flat) {
+inline std::uint64_t PerTypeHasher::hash_one(const HashPlan& plan, const Schema& schema, const std::byte* value) {
+    if (!plan.flat) {
         Hasher hasher;
         hash_value(hasher, schema, value);
         return hasher.value();
     }
     std::uint64_t sum = 0;
-    for (const Recipe::Word& word : recipe.words) {
+    for (const HashPlan::Word& word : plan.words) {
         std::uint32_t bits = 0;
         std::memcpy(&bits, value + word.offset, sizeof bits);
-        sum +=
-            ((bits & INT32_MAX) > word.largest_number ? float_infinity + 1 : bits) * word.factor;  // All NaNs are one.
+        // All NaNs hash alike, since their bits differ between platforms.
+        sum += ((bits & INT32_MAX) > word.nan_threshold ? float_infinity + 1 : bits) * word.factor;
     }
     return sum;
 }
 
-std::uint64_t Digester::sum_column(JobSystem& jobs, const untyped::ArchetypeView& archetype, std::size_t column) {
+std::uint64_t PerTypeHasher::sum_column(JobSystem& jobs, const untyped::ArchetypeView& archetype, std::size_t column) {
     const TypeInfo& type = archetype.type(column);
     const Schema& schema = type.schema();
     const auto* const shared = static_cast<const std::byte*>(archetype.shared_value(column).get());
-    const Recipe& recipe = recipe_for(type, archetype.chunk(0).column(column).at(0));
-    const std::uint64_t of_shared = shared ? hash_one(recipe, schema, shared) : 0;
+    const HashPlan& plan = plan_for(type, archetype.chunk(0).column(column).at(0));
+    const std::uint64_t of_shared = shared ? hash_one(plan, schema, shared) : 0;
     const bool has_bits = type.kind == ComponentKind::enableable;
     return sum_rows(jobs, archetype, [&](const untyped::ChunkView& chunk) {
         return [&, values = chunk.column(column)](std::size_t row, std::size_t /*position*/) {
             if (shared) return of_shared;
-            const std::uint64_t hash = hash_one(recipe, schema, static_cast<const std::byte*>(values.at(row)));
+            const std::uint64_t hash = hash_one(plan, schema, static_cast<const std::byte*>(values.at(row)));
             return has_bits && !chunk.enabled(column, row) ? ~hash : hash;
         };
     });
 }
 
-Digester::Digests Digester::digest(const World& world) {
-    const auto counts = [](const TypeInfo& type) { return type.schema && !type.transient; };
-    Digests digests;
+PerTypeHasher::Hashes PerTypeHasher::hash_world(const World& world) {
+    const auto is_hashed = [](const TypeInfo& type) { return type.schema && !type.transient; };
+    Hashes hashes;
     const auto add = [&](std::string_view name, std::uint64_t sum) {
-        auto entry = digests.find(name);
-        if (entry == digests.end()) entry = digests.emplace(name, 0).first;
+        auto entry = hashes.find(name);
+        if (entry == hashes.end()) entry = hashes.emplace(name, 0).first;
         entry->second += static_cast<std::uint32_t>(sum);
     };
 
@@ -100,18 +104,18 @@ Digester::Digests Digester::digest(const World& world) {
         }));
         for (std::size_t column = 0; column < archetype.column_count(); ++column) {
             const TypeInfo& type = archetype.type(column);
-            if (counts(type)) add(short_name(type), sum_column(world.jobs(), archetype, column));
+            if (is_hashed(type)) add(short_name(type), sum_column(world.jobs(), archetype, column));
         }
     }
     add("the entities", order.value());
 
     for (const auto [type, value] : untyped::singletons(world)) {
-        if (!counts(*type)) continue;
+        if (!is_hashed(*type)) continue;
         Hasher hasher;
         hash_value(hasher, type->schema(), value);
         add(concat({"the singleton ", short_name(*type)}), hasher.value());
     }
-    return digests;
+    return hashes;
 }
 
 }  // namespace shoal::detail

@@ -1,42 +1,51 @@
 #pragma once
 
 #include <shoal/ecs/untyped.hpp>
+#include <shoal/ecs/world.hpp>
 
+#include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
+#include <unordered_map>
+#include <vector>
 
 namespace shoal::detail {
 
-/// Hashes a world type by type, so that a difference has a name, and quickly enough to do it every tick. It covers what
-/// the state hash does. Replays store the results, so they must never change.
-class Digester {
+/// Computes the checksums by which a replay detects a desync: one for each type, so that a difference can be named. It
+/// covers what `World::state_hash` does, and is fast enough for every tick. Replay files store the results, so the
+/// algorithm must never change.
+class PerTypeHasher {
 public:
-    /// By the name of a component, "the singleton NAME", or "the entities" for their ids and order.
-    using Digests = std::map<std::string, std::uint32_t, std::less<>>;
+    /// Hashes by name: a component's name, "the singleton NAME", or "the entities" for their ids and order.
+    using Hashes = std::map<std::string, std::uint32_t, std::less<>>;
 
-    Digests digest(const World& world);
+    Hashes hash_world(const World& world);
 
 private:
-    /// How to hash one type without walking its schema for each value.
-    struct Recipe {
-        /// A part of a value that is four bytes long.
+    /// How to hash the values of one type without walking its schema for each of them.
+    struct HashPlan {
+        /// One 4-byte number within a value.
         struct Word {
             std::uint32_t offset;
-            /// Above this, less its sign, it is a NaN.
-            std::uint32_t largest_number;
+            /// The word is a NaN if its bits, without the sign, exceed this. No integer's do.
+            std::uint32_t nan_threshold;
+            /// An odd multiplier that differs from word to word, so that swapping two fields changes the hash.
             std::uint64_t factor;
         };
 
-        /// Whether it consists of words alone.
+        /// Whether all of the type's fields are 4-byte numbers. If not, values are hashed by their schema instead.
         bool flat = true;
         std::vector<Word> words;
     };
 
-    const Recipe& recipe_for(const TypeInfo& type, const void* sample);
-    static std::uint64_t hash_one(const Recipe& recipe, const Schema& schema, const std::byte* value);
+    /// The cached plan for a type. `sample` is any value of the type, from which the fields' offsets are taken.
+    const HashPlan& plan_for(const TypeInfo& type, const void* sample);
+    static std::uint64_t hash_one(const HashPlan& plan, const Schema& schema, const std::byte* value);
     std::uint64_t sum_column(JobSystem& jobs, const untyped::ArchetypeView& archetype, std::size_t column);
 
-    TypeMap<Recipe> recipes_;
+    std::unordered_map<const TypeInfo*, HashPlan> plans_;
 };
 
 }  // namespace shoal::detail

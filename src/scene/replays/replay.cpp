@@ -1,11 +1,19 @@
+#include <shoal/scene/replay.hpp>
+
+#include <shoal/container/detail/bytes.hpp>
+#include <shoal/container/detail/refusal.hpp>
 #include <shoal/container/file.hpp>
 #include <shoal/ecs/serialization.hpp>
 #include <shoal/ecs/untyped.hpp>
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "scene/encoding/value_reader.hpp"
 #include "scene/replays/per_type_hasher.hpp"
 #include "scene/replays/replay_contents.hpp"
-#include "scene/saves/save_contents.hpp"
-#include "scene/saves/world_validation.hpp"
-#include "scene/encoding/value_reader.hpp"
+#include "scene/saves/save_reader.hpp"
 
 namespace shoal {
 namespace {
@@ -13,8 +21,8 @@ namespace {
 using detail::ByteReader;
 using Step = detail::ReplayContents::Step;
 
-/// "A", "A and B", "A, B and C".
-std::string listed(std::span<const std::string> names) {
+/// Joins names as a sentence would: "A", "A and B", "A, B and C".
+std::string join_names(std::span<const std::string> names) {
     std::string text;
     for (const std::string& name : names) text += (text.empty() ? "" : &name == &names.back() ? " and " : ", ") + name;
     return text;
@@ -23,7 +31,7 @@ std::string listed(std::span<const std::string> names) {
 }  // namespace
 
 struct Replay::State {
-    /// Keeps the first error only.
+    /// Runs `work`, and returns false if it throws a Refusal. Only the replay's first error is kept in `status`.
     template <class F>
     bool attempt(const F& work) {
         const Status outcome = detail::unless_refused({"the replay "}, work);
@@ -34,9 +42,10 @@ struct Replay::State {
 
     std::uint64_t tick() const { return app.world().singleton<const Time>().tick; }
 
+    /// Detects a desync: throws a Refusal that names the types whose hashes differ from those recorded in `step`.
     void compare(const Step& step) {
         if (step.hashes.empty() || !status) return;
-        detail::Digester::Digests present = digester.digest(app.world());
+        detail::PerTypeHasher::Hashes present = hasher.hash_world(app.world());
         std::vector<std::string> different;
         for (ByteReader in(step.hashes); !in.done();) {
             const std::string_view name = file->hash_names[in.number()];
@@ -46,26 +55,27 @@ struct Replay::State {
             if (found != present.end()) present.erase(found);
         }
         for (const auto& [name, hash] : present) different.push_back(name);
-        const std::uint64_t agreed = std::exchange(agreed_until, tick());
+        const std::uint64_t last_match = std::exchange(last_matching_tick, tick());
         if (different.empty()) return;
 
         std::ranges::sort(different);
         const std::string when = &step == file->steps.data() ? "before its first tick"
-                                 : agreed + 1 >= tick()
+                                 : last_match + 1 >= tick()
                                      ? detail::concat({"after tick ", tick()})
-                                     : detail::concat({"somewhere in ticks ", agreed + 1, " to ", tick()});
-        detail::refuse({"first differs ", when, ", in ", listed(different)});
+                                     : detail::concat({"somewhere in ticks ", last_match + 1, " to ", tick()});
+        detail::refuse({"first differs ", when, ", in ", join_names(different)});
     }
 
-    void make_edits(const Step& step) {
+    /// Applies the save, the external state and the settings that were recorded after a step's tick.
+    void apply_edits(const Step& step) {
         editing = true;
-        const bool made = attempt([&] {
+        const bool applied = attempt([&] {
             detail::insist(detail::unless_refused({"cannot go on after tick ", tick(), ": "}, [&] {
                 if (!step.world.empty()) {
                     detail::decode_world(
                         detail::insist(container::unpack(step.world, &container::save_format, options.max_bytes)),
                         app.world(), options);
-                    agreed_until = tick();
+                    last_matching_tick = tick();
                     app.note_edit();
                 }
                 if (!step.external_state.empty()) {
@@ -78,11 +88,11 @@ struct Replay::State {
             }));
         });
         editing = false;
-        if (!made) return give_up();
+        if (!applied) return stop();
         anchor = {next, tick()};
     }
 
-    void give_up() {
+    void stop() {
         next = file->steps.size();
         anchor.reset();
     }
@@ -92,7 +102,7 @@ struct Replay::State {
             status = Error{detail::concat(
                 {"the replay ends early, since the world has jumped from tick ", last_tick, " to ", tick()})};
         }
-        give_up();
+        stop();
     }
 
     void set_inputs(const Step& step) {
@@ -100,15 +110,17 @@ struct Replay::State {
         ByteReader in(step.inputs);
         for (std::uint32_t type = 0; type < file->types.types.size(); ++type) {
             ByteReader bytes(in.text());
-            const TypeRegistration* const entry = values.entry_for(type);
-            const auto is_it = [&](const TypeInfo* input) { return entry && *input == entry->type; };
-            if (std::ranges::none_of(app.inputs(), is_it))
+            const TypeRegistration* const registration = values.resolve(type);
+            const auto is_this_type = [&](const TypeInfo* input) {
+                return registration && *input == registration->type;
+            };
+            if (std::ranges::none_of(app.inputs(), is_this_type))
                 detail::refuse({file->types.name_of(type), " is no input of this app"});
-            const ValueArray value(entry->type, entry->construct);
+            const ValueArray value(registration->type, registration->construct);
             values.read(bytes, type, value.at(0));
             bytes.finish();
-            detail::insist(untyped::validate(*entry, value.at(0), app.world(), {}));
-            untyped::set_singleton(app.world(), entry->type, value.at(0));
+            detail::insist(untyped::validate(*registration, value.at(0), app.world(), {}));
+            untyped::set_singleton(app.world(), registration->type, value.at(0));
         }
     }
 
@@ -118,19 +130,21 @@ struct Replay::State {
     LoadOptions options{.max_bytes = file->max_bytes};
     detail::Budget memory{options.max_bytes, "bytes in memory"};
     detail::ValueReader values{file->types, options, memory};
-    detail::Digester digester;
+    detail::PerTypeHasher hasher;
 
     Status status;
-    /// The step of the coming tick, and that of the tick that is under way.
+    /// The index of the step that the next tick will play.
     std::size_t next = 1;
+    /// The step whose tick is running. Null between ticks.
     const Step* playing = nullptr;
-    std::uint64_t agreed_until = tick();
-    /// A step, and the tick at which it was next. A Rewinder reaches no further than the last jump in time, so any
-    /// other step is as far from this one as its tick is. Empty once the world has left the recording's course.
+    std::uint64_t last_matching_tick = tick();
+    /// A step's index, and the tick at which that step was next, from which the step for a rewound tick is found. A
+    /// Rewinder cannot go back past a jump in time, so steps and ticks count alike from here. Empty once the world has
+    /// left the recorded timeline.
     std::optional<std::pair<std::size_t, std::uint64_t>> anchor;
-    /// Where the world should be, unless it has jumped.
+    /// The tick that the world was last seen at. Finding it at another after an edit reveals a jump in time.
     std::uint64_t last_tick = tick();
-    /// Whether the edit that the app reports is its own.
+    /// Whether `apply_edits` is running, so that `after_edit` can ignore the replay's own edits.
     bool editing = false;
 };
 
@@ -141,7 +155,7 @@ Replay::Replay(App& app, const Recording& recording, std::string_view program_ve
     app.note_any_restore();
     const Step& start = state_->file->steps.front();
     state_->attempt([&] { state_->compare(start); });
-    state_->make_edits(start);
+    state_->apply_edits(start);
     state_->last_tick = state_->tick();
 }
 
@@ -160,7 +174,7 @@ bool Replay::supply_input() {
                                               [&] { state.set_inputs(step); }));
     });
     state.playing = supplied ? &step : nullptr;
-    if (!supplied) state.give_up();
+    if (!supplied) state.stop();
     return supplied;
 }
 
@@ -169,7 +183,7 @@ void Replay::after_tick(double /*seconds*/) {
 }
 
 void Replay::between_ticks() {
-    if (const Step* const step = std::exchange(state_->playing, nullptr)) state_->make_edits(*step);
+    if (const Step* const step = std::exchange(state_->playing, nullptr)) state_->apply_edits(*step);
     state_->last_tick = state_->tick();
 }
 
@@ -184,7 +198,7 @@ void Replay::after_rewind() {
     const auto [step, tick] = *state.anchor;
     const bool is_before_the_start = state.tick() + step <= tick;
     if (is_before_the_start) return state.end_at_jump();
-    state.last_tick = state.agreed_until = state.tick();
+    state.last_tick = state.last_matching_tick = state.tick();
     state.next = std::min<std::uint64_t>(state.tick() + step - tick, state.file->steps.size());
 }
 

@@ -1,10 +1,9 @@
-#include <shoal/container/file.hpp>
-#include <shoal/core/version.hpp>
-
 #include "scene/replays/replay_contents.hpp"
 
-namespace shoal {
-namespace detail {
+#include <shoal/container/detail/bytes.hpp>
+#include <shoal/container/detail/refusal.hpp>
+
+namespace shoal::detail {
 namespace {
 
 std::vector<Assignment> read_assignments(ByteReader& in, Budget& memory) {
@@ -15,6 +14,7 @@ std::vector<Assignment> read_assignments(ByteReader& in, Budget& memory) {
     return assignments;
 }
 
+/// Refuses a step whose hashes or inputs are malformed, so that playback can index `hash_names` without checking.
 void check_step(const ReplayContents& replay, const ReplayContents::Step& step) {
     for (ByteReader in(step.hashes); !in.done(); in.fixed(4)) in.index(replay.hash_names.size());
     if (&step == replay.steps.data()) return;
@@ -46,18 +46,18 @@ std::shared_ptr<const ReplayContents> ReplayContents::read(container::Unpacked f
 
     std::vector<Step>& steps = replay->steps;
     for (steps.emplace_back(); !in.done();) {
-        switch (static_cast<Record>(in.number(static_cast<int>(Record::external_state)))) {
-            case Record::tick:
+        switch (static_cast<RecordKind>(in.number(static_cast<int>(RecordKind::external_state)))) {
+            case RecordKind::tick:
                 memory.spend(2, sizeof(Step));
                 steps.push_back({in.number(), in.text()});
                 break;
-            case Record::hashes: steps.back().hashes = in.text(); break;
-            case Record::world:
+            case RecordKind::hashes: steps.back().hashes = in.text(); break;
+            case RecordKind::world:
                 steps.back().world = in.text();
                 steps.back().external_state = {};
                 break;
-            case Record::external_state: steps.back().external_state = in.text(); break;
-            case Record::settings:
+            case RecordKind::external_state: steps.back().external_state = in.text(); break;
+            case RecordKind::settings:
                 for (Assignment& each : read_assignments(in, memory)) steps.back().settings.push_back(std::move(each));
                 break;
         }
@@ -66,31 +66,4 @@ std::shared_ptr<const ReplayContents> ReplayContents::read(container::Unpacked f
     return replay;
 }
 
-}  // namespace detail
-
-Result<Recording> Recording::read(std::string_view path, std::uint64_t max_bytes) {
-    Result<container::Unpacked> file = container::read(path, &container::replay_format, max_bytes);
-    if (!file) return file.error();
-    return detail::unless_refused({"cannot read '", path, "': "},
-                                  [&] { return Recording(detail::ReplayContents::read(*std::move(file), max_bytes)); });
-}
-
-const std::string& Recording::label() const { return contents_->label; }
-std::uint64_t Recording::seed() const { return contents_->seed; }
-std::span<const Assignment> Recording::settings() const { return contents_->settings; }
-std::uint64_t Recording::ticks() const { return contents_->steps.size() - 1; }
-std::span<const std::string> Recording::unhashed_types() const { return contents_->unhashed_types; }
-
-std::string Recording::other_release(std::string_view program_version) const {
-    const auto sentence = [](std::string_view what, std::string_view then, std::string_view now) {
-        return detail::concat(
-            {"it was recorded by another release: ", what, then.substr(0, 60), ", and this is ", now});
-    };
-    const std::string& recorded = contents_->program_version;
-    if (!recorded.empty() && !program_version.empty() && recorded != program_version)
-        return sentence("version ", recorded, program_version);
-    return contents_->shoal_version == engine_version ? ""
-                                                      : sentence("Shoal ", contents_->shoal_version, engine_version);
-}
-
-}  // namespace shoal
+}  // namespace shoal::detail

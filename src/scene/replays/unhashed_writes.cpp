@@ -3,6 +3,9 @@
 #include <shoal/core/warning.hpp>
 #include <shoal/ecs/untyped.hpp>
 
+#include <algorithm>
+#include <string_view>
+
 namespace shoal::detail {
 namespace {
 
@@ -10,46 +13,52 @@ std::string_view bytes_of(const untyped::Singleton& singleton) {
     return {static_cast<const char*>(singleton.value), singleton.type->size};
 }
 
+bool column_written_since(const untyped::ArchetypeView& archetype, std::size_t column, Checkpoint moment) {
+    for (std::size_t chunk = 0; chunk < archetype.chunk_count(); ++chunk) {
+        if (archetype.chunk(chunk).written(column) > moment) return true;
+    }
+    return false;
+}
+
 }  // namespace
 
 bool UnhashedWrites::is_candidate(const TypeInfo& type) const {
-    return !type.schema && !type.transient && holds_data(type) && !reported_.find(type);
+    if (type.schema || type.transient) return false;
+    const bool has_state = type.size > 0 || type.kind == ComponentKind::enableable;
+    return has_state && std::ranges::none_of(reported_, [&](const TypeInfo* each) { return *each == type; });
 }
 
-std::map<const TypeInfo*, std::size_t> UnhashedWrites::count_holders(const World& world) const {
-    std::map<const TypeInfo*, std::size_t> holders;
+template <class F>
+void UnhashedWrites::each_candidate_column(const World& world, const F& visit) const {
     for (const untyped::ArchetypeView& archetype : untyped::archetypes(world)) {
         for (std::size_t column = 0; column < archetype.column_count(); ++column) {
-            if (is_candidate(archetype.type(column))) holders[&archetype.type(column)] += archetype.size();
+            if (is_candidate(archetype.type(column))) visit(archetype, column);
         }
     }
-    return holders;
 }
 
 void UnhashedWrites::before_tick(const World& world) {
     tick_began_ = world.checkpoint();
-    holders_before_ = count_holders(world);
+    counts_before_.clear();
+    each_candidate_column(world, [&](const untyped::ArchetypeView& archetype, std::size_t column) {
+        counts_before_[&archetype.type(column)] += archetype.size();
+    });
     for (const untyped::Singleton& singleton : untyped::singletons(world)) {
         if (is_candidate(*singleton.type)) singletons_before_[singleton.type] = bytes_of(singleton);
     }
 }
 
-// A value is written where a system has asked to write it, or where more entities have one than before. An entity that
-// merely moves or ends has not had its value changed.
 void UnhashedWrites::after_tick(const World& world) {
-    for (const auto& [type, count] : count_holders(world)) {
-        if (count > holders_before_[type]) report(*type);
-    }
-    for (const untyped::ArchetypeView& archetype : untyped::archetypes(world)) {
-        for (std::size_t column = 0; column < archetype.column_count(); ++column) {
-            for (std::size_t chunk = 0; chunk < archetype.chunk_count() && is_candidate(archetype.type(column));
-                 ++chunk) {
-                if (archetype.chunk(chunk).written(column) > tick_began_) report(archetype.type(column));
-            }
-        }
-    }
+    // A component counts as written if a system has asked to write it, or if more entities have it than before. An
+    // entity that only changes its archetype or is destroyed has had no value changed.
+    EntityCounts counts;
+    each_candidate_column(world, [&](const untyped::ArchetypeView& archetype, std::size_t column) {
+        const TypeInfo& type = archetype.type(column);
+        const std::size_t count = counts[&type] += archetype.size();
+        if (count > counts_before_[&type] || column_written_since(archetype, column, tick_began_)) report(type);
+    });
 
-    // A system may also write through a reference that it has captured.
+    // A singleton's bytes are compared too, since a write through a captured reference leaves no change version.
     for (const untyped::Singleton& singleton : untyped::singletons(world)) {
         const TypeInfo& type = *singleton.type;
         if (is_candidate(type) && (untyped::singleton_written_since(world, type, tick_began_) ||
@@ -59,8 +68,7 @@ void UnhashedWrites::after_tick(const World& world) {
 }
 
 void UnhashedWrites::report(const TypeInfo& type) {
-    if (!is_candidate(type)) return;
-    reported_.insert(type, true);
+    reported_.push_back(&type);
     names_.insert(full_name(type));
     warn(concat({"the simulation writes ", full_name(type), ", which has no SHOAL_REFLECT, so a replay cannot tell ",
                  "whether it differs. Reflect it, or if it is no state, make it shoal_transient"}));

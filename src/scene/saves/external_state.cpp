@@ -5,6 +5,10 @@
 #include <shoal/core/warning.hpp>
 #include <shoal/ecs/serialization.hpp>
 
+#include <algorithm>
+#include <optional>
+#include <utility>
+
 namespace shoal::detail {
 namespace {
 

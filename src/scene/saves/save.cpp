@@ -1,7 +1,13 @@
-#include <shoal/container/file.hpp>
 #include <shoal/scene/save.hpp>
 
-#include "scene/saves/save_contents.hpp"
+#include <shoal/container/detail/refusal.hpp>
+#include <shoal/container/file.hpp>
+
+#include <utility>
+
+#include "scene/saves/save_reader.hpp"
+#include "scene/saves/save_writer.hpp"
+#include "scene/saves/saveability.hpp"
 
 namespace shoal {
 
@@ -32,7 +38,7 @@ Result<SaveFile> SaveFile::read(std::string_view path, const LoadOptions& option
 
 Result<std::vector<ValueArray>> SaveFile::peek_singletons(FunctionRef<bool(const TypeInfo&)> wanted) const {
     return detail::unless_refused({"cannot load '", path_, "': "},
-                                  [&] { return detail::peek_at_singletons(file_, options_, wanted); });
+                                  [&] { return detail::decode_singletons(file_, options_, wanted); });
 }
 
 Result<LoadReport> SaveFile::load_into(World& world) const {

@@ -1,9 +1,18 @@
 #include "scene/saves/save_contents.hpp"
 
+#include <shoal/container/detail/bytes.hpp>
+#include <shoal/ecs/untyped.hpp>
+
+#include <string>
+
+#include "scene/encoding/value_encoding.hpp"
+
 namespace shoal::detail {
 namespace {
 
-/// Reads a count, and then that many items.
+constexpr std::size_t max_table_capacity = untyped::chunk_bytes / sizeof(Entity);
+
+/// Reads a count, and then that many items into `list`, charging their size to `memory`.
 template <class T, class F>
 void read_list(ByteReader& in, Budget& memory, std::vector<T>& list, const F& read_item) {
     const std::size_t count = in.count();
@@ -22,10 +31,10 @@ SaveContents SaveContents::read(const container::Unpacked& file, Budget& memory)
     read_list(in, memory, save.known_types, [&] { return in.text(); });
     read_list(in, memory, save.unused_ids, [&] { return read_entity(in); });
     read_list(in, memory, save.tables, [&] {
-        Table table{in.count(), in.number(max_chunk_rows), in.text(), in.text()};
+        Table table{in.count(), in.number(max_table_capacity), in.text(), in.text()};
         if (table.rows == 0 || table.capacity == 0 || table.rows > table.entities.size())
             ByteReader::malformed("a table has no rows");
-        read_list(in, memory, table.arrays, [&] { return Array{values(), in.text(), in.text()}; });
+        read_list(in, memory, table.columns, [&] { return Column{values(), in.text(), in.text()}; });
         return table;
     });
     read_list(in, memory, save.singletons, values);
@@ -37,13 +46,13 @@ SaveContents SaveContents::read(const container::Unpacked& file, Budget& memory)
         read_list(in, memory, system.checkpoints, [&] { return in.index(progress.top_rank); });
         return system;
     });
-    read_list(in, memory, save.backlogs, [&] {
-        Backlog backlog{values()};
-        backlog.count = in.number(backlog.bytes.size());
-        read_list(in, memory, backlog.readers, [&] {
-            return ScheduleProgress::Reader{std::string(in.text()), in.number(backlog.count), in.number()};
+    read_list(in, memory, save.unread_events, [&] {
+        UnreadEvents unread{values()};
+        unread.count = in.number(unread.bytes.size());
+        read_list(in, memory, unread.readers, [&] {
+            return ScheduleProgress::Reader{std::string(in.text()), in.number(unread.count), in.number()};
         });
-        return backlog;
+        return unread;
     });
     in.finish();
     return save;

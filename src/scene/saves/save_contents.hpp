@@ -1,42 +1,53 @@
 #pragma once
 
+#include <shoal/container/detail/refusal.hpp>
 #include <shoal/container/file.hpp>
+#include <shoal/ecs/entity.hpp>
 #include <shoal/ecs/serialization.hpp>
-#include <shoal/scene/save.hpp>
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
 
 #include "scene/encoding/stored_types.hpp"
 
-// The contents of a save, without the container. docs/formats.md has the layout. A fault is thrown as a Refusal.
 namespace shoal::detail {
 
-using serialization::ScheduleProgress;
-
-/// A save, cut into its parts, whose values are still bytes. They lie in those that it was read from.
+/// A save, parsed into its sections, with the values still encoded. Parsing needs none of the program's types. The
+/// views point into the file's contents. docs/formats.md has the layout, and ScheduleProgress explains ranks.
 struct SaveContents {
-    /// Values of one type.
+    using ScheduleProgress = serialization::ScheduleProgress;
+
+    /// A block of encoded values of one type.
     struct Values {
+        /// The type's index in `types`.
         std::uint32_t type;
         std::string_view bytes;
     };
 
-    struct Array : Values {
-        /// For an enableable component: a bit for each row.
-        std::string_view bits;
-        /// For each chunk, the rank of the last write.
+    /// One component of a Table. It has a value for each row, but for each chunk if it is a chunk component, and only
+    /// one if it is shared.
+    struct Column : Values {
+        /// One enable bit for each row. Empty unless the component is enableable.
+        std::string_view enable_bits;
+        /// For each chunk, the rank of the last write to this column.
         std::string_view ranks;
     };
 
+    /// The entities of one archetype.
     struct Table {
         std::size_t rows;
-        /// Of a chunk, in the program that saved.
+        /// The number of rows in a full chunk, in the program that wrote the save.
         std::size_t capacity;
+        /// The entity of each row, with its index stored as the difference from the row before.
         std::string_view entities;
-        /// For each chunk, the rank of its last rearranging.
+        /// For each chunk, the rank of the last time that an entity came or went.
         std::string_view ranks;
-        std::vector<Array> arrays;
+        std::vector<Column> columns;
     };
 
-    struct Backlog : Values {
+    /// The events of one type that some reader has not seen yet.
+    struct UnreadEvents : Values {
         std::size_t count;
         std::vector<ScheduleProgress::Reader> readers;
     };
@@ -44,40 +55,21 @@ struct SaveContents {
     std::string_view label;
     std::uint64_t tick = 0;
     StoredTypes types;
-    /// The name of every reflected type that the program had, which tells a singleton that the world lacked from one
-    /// that did not exist yet.
+    /// The name of every reflected type in the program that wrote the save. A singleton that is missing from the save
+    /// was absent from the world if its type is listed here, and is newer than the save if not.
     std::vector<std::string_view> known_types;
-    /// Those of the free list in order, with the generations that come next. One of generation 0 is retired.
+    /// The entity ids that are not in use: the free list in order, each with its next generation, and then the retired
+    /// indices, with generation 0.
     std::vector<Entity> unused_ids;
     std::vector<Table> tables;
+    /// The world's singletons and the plugins' external state, with one value in each block.
     std::vector<Values> singletons;
-    /// Without backlogs.
+    /// The systems' switches and change filters. Its own list of unread events is empty; `unread_events` has those.
     ScheduleProgress progress;
-    std::vector<Backlog> backlogs;
+    std::vector<UnreadEvents> unread_events;
 
+    /// Parses an unpacked save. Throws a Refusal if it is malformed, or needs more than `memory` allows.
     static SaveContents read(const container::Unpacked& file, Budget& memory);
 };
-
-/// Throws unless every type of the world can be saved.
-void require_saveable(World& world);
-
-enum class SaveScope : std::uint8_t {
-    /// Without the external state that has a file of its own.
-    world,
-    everything,
-    external_state
-};
-
-std::string encode_world(World& world, std::string_view label, SaveScope scope);
-
-/// It changes the world only when nothing can be refused any more.
-LoadReport decode_world(const container::Unpacked& file, World& world, const LoadOptions& options);
-
-/// For a file that holds nothing else.
-void decode_external_state(const container::Unpacked& file, World& world, const LoadOptions& options);
-
-/// Those singletons of a save that are `wanted` and can be read. It refuses only a malformed file.
-std::vector<ValueArray> peek_at_singletons(const container::Unpacked& file, const LoadOptions& options,
-                                           FunctionRef<bool(const TypeInfo&)> wanted);
 
 }  // namespace shoal::detail

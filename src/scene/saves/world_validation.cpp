@@ -1,9 +1,13 @@
 #include "scene/saves/world_validation.hpp"
 
 #include <shoal/container/detail/refusal.hpp>
+#include <shoal/core/function.hpp>
 #include <shoal/ecs/untyped.hpp>
 
-#include <algorithm>
+#include <initializer_list>
+#include <span>
+#include <utility>
+#include <vector>
 
 namespace shoal::detail {
 namespace {
@@ -18,8 +22,8 @@ void each_entity_of(const untyped::ArchetypeView& archetype, FunctionRef<void(En
     }
 }
 
-/// Adds the children of an entity to `reached`. A child names one parent and one sibling before it, so no list can pass
-/// through it twice.
+/// Checks a parent's linked list of children, and adds them to `reached`. Each child must point back to the sibling
+/// before it, so the walk cannot loop.
 void check_children(const World& world, Entity parent, std::vector<Entity>& reached) {
     const auto* children = world.try_get<Children>(parent);
     if (!children) return;
@@ -38,24 +42,25 @@ void check_children(const World& world, Entity parent, std::vector<Entity>& reac
         refuse_entity(parent, {" miscounts its children"});
 }
 
-void check_families(const World& world, std::span<const untyped::ArchetypeView> archetypes) {
+/// Walks the hierarchy down from its roots. An entity that is not reached is missing from a list, or lies on a cycle.
+void check_hierarchy(const World& world, std::span<const untyped::ArchetypeView> archetypes) {
     std::vector<Entity> reached;
-    std::size_t relatives = 0;
+    std::size_t in_hierarchy = 0;
     for (const untyped::ArchetypeView& archetype : archetypes) {
         if (!archetype.has(type_info<Parent>) && !archetype.has(type_info<Children>)) continue;
-        relatives += archetype.size();
+        in_hierarchy += archetype.size();
         each_entity_of(archetype, [&](Entity entity) {
-            // One that has gone back to its pool has left its parent, but kept the component.
+            // An entity that has gone back to its pool is a root too: it keeps its Parent component, but has no parent.
             const auto* parent = world.try_get<Parent>(entity);
             if (!parent || (!parent->entity && !archetype.alive())) reached.push_back(entity);
         });
     }
     for (std::size_t done = 0; done < reached.size(); ++done) check_children(world, reached[done], reached);
-    if (reached.size() != relatives)
+    if (reached.size() != in_hierarchy)
         refuse({"some entities have a parent that does not list them, or are their own ancestors"});
 }
 
-void check_remains(const untyped::ArchetypeView& archetype) {
+void check_destroyed(const untyped::ArchetypeView& archetype) {
     if (!archetype.has(type_info<Destroyed>)) return;
     for (const TypeInfo* type : archetype.types()) {
         if (type->kind == ComponentKind::cleanup || *type == type_info<Destroyed>) continue;
@@ -65,15 +70,16 @@ void check_remains(const untyped::ArchetypeView& archetype) {
 
 void check_values(const World& world, const untyped::ArchetypeView& archetype, const TypeRegistry& registry) {
     for (const TypeInfo* type : archetype.types()) {
-        const TypeRegistration* const entry = registry.find(*type);
-        if (!entry || !entry->validate) continue;
+        const TypeRegistration* const registration = registry.find(*type);
+        if (!registration || !registration->validate) continue;
         const void* last = nullptr;
         each_entity_of(archetype, [&](Entity entity) {
-            const void* const value = untyped::get(world, entity, entry->type);
-            // A shared value may be a large mesh.
-            if (std::exchange(last, value) == value && value && entry->validates_alone) return;
-            const Status valid = untyped::validate(*entry, value, world, entity);
-            if (!valid) refuse_entity(entity, {" has a wrong ", short_name(entry->type), ": ", valid.error().message});
+            const void* const value = untyped::get(world, entity, registration->type);
+            // A shared value may be a large mesh, so it is validated only once if its validator ignores the entity.
+            if (std::exchange(last, value) == value && value && registration->validates_alone) return;
+            const Status valid = untyped::validate(*registration, value, world, entity);
+            if (!valid)
+                refuse_entity(entity, {" has a wrong ", short_name(registration->type), ": ", valid.error().message});
         });
     }
 }
@@ -83,13 +89,15 @@ void check_values(const World& world, const untyped::ArchetypeView& archetype, c
 Status validate_world(const World& world, const TypeRegistry& registry) {
     return unless_refused({}, [&] {
         const std::vector<untyped::ArchetypeView> archetypes = untyped::archetypes(world);
-        for (const untyped::ArchetypeView& archetype : archetypes) check_remains(archetype);
-        check_families(world, archetypes);
+        for (const untyped::ArchetypeView& archetype : archetypes) check_destroyed(archetype);
+        check_hierarchy(world, archetypes);
         for (const untyped::ArchetypeView& archetype : archetypes) check_values(world, archetype, registry);
         for (const untyped::Singleton& singleton : untyped::singletons(world)) {
-            const TypeRegistration* const entry = singleton.type->transient ? nullptr : registry.find(*singleton.type);
-            const Status valid = entry ? untyped::validate(*entry, singleton.value, world, {}) : Status();
-            if (!valid) refuse({"the singleton ", short_name(entry->type), " is wrong: ", valid.error().message});
+            const TypeRegistration* const registration =
+                singleton.type->transient ? nullptr : registry.find(*singleton.type);
+            const Status valid = registration ? untyped::validate(*registration, singleton.value, world, {}) : Status();
+            if (!valid)
+                refuse({"the singleton ", short_name(registration->type), " is wrong: ", valid.error().message});
         }
     });
 }

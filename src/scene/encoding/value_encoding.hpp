@@ -1,0 +1,30 @@
+#pragma once
+
+#include <shoal/container/detail/bytes.hpp>
+#include <shoal/core/schema.hpp>
+#include <shoal/ecs/entity.hpp>
+
+#include <cstdint>
+
+// The binary encoding of values in saves and replays. docs/formats.md describes it.
+namespace shoal::detail {
+
+/// The deepest nesting of records and lists that a stored value may have.
+inline constexpr int max_value_depth = 256;
+
+/// Writes an entity handle as two varints: its index, then its generation.
+inline void write_entity(ByteWriter& out, Entity entity) {
+    out.number(entity.index);
+    out.number(entity.generation);
+}
+
+/// Reads what `write_entity` wrote. It refuses an index that only a placeholder from Commands could have.
+inline Entity read_entity(ByteReader& in) {
+    return {static_cast<std::uint32_t>(in.number(INT32_MAX)), static_cast<std::uint32_t>(in.number(UINT32_MAX))};
+}
+
+/// Serializes a reflected value field by field, so that no padding is written. Every value takes at least one byte, so
+/// a file's size bounds its reader's work. Throws a Refusal for a value that ValueReader could not read back.
+void write_value(ByteWriter& out, const Schema& schema, const void* value, int depth = 0);
+
+}  // namespace shoal::detail
