@@ -1,4 +1,4 @@
-// Getting back to an earlier moment: snapshots, saves, replays and rewinding.
+// Serializing a world: snapshots for rollback, rewinding, save games, and recording and replaying a run.
 
 #include <shoal/scene.hpp>
 
@@ -18,7 +18,7 @@ struct Controls {
 };
 SHOAL_REFLECT(Controls, fire);
 
-// No part of the simulation, so snapshots and saves leave it alone.
+// The keyboard is no part of the simulation, so snapshots and saves leave it alone.
 struct Keyboard {
     static constexpr bool shoal_transient = true;
     int presses = 0;

@@ -1,4 +1,4 @@
-// A world from a TOML file, with a baker of the game's own.
+// Loads a scene from TOML, with a baker of the game's own. Given a file, it also sets up hot reload.
 
 #include <shoal/scene.hpp>
 
@@ -14,14 +14,14 @@ struct Health {
 };
 SHOAL_REFLECT(Health, points, healer);
 
-// What people write...
+// The authoring component, which scenes write.
 struct Sails {
     float knots = 0;
     float bearing = 0;  // In degrees.
 };
 SHOAL_REFLECT(Sails, knots, bearing);
 
-// ...and how it becomes what the game needs.
+// The baker, which converts Sails to the Velocity that the game runs on.
 Status bake_sails(const Sails& sails, Baking& baking) {
     if (sails.knots < 0) return Error{"knots cannot be negative"};
     const quat turn = math::angle_axis(math::radians(sails.bearing), {0, 1, 0});
