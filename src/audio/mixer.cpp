@@ -16,7 +16,7 @@ void Mixer::start(const Sound& sound, const PlayOptions& options) {
     if (voices_.size() == Speaker::max_playing) voices_.erase(voices_.begin());
     const float volume = limited(options.volume, 0, 16, 0);
     const float right = (1 + limited(options.pan, -1, 1, 0)) / 2;
-    // The power, and so the loudness, is the same at any pan.
+    // Constant-power panning: the loudness is the same at any pan.
     voices_.push_back({&sound, 0, limited(options.speed, 1.0F / 16, 16, 1), volume * std::sqrt(1 - right),
                        volume * std::sqrt(right)});
 }

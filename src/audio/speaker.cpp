@@ -14,7 +14,8 @@
 namespace shoal {
 namespace {
 
-/// By default SDL turns Ctrl-C into an event, which nobody reads where there is no window.
+/// Starts SDL's audio without its signal handlers. By default SDL turns Ctrl-C into an event, which nobody reads where
+/// there is no window.
 bool start_audio() {
     const bool hands_off = SDL_GetHintBoolean(SDL_HINT_NO_SIGNAL_HANDLERS, SDL_FALSE) == SDL_TRUE;
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
@@ -37,7 +38,7 @@ struct Speaker::Device {
 
     void open() {
         if (!start_audio()) return;
-        // SDL converts this to whatever the device takes.
+        // SDL converts this format to whatever the device takes.
         const SDL_AudioSpec wanted{.freq = Sound::rate,
                                    .format = AUDIO_F32SYS,
                                    .channels = 2,
@@ -49,7 +50,7 @@ struct Speaker::Device {
         id == 0 ? SDL_QuitSubSystem(SDL_INIT_AUDIO) : SDL_PauseAudioDevice(id, 0);
     }
 
-    /// On SDL's thread.
+    /// The audio callback, which runs on SDL's thread.
     static void fill(void* self, Uint8* stream, int bytes) {
         auto& device = *static_cast<Device*>(self);
         const std::lock_guard lock(device.mutex);
@@ -58,6 +59,7 @@ struct Speaker::Device {
 
     SDL_AudioDeviceID id = 0;
     std::map<std::string, Sound, std::less<>> sounds;
+    /// Guards the mixer, and the samples of the sounds that it plays.
     std::mutex mutex;
     detail::Mixer mixer;
 };

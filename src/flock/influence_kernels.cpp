@@ -1,7 +1,7 @@
 #include "flock/kernels.hpp"
 
-// One boid goes in each lane, and meets the influences in their order. One that is out of reach would add exactly zero,
-// so passing over it changes no bit, however the boids are grouped.
+// The forces of predators, obstacles and lures. One boid goes in each lane, and meets the influences in their order. An
+// influence that is out of reach would add exactly zero, so culling it changes no bit, however the boids are grouped.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "flock/influence_kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -12,8 +12,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace shoal::detail::HWY_NAMESPACE {
 
-/// Boids in consecutive slots, which lie near each other. An influence is tested against the box of a whole stretch,
-/// and then against that of each of its blocks.
+/// Sums the influences' forces on boids in consecutive grid slots, which lie near each other. An influence is culled
+/// against the bounds of the whole batch, and then against those of each block of 32.
 class Stretch {
 public:
     static constexpr std::size_t block_size = 32;
@@ -65,13 +65,14 @@ private:
         }
     };
 
-    /// `b` if `a` is NaN, on every target.
+    /// The maximum of `a` and `b`. Unlike hn::Max, it gives `b` on every target if `a` is NaN.
     static HWY_INLINE V greater(V a, V b) { return hn::IfThenElse(hn::Gt(a, b), a, b); }
 
     static HWY_INLINE V along(V x, V y, V z, vec3 axis) {
         return dot(x, y, z, hn::Set(d, axis.x), hn::Set(d, axis.y), hn::Set(d, axis.z));
     }
 
+    /// The strength of an influence's push at this gap. Negative for a pull.
     static HWY_INLINE V outward_force(const Influence& influence, V gap) {
         const V weight = hn::Set(d, influence.weight);
         const V reach = hn::Set(d, influence.reach);
@@ -82,6 +83,7 @@ private:
         }
     }
 
+    /// Adds an influence's force to the sums of one vector of boids, from boid `i` of the batch on.
     HWY_INLINE void add_force(const Influence& influence, std::size_t i) {
         const V zero = hn::Zero(d);
         const V x = hn::Sub(hn::LoadU(d, position_[0] + i), hn::Set(d, influence.center.x));
@@ -101,7 +103,7 @@ private:
         const auto felt = hn::Lt(gap, hn::Set(d, influence.reach));
         if (hn::AllFalse(d, felt)) return;
 
-        // From within the box, the way out is through the nearest face. From its very middle there is none.
+        // From within the box, the way out is through the nearest face. From its very middle there is no force.
         const auto within = hn::Eq(distance, zero);
         const V nearest = greater(beyond[0], greater(beyond[1], beyond[2]));
         const V force = outward_force(influence, gap);

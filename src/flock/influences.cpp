@@ -12,7 +12,7 @@ Status check_source(const Source& source) {
         float value;
         float most;
     };
-    // Within these, no force can overflow a float.
+    // Within these limits, no force can overflow a float.
     for (const auto& [name, value, most] : {Field{"radius", source.radius, 1e6F},
                                             {"size", source.size.x, 1e6F},
                                             {"size", source.size.y, 1e6F},
@@ -25,6 +25,7 @@ Status check_source(const Source& source) {
     return {};
 }
 
+/// Checks a Predator, an Obstacle or a Lure, and places it in world space. `kind` names it in the failed check.
 template <class Source>
 detail::Influence placed(Entity entity, std::string_view kind, detail::Influence::Law law, const Source& source,
                          vec3 center, const mat3& axes) {
@@ -33,13 +34,13 @@ detail::Influence placed(Entity entity, std::string_view kind, detail::Influence
     const vec3 half = source.size / 2.0F;
     const vec3 extent = glm::abs(axes[0]) * half.x + glm::abs(axes[1]) * half.y + glm::abs(axes[2]) * half.z +
                         source.radius + source.reach;
-    // Far more than rounding can move a gap by, so that the box never decides a result.
+    // The bounds are padded by far more than rounding can move a gap, so that culling never decides a result.
     const vec3 safe = extent + 1e-4F * (extent.x + extent.y + extent.z + glm::abs(center));
     return {center - safe, center + safe, source.school, source.except, law,          center,
             axes,          half,          source.radius, source.reach,  source.weight};
 }
 
-/// At right angles and of length 1, whatever the scales of the parents.
+/// The rotation of a matrix, as orthonormal axes whatever the scales of the parents.
 mat3 axes_of(const LocalToWorld& matrix) {
     return glm::mat3_cast(math::look_rotation(matrix.value[2], matrix.value[1]));
 }

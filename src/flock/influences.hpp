@@ -8,17 +8,19 @@
 
 namespace shoal::detail {
 
-/// A Predator, an Obstacle or a Lure, placed in the world.
+/// A Predator, an Obstacle or a Lure, placed in world space.
 struct Influence {
+    /// How the force depends on the gap: a Predator's is linear, an Obstacle's inverse, and a Lure's a constant pull.
     enum class Law : std::uint8_t { fade, wall, pull };
 
-    /// No boid outside this box feels it.
+    /// No boid outside these bounds feels the influence.
     vec3 low;
     vec3 high;
     Entity school;
     Entity except;
 
     Law law;
+    /// The shape: all within `radius` of the box with this centre, these axes and this half size.
     vec3 center;
     mat3 axes;
     vec3 half;
@@ -26,6 +28,7 @@ struct Influence {
     float reach;
     float weight;
 
+    /// Whether the influence acts on the school for which the entity `boids` stands.
     bool acts_on(Entity boids) const { return (!school || boids == school) && (!except || boids != except); }
 };
 
@@ -33,7 +36,7 @@ using InfluenceSources =
     Query<AnyOf<Predator, Obstacle, Lure>, const Position, Optional<const Rotation>, Optional<const Parent>,
           Optional<const LocalToWorld>, Optional<const Predator>, Optional<const Obstacle>, Optional<const Lure>>;
 
-/// Replaces what is in `influences`, in the order of the query. A wrong value fails a check.
+/// Refills `influences` from the world, in the order of the query. A wrong value fails a check.
 void gather_influences(const InfluenceSources& sources, std::vector<Influence>& influences);
 
 }  // namespace shoal::detail

@@ -2,8 +2,8 @@
 
 #include <shoal/math/trig.hpp>
 
-// Highway compiles the rest of this file once for each instruction set. One boid goes in each lane, and lanes never
-// mix, so the width cannot change a result.
+// The boids' steering (separation, alignment, cohesion and walls) and movement. Highway compiles the rest of this file
+// once for each instruction set. One boid goes in each lane, and lanes never mix, so the width cannot change a result.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "flock/kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -39,23 +39,24 @@ struct Sightings {
     std::size_t count;
 };
 
-/// Sums over the neighbours of each lane. Separation and cohesion both act along the offset to a neighbour, so they
-/// share `pull`.
+/// Sums over the neighbours of each lane's boid. Separation and cohesion both act along the offset to a neighbour, so
+/// they share `pull`.
 struct Sums {
     HWY_ALIGN float pull[3][max_lanes];
     HWY_ALIGN float velocity[3][max_lanes];
     HWY_ALIGN float count[max_lanes];
 };
 
-/// Steers one group after another. About half of the candidates are seen by no lane, so a cheap first pass drops them,
-/// and only the rest pay for a square root and a division. Two short loops also overlap better than one long one.
+/// Computes separation, alignment and cohesion for one NeighborGrid group after another. About half of the candidates
+/// are seen by no lane, so a cheap first pass drops them, and only the rest pay for a square root and a division. Two
+/// short loops also overlap better than one long one.
 class Steering {
 public:
     Steering(const FlockSettings& settings, const SortedBoids& school)
         : settings_(settings),
           school_(school),
           position_{school.grid.x().data(), school.grid.y().data(), school.grid.z().data()},
-          // By way of the sine, so that 90 degrees gives exactly 0.
+          // The cosine goes by way of the sine, so that 90 degrees gives exactly 0.
           cosine_(math::sin(math::radians(90 - settings.neighbor_fov))) {}
 
     void visit(const NeighborGrid::Group& group) {
@@ -81,6 +82,8 @@ public:
     std::uint64_t neighbors() const { return neighbors_; }
 
 private:
+    /// The first pass: lists the candidates within the distance and field of view of any lane. `right_angle` picks a
+    /// cheaper test for a field of view of 90 degrees.
     template <bool right_angle>
     HWY_INLINE void look(const NeighborGrid::Group& group, std::span<const std::uint32_t> candidates) {
         const auto [xs, ys, zs] = position_;
@@ -115,6 +118,7 @@ private:
         sightings_.count = count;
     }
 
+    /// The second pass: adds the visible candidates to the sums of the lanes that see them.
     HWY_INLINE void add_up(std::size_t first, const std::uint32_t* candidates) {
         const auto [xs, ys, zs] = position_;
         const auto [vxs, vys, vzs] = school_.velocity;
@@ -146,6 +150,7 @@ private:
         hn::Store(count, d, sums_.count);
     }
 
+    /// Turns a group's sums into steering forces, and stores them by the boids' `indices`.
     HWY_INLINE void finish(const NeighborGrid::Group& group, const std::uint32_t* indices) {
         const V count = hn::Load(d, sums_.count);
         const V share = hn::Div(hn::Set(d, 1), count);
@@ -182,7 +187,7 @@ std::uint64_t steer(const FlockSettings& settings, const SortedBoids& school, st
     return steering.neighbors();
 }
 
-/// A vector's three parts over and over, so that an array of vectors can be treated as a plain run of floats.
+/// A vec3's x, y and z over and over, to line up with an array of vec3 that is treated as a plain run of floats.
 class Repeated {
 public:
     explicit Repeated(vec3 value) {
@@ -242,6 +247,7 @@ HWY_INLINE void store_facing(D d, hn::Vec<D> x, hn::Vec<D> y, hn::Vec<D> z, Rota
                           reinterpret_cast<float*>(rotations));
 }
 
+/// Clamps positions, given as a run of `count` floats, to a box.
 void confine(const Confines& box, float* coordinates, std::size_t count) {
     const Repeated lows(box.low);
     const Repeated highs(box.high);

@@ -8,29 +8,30 @@
 
 namespace shoal::detail {
 
-/// One school, as the neighbour kernel sees it.
+/// One school in the order of its NeighborGrid, as the steering kernels see it.
 struct SortedBoids {
     Entity school;
     const NeighborGrid& grid;
-    /// Each axis of the velocities by slot, padded as the grid's own arrays are.
+    /// The x, y and z of the velocities by grid slot, padded as the grid's own arrays are.
     std::array<const float*, 3> velocity;
-    /// The result: separation, alignment and cohesion together, by the boid's index in the school.
+    /// The output: each boid's steering force, by its index in the school.
     vec3* steering;
 };
 
-/// Works out the steering of the boids in slots [begin, end), and returns how many neighbours they have in all.
+/// Sets the steering of the boids in grid slots [begin, end) to their separation, alignment and cohesion. Returns how
+/// many neighbours they have in all.
 std::uint64_t steer(SimdTarget simd, const FlockSettings& settings, const SortedBoids& school, std::size_t begin,
                     std::size_t end);
 
-/// Adds to the steering of the boids in slots [begin, end).
+/// Adds the forces of predators, obstacles and lures to the steering of the boids in grid slots [begin, end).
 void add_influences(SimdTarget simd, std::span<const Influence> influences, const SortedBoids& boids, std::size_t begin,
                     std::size_t end);
 
-/// Adds each boid's steering, and the push of the walls.
+/// Adds each boid's steering, and the push of the walls, to its Acceleration.
 void add_forces(SimdTarget simd, const FlockSettings& settings, const Confines& walls, const vec3* steering,
                 const Position* positions, std::span<Acceleration> accelerations);
 
-/// One chunk of boids.
+/// The component arrays of one chunk of boids that `move` updates.
 struct Movers {
     std::span<Position> positions;
     Velocity* velocities;
@@ -38,7 +39,8 @@ struct Movers {
     Rotation* rotations;
 };
 
-/// `confines` may be null.
+/// Integrates a chunk of boids over `dt`, limits their speed, turns them to face along it, and clears their
+/// Acceleration. With `confines`, which may be null, it keeps them inside.
 void move(SimdTarget simd, const FlockSettings& settings, const Confines* confines, float dt, const Movers& boids);
 
 }  // namespace shoal::detail

@@ -12,7 +12,7 @@
 namespace shoal {
 namespace {
 
-/// Finds what holds for a school. A wrong value fails a check.
+/// Looks up the FlockSettings and Confines of a school: those of its entity, or else the singletons.
 struct SchoolRules {
     const FlockSettings& common_settings;
     const Confines* common_confines;
@@ -29,11 +29,13 @@ struct SchoolRules {
         return own ? own : common_confines;
     }
 
+    /// The box whose faces push a school back: its Confines, or else the cube of `wall_scale`.
     Confines walls(Entity school) const {
         const vec3 corner(settings(school).wall_scale / 2);
         return confines(school) ? *confines(school) : Confines{-corner, corner};
     }
 
+    /// Fails a check if a school's settings or walls have a wrong value.
     void check(Entity school) const {
         const auto owner = [&] {
             return school ? detail::concat({"school ", school.index, ":", school.generation, ": "}) : std::string();
@@ -45,6 +47,7 @@ struct SchoolRules {
     }
 };
 
+/// The system "flock.steer".
 class Steer {
 public:
     void update(Query<Boid, const Position, const Velocity, Acceleration, Optional<const InSchool>> boids,
@@ -61,7 +64,7 @@ public:
         });
         form_schools(rules);
 
-        // Small schools share the threads this way, and a large one by the loops inside.
+        // This loop spreads small schools over the threads. A large school is spread by the loops inside `steer`.
         const std::size_t shares = 4 * static_cast<std::size_t>(jobs.thread_count());
         const std::size_t batch = schools_.size() / shares + 1;
         if (workshops_.size() < shares) workshops_.resize(shares);
@@ -74,6 +77,7 @@ public:
     }
 
 private:
+    /// Sorts `chunks_` by school, and fills `schools_` with their runs.
     void form_schools(const SchoolRules& rules) {
         std::ranges::sort(chunks_, {},
                           [](const detail::Members& chunk) { return std::pair(chunk.school, chunk.first); });
@@ -89,7 +93,7 @@ private:
         }
     }
 
-    /// Rebuilt from the world every tick, so they are no part of the simulation's state.
+    /// These lists are rebuilt from the world every tick, so they are no part of the simulation's state.
     std::vector<detail::Influence> influences_;
     std::vector<detail::Members> chunks_;
     std::vector<detail::School> schools_;

@@ -9,7 +9,7 @@
 namespace shoal::detail {
 namespace {
 
-/// Boids for one job. Steering costs about ten times what copying does.
+/// How many boids one job steers, and how many one job copies. Steering costs about ten times what copying does.
 constexpr std::size_t steer_batch = 512;
 constexpr std::size_t copy_batch = 4096;
 

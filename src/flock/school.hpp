@@ -7,33 +7,37 @@
 
 namespace shoal::detail {
 
-/// One chunk of boids.
+/// The component arrays of one chunk of boids, which all belong to one school.
 struct Members {
     Entity school;
-    /// The index of its first boid in the school. Until the schools are formed, its own place in the query.
+    /// The index in the school of the chunk's first boid. Until the chunks are grouped by school, the chunk's index in
+    /// the query.
     std::size_t first;
     const Position* positions;
     const Velocity* velocities;
     std::span<Acceleration> accelerations;
 };
 
-/// Boids that see each other, for one tick.
+/// The chunks and settings of one school, the boids that see each other, for one tick.
 struct School {
+    /// The entity that stands for the school, or a default handle for the boids without an InSchool.
     Entity entity;
     std::span<const Members> chunks;
+    /// The number of boids.
     std::size_t size;
     FlockSettings settings;
     Confines walls;
 };
 
-/// The memory in which one school after another is steered.
+/// Steers one school after another, and reuses its neighbour grid and scratch memory for each.
 class SchoolSteering {
 public:
-    /// Adds all forces to the accelerations, and returns the neighbours of all boids, added up.
+    /// Adds the forces of neighbours, influences and walls to a school's accelerations. Returns the neighbour counts of
+    /// all its boids, added up.
     std::uint64_t steer(const School& school, std::span<const Influence> influences, SimdTarget simd, JobSystem& jobs);
 
 private:
-    /// Each axis by slot, padded as the grid's own arrays are.
+    /// Copies the velocities into x, y and z arrays by grid slot, padded as the grid's own arrays are.
     std::array<const float*, 3> sort_velocities(std::span<const vec3> velocities, JobSystem& jobs);
 
     NeighborGrid grid_;

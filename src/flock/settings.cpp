@@ -11,7 +11,7 @@ struct Limits {
     std::string_view help;
 };
 
-/// Within these, no force or speed can overflow a float.
+/// The range of each setting. Within these ranges, no force or speed can overflow a float.
 constexpr Limits all_limits[] = {
     {"min_speed", &FlockSettings::min_speed, 0, 1e4F, "slowest speed, in units a second"},
     {"max_speed", &FlockSettings::max_speed, 0, 1e4F, "fastest speed, in units a second"},

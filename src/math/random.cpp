@@ -9,7 +9,7 @@ namespace shoal {
 
 std::uint32_t Random::below(std::uint32_t bound) {
     SHOAL_REQUIRE(bound > 0, "Random::below(0) has no number to choose from");
-    // The draws in the last, partial round of `bound` would favour the small results.
+    // Rejection sampling: the draws in the last, partial round of `bound` would favour the small results.
     const std::uint64_t fair = UINT64_MAX - UINT64_MAX % bound;
     std::uint64_t draw = bits();
     while (draw >= fair) draw = bits();

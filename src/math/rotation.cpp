@@ -26,7 +26,8 @@ quat look_rotation(vec3 forward, vec3 up) {
     vec3 side = glm::cross(up, forward);
     if (glm::dot(side, side) < 1e-12F) side = glm::cross(up, vec3(0, 0, 1));
     if (glm::dot(side, side) < 1e-12F) side = {1, 0, 0};
-    // When the two are nearly parallel, rounding leaves `side` well off square, so it is made again.
+    // When `up` and `forward` are nearly parallel, rounding leaves `side` well off square, so the basis is made again
+    // from `top`.
     const vec3 top = normalize_or(glm::cross(forward, side), up);
     return glm::normalize(glm::quat_cast(mat3(glm::cross(top, forward), top, forward)));
 }

@@ -22,7 +22,8 @@ SineCosine sine_cosine(double angle) {
         return {std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::quiet_NaN()};
     if (std::abs(angle) > 1e6) angle = std::fmod(angle, 4 * half_pi);
 
-    // Pi/2 in two parts. The first has 33 bits, so its product with the count of quarter turns is exact.
+    // Cody-Waite range reduction, with pi/2 in two parts. The first has 33 bits, so its product with the count of
+    // quarter turns is exact.
     constexpr double half_pi_head = 0x1.921fb544p0;
     constexpr double half_pi_tail = 0x1.0b4611a626331p-34;
     const int quarters = static_cast<int>(angle * (1 / half_pi) + std::copysign(0.5, angle));
@@ -46,7 +47,7 @@ SineCosine sine_cosine(double angle) {
     }
 }
 
-/// For a slope in [0, 1].
+/// The arctangent of a slope in [0, 1].
 double shallow_atan(double slope) {
     // Halving the angle brings the slope under 0.42, where the series converges quickly.
     const double half = slope / (1 + std::sqrt(1 + slope * slope));

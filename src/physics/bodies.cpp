@@ -8,7 +8,7 @@
 namespace shoal::detail {
 namespace {
 
-/// No point of a resting body is faster, in metres a second.
+/// A body counts as resting while no point of it is faster than this, in metres a second.
 constexpr float resting_speed = 0.05F;
 constexpr float top_speed = 1e6F;
 constexpr std::size_t body_batch = 512;
@@ -20,7 +20,7 @@ vec3 capped(vec3 v, float most) {
     return math::normalize_or(v, vec3(0)) * most;
 }
 
-/// Of a convex solid that is filled evenly, for each kilogram.
+/// The moments of inertia of an evenly filled convex shape, for each kilogram.
 vec3 inertia_of(const Solid& solid) {
     if (solid.kind == Solid::Kind::box) {
         const vec3 squared = solid.half * solid.half;
@@ -34,7 +34,8 @@ vec3 inertia_of(const Solid& solid) {
     return {across, (tube * 0.5F + (1 - tube) * 0.4F) * r * r, across};
 }
 
-/// Euler's equations in the body's own space, by one Newton step of backward Euler. A forward step would gain energy.
+/// Applies the gyroscopic torque to a spin in the body's own space: Euler's equations, by one Newton step of backward
+/// Euler. A forward step would gain energy.
 vec3 precessed(vec3 spin, vec3 inertia, float dt) {
     const vec3 k = vec3(inertia.z - inertia.y, inertia.x - inertia.z, inertia.y - inertia.x) / inertia * dt;
     const mat3 slope({1, k.y * spin.z, k.z * spin.y}, {k.x * spin.z, 1, k.z * spin.x}, {k.x * spin.y, k.y * spin.x, 1});
@@ -42,7 +43,7 @@ vec3 precessed(vec3 spin, vec3 inertia, float dt) {
     return spin - glm::inverse(slope) * (k * vec3(spin.y * spin.z, spin.x * spin.z, spin.x * spin.y));
 }
 
-/// Sets up one body for a tick.
+/// Works out a body's mass properties, starting velocities and predicted travel for one tick.
 class BodyIntake {
 public:
     BodyIntake(const PhysicsSettings& settings, float dt)
@@ -72,7 +73,8 @@ public:
         motion.velocity = capped(motion.velocity, top_speed);
         motion.spin = capped(motion.spin, math::pi / dt_);
 
-        // A body that may fall asleep in this tick must meet the same others in the next.
+        // A body that may fall asleep in this tick must have the same pairs in the next, so its velocity does not widen
+        // its bounds.
         mover.travel = drive.gain * static_cast<float>(settings_.substeps) * dt_;
         if (mover.drowsy()) return;
         mover.travel += motion.velocity * dt_;
@@ -89,6 +91,8 @@ private:
         return !settings_.sleep || !body.may_sleep || pushes != vec3(0) || speed > (body.asleep() ? 0 : resting_speed);
     }
 
+    /// Sets a dynamic body's inverse mass and inertia, applies its impulses, and turns its forces into a
+    /// VelocityUpdate.
     void push(Mover& mover, const Solid& solid, vec3 acceleration, Motion& motion, Drive& drive) const {
         const Body& body = *mover.body;
         mover.inverse_mass = 1 / body.mass;
@@ -134,7 +138,7 @@ void supply(World& world) {
 quat turned(quat rotation, vec3 turn) {
     const float squared = length_squared(turn);
     if (squared > 0.25F) return math::angle_axis(std::sqrt(squared), math::normalize_or(turn, {1, 0, 0})) * rotation;
-    // The series of the cosine and the sine of half the angle.
+    // Taylor series for the cosine and the sine of half the angle.
     const float cosine = 1 - squared * (1.0F / 8 - squared * (1.0F / 384 - squared / 46080));
     return quat(cosine, turn * (0.5F - squared * (1.0F / 48 - squared / 3840))) * rotation;
 }
@@ -237,7 +241,7 @@ void Bodies::deliver(JobSystem& jobs, const PhysicsSettings& settings, float dt)
             // Only absurd masses and forces overflow. The body then stops, and spreads no NaN.
             Motion motion = motions_[slot];
             if (!within_limit(motion.shift) || !within_limit(motion.turn)) motion = {};
-            // What falls for hours stops at the limit, or its world could no longer be saved.
+            // A body that falls for hours stops at the limit, or its world could no longer be saved.
             mover.position->value = glm::clamp(mover.position->value + motion.shift, -physics_limit, physics_limit);
             mover.body->memory.moved = motion.shift;
             if (motion.turn != vec3(0)) mover.rotation->value = unit(turned(mover.rotation->value, motion.turn));

@@ -10,29 +10,33 @@ namespace shoal::detail {
 /// A body may sleep once it has hardly moved for this many seconds.
 inline constexpr float time_to_sleep = 0.5F;
 
-/// All that the solver changes of a body, in one cache line. The fourth numbers are padding.
+/// All that the solver changes of a body, in one cache line. Each vector is padded to four floats for SIMD loads.
 struct alignas(64) Motion {
     alignas(16) vec3 velocity;
     alignas(16) vec3 spin;
-    /// How far it has moved and turned in this tick.
+    /// How far the body has moved so far in this tick.
     alignas(16) vec3 shift;
+    /// How far the body has turned so far in this tick, as a rotation vector (axis times angle).
     alignas(16) vec3 turn;
 };
 
-/// What does not change of a body within a tick.
+/// The solver's view of one Body: mass properties and pointers to its components, which hold for a whole tick.
 struct Mover {
+    /// `fixed` is the role of slot 0. An `invalid` body has a wrong value, and is left out of the step.
     enum class Role : std::uint8_t { still, kinematic, dynamic, refused };
 
+    /// The inverse inertia tensor, in world space.
     mat3 inverse_inertia{0};
     float inverse_mass = 0;
-    /// How far it is likely to go in this tick, and how far its spin may move its surface.
+    /// How far the body is likely to go in this tick. Speculative contacts look this far ahead.
     vec3 travel{0};
+    /// How far the body's spin may move a point of its surface in this tick.
     float sway = 0;
     Role role = Role::still;
-    /// Dynamic and not asleep, or kinematic and in motion.
+    /// Whether the body moves in this tick: it is dynamic and awake, or kinematic and in motion.
     bool active = false;
 
-    /// From its origin to its furthest point.
+    /// The distance from the body's origin to its furthest point.
     float extent = 0;
     Body* body = nullptr;
     Position* position = nullptr;
@@ -40,6 +44,7 @@ struct Mover {
     Velocity* velocity = nullptr;
 
     bool dynamic() const { return role == Role::dynamic; }
+    /// Whether the body is dynamic and has rested for `time_to_sleep`. It may be asleep already.
     bool drowsy() const { return dynamic() && body->memory.rested >= time_to_sleep; }
 
     void wake() {
@@ -50,7 +55,8 @@ struct Mover {
     }
 };
 
-/// What a substep does to a body's velocity and spin: it adds the gain, and then keeps a share.
+/// What gravity, forces and damping do to a body in each substep: velocity = (velocity + gain) * damping_factor, and
+/// likewise for the spin.
 struct Drive {
     vec3 gain;
     float keep;
@@ -58,23 +64,28 @@ struct Drive {
     float spin_keep;
 };
 
-/// A tick's copy of the bodies, each in a *slot*. Slot 0 stands for all that has no Body. Their order decides nothing.
+/// The solver's copy of all bodies for one tick. Each body has a *slot*, its index here; slot 0 stands for everything
+/// that has no Body. The order of the slots affects no result.
 class Bodies {
 public:
-    /// Takes in the bodies, their forces and their impulses. It adds the components that they lack.
+    /// Reads the world's bodies, and consumes their forces and impulses. A body that lacks a Position, Rotation or
+    /// Velocity gets one.
     void gather(World& world, const PhysicsSettings& settings, float dt);
 
-    /// The two halves of a substep.
+    /// Applies one substep of gravity, forces and damping to the slots [begin, end).
     void accelerate(std::size_t begin, std::size_t end);
+    /// Moves the slots [begin, end) at their velocities: the second half of a semi-implicit Euler step.
     void advance(std::size_t begin, std::size_t end, float seconds);
 
-    /// Writes the motion of the active ones to their components.
+    /// Writes the new poses and velocities of the active bodies to their components, and advances their sleep timers.
     void deliver(JobSystem& jobs, const PhysicsSettings& settings, float dt);
 
-    /// Pushes last one tick also where they were not applied, so a wrong one costs its body no more than that.
+    /// Clears the forces and impulses of the bodies that were left out, so that a wrong force costs its body only one
+    /// tick.
     void drop_refused_pushes(World& world) const;
 
     std::size_t size() const { return movers_.size(); }
+    /// The slot of an entity's body, or 0 if it has none.
     std::uint32_t slot_of(Entity entity) const;
 
     Mover& operator[](std::size_t slot) const { return movers_[slot]; }
@@ -88,7 +99,7 @@ private:
     PlainVector<Mover> movers_;
     PlainVector<Motion> motions_;
     PlainVector<Drive> drives_;
-    /// By entity index. An entry counts only if that slot has the entity.
+    /// The slot of each body, by entity index. An entry may be stale: it counts only if `entities_` agrees.
     std::vector<std::uint32_t> slots_;
     PlainVector<Entity> entities_;
     bool planar_ = false;
@@ -96,7 +107,7 @@ private:
     std::atomic<std::size_t> drowsy_ = 0;
 };
 
-/// `rotation`, turned further about a vector by its length in radians.
+/// Turns `rotation` further by a rotation vector (axis times angle in radians). The result is not normalised.
 quat turned(quat rotation, vec3 turn);
 
 }  // namespace shoal::detail

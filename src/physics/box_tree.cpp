@@ -18,6 +18,7 @@ void set_slot(BoxTree::Node& node, std::size_t slot, const TreeBox& value) {
 
 constexpr TreeBox no_box{{}, 0, 0};
 
+/// The union of a node's slots, which is the node's own entry in its parent.
 TreeBox all_of(const BoxTree::Node& node) {
     TreeBox all = no_box;
     for (std::size_t slot = 0; slot < BoxTree::width; ++slot) {

@@ -5,25 +5,27 @@
 
 namespace shoal::detail {
 
-/// Two numbers of boxes, the lower one in the upper half, so that pairs sort as numbers.
+/// An unordered pair of 32-bit ids. The lower id is in the upper half, so that pairs sort as plain numbers.
 using BoxPair = std::uint64_t;
 
 constexpr BoxPair pair_of(std::uint32_t a, std::uint32_t b) { return BoxPair{std::min(a, b)} << 32 | std::max(a, b); }
 constexpr std::uint32_t first_of(BoxPair pair) { return static_cast<std::uint32_t>(pair >> 32); }
 constexpr std::uint32_t second_of(BoxPair pair) { return static_cast<std::uint32_t>(pair); }
 
-/// A tree of boxes that is cheap enough to build anew in every tick. In their CurveOrder, every eight boxes
-/// make a leaf, and every eight nodes a parent, so one SIMD test covers a node and there are
-/// no pointers. Its shape decides only the order in which boxes are found.
+/// A bounding volume hierarchy (BVH) that is cheap enough to build anew in every tick: an 8-wide packed Hilbert R-tree.
+///
+/// Every eight entries in HilbertOrder make a leaf, and every eight nodes a parent, so one SIMD test covers a node and
+/// there are no pointers. The tree's shape decides only the order in which entries are found.
 class BoxTree {
 public:
     static constexpr std::size_t width = 8;
     static constexpr std::size_t max_levels = 11;
 
+    /// The bounds and filters of up to eight children, as a structure of arrays with one *slot* for each child.
     struct alignas(64) Node {
         float low[3][width];
         float high[3][width];
-        /// Of all that lies below. An empty slot has none.
+        /// The union of the layers, and of the masks, of all entries below a slot. An empty slot has no layer.
         std::uint32_t layers[width];
         std::uint32_t mask[width];
 
@@ -32,29 +34,31 @@ public:
         }
     };
 
-    /// Takes the number of a box, and returns how far the search must still go.
+    /// Tests the entry with this id, and returns how far the search must still reach, which prunes the rest.
     using Prober = FunctionRef<float(std::uint32_t number)>;
 
-    /// A box's number is its index.
+    /// Rebuilds the tree. An entry's id is its index in `boxes`.
     void build(std::span<const TreeBox> boxes, JobSystem& jobs, SimdTarget simd);
 
-    /// For boxes that the caller has put in a good order. A search then saves looking their numbers up.
+    /// Rebuilds the tree from entries that the caller has sorted by locality. A search then saves looking their ids up.
     void build_in_order(std::span<const TreeBox> boxes, JobSystem& jobs, SimdTarget simd);
 
-    /// Finds the boxes here that overlap one of `other`, where each is on a layer of the other's mask. With itself as
-    /// `other`, each pair is found once.
+    /// Finds the entries of this tree that overlap one of `other`, where each is on a layer of the other's mask. With
+    /// this tree as `other`, each pair is found once.
     void find_pairs(const BoxTree& other, JobSystem& jobs, Harvest<BoxPair>& pairs) const;
 
+    /// Visits the entries on a layer of `mask` that overlap `box`, in no stated order.
     void each_overlap(const Aabb& box, std::uint32_t mask, FunctionRef<void(std::uint32_t number)> visit) const;
 
-    /// Probes the boxes that a box of this half size meets on its way, roughly nearest first. `reach` is in lengths of
-    /// `direction`.
+    /// Probes the entries that a box of half size `half` meets as it moves along a ray, roughly nearest first. `reach`
+    /// is in lengths of `direction`.
     void each_on_ray(vec3 origin, vec3 direction, vec3 half, float reach, std::uint32_t mask, Prober probe) const;
 
-    /// Probes the boxes within `reach` of a point, roughly nearest first.
+    /// Probes the entries within `reach` of a point, roughly nearest first.
     void each_near(vec3 point, float reach, std::uint32_t mask, Prober probe) const;
 
-    // For the kernels. Level 0 has the leaves, and slot s of node n stands for node 8n + s of the level below.
+    // The layout, for the traversal kernels. Level 0 has the leaves, and slot s of node n stands for node 8n + s of the
+    // level below.
 
     std::size_t levels() const { return levels_; }
     const Node& node(std::size_t level, std::size_t index) const { return nodes_[starts_[level] + index]; }
@@ -69,6 +73,7 @@ private:
     SimdTarget simd_;
     CurveOrder order_;
     PlainVector<Node> nodes_;
+    /// For each level, the index in `nodes_` of its first node.
     std::array<std::size_t, max_levels + 1> starts_{};
     std::size_t levels_ = 0;
 };

@@ -8,7 +8,7 @@ void BroadPhase::update(const Bodies& bodies, const Ambience& ambience) {
     const std::size_t room = chunks_.row_count();
     sized(slots_, room);
     sized(actors_, room);
-    // The scenery of the last tick stays, to be compared.
+    // The static entries of the last tick stay, so that a change to them can be seen.
     const std::size_t added = room - std::min(room, scenery_.size());
     std::fill_n(scenery_.extend(added), added, absent);
     std::atomic<bool> scenery_changed = false;
@@ -18,7 +18,7 @@ void BroadPhase::update(const Bodies& bodies, const Ambience& ambience) {
         const Mover& mover = bodies[slots_[number]];
         TreeBox box = absent;
         if (proxy.collider && mover.role != Mover::Role::refused) {
-            // Its Velocity says where a body is going, which after a bounce is not where it came from.
+            // A body's Velocity says where it is going, which after a bounce is not where it came from.
             if (mover.body && proxy.collider->swept) proxy.travel = mover.body->memory.moved;
             box = {proxy.bounds(), proxy.collider->layers, proxy.collider->mask};
             if (mover.body)

@@ -4,33 +4,36 @@
 
 namespace shoal::detail {
 
-/// The solver hears of surfaces that are this near, even if they do not approach.
+/// The speculative margin: surfaces this near get a contact even if they do not approach each other.
 inline constexpr float contact_margin = 0.02F;
 
-/// Finds the pairs of colliders that may touch in this tick, and that matter: one of the two is dynamic or wants
-/// events.
+/// The broad phase: finds the pairs of colliders whose bounds may overlap in this tick, and of which at least one is
+/// dynamic or wants events.
 class BroadPhase {
 public:
     explicit BroadPhase(const World& world) : chunks_(world, lister_of(collider_query<>(world))) {}
 
+    /// Makes a proxy for each collider, rebuilds the trees, and finds this tick's pairs.
     void update(const Bodies& bodies, const Ambience& ambience);
 
     const ProxyList& proxies() const { return proxies_; }
-    /// Of a proxy's body.
+    /// The slot in SolverBodies of a proxy's body, or 0 if it has none.
     std::uint32_t slot_of(std::size_t number) const { return slots_[number]; }
-    /// In the order of their keys.
+    /// The overlapping pairs of proxy ids, in the order of the proxies' keys.
     std::span<const BoxPair> pairs() const { return pairs_; }
+    /// How many colliders were left out for a wrong value.
     std::size_t refused_count() const { return refused_; }
 
 private:
     ColliderChunks chunks_;
     ProxyList proxies_;
     PlainVector<std::uint32_t> slots_;
-    /// Each proxy has a box in one of these, and an empty entry in the other. Scenery meets no other scenery, and its
-    /// tree stands until one of its boxes changes.
+    /// By proxy id: the bounds of the colliders that are dynamic or want events. The entries of all others are empty.
     PlainVector<TreeBox> actors_;
+    /// By proxy id: the bounds of the remaining colliders, kinematic ones too, which are never paired with each other.
     PlainVector<TreeBox> scenery_;
     BoxTree actor_tree_;
+    /// Kept from tick to tick until one of `static_entries_` changes.
     BoxTree scenery_tree_;
     Harvest<BoxPair> harvest_;
     PlainVector<BoxPair> spare_;

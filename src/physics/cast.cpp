@@ -8,15 +8,15 @@ namespace {
 
 using Kind = Solid::Kind;
 
-/// How far a ray goes to a surface, and the normal there. It is `missed` where it meets none.
+/// How far a ray goes to a surface, and the normal there. The distance is that of `missed` if it meets none.
 struct Entry {
     float distance;
     vec3 normal;
 };
 constexpr Entry missed{2 * endless, {}};
 
-/// A ball at the origin, or with y left out of both, a cylinder. Going by the ray's nearest point keeps a small, far
-/// target exact.
+/// Intersects a ray with a sphere at the origin, or given a ray with its part along an axis removed, with a cylinder
+/// about that axis. Going by the ray's closest point keeps a small, far target exact.
 Entry into_round(vec3 origin, vec3 direction, float radius) {
     const float pace = length_squared(direction);
     if (length_squared(origin) <= radius * radius) return {0, -direction};
@@ -41,6 +41,7 @@ Entry into_capsule(const Solid& capsule, const Ray& ray, float radius) {
     return into_round(origin - axis * std::copysign(capsule.half.y, there), ray.direction, radius);
 }
 
+/// Intersects a ray with a box, by the slab method.
 Entry into_box(const Solid& box, const Ray& ray) {
     const vec3 origin = box.to_local(ray.origin);
     const vec3 direction = ray.direction * box.axes;
@@ -74,7 +75,7 @@ Entry into_triangle(const Solid& triangle, const Ray& ray) {
     const float distance = glm::dot(origin, normal) / descent;
     if (distance < 0 || distance > endless) return missed;
 
-    // Each triangle is a rounding error larger than it is, so that no ray slips between two.
+    // Each triangle is widened by a rounding error, so that no ray slips between two.
     const vec3 point = origin + ray.direction * distance;
     const float slack = 1e-6F * (distance + largest(glm::abs(triangle.centre)) + largest(glm::abs(point)));
     for (int i = 0; i < 3; ++i) {
@@ -84,6 +85,7 @@ Entry into_triangle(const Solid& triangle, const Ray& ray) {
     return {distance, descent > 0 ? normal : -normal};
 }
 
+/// Casts a sphere, or with no radius a ray, at any shape but a mesh.
 Entry into_piece(const Solid& piece, const Ray& ray, float radius, float reach) {
     if (piece.kind == Kind::sphere) return into_round(ray.origin - piece.centre, ray.direction, piece.radius + radius);
     if (piece.kind == Kind::capsule) return into_capsule(piece, ray, piece.radius + radius);
@@ -93,7 +95,7 @@ Entry into_piece(const Solid& piece, const Ray& ray, float radius, float reach) 
     return impact ? Entry{impact->time, -impact->gap.normal} : missed;
 }
 
-/// Keeps the least of the hits that it is offered.
+/// Keeps the closest of the hits that it is offered within `reach`. A tie goes to the lower triangle.
 struct Least {
     float reach;
     std::optional<Hit> hit;

@@ -6,16 +6,17 @@
 
 namespace shoal::detail {
 
-// Searches of one solid of any kind. Each gives a Hit without its entity, or nothing. Of triangles that tie, the first
-// is taken.
+// Queries against one shape of any kind. Each gives a Hit without its entity, or nothing. Of a mesh's triangles that
+// tie, the one with the lowest index is taken.
 
-/// For a sphere, or with no radius, a ray.
+/// Casts a sphere along a ray for up to `reach`. With a radius of 0 it is a raycast.
 std::optional<Hit> cast_at(const Solid& solid, const Ray& ray, float radius, float reach);
 
+/// The point of a shape's surface that is closest to `point`, if it is within `reach`.
 std::optional<Hit> nearest_on(const Solid& solid, vec3 point, float reach);
 
-/// Where `probe`, which is convex, is deepest in it. If it is nowhere, but has come by `travel`, where it first touched
-/// on that way.
+/// Finds where the convex `probe` is deepest in `shape`. If they do not overlap, but the probe has just moved by
+/// `travel`, finds where it first touched on that way (a swept test).
 std::optional<Hit> touch_on(const Solid& solid, const Solid& probe, vec3 travel = vec3(0));
 
 }  // namespace shoal::detail

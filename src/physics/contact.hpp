@@ -7,30 +7,36 @@
 
 namespace shoal::detail {
 
+/// One point of a Contact's manifold.
 struct ContactPoint {
-    /// From the origin of the first collider.
+    /// The point's offset from the origin of the first collider.
     vec3 arm{0};
+    /// The separation of the surfaces along the normal. Negative where they penetrate.
     float distance = 0;
-    /// Of the last substep, from which the next tick starts.
+    /// The normal impulse of the last substep, which warm starts the next tick.
     float impulse = 0;
 };
 SHOAL_DETAIL_DESCRIBE(ContactPoint, arm, distance, impulse);
 
-/// A patch between two solid colliders, of which one is dynamic.
+/// The persistent contact manifold between two colliders, of which at least one is dynamic and neither is a trigger.
 struct Contact {
     std::uint64_t key_a = 0;
     std::uint64_t key_b = 0;
-    /// A newcomer may have the index, and so the key, of one that has died.
+    /// The generations of the two entities. A new entity may have the index, and so the key, of one that has died.
     std::array<std::uint32_t, 2> generations = {};
-    /// Which triangle of a mesh.
+    /// The index of the triangle if one collider is a mesh, and otherwise 0.
     std::uint32_t part = 0;
+    /// How many of `points` are in use.
     std::uint32_t count = 0;
-    /// The first collider's origin, and the way from there to the second's.
+    /// The first collider's origin in world space.
     vec3 origin{0};
+    /// The offset from the first collider's origin to the second's.
     vec3 apart{0};
+    /// The unit normal, from the first collider towards the second.
     vec3 normal{0};
-    /// The impulses of friction on the second: along the patch, and about the normal.
+    /// The tangential friction impulse on the second collider, kept for the warm start.
     vec3 drag{0};
+    /// The twist friction impulse about the normal, kept for the warm start.
     float twist = 0;
     std::array<ContactPoint, Manifold::max_points> points;
 
@@ -40,8 +46,8 @@ struct Contact {
 };
 SHOAL_DETAIL_DESCRIBE(Contact, key_a, key_b, generations, part, count, origin, apart, normal, drag, twist, points);
 
-/// Singleton: the contacts of the last tick, by their keys and parts. They are state, since the solver starts from
-/// their impulses, so snapshots and saves keep them.
+/// Singleton: the contact cache, which holds the last tick's contacts, sorted by keys and then by part. It is state,
+/// since its impulses warm start the solver, so snapshots and saves keep it.
 struct Contacts {
     std::vector<Contact> all;
 
@@ -49,17 +55,20 @@ struct Contacts {
 };
 SHOAL_REFLECT(Contacts, all);
 
-/// What belongs to a Contact for one tick.
+/// Links a Contact to this tick's proxies and bodies, and holds what else need not outlast the tick.
 struct ContactLink {
-    /// The numbers of its proxies, and the slots of its bodies.
+    /// The ids of the two colliders' proxies.
     BoxPair proxies;
+    /// The slots of the two bodies in SolverBodies.
     std::uint32_t a;
     std::uint32_t b;
     float friction;
     float restitution;
-    /// The sum of its impulses along the normal.
+    /// The normal impulses of all the contact's points, summed over the substeps.
     float pushed;
+    /// A copy of `Contact::count`, so that graph colouring need not read the contact.
     std::uint8_t count;
+    /// Whether either collider wants Collision events.
     bool events;
 };
 

@@ -1,5 +1,6 @@
 #include "physics/contact_kernels.hpp"
 
+// The contact solver: warm start, non-penetration, friction and restitution, with one contact in each SIMD lane.
 // Highway compiles the rest of this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "physics/contact_kernels.cpp"
@@ -12,7 +13,7 @@ HWY_BEFORE_NAMESPACE();
 namespace shoal::detail::HWY_NAMESPACE {
 namespace {
 
-/// Overlapping bodies part no faster than this, in metres a second.
+/// Overlapping bodies are pushed apart no faster than this, in metres a second.
 constexpr float fastest_parting = 3;
 
 template <class T>
@@ -22,7 +23,7 @@ HWY_INLINE Records records_at(const T* array, const std::uint32_t* indices) {
     return records;
 }
 
-/// The bodies on one side of some contacts.
+/// The bodies on one side of a vector of contacts, with their velocities gathered into lanes.
 struct Party {
     HWY_INLINE Party(const ContactBlock::Side& of, LaneRange range, Motion* all)
         : side(of),
@@ -36,7 +37,7 @@ struct Party {
     }
     HWY_INLINE Wide inverse_mass() const { return lanes(side.inverse_mass); }
 
-    /// The spin that an angular impulse gives.
+    /// The change of spin that an angular impulse gives.
     HWY_INLINE Wide3 spin_from(const Wide3& angular) const {
         const Wide3 d = lanes(side.diagonal), m = lanes(side.mixed);
         return {d.x * angular.x + m.z * angular.y + m.y * angular.z,
@@ -44,7 +45,8 @@ struct Party {
                 m.y * angular.x + m.x * angular.y + d.z * angular.z};
     }
 
-    /// Other threads read the bodies that are not dynamic, so what would go to them is thrown away.
+    /// Scatters the velocities back to the bodies. Other threads read the bodies that are not dynamic, so their lanes
+    /// go to a dummy.
     HWY_INLINE void deliver() const {
         Motion bin;
         std::array<std::byte*, wide_lanes> records;
@@ -64,19 +66,21 @@ struct Party {
     Wide3 spin;
 };
 
-/// Some contacts of a block, with their bodies.
+/// One SIMD vector of a block's contacts with their bodies, and the solver's operations on them.
 struct Meeting {
     HWY_INLINE Meeting(ContactBlock& of, LaneRange range, Motion* motions)
         : block(of), lanes(range), a(of.a, range, motions), b(of.b, range, motions), normal(range(of.normal)) {}
 
     HWY_INLINE std::span<ContactBlock::Point> points() const { return {block.points, block.point_count}; }
 
+    /// The relative velocity along the normal at a point. Positive while the surfaces part.
     HWY_INLINE Wide parting_at(const ContactBlock::Point& point) const {
         return dot(normal, b.velocity - a.velocity) +
                (dot(lanes(point.lever_b), b.spin) - dot(lanes(point.lever_a), a.spin));
     }
 
-    /// On the second side, and the opposite on the first.
+    /// Applies a linear impulse and `angular_b` to the second body, and the opposite impulse and `-angular_a` to the
+    /// first.
     HWY_INLINE void push(const Wide3& impulse, const Wide3& angular_a, const Wide3& angular_b) {
         a.velocity = a.velocity - impulse * a.inverse_mass();
         b.velocity = b.velocity + impulse * b.inverse_mass();
@@ -84,7 +88,8 @@ struct Meeting {
         b.spin = b.spin + b.spin_from(angular_b);
     }
 
-    /// Changes a point's impulse, which never pulls, and returns by how much.
+    /// Adds to a point's accumulated normal impulse, which is clamped so that it never pulls. Applies the actual change
+    /// to the bodies, and returns it.
     HWY_INLINE Wide adjust(ContactBlock::Point& point, Wide change) {
         const Wide before = lanes(point.impulse);
         const Wide after = most(before + change, Wide{});
@@ -97,6 +102,7 @@ struct Meeting {
         return change;
     }
 
+    /// The warm start: applies the normal and friction impulses that the last substep ended with.
     HWY_INLINE void warm() {
         const Wide3 drag = lanes(block.drag), tangent = lanes(block.tangent);
         Wide3 impulse = tangent * drag.x + cross(normal, tangent) * drag.y;
@@ -111,8 +117,9 @@ struct Meeting {
         push(impulse, angular_a, angular_b);
     }
 
-    /// A point that is still apart lets the surfaces close just that gap. One that overlaps pushes back as a spring, or
-    /// while relaxing, only stops them.
+    /// Solves the non-penetration constraints. A point that is still apart is speculative: it lets the surfaces close
+    /// just that gap. A point that overlaps pushes back as a soft constraint, or while relaxing, only stops the
+    /// approach.
     template <bool relaxing>
     HWY_INLINE void separate(const ContactTuning& tuning) {
         const Wide shifted = dot(normal, b.read(offsetof(Motion, shift)) - a.read(offsetof(Motion, shift)));
@@ -137,7 +144,8 @@ struct Meeting {
         }
     }
 
-    /// Friction acts once for the patch: a force in its middle, within Coulomb's circle, and a torque about the normal.
+    /// Solves friction once for the whole manifold: an impulse at the friction anchor, within Coulomb's circle, and a
+    /// twist about the normal.
     HWY_INLINE void rub() {
         Wide pressure{}, leverage{};
         for (const ContactBlock::Point& point : points()) {
@@ -168,7 +176,8 @@ struct Meeting {
         push(impulse, cross(grip_a, impulse), cross(grip_b, impulse));
     }
 
-    /// A bounce happens once, so it is no part of the impulses that the next tick starts from.
+    /// Makes the points that struck fast enough bounce. A bounce happens once, so its impulse is kept out of the next
+    /// tick's warm start.
     HWY_INLINE void bounce(const ContactTuning& tuning) {
         const Wide restitution = lanes(block.restitution);
         Wide steady[Manifold::max_points];
@@ -188,6 +197,7 @@ struct Meeting {
         }
     }
 
+    /// The normal impulse of all points, summed over the substeps.
     HWY_INLINE Wide struck() const {
         Wide sum{};
         for (const ContactBlock::Point& point : points()) sum += lanes(point.pushed);
@@ -220,6 +230,7 @@ void sweep_as(std::span<ContactBlock> blocks, Motion* motions, const ContactTuni
     }
 }
 
+/// Gathers the inverse mass and inertia of one side's bodies into a block.
 HWY_INLINE void prepare_side(ContactBlock::Side& side, LaneRange lanes, const Bodies& bodies) {
     static_assert(offsetof(Mover, inverse_inertia) == 0 && offsetof(Mover, inverse_mass) == 9 * sizeof(float));
     const Records movers = records_at(&bodies[0], side.slots + lanes.first);
@@ -230,13 +241,14 @@ HWY_INLINE void prepare_side(ContactBlock::Side& side, LaneRange lanes, const Bo
     lanes.put(side.inverse_mass, high.xyz.y);
 }
 
-/// Any direction at right angles to one of length 1.
+/// Some unit vector at right angles to the unit vector `n`.
 HWY_INLINE Wide3 tangent_to(const Wide3& n) {
     const auto upright = n.z * n.z > 0.5F;
     const Wide3 any{upright ? Wide{} : -n.y, upright ? -n.z : n.x, upright ? n.y : Wide{}};
     return any * reciprocal(root(dot(any, any)));
 }
 
+/// Sets up the constraints of one SIMD vector of a block's contacts.
 HWY_INLINE void prepare_lanes(ContactBlock& block, LaneRange lanes, const Records& contacts, const Bodies& bodies) {
     prepare_side(block.a, lanes, bodies);
     prepare_side(block.b, lanes, bodies);
@@ -268,7 +280,7 @@ HWY_INLINE void prepare_lanes(ContactBlock& block, LaneRange lanes, const Record
         lanes.put(point.approach, meeting.parting_at(point));
     }
 
-    // Friction belongs where the patch presses, so a point that is further apart counts for less.
+    // The friction anchor belongs where the manifold presses, so a point with more separation counts for less.
     Wide3 grip_a{};
     Wide weights{};
     for (std::size_t i = 0; i < block.point_count; ++i) {
@@ -358,7 +370,7 @@ void sweep_blocks(SimdTarget simd, std::span<ContactBlock> blocks, Motion* motio
 void store_blocks(std::span<const ContactBlock> blocks, Contact* contacts, ContactLink* links) {
     for (const ContactBlock& block : blocks) {
         for (std::size_t lane = 0; lane < ContactBlock::width && block.contacts[lane] != ContactBlock::none; ++lane) {
-            // What has overflowed is forgotten, as the bodies' motion is.
+            // An impulse that has overflowed is dropped, as the bodies' motion is.
             const auto scalar = [&](const ContactBlock::Scalars& from) {
                 return std::abs(from.lanes[lane]) < endless ? from.lanes[lane] : 0;
             };

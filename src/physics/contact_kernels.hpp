@@ -6,8 +6,9 @@
 
 namespace shoal::detail {
 
-/// Up to eight contacts that have as many points and share no dynamic body, one in each lane. Lanes never mix, so the
-/// bits are the same at any SIMD width. A lane without a contact has slot 0 on both sides.
+/// The contact constraints of up to eight contacts, one in each SIMD lane. They have the same number of points, and
+/// share no dynamic body. Lanes never mix, so the bits are the same at any SIMD width. A lane without a contact has
+/// slot 0 on both sides.
 struct alignas(64) ContactBlock {
     static constexpr std::size_t width = 8;
     static constexpr std::uint32_t none = UINT32_MAX;
@@ -19,31 +20,37 @@ struct alignas(64) ContactBlock {
         Scalars x, y, z;
     };
 
+    /// The first or the second body of each lane's contact.
     struct Side {
         std::uint32_t slots[width];
         Scalars inverse_mass;
-        /// Of the inverse inertia: xx, yy and zz, and yz, xz and xy.
+        /// The symmetric inverse inertia tensor: `diagonal` has xx, yy and zz, and `off_diagonal` has yz, xz and xy.
         Vectors diagonal;
         Vectors mixed;
-        /// From its origin to where friction acts.
+        /// The offset from the body's origin to the point at which friction acts.
         Vectors grip;
     };
 
+    /// The non-penetration constraint of one manifold point in each lane.
     struct Point {
-        /// The arms from each origin, crossed with the normal.
+        /// The angular parts of the Jacobian: the point's offset from each body's origin, crossed with the normal.
         Vectors lever_a;
         Vectors lever_b;
+        /// The separation at the start of the tick.
         Scalars distance;
+        /// The effective mass along the normal.
         Scalars mass;
+        /// The accumulated normal impulse of the present substep.
         Scalars impulse;
-        /// The sum over the substeps.
+        /// The normal impulse, summed over the substeps.
         Scalars pushed;
-        /// How fast the surfaces were parting when they first pushed.
+        /// The relative normal velocity just before the point first pushed, for restitution. Negative while closing.
         Scalars approach;
-        /// How far it is from where friction acts.
+        /// The distance from the point to the friction anchor: its lever arm for twist friction.
         Scalars spread;
     };
 
+    /// The index of each lane's Contact, or `none`.
     std::uint32_t contacts[width];
     std::uint32_t point_count;
     bool bouncy;
@@ -51,34 +58,40 @@ struct alignas(64) ContactBlock {
     Side b;
     Vectors normal;
     Vectors tangent;
-    /// The impulses of friction: along the tangent, across it, and about the normal.
+    /// The accumulated friction impulses: x along the tangent, y along the bitangent, and z the twist about the normal.
     Vectors drag;
-    /// The masses that the first two meet, as a symmetric matrix: along, across, and mixed.
+    /// The symmetric 2x2 effective mass of tangential friction: x for the tangent, y for the bitangent, and z off the
+    /// diagonal.
     Vectors drag_mass;
+    /// The effective mass (an inertia) of twist friction about the normal.
     Scalars twist_mass;
     Scalars friction;
     Scalars restitution;
-    /// What gravity and forces add to `approach` in a substep.
+    /// What gravity and forces add to a point's `approach_velocity` in one substep.
     Scalars fall;
     Point points[Manifold::max_points];
 };
 
-/// What is the same for all contacts of a tick.
+/// The solver parameters that all contacts of a tick share.
 struct ContactTuning {
+    /// The length of a substep, in seconds.
     float substep;
     Softness soft;
-    /// A slower impact does not bounce.
+    /// An impact that is slower than this, in metres a second, does not bounce.
     float least_bounce;
 };
 
-/// Fills blocks, of which only `contacts` and `point_count` are set.
+/// Computes the Jacobians and effective masses of blocks in which only `contacts` and `point_count` are set, and loads
+/// the impulses for the warm start.
 void prepare_blocks(SimdTarget simd, std::span<ContactBlock> blocks, const Contact* contacts, const ContactLink* links,
                     const Bodies& bodies);
 
+/// Runs one pass of the contact solver over some blocks. It changes their impulses, and the states of their dynamic
+/// bodies.
 void sweep_blocks(SimdTarget simd, std::span<ContactBlock> blocks, Motion* motions, Sweep sweep,
                   const ContactTuning& tuning);
 
-/// Copies the impulses back.
+/// Copies the blocks' impulses back to the contacts, for the next tick's warm start, and to the links, for events.
 void store_blocks(std::span<const ContactBlock> blocks, Contact* contacts, ContactLink* links);
 
 }  // namespace shoal::detail

@@ -5,17 +5,20 @@
 namespace shoal::detail {
 namespace {
 
-/// A tree of so few unsorted boxes amounts to testing all pairs, which is faster there.
+/// Up to this many entries stay unsorted. Their tree amounts to testing all pairs, which is faster for so few.
 constexpr std::size_t not_worth_sorting = 64;
 constexpr std::size_t box_batch = 2048;
 
+/// The biased float exponent of a box's longest side: a cheap logarithm of its size.
 int size_exponent(const Aabb& box) { return static_cast<int>(std::bit_cast<std::uint32_t>(largest(box.size())) >> 23); }
 
-/// Large boxes would swell the leaves of small ones, so they get leaves of their own. Each class is four times larger.
+/// Sorts a box into one of four size classes, each four times larger than the last, from the `usual` exponent up. Large
+/// boxes would swell the leaves of small ones, so they get leaves of their own.
 std::uint32_t size_class(const Aabb& box, int usual) {
     return static_cast<std::uint32_t>(std::clamp((size_exponent(box) - usual) / 2, 0, 3));
 }
 
+/// The bounds of some boxes' centres, and the sum of their size exponents.
 struct BoxSurvey {
     Aabb centres;
     std::int64_t exponents = 0;
@@ -75,7 +78,7 @@ void CurveOrder::sort_run(std::span<const TreeBox> boxes, std::span<std::uint64_
     });
     radix_sort(order, spare_, jobs, [](std::uint64_t item) { return item >> 32; });
 
-    // One box that is far away squeezes all others into a few cells. Those get a curve of their own.
+    // One far outlier squeezes all other boxes into a few cells. Each such crowded cell gets a curve of its own.
     constexpr std::size_t crowded = 32;
     for (std::size_t start = 0; retries > 0 && start + crowded < order.size();) {
         const std::uint32_t key = first_of(order[start]);

@@ -7,7 +7,7 @@
 
 namespace shoal::detail {
 
-/// What a BoxTree holds. One with no layer is left out.
+/// One item of a Bvh: its bounds and its collision filter. An entry with no layer is left out.
 struct TreeBox {
     Aabb box;
     std::uint32_t layers = 1;
@@ -16,19 +16,23 @@ struct TreeBox {
     friend bool operator==(const TreeBox&, const TreeBox&) = default;
 };
 
-/// The numbers of some boxes, by size class and then along a Hilbert curve, so that neighbours here are near in space.
+/// The ids of some BVH entries, sorted by size class and then along a Hilbert curve, so that neighbours in the order
+/// are near in space. The curve does the job of a Morton (Z-order) curve, but has no jumps, which would swell nodes.
 class CurveOrder {
 public:
+    /// Sorts the entries that have a layer. An entry's id is its index in `boxes`.
     void sort(std::span<const TreeBox> boxes, JobSystem& jobs, SimdTarget simd);
 
     std::size_t size() const { return order_.size(); }
     std::uint32_t operator[](std::size_t place) const { return static_cast<std::uint32_t>(order_[place]); }
 
 private:
+    /// Sorts part of the order along a curve fitted to that part. Crowded cells are sorted again, up to `retries`
+    /// levels deep.
     void sort_run(std::span<const TreeBox> boxes, std::span<std::uint64_t> order, JobSystem& jobs, SimdTarget simd,
                   int retries);
 
-    /// Each has a place on the curve in its upper half, and a box's number in the lower.
+    /// Each item has a size class and a Hilbert index in its upper half, and an entry's id in the lower.
     PlainVector<std::uint64_t> order_;
     PlainVector<std::uint64_t> spare_;
 };

@@ -21,7 +21,7 @@ constexpr vec4 asleep_color{0.35F, 0.55F, 1, 1};
 constexpr vec4 contact_color{1, 0.25F, 0.2F, 1};
 constexpr vec4 joint_color{1, 0.4F, 1, 1};
 
-/// Draws one collider, from points in its own space.
+/// Draws the outline of one collider, from points in its own space.
 struct ShapePen {
     const DebugDraw& lines;
     const Solid& solid;
@@ -29,7 +29,7 @@ struct ShapePen {
 
     void line(vec3 from, vec3 to) const { lines.line(solid.to_world(from), solid.to_world(to), color); }
 
-    /// From `u` over `v` to the opposite of `u`.
+    /// Draws a half circle of the shape's radius, from direction `u` over `v` to the opposite of `u`.
     void half_circle(vec3 centre, vec3 u, vec3 v) const {
         constexpr int steps = 8;
         static const auto points = [] {
@@ -44,6 +44,7 @@ struct ShapePen {
         for (std::size_t i = 0; i < steps; ++i) line(at(i), at(i + 1));
     }
 
+    /// Draws a sphere or a capsule.
     void round() const {
         const mat3 axes(1);
         for (const float side : {1.0F, -1.0F}) {
@@ -57,6 +58,7 @@ struct ShapePen {
         }
     }
 
+    /// Draws a plane as a grid around its origin.
     void grid() const {
         constexpr float half = 20;
         for (int i = -10; i <= 10; ++i) {
@@ -127,7 +129,7 @@ void draw_colliders(const World& world, const DebugDraw& lines) {
         if (!is_sound(stance)) return;
         Solid solid = Solid::of(collider, stance, nullptr, planar);
         solid.axes = glm::mat3_cast(detail::unit(stance.rotation));
-        // Lines that lie in a drawn surface would flicker in and out of it.
+        // Outlines are a little too large, since lines that lie in a drawn surface would flicker (z-fighting).
         constexpr float swell = 1.03F;
         if (solid.is_convex()) solid.half *= swell;
         solid.radius *= swell;

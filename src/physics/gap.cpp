@@ -5,7 +5,7 @@ namespace {
 
 using Kind = Solid::Kind;
 
-/// A point in each of two cores.
+/// The closest points of two cores: `from` in the first and `to` in the second.
 struct Bridge {
     vec3 from;
     vec3 to;
@@ -13,7 +13,7 @@ struct Bridge {
     float span_squared() const { return length_squared(to - from); }
 };
 
-/// Each segment runs from -1 to 1 times its half.
+/// The closest points of two segments, each of which runs from its centre minus its half to its centre plus its half.
 Bridge between_segments(vec3 centre_a, vec3 half_a, vec3 centre_b, vec3 half_b) {
     const vec3 offset = centre_b - centre_a;
     const vec3 across = glm::cross(half_a, half_b);
@@ -27,8 +27,10 @@ Bridge between_segments(vec3 centre_a, vec3 half_a, vec3 centre_b, vec3 half_b) 
     return {centre_a + half_a * s, centre_b + half_b * t};
 }
 
-/// The slope of the squared distance to a box rises along a line, and is straight between the places where the line
-/// crosses the plane of a face. So its zero can be closed in on, and then read off.
+/// The point of a segment that is closest to a box.
+///
+/// The slope of the squared distance to a box rises along a line, and is linear between the places where the line
+/// crosses the plane of a face. So its zero can be bracketed, and then interpolated.
 vec3 nearest_to_box(vec3 centre, vec3 half, const Solid& box) {
     const vec3 start = box.to_local(centre);
     const vec3 along = half * box.axes;
@@ -69,7 +71,7 @@ Bridge segment_to_triangle(vec3 centre, vec3 half, const Solid& triangle) {
     return best;
 }
 
-/// The shortest one, where `a` is a sphere or a capsule.
+/// The closest points of two convex cores, where `a` is a sphere or a capsule.
 Bridge between_cores(const Solid& a, const Solid& b) {
     if (a.kind == Kind::sphere) return {a.centre, b.nearest_in_core(a.centre)};
     const vec3 half = a.axes[1] * a.half.y;
@@ -79,7 +81,7 @@ Bridge between_cores(const Solid& a, const Solid& b) {
     return {point, b.nearest_in_core(point)};
 }
 
-/// The directions of a core's faces and edges, of length 1.
+/// The unit face normals and edge directions of a core, from which the separating axis test takes its axes.
 struct Directions {
     explicit Directions(const Solid& solid) : faces(solid.axes), edges(solid.axes) {
         if (solid.kind == Kind::box) {
@@ -101,7 +103,7 @@ struct Directions {
     int edge_count = 0;
 };
 
-/// From where to where a core reaches in a direction, as seen from its centre.
+/// Projects a core on a direction. Returns the interval's low and high ends, relative to the shape's centre.
 vec2 shadow(const Solid& solid, vec3 direction) {
     const vec3 along = direction * solid.axes;
     if (solid.kind == Kind::triangle) return {smallest(along), largest(along)};
@@ -109,11 +111,13 @@ vec2 shadow(const Solid& solid, vec3 direction) {
     return {-half, half};
 }
 
-/// The separating axis test looks, among the faces' normals and the directions across two edges, for the one that parts
-/// two cores most.
+/// The best axis so far of a separating axis test (SAT). The test looks, among the face normals and the cross products
+/// of two edges, for the axis that separates two cores most.
 struct BestAxis {
-    /// Two faces that lie on each other tie with the axes across their edges, which are less exact.
+    /// An edge axis must win by this much. Two faces that lie on each other tie with the axes across their edges, which
+    /// are less exact.
     static constexpr float edge_handicap = 1e-4F;
+    /// Two edges whose angle has a smaller sine count as parallel, and give no axis.
     static constexpr float least_sine = 3e-3F;
 
     bool planar;
@@ -127,6 +131,7 @@ struct BestAxis {
     }
 };
 
+/// The separating axis test for any two convex cores.
 BestAxis axis_of_any(const Solid& a, const Solid& b, float enough) {
     const Directions of_a(a);
     const Directions of_b(b);
@@ -152,7 +157,8 @@ BestAxis axis_of_any(const Solid& a, const Solid& b, float enough) {
     return best;
 }
 
-/// The same for two boxes, where all fifteen shadows follow from the nine cosines between their axes.
+/// The separating axis test for two boxes, where all fifteen projections follow from the nine cosines between their
+/// axes.
 BestAxis axis_of_boxes(const Solid& a, const Solid& b, float enough) {
     const vec3 offset = b.centre - a.centre;
     const vec3 seen_from_a = offset * a.axes;
@@ -204,11 +210,11 @@ Gap to_plane(const Solid& a, const Solid& plane) {
     return {height - a.radius, -up, lowest - up * height};
 }
 
-/// `a` is not of a later kind than `b`.
+/// `shape_distance`, where `a` is not of a later kind than `b`.
 Gap ordered_gap(const Solid& a, const Solid& b, float enough) {
     if (b.kind == Kind::plane) return to_plane(a, b);
     if (a.kind <= Kind::capsule) {
-        // Cores that cross leave a bridge of mere rounding, whose direction means nothing.
+        // The closest points of cores that cross differ by mere rounding, which gives no normal. SAT handles those.
         const Bridge bridge = between_cores(a, b);
         const float span = std::sqrt(bridge.span_squared());
         const float noise = 1e-6F * (largest(glm::abs(a.centre)) + a.half.y + largest(b.half) + 1e-3F);
@@ -226,7 +232,7 @@ Gap gap_between(const Solid& a, const Solid& b, float enough) {
     return a.kind <= b.kind ? ordered_gap(a, b, enough) : ordered_gap(b, a, enough).reversed();
 }
 
-// Conservative advancement: nothing can touch before the gap along the normal has closed.
+// Conservative advancement: the shapes cannot touch before their gap along the normal has closed.
 std::optional<Impact> first_impact(const Solid& a, vec3 velocity, float until, const Solid& b) {
     constexpr int most_steps = 32;
     float time = 0;

@@ -6,29 +6,34 @@
 
 namespace shoal::detail {
 
-/// How two solids lie to each other.
+/// The signed distance between two shapes, with its direction and a witness point.
 struct Gap {
-    /// Between their surfaces along the normal, or minus the least push that parts them.
+    /// The separation of the surfaces along the normal. Where they overlap, minus the penetration depth.
     float distance;
-    /// From the first towards the second.
+    /// The unit normal, from the first shape towards the second.
     vec3 normal;
-    /// On the second's surface.
+    /// The witness point on the second shape's surface.
     vec3 point;
 
+    /// The result with the two shapes swapped.
     Gap reversed() const { return {distance, -normal, point - normal * distance}; }
 };
 
-/// Of a convex solid and another or a plane, in either order. It is exact, but two that both have corners and do not
-/// touch may be further apart than it says. Once it knows that they are over `enough` apart, it may stop there.
+/// The signed distance between a convex shape and another, or a plane, in either order. It comes from closed forms and
+/// the separating axis test (SAT); these few kinds of shape need no GJK or EPA.
+///
+/// The result is exact, except that for two boxes or triangles that do not touch it is a lower bound. Once the shapes
+/// are known to be over `max_distance` apart, the search may stop with a lower bound too.
 Gap gap_between(const Solid& a, const Solid& b, float enough = endless);
 
-/// When two solids first touch, and the gap then.
+/// When two moving shapes first touch, and their distance result at that time.
 struct Impact {
     float time;
     Gap gap;
 };
 
-/// For the same solids, as `a` moves at `velocity` until the time `until`.
+/// Finds the time of impact (TOI) of `a`, which moves at `velocity` without turning until the time `until`, with `b`.
+/// It takes the shapes that `shape_distance` does.
 std::optional<Impact> first_impact(const Solid& a, vec3 velocity, float until, const Solid& b);
 
 }  // namespace shoal::detail

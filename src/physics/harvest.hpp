@@ -6,11 +6,12 @@
 
 namespace shoal::detail {
 
-/// What many jobs have found, in no order. It allocates only when there is far more than ever before.
+/// Collects the results of many jobs into one array, in no stated order. It allocates only when there are far more than
+/// ever before.
 template <class T>
 class Harvest {
 public:
-    /// One job's share, which it hands in a basket at a time.
+    /// One job's buffer. It is flushed to the collector when it is full and when it is destroyed.
     class Basket {
     public:
         explicit Basket(Harvest& harvest) : harvest_(harvest) {}
@@ -36,7 +37,8 @@ public:
         std::size_t count_ = 0;
     };
 
-    /// Calls `search()`, whose jobs fill baskets. It is called a second time if they have found more than fits.
+    /// Calls `search()`, whose jobs fill LocalBuffers, and returns what they added. If that does not fit, the array
+    /// grows and `search` runs again.
     template <class F>
     std::span<T> gather(const F& search) {
         if (items_.size() == 0) sized(items_, 1024);

@@ -6,18 +6,19 @@
 namespace shoal::detail {
 namespace {
 
-/// One number that a joint holds: how it changes with the velocities and the spins of the ends.
+/// The Jacobian of one scalar constraint: how its value changes with the velocities and the spins of the joint's ends.
 struct Freedom {
     vec3 along;
     vec3 about_a;
     vec3 about_b;
 
-    /// How far `b` turns about an axis against `a`.
+    /// The row for how far `b` turns about an axis against `a`.
     static Freedom turning(vec3 axis) { return {vec3(0), axis, axis}; }
 };
 
 mat3 cross_matrix(vec3 v) { return {{0, v.z, -v.y}, {-v.z, 0, v.x}, {v.y, -v.x, 0}}; }
 
+/// Runs one solver pass on one joint.
 class JointSweep {
 public:
     JointSweep(const Tether& tether, const Bodies& bodies, Sweep sweep, float substep, bool planar)
@@ -46,7 +47,8 @@ public:
     }
 
 private:
-    /// It works on a copy of the motion, since other threads read that of an end which is not dynamic.
+    /// One end of the joint. It works on a copy of the body's state, since other threads read that of a body which is
+    /// not dynamic.
     struct Side {
         Side(const Tether::End& end, vec3 anchor, const Bodies& bodies)
             : mover(bodies[end.slot]),
@@ -67,6 +69,7 @@ private:
         Motion& home;
         Motion motion;
         quat rotation;
+        /// The anchor's offset from the body's origin, in world space.
         vec3 arm;
     };
 
@@ -75,7 +78,8 @@ private:
                glm::dot(freedom.about_b, b_.motion.spin) - glm::dot(freedom.about_a, a_.motion.spin);
     }
 
-    /// How much an impulse along one freedom changes the speed of another.
+    /// How much a unit impulse along one row changes the speed of another. For a row with itself, that is the inverse
+    /// of its effective mass.
     float coupling(const Freedom& one, const Freedom& other) const {
         return (a_.mover.inverse_mass + b_.mover.inverse_mass) * glm::dot(one.along, other.along) +
                glm::dot(one.about_a, a_.mover.inverse_inertia * other.about_a) +
@@ -87,7 +91,8 @@ private:
         b_.push(freedom.along * impulse, freedom.about_b * impulse);
     }
 
-    /// Brings a freedom to a speed, while the impulse so far stays in a range.
+    /// Drives a row to a speed, while its accumulated impulse `total` stays from `least` to `most`. In the warm start,
+    /// it only applies `total`.
     void steer(const Freedom& freedom, float speed, const Softness& soft, float& total, float least, float most) {
         if (warming_) {
             push(freedom, total);
@@ -100,7 +105,8 @@ private:
         push(freedom, total - before);
     }
 
-    /// Keeps a freedom from `low` to `high`. Short of a limit, it may approach as fast as just reaches it.
+    /// Keeps a row's `value` from `low` to `high`. The limits are speculative: short of one, the value may approach as
+    /// fast as just reaches it.
     void bound(const Freedom& freedom, float value, float low, float high, bool has_floor) {
         JointMemory& memory = joint_.memory;
         if (low == high) {
@@ -115,7 +121,8 @@ private:
         limit(high - value, value < high, memory.at_high, -endless, 0);
     }
 
-    /// A weld is one about any axis, whose angle is held at 0.
+    /// Solves a hinge's motor, its limits and the alignment of its axis. A weld is a hinge about any axis whose angle
+    /// is held at 0.
     void hinge(bool welded) {
         const vec3 own_axis = welded ? vec3(0, 0, 1) : glm::normalize(joint_.axis);
         const vec2 range = welded ? vec2(0) : vec2(joint_.low, joint_.high);
@@ -127,7 +134,7 @@ private:
         if (welded || range != vec2(0)) {
             const quat swung = glm::conjugate(at_rest) * a_.rotation;
             float value = 2 * math::atan2(glm::dot(vec3(swung.x, swung.y, swung.z), own_axis), swung.w);
-            // Of the angles that mean the same, the one nearest to the range.
+            // Of the angles that differ by whole turns, take the one nearest to the range.
             value -= 2 * math::pi * std::round((value - (range.x + range.y) / 2) / (2 * math::pi));
             bound(angle, value, range.x, range.y, true);
         }
@@ -153,7 +160,7 @@ private:
         push(v, impulse.y);
     }
 
-    /// Holds the anchors together, along all three axes at once.
+    /// The point-to-point constraint: holds the anchors together, along all three axes at once.
     void pin() {
         vec3& total = joint_.memory.push;
         vec3 impulse = total;
@@ -180,7 +187,7 @@ private:
     bool warming_;
     float substep_;
     Softness soft_;
-    /// From the first anchor to the second.
+    /// The offset from the first anchor to the second, as far as the tick has got.
     vec3 apart_;
 };
 

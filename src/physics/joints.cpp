@@ -5,7 +5,7 @@
 namespace shoal::detail {
 namespace {
 
-/// Takes from the ends what the joint leaves open.
+/// Starts a joint: records its ends' present relative rotation and anchor distance as its rest state, with no impulses.
 void start(const Tether& tether, bool planar) {
     Joint& joint = *tether.joint;
     vec3 apart =

@@ -5,12 +5,12 @@
 namespace shoal::detail {
 namespace {
 
-/// The side of a core that faces some way: a point, a segment or a polygon.
+/// The support face of a core, which is the part that faces some direction: a point, a segment or a polygon.
 struct Facet {
-    /// Each of four cuts adds one corner at most.
+    /// A quad's four corners, and one more for each of up to four clipping planes.
     std::array<vec3, 8> corners;
     std::size_t count = 0;
-    /// Of a polygon or a plane.
+    /// The normal of a polygon or a plane, and zero for a point or a segment.
     vec3 normal{0};
 
     void add(vec3 corner) {
@@ -44,7 +44,7 @@ Facet facet_towards(const Solid& solid, vec3 direction) {
     return facet;
 }
 
-/// Keeps the part of a facet that is behind a plane, or nearly.
+/// Sutherland-Hodgman clipping: keeps the part of a face that is behind a plane, or nearly.
 void cut(Facet& facet, vec3 on_plane, vec3 outward) {
     const float slack = 1e-4F * glm::length(outward);
     const std::size_t count = facet.count;
@@ -67,7 +67,7 @@ void cut(Facet& facet, vec3 on_plane, vec3 outward) {
 
 using Candidates = std::span<const Manifold::Point>;
 
-/// The deepest, the one furthest from it, and the widest on each side of those two.
+/// Manifold reduction: keeps the deepest point, the one furthest from it, and the widest on each side of those two.
 void keep_four(Candidates all, Manifold& manifold) {
     const auto best = [&](const auto& score) { return *std::ranges::max_element(all, {}, score); };
     const Manifold::Point first = best([](const auto& point) { return -point.distance; });
@@ -83,7 +83,7 @@ void keep_four(Candidates all, Manifold& manifold) {
     }
 }
 
-/// In 2D, points that differ in z alone are one.
+/// Moves a 2D game's manifold to z = 0, and merges the points that differed in z alone.
 void flatten(Manifold& manifold) {
     const Manifold whole = manifold;
     manifold.count = 0;
@@ -96,7 +96,8 @@ void flatten(Manifold& manifold) {
     }
 }
 
-/// What of `other` lies over `base`, as seen along `up`, which leads from the base to it.
+/// Clips the incident face against the sides of the reference face, and makes a manifold of the points within `margin`.
+/// `up` is the normal from the reference face to the incident one.
 Manifold overlay(const Facet& base, float base_radius, Facet& other, float other_radius, vec3 up, float margin) {
     vec3 base_normal = base.normal;
     if (base.count == 2) {
@@ -131,7 +132,8 @@ Manifold overlay(const Facet& base, float base_radius, Facet& other, float other
     return manifold;
 }
 
-/// It has no points unless a face, or two capsules side by side, make the patch.
+/// Chooses the reference face of two shapes, and clips the other against it. The manifold has no points unless a face,
+/// or two capsules side by side, make the contact.
 Manifold patch_of(const Solid& a, const Solid& b, vec3 normal, float margin) {
     Facet of_a = facet_towards(a, normal);
     Facet of_b = facet_towards(b, -normal);
@@ -149,7 +151,7 @@ Manifold patch_of(const Solid& a, const Solid& b, vec3 normal, float margin) {
     return manifold;
 }
 
-/// Whether what sticks out furthest in a direction is a ridge of the triangle, or the end of one.
+/// Whether the feature of a triangle that is furthest in a direction is an active edge, or the end of one.
 bool leans_on_ridge(const Solid& triangle, vec3 direction, unsigned ridges) {
     const vec3 along = direction * triangle.axes;
     const float tolerance = 1e-3F * (largest(along) - smallest(along));
@@ -159,12 +161,13 @@ bool leans_on_ridge(const Solid& triangle, vec3 direction, unsigned ridges) {
     return (ridges & (std::has_single_bit(corners) ? corners | before : corners & before)) != 0;
 }
 
+/// The manifold from clipping, or the closest point of the two shapes where clipping misses it.
 Manifold patch_or_point(const Solid& a, const Solid& b, const Gap& gap, float margin) {
     Manifold manifold;
     manifold.normal = gap.normal;
     if (a.kind != Solid::Kind::sphere && b.kind != Solid::Kind::sphere) manifold = patch_of(a, b, gap.normal, margin);
 
-    // The facets may miss the place where the two are nearest, as at the very tip of an edge.
+    // The faces may miss the place where the shapes are closest, as at the very tip of an edge.
     float least = endless;
     for (std::size_t i = 0; i < manifold.count; ++i) least = std::min(least, manifold.points[i].distance);
     const bool exact = std::min(a.kind, b.kind) <= Solid::Kind::capsule;
@@ -174,6 +177,7 @@ Manifold patch_or_point(const Solid& a, const Solid& b, const Gap& gap, float ma
     return manifold;
 }
 
+/// The manifold of a shape on a mesh's triangle. At an internal edge, the face's normal replaces the edge's.
 Manifold patch_on_triangle(const Solid& a, const Solid& triangle, const Gap& gap, float margin) {
     const vec3 front = triangle.face_normal();
     const bool in_front = glm::dot(a.centre - triangle.centre, front) >= 0;
@@ -181,7 +185,7 @@ Manifold patch_on_triangle(const Solid& a, const Solid& triangle, const Gap& gap
     if (leans_on_ridge(triangle, -gap.normal, triangle.ridges >> (in_front ? 0 : 3))) {
         return patch_or_point(a, triangle, gap, margin);
     }
-    // Over a seam that bends a little, there is a thin wedge that lies above neither triangle.
+    // Over an internal edge that bends a little, there is a thin wedge that lies above neither triangle.
     if (glm::dot(gap.normal, inward) > 1 - least_bend * least_bend / 2) {
         return patch_or_point(a, triangle, {gap.distance, inward, gap.point}, margin);
     }

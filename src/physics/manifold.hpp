@@ -6,25 +6,27 @@
 
 namespace shoal::detail {
 
-/// The patch in which two solids touch, or soon may.
+/// A contact manifold: up to four points that span the patch in which two shapes touch, or soon may.
 struct Manifold {
     static constexpr std::size_t max_points = 4;
 
     struct Point {
-        /// Midway between the surfaces.
+        /// The point in world space, midway between the two surfaces.
         vec3 position;
+        /// The separation of the surfaces along the normal. Negative where they penetrate.
         float distance;
     };
 
-    /// From the first solid towards the second.
+    /// The unit normal, from the first shape towards the second.
     vec3 normal;
     std::size_t count = 0;
     std::array<Point, max_points> points;
 };
 
-/// The patch of two solids with this gap, as far as they are within `margin` of each other. A triangle, as `b`, pushes
-/// sideways only at a ridge, and gives no point where that leaves the touch to its neighbour. All else gives one at
-/// least.
+/// Builds the manifold of two shapes from their `shape_distance`, with the points that are within `margin` of touching.
+///
+/// A triangle, which must be `b`, pushes sideways only at an active edge, and gives no point where that leaves the
+/// contact to its neighbour. Every other pair gives at least one point.
 Manifold manifold_of(const Solid& a, const Solid& b, const Gap& gap, float margin);
 
 }  // namespace shoal::detail

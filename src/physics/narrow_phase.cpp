@@ -4,7 +4,8 @@ namespace shoal::detail {
 namespace {
 
 constexpr std::size_t pair_batch = 256;
-/// A resting contact hovers about a distance of zero, and must not enter and exit all the time.
+/// Surfaces this near count as touching for events. A resting contact hovers about a distance of zero, and must not
+/// enter and exit all the time.
 constexpr float touching_distance = 0.002F;
 
 vec3 middle_of(const Contact& contact) {
@@ -13,7 +14,8 @@ vec3 middle_of(const Contact& contact) {
     return sum / static_cast<float>(contact.count);
 }
 
-/// Each old point leaves its impulse to the nearest new one, as seen from the middles, since the patch may have slid.
+/// Copies the last tick's impulses to a new contact, for the warm start. Each old point gives its impulse to the
+/// nearest new one, measured from the manifolds' middles, since the contact may have slid.
 void inherit(Contact& heir, const Contact& old) {
     if (glm::dot(heir.normal, old.normal) < 0.9F) return;
     heir.drag = old.drag;
@@ -39,7 +41,7 @@ Status Contacts::shoal_validate() const {
     return {};
 }
 
-/// Goes through one batch of pairs, and through the old contacts in step with them.
+/// Collides one batch of pairs. It walks the last tick's contacts in step with the pairs, as both are sorted by key.
 class NarrowPhase::Examiner {
 public:
     Examiner(const BroadPhase& broad, const Bodies& bodies, const Joints& joints, std::span<const Contact> old,
@@ -64,13 +66,14 @@ public:
 private:
     const Proxy& proxy(std::size_t number) const { return broad_.proxies()[number]; }
 
-    /// GCC finds no effect in it, and drops the call unless it is inlined first.
+    /// Inlined by force, since GCC drops the calls of a function that does nothing but prefetch.
     [[gnu::always_inline]] void prefetch(std::size_t number) const {
         __builtin_prefetch(&proxy(number).solid);
         __builtin_prefetch(&proxy(number).key);
         __builtin_prefetch(&bodies_[broad_.slot_of(number)].travel);
     }
 
+    /// Makes the contacts, or the touch, of one pair. `before` has the pair's contacts of the last tick.
     void examine(BoxPair pair, std::span<const Contact> before) {
         const Proxy& a = proxy(first_of(pair));
         const Proxy& b = proxy(second_of(pair));
@@ -112,6 +115,7 @@ private:
         }
     }
 
+    /// Adds the contacts of two shapes: one at most, or for a mesh, one for each triangle in reach.
     void collide(const Solid& a, const Mover& mover_a, const Solid& b, const Mover& mover_b) {
         if (a.kind == Solid::Kind::mesh) {
             const std::size_t start = yield_.contacts.size();
@@ -131,16 +135,20 @@ private:
         });
     }
 
-    /// A contact is made before its surfaces touch, and lets them approach just so far. So nothing is too fast for it.
+    /// Adds the contact of `a` with `piece`, which is `b` or one of its triangles, if they may touch in this tick.
+    ///
+    /// Contacts are *speculative*: one is made before the surfaces touch, and lets them close just that gap. This is
+    /// the continuous collision detection (CCD) that keeps fast bodies from tunnelling.
     void meet(const Solid& a, vec3 travel_a, const Solid& piece, vec3 travel_b, float slack, const Solid& b,
               std::uint32_t part) {
         Gap gap = gap_between(a, piece, slack + glm::length(travel_a) + glm::length(travel_b));
-        // Either of the two may be stopped by a third, so one that retreats is not counted on.
+        // Either body may be stopped by a third, so the retreat of one does not shrink the margin.
         const float margin =
             slack + std::max(glm::dot(travel_a, gap.normal), 0.0F) + std::max(-glm::dot(travel_b, gap.normal), 0.0F);
         if (!(gap.distance <= margin)) return;
 
-        // The plane between the two as they are now would also stop one that is only passing by.
+        // A contact plane between the shapes as they are now would also stop a body that is only passing by (a ghost
+        // collision). So for a body that also moves sideways, the contact is made at the time of impact.
         const vec3 travel = travel_a - travel_b;
         const float closing = glm::dot(travel, gap.normal);
         const bool passing = length_squared(travel) - closing * closing > contact_margin * contact_margin;

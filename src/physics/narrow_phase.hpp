@@ -7,22 +7,24 @@
 
 namespace shoal::detail {
 
-/// Turns the pairs of the broad phase into contacts for the solver, and touches for events.
+/// The narrow phase: turns the pairs of the broad phase into contacts for the solver, and touches for events.
 class NarrowPhase {
 public:
-    /// Replaces the contacts. Each new one inherits the impulses of its forerunner.
+    /// Replaces the last tick's contacts with this tick's. A contact that persists keeps its impulses for the warm
+    /// start.
     void update(const BroadPhase& broad, const Bodies& bodies, const Joints& joints, Contacts& contacts,
                 JobSystem& jobs);
 
-    /// One for each contact.
+    /// The link of each contact, in the order of the contacts.
     std::span<ContactLink> links() { return {links_.data(), links_.size()}; }
+    /// The largest penetration depth of any contact.
     float deepest() const { return deepest_; }
 
-    /// After the solver: all that touches and wants events.
+    /// The pairs that touch and want events. Call it after the solver, whose impulses the touches report.
     std::span<Touch> touches(const BroadPhase& broad, const Contacts& contacts);
 
 private:
-    /// What one batch of pairs has given.
+    /// What one job has made of its batch of pairs.
     struct alignas(cache_line) Yield {
         std::vector<Contact> contacts;
         std::vector<ContactLink> links;
@@ -30,6 +32,7 @@ private:
         /// How many contacts the earlier batches have.
         std::size_t first = 0;
         float deepest = 0;
+        /// Whether any contact of the batch wants events.
         bool events = false;
     };
     class Examiner;

@@ -11,7 +11,7 @@
 namespace shoal {
 namespace {
 
-/// Its members are rebuilt from the world in every tick. All that lasts is in components and singletons.
+/// The system "physics.step". Its members are caches and scratch memory: all state is in components and singletons.
 class PhysicsStep {
 public:
     explicit PhysicsStep(const World& world) : broad_(world) {}
@@ -51,7 +51,7 @@ private:
         if (const Status status = check_physics(world); !status) report(stats.problem = status.error().message);
     }
 
-    /// Warns of a fault once, though the wrong value may be another in each tick.
+    /// Warns of a problem once, though the wrong value that it quotes may differ from tick to tick.
     void report(const std::string& problem) {
         const std::string_view fault = std::string_view(problem).substr(0, problem.find(", not "));
         if (std::exchange(reported_, fault) != fault) warn("physics leaves out " + problem);

@@ -13,6 +13,7 @@ T value_or_default(const T* value) {
     return value ? *value : T();
 }
 
+/// The key of a row that does not match the query. It sorts last, where such rows are cut off.
 constexpr std::uint64_t switched_off = UINT64_MAX;
 
 }  // namespace

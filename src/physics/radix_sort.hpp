@@ -9,15 +9,15 @@
 
 namespace shoal::detail {
 
-/// Gives the array `count` elements. Their values are lost if it has to grow.
+/// Resizes an array to `count` elements, which it does not initialise. The old values are lost if it has to grow.
 template <class T>
 std::span<T> sized(PlainVector<T>& array, std::size_t count) {
     array.shorten(array.size());
     return {array.extend(count), count};
 }
 
-/// Sorts by `key(item)`, a 64-bit number, on all threads. Bits that all keys share cost nothing. Equal keys come in no
-/// stated order.
+/// A parallel LSD radix sort by `key(item)`, a 64-bit number. Bits that all keys share cost nothing. Equal keys come in
+/// no stated order. `spare` is scratch memory.
 template <class T, class Key>
 void radix_sort(std::span<T> items, PlainVector<T>& spare, JobSystem& jobs, const Key& key) {
     constexpr std::size_t few = 512;

@@ -6,7 +6,7 @@
 namespace shoal::detail {
 namespace {
 
-/// Of a ball about its origin that holds a collider at scale 1.
+/// The radius of a collider's bounding sphere about its origin, at scale 1.
 float outer_radius(const ColliderChunks::Entry& entry) {
     const Collider& collider = *entry.collider;
     switch (collider.shape) {
@@ -19,7 +19,8 @@ float outer_radius(const ColliderChunks::Entry& entry) {
     }
 }
 
-/// Singleton: the sets that have a system. Two systems would share one list of what touches.
+/// Singleton: the ids of the pairs of sets that have an `add_collisions` system. A second system for a pair is refused,
+/// since the two would share one TouchList.
 struct WatchedSets {
     static constexpr bool shoal_transient = true;
 
@@ -33,7 +34,8 @@ const vec3* values_of(const T* components) {
 
 }  // namespace
 
-/// Only the smaller set is copied and placed. The larger is read where it lies, and only what comes near is placed.
+/// Finds the touches between two sets of colliders. Only the smaller set gets proxies up front. The larger is read in
+/// its chunks, and a collider of it gets a proxy only when its bounds overlap one of the smaller.
 class ColliderSets::Finder {
 public:
     Finder(World& world, std::uint64_t id, bool same, ColliderLister first, ColliderLister second)
@@ -57,6 +59,7 @@ public:
 private:
     bool first_is_few() const { return first_.row_count() <= second_.row_count(); }
 
+    /// Makes the proxies and bounds of the smaller set, and a BVH of them if brute force would be slower.
     void take_in(const ColliderChunks& chunks, const Ambience& ambience) {
         sized(boxes_, chunks.row_count());
         few_.update(chunks, ambience, [&](std::size_t number, const Proxy& proxy) {
@@ -67,6 +70,7 @@ private:
         if (uses_tree_) tree_.build(boxes_.all(), ambience.jobs, ambience.simd);
     }
 
+    /// Tests one chunk of the larger set against all of the smaller.
     void search(const ColliderChunks& many, const ColliderChunks::Entry& entry, const Ambience& ambience) {
         if (!entry.valid) return;
         std::optional<Harvest<Touch>::Basket> basket;
@@ -99,6 +103,7 @@ private:
         }
     }
 
+    /// Visits the proxies of the smaller set whose bounds overlap `box`.
     void each_in(const Aabb& box, FunctionRef<void(std::uint32_t)> visit) const {
         if (uses_tree_) {
             if (box.overlaps(box)) tree_.each_overlap(box, 1, visit);  // A NaN would be apart from nothing.

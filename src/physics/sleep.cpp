@@ -5,7 +5,7 @@
 namespace shoal::detail {
 namespace {
 
-/// Of values that consist of 32-bit words and nothing else.
+/// Hashes values that consist of 32-bit words and nothing else.
 template <class... T>
 std::uint64_t stamp_of(const T&... values) {
     std::uint64_t state = 0;
@@ -33,11 +33,12 @@ std::uint64_t tether_stamp(const Tether& tether) {
                     joint.motor_torque, tether.a.position, tether.a.rotation, tether.b.position, tether.b.rotation);
 }
 
+/// The upper 24 bits of a sleep hash. They are never all zero, since 0 means awake.
 std::uint32_t upper_bits(std::uint64_t stamp) { return (static_cast<std::uint32_t>(stamp >> 40) | 1) << 8; }
 
 }  // namespace
 
-// The parts of a stamp are added up, so their order does not matter.
+// The parts of a body's hash are added up, so their order does not matter.
 void Sleep::wake_disturbed(Bodies& bodies, const BroadPhase& broad, const Joints& joints, JobSystem& jobs) {
     if (bodies.drowsy_count() == 0) return;
     stamps_.resize(bodies.size());
@@ -77,6 +78,7 @@ void Sleep::wake_disturbed(Bodies& bodies, const BroadPhase& broad, const Joints
     }
 }
 
+// Path halving keeps the trees flat.
 std::uint32_t Sleep::leader_of(std::uint32_t slot) {
     while (islanders_[slot].leader != slot) {
         islanders_[slot].leader = islanders_[islanders_[slot].leader].leader;

@@ -4,20 +4,23 @@
 
 namespace shoal::detail {
 
-/// A constraint as a stiff, damped spring, solved implicitly over one substep. Unlike a rigid one it stays calm when
-/// the solver has not converged. The default is rigid, and corrects no error.
+/// The coefficients of a soft constraint: a stiff, damped spring, solved implicitly over one substep. Unlike a rigid
+/// constraint it stays calm when the solver has not converged. The default is rigid, and corrects no position error.
 struct Softness {
-    /// The speed to aim for, for each unit of error.
+    /// The speed at which to correct each unit of position error, in 1/s.
     float rate = 0;
+    /// Scales the effective mass.
     float mass_share = 1;
-    /// The share of its impulse so far that it gives up.
+    /// The share of the accumulated impulse that the constraint gives up in each solve.
     float yield = 0;
 
-    /// That of contacts and joints. Each substep starts from the impulses of the last, which integrates the error, and
-    /// only the yield damps that. The two balance at a `phase` of about the root of 2: a stiffer spring keeps a stack
-    /// trembling for ever.
+    /// The softness of contacts and joints, for a substep of this many seconds.
+    ///
+    /// Warm starting each substep integrates the error, and only `impulse_scale` damps that. The two balance at a
+    /// `phase` of about the root of 2: a stiffer spring keeps a stack trembling for ever.
     static Softness of(float substep) {
-        // Through which the spring would swing in a substep. A damping of 1 would just not overshoot.
+        // `phase` is the angle through which the undamped spring would swing in a substep. `damping` is the damping
+        // ratio, of which 1 is critical.
         constexpr float phase = 1.35F;
         constexpr float damping = 2;
         const float resistance = 2 * damping + phase;
@@ -26,15 +29,16 @@ struct Softness {
     }
 };
 
-/// What a sweep over the constraints does.
+/// One pass of the solver over all contacts and joints. Each substep has the first three, in this order.
 enum class Sweep : std::uint8_t {
-    /// Applies the impulses of the substep before.
+    /// The warm start: applies the accumulated impulses of the substep before.
     warm,
-    /// Corrects them, and pushes errors out.
+    /// Corrects the impulses with soft constraints, whose bias pushes position errors out.
     solve,
-    /// After the move: takes back the speed which that pushing gave, and applies friction.
+    /// After positions are integrated: solves without bias, to take back the speed that the bias added, and applies
+    /// friction.
     relax,
-    /// Once, at the end of the tick.
+    /// Makes contacts bounce. It runs once, after the last substep.
     bounce
 };
 

@@ -28,11 +28,12 @@ vec3 nearest_on_triangle(const mat3& corners, vec3 point) {
     return best;
 }
 
+/// The half size of the axis-aligned box around a rotated box.
 vec3 turned_half(const mat3& axes, vec3 half) {
     return glm::abs(axes[0]) * half.x + glm::abs(axes[1]) * half.y + glm::abs(axes[2]) * half.z;
 }
 
-/// A plane that lies along two axes is bounded on one side.
+/// The bounds of a half-space. They have no end, except on one side where the normal lies along an axis.
 Aabb plane_bounds(vec3 point, vec3 normal) {
     Aabb all = Aabb::around(vec3(0), vec3(endless));
     for (int axis = 0; axis < 3; ++axis) {
@@ -83,7 +84,8 @@ vec3 Solid::support(vec3 direction) const {
 vec3 Solid::nearest_in_core(vec3 point) const {
     if (kind == Kind::sphere) return centre;
     if (kind == Kind::triangle) return centre + nearest_on_triangle(axes, point - centre);
-    // As a step from the point, so that the size of a box adds no rounding where the point is over its face.
+    // The result is an offset from the point, so that the size of a box adds no rounding where the point is over its
+    // face.
     const vec3 local = to_local(point);
     return point + axes * (glm::clamp(local, -half, half) - local);
 }

@@ -8,31 +8,35 @@ namespace shoal::detail {
 
 class TriangleMesh;
 
-/// Where something is in the world.
+/// A position, a rotation and a scale, in world space unless a function says otherwise.
 struct Stance {
     vec3 position{0};
     quat rotation = no_rotation;
     vec3 scale{1};
 };
 
-/// A shape in world space. The first four kinds are a convex core with `radius` of padding around it.
+/// A collision shape in world space. The first four kinds are convex: a *core* (a point, segment, box or triangle) with
+/// `radius` of padding around it.
 struct Solid {
     enum class Kind : std::uint8_t { sphere, capsule, box, triangle, plane, mesh };
 
     vec3 centre;
     float radius;
-    /// Half the core's size along each axis. Of a mesh, its scale.
+    /// Half the core's size along each of its axes. For a mesh, its scale.
     vec3 half;
     Kind kind;
-    /// It lies in a 2D game, so z is no way out of it.
+    /// Whether the shape lies in a 2D game, where z is no separating direction.
     bool planar;
-    /// Of a triangle: a bit for each side, from corner 0 to 1 first, that sticks out as seen from the front, and three
-    /// more for the back. The others are mere seams, and must not catch what slides over them.
+    /// For a triangle: a bit for each edge, from corner 0 to 1 first, that is convex as seen from the front, and three
+    /// more bits for the back. The others are internal edges, which must not catch what slides over them (ghost
+    /// collisions).
     std::uint8_t ridges;
-    /// Of a triangle, its corners in place of the axes. The first is zero: its `centre` is that corner.
+    /// The shape's rotation, as columns. For a triangle, its corners relative to `centre`, which is the first corner.
     mat3 axes;
+    /// The triangles of a mesh, and null for any other kind.
     const TriangleMesh* mesh;
 
+    /// Places a collider. `pose.rotation` must have length 1.
     static Solid of(const Collider& collider, const Stance& stance, const TriangleMesh* mesh, bool planar);
     static Solid ball(vec3 centre, float radius, bool planar = false) {
         return {centre, radius, vec3(0), Kind::sphere, planar, 0, mat3(1), nullptr};
@@ -40,7 +44,7 @@ struct Solid {
 
     bool is_convex() const { return kind <= Kind::triangle; }
 
-    /// These are for the kinds that have axes.
+    /// Convert a point between world space and the shape's own. Not for a triangle, which has no axes.
     vec3 to_local(vec3 point) const { return (point - centre) * axes; }
     vec3 to_world(vec3 point) const { return centre + axes * point; }
 
@@ -50,11 +54,12 @@ struct Solid {
         return result;
     }
 
-    /// The point of a convex core that is furthest in a direction, and the one that is nearest to a point.
+    /// The support function: the point of a convex core that is furthest in a direction.
     vec3 support(vec3 direction) const;
+    /// The point of a convex core that is closest to `point`.
     vec3 nearest_in_core(vec3 point) const;
 
-    /// Of a triangle, of length 1.
+    /// A triangle's unit normal.
     vec3 face_normal() const { return glm::normalize(glm::cross(axes[1] - axes[0], axes[2] - axes[0])); }
 
     Aabb bounds() const;

@@ -8,7 +8,7 @@ constexpr std::size_t motion_batch = 2048;
 
 ContactTuning tuning_for(const PhysicsSettings& settings, float dt) {
     const float substep = dt / static_cast<float>(settings.substeps);
-    // What a resting body gains by falling for two ticks must not make it bounce.
+    // The speed that a resting body gains by falling for two ticks must not make it bounce.
     return {substep, Softness::of(substep), 2 * glm::length(settings.gravity) * dt + 0.01F};
 }
 
@@ -33,8 +33,8 @@ void ImpulseSolver::arrange(const Bodies& bodies, std::span<const ContactLink> l
         if (colour != idle) colours_[colour].tethers.push_back(&tether);
     }
 
-    // First the number of lanes for each colour and number of points, then the next free one. A contact of the last
-    // colour has a block to itself.
+    // `lanes` first counts the lanes for each colour and number of points, and later holds the next free one. A contact
+    // of the overflow colour has a block to itself, since it may share a body with any other.
     std::array<std::array<std::size_t, Manifold::max_points>, colour_count + 1> lanes{};
     const auto lanes_for = [](std::size_t colour) { return colour == last_colour ? width : 1; };
     sized(contact_colours_, links.size());

@@ -5,12 +5,11 @@
 
 namespace shoal::detail {
 
-/// Moves the bodies through a tick, in substeps of sequential impulses.
-///
-/// The contacts and joints are given *colours*, in the order of their keys, so that no two of a colour share a dynamic
-/// body. The colours take turns, and within one, the order and the threads cannot matter.
+/// The constraint solver: moves the bodies through a tick in substeps of sequential impulses, by Erin Catto's soft
+/// step. SolverPass lists what a substep does; contact_solver.cpp and joint_solver.cpp have the arithmetic.
 class ImpulseSolver {
 public:
+    /// Leaves the result in the bodies' states, and the impulses in the contacts, links and joints.
     void solve(Bodies& bodies, std::span<Contact> contacts, std::span<ContactLink> links, const Joints& joints,
                const PhysicsSettings& settings, const Ambience& ambience);
 
@@ -27,6 +26,7 @@ private:
 
     std::uint8_t choose_colour(const Bodies& bodies, std::uint32_t a, std::uint32_t b);
     void arrange(const Bodies& bodies, std::span<const ContactLink> links, const Joints& joints);
+    /// Runs one pass over all constraints: colour after colour, each on all threads.
     void sweep(Sweep sweep, const Bodies& bodies, const ContactTuning& tuning, const Ambience& ambience);
 
     /// By slot, a bit for each colour that it has.

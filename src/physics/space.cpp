@@ -19,7 +19,8 @@ bool admits(const SearchFilter& filter, const detail::Proxy& proxy) {
 vec3 start_of(vec3 point) { return point; }
 vec3 start_of(const Ray& ray) { return ray.origin; }
 
-/// Searches that start near each other read the same nodes, so a large batch is taken in the order of its places.
+/// Runs a batch of searches on all threads. Searches that start near each other read the same BVH nodes, so a large
+/// batch is taken in the Hilbert order of its starts.
 template <class T, class F>
 void search_each(JobSystem& jobs, SimdTarget simd, std::span<const T> searches, std::span<Hit> hits, const F& search) {
     constexpr std::size_t worth_sorting = 8192;
@@ -47,13 +48,15 @@ void search_each(JobSystem& jobs, SimdTarget simd, std::span<const T> searches, 
 
 }  // namespace
 
+/// The proxies of all colliders, and their BVH.
 struct Space::Index {
     explicit Index(const World& whole)
         : world(whole), chunks(whole, detail::lister_of(detail::collider_query<>(whole))) {}
 
     vec3 flattened(vec3 v) const { return planar ? vec3(v.x, v.y, 0) : v; }
 
-    /// The least of `probe(solid, reach)` among those that `descend(prober)` comes to.
+    /// The closest hit of `probe(shape, reach)` among the proxies that `traverse(prober)` comes to. A tie goes to the
+    /// lower key.
     template <class Descend, class Probe>
     Hit least(const SearchFilter& filter, const Descend& descend, const Probe& probe) const {
         Hit best;

@@ -5,22 +5,23 @@
 namespace shoal::detail {
 namespace {
 
-/// Marks what is in both as a stay, and the rest as an exit or an entry.
+/// Marks the touches that are in both sorted lists as `stay`, the other old ones as `exit`, and the other new ones as
+/// `enter`.
 void tell_phases(std::span<Touch> before, std::span<Touch> now) {
     for (Touch& touch : before) touch.collision.phase = CollisionPhase::exit;
     for (Touch& touch : now) {
         touch.collision.phase = CollisionPhase::enter;
         while (!before.empty() && before.front().keys() < touch.keys()) before = before.subspan(1);
         if (before.empty() || before.front().keys() != touch.keys()) continue;
-        // A newcomer may have the index, and so the key, of one that has died.
+        // A new entity may have the index, and so the key, of one that has died.
         Collision& old = before.front().collision;
         if (old.a == touch.collision.a && old.b == touch.collision.b)
             old.phase = touch.collision.phase = CollisionPhase::stay;
     }
 }
 
-/// Its keys without the ids of entities that have a SortKey, so that one which takes over the SortKey of another enters
-/// after that has left, whatever their ids.
+/// The order of a touch's event: its keys, without the indices of entities that have a SortKey. So an entity that takes
+/// over the SortKey of another enters after that has left, whatever their ids.
 auto rank_of(const Touch& touch) {
     const auto rank = [](std::uint64_t key) { return key >> 32 == UINT32_MAX ? key : key >> 32; };
     return std::pair(rank(touch.key_a), rank(touch.key_b));

@@ -16,6 +16,7 @@ using Node = BoxTree::Node;
 using Slots = hn::CappedTag<float, BoxTree::width>;
 constexpr std::size_t stack_depth = BoxTree::max_levels * BoxTree::width;
 
+/// A SIMD mask as an integer, with a bit for each lane.
 template <class D, class M>
 HWY_INLINE unsigned bits_of(D d, M mask) {
     std::uint8_t bytes[8] = {};
@@ -23,13 +24,13 @@ HWY_INLINE unsigned bits_of(D d, M mask) {
     return bytes[0] | static_cast<unsigned>(bytes[1]) << 8;
 }
 
-/// Which slots have none of these bits.
+/// A mask of the slots that have none of `bits` set.
 HWY_INLINE auto lacking(const std::uint32_t* slots, std::uint32_t bits) {
     const hn::RebindToUnsigned<Slots> u;
     return hn::RebindMask(Slots(), hn::Eq(hn::And(hn::Load(u, slots), hn::Set(u, bits)), hn::Zero(u)));
 }
 
-/// A bit for each slot that the box meets.
+/// A bit for each slot of a node that overlaps `probe` and passes its filter.
 HWY_INLINE unsigned meeting(const Node& node, const TreeBox& probe) {
     const Slots d;
     unsigned bits = 0;
@@ -44,6 +45,7 @@ HWY_INLINE unsigned meeting(const Node& node, const TreeBox& probe) {
     return ~bits & 0xffU;
 }
 
+/// Clears the lowest set bit, and returns its position.
 HWY_INLINE unsigned take_lowest(unsigned& bits) {
     const auto slot = static_cast<unsigned>(std::countr_zero(bits));
     bits &= bits - 1;
@@ -55,7 +57,8 @@ struct Visit {
     std::uint32_t index;
 };
 
-/// Calls `leaf(index, slots)` for each leaf from `first` on that has slots which the box meets.
+/// Depth-first traversal: calls `leaf(index, slots)` for each leaf from `first` on that `probe` reaches, with a bit for
+/// each slot that it overlaps.
 template <class F>
 HWY_INLINE void descend(const BoxTree& tree, const TreeBox& probe, std::size_t first, const F& leaf) {
     Visit stack[stack_depth];
@@ -74,12 +77,13 @@ HWY_INLINE void descend(const BoxTree& tree, const TreeBox& probe, std::size_t f
     }
 }
 
-/// `measure(node, i)` gives how far off some slots are. Going to the nearest first lets a probe cut the rest short.
+/// Nearest-first traversal, which lets a probe's hit prune the rest. `measure(node, i)` gives the distances of one
+/// vector of a node's slots, from slot i on.
 template <class Measure>
 HWY_INLINE void descend_nearest(const BoxTree& tree, float reach, std::uint32_t mask, const Measure& measure,
                                 BoxTree::Prober probe) {
     struct Waiting {
-        /// One more than a Visit's, so that 0 stands for a box.
+        /// The node's level plus one, so that 0 stands for an entry.
         std::uint32_t height;
         std::uint32_t index;
         float distance;
@@ -120,8 +124,8 @@ HWY_INLINE void descend_nearest(const BoxTree& tree, float reach, std::uint32_t 
 
 }  // namespace
 
-// Skilling's construction (2004): from the top bit down, each axis mirrors x or trades its lower bits with x. What is
-// left is the place in Gray code.
+// Skilling's construction (2004): from the top bit down, each axis mirrors x or trades its lower bits with x.
+// Interleaving the axes' bits, as for a Morton code, then gives the Hilbert index in Gray code.
 void place_on_curve(CurveCells& cells) {
     const hn::ScalableTag<std::uint32_t> d;
     const auto spread = [&](auto v) HWY_ATTR {
@@ -177,6 +181,7 @@ void search_box(const BoxTree& tree, const TreeBox& probe, FunctionRef<void(std:
     });
 }
 
+/// The kernel of `Bvh::each_on_ray`, by the slab method. `inverse` is 1 / direction.
 void search_ray(const BoxTree& tree, const Aabb& start, vec3 inverse, float reach, std::uint32_t mask,
                 BoxTree::Prober probe) {
     const Slots d;

@@ -16,14 +16,15 @@ Aabb box_around(const mat3& corners) {
             glm::max(glm::max(corners[0], corners[1]), corners[2])};
 }
 
-/// Thinner ones have a normal that is mostly rounding.
+/// Whether a triangle is wide enough to use. The normal of a thinner one is mostly rounding.
 bool has_area(const mat3& corners) {
     const float longest = largest({length_squared(corners[1] - corners[0]), length_squared(corners[2] - corners[1]),
                                    length_squared(corners[0] - corners[2])});
     return longest > 1e-12F && glm::length(area_vector(corners)) > 1e-6F * longest;
 }
 
-/// For each vertex, one number for all that are at its place, since exporters split them along seams.
+/// Vertex welding: gives each vertex an id that all vertices at its position share, since exporters split them along
+/// seams.
 std::vector<std::uint32_t> welded(const std::vector<vec3>& vertices) {
     std::vector<std::uint32_t> order(vertices.size());
     std::iota(order.begin(), order.end(), 0U);
@@ -57,8 +58,8 @@ TriangleMesh::TriangleMesh(const CollisionMesh& source, JobSystem& jobs, SimdTar
     tree_.build_in_order(boxes, jobs, simd);
 }
 
-// On a surface this gives tighter nodes than a curve through space. Each cut falls on a power of two, so no node
-// straddles one.
+// Splits the triangles top-down along their longest axis, as a k-d tree does, which on a surface gives tighter nodes
+// than a Hilbert curve. Each cut falls on a power of two, so no BVH node straddles one.
 void TriangleMesh::sort_by_halving(std::span<Triangle> triangles) {
     if (triangles.size() <= BoxTree::width) return;
     Aabb all;
@@ -79,7 +80,7 @@ Solid TriangleMesh::placed(const Triangle& triangle, const Solid& whole) {
     Solid piece = Solid::ball(whole.to_world(at[0] * whole.half), 0, whole.planar);
     piece.kind = Solid::Kind::triangle;
     piece.axes = {vec3(0), whole.axes * ((at[1] - at[0]) * whole.half), whole.axes * ((at[2] - at[0]) * whole.half)};
-    // An extreme scale may leave it without a normal. Then only its first corner counts.
+    // An extreme scale may leave the triangle without a normal. Then only its first corner counts.
     if (!std::isnormal(length_squared(area_vector(piece.axes)))) return Solid::ball(piece.centre, 0, whole.planar);
     const bool mirrored = whole.half.x * whole.half.y * whole.half.z < 0;
     piece.ridges =
@@ -96,7 +97,8 @@ void TriangleMesh::find_ridges(const CollisionMesh& source) {
     }
     std::ranges::sort(sides);
 
-    // A side is a seam from wherever some other triangle at it runs on flat, or rises.
+    // An edge is internal, as seen from one side, if another triangle at that edge runs on flat or rises towards that
+    // side.
     const auto compare = [&](std::uint32_t side, std::uint32_t other) {
         const mat3& own = triangles_[side / 3].corners;
         const vec3 from = own[static_cast<int>(side % 3)];

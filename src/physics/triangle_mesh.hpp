@@ -9,20 +9,22 @@
 
 namespace shoal::detail {
 
-/// A valid CollisionMesh, made ready for searches. Triangles without area are left out.
+/// A valid CollisionMesh prepared for queries, with a BVH of its triangles and their active edges. Triangles without
+/// area are left out.
 class TriangleMesh {
 public:
     TriangleMesh(const CollisionMesh& source, JobSystem& jobs, SimdTarget simd);
 
-    // In the mesh's own space.
+    // The bounds of the mesh, in its own space.
     const Aabb& bounds() const { return bounds_; }
+    /// The BVH of the triangles, in the mesh's own space.
     const BoxTree& tree() const { return tree_; }
 
-    /// A hash of its triangles.
+    /// A hash of the triangles' corners, by which sleeping bodies notice another mesh.
     std::uint64_t digest() const { return digest_; }
 
-    /// For a number of its tree, calls `visit(triangle, number)` with that triangle of `whole`, which is this mesh in
-    /// the world, and with its number in the source.
+    /// Calls `visit(triangle, source_index)` for the triangle with this id in `tree()`. `whole` is this mesh in world
+    /// space, and so is the triangle that `visit` gets.
     template <class F>
     auto with_triangle(const Solid& whole, std::uint32_t place, const F& visit) const {
         return visit(placed(triangles_[place], whole), triangles_[place].number);
@@ -31,7 +33,9 @@ public:
 private:
     struct Triangle {
         mat3 corners;
+        /// The triangle's index in the CollisionMesh.
         std::uint32_t number;
+        /// The bits of `WorldShape::active_edges`.
         std::uint8_t ridges;
     };
 
@@ -42,19 +46,20 @@ private:
     std::uint64_t digest_ = 0;
     Aabb bounds_;
     BoxTree tree_;
-    /// In the order of the tree, so that neighbours share cache lines.
+    /// The triangles in the order of the tree, so that neighbours share cache lines.
     std::vector<Triangle> triangles_;
 };
 
-/// The sine of the least bend that makes a ridge: 2.5 degrees.
+/// The sine of the least bend between two triangles that makes their shared edge active: 2.5 degrees.
 inline constexpr float least_bend = 0.0436F;
 
-/// Prepares each mesh once, and keeps that for as long as the CollisionMesh exists.
+/// Prepares a TriangleMesh once for each CollisionMesh, and keeps it for as long as that exists.
 class MeshCache {
 public:
-    /// For the world's copy of a CollisionMesh. Null for one that is not valid.
+    /// The prepared form of a world's shared CollisionMesh, or null if the mesh is not valid.
     const TriangleMesh* find(const SharedValue& source, JobSystem& jobs, SimdTarget simd);
-    /// Comes before `find`, since a new mesh may have the address of one that is gone.
+    /// Forgets the meshes that no longer exist. Call it before `find`, since a new mesh may have the address of one
+    /// that is gone.
     void drop_expired();
 
 private:
@@ -66,11 +71,11 @@ private:
     std::map<const void*, Prepared> meshes_;
 };
 
-/// Half the size of a box in a mesh's own space that holds one of this half size in the world.
+/// Converts the half size of a box in world space to that of a box in a mesh's own space that holds it.
 vec3 local_half(const Solid& mesh, vec3 half);
 
-/// Calls `visit(triangle, number)` for the triangles of a mesh that may be in a box, in no stated order. Any other
-/// solid is its own one piece.
+/// The mid phase: calls `visit(triangle, source_index)` for the triangles of a mesh that may be in `box`, in no stated
+/// order. For any other shape, it calls `visit(whole, 0)`.
 template <class F>
 void each_piece(const Solid& whole, const Aabb& box, const F& visit) {
     if (whole.kind != Solid::Kind::mesh) {

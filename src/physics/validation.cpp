@@ -9,7 +9,7 @@ namespace shoal {
 namespace detail {
 namespace {
 
-/// Remembers the first number that is out of its range.
+/// Checks named numbers against their ranges, and remembers the first that is outside.
 class RangeCheck {
 public:
     RangeCheck& operator()(const char* name, float value, float least = -physics_limit, float most = physics_limit) {
@@ -34,7 +34,7 @@ private:
     vec3 numbers_{0};
 };
 
-/// Of what places and moves an entity.
+/// Checks the components that place and move an entity: its world pose, Velocity and Acceleration.
 Status check_whereabouts(const World& world, Entity entity) {
     const Stance stance = Ancestry(world).world_stance(entity);
     RangeCheck check;
@@ -45,6 +45,7 @@ Status check_whereabouts(const World& world, Entity entity) {
     return Error{concat({"its Rotation must have length 1, not ", glm::length(stance.rotation)})};
 }
 
+/// Finds the entity of the lowest index whose T is not valid, unless `culprit` already has a lower one.
 template <class T>
 void find_fault(const World& world, std::string_view name, Entity& culprit, std::string& cause) {
     world.query<const T>().each([&](Entity entity, const T& value) {

@@ -5,22 +5,27 @@
 
 #include "physics/solid.hpp"
 
-// The step asks these whether to leave an entity out. They cost nothing unless they have an error to word.
+// The checks by which the step decides to leave an entity out. They allocate only when they have an error to word.
 namespace shoal::detail {
 
+/// The range of a collider's sizes, and of a scale.
 inline constexpr float least_size = 1e-6F;
 inline constexpr float most_size = 1e6F;
 
+/// Checks a collider's shape, sizes, friction and restitution.
 Status check_sizes(const Collider& collider);
+/// Checks that each field of a body is in its range.
 Status check_numbers(const Body& body);
+/// Checks that each field of a joint is in its range, and that its ends differ.
 Status check_numbers(const Joint& joint);
 
-/// All its impulses in one number, which is finite only if they are.
+/// The magnitudes of a joint's accumulated impulses added up, which is finite only if they all are.
 inline float strain_of(const JointMemory& memory) {
     return glm::length(memory.push) + glm::length(memory.alignment) + std::abs(memory.at_low) +
            std::abs(memory.at_high) + std::abs(memory.motor);
 }
 
+/// Whether a rotation is finite, and near enough to length 1 to be normalised.
 inline bool is_sound(quat rotation) {
     const float length_squared = glm::dot(rotation, rotation);
     return length_squared > least_size && length_squared < most_size;
@@ -34,7 +39,7 @@ inline bool is_sound(const Stance& stance) {
     return within_limit(stance.position) && is_sound(stance.rotation) && is_sound_scale(stance.scale);
 }
 
-/// A sound rotation at length 1. One that has it, but for rounding, keeps its bits.
+/// Scales a valid rotation to length 1. One that has that length but for rounding keeps its bits.
 inline quat unit(quat rotation) {
     const float length_squared = glm::dot(rotation, rotation);
     return std::abs(length_squared - 1) < 1e-6F ? rotation : rotation / std::sqrt(length_squared);

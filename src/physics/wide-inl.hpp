@@ -28,7 +28,7 @@ struct Wide3 {
 HWY_INLINE Wide splat(float value) { return value - Wide{}; }
 HWY_INLINE Wide most(Wide a, Wide b) { return a > b ? a : b; }
 HWY_INLINE Wide least(Wide a, Wide b) { return a < b ? a : b; }
-/// Or 0 where there is none.
+/// 1 / value, or 0 where the value is too small to invert.
 HWY_INLINE Wide reciprocal(Wide value) { return value > 1e-30F ? 1 / value : Wide{}; }
 
 HWY_INLINE Wide root(Wide value) {
@@ -47,7 +47,7 @@ HWY_INLINE Wide3 cross(const Wide3& a, const Wide3& b) {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
-/// Some lanes of a block.
+/// Loads and stores the `wide_lanes` lanes of a ContactBlock that start at `first`.
 struct LaneRange {
     std::size_t first;
 
@@ -69,7 +69,7 @@ struct LaneRange {
     }
 };
 
-/// The first halves of `a` and `b` in turns, or the second halves, by ones or twos. Eight lanes count as two fours.
+/// Interleaves elements of `a` and `b`, as an unpack instruction does. Eight lanes count as two groups of four.
 template <int i0, int i1, int i2, int i3, class W>
 HWY_INLINE W weave(W a, W b) {
     if constexpr (sizeof(W) == sizeof(Quad)) {
@@ -79,7 +79,7 @@ HWY_INLINE W weave(W a, W b) {
     }
 }
 
-/// Swaps rows and columns within each four lanes.
+/// Transposes the 4x4 matrix whose rows are a, b, c and d, in each group of four lanes.
 template <class W>
 HWY_INLINE void transpose(W& a, W& b, W& c, W& d) {
     const W ac_low = weave<0, 0, 1, 1>(a, c), ac_high = weave<2, 2, 3, 3>(a, c);
@@ -96,7 +96,7 @@ HWY_INLINE Quad quad_at(const std::byte* place) {
     return quad;
 }
 
-/// For each lane, where a record starts.
+/// For each lane, the address of the struct to gather from.
 using Records = std::array<const std::byte*, wide_lanes>;
 
 struct Wide4 {
@@ -104,7 +104,7 @@ struct Wide4 {
     Wide w;
 };
 
-/// Reads four floats of each record.
+/// Reads the four floats at `offset` in each lane's record, and transposes them into lanes.
 template <class W = Wide>
 HWY_INLINE Wide4 gather(const Records& records, std::size_t offset) {
     if constexpr (sizeof(W) == sizeof(float)) {
@@ -125,7 +125,7 @@ HWY_INLINE Wide4 gather(const Records& records, std::size_t offset) {
     }
 }
 
-/// Writes a vector, and a zero after it, to each record.
+/// Writes each lane's vector, and a zero after it, at `offset` in that lane's record.
 template <class W = Wide>
 HWY_INLINE void scatter(const std::array<std::byte*, wide_lanes>& records, std::size_t offset, const Wide3& value) {
     W x = value.x, y = value.y, z = value.z, w{};

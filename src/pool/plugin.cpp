@@ -9,7 +9,8 @@
 namespace shoal {
 namespace {
 
-/// Only an entity that is lent, or whose group may hold one that is, needs more than to be destroyed.
+/// The system "pool.lifetimes". An expired entity is given back if it is lent, or if its group may hold a loan. Any
+/// other is just destroyed.
 void count_down(
     Query<Lifetime, Optional<const detail::Pooled>, Optional<const Children>, Optional<const Linked>> mortals,
     const Time& time, Commands& commands) {
@@ -22,6 +23,7 @@ void count_down(
     });
 }
 
+/// The system "pool.spawners".
 class TopUp {
 public:
     void update(Query<const Spawner> spawners, World& world) {
@@ -51,7 +53,7 @@ private:
         for (; wanted > 0 && world.alive(prefab); --wanted) lend(world, prefab);
     }
 
-    /// A copy, since spawning may move the components.
+    /// A copy of the spawners, since spawning may move the components.
     std::vector<Spawner> spawners_;
 };
 

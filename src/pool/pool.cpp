@@ -15,14 +15,15 @@ using detail::Pooled;
 using detail::PoolStock;
 using Source = detail::LoanLedger::Source;
 
-/// The steps of one prefab's pool. Use it inside `World::defer_hook_commands`, so that no hook's command finds the
-/// books half written.
+/// The operations on one prefab's pool. Use it inside `World::defer_hook_commands`, so that no hook's command finds the
+/// pool half updated.
 class Keeper {
 public:
     Keeper(World& world, Entity prefab) : world_(world), recycler_(world, type_info<Pooled>), prefab_(prefab) {
         if (!world.has<PoolStock>(prefab)) world.add<PoolStock>(prefab);
     }
 
+    /// Where the next loan would come from.
     Source source(const Pool& pool) { return stock().ledger.source({pool.capacity, pool.when_empty}); }
 
     Entity lend(const Pool& pool) {
@@ -45,7 +46,7 @@ public:
     void give_back(std::uint32_t slot) {
         const Entity instance = stock().instances[slot];
         give_back_members(world_, instance);
-        // A member that links back to it has taken it along.
+        // A group member that links back to the instance has taken it along.
         world_.alive(instance) ? park(instance, slot) : write_off(slot);
     }
 
@@ -63,6 +64,7 @@ public:
         }
     }
 
+    /// Makes a lent instance idle, and keeps it in its slot.
     void park(Entity instance, std::uint32_t slot) {
         const Entity parked = recycler_.park(instance);
         if (parked) {
@@ -75,13 +77,14 @@ public:
         }
     }
 
-    /// For a loan whose instance was destroyed.
+    /// Frees the slot of a loan whose instance was destroyed.
     void write_off(std::uint32_t slot) {
         world_.remove<Pooled>(std::exchange(stock().instances[slot], {}));
         stock().ledger.take_back(slot);
         stock().ledger.retire();
     }
 
+    /// Prewarms the pool: makes up to `fill_per_tick` idle instances, unheard by hooks.
     void fill(const Pool& pool) {
         recycler_.without_hooks([&] {
             for (std::uint32_t i = 0; i < pool.fill_per_tick && stock().ledger.size() < pool.capacity; ++i) {
@@ -91,7 +94,7 @@ public:
         });
     }
 
-    /// Instances that are on loan carry on as ordinary entities.
+    /// Removes the pool and its idle instances. Instances that are on loan carry on as ordinary entities.
     void close() {
         const PoolStock last = std::move(stock());
         for (const std::uint32_t slot : last.ledger.idle) recycler_.discard(last.instances[slot]);
@@ -100,9 +103,10 @@ public:
     }
 
 private:
-    /// Found afresh each time, since a structural change may move the prefab.
+    /// The pool's state. It is looked up each time, since a structural change may move the prefab.
     PoolStock& stock() { return *world_.try_get<PoolStock>(prefab_); }
 
+    /// Instantiates the prefab into a new slot, which the ledger counts as idle.
     Entity make() {
         const Entity instance = world_.instantiate(prefab_);
         const std::uint32_t slot = stock().ledger.add();
@@ -112,7 +116,8 @@ private:
         return instance;
     }
 
-    /// Drops the instance, and returns a default handle, if its group is no longer the size of the prefab's.
+    /// Resets and lends the next idle instance. If its group is no longer the size of the prefab's, drops it and
+    /// returns a default handle.
     Entity revive_next() {
         const PoolStock& before = stock();
         detail::prefetch_next_loans(recycler_, before);
@@ -171,7 +176,7 @@ bool give_back(World& world, Entity entity) {
 }
 
 std::size_t give_back(World& world, std::span<const Entity> entities) {
-    // Enough for their misses to overlap, and few enough to stay in the cache until their turn.
+    // Enough entities for their cache misses to overlap, and few enough to stay in the cache until their turn.
     constexpr std::size_t batch_size = 32;
     std::size_t alive = 0;
     for (std::size_t first = 0; first < entities.size(); first += batch_size) {

@@ -11,7 +11,7 @@ template <class List>
 
 }  // namespace
 
-// Each pass reads only what the one before has asked for.
+// Each pass reads only what the pass before has prefetched.
 void prefetch_returns(World& world, std::span<const Entity> entities) {
     const Recycler recycler(world, type_info<Pooled>);
     for (const Entity entity : entities) recycler.prefetch_record(entity);

@@ -15,14 +15,14 @@ struct Named {
     std::string_view name;
 };
 
-/// Highway gives the better target the lower bit.
+/// The targets that Shoal builds, best first. Highway gives the better target the lower bit.
 constexpr Named known_targets[] = {
     {HWY_AVX3, "avx512"}, {HWY_AVX2, "avx2"}, {HWY_SSE4, "sse4"},
     {HWY_SSSE3, "ssse3"}, {HWY_NEON, "neon"}, {HWY_SCALAR, "scalar"},
 };
 
 std::int64_t usable_targets() {
-    // Asked once: in a virtual machine, each question to the processor takes many microseconds.
+    // The processor is asked only once: in a virtual machine, each CPUID takes many microseconds.
     static const std::int64_t usable = [] {
         std::int64_t known = 0;
         for (const Named& target : known_targets) known |= target.bit;

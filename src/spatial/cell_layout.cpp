@@ -10,10 +10,11 @@ namespace {
 /// but more points must be sifted to find them.
 constexpr double row_width = 1.5;
 
-/// A float distance can be under the radius when the true one is a rounding error over it.
+/// Widens the cells, since a float distance can be under the radius when the true one is a rounding error over it.
 constexpr double margin = 1.0001;
 
-/// Out there, floats are more than a cell apart. All that is further shares the outermost cell.
+/// The largest cell coordinate. Out there floats are more than a cell apart, and all points beyond share the outermost
+/// cell.
 constexpr double furthest_cell = 1 << 29;
 
 }  // namespace
@@ -32,8 +33,8 @@ CellLayout CellLayout::fit(vec3 low, vec3 high, std::size_t points, float radius
     const glm::dvec3 sides = layout.last_cell + 1.0;
     layout.wraps = sides.x * sides.y * sides.z > static_cast<double>(max_keys(points));
     if (layout.wraps) {
-        // Powers of the plastic number's inverse: no small whole combination of them is near a whole number, so no
-        // compact block, sheet or line of cells lands on itself.
+        // The strides are powers of the plastic number's inverse: no small whole combination of them is near a whole
+        // number, so no compact block, sheet or line of cells lands on itself.
         layout.key_count = static_cast<std::uint32_t>(std::bit_floor(max_keys(points)));
         layout.stride_y = static_cast<std::uint32_t>(layout.key_count * 0.7548776662466927) | 1;
         layout.stride_z = static_cast<std::uint32_t>(layout.key_count * 0.5698402909980532) | 1;

@@ -6,9 +6,9 @@
 
 #include "spatial/kernels.hpp"
 
-// A counting sort in two levels. Blocks of the input are dealt into buckets by the high bits of their keys, and then
-// each bucket is sorted alone. Neither level shares a counter between threads, and the second stays in one core's cache
-// even for millions of points.
+// A parallel counting sort in two levels. Blocks of the input are scattered into buckets by the high bits of their
+// keys, and then each bucket is sorted alone. Neither level shares a counter between threads, and the second stays in
+// one core's cache even for millions of points.
 namespace shoal::detail {
 namespace {
 
@@ -68,7 +68,8 @@ private:
         return array.data();
     }
 
-    /// Until the buckets are sorted, `sorted_.keys` holds the keys in the order of the input.
+    /// Computes one block's keys, and counts its points in each bucket. Until the buckets are sorted, `sorted_.keys`
+    /// holds the keys in the order of the input.
     void count(std::size_t begin, std::size_t end, SimdTarget simd) {
         compute_keys(simd, layout_, points_.subspan(begin, end - begin), sorted_.keys + begin);
         BucketCounts counts{};
@@ -77,7 +78,7 @@ private:
         cursors_[begin / block_size_] = counts;
     }
 
-    /// Turns each block's counts into the places where it writes.
+    /// A prefix sum, which turns each block's counts into the indices at which it writes.
     void place_buckets() {
         std::uint32_t total = 0;
         for (std::size_t bucket = 0; bucket < bucket_count_; ++bucket) {
@@ -87,13 +88,14 @@ private:
         bucket_starts_[bucket_count_] = total;
     }
 
+    /// Copies one block's points into their buckets.
     void deal(std::size_t begin, std::size_t end) {
         BucketCounts cursors = cursors_[begin / block_size_];
         const auto shift = shift_;
         for (std::size_t i = begin; i < end; ++i) {
             const std::uint32_t key = sorted_.keys[i];
             Entry* entry = &entries_[cursors[key >> shift]++];
-            // There are more streams here than the hardware will follow.
+            // There are more write streams here than the hardware prefetcher will follow.
             __builtin_prefetch(entry + prefetch_distance, 1);
             *entry = {points_[i], static_cast<std::uint32_t>(i), key};
         }
@@ -109,7 +111,8 @@ private:
                             cursors + std::min<std::size_t>((bucket + 1) << shift_, layout_.key_count + 1));
 
         std::ranges::fill(own, 0);
-        // The last loop writes all over its part of the output, so that is fetched in order while this one counts.
+        // The last loop writes all over the bucket's part of the output, so that part is prefetched in order while this
+        // loop counts.
         for (std::size_t i = 0; i < entries.size(); i += floats_in_a_line) {
             const std::size_t slot = bucket_starts_[bucket] + i;
             for (const float* axis : {out.x, out.y, out.z}) __builtin_prefetch(axis + slot, 1);

@@ -4,7 +4,7 @@
 
 namespace shoal::detail {
 
-/// Sorts points by key, in parallel and into `memory`. Points of one key keep their order, so there is only one right
+/// Sorts points by the key of their cell, in parallel and into `memory`. The sort is stable, so there is only one right
 /// result, however the work is shared out.
 SortedPoints sort_by_cell(std::span<const vec3> points, const CellLayout& layout, Scratch& memory, JobSystem& jobs,
                           SimdTarget simd);

@@ -93,10 +93,10 @@ HWY_INLINE auto true_lanes(hn::Mask<Floats> mask) {
     }
 }
 
-/// Reports a group with those of the `nearby` slots that are within the radius of its box.
+/// Visits a group with its candidates: the `nearby` slots that are within the radius of the group's bounding box.
 ///
 /// Rounding keeps order, so the distance to the box is never more than a kernel computes to a member. No neighbour is
-/// lost, and since a candidate that is no neighbour adds nothing, the sifting cannot change a result.
+/// lost, and since a candidate that is no neighbour adds nothing, the culling cannot change a result.
 HWY_INLINE void sift(const SortedPoints& points, float radius, std::size_t first, std::size_t size,
                      const NearbySlots& nearby, FunctionRef<void(const NeighborGrid::Group&)> visit) {
     const Floats d;
@@ -152,8 +152,9 @@ HWY_INLINE void sift(const SortedPoints& points, float radius, std::size_t first
     visit({first, size, {kept, count}, begins, true});
 }
 
-/// A sweep reads too many arrays at once for the hardware to follow. Its own slot leads the way through the keys and
-/// the order. In each of the three layers around it, the last row leads through the table and the points.
+/// Prefetches for the groups after the one at `slot`, since a sweep reads too many arrays at once for the hardware to
+/// follow. The group's slot leads the way through the keys and the order. In each of the three layers around it, the
+/// last row leads through the table and the points.
 HWY_INLINE void prefetch_ahead(const CellLayout& layout, const SortedPoints& points, std::size_t slot,
                                const NearbySlots& nearby) {
     prefetch_lines<1>(points.keys + slot);

@@ -25,8 +25,8 @@ template <class Visit>
     visit(slots(first, first + count));
 }
 
-/// The slots of the cells around those with the keys from `first` to `last`. The ranges may overlap,
-/// but each slot first appears after all lower ones.
+/// The slot ranges of the nine rows of cells around the cells with the keys from `first` to `last`. The ranges may
+/// overlap, but each slot first appears after all lower ones.
 class NearbySlots {
 public:
     [[gnu::always_inline]] NearbySlots(const CellLayout& layout, const SortedPoints& points, std::int64_t first,
@@ -44,6 +44,7 @@ public:
     std::span<const SlotRange> ranges() const { return std::span(ranges_).first(size_); }
 
 private:
+    /// One range for each of the nine rows, or two where a row wraps round the end of the table.
     std::array<SlotRange, 18> ranges_;
     std::size_t size_ = 0;
 };

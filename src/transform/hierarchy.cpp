@@ -5,7 +5,7 @@
 namespace shoal::detail {
 namespace {
 
-/// Subtrees for one job.
+/// How many subtrees one job updates.
 constexpr std::size_t batch = 128;
 
 template <class T>
@@ -19,7 +19,8 @@ Entity parent_of(Entity entity, const Lookup<const Parent>& parents) {
     return parent ? parent->entity : Entity{};
 }
 
-/// The entity after this one in a walk below `top`, parents first. It needs no stack, so any depth will do.
+/// The entity after this one in a pre-order walk of the subtree of `top`. The walk needs no stack, so any depth will
+/// do.
 Entity next_below(Entity top, Entity entity, const Lookup<const Parent>& parents,
                   const Lookup<const Children>& families) {
     if (const Children* children = families.try_get(entity)) return children->first;
@@ -74,7 +75,7 @@ void Hierarchy::mark(Entity entity, Mark value) {
     marks_[entity.index] = value;
 }
 
-/// Notes the answer along the way that it climbed, so that no stretch is climbed for a second entity.
+/// Marks the answer on every ancestor that it climbs, so that no path is climbed again for a second entity.
 bool Hierarchy::has_moved_ancestor(Entity entity, const Lookup<const Parent>& parents) {
     const Entity parent = parent_of(entity, parents);
     Entity known = parent;

@@ -5,12 +5,12 @@
 
 namespace shoal::detail {
 
-/// From an entity's own space to its parent's.
+/// The matrix from an entity's own space to its parent's. A missing Position, Rotation or Scale counts as the default.
 LocalToWorld local_matrix(Entity entity, const Lookup<const Position>& positions,
                           const Lookup<const Rotation>& rotations, const Lookup<const Scale>& scales);
 
-/// The system that writes the matrices of children. It finds the highest entities that may have moved, and works down
-/// from each; their subtrees are disjoint, so they go in parallel.
+/// The system "transform.children", which writes the LocalToWorld of children. It finds the highest entities that may
+/// have moved, and works down from each; their subtrees are disjoint, so they go in parallel.
 class Hierarchy {
 public:
     using MovedRoots = Query<With<Children>, Without<Parent>, Changed<LocalToWorld, Children>, Including<Disabled>>;
@@ -28,10 +28,11 @@ private:
     Mark mark_of(Entity entity) const { return entity.index < marks_.size() ? marks_[entity.index] : Mark::unknown; }
     bool has_moved_ancestor(Entity entity, const Lookup<const Parent>& parents);
 
-    // All of these start empty in each run, so they are no part of the simulation's state.
+    // Scratch memory follows. Each run clears it first, so it is no part of the simulation's state.
     std::vector<Entity> moved_;
-    /// By entity index: whether it or an ancestor has moved.
+    /// By entity index: whether the entity or one of its ancestors has moved.
     std::vector<Mark> marks_;
+    /// The entity indices that are set in `marks_`, so that clearing them needs no scan.
     std::vector<std::uint32_t> marked_;
 };
 

@@ -7,7 +7,7 @@
 
 namespace shoal::detail {
 
-/// The transforms of one chunk. A component that the chunk lacks is null.
+/// The transform components of one chunk. A component that the chunk lacks is null.
 struct Transforms {
     std::span<LocalToWorld> matrices;
     const Position* positions;
@@ -15,7 +15,7 @@ struct Transforms {
     const Scale* scales;
 };
 
-/// Gives the same bits as LocalToWorld::from.
+/// Writes each matrix of a chunk from its Position, Rotation and Scale, with the same bits as LocalToWorld::from.
 void compose(SimdTarget simd, const Transforms& transforms);
 
 }  // namespace shoal::detail

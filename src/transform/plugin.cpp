@@ -19,8 +19,8 @@ void place_roots(MovedRoots roots, const SimdTarget& simd) {
     });
 }
 
-/// The matrix of a root with no Position, Rotation or Scale is left to the user, so no system would clear what a former
-/// parent had put there.
+/// Resets the matrix of an entity that has lost its parent. The matrix of a root with no Position, Rotation or Scale is
+/// left to the user, so no system would clear what the former parent had put there.
 void forget_former_parent(World& world, Entity entity) {
     if (world.has<Parent>(entity) || !world.has<LocalToWorld>(entity)) return;
     world.get<LocalToWorld>(entity) = detail::local_matrix(entity, world.lookup<const Position>(),

@@ -10,9 +10,9 @@ namespace shoal {
 struct Boid {};
 SHOAL_REFLECT(Boid);
 
-/// Puts a boid in the school that an entity stands for. It sees only the boids of that school, and keeps to the
-/// FlockSettings and the Confines of that entity, or where it has none, to the singletons. Boids without this are one
-/// more school.
+/// Puts a boid in a school (a flock of its own), for which an entity stands. The boid sees only the boids of that
+/// school, and keeps to the FlockSettings and the Confines of that entity, or where it has none, to the singletons.
+/// Boids without this component are one more school.
 struct InSchool {
     static constexpr auto shoal_kind = ComponentKind::shared;
 
@@ -29,6 +29,7 @@ struct FlockSettings {
     /// Another boid is a neighbour if it is nearer than this, and less than `neighbor_fov` degrees off straight ahead.
     float neighbor_distance = 1;
     float neighbor_fov = 90;
+    /// The weights of Reynolds' three steering rules.
     float separation_weight = 5;
     float alignment_weight = 2;
     float cohesion_weight = 3;
@@ -40,7 +41,7 @@ struct FlockSettings {
     /// Offers each field as the setting `prefix` + its name, with `validate` as a rule.
     void add_to(Settings& settings, std::string_view prefix);
 
-    /// Whether each field is in its range, and the speeds in order. The error names a field as `prefix` + its name.
+    /// Checks that each field is in its range, and the speeds in order. The error names a field as `prefix` + its name.
     Status validate(std::string_view prefix = "FlockSettings::") const;
     Status shoal_validate() const { return validate(""); }
 };
@@ -59,15 +60,15 @@ SHOAL_REFLECT(Confines, low, high);
 
 /// Singleton: what the last tick saw.
 struct FlockStats {
-    /// The neighbours of all boids, added up.
+    /// The neighbour counts of all boids, added up.
     std::uint64_t neighbors = 0;
 };
 SHOAL_REFLECT(FlockStats, neighbors);
 
 /// Adds two simulation systems, and the TransformPlugin. "flock.steer" adds the forces of neighbours, influences and
 /// walls to each boid's Acceleration. "flock.move" applies the Acceleration, clears it, and turns the boid to face
-/// where it is going. A system of your own that adds a force goes before "flock.move". It keeps a FlockSettings
-/// singleton that the world has, and otherwise adds one.
+/// where it is going. A system of your own that adds a force goes before "flock.move". The plugin adds a FlockSettings
+/// singleton unless the world has one.
 struct FlockPlugin {
     static void build(App& app);
 };

@@ -4,10 +4,10 @@
 
 namespace shoal {
 
-/// A half line.
+/// A half line, for raycasts and picking.
 struct Ray {
     vec3 origin;
-    /// Of length 1.
+    /// A unit vector.
     vec3 direction;
 };
 

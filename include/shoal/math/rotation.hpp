@@ -8,7 +8,7 @@ namespace shoal::math {
 /// `v` scaled to length 1, however long or short it is; `fallback` if it is zero or not finite.
 vec3 normalize_or(vec3 v, vec3 fallback);
 
-/// +z, raised by `pitch` radians and then turned by `yaw` towards +x.
+/// The unit vector +z, raised by `pitch` radians and then turned by `yaw` towards +x.
 vec3 direction_of(float yaw, float pitch);
 
 /// A turn of `angle` radians about the unit vector `axis`, anticlockwise as seen from its tip.
@@ -19,7 +19,7 @@ quat angle_axis(float angle, vec3 axis);
 /// nearest to +z by pitching.
 quat look_rotation(vec3 forward, vec3 up = {0, 1, 0});
 
-/// Turns from `from` (at 0) to `to` (at 1) at a steady rate, by the shorter way.
+/// Spherical linear interpolation: turns from `from` (at 0) to `to` (at 1) at a steady rate, by the shorter way.
 quat slerp(quat from, quat to, float amount);
 
 }  // namespace shoal::math

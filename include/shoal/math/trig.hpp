@@ -13,7 +13,7 @@ float sin(float angle);
 float cos(float angle);
 float tan(float angle);
 
-/// These clamp their argument to [-1, 1], so a dot product that rounding has pushed outside gives no NaN.
+/// `asin` and `acos` clamp their argument to [-1, 1], so a dot product that rounding has pushed outside gives no NaN.
 float asin(float sine);
 float acos(float cosine);
 

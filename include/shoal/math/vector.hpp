@@ -28,13 +28,13 @@ const Schema& shoal_schema(SchemaTag<glm::vec<N, T>> /*tag*/) {
     return fixed_list_schema<glm::vec<N, T>, T, N>();
 }
 
-/// x, y, z, w.
+/// A quaternion is reflected as the list x, y, z, w.
 template <class T>
 const Schema& shoal_schema(SchemaTag<glm::qua<T>> /*tag*/) {
     return fixed_list_schema<glm::qua<T>, T, 4>();
 }
 
-/// Column by column.
+/// A matrix is reflected as the list of its columns.
 template <glm::length_t Columns, glm::length_t Rows, class T>
 const Schema& shoal_schema(SchemaTag<glm::mat<Columns, Rows, T>> /*tag*/) {
     return fixed_list_schema<glm::mat<Columns, Rows, T>, glm::vec<Rows, T>, Columns>();

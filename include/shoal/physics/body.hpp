@@ -12,37 +12,41 @@ namespace detail {
 
 /// What a body carries from one step to the next.
 struct BodyMemory {
-    /// How far the last step has moved it.
+    /// How far the last step moved the body.
     vec3 moved{0};
-    /// For how long it has hardly moved, and while it sleeps, a hash of all that could wake it.
+    /// For how many seconds the body has hardly moved.
     float rested = 0;
+    /// While the body sleeps, a hash of all that could wake it. 0 while it is awake.
     std::uint32_t slumber = 0;
 };
 SHOAL_DETAIL_DESCRIBE(BodyMemory, moved, rested, slumber);
 
 }  // namespace detail
 
-/// Lets physics move an entity, through its Position, Rotation and Velocity; it gets those that it lacks. Its centre of
-/// mass is its origin. Units are metres, kilograms, seconds and radians, and vectors are in world space.
+/// A rigid body: physics moves the entity through its Position, Rotation and Velocity, and adds those that it lacks.
+/// The centre of mass is the entity's origin. Units are metres, kilograms, seconds and radians, and vectors are in
+/// world space.
 struct Body {
     float mass = 1;
-    /// About each of its own axes. With zeros, that of its Collider filled evenly, or else of a ball 1 wide.
+    /// The moments of inertia about the body's own axes. Zeros give those of its Collider filled evenly, or without
+    /// one, of a ball 1 wide.
     vec3 inertia{0};
-    /// It moves at its Velocity and spin whatever it meets, and pushes dynamic bodies aside.
+    /// A kinematic body moves at its Velocity and spin whatever it meets, and pushes dynamic bodies aside.
     bool kinematic = false;
-    /// Without this, nothing changes its Rotation.
+    /// With false the body's rotation is locked: physics never changes its Rotation.
     bool turns = true;
     bool may_sleep = true;
-    /// Multiplies the world's gravity.
+    /// The gravity scale: multiplies the world's gravity.
     float gravity = 1;
-    /// The share of its speed, and of its spin, that it loses in a second, while that share is small.
+    /// Linear and angular damping: the share of its speed, and of its spin, that the body loses in a second, while that
+    /// share is small.
     float damping = 0;
     float spin_damping = 0.05F;
 
-    /// Its angular velocity.
+    /// The angular velocity, in radians a second.
     vec3 spin{0};
 
-    /// Systems add to these. The next step applies them and clears them.
+    /// Force and impulse accumulators. Systems add to them, and the next step applies and clears them.
     vec3 force{0};
     vec3 torque{0};
     vec3 impulse{0};
@@ -52,11 +56,12 @@ struct Body {
 
     bool asleep() const { return memory.slumber != 0; }
 
-    /// `offset` leads from its origin to the point that is pushed.
+    /// Adds a force, and its torque. `offset` leads from the body's origin to the point that is pushed.
     void add_force(vec3 newtons, vec3 offset = vec3(0)) {
         force += newtons;
         torque += glm::cross(offset, newtons);
     }
+    /// Adds an impulse, and its angular impulse. `offset` leads from the body's origin to the point that is struck.
     void add_impulse(vec3 newton_seconds, vec3 offset = vec3(0)) {
         impulse += newton_seconds;
         angular_impulse += glm::cross(offset, newton_seconds);

@@ -11,13 +11,13 @@ namespace shoal {
 
 class World;
 
-/// Each lies around its entity's origin.
+/// The geometry of a Collider. Each shape lies around its entity's origin.
 enum class Shape : std::uint8_t {
     sphere,
-    /// It stands along +y.
+    /// Stands along +y.
     capsule,
     box,
-    /// Everything at or below y = 0, without end.
+    /// A half-space: everything at or below y = 0, without end.
     plane,
     /// The triangles of the entity's CollisionMesh.
     mesh
@@ -33,28 +33,29 @@ struct Collider {
     static constexpr std::uint32_t all_layers = UINT32_MAX;
 
     Shape shape = Shape::sphere;
-    /// Of a sphere or a capsule.
+    /// The radius of a sphere or a capsule.
     float radius = 0.5F;
-    /// Of a capsule, from tip to tip.
+    /// The height of a capsule, from tip to tip.
     float height = 2;
     /// The sides of a box.
     vec3 size{1};
 
-    /// Two colliders meet if each is on a layer of the other's mask. Each bit is a layer. One with no layer costs
-    /// nothing, and only `add_collisions` sees it.
+    /// Collision filtering, with a bit for each layer: two colliders meet if each is on a layer of the other's mask. A
+    /// collider with no layer costs nothing, and only `add_collisions` sees it.
     std::uint32_t layers = 1;
     std::uint32_t mask = all_layers;
 
-    /// A pair has the geometric mean of its frictions, and the larger of its restitutions.
+    /// The coefficient of friction. A pair of colliders has the geometric mean of theirs.
     float friction = 0.5F;
-    /// The share of its speed that a bounce keeps.
+    /// Bounciness: the share of its speed that a bounce keeps. A pair of colliders has the larger of theirs.
     float restitution = 0;
 
-    /// It sends Collision events, and stops nothing.
+    /// A trigger (sensor) sends Collision events, and stops nothing.
     bool trigger = false;
-    /// It sends Collision events.
+    /// Whether the collider's contacts send Collision events.
     bool events = false;
-    /// For a fast thing: events also count what it has passed through in the last tick.
+    /// Continuous collision detection (CCD) for events: they also count what the collider has passed through in the
+    /// last tick.
     bool swept = false;
 
     Status shoal_validate(const World& world, Entity owner) const;
@@ -68,7 +69,7 @@ struct CollisionMesh {
     static constexpr std::size_t max_triangles = std::size_t{1} << 24;
 
     std::vector<vec3> vertices;
-    /// Three for each triangle.
+    /// Three indices into `vertices` for each triangle.
     std::vector<std::uint32_t> indices;
 
     Status shoal_validate() const;

@@ -5,31 +5,33 @@
 
 namespace shoal {
 
+/// Whether two colliders have begun to touch, still do, or have stopped.
 enum class CollisionPhase : std::uint8_t { enter, stay, exit };
 SHOAL_REFLECT_ENUM(CollisionPhase, enter, stay, exit);
 
 /// An event: two colliders have begun to touch, still do, or have stopped. There is one a tick for each pair, in the
 /// order of the keys of `a` and then of `b`.
 struct Collision {
-    /// Either may be dead at an exit.
+    /// The two entities. At an exit, either may be dead.
     Entity a;
     Entity b;
     CollisionPhase phase = CollisionPhase::enter;
-    /// Where they touch, or last did. The normal leads from `a` into `b`.
+    /// Where the colliders touch, or last did. The normal leads from `a` into `b`.
     vec3 point{0};
     vec3 normal{0};
+    /// The penetration depth.
     float depth = 0;
-    /// With which the step has pushed them apart, in newton seconds.
+    /// The normal impulse with which the step has pushed the colliders apart, in newton seconds.
     float impulse = 0;
-    /// Which `add_collisions` has found it, or 0 for the PhysicsPlugin.
+    /// Identifies the `add_collisions` system that found the pair. 0 stands for the PhysicsPlugin.
     std::uint64_t sets = 0;
 
-    /// The same with `own`, which is one of the two, as `a`.
+    /// A copy of this event with `own`, which is one of its two entities, as `a`, and the normal to match.
     Collision from(Entity own) const {
         return own == a ? *this : Collision{b, a, phase, point, -normal, depth, impulse, sets};
     }
 
-    /// Whether it comes from `add_collisions<A, B>`. Then `a` has the A, and `b` the B.
+    /// Whether this event comes from `add_collisions<A, B>`. Then `a` has the A, and `b` the B.
     template <Reflected A, Reflected B>
     bool between() const {
         return sets == detail::sets_id<A, B>();

@@ -12,7 +12,7 @@ struct PhysicsSettings {
     vec3 gravity{0, -9.81F, 0};
     /// For games in x and y: every collider counts as lying at z = 0, and bodies keep their z and turn only about it.
     bool planar = false;
-    /// Into which the solver cuts a tick. More make contacts and joints stiffer.
+    /// How many substeps the solver cuts a tick into. More make contacts and joints stiffer.
     int substeps = 4;
     /// Whether bodies fall asleep.
     bool sleep = true;
@@ -27,12 +27,13 @@ struct PhysicsStats {
 
     std::uint64_t colliders = 0;
     std::uint64_t bodies = 0;
-    /// Of the dynamic bodies.
+    /// How many dynamic bodies are awake.
     std::uint64_t awake = 0;
-    /// Whose boxes overlap, and which of those are near enough for the solver.
+    /// How many pairs of colliders the broad phase found with overlapping bounds.
     std::uint64_t pairs = 0;
+    /// How many contacts the narrow phase made of those pairs.
     std::uint64_t contacts = 0;
-    /// How far the deepest contact goes in.
+    /// The largest penetration depth of any contact.
     float deepest = 0;
     /// Empty, unless a wrong value has kept an entity out of the step. Then it is the error of `check_physics`.
     std::string problem;
@@ -49,8 +50,9 @@ struct PhysicsPlugin {
 /// negative mass.
 Status check_physics(const World& world);
 
-/// What the debugger draws: the outlines of the first 10,000 colliders, and marks at as many contacts and joints.
+/// Debug drawing: outlines the first 10,000 colliders.
 void draw_colliders(const World& world, const DebugDraw& lines);
+/// Debug drawing: marks the first 10,000 contact points, and as many joints.
 void draw_contacts(const World& world, const DebugDraw& lines);
 
 }  // namespace shoal

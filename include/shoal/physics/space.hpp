@@ -7,15 +7,15 @@
 
 namespace shoal {
 
-/// What a search has found. It tests false if that is nothing.
+/// The result of a raycast or another search of a Space. It tests false if nothing was found.
 struct Hit {
     Entity entity;
-    /// How far the ray or the sphere has gone, or how far off the collider is. In an overlap it is negative.
+    /// How far the ray or the sphere has gone, or how far off the collider is. It is negative for an overlap.
     float distance = 0;
-    /// On the collider's surface, and pointing out of it.
+    /// The point on the collider's surface, and the normal that leads out of it there.
     vec3 point{0};
     vec3 normal{0};
-    /// Of a mesh.
+    /// The index of the triangle, if the collider is a mesh.
     std::uint32_t triangle = 0;
 
     explicit operator bool() const { return static_cast<bool>(entity); }
@@ -26,44 +26,49 @@ struct Hit {
 struct SearchFilter {
     /// The furthest that a cast goes, or that `nearest` looks.
     float reach = std::numeric_limits<float>::infinity();
-    /// The layers to search.
+    /// The layers to search, a bit for each.
     std::uint32_t mask = Collider::all_layers;
-    /// Such as the one who asks.
+    /// An entity to ignore, such as the one that searches.
     Entity except = {};
+    /// Whether triggers can be found.
     bool triggers = false;
 };
 
-/// Searches the colliders of a world. A system takes it as `const Space&`, and sees them as they are when it starts.
-/// Any number of jobs may search at once. Of two that are equally near, the one with the lower key is found. A search
-/// with a number that is not finite, or with no direction, finds nothing.
+/// Spatial queries on the colliders of a world: raycasts, sphere casts, closest points and overlaps. A system takes it
+/// as `const Space&`, and sees the colliders as they are when it starts.
+///
+/// Any number of jobs may search at once. Of two colliders that are equally near, the one with the lower key is found.
+/// A search with a number that is not finite, or with no direction, finds nothing.
 class Space {
 public:
-    /// For code outside systems. `world` must outlive it.
+    /// Makes a Space for code outside systems. `world` must outlive it.
     explicit Space(const World& world);
     Space(Space&& other) noexcept;
     ~Space();
 
-    /// Takes the colliders in again, as they are now.
+    /// Indexes the world's colliders again, as they are now.
     void update();
 
-    /// The first thing in the way. A cast that starts inside a collider hits it at distance 0.
+    /// Finds the first collider in the way of a ray. A ray that starts inside a collider hits it at distance 0.
     Hit cast_ray(const Ray& ray, const SearchFilter& filter = {}) const;
+    /// Finds the first collider in the way of a moving sphere (a shape cast, or sweep).
     Hit cast_sphere(const Ray& ray, float radius, const SearchFilter& filter = {}) const;
 
-    /// For a point inside colliders, the one that it is deepest in.
+    /// Finds the closest point on any collider's surface. For a point inside colliders, it is on the one that the point
+    /// is deepest in.
     Hit nearest(vec3 point, const SearchFilter& filter = {}) const;
 
-    /// Visits each collider that a sphere, a capsule or a box would touch there, in the order of their keys.
+    /// Visits each collider that a sphere, a capsule or a box would touch in this pose, in the order of their keys.
     void overlap(const Collider& shape, vec3 position, quat rotation, FunctionRef<void(const Hit&)> visit,
                  const SearchFilter& filter = {}) const;
 
-    // Many at once, on all threads. There must be as many `hits` as searches.
+    // Batches of searches, which run on all threads. There must be as many `hits` as searches.
 
     void cast_rays(std::span<const Ray> rays, std::span<Hit> hits, const SearchFilter& filter = {}) const;
     void cast_spheres(std::span<const Ray> rays, float radius, std::span<Hit> hits,
                       const SearchFilter& filter = {}) const;
     void nearest(std::span<const vec3> points, std::span<Hit> hits, const SearchFilter& filter = {}) const;
-    /// `visit` is called on this thread, position by position.
+    /// Finds the overlaps at many positions in parallel, and then calls `visit` on this thread, position by position.
     void overlap(const Collider& shape, std::span<const vec3> positions, quat rotation,
                  FunctionRef<void(std::size_t index, const Hit&)> visit, const SearchFilter& filter = {}) const;
 

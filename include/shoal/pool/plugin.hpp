@@ -6,8 +6,8 @@
 
 namespace shoal {
 
-/// Counts down each tick. In the tick that brings it nearest to zero, the entity is given back to its pool or
-/// destroyed.
+/// A time to live, which counts down each tick. In the tick that brings it nearest to zero, the entity is given back to
+/// its pool or destroyed.
 struct Lifetime {
     double seconds = 0;
 };
@@ -23,12 +23,12 @@ struct Population {
 };
 SHOAL_REFLECT(Population, name);
 
-/// Tops the Population of a prefab up to `count`, from its pool if it has one. Disabled members count too. It rests
-/// once the prefab is dead.
+/// Tops the Population of a prefab up to `count`, from its pool if it has one. Disabled members count too. The spawner
+/// does nothing once the prefab is dead.
 struct Spawner {
     Entity prefab;
     std::uint32_t count = 0;
-    /// The most that it adds in one tick.
+    /// The most instances that the spawner adds in one tick.
     std::uint32_t per_tick = UINT32_MAX;
 
     Status shoal_validate(const World& world, Entity owner) const;

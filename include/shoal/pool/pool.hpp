@@ -5,8 +5,8 @@
 
 namespace shoal {
 
-/// On a prefab: `lend` reuses the instances that `give_back` has returned. All who lend from the prefab share its pool.
-/// The values may be changed at any time.
+/// Put it on a prefab to pool its instances: `lend` then reuses those that `give_back` has returned. All who lend from
+/// the prefab share its pool. The values may be changed at any time.
 struct Pool {
     static constexpr auto shoal_kind = ComponentKind::cleanup;
 
@@ -18,29 +18,31 @@ struct Pool {
 };
 SHOAL_REFLECT(Pool, capacity, when_empty, fill_per_tick);
 
-/// Like `World::instantiate`, and just that if the prefab has no Pool. A reused instance has the prefab's values again,
-/// and an id that was never seen before. Returns a default handle if the pool refuses.
+/// Acquires an instance from a prefab's pool. Like `World::instantiate`, and just that if the prefab has no Pool. A
+/// reused instance has the prefab's values again, and an id that was never seen before. Returns a default handle if the
+/// pool refuses.
 Entity lend(World& world, Entity prefab);
 
-/// Like `World::destroy`, and just that if the entity is from no pool. Either way the handle is dead afterwards, so a
-/// second call returns false and does nothing. Loans inside its group go back to their own pools.
+/// Releases an instance to its pool. Like `World::destroy`, and just that if the entity is from no pool. Either way the
+/// handle is dead afterwards, so a second call returns false and does nothing. Loans inside the entity's group go back
+/// to their own pools.
 bool give_back(World& world, Entity entity);
 
-/// The same for each in turn, and returns how many were alive. In a world too large for the cache, this is much faster
-/// than single calls. The list must not lie in a component.
+/// Gives back each entity in turn, and returns how many were alive. In a world too large for the cache, this is much
+/// faster than single calls. The list must not lie in a component.
 std::size_t give_back(World& world, std::span<const Entity> entities);
 
-/// Records a `lend`, and returns a placeholder. If the pool refuses, the commands on that are skipped.
+/// Records a `lend`, and returns a placeholder. If the pool refuses, the commands on the placeholder are skipped.
 Entity lend(Commands& commands, Entity prefab);
 
 /// Records a `give_back`.
 void give_back(Commands& commands, Entity entity);
 
-/// All zero for a prefab that has no pool.
+/// The statistics of a prefab's pool. All zero for a prefab that has none.
 PoolCounts pool_counts(const World& world, Entity prefab);
 
-/// Fills each pool a little, writes off the instances that were destroyed on loan, and empties the pools whose prefab
-/// or Pool is gone. PoolPlugin calls it every tick.
+/// Prewarms each pool by its `fill_per_tick`, frees the slots of instances that were destroyed on loan, and empties the
+/// pools whose prefab or Pool is gone. PoolPlugin calls it every tick.
 void tend_pools(World& world);
 
 }  // namespace shoal

@@ -14,16 +14,16 @@ class SimdTarget {
 public:
     static constexpr bool shoal_transient = true;
 
-    /// The widest.
+    /// The widest target that this processor has.
     SimdTarget();
 
-    /// "best", "scalar", or a name from `available()`, in any letter case.
+    /// The target with this name: "best", "scalar", or a name from `available()`, in any letter case.
     static Result<SimdTarget> named(std::string_view name);
 
-    /// From the widest to scalar.
+    /// The targets that this processor can run, from the widest to scalar.
     static std::vector<SimdTarget> available();
 
-    /// Such as "avx512", "avx2", "sse4", "neon" or "scalar".
+    /// The target's name, such as "avx512", "avx2", "sse4", "neon" or "scalar".
     std::string_view name() const;
 
     /// Highway's bits for this target and all narrower ones.
@@ -39,8 +39,8 @@ private:
 
 }  // namespace shoal
 
-/// The version of a kernel for a SimdTarget. It stands in for HWY_DYNAMIC_DISPATCH, whose choice holds for the whole
-/// process: use it after HWY_EXPORT(kernel), in a file that includes Highway.
+/// Runtime dispatch: the version of a kernel for a SimdTarget. It stands in for HWY_DYNAMIC_DISPATCH, whose choice
+/// holds for the whole process. Use it after HWY_EXPORT(kernel), in a file that includes Highway.
 #define SHOAL_SIMD_DISPATCH(target, kernel)                             \
     (*[](std::int64_t shoal_targets) {                                  \
         if constexpr (std::size(HWY_DISPATCH_TABLE(kernel)) == 1) {     \

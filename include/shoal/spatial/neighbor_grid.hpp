@@ -9,7 +9,8 @@
 
 namespace shoal {
 
-/// Finds the points near a point. Space has no edge, and memory follows the number of points, however far apart.
+/// A uniform grid (spatial hash) for fixed-radius neighbour search: it finds the points near a point. Space has no
+/// edge, and memory follows the number of points, however far apart.
 ///
 /// `build` sorts the points so that those near each other are mostly close in memory; a point's place in that order is
 /// its *slot*. The order depends on the points and the radius alone. After `build`, any number of threads may search.
@@ -23,14 +24,15 @@ public:
     struct Group {
         std::size_t first = 0;
         std::size_t size = 0;
-        /// Ascending. They include every point within the radius of a member, and so the members too.
+        /// The candidates' slots, ascending. They include every point within the radius of a member, and so the members
+        /// too.
         std::span<const std::uint32_t> candidates;
-        /// A long list comes in several calls. These mark its first part and its last.
+        /// A long list of candidates comes in several calls. `begins` marks the first of them, and `ends` the last.
         bool begins = true;
         bool ends = true;
     };
 
-    /// Copies and sorts the points, for searches of about `radius`. One that is not finite is never found. From the
+    /// Copies and sorts the points, for searches of about `radius`. A point that is not finite is never found. From the
     /// third call with as many points, nothing is allocated.
     void build(std::span<const vec3> points, float radius, JobSystem& jobs, SimdTarget simd = {});
 

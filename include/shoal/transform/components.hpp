@@ -10,24 +10,24 @@ struct Position {
 };
 SHOAL_REFLECT(Position, value);
 
-/// Which way it faces, as a unit quaternion.
+/// An entity's orientation, as a unit quaternion.
 struct Rotation {
     quat value = no_rotation;
 };
 SHOAL_REFLECT(Rotation, value);
 
-/// Its size along each of its own axes.
+/// An entity's scale factor along each of its own axes.
 struct Scale {
     vec3 value{1};
 };
 SHOAL_REFLECT(Scale, value);
 
-/// Takes a point from the entity's own space to the world's: `value * vec4(point, 1)`. The columns are its three axes
-/// and its origin.
+/// The world matrix, which takes a point from the entity's own space to the world's: `value * vec4(point, 1)`. The
+/// columns are the entity's three axes and its origin.
 struct LocalToWorld {
     mat4x3 value{1};
 
-    /// Scales, then rotates, then moves.
+    /// The matrix that scales, then rotates, then translates (TRS).
     static LocalToWorld from(vec3 position, quat rotation = no_rotation, vec3 scale = vec3(1)) {
         const auto [x, y, z, w] = std::array{rotation.x, rotation.y, rotation.z, rotation.w};
         const float x2 = x + x;
@@ -40,13 +40,14 @@ struct LocalToWorld {
 };
 SHOAL_REFLECT(LocalToWorld, value);
 
-/// In units a second.
+/// An entity's linear velocity, in units a second.
 struct Velocity {
     vec3 value{0};
 };
 SHOAL_REFLECT(Velocity, value);
 
-/// In units a second squared. Systems add to it, and whatever moves the entity clears it.
+/// An entity's linear acceleration, in units a second squared. Systems add to it, and whatever moves the entity clears
+/// it.
 struct Acceleration {
     vec3 value{0};
 };

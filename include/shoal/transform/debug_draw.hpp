@@ -7,17 +7,17 @@
 
 namespace shoal {
 
-/// Singleton: lines and boxes that show what a system is doing. A system takes it as `const DebugDraw&`, and any number
-/// of jobs may draw at once. What a tick draws shows until the next tick ends, and what a frame draws, for that frame.
-/// With nothing to show them, the calls return at once.
+/// Singleton: debug lines and boxes (gizmos) that show what a system is doing. A system takes it as `const DebugDraw&`,
+/// and any number of jobs may draw at once. What a tick draws shows until the next tick ends, and what a frame draws,
+/// for that frame. With nothing to show them, the calls return at once.
 class DebugDraw {
 public:
     static constexpr bool shoal_transient = true;
-    /// In one tick or frame. Further ones are left out.
+    /// The most lines in one tick or frame. Further ones are left out.
     static constexpr std::size_t max_lines = 1'000'000;
     static constexpr vec4 yellow{1, 0.9F, 0.2F, 1};
 
-    /// In world space.
+    /// A line segment in world space.
     struct Line {
         vec3 from;
         vec3 to;
@@ -32,10 +32,10 @@ public:
     ~DebugDraw();
 
     void line(vec3 from, vec3 to, vec4 color = yellow) const;
-    /// The edges of a box that lies along the axes.
+    /// Draws the edges of an axis-aligned box.
     void box(vec3 low, vec3 high, vec4 color = yellow) const;
 
-    /// For whoever shows them: moves all that has been drawn into `lines`, in place of what that held.
+    /// For a renderer: moves all lines drawn so far into `lines`, in place of what that held.
     void take(std::vector<Line>& lines);
 
 private:
@@ -48,7 +48,7 @@ private:
 
 namespace detail {
 
-/// Calls `edge(from, to)` twelve times.
+/// Calls `edge(from, to)` for each of the twelve edges of an axis-aligned box.
 template <class F>
 void each_edge_of_box(vec3 low, vec3 high, const F& edge) {
     const auto corner = [&](int bits) { return glm::mix(low, high, glm::bvec3(bits & 1, bits & 2, bits & 4)); };

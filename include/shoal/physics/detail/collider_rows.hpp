@@ -6,7 +6,7 @@
 
 namespace shoal::detail {
 
-/// One chunk of colliders. What its entities lack is null.
+/// The component arrays of one chunk of colliders. A component that the chunk lacks is null.
 struct ColliderRows {
     Chunk chunk;
     const Collider* collider;
@@ -19,6 +19,7 @@ struct ColliderRows {
     const Parent* parents;
 };
 
+/// The query for colliders and the components that place them, narrowed by `Filter`.
 template <class... Filter>
 auto collider_query(const World& world) {
     return world.query<Filter..., const Collider, Optional<const CollisionMesh>, Optional<const Position>,
@@ -26,7 +27,7 @@ auto collider_query(const World& world) {
                        Optional<const SortKey>, Optional<const Parent>>();
 }
 
-/// Goes through the chunks of such a query, without its type.
+/// A type-erased `collider_query`: calls `visit` for each of its chunks.
 using ColliderLister = Function<void(FunctionRef<void(const ColliderRows&)> visit)>;
 
 template <class... Terms>
@@ -38,7 +39,7 @@ ColliderLister lister_of(const Query<Terms...>& query) {
     };
 }
 
-/// All that is read to place a collider.
+/// Tells the schedule that a system reads colliders, and all components and singletons that place them.
 void declare_collider_reads(Binding binding);
 
 }  // namespace shoal::detail

@@ -9,15 +9,17 @@ struct Collision;
 
 namespace detail {
 
+/// The `Collision::sets` of `add_collisions<A, B>`: a hash of the two type names, never 0.
 template <class A, class B>
 std::uint64_t sets_id() {
     static const std::uint64_t id = Hasher().add(schema_of<A>().name).add(schema_of<B>().name).value() | 1;
     return id;
 }
 
-/// What an `add_collisions` system works with.
+/// The state of an `add_collisions` system, which tests one set of colliders against another.
 class ColliderSets {
 public:
+    /// `same` says that the two sets are one.
     ColliderSets(Binding binding, std::uint64_t id, bool same, ColliderLister first, ColliderLister second);
     ~ColliderSets();
 
@@ -29,6 +31,7 @@ private:
     std::unique_ptr<Finder> finder_;
 };
 
+/// The ColliderSets of the entities with an A and those with a B, as a system parameter.
 template <class A, class B>
 struct SetsOf : ColliderSets {
     explicit SetsOf(Binding binding)

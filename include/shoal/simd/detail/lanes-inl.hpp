@@ -27,7 +27,7 @@ HWY_INLINE void for_each_vector(std::size_t count, const Step& step) {
     for (; i < count; ++i) step(hn::CappedTag<T, 1>(), i);
 }
 
-/// Asks for a few cache lines, some way past `position`. They need not exist.
+/// Prefetches `lines` cache lines, starting six lines past `position`. The memory need not exist.
 template <std::size_t lines>
 HWY_INLINE void prefetch_lines(const void* position) {
     constexpr std::size_t lead = 6;
@@ -36,7 +36,8 @@ HWY_INLINE void prefetch_lines(const void* position) {
     }
 }
 
-/// In the order that GLM uses, and with no fused multiply-add, which not every target has.
+/// The dot product of two 3D vectors in each lane. It sums in the order that GLM uses, and with no fused multiply-add,
+/// which not every target has.
 template <class V>
 HWY_INLINE V dot(V ax, V ay, V az, V bx, V by, V bz) {
     return hn::Add(hn::Add(hn::Mul(ax, bx), hn::Mul(ay, by)), hn::Mul(az, bz));

@@ -6,20 +6,21 @@
 
 namespace shoal::detail {
 
-/// Divides space into cells and gives each a key: x + y * stride_y + z * stride_z, in whole cells.
+/// Divides space into the cells of a uniform grid, and gives each a key: x + y * stride_y + z * stride_z, in whole
+/// cells.
 ///
 /// When the points' box has few enough cells, the strides are its sides and no two cells share a key. Otherwise keys
-/// wrap, and the strides scatter the rows evenly among them. Distant cells then share keys, which only adds candidates
-/// that a distance test rejects. Either way the cells around key k have the keys k + constant.
+/// wrap, as in a spatial hash, and the strides scatter the rows evenly among them. Distant cells then share keys, which
+/// only adds candidates that a distance test rejects. Either way the cells around key k have the keys k + constant.
 struct CellLayout {
-    /// Cells are short along x, so that consecutive points lie close together, and a neighbour is this many away at
-    /// most. Along y and z it is in the next cell at most.
+    /// The most cells along x between a point and its neighbour. Cells are short along x, so that consecutive points
+    /// lie close together. Along y and z a neighbour is in the next cell at most.
     static constexpr int reach_x = 3;
 
-    /// For finite points in the box from `low` to `high`.
+    /// Chooses the layout for searches of `radius` among this many points, whose finite ones lie from `low` to `high`.
     static CellLayout fit(vec3 low, vec3 high, std::size_t points, float radius);
 
-    /// No layout for this many points has more keys.
+    /// The most keys that a layout for this many points can have.
     static std::size_t max_keys(std::size_t points);
 
     /// A coordinate becomes a cell by `clamp(coordinate * cells_per_unit - first_cell, 0, last_cell)`. In double,
@@ -30,8 +31,9 @@ struct CellLayout {
 
     std::uint32_t stride_y = 1;
     std::uint32_t stride_z = 1;
-    /// Also the key of points that are not finite, which are near nothing.
+    /// The number of keys. It is also the key of points that are not finite, which are near nothing.
     std::uint32_t key_count = 1;
+    /// Whether keys are taken modulo `key_count`, which is then a power of two.
     bool wraps = false;
 
     std::uint32_t key_mask() const { return wraps ? key_count - 1 : UINT32_MAX; }
@@ -40,15 +42,16 @@ struct CellLayout {
     }
 };
 
-/// Points in the order of their cells' keys.
+/// Points in the order of their cells' keys, as a structure of arrays. A point's index here is its slot.
 struct SortedPoints {
     std::size_t size = 0;
     float* x = nullptr;
     float* y = nullptr;
     float* z = nullptr;
+    /// By slot: the index that the point had in the input.
     std::uint32_t* order = nullptr;
     std::uint32_t* keys = nullptr;
-    /// The points of key k are those from starts[k] to starts[k + 1].
+    /// By key: the first slot. The points of key k are those from starts[k] to starts[k + 1].
     std::uint32_t* starts = nullptr;
 };
 
