@@ -11,7 +11,7 @@ namespace {
 
 using namespace shoal;
 
-/// The same closed form as Shoal's kernel, which is much cheaper than a general look rotation.
+/// The rotation along a heading, by the closed form of Shoal's kernel: much cheaper than a general look rotation.
 quat facing(vec3 heading) {
     const float level = std::sqrt(heading.x * heading.x + heading.z * heading.z);
     const float large = level + std::abs(heading.z);
@@ -163,10 +163,10 @@ private:
     float dt_;
     int side_;
     std::vector<std::uint32_t> starts_;
-    /// In the group's order.
+    /// Arrays by fish, in the order of the EnTT group.
     std::vector<int> cells_;
     std::vector<std::uint32_t> slots_;
-    /// In cell order.
+    /// Arrays by fish, in cell order.
     std::vector<vec3> positions_;
     std::vector<vec3> velocities_;
     std::vector<vec3> forces_;

@@ -72,7 +72,7 @@ void race(std::span<Entrant> entrants, int ticks) {
     }
 }
 
-/// Null if EnTT is not installed. Otherwise makes sure that it simulates the same thing.
+/// Makes the EnTT peer, and checks that it simulates the same thing. Null if EnTT is not installed.
 std::unique_ptr<School> make_peer() {
 #if HAVE_ENTT
     ShoalSchool own(100'000, 50, 1);

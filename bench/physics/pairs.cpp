@@ -1,5 +1,5 @@
 #include "contest.hpp"
-#include "physics/broad_phase.hpp"
+#include "physics/broad_phase/broad_phase.hpp"
 
 namespace bench {
 namespace {
@@ -32,7 +32,7 @@ struct Gas {
     std::vector<float> radii;
 };
 
-/// Bullet's tree of boxes, which looks for pairs as each box moves, or when all have.
+/// Bullet's dynamic BVH, which looks for pairs as each box moves, or when all have.
 class BulletGas {
 public:
     BulletGas(const Gas& gas, bool deferred) : gas_(gas) {
@@ -56,7 +56,7 @@ public:
         parts_.broad_phase.calculateOverlappingPairs(&parts_.dispatcher);
     }
 
-    /// Its list also has pairs that are near, or lately were.
+    /// Counts the pairs that overlap. Bullet's own list also has pairs that are near, or lately were.
     std::size_t true_pairs() {
         const btBroadphasePairArray& all = parts_.broad_phase.getOverlappingPairCache()->getOverlappingPairArray();
         std::size_t count = 0;
@@ -86,7 +86,7 @@ void race(bool mixed) {
     for (const float radius : gas.radii)
         entities.push_back(world.spawn(Collider{.radius = 1, .events = true}, Position{}, Scale{vec3(radius)}));
     EventReader<Collision> events(world);
-    detail::Bodies no_bodies;
+    detail::SolverBodies no_bodies;
     no_bodies.gather(world, {}, 1);
     detail::BroadPhase broad_phase(world);
     BulletGas eager(gas, false);
@@ -96,7 +96,7 @@ void race(bool mixed) {
     for (int tick = 0; tick < 41; ++tick) {
         gas.move();
         for (std::size_t i = 0; i < sphere_count; ++i) world.get<Position>(entities[i]).value = gas.positions[i];
-        times[0].push_back(milliseconds([&] { broad_phase.update(no_bodies, detail::Ambience(world)); }));
+        times[0].push_back(milliseconds([&] { broad_phase.update(no_bodies, detail::StepContext(world)); }));
         times[1].push_back(milliseconds([&] { app.tick(); }));
         times[2].push_back(milliseconds([&] { eager.find_pairs(); }));
         times[3].push_back(milliseconds([&] { deferred.find_pairs(); }));

@@ -95,7 +95,7 @@ private:
         btRigidBody::btRigidBodyConstructionInfo info(mass, nullptr, shape);
         if (mass > 0) shape->calculateLocalInertia(mass, info.m_localInertia);
         info.m_startWorldTransform = to_bullet(piece.position, piece.rotation);
-        info.m_friction = std::sqrt(c.friction);  // Bullet multiplies those of a pair.
+        info.m_friction = std::sqrt(c.friction);  // Bullet multiplies a pair's frictions.
         info.m_angularDamping = Body().spin_damping;
         btRigidBody& body = bodies_.emplace_back(info);
         if (mass > 0) body.setActivationState(DISABLE_DEACTIVATION);
@@ -145,7 +145,7 @@ void pile() {
     ShoalPile two(2, 4);
     ShoalPile coarse(1, 2);
     std::array<double, 4> times{};
-    // They take turns, so that the machine's moods fall on all alike.
+    // The engines take turns, so that a slow spell of the machine falls on all alike.
     constexpr int turn = 10;
     const auto take_turn = [](double& mean, FunctionRef<void()> tick) {
         for (int i = 0; i < turn; ++i) mean += milliseconds(tick) / pile_ticks;

@@ -1,5 +1,5 @@
 #include "contest.hpp"
-#include "physics/tree_kernels.hpp"
+#include "physics/broad_phase/bvh_kernels.hpp"
 
 namespace bench {
 
@@ -30,7 +30,7 @@ double tick_with(std::size_t few, SimdTarget simd) {
 void few_against_many() {
     fmt::print("\nadd_collisions: a few against {} spheres, on one thread (median tick)\n", many);
     for (const SimdTarget simd : SimdTarget::available()) {
-        const std::size_t most = detail::most_for_pair_all(simd);
+        const std::size_t most = detail::brute_force_limit(simd);
         fmt::print("  {:7} all pairs: 1 in {:.2f} ms, 16 in {:.2f}, {} in {:.2f}; tree: {} in {:.2f}, 4096 in {:.2f}\n",
                    simd.name(), tick_with(1, simd), tick_with(16, simd), most, tick_with(most, simd), most + 1,
                    tick_with(most + 1, simd), tick_with(4096, simd));

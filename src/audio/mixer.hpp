@@ -25,11 +25,11 @@ private:
     struct Voice {
         const Sound* sound;
         /// The read position in the sound, in samples.
-        double place;
+        double position;
         /// How far `position` advances for each frame of output: the playback rate.
         double step;
-        float left;
-        float right;
+        float left_gain;
+        float right_gain;
     };
 
     std::vector<Voice> voices_;

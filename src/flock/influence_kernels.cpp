@@ -14,17 +14,17 @@ namespace shoal::detail::HWY_NAMESPACE {
 
 /// Sums the influences' forces on boids in consecutive grid slots, which lie near each other. An influence is culled
 /// against the bounds of the whole batch, and then against those of each block of 32.
-class Stretch {
+class InfluenceBatch {
 public:
     static constexpr std::size_t block_size = 32;
     static constexpr std::size_t capacity = 16 * block_size;
     static_assert(block_size <= NeighborGrid::padding);
 
-    Stretch(const NeighborGrid& grid, std::size_t first, std::size_t size)
+    InfluenceBatch(const NeighborGrid& grid, std::size_t first, std::size_t size)
         : position_{grid.x().data() + first, grid.y().data() + first, grid.z().data() + first},
           order_(grid.order().subspan(first, size)) {
         for (std::size_t start = 0; start < size; start += block_size) {
-            Box& box = blocks_[start / block_size];
+            Bounds& box = blocks_[start / block_size];
             for (int axis = 0; axis < 3; ++axis) {
                 V low = hn::Set(d, box.low[axis]);
                 V high = hn::Set(d, box.high[axis]);
@@ -36,34 +36,24 @@ public:
                 box.low[axis] = hn::GetLane(hn::MinOfLanes(d, low));
                 box.high[axis] = hn::GetLane(hn::MaxOfLanes(d, high));
             }
-            whole_ = {glm::min(whole_.low, box.low), glm::max(whole_.high, box.high)};
+            whole_ = whole_.merged(box);
         }
     }
 
-    void feel(const Influence& influence) {
-        if (!whole_.meets(influence)) return;
+    void accumulate(const Influence& influence) {
+        if (!whole_.overlaps(influence.bounds)) return;
         for (std::size_t start = 0; start < order_.size(); start += block_size) {
-            if (!blocks_[start / block_size].meets(influence)) continue;
+            if (!blocks_[start / block_size].overlaps(influence.bounds)) continue;
             for (std::size_t i = start; i < start + block_size; i += hn::Lanes(d)) add_force(influence, i);
         }
     }
 
-    void deliver(vec3* steering) const {
+    void add_to(vec3* steering) const {
         for (std::size_t i = 0; i < order_.size(); ++i) steering[order_[i]] += vec3(sum_[0][i], sum_[1][i], sum_[2][i]);
     }
 
 private:
     using V = hn::Vec<Floats>;
-
-    struct Box {
-        vec3 low{INFINITY};
-        vec3 high{-INFINITY};
-
-        bool meets(const Influence& other) const {
-            return low.z <= other.high.z && high.z >= other.low.z && low.y <= other.high.y && high.y >= other.low.y &&
-                   low.x <= other.high.x && high.x >= other.low.x;
-        }
-    };
 
     /// The maximum of `a` and `b`. Unlike hn::Max, it gives `b` on every target if `a` is NaN.
     static HWY_INLINE V greater(V a, V b) { return hn::IfThenElse(hn::Gt(a, b), a, b); }
@@ -76,9 +66,9 @@ private:
     static HWY_INLINE V outward_force(const Influence& influence, V gap) {
         const V weight = hn::Set(d, influence.weight);
         const V reach = hn::Set(d, influence.reach);
-        switch (influence.law) {
-            case Influence::Law::fade: return hn::Mul(weight, hn::Sub(hn::Set(d, 1), hn::Div(gap, reach)));
-            case Influence::Law::wall: return hn::Div(hn::Mul(weight, reach), greater(gap, hn::Set(d, 0.01F)));
+        switch (influence.falloff) {
+            case Influence::Falloff::linear: return hn::Mul(weight, hn::Sub(hn::Set(d, 1), hn::Div(gap, reach)));
+            case Influence::Falloff::inverse: return hn::Div(hn::Mul(weight, reach), greater(gap, hn::Set(d, 0.01F)));
             default: return hn::IfThenElseZero(hn::Gt(gap, hn::Zero(d)), hn::Neg(weight));
         }
     }
@@ -126,18 +116,18 @@ private:
     HWY_ALIGN float sum_[3][capacity] = {};
     std::array<const float*, 3> position_;
     std::span<const std::uint32_t> order_;
-    std::array<Box, capacity / block_size> blocks_;
-    Box whole_;
+    std::array<Bounds, capacity / block_size> blocks_;
+    Bounds whole_;
 };
 
 void add_influences(std::span<const Influence> influences, const SortedBoids& boids, std::size_t begin,
                     std::size_t end) {
-    for (; begin < end; begin += Stretch::capacity) {
-        Stretch stretch(boids.grid, begin, std::min(end - begin, Stretch::capacity));
+    for (; begin < end; begin += InfluenceBatch::capacity) {
+        InfluenceBatch batch(boids.grid, begin, std::min(end - begin, InfluenceBatch::capacity));
         for (const Influence& influence : influences) {
-            if (influence.acts_on(boids.school)) stretch.feel(influence);
+            if (influence.acts_on(boids.school)) batch.accumulate(influence);
         }
-        stretch.deliver(boids.steering);
+        batch.add_to(boids.steering);
     }
 }
 

@@ -27,8 +27,8 @@ Status check_source(const Source& source) {
 
 /// Checks a Predator, an Obstacle or a Lure, and places it in world space. `kind` names it in the failed check.
 template <class Source>
-detail::Influence placed(Entity entity, std::string_view kind, detail::Influence::Law law, const Source& source,
-                         vec3 center, const mat3& axes) {
+detail::Influence make_influence(Entity entity, std::string_view kind, detail::Influence::Falloff falloff,
+                                 const Source& source, vec3 center, const mat3& axes) {
     const Status valid = check_source(source);
     SHOAL_REQUIRE(valid, "entity ", entity.index, ":", entity.generation, ": ", kind, ": ", valid.error().message);
     const vec3 half = source.size / 2.0F;
@@ -36,8 +36,16 @@ detail::Influence placed(Entity entity, std::string_view kind, detail::Influence
                         source.radius + source.reach;
     // The bounds are padded by far more than rounding can move a gap, so that culling never decides a result.
     const vec3 safe = extent + 1e-4F * (extent.x + extent.y + extent.z + glm::abs(center));
-    return {center - safe, center + safe, source.school, source.except, law,          center,
-            axes,          half,          source.radius, source.reach,  source.weight};
+    return {Bounds::around(center, safe),
+            source.school,
+            source.except,
+            falloff,
+            center,
+            axes,
+            half,
+            source.radius,
+            source.reach,
+            source.weight};
 }
 
 /// The rotation of a matrix, as orthonormal axes whatever the scales of the parents.
@@ -52,7 +60,7 @@ Status Obstacle::shoal_validate() const { return check_source(*this); }
 Status Lure::shoal_validate() const { return check_source(*this); }
 
 void detail::gather_influences(const InfluenceSources& sources, std::vector<Influence>& influences) {
-    using Law = Influence::Law;
+    using Falloff = Influence::Falloff;
     influences.clear();
     sources.each([&](Entity entity, const Position& position, const Rotation* rotation, const Parent* parent,
                      const LocalToWorld* matrix, const Predator* predator, const Obstacle* obstacle, const Lure* lure) {
@@ -62,9 +70,11 @@ void detail::gather_influences(const InfluenceSources& sources, std::vector<Infl
         const vec3 center = is_child ? matrix->value[3] : position.value;
         const mat3 axes =
             is_child ? axes_of(*matrix) : glm::mat3_cast(glm::normalize(rotation ? rotation->value : no_rotation));
-        if (predator) influences.push_back(placed(entity, "Predator", Law::fade, *predator, center, axes));
-        if (obstacle) influences.push_back(placed(entity, "Obstacle", Law::wall, *obstacle, center, axes));
-        if (lure) influences.push_back(placed(entity, "Lure", Law::pull, *lure, center, axes));
+        if (predator)
+            influences.push_back(make_influence(entity, "Predator", Falloff::linear, *predator, center, axes));
+        if (obstacle)
+            influences.push_back(make_influence(entity, "Obstacle", Falloff::inverse, *obstacle, center, axes));
+        if (lure) influences.push_back(make_influence(entity, "Lure", Falloff::constant_pull, *lure, center, axes));
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include <shoal/ecs.hpp>
 #include <shoal/flock/influences.hpp>
+#include <shoal/math/bounds.hpp>
 #include <shoal/transform/components.hpp>
 
 #include <vector>
@@ -11,15 +12,14 @@ namespace shoal::detail {
 /// A Predator, an Obstacle or a Lure, placed in world space.
 struct Influence {
     /// How the force depends on the gap: a Predator's is linear, an Obstacle's inverse, and a Lure's a constant pull.
-    enum class Law : std::uint8_t { fade, wall, pull };
+    enum class Falloff : std::uint8_t { linear, inverse, constant_pull };
 
     /// No boid outside these bounds feels the influence.
-    vec3 low;
-    vec3 high;
+    Bounds bounds;
     Entity school;
     Entity except;
 
-    Law law;
+    Falloff falloff;
     /// The shape: all within `radius` of the box with this centre, these axes and this half size.
     vec3 center;
     mat3 axes;

@@ -31,7 +31,7 @@ using V = hn::Vec<Floats>;
 
 /// The candidates that some boid of a group can see, each with its squared distance in the lanes that see it and zero
 /// in the others.
-struct Sightings {
+struct VisibleCandidates {
     static constexpr std::size_t capacity = 128;
 
     HWY_ALIGN float squared[capacity * max_lanes];
@@ -50,9 +50,9 @@ struct Sums {
 /// Computes separation, alignment and cohesion for one NeighborGrid group after another. About half of the candidates
 /// are seen by no lane, so a cheap first pass drops them, and only the rest pay for a square root and a division. Two
 /// short loops also overlap better than one long one.
-class Steering {
+class NeighborSteering {
 public:
-    Steering(const FlockSettings& settings, const SortedBoids& school)
+    NeighborSteering(const FlockSettings& settings, const SortedBoids& school)
         : settings_(settings),
           school_(school),
           position_{school.grid.x().data(), school.grid.y().data(), school.grid.z().data()},
@@ -71,9 +71,9 @@ public:
                 __builtin_prefetch(school_.steering + indices[lane], 1);
         }
         for (std::span rest = group.candidates; !rest.empty();) {
-            const std::size_t count = std::min(rest.size(), Sightings::capacity);
-            cosine_ == 0 ? look<true>(group, rest.first(count)) : look<false>(group, rest.first(count));
-            add_up(group.first, rest.data());
+            const std::size_t count = std::min(rest.size(), VisibleCandidates::capacity);
+            cosine_ == 0 ? find_visible<true>(group, rest.first(count)) : find_visible<false>(group, rest.first(count));
+            accumulate(group.first, rest.data());
             rest = rest.subspan(count);
         }
         if (group.ends) finish(group, indices);
@@ -85,7 +85,7 @@ private:
     /// The first pass: lists the candidates within the distance and field of view of any lane. `right_angle` picks a
     /// cheaper test for a field of view of 90 degrees.
     template <bool right_angle>
-    HWY_INLINE void look(const NeighborGrid::Group& group, std::span<const std::uint32_t> candidates) {
+    HWY_INLINE void find_visible(const NeighborGrid::Group& group, std::span<const std::uint32_t> candidates) {
         const auto [xs, ys, zs] = position_;
         const V x = hn::LoadU(d, xs + group.first);
         const V y = hn::LoadU(d, ys + group.first);
@@ -111,15 +111,15 @@ private:
             const auto seen = right_angle
                                   ? hn::Lt(behind, hn::Zero(d))
                                   : hn::And(near, hn::Lt(hn::Mul(behind, hn::Abs(behind)), hn::Mul(limit, squared)));
-            hn::Store(hn::IfThenElseZero(seen, squared), d, sightings_.squared + i * max_lanes);
-            sightings_.slots[count] = i;
+            hn::Store(hn::IfThenElseZero(seen, squared), d, visible_.squared + i * max_lanes);
+            visible_.slots[count] = i;
             count += hn::AllFalse(d, seen) ? 0 : 1;
         }
-        sightings_.count = count;
+        visible_.count = count;
     }
 
     /// The second pass: adds the visible candidates to the sums of the lanes that see them.
-    HWY_INLINE void add_up(std::size_t first, const std::uint32_t* candidates) {
+    HWY_INLINE void accumulate(std::size_t first, const std::uint32_t* candidates) {
         const auto [xs, ys, zs] = position_;
         const auto [vxs, vys, vzs] = school_.velocity;
         const V x = hn::LoadU(d, xs + first);
@@ -131,9 +131,9 @@ private:
         V pull_x = hn::Load(d, sums_.pull[0]), pull_y = hn::Load(d, sums_.pull[1]), pull_z = hn::Load(d, sums_.pull[2]);
         V vx = hn::Load(d, sums_.velocity[0]), vy = hn::Load(d, sums_.velocity[1]), vz = hn::Load(d, sums_.velocity[2]);
         V count = hn::Load(d, sums_.count);
-        for (const std::size_t i : std::span(sightings_.slots, sightings_.count)) {
+        for (const std::size_t i : std::span(visible_.slots, visible_.count)) {
             const std::size_t other = candidates[i];
-            const V squared = hn::Load(d, sightings_.squared + i * max_lanes);
+            const V squared = hn::Load(d, visible_.squared + i * max_lanes);
             const auto seen = hn::Gt(squared, hn::Zero(d));
             const V weight = hn::Sub(hn::Div(separation, hn::Sqrt(squared)), cohesion);
             const auto add = [&](V& sum, V term) HWY_ATTR { sum = hn::Add(sum, hn::IfThenElseZero(seen, term)); };
@@ -177,20 +177,20 @@ private:
     float cosine_;
     std::uint64_t neighbors_ = 0;
     Sums sums_;
-    Sightings sightings_;
+    VisibleCandidates visible_;
 };
 
 std::uint64_t steer(const FlockSettings& settings, const SortedBoids& school, std::size_t begin, std::size_t end) {
-    Steering steering(settings, school);
+    NeighborSteering steering(settings, school);
     school.grid.each_group(begin, end, hn::Lanes(Floats()),
                            [&](const NeighborGrid::Group& group) HWY_ATTR { steering.visit(group); });
     return steering.neighbors();
 }
 
 /// A vec3's x, y and z over and over, to line up with an array of vec3 that is treated as a plain run of floats.
-class Repeated {
+class RepeatedVec3 {
 public:
-    explicit Repeated(vec3 value) {
+    explicit RepeatedVec3(vec3 value) {
         for (std::size_t i = 0; i < parts_.size(); ++i) parts_[i] = value[static_cast<int>(i % 3)];
     }
 
@@ -205,8 +205,8 @@ private:
 
 void add_forces(const FlockSettings& shared_settings, const Confines& box, const vec3* steering,
                 const Position* positions, std::span<Acceleration> accelerations) {
-    const Repeated low(box.low);
-    const Repeated high(box.high);
+    const RepeatedVec3 low(box.low);
+    const RepeatedVec3 high(box.high);
     const FlockSettings settings = shared_settings;  // A copy, which no store below can change.
     const auto* coordinates = reinterpret_cast<const float*>(positions);
     const auto* steer = reinterpret_cast<const float*>(steering);
@@ -249,8 +249,8 @@ HWY_INLINE void store_facing(D d, hn::Vec<D> x, hn::Vec<D> y, hn::Vec<D> z, Rota
 
 /// Clamps positions, given as a run of `count` floats, to a box.
 void confine(const Confines& box, float* coordinates, std::size_t count) {
-    const Repeated lows(box.low);
-    const Repeated highs(box.high);
+    const RepeatedVec3 lows(box.low);
+    const RepeatedVec3 highs(box.high);
     for_each_vector(count, [&](auto d, std::size_t i) HWY_ATTR {
         const auto value = hn::LoadU(d, coordinates + i);
         const auto low = lows.at(d, i);
@@ -260,8 +260,8 @@ void confine(const Confines& box, float* coordinates, std::size_t count) {
     });
 }
 
-void move(const FlockSettings& settings, const Confines* confines, float dt, const Movers& shared_boids) {
-    const Movers boids = shared_boids;
+void move(const FlockSettings& settings, const Confines* confines, float dt, const BoidColumns& shared_boids) {
+    const BoidColumns boids = shared_boids;
     const float min_speed = settings.min_speed;
     const float max_speed = settings.max_speed;
     auto* const positions = reinterpret_cast<float*>(boids.positions.data());
@@ -313,7 +313,8 @@ void add_forces(SimdTarget simd, const FlockSettings& settings, const Confines& 
     SHOAL_SIMD_DISPATCH(simd, add_forces)(settings, walls, steering, positions, accelerations);
 }
 
-void move(SimdTarget simd, const FlockSettings& settings, const Confines* confines, float dt, const Movers& boids) {
+void move(SimdTarget simd, const FlockSettings& settings, const Confines* confines, float dt,
+          const BoidColumns& boids) {
     SHOAL_SIMD_DISPATCH(simd, move)(settings, confines, dt, boids);
 }
 

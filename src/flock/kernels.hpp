@@ -32,7 +32,7 @@ void add_forces(SimdTarget simd, const FlockSettings& settings, const Confines& 
                 const Position* positions, std::span<Acceleration> accelerations);
 
 /// The component arrays of one chunk of boids that `move` updates.
-struct Movers {
+struct BoidColumns {
     std::span<Position> positions;
     Velocity* velocities;
     Acceleration* accelerations;
@@ -41,6 +41,6 @@ struct Movers {
 
 /// Integrates a chunk of boids over `dt`, limits their speed, turns them to face along it, and clears their
 /// Acceleration. With `confines`, which may be null, it keeps them inside.
-void move(SimdTarget simd, const FlockSettings& settings, const Confines* confines, float dt, const Movers& boids);
+void move(SimdTarget simd, const FlockSettings& settings, const Confines* confines, float dt, const BoidColumns& boids);
 
 }  // namespace shoal::detail

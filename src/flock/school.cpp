@@ -13,21 +13,21 @@ namespace {
 constexpr std::size_t steer_batch = 512;
 constexpr std::size_t copy_batch = 4096;
 
-void each_chunk_of(const School& school, JobSystem& jobs, FunctionRef<void(const Members&)> visit) {
+void each_chunk_of(const SchoolView& school, JobSystem& jobs, FunctionRef<void(const BoidChunk&)> visit) {
     const std::size_t batch = school.chunks.size() * copy_batch / (school.size + 1) + 1;
     jobs.parallel_for(school.chunks.size(), batch, [&](std::size_t begin, std::size_t end) {
-        for (const Members& chunk : school.chunks.subspan(begin, end - begin)) visit(chunk);
+        for (const BoidChunk& chunk : school.chunks.subspan(begin, end - begin)) visit(chunk);
     });
 }
 
 }  // namespace
 
-std::uint64_t SchoolSteering::steer(const School& school, std::span<const Influence> influences, SimdTarget simd,
+std::uint64_t SchoolSteering::steer(const SchoolView& school, std::span<const Influence> influences, SimdTarget simd,
                                     JobSystem& jobs) {
     memory_.reset();
     const std::span<vec3> positions = memory_.allocate<vec3>(school.size);
     const std::span<vec3> velocities = memory_.allocate<vec3>(school.size);
-    each_chunk_of(school, jobs, [&](const Members& chunk) {
+    each_chunk_of(school, jobs, [&](const BoidChunk& chunk) {
         std::memcpy(&positions[chunk.first], chunk.positions, chunk.accelerations.size_bytes());
         std::memcpy(&velocities[chunk.first], chunk.velocities, chunk.accelerations.size_bytes());
     });
@@ -42,7 +42,7 @@ std::uint64_t SchoolSteering::steer(const School& school, std::span<const Influe
         if (!influences.empty()) add_influences(simd, influences, sorted, begin, end);
     });
 
-    each_chunk_of(school, jobs, [&](const Members& chunk) {
+    each_chunk_of(school, jobs, [&](const BoidChunk& chunk) {
         add_forces(simd, school.settings, school.walls, &steering[chunk.first], chunk.positions, chunk.accelerations);
     });
     return neighbors;

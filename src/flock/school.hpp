@@ -8,7 +8,7 @@
 namespace shoal::detail {
 
 /// The component arrays of one chunk of boids, which all belong to one school.
-struct Members {
+struct BoidChunk {
     Entity school;
     /// The index in the school of the chunk's first boid. Until the chunks are grouped by school, the chunk's index in
     /// the query.
@@ -19,10 +19,10 @@ struct Members {
 };
 
 /// The chunks and settings of one school, the boids that see each other, for one tick.
-struct School {
+struct SchoolView {
     /// The entity that stands for the school, or a default handle for the boids without an InSchool.
     Entity entity;
-    std::span<const Members> chunks;
+    std::span<const BoidChunk> chunks;
     /// The number of boids.
     std::size_t size;
     FlockSettings settings;
@@ -34,7 +34,8 @@ class SchoolSteering {
 public:
     /// Adds the forces of neighbours, influences and walls to a school's accelerations. Returns the neighbour counts of
     /// all its boids, added up.
-    std::uint64_t steer(const School& school, std::span<const Influence> influences, SimdTarget simd, JobSystem& jobs);
+    std::uint64_t steer(const SchoolView& school, std::span<const Influence> influences, SimdTarget simd,
+                        JobSystem& jobs);
 
 private:
     /// Copies the velocities into x, y and z arrays by grid slot, padded as the grid's own arrays are.

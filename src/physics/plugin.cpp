@@ -3,9 +3,9 @@
 #include <shoal/core/warning.hpp>
 #include <shoal/transform/plugin.hpp>
 
-#include "physics/narrow_phase.hpp"
-#include "physics/sleep.hpp"
-#include "physics/solver.hpp"
+#include "physics/narrow_phase/narrow_phase.hpp"
+#include "physics/solver/constraint_solver.hpp"
+#include "physics/solver/islands.hpp"
 #include "physics/validation.hpp"
 
 namespace shoal {
@@ -22,17 +22,17 @@ public:
             report(stats.problem = "PhysicsSettings: " + valid.error().message);
             return;
         }
-        const detail::Ambience ambience(world);
-        bodies_.gather(world, settings, ambience.dt);
+        const detail::StepContext context(world);
+        bodies_.gather(world, settings, context.dt);
         joints_.gather(world, bodies_, settings.planar);
-        broad_.update(bodies_, ambience);
-        sleep_.wake_disturbed(bodies_, broad_, joints_, ambience.jobs);
-        narrow_.update(broad_, bodies_, joints_, contacts, ambience.jobs);
-        sleep_.settle_islands(bodies_, narrow_.links(), joints_);
-        solver_.solve(bodies_, contacts.all, narrow_.links(), joints_, settings, ambience);
+        broad_.update(bodies_, context);
+        islands_.wake_disturbed(bodies_, broad_, joints_, context.jobs);
+        narrow_.update(broad_, bodies_, joints_, contacts, context.jobs);
+        islands_.update_sleep(bodies_, narrow_.links(), joints_);
+        solver_.solve(bodies_, contacts.all, narrow_.links(), joints_, settings, context);
         count(world, stats);
-        bodies_.drop_refused_pushes(world);
-        bodies_.deliver(ambience.jobs, settings, ambience.dt);
+        bodies_.clear_invalid_forces(world);
+        bodies_.write_back(context.jobs, settings, context.dt);
         touching.report(0, narrow_.touches(broad_, contacts), events);
     }
 
@@ -47,7 +47,7 @@ private:
         stats.contacts = narrow_.links().size();
         stats.deepest = narrow_.deepest();
         stats.problem.clear();
-        if (bodies_.refused_count() + joints_.refused_count() + broad_.refused_count() == 0) return;
+        if (bodies_.invalid_count() + joints_.invalid_count() + broad_.invalid_count() == 0) return;
         if (const Status status = check_physics(world); !status) report(stats.problem = status.error().message);
     }
 
@@ -57,17 +57,17 @@ private:
         if (std::exchange(reported_, fault) != fault) warn("physics leaves out " + problem);
     }
 
-    detail::Bodies bodies_;
-    detail::Joints joints_;
+    detail::SolverBodies bodies_;
+    detail::JointConstraints joints_;
     detail::BroadPhase broad_;
     detail::NarrowPhase narrow_;
-    detail::Sleep sleep_;
-    detail::ImpulseSolver solver_;
+    detail::Islands islands_;
+    detail::ConstraintSolver solver_;
     std::string reported_;
 };
 
 void add_physics_settings(Settings& settings, PhysicsSettings& values) {
-    constexpr float most = detail::most_size;
+    constexpr float most = detail::max_size;
     settings.add("physics.gravity_x", values.gravity.x, -most, most, "gravity along x, in metres a second squared");
     settings.add("physics.gravity_y", values.gravity.y, -most, most, "gravity along y");
     settings.add("physics.gravity_z", values.gravity.z, -most, most, "gravity along z");

@@ -3,7 +3,7 @@
 #include <shoal/math/trig.hpp>
 #include <shoal/physics/plugin.hpp>
 
-#include "physics/proxies.hpp"
+#include "physics/shapes/entity_pose.hpp"
 
 namespace shoal {
 namespace detail {
@@ -35,14 +35,14 @@ private:
 };
 
 /// Checks the components that place and move an entity: its world pose, Velocity and Acceleration.
-Status check_whereabouts(const World& world, Entity entity) {
-    const Stance stance = Ancestry(world).world_stance(entity);
+Status check_transform(const World& world, Entity entity) {
+    const EntityPose pose = PoseResolver(world).world_pose(entity);
     RangeCheck check;
-    check("its Position", stance.position)("its Scale", glm::abs(stance.scale), least_size, most_size);
+    check("its Position", pose.position)("its Scale", glm::abs(pose.scale), min_size, max_size);
     if (const auto* velocity = world.try_get<Velocity>(entity)) check("its Velocity", velocity->value);
     if (const auto* acceleration = world.try_get<Acceleration>(entity)) check("its Acceleration", acceleration->value);
-    if (is_sound(stance.rotation)) return check.status();
-    return Error{concat({"its Rotation must have length 1, not ", glm::length(stance.rotation)})};
+    if (is_valid(pose.rotation)) return check.status();
+    return Error{concat({"its Rotation must have length 1, not ", glm::length(pose.rotation)})};
 }
 
 /// Finds the entity of the lowest index whose T is not valid, unless `culprit` already has a lower one.
@@ -62,9 +62,9 @@ void find_fault(const World& world, std::string_view name, Entity& culprit, std:
 Status check_sizes(const Collider& collider) {
     if (collider.shape > Shape::mesh) return Error{"shape must be sphere, capsule, box, plane or mesh"};
     RangeCheck check;
-    if (collider.shape <= Shape::capsule) check("radius", collider.radius, least_size, most_size);
-    if (collider.shape == Shape::capsule) check("height", collider.height, 2 * collider.radius, 2 * most_size);
-    if (collider.shape == Shape::box) check("size", collider.size, least_size, most_size);
+    if (collider.shape <= Shape::capsule) check("radius", collider.radius, min_size, max_size);
+    if (collider.shape == Shape::capsule) check("height", collider.height, 2 * collider.radius, 2 * max_size);
+    if (collider.shape == Shape::box) check("size", collider.size, min_size, max_size);
     return check("friction", collider.friction, 0, 100)("restitution", collider.restitution, 0, 1).status();
 }
 
@@ -82,17 +82,17 @@ Status check_numbers(const Joint& joint) {
     if (joint.kind > JointKind::weld) return Error{"kind must be ball, hinge, distance or weld"};
     if (joint.a && joint.a == joint.b) return Error{"a and b must not be the same entity"};
     RangeCheck check;
-    check("anchor_a", joint.anchor_a, -most_size, most_size)("anchor_b", joint.anchor_b, -most_size, most_size);
+    check("anchor_a", joint.anchor_a, -max_size, max_size)("anchor_b", joint.anchor_b, -max_size, max_size);
     if (joint.kind == JointKind::distance) check("low", joint.low, 0)("high", joint.high, joint.low);
     if (joint.kind == JointKind::hinge) {
         constexpr float half_turn = 3.1416F;
-        check("the length of axis", glm::length(joint.axis), least_size, most_size);
+        check("the length of axis", glm::length(joint.axis), min_size, max_size);
         check("low", joint.low, -half_turn, half_turn)("high", joint.high, joint.low, half_turn);
         check("motor_speed", joint.motor_speed)("motor_torque", joint.motor_torque, 0);
     }
     const JointMemory& memory = joint.memory;
     check("memory", memory.length, 0)("memory", glm::length(memory.rest), 0);
-    return check("memory", strain_of(memory), 0, endless).status();
+    return check("memory", total_impulse_of(memory), 0, large_float).status();
 }
 
 }  // namespace detail
@@ -100,7 +100,7 @@ Status check_numbers(const Joint& joint) {
 Status Collider::shoal_validate(const World& world, Entity owner) const {
     if (Status sizes = detail::check_sizes(*this); !sizes) return sizes;
     if (shape == Shape::mesh && !world.has<CollisionMesh>(owner)) return Error{"a mesh shape needs a CollisionMesh"};
-    return detail::check_whereabouts(world, owner);
+    return detail::check_transform(world, owner);
 }
 
 Status CollisionMesh::shoal_validate() const {
@@ -114,7 +114,7 @@ Status CollisionMesh::shoal_validate() const {
         return Error{concat({"indices[", i, "] is ", indices[i], ", but there are ", vertices.size(), " vertices"})};
     }
     for (std::size_t i = 0; i < vertices.size(); ++i) {
-        const Status status = detail::RangeCheck()("", vertices[i], -detail::most_size, detail::most_size).status();
+        const Status status = detail::RangeCheck()("", vertices[i], -detail::max_size, detail::max_size).status();
         if (!status) return Error{concat({"vertices[", i, "]", status.error().message})};
     }
     return {};
@@ -127,14 +127,14 @@ Status Body::shoal_validate(const World& world, Entity owner) const {
     if (!kinematic && collider && collider->shape >= Shape::plane) {
         return Error{"a plane or a mesh cannot be dynamic: make it kinematic, or remove its Body"};
     }
-    return detail::check_whereabouts(world, owner);
+    return detail::check_transform(world, owner);
 }
 
 Status Joint::shoal_validate(const World& /*world*/, Entity /*owner*/) const { return detail::check_numbers(*this); }
 
 Status PhysicsSettings::shoal_validate() const {
     detail::RangeCheck check;
-    check("gravity", gravity, -detail::most_size, detail::most_size);
+    check("gravity", gravity, -detail::max_size, detail::max_size);
     return check("substeps", static_cast<float>(substeps), 1, max_substeps).status();
 }
 

@@ -3,14 +3,14 @@
 #include <shoal/physics/body.hpp>
 #include <shoal/physics/joint.hpp>
 
-#include "physics/solid.hpp"
+#include "physics/shapes/world_shape.hpp"
 
 // The checks by which the step decides to leave an entity out. They allocate only when they have an error to word.
 namespace shoal::detail {
 
 /// The range of a collider's sizes, and of a scale.
-inline constexpr float least_size = 1e-6F;
-inline constexpr float most_size = 1e6F;
+inline constexpr float min_size = 1e-6F;
+inline constexpr float max_size = 1e6F;
 
 /// Checks a collider's shape, sizes, friction and restitution.
 Status check_sizes(const Collider& collider);
@@ -20,27 +20,28 @@ Status check_numbers(const Body& body);
 Status check_numbers(const Joint& joint);
 
 /// The magnitudes of a joint's accumulated impulses added up, which is finite only if they all are.
-inline float strain_of(const JointMemory& memory) {
+inline float total_impulse_of(const JointMemory& memory) {
     return glm::length(memory.push) + glm::length(memory.alignment) + std::abs(memory.at_low) +
            std::abs(memory.at_high) + std::abs(memory.motor);
 }
 
 /// Whether a rotation is finite, and near enough to length 1 to be normalised.
-inline bool is_sound(quat rotation) {
+inline bool is_valid(quat rotation) {
     const float length_squared = glm::dot(rotation, rotation);
-    return length_squared > least_size && length_squared < most_size;
+    return length_squared > min_size && length_squared < max_size;
 }
 
-inline bool is_sound_scale(vec3 scale) {
-    return within_limit(scale) && smallest(glm::abs(scale)) >= least_size && largest(glm::abs(scale)) <= most_size;
+inline bool is_valid_scale(vec3 scale) {
+    return within_limit(scale) && min_component(glm::abs(scale)) >= min_size &&
+           max_component(glm::abs(scale)) <= max_size;
 }
 
-inline bool is_sound(const Stance& stance) {
-    return within_limit(stance.position) && is_sound(stance.rotation) && is_sound_scale(stance.scale);
+inline bool is_valid(const EntityPose& pose) {
+    return within_limit(pose.position) && is_valid(pose.rotation) && is_valid_scale(pose.scale);
 }
 
 /// Scales a valid rotation to length 1. One that has that length but for rounding keeps its bits.
-inline quat unit(quat rotation) {
+inline quat normalized_rotation(quat rotation) {
     const float length_squared = glm::dot(rotation, rotation);
     return std::abs(length_squared - 1) < 1e-6F ? rotation : rotation / std::sqrt(length_squared);
 }

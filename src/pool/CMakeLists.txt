@@ -1,1 +1,1 @@
-shoal_module(pool plugin.cpp pool.cpp prefetch.cpp stock.cpp)
+shoal_module(pool plugin.cpp pool.cpp pool_state.cpp prefetch.cpp)

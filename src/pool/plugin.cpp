@@ -4,19 +4,19 @@
 
 #include <algorithm>
 
-#include "pool/stock.hpp"
+#include "pool/pool_state.hpp"
 
 namespace shoal {
 namespace {
 
 /// The system "pool.lifetimes". An expired entity is given back if it is lent, or if its group may hold a loan. Any
 /// other is just destroyed.
-void count_down(
-    Query<Lifetime, Optional<const detail::Pooled>, Optional<const Children>, Optional<const Linked>> mortals,
+void expire_lifetimes(
+    Query<Lifetime, Optional<const detail::Pooled>, Optional<const Children>, Optional<const Linked>> entities,
     const Time& time, Commands& commands) {
     const double dt = time.dt;
-    mortals.par_each([&](Entity entity, Lifetime& lifetime, const detail::Pooled* pooled, const Children* children,
-                         const Linked* linked) {
+    entities.par_each([&](Entity entity, Lifetime& lifetime, const detail::Pooled* pooled, const Children* children,
+                          const Linked* linked) {
         lifetime.seconds -= dt;
         if (lifetime.seconds >= dt / 2) return;
         pooled || children || linked ? give_back(commands, entity) : commands.destroy(entity);
@@ -24,7 +24,7 @@ void count_down(
 }
 
 /// The system "pool.spawners".
-class TopUp {
+class SpawnerSystem {
 public:
     void update(Query<const Spawner> spawners, World& world) {
         spawners_.clear();
@@ -66,10 +66,10 @@ Status Spawner::shoal_validate(const World& world, Entity /*owner*/) const {
 
 void PoolPlugin::build(App& app) {
     app.schedule().add_group("pool").first();
-    app.add_system("pool.lifetimes", count_down).in("pool");
+    app.add_system("pool.lifetimes", expire_lifetimes).in("pool");
     // Last, so that they come after the commands of the first, and replace the dead in the same tick.
     app.add_system("pool.tend", tend_pools).in("pool").last();
-    app.add_system("pool.spawners", TopUp()).in("pool").last().only_if_matched();
+    app.add_system("pool.spawners", SpawnerSystem()).in("pool").last().only_if_matched();
 }
 
 }  // namespace shoal

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "pool/pool_state.hpp"
 #include "pool/prefetch.hpp"
-#include "pool/stock.hpp"
 
 namespace shoal {
 namespace {
@@ -17,9 +17,9 @@ using Source = detail::LoanLedger::Source;
 
 /// The operations on one prefab's pool. Use it inside `World::defer_hook_commands`, so that no hook's command finds the
 /// pool half updated.
-class Keeper {
+class PrefabPool {
 public:
-    Keeper(World& world, Entity prefab) : world_(world), recycler_(world, type_info<Pooled>), prefab_(prefab) {
+    PrefabPool(World& world, Entity prefab) : world_(world), recycler_(world, type_info<Pooled>), prefab_(prefab) {
         if (!world.has<PoolStock>(prefab)) world.add<PoolStock>(prefab);
     }
 
@@ -47,7 +47,7 @@ public:
         const Entity instance = stock().instances[slot];
         give_back_members(world_, instance);
         // A group member that links back to the instance has taken it along.
-        world_.alive(instance) ? park(instance, slot) : write_off(slot);
+        world_.alive(instance) ? park(instance, slot) : free_slot(slot);
     }
 
     /// Returns the loans inside an entity's group to their own pools, the innermost first.
@@ -60,7 +60,7 @@ public:
         for (const Entity member : std::views::reverse(loans)) {
             if (!world.alive(member)) continue;
             const Pooled loan = world.get<const Pooled>(member);
-            Keeper(world, loan.prefab).park(member, loan.slot);
+            PrefabPool(world, loan.prefab).park(member, loan.slot);
         }
     }
 
@@ -68,17 +68,17 @@ public:
     void park(Entity instance, std::uint32_t slot) {
         const Entity parked = recycler_.park(instance);
         if (parked) {
-            PoolStock& books = stock();
-            books.instances[slot] = parked;
-            books.ledger.take_back(slot);
-        } else {  // It has cleanup components of the user's, which must go through their usual end.
+            PoolStock& state = stock();
+            state.instances[slot] = parked;
+            state.ledger.take_back(slot);
+        } else {  // The instance has the user's cleanup components, which need a real destroy.
             world_.destroy(instance);
-            write_off(slot);
+            free_slot(slot);
         }
     }
 
     /// Frees the slot of a loan whose instance was destroyed.
-    void write_off(std::uint32_t slot) {
+    void free_slot(std::uint32_t slot) {
         world_.remove<Pooled>(std::exchange(stock().instances[slot], {}));
         stock().ledger.take_back(slot);
         stock().ledger.retire();
@@ -123,7 +123,7 @@ private:
         detail::prefetch_next_loans(recycler_, before);
         const std::uint32_t slot = before.ledger.idle.back();
         const Entity instance = before.instances[slot];
-        const auto settle_books = [&] {
+        const auto update_ledger = [&] {
             if (world_.alive(instance)) {
                 stock().ledger.lend();
             } else {
@@ -131,7 +131,7 @@ private:
                 stock().ledger.retire();
             }
         };
-        const detail::OnExit also_if_it_throws(settle_books);
+        const detail::OnExit also_if_it_throws(update_ledger);
         return world_.has<Pooled>(instance) && recycler_.revive(instance, prefab_) ? instance : Entity{};
     }
 
@@ -140,10 +140,10 @@ private:
     Entity prefab_;
 };
 
-void write_off_destroyed(World& world) {
+void free_destroyed_slots(World& world) {
     for (const Entity remains : world.query<With<Pooled, Destroyed>>().entities()) {
         const Pooled loan = world.get<const Pooled>(remains);
-        Keeper(world, loan.prefab).write_off(loan.slot);
+        PrefabPool(world, loan.prefab).free_slot(loan.slot);
     }
 }
 
@@ -155,10 +155,10 @@ Entity lend(World& world, Entity prefab) {
     Entity instance;
     world.defer_hook_commands([&] {
         const Pool pool = world.get<const Pool>(prefab);
-        Keeper keeper(world, prefab);
+        PrefabPool prefab_pool(world, prefab);
         // A loan that has been destroyed must not count against the limit, be taken back, or pile up.
-        if (keeper.source(pool) != Source::idle) write_off_destroyed(world);
-        instance = keeper.lend(pool);
+        if (prefab_pool.source(pool) != Source::idle) free_destroyed_slots(world);
+        instance = prefab_pool.lend(pool);
     });
     return instance;
 }
@@ -168,8 +168,8 @@ bool give_back(World& world, Entity entity) {
     if (!world.alive(entity)) return false;
     world.defer_hook_commands([&] {
         if (const auto* loan = world.try_get<const Pooled>(entity))
-            return Keeper(world, loan->prefab).give_back(loan->slot);
-        Keeper::give_back_members(world, entity);
+            return PrefabPool(world, loan->prefab).give_back(loan->slot);
+        PrefabPool::give_back_members(world, entity);
         world.destroy(entity);
     });
     return true;
@@ -207,11 +207,11 @@ PoolCounts pool_counts(const World& world, Entity prefab) {
 
 void tend_pools(World& world) {
     world.defer_hook_commands([&] {
-        write_off_destroyed(world);
+        free_destroyed_slots(world);
         for (const Entity prefab : world.query<With<Pool, Destroyed>>().entities()) world.remove<Pool>(prefab);
         for (const Entity prefab :
              world.query<With<PoolStock>, Without<Pool>, Including<Prefab, Disabled, Destroyed>>().entities()) {
-            Keeper(world, prefab).close();
+            PrefabPool(world, prefab).close();
         }
 
         std::vector<std::pair<Entity, Pool>> unfilled;
@@ -221,7 +221,7 @@ void tend_pools(World& world) {
                     unfilled.emplace_back(prefab, pool);
                 }
             });
-        for (const auto& [prefab, pool] : unfilled) Keeper(world, prefab).fill(pool);
+        for (const auto& [prefab, pool] : unfilled) PrefabPool(world, prefab).fill(pool);
     });
 }
 

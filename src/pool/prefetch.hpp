@@ -2,7 +2,7 @@
 
 #include <shoal/ecs/recycler.hpp>
 
-#include "pool/stock.hpp"
+#include "pool/pool_state.hpp"
 
 // A loan leads through a chain of look-ups, and in a large pool each misses the cache. These functions change nothing:
 // they only prefetch that memory.

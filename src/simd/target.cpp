@@ -10,13 +10,13 @@
 namespace shoal {
 namespace {
 
-struct Named {
+struct NamedTarget {
     std::int64_t bit;
     std::string_view name;
 };
 
 /// The targets that Shoal builds, best first. Highway gives the better target the lower bit.
-constexpr Named known_targets[] = {
+constexpr NamedTarget known_targets[] = {
     {HWY_AVX3, "avx512"}, {HWY_AVX2, "avx2"}, {HWY_SSE4, "sse4"},
     {HWY_SSSE3, "ssse3"}, {HWY_NEON, "neon"}, {HWY_SCALAR, "scalar"},
 };
@@ -25,7 +25,7 @@ std::int64_t usable_targets() {
     // The processor is asked only once: in a virtual machine, each CPUID takes many microseconds.
     static const std::int64_t usable = [] {
         std::int64_t known = 0;
-        for (const Named& target : known_targets) known |= target.bit;
+        for (const NamedTarget& target : known_targets) known |= target.bit;
         return (hwy::SupportedTargets() & HWY_TARGETS & known) | HWY_SCALAR;
     }();
     return usable;
@@ -42,7 +42,7 @@ std::vector<SimdTarget> SimdTarget::available() {
 }
 
 std::string_view SimdTarget::name() const {
-    return std::ranges::find(known_targets, targets_ & -targets_, &Named::bit)->name;
+    return std::ranges::find(known_targets, targets_ & -targets_, &NamedTarget::bit)->name;
 }
 
 Result<SimdTarget> SimdTarget::named(std::string_view name) {
@@ -58,7 +58,7 @@ Result<SimdTarget> SimdTarget::named(std::string_view name) {
         names.push_back(target.name());
         choices += detail::concat({", ", target.name()});
     }
-    const bool exists = std::ranges::count(known_targets, wanted, &Named::name) > 0;
+    const bool exists = std::ranges::count(known_targets, wanted, &NamedTarget::name) > 0;
     const std::string cause = exists ? detail::concat({"this machine cannot run the SIMD target '", wanted, "'."})
                                      : unknown_name("SIMD target", name, names).message;
     return Error{detail::concat({cause, " Here the choices are: ", choices})};

@@ -7,7 +7,7 @@ namespace shoal::detail {
 namespace {
 
 /// The width and height of a row of cells, in radii. Wider rows make a SIMD group rounder, so it has fewer candidates;
-/// but more points must be sifted to find them.
+/// but more points must be culled to find them.
 constexpr double row_width = 1.5;
 
 /// Widens the cells, since a float distance can be under the radius when the true one is a rounding error over it.

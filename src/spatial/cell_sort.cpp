@@ -47,7 +47,8 @@ public:
         jobs.parallel_for(points_.size(), block_size_,
                           [&](std::size_t begin, std::size_t end) { count(begin, end, simd); });
         place_buckets();
-        jobs.parallel_for(points_.size(), block_size_, [&](std::size_t begin, std::size_t end) { deal(begin, end); });
+        jobs.parallel_for(points_.size(), block_size_,
+                          [&](std::size_t begin, std::size_t end) { scatter(begin, end); });
         sorted_.starts[0] = 0;
         const std::size_t batch = points_.size() <= min_points_per_job ? max_buckets : 1;
         jobs.parallel_for(bucket_count_, batch, [&](std::size_t begin, std::size_t end) {
@@ -89,7 +90,7 @@ private:
     }
 
     /// Copies one block's points into their buckets.
-    void deal(std::size_t begin, std::size_t end) {
+    void scatter(std::size_t begin, std::size_t end) {
         BucketCounts cursors = cursors_[begin / block_size_];
         const auto shift = shift_;
         for (std::size_t i = begin; i < end; ++i) {

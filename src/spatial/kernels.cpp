@@ -15,13 +15,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace shoal::detail::HWY_NAMESPACE {
 
-Box bounds_of(std::span<const vec3> points) {
+Bounds bounds_of(std::span<const vec3> points) {
     // Three vectors hold a whole number of points, so each lane of each keeps to one axis with no shuffling.
     const Floats d;
     const std::size_t lanes = hn::Lanes(d);
     const auto* values = reinterpret_cast<const float*>(points.data());
     const std::size_t whole = points.size() / lanes * lanes;
-    Box box;
+    Bounds box;
     const auto include = [&](int axis, float low, float high) {
         if (std::isfinite(low)) box.low[axis] = std::min(box.low[axis], low);
         if (std::isfinite(high)) box.high[axis] = std::max(box.high[axis], high);
@@ -97,8 +97,8 @@ HWY_INLINE auto true_lanes(hn::Mask<Floats> mask) {
 ///
 /// Rounding keeps order, so the distance to the box is never more than a kernel computes to a member. No neighbour is
 /// lost, and since a candidate that is no neighbour adds nothing, the culling cannot change a result.
-HWY_INLINE void sift(const SortedPoints& points, float radius, std::size_t first, std::size_t size,
-                     const NearbySlots& nearby, FunctionRef<void(const NeighborGrid::Group&)> visit) {
+HWY_INLINE void cull_and_visit(const SortedPoints& points, float radius, std::size_t first, std::size_t size,
+                               const NearbySlots& nearby, FunctionRef<void(const NeighborGrid::Group&)> visit) {
     const Floats d;
     const hn::RebindToUnsigned<Floats> slot_d;
     const std::size_t lanes = hn::Lanes(d);
@@ -181,7 +181,7 @@ void visit_groups(const CellLayout& layout, const SortedPoints& points, float ra
             if (finite) {
                 const NearbySlots nearby(layout, points, points.keys[first], points.keys[first + size - 1]);
                 prefetch_ahead(layout, points, first, nearby);
-                sift(points, radius, first, size, nearby, visit);
+                cull_and_visit(points, radius, first, size, nearby, visit);
             } else {
                 visit({.first = first, .size = size});
             }
@@ -200,7 +200,7 @@ HWY_EXPORT(bounds_of);
 HWY_EXPORT(compute_keys);
 HWY_EXPORT(visit_groups);
 
-Box bounds_of(SimdTarget simd, std::span<const vec3> points) { return SHOAL_SIMD_DISPATCH(simd, bounds_of)(points); }
+Bounds bounds_of(SimdTarget simd, std::span<const vec3> points) { return SHOAL_SIMD_DISPATCH(simd, bounds_of)(points); }
 
 void compute_keys(SimdTarget simd, const CellLayout& layout, std::span<const vec3> points, std::uint32_t* keys) {
     SHOAL_SIMD_DISPATCH(simd, compute_keys)(layout, points, keys);

@@ -1,13 +1,9 @@
 #pragma once
 
+#include <shoal/math/bounds.hpp>
 #include <shoal/spatial/neighbor_grid.hpp>
 
 namespace shoal::detail {
-
-struct Box {
-    vec3 low{INFINITY};
-    vec3 high{-INFINITY};
-};
 
 /// The grid slots [begin, end).
 struct SlotRange {
@@ -16,7 +12,7 @@ struct SlotRange {
 };
 
 /// The bounds of the finite coordinates of these points.
-Box bounds_of(SimdTarget simd, std::span<const vec3> points);
+Bounds bounds_of(SimdTarget simd, std::span<const vec3> points);
 
 /// Writes the key of each point's cell to `keys`. A point that is not finite gets `layout.key_count`.
 void compute_keys(SimdTarget simd, const CellLayout& layout, std::span<const vec3> points, std::uint32_t* keys);

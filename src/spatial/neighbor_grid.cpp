@@ -17,12 +17,10 @@ void NeighborGrid::build(std::span<const vec3> points, float radius, JobSystem& 
     radius_ = radius;
     simd_ = simd;
 
-    const detail::Box box = jobs.parallel_reduce(
-        points.size(), 4096, detail::Box{},
+    const Bounds box = jobs.parallel_reduce(
+        points.size(), 4096, Bounds{},
         [&](std::size_t begin, std::size_t end) { return detail::bounds_of(simd, points.subspan(begin, end - begin)); },
-        [](const detail::Box& a, const detail::Box& b) {
-            return detail::Box{glm::min(a.low, b.low), glm::max(a.high, b.high)};
-        });
+        [](const Bounds& a, const Bounds& b) { return a.merged(b); });
     layout_ = detail::CellLayout::fit(box.low, box.high, points.size(), radius);
     memory_.reset();
     points_ = detail::sort_by_cell(points, layout_, memory_, jobs, simd);
@@ -40,7 +38,7 @@ void NeighborGrid::each_within(vec3 center, float radius, FunctionRef<void(std::
     const ivec3 low = layout_.cell_of(glm::dvec3(center) - reach);
     const ivec3 high = layout_.cell_of(glm::dvec3(center) + reach);
     const glm::i64vec3 sides = high - low + 1;
-    if (sides.y * sides.z > static_cast<std::int64_t>(size())) {  // Then it is quicker to ask every point.
+    if (sides.y * sides.z > static_cast<std::int64_t>(size())) {  // With more rows than points, a scan is quicker.
         for (std::size_t slot = 0; slot < size(); ++slot) {
             if (is_within({points_.x[slot], points_.y[slot], points_.z[slot]})) visit(points_.order[slot]);
         }

@@ -4,12 +4,12 @@
 
 namespace shoal {
 
-struct DebugDraw::Drawn {
+struct DebugDraw::Buffer {
     std::mutex mutex;
     std::vector<Line> lines;
 };
 
-DebugDraw::DebugDraw() : drawn_(std::make_unique<Drawn>()) {}
+DebugDraw::DebugDraw() : buffer_(std::make_unique<Buffer>()) {}
 DebugDraw::DebugDraw(DebugDraw&& other) noexcept = default;
 DebugDraw::~DebugDraw() = default;
 
@@ -26,15 +26,15 @@ void DebugDraw::box(vec3 low, vec3 high, vec4 color) const {
 }
 
 void DebugDraw::add(std::span<const Line> lines) const {
-    const std::lock_guard lock(drawn_->mutex);
-    if (drawn_->lines.size() + lines.size() > max_lines) return;
-    drawn_->lines.insert(drawn_->lines.end(), lines.begin(), lines.end());
+    const std::lock_guard lock(buffer_->mutex);
+    if (buffer_->lines.size() + lines.size() > max_lines) return;
+    buffer_->lines.insert(buffer_->lines.end(), lines.begin(), lines.end());
 }
 
 void DebugDraw::take(std::vector<Line>& lines) {
-    const std::lock_guard lock(drawn_->mutex);
+    const std::lock_guard lock(buffer_->mutex);
     lines.clear();
-    std::swap(lines, drawn_->lines);
+    std::swap(lines, buffer_->lines);
 }
 
 }  // namespace shoal

@@ -11,15 +11,16 @@ LocalToWorld local_matrix(Entity entity, const Lookup<const Position>& positions
 
 /// The system "transform.children", which writes the LocalToWorld of children. It finds the highest entities that may
 /// have moved, and works down from each; their subtrees are disjoint, so they go in parallel.
-class Hierarchy {
+class HierarchyPropagation {
 public:
     using MovedRoots = Query<With<Children>, Without<Parent>, Changed<LocalToWorld, Children>, Including<Disabled>>;
     using MovedChildren =
         Query<With<Parent>, Changed<Position, Rotation, Scale, Parent, LocalToWorld>, Including<Disabled>>;
 
-    void update(MovedRoots roots, MovedChildren children, Lookup<const Parent> parents, Lookup<const Children> families,
-                Lookup<const Position> positions, Lookup<const Rotation> rotations, Lookup<const Scale> scales,
-                Lookup<LocalToWorld> matrices, Lookup<const LocalToWorld> parent_matrices, JobSystem& jobs);
+    void update(MovedRoots roots, MovedChildren children, Lookup<const Parent> parents,
+                Lookup<const Children> child_lists, Lookup<const Position> positions, Lookup<const Rotation> rotations,
+                Lookup<const Scale> scales, Lookup<LocalToWorld> matrices, Lookup<const LocalToWorld> parent_matrices,
+                JobSystem& jobs);
 
 private:
     enum class Mark : std::uint8_t { unknown, moved, still };

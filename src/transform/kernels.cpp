@@ -11,8 +11,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace shoal::detail::HWY_NAMESPACE {
 
-void compose(const Transforms& shared) {
-    const Transforms chunk = shared;  // A copy, which no store below can change.
+void compose_matrices(const TransformColumns& shared) {
+    const TransformColumns chunk = shared;  // A copy, which no store below can change.
     for_each_vector(chunk.matrices.size(), [&](auto d, std::size_t i) HWY_ATTR {
         const auto zero = hn::Zero(d);
         const auto one = hn::Set(d, 1);
@@ -50,9 +50,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace shoal::detail {
 
-HWY_EXPORT(compose);
+HWY_EXPORT(compose_matrices);
 
-void compose(SimdTarget simd, const Transforms& transforms) { SHOAL_SIMD_DISPATCH(simd, compose)(transforms); }
+void compose_matrices(SimdTarget simd, const TransformColumns& transforms) {
+    SHOAL_SIMD_DISPATCH(simd, compose_matrices)(transforms);
+}
 
 }  // namespace shoal::detail
 #endif

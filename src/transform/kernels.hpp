@@ -8,7 +8,7 @@
 namespace shoal::detail {
 
 /// The transform components of one chunk. A component that the chunk lacks is null.
-struct Transforms {
+struct TransformColumns {
     std::span<LocalToWorld> matrices;
     const Position* positions;
     const Rotation* rotations;
@@ -16,6 +16,6 @@ struct Transforms {
 };
 
 /// Writes each matrix of a chunk from its Position, Rotation and Scale, with the same bits as LocalToWorld::from.
-void compose(SimdTarget simd, const Transforms& transforms);
+void compose_matrices(SimdTarget simd, const TransformColumns& transforms);
 
 }  // namespace shoal::detail

@@ -1,6 +1,6 @@
 #include <shoal/transform/local_to_world.hpp>
 
-#include "transform/combine.hpp"
+#include "transform/affine.hpp"
 #include "transform/hierarchy.hpp"
 
 namespace shoal {
@@ -13,7 +13,8 @@ void update_matrix(World& world, Entity entity) {
                                               world.lookup<const Scale>())
                              .value;
     const LocalToWorld* const outer = parent ? world.try_get<const LocalToWorld>(parent->entity) : nullptr;
-    world.get<LocalToWorld>(entity).value = parent ? detail::combine(outer ? outer->value : mat4x3(1), local) : local;
+    world.get<LocalToWorld>(entity).value =
+        parent ? detail::multiply_affine(outer ? outer->value : mat4x3(1), local) : local;
 }
 
 }  // namespace

@@ -12,10 +12,10 @@ using MovedRoots = Query<LocalToWorld, Without<Parent>, AnyOf<Position, Rotation
                          Changed<Position, Rotation, Scale, LocalToWorld>, Including<Disabled>,
                          Optional<const Position>, Optional<const Rotation>, Optional<const Scale>>;
 
-void place_roots(MovedRoots roots, const SimdTarget& simd) {
+void update_root_matrices(MovedRoots roots, const SimdTarget& simd) {
     roots.par_each_chunk([&](std::span<LocalToWorld> matrices, std::span<const Position> positions,
                              std::span<const Rotation> rotations, std::span<const Scale> scales) {
-        detail::compose(simd, {matrices, positions.data(), rotations.data(), scales.data()});
+        detail::compose_matrices(simd, {matrices, positions.data(), rotations.data(), scales.data()});
     });
 }
 
@@ -37,8 +37,8 @@ void TransformPlugin::build(App& app) {
         commands.call([entity](World& whole) { forget_former_parent(whole, entity); });
     });
     app.schedule().add_group("transform").last();
-    app.add_system("transform.roots", place_roots).in("transform");
-    app.schedule().emplace<detail::Hierarchy>("transform.children").in("transform");
+    app.add_system("transform.roots", update_root_matrices).in("transform");
+    app.schedule().emplace<detail::HierarchyPropagation>("transform.children").in("transform");
 }
 
 }  // namespace shoal

@@ -87,7 +87,7 @@ TEST(Reference, AgreesOnceTheFishHaveClumped) {
 }
 
 TEST(Reference, AgreesForFishThatShareAPoint) {
-    // More than fit in one list of candidates, too.
+    // These are also more fish than fit in one list of candidates.
     for (const float fov : {90.0F, 180.0F}) {
         expect_tick_matches_reference({.count = 50, .flock = {.neighbor_fov = fov}}, [](App& app) {
             for (int i = 0; i < 1300; ++i)
@@ -153,7 +153,7 @@ TEST(SameBits, OnAnyThreadCount) {
 }
 
 TEST(SameBits, OnEverySimdTarget) {
-    // The last is sparse, so its grid wraps.
+    // The last school is sparse, so its grid wraps.
     for (const boids::Setup& scene : {boids::Setup{.count = 701, .flock = {.wall_scale = 10}},
                                       boids::Setup{.count = 203, .flock = {.neighbor_fov = 130}},
                                       boids::Setup{.count = 503, .flock = {.wall_scale = 30}}}) {

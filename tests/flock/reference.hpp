@@ -16,7 +16,7 @@ struct Fish {
     int neighbors = 0;
     /// Another fish is so near the edge of its view that rounding decides whether it counts.
     bool borderline = false;
-    /// From predators, obstacles and lures.
+    /// The force from predators, obstacles and lures.
     dvec3 influence{0};
 };
 

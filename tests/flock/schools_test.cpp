@@ -22,7 +22,7 @@ struct Reef {
             const Entity fish = add_fish(random.in_box(vec3(-9), vec3(9)));
             world.get<Velocity>(fish).value = 3.0F * random.direction();
             if (i % 3 > 0) world.add(fish, InSchool{schools[i % 3]});
-            // So that a school lies in several archetypes.
+            // The extra component spreads a school over several archetypes.
             if (i % 2 == 0) world.add<Scale>(fish);
         }
         for (int i = 0; i < 36; ++i) {

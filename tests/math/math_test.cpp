@@ -1,4 +1,5 @@
 #include <shoal/math.hpp>
+#include <shoal/math/bounds.hpp>
 
 #include <cmath>
 
@@ -112,6 +113,35 @@ TEST(Rotation, SlerpTakesTheShorterWay) {
     const quat quarter_way = math::slerp(math::angle_axis(0.2F, y), -math::angle_axis(1.0F, y), 0.25F);
     EXPECT_LT(glm::distance(quarter_way * vec3(0, 0, 1), vec3(std::sin(0.4F), 0, std::cos(0.4F))), 1e-6);
     EXPECT_EQ(math::slerp(no_rotation, no_rotation, 0.5F), no_rotation);
+}
+
+TEST(Bounds, StartEmptyAndGrow) {
+    const Bounds box = Bounds::around({1, 2, 3}, {1, 3, 2});
+    EXPECT_EQ(box.center(), vec3(1, 2, 3));
+    EXPECT_EQ(box.sides(), vec3(2, 6, 4));
+    EXPECT_EQ(box.size(), 6);
+    EXPECT_EQ(box.padded(1), (Bounds{{-1, -2, 0}, {3, 6, 6}}));
+    EXPECT_EQ(box.swept({4, -4, 0}), (Bounds{{0, -5, 1}, {6, 5, 5}}));
+
+    Bounds grown;
+    EXPECT_EQ(grown.size(), 0);
+    EXPECT_EQ(grown.merged(box), box);
+    grown.include(box.high);
+    grown.include(box.low);
+    EXPECT_EQ(grown, box);
+}
+
+TEST(Bounds, OverlapUnlessAnAxisPartsThem) {
+    const Bounds box{vec3(0), vec3(1)};
+    for (int axis = 0; axis < 3; ++axis) {
+        for (const float shift : {-1.5F, -1.0F, 0.5F, 1.0F, 1.5F, NAN}) {
+            Bounds other = box;
+            other.low[axis] += shift;
+            other.high[axis] += shift;
+            EXPECT_EQ(box.overlaps(other), std::abs(shift) <= 1) << axis << " " << shift;
+        }
+    }
+    EXPECT_FALSE(box.overlaps(Bounds()));
 }
 
 TEST(Vectors, AreReflectedInStorageOrder) {

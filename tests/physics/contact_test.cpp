@@ -1,4 +1,4 @@
-#include "physics/aabb.hpp"
+#include "physics/support/geometry.hpp"
 #include "yard.hpp"
 
 namespace {
@@ -46,7 +46,7 @@ TEST_F(Contact, EachShapeComesToRestOnEachGround) {
 }
 
 TEST_F(Contact, TheSeamsOfAMeshCatchNothing) {
-    // Those made before the mesh come first in their pairs, and the others second.
+    // Bodies made before the mesh come first in their pairs, and the others second.
     std::vector<Entity> sliders;
     for (int i = 0; i < 6; ++i) {
         if (i == 3) world.spawn(mesh, terrain(30, level));
@@ -68,7 +68,7 @@ TEST_F(Contact, NothingSinksIntoHills) {
     }
     for (int tick = 0; tick < 240; ++tick) {
         app.tick();
-        std::erase_if(things, [&](Entity thing) { return detail::largest(glm::abs(place(thing))) > 19; });
+        std::erase_if(things, [&](Entity thing) { return detail::max_component(glm::abs(place(thing))) > 19; });
         for (const Entity thing : things) ASSERT_GT(place(thing).y, hills(place(thing).x, place(thing).z));
     }
     EXPECT_GT(things.size(), 40) << "few roll off the edge";

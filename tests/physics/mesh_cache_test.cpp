@@ -1,7 +1,7 @@
 #include <shoal/physics.hpp>
 
 #include "ecs/shared_values.hpp"
-#include "physics/triangle_mesh.hpp"
+#include "physics/shapes/triangle_mesh.hpp"
 #include "support/checks.hpp"
 
 namespace {
@@ -19,7 +19,7 @@ TEST(MeshCache, KeepsAMeshOnlyWhileItsSourceExists) {
         mesh = floor_at(height);
         const detail::SharedValue source(std::make_shared<int>(), &mesh);
         cache.drop_expired();
-        EXPECT_NEAR(cache.find(source, jobs, {})->bounds().centre().y, height, 0.01);
+        EXPECT_NEAR(cache.find(source, jobs, {})->bounds().center().y, height, 0.01);
     }
 }
 

@@ -4,34 +4,35 @@
 #include <BulletCollision/NarrowPhaseCollision/btGjkEpa2.h>
 #include <btBulletCollisionCommon.h>
 
-#include "physics/cast.hpp"
-#include "physics/manifold.hpp"
+#include "physics/narrow_phase/manifold.hpp"
+#include "physics/narrow_phase/time_of_impact.hpp"
+#include "physics/queries/shape_queries.hpp"
 #include "shapes.hpp"
 
 namespace {
 
 using namespace shapes;
-using detail::Solid;
+using detail::WorldShape;
 
 btVector3 bullet(vec3 v) { return {v.x, v.y, v.z}; }
 
-/// A random convex solid in both engines. Bullet's is the bare core, since it treats a margin loosely.
+/// A random convex shape in both engines. Bullet's is the bare core, since it treats a margin loosely.
 struct Twin {
     Twin(Random& random, float spread) {
         const vec3 position = random.in_box(vec3(-spread), vec3(spread));
         const quat turn = any_rotation(random);
-        solid = Solid::of(any_convex(random), {position, turn}, nullptr, false);
+        shape = WorldShape::of(any_convex(random), {position, turn}, nullptr, false);
         if (random.below(4) == 0) {
-            solid = Solid::ball(position, 0);
-            solid.kind = Solid::Kind::triangle;
-            solid.ridges = 0b111'111;
+            shape = WorldShape::sphere(position, 0);
+            shape.kind = WorldShape::Kind::triangle;
+            shape.active_edges = 0b111'111;
             for (int i = 0; i < 3; ++i) {
-                solid.axes[i] = i == 0 ? vec3(0) : 1.5F * random.direction();
-                add_corner(position + solid.axes[i]);
+                shape.axes[i] = i == 0 ? vec3(0) : 1.5F * random.direction();
+                add_corner(position + shape.axes[i]);
             }
         } else {
             for (int i = 0; i < 8; ++i) {
-                add_corner(solid.to_world(solid.half * (2.0F * vec3(i & 1, i >> 1 & 1, i >> 2) - 1.0F)));
+                add_corner(shape.to_world(shape.half * (2.0F * vec3(i & 1, i >> 1 & 1, i >> 2) - 1.0F)));
             }
         }
         core.setMargin(0);
@@ -39,15 +40,15 @@ struct Twin {
 
     void add_corner(vec3 corner) { core.addPoint(bullet(corner)); }
 
-    Solid solid;
+    WorldShape shape;
     btConvexHullShape core;
 };
 
-/// Between the cores. It is negative where they overlap.
+/// Bullet's distance between the two cores, which is negative where they overlap.
 std::optional<float> bullet_distance(const Twin& a, const Twin& b, vec3 shift_of_a = vec3(0)) {
     const btTransform& here = btTransform::getIdentity();
     const btTransform there(btQuaternion::getIdentity(), bullet(shift_of_a));
-    // Its search can stall above the truth, so it gets three starts.
+    // Bullet's GJK can stall above the truth, so it gets three starts.
     std::optional<float> least;
     for (const btVector3& start : {btVector3(1, 0, 0), btVector3(0, -1, 0), btVector3(0, 0, 1)}) {
         btGjkEpaSolver2::sResults result{};
@@ -68,20 +69,20 @@ TEST(Oracle, DistancesAndDepthsAgree) {
         const Twin b(random, 0.8F);
         const std::optional<float> cores = bullet_distance(a, b);
         if (!cores) continue;
-        const float expected = *cores - a.solid.radius - b.solid.radius;
-        const detail::Gap gap = gap_between(a.solid, b.solid);
+        const float expected = *cores - a.shape.radius - b.shape.radius;
+        const detail::DistanceResult gap = shape_distance(a.shape, b.shape);
         SCOPED_TRACE(round);
-        if (expected > 1e-3F && a.solid.radius + b.solid.radius == 0) {
+        if (expected > 1e-3F && a.shape.radius + b.shape.radius == 0) {
             ASSERT_GT(gap.distance, 0);
             ASSERT_LT(gap.distance, expected + 1e-3F);
             continue;
         }
         ASSERT_NEAR(gap.distance, expected, 2e-3F);
         const float parted = bullet_distance(a, b, gap.normal * (gap.distance - 0.01F)).value_or(-1);
-        ASSERT_NEAR(parted - a.solid.radius - b.solid.radius, 0.01F, 2e-3F);
+        ASSERT_NEAR(parted - a.shape.radius - b.shape.radius, 0.01F, 2e-3F);
         ++(*cores > 0 ? apart : deep);
 
-        const detail::Manifold manifold = manifold_of(a.solid, b.solid, gap, std::max(gap.distance, 0.0F) + 0.02F);
+        const detail::Manifold manifold = build_manifold(a.shape, b.shape, gap, std::max(gap.distance, 0.0F) + 0.02F);
         ASSERT_GT(manifold.count, 0);
         for (std::size_t i = 0; i < manifold.count; ++i) ASSERT_GT(manifold.points[i].distance, gap.distance - 2e-3F);
     }
@@ -95,11 +96,11 @@ TEST(Oracle, SweepsStopWhereTheDistanceFirstIsZero) {
     for (int round = 0; round < 400; ++round) {
         const Twin a(random, 3);
         const Twin b(random, 0.5F);
-        const vec3 travel = -2.0F * a.solid.centre + random.direction();
+        const vec3 travel = -2.0F * a.shape.center + random.direction();
         const auto distance_at = [&](float time) {
-            return bullet_distance(a, b, travel * time).value_or(0) - a.solid.radius - b.solid.radius;
+            return bullet_distance(a, b, travel * time).value_or(0) - a.shape.radius - b.shape.radius;
         };
-        const auto impact = first_impact(a.solid, travel, 1, b.solid);
+        const auto impact = time_of_impact(a.shape, travel, 1, b.shape);
         const float until = impact ? impact->time : 1;
         if (until == 0) continue;
         for (int step = 0; step < 20; ++step) {
@@ -157,13 +158,14 @@ TEST(Oracle, RaysAndSphereCastsAgreeWithMarching) {
         const vec3 origin = random.direction() * random.uniform(0.5F, 8);
         const Ray ray{origin, glm::normalize(random.direction() * 0.8F - origin)};
         const float radius = round % 2 == 0 ? 0 : 0.25F;
-        const auto expected = first_impact(Solid::ball(origin, radius), ray.direction, 20, target.solid);
-        const auto hit = cast_at(target.solid, ray, radius, 20);
+        const auto expected = time_of_impact(WorldShape::sphere(origin, radius), ray.direction, 20, target.shape);
+        const auto hit = cast_at_shape(target.shape, ray, radius, 20);
         ASSERT_EQ(hit.has_value(), expected.has_value()) << round;
         if (!hit || !expected) continue;
         ASSERT_NEAR(hit->distance, expected->time, 2e-3F) << round;
         if (hit->distance == 0) continue;
-        const detail::Gap above = gap_between(Solid::ball(hit->point + 0.01F * hit->normal, 0), target.solid);
+        const detail::DistanceResult above =
+            shape_distance(WorldShape::sphere(hit->point + 0.01F * hit->normal, 0), target.shape);
         ASSERT_NEAR(above.distance, 0.01F, 1e-4F) << round;
         ++hits;
     }

@@ -1,6 +1,6 @@
 #include <shoal/ecs/snapshot.hpp>
 
-#include "physics/gap.hpp"
+#include "physics/narrow_phase/distance.hpp"
 #include "shapes.hpp"
 #include "support/allocations.hpp"
 
@@ -20,19 +20,19 @@ using Pairs = std::vector<std::pair<Entity, Entity>>;
 
 template <class A, class B>
 Pairs all_pairs(const World& world) {
-    const auto solid_of = [&](Entity entity) {
-        const detail::Stance stance{world.get<Position>(entity).value, world.get<Rotation>(entity).value,
-                                    world.get<Scale>(entity).value};
-        return detail::Solid::of(world.get<Collider>(entity), stance, nullptr, false);
+    const auto shape_of = [&](Entity entity) {
+        const detail::EntityPose pose{world.get<Position>(entity).value, world.get<Rotation>(entity).value,
+                                      world.get<Scale>(entity).value};
+        return detail::WorldShape::of(world.get<Collider>(entity), pose, nullptr, false);
     };
-    std::vector<std::pair<Entity, detail::Solid>> seconds;
-    world.query<With<B>>().each([&](Entity b) { seconds.emplace_back(b, solid_of(b)); });
+    std::vector<std::pair<Entity, detail::WorldShape>> seconds;
+    world.query<With<B>>().each([&](Entity b) { seconds.emplace_back(b, shape_of(b)); });
     Pairs pairs;
     world.query<With<A>>().each([&](Entity a) {
-        const detail::Solid first = solid_of(a);
+        const detail::WorldShape first = shape_of(a);
         for (const auto& [b, second] : seconds) {
             if (a == b || (std::is_same_v<A, B> && b < a) || !first.bounds().overlaps(second.bounds())) continue;
-            if (gap_between(first, second).distance <= 0) pairs.emplace_back(a, b);
+            if (shape_distance(first, second).distance <= 0) pairs.emplace_back(a, b);
         }
     });
     std::ranges::sort(pairs);

@@ -11,7 +11,7 @@ class Sleepers : public Yard {
 protected:
     Sleepers() { run(1.5F); }
 
-    /// After which the far one is the only one that sleeps.
+    /// Ticks once, and expects that the stack has woken while the far box sleeps on.
     void expect_woken() {
         ASSERT_EQ(stats().awake, 0);
         app.tick();

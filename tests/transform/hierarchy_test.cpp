@@ -83,7 +83,7 @@ TEST_F(Hierarchy, WhatIsStillIsNotWritten) {
     EXPECT_LT(written.count(), 1000U);
 }
 
-/// Recursive, and with no notion of what has changed.
+/// The reference for a world matrix: recursive, and with no notion of what has changed.
 mat4 plain_matrix(const World& world, Entity entity) {
     const auto* position = world.try_get<Position>(entity);
     const auto* rotation = world.try_get<Rotation>(entity);

@@ -39,11 +39,11 @@ public:
     void take(std::vector<Line>& lines);
 
 private:
-    struct Drawn;
+    struct Buffer;
 
     void add(std::span<const Line> lines) const;
 
-    std::unique_ptr<Drawn> drawn_;
+    std::unique_ptr<Buffer> buffer_;
 };
 
 namespace detail {

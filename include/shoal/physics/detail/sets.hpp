@@ -26,9 +26,9 @@ public:
     void report_collisions(EventWriter<Collision>& events);
 
 private:
-    class Finder;
+    class TouchFinder;
 
-    std::unique_ptr<Finder> finder_;
+    std::unique_ptr<TouchFinder> finder_;
 };
 
 /// The ColliderSets of the entities with an A and those with a B, as a system parameter.

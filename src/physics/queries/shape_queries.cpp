@@ -1,0 +1,176 @@
+#include "physics/queries/shape_queries.hpp"
+
+#include "physics/narrow_phase/distance.hpp"
+#include "physics/narrow_phase/time_of_impact.hpp"
+#include "physics/shapes/triangle_mesh.hpp"
+
+namespace shoal::detail {
+namespace {
+
+using Kind = WorldShape::Kind;
+
+/// How far a ray goes to a surface, and the normal there. The distance is that of `missed` if it meets none.
+struct RayHit {
+    float distance;
+    vec3 normal;
+};
+constexpr RayHit missed{2 * large_float, {}};
+
+/// Intersects a ray with a sphere at the origin, or given a ray with its part along an axis removed, with a cylinder
+/// about that axis. Going by the ray's closest point keeps a small, far target exact.
+RayHit ray_sphere(vec3 origin, vec3 direction, float radius) {
+    const float pace = length_squared(direction);
+    if (length_squared(origin) <= radius * radius) return {0, -direction};
+    if (pace < 1e-12F) return missed;
+    const float passing = -glm::dot(origin, direction) / pace;
+    const vec3 nearest = origin + direction * passing;
+    const float room = radius * radius - length_squared(nearest);
+    if (passing < 0 || room < 0) return missed;
+    const float early = std::sqrt(room / pace);
+    return {std::max(passing - early, 0.0F), (nearest - direction * early) / radius};
+}
+
+RayHit ray_capsule(const WorldShape& capsule, const Ray& ray, float radius) {
+    const vec3 axis = capsule.axes[1];
+    const vec3 origin = ray.origin - capsule.center;
+    const float height = glm::dot(origin, axis);
+    const float climb = glm::dot(ray.direction, axis);
+    const RayHit side = ray_sphere(origin - axis * height, ray.direction - axis * climb, radius);
+    if (side.distance == missed.distance) return missed;
+    const float there = height + climb * side.distance;
+    if (std::abs(there) <= capsule.half.y) return side;
+    return ray_sphere(origin - axis * std::copysign(capsule.half.y, there), ray.direction, radius);
+}
+
+/// Intersects a ray with a box, by the slab method.
+RayHit ray_box(const WorldShape& box, const Ray& ray) {
+    const vec3 origin = box.to_local(ray.origin);
+    const vec3 direction = ray.direction * box.axes;
+    RayHit hit{0, {}};
+    float leave = large_float;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (std::abs(direction[axis]) < 1 / large_float) {
+            if (std::abs(origin[axis]) > box.half[axis]) return missed;
+            continue;
+        }
+        const float far_side = std::copysign(box.half[axis], direction[axis]);
+        const float enter = (-far_side - origin[axis]) / direction[axis];
+        leave = std::min(leave, (far_side - origin[axis]) / direction[axis]);
+        if (enter > hit.distance) hit = {enter, far_side > 0 ? -box.axes[axis] : box.axes[axis]};
+    }
+    return hit.distance <= leave ? hit : missed;
+}
+
+RayHit ray_plane(const WorldShape& plane, const Ray& ray, float radius) {
+    const float height = glm::dot(ray.origin - plane.center, plane.axes[1]) - radius;
+    const float descent = -glm::dot(ray.direction, plane.axes[1]);
+    if (height <= 0) return {0, {}};
+    return descent > 0 ? RayHit{height / descent, plane.axes[1]} : missed;
+}
+
+RayHit ray_triangle(const WorldShape& triangle, const Ray& ray) {
+    const vec3 normal = triangle.face_normal();
+    const float descent = -glm::dot(ray.direction, normal);
+    const vec3 origin = ray.origin - triangle.center;
+    if (descent == 0) return missed;
+    const float distance = glm::dot(origin, normal) / descent;
+    if (distance < 0 || distance > large_float) return missed;
+
+    // Each triangle is widened by a rounding error, so that no ray slips between two.
+    const vec3 point = origin + ray.direction * distance;
+    const float slack = 1e-6F * (distance + max_component(glm::abs(triangle.center)) + max_component(glm::abs(point)));
+    for (int i = 0; i < 3; ++i) {
+        const vec3 side = triangle.axes[(i + 1) % 3] - triangle.axes[i];
+        if (glm::dot(glm::cross(side, point - triangle.axes[i]), normal) < -slack * glm::length(side)) return missed;
+    }
+    return {distance, descent > 0 ? normal : -normal};
+}
+
+/// Casts a sphere, or with no radius a ray, at any shape but a mesh.
+RayHit cast_at_piece(const WorldShape& piece, const Ray& ray, float radius, float reach) {
+    if (piece.kind == Kind::sphere) return ray_sphere(ray.origin - piece.center, ray.direction, piece.radius + radius);
+    if (piece.kind == Kind::capsule) return ray_capsule(piece, ray, piece.radius + radius);
+    if (piece.kind == Kind::plane) return ray_plane(piece, ray, radius);
+    if (radius == 0) return piece.kind == Kind::box ? ray_box(piece, ray) : ray_triangle(piece, ray);
+    const auto impact =
+        time_of_impact(WorldShape::sphere(ray.origin, radius, piece.planar), ray.direction, reach, piece);
+    return impact ? RayHit{impact->time, -impact->gap.normal} : missed;
+}
+
+/// Keeps the closest of the hits that it is offered within `reach`. A tie goes to the lower triangle.
+struct ClosestHit {
+    float reach;
+    std::optional<Hit> hit;
+
+    void offer(const Hit& other) {
+        if (!(other.distance <= reach) || (hit && other.distance == reach && other.triangle > hit->triangle)) return;
+        hit = other;
+        reach = other.distance;
+    }
+};
+
+Hit hit_of(const DistanceResult& gap, std::uint32_t triangle) {
+    return {{}, gap.distance, gap.point, -gap.normal, triangle};
+}
+
+}  // namespace
+
+std::optional<Hit> cast_at_shape(const WorldShape& shape, const Ray& ray, float radius, float reach) {
+    reach = std::min(reach, large_float);
+    ClosestHit closest{reach, {}};
+    const auto try_piece = [&](const WorldShape& piece, std::uint32_t triangle) {
+        const auto [distance, normal] = cast_at_piece(piece, ray, radius, reach);
+        if (distance > 0) {
+            closest.offer({{}, distance, ray.origin + ray.direction * distance - normal * radius, normal, triangle});
+        } else {
+            closest.offer({{}, 0, ray.origin, -ray.direction, triangle});
+        }
+        return closest.reach;
+    };
+    if (shape.kind == Kind::mesh) {
+        shape.mesh->tree().each_on_ray(shape.to_local(ray.origin) / shape.half, ray.direction * shape.axes / shape.half,
+                                       radius / glm::abs(shape.half), reach, 1, [&](std::uint32_t id) {
+                                           return shape.mesh->with_triangle(shape, id, try_piece);
+                                       });
+    } else {
+        try_piece(shape, 0);
+    }
+    return closest.hit;
+}
+
+std::optional<Hit> closest_point_on(const WorldShape& shape, vec3 point, float reach) {
+    const WorldShape probe = WorldShape::sphere(point, 0, shape.planar);
+    ClosestHit closest{reach, {}};
+    const auto try_piece = [&](const WorldShape& piece, std::uint32_t triangle) {
+        closest.offer(hit_of(shape_distance(probe, piece), triangle));
+        return closest.reach;
+    };
+    if (shape.kind == Kind::mesh) {
+        const float shrink = 1.0001F / min_component(glm::abs(shape.half));
+        shape.mesh->tree().each_near(shape.to_local(point) / shape.half, reach * shrink, 1, [&](std::uint32_t id) {
+            return shape.mesh->with_triangle(shape, id, try_piece) * shrink;
+        });
+    } else {
+        try_piece(shape, 0);
+    }
+    return closest.hit;
+}
+
+std::optional<Hit> overlap_or_sweep(const WorldShape& shape, const WorldShape& probe, vec3 travel) {
+    const Bounds bounds = shape.kind == Kind::mesh ? probe.bounds() : empty_bounds;
+    ClosestHit deepest{0, {}};
+    each_piece(shape, bounds, [&](const WorldShape& piece, std::uint32_t triangle) {
+        deepest.offer(hit_of(shape_distance(probe, piece, 0), triangle));
+    });
+    if (deepest.hit || travel == vec3(0)) return deepest.hit;
+
+    ClosestHit first{1, {}};
+    each_piece(shape, bounds.swept(-travel), [&](const WorldShape& piece, std::uint32_t triangle) {
+        const auto impact = time_of_impact(probe.moved(-travel), travel, 1, piece);
+        if (impact) first.offer({{}, impact->time, impact->gap.point, -impact->gap.normal, triangle});
+    });
+    if (first.hit) first.hit->distance = 0;
+    return first.hit;
+}
+
+}  // namespace shoal::detail

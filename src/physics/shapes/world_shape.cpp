@@ -1,0 +1,109 @@
+#include "physics/shapes/world_shape.hpp"
+
+#include "physics/shapes/triangle_mesh.hpp"
+
+namespace shoal::detail {
+namespace {
+
+vec3 nearest_on_segment(vec3 from, vec3 to, vec3 point) {
+    const vec3 along = to - from;
+    return from + along * std::clamp(glm::dot(point - from, along) / length_squared(along), 0.0F, 1.0F);
+}
+
+vec3 nearest_on_triangle(const mat3& corners, vec3 point) {
+    const vec3 normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
+    vec3 best = point - normal * (glm::dot(point - corners[0], normal) / length_squared(normal));
+    float best_distance = large_float;
+    for (int i = 0; i < 3; ++i) {
+        const vec3 from = corners[i];
+        const vec3 to = corners[(i + 1) % 3];
+        if (glm::dot(glm::cross(to - from, point - from), normal) >= 0) continue;
+        const vec3 on_edge = nearest_on_segment(from, to, point);
+        const float distance = length_squared(on_edge - point);
+        if (distance < best_distance || best_distance == large_float) {
+            best = on_edge;
+            best_distance = distance;
+        }
+    }
+    return best;
+}
+
+/// The half size of the axis-aligned box around a rotated box.
+vec3 rotated_half(const mat3& axes, vec3 half) {
+    return glm::abs(axes[0]) * half.x + glm::abs(axes[1]) * half.y + glm::abs(axes[2]) * half.z;
+}
+
+/// The bounds of a half-space. They have no end, except on one side where the normal lies along an axis.
+Bounds plane_bounds(vec3 point, vec3 normal) {
+    Bounds all = Bounds::around(vec3(0), vec3(large_float));
+    for (int axis = 0; axis < 3; ++axis) {
+        if (normal[(axis + 1) % 3] != 0 || normal[(axis + 2) % 3] != 0) continue;
+        (normal[axis] > 0 ? all.high : all.low)[axis] = point[axis];
+    }
+    return all;
+}
+
+}  // namespace
+
+WorldShape WorldShape::of(const Collider& collider, const EntityPose& pose, const TriangleMesh* mesh, bool planar) {
+    WorldShape shape = sphere(pose.position, 0, planar);
+    if (planar) shape.center.z = 0;
+    const vec3 scale = glm::abs(pose.scale);
+    if (collider.shape != Shape::sphere) shape.axes = glm::mat3_cast(pose.rotation);
+    switch (collider.shape) {
+        case Shape::sphere: shape.radius = collider.radius * max_component(scale); break;
+        case Shape::capsule:
+            shape.radius = collider.radius * std::max(scale.x, scale.z);
+            shape.half.y = std::max(collider.height * 0.5F * scale.y - shape.radius, 0.0F);
+            if (shape.half.y > 1e-4F * shape.radius) shape.kind = Kind::capsule;
+            break;
+        case Shape::box:
+            shape.kind = Kind::box;
+            shape.half = collider.size * 0.5F * scale;
+            break;
+        case Shape::plane: shape.kind = Kind::plane; break;
+        case Shape::mesh:
+            shape.kind = Kind::mesh;
+            shape.half = pose.scale;
+            shape.mesh = mesh;
+            break;
+    }
+    return shape;
+}
+
+vec3 WorldShape::support(vec3 direction) const {
+    const vec3 along = direction * axes;
+    if (kind == Kind::triangle) {
+        const float most = max_component(along);
+        if (along.x == most) return center + axes[0];
+        return center + axes[along.y == most ? 1 : 2];
+    }
+    return to_world({std::copysign(half.x, along.x), std::copysign(half.y, along.y), std::copysign(half.z, along.z)});
+}
+
+vec3 WorldShape::closest_in_core(vec3 point) const {
+    if (kind == Kind::sphere) return center;
+    if (kind == Kind::triangle) return center + nearest_on_triangle(axes, point - center);
+    // The result is an offset from the point, so that the size of a box adds no rounding where the point is over its
+    // face.
+    const vec3 local = to_local(point);
+    return point + axes * (glm::clamp(local, -half, half) - local);
+}
+
+Bounds WorldShape::bounds() const {
+    switch (kind) {
+        case Kind::sphere: return Bounds::around(center, vec3(radius));
+        case Kind::plane: return plane_bounds(center, axes[1]);
+        case Kind::mesh: {
+            const Bounds& local = mesh->bounds();
+            return Bounds::around(to_world(local.center() * half),
+                                  rotated_half(axes, glm::abs(local.sides() * half) * 0.50001F));
+        }
+        case Kind::triangle:
+            return {center + glm::min(glm::min(axes[0], axes[1]), axes[2]),
+                    center + glm::max(glm::max(axes[0], axes[1]), axes[2])};
+        default: return Bounds::around(center, rotated_half(axes, half) + radius);
+    }
+}
+
+}  // namespace shoal::detail

@@ -1,0 +1,408 @@
+#include "physics/solver/contact_solver.hpp"
+
+// The contact solver: warm start, non-penetration, friction and restitution, with one contact in each SIMD lane.
+// Highway compiles the rest of this file once for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "physics/solver/contact_solver.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "physics/solver/wide-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace shoal::detail::HWY_NAMESPACE {
+namespace {
+
+/// Overlapping bodies are pushed apart no faster than this, in metres a second.
+constexpr float max_push_out_speed = 3;
+
+template <class T>
+HWY_INLINE Records records_at(const T* array, const std::uint32_t* indices) {
+    Records records;
+    for (std::size_t i = 0; i < wide_lanes; ++i) records[i] = reinterpret_cast<const std::byte*>(array + indices[i]);
+    return records;
+}
+
+/// The bodies on one side of a vector of contacts, with their velocities gathered into lanes.
+struct WideBodies {
+    HWY_INLINE WideBodies(const ContactBlock::Side& of, LaneRange range, BodyState* all)
+        : side(of),
+          lanes(range),
+          states(all),
+          velocity(read(offsetof(BodyState, velocity))),
+          spin(read(offsetof(BodyState, spin))) {}
+
+    HWY_INLINE Wide3 read(std::size_t offset) const {
+        return gather(records_at(states, side.slots + lanes.first), offset).xyz;
+    }
+    HWY_INLINE Wide inverse_mass() const { return lanes(side.inverse_mass); }
+
+    /// The change of spin that an angular impulse gives.
+    HWY_INLINE Wide3 apply_inverse_inertia(const Wide3& angular) const {
+        const Wide3 d = lanes(side.diagonal), m = lanes(side.off_diagonal);
+        return {d.x * angular.x + m.z * angular.y + m.y * angular.z,
+                m.z * angular.x + d.y * angular.y + m.x * angular.z,
+                m.y * angular.x + m.x * angular.y + d.z * angular.z};
+    }
+
+    /// Scatters the velocities back to the bodies. Other threads read the bodies that are not dynamic, so their lanes
+    /// go to a dummy.
+    HWY_INLINE void store() const {
+        BodyState dummy;
+        std::array<std::byte*, wide_lanes> records;
+        for (std::size_t i = 0; i < wide_lanes; ++i) {
+            const std::array choices{&dummy, states + side.slots[lanes.first + i]};
+            records[i] = reinterpret_cast<std::byte*>(
+                choices[std::bit_cast<std::uint32_t>(side.inverse_mass.lanes[lanes.first + i]) != 0]);
+        }
+        scatter(records, offsetof(BodyState, velocity), velocity);
+        scatter(records, offsetof(BodyState, spin), spin);
+    }
+
+    const ContactBlock::Side& side;
+    LaneRange lanes;
+    BodyState* states;
+    Wide3 velocity;
+    Wide3 spin;
+};
+
+/// One SIMD vector of a block's contacts with their bodies, and the solver's operations on them.
+struct WideContacts {
+    HWY_INLINE WideContacts(ContactBlock& of, LaneRange range, BodyState* states)
+        : block(of), lanes(range), a(of.a, range, states), b(of.b, range, states), normal(range(of.normal)) {}
+
+    HWY_INLINE std::span<ContactBlock::Point> points() const { return {block.points, block.point_count}; }
+
+    /// The relative velocity along the normal at a point. Positive while the surfaces part.
+    HWY_INLINE Wide normal_velocity(const ContactBlock::Point& point) const {
+        return dot(normal, b.velocity - a.velocity) +
+               (dot(lanes(point.lever_b), b.spin) - dot(lanes(point.lever_a), a.spin));
+    }
+
+    /// Applies a linear impulse and `angular_b` to the second body, and the opposite impulse and `-angular_a` to the
+    /// first.
+    HWY_INLINE void apply_impulse(const Wide3& impulse, const Wide3& angular_a, const Wide3& angular_b) {
+        a.velocity = a.velocity - impulse * a.inverse_mass();
+        b.velocity = b.velocity + impulse * b.inverse_mass();
+        a.spin = a.spin - a.apply_inverse_inertia(angular_a);
+        b.spin = b.spin + b.apply_inverse_inertia(angular_b);
+    }
+
+    /// Adds to a point's accumulated normal impulse, which is clamped so that it never pulls. Applies the actual change
+    /// to the bodies, and returns it.
+    HWY_INLINE Wide add_normal_impulse(ContactBlock::Point& point, Wide change) {
+        const Wide before = lanes(point.impulse);
+        const Wide after = wide_max(before + change, Wide{});
+        lanes.put(point.impulse, after);
+        change = after - before;
+        a.velocity = a.velocity - normal * (a.inverse_mass() * change);
+        b.velocity = b.velocity + normal * (b.inverse_mass() * change);
+        a.spin = a.spin - a.apply_inverse_inertia(lanes(point.lever_a)) * change;
+        b.spin = b.spin + b.apply_inverse_inertia(lanes(point.lever_b)) * change;
+        return change;
+    }
+
+    /// The warm start: applies the normal and friction impulses that the last substep ended with.
+    HWY_INLINE void warm_start() {
+        const Wide3 drag = lanes(block.friction_impulse), tangent = lanes(block.tangent);
+        Wide3 impulse = tangent * drag.x + cross(normal, tangent) * drag.y;
+        Wide3 angular_a = cross(lanes(block.a.friction_anchor), impulse) + normal * drag.z;
+        Wide3 angular_b = cross(lanes(block.b.friction_anchor), impulse) + normal * drag.z;
+        for (const ContactBlock::Point& point : points()) {
+            const Wide amount = lanes(point.impulse);
+            impulse = impulse + normal * amount;
+            angular_a = angular_a + lanes(point.lever_a) * amount;
+            angular_b = angular_b + lanes(point.lever_b) * amount;
+        }
+        apply_impulse(impulse, angular_a, angular_b);
+    }
+
+    /// Solves the non-penetration constraints. A point that is still apart is speculative: it lets the surfaces close
+    /// just that gap. A point that overlaps pushes back as a soft constraint, or while relaxing, only stops the
+    /// approach.
+    template <bool relaxing>
+    HWY_INLINE void solve_normal(const ContactParameters& parameters) {
+        const Wide shifted =
+            dot(normal, b.read(offsetof(BodyState, delta_position)) - a.read(offsetof(BodyState, delta_position)));
+        const Wide3 turn_a = a.read(offsetof(BodyState, delta_rotation)),
+                    turn_b = b.read(offsetof(BodyState, delta_rotation));
+        const Wide rate = splat(parameters.soft.bias_rate), soft_impulse_scale = splat(parameters.soft.impulse_scale);
+        const float inverse_substep = 1 / parameters.substep;
+        for (ContactBlock::Point& point : points()) {
+            const Wide distance = lanes(point.distance) + shifted +
+                                  (dot(lanes(point.lever_b), turn_b) - dot(lanes(point.lever_a), turn_a));
+            if constexpr (relaxing) {
+                add_normal_impulse(point, -lanes(point.mass) *
+                                              (normal_velocity(point) + wide_max(distance, Wide{}) * inverse_substep));
+                const Wide total_impulse = lanes(point.total_impulse);
+                if (block.has_restitution)
+                    lanes.put(point.approach_velocity, lanes(point.approach_velocity) +
+                                                           (total_impulse > 0 ? Wide{} : lanes(block.approach_gain)));
+                lanes.put(point.total_impulse, total_impulse + lanes(point.impulse));
+            } else {
+                const Wide allowed =
+                    distance > 0 ? distance * inverse_substep : wide_max(distance * rate, splat(-max_push_out_speed));
+                const Wide impulse_scale = distance > 0 ? Wide{} : soft_impulse_scale;
+                add_normal_impulse(point, lanes(point.mass) * (impulse_scale - 1) * (normal_velocity(point) + allowed) -
+                                              impulse_scale * lanes(point.impulse));
+            }
+        }
+    }
+
+    /// Solves friction once for the whole manifold: an impulse at the friction anchor, within Coulomb's circle, and a
+    /// twist about the normal.
+    HWY_INLINE void solve_friction() {
+        Wide pressure{}, leverage{};
+        for (const ContactBlock::Point& point : points()) {
+            pressure += lanes(point.impulse);
+            leverage += lanes(point.impulse) * lanes(point.twist_arm);
+        }
+        const Wide3 before = lanes(block.friction_impulse), mass = lanes(block.tangent_mass);
+        const Wide max_twist = leverage * lanes(block.friction), max_friction = pressure * lanes(block.friction);
+        Wide twist{};
+        if (block.point_count > 1) {
+            twist = wide_min(wide_max(before.z - lanes(block.twist_mass) * dot(normal, b.spin - a.spin), -max_twist),
+                             max_twist);
+            a.spin = a.spin - a.apply_inverse_inertia(normal) * (twist - before.z);
+            b.spin = b.spin + b.apply_inverse_inertia(normal) * (twist - before.z);
+        }
+
+        const Wide3 anchor_a = lanes(block.a.friction_anchor), anchor_b = lanes(block.b.friction_anchor);
+        const Wide3 tangent = lanes(block.tangent), bitangent = cross(normal, tangent);
+        const Wide3 slip = (b.velocity + cross(b.spin, anchor_b)) - (a.velocity + cross(a.spin, anchor_a));
+        const Wide u = dot(slip, tangent), v = dot(slip, bitangent);
+        Wide x = before.x - (mass.x * u + mass.z * v), y = before.y - (mass.z * u + mass.y * v);
+        const Wide wanted = wide_sqrt(x * x + y * y);
+        const Wide share = wanted > max_friction ? max_friction / wanted : splat(1);
+        x *= share;
+        y *= share;
+        lanes.put(block.friction_impulse, {x, y, twist});
+        const Wide3 impulse = tangent * (x - before.x) + bitangent * (y - before.y);
+        apply_impulse(impulse, cross(anchor_a, impulse), cross(anchor_b, impulse));
+    }
+
+    /// Makes the points that struck fast enough bounce. A bounce happens once, so its impulse is kept out of the next
+    /// tick's warm start.
+    HWY_INLINE void apply_restitution(const ContactParameters& parameters) {
+        const Wide restitution = lanes(block.restitution);
+        Wide steady[Manifold::max_points];
+        for (std::size_t i = 0; i < block.point_count; ++i) steady[i] = lanes(block.points[i].impulse);
+        const std::uint32_t rounds = block.point_count > 1 ? 8 : 1;
+        for (std::uint32_t round = 0; round < rounds; ++round) {
+            for (ContactBlock::Point& point : points()) {
+                const Wide approach_velocity = lanes(point.approach_velocity);
+                const auto bounces = (approach_velocity < -parameters.restitution_threshold) & (restitution > 0) &
+                                     (total_normal_impulse() > 0);
+                const Wide change = -lanes(point.mass) * (normal_velocity(point) + restitution * approach_velocity);
+                const Wide added = add_normal_impulse(point, bounces ? change : Wide{});
+                lanes.put(point.total_impulse, wide_max(lanes(point.total_impulse) + added, Wide{}));
+            }
+        }
+        for (std::size_t i = 0; i < block.point_count; ++i) {
+            lanes.put(block.points[i].impulse, wide_min(steady[i], lanes(block.points[i].impulse)));
+        }
+    }
+
+    /// The normal impulse of all points, summed over the substeps.
+    HWY_INLINE Wide total_normal_impulse() const {
+        Wide sum{};
+        for (const ContactBlock::Point& point : points()) sum += lanes(point.total_impulse);
+        return sum;
+    }
+
+    ContactBlock& block;
+    LaneRange lanes;
+    WideBodies a;
+    WideBodies b;
+    Wide3 normal;
+};
+
+template <SolverPass pass>
+void solve_blocks(std::span<ContactBlock> blocks, BodyState* states, const ContactParameters& shared) {
+    const ContactParameters parameters = shared;  // A copy, which no store below can change.
+    for (ContactBlock& block : blocks) {
+        if (pass == SolverPass::restitution && !block.has_restitution) continue;
+        for (std::size_t first = 0; first < ContactBlock::width && block.contacts[first] != ContactBlock::none;
+             first += wide_lanes) {
+            WideContacts batch(block, {first}, states);
+            if constexpr (pass == SolverPass::warm_start) batch.warm_start();
+            if constexpr (pass == SolverPass::solve || pass == SolverPass::relax)
+                batch.solve_normal<pass == SolverPass::relax>(parameters);
+            if constexpr (pass == SolverPass::relax) batch.solve_friction();
+            if constexpr (pass == SolverPass::restitution) batch.apply_restitution(parameters);
+            batch.a.store();
+            batch.b.store();
+        }
+    }
+}
+
+/// Gathers the inverse mass and inertia of one side's bodies into a block.
+HWY_INLINE void prepare_side(ContactBlock::Side& side, LaneRange lanes, const SolverBodies& bodies) {
+    static_assert(offsetof(SolverBody, inverse_inertia) == 0 &&
+                  offsetof(SolverBody, inverse_mass) == 9 * sizeof(float));
+    const Records records = records_at(&bodies[0], side.slots + lanes.first);
+    const Wide4 low = gather(records, 0), middle = gather(records, 4 * sizeof(float)),
+                high = gather(records, 8 * sizeof(float));
+    lanes.put(side.diagonal, {low.xyz.x, middle.xyz.x, high.xyz.x});
+    lanes.put(side.off_diagonal, {middle.xyz.y, low.xyz.z, low.xyz.y});
+    lanes.put(side.inverse_mass, high.xyz.y);
+}
+
+/// Some unit vector at right angles to the unit vector `n`.
+HWY_INLINE Wide3 tangent_to(const Wide3& n) {
+    const auto upright = n.z * n.z > 0.5F;
+    const Wide3 any{upright ? Wide{} : -n.y, upright ? -n.z : n.x, upright ? n.y : Wide{}};
+    return any * reciprocal(wide_sqrt(dot(any, any)));
+}
+
+/// Sets up the constraints of one SIMD vector of a block's contacts.
+HWY_INLINE void prepare_lanes(ContactBlock& block, LaneRange lanes, const Records& contacts,
+                              const SolverBodies& bodies) {
+    prepare_side(block.a, lanes, bodies);
+    prepare_side(block.b, lanes, bodies);
+    const Wide3 normal = gather(contacts, offsetof(Contact, normal)).xyz;
+    const Wide3 apart = gather(contacts, offsetof(Contact, apart)).xyz;
+    lanes.put(block.normal, normal);
+    const WideContacts batch(block, lanes, bodies.states());
+    const WideBodies& a = batch.a;
+    const WideBodies& b = batch.b;
+    const Wide inverse_mass = a.inverse_mass() + b.inverse_mass();
+
+    Wide3 arms[Manifold::max_points];
+    Wide nearest = splat(large_float);
+    for (std::size_t i = 0; i < block.point_count; ++i) {
+        static_assert(offsetof(ContactPoint, distance) == 12 && offsetof(ContactPoint, impulse) == 16);
+        const std::size_t offset = offsetof(Contact, points) + i * sizeof(ContactPoint);
+        const auto [arm, distance] = gather(contacts, offset);
+        const Wide3 lever_a = cross(arm, normal), lever_b = cross(arm - apart, normal);
+        ContactBlock::Point& point = block.points[i];
+        arms[i] = arm;
+        nearest = wide_min(nearest, distance);
+        lanes.put(point.lever_a, lever_a);
+        lanes.put(point.lever_b, lever_b);
+        lanes.put(point.distance, distance);
+        lanes.put(point.mass, reciprocal(inverse_mass + dot(lever_a, a.apply_inverse_inertia(lever_a)) +
+                                         dot(lever_b, b.apply_inverse_inertia(lever_b))));
+        lanes.put(point.impulse, gather(contacts, offset + sizeof(float)).w);
+        lanes.put(point.total_impulse, Wide{});
+        lanes.put(point.approach_velocity, batch.normal_velocity(point));
+    }
+
+    // The friction anchor belongs where the manifold presses, so a point with more separation counts for less.
+    Wide3 anchor_a{};
+    Wide weights{};
+    for (std::size_t i = 0; i < block.point_count; ++i) {
+        const Wide weight = wide_max(1 - (lanes(block.points[i].distance) - nearest) * 50, Wide{});
+        anchor_a = anchor_a + arms[i] * weight;
+        weights += weight;
+    }
+    anchor_a = anchor_a * (1 / weights);
+    const Wide3 anchor_b = anchor_a - apart;
+    for (std::size_t i = 0; i < block.point_count; ++i) {
+        lanes.put(block.points[i].twist_arm, wide_sqrt(dot(arms[i] - anchor_a, arms[i] - anchor_a)));
+    }
+    lanes.put(block.a.friction_anchor, anchor_a);
+    lanes.put(block.b.friction_anchor, anchor_b);
+
+    const Wide3 tangent = tangent_to(normal), bitangent = cross(normal, tangent);
+    const Wide3 ua = cross(anchor_a, tangent), ub = cross(anchor_b, tangent), va = cross(anchor_a, bitangent),
+                vb = cross(anchor_b, bitangent);
+    const Wide mass = reciprocal(inverse_mass);
+    const Wide uu = 1 + (dot(ua, a.apply_inverse_inertia(ua)) + dot(ub, b.apply_inverse_inertia(ub))) * mass;
+    const Wide vv = 1 + (dot(va, a.apply_inverse_inertia(va)) + dot(vb, b.apply_inverse_inertia(vb))) * mass;
+    const Wide uv = (dot(ua, a.apply_inverse_inertia(va)) + dot(ub, b.apply_inverse_inertia(vb))) * mass;
+    lanes.put(block.tangent, tangent);
+    lanes.put(block.tangent_mass, Wide3{vv, uu, -uv} * (mass * reciprocal(uu * vv - uv * uv)));
+    lanes.put(block.twist_mass,
+              reciprocal(dot(normal, a.apply_inverse_inertia(normal) + b.apply_inverse_inertia(normal))));
+    const auto [drag, twist] = gather(contacts, offsetof(Contact, drag));
+    lanes.put(block.friction_impulse,
+              {dot(drag, tangent), dot(drag, bitangent), block.point_count > 1 ? twist : Wide{}});
+    if (!block.has_restitution) return;
+    const auto gain = [&](const ContactBlock::Side& side) HWY_ATTR {
+        return gather(records_at(&bodies.velocity_update(0), side.slots + lanes.first), offsetof(VelocityUpdate, gain))
+            .xyz;
+    };
+    lanes.put(block.approach_gain, dot(normal, gain(block.b) - gain(block.a)));
+}
+
+}  // namespace
+
+void prepare_contacts(std::span<ContactBlock> blocks, const Contact* contacts, const ContactLink* links,
+                      const SolverBodies& bodies) {
+    static constexpr Contact no_contact;
+    for (ContactBlock& block : blocks) {
+        block.has_restitution = false;
+        std::array<const Contact*, ContactBlock::width> sources;
+        for (std::size_t lane = 0; lane < ContactBlock::width; ++lane) {
+            const std::uint32_t index = block.contacts[lane];
+            const ContactLink link = index == ContactBlock::none ? ContactLink{} : links[index];
+            sources[lane] = index == ContactBlock::none ? &no_contact : contacts + index;
+            block.a.slots[lane] = link.a;
+            block.b.slots[lane] = link.b;
+            block.friction.lanes[lane] = link.friction;
+            block.restitution.lanes[lane] = link.restitution;
+            block.has_restitution |= link.restitution > 0;
+        }
+        for (std::size_t first = 0; first < ContactBlock::width; first += wide_lanes) {
+            Records records;
+            for (std::size_t i = 0; i < wide_lanes; ++i)
+                records[i] = reinterpret_cast<const std::byte*>(sources[first + i]);
+            prepare_lanes(block, {first}, records, bodies);
+        }
+    }
+}
+
+void solve_contacts(std::span<ContactBlock> blocks, BodyState* states, SolverPass pass,
+                    const ContactParameters& parameters) {
+    constexpr std::array passes{solve_blocks<SolverPass::warm_start>, solve_blocks<SolverPass::solve>,
+                                solve_blocks<SolverPass::relax>, solve_blocks<SolverPass::restitution>};
+    passes[static_cast<std::size_t>(pass)](blocks, states, parameters);
+}
+
+}  // namespace shoal::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace shoal::detail {
+
+HWY_EXPORT(prepare_contacts);
+HWY_EXPORT(solve_contacts);
+
+void prepare_contacts(SimdTarget simd, std::span<ContactBlock> blocks, const Contact* contacts,
+                      const ContactLink* links, const SolverBodies& bodies) {
+    SHOAL_SIMD_DISPATCH(simd, prepare_contacts)(blocks, contacts, links, bodies);
+}
+
+void solve_contacts(SimdTarget simd, std::span<ContactBlock> blocks, BodyState* states, SolverPass pass,
+                    const ContactParameters& parameters) {
+    SHOAL_SIMD_DISPATCH(simd, solve_contacts)(blocks, states, pass, parameters);
+}
+
+void store_impulses(std::span<const ContactBlock> blocks, Contact* contacts, ContactLink* links) {
+    for (const ContactBlock& block : blocks) {
+        for (std::size_t lane = 0; lane < ContactBlock::width && block.contacts[lane] != ContactBlock::none; ++lane) {
+            // An impulse that has overflowed is dropped, as the bodies' motion is.
+            const auto scalar = [&](const ContactBlock::Scalars& from) {
+                return std::abs(from.lanes[lane]) < large_float ? from.lanes[lane] : 0;
+            };
+            const auto vector = [&](const ContactBlock::Vectors& from) {
+                return vec3(from.x.lanes[lane], from.y.lanes[lane], from.z.lanes[lane]);
+            };
+            Contact& contact = contacts[block.contacts[lane]];
+            const vec3 tangent = vector(block.tangent);
+            contact.drag = tangent * scalar(block.friction_impulse.x) +
+                           glm::cross(contact.normal, tangent) * scalar(block.friction_impulse.y);
+            contact.twist = scalar(block.friction_impulse.z);
+            float total_impulse = 0;
+            for (std::size_t i = 0; i < block.point_count; ++i) {
+                contact.points[i].impulse = scalar(block.points[i].impulse);
+                total_impulse += scalar(block.points[i].total_impulse);
+            }
+            links[block.contacts[lane]].total_impulse = total_impulse;
+        }
+    }
+}
+
+}  // namespace shoal::detail
+#endif
