@@ -1,4 +1,12 @@
-shoal_module(net client.cpp clock.cpp contract.cpp datagrams.cpp dialer.cpp display.cpp feed.cpp guest.cpp handshake.cpp
-             input_queue.cpp keys.cpp layout.cpp ledger.cpp line.cpp link.cpp lobby.cpp mail.cpp past.cpp plain_text.cpp
-             predictor.cpp records.cpp replicas.cpp rows.cpp screening.cpp server.cpp server_options.cpp side.cpp
-             socket.cpp values.cpp)
+shoal_module(net
+    driver.cpp
+    client/client_driver.cpp client/clock_sync.cpp client/connector.cpp client/interpolation.cpp
+    client/message_inbox.cpp client/predictor.cpp client/replica_table.cpp
+    packets/handshake_codec.cpp packets/input_codec.cpp packets/message_codec.cpp packets/snapshot_codec.cpp
+    protocol/compiled_protocol.cpp protocol/row_access.cpp protocol/row_layout.cpp
+    security/crypto.cpp security/sanitize_text.cpp security/secure_channel.cpp
+    server/client_connection.cpp server/client_replicator.cpp server/input_queue.cpp server/lag_compensation.cpp
+    server/message_outbox.cpp server/pending_connections.cpp server/replication_table.cpp server/server_driver.cpp
+    server/server_options.cpp
+    transport/enet_screening.cpp transport/enet_transport.cpp transport/link_simulator.cpp
+    transport/memory_transport.cpp)

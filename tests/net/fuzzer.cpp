@@ -2,12 +2,12 @@
 
 #include "net/readers.hpp"
 
-// FUZZED is one of the functions in that header. It starts from true packets, which are written to the folder of the
-// corpus, the last argument.
+// FUZZED is one of the functions in readers.hpp. The fuzzer starts from valid packets, which are written to the folder
+// of the corpus, the last argument.
 // NOLINTNEXTLINE(readability-identifier-naming, readability-non-const-parameter)
 extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
     std::ofstream(std::string((*arguments)[*count - 1]).append("/true"), std::ios::binary)
-        << loaders::TruePackets().FUZZED;
+        << loaders::ValidPackets().FUZZED;
     return 0;
 }
 

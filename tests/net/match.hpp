@@ -33,14 +33,26 @@ struct Player {
     bool stalled = false;
 };
 
-/// A server and its clients on loopback, in one thread, as fast as they can go. Each who joins gets a Runner.
+/// A server's options for a test that is about ENet or UDP. The server listens on a free port of loopback.
+inline ServerOptions over_enet(ServerOptions options = {}) {
+    options.transport = enet_transport();
+    options.address = "127.0.0.1:0";
+    return options;
+}
+
+/// A server and its clients in one thread, as fast as they can go. Each who joins gets a Runner. They use an in-memory
+/// transport, unless the options name a transport and an address.
 struct Match {
     explicit Match(ServerOptions options = {}, const Protocol& spoken = protocol(), std::uint64_t first_tick = 0,
                    int threads = 1)
         : app({.threads = threads}), spoken_(spoken) {
         world.singleton<Time>().tick = first_tick;
         world.set_singleton(Tally());
-        options.address = "127.0.0.1:0";
+        if (!options.transport) {
+            options.transport = memory_transport();
+            options.address = "match";
+        }
+        transport = options.transport;
         secret = options.secret;
         serve(app, spoken, options).require();
         app.add_system("seat", [this](World&, EventReader<PeerEvent>& news) {
@@ -73,15 +85,16 @@ struct Match {
         return condition();
     }
 
-    /// It plays until the newcomer has been let in or turned away.
+    /// Adds a client, and plays until the server has let it in or refused it.
     Player& call(ClientOptions options, const Protocol& spoken, const LinkConditions& link = {}) {
         options.address = server().address();
+        options.transport = transport;
         Player& player = *players.emplace_back(std::make_unique<Player>(spoken, options, link));
         EXPECT_TRUE(play_until([&] { return player.is_closed() || (player.is_playing() && player.self().avatar); }));
         return player;
     }
 
-    /// With its clock settled.
+    /// Adds a client that must be let in, and plays until its clock has settled.
     Player& add(const LinkConditions& link = {}, ClientOptions options = {}) {
         options.secret = secret;
         Player& player = call(options, spoken_, link);
@@ -92,6 +105,7 @@ struct Match {
 
     App app;
     World& world = app.world();
+    std::shared_ptr<Transport> transport;
     Secret secret;
     bool stalled = false;
     std::vector<PeerEvent> events;

@@ -70,7 +70,7 @@ private:
 
 TEST(Mtu, NoDatagramHasMoreThan1260BytesOnTheWire) {
     constexpr int udp_and_ip_bytes = 28;
-    Match match;
+    Match match(over_enet());
     for (int i = 0; i < 2000; ++i)
         match.world.spawn(Crate(), Position{Random(i).direction() * 1e6F}, Paint{.serial = -i});
     Relay relay(match.server().address());
@@ -93,7 +93,7 @@ TEST(Mtu, NoDatagramHasMoreThan1260BytesOnTheWire) {
 }
 
 TEST(Mtu, OfAnyVersionOfENetIsWelcomeAndASmallerOneIsNot) {
-    Match match;
+    Match match(over_enet());
     for (const enet_uint32 mtu : {1400, 1392, 1232, 576}) {
         BareClient client(match.server().address(), mtu);
         for (int frame = 0; frame < 10; ++frame) {

@@ -132,8 +132,9 @@ TEST(Clock, RecoversFromAStallOfEitherSide) {
 TEST(Clock, AClientKeepsToTheServersTickRate) {
     for (const int rate : {2, 20, 240}) {
         App server({.threads = 1, .tick_rate = static_cast<double>(rate)});
-        ASSERT_TRUE(serve(server, protocol(), {.address = "127.0.0.1:0"}));
-        Player player(protocol(), {.address = server.world().singleton<Server>().address()}, {});
+        const std::shared_ptr<Transport> memory = memory_transport();
+        ASSERT_TRUE(serve(server, protocol(), {.address = "match", .transport = memory}));
+        Player player(protocol(), {.address = "match", .transport = memory}, {});
         std::vector<std::uint64_t> ticks;
         player.app.add_system("count", [&](const Time& time) { ticks.push_back(time.tick); });
         for (int frame = 0; frame < 1200; ++frame) {

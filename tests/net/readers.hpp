@@ -1,20 +1,21 @@
 #pragma once
 
-#include "net/display.hpp"
-#include "net/feed.hpp"
+#include "net/client/interpolation.hpp"
 #include "net/field.hpp"
-#include "net/handshake.hpp"
-#include "net/input_queue.hpp"
+#include "net/packets/handshake_codec.hpp"
+#include "net/server/client_replicator.hpp"
+#include "net/server/input_queue.hpp"
 
-// Each gives any bytes to some of the packet readers, as they would be after opening, since no fuzzer gets past a seal.
-// A run is several packets, each after two bytes of length. They return how many were accepted.
+// The fuzzing targets. Each gives arbitrary bytes to some of the packet decoders as if they were decrypted already,
+// since no fuzzer gets past authentication. The bytes are several packets, each after two bytes of length. Each target
+// returns how many packets were accepted.
 namespace loaders {
 
 namespace net = shoal::detail::net;
 
-inline const net::Contract& field_contract() {
-    static const net::Contract contract(field::protocol());
-    return contract;
+inline const net::CompiledProtocol& compiled_protocol() {
+    static const net::CompiledProtocol protocol(field::protocol());
+    return protocol;
 }
 
 inline std::string framed(std::string_view packet) {
@@ -32,71 +33,73 @@ int count_accepted(std::string_view bytes, const F& accepts) {
     return count;
 }
 
-/// Through to a client's world. It goes on after a refusal, though a client would not.
+/// Decodes snapshot packets and shows them in a client's world. It goes on after a bad one, though a client would not.
 inline int snapshots(std::string_view bytes) {
     shoal::World world;
-    net::Replicas replicas(field_contract());
-    net::Tick heard = 0;
+    net::ReplicaTable replicas(compiled_protocol());
+    net::Tick newest = 0;
     return count_accepted(bytes, [&](std::string_view packet) {
         net::BitReader in(packet);
-        const net::SnapshotHead head = net::read_snapshot_head(in, heard);
+        const net::SnapshotHeader header = net::read_snapshot_header(in, newest);
         if (!in.ok()) return false;
-        heard = std::max(heard, head.tick);
-        const bool accepted = static_cast<bool>(replicas.take(in, head.tick, heard - 4));
-        net::display(world, field_contract(), replicas, {static_cast<double>(heard) - 2.5, 1, 1.0F / 60});
+        newest = std::max(newest, header.tick);
+        const bool accepted = static_cast<bool>(replicas.read_records(in, header.tick, newest - 4));
+        net::interpolate_replicas(world, compiled_protocol(), replicas,
+                                  {static_cast<double>(newest) - 2.5, 1, 1.0F / 60});
         return accepted;
     });
 }
 
-/// Sealed here, so that the acknowledgements are read too, and then on to the queue.
+/// Decodes input datagrams into an InputQueue. They are sealed here, so that their acknowledgements are decoded too.
 inline int inputs(std::string_view bytes) {
-    const net::Keys keys{};
-    net::Line client(keys, 0);
-    net::Line server(keys, 0);
-    net::InputQueue queue(field_contract(), 30);
+    const net::SessionKeys keys{};
+    net::SecureChannel client(keys, 0);
+    net::SecureChannel server(keys, 0);
+    net::InputQueue queue(compiled_protocol(), 30);
     net::InputBatch batch;
     net::Tick tick = 100;
     return count_accepted(bytes, [&](std::string_view packet) {
         net::BitWriter out;
         for (const char byte : packet) out.bits(static_cast<unsigned char>(byte), 8);
         SHOAL_REQUIRE(!server.open_datagram(packet, 0) && !server.open_reliable(packet, 0), "a seal was forged");
-        std::optional<net::Line::Datagram> datagram = server.open_datagram(client.seal_datagram(out, 0), 0);
+        std::optional<net::SecureChannel::Datagram> datagram = server.open_datagram(client.seal_datagram(out, 0), 0);
         const bool accepted =
-            datagram && net::read_inputs(datagram->in, batch, field_contract(), tick) && queue.take(batch, tick);
+            datagram && net::read_inputs(datagram->in, batch, compiled_protocol(), tick) && queue.add(batch, tick);
         queue.advance(tick++);
-        SHOAL_REQUIRE(field_contract().check_input(queue.current().row), "a wrong input got through");
+        SHOAL_REQUIRE(compiled_protocol().check_input(queue.current().row), "a wrong input got through");
         out.clear();
-        net::write_snapshot_head(out, {tick, queue.report()});
+        net::write_snapshot_header(out, {tick, queue.take_ack()});
         static_cast<void>(server.seal_datagram(out, 0));
         return accepted;
     });
 }
 
-/// The handshake, and messages.
+/// Decodes reliable packets: those of the handshake, and messages.
 inline int letters(std::string_view bytes) {
     shoal::World world;
     return count_accepted(bytes, [&](std::string_view packet) {
         if (net::read_hello(packet) || net::read_challenge(packet) || net::read_refusal(packet)) return true;
         net::BitReader in(packet);
-        switch (net::read_letter(in)) {
-            case net::Letter::application: {
-                const std::optional<net::Application> application = net::read_application(in);
-                return application && net::differences(field_contract().clauses(), application->clauses).empty();
+        switch (net::read_payload_type(in)) {
+            case net::PayloadType::join_request: {
+                const std::optional<net::JoinRequest> join_request = net::read_join_request(in);
+                return join_request &&
+                       net::describe_mismatch(compiled_protocol().manifest(), join_request->manifest).empty();
             }
-            case net::Letter::welcome: return net::read_welcome(in).has_value();
-            case net::Letter::farewell: return net::read_farewell(in).has_value();
+            case net::PayloadType::welcome: return net::read_welcome(in).has_value();
+            case net::PayloadType::disconnect: return net::read_disconnect(in).has_value();
             default:
-                return static_cast<bool>(field_contract().deliver_message(
+                return static_cast<bool>(compiled_protocol().deliver_message(
                     in, world, 0, [](net::NetId) { return shoal::Entity(); }, [] { return true; }));
         }
     });
 }
 
-/// True packets for each of those, to start from.
-struct TruePackets {
-    TruePackets() {
+/// Valid packets for each fuzzing target, to start from.
+struct ValidPackets {
+    ValidPackets() {
         write_snapshots();
-        const net::Contract& contract = field_contract();
+        const net::CompiledProtocol& protocol = compiled_protocol();
         const auto no_id = [](shoal::Entity) { return net::NetId{0}; };
         net::BitWriter out;
         for (net::Tick tick = 100; tick < 104; ++tick) {
@@ -105,21 +108,21 @@ struct TruePackets {
                 const auto push = [&](void* value) {
                     static_cast<field::Stick*>(value)->way.x = static_cast<float>(past % 2);
                 };
-                batch.inputs.push_back({past, contract.make_input(push, no_id), 40});
+                batch.inputs.push_back({past, protocol.make_input(push, no_id), 40});
             }
-            net::Line({}, 0).begin_datagram(out, 0);
-            net::write_inputs(out, batch, contract);
+            net::SecureChannel({}, 0).begin_datagram(out, 0);
+            net::write_inputs(out, batch, protocol);
             inputs += framed(out.bytes());
         }
 
-        out = net::begin_letter(net::Letter::message);
+        out = net::begin_payload(net::PayloadType::message);
         const field::Note note{"hello", {1, 2}, {}, field::Mood::cross, {{"inner"}}};
-        SHOAL_REQUIRE(contract.write_message(out, shoal::Sender::client, shoal::type_info<field::Note>, &note, no_id),
+        SHOAL_REQUIRE(protocol.write_message(out, shoal::Sender::client, shoal::type_info<field::Note>, &note, no_id),
                       "the note is wrong");
-        const net::Application application{{}, "Ada", {contract.clauses().begin(), contract.clauses().end()}};
+        const net::JoinRequest join_request{{}, "Ada", {protocol.manifest().begin(), protocol.manifest().end()}};
         letters = framed(net::write_hello({})) + framed(net::write_challenge({})) + framed(net::write_refusal("no")) +
                   framed(out.bytes()) + framed(net::write_welcome({3, "Ada", 9, 0.02F, 2, 5}).bytes()) +
-                  framed(net::write_farewell("bye").bytes()) + framed(net::write_application(application).bytes());
+                  framed(net::write_disconnect("bye").bytes()) + framed(net::write_join_request(join_request).bytes());
     }
 
     void write_snapshots() {
@@ -130,19 +133,19 @@ struct TruePackets {
         const Entity child = world.spawn(Crate(), Position());
         SHOAL_REQUIRE(world.set_parent(child, crate), "no cycle");
         world.set_singleton(Tally{{1, 2, 3}, runner});
-        net::Ledger ledger(field_contract());
-        net::Feed feed(field_contract());
-        net::Line server({}, 0);
-        net::Line client({}, 0);
-        const std::array<net::Word, net::Layout::max_lanes> exact{net::Layout::present(0)};
+        net::ReplicationTable table(compiled_protocol());
+        net::ClientReplicator replicator(compiled_protocol());
+        net::SecureChannel server({}, 0);
+        net::SecureChannel client({}, 0);
+        const std::array<net::Word, net::RowLayout::max_columns> exact{net::RowLayout::present(0)};
         for (net::Tick tick = 1; tick <= 8; ++tick) {
             world.get<Position>(crate).value.x += static_cast<float>(tick);
             if (tick == 5) world.destroy(child);
-            ledger.update(world, tick);
+            table.update(world, tick);
             std::vector<std::string> sealed;
-            feed.write(ledger, {{tick}, vec3(0), tick < 7 ? ledger.id_of(runner) : 0, exact.data(), 1000, 4}, server, 0,
-                       sealed);
-            feed.acknowledge({tick, UINT64_MAX}, tick);
+            replicator.write(table, {{tick}, vec3(0), tick < 7 ? table.id_of(runner) : 0, exact.data(), 1000, 4},
+                             server, 0, sealed);
+            replicator.acknowledge({tick, UINT64_MAX}, tick);
             net::BitReader in =
                 client.open_datagram(sealed.at(0), 0).value().in;  // NOLINT(*-unchecked-optional-access)
             net::BitWriter rest;

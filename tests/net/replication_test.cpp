@@ -140,7 +140,7 @@ TEST(Replication, EveryClientEndsUpWithTheServersWorld) {
 }
 
 TEST(Replication, NothingIsSentForWhatIsStill) {
-    Match match;
+    Match match(over_enet());  // Its traffic includes the headers of UDP and IP.
     for (int i = 1; i <= 500; ++i) match.world.spawn(Crate(), Label{i}, Position{vec3(static_cast<float>(i))}, Paint());
     const Player& player = match.add(bad_link);
     const std::uint64_t updates = share_of(match.stats(), "Crate").updates;
@@ -223,7 +223,7 @@ TEST(Replication, ABudgetIsKeptAndSharedByImportanceAndAge) {
     spoken.input<Stick>().entities<Runner>().with<Position>();
     spoken.entities<Lamp>({.importance = 4}).with<Position>({{.step = centimetre}});
     spoken.entities<Crate>().with<Label>().with<Position>({{.step = centimetre}});
-    Match match({.bandwidth = 20'000}, spoken);
+    Match match(over_enet({.bandwidth = 20'000}), spoken);  // The budget includes the headers of UDP and IP.
     constexpr int count = 800;
     for (int i = 1; i <= count; ++i) {
         const Velocity velocity{Random(i).direction()};

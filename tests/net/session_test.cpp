@@ -1,6 +1,5 @@
-#include <thread>
-
 #include "net/match.hpp"
+#include "net/transports.hpp"
 
 namespace {
 
@@ -14,8 +13,12 @@ std::vector<Kind> kinds_of(const Match& match) {
     return kinds;
 }
 
-TEST(Seats, AClientThatTimesOutComesBackToItsAvatar) {
-    Match match({.timeout = 1});
+/// Time-outs, reconnection and back pressure, which rest on how a transport ends connections and counts its backlog.
+class Connections : public OnEachTransport {};
+RUN_ON_EACH_TRANSPORT(Connections);
+
+TEST_P(Connections, AClientThatTimesOutComesBackToItsAvatar) {
+    Match match(with_transport({.timeout = 1}));
     match.add();
     Player& player = match.add({}, {.name = "Ada \"%s\""});
     const Entity avatar = match.peers()[1].avatar;
@@ -37,8 +40,8 @@ TEST(Seats, AClientThatTimesOutComesBackToItsAvatar) {
     EXPECT_EQ(player.world.entity_count(), 2U);
 }
 
-TEST(Seats, AnIdentityTakesItsSeatOverAndANameDoesNot) {
-    Match match;
+TEST_P(Connections, AnIdentityTakesItsSeatOverAndANameDoesNot) {
+    Match match(with_transport());
     Player& first = match.add({}, {.name = "Ada", .identity = "hers"});
     EXPECT_EQ(match.add({}, {.name = "Ada", .identity = "another"}).self().id, 1);
     EXPECT_EQ(match.add({}, {.identity = "hers"}).self().id, 0);
@@ -47,11 +50,12 @@ TEST(Seats, AnIdentityTakesItsSeatOverAndANameDoesNot) {
     EXPECT_EQ(match.peers().at(0).name, "Player 1");
 }
 
-TEST(Seats, AreKeptUntilTheirTimeIsUpOrTheyAreNeeded) {
-    Match match({.max_clients = 2, .keep_seat = 10});
+TEST_P(Connections, SeatsAreKeptUntilTheirTimeIsUpOrTheyAreNeeded) {
+    Match match(with_transport({.max_clients = 2, .keep_seat = 10}));
     match.add();
     match.add();
-    EXPECT_TRUE(mentions(match.call({}, protocol()).client().reason(), {"refused by 127.0.0.1:", "full (2 seats)"}));
+    EXPECT_TRUE(mentions(match.call({}, protocol()).client().reason(),
+                         {"refused by " + match.server().address(), "full (2 seats)"}));
     match.players[1].reset();
     match.play(5);
     EXPECT_EQ(match.events.back().reason, "it said goodbye");
@@ -66,8 +70,8 @@ TEST(Seats, AreKeptUntilTheirTimeIsUpOrTheyAreNeeded) {
     EXPECT_EQ(match.world.query<With<Runner>>().count(), 1U);
 }
 
-TEST(Endings, SayWhy) {
-    auto match = std::make_unique<Match>(ServerOptions{.timeout = 1});
+TEST_P(Connections, SayWhyTheyEnd) {
+    auto match = std::make_unique<Match>(with_transport({.timeout = 1}));
     Player& kicked = match->add(bad_link);
     match->server().kick(0, "no\nrunning");
     ASSERT_TRUE(match->play_until([&] { return kicked.is_closed(); }));
@@ -80,7 +84,8 @@ TEST(Endings, SayWhy) {
     EXPECT_EQ(abandoned.client().state(), Client::State::reconnecting);
     match->play(200);
     EXPECT_TRUE(abandoned.is_closed());
-    EXPECT_TRUE(mentions(abandoned.client().reason(), {"silent for 1 seconds", "no answer from 127.0.0.1:"}));
+    EXPECT_TRUE(
+        mentions(abandoned.client().reason(), {"silent for 1 seconds", "no answer from " + match->server().address()}));
 
     match->stalled = false;
     match->add();
@@ -137,7 +142,7 @@ TEST(Handshake, LetsInOnlyThoseWithTheSecret) {
 }
 
 TEST(Options, AreChecked) {
-    Match match;
+    Match match(over_enet());
     App app({.threads = 1});
     EXPECT_ERROR(serve(app, protocol(), {.address = match.server().address()}),
                  "cannot listen on 127.0.0.1:", "in use");
@@ -183,8 +188,8 @@ TEST(Messages, ArriveOnceAndInOrderBothWays) {
     }
 }
 
-TEST(Messages, ALargeOneIsCutUpAndAnOversizedOneFailsAtTheSend) {
-    Match match;
+TEST_P(Connections, ALargeMessageArrivesAndAnOversizedOneFailsAtTheSend) {
+    Match match(with_transport());
     Player& player = match.add();
     EventReader<Received<Note>> up(match.world);
     EventReader<Received<Note>> down(player.world);
@@ -195,11 +200,10 @@ TEST(Messages, ALargeOneIsCutUpAndAnOversizedOneFailsAtTheSend) {
         EXPECT_ERROR(send(Note{.replies = {{.numbers = {NAN}}}}), "Note.replies.numbers is not finite");
         EXPECT_TRUE(send(Note{"after"}));
         std::vector<Note> notes;
-        // ENet paces and repeats fragments by the real clock.
         for (int frame = 0; frame < 5000 && notes.size() < 2; ++frame) {
             match.play(1);
             std::ranges::copy(notes_in(reader, from), std::back_inserter(notes));
-            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+            let_transport_work();
         }
         ASSERT_EQ(notes.size(), 2U);
         EXPECT_TRUE(notes[0].text == large.text);
@@ -211,8 +215,8 @@ TEST(Messages, ALargeOneIsCutUpAndAnOversizedOneFailsAtTheSend) {
     EXPECT_CHECK(static_cast<void>(match.server().broadcast(Tally())), "Tally", "Protocol::message");
 }
 
-TEST(Messages, TooManyFailAtTheSendAndCostNoConnection) {
-    Match match;
+TEST_P(Connections, TooManyMessagesFailAtTheSendAndCostNoConnection) {
+    Match match(with_transport());
     Player& player = match.add();
     int sent = 0;
     while (sent < 10'000 && player.client().send(Note())) ++sent;
@@ -254,16 +258,16 @@ TEST(Messages, NeverStopTheWorld) {
     EXPECT_GT(share_of(player.stats(), "Crate").updates - updates, 50U);
 }
 
-TEST(Messages, AClientThatCannotKeepUpLosesItsConnectionButNotItsSeat) {
-    Match match;
+TEST_P(Connections, AClientThatCannotKeepUpLosesItsConnectionButNotItsSeat) {
+    Match match(with_transport());
     match.add();
     for (int i = 0; i < 25; ++i) ASSERT_TRUE(match.server().broadcast(Note{std::string(200'000, 'x')}));
     match.play(600);
     EXPECT_EQ(kinds_of(match), (std::vector{Kind::joined, Kind::left, Kind::returned}));
 }
 
-TEST(Endings, RunNoTickWithoutAPeerAndAllowAnotherTry) {
-    Match match({.snapshot_rate = 1, .timeout = 0.5F});
+TEST_P(Connections, RunNoTickWithoutAPeerAndAllowAnotherTry) {
+    Match match(with_transport({.snapshot_rate = 1, .timeout = 0.5F}));
     Player& player = match.add();
     player.app.add_system("relies", [](const Peers& peers) { EXPECT_EQ(peers.all.size(), 1U); });
     EXPECT_EQ(kinds_of(match), std::vector{Kind::joined}) << "rare snapshots are no silence";
@@ -272,7 +276,8 @@ TEST(Endings, RunNoTickWithoutAPeerAndAllowAnotherTry) {
     ASSERT_TRUE(player.is_closed());
     EXPECT_ERROR(player.client().rejoin({.address = "nowhere"}), "HOST:PORT");
     for (const char* name : {"Second", "Third"}) {
-        ASSERT_TRUE(player.client().rejoin({.address = match.server().address(), .name = name}));
+        ASSERT_TRUE(
+            player.client().rejoin({.address = match.server().address(), .name = name, .transport = transport}));
         match.play(200);
         EXPECT_EQ(player.self().name, name);
         EXPECT_EQ(match.world.entity_count(), 1U) << "it has its own seat again";
@@ -280,8 +285,8 @@ TEST(Endings, RunNoTickWithoutAPeerAndAllowAnotherTry) {
     }
 }
 
-TEST(Endings, ADeadLinkTimesOutAndIsMendedWhenItReturns) {
-    Match match({.timeout = 2});
+TEST_P(Connections, ADeadLinkTimesOutAndIsMendedWhenItReturns) {
+    Match match(with_transport({.timeout = 2}));
     Player& player = match.add(bad_link);
     ASSERT_TRUE(match.server().send(0, Note()));
     player.world.singleton<LinkConditions>().loss = 1;

@@ -1,10 +1,10 @@
 #include <fstream>
 #include <set>
 
-#include "net/link.hpp"
 #include "net/match.hpp"
-#include "net/plain_text.hpp"
 #include "net/readers.hpp"
+#include "net/security/sanitize_text.hpp"
+#include "net/transport/link_simulator.hpp"
 #include "support/temp_folder.hpp"
 
 namespace {
@@ -22,7 +22,7 @@ TEST(Bits, AgreeWithAListOfSingleBits) {
             i % 50 == 0 ? UINT32_MAX : static_cast<std::uint32_t>(random.bits() >> (32 + random.below(32)));
         const unsigned order = random.below(32);
         numbers.emplace_back(value, order);
-        out.number(value, order);
+        out.golomb(value, order);
         const std::uint64_t biased = value + (std::uint64_t{1} << order);
         const auto width = static_cast<unsigned>(std::bit_width(biased)) - 1;
         plain.resize(plain.size() + width - order);
@@ -32,32 +32,35 @@ TEST(Bits, AgreeWithAListOfSingleBits) {
     ASSERT_EQ(out.size(), plain.size());
     for (std::size_t i = 0; i < plain.size(); ++i) ASSERT_EQ((out.bytes()[i / 8] >> i % 8 & 1) != 0, plain[i]) << i;
     net::BitReader in(out.bytes());
-    for (const auto& [value, order] : numbers) ASSERT_EQ(in.number(order), value);
+    for (const auto& [value, order] : numbers) ASSERT_EQ(in.golomb(order), value);
     EXPECT_TRUE(in.finished());
     in.bits(8);
     EXPECT_FALSE(in.ok());
 }
 
 /// The two ends of one connection.
-std::pair<net::Line, net::Line> two_lines(std::int64_t start = 0, const Secret& clients = {},
-                                          const Secret& servers = {}) {
-    const auto client = net::Keys::Offer::make();
-    const auto server = net::Keys::Offer::make();
-    return {net::Line(net::Keys::agree(client, server.shown, clients, false).value_or(net::Keys()), 0, start),
-            net::Line(net::Keys::agree(server, client.shown, servers, true).value_or(net::Keys()), 0, start)};
+std::pair<net::SecureChannel, net::SecureChannel> two_channels(std::int64_t start = 0, const Secret& clients = {},
+                                                               const Secret& servers = {}) {
+    const auto client = net::SessionKeys::KeyPair::make();
+    const auto server = net::SessionKeys::KeyPair::make();
+    return {
+        net::SecureChannel(
+            net::SessionKeys::derive(client, server.public_key, clients, false).value_or(net::SessionKeys()), 0, start),
+        net::SecureChannel(
+            net::SessionKeys::derive(server, client.public_key, servers, true).value_or(net::SessionKeys()), 0, start)};
 }
 
-std::string datagram_from(net::Line& line, std::string_view text = "") {
+std::string datagram_from(net::SecureChannel& channel, std::string_view text = "") {
     net::BitWriter out;
-    line.begin_datagram(out, 0);
+    channel.begin_datagram(out, 0);
     while (out.size() % 8 != 4) out.flag(false);  // So that a short text starts on a byte.
     out.text(text);
-    return line.seal_datagram(out, 0);
+    return channel.seal_datagram(out, 0);
 }
 
-TEST(Line, OpensEachDatagramOnceInAnyOrderAndAcrossTheWrap) {
+TEST(SecureChannel, OpensEachDatagramOnceInAnyOrderAndAcrossTheWrap) {
     for (const std::int64_t start : {std::int64_t{0}, std::int64_t{65'400}, (std::int64_t{1} << 32) - 150}) {
-        auto [sender, receiver] = two_lines(start);
+        auto [sender, receiver] = two_channels(start);
         Random random(2);
         std::vector<std::string> sent;
         std::set<int> opened;
@@ -69,36 +72,44 @@ TEST(Line, OpensEachDatagramOnceInAnyOrderAndAcrossTheWrap) {
                 ASSERT_EQ(receiver.open_datagram(sent[index], 0).has_value(), in_time && opened.insert(index).second);
             }
         }
-        const std::optional<net::Line::Datagram> reply = sender.open_datagram(datagram_from(receiver), 0);
-        const net::Arrivals told = reply ? reply->acknowledged : net::Arrivals();
+        const std::optional<net::SecureChannel::Datagram> reply = sender.open_datagram(datagram_from(receiver), 0);
+        const net::AckWindow told = reply ? reply->acknowledged : net::AckWindow();
         for (int index = *opened.rbegin() - 64; index < 300; ++index)
             EXPECT_EQ(told.has(start + 1 + index), opened.contains(index)) << index;
     }
 }
 
-TEST(Line, HidesItsContentsAndRefusesEveryChange) {
-    auto [sender, receiver] = two_lines();
+TEST(SecureChannel, HidesItsContentsAndRefusesEveryChange) {
+    auto [sender, receiver] = two_channels();
     const std::string datagram = datagram_from(sender, "herring");
-    const std::string letter = sender.seal_reliable("herring");
-    EXPECT_EQ((datagram + letter).find("herring"), std::string::npos);
+    const std::string reliable = sender.seal_reliable("herring");
+    EXPECT_EQ((datagram + reliable).find("herring"), std::string::npos);
     for (std::size_t bit = 0; bit < 8 * datagram.size(); ++bit) {
         const auto flipped = [&](std::string packet) {
             packet[bit / 8 % packet.size()] = static_cast<char>(packet[bit / 8 % packet.size()] ^ 1 << bit % 8);
             return packet;
         };
-        EXPECT_FALSE(receiver.open_datagram(flipped(datagram), 0) || receiver.open_reliable(flipped(letter), 0));
+        EXPECT_FALSE(receiver.open_datagram(flipped(datagram), 0) || receiver.open_reliable(flipped(reliable), 0));
         EXPECT_FALSE(receiver.open_datagram(datagram.substr(0, bit / 8), 0));
     }
-    EXPECT_FALSE(sender.open_datagram(datagram, 0) || sender.open_reliable(letter, 0)) << "reflected";
-    EXPECT_FALSE(two_lines().second.open_datagram(datagram, 0)) << "from another connection";
-    EXPECT_TRUE(receiver.open_datagram(datagram, 0) && receiver.open_reliable(letter, 0));
-    EXPECT_FALSE(receiver.open_datagram(datagram, 0) || receiver.open_reliable(letter, 0)) << "replayed";
+    EXPECT_FALSE(sender.open_datagram(datagram, 0) || sender.open_reliable(reliable, 0)) << "reflected";
+    EXPECT_FALSE(two_channels().second.open_datagram(datagram, 0)) << "from another connection";
+    EXPECT_TRUE(receiver.open_datagram(datagram, 0) && receiver.open_reliable(reliable, 0));
+    EXPECT_FALSE(receiver.open_datagram(datagram, 0) || receiver.open_reliable(reliable, 0)) << "replayed";
+}
+
+TEST(SecureChannel, RefusesAReliablePacketOverTheLimitWhateverTheTransportLetsThrough) {
+    for (const std::size_t excess : {0, 1}) {
+        auto [sender, receiver] = two_channels();
+        const std::size_t size = Transport::max_reliable_bytes - 1 - net::SessionKeys::tag_bytes + excess;
+        EXPECT_EQ(receiver.open_reliable(sender.seal_reliable(std::string(size, 'x')), 0).has_value(), excess == 0);
+    }
 }
 
 TEST(Secrets, AreTheSameHoweverAnEditorSavesThem) {
     const support::TempFolder folder;
     std::ofstream(folder.path("secret"), std::ios::binary) << "\xEF\xBB\xBF two words\r\n";
-    auto [client, server] = two_lines(0, *Secret::read(folder.path("secret")), *Secret::parse("two words"));
+    auto [client, server] = two_channels(0, *Secret::read(folder.path("secret")), *Secret::parse("two words"));
     EXPECT_TRUE(server.open_reliable(client.seal_reliable("hello"), 0));
     EXPECT_ERROR(Secret::parse(" \r\n"), "empty");
     EXPECT_ERROR(Secret::parse("\xFF\xFEx"), "UTF-16");
@@ -118,45 +129,44 @@ TEST(PlainText, KeepsEveryScriptAndNoControl) {
     EXPECT_ERROR(net::check_name(long_name + "a"), "longer than 32");
 }
 
-TEST(Addresses, AreHostAndPort) {
-    EXPECT_EQ(net::Address::resolve("127.0.0.1:65535")->text(), "127.0.0.1:65535");
-    for (const char* text : {"7777", "127.0.0.1", ":7777"})
-        EXPECT_ERROR(net::Address::resolve(text), text, "HOST:PORT");
-    for (const char* text : {"127.0.0.1:65536", "127.0.0.1:", "127.0.0.1:-1", "127.0.0.1:7x"})
-        EXPECT_ERROR(net::Address::resolve(text), "port from 0 to 65535");
-    EXPECT_ERROR(net::Address::resolve("127.0.0.256:1"), "no IPv4 address");
-    EXPECT_ERROR(net::Address::resolve("[::1]:7777"), "IPv4");
+TEST(PlainText, ReplacesEachByteOfWhatItRefuses) {
+    // Each pair is the last character that is kept and the first that is not, or the other way round.
+    EXPECT_EQ(net::sanitize_text("\x1F ~\x7F\xC2\x9F\xC2\xA0", 99), "? ~???\xC2\xA0");
+    EXPECT_EQ(net::sanitize_text("\xE2\x80\xA7\xE2\x80\xA8", 99), "\xE2\x80\xA7???");
+    EXPECT_EQ(net::sanitize_text("\xF4\x8F\xBF\xBF\xF4\x90\x80\x80", 99), "\xF4\x8F\xBF\xBF????");
+    EXPECT_EQ(net::sanitize_text("\xE9\xAFx\xE9\xAF", 99), "??x??") << "cut short";
+    EXPECT_EQ(net::sanitize_text("鯨\xFF鯨", 2), "鯨?");
 }
 
-TEST(Detour, DoesWhatItsConditionsSay) {
+TEST(LinkSimulator, DoesWhatItsConditionsSay) {
     const LinkConditions conditions{100, 20, 0.2F, 0.1F, 0.05F};
-    net::Detour detour(0);
+    net::LinkSimulator simulator(0);
     constexpr int count = 5000;
-    std::vector<int> letters;
+    std::vector<int> reliables;
     std::map<int, int> copies;
     int held_up = 0;
     for (int ms = 0; ms < 10 * count + 3000; ++ms) {
-        for (const auto kind : {net::Delivery::Kind::datagram, net::Delivery::Kind::reliable}) {
-            if (ms % 10 == 0 && ms < 10 * count) detour.add({kind, 1, std::to_string(ms)}, conditions, ms / 1000.0);
+        for (const auto kind : {net::TransportEvent::Kind::unreliable, net::TransportEvent::Kind::reliable}) {
+            if (ms % 10 == 0 && ms < 10 * count) simulator.add({kind, 1, std::to_string(ms)}, conditions, ms / 1000.0);
         }
-        detour.release(ms / 1000.0, [&](const net::Delivery& delivery) {
-            const int sent = std::stoi(delivery.bytes);
+        simulator.release(ms / 1000.0, [&](const net::TransportEvent& event) {
+            const int sent = std::stoi(event.bytes);
             EXPECT_GE(ms - sent, 30);
-            if (delivery.kind == net::Delivery::Kind::reliable) return letters.push_back(sent);
+            if (event.kind == net::TransportEvent::Kind::reliable) return reliables.push_back(sent);
             ++copies[sent];
             held_up += ms - sent > 71 ? 1 : 0;
         });
     }
-    EXPECT_EQ(letters.size(), std::size_t{count});
-    EXPECT_TRUE(std::ranges::is_sorted(letters));
+    EXPECT_EQ(reliables.size(), std::size_t{count});
+    EXPECT_TRUE(std::ranges::is_sorted(reliables));
     EXPECT_NEAR(static_cast<double>(copies.size()), 0.8 * count, 100);
     EXPECT_NEAR(static_cast<double>(std::ranges::count_if(copies, [](auto one) { return one.second == 2; })),
                 0.08 * count, 70);
     EXPECT_NEAR(held_up, 0.04 * count, 50);
 }
 
-TEST(Readers, TakeTruePacketsAndSurviveDamagedOnes) {
-    const loaders::TruePackets packets;
+TEST(Readers, TakeValidPacketsAndSurviveDamagedOnes) {
+    const loaders::ValidPackets packets;
     Random random(3);
     const auto check = [&](const std::string& whole, int (*read)(std::string_view), int count) {
         EXPECT_EQ(read(whole), count);
@@ -175,7 +185,7 @@ TEST(Readers, TakeTruePacketsAndSurviveDamagedOnes) {
 }
 
 TEST(Protocols, NameTheirMistakes) {
-    const auto lay_out = [](const Protocol& wrong) { const net::Contract contract(wrong); };
+    const auto lay_out = [](const Protocol& wrong) { const net::CompiledProtocol protocol(wrong); };
     EXPECT_CHECK(lay_out(Protocol("").entities<Runner>().with<Runner>({{"sped"}})), "Runner", "did you mean 'speed'");
     EXPECT_CHECK(lay_out(Protocol("").entities<Paint>()), "Paint.recipe", "message");
     EXPECT_CHECK(lay_out(Protocol("").entities<Runner>().with<Position>({{.step = -1}})), "Position", "step");

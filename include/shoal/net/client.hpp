@@ -3,45 +3,52 @@
 #include <shoal/app/app.hpp>
 #include <shoal/net/protocol.hpp>
 #include <shoal/net/secret.hpp>
+#include <shoal/net/transport.hpp>
 
 namespace shoal {
 
 namespace groups {
-/// On a client only: after the ticks of a frame, when replicated entities have the values that are to be shown, and
-/// before their matrices are made. Give newcomers their looks here.
+/// A group of systems that runs on a client only: after the ticks of a frame, when replicated entities have their
+/// interpolated values, and before their matrices are made. Give new entities their looks here.
 inline constexpr std::string_view replicas = "replicas";
 }  // namespace groups
 
-/// Whom a client joins, and as who.
+/// Which server a client connects to, and as which player.
 struct ClientOptions {
-    /// "HOST:PORT", in IPv4.
+    /// The server's address. For the default transport it is "HOST:PORT", in IPv4.
     std::string address = "127.0.0.1:7777";
+    /// The server's password (pre-shared key), if it has one.
     Secret secret = {};
-    /// Up to 32 characters of UTF-8, and no control characters. Without one, the server makes one up.
+    /// The player's name: up to 32 characters of UTF-8, with no control characters. If it is empty, the server makes
+    /// one up.
     std::string name = {};
-    /// Whoever comes with the same gets this client's seat, so make it random and keep it private. Each server sees
-    /// only a hash of it and its own address. Without one, only this app can return to its seat.
+    /// A reconnect token: any client with the same identity gets this client's seat, so make it random and keep it
+    /// private. A server sees only a hash of it and the server's address. If it is empty, only this app can return to
+    /// its seat.
     std::string identity = {};
-    /// For how many seconds it tries to connect, at first and after each time-out.
+    /// The connect time-out: for how many seconds the client tries to connect, at first and after losing a connection.
     float patience = 10;
+    /// What carries the packets, which must match the server's. Null stands for `enet_transport()`.
+    std::shared_ptr<Transport> transport = {};
 };
 
-/// What `join` would say of a name.
+/// Checks a player's name as `join` would.
 Status check_player_name(std::string_view name);
 
-/// Singleton: only a client has one.
+/// Singleton: a client's connection to its server. `join` adds it.
 class Client {
 public:
     static constexpr bool shoal_transient = true;
 
-    /// Frames run ticks only while it is playing.
+    /// The state of the connection. Frames run ticks only while it is `playing`.
     enum class State : std::uint8_t { connecting, playing, reconnecting, closed };
 
     State state() const;
-    /// Why it is reconnecting or closed, as one line of plain text.
+    /// Why the client is reconnecting or closed, as one line of plain text.
     const std::string& reason() const;
 
-    /// `source(World&)` returns the protocol's input. It is asked once for each new tick, and not while resimulating.
+    /// Sets where the player's input comes from: `source(World&)` returns the protocol's input type. It is called once
+    /// for each new tick, and not while resimulating.
     template <class F>
     void set_input(F source) {
         using T = std::invoke_result_t<F&, World&>;
@@ -50,30 +57,32 @@ public:
         });
     }
 
-    /// The error says that the message is too large or not valid, that there is no connection, or that the client has
-    /// gone past 64 messages or 64 KiB a second for a while. A tick that is run again after a correction sends nothing.
+    /// Sends a reliable message (RPC) to the server. The error says that the message is too large or not valid, that
+    /// there is no connection, or that the client has gone past 64 messages or 64 KiB a second for a while. A tick that
+    /// is resimulated after a correction sends nothing.
     template <class T>
     Status send(const T& message) {
         return send_value(type_info<T>, &message);
     }
 
-    /// Says goodbye, as the end of the app does. The world stays as it is.
+    /// Disconnects from the server, as the end of the app does. The world stays as it is.
     void leave();
-    /// Leaves, and joins anew, as a menu's "try again" would. The error is about the options, and changes nothing.
+    /// Disconnects and joins anew, as a menu's "try again" would. The options may name another server or transport.
+    /// After an error, which is about the options, the client goes on as it was.
     Status rejoin(const ClientOptions& options);
 
 private:
-    friend class detail::net::ClientSide;
+    friend class detail::net::ClientDriver;
 
-    explicit Client(detail::net::ClientSide& side) : side_(&side) {}
+    explicit Client(detail::net::ClientDriver& driver) : driver_(&driver) {}
     void set_source(const TypeInfo& type, Function<void(World&, void*)> source);
     Status send_value(const TypeInfo& type, const void* value);
 
-    detail::net::ClientSide* side_;
+    detail::net::ClientDriver* driver_;
 };
 
-/// Makes an app a client, and adds the singletons Client, Peers, NetStats and LinkConditions. It connects during the
-/// next frames. The error is about the options; what the server says comes as `Client::reason`.
+/// Makes an app a client, and adds the singletons Client, Peers, NetStats and LinkConditions. The client connects
+/// during the next frames. The error is about the options; a refusal by the server comes later, as `Client::reason`.
 Status join(App& app, const Protocol& protocol, const ClientOptions& options = {});
 
 }  // namespace shoal

@@ -13,16 +13,16 @@ namespace shoal {
 /// A client that has joined.
 class Peer {
 public:
-    /// From 0 to under `ServerOptions::max_clients`. It is the same when the client comes back, and may be another's
-    /// as soon as it has been forgotten.
+    /// The peer id, from 0 to under `ServerOptions::max_clients`. A client keeps its id when it reconnects. The id may
+    /// go to another client as soon as this one has been forgotten.
     int id = 0;
-    /// UTF-8 without control characters. Two peers may have the same.
+    /// The player's name, in UTF-8 without control characters. Two peers may have the same name.
     std::string name;
-    /// What it controls, in this world, if anything.
+    /// The entity of this world that the peer controls, or the default handle if it has none.
     Entity avatar;
     double round_trip_ms = 0;
 
-    /// For this tick. T is the protocol's input.
+    /// The peer's input for this tick. T must be the protocol's input type.
     template <class T>
     T input() const {
         SHOAL_REQUIRE(input_type_ && *input_type_ == type_info<T>, type_info<T>.name, " is not the protocol's input");
@@ -32,36 +32,38 @@ public:
     }
 
 private:
-    friend class detail::net::Contract;
+    friend class detail::net::CompiledProtocol;
 
     const TypeInfo* input_type_ = nullptr;
     std::array<std::byte, detail::net::max_input_bytes> input_ = {};
 };
 
-/// Singleton, on both sides, set before each tick. A system that steers each peer's avatar by its input is therefore
-/// both the server's rule and the client's prediction.
+/// Singleton: the connected players and their inputs, set before each tick on a server and on a client. So one system
+/// that steers each peer's avatar by its input is both the server's rule and the client's prediction.
 struct Peers {
     static constexpr bool shoal_transient = true;
 
-    /// On a server, all who are connected, by id. On a client, itself while it is.
+    /// On a server, every connected client, in the order of their ids. On a client, only itself, while it is connected.
     std::vector<Peer> all;
-    /// Whether a client is running this tick again, after a correction. All that it does to the world is then taken
-    /// back, but for the avatar's replicated fields. What it does outside the world, it would do twice.
+    /// Whether a client is running this tick again, for reconciliation with the server. All that the tick does to the
+    /// world is then taken back, but for the avatar's replicated fields. What it does outside the world would happen
+    /// twice.
     bool resimulating = false;
 };
 
-/// An event on a server.
+/// An event on a server: a client has connected, disconnected or been refused.
 struct PeerEvent {
     static constexpr bool shoal_transient = true;
 
     enum class Kind : std::uint8_t {
         joined,
-        /// Its seat and its avatar are kept for it.
+        /// The client has disconnected. Its seat and its avatar are kept for it.
         left,
+        /// The client has reconnected to the seat that was kept for it.
         returned,
-        /// Its seat is free for another.
+        /// The client's seat is free for another.
         forgotten,
-        /// It never had a seat, so it has no id.
+        /// The client was not let in. It never had a seat, so it has no id.
         refused
     };
 
@@ -69,7 +71,7 @@ struct PeerEvent {
     int id = -1;
     std::string name = {};
     std::string address = {};
-    /// Why it has left, or was refused.
+    /// Why the client has left, or was refused.
     std::string reason = {};
     Entity avatar = {};
 };

@@ -9,29 +9,32 @@
 
 namespace shoal {
 
-/// Names a field that is to be sent, and says how finely. All but the name concern real numbers only.
+/// Names a field that is to be replicated, and says how it is quantized and interpolated. `step`, `period` and `jump`
+/// concern real numbers only.
 struct FieldRule {
-    /// Such as "speed", or "engine.heat" for part of a field. Empty stands for all that no other rule names.
+    /// The field, such as "speed", or "engine.heat" for part of one. Empty stands for all that no other rule names.
     std::string name = {};
-    /// The field is rounded to a multiple of this, and limited to 2^31 of them. With 0 it is sent exactly.
+    /// The quantization step: the field is rounded to a multiple of it, within 2^31 steps. With 0 it is sent exactly.
     float step = 0;
-    /// For an angle, or a place in a world that wraps: values this far apart mean the same, so it moves the short way.
+    /// For an angle, or a place in a world that wraps: values this far apart mean the same, so the field is
+    /// interpolated the short way round.
     float period = 0;
-    /// A greater change is shown at once, as a teleport should be. With 0, every change is.
+    /// The teleport threshold: a greater change is shown at once, not interpolated. With 0, every change is.
     float jump = std::numeric_limits<float>::infinity();
 };
 
-/// Who hears of a kind of entity, and how often.
+/// Interest management (relevancy) for a kind of entity: which clients are sent it, and how often.
 struct KindRule {
-    /// Where bandwidth is short, entities are sent about in proportion to this, and more often the nearer they are.
+    /// The send priority. Where bandwidth is short, entities are sent about in proportion to it, and more often the
+    /// nearer they are.
     float importance = 1;
-    /// A client has only those whose Position is this near its viewpoint.
+    /// The radius of interest: a client has only the entities whose Position is this near its viewpoint.
     float range = std::numeric_limits<float>::infinity();
-    /// Whether the server remembers where they were, for `Server::seen_by`.
+    /// Whether the server keeps these entities' past poses, for lag compensation with `Server::seen_by`.
     bool remembered = false;
 };
 
-/// Who may send a kind of message. Anyone else loses the connection for it.
+/// Which side may send a type of message. A side that sends the other's message loses the connection.
 enum class Sender : std::uint8_t { anyone, server, client };
 
 /// An event: a message has arrived.
@@ -39,23 +42,25 @@ template <class T>
 struct Received {
     static constexpr bool shoal_transient = true;
 
-    /// The id of the Peer that has sent it, or -1 for the server.
+    /// The id of the Peer that sent the message, or -1 for the server.
     int from = -1;
     T message;
 };
 
-/// What the two sides of a game tell each other. A server and its clients must make the same calls in the same order.
-/// A mistake, such as the name of a field that does not exist, fails a check in `serve` and `join`.
+/// The network schema of a game: its replicated entities and singletons, its input and its messages. A server and its
+/// clients must make the same calls in the same order. A mistake, such as the name of a field that does not exist,
+/// fails a check in `serve` and `join`.
 class Protocol {
 public:
-    /// Of one message, as it is sent.
+    /// The most bytes that one message may take once it is encoded.
     static constexpr std::size_t max_message_bytes = 256 * 1024;
 
-    /// Change `game` whenever its rules do, so that an older client is told why it cannot join.
+    /// `game` names the game and its version. Change it with the rules, so that an older client is told why it cannot
+    /// join.
     explicit Protocol(std::string_view game) : game_(game) {}
 
-    /// Replicates each entity that has a Key, unless it is of an earlier kind. It arrives with its Key, and with what
-    /// the next calls of `with` name.
+    /// Adds a *kind*: replicates each entity that has a Key, unless it is of an earlier kind. The entity arrives with
+    /// its Key, and with the components that the next calls of `with` name.
     template <class Key>
     Protocol& entities(const KindRule& rule = {}) {
         kinds_.push_back({rule, [](const World& world, FunctionRef<void(Entity)> visit) {
@@ -73,15 +78,16 @@ public:
         return add_part({detail::net::sent_type<T>(), std::move(fields)});
     }
 
-    /// Replicates a singleton. A client always has its newest value, with no smoothing.
+    /// Replicates a singleton. A client always has its newest value, with no interpolation.
     template <class T>
     Protocol& singleton(std::vector<FieldRule> fields = {}, float importance = 100) {
         kinds_.push_back({{importance}, nullptr, {{detail::net::sent_type<T>(), std::move(fields)}}});
         return *this;
     }
 
-    /// What each client says in each tick. The server refuses numbers that are not finite, enumerators without a name,
-    /// and whatever `shoal_validate` does. A client that would round its own out of range rounds it towards zero.
+    /// Sets the type of the input (user command) that each client sends in each tick. The server refuses numbers that
+    /// are not finite, enumerators without a name, and whatever `shoal_validate` refuses. Where quantization would take
+    /// a valid input out of range, the client rounds it towards zero.
     template <class T>
     Protocol& input(std::vector<FieldRule> fields = {}) {
         static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= detail::net::max_input_bytes,
@@ -90,9 +96,9 @@ public:
         return *this;
     }
 
-    /// A T arrives as an event `Received<T>`, once and in order, unless the connection is lost first. It may hold
-    /// strings and lists, and is checked as an input is. If it names an entity that a client does not have yet, it
-    /// waits half a second for that, and then arrives with a default handle.
+    /// Adds a type of reliable message (RPC). A T arrives as an event `Received<T>`, once and in order, unless the
+    /// connection is lost first. It may hold strings and lists, and is validated as an input is. If it names an entity
+    /// that a client does not have yet, it waits half a second for that entity, and then arrives with a default handle.
     template <class T>
     Protocol& message(Sender sender = Sender::anyone) {
         messages_.push_back({detail::net::sent_type<T>(), sender, [](World& world, int from, void* value) {
@@ -102,7 +108,7 @@ public:
     }
 
 private:
-    friend class detail::net::Contract;
+    friend class detail::net::CompiledProtocol;
 
     struct Part {
         detail::net::SentType type;
@@ -111,7 +117,7 @@ private:
 
     struct Kind {
         KindRule rule;
-        /// Null for a singleton.
+        /// Visits every entity that has the kind's Key. Null for a singleton.
         void (*each)(const World&, FunctionRef<void(Entity)>);
         std::vector<Part> parts = {};
     };

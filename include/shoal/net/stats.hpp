@@ -6,46 +6,49 @@
 
 namespace shoal {
 
-/// Singleton: how a server or a client is doing. Counts are since its start.
+/// Singleton: the network statistics of a server or a client. Counts are since its start.
 struct NetStats {
     static constexpr bool shoal_transient = true;
 
-    /// What one part of the snapshots has taken.
+    /// The bandwidth that one replicated component has taken in snapshots.
     struct Share {
-        /// A kind, and one of its components. With no component: what says which entity an update is for.
+        /// The names of a kind and of one of its components. The share with no component counts the records' headers,
+        /// which say which entity an update is for.
         std::string kind;
         std::string component;
         std::uint64_t bits = 0;
-        /// The updates in which it has said something.
+        /// The number of updates that carried this component.
         std::uint64_t updates = 0;
     };
 
-    /// The loss is a share of the packets that come in. On a server both are means over its clients.
+    /// The round-trip time (RTT, ping). On a server it is the mean over the clients.
     double round_trip_ms = 0;
+    /// The share of incoming packets that are lost. On a server it is the mean over the clients.
     double loss = 0;
 
     /// On a client that is playing: the seconds since it last heard from the server.
     double silence = 0;
 
-    /// With all headers, down to those of IP.
+    /// The traffic as the transport counts it. ENet includes all headers, down to those of IP.
     std::uint64_t bytes_sent = 0;
     std::uint64_t bytes_received = 0;
     /// Packets that were ignored: those that the link has repeated, and any that were forged or damaged.
     std::uint64_t rejected = 0;
-    /// That a client has received, or a server has sent.
+    /// The snapshots that a client has received, or a server has sent.
     std::uint64_t snapshots = 0;
     std::vector<Share> shares;
-    /// Entities, now.
+    /// The number of entities that are replicated at present.
     std::uint64_t replicated = 0;
 
     /// On a client: the last error of a `shoal_validate`. Such a value is not shown, and the one before it stays.
     std::string problem = {};
-    /// On a client: how often the server had done otherwise with its avatar, and the ticks that it has run again.
+    /// On a client: the mispredictions of its avatar that it has corrected, and the ticks that it has run again for
+    /// them.
     std::uint64_t corrections = 0;
     std::uint64_t resimulated_ticks = 0;
     /// On a client: how many ticks its avatar is ahead of the other entities that it shows.
     double ticks_ahead = 0;
-    /// On a server: ticks for which a client's input had not come, so that its last stood in.
+    /// On a server: the ticks for which a client's input had not come, so that its last input was repeated.
     std::uint64_t late_inputs = 0;
     /// On a server: the real time that it has spent on the network, in seconds.
     double busy = 0;

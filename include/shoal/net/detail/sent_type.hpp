@@ -6,19 +6,19 @@
 
 namespace shoal::detail::net {
 
-class ClientSide;
-class Contract;
-class ServerSide;
-struct Keys;
+class ClientDriver;
+class CompiledProtocol;
+class ServerDriver;
+struct SessionKeys;
 
 inline constexpr std::size_t max_input_bytes = 256;
 
-/// What the network needs of a C++ type.
+/// What the network needs to know of a replicated, input or message type, with the C++ type erased.
 struct SentType {
     const TypeInfo* info = nullptr;
-    /// Lends a default value.
+    /// Calls `use` with a default-constructed value, which lasts for that call.
     void (*with_default)(FunctionRef<void(void* value)> use) = nullptr;
-    /// Null unless it has a `shoal_validate` that needs no world.
+    /// Calls the type's `shoal_validate`. Null unless the type has one that needs no world.
     Status (*validate)(const void* value) = nullptr;
 };
 
