@@ -90,7 +90,7 @@ private:
     std::vector<Skinned> skinned_;
 };
 
-/// Both must be doing the same thing.
+/// Checks that CPU skinning gives the baked pose, so that the two timings are of the same work.
 void check_against_baked(const World& world, const CpuSkinning& skinning) {
     bool is_first = true;
     world.query<const Playback, const LocalToWorld, const Look>().each(

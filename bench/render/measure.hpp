@@ -29,7 +29,7 @@ private:
 /// All of a frame's work up to the draws, which a software driver would take seconds over. The buffers are OpenGL's.
 class Batching {
 public:
-    /// Returns the bytes that it has sent.
+    /// Runs one frame's batching, and returns the bytes that it has uploaded.
     std::size_t frame(const shoal::World& world, const shoal::Camera& camera) {
         batcher_.update(world, {camera, {}, {}, {1280, 720}}, 0.5F);
         return batcher_.sent_bytes();

@@ -9,7 +9,7 @@
 namespace shoal::detail {
 namespace {
 
-/// How one number is stored.
+/// How one component of an accessor is stored: its componentType, and whether it is normalised.
 struct Encoding {
     std::size_t size = 4;
     bool is_real = false;
@@ -46,7 +46,7 @@ struct Encoding {
     }
 };
 
-/// `count` elements in a buffer view. A stride of zero means that they are packed.
+/// A bounds-checked run of `count` elements in a buffer view. A stride of zero means that they are tightly packed.
 class Elements {
 public:
     Elements(std::string_view view, std::size_t offset, std::size_t count, std::size_t size, std::size_t stride)
@@ -73,8 +73,8 @@ void decode_element(ByteReader in, const Encoding& encoding, std::span<T> number
 
 std::size_t Accessors::width_of(int index) const {
     const int type = file_.document().accessors[index].type;
-    return type == TINYGLTF_TYPE_MAT2 ? 0
-                                      : tinygltf::GetNumComponentsInType(type);  // Nothing takes it, and it is no VEC4.
+    // Nothing takes a MAT2, and its four components must not pass for a VEC4.
+    return type == TINYGLTF_TYPE_MAT2 ? 0 : tinygltf::GetNumComponentsInType(type);
 }
 
 template <class T>

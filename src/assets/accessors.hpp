@@ -6,17 +6,18 @@
 
 namespace shoal::detail {
 
-/// Reads the arrays of a glTF file in any layout: strided, sparse, normalised, or with no data. Each is checked against
-/// its buffer, and holds only finite numbers. `use` says in an error what the array is for.
+/// Reads the accessors (typed arrays) of a glTF file in any layout: strided, sparse, normalised, or with no data. Each
+/// is checked against its buffer, and holds only finite numbers. `use` says in an error what the array is for.
 class Accessors {
 public:
     Accessors(GltfFile& file, Budget& memory) : file_(file), memory_(memory) {}
 
+    /// The number of elements in an accessor.
     std::size_t count_of(int index) const { return file_.document().accessors[index].count; }
-    /// The numbers in one element.
+    /// The number of components in one element of an accessor: 3 for VEC3.
     std::size_t width_of(int index) const;
 
-    /// T is float, or a GLM vector or matrix of floats.
+    /// Reads an accessor's elements as T, which is float, or a GLM vector or matrix of floats.
     template <class T>
     std::vector<T> reals(int index, std::string_view use) {
         constexpr std::size_t width = sizeof(T) / 4;
@@ -26,7 +27,7 @@ public:
         return values;
     }
 
-    /// Element after element. T is float, or std::uint32_t for indices.
+    /// Reads an accessor's components, `width` for each element. T is float, or std::uint32_t for indices.
     template <class T>
     std::vector<T> read(int index, std::size_t width, std::string_view use);
 

@@ -9,7 +9,7 @@
 namespace shoal::detail {
 namespace {
 
-/// One walk over a model serves for writing and reading, so that the two cannot disagree.
+/// Visits every field of a model, in the order of the file. Writing and reading share it, so that they cannot disagree.
 template <class Archive, class SomeModel>
 void walk(Archive& archive, SomeModel& model) {
     archive.list(model.mesh.vertices, [&](auto& vertex) {

@@ -7,16 +7,16 @@
 namespace shoal::detail {
 namespace {
 
-/// Only some times are tried, so they must keep to this share of the tolerance.
+/// The share of the tolerance that the error may reach at sampled times, which leaves room for the times in between.
 constexpr float tolerance_margin = 0.8F;
 
-/// Between two keys. Only a curve that is flung about by its tangents needs more.
+/// How often the time between two keys may be halved. Only a curve that is flung about by its tangents needs more.
 constexpr int max_halvings = 12;
 
-/// The work that is allowed for each byte of `max_bytes`, in the measure of Poser::cost.
+/// The work that is allowed for each byte of `max_bytes`, in the measure of RigEvaluator::cost.
 constexpr std::uint64_t work_a_byte = 16;
 
-/// Far enough from the limit of a float for sums and squares.
+/// The furthest that a vertex may be from the origin: far enough from the limit of a float for sums and squares.
 constexpr float max_coordinate = 1e15F;
 
 void sort_unique(std::vector<float>& times) {
@@ -32,8 +32,9 @@ void require_in_reach(const Rig::Shape& shape) {
     refuse({"a vertex comes to lie more than ", max_coordinate, " from the origin"});
 }
 
-/// Puts frames where straight lines between them stay within the tolerance: at the ends and the jumps, and then in the
-/// middle of each stretch that strays too far. Even frames would need many more, and could not jump.
+/// Bakes one animation with adaptive keyframes. It puts frames where straight lines between them stay within the
+/// tolerance: at the ends and the jumps, and then in the middle of each stretch that strays too far. Evenly spaced
+/// frames would have to be many more, and could not jump.
 class ClipBaker {
 public:
     ClipBaker(Poser& poser, const Animation& animation, Budget& memory, Budget& work)
@@ -83,7 +84,8 @@ private:
         return shape_;
     }
 
-    /// A model that grows from next to nothing is measured as it becomes. No frames can beat the rounding of positions.
+    /// The tolerance as a distance. A model that grows from next to nothing is measured at its largest, and the result
+    /// is never under the quantisation error, which no number of frames can beat.
     float distance_allowed(float tolerance, float size_at_rest) {
         Bounds whole;
         float largest = 0;
@@ -99,8 +101,8 @@ private:
                          packing_error(whole), noise});
     }
 
-    /// For the frame that was posed last. Where the surface has shrunk to nothing, they are those of a moment beside
-    /// it.
+    /// Repairs the normals of the frame that was posed last. Where the surface has shrunk to nothing, they are taken
+    /// from a moment nearby.
     std::vector<vec3> normals_of(std::size_t frame, std::vector<vec3> normals) {
         const std::vector<float>& times = clip_.times;
         if (std::ranges::count(normals, vec3(0)) == 0) return normals;
@@ -132,8 +134,8 @@ private:
         return std::sqrt(most);
     }
 
-    /// The animation is smooth from key to key, so it tries each key, and three times between each two. It may stop
-    /// early once the error is over `enough`.
+    /// The largest error of blending linearly between two frames. The animation is smooth from key to key, so this
+    /// samples each key, and three times between each two. It may stop early once the error is over `enough`.
     float error_between(const Frame& from, const Frame& to, std::span<const float> keys, float enough) {
         float most = 0;
         float start = from.time;
@@ -149,6 +151,7 @@ private:
         return most;
     }
 
+    /// Adds the frames that are needed between two frames, by recursive subdivision.
     void fill_between(const Frame& from, const Frame& to, int halvings) {
         const std::span<const float> keys(std::ranges::upper_bound(keys_, from.time),
                                           std::ranges::lower_bound(keys_, to.time));
@@ -166,7 +169,7 @@ private:
         fill_between(frame, to, deeper);
     }
 
-    /// Only now are the bounds known.
+    /// Quantises the chosen frames into `frames`. This comes last, since it needs the bounds of the whole clip.
     void store(Frames& frames) {
         if (frames.positions.size() + clip_.times.size() * shape_.positions.size() > Frames::max_texels)
             refuse({"its frames come to more than the limit of ", Frames::max_texels, " vertices"});
@@ -190,7 +193,7 @@ private:
 
     Rig::Shape shape_;
     Clip clip_;
-    /// One for each frame.
+    /// For each frame, the side of a jump that it shows.
     std::vector<Side> sides_;
 };
 

@@ -7,7 +7,8 @@
 
 namespace shoal::detail {
 
-/// Gives a model's vertices their places at rest, and adds a clip for each animation. A fault is thrown as a Refusal.
+/// Puts a model's vertices in the rest pose, and bakes each animation into a clip of vertex keyframes. Bad input is
+/// thrown as a Refusal.
 void bake_clips(Model& model, const Rig& rig, std::span<const Animation> animations, const ModelOptions& options,
                 Budget& memory);
 

@@ -15,7 +15,8 @@ struct Chunks {
     std::optional<std::string_view> binary;
 };
 
-/// tinygltf's own reader of these can run 8 bytes past the end, and refuses the further chunks that are allowed.
+/// Splits a .glb file into its JSON and binary chunks. tinygltf's own reader can run 8 bytes past the end, and refuses
+/// the further chunks that glTF allows.
 Chunks split_glb(std::string_view bytes) {
     if (bytes.size() < 20) refuse({"it is cut short: it has only ", bytes.size(), " bytes"});
     ByteReader header(bytes.substr(4));
@@ -38,7 +39,7 @@ Chunks split_glb(std::string_view bytes) {
     return {json, second_type == std::string_view("BIN\0", 4) ? std::optional(binary) : std::nullopt};
 }
 
-/// A '+' stays, and so does a '%' that starts no code.
+/// Decodes the percent escapes of a URI. A '+' stays, and so does a '%' that starts no escape.
 std::string percent_decoded(std::string_view uri) {
     std::string plain;
     for (std::size_t at = 0; at < uri.size(); ++at) {
@@ -52,7 +53,8 @@ std::string percent_decoded(std::string_view uri) {
     return plain;
 }
 
-/// tinygltf's stops in silence at a wrong letter, and knows only a few media types.
+/// Decodes a data URI's base64. tinygltf's decoder stops in silence at a wrong letter, and knows only a few media
+/// types.
 std::string base64_decoded(std::string_view text) {
     constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     std::string bytes;
@@ -68,7 +70,7 @@ std::string base64_decoded(std::string_view text) {
     return bytes;
 }
 
-/// The list of that name, or an empty one.
+/// The array of that name in a JSON object. An empty one is added if there is none.
 nlohmann::json& list_in(nlohmann::json& object, const char* name) {
     return *object.emplace(name, nlohmann::json::array()).first;
 }
@@ -128,7 +130,7 @@ GltfFile::GltfFile(std::string_view bytes, OutsideFiles outside, std::uint64_t m
     if (tinygltf::TinyGLTF().LoadASCIIFromString(&document_, &error, &warning, text.data(),
                                                  static_cast<unsigned>(text.size()), ""))
         return;
-    // Its last line is the cause.
+    // The last line of tinygltf's error is the cause.
     error.erase(error.find_last_not_of('\n') + 1);
     refuse({error.substr(error.rfind('\n') + 1, 200)});
 }

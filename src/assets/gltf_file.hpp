@@ -11,36 +11,39 @@
 
 namespace shoal::detail {
 
-/// A .gltf or .glb file, whose indices are all within their lists. Buffers and images are read as they are asked for. A
-/// fault is thrown as a Refusal.
+/// A parsed .gltf or .glb file, whose indices are all within their lists. Buffers and images are read as they are asked
+/// for. Bad input is thrown as a Refusal.
 class GltfFile {
 public:
-    /// `document` has a primitive's indices as this attribute, since tinygltf refuses sparse ones.
+    /// The attribute under which `document` holds a primitive's indices, since tinygltf refuses sparse ones.
     static constexpr const char* indices_attribute = "indices";
 
-    /// `bytes` and `outside` must outlive it.
+    /// `bytes` and `read_external` must outlive the GltfFile.
     GltfFile(std::string_view bytes, OutsideFiles outside, std::uint64_t max_bytes);
 
-    /// Without its buffers and images. A channel that is for no node is left out.
+    /// The document as tinygltf has parsed it, without its buffers and images. An animation channel that targets no
+    /// node is left out.
     const tinygltf::Model& document() const { return document_; }
 
-    /// Those that it uses, but does not require.
+    /// The extensions that the file uses without requiring them, and that Shoal does not read.
     const std::set<std::string>& unread_extensions() const { return unread_extensions_; }
 
+    /// The bytes of a buffer view.
     std::string_view view(int index);
-    /// Still encoded.
+    /// The bytes of an image, still encoded as PNG or JPEG.
     std::string_view image(int index);
-    /// Such as "images[0] ('fur.png')".
+    /// An image's name for messages, such as "images[0] ('fur.png')".
     std::string image_name(int index) const { return images_[index].name(); }
 
 private:
+    /// Where the bytes of a buffer or an image come from, and the bytes once they are read.
     struct Source {
-        /// Such as "buffers[0]".
+        /// The place in the document, for messages, such as "buffers[0]".
         std::string place;
         std::optional<std::string> uri;
-        /// Of a buffer.
+        /// For a buffer: its declared byteLength.
         std::size_t length = 0;
-        /// Of an image.
+        /// For an image: the buffer view that holds it, or -1.
         int view = -1;
         std::optional<std::string_view> bytes = {};
 
@@ -54,10 +57,11 @@ private:
     Budget size_;
     tinygltf::Model document_;
     std::set<std::string> unread_extensions_;
-    /// That of a .glb.
+    /// The BIN chunk, if the file is a .glb that has one.
     std::optional<std::string_view> binary_chunk_;
     std::vector<Source> buffers_;
     std::vector<Source> images_;
+    /// Owns the bytes of external files and data URIs. A deque, so that views of them stay valid.
     std::deque<std::string> fetched_;
 };
 

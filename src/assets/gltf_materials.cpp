@@ -19,7 +19,7 @@ Material::Wrap wrap_of(int code) {
     }
 }
 
-/// KHR_texture_transform: a scale, then a turn, then an offset.
+/// Reads KHR_texture_transform: a scale, then a rotation, then an offset.
 void read_transform(const tinygltf::Value& transform, Surface& surface) {
     const auto number = [](const tinygltf::Value& value) { return static_cast<float>(value.GetNumberAsDouble()); };
     const auto pair = [&](const char* name, float usual) {

@@ -6,24 +6,26 @@
 
 namespace shoal::detail {
 
-/// glTF's colours are linear.
+/// Converts one of glTF's linear colours to sRGB.
 vec3 to_srgb(vec3 linear);
 
-/// A material of a glTF file, and how it takes the texture coordinates of a vertex.
+/// A material of a glTF file, and how its texture is mapped.
 struct Surface {
     Material material;
-    /// The number after TEXCOORD_.
+    /// Which set of texture coordinates the material uses: the number after TEXCOORD_.
     int coordinates = 0;
+    /// The transform of those coordinates, from KHR_texture_transform.
     glm::mat3x2 to_uv{1};
 };
 
-/// Reads materials as they are asked for, and adds their textures to a list. A fault is thrown as a Refusal.
+/// Reads a glTF file's materials as they are asked for, and adds their textures to a list. Bad input is thrown as a
+/// Refusal.
 class Surfaces {
 public:
     Surfaces(GltfFile& file, std::vector<Texture>& textures, Budget& memory)
         : file_(file), textures_(textures), memory_(memory) {}
 
-    /// -1 gives the default.
+    /// The material of an index, or glTF's default material for -1.
     const Surface& operator[](int index);
 
 private:
@@ -34,7 +36,7 @@ private:
     std::vector<Texture>& textures_;
     Budget& memory_;
     std::map<int, Surface> surfaces_{{-1, {}}};
-    /// By image.
+    /// For each glTF image that has been decoded, its index in `textures_`.
     std::map<int, std::uint32_t> texture_indices_;
 };
 

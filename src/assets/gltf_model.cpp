@@ -81,7 +81,7 @@ private:
 
     const tinygltf::Model& document_;
     ModelOptions options_;
-    /// It also keeps every count within 32 bits.
+    /// The memory that the import may still take. Its limit also keeps every count within 32 bits.
     Budget memory_;
     Model model_;
     Accessors accessors_;

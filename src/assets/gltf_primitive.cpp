@@ -61,7 +61,8 @@ private:
         return corners;
     }
 
-    /// `width` values for each of the model's vertices.
+    /// Checks that an attribute has `width` values for each of the file's vertices, and returns them for each of the
+    /// model's.
     template <class T>
     std::vector<T> for_vertices(std::vector<T> values, std::string_view name, std::size_t width = 1) {
         if (values.size() != count_ * width)
@@ -74,7 +75,7 @@ private:
         return spread;
     }
 
-    /// Empty if there is none of that name.
+    /// Reads a vertex attribute, or returns an empty array if there is none of that name.
     template <class T>
     std::vector<T> attribute(const Attributes& attributes, const std::string& name) {
         const auto found = attributes.find(name);
@@ -127,7 +128,7 @@ private:
             for (std::size_t i = 0; i < joints.size(); ++i) {
                 const float weight = weights[i / 4][static_cast<int>(i % 4)];
                 if (weight < 0) refuse({"it has a negative weight"});
-                if (weight == 0) continue;  // Exporters leave any number beside such a weight.
+                if (weight == 0) continue;  // Exporters leave any joint beside a weight of 0.
                 if (joints[i] >= joint_count)
                     refuse({"its ", name, " has the joint ", joints[i], ", but its skin has ", joint_count});
                 influences[i / 4 * a_vertex + 4 * set + i % 4] = {joints[i], weight};
@@ -147,9 +148,9 @@ private:
     const tinygltf::Primitive& source_;
     Accessors& accessors_;
     Budget& memory_;
-    /// Of the file's vertices.
+    /// The number of the primitive's vertices in the file.
     std::size_t count_ = 0;
-    /// For each of the model's vertices, the file's. Empty if they are the same.
+    /// For each of the model's vertices, the file's vertex that it copies. Empty unless flat shading has split them.
     std::vector<std::uint32_t> origins_;
 };
 

@@ -6,22 +6,25 @@
 
 namespace shoal::detail {
 
-/// Where a primitive is used.
+/// The node that places a primitive in the scene, and that node's skin.
 struct Mount {
     std::uint32_t node;
     std::optional<std::uint32_t> skin;
+    /// The number of joints in the skin.
     std::size_t joints;
-    /// Whether the node turns its triangles inside out.
+    /// Whether the node's transform mirrors, which reverses the winding of its triangles.
     bool mirrors;
 };
 
+/// A glTF primitive, split into what animation moves and what it leaves alone.
 struct Primitive {
     Rig::Piece piece;
-    /// Its vertices lack their positions and normals, which follow from the piece.
+    /// The indices, colours and texture coordinates. Positions and normals are not set, since they follow from
+    /// `submesh`.
     Mesh mesh;
 };
 
-/// For one that has positions, and is made of triangles. A fault is thrown as a Refusal.
+/// Reads a primitive that has positions and is made of triangles. Bad input is thrown as a Refusal.
 Primitive read_primitive(const tinygltf::Primitive& source, const Mount& mount, const Surface& surface,
                          Accessors& accessors, Budget& memory);
 

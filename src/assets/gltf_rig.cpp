@@ -10,7 +10,7 @@ namespace {
 
 constexpr float max_seconds = 1e9F;
 
-/// The schema has seen to it that there are as many as the value holds, or none.
+/// Copies a JSON array into floats. The schema has checked that it has as many numbers as the target holds, or none.
 void copy_numbers(const std::vector<double>& numbers, float* first) {
     std::ranges::transform(numbers, first, [](double number) { return static_cast<float>(number); });
 }
@@ -29,7 +29,7 @@ std::vector<float> morph_weights(const tinygltf::Model& document, const tinygltf
     return weights;
 }
 
-/// These and their descendants, depth first. No node has two parents by now, so none comes twice.
+/// These roots and their descendants, depth first. No node has two parents by now, so none comes twice.
 std::vector<std::uint32_t> descend(const tinygltf::Model& document, std::span<const int> roots) {
     std::vector<std::uint32_t> found;
     for (std::vector<int> waiting(roots.rbegin(), roots.rend()); !waiting.empty();) {
@@ -71,7 +71,7 @@ std::vector<Rig::Joint> read_joints(const tinygltf::Skin& skin, Accessors& acces
     return joints;
 }
 
-/// Nothing for the weights of a node that has no morph targets.
+/// Reads one animation channel. Returns nothing for the weights of a node that has no morph targets.
 std::optional<Curve> read_curve(const tinygltf::Animation& animation, const tinygltf::AnimationChannel& channel,
                                 const Rig& rig, Accessors& accessors) {
     constexpr std::string_view targets[] = {"translation", "rotation", "scale", "weights"};
@@ -101,7 +101,7 @@ std::optional<Curve> read_curve(const tinygltf::Animation& animation, const tiny
     return curve;
 }
 
-/// glTF has no negative times, but Blender has written them.
+/// Shifts an animation that has negative times to start at 0. glTF allows none, but Blender has written them.
 void start_at_zero_or_later(Animation& animation) {
     float earliest = 0;
     for (const Curve& curve : animation.curves) earliest = std::min(earliest, curve.times.front());

@@ -3,16 +3,16 @@
 #include "assets/accessors.hpp"
 #include "assets/rig.hpp"
 
-// The nodes, skins and animations of a glTF file. A fault is thrown as a Refusal.
+// Reads the nodes, skins and animations of a glTF file. Bad input is thrown as a Refusal.
 namespace shoal::detail {
 
-/// It has no pieces yet.
+/// Reads the node hierarchy and the skins into a rig that has no submeshes yet.
 Rig read_skeleton(const tinygltf::Model& document, Accessors& accessors, Budget& memory);
 
-/// Each has a name of its own.
+/// Reads the animations, and gives each a unique name.
 std::vector<Animation> read_animations(const tinygltf::Model& document, const Rig& rig, Accessors& accessors);
 
-/// The nodes of the file's scene, parents first. A file with no scene shows all.
+/// The nodes of the file's default scene, parents first; or all nodes, if the file has no scene.
 std::vector<std::uint32_t> shown_nodes(const tinygltf::Model& document, const Rig& rig);
 
 }  // namespace shoal::detail

@@ -13,12 +13,12 @@ using Json = nlohmann::json;
 
 constexpr int max_json_depth = 128;
 
-/// About what the parsers take for a value, an object that is kept, and a material.
+/// Estimates of the memory that the JSON parsers take for a value, for an object that is kept, and for a material.
 constexpr std::size_t bytes_a_value = 100;
 constexpr std::size_t bytes_an_object = 700;
 constexpr std::size_t bytes_a_material = 2000;
 
-/// Those that are read, and those that touch only lights, or maps that are passed over anyway.
+/// The extensions that Shoal reads, and those that touch only lights, or maps that are ignored anyway.
 constexpr std::string_view known_extensions[] = {"KHR_materials_pbrSpecularGlossiness",
                                                  "KHR_materials_unlit",
                                                  "KHR_mesh_quantization",
@@ -31,17 +31,18 @@ constexpr std::string_view known_extensions[] = {"KHR_materials_pbrSpecularGloss
                                                  "KHR_materials_specular",
                                                  "KHR_materials_variants"};
 
+/// One entry of the glTF schema: a property's name, its type, and whether it is required.
 struct Property {
     enum class Type : std::uint8_t { text, flag, whole, number, index, indices_by_name, object };
 
     std::string_view name;
     Type type;
-    /// The list that an index is in.
+    /// For an index: the name of the top-level list that it points into.
     std::string_view list = {};
     std::span<const Property> members = {};
     bool is_required = false;
     bool is_array = false;
-    /// Of an array, or zero for any.
+    /// The length that an array must have, or zero for any.
     std::size_t length = 0;
 
     constexpr Property required() const { return {name, type, list, members, true, is_array, length}; }
@@ -121,6 +122,7 @@ constexpr Property root[] = {
 
 }  // namespace gltf
 
+/// Checks JSON against the schema, and copies the properties that the schema names.
 class Checker {
 public:
     Checker(const Json& root, Budget& memory) : root_(root), memory_(memory) {}
@@ -170,7 +172,7 @@ private:
                 if (!source.is_number() || std::abs(source.get<double>()) > 3.4e38)
                     refuse_type(source, place, "a number from -3.4e38 to 3.4e38");
                 return source.get<double>();
-                // Blender has written this for the first set.
+                // Blender has written a texCoord of -1 for the first set.
             case Property::Type::whole: return property.name == "texCoord" && source == -1 ? 0 : whole(source, place);
             case Property::Type::index: return index(source, property.list, place);
             case Property::Type::indices_by_name: return indices_by_name(source, property.list, place);
@@ -179,7 +181,7 @@ private:
         return source;
     }
 
-    /// The specification lets it be written as 100.0 or 1e2.
+    /// Reads a non-negative integer, which the specification lets be written as 100.0 or 1e2.
     static unsigned whole(const Json& source, const std::string& place) {
         const double number = source.is_number() ? source.get<double>() : -1;
         if (number < 0 || number > INT32_MAX || number != std::floor(number))
@@ -207,7 +209,7 @@ private:
     Budget& memory_;
 };
 
-/// Before the parser takes memory for it.
+/// Refuses JSON that is too large or too deep, before the parser takes memory for it.
 void limit_size(std::string_view text, Budget& memory) {
     int depth = 0;
     bool in_string = false;
@@ -230,7 +232,7 @@ Json parse_json(std::string_view text, Budget& memory) {
         return Json::parse(text);
     } catch (const Json::exception& error) {
         const std::string_view message = error.what();
-        // It quotes what it has read, which may be half a character, or part of an image.
+        // The parser's message quotes what it has read, which may be half a character, or part of an image.
         std::string reason(message.substr(message.find("] ") + 2, 200));
         std::ranges::replace_if(reason, [](unsigned char byte) { return byte > '~'; }, '?');
         refuse({"it is no glTF, since its JSON is broken: ", reason});
@@ -258,7 +260,7 @@ Json checked_gltf(std::string_view text, std::uint64_t max_bytes) {
     Budget memory(max_bytes, "bytes of JSON in memory");
     const Json source = parse_json(text, memory);
     const Checker checker(source, memory);
-    // First, since another version or an extension may change the rest.
+    // The version and the required extensions are checked first, since either may change the rest of the schema.
     check_heading(checker.members(source, gltf::heading, ""));
     return checker.members(source, gltf::root, "");
 }

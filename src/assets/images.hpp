@@ -5,10 +5,10 @@
 
 namespace shoal::detail {
 
-/// A PNG or a JPEG, whatever colour space it claims. A fault is thrown as a Refusal.
+/// Decodes a PNG or a JPEG to RGBA, whatever colour space it claims. Bad input is thrown as a Refusal.
 Texture decode_image(std::string_view bytes, Budget& memory);
 
-// Its parts.
+// The decoder of each format, and the allocation that both share, which refuses a size beyond the limits.
 Texture decode_jpeg(std::string_view bytes, Budget& memory);
 Texture blank_texture(std::uint64_t width, std::uint64_t height, Budget& memory);
 

@@ -1,4 +1,4 @@
-// libjpeg's own interface, since TurboJPEG's does not say which warning it has met.
+// Decodes JPEG through libjpeg's own interface, since TurboJPEG's does not say which warning it has met.
 
 #include <algorithm>
 #include <csetjmp>
@@ -6,7 +6,7 @@
 
 #include "assets/images.hpp"
 
-// These need <cstdio>, and this order.
+// libjpeg's headers need <cstdio>, and this order.
 // clang-format off
 #include <jpeglib.h>
 #include <jerror.h>
@@ -15,10 +15,10 @@
 namespace shoal::detail {
 namespace {
 
-/// A progressive file can ask for any number of passes over its pixels.
+/// The most scans that are decoded, since a progressive JPEG can ask for any number of passes over its pixels.
 constexpr int max_scans = 500;
 
-/// With these the pixels are all there. Any other warning means that libjpeg has made some up.
+/// The warnings after which the pixels are all there. Any other means that libjpeg has made some up.
 constexpr int harmless_warnings[] = {JWRN_EXTRANEOUS_DATA, JWRN_JFIF_MAJOR, JWRN_ADOBE_XFORM, JWRN_NOT_SEQUENTIAL};
 
 class JpegDecoder {
@@ -43,7 +43,8 @@ public:
     JpegDecoder& operator=(const JpegDecoder&) = delete;
     ~JpegDecoder() { jpeg_destroy_decompress(&info); }
 
-    /// libjpeg leaves `work` by a long jump on an error, so that must own nothing.
+    /// Runs calls into libjpeg, and turns its errors into a Refusal. It leaves `work` by a longjmp, so `work` must own
+    /// nothing.
     template <class F>
     void call(const F& work) {
         if (setjmp(failure_) != 0) refuse({"it is damaged or cut short (", message_, ")"});

@@ -9,7 +9,7 @@
 namespace shoal {
 namespace {
 
-/// `right` and `up` are as seen from outside, and reach from the centre to the edges.
+/// Adds a quad. `right` and `up` are as seen from outside, and reach from the centre to the edges.
 void add_square(Mesh& mesh, vec3 center, vec3 right, vec3 up, vec3 color) {
     const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
     const vec3 normal = glm::normalize(glm::cross(right, up));
@@ -20,7 +20,7 @@ void add_square(Mesh& mesh, vec3 center, vec3 right, vec3 up, vec3 color) {
     for (const std::uint32_t corner : {0, 1, 2, 0, 2, 3}) mesh.indices.push_back(first + corner);
 }
 
-/// A point of an outline, with x away from the axis. Two in one place make a sharp edge.
+/// A point of a profile for `lathe`, with x away from the axis. Two points in one place make a sharp edge.
 struct OutlinePoint {
     vec2 place;
     vec2 normal;
@@ -30,7 +30,7 @@ void require_sides(int sides) {
     SHOAL_REQUIRE(sides >= 3 && sides <= 1024, "a round mesh needs from 3 to 1024 sides, not ", sides);
 }
 
-/// Turns an outline, from its top down, about the y axis.
+/// Makes a surface of revolution: turns an outline, given from its top down, about the y axis.
 Mesh lathe(std::span<const OutlinePoint> outline, int sides, vec3 color) {
     require_sides(sides);
     Mesh mesh;
@@ -60,7 +60,7 @@ Mesh lathe(std::span<const OutlinePoint> outline, int sides, vec3 color) {
     return mesh;
 }
 
-/// Two halves of a sphere, `gap` apart.
+/// Two hemispheres, `gap` apart: a sphere or a capsule.
 Mesh rounded(float gap, int sides, vec3 color) {
     require_sides(sides);
     const int steps = (sides + 3) / 4;

@@ -16,7 +16,7 @@
 namespace shoal {
 namespace {
 
-/// A pipe or a device could keep it waiting for ever.
+/// Reads a regular file. It refuses a pipe or a device, which could keep the reader waiting for ever.
 Result<std::string> read_plain_file(std::string_view path, std::uint64_t max_bytes) {
     if (std::error_code unknown; std::filesystem::is_other(path, unknown))
         return Error{detail::concat({"'", path, "' is no plain file"})};

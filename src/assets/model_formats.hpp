@@ -4,13 +4,15 @@
 
 #include "assets/outside_files.hpp"
 
-// Models from and to bytes. A fault is thrown as a Refusal.
+// Converts models from and to bytes. Bad input is thrown as a Refusal.
 namespace shoal::detail {
 
+/// Imports a .gltf or .glb file, and bakes its clips.
 Model read_gltf(std::string_view bytes, OutsideFiles outside, const ModelOptions& options);
 
-/// The contents of a baked model, without the container. docs/formats.md has the layout.
+/// Serialises a baked model, without the file container round it. docs/formats.md has the layout.
 std::string encode_model(const Model& model);
+/// Reads what `encode_model` has written, taking at most `max_bytes` of memory.
 Model decode_model(std::string_view contents, std::uint64_t max_bytes);
 
 }  // namespace shoal::detail

@@ -8,7 +8,7 @@
 namespace shoal::detail {
 namespace {
 
-/// Files round their quaternions, and a cubic curve leaves the sphere between its keys.
+/// Normalises a quaternion. Files round theirs, and a cubic curve leaves the unit sphere between its keys.
 quat unit_rotation(std::span<const float> xyzw) {
     const quat turn(xyzw[3], xyzw[0], xyzw[1], xyzw[2]);
     const float length = glm::length(turn);
@@ -25,13 +25,14 @@ std::span<float> property_of(Rig::Node& node, Curve::Target target) {
     return node.weights;
 }
 
-/// Whatever its length. A scale of 0.0001 leaves a normal too short to square.
+/// Normalises a vector of any length. A scale of 0.0001 leaves a normal too short to square.
 vec3 direction_of(vec3 vector) {
     const vec3 size = glm::abs(vector);
     return math::normalize_or(vector / std::max({size.x, size.y, size.z, FLT_MIN}), vec3(0));
 }
 
-/// The inverse transpose but for its length, which also a matrix that flattens has.
+/// Transforms a normal by the cofactor matrix: the inverse transpose but for its scale, which even a singular matrix
+/// has.
 vec3 turn_normal(const mat3& matrix, vec3 normal) {
     const mat3 cofactors(glm::cross(matrix[1], matrix[2]), glm::cross(matrix[2], matrix[0]),
                          glm::cross(matrix[0], matrix[1]));

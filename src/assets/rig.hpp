@@ -9,10 +9,10 @@
 
 namespace shoal::detail {
 
-/// At a time when an animation jumps, whether the pose before the jump is meant.
+/// At a time when an animation jumps (a step key), whether the pose before or after the jump is meant.
 enum class Side : std::uint8_t { before, after };
 
-/// One property of one node, over time.
+/// The keyframes of one property of one node: an animation channel of glTF, with its sampler.
 struct Curve {
     enum class Target : std::uint8_t { translation, rotation, scale, weights };
     enum class Kind : std::uint8_t { step, linear, cubic };
@@ -20,31 +20,32 @@ struct Curve {
     std::uint32_t node = 0;
     Target target = Target::translation;
     Kind kind = Kind::linear;
-    /// They never fall.
+    /// The time of each keyframe, in seconds. The times never fall.
     std::vector<float> times;
-    /// For each key. A cubic one has three sets: the tangent in, the value, and the tangent out.
+    /// The values of each keyframe. A cubic keyframe has three sets: the in-tangent, the value, and the out-tangent.
     std::vector<float> values;
 
-    /// `out` has the size of one set.
+    /// Interpolates the property at a time. `out` has the size of one value: 3 floats for a translation.
     void sample(float time, Side side, std::span<float> out) const;
 };
 
+/// A named set of tracks that play together. Baking turns it into a Clip.
 struct Animation {
     std::string name;
     std::vector<Curve> curves;
 };
 
-/// All that moves the vertices of a model.
+/// All that moves the vertices of a model: its node hierarchy (the skeleton), its skins and its morph targets.
 struct Rig {
     struct Node {
         std::optional<std::uint32_t> parent;
-        /// In place of the three below.
+        /// The node's local transform, if the file gives it as a matrix and not as translation, rotation and scale.
         std::optional<mat4> matrix;
         vec3 translation{0};
-        /// x, y, z, w.
+        /// The rotation as a quaternion in glTF's order: x, y, z, w.
         vec4 rotation{0, 0, 0, 1};
         vec3 scale{1};
-        /// One for each morph target of its mesh.
+        /// The weight of each morph target (blend shape) of the node's mesh.
         std::vector<float> weights;
     };
 
@@ -53,54 +54,57 @@ struct Rig {
         mat4 inverse_bind;
     };
 
+    /// The skinning weight of one joint on one vertex.
     struct Influence {
         std::uint32_t joint;
         float weight;
     };
 
-    /// Either may be empty.
+    /// Positions and normals for a run of vertices. Either array may be empty.
     struct Shape {
         std::vector<vec3> positions;
         std::vector<vec3> normals;
     };
 
-    /// A run of the model's vertices: one primitive on one node.
+    /// A run of the model's vertices: one glTF primitive on one node.
     struct Piece {
         std::uint32_t node = 0;
-        /// With no normals, each three vertices are a flat triangle.
+        /// The vertices before morphing and skinning. With no normals, each three vertices are a flat triangle.
         Shape base;
-        /// What each morph target adds.
+        /// The offsets that each morph target adds to `base`.
         std::vector<Shape> targets;
         std::optional<std::uint32_t> skin;
-        /// As many for each vertex. Its weights add up to 1.
+        /// The skinning weights: the same number for each vertex, adding up to 1.
         std::vector<Influence> influences;
     };
 
     std::vector<Node> nodes;
-    /// Of all the nodes, with parents before their children.
+    /// The indices of all the nodes, with parents before their children.
     std::vector<std::uint32_t> order;
     std::vector<std::vector<Joint>> skins;
     std::vector<Piece> pieces;
 };
 
-/// Works out where the vertices of a rig are.
+/// Poses a rig on the CPU, by morph targets and linear blend skinning, for baking.
 class Poser {
 public:
-    /// The rig must outlive it. It starts at rest.
+    /// Starts in the rest pose. The rig must outlive the evaluator.
     explicit Poser(const Rig& rig);
 
+    /// Samples an animation at a time, and updates the matrices of all nodes and joints.
     void set(const Animation& animation, float time, Side side);
 
-    /// Whether it turns triangles inside out. A skin is judged by its first joint.
+    /// Whether a node or a skin mirrors, which reverses the winding of triangles. A skin is judged by its first joint.
     bool node_mirrors(std::uint32_t node) const { return glm::determinant(mat3(matrices_[node])) < 0; }
     bool skin_mirrors(std::uint32_t skin) const {
         return !palettes_[skin].empty() && glm::determinant(mat3(palettes_[skin].front())) < 0;
     }
 
-    /// A measure of the work in the last `set`, and in `shape` after it.
+    /// A measure of the work in the last `set_pose`, and in a `skin_vertices` after it.
     std::uint64_t cost(const Animation& animation) const;
 
-    /// Normals are left empty unless they are wanted. One is zero where the surface has shrunk to nothing.
+    /// Computes every vertex in the present pose. Normals are left empty unless they are wanted. A normal is zero where
+    /// the surface has shrunk to nothing.
     void shape(Rig::Shape& out, bool with_normals) const;
 
 private:
@@ -108,8 +112,9 @@ private:
 
     const Rig& rig_;
     std::vector<Rig::Node> nodes_;
+    /// The model-space matrix of each node.
     std::vector<mat4> matrices_;
-    /// For each joint of each skin.
+    /// The matrix palette of each skin: one matrix for each joint.
     std::vector<std::vector<mat4>> palettes_;
 };
 

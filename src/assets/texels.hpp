@@ -3,7 +3,7 @@
 #include <shoal/assets/model.hpp>
 #include <shoal/math/rotation.hpp>
 
-// How Frames hold positions and normals: as OpenGL reads normalised integers.
+// The quantisation of baked positions and normals, which follows OpenGL's normalised integers.
 namespace shoal::detail {
 
 inline constexpr std::size_t bytes_a_texel = sizeof(glm::u16vec4) + sizeof(glm::i8vec4);
@@ -17,7 +17,7 @@ inline vec3 unpack_position(glm::u16vec4 texel, const Bounds& bounds) {
     return glm::mix(bounds.low, bounds.high, vec3(texel) / 65535.0F);
 }
 
-/// The most that packing moves a position.
+/// The furthest that `pack_position` moves a position within these bounds.
 inline float packing_error(const Bounds& bounds) { return glm::distance(bounds.low, bounds.high) / (2 * 65535.0F); }
 
 inline glm::i8vec4 pack_normal(vec3 normal) { return {glm::round(normal * 127.0F), 0}; }

@@ -16,10 +16,10 @@ namespace {
 
 constexpr std::uint64_t max_font_bytes = std::uint64_t{256} << 20;
 
-/// In points. A press that moves further turns the camera.
+/// How far a press may move, in points, and still be a click. One that moves further is a drag, and turns the camera.
 constexpr float click_slack = 3;
 
-/// Empty if it cannot be read, or is no font: the rasteriser would trust it.
+/// The bytes of a font file, or none if it cannot be read or is no font: Dear ImGui's rasteriser does not check them.
 std::string read_font(const std::string& path) {
     const Result<std::string> bytes = read_file(path, max_font_bytes);
     const std::string_view tag = bytes && bytes->size() > 1000 ? std::string_view(*bytes).substr(0, 4) : "";
@@ -31,8 +31,9 @@ vec2 point_of(int x, int y) { return {static_cast<float>(x), static_cast<float>(
 
 }  // namespace
 
+/// Dear ImGui's context, with its SDL and OpenGL backends.
 struct Gui::Backend {
-    /// The host program may have a context of its own.
+    /// Makes this ImGui context current until the result is destroyed. The host program may have a context of its own.
     [[nodiscard]] auto enter() const {
         ImGuiContext* const outer = ImGui::GetCurrentContext();
         ImGui::SetCurrentContext(context);
@@ -63,7 +64,8 @@ struct Gui::Backend {
         ImGui::DestroyContext(context);
     }
 
-    /// A whole CJK font would take seconds to rasterise, so only the characters that have been shown are.
+    /// Rebuilds the font atlas if new characters have been shown. A whole CJK font would take seconds to rasterise, so
+    /// only those are included.
     void add_new_characters(const std::string& chosen_font) {
         if (characters.size() == std::exchange(characters_in_atlas, characters.size())) return;
         if (!font) {
@@ -122,7 +124,7 @@ void Gui::show(FunctionRef<vec2()> panels) {
 
 void Gui::hide() {
     if (!std::exchange(shown_, false)) return;
-    // It will not hear of the keys and buttons that are let go meanwhile.
+    // While hidden, Dear ImGui will not hear of the keys and buttons that are released.
     const auto inside = backend_->enter();
     backend_->input = {};
     ImGui::GetIO().ClearInputKeys();

@@ -9,26 +9,27 @@
 
 namespace shoal::detail {
 
-/// Dear ImGui over a window. It starts that only when it is first shown.
+/// Hosts Dear ImGui as a window's overlay. Dear ImGui is started only when it is first shown.
 class Gui final : public Overlay {
 public:
     /// What the user has done outside the panels.
     struct Gestures {
-        /// F1, F5 and F6.
+        /// How many times F1 (toggle), F5 (pause) and F6 (step) have been pressed.
         int toggles = 0;
         int pauses = 0;
         int steps = 0;
-        /// A click that was no drag, in the window's points.
+        /// The position of a click that was no drag, in the window's points.
         std::optional<vec2> click;
     };
 
-    /// The window must outlive it.
+    /// The window must outlive the Gui. `font` is the path of a font for characters beyond ASCII, or empty.
     Gui(Window& window, std::string font);
     ~Gui() override;
 
     Gestures take_gestures() { return std::exchange(gestures_, {}); }
 
-    /// One of these two comes before each picture. `panels` returns the size that they leave to it, in points.
+    /// Call either `show` or `hide` before each picture. `panels` builds the panels, and returns the size that they
+    /// leave to the picture, in points.
     void show(FunctionRef<vec2()> panels);
     void hide();
 
@@ -47,7 +48,7 @@ private:
     bool shown_ = false;
     vec2 free_share_{1};
     Gestures gestures_;
-    /// Where the left button went down, while the mouse has stayed near.
+    /// Where the left button went down, while the mouse has stayed near enough for a click.
     std::optional<vec2> press_;
 };
 

@@ -7,8 +7,8 @@
 namespace shoal::detail {
 namespace {
 
-/// Letters and the wheel are added up, and only the last move counts. A button, or a key such as Enter, is only seen to
-/// be up or down.
+/// Whether an event can reach Dear ImGui in the same frame as others. Letters and the wheel add up, and only the last
+/// mouse move counts. A button, or a key such as Enter, is only seen to be up or down, so it needs a frame of its own.
 bool can_share_a_frame(const SDL_Event& event) {
     if (event.type != SDL_KEYDOWN && event.type != SDL_KEYUP)
         return event.type != SDL_MOUSEBUTTONDOWN && event.type != SDL_MOUSEBUTTONUP;

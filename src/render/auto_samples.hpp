@@ -2,8 +2,8 @@
 
 namespace shoal::detail {
 
-/// Chooses the multisampling from what frames cost to draw. It gives that up where the driver cannot afford it, and
-/// tries again once frames are cheap, each time after twice as long.
+/// Chooses the sample count of multisample anti-aliasing (MSAA) from what frames cost to draw. It turns MSAA off where
+/// the driver cannot afford it, and tries again once frames are cheap, each time after twice as long.
 class AutoSamples {
 public:
     static constexpr int usual = 4;
@@ -11,7 +11,7 @@ public:
 
     int samples() const { return is_reduced_ ? 1 : usual; }
 
-    /// `seconds` leave out any long wait for the display.
+    /// Records the time that a frame took to draw, leaving out any long wait for the display.
     void add_frame(double seconds) {
         const bool speaks_for_change = is_reduced_ ? seconds < cheap_seconds : seconds > slow_seconds;
         frames_in_a_row_ = speaks_for_change ? frames_in_a_row_ + 1 : 0;
@@ -22,7 +22,7 @@ public:
     }
 
 private:
-    /// Over one refresh of a 30 Hz display.
+    /// A frame under this time is cheap. It is just over one refresh of a 30 Hz display.
     static constexpr double cheap_seconds = 0.035;
     static constexpr int slow_frames_borne = 6;
     static constexpr int most_cheap_frames_needed = 30'000;

@@ -17,18 +17,18 @@ constexpr float radians_a_second = 1.5F;
 constexpr float radians_a_point = 0.006F;
 constexpr float zoom_a_notch = 0.105F;
 constexpr float hurry_factor = 4;
-/// So that one slow frame does not fling it.
+/// The longest time step of the camera, in seconds, so that one slow frame does not fling it.
 constexpr float longest_step = 0.25F;
 
-/// Singleton.
+/// Singleton: what the camera's systems remember between frames.
 struct CameraRig {
     static constexpr bool shoal_transient = true;
 
-    /// Of the frame, until the camera has followed. A picture outside the loop has none.
+    /// The length of this frame, from `steer` until `follow` has used it. A picture outside the frame loop has none.
     std::optional<float> seconds;
     bool is_turned_by_hand = false;
 
-    /// Where the followed entity was at the last two ticks that were seen.
+    /// The followed entity, and its positions at the last two ticks that were seen.
     Entity followed;
     std::uint64_t tick = 0;
     float ticks_between = 1;
@@ -65,7 +65,7 @@ void steer(const Input& input, const Frame& frame, Camera& camera, CameraRig& ri
     camera.target += eye - camera.eye() + way * speed * seconds;
 }
 
-/// The share of a gap that is closed in `seconds`, by something that closes most of it in `time`.
+/// Exponential smoothing: the share of a gap that is closed in `seconds`, with the time constant `time`.
 float eased(float seconds, float time) { return time > 0 ? 1 - std::exp(-seconds / time) : 1; }
 
 void follow(Lookup<const LocalToWorld> matrices, Lookup<const Look> looks, const Time& time, const Frame& frame,

@@ -4,7 +4,8 @@
 
 namespace shoal::detail {
 
-/// Adds "render.steer" and "render.follow", which do what `Camera::control` says, and binds their actions.
+/// Adds the systems "render.steer" and "render.follow", which move the Camera as `Camera::control` says, and binds
+/// their input actions.
 void add_camera_rig(App& app);
 
 }  // namespace shoal::detail

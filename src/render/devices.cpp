@@ -9,14 +9,15 @@
 namespace shoal::detail {
 namespace {
 
-/// A stick at rest is seldom quite in the middle.
+/// The share of a stick's travel that counts as 0, since a stick at rest is seldom quite in the middle.
 constexpr float dead_zone = 0.15F;
 
 void feed_one_of(Input& input, std::span<const std::string_view> names, int index, float value) {
     if (std::cmp_less(index, names.size()) && index >= 0) input.feed(names[index], value);
 }
 
-/// The dead zone of a stick is round, so that it does not pull a direction towards an axis. Up is positive.
+/// Feeds a trigger, or both axes of a stick, with up positive. The dead zone of a stick is radial, so that it does not
+/// pull a direction towards an axis.
 void feed_axis(Input& input, const SDL_ControllerAxisEvent& event) {
     const auto past_dead_zone = [](float length) {
         return std::clamp((length - dead_zone) / (1 - dead_zone), 0.0F, 1.0F);

@@ -6,10 +6,11 @@ union SDL_Event;
 
 namespace shoal::detail {
 
-/// Tells an Input of one of SDL's events, and opens and closes gamepads as they come and go.
+/// Translates an SDL event into controls of the Input, and opens and closes gamepads as they come and go.
 void feed_event(Input& input, const SDL_Event& event);
 
-/// Whether it is the end of a press. Whoever has seen the start must hear of that.
+/// Whether an event is the release of a key or button. The game gets every release, even under an overlay, or a key
+/// would stay down.
 bool is_release(const SDL_Event& event);
 
 }  // namespace shoal::detail

@@ -13,6 +13,7 @@
 namespace shoal::detail {
 namespace {
 
+/// The font size (em) as a share of the line height.
 constexpr float em_of_a_line = 0.82F;
 
 FT_Library start_freetype() {
@@ -21,6 +22,7 @@ FT_Library start_freetype() {
     return library;
 }
 
+/// Rasterises an ASCII character with stb_easy_font, which needs no font file.
 Glyph draw_in_strokes(char32_t character, int height) {
     constexpr int line = 12;
     constexpr int base_line = 7;
@@ -30,7 +32,7 @@ Glyph draw_in_strokes(char32_t character, int height) {
     Glyph glyph{{width + zoom, line * zoom}, {0, -base_line * zoom}, static_cast<float>(width)};
     glyph.coverage.resize(static_cast<std::size_t>(glyph.size.x) * glyph.size.y);
 
-    // It writes four corners of 16 bytes for each stroke, and no letter has more than 16.
+    // stb_easy_font writes four corners of 16 bytes for each stroke, and no letter has more than 16 strokes.
     std::array<vec4, 64> corners{};
     const int strokes = stb_easy_font_print(0, 0, text, nullptr, corners.data(), sizeof corners);
     for (std::size_t first = 0; std::cmp_less(first, 4 * strokes); first += 4) {

@@ -27,7 +27,7 @@ struct GlBuffer final : CardBuffer {
         glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
         void* const memory =
             glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, size, GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
-        // Only OpenGL 4.2 promises the alignment.
+        // Only OpenGL 4.2 promises that a mapping is aligned to 64 bytes.
         if (reinterpret_cast<std::uintptr_t>(memory) % 64 == 0) return static_cast<std::byte*>(memory);
         end_rewrite();
         return nullptr;
@@ -49,7 +49,7 @@ struct GlBuffer final : CardBuffer {
 GlCard::GlCard() {
     GLint texels = 0;
     glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &texels);
-    max_slots_ = static_cast<std::size_t>(texels) / 3;  // A matrix is three.
+    max_slots_ = static_cast<std::size_t>(texels) / 3;  // A matrix takes three texels.
 }
 
 std::unique_ptr<CardBuffer> GlCard::make_buffer() { return std::make_unique<GlBuffer>(); }

@@ -5,7 +5,7 @@
 
 namespace shoal::detail {
 
-/// Gives a Batcher OpenGL's buffers.
+/// The GpuDevice of OpenGL: it gives a DrawList its buffers.
 class GlCard final : public Card {
 public:
     GlCard();
@@ -13,10 +13,10 @@ public:
     std::unique_ptr<CardBuffer> make_buffer() override;
     std::size_t max_slots() const override { return max_slots_; }
 
-    // For a buffer that it has made.
+    // These two take only buffers that a GlDevice has created.
 
     static GLuint id_of(const CardBuffer& buffer);
-    /// Lets shaders read it as a buffer texture, always of the same format.
+    /// Binds a buffer as a buffer texture. One buffer must always be given the same `format`.
     static void offer(const CardBuffer& buffer, gl::Unit unit, GLenum format);
 
 private:

@@ -9,7 +9,7 @@ namespace {
 
 constexpr int atlas_side = 2048;
 constexpr float tallest_line = 1000;
-/// From the top of a line, as a share of its height.
+/// The distance of the baseline from the top of a line, as a share of the line's height.
 constexpr float base_line_share = 0.78F;
 
 constexpr float printed_size = 20;
@@ -43,7 +43,7 @@ void Hud::draw(const Drawn& drawn, std::span<const std::string> problems, ivec2 
     }
 
     const float small = std::max(printed_size * scale, least_printed_pixels);
-    // On a dark ground, since the sky behind it may be as light as it is.
+    // Printed text lies on a dark panel, since the sky behind it may be as light as the text.
     const float margin = 0.6F * small;
     if (!drawn.printed.empty()) {
         const vec2 extent = measure(drawn.printed, std::round(small));
@@ -97,7 +97,6 @@ void Hud::add_line(std::string_view line, vec2 pen, int height, vec4 color) {
     }
 }
 
-/// The result lasts until the next call.
 const Hud::Stored& Hud::find(char32_t character, int height) {
     if (const auto found = stored_.find({character, height}); found != stored_.end()) return found->second;
     Glyph glyph = character == '\r' ? Glyph() : fonts_.draw(character == '\t' ? ' ' : character, height);

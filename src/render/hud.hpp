@@ -9,12 +9,13 @@
 
 namespace shoal::detail {
 
-/// Draws text and rectangles. Glyphs are drawn into one texture as they are needed, at their size on the screen.
+/// Draws the HUD's text and rectangles. Glyphs are rasterised into one atlas texture as they are needed, at their size
+/// on the screen.
 class Hud {
 public:
     Hud(gl::Program program, Fonts fonts);
 
-    /// Into the bound framebuffer, whose viewport has this size.
+    /// Draws a canvas's HUD, and the problems at its foot, into the bound framebuffer. `size` is that of the viewport.
     void draw(const Drawn& drawn, std::span<const std::string> problems, ivec2 size);
 
 private:
@@ -24,20 +25,22 @@ private:
         vec4 color;
     };
 
-    /// Without its coverage.
+    /// A glyph's metrics, without its bitmap, and its place in the atlas.
     struct Stored {
         Glyph glyph;
         ivec2 texel;
     };
 
     void add_quad(vec2 low, vec2 high, vec2 texel, vec2 texels, vec4 color);
-    /// `place` and the style's size are in pixels.
+    /// Adds the quads of a text of one or more lines. `place` and the style's size are in pixels.
     void add_text(std::string_view text, vec2 place, const TextStyle& style);
-    /// The widest line, and the height of those that have ended.
+    /// The extent of a text in pixels: the width of its widest line, and the height of the lines that end in a newline.
     vec2 measure(std::string_view text, float height);
     void add_line(std::string_view line, vec2 pen, int height, vec4 color);
+    /// Returns a glyph of the atlas, adding it if need be. The result lasts until the next call.
     const Stored& find(char32_t character, int height);
     void start_atlas();
+    /// Draws the quads that have been added, in one call.
     void flush();
 
     gl::Program program_;
@@ -47,7 +50,8 @@ private:
 
     gl::Texture atlas_;
     std::map<std::pair<char32_t, int>, Stored> stored_;
-    /// Glyphs fill it in shelves: where the next goes, and where the next shelf begins.
+    /// The atlas is filled by shelf packing: `cursor_` is where the next glyph goes, and `next_shelf_` the top of the
+    /// next shelf.
     ivec2 free_{0};
     int next_shelf_ = 0;
 };

@@ -20,7 +20,7 @@ void read_devices(Window& window, Input& input, Canvas& canvas, Quit& quit) {
     Screen::of(window).measure(canvas);
 }
 
-/// Shows the mean of the last half second by the real clock, so the digits stand still long enough to read.
+/// Prints the mean frame time of the last half second of real time, so that the digits stand still long enough to read.
 class FrameTimeReadout {
 public:
     void update(Canvas& canvas) {
@@ -49,7 +49,7 @@ struct ShownLines {
     static constexpr bool shoal_transient = true;
 
     std::vector<DebugDraw::Line> of_tick;
-    /// The world may have been rewound or loaded since.
+    /// The tick at which `of_tick` is to be shown. At any other, the world has been rewound or loaded since.
     std::uint64_t shown_at = 0;
     std::vector<DebugDraw::Line> of_frame;
 };

@@ -14,15 +14,16 @@
 namespace shoal::detail {
 namespace {
 
-/// No display refreshes this seldom. A compositor that holds a swap back so long is not showing the window.
+/// A buffer swap that takes this long has stalled: no display refreshes so seldom, so the compositor is not showing the
+/// window.
 constexpr double stalled_swap_seconds = 0.1;
 
-/// Whether the user may be looking at the window again.
+/// Whether an event suggests that the user is looking at the window again.
 bool shows_attention(const SDL_Event& event) {
     return event.type == SDL_WINDOWEVENT || (event.type >= SDL_KEYDOWN && event.type < SDL_CLIPBOARDUPDATE);
 }
 
-/// Trying the display drivers where there is plainly no display would only print their complaints.
+/// Whether the environment names a display. Trying SDL's display drivers without one would only print their complaints.
 bool may_have_display() {
 #if defined(__linux__)
     const auto is_set = [](const char* name) {
@@ -130,7 +131,7 @@ void Screen::measure(Canvas& canvas) const {
 }
 
 double Screen::present(const World& world, Canvas& canvas, RenderStats& stats) {
-    // Outside a frame the picture is wanted for a screenshot.
+    // A minimised window draws nothing, except outside a frame, where the picture is wanted for a screenshot.
     if ((SDL_GetWindowFlags(window_) & SDL_WINDOW_MINIMIZED) != 0 && world.singleton<Frame>().under_way) return 0;
     make_current();
     const auto start = std::chrono::steady_clock::now();
@@ -147,7 +148,8 @@ double Screen::present(const World& world, Canvas& canvas, RenderStats& stats) {
     return on_screen_ ? swap(start) : 0;
 }
 
-/// A swap waits both for the driver's drawing and for the display. After a slow frame, glFinish tells the two apart.
+/// Shows the picture, and returns the seconds spent waiting for the display. A swap waits both for the driver's drawing
+/// and for the display; after a slow frame, glFinish tells the two apart.
 double Screen::swap(std::chrono::steady_clock::time_point drawing_began) {
     const auto seconds_so_far = [&] {
         return std::chrono::duration<double>(std::chrono::steady_clock::now() - drawing_began).count();

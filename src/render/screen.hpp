@@ -16,7 +16,7 @@ class Overlay;
 class Picture;
 class Renderer;
 
-/// The inside of a Window: SDL's window, its OpenGL context, and all that lives in that.
+/// The implementation of a Window: SDL's window, its OpenGL context, and the renderer that lives in that context.
 class Screen {
 public:
     static Result<std::unique_ptr<Screen>> open(const WindowOptions& options);
@@ -28,15 +28,15 @@ public:
 
     bool on_screen() const { return on_screen_; }
 
-    /// Returns false if the user has closed the window.
+    /// Feeds SDL's pending events to the overlay and the Input. Returns false if the user has closed the window.
     bool poll(Input& input);
     /// Tells the canvas its size, and where the pointer is.
     void measure(Canvas& canvas) const;
-    /// Returns the seconds that it has waited for the display.
+    /// Draws a frame and swaps it onto the display. Returns the seconds spent waiting for the display.
     double present(const World& world, Canvas& canvas, RenderStats& stats);
     shoal::Image capture() const;
 
-    /// Makes its context current too. The overlay may be null.
+    /// Sets the overlay, which may be null, and makes the OpenGL context current.
     SDL_Window* set_overlay(Overlay* overlay);
 
 private:
@@ -46,8 +46,9 @@ private:
     void make_current() const;
     double swap(std::chrono::steady_clock::time_point drawing_began);
     void set_vsync(bool on);
+    /// The size of the window's drawable area, in pixels.
     ivec2 pixels() const;
-    /// What the overlay leaves of a size.
+    /// The part of a window size, in points or pixels, that the overlay leaves to the picture.
     ivec2 free_part(ivec2 whole) const;
 
     SDL_Window* window_ = nullptr;
@@ -58,7 +59,7 @@ private:
     bool last_frame_was_slow_ = false;
     bool has_vsync_ = false;
     bool has_picture_ = false;
-    /// In points.
+    /// The position of the mouse, in points.
     vec2 pointer_{0};
     Overlay* overlay_ = nullptr;
     std::unique_ptr<Picture> picture_;

@@ -13,13 +13,13 @@ constexpr std::string_view surface_glsl =
 #include "shaders/surface.glsl.inc"
     ;
 
-/// In the order of Features::Feature.
+/// The macro of each feature, in the order of ShaderFeatures::Feature.
 constexpr std::string_view macros[Features::count] = {
     "CASTS",     "GLIDES",      "TINTED", "HAS_VALUES", "POSED", "SPRITE", "FACES_CAMERA", "TEXTURED",
     "TWO_SIDED", "SORTS_SIDES", "CUTOUT", "MIXES",      "ADDS",  "LIT",    "SHADOWED",     "FOGGED"};
 
-/// With every line where it was, and nothing that a driver might choke on: no BOM, and no comments, which may be in any
-/// script.
+/// A user's GLSL without what a driver might choke on: the byte order mark, and comments, which may be in any script.
+/// Every line keeps its number.
 std::string bare(std::string_view glsl) {
     if (glsl.starts_with("\xEF\xBB\xBF")) glsl.remove_prefix(3);
     std::string code;
@@ -53,7 +53,8 @@ bool has_word(std::string_view code, std::string_view word) {
     return false;
 }
 
-/// Mistakes that the driver would pass over, or would report at a line of Shoal's own.
+/// Describes a mistake in a user's shader that the driver would pass over, or would report at a line of Shoal's own.
+/// Empty if there is none.
 std::string_view fault_in(const std::string& code) {
     if (code.starts_with("\xFF\xFE") || code.starts_with("\xFE\xFF")) return "it is UTF-16; save it as UTF-8";
     if (has_word(code, "#version")) return "leave out its #version, which Shoal supplies";

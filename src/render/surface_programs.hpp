@@ -9,7 +9,7 @@
 
 namespace shoal::detail {
 
-/// The parts of surface.glsl that a draw needs.
+/// Selects a variant (permutation) of surface.glsl: each feature defines one macro.
 class Features {
 public:
     enum Feature : std::uint8_t {
@@ -43,15 +43,17 @@ private:
     std::bitset<count> bits_;
 };
 
-/// Compiles each variant when it is first needed.
+/// The compiled variants of surface.glsl. Each is compiled when it is first needed.
 class SurfacePrograms {
 public:
-    /// `shader` is the user's, or null. The result lasts until the next call.
+    /// Returns the variant with these features and the user's `shader`, which may be null. The result lasts until the
+    /// next call.
     const Result<gl::Program>& find(Features features, const std::shared_ptr<const Shader>& shader);
 
 private:
     using Variants = std::map<unsigned long, Result<gl::Program>>;
 
+    /// The variants with each user's shader. They are dropped once that shader is gone.
     std::map<std::weak_ptr<const Shader>, Variants, std::owner_less<>> users_;
     Variants plain_;
 };

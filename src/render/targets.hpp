@@ -2,20 +2,20 @@
 
 #include "render/gl.hpp"
 
-// What the renderer draws into.
+// The framebuffers that the renderer draws into.
 namespace shoal::detail {
 
-/// A multisampled picture, and a plain one to resolve it to. A window and a screenshot both come from the second, so
-/// they have the same pixels.
+/// The off-screen target of the scene: a multisampled framebuffer, and a single-sampled one that it is resolved to. The
+/// window and a screenshot both come from the resolved one, so they have the same pixels.
 class Picture {
 public:
-    /// Remakes both if the size or the samples are new.
+    /// Reallocates both framebuffers if the size or the sample count has changed.
     Status resize(ivec2 size, int samples);
     void bind() const { glBindFramebuffer(GL_FRAMEBUFFER, drawn_); }
-    /// Leaves the plain one bound, to be drawn over.
+    /// Resolves the multisampled framebuffer, and leaves the resolved one bound for drawing.
     void resolve() const;
     void copy_to_window() const;
-    /// Three bytes a pixel, from the bottom row up.
+    /// Reads the resolved picture back: three bytes a pixel, from the bottom row up.
     void read(std::uint8_t* pixels) const;
 
     ivec2 size() const { return size_; }
@@ -30,12 +30,12 @@ private:
     gl::Renderbuffer storage_[3];
 };
 
-/// Depths as the sun sees them.
+/// The shadow map: a depth texture of the scene as the sun sees it.
 class ShadowMap {
 public:
-    /// Binds and clears it.
+    /// Binds the shadow map as the framebuffer, `size` texels a side, and clears it.
     void begin(int size);
-    /// Offers it to shaders.
+    /// Binds the shadow map as the sampler u_shadows.
     void end() const { gl::bind(gl::Unit::shadows, GL_TEXTURE_2D, depths_); }
 
 private:

@@ -5,6 +5,7 @@
 namespace shoal::detail {
 namespace {
 
+/// The width of a vertex animation texture, in texels. surface.glsl has the same number.
 constexpr std::size_t frame_row = 4096;
 
 /// One texel holds both, which halves the vertex shader's reads, and spares it the bounds of each clip.

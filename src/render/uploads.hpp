@@ -7,20 +7,21 @@
 
 namespace shoal::detail {
 
-/// Sends each mesh and texture to the card when it is first needed, and drops it when its source is gone.
+/// The GPU's copies of meshes and textures. Each is uploaded when it is first bound, and freed when its source is gone.
 class Uploads {
 public:
-    /// The attribute of surface.glsl that takes the slots.
+    /// The vertex attribute of surface.glsl that takes each instance's slot.
     static constexpr GLuint slot_location = 4;
 
-    /// Binds its vertex array and its baked frames.
+    /// Binds a geometry's vertex array and its vertex animation texture.
     void bind(const std::shared_ptr<const Geometry>& geometry);
 
-    /// Where its alpha counts, the colours are multiplied by it, so that those of hidden pixels do not seep into their
-    /// neighbours.
+    /// Binds a texture, whose copy is kept while `owner` lives. `premultiply` multiplies the colours by their alpha, so
+    /// that those of transparent texels do not bleed into their neighbours. `coarsest_level` is the last mipmap to use.
     void bind(const std::shared_ptr<const void>& owner, const Texture& texture, const Material& material,
               bool alpha_counts, int coarsest_level);
 
+    /// Frees the copies whose source has been destroyed.
     void drop_unused();
 
 private:
@@ -29,9 +30,11 @@ private:
 
         gl::Vertices vertices{3, 3, 4, 2};
         gl::Buffer indices;
+        /// The vertex animation texture (VAT): the baked frames of all the model's clips.
         gl::Texture frames;
     };
 
+    /// The GPU objects that live as long as one geometry or texture.
     struct Owned {
         std::optional<CardMesh> mesh;
         std::map<std::pair<const Texture*, bool>, gl::Texture> textures;

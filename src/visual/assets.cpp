@@ -19,7 +19,7 @@ Model of_one_part(Mesh mesh, Material material = {}) {
     return {.mesh = std::move(mesh), .parts = {{0, count, std::move(material)}}};
 }
 
-/// It faces +z.
+/// A sprite's quad: 1 high, and facing +z.
 Mesh rectangle(float width) {
     Mesh mesh{.indices = {0, 1, 2, 0, 2, 3}};
     for (const vec2 uv : {vec2(0, 1), vec2(1, 1), vec2(1, 0), vec2(0, 0)})

@@ -6,10 +6,10 @@ namespace shoal::detail {
 namespace {
 
 constexpr std::size_t pages_in_a_run = 8;
-/// A batch may always keep this many that it does not need.
+/// A batch may always keep this many unused slots without counting as fragmented.
 constexpr std::size_t spare_slots = 16'384;
 
-/// Red in the lowest byte. A NaN counts as 0.
+/// Packs a colour as RGBA8, with red in the lowest byte. A NaN counts as 0.
 std::uint32_t pack_color(vec4 color) {
     std::uint32_t packed = 0;
     for (int i = 3; i >= 0; --i)
@@ -70,7 +70,7 @@ void Batch::begin(const Shot& shot, Resources resources, std::vector<PageRun>& r
         runs.push_back({this, std::span(live_).subspan(first, std::min(pages_in_a_run, live_.size() - first))});
 }
 
-/// Returns whether the model is new.
+/// Takes this frame's assets, and returns whether the geometry is another than before.
 bool Batch::take(Resources resources) {
     const bool is_new = resources.geometry != resources_.geometry;
     resources_ = std::move(resources);
@@ -116,7 +116,7 @@ void Batch::cull(const Shot& shot, PageRun& run) {
     finish_copies();
 }
 
-/// Returns whether an instance is in another bin now.
+/// Culls a page if it or the view has changed. Returns whether any instance is in another bin now.
 bool Batch::cull_page(const Shot& shot, Page& page) {
     LocalToWorld* const copy = matrices_.place_for(page);
     const bool must_read = page.rows.moved || copy;

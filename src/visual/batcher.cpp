@@ -9,7 +9,7 @@
 namespace shoal::detail {
 namespace {
 
-/// More ticks than this between two pictures are a jump.
+/// More ticks than this between two pictures are shown as a jump, and not interpolated.
 constexpr std::uint64_t longest_glide = 16;
 /// A batch keeps memory that it does not need for this many frames.
 constexpr std::uint64_t frames_kept = 300;
@@ -17,7 +17,7 @@ constexpr std::size_t loose_page_rows = 256;
 
 static_assert(untyped::chunk_bytes / (sizeof(Entity) + sizeof(LocalToWorld)) <= max_page_rows);
 
-/// One component of an archetype, which may lack it.
+/// Reads the column of one component in an archetype's chunks. The archetype may lack the component.
 template <class T>
 class ColumnOf {
 public:
@@ -90,8 +90,9 @@ void Batcher::start_shot(const World& world, const View& view, float lag) {
     shot_.slot_of.resize(std::max(shot_.slot_of.size(), untyped::index_count(world)));
 }
 
-/// A new archetype takes over the pages of one that was not drawn in the last frame, and may have been freed. If that
-/// comes back, all its chunks count as rearranged, so no page is taken to hold what it does not.
+/// Returns an archetype's pages in a batch. A new archetype takes over the pages of one that was not drawn in the last
+/// frame, and may have been freed. If the old one comes back, all its chunks count as rearranged, so no page is taken
+/// to hold what it does not.
 std::vector<Page*>& Batcher::pages_of(Entry& entry, const untyped::ArchetypeView& archetype) const {
     const auto [place, is_new] = entry.lists.try_emplace(archetype.id());
     PageList& list = place->second;
@@ -155,14 +156,15 @@ void Batcher::gather(const LooseInstances& loose) {
 
 void Batcher::release_unused() {
     std::erase_if(entries_, [&](const std::unique_ptr<Entry>& entry) {
-        // Loose instances may have another Look in every frame.
+        // Immediate instances may have another Look in every frame, so their batches are not kept.
         const bool is_idle = shot_.frame - entry->used_in > (entry->shared ? frames_kept : 0);
         if (!is_idle && !entry->batch.is_worn(frames_kept)) return false;
         by_shared_.erase(entry->shared.get());
         return true;
     });
     std::erase_if(geometries_, [](const auto& each) {
-        return each.second.use_count() == 1 && each.second->source.use_count() == 1;  // No batch, and no Assets.
+        // No batch uses the geometry, and no Assets hold its model.
+        return each.second.use_count() == 1 && each.second->source.use_count() == 1;
     });
 }
 

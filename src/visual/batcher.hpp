@@ -16,18 +16,21 @@ struct LooseInstances {
     std::span<const Tint> tints;
 };
 
-/// Keeps the card's picture of one world up to date: finds what has changed, culls, and makes the lists to draw.
+/// Keeps the GPU's instance buffers for one world up to date: finds what has changed, culls, and lists what to draw.
+/// DrawList is its public face.
 class Batcher {
 public:
     explicit Batcher(Card& card) : card_(card) {}
 
-    /// The world must have Assets. `lag` is in ticks.
+    /// Brings every batch up to date for one frame. The world must have Assets. `lag` is how far the picture is behind
+    /// the last tick, in ticks.
     void update(const World& world, const View& view, float lag, std::span<const LooseInstances> loose = {});
 
-    /// Those that have instances.
+    /// The batches that have instances, in the order of drawing.
     std::span<const Batch* const> batches() const { return shown_; }
-    /// Of the last update.
+    /// How many bytes the last update has uploaded.
     std::size_t sent_bytes() const { return sent_bytes_; }
+    /// A sentence for each missing asset or overfull batch of the last update.
     std::span<const std::string> problems() const { return problems_; }
 
 private:
@@ -38,15 +41,17 @@ private:
         std::uint64_t used_in = 0;
     };
 
+    /// A batch, and which of its pages belong to which archetype.
     struct Entry {
         Entry(const Look& look, Card& card, SharedValue key) : batch(look, card), shared(std::move(key)) {}
 
         Batch batch;
-        /// The world's copy of the Look, or null for loose instances. Holding it lets a Look that comes back soon find
-        /// its batch again.
+        /// The world's shared copy of the Look, or null for immediate instances. Holding it lets a Look that comes back
+        /// soon find its batch again.
         SharedValue shared;
-        /// By the id of the archetype.
+        /// The pages of each archetype, by the archetype's id.
         std::unordered_map<std::uint64_t, PageList> lists;
+        /// The last frame in which the batch had instances.
         std::uint64_t used_in = 0;
     };
 
@@ -62,11 +67,11 @@ private:
     std::optional<std::uint64_t> tick_;
     Checkpoint seen_until_ = {};
 
-    /// In the order of their making, which is that of drawing.
+    /// The batches in the order of their creation, which is the order of drawing.
     std::vector<std::unique_ptr<Entry>> entries_;
     std::unordered_map<const void*, Entry*> by_shared_;
     std::unordered_map<const Drawable*, std::shared_ptr<const Geometry>> geometries_;
-    /// For a model that is not there.
+    /// The cube that is drawn in place of a missing model.
     std::shared_ptr<const Drawable> stand_in_ = *AssetsInside::model(Assets(), "cube");
 
     std::vector<PageRun> runs_;

@@ -8,8 +8,9 @@
 
 namespace shoal::detail {
 
-/// All that culling decides about an instance, in a byte. Listed by bin, the instances of one level that the camera
-/// sees lie together, and so do those that cast shadows, though each is listed once.
+/// A *bin* is all that culling decides about an instance, in one byte: whether it is mirrored, its LOD, and whether the
+/// camera, the sun or both see it. In a list sorted by bin, the visible instances of one LOD lie together, and so do
+/// the shadow casters, though each instance is listed once.
 namespace bins {
 
 inline constexpr int seen_only = 0;
@@ -21,41 +22,42 @@ constexpr std::uint8_t of(bool mirrored, int level, int passes) {
     return static_cast<std::uint8_t>(((mirrored ? levels : 0) + level) * 3 + passes);
 }
 
+/// The bin of an instance that is culled from both the picture and the shadow map.
 inline constexpr std::uint8_t hidden = 2 * levels * 3;
 inline constexpr std::size_t count = hidden + 1;
-/// An array of them may be read this far past its end.
+/// SIMD code may read an array of bins this many bytes past its end.
 inline constexpr std::size_t padding = 64;
 
 constexpr bool is_seen(std::uint8_t bin) { return bin != hidden && bin % 3 != casting_only; }
 
 }  // namespace bins
 
-/// What culling needs to know of a Look.
+/// What culling and LOD selection need to know of a Look: its bounding sphere in model space, and its LOD thresholds.
 struct Silhouette {
     vec3 center{0};
     float radius = 0;
-    /// For each level after the first, its `pixels`. They fall.
+    /// For each LOD after the finest, the size in pixels at or below which it is used. The sizes fall.
     std::vector<float> level_pixels;
     bool casts_shadow = false;
-    /// Whether an instance that is turned inside out needs a draw of its own.
+    /// Whether a mirrored instance, whose winding is reversed, needs a draw call of its own.
     bool has_sides = true;
 
     /// For something that is `across` wide, where a pixel is `pixel` wide.
     int level_for(float across, float pixel) const;
 };
 
-/// Sums up the bounding spheres of some instances.
+/// Encloses the bounding spheres of a page's instances, so that the page can be culled as a whole.
 struct Extent {
     Bounds centers;
     float least_radius = 0;
     float most_radius = 0;
-    /// Whether none of them is mirrored or not finite.
+    /// Whether every instance is finite and none is mirrored. Only then can the page be culled as a whole.
     bool plain = false;
 };
 
 enum class Overlap : std::uint8_t { none, some, all };
 
-/// How much of an extent is on the inner side of a plane.
+/// Whether a page's spheres lie on the inner side of a plane, on the outer, or possibly on both.
 inline Overlap overlap(const vec4& plane, const Extent& extent) {
     const vec3 middle = (extent.centers.low + extent.centers.high) / 2.0F;
     const float distance = glm::dot(vec3(plane), middle) + plane.w;
@@ -64,21 +66,22 @@ inline Overlap overlap(const vec4& plane, const Extent& extent) {
     return distance - spread >= -extent.least_radius ? Overlap::all : Overlap::some;
 }
 
-/// The most instances for one call: a whole number of any vector.
+/// The most instances in one page. It is a multiple of the lanes of any SIMD vector.
 inline constexpr std::size_t max_page_rows = 320;
 
-/// Writes the bin of each instance, to an array of `max_page_rows`. While it has the matrices at hand, it also copies
-/// them to `copy`, unless that is null, past the cache. That must be aligned to 64 bytes, and is complete after
-/// `finish_copies` on the same thread.
+/// Frustum-culls one page, and chooses its LODs: writes the bin of each instance to `bins`, an array of
+/// `max_page_rows`. Unless `copy` is null, it also copies the matrices there with non-temporal stores. `copy` must be
+/// aligned to 64 bytes, and is complete after `finish_copies` on the same thread.
 Extent cull_instances(SimdTarget simd, const View& view, const Silhouette& silhouette,
                       std::span<const LocalToWorld> matrices, std::uint8_t* bins, LocalToWorld* copy);
+/// Fences the non-temporal stores that `cull_instances` has made on this thread.
 void finish_copies();
 
-/// Writes the slot of each of the `bins` that is `wanted`.
+/// Writes to `out` the slot of each instance whose bin is `wanted`. The first of `bins` belongs to `first_slot`.
 void list_slots(SimdTarget simd, std::span<const std::uint8_t> bins, std::uint8_t wanted, std::uint32_t first_slot,
                 std::uint32_t* out);
 
-/// The bin of all the instances of an extent, if they plainly have the same one.
+/// Culls a page as a whole: returns the bin of all its instances, if its bounds show that they have the same one.
 std::optional<std::uint8_t> cull_extent(const View& view, const Silhouette& silhouette, const Extent& extent);
 
 }  // namespace shoal::detail

@@ -8,7 +8,8 @@
 namespace shoal::detail {
 
 void DepthSort::add(std::uint32_t slot, float depth) {
-    // As whole numbers, positive floats rise with their value and negative ones fall.
+    // Makes a key that falls with depth. Read as integers, positive floats rise with their value and negative ones
+    // fall.
     const auto bits = std::bit_cast<std::uint32_t>(depth);
     items_.push_back({bits >> 31 != 0 ? bits : bits ^ 0x7FFF'FFFF, slot});
 }

@@ -6,14 +6,14 @@
 
 namespace shoal::detail {
 
-/// Puts slots in order from the furthest to the nearest. Those of one depth stay in the order of adding.
+/// Sorts slots back to front, for alpha blending, with a radix sort. Slots of one depth stay in the order of adding.
 class DepthSort {
 public:
     void clear() { items_.clear(); }
     void add(std::uint32_t slot, float depth);
     std::size_t size() const { return items_.size(); }
 
-    /// `out` has room for them all.
+    /// Writes the sorted slots to `out`, which must have room for `size()` of them.
     void sort_into(std::span<std::uint32_t> out);
 
 private:

@@ -5,21 +5,23 @@
 
 namespace shoal::detail {
 
-/// One model of the Assets. It never changes.
+/// One model or sprite of the Assets. It is immutable once added.
 struct Drawable {
-    /// It has at least one part. The `times` of a sprite's clip are when each cell begins, and then when the last ends.
+    /// The model, with at least one part. The `times` of a sprite's clip are when each cell begins, and then when the
+    /// last ends.
     Model model;
-    /// With no value, they are to be made.
+    /// The coarser LODs that the user has given. With no value, LODs are generated.
     std::optional<std::vector<MeshLevel>> levels = {};
+    /// How the texture is cut into cells, if this is a sprite.
     std::optional<SpriteSheet> sheet = {};
-    /// For each clip, the first of its frames among all the model's, or its first cell.
+    /// For each clip, the index of its first frame among all the model's frames, or for a sprite, its first cell.
     std::vector<std::uint32_t> first_frames = {};
 };
 
-/// Empty if nothing is wrong.
+/// Checks that a sprite sheet's grid, rate and clips fit its texture.
 std::string fault_of(const SpriteSheet& sheet, const Texture& texture);
 
-/// The way into the Assets for the rest of the engine.
+/// This module's access to the contents of the Assets. A lookup's error suggests the nearest name.
 struct AssetsInside {
     template <class T>
     using Found = Result<std::shared_ptr<const T>>;
@@ -34,7 +36,7 @@ struct AssetsInside {
         return find(assets.shaders_, "shader", name);
     }
 
-    /// Null if there is none.
+    /// The model of a name, or null if there is none.
     static const Drawable* try_model(const Assets& assets, std::string_view name) {
         const auto found = assets.models_.find(name);
         return found == assets.models_.end() ? nullptr : found->second.get();

@@ -17,7 +17,7 @@
 namespace shoal {
 namespace forms {
 
-/// An image, and the fields of a SpriteSheet.
+/// The scene form of a sprite: an image file, and the fields of a SpriteSheet.
 struct Sprite {
     std::string image;
     int columns = SpriteSheet().columns;
@@ -29,18 +29,18 @@ struct Sprite {
 };
 SHOAL_REFLECT(Sprite, image, columns, rows, rate, clips, smooth, faces_camera);
 
-/// A Playback, by the name of its clip.
+/// The scene form of a Playback, which names its clip.
 struct Play {
     std::string clip;
     float time = 0;
     float speed = 1;
     bool loop = true;
-    /// Starts each of a spawner's instances at a time of its own.
+    /// Whether each of a spawner's instances starts at a random time of its own.
     bool stagger = false;
 };
 SHOAL_REFLECT(Play, clip, time, speed, loop, stagger);
 
-/// The first five fields of a Camera, under a name that stored scenes use.
+/// The scene form of a Camera's first five fields, under a name that stored scenes use.
 struct OrbitCamera {
     vec3 target = Camera().target;
     float distance = Camera().distance;
@@ -55,15 +55,15 @@ SHOAL_REFLECT(OrbitCamera, target, distance, yaw, pitch, field_of_view);
 namespace detail {
 namespace {
 
-/// A copy of the app's, which takes their place if the whole scene is right.
+/// The Assets that baking adds to: a copy of the app's, which replaces them if the whole scene is right.
 Assets& draft_assets(Baking& baking) {
     World& draft = baking.world();
     if (!draft.has_singleton<Assets>()) draft.set_singleton(baking.app().world().singleton<Assets>());
     return draft.singleton<Assets>();
 }
 
-/// Makes sure that `name` is in the Assets. `known` is what they say of it now. If that is an error, and `file` has a
-/// dot, `read(path)` is to add it.
+/// Makes sure that the asset `name` is in the Assets. `known` is the result of looking it up. If that is an error, and
+/// `file` has a dot, `read(path)` is called to add the asset.
 template <class T>
 Status provide(Baking& baking, const Result<T>& known, const std::string& name, std::string_view file,
                FunctionRef<Status(const std::string& path)> read) {
@@ -135,7 +135,8 @@ Status bake_sprite(const forms::Sprite& sprite, Baking& baking) {
     if (!is_image(sprite.image)) return Error{"its image must name a PNG or JPEG file"};
     Assets& assets = draft_assets(baking);
     const SpriteSheet sheet{sprite.columns, sprite.rows, sprite.rate, sprite.clips, sprite.smooth, sprite.faces_camera};
-    // Saves hold this name, so it should outlive an edit of the sheet.
+    // Saves hold the sprite's asset name, so it is a number and not the sheet's fields, to outlive an edit of the
+    // sheet.
     std::string name;
     for (int cut = 1;; ++cut) {
         name = concat({sprite.image, " #", cut});

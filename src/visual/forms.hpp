@@ -4,7 +4,7 @@
 
 namespace shoal::detail {
 
-/// Adds the bakers of Sprite, Look, Play and OrbitCamera.
+/// Adds the bakers of the scene forms Sprite, Look, Play and OrbitCamera.
 void add_visual_forms(App& app);
 
 }  // namespace shoal::detail

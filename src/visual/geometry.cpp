@@ -10,16 +10,17 @@ namespace {
 
 using Indices = std::vector<std::uint32_t>;
 
-/// The most that a made level may be off on the screen.
+/// The largest error that a generated LOD may show on the screen.
 constexpr float error_in_pixels = 1.5F;
-/// A level aims at this share of the triangles of the one before, and is worth having at the second.
+/// A LOD aims at `wanted_share` of the triangles of the one before, and is dropped if it keeps more than
+/// `useful_share`.
 constexpr float wanted_share = 0.4F;
 constexpr float useful_share = 0.7F;
 constexpr std::size_t fewest_triangles = 16;
-/// Of the finest level's.
+/// The share of the finest LOD's surface area that a coarser one must keep.
 constexpr double least_area = 0.75;
-/// The shape at rest says nothing of what colours, clips and shaders do inside a triangle. So a level counts as being
-/// off by at least this much of its mean edge.
+/// A LOD's error counts as at least this share of its mean edge, since the shape at rest says nothing of what colours,
+/// clips and shaders do inside a triangle.
 constexpr float error_of_an_edge = 0.2F;
 
 Range append(Indices& all, std::span<const std::uint32_t> more) {
@@ -28,11 +29,11 @@ Range append(Indices& all, std::span<const std::uint32_t> more) {
     return range;
 }
 
-/// Makes coarser and coarser versions of one part.
+/// Makes coarser and coarser versions of one part of a model, with meshoptimizer.
 class Simplifier {
 public:
     Simplifier(std::span<const Vertex> vertices, std::span<const std::uint32_t> indices) {
-        // On its own vertices alone, so that many small parts cost no more than one large.
+        // The part gets a compact copy of its own vertices, so that many small parts cost no more than one large.
         originals_.assign(indices.begin(), indices.end());
         std::ranges::sort(originals_);
         originals_.erase(std::ranges::unique(originals_).begin(), originals_.end());
@@ -45,7 +46,8 @@ public:
         for (const std::uint32_t index : indices)
             own.push_back(static_cast<std::uint32_t>(std::ranges::lower_bound(originals_, index) - originals_.begin()));
 
-        // A crease would otherwise be a seam that cannot move, and a mesh of flat triangles has nothing else.
+        // Weld vertices that differ only in their normals. A crease would otherwise be a seam that cannot move, and a
+        // flat-shaded mesh has nothing but creases.
         welded_.resize(own.size());
         meshopt_generateShadowIndexBuffer(welded_.data(), own.data(), own.size(), but_for_normals.data(),
                                           but_for_normals.size(), sizeof(Vertex), sizeof(Vertex));
@@ -58,7 +60,7 @@ public:
         current_ = welded_;
     }
 
-    /// Returns the error of the result, in the model's units.
+    /// Simplifies one step further, and returns the error of the result in the model's units.
     float coarsen() {
         if (current_.size() < 3 * fewest_triangles) return error_;
         const auto before = static_cast<float>(current_.size());
@@ -68,7 +70,7 @@ public:
         float error = 0;
         std::size_t count = meshopt_simplify(next.data(), welded_.data(), welded_.size(), positions, vertices_.size(),
                                              sizeof(Vertex), wanted, 0.1F, 0, &error);
-        // Seams or many small pieces have stopped it. The other method joins whatever is close.
+        // Seams or many small pieces have stopped the edge collapses. The sloppy method merges whatever is close.
         if (static_cast<float>(count) > before * useful_share) {
             count = meshopt_simplifySloppy(next.data(), welded_.data(), welded_.size(), positions, vertices_.size(),
                                            sizeof(Vertex), wanted, 0.3F, &error);
@@ -80,7 +82,8 @@ public:
         return error_ = std::max({error_, error, error_of_an_edge * mean_edge()});
     }
 
-    /// Of the corners that were welded into one, each triangle gets that whose normal is most like its own.
+    /// The present triangles, as indices of the model's vertices. Of the vertices that were welded into one, each
+    /// triangle gets the one whose normal is most like its own.
     Indices indices() const {
         Indices chosen;
         for (std::size_t i = 0; i < current_.size(); ++i) {
@@ -104,9 +107,11 @@ private:
         return static_cast<float>(sum / static_cast<double>(current_.size()));
     }
 
+    /// For each of the part's vertices, its index in the model.
     Indices originals_;
     std::vector<Vertex> vertices_;
     Indices welded_;
+    /// For each welded vertex, the vertices that were merged into it.
     std::vector<Indices> twins_;
     Indices current_;
     float error_ = 0;
@@ -124,8 +129,8 @@ double area_of(std::span<const Vertex> vertices, std::span<const std::uint32_t> 
     return sum;
 }
 
-/// Simplified limbs wither. Each is off by less than a pixel, but a crowd would thin out. This is how far out, up to
-/// `most`, the vertices must go for the surface to be as large as it was.
+/// How far, up to `most`, a LOD's vertices must move out along their normals for its surface to have the original
+/// `area`. Simplified limbs get thinner: each by less than a pixel, but a crowd would thin out.
 float swell_for(std::span<const Vertex> vertices, std::span<const std::uint32_t> triangles, double area, float most) {
     const double withered = area_of(vertices, triangles, 0);
     if (!(withered < 0.9 * area && area_of(vertices, triangles, most) > 1.05 * withered)) return 0;
@@ -168,6 +173,7 @@ void make_levels(Geometry& geometry) {
     }
 }
 
+/// Sets the bounding sphere, which covers the rest pose and every clip.
 void enclose(Geometry& geometry) {
     Bounds box;
     for (const Vertex& vertex : geometry.vertices) box.include(vertex.position);

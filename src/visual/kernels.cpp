@@ -19,22 +19,23 @@ namespace {
 
 using Vec = hn::Vec<Floats>;
 
-/// The spheres of a page, and past its end copies of the last. The work on them is done in several short loops: in one
-/// long one, the processor could not see far enough ahead to overlap the vectors.
+/// The bounding spheres of a page's instances as a structure of arrays, padded with copies of the last. The work on
+/// them is done in several short loops: in one long loop, the processor could not see far enough ahead to overlap the
+/// vectors.
 struct PageSpheres {
     std::size_t count;
     HWY_ALIGN float x[max_page_rows];
     HWY_ALIGN float y[max_page_rows];
     HWY_ALIGN float z[max_page_rows];
     HWY_ALIGN float radius[max_page_rows];
-    /// What it is so far.
+    /// Each instance's bin, as a float that the steps of culling add to.
     HWY_ALIGN float bin[max_page_rows];
 };
 
-/// For one vector of matrices, from the row `i` on.
+/// Computes the bounding spheres of one vector's worth of matrices, from the row `i` on.
 HWY_INLINE void add_spheres(PageSpheres& page, std::size_t i, const float* matrices, const Silhouette& silhouette) {
     const Floats d;
-    // Twelve values an entity are taken apart in two steps: the three rows, then the four columns of each.
+    // Twelve floats a matrix are deinterleaved in two steps: the three rows, then the four columns of each.
     HWY_ALIGN float rows[3][4 * max_lanes];
     for (std::size_t column = 0; column < 4 * hn::Lanes(d); column += hn::Lanes(d)) {
         Vec x, y, z;
@@ -96,7 +97,7 @@ HWY_INLINE hn::Mask<Floats> is_finite(const PageSpheres& page, std::size_t i) {
     return hn::Lt(hn::Abs(sum), hn::Set(d, INFINITY));
 }
 
-/// The least and the most.
+/// The minimum and the maximum of some values.
 HWY_INLINE vec2 range_of(const float* values, std::size_t count) {
     const Floats d;
     Vec low = hn::Load(d, values);
@@ -135,10 +136,10 @@ HWY_INLINE void add_levels(PageSpheres& page, const View& view, const Silhouette
     }
 }
 
-/// For each sphere, how far it reaches into a volume: negative if it is outside. A plane that the whole extent is
-/// inside is passed over. No simulation depends on this, so it may fuse its multiplications.
+/// The sphere-frustum test. Writes how far each sphere reaches into a volume: negative if it is outside. A plane that
+/// has the whole page inside is skipped. No simulation depends on the result, so it may use fused multiply-add.
 ///
-/// Memory would be idle meanwhile, so it fetches some of what is `coming`, which need not exist.
+/// Memory would be idle meanwhile, so the loop prefetches from `coming` up to `enough`, addresses that need not exist.
 HWY_INLINE void measure(const PageSpheres& page, const Extent& extent, const Volume& volume, float* reach,
                         std::uintptr_t& coming, std::uintptr_t enough) {
     const Floats d;
@@ -148,7 +149,7 @@ HWY_INLINE void measure(const PageSpheres& page, const Extent& extent, const Vol
         cutting[count] = plane;
         count += extent.plain && overlap(plane, extent) == Overlap::all ? 0 : 1;
     }
-    cutting[count] = {0, 0, 0, INFINITY};  // They go in pairs.
+    cutting[count] = {0, 0, 0, INFINITY};  // Planes are tested in pairs, so pad with one that culls nothing.
 
     for (std::size_t first = 0; first < std::max<std::size_t>(count, 1); first += 2) {
         const vec4 a = cutting[first];
@@ -183,7 +184,7 @@ Extent cull_page(const View& view, const Silhouette& silhouette, std::span<const
     const bool casts = view.has_shadows() && silhouette.casts_shadow;
     HWY_ALIGN float in_view[max_page_rows];
     HWY_ALIGN float in_shadow_map[max_page_rows];
-    // The next chunk's matrices most often follow these.
+    // Prefetch the memory after these matrices, which most often holds the next chunk's.
     auto coming = reinterpret_cast<std::uintptr_t>(matrices.data() + matrices.size());
     const std::uintptr_t enough = coming + matrices.size_bytes();
     measure(page, extent, view.seen, in_view, coming, enough);

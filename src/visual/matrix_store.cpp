@@ -27,14 +27,15 @@ void MatrixStore::turn(PageSpan live) {
         if (page->unsent.matrices) ++page->copies;
         unsent += page->unsent.matrices ? 1 : 0;
     }
-    // All threads can fill a new buffer, with no wait for the card. One in use is patched by this thread alone.
+    // If most pages are dirty, orphan and map the buffer, which all threads can fill with no wait for the GPU.
+    // Otherwise this thread alone patches the buffer in use.
     if (unsent * 4 < live.size() * 3) return;
     for (Page* page : live) page->unsent.matrices = true;
     rewritten_ = reinterpret_cast<LocalToWorld*>(buffers_[0]->begin_rewrite());
 }
 
 void MatrixStore::trace_origins(const Shot& shot, Page& page) {
-    // Rows that are new to a page may have the origins of those that were there before.
+    // Rows that are new to a page may have the slot offsets of those that were there before.
     page.displaced |= page.rows.rearranged || (page.strangers && page.rows.moved);
     if (!traces_ || !std::exchange(page.displaced, false)) return;
     origins_.update(page, [&](std::size_t row, std::int32_t /*old*/) {
@@ -54,7 +55,8 @@ void MatrixStore::forget(const Page& page) {
 
 void MatrixStore::remember(Shot& shot, Page& page) {
     if (!(glides() && page.rows.rearranged) && !would_meet(shot, page)) return;
-    // An entity that has come between ticks has no true matrix yet, and must not glide from the one that it has.
+    // An entity that was spawned between ticks has no true matrix yet, and must not be interpolated from the one that
+    // it has.
     page.strangers = shot.ticks <= 0;
     const std::size_t known = page.strangers ? 0 : page.rows.matrices.size();
     for (std::uint32_t row = 0; row < known; ++row) {

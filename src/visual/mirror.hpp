@@ -8,18 +8,18 @@
 
 namespace shoal::detail {
 
-/// A value for each slot of a batch, both here and on the card, so that only what differs is sent. It takes no memory
-/// until it is first needed.
+/// A per-instance attribute of a batch: a GPU buffer with a value for each slot, and a copy in main memory, so that
+/// only what differs is uploaded. It takes no memory until it is first needed.
 template <class T>
 class Mirror {
 public:
-    /// `unsent` is the flag of a page that is its own.
+    /// `blank` is the value of a slot that was never set. `dirty` picks this attribute's dirty flag in a page.
     Mirror(T blank, bool Page::Unsent::* unsent) : blank_(blank), unsent_(unsent) {}
 
-    /// Null while it is not in use.
+    /// The GPU buffer, or null while no instance has needed this attribute.
     const CardBuffer* buffer() const { return buffer_.get(); }
 
-    /// Once it has been needed, it keeps up with the batch.
+    /// Grows to `slots` values, if the attribute is `needed` now or has been before.
     void reserve(Card& card, std::size_t slots, bool needed) {
         if (slots <= values_.size() || !(needed || buffer_)) return;
         if (!buffer_) buffer_ = card.make_buffer();
@@ -29,7 +29,8 @@ public:
         write(before, slots);
     }
 
-    /// Sets the slots of a page to `value_of(row, old value)`. Threads may do this at once.
+    /// Sets the slots of a page to `value_of(row, old value)`, and marks the page dirty if any differs. Threads may
+    /// update different pages at once.
     template <class F>
     void update(Page& page, const F& value_of) {
         const std::size_t count = page.rows.matrices.size();
@@ -41,7 +42,7 @@ public:
         page.unsent.*unsent_ = true;
     }
 
-    /// Sends those that have changed, neighbours at once. Returns the bytes that it has sent since the last call.
+    /// Uploads the dirty pages, adjacent ones in one write. Returns the bytes uploaded since the last call.
     std::size_t send(PageSpan pages) {
         std::size_t first = 0;
         std::size_t end = 0;

@@ -9,10 +9,10 @@ namespace shoal::detail {
 
 class Batch;
 
-/// So that each page's matrices start on a cache line.
+/// Pages begin at multiples of this many slots, so that each page's matrices start on a cache line.
 inline constexpr std::size_t slot_alignment = 4;
 
-/// The instances of one chunk, for the length of a frame. An array that it lacks is null.
+/// The component arrays of one chunk, valid for one frame. The pointer to a component that the chunk lacks is null.
 struct PageRows {
     std::span<const LocalToWorld> matrices;
     const Entity* entities = nullptr;
@@ -20,33 +20,35 @@ struct PageRows {
     const ShaderValues* values = nullptr;
     const Playback* playbacks = nullptr;
 
-    /// Since the last frame: whether entities have come or gone, matrices have been written, and tints or values.
+    /// What may have changed since the last frame: entities have come or gone, matrices have been written, and tints or
+    /// shader values have been written.
     bool rearranged = true;
     bool moved = true;
     bool restyled = true;
 };
 
-/// The slots of a batch that belong to one chunk. They stay its own, so that no change elsewhere moves them.
+/// The range of a batch's slots that belongs to one ECS chunk. The range stays fixed, so that no change in another
+/// chunk moves its instances.
 struct Page {
     std::uint32_t first_slot = 0;
     std::uint32_t capacity = 0;
     PageRows rows = {};
-    /// The frame in which it last had any.
+    /// The last frame in which the page was submitted.
     std::uint64_t offered_in = 0;
 
-    /// How many of the batch's two matrix buffers have its matrices as they are now.
+    /// How many of the batch's two matrix buffers hold this page's present matrices.
     std::uint8_t copies = 0;
-    /// Whether the batch does not know which entities the card's matrices belong to.
+    /// Whether it is unknown which entities this page's matrices on the GPU belong to.
     bool strangers = true;
-    /// Whether one of its origins may not be zero.
+    /// Whether any of this page's slot offsets may be other than zero.
     bool displaced = false;
 
     Extent extent = {};
-    /// How many are in each bin, and the bin if there is only one.
+    /// How many of the page's instances are in each bin, and their bin if all have the same.
     std::array<std::uint16_t, bins::count> counts = {};
     std::optional<std::uint8_t> only_bin = {};
 
-    /// What has to be sent in this frame.
+    /// Which of the page's buffers must be uploaded in this frame.
     struct Unsent {
         bool matrices, origins, tints, values, poses;
     } unsent = {};
@@ -54,12 +56,14 @@ struct Page {
 
 using PageSpan = std::span<Page* const>;
 
-/// Some pages of a batch, as one job.
+/// A few pages of one batch, which one thread culls and lists.
 struct PageRun {
     Batch* batch;
     PageSpan pages;
-    /// First how many it has in each bin, and then where in the list those go.
+    /// For each bin: after culling, how many instances this job has in it; after planning, where in the batch's list
+    /// the next of them goes.
     std::array<std::uint32_t, bins::count> cursors = {};
+    /// Whether culling has moved any of the job's instances to another bin.
     bool rebinned = false;
 };
 

@@ -9,12 +9,12 @@ namespace shoal {
 
 void Playback::play(const Playback& next, float fade_seconds) {
     if (next.clip == clip) {
-        // At 0 and unfinished, it would be taken to have just started backwards.
+        // A playback at time 0 that is not finished would be taken to have just started backwards.
         if (time <= 0 && speed >= 0 && next.speed < 0 && !next.loop) finished = true;
         speed = next.speed;
         loop = next.loop;
     } else if (fade.weight > 0 && fade.clip == next.clip && fade.loop && next.loop && fade_seconds > 0) {
-        // A loop that still shows is taken up where it is, so that nothing jumps.
+        // A loop that is still fading out is resumed where it is, so that nothing jumps.
         const Fade leaving = std::exchange(fade, {});
         start(next, fade_seconds);
         time = leaving.time;
@@ -42,7 +42,7 @@ Status Playback::shoal_validate() const {
 namespace detail {
 namespace {
 
-/// Returns whether it has just finished.
+/// Advances a playback and its cross-fade, and returns whether its clip has just finished.
 bool advance(Playback& playback, std::span<const Clip> clips, float seconds) {
     if (Playback::Fade& fade = playback.fade; fade.weight > 0) {
         fade.weight = std::max(fade.weight - fade.rate * seconds, 0.0F);
@@ -62,7 +62,7 @@ bool advance(Playback& playback, std::span<const Clip> clips, float seconds) {
     }
 
     const bool backwards = playback.speed < 0;
-    // So that one that is started at 0 plays the whole clip, whichever way it goes and wherever the first key is.
+    // A clip that is started at time 0 plays as a whole, whichever way it goes and wherever its first key is.
     if (playback.time <= 0 && !playback.finished) playback.time = backwards ? clip.duration() : clip.start;
     playback.time = time_within(clip, playback.time + playback.speed * seconds, playback.loop);
     if (playback.speed == 0) return false;

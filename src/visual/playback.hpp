@@ -8,13 +8,15 @@
 
 namespace shoal::detail {
 
+/// The system "visual.playback": advances each Playback by one tick, and sends ClipFinished.
 class AdvancePlaybacks {
 public:
     void update(Query<Playback, const Look> players, const Assets& assets, const Time& time,
                 EventWriter<ClipFinished>& events);
 
 private:
-    /// It warns of the first missing model only, since a game that streams its models may have many.
+    /// Whether a missing model has been warned of. Only the first is, since a game that streams its models may have
+    /// many.
     std::atomic<bool> has_warned_ = false;
 };
 

@@ -15,7 +15,7 @@ Timetable::Timetable(const Drawable& drawable) : fades_(!drawable.sheet) {
         for (std::uint32_t frame = 0; frame < frames; ++frame) {
             const float begins = clip.times[frame];
             const float ends = frame + 1 < frames ? clip.times[frame + 1] : INFINITY;
-            // With the very arithmetic that looks it up, so that rounding cannot pass over a frame.
+            // Fill the buckets with the very arithmetic that looks them up, so that rounding cannot skip a frame.
             slices_.resize(slice_of(track, std::min(ends, track.end)) + 1, static_cast<std::uint32_t>(steps_.size()));
             steps_.push_back(
                 {begins, ends, drawable.sheet ? 0 : 65'535 / std::max(ends - begins, shortest), first_frame + frame});

@@ -11,7 +11,7 @@ void count_bins(Page& page, std::span<const std::uint8_t> bins) {
     const bool uniform = std::equal(bins.begin() + 1, bins.end(), bins.begin());
     page.only_bin = uniform ? std::optional(bins.front()) : std::nullopt;
     if (uniform) return void(page.counts[bins.front()] = static_cast<std::uint16_t>(bins.size()));
-    // In turns, so that a count need not wait for itself.
+    // Four histograms take turns, so that an increment need not wait for the one before it.
     std::array<std::array<std::uint16_t, bins::count>, 4> partial{};
     for (std::size_t row = 0; row < bins.size(); ++row) ++partial[row % 4][bins[row]];
     for (std::size_t bin = 0; bin < bins::count; ++bin)
@@ -19,7 +19,7 @@ void count_bins(Page& page, std::span<const std::uint8_t> bins) {
             static_cast<std::uint16_t>(partial[0][bin] + partial[1][bin] + partial[2][bin] + partial[3][bin]);
 }
 
-/// As in a flat game, where there is then nothing to sort.
+/// The depth of all instances, if they have the same, as in a 2D game. There is then nothing to sort.
 std::optional<float> only_depth(const View& view, PageSpan live) {
     Bounds all;
     for (const Page* page : live) {

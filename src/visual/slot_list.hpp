@@ -7,22 +7,27 @@
 
 namespace shoal::detail {
 
-/// The slots of a batch that are to be drawn, bin by bin, and after those, by depth. Each draw reads a stretch of it.
+/// The slots of a batch that have passed culling, as a GPU buffer: first sorted by bin, and then, if the batch is
+/// translucent, once more back to front. Each draw call reads one range of the list.
 class SlotList {
 public:
     explicit SlotList(Card& card) : buffer_(card.make_buffer()) {}
 
     void grow(std::size_t slots) { bins_.resize(slots + bins::padding, bins::hidden); }
 
-    // A frame calls these in this order; those from `plan` on, only if they have something new. Those that take a page
-    // or a run may work on several at once. `send` and `sort` return the bytes that they have sent.
+    // A frame calls these in this order; those from `plan` on, only if the list has changed. Those that take a page or
+    // a job may run on several at once.
 
-    /// Returns whether an instance is in another bin now.
+    /// Stores the bins that culling has found for a page. Returns whether any instance is in another bin now.
     bool set_bins(Page& page, const std::uint8_t* found);
     bool is_hidden(std::size_t slot) const { return bins_[slot] == bins::hidden; }
+    /// Lays the list out by a prefix sum over the jobs' counts, and turns those counts into write cursors.
     void plan(std::span<PageRun> runs, bool will_sort);
+    /// Writes the slots of one job's pages into the list.
     void fill(SimdTarget simd, PageRun& run);
+    /// Uploads the part of the list that is sorted by bin, and returns its bytes.
     std::size_t send() { return send({0, starts_[bins::hidden]}); }
+    /// Sorts the visible slots back to front, and returns the bytes that it has uploaded.
     std::size_t sort(const View& view, const Silhouette& silhouette, PageSpan live);
 
     const CardBuffer& buffer() const { return *buffer_; }
@@ -30,17 +35,19 @@ public:
     Range casting(bool mirrored, int level) const { return stretch(bins::of(mirrored, level, bins::both)); }
     bool casts_any() const;
     bool has_mirrored() const { return starts_[bins::of(true, 0, 0)] != starts_[bins::hidden]; }
-    /// All that are seen, the furthest first, and their mean depth. Empty unless they have been sorted.
+    /// All visible instances from back to front, and their mean depth. The range is empty unless `sort` has run.
     Range sorted() const { return sorted_; }
     float mean_depth() const { return mean_depth_; }
 
 private:
+    /// The range of a bin and the one after it: those seen by the camera, or those seen by the sun.
     Range stretch(std::uint8_t bin) const { return {starts_[bin], starts_[bin + 2] - starts_[bin]}; }
     std::size_t send(Range range);
 
-    /// By slot.
+    /// The bin of each slot.
     std::vector<std::uint8_t> bins_;
     std::vector<std::uint32_t> list_;
+    /// Where in `list_` each bin begins.
     std::array<std::uint32_t, bins::count> starts_{};
     std::unique_ptr<CardBuffer> buffer_;
 

@@ -11,7 +11,7 @@ namespace {
 
 constexpr int max_shadow_size = 8192;
 
-/// Left, right, bottom and top.
+/// The left, right, bottom and top planes of the frustum of a view-projection matrix.
 detail::Volume sides_of(const mat4& world_to_clip) {
     const mat4 rows = glm::transpose(world_to_clip);
     detail::Volume volume;
@@ -39,7 +39,8 @@ detail::View::View(const Camera& camera, const Environment& environment, const Q
       pixels(quality.detail * static_cast<float>(size.y) /
              (2 * math::tan(camera.field_of_view / 2) * (orthographic ? camera.distance : 1))),
       towards_sun(math::normalize_or(environment.towards_sun, {0, 1, 0})) {
-    // Taken from the matrix, the far plane would be mostly rounding.
+    // The near and far planes come from the camera: taken from the matrix, the far plane would be mostly rounding
+    // error.
     const vec2 depths = camera.depths();
     seen.add(plane_through(eye + forward * depths.x, forward));
     seen.add(plane_through(eye + forward * depths.y, -forward));
@@ -49,12 +50,13 @@ detail::View::View(const Camera& camera, const Environment& environment, const Q
     shadow_size = std::min(quality.shadow_size, max_shadow_size);
     shadow_texel = 2 * radius / static_cast<float>(shadow_size);
 
-    // The map moves by whole texels, so that the edges of still shadows do not crawl.
+    // Texel snapping: the shadow map moves by whole texels, so that the edges of still shadows do not shimmer.
     const mat3 to_light = glm::transpose(glm::mat3_cast(math::look_rotation(towards_sun)));
     const vec3 middle = glm::round(to_light * camera.target / shadow_texel) * shadow_texel;
     world_to_shadow = glm::translate(glm::scale(mat4(1), vec3(1, 1, -1) / radius), -middle) * mat4(to_light);
 
-    // It is open towards the sun. What is outside a side of the view matters only if its shadow heads inwards.
+    // The volume of shadow casters is open towards the sun. What is outside a side of the frustum matters only if its
+    // shadow heads inwards.
     casting = sides_of(world_to_shadow);
     casting.add(plane_through(camera.target - towards_sun * (radius + shadow_texel), towards_sun));
     for (vec4 plane : seen.planes()) {

@@ -5,8 +5,8 @@
 
 #include "assets/model_formats.hpp"
 
-// Each gives any bytes to one loader, and returns whether it took them. What is taken is then used, and must survive a
-// save.
+// Each function gives any bytes to one loader, and returns whether the loader took them. What is taken is then used,
+// and must survive a save.
 namespace loaders {
 
 inline constexpr std::uint64_t max_model_bytes = 256 << 10;
@@ -28,7 +28,7 @@ inline bool gltf(std::string_view bytes) {
         detail::unless_refused({}, [&] { return detail::read_gltf(bytes, no_files, {.max_bytes = max_model_bytes}); }));
 }
 
-/// A whole file, or the contents of one.
+/// Loads a baked model, from a whole file or from the contents of one.
 inline bool model(std::string_view bytes) {
     using namespace shoal::detail;
     return use(unless_refused({}, [&] {

@@ -61,7 +61,8 @@ protected:
         return moved;
     }
 
-    /// With SHOAL_NEW_PICTURES set, it writes the picture instead. Look at it before you keep it.
+    /// Compares the last picture with a stored one. With SHOAL_NEW_PICTURES set, it writes the picture instead; look at
+    /// it before you keep it.
     void expect_like(const std::string& name) {
         const std::string path = TESTS "render/pictures/" + name + ".png";
         ASSERT_TRUE(!std::getenv("SHOAL_NEW_PICTURES") || image.save_png(path));

@@ -45,7 +45,7 @@ protected:
         return world.spawn(look, Position{place}, Scale{size}, LocalToWorld::from(place, no_rotation, size));
     }
 
-    /// The world as it is, or after a frame of so many ticks.
+    /// Draws the world as it is, or after a frame of so many ticks, and expects that many problems.
     const Image& show(std::optional<double> ticks = {}, std::size_t problems = 0) {
         ticks ? app.frame(*ticks * double{Time().dt}) : app.present();
         EXPECT_EQ(stats().problems.size(), problems) << testing::PrintToString(stats().problems);
@@ -71,7 +71,7 @@ protected:
         return letters;
     }
 
-    /// Round the pixels that are not black, in pixels.
+    /// The box round the pixels that are not black, in pixels.
     Bounds lit() const {
         Bounds box;
         for (int i = 0; i < image.width * image.height; ++i) {

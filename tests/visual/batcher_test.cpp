@@ -26,7 +26,7 @@ struct Shown {
     bool casting = false;
 };
 
-/// Each entity has its index in its ShaderValues, by which it is known again on the card.
+/// Each entity has its index in its ShaderValues, by which it is known again in the GPU's buffers.
 class Batching : public testing::Test {
 protected:
     Batching() { app.add_plugin(VisualPlugin{}); }
@@ -73,7 +73,8 @@ protected:
             shown.older = plain::read<mat4x3>(batch.matrices().older(), slot + origin);
     }
 
-    /// One entity at a time, in doubles. Within rounding of a limit, either answer will do.
+    /// Checks the result of culling one entity at a time, in doubles. Within rounding of a limit, either answer will
+    /// do.
     void expect_as_the_reference(const std::map<std::uint32_t, Shown>& all) {
         const View now = view();
         std::size_t listed = 0;

@@ -8,7 +8,7 @@
 
 namespace plain {
 
-/// Like a real one, it holds rubbish wherever it has not been written.
+/// A GPU buffer in plain memory. Like a real one, it holds rubbish wherever it has not been written.
 struct Buffer final : shoal::detail::CardBuffer {
     struct alignas(64) Line {
         std::byte bytes[64];

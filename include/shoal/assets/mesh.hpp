@@ -8,22 +8,23 @@
 
 namespace shoal {
 
-/// A corner of a triangle. Colours, here and elsewhere, are sRGB from 0 to 1.
+/// A vertex of a mesh. Colours, here and elsewhere, are sRGB from 0 to 1.
 struct Vertex {
     vec3 position{0};
     vec3 normal{0, 1, 0};
     vec3 color{1};
     float alpha = 1;
-    /// From the top left corner of a texture, (0, 0), to its bottom right, (1, 1).
+    /// The texture coordinates: from the top left corner of a texture, (0, 0), to its bottom right, (1, 1).
     vec2 uv{0};
 };
 
-/// Triangles, three indices each, anticlockwise as seen from outside.
+/// An indexed triangle list: three indices a triangle, anticlockwise as seen from outside.
 struct Mesh {
     std::vector<Vertex> vertices;
     std::vector<std::uint32_t> indices;
 
-    // These are 1 wide, around the origin. Round ones stand along +y, and have from 3 to 1024 `sides` around it.
+    // The primitive shapes are 1 wide, around the origin. Round ones stand along +y, and have from 3 to 1024 `sides`
+    // around it.
 
     static Mesh cube(vec3 color);
     /// A square that faces +y.
@@ -31,12 +32,13 @@ struct Mesh {
     static Mesh sphere(vec3 color, int sides = 24);
     static Mesh cylinder(vec3 color, int sides = 24);
     static Mesh cone(vec3 color, int sides = 24);
-    /// It is 2 high.
+    /// A capsule that is 2 high.
     static Mesh capsule(vec3 color, int sides = 24);
 
-    /// Adds a flat triangle with corners of its own.
+    /// Adds a flat-shaded triangle with vertices of its own.
     void add_triangle(vec3 a, vec3 b, vec3 c, vec3 color);
 
+    /// The axis-aligned bounding box of the vertices.
     Bounds bounds() const;
 };
 

@@ -19,19 +19,20 @@ struct Texture {
 
 /// How a surface looks. Its colour, its texture and the colours of its vertices are multiplied.
 struct Material {
-    /// What alpha means: nothing, a hole where it is under `cutoff`, or how much of the surface shows.
+    /// The alpha mode: alpha is ignored, makes a hole where it is under `cutoff`, or says how much of the surface
+    /// shows.
     enum class Alpha : std::uint8_t { opaque, cutout, blend };
 
-    /// What lies beyond an edge of the texture.
+    /// The wrap mode: what lies beyond an edge of the texture.
     enum class Wrap : std::uint8_t { repeat, mirror, clamp };
 
     std::string name = {};
     vec4 color{1};
-    /// Among its model's.
+    /// The base colour texture, as an index among the model's `textures`.
     std::optional<std::uint32_t> texture = {};
     Wrap wrap_u = Wrap::repeat;
     Wrap wrap_v = Wrap::repeat;
-    /// Whether the texture's pixels blend into each other up close.
+    /// Whether the texture is magnified with linear filtering, and not nearest.
     bool smooth = true;
     Alpha alpha = Alpha::opaque;
     float cutoff = 0.5F;
@@ -39,17 +40,17 @@ struct Material {
     bool lit = true;
 };
 
-/// One baked motion of a model.
+/// An animation clip of a model, baked into keyframes of all its vertices.
 struct Clip {
     std::string name;
-    /// Of each frame, in seconds from 0. They are as far apart as the motion allows. At a jump, two frames have one
-    /// time.
+    /// The time of each frame, in seconds from 0. Frames are as far apart as the motion allows. At a jump, two frames
+    /// have one time.
     std::vector<float> times;
-    /// The time of its first key. Until then it stands still, which a loop may want to skip.
+    /// The time of the clip's first key. Until then the model stands still, which a loop may want to skip.
     float start = 0;
-    /// Of the whole motion.
+    /// The box round every vertex in every frame.
     Bounds bounds;
-    /// The furthest that a vertex was found from where the glTF puts it.
+    /// The baking error: the furthest that a vertex was found from where the glTF puts it.
     float error = 0;
 
     float duration() const { return times.back(); }
@@ -57,12 +58,13 @@ struct Clip {
 
 namespace detail {
 
-/// The texels of the position and normal textures: one for each vertex, frame after frame, and clip after clip.
+/// A model's baked frames, quantised: a position and a normal for each vertex, frame after frame, and clip after clip.
 struct Frames {
-    /// In rows of 4096 these fit the smallest texture limit that OpenGL 4.1 allows, whatever the vertex count.
+    /// The most vertices of all frames together. In rows of 4096 they fit the smallest texture limit that OpenGL 4.1
+    /// allows.
     static constexpr std::size_t max_texels = std::size_t{4096} * 16'384;
 
-    /// From the low to the high corner of their clip's bounds.
+    /// Each position is 16-bit fixed point, from the low to the high corner of its clip's bounds.
     std::vector<glm::u16vec4> positions;
     std::vector<glm::i8vec4> normals;
 };
@@ -71,42 +73,42 @@ struct Frames {
 
 /// A whole scene of a glTF file as one mesh, with its clips baked.
 struct Model {
-    /// The triangles of one material.
+    /// A submesh: the triangles of one material.
     struct Part {
         std::uint32_t first_index = 0;
         std::uint32_t index_count = 0;
         Material material;
     };
 
-    /// At rest.
+    /// The mesh in its rest pose.
     Mesh mesh;
     std::vector<Part> parts;
     std::vector<Texture> textures;
     std::vector<Clip> clips;
-    /// A sentence for each way in which it may not look as its maker meant.
+    /// Warnings from the import: a sentence for each way in which the model may not look as its maker meant.
     std::vector<std::string> notes;
     detail::Frames frames;
 
-    /// The index of a clip, by its name in any letter case. The error names the nearest.
+    /// The index of a clip, by its name in any letter case. The error suggests the nearest name.
     Result<std::size_t> find_clip(std::string_view name) const;
 
-    /// The mesh at a time in a clip, between two frames. Outside the clip's time, it is at the nearer end.
+    /// The mesh at a time in a clip, blended between two frames on the CPU. A time outside the clip is clamped to it.
     Mesh pose(std::size_t clip, float seconds) const;
 };
 
 /// How to read a model.
 struct ModelOptions {
-    /// How far a baked vertex may be off, as a share of the model's size at rest: from 0.0001 to 1. More needs fewer
-    /// frames.
+    /// How far a baked vertex may be off, as a share of the model's size at rest: from 0.0001 to 1. A larger tolerance
+    /// needs fewer frames.
     float tolerance = 0.001F;
-    /// The most that its files may come to, and again what is made of them.
+    /// The most bytes that a model's files may come to, and also the most memory for what is made of them.
     std::uint64_t max_bytes = std::uint64_t{512} << 20;
 };
 
 /// Reads a .gltf or .glb file and bakes its clips, or reads a baked model. The error names the place in the file.
 Result<Model> load_model(std::string_view path, const ModelOptions& options = {});
 
-/// The same, from the bytes of a file that needs no other. `name` stands for it in messages.
+/// Like `load_model`, but from the bytes of a file that needs no other. `name` stands for the file in messages.
 Result<Model> parse_model(std::string_view bytes, std::string_view name, const ModelOptions& options = {});
 
 /// Reads a PNG or JPEG file.

@@ -13,17 +13,18 @@ namespace shoal {
 /// How `Canvas::text` writes.
 struct TextStyle {
     /// The height of a line, in the canvas's units.
+    /// The text's colour, with alpha.
     float size = 24;
     vec4 color{1};
-    /// The point of the text that lies at its place, from its top left, (0, 0), to its bottom right, (1, 1).
+    /// The point of the text that lies at its place: from its top left corner, (0, 0), to its bottom right, (1, 1).
     vec2 anchor{0};
-    /// A dark edge below it, so that it reads on any ground.
+    /// Whether the text has a drop shadow, so that it reads on any background.
     bool shadow = true;
 };
 
 namespace detail {
 
-/// All that a Canvas holds.
+/// The draw commands that a Canvas has recorded for the next frame, and the metrics of the HUD.
 struct Drawn {
     struct Instances {
         Look look;
@@ -36,7 +37,7 @@ struct Drawn {
         vec4 color;
     };
 
-    /// A text, or with none, a rectangle of the style's colour.
+    /// A text, or if `text` is empty, a rectangle from `place` to `far_corner` in the style's colour.
     struct Flat {
         vec2 place;
         vec2 far_corner;
@@ -47,6 +48,7 @@ struct Drawn {
     std::vector<Instances> instances;
     std::vector<LineEnd> lines;
     std::vector<Flat> flats;
+    /// The lines of `Canvas::print`, each ending in a newline.
     std::string printed;
     vec2 size{1280, 720};
     vec2 pointer{0};
@@ -56,30 +58,33 @@ struct CanvasInside;
 
 }  // namespace detail
 
-/// Singleton: what the next picture will show beside the entities. Presentation systems fill it, on any thread; it is
-/// drawn and cleared at the end of the frame.
+/// Singleton: immediate-mode drawing of lines, text (the HUD) and instances that are no entities. Presentation systems
+/// fill it, on any thread; it is drawn and cleared at the end of the frame.
 class Canvas {
 public:
     static constexpr bool shoal_transient = true;
-    /// Of each text. The rest is left out.
+    /// The longest text that is drawn. A longer one is cut off.
     static constexpr std::size_t max_text_bytes = 16'384;
 
-    /// Draws a Look once for each matrix, with a tint for each or none. These are sent anew in each frame, and do not
-    /// glide between ticks.
+    /// Draws a Look once for each matrix, with a tint for each or none. These instances are uploaded in every frame,
+    /// and are not interpolated between ticks.
     void draw(const Look& look, std::span<const LocalToWorld> matrices, std::span<const Tint> tints = {});
 
+    /// Draws a line in world space.
     void line(vec3 from, vec3 to, vec4 color);
+    /// Draws the twelve edges of an axis-aligned box in world space.
     void box(vec3 low, vec3 high, vec4 color);
 
     // The HUD lies over the picture, in the order of drawing. Places count from the top left corner.
 
-    /// It is 720 units high, however many pixels the picture has.
+    /// The size of the HUD, which is 720 units high however many pixels the picture has.
     vec2 size() const { return drawn_.size; }
-    /// Where the mouse is.
+    /// The position of the mouse, in the HUD's units.
     vec2 pointer() const { return drawn_.pointer; }
 
-    /// UTF-8, in one or more lines.
+    /// Draws UTF-8 text, in one or more lines.
     void text(std::string_view text, vec2 place, const TextStyle& style = {});
+    /// Draws a filled rectangle on the HUD.
     void rectangle(vec2 low, vec2 high, vec4 color);
     /// Adds a line to the small text in the top left corner.
     void print(std::string_view text);

@@ -13,26 +13,27 @@ namespace detail {
 class Screen;
 }
 
-/// What `Window::open` makes.
+/// The options of `Window::open`.
 struct WindowOptions {
     static constexpr int max_side = 8192;
 
     std::string title = "Shoal";
-    /// In points, of which a dense display has more than one pixel to each.
+    /// The window's size in points. A high-DPI display has more than one pixel to a point.
     int width = 1280;
     int height = 720;
     /// Draw off screen even if there is a display.
     bool offscreen = false;
-    /// The path of a font for the HUD. What it lacks comes from the system's DejaVu Sans and Noto Sans CJK.
+    /// The path of a font for the HUD. Characters that it lacks come from the system's DejaVu Sans and Noto Sans CJK.
     std::string font = {};
 };
 
-/// A picture: rows from the top, three bytes a pixel (red, green, blue).
+/// A screenshot: rows from the top, three bytes a pixel (red, green, blue).
 struct Image {
     int width = 0;
     int height = 0;
     std::vector<std::uint8_t> pixels;
 
+    /// Writes the image as a PNG file. An old file is replaced by a whole one or not at all.
     Status save_png(std::string_view path) const;
 };
 
@@ -41,16 +42,17 @@ class Window {
 public:
     static constexpr bool shoal_transient = true;
 
-    /// Where there is no display, this draws off screen instead, with the same pixels.
+    /// Opens a window. Where there is no display, the window draws off screen instead, with the same pixels.
     static Result<Window> open(const WindowOptions& options = {});
 
     Window(Window&& other) noexcept;
     Window& operator=(Window&& other) noexcept;
     ~Window();
 
+    /// Whether the window is on a display, and not off screen.
     bool on_screen() const;
 
-    /// The last picture, or an empty image if there has been none.
+    /// A screenshot of the last picture, or an empty image if there has been none.
     Image capture() const;
 
 private:

@@ -12,18 +12,18 @@ struct Drawable;
 struct AssetsInside;
 }  // namespace detail
 
-/// A coarser mesh, for an entity that is small on the screen.
+/// A level of detail (LOD): a coarser mesh, for an entity that is small on the screen.
 struct MeshLevel {
     Mesh mesh;
-    /// It is used while the entity is at most this many pixels across.
+    /// This level is used while the entity is at most this many pixels across.
     float pixels = 0;
 };
 
-/// Whether coarser meshes are made for a model. One that must meet its neighbours exactly, or that is replaced often,
-/// wants none.
+/// Whether levels of detail (LODs) are generated for a model. A model that must meet its neighbours exactly, or that is
+/// replaced often, wants none.
 enum class Levels : std::uint8_t { made, none };
 
-/// A run of a sprite sheet's cells, which count from 0 along each row from the top.
+/// A flipbook animation: a run of a sprite sheet's cells, which count from 0 along each row from the top.
 struct SpriteClip {
     std::string name;
     int first = 0;
@@ -37,41 +37,42 @@ SHOAL_DETAIL_DESCRIBE(SpriteClip, name, first, count);
 struct SpriteSheet {
     int columns = 1;
     int rows = 1;
-    /// Frames in a second.
+    /// Frames a second.
     float rate = 12;
-    /// If there are none, it has the one clip "all".
+    /// The sheet's named animations. With none, the sheet has the one clip "all".
     std::vector<SpriteClip> clips = {};
-    /// Off for pixel art.
+    /// Whether the texture is filtered linearly. Turn it off for pixel art.
     bool smooth = true;
-    /// If so, only the entity's turn about z counts. Otherwise the sprite lies in the entity's own x and y.
+    /// Whether the sprite is a billboard, of whose entity's rotation only that about z counts. Otherwise the sprite
+    /// lies in the entity's own x and y.
     bool faces_camera = true;
 
     friend bool operator==(const SpriteSheet&, const SpriteSheet&) = default;
 };
 
-/// GLSL that changes the vertices or the pixels of a Look. docs/visual.md says what it may use.
+/// A custom shader: GLSL that changes the vertices or the pixels of a Look. docs/visual.md says what it may use.
 struct Shader {
     static constexpr std::size_t max_bytes = std::size_t{1} << 20;
 
     std::string glsl;
 };
 
-/// Singleton: what a Look can name. Models, textures and shaders each have names of their own, and adding under one
-/// that is taken replaces the old, from the next picture on. It starts with the white models "cube", "plane", "sphere",
-/// "cylinder", "cone" and "capsule". Copies share their contents.
+/// Singleton: the models, textures and shaders that a Look can name. Each of the three kinds has names of its own, and
+/// adding under a name that is taken replaces the old asset, from the next picture on. It starts with the white models
+/// "cube", "plane", "sphere", "cylinder", "cone" and "capsule". Copies share their contents.
 class Assets {
 public:
     static constexpr bool shoal_transient = true;
-    /// Of one model, with the finest.
+    /// The most levels of detail that a model can have, counting the finest.
     static constexpr std::size_t max_levels = 6;
 
     Assets();
 
-    // Each of these fails a check if its indices or sizes do not fit together.
+    // Each `add` fails a check if the asset's indices or sizes do not fit together.
 
     void add(std::string_view name, Model model, Levels levels = Levels::made);
     void add(std::string_view name, Mesh mesh, Levels levels = Levels::made);
-    /// The levels must get smaller in `pixels`.
+    /// Adds a mesh with levels of detail of your own, whose `pixels` must fall from each to the next.
     void add(std::string_view name, Mesh mesh, std::vector<MeshLevel> levels);
     /// Adds a model that is a sprite.
     void add(std::string_view name, Texture texture, const SpriteSheet& sheet);
@@ -81,8 +82,8 @@ public:
     /// Drops the model, the texture and the shader of a name. Returns false if there was none.
     bool remove(std::string_view name);
 
-    /// It lasts until it is replaced or removed. That of a sprite has clips, but cannot be posed. The error names the
-    /// nearest.
+    /// The model of a name, which lasts until it is replaced or removed. A sprite's model has clips, but cannot be
+    /// posed. The error suggests the nearest name.
     Result<const Model*> model(std::string_view name) const;
 
 private:
@@ -94,7 +95,7 @@ private:
     Shelf<detail::Drawable> models_;
     Shelf<Texture> textures_;
     Shelf<Shader> shaders_;
-    /// For each name that a scene has read from a file, that file.
+    /// For each asset that a scene has read from a file, the path of that file.
     std::map<std::string, std::string, std::less<>> files_;
 };
 

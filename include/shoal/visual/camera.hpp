@@ -7,14 +7,15 @@
 
 namespace shoal {
 
-/// What moves the camera, beside your own systems.
+/// The camera controller: what moves the camera, beside your own systems.
 enum class CameraControl : std::uint8_t {
-    /// The user turns it round its target, and zooms.
+    /// The user turns the camera round its target, and zooms.
     orbit,
-    /// The same, while the target trails an entity and the camera swings in behind that.
+    /// Third person: like `orbit`, while the target trails an entity and the camera swings in behind that entity.
     follow,
-    /// The user turns it on the spot, and flies.
+    /// The user turns the camera on the spot, and flies.
     fly,
+    /// Only your own systems move the camera.
     none
 };
 SHOAL_REFLECT_ENUM(CameraControl, orbit, follow, fly, none);
@@ -25,51 +26,55 @@ struct Camera {
 
     vec3 target{0};
     float distance = 10;
-    /// In radians: round +y, starting on the +z side, and up from level.
+    /// The camera's direction from its target, in radians: yaw round +y, starting on the +z side, and pitch up from
+    /// level.
     float yaw = 0.5F;
     float pitch = 0.3F;
-    /// From the bottom of the picture to its top, in radians.
+    /// The vertical field of view (FOV), in radians.
     float field_of_view = 0.75F;
-    /// Everything then has the size that it would have at the target.
+    /// Whether the projection is orthographic. Everything then has the size that it would have at the target.
     bool orthographic = false;
-    /// What it shows, in units ahead of the eye. With 0, from a hundredth of `distance` to a thousand times it; or
-    /// if it is orthographic, ten times it on either side of the target.
+    /// The near and far clip planes, in units ahead of the eye. With 0 they are a hundredth of `distance` and a
+    /// thousand times it; or for an orthographic camera, ten times `distance` on either side of the target.
     float nearest = 0;
     float furthest = 0;
 
     CameraControl control = CameraControl::orbit;
-    /// For `follow`: the entity, where the target lies from it, the seconds by which the target trails, and the seconds
-    /// that the camera takes to swing most of the way behind it. With a `swing` of 0 it keeps its yaw.
+    /// For `CameraControl::follow`: the entity, the target's offset from it, the seconds by which the target trails,
+    /// and the seconds that the camera takes to swing most of the way behind the entity. With a `swing` of 0 the camera
+    /// keeps its yaw.
     Entity follows = {};
     vec3 offset{0};
     float trail = 0.1F;
     float swing = 0.6F;
-    /// For `fly`: in units a second.
+    /// For `CameraControl::fly`: the speed in units a second.
     float speed = 10;
 
     /// An orthographic camera for a game in x and y, which shows `height` units about `center`. Nothing moves it.
     static Camera flat(float height, vec2 center = vec2(0));
 
-    /// Sets the target, the distance and both angles.
+    /// Puts the eye at `from`, looking at `at`. It sets the target, the distance and both angles.
     void look(vec3 from, vec3 at);
-    /// Sets the target and the distance so that a box fills the height of the picture. An empty one changes nothing.
+    /// Sets the target and the distance so that a box fills the height of the picture. An empty box changes nothing.
     void fit(const Bounds& box);
-    /// Stops at looking straight up or down.
+    /// Adds to the yaw and the pitch. The pitch stops at looking straight up or down.
     void turn(float yaw_change, float pitch_change);
     /// Multiplies the distance, within 0.001 to 100,000,000.
     void zoom(float factor);
 
     vec3 eye() const { return target + distance * axes()[2]; }
-    /// Its right, up and back.
+    /// The camera's right, up and back directions, as columns.
     mat3 axes() const;
-    /// `nearest` and `furthest`, with what 0 stands for.
+    /// The distances of the near and far clip planes: `nearest` and `furthest`, with a 0 replaced by its default.
     vec2 depths() const;
-    /// From world space to OpenGL's clip space, for a picture `aspect` times as wide as it is high.
+    /// The view-projection matrix, from world space to OpenGL's clip space, for a picture `aspect` times as wide as it
+    /// is high.
     mat4 world_to_clip(float aspect) const;
-    /// Through a point of a picture of this size, from its top left corner: `ray(canvas.pointer(), canvas.size())`.
+    /// The picking ray through a point of a picture of this size, from its top left corner: `ray(canvas.pointer(),
+    /// canvas.size())`.
     Ray ray(vec2 point, vec2 size) const;
-    /// Where such a picture shows a point of the world. The z is 0 or less for one behind the eye, which is put on the
-    /// side that it is on.
+    /// World to screen: where a picture of this size shows a point of the world. The z is 0 or less for a point behind
+    /// the eye, which is put on the side that it is on.
     vec3 project(vec3 point, vec2 size) const;
 
     Status shoal_validate() const;

@@ -9,15 +9,16 @@ namespace shoal {
 struct Environment {
     static constexpr bool shoal_transient = true;
 
-    /// The sky straight up, level and straight down. The fog has the colour of the sky behind it.
+    /// The colours of the sky straight up, at the horizon and straight down. The fog has the colour of the sky behind
+    /// it.
     vec3 above{0.24F, 0.48F, 0.82F};
     vec3 horizon{0.74F, 0.84F, 0.92F};
     vec3 below{0.36F, 0.42F, 0.5F};
-    /// The light that is everywhere. What faces down gets half as much.
+    /// The ambient light. A surface that faces down gets half as much.
     vec3 ambient{0.62F, 0.65F, 0.72F};
     vec3 sun_color{0.92F, 0.87F, 0.76F};
     vec3 towards_sun{0.4F, 0.75F, 0.5F};
-    /// The radius of its disc in the sky, in radians.
+    /// The radius of the sun's disc in the sky, in radians.
     float sun_size = 0.02F;
     /// Shadows fall within this many times the camera's distance of its target, or within `shadow_radius` units if that
     /// is more. With 0 for both there are none.
@@ -31,18 +32,18 @@ struct Environment {
 SHOAL_REFLECT(Environment, above, horizon, below, ambient, sun_color, towards_sun, sun_size, shadow_reach,
               shadow_radius, fog_start, fog_depth);
 
-/// Singleton: what a picture may cost.
+/// Singleton: the graphics settings, which trade looks for speed.
 struct Quality {
     static constexpr bool shoal_transient = true;
 
-    /// In each pixel, against jagged edges: up to 16, or as many as the driver has. 0 means 4, until a window on the
-    /// screen proves slow to draw, and 1 from then on.
+    /// Samples a pixel for multisample anti-aliasing (MSAA): up to 16, or as many as the driver has. 0 means 4, which
+    /// drop to 1 while a window on the screen is slow to draw.
     int samples = 0;
     /// The side of the shadow map, up to 8192. With 0 there are no shadows.
     int shadow_size = 2048;
-    /// Levels of detail are chosen as if things were this many times their size on the screen.
+    /// The LOD bias: levels of detail are chosen as if things were this many times their size on the screen.
     float detail = 1;
-    /// Whether motion is shown between ticks. The picture is then up to one tick old.
+    /// Whether motion is interpolated between ticks. The picture is then up to one tick old.
     bool glide = true;
 
     Status shoal_validate() const;

@@ -7,22 +7,22 @@
 
 namespace shoal {
 
-/// What alpha means.
+/// The blend mode of a Look: what its alpha means.
 enum class Blend : std::uint8_t {
     /// What the model's materials say; or `mix`, if the alpha of the Look's colour is under 1.
     automatic,
-    /// A hole where it is under a half.
+    /// Alpha test: a hole where alpha is under a half.
     cutout,
-    /// How much of the surface shows. Such surfaces are sorted, and cast no shadow.
+    /// Alpha blending: alpha is how much of the surface shows. Such surfaces are sorted, and cast no shadow.
     mix,
-    /// How much light it adds to what lies behind. This needs no sorting.
+    /// Additive blending: alpha is how much light the surface adds to what lies behind. This needs no sorting.
     add
 };
 SHOAL_REFLECT_ENUM(Blend, automatic, cutout, mix, add);
 
-/// A mesh and its material. An entity with this and a LocalToWorld is drawn, and all with one Look are drawn together.
-/// Names are those of the Assets singleton. Its value is saved but not hashed. Like any shared component it decides
-/// where an entity lies, so only the simulation may give an entity another.
+/// A mesh and its material. An entity with this and a LocalToWorld is drawn, and all entities with one Look are
+/// instanced together. Names are those of the Assets singleton. A Look is saved but not hashed. Like any shared
+/// component it decides an entity's archetype, so only the simulation may give an entity another.
 struct Look {
     static constexpr auto shoal_kind = ComponentKind::shared;
     static constexpr bool shoal_transient = true;
@@ -30,25 +30,26 @@ struct Look {
     std::string model = "cube";
     /// Multiplies the model's own colours.
     vec4 color{1};
-    /// In place of the model's own.
+    /// The name of a texture that replaces the model's own, or empty.
     std::string texture = {};
+    /// The name of a custom Shader, or empty.
     std::string shader = {};
     Blend blend = Blend::automatic;
-    /// The strength of the sun's glint.
+    /// The strength of the sun's specular highlight.
     float shine = 0.05F;
-    /// Without this, it shows its plain colours.
+    /// Whether light and shadow apply. An unlit Look shows its plain colours.
     bool lit = true;
     bool casts_shadow = true;
     /// How far the shader may move a vertex, in the model's units. Culling allows for it.
     float margin = 0;
-    /// A longer move in one tick is shown as a jump. With 0, every move is.
+    /// The longest move in one tick that is interpolated. A longer one is shown as a jump; with 0, every move is.
     float max_glide = 1e9F;
 
     friend bool operator==(const Look&, const Look&) = default;
 };
 SHOAL_REFLECT(Look, model, color, texture, shader, blend, shine, lit, casts_shadow, margin, max_glide);
 
-/// Multiplies the colours of one entity. Its alpha counts only where the Look blends.
+/// A per-instance colour, which multiplies those of one entity. Its alpha counts only where the Look blends.
 struct Tint {
     static constexpr bool shoal_transient = true;
 
@@ -56,7 +57,7 @@ struct Tint {
 };
 SHOAL_REFLECT(Tint, color);
 
-/// Four numbers for one entity, which the shader of its Look reads as `values`.
+/// Per-instance data: four numbers for one entity, which the shader of its Look reads as `values`.
 struct ShaderValues {
     static constexpr bool shoal_transient = true;
 

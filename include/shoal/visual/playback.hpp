@@ -6,35 +6,35 @@
 
 namespace shoal {
 
-/// Plays the clips of the model or sprite sheet of an entity's Look. Each tick moves it on.
+/// The animation player: it plays the clips of the model or sprite sheet of an entity's Look. Each tick advances it.
 struct Playback {
-    /// A clip that is fading out.
+    /// The clip that is fading out in a cross-fade.
     struct Fade {
         std::uint32_t clip = 0;
         float time = 0;
         float speed = 1;
         bool loop = true;
-        /// Its share of the pose, and how much of that it loses in a second.
+        /// The fading clip's share of the pose, and how much of that share it loses in a second.
         float weight = 0;
         float rate = 0;
     };
 
-    /// An index among the model's clips. One that it lacks leaves it at rest.
+    /// An index among the model's clips. An index that the model lacks leaves it in its rest pose.
     std::uint32_t clip = 0;
-    /// In seconds. It keeps between the clip's `start` and its `duration()`.
+    /// The time in the clip, in seconds. It keeps between the clip's `start` and its `duration()`.
     float time = 0;
-    /// Negative plays backwards.
+    /// The rate of playing, where 1 is as authored. A negative speed plays backwards.
     float speed = 1;
     bool loop = true;
     /// Whether a clip that does not loop is at its end.
     bool finished = false;
     Fade fade = {};
 
-    /// Like `start`, but for the clip that it has already, even if that has finished, it takes just the speed and
-    /// `loop`. So this may be called in every tick.
+    /// Cross-fades to `next`, as `start` does. If that clip is the present one, even a finished one, only its speed and
+    /// `loop` are taken, so a system may call this in every tick.
     void play(const Playback& next, float fade_seconds = 0.2F);
 
-    /// Cross-fades to `next`, from the time that that has.
+    /// Cross-fades to `next`, which starts at `next.time`.
     void start(const Playback& next, float fade_seconds = 0.2F);
 
     Status shoal_validate() const;

@@ -1,12 +1,12 @@
-// The faces of a block world, as hexworld/mesh.hpp packs them. Face n has the vertices from 8n on. TRANSLUCENT is
-// defined for the second pass.
+// Draws the faces of a block world by vertex pulling. BlockFace in hexworld/meshes.hpp has their layout. Face n has the
+// vertices from 8n on. TRANSLUCENT is defined for the translucent stage.
 VARYING vec4 v_haze;          // The colour of the fog, and how much it hides.
 VARYING vec3 v_within;        // For a cap: across each pair of sides, from -1 to 1. For a side: along, and the layer.
 VARYING vec3 v_to_shade[2];   // How far it is to each edge that an opaque block darkens, where 1 is out of its reach.
 flat VARYING vec4 v_color;
 flat VARYING vec4 v_under;
 flat VARYING vec3 v_light;
-flat VARYING vec2 v_column;   // A number of the column's own, and whether the face is a side.
+flat VARYING vec2 v_column;   // A random number for the column, and whether the face is a side.
 #ifdef TRANSLUCENT
 VARYING vec3 v_away;
 flat VARYING vec3 v_normal;
@@ -17,7 +17,8 @@ flat VARYING float v_gloss;
 uniform usamplerBuffer u_values;
 uniform vec4 u_kinds[128];
 uniform vec4 u_scale[9];  // The colours of an overlay.
-// Corners lie on a lattice of whole numbers, so the way from the eye to one is exact, however far out both are.
+// Corners lie on a lattice of integers, so the vector from the eye to a corner is exact, however far both are from the
+// origin (camera-relative rendering).
 uniform ivec3 u_eye_cell;
 uniform vec3 u_eye_rest;
 uniform mat4 u_away_to_clip;
@@ -113,7 +114,7 @@ void main() {
 void main() {
     vec3 direction = u_orthographic > 0.0 ? -u_back : normalize(v_away);
     vec3 mirrored = reflect(direction, v_normal);
-    // It mirrors the sky more at a glancing angle, and only from outside.
+    // Fresnel: the face mirrors the sky more at a glancing angle, and only from outside.
     float glancing = gl_FrontFacing ? 1.0 - abs(dot(direction, v_normal)) : 0.0;
     float mirror = glancing * glancing * glancing * glancing * v_color.a * v_gloss;
     vec3 aside = mirrored - towards_sun;

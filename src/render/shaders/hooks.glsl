@@ -1,4 +1,4 @@
-// What a user's shader works with. Its text comes between this and surface.glsl.
+// The types that a user's Shader works with. The user's text is compiled between this file and surface.glsl.
 struct Vertex {
     vec3 position;
     vec3 normal;
@@ -17,7 +17,7 @@ struct Pixel {
     vec4 values;
 };
 
-// One text serves both stages, so each must put up with what only the other can run.
+// The user's text is compiled into both stages, so each stage stubs out what only the other can run.
 #ifdef VERTEX
 #define discard do {} while (false)
 #define dFdx(x) (x)

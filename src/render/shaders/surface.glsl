@@ -1,4 +1,4 @@
-// Every mesh and sprite. The macros that choose among its parts are the names in surface_programs.cpp.
+// The uber-shader of every mesh and sprite. The macros that select a variant are listed in shader_variants.cpp.
 VARYING vec3 v_position;
 VARYING vec3 v_normal;
 VARYING vec4 v_color;
@@ -6,7 +6,7 @@ VARYING vec2 v_uv;
 VARYING vec3 v_in_shadow_map;
 flat VARYING float v_handedness;
 flat VARYING vec4 v_values;
-flat VARYING vec4 v_cell;  // The corners of a sprite's.
+flat VARYING vec4 v_cell;  // The corners of a sprite's cell, in texture coordinates.
 
 #ifdef VERTEX
 layout(location = 0) in vec3 a_position;
@@ -14,7 +14,7 @@ layout(location = 1) in vec3 a_normal;
 layout(location = 2) in vec4 a_color;
 layout(location = 3) in vec2 a_uv;
 layout(location = 4) in int a_slot;
-invariant gl_Position;  // Two variants may draw one surface.
+invariant gl_Position;  // Two variants may draw one surface, and must agree on its depth.
 
 uniform samplerBuffer u_matrices;
 uniform samplerBuffer u_older;
@@ -23,11 +23,11 @@ uniform samplerBuffer u_tints;
 uniform samplerBuffer u_values;
 uniform usamplerBuffer u_poses;
 uniform usampler2D u_frames;
-uniform vec2 u_glide;  // How far, and the longest.
+uniform vec2 u_glide;  // The blend factor between ticks, and the longest move that is blended.
 uniform vec4 u_color;
 uniform float u_swell;
 uniform int u_vertex_count;
-uniform vec4 u_sheet;  // Columns and rows, and half a texel.
+uniform vec4 u_sheet;  // A sprite sheet's columns and rows, and half a texel in u and v.
 
 const uint shoal_rest = 0xFFFFFFFFu;
 
@@ -38,7 +38,8 @@ mat4x3 shoal_matrix(samplerBuffer matrices, int slot) {
     return mat4x3(a.xyz, vec3(a.w, b.xy), vec3(b.zw, c.x), c.yzw);
 }
 
-// The axes are blended one by one, which would shrink what turns fast. So each gets its length back.
+// Interpolates an instance's matrix between two ticks. Blending the axes one by one would shrink what turns fast, so
+// each axis gets its length back.
 mat4x3 shoal_glide(mat4x3 newer) {
     int origin = texelFetch(u_origins, a_slot).x;
     bool known = origin > -0x7FFFFFFF;
@@ -56,7 +57,7 @@ mat4x3 shoal_glide(mat4x3 newer) {
     return glides ? between : newer;
 }
 
-// A position and a normal.
+// This vertex's position and normal in one frame of the vertex animation texture.
 mat2x3 shoal_frame(uint frame) {
     int index = int(frame) * u_vertex_count + gl_VertexID;
     uvec4 texel = texelFetch(u_frames, ivec2(index & 4095, index >> 12), 0);
@@ -68,7 +69,7 @@ mat2x3 shoal_between_frames(uint frame, float share) {
     return shoal_frame(frame) * (1.0 - share) + shoal_frame(frame + uint(share > 0.0)) * share;
 }
 
-// Keeps the size, and as much of the turn as shows in the way that its y points.
+// Makes a billboard: keeps the matrix's scale, and its roll as shown by the way that its y axis points.
 mat4x3 shoal_face_camera(mat4x3 matrix) {
     vec2 up = dot(matrix[1].xy, matrix[1].xy) > 0.0 ? normalize(matrix[1].xy) : vec2(0.0, 1.0);
     float width = length(matrix[0]) * (determinant(mat3(matrix)) < 0.0 ? -1.0 : 1.0);
@@ -128,7 +129,7 @@ void main() {
     gl_Position = u_world_to_clip * vec4(v_position, 1.0);
 #endif
 #ifdef SHADOWED
-    // Looking from a little way off the surface keeps it from shadowing itself.
+    // Normal offset: sampling the shadow map a little off the surface prevents shadow acne.
     vec3 lift = v_normal * (dot(v_normal, towards_sun) < 0.0 ? -1.5 : 1.5) * u_shadow_texel;
     v_in_shadow_map = (u_world_to_shadow * vec4(v_position + lift, 1.0)).xyz;
 #endif
@@ -164,7 +165,7 @@ void main() {
     // A mesh with no area to speak of may have NaNs for normals.
     vec3 normal = dot(v_normal, v_normal) > 0.0 ? normalize(v_normal) : vec3(0.0, 1.0, 0.0);
 #ifdef SORTS_SIDES
-    // This draw has mirrored instances among the others, so the card cannot tell which side is which.
+    // This draw mixes mirrored instances with others, so gl_FrontFacing alone cannot tell front from back.
     bool is_front = gl_FrontFacing == (v_handedness > 0.0);
 #else
     bool is_front = gl_FrontFacing;
