@@ -6,8 +6,8 @@
 #include <chrono>
 
 #include "percentile.hpp"
-#include "render/gl_card.hpp"
-#include "visual/batcher.hpp"
+#include "render/gl/device.hpp"
+#include "visual/batching/batcher.hpp"
 
 namespace bench {
 
@@ -32,7 +32,7 @@ public:
     /// Runs one frame's batching, and returns the bytes that it has uploaded.
     std::size_t frame(const shoal::World& world, const shoal::Camera& camera) {
         batcher_.update(world, {camera, {}, {}, {1280, 720}}, 0.5F);
-        return batcher_.sent_bytes();
+        return batcher_.uploaded_bytes();
     }
 
     std::size_t seen() const {
@@ -46,8 +46,8 @@ public:
 
 private:
     shoal::Window context_ = *shoal::Window::open({.width = 16, .height = 16, .offscreen = true});
-    shoal::detail::GlCard card_;
-    shoal::detail::Batcher batcher_{card_};
+    shoal::detail::GlDevice device_;
+    shoal::detail::Batcher batcher_{device_};
 };
 
 void measure_instances(int threads);

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <shoal/container/detail/bytes.hpp>
 
-#include "assets/faults.hpp"
+#include "assets/validation.hpp"
 #include "assets/model_formats.hpp"
 
 namespace shoal::detail {
@@ -11,9 +11,9 @@ namespace {
 
 /// Visits every field of a model, in the order of the file. Writing and reading share it, so that they cannot disagree.
 template <class Archive, class SomeModel>
-void walk(Archive& archive, SomeModel& model) {
+void serialize(Archive& archive, SomeModel& model) {
     archive.list(model.mesh.vertices, [&](auto& vertex) {
-        archive.reals(vertex.position, vertex.normal, vertex.color, vertex.alpha, vertex.uv);
+        archive.floats(vertex.position, vertex.normal, vertex.color, vertex.alpha, vertex.uv);
     });
     archive.list(model.mesh.indices, [&](auto& index) { archive.number(index, UINT32_MAX); });
     archive.list(model.textures, [&](auto& texture) {
@@ -25,7 +25,7 @@ void walk(Archive& archive, SomeModel& model) {
         archive.number(part.first_index, UINT32_MAX);
         archive.number(part.index_count, UINT32_MAX);
         archive.bytes(part.material.name);
-        archive.reals(part.material.color, part.material.cutoff);
+        archive.floats(part.material.color, part.material.cutoff);
         archive.optional(part.material.texture);
         archive.number(part.material.wrap_u, Material::Wrap::clamp);
         archive.number(part.material.wrap_v, Material::Wrap::clamp);
@@ -36,8 +36,8 @@ void walk(Archive& archive, SomeModel& model) {
     });
     archive.list(model.clips, [&](auto& clip) {
         archive.bytes(clip.name);
-        archive.reals(clip.start, clip.bounds.low, clip.bounds.high, clip.error);
-        archive.list(clip.times, [&](auto& time) { archive.reals(time); });
+        archive.floats(clip.start, clip.bounds.low, clip.bounds.high, clip.error);
+        archive.list(clip.times, [&](auto& time) { archive.floats(time); });
     });
     archive.list(model.notes, [&](auto& note) { archive.bytes(note); });
     archive.list(model.frames.positions, [&](auto& texel) { archive.fixed(texel.x, texel.y, texel.z); });
@@ -45,7 +45,7 @@ void walk(Archive& archive, SomeModel& model) {
 }
 
 template <class T, class F>
-void each_real(T& value, const F& visit) {
+void each_float(T& value, const F& visit) {
     if constexpr (std::is_floating_point_v<T>) {
         visit(value);
     } else {
@@ -68,12 +68,12 @@ struct ModelWriter {
     void optional(std::optional<std::uint32_t> index) { out.number(index ? *index + std::uint64_t{1} : 0); }
     void bytes(const auto& all) { out.text({reinterpret_cast<const char*>(all.data()), all.size()}); }
     void fixed(auto... values) { (out.fixed(static_cast<std::uint64_t>(values), sizeof values), ...); }
-    void reals(const auto&... values) {
+    void floats(const auto&... values) {
         const auto write = [&](float value) {
             require_finite(value);
             fixed(std::bit_cast<std::uint32_t>(value));
         };
-        (each_real(values, write), ...);
+        (each_float(values, write), ...);
     }
 };
 
@@ -104,33 +104,33 @@ struct ModelReader {
     void fixed(Ts&... values) {
         ((values = static_cast<Ts>(in.fixed(sizeof values))), ...);
     }
-    void reals(auto&... values) {
+    void floats(auto&... values) {
         const auto read = [&](float& value) {
             require_finite(value = std::bit_cast<float>(static_cast<std::uint32_t>(in.fixed(4))));
         };
-        (each_real(values, read), ...);
+        (each_float(values, read), ...);
     }
 };
 
-void check_whole(const Model& model) {
+void require_valid(const Model& model) {
     if (const std::string_view fault = fault_of(model); !fault.empty()) ByteReader::malformed(fault);
 }
 
 }  // namespace
 
 std::string encode_model(const Model& model) {
-    check_whole(model);
+    require_valid(model);
     ModelWriter writer;
-    walk(writer, model);
+    serialize(writer, model);
     return std::move(writer.out.bytes);
 }
 
 Model decode_model(std::string_view contents, std::uint64_t max_bytes) {
     ModelReader reader{ByteReader(contents), Budget(max_bytes, "bytes in memory")};
     Model model;
-    walk(reader, model);
+    serialize(reader, model);
     reader.in.finish();
-    check_whole(model);
+    require_valid(model);
     return model;
 }
 

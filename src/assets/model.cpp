@@ -9,9 +9,9 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "assets/images.hpp"
+#include "assets/images/decoding.hpp"
 #include "assets/model_formats.hpp"
-#include "assets/texels.hpp"
+#include "assets/animation/quantization.hpp"
 
 namespace shoal {
 namespace {
@@ -23,12 +23,12 @@ Result<std::string> read_plain_file(std::string_view path, std::uint64_t max_byt
     return read_file(path, max_bytes);
 }
 
-Result<Model> read_model(std::string_view bytes, std::string_view name, detail::OutsideFiles outside,
+Result<Model> read_model(std::string_view bytes, std::string_view name, detail::ExternalFileReader read_external,
                          const ModelOptions& options) {
     SHOAL_REQUIRE(options.tolerance >= 0.0001F && options.tolerance <= 1, "ModelOptions::tolerance is ",
                   options.tolerance, "; it must be from 0.0001 to 1");
     return detail::unless_refused({"cannot load '", name, "': "}, [&] {
-        if (!container::is_shoal_file(bytes)) return detail::read_gltf(bytes, outside, options);
+        if (!container::is_shoal_file(bytes)) return detail::read_gltf(bytes, read_external, options);
         return detail::decode_model(
             detail::insist(container::unpack(bytes, &container::model_format, options.max_bytes)).contents,
             options.max_bytes);

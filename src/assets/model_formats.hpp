@@ -2,13 +2,13 @@
 
 #include <shoal/assets/model.hpp>
 
-#include "assets/outside_files.hpp"
+#include "assets/gltf/external_files.hpp"
 
 // Converts models from and to bytes. Bad input is thrown as a Refusal.
 namespace shoal::detail {
 
 /// Imports a .gltf or .glb file, and bakes its clips.
-Model read_gltf(std::string_view bytes, OutsideFiles outside, const ModelOptions& options);
+Model read_gltf(std::string_view bytes, ExternalFileReader read_external, const ModelOptions& options);
 
 /// Serialises a baked model, without the file container round it. docs/formats.md has the layout.
 std::string encode_model(const Model& model);

@@ -9,7 +9,7 @@
 
 #include "debugger/input_queue.hpp"
 #include "debugger/widgets.hpp"
-#include "render/fonts.hpp"
+#include "render/hud/fonts.hpp"
 
 namespace shoal::detail {
 namespace {

@@ -1,6 +1,7 @@
-shoal_module(render block_drawer.cpp camera_rig.cpp canvas.cpp devices.cpp face_store.cpp fonts.cpp gl.cpp gl_card.cpp
-             hud.cpp image.cpp plugin.cpp renderer.cpp screen.cpp surface_programs.cpp surfaces.cpp targets.cpp
-             uploads.cpp window.cpp)
+shoal_module(render block_drawer.cpp camera_rig.cpp canvas.cpp face_store.cpp plugin.cpp renderer.cpp gl/device.cpp
+             gl/render_targets.cpp gl/state.cpp hud/fonts.cpp hud/hud.cpp meshes/gpu_asset_cache.cpp
+             meshes/mesh_renderer.cpp meshes/shader_variants.cpp window/input_events.cpp window/platform_window.cpp
+             window/screenshot.cpp window/window.cpp)
 foreach(shader blocks common hooks hud line sky surface)
     shoal_embed_text(shoal_render shaders/${shader}.glsl)
 endforeach()

@@ -41,12 +41,12 @@ struct SectionBox {
     /// How far it reaches along a direction.
     float reach(vec3 direction) const { return glm::dot(half, glm::abs(direction)); }
 
-    bool touches(const Volume& volume) const {
+    bool touches(const CullingVolume& volume) const {
         return std::ranges::all_of(volume.planes(),
                                    [&](vec4 plane) { return glm::dot(plane, vec4(center, 1)) + reach(plane) >= 0; });
     }
 
-    bool may_show(HexSide side, const View& view) const {
+    bool may_show(HexSide side, const RenderView& view) const {
         const vec3 normal = HexGrid::normal(side);
         return view.orthographic ? glm::dot(normal, view.forward) < 0
                                  : glm::dot(view.eye - center, normal) + reach(normal) > 0;
@@ -111,7 +111,7 @@ BlockDrawer::BlockDrawer(const HexWorld& blocks, gl::Program opaque, gl::Program
     }
 }
 
-void BlockDrawer::update(const World& world, const View& view, float aspect, RenderStats& stats) {
+void BlockDrawer::update(const World& world, const RenderView& view, float aspect, RenderStats& stats) {
     const hex::State& state = hex::State::of(world.singleton<HexWorld>());
     Camera camera = world.singleton<Camera>();
     opaque_.clear();
@@ -183,7 +183,7 @@ void BlockDrawer::upload(const hex::State& state, std::size_t budget, RenderStat
     stats.uploaded += sent;
 }
 
-void BlockDrawer::cull(const hex::State& state, const View& view) {
+void BlockDrawer::cull(const hex::State& state, const RenderView& view) {
     struct Seen {
         ivec2 lap;
         const FaceStore::Part* part;
@@ -194,13 +194,13 @@ void BlockDrawer::cull(const hex::State& state, const View& view) {
     for (const ivec2 away : range_) {
         const ivec2 chunk = middle_ + away;
         const FaceStore::Entry* const entry = store_.find(state.archive->number_of(chunk));
-        if (!entry || !lens.shows(chunk) || !SectionBox(chunk, 0, hex::section_count).touches(view.seen)) continue;
+        if (!entry || !lens.shows(chunk) || !SectionBox(chunk, 0, hex::section_count).touches(view.frustum)) continue;
         const ivec2 lap = (chunk - grid_.wrap_chunk(chunk)) / grid_.chunks;
         // From the top, since the ground hides the caves.
         for (int section = hex::section_count - 1; section >= 0; --section) {
             const FaceStore::Part& part = entry->parts[section];
             const SectionBox box(chunk, section, 1);
-            if (part.starts.back() == 0 || !box.touches(view.seen)) continue;
+            if (part.starts.back() == 0 || !box.touches(view.frustum)) continue;
             for (int group = 0; group < 8; ++group) {
                 if (box.may_show(static_cast<HexSide>(group), view)) opaque_.add(lap, part, group);
             }

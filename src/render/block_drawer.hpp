@@ -4,7 +4,7 @@
 
 #include "hexworld/state.hpp"
 #include "render/face_store.hpp"
-#include "visual/view.hpp"
+#include "visual/render_view.hpp"
 
 namespace shoal::detail {
 
@@ -16,7 +16,7 @@ public:
     bool is_for(const HexWorld& blocks) const { return world_.lock().get() == &hex::State::of(blocks); }
 
     /// Sends new meshes, nearest first and within the budget, and finds the faces that the view may show.
-    void update(const World& world, const View& view, float aspect, RenderStats& stats);
+    void update(const World& world, const RenderView& view, float aspect, RenderStats& stats);
     void draw_opaque(RenderStats& stats) { draw(opaque_, stats); }
     void draw_translucent(RenderStats& stats) { draw(translucent_, stats); }
 
@@ -44,7 +44,7 @@ private:
 
     void set_range(ivec2 middle, int radius, const hex::State& state);
     void upload(const hex::State& state, std::size_t budget, RenderStats& stats);
-    void cull(const hex::State& state, const View& view);
+    void cull(const hex::State& state, const RenderView& view);
     void draw(const Pass& pass, RenderStats& stats) const;
 
     std::weak_ptr<hex::State> world_;

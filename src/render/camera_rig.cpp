@@ -13,9 +13,9 @@
 namespace shoal::detail {
 namespace {
 
-constexpr float radians_a_second = 1.5F;
-constexpr float radians_a_point = 0.006F;
-constexpr float zoom_a_notch = 0.105F;
+constexpr float radians_per_second = 1.5F;
+constexpr float radians_per_point = 0.006F;
+constexpr float zoom_per_notch = 0.105F;
 constexpr float hurry_factor = 4;
 /// The longest time step of the camera, in seconds, so that one slow frame does not fling it.
 constexpr float longest_step = 0.25F;
@@ -40,13 +40,13 @@ void steer(const Input& input, const Frame& frame, Camera& camera, CameraRig& ri
     const float seconds = std::min(static_cast<float>(frame.dt), longest_step);
     rig.seconds = seconds;
     if (camera.control == CameraControl::none) return;
-    const auto amount = [&](std::string_view name, float a_second, float of_motion) {
+    const auto amount = [&](std::string_view name, float per_second, float of_motion) {
         const Action action = input.frame(name);
-        return action.value * a_second * seconds + action.motion * of_motion;
+        return action.value * per_second * seconds + action.motion * of_motion;
     };
-    const float turn = amount("camera.turn", radians_a_second, -radians_a_point);
-    const float tilt = amount("camera.tilt", radians_a_second, -radians_a_point);
-    const float zoom = amount("camera.zoom", 1, zoom_a_notch);
+    const float turn = amount("camera.turn", radians_per_second, -radians_per_point);
+    const float tilt = amount("camera.tilt", radians_per_second, -radians_per_point);
+    const float zoom = amount("camera.zoom", 1, zoom_per_notch);
     rig.is_turned_by_hand = turn != 0;
 
     if (camera.control != CameraControl::fly) {
@@ -55,8 +55,8 @@ void steer(const Input& input, const Frame& frame, Camera& camera, CameraRig& ri
         return;
     }
     const vec3 eye = camera.eye();
-    camera.turn(-amount("camera.turn", radians_a_second, radians_a_point),
-                -amount("camera.tilt", radians_a_second, radians_a_point));
+    camera.turn(-amount("camera.turn", radians_per_second, radians_per_point),
+                -amount("camera.tilt", radians_per_second, radians_per_point));
     camera.speed = std::clamp(camera.speed * std::exp(zoom), 1e-3F, 1e8F);
     const mat3 axes = camera.axes();
     const vec3 way = axes[0] * input.frame("camera.right").value - axes[2] * input.frame("camera.forward").value +
@@ -66,7 +66,7 @@ void steer(const Input& input, const Frame& frame, Camera& camera, CameraRig& ri
 }
 
 /// Exponential smoothing: the share of a gap that is closed in `seconds`, with the time constant `time`.
-float eased(float seconds, float time) { return time > 0 ? 1 - std::exp(-seconds / time) : 1; }
+float smoothing_factor(float seconds, float time) { return time > 0 ? 1 - std::exp(-seconds / time) : 1; }
 
 void follow(Lookup<const LocalToWorld> matrices, Lookup<const Look> looks, const Time& time, const Frame& frame,
             const Quality& quality, Camera& camera, CameraRig& rig) {
@@ -90,11 +90,11 @@ void follow(Lookup<const LocalToWorld> matrices, Lookup<const Look> looks, const
     // A picture of a world that has run on unseen shows the camera where it would have got to.
     const float step = seconds.value_or(is_new || ticks > 0 ? INFINITY : 0);
     const vec3 place = glm::mix(rig.newer, rig.older, quality.glide ? frame.lag / rig.ticks_between : 0);
-    camera.target = glm::mix(camera.target, place + camera.offset, is_new ? 1 : eased(step, camera.trail));
+    camera.target = glm::mix(camera.target, place + camera.offset, is_new ? 1 : smoothing_factor(step, camera.trail));
     const vec3 ahead = matrix->value[2];
     if (camera.swing > 0 && !rig.is_turned_by_hand && (ahead.x != 0 || ahead.z != 0)) {
         const float gap = std::remainder(math::atan2(-ahead.x, -ahead.z) - camera.yaw, 2 * math::pi);
-        camera.turn(gap * eased(step, camera.swing), 0);
+        camera.turn(gap * smoothing_factor(step, camera.swing), 0);
     }
 }
 
@@ -102,16 +102,16 @@ void follow(Lookup<const LocalToWorld> matrices, Lookup<const Look> looks, const
 
 void add_camera_rig(App& app) {
     auto& input = app.world().singleton<Input>();
-    const auto offer = [&](std::string_view action, const std::vector<std::string>& controls) {
+    const auto bind_default = [&](std::string_view action, const std::vector<std::string>& controls) {
         if (!input.has(action)) input.bind(action, controls).require();
     };
-    offer("camera.turn", {"right", "-left", "drag x", "pad right x"});
-    offer("camera.tilt", {"up", "-down", "drag y", "pad right y"});
-    offer("camera.zoom", {"equals", "-minus", "keypad plus", "-keypad minus", "wheel", "pad up", "-pad down"});
-    offer("camera.forward", {"w", "-s", "pad left y"});
-    offer("camera.right", {"d", "-a", "pad left x"});
-    offer("camera.up", {"e", "-q", "pad right trigger", "-pad left trigger"});
-    offer("camera.hurry", {"left shift", "pad left stick"});
+    bind_default("camera.turn", {"right", "-left", "drag x", "pad right x"});
+    bind_default("camera.tilt", {"up", "-down", "drag y", "pad right y"});
+    bind_default("camera.zoom", {"equals", "-minus", "keypad plus", "-keypad minus", "wheel", "pad up", "-pad down"});
+    bind_default("camera.forward", {"w", "-s", "pad left y"});
+    bind_default("camera.right", {"d", "-a", "pad left x"});
+    bind_default("camera.up", {"e", "-q", "pad right trigger", "-pad left trigger"});
+    bind_default("camera.hurry", {"left shift", "pad left stick"});
 
     app.world().set_singleton(CameraRig());
     app.add_system("render.steer", steer).in(groups::initialization).first().after("render.input");

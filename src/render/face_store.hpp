@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "hexworld/chunk_table.hpp"
-#include "render/gl.hpp"
+#include "render/gl/state.hpp"
 
 namespace shoal::detail {
 

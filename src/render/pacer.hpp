@@ -3,7 +3,7 @@
 #include <string_view>
 #include <utility>
 
-#include "render/gl.hpp"
+#include "render/gl/state.hpp"
 
 namespace shoal::detail {
 

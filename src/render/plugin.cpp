@@ -7,17 +7,17 @@
 #include <cstdio>
 
 #include "render/camera_rig.hpp"
-#include "render/canvas_inside.hpp"
-#include "render/screen.hpp"
+#include "render/canvas_access.hpp"
+#include "render/window/platform_window.hpp"
 
 namespace shoal {
 namespace {
 
-using detail::Screen;
+using detail::PlatformWindow;
 
 void read_devices(Window& window, Input& input, Canvas& canvas, Quit& quit) {
-    if (!Screen::of(window).poll(input) || input.frame("quit").pressed()) quit.requested = true;
-    Screen::of(window).measure(canvas);
+    if (!PlatformWindow::of(window).poll(input) || input.frame("quit").pressed()) quit.requested = true;
+    PlatformWindow::of(window).measure(canvas);
 }
 
 /// Prints the mean frame time of the last half second of real time, so that the digits stand still long enough to read.
@@ -69,9 +69,9 @@ void draw_lines(DebugDraw& debug, ShownLines& shown, Canvas& canvas, const Time&
 }
 
 void present(const World& world, Window& window, Canvas& canvas, RenderStats& stats, Frame& frame) {
-    frame.waited += Screen::of(window).present(world, canvas, stats);
-    detail::CanvasInside::clear(canvas);
-    Screen::of(window).measure(canvas);
+    frame.waited += PlatformWindow::of(window).present(world, canvas, stats);
+    detail::CanvasAccess::clear(canvas);
+    PlatformWindow::of(window).measure(canvas);
 }
 
 template <class... Singletons>
@@ -85,7 +85,7 @@ void RenderPlugin::build(App& app) {
     app.add_plugin(VisualPlugin{}).add_plugin(InputPlugin{});
     World& world = app.world();
     add_missing<Canvas, Camera, Environment, Quality, RenderStats, ShownLines>(world);
-    Screen::of(world.set_singleton(std::move(window))).measure(world.singleton<Canvas>());
+    PlatformWindow::of(world.set_singleton(std::move(window))).measure(world.singleton<Canvas>());
     world.singleton<DebugDraw>().enabled = true;
     if (auto& input = world.singleton<Input>(); !input.has("quit")) input.bind("quit", {"escape"}).require();
 

@@ -44,20 +44,20 @@ Result<std::unique_ptr<Renderer>> Renderer::make(Fonts fonts) {
 Renderer::Renderer(gl::Program sky, gl::Program lines, gl::Program hud, Fonts fonts)
     : sky_program_(std::move(sky)), line_program_(std::move(lines)), hud_(std::move(hud), std::move(fonts)) {}
 
-void Renderer::draw(const World& world, const Drawn& drawn, const Picture& picture, ivec2 size, RenderStats& stats) {
+void Renderer::draw(const World& world, const CanvasContents& contents, const SceneTarget& picture, ivec2 size, RenderStats& stats) {
     const auto& environment = world.singleton<Environment>();
     const auto& quality = world.singleton<Quality>();
-    const View view(world.singleton<Camera>(), environment, quality, size);
+    const RenderView view(world.singleton<Camera>(), environment, quality, size);
     const float lag = quality.glide ? world.singleton<Frame>().lag : 0;
 
-    loose_.clear();
-    for (const Drawn::Instances& some : drawn.instances) loose_.push_back({&some.look, some.matrices, some.tints});
+    immediate_.clear();
+    for (const CanvasContents::Instances& some : contents.instances) immediate_.push_back({&some.look, some.matrices, some.tints});
     const auto start = std::chrono::steady_clock::now();
     {
         const Activity activity(world.jobs().timeline(), "batching");
-        batcher_.update(world, view, lag, loose_);
+        batcher_.update(world, view, lag, immediate_);
     }
-    stats = {.uploaded = batcher_.sent_bytes(),
+    stats = {.uploaded = batcher_.uploaded_bytes(),
              .batching_ms = std::chrono::duration<float, std::milli>(std::chrono::steady_clock::now() - start).count(),
              .problems = {batcher_.problems().begin(), batcher_.problems().end()}};
 
@@ -66,8 +66,8 @@ void Renderer::draw(const World& world, const Drawn& drawn, const Picture& pictu
     if (view.has_shadows()) draw_shadows(view, stats);
     picture.bind();
     glViewport(0, picture.size().y - size.y, size.x, size.y);
-    draw_scene(drawn,
-               Features().set(Features::shadowed, stats.casting > 0).set(Features::fogged, environment.fog_depth > 0),
+    draw_scene(contents,
+               ShaderFeatures().set(ShaderFeatures::shadowed, stats.casting > 0).set(ShaderFeatures::fogged, environment.fog_depth > 0),
                stats);
     surfaces_.end_frame();
 
@@ -76,10 +76,10 @@ void Renderer::draw(const World& world, const Drawn& drawn, const Picture& pictu
                                                            : concat({"OpenGL reports the error ", error}));
     }
     picture.resolve();
-    hud_.draw(drawn, stats.problems, size);
+    hud_.draw(contents, stats.problems, size);
 }
 
-void Renderer::set_frame_uniforms(const World& world, const View& view, float lag, ivec2 size) const {
+void Renderer::set_frame_uniforms(const World& world, const RenderView& view, float lag, ivec2 size) const {
     const auto& camera = world.singleton<Camera>();
     const auto& environment = world.singleton<Environment>();
     const Time& time = world.singleton<Time>();
@@ -102,7 +102,7 @@ void Renderer::set_frame_uniforms(const World& world, const View& view, float la
     glBufferData(GL_UNIFORM_BUFFER, sizeof uniforms, &uniforms, GL_STREAM_DRAW);
 }
 
-void Renderer::update_blocks(const World& world, const View& view, ivec2 size, RenderStats& stats) {
+void Renderer::update_blocks(const World& world, const RenderView& view, ivec2 size, RenderStats& stats) {
     const auto* const blocks = world.try_singleton<HexWorld>();
     if (blocks_ && !(blocks && blocks_->is_for(*blocks))) blocks_.reset();
     if (!blocks) return;
@@ -114,15 +114,15 @@ void Renderer::update_blocks(const World& world, const View& view, ivec2 size, R
     blocks_->update(world, view, static_cast<float>(size.x) / static_cast<float>(size.y), stats);
 }
 
-void Renderer::draw_shadows(const View& view, RenderStats& stats) {
+void Renderer::draw_shadows(const RenderView& view, RenderStats& stats) {
     if (std::ranges::none_of(batcher_.batches(), [](const Batch* batch) { return batch->slots().casts_any(); })) return;
     shadow_map_.begin(view.shadow_size);
-    for (const Batch* batch : batcher_.batches()) surfaces_.draw(*batch, SurfaceDrawer::Pass::shadows, {}, stats);
+    for (const Batch* batch : batcher_.batches()) surfaces_.draw(*batch, MeshRenderer::Pass::shadows, {}, stats);
     shadow_map_.end();
 }
 
-void Renderer::draw_scene(const Drawn& drawn, Features scene, RenderStats& stats) {
-    using enum SurfaceDrawer::Pass;
+void Renderer::draw_scene(const CanvasContents& contents, ShaderFeatures scene, RenderStats& stats) {
+    using enum MeshRenderer::Pass;
     gl::PassState().apply();
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     if (blocks_) blocks_->draw_opaque(stats);
@@ -137,8 +137,8 @@ void Renderer::draw_scene(const Drawn& drawn, Features scene, RenderStats& stats
 
     gl::PassState{.blends = true}.apply();
     line_program_.use();
-    lines_.fill(std::span(drawn.lines));
-    glDrawArrays(GL_LINES, 0, static_cast<GLsizei>(drawn.lines.size()));
+    lines_.fill(std::span(contents.lines));
+    glDrawArrays(GL_LINES, 0, static_cast<GLsizei>(contents.lines.size()));
 
     if (blocks_) blocks_->draw_translucent(stats);
     by_depth_.clear();

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "render/block_drawer.hpp"
-#include "render/gl_card.hpp"
-#include "render/hud.hpp"
-#include "render/surfaces.hpp"
-#include "render/targets.hpp"
-#include "visual/batcher.hpp"
+#include "render/gl/device.hpp"
+#include "render/hud/hud.hpp"
+#include "render/meshes/mesh_renderer.hpp"
+#include "render/gl/render_targets.hpp"
+#include "visual/batching/batcher.hpp"
 
 namespace shoal::detail {
 
@@ -15,19 +15,19 @@ public:
     static Result<std::unique_ptr<Renderer>> make(Fonts fonts);
 
     /// Into the top left `size` pixels of the picture, whose plain side it leaves bound.
-    void draw(const World& world, const Drawn& drawn, const Picture& picture, ivec2 size, RenderStats& stats);
+    void draw(const World& world, const CanvasContents& contents, const SceneTarget& picture, ivec2 size, RenderStats& stats);
 
 private:
     Renderer(gl::Program sky, gl::Program lines, gl::Program hud, Fonts fonts);
 
-    void set_frame_uniforms(const World& world, const View& view, float lag, ivec2 size) const;
-    void update_blocks(const World& world, const View& view, ivec2 size, RenderStats& stats);
-    void draw_shadows(const View& view, RenderStats& stats);
-    void draw_scene(const Drawn& drawn, Features scene, RenderStats& stats);
+    void set_frame_uniforms(const World& world, const RenderView& view, float lag, ivec2 size) const;
+    void update_blocks(const World& world, const RenderView& view, ivec2 size, RenderStats& stats);
+    void draw_shadows(const RenderView& view, RenderStats& stats);
+    void draw_scene(const CanvasContents& contents, ShaderFeatures scene, RenderStats& stats);
 
-    GlCard card_;
-    Batcher batcher_{card_};
-    SurfaceDrawer surfaces_;
+    GlDevice device_;
+    Batcher batcher_{device_};
+    MeshRenderer surfaces_;
     /// Only while the world has a HexWorld.
     std::unique_ptr<BlockDrawer> blocks_;
     ShadowMap shadow_map_;
@@ -38,7 +38,7 @@ private:
     gl::Vertices lines_{3, 4};
     Hud hud_;
 
-    std::vector<LooseInstances> loose_;
+    std::vector<ImmediateInstances> immediate_;
     /// The negated depth of each batch, and its index.
     std::vector<std::pair<float, std::size_t>> by_depth_;
 };

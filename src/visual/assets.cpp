@@ -2,15 +2,15 @@
 
 #include <shoal/core/float_mode.hpp>
 
-#include "assets/faults.hpp"
-#include "visual/drawable.hpp"
+#include "assets/validation.hpp"
+#include "visual/model_asset.hpp"
 
 namespace shoal {
 namespace {
 
-using detail::Drawable;
+using detail::ModelAsset;
 
-void require_sound(std::string_view name, std::string_view fault) {
+void require_valid_asset(std::string_view name, std::string_view fault) {
     SHOAL_REQUIRE(fault.empty(), "cannot add the asset '", name, "': ", fault);
 }
 
@@ -60,37 +60,37 @@ Assets::Assets() {
 
 void Assets::add(std::string_view name, Model model, Levels levels) {
     const DefaultFloatMode float_mode;
-    require_sound(name, detail::fault_of(model));
+    require_valid_asset(name, detail::fault_of(model));
     if (model.parts.empty()) model.parts.push_back({0, static_cast<std::uint32_t>(model.mesh.indices.size()), {}});
-    Drawable drawable{std::move(model)};
-    if (levels == Levels::none) drawable.levels.emplace();
+    ModelAsset asset{std::move(model)};
+    if (levels == Levels::none) asset.levels.emplace();
     std::uint32_t frames = 0;
-    for (const Clip& clip : drawable.model.clips) {
-        drawable.first_frames.push_back(frames);
+    for (const Clip& clip : asset.model.clips) {
+        asset.first_frames.push_back(frames);
         frames += static_cast<std::uint32_t>(clip.times.size());
     }
-    models_[std::string(name)] = std::make_shared<Drawable>(std::move(drawable));
+    models_[std::string(name)] = std::make_shared<ModelAsset>(std::move(asset));
 }
 
 void Assets::add(std::string_view name, Mesh mesh, Levels levels) { add(name, of_one_part(std::move(mesh)), levels); }
 
 void Assets::add(std::string_view name, Mesh mesh, std::vector<MeshLevel> levels) {
     const DefaultFloatMode float_mode;
-    require_sound(name, detail::fault_of(mesh));
+    require_valid_asset(name, detail::fault_of(mesh));
     SHOAL_REQUIRE(levels.size() < max_levels, "the mesh '", name, "' has over ", max_levels - 1, " coarser levels");
     float limit = INFINITY;
     for (const MeshLevel& level : levels) {
-        require_sound(name, detail::fault_of(level.mesh));
-        require_sound(name, level.pixels > 0 && level.pixels < limit ? "" : "its levels' pixels must fall towards 0");
+        require_valid_asset(name, detail::fault_of(level.mesh));
+        require_valid_asset(name, level.pixels > 0 && level.pixels < limit ? "" : "its levels' pixels must fall towards 0");
         limit = level.pixels;
     }
-    models_[std::string(name)] = std::make_shared<Drawable>(Drawable{of_one_part(std::move(mesh)), std::move(levels)});
+    models_[std::string(name)] = std::make_shared<ModelAsset>(ModelAsset{of_one_part(std::move(mesh)), std::move(levels)});
 }
 
 void Assets::add(std::string_view name, Texture texture, const SpriteSheet& sheet) {
     const DefaultFloatMode float_mode;
-    require_sound(name, detail::fault_of(texture));
-    require_sound(name, detail::fault_of(sheet, texture));
+    require_valid_asset(name, detail::fault_of(texture));
+    require_valid_asset(name, detail::fault_of(sheet, texture));
     const vec2 cell = vec2(texture.width, texture.height) / vec2(sheet.columns, sheet.rows);
     const Material material{.texture = 0,
                             .wrap_u = Material::Wrap::clamp,
@@ -99,7 +99,7 @@ void Assets::add(std::string_view name, Texture texture, const SpriteSheet& shee
                             .alpha = Material::Alpha::blend,
                             .two_sided = true,
                             .lit = false};
-    Drawable sprite{.model = of_one_part(rectangle(cell.x / cell.y), material), .sheet = sheet};
+    ModelAsset sprite{.model = of_one_part(rectangle(cell.x / cell.y), material), .sheet = sheet};
     sprite.model.textures.push_back(std::move(texture));
 
     const std::vector<SpriteClip> all{{"all", 0, sheet.columns * sheet.rows}};
@@ -108,16 +108,16 @@ void Assets::add(std::string_view name, Texture texture, const SpriteSheet& shee
         for (int frame = 0; frame <= run.count; ++frame) clip.times.push_back(static_cast<float>(frame) / sheet.rate);
         sprite.first_frames.push_back(run.first);
     }
-    models_[std::string(name)] = std::make_shared<Drawable>(std::move(sprite));
+    models_[std::string(name)] = std::make_shared<ModelAsset>(std::move(sprite));
 }
 
 void Assets::add(std::string_view name, Texture texture) {
-    require_sound(name, detail::fault_of(texture));
+    require_valid_asset(name, detail::fault_of(texture));
     textures_[std::string(name)] = std::make_shared<Texture>(std::move(texture));
 }
 
 void Assets::add(std::string_view name, Shader shader) {
-    require_sound(name, shader.glsl.size() <= Shader::max_bytes ? "" : "a shader may have 1 MiB at most");
+    require_valid_asset(name, shader.glsl.size() <= Shader::max_bytes ? "" : "a shader may have 1 MiB at most");
     shaders_[std::string(name)] = std::make_shared<Shader>(std::move(shader));
 }
 
@@ -128,7 +128,7 @@ bool Assets::remove(std::string_view name) {
 }
 
 Result<const Model*> Assets::model(std::string_view name) const {
-    const auto found = detail::AssetsInside::model(*this, name);
+    const auto found = detail::AssetsAccess::model(*this, name);
     if (!found) return found.error();
     return &(*found)->model;
 }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "render/auto_samples.hpp"
-#include "render/fonts.hpp"
+#include "render/window/adaptive_msaa.hpp"
+#include "render/hud/fonts.hpp"
 #include "render/studio.hpp"
 #include "support/temp_folder.hpp"
 
@@ -123,8 +123,8 @@ TEST(Window, LeavesTextInputOffSoThatNoInputMethodTakesTheKeys) {
     EXPECT_EQ(SDL_IsTextInputActive(), SDL_FALSE);
 }
 
-TEST(AutoSamples, AreGivenUpWhileFramesAreSlowAndTriedAgainEverMoreSeldom) {
-    detail::AutoSamples chooser;
+TEST(AdaptiveMsaa, AreGivenUpWhileFramesAreSlowAndTriedAgainEverMoreSeldom) {
+    detail::AdaptiveMsaa chooser;
     const auto frames_until_change = [&](double seconds) {
         int frames = 0;
         for (const int before = chooser.samples(); chooser.samples() == before && frames < 1000; ++frames)

@@ -1,4 +1,4 @@
-#include "visual/batcher.hpp"
+#include "visual/batching/batcher.hpp"
 #include "ecs/shared_values.hpp"
 
 #include <shoal/ecs.hpp>
@@ -6,13 +6,13 @@
 #include <shoal/visual.hpp>
 
 #include "support/checks.hpp"
-#include "visual/plain_card.hpp"
+#include "visual/plain_device.hpp"
 
 namespace {
 
 using namespace shoal;
 using detail::Batch;
-using detail::View;
+using detail::RenderView;
 
 /// What the shader would make of one instance.
 struct Shown {
@@ -37,18 +37,18 @@ protected:
         return entity;
     }
 
-    View view() const { return {camera, {.shadow_reach = 0.6F}, {}, {640, 360}}; }
+    RenderView view() const { return {camera, {.shadow_reach = 0.6F}, {}, {640, 360}}; }
 
     std::map<std::uint32_t, Shown> frame(float lag = 0) {
         batcher.update(world, view(), lag);
         std::map<std::uint32_t, Shown> all;
         for (const Batch* batch : batcher.batches()) {
-            for (int kind = 0; kind < 4 * detail::bins::levels; ++kind) {
+            for (int kind = 0; kind < 4 * detail::bins::lod_count; ++kind) {
                 const int level = kind / 4;
                 const bool mirrored = (kind & 1) != 0;
                 const bool casts = (kind & 2) != 0;
                 const auto [first, count] =
-                    casts ? batch->slots().casting(mirrored, level) : batch->slots().seen(mirrored, level);
+                    casts ? batch->slots().shadow_casters(mirrored, level) : batch->slots().visible(mirrored, level);
                 for (std::uint32_t i = first; i < first + count; ++i) {
                     const auto slot = plain::read<std::uint32_t>(batch->slots().buffer(), i);
                     Shown& shown = all[static_cast<std::uint32_t>(plain::read<vec4>(*batch->values(), slot).x)];
@@ -65,18 +65,18 @@ protected:
 
     static void read_slot(Shown& shown, std::uint32_t slot) {
         const Batch& batch = *shown.batch;
-        shown.matrix = plain::read<mat4x3>(batch.matrices().newer(), slot);
+        shown.matrix = plain::read<mat4x3>(batch.matrices().current(), slot);
         if (batch.tints()) shown.tint = plain::read<std::uint32_t>(*batch.tints(), slot);
-        const auto origin = batch.matrices().glide() < 1 ? plain::read<std::int32_t>(*batch.matrices().origins(), slot)
-                                                         : detail::MatrixStore::no_origin;
-        if (origin != detail::MatrixStore::no_origin)
-            shown.older = plain::read<mat4x3>(batch.matrices().older(), slot + origin);
+        const auto origin = batch.matrices().blend_factor() < 1 ? plain::read<std::int32_t>(*batch.matrices().slot_offsets(), slot)
+                                                         : detail::MatrixBuffers::no_previous_slot;
+        if (origin != detail::MatrixBuffers::no_previous_slot)
+            shown.older = plain::read<mat4x3>(batch.matrices().previous(), slot + origin);
     }
 
     /// Checks the result of culling one entity at a time, in doubles. Within rounding of a limit, either answer will
     /// do.
     void expect_as_the_reference(const std::map<std::uint32_t, Shown>& all) {
-        const View now = view();
+        const RenderView now = view();
         std::size_t listed = 0;
         world.query<const Look, const LocalToWorld, Optional<const Tint>>().each([&](Entity entity, const Look& look,
                                                                                      const LocalToWorld& to_world,
@@ -85,15 +85,15 @@ protected:
             const glm::dmat4x3 matrix(to_world.value);
             const double radius = (look.model == "cube" ? std::sqrt(0.75) : 0.5) *
                                   std::max({glm::length(matrix[0]), glm::length(matrix[1]), glm::length(matrix[2])});
-            const auto expect_if_inside = [&](const detail::Volume& volume, bool is_listed) {
+            const auto expect_if_inside = [&](const detail::CullingVolume& volume, bool is_listed) {
                 double least = INFINITY;
                 for (const glm::dvec4 plane : volume.planes())
                     least = std::min(least, glm::dot(plane, glm::dvec4(matrix[3], 1)) + radius);
                 EXPECT_TRUE(std::abs(least) < 1e-3 || is_listed == (least > 0)) << entity.index << " " << least;
             };
-            expect_if_inside(now.seen, shown.seen);
+            expect_if_inside(now.frustum, shown.seen);
             const bool casts = look.casts_shadow && look.color.a == 1;
-            casts ? expect_if_inside(now.casting, shown.casting) : [&] { EXPECT_FALSE(shown.casting); }();
+            casts ? expect_if_inside(now.shadow_casters, shown.casting) : [&] { EXPECT_FALSE(shown.casting); }();
             if (!shown.batch) return;
 
             ++listed;
@@ -112,8 +112,8 @@ protected:
     App app{{.threads = 3}};
     World& world = app.world();
     Camera camera{.distance = 40};
-    plain::Card card;
-    detail::Batcher batcher{card};
+    plain::Device device;
+    detail::Batcher batcher{device};
 };
 
 TEST_F(Batching, ShowsWhatThePlainReferenceWouldThroughAnyChanges) {
@@ -189,7 +189,7 @@ TEST_F(Batching, ShowsWhatThePlainReferenceWouldThroughAnyChanges) {
 }
 
 TEST_F(Batching, AnEntityThatTakesAnothersRowGlidesFromItsOwnPlace) {
-    card.lends = false;
+    device.can_map = false;
     std::vector<Entity> all;
     for (int i = 0; i < 700; ++i) all.push_back(spawn({}, LocalToWorld::from({static_cast<float>(i) / 100, 0, 0})));
     const auto rise = [&](int ticks) {
@@ -205,7 +205,7 @@ TEST_F(Batching, AnEntityThatTakesAnothersRowGlidesFromItsOwnPlace) {
     const auto shown = frame(0.5F);
     EXPECT_EQ(shown.at(all.back().index).older.value_or(mat4x3())[3], vec3(6.99F, 1, 0));
     EXPECT_FALSE(shown.at(newcomer.index).older);
-    EXPECT_EQ(batcher.batches()[0]->matrices().glide(), 0.75F);
+    EXPECT_EQ(batcher.batches()[0]->matrices().blend_factor(), 0.75F);
     app.tick();
     EXPECT_FALSE(frame(0.5F).at(all[5].index).older) << "it has stopped";
 }
@@ -246,7 +246,7 @@ TEST_F(Batching, GivesBackWhatItNoLongerNeeds) {
     world.instantiate(kept, crowd);
     const auto matrix_bytes = [&] {
         batcher.update(world, view(), 0);
-        return static_cast<const plain::Buffer&>(batcher.batches()[0]->matrices().newer()).size;
+        return static_cast<const plain::Buffer&>(batcher.batches()[0]->matrices().current()).size;
     };
     EXPECT_GT(matrix_bytes(), 900'000U);
     for (const Entity entity : crowd) world.destroy(entity);
@@ -264,7 +264,7 @@ TEST_F(Batching, SendsOnlyWhatHasChanged) {
     const auto sent = [&] {
         app.tick();
         batcher.update(world, view(), 0.5F);
-        return batcher.sent_bytes();
+        return batcher.uploaded_bytes();
     };
     EXPECT_GT(sent(), 5000 * sizeof(LocalToWorld));
     EXPECT_EQ(sent(), 0U);
@@ -293,7 +293,7 @@ TEST_F(Batching, SortsWhatMixesFromFarToNear) {
         for (std::uint32_t i = 0; i < batch.slots().sorted().count; ++i) {
             const auto slot = plain::read<std::uint32_t>(batch.slots().buffer(), batch.slots().sorted().first + i);
             depths.push_back(
-                glm::dot(plain::read<mat4x3>(batch.matrices().newer(), slot)[3] - view().eye, view().forward));
+                glm::dot(plain::read<mat4x3>(batch.matrices().current(), slot)[3] - view().eye, view().forward));
         }
         EXPECT_EQ(depths.size(), seen);
         EXPECT_TRUE(seen > 50 && std::ranges::is_sorted(depths, std::greater()));
@@ -323,7 +323,7 @@ TEST_F(Batching, SaysWhatIsWrongAndCarriesOn) {
     EXPECT_GT(frame().at(entity.index).batch->resources().geometry->indices.size(), 36U);
     EXPECT_TRUE(batcher.problems().empty());
 
-    card.slots = 500;
+    device.slots = 500;
     world.instantiate(entity, 500);
     EXPECT_TRUE(frame().empty());
     EXPECT_TRUE(support::mentions(batcher.problems()[0], {"room for 500"}));
@@ -343,10 +343,10 @@ TEST(Levels, GetCoarserAndStayNearTheSurface) {
     for (const Mesh& mesh : {round, faceted}) {
         Assets assets;
         assets.add("ball", mesh);
-        const detail::Geometry geometry(*detail::AssetsInside::model(assets, "ball"));
+        const detail::LodGeometry geometry(*detail::AssetsAccess::model(assets, "ball"));
         ASSERT_GE(geometry.levels.size(), 4U);
         for (std::size_t index = 1; index < geometry.levels.size(); ++index) {
-            const auto& [pixels, parts, swell] = geometry.levels[index];
+            const auto& [pixels, parts, inflation] = geometry.levels[index];
             EXPECT_LT(parts[0].count, geometry.levels[index - 1].parts[0].count * 0.71);
             for (std::uint32_t i = parts[0].first; i < parts[0].first + parts[0].count; i += 3) {
                 vec3 middle(0);

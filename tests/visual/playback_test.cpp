@@ -3,7 +3,7 @@
 #include <shoal/visual.hpp>
 
 #include "support/checks.hpp"
-#include "visual/pose.hpp"
+#include "visual/animation/keyframe_lookup.hpp"
 
 namespace {
 
@@ -93,36 +93,36 @@ TEST_F(Playing, NothingJumpsAtTheEndsOfAClip) {
 }
 
 TEST_F(Playing, ASpriteShowsEachCellForAsLong) {
-    const detail::Timetable timetable(**detail::AssetsInside::model(world.singleton<Assets>(), "flame"));
+    const detail::KeyframeLookup keyframes(**detail::AssetsAccess::model(world.singleton<Assets>(), "flame"));
     std::vector<std::uint32_t> cells;
     for (const float time : {0.0F, 0.24F, 0.25F, 0.99F, 1.0F})
-        cells.push_back(timetable.pose_of({.time = time, .loop = false}, 0).frame);
-    cells.push_back(timetable.pose_of({.clip = 1, .time = 0.05F}, 0.1F).frame);
+        cells.push_back(keyframes.sample({.time = time, .loop = false}, 0).frame);
+    cells.push_back(keyframes.sample({.clip = 1, .time = 0.05F}, 0.1F).frame);
     EXPECT_EQ(cells, (std::vector<std::uint32_t>{8, 8, 9, 11, 11, 7}));
 }
 
-TEST(Timetable, FindsTheFramesThatASearchWould) {
+TEST(KeyframeLookup, FindsTheFramesThatASearchWould) {
     Random random(4);
-    detail::Drawable drawable;
+    detail::ModelAsset asset;
     std::uint32_t frames = 0;
     for (const int count : {1, 2, 7, 300}) {
         std::vector<float> times{0};
         // With jumps, and with many frames in one slice.
         while (std::ssize(times) < count)
             times.push_back(times.back() + std::array{0.0F, 1e-5F, 0.3F}[random.below(3)]);
-        drawable.model.clips.push_back({.times = times});
-        drawable.first_frames.push_back(std::exchange(frames, frames + count));
+        asset.model.clips.push_back({.times = times});
+        asset.first_frames.push_back(std::exchange(frames, frames + count));
     }
-    const detail::Timetable timetable(drawable);
+    const detail::KeyframeLookup keyframes(asset);
     for (std::uint32_t clip = 0; clip < 4; ++clip) {
-        const std::vector<float>& times = drawable.model.clips[clip].times;
+        const std::vector<float>& times = asset.model.clips[clip].times;
         for (const float key : times) {
             for (const float time : {key, std::nextafter(key, 0.0F), random.uniform(0, times.back())}) {
                 const std::size_t frame = std::ranges::upper_bound(times, time) - times.begin() - 1;
-                const detail::Pose pose = timetable.pose_of({.clip = clip, .time = time, .loop = false}, 0);
-                ASSERT_EQ(pose.frame, drawable.first_frames[clip] + frame);
+                const detail::AnimationSample pose = keyframes.sample({.clip = clip, .time = time, .loop = false}, 0);
+                ASSERT_EQ(pose.frame, asset.first_frames[clip] + frame);
                 const bool is_last = frame + 1 == times.size();
-                ASSERT_NEAR(pose.shares,
+                ASSERT_NEAR(pose.fractions,
                             is_last ? 0 : 65'535 * (time - times[frame]) / (times[frame + 1] - times[frame]),
                             is_last ? 0 : 1.01);
             }

@@ -59,7 +59,7 @@ struct Clip {
 namespace detail {
 
 /// A model's baked frames, quantised: a position and a normal for each vertex, frame after frame, and clip after clip.
-struct Frames {
+struct BakedFrames {
     /// The most vertices of all frames together. In rows of 4096 they fit the smallest texture limit that OpenGL 4.1
     /// allows.
     static constexpr std::size_t max_texels = std::size_t{4096} * 16'384;
@@ -87,7 +87,7 @@ struct Model {
     std::vector<Clip> clips;
     /// Warnings from the import: a sentence for each way in which the model may not look as its maker meant.
     std::vector<std::string> notes;
-    detail::Frames frames;
+    detail::BakedFrames frames;
 
     /// The index of a clip, by its name in any letter case. The error suggests the nearest name.
     Result<std::size_t> find_clip(std::string_view name) const;

@@ -25,20 +25,20 @@ struct TextStyle {
 namespace detail {
 
 /// The draw commands that a Canvas has recorded for the next frame, and the metrics of the HUD.
-struct Drawn {
+struct CanvasContents {
     struct Instances {
         Look look;
         std::vector<LocalToWorld> matrices = {};
         std::vector<Tint> tints = {};
     };
 
-    struct LineEnd {
+    struct LineVertex {
         vec3 position;
         vec4 color;
     };
 
     /// A text, or if `text` is empty, a rectangle from `place` to `far_corner` in the style's colour.
-    struct Flat {
+    struct HudItem {
         vec2 place;
         vec2 far_corner;
         TextStyle style;
@@ -46,15 +46,15 @@ struct Drawn {
     };
 
     std::vector<Instances> instances;
-    std::vector<LineEnd> lines;
-    std::vector<Flat> flats;
+    std::vector<LineVertex> lines;
+    std::vector<HudItem> hud_items;
     /// The lines of `Canvas::print`, each ending in a newline.
     std::string printed;
     vec2 size{1280, 720};
     vec2 pointer{0};
 };
 
-struct CanvasInside;
+struct CanvasAccess;
 
 }  // namespace detail
 
@@ -78,9 +78,9 @@ public:
     // The HUD lies over the picture, in the order of drawing. Places count from the top left corner.
 
     /// The size of the HUD, which is 720 units high however many pixels the picture has.
-    vec2 size() const { return drawn_.size; }
+    vec2 size() const { return contents_.size; }
     /// The position of the mouse, in the HUD's units.
-    vec2 pointer() const { return drawn_.pointer; }
+    vec2 pointer() const { return contents_.pointer; }
 
     /// Draws UTF-8 text, in one or more lines.
     void text(std::string_view text, vec2 place, const TextStyle& style = {});
@@ -90,9 +90,9 @@ public:
     void print(std::string_view text);
 
 private:
-    friend struct detail::CanvasInside;
+    friend struct detail::CanvasAccess;
 
-    detail::Drawn drawn_;
+    detail::CanvasContents contents_;
 };
 
 }  // namespace shoal

@@ -10,7 +10,7 @@
 namespace shoal {
 
 namespace detail {
-class Screen;
+class PlatformWindow;
 }
 
 /// The options of `Window::open`.
@@ -56,11 +56,11 @@ public:
     Image capture() const;
 
 private:
-    friend class detail::Screen;
+    friend class detail::PlatformWindow;
 
-    explicit Window(std::unique_ptr<detail::Screen> screen);
+    explicit Window(std::unique_ptr<detail::PlatformWindow> screen);
 
-    std::unique_ptr<detail::Screen> screen_;
+    std::unique_ptr<detail::PlatformWindow> platform_;
 };
 
 }  // namespace shoal

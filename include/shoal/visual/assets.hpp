@@ -8,8 +8,8 @@
 namespace shoal {
 
 namespace detail {
-struct Drawable;
-struct AssetsInside;
+struct ModelAsset;
+struct AssetsAccess;
 }  // namespace detail
 
 /// A level of detail (LOD): a coarser mesh, for an entity that is small on the screen.
@@ -87,14 +87,14 @@ public:
     Result<const Model*> model(std::string_view name) const;
 
 private:
-    friend struct detail::AssetsInside;
+    friend struct detail::AssetsAccess;
 
     template <class T>
-    using Shelf = std::map<std::string, std::shared_ptr<const T>, std::less<>>;
+    using ByName = std::map<std::string, std::shared_ptr<const T>, std::less<>>;
 
-    Shelf<detail::Drawable> models_;
-    Shelf<Texture> textures_;
-    Shelf<Shader> shaders_;
+    ByName<detail::ModelAsset> models_;
+    ByName<Texture> textures_;
+    ByName<Shader> shaders_;
     /// For each asset that a scene has read from a file, the path of that file.
     std::map<std::string, std::string, std::less<>> files_;
 };

@@ -17,15 +17,15 @@ layout(location = 4) in int a_slot;
 invariant gl_Position;  // Two variants may draw one surface, and must agree on its depth.
 
 uniform samplerBuffer u_matrices;
-uniform samplerBuffer u_older;
-uniform isamplerBuffer u_origins;
+uniform samplerBuffer u_previous;
+uniform isamplerBuffer u_slot_offsets;
 uniform samplerBuffer u_tints;
 uniform samplerBuffer u_values;
-uniform usamplerBuffer u_poses;
+uniform usamplerBuffer u_animation;
 uniform usampler2D u_frames;
-uniform vec2 u_glide;  // The blend factor between ticks, and the longest move that is blended.
+uniform vec2 u_interpolation;  // The blend factor between ticks, and the longest move that is blended.
 uniform vec4 u_color;
-uniform float u_swell;
+uniform float u_inflation;
 uniform int u_vertex_count;
 uniform vec4 u_sheet;  // A sprite sheet's columns and rows, and half a texel in u and v.
 
@@ -40,21 +40,21 @@ mat4x3 shoal_matrix(samplerBuffer matrices, int slot) {
 
 // Interpolates an instance's matrix between two ticks. Blending the axes one by one would shrink what turns fast, so
 // each axis gets its length back.
-mat4x3 shoal_glide(mat4x3 newer) {
-    int origin = texelFetch(u_origins, a_slot).x;
-    bool known = origin > -0x7FFFFFFF;
-    mat4x3 older = shoal_matrix(u_older, a_slot + (known ? origin : 0));
-    bool glides = known && distance(older[3], newer[3]) <= u_glide.y;
-    mat4x3 between = newer;
+mat4x3 shoal_interpolate(mat4x3 current) {
+    int offset = texelFetch(u_slot_offsets, a_slot).x;
+    bool known = offset > -0x7FFFFFFF;
+    mat4x3 previous = shoal_matrix(u_previous, a_slot + (known ? offset : 0));
+    bool blends = known && distance(previous[3], current[3]) <= u_interpolation.y;
+    mat4x3 between = current;
     for (int i = 0; i < 3; ++i) {
-        vec3 axis = mix(older[i], newer[i], u_glide.x);
-        float wanted = mix(length(older[i]), length(newer[i]), u_glide.x);
-        bool flips = dot(older[i], newer[i]) < 0.0;
+        vec3 axis = mix(previous[i], current[i], u_interpolation.x);
+        float wanted = mix(length(previous[i]), length(current[i]), u_interpolation.x);
+        bool flips = dot(previous[i], current[i]) < 0.0;
         between[i] = axis * (wanted / max(length(axis), 1e-30));
-        glides = glides && !flips;
+        blends = blends && !flips;
     }
-    between[3] = mix(older[3], newer[3], u_glide.x);
-    return glides ? between : newer;
+    between[3] = mix(previous[3], current[3], u_interpolation.x);
+    return blends ? between : current;
 }
 
 // This vertex's position and normal in one frame of the vertex animation texture.
@@ -70,7 +70,7 @@ mat2x3 shoal_between_frames(uint frame, float share) {
 }
 
 // Makes a billboard: keeps the matrix's scale, and its roll as shown by the way that its y axis points.
-mat4x3 shoal_face_camera(mat4x3 matrix) {
+mat4x3 shoal_billboard(mat4x3 matrix) {
     vec2 up = dot(matrix[1].xy, matrix[1].xy) > 0.0 ? normalize(matrix[1].xy) : vec2(0.0, 1.0);
     float width = length(matrix[0]) * (determinant(mat3(matrix)) < 0.0 ? -1.0 : 1.0);
     return mat4x3((u_right * up.y - u_up * up.x) * width, (u_right * up.x + u_up * up.y) * length(matrix[1]),
@@ -79,11 +79,11 @@ mat4x3 shoal_face_camera(mat4x3 matrix) {
 
 void main() {
     mat4x3 matrix = shoal_matrix(u_matrices, a_slot);
-#ifdef GLIDES
-    matrix = shoal_glide(matrix);
+#ifdef INTERPOLATES
+    matrix = shoal_interpolate(matrix);
 #endif
-#ifdef FACES_CAMERA
-    matrix = shoal_face_camera(matrix);
+#ifdef BILLBOARD
+    matrix = shoal_billboard(matrix);
 #endif
     Vertex vertex = Vertex(a_position, a_normal, a_color * u_color, a_uv, vec4(0.0), matrix[3]);
 #ifdef TINTED
@@ -94,15 +94,15 @@ void main() {
 #endif
 
     uvec4 pose = uvec4(shoal_rest, shoal_rest, 0u, 0u);
-#ifdef POSED
-    pose = texelFetch(u_poses, a_slot);
+#ifdef ANIMATED
+    pose = texelFetch(u_animation, a_slot);
 #endif
 #if defined(SPRITE)
     uint cell = pose.x == shoal_rest ? 0u : pose.x;
     vec2 corner = vec2(cell % uint(u_sheet.x), cell / uint(u_sheet.x));
     vertex.uv = (corner + a_uv) / u_sheet.xy;
     v_cell = vec4(corner / u_sheet.xy + u_sheet.zw, (corner + 1.0) / u_sheet.xy - u_sheet.zw);
-#elif defined(POSED)
+#elif defined(ANIMATED)
     vec2 shares = unpackUnorm2x16(pose.z);
     float fading = uintBitsToFloat(pose.w);
     mat2x3 posed = shoal_between_frames(pose.x, shares.x);
@@ -110,7 +110,7 @@ void main() {
     vertex.position = posed[0];
     vertex.normal = posed[1];
 #endif
-    vertex.position += u_swell * vertex.normal;
+    vertex.position += u_inflation * vertex.normal;
 #ifdef SHAPES
     shape(vertex);
 #endif
@@ -123,7 +123,7 @@ void main() {
     v_color = vertex.color;
     v_uv = vertex.uv;
     v_values = vertex.values;
-#ifdef CASTS
+#ifdef SHADOW_PASS
     gl_Position = u_world_to_shadow * vec4(v_position, 1.0);
 #else
     gl_Position = u_world_to_clip * vec4(v_position, 1.0);
@@ -161,10 +161,10 @@ vec3 shoal_light(vec3 color, vec3 normal, vec3 direction) {
 }
 
 void main() {
-#if !defined(CASTS) || defined(CUTOUT)
+#if !defined(SHADOW_PASS) || defined(CUTOUT)
     // A mesh with no area to speak of may have NaNs for normals.
     vec3 normal = dot(v_normal, v_normal) > 0.0 ? normalize(v_normal) : vec3(0.0, 1.0, 0.0);
-#ifdef SORTS_SIDES
+#ifdef MIXED_WINDING
     // This draw mixes mirrored instances with others, so gl_FrontFacing alone cannot tell front from back.
     bool is_front = gl_FrontFacing == (v_handedness > 0.0);
 #else
@@ -172,7 +172,7 @@ void main() {
 #endif
 #if defined(TWO_SIDED)
     if (!is_front) normal = -normal;
-#elif defined(SORTS_SIDES)
+#elif defined(MIXED_WINDING)
     if (!is_front) discard;
 #endif
     Pixel pixel = Pixel(v_color, normal, vec3(0.0), v_position, v_uv, v_values);
@@ -182,7 +182,7 @@ void main() {
 #else
     vec4 texel = texture(u_texture, v_uv);
 #endif
-#if defined(CUTOUT) || defined(MIXES) || defined(ADDS)
+#if defined(CUTOUT) || defined(ALPHA_BLENDED) || defined(ADDITIVE)
     texel.rgb /= max(texel.a, 1e-4);
 #endif
     pixel.color *= texel;
@@ -206,9 +206,9 @@ void main() {
     fog = shoal_fog(away);
 #endif
     float alpha = clamp(pixel.color.a, 0.0, 1.0);
-#if defined(ADDS)
+#if defined(ADDITIVE)
     o_pixel = vec4(color * alpha * (1.0 - fog), 0.0);
-#elif defined(MIXES)
+#elif defined(ALPHA_BLENDED)
     o_pixel = vec4(mix(color, shoal_sky(direction), fog), 1.0) * alpha;
 #else
     o_pixel = vec4(mix(color, shoal_sky(direction), fog), 1.0);

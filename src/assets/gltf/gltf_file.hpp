@@ -1,0 +1,68 @@
+#pragma once
+
+#include <shoal/container/detail/refusal.hpp>
+
+#include <tiny_gltf.h>
+
+#include <deque>
+#include <set>
+
+#include "assets/gltf/external_files.hpp"
+
+namespace shoal::detail {
+
+/// A parsed .gltf or .glb file, whose indices are all within their lists. Buffers and images are read as they are asked
+/// for. Bad input is thrown as a Refusal.
+class GltfFile {
+public:
+    /// The attribute under which `document` holds a primitive's indices, since tinygltf refuses sparse ones.
+    static constexpr const char* indices_attribute = "indices";
+
+    /// `bytes` and `read_external` must outlive the GltfFile.
+    GltfFile(std::string_view bytes, ExternalFileReader read_external, std::uint64_t max_bytes);
+
+    /// The document as tinygltf has parsed it, without its buffers and images. An animation channel that targets no
+    /// node is left out.
+    const tinygltf::Model& document() const { return document_; }
+
+    /// The extensions that the file uses without requiring them, and that Shoal does not read.
+    const std::set<std::string>& unread_extensions() const { return unread_extensions_; }
+
+    /// The bytes of a buffer view.
+    std::string_view view(int index);
+    /// The bytes of an image, still encoded as PNG or JPEG.
+    std::string_view image(int index);
+    /// An image's name for messages, such as "images[0] ('fur.png')".
+    std::string image_name(int index) const { return images_[index].name(); }
+
+private:
+    /// Where the bytes of a buffer or an image come from, and the bytes once they are read.
+    struct Source {
+        /// The place in the document, for messages, such as "buffers[0]".
+        std::string place;
+        std::optional<std::string> uri;
+        /// For a buffer: its declared byteLength.
+        std::size_t length = 0;
+        /// For an image: the buffer view that holds it, or -1.
+        int view = -1;
+        std::optional<std::string_view> bytes = {};
+
+        std::string name() const;
+    };
+
+    std::string_view buffer(int index);
+    std::string_view fetch(const Source& source);
+
+    ExternalFileReader read_external_;
+    Budget size_;
+    tinygltf::Model document_;
+    std::set<std::string> unread_extensions_;
+    /// The BIN chunk, if the file is a .glb that has one.
+    std::optional<std::string_view> binary_chunk_;
+    std::vector<Source> buffers_;
+    std::vector<Source> images_;
+    /// Owns the bytes of external files and data URIs. A deque, so that views of them stay valid.
+    std::deque<std::string> fetched_;
+};
+
+}  // namespace shoal::detail

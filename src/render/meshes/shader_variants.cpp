@@ -1,0 +1,97 @@
+#include "render/meshes/shader_variants.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+namespace shoal::detail {
+namespace {
+
+constexpr std::string_view hooks_glsl =
+#include "shaders/hooks.glsl.inc"
+    ;
+constexpr std::string_view surface_glsl =
+#include "shaders/surface.glsl.inc"
+    ;
+
+/// The macro of each feature, in the order of ShaderFeatures::Feature.
+constexpr std::string_view macros[ShaderFeatures::count] = {
+    "SHADOW_PASS",     "INTERPOLATES",      "TINTED", "HAS_VALUES", "ANIMATED", "SPRITE", "BILLBOARD", "TEXTURED",
+    "TWO_SIDED", "MIXED_WINDING", "CUTOUT", "ALPHA_BLENDED",      "ADDITIVE",  "LIT",    "SHADOWED",     "FOGGED"};
+
+/// A user's GLSL without what a driver might choke on: the byte order mark, and comments, which may be in any script.
+/// Every line keeps its number.
+std::string strip_comments(std::string_view glsl) {
+    if (glsl.starts_with("\xEF\xBB\xBF")) glsl.remove_prefix(3);
+    std::string code;
+    while (!glsl.empty()) {
+        const bool is_block = glsl.starts_with("/*");
+        if (!is_block && !glsl.starts_with("//")) {
+            code += glsl.front() == '\0' ? '?' : glsl.front();
+            glsl.remove_prefix(1);
+            continue;
+        }
+        const std::size_t end = is_block ? glsl.find("*/", 2) : glsl.find_first_of("\r\n");
+        const std::string_view comment = glsl.substr(0, end == std::string_view::npos || !is_block ? end : end + 2);
+        code.append(" ").append(std::ranges::count(comment, '\n'), '\n');
+        glsl.remove_prefix(comment.size());
+    }
+    return code;
+}
+
+bool defines(std::string code, std::string_view function) {
+    std::erase_if(code, [](unsigned char letter) { return std::isspace(letter) != 0; });
+    return code.find(concat({"void", function, "(inout"})) != std::string::npos;
+}
+
+bool has_word(std::string_view code, std::string_view word) {
+    const auto joins = [&](std::size_t at) {
+        return at < code.size() && (code[at] == '_' || std::isalnum(static_cast<unsigned char>(code[at])) != 0);
+    };
+    for (std::size_t at = code.find(word); at != std::string_view::npos; at = code.find(word, at + 1)) {
+        if (!joins(at - 1) && !joins(at + word.size())) return true;
+    }
+    return false;
+}
+
+/// Describes a mistake in a user's shader that the driver would pass over, or would report at a line of Shoal's own.
+/// Empty if there is none.
+std::string_view find_mistake(const std::string& code) {
+    if (code.starts_with("\xFF\xFE") || code.starts_with("\xFE\xFF")) return "it is UTF-16; save it as UTF-8";
+    if (has_word(code, "#version")) return "leave out its #version, which Shoal supplies";
+    if (has_word(code, "uniform")) return "nothing would set its uniform; use `values` or a constant";
+    if (std::ranges::count(code, '{') > std::ranges::count(code, '}') && !has_word(code, "#else"))
+        return "it lacks a }";
+    for (const char* hook : {"shape", "paint"}) {
+        if (has_word(code, concat({"void ", hook})) && !defines(code, hook)) return "its parameter must be inout";
+    }
+    if (!defines(code, "shape") && !defines(code, "paint"))
+        return "it has neither void shape(inout Vertex) nor void paint(inout Pixel)";
+    return {};
+}
+
+Result<gl::Program> compile_surface(ShaderFeatures features, const Shader* shader) {
+    const std::string code = shader ? strip_comments(shader->glsl) : "";
+    std::string chosen;
+    for (std::uint8_t feature = 0; feature < ShaderFeatures::count; ++feature) {
+        if (features.has(ShaderFeatures::Feature{feature})) chosen += concat({"#define ", macros[feature], "\n"});
+    }
+    if (defines(code, "shape")) chosen += "#define SHAPES\n";
+    if (defines(code, "paint")) chosen += "#define PAINTS\n";
+    if (const std::string_view fault = shader ? find_mistake(code) : ""; !fault.empty()) return Error{std::string(fault)};
+    // The macros follow the user's text, so that they take none of its names.
+    return gl::Program::compile({hooks_glsl, "\n#line 1\n", code, "\n#undef discard\n", chosen, surface_glsl});
+}
+
+}  // namespace
+
+const Result<gl::Program>& ShaderVariants::find(ShaderFeatures features, const std::shared_ptr<const Shader>& shader) {
+    if (shader && !with_shader_.contains(shader))
+        std::erase_if(with_shader_, [](const auto& each) { return each.first.expired(); });
+    Variants& variants = shader ? with_shader_[shader] : without_shader_;
+    auto found = variants.find(features.key());
+    if (found == variants.end())
+        found = variants.emplace(features.key(), compile_surface(features, shader.get())).first;
+    return found->second;
+}
+
+}  // namespace shoal::detail

@@ -1,0 +1,207 @@
+#include "render/window/platform_window.hpp"
+
+#include "render/canvas_access.hpp"
+#include "render/window/input_events.hpp"
+#include "render/overlay.hpp"
+#include "render/renderer.hpp"
+
+// After epoxy, which must be the first to declare OpenGL.
+#include <SDL.h>
+
+#include <algorithm>
+#include <chrono>
+
+namespace shoal::detail {
+namespace {
+
+/// A buffer swap that takes this long has stalled: no display refreshes so seldom, so the compositor is not showing the
+/// window.
+constexpr double stalled_swap_seconds = 0.1;
+
+/// Whether an event suggests that the user is looking at the window again.
+bool shows_attention(const SDL_Event& event) {
+    return event.type == SDL_WINDOWEVENT || (event.type >= SDL_KEYDOWN && event.type < SDL_CLIPBOARDUPDATE);
+}
+
+/// Whether the environment names a display. Trying SDL's display drivers without one would only print their complaints.
+bool may_have_display() {
+#if defined(__linux__)
+    const auto is_set = [](const char* name) {
+        const char* value = SDL_getenv(name);
+        return value && *value;
+    };
+    return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY") || is_set("SDL_VIDEODRIVER");
+#else
+    return true;
+#endif
+}
+
+bool start_video(bool offscreen) {
+    if (!offscreen && may_have_display() && SDL_InitSubSystem(SDL_INIT_VIDEO) == 0) return true;
+    SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
+    const bool started = SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
+    SDL_ResetHint(SDL_HINT_VIDEODRIVER);
+    return started;
+}
+
+Error sdl_error(std::string_view action) { return {concat({"cannot ", action, ": ", SDL_GetError()})}; }
+
+}  // namespace
+
+PlatformWindow::PlatformWindow() = default;
+
+PlatformWindow::~PlatformWindow() {
+    if (context_) make_current();
+    renderer_.reset();
+    target_.reset();
+    if (context_) SDL_GL_DeleteContext(context_);
+    if (window_) SDL_DestroyWindow(window_);
+    SDL_QuitSubSystem(SDL_INIT_VIDEO | (reads_gamepads_ ? SDL_INIT_GAMECONTROLLER : 0));
+}
+
+Result<std::unique_ptr<PlatformWindow>> PlatformWindow::open(const WindowOptions& options) {
+    if (std::min(options.width, options.height) < 1 ||
+        std::max(options.width, options.height) > WindowOptions::max_side) {
+        return Error{concat({"a window's sides must be from 1 to ", WindowOptions::max_side, " pixels, not ",
+                             options.width, " by ", options.height})};
+    }
+    if (!start_video(options.offscreen)) return sdl_error("start SDL's video");
+    std::unique_ptr<PlatformWindow> screen(new PlatformWindow());
+    if (const Status created = screen->create(options); !created) return created.error();
+    return screen;
+}
+
+Status PlatformWindow::create(const WindowOptions& options) {
+    Fonts fonts;
+    if (Status added = options.font.empty() ? Status() : fonts.add(options.font); !added) return added;
+    fonts.add_system_fonts();
+
+    on_screen_ = !options.offscreen && std::string_view(SDL_GetCurrentVideoDriver()) != "offscreen";
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 4);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 1);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+    const Uint32 manner = on_screen_ ? SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI : SDL_WINDOW_HIDDEN;
+    window_ = SDL_CreateWindow(options.title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, options.width,
+                               options.height, SDL_WINDOW_OPENGL | manner);
+    if (!window_) return sdl_error("open a window with OpenGL 4.1");
+    SDL_StopTextInput();
+    context_ = SDL_GL_CreateContext(window_);
+    if (!context_) return sdl_error("get OpenGL 4.1 from the graphics driver");
+    if (const int version = epoxy_gl_version(); version < 41)
+        return Error{concat({"the graphics driver has OpenGL ", version / 10, ".", version % 10, ", and not 4.1"})};
+    if (on_screen_) {
+        set_vsync(true);
+        reads_gamepads_ = SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER) == 0;
+    }
+
+    Result<std::unique_ptr<Renderer>> renderer = Renderer::make(std::move(fonts));
+    if (!renderer) return renderer.error();
+    renderer_ = *std::move(renderer);
+    target_ = std::make_unique<SceneTarget>();
+    return target_->resize(pixels(), AdaptiveMsaa::full_samples);
+}
+
+bool PlatformWindow::poll(Input& input) {
+    // An overlay needs the pointer, so a game that steers by the mouse must do without it meanwhile.
+    const bool lends_mouse = input.captures_mouse && overlay_ && overlay_->is_shown();
+    bool open = true;
+    for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
+        if (on_screen_ && shows_attention(event)) set_vsync(true);
+        if (event.type == SDL_MOUSEMOTION) pointer_ = vec2(event.motion.x, event.motion.y);
+        if (overlay_ && overlay_->take(event) && !is_release(event)) continue;
+        if (lends_mouse && (event.type == SDL_MOUSEMOTION || event.type == SDL_MOUSEBUTTONDOWN)) continue;
+        if (event.type == SDL_QUIT) open = false;
+        feed_event(input, event);
+    }
+    const bool captures = on_screen_ && input.captures_mouse && !lends_mouse;
+    if (captures != (SDL_GetRelativeMouseMode() == SDL_TRUE)) SDL_SetRelativeMouseMode(captures ? SDL_TRUE : SDL_FALSE);
+    // While text input is on, an input method takes the letters, and the game never sees their keys.
+    const bool takes_text = overlay_ && overlay_->takes_text();
+    if (takes_text != (SDL_IsTextInputActive() == SDL_TRUE)) takes_text ? SDL_StartTextInput() : SDL_StopTextInput();
+    return open;
+}
+
+void PlatformWindow::measure(Canvas& canvas) const {
+    ivec2 points(0);
+    SDL_GetWindowSize(window_, &points.x, &points.y);
+    const vec2 free = uncovered_part(points);
+    CanvasContents& contents = CanvasAccess::contents(canvas);
+    contents.size = free / free.y * CanvasAccess::height;
+    contents.pointer = pointer_ / free.y * CanvasAccess::height;
+}
+
+double PlatformWindow::present(const World& world, Canvas& canvas, RenderStats& stats) {
+    // A minimised window draws nothing, except outside a frame, where the picture is wanted for a screenshot.
+    if ((SDL_GetWindowFlags(window_) & SDL_WINDOW_MINIMIZED) != 0 && world.singleton<Frame>().under_way) return 0;
+    make_current();
+    const auto start = std::chrono::steady_clock::now();
+    const int chosen = world.singleton<Quality>().samples;
+    // A window that was stretched past what the driver can draw stays blank until it shrinks.
+    const Status sized = target_->resize(pixels(), chosen > 0 ? chosen : adaptive_msaa_.samples());
+    has_picture_ = static_cast<bool>(sized);
+    if (!has_picture_) {
+        stats = {.problems = {sized.error().message}};
+        return 0;
+    }
+    renderer_->draw(world, CanvasAccess::contents(canvas), *target_, uncovered_part(target_->size()), stats);
+    if (overlay_) overlay_->draw();
+    return on_screen_ ? swap(start) : 0;
+}
+
+/// Shows the picture, and returns the seconds spent waiting for the display. A swap waits both for the driver's drawing
+/// and for the display; after a slow frame, glFinish tells the two apart.
+double PlatformWindow::swap(std::chrono::steady_clock::time_point drawing_began) {
+    const auto seconds_so_far = [&] {
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - drawing_began).count();
+    };
+    target_->copy_to_window();
+    const bool tells_apart = last_frame_was_slow_;
+    if (tells_apart) glFinish();
+    const double drawing = seconds_so_far();
+    SDL_GL_SwapWindow(window_);
+    const double whole = seconds_so_far();
+
+    last_frame_was_slow_ = whole > AdaptiveMsaa::slow_seconds;
+    if (tells_apart || !last_frame_was_slow_) adaptive_msaa_.add_frame(tells_apart ? drawing : whole);
+    if (tells_apart && whole - drawing > stalled_swap_seconds) set_vsync(false);
+    return whole - drawing;
+}
+
+void PlatformWindow::set_vsync(bool on) {
+    if (std::exchange(has_vsync_, on) == on) return;
+    make_current();
+    SDL_GL_SetSwapInterval(on ? 1 : 0);
+}
+
+shoal::Image PlatformWindow::capture() const {
+    if (!has_picture_) return {};
+    make_current();
+    const ivec2 size = target_->size();
+    const std::size_t row = std::size_t{3} * size.x;
+    shoal::Image image{size.x, size.y, std::vector<std::uint8_t>(row * size.y)};
+    std::uint8_t* const bytes = image.pixels.data();
+    target_->read(bytes);
+    for (int y = 0; y < size.y / 2; ++y)
+        std::swap_ranges(bytes + y * row, bytes + (y + 1) * row, bytes + (size.y - 1 - y) * row);
+    return image;
+}
+
+SDL_Window* PlatformWindow::set_overlay(Overlay* overlay) {
+    make_current();
+    overlay_ = overlay;
+    return window_;
+}
+
+void PlatformWindow::make_current() const { SDL_GL_MakeCurrent(window_, context_); }
+
+ivec2 PlatformWindow::pixels() const {
+    ivec2 size(0);
+    SDL_GL_GetDrawableSize(window_, &size.x, &size.y);
+    return glm::max(size, 1);
+}
+
+ivec2 PlatformWindow::uncovered_part(ivec2 whole) const {
+    return glm::max(overlay_ ? ivec2(glm::round(vec2(whole) * overlay_->free_share())) : whole, 1);
+}
+
+}  // namespace shoal::detail

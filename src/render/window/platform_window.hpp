@@ -1,0 +1,69 @@
+#pragma once
+
+#include <shoal/app/input.hpp>
+#include <shoal/render/canvas.hpp>
+#include <shoal/render/plugin.hpp>
+
+#include <chrono>
+
+#include "render/window/adaptive_msaa.hpp"
+
+struct SDL_Window;
+
+namespace shoal::detail {
+
+class Overlay;
+class SceneTarget;
+class Renderer;
+
+/// The implementation of a Window: SDL's window, its OpenGL context, and the renderer that lives in that context.
+class PlatformWindow {
+public:
+    static Result<std::unique_ptr<PlatformWindow>> open(const WindowOptions& options);
+    static PlatformWindow& of(Window& window) { return *window.platform_; }
+
+    PlatformWindow(const PlatformWindow&) = delete;
+    PlatformWindow& operator=(const PlatformWindow&) = delete;
+    ~PlatformWindow();
+
+    bool on_screen() const { return on_screen_; }
+
+    /// Feeds SDL's pending events to the overlay and the Input. Returns false if the user has closed the window.
+    bool poll(Input& input);
+    /// Tells the canvas its size, and where the pointer is.
+    void measure(Canvas& canvas) const;
+    /// Draws a frame and swaps it onto the display. Returns the seconds spent waiting for the display.
+    double present(const World& world, Canvas& canvas, RenderStats& stats);
+    shoal::Image capture() const;
+
+    /// Sets the overlay, which may be null, and makes the OpenGL context current.
+    SDL_Window* set_overlay(Overlay* overlay);
+
+private:
+    PlatformWindow();
+
+    Status create(const WindowOptions& options);
+    void make_current() const;
+    double swap(std::chrono::steady_clock::time_point drawing_began);
+    void set_vsync(bool on);
+    /// The size of the window's drawable area, in pixels.
+    ivec2 pixels() const;
+    /// The part of a window size, in points or pixels, that the overlay leaves to the picture.
+    ivec2 uncovered_part(ivec2 whole) const;
+
+    SDL_Window* window_ = nullptr;
+    void* context_ = nullptr;
+    bool on_screen_ = false;
+    bool reads_gamepads_ = false;
+    AdaptiveMsaa adaptive_msaa_;
+    bool last_frame_was_slow_ = false;
+    bool has_vsync_ = false;
+    bool has_picture_ = false;
+    /// The position of the mouse, in points.
+    vec2 pointer_{0};
+    Overlay* overlay_ = nullptr;
+    std::unique_ptr<SceneTarget> target_;
+    std::unique_ptr<Renderer> renderer_;
+};
+
+}  // namespace shoal::detail

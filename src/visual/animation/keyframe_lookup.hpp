@@ -1,0 +1,93 @@
+#pragma once
+
+#include <shoal/visual/playback.hpp>
+
+#include <algorithm>
+
+#include "visual/animation/clip_time.hpp"
+#include "visual/model_asset.hpp"
+
+namespace shoal::detail {
+
+/// Which baked frames an instance shows, or which cell of a sprite sheet, as the vertex shader reads it.
+struct AnimationSample {
+    /// The frame number that stands for the rest pose.
+    static constexpr std::uint32_t rest = UINT32_MAX;
+
+    /// The frame of the clip that plays, and the frame of the clip that fades out.
+    std::uint32_t frame;
+    std::uint32_t fading_frame;
+    /// How far each of the two clips is towards its next frame, in 65,535ths. The playing clip's is in the low half.
+    std::uint32_t fractions;
+    float fading_weight;
+};
+
+/// Finds a model's baked keyframes by time, in constant time. The frames are unevenly spaced, and a binary search for
+/// each member of a crowd would cost more than all the rest of drawing it. So each clip's time is cut into even
+/// *buckets*, each of which knows its first frame.
+class KeyframeLookup {
+public:
+    /// The asset must outlive the lookup.
+    explicit KeyframeLookup(const ModelAsset& asset);
+
+    /// The frames that a playback showed `seconds_ago`, which is less than a tick.
+    AnimationSample sample(const Playback& playback, float seconds_ago) const {
+        const float time = playback.time - (playback.finished ? 0 : playback.speed * seconds_ago);
+        const FramePosition now = locate(playback.clip, time, playback.loop);
+        const Playback::Fade& fade = playback.fade;
+        if (!(fade.weight > 0 && fades_)) return {now.frame, AnimationSample::rest, now.fraction, 0};
+        const FramePosition then = locate(fade.clip, fade.time - fade.speed * seconds_ago, fade.loop);
+        return {now.frame, then.frame, now.fraction | then.fraction << 16,
+                std::min(1.0F, fade.weight + fade.rate * seconds_ago)};
+    }
+
+private:
+    /// One clip's range of time, and where its buckets begin.
+    struct Track {
+        const Clip* clip;
+        float start;
+        float end;
+        float buckets_per_second;
+        std::uint32_t first_bucket;
+    };
+
+    /// The stretch of time in which one frame is blended towards the next.
+    struct FrameInterval {
+        float begins;
+        float ends;
+        float fraction_per_second;
+        std::uint32_t frame;
+    };
+
+    /// A frame, and the way to the next one in 65,535ths.
+    struct FramePosition {
+        std::uint32_t frame;
+        std::uint32_t fraction;
+    };
+
+    static std::uint32_t bucket_of(const Track& track, float time) {
+        return track.first_bucket + static_cast<std::uint32_t>(time * track.buckets_per_second);
+    }
+
+    FramePosition locate(std::uint32_t clip, float time, bool loop) const {
+        if (clip >= tracks_.size()) return {AnimationSample::rest, 0};
+        const Track& track = tracks_[clip];
+        if (!(time >= track.start && time < track.end)) time = time_within(*track.clip, time, loop);
+        const FrameInterval* interval = &intervals_[buckets_[bucket_of(track, time)]];
+        // The first advance is branchless: it is often needed, and could not be predicted.
+        interval += time >= interval->ends ? 1 : 0;
+        while (time >= interval->ends) ++interval;
+        return {interval->frame,
+                static_cast<std::uint32_t>(std::min((time - interval->begins) * interval->fraction_per_second, 65'535.0F))};
+    }
+
+    /// Whether clips cross-fade, which those of a sprite do not.
+    bool fades_;
+    std::vector<Track> tracks_;
+    /// One interval for each frame of each clip. The last of a clip never ends.
+    std::vector<FrameInterval> intervals_;
+    /// For each bucket, the index of the earliest interval that overlaps it.
+    std::vector<std::uint32_t> buckets_;
+};
+
+}  // namespace shoal::detail

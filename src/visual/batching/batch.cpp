@@ -1,0 +1,176 @@
+#include "visual/batching/batch.hpp"
+
+#include <algorithm>
+
+namespace shoal::detail {
+namespace {
+
+constexpr std::size_t pages_per_job = 8;
+/// A batch may always keep this many unused slots without counting as fragmented.
+constexpr std::size_t spare_slots = 16'384;
+
+/// Packs a colour as RGBA8, with red in the lowest byte. A NaN counts as 0.
+std::uint32_t pack_color(vec4 color) {
+    std::uint32_t packed = 0;
+    for (int i = 3; i >= 0; --i)
+        packed = packed << 8 | static_cast<std::uint32_t>(std::lrint(std::min(std::max(0.0F, color[i]), 1.0F) * 255));
+    return packed;
+}
+
+}  // namespace
+
+Blend effective_blend(const Look& look, const Material& material) {
+    if (look.blend != Blend::automatic) return look.blend;
+    if (look.color.a < 1 || material.alpha == Material::Alpha::blend) return Blend::mix;
+    return material.alpha == Material::Alpha::cutout ? Blend::cutout : Blend::automatic;
+}
+
+Batch::Batch(Look look, GpuDevice& device)
+    : look_(std::move(look)), device_(device), matrices_(device, look_.max_glide), list_(device) {}
+
+InstancePage& Batch::add_page(std::size_t capacity) {
+    SHOAL_REQUIRE(capacity <= max_page_rows, "a page cannot have ", capacity, " rows");
+    pages_.push_back({static_cast<std::uint32_t>(slots_), static_cast<std::uint32_t>(capacity)});
+    slots_ += (capacity + slot_alignment - 1) / slot_alignment * slot_alignment;
+    return pages_.back();
+}
+
+void Batch::submit(InstancePage& page, const PageRows& rows, std::uint64_t frame) {
+    page.rows = rows;
+    page.rows.rearranged |= std::exchange(page.submitted_in, frame) + 1 != frame;
+    page.rows.moved |= page.rows.rearranged;
+    page.rows.attributes_changed |= page.rows.rearranged;
+    page.dirty = {};
+    submitted_.push_back(&page);
+}
+
+void Batch::begin(const BatchingContext& context, Resources resources, std::vector<PageJob>& jobs) {
+    previous_.swap(live_);
+    live_.swap(submitted_);
+    submitted_.clear();
+    std::size_t needed = 0;
+    for (const InstancePage* page : live_) needed += page->capacity + slot_alignment;
+    frames_wasting_ = slots_ > 4 * needed + spare_slots ? frames_wasting_ + 1 : 0;
+    could_fit_ = needed <= device_.max_instances();
+    if (!fits()) live_.clear();
+    const bool has_new_geometry = set_resources(std::move(resources));
+    if (has_new_geometry) {
+        for (InstancePage* page : live_) page->rows.rearranged = page->rows.moved = page->rows.attributes_changed = true;
+    }
+    rebuilds_list_ = live_ != previous_;
+    moved_ = std::ranges::any_of(live_, [](const InstancePage* page) { return page->rows.moved; });
+    grow_buffers();
+    matrices_.begin(context, live_, moved_, previous_.empty());
+
+    const auto needs_work = [&](const InstancePage* page) {
+        return page->rows.attributes_changed || page->rows.playbacks || matrices_.needs_entity_ids(context, *page);
+    };
+    if (!(moved_ || context.view_changed || rebuilds_list_ || std::ranges::any_of(live_, needs_work))) return;
+    for (std::size_t first = 0; first < live_.size(); first += pages_per_job)
+        jobs.push_back({this, std::span(live_).subspan(first, std::min(pages_per_job, live_.size() - first))});
+}
+
+/// Takes this frame's assets, and returns whether the geometry is another than before.
+bool Batch::set_resources(Resources resources) {
+    const bool is_new = resources.geometry != resources_.geometry;
+    resources_ = std::move(resources);
+    if (!is_new) return false;
+    const LodGeometry& geometry = *resources_.geometry;
+    const bool faces_camera = geometry.source->sheet && geometry.source->sheet->faces_camera;
+    shape_ = {.center = geometry.center,
+                   .radius = geometry.radius + std::max(0.0F, look_.margin),
+                   .splits_mirrored = !geometry.source->sheet};
+    for (const LodGeometry::Level& level : std::span(geometry.levels).subspan(1))
+        shape_.lod_thresholds.push_back(level.pixels);
+    shadow_lod_ = 0;
+    is_translucent_ = false;
+    for (const Model::Part& part : geometry.source->model.parts) {
+        is_translucent_ |= effective_blend(look_, part.material) == Blend::mix;
+        shape_.casts_shadow |= look_.casts_shadow && !faces_camera && writes_depth(effective_blend(look_, part.material));
+    }
+    return true;
+}
+
+void Batch::grow_buffers() {
+    if (!moved_) return;
+    if (slots_ > capacity_) {
+        capacity_ = std::min(std::max(slots_, capacity_ + capacity_ / 2), device_.max_instances());
+        matrices_.grow(capacity_);
+        list_.grow(capacity_);
+    }
+    const auto any_has = [&](auto PageRows::* array) {
+        return std::ranges::any_of(live_, [&](const InstancePage* page) { return page->rows.*array != nullptr; });
+    };
+    tints_.reserve(device_, capacity_, any_has(&PageRows::tints));
+    values_.reserve(device_, capacity_, any_has(&PageRows::values));
+    animation_.reserve(device_, capacity_, !resources_.geometry->source->model.clips.empty() && any_has(&PageRows::playbacks));
+}
+
+void Batch::cull(const BatchingContext& context, PageJob& job) {
+    for (InstancePage* page : job.pages) {
+        job.rebinned |= cull_page(context, *page);
+        matrices_.update_slot_offsets(context, *page);
+        update_attributes(context, *page);
+        for (std::size_t bin = 0; bin < bins::count; ++bin) job.cursors[bin] += page->counts[bin];
+    }
+    finish_copies();
+}
+
+/// Culls a page if it or the view has changed. Returns whether any instance is in another bin now.
+bool Batch::cull_page(const BatchingContext& context, InstancePage& page) {
+    LocalToWorld* const copy = matrices_.mapped_destination(page);
+    const bool must_read = page.rows.moved || copy;
+    if (!must_read && !context.view_changed) return false;
+
+    std::array<std::uint8_t, max_page_rows> found;
+    if (const auto bin = must_read ? std::nullopt : cull_whole_page(context.view, shape_, page.bounds)) {
+        if (bin == page.only_bin) return false;
+        found.fill(*bin);
+    } else {
+        page.bounds = cull_instances(context.simd, context.view, shape_, page.rows.matrices, found.data(), copy);
+    }
+    return list_.set_bins(page, found.data());
+}
+
+void Batch::update_attributes(const BatchingContext& context, InstancePage& page) {
+    const PageRows& rows = page.rows;
+    if (rows.tints && rows.attributes_changed)
+        tints_.update(page, [&](std::size_t row, std::uint32_t /*old*/) { return pack_color(rows.tints[row].color); });
+    if (rows.values && rows.attributes_changed)
+        values_.update(page, [&](std::size_t row, vec4 /*old*/) { return rows.values[row].values; });
+    if (!rows.playbacks || !animation_.buffer() || page.only_bin == bins::hidden) return;
+    const KeyframeLookup& keyframes = resources_.geometry->keyframes;
+    animation_.update(page, [&](std::size_t row, const AnimationSample& old) {
+        return list_.is_hidden(page.first_slot + row) ? old : keyframes.sample(rows.playbacks[row], context.lag_seconds);
+    });
+}
+
+void Batch::plan(const BatchingContext& context, std::span<PageJob> jobs) {
+    for (const InstancePage* page : rebuilds_list_ ? PageSpan(previous_) : PageSpan()) {
+        if (page->submitted_in != context.frame) matrices_.clear_entities(*page);
+    }
+    if (!jobs.empty() && context.view.has_shadows()) choose_shadow_lod(context.view);
+    rebuilds_list_ |= std::ranges::any_of(jobs, &PageJob::rebinned);
+    if (rebuilds_list_) list_.plan(jobs, is_translucent_);
+}
+
+void Batch::choose_shadow_lod(const RenderView& view) {
+    float radius = 0;
+    for (const InstancePage* page : live_) radius = std::max(radius, page->bounds.max_radius);
+    shadow_lod_ = shape_.level_for(2 * radius, view.shadow_texel);
+}
+
+void Batch::fill_list(BatchingContext& context, PageJob& job) {
+    for (InstancePage* page : job.pages) matrices_.record_entities(context, *page);
+    if (rebuilds_list_) list_.fill(context.simd, job);
+}
+
+std::size_t Batch::finish(const BatchingContext& context) {
+    std::size_t uploaded = matrices_.finish(live_);
+    uploaded += tints_.upload(live_) + values_.upload(live_) + animation_.upload(live_);
+    if (rebuilds_list_) uploaded += list_.upload();
+    if (is_translucent_ && (rebuilds_list_ || moved_ || context.view_changed)) uploaded += list_.sort(context.view, shape_, live_);
+    return uploaded;
+}
+
+}  // namespace shoal::detail

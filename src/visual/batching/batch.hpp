@@ -1,0 +1,101 @@
+#pragma once
+
+#include <deque>
+
+#include "visual/batching/matrix_buffers.hpp"
+#include "visual/batching/visible_list.hpp"
+
+namespace shoal::detail {
+
+/// What a Look makes of a material's alpha. `automatic` then means opaque.
+Blend effective_blend(const Look& look, const Material& material);
+inline bool writes_depth(Blend blend) { return blend != Blend::mix && blend != Blend::add; }
+
+/// All instances of one Look. Each instance has a *slot*, its index in buffers that stay on the GPU, and a draw call
+/// reads a list of slots. So a moving camera changes only that list.
+class Batch {
+public:
+    /// The assets that the names in a batch's Look stand for.
+    struct Resources {
+        std::shared_ptr<const LodGeometry> geometry;
+        std::shared_ptr<const Texture> texture;
+        std::shared_ptr<const Shader> shader;
+    };
+
+    Batch(Look look, GpuDevice& device);
+
+    // A frame calls these in this order. `cull` and `fill_list` may run on several jobs at once.
+
+    /// Allocates slots for a chunk of `capacity` rows. The page lasts as long as the batch.
+    InstancePage& add_page(std::size_t capacity);
+    /// Includes a page in this frame, with its present rows. A page that is not submitted is not drawn.
+    void submit(InstancePage& page, const PageRows& rows, std::uint64_t frame);
+    /// Grows the buffers, and appends to `jobs` the pages that need work in this frame.
+    void begin(const BatchingContext& context, Resources resources, std::vector<PageJob>& jobs);
+    /// Culls a job's pages, chooses their LODs, and updates their instance attributes.
+    void cull(const BatchingContext& context, PageJob& job);
+    /// Lays out the list of visible slots, once all of the batch's jobs are culled.
+    void plan(const BatchingContext& context, std::span<PageJob> jobs);
+    /// Writes a job's share of the list of visible slots.
+    void fill_list(BatchingContext& context, PageJob& job);
+    /// Uploads what has changed, and returns how many bytes this frame has uploaded.
+    std::size_t finish(const BatchingContext& context);
+
+    // The result of the last frame.
+
+    const Look& look() const { return look_; }
+    const Resources& resources() const { return resources_; }
+    bool is_empty() const { return live_.empty(); }
+    /// Whether the GPU device has room for all of the batch's slots. A batch that does not fit is not drawn.
+    bool fits() const { return slots_ <= device_.max_instances(); }
+    /// Whether a new batch of the same instances would do better, since pages are never given back: it has been mostly
+    /// empty for over `patience` frames, or only its unused pages keep it from fitting.
+    bool is_fragmented(std::uint64_t patience) const { return frames_wasting_ > patience || (!fits() && could_fit_); }
+
+    const VisibleList& slots() const { return list_; }
+    /// The finest LOD that the shadow map uses. It could not show the detail of a finer one.
+    int shadow_lod() const { return shadow_lod_; }
+    const MatrixBuffers& matrices() const { return matrices_; }
+    const GpuBuffer* tints() const { return tints_.buffer(); }
+    const GpuBuffer* values() const { return values_.buffer(); }
+    const GpuBuffer* animation() const { return animation_.buffer(); }
+
+private:
+    bool set_resources(Resources resources);
+    void grow_buffers();
+    bool cull_page(const BatchingContext& context, InstancePage& page);
+    void update_attributes(const BatchingContext& context, InstancePage& page);
+    void choose_shadow_lod(const RenderView& view);
+
+    Look look_;
+    GpuDevice& device_;
+    Resources resources_;
+    CullingShape shape_;
+    bool is_translucent_ = false;
+    int shadow_lod_ = 0;
+
+    std::deque<InstancePage> pages_;
+    /// The pages that have been submitted for the coming frame, those of this frame, and those of the frame before.
+    std::vector<InstancePage*> submitted_;
+    std::vector<InstancePage*> live_;
+    std::vector<InstancePage*> previous_;
+    /// How many slots the pages have, and how many the buffers have memory for.
+    std::size_t slots_ = 0;
+    std::size_t capacity_ = 0;
+    /// For how many frames in a row most of the slots have been unused.
+    std::uint64_t frames_wasting_ = 0;
+    /// Whether the live pages alone would fit the GPU device.
+    bool could_fit_ = true;
+
+    MatrixBuffers matrices_;
+    InstanceAttribute<std::uint32_t> tints_{UINT32_MAX, &InstancePage::Dirty::tints};
+    InstanceAttribute<vec4> values_{vec4(0), &InstancePage::Dirty::values};
+    InstanceAttribute<AnimationSample> animation_{{AnimationSample::rest, AnimationSample::rest, 0, 0}, &InstancePage::Dirty::animation};
+    VisibleList list_;
+
+    // Whether any matrix has changed in this frame, and whether the list of visible slots must be rebuilt.
+    bool moved_ = false;
+    bool rebuilds_list_ = false;
+};
+
+}  // namespace shoal::detail

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <shoal/ecs/untyped.hpp>
+
+#include <unordered_map>
+
+#include "visual/batching/batch.hpp"
+
+namespace shoal::detail {
+
+/// Instances that are no entities, for one frame.
+struct ImmediateInstances {
+    const Look* look;
+    std::span<const LocalToWorld> matrices;
+    /// As many.
+    std::span<const Tint> tints;
+};
+
+/// Keeps the GPU's instance buffers for one world up to date: finds what has changed, culls, and lists what to draw.
+/// DrawList is its public face.
+class Batcher {
+public:
+    explicit Batcher(GpuDevice& device) : device_(device) {}
+
+    /// Brings every batch up to date for one frame. The world must have Assets. `lag` is how far the picture is behind
+    /// the last tick, in ticks.
+    void update(const World& world, const RenderView& view, float lag, std::span<const ImmediateInstances> immediate = {});
+
+    /// The batches that have instances, in the order of drawing.
+    std::span<const Batch* const> batches() const { return shown_; }
+    /// How many bytes the last update has uploaded.
+    std::size_t uploaded_bytes() const { return uploaded_bytes_; }
+    /// A sentence for each missing asset or overfull batch of the last update.
+    std::span<const std::string> problems() const { return problems_; }
+
+private:
+    /// The pages of one archetype, one for each chunk.
+    struct PageList {
+        std::vector<InstancePage*> pages;
+        std::size_t capacity = 0;
+        std::uint64_t used_in = 0;
+    };
+
+    /// A batch, and which of its pages belong to which archetype.
+    struct Entry {
+        Entry(const Look& look, GpuDevice& device, SharedValue key) : batch(look, device), shared(std::move(key)) {}
+
+        Batch batch;
+        /// The world's shared copy of the Look, or null for immediate instances. Holding it lets a Look that comes back
+        /// soon find its batch again.
+        SharedValue shared;
+        /// The pages of each archetype, by the archetype's id.
+        std::unordered_map<std::uint64_t, PageList> lists;
+        /// The last frame in which the batch had instances.
+        std::uint64_t used_in = 0;
+    };
+
+    std::vector<InstancePage*>& pages_of(Entry& entry, const untyped::ArchetypeView& archetype) const;
+    void begin_frame(const World& world, const RenderView& view, float lag);
+    void gather(const untyped::ArchetypeView& archetype, Checkpoint since);
+    void gather(const ImmediateInstances& immediate);
+    void release_unused();
+    Batch::Resources resolve(const Assets& assets, const Look& look);
+
+    GpuDevice& device_;
+    BatchingContext context_;
+    std::optional<std::uint64_t> tick_;
+    Checkpoint seen_until_ = {};
+
+    /// The batches in the order of their creation, which is the order of drawing.
+    std::vector<std::unique_ptr<Entry>> entries_;
+    std::unordered_map<const void*, Entry*> by_shared_;
+    std::unordered_map<const ModelAsset*, std::shared_ptr<const LodGeometry>> geometries_;
+    /// The cube that is drawn in place of a missing model.
+    std::shared_ptr<const ModelAsset> placeholder_ = *AssetsAccess::model(Assets(), "cube");
+
+    std::vector<PageJob> jobs_;
+    std::vector<const Batch*> shown_;
+    std::size_t uploaded_bytes_ = 0;
+    std::vector<std::string> problems_;
+};
+
+}  // namespace shoal::detail

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <shoal/simd/target.hpp>
+
+#include "visual/render_view.hpp"
+
+namespace shoal::detail {
+
+/// The inputs that all batches share in one frame.
+struct BatchingContext {
+    RenderView view;
+    SimdTarget simd;
+    std::uint64_t frame = 0;
+    bool view_changed = true;
+    /// Ticks since the last frame, or -1 if time has jumped, as after a load or a long stall.
+    int ticks = -1;
+    /// How far the picture is behind the last tick, in ticks and in seconds.
+    float lag_ticks = 0;
+    float lag_seconds = 0;
+    /// For each entity index, the slot that the entity last had in any batch. It is only a hint, to be checked against
+    /// that batch.
+    std::vector<std::uint32_t> slot_of;
+};
+
+}  // namespace shoal::detail

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <shoal/visual/look.hpp>
+#include <shoal/visual/playback.hpp>
+
+#include "visual/culling/frustum_culling.hpp"
+
+namespace shoal::detail {
+
+class Batch;
+
+/// Pages begin at multiples of this many slots, so that each page's matrices start on a cache line.
+inline constexpr std::size_t slot_alignment = 4;
+
+/// The component arrays of one chunk, valid for one frame. The pointer to a component that the chunk lacks is null.
+struct PageRows {
+    std::span<const LocalToWorld> matrices;
+    const Entity* entities = nullptr;
+    const Tint* tints = nullptr;
+    const ShaderValues* values = nullptr;
+    const Playback* playbacks = nullptr;
+
+    /// What may have changed since the last frame: entities have come or gone, matrices have been written, and tints or
+    /// shader values have been written.
+    bool rearranged = true;
+    bool moved = true;
+    bool attributes_changed = true;
+};
+
+/// The range of a batch's slots that belongs to one ECS chunk. The range stays fixed, so that no change in another
+/// chunk moves its instances.
+struct InstancePage {
+    std::uint32_t first_slot = 0;
+    std::uint32_t capacity = 0;
+    PageRows rows = {};
+    /// The last frame in which the page was submitted.
+    std::uint64_t submitted_in = 0;
+
+    /// How many of the batch's two matrix buffers hold this page's present matrices.
+    std::uint8_t current_copies = 0;
+    /// Whether it is unknown which entities this page's matrices on the GPU belong to.
+    bool entities_unknown = true;
+    /// Whether any of this page's slot offsets may be other than zero.
+    bool has_slot_offsets = false;
+
+    PageBounds bounds = {};
+    /// How many of the page's instances are in each bin, and their bin if all have the same.
+    std::array<std::uint16_t, bins::count> counts = {};
+    std::optional<std::uint8_t> only_bin = {};
+
+    /// Which of the page's buffers must be uploaded in this frame.
+    struct Dirty {
+        bool matrices, slot_offsets, tints, values, animation;
+    } dirty = {};
+};
+
+using PageSpan = std::span<InstancePage* const>;
+
+/// A few pages of one batch, which one thread culls and lists.
+struct PageJob {
+    Batch* batch;
+    PageSpan pages;
+    /// For each bin: after culling, how many instances this job has in it; after planning, where in the batch's list
+    /// the next of them goes.
+    std::array<std::uint32_t, bins::count> cursors = {};
+    /// Whether culling has moved any of the job's instances to another bin.
+    bool rebinned = false;
+};
+
+}  // namespace shoal::detail

@@ -1,0 +1,115 @@
+#include "visual/batching/visible_list.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace shoal::detail {
+namespace {
+
+void count_bins(InstancePage& page, std::span<const std::uint8_t> bins) {
+    page.counts = {};
+    const bool uniform = std::equal(bins.begin() + 1, bins.end(), bins.begin());
+    page.only_bin = uniform ? std::optional(bins.front()) : std::nullopt;
+    if (uniform) return void(page.counts[bins.front()] = static_cast<std::uint16_t>(bins.size()));
+    // Four histograms take turns, so that an increment need not wait for the one before it.
+    std::array<std::array<std::uint16_t, bins::count>, 4> partial{};
+    for (std::size_t row = 0; row < bins.size(); ++row) ++partial[row % 4][bins[row]];
+    for (std::size_t bin = 0; bin < bins::count; ++bin)
+        page.counts[bin] =
+            static_cast<std::uint16_t>(partial[0][bin] + partial[1][bin] + partial[2][bin] + partial[3][bin]);
+}
+
+/// The depth of all instances, if they have the same, as in a 2D game. There is then nothing to sort.
+std::optional<float> only_depth(const RenderView& view, PageSpan live) {
+    Bounds all;
+    for (const InstancePage* page : live) {
+        if (!page->bounds.is_regular) return std::nullopt;
+        all.include(page->bounds.centers.low);
+        all.include(page->bounds.centers.high);
+    }
+    if (glm::dot(glm::abs(view.forward), all.high - all.low) != 0) return std::nullopt;
+    return glm::dot(all.low - view.eye, view.forward);
+}
+
+}  // namespace
+
+bool VisibleList::set_bins(InstancePage& page, const std::uint8_t* found) {
+    const std::span kept = std::span(bins_).subspan(page.first_slot, page.rows.matrices.size());
+    if (!page.rows.rearranged && std::equal(kept.begin(), kept.end(), found)) return false;
+    std::copy_n(found, kept.size(), kept.begin());
+    count_bins(page, kept);
+    return true;
+}
+
+void VisibleList::plan(std::span<PageJob> jobs, bool will_sort) {
+    std::uint32_t total = 0;
+    for (std::size_t bin = 0; bin < bins::hidden; ++bin) {
+        starts_[bin] = total;
+        for (PageJob& job : jobs) total += std::exchange(job.cursors[bin], total);
+    }
+    starts_[bins::hidden] = total;
+    sorted_ = {};
+    const std::size_t needed = (will_sort ? 2 : 1) * std::size_t{total};
+    if (needed <= list_.size()) return;
+    list_.resize(needed + needed / 4);
+    buffer_->grow(list_.size() * sizeof(std::uint32_t));
+}
+
+void VisibleList::fill(SimdTarget simd, PageJob& job) {
+    for (const InstancePage* page : job.pages) {
+        const std::span found = std::span(bins_).subspan(page->first_slot, page->rows.matrices.size());
+        for (std::uint8_t bin = 0; bin < bins::hidden; ++bin) {
+            if (page->counts[bin] == 0) continue;
+            std::uint32_t* const out = &list_[std::exchange(job.cursors[bin], job.cursors[bin] + page->counts[bin])];
+            page->only_bin ? std::iota(out, out + found.size(), page->first_slot)
+                           : list_slots(simd, found, bin, page->first_slot, out);
+        }
+    }
+}
+
+std::size_t VisibleList::sort(const RenderView& view, const CullingShape& shape, PageSpan live) {
+    const bool is_one_range = !live.empty() && shape.lod_thresholds.empty();
+    if (const std::optional<float> depth = is_one_range ? only_depth(view, live) : std::nullopt) {
+        sorted_ = visible(false, 0);
+        mean_depth_ = *depth;
+        return 0;
+    }
+
+    by_depth_.clear();
+    double sum = 0;
+    for (const InstancePage* page : live) {
+        std::uint32_t slot = page->first_slot;
+        for (const LocalToWorld& matrix : page->rows.matrices) {
+            if (bins::is_visible(bins_[slot])) {
+                const float depth = glm::dot(matrix.value * vec4(shape.center, 1) - view.eye, view.forward);
+                by_depth_.add(slot, depth);
+                sum += depth;
+            }
+            ++slot;
+        }
+    }
+    in_order_.resize(by_depth_.size());
+    by_depth_.sort_into(in_order_);
+    mean_depth_ = in_order_.empty() ? 0 : static_cast<float>(sum / static_cast<double>(in_order_.size()));
+
+    const DrawRange before = std::exchange(sorted_, {starts_[bins::hidden], static_cast<std::uint32_t>(in_order_.size())});
+    const auto kept = list_.begin() + sorted_.first;
+    if (before.first == sorted_.first && std::equal(in_order_.begin(), in_order_.end(), kept)) return 0;
+    std::ranges::copy(in_order_, kept);
+    return upload(sorted_);
+}
+
+std::size_t VisibleList::upload(DrawRange range) {
+    const auto bytes = std::as_bytes(std::span(list_).subspan(range.first, range.count));
+    if (!bytes.empty()) buffer_->write(range.first * sizeof(std::uint32_t), bytes);
+    return bytes.size();
+}
+
+bool VisibleList::casts_any() const {
+    for (int lod = 0; lod < bins::lod_count; ++lod) {
+        if (shadow_casters(false, lod).count + shadow_casters(true, lod).count > 0) return true;
+    }
+    return false;
+}
+
+}  // namespace shoal::detail

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "visual/gpu_device.hpp"
+#include "visual/batching/depth_sort.hpp"
+#include "visual/lod/lod_generation.hpp"
+#include "visual/batching/instance_page.hpp"
+
+namespace shoal::detail {
+
+/// The slots of a batch that have passed culling, as a GPU buffer: first sorted by bin, and then, if the batch is
+/// translucent, once more back to front. Each draw call reads one range of the list.
+class VisibleList {
+public:
+    explicit VisibleList(GpuDevice& device) : buffer_(device.create_buffer()) {}
+
+    void grow(std::size_t slots) { bins_.resize(slots + bins::padding, bins::hidden); }
+
+    // A frame calls these in this order; those from `plan` on, only if the list has changed. Those that take a page or
+    // a job may run on several at once.
+
+    /// Stores the bins that culling has found for a page. Returns whether any instance is in another bin now.
+    bool set_bins(InstancePage& page, const std::uint8_t* found);
+    bool is_hidden(std::size_t slot) const { return bins_[slot] == bins::hidden; }
+    /// Lays the list out by a prefix sum over the jobs' counts, and turns those counts into write cursors.
+    void plan(std::span<PageJob> jobs, bool will_sort);
+    /// Writes the slots of one job's pages into the list.
+    void fill(SimdTarget simd, PageJob& job);
+    /// Uploads the part of the list that is sorted by bin, and returns its bytes.
+    std::size_t upload() { return upload({0, starts_[bins::hidden]}); }
+    /// Sorts the visible slots back to front, and returns the bytes that it has uploaded.
+    std::size_t sort(const RenderView& view, const CullingShape& shape, PageSpan live);
+
+    const GpuBuffer& buffer() const { return *buffer_; }
+    DrawRange visible(bool mirrored, int lod) const { return two_bins(bins::of(mirrored, lod, bins::visible_only)); }
+    DrawRange shadow_casters(bool mirrored, int lod) const { return two_bins(bins::of(mirrored, lod, bins::both)); }
+    bool casts_any() const;
+    bool has_mirrored() const { return starts_[bins::of(true, 0, 0)] != starts_[bins::hidden]; }
+    /// All visible instances from back to front, and their mean depth. The range is empty unless `sort` has run.
+    DrawRange sorted() const { return sorted_; }
+    float mean_depth() const { return mean_depth_; }
+
+private:
+    /// The range of a bin and the one after it: those seen by the camera, or those seen by the sun.
+    DrawRange two_bins(std::uint8_t bin) const { return {starts_[bin], starts_[bin + 2] - starts_[bin]}; }
+    std::size_t upload(DrawRange range);
+
+    /// The bin of each slot.
+    std::vector<std::uint8_t> bins_;
+    std::vector<std::uint32_t> list_;
+    /// Where in `list_` each bin begins.
+    std::array<std::uint32_t, bins::count> starts_{};
+    std::unique_ptr<GpuBuffer> buffer_;
+
+    DepthSort by_depth_;
+    std::vector<std::uint32_t> in_order_;
+    DrawRange sorted_;
+    float mean_depth_ = 0;
+};
+
+}  // namespace shoal::detail
