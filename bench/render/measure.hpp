@@ -7,7 +7,6 @@
 
 #include "percentile.hpp"
 #include "render/gl/device.hpp"
-#include "visual/batching/batcher.hpp"
 
 namespace bench {
 
@@ -31,15 +30,14 @@ class Batching {
 public:
     /// Runs one frame's batching, and returns the bytes that it has uploaded.
     std::size_t frame(const shoal::World& world, const shoal::Camera& camera) {
-        batcher_.update(world, {camera, {}, {}, {1280, 720}}, 0.5F);
-        return batcher_.uploaded_bytes();
+        list_.update(world, {camera, {}, {}, {1280, 720}}, 0.5F);
+        return list_.uploaded_bytes();
     }
 
     std::size_t seen() const {
         std::size_t count = 0;
-        for (const shoal::detail::Batch* batch : batcher_.batches()) {
-            for (int level = 0; level < shoal::detail::bins::levels; ++level)
-                count += batch->slots().seen(false, level).count;
+        for (const shoal::DrawItem& item : list_.items()) {
+            for (const shoal::InstancedDraw& draw : item.visible) count += draw.instances.count;
         }
         return count;
     }
@@ -47,7 +45,7 @@ public:
 private:
     shoal::Window context_ = *shoal::Window::open({.width = 16, .height = 16, .offscreen = true});
     shoal::detail::GlDevice device_;
-    shoal::detail::Batcher batcher_{device_};
+    shoal::DrawList list_{device_};
 };
 
 void measure_instances(int threads);

@@ -2,3 +2,4 @@
 
 #include <shoal/assets/mesh.hpp>
 #include <shoal/assets/model.hpp>
+#include <shoal/assets/png.hpp>

@@ -1,9 +1,8 @@
-#include <bit>
-
-#include <cmath>
 #include <shoal/container/detail/bytes.hpp>
 
-#include "assets/validation.hpp"
+#include <bit>
+#include <cmath>
+
 #include "assets/model_formats.hpp"
 
 namespace shoal::detail {
@@ -113,7 +112,7 @@ struct ModelReader {
 };
 
 void require_valid(const Model& model) {
-    if (const std::string_view fault = fault_of(model); !fault.empty()) ByteReader::malformed(fault);
+    if (const Status valid = model.validate(); !valid) ByteReader::malformed(valid.error().message);
 }
 
 }  // namespace

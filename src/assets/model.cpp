@@ -9,9 +9,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "assets/animation/quantization.hpp"
 #include "assets/images/decoding.hpp"
 #include "assets/model_formats.hpp"
-#include "assets/animation/quantization.hpp"
 
 namespace shoal {
 namespace {
@@ -73,6 +73,18 @@ Mesh Model::pose(std::size_t clip, float seconds) const {
         posed.vertices[i].normal = math::normalize_or(glm::mix(normal(from), normal(to), share), normal(from));
     }
     return posed;
+}
+
+void Model::unpack_frames(std::span<BakedVertex> out) const {
+    SHOAL_REQUIRE(out.size() >= baked_vertex_count(), "cannot unpack ", baked_vertex_count(), " baked vertices into ",
+                  out.size());
+    std::size_t next = 0;
+    for (const Clip& clip : clips) {
+        const std::size_t end = next + clip.times.size() * mesh.vertices.size();
+        SHOAL_REQUIRE(end <= baked_vertex_count(), "this model's vertices or clips have changed since it was baked");
+        for (; next < end; ++next)
+            out[next] = {detail::unpack_position(frames.positions[next], clip.bounds), frames.normals[next]};
+    }
 }
 
 Result<Model> load_model(std::string_view path, const ModelOptions& options) {

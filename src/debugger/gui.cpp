@@ -9,7 +9,6 @@
 
 #include "debugger/input_queue.hpp"
 #include "debugger/widgets.hpp"
-#include "render/hud/fonts.hpp"
 
 namespace shoal::detail {
 namespace {
@@ -70,7 +69,7 @@ struct Gui::Backend {
         if (characters.size() == std::exchange(characters_in_atlas, characters.size())) return;
         if (!font) {
             font = read_font(chosen_font);
-            for (const char* path : cjk_fonts) {
+            for (const char* path : cjk_font_paths()) {
                 if (font->empty()) font = read_font(path);
             }
         }
@@ -115,7 +114,7 @@ void Gui::show(FunctionRef<vec2()> panels) {
     backend_->input.feed(ImGui::GetIO());
     ImGui::NewFrame();
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    free_share_ = glm::clamp(panels() / glm::max(vec2(screen.x, screen.y), 1.0F), 0.0F, 1.0F);
+    uncovered_share_ = glm::clamp(panels() / glm::max(vec2(screen.x, screen.y), 1.0F), 0.0F, 1.0F);
     ImGui::Render();
     backend_->wants_mouse = ImGui::GetIO().WantCaptureMouse;
     backend_->wants_keyboard = ImGui::GetIO().WantTextInput;
@@ -130,7 +129,7 @@ void Gui::hide() {
     ImGui::GetIO().ClearInputKeys();
 }
 
-bool Gui::take(const SDL_Event& event) {
+bool Gui::handle_event(const SDL_Event& event) {
     if (event.type == SDL_KEYDOWN) {
         const SDL_Keycode key = event.key.keysym.sym;
         const bool is_new = event.key.repeat == 0;
@@ -156,7 +155,7 @@ bool Gui::take(const SDL_Event& event) {
     return (is_mouse && backend_->wants_mouse) || (is_typing && backend_->wants_keyboard);
 }
 
-bool Gui::takes_text() const { return shown_ && (backend_->wants_keyboard || backend_->wants_mouse); }
+bool Gui::wants_text_input() const { return shown_ && (backend_->wants_keyboard || backend_->wants_mouse); }
 
 void Gui::draw() {
     if (!shown_) return;

@@ -2,15 +2,14 @@
 
 #include <shoal/core/function.hpp>
 #include <shoal/math/vector.hpp>
+#include <shoal/render/overlay.hpp>
 
 #include <optional>
-
-#include "render/overlay.hpp"
 
 namespace shoal::detail {
 
 /// Hosts Dear ImGui as a window's overlay. Dear ImGui is started only when it is first shown.
-class Gui final : public Overlay {
+class Gui final : public WindowOverlay {
 public:
     /// What the user has done outside the panels.
     struct Gestures {
@@ -36,17 +35,17 @@ public:
 private:
     struct Backend;
 
-    bool take(const SDL_Event& event) override;
+    bool handle_event(const SDL_Event& event) override;
     bool is_shown() const override { return shown_; }
-    bool takes_text() const override;
-    vec2 free_share() const override { return shown_ ? free_share_ : vec2(1); }
+    bool wants_text_input() const override;
+    vec2 uncovered_share() const override { return shown_ ? uncovered_share_ : vec2(1); }
     void draw() override;
 
     Window& window_;
     std::string font_;
     std::unique_ptr<Backend> backend_;
     bool shown_ = false;
-    vec2 free_share_{1};
+    vec2 uncovered_share_{1};
     Gestures gestures_;
     /// Where the left button went down, while the mouse has stayed near enough for a click.
     std::optional<vec2> press_;

@@ -28,10 +28,13 @@ void Canvas::box(vec3 low, vec3 high, vec4 color) {
 }
 
 void Canvas::text(std::string_view text, vec2 place, const TextStyle& style) {
-    if (!text.empty()) contents_.hud_items.push_back({place, place, style, std::string(text.substr(0, max_text_bytes))});
+    if (!text.empty())
+        contents_.hud_items.push_back({place, place, style, std::string(text.substr(0, max_text_bytes))});
 }
 
-void Canvas::rectangle(vec2 low, vec2 high, vec4 color) { contents_.hud_items.push_back({low, high, {.color = color}}); }
+void Canvas::rectangle(vec2 low, vec2 high, vec4 color) {
+    contents_.hud_items.push_back({low, high, {.color = color}});
+}
 
 void Canvas::print(std::string_view text) {
     if (contents_.printed.size() >= max_text_bytes) return;

@@ -1,5 +1,9 @@
 #include "render/renderer.hpp"
 
+#include <shoal/app/time.hpp>
+#include <shoal/core/detail/on_exit.hpp>
+#include <shoal/ecs/world.hpp>
+#include <shoal/jobs/job_system.hpp>
 #include <shoal/jobs/timeline.hpp>
 #include <shoal/math/trig.hpp>
 
@@ -22,7 +26,7 @@ constexpr std::string_view hud_glsl =
 /// A shader's `time` starts again after this many seconds, so that a float can still tell one frame from the next.
 constexpr double shader_time_period = 2048 * double{math::pi};
 
-/// As common.glsl has them.
+/// The uniform block Frame of common.glsl, in its std140 layout.
 struct FrameUniforms {
     mat4 world_to_clip;
     mat4 world_to_shadow;
@@ -44,43 +48,63 @@ Result<std::unique_ptr<Renderer>> Renderer::make(Fonts fonts) {
 Renderer::Renderer(gl::Program sky, gl::Program lines, gl::Program hud, Fonts fonts)
     : sky_program_(std::move(sky)), line_program_(std::move(lines)), hud_(std::move(hud), std::move(fonts)) {}
 
-void Renderer::draw(const World& world, const CanvasContents& contents, const SceneTarget& picture, ivec2 size, RenderStats& stats) {
-    const auto& environment = world.singleton<Environment>();
-    const auto& quality = world.singleton<Quality>();
-    const RenderView view(world.singleton<Camera>(), environment, quality, size);
-    const float lag = quality.glide ? world.singleton<Frame>().lag : 0;
-
-    immediate_.clear();
-    for (const CanvasContents::Instances& some : contents.instances) immediate_.push_back({&some.look, some.matrices, some.tints});
-    const auto start = std::chrono::steady_clock::now();
-    {
-        const Activity activity(world.jobs().timeline(), "batching");
-        batcher_.update(world, view, lag, immediate_);
-    }
-    stats = {.uploaded = batcher_.uploaded_bytes(),
-             .batching_ms = std::chrono::duration<float, std::milli>(std::chrono::steady_clock::now() - start).count(),
-             .problems = {batcher_.problems().begin(), batcher_.problems().end()}};
-
-    update_blocks(world, view, size, stats);
-    set_frame_uniforms(world, view, lag, size);
-    if (view.has_shadows()) draw_shadows(view, stats);
-    picture.bind();
-    glViewport(0, picture.size().y - size.y, size.x, size.y);
-    draw_scene(contents,
-               ShaderFeatures().set(ShaderFeatures::shadowed, stats.casting > 0).set(ShaderFeatures::fogged, environment.fog_depth > 0),
-               stats);
-    surfaces_.end_frame();
-
-    if (const GLenum error = glGetError(); error != GL_NO_ERROR) {
-        stats.problems.push_back(error == GL_OUT_OF_MEMORY ? "the graphics card is out of memory"
-                                                           : concat({"OpenGL reports the error ", error}));
-    }
-    picture.resolve();
-    hud_.draw(contents, stats.problems, size);
+void Renderer::add_pass(std::unique_ptr<RenderPass> pass) {
+    passes_.push_back(std::move(pass));
+    gl::restore_defaults();
+    // Left in OpenGL, an error would be taken for a failure to allocate the next framebuffer.
+    if (const GLenum error = glGetError(); error != GL_NO_ERROR) pending_error_ = error;
 }
 
-void Renderer::set_frame_uniforms(const World& world, const RenderView& view, float lag, ivec2 size) const {
+void Renderer::draw(const World& world, const CanvasContents& canvas, SceneTarget& target, ivec2 size,
+                    RenderStats& stats) {
     const auto& camera = world.singleton<Camera>();
+    const auto& environment = world.singleton<Environment>();
+    const auto& quality = world.singleton<Quality>();
+    const RenderView view(camera, environment, quality, size);
+    const float lag = quality.glide ? world.singleton<Frame>().lag : 0;
+    RenderFrame frame(world, camera, view, {0, target.size().y - size.y, size}, stats);
+
+    update_draw_list(frame, canvas, lag);
+    upload_frame_uniforms(frame, lag);
+    run_passes(&RenderPass::prepare, frame, target, {.culls_back_faces = true});
+    const bool is_shadowed = draw_shadows(frame);
+    draw_scene(frame, target, canvas,
+               ShaderFeatures()
+                   .set(ShaderFeatures::shadowed, is_shadowed)
+                   .set(ShaderFeatures::fogged, environment.fog_depth > 0));
+    meshes_.end_frame();
+
+    target.resolve();
+    frame.resolved_ = &target;
+    run_passes(&RenderPass::post_process, frame, target, {.tests_depth = false});
+    for (const GLenum error : {std::exchange(pending_error_, GL_NO_ERROR), glGetError()}) {
+        if (error == GL_NO_ERROR) continue;
+        frame.report(error == GL_OUT_OF_MEMORY ? "the graphics card is out of memory"
+                                               : concat({"OpenGL reports the error ", error}));
+    }
+    hud_.draw(canvas, stats.problems, size);
+}
+
+void Renderer::update_draw_list(const RenderFrame& frame, const CanvasContents& canvas, float lag) {
+    immediate_.clear();
+    for (const CanvasContents::Instances& some : canvas.instances)
+        immediate_.push_back({&some.look, some.matrices, some.tints});
+    const auto start = std::chrono::steady_clock::now();
+    {
+        const Activity activity(frame.world.jobs().timeline(), "batching");
+        draw_list_.update(frame.world, frame.view, lag, immediate_);
+    }
+    frame.stats = {
+        .uploaded = draw_list_.uploaded_bytes(),
+        .batching_ms = std::chrono::duration<float, std::milli>(std::chrono::steady_clock::now() - start).count(),
+        .problems = {draw_list_.problems().begin(), draw_list_.problems().end()}};
+}
+
+void Renderer::upload_frame_uniforms(const RenderFrame& frame, float lag) const {
+    const World& world = frame.world;
+    const Camera& camera = frame.camera;
+    const RenderView& view = frame.view;
+    const ivec2 size(frame.viewport.z, frame.viewport.w);
     const auto& environment = world.singleton<Environment>();
     const Time& time = world.singleton<Time>();
     const double seconds = std::max(time.elapsed() - double{lag * time.dt}, 0.0);
@@ -102,34 +126,48 @@ void Renderer::set_frame_uniforms(const World& world, const RenderView& view, fl
     glBufferData(GL_UNIFORM_BUFFER, sizeof uniforms, &uniforms, GL_STREAM_DRAW);
 }
 
-void Renderer::update_blocks(const World& world, const RenderView& view, ivec2 size, RenderStats& stats) {
-    const auto* const blocks = world.try_singleton<HexWorld>();
-    if (blocks_ && !(blocks && blocks_->is_for(*blocks))) blocks_.reset();
-    if (!blocks) return;
-    if (!blocks_) {
-        Result<std::unique_ptr<BlockDrawer>> made = BlockDrawer::make(*blocks);
-        if (!made) return stats.problems.push_back(made.error().message);
-        blocks_ = *std::move(made);
+void Renderer::bind_scene(const RenderFrame& frame, const SceneTarget& target) const {
+    target.bind(frame.resolved_ != nullptr);
+    glViewport(frame.viewport.x, frame.viewport.y, frame.viewport.z, frame.viewport.w);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, frame_uniforms_);
+    shadow_map_.bind_as_texture();
+}
+
+void Renderer::run_passes(Stage stage, const RenderFrame& frame, const SceneTarget& target, gl::PassState state) const {
+    if (passes_.empty()) return;
+    const auto reset = [&] {
+        bind_scene(frame, target);
+        gl::restore_defaults();
+        state.apply();
+    };
+    reset();
+    // By index, since a pass may add another.
+    for (std::size_t index = 0; index < passes_.size(); ++index) {  // NOLINT(modernize-loop-convert)
+        const OnExit even_after_an_exception(reset);
+        (passes_[index].get()->*stage)(frame);
     }
-    blocks_->update(world, view, static_cast<float>(size.x) / static_cast<float>(size.y), stats);
 }
 
-void Renderer::draw_shadows(const RenderView& view, RenderStats& stats) {
-    if (std::ranges::none_of(batcher_.batches(), [](const Batch* batch) { return batch->slots().casts_any(); })) return;
-    shadow_map_.begin(view.shadow_size);
-    for (const Batch* batch : batcher_.batches()) surfaces_.draw(*batch, MeshRenderer::Pass::shadows, {}, stats);
-    shadow_map_.end();
+bool Renderer::draw_shadows(const RenderFrame& frame) {
+    const auto casts_none = [](const DrawItem& item) { return item.shadow_casters.empty(); };
+    if (!frame.view.has_shadows() || std::ranges::all_of(draw_list_.items(), casts_none)) return false;
+    shadow_map_.begin(frame.view.shadow_size);
+    for (const DrawItem& item : draw_list_.items()) meshes_.draw(item, MeshRenderer::Pass::shadows, {}, frame.stats);
+    return true;
 }
 
-void Renderer::draw_scene(const CanvasContents& contents, ShaderFeatures scene, RenderStats& stats) {
+void Renderer::draw_scene(const RenderFrame& frame, const SceneTarget& target, const CanvasContents& canvas,
+                          ShaderFeatures scene) {
     using enum MeshRenderer::Pass;
+    const std::span<const DrawItem> items = draw_list_.items();
+    bind_scene(frame, target);
     gl::PassState().apply();
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    if (blocks_) blocks_->draw_opaque(stats);
-    for (const Batch* batch : batcher_.batches()) surfaces_.draw(*batch, solid, scene, stats);
-    for (const Batch* batch : batcher_.batches()) surfaces_.draw(*batch, cores, scene, stats);
+    run_passes(&RenderPass::draw_opaque, frame, target, {.culls_back_faces = true});
+    for (const DrawItem& item : items) meshes_.draw(item, opaque, scene, frame.stats);
+    for (const DrawItem& item : items) meshes_.draw(item, opaque_texels, scene, frame.stats);
 
-    // The sky comes after what hides it.
+    // The sky comes after all that is opaque, so that the depth test skips its hidden pixels.
     gl::PassState().apply();
     sky_program_.use();
     glBindVertexArray(no_vertices_);
@@ -137,16 +175,15 @@ void Renderer::draw_scene(const CanvasContents& contents, ShaderFeatures scene, 
 
     gl::PassState{.blends = true}.apply();
     line_program_.use();
-    lines_.fill(std::span(contents.lines));
-    glDrawArrays(GL_LINES, 0, static_cast<GLsizei>(contents.lines.size()));
+    lines_.fill(std::span(canvas.lines));
+    glDrawArrays(GL_LINES, 0, static_cast<GLsizei>(canvas.lines.size()));
 
-    if (blocks_) blocks_->draw_translucent(stats);
+    run_passes(&RenderPass::draw_translucent, frame, target, {.writes_depth = false, .blends = true});
     by_depth_.clear();
-    for (const Batch* batch : batcher_.batches())
-        by_depth_.emplace_back(-batch->slots().mean_depth(), by_depth_.size());
+    for (const DrawItem& item : items) by_depth_.emplace_back(-item.mean_depth, by_depth_.size());
     std::ranges::sort(by_depth_);
-    for (const auto& [depth, index] : by_depth_) surfaces_.draw(*batcher_.batches()[index], mixed, scene, stats);
-    for (const Batch* batch : batcher_.batches()) surfaces_.draw(*batch, added, scene, stats);
+    for (const auto& [depth, index] : by_depth_) meshes_.draw(items[index], translucent, scene, frame.stats);
+    for (const DrawItem& item : items) meshes_.draw(item, additive, scene, frame.stats);
 }
 
 }  // namespace shoal::detail

@@ -2,7 +2,6 @@
 
 #include <shoal/core/float_mode.hpp>
 
-#include "assets/validation.hpp"
 #include "visual/model_asset.hpp"
 
 namespace shoal {
@@ -10,8 +9,8 @@ namespace {
 
 using detail::ModelAsset;
 
-void require_valid_asset(std::string_view name, std::string_view fault) {
-    SHOAL_REQUIRE(fault.empty(), "cannot add the asset '", name, "': ", fault);
+void require_valid_asset(std::string_view name, const Status& valid) {
+    SHOAL_REQUIRE(valid, "cannot add the asset '", name, "': ", valid.error().message);
 }
 
 Model of_one_part(Mesh mesh, Material material = {}) {
@@ -29,21 +28,23 @@ Mesh rectangle(float width) {
 
 }  // namespace
 
-std::string detail::fault_of(const SpriteSheet& sheet, const Texture& texture) {
+Status detail::validate_sheet(const SpriteSheet& sheet, const Texture& texture) {
     if (sheet.columns < 1 || sheet.columns > texture.width || sheet.rows < 1 || sheet.rows > texture.height) {
-        return concat({"an image of ", texture.width, " by ", texture.height, " pixels cannot have ", sheet.columns,
-                       " columns and ", sheet.rows, " rows"});
+        return Error{concat({"an image of ", texture.width, " by ", texture.height, " pixels cannot have ",
+                             sheet.columns, " columns and ", sheet.rows, " rows"})};
     }
-    if (!(sheet.rate >= 0.001F && sheet.rate <= 10'000)) return "its rate must be from 0.001 to 10000 frames a second";
+    if (!(sheet.rate >= 0.001F && sheet.rate <= 10'000))
+        return Error{"its rate must be from 0.001 to 10000 frames a second"};
     constexpr std::int64_t max_frames = 1 << 20;
     const int cells = sheet.columns * sheet.rows;
     std::int64_t frames = sheet.clips.empty() ? cells : 0;
     for (const SpriteClip& clip : sheet.clips) {
         if (clip.first < 0 || clip.count < 1 || clip.count > cells - clip.first)
-            return concat({"the clip '", clip.name, "' is no run of its cells, which are 0 to ", cells - 1});
+            return Error{concat({"the clip '", clip.name, "' is no run of its cells, which are 0 to ", cells - 1})};
         frames += clip.count;
     }
-    return frames > max_frames ? concat({"it has more than ", max_frames, " frames"}) : "";
+    if (frames > max_frames) return Error{concat({"it has more than ", max_frames, " frames"})};
+    return {};
 }
 
 Assets::Assets() {
@@ -60,7 +61,7 @@ Assets::Assets() {
 
 void Assets::add(std::string_view name, Model model, Levels levels) {
     const DefaultFloatMode float_mode;
-    require_valid_asset(name, detail::fault_of(model));
+    require_valid_asset(name, model.validate());
     if (model.parts.empty()) model.parts.push_back({0, static_cast<std::uint32_t>(model.mesh.indices.size()), {}});
     ModelAsset asset{std::move(model)};
     if (levels == Levels::none) asset.levels.emplace();
@@ -76,21 +77,24 @@ void Assets::add(std::string_view name, Mesh mesh, Levels levels) { add(name, of
 
 void Assets::add(std::string_view name, Mesh mesh, std::vector<MeshLevel> levels) {
     const DefaultFloatMode float_mode;
-    require_valid_asset(name, detail::fault_of(mesh));
+    require_valid_asset(name, mesh.validate());
     SHOAL_REQUIRE(levels.size() < max_levels, "the mesh '", name, "' has over ", max_levels - 1, " coarser levels");
     float limit = INFINITY;
     for (const MeshLevel& level : levels) {
-        require_valid_asset(name, detail::fault_of(level.mesh));
-        require_valid_asset(name, level.pixels > 0 && level.pixels < limit ? "" : "its levels' pixels must fall towards 0");
+        require_valid_asset(name, level.mesh.validate());
+        require_valid_asset(name, level.pixels > 0 && level.pixels < limit
+                                      ? Status()
+                                      : Error{"its levels' pixels must fall towards 0"});
         limit = level.pixels;
     }
-    models_[std::string(name)] = std::make_shared<ModelAsset>(ModelAsset{of_one_part(std::move(mesh)), std::move(levels)});
+    models_[std::string(name)] =
+        std::make_shared<ModelAsset>(ModelAsset{of_one_part(std::move(mesh)), std::move(levels)});
 }
 
 void Assets::add(std::string_view name, Texture texture, const SpriteSheet& sheet) {
     const DefaultFloatMode float_mode;
-    require_valid_asset(name, detail::fault_of(texture));
-    require_valid_asset(name, detail::fault_of(sheet, texture));
+    require_valid_asset(name, texture.validate());
+    require_valid_asset(name, detail::validate_sheet(sheet, texture));
     const vec2 cell = vec2(texture.width, texture.height) / vec2(sheet.columns, sheet.rows);
     const Material material{.texture = 0,
                             .wrap_u = Material::Wrap::clamp,
@@ -112,12 +116,13 @@ void Assets::add(std::string_view name, Texture texture, const SpriteSheet& shee
 }
 
 void Assets::add(std::string_view name, Texture texture) {
-    require_valid_asset(name, detail::fault_of(texture));
+    require_valid_asset(name, texture.validate());
     textures_[std::string(name)] = std::make_shared<Texture>(std::move(texture));
 }
 
 void Assets::add(std::string_view name, Shader shader) {
-    require_valid_asset(name, shader.glsl.size() <= Shader::max_bytes ? "" : "a shader may have 1 MiB at most");
+    require_valid_asset(name,
+                        shader.glsl.size() <= Shader::max_bytes ? Status() : Error{"a shader may have 1 MiB at most"});
     shaders_[std::string(name)] = std::make_shared<Shader>(std::move(shader));
 }
 

@@ -19,7 +19,7 @@ struct ModelAsset {
 };
 
 /// Checks that a sprite sheet's grid, rate and clips fit its texture.
-std::string fault_of(const SpriteSheet& sheet, const Texture& texture);
+Status validate_sheet(const SpriteSheet& sheet, const Texture& texture);
 
 /// This module's access to the contents of the Assets. A lookup's error suggests the nearest name.
 struct AssetsAccess {

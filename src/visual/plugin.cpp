@@ -2,8 +2,8 @@
 
 #include <shoal/transform/plugin.hpp>
 
-#include "visual/scene_forms.hpp"
 #include "visual/animation/playback.hpp"
+#include "visual/scene_forms.hpp"
 
 namespace shoal {
 

@@ -1,4 +1,4 @@
-#include "visual/render_view.hpp"
+#include <shoal/visual/render_view.hpp>
 
 #include <shoal/math.hpp>
 
@@ -12,9 +12,9 @@ namespace {
 constexpr int max_shadow_size = 8192;
 
 /// The left, right, bottom and top planes of the frustum of a view-projection matrix.
-detail::CullingVolume sides_of(const mat4& world_to_clip) {
+CullingVolume sides_of(const mat4& world_to_clip) {
     const mat4 rows = glm::transpose(world_to_clip);
-    detail::CullingVolume volume;
+    CullingVolume volume;
     for (const vec4 row : {rows[0], -rows[0], rows[1], -rows[1]}) volume.add(rows[3] + row);
     return volume;
 }
@@ -30,14 +30,19 @@ Status Quality::shoal_validate() const {
     return {};
 }
 
-detail::RenderView::RenderView(const Camera& camera, const Environment& environment, const Quality& quality, ivec2 size)
+void CullingVolume::add(vec4 plane) {
+    SHOAL_REQUIRE(count_ < max_planes, "a CullingVolume has room for ", max_planes, " planes");
+    planes_[count_++] = plane / glm::length(vec3(plane));
+}
+
+RenderView::RenderView(const Camera& camera, const Environment& environment, const Quality& quality, ivec2 size)
     : world_to_clip(camera.world_to_clip(static_cast<float>(size.x) / static_cast<float>(size.y))),
       frustum(sides_of(world_to_clip)),
       eye(camera.eye()),
       forward(-camera.axes()[2]),
       orthographic(camera.orthographic),
       lod_scale(quality.detail * static_cast<float>(size.y) /
-             (2 * math::tan(camera.field_of_view / 2) * (orthographic ? camera.distance : 1))),
+                (2 * math::tan(camera.field_of_view / 2) * (orthographic ? camera.distance : 1))),
       towards_sun(math::normalize_or(environment.towards_sun, {0, 1, 0})) {
     // The near and far planes come from the camera: taken from the matrix, the far plane would be mostly rounding
     // error.

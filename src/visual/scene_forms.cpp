@@ -93,7 +93,7 @@ Status add_loaded(Assets& assets, const std::string& name, Result<T> loaded) {
 Status add_sprite(Assets& assets, const std::string& name, const std::string& path, const SpriteSheet& sheet) {
     Result<Texture> image = load_texture(path);
     if (!image) return image.error();
-    if (std::string fault = fault_of(sheet, *image); !fault.empty()) return Error{std::move(fault)};
+    if (Status valid = validate_sheet(sheet, *image); !valid) return valid;
     assets.add(name, *std::move(image), sheet);
     return {};
 }

@@ -34,4 +34,24 @@ TEST(Meshes, EachIsClosedAndFacesOutwards) {
     EXPECT_EQ(Mesh().bounds().size(), 0);
 }
 
+TEST(Mesh, SaysWhyItCannotBeDrawn) {
+    Mesh mesh = Mesh::cube(vec3(1));
+    EXPECT_TRUE(mesh.validate());
+    mesh.indices.back() = 24;
+    EXPECT_ERROR(mesh.validate(), "beyond its vertices");
+    EXPECT_ERROR(Model{.mesh = mesh}.validate(), "beyond its vertices");
+    EXPECT_ERROR((Texture{2, 2, {1, 2, 3}}.validate()), "does not fit");
+}
+
+TEST(BakedFrames, UnpackToThePosesOfTheirClips) {
+    const Model arm = *load_model(SAMPLES "arm.gltf");
+    std::vector<BakedVertex> unpacked(arm.baked_vertex_count());
+    arm.unpack_frames(unpacked);
+    const std::size_t second_clip = arm.clips.at(0).times.size() * arm.mesh.vertices.size();
+    const Mesh posed = arm.pose(1, 0);
+    for (std::size_t i = 0; i < posed.vertices.size(); ++i)
+        EXPECT_EQ(unpacked.at(second_clip + i).position, posed.vertices[i].position);
+    EXPECT_CHECK(arm.unpack_frames({}), "cannot unpack");
+}
+
 }  // namespace

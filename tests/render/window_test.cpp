@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "render/window/adaptive_msaa.hpp"
 #include "render/hud/fonts.hpp"
 #include "render/studio.hpp"
+#include "render/window/adaptive_msaa.hpp"
 #include "support/temp_folder.hpp"
 
 namespace {

@@ -1,7 +1,7 @@
 #include "visual/batching/batcher.hpp"
-#include "ecs/shared_values.hpp"
 
 #include <shoal/ecs.hpp>
+#include <shoal/ecs/untyped.hpp>
 #include <shoal/math.hpp>
 #include <shoal/visual.hpp>
 
@@ -12,7 +12,6 @@ namespace {
 
 using namespace shoal;
 using detail::Batch;
-using detail::RenderView;
 
 /// What the shader would make of one instance.
 struct Shown {
@@ -67,9 +66,10 @@ protected:
         const Batch& batch = *shown.batch;
         shown.matrix = plain::read<mat4x3>(batch.matrices().current(), slot);
         if (batch.tints()) shown.tint = plain::read<std::uint32_t>(*batch.tints(), slot);
-        const auto origin = batch.matrices().blend_factor() < 1 ? plain::read<std::int32_t>(*batch.matrices().slot_offsets(), slot)
-                                                         : detail::MatrixBuffers::no_previous_slot;
-        if (origin != detail::MatrixBuffers::no_previous_slot)
+        const auto origin = batch.matrices().blend_factor() < 1
+                                ? plain::read<std::int32_t>(*batch.matrices().slot_offsets(), slot)
+                                : InstanceBuffers::no_previous;
+        if (origin != InstanceBuffers::no_previous)
             shown.older = plain::read<mat4x3>(batch.matrices().previous(), slot + origin);
     }
 
@@ -85,7 +85,7 @@ protected:
             const glm::dmat4x3 matrix(to_world.value);
             const double radius = (look.model == "cube" ? std::sqrt(0.75) : 0.5) *
                                   std::max({glm::length(matrix[0]), glm::length(matrix[1]), glm::length(matrix[2])});
-            const auto expect_if_inside = [&](const detail::CullingVolume& volume, bool is_listed) {
+            const auto expect_if_inside = [&](const CullingVolume& volume, bool is_listed) {
                 double least = INFINITY;
                 for (const glm::dvec4 plane : volume.planes())
                     least = std::min(least, glm::dot(plane, glm::dvec4(matrix[3], 1)) + radius);
@@ -102,9 +102,9 @@ protected:
             EXPECT_EQ(shown.tint, tint ? glm::packUnorm4x8(tint->color) : UINT32_MAX);
             const double depth = camera.orthographic ? camera.distance : glm::distance(matrix[3], glm::dvec3(now.eye));
             const double pixels = 360 * radius / (depth * std::tan(camera.field_of_view / 2));
-            const auto& levels = shown.batch->resources().geometry->levels;
-            EXPECT_LE(pixels, 1.001 * levels.at(shown.level).pixels);
-            EXPECT_TRUE(shown.level + 1U == levels.size() || pixels > 0.999 * levels[shown.level + 1].pixels);
+            const auto& levels = shown.batch->resources().geometry->lods;
+            EXPECT_LE(pixels, 1.001 * levels.at(shown.level).max_pixels);
+            EXPECT_TRUE(shown.level + 1U == levels.size() || pixels > 0.999 * levels[shown.level + 1].max_pixels);
         });
         EXPECT_EQ(listed, all.size());
     }
@@ -238,7 +238,7 @@ TEST_F(Batching, GivesBackWhatItNoLongerNeeds) {
     const Entity kept = spawn({}, {});
     const Entity gone = spawn({.model = "own"}, {});
     const std::weak_ptr geometry = frame().at(gone.index).batch->resources().geometry;
-    EXPECT_EQ(geometry.lock()->levels.size(), 1U);
+    EXPECT_EQ(geometry.lock()->lods.size(), 1U);
     world.destroy(gone);
     EXPECT_TRUE(world.singleton<Assets>().remove("own"));
 
@@ -277,7 +277,7 @@ TEST_F(Batching, SendsOnlyWhatHasChanged) {
     for (int i = 0; i < 3; ++i) {
         world.get<LocalToWorld>(all[7]).value[3].x += 1e-3F;
         // The first times fill the second buffer.
-        EXPECT_LE(sent(), i < 2 ? SIZE_MAX : detail::chunk_bytes);
+        EXPECT_LE(sent(), i < 2 ? SIZE_MAX : untyped::chunk_bytes);
     }
     EXPECT_EQ(sent(), 0U);
 }
@@ -344,10 +344,10 @@ TEST(Levels, GetCoarserAndStayNearTheSurface) {
         Assets assets;
         assets.add("ball", mesh);
         const detail::LodGeometry geometry(*detail::AssetsAccess::model(assets, "ball"));
-        ASSERT_GE(geometry.levels.size(), 4U);
-        for (std::size_t index = 1; index < geometry.levels.size(); ++index) {
-            const auto& [pixels, parts, inflation] = geometry.levels[index];
-            EXPECT_LT(parts[0].count, geometry.levels[index - 1].parts[0].count * 0.71);
+        ASSERT_GE(geometry.lods.size(), 4U);
+        for (std::size_t index = 1; index < geometry.lods.size(); ++index) {
+            const auto& [pixels, parts, inflation] = geometry.lods[index];
+            EXPECT_LT(parts[0].count, geometry.lods[index - 1].parts[0].count * 0.71);
             for (std::uint32_t i = parts[0].first; i < parts[0].first + parts[0].count; i += 3) {
                 vec3 middle(0);
                 for (const std::uint32_t at : {i, i + 1, i + 2})
@@ -359,7 +359,14 @@ TEST(Levels, GetCoarserAndStayNearTheSurface) {
 }
 
 TEST_F(Batching, FreesTheLooksThatAreGoneAndReusesThePagesOfArchetypesThatAre) {
-    const detail::SharedValues& values = detail::Inside::storage(world).shared_values();
+    std::vector<std::weak_ptr<const void>> passing_looks;
+    const auto watch_look_of = [&](Entity entity) {
+        const untyped::Term with_look[] = {{untyped::Term::Kind::with, &type_info<Look>}};
+        untyped::Query(world, with_look).each_archetype([&](const untyped::ArchetypeView& archetype) {
+            const auto& look = archetype.shared_value(archetype.column_of(type_info<Look>).value());
+            if (look.get() == &world.get<const Look>(entity)) passing_looks.emplace_back(look);
+        });
+    };
     const Look steady{.model = "cube"};
     for (int round = 0; round < 700; ++round) {
         const vec3 place(static_cast<float>(round % 5) / 10, 0, 0);
@@ -369,10 +376,12 @@ TEST_F(Batching, FreesTheLooksThatAreGoneAndReusesThePagesOfArchetypesThatAre) {
         ASSERT_EQ(shown.size(), 2U);
         ASSERT_EQ(vec3(shown.at(blinking.index).matrix[3]), place);
         ASSERT_LT(plain::read<std::uint32_t>(shown.at(blinking.index).batch->slots().buffer(), 0), 1000U);
+        watch_look_of(passing);
         world.destroy(passing);
         world.destroy(blinking);
         app.tick();
-        ASSERT_LT(values.size(), 310U);
+        ASSERT_EQ(std::ssize(passing_looks), round + 1);
+        ASSERT_LT(std::ranges::count_if(passing_looks, [](const auto& look) { return !look.expired(); }), 310);
     }
 }
 

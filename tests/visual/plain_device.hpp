@@ -1,15 +1,15 @@
 #pragma once
 
+#include <shoal/visual/gpu_device.hpp>
+
 #include <cstring>
 #include <stdexcept>
 #include <vector>
 
-#include "visual/gpu_device.hpp"
-
 namespace plain {
 
 /// A GPU buffer in plain memory. Like a real one, it holds rubbish wherever it has not been written.
-struct Buffer final : shoal::detail::GpuBuffer {
+struct Buffer final : shoal::GpuBuffer {
     struct alignas(64) Line {
         std::byte bytes[64];
     };
@@ -38,8 +38,8 @@ struct Buffer final : shoal::detail::GpuBuffer {
     std::size_t size = 0;
 };
 
-struct Device final : shoal::detail::GpuDevice {
-    std::unique_ptr<shoal::detail::GpuBuffer> create_buffer() override { return std::make_unique<Buffer>(can_map); }
+struct Device final : shoal::GpuDevice {
+    std::unique_ptr<shoal::GpuBuffer> create_buffer() override { return std::make_unique<Buffer>(can_map); }
     std::size_t max_instances() const override { return slots; }
 
     bool can_map = true;
@@ -47,7 +47,7 @@ struct Device final : shoal::detail::GpuDevice {
 };
 
 template <class T>
-T read(const shoal::detail::GpuBuffer& from, std::size_t index) {
+T read(const shoal::GpuBuffer& from, std::size_t index) {
     const auto& buffer = static_cast<const Buffer&>(from);
     if ((index + 1) * sizeof(T) > buffer.size) throw std::out_of_range("a read past the end of a buffer");
     T value;

@@ -119,7 +119,7 @@ TEST(KeyframeLookup, FindsTheFramesThatASearchWould) {
         for (const float key : times) {
             for (const float time : {key, std::nextafter(key, 0.0F), random.uniform(0, times.back())}) {
                 const std::size_t frame = std::ranges::upper_bound(times, time) - times.begin() - 1;
-                const detail::AnimationSample pose = keyframes.sample({.clip = clip, .time = time, .loop = false}, 0);
+                const AnimationSample pose = keyframes.sample({.clip = clip, .time = time, .loop = false}, 0);
                 ASSERT_EQ(pose.frame, asset.first_frames[clip] + frame);
                 const bool is_last = frame + 1 == times.size();
                 ASSERT_NEAR(pose.fractions,

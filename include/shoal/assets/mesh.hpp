@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shoal/core/result.hpp>
 #include <shoal/math/bounds.hpp>
 #include <shoal/math/vector.hpp>
 
@@ -40,6 +41,9 @@ struct Mesh {
 
     /// The axis-aligned bounding box of the vertices.
     Bounds bounds() const;
+
+    /// Checks what drawing relies on: whole triangles, indices within the vertices, and finite positions.
+    Status validate() const;
 };
 
 }  // namespace shoal

@@ -4,6 +4,7 @@
 #include <shoal/core/result.hpp>
 
 #include <optional>
+#include <span>
 #include <string>
 
 namespace shoal {
@@ -15,6 +16,9 @@ struct Texture {
     int width = 0;
     int height = 0;
     std::vector<std::uint8_t> pixels = {};
+
+    /// Checks that each side is from 1 to `max_side`, and that `pixels` has that size.
+    Status validate() const;
 };
 
 /// How a surface looks. Its colour, its texture and the colours of its vertices are multiplied.
@@ -56,6 +60,13 @@ struct Clip {
     float duration() const { return times.back(); }
 };
 
+/// One vertex in one baked frame. Its 16 bytes make one texel of a vertex animation texture (VAT).
+struct BakedVertex {
+    vec3 position;
+    /// Signed normalised: 127 stands for 1. The w is 0.
+    glm::i8vec4 normal;
+};
+
 namespace detail {
 
 /// A model's baked frames, quantised: a position and a normal for each vertex, frame after frame, and clip after clip.
@@ -94,6 +105,15 @@ struct Model {
 
     /// The mesh at a time in a clip, blended between two frames on the CPU. A time outside the clip is clamped to it.
     Mesh pose(std::size_t clip, float seconds) const;
+
+    /// The number of vertices in all frames of all clips together.
+    std::size_t baked_vertex_count() const { return frames.positions.size(); }
+    /// For a renderer: writes every vertex of every frame, frame after frame and clip after clip. `out` must have room
+    /// for `baked_vertex_count()`.
+    void unpack_frames(std::span<BakedVertex> out) const;
+
+    /// Checks what drawing and posing rely on: the mesh, the textures, and that parts, clips and frames fit them.
+    Status validate() const;
 };
 
 /// How to read a model.

@@ -1,35 +1,10 @@
 #pragma once
 
 #include <shoal/app/app.hpp>
+#include <shoal/render/stats.hpp>
 #include <shoal/render/window.hpp>
 
 namespace shoal {
-
-/// Singleton: statistics of the last picture that was drawn.
-struct RenderStats {
-    static constexpr bool shoal_transient = true;
-
-    /// Draw calls and triangles of meshes, sprites and blocks, in the picture and the shadow map together.
-    std::uint64_t draws = 0;
-    std::uint64_t triangles = 0;
-    /// Instances that passed culling: for the picture, and for the shadow map.
-    std::uint64_t seen = 0;
-    std::uint64_t casting = 0;
-    /// Bytes that were uploaded to the GPU: instance data, lists of visible instances, and block faces.
-    std::uint64_t uploaded = 0;
-    /// Processor time for culling, batching and filling buffers.
-    float batching_ms = 0;
-    /// For a HexWorld: the time to upload its new meshes, and the radius round the observer, in chunks, within which
-    /// every chunk is drawn.
-    float block_upload_ms = 0;
-    float block_radius = 0;
-    /// A sentence for each name that is not in the Assets, each shader that does not compile, and each report of a
-    /// RenderPass. The picture shows them too. A cube stands in for a missing model, and the default shader for a
-    /// broken one.
-    std::vector<std::string> problems;
-};
-SHOAL_REFLECT(RenderStats, draws, triangles, seen, casting, uploaded, batching_ms, block_upload_ms, block_radius,
-              problems);
 
 /// Draws the world in a window. It adds the VisualPlugin and the InputPlugin, and makes the window a singleton, beside
 /// a Canvas and RenderStats, and a Camera, an Environment and a Quality unless the world has them.

@@ -5,9 +5,12 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace shoal {
+
+class RenderPass;
 
 namespace detail {
 class PlatformWindow;
@@ -55,10 +58,24 @@ public:
     /// A screenshot of the last picture, or an empty image if there has been none.
     Image capture() const;
 
+    /// Constructs a RenderPass with this window's OpenGL context current, and draws it in every picture from now on.
+    /// Within a stage, passes run in the order of adding. The pass is destroyed with the window.
+    template <class Pass, class... Args>
+    Pass& add_pass(Args&&... args) {
+        make_current();
+        auto pass = std::make_unique<Pass>(std::forward<Args>(args)...);
+        Pass& added = *pass;
+        adopt_pass(std::move(pass));
+        return added;
+    }
+
 private:
     friend class detail::PlatformWindow;
 
-    explicit Window(std::unique_ptr<detail::PlatformWindow> screen);
+    explicit Window(std::unique_ptr<detail::PlatformWindow> platform);
+
+    void make_current() const;
+    void adopt_pass(std::unique_ptr<RenderPass> pass);
 
     std::unique_ptr<detail::PlatformWindow> platform_;
 };

@@ -42,7 +42,8 @@ public:
         for (const KeyframeTrack& track : animation.tracks) {
             keys_.insert(keys_.end(), track.times.begin(), track.times.end());
             for (std::size_t key = 1; key < track.times.size(); ++key) {
-                if (track.interpolation == KeyframeTrack::Interpolation::step || track.times[key] == track.times[key - 1])
+                if (track.interpolation == KeyframeTrack::Interpolation::step ||
+                    track.times[key] == track.times[key - 1])
                     discontinuities_.push_back(track.times[key]);
             }
         }
@@ -177,7 +178,8 @@ private:
             const Rig::VertexArrays& shape = pose(clip_.times[frame], sides_[frame], true);
             for (const vec3 position : shape.positions)
                 frames.positions.push_back(pack_position(position, clip_.bounds));
-            for (const vec3 normal : repair_normals(frame, shape.normals)) frames.normals.push_back(pack_normal(normal));
+            for (const vec3 normal : repair_normals(frame, shape.normals))
+                frames.normals.push_back(pack_normal(normal));
         }
         clip_.error += packing_error(clip_.bounds);
     }

@@ -44,7 +44,8 @@ vec3 transform_normal(const mat3& matrix, vec3 normal) {
 void KeyframeTrack::sample(float time, JumpSide side, std::span<float> out) const {
     const std::size_t width = out.size();
     const auto set_of = [&](std::size_t key, std::size_t which = 1) {
-        return std::span(values).subspan((interpolation == Interpolation::cubic ? 3 * key + which : key) * width, width);
+        return std::span(values).subspan((interpolation == Interpolation::cubic ? 3 * key + which : key) * width,
+                                         width);
     };
     const std::size_t next =
         (side == JumpSide::after ? std::ranges::upper_bound(times, time) : std::ranges::lower_bound(times, time)) -
@@ -78,7 +79,8 @@ RigEvaluator::RigEvaluator(const Rig& rig) : rig_(rig), matrices_(rig.nodes.size
 
 void RigEvaluator::set_pose(const Animation& animation, float time, JumpSide side) {
     nodes_ = rig_.nodes;
-    for (const KeyframeTrack& track : animation.tracks) track.sample(time, side, property_of(nodes_[track.node], track.target));
+    for (const KeyframeTrack& track : animation.tracks)
+        track.sample(time, side, property_of(nodes_[track.node], track.target));
     for (const std::uint32_t index : rig_.order) {
         const Rig::Node& node = nodes_[index];
         const mat4 local =

@@ -28,7 +28,7 @@ public:
             const tinygltf::Node& node = document_.nodes[index];
             if (node.mesh < 0) continue;
             add_mesh(node.mesh, node.skin >= 0 ? NodePlacement{index, node.skin, rig_.skins[node.skin].size(),
-                                                       rest.skin_mirrors(node.skin)}
+                                                               rest.skin_mirrors(node.skin)}
                                                : NodePlacement{index, {}, 0, rest.node_mirrors(index)});
         }
         if (rig_.submeshes.empty()) refuse({"its scene has no triangles"});
@@ -59,8 +59,9 @@ private:
                 const GltfMaterial& imported = materials_[source.material];
                 if (imported.material.texture && !source.attributes.contains(concat({"TEXCOORD_", imported.uv_set})))
                     note("a primitive has a texture but no coordinates for it");
-                add(insist(unless_refused({place, ": "},
-                                          [&] { return read_primitive(source, placement, imported, accessors_, memory_); })),
+                add(insist(unless_refused(
+                        {place, ": "},
+                        [&] { return read_primitive(source, placement, imported, accessors_, memory_); })),
                     source.material);
             }
         }

@@ -29,7 +29,7 @@ void read_transform(const tinygltf::Value& transform, GltfMaterial& imported) {
     const float angle = transform.Has("rotation") ? number(transform.Get("rotation")) : 0;
     const vec2 scale = pair("scale", 1);
     imported.uv_transform = {scale.x * vec2(math::cos(angle), -math::sin(angle)),
-                     scale.y * vec2(math::sin(angle), math::cos(angle)), pair("offset", 0)};
+                             scale.y * vec2(math::sin(angle), math::cos(angle)), pair("offset", 0)};
     if (transform.Has("texCoord")) imported.uv_set = transform.Get("texCoord").GetNumberAsInt();
 }
 
@@ -55,11 +55,11 @@ GltfMaterial GltfMaterials::read(const tinygltf::Material& source) {
     const std::vector<double>& factor = source.pbrMetallicRoughness.baseColorFactor;
     const vec4 color = factor.size() == 4 ? vec4(factor[0], factor[1], factor[2], factor[3]) : vec4(1);
     GltfMaterial imported{{.name = source.name,
-                     .color = {to_srgb(color), glm::clamp(color.w, 0.0F, 1.0F)},
-                     .alpha = static_cast<Material::Alpha>(mode - modes),
-                     .cutoff = static_cast<float>(source.alphaCutoff),
-                     .two_sided = source.doubleSided,
-                     .lit = !source.extensions.contains("KHR_materials_unlit")}};
+                           .color = {to_srgb(color), glm::clamp(color.w, 0.0F, 1.0F)},
+                           .alpha = static_cast<Material::Alpha>(mode - modes),
+                           .cutoff = static_cast<float>(source.alphaCutoff),
+                           .two_sided = source.doubleSided,
+                           .lit = !source.extensions.contains("KHR_materials_unlit")}};
 
     const tinygltf::TextureInfo& use = source.pbrMetallicRoughness.baseColorTexture;
     if (use.index < 0 || file_.document().textures[use.index].source < 0) return imported;

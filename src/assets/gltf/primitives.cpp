@@ -26,7 +26,8 @@ public:
 
         out.submesh.base = read_vertex_arrays(source_.attributes, is_flat);
         memory_.spend(source_.targets.size(), sizeof(Rig::VertexArrays));
-        for (const Attributes& target : source_.targets) out.submesh.targets.push_back(read_vertex_arrays(target, is_flat));
+        for (const Attributes& target : source_.targets)
+            out.submesh.targets.push_back(read_vertex_arrays(target, is_flat));
         memory_.spend(out.submesh.base.positions.size(), sizeof(Vertex));
         out.mesh.vertices.resize(out.submesh.base.positions.size());
         read_colors_and_uvs(out.mesh.vertices, material);
@@ -139,7 +140,8 @@ private:
             float sum = 0;
             for (const Rig::Influence& each : own) sum += each.weight;
             if (sum == 0)
-                refuse({"its vertex ", source_vertices_.empty() ? vertex : source_vertices_[vertex], " has no weight on any joint"});
+                refuse({"its vertex ", source_vertices_.empty() ? vertex : source_vertices_[vertex],
+                        " has no weight on any joint"});
             for (Rig::Influence& each : own) each.weight /= sum;
         }
         return influences;
@@ -156,8 +158,8 @@ private:
 
 }  // namespace
 
-GltfPrimitive read_primitive(const tinygltf::Primitive& source, const NodePlacement& placement, const GltfMaterial& material,
-                         GltfAccessors& accessors, Budget& memory) {
+GltfPrimitive read_primitive(const tinygltf::Primitive& source, const NodePlacement& placement,
+                             const GltfMaterial& material, GltfAccessors& accessors, Budget& memory) {
     return PrimitiveReader(source, accessors, memory).read(placement, material);
 }
 

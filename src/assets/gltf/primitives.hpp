@@ -1,8 +1,8 @@
 #pragma once
 
+#include "assets/animation/rig.hpp"
 #include "assets/gltf/accessors.hpp"
 #include "assets/gltf/materials.hpp"
-#include "assets/animation/rig.hpp"
 
 namespace shoal::detail {
 
@@ -25,7 +25,7 @@ struct GltfPrimitive {
 };
 
 /// Reads a primitive that has positions and is made of triangles. Bad input is thrown as a Refusal.
-GltfPrimitive read_primitive(const tinygltf::Primitive& source, const NodePlacement& placement, const GltfMaterial& material,
-                         GltfAccessors& accessors, Budget& memory);
+GltfPrimitive read_primitive(const tinygltf::Primitive& source, const NodePlacement& placement,
+                             const GltfMaterial& material, GltfAccessors& accessors, Budget& memory);
 
 }  // namespace shoal::detail

@@ -73,7 +73,7 @@ std::vector<Rig::Joint> read_joints(const tinygltf::Skin& skin, GltfAccessors& a
 
 /// Reads one animation channel. Returns nothing for the weights of a node that has no morph targets.
 std::optional<KeyframeTrack> read_track(const tinygltf::Animation& animation, const tinygltf::AnimationChannel& channel,
-                                const Rig& rig, GltfAccessors& accessors) {
+                                        const Rig& rig, GltfAccessors& accessors) {
     constexpr std::string_view targets[] = {"translation", "rotation", "scale", "weights"};
     constexpr std::string_view interpolations[] = {"STEP", "LINEAR", "CUBICSPLINE"};
     const auto* const target = std::ranges::find(targets, channel.target_path);
@@ -82,10 +82,13 @@ std::optional<KeyframeTrack> read_track(const tinygltf::Animation& animation, co
         refuse({"its sampler is ", channel.sampler, ", but the animation has ", animation.samplers.size()});
     const tinygltf::AnimationSampler& sampler = animation.samplers[channel.sampler];
     const auto* const interpolation = std::ranges::find(interpolations, sampler.interpolation);
-    if (interpolation == std::end(interpolations)) refuse({unknown_name("interpolation", sampler.interpolation, interpolations).message});
+    if (interpolation == std::end(interpolations))
+        refuse({unknown_name("interpolation", sampler.interpolation, interpolations).message});
 
-    KeyframeTrack track{static_cast<std::uint32_t>(channel.target_node), static_cast<KeyframeTrack::Target>(target - targets),
-                static_cast<KeyframeTrack::Interpolation>(interpolation - interpolations), accessors.floats<float>(sampler.input, "times")};
+    KeyframeTrack track{static_cast<std::uint32_t>(channel.target_node),
+                        static_cast<KeyframeTrack::Target>(target - targets),
+                        static_cast<KeyframeTrack::Interpolation>(interpolation - interpolations),
+                        accessors.floats<float>(sampler.input, "times")};
     if (!std::ranges::is_sorted(track.times) || std::max(-track.times.front(), track.times.back()) > max_seconds)
         refuse({"its times must rise, and be within ", max_seconds, " seconds of 0"});
     const Rig::Node& node = rig.nodes[track.node];
@@ -95,7 +98,8 @@ std::optional<KeyframeTrack> read_track(const tinygltf::Animation& animation, co
 
     const std::size_t width = is_morph ? node.weights.size() : track.target == KeyframeTrack::Target::rotation ? 4 : 3;
     track.values = accessors.read<float>(sampler.output, is_morph ? 1 : width, *target);
-    const std::size_t needed = track.times.size() * width * (track.interpolation == KeyframeTrack::Interpolation::cubic ? 3 : 1);
+    const std::size_t needed =
+        track.times.size() * width * (track.interpolation == KeyframeTrack::Interpolation::cubic ? 3 : 1);
     if (track.values.size() != needed)
         refuse({"its ", track.times.size(), " keys need ", needed, " numbers, not ", track.values.size()});
     return track;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "assets/gltf/accessors.hpp"
 #include "assets/animation/rig.hpp"
+#include "assets/gltf/accessors.hpp"
 
 // Reads the nodes, skins and animations of a glTF file. Bad input is thrown as a Refusal.
 namespace shoal::detail {

@@ -9,6 +9,7 @@ namespace shoal::detail {
 Texture decode_image(std::string_view bytes, Budget& memory);
 
 // The decoder of each format, and the allocation that both share, which refuses a size beyond the limits.
+Texture decode_png(std::string_view bytes, Budget& memory);
 Texture decode_jpeg(std::string_view bytes, Budget& memory);
 Texture blank_texture(std::uint64_t width, std::uint64_t height, Budget& memory);
 

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <shoal/visual/gpu_device.hpp>
+
 #include "render/gl/state.hpp"
-#include "visual/gpu_device.hpp"
 
 namespace shoal::detail {
 

@@ -26,6 +26,25 @@ Status SceneTarget::resize(ivec2 size, int samples) {
     return {};
 }
 
+void SceneTarget::bind(bool resolved) const {
+    glBindFramebuffer(GL_FRAMEBUFFER, resolved ? resolved_ : multisampled_);
+    // These belong to the framebuffer, but a user's pass may take them for plain state.
+    glDrawBuffer(GL_COLOR_ATTACHMENT0);
+    glReadBuffer(GL_COLOR_ATTACHMENT0);
+}
+
+void SceneTarget::bind_copy(glm::ivec4 viewport) {
+    const ivec2 size(viewport.z, viewport.w);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, resolved_);
+    glBindTexture(GL_TEXTURE_2D, copy_);
+    if (std::exchange(copy_size_, size) == size) {
+        glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, viewport.x, viewport.y, size.x, size.y);
+    } else {
+        glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, viewport.x, viewport.y, size.x, size.y, 0);
+    }
+    gl::set_sampling(GL_LINEAR, GL_LINEAR);
+}
+
 void SceneTarget::resolve() const { blit(multisampled_, resolved_); }
 
 void SceneTarget::copy_to_window() const { blit(resolved_, 0); }

@@ -11,10 +11,13 @@ class SceneTarget {
 public:
     /// Reallocates both framebuffers if the size or the sample count has changed.
     Status resize(ivec2 size, int samples);
-    void bind() const { glBindFramebuffer(GL_FRAMEBUFFER, multisampled_); }
+    /// Binds the multisampled framebuffer, or the resolved one, for drawing and reading.
+    void bind(bool resolved) const;
     /// Resolves the multisampled framebuffer, and leaves the resolved one bound for drawing.
     void resolve() const;
     void copy_to_window() const;
+    /// Copies a viewport of the resolved picture into a texture, which it binds to the active unit.
+    void bind_copy(glm::ivec4 viewport);
     /// Reads the resolved picture back: three bytes a pixel, from the bottom row up.
     void read(std::uint8_t* pixels) const;
 
@@ -28,6 +31,9 @@ private:
     gl::Framebuffer multisampled_;
     gl::Framebuffer resolved_;
     gl::Renderbuffer storage_[3];
+    /// The texture of `bind_copy`. It has no storage until a post-processing pass asks for it.
+    gl::Texture copy_;
+    ivec2 copy_size_{0};
 };
 
 /// The shadow map: a depth texture of the scene as the sun sees it.
@@ -36,7 +42,7 @@ public:
     /// Binds the shadow map as the framebuffer, `size` texels a side, and clears it.
     void begin(int size);
     /// Binds the shadow map as the sampler u_shadows.
-    void end() const { gl::bind(gl::Unit::shadows, GL_TEXTURE_2D, depths_); }
+    void bind_as_texture() const { gl::bind(gl::Unit::shadows, GL_TEXTURE_2D, depths_); }
 
 private:
     int size_ = 0;

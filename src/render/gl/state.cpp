@@ -1,46 +1,23 @@
 #include "render/gl/state.hpp"
 
-#include <shoal/core/detail/on_exit.hpp>
-
-#include <array>
 #include <numeric>
 
-namespace shoal::detail::gl {
+namespace shoal::gl {
 namespace {
 
-constexpr std::string_view common_glsl =
-#include "shaders/common.glsl.inc"
-    ;
-
 /// In the order of Unit.
-constexpr const char* sampler_names[] = {"u_texture", "u_shadows", "u_frames", "u_matrices", "u_older",
-                                         "u_origins", "u_tints",   "u_values", "u_poses"};
+constexpr const char* sampler_names[] = {"u_texture",      "u_shadows", "u_frames", "u_matrices", "u_previous",
+                                         "u_slot_offsets", "u_tints",   "u_values", "u_animation"};
+
+/// OpenGL 4.1 has at least this many, and no driver is known to have more.
+constexpr GLenum clip_distances = 8;
 
 }  // namespace
 
-GLuint make(Kind kind) {
-    GLuint id = 0;
-    switch (kind) {
-        case Kind::buffer: glGenBuffers(1, &id); break;
-        case Kind::texture: glGenTextures(1, &id); break;
-        case Kind::vertex_array: glGenVertexArrays(1, &id); break;
-        case Kind::framebuffer: glGenFramebuffers(1, &id); break;
-        case Kind::renderbuffer: glGenRenderbuffers(1, &id); break;
-        case Kind::program: id = glCreateProgram(); break;
-    }
-    return id;
-}
-
-void end(Kind kind, GLuint id) {
-    if (id == 0) return;
-    switch (kind) {
-        case Kind::buffer: glDeleteBuffers(1, &id); break;
-        case Kind::texture: glDeleteTextures(1, &id); break;
-        case Kind::vertex_array: glDeleteVertexArrays(1, &id); break;
-        case Kind::framebuffer: glDeleteFramebuffers(1, &id); break;
-        case Kind::renderbuffer: glDeleteRenderbuffers(1, &id); break;
-        case Kind::program: glDeleteProgram(id); break;
-    }
+void assign_units(const Program& program) {
+    program.use();
+    int unit = 0;
+    for (const char* name : sampler_names) program.set(name, unit++);
 }
 
 void bind(Unit unit, GLenum target, GLuint texture) {
@@ -48,9 +25,9 @@ void bind(Unit unit, GLenum target, GLuint texture) {
     glBindTexture(target, texture);
 }
 
-void set_sampling(GLint far_filter, GLint near_filter, GLint wrap_u, GLint wrap_v) {
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, far_filter);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, near_filter);
+void set_sampling(GLint min_filter, GLint mag_filter, GLint wrap_u, GLint wrap_v) {
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, min_filter);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, mag_filter);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap_u);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap_v);
 }
@@ -73,34 +50,38 @@ void PassState::apply() const {
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
 }
 
-Result<Program> Program::compile(std::initializer_list<std::string_view> pieces) {
-    Program program;
-    std::array<char, 2048> log{};
-    GLint succeeded = 0;
-    for (const GLenum stage : {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER}) {
-        std::string source =
-            concat({"#version 410 core\n", stage == GL_VERTEX_SHADER ? "#define VERTEX\n" : "", common_glsl});
-        for (const std::string_view piece : pieces) source += piece;
-        const GLuint shader = glCreateShader(stage);
-        const OnExit when_detached([shader] { glDeleteShader(shader); });
-        const char* const text = source.c_str();
-        glShaderSource(shader, 1, &text, nullptr);
-        glCompileShader(shader);
-        glGetShaderiv(shader, GL_COMPILE_STATUS, &succeeded);
-        glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
-        if (!succeeded) return Error{log.data()};
-        glAttachShader(program.id_, shader);
-    }
-    glLinkProgram(program.id_);
-    glGetProgramiv(program.id_, GL_LINK_STATUS, &succeeded);
-    glGetProgramInfoLog(program.id_, log.size(), nullptr, log.data());
-    if (!succeeded) return Error{log.data()};
+void restore_defaults() {
+    for (const GLenum capability :
+         {GL_STENCIL_TEST, GL_RASTERIZER_DISCARD, GL_PRIMITIVE_RESTART, GL_COLOR_LOGIC_OP, GL_FRAMEBUFFER_SRGB,
+          GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_ALPHA_TO_ONE, GL_SAMPLE_COVERAGE, GL_SAMPLE_MASK, GL_SAMPLE_SHADING,
+          GL_LINE_SMOOTH, GL_POLYGON_SMOOTH, GL_POLYGON_OFFSET_LINE, GL_POLYGON_OFFSET_POINT, GL_PROGRAM_POINT_SIZE,
+          GL_TEXTURE_CUBE_MAP_SEAMLESS})
+        glDisable(capability);
+    for (GLenum plane = 0; plane < clip_distances; ++plane) glDisable(GL_CLIP_DISTANCE0 + plane);
+    glEnable(GL_MULTISAMPLE);
+    glEnable(GL_DITHER);
+    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+    glProvokingVertex(GL_LAST_VERTEX_CONVENTION);
+    glLineWidth(1);
+    glPointSize(1);
+    glDepthRange(0, 1);
+    glClearDepth(1);
+    glClearColor(0, 0, 0, 0);
 
-    // Its one block of uniforms is at binding 0 already.
-    program.use();
-    int unit = 0;
-    for (const char* name : sampler_names) program.set(name, unit++);
-    return program;
+    for (const GLenum parameter :
+         {GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS, GL_UNPACK_IMAGE_HEIGHT,
+          GL_UNPACK_SKIP_IMAGES, GL_UNPACK_SWAP_BYTES, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_ROWS, GL_PACK_SKIP_PIXELS,
+          GL_PACK_IMAGE_HEIGHT, GL_PACK_SKIP_IMAGES, GL_PACK_SWAP_BYTES})
+        glPixelStorei(parameter, 0);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
+    glPixelStorei(GL_PACK_ALIGNMENT, 4);
+
+    for (const GLenum target : {GL_ARRAY_BUFFER, GL_PIXEL_PACK_BUFFER, GL_PIXEL_UNPACK_BUFFER, GL_UNIFORM_BUFFER})
+        glBindBuffer(target, 0);
+    for (GLuint unit = 0; unit < std::size(sampler_names); ++unit) glBindSampler(unit, 0);
+    glActiveTexture(GL_TEXTURE0);
+    glBindVertexArray(0);
+    glUseProgram(0);
 }
 
 Vertices::Vertices(std::initializer_list<int> lengths) {
@@ -116,4 +97,4 @@ Vertices::Vertices(std::initializer_list<int> lengths) {
     }
 }
 
-}  // namespace shoal::detail::gl
+}  // namespace shoal::gl

@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 
 namespace shoal::detail {
 namespace {
@@ -87,20 +86,6 @@ Glyph Fonts::draw(char32_t character, int height) const {
         }
     }
     return rasterize_strokes(character, height);
-}
-
-char32_t take_character(std::string_view& text) {
-    const auto lead = static_cast<unsigned char>(text.front());
-    const int length = std::countl_one(lead);
-    text.remove_prefix(1);
-    if (length == 0) return lead;
-    if (length == 1 || length > 4) return U'\uFFFD';
-    char32_t character = lead & (0x7F >> length);
-    for (int i = 1; i < length; ++i, text.remove_prefix(1)) {
-        if (text.empty() || (text.front() & 0xC0) != 0x80) return U'\uFFFD';
-        character = character << 6 | (text.front() & 0x3F);
-    }
-    return character;
 }
 
 }  // namespace shoal::detail

@@ -53,7 +53,4 @@ private:
     std::vector<FT_FaceRec_*> faces_;
 };
 
-/// Takes a character from the front of a text. A byte that is no UTF-8 is U+FFFD.
-char32_t take_character(std::string_view& text);
-
 }  // namespace shoal::detail

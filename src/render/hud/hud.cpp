@@ -1,6 +1,9 @@
 #include "render/hud/hud.hpp"
 
+#include <utf8.h>
+
 #include <algorithm>
+#include <iterator>
 
 #include "render/canvas_access.hpp"
 
@@ -46,7 +49,7 @@ void Hud::draw(const CanvasContents& contents, std::span<const std::string> prob
     // Printed text lies on a dark panel, since the sky behind it may be as light as the text.
     const float margin = 0.6F * small;
     if (!contents.printed.empty()) {
-        const vec2 extent = measure(contents.printed, std::round(small));
+        const vec2 extent = measure(decode(contents.printed), std::round(small));
         add_quad(vec2(margin / 2), vec2(1.5F * margin) + extent, vec2(0.5F), vec2(0), {0, 0, 0, 0.3F});
     }
     add_text(contents.printed, vec2(margin), {.size = small, .color = {0.94F, 0.98F, 1, 1}});
@@ -63,14 +66,23 @@ void Hud::add_quad(vec2 low, vec2 high, vec2 texel, vec2 texels, vec4 color) {
         corners_.push_back({glm::mix(low, high, way), texel + texels * way, color});
 }
 
-void Hud::add_text(std::string_view text, vec2 place, const TextStyle& style) {
+std::u32string_view Hud::decode(std::string_view text) {
+    valid_utf8_.clear();
+    code_points_.clear();
+    utf8::replace_invalid(text.begin(), text.end(), std::back_inserter(valid_utf8_));
+    utf8::unchecked::utf8to32(valid_utf8_.begin(), valid_utf8_.end(), std::back_inserter(code_points_));
+    return code_points_;
+}
+
+void Hud::add_text(std::string_view encoded, vec2 place, const TextStyle& style) {
     if (!(style.size >= 1)) return;
+    const std::u32string_view text = decode(encoded);
     const float height = std::round(std::min(style.size, tallest_line));
     const auto pixels = static_cast<int>(height);
-    const auto lines = static_cast<float>(std::ranges::count(text, '\n') + 1);
+    const auto lines = static_cast<float>(std::ranges::count(text, U'\n') + 1);
     vec2 pen(0, place.y + height * (base_line_share - style.anchor.y * lines));
     for (std::size_t start = 0; start < text.size(); pen.y += height) {
-        const std::string_view line = text.substr(start, text.find('\n', start) - start);
+        const std::u32string_view line = text.substr(start, text.find(U'\n', start) - start);
         start += line.size() + 1;
         pen.x = place.x - style.anchor.x * measure(line, height).x;
         if (style.shadow) add_line(line, pen + std::ceil(height / 24), pixels, {0, 0, 0, 0.6F * style.color.a});
@@ -78,19 +90,19 @@ void Hud::add_text(std::string_view text, vec2 place, const TextStyle& style) {
     }
 }
 
-vec2 Hud::measure(std::string_view text, float height) {
+vec2 Hud::measure(std::u32string_view text, float height) {
     vec2 extent(0);
-    for (float width = 0; !text.empty();) {
-        const char32_t character = take_character(text);
+    float width = 0;
+    for (const char32_t character : text) {
         width = character == '\n' ? 0 : width + find(character, static_cast<int>(height)).glyph.advance;
         extent = {std::max(extent.x, width), extent.y + (character == '\n' ? height : 0)};
     }
     return extent;
 }
 
-void Hud::add_line(std::string_view line, vec2 pen, int height, vec4 color) {
-    while (!line.empty()) {
-        const auto& [glyph, texel] = find(take_character(line), height);
+void Hud::add_line(std::u32string_view line, vec2 pen, int height, vec4 color) {
+    for (const char32_t character : line) {
+        const auto& [glyph, texel] = find(character, height);
         const vec2 corner = glm::round(pen) + vec2(glyph.offset);
         add_quad(corner, corner + vec2(glyph.size), texel, glyph.size, color);
         pen.x += glyph.advance;

@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "render/hud/fonts.hpp"
 #include "render/gl/state.hpp"
+#include "render/hud/fonts.hpp"
 
 namespace shoal::detail {
 
@@ -31,12 +31,14 @@ private:
         ivec2 texel;
     };
 
+    /// The code points of UTF-8 text, with U+FFFD for each invalid sequence. The result lasts until the next call.
+    std::u32string_view decode(std::string_view text);
     void add_quad(vec2 low, vec2 high, vec2 texel, vec2 texels, vec4 color);
     /// Adds the quads of a text of one or more lines. `place` and the style's size are in pixels.
-    void add_text(std::string_view text, vec2 place, const TextStyle& style);
+    void add_text(std::string_view encoded, vec2 place, const TextStyle& style);
     /// The extent of a text in pixels: the width of its widest line, and the height of the lines that end in a newline.
-    vec2 measure(std::string_view text, float height);
-    void add_line(std::string_view line, vec2 pen, int height, vec4 color);
+    vec2 measure(std::u32string_view text, float height);
+    void add_line(std::u32string_view line, vec2 pen, int height, vec4 color);
     /// Returns a glyph of the atlas, adding it if need be. The result lasts until the next call.
     const AtlasGlyph& find(char32_t character, int height);
     void clear_atlas();
@@ -47,6 +49,9 @@ private:
     Fonts fonts_;
     gl::Vertices vertices_{2, 2, 4};
     std::vector<QuadVertex> corners_;
+    /// The scratch buffers of `decode`.
+    std::string valid_utf8_;
+    std::u32string code_points_;
 
     gl::Texture atlas_;
     std::map<std::pair<char32_t, int>, AtlasGlyph> glyphs_;

@@ -1,28 +1,17 @@
 #include "render/meshes/gpu_asset_cache.hpp"
 
-#include "assets/animation/quantization.hpp"
-
 namespace shoal::detail {
 namespace {
 
 /// The width of a vertex animation texture, in texels. surface.glsl has the same number.
 constexpr std::size_t frame_row = 4096;
 
-/// One texel holds both, which halves the vertex shader's reads, and spares it the bounds of each clip.
-struct FrameTexel {
-    vec3 position;
-    glm::i8vec4 normal;
-};
-
+/// Fills the bound texture with a model's baked frames. A position and its normal share one texel, unquantised, which
+/// halves the vertex shader's reads, and spares it the bounds of each clip.
 void upload_frames(const Model& model) {
-    const Frames& frames = model.frames;
-    const std::size_t rows = (frames.positions.size() + frame_row - 1) / frame_row;
-    std::vector<FrameTexel> texels(rows * frame_row);
-    std::size_t next = 0;
-    for (const Clip& clip : model.clips) {
-        for (const std::size_t end = next + clip.times.size() * model.mesh.vertices.size(); next < end; ++next)
-            texels[next] = {unpack_position(frames.positions[next], clip.bounds), frames.normals[next]};
-    }
+    const std::size_t rows = (model.baked_vertex_count() + frame_row - 1) / frame_row;
+    std::vector<BakedVertex> texels(rows * frame_row);
+    model.unpack_frames(texels);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32UI, frame_row, static_cast<GLsizei>(rows), 0, GL_RGBA_INTEGER,
                  GL_UNSIGNED_INT, texels.data());
     gl::set_sampling(GL_NEAREST, GL_NEAREST);
@@ -46,7 +35,7 @@ GLint wrap_of(Material::Wrap wrap) {
 
 }  // namespace
 
-GpuAssetCache::GpuMesh::GpuMesh(const Geometry& geometry) {
+GpuAssetCache::GpuMesh::GpuMesh(const DrawGeometry& geometry) {
     vertices.fill(std::span(geometry.vertices), GL_STATIC_DRAW);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices);
     glBufferData(GL_ELEMENT_ARRAY_BUFFER, static_cast<GLsizeiptr>(std::span(geometry.indices).size_bytes()),
@@ -54,10 +43,10 @@ GpuAssetCache::GpuMesh::GpuMesh(const Geometry& geometry) {
     glEnableVertexAttribArray(slot_location);
     glVertexAttribDivisor(slot_location, 1);
     gl::bind(gl::Unit::frames, GL_TEXTURE_2D, frames);
-    if (!geometry.source->model.frames.positions.empty()) upload_frames(geometry.source->model);
+    if (geometry.model->baked_vertex_count() > 0) upload_frames(*geometry.model);
 }
 
-void GpuAssetCache::bind(const std::shared_ptr<const Geometry>& geometry) {
+void GpuAssetCache::bind(const std::shared_ptr<const DrawGeometry>& geometry) {
     std::optional<GpuMesh>& kept = by_owner_[geometry].mesh;
     const GpuMesh& mesh = kept ? *kept : kept.emplace(*geometry);
     mesh.vertices.bind();
@@ -65,7 +54,7 @@ void GpuAssetCache::bind(const std::shared_ptr<const Geometry>& geometry) {
 }
 
 void GpuAssetCache::bind(const std::shared_ptr<const void>& owner, const Texture& texture, const Material& material,
-                   bool premultiply, int coarsest_level) {
+                         bool premultiply, int coarsest_level) {
     const auto [entry, is_new] = by_owner_[owner].textures.try_emplace({&texture, premultiply});
     gl::bind(gl::Unit::texture, GL_TEXTURE_2D, entry->second);
     if (is_new) upload_pixels(texture, premultiply);

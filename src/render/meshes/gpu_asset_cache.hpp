@@ -1,9 +1,10 @@
 #pragma once
 
+#include <shoal/visual/draw_list.hpp>
+
 #include <map>
 
 #include "render/gl/state.hpp"
-#include "visual/lod/lod_generation.hpp"
 
 namespace shoal::detail {
 
@@ -14,7 +15,7 @@ public:
     static constexpr GLuint slot_location = 4;
 
     /// Binds a geometry's vertex array and its vertex animation texture.
-    void bind(const std::shared_ptr<const Geometry>& geometry);
+    void bind(const std::shared_ptr<const DrawGeometry>& geometry);
 
     /// Binds a texture, whose copy is kept while `owner` lives. `premultiply` multiplies the colours by their alpha, so
     /// that those of transparent texels do not bleed into their neighbours. `coarsest_level` is the last mipmap to use.
@@ -26,7 +27,7 @@ public:
 
 private:
     struct GpuMesh {
-        explicit GpuMesh(const Geometry& geometry);
+        explicit GpuMesh(const DrawGeometry& geometry);
 
         gl::Vertices vertices{3, 3, 4, 2};
         gl::Buffer indices;

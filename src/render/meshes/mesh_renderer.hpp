@@ -1,31 +1,35 @@
 #pragma once
 
-#include <shoal/render/plugin.hpp>
+#include <shoal/render/stats.hpp>
+#include <shoal/visual/draw_list.hpp>
 
-#include "render/meshes/shader_variants.hpp"
 #include "render/meshes/gpu_asset_cache.hpp"
-#include "visual/batching/batch.hpp"
+#include "render/meshes/shader_variants.hpp"
 
 namespace shoal::detail {
 
-/// Draws batches.
+/// Issues the instanced draw calls for the meshes and sprites of a DrawList.
 class MeshRenderer {
 public:
-    /// `cores` are the opaque texels of what mixes by its own texture, such as sprites. Drawn as solid first, they hide
-    /// what is behind them whatever the order of the batches.
-    enum class Pass : std::uint8_t { shadows, solid, cores, mixed, added };
+    /// The passes in the order of drawing. `opaque_texels` draws the fully opaque texels of what blends by its own
+    /// texture, such as sprites, and writes their depth. They then hide what is behind them, whatever the order of the
+    /// items.
+    enum class Pass : std::uint8_t { shadows, opaque, opaque_texels, translucent, additive };
 
-    /// Draws the parts that belong to a pass, and counts that in `stats`. Of `scene`, `shadowed` and `fogged` count.
-    void draw(const Batch& batch, Pass pass, ShaderFeatures scene, RenderStats& stats);
+    /// Draws the parts of an item that belong to a pass, and counts them in `stats`. Of the features in `scene`, only
+    /// `shadowed` and `fogged` are read.
+    void draw(const DrawItem& item, Pass pass, ShaderFeatures scene, RenderStats& stats);
 
-    void end_frame() { uploads_.drop_unused(); }
+    /// Frees the GPU's copies of assets that are gone.
+    void end_frame() { assets_.drop_unused(); }
 
 private:
-    const gl::Program* choose_program(const Batch& batch, ShaderFeatures features, RenderStats& stats);
-    void bind_texture(const Batch& batch, const Material& material, Blend blend, const gl::Program& program);
+    /// The variant with the item's own shader, or without it if that does not compile, or null if neither does.
+    const gl::Program* choose_program(const DrawItem& item, ShaderFeatures features, RenderStats& stats);
+    void bind_texture(const DrawItem& item, const Material& material, Blend blend, const gl::Program& program);
 
     ShaderVariants programs_;
-    GpuAssetCache uploads_;
+    GpuAssetCache assets_;
 };
 
 }  // namespace shoal::detail

@@ -15,8 +15,8 @@ constexpr std::string_view surface_glsl =
 
 /// The macro of each feature, in the order of ShaderFeatures::Feature.
 constexpr std::string_view macros[ShaderFeatures::count] = {
-    "SHADOW_PASS",     "INTERPOLATES",      "TINTED", "HAS_VALUES", "ANIMATED", "SPRITE", "BILLBOARD", "TEXTURED",
-    "TWO_SIDED", "MIXED_WINDING", "CUTOUT", "ALPHA_BLENDED",      "ADDITIVE",  "LIT",    "SHADOWED",     "FOGGED"};
+    "SHADOW_PASS", "INTERPOLATES",  "TINTED", "HAS_VALUES",    "ANIMATED", "SPRITE", "BILLBOARD", "TEXTURED",
+    "TWO_SIDED",   "MIXED_WINDING", "CUTOUT", "ALPHA_BLENDED", "ADDITIVE", "LIT",    "SHADOWED",  "FOGGED"};
 
 /// A user's GLSL without what a driver might choke on: the byte order mark, and comments, which may be in any script.
 /// Every line keeps its number.
@@ -77,9 +77,13 @@ Result<gl::Program> compile_surface(ShaderFeatures features, const Shader* shade
     }
     if (defines(code, "shape")) chosen += "#define SHAPES\n";
     if (defines(code, "paint")) chosen += "#define PAINTS\n";
-    if (const std::string_view fault = shader ? find_mistake(code) : ""; !fault.empty()) return Error{std::string(fault)};
+    if (const std::string_view fault = shader ? find_mistake(code) : ""; !fault.empty())
+        return Error{std::string(fault)};
     // The macros follow the user's text, so that they take none of its names.
-    return gl::Program::compile({hooks_glsl, "\n#line 1\n", code, "\n#undef discard\n", chosen, surface_glsl});
+    Result<gl::Program> program =
+        gl::Program::compile({hooks_glsl, "\n#line 1\n", code, "\n#undef discard\n", chosen, surface_glsl});
+    if (program) gl::assign_units(*program);
+    return program;
 }
 
 }  // namespace

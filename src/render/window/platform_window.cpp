@@ -1,9 +1,8 @@
 #include "render/window/platform_window.hpp"
 
 #include "render/canvas_access.hpp"
-#include "render/window/input_events.hpp"
-#include "render/overlay.hpp"
 #include "render/renderer.hpp"
+#include "render/window/input_events.hpp"
 
 // After epoxy, which must be the first to declare OpenGL.
 #include <SDL.h>
@@ -66,9 +65,9 @@ Result<std::unique_ptr<PlatformWindow>> PlatformWindow::open(const WindowOptions
                              options.width, " by ", options.height})};
     }
     if (!start_video(options.offscreen)) return sdl_error("start SDL's video");
-    std::unique_ptr<PlatformWindow> screen(new PlatformWindow());
-    if (const Status created = screen->create(options); !created) return created.error();
-    return screen;
+    std::unique_ptr<PlatformWindow> window(new PlatformWindow());
+    if (const Status created = window->create(options); !created) return created.error();
+    return window;
 }
 
 Status PlatformWindow::create(const WindowOptions& options) {
@@ -108,7 +107,7 @@ bool PlatformWindow::poll(Input& input) {
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
         if (on_screen_ && shows_attention(event)) set_vsync(true);
         if (event.type == SDL_MOUSEMOTION) pointer_ = vec2(event.motion.x, event.motion.y);
-        if (overlay_ && overlay_->take(event) && !is_release(event)) continue;
+        if (overlay_ && overlay_->handle_event(event) && !is_release(event)) continue;
         if (lends_mouse && (event.type == SDL_MOUSEMOTION || event.type == SDL_MOUSEBUTTONDOWN)) continue;
         if (event.type == SDL_QUIT) open = false;
         feed_event(input, event);
@@ -116,8 +115,9 @@ bool PlatformWindow::poll(Input& input) {
     const bool captures = on_screen_ && input.captures_mouse && !lends_mouse;
     if (captures != (SDL_GetRelativeMouseMode() == SDL_TRUE)) SDL_SetRelativeMouseMode(captures ? SDL_TRUE : SDL_FALSE);
     // While text input is on, an input method takes the letters, and the game never sees their keys.
-    const bool takes_text = overlay_ && overlay_->takes_text();
-    if (takes_text != (SDL_IsTextInputActive() == SDL_TRUE)) takes_text ? SDL_StartTextInput() : SDL_StopTextInput();
+    const bool wants_text_input = overlay_ && overlay_->wants_text_input();
+    if (wants_text_input != (SDL_IsTextInputActive() == SDL_TRUE))
+        wants_text_input ? SDL_StartTextInput() : SDL_StopTextInput();
     return open;
 }
 
@@ -186,7 +186,9 @@ shoal::Image PlatformWindow::capture() const {
     return image;
 }
 
-SDL_Window* PlatformWindow::set_overlay(Overlay* overlay) {
+void PlatformWindow::add_pass(std::unique_ptr<RenderPass> pass) { renderer_->add_pass(std::move(pass)); }
+
+SDL_Window* PlatformWindow::set_overlay(WindowOverlay* overlay) {
     make_current();
     overlay_ = overlay;
     return window_;
@@ -201,7 +203,7 @@ ivec2 PlatformWindow::pixels() const {
 }
 
 ivec2 PlatformWindow::uncovered_part(ivec2 whole) const {
-    return glm::max(overlay_ ? ivec2(glm::round(vec2(whole) * overlay_->free_share())) : whole, 1);
+    return glm::max(overlay_ ? ivec2(glm::round(vec2(whole) * overlay_->uncovered_share())) : whole, 1);
 }
 
 }  // namespace shoal::detail

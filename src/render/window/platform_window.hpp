@@ -2,6 +2,7 @@
 
 #include <shoal/app/input.hpp>
 #include <shoal/render/canvas.hpp>
+#include <shoal/render/overlay.hpp>
 #include <shoal/render/plugin.hpp>
 
 #include <chrono>
@@ -12,7 +13,6 @@ struct SDL_Window;
 
 namespace shoal::detail {
 
-class Overlay;
 class SceneTarget;
 class Renderer;
 
@@ -36,14 +36,16 @@ public:
     double present(const World& world, Canvas& canvas, RenderStats& stats);
     shoal::Image capture() const;
 
+    /// Makes this window's OpenGL context the current one of the calling thread.
+    void make_current() const;
+    void add_pass(std::unique_ptr<RenderPass> pass);
     /// Sets the overlay, which may be null, and makes the OpenGL context current.
-    SDL_Window* set_overlay(Overlay* overlay);
+    SDL_Window* set_overlay(WindowOverlay* overlay);
 
 private:
     PlatformWindow();
 
     Status create(const WindowOptions& options);
-    void make_current() const;
     double swap(std::chrono::steady_clock::time_point drawing_began);
     void set_vsync(bool on);
     /// The size of the window's drawable area, in pixels.
@@ -61,7 +63,7 @@ private:
     bool has_picture_ = false;
     /// The position of the mouse, in points.
     vec2 pointer_{0};
-    Overlay* overlay_ = nullptr;
+    WindowOverlay* overlay_ = nullptr;
     std::unique_ptr<SceneTarget> target_;
     std::unique_ptr<Renderer> renderer_;
 };

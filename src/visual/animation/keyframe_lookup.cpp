@@ -16,7 +16,8 @@ KeyframeLookup::KeyframeLookup(const ModelAsset& asset) : fades_(!asset.sheet) {
             const float begins = clip.times[frame];
             const float ends = frame + 1 < frames ? clip.times[frame + 1] : INFINITY;
             // Fill the buckets with the very arithmetic that looks them up, so that rounding cannot skip a frame.
-            buckets_.resize(bucket_of(track, std::min(ends, track.end)) + 1, static_cast<std::uint32_t>(intervals_.size()));
+            buckets_.resize(bucket_of(track, std::min(ends, track.end)) + 1,
+                            static_cast<std::uint32_t>(intervals_.size()));
             intervals_.push_back(
                 {begins, ends, asset.sheet ? 0 : 65'535 / std::max(ends - begins, shortest), first_frame + frame});
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shoal/visual/draw_list.hpp>
 #include <shoal/visual/playback.hpp>
 
 #include <algorithm>
@@ -9,20 +10,7 @@
 
 namespace shoal::detail {
 
-/// Which baked frames an instance shows, or which cell of a sprite sheet, as the vertex shader reads it.
-struct AnimationSample {
-    /// The frame number that stands for the rest pose.
-    static constexpr std::uint32_t rest = UINT32_MAX;
-
-    /// The frame of the clip that plays, and the frame of the clip that fades out.
-    std::uint32_t frame;
-    std::uint32_t fading_frame;
-    /// How far each of the two clips is towards its next frame, in 65,535ths. The playing clip's is in the low half.
-    std::uint32_t fractions;
-    float fading_weight;
-};
-
-/// Finds a model's baked keyframes by time, in constant time. The frames are unevenly spaced, and a binary search for
+/// Finds a model's baked keyframes by time, without a search. The frames are unevenly spaced, and a binary search for
 /// each member of a crowd would cost more than all the rest of drawing it. So each clip's time is cut into even
 /// *buckets*, each of which knows its first frame.
 class KeyframeLookup {
@@ -77,8 +65,8 @@ private:
         // The first advance is branchless: it is often needed, and could not be predicted.
         interval += time >= interval->ends ? 1 : 0;
         while (time >= interval->ends) ++interval;
-        return {interval->frame,
-                static_cast<std::uint32_t>(std::min((time - interval->begins) * interval->fraction_per_second, 65'535.0F))};
+        return {interval->frame, static_cast<std::uint32_t>(
+                                     std::min((time - interval->begins) * interval->fraction_per_second, 65'535.0F))};
     }
 
     /// Whether clips cross-fade, which those of a sprite do not.

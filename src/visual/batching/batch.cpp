@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "visual/lod/lod_selection.hpp"
+
 namespace shoal::detail {
 namespace {
 
@@ -18,12 +20,6 @@ std::uint32_t pack_color(vec4 color) {
 }
 
 }  // namespace
-
-Blend effective_blend(const Look& look, const Material& material) {
-    if (look.blend != Blend::automatic) return look.blend;
-    if (look.color.a < 1 || material.alpha == Material::Alpha::blend) return Blend::mix;
-    return material.alpha == Material::Alpha::cutout ? Blend::cutout : Blend::automatic;
-}
 
 Batch::Batch(Look look, GpuDevice& device)
     : look_(std::move(look)), device_(device), matrices_(device, look_.max_glide), list_(device) {}
@@ -55,7 +51,8 @@ void Batch::begin(const BatchingContext& context, Resources resources, std::vect
     if (!fits()) live_.clear();
     const bool has_new_geometry = set_resources(std::move(resources));
     if (has_new_geometry) {
-        for (InstancePage* page : live_) page->rows.rearranged = page->rows.moved = page->rows.attributes_changed = true;
+        for (InstancePage* page : live_)
+            page->rows.rearranged = page->rows.moved = page->rows.attributes_changed = true;
     }
     rebuilds_list_ = live_ != previous_;
     moved_ = std::ranges::any_of(live_, [](const InstancePage* page) { return page->rows.moved; });
@@ -76,17 +73,18 @@ bool Batch::set_resources(Resources resources) {
     resources_ = std::move(resources);
     if (!is_new) return false;
     const LodGeometry& geometry = *resources_.geometry;
-    const bool faces_camera = geometry.source->sheet && geometry.source->sheet->faces_camera;
+    const bool faces_camera = geometry.sheet && geometry.sheet->faces_camera;
     shape_ = {.center = geometry.center,
-                   .radius = geometry.radius + std::max(0.0F, look_.margin),
-                   .splits_mirrored = !geometry.source->sheet};
-    for (const LodGeometry::Level& level : std::span(geometry.levels).subspan(1))
-        shape_.lod_thresholds.push_back(level.pixels);
+              .radius = geometry.radius + std::max(0.0F, look_.margin),
+              .splits_mirrored = !geometry.sheet};
+    for (const DrawGeometry::Lod& lod : std::span(geometry.lods).subspan(1))
+        shape_.lod_thresholds.push_back(lod.max_pixels);
     shadow_lod_ = 0;
     is_translucent_ = false;
     for (const Model::Part& part : geometry.source->model.parts) {
         is_translucent_ |= effective_blend(look_, part.material) == Blend::mix;
-        shape_.casts_shadow |= look_.casts_shadow && !faces_camera && writes_depth(effective_blend(look_, part.material));
+        shape_.casts_shadow |=
+            look_.casts_shadow && !faces_camera && writes_depth(effective_blend(look_, part.material));
     }
     return true;
 }
@@ -103,7 +101,8 @@ void Batch::grow_buffers() {
     };
     tints_.reserve(device_, capacity_, any_has(&PageRows::tints));
     values_.reserve(device_, capacity_, any_has(&PageRows::values));
-    animation_.reserve(device_, capacity_, !resources_.geometry->source->model.clips.empty() && any_has(&PageRows::playbacks));
+    animation_.reserve(device_, capacity_,
+                       !resources_.geometry->source->model.clips.empty() && any_has(&PageRows::playbacks));
 }
 
 void Batch::cull(const BatchingContext& context, PageJob& job) {
@@ -141,7 +140,8 @@ void Batch::update_attributes(const BatchingContext& context, InstancePage& page
     if (!rows.playbacks || !animation_.buffer() || page.only_bin == bins::hidden) return;
     const KeyframeLookup& keyframes = resources_.geometry->keyframes;
     animation_.update(page, [&](std::size_t row, const AnimationSample& old) {
-        return list_.is_hidden(page.first_slot + row) ? old : keyframes.sample(rows.playbacks[row], context.lag_seconds);
+        return list_.is_hidden(page.first_slot + row) ? old
+                                                      : keyframes.sample(rows.playbacks[row], context.lag_seconds);
     });
 }
 
@@ -157,7 +157,7 @@ void Batch::plan(const BatchingContext& context, std::span<PageJob> jobs) {
 void Batch::choose_shadow_lod(const RenderView& view) {
     float radius = 0;
     for (const InstancePage* page : live_) radius = std::max(radius, page->bounds.max_radius);
-    shadow_lod_ = shape_.level_for(2 * radius, view.shadow_texel);
+    shadow_lod_ = select_lod(shape_.lod_thresholds, 2 * radius, view.shadow_texel);
 }
 
 void Batch::fill_list(BatchingContext& context, PageJob& job) {
@@ -169,7 +169,8 @@ std::size_t Batch::finish(const BatchingContext& context) {
     std::size_t uploaded = matrices_.finish(live_);
     uploaded += tints_.upload(live_) + values_.upload(live_) + animation_.upload(live_);
     if (rebuilds_list_) uploaded += list_.upload();
-    if (is_translucent_ && (rebuilds_list_ || moved_ || context.view_changed)) uploaded += list_.sort(context.view, shape_, live_);
+    if (is_translucent_ && (rebuilds_list_ || moved_ || context.view_changed))
+        uploaded += list_.sort(context.view, shape_, live_);
     return uploaded;
 }
 

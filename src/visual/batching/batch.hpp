@@ -1,15 +1,14 @@
 #pragma once
 
+#include <shoal/visual/draw_list.hpp>
+
 #include <deque>
 
 #include "visual/batching/matrix_buffers.hpp"
 #include "visual/batching/visible_list.hpp"
+#include "visual/lod/lod_generation.hpp"
 
 namespace shoal::detail {
-
-/// What a Look makes of a material's alpha. `automatic` then means opaque.
-Blend effective_blend(const Look& look, const Material& material);
-inline bool writes_depth(Blend blend) { return blend != Blend::mix && blend != Blend::add; }
 
 /// All instances of one Look. Each instance has a *slot*, its index in buffers that stay on the GPU, and a draw call
 /// reads a list of slots. So a moving camera changes only that list.
@@ -90,7 +89,8 @@ private:
     MatrixBuffers matrices_;
     InstanceAttribute<std::uint32_t> tints_{UINT32_MAX, &InstancePage::Dirty::tints};
     InstanceAttribute<vec4> values_{vec4(0), &InstancePage::Dirty::values};
-    InstanceAttribute<AnimationSample> animation_{{AnimationSample::rest, AnimationSample::rest, 0, 0}, &InstancePage::Dirty::animation};
+    InstanceAttribute<AnimationSample> animation_{{AnimationSample::rest, AnimationSample::rest, 0, 0},
+                                                  &InstancePage::Dirty::animation};
     VisibleList list_;
 
     // Whether any matrix has changed in this frame, and whether the list of visible slots must be rebuilt.

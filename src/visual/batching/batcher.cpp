@@ -36,7 +36,8 @@ private:
 
 }  // namespace
 
-void Batcher::update(const World& world, const RenderView& view, float lag, std::span<const ImmediateInstances> immediate) {
+void Batcher::update(const World& world, const RenderView& view, float lag,
+                     std::span<const ImmediateInstances> immediate) {
     release_unused();
     begin_frame(world, view, lag);
     const Checkpoint since = std::exchange(seen_until_, world.checkpoint());
@@ -110,7 +111,8 @@ std::vector<InstancePage*>& Batcher::pages_of(Entry& entry, const untyped::Arche
 void Batcher::gather(const untyped::ArchetypeView& archetype, Checkpoint since) {
     const SharedValue& shared = archetype.shared_value(archetype.column_of(type_info<Look>).value());
     Entry*& entry = by_shared_[shared.get()];
-    if (!entry) entry = entries_.emplace_back(new Entry(*static_cast<const Look*>(shared.get()), device_, shared)).get();
+    if (!entry)
+        entry = entries_.emplace_back(new Entry(*static_cast<const Look*>(shared.get()), device_, shared)).get();
     entry->used_in = context_.frame;
     std::vector<InstancePage*>& pages = pages_of(*entry, archetype);
     while (pages.size() < archetype.chunk_count()) pages.push_back(&entry->batch.add_page(archetype.chunk_capacity()));
@@ -122,15 +124,15 @@ void Batcher::gather(const untyped::ArchetypeView& archetype, Checkpoint since) 
     for (std::size_t index = 0; index < archetype.chunk_count(); ++index) {
         const untyped::ChunkView chunk = archetype.chunk(index);
         entry->batch.submit(*pages[index],
-                           {.matrices = {matrices.in(chunk), chunk.size()},
-                            .entities = chunk.entities().data(),
-                            .tints = tints.in(chunk),
-                            .values = values.in(chunk),
-                            .playbacks = playbacks.in(chunk),
-                            .rearranged = chunk.rearranged() > since,
-                            .moved = matrices.written(chunk, since),
-                            .attributes_changed = tints.written(chunk, since) || values.written(chunk, since)},
-                           context_.frame);
+                            {.matrices = {matrices.in(chunk), chunk.size()},
+                             .entities = chunk.entities().data(),
+                             .tints = tints.in(chunk),
+                             .values = values.in(chunk),
+                             .playbacks = playbacks.in(chunk),
+                             .rearranged = chunk.rearranged() > since,
+                             .moved = matrices.written(chunk, since),
+                             .attributes_changed = tints.written(chunk, since) || values.written(chunk, since)},
+                            context_.frame);
     }
 }
 
@@ -146,11 +148,11 @@ void Batcher::gather(const ImmediateInstances& immediate) {
     std::vector<InstancePage*>& pages = entry.lists[0].pages;
     for (std::size_t first = 0; first < immediate.matrices.size(); first += immediate_page_rows) {
         if (first == pages.size() * immediate_page_rows) pages.push_back(&entry.batch.add_page(immediate_page_rows));
-        entry.batch.submit(
-            *pages[first / immediate_page_rows],
-            {.matrices = immediate.matrices.subspan(first).first(std::min(immediate_page_rows, immediate.matrices.size() - first)),
-             .tints = &immediate.tints[first]},
-            context_.frame);
+        entry.batch.submit(*pages[first / immediate_page_rows],
+                           {.matrices = immediate.matrices.subspan(first).first(
+                                std::min(immediate_page_rows, immediate.matrices.size() - first)),
+                            .tints = &immediate.tints[first]},
+                           context_.frame);
     }
 }
 

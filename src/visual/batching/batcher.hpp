@@ -1,20 +1,13 @@
 #pragma once
 
 #include <shoal/ecs/untyped.hpp>
+#include <shoal/visual/draw_list.hpp>
 
 #include <unordered_map>
 
 #include "visual/batching/batch.hpp"
 
 namespace shoal::detail {
-
-/// Instances that are no entities, for one frame.
-struct ImmediateInstances {
-    const Look* look;
-    std::span<const LocalToWorld> matrices;
-    /// As many.
-    std::span<const Tint> tints;
-};
 
 /// Keeps the GPU's instance buffers for one world up to date: finds what has changed, culls, and lists what to draw.
 /// DrawList is its public face.
@@ -24,7 +17,8 @@ public:
 
     /// Brings every batch up to date for one frame. The world must have Assets. `lag` is how far the picture is behind
     /// the last tick, in ticks.
-    void update(const World& world, const RenderView& view, float lag, std::span<const ImmediateInstances> immediate = {});
+    void update(const World& world, const RenderView& view, float lag,
+                std::span<const ImmediateInstances> immediate = {});
 
     /// The batches that have instances, in the order of drawing.
     std::span<const Batch* const> batches() const { return shown_; }

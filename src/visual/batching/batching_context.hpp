@@ -1,8 +1,7 @@
 #pragma once
 
 #include <shoal/simd/target.hpp>
-
-#include "visual/render_view.hpp"
+#include <shoal/visual/render_view.hpp>
 
 namespace shoal::detail {
 

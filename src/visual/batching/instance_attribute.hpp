@@ -1,9 +1,10 @@
 #pragma once
 
+#include <shoal/visual/gpu_device.hpp>
+
 #include <algorithm>
 #include <cstring>
 
-#include "visual/gpu_device.hpp"
 #include "visual/batching/instance_page.hpp"
 
 namespace shoal::detail {

@@ -1,5 +1,7 @@
 #include "visual/batching/matrix_buffers.hpp"
 
+#include <shoal/visual/draw_list.hpp>
+
 namespace shoal::detail {
 
 MatrixBuffers::MatrixBuffers(GpuDevice& device, float max_glide)
@@ -11,7 +13,8 @@ void MatrixBuffers::grow(std::size_t slots) {
 }
 
 void MatrixBuffers::begin(const BatchingContext& context, PageSpan live, bool moved, bool is_first) {
-    if (moved || context.ticks != 0) ticks_between_ = moved && interpolates() && !is_first ? std::max(context.ticks, 0) : 0;
+    if (moved || context.ticks != 0)
+        ticks_between_ = moved && interpolates() && !is_first ? std::max(context.ticks, 0) : 0;
     blend_factor_ = ticks_between_ > 0 ? 1 - context.lag_ticks / static_cast<float>(ticks_between_) : 1;
     needs_slot_offsets_ = moved && ticks_between_ > 0;
     slot_offsets_.reserve(device_, entities_.size(), needs_slot_offsets_);
@@ -45,7 +48,7 @@ void MatrixBuffers::update_slot_offsets(const BatchingContext& context, Instance
         page.has_slot_offsets = true;
         const std::size_t earlier = context.slot_of[entity.index];
         return earlier < entities_.size() && entities_[earlier] == entity ? static_cast<std::int32_t>(earlier - slot)
-                                                                          : no_previous_slot;
+                                                                          : InstanceBuffers::no_previous;
     });
 }
 

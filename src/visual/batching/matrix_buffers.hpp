@@ -1,7 +1,7 @@
 #pragma once
 
-#include "visual/batching/instance_attribute.hpp"
 #include "visual/batching/batching_context.hpp"
+#include "visual/batching/instance_attribute.hpp"
 
 namespace shoal::detail {
 
@@ -10,9 +10,6 @@ namespace shoal::detail {
 /// rows, an instance's *slot offset* leads from its slot to the one that it has in the previous buffer.
 class MatrixBuffers {
 public:
-    /// The slot offset of an instance that has no previous matrix.
-    static constexpr std::int32_t no_previous_slot = INT32_MIN;
-
     MatrixBuffers(GpuDevice& device, float max_glide);
 
     void grow(std::size_t slots);
@@ -22,9 +19,13 @@ public:
     /// Works out the blend factor. If anything has moved, swaps the buffers and marks the pages that must be uploaded.
     void begin(const BatchingContext& context, PageSpan live, bool moved, bool is_first);
     /// Whether `record_entities` has work to do for a page, though nothing in the page may have changed.
-    bool needs_entity_ids(const BatchingContext& context, const InstancePage& page) const { return interpolates() && page.entities_unknown && context.ticks > 0; }
+    bool needs_entity_ids(const BatchingContext& context, const InstancePage& page) const {
+        return interpolates() && page.entities_unknown && context.ticks > 0;
+    }
     /// Where culling is to copy a page's matrices to, or null if the buffer is not mapped in this frame.
-    LocalToWorld* mapped_destination(const InstancePage& page) const { return mapped_ ? mapped_ + page.first_slot : nullptr; }
+    LocalToWorld* mapped_destination(const InstancePage& page) const {
+        return mapped_ ? mapped_ + page.first_slot : nullptr;
+    }
     /// Finds, for each instance of a page, the slot that its entity had in the previous buffer.
     void update_slot_offsets(const BatchingContext& context, InstancePage& page);
     /// Forgets which entities a page held, once the page is no longer live.

@@ -92,7 +92,8 @@ std::size_t VisibleList::sort(const RenderView& view, const CullingShape& shape,
     by_depth_.sort_into(in_order_);
     mean_depth_ = in_order_.empty() ? 0 : static_cast<float>(sum / static_cast<double>(in_order_.size()));
 
-    const DrawRange before = std::exchange(sorted_, {starts_[bins::hidden], static_cast<std::uint32_t>(in_order_.size())});
+    const DrawRange before =
+        std::exchange(sorted_, {starts_[bins::hidden], static_cast<std::uint32_t>(in_order_.size())});
     const auto kept = list_.begin() + sorted_.first;
     if (before.first == sorted_.first && std::equal(in_order_.begin(), in_order_.end(), kept)) return 0;
     std::ranges::copy(in_order_, kept);
@@ -103,13 +104,6 @@ std::size_t VisibleList::upload(DrawRange range) {
     const auto bytes = std::as_bytes(std::span(list_).subspan(range.first, range.count));
     if (!bytes.empty()) buffer_->write(range.first * sizeof(std::uint32_t), bytes);
     return bytes.size();
-}
-
-bool VisibleList::casts_any() const {
-    for (int lod = 0; lod < bins::lod_count; ++lod) {
-        if (shadow_casters(false, lod).count + shadow_casters(true, lod).count > 0) return true;
-    }
-    return false;
 }
 
 }  // namespace shoal::detail

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "visual/gpu_device.hpp"
+#include <shoal/visual/draw_list.hpp>
+#include <shoal/visual/gpu_device.hpp>
+
 #include "visual/batching/depth_sort.hpp"
-#include "visual/lod/lod_generation.hpp"
 #include "visual/batching/instance_page.hpp"
 
 namespace shoal::detail {
@@ -33,7 +34,6 @@ public:
     const GpuBuffer& buffer() const { return *buffer_; }
     DrawRange visible(bool mirrored, int lod) const { return two_bins(bins::of(mirrored, lod, bins::visible_only)); }
     DrawRange shadow_casters(bool mirrored, int lod) const { return two_bins(bins::of(mirrored, lod, bins::both)); }
-    bool casts_any() const;
     bool has_mirrored() const { return starts_[bins::of(true, 0, 0)] != starts_[bins::hidden]; }
     /// All visible instances from back to front, and their mean depth. The range is empty unless `sort` has run.
     DrawRange sorted() const { return sorted_; }

@@ -13,6 +13,8 @@
 
 #include <shoal/simd/detail/lanes-inl.hpp>
 
+#include "visual/lod/lod_selection-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace shoal::detail::HWY_NAMESPACE {
 namespace {
@@ -119,19 +121,13 @@ HWY_INLINE PageBounds bounds_of(const PageSpheres& page) {
     return {{{x[0], y[0], z[0]}, {x[1], y[1], z[1]}}, radius[0], radius[1], hn::AllFalse(d, odd)};
 }
 
-HWY_INLINE void add_levels(PageSpheres& page, const RenderView& view, const CullingShape& shape) {
+/// Adds each instance's level of detail to its bin.
+HWY_INLINE void add_lods(PageSpheres& page, const RenderView& view, const CullingShape& shape) {
     const Floats d;
     for (std::size_t i = 0; i < page.count && !shape.lod_thresholds.empty(); i += hn::Lanes(d)) {
-        const Vec x = hn::Sub(hn::Load(d, page.x + i), hn::Set(d, view.eye.x));
-        const Vec y = hn::Sub(hn::Load(d, page.y + i), hn::Set(d, view.eye.y));
-        const Vec z = hn::Sub(hn::Load(d, page.z + i), hn::Set(d, view.eye.z));
-        const Vec distance = view.orthographic ? hn::Set(d, 1) : hn::Sqrt(dot(x, y, z, x, y, z));
-        const Vec across = hn::Mul(hn::Load(d, page.radius + i), hn::Set(d, 2 * view.lod_scale));
-        Vec bin = hn::Load(d, page.bin + i);
-        for (const float pixels : shape.lod_thresholds) {
-            const auto coarser = hn::Le(across, hn::Mul(hn::Set(d, pixels), distance));
-            bin = hn::Add(bin, hn::IfThenElseZero(coarser, hn::Set(d, bins::of(false, 1, 0))));
-        }
+        const Vec bin = select_lods(shape.lod_thresholds, view, hn::Load(d, page.x + i), hn::Load(d, page.y + i),
+                                    hn::Load(d, page.z + i), hn::Load(d, page.radius + i), hn::Load(d, page.bin + i),
+                                    bins::of(false, 1, 0));
         hn::Store(bin, d, page.bin + i);
     }
 }
@@ -140,8 +136,8 @@ HWY_INLINE void add_levels(PageSpheres& page, const RenderView& view, const Cull
 /// has the whole page inside is skipped. No simulation depends on the result, so it may use fused multiply-add.
 ///
 /// Memory would be idle meanwhile, so the loop prefetches from `coming` up to `enough`, addresses that need not exist.
-HWY_INLINE void test_spheres(const PageSpheres& page, const PageBounds& bounds, const CullingVolume& volume, float* reach,
-                        std::uintptr_t& coming, std::uintptr_t enough) {
+HWY_INLINE void test_spheres(const PageSpheres& page, const PageBounds& bounds, const CullingVolume& volume,
+                             float* reach, std::uintptr_t& coming, std::uintptr_t enough) {
     const Floats d;
     std::array<vec4, CullingVolume::max_planes + 1> cutting;
     std::size_t count = 0;
@@ -170,7 +166,7 @@ HWY_INLINE void test_spheres(const PageSpheres& page, const PageBounds& bounds, 
 }  // namespace
 
 PageBounds cull_page(const RenderView& view, const CullingShape& shape, std::span<const LocalToWorld> matrices,
-                 std::uint8_t* bins, LocalToWorld* copy) {
+                     std::uint8_t* bins, LocalToWorld* copy) {
     if (matrices.empty()) return {};
     PageSpheres page;
     find_spheres(page, shape, matrices, copy);
@@ -180,7 +176,7 @@ PageBounds cull_page(const RenderView& view, const CullingShape& shape, std::spa
         return bounds;
     }
 
-    add_levels(page, view, shape);
+    add_lods(page, view, shape);
     const bool casts = view.has_shadows() && shape.casts_shadow;
     HWY_ALIGN float in_view[max_page_rows];
     HWY_ALIGN float in_shadow_map[max_page_rows];
@@ -229,7 +225,7 @@ HWY_EXPORT(cull_page);
 HWY_EXPORT(list_bin);
 
 PageBounds cull_instances(SimdTarget simd, const RenderView& view, const CullingShape& shape,
-                      std::span<const LocalToWorld> matrices, std::uint8_t* bins, LocalToWorld* copy) {
+                          std::span<const LocalToWorld> matrices, std::uint8_t* bins, LocalToWorld* copy) {
     return SHOAL_SIMD_DISPATCH(simd, cull_page)(view, shape, matrices, bins, copy);
 }
 

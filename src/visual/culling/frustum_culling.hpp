@@ -3,8 +3,7 @@
 #include <shoal/simd/target.hpp>
 #include <shoal/transform/components.hpp>
 #include <shoal/visual/assets.hpp>
-
-#include "visual/render_view.hpp"
+#include <shoal/visual/render_view.hpp>
 
 namespace shoal::detail {
 
@@ -41,9 +40,6 @@ struct CullingShape {
     bool casts_shadow = false;
     /// Whether a mirrored instance, whose winding is reversed, needs a draw call of its own.
     bool splits_mirrored = true;
-
-    /// For something that is `across` wide, where a pixel is `pixel` wide.
-    int level_for(float across, float pixel) const;
 };
 
 /// Encloses the bounding spheres of a page's instances, so that the page can be culled as a whole.
@@ -55,6 +51,7 @@ struct PageBounds {
     bool is_regular = false;
 };
 
+/// Where a page lies against a plane or a volume, from culled to wholly kept.
 enum class PlaneSide : std::uint8_t { outside, straddling, inside };
 
 /// Whether a page's spheres lie on the inner side of a plane, on the outer, or possibly on both.
@@ -73,7 +70,7 @@ inline constexpr std::size_t max_page_rows = 320;
 /// `max_page_rows`. Unless `copy` is null, it also copies the matrices there with non-temporal stores. `copy` must be
 /// aligned to 64 bytes, and is complete after `finish_copies` on the same thread.
 PageBounds cull_instances(SimdTarget simd, const RenderView& view, const CullingShape& shape,
-                      std::span<const LocalToWorld> matrices, std::uint8_t* bins, LocalToWorld* copy);
+                          std::span<const LocalToWorld> matrices, std::uint8_t* bins, LocalToWorld* copy);
 /// Fences the non-temporal stores that `cull_instances` has made on this thread.
 void finish_copies();
 
@@ -82,6 +79,7 @@ void list_slots(SimdTarget simd, std::span<const std::uint8_t> bins, std::uint8_
                 std::uint32_t* out);
 
 /// Culls a page as a whole: returns the bin of all its instances, if its bounds show that they have the same one.
-std::optional<std::uint8_t> cull_whole_page(const RenderView& view, const CullingShape& shape, const PageBounds& bounds);
+std::optional<std::uint8_t> cull_whole_page(const RenderView& view, const CullingShape& shape,
+                                            const PageBounds& bounds);
 
 }  // namespace shoal::detail

@@ -54,7 +54,8 @@ public:
         welded_from_.resize(vertices_.size());
         std::vector<bool> seen(vertices_.size());
         for (std::size_t i = 0; i < own.size(); ++i) {
-            if (!seen[own[i]] && welded_from_[welded_[i]].size() < max_welded_from) welded_from_[welded_[i]].push_back(own[i]);
+            if (!seen[own[i]] && welded_from_[welded_[i]].size() < max_welded_from)
+                welded_from_[welded_[i]].push_back(own[i]);
             seen[own[i]] = true;
         }
         current_ = welded_;
@@ -131,7 +132,8 @@ double area_of(std::span<const Vertex> vertices, std::span<const std::uint32_t> 
 
 /// How far, up to `most`, a LOD's vertices must move out along their normals for its surface to have the original
 /// `area`. Simplified limbs get thinner: each by less than a pixel, but a crowd would thin out.
-float inflation_for(std::span<const Vertex> vertices, std::span<const std::uint32_t> triangles, double area, float most) {
+float inflation_for(std::span<const Vertex> vertices, std::span<const std::uint32_t> triangles, double area,
+                    float most) {
     const double shrunk = area_of(vertices, triangles, 0);
     if (!(shrunk < 0.9 * area && area_of(vertices, triangles, most) > 1.05 * shrunk)) return 0;
     float inflation = 0;
@@ -152,7 +154,7 @@ void generate_lods(LodGeometry& geometry) {
         finer_count += part.index_count;
     }
     const double area = area_of(model.mesh.vertices, model.mesh.indices, 0);
-    while (geometry.levels.size() < Assets::max_levels) {
+    while (geometry.lods.size() < Assets::max_levels) {
         float error = 0;
         std::vector<Indices> made;
         std::size_t count = 0;
@@ -167,9 +169,9 @@ void generate_lods(LodGeometry& geometry) {
         if (area_of(geometry.vertices, whole, inflation) < least_area * area) return;
 
         finer_count = count;
-        LodGeometry::Level level{.pixels = error_in_pixels * 2 * geometry.radius / error, .inflation = inflation};
-        for (const Indices& part : made) level.parts.push_back(append(geometry.indices, part));
-        geometry.levels.push_back(std::move(level));
+        DrawGeometry::Lod lod{.max_pixels = error_in_pixels * 2 * geometry.radius / error, .inflation = inflation};
+        for (const Indices& part : made) lod.parts.push_back(append(geometry.indices, part));
+        geometry.lods.push_back(std::move(lod));
     }
 }
 
@@ -190,17 +192,18 @@ void fit_bounding_sphere(LodGeometry& geometry) {
 
 }  // namespace
 
-LodGeometry::LodGeometry(std::shared_ptr<const ModelAsset> asset)
-    : source(std::move(asset)),
-      vertices(source->model.mesh.vertices),
-      indices(source->model.mesh.indices),
-      levels(1) {
-    for (const Model::Part& part : source->model.parts) levels[0].parts.push_back({part.first_index, part.index_count});
+LodGeometry::LodGeometry(std::shared_ptr<const ModelAsset> asset) : source(std::move(asset)) {
+    model = &source->model;
+    if (source->sheet) sheet = &*source->sheet;
+    vertices = model->mesh.vertices;
+    indices = model->mesh.indices;
+    lods.resize(1);
+    for (const Model::Part& part : source->model.parts) lods[0].parts.push_back({part.first_index, part.index_count});
     for (const MeshLevel& given : source->levels ? *source->levels : std::span<const MeshLevel>()) {
         Indices shifted = given.mesh.indices;
         for (std::uint32_t& index : shifted) index += static_cast<std::uint32_t>(vertices.size());
         vertices.insert(vertices.end(), given.mesh.vertices.begin(), given.mesh.vertices.end());
-        levels.push_back({given.pixels, {append(indices, shifted)}});
+        lods.push_back({given.pixels, {append(indices, shifted)}});
     }
     fit_bounding_sphere(*this);
     if (!source->levels) generate_lods(*this);

@@ -1,37 +1,21 @@
 #pragma once
 
+#include <shoal/visual/draw_list.hpp>
+
 #include "visual/animation/keyframe_lookup.hpp"
+#include "visual/model_asset.hpp"
 
 namespace shoal::detail {
 
-/// A stretch of indices or of instances.
-struct DrawRange {
-    std::uint32_t first = 0;
-    std::uint32_t count = 0;
-};
-
-/// A model with its levels of detail, as the graphics card gets it.
-struct LodGeometry {
-    struct Level {
-        /// It is used while the bounding sphere is at most this many pixels across.
-        float pixels = INFINITY;
-        /// Of `indices`, for each part of the model.
-        std::vector<DrawRange> parts;
-        /// How far its vertices are pushed out along their normals.
-        float inflation = 0;
-    };
-
-    /// Simplifies a model that has no levels of its own.
+/// A model's DrawGeometry, with what culling and animation need besides. It is made when the model is first drawn.
+struct LodGeometry : DrawGeometry {
+    /// Takes the asset's levels of detail, or generates them by mesh simplification if it has none.
     explicit LodGeometry(std::shared_ptr<const ModelAsset> asset);
 
+    /// Owns what `model` and `sheet` point to.
     std::shared_ptr<const ModelAsset> source;
     KeyframeLookup keyframes{*source};
-    /// The model's own come first. Made levels use no others, so they share its baked frames.
-    std::vector<Vertex> vertices;
-    std::vector<std::uint32_t> indices;
-    /// The finest first.
-    std::vector<Level> levels;
-    /// A sphere round every pose.
+    /// The bounding sphere in model space, round every pose.
     vec3 center{0};
     float radius = 0;
 };

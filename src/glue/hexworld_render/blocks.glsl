@@ -14,7 +14,7 @@ flat VARYING float v_gloss;
 #endif
 
 #ifdef VERTEX
-uniform usamplerBuffer u_values;
+uniform usamplerBuffer u_faces;
 uniform vec4 u_kinds[128];
 uniform vec4 u_scale[9];  // The colours of an overlay.
 // Corners lie on a lattice of integers, so the vector from the eye to a corner is exact, however far both are from the
@@ -37,7 +37,7 @@ ivec2 corner_of(int n) {
 vec3 unless_lit(vec3 metres, uvec3 is_dark) { return metres / shade_reach + vec3(1u - (is_dark & 1u)); }
 
 void main() {
-    uvec2 face = texelFetch(u_values, gl_VertexID >> 3).xy;
+    uvec2 face = texelFetch(u_faces, gl_VertexID >> 3).xy;
     int vertex = gl_VertexID & 7;
     ivec3 cell = ivec3(face.x & 4095u, face.x >> 24, face.x >> 12 & 4095u);
     int side = int(face.y & 7u);

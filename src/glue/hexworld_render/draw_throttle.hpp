@@ -1,25 +1,28 @@
 #pragma once
 
+#include <epoxy/gl.h>
+
+#include <cstdint>
 #include <string_view>
 #include <utility>
 
-#include "render/gl/state.hpp"
-
 namespace shoal::detail {
 
-/// Mesa's software driver keeps half a kilobyte for each triangle that it has yet to draw, and lets a whole landscape
-/// pile up. This holds it to two batches. Any other driver gets everything at once.
-class Pacer {
+/// Limits the triangles in flight on Mesa's software driver to two batches, with fences. That driver keeps half a
+/// kilobyte for each triangle that it has yet to draw, and would let a whole landscape pile up. Any other driver gets
+/// everything at once.
+class DrawThrottle {
 public:
-    Pacer() = default;
-    Pacer(const Pacer&) = delete;
-    Pacer& operator=(const Pacer&) = delete;
-    ~Pacer() { glDeleteSync(last_batch_); }
+    DrawThrottle() = default;
+    DrawThrottle(const DrawThrottle&) = delete;
+    DrawThrottle& operator=(const DrawThrottle&) = delete;
+    ~DrawThrottle() { glDeleteSync(last_batch_); }
 
     bool has_room() const { return !is_software_ || triangles_ < batch_triangles; }
     void add(int triangles) { triangles_ += triangles; }
 
-    void make_room() {
+    /// If the present batch is full, starts another, and waits until the batch before it has been drawn.
+    void wait_if_full() {
         if (has_room()) return;
         triangles_ = 0;
         GLsync before = std::exchange(last_batch_, glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));

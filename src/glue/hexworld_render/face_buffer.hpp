@@ -1,0 +1,57 @@
+#pragma once
+
+#include <shoal/core/function.hpp>
+#include <shoal/hexworld/meshes.hpp>
+#include <shoal/render/gl.hpp>
+
+#include <array>
+#include <map>
+#include <set>
+#include <unordered_map>
+
+namespace shoal::detail {
+
+/// The GPU's copy of a block world's meshes: one buffer of faces, shared out by a best-fit allocator.
+class FaceBuffer {
+public:
+    /// Where one section's faces lie: from the face `first` of the buffer on, in the groups of SectionFaces.
+    struct Section {
+        std::uint64_t version = 0;
+        std::uint32_t first = 0;
+        SectionFaces::GroupStarts starts{};
+    };
+
+    /// The uploaded sections of one chunk, and the chunk's version at that time.
+    struct Chunk {
+        std::uint64_t version = 0;
+        std::array<Section, HexGrid::sections> sections;
+    };
+
+    /// The chunk of an index, or null if it has not been uploaded.
+    const Chunk* find(int chunk) const;
+
+    /// Uploads those sections of a chunk that have changed, and returns their bytes.
+    std::size_t upload(const BlockMeshes& meshes, int chunk);
+    /// Frees the faces of each chunk for which `is_spare` is true.
+    void evict(FunctionRef<bool(int chunk)> is_spare);
+
+    /// Makes room for so many faces in all. Growing copies the whole buffer, so reserve early.
+    void reserve(std::uint32_t faces);
+    /// Binds the faces as a buffer texture on the active unit. The sampler u_faces reads unit 0.
+    void bind() const;
+
+private:
+    std::uint32_t allocate(std::uint32_t count);
+    void release(std::uint32_t first, std::uint32_t count);
+
+    gl::Buffer buffer_;
+    gl::Texture texture_;
+    std::uint32_t capacity_ = 0;
+    std::unordered_map<int, Chunk> chunks_;
+    /// The free ranges, twice: the length of each by its start, to merge neighbours; and each length with its start, to
+    /// find the best fit.
+    std::map<std::uint32_t, std::uint32_t> free_by_start_;
+    std::set<std::pair<std::uint32_t, std::uint32_t>> free_by_length_;
+};
+
+}  // namespace shoal::detail
