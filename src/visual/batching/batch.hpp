@@ -40,7 +40,7 @@ public:
     /// Uploads what has changed, and returns how many bytes this frame has uploaded.
     std::size_t finish(const BatchingContext& context);
 
-    // The result of the last frame.
+    // What the last frame has left to draw, which DrawList reads.
 
     const Look& look() const { return look_; }
     const Resources& resources() const { return resources_; }
