@@ -12,28 +12,28 @@ namespace {
 constexpr std::uint64_t visible_rows = 9;
 constexpr float scroller_width = 14;
 
-void draw_entity_row(Subject& subject, Entity entity) {
+void draw_entity_row(DebugTarget& target, Entity entity) {
     ImGui::PushID(static_cast<int>(entity.index));
-    if (selectable_row(subject.label_of(entity), entity == subject.selected)) subject.selected = entity;
+    if (selectable_row(target.label_of(entity), entity == target.selected)) target.selected = entity;
     ImGui::SameLine();
-    show_text(components_of(untyped::archetype_of(*subject.world, entity)), dim_color);
+    show_text(components_of(untyped::archetype_of(*target.world, entity)), dim_color);
     ImGui::PopID();
 }
 
 }  // namespace
 
-void EntitiesView::draw(Subject& subject, Inspector& inspector) {
+void EntitiesView::draw(DebugTarget& target, Inspector& inspector) {
     ImGui::PushItemWidth((ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2);
     edit_text("##components", components_, "components: Boid -Prefab");
     ImGui::SameLine();
     edit_text("##name", name_, "name or id");
     ImGui::PopItemWidth();
 
-    const EntityList list(*subject.world, components_, name_);
-    show_text(concat({with_commas(list.size()), " of ", with_commas(subject.world->entity_count()), " entities"}),
+    const EntityList list(*target.world, components_, name_);
+    show_text(concat({with_commas(list.size()), " of ", with_commas(target.world->entity_count()), " entities"}),
               dim_color);
 
-    // It scrolls by rows, since the pixels of a million rows are more than a float can count.
+    // The list scrolls by rows, since the pixels of a million rows are more than a float can count.
     const std::uint64_t top = 0;
     const std::uint64_t bottom = list.size() - std::min<std::uint64_t>(list.size(), visible_rows);
     const float height = static_cast<float>(visible_rows) * ImGui::GetTextLineHeightWithSpacing();
@@ -43,7 +43,7 @@ void EntitiesView::draw(Subject& subject, Inspector& inspector) {
     first_row_ = static_cast<std::uint64_t>(
         std::clamp(static_cast<double>(first_row_) - wheel, 0.0, static_cast<double>(bottom)));
     for (std::size_t row = first_row_; row < std::min<std::size_t>(list.size(), first_row_ + visible_rows); ++row)
-        draw_entity_row(subject, list[row]);
+        draw_entity_row(target, list[row]);
     ImGui::EndChild();
     ImGui::SameLine(0, 4);
     std::uint64_t from_bottom = bottom - first_row_;
@@ -54,7 +54,7 @@ void EntitiesView::draw(Subject& subject, Inspector& inspector) {
 
     ImGui::Separator();
     ImGui::BeginChild("inspector");
-    inspector.draw_entity(subject);
+    inspector.draw_entity(target);
     ImGui::EndChild();
 }
 

@@ -3,7 +3,6 @@
 #include <shoal/core/suggest.hpp>
 #include <shoal/ecs/untyped.hpp>
 #include <shoal/scene/names.hpp>
-#include <shoal/transform/components.hpp>
 
 #include <algorithm>
 #include <charconv>
@@ -11,10 +10,7 @@
 namespace shoal::detail {
 namespace {
 
-/// In points.
-constexpr float pick_reach = 24;
-constexpr float pick_precision = 4;
-
+/// Whether an archetype passes the filter by components that EntityList describes.
 bool passes(const untyped::ArchetypeView& archetype, std::string_view words) {
     while (!words.empty()) {
         std::string_view word = words.substr(0, words.find_first_of(" ,"));
@@ -29,7 +25,7 @@ bool passes(const untyped::ArchetypeView& archetype, std::string_view words) {
     return true;
 }
 
-/// The entity of "12" or "12:1", or a default handle.
+/// The entity that a typed id such as "12" or "12:1" names, or a default handle.
 Entity entity_of_id(const World& world, std::string_view text) {
     std::uint32_t index = 0;
     const std::string id(text.substr(0, text.find(':')));
@@ -46,7 +42,7 @@ EntityList::EntityList(const World& world, std::string_view components, std::str
     std::erase_if(archetypes, [&](const untyped::ArchetypeView& archetype) { return !passes(archetype, components); });
     if (name.empty()) {
         for (const untyped::ArchetypeView& archetype : archetypes)
-            stretches_.push_back({std::exchange(size_, size_ + archetype.size()), archetype});
+            ranges_.push_back({std::exchange(size_, size_ + archetype.size()), archetype});
         return;
     }
 
@@ -69,7 +65,7 @@ EntityList::EntityList(const World& world, std::string_view components, std::str
 
 Entity EntityList::operator[](std::size_t index) const {
     if (!named_.empty()) return named_[index];
-    const auto& [first, archetype] = std::ranges::upper_bound(stretches_, index, {}, &Stretch::first)[-1];
+    const auto& [first, archetype] = std::ranges::upper_bound(ranges_, index, {}, &ArchetypeRange::first)[-1];
     return archetype.entity(index - first);
 }
 
@@ -80,26 +76,6 @@ std::string components_of(const untyped::ArchetypeView& archetype) {
     std::string text;
     for (const std::string_view name : names) text += concat({text.empty() ? "" : " ", name});
     return text;
-}
-
-std::optional<vec3> project(const mat4& world_to_clip, vec2 size, vec3 point) {
-    const vec4 clip = world_to_clip * vec4(point, 1);
-    if (!(clip.w > 0)) return std::nullopt;
-    return vec3((vec2(clip.x, -clip.y) / clip.w + 1.0F) * size / 2.0F, clip.w);
-}
-
-Entity pick_entity(const World& world, const mat4& world_to_clip, vec2 size, vec2 point) {
-    Entity best;
-    std::pair<float, float> best_score{pick_reach, 0};
-    world.query<const LocalToWorld>().each([&](Entity entity, const LocalToWorld& matrix) {
-        const std::optional<vec3> shown = project(world_to_clip, size, matrix.value[3]);
-        if (!shown) return;
-        const std::pair score{std::max(glm::distance(vec2(*shown), point), pick_precision), shown->z};
-        if (!(score < best_score)) return;
-        best = entity;
-        best_score = score;
-    });
-    return best;
 }
 
 }  // namespace shoal::detail

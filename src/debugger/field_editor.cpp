@@ -16,7 +16,7 @@ namespace shoal::detail {
 namespace {
 
 constexpr float field_label_width = 130;
-/// A longer list is shown a page at a time.
+/// A list with more elements than this is shown a page at a time.
 constexpr std::size_t page_length = 50;
 
 bool is_scalar(const Schema& schema) { return schema.kind <= Schema::Kind::real; }
@@ -45,8 +45,9 @@ bool edit_enum(const Schema& schema, void* value) {
     return changed;
 }
 
-/// Text that is still what the field showed is no edit: it has fewer digits than the value.
-bool take_typed_number(Subject& subject, const Schema& schema, void* value) {
+/// Stores the number in the active text box, and returns whether it did. Text that is still what the field showed is no
+/// edit: it has fewer digits than the value.
+bool take_typed_number(DebugTarget& target, const Schema& schema, void* value) {
     const ImGuiInputTextState& box = ImGui::GetCurrentContext()->InputTextState;
     const std::string text(box.TextW.begin(), box.TextW.begin() + box.CurLenW);
     if (text == box.InitialTextA.Data) return false;
@@ -56,14 +57,14 @@ bool take_typed_number(Subject& subject, const Schema& schema, void* value) {
         return read.ec == std::errc{} && read.ptr == end && schema.write(value, number);
     };
     if (store_as(std::int64_t{}) || store_as(std::uint64_t{}) || store_as(0.0)) return true;
-    subject.complaint = concat({"'", text, "' is no number that this field can hold"});
+    target.edit_error = concat({"'", text, "' is no number that this field can hold"});
     return false;
 }
 
 class FieldEditor {
 public:
-    /// Unless `writable`, it writes through no address that it is given.
-    FieldEditor(Subject& subject, bool writable) : subject_(subject), writable_(writable) {}
+    /// Unless `writable`, the editor writes through no address that it is given.
+    FieldEditor(DebugTarget& target, bool writable) : target_(target), writable_(writable) {}
 
     bool edit_top(const Schema& schema, void* value) {
         ImGui::Indent(8);
@@ -148,10 +149,10 @@ private:
     bool edit_leaf(const Schema& schema, void* value, float width) {
         if (schema.kind == Schema::Kind::entity) {
             const Entity entity = *static_cast<const Entity*>(value);
-            const bool exists = untyped::exists(*subject_.world, entity);
-            if (exists && ImGui::SmallButton("go to")) subject_.selected = entity;
+            const bool exists = untyped::exists(*target_.world, entity);
+            if (exists && ImGui::SmallButton("go to")) target_.selected = entity;
             if (exists) ImGui::SameLine();
-            show_text(!entity ? "none" : subject_.label_of(entity) + (exists ? "" : " (dead)"));
+            show_text(!entity ? "none" : target_.label_of(entity) + (exists ? "" : " (dead)"));
             return false;
         }
         ImGui::BeginDisabled(!writable_);
@@ -160,18 +161,18 @@ private:
             schema.kind == Schema::Kind::string    ? edit_text_until_enter("##value", *static_cast<std::string*>(value))
             : schema.kind == Schema::Kind::boolean ? ImGui::Checkbox("##value", static_cast<bool*>(value))
             : !schema.enumerators.empty()          ? edit_enum(schema, value)
-                                                   : edit_number(subject_, schema, value);
+                                                   : edit_number(target_, schema, value);
         ImGui::EndDisabled();
         return changed;
     }
 
-    Subject& subject_;
+    DebugTarget& target_;
     bool writable_;
 };
 
 }  // namespace
 
-bool edit_number(Subject& subject, const Schema& schema, void* value) {
+bool edit_number(DebugTarget& target, const Schema& schema, void* value) {
     const bool is_real = schema.kind == Schema::Kind::real;
     const double size = is_real && std::isfinite(schema.read_real(value)) ? std::abs(schema.read_real(value)) : 0;
     const auto speed = static_cast<float>(is_real ? std::clamp(size / 200, 0.005, 1e30) : 0.25);
@@ -184,18 +185,18 @@ bool edit_number(Subject& subject, const Schema& schema, void* value) {
     // Dear ImGui takes each keystroke as a value, and bends what does not fit.
     if (was_typing || ImGui::TempInputIsActive(id)) {
         const bool entered = ImGui::IsKeyPressedMap(ImGuiKey_Enter) || ImGui::IsKeyPressedMap(ImGuiKey_KeyPadEnter);
-        return was_typing && entered && take_typed_number(subject, schema, value);
+        return was_typing && entered && take_typed_number(target, schema, value);
     }
     if (changed) std::memcpy(value, number, schema.size);
     return changed;
 }
 
-bool edit_fields(Subject& subject, const Schema& schema, void* value) {
-    return FieldEditor(subject, true).edit_top(schema, value);
+bool edit_fields(DebugTarget& target, const Schema& schema, void* value) {
+    return FieldEditor(target, true).edit_top(schema, value);
 }
 
-void show_fields(Subject& subject, const Schema& schema, const void* value) {
-    FieldEditor(subject, false).edit_top(schema, const_cast<void*>(value));
+void show_fields(DebugTarget& target, const Schema& schema, const void* value) {
+    FieldEditor(target, false).edit_top(schema, const_cast<void*>(value));
 }
 
 }  // namespace shoal::detail

@@ -1,6 +1,7 @@
 #include "debugger/inspector.hpp"
 
 #include <shoal/ecs/untyped.hpp>
+#include <shoal/scene/names.hpp>
 
 #include "debugger/field_editor.hpp"
 #include "debugger/widgets.hpp"
@@ -21,7 +22,7 @@ void draw_heading(const TypeInfo& type) {
 }
 
 /// Returns the new value as text, if the user has changed it.
-std::optional<std::string> edit_setting(Subject& subject, const Settings::Entry& entry) {
+std::optional<std::string> edit_setting(DebugTarget& target, const Settings::Entry& entry) {
     ImGui::SetNextItemWidth(-FLT_MIN);
     if (const auto* const* flag = std::get_if<bool*>(&entry.variable)) {
         bool value = **flag;
@@ -29,11 +30,11 @@ std::optional<std::string> edit_setting(Subject& subject, const Settings::Entry&
     }
     if (const auto* const* whole = std::get_if<int*>(&entry.variable)) {
         int value = **whole;
-        return edit_number(subject, find_schema<int>(), &value) ? std::optional(concat({value})) : std::nullopt;
+        return edit_number(target, find_schema<int>(), &value) ? std::optional(concat({value})) : std::nullopt;
     }
     if (const auto* const* real = std::get_if<float*>(&entry.variable)) {
         float value = **real;
-        return edit_number(subject, find_schema<float>(), &value) ? std::optional(concat({value})) : std::nullopt;
+        return edit_number(target, find_schema<float>(), &value) ? std::optional(concat({value})) : std::nullopt;
     }
     std::string text = entry.value();
     return edit_text_until_enter("##value", text) ? std::optional(text) : std::nullopt;
@@ -41,38 +42,38 @@ std::optional<std::string> edit_setting(Subject& subject, const Settings::Entry&
 
 }  // namespace
 
-void Inspector::draw_entity(Subject& subject) {
-    const World& world = *subject.world;
-    const Entity entity = subject.selected;
+void Inspector::draw_entity(DebugTarget& target) {
+    const World& world = *target.world;
+    const Entity entity = target.selected;
     if (!entity) return show_note("Choose an entity above, or click one in the view.");
     if (!untyped::exists(world, entity))
-        return show_note(concat({"Entity ", subject.label_of(entity), " does not exist at this tick."}));
-    show_text("entity " + subject.label_of(entity));
+        return show_note(concat({"Entity ", target.label_of(entity), " does not exist at this tick."}));
+    show_text("entity " + target.label_of(entity));
 
     std::vector<const TypeInfo*> types = untyped::archetype_of(world, entity).types();
-    // What is its own comes before what it shares.
+    // The entity's own components come before its shared ones.
     std::ranges::sort(types, {}, [](const TypeInfo* type) {
         return std::pair(type->kind == ComponentKind::shared, short_name(*type));
     });
-    // A click on a reference selects another, and a hook may end this one.
+    // While the loop runs, a click on a reference may select another entity, and a hook may destroy this one.
     for (const TypeInfo* type : types) {
-        if (subject.selected == entity && untyped::get(world, entity, *type)) draw_component(subject, *type);
+        if (target.selected == entity && untyped::get(world, entity, *type)) draw_component(target, *type);
     }
 }
 
-void Inspector::draw_component(Subject& subject, const TypeInfo& type) {
-    World& world = *subject.world;
-    const Entity entity = subject.selected;
+void Inspector::draw_component(DebugTarget& target, const TypeInfo& type) {
+    World& world = *target.world;
+    const Entity entity = target.selected;
     ImGui::PushID(&type);
     if (type.kind == ComponentKind::enableable) {
         if (bool on = untyped::enabled(world, entity, type); ImGui::Checkbox("##on", &on)) {
             untyped::set_enabled(world, entity, type, on);
-            subject.note_edit();
+            target.note_edit();
         }
         ImGui::SameLine();
     }
     draw_heading(type);
-    draw_value(subject, type, untyped::get(world, entity, type), entity, [&](void* changed) {
+    draw_value(target, type, untyped::get(world, entity, type), entity, [&](void* changed) {
         if (type.kind != ComponentKind::shared) {
             untyped::replace(type, untyped::get_to_write(world, entity, type), changed);
         } else if (world.alive(entity)) {
@@ -82,45 +83,45 @@ void Inspector::draw_component(Subject& subject, const TypeInfo& type) {
     ImGui::PopID();
 }
 
-void Inspector::draw_singletons(Subject& subject) {
-    std::vector<untyped::Singleton> entries = untyped::singletons(*subject.world);
+void Inspector::draw_singletons(DebugTarget& target) {
+    std::vector<untyped::Singleton> entries = untyped::singletons(*target.world);
     std::erase_if(entries,
                   [](const untyped::Singleton& entry) { return entry.type->transient && !entry.type->schema; });
     std::ranges::sort(entries, {}, [](const untyped::Singleton& entry) { return short_name(*entry.type); });
     for (const untyped::Singleton& entry : entries) {
         ImGui::PushID(entry.type);
         draw_heading(*entry.type);
-        draw_value(subject, *entry.type, entry.value, {},
-                   [&](void* changed) { untyped::set_singleton(*subject.world, *entry.type, changed); });
+        draw_value(target, *entry.type, entry.value, {},
+                   [&](void* changed) { untyped::set_singleton(*target.world, *entry.type, changed); });
         ImGui::PopID();
     }
 }
 
-void Inspector::draw_value(Subject& subject, const TypeInfo& type, const void* value, Entity owner,
+void Inspector::draw_value(DebugTarget& target, const TypeInfo& type, const void* value, Entity owner,
                            FunctionRef<void(void*)> store) {
     if (!has_fields(type)) return;
     if (!type.operations.copyable || untyped::is_engine_owned(type) || type == type_info<Names> ||
         type == type_info<Time>)
-        return show_fields(subject, type.schema(), value);
+        return show_fields(target, type.schema(), value);
 
     const ValueArray copy(type, value, 1);
-    if (!edit_fields(subject, type.schema(), copy.at(0))) return;
+    if (!edit_fields(target, type.schema(), copy.at(0))) return;
     const TypeRegistration* const entry = registry_.find(type);
-    Status valid = entry ? untyped::validate(*entry, copy.at(0), *subject.world, owner) : Status();
-    if (valid && subject.app && !owner) {
-        Settings& settings = subject.app->settings();
+    Status valid = entry ? untyped::validate(*entry, copy.at(0), *target.world, owner) : Status();
+    if (valid && target.app && !owner) {
+        Settings& settings = target.app->settings();
         valid = settings.set(settings.changes_in(type, value, copy.at(0)));
     }
-    subject.complaint = valid ? "" : concat({short_name(type), ": ", valid.error().message});
+    target.edit_error = valid ? "" : concat({short_name(type), ": ", valid.error().message});
     if (!valid) return;
     store(copy.at(0));
     // Even a transient value, if it is shared, decides where its entity lies.
-    if (!type.transient || type.kind == ComponentKind::shared) subject.note_edit();
+    if (!type.transient || type.kind == ComponentKind::shared) target.note_edit();
 }
 
-void draw_settings(Subject& subject) {
-    if (!subject.app) return show_note("This world has no app, and so no settings.");
-    Settings& settings = subject.app->settings();
+void draw_settings(DebugTarget& target) {
+    if (!target.app) return show_note("This world has no app, and so no settings.");
+    Settings& settings = target.app->settings();
     if (!ImGui::BeginTable("settings", 2, ImGuiTableFlags_SizingStretchSame)) return;
     for (const Settings::Entry& entry : settings.entries()) {
         ImGui::PushID(&entry);
@@ -135,9 +136,9 @@ void draw_settings(Subject& subject) {
         ImGui::TableNextColumn();
         if (entry.at_start_only) {
             show_text(entry.value() + " (set at the start)", dim_color);
-        } else if (const std::optional<std::string> text = edit_setting(subject, entry)) {
+        } else if (const std::optional<std::string> text = edit_setting(target, entry)) {
             const Status set = settings.set(entry.name, *text);
-            subject.complaint = set ? "" : set.error().message;
+            target.edit_error = set ? "" : set.error().message;
         }
         ImGui::PopID();
     }

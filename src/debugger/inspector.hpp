@@ -2,28 +2,29 @@
 
 #include <shoal/core/type_registry.hpp>
 
-#include "debugger/subject.hpp"
+#include "debugger/debug_target.hpp"
 
 namespace shoal::detail {
 
-/// Shows values field by field, and lets the user change them. A change that the type's `shoal_validate` refuses is not
-/// made.
+/// Shows components and singletons field by field, and lets the user change them. A change that the type's
+/// `shoal_validate` refuses is not made.
 class Inspector {
 public:
-    /// The components of the selected entity.
-    void draw_entity(Subject& subject);
-    void draw_singletons(Subject& subject);
+    /// Shows the components of the selected entity.
+    void draw_entity(DebugTarget& target);
+    void draw_singletons(DebugTarget& target);
 
 private:
-    void draw_component(Subject& subject, const TypeInfo& type);
+    void draw_component(DebugTarget& target, const TypeInfo& type);
 
-    /// Calls `store` with a changed copy, from which it may move.
-    void draw_value(Subject& subject, const TypeInfo& type, const void* value, Entity owner,
+    /// Shows one value. If the user makes a valid change, `store` gets a changed copy, from which it may move.
+    void draw_value(DebugTarget& target, const TypeInfo& type, const void* value, Entity owner,
                     FunctionRef<void(void*)> store);
 
     TypeRegistry registry_;
 };
 
-void draw_settings(Subject& subject);
+/// The Settings tab.
+void draw_settings(DebugTarget& target);
 
 }  // namespace shoal::detail

@@ -1,5 +1,4 @@
 #include <shoal/ecs/untyped.hpp>
-#include <shoal/pool/pool.hpp>
 
 #include "debugger/entity_list.hpp"
 #include "debugger/panels.hpp"
@@ -25,26 +24,11 @@ void draw_archetype(const untyped::ArchetypeView& archetype) {
     number_cell(as_size(archetype.reserved_chunks() * untyped::chunk_bytes));
 }
 
-void draw_pools(Subject& subject) {
-    const auto pools = subject.world->query<const Pool, Including<Prefab, Disabled>>();
-    if (pools.empty()) return show_note("No pools.");
-    if (!begin_table("pools", {"pool", "capacity", "made", "lent", "peak", "reused"})) return;
-    pools.each([&](Entity prefab, const Pool& pool) {
-        const PoolCounts counts = pool_counts(*subject.world, prefab);
-        text_cell(subject.label_of(prefab));
-        for (const std::uint64_t number :
-             {std::uint64_t{pool.capacity}, counts.made, counts.lent, counts.peak, counts.reused}) {
-            number_cell(with_commas(number));
-        }
-    });
-    ImGui::EndTable();
-}
-
 }  // namespace
 
-void draw_memory(Subject& subject) {
-    const std::vector<untyped::ArchetypeView> occupied = untyped::archetypes(*subject.world);
-    const untyped::TableMemory memory = untyped::table_memory(*subject.world);
+void draw_memory(DebugTarget& target) {
+    const std::vector<untyped::ArchetypeView> occupied = untyped::archetypes(*target.world);
+    const untyped::TableMemory memory = untyped::table_memory(*target.world);
     show_note(concat({"Archetypes: ", with_commas(occupied.size()), " in use and ",
                       with_commas(memory.archetypes - occupied.size()), " empty, in ",
                       as_size(memory.chunks * untyped::chunk_bytes), " of chunks."}));
@@ -56,8 +40,6 @@ void draw_memory(Subject& subject) {
         }
         ImGui::EndTable();
     }
-    ImGui::Spacing();
-    draw_pools(subject);
 }
 
 }  // namespace shoal::detail

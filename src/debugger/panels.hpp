@@ -1,26 +1,31 @@
 #pragma once
 
+#include <chrono>
 #include <map>
 
 #include "debugger/inspector.hpp"
 
-// The debugger's views of a world. Each draws into the current window.
+// The built-in panels of the debugger. Each draws into the current Dear ImGui window.
 namespace shoal::detail {
 
-/// Pause, step, and the slider through the last seconds.
-void draw_transport(Subject& subject);
-void step(Subject& subject);
+/// The buttons that pause and step, and the slider that rewinds.
+void draw_time_controls(DebugTarget& target);
 
-/// Archetypes and pools.
-void draw_memory(Subject& subject);
+/// Pauses the target's app, and takes it one tick on.
+void step_one_tick(DebugTarget& target);
 
+/// The Memory tab: each archetype with its chunks.
+void draw_memory(DebugTarget& target);
+
+/// The Systems tab: each system with its time and its switch.
 class SystemsView {
 public:
-    void draw(Subject& subject);
+    void draw(DebugTarget& target);
 
 private:
-    /// The time of one run, as a mean over the last half second or so.
+    /// The time that one run of a system takes, as a mean over the last half second or so.
     struct Average {
+        /// The system's totals when the mean was last taken.
         std::uint64_t runs = 0;
         std::chrono::nanoseconds total{};
         double ms = 0;
@@ -30,9 +35,10 @@ private:
     double averaged_at_ = -1;
 };
 
+/// The Entities tab: a filtered list, and the inspector for the selected entity.
 class EntitiesView {
 public:
-    void draw(Subject& subject, Inspector& inspector);
+    void draw(DebugTarget& target, Inspector& inspector);
 
 private:
     std::string components_;

@@ -13,7 +13,7 @@ double overlap_ms(const Span& span, const Profile::Frame& frame) {
 }
 
 /// Jobs and loops are part of the system that started them, and a frame and a tick are the sum of their parts.
-bool is_a_cause(const Span& span) {
+bool can_cause_spike(const Span& span) {
     if (span.kind == Span::Kind::activity) return span.name != "frame" && span.name != "tick";
     return span.kind == Span::Kind::system || span.kind == Span::Kind::background_job;
 }
@@ -63,7 +63,7 @@ std::vector<Profile::Cost> Profile::costs_of(const Frame& frame) const {
         static_cast<double>(std::max<std::ptrdiff_t>(1, std::ranges::count(frames_, true, &Frame::traced) - 1));
     std::map<std::pair<std::string_view, Span::Kind>, Cost> by_name;
     for (const Span& span : spans_) {
-        if (!is_a_cause(span)) continue;
+        if (!can_cause_spike(span)) continue;
         Cost& cost = by_name.try_emplace({span.name, span.kind}, Cost{span.name, span.kind}).first->second;
         const double here = overlap_ms(span, frame);
         cost.ms += here;

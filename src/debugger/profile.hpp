@@ -8,7 +8,7 @@
 
 namespace shoal::detail {
 
-/// The last frames, and what each thread did in them.
+/// The frame profiler's data: the last frames, and what each thread did in them.
 class Profile {
 public:
     static constexpr std::size_t max_frames = 600;
@@ -17,9 +17,9 @@ public:
     struct Frame {
         std::int64_t begin = 0;
         std::int64_t end = 0;
-        /// `Time::tick` at its end.
+        /// `Time::tick` at the end of the frame.
         std::uint64_t tick = 0;
-        /// Whether its spans are known.
+        /// Whether the frame's spans were recorded, and are still held.
         bool traced = false;
 
         double ms() const { return static_cast<double>(end - begin) * 1e-6; }
@@ -30,30 +30,30 @@ public:
         std::string_view name;
         Span::Kind kind;
         double ms = 0;
-        /// Its mean over the other traced frames.
+        /// The mean of `ms` over the other traced frames.
         double usual_ms = 0;
     };
 
-    /// The timeline must outlive it.
+    /// The timeline must outlive the profile.
     explicit Profile(Timeline& timeline) : timeline_(timeline) {}
     Profile(const Profile&) = delete;
     Profile& operator=(const Profile&) = delete;
     ~Profile() { set_tracing(false); }
 
-    /// Ends the frame that is under way, at a reading of `Timeline::now`. One that is not to be kept leaves no trace.
+    /// Ends the frame that is under way, at a reading of `Timeline::now`. Unless `keep`, it is forgotten.
     void end_frame(std::int64_t now, std::uint64_t tick, bool keep);
 
-    /// From the next frame on.
+    /// Starts or stops recording spans, from the next frame on.
     void set_tracing(bool tracing);
 
     const std::deque<Frame>& frames() const { return frames_; }
     /// How many spans the last traced frame had.
     std::size_t spans_a_frame() const { return spans_a_frame_; }
 
-    /// Those that overlap it, outer ones first.
+    /// The spans that overlap a frame, outer ones first.
     std::vector<Span> spans_of(const Frame& frame) const;
 
-    /// What took longest compared with its usual time comes first.
+    /// What a frame was spent on, sorted by how far each cost is over its usual time.
     std::vector<Cost> costs_of(const Frame& frame) const;
 
 private:
@@ -66,7 +66,7 @@ private:
     std::deque<Span> spans_;
 
     std::mutex mutex_;
-    /// Since the last frame, from any thread.
+    /// The spans that have ended since the last frame. Any thread adds to it, under `mutex_`.
     std::vector<Span> arrived_;
 };
 

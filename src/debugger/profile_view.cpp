@@ -82,7 +82,7 @@ void ProfileView::draw_graph(const Profile& profile) {
     for (const Profile::Frame& frame : frames) {
         const bool is_picked = picked_ && picked_->begin == frame.begin;
         const float height = std::max(1.0F, static_cast<float>(frame.ms() / tallest) * graph_height);
-        const ImU32 color = is_picked ? ImGui::GetColorU32(warning_color)
+        const ImU32 color = is_picked ? ImGui::GetColorU32(to_imgui(warning_color))
                                       : ImGui::GetColorU32(ImGuiCol_PlotHistogram, frame.traced ? 1 : 0.5F);
         picture.AddRectFilled({left, bottom - height}, {left + std::max(1.0F, step - 0.5F), bottom}, color);
         // A spike is thin, so the tallest bar near the mouse is the one that is meant.
@@ -91,7 +91,7 @@ void ProfileView::draw_graph(const Profile& profile) {
         if (is_near && (!hovered || frame.ms() > hovered->ms())) hovered = &frame;
         left += step;
     }
-    picture.AddText({corner.x + 3, corner.y}, ImGui::GetColorU32(dim_color),
+    picture.AddText({corner.x + 3, corner.y}, ImGui::GetColorU32(to_imgui(dim_color)),
                     (with_decimals(tallest, 1) + " ms").c_str());
 
     if (!hovered) return;

@@ -11,7 +11,7 @@ class ProfileView {
 public:
     void draw(const Profile& profile);
 
-    /// While a frame is picked, the graph is to stand still.
+    /// Whether the user has picked a frame. The caller then keeps no new frames, so that the graph stands still.
     bool has_pick() const { return picked_.has_value(); }
 
 private:
@@ -22,7 +22,7 @@ private:
 
     std::optional<Profile::Frame> picked_;
     std::vector<Profile::Cost> costs_;
-    /// The part of the frame that the timeline shows, as shares of it.
+    /// The part of the frame that the timeline shows, as fractions of the frame's length.
     double view_begin_ = 0;
     double view_width_ = 1;
 };

@@ -4,13 +4,13 @@
 
 namespace shoal::detail {
 
-void SystemsView::draw(Subject& subject) {
-    if (!subject.app) return show_note("This world has no app, and so no systems.");
+void SystemsView::draw(DebugTarget& target) {
+    if (!target.app) return show_note("This world has no app, and so no systems.");
     if (!begin_table("systems", {"on", "system", "ms a run", "entities"}, 1)) return;
     const bool average_now = ImGui::GetTime() >= averaged_at_ + 0.5;
     if (average_now) averaged_at_ = ImGui::GetTime();
 
-    Schedule& schedule = subject.app->schedule();
+    Schedule& schedule = target.app->schedule();
     std::string group;
     for (const SystemReport& system : schedule.report()) {
         if (std::exchange(group, system.group) != system.group) {
@@ -18,7 +18,7 @@ void SystemsView::draw(Subject& subject) {
             ImGui::TableSetColumnIndex(1);
             show_text(group, dim_color);
         }
-        Average& average = averages_[{subject.app, system.name}];
+        Average& average = averages_[{target.app, system.name}];
         if (average_now && system.runs > average.runs) {
             const std::chrono::duration<double, std::milli> spent = system.total_time - average.total;
             average = {system.runs, system.total_time, spent.count() / static_cast<double>(system.runs - average.runs)};
@@ -27,11 +27,11 @@ void SystemsView::draw(Subject& subject) {
         ImGui::TableNextRow();
         ImGui::TableNextColumn();
         ImGui::PushID(&average);
-        // Without these two, nobody could switch them on again.
+        // With input or drawing switched off, nobody could switch them on again.
         ImGui::BeginDisabled(system.name == "render.input" || system.name == "render.present");
         if (bool on = system.enabled; ImGui::Checkbox("##on", &on)) {
             schedule.set_enabled(system.name, on);
-            if (system.is_simulation) subject.note_edit();
+            if (system.is_simulation) target.note_edit();
         }
         ImGui::EndDisabled();
         ImGui::PopID();

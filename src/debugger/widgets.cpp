@@ -8,7 +8,7 @@
 namespace shoal::detail {
 namespace {
 
-/// They fit an atlas that any driver takes.
+/// The glyphs of this many characters fit a font atlas that any driver takes.
 constexpr std::size_t max_characters = 4000;
 
 }  // namespace
@@ -33,18 +33,39 @@ void note_characters(std::string_view text) {
     }
 }
 
-void show_text(std::string_view text) {
+bool selectable_row(std::string_view text, bool selected) {
+    const float left = ImGui::GetCursorPosX();
+    const bool clicked = ImGui::Selectable("##row", selected);
+    ImGui::SameLine(left);
+    show_text(text);
+    return clicked;
+}
+
+bool edit_text(const char* id, std::string& text, const char* hint, ImGuiInputTextFlags flags) {
     note_characters(text);
+    std::string room = text;
+    room.resize(text.size() + 1024);
+    if (!ImGui::InputTextWithHint(id, hint, room.data(), room.size(), flags)) return false;
+    text = room.substr(0, room.find('\0'));
+    return true;
+}
+
+}  // namespace shoal::detail
+
+namespace shoal::debug_ui {
+
+void show_text(std::string_view text) {
+    detail::note_characters(text);
     text.empty() ? ImGui::TextUnformatted("") : ImGui::TextUnformatted(&text.front(), &text.back() + 1);
 }
 
-void show_text(std::string_view text, const ImVec4& color) {
-    ImGui::PushStyleColor(ImGuiCol_Text, color);
+void show_text(std::string_view text, vec4 color) {
+    ImGui::PushStyleColor(ImGuiCol_Text, detail::to_imgui(color));
     show_text(text);
     ImGui::PopStyleColor();
 }
 
-void show_note(std::string_view text, const ImVec4& color) {
+void show_note(std::string_view text, vec4 color) {
     ImGui::PushTextWrapPos();
     show_text(text, color);
     ImGui::PopTextWrapPos();
@@ -76,22 +97,7 @@ bool begin_table(const char* id, std::initializer_list<const char*> headings, in
     return true;
 }
 
-bool selectable_row(std::string_view text, bool selected) {
-    const float left = ImGui::GetCursorPosX();
-    const bool clicked = ImGui::Selectable("##row", selected);
-    ImGui::SameLine(left);
-    show_text(text);
-    return clicked;
-}
-
-bool edit_text(const char* id, std::string& text, const char* hint, ImGuiInputTextFlags flags) {
-    note_characters(text);
-    std::string room = text;
-    room.resize(text.size() + 1024);
-    if (!ImGui::InputTextWithHint(id, hint, room.data(), room.size(), flags)) return false;
-    text = room.substr(0, room.find('\0'));
-    return true;
-}
+void end_table() { ImGui::EndTable(); }
 
 std::string with_commas(std::uint64_t number) {
     std::string text = std::to_string(number);
@@ -110,4 +116,4 @@ std::string as_size(std::size_t bytes) {
     return kib < 1024 ? with_decimals(kib, 0) + " KiB" : with_decimals(kib / 1024, 1) + " MiB";
 }
 
-}  // namespace shoal::detail
+}  // namespace shoal::debug_ui

@@ -1,4 +1,6 @@
 #include <shoal/debugger.hpp>
+#include <shoal/hexworld.hpp>
+#include <shoal/net.hpp>
 #include <shoal/pool.hpp>
 #include <shoal/scene.hpp>
 
@@ -8,6 +10,7 @@
 
 #include "debugger/entity_list.hpp"
 #include "debugger/panels.hpp"
+#include "debugger/picking.hpp"
 #include "debugger/profile.hpp"
 #include "debugger/widgets.hpp"
 #include "scene/game.hpp"
@@ -58,9 +61,9 @@ TEST(Picking, TakesTheNearestAndThenTheForemost) {
     at({0, 0, 20});
     const Entity high = at({0, 1, 0});
     const vec2 size(800, 400);
-    EXPECT_EQ(detail::pick_entity(world, camera, size, {400, 200}), front);
-    EXPECT_EQ(detail::pick_entity(world, camera, size, {410, 155}), high);
-    EXPECT_EQ(detail::pick_entity(world, camera, size, {100, 200}), Entity{});
+    EXPECT_EQ(detail::pick_entity(world, {size, camera}, {400, 200}), front);
+    EXPECT_EQ(detail::pick_entity(world, {size, camera}, {410, 155}), high);
+    EXPECT_EQ(detail::pick_entity(world, {size, camera}, {100, 200}), Entity{});
 }
 
 TEST(Profile, ASpikeIsTracedToItsSystemOrItsBackgroundJob) {
@@ -124,25 +127,79 @@ TEST(Panels, ShowAWorldAndChangeNothing) {
     App app({.threads = 1});
     game::build(app, 2);
     app.add_system("100%s ##odd", [] {});
-    detail::Subject subject{"main", &app.world(), &app, &app.observe<Rewinder>()};
+    detail::DebugTarget target{{"main", &app.world(), &app}, &app.observe<Rewinder>()};
     World& world = app.world();
     const std::uint64_t hash = game::run(app, 30);
     detail::Inspector inspector;
 
-    EXPECT_TRUE(support::mentions(text_of([&] { detail::SystemsView().draw(subject); }),
+    EXPECT_TRUE(support::mentions(text_of([&] { detail::SystemsView().draw(target); }),
                                   {"pool.tend", "starve", "100%s ##odd"}));
-    EXPECT_TRUE(support::mentions(text_of([&] { detail::draw_memory(subject); }), {"Cargo Health", "KiB", "reused"}));
+    EXPECT_TRUE(support::mentions(text_of([&] { detail::draw_memory(target); }), {"Cargo Health", "KiB"}));
     EXPECT_TRUE(
-        support::mentions(text_of([&] { detail::draw_settings(subject); }), {"game.pace", "60 (set at the start)"}));
-    EXPECT_TRUE(support::mentions(text_of([&] { inspector.draw_singletons(subject); }), {"Tally", "changes_seen"}));
-    EXPECT_TRUE(support::mentions(text_of([&] { detail::draw_transport(subject); }), {"tick 30", "0.5 s"}));
+        support::mentions(text_of([&] { detail::draw_settings(target); }), {"game.pace", "60 (set at the start)"}));
+    EXPECT_TRUE(support::mentions(text_of([&] { inspector.draw_singletons(target); }), {"Tally", "changes_seen"}));
+    EXPECT_TRUE(support::mentions(text_of([&] { detail::draw_time_controls(target); }), {"tick 30", "0.5 s"}));
     std::string all;
     for (const Entity entity : listed(world, "-cargo")) {
-        subject.selected = entity;
-        all += text_of([&] { detail::EntitiesView().draw(subject, inspector); });
+        target.selected = entity;
+        all += text_of([&] { detail::EntitiesView().draw(target, inspector); });
     }
     EXPECT_TRUE(support::mentions(all, {"reclaim_oldest", "日記", "go to", "shared", "cleanup"}));
     EXPECT_EQ(world.state_hash(), hash);
+}
+
+void add_window(App& app) {
+    app.add_plugin(RenderPlugin{*Window::open({.width = 900, .height = 400, .offscreen = true})});
+}
+
+TEST(Extensions, EachLinkedFeatureAddsItsPanelsForTheWorldsThatHaveIt) {
+    App app({.threads = 1});
+    add_window(app);
+    app.add_plugin(DebuggerPlugin{});
+    const DebuggerExtensions& added = DebuggerExtensions::of(app);
+    EXPECT_EQ(added.overlays.size(), 1U);
+
+    App other({.threads = 1});
+    game::build(other, 2);
+    game::run(other, 30);
+    InspectedWorld inspected{"other", &other.world(), &other};
+    const auto shown = [&] {
+        std::string all;
+        for (const DebuggerTab& tab : added.tabs) {
+            if (!tab.applies_to || tab.applies_to(other.world()))
+                all += tab.name + text_of([&] { tab.draw(inspected); });
+        }
+        return all;
+    };
+    EXPECT_TRUE(shown().starts_with("Memory"));
+    EXPECT_TRUE(support::mentions(shown(), {"reused"}));
+    EXPECT_FALSE(added.online_tests.at(0)(other.world()));
+
+    other.world().set_singleton(NetStats());
+    other.world().set_singleton(Peers());
+    other.world().set_singleton(*HexWorld::open(other.world().jobs()));
+    EXPECT_TRUE(support::mentions(shown(), {"Round trip", "chunks in memory"}));
+    EXPECT_TRUE(added.online_tests.at(0)(other.world()));
+}
+
+TEST(Extensions, AreDrawnOnlyWhileTheDebuggerIsOpenAndTheirTabIsInFront) {
+    App app({.threads = 1});
+    add_window(app);
+    std::map<std::string, int> calls;
+    const auto counted = [&](const char* name) { return [&calls, name](auto&&...) { ++calls[name]; }; };
+    DebuggerExtensions::of(app).tabs = {
+        {"Entities", counted("in front")},
+        {"Mine", counted("behind")},
+        {"Entities", counted("not for this world"), [](const World&) { return false; }}};
+    app.add_plugin(DebuggerPlugin{});
+    DebuggerExtensions::of(app).overlays.emplace_back(counted("overlay"));
+    app.frame(0);
+    EXPECT_TRUE(calls.empty());
+    app.world().singleton<Debugger>().open = true;
+    for (int frame = 0; frame < 3; ++frame) app.frame(0);
+    EXPECT_EQ(calls.size(), 2U);
+    EXPECT_GE(calls["in front"], 2);
+    EXPECT_GE(calls["overlay"], 3);
 }
 
 TEST(Debugger, ItsPanelsCoverPartOfThePictureOnlyWhileItIsOpen) {

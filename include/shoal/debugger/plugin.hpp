@@ -24,7 +24,7 @@ struct DebuggedWorld {
 /// Adds the entity debugger to an app that has the RenderPlugin.
 struct DebuggerPlugin {
     bool open = false;
-    /// `cost` holds while the debugger is hidden. Open, it spends more.
+    /// For rewinding. Its `cost` holds while the debugger is hidden; the open debugger spends more on snapshots.
     RewindOptions rewind = {};
     std::vector<DebuggedWorld> other_worlds = {};
     /// A TrueType or OpenType file for the characters beyond Latin-1. By default it looks for Noto Sans CJK.

@@ -1,12 +1,34 @@
-#include "debugger/net_view.hpp"
-
+#include <shoal/core/detail/glue.hpp>
+#include <shoal/debugger/extensions.hpp>
+#include <shoal/debugger/widgets.hpp>
 #include <shoal/net/client.hpp>
 #include <shoal/net/peers.hpp>
+#include <shoal/net/stats.hpp>
 
-#include "debugger/widgets.hpp"
+#include <imgui.h>
 
 namespace shoal::detail {
 namespace {
+
+using namespace debug_ui;
+
+/// The Net tab: the connection of a server or a client, and where its bytes go.
+class NetTab {
+public:
+    /// The world must have NetStats.
+    void draw(const World& world);
+
+private:
+    void take_rates(const World& world, const NetStats& stats);
+    void draw_shares() const;
+
+    const World* world_ = nullptr;
+    /// Two readings of the counters, about a second apart, whose difference gives the rates.
+    NetStats older_;
+    NetStats newer_;
+    double seconds_ = 1;
+    double taken_at_ = 0;
+};
 
 void draw_peers(const Peers& peers) {
     if (!begin_table("peers", {"id", "name", "round trip"}, 1)) return;
@@ -15,12 +37,10 @@ void draw_peers(const Peers& peers) {
         text_cell(peer.name);
         number_cell(with_decimals(peer.round_trip_ms, 0) + " ms");
     }
-    ImGui::EndTable();
+    end_table();
 }
 
-}  // namespace
-
-void NetView::take_rates(const World& world, const NetStats& stats) {
+void NetTab::take_rates(const World& world, const NetStats& stats) {
     const double now = ImGui::GetTime();
     const bool is_stale = std::exchange(world_, &world) != &world || now - taken_at_ > 3;
     if (!is_stale && now - taken_at_ < 1) return;
@@ -29,7 +49,7 @@ void NetView::take_rates(const World& world, const NetStats& stats) {
     seconds_ = std::max(now - std::exchange(taken_at_, now), 1.0);
 }
 
-void NetView::draw(const World& world) {
+void NetTab::draw(const World& world) {
     const NetStats& stats = world.singleton<NetStats>();
     take_rates(world, stats);
     const auto rate = [&](std::uint64_t NetStats::* count) {
@@ -61,7 +81,7 @@ void NetView::draw(const World& world) {
             row("Late inputs", counted(&NetStats::late_inputs));
         }
         row("Rejected packets", counted(&NetStats::rejected));
-        ImGui::EndTable();
+        end_table();
     }
     ImGui::Spacing();
     draw_shares();
@@ -70,7 +90,7 @@ void NetView::draw(const World& world) {
     draw_peers(world.singleton<Peers>());
 }
 
-void NetView::draw_shares() const {
+void NetTab::draw_shares() const {
     if (!begin_table("shares", {"kind and component", "bytes/s", "updates/s", "bits each"})) return;
     for (std::size_t i = 0; i < std::min(newer_.shares.size(), older_.shares.size()); ++i) {
         const NetStats::Share& share = newer_.shares[i];
@@ -82,7 +102,17 @@ void NetView::draw_shares() const {
         number_cell(with_decimals(updates / seconds_, 0));
         number_cell(updates > 0 ? with_decimals(bits / updates, 1) : "");
     }
-    ImGui::EndTable();
+    end_table();
 }
 
+void attach(DebuggerExtensions& debugger) {
+    const auto is_online = [](const World& world) { return world.has_singleton<NetStats>(); };
+    debugger.online_tests.emplace_back(is_online);
+    debugger.tabs.push_back(
+        {"Net", [tab = NetTab()](InspectedWorld& inspected) mutable { tab.draw(*inspected.world); }, is_online});
+}
+
+}  // namespace
 }  // namespace shoal::detail
+
+SHOAL_DETAIL_GLUE(net_debugger, shoal::detail::attach);

@@ -3,25 +3,25 @@
 
 namespace shoal::detail {
 
-void step(Subject& subject) {
-    if (!subject.app) return;
-    subject.app->set_paused(true);
-    // Where it has been before, it goes the same way again, with the same input.
-    const std::uint64_t tick = subject.world->singleton<const Time>().tick;
-    const bool has_been = subject.rewinder && !subject.is_online() && tick < subject.rewinder->newest();
-    has_been ? subject.rewinder->go_to(tick + 1) : subject.app->tick();
+void step_one_tick(DebugTarget& target) {
+    if (!target.app) return;
+    target.app->set_paused(true);
+    // A tick that was run before the rewind is run again with its recorded input.
+    const std::uint64_t tick = target.world->singleton<const Time>().tick;
+    const bool has_been = target.rewinder && !target.is_online && tick < target.rewinder->newest();
+    has_been ? target.rewinder->go_to(tick + 1) : target.app->tick();
 }
 
-void draw_transport(Subject& subject) {
-    if (!subject.app) return show_note("This world has no app, so it cannot be paused or rewound.");
-    App& app = *subject.app;
+void draw_time_controls(DebugTarget& target) {
+    if (!target.app) return show_note("This world has no app, so it cannot be paused or rewound.");
+    App& app = *target.app;
     if (ImGui::Button(app.paused() ? "Play (F5)###play" : "Pause (F5)###play", {84, 0})) app.set_paused(!app.paused());
-    if (!subject.rewinder || subject.is_online()) {
+    if (!target.rewinder || target.is_online) {
         ImGui::SameLine();
         return show_text("This world is online, so it cannot be rewound, and the others do not wait for it.",
                          dim_color);
     }
-    Rewinder& rewinder = *subject.rewinder;
+    Rewinder& rewinder = *target.rewinder;
     const Time& time = app.world().singleton<const Time>();
     const auto rewind = [&](std::uint64_t tick) {
         app.set_paused(true);
@@ -32,7 +32,7 @@ void draw_transport(Subject& subject) {
     ImGui::SameLine();
     if (ImGui::Button("Back") && time.tick > 0) rewind(time.tick - 1);
     ImGui::SameLine();
-    if (ImGui::Button("Step (F6)")) step(subject);
+    if (ImGui::Button("Step (F6)")) step_one_tick(target);
     ImGui::PopButtonRepeat();
 
     const std::uint64_t oldest = rewinder.oldest();

@@ -1,12 +1,17 @@
-#include "debugger/blocks_view.hpp"
-
+#include <shoal/core/detail/glue.hpp>
+#include <shoal/debugger/extensions.hpp>
+#include <shoal/debugger/widgets.hpp>
+#include <shoal/hexworld/world.hpp>
 #include <shoal/render/plugin.hpp>
 
-#include "debugger/widgets.hpp"
+#include <imgui.h>
+
 #include "hexworld/state.hpp"
 
 namespace shoal::detail {
 namespace {
+
+using namespace debug_ui;
 
 struct ChunkLook {
     std::string_view name;
@@ -62,8 +67,10 @@ void draw_chunk_map(const hex::State& state) {
     ImGui::SameLine();
     ImGui::BeginGroup();
     for (const ChunkLook& look :
-         {chunk_queued, chunk_in_job, chunk_loaded, chunk_meshed, chunk_unsaved, chunk_lingering})
-        show_text(look.name, ImGui::ColorConvertU32ToFloat4(look.color));
+         {chunk_queued, chunk_in_job, chunk_loaded, chunk_meshed, chunk_unsaved, chunk_lingering}) {
+        const ImVec4 color = ImGui::ColorConvertU32ToFloat4(look.color);
+        show_text(look.name, {color.x, color.y, color.z, color.w});
+    }
     ImGui::EndGroup();
 }
 
@@ -79,7 +86,7 @@ void draw_queues(const StreamStats& stats) {
     row("To mesh", stats.to_mesh, "Released", stats.released);
     row("In jobs", stats.jobs, "Cancelled", stats.canceled);
     row("To save", stats.to_save, "Stalls", stats.stalls);
-    ImGui::EndTable();
+    end_table();
 }
 
 void draw_stages(const StreamStats& stats, bool in_frame, const RenderStats* picture) {
@@ -95,10 +102,8 @@ void draw_stages(const StreamStats& stats, bool in_frame, const RenderStats* pic
         text_cell("hexworld.upload");
         number_cell(with_decimals(picture->block_upload_ms, 3));
     }
-    ImGui::EndTable();
+    end_table();
 }
-
-}  // namespace
 
 void draw_blocks(const World& world) {
     const auto& blocks = world.singleton<HexWorld>();
@@ -113,4 +118,12 @@ void draw_blocks(const World& world) {
     draw_stages(stats, false, nullptr);
 }
 
+void attach(DebuggerExtensions& debugger) {
+    debugger.tabs.push_back({"Blocks", [](InspectedWorld& inspected) { draw_blocks(*inspected.world); },
+                             [](const World& world) { return world.has_singleton<HexWorld>(); }});
+}
+
+}  // namespace
 }  // namespace shoal::detail
+
+SHOAL_DETAIL_GLUE(hexworld_debugger, shoal::detail::attach);

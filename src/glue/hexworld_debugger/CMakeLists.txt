@@ -1,0 +1,1 @@
+shoal_glue(hexworld debugger blocks_tab.cpp)

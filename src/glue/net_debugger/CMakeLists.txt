@@ -1,0 +1,1 @@
+shoal_glue(net debugger net_tab.cpp)

@@ -1,0 +1,1 @@
+shoal_glue(physics debugger collider_overlay.cpp)

@@ -1,0 +1,1 @@
+shoal_glue(pool debugger pool_table.cpp)
