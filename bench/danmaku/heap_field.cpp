@@ -11,7 +11,7 @@ using namespace danmaku;
 
 class CurvingBullet final : public Actor {
 public:
-    CurvingBullet(const Recruit& start, const Course& course, float radius)
+    CurvingBullet(const StressBullet& start, const BulletMotion& course, float radius)
         : course_(course), place_(start.place), velocity_(start.velocity), expiry_(start.expiry), radius_(radius) {}
 
     bool update(Touches& touches) override {
@@ -31,7 +31,7 @@ public:
     vec2 place() const override { return place_; }
 
 private:
-    const Course& course_;
+    const BulletMotion& course_;
     vec2 place_;
     vec2 velocity_;
     int expiry_;
@@ -51,7 +51,7 @@ HeapField::HeapField(const shoal::World& world)
 
 void HeapField::tick(vec2 ship) {
     for (std::size_t i = 0; i < courses_.size(); ++i)
-        courses_[i] = Course::of(script_.bullets[i], game_.field, game_.clock);
+        courses_[i] = BulletMotion::of(script_.bullets[i], game_.field, game_.clock);
 
     Touches touches{ship};
     for (std::size_t i = 0; i < actors_.size();) {
@@ -69,7 +69,7 @@ void HeapField::tick(vec2 ship) {
         player_.shield = touches.is_hit ? Player::practice_shield_ticks : 0;
     }
 
-    recruit(script_, game_, static_cast<int>(actors_.size()), wanted_, [&](const Recruit& each) {
+    top_up_bullets(script_, game_, static_cast<int>(actors_.size()), wanted_, [&](const StressBullet& each) {
         actors_.push_back(
             std::make_unique<CurvingBullet>(each, courses_[each.kind], script_.bullets[each.kind].radius));
     });

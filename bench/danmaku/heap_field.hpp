@@ -18,7 +18,7 @@ class Actor {
 public:
     virtual ~Actor() = default;
 
-    /// Returns whether it lives on.
+    /// Runs one tick of the actor, and returns whether it lives on.
     virtual bool update(Touches& touches) = 0;
     virtual danmaku::vec2 place() const = 0;
 };
@@ -27,13 +27,13 @@ public:
 /// random numbers, so its bullets are the game's to the last bit.
 class HeapField {
 public:
-    /// The world is that of a stress run before its first tick.
+    /// Copies the set-up from `world`, which holds a stress run before its first tick.
     explicit HeapField(const shoal::World& world);
 
     void tick(danmaku::vec2 ship);
 
     const std::vector<std::unique_ptr<Actor>>& actors() const { return actors_; }
-    /// Only its grazes, hits and shield are kept.
+    /// The player, of which only the grazes, hits and shield are kept up to date.
     const danmaku::Player& player() const { return player_; }
 
 private:
@@ -41,8 +41,8 @@ private:
     int wanted_;
     danmaku::Game game_;
     danmaku::Player player_;
-    /// For each of the Script's kinds.
-    std::vector<danmaku::Course> courses_;
+    /// The motion of each of the Script's kinds of bullet.
+    std::vector<danmaku::BulletMotion> courses_;
     std::vector<std::unique_ptr<Actor>> actors_;
 };
 

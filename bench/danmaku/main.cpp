@@ -24,7 +24,7 @@ constexpr int turn_ticks = 30;
 constexpr int settling_turns = 16;
 constexpr int timed_turns = 10;
 
-/// Of one bullet. A sum of these does not depend on their order.
+/// The hash of one bullet's place. A sum of such hashes does not depend on the bullets' order.
 std::uint64_t digest_of(vec2 place) { return Hasher().add(std::bit_cast<std::uint64_t>(place)).value(); }
 
 struct Stopwatch {
@@ -82,7 +82,7 @@ void race_stress_runs() {
     Stopwatch heap_watch;
     double fresh_heap_ms = 0;
 
-    // They take turns, so that a slow spell of the machine falls on all of them.
+    // The contestants take turns, so that a slow spell of the machine falls on all of them.
     for (int turn = 0; turn < settling_turns + timed_turns; ++turn) {
         std::array<vec2, turn_ticks> ship_path{};
         for (StressRun& run : runs) {

@@ -21,8 +21,8 @@ using namespace shoal;
 constexpr int settling_seconds = 10;
 constexpr float round_trip_ms = 100;
 
-struct Harbour {
-    Harbour(int client_count, int threads, const Secret& secret) : server({.threads = threads}) {
+struct TestServer {
+    TestServer(int client_count, int threads, const Secret& secret) : server({.threads = threads}) {
         server.add_plugin(whales::Plugin{});
         Scene::parse(whales::scene_text(), "whales.toml")->add_to(server).require();
         whales::open_server(server, {.address = "127.0.0.1:0", .secret = secret}).require();
@@ -50,8 +50,8 @@ const NetStats& stats_of(const App& app) { return app.world().singleton<NetStats
 
 /// What all clients together have received.
 struct Traffic {
-    explicit Traffic(const Harbour& harbour) {
-        for (const App& client : harbour.clients) {
+    explicit Traffic(const TestServer& server_side) {
+        for (const App& client : server_side.clients) {
             all_bytes += static_cast<double>(stats_of(client).bytes_received);
             for (const NetStats::Share& share : stats_of(client).shares) {
                 (share.kind == "Herring" ? fish_bytes : other_bytes) += static_cast<double>(share.bits) / 8;
@@ -68,10 +68,10 @@ struct Traffic {
 };
 
 void measure(int client_count, int threads, int seconds, const Secret& secret) {
-    Harbour harbour(client_count, threads, secret);
-    for (int tick = 0; tick < 60 * settling_seconds; ++tick) harbour.frame();
-    const Traffic before(harbour);
-    const double busy = stats_of(harbour.server).busy;
+    TestServer server_side(client_count, threads, secret);
+    for (int tick = 0; tick < 60 * settling_seconds; ++tick) server_side.frame();
+    const Traffic before(server_side);
+    const double busy = stats_of(server_side.server).busy;
 
     std::vector<double> times;
     std::uint64_t busiest_second = 0;
@@ -79,21 +79,21 @@ void measure(int client_count, int threads, int seconds, const Secret& secret) {
     double entities = 0;
     for (int second = 0; second < seconds; ++second) {
         std::vector<std::uint64_t> bytes;
-        for (const App& client : harbour.clients) bytes.push_back(stats_of(client).bytes_received);
-        for (int tick = 0; tick < 60; ++tick) times.push_back(harbour.frame());
+        for (const App& client : server_side.clients) bytes.push_back(stats_of(client).bytes_received);
+        for (int tick = 0; tick < 60; ++tick) times.push_back(server_side.frame());
         for (int i = 0; i < client_count; ++i) {
-            busiest_second = std::max(busiest_second, stats_of(harbour.clients[i]).bytes_received - bytes[i]);
-            fish += static_cast<double>(harbour.clients[i].world().query<whales::Herring>().count());
+            busiest_second = std::max(busiest_second, stats_of(server_side.clients[i]).bytes_received - bytes[i]);
+            fish += static_cast<double>(server_side.clients[i].world().query<whales::Herring>().count());
         }
-        entities += static_cast<double>(stats_of(harbour.server).replicated) / seconds;
+        entities += static_cast<double>(stats_of(server_side.server).replicated) / seconds;
     }
-    SHOAL_REQUIRE(std::ssize(harbour.server.world().singleton<Peers>().all) == client_count,
+    SHOAL_REQUIRE(std::ssize(server_side.server.world().singleton<Peers>().all) == client_count,
                   "a client has dropped out");
 
-    const Traffic after(harbour);
+    const Traffic after(server_side);
     const double updates = after.fish_updates - before.fish_updates;
     const double all_bytes = after.all_bytes - before.all_bytes;
-    const double net_ms = 1000 * (stats_of(harbour.server).busy - busy) / static_cast<double>(times.size());
+    const double net_ms = 1000 * (stats_of(server_side.server).busy - busy) / static_cast<double>(times.size());
     fmt::print("{:7} {:7} {:8.0f} {:6.0f} {:7.2f} {:7.2f} {:7.2f} {:9.1f} {:7.1f} {:8.1f} {:7.2f} {:9.2f} {:7.1f}\n",
                client_count, threads, entities, fish / seconds / client_count, bench::median(times),
                bench::percentile(times, 99), net_ms, 1000 * net_ms / client_count,

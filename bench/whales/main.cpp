@@ -17,7 +17,7 @@ namespace {
 using namespace shoal;
 
 constexpr int fish = 100'000;
-/// Long enough for the first nets to be blown, and then for a whole hunt.
+/// The warm-up is long enough for the first nets to be blown, and the timed ticks for a whole hunt.
 constexpr int settling_ticks = 600;
 constexpr int timed_ticks = 1200;
 constexpr int turn_ticks = 20;
@@ -46,7 +46,7 @@ struct Entrant {
 
     App app;
     std::vector<double> times;
-    /// Means of the timed ticks.
+    /// The mean counts over the timed ticks.
     double neighbors = 0;
     double bubbles = 0;
 };

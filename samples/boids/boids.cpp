@@ -18,7 +18,7 @@ void offer_settings(Settings& settings, School& school, FlockSettings& flock) {
     flock.add_to(settings, "boids.");
 }
 
-/// What the scene gives a fish itself, and so is not drawn at random.
+/// Which components the scene gives a fish itself, so that they are not drawn at random.
 struct Given {
     bool position;
     bool velocity;
@@ -33,7 +33,7 @@ void release(World& world, std::span<const Entity> school, const Fish& fish, Giv
         Random random(seed, entity.index);
         const vec3 somewhere = random.in_box(-corner, corner);
         const vec3 direction = random.direction();
-        const float length = random.uniform(fish.shortest, fish.longest);  // That of the mesh is 1.
+        const float length = random.uniform(fish.shortest, fish.longest);  // The mesh's own length is 1.
 
         vec3& position = world.get<Position>(entity).value;
         vec3& velocity = world.get<Velocity>(entity).value;

@@ -6,7 +6,7 @@
 
 namespace boids {
 
-/// Singleton: the settings that count at the start.
+/// Singleton: the settings that are read only at the start.
 struct School {
     int count = 100;
     float init_speed = 2;
@@ -15,7 +15,7 @@ SHOAL_REFLECT(School, count, init_speed);
 
 /// A form for scenes. It makes each of its entities a boid somewhere in the cube, heading in a random direction.
 struct Fish {
-    /// Lengths are spread evenly between these.
+    /// The lengths of the fish are spread evenly between these two.
     float shortest = 0.36F;
     float longest = 0.54F;
 };
@@ -29,7 +29,7 @@ struct Plugin {
 /// boids.toml, built in. The window, the tests and the benchmarks all start from it.
 std::string_view scene_text();
 
-/// Adds the Plugin and that scene, with these values in place of its settings.
+/// Adds the Plugin and the built-in scene, with these values in place of its settings.
 struct Setup {
     std::optional<std::uint64_t> seed = {};
     int count = School().count;
@@ -39,10 +39,10 @@ struct Setup {
     void build(shoal::App& app) const;
 };
 
-/// How many fish start within sight of one, in all directions. Each tick costs in proportion.
+/// How many other fish start within range of a fish, on average. Each tick costs in proportion.
 double crowding(const shoal::World& world);
 
-/// How the school is doing.
+/// The school's figures for the summary.
 struct Stats {
     std::size_t fish = 0;
     double mean_neighbors = 0;

@@ -54,7 +54,7 @@ void add_body(Mesh& mesh, std::span<const Rib> ribs, std::uint32_t sides) {
     }
 }
 
-/// Thin enough for light to shine through, so both faces share corners that are lit as if from above.
+/// Adds a fin. It is thin enough for light to shine through, so both faces share corners that are lit as if from above.
 void add_fin(Mesh& mesh, vec3 a, vec3 b, vec3 c) {
     const auto i = static_cast<std::uint32_t>(mesh.vertices.size());
     for (const vec3 corner : {a, b, c}) mesh.vertices.push_back({corner, {0, 1, 0}, fin_color});
@@ -90,7 +90,7 @@ Mesh close_fish() {
     return mesh;
 }
 
-/// A wave runs down the body and grows towards the tail. Where a fish is sets it apart from the others.
+/// The swimming shader: a wave runs down the body and grows towards the tail. A fish's position sets its phase.
 constexpr const char* swim_glsl = R"(
 void shape(inout Vertex vertex) {
     float aft = 0.5 - vertex.position.z;

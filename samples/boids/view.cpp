@@ -16,7 +16,7 @@ void draw_cube(Query<Boid> fish, const FlockSettings& flock, Canvas& canvas) {
     canvas.print(std::to_string(fish.count()) + " fish");
 }
 
-/// Those that a scene or a save has given no look.
+/// Draws as fish the boids to which a scene or a save has given no Look.
 void draw_plain_boids(Query<Boid, const LocalToWorld, Without<Look>> boids, Canvas& canvas) {
     const Look look = fish_look();
     boids.each_chunk([&](std::span<const LocalToWorld> matrices) { canvas.draw(look, matrices); });

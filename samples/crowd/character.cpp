@@ -9,22 +9,22 @@ namespace {
 
 using namespace shoal;
 
-/// Those of the right side follow those of the left, in the same order.
+/// The indices of the trunk's and the left side's bones. The right side's follow, in the same order.
 enum BoneIndex : std::uint8_t { hips, chest, head, upper_arm, forearm, thigh, shin, foot };
 constexpr int bones_a_side = 5;
 
-/// clothes.glsl colours them.
-enum Stuff : std::uint8_t { skin, shirt, trousers, hair, leather };
+/// The material of a vertex, which clothes.glsl turns into a colour.
+enum MaterialIndex : std::uint8_t { skin, shirt, trousers, hair, leather };
 
 /// A slice through a limb: an ellipse in x and z. The first and the last of a limb are its tips.
 struct Ring {
     vec3 center;
     vec2 radii;
-    Stuff stuff;
+    MaterialIndex material;
     BoneIndex bone;
     BoneIndex other = bone;
     float share = 0.5F;
-    /// How much higher its front is than its back.
+    /// How much higher the ring's front is than its back.
     float slant = 0;
 };
 
@@ -32,7 +32,7 @@ std::uint8_t on_side(BoneIndex bone, float side) {
     return static_cast<std::uint8_t>(bone + (side < 0 && bone >= upper_arm ? bones_a_side : 0));
 }
 
-/// The rings go upwards. A `side` of -1 mirrors it.
+/// Adds a skinned tube through `rings`, which go upwards. A `side` of -1 mirrors the limb.
 void add_limb(Rigged& rigged, std::initializer_list<Ring> rings, std::uint32_t corners, float side = 1) {
     Mesh& mesh = rigged.mesh;
     const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
@@ -44,7 +44,7 @@ void add_limb(Rigged& rigged, std::initializer_list<Ring> rings, std::uint32_t c
             const vec2 out(math::sin(angle), math::cos(angle));
             const vec3 place = ring.center * vec3(side, 1, 1) +
                                vec3(out.x * ring.radii.x, out.y * ring.slant / 2, out.y * ring.radii.y);
-            mesh.vertices.push_back({.position = place, .normal = vec3(0), .uv = {ring.stuff, 0}});
+            mesh.vertices.push_back({.position = place, .normal = vec3(0), .uv = {ring.material, 0}});
             rigged.bindings.push_back(
                 {{on_side(ring.bone, side), on_side(ring.other, side)}, ring.other == ring.bone ? 0 : ring.share});
         }
@@ -135,7 +135,7 @@ void add_bones(Rigged& rigged) {
     }
 }
 
-/// How a loop moves. Angles are in radians.
+/// The parameters of one procedural animation cycle. Angles are in radians.
 struct Gait {
     const char* name;
     float seconds;

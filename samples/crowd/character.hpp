@@ -10,23 +10,23 @@ namespace crowd {
 struct Rigged {
     struct Bone {
         std::string name;
-        /// It comes earlier. The first bone has none.
+        /// The index of the parent bone, which comes earlier in the list. The first bone has none.
         int parent = -1;
-        /// Where it turns, at rest, in the model's space.
+        /// The bone's pivot in the rest pose, in the model's space.
         shoal::vec3 joint{0};
     };
 
-    /// The two bones that move a vertex, and the share of the second.
+    /// The skin weights of a vertex: the two bones that move it, and the share of the second.
     struct Binding {
         std::uint8_t bones[2] = {};
         float share = 0;
     };
 
-    /// A loop, with keys evenly spaced from its start to its end.
+    /// A looping clip, with keyframes evenly spaced from its start to its end.
     struct Motion {
         std::string name;
         float seconds = 1;
-        /// For each key, where the first bone is, and how each bone is turned from its parent.
+        /// For each keyframe, where the first bone is, and how each bone is turned from its parent.
         std::vector<shoal::vec3> places = {};
         std::vector<std::vector<shoal::quat>> turns = {};
     };
@@ -37,14 +37,14 @@ struct Rigged {
     std::vector<Motion> motions;
 };
 
-/// In metres a second: the speeds at which its feet do not slide.
+/// In metres a second: the speeds at which the character's feet do not slide.
 inline constexpr float walking_speed = 1.35F;
 inline constexpr float running_speed = 3.9F;
 
 /// A figure 1.8 high that faces +z, with the motions Idle, Walk and Run.
 Rigged make_character();
 
-/// The bytes of a binary glTF file.
+/// Encodes a rigged mesh and its motions as a binary glTF (.glb) file.
 std::string to_glb(const Rigged& rigged);
 
 }  // namespace crowd

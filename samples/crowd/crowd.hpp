@@ -5,7 +5,7 @@
 
 namespace crowd {
 
-/// Singleton: the settings.
+/// Singleton: the "crowd." settings.
 struct Crowd {
     int count = 10'000;
     /// Square metres for each character.
@@ -13,7 +13,7 @@ struct Crowd {
     /// The path of a glTF or baked model, or nothing for the sample's own.
     std::string model = {};
 
-    /// Of the round field that they keep to.
+    /// The radius of the round field that the characters keep to.
     float radius() const;
 };
 SHOAL_REFLECT(Crowd, count, room, model);
@@ -31,14 +31,14 @@ struct Tree {
 };
 SHOAL_REFLECT(Tree, depth);
 
-/// Now and then it picks another way and pace. Headings are in radians round +y, from +z.
+/// A character that now and then picks another heading and pace. Headings are in radians round +y, from +z.
 struct Wanderer {
     shoal::Random random{};
     float heading = 0;
     float speed = 0;
     float wanted_heading = 0;
     float wanted_speed = 0;
-    /// Seconds until it picks again.
+    /// The seconds until the character picks again.
     float patience = 0;
 };
 SHOAL_REFLECT(Wanderer, random, heading, speed, wanted_heading, wanted_speed, patience);
@@ -51,7 +51,7 @@ struct Gaits {
     std::uint32_t walk = 0;
     std::uint32_t run = 0;
 
-    /// By their names. One that it lacks is taken from the others.
+    /// Chooses a model's clips by their names. For a pace that has none, another pace's clip stands in.
     static Gaits of(const shoal::Model& model);
 
     friend bool operator==(const Gaits&, const Gaits&) = default;
@@ -67,7 +67,7 @@ struct Plugin {
 /// crowd.toml, built in. The window, the tests and the benchmarks all start from it.
 std::string_view scene_text();
 
-/// How many go at each pace.
+/// How many characters go at each pace.
 struct Stats {
     std::size_t idle = 0;
     std::size_t walking = 0;

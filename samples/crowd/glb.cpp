@@ -1,6 +1,8 @@
+#include <nlohmann/json.hpp>
+
 #include <array>
-#include <charconv>
 #include <span>
+#include <utility>
 
 #include "crowd/character.hpp"
 
@@ -9,120 +11,113 @@ namespace {
 
 using namespace shoal;
 
-// glTF's numbers for these types.
+/// JSON whose real numbers are floats, so that they are written with a float's few digits.
+using Json =
+    nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool, std::int64_t, std::uint64_t, float>;
+
+// glTF's codes for the component types of an accessor.
 constexpr int gltf_byte = 5121;
 constexpr int gltf_word = 5125;
 constexpr int gltf_float = 5126;
 
-std::string json_of(float number) {
-    std::array<char, 32> text{};
-    return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr};
+Json json_of(vec3 v) { return {v.x, v.y, v.z}; }
+
+/// Appends a value to a JSON list, and returns its index.
+std::size_t append(Json& list, Json value) {
+    list.push_back(std::move(value));
+    return list.size() - 1;
 }
 
-std::string json_of(vec3 v) { return '[' + json_of(v.x) + "," + json_of(v.y) + "," + json_of(v.z) + "]"; }
-
-/// The members of a JSON list.
-struct List {
-    /// Returns its index.
-    std::string add(const std::string& member) {
-        members += (count > 0 ? "," : "") + member;
-        return std::to_string(count++);
-    }
-    std::string json() const { return "[" + members + "]"; }
-
-    std::string members;
-    int count = 0;
-};
-
-/// The binary part of the file, with an accessor for each array in it.
-struct Arrays {
+/// The binary chunk of a .glb file, with a buffer view and an accessor for each array in it.
+struct BinaryChunk {
     /// Adds `element_of(item)` of each item, and returns the accessor's index.
     template <class Items, class F>
-    std::string add(const Items& items, int component, const char* type, const F& element_of,
-                    const std::string& more = "") {
+    std::size_t add(const Items& items, int component, const char* type, const F& element_of) {
         const std::size_t start = bytes.size();
         for (const auto& item : items) {
             const auto element = element_of(item);
             bytes.append(reinterpret_cast<const char*>(&element), sizeof element);
         }
-        const std::string view = views.add(R"({"buffer":0,"byteOffset":)" + std::to_string(start) +
-                                           R"(,"byteLength":)" + std::to_string(bytes.size() - start) + "}");
-        return accessors.add(R"({"bufferView":)" + view + R"(,"componentType":)" + std::to_string(component) +
-                             R"(,"count":)" + std::to_string(items.size()) + R"(,"type":")" + type + '"' + more + "}");
+        const std::size_t view =
+            append(views, {{"buffer", 0}, {"byteOffset", start}, {"byteLength", bytes.size() - start}});
+        return append(accessors,
+                      {{"bufferView", view}, {"componentType", component}, {"count", items.size()}, {"type", type}});
+    }
+
+    /// Gives the last accessor the bounds that glTF requires of positions and of keyframe times.
+    void set_range(Json min, Json max) {
+        accessors.back()["min"] = std::move(min);
+        accessors.back()["max"] = std::move(max);
     }
 
     std::string bytes;
-    List views;
-    List accessors;
+    Json views = Json::array();
+    Json accessors = Json::array();
 };
 
-std::string mesh_json(const Rigged& rigged, Arrays& arrays) {
+Json mesh_json(const Rigged& rigged, BinaryChunk& chunk) {
     const std::vector<Vertex>& vertices = rigged.mesh.vertices;
     const Bounds box = rigged.mesh.bounds();
-    List attributes;
-    attributes.add(R"("POSITION":)" + arrays.add(
-                                          vertices, gltf_float, "VEC3", [](const Vertex& v) { return v.position; },
-                                          R"(,"min":)" + json_of(box.low) + R"(,"max":)" + json_of(box.high)));
-    attributes.add(R"("NORMAL":)" + arrays.add(vertices, gltf_float, "VEC3", [](const Vertex& v) { return v.normal; }));
-    attributes.add(R"("TEXCOORD_0":)" + arrays.add(vertices, gltf_float, "VEC2", [](const Vertex& v) { return v.uv; }));
-    attributes.add(R"("JOINTS_0":)" + arrays.add(rigged.bindings, gltf_byte, "VEC4", [](const Rigged::Binding& b) {
+    Json attributes;
+    attributes["POSITION"] = chunk.add(vertices, gltf_float, "VEC3", [](const Vertex& v) { return v.position; });
+    chunk.set_range(json_of(box.low), json_of(box.high));
+    attributes["NORMAL"] = chunk.add(vertices, gltf_float, "VEC3", [](const Vertex& v) { return v.normal; });
+    attributes["TEXCOORD_0"] = chunk.add(vertices, gltf_float, "VEC2", [](const Vertex& v) { return v.uv; });
+    attributes["JOINTS_0"] = chunk.add(rigged.bindings, gltf_byte, "VEC4", [](const Rigged::Binding& b) {
         return std::array<std::uint8_t, 4>{b.bones[0], b.share > 0 ? b.bones[1] : std::uint8_t{0}};
-    }));
-    attributes.add(R"("WEIGHTS_0":)" + arrays.add(rigged.bindings, gltf_float, "VEC4", [](const Rigged::Binding& b) {
-        return vec4(1 - b.share, b.share, 0, 0);
-    }));
-    return R"({"primitives":[{"attributes":{)" + attributes.members + R"(},"indices":)" +
-           arrays.add(rigged.mesh.indices, gltf_word, "SCALAR", std::identity()) + "}]}";
+    });
+    attributes["WEIGHTS_0"] = chunk.add(rigged.bindings, gltf_float, "VEC4",
+                                        [](const Rigged::Binding& b) { return vec4(1 - b.share, b.share, 0, 0); });
+    const Json primitive = {{"attributes", attributes},
+                            {"indices", chunk.add(rigged.mesh.indices, gltf_word, "SCALAR", std::identity())}};
+    return {{"primitives", Json::array({primitive})}};
 }
 
-/// One for each bone, and then that of the mesh.
-List nodes_of(const Rigged& rigged) {
-    List nodes;
+/// The glTF nodes: one for each bone, and then one for the mesh.
+Json nodes_json(const Rigged& rigged) {
+    Json nodes = Json::array();
     for (const Rigged::Bone& bone : rigged.bones) {
-        List children;
-        for (std::size_t i = 0; i < rigged.bones.size(); ++i) {
-            if (rigged.bones[i].parent == nodes.count) children.add(std::to_string(i));
-        }
         const vec3 from = bone.parent < 0 ? vec3(0) : rigged.bones[bone.parent].joint;
-        nodes.add(R"({"name":")" + bone.name + R"(","translation":)" + json_of(bone.joint - from) +
-                  (children.count > 0 ? R"(,"children":)" + children.json() : "") + "}");
+        Json node = {{"name", bone.name}, {"translation", json_of(bone.joint - from)}};
+        for (std::size_t i = 0; i < rigged.bones.size(); ++i) {
+            if (std::cmp_equal(rigged.bones[i].parent, nodes.size())) node["children"].push_back(i);
+        }
+        nodes.push_back(std::move(node));
     }
-    nodes.add(R"({"mesh":0,"skin":0})");
+    append(nodes, {{"mesh", 0}, {"skin", 0}});
     return nodes;
 }
 
-std::string skin_json(const Rigged& rigged, Arrays& arrays) {
-    List joints;
-    for (std::size_t i = 0; i < rigged.bones.size(); ++i) joints.add(std::to_string(i));
+Json skin_json(const Rigged& rigged, BinaryChunk& chunk) {
+    Json joints = Json::array();
+    for (std::size_t i = 0; i < rigged.bones.size(); ++i) joints.push_back(i);
     const auto inverse_bind = [](const Rigged::Bone& bone) {
         mat4 matrix(1);
         matrix[3] = vec4(-bone.joint, 1);
         return matrix;
     };
-    return R"({"joints":)" + joints.json() + R"(,"inverseBindMatrices":)" +
-           arrays.add(rigged.bones, gltf_float, "MAT4", inverse_bind) + "}";
+    return {{"joints", joints}, {"inverseBindMatrices", chunk.add(rigged.bones, gltf_float, "MAT4", inverse_bind)}};
 }
 
-std::string animation_json(const Rigged::Motion& motion, Arrays& arrays) {
+Json animation_json(const Rigged::Motion& motion, BinaryChunk& chunk) {
     std::vector<float> times;
     for (std::size_t key = 0; key < motion.places.size(); ++key)
         times.push_back(motion.seconds * (static_cast<float>(key) / static_cast<float>(motion.places.size() - 1)));
-    const std::string input =
-        arrays.add(times, gltf_float, "SCALAR", std::identity(), R"(,"min":[0],"max":[)" + json_of(times.back()) + "]");
-    List samplers;
-    List channels;
-    const auto add_channel = [&](std::size_t node, const char* path, const std::string& output) {
-        channels.add(R"({"sampler":)" + samplers.add(R"({"input":)" + input + R"(,"output":)" + output + "}") +
-                     R"(,"target":{"node":)" + std::to_string(node) + R"(,"path":")" + path + R"("}})");
+    const std::size_t input = chunk.add(times, gltf_float, "SCALAR", std::identity());
+    chunk.set_range(Json::array({0}), Json::array({times.back()}));
+    Json samplers = Json::array();
+    Json channels = Json::array();
+    const auto add_channel = [&](std::size_t node, const char* path, std::size_t output) {
+        const std::size_t sampler = append(samplers, {{"input", input}, {"output", output}});
+        append(channels, {{"sampler", sampler}, {"target", {{"node", node}, {"path", path}}}});
     };
-    add_channel(0, "translation", arrays.add(motion.places, gltf_float, "VEC3", std::identity()));
+    add_channel(0, "translation", chunk.add(motion.places, gltf_float, "VEC3", std::identity()));
     for (std::size_t bone = 0; bone < motion.turns.front().size(); ++bone) {
-        add_channel(bone, "rotation", arrays.add(motion.turns, gltf_float, "VEC4", [&](std::span<const quat> turns) {
+        add_channel(bone, "rotation", chunk.add(motion.turns, gltf_float, "VEC4", [&](std::span<const quat> turns) {
             return vec4(turns[bone].x, turns[bone].y, turns[bone].z, turns[bone].w);
         }));
     }
-    return R"({"name":")" + motion.name + R"(","samplers":)" + samplers.json() + R"(,"channels":)" + channels.json() +
-           "}";
+    return {{"name", motion.name}, {"samplers", samplers}, {"channels", channels}};
 }
 
 std::string little_endian(std::size_t number) {
@@ -134,20 +129,24 @@ std::string little_endian(std::size_t number) {
 }  // namespace
 
 std::string to_glb(const Rigged& rigged) {
-    Arrays arrays;
-    const std::string mesh = mesh_json(rigged, arrays);
-    const std::string skin = skin_json(rigged, arrays);
-    List animations;
-    for (const Rigged::Motion& motion : rigged.motions) animations.add(animation_json(motion, arrays));
+    BinaryChunk binary;
+    Json gltf;
+    gltf["asset"]["version"] = "2.0";
+    gltf["scene"] = 0;
+    gltf["scenes"][0]["nodes"] = {0, rigged.bones.size()};
+    gltf["nodes"] = nodes_json(rigged);
+    gltf["meshes"][0] = mesh_json(rigged, binary);
+    gltf["skins"][0] = skin_json(rigged, binary);
+    gltf["animations"] = Json::array();
+    for (const Rigged::Motion& motion : rigged.motions) append(gltf["animations"], animation_json(motion, binary));
+    gltf["accessors"] = binary.accessors;
+    gltf["bufferViews"] = binary.views;
+    gltf["buffers"][0]["byteLength"] = binary.bytes.size();
 
-    std::string json = R"({"asset":{"version":"2.0"},"scene":0,"scenes":[{"nodes":[0,)" +
-                       std::to_string(rigged.bones.size()) + R"(]}],"nodes":)" + nodes_of(rigged).json() +
-                       R"(,"meshes":[)" + mesh + R"(],"skins":[)" + skin + R"(],"animations":)" + animations.json() +
-                       R"(,"accessors":)" + arrays.accessors.json() + R"(,"bufferViews":)" + arrays.views.json() +
-                       R"(,"buffers":[{"byteLength":)" + std::to_string(arrays.bytes.size()) + "}]}";
+    std::string json = gltf.dump();
     json.resize((json.size() + 3) / 4 * 4, ' ');
     const std::string chunks =
-        little_endian(json.size()) + "JSON" + json + little_endian(arrays.bytes.size()) + "BIN" + '\0' + arrays.bytes;
+        little_endian(json.size()) + "JSON" + json + little_endian(binary.bytes.size()) + "BIN" + '\0' + binary.bytes;
     return "glTF" + little_endian(2) + little_endian(12 + chunks.size()) + chunks;
 }
 

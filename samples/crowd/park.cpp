@@ -17,10 +17,10 @@ constexpr std::string_view meadow_glsl =
 
 /// From the edge of the field to the first trees, in metres.
 constexpr float clearing = 9;
-/// They leave room for the camera round a small crowd.
+/// Trees stand as if the field had at least this radius, to leave room for the camera round a small crowd.
 constexpr float smallest_field = 15;
 
-/// A fir, 1 high.
+/// The mesh of a fir tree of height 1.
 Mesh tree_mesh(int sides, int tiers) {
     Mesh tree;
     const auto add = [&](const Mesh& piece, float width, float bottom, float top) {

@@ -11,7 +11,7 @@ using namespace shoal;
 
 constexpr Camera overview{.target = {0, 1, 0}, .distance = 17, .pitch = 0.24F};
 
-/// The one nearest to a point.
+/// The character that is nearest to a point.
 Entity nearest_to(vec3 point, const Query<const Position, With<Wanderer>>& wanderers) {
     std::pair<float, Entity> best{INFINITY, {}};
     wanderers.each([&](Entity entity, const Position& position) {

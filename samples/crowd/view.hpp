@@ -4,7 +4,7 @@
 
 namespace crowd {
 
-/// The camera, the weather and the HUD. Add it after the scene and the RenderPlugin.
+/// A plugin that adds the camera, the weather and the HUD. Add it after the scene and the RenderPlugin.
 struct View {
     static void build(shoal::App& app);
 };

@@ -11,10 +11,10 @@ namespace {
 
 using namespace shoal;
 
-/// In metres a second squared, and radians a second.
+/// How fast a character changes its speed, in metres a second squared, and its heading, in radians a second.
 constexpr float acceleration = 2.5F;
 constexpr float turning_rate = 2.2F;
-/// Those who are nearer than this to each other step aside, at up to this speed.
+/// Characters that are nearer than this to each other step aside, at up to this speed.
 constexpr float elbow_room = 0.9F;
 constexpr float sidestep_speed = 2;
 
@@ -39,7 +39,8 @@ void wander(Query<Wanderer, Position, Rotation> wanderers, const Crowd& crowd, c
     });
 }
 
-/// Those who stand keep their ground. Its members hold nothing from one tick to the next.
+/// Local avoidance: a system that pushes moving characters away from their neighbours, while standing ones keep their
+/// ground. Its members hold nothing from one tick to the next.
 class GiveWay {
 public:
     void update(Query<const Wanderer, Position> wanderers, const Time& time, const SimdTarget& simd, JobSystem& jobs) {

@@ -8,10 +8,10 @@ enum class Pace : std::uint8_t { idle, walk, run };
 
 Pace pace_of(float speed);
 
-/// The clip of that pace, played as fast as the ground goes by.
+/// The clip for a speed's pace, played as fast as the ground goes by.
 shoal::Playback playback_for(float speed, const Gaits& gaits);
 
-/// Sets what it wants, and its patience.
+/// Picks a character's next heading and speed at random, and how long it keeps them.
 void choose_course(Wanderer& wanderer);
 
 /// Adds "crowd.wander", "crowd.give_way" and "crowd.animate".

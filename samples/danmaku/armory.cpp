@@ -18,7 +18,7 @@ void close_pool(World& world, Armory& armory, Entity prefab) {
     world.remove<Pool>(prefab);
 }
 
-/// The Script and the Rules may have been edited since the last tick.
+/// Brings the bullet prefabs and their pools in line with the Script and the Rules, which may have been edited.
 void stock_armory(World& world) {
     const auto& kinds = world.singleton<const Script>().bullets;
     const bool pooled = world.singleton<const Rules>().pooled;
@@ -41,7 +41,7 @@ void stock_armory(World& world) {
     tend_pools(world);  // A closed pool must go at once, or its counts would be taken twice.
 }
 
-/// Of the volley's middle.
+/// The direction of a volley's middle, in degrees.
 float angle_of(const Pattern& pattern, int volley, vec2 to_ship) {
     const float aim = pattern.aimed ? math::degrees(math::atan2(to_ship.x, -to_ship.y)) : 0;
     const auto turned = static_cast<float>(std::fmod(double{pattern.turn} * volley, 360));

@@ -12,7 +12,7 @@ struct Armory {
 
     std::vector<shoal::Entity> prefabs = {};
     std::uint64_t fired = 0;
-    /// By pools that have been closed since.
+    /// The bullets that were reused by pools which have since been closed.
     std::uint64_t once_reused = 0;
 };
 SHOAL_REFLECT(Armory, prefabs, fired, once_reused);
@@ -20,7 +20,7 @@ SHOAL_REFLECT(Armory, prefabs, fired, once_reused);
 /// Makes one bullet, or takes it from its pool. The caller counts it in `Armory::fired`.
 void launch(shoal::World& world, shoal::Entity prefab, vec2 place, vec2 velocity, int expiry);
 
-/// Records the volleys that these patterns have due at `age`.
+/// Records commands that fire the volleys which the named patterns have due at `age`.
 void fire_patterns(shoal::Commands& commands, const Script& script, std::span<const std::string> patterns, vec2 place,
                    int age);
 

@@ -23,12 +23,13 @@ constexpr float hue = 0.5F;
 constexpr float pale = 0.72F;
 constexpr float snow = 1;
 
-/// One texel, painted in layers. A shape is given by the texel's distance from its edge, which is negative inside.
+/// One texel, painted in layers. A shape is given by its signed distance field (SDF) at the texel, which is negative
+/// inside.
 struct Brush {
-    /// From -1 to 1.
+    /// The texel's place in the glyph, from -1 to 1.
     vec2 at;
     float texel;
-    /// Multiplied by the alpha.
+    /// The grey level so far, premultiplied by the alpha.
     float level = 0;
     float alpha = 0;
 
@@ -47,7 +48,7 @@ struct Brush {
         fill(edge, new_level);
         stroke(edge, 1.3F * texel, pale);
     }
-    /// A dark rim keeps it apart from the bullets that it overlaps.
+    /// Paints a bullet, with a dark rim that keeps it apart from the bullets that it overlaps.
     void bullet(float edge, float rim) {
         glow(edge, 0.45F, 0.6F);
         fill(edge - 0.05F, shade);
@@ -56,9 +57,9 @@ struct Brush {
     }
 
     float circle(float radius, vec2 center = vec2(0)) const { return glm::distance(at, center) - radius; }
-    /// The right half of an outline, from the top round to the bottom.
+    /// The signed distance to a symmetric polygon. `corners` is its right half, from the top round to the bottom.
     float mirrored(std::initializer_list<vec2> corners) const { return outline({std::abs(at.x), at.y}, corners); }
-    /// The same for one of several arms, which points along +y.
+    /// The signed distance to a star of several arms. `corners` is the right half of the arm that points along +y.
     float radial(int arms, std::initializer_list<vec2> corners) const {
         const float angle = std::remainder(math::atan2(at.x, at.y), 2 * math::pi / static_cast<float>(arms));
         return outline(glm::length(at) * vec2(std::abs(math::sin(angle)), math::cos(angle)), corners);
@@ -180,20 +181,20 @@ void paint_halo(Brush& b) {
     b.stroke(edge, b.texel, pale);
 }
 
-struct Painting {
+struct GlyphPainter {
     const char* name;
     int side;
     void (*paint)(Brush&);
 };
 
-constexpr Painting paintings[glyph_count] = {
+constexpr GlyphPainter paintings[glyph_count] = {
     {"danmaku.orb", 32, paint_orb},     {"danmaku.rice", 32, paint_rice},  {"danmaku.star", 32, paint_star},
     {"danmaku.ring", 64, paint_ring},   {"danmaku.dart", 64, paint_dart},  {"danmaku.moth", 80, paint_moth},
     {"danmaku.wheel", 80, paint_wheel}, {"danmaku.boss", 176, paint_boss}, {"danmaku.sigil", 224, paint_sigil},
     {"danmaku.ship", 64, paint_ship},   {"danmaku.shot", 48, paint_shot},  {"danmaku.gem", 32, paint_gem},
     {"danmaku.glow", 32, paint_glow},   {"danmaku.halo", 128, paint_halo}};
 
-Texture texture_of(const Painting& painting) {
+Texture texture_of(const GlyphPainter& painting) {
     Texture texture{painting.side, painting.side};
     const float texel = 2 / static_cast<float>(painting.side);
     for (int y = 0; y < painting.side; ++y) {
@@ -208,7 +209,7 @@ Texture texture_of(const Painting& painting) {
     return texture;
 }
 
-/// From -1 to 1 in x and y, in `cells` by `cells` squares.
+/// A flat mesh from -1 to 1 in x and y, in `cells` by `cells` squares.
 Mesh sheet(std::uint32_t cells) {
     Mesh mesh;
     for (std::uint32_t y = 0; y <= cells; ++y) {
@@ -235,7 +236,7 @@ void add_art(Assets& assets) {
     assets.add("danmaku.sheet", sheet(40), Levels::none);
     assets.add("danmaku.neon", Shader{std::string(neon_glsl)});
     assets.add("danmaku.nebula", Shader{std::string(nebula_glsl)});
-    for (const Painting& painting : paintings) assets.add(painting.name, texture_of(painting));
+    for (const GlyphPainter& painting : paintings) assets.add(painting.name, texture_of(painting));
 }
 
 Look look_of(Glyph glyph, Blend blend) {

@@ -9,14 +9,14 @@ namespace {
 
 using namespace shoal;
 
-/// It imagines holding each move for this many seconds, and heeds what is within `sight`.
+/// The autopilot imagines holding each move for this many seconds, and heeds what is within `sight`.
 constexpr float foresight = 0.3F;
 constexpr float sight = 5.5F;
-/// It would like to miss everything by this much.
+/// The autopilot would like to miss everything by this much.
 constexpr float comfort = 0.55F;
 constexpr int ticks_on_end_screen = 300;
 
-/// Weighs each way of moving against what is coming.
+/// Scores each possible move by its closest approach to the bullets and enemies nearby.
 class Dodger {
 public:
     Dodger(vec2 ship, vec2 field, vec2 goal) : ship_(ship) {
@@ -65,11 +65,11 @@ private:
     };
 
     vec2 ship_;
-    /// Standing still, and eight ways at two speeds.
+    /// The possible moves: standing still, and eight directions at two speeds.
     std::array<Option, 17> options_{};
 };
 
-/// Under the nearest enemy, or with none, at the nearest gem.
+/// Where the autopilot wants to be: under the nearest enemy, or with none, at the nearest gem.
 vec2 goal_for(const World& world, vec2 ship) {
     std::tuple best(INFINITY, Player::home.x, Player::home.y);
     const auto consider = [&](vec2 goal, float penalty) {
@@ -91,7 +91,7 @@ Controls autopilot(const World& world) {
     const auto& player = world.singleton<Player>();
     if (!game.playing())
         return {.start = game.screen == Screen::title || game.clock - game.ended_at >= ticks_on_end_screen};
-    // There are no gaps to look for, so it flies in circles.
+    // A stress run has no gaps to look for, so the ship flies in circles.
     if (game.mode == Mode::stress) return {.move = heading(static_cast<float>(game.clock % 360 + 90)), .slow = true};
 
     Dodger dodger(player.place, game.field, goal_for(world, player.place));

@@ -6,13 +6,13 @@ namespace {
 
 using namespace shoal;
 
-/// A figure of eight.
+/// Where the boss hovers at an age: on a figure of eight.
 vec2 perch_at(const Phase& phase, int age) {
     const float angle = static_cast<float>(std::max(age, 0) % 720) * (2 * math::pi / 720);
     return {phase.roam * math::sin(angle), Boss::perch_height + 0.2F * phase.roam * math::sin(2 * angle)};
 }
 
-/// For a phase that is shot down with no hit and no bomb. It halves as the time runs out.
+/// The bonus for a phase that is shot down with no hit and no bomb. It halves as the time runs out.
 std::uint64_t bonus_for(const Phase& phase, int age, int stage) {
     const int allowed = ticks_in(phase.seconds);
     return std::uint64_t{50'000} * (stage + 1) * (2 * allowed - std::clamp(age, 0, allowed)) / allowed / 100 * 100;

@@ -9,7 +9,7 @@ namespace {
 
 using namespace shoal;
 
-/// After a hit, in which a bomb still saves the ship.
+/// The ticks after a hit in which a bomb still saves the ship (a death bomb).
 constexpr int grace_ticks = 10;
 constexpr std::uint64_t points_per_graze = 100;
 

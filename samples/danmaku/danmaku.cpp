@@ -21,12 +21,12 @@ void bind_actions(Input& input) {
 
 Controls read_controls(const World& world) {
     const auto& input = world.singleton<Input>();
-    const auto& seat = world.singleton<Seat>();
+    const auto& local = world.singleton<LocalPlayer>();
     const Action fire = input.tick("danmaku.fire");
     const bool pause = input.tick("danmaku.pause").pressed();
-    if (!seat.taken || seat.autopilot) {
+    if (!local.is_human || local.autopilot) {
         Controls controls = autopilot(world);
-        controls.pause = seat.taken ? pause : world.singleton<Game>().paused();
+        controls.pause = local.is_human ? pause : world.singleton<Game>().paused();
         return controls;
     }
     return {.move = {input.tick("danmaku.right").value, input.tick("danmaku.up").value},
@@ -51,7 +51,7 @@ void Plugin::build(App& app) {
     world.set_singleton(Game{});
     world.set_singleton(Player{});
     Rules& rules = world.set_singleton(Rules{});
-    Seat& seat = world.set_singleton(Seat{});
+    LocalPlayer& local = world.set_singleton(LocalPlayer{});
 
     Settings& settings = app.settings();
     settings.add("danmaku.pooled", rules.pooled, "bullets come from pools, and not from instantiate and destroy");
@@ -59,8 +59,8 @@ void Plugin::build(App& app) {
     settings.add("danmaku.pattern", rules.pattern, "fires the pattern of this name, in place of the game");
     settings.add("danmaku.stage", rules.stage, 1, 256, "the stage that a game starts at");
     settings.add("danmaku.lives", rules.lives, 1, Player::most_in_stock, "the lives that a game starts with");
-    settings.add("danmaku.autopilot", seat.autopilot, "the autopilot plays in a window too");
-    settings.add("danmaku.overview", seat.overview, "shows the whole field of a stress run");
+    settings.add("danmaku.autopilot", local.autopilot, "the autopilot plays in a window too");
+    settings.add("danmaku.overview", local.overview, "shows the whole field of a stress run");
 
     bind_actions(world.singleton<Input>());
     app.add_input<Controls>(read_controls);

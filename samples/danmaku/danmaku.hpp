@@ -7,12 +7,12 @@
 namespace danmaku {
 
 /// Singleton: who plays, and what they see. A game depends on it only through its Controls.
-struct Seat {
+struct LocalPlayer {
     static constexpr bool shoal_transient = true;
 
     /// Whether there is a person at the keys. The View says so for a window on a screen.
-    bool taken = false;
-    /// The autopilot plays even so.
+    bool is_human = false;
+    /// Whether the autopilot plays even with a person at the keys.
     bool autopilot = false;
     /// Shows the whole of a stress run's field, and not just what is round the ship.
     bool overview = false;
@@ -26,7 +26,7 @@ struct Plugin {
 /// danmaku.toml, built in. The window, the tests and the benchmark all start from it.
 std::string_view scene_text();
 
-/// The enemies' bullets. Each that was ever fired was either made or reused.
+/// Counts of the enemies' bullets. Each that was ever fired was either made or reused.
 struct BulletCounts {
     std::uint64_t alive = 0;
     std::uint64_t made = 0;

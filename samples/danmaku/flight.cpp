@@ -15,16 +15,17 @@ namespace danmaku::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-void fly_swarm(const Course& course, const Swarm& swarm, shoal::FunctionRef<void(std::size_t)> ended) {
+void fly_columns(const BulletMotion& motion, const BulletColumns& columns,
+                 shoal::FunctionRef<void(std::size_t)> ended) {
     const hn::CappedTag<float, 16> d;
     const hn::RebindToSigned<decltype(d)> di;
-    const auto cosine = hn::Set(d, course.spin.x);
-    const auto sine = hn::Set(d, course.spin.y);
-    const auto right = hn::Set(d, course.bounds.x);
-    const auto top = hn::Set(d, course.bounds.y);
+    const auto cosine = hn::Set(d, motion.spin.x);
+    const auto sine = hn::Set(d, motion.spin.y);
+    const auto right = hn::Set(d, motion.bounds.x);
+    const auto top = hn::Set(d, motion.bounds.y);
     const auto dt = hn::Set(d, tick_seconds);
-    const auto next_tick = hn::Set(di, course.now + 1);
-    const auto [positions, velocities, expiries] = swarm;
+    const auto next_tick = hn::Set(di, motion.now + 1);
+    const auto [positions, velocities, expiries] = columns;
 
     std::size_t row = 0;
     for (; row + hn::Lanes(d) <= positions.size(); row += hn::Lanes(d)) {
@@ -49,7 +50,7 @@ void fly_swarm(const Course& course, const Swarm& swarm, shoal::FunctionRef<void
         }
     }
     for (; row < positions.size(); ++row) {
-        if (course.fly(positions[row].value, velocities[row].value, expiries[row].tick)) ended(row);
+        if (motion.fly(positions[row].value, velocities[row].value, expiries[row].tick)) ended(row);
     }
 }
 
@@ -59,7 +60,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace danmaku {
 
-HWY_EXPORT(fly_swarm);
+HWY_EXPORT(fly_columns);
 
 namespace {
 
@@ -70,19 +71,20 @@ void fly_bullets(Query<const BulletKind, Position, Velocity, const Expiry> bulle
     if (game.paused()) return;
     bullets.par_each_chunk([&](Chunk chunk, const BulletKind& kind, std::span<Position> positions,
                                std::span<Velocity> velocities, std::span<const Expiry> expiries) {
-        // An id is seldom in the cache, so each is sent only when the next is found, and the kernel does not wait.
+        // An entity id is seldom in the cache, so it is prefetched, and sent only when the next bullet ends.
         const Entity* held = nullptr;
-        fly(simd, Course::of(kind, game.field, game.clock), {positions, velocities, expiries}, [&](std::size_t row) {
-            hwy::Prefetch(&chunk.entities[row]);
-            if (held) spent.send({*held});
-            held = &chunk.entities[row];
-        });
+        fly(simd, BulletMotion::of(kind, game.field, game.clock), {positions, velocities, expiries},
+            [&](std::size_t row) {
+                hwy::Prefetch(&chunk.entities[row]);
+                if (held) spent.send({*held});
+                held = &chunk.entities[row];
+            });
         if (held) spent.send({*held});
     });
 }
 
-/// One call for all costs a stress run far less than a command for each.
-class Sweeper {
+/// A system that returns the spent bullets to their pools. One call for all is far cheaper than a command for each.
+class RecycleSpent {
 public:
     void update(EventReader<Spent>& spent, World& world) {
         bullets_.clear();
@@ -96,20 +98,21 @@ private:
 
 }  // namespace
 
-Course Course::of(const BulletKind& kind, vec2 field, int now) {
+BulletMotion BulletMotion::of(const BulletKind& kind, vec2 field, int now) {
     const float angle = math::radians(kind.curve);
-    // Its glow reaches further than it does.
+    // The bounds have a margin, since a bullet's glow reaches beyond its radius.
     return {vec2(math::cos(angle), math::sin(angle)) * (1 + kind.surge / 100), field + 3 * kind.radius, now};
 }
 
-void fly(SimdTarget simd, const Course& course, const Swarm& swarm, FunctionRef<void(std::size_t row)> ended) {
-    SHOAL_SIMD_DISPATCH(simd, fly_swarm)(course, swarm, ended);
+void fly(SimdTarget simd, const BulletMotion& motion, const BulletColumns& columns,
+         FunctionRef<void(std::size_t row)> ended) {
+    SHOAL_SIMD_DISPATCH(simd, fly_columns)(motion, columns, ended);
 }
 
 void add_flight(App& app) {
     if (!app.world().has_singleton<SimdTarget>()) app.world().set_singleton(SimdTarget());
     app.add_system("danmaku.flight", fly_bullets).in(group);
-    app.add_system("danmaku.sweep", Sweeper()).in(group).last();
+    app.add_system("danmaku.sweep", RecycleSpent()).in(group).last();
 }
 
 }  // namespace danmaku

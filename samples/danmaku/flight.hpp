@@ -7,14 +7,14 @@
 namespace danmaku {
 
 /// What one tick does to every bullet of a kind.
-struct Course {
+struct BulletMotion {
     /// The complex number that multiplies a velocity: it holds both the curve and the surge.
     vec2 spin{1, 0};
     /// A bullet that is further than this from the middle, in x or y, is out of sight.
     vec2 bounds{0};
     int now = 0;
 
-    static Course of(const BulletKind& kind, vec2 field, int now);
+    static BulletMotion of(const BulletKind& kind, vec2 field, int now);
 
     /// Flies one bullet, and returns whether that has ended it. This is what the kernel must match, bit for bit.
     template <class Vector>
@@ -28,14 +28,15 @@ struct Course {
 };
 
 /// Bullets of one kind, in arrays of one length.
-struct Swarm {
+struct BulletColumns {
     std::span<shoal::Position> positions;
     std::span<shoal::Velocity> velocities;
     std::span<const Expiry> expiries;
 };
 
-/// `Course::fly` for all of them, in one pass over memory. `ended` hears the rows that have ended, in order.
-void fly(shoal::SimdTarget simd, const Course& course, const Swarm& swarm,
+/// Runs `BulletMotion::fly` for every bullet with SIMD, in one pass over memory. `ended` is called with the row of each
+/// bullet that has ended, in order.
+void fly(shoal::SimdTarget simd, const BulletMotion& motion, const BulletColumns& columns,
          shoal::FunctionRef<void(std::size_t row)> ended);
 
 }  // namespace danmaku

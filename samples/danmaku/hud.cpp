@@ -16,7 +16,7 @@ constexpr vec4 azure{0.4F, 0.75F, 1, 1};
 constexpr vec4 slate{0.14F, 0.16F, 0.24F, 1};
 constexpr vec4 night{0.045F, 0.05F, 0.085F, 1};
 
-/// Such as "1,250,000".
+/// A number with thousands separators, such as "1,250,000".
 std::string grouped(std::uint64_t number) {
     std::string digits = std::to_string(number);
     for (std::size_t at = digits.size(); at > 3;) digits.insert(at -= 3, 1, ',');
@@ -47,7 +47,7 @@ public:
     }
 
 private:
-    /// It also hides what has flown out of the field.
+    /// Draws the frame round the field, which also hides what has flown out of it.
     void draw_frame() {
         canvas_.rectangle({0, 0}, {layout_.left, 720}, night);
         canvas_.rectangle({layout_.right, 0}, canvas_.size(), night);

@@ -20,7 +20,7 @@ struct Layout {
     float right = left + field_width;
 };
 
-/// The panels, the boss's bar, and the words of each screen.
+/// Draws the side panels, the boss's health bar, and the text of each screen.
 void draw_hud(const shoal::World& world, shoal::Canvas& canvas);
 
 }  // namespace danmaku

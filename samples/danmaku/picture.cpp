@@ -12,39 +12,40 @@ using namespace shoal;
 constexpr vec2 upright{0, 1};
 constexpr vec3 ship_color{0.25F, 0.75F, 1};
 
-/// From the back to the front. Bullets lie over all but the hit box, since they are what the player must see.
+/// The drawing order, from back to front. Bullets lie over all but the hit box, since they are what the player must
+/// see.
 enum class Layer : std::uint8_t { sky, gems, enemies, ship, bullets, hit_box };
 
 /// The part of the field that shows, at the moment between two ticks that the picture is of.
-struct Outlook {
-    Outlook(const Game& game, const Player& player, const Seat& seat, const Frame& frame)
+struct Viewport {
+    Viewport(const Game& game, const Player& player, const LocalPlayer& local, const Frame& frame)
         : lag(game.paused() ? 0 : frame.lag),
           ship(player.place - player.step * lag),
-          half(seat.overview ? game.field : half_view),
+          half(local.overview ? game.field : half_view),
           center(glm::clamp(ship, half - game.field, game.field - half)) {}
 
-    /// In ticks.
+    /// How far the frame is behind the simulation, in ticks.
     float lag;
     vec2 ship;
     vec2 half;
     vec2 center;
 };
 
-void aim_camera(Query<const Flash> flashes, const Game& game, const Player& player, const Seat& seat,
+void aim_camera(Query<const Flash> flashes, const Game& game, const Player& player, const LocalPlayer& local,
                 const Frame& frame, const Canvas& canvas, Camera& camera) {
     float shake = 0;
     flashes.each([&](const Flash& flash) {
         const float left = 1 - static_cast<float>(game.clock - flash.began) / Flash::ticks;
         shake = std::max(shake, 0.06F * (flash.size - 1.5F) * left * left);
     });
-    const Outlook outlook(game, player, seat, frame);
-    const float aside = (canvas.size().x / 2 - Layout(canvas).middle) / canvas.size().y * 2 * outlook.half.y;
+    const Viewport viewport(game, player, local, frame);
+    const float aside = (canvas.size().x / 2 - Layout(canvas).middle) / canvas.size().y * 2 * viewport.half.y;
     const vec2 jolt = shake * heading(static_cast<float>(game.clock % 360 * 137));
-    camera = Camera::flat(2 * outlook.half.y, outlook.center + vec2(aside, 0) + jolt);
+    camera = Camera::flat(2 * viewport.half.y, viewport.center + vec2(aside, 0) + jolt);
 }
 
 /// Instances of one Look, gathered so that the Canvas gets them in one call.
-struct Pile {
+struct SpriteBatch {
     Look look;
     std::vector<LocalToWorld> matrices = {};
     std::vector<Tint> tints = {};
@@ -62,34 +63,34 @@ struct Pile {
     }
 };
 
-/// The piles, which keep their memory from frame to frame.
-struct Easel {
-    Easel() {
+/// One batch for each Look. The batches keep their memory from frame to frame.
+struct SpriteBatches {
+    SpriteBatches() {
         for (std::size_t i = 0; i < glyph_count; ++i) {
             solids[i].look = look_of(static_cast<Glyph>(i), Blend::mix);
             lights[i].look = look_of(static_cast<Glyph>(i), Blend::add);
         }
-        // A Look of its own, so that it is sorted apart from the bullets that share its glyph.
+        // The hit box needs a Look of its own, so that it is sorted apart from the bullets that share its glyph.
         hit_box.look.shine = 0;
     }
 
     void flush(Canvas& canvas) {
-        for (Pile* const pile : {&nebula, &specks, &hit_box}) pile->flush(canvas);
-        for (Pile& pile : solids) pile.flush(canvas);
-        for (Pile& pile : lights) pile.flush(canvas);
+        for (SpriteBatch* const batch : {&nebula, &specks, &hit_box}) batch->flush(canvas);
+        for (SpriteBatch& batch : solids) batch.flush(canvas);
+        for (SpriteBatch& batch : lights) batch.flush(canvas);
     }
 
-    Pile nebula{nebula_look()};
-    Pile specks{speck_look()};
-    Pile hit_box{look_of(Glyph::orb, Blend::mix)};
-    std::array<Pile, glyph_count> solids;
-    std::array<Pile, glyph_count> lights;
+    SpriteBatch nebula{nebula_look()};
+    SpriteBatch specks{speck_look()};
+    SpriteBatch hit_box{look_of(Glyph::orb, Blend::mix)};
+    std::array<SpriteBatch, glyph_count> solids;
+    std::array<SpriteBatch, glyph_count> lights;
 };
 
-/// One frame of the field.
+/// Fills the sprite batches with one frame of the field.
 class Painter {
 public:
-    Painter(const World& world, Easel& easel) : world_(world), easel_(easel) {}
+    Painter(const World& world, SpriteBatches& batches) : world_(world), batches_(batches) {}
 
     void paint() {
         paint_sky();
@@ -114,15 +115,15 @@ private:
         const float melted =
             game_.act == Act::waves && game_.stage > 0 ? std::min(since(game_.act_began) / 120, 1.0F) : 1;
         const vec3 sky = glm::mix(sky_of(game_.stage - 1), sky_of(game_.stage), melted);
-        easel_.nebula.add(Layer::sky, outlook_.center, outlook_.half + 1.0F, {sky, cycle(6000)});
+        batches_.nebula.add(Layer::sky, viewport_.center, viewport_.half + 1.0F, {sky, cycle(6000)});
 
         Random random(1);
         for (int star = 0; star < 90; ++star) {
             const vec3 pick = random.in_box(vec3(0), vec3(1));
             const float nearness = pick.z * pick.z;
             const float fallen = glm::fract(pick.y + cycle(900 - static_cast<int>(740 * nearness)));
-            const vec2 place = outlook_.center + outlook_.half * vec2(2 * pick.x - 1, 1.05F - 2.1F * fallen);
-            easel_.specks.add(Layer::sky, place, {0.022F, 0.03F + 0.22F * nearness}, {0.7F, 0.8F, 1, 0.3F});
+            const vec2 place = viewport_.center + viewport_.half * vec2(2 * pick.x - 1, 1.05F - 2.1F * fallen);
+            batches_.specks.add(Layer::sky, place, {0.022F, 0.03F + 0.22F * nearness}, {0.7F, 0.8F, 1, 0.3F});
         }
     }
 
@@ -148,13 +149,14 @@ private:
     }
 
     void paint_ship() {
-        const vec2 place = outlook_.ship;
+        const vec2 place = viewport_.ship;
         const float alpha = player_.shield % 8 < 4 ? 1 : 0.45F;
         const vec3 color = player_.doom > 0 ? vec3(1, 0.1F, 0.1F) : ship_color;
         solid(Glyph::ship, Layer::ship, place, 0.85F, {color, alpha}, glm::normalize(vec2(player_.step.x, 1)));
         light(Glyph::shot, place - vec2(0, 0.95F), 0.6F + 0.1F * cycle(3), {1, 0.55F, 0.2F, 0.9F});
         const bool slow = world_.singleton<Controls>().slow;
-        easel_.hit_box.add(Layer::hit_box, place, vec2(Player::hit_radius * (slow ? 3.2F : 2.2F)), {1, 0.1F, 0.3F, 1});
+        batches_.hit_box.add(Layer::hit_box, place, vec2(Player::hit_radius * (slow ? 3.2F : 2.2F)),
+                             {1, 0.1F, 0.3F, 1});
         if (slow) light(Glyph::halo, place, Player::graze_radius / 0.94F, {ship_color, 0.6F});
         if (player_.shield > 0)
             light(Glyph::halo, place, 0.9F + static_cast<float>(player_.shield) / 150, {color, 0.7F});
@@ -167,7 +169,7 @@ private:
 
     void paint_bullets() {
         // Smaller than a few pixels, a glyph would cost far more than it shows.
-        const bool as_specks = outlook_.half.y > 3 * half_view.y;
+        const bool as_specks = viewport_.half.y > 3 * half_view.y;
         const vec2 twirl = heading(360 * cycle(90));
         world_.query<const BulletKind, const Position, const Velocity, const Expiry, With<Bullet>>().each(
             [&](const BulletKind& kind, const Position& position, const Velocity& velocity, const Expiry& expiry) {
@@ -175,8 +177,8 @@ private:
                 const float size = kind.radius * (kind.figure == Figure::rice   ? 3.6F
                                                   : kind.figure == Figure::ring ? 2.1F
                                                                                 : 2.6F);
-                if (glm::any(glm::greaterThan(glm::abs(place - outlook_.center), outlook_.half + size))) return;
-                if (as_specks) return easel_.specks.add(Layer::bullets, place, vec2(kind.radius), {kind.color, 0.2F});
+                if (glm::any(glm::greaterThan(glm::abs(place - viewport_.center), viewport_.half + size))) return;
+                if (as_specks) return batches_.specks.add(Layer::bullets, place, vec2(kind.radius), {kind.color, 0.2F});
                 const vec2 up = kind.figure == Figure::star ? twirl : way_of(velocity);
                 const float alpha = std::min(0.3F - since(expiry.tick) / 12, 1.0F);
                 solid(static_cast<Glyph>(kind.figure), Layer::bullets, place, size, {kind.color, alpha}, up);
@@ -201,19 +203,19 @@ private:
     }
 
     void solid(Glyph glyph, Layer layer, vec2 place, float size, vec4 color, vec2 up = upright) {
-        easel_.solids[static_cast<std::size_t>(glyph) % glyph_count].add(layer, place, vec2(size), color, up);
+        batches_.solids[static_cast<std::size_t>(glyph) % glyph_count].add(layer, place, vec2(size), color, up);
     }
 
     void light(Glyph glyph, vec2 place, float size, vec4 color, vec2 up = upright) {
-        easel_.lights[static_cast<std::size_t>(glyph)].add(Layer::ship, place, vec2(size), color, up);
+        batches_.lights[static_cast<std::size_t>(glyph)].add(Layer::ship, place, vec2(size), color, up);
     }
 
-    vec2 glide(const Position& position, vec2 step) const { return vec2(position.value) - step * outlook_.lag; }
-    /// In ticks.
-    float since(int moment) const { return static_cast<float>(game_.clock - moment) - outlook_.lag; }
-    /// From 0 to 1, again and again.
+    vec2 glide(const Position& position, vec2 step) const { return vec2(position.value) - step * viewport_.lag; }
+    /// The ticks from a moment of the game's clock to this frame.
+    float since(int moment) const { return static_cast<float>(game_.clock - moment) - viewport_.lag; }
+    /// A sawtooth wave that rises from 0 to 1 in `ticks`.
     float cycle(int ticks) const {
-        return (static_cast<float>(game_.clock % ticks) - outlook_.lag) / static_cast<float>(ticks);
+        return (static_cast<float>(game_.clock % ticks) - viewport_.lag) / static_cast<float>(ticks);
     }
 
     vec4 flinch(const Enemy& enemy, vec3 color) const {
@@ -231,22 +233,22 @@ private:
     }
 
     const World& world_;
-    Easel& easel_;
+    SpriteBatches& batches_;
     const Script& script_ = world_.singleton<Script>();
     const Game& game_ = world_.singleton<Game>();
     const Player& player_ = world_.singleton<Player>();
-    Outlook outlook_{game_, player_, world_.singleton<Seat>(), world_.singleton<Frame>()};
+    Viewport viewport_{game_, player_, world_.singleton<LocalPlayer>(), world_.singleton<Frame>()};
 };
 
 class PaintField {
 public:
     void update(const World& world, Canvas& canvas) {
-        Painter(world, easel_).paint();
-        easel_.flush(canvas);
+        Painter(world, batches_).paint();
+        batches_.flush(canvas);
     }
 
 private:
-    Easel easel_;
+    SpriteBatches batches_;
 };
 
 }  // namespace

@@ -7,7 +7,7 @@ namespace {
 
 using namespace shoal;
 
-/// A ship above this draws every gem to it, as a reward for the risk.
+/// A ship above this y draws every gem to it, as a reward for the risk.
 constexpr float harvest_line = 3;
 constexpr float magnet_radius = 2.2F;
 constexpr float homing_step = 0.4F;

@@ -11,10 +11,10 @@ using namespace shoal;
 
 constexpr std::size_t longest_list = 256;
 
-/// Goes through a Script, and keeps the first fault with the part that it lies in.
-class Proofreader {
+/// Validates a Script, and keeps the first error with the name of the part that it lies in.
+class ScriptValidator {
 public:
-    explicit Proofreader(const Script& script) : script_(script) {}
+    explicit ScriptValidator(const Script& script) : script_(script) {}
 
     Status read() {
         read_all("bullet", script_.bullets);
@@ -129,7 +129,7 @@ private:
     }
 
     void limit(const char* field, double value, double low, double high) {
-        // As floats, or a 0.01 in the file would be under a limit of 0.01.
+        // Compare as floats, or a 0.01 in the file would be under a limit of 0.01.
         if (const auto single = static_cast<float>(value);
             single >= static_cast<float>(low) && single <= static_cast<float>(high))
             return;
@@ -162,13 +162,13 @@ std::optional<int> Pattern::volley_at(int age) const {
 }
 
 vec2 Path::at(int age) const {
-    // From -1 at the start, through 0 for as long as it halts, to 1.
+    // `along` runs from -1 at the start, through 0 for as long as the halt lasts, to 1.
     const float from_middle = static_cast<float>(age) * tick_seconds - (seconds + halt) / 2;
     float along = (from_middle - std::clamp(from_middle, -halt / 2, halt / 2)) / (seconds / 2);
     if (halt > 0) along *= std::abs(along);
     return via + along * (to - from) / 2.0F + along * along * ((to + from) / 2.0F - via);
 }
 
-Status Script::shoal_validate() const { return Proofreader(*this).read(); }
+Status Script::shoal_validate() const { return ScriptValidator(*this).read(); }
 
 }  // namespace danmaku

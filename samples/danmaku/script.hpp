@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-// What danmaku.toml says. Angles are in degrees, anticlockwise from straight down.
+// The game's content, as danmaku.toml describes it. Angles are in degrees, anticlockwise from straight down.
 namespace danmaku {
 
 using shoal::vec2;
@@ -18,7 +18,7 @@ using shoal::vec3;
 /// The game counts in ticks of this length, so `app.tick_rate` changes its pace and not its course.
 inline constexpr float tick_seconds = 1.0F / 60;
 
-/// To the nearest tick.
+/// Converts seconds to the nearest whole number of ticks.
 constexpr int ticks_in(float seconds) { return static_cast<int>((seconds * 120 + 1) / 2); }
 
 /// What a bullet or a foe looks like.
@@ -34,20 +34,20 @@ struct BulletKind {
     Figure figure = Figure::orb;
     vec3 color{1};
     float radius = 0.15F;
-    /// In each tick it turns by `curve` degrees, and gains `surge` percent of its speed.
+    /// In each tick a bullet turns by `curve` degrees, and gains `surge` percent of its speed.
     float curve = 0;
     float surge = 0;
-    /// In seconds.
+    /// How long a bullet lasts, in seconds.
     float lifetime = 12;
 
     friend bool operator==(const BulletKind&, const BulletKind&) = default;
 };
 SHOAL_REFLECT(BulletKind, name, figure, color, radius, curve, surge, lifetime);
 
-/// A way of firing volleys.
+/// A bullet pattern: a way of firing volleys.
 struct Pattern {
     std::string name = {};
-    /// Names of kinds, which take turns volley by volley.
+    /// The names of bullet kinds, which take turns volley by volley.
     std::vector<std::string> bullets = {};
     /// A volley is `count` bullets evenly over `arc`, in `layers` that are each `speed_step` faster than the last.
     int count = 1;
@@ -69,7 +69,7 @@ struct Pattern {
     int period = 20;
     /// Each bullet strays by up to this angle.
     float scatter = 0;
-    /// Of the muzzle, from whoever fires.
+    /// The offset of the muzzle from whoever fires.
     vec2 offset{0};
 
     /// The number of the volley that is due this many ticks after the start, if one is.
@@ -84,9 +84,9 @@ struct Foe {
     Figure figure = Figure::dart;
     vec3 color{1};
     float radius = 0.55F;
-    /// In shots.
+    /// How many shots the foe takes.
     int health = 4;
-    /// How many gems it leaves.
+    /// How many gems the foe drops.
     int gems = 1;
     std::vector<std::string> patterns = {};
 };
@@ -116,7 +116,7 @@ struct Wave {
     bool mirror = false;
     Path path = {};
 
-    /// The tick of the stage in which one of them enters.
+    /// The tick of the stage in which a member of the wave enters.
     int entry_of(int member) const { return ticks_in(at + gap * static_cast<float>(member)); }
 };
 SHOAL_REFLECT(Wave, at, foe, count, gap, shift, mirror, path);
@@ -132,7 +132,7 @@ struct Phase {
 };
 SHOAL_REFLECT(Phase, name, health, seconds, roam, patterns);
 
-/// Waves, and then a boss if it has any phases.
+/// A level: its waves, and then a boss if there are any phases.
 struct Stage {
     std::string name = {};
     vec3 sky{0.2F, 0.3F, 0.7F};
@@ -155,14 +155,14 @@ struct Script {
 };
 SHOAL_REFLECT(Script, bullets, patterns, foes, stages);
 
-/// Null if there is none of that name.
+/// The element of a list that has this name, or null.
 template <class T>
 const T* named(const std::vector<T>& list, std::string_view name) {
     const auto found = std::ranges::find(list, name, &T::name);
     return found == list.end() ? nullptr : &*found;
 }
 
-/// Null if the list has no such index.
+/// The element of a list at this index, or null.
 template <class T>
 const T* numbered(const std::vector<T>& list, int index) {
     return static_cast<std::size_t>(index) < list.size() ? &list[index] : nullptr;

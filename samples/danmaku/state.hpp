@@ -6,7 +6,7 @@
 
 #include "danmaku/script.hpp"
 
-// All that a game in progress consists of. Ages and moments are in ticks of `Game::clock`.
+// The components and singletons of a game in progress. Ages and moments are in ticks of `Game::clock`.
 namespace danmaku {
 
 /// Half the width and height of what the player sees. The origin is in its middle, and y is up.
@@ -21,11 +21,11 @@ inline vec2 heading(float degrees) {
 /// Singleton: the settings that steer the game.
 struct Rules {
     bool pooled = true;
-    /// If it is not 0, there are this many bullets and nothing else.
+    /// Unless it is 0, a stress run keeps this many bullets alive in place of the game.
     int stress = 0;
-    /// If it is not empty, one emitter fires the pattern of this name, and there is nothing else.
+    /// Unless it is empty, one emitter fires the pattern of this name in place of the game.
     std::string pattern = {};
-    /// To start with. Stages count from 1 here.
+    /// The stage, counted from 1, and the lives with which a game starts.
     int stage = 1;
     int lives = 3;
 };
@@ -33,12 +33,12 @@ SHOAL_REFLECT(Rules, pooled, stress, pattern, stage, lives);
 
 /// Singleton: the input of one tick, from a person or the autopilot.
 struct Controls {
-    /// Anything longer than 1 counts as 1.
+    /// The direction to move in. A length over 1 counts as 1.
     vec2 move{0};
-    /// These are held,
+    /// Buttons that are true while they are held.
     bool fire = false;
     bool slow = false;
-    /// and these have just been pressed.
+    /// Buttons that are true only in the tick in which they are pressed.
     bool bomb = false;
     bool start = false;
     bool pause = false;
@@ -66,7 +66,7 @@ struct Game {
 
     Screen screen = Screen::title;
     Mode mode = Mode::campaign;
-    /// It stands still during a pause.
+    /// The game's time in ticks, which stands still during a pause.
     int clock = 0;
     /// When the last game was lost or won.
     int ended_at = 0;
@@ -76,7 +76,7 @@ struct Game {
     /// Half the size of the field, which only a stress run makes larger than the view.
     vec2 field = half_view;
     shoal::Random random{};
-    /// These two outlast a game.
+    /// The best score and the bosses beaten count over all games.
     std::uint64_t best_score = 0;
     int bosses_beaten = 0;
 
@@ -98,26 +98,26 @@ SHOAL_REFLECT(Game, screen, mode, clock, ended_at, stage, act, act_began, field,
 struct Player {
     static constexpr float hit_radius = 0.08F;
     static constexpr float graze_radius = 0.7F;
-    /// In units a second.
+    /// The ship's two speeds, in units a second.
     static constexpr float fast_speed = 10;
     static constexpr float slow_speed = 4.2F;
     static constexpr int gems_per_gun = 40;
     static constexpr int full_power = 3 * gems_per_gun;
     static constexpr int grazes_per_bomb = 150;
     static constexpr int most_in_stock = 8;
-    /// After a hit that costs no life.
+    /// How long the ship is shielded after a hit that costs no life.
     static constexpr int practice_shield_ticks = 20;
     static constexpr vec2 home{0, -9};
 
     vec2 place = home;
-    /// Its move in the last tick.
+    /// The ship's move in the last tick.
     vec2 step{0};
     int lives = 3;
     int bombs = 2;
     int power = 0;
-    /// Ticks for which nothing can hit it.
+    /// The ticks for which nothing can hit the ship.
     int shield = 0;
-    /// After a hit: the ticks left in which a bomb still saves it.
+    /// After a hit: the ticks left in which a bomb still saves the ship.
     int doom = 0;
     std::uint64_t score = 0;
     std::uint64_t next_life_at = 500'000;
@@ -155,13 +155,13 @@ struct Spent {
 };
 SHOAL_REFLECT(Spent, bullet);
 
-/// What shots can hurt. It is also a Raider or a Boss.
+/// An entity that shots can hurt. It is also a Raider or a Boss.
 struct Enemy {
-    /// For a boss, these two start again with each phase.
+    /// For a boss, `age` and `damage` start again with each phase.
     int age = 0;
     int damage = 0;
     int hurt_at = -100;
-    /// Its move in the last tick.
+    /// The enemy's move in the last tick.
     vec2 step{0};
 
     void move(shoal::Position& position, vec2 to) {
@@ -180,7 +180,7 @@ SHOAL_REFLECT(Raider, foe, path);
 
 /// The boss of the present stage.
 struct Boss {
-    /// Each phase starts with this long a breath, in which it neither fires nor is hurt.
+    /// Each phase starts with a pause of this many ticks, in which the boss neither fires nor is hurt.
     static constexpr int breath_ticks = 100;
     static constexpr float perch_height = 6;
 
@@ -188,7 +188,7 @@ struct Boss {
 };
 SHOAL_REFLECT(Boss, phase);
 
-/// It falls, until the ship comes near or flies high. It is worth points and power.
+/// A pickup worth points and power. It falls until the ship comes near or flies high, and then homes in.
 struct Gem {
     vec2 step{0};
     bool homing = false;
@@ -201,19 +201,19 @@ struct Shockwave {
     static constexpr float growth = 0.5F;
 
     int began = 0;
-    /// To each enemy in it, in each tick.
+    /// The damage to each enemy inside the circle, in each tick.
     int damage = 0;
 };
 SHOAL_REFLECT(Shockwave, began, damage);
 
-/// Something has happened here. The picture works its sparks out from this alone, so they rewind and load too.
+/// An explosion or sparkle. The view derives the sparks from this component alone, so they rewind and load too.
 struct Flash {
     static constexpr int ticks = 50;
 
     int began = 0;
     float size = 1;
     vec3 color{1};
-    /// Shown as a number, unless it is 0.
+    /// A bonus to show as a number, unless it is 0.
     std::uint64_t points = 0;
 };
 SHOAL_REFLECT(Flash, began, size, color, points);

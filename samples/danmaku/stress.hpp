@@ -8,7 +8,7 @@ namespace danmaku {
 vec2 stress_field(int bullets);
 
 /// A new bullet of a stress run.
-struct Recruit {
+struct StressBullet {
     /// An index into `Script::bullets`.
     std::size_t kind;
     vec2 place;
@@ -17,6 +17,7 @@ struct Recruit {
 };
 
 /// Calls `make` for each bullet that is missing. The kinds of the Script's first pattern share the shortfall evenly.
-void recruit(const Script& script, Game& game, int alive, int wanted, shoal::FunctionRef<void(const Recruit&)> make);
+void top_up_bullets(const Script& script, Game& game, int alive, int wanted,
+                    shoal::FunctionRef<void(const StressBullet&)> make);
 
 }  // namespace danmaku

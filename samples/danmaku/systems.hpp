@@ -7,10 +7,10 @@
 // The parts of the game, in the order in which a tick runs them.
 namespace danmaku {
 
-/// The schedule's group for all of them.
+/// The schedule group of the game's systems.
 inline constexpr std::string_view group = "danmaku";
 
-/// The title, the pause and the two ends, and the clock.
+/// Switches between the title, play, pause and end screens, and advances the clock.
 void add_screens(shoal::App& app);
 /// Keeps a prefab for each kind of bullet, and fires the lone emitter of the title and of practice.
 void add_armory(shoal::App& app);
@@ -22,9 +22,9 @@ void add_waves(shoal::App& app);
 void add_boss(shoal::App& app);
 /// Moves bullets and shots, and ends them.
 void add_flight(shoal::App& app);
-/// Hits and grazes.
+/// Finds and scores the hits and grazes.
 void add_contacts(shoal::App& app);
-/// Gems, shockwaves and extra lives.
+/// Moves gems and shockwaves, and awards extra lives.
 void add_rewards(shoal::App& app);
 /// Replaces the bullets of a stress run.
 void add_stress(shoal::App& app);

@@ -13,7 +13,7 @@ using namespace shoal;
 
 void View::build(App& app) {
     World& world = app.world();
-    world.singleton<Seat>().taken = world.singleton<Window>().on_screen();
+    world.singleton<LocalPlayer>().is_human = world.singleton<Window>().on_screen();
     add_art(world.singleton<Assets>());
     world.set_singleton(Camera::flat(2 * half_view.y));
     world.set_singleton(Environment{.above = vec3(0), .horizon = vec3(0), .below = vec3(0), .shadow_reach = 0});

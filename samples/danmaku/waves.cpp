@@ -23,7 +23,7 @@ void send_in(Commands& commands, const Script& script, const Wave& wave, int mem
     }
 }
 
-/// Returns whether all have been sent before this tick.
+/// Spawns the foes that are due at `age`. Returns whether all of the stage's foes had entered before this tick.
 bool send_waves(Commands& commands, const Script& script, const Stage& stage, int age) {
     bool all_sent = true;
     for (const Wave& wave : stage.waves) {

@@ -8,7 +8,7 @@
 namespace danmaku {
 
 /// How an Arcade is set up.
-struct Cabinet {
+struct ArcadeOptions {
     std::string scene = std::string(scene_text());
     std::vector<shoal::Assignment> settings = {};
     int threads = 1;
@@ -17,11 +17,11 @@ struct Cabinet {
 
 /// A game, which the autopilot plays until `sit_down`.
 struct Arcade {
-    explicit Arcade(const Cabinet& cabinet = {}) : app({.threads = cabinet.threads}) {
-        world.set_singleton(cabinet.simd);
+    explicit Arcade(const ArcadeOptions& options = {}) : app({.threads = options.threads}) {
+        world.set_singleton(options.simd);
         app.add_plugin(Plugin{});
-        const shoal::Result<shoal::Scene> scene = shoal::Scene::parse(cabinet.scene, "a.toml");
-        status = scene ? scene->add_to(app, {.settings = cabinet.settings}) : scene.error();
+        const shoal::Result<shoal::Scene> scene = shoal::Scene::parse(options.scene, "a.toml");
+        status = scene ? scene->add_to(app, {.settings = options.settings}) : scene.error();
     }
 
     void play(int ticks) {
@@ -31,7 +31,7 @@ struct Arcade {
 
     /// Takes the keys, and starts a game in one tick.
     void sit_down() {
-        world.singleton<Seat>().taken = true;
+        world.singleton<LocalPlayer>().is_human = true;
         hold("enter", 1);
     }
 

@@ -11,7 +11,7 @@ namespace {
 using namespace shoal;
 
 TEST(Flight, EveryTargetMatchesThePlainRuleAtEveryLength) {
-    const Course course = Course::of({.curve = -3, .surge = 1}, {4, 5}, 10);
+    const BulletMotion course = BulletMotion::of({.curve = -3, .surge = 1}, {4, 5}, 10);
     Random random(5);
     for (const SimdTarget simd : SimdTarget::available()) {
         for (std::size_t count = 1; count < 70; ++count) {
@@ -19,7 +19,7 @@ TEST(Flight, EveryTargetMatchesThePlainRuleAtEveryLength) {
             std::vector<Velocity> velocities;
             std::vector<Expiry> expiries;
             for (std::size_t i = 0; i < count; ++i) {
-                // One in five rests on the very edge.
+                // One bullet in five rests on the very edge.
                 positions.push_back({i % 5 == 4 ? vec3(-course.bounds, 0) : random.in_box(vec3(-6), vec3(6))});
                 velocities.push_back({i % 5 == 4 ? vec3(0) : random.in_box(vec3(-9), vec3(9))});
                 expiries.push_back({9 + static_cast<int>(random.below(6))});
@@ -45,7 +45,7 @@ TEST(Flight, EveryTargetMatchesThePlainRuleAtEveryLength) {
 
 TEST(Flight, TheFirstPatternIsTheReferenceEmitter) {
     Arcade arcade;
-    arcade.world.singleton<Seat>().taken = true;  // So the title stays, which shows the first pattern.
+    arcade.world.singleton<LocalPlayer>().is_human = true;  // So the title stays, which shows the first pattern.
     arcade.play(100);
 
     std::vector<std::pair<std::string, std::complex<double>>> found;

@@ -6,8 +6,8 @@ namespace {
 
 using namespace shoal;
 
-/// One stage of these contents. Nothing fires within a test's time.
-Cabinet stage_of(const std::string& contents) {
+/// A game of one stage with these contents. Nothing fires within a test's time.
+ArcadeOptions stage_of(const std::string& contents) {
     return {.scene = R"([singletons.Script]
         bullets = [{ name = "dot", radius = 0.1 }]
         patterns = [{ name = "late", bullets = ["dot"], delay = 3000 }]
@@ -109,7 +109,7 @@ TEST(Stages, ABossGoesThroughItsPhasesByDamageOrByTime) {
     EXPECT_EQ(phase(), 0);
     arcade.hold("z", 40);
     EXPECT_EQ(phase(), 1);
-    EXPECT_GT(arcade.player().score, 95'000U);  // It was flawless.
+    EXPECT_GT(arcade.player().score, 95'000U);  // The phase was flawless.
     arcade.play(Boss::breath_ticks + 60);
     EXPECT_EQ(std::tuple(phase(), arcade.game().act, arcade.game().bosses_beaten), std::tuple(-1, Act::cleared, 1));
     EXPECT_LT(arcade.player().score, 120'000U);

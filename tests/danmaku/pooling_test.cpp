@@ -8,7 +8,7 @@ using namespace shoal;
 
 TEST(Pooling, UnderTheReferenceEmitterThePoolsStopGrowing) {
     Arcade arcade;
-    arcade.world.singleton<Seat>().taken = true;
+    arcade.world.singleton<LocalPlayer>().is_human = true;
     arcade.play(480);
     const BulletCounts settled = arcade.bullets();
     const std::size_t entities = arcade.world.entity_count();
@@ -21,11 +21,11 @@ TEST(Pooling, UnderTheReferenceEmitterThePoolsStopGrowing) {
 }
 
 TEST(Pooling, ItCanBeSwitchedAtAnyTimeAndDoesNotChangeTheGame) {
-    const auto cabinet = [](const char* pooled) {
-        return Cabinet{.settings = {{"danmaku.stage", "3"}, {"danmaku.pooled", pooled}}};
+    const auto options = [](const char* pooled) {
+        return ArcadeOptions{.settings = {{"danmaku.stage", "3"}, {"danmaku.pooled", pooled}}};
     };
-    Arcade unpooled(cabinet("false"));
-    Arcade switched(cabinet("true"));
+    Arcade unpooled(options("false"));
+    Arcade switched(options("true"));
     unpooled.play(1200);
     for (const char* pooled : {"true", "true", "false", "true"}) {
         ASSERT_TRUE(switched.app.settings().set("danmaku.pooled", pooled));
