@@ -1,11 +1,11 @@
-// Tag, over the network: whoever is It runs after the others. This runs a server and two clients in one process, so
-// that it can check itself. Real ones would each have their own, and end with `app.run()`.
+// Tag, over the network: whoever is It runs after the others. Start `tag serve`, and then `tag join 127.0.0.1:7777` for
+// each player. W A S D run.
 
+#include <shoal/core/warning.hpp>
 #include <shoal/net.hpp>
-#include <shoal/transform.hpp>
+#include <shoal/runner.hpp>
 
 #include <algorithm>
-#include <cstdio>
 
 using namespace shoal;
 
@@ -66,48 +66,49 @@ void judge(const Peers& peers, Server& server, Query<const Position, With<It>> c
     });
 }
 
-Status start_server(App& app) {
+void set_up_server(App& app, const ServerOptions& /*options*/) {
     app.add_system("seat", seat_players);
     app.add_system("run", run_about);
     app.add_system("judge", judge);
-    return serve(app, tag_protocol(), {.address = "127.0.0.1:0"});
 }
 
-Status start_client(App& app, const ClientOptions& options, Stick (*read_stick)(World&)) {
-    app.add_system("run", run_about);
-    if (Status dialling = join(app, tag_protocol(), options); !dialling) return dialling;
-    app.world().singleton<Client>().set_input(read_stick);
-    return {};
-}
-
-// A game would read the keys. One player here runs at the other while she is It, and the other stands still.
-Stick chase(World& world) {
-    const Entity own = world.singleton<Peers>().all[0].avatar;
-    Stick stick;
-    world.query<const Position, With<Runner>, Without<It>>().each([&](const Position& prey) {
-        if (world.has<It>(own)) stick.way = glm::normalize(prey.value - world.get<Position>(own).value);
-    });
-    return stick;
-}
-
-int main() {
-    App server({.threads = 1});
-    App ada({.threads = 1});
-    App bo({.threads = 1});
-    if (!start_server(server)) return 1;
-    const std::string& address = server.world().singleton<Server>().address();
-    if (!start_client(ada, {.address = address, .name = "Ada"}, chase)) return 1;
-    if (!start_client(bo, {.address = address, .name = "Bo"}, [](World&) { return Stick(); })) return 1;
-    bo.world().set_singleton(LinkConditions{.round_trip_ms = 150, .jitter_ms = 30, .loss = 0.1F});
-
-    std::string tagger;
-    bo.add_system("listen", [&](EventReader<Received<Tagged>>& news) {
-        for (const Received<Tagged>& tagged : news.read()) tagger = tagged.message.by;
-    });
-    for (int frame = 0; frame < 600; ++frame) {
-        for (App* app : {&server, &ada, &bo}) app->frame(1.0 / 60);
+// On a client. A player who is It and holds no key, as one with no window, runs at another.
+Stick read_stick(World& world) {
+    const Input& input = world.singleton<const Input>();
+    vec3 way(input.tick("right").value, 0, -input.tick("ahead").value);
+    const Entity own = world.singleton<const Peers>().all.at(0).avatar;
+    if (way == vec3(0) && world.has<It>(own)) {
+        world.query<const Position, With<Runner>, Without<It>>().each(
+            [&](const Position& prey) { way = prey.value - world.get<const Position>(own).value; });
     }
+    return {math::normalize_or(way, vec3(0))};
+}
 
-    std::printf("Bo was tagged by %s\n", tagger.c_str());
-    return tagger == "Ada" && bo.world().has<It>(bo.world().singleton<Peers>().all.at(0).avatar) ? 0 : 1;
+// On a client: looks are not sent, so each runner gets one here.
+void dress_runners(World& world) {
+    for (const Entity runner : world.query<Runner>().entities()) {
+        const Look look{.model = "sphere", .color = world.has<It>(runner) ? vec4(1, 0.3F, 0.2F, 1) : vec4(1)};
+        if (!world.has<LocalToWorld>(runner)) world.add(runner, LocalToWorld{});
+        if (!world.has<Look>(runner) || world.get<const Look>(runner) != look) world.add(runner, look);
+    }
+}
+
+void hear_of_tags(EventReader<Received<Tagged>>& news) {
+    for (const Received<Tagged>& tagged : news.read()) warn("tagged by " + tagged.message.by);
+}
+
+void set_up_client(App& app) {
+    app.world().singleton<Input>().bind("right", {"d", "-a"}).require();
+    app.world().singleton<Input>().bind("ahead", {"w", "-s"}).require();
+    app.world().singleton<Client>().set_input(read_stick);
+    app.add_system("run", run_about);
+    app.add_system("dress", dress_runners).in(groups::replicas);
+    app.add_system("hear", hear_of_tags).in(groups::initialization);
+}
+
+void view(App& app) { app.world().set_singleton(Camera{.distance = 40, .yaw = 0, .pitch = 1}); }
+
+int main(int argc, char** argv) {
+    const OnlineGame online{.protocol = tag_protocol(), .server = set_up_server, .client = set_up_client};
+    return run_game(argc, argv, {.name = "tag", .view = view, .extensions = {online}});
 }

@@ -2,6 +2,7 @@
 
 #include <shoal/net/client.hpp>
 #include <shoal/net/link.hpp>
+#include <shoal/net/online_game.hpp>
 #include <shoal/net/peers.hpp>
 #include <shoal/net/protocol.hpp>
 #include <shoal/net/secret.hpp>

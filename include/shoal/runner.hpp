@@ -2,7 +2,13 @@
 
 #include <shoal/app.hpp>
 #include <shoal/math.hpp>
+#include <shoal/runner/command_line.hpp>
 #include <shoal/runner/game.hpp>
+#include <shoal/runner/game_loop.hpp>
+#include <shoal/runner/paths.hpp>
+#include <shoal/runner/program.hpp>
+#include <shoal/runner/run.hpp>
+#include <shoal/runner/task.hpp>
 #include <shoal/scene.hpp>
 #include <shoal/transform.hpp>
 #include <shoal/visual.hpp>

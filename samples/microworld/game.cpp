@@ -10,31 +10,28 @@
 namespace microworld {
 namespace {
 
-/// That of microworld.toml.
-constexpr std::uint64_t usual_seed = 3;
-
-/// A stored world keeps its own seed, size and agents.
-void warn_of_unheeded_settings(const shoal::App& app) {
+/// Warns of a seed, size or number of agents that the user gave in vain, since a stored world keeps its own.
+void warn_of_ignored_options(const shoal::App& app) {
     const shoal::World& world = app.world();
     const auto& blocks = world.singleton<shoal::HexWorld>();
     const auto& settings = world.singleton<Microworld>();
     const auto warn_of = [](const std::string& what, const char* kind, auto stored) {
         shoal::warn(what + " has no effect on a " + kind + " world, and this one has " + std::to_string(stored));
     };
-    const auto is_set = [&](const char* name) { return (*app.settings().find(name))->is_set; };
+    const auto& given = world.singleton<shoal::GivenOptions>();
 
-    if (const std::uint64_t seed = world.singleton<shoal::Seed>().value; seed != usual_seed && seed != blocks.seed())
+    if (given.has_seed && world.singleton<shoal::Seed>().value != blocks.seed())
         warn_of("the seed", "stored", blocks.seed());
-    if (const int chunks = blocks.grid().chunks.x; settings.chunks != Microworld().chunks && settings.chunks != chunks)
+    if (const int chunks = blocks.grid().chunks.x; given.has_setting("microworld.chunks") && settings.chunks != chunks)
         warn_of("microworld.chunks", "stored or closed", chunks);
     if (const std::size_t agents = world.query<const shoal::Agent>().count();
-        is_set("microworld.agents") && std::cmp_not_equal(settings.agents, agents))
+        given.has_setting("microworld.agents") && std::cmp_not_equal(settings.agents, agents))
         warn_of("microworld.agents", "stored closed", agents);
 }
 
 shoal::Status start(shoal::App& app) {
     shoal::Status opened = open(app);
-    if (opened && !app.run_hooks().is_read_only()) warn_of_unheeded_settings(app);
+    if (opened && !app.run_hooks().is_read_only()) warn_of_ignored_options(app);
     return opened;
 }
 

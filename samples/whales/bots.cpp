@@ -6,19 +6,20 @@
 #include "whales/systems.hpp"
 #include "whales/whales.hpp"
 
-// The computer has the same helm as a player, and knows of a school only where its middle is and how that moves.
+// The AI of the computer whales. A bot has the same Helm as a player, and knows of a school only where its middle is
+// and how fast that moves.
 namespace whales {
 namespace {
 
 using namespace shoal;
 
 constexpr float ring_radius = 7;
-/// So far below a school, a whale does not yet frighten it.
+/// How far below a school the bots circle, which is too far to frighten it.
 constexpr float ring_depth = 9;
-/// They start a hunt with the first, and give up anything below the second.
+/// Bots start a hunt above `ample_breath`, and give it up below `scant_breath`.
 constexpr float ample_breath = 0.9F;
 constexpr float scant_breath = 0.08F;
-/// In seconds: how long they wait for a player (and twice that for each other), how long they keep a net up for a
+/// In seconds: how long bots wait for a player (and twice that for each other), how long they keep a net up for a
 /// player, and how long a drive may take.
 constexpr float patience = 14;
 constexpr float longest_hold = 11;
@@ -29,14 +30,14 @@ struct Hunter {
     vec3 place;
 };
 
-/// With the helm for a direction, and `turn` added to hold a curve.
+/// The helm that steers a whale towards `way`, with `turn` added to hold a curve.
 Helm heading_for(const Whale& whale, vec3 way, float turn = 0) {
     const float error = wrapped(whale.yaw - bearing(chart(way)));
     const float pitch = math::atan2(way.y, glm::length(chart(way)));
     return {.steer = glm::clamp(vec2(turn + 2 * error, pitch / Whale::steepest), -1.0F, 1.0F)};
 }
 
-/// Joins a right-hand circle along its tangent, and stays on it.
+/// The helm that joins a right-hand circle round `center` along its tangent, and stays on it.
 Helm circling(const Hunter& hunter, vec3 center) {
     const vec2 inward = chart(center - hunter.place);
     const float distance = glm::length(inward);
@@ -49,7 +50,7 @@ Helm circling(const Hunter& hunter, vec3 center) {
     return helm;
 }
 
-/// Makes for where a school will be, and lunges when that is close ahead.
+/// The helm that makes for where a school will be, and lunges when that point is within `range` ahead.
 Helm charging(const Hunter& hunter, const Swarm& prey, float range) {
     const float distance = glm::distance(prey.center, hunter.place);
     const vec3 way = prey.center + prey.drift * std::min(distance / 12, 0.6F) - hunter.place;
@@ -72,7 +73,7 @@ public:
     Team(const World& world, std::span<const Hunter> hunters, std::optional<Hunter> player, Hunt& hunt, Entity taken)
         : world_(world), hunters_(hunters), player_(player), hunt_(hunt), taken_(taken) {}
 
-    /// Each on its own, as whales that do not know the trick would.
+    /// Sends each whale after a school on its own, with no bubble net.
     void chase() const {
         for (const Hunter& hunter : hunters_) {
             Whale& whale = *hunter.whale;
@@ -108,7 +109,7 @@ private:
         return best;
     }
 
-    /// Below where the school will be when the ring is half blown.
+    /// The middle of the ring: below where the school will be when the ring is half blown.
     vec3 ambush(const Swarm& prey) const {
         const float seconds = 1 + 2 / static_cast<float>(hunters_.size());
         const vec2 place = chart(prey.center) + chart(prey.drift) * seconds;
@@ -148,16 +149,16 @@ private:
 
     bool is_player_near(const Swarm& prey) const { return player_ && glm::distance(player_->place, prey.center) < 25; }
 
-    /// Since they turned to this tactic.
+    /// Whether a whale has lunged since the team turned to its present tactic.
     bool has_lunged(const Hunter& hunter) const { return hunter.whale->since_lunge < hunt_.seconds; }
 
-    /// Where on the ring it is, as an angle that falls as it swims. The way to the ring counts as part of it.
+    /// A whale's place on the ring, as an angle that falls as it swims. The way to the ring counts as more angle.
     float lap(const Hunter& hunter) const {
         const vec2 way = chart(hunter.place - hunt_.center);
         return bearing(way) + std::max(glm::length(way) / ring_radius - 1.3F, 0.0F);
     }
 
-    /// By how many radians it is short of midway between the whale before and the one behind.
+    /// By how many radians a whale is short of midway between the whale before and the one behind.
     float spacing(const Hunter& hunter) const {
         float before = 2 * math::pi;
         float behind = 2 * math::pi;
@@ -189,7 +190,7 @@ private:
 
     const World& world_;
     std::span<const Hunter> hunters_;
-    /// One of the team's players.
+    /// One of the team's human players, if it has any.
     std::optional<Hunter> player_;
     Hunt& hunt_;
     /// The school that another team is after.

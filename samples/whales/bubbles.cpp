@@ -12,7 +12,7 @@ namespace {
 using namespace shoal;
 
 constexpr float puff_interval = 0.2F;
-/// Fish fear a column as they do a whale. One alone they swim round; a row of them is a wall.
+/// Fish fear a column of bubbles as they do a whale. They swim round one column, but a row of columns is a wall.
 constexpr Predator column{.radius = 0.4F, .reach = 7, .weight = 30};
 
 void blow(Query<Whale, const Position> pod, const Time& time, Commands& commands) {

@@ -8,11 +8,11 @@ namespace {
 
 using namespace shoal;
 
-/// The share of a gap that is closed in `seconds`, by something that closes most of it in `time`.
+/// Exponential smoothing: the share of a gap that is closed in `seconds`, with the time constant `time`.
 float eased(float seconds, float time) { return 1 - std::exp(-seconds / time); }
 
-/// Behind the whale of a player. Otherwise it watches the hunt from the side.
-class Director {
+/// The camera system. It follows the player's whale from behind, or watches the bots' hunt from the side.
+class CameraRig {
 public:
     void update(World& world) {
         const Time& time = world.singleton<const Time>();
@@ -22,7 +22,7 @@ public:
         const bool cut = std::exchange(round_, round.number) != round.number || passed < -0.1 || passed > 1;
         const float seconds = cut ? INFINITY : std::max(static_cast<float>(passed), 0.0F);
 
-        const Sighting own = own_whale(world);
+        const ShownWhale own = own_whale(world);
         if (own.whale && own.whale->played) {
             follow(own, seconds);
         } else {
@@ -38,15 +38,15 @@ public:
     }
 
 private:
-    void follow(const Sighting& own, float seconds) {
+    void follow(const ShownWhale& own, float seconds) {
         const Whale& whale = *own.whale;
-        // In a turn it looks into the curve, where the net is.
+        // In a turn the camera looks into the curve, where the net is.
         aim({own.place.x, std::min(own.place.y + 2.2F, -1.5F), own.place.z}, whale.yaw - 0.9F * whale.bank,
             0.45F * whale.pitch - 0.17F, whale.lunging() ? 19 : 17, seconds, 0.08F);
     }
 
     void watch(const World& world, vec3 whale, float yaw, float seconds) {
-        const Swarm* const prey = quarry(world, whale);
+        const Swarm* const prey = target_school(world, whale);
         vec3 middle = prey ? prey->center : whale;
         const float apart = glm::distance(whale, middle);
         middle += (whale - middle) * std::min(0.4F, 7 / (apart + 1));
@@ -60,11 +60,11 @@ private:
         distance_ = glm::mix(distance_, distance, eased(seconds, 0.5F));
     }
 
-    /// In simulated seconds, of the last picture.
+    /// The simulated time of the last frame, in seconds.
     double then_ = -10;
     std::uint32_t round_ = 0;
     vec3 target_{0};
-    /// The way that it looks.
+    /// The direction in which the camera looks, in radians.
     float yaw_ = 0;
     float pitch_ = 0;
     float distance_ = 0;
@@ -74,7 +74,7 @@ private:
 
 void add_camera(App& app) {
     app.world().set_singleton(Camera{.field_of_view = 0.95F, .control = CameraControl::none});
-    app.add_system("whales.camera", Director()).in(groups::presentation);
+    app.add_system("whales.camera", CameraRig()).in(groups::presentation);
 }
 
 }  // namespace whales

@@ -9,25 +9,26 @@ namespace {
 
 using namespace shoal;
 
-/// For so many seconds the computer leaves the results to people who want to read them. The title is its host's.
-constexpr double results_courtesy = 10;
+/// A headless client waits this many seconds on the results before it asks for a round, so that people can read them.
+/// It never asks on the title.
+constexpr double results_wait_seconds = 10;
 
-/// The source of a client's input: the person at its Station, or else the computer.
-class Helmsman {
+/// The source of a client's input: the person at the controls, or else a bot.
+class ClientInput {
 public:
     Helm operator()(World& world) {
-        const auto& station = world.singleton<const Station>();
-        const Player player = station.manned ? read_station(world) : stand_in(world);
-        // One that is refused for coming too often changes nothing.
+        const auto& local = world.singleton<const LocalPlayer>();
+        const Player player = local.is_human ? read_local_player(world) : stand_in(world);
+        // A Start that is refused for coming too often does no harm.
         if (player.start && world.singleton<const Round>().stage != Stage::playing)
             static_cast<void>(world.singleton<Client>().send(Start{}));
-        return station.paused ? Helm() : player.helm;
+        return local.paused ? Helm() : player.helm;
     }
 
 private:
     Player stand_in(const World& world) {
         const Round& round = world.singleton<Round>();
-        const bool has_waited = round.stage == Stage::results && round.seconds > results_courtesy;
+        const bool has_waited = round.stage == Stage::results && round.seconds > results_wait_seconds;
         Player player{.start = has_waited && world.singleton<Time>().tick % 30 == 0};
         const Entity own = world.singleton<Peers>().all.at(0).avatar;
         if (world.has<Whale>(own) && world.has<Position>(own))
@@ -38,7 +39,8 @@ private:
     Hunt hunt_;
 };
 
-/// A client's part of the muster. Only its own whale gets a body, so the systems that it shares move no other.
+/// Client-side prediction: gives the client's own whale a body and its helm. No other whale has a body, so the shared
+/// systems move none.
 void take_own_helm(World& world) {
     const std::vector<Peer>& peers = world.singleton<const Peers>().all;
     const Entity own = peers.empty() ? Entity() : peers[0].avatar;
@@ -63,23 +65,27 @@ void lay_seabed(World& world, const Round& round, LaidSeabed& laid) {
     spawn_seabed(world, round.extent);
 }
 
-void meet_the_crew(EventReader<Received<Crew>>& news, const Peers& peers, Station& station) {
-    for (const Received<Crew>& crew : news.read()) station.crew = crew.message.names;
-    for (const Peer& self : peers.all) station.place = self.id % max_whales;
+void meet_the_crew(EventReader<Received<Crew>>& news, const Peers& peers, LocalPlayer& local) {
+    for (const Received<Crew>& crew : news.read()) local.crew = crew.message.names;
+    for (const Peer& self : peers.all) local.place = self.id % max_whales;
 }
 
 }  // namespace
 
-Status join_server(App& app, const ClientOptions& options) {
-    if (Status dialling = join(app, protocol(), options); !dialling) return dialling;
+void add_client(App& app) {
     add_basics(app);
-    app.world().singleton<Client>().set_input(Helmsman());
+    app.world().singleton<Client>().set_input(ClientInput());
     app.add_system("whales.crew", meet_the_crew).in(groups::initialization);
     app.world().set_singleton(LaidSeabed());
     app.add_system("whales.seabed", lay_seabed);
     app.add_system("whales.own_helm", take_own_helm);
     add_swimming(app);
     app.add_plugin(PhysicsPlugin{});
+}
+
+Status join_server(App& app, const ClientOptions& options) {
+    if (Status joined = join(app, protocol(), options); !joined) return joined;
+    add_client(app);
     return {};
 }
 

@@ -14,7 +14,7 @@ constexpr vec3 ivory(0.93F, 0.94F, 0.92F);
 constexpr vec3 baleen(0.42F, 0.34F, 0.27F);
 constexpr vec3 tongue(0.72F, 0.36F, 0.38F);
 
-/// As whale.glsl numbers them.
+/// The parts of a whale's mesh, numbered as in whale.glsl.
 enum class Part : std::uint8_t { back, belly, gullet, flipper };
 
 vec2 marked(Part part, float around = 0) { return {around, static_cast<float>(part)}; }
@@ -33,7 +33,8 @@ constexpr vec4 whale_slices[] = {{5.5F, 0, 0, 0},
                                  {-5.1F, 0, 0, 0}};
 constexpr float mouth_line = 0.2F;
 
-/// `around` leads from the left corner of the mouth to the right, over the back or under the belly.
+/// A point on the whale's skin. `around` leads from the left corner of the mouth to the right, over the back or under
+/// the belly.
 vec3 on_skin(float along, float around, bool above) {
     const vec4 slice = curve_through(whale_slices, along);
     const float rise = math::sin(math::pi * around);
@@ -79,13 +80,13 @@ void add_bump(Mesh& mesh, vec3 place, float size, vec3 color) {
 
 /// A flat limb with a rounded section.
 struct Fin {
-    /// From its root to its tip: the middle of a section, and half its length along z.
+    /// The fin's sections from root to tip: the middle of a section, and half its length along z.
     std::span<const vec4> sections;
     vec3 thickness;
     vec3 top;
     vec3 underside;
     Part part = Part::back;
-    /// How knobbly its leading edge is.
+    /// How knobbly the fin's leading edge is.
     float scallops = 0;
 };
 

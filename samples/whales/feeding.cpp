@@ -7,7 +7,8 @@ namespace {
 
 using namespace shoal;
 
-/// For the statistics only. A fish counts the same wherever it is caught.
+/// The depth above which a catch counts as `caught_at_surface`. That is only a statistic: a fish counts the same
+/// wherever it is caught.
 constexpr float surface_layer = 4;
 
 void credit(Whale& whale, Round& round, float height) {

@@ -19,7 +19,7 @@ constexpr std::string_view names[max_bots] = {"Fluke", "Barnacle", "Echo", "Plea
 
 vec4 faded(vec4 color, float alpha) { return {vec3(color), color.a * std::clamp(alpha, 0.0F, 1.0F)}; }
 
-/// The first characters of a text in UTF-8.
+/// The first `characters` code points of a UTF-8 text.
 std::string_view shortened(std::string_view text, std::size_t characters) {
     const auto is_past = [&](char byte) { return (byte & 0xC0) != 0x80 && characters-- == 0; };
     return {text.begin(), std::ranges::find_if(text, is_past)};
@@ -40,19 +40,19 @@ public:
         draw_names();
         draw_mouthfuls();
         if (own_.whale && own_.whale->played) draw_instruments(*own_.whale);
-        if (station_.paused) draw_pause();
+        if (local_.paused) draw_pause();
     }
 
 private:
-    bool is_own(int place) const { return station_.manned && place == station_.place; }
-    bool is_crewed(int place) const { return place < std::ssize(station_.crew) && !station_.crew[place].empty(); }
+    bool is_own(int place) const { return local_.is_human && place == local_.place; }
+    bool is_crewed(int place) const { return place < std::ssize(local_.crew) && !local_.crew[place].empty(); }
 
     std::string_view name_of(int place) const {
         if (is_own(place)) return "You";
-        return is_crewed(place) ? shortened(station_.crew[place], longest_listed_name) : names[place % max_bots];
+        return is_crewed(place) ? shortened(local_.crew[place], longest_listed_name) : names[place % max_bots];
     }
 
-    /// The places that the table shows, in order. Of a large pod, those are the player's and the best.
+    /// The places that the score table shows, in order. In a large pod, those are the player's and the best.
     std::vector<int> list_places() const {
         std::array<bool, max_whales> swims{};
         world_.query<const Whale>().each([&](const Whale& whale) { swims.at(whale.place) = true; });
@@ -70,13 +70,13 @@ private:
     void draw_names() {
         world_.query<const Whale, const Position>().each([&](const Whale& whale, const Position& position) {
             const vec3 seen = on_screen(position.value + vec3(0, 2.2F, 0));
-            if (is_crewed(whale.place) && whale.place != station_.place && seen.z > 0)
-                canvas_.text(station_.crew[whale.place], vec2(seen), {20, faded(mist, 2 - seen.z / 30), {0.5F, 1}});
+            if (is_crewed(whale.place) && whale.place != local_.place && seen.z > 0)
+                canvas_.text(local_.crew[whale.place], vec2(seen), {20, faded(mist, 2 - seen.z / 30), {0.5F, 1}});
         });
     }
 
     void draw_instruments(const Whale& whale) {
-        const Swarm* const prey = quarry(world_, own_.place);
+        const Swarm* const prey = target_school(world_, own_.place);
         if (prey) draw_marker(*prey);
         draw_sonar(whale, prey);
         const bool gasping = whale.breath < 0.2F;
@@ -84,9 +84,9 @@ private:
         draw_meter("LUNGE", size_.y - 34, whale.since_lunge / Whale::lunge_interval,
                    whale.can_lunge() ? gold : faded(mist, 0.5F));
         center(hint_for(world_, whale, own_.place, prey), size_.y - 112, 27, white);
-        if (station_.stick == vec2(0)) return;
+        if (local_.stick == vec2(0)) return;
         dot(size_ / 2.0F, 2, faded(white, 0.5F));
-        dot(size_ / 2.0F + station_.stick * vec2(90, -90), 4, white);
+        dot(size_ / 2.0F + local_.stick * vec2(90, -90), 4, white);
     }
 
     void draw_clock() {
@@ -96,7 +96,7 @@ private:
                left <= 10 ? coral : white);
     }
 
-    /// Returns the height at which the table ends.
+    /// Draws the score table, and returns the y at which it ends.
     float draw_scores(vec2 corner, float width, float size) {
         const auto row = [&](std::string_view name, std::uint64_t score, float scale, vec4 color) {
             canvas_.text(name, corner, {size * scale, color});
@@ -118,7 +118,7 @@ private:
         });
     }
 
-    /// Four corners round the school, or at the edge of the picture on its side.
+    /// Draws four corners round the target school, or at the edge of the picture if the school is out of view.
     void draw_marker(const Swarm& prey) {
         const vec3 seen = on_screen(prey.center);
         const vec2 room = size_ / 2.0F - vec2(70, 170);
@@ -137,7 +137,7 @@ private:
         canvas_.text(std::to_string(metres).append(" m"), middle + vec2(0, half + 4), {18, gold, {0.5F, 0}});
     }
 
-    /// The sea from above with the whale's nose up, and beside that, the depths.
+    /// Draws the minimap: the sea from above with the whale's nose up, and beside that a depth gauge.
     void draw_sonar(const Whale& whale, const Swarm* prey) {
         constexpr float half = 80;
         constexpr float scale = 2.6F;
@@ -206,7 +206,7 @@ private:
         const bool record = round_.score() == round_.best && round_.best > 0;
         center(record ? "The best round yet" : std::string("Best round: ").append(std::to_string(round_.best)),
                end + 45, 28, record ? gold : mist);
-        if (station_.manned) center("Press Enter to hunt again", end + 110, 32, white);
+        if (local_.is_human) center("Press Enter to hunt again", end + 110, 32, white);
     }
 
     vec3 on_screen(vec3 point) const { return world_.singleton<Camera>().project(point, size_); }
@@ -220,8 +220,8 @@ private:
     const World& world_;
     Canvas& canvas_;
     const Round& round_ = world_.singleton<Round>();
-    const Station& station_ = world_.singleton<Station>();
-    Sighting own_ = own_whale(world_);
+    const LocalPlayer& local_ = world_.singleton<LocalPlayer>();
+    ShownWhale own_ = own_whale(world_);
     std::vector<int> listed_ = list_places();
     vec2 size_ = canvas_.size();
 };

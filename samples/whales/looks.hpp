@@ -2,7 +2,7 @@
 
 #include <shoal/visual.hpp>
 
-// A game gives each thing its Look as it spawns it, and a client as it arrives.
+// The Look of each kind of entity. The simulation adds it at the spawn, and a client when the entity arrives.
 namespace whales {
 
 inline shoal::Look whale_look() {

@@ -22,25 +22,25 @@ std::string in_lines(std::string text, std::size_t width) {
     return text;
 }
 
-void offer_hosting(const Input& input, const Round& round, Station& station, Canvas& canvas) {
-    if (!station.may_host || round.stage != Stage::title) return;
-    station.asks_to_host = station.asks_to_host || input.frame("whales.host").pressed();
+void offer_hosting(const Input& input, const Round& round, HostingMenu* menu, Canvas& canvas) {
+    if (!menu || !menu->is_offered || round.stage != Stage::title) return;
+    menu->requested = menu->requested || input.frame("whales.host").pressed();
     const float middle = canvas.size().x / 2;
     canvas.text("H or Y: host a game for others to join", {middle, 262}, {24, aqua, vec2(0.5F)});
-    canvas.text(in_lines(station.notice, 90), {middle, 290}, {24, coral, {0.5F, 0}});
+    canvas.text(in_lines(menu->notice, 90), {middle, 290}, {24, coral, {0.5F, 0}});
 }
 
-void show_crew(const Round& round, const Station& station, Canvas& canvas) {
+void show_crew(const Round& round, const LocalPlayer& local, Canvas& canvas) {
     if (round.stage != Stage::title) return;
     std::string line;
-    for (const std::string& name : station.crew) {
+    for (const std::string& name : local.crew) {
         if (!name.empty()) line.append(line.empty() ? "In the pod: " : ", ").append(name);
     }
     canvas.text(in_lines(line, 100), {canvas.size().x / 2, 250}, {24, aqua, {0.5F, 0}});
 }
 
-void show_connection(const Client& client, const NetStats& stats, const Station& station, Canvas& canvas) {
-    std::istringstream notice(station.notice);
+void show_connection(const Client& client, const NetStats& stats, const HostingMenu* menu, Canvas& canvas) {
+    std::istringstream notice(menu ? menu->notice : "");
     for (std::string line; std::getline(notice, line);) canvas.print(line);
     if (client.state() == Client::State::playing && stats.silence > 1)
         canvas.text("The server is not answering", {canvas.size().x / 2, 110}, {30, coral, vec2(0.5F)});

@@ -8,8 +8,9 @@ namespace {
 
 using namespace shoal;
 
-/// Of a fish: where it was last shown, and which way it has lately been going.
-struct Wake {
+/// Where a replicated fish was last shown, and its smoothed direction. Rotations are not sent, so a client derives
+/// them.
+struct SmoothedHeading {
     static constexpr bool shoal_transient = true;
 
     std::optional<vec3> last;
@@ -26,17 +27,17 @@ void outfit(World& world, Look (*look)()) {
 
 void outfit_newcomers(World& world) {
     outfit<Whale, Rotation, LocalToWorld, ShaderValues>(world, whale_look);
-    outfit<Herring, Rotation, LocalToWorld, Wake>(world, herring_look);
+    outfit<Herring, Rotation, LocalToWorld, SmoothedHeading>(world, herring_look);
     outfit<Puff, LocalToWorld, ShaderValues>(world, puff_look);
     outfit<Splash, ShaderValues>(world, splash_look);
 }
 
-void face_ahead(Query<const Whale, Rotation> pod, Query<const Position, Wake, Rotation> fish) {
+void face_ahead(Query<const Whale, Rotation> pod, Query<const Position, SmoothedHeading, Rotation> fish) {
     pod.each([](const Whale& whale, Rotation& rotation) { rotation.value = whale.rotation(); });
-    fish.each([](const Position& position, Wake& wake, Rotation& rotation) {
-        wake.way += (position.value - wake.last.value_or(position.value) - wake.way) * 0.3F;
-        wake.last = position.value;
-        rotation.value = math::look_rotation(wake.way);
+    fish.each([](const Position& position, SmoothedHeading& heading, Rotation& rotation) {
+        heading.way += (position.value - heading.last.value_or(position.value) - heading.way) * 0.3F;
+        heading.last = position.value;
+        rotation.value = math::look_rotation(heading.way);
     });
 }
 

@@ -2,7 +2,7 @@
 
 #include <shoal/math/vector.hpp>
 
-// The colours of all that is written over the picture.
+// The colours of the HUD.
 namespace whales {
 
 inline constexpr shoal::vec4 white{1, 1, 1, 1};

@@ -15,7 +15,7 @@ void add_patch(Mesh& mesh, ivec2 steps, FunctionRef<Vertex(float u, float v)> at
         for (int i = 0; i <= steps.x; ++i) {
             const vec2 share = vec2(i, j) / vec2(steps);
             Vertex vertex = at(share.x, share.y);
-            // From just inside the edge, where the sheet may come to a point.
+            // The normal is sampled just inside the edge, where the sheet may come to a point.
             const vec2 in = glm::clamp(share, 2 * nudge, 1 - 2 * nudge);
             const vec3 along_u = at(in.x + nudge, in.y).position - at(in.x - nudge, in.y).position;
             const vec3 along_v = at(in.x, in.y + nudge).position - at(in.x, in.y - nudge).position;

@@ -12,7 +12,7 @@ namespace whales {
 void add_patch(shoal::Mesh& mesh, shoal::ivec2 steps, shoal::FunctionRef<shoal::Vertex(float u, float v)> at,
                bool flipped = false);
 
-/// A smooth curve through evenly spaced points, at a share of the way from the first to the last.
+/// A Catmull-Rom spline through evenly spaced points, evaluated at a share of the way from the first to the last.
 shoal::vec4 curve_through(std::span<const shoal::vec4> points, float share);
 
 }  // namespace whales

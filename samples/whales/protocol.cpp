@@ -14,7 +14,7 @@ Status Crew::shoal_validate() const {
 Protocol protocol() {
     constexpr float centimetre = 0.01F;
     constexpr float turn = 2 * math::pi;
-    // All of the usual sea, and further than one can see in a larger.
+    // The range of interest covers all of the usual sea, and further than one can see in a larger.
     constexpr float sight = 150;
 
     Protocol protocol("whales 1");
@@ -30,7 +30,7 @@ Protocol protocol() {
                                {"lunges"}});
     protocol.singleton<Ocean>().singleton<PhysicsSettings>().singleton<Hunts>({{"teams.prey"}});
 
-    // All that its swimming depends on, since its player predicts that.
+    // A whale sends all that its swimming depends on, since its player predicts that.
     protocol.entities<Whale>({.importance = 3})
         .with<Whale>({{"place"},
                       {"played"},
@@ -50,7 +50,7 @@ Protocol protocol() {
         .with<Scale>({{.step = 0.02F}});
     protocol.entities<Swarm>({.importance = 2})
         .with<Swarm>({{"size"}, {.name = "center", .step = 0.05F, .jump = 5}, {"drift", 0.05F}});
-    // These change at a steady rate, which a client can guess for long.
+    // Puffs and splashes change at a steady rate, which a client can extrapolate for long.
     protocol.entities<Puff>({.importance = 0.4F, .range = sight / 2})
         .with<Puff>({{.step = 0.02F}})
         .with<Position>({{.step = 0.05F}});

@@ -10,7 +10,7 @@ namespace {
 
 using namespace shoal;
 
-/// The results stay for the first at least, and with nobody there, for the second.
+/// The seconds for which the results stay: at least, and when no player is present.
 constexpr double shortest_results = 1;
 constexpr double unattended_results = 5;
 
@@ -51,16 +51,16 @@ void change_stage(World& world) {
     round.seconds += double{world.singleton<const Time>().dt};
 }
 
-/// An input may come from anywhere.
+/// Clamps a helm and replaces NaN, since an input may come from a file or the network.
 Helm within_bounds(Helm helm) {
     for (float* value : {&helm.steer.x, &helm.steer.y, &helm.pace})
         *value = std::isnan(*value) ? 0 : std::clamp(*value, -1.0F, 1.0F);
     return helm;
 }
 
-/// Each player has the whale of their place, and the computer has the first of the others. Between rounds it has all.
+/// Gives each player the whale of their place, and bots the first free places. Between rounds, bots steer every whale.
 /// No whale leaves in the middle of a round: the computer stands in for a player who has gone.
-void muster(World& world) {
+void assign_whales(World& world) {
     const auto& players = world.singleton<const Players>();
     const bool playing = world.singleton<const Round>().stage == Stage::playing;
     std::array<Entity, max_whales> pod;
@@ -80,7 +80,7 @@ void muster(World& world) {
 
 void add_rounds(App& app) {
     app.add_system("whales.stage", change_stage);
-    app.add_system("whales.muster", muster);
+    app.add_system("whales.muster", assign_whales);
 }
 
 }  // namespace whales

@@ -13,7 +13,8 @@ using namespace shoal;
 constexpr float surface_size = 320;
 constexpr int surface_steps = 40;
 
-/// Squares for a shader to place. Each has three random numbers as its position, and the first few have no alpha.
+/// A mesh of particle quads for a shader to place. Each has three random numbers as its position, and the first few
+/// have no alpha.
 Mesh squares(int count, int without_alpha) {
     Mesh mesh;
     Random random(3);
@@ -114,7 +115,7 @@ void add_assets(Assets& assets) {
     );
 }
 
-/// The water round the eye, which is darker the deeper that is.
+/// Draws the surface and the motes, and darkens the water with the camera's depth.
 void draw_water(const Camera& camera, Environment& environment, Canvas& canvas) {
     const vec3 eye = camera.eye();
     const vec3 light = glm::exp2(std::min(eye.y, 0.0F) * vec3(0.06F, 0.034F, 0.022F));
@@ -123,7 +124,7 @@ void draw_water(const Camera& camera, Environment& environment, Canvas& canvas) 
     environment.below = vec3(0.0F, 0.13F, 0.3F) * light;
     environment.fog_start = 10 - camera.distance;
 
-    // It moves by whole squares, so that its waves stay where they are.
+    // The surface follows the camera by whole squares, so that its waves stay where they are.
     constexpr float square = surface_size / surface_steps;
     const LocalToWorld overhead = LocalToWorld::from(glm::round(eye / square) * vec3(square, 0, square));
     canvas.draw(
@@ -133,7 +134,7 @@ void draw_water(const Camera& camera, Environment& environment, Canvas& canvas) 
                 {&overhead, 1});
 }
 
-/// Gives each shader the values that its first lines name.
+/// Sets each entity's ShaderValues to what the first lines of its shader describe.
 void pose(Query<const Whale, ShaderValues> pod, Query<const Puff, const Position, ShaderValues> puffs,
           Query<const Splash, ShaderValues> splashes, const Time& time, const Frame& frame) {
     const float behind = frame.lag * time.dt;

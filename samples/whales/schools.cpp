@@ -16,12 +16,12 @@ constexpr float school_room = 46;
 constexpr float favourite_depth = 12;
 /// A school whose fish have a smaller standard deviation in some direction feels squeezed.
 constexpr float least_thickness = 1.35F;
-/// A school that has lost half its fish is renewed after this.
+/// A school that has lost half its fish is renewed after this many seconds.
 constexpr float renewal_seconds = 4;
-/// The share of its speed that a fish loses in a second, down to the flock's least.
+/// The share of its speed that a fish loses in a second, down to the flock's minimum speed.
 constexpr float drag = 1.2F;
 
-/// Of a few places, the one that is furthest from any whale or other school.
+/// The best of a few random places for a school: the one that is furthest from any whale or other school.
 vec3 quiet_water(World& world, Round& round) {
     vec3 best(0);
     float most_room = -1;
@@ -73,7 +73,7 @@ void slow_down(Query<Herring, const Velocity, Acceleration> fish) {
         [](const Velocity& velocity, Acceleration& acceleration) { acceleration.value -= drag * velocity.value; });
 }
 
-/// Where a school is making for. It wanders, and heads back from the edge of the sea and to its depth.
+/// The point that a school swims towards. The school wanders, and heads back from the edge of the sea and to its depth.
 vec3 lead(Swarm& swarm, Round& round, float dt) {
     const vec2 place = chart(swarm.center);
     const bool at_edge = std::max(std::abs(place.x), std::abs(place.y)) > round.extent - 2 * body_radius;

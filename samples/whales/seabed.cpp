@@ -12,7 +12,7 @@ using namespace shoal;
 constexpr float visibility = 130;
 constexpr int rocks_per_tile = 14;
 
-/// Around the origin.
+/// The collision mesh of one tile of the sea bed, centred on the origin.
 CollisionMesh bed_tile() {
     CollisionMesh mesh;
     constexpr std::uint32_t row = tile_squares + 1;

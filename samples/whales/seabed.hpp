@@ -8,9 +8,9 @@ namespace whales {
 
 /// The sea bed repeats in squares of this side.
 inline constexpr float tile_size = 128;
-/// Each has this many flat pieces along a side.
+/// Each tile of the sea bed has this many quads along a side.
 inline constexpr std::uint32_t tile_squares = 32;
-/// No part of it but a rock is higher.
+/// No part of the sea bed is higher than this y, but for its rocks.
 inline constexpr float highest_bed = -27;
 
 float bed_height(vec2 point);

@@ -9,9 +9,9 @@ namespace {
 using namespace shoal;
 
 /// Turns the peers into Players before each tick, and gives them their whales after it.
-class Referee final : public AppObserver {
+class PeerInputs final : public AppObserver {
 public:
-    Referee(App& app, float max_rewind) : world_(app.world()), max_rewind_(max_rewind) {}
+    PeerInputs(App& app, float max_rewind) : world_(app.world()), max_rewind_(max_rewind) {}
 
 private:
     bool supply_input() override {
@@ -27,7 +27,8 @@ private:
         return true;
     }
 
-    /// A player lunges at the fish that they see, and those have moved on by the time that the server hears of it.
+    /// Lag compensation: finds the fish that were in a lunging whale's mouth as its player saw them. They have moved on
+    /// by the time that the server hears of the lunge.
     void find_bites(const Peer& peer, std::vector<Bite>& bites) const {
         const auto* const whale = world_.try_get<const Whale>(peer.avatar);
         const auto* const body = world_.try_get<const Position>(peer.avatar);
@@ -73,10 +74,12 @@ Status check_seats(const ServerOptions& options) {
     return Error{"net.max_clients must be 64 at most, since a pod has no more places"};
 }
 
+void add_server(App& app, const ServerOptions& options) { app.observe<PeerInputs>(options.max_rewind); }
+
 Status open_server(App& app, const ServerOptions& options) {
     if (Status fits = check_seats(options); !fits) return fits;
     if (Status listening = serve(app, protocol(), options); !listening) return listening;
-    app.observe<Referee>(options.max_rewind);
+    add_server(app, options);
     return {};
 }
 

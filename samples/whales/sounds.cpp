@@ -10,7 +10,8 @@ using namespace shoal;
 
 constexpr float sample_seconds = 1.0F / Sound::rate;
 
-/// From `wave(t)`, for each moment in turn. It fades in and out, so that it does not click.
+/// A sound sampled from `wave(t)`, which is called for each moment in turn. The sound fades in and out, so that it does
+/// not click.
 Sound synthesise(float seconds, FunctionRef<float(float t)> wave) {
     Sound sound;
     for (int i = 0; static_cast<float>(i) * sample_seconds < seconds; ++i) {
@@ -20,8 +21,8 @@ Sound synthesise(float seconds, FunctionRef<float(float t)> wave) {
     return sound;
 }
 
-/// A sine whose pitch may glide.
-class Tone {
+/// A sine oscillator whose pitch may glide, with phase modulation for overtones.
+class Oscillator {
 public:
     float next(float hertz, float overtones = 0) {
         phase_ = wrapped(phase_ + 2 * math::pi * hertz * sample_seconds);
@@ -32,8 +33,8 @@ private:
     float phase_ = 0;
 };
 
-/// Noise with little above a pitch, at about the same loudness for any.
-class Rush {
+/// White noise through a two-pole low-pass filter, at about the same loudness for any cutoff.
+class LowPassNoise {
 public:
     float next(float hertz) {
         const float share = std::min(2 * math::pi * hertz * sample_seconds, 1.0F);
@@ -49,17 +50,17 @@ private:
 };
 
 void add_all(Speaker& speaker) {
-    Tone tone;
-    Rush rush;
+    Oscillator tone;
+    LowPassNoise noise;
     const auto add = [&](std::string_view name, float seconds, FunctionRef<float(float t)> wave) {
         speaker.add(name, synthesise(seconds, wave)).require();
     };
     const auto swell = [](float share) { return std::pow(std::abs(std::sin(math::pi * share)), 2.0F); };
     // A bubble rings higher as it rises and shrinks.
     add("bubble", 0.16F, [&](float t) { return 0.25F * tone.next(380 + 3200 * t) * std::exp(-28 * t); });
-    add("lunge", 1.5F, [&](float t) { return 0.6F * rush.next(120 + 260 * t) * swell(t / 1.5F); });
-    add("splash", 1.4F, [&](float t) { return 0.8F * rush.next(300 + 2600 * std::exp(-4 * t)) * std::exp(-3 * t); });
-    add("breath", 0.9F, [&](float t) { return 0.35F * rush.next(1500 - 900 * t) * swell(std::sqrt(t / 0.9F)); });
+    add("lunge", 1.5F, [&](float t) { return 0.6F * noise.next(120 + 260 * t) * swell(t / 1.5F); });
+    add("splash", 1.4F, [&](float t) { return 0.8F * noise.next(300 + 2600 * std::exp(-4 * t)) * std::exp(-3 * t); });
+    add("breath", 0.9F, [&](float t) { return 0.35F * noise.next(1500 - 900 * t) * swell(std::sqrt(t / 0.9F)); });
     add("catch", 0.12F, [&](float t) { return 0.2F * tone.next(660, 0.6F) * std::exp(-30 * t); });
     add("song", 2.8F, [&](float t) {
         const float hertz = 170 + 190 * swell(t / 3.6F) + 5 * std::sin(34 * t);
@@ -67,8 +68,8 @@ void add_all(Speaker& speaker) {
     });
 }
 
-/// Hears what has changed since the last picture.
-class Ears {
+/// A system that plays a sound for what has changed since the last frame.
+class PlaySounds {
 public:
     void update(Query<const Whale, const Position> pod, Query<const Splash, const LocalToWorld> splashes,
                 const Round& round, const Camera& camera, const Time& time, Speaker& speaker) {
@@ -114,7 +115,7 @@ private:
     std::uint64_t tick_ = 0;
     Stage stage_ = Stage::empty;
     std::array<Whale, max_whales> heard_;
-    /// When in the round each was last heard to breathe.
+    /// When in the round each whale was last heard to breathe.
     std::array<double, max_whales> breathed_ = {};
     std::vector<Entity> splashes_;
     Random random_{6};
@@ -126,7 +127,7 @@ void add_sounds(App& app) {
     World& world = app.world();
     if (!world.singleton<Window>().on_screen()) return;
     add_all(world.set_singleton(Speaker::open()));
-    app.add_system("whales.sounds", Ears()).in(groups::presentation);
+    app.add_system("whales.sounds", PlaySounds()).in(groups::presentation);
 }
 
 }  // namespace whales

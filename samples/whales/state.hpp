@@ -7,23 +7,23 @@
 #include <array>
 #include <vector>
 
-// All that a game consists of. Lengths are in metres, and the surface is at y = 0.
+// The components and singletons of Whales. Lengths are in metres, and the surface is at y = 0.
 namespace whales {
 
 using shoal::Entity;
 using shoal::vec2;
 using shoal::vec3;
 
-/// A pod has this many places, of which the computer fills eight at most. It hunts in teams of four.
+/// A pod has this many places, of which bots fill eight at most. Bots hunt in teams of four.
 inline constexpr int max_whales = 64;
 inline constexpr int max_bots = 8;
 inline constexpr int team_size = 4;
 
 /// What a player, or the computer, tells a whale in one tick. The numbers are from -1 to 1.
 struct Helm {
-    /// How hard it turns to its right, and how steeply it climbs.
+    /// How hard the whale turns to its right, and how steeply it climbs.
     vec2 steer{0};
-    /// From its slowest to its fastest.
+    /// The whale's speed, from -1 for its slowest to 1 for its fastest.
     float pace = 0;
     bool blow = false;
     bool lunge = false;
@@ -38,7 +38,7 @@ struct Player {
     /// Asks for a round, on the title or the results.
     bool start = false;
     Helm helm = {};
-    /// They see the fish late, so their whale catches only by Bites.
+    /// A player on a client, who sees the fish late. Their whale catches only by Bites (lag compensation).
     bool remote = false;
 };
 SHOAL_REFLECT(Player, present, start, helm, remote);
@@ -50,9 +50,9 @@ struct Bite {
 };
 SHOAL_REFLECT(Bite, whale, fish);
 
-/// The input. A tick is a function of the world and of this.
+/// Singleton: the simulation's input. A tick is a function of the world and of these players.
 struct Players {
-    /// Those past its end are absent.
+    /// The player at each place of the pod. Places past the end have none.
     shoal::Buffer<Player, 8> places;
     std::vector<Bite> bites;
 
@@ -62,7 +62,7 @@ struct Players {
 };
 SHOAL_REFLECT(Players, places, bites);
 
-/// Singleton: the settings.
+/// Singleton: the "whales." settings.
 struct Ocean {
     int fish = 2000;
     int bots = 4;
@@ -76,20 +76,20 @@ SHOAL_REFLECT(Ocean, fish, bots, bubbles, seconds);
 enum class Stage : std::uint8_t { empty, title, playing, results };
 SHOAL_REFLECT_ENUM(Stage, empty, title, playing, results);
 
-/// Singleton.
+/// Singleton: the stage of the game, and its scores.
 struct Round {
     Stage stage = Stage::empty;
-    /// Since this stage began.
+    /// The time since the present stage began.
     double seconds = 0;
     std::uint32_t number = 0;
-    /// Fish keep within this of the middle, in x and in z.
+    /// Fish keep within this distance of the middle of the sea, in x and in z.
     float extent = 0;
     shoal::Random random = shoal::Random();
 
-    /// In this round, by place.
+    /// The fish caught in this round, by the whale's place.
     std::array<std::uint32_t, max_whales> scores = {};
     std::uint64_t best = 0;
-    /// In all rounds; and of those, the fish that were near the surface.
+    /// The fish caught in all rounds, and how many of them were near the surface.
     std::uint64_t caught = 0;
     std::uint64_t caught_at_surface = 0;
     std::uint64_t lunges = 0;
@@ -101,58 +101,58 @@ SHOAL_REFLECT(Round, stage, seconds, number, extent, random, scores, best, caugh
 
 struct Whale {
     static constexpr float length = 11;
-    /// From its middle to the middle of its mouth.
+    /// The distance from a whale's middle to the middle of its mouth.
     static constexpr float to_mouth = length / 2 - 1;
     static constexpr float mouth_radius = 2.2F;
     static constexpr float girth = 1.2F;
     static constexpr float cruise = 5.5F;
-    /// In radians a second, and in radians.
+    /// The fastest turn in radians a second, and the steepest climb in radians.
     static constexpr float turn_rate = 0.85F;
     static constexpr float steepest = 1.4F;
-    /// Of the circle that it swims with the helm hard over.
+    /// The radius of the circle that a whale swims with the helm hard over.
     static constexpr float turning_radius = cruise / turn_rate;
     /// A lunge lasts so many seconds, and the next may begin so long after this one did.
     static constexpr float lunge_seconds = 1.6F;
     static constexpr float lunge_interval = 4;
-    /// Above this, its blowhole is out of the water.
+    /// Above this y, a whale's blowhole is out of the water.
     static constexpr float breathing_height = -1.9F;
 
     std::uint8_t place = 0;
     bool played = false;
     Helm helm = {};
 
-    /// Round +y from +z, up from level, and over to its right.
+    /// In radians: the yaw round +y from +z, the pitch up from level, and the bank over to the right.
     float yaw = 0;
     float pitch = 0;
     float bank = 0;
-    /// How far through a beat of its tail it is, in radians.
+    /// The phase of the tail's beat, in radians.
     float stroke = 0;
 
-    /// From 0 to 1.
+    /// The air that is left, from 0 to 1.
     float breath = 1;
     bool blowing = false;
-    /// Seconds.
+    /// The seconds since the last puff of bubbles, and since the last lunge began.
     float since_puff = 0;
     float since_lunge = lunge_interval;
-    /// What its last lunge has caught.
+    /// The fish that the last lunge has caught.
     std::uint32_t mouthful = 0;
-    /// Whether its nose is above the surface.
+    /// Whether the whale's nose is above the surface.
     bool emerged = false;
-    /// For the computer: it is on its way up for air.
+    /// For a bot: whether the whale is on its way up for air.
     bool surfacing = false;
     Entity mouth = {};
 
     bool lunging() const { return since_lunge < lunge_seconds; }
     bool can_lunge() const { return since_lunge >= lunge_interval && breath > 0; }
     vec3 heading() const;
-    /// Its nose lies along its entity's y, as a capsule does.
+    /// The entity's rotation. The nose lies along the entity's y, as a capsule's axis does.
     shoal::quat rotation() const;
     shoal::Status shoal_validate() const;
 };
 SHOAL_REFLECT(Whale, place, played, helm, yaw, pitch, bank, stroke, breath, blowing, since_puff, since_lunge, mouthful,
               emerged, surfacing, mouth);
 
-/// A child of a whale. It is enabled while it is open.
+/// A whale's mouth: a child entity with a collider. The component is enabled while the mouth is open.
 struct Mouth {
     static constexpr auto shoal_kind = shoal::ComponentKind::enableable;
 
@@ -161,24 +161,24 @@ struct Mouth {
 SHOAL_REFLECT(Mouth, whale);
 
 struct Herring {
-    /// At scale 1.
+    /// The radius of a herring's collider at scale 1.
     static constexpr float radius = 0.1F;
 };
 SHOAL_REFLECT(Herring);
 
-/// A school. Its entity is a Lure a little ahead of its fish, which stands for how they keep together beyond their
-/// neighbours.
+/// A school of herring. Its entity is a Lure a little ahead of its fish, which stands for how they keep together beyond
+/// their neighbours.
 struct Swarm {
     static constexpr int largest = 500;
 
-    /// The fish that it has when it is new, and now.
+    /// The number of fish in the school when it is new, and now.
     std::uint32_t full = 0;
     std::uint32_t size = 0;
-    /// The middle of its main body, and how fast that moves.
+    /// The middle of the school's main body, and the velocity of that point.
     vec3 center{0};
     vec3 drift{0};
     float yaw = 0;
-    /// For how many seconds most of it has been gone.
+    /// For how many seconds more than half of the school has been gone.
     float spent = 0;
 
     shoal::Status shoal_validate() const;
@@ -190,7 +190,7 @@ struct Puff {
     static constexpr float fastest = 5;
     static constexpr float slowest = 1.2F;
 
-    /// Where it was blown, and how many seconds ago.
+    /// The depth at which the puff was blown, and how many seconds ago.
     float depth = 0;
     float age = 0;
 
@@ -208,7 +208,7 @@ struct Splash {
 };
 SHOAL_REFLECT(Splash, strength, age);
 
-/// Part of the sea bed.
+/// A tag for the tiles and rocks of the sea bed.
 struct Seabed {};
 SHOAL_REFLECT(Seabed);
 
@@ -218,31 +218,31 @@ SHOAL_REFLECT_ENUM(Tactic, rest, gather, ring, drive);
 /// What the computer whales of one team have agreed on.
 struct Hunt {
     Tactic tactic = Tactic::rest;
-    /// Since they turned to it.
+    /// The time since the team turned to this tactic.
     float seconds = 0;
     Entity prey = {};
-    /// The middle of the ring that they swim.
+    /// The middle of the ring that the team swims.
     vec3 center{0};
 };
 SHOAL_REFLECT(Hunt, tactic, seconds, prey, center);
 
-/// Singleton.
+/// Singleton: the hunt of each team.
 struct Hunts {
     std::array<Hunt, max_whales / team_size> teams;
 };
 SHOAL_REFLECT(Hunts, teams);
 
-/// A point as seen from above.
+/// A point as seen from above: its x and z.
 inline vec2 chart(vec3 point) { return {point.x, point.z}; }
 
-/// The yaw of a way on that chart.
+/// The yaw of a direction in x and z, and the unit direction of a yaw.
 inline float bearing(vec2 way) { return shoal::math::atan2(way.x, way.y); }
 inline vec2 way_of(float yaw) { return {shoal::math::sin(yaw), shoal::math::cos(yaw)}; }
 
-/// The same angle, from -pi to pi.
+/// An angle wrapped into the range from -pi to pi.
 inline float wrapped(float angle) { return angle - 2 * shoal::math::pi * std::round(angle / (2 * shoal::math::pi)); }
 
-/// Takes a value towards another, by `step` at most.
+/// Moves `value` towards `goal`, by `step` at most.
 inline float approach(float value, float goal, float step) { return std::clamp(goal, value - step, value + step); }
 
 }  // namespace whales

@@ -10,15 +10,15 @@ namespace {
 using namespace shoal;
 
 constexpr float lunge_speed = 9;
-/// The share of its speed that `pace` adds or takes.
+/// The share of a whale's speed that `pace` adds or takes.
 constexpr float pace_range = 0.35F;
 constexpr float pitch_rate = 1.1F;
-/// How quickly the water brings it to the speed and the way that it swims at, a second.
+/// The rate, per second, at which a whale's velocity follows the speed and heading that it swims at.
 constexpr float grip = 3;
-/// From how far fish notice it.
+/// The distance from which fish notice a whale.
 constexpr float swimming_reach = 8;
 constexpr float lunging_reach = 12;
-/// It turns back this far outside the fish's sea.
+/// A whale turns back this far outside the fish's sea.
 constexpr float leeway = 14;
 
 // Shares of a full breath: a second under water, a second of bubbles, a lunge, and a second in the air.
@@ -36,11 +36,11 @@ void turn(Whale& whale, vec3 place, float extent, float dt) {
     float steer = whale.helm.steer.x;
     if (std::max(std::abs(place.x), std::abs(place.z)) > extent + leeway)
         steer = std::clamp(wrapped(whale.yaw - bearing(-chart(place))), -1.0F, 1.0F);
-    // Where it climbs or dives, the same sweep of its nose is more of a turn about the vertical.
+    // When a whale climbs or dives, the same sweep of its nose is more of a turn about the vertical.
     whale.yaw = wrapped(whale.yaw - steer * Whale::turn_rate / std::max(math::cos(whale.pitch), 0.4F) * dt);
     whale.bank += (0.55F * steer - whale.bank) * std::min(2.5F * dt, 1.0F);
 
-    // Only a lunge takes it out of the water. Otherwise it levels out in time.
+    // Only a lunge takes a whale out of the water. Otherwise it levels out in time.
     const float room = whale.lunging() ? Whale::steepest : std::max(-0.8F - place.y, -1.0F) * 0.3F;
     const float wanted = std::min(whale.helm.steer.y * Whale::steepest, room);
     whale.pitch = approach(whale.pitch, wanted, std::min(pitch_rate, 4 * std::abs(wanted - whale.pitch)) * dt);
@@ -84,7 +84,7 @@ void swim(Query<Whale, const Position, Velocity, Rotation, Predator> pod, Lookup
 }  // namespace
 
 Entity spawn_whale(World& world, int place) {
-    // Abreast, in a shallow V behind the first. Each further eight swim below, and after four of those, behind.
+    // Whales start in a shallow V of eight. Further Vs lie below the first, and after four layers, behind it.
     const int rank = (place % 8 + 1) / 2;
     const int layer = place / 8 % 4;
     const int wave = place / 32;

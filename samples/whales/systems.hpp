@@ -8,31 +8,31 @@
 // and physics after the whales.
 namespace whales {
 
-/// The title, the round and its results, and who takes part.
+/// Steps from the title through rounds and their results, and decides who takes part.
 void add_rounds(shoal::App& app);
 /// Takes the helm of each whale that has no player.
 void add_bots(shoal::App& app);
-/// Steering, breath and lunges.
+/// Moves the whales: their steering, breath and lunges.
 void add_swimming(shoal::App& app);
-/// Bubbles and splashes.
+/// Spawns and ages the bubbles and splashes.
 void add_bubbles(shoal::App& app);
 /// Leads the schools about, and replaces those that have been eaten.
 void add_schools(shoal::App& app);
-/// What an open mouth touches is caught.
+/// Catches each fish that an open mouth touches.
 void add_feeding(shoal::App& app);
 
-/// The actions, and the singletons that a client has too.
+/// Adds the input actions and the singletons that both the game and a client have.
 void add_basics(shoal::App& app);
-/// What the person at the Station is doing.
-Player read_station(shoal::World& world);
-/// What the computer would do with a whale that hunts alone.
+/// Reads this tick's input of the LocalPlayer.
+Player read_local_player(shoal::World& world);
+/// The helm that a bot would give a whale that hunts alone. A headless client steers by it.
 Helm hunt_alone(const shoal::World& world, Whale whale, vec3 place, Hunt& hunt);
 
 Entity spawn_whale(shoal::World& world, int place);
 /// On a client: gives a whale what it needs to swim by itself, or takes that away.
 void set_swimming(shoal::World& world, Entity whale, bool swims);
 
-/// Sets the round's `extent`, and fills it with as many fish as the settings say.
+/// Sets the round's `extent`, and fills the sea with as many fish as the settings say.
 void spawn_schools(shoal::World& world);
 
 }  // namespace whales

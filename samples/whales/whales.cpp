@@ -37,20 +37,20 @@ vec2 read_steering(const Input& input, vec2& stick) {
 
 Players read_players(World& world) {
     Players players;
-    if (const auto& station = world.singleton<const Station>(); station.manned)
-        players.seat(station.place, read_station(world));
+    if (const auto& local = world.singleton<const LocalPlayer>(); local.is_human)
+        players.seat(local.place, read_local_player(world));
     return players;
 }
 
 }  // namespace
 
-Player read_station(World& world) {
-    auto& station = world.singleton<Station>();
+Player read_local_player(World& world) {
+    auto& local = world.singleton<LocalPlayer>();
     const auto& input = world.singleton<const Input>();
-    if (world.singleton<const Round>().stage != Stage::playing) station.stick = vec2(0);
+    if (world.singleton<const Round>().stage != Stage::playing) local.stick = vec2(0);
     return {.present = true,
             .start = input.tick("whales.start").pressed(),
-            .helm = {.steer = read_steering(input, station.stick),
+            .helm = {.steer = read_steering(input, local.stick),
                      .pace = input.tick("whales.pace").value,
                      .blow = input.tick("whales.blow").held(),
                      .lunge = input.tick("whales.lunge").held()}};
@@ -61,7 +61,7 @@ void add_basics(App& app) {
     World& world = app.world();
     world.set_singleton(Round{});
     world.set_singleton(Hunts{});
-    world.set_singleton(Station{});
+    world.set_singleton(LocalPlayer{});
     world.set_singleton(Ocean{});
     bind_actions(world.singleton<Input>());
 }

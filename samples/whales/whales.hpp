@@ -7,24 +7,19 @@
 namespace whales {
 
 /// Singleton: the person at this machine. A game depends on it only through its Players.
-struct Station {
+struct LocalPlayer {
     static constexpr bool shoal_transient = true;
 
-    /// Whether there is one. The View says so for a window on a screen.
-    bool manned = false;
-    /// Of their whale, which the camera follows.
+    /// Whether a person is at the controls. The View sets this for a window on a screen.
+    bool is_human = false;
+    /// The place in the pod of the player's whale, which the camera follows.
     int place = 0;
     bool paused = false;
-    /// The mouse pushes this stick about, and it stays where it is left.
+    /// A virtual stick that the mouse pushes about, and that stays where it is left.
     vec2 stick{0};
 
-    /// Of the other players, by place. A place that is missing or empty is the computer's.
+    /// The names of the players, by place. A place that is missing or empty is the computer's.
     std::vector<std::string> crew;
-    /// Whether the program can host a game, and whether they have asked it to, on the title.
-    bool may_host = false;
-    bool asks_to_host = false;
-    /// A line from the program, such as why it cannot.
-    std::string notice;
 };
 
 /// Adds the "whales." settings, actions and systems, and the flock and physics. The first tick fills the sea.

@@ -17,6 +17,6 @@ void draw_screenshot(App& /*app*/) {}
 
 Status save_screenshot(App& /*app*/, std::string_view /*path*/) { return no_graphics(); }
 
-std::vector<Stat> picture_stats(const World& /*world*/) { return {}; }
+std::vector<Stat> render_stats(const World& /*world*/) { return {}; }
 
 }  // namespace shoal::detail::runner

@@ -1,16 +1,16 @@
-#include "runner/paths.hpp"
+#include <shoal/runner/paths.hpp>
 
 #include <cctype>
 #include <filesystem>
 
-namespace shoal::detail::runner {
+namespace shoal::cli {
 
 std::string real_path(const std::string& path) {
-    constexpr int most_links = 40;
+    constexpr int max_links = 40;
     std::error_code unknown;
     std::filesystem::path found = std::filesystem::absolute(path, unknown);
     // weakly_canonical does not follow a link to a file that is yet to be made.
-    for (int links = 0; links < most_links && std::filesystem::is_symlink(found, unknown); ++links)
+    for (int links = 0; links < max_links && std::filesystem::is_symlink(found, unknown); ++links)
         found = found.parent_path() / std::filesystem::read_symlink(found, unknown);
     found = std::filesystem::weakly_canonical(found, unknown);
     return unknown ? path : found.string();
@@ -21,11 +21,10 @@ bool is_same_file(const std::string& a, const std::string& b) {
     return std::filesystem::equivalent(a, b, ignored) || real_path(a) == real_path(b);
 }
 
-std::string lower_case(std::string text) {
-    for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return text;
+std::string extension_of(const std::string& path) {
+    std::string extension = std::filesystem::path(path).extension().string();
+    for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return extension;
 }
 
-std::string ending_of(const std::string& path) { return lower_case(std::filesystem::path(path).extension().string()); }
-
-}  // namespace shoal::detail::runner
+}  // namespace shoal::cli

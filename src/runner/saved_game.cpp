@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "runner/exit.hpp"
+#include "runner/process/messages.hpp"
 
 namespace shoal::detail::runner {
 
@@ -37,8 +37,8 @@ Status SavedGame::load_into(App& app, std::string_view label) const {
     if (!report) return report.error();
     app.note_edit();
     if (report->label != label)
-        remark(fmt::format("'{}' was saved from '{:.100}', not '{}'", path_, report->label, label));
-    for (const std::string& note : report->notes) remark(fmt::format("{}: {}", path_, note));
+        print_message(fmt::format("'{}' was saved from '{:.100}', not '{}'", path_, report->label, label));
+    for (const std::string& note : report->notes) print_message(fmt::format("{}: {}", path_, note));
     return {};
 }
 

@@ -6,12 +6,12 @@
 
 #include <set>
 
-#include "runner/exit.hpp"
+#include "runner/process/messages.hpp"
 
 namespace shoal::detail::runner {
 namespace {
 
-/// Singleton: a running mean, in seconds.
+/// Singleton: a moving average of the real time that a tick takes, in seconds.
 struct TickTime {
     static constexpr bool shoal_transient = true;
 
@@ -35,12 +35,12 @@ void print_controls(const Camera& camera, Canvas& canvas) {
                                                                 : "drag or arrows: orbit    wheel: zoom    "));
 }
 
-/// Each once.
+/// A system that prints each of the renderer's problems once.
 class ReportProblems {
 public:
     void update(const RenderStats& stats) {
         for (const std::string& problem : stats.problems) {
-            if (reported_.insert(problem).second) remark(problem);
+            if (reported_.insert(problem).second) print_message(problem);
         }
     }
 
@@ -48,7 +48,7 @@ private:
     std::set<std::string> reported_;
 };
 
-/// Round all that has a Look, however it moves.
+/// The bounding box of all entities that have a Look, in every pose of their clips.
 Bounds bounds_of_looks(const World& world) {
     Bounds all;
     world.query<const Look, const LocalToWorld>().each_chunk(
@@ -87,7 +87,7 @@ Result<bool> open_screen(App& app, const ScreenOptions& options, FunctionRef<voi
     app.add_plugin(RenderPlugin{std::move(*window)});
     if (visible || options.debugger_open) app.add_plugin(DebuggerPlugin{.open = options.debugger_open});
     Bounds bounds = scenes_camera ? Bounds() : bounds_of_looks(world);
-    if (options.add_stand_ins) options.add_stand_ins(app, bounds);
+    if (options.add_placeholders) options.add_placeholders(app, bounds);
     if (!scenes_camera) world.singleton<Camera>().fit(bounds);
     add_views();
     if (scenes_camera) world.set_singleton(*scenes_camera);
@@ -124,7 +124,7 @@ Status save_screenshot(App& app, std::string_view path) {
     return app.world().singleton<Window>().capture().save_png(path);
 }
 
-std::vector<Stat> picture_stats(const World& world) {
+std::vector<Stat> render_stats(const World& world) {
     const auto* const stats = world.try_singleton<RenderStats>();
     if (!stats) return {};
     return {{"draws", stats->draws},

@@ -3,6 +3,7 @@
 import json
 import os
 import pathlib
+import re
 import struct
 import subprocess
 import tempfile
@@ -16,11 +17,13 @@ NO_DISPLAY = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLA
 
 
 class CommandTest(unittest.TestCase):
+    program = SHOAL
+
     def setUp(self):
         self.folder = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
 
     def start(self, *arguments, env=NO_DISPLAY):
-        process = subprocess.Popen([SHOAL, *arguments], cwd=self.folder, env=env, text=True, errors="replace",
+        process = subprocess.Popen([self.program, *arguments], cwd=self.folder, env=env, text=True, errors="replace",
                                    stdout=subprocess.PIPE, stderr=subprocess.PIPE)
         self.enterContext(process)
         self.addCleanup(process.kill)
@@ -36,6 +39,28 @@ class CommandTest(unittest.TestCase):
 
     def summary(self, *arguments):
         return json.loads(self.shoal("run", "boids", "--headless", "--json", *arguments)[0])
+
+
+class OnlineHelpers:
+    """For a CommandTest that starts servers. Each is on loopback, on a port of its own."""
+
+    def own_env(self, env=NO_DISPLAY, **more):
+        return {**{k: v for k, v in env.items() if k != "SHOAL_SECRET"}, "XDG_STATE_HOME": str(self.folder), **more}
+
+    def await_line(self, process, pattern):
+        seen = ""
+        for line in process.stderr:
+            seen += line
+            if found := re.search(pattern, line):
+                return found
+        self.fail(f"no '{pattern}' in: {seen}")
+
+    def join(self, address, *arguments, **env):
+        return self.start("join", address, "--headless", "--json", "--threads", "1", *arguments,
+                          env=self.own_env(**env))
+
+    def stats(self, process, status=0):
+        return json.loads(self.finish(process, status)[0])["stats"]
 
 
 class WindowTest(CommandTest):

@@ -53,6 +53,17 @@ class Headless(MicroworldTest):
         facts = self.inspect()
         self.assertEqual([facts[key] for key in ("kind", "version", "seed", "chunks_x")], ["block world", 1, 11, 4])
 
+    def test_a_default_that_is_given_in_vain_gets_a_remark_too(self):
+        def remarks(*arguments):
+            return self.shoal("run", "microworld", "--headless", "--ticks", "0", *NEAR, *KEPT, *arguments)[1]
+
+        self.fly("--ticks", "1", *KEPT, "--seed", "11", "--set", "microworld.chunks=4")
+        usual_chunks = json.loads(self.shoal("run", "microworld", "--list-settings", "--json")[0])["microworld.chunks"]["value"]
+        self.assertEqual(remarks(), "")
+        self.assertEqual(remarks("--seed", "11", "--set", "microworld.chunks=4"), "")
+        self.assertIn("the seed has no effect on a stored world, and this one has 11", remarks("--seed", "3"))
+        self.assertIn("and this one has 4", remarks("--set", f"microworld.chunks={usual_chunks}"))
+
     def test_a_path_is_always_the_name_of_a_file(self):
         for name in (":memory:", "file:a?mode=memory"):
             self.fly("--ticks", "1", "--set", f"microworld.path={name}")

@@ -1,44 +1,23 @@
 import json
-import re
 import signal
 import socket
 import time
 import unittest
 
-from harness import GRAPHICS, NO_DISPLAY, CommandTest, WindowTest
+from harness import GRAPHICS, CommandTest, OnlineHelpers, WindowTest
 
 SMALL = ("--set", "window.width=426", "--set", "window.height=240", "--set", "window.samples=1")
 FEW_FISH = ("--set", "whales.fish=200", "--threads", "1")
 
 
-class Harbour:
-    """Every server here is on loopback, on a port of its own."""
-
-    def own_env(self, env=NO_DISPLAY, **more):
-        return {**{k: v for k, v in env.items() if k != "SHOAL_SECRET"}, "XDG_STATE_HOME": str(self.folder), **more}
-
-    def await_line(self, process, pattern):
-        seen = ""
-        for line in process.stderr:
-            seen += line
-            if found := re.search(pattern, line):
-                return found
-        self.fail(f"no '{pattern}' in: {seen}")
-
+class WhalesServers(OnlineHelpers):
     def serve(self, *arguments):
         server = self.start("serve", "whales", "--listen", "127.0.0.1:0", "--json", "--ticks", "9000", *FEW_FISH,
                             *arguments, env=self.own_env())
         return server, self.await_line(server, r"listening on (127\.0\.0\.1:\d+)")[1]
 
-    def join(self, address, *arguments, **env):
-        return self.start("join", address, "--headless", "--json", "--threads", "1", *arguments,
-                          env=self.own_env(**env))
 
-    def stats(self, process, status=0):
-        return json.loads(self.finish(process, status)[0])["stats"]
-
-
-class Headless(Harbour, CommandTest):
+class Headless(WhalesServers, CommandTest):
     def test_bots_play_and_the_server_stops_cleanly(self):
         server, address = self.serve("--record", "a.replay")
         stats = self.stats(self.join(address, "--bots", "3", "--ticks", "60", "--set", "link.round_trip_ms=60"))
@@ -108,7 +87,7 @@ class Headless(Harbour, CommandTest):
 
 
 @unittest.skipUnless(GRAPHICS, "this build has no graphics")
-class AtTheKeys(Harbour, WindowTest):
+class AtTheKeys(WhalesServers, WindowTest):
     def playing(self):
         """The breath's meter is bright only in a round."""
         return self.pixel(36, 221)[1] > 220

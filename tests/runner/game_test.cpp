@@ -15,12 +15,19 @@ struct Position {
 };
 SHOAL_REFLECT(Position, named, nameless);
 
+struct Numbers {
+    std::vector<float> singles;
+    std::vector<double> doubles;
+    std::string text;
+};
+SHOAL_REFLECT(Numbers, singles, doubles, text);
+
 }  // namespace own
 
 namespace shoal {
 namespace {
 
-/// What it has printed on standard error.
+/// Runs a game for no ticks, and returns what it has printed on standard error.
 std::string run_headless(const Game& game, std::vector<std::string> words = {}) {
     words.insert(words.begin(), {"--ticks", "0"});
     const playing::Outcome outcome = playing::play(game, words);
@@ -39,6 +46,26 @@ TEST(Game, DumpsEnumsByNameAndTellsNamesakesApart) {
     for (const char* part :
          {R"("own::Position":{"named":"angry","nameless":7})", R"("shoal::Position":[1,2,3])", R"("Velocity":[0,0,0])"})
         EXPECT_NE(dump.find(part), std::string::npos) << dump;
+}
+
+TEST(Game, DumpsEachNumberWithItsFewestDigits) {
+    const support::TempFolder folder;
+    own::Numbers numbers{
+        {0.1F, 2, -0.0F, 1e10F, 1e-7F, NAN, -INFINITY}, {0.1, 1.0 / 3, 1e300}, "\"0.10000000000000000\xff"};
+    std::string decimals;
+    // Among so many are some for which the JSON library alone would write 17 digits.
+    for (int digits = 10'001; digits < 30'000; digits += 10) {
+        for (const char* zeros : {"0.", "0.0", "0.00"}) {
+            const std::string decimal = zeros + std::to_string(digits);
+            numbers.singles.push_back(std::stof(decimal));
+            decimals.append(",").append(decimal);
+        }
+    }
+    run_headless({.build = [&](App& app) { app.world().spawn(numbers); }}, {"--dump", folder.path("a.json")});
+    const std::string expected = R"({"Numbers":{"singles":[0.1,2,-0.0,10000000000,1e-07,"nan","-inf")" + decimals +
+                                 R"(],"doubles":[0.1,0.3333333333333333,1e+300],"text":"\"0.10000000000000000)" +
+                                 "\uFFFD\"}}}\n]}\n";
+    EXPECT_TRUE(folder.read("a.json").ends_with(expected)) << folder.read("a.json").substr(0, 200);
 }
 
 TEST(Game, RemarksOnAMissingModelUnlessItsViewMayBringIt) {
@@ -110,6 +137,23 @@ TEST(Game, StartsWithTheSeedAndTheSettingsOfTheSaveThatItLoads) {
     at_start = {};
     run_headless(game, {"--load", folder.path("a")});
     EXPECT_EQ(at_start, std::pair(std::uint64_t{8}, 7.0F));
+}
+
+TEST(Game, KnowsWhichOptionsTheUserGave) {
+    const support::TempFolder folder;
+    folder.write("own.toml", "version = 1\nseed = 5\n[settings.app]\ntick_rate = 60\n");
+    GivenOptions given;
+    const Game game{.scene = folder.read("own.toml"),
+                    .start = [&](App& app) { return given = app.world().singleton<GivenOptions>(), Status(); }};
+    const auto given_with = [&](std::vector<std::string> words) {
+        run_headless(game, std::move(words));
+        return std::pair(given.has_seed, given.has_setting("app.tick_rate"));
+    };
+    EXPECT_EQ(given_with({"--save", folder.path("save")}), std::pair(false, false));
+    EXPECT_EQ(given_with({"--load", folder.path("save")}), std::pair(false, false));
+    EXPECT_EQ(given_with({"--seed", "5"}), std::pair(true, false));
+    EXPECT_EQ(given_with({"--set", "App.Tick_Rate=60"}), std::pair(false, true));
+    EXPECT_EQ(given_with({folder.path("own.toml")}), std::pair(true, true));
 }
 
 TEST(Game, IsAllThatASampleIs) {

@@ -38,7 +38,7 @@ protected:
         sit_down();
         play(120);
         middle = swarm().center;
-        // It blows the ring at once, by being put at each point of it in turn.
+        // The whale blows the ring at once, by being put at each point of it in turn.
         for (int i = 0; i < 36; ++i) {
             const vec2 way = 7.0F * way_of(math::radians(10 * static_cast<float>(i)));
             place() = vec3(middle.x + way.x, -24, middle.z + way.y) - 2.0F * whale().heading();
@@ -86,7 +86,7 @@ TEST_F(Netted, ALungeCatchesInNumbersOnlyAtTheSurface) {
         ringed.restore(world);
         place() = {middle.x, -25, middle.z};
         whale().pitch = Whale::steepest;
-        // The turn keeps it near the axis, as it cannot climb straight up.
+        // The turn keeps the whale near the axis, as it cannot climb straight up.
         for (int tick = 0; tick < 600 && place().y < height; ++tick) hold({"w", "d"}, 1);
         hold({"w", "d", "left shift"}, 100);
         return round().caught;
@@ -112,7 +112,7 @@ TEST(Hunting, FishKeepToTheWaterAndNewSchoolsCome) {
     EXPECT_EQ(sea.round().score(), sea.round().caught);
 }
 
-/// It has only the keys, and does what the hint says while it steers by eye.
+/// The scripted player has only the keys, and does what the hint says while it steers by eye.
 TEST(Hunting, APlayerWhoHeedsTheHintsFeedsWell) {
     if (support::sanitized) GTEST_SKIP() << "it takes minutes of play";
     Sea sea({.bots = 4});

@@ -67,7 +67,7 @@ TEST(Play, AWhaleCannotSwimAway) {
 
 TEST(Rounds, GoFromTheTitleToTheResultsAndOn) {
     Sea sea({.fish = 100, .bots = 3, .seconds = 2});
-    sea.world.singleton<Station>().manned = true;
+    sea.world.singleton<LocalPlayer>().is_human = true;
     sea.play(30);
     EXPECT_EQ(sea.round().stage, Stage::title);
     EXPECT_FALSE(sea.whale().played);
@@ -84,7 +84,7 @@ TEST(Rounds, GoFromTheTitleToTheResultsAndOn) {
     EXPECT_EQ(std::tuple(sea.round().number, sea.round().score(), sea.round().best), std::tuple(2U, 0U, 7U));
     EXPECT_EQ(sea.world.query<Herring>().count(), 100U);
 
-    sea.world.singleton<Station>().manned = false;
+    sea.world.singleton<LocalPlayer>().is_human = false;
     sea.play(450);
     EXPECT_FALSE(sea.whale().played);
     EXPECT_EQ(sea.round().number, 3U);
@@ -93,11 +93,11 @@ TEST(Rounds, GoFromTheTitleToTheResultsAndOn) {
 TEST(Rounds, APlayerTakesAnyPlaceAndTheComputerStandsIn) {
     Sea sea({.fish = 0, .bots = 2});
     sea.play(1);
-    sea.world.set_singleton(Station{.manned = true, .place = 5});
+    sea.world.set_singleton(LocalPlayer{.is_human = true, .place = 5});
     sea.play(1);
     EXPECT_TRUE(sea.world.get<Whale>(sea.at_place(5)).played);
     const Entity own = sea.at_place(5);
-    sea.world.singleton<Station>().manned = false;
+    sea.world.singleton<LocalPlayer>().is_human = false;
     sea.play(1);
     EXPECT_FALSE(sea.world.get<Whale>(own).played);
     EXPECT_EQ(sea.world.query<const Whale>().count(), 3U);
@@ -127,10 +127,10 @@ TEST(Rounds, KeepTheirSchoolsAndTakeAnyInput) {
 
 TEST(Determinism, ARoundHasOneHashOnAnyThreadsAndTargetAndAcrossASave) {
     const support::TempFolder folder;
-    Outing outing{.fish = 1100, .bots = 8, .seconds = support::sanitized ? 3 : 28};
-    const int until_save = outing.seconds * 35;
-    const int the_rest = outing.seconds * 25 + 5;
-    Sea first(outing);
+    SeaOptions options{.fish = 1100, .bots = 8, .seconds = support::sanitized ? 3 : 28};
+    const int until_save = options.seconds * 35;
+    const int the_rest = options.seconds * 25 + 5;
+    Sea first(options);
     first.play(until_save);
     ASSERT_TRUE(save_world(first.world, folder.path("a.save")));
     first.play(the_rest);
@@ -138,9 +138,9 @@ TEST(Determinism, ARoundHasOneHashOnAnyThreadsAndTargetAndAcrossASave) {
     EXPECT_TRUE(support::sanitized || first.round().caught > 100);
 
     for (const SimdTarget simd : SimdTarget::available()) {
-        outing.threads = outing.threads % 3 + 2;
-        outing.simd = simd;
-        Sea other(outing);
+        options.threads = options.threads % 3 + 2;
+        options.simd = simd;
+        Sea other(options);
         other.play(until_save + the_rest);
         EXPECT_EQ(other.world.state_hash(), first.world.state_hash()) << simd.name();
     }

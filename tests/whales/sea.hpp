@@ -11,7 +11,7 @@ namespace whales {
 using shoal::Position;
 
 /// How a Sea is set up.
-struct Outing {
+struct SeaOptions {
     int fish = 500;
     int bots = 0;
     bool bubbles = true;
@@ -23,11 +23,11 @@ struct Outing {
 
 /// A game, with nobody at the keys until `sit_down`.
 struct Sea {
-    explicit Sea(const Outing& outing = {}) : app({.threads = outing.threads}) {
-        world.set_singleton(outing.simd);
+    explicit Sea(const SeaOptions& options = {}) : app({.threads = options.threads}) {
+        world.set_singleton(options.simd);
         app.add_plugin(Plugin{});
-        shoal::Scene::parse(scene_text(), "whales.toml")->add_to(app, {.seed = outing.seed}).require();
-        world.set_singleton(Ocean{outing.fish, outing.bots, outing.bubbles, outing.seconds});
+        shoal::Scene::parse(scene_text(), "whales.toml")->add_to(app, {.seed = options.seed}).require();
+        world.set_singleton(Ocean{options.fish, options.bots, options.bubbles, options.seconds});
     }
 
     void play(int ticks) {
@@ -36,7 +36,7 @@ struct Sea {
 
     /// Goes through the title, into a round.
     void sit_down() {
-        world.singleton<Station>().manned = true;
+        world.singleton<LocalPlayer>().is_human = true;
         play(1);
         hold({"enter"}, 1);
     }
@@ -54,7 +54,7 @@ struct Sea {
         return found;
     }
 
-    /// Of the first school.
+    /// The Swarm of the first school.
     const Swarm& swarm() {
         const Swarm* first = nullptr;
         world.query<const Swarm>().each([&](const Swarm& one) { first = first ? first : &one; });

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "command_line.hpp"
-#include "runner/exit.hpp"
+#include <shoal/runner/command_line.hpp>
 
 namespace tool {
 
-/// `shoal bake`.
-Exit bake(const BakeOptions& options);
+/// Adds `shoal bake`, which bakes the clips of a glTF model.
+void add_bake_command(shoal::cli::CommandLine& line);
 
 }  // namespace tool

@@ -4,15 +4,16 @@
 #include <shoal/container.hpp>
 #include <shoal/core/input_file.hpp>
 #include <shoal/hexworld/file.hpp>
+#include <shoal/runner/paths.hpp>
 #include <shoal/scene/describe.hpp>
 #include <shoal/scene/scene.hpp>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "plugins.hpp"
-#include "runner/stage.hpp"
-#include "runner/summary.hpp"
+#include <cmath>
+#include <cstdlib>
+#include <map>
 
 namespace tool {
 namespace {
@@ -38,8 +39,8 @@ Result<Facts> describe_png(std::string_view bytes) {
                  {"", "height", big_endian(20)}};
 }
 
-/// Counts what a dump or a trace lists, and keeps none of it.
-class JsonCensus {
+/// Describes a dump, a trace or a summary. It counts the entities or spans as they are parsed, and keeps none.
+class JsonCounter {
 public:
     using Json = nlohmann::json;
 
@@ -79,6 +80,7 @@ public:
     }
 
 private:
+    /// The parser's callback: counts an entity or a span, and returns false to drop it from the tree.
     bool note(int depth, Json::parse_event_t event, const Json& parsed) {
         if (depth > 1000) throw Error{"it is JSON that is nested more than 1000 deep"};
         if (depth != 2 || event != Json::parse_event_t::object_end) return true;
@@ -96,15 +98,8 @@ private:
     std::map<std::string, std::uint64_t> by_name_;
 };
 
-/// It builds the scene, so any error that running it would give comes here too.
-Result<Facts> describe_scene(const std::string& path) {
-    const Result<shoal::Scene> scene = shoal::Scene::read(path);
-    if (!scene) return scene.error();
-    Stage stage(shoal_program(), {});
-    if (const shoal::Status built = stage.add_plugins(*scene); !built) return built.error();
-    if (const shoal::Status added = scene->add_to(stage.app); !added) return added.error();
-
-    const shoal::World& world = stage.app.world();
+Facts describe_built_scene(const shoal::App& app) {
+    const shoal::World& world = app.world();
     Facts facts{{"", "kind", "scene"},
                 {"", "seed", world.singleton<shoal::Seed>().value},
                 {"", "entities", world.entity_count()}};
@@ -113,12 +108,23 @@ Result<Facts> describe_scene(const std::string& path) {
         world.each_component(entity, [&](const shoal::TypeInfo& type, const void* /*value*/) { ++holders[type.name]; });
     });
     for (const auto& [name, count] : holders) facts.push_back({"components", std::string(name), count});
-    for (const shoal::Assignment& setting : stage.app.settings().values())
+    for (const shoal::Assignment& setting : app.settings().values())
         facts.push_back({"settings", setting.name, setting.value});
     return facts;
 }
 
-/// After what is known of its file.
+/// Builds the scene to describe it, so any error that running it would give comes here too.
+Result<Facts> describe_scene(const shoal::cli::Program& program, const std::string& path) {
+    const Result<shoal::Scene> scene = shoal::Scene::read(path);
+    if (!scene) return scene.error();
+    Facts facts;
+    const shoal::Status built =
+        shoal::cli::preview_scene(program, *scene, [&](const shoal::App& app) { facts = describe_built_scene(app); });
+    if (!built) return built.error();
+    return facts;
+}
+
+/// Appends a model's facts to `facts`, which describe its file.
 Result<Facts> describe_model(const std::string& path, Facts facts) {
     const Result<shoal::Model> model = shoal::load_model(path, {.max_bytes = shoal::default_max_file_bytes});
     if (!model) return model.error();
@@ -168,9 +174,10 @@ Result<Facts> describe_block_world(const std::string& path) {
                  {"", "chunks_set_aside", world->set_aside}};
 }
 
-Result<Facts> describe(const std::string& path) {
-    if (ending_of(path) == ".gltf" || ending_of(path) == ".glb") return describe_model(path, {{"", "kind", "glTF"}});
-    if (ending_of(path) == ".toml") return describe_scene(path);
+Result<Facts> describe(const shoal::cli::Program& program, const std::string& path) {
+    const std::string extension = shoal::cli::extension_of(path);
+    if (extension == ".gltf" || extension == ".glb") return describe_model(path, {{"", "kind", "glTF"}});
+    if (extension == ".toml") return describe_scene(program, path);
     bool is_own_format = false;
     bool is_database = false;
     const Result<std::string> bytes =
@@ -186,48 +193,72 @@ Result<Facts> describe(const std::string& path) {
     if (is_own_format) return describe_own_format(path);
     if (is_database) return describe_block_world(path);
     if (!bytes) return bytes.error();
-    Result<Facts> facts = bytes->starts_with(png_magic) ? describe_png(*bytes) : JsonCensus().describe(*bytes);
+    Result<Facts> facts = bytes->starts_with(png_magic) ? describe_png(*bytes) : JsonCounter().describe(*bytes);
     return facts ? facts : Error{fmt::format("cannot read '{}': {}", path, facts.error().message)};
 }
 
-std::string text_of(const FileFact& fact, bool json) {
-    if (const auto* const text = std::get_if<std::string>(&fact.value))
-        return json ? json_string(*text) : printable(*text);
+/// A fact's value as the table shows it. Real numbers have six digits.
+std::string text_of(const FileFact& fact) {
+    if (const auto* const text = std::get_if<std::string>(&fact.value)) return shoal::cli::printable(*text);
     if (const auto* const real = std::get_if<double>(&fact.value)) return fmt::format("{:.6g}", *real);
     return std::to_string(std::get<std::uint64_t>(fact.value));
 }
 
-/// Those with no section come first.
-void print_facts(const Facts& facts, bool json) {
-    std::string out = json ? "{" : "";
+/// Prints a line for each fact, under the name of its section. The facts with no section come first.
+void print_table(const Facts& facts) {
     std::string_view section;
     for (const FileFact& fact : facts) {
-        const std::string value = text_of(fact, json);
-        const std::string_view previous = std::exchange(section, fact.section);
-        if (json) {
-            if (&fact != facts.data()) out += previous != section && !previous.empty() ? "}," : ",";
-            if (previous != section) out += json_string(section) + ":{";
-            out += json_string(fact.name) + ":" + value;
+        if (std::exchange(section, fact.section) != fact.section) fmt::print("{}\n", section);
+        const std::string line =
+            fmt::format("{:<27} {}", (section.empty() ? "" : "  ") + shoal::cli::printable(fact.name), text_of(fact));
+        fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
+    }
+}
+
+/// Prints one JSON object, with an inner object for each section.
+void print_json(const Facts& facts) {
+    // Single precision is what makes the library print no more than the six digits.
+    using Json =
+        nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool, std::int64_t, std::uint64_t, float>;
+    Json all = Json::object();
+    for (const FileFact& fact : facts) {
+        Json& value = fact.section.empty() ? all[fact.name] : all[fact.section][fact.name];
+        if (const auto* const text = std::get_if<std::string>(&fact.value)) {
+            value = *text;
+        } else if (const auto* const whole = std::get_if<std::uint64_t>(&fact.value)) {
+            value = *whole;
         } else {
-            if (previous != section) out += fmt::format("{}\n", section);
-            const std::string line =
-                fmt::format("{:<27} {}", (section.empty() ? "" : "  ") + printable(fact.name), value);
-            out += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
+            const float rounded = std::strtof(text_of(fact).c_str(), nullptr);
+            value = rounded == std::trunc(rounded) && std::abs(rounded) < 1e6F ? Json(static_cast<int>(rounded))
+                                                                               : Json(rounded);
         }
     }
-    fmt::print("{}{}", out, !json ? "" : section.empty() ? "}\n" : "}}\n");
+    fmt::print("{}\n", all.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 }  // namespace
 
-Exit inspect(const InspectOptions& options) {
-    const Result<Facts> facts = describe(options.path);
-    if (!facts) return complain(Exit::failure, facts.error());
-    print_facts(*facts, options.json);
+shoal::cli::Exit inspect(const shoal::cli::Program& program, const std::string& path, bool json) {
+    using shoal::cli::Exit;
+    const Result<Facts> facts = describe(program, path);
+    if (!facts) return Exit::failure(facts.error());
+    json ? print_json(*facts) : print_table(*facts);
     const auto damaged = std::ranges::find(*facts, "damaged_chunks", &FileFact::name);
-    if (damaged == facts->end() || !damaged->section.empty() || text_of(*damaged, false) == "0") return Exit::success;
-    return complain(Exit::failure, {fmt::format("'{}' is damaged: {} of its chunks cannot be read", options.path,
-                                                text_of(*damaged, false))});
+    if (damaged == facts->end() || !damaged->section.empty() || text_of(*damaged) == "0") return {};
+    return Exit::failure({fmt::format("'{}' is damaged: {} of its chunks cannot be read", path, text_of(*damaged))});
+}
+
+void add_inspect_command(shoal::cli::CommandLine& line) {
+    auto& path = line.make<std::string>();
+    bool& json = line.make<bool>();
+    shoal::cli::Command& command =
+        line.add_command("inspect", "Describe a save, a replay, or any other file that shoal writes", [&] {
+            if (path.empty()) return shoal::cli::Exit::usage({"which file? Try: shoal inspect game.save"});
+            return inspect(line.program(), path, json);
+        });
+    command.add_argument("file", path, "The file");
+    command.add_flag("--json", json, "Print one JSON object");
+    command.set_footer("Example: shoal inspect game.save");
 }
 
 }  // namespace tool

@@ -1,11 +1,13 @@
 #pragma once
 
-#include "command_line.hpp"
-#include "runner/exit.hpp"
+#include <shoal/runner/command_line.hpp>
 
 namespace tool {
 
-/// `shoal inspect`.
-Exit inspect(const InspectOptions& options);
+/// Adds `shoal inspect`.
+void add_inspect_command(shoal::cli::CommandLine& line);
+
+/// Checks a file and prints its description. `program` supplies the plugins with which a scene is built.
+shoal::cli::Exit inspect(const shoal::cli::Program& program, const std::string& path, bool json);
 
 }  // namespace tool

@@ -1,29 +1,53 @@
-#include <cstdio>
+// The `shoal` command: an ordinary program of several games, with three subcommands of its own.
+
+#include <shoal/container/file.hpp>
+#include <shoal/core/version.hpp>
+#include <shoal/hexworld/file.hpp>
+#include <shoal/runner.hpp>
+
+#include <fmt/core.h>
 
 #include "bake.hpp"
 #include "inspect.hpp"
-#include "join.hpp"
 #include "new_project.hpp"
-#include "run.hpp"
+#include "placeholders.hpp"
+#include "scene_plugins.hpp"
 
 namespace tool {
 namespace {
 
-Exit execute(int argc, const char* const* argv) {
-    const shoal::Result<Command> command = parse_command_line(argc, argv);
-    if (!command) return complain(Exit::usage, command.error());
-    if (const auto* options = std::get_if<WorldOptions>(&*command))
-        return options->is_client ? join(*options) : run(*options);
-    if (const auto* options = std::get_if<InspectOptions>(&*command)) return inspect(*options);
-    if (const auto* options = std::get_if<BakeOptions>(&*command)) return bake(*options);
-    if (const auto* options = std::get_if<NewOptions>(&*command)) return write_project(*options);
-    std::fputs(std::get<Reply>(*command).text.c_str(), stdout);
-    return Exit::success;
+using namespace shoal;
+
+std::string version_text() {
+    return fmt::format("shoal {}\n{}\nformats: scene {}, save {}, replay {}, baked model {}, block world {}",
+                       engine_version, cli::describe_build(), scene_version, container::save_format.version,
+                       container::replay_format.version, container::model_format.version, block_world_version);
+}
+
+void add_commands(cli::CommandLine& line) {
+    line.set_version(version_text());
+    line.root().set_footer(
+        "Each command has its own --help. To begin, try: shoal run whales\n"
+        "The exit status is 0 for success, 1 for a failure or a bad file, and 2 for wrong usage.");
+    line.run().set_help("scene", "A sample (whales, boids, crowd, danmaku, microworld), or a scene file (.toml)");
+    line.run().set_footer("Example: shoal run boids --set boids.count=100000 --set boids.wall_scale=50");
+    add_new_command(line);
+    add_bake_command(line);
+    add_inspect_command(line);
 }
 
 }  // namespace
 }  // namespace tool
 
 int main(int argc, char** argv) {
-    return tool::run_main("shoal", [&] { return tool::execute(argc, argv); });
+    return shoal::cli::run_program(
+        argc, argv,
+        {.name = "shoal",
+         .description = "Shoal: an engine for games and simulations with very many moving things",
+         .title = "Shoal",
+         .plugins = tool::scene_plugins(),
+#if SHOAL_GRAPHICS
+         .add_placeholders = tool::add_placeholders,
+#endif
+         .commands = tool::add_commands});
 }

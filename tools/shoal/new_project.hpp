@@ -1,10 +1,10 @@
 #pragma once
 
-#include "command_line.hpp"
+#include <shoal/runner/command_line.hpp>
 
 namespace tool {
 
-/// `shoal new`.
-Exit write_project(const NewOptions& options);
+/// Adds `shoal new`, which writes a game project from the files in template/.
+void add_new_command(shoal::cli::CommandLine& line);
 
 }  // namespace tool

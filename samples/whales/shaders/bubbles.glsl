@@ -1,4 +1,4 @@
-// A column. values: the heights of its foot and its top, its age, and a number that tells it from others.
+// A column of bubbles. values: the heights of its foot and its top, its age, and a number that tells it from others.
 // Each square's position is three random numbers from 0 to 1, and its alpha is 0 for a cloud of the finest bubbles.
 void shape(inout Vertex vertex) {
     vec3 seed = fract(vertex.position + vertex.values.w * vec3(0.37, 0.61, 0.83));

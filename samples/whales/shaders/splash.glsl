@@ -1,5 +1,5 @@
-// It has the squares of a column of bubbles. Foam spreads in a ring, and air is driven down and comes back.
-// values: how far through it is, and its strength.
+// A splash, drawn with the squares of a column of bubbles. Foam spreads in a ring, and air is driven down and rises.
+// values: the share of its life that has passed, and its strength.
 void shape(inout Vertex vertex) {
     vec3 seed = vertex.position;
     bool foam = vertex.color.a < 0.5 || seed.z < 0.25;

@@ -1,4 +1,4 @@
-// From below, the sky shows through a round window overhead. Beyond it, the surface mirrors the deep.
+// The surface from below. The sky shows through Snell's window overhead, and beyond that the surface mirrors the deep.
 void shape(inout Vertex vertex) {
     vec2 p = vertex.origin.xz + vertex.position.xz;
     vertex.position.y = 0.2 + 0.12 * sin(dot(p, vec2(0.31, 0.17)) + 1.3 * time) +

@@ -3,7 +3,7 @@
 // The share of the daylight that gets down to a height. Red goes first.
 vec3 daylight(float y) { return exp2(min(y, 0.0) * vec3(0.04, 0.019, 0.014)); }
 
-// The net of bright lines that the waves throw on whatever faces up.
+// Caustics: the net of bright lines that the waves throw on whatever faces up.
 float caustics(vec3 place) {
     vec2 p = 0.9 * place.xz + 0.2 * place.y;
     p += 0.7 * sin(0.8 * p.yx + vec2(0.9, 1.3) * time);
@@ -13,7 +13,7 @@ float caustics(vec3 place) {
     return line * line;
 }
 
-// A corner of a square that faces the eye, for a model that is neither turned nor scaled.
+// A corner of a billboard that faces the eye, for a model that is neither turned nor scaled.
 vec3 billboard(Vertex vertex, vec3 middle, float radius) {
     vec3 back = normalize(eye - vertex.origin - middle);
     vec3 right = normalize(cross(vec3(0.001, 1.0, 0.0), back));
@@ -21,7 +21,7 @@ vec3 billboard(Vertex vertex, vec3 middle, float radius) {
     return middle + right * corner.x + cross(back, right) * corner.y;
 }
 
-// A bright rim with a glint inside it.
+// A bubble: a bright rim with a glint inside it.
 float bubble(vec2 uv) {
     vec2 p = 2.0 * uv - 1.0;
     float r = dot(p, p);

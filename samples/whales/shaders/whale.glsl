@@ -1,4 +1,4 @@
-// values: the phase of its stroke, how open its mouth is, how hard it turns, and how full its throat is.
+// A whale. values: the phase of its stroke, how open its mouth is, how hard it turns, and how full its throat is.
 // uv.y: 0 for the back, 1 the belly, 2 the floor of the mouth, 3 a flipper.
 vec2 swung(vec2 p, float angle) { return mat2(cos(angle), sin(angle), -sin(angle), cos(angle)) * p; }
 
@@ -25,7 +25,7 @@ void shape(inout Vertex vertex) {
     n.yz = swung(n.yz, 0.35 * aft * sin(stroke - 2.6 * aft - 0.9));
     p.x -= 0.055 * vertex.values.z * p.z * p.z;
 
-    // Its entity has the nose along y.
+    // The whale's entity has the nose along y.
     vertex.position = vec3(p.x, p.z, -p.y);
     vertex.normal = vec3(n.x, n.z, -n.y);
     vertex.uv.y = abs(vertex.uv.y - 1.0) < 0.5 ? smoothstep(-1.2, 0.5, p.z) : 0.0;

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <shoal/net/protocol.hpp>
+#include <shoal/net/server.hpp>
+
+#include <functional>
+#include <string>
+
+namespace shoal {
+
+/// How a game is played over a network. Put one in `Game::extensions`, and a program that links both the runner and net
+/// has the subcommands `serve` and `join`.
+struct OnlineGame {
+    Protocol protocol;
+
+    /// Adds the server's systems. It follows the game's `build`, scene and `start`, and the app is a server already.
+    std::function<void(App& app, const ServerOptions& options)> server = {};
+    /// Adds the client's systems, and calls `Client::set_input`. It takes the place of the game's `build`, scene and
+    /// `start`, and the app is a client already. The game's `view` and `stats` are used as ever.
+    std::function<void(App& app)> client = {};
+    /// Refuses "net." settings that the game cannot work with, such as more clients than it has places.
+    std::function<Status(const ServerOptions& options)> check_options = {};
+
+    /// What the server's log, `--help` and the client's summary call a player.
+    std::string player_noun = "player";
+    /// Whether a player can host from inside the game (a listen server), through the singleton `HostingMenu`.
+    bool can_host = false;
+};
+
+/// Singleton: lets a game's menu start a listen server. A game that `can_host` has it while it is played in a window.
+struct HostingMenu {
+    static constexpr bool shoal_transient = true;
+
+    /// True while the game is offline, and false once the player is a client of their own server.
+    bool is_offered = false;
+    /// Set this to start a server on another thread. The run then ends, and a new window joins that server.
+    bool requested = false;
+    /// Text to show: why the server could not start, or once it has, how others can join.
+    std::string notice = {};
+};
+
+}  // namespace shoal

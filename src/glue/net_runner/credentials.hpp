@@ -1,0 +1,16 @@
+#pragma once
+
+#include <shoal/net/secret.hpp>
+
+#include "glue/net_runner/online_options.hpp"
+
+namespace shoal::detail::net_runner {
+
+/// The shared secret from `--secret-file`, or else from the variable SHOAL_SECRET, or else none.
+Result<Secret> find_secret(const OnlineOptions& options);
+
+/// The `ClientOptions::identity` with which this user, on this machine, gets the same seat back under the same name. It
+/// comes from a random file that is made on first use. Empty for no name, or with a warning if that file cannot be had.
+std::string identity_for(const std::string& name, const OnlineGame& game);
+
+}  // namespace shoal::detail::net_runner

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "glue/net_runner/online_options.hpp"
+
+namespace shoal::detail::net_runner {
+
+/// An ordinary run from which the player can start a listen server, through the HostingMenu. The server runs on a
+/// thread of its own, so that a slow picture holds nobody else up, and the player then joins it like any other client.
+/// The program must outlive the task.
+std::unique_ptr<cli::Task> make_hosting_task(const cli::Program& program, cli::RunOptions options,
+                                             OnlineOptions online);
+
+}  // namespace shoal::detail::net_runner

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <shoal/net/online_game.hpp>
+#include <shoal/runner/run.hpp>
+
+#include <cctype>
+
+namespace shoal::detail::net_runner {
+
+/// The network flags of `serve`, of `join`, and of a run that can host.
+struct OnlineOptions {
+    /// Where a server listens, or which server a client joins.
+    std::string address = "127.0.0.1:7777";
+    std::optional<std::string> secret_file = {};
+    std::string name = {};
+    /// How many headless clients to run in this process. Zero means one client that is no bot.
+    int bots = 0;
+};
+
+/// The first of `games` that has an OnlineGame, or null.
+inline const Game* first_online(std::span<const Game* const> games) {
+    const auto found = std::ranges::find_if(games, [](const Game* game) { return game->extension<OnlineGame>(); });
+    return found == games.end() ? nullptr : *found;
+}
+
+/// Whether a setting is one that a client may set. Every other setting is the server's.
+inline bool is_client_setting(const Assignment& setting) {
+    std::string prefix = setting.name.substr(0, setting.name.find('.'));
+    for (char& letter : prefix) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return prefix == "window" || prefix == "link";
+}
+
+}  // namespace shoal::detail::net_runner

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "glue/net_runner/online_options.hpp"
+
+namespace shoal::detail::net_runner {
+
+/// Adds the "net." and "link." settings. Every run of an online game has them, so that a server's scenes and
+/// recordings, which name them, also run offline.
+void add_server_settings(App& app, const OnlineGame& game);
+
+/// The `serve` command: a headless run in real time that listens for clients, and logs who comes and goes.
+class ServerRun final : public cli::Run {
+public:
+    ServerRun(const cli::Program& program, cli::RunOptions options, OnlineOptions online);
+
+private:
+    Status check_usage() override;
+    Status before_first_tick() override;
+    double seconds_between_ticks() override;
+
+    OnlineOptions online_;
+    /// The error for a scene that has no online game.
+    std::string offline_message_;
+};
+
+}  // namespace shoal::detail::net_runner

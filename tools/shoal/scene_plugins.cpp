@@ -1,0 +1,54 @@
+#include "scene_plugins.hpp"
+
+#include <shoal/physics.hpp>
+#include <shoal/pool.hpp>
+
+#include "boids/boids.hpp"
+#include "crowd/crowd.hpp"
+#include "danmaku/danmaku.hpp"
+#include "games.hpp"
+#include "microworld/player.hpp"
+#include "whales/whales.hpp"
+
+namespace tool {
+namespace {
+
+template <class Plugin>
+void add(shoal::App& app) {
+    app.add_plugin(Plugin{});
+}
+
+template <class... Components>
+bool has_any(const shoal::World& world) {
+    return ((world.query<shoal::With<Components>, shoal::Including<shoal::Prefab>>().count() > 0) || ...);
+}
+
+template <class T>
+bool has_singleton(const shoal::World& world) {
+    return world.has_singleton<T>();
+}
+
+std::vector<shoal::Stat> physics_stats(const shoal::World& world) {
+    const auto& step = world.singleton<shoal::PhysicsStats>();
+    return {{"colliders", step.colliders},
+            {"bodies", step.bodies},
+            {"awake", step.awake},
+            {"contacts", step.contacts},
+            {"deepest", static_cast<double>(step.deepest)}};
+}
+
+}  // namespace
+
+std::vector<shoal::cli::ScenePlugin> scene_plugins() {
+    const shoal::Game pool{.name = "pool", .build = add<shoal::PoolPlugin>};
+    const shoal::Game physics{.name = "physics", .build = add<shoal::PhysicsPlugin>, .stats = physics_stats};
+    return {{pool, has_any<shoal::Pool, shoal::Lifetime, shoal::Spawner>},
+            {physics, has_any<shoal::Body, shoal::Joint>},
+            {boids::game(), has_any<boids::Fish, shoal::Boid>},
+            {crowd::game(), has_any<crowd::Character, crowd::Tree, crowd::Wanderer>},
+            {danmaku::game(), has_singleton<danmaku::Script>},
+            {microworld::game(), has_any<microworld::Player, shoal::BlockObserver>},
+            {whales::game(), has_singleton<whales::Ocean>, {"physics", "boids"}}};
+}
+
+}  // namespace tool
