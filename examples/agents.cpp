@@ -1,4 +1,4 @@
-// The loop of a learner: many worlds in step, flat arrays in and out, and a snapshot to try something twice.
+// A reinforcement learning loop: many worlds in step, flat arrays in and out, and a snapshot to try something twice.
 
 #include <shoal/hexworld.hpp>
 
@@ -6,7 +6,7 @@
 
 using namespace shoal;
 
-/// In place of a network. It walks in a circle, and drinks whenever it can.
+/// A policy, in place of a neural network. It walks in a circle, and drinks whenever it can.
 void decide(std::span<const float> observation, std::span<float> action) {
     const float thirst = observation[0];
     std::ranges::copy(std::array<float, AgentAction::size>{1, 0.1F, 0, 0, 0, thirst > 0 ? 1.0F : 0, 0}, action.begin());

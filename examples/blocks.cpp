@@ -1,4 +1,4 @@
-// A block world with a kind and a generator of its own, kept in a file.
+// A block (voxel) world with a kind and a terrain generator of its own, kept in a file.
 
 #include <shoal/hexworld.hpp>
 #include <shoal/transform.hpp>

@@ -1,4 +1,5 @@
-// Two fairies of your own: fire that eats through a wood, and a dye that spreads without being lost.
+// Two fairies (cellular automata) of your own: fire that eats through a wood, and a dye that spreads without being
+// lost.
 
 #include <shoal/hexworld.hpp>
 #include <shoal/transform.hpp>

@@ -1,4 +1,4 @@
-// The environment's steps a second, and how long its scripted minds live.
+// The environment's steps a second, and how long its scripted policies live.
 
 #include <shoal/hexworld.hpp>
 
@@ -12,15 +12,16 @@ namespace {
 
 using namespace shoal;
 
-using Mind = AgentAction (*)(const AgentSenses&, Random&);
+using Policy = AgentAction (*)(const AgentSenses&, Random&);
 
-AgentEnvironment::Results think_and_step(AgentEnvironment& environment, Mind mind, Random& random) {
+AgentEnvironment::Results think_and_step(AgentEnvironment& environment, Policy policy, Random& random) {
     std::vector<AgentAction> actions(environment.size());
-    for (std::size_t i = 0; i < actions.size(); ++i) actions[i] = mind(environment.senses(i), random);
+    for (std::size_t i = 0; i < actions.size(); ++i) actions[i] = policy(environment.senses(i), random);
     return environment.step(actions);
 }
 
-/// The first 1,000 steps, in which the ponds are drying. It counts the minds' time, and that of new episodes.
+/// Agent steps a second over the first 1,000 steps, in which the ponds are drying. It counts the policy's time, and
+/// that of new episodes.
 double steps_a_second(JobSystem& jobs, int chunks, std::size_t worlds) {
     AgentEnvironment environment = *AgentEnvironment::create(jobs, AgentTask::find_water(chunks), worlds);
     Random random;
@@ -35,13 +36,13 @@ double steps_a_second(JobSystem& jobs, int chunks, std::size_t worlds) {
            std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-void print_lives(JobSystem& jobs, std::string_view name, Mind mind) {
+void print_lives(JobSystem& jobs, std::string_view name, Policy policy) {
     constexpr std::size_t seeds = 20;
     AgentEnvironment environment = *AgentEnvironment::create(jobs, AgentTask::find_water(), seeds);
     Random random;
     std::vector<float> lives(seeds);
     for (std::vector<bool> is_over(seeds); std::ranges::count(is_over, false) > 0;) {
-        const AgentEnvironment::Results results = think_and_step(environment, mind, random);
+        const AgentEnvironment::Results results = think_and_step(environment, policy, random);
         for (std::size_t i = 0; i < seeds; ++i) {
             lives[i] += is_over[i] ? 0 : results.rewards[i];
             is_over[i] = is_over[i] || results.terminated[i] + results.truncated[i] != 0;

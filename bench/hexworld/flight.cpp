@@ -31,7 +31,8 @@ constexpr int radius = 16;
 constexpr std::chrono::seconds flight_time{60};
 constexpr std::chrono::nanoseconds frame_time{16'666'667};
 
-/// The time that the cores have worked so far, and that a virtual machine's host has kept them waiting.
+/// The processor time that the cores have worked so far, and the steal time for which a virtual machine's host has kept
+/// them waiting.
 std::pair<double, double> worked_and_stolen() {
     std::ifstream file("/proc/stat");
     file.ignore(3);
@@ -117,7 +118,8 @@ public:
     }
 
 private:
-    /// Returns what streaming took of it, in milliseconds: its systems, any stalls, and the uploads.
+    /// Runs one frame, and returns the milliseconds that streaming took of it: its systems, any stalls, and the
+    /// uploads.
     double frame() {
         const Clock::time_point now = Clock::now();
         app_.frame(std::chrono::duration<double>(now - std::exchange(last_frame_, now)).count());
@@ -146,7 +148,7 @@ private:
 
 void time_flights() {
     fmt::print("Flying at 50 m/s with a radius of {} chunks\n", radius);
-    // Each has a process of its own, since it reports the most memory that that has had.
+    // Each flight has a process of its own, since it reports that process's peak memory.
     for (const bool draws : {false, true}) {
         std::fflush(stdout);
         const pid_t child = fork();

@@ -19,7 +19,7 @@ constexpr int land_side = meshed_side + 2;
 
 constexpr int rounds = 15;
 
-/// One pass over them all, in microseconds a chunk.
+/// Times one pass of `work` over all chunks, in microseconds a chunk.
 double time_pass(std::size_t chunks, FunctionRef<void(std::size_t)> work) {
     const std::int64_t start = Timeline::now();
     for (std::size_t i = 0; i < chunks; ++i) work(i);
@@ -42,10 +42,10 @@ bool time_meshing() {
         land[i] = detail::hex::finish(std::move(chunk));
     });
 
-    std::vector<Surroundings> all;
+    std::vector<ChunkNeighborhood> all;
     for (int i = 0; i < meshed_side * meshed_side; ++i) {
         const int first = i / meshed_side * land_side + i % meshed_side;
-        Surroundings& around = all.emplace_back(Surroundings{place_of(first + land_side + 1)});
+        ChunkNeighborhood& around = all.emplace_back(ChunkNeighborhood{place_of(first + land_side + 1)});
         for (int k = 0; k < 9; ++k) around.chunks[k] = &land[first + k / 3 * land_side + k % 3];
     }
 
@@ -54,7 +54,7 @@ bool time_meshing() {
     const auto targets = SimdTarget::available();
     std::vector<double> plain_times;
     std::vector<std::vector<double>> fast_times(targets.size());
-    // Entrants take turns, so that a machine whose speed drifts slows them alike.
+    // The meshers take turns, so that a machine whose speed drifts slows them alike.
     for (int round = 0; round < rounds; ++round) {
         plain_times.push_back(time_pass(all.size(), [&](std::size_t i) { plain::mesh(all[i], kinds, faces[i]); }));
         for (std::size_t t = 0; t < targets.size(); ++t) {

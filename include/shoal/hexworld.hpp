@@ -1,6 +1,6 @@
 #pragma once
 
-// A wrapping world of hexagonal blocks, streamed round its observers and kept in a file. Link shoal::hexworld.
+// A wrapping voxel world of hexagonal blocks, streamed round its observers and kept in a file. Link shoal::hexworld.
 #include <shoal/hexworld/agents.hpp>
 #include <shoal/hexworld/environment.hpp>
 #include <shoal/hexworld/fairies.hpp>

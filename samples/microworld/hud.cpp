@@ -64,8 +64,8 @@ void draw_readings(const HexWorld& blocks, const Player& player, vec3 feet, cons
     }
 }
 
-void draw_hand(const BlockKinds& kinds, int held, Canvas& canvas) {
-    const std::vector<BlockKind> slots = palette(kinds);
+void draw_hotbar(const BlockKinds& kinds, int held, Canvas& canvas) {
+    const std::vector<BlockKind> slots = hotbar_kinds(kinds);
     const float pitch = std::min(50.0F, (canvas.size().x - 24) / static_cast<float>(slots.size()));
     vec2 low((canvas.size().x - pitch * static_cast<float>(slots.size())) / 2, canvas.size().y - pitch - 12);
     for (int slot = 0; const BlockKind kind : slots) {
@@ -81,7 +81,7 @@ void draw_hand(const BlockKinds& kinds, int held, Canvas& canvas) {
     }
 }
 
-void draw_sight(Canvas& canvas) {
+void draw_crosshair(Canvas& canvas) {
     const vec2 middle = canvas.size() / 2.0F;
     for (const vec2 arm : {vec2(8, 1), vec2(1, 8)})
         canvas.rectangle(middle - arm - 1.0F, middle + arm + 1.0F, panel_color);
@@ -89,22 +89,22 @@ void draw_sight(Canvas& canvas) {
 }
 
 void draw_hud(Query<const Player, const Position> players, const HexWorld& blocks, const Controls& controls,
-              const Station& station, const Camera& camera, Canvas& canvas) {
-    if (station.cut_away) return;
+              const LocalState& local, const Camera& camera, Canvas& canvas) {
+    if (local.cut_away) return;
     players.each([&](const Player& player, const Position& feet) {
         const BlockHit hit = aim(blocks, feet.value, {camera.yaw, -camera.pitch});
         if (hit) outline(blocks.grid(), hit.cell, camera.target, canvas);
         draw_readings(blocks, player, feet.value, hit, canvas);
         if (!controls.manned) return;
-        draw_hand(blocks.kinds(), player.slot, canvas);
-        draw_sight(canvas);
+        draw_hotbar(blocks.kinds(), player.slot, canvas);
+        draw_crosshair(canvas);
     });
 }
 
-/// The keys at first, and whatever is wrong with the file.
+/// Shows the help on the keys for the first seconds, and whatever is wrong with the world's file.
 class Notices {
 public:
-    void update(const HexWorld& blocks, const Station& station, const Controls& controls, const Frame& frame,
+    void update(const HexWorld& blocks, const LocalState& local, const Controls& controls, const Frame& frame,
                 Canvas& canvas) {
         has_built_ = has_built_ || controls.dig || controls.place;
         const FileStats file = blocks.file_stats();
@@ -118,13 +118,13 @@ public:
         };
         if (!file.problem.empty()) {
             show(file.problem + ".\nYour changes are only in memory until that is put right.");
-            if (station.warned) show("Quitting now loses them.\nPress Esc again to quit all the same.");
+            if (local.warned) show("Quitting now loses them.\nPress Esc again to quit all the same.");
         }
         if (damaged_ > 0 && damage_shown_for_ < 10) show(broken_after_cause(file.damage.back()));
 
-        if (!station.manned) return;
+        if (!local.manned) return;
         const vec2 foot(14, canvas.size().y - 100);
-        if (station.cut_away) {
+        if (local.cut_away) {
             canvas.text(
                 "Drag: turn    Wheel: zoom    W S: move the cut\nO: overlay    T: faster    P: plot    X: walk in it",
                 {foot.x, canvas.size().y - 14}, {.size = 20, .anchor = {0, 1}});
@@ -135,7 +135,7 @@ public:
                 "O: overlay    X: cut-away    T: faster    P: plot",
                 foot, {.size = 20, .anchor = {0, 1}});
         }
-        if (station.path.empty() && has_built_)
+        if (local.path.empty() && has_built_)
             canvas.print("not kept: to save a world, start with --set microworld.path=FILE");
     }
 
@@ -152,12 +152,12 @@ private:
 };
 
 /// The first try at leaving a world that cannot be saved only brings up the warning.
-void guard_exit(HexWorld& blocks, Station& station, Quit& quit) {
-    if (quit.requested && !station.warned && !blocks.save()) {
+void guard_exit(HexWorld& blocks, LocalState& local, Quit& quit) {
+    if (quit.requested && !local.warned && !blocks.save()) {
         quit.requested = false;
-        station.warned = true;
+        local.warned = true;
     }
-    station.warned = station.warned && !blocks.file_stats().problem.empty();
+    local.warned = local.warned && !blocks.file_stats().problem.empty();
 }
 
 }  // namespace

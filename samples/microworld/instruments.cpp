@@ -14,35 +14,36 @@ namespace {
 
 using namespace shoal;
 
-void press_instrument_keys(const Input& input, const Frame& frame, Station& station) {
+void press_instrument_keys(const Input& input, const Frame& frame, LocalState& local) {
     if (input.frame("microworld.overlay").pressed())
-        station.overlay = overlays[(static_cast<int>(station.shown_overlay()) + 1) % overlays.size()];
-    station.cut_away = station.cut_away != input.frame("microworld.cut_away").pressed();
-    station.plot = station.plot != input.frame("microworld.plot").pressed();
-    if (station.cut_away)
-        station.cut = std::clamp(
-            station.cut + 0.3F * static_cast<float>(frame.dt) * input.frame("microworld.forward").value, 0.0F, 0.95F);
+        local.overlay = overlays[(static_cast<int>(local.shown_overlay()) + 1) % overlays.size()];
+    local.cut_away = local.cut_away != input.frame("microworld.cut_away").pressed();
+    local.plot = local.plot != input.frame("microworld.plot").pressed();
+    if (local.cut_away)
+        local.cut = std::clamp(
+            local.cut + 0.3F * static_cast<float>(frame.dt) * input.frame("microworld.forward").value, 0.0F, 0.95F);
 }
 
-/// A closed world whole, or the land round the player.
-class Lenses {
+/// Keeps the BlockView in step with the chosen overlay and cut-away. A cut-away shows a closed world whole, or the land
+/// round the player.
+class BlockViewControl {
 public:
     void update(Query<const Position, With<Player>> players, const HexWorld& blocks, const Microworld& settings,
-                const Station& station, const Nature& nature, BlockView& view, Camera& camera, Input& input) {
-        view.overlay = station.shown_overlay();
+                const LocalState& local, const Nature& nature, BlockView& view, Camera& camera, Input& input) {
+        view.overlay = local.shown_overlay();
         const float warm = std::round(nature.air_celsius);
         const vec2 scales[] = {{0, 1}, {warm - 24, warm + 12}, {0, 48}, {0, settings.is_closed() ? 4 : 16}};
         view.low = scales[static_cast<int>(view.overlay)].x;
         view.high = scales[static_cast<int>(view.overlay)].y;
-        input.captures_mouse = station.manned && !station.cut_away;
+        input.captures_mouse = local.manned && !local.cut_away;
 
-        if (station.cut_away && (!view.cut_away || is_closed_ != settings.is_closed())) {
+        if (local.cut_away && (!view.cut_away || is_closed_ != settings.is_closed())) {
             is_closed_ = settings.is_closed();
             players.each([&](const Position& player) { frame_box(blocks, player.value, camera); });
         }
-        view.cut_away = station.cut_away;
+        view.cut_away = local.cut_away;
         view.cut_corner = corner_;
-        view.cut_size = {size_.x, size_.y, size_.z - static_cast<int>(station.cut * static_cast<float>(size_.z))};
+        view.cut_size = {size_.x, size_.y, size_.z - static_cast<int>(local.cut * static_cast<float>(size_.z))};
     }
 
 private:
@@ -85,7 +86,7 @@ void draw_scale(const BlockView& view, Canvas& canvas) {
     }
 }
 
-/// Singleton: where the water has been. When it is full it keeps every other sample.
+/// Singleton: the history of the water budget, for the plot. When it is full it keeps every other sample.
 struct WaterLog {
     static constexpr bool shoal_transient = true;
     static constexpr std::size_t capacity = 128;
@@ -100,7 +101,7 @@ struct WaterLog {
     std::uint64_t interval = 15;
 };
 
-/// An observer, so that it also follows ticks that no frame shows.
+/// Samples the water budget. It is an AppObserver, so that it also follows ticks that no frame shows.
 class WaterLogger final : public AppObserver {
 public:
     explicit WaterLogger(App& app) : world_(app.world()), log_(app.world().set_singleton(WaterLog())) {}
@@ -113,7 +114,8 @@ private:
         const std::uint64_t age = world_.singleton<const HexWorld>().age();
         std::vector<WaterLog::Sample>& samples = log_.samples;
         while (!samples.empty() && samples.back().age > age) samples.pop_back();
-        if (!world_.singleton<const Station>().plot || (!samples.empty() && age < samples.back().age + log_.interval))
+        if (!world_.singleton<const LocalState>().plot ||
+            (!samples.empty() && age < samples.back().age + log_.interval))
             return;
         if (samples.size() == WaterLog::capacity) {
             for (std::size_t i = 0; i < WaterLog::capacity / 2; ++i) samples[i] = samples[2 * i];
@@ -128,16 +130,16 @@ private:
     WaterLog& log_;
 };
 
-void draw_plot(const WaterLog& log, const Station& station, const FairySpeed& speed, Canvas& canvas) {
+void draw_plot(const WaterLog& log, const LocalState& local, const FairySpeed& speed, Canvas& canvas) {
     if (speed.steps != 1) canvas.print("fairies at " + std::to_string(speed.steps) + "x");
-    if (!station.plot || log.samples.empty()) return;
+    if (!local.plot || log.samples.empty()) return;
     constexpr vec4 colors[] = {{0.16F, 0.48F, 0.86F, 1},
                                {0.6F, 0.88F, 0.92F, 1},
                                {0.6F, 0.44F, 0.28F, 1},
                                {0.95F, 0.72F, 0.35F, 1},
                                {0.96F, 0.97F, 1, 1}};
     constexpr vec2 size(2 * WaterLog::capacity, 110);
-    const vec2 foot(canvas.size().x - size.x - 200, station.cut_away ? size.y + 46 : canvas.size().y - 112);
+    const vec2 foot(canvas.size().x - size.x - 200, local.cut_away ? size.y + 46 : canvas.size().y - 112);
     canvas.rectangle(foot - vec2(10, size.y + 34), foot + vec2(size.x + 188, 10), panel_color);
     const WaterLog::Sample& now = log.samples.back();
     canvas.text("water: " + std::to_string(now.total) + ", after " + std::to_string(now.age) + " steps",
@@ -168,7 +170,7 @@ void draw_plot(const WaterLog& log, const Station& station, const FairySpeed& sp
 void add_instruments(App& app) {
     app.observe<WaterLogger>();
     app.add_system("microworld.keys", press_instrument_keys).in(groups::presentation);
-    app.add_system("microworld.lenses", Lenses()).in(groups::presentation).before("hexworld.stream");
+    app.add_system("microworld.lenses", BlockViewControl()).in(groups::presentation).before("hexworld.stream");
     app.add_system("microworld.scale", draw_scale).in(groups::presentation);
     app.add_system("microworld.plot", draw_plot).in(groups::presentation);
 }

@@ -13,8 +13,8 @@ using namespace shoal;
 
 constexpr std::string_view life_note = "microworld.life";
 
-/// Round the player, on the ground.
-vec3 birthplace(const HexWorld& blocks, vec3 player, int number) {
+/// The spawn point of the agent with this number: on the ground, in a ring round the player.
+vec3 spawn_point(const HexWorld& blocks, vec3 player, int number) {
     const HexSide side = HexGrid::sides[number % 6];
     const int ring = number / 6;
     return stand_on(blocks, blocks.grid().cell_at(player + HexGrid::normal(side) * static_cast<float>(7 + 2 * ring)));
@@ -24,13 +24,13 @@ Agent newborn(int number) { return {.heading = static_cast<float>(number % 6), .
 
 void think(Query<const AgentSenses, AgentAction> agents, const Time& time, const Seed& seed) {
     agents.each([&](Entity self, const AgentSenses& senses, AgentAction& action) {
-        // A whim lasts half a second.
+        // An agent keeps the same random numbers for half a second.
         Random random(seed.value + time.tick / 30, self.index);
         action = senses.thirst > 0.25F ? seek_water(senses, random) : stroll(senses, random);
     });
 }
 
-/// Not in a closed world, where it would bring water in.
+/// Respawns dead agents, except in a closed world, where a new agent would bring water in.
 void replace_the_dead(Query<Agent, Position, Without<Player>> agents, Query<const Position, With<Player>> players,
                       const HexWorld& blocks, const Microworld& settings) {
     if (settings.is_closed()) return;
@@ -38,7 +38,7 @@ void replace_the_dead(Query<Agent, Position, Without<Player>> agents, Query<cons
         agents.each([&](Entity self, Agent& agent, Position& position) {
             if (agent.alive()) return;
             agent = newborn(static_cast<int>(self.index));
-            position.value = birthplace(blocks, player.value, static_cast<int>(self.index));
+            position.value = spawn_point(blocks, player.value, static_cast<int>(self.index));
         });
     });
 }
@@ -47,6 +47,7 @@ void change_speed(const Controls& controls, FairySpeed& speed) {
     if (controls.faster) speed.steps = speed.steps >= 16 ? 1 : std::max(4 * speed.steps, 1);
 }
 
+/// Passes an agent's fields to a NoteWriter or a NoteReader, so that both have one order.
 template <class Note, class AnAgent, class APosition>
 Note& with_agent(Note& note, AnAgent& agent, APosition& position) {
     auto& [velocity, on_ground, swims] = agent.walker;
@@ -54,16 +55,18 @@ Note& with_agent(Note& note, AnAgent& agent, APosition& position) {
                 agent.water, agent.endurance, agent.sweat, agent.carried.bits);
 }
 
-/// In the same transaction as the blocks, so that no water is counted twice or lost.
+/// Stores a closed world's agents in a note. That is saved in the same transaction as the blocks, so no water is
+/// counted twice or lost.
 void note_life(Query<const Agent, const Position> agents, const Beginning& beginning, const Microworld& settings,
-               const Station& station, const Time& time, HexWorld& blocks) {
-    if (!settings.is_closed() || station.path.empty()) return;
+               const LocalState& local, const Time& time, HexWorld& blocks) {
+    if (!settings.is_closed() || local.path.empty()) return;
     NoteWriter note;
     note(time.tick + 1, beginning.water, beginning.lake_blocks);
     agents.each([&](const Agent& agent, const Position& position) { with_agent(note, agent, position.value); });
     blocks.set_note(life_note, note.text());
 }
 
+/// Restores the tick and the agents of a closed world from its note. Returns false if it has none.
 bool resume_life(World& world) {
     const auto& blocks = world.singleton<const HexWorld>();
     NoteReader note(blocks.note(life_note));
@@ -116,7 +119,7 @@ void start_life(World& world) {
     vec3 player(0);
     world.query<const Position, With<Player>>().each([&](const Position& position) { player = position.value; });
     for (int number = 0; number < settings.agents; ++number)
-        spawn_agent(world, birthplace(world.singleton<const HexWorld>(), player, number), newborn(number));
+        spawn_agent(world, spawn_point(world.singleton<const HexWorld>(), player, number), newborn(number));
     if (!settings.is_closed()) return;
     const Waters waters = find_waters(world);
     world.set_singleton(Beginning{waters.total(), waters.census.blocks({BlockKind::water})});

@@ -17,10 +17,10 @@ using namespace shoal;
 Result<HexWorld> open_blocks(const World& world, bool read_only) {
     const auto& settings = world.singleton<Microworld>();
     const Result<const Scenario*> scenario = find_scenario(settings.scenario);
-    Result<BlockKinds> kinds = world.singleton<Materials>().with_shoals_own();
+    Result<BlockKinds> kinds = world.singleton<Materials>().with_builtin_kinds();
     if (!scenario || !kinds) return scenario ? kinds.error() : scenario.error();
     // A recording has the blocks that it needs, so its replay can do without the file.
-    const std::string& path = world.singleton<Station>().path;
+    const std::string& path = world.singleton<LocalState>().path;
     std::error_code ignored;
     const HexWorldOptions options{.path = read_only && !std::filesystem::exists(path, ignored) ? "" : path,
                                   .read_only = read_only,
@@ -45,13 +45,13 @@ void apply_scenario(App& app) {
         if (entry.is_set) asked.push_back({entry.name, entry.value()});
     }
     world.set_singleton(scenario->nature);
-    world.singleton<Station>().cut_away = world.singleton<Station>().plot = true;
+    world.singleton<LocalState>().cut_away = world.singleton<LocalState>().plot = true;
     app.settings().set(asked).require();
 }
 
 /// In version 1 saves, the sample put its blocks there as a singleton.
 Status load_version1_blocks(const BlockChanges& changes, World& world) {
-    if (!world.singleton<Station>().path.empty())
+    if (!world.singleton<LocalState>().path.empty())
         return Error{"it has blocks of its own, so load it without microworld.path"};
     return world.singleton<HexWorld>().set_changes(changes);
 }
@@ -63,11 +63,11 @@ Status Microworld::shoal_validate() const {
     return found ? Status() : Error{"microworld.scenario: " + found.error().message};
 }
 
-BlockOverlay Station::shown_overlay() const {
+BlockOverlay LocalState::shown_overlay() const {
     return static_cast<BlockOverlay>((std::ranges::find(overlays, overlay) - overlays.begin()) % std::ssize(overlays));
 }
 
-Result<BlockKinds> Materials::with_shoals_own() const {
+Result<BlockKinds> Materials::with_builtin_kinds() const {
     BlockKinds all;
     for (const KindDefinition& kind : kinds) {
         if (const Result<BlockKind> added = all.add(kind); !added) return added.error();
@@ -76,7 +76,7 @@ Result<BlockKinds> Materials::with_shoals_own() const {
 }
 
 Status Materials::shoal_validate() const {
-    const Result<BlockKinds> all = with_shoals_own();
+    const Result<BlockKinds> all = with_builtin_kinds();
     return all ? Status() : all.error();
 }
 
@@ -85,25 +85,25 @@ void Plugin::build(App& app) {
     world.set_singleton(Materials{});
     Microworld& own = world.set_singleton(Microworld{});
     Settings& settings = app.settings();
-    Station& station = world.set_singleton(Station{});
+    LocalState& local = world.set_singleton(LocalState{});
     settings.add("microworld.scenario", own.scenario, "land, or the small closed worlds lake and cycle").at_start_only =
         true;
     settings.add("microworld.agents", own.agents, 0, 256, "how many wander about").at_start_only = true;
     settings.add("microworld.fairy_radius", own.fairy_radius, 0, BlockObserver::max_radius,
                  "how far round you the land lives, in chunks");
-    settings.add("microworld.path", station.path, "the world's file; with none, nothing is kept").at_start_only = true;
+    settings.add("microworld.path", local.path, "the world's file; with none, nothing is kept").at_start_only = true;
     settings.add("microworld.view_radius", own.view_radius, 1, BlockObserver::max_radius, "how far you see, in chunks");
     settings.add("microworld.chunks", own.chunks, 1, HexGrid::max_chunks, "the side of a new world").at_start_only =
         true;
     settings.add("microworld.speed", own.speed, 0, 1000, "of the flight with no window, in metres a second");
     settings.add("microworld.heading", own.heading, -360, 360, "of that flight, in degrees clockwise from north (-z)");
-    settings.add("microworld.overlay", station.overlay, "none, temperature, moisture or pressure");
-    settings.add("microworld.plot", station.plot, "whether to plot where the water is");
-    settings.add("microworld.cut_away", station.cut_away, "whether to look at the world from outside");
-    settings.add("microworld.cut", station.cut, 0, 0.95F, "the share of it that is then cut off");
-    settings.add_rule([&own, &station]() -> Status {
-        if (std::ranges::count(overlays, station.overlay) > 0) return own.shoal_validate();
-        return Error{"microworld.overlay: " + unknown_name("overlay", station.overlay, overlays).message};
+    settings.add("microworld.overlay", local.overlay, "none, temperature, moisture or pressure");
+    settings.add("microworld.plot", local.plot, "whether to plot where the water is");
+    settings.add("microworld.cut_away", local.cut_away, "whether to look at the world from outside");
+    settings.add("microworld.cut", local.cut, 0, 0.95F, "the share of it that is then cut off");
+    settings.add_rule([&own, &local]() -> Status {
+        if (std::ranges::count(overlays, local.overlay) > 0) return own.shoal_validate();
+        return Error{"microworld.overlay: " + unknown_name("overlay", local.overlay, overlays).message};
     });
     settings.on_change([&app](const Settings::Entry& entry) {
         if (entry.name == "microworld.scenario") apply_scenario(app);

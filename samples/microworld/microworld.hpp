@@ -5,7 +5,7 @@
 
 namespace microworld {
 
-/// Singleton: the settings.
+/// Singleton: the "microworld." settings that are part of the simulation.
 struct Microworld {
     bool is_closed() const { return scenario != "land"; }
     shoal::Status shoal_validate() const;
@@ -15,7 +15,8 @@ struct Microworld {
     int fairy_radius = 3;
     int view_radius = 10;
     int chunks = shoal::HexGrid::max_chunks;
-    /// Of the flight, with nobody at the controls: in metres a second, and degrees clockwise from north.
+    /// The autopilot's speed in metres a second, and its heading in degrees clockwise from north. It flies when nobody
+    /// is at the controls.
     float speed = 50;
     float heading = 90;
 };
@@ -25,24 +26,25 @@ SHOAL_REFLECT(Microworld, scenario, agents, fairy_radius, view_radius, chunks, s
 struct Materials {
     std::vector<shoal::KindDefinition> kinds;
 
-    shoal::Result<shoal::BlockKinds> with_shoals_own() const;
+    shoal::Result<shoal::BlockKinds> with_builtin_kinds() const;
     shoal::Status shoal_validate() const;
 };
 SHOAL_REFLECT(Materials, kinds);
 
-/// In the order of BlockOverlay.
+/// The names of the overlays, in the order of BlockOverlay.
 inline constexpr std::array<std::string_view, 4> overlays{"none", "temperature", "moisture", "pressure"};
 
-/// Singleton: what is of this machine, and so no part of the simulation.
-struct Station {
+/// Singleton: the settings and view state of this machine, which are no part of the simulation.
+struct LocalState {
     static constexpr bool shoal_transient = true;
 
     shoal::BlockOverlay shown_overlay() const;
 
+    /// The world's file, or empty for none.
     std::string path;
     /// Whether somebody sits at the controls.
     bool manned = false;
-    /// Whether they have tried to quit, and been told that the world cannot be saved.
+    /// Whether the player has tried to quit, and been told that the world cannot be saved.
     bool warned = false;
     std::string overlay = "none";
     bool plot = false;
@@ -56,10 +58,10 @@ struct Plugin {
     static void build(shoal::App& app);
 };
 
-/// Call it once the scene is in. It opens the world, and puts the player where its file last had them.
+/// Opens the block world, and puts the player where its file last had them. Call it once the scene is loaded.
 shoal::Status open(shoal::App& app);
 
-/// microworld.toml, built in.
+/// The text of microworld.toml, which is built into the program.
 std::string_view scene_text();
 
 }  // namespace microworld

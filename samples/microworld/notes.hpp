@@ -5,6 +5,7 @@
 // A note in the world's file is a row of numbers, which read back with the same bits.
 namespace microworld {
 
+/// Writes numbers as the text of a note.
 class NoteWriter {
 public:
     NoteWriter() {
@@ -24,6 +25,7 @@ private:
     std::ostringstream stream_;
 };
 
+/// Reads the numbers that a NoteWriter wrote.
 class NoteReader {
 public:
     explicit NoteReader(const std::string& text) : stream_(text) { stream_.imbue(std::locale::classic()); }
@@ -34,7 +36,7 @@ public:
         return *this;
     }
 
-    /// Whether all so far were there.
+    /// Whether every number that was asked for has been read.
     explicit operator bool() const { return !stream_.fail(); }
 
 private:

@@ -43,10 +43,10 @@ void bind_controls(Input& input) {
 }
 
 Controls read_controls(World& world) {
-    if (!world.singleton<const Station>().manned) return {};
+    if (!world.singleton<const LocalState>().manned) return {};
     const auto& input = world.singleton<const Input>();
     const bool faster = input.tick("microworld.faster").pressed();
-    if (world.singleton<const Station>().cut_away) return {.manned = true, .faster = faster};
+    if (world.singleton<const LocalState>().cut_away) return {.manned = true, .faster = faster};
     const auto value = [&](std::string_view action) { return input.tick(action).value; };
     const vec2 held_turn(value("microworld.turn"), value("microworld.tilt"));
     Controls controls{.manned = true,
@@ -65,11 +65,11 @@ Controls read_controls(World& world) {
     return controls;
 }
 
-/// It keeps its heading, and rises over the hills ahead.
-void cruise(Player& player, vec3& feet, const Microworld& settings, const HexWorld& blocks, float dt) {
+/// The autopilot: it keeps its heading, and rises over the hills ahead.
+void fly_autopilot(Player& player, vec3& feet, const Microworld& settings, const HexWorld& blocks, float dt) {
     player.flying = true;
     player.look = {-math::radians(settings.heading), -0.3F};
-    const vec3 ahead = way_of({player.look.x, 0});
+    const vec3 ahead = look_direction({player.look.x, 0});
     int ground = 0;
     for (const float metres : {0.0F, 12.0F, 24.0F})
         ground = std::max(ground, surface_layer(blocks, blocks.grid().cell_at(feet + ahead * metres)));
@@ -81,7 +81,7 @@ void cruise(Player& player, vec3& feet, const Microworld& settings, const HexWor
 void steer(Player& player, vec3& feet, const Controls& controls, const HexWorld& blocks, float dt) {
     player.look = player.turned(controls.turn);
     player.flying = player.flying != controls.switch_flying;
-    const vec3 ahead = way_of({player.look.x, 0});
+    const vec3 ahead = look_direction({player.look.x, 0});
     vec3 wish = ahead * controls.move.z + vec3(-ahead.z, 0, ahead.x) * controls.move.x;
     wish /= std::max(glm::length(wish), 1.0F);
     const vec3 rise(0, controls.move.y, 0);
@@ -101,7 +101,7 @@ void move_players(Query<Player, Position> players, const Controls& controls, con
                   const HexWorld& blocks, const Time& time) {
     players.each([&](Player& player, Position& feet) {
         if (controls.manned) steer(player, feet.value, controls, blocks, time.dt);
-        if (!controls.manned && !settings.is_closed()) cruise(player, feet.value, settings, blocks, time.dt);
+        if (!controls.manned && !settings.is_closed()) fly_autopilot(player, feet.value, settings, blocks, time.dt);
     });
 }
 
@@ -118,7 +118,7 @@ void place(HexWorld& blocks, const BlockHit& hit, BlockKind kind, vec3 feet) {
 }
 
 void use_hands(Query<Player, const Position> players, const Controls& controls, HexWorld& blocks, const Time& time) {
-    const std::vector<BlockKind> kinds = palette(blocks.kinds());
+    const std::vector<BlockKind> kinds = hotbar_kinds(blocks.kinds());
     const auto slots = static_cast<int>(kinds.size());
     players.each([&](Player& player, const Position& feet) {
         const int slot = (controls.slot >= 0 ? controls.slot : player.slot) % slots + controls.scroll % slots;
@@ -132,7 +132,7 @@ void use_hands(Query<Player, const Position> players, const Controls& controls, 
     });
 }
 
-/// A closed world is simulated whole, wherever the player is.
+/// The player's observer. A closed world is simulated whole, wherever the player is.
 BlockObserver observer_for(const Microworld& settings) {
     if (settings.is_closed()) return {.radius = std::clamp(settings.view_radius, 2, 6), .fairy_radius = 2};
     return {.radius = settings.view_radius, .fairy_radius = settings.fairy_radius};
@@ -142,7 +142,8 @@ void set_range(Query<BlockObserver, With<Player>> observers, const Microworld& s
     observers.each([&](BlockObserver& observer) { observer = observer_for(settings); });
 }
 
-/// A flight with nobody at the controls does not move where they left off.
+/// Stores the player's place in a note of the world. The autopilot's flight is not stored, so the player goes on where
+/// they left off.
 void note_player(Query<const Player, const Position> players, const Controls& controls, HexWorld& blocks) {
     if (!controls.manned) return;
     players.each([&](const Player& player, const Position& position) {
@@ -153,8 +154,8 @@ void note_player(Query<const Player, const Position> players, const Controls& co
     });
 }
 
-/// The first open meadow east of the origin.
-vec3 first_standpoint(const HexWorld& blocks) {
+/// The spawn point: the first open meadow east of the origin.
+vec3 player_spawn_point(const HexWorld& blocks) {
     for (int column = 0; column < std::min(blocks.grid().cells().x, 1024); column += 4) {
         const vec3 feet = stand_on(blocks, {column, 0, 0});
         if (blocks.block(blocks.grid().cell_at(feet - vec3(0, 0.5F, 0))).kind() == BlockKind::grass) return feet;
@@ -168,13 +169,13 @@ vec2 Player::turned(vec2 turn) const {
     return {std::remainder(look.x + turn.x, 2 * math::pi), std::clamp(look.y + turn.y, -math::pi / 2, math::pi / 2)};
 }
 
-vec3 way_of(vec2 look) { return math::direction_of(look.x, look.y) * vec3(-1, 1, -1); }
+vec3 look_direction(vec2 look) { return math::direction_of(look.x, look.y) * vec3(-1, 1, -1); }
 
 vec2 mouse_turn(const Input& input) {
     return vec2(input.tick("microworld.turn").motion, input.tick("microworld.tilt").motion) * radians_a_point;
 }
 
-std::vector<BlockKind> palette(const BlockKinds& kinds) {
+std::vector<BlockKind> hotbar_kinds(const BlockKinds& kinds) {
     using enum BlockKind;
     std::vector<BlockKind> slots{brick, stone, grass, sand, wood, leaves, glass, water};
     for (const BlockKind kind : kinds.all()) {
@@ -196,7 +197,7 @@ BlockHit aim(const HexWorld& blocks, vec3 feet, vec2 look) {
     const vec3 eye = feet + vec3(0, eye_height, 0);
     KindSet stops = blocks.kinds().solid() | blocks.kinds().opaque() | blocks.kinds().translucent();
     stops.bits &= ~KindSet{blocks.block(blocks.grid().cell_at(eye)).kind(), BlockKind::rain}.bits;
-    return cast_ray(blocks, {eye, way_of(look)}, reach, stops);
+    return cast_ray(blocks, {eye, look_direction(look)}, reach, stops);
 }
 
 void add_player(App& app) {
@@ -217,7 +218,7 @@ void spawn_player(World& world) {
     if (!NoteReader(blocks.note(player_note))(feet.x, feet.y, feet.z, player.look.x, player.look.y, player.flying,
                                               player.slot)) {
         player = {.look = {settings.is_closed() ? math::pi : -math::pi / 2, -0.1F}};
-        feet = settings.is_closed() ? stand_on(blocks, Scenario::shore) : first_standpoint(blocks);
+        feet = settings.is_closed() ? stand_on(blocks, Scenario::shore) : player_spawn_point(blocks);
     }
     world.spawn(player, Position{blocks.grid().wrap(feet)}, observer_for(settings));
 }

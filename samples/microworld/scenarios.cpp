@@ -17,7 +17,7 @@ constexpr Scenario scenarios[] = {
     {"cycle", {.air_celsius = 22, .air_layer = lake_top, .lapse = 0.75F, .day = 0, .evaporation = 0.4F}},
 };
 
-/// A lake in a ring of low hills. Stored worlds rely on it, so it must stay as it is.
+/// Generates a lake in a ring of low hills. Stored worlds rely on its output, so that must not change.
 class Basin {
 public:
     Basin(NewChunk& chunk, const Nature& nature) : chunk_(chunk), nature_(nature) {

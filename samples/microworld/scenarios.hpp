@@ -7,8 +7,9 @@ namespace microworld {
 /// A small world under a roof of glass, all of which is simulated, so that none of its water can leave.
 struct Scenario {
     static constexpr int chunks = 3;
+    /// The lowest layer of the glass roof.
     static constexpr int roof = 48;
-    /// On the lake's north shore.
+    /// The player's first column, on the lake's north shore.
     static constexpr shoal::ivec3 shore{24, 0, 13};
 
     shoal::Generator generator() const;
@@ -17,7 +18,7 @@ struct Scenario {
     shoal::Nature nature;
 };
 
-/// Null for "land", the open landscape.
+/// The scenario with this name, or null for "land", the open landscape.
 shoal::Result<const Scenario*> find_scenario(std::string_view name);
 
 }  // namespace microworld

@@ -24,7 +24,7 @@ constexpr Environment daylight{.above = {0.25F, 0.5F, 0.88F},
                                .fog_start = 40,
                                .fog_depth = 1100};
 
-/// The night has a bright moon, in the sun's place.
+/// The sky for a height of the sun. The night has a bright moon, in the sun's place.
 Environment sky_at(float sun_height) {
     const float day = glm::smoothstep(-0.25F, 0.3F, sun_height);
     const float dusk = std::max(1 - 4 * std::abs(sun_height), 0.0F);
@@ -38,7 +38,7 @@ Environment sky_at(float sun_height) {
     return sky;
 }
 
-/// What it is like to have one's head in a translucent block.
+/// The fog and sky that a camera sees from inside a translucent block, as under water.
 Environment inside(const KindDefinition& kind, Environment murk) {
     murk.above = murk.horizon = vec3(kind.color) * murk.ambient / daylight.ambient;
     murk.below = 0.7F * murk.above;
@@ -48,10 +48,10 @@ Environment inside(const KindDefinition& kind, Environment murk) {
     return murk;
 }
 
-void light(const HexWorld& blocks, const Nature& nature, const Station& station, const Camera& camera,
+void light(const HexWorld& blocks, const Nature& nature, const LocalState& local, const Camera& camera,
            Environment& environment) {
     environment = sky_at(nature.sun_height(blocks.age()));
-    if (station.cut_away) {
+    if (local.cut_away) {
         // A dark ground, for fog and cloud to show against.
         environment.above = {0.1F, 0.16F, 0.28F};
         environment.horizon = {0.2F, 0.3F, 0.44F};
@@ -65,8 +65,8 @@ void light(const HexWorld& blocks, const Nature& nature, const Station& station,
     if (is_inside) environment = inside(blocks.kinds()[kind], environment);
 }
 
-/// An agent goes from white to red with thirst, and lies down grey when it is dead.
-class Figures {
+/// Draws the agents. An agent goes from white to red with thirst, and lies down grey when it is dead.
+class AgentDrawer {
 public:
     void update(Query<const Agent, const Position> agents, const HexWorld& blocks, const BlockView& view,
                 const Camera& camera, Canvas& canvas) {
@@ -78,7 +78,7 @@ public:
             if (view.cut_away && (within.x >= view.cut_size.x || within.z >= view.cut_size.z)) return;
             const vec3 near = view.cut_away ? vec3(view.cut_corner + within) * cell_metres : camera.target;
             const vec3 feet = near + blocks.grid().offset(near, position.value);
-            const vec3 ahead = way_of({agent.heading, 0});
+            const vec3 ahead = look_direction({agent.heading, 0});
             const vec3 right(-ahead.z, 0, ahead.x);
             const vec3 up = agent.alive() ? vec3(0, 1, 0) : ahead;
             const vec3 back = glm::cross(right, up);
@@ -99,11 +99,12 @@ private:
     std::vector<Tint> tints_;
 };
 
-class Eyes {
+/// Keeps the camera at the player's eyes, interpolated between ticks.
+class FirstPersonCamera {
 public:
     void update(Query<const Player, const Position> players, const HexWorld& blocks, const Input& input,
-                const Station& station, const Frame& frame, const Time& time, Camera& camera) {
-        if (station.cut_away) return;
+                const LocalState& local, const Frame& frame, const Time& time, Camera& camera) {
+        if (local.cut_away) return;
         if (camera.control != CameraControl::none) {
             camera = {.distance = 0.001F,
                       .field_of_view = 1.15F,
@@ -118,7 +119,7 @@ public:
                 feet_ = position.value;
             }
             // The head follows the mouse at once, and does not wait for the next tick.
-            const vec2 look = player.turned(station.manned && frame.lag > 0 ? mouse_turn(input) : vec2(0));
+            const vec2 look = player.turned(local.manned && frame.lag > 0 ? mouse_turn(input) : vec2(0));
             camera.target = position.value - step_ * frame.lag + vec3(0, eye_height, 0);
             camera.yaw = look.x;
             camera.pitch = -look.y;
@@ -126,7 +127,7 @@ public:
     }
 
 private:
-    /// Where the feet were at that tick, and how far they had come in it.
+    /// The last tick that was seen, where the feet were then, and how far they had moved in that tick.
     std::uint64_t tick_ = -100;
     vec3 feet_{0};
     vec3 step_{0};
@@ -136,12 +137,12 @@ private:
 
 void View::build(App& app) {
     World& world = app.world();
-    const bool manned = world.singleton<Station>().manned = world.singleton<Window>().on_screen();
+    const bool manned = world.singleton<LocalState>().manned = world.singleton<Window>().on_screen();
     world.singleton<Streaming>().waits = !manned;
     add_instruments(app);
-    app.add_system("microworld.eyes", Eyes()).in(groups::presentation);
+    app.add_system("microworld.eyes", FirstPersonCamera()).in(groups::presentation);
     app.add_system("microworld.light", light).in(groups::presentation);
-    app.add_system("microworld.figures", Figures()).in(groups::presentation);
+    app.add_system("microworld.figures", AgentDrawer()).in(groups::presentation);
     add_hud(app);
 }
 

@@ -4,7 +4,7 @@
 
 namespace microworld {
 
-/// The player's eyes, the sky and the HUD, for an app that has the RenderPlugin and an open world.
+/// Adds the first-person camera, the sky and the HUD to an app that has the RenderPlugin and an open world.
 struct View {
     static void build(shoal::App& app);
 };

@@ -1,9 +1,15 @@
-shoal_module(hexworld archive.cpp bodies.cpp census.cpp changes.cpp chunk_table.cpp codec.cpp database.cpp demand.cpp
-             file_lock.cpp grid.cpp kinds.cpp landscape.cpp lens.cpp mask_kernels.cpp mesher.cpp meshes.cpp new_chunk.cpp
-             plugin.cpp rays.cpp revisions.cpp run_hooks.cpp saved_blocks.cpp saver.cpp section.cpp streamer.cpp
-             walking.cpp world.cpp world_file.cpp
-             agents/agent.cpp agents/agent_plugin.cpp agents/environment.cpp agents/find_water.cpp agents/minds.cpp
-             fairies/bodies_of_water.cpp fairies/fairy_plugin.cpp fairies/levelling.cpp
-             fairies/nature.cpp fairies/nature_kernels.cpp fairies/range.cpp fairies/site.cpp fairies/troop.cpp
-             fairies/visitor.cpp)
+shoal_module(hexworld plugin.cpp run_hooks.cpp world.cpp
+             blocks/grid.cpp blocks/kinds.cpp blocks/section.cpp blocks/section_kernels.cpp
+             terrain/landscape.cpp terrain/new_chunk.cpp
+             storage/autosaver.cpp storage/chunk_codec.cpp storage/chunk_store.cpp storage/database.cpp
+             storage/file_lock.cpp storage/world_file.cpp
+             streaming/chunk_cache.cpp streaming/chunk_demand.cpp streaming/streamer.cpp
+             meshing/block_meshes.cpp meshing/mesher.cpp meshing/view_filter.cpp
+             snapshots/block_changes.cpp snapshots/revision_tree.cpp snapshots/saved_blocks.cpp
+             queries/census.cpp queries/character_controller.cpp queries/collide_and_slide.cpp queries/ray_cast.cpp
+             fairies/bodies_of_water.cpp fairies/fairy_plugin.cpp fairies/nature.cpp fairies/nature_kernels.cpp
+             fairies/scheduler.cpp fairies/simulated_region.cpp fairies/stencil.cpp fairies/user_rule_runner.cpp
+             fairies/water_leveller.cpp
+             agents/agent.cpp agents/agent_plugin.cpp agents/environment.cpp agents/find_water.cpp
+             agents/scripted_policies.cpp)
 target_link_libraries(shoal_hexworld PRIVATE shoal::kernels)

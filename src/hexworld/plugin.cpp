@@ -2,15 +2,15 @@
 
 #include <shoal/core/warning.hpp>
 
-#include "hexworld/observers.hpp"
 #include "hexworld/run_hooks.hpp"
 #include "hexworld/state.hpp"
+#include "hexworld/streaming/observers.hpp"
 
 namespace shoal {
 namespace detail::hex {
 
-/// Singleton: stands for the blocks, which are too many to copy, in the state hash and in snapshots. A copy of it holds
-/// a moment, and when a snapshot puts that back the blocks follow.
+/// Singleton: stands in for the blocks, which are too many to copy, in the state hash and in snapshots. Copying it
+/// takes a `HexWorld::Moment`, and when a snapshot puts that copy back, `synchronize` restores the blocks.
 struct Blocks {
     static constexpr bool shoal_partial = true;
 
@@ -33,46 +33,50 @@ struct Blocks {
     std::uint64_t fingerprint = 0;
     std::uint64_t age = 0;
     HexWorld::Moment moment;
-    /// What a moment will keep is not known yet, so each answers for the one before it. A history has the same sum.
+    /// The memory that this copy counts for in a history. What its own moment will keep is not known yet, so it counts
+    /// that of the moment before, which gives a history the same sum.
     std::size_t shoal_held_bytes = 0;
-    /// Only in the one that the blocks are in step with.
+    /// The world's state, set only in the singleton that is in step with the blocks. A copy has none, which is how a
+    /// restore is noticed.
     std::weak_ptr<State> live;
 };
 SHOAL_REFLECT(Blocks, fingerprint, age);
 
 namespace {
 
-/// Singleton: what became of the last Blocks that was put back.
-struct LastReturn {
+/// Singleton: whether the blocks matched the fingerprint of the last snapshot or save that was put back.
+struct LastRestore {
     static constexpr bool shoal_transient = true;
 
     bool matched = true;
 };
 
-void follow(HexWorld& world, Blocks& blocks, LastReturn& last) {
+/// Restores the blocks if a snapshot or save has replaced the stand-in, and then brings the stand-in up to date.
+void synchronize(HexWorld& world, Blocks& blocks, LastRestore& last) {
     if (blocks.live.expired()) {
         const bool restored = world.restore(std::exchange(blocks.moment, {}));
         last.matched = blocks.fingerprint == world.fingerprint();
         if (!last.matched && !restored) warn("the blocks are not as they were when this world was saved");
-        if (last.matched) State::of(world).table.set_age(blocks.age);
+        if (last.matched) State::of(world).cache.set_age(blocks.age);
         blocks.live = State::watch(world);
     }
     blocks.age = world.age();
     blocks.fingerprint = world.fingerprint();
 }
 
-void follow_in(World& world) {
+void synchronize_in(World& world) {
     // A save from before there were blocks has none.
     if (!world.has_singleton<Blocks>()) world.set_singleton(Blocks());
-    follow(world.singleton<HexWorld>(), world.singleton<Blocks>(), world.singleton<LastReturn>());
+    synchronize(world.singleton<HexWorld>(), world.singleton<Blocks>(), world.singleton<LastRestore>());
 }
 
-class Follower final : public AppObserver {
+/// Keeps the stand-in and the blocks in step when either is edited between ticks.
+class EditWatcher final : public AppObserver {
 public:
-    explicit Follower(App& app) : app_(app), world_(app.world()) {}
+    explicit EditWatcher(App& app) : app_(app), world_(app.world()) {}
 
 private:
-    void after_edit() override { follow_in(world_); }
+    void after_edit() override { synchronize_in(world_); }
 
     /// Recordings and rewinding must hear of blocks that were edited between ticks.
     void before_tick() override {
@@ -85,9 +89,10 @@ private:
     World& world_;
 };
 
-class Stream {
+/// The system that streams chunks round the observers: once a frame, or in each tick that no frame runs.
+class StreamSystem {
 public:
-    explicit Stream(bool in_tick) : in_tick_(in_tick) {}
+    explicit StreamSystem(bool in_tick) : in_tick_(in_tick) {}
 
     void update(Observers observers, HexWorld& world, const Streaming& streaming, const BlockView& view,
                 const Frame& frame, const SimdTarget* chosen) {
@@ -114,18 +119,18 @@ void HexWorldPlugin::build(App& app) {
     stand_in.fingerprint = blocks.fingerprint();
     stand_in.age = blocks.age();
     world.set_singleton(std::move(blocks));
-    world.set_singleton(LastReturn());
+    world.set_singleton(LastRestore());
     if (!world.has_singleton<Streaming>()) world.set_singleton(Streaming());
     if (!world.has_singleton<BlockView>()) world.set_singleton(BlockView());
-    follow_in(world);
-    app.observe<Follower>();
-    add_run_hooks(app, follow_in);
-    app.add_system("hexworld.follow", follow).first();
-    app.add_system("hexworld.fingerprint", follow).last();
-    app.add_system("hexworld.prefetch", Stream(true)).last();
-    app.add_system("hexworld.stream", Stream(false)).in(groups::presentation);
+    synchronize_in(world);
+    app.observe<EditWatcher>();
+    add_run_hooks(app, synchronize_in);
+    app.add_system("hexworld.follow", synchronize).first();
+    app.add_system("hexworld.fingerprint", synchronize).last();
+    app.add_system("hexworld.prefetch", StreamSystem(true)).last();
+    app.add_system("hexworld.stream", StreamSystem(false)).in(groups::presentation);
 }
 
-bool blocks_match(const World& world) { return world.singleton<detail::hex::LastReturn>().matched; }
+bool blocks_match(const World& world) { return world.singleton<detail::hex::LastRestore>().matched; }
 
 }  // namespace shoal

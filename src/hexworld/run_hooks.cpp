@@ -2,7 +2,7 @@
 
 #include <shoal/core/warning.hpp>
 
-#include "hexworld/saved_blocks.hpp"
+#include "hexworld/snapshots/saved_blocks.hpp"
 #include "hexworld/state.hpp"
 
 namespace shoal::detail::hex {
@@ -11,7 +11,7 @@ namespace {
 
 State& state_in(World& world) { return State::of(world.singleton<HexWorld>()); }
 
-/// Warns of each thing that goes wrong with the file, once.
+/// Warns once of each thing that goes wrong with the world file.
 class FileReporter final : public AppObserver {
 public:
     explicit FileReporter(App& app) : world_(app.world()) {}
@@ -38,7 +38,7 @@ private:
 void add_run_hooks(App& app, void (*before_save)(World& world)) {
     World& world = app.world();
     RunHooks& hooks = app.run_hooks();
-    const HexWorldOptions& options = state_in(world).archive->options();
+    const HexWorldOptions& options = state_in(world).store->options();
     if (std::error_code ignored; !options.path.empty()) {
         hooks.protect(options.path);
         hooks.protect(std::filesystem::weakly_canonical(options.path, ignored).string() + "-journal");
@@ -54,20 +54,20 @@ void add_run_hooks(App& app, void (*before_save)(World& world)) {
          .has_own_file =
              [&world, before_save] {
                  before_save(world);
-                 return state_in(world).archive->writes_file();
+                 return state_in(world).store->writes_file();
              }});
 
     hooks.on_read_only([&world, was_played = !hooks.is_read_only()] {
         State& state = state_in(world);
-        const bool has_edits = was_played && state.archive->writes_file() && state.saver.has_changes();
-        if (const Status saved = has_edits ? state.saver.save_now() : Status(); !saved) warn(saved.error().message);
-        state.saver.stop_writing();
-        if (!was_played && state.archive->has_made_file()) state.archive->remove_made_file();
+        const bool has_edits = was_played && state.store->writes_file() && state.autosaver.has_changes();
+        if (const Status saved = has_edits ? state.autosaver.save_now() : Status(); !saved) warn(saved.error().message);
+        state.autosaver.stop_writing();
+        if (!was_played && state.store->has_made_file()) state.store->remove_made_file();
     });
     hooks.on_cancel([&world] {
         State& state = state_in(world);
-        state.saver.stop_writing();
-        if (state.archive->has_made_file()) state.archive->remove_made_file();
+        state.autosaver.stop_writing();
+        if (state.store->has_made_file()) state.store->remove_made_file();
     });
     hooks.on_close([&world, &reporter = app.observe<FileReporter>()] {
         auto& blocks = world.singleton<HexWorld>();

@@ -4,8 +4,8 @@
 
 namespace shoal::detail::hex {
 
-/// Tells the run of the file of the app's HexWorld, puts its blocks and notes into saves, and reports what goes wrong
-/// with that file. `before_save` brings the world's own record of the blocks up to date.
+/// Joins the app's HexWorld to its RunHooks: protects the world file from outputs, puts the blocks and notes into
+/// saves, and warns when the file fails. `before_save` brings the ECS's stand-in for the blocks up to date.
 void add_run_hooks(App& app, void (*before_save)(World& world));
 
 }  // namespace shoal::detail::hex

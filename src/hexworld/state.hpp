@@ -1,57 +1,60 @@
 #pragma once
 
-#include "hexworld/revisions.hpp"
-#include "hexworld/saver.hpp"
-#include "hexworld/streamer.hpp"
+#include "hexworld/snapshots/revision_tree.hpp"
+#include "hexworld/storage/autosaver.hpp"
+#include "hexworld/streaming/streamer.hpp"
 
 namespace shoal::detail::hex {
 
-/// The parts of a HexWorld. The renderer and the debugger read them too.
+/// The implementation of a HexWorld: its chunk store, chunk cache, revision tree, autosaver and streamer.
 struct State {
-    State(JobSystem& its_jobs, std::unique_ptr<Archive> opened, double save_seconds)
+    State(JobSystem& its_jobs, std::unique_ptr<ChunkStore> opened, double save_seconds)
         : jobs(its_jobs),
-          archive(std::move(opened)),
-          saver(jobs, *archive, table, save_seconds),
-          streamer(jobs, *archive, table) {}
+          store(std::move(opened)),
+          autosaver(jobs, *store, cache, save_seconds),
+          streamer(jobs, *store, cache) {}
 
     static const State& of(const HexWorld& world) { return *world.state_; }
     static State& of(HexWorld& world) { return *world.state_; }
-    /// It expires with the world, so it tells one from a later one at the same address.
+    /// A weak pointer that expires when the world is closed, and so tells it from a later world at the same address.
     static std::weak_ptr<State> watch(const HexWorld& world) { return world.state_; }
 
+    /// Takes a moment: the blocks, as a handle into the revision tree, and the age.
     HexWorld::Moment mark() {
         HexWorld::Moment moment;
-        moment.ticket_ = revisions.mark();
-        moment.age_ = table.age();
+        moment.handle_ = revisions.mark();
+        moment.age_ = cache.age();
         return moment;
     }
     bool restore(const HexWorld::Moment& moment) {
-        if (!revisions.restore(moment.ticket_)) return false;
-        table.set_age(moment.age_);
+        if (!revisions.restore(moment.handle_)) return false;
+        cache.set_age(moment.age_);
         return true;
     }
 
-    /// The cell must be wrapped, and within the layers.
+    /// Sets one block, and keeps its old section for any moment that is held. The cell must be wrapped, and within the
+    /// layers.
     void set(ivec3 cell, Block block) {
-        if (table.block(cell) == block) return;
-        revisions.before_change(table.section_of(cell));
-        table.set(cell, block);
+        if (cache.block(cell) == block) return;
+        revisions.before_change(cache.section_of(cell));
+        cache.set(cell, block);
     }
+    /// Replaces all sections of the chunk with this index, and keeps the old ones for any moment that is held.
     void set(int chunk, Sections sections) {
         for (int i = 0; i < section_count; ++i) {
             revisions.before_change(chunk * section_count + i);
-            table.exchange(chunk * section_count + i, sections[i]);
+            cache.exchange(chunk * section_count + i, sections[i]);
         }
     }
 
     JobSystem& jobs;
-    /// Tells the fairies whether they were the last to step it, and so know what is awake.
+    /// A token of the FairyScheduler that last stepped this world. Only that scheduler knows which sections are awake.
     std::shared_ptr<void> stepped_by;
-    std::unique_ptr<Archive> archive;
-    ChunkTable table{*archive};
-    Revisions revisions{table};
-    Saver saver;
-    /// It ends first, so that the last save does not wait behind its jobs.
+    std::unique_ptr<ChunkStore> store;
+    ChunkCache cache{*store};
+    RevisionTree revisions{cache};
+    Autosaver autosaver;
+    /// Declared last and so destroyed first, so that the final save does not wait behind streaming jobs.
     Streamer streamer;
 };
 

@@ -1,6 +1,6 @@
 #include <shoal/hexworld/world.hpp>
 
-#include "hexworld/known_kind.hpp"
+#include "hexworld/blocks/known_kind.hpp"
 #include "hexworld/state.hpp"
 
 namespace shoal {
@@ -32,9 +32,9 @@ Status BlockObserver::shoal_validate() const {
 Result<HexWorld> HexWorld::open(JobSystem& jobs, HexWorldOptions options) {
     if (const Status valid = check_options(options); !valid) return valid.error();
     const double save_seconds = options.save_seconds;
-    auto archive = detail::hex::Archive::open(std::move(options), jobs.timeline());
-    if (!archive) return archive.error();
-    return HexWorld(std::make_shared<detail::hex::State>(jobs, *std::move(archive), save_seconds));
+    auto store = detail::hex::ChunkStore::open(std::move(options), jobs.timeline());
+    if (!store) return store.error();
+    return HexWorld(std::make_shared<detail::hex::State>(jobs, *std::move(store), save_seconds));
 }
 
 HexWorld::HexWorld(std::shared_ptr<detail::hex::State> state) : state_(std::move(state)) {}
@@ -42,13 +42,13 @@ HexWorld::HexWorld(HexWorld&& other) noexcept = default;
 HexWorld& HexWorld::operator=(HexWorld&& other) noexcept = default;
 HexWorld::~HexWorld() = default;
 
-const HexGrid& HexWorld::grid() const { return state_->archive->grid(); }
-const BlockKinds& HexWorld::kinds() const { return state_->archive->kinds(); }
-std::uint64_t HexWorld::seed() const { return state_->archive->header().seed; }
+const HexGrid& HexWorld::grid() const { return state_->store->grid(); }
+const BlockKinds& HexWorld::kinds() const { return state_->store->kinds(); }
+std::uint64_t HexWorld::seed() const { return state_->store->header().seed; }
 
 Block HexWorld::block(ivec3 cell) const {
     if (cell.y < 0 || cell.y >= HexGrid::layers) return kinds().block(cell.y < 0 ? BlockKind::bedrock : BlockKind::air);
-    return state_->table.block(grid().wrap(cell));
+    return state_->cache.block(grid().wrap(cell));
 }
 
 bool HexWorld::set(ivec3 cell, Block block) {
@@ -58,21 +58,21 @@ bool HexWorld::set(ivec3 cell, Block block) {
     return true;
 }
 
-std::uint64_t HexWorld::fingerprint() const { return state_->table.fingerprint(); }
-std::uint64_t HexWorld::age() const { return state_->table.age(); }
+std::uint64_t HexWorld::fingerprint() const { return state_->cache.fingerprint(); }
+std::uint64_t HexWorld::age() const { return state_->cache.age(); }
 
 HexWorld::Moment HexWorld::mark() const { return state_->mark(); }
 bool HexWorld::restore(const Moment& moment) { return state_->restore(moment); }
 
 void HexWorld::stream(std::span<const Viewpoint> viewpoints, SimdTarget simd) {
-    state_->revisions.sweep();
-    state_->saver.update();
+    state_->revisions.collect_garbage();
+    state_->autosaver.update();
     state_->streamer.update(viewpoints, simd);
 }
 
 void HexWorld::catch_up(std::span<const Viewpoint> viewpoints, SimdTarget simd) {
-    state_->revisions.sweep();
-    state_->saver.update();
+    state_->revisions.collect_garbage();
+    state_->autosaver.update();
     state_->streamer.catch_up(viewpoints, simd);
 }
 
@@ -87,12 +87,12 @@ void HexWorld::set_note(std::string_view name, std::string_view value) {
     SHOAL_REQUIRE(name.size() + value.size() <= max_note_bytes, "the note '", name.substr(0, 64), "' has ",
                   name.size() + value.size(), " bytes, and may have ", max_note_bytes);
     SHOAL_REQUIRE(!name.starts_with("shoal."), "the note '", name.substr(0, 64), "' has a name that is kept for Shoal");
-    state_->saver.set_note(name, value);
+    state_->autosaver.set_note(name, value);
 }
 
-std::string HexWorld::note(std::string_view name) const { return state_->saver.note(name); }
+std::string HexWorld::note(std::string_view name) const { return state_->autosaver.note(name); }
 
-Status HexWorld::save() { return state_->saver.save_now(); }
-FileStats HexWorld::file_stats() const { return state_->saver.status(); }
+Status HexWorld::save() { return state_->autosaver.save_now(); }
+FileStats HexWorld::file_stats() const { return state_->autosaver.status(); }
 
 }  // namespace shoal

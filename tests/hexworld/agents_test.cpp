@@ -86,7 +86,7 @@ TEST_F(AgentBody, SweatsDrinksAndDiesWithoutMakingOrLosingWater) {
 
 using Mind = AgentAction (*)(const AgentSenses&, Random&);
 
-/// Of all that comes out of some steps.
+/// Takes some steps, and returns a hash of all that comes out of one world.
 std::uint64_t play(AgentEnvironment& environment, std::size_t world, int steps) {
     Hasher hasher;
     Random random(3);

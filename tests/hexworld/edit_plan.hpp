@@ -18,7 +18,7 @@ inline std::pair<ivec3, Block> edit(std::uint64_t number) {
     return {cell, Block{static_cast<std::uint32_t>(random.bits())}.with_kind(BlockKind::brick)};
 }
 
-/// How many of them a world has had, by its note.
+/// How many of the planned edits a world has had, by its note.
 inline std::uint64_t done(const HexWorld& world) { return std::strtoull(world.note("done").c_str(), nullptr, 10); }
 
 }  // namespace edit_plan

@@ -7,7 +7,7 @@ namespace {
 
 using namespace lands;
 
-/// It goes by all that a rule can see.
+/// A digest of all that a rule can see: the block, its neighbours and its cell.
 std::uint32_t gist_of(Block own, FunctionRef<Block(HexSide)> neighbor, ivec3 cell) {
     Hasher hasher;
     for (const HexSide side : HexGrid::sides) hasher.add(neighbor(side).bits);
@@ -27,7 +27,7 @@ Gift wild_gift(std::uint32_t gist, HexSide side) {
     return {static_cast<int>(dice % 400) - 200, static_cast<int>((dice >> 20) % 500) - 300, dice >> 61 == 0};
 }
 
-/// Pair by pair.
+/// The reference for a fairy that gives: one pass, worked out pair by pair.
 void give_plainly(plain::Land& land, KindSet visits, HexSide side) {
     const plain::Land old = land;
     std::vector<ivec3> givers;

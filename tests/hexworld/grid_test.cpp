@@ -23,7 +23,7 @@ TEST(HexGrid, PositionToBlockToCenterRoundTripsEverywhere) {
     for (const HexGrid& grid : grids) {
         const vec3 size(grid.size().x, 300, grid.size().y);
         for (int i = 0; i < 20'000; ++i) {
-            // Half of them are close to a corner of the world, in this lap or another.
+            // Half of the points are close to a corner of the world, in this lap or another.
             const vec3 lap = glm::round(random.in_box(vec3(-2), vec3(2))) * size;
             const vec3 position = lap + (i % 2 == 0 ? random.in_box(vec3(-3), vec3(3)) : random.in_box(vec3(0), size));
             const ivec3 cell = grid.cell_at(position);

@@ -32,7 +32,7 @@ public:
     Victim& operator=(const Victim&) = delete;
     ~Victim() { std::fclose(out_); }
 
-    /// Waits for its next report.
+    /// Waits for the editor's next report of saved edits.
     bool listen() {
         char line[32];
         if (!std::fgets(line, sizeof line, out_)) return false;
@@ -40,7 +40,7 @@ public:
         return true;
     }
 
-    /// Returns whether it lived until then.
+    /// Kills the editor, and returns whether it lived until then.
     bool kill() {
         ::kill(id_, SIGKILL);
         int status = 0;

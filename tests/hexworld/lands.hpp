@@ -13,7 +13,7 @@ inline constexpr Block air = Block::of(BlockKind::air);
 inline constexpr Block stone = Block::of(BlockKind::stone);
 inline constexpr Block brick = Block::of(BlockKind::brick);
 
-/// Stone up to layer 31.
+/// A generator of flat land, with stone up to layer 31.
 inline Generator flat() {
     return {.name = "flat", .fill = [](NewChunk& chunk) { chunk.fill_layers(0, 32, stone); }};
 }
@@ -28,7 +28,7 @@ inline Viewpoint at_chunk(ivec2 chunk, int radius, bool sees = true) {
 
 inline void catch_up(HexWorld& world, const Viewpoint& viewpoint) { world.catch_up({&viewpoint, 1}); }
 
-/// Of every block in some chunks.
+/// A hash of every block in a rectangle of chunks.
 inline std::uint64_t hash_of(const HexWorld& world, ivec2 first, ivec2 count) {
     std::uint64_t hash = 0;
     for (int z = 16 * first.y; z < 16 * (first.y + count.y); ++z) {

@@ -9,14 +9,14 @@ namespace {
 using namespace lands;
 using namespace detail::hex;
 
-std::vector<BlockFace> plain_faces(const Surroundings& around, const BlockKinds& kinds) {
+std::vector<BlockFace> plain_faces(const ChunkNeighborhood& around, const BlockKinds& kinds) {
     std::vector<BlockFace> faces;
     plain::mesh(around, kinds, faces);
     std::ranges::sort(faces);
     return faces;
 }
 
-/// Uniform sections, noise of any density, and columns.
+/// A chunk with uniform sections, noise of any density, and columns.
 Sections random_chunk(Random& random, const BlockKinds& kinds) {
     const auto any_block = [&] {
         const BlockKind kind = kinds.all()[random.below(static_cast<std::uint32_t>(kinds.all().size()))];
@@ -43,7 +43,7 @@ TEST(Mesher, CoversExactlyThePlainMeshersFacesOnEveryTarget) {
     for (int seed = 0; seed < (support::sanitized ? 2 : 16); ++seed) {
         Random random(seed);
         std::array<Sections, 9> chunks;
-        Surroundings around{ivec2{random.below(256), 255 - seed}};
+        ChunkNeighborhood around{ivec2{random.below(256), 255 - seed}};
         for (int i = 0; i < 9; ++i) around.chunks[i] = &(chunks[i] = random_chunk(random, kinds));
         const std::vector<BlockFace> expected = plain_faces(around, kinds);
         ASSERT_GT(expected.size(), 1000);
@@ -68,18 +68,18 @@ TEST(Mesher, CoversExactlyThePlainMeshersFacesOnEveryTarget) {
 
 class Meshes : public testing::Test {
 protected:
-    const Resident& chunk(ivec2 place) const { return state().table.fetch(state().archive->number_of(place)); }
+    const ResidentChunk& chunk(ivec2 place) const { return state().cache.fetch(state().store->chunk_index(place)); }
     const State& state() const { return State::of(world); }
 
-    std::vector<std::uint64_t> serials() const {
+    std::vector<std::uint64_t> versions() const {
         std::vector<std::uint64_t> all;
-        for (int i = 0; i < 9; ++i) std::ranges::copy(chunk({i % 3, i / 3}).section_serials, std::back_inserter(all));
+        for (int i = 0; i < 9; ++i) std::ranges::copy(chunk({i % 3, i / 3}).section_versions, std::back_inserter(all));
         return all;
     }
 
     void expect_current() const {
         for (int i = 0; i < 9; ++i) {
-            Surroundings around{{i % 3, i / 3}};
+            ChunkNeighborhood around{{i % 3, i / 3}};
             for (int k = 0; k < 9; ++k) around.chunks[k] = &chunk(around.place + ivec2(k % 3, k / 3) - 1).sections;
             EXPECT_TRUE(plain::unmerged(chunk(around.place).mesh) == plain_faces(around, world.kinds())) << i;
         }
@@ -101,10 +101,10 @@ TEST_F(Meshes, FlatLandHasOnlyItsTopAndAPillarHasSixSides) {
 TEST_F(Meshes, AnEditRemeshesOnlyTheSectionsThatItTouchesInOneCall) {
     catch_up(world, viewpoint);
     const auto remeshed_by = [&](ivec3 cell, Block block) {
-        const std::vector<std::uint64_t> before = serials();
+        const std::vector<std::uint64_t> before = versions();
         world.set(cell, block);
         world.stream({&viewpoint, 1});
-        const std::vector<std::uint64_t> after = serials();
+        const std::vector<std::uint64_t> after = versions();
         return std::inner_product(before.begin(), before.end(), after.begin(), 0, std::plus(), std::not_equal_to());
     };
     EXPECT_EQ(remeshed_by({20, 24, 20}, air), 1);
@@ -131,7 +131,7 @@ TEST_F(Meshes, FollowTheFairies) {
 }
 
 TEST_F(Meshes, ACutAwayIsOpenAtItsSidesAndAnOverlayFollowsItsField) {
-    // Over the seam, and through the top two layers of the ground.
+    // The cut-away crosses the seam, and goes through the top two layers of the ground.
     BlockView view{.cut_away = true, .cut_corner = {-3, 30, -2}, .cut_size = {5, 6, 4}};
     const auto count = [&](auto is_counted) {
         world.set_view(view);
@@ -165,7 +165,7 @@ TEST_F(Meshes, FollowEditsAndRestoresThatOvertakeTheirJobs) {
     Random random(4);
     HexWorld::Moment earlier;
     for (int round = 0; round < 300; ++round) {
-        // On the borders of chunks and sections.
+        // The edits lie on the borders of chunks and sections.
         for (std::uint32_t i = random.below(8); i > 0; --i) {
             const ivec3 cell =
                 ivec3{16 * random.below(3), 32, 16 * random.below(3)} + ivec3(random.in_box(vec3(-3), vec3(3)));

@@ -45,7 +45,7 @@ TEST(Moments, AnyCanBeGoneToFromAnyOtherThoughItsChunksWereReleased) {
 TEST(Moments, AnOldOneKeepsOneCopyOfASectionHoweverManyComeAndGo) {
     JobSystem jobs;
     HexWorld world = *HexWorld::open(jobs, {.generator = flat()});
-    const detail::hex::Revisions& revisions = detail::hex::State::of(world).revisions;
+    const detail::hex::RevisionTree& revisions = detail::hex::State::of(world).revisions;
     HexWorld::Moment old = world.mark();
     for (int round = 0; round < 1000; ++round) {
         world.set({0, 0, 0}, brick.with_amount(round % 256));
@@ -87,7 +87,7 @@ TEST(Moments, TheFingerprintFollowsTheBlocksAndNotTheirHistory) {
     }
 }
 
-/// One that digs a shaft, a block in each tick, so that each tick depends on the blocks.
+/// An app that digs a shaft, a block in each tick, so that each tick depends on the blocks.
 struct Shaft {
     explicit Shaft(int threads = 1) : app({.threads = threads}) {
         app.add_plugin(HexWorldPlugin{*HexWorld::open(app.world().jobs(), {.generator = flat()})});

@@ -80,7 +80,7 @@ TEST(Nature, EachFairySleepsOnlyWhereItHasNothingToDo) {
             box.nature = brisk;
             box.nature.day = 300;
             for (int i = 0; i < 11; ++i) box.nature.*periods[i] *= i == seed % 11 || random.below(4) == 0;
-            // It changes one field here and there, which wakes only those who read that.
+            // This fairy changes one field here and there, which wakes only the fairies that read that field.
             box.fairies.add({.name = "meddling", .visits = KindSet::all(), .every = 40, .rule = [](const Visit& visit) {
                                  const Block block = visit.block();
                                  if (block.kind() == Kind::glass || !visit.chance(0.001F)) return block;
@@ -109,7 +109,8 @@ TEST(Nature, WaterIsExactlyKeptFor100000StepsWhileChunksComeAndGo) {
     const std::uint64_t water = box.census().water();
     constexpr int laps = support::sanitized ? 4 : 200;
     for (int lap = 0; lap < laps; ++lap) {
-        // Its one chunk, and now and then the next, so that water flows over a border and then stops at it.
+        // The observer has its one chunk simulated, and now and then the next, so that water flows over a border and
+        // then stops at it.
         box.viewpoints = {at_chunk({lap * 3 % 7, 0}, 0, false),
                           at_chunk({(lap * 3 + (lap % 4 == 0)) % 7, 0}, 0, false)};
         ASSERT_TRUE(lap % 4 != 0 || box.world.save());

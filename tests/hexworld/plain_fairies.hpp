@@ -1,9 +1,9 @@
 #pragma once
 
-#include "hexworld/fairies/rounds.hpp"
+#include "hexworld/fairies/builtin_fairies.hpp"
 
 // The reference for the fairies, in the tests and the benchmark: one array with no chunks, no sleep and no SIMD. From
-// the engine it takes only when each fairy comes, the rates in whole numbers, and the dice.
+// the engine it takes only each fairy's schedule, the rates in fixed point, and the random numbers.
 namespace plain {
 
 using namespace shoal;
@@ -42,7 +42,7 @@ public:
         if (side >= HexSide::up) return seen_in(column_of(cell), cell.y + (side == HexSide::up ? 1 : -1));
         return seen_in(columns_[column_of(cell)].next[static_cast<int>(side)], cell.y);
     }
-    /// Makes a wall of one column of chunks.
+    /// Stops simulating one column of chunks, which then looks like bedrock.
     void leave_out(int chunk_x) {
         for (int i = 0; i < std::ssize(columns_); ++i) columns_[i].is_live = i % size.x / 16 != chunk_x;
     }
@@ -97,7 +97,7 @@ inline Block given(Block block, int amount) { return block.with_amount(block.amo
 inline int room_in(Block block) { return std::max(Nature::saturation(block) - block.amount(), 0); }
 
 inline int dice(const Turn& turn, ivec3 cell) {
-    return static_cast<int>(turn.dice(cell.x / 4 * 4, cell.z) >> cell.x % 4 * 16 & 0xffff);
+    return static_cast<int>(turn.random_bits(cell.x / 4 * 4, cell.z) >> cell.x % 4 * 16 & 0xffff);
 }
 
 inline Block shine(const Land& land, const Turn& turn, ivec3 cell, Block own) {
@@ -106,8 +106,8 @@ inline Block shine(const Land& land, const Turn& turn, ivec3 cell, Block own) {
     for (ivec3 over = cell; ++over.y < land.height;) {
         if (!is(land.seen(over), clear)) return own;
     }
-    int goal = turn.climate.air[cell.y];
-    if (!is(own, clear) && (turn.climate.warmth < 0 || !is(own, {snow, ice}))) goal += turn.climate.warmth;
+    int goal = turn.rates.air[cell.y];
+    if (!is(own, clear) && (turn.rates.warmth < 0 || !is(own, {snow, ice}))) goal += turn.rates.warmth;
     const int off = std::clamp(goal, 0, 255) - heat_of(own);
     return std::abs(off) > 2 ? warmed(own, off > 0 ? 1 : -1) : own;
 }
@@ -137,13 +137,13 @@ inline int rising(const Turn& turn, ivec3 cell, Block lower, Block upper) {
     if (wet(lower, {water, fog, soil, grass})) {
         const int kept = is(lower, earth) ? std::clamp(heat_at(40) - heat_of(lower), 0, 32) : 0;
         const int rate =
-            std::max(heat_of(lower) - heat_at(0), 0) * ((turn.climate.evaporation + dice(turn, cell) % 256) / 256);
+            std::max(heat_of(lower) - heat_at(0), 0) * ((turn.rates.evaporation + dice(turn, cell) % 256) / 256);
         return std::max(std::min({(rate + dice(turn, cell) / 256) / 256, lower.amount() - kept, room_in(upper)}), 0);
     }
     if (!wet(lower, {air, cloud})) return 0;
-    if (heat_of(lower) > heat_of(upper) && heat_of(lower) > turn.climate.cloud_heat) {
-        const int room = heat_of(upper) > turn.climate.cloud_heat ? room_in(upper) : std::max(31 - upper.amount(), 0);
-        return std::min({lower.amount(), turn.climate.lift, room});
+    if (heat_of(lower) > heat_of(upper) && heat_of(lower) > turn.rates.cloud_heat) {
+        const int room = heat_of(upper) > turn.rates.cloud_heat ? room_in(upper) : std::max(31 - upper.amount(), 0);
+        return std::min({lower.amount(), turn.rates.lift, room});
     }
     const int surplus = std::max(lower.amount() - upper.amount(), 0);
     return std::max(std::min(surplus / 2, room_in(upper)), is(lower, {cloud}) ? surplus / 8 : 0);
@@ -168,7 +168,7 @@ inline Block condense(const Turn& turn, ivec3 cell, Block own, Block below) {
     if (!wet(own, {air, fog, cloud, water})) return own;
     const BlockKind kind = at_rest(own, below);
     if (kind != water) own = own.with_pressure(0);
-    const bool rains = is(own, {cloud}) && own.amount() >= 24 && dice(turn, cell) < turn.climate.rain;
+    const bool rains = is(own, {cloud}) && own.amount() >= 24 && dice(turn, cell) < turn.rates.rain;
     return own.with_kind(rains ? rain : kind);
 }
 
@@ -217,7 +217,7 @@ inline Block sink(Block above, Block own, Block below) {
 }
 
 inline Block grow(const Turn& turn, ivec3 cell, Block above, Block own) {
-    if (!wet(own, earth) || dice(turn, cell) >= turn.climate.growth) return own;
+    if (!wet(own, earth) || dice(turn, cell) >= turn.rates.growth) return own;
     const bool is_open = is(above, {air, fog, cloud, rain});
     if (is(own, {grass})) return is_open && own.amount() >= 12 ? own : own.with_kind(soil);
     return is_open && own.amount() >= 24 && own.celsius() >= 5 ? own.with_kind(grass) : own;
@@ -271,7 +271,7 @@ public:
     }
 
 private:
-    /// Level, row, column and layer.
+    /// The surfaces that can give and take water, each as its level, row, column and layer.
     std::vector<std::array<int, 4>> givers_;
     std::vector<std::array<int, 4>> takers_;
     std::vector<ivec3> roofed_;
@@ -327,18 +327,18 @@ inline void take_turn(Land& land, NatureRule rule, const Turn& turn) {
 }
 
 inline void step(Land& land, const Nature& nature) {
-    detail::hex::Climate climate(nature);
-    climate.warmth = detail::hex::warmth_at(nature, land.age);
-    for (const detail::hex::Round& round : detail::hex::nature_rounds) {
-        if (!detail::hex::is_due(round, nature, land.age)) continue;
-        const Turn turn{climate, land.age / (nature.*round.every),
-                        detail::hex::salt_of(land.seed, round.name, land.age), round.side};
-        round.rule ? take_turn(land, *round.rule, turn) : level(land, nature.levelling);
+    detail::hex::FixedPointRates rates(nature);
+    rates.warmth = detail::hex::warmth_at(nature, land.age);
+    for (const detail::hex::BuiltinFairy& builtin : detail::hex::builtin_fairies) {
+        if (!detail::hex::is_due(builtin, nature, land.age)) continue;
+        const Turn turn{rates, land.age / (nature.*builtin.every),
+                        detail::hex::salt_of(land.seed, builtin.name, land.age), builtin.side};
+        builtin.rule ? take_turn(land, *builtin.rule, turn) : level(land, nature.levelling);
     }
     ++land.age;
 }
 
-/// The first cell in which they differ.
+/// The first cell in which the reference and the world differ, if any.
 inline std::optional<ivec3> difference(const Land& land, const HexWorld& world) {
     std::optional<ivec3> first;
     land.each([&](ivec3 cell) {

@@ -1,24 +1,24 @@
 #pragma once
 
-#include "hexworld/mesh.hpp"
+#include "hexworld/meshing/mesher.hpp"
 
 // The reference for the mesher, in the tests and the benchmark.
 namespace plain {
 
 using namespace shoal;
+using detail::hex::ChunkNeighborhood;
 using detail::hex::Section;
-using detail::hex::Surroundings;
 
-/// A cell of the middle chunk, or one just outside it.
-inline Block block_at(const Surroundings& around, ivec3 cell) {
+/// The block at a cell of the middle chunk, or just outside it.
+inline Block block_at(const ChunkNeighborhood& around, ivec3 cell) {
     if (cell.y < 0 || cell.y >= HexGrid::layers) return Block::of(cell.y < 0 ? BlockKind::bedrock : BlockKind::air);
     const Section& section = (*around.chunks[4 + (cell.x >> 4) + 3 * (cell.z >> 4)])[cell.y >> 4];
     return section[Section::index(cell.x & 15, cell.y & 15, cell.z & 15)];
 }
 
-inline BlockKind kind_at(const Surroundings& around, ivec3 cell) { return block_at(around, cell).kind(); }
+inline BlockKind kind_at(const ChunkNeighborhood& around, ivec3 cell) { return block_at(around, cell).kind(); }
 
-inline int shortfall_at(const Surroundings& around, ivec3 cell) {
+inline int shortfall_at(const ChunkNeighborhood& around, ivec3 cell) {
     using enum BlockKind;
     const Block block = block_at(around, cell);
     if (block.kind() == water && kind_at(around, cell + ivec3(0, 1, 0)) == water) return 0;
@@ -27,7 +27,7 @@ inline int shortfall_at(const Surroundings& around, ivec3 cell) {
 
 inline ivec3 next_to(ivec3 cell, int side) { return cell + HexGrid::step(cell.z, static_cast<HexSide>(side)); }
 
-inline unsigned occlusion_of(const Surroundings& around, KindSet opaque, ivec3 cell, int side) {
+inline unsigned occlusion_of(const ChunkNeighborhood& around, KindSet opaque, ivec3 cell, int side) {
     const auto dark = [&](ivec3 at) { return opaque.has(kind_at(around, at)) ? 1U : 0U; };
     const ivec3 front = next_to(cell, side);
     if (side < 6) {
@@ -40,8 +40,8 @@ inline unsigned occlusion_of(const Surroundings& around, KindSet opaque, ivec3 c
     return occlusion;
 }
 
-/// Block by block, with one face for each side of each. It skips the sections that are all air.
-inline void mesh(const Surroundings& around, const BlockKinds& kinds, std::vector<BlockFace>& faces) {
+/// Meshes block by block, with one face for each visible side of each. It skips the sections that are all air.
+inline void mesh(const ChunkNeighborhood& around, const BlockKinds& kinds, std::vector<BlockFace>& faces) {
     const KindSet opaque = kinds.opaque();
     const KindSet translucent = kinds.translucent();
     const ivec3 corner = ivec3(around.place.x, 0, around.place.y) * 16;

@@ -6,7 +6,7 @@ using namespace lands;
 
 class Probes : public testing::Test {
 protected:
-    /// Round the corner of the world, where both seams meet.
+    /// Scatters blocks round the corner of the world, where both seams meet.
     void scatter(int count) {
         for (int i = 0; i < count; ++i) world.set(ivec3(random.in_box({-12, 32, -12}, {12, 40, 12})), brick);
     }

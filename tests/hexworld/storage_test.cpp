@@ -3,9 +3,9 @@
 
 #include <csignal>
 
-#include "hexworld/codec.hpp"
-#include "hexworld/database.hpp"
 #include "hexworld/lands.hpp"
+#include "hexworld/storage/chunk_codec.hpp"
+#include "hexworld/storage/database.hpp"
 #include "support/temp_folder.hpp"
 #include "support/waiting.hpp"
 

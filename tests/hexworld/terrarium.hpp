@@ -19,7 +19,7 @@ public:
 
     Block make(BlockKind kind) const { return world.kinds().block(kind); }
 
-    /// From `low` to `high`, with both.
+    /// Fills the box of cells from `low` to `high`, with both.
     void fill(ivec3 low, ivec3 high, Block block) {
         for (int z = low.z; z <= high.z; ++z) {
             for (int x = low.x; x <= high.x; ++x) {
@@ -28,7 +28,7 @@ public:
         }
     }
 
-    /// Boxes and specks of every kind, at any temperature, and mostly holding what that kind does.
+    /// Scatters boxes and specks of every kind, at any temperature, and mostly holding what that kind does.
     void scatter(Random& random, int roof, int count) {
         using enum BlockKind;
         constexpr BlockKind usual[] = {water, water, water, air, fog, cloud, rain, sand, soil, grass, stone};
@@ -50,7 +50,7 @@ public:
         for (int i = 0; i < steps; ++i) fairies.step(world, viewpoints, nature, simd);
     }
 
-    /// Returns whether it has come to rest.
+    /// Steps until no section is awake, and returns whether that took at most `most_steps`.
     bool settle(int most_steps) {
         do step(16);
         while (fairies.stats().awake > 0 && (most_steps -= 16) > 0);
@@ -67,7 +67,7 @@ public:
     std::vector<Viewpoint> viewpoints{{.observer = {8, false, 8}}};
 };
 
-/// Every fairy, with many turns, and a short day.
+/// Rates that give every fairy many turns, and a short day.
 inline constexpr Nature brisk{2, 2, 1, 6, 2, 3, 1, 2, 3, 2, 4, 20, 4, 0.7F, 40, 12, 25, 1.3F, 3, 8, 0.3F, 0.4F, 40};
 
 }  // namespace lands

@@ -13,13 +13,13 @@ using namespace shoal;
 using microworld::Player;
 
 /// Somebody at the keys, on a floor of brick in the sky, facing east.
-class Sitting {
+class PlayedGame {
 public:
     static constexpr int floor = 200;
 
-    explicit Sitting(const std::string& path = "") {
+    explicit PlayedGame(const std::string& path = "") {
         app.add_plugin(microworld::Plugin{});
-        world.singleton<microworld::Station>() = {.path = path, .manned = true};
+        world.singleton<microworld::LocalState>() = {.path = path, .manned = true};
         world.singleton<microworld::Microworld>().view_radius = 1;
         world.singleton<microworld::Microworld>().agents = 0;
         world.singleton<FairySpeed>().steps = 0;
@@ -59,38 +59,38 @@ private:
 };
 
 TEST(MicroworldPlayer, FallsWalksOverTheSeamHopsUpAStepAndStopsAtAWall) {
-    Sitting game;
-    EXPECT_EQ(game.feet().y, Sitting::floor);
+    PlayedGame game;
+    EXPECT_EQ(game.feet().y, PlayedGame::floor);
     for (int column = 2; column < 6; ++column) game.build_wall(column, 1);
     game.build_wall(6, 3);
     game.hold("w", 300);
-    EXPECT_EQ(game.feet().y, Sitting::floor + 1);
+    EXPECT_EQ(game.feet().y, PlayedGame::floor + 1);
     EXPECT_NEAR(game.east(), 5.5 * HexGrid::column_step - 0.4, 0.01);
 }
 
 TEST(MicroworldPlayer, JumpsFliesAndSwims) {
-    Sitting game;
+    PlayedGame game;
     game.hold("space", 18);
-    EXPECT_NEAR(game.feet().y, Sitting::floor + 1.4, 0.1);
+    EXPECT_NEAR(game.feet().y, PlayedGame::floor + 1.4, 0.1);
     game.hold("f");
     game.hold("space", 60);
     game.wait(120);
-    EXPECT_NEAR(game.feet().y, Sitting::floor + 15.3, 1);
+    EXPECT_NEAR(game.feet().y, PlayedGame::floor + 15.3, 1);
 
-    for (int y = 0; y < 20; ++y) game.put({-4, Sitting::floor + y, 0}, BlockKind::water);
+    for (int y = 0; y < 20; ++y) game.put({-4, PlayedGame::floor + y, 0}, BlockKind::water);
     game.hold("f");
     game.wait(60);
-    EXPECT_GT(game.feet().y, Sitting::floor + 13);
+    EXPECT_GT(game.feet().y, PlayedGame::floor + 13);
 }
 
 TEST(MicroworldPlayer, DigsAndPlacesButNotIntoItselfOrBedrock) {
-    Sitting game;
+    PlayedGame game;
     game.build_wall(-1, 3);
-    const auto ahead = [&](int column) { return game.blocks().block({column, Sitting::floor + 1, 0}).kind(); };
+    const auto ahead = [&](int column) { return game.blocks().block({column, PlayedGame::floor + 1, 0}).kind(); };
     game.hold("mouse left");
     EXPECT_EQ(ahead(-1), BlockKind::air);
 
-    game.put({0, Sitting::floor + 1, 0}, BlockKind::bedrock);
+    game.put({0, PlayedGame::floor + 1, 0}, BlockKind::bedrock);
     game.hold("mouse left");
     EXPECT_EQ(ahead(0), BlockKind::bedrock);
     game.hold("4");
@@ -103,12 +103,12 @@ TEST(MicroworldPlayer, ComesBackWhereItLeftOff) {
     const support::TempFolder folder;
     vec3 feet(0);
     {
-        Sitting game(folder.path("world"));
+        PlayedGame game(folder.path("world"));
         game.hold("f");
         game.hold("w", 20);
         feet = game.feet();
     }
-    Sitting game(folder.path("world"));
+    PlayedGame game(folder.path("world"));
     EXPECT_EQ(game.feet(), feet);
     EXPECT_TRUE(game.player().flying);
 }

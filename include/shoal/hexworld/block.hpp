@@ -9,7 +9,7 @@
 
 namespace shoal {
 
-/// What a block is. These are Shoal's own; `BlockKinds::add` gives more values.
+/// The type of a block. These are Shoal's own kinds; `BlockKinds::add` gives more values.
 enum class BlockKind : std::uint8_t {
     air,
     water,
@@ -31,7 +31,7 @@ enum class BlockKind : std::uint8_t {
     rain
 };
 
-/// Some kinds, one bit for each.
+/// A set of block kinds, with one bit for each.
 struct KindSet {
     static constexpr int capacity = 64;
 
@@ -72,7 +72,8 @@ struct Block {
 
     std::uint32_t bits = 0;
 
-    /// At 15 degrees, and holding no water. `BlockKinds::block` gives one with what its kind usually holds.
+    /// A block of this kind at 15 degrees, holding no water. `BlockKinds::block` gives one with what its kind usually
+    /// holds.
     static constexpr Block of(BlockKind kind) {
         return Block().with_kind(kind).with_celsius(15).with_constituent(BlockKind::water);
     }
@@ -83,7 +84,8 @@ struct Block {
     constexpr float celsius() const { return coldest + static_cast<float>(field(16, 255)) / 2; }
     constexpr int amount() const { return field(24, max_amount); }
 
-    // A number that is out of range becomes the nearest that is not. A kind that is fails a check.
+    // Each `with_` function returns a changed copy. A number that is out of range is clamped, and a kind that is out of
+    // range fails a check.
 
     constexpr Block with_kind(BlockKind kind) const { return with(0, KindSet::capacity - 1, kind); }
     constexpr Block with_pressure(int metres) const { return with(6, max_pressure, metres); }

@@ -5,7 +5,7 @@
 
 namespace shoal {
 
-/// All of one world of an environment but its blocks. A snapshot holds it, and not the notes of the HexWorld.
+/// The state of one episode, apart from its blocks. A snapshot holds this, and not the notes of the HexWorld.
 struct AgentEpisode {
     Agent agent = {};
     vec3 position{0};
@@ -13,57 +13,59 @@ struct AgentEpisode {
     AgentAction action = {};
     float seconds = 0;
     int steps = 0;
-    /// For the task: dice that follow from the seed, and room for a goal or a best distance.
+    /// For the task's own use: random numbers that follow from the seed, and room for a goal or a best distance.
     Random random = Random();
     std::array<float, 16> memory{};
 };
 
-/// What one agent is to do, in a small world of its own. The functions are called on any thread, and must depend on
-/// nothing but their arguments.
+/// A reinforcement learning task: a small world for one agent, its start and its reward. The functions are called on
+/// any thread, and must depend on nothing but their arguments.
 struct AgentTask {
     static constexpr int max_chunks = 8;
 
-    /// How a step has gone.
+    /// The reward of a step, and whether it ends the episode.
     struct Verdict {
         float reward = 0;
-        /// The agent's death ends the episode too.
+        /// Whether the task ends the episode. The agent's death ends it in any case.
         bool terminated = false;
     };
 
-    /// Up to `max_chunks` each way. All of it is simulated.
+    /// The world's size, up to `max_chunks` each way. All of the world is simulated.
     HexGrid grid = {{1, 1}};
     BlockKinds kinds = {};
     Generator generator = Generator::landscape();
     Nature nature = {};
     std::vector<Fairy> fairies = {};
 
-    /// Of one step: the agent's time, up to 1, and the steps of the fairies.
+    /// The length of one step: the agent's time, up to 1 second, and the steps of the fairies.
     float seconds = 0.1F;
     int fairy_steps = 1;
-    /// An episode is cut short after so many.
+    /// The time limit: an episode is truncated after this many steps.
     int max_steps = 3000;
 
-    /// Places the agent. Both may change the blocks.
+    /// Places the agent at the start of an episode. It may change the blocks.
     std::function<void(HexWorld& world, AgentEpisode& episode)> start = {};
-    /// After each step.
+    /// The reward function, called after each step. It may change the blocks.
     std::function<Verdict(HexWorld& world, AgentEpisode& episode)> judge = {};
 
     /// Find water and stay alive, under a hot sun that dries the ponds. Each second of life earns 1.
     static AgentTask find_water(int chunks = 2);
 };
 
-/// Many independent worlds with one agent each, stepped in parallel, for learning. Arrays hold one world after another.
-/// The same seed and actions give the same bits on any thread count and SIMD target.
+/// A vectorised environment for reinforcement learning: many independent worlds with one agent each, stepped in
+/// parallel. Arrays hold one world after another. The same seed and actions give the same bits on any thread count and
+/// SIMD target.
 class AgentEnvironment {
 public:
     static constexpr std::size_t max_worlds = 65'536;
 
-    /// It lasts as long as the environment, and each call that changes a world updates it.
+    /// Views of the environment's result arrays. They last as long as the environment, and each call that changes a
+    /// world updates them.
     struct Results {
-        /// `AgentSenses::size` for each world.
+        /// The observations: `AgentSenses::size` floats for each world.
         std::span<const float> observations;
         std::span<const float> rewards;
-        /// 1 where the episode has ended, and 1 where it was cut short instead.
+        /// For each world: 1 if its episode has ended, and 1 if it has reached `max_steps` instead.
         std::span<const std::uint8_t> terminated;
         std::span<const std::uint8_t> truncated;
     };
@@ -76,7 +78,7 @@ public:
         std::shared_ptr<const Contents> contents_;
     };
 
-    /// `jobs` must outlive it. It starts as after `reset(0)`.
+    /// Makes an environment, which `jobs` must outlive. It starts as after `reset(0)`.
     static Result<AgentEnvironment> create(JobSystem& jobs, AgentTask task, std::size_t worlds, SimdTarget simd = {});
 
     AgentEnvironment(AgentEnvironment&& other) noexcept;
@@ -87,13 +89,15 @@ public:
 
     /// Begins an episode everywhere. All that world `i` does from now on follows from `seed + i` and its actions.
     Results reset(std::uint64_t seed);
-    /// A world whose episode ended in the last step ignores its action, and begins another on new land.
+    /// Steps every world, with one action each. A world whose episode ended in the last step ignores its action, and
+    /// begins another on new land (autoreset).
     Results step(std::span<const AgentAction> actions);
-    /// With `AgentAction::size` for each world.
+    /// Steps every world, with `AgentAction::size` floats for each.
     Results step(std::span<const float> actions);
 
     Snapshot snapshot(std::size_t world) const;
-    /// Any world of this environment can take any snapshot of it, any number of times.
+    /// Puts a world into the state of a snapshot. Any world of this environment can take any snapshot of it, any number
+    /// of times.
     Results restore(std::size_t world, const Snapshot& snapshot);
 
     AgentSenses senses(std::size_t world) const;
@@ -101,11 +105,11 @@ public:
     const HexWorld& blocks(std::size_t world) const;
 
 private:
-    struct Inside;
+    struct Impl;
 
-    explicit AgentEnvironment(std::unique_ptr<Inside> inside);
+    explicit AgentEnvironment(std::unique_ptr<Impl> impl);
 
-    std::unique_ptr<Inside> inside_;
+    std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace shoal

@@ -6,12 +6,12 @@
 namespace shoal {
 
 namespace detail::hex {
-struct Visitor;
-class Troop;
+struct UserRuleRunner;
+class FairyScheduler;
 }  // namespace detail::hex
 
-/// What a fairy sees of one block, as it was before the turn. Where nothing is simulated, and under and over the
-/// layers, it sees bedrock.
+/// A block and its neighbourhood as a fairy sees them: as they were before the turn. Where nothing is simulated, and
+/// under and over the layers, a fairy sees bedrock.
 class Visit {
 public:
     Block block() const { return {*at_}; }
@@ -20,21 +20,22 @@ public:
     int count(KindSet kinds) const;
     ivec3 cell() const;
 
-    // These two may give another answer in each turn, so a section stays awake for as long as a rule asks them. Ask
-    // last, once all else is right for a change.
+    // `chance` and `age` may give another answer in each turn, so a section stays awake for as long as a rule calls
+    // them. Call them last, once all else is right for a change.
 
-    /// True with this probability. It follows from the seed, the fairy's name, the age, the cell and the calls before.
+    /// True with this probability. The answer follows from the seed, the fairy's name, the age, the cell and the calls
+    /// before.
     bool chance(float probability) const;
-    /// That of the HexWorld.
+    /// The steps that fairies have taken in the world: `HexWorld::age`.
     std::uint64_t age() const;
 
 private:
-    friend struct detail::hex::Visitor;
+    friend struct detail::hex::UserRuleRunner;
 
-    Visit(detail::hex::Visitor& visitor, const std::uint32_t* at, const int* steps, ivec3 within)
-        : visitor_(&visitor), at_(at), steps_(steps), within_(within) {}
+    Visit(detail::hex::UserRuleRunner& runner, const std::uint32_t* at, const int* steps, ivec3 within)
+        : runner_(&runner), at_(at), steps_(steps), within_(within) {}
 
-    detail::hex::Visitor* visitor_;
+    detail::hex::UserRuleRunner* runner_;
     const std::uint32_t* at_;
     const int* steps_;
     ivec3 within_;
@@ -44,35 +45,36 @@ private:
 /// What a block hands to a neighbour. Each part is cut down to what the one has and the other has room for, so nothing
 /// is lost or made. Bedrock takes nothing.
 struct Gift {
-    /// Of its constituent. The neighbour must hold the same, or nothing. A block that gives all goes back to the
-    /// constituent of its kind.
+    /// The amount of its constituent that the block gives. The neighbour must hold the same constituent, or nothing. A
+    /// block that gives all goes back to the constituent of its kind.
     int amount = 0;
-    /// In half degrees.
+    /// The heat that the block gives, in half degrees.
     int heat = 0;
-    /// The two change places instead, unless the neighbour has something to hand on in the same direction. A block
-    /// that is to change places takes no gift.
+    /// Whether the two blocks change places instead. They do not if the neighbour has something to hand on in the same
+    /// direction. A block that is to change places takes no gift.
     bool swap = false;
 };
 
-/// A rule that changes blocks. It has a `rule` or `gives`, which is called on any thread and must depend on nothing but
-/// its arguments.
+/// A cellular automaton: a rule that changes blocks by their neighbours. It has either a `rule` or `gives`, which is
+/// called on any thread and must depend on nothing but its arguments.
 struct Fairy {
     std::string name;
-    /// Any but bedrock.
+    /// The kinds of block that the fairy visits, which may be any but bedrock.
     KindSet visits;
-    /// The steps from one of its turns to the next.
+    /// The fairy's period: the steps from one of its turns to the next.
     int every = 1;
-    /// What the block becomes.
+    /// Returns what the visited block becomes.
     std::function<Block(const Visit& visit)> rule = {};
-    /// A turn goes through the sides in the order of HexSide. For each, all blocks give at once.
+    /// Returns what the visited block hands to its neighbour on `side`. A turn goes through the sides in the order of
+    /// HexSide, and for each all blocks give at once.
     std::function<Gift(const Visit& visit, HexSide side)> gives = {};
 };
 
-/// What the fairies have done. It depends on what was asleep, so a simulation must not read it.
+/// The work that the fairies have done. It depends on what was asleep, so a simulation must not read it.
 struct FairyStats {
     struct Work {
         std::string name;
-        /// Sections, since the start.
+        /// The sections that this fairy has visited, and changed, since the start.
         std::uint64_t visited = 0;
         std::uint64_t changed = 0;
     };
@@ -83,8 +85,8 @@ struct FairyStats {
     std::vector<Work> fairies;
 };
 
-/// Shoal's fairies, and then yours. It holds nothing that a result depends on: a section sleeps only while a visit
-/// would change nothing, and all wake when their chunk is loaded.
+/// Runs the cellular automata of a block world: Shoal's fairies, and then yours. It holds nothing that a result depends
+/// on: a section sleeps only while a visit would change nothing, and all wake when their chunk is loaded.
 class Fairies {
 public:
     static constexpr bool shoal_transient = true;
@@ -96,7 +98,7 @@ public:
     ~Fairies();
 
     void add(Fairy fairy);
-    /// Call it after changing anything that a rule has captured.
+    /// Wakes every section. Call it after changing anything that a rule has captured.
     void wake();
 
     /// Gives each fairy that is due its turn, in the chunks within the `fairy_radius` of a viewpoint, and makes the
@@ -106,10 +108,10 @@ public:
     FairyStats stats() const;
 
 private:
-    std::unique_ptr<detail::hex::Troop> troop_;
+    std::unique_ptr<detail::hex::FairyScheduler> scheduler_;
 };
 
-/// Singleton: the steps of the fairies in a tick.
+/// Singleton: how many steps the fairies take in a tick.
 struct FairySpeed {
     static constexpr int max_steps = 256;
 

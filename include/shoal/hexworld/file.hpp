@@ -17,13 +17,14 @@ struct WorldFileInfo {
     HexGrid grid;
     std::string generator;
     int generator_version = 0;
-    /// Chunks that are stored, those of them that cannot be read, and damaged ones that were set aside earlier.
+    /// How many chunks are stored, how many of those cannot be read, and how many damaged ones were set aside earlier.
     std::size_t chunks = 0;
     std::size_t damaged = 0;
     std::size_t set_aside = 0;
 };
 
-/// Reads every chunk, and changes nothing. It needs neither the generator nor the kinds of the world.
+/// Checks a world file's integrity: reads every chunk, and changes nothing. It needs neither the generator nor the
+/// kinds of the world.
 Result<WorldFileInfo> check_world_file(std::string_view path);
 
 }  // namespace shoal

@@ -7,14 +7,16 @@
 
 namespace shoal {
 
-/// The eight ways out of a block. East is +x, and south is +z.
+/// The eight faces of a block, and so the directions to its neighbours. East is +x, and south is +z.
 enum class HexSide : std::uint8_t { east, south_east, south_west, west, north_west, north_east, up, down };
 SHOAL_REFLECT_ENUM(HexSide, east, south_east, south_west, west, north_west, north_east, up, down);
 
-/// Where the blocks of a world are. A *cell* is the place of one: its column (x), layer (y) and row (z).
+/// The hexagonal grid of a world, which wraps in x and z (a torus). A *cell* is the place of one block, in odd-row
+/// offset coordinates: its column (x), layer (y) and row (z).
 ///
 /// A block is a hexagonal prism with sides of 1 m. Odd rows lie half a block further east, and layer y reaches from y
-/// to y + 1 metres. Every member takes any cell or position, and gives cells and positions that are wrapped.
+/// to y + 1 metres. Every member takes any cell or position, and gives cells and positions that are wrapped. Unwrapped
+/// coordinates repeat the world in *laps*.
 struct HexGrid {
     static constexpr int chunk_side = 16;
     static constexpr int layers = 256;
@@ -28,12 +30,12 @@ struct HexGrid {
                                                   HexSide::west, HexSide::north_west, HexSide::north_east,
                                                   HexSide::up,   HexSide::down};
 
-    /// Along x and z, each from 1 to 256.
+    /// The world's size in chunks along x and z, each from 1 to 256.
     ivec2 chunks{max_chunks};
 
-    /// Columns and rows.
+    /// The world's size in columns and rows.
     ivec2 cells() const { return chunks * chunk_side; }
-    /// Metres along x and z.
+    /// The world's size in metres along x and z.
     glm::dvec2 size() const { return glm::dvec2(cells()) * glm::dvec2(column_step, row_step); }
 
     ivec3 wrap(ivec3 cell) const { return {wrapped(cell.x, cells().x), cell.y, wrapped(cell.z, cells().y)}; }
@@ -51,17 +53,17 @@ struct HexGrid {
     /// The wrapped chunk that has this `chunk_index`.
     ivec2 chunk_at_index(int index) const { return {index % chunks.x, index / chunks.x}; }
 
-    /// A coordinate that is not finite counts as 0.
+    /// The cell that contains a position. A coordinate that is not finite counts as 0.
     ivec3 cell_at(vec3 position) const;
     vec3 center(ivec3 cell) const;
 
     ivec3 neighbor(ivec3 cell, HexSide side) const { return wrap(wrap(cell) + step(cell.z, side)); }
-    /// The fewest steps from neighbour to neighbour.
+    /// The hex distance between two cells: the fewest steps from neighbour to neighbour.
     int distance(ivec3 from, ivec3 to) const;
     /// The shortest way from one position to another, which may cross the seam.
     vec3 offset(vec3 from, vec3 to) const;
 
-    /// From a cell in this row to its neighbour.
+    /// The offset from a cell in this row to its neighbour on that side.
     static constexpr ivec3 step(int row, HexSide side) {
         const int odd = row & 1;
         switch (side) {
@@ -80,7 +82,7 @@ struct HexGrid {
         return static_cast<HexSide>(number < 6 ? (number + 3) % 6 : number ^ 1);
     }
 
-    /// Out of that face, with a length of 1.
+    /// The outward unit normal of a block's face.
     static vec3 normal(HexSide side);
 
     friend bool operator==(const HexGrid&, const HexGrid&) = default;

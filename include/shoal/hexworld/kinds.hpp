@@ -12,11 +12,11 @@ namespace shoal {
 /// What the blocks of one kind have in common.
 struct KindDefinition {
     std::string name;
-    /// With an alpha under 1 it is translucent, and with 0 it is not drawn.
+    /// The blocks' colour. With an alpha under 1 they are translucent, and with 0 they are not drawn.
     vec4 color{0.8F, 0.8F, 0.8F, 1};
-    /// What lies under a thin top of `color`, as soil does under grass. Its alpha says how much of it shows.
+    /// The colour under a thin top of `color`, as soil lies under grass. Its alpha says how much of it shows.
     vec4 under{0};
-    /// Whether it stops bodies, and rays that name no kinds.
+    /// Whether the blocks stop bodies, and rays that name no kinds.
     bool solid = true;
     /// What a new block holds: the name of this kind or an earlier one, and from 0 to 255 of it.
     std::string constituent = "water";
@@ -24,10 +24,11 @@ struct KindDefinition {
 };
 SHOAL_REFLECT(KindDefinition, name, color, under, solid, constituent, amount);
 
-/// The kinds of one world: Shoal's own, and then yours.
+/// The registry of one world's block types: Shoal's own kinds, and then yours.
 class BlockKinds {
 public:
-    /// Yours are numbered from here, in the order of adding. A world's file keeps the numbers, so add new ones last.
+    /// The number of the first kind that is added; the rest follow in order. A world's file keeps the numbers, so add
+    /// new kinds last.
     static constexpr int first_added = 24;
     static constexpr std::size_t max_name_bytes = 64;
 
@@ -35,14 +36,14 @@ public:
 
     Result<BlockKind> add(const KindDefinition& definition);
 
-    /// The error names the nearest.
+    /// The kind with this name. If there is none, the error suggests the nearest name.
     Result<BlockKind> find(std::string_view name) const;
 
-    /// A number that no kind has gives one with no name, which is neither seen nor solid.
+    /// A kind's definition. A number that no kind has gives one with no name, which is neither drawn nor solid.
     const KindDefinition& operator[](BlockKind kind) const { return definitions_[slot(kind)]; }
-    /// A new block of that kind.
+    /// A new block of a kind, holding what its definition says.
     Block block(BlockKind kind) const { return blocks_[slot(kind)]; }
-    /// In the order of their numbers.
+    /// Every kind that is defined, in the order of their numbers.
     const std::vector<BlockKind>& all() const { return all_; }
 
     KindSet solid() const { return solid_; }

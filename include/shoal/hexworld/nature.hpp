@@ -7,10 +7,10 @@ namespace shoal {
 
 /// Singleton: the rates of Shoal's own fairies. Water is counted in a block's `amount`, of which 255 fill it.
 struct Nature {
-    /// With less than this, water is fog.
+    /// The least amount that a block of water has. With less it is fog.
     static constexpr int least_water = 32;
 
-    /// The steps from one turn of each fairy to its next. With 0 it has none.
+    /// Each fairy's period: the steps from one of its turns to the next. With 0 the fairy is off.
     int sun_every = 16;
     int heat_every = 4;
     int rise_every = 4;
@@ -27,14 +27,14 @@ struct Nature {
     float air_celsius = 15;
     int air_layer = 64;
     float lapse = 0.25F;
-    /// Steps in a day. With 0 it is always noon.
+    /// The steps in one cycle of day and night. With 0 it is always noon.
     int day = 36'000;
     /// How much warmer than the air the ground gets at noon, and how much colder at midnight.
     float sun = 10;
     float night = 6;
-    /// What a wet block at 20 degrees gives the air in a turn. It is in proportion to the degrees above 0.
+    /// The water that a wet block at 20 degrees gives the air in a turn. It is in proportion to the degrees above 0.
     float evaporation = 0.05F;
-    /// The most that warm air hands up in a turn.
+    /// The most water that warm air hands up in a turn (convection).
     int lift = 2;
     /// Rising water gathers into cloud where the air is this cold.
     float cloud_celsius = 5;
@@ -44,17 +44,18 @@ struct Nature {
     /// The most that a surface rises or sinks in a turn, on its way to the level of the water that it is joined to.
     int levelling = 32;
 
-    /// With none of Shoal's fairies.
+    /// A Nature in which all of Shoal's fairies are off.
     static Nature still();
 
-    /// The most that air holds at the temperature of this block: 2 at freezing, and one more for each two degrees up
-    /// to 20. With more it is fog or cloud.
+    /// The most water that air holds at the temperature of this block: 2 at freezing, and one more for each two degrees
+    /// up to 20. Air with more is fog or cloud.
     static int saturation(Block block);
 
-    /// From -1 at midnight to 1 at noon. At the age of 0 it is nine in the morning.
+    /// The sun's height at an age of the world, from -1 at midnight to 1 at noon. At the age of 0 it is nine in the
+    /// morning.
     float sun_height(std::uint64_t age) const;
 
-    /// Offers each field as "fairies.<field>".
+    /// Offers each field as the setting "fairies.<field>".
     void add_to(Settings& settings);
     Status shoal_validate() const;
 
@@ -67,7 +68,7 @@ SHOAL_REFLECT(Nature, sun_every, heat_every, rise_every, mix_every, condense_eve
 /// How many blocks of each kind some chunks have, and how much water those hold.
 class Census {
 public:
-    /// Counts one more chunk, or all of a small world.
+    /// Adds one chunk to the counts, or all of a world of up to 4,096 chunks.
     Census& add(const HexWorld& world, ivec2 chunk);
     Census& add(const HexWorld& world);
 

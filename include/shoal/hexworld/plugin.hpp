@@ -9,7 +9,7 @@ namespace shoal {
 struct Streaming {
     static constexpr bool shoal_transient = true;
 
-    /// The faces that may go to the graphics card in a frame, in KiB. One chunk always may.
+    /// The budget for mesh uploads to the GPU, in KiB a frame. At least one chunk is always sent.
     int upload_kib = 256;
     /// Whether each tick and frame waits until every chunk in range is there: for screenshots, and runs with no window.
     bool waits = false;
@@ -28,8 +28,8 @@ struct HexWorldPlugin {
     void build(App& app);
 };
 
-/// After a save without blocks was loaded and `App::note_edit` called: whether the blocks are those that it was made
-/// with.
+/// Whether the blocks are those that the last loaded save was made with. Ask after loading a save that has no blocks of
+/// its own, and calling `App::note_edit`.
 bool blocks_match(const World& world);
 
 }  // namespace shoal

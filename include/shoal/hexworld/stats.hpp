@@ -9,9 +9,9 @@ namespace shoal {
 
 /// What one stage of streaming has cost.
 struct StageTime {
-    /// As the timeline has it, such as "hexworld.mesh".
+    /// The stage's name on the timeline, such as "hexworld.mesh".
     std::string_view name;
-    /// Whether a frame waits for it.
+    /// Whether the stage holds up a frame. If not, it runs in the background.
     bool in_frame = true;
     std::uint64_t runs = 0;
     double total_ms = 0;
@@ -31,7 +31,8 @@ struct StreamStats {
     std::size_t to_mesh = 0;
     std::size_t jobs = 0;
     std::size_t to_save = 0;
-    /// Since it was opened. A stall is a chunk that was loaded on the spot, because a block of it was needed.
+    /// Counts since the world was opened. A stall is a cache miss: a chunk that was loaded on the spot, because a block
+    /// of it was needed.
     std::uint64_t loaded = 0;
     std::uint64_t released = 0;
     std::uint64_t canceled = 0;
@@ -57,7 +58,7 @@ enum class ChunkStatus : std::uint8_t {
     loaded
 };
 
-/// How the file stands. It too is not for a simulation to read.
+/// The state of a world's file and its autosave. It depends on the speed of the disk, so a simulation must not read it.
 struct FileStats {
     /// Changes since the world was opened, and how many of them, from the first on, are safe in its file.
     std::uint64_t edits = 0;

@@ -11,7 +11,9 @@ namespace shoal {
 class NewChunk;
 
 namespace detail::hex {
+/// The blocks of one chunk, as its sections from the bottom up.
 using Sections = std::array<Section, HexGrid::layers / Section::side>;
+/// Takes the sections out of a generated chunk, making each uniform that can be.
 Sections finish(NewChunk&& chunk);
 }  // namespace detail::hex
 
@@ -25,15 +27,15 @@ public:
     const HexGrid& grid() const { return grid_; }
     const BlockKinds& kinds() const { return *kinds_; }
     std::uint64_t seed() const { return seed_; }
-    /// That of the generator when the world was begun.
+    /// The version that the generator had when the world was begun.
     int version() const { return version_; }
-    /// The world's cell at its corner.
+    /// The world's cell at the chunk's corner.
     ivec3 corner() const { return ivec3(chunk_.x, 0, chunk_.y) * HexGrid::chunk_side; }
 
-    /// Air, outside it.
+    /// The block at a cell of the chunk, or air for a cell outside it.
     Block block(ivec3 cell) const;
     void set(ivec3 cell, Block block) { fill_column(cell.x, cell.z, cell.y, cell.y + 1, block); }
-    /// These fill the layers from `low` up to, but without, `high`.
+    /// `fill_column` and `fill_layers` fill the layers from `low` up to, but without, `high`.
     void fill_column(int x, int z, int low, int high, Block block);
     void fill_layers(int low, int high, Block block);
 
@@ -48,13 +50,14 @@ private:
     detail::hex::Sections sections_;
 };
 
-/// Makes the land. Only changed chunks are stored, so it must give the same blocks for the same chunk for ever: to
-/// change the land, raise `version`, and go on serving the earlier ones by `NewChunk::version`.
+/// A procedural terrain generator. Only changed chunks are stored, so it must give the same blocks for the same chunk
+/// for ever: to change the land, raise `version`, and go on serving the earlier ones by `NewChunk::version`.
 struct Generator {
     /// A world's file opens only with the generator of this name.
     std::string name;
     int version = 1;
-    /// Called on any thread, and for several chunks at once. It must use neither the HexWorld nor the JobSystem.
+    /// Fills one chunk. It is called on any thread, and for several chunks at once, and must use neither the HexWorld
+    /// nor the JobSystem.
     std::function<void(NewChunk& chunk)> fill;
 
     /// Hills, mountains, caves and trees, with lakes whose top layer is 63.

@@ -7,7 +7,7 @@
 
 #include <cmath>
 
-#include "hexworld/fields.hpp"
+#include "hexworld/blocks/block_bits.hpp"
 
 namespace shoal {
 namespace detail::hex {
@@ -15,27 +15,30 @@ namespace {
 
 constexpr float agent_speed = 4;
 
+/// Clamps to the range from -1 to 1. NaN becomes 0.
 float unit_range(float value) { return value > -1 ? std::min(value, 1.0F) : value <= -1 ? -1 : 0; }
 
 vec3 ahead_of(float heading) { return {-math::sin(heading), 0, -math::cos(heading)}; }
 
-/// The side that it faces most nearly, or one so many further to the left.
+/// The side that an agent faces most nearly, or the one `left` sides further to its left.
 HexSide side_faced(float heading, int left = 0) {
     // North lies between north-east and north-west, and the sides are numbered to the right.
     const int sixths = static_cast<int>(std::floor(heading * (3 / math::pi)));
     return HexGrid::sides[(((4 - sixths - left) % 6) + 6) % 6];
 }
 
-/// Feet on the ground are a rounding error from the layer below.
+/// The cell of an agent's feet. It looks a little higher, since feet on the ground are a rounding error from the layer
+/// below.
 ivec3 cell_of_feet(const HexGrid& grid, vec3 position) { return grid.cell_at(position + vec3(0, 0.01F, 0)); }
 
-/// Its own, and then from the one ahead to the left.
+/// One of the seven columns near an agent: 0 is its own, 1 is the one ahead, and the rest follow to the left.
 ivec3 column_near(ivec3 feet, float heading, int number) {
     return number == 0 ? feet : feet + HexGrid::step(feet.z, side_faced(heading, number - 1));
 }
 
+/// Digs or places, by exchanging the carried block with the one ahead.
 void use_hand(HexWorld& world, Agent& agent, vec3 position, const AgentAction& action) {
-    // A file may have given it a kind that this world lacks.
+    // A save may have given the agent a block of a kind that this world lacks.
     if (world.kinds()[agent.carried.kind()].name.empty()) agent.carried = agent.carried.with_kind(BlockKind::air);
     const KindSet solid = world.kinds().solid();
     const bool is_full = solid.has(agent.carried.kind());
@@ -60,7 +63,8 @@ void drink(HexWorld& world, Agent& agent, vec3 position) {
     }
 }
 
-/// With its head in water, or anything else that has no room for more, it loses none.
+/// Moves an agent's water into the air at its head. With its head in water, or in anything that has no room for more,
+/// it loses none.
 void sweat(HexWorld& world, Agent& agent, vec3 position, float seconds) {
     const ivec3 head = world.grid().cell_at(position + vec3(0, Agent::eye_height, 0));
     const Block air = world.block(head);
@@ -73,7 +77,7 @@ void sweat(HexWorld& world, Agent& agent, vec3 position, float seconds) {
     agent.water -= lost;
 }
 
-float number_of(Block block) { return static_cast<float>(block.kind()); }
+float kind_number(Block block) { return static_cast<float>(block.kind()); }
 
 }  // namespace
 }  // namespace detail::hex
@@ -94,12 +98,13 @@ vec3 step_agent(HexWorld& world, Agent& agent, vec3 position, const AgentAction&
     using namespace detail::hex;
     const Status valid = agent.shoal_validate();
     SHOAL_REQUIRE(valid, "Agent::", valid ? "" : valid.error().message);
-    const AgentAction deed = agent.alive() ? action : AgentAction();
-    agent.heading = std::remainder(agent.heading + unit_range(deed.turn) * math::pi * seconds, 2 * math::pi);
-    const vec3 wish = ahead_of(agent.heading) * (agent_speed * unit_range(deed.walk)) + vec3(0, deed.jump > 0.5F, 0);
+    const AgentAction effective = agent.alive() ? action : AgentAction();
+    agent.heading = std::remainder(agent.heading + unit_range(effective.turn) * math::pi * seconds, 2 * math::pi);
+    const vec3 wish =
+        ahead_of(agent.heading) * (agent_speed * unit_range(effective.walk)) + vec3(0, effective.jump > 0.5F, 0);
     position = walk_body(world, Agent::body, agent.walker, position, wish, seconds);
-    use_hand(world, agent, position, deed);
-    if (deed.drink > 0.5F) drink(world, agent, position);
+    use_hand(world, agent, position, effective);
+    if (effective.drink > 0.5F) drink(world, agent, position);
     if (agent.alive()) sweat(world, agent, position, seconds);
     return position;
 }
@@ -113,10 +118,10 @@ AgentSenses senses_of(const HexWorld& world, const Agent& agent, vec3 position) 
                        .celsius = round_head.celsius(),
                        .on_ground = static_cast<float>(agent.walker.on_ground),
                        .swimming = static_cast<float>(agent.walker.swims),
-                       .carried = number_of(agent.carried)};
+                       .carried = kind_number(agent.carried)};
     const ivec3 feet = cell_of_feet(world.grid(), position);
     for (int i = 0; i < std::ssize(senses.nearby); ++i)
-        senses.nearby[i] = number_of(world.block(column_near(feet, agent.heading, i / 4) + ivec3(0, i % 4 - 1, 0)));
+        senses.nearby[i] = kind_number(world.block(column_near(feet, agent.heading, i / 4) + ivec3(0, i % 4 - 1, 0)));
 
     constexpr float slopes[] = {0.07F, 0.194F, 0.577F};
     const KindSet stops = world.kinds().solid() | KindSet{BlockKind::water};
@@ -125,7 +130,7 @@ AgentSenses senses_of(const HexWorld& world, const Agent& agent, vec3 position) 
         for (std::size_t ray = across; const float slope : slopes) {
             const BlockHit hit = cast_ray(world, {eye, way - vec3(0, slope, 0)}, AgentSenses::reach, stops);
             senses.depth[ray] = hit ? hit.distance : AgentSenses::reach;
-            senses.seen[ray] = hit ? number_of(hit.block) : 0;
+            senses.seen[ray] = hit ? kind_number(hit.block) : 0;
             ray += AgentSenses::rays_across;
         }
     }

@@ -3,7 +3,7 @@
 namespace shoal {
 namespace {
 
-// One after another, since two may drink from the same block.
+// Agents act one after another, since two may drink from the same block.
 void move_agents(Query<Agent, Position, const AgentAction> agents, HexWorld& world, const Time& time) {
     agents.each([&](Agent& agent, Position& position, const AgentAction& action) {
         position.value = step_agent(world, agent, position.value, action, time.dt);

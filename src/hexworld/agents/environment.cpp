@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "hexworld/fairies/troop.hpp"
+#include "hexworld/fairies/scheduler.hpp"
 #include "hexworld/state.hpp"
 
 namespace shoal {
@@ -33,8 +33,8 @@ Status check_task(const AgentTask& task, std::size_t worlds) {
 
 }  // namespace
 
-/// An episode, and what the environment alone knows of it.
-struct Episode : AgentEpisode {
+/// An AgentEpisode, with the parts that are hidden from the task.
+struct EpisodeState : AgentEpisode {
     /// Where the seeds of this episode and the later ones come from.
     Random seeds = Random();
     float reward = 0;
@@ -44,22 +44,22 @@ struct Episode : AgentEpisode {
 
 }  // namespace detail::hex
 
-using detail::hex::Episode;
+using detail::hex::EpisodeState;
 
 struct AgentEnvironment::Snapshot::Contents {
     std::shared_ptr<const AgentTask> task;
-    Episode episode;
+    EpisodeState episode;
     std::uint64_t seed;
     std::uint64_t age;
     std::vector<detail::hex::Sections> chunks;
 };
 
-struct AgentEnvironment::Inside {
-    /// A cache line each, since two threads write those that lie side by side.
+struct AgentEnvironment::Impl {
+    /// One world of the environment. Slots are aligned to cache lines, so that threads have no false sharing.
     struct alignas(64) Slot {
         HexWorld blocks;
         Fairies fairies = {};
-        Episode episode = {};
+        EpisodeState episode = {};
     };
 
     Result<HexWorld> open(std::uint64_t seed) const {
@@ -67,17 +67,19 @@ struct AgentEnvironment::Inside {
                               {.seed = seed, .grid = task->grid, .kinds = task->kinds, .generator = task->generator});
     }
 
+    /// Starts an episode on new land.
     void begin(Slot& slot, Random seeds) const {
         slot.blocks = *open(seeds.bits());
-        slot.episode = Episode();
+        slot.episode = EpisodeState();
         slot.episode.random = Random(seeds.bits());
         slot.episode.seeds = seeds;
         slot.episode.seconds = task->seconds;
         task->start(slot.blocks, slot.episode);
     }
 
+    /// Takes one step in a world, or resets it if its episode has ended (autoreset).
     void advance(Slot& slot, const AgentAction& action) const {
-        Episode& episode = slot.episode;
+        EpisodeState& episode = slot.episode;
         if (episode.is_terminated || episode.is_truncated) return begin(slot, episode.seeds);
         episode.position = step_agent(slot.blocks, episode.agent, episode.position, action, task->seconds);
         constexpr Viewpoint all_of_it{.observer = {AgentTask::max_chunks, false, AgentTask::max_chunks}};
@@ -91,8 +93,9 @@ struct AgentEnvironment::Inside {
         episode.is_truncated = episode.steps >= task->max_steps && !episode.is_terminated;
     }
 
+    /// Writes a world's observation, reward and flags into the result arrays.
     void report(std::size_t world) {
-        const Episode& episode = slots[world].episode;
+        const EpisodeState& episode = slots[world].episode;
         const AgentSenses senses = senses_of(slots[world].blocks, episode.agent, episode.position);
         std::memcpy(&observations[world * AgentSenses::size], &senses, sizeof senses);
         rewards[world] = episode.reward;
@@ -130,53 +133,53 @@ struct AgentEnvironment::Inside {
 Result<AgentEnvironment> AgentEnvironment::create(JobSystem& jobs, AgentTask task, std::size_t worlds,
                                                   SimdTarget simd) {
     if (const Status valid = detail::hex::check_task(task, worlds); !valid) return valid.error();
-    auto inside = std::make_unique<Inside>(
-        Inside{jobs, std::make_shared<AgentTask>(std::move(task)), simd, std::vector<float>(worlds * AgentSenses::size),
-               std::vector<float>(worlds), std::vector<std::uint8_t>(worlds), std::vector<std::uint8_t>(worlds)});
+    auto impl = std::make_unique<Impl>(Impl{jobs, std::make_shared<AgentTask>(std::move(task)), simd,
+                                            std::vector<float>(worlds * AgentSenses::size), std::vector<float>(worlds),
+                                            std::vector<std::uint8_t>(worlds), std::vector<std::uint8_t>(worlds)});
     for (std::size_t world = 0; world < worlds; ++world) {
-        Result<HexWorld> blocks = inside->open(0);
+        Result<HexWorld> blocks = impl->open(0);
         if (!blocks) return blocks.error();
-        inside->slots.push_back({*std::move(blocks)});
-        for (const Fairy& fairy : inside->task->fairies) inside->slots.back().fairies.add(fairy);
+        impl->slots.push_back({*std::move(blocks)});
+        for (const Fairy& fairy : impl->task->fairies) impl->slots.back().fairies.add(fairy);
     }
-    AgentEnvironment environment(std::move(inside));
+    AgentEnvironment environment(std::move(impl));
     environment.reset(0);
     return environment;
 }
 
-AgentEnvironment::AgentEnvironment(std::unique_ptr<Inside> inside) : inside_(std::move(inside)) {}
+AgentEnvironment::AgentEnvironment(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
 AgentEnvironment::AgentEnvironment(AgentEnvironment&& other) noexcept = default;
 AgentEnvironment& AgentEnvironment::operator=(AgentEnvironment&& other) noexcept = default;
 AgentEnvironment::~AgentEnvironment() = default;
 
-std::size_t AgentEnvironment::size() const { return inside_->slots.size(); }
+std::size_t AgentEnvironment::size() const { return impl_->slots.size(); }
 
 AgentEnvironment::Results AgentEnvironment::reset(std::uint64_t seed) {
-    return inside_->for_each([&](std::size_t world) { inside_->begin(inside_->slots[world], Random(seed + world)); });
+    return impl_->for_each([&](std::size_t world) { impl_->begin(impl_->slots[world], Random(seed + world)); });
 }
 
 AgentEnvironment::Results AgentEnvironment::step(std::span<const AgentAction> actions) {
     SHOAL_REQUIRE(actions.size() == size(), "a step of ", size(), " worlds takes as many actions, not ",
                   actions.size());
-    return inside_->for_each([&](std::size_t world) { inside_->advance(inside_->slots[world], actions[world]); });
+    return impl_->for_each([&](std::size_t world) { impl_->advance(impl_->slots[world], actions[world]); });
 }
 
 AgentEnvironment::Results AgentEnvironment::step(std::span<const float> actions) {
     SHOAL_REQUIRE(actions.size() == size() * AgentAction::size, "a step of ", size(), " worlds takes ",
                   size() * AgentAction::size, " numbers, not ", actions.size());
-    return inside_->for_each([&](std::size_t world) {
+    return impl_->for_each([&](std::size_t world) {
         AgentAction action;
         std::memcpy(static_cast<void*>(&action), &actions[world * AgentAction::size], sizeof action);
-        inside_->advance(inside_->slots[world], action);
+        impl_->advance(impl_->slots[world], action);
     });
 }
 
 AgentEnvironment::Snapshot AgentEnvironment::snapshot(std::size_t world) const {
-    const Inside::Slot& slot = inside_->at(world);
-    Snapshot::Contents contents{inside_->task, slot.episode, slot.blocks.seed(), slot.blocks.age(), {}};
+    const Impl::Slot& slot = impl_->at(world);
+    Snapshot::Contents contents{impl_->task, slot.episode, slot.blocks.seed(), slot.blocks.age(), {}};
     const detail::hex::State& state = detail::hex::State::of(slot.blocks);
-    for (int chunk = 0; chunk < state.archive->chunk_count(); ++chunk)
-        contents.chunks.push_back(state.table.fetch(chunk).sections);
+    for (int chunk = 0; chunk < state.store->chunk_count(); ++chunk)
+        contents.chunks.push_back(state.cache.fetch(chunk).sections);
     Snapshot snapshot;
     snapshot.contents_ = std::make_shared<Snapshot::Contents>(std::move(contents));
     return snapshot;
@@ -184,27 +187,27 @@ AgentEnvironment::Snapshot AgentEnvironment::snapshot(std::size_t world) const {
 
 AgentEnvironment::Results AgentEnvironment::restore(std::size_t world, const Snapshot& snapshot) {
     const DefaultFloatMode float_mode;
-    SHOAL_REQUIRE(snapshot.contents_ && snapshot.contents_->task == inside_->task,
+    SHOAL_REQUIRE(snapshot.contents_ && snapshot.contents_->task == impl_->task,
                   "the snapshot is not of this environment");
     const Snapshot::Contents& contents = *snapshot.contents_;
-    Inside::Slot& slot = inside_->at(world);
-    if (slot.blocks.seed() != contents.seed) slot.blocks = *inside_->open(contents.seed);
+    Impl::Slot& slot = impl_->at(world);
+    if (slot.blocks.seed() != contents.seed) slot.blocks = *impl_->open(contents.seed);
     detail::hex::State& state = detail::hex::State::of(slot.blocks);
     for (int chunk = 0; const detail::hex::Sections& sections : contents.chunks) state.set(chunk++, sections);
-    state.table.set_age(contents.age);
+    state.cache.set_age(contents.age);
     slot.episode = contents.episode;
-    inside_->report(world);
-    return inside_->results();
+    impl_->report(world);
+    return impl_->results();
 }
 
 AgentSenses AgentEnvironment::senses(std::size_t world) const {
-    inside_->at(world);
+    impl_->at(world);
     AgentSenses senses;
-    std::memcpy(static_cast<void*>(&senses), &inside_->observations[world * AgentSenses::size], sizeof senses);
+    std::memcpy(static_cast<void*>(&senses), &impl_->observations[world * AgentSenses::size], sizeof senses);
     return senses;
 }
 
-const AgentEpisode& AgentEnvironment::episode(std::size_t world) const { return inside_->at(world).episode; }
-const HexWorld& AgentEnvironment::blocks(std::size_t world) const { return inside_->at(world).blocks; }
+const AgentEpisode& AgentEnvironment::episode(std::size_t world) const { return impl_->at(world).episode; }
+const HexWorld& AgentEnvironment::blocks(std::size_t world) const { return impl_->at(world).blocks; }
 
 }  // namespace shoal

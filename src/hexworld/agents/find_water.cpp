@@ -1,4 +1,4 @@
-// The task that comes with the environment.
+// AgentTask::find_water, the built-in task for reinforcement learning.
 
 #include <shoal/hexworld/environment.hpp>
 
@@ -13,7 +13,7 @@ constexpr int plain_top = 4;
 constexpr int roof = 16;
 constexpr float plain_celsius = 36;
 
-/// One pond in each chunk, and a few rocks that hide them.
+/// Generates a chunk of the plain, with one pond and a few rocks that hide it.
 void fill_plain(NewChunk& chunk) {
     const auto warm = [&](BlockKind kind) { return chunk.kinds().block(kind).with_celsius(plain_celsius); };
     chunk.fill_layers(0, 1, warm(BlockKind::bedrock));
@@ -41,7 +41,7 @@ void fill_plain(NewChunk& chunk) {
     }
 }
 
-/// On open sand, out of reach of any water; or on other land, wherever there is room.
+/// Places the agent on open sand, out of reach of any water; or on other land, wherever there is room.
 void start_on_plain(HexWorld& world, AgentEpisode& episode) {
     Random& random = episode.random;
     episode.agent = {.heading = random.uniform(-math::pi, math::pi), .endurance = 40};

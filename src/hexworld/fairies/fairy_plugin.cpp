@@ -1,6 +1,6 @@
 #include <shoal/hexworld/fairies.hpp>
 
-#include "hexworld/observers.hpp"
+#include "hexworld/streaming/observers.hpp"
 
 namespace shoal {
 namespace detail::hex {

@@ -4,14 +4,15 @@
 
 #include <cmath>
 
-#include "hexworld/fairies/rounds.hpp"
+#include "hexworld/fairies/builtin_fairies.hpp"
 #include "hexworld/state.hpp"
 
 namespace shoal {
 namespace detail::hex {
 namespace {
 
-struct Rate {
+/// A field of Nature as a setting, with its range and help text.
+struct NatureSetting {
     std::string_view name;
     std::variant<int Nature::*, float Nature::*> field;
     float min;
@@ -21,7 +22,7 @@ struct Rate {
 
 constexpr float longest_period = 1'000'000;
 
-constexpr Rate rates[] = {
+constexpr NatureSetting nature_settings[] = {
     {"sun_every", &Nature::sun_every, 0, longest_period, "steps between turns of sun, night and cooling; 0 for none"},
     {"heat_every", &Nature::heat_every, 0, longest_period, "the same, of conduction"},
     {"rise_every", &Nature::rise_every, 0, longest_period, "of evaporation and lifting"},
@@ -51,7 +52,7 @@ int out_of_65536(float share) { return static_cast<int>(std::lround(share * 6553
 
 }  // namespace
 
-Climate::Climate(const Nature& nature)
+FixedPointRates::FixedPointRates(const Nature& nature)
     : cloud_heat(heat_at(nature.cloud_celsius)),
       evaporation(out_of_65536(nature.evaporation / 40)),
       lift(nature.lift),
@@ -71,7 +72,7 @@ int warmth_at(const Nature& nature, std::uint64_t age) {
 
 Nature Nature::still() {
     Nature nature;
-    for (const detail::hex::Round& round : detail::hex::nature_rounds) nature.*round.every = 0;
+    for (const detail::hex::BuiltinFairy& builtin : detail::hex::builtin_fairies) nature.*builtin.every = 0;
     return nature;
 }
 
@@ -83,19 +84,21 @@ float Nature::sun_height(std::uint64_t age) const {
 }
 
 void Nature::add_to(Settings& settings) {
-    for (const detail::hex::Rate& rate : detail::hex::rates) {
+    for (const detail::hex::NatureSetting& setting : detail::hex::nature_settings) {
         const auto add = [&]<class T>(T Nature::* field) {
-            settings.add(detail::concat({"fairies.", rate.name}), this->*field, T(rate.min), T(rate.max), rate.help);
+            settings.add(detail::concat({"fairies.", setting.name}), this->*field, T(setting.min), T(setting.max),
+                         setting.help);
         };
-        std::visit(add, rate.field);
+        std::visit(add, setting.field);
     }
 }
 
 Status Nature::shoal_validate() const {
-    for (const detail::hex::Rate& rate : detail::hex::rates) {
-        const float value = std::visit([&](auto field) { return static_cast<float>(this->*field); }, rate.field);
-        if (!(value >= rate.min && value <= rate.max))
-            return Error{detail::concat({rate.name, " must be from ", rate.min, " to ", rate.max, ", not ", value})};
+    for (const detail::hex::NatureSetting& setting : detail::hex::nature_settings) {
+        const float value = std::visit([&](auto field) { return static_cast<float>(this->*field); }, setting.field);
+        if (!(value >= setting.min && value <= setting.max))
+            return Error{
+                detail::concat({setting.name, " must be from ", setting.min, " to ", setting.max, ", not ", value})};
     }
     return {};
 }

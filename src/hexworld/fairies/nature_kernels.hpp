@@ -2,42 +2,49 @@
 
 #include <shoal/hexworld/nature.hpp>
 
-#include "hexworld/fairies/site.hpp"
-#include "hexworld/fields.hpp"
+#include "hexworld/blocks/block_bits.hpp"
+#include "hexworld/fairies/stencil.hpp"
 
 namespace shoal::detail::hex {
 
-/// Nature in whole numbers. Heat is as blocks store it, and a chance is out of 65,536.
-struct Climate {
-    explicit Climate(const Nature& nature);
+/// The rates of Nature in fixed point. Temperatures are in the half degrees that blocks store, and chances are out of
+/// 65,536.
+struct FixedPointRates {
+    explicit FixedPointRates(const Nature& nature);
 
-    /// Of open air, by layer.
+    /// The temperature that open air tends to, for each layer.
     std::array<std::uint8_t, HexGrid::layers> air{};
+    /// The temperature at and under which rising water gathers into cloud.
     int cloud_heat;
-    /// For each half degree over freezing, out of 65,536.
+    /// The water that evaporates in a turn for each half degree over freezing, in 65,536ths.
     int evaporation;
     int lift;
     int rain;
     int growth;
-    /// What the sun adds now to the heat that the ground tends to.
+    /// How far over the air's temperature the sun now takes the ground, in half degrees. It is negative at night.
     int warmth = 0;
 };
 
-/// One turn of a fairy.
+/// The inputs of one turn of a built-in fairy: one application of its rule to all awake sections.
 struct Turn {
-    /// For a column of the world whose x is a multiple of 4, and the next three: 16 bits each, from the lowest.
-    std::uint64_t dice(int x, int z) const { return mix_bits(salt + static_cast<unsigned>(z << 12 | x)); }
+    /// Counter-based random numbers for four columns, from one whose x is a multiple of 4: 16 bits each, from the
+    /// lowest.
+    std::uint64_t random_bits(int x, int z) const { return mix_bits(salt + static_cast<unsigned>(z << 12 | x)); }
 
-    const Climate& climate;
-    /// How many it has had.
+    const FixedPointRates& rates;
+    /// How many turns this fairy has had before.
     std::uint64_t number;
+    /// The seed of this turn's random numbers, from `salt_of`.
     std::uint64_t salt;
+    /// The direction in which the mixing rule moves water in this turn.
     HexSide side;
 };
 
+/// The built-in cellular automaton rules, each of which is a SIMD kernel.
 enum class NatureRule : std::uint8_t { sun, heat, rise, mix, condense, freeze, fall, spread, sand, grass };
 
-/// Writes what the section becomes. Returns whether another turn might change the same blocks, though this did not.
-bool apply_rule(SimdTarget simd, NatureRule rule, const Turn& turn, const Site& site, Block* out);
+/// Applies a rule to one section, and writes the new blocks to `out`. Returns whether the section must stay awake even
+/// if nothing changed, because chance or rounding may change it in a later turn.
+bool apply_rule(SimdTarget simd, NatureRule rule, const Turn& turn, const Stencil& stencil, Block* out);
 
 }  // namespace shoal::detail::hex

@@ -6,7 +6,8 @@
 
 namespace shoal::detail::hex {
 
-/// 16 layers of a chunk. A copy shares the blocks until one of the two is written to, and may go to another thread.
+/// 16 layers of a chunk, copy-on-write: a copy shares the blocks until one of the two is written to, and may go to
+/// another thread. A *uniform* section, whose blocks are all equal, stores just one.
 ///
 /// The layers of a column lie together and fill one cache line. So a column is one vector, or a few, and all six of its
 /// neighbours are loaded in the same way, whichever row it is in.
@@ -29,25 +30,26 @@ public:
 
     Block operator[](int at) const { return blocks_ ? blocks_[at] : uniform_; }
 
-    /// Null if it is uniform.
+    /// The section's blocks in the order of `index`, or null if the section is uniform.
     const Block* blocks() const { return blocks_; }
-    /// Its own blocks, to write to.
+    /// The section's blocks, for writing. They are first copied if they are shared, or expanded if the section is
+    /// uniform.
     Block* edit();
-    /// The same, for one who writes them all: they may have any values.
+    /// Unshared memory for a caller that writes every block. The old values may be lost.
     Block* overwrite();
-    /// Gives up its memory if all its blocks are the same.
+    /// Makes the section uniform, and frees its memory, if all its blocks are equal.
     void shrink();
 
 private:
-    struct Store;
+    struct SharedBlocks;
 
     void swap(Section& other) noexcept {
-        std::swap(store_, other.store_);
+        std::swap(shared_, other.shared_);
         std::swap(blocks_, other.blocks_);
         std::swap(uniform_, other.uniform_);
     }
 
-    Store* store_ = nullptr;
+    SharedBlocks* shared_ = nullptr;
     Block* blocks_ = nullptr;
     Block uniform_ = Block::of(BlockKind::air);
 };
