@@ -21,12 +21,12 @@ struct Trail {
 
 /// What a prefab has besides five plain components.
 struct Load {
-    /// Vectors that own `bytes` each.
+    /// How many vectors the prefab has, each of which owns `bytes`.
     int vectors = 0;
     std::size_t bytes = 0;
-    /// A buffer that starts empty, and grows to this during each life.
+    /// The size to which a buffer that starts empty grows during each life of an instance.
     int trail_points = 0;
-    /// Strings of 40 letters, in one vector.
+    /// How many strings of 40 letters the prefab has, in one vector.
     std::size_t strings = 0;
 };
 

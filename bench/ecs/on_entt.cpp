@@ -45,7 +45,7 @@ public:
     void add_tag(Id id, auto tag) { registry_.emplace<decltype(tag)>(id); }
     const Position& position(Id id) { return registry_.get<Position>(id); }
 
-    /// An owning group is its fastest way to iterate two components.
+    /// An owning group is EnTT's fastest way to iterate two components.
     auto mover() {
         return [group = registry_.group<Position, Velocity>()] {
             group.each([](Position& position, const Velocity& velocity) { advance(position, velocity); });

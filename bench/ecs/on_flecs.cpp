@@ -13,7 +13,7 @@ void move_all(flecs::iter& tables) {
     }
 }
 
-/// It uses the C interface with ids and tables found beforehand, which is the faster of the two.
+/// The flecs entrant. It uses the C interface with ids and tables found beforehand, which is faster than the C++ one.
 class OnFlecs {
 public:
     using Id = ecs_entity_t;
@@ -41,7 +41,7 @@ public:
 
     void destroy(Id id) { ecs_delete(world_, id); }
 
-    /// This also deletes the table and the prefab, so those are made again.
+    /// A bulk delete in flecs also deletes the table and the prefab, so those are made again.
     void clear() {
         ecs_delete_with(world_, position_);
         table_ = find_table();

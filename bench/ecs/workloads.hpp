@@ -166,7 +166,7 @@ private:
         return seconds_a_round(state, [&](Stopwatch& watch) {
             if (new_world) {
                 library.reset();
-                resident_bytes();  // For its returning of free memory.
+                resident_bytes();  // Called because it also returns free memory to the system.
                 library = std::make_unique<Library>();
             }
             watch.time([&] { make(*library, values); });

@@ -27,7 +27,7 @@ public:
     virtual void restore() = 0;
     /// Moves every entity, destroys one in a hundred, and makes as many, as the ticks before a rollback would.
     virtual void play() = 0;
-    /// Of the ids and positions, to show that a restore has undone `play`.
+    /// A checksum of the ids and positions, to show that a restore has undone `play`.
     virtual std::uint64_t checksum() = 0;
 };
 

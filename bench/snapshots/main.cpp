@@ -47,7 +47,7 @@ public:
         return sum;
     }
 
-    /// Of each entity: its id and its components.
+    /// The bytes that one entity takes: its id and its components.
     std::size_t bytes() const {
         std::size_t total = entity_count * sizeof(Entity);
         world_.each_entity([&](Entity entity) {
@@ -71,7 +71,7 @@ private:
     Snapshot snapshot_;
 };
 
-/// One call of memcpy each way.
+/// The baseline entrant, which captures and restores with one call of memcpy each.
 class OnMemcpy final : public Entrant {
 public:
     explicit OnMemcpy(std::size_t bytes) : live_(bytes / sizeof(float)), copy_(live_.size()) {}

@@ -14,13 +14,15 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// The shortest frame of `run`. It keeps a loop that no display paces from spinning a core.
+/// The shortest frame of `App::run`, which keeps a loop that no display paces from spinning a core.
 constexpr std::chrono::microseconds shortest_frame{4000};
 
-/// A display may hold a hidden window back for a second in each frame. A longer wait is a suspended machine.
+/// The most seconds of waiting for the display that a frame catches up on. A display may hold a hidden window back for
+/// a second in each frame, and a longer wait is a suspended machine.
 constexpr double longest_wait_made_up = 2;
 
-/// Frame times that add up to a whole tick on paper must not miss it by a rounding error.
+/// The tolerance of the accumulator, so that frame times which add up to a whole tick on paper do not miss it by a
+/// rounding error.
 constexpr double rounding_slack = 1e-6;
 
 std::unique_ptr<JobSystem> own_jobs_for(const AppOptions& options) {
@@ -43,7 +45,8 @@ Status Time::shoal_validate() const {
     return Error{detail::concat({"dt must be from 0.0000001 to 10000 seconds, not ", dt})};
 }
 
-/// An observer may make another, which hears of the next call.
+/// Visits the observers that exist at the start. One that an observer makes meanwhile is first visited by the next
+/// call.
 template <class F>
 void App::each_observer(const F& visit) {
     // NOLINTNEXTLINE(modernize-loop-convert): the vector may grow.
@@ -81,7 +84,7 @@ App::~App() {
     while (!observers_.empty()) observers_.pop_back();
 }
 
-bool App::note_plugin(const TypeInfo& plugin) {
+bool App::register_plugin(const TypeInfo& plugin) {
     if (std::ranges::none_of(plugins_, [&](const TypeInfo* added) { return *added == plugin; })) {
         plugins_.push_back(&plugin);
         return true;
@@ -91,7 +94,7 @@ bool App::note_plugin(const TypeInfo& plugin) {
     return false;
 }
 
-void App::note_input(const TypeInfo& type, Function<void(World&)> read) {
+void App::register_input(const TypeInfo& type, Function<void(World&)> read) {
     SHOAL_REQUIRE(std::ranges::none_of(inputs_, [&](const TypeInfo* added) { return *added == type; }), "the input ",
                   type.name, " has a source already");
     inputs_.push_back(&type);
@@ -112,7 +115,7 @@ void App::set_time_scale(double scale) {
 
 void App::after_each_tick(Function<void(double)> observer) { observe<TickObserver>(std::move(observer)); }
 
-void App::follow_world() {
+void App::sync_with_world() {
     const DefaultFloatMode float_mode;
     restores_seen_ = world_.restore_count();
     const float dt = world_.singleton<const Time>().dt;
@@ -124,7 +127,7 @@ void App::follow_world() {
 }
 
 void App::note_edit() {
-    follow_world();
+    sync_with_world();
     each_observer([](AppObserver& each) { each.after_edit(); });
 }
 
@@ -137,7 +140,7 @@ void App::note_any_restore() {
 }
 
 void App::note_rewind() {
-    follow_world();
+    sync_with_world();
     each_observer([](AppObserver& each) { each.after_rewind(); });
 }
 
@@ -166,7 +169,7 @@ void App::simulate() {
     const Activity activity(world_.jobs().timeline(), "tick");
     schedule_.run(groups::simulation);
     ++world_.singleton<Time>().tick;
-    follow_world();  // What a system restores is part of the tick.
+    sync_with_world();  // What a system restores is part of the tick.
     world_.collect_garbage();
 }
 
@@ -182,14 +185,15 @@ void App::frame(double seconds) {
     const DefaultFloatMode float_mode;
     SHOAL_REQUIRE(seconds >= 0 && std::isfinite(seconds), "a frame cannot take ", seconds, " seconds");
     const Activity activity(world_.jobs().timeline(), "frame");
-    if (!paused_) backlog_ += time_scale_ * seconds / world_.singleton<const Time>().dt;
-    const double due = std::floor(backlog_ + rounding_slack);
-    backlog_ = std::clamp(backlog_ - due, 0.0, 1.0);
+    if (!paused_) accumulator_ += time_scale_ * seconds / world_.singleton<const Time>().dt;
+    const double due = std::floor(accumulator_ + rounding_slack);
+    accumulator_ = std::clamp(accumulator_ - due, 0.0, 1.0);
     auto& frame = world_.singleton<Frame>();
-    // The limit is for a machine that is too slow. Time spent waiting for the display says nothing of that.
+    // `max_ticks_per_frame` is for a machine that is too slow, so time spent waiting for the display earns ticks on top
+    // of it.
     const double made_up = std::floor(std::min(frame.waited, longest_wait_made_up) / world_.singleton<const Time>().dt);
     const int ticks = static_cast<int>(std::min(due, max_ticks_per_frame_ + made_up));
-    frame = {frame.index, seconds, ticks, static_cast<float>(backlog_), 0, true};
+    frame = {frame.index, seconds, ticks, static_cast<float>(accumulator_), 0, true};
     schedule_.run(groups::initialization);
     for (int i = 0; i < ticks && !paused_ && time_scale_ > 0 && !world_.singleton<Quit>().requested; ++i) tick();
     frame.lag = paused_ ? 0 : 1 - frame.overshoot;
@@ -200,7 +204,7 @@ void App::frame(double seconds) {
 }
 
 void App::run() {
-    // The first frame has a tick, since entities have no true matrices before one.
+    // The first frame gets a tick, since entities have no valid world matrices before one.
     double head_start = world_.singleton<const Time>().dt;
     for (Clock::time_point previous = Clock::now(); !world_.singleton<Quit>().requested;) {
         const Clock::time_point now = Clock::now();

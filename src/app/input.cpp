@@ -9,7 +9,7 @@
 namespace shoal {
 namespace {
 
-/// As the tables spell it.
+/// The name of a control as <shoal/app/controls.hpp> spells it. The error names the nearest control.
 Result<std::string_view> find_control(std::string_view name) {
     using namespace controls;
     static const std::vector<std::string_view> all = [] {
@@ -26,7 +26,8 @@ Result<std::string_view> find_control(std::string_view name) {
     return *found;
 }
 
-/// What is done during a pause is not saved up for the tick after it.
+/// Resets the per-tick state of the actions after each tick, and in each paused frame, so that input during a pause
+/// does not reach the tick after it.
 class TickInput final : public AppObserver {
 public:
     TickInput(App& app, Function<void()> forget) : app_(app), forget_(std::move(forget)) {}
@@ -46,10 +47,10 @@ private:
 Status Input::bind(std::string_view action, const std::vector<std::string>& controls) {
     Binding binding;
     for (const std::string_view written : controls) {
-        const bool against = written.starts_with('-') && written.size() > 1;
-        const Result<std::string_view> control = find_control(written.substr(against ? 1 : 0));
+        const bool negated = written.starts_with('-') && written.size() > 1;
+        const Result<std::string_view> control = find_control(written.substr(negated ? 1 : 0));
         if (!control) return Error{detail::concat({"cannot bind '", action, "': ", control.error().message})};
-        binding.sources.push_back({std::string(*control), against ? -1.0F : 1.0F});
+        binding.sources.push_back({std::string(*control), negated ? -1.0F : 1.0F});
     }
     binding.value = sum(binding);
     actions_.insert_or_assign(std::string(action), std::move(binding));
@@ -67,7 +68,7 @@ void Input::feed(std::string_view control, float value) {
         if (source == binding.sources.end()) continue;
         const Action before{std::exchange(binding.value, sum(binding))};
         const Action now{binding.value};
-        // From left to right with nothing between is a release and a press.
+        // An axis that jumps from one side to the other counts as a release and a press.
         const bool reversed = before.held() && now.held() && before.value * now.value < 0;
         for (Action* const span : {&binding.frame, &binding.tick, &binding.next_frame}) {
             if (is_motion) span->motion += source->sign * value;
@@ -81,7 +82,7 @@ void Input::feed(std::string_view control, float value) {
 }
 
 float Input::sum(const Binding& binding) const {
-    // Each way counts once, so that two keys for left do not outweigh one for right.
+    // Each direction counts once, so that two keys for left do not outweigh one for right.
     float most = 0;
     float least = 0;
     for (const Source& source : binding.sources) {

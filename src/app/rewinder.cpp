@@ -10,14 +10,15 @@
 namespace shoal {
 namespace {
 
-/// A bound on the work of keeping a ring, however cheap its snapshots are.
+/// The most snapshots in one ring, which bounds the work of keeping it however cheap the snapshots are.
 constexpr std::size_t max_snapshots = 1200;
 
-/// What simulating again spends on snapshots, as `RewindOptions::cost` does.
-constexpr double detour_cost = 0.1;
+/// The time that resimulating spends on snapshots, as a share of the time that its ticks take.
+constexpr double resimulation_cost = 0.1;
 
-/// A snapshot that shares its memory is quick, but whoever writes next pays for a copy, at about this speed.
-constexpr double copied_bytes_a_second = 1e10;
+/// The assumed speed of copying memory. A copy-on-write snapshot is quick to take, but is charged for the copy that the
+/// next writer pays for.
+constexpr double copied_bytes_per_second = 1e10;
 
 double seconds_of(FunctionRef<void()> work) {
     const std::int64_t start = Timeline::now();
@@ -29,10 +30,10 @@ double seconds_of(FunctionRef<void()> work) {
 std::vector<Assignment> settings_outside_world(const App& app) {
     std::vector<Assignment> values;
     for (const Settings::Entry& setting : app.settings().entries()) {
-        const auto holds_it = [&](const untyped::Singleton& singleton) {
+        const auto holds_setting = [&](const untyped::Singleton& singleton) {
             return setting.lies_in(*singleton.type, singleton.value);
         };
-        if (!setting.at_start_only && std::ranges::none_of(untyped::singletons(app.world()), holds_it))
+        if (!setting.at_start_only && std::ranges::none_of(untyped::singletons(app.world()), holds_setting))
             values.push_back({setting.name, setting.value()});
     }
     return values;
@@ -40,7 +41,7 @@ std::vector<Assignment> settings_outside_world(const App& app) {
 
 }  // namespace
 
-/// What snapshots do not hold, since the oldest of them.
+/// The inputs and the settings outside the world, which snapshots do not hold, from the oldest snapshot on.
 struct Rewinder::Log {
     struct Input {
         std::uint64_t tick;
@@ -48,7 +49,7 @@ struct Rewinder::Log {
     };
 
     std::deque<Input> inputs;
-    /// By the tick from which they hold.
+    /// The values of the settings outside the world, keyed by the tick from which they hold.
     std::map<std::uint64_t, std::vector<Assignment>> settings;
 };
 
@@ -57,7 +58,7 @@ Rewinder::Rewinder(App& app, const RewindOptions& options)
       time_(app.world().singleton<const Time>()),
       options_(options),
       history_(app.world(), {.max_snapshots = max_snapshots, .max_bytes = options.max_bytes / 4 * 3}),
-      detour_(app.world(), {.max_snapshots = max_snapshots, .max_bytes = options.max_bytes / 4}),
+      resimulated_(app.world(), {.max_snapshots = max_snapshots, .max_bytes = options.max_bytes / 4}),
       log_(std::make_unique<Log>()) {
     SHOAL_REQUIRE(options.seconds >= 0 && options.cost > 0,
                   "RewindOptions needs seconds of 0 or more, and a cost over 0");
@@ -79,9 +80,9 @@ void Rewinder::before_tick() {
 
 void Rewinder::branch() {
     const bool edited = is_edited();
-    // Where the count of ticks has jumped, as by loading a save, nothing leads here from before.
+    // If the tick count has jumped, as by loading a save, no earlier snapshot leads to the present state.
     position_ == time_.tick ? history_.forget_after(time_.tick) : history_.clear();
-    detour_.clear();
+    resimulated_.clear();
     while (!log_->inputs.empty() && log_->inputs.back().tick >= time_.tick) log_->inputs.pop_back();
     position_ = newest_ = time_.tick;
     log_->settings.erase(log_->settings.upper_bound(time_.tick), log_->settings.end());
@@ -102,8 +103,8 @@ void Rewinder::after_input() {
 void Rewinder::after_tick(double seconds) {
     newest_ = ++position_;
     if (is_edited()) return;
-    allowance_ += seconds * options_.cost;
-    if (allowance_ >= 0) take_snapshot();
+    snapshot_budget_ += seconds * options_.cost;
+    if (snapshot_budget_ >= 0) take_snapshot();
 }
 
 void Rewinder::take_snapshot() {
@@ -120,7 +121,7 @@ void Rewinder::take_snapshot() {
         while (!log_->inputs.empty() && log_->inputs.front().tick < oldest()) log_->inputs.pop_front();
         log_->settings.erase(log_->settings.begin(), std::prev(log_->settings.upper_bound(oldest())));
     });
-    allowance_ = -std::max(seconds, static_cast<double>(added) / copied_bytes_a_second);
+    snapshot_budget_ = -std::max(seconds, static_cast<double>(added) / copied_bytes_per_second);
 }
 
 void Rewinder::go_to(std::uint64_t tick) {
@@ -130,9 +131,9 @@ void Rewinder::go_to(std::uint64_t tick) {
     if (tick == time_.tick) return;
 
     const std::uint64_t kept = history_.latest_until(tick).value_or(0);
-    const std::uint64_t nearest = std::max(kept, detour_.latest_until(tick).value_or(0));
-    if (tick < time_.tick || nearest > time_.tick) (nearest == kept ? history_ : detour_).restore(nearest);
-    // They were right together once, so no rule should refuse them.
+    const std::uint64_t nearest = std::max(kept, resimulated_.latest_until(tick).value_or(0));
+    if (tick < time_.tick || nearest > time_.tick) (nearest == kept ? history_ : resimulated_).restore(nearest);
+    // These settings were valid together once, so no rule should refuse them.
     static_cast<void>(app_.settings().set(std::prev(log_->settings.upper_bound(tick))->second));
     simulate_until(tick);
     serialization::skip_presentation_events(app_.world());
@@ -143,15 +144,15 @@ void Rewinder::go_to(std::uint64_t tick) {
 
 void Rewinder::simulate_until(std::uint64_t tick) {
     World& world = app_.world();
-    double allowance = 0;
+    double budget = 0;
     for (std::uint64_t next = time_.tick; next < tick; ++next) {
         for (const Log::Input& input : std::ranges::equal_range(log_->inputs, next, {}, &Log::Input::tick)) {
             const ValueArray copy = input.value.clone();
             untyped::set_singleton(world, copy.type(), copy.at(0));
         }
-        allowance += detour_cost * seconds_of([&] { app_.resimulate_tick(); });
-        // One that fails costs only speed.
-        if (allowance >= 0) allowance = -seconds_of([&] { static_cast<void>(detour_.record(time_.tick)); });
+        budget += resimulation_cost * seconds_of([&] { app_.resimulate_tick(); });
+        // A snapshot that fails here only makes the next `go_to` slower.
+        if (budget >= 0) budget = -seconds_of([&] { static_cast<void>(resimulated_.record(time_.tick)); });
     }
 }
 

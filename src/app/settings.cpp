@@ -19,7 +19,7 @@ std::string_view trimmed(std::string_view text) {
     return text.substr(0, text.find_last_not_of(blank) + 1);
 }
 
-/// NaN if the text is no number of that type. It never depends on the locale.
+/// Parses a number, in the same way in every locale. Returns NaN if the text is no number of type T.
 template <class T>
 T parse_number(std::string_view text) {
     std::string digits(text.substr(text.starts_with('+') ? 1 : 0));
@@ -56,7 +56,8 @@ void exchange_value(const Settings::Entry& entry, Value& value) {
     std::visit([&]<class T>(T* variable) { std::swap(*variable, std::get<T>(value)); }, entry.variable);
 }
 
-/// The bytes from `value` to the variable of a setting. It wraps round if the variable comes first.
+/// The offset of a setting's variable from `value`. It wraps round to a huge number if the variable lies before
+/// `value`.
 std::uintptr_t offset_in(const Settings::Entry& setting, const void* value) {
     return std::visit([](const void* variable) { return reinterpret_cast<std::uintptr_t>(variable); },
                       setting.variable) -
@@ -186,7 +187,7 @@ std::vector<Assignment> Settings::values_in(const TypeInfo& type, const void* pr
     std::vector<Assignment> assignments;
     for (const Entry& setting : entries_) {
         if (!setting.lies_in(type, present)) continue;
-        // The copy is only read.
+        // The cast drops const only because Entry holds writable pointers. `other` is just read.
         auto* const counterpart = static_cast<std::byte*>(const_cast<void*>(other)) + offset_in(setting, present);
         Entry moved = setting;
         std::visit([&]<class T>(T*& variable) { variable = reinterpret_cast<T*>(counterpart); }, moved.variable);

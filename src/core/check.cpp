@@ -11,7 +11,7 @@ void print_failure(std::string_view message) {
     std::fprintf(stderr, "shoal: check failed: %.*s\n", static_cast<int>(message.size()), message.data());
 }
 
-// It is process-wide, since a failed check may have no world to ask.
+// The handler is process-wide, since a failed check may have no world to ask.
 constinit std::atomic<CheckHandler> current_handler{&print_failure};
 
 }  // namespace

@@ -25,7 +25,7 @@ std::uint64_t read_control() {
 }
 void write_control(std::uint64_t bits) { asm volatile("msr fpcr, %0" : : "r"(bits) : "memory"); }
 #else
-/// Standard C++ knows only the rounding direction.
+/// On other processors only the rounding direction can be read, through standard C++.
 constexpr std::uint64_t mode_bits = 1;
 std::uint64_t read_control() { return std::fegetround() == FE_TONEAREST ? 0 : 1; }
 void write_control(std::uint64_t /*bits*/) {}

@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <cstdio>
 
-#include "core/files.hpp"
+#include "core/open_file.hpp"
 
 namespace shoal {
 
@@ -27,7 +27,7 @@ Result<std::string> read_file(std::string_view path, std::uint64_t max_bytes,
     ReadLog::note(path);
 
     std::string bytes;
-    std::error_code has_no_size;  // A pipe has none, and is stopped as it passes the limit.
+    std::error_code has_no_size;  // A pipe has no size, so its reading stops once it passes the limit.
     if (const std::uintmax_t size = std::filesystem::file_size(name, has_no_size); !has_no_size) {
         if (size > max_bytes) return cannot_read(too_large);
         bytes.reserve(size);

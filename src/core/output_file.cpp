@@ -3,7 +3,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "core/files.hpp"
+#include "core/open_file.hpp"
 
 #if defined(__unix__) || defined(__APPLE__)
 #include <sys/stat.h>
@@ -23,12 +23,12 @@ Error cannot_write(std::string_view path, std::error_code cause) {
 
 Error cannot_write(std::string_view path, int error) { return cannot_write(path, {error, std::generic_category()}); }
 
-void remove_draft(const std::string& draft) {
+void remove_temporary(const std::string& temporary) {
     std::error_code ignored;
-    fs::remove(native_path(draft), ignored);
+    fs::remove(native_path(temporary), ignored);
 }
 
-/// Otherwise a power cut could keep the rename and lose the bytes.
+/// Forces a file's bytes onto the disk. Without that, a power cut could keep the rename and lose the bytes.
 bool flush_to_disk([[maybe_unused]] std::FILE* file) {
 #if defined(__unix__) || defined(__APPLE__)
     return fsync(fileno(file)) == 0;
@@ -39,7 +39,8 @@ bool flush_to_disk([[maybe_unused]] std::FILE* file) {
 #endif
 }
 
-/// Standard output or error, if `path` is the file that it was redirected to. Replacing that would lose the rest.
+/// A new stream on standard output or error, if `path` is the file that it was redirected to; otherwise null. Replacing
+/// that file would lose the rest of the output.
 std::FILE* join_standard_stream([[maybe_unused]] const std::string& path) {
 #if defined(__unix__) || defined(__APPLE__)
     struct stat named{};
@@ -56,9 +57,9 @@ std::FILE* join_standard_stream([[maybe_unused]] const std::string& path) {
 
 }  // namespace
 
-void OutputFile::Discard::operator()(std::FILE* file) const {
+void OutputFile::Closer::operator()(std::FILE* file) const {
     std::fclose(file);
-    if (!draft.empty()) remove_draft(draft);
+    if (!temporary.empty()) remove_temporary(temporary);
 }
 
 Result<OutputFile> OutputFile::create(std::string_view path) {
@@ -81,10 +82,10 @@ Result<OutputFile> OutputFile::create(std::string_view path) {
     if (const std::u8string target = fs::canonical(native, ignored).u8string(); !target.empty())
         output.destination_.assign(target.begin(), target.end());
     for (int attempt = 0;; ++attempt) {
-        std::string draft = detail::concat({output.destination_, ".part", attempt});
-        if (std::FILE* file = detail::open_file(native_path(draft), detail::FileAccess::create)) {
-            if (fs::exists(status)) fs::permissions(native_path(draft), status.permissions(), ignored);
-            output.file_ = {file, Discard{std::move(draft)}};
+        std::string temporary = detail::concat({output.destination_, ".part", attempt});
+        if (std::FILE* file = detail::open_file(native_path(temporary), detail::FileAccess::create)) {
+            if (fs::exists(status)) fs::permissions(native_path(temporary), status.permissions(), ignored);
+            output.file_ = {file, Closer{std::move(temporary)}};
             return output;
         }
         if (errno != EEXIST || attempt == 1000) return cannot_write(path, errno);
@@ -96,15 +97,15 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 Status OutputFile::commit() && {
-    const std::string draft = file_.get_deleter().draft;
-    if (error_ == 0 && (std::fflush(file_.get()) != 0 || (!draft.empty() && !flush_to_disk(file_.get()))))
+    const std::string temporary = file_.get_deleter().temporary;
+    if (error_ == 0 && (std::fflush(file_.get()) != 0 || (!temporary.empty() && !flush_to_disk(file_.get()))))
         error_ = errno;
     if (std::fclose(file_.release()) != 0 && error_ == 0) error_ = errno;
 
     std::error_code cause(error_, std::generic_category());
-    if (!draft.empty()) {
-        if (!cause) fs::rename(native_path(draft), native_path(destination_), cause);
-        if (cause) remove_draft(draft);
+    if (!temporary.empty()) {
+        if (!cause) fs::rename(native_path(temporary), native_path(destination_), cause);
+        if (cause) remove_temporary(temporary);
     }
     return cause ? Status(cannot_write(path_, cause)) : Status();
 }

@@ -8,10 +8,10 @@
 namespace shoal {
 namespace {
 
-/// Bounds the work, and the message, whatever was typed.
+/// Names are cut to this length, which bounds the work and the message whatever was typed.
 constexpr std::size_t longest_name = 100;
 
-char plain_letter(char letter) {
+char folded_letter(char letter) {
     if (letter >= 'A' && letter <= 'Z') return static_cast<char>(letter - 'A' + 'a');
     return letter == '-' ? '_' : letter;
 }
@@ -23,15 +23,15 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     for (const char letter : a) {
         std::size_t diagonal = row[0]++;
         for (std::size_t j = 1; j < row.size(); ++j) {
-            const std::size_t replace = diagonal + (plain_letter(letter) == plain_letter(b[j - 1]) ? 0 : 1);
+            const std::size_t replace = diagonal + (folded_letter(letter) == folded_letter(b[j - 1]) ? 0 : 1);
             diagonal = std::exchange(row[j], std::min({replace, row[j] + 1, row[j - 1] + 1}));
         }
     }
     return row.back();
 }
 
-/// Someone who types "count" has left off the prefix of "boids.count", which is one slip and not six. So is
-/// "shift" for "left shift", or "esc" for "escape".
+/// The edit distance between names, with an abbreviation counted as one typo: "count" for "boids.count", "shift" for
+/// "left shift", or "esc" for "escape".
 std::size_t distance(std::string_view typed, std::string_view known) {
     const std::size_t whole = edit_distance(typed, known);
     if (whole > 0 && typed.size() >= 3 && edit_distance(typed, known.substr(0, typed.size())) == 0) return 1;
@@ -61,8 +61,8 @@ Error unknown_name(std::string_view kind, std::string_view name, std::span<const
     if (!known.empty()) {
         const auto nearest =
             std::ranges::min_element(known, {}, [&](std::string_view each) { return distance(shown, each); });
-        const bool is_slip = distance(shown, *nearest) <= std::max<std::size_t>(2, shown.size() / 3);
-        error.message += is_slip ? detail::concat({"; did you mean '", *nearest, "'?"})
+        const bool is_typo = distance(shown, *nearest) <= std::max<std::size_t>(2, shown.size() / 3);
+        error.message += is_typo ? detail::concat({"; did you mean '", *nearest, "'?"})
                                  : detail::concat({"; the nearest valid name is '", *nearest, "'"});
     }
     return error;

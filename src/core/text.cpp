@@ -13,11 +13,12 @@ void append_number(std::string& out, T number, Format... format) {
     out.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number, format...).ptr);
 }
 
-/// People read 1000000 and 0.0001 more easily than the shorter 1e+06 and 1e-04.
+/// Appends a number without an exponent unless it is extreme. People read 1000000 and 0.0001 more easily than the
+/// shorter 1e+06 and 1e-04.
 template <class T>
 void append_real(std::string& out, T number) {
-    const bool everyday = number == 0 || (std::abs(number) >= T(1e-6) && std::abs(number) < T(1e12));
-    append_number(out, number, everyday ? std::chars_format::fixed : std::chars_format::general);
+    const bool is_moderate = number == 0 || (std::abs(number) >= T(1e-6) && std::abs(number) < T(1e12));
+    append_number(out, number, is_moderate ? std::chars_format::fixed : std::chars_format::general);
 }
 
 }  // namespace

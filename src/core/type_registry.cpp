@@ -11,7 +11,8 @@ namespace {
 using detail::concat;
 using detail::without_namespaces;
 
-// Both are ready before any entry is made. Not every standard library can make a mutex a constant.
+// The list of entries and its mutex must be ready before any static TypeRegistration is made. The mutex is a local
+// static, since not every standard library can make it constinit.
 constinit const TypeRegistration* newest_entry = nullptr;
 
 std::mutex& entries_mutex() {
@@ -19,7 +20,7 @@ std::mutex& entries_mutex() {
     return mutex;
 }
 
-/// Keeps those that pass the test, unless none does.
+/// Keeps only the entries that pass `test`, or all of them if none does.
 template <class F>
 void prefer(std::vector<const TypeRegistration*>& entries, const F& test) {
     if (std::ranges::any_of(entries, test)) std::erase_if(entries, [&](const auto* entry) { return !test(entry); });
@@ -93,13 +94,13 @@ Result<const TypeRegistration*> TypeRegistry::find(std::string_view name, std::s
     const std::vector<const TypeRegistration*> found = matches(name);
     if (found.size() == 1) return found.front();
     if (found.empty()) return unknown_name(kind, name, names());
-    std::vector<std::string> rivals;
-    for (const TypeRegistration* entry : found) rivals.push_back(full_name(entry->type));
-    std::ranges::sort(rivals);
-    if (rivals[0] == rivals[1])
-        return Error{concat({"two types of this program are named ", rivals[0], "; rename one"})};
+    std::vector<std::string> candidates;
+    for (const TypeRegistration* entry : found) candidates.push_back(full_name(entry->type));
+    std::ranges::sort(candidates);
+    if (candidates[0] == candidates[1])
+        return Error{concat({"two types of this program are named ", candidates[0], "; rename one"})};
     return Error{
-        concat({"the ", kind, " '", name, "' could be \"", rivals[0], "\" or \"", rivals[1], "\"; say which"})};
+        concat({"the ", kind, " '", name, "' could be \"", candidates[0], "\" or \"", candidates[1], "\"; say which"})};
 }
 
 std::vector<std::string_view> TypeRegistry::names() const {

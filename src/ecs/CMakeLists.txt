@@ -1,6 +1,15 @@
-shoal_module(ecs access.cpp archetype.cpp archetypes.cpp schedule_progress.cpp capture.cpp command_points.cpp commands.cpp
-             cursor.cpp editor.cpp editor_families.cpp editor_instances.cpp editor_parking.cpp editor_queries.cpp
-             entity_table.cpp event_channel.cpp group.cpp hooks.cpp journal.cpp playback.cpp query_state.cpp
-             references.cpp restore.cpp run_plan.cpp schedule.cpp schedule_order.cpp shared_values.cpp singletons.cpp
-             snapshot.cpp speculation.cpp state_hash.cpp stopwatch.cpp storage.cpp world.cpp world_builder.cpp
+shoal_module(ecs state_hash.cpp world.cpp
+             commands/commands.cpp commands/parallel_log.cpp commands/playback.cpp
+             events/event_channel.cpp
+             queries/query_cursor.cpp queries/query_state.cpp
+             scheduling/access_checks.cpp scheduling/execution_plan.cpp scheduling/schedule.cpp
+             scheduling/schedule_order.cpp scheduling/stopwatch.cpp scheduling/sync_points.cpp
+             snapshots/capture_snapshot.cpp snapshots/history.cpp snapshots/restore_snapshot.cpp
+             snapshots/schedule_progress.cpp snapshots/snapshot.cpp snapshots/speculation.cpp
+             snapshots/world_builder.cpp
+             storage/archetype.cpp storage/archetype_graph.cpp storage/entity_table.cpp storage/shared_values.cpp
+             storage/singletons.cpp storage/storage.cpp
+             structural/bulk_changes.cpp structural/entity_group.cpp structural/entity_references.cpp
+             structural/hierarchy.cpp structural/hooks.cpp structural/instantiate.cpp structural/recycling.cpp
+             structural/structural_changes.cpp
              untyped/query.cpp untyped/values.cpp untyped/views.cpp)

@@ -2,11 +2,12 @@
 
 #include <shoal/jobs/job_system.hpp>
 
-#include "ecs/archetypes.hpp"
+#include "ecs/storage/archetype_graph.hpp"
 
 namespace shoal {
 
-// Their headers leave this to one file.
+// Registers the ECS's own components in the TypeRegistry. Their headers only describe them, to spare every other file
+// the compile time.
 [[maybe_unused]] constexpr const TypeRegistration* own_components[] = {
     &detail::registration_of<Prefab>,         &detail::registration_of<Disabled>, &detail::registration_of<Destroyed>,
     &detail::registration_of<detail::Parked>, &detail::registration_of<Linked>,   &detail::registration_of<Parent>,
@@ -31,19 +32,19 @@ void World::each_entity(FunctionRef<void(Entity)> visit) const {
     const detail::Storage::Freeze freeze(storage_);
     for (const detail::Archetype* archetype : storage_.archetypes().in_order()) {
         if (archetype->has(type_info<detail::Parked>)) continue;
-        storage_.each_run(*archetype, [&](const detail::Run& run) {
-            for (const Entity entity : run.entities()) visit(entity);
+        storage_.each_chunk(*archetype, [&](const detail::RowRange& range) {
+            for (const Entity entity : range.entities()) visit(entity);
         });
     }
 }
 
 void World::each_component(Entity entity, FunctionRef<void(const TypeInfo&, const void*)> visit) const {
     const detail::Storage::Freeze freeze(storage_);
-    const detail::Place place = storage_.place_of(entity);
-    const detail::Archetype& archetype = storage_.archetype_at(place);
+    const detail::EntityLocation location = storage_.locate(entity);
+    const detail::Archetype& archetype = storage_.archetype_at(location);
     for (const detail::Column& column : archetype.columns) {
         detail::check_use(storage_, {.type = column.type}, &archetype);
-        visit(*column.type, storage_.find(place, *column.type));
+        visit(*column.type, storage_.find(location, *column.type));
     }
 }
 

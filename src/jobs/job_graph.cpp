@@ -40,7 +40,8 @@ JobHandle JobGraph::add(Function<void()> work, const JobContext& context, bool b
     return handle;
 }
 
-/// Well ahead of need, since how many jobs and edges exist at once varies with timing, and a frame should not allocate.
+/// Adds job slots well ahead of need, since the number of jobs and edges that exist at once varies with timing, and a
+/// frame should not allocate.
 void JobGraph::add_slots() {
     for (std::size_t count = std::max<std::size_t>(32, slots_.size()); count > 0; --count) {
         Job& job = slots_.emplace_back();
@@ -63,30 +64,30 @@ void JobGraph::finish(Job& job, std::exception_ptr failure, OnReady on_ready) {
         if (!dependent->failure) dependent->failure = failure;
         if (--dependent->unfinished_prerequisites == 0) release(*dependent, on_ready);
     }
-    failure = nullptr;  // Before the lock lets a waiter take, and end, the exception.
+    failure = nullptr;  // Dropped under the lock, so that a waiter is the one to destroy the exception.
     job.dependents.clear();
     job.prerequisites.clear();
     job.next_free = std::exchange(first_free_, &job);
     --unfinished_;
 }
 
-JobHandle JobGraph::next_step_towards(JobHandle goal, bool may_be_background, Trail& trail) {
+JobHandle JobGraph::ready_prerequisite_of(JobHandle goal, bool may_be_background, DependencyPath& path) {
     constexpr int near = 16;  // Shorter paths are walked again, and so allocate nothing.
     const auto runnable = [&](JobHandle job) {
         return Job::is_in(Job::ready, job) && (may_be_background || !Job::of(job)->background);
     };
     const SpinGuard guard(locked_);
-    while (!trail.empty() && Job::finished(trail.back())) trail.pop_back();
-    if (!trail.empty()) goal = trail.back();
+    while (!path.empty() && Job::finished(path.back())) path.pop_back();
+    if (!path.empty()) goal = path.back();
     if (runnable(goal)) return goal;
     // One path back through the graph is enough: if it ends at a running job, the caller asks again when that is done.
-    for (int depth = trail.empty() ? 0 : near; Job::is_in(Job::blocked, goal); ++depth) {
+    for (int depth = path.empty() ? 0 : near; Job::is_in(Job::blocked, goal); ++depth) {
         std::vector<JobHandle>& prerequisites = Job::of(goal)->prerequisites;
         while (Job::finished(prerequisites.back())) prerequisites.pop_back();
         const auto step = std::find_if(prerequisites.rbegin(), prerequisites.rend(), runnable);
         if (step != prerequisites.rend()) return *step;
         goal = prerequisites.back();
-        if (depth >= near) trail.push_back(goal);
+        if (depth >= near) path.push_back(goal);
     }
     return {};
 }

@@ -12,16 +12,17 @@ namespace shoal::detail {
 
 /// A slot for one job at a time. Slots are reused but never freed, so a stale handle is always safe to ask.
 struct Job {
-    /// The low bits of `state`. The rest is a serial number, which moves on when the job finishes.
+    /// The stage that a job is in, kept in the low bits of `state`. The other bits are a serial number, which goes up
+    /// when the job finishes.
     enum Phase : std::uint8_t { blocked, ready, running, phases };
 
     std::atomic<std::uint64_t> state{0};
     Function<void()> work;
     JobContext context;
-    /// Read through stale handles too, hence atomic.
+    /// Whether the job runs on a background thread. The flag is atomic since it is also read through stale handles.
     std::atomic<bool> background{false};
 
-    // The graph's lock guards the rest.
+    // The JobGraph's lock guards the data members below.
     int unfinished_prerequisites = 0;
     std::vector<JobHandle> prerequisites;
     std::vector<Job*> dependents;
@@ -53,7 +54,7 @@ struct Job {
     }
 };
 
-/// Knows which job waits for which, and which have failed. It runs nothing.
+/// The dependency graph of jobs: knows which job waits for which, and which have failed. The Scheduler runs them.
 class JobGraph {
 public:
     /// Called, under the graph's lock, for each job whose prerequisites have all finished.
@@ -62,14 +63,17 @@ public:
     JobHandle add(Function<void()> work, const JobContext& context, bool background, std::span<const JobHandle> after,
                   OnReady on_ready);
 
-    /// Ends a job that was claimed. `failure` is what it threw.
+    /// Marks a claimed job as finished, and releases its dependents. `failure` is the exception that the job threw, if
+    /// any.
     void finish(Job& job, std::exception_ptr failure, OnReady on_ready);
 
-    /// The far part of one waiter's path from its goal, so that a long chain is walked once and not for each link.
-    using Trail = std::vector<JobHandle>;
+    /// The deep end of one waiter's path through the prerequisites of its goal, kept so that a long chain is walked
+    /// once and not once for each link.
+    using DependencyPath = std::vector<JobHandle>;
 
-    /// A ready job that `goal` cannot finish without, perhaps `goal` itself; or a default handle.
-    JobHandle next_step_towards(JobHandle goal, bool may_be_background, Trail& trail);
+    /// Finds a ready job that `goal` cannot finish without, which may be `goal` itself. Returns a default handle if the
+    /// search ends at no such job.
+    JobHandle ready_prerequisite_of(JobHandle goal, bool may_be_background, DependencyPath& path);
 
     /// The exception of a finished job, unless it has been delivered already.
     std::exception_ptr take_failure(JobHandle handle);

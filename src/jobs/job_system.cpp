@@ -8,7 +8,7 @@ JobSystem::JobSystem(JobOptions options) : scheduler_(std::make_unique<detail::S
     scheduler_->start_workers();
 }
 
-// Jobs that are still running may call this JobSystem, so they end while the pointer is whole.
+// Jobs that are still running may call this JobSystem, so they are finished before `scheduler_` is destroyed.
 JobSystem::~JobSystem() { scheduler_->finish_all(); }
 
 int JobSystem::thread_count() const { return static_cast<int>(scheduler_->thread_count()); }

@@ -11,30 +11,30 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// How long a thread with nothing to do stays awake. It covers the gaps between the loops of one frame, and costs
+/// How long an idle thread spins before it sleeps. The time covers the gaps between the loops of one frame, and costs
 /// about 1% of a core in the gap between two frames.
-constexpr std::chrono::microseconds patience = 150us;
+constexpr std::chrono::microseconds spin_time = 150us;
 
-/// What the calling thread is doing.
+/// The thread-local state of the job system: a thread's role, and the work that it is doing.
 struct ThreadState {
-    /// Set on a worker: whose it is, and its queue there.
+    /// On a worker thread, the scheduler that owns it and the index of its queue. Null and zero on other threads.
     const Scheduler* scheduler = nullptr;
     std::size_t queue = 0;
     bool background_thread = false;
-    /// Whether its current work is a background job's.
+    /// Whether the thread's current work belongs to a background job.
     bool background = false;
     /// Whether some job cannot finish until the current call returns.
     bool inside_job = false;
-    /// Whether it counts among the background threads that wait.
+    /// Whether the thread is counted in `Scheduler::waiting_in_background_`.
     bool waiting_in_background = false;
     JobContext context;
-    Origin origin;
+    WorkOrigin origin;
 };
 
 constinit thread_local ThreadState this_thread;
 
 /// Makes the calling thread act for a job, or for another thread's loop, until the result is destroyed.
-auto enter_job(const JobContext& context, Origin origin, bool background) {
+auto enter_job(const JobContext& context, WorkOrigin origin, bool background) {
     const ThreadState outer = this_thread;
     this_thread.inside_job = true;
     this_thread.background = background;
@@ -43,7 +43,8 @@ auto enter_job(const JobContext& context, Origin origin, bool background) {
     return OnExit([outer] { this_thread = outer; });
 }
 
-/// Gives a thread its role, and a host's thread its old state back afterwards.
+/// Gives the calling thread its role until the result is destroyed. A thread that the host owns then gets its old state
+/// back.
 auto enter_thread(const ThreadState& role) {
     return OnExit([outer = std::exchange(this_thread, role)] { this_thread = outer; });
 }
@@ -73,8 +74,8 @@ Scheduler::Scheduler(JobOptions& options)
 
 Scheduler::~Scheduler() {
     stopping_ = true;
-    work_arrived_.raise_for_all();
-    background_work_arrived_.raise_for_all();
+    work_arrived_.notify_all();
+    background_work_arrived_.notify_all();
     threads_.join();
 }
 
@@ -97,10 +98,10 @@ void Scheduler::publish(const F& change_graph) {
         (background ? background_queue_ : queues_[own_queue()]).push(job);
         ++(background ? background_jobs : frame_jobs);
     });
-    if (frame_jobs == 1) work_arrived_.raise_for_one();
-    if (frame_jobs > 1) work_arrived_.raise_for_all();
-    if (background_jobs > 0) background_work_arrived_.raise_for_all();
-    progress_.raise_for_all();
+    if (frame_jobs == 1) work_arrived_.notify_one();
+    if (frame_jobs > 1) work_arrived_.notify_all();
+    if (background_jobs > 0) background_work_arrived_.notify_all();
+    progress_.notify_all();
 }
 
 JobHandle Scheduler::schedule(Function<void()> work, std::span<const JobHandle> after, bool background) {
@@ -118,25 +119,26 @@ JobHandle Scheduler::schedule(Function<void()> work, std::span<const JobHandle> 
     JobHandle job;
     publish(
         [&](JobGraph::OnReady on_ready) { job = graph_.add(std::move(work), context, background, after, on_ready); });
-    stand_in_for_workers();
+    run_inline_if_no_workers();
     return job;
 }
 
 bool Scheduler::finished(JobHandle job) {
-    stand_in_for_workers();
+    run_inline_if_no_workers();
     return Job::finished(job);
 }
 
 void Scheduler::wait(JobHandle job) {
     const auto done = [&] { return Job::finished(job); };
     const bool counts = this_thread.background && !std::exchange(this_thread.waiting_in_background, true);
-    if (counts && ++waiting_in_background_ >= background_threads_) progress_.raise_for_all();
+    if (counts && ++waiting_in_background_ >= background_threads_) progress_.notify_all();
 
-    // Inside a job, running just any other work on top of it could deadlock: that might wait for the job beneath.
-    JobGraph::Trail trail;
+    // Inside a job, a waiter runs only what it needs. Unrelated work on top of its stack could deadlock, by waiting for
+    // the job beneath.
+    JobGraph::DependencyPath path;
     idle_until(done, [&] {
-        return (this_thread.inside_job ? run_step_towards(job, trail) : run_any_job()) ||
-               help_a_loop(done, [&](const Loop& loop) { return Job::same(loop.origin.job, job); });
+        return (this_thread.inside_job ? run_prerequisite_of(job, path) : run_any_job()) ||
+               help_a_loop(done, [&](const ParallelLoop& loop) { return Job::same(loop.origin.job, job); });
     });
 
     if (counts) {
@@ -146,7 +148,7 @@ void Scheduler::wait(JobHandle job) {
     if (const std::exception_ptr failure = graph_.take_failure(job)) std::rethrow_exception(failure);
 }
 
-void Scheduler::parallel_for(std::size_t count, std::size_t batch, Loop::Body body) {
+void Scheduler::parallel_for(std::size_t count, std::size_t batch, ParallelLoop::Body body) {
     SHOAL_REQUIRE(batch > 0, "a parallel loop needs a batch of at least one index");
     const DefaultFloatMode float_mode;
     if (count <= batch || queues_.size() == 1 || this_thread.background) {
@@ -163,19 +165,20 @@ void Scheduler::parallel_for(std::size_t count, std::size_t batch, Loop::Body bo
         const auto inside = enter_context({owner.system, owner.loop, fork.branch(begin), owner.activity});
         body(begin, end);
     };
-    Loop loop(count, batch, run_batch, queues_.size(), this_thread.origin);
+    ParallelLoop loop(count, batch, run_batch, queues_.size(), this_thread.origin);
     loop.activity = owner.activity;
     WorkQueue& queue = queues_[own_queue()];
-    queue.offer(loop);
-    work_arrived_.raise_for_all();
-    progress_.raise_for_all();
+    queue.add_loop(loop);
+    work_arrived_.notify_all();
+    progress_.notify_all();
     this_thread.origin.loop = &loop;
     loop.work(own_queue(), [] { return false; });
     this_thread.origin = loop.origin;
-    queue.withdraw(loop);
+    queue.remove_loop(loop);
 
     const auto done = [&] { return loop.helpers == 0; };
-    idle_until(done, [&] { return help_a_loop(done, [&](const Loop& other) { return other.is_inside(loop); }); });
+    idle_until(done,
+               [&] { return help_a_loop(done, [&](const ParallelLoop& other) { return other.is_inside(loop); }); });
     if (loop.failure) std::rethrow_exception(loop.failure);
 }
 
@@ -183,9 +186,9 @@ void Scheduler::work(std::size_t queue) {
     const auto role = enter_thread({.scheduler = this, .queue = queue});
     while (true) {
         const std::uint64_t seen = work_arrived_.epoch();
-        if (run_any_job() || help_a_loop([] { return false; }, [](const Loop&) { return false; })) continue;
+        if (run_any_job() || help_a_loop([] { return false; }, [](const ParallelLoop&) { return false; })) continue;
         if (stopping_) return;
-        work_arrived_.await(seen, patience);
+        work_arrived_.await(seen, spin_time);
     }
 }
 
@@ -207,7 +210,7 @@ void Scheduler::idle_until(Condition done, Condition help) {
     while (true) {
         const std::uint64_t seen = progress_.epoch();
         if (done()) return;
-        if (!help()) progress_.await(seen, this_thread.background ? 0us : patience);
+        if (!help()) progress_.await(seen, this_thread.background ? 0us : spin_time);
     }
 }
 
@@ -223,35 +226,36 @@ bool Scheduler::run_any_job() {
     return false;
 }
 
-bool Scheduler::run_step_towards(JobHandle goal, JobGraph::Trail& trail) {
+bool Scheduler::run_prerequisite_of(JobHandle goal, JobGraph::DependencyPath& path) {
     const bool may_be_background = this_thread.background || waiting_in_background_ >= background_threads_;
-    const JobHandle step = graph_.next_step_towards(goal, may_be_background, trail);
+    const JobHandle step = graph_.ready_prerequisite_of(goal, may_be_background, path);
     if (!Job::of(step)) return false;
     if (Job::claim(step)) run(*Job::of(step));
     return true;
 }
 
-bool Scheduler::help_a_loop(Condition stop, FunctionRef<bool(const Loop&)> needed) {
-    if (this_thread.background) return false;  // At its low priority it would keep the frame waiting.
+bool Scheduler::help_a_loop(Condition stop, FunctionRef<bool(const ParallelLoop&)> needed) {
+    if (this_thread.background) return false;  // A low-priority thread would keep the frame waiting.
     const std::size_t own = own_queue();
-    const auto suitable = [&](const Loop& loop) { return !this_thread.inside_job || needed(loop); };
+    const auto suitable = [&](const ParallelLoop& loop) { return !this_thread.inside_job || needed(loop); };
     for (std::size_t i = 0; i < queues_.size(); ++i) {
-        if (Loop* loop = queues_[(own + i) % queues_.size()].join_loop(suitable)) {
+        if (ParallelLoop* loop = queues_[(own + i) % queues_.size()].join_loop(suitable)) {
             const auto inside = enter_job({}, {loop->origin.job, loop}, false);
             {
                 const DefaultFloatMode float_mode;
                 const Activity helping(timeline_, loop->activity ? loop->activity : "loop", Span::Kind::loop);
                 loop->work(own, stop);
             }
-            if (--loop->helpers == 0) progress_.raise_for_all();
+            if (--loop->helpers == 0) progress_.notify_all();
             return true;
         }
     }
     return false;
 }
 
-/// With no workers, a job would otherwise not start until someone waited for it.
-void Scheduler::stand_in_for_workers() {
+/// Runs all ready jobs on the calling thread if the pool has no workers. A job would otherwise not start until someone
+/// waited for it.
+void Scheduler::run_inline_if_no_workers() {
     if (queues_.size() > 1 || this_thread.inside_job) return;
     while (run_any_job()) {
     }
@@ -268,7 +272,7 @@ void Scheduler::run(Job& job) {
                                    job.background ? Span::Kind::background_job : Span::Kind::job);
             failure = catch_failure(job.work);
         }
-        job.work = {};  // What it captured ends before a waiter can go on.
+        job.work = {};  // The job's captures are destroyed before a waiter can go on.
     }
     publish([&](JobGraph::OnReady on_ready) { graph_.finish(job, std::move(failure), on_ready); });
 }

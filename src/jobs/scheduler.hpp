@@ -6,14 +6,14 @@
 #include <mutex>
 #include <vector>
 
+#include "jobs/event_count.hpp"
 #include "jobs/job_graph.hpp"
-#include "jobs/signal.hpp"
-#include "jobs/threads.hpp"
+#include "jobs/thread_group.hpp"
 #include "jobs/work_queue.hpp"
 
 namespace shoal::detail {
 
-/// Decides which thread runs what. JobSystem is its public face.
+/// The work-stealing scheduler behind a JobSystem, which decides which thread runs what.
 class Scheduler {
 public:
     explicit Scheduler(JobOptions& options);
@@ -21,7 +21,8 @@ public:
     Scheduler& operator=(const Scheduler&) = delete;
     ~Scheduler();
 
-    /// Apart from the constructor, so that the destructor stops the first workers if a later one cannot be made.
+    /// Starts the worker threads. The constructor does not, so that the destructor can stop the first workers if a
+    /// later one cannot be made.
     void start_workers();
     void finish_all();
 
@@ -30,20 +31,22 @@ public:
     JobHandle schedule(Function<void()> work, std::span<const JobHandle> after, bool background);
     bool finished(JobHandle job);
     void wait(JobHandle job);
-    void parallel_for(std::size_t count, std::size_t batch, Loop::Body body);
+    void parallel_for(std::size_t count, std::size_t batch, ParallelLoop::Body body);
 
 private:
     using Condition = FunctionRef<bool()>;
 
     void work(std::size_t queue);
     void work_in_background();
+    /// Calls `help` until `done` holds, and waits for progress whenever `help` finds no work.
     void idle_until(Condition done, Condition help);
 
     bool run_any_job();
-    bool run_step_towards(JobHandle goal, JobGraph::Trail& trail);
-    /// Inside a job, only a loop that is `needed` by what the caller waits for.
-    bool help_a_loop(Condition stop, FunctionRef<bool(const Loop&)> needed);
-    void stand_in_for_workers();
+    bool run_prerequisite_of(JobHandle goal, JobGraph::DependencyPath& path);
+    /// Runs batches of some open parallel loop until `stop` holds, and returns false if there was none. A caller that
+    /// is inside a job joins only a loop for which `needed` holds.
+    bool help_a_loop(Condition stop, FunctionRef<bool(const ParallelLoop&)> needed);
+    void run_inline_if_no_workers();
     void run(Job& job);
 
     /// Calls `change_graph(on_ready)`, queues the jobs that it makes ready and wakes threads for them.
@@ -54,21 +57,22 @@ private:
 
     Timeline timeline_;
     JobGraph graph_;
-    /// One for each worker. The first is shared by all other threads.
+    /// The queues of frame jobs, one for each worker. The first is shared by all threads that are not workers.
     std::vector<WorkQueue> queues_;
     WorkQueue background_queue_;
 
-    Signal work_arrived_;
-    Signal background_work_arrived_;
-    /// For waiters: a job or a loop ended, or there is new work to help with.
-    Signal progress_;
+    EventCount work_arrived_;
+    EventCount background_work_arrived_;
+    /// Wakes waiting threads when a job or a loop has ended, or there is new work to help with.
+    EventCount progress_;
 
     std::atomic<bool> stopping_{false};
     int background_threads_;
-    /// Those that are inside `wait`. Once that is all of them, only a waiter can start another background job.
+    /// The number of background threads that are inside `wait`. Once all of them are, only a waiter can start another
+    /// background job.
     std::atomic<int> waiting_in_background_{0};
     std::once_flag background_started_;
-    Threads threads_;
+    ThreadGroup threads_;
 };
 
 }  // namespace shoal::detail

@@ -27,7 +27,7 @@ std::string_view Span::name_of(Kind kind) {
 struct Timeline::State {
     struct Listener {
         ListenerId id;
-        Function<void(const Span&)> hear;
+        Function<void(const Span&)> callback;
     };
 
     struct Thread {
@@ -40,7 +40,7 @@ struct Timeline::State {
         const auto index = std::ranges::find(threads, id, &Thread::id) - threads.begin();
         if (std::cmp_equal(index, threads.size())) {
             const std::string role = detail::thread_role();
-            threads.push_back({id, !role.empty() ? role : id == maker ? "main" : "other"});
+            threads.push_back({id, !role.empty() ? role : id == creator ? "main" : "other"});
         }
         return static_cast<std::uint32_t>(index);
     }
@@ -50,7 +50,7 @@ struct Timeline::State {
     std::uint32_t listeners_ever = 0;
     std::set<std::string, std::less<>> names;
     std::deque<Thread> threads;
-    std::thread::id maker = std::this_thread::get_id();
+    std::thread::id creator = std::this_thread::get_id();
 };
 
 Timeline::Timeline() : state_(std::make_unique<State>()) {}
@@ -74,7 +74,7 @@ std::int64_t Timeline::now() {
     return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-const char* detail::keep_name(Timeline& timeline, std::string_view name) {
+const char* detail::intern_name(Timeline& timeline, std::string_view name) {
     const std::lock_guard lock(timeline.state_->mutex);
     if (const auto known = timeline.state_->names.find(name); known != timeline.state_->names.end())
         return known->c_str();
@@ -87,11 +87,11 @@ void Timeline::report(const char* name, Span::Kind kind, std::int64_t begin) {
     const std::lock_guard lock(state_->mutex);
     const std::uint32_t thread = state_->own_thread();
     const Span span{name, state_->threads[thread].name, thread, kind, begin, end};
-    for (State::Listener& listener : state_->listeners) listener.hear(span);
+    for (State::Listener& listener : state_->listeners) listener.callback(span);
 }
 
 void Activity::begin(Timeline& timeline, std::string_view name) {
-    name_ = detail::keep_name(timeline, name);
+    name_ = detail::intern_name(timeline, name);
     outer_name_ = std::exchange(detail::job_context().activity, name_);
     timeline_ = &timeline;
     begin_ = Timeline::now();

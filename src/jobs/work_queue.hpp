@@ -6,27 +6,28 @@
 #include <vector>
 
 #include "jobs/job_graph.hpp"
-#include "jobs/loop.hpp"
+#include "jobs/parallel_loop.hpp"
 #include "jobs/spin_lock.hpp"
 
 namespace shoal::detail {
 
-/// The ready jobs and open loops of one thread. It takes its own newest job, whose data is still in its cache; other
-/// threads steal the oldest.
+/// The work-stealing deque of one thread, with its ready jobs and its open parallel loops. The owner takes its newest
+/// job, whose data is still in its cache; other threads steal the oldest.
 class alignas(64) WorkQueue {
 public:
     enum class End : std::uint8_t { newest, oldest };
 
     void push(JobHandle job) {
         const SpinGuard guard(locked_);
-        // Jobs that a waiter has run directly would otherwise pile up on a thread that never gets to its queue.
+        // Drops stale entries first. Jobs that a waiter has run directly would otherwise pile up on a thread that never
+        // gets to its queue.
         while (size_ > 0 && !Job::is_in(Job::ready, at(size_ - 1))) --size_;
         if (size_ == ring_.size()) grow();
         at(size_) = job;
         ++size_;
     }
 
-    /// Removes and claims a job, or returns null.
+    /// Removes and claims the ready job nearest to one end of the deque. Returns null if there is none.
     Job* claim(End end) {
         if (size_ == 0) return nullptr;
         const SpinGuard guard(locked_);
@@ -39,15 +40,15 @@ public:
         return nullptr;
     }
 
-    void offer(Loop& loop) {
+    void add_loop(ParallelLoop& loop) {
         const SpinGuard guard(locked_);
         loop.next = loops_.exchange(&loop);
     }
 
-    /// After this, no further thread joins the loop.
-    void withdraw(Loop& loop) {
+    /// Takes a loop off the list of open loops, so that no further thread joins it.
+    void remove_loop(ParallelLoop& loop) {
         const SpinGuard guard(locked_);
-        Loop* before = loops_;
+        ParallelLoop* before = loops_;
         if (before == &loop) {
             loops_ = loop.next;
         } else {
@@ -57,10 +58,10 @@ public:
     }
 
     /// Counts the caller among the helpers of a suitable loop that has batches left, or returns null.
-    Loop* join_loop(FunctionRef<bool(const Loop&)> suitable) {
+    ParallelLoop* join_loop(FunctionRef<bool(const ParallelLoop&)> suitable) {
         if (loops_ == nullptr) return nullptr;
         const SpinGuard guard(locked_);
-        for (Loop* loop = loops_; loop; loop = loop->next) {
+        for (ParallelLoop* loop = loops_; loop; loop = loop->next) {
             if (loop->exhausted() || !suitable(*loop)) continue;
             ++loop->helpers;
             return loop;
@@ -79,9 +80,9 @@ private:
     }
 
     std::atomic<bool> locked_{false};
-    // These two are atomic so that a thief can pass an empty queue without taking its lock.
+    // `size_` and `loops_` are atomic so that a thief can pass an empty queue without taking its lock.
     std::atomic<std::size_t> size_{0};
-    std::atomic<Loop*> loops_{nullptr};
+    std::atomic<ParallelLoop*> loops_{nullptr};
     std::size_t head_ = 0;
     std::vector<JobHandle> ring_ = std::vector<JobHandle>(64);
 };

@@ -1,7 +1,7 @@
 #include <random>
 
 #include "ecs/components.hpp"
-#include "ecs/values.hpp"
+#include "ecs/storage/value_operations.hpp"
 #include "support/checks.hpp"
 
 namespace {

@@ -8,7 +8,7 @@
 #include "ecs/components.hpp"
 #include "support/checks.hpp"
 
-// None of these is reflected.
+// None of the types below is reflected.
 namespace unreflected {
 
 using shoal::Entity;
@@ -100,7 +100,7 @@ private:
     std::vector<Entity> members_;
 };
 
-/// It is no container, whatever its typedef says.
+/// A type that is no container, though it has a `value_type`.
 class Tween {
 public:
     using value_type = float;  // NOLINT(readability-identifier-naming)
@@ -113,7 +113,7 @@ struct Alone {
     T field;
 };
 
-/// These need only compile.
+/// The types below need only compile as components.
 struct Awkward {
     std::vector<std::unique_ptr<Awkward>> children;
     std::unique_ptr<Timer> timer;

@@ -1,9 +1,9 @@
-#include "ecs/shared_values.hpp"
+#include "ecs/storage/shared_values.hpp"
 
 #include <random>
 
-#include "ecs/archetypes.hpp"
 #include "ecs/components.hpp"
+#include "ecs/storage/archetype_graph.hpp"
 #include "support/checks.hpp"
 
 namespace churn {
@@ -33,7 +33,7 @@ protected:
     std::size_t archetypes() const { return storage.archetypes().size(); }
 
     World world;
-    detail::Storage& storage = detail::Inside::editor(world).storage();
+    detail::Storage& storage = detail::WorldInternals::structural_changes(world).storage();
 };
 
 TEST_F(SharedValueLifetime, EndsWithTheLastEntityThoughNobodyTicksTheWorld) {
@@ -120,7 +120,8 @@ TEST(SharedValueCollection, ChangesNoOrderAndNoHashWheneverItHappens) {
             }
             if (step % 10 == 0) history.record(step).require();
             if (step % 90 == 89) history.restore(step - 25);
-            if (step % collect_every == 0) detail::Inside::editor(world).storage().collect_garbage();
+            if (step % collect_every == 0)
+                detail::WorldInternals::structural_changes(world).storage().collect_garbage();
             world.query<const Squad>().each(
                 [&](Entity entity, const Squad& squad) { trace.add(entity.index).add(squad.value); });
             trace.add(world.state_hash());

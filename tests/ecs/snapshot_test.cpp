@@ -153,7 +153,7 @@ TEST(Snapshots, TheSimulationIsTurnedBackButPresentationSeesEverythingChange) {
     Snapshot snapshot;
     ASSERT_TRUE(snapshot.capture(world));
 
-    // Many times, since a clock that doubled with each would overflow.
+    // The snapshot is restored many times, since a clock that doubled with each restore would overflow.
     for (int round = 0; round < 100; ++round) {
         frame();
         send_event(world, 8);
@@ -194,7 +194,7 @@ TEST(History, SharesWhatHasNotChangedAndMissesNoWrite) {
     const std::size_t whole = history.bytes();
     EXPECT_GT(whole, 50'000 * (2 * sizeof(Position) + sizeof(Name)));
 
-    // Neither a write through an old reference, nor a query that could write and does not, misleads it.
+    // Neither a write through an old reference, nor a query that could write and does not, misleads the History.
     position.x = 1;
     name.text = "b";
     world.query<Velocity>().each([](Velocity& /*velocity*/) {});

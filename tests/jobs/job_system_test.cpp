@@ -112,7 +112,7 @@ TEST_P(Jobs, AJobMayWaitForOneThatIsItselfWaiting) {
     }
 }
 
-// The same goes for the batches of someone else's loop.
+// A waiter that ran the batches of someone else's loop could deadlock in the same way as one that ran any job.
 TEST_P(Jobs, ALoopMayWaitForAJobThatIsItselfWaiting) {
     for (int round = 0; round < 20; ++round) {
         std::atomic<bool> loop_began = false;

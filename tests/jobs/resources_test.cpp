@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-#include "jobs/threads.hpp"
+#include "jobs/usable_cores.hpp"
 #include "support/allocations.hpp"
 #include "support/checks.hpp"
 #include "support/temp_folder.hpp"

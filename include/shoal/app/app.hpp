@@ -13,14 +13,14 @@ namespace shoal {
 
 /// How an App runs.
 struct AppOptions {
-    /// Threads for its own JobSystem. Zero means one for each usable core.
+    /// The threads of the app's own JobSystem. Zero means one for each usable core.
     int threads = 0;
-    /// A JobSystem to share instead, which must outlive the app.
+    /// A JobSystem to share in place of the app's own. It must outlive the app.
     JobSystem* jobs = nullptr;
-    /// Ticks in a simulated second.
+    /// Ticks in a simulated second. The fixed timestep is the inverse of this rate.
     double tick_rate = 60;
-    /// A frame that is further behind than this drops the rest, so a slow machine slows the game down and does not
-    /// fall further behind with every frame. Time that the last frame has waited for the display does not count.
+    /// The most ticks that one frame runs. A frame that is further behind drops the rest, so a slow machine slows the
+    /// game down and avoids the spiral of death. Time that the last frame has waited for the display does not count.
     int max_ticks_per_frame = 4;
 };
 
@@ -31,7 +31,7 @@ struct Quit {
     bool requested = false;
 };
 
-/// A world, its schedule, and the loop that runs them with a fixed step.
+/// A world, its schedule, and the game loop that runs them with a fixed timestep.
 class App {
 public:
     explicit App(const AppOptions& options = {});
@@ -42,20 +42,20 @@ public:
     World& world() { return world_; }
     const World& world() const { return world_; }
     Schedule& schedule() { return schedule_; }
-    /// It starts with "app.tick_rate". Plugins add their own.
+    /// The variables that users may set by name. The app adds "app.tick_rate", and plugins add their own.
     Settings& settings() { return settings_; }
     const Settings& settings() const { return settings_; }
     /// Where a plugin names its files, its state outside the world, and its last step.
     RunHooks& run_hooks() { return run_hooks_; }
     const RunHooks& run_hooks() const { return run_hooks_; }
 
-    /// A plugin is any object with `build(App&)`, which adds a feature's singletons, entities, systems and other
-    /// plugins. A plugin without data members is built once, however many ask for it; adding any other twice fails a
-    /// check, since one of the two would be ignored.
+    /// Builds a plugin at once. A plugin is any object with `build(App&)`, which adds a feature's singletons, entities,
+    /// systems and other plugins. A plugin without data members is built once, however many ask for it; adding any
+    /// other twice fails a check, since one of the two would be ignored.
     template <class Plugin>
     App& add_plugin(Plugin plugin) {  // NOLINT(performance-unnecessary-value-param): build may move from it.
         const DefaultFloatMode float_mode;
-        if (note_plugin(type_info<Plugin>)) plugin.build(*this);
+        if (register_plugin(type_info<Plugin>)) plugin.build(*this);
         return *this;
     }
 
@@ -73,8 +73,8 @@ public:
                           !detail::is_transient<T>,
                       "An input must be a copyable type with a default value, named by SHOAL_REFLECT");
         world_.set_singleton(T());
-        note_input(type_info<T>,
-                   [read = std::move(source)](World& world) mutable { world.set_singleton<T>(read(world)); });
+        register_input(type_info<T>,
+                       [read = std::move(source)](World& world) mutable { world.set_singleton<T>(read(world)); });
     }
 
     /// The types that `add_input` has been given, in that order.
@@ -90,10 +90,11 @@ public:
     /// Calls `observer` after each tick from now on, with the real seconds that the tick took.
     void after_each_tick(Function<void(double seconds)> observer);
 
-    /// Say this after changing the simulation's state between ticks. Replays and rewinding then take in the world as it
-    /// is. A restored snapshot or a loaded save is noticed without it.
+    /// Call this after changing the simulation's state between ticks. Replays and rewinding then take in the world as
+    /// it is. A restored snapshot or a loaded save is noticed without this call.
     void note_edit();
-    /// The same for state that `RunHooks::add_state` has added. A recording then takes in that alone.
+    /// Like `note_edit`, for the state outside the world that `RunHooks::add_state` has added. A recording then takes
+    /// in only that state.
     void note_external_edit();
     /// Tells the observers now of a restore that they would otherwise hear of before the next tick or picture.
     void note_any_restore();
@@ -108,14 +109,14 @@ public:
     /// The value of the setting "app.tick_rate".
     float tick_rate() const { return tick_rate_; }
 
-    /// Simulated seconds in a real one, from 0 up. It changes how often frames run ticks, and never `Time::dt`. A
-    /// network's client sets it to keep step with its server.
+    /// Sets the simulated seconds in a real one, from 0 to 1,000,000. The scale changes how often frames run ticks, and
+    /// never `Time::dt`. A network client sets it to keep step with its server.
     void set_time_scale(double scale);
 
     /// Raises `AppOptions::max_ticks_per_frame` to at least this.
     void allow_ticks_per_frame(int ticks) { max_ticks_per_frame_ = std::max(max_ticks_per_frame_, ticks); }
 
-    /// While it is paused, frames run no ticks. `tick` still does.
+    /// While the app is paused, frames run no ticks. A direct call of `tick` still runs one.
     void set_paused(bool paused) { paused_ = paused; }
     bool paused() const { return paused_; }
 
@@ -126,15 +127,15 @@ public:
     /// presentation group.
     void frame(double seconds);
 
-    /// Runs frames by the real clock until `Quit` is requested. It runs at most 250 a second, and sleeps between.
+    /// Runs frames by the real clock until `Quit` is requested, at most 250 a second, and sleeps between them.
     void run();
 
 private:
     friend class Rewinder;
 
-    /// Returns whether the plugin is new.
-    bool note_plugin(const TypeInfo& plugin);
-    void note_input(const TypeInfo& type, Function<void(World&)> read);
+    /// Records that a plugin has been added, and returns whether it is new.
+    bool register_plugin(const TypeInfo& plugin);
+    void register_input(const TypeInfo& type, Function<void(World&)> read);
     template <class F>
     void each_observer(const F& visit);
     /// Whether the app itself would fail without this singleton.
@@ -143,8 +144,8 @@ private:
     /// Whether a snapshot or a save has been restored, and the observers have yet to hear of it.
     bool was_restored() const { return restores_seen_ != world_.restore_count(); }
     void note_rewind();
-    /// Brings what the app keeps beside the world up to date with it.
-    void follow_world();
+    /// Updates the app's tick rate and restore count from the world, which a restore may have changed.
+    void sync_with_world();
 
     std::unique_ptr<JobSystem> own_jobs_;
     World world_;
@@ -160,8 +161,8 @@ private:
     bool paused_ = false;
     int max_ticks_per_frame_;
     double time_scale_ = 1;
-    /// Real time that no tick has covered yet, in ticks.
-    double backlog_ = 0;
+    /// The fixed-timestep accumulator: real time that no tick has covered yet, in ticks.
+    double accumulator_ = 0;
 };
 
 }  // namespace shoal

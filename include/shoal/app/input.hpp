@@ -8,11 +8,11 @@ namespace shoal {
 
 /// What the user has done with one action during a frame or a tick.
 struct Action {
-    /// The sum of its keys, buttons and sticks, from -1 to 1. A tap that is over already still counts.
+    /// The sum of the action's keys, buttons and sticks, from -1 to 1. A tap that is over already still counts.
     float value = 0;
-    /// How far its mouse has moved, in points, or its wheel, in notches.
+    /// How far the bound mouse axis has moved, in points, or the bound wheel, in notches.
     float motion = 0;
-    /// How often it has become held, and stopped being so.
+    /// How often the action has become held, and how often it has stopped being held.
     int presses = 0;
     int releases = 0;
 
@@ -20,12 +20,12 @@ struct Action {
     bool pressed() const { return presses > 0; }
 };
 
-/// Singleton: the keyboard, the mouse and gamepads, as named actions. A window feeds it.
+/// Singleton: the keyboard, the mouse and gamepads, mapped to named actions (an input map). A window feeds it.
 class Input {
 public:
     static constexpr bool shoal_transient = true;
 
-    /// Hides the pointer and keeps it in the window, so that the mouse can move without end.
+    /// Relative mouse mode: hides the pointer and keeps it in the window, so that the mouse can move without end.
     bool captures_mouse = false;
 
     /// Gives an action its controls, in place of any that it had: "space", "mouse left", "pad left x". One that starts
@@ -33,10 +33,11 @@ public:
     Status bind(std::string_view action, const std::vector<std::string>& controls);
     bool has(std::string_view action) const { return actions_.contains(action); }
 
-    /// For this frame: for cameras and menus. An action that was never bound fails a check.
+    /// The state of an action during this frame, for cameras and menus. An action that was never bound fails a check.
     Action frame(std::string_view action) const { return read(action, &Binding::frame); }
 
-    /// Since the last tick: for the source of `App::add_input`. Each press reaches exactly one tick.
+    /// The state of an action since the last tick, for the source of `App::add_input`. Each press reaches exactly one
+    /// tick.
     Action tick(std::string_view action) const { return read(action, &Binding::tick); }
 
     /// Says where a control is now, or for the mouse's movement and wheel, how far it has gone. For windows and tests.
@@ -54,10 +55,10 @@ private:
     struct Binding {
         std::vector<Source> sources;
         float value = 0;
-        /// Their `value` is that of the last press.
+        /// What the action did in this frame, and since the last tick. In both, `value` is that of the last press.
         Action frame = {};
         Action tick = {};
-        /// What has been fed since the last frame ended.
+        /// What has been fed since the last frame ended, which the next frame starts with.
         Action next_frame = {};
     };
 

@@ -13,25 +13,25 @@ public:
     AppObserver& operator=(const AppObserver&) = delete;
     virtual ~AppObserver() = default;
 
-    // These five come in this order in each tick. Only the last may change the world or the settings.
+    // The next five are called in this order in each tick. Only `between_ticks` may change the world or the settings.
 
     virtual void before_tick() {}
-    /// Returns true if it has set the input singletons itself, so that their sources are not asked.
+    /// Returns true if the observer has set the input singletons itself, so that their sources are not asked.
     virtual bool supply_input() { return false; }
     virtual void after_input() {}
-    /// With the real time that the tick's systems took.
+    /// Called with the real time that the tick's systems took.
     virtual void after_tick(double /*seconds*/) {}
     virtual void between_ticks() {}
 
-    /// Once a frame, after its ticks. It too may change the world.
+    /// Called once a frame, after its ticks. The observer may change the world here.
     virtual void before_presentation() {}
 
     virtual void after_setting(const Settings::Entry& /*changed*/) {}
-    /// Something other than a tick or a setting has changed the simulation's state.
+    /// Called when something other than a tick or a setting has changed the simulation's state.
     virtual void after_edit() {}
-    /// A Rewinder has taken the world to another tick of the course that it is on.
+    /// Called when a Rewinder has taken the world to another tick of the same timeline.
     virtual void after_rewind() { after_edit(); }
-    /// A plugin's state outside the world has changed between ticks.
+    /// Called when a plugin's state outside the world has changed between ticks.
     virtual void after_external_edit() { after_edit(); }
 };
 

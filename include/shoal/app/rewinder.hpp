@@ -7,35 +7,37 @@ namespace shoal {
 
 /// How far back a Rewinder reaches, and what it may spend on that.
 struct RewindOptions {
-    /// Of simulated time.
+    /// How far back the Rewinder reaches, in seconds of simulated time.
     double seconds = 10;
+    /// The most memory that the snapshots may take.
     std::size_t max_bytes = std::size_t{1} << 30;
     /// The time that snapshots may take, as a share of the time that ticks take.
     double cost = 0.0025;
 };
 
-/// Takes an app back to any recent tick. It keeps the input of every tick and a snapshot of some, and simulates again
-/// from the nearest. Make one with `app.observe<Rewinder>()`.
+/// Rewinds an app to any recent tick, as a time-travel debugger does. The rewinder keeps the input of every tick and a
+/// snapshot (a keyframe) of some, and resimulates from the nearest. Make one with `app.observe<Rewinder>()`.
 class Rewinder final : public AppObserver {
 public:
     ~Rewinder() override;
 
-    /// The values of `Time::tick` that it can reach. Both are the present one if there is no history.
+    /// The first and last values of `Time::tick` that `go_to` can reach. Both are the present tick if there is no
+    /// history.
     std::uint64_t oldest() const;
     std::uint64_t newest() const;
 
-    /// Makes the world what it was at a tick, or at the nearest that it can reach. Later ticks stay within reach until
-    /// the app ticks again or the world is edited. Call it between ticks, and not from a system.
+    /// Makes the world what it was at a tick, or at the nearest tick within reach. Later ticks stay within reach until
+    /// the app ticks again or the world is edited. Call this between ticks, and not from a system.
     void go_to(std::uint64_t tick);
 
-    /// Changes `RewindOptions::cost`. The more it may spend, the quicker `go_to` is.
+    /// Changes `RewindOptions::cost`. The more that snapshots may cost, the quicker `go_to` is.
     void set_cost(double cost) { options_.cost = cost; }
 
     /// The error of the last snapshot, if that failed.
     const Status& status() const { return status_; }
 
-    /// The size of its snapshots.
-    std::size_t bytes() const { return history_.bytes() + detour_.bytes(); }
+    /// The memory that the rewinder's snapshots take.
+    std::size_t bytes() const { return history_.bytes() + resimulated_.bytes(); }
 
 private:
     friend class App;
@@ -50,7 +52,8 @@ private:
     void after_edit() override { edited_ = true; }
 
     bool is_edited() const;
-    /// Forgets what lay ahead, and takes in any edit.
+    /// Starts a new timeline at the present tick: forgets all later ticks, and takes a snapshot if the world was
+    /// edited.
     void branch();
     void take_snapshot();
     void simulate_until(std::uint64_t tick);
@@ -59,17 +62,19 @@ private:
     const Time& time_;
     RewindOptions options_;
     History history_;
-    /// Snapshots from simulating again, so that the next `go_to` nearby is quick.
-    History detour_;
+    /// Snapshots taken while resimulating, so that the next `go_to` nearby is quick.
+    History resimulated_;
     std::unique_ptr<Log> log_;
     Status status_;
-    /// The tick at which it last saw the world, and the furthest that the world has been on this course.
+    /// The tick at which the rewinder last saw the world, and the furthest tick that the world has reached on this
+    /// timeline.
     std::uint64_t position_ = 0;
     std::uint64_t newest_ = 0;
-    /// Whether something other than a tick has changed the world since, so that no simulating would lead here.
+    /// Whether something other than a tick has changed the world, so that no resimulation would lead to its present
+    /// state.
     bool edited_ = true;
-    /// Seconds that it may spend. Each snapshot takes it below zero.
-    double allowance_ = 0;
+    /// The seconds that snapshots may still take. Each tick adds to the budget, and each snapshot takes it below zero.
+    double snapshot_budget_ = 0;
 };
 
 }  // namespace shoal

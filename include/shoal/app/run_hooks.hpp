@@ -10,9 +10,10 @@ namespace shoal {
 /// value.
 template <class T>
 struct ExternalState {
-    /// Leave it empty for a type that only older saves have.
+    /// Returns the present state, for a save. Leave the function empty for a type that only older saves have.
     Function<T()> save = {};
-    /// It comes just before the world itself is replaced. An error refuses the whole load, and must change nothing.
+    /// Takes the state from a save, just before the world itself is replaced. An error refuses the whole load, and must
+    /// change nothing.
     Function<Status(const T&)> load = {};
     /// While this returns true, `save_world` leaves the state out. `--save` and recordings never do.
     Function<bool()> has_own_file = {};
@@ -24,10 +25,10 @@ class RunHooks {
 public:
     explicit RunHooks(World& world) : world_(world) {}
 
-    /// No output of the run may replace this file. One that `read_file` reads needs no mention.
+    /// Keeps every output of the run from overwriting this file. A file that `read_file` reads needs no such call.
     void protect(std::string_view path);
 
-    /// Saves and recordings hold the state from now on, and loading one gives it back.
+    /// Adds state outside the world to saves and recordings from now on. Loading one gives the state back.
     template <class T>
     void add_state(ExternalState<T> state) {
         static_assert(Reflected<T> && std::is_copy_constructible_v<T> && std::is_default_constructible_v<T> &&
@@ -43,24 +44,28 @@ public:
         add_entry(std::move(entry));
     }
 
-    /// Called when a replay starts, or at once if one has. From then on the plugin must write no file.
+    /// Has `stop_writing` called when a replay starts, or at once if one has. From then on the plugin must write no
+    /// file.
     void on_read_only(Function<void()> stop_writing);
     bool is_read_only() const { return is_read_only_; }
 
-    /// Called if the run is refused before its first tick. The plugin removes any file that it has made.
+    /// Has `undo` called if the run is refused before its first tick. The plugin then removes any file that it has
+    /// made.
     void on_cancel(Function<void()> undo) { cancel_steps_.push_back(std::move(undo)); }
 
-    /// Called after the last tick. An error is printed, and the run ends with status 1.
+    /// Has `finish` called after the last tick. An error is printed, and the run ends with status 1.
     void on_close(Function<Status()> finish) { close_steps_.push_back(std::move(finish)); }
 
-    // For whoever runs the app. Each step is called once at most.
+    // The members below are for the code that runs the app. Each function that a plugin has added is called once at
+    // most.
 
-    /// As absolute paths.
+    /// The files that `protect` was given, as absolute paths.
     std::span<const std::string> protected_files() const { return files_; }
-    /// A Replay calls this itself.
+    /// Calls the functions of `on_read_only`. A Replay does this itself.
     void make_read_only();
+    /// Calls the functions of `on_cancel`, the newest first.
     void cancel();
-    /// Calls every step, the newest first, and returns the errors of all that fail.
+    /// Calls the functions of `on_close`, the newest first, and returns the errors of all that fail.
     Status close();
 
 private:

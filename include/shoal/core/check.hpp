@@ -13,10 +13,12 @@ namespace shoal {
 /// Whether the checks that cost time are on: in debug builds, and wherever the CMake option SHOAL_CHECKS is set.
 inline constexpr bool checks_enabled = SHOAL_CHECKS != 0;
 
-/// Hears of a programmer's misuse, on the thread that made it. It may throw; if it returns, the process aborts.
+/// The assertion handler: receives the message of a failed check, on the thread that failed it. The handler may throw;
+/// if it returns, the process aborts.
 using CheckHandler = void (*)(std::string_view message);
 
-/// Replaces the handler for the whole process and returns the previous one. Null restores the default, which prints.
+/// Replaces the check handler for the whole process and returns the previous one. Null restores the default, which
+/// prints.
 CheckHandler set_check_handler(CheckHandler handler);
 
 namespace detail {
@@ -25,6 +27,6 @@ namespace detail {
 
 }  // namespace shoal
 
-/// Fails a check, in every build, unless `condition` holds. The other arguments are texts and numbers that make up the
-/// message; they are evaluated only on failure.
+/// An assertion that is on in every build: fails a check unless `condition` holds. The other arguments are texts and
+/// numbers that make up the message; they are evaluated only on failure.
 #define SHOAL_REQUIRE(condition, ...) ((condition) ? static_cast<void>(0) : ::shoal::detail::fail({__VA_ARGS__}))

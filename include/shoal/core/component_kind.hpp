@@ -4,16 +4,17 @@
 
 namespace shoal {
 
-/// How a world keeps a type. A type that is not plain says so in one line:
+/// How a world stores a component type. A type that is not plain says so in one line:
 ///
 ///     struct Stunned {
 ///         static constexpr auto shoal_kind = ComponentKind::enableable;
 ///         float seconds;
 ///     };
 enum class ComponentKind : std::uint8_t {
-    /// A value for each entity.
+    /// One value for each entity.
     plain,
-    /// The same, with a bit that hides it from queries. Flipping the bit moves nothing, so jobs may do it.
+    /// One value for each entity, with an enable bit that hides it from queries. Flipping the bit moves nothing, so
+    /// jobs may do it.
     enableable,
     /// One read-only value for all entities that have an equal one, which then lie together. It needs `==`.
     shared,

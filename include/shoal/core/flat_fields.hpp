@@ -8,12 +8,13 @@
 
 namespace shoal {
 
-/// A part of a value that has no parts at fixed places: a number, a bool, a string, an Entity, or a list that can grow.
+/// A leaf field of a value, at a fixed offset: a number, a bool, a string, an Entity, or a list that can grow.
 struct FlatField {
-    /// Such as "velocity[1]" or "weapon.damage".
+    /// The way to the field from the whole value, such as "velocity[1]" or "weapon.damage".
     std::string path;
-    /// In bytes, from the start of the whole value.
+    /// The field's offset in bytes from the start of the whole value.
     std::size_t offset = 0;
+    /// The field's type. Never null in a result of `flat_fields`.
     const Schema* schema = nullptr;
 };
 
@@ -21,7 +22,7 @@ struct FlatField {
 /// `sample` is any value of the type: C++ cannot tell the offsets of every type without one.
 std::vector<FlatField> flat_fields(const Schema& schema, const void* sample);
 
-/// Like the above, with the type's default value as the sample. Fails a check if it has none.
+/// The memory layout of a reflected type, with its default value as the sample. Fails a check if the type has none.
 std::vector<FlatField> flat_fields(const TypeRegistration& type);
 
 }  // namespace shoal

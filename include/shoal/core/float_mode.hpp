@@ -4,11 +4,11 @@
 
 namespace shoal {
 
-/// While one exists, the calling thread has IEEE 754's default floating-point mode: it rounds to nearest, and does not
-/// flush subnormal numbers to zero. The thread then gets its own mode back.
+/// While a DefaultFloatMode exists, the calling thread has IEEE 754's default floating-point mode: it rounds to
+/// nearest, and does not flush subnormal numbers to zero. The thread then gets its own mode back.
 ///
-/// Shoal makes one wherever it computes, and around systems, jobs and query functions. A host that changes the mode
-/// needs one only around arithmetic of its own that feeds the simulation.
+/// Shoal makes such a guard wherever it computes, and around systems, jobs and query functions. A host that changes the
+/// mode needs one only around arithmetic of its own that feeds the simulation.
 class DefaultFloatMode {
 public:
     DefaultFloatMode() noexcept;

@@ -32,7 +32,8 @@ private:
 template <class Signature>
 class Function;
 
-/// Owns a callable, which need not be copyable. One of up to 64 bytes is held without allocation.
+/// Owns a callable, like std::move_only_function: the callable need not be copyable. One of up to 64 bytes is held
+/// without allocation.
 template <class R, class... Args>
 class Function<R(Args...)> {
 public:
@@ -79,7 +80,7 @@ private:
         call_ = [](void* self, Args... args) -> R {
             return static_cast<R>((*static_cast<F*>(self))(std::forward<Args>(args)...));
         };
-        vacate_ = [](void* self, void* destination) noexcept {
+        relocate_ = [](void* self, void* destination) noexcept {
             if (destination) ::new (destination) F(std::move(*static_cast<F*>(self)));
             static_cast<F*>(self)->~F();
         };
@@ -87,17 +88,17 @@ private:
 
     void take(Function& other) noexcept {
         call_ = std::exchange(other.call_, nullptr);
-        vacate_ = other.vacate_;
-        if (call_) vacate_(other.buffer_, buffer_);
+        relocate_ = other.relocate_;
+        if (call_) relocate_(other.buffer_, buffer_);
     }
 
     void clear() noexcept {
-        if (std::exchange(call_, nullptr)) vacate_(buffer_, nullptr);
+        if (std::exchange(call_, nullptr)) relocate_(buffer_, nullptr);
     }
 
     alignas(std::max_align_t) std::byte buffer_[64];
     R (*call_)(void*, Args...) = nullptr;
-    void (*vacate_)(void* self, void* destination) noexcept = nullptr;
+    void (*relocate_)(void* self, void* destination) noexcept = nullptr;
 };
 
 }  // namespace shoal

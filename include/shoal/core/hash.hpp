@@ -21,7 +21,7 @@ public:
         return *this;
     }
 
-    /// It would lose its fraction. Pass its bits, or use `hash_value`.
+    /// Deleted, since a floating-point number would lose its fraction. Pass its bits, or use `hash_value`.
     Hasher& add(std::floating_point auto number) = delete;
 
     constexpr Hasher& add(std::string_view text) {

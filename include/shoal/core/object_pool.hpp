@@ -8,12 +8,13 @@
 
 namespace shoal {
 
-/// One lending of an object, by one pool. Once the object is back, the loan is stale for good. The default is no loan.
+/// The handle of one object that a pool has lent. Once the object is back, the loan is stale for good. The default is
+/// no loan.
 struct Loan {
     std::uint32_t slot = 0;
     std::uint64_t serial = 0;
 
-    /// Whether the pool granted it. Ask `ObjectPool::get` whether it still runs.
+    /// Whether the pool granted the loan. Ask `ObjectPool::get` whether the loan is still active.
     explicit constexpr operator bool() const { return serial != 0; }
     friend constexpr bool operator==(Loan, Loan) = default;
 };
@@ -27,11 +28,11 @@ public:
     explicit ObjectPool(PoolOptions options = {}, const T& pattern = T())
         : ObjectPool(options, [pattern] { return pattern; }, [pattern](T& object) { object = pattern; }) {}
 
-    /// `reset` is called before an object is lent again.
+    /// Objects come from `make`, and `reset` is called on each before it is lent again.
     ObjectPool(PoolOptions options, Function<T()> make, Function<void(T&)> reset)
         : options_(options), make_(std::move(make)), reset_(std::move(reset)) {}
 
-    /// No loan, if the pool refuses.
+    /// Lends (acquires) an object. Returns the default Loan if the pool refuses.
     [[nodiscard]] Loan lend() {
         switch (ledger_.source(options_)) {
             case Source::idle: break;
@@ -44,18 +45,18 @@ public:
         return {slot, ledger_.slots[slot].serial};
     }
 
-    /// Returns false, and does nothing, if the loan is stale.
+    /// Gives back (releases) a lent object. Returns false, and does nothing, if the loan is stale.
     bool give_back(Loan loan) {
-        if (!runs(loan)) return false;
+        if (!is_active(loan)) return false;
         ledger_.take_back(loan.slot);
         return true;
     }
 
-    /// Null if the loan is stale.
-    T* get(Loan loan) { return runs(loan) ? &objects_[loan.slot].object : nullptr; }
-    const T* get(Loan loan) const { return runs(loan) ? &objects_[loan.slot].object : nullptr; }
+    /// The lent object, or null if the loan is stale.
+    T* get(Loan loan) { return is_active(loan) ? &objects_[loan.slot].object : nullptr; }
+    const T* get(Loan loan) const { return is_active(loan) ? &objects_[loan.slot].object : nullptr; }
 
-    /// Makes up to `count` objects ahead of need. Returns whether the pool has reached its capacity.
+    /// Prewarms the pool: makes up to `count` objects ahead of need. Returns whether the pool has reached its capacity.
     bool fill(std::size_t count = SIZE_MAX) {
         for (; count > 0 && ledger_.size() < options_.capacity; --count) make_one();
         return ledger_.size() >= options_.capacity;
@@ -66,13 +67,13 @@ public:
 private:
     using Source = detail::LoanLedger::Source;
 
-    /// Lets the deque construct an object that cannot be moved.
-    struct Held {
-        explicit Held(Function<T()>& make) : object(make()) {}
+    /// Wraps an object so that the deque can construct it in place, even if it cannot be moved.
+    struct Stored {
+        explicit Stored(Function<T()>& make) : object(make()) {}
         T object;
     };
 
-    bool runs(Loan loan) const {
+    bool is_active(Loan loan) const {
         return loan && loan.slot < ledger_.slots.size() && ledger_.slots[loan.slot].serial == loan.serial;
     }
 
@@ -84,7 +85,7 @@ private:
     PoolOptions options_;
     Function<T()> make_;
     Function<void(T&)> reset_;
-    std::deque<Held> objects_;
+    std::deque<Stored> objects_;
     detail::LoanLedger ledger_;
 };
 

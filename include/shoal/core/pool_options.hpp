@@ -12,13 +12,13 @@ SHOAL_REFLECT_ENUM(WhenEmpty, grow, refuse, reclaim_oldest);
 
 /// How large a pool is.
 struct PoolOptions {
-    /// How many objects filling makes, and unless the pool grows, the most that it has.
+    /// The number of objects that filling the pool makes. Unless the pool grows, it is also the most that the pool has.
     std::uint32_t capacity = 0;
     WhenEmpty when_empty = WhenEmpty::grow;
 };
 SHOAL_DETAIL_DESCRIBE(PoolOptions, capacity, when_empty);
 
-/// What a pool has done.
+/// The statistics of a pool.
 struct PoolCounts {
     /// Objects made so far.
     std::uint64_t made = 0;

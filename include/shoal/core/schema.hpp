@@ -25,8 +25,10 @@ struct Enumerator {
     std::int64_t value = 0;
 };
 
-/// Describes a type well enough to walk through a value of it at run time.
+/// Run-time reflection: describes a type well enough to walk through a value of it.
 struct Schema {
+    /// `integer` is signed and `natural` unsigned; both cover enums. `real` is a float or a double, `record` a struct,
+    /// and `list` an array.
     enum class Kind : std::uint8_t { boolean, integer, natural, real, string, entity, record, list };
 
     /// The elements of a list, which lie `element().size` bytes apart.
@@ -36,7 +38,7 @@ struct Schema {
     };
 
     Kind kind = Kind::record;
-    /// sizeof the type.
+    /// The size of the type in bytes, as sizeof gives it.
     std::size_t size = 0;
     /// For a record: its name without namespaces, and its fields.
     std::string_view name = {};
@@ -60,8 +62,9 @@ struct Schema {
     std::uint64_t read_natural(const void* value) const;
     double read_real(const void* value) const;
 
-    /// These store a number in an `integer`, `natural` or `real`. They return false, and store nothing, if it is out of
-    /// range, or is no whole number where one is needed.
+    /// The `write` overloads store a number in a value of the kind `boolean`, `integer`, `natural` or `real`. They
+    /// return false, and store nothing, if the number is out of range or is not whole where it must be, or if the
+    /// schema is of another kind.
     bool write(void* value, std::int64_t number) const;
     bool write(void* value, std::uint64_t number) const;
     bool write(void* value, double number) const;

@@ -8,7 +8,7 @@
 
 namespace shoal {
 
-/// Lower case, with '_' for '-' and ' '. Names that people type are compared in this form.
+/// Returns the name in lower case, with '_' for '-' and ' '. Names that people type are compared in this form.
 std::string normalize_name(std::string_view name);
 
 /// Like `normalize_name`, but without any '_', so that local_to_world is LocalToWorld.

@@ -8,22 +8,22 @@ namespace shoal {
 /// What the engine knows of a C++ type at run time. A shared library may hold its own copy, so compare with `==`, not
 /// by address.
 struct TypeInfo {
-    /// As the compiler spells it, for messages.
+    /// The type's name as the compiler spells it, for messages.
     std::string_view name;
-    /// Of the name. Distinct types can share it.
+    /// A hash of `name`. Distinct types can have the same one.
     std::uint64_t hash = 0;
-    /// Zero for an empty type.
+    /// The size of a value in bytes, or zero for a tag.
     std::size_t size = 0;
     std::size_t alignment = 1;
-    /// Null unless the type is reflected.
+    /// Returns the type's schema. The pointer is null unless the type is reflected.
     const Schema& (*schema)() = nullptr;
     ComponentKind kind = ComponentKind::plain;
     /// Whether the type has `static constexpr bool shoal_transient = true`, which says that it is no part of the
     /// simulation's state, as a window or a cache is not.
     bool transient = false;
     detail::ValueOperations operations;
-    /// Tells the executable and each shared library apart.
-    const detail::Binary* binary = nullptr;
+    /// Identifies the executable or shared library that holds this TypeInfo.
+    const detail::BinaryTag* binary = nullptr;
 };
 
 /// The TypeInfo of an unqualified type.

@@ -8,18 +8,22 @@ class Status;
 class World;
 struct Entity;
 
-/// What SHOAL_REFLECT enters in the TypeRegistry for one type. Entries are made before `main`, or as a shared library
-/// loads. Nothing depends on their order, and no world needs them to run.
+/// The entry that SHOAL_REFLECT makes in the TypeRegistry for one type. Entries are made before `main`, or as a shared
+/// library loads, and last until it unloads. Nothing depends on their order, and no world needs them to run.
 class TypeRegistration {
 public:
+    /// Constructs a default value in uninitialised memory of the type's size and alignment.
     using Construct = void (*)(void* memory);
+    /// Stores in `result` what the type's `shoal_validate` says of a value.
     using Validate = void (*)(Status& result, const void* value, const World& world, const Entity& owner);
 
+    /// Adds a type to the process's list. Only SHOAL_REFLECT calls this.
     TypeRegistration(const TypeInfo& described, Construct constructor, Validate validator, bool alone) noexcept;
     TypeRegistration(const TypeRegistration&) = delete;
     TypeRegistration& operator=(const TypeRegistration&) = delete;
     ~TypeRegistration();
 
+    /// The registered type, whose `schema` is never null.
     const TypeInfo& type;
     /// Makes the default value in raw memory. Null if the type has none.
     const Construct construct;

@@ -12,19 +12,21 @@ namespace shoal {
 /// A type's name with its namespaces, spelt the same by every compiler.
 std::string full_name(const TypeInfo& type);
 
-/// The name that people know a type by: its reflected one, if it has one.
+/// A type's reflected name, which has no namespaces, or the compiler's spelling if the type is not reflected.
 std::string_view short_name(const TypeInfo& type);
 
-/// Finds the types that SHOAL_REFLECT has named. It holds those that the program has when it is made.
+/// Finds reflected types by name or by TypeInfo. A registry indexes the types that SHOAL_REFLECT has named by the time
+/// that it is made, so keep one for many look-ups. The entries that it returns outlive it.
 class TypeRegistry {
 public:
     TypeRegistry();
 
-    /// Null if SHOAL_REFLECT has not named the type.
+    /// The entry of a type, or null if SHOAL_REFLECT has not named it.
     const TypeRegistration* find(const TypeInfo& type) const;
 
-    /// By its name, in any letter case, with or without its namespaces. A type of the program's own hides one of
-    /// Shoal's, as an inner scope would. `kind` says in an error what the name stands for, such as "component".
+    /// Finds a type by its name, in any letter case, with or without its namespaces. A type of the program's own hides
+    /// one of Shoal's, as an inner scope would. The error suggests the nearest name, or says that several types match;
+    /// `kind` is its word for a type, such as "component".
     Result<const TypeRegistration*> find(std::string_view name, std::string_view kind = "type") const;
 
     /// Whether one type or more has this name. Unlike a `find` that fails, it spends no time on a suggestion.
@@ -33,12 +35,13 @@ public:
     /// The short names that a person may be offered, which leaves out the engine's private types.
     std::vector<std::string_view> names() const;
 
+    /// Every registered type, the engine's private ones too, in the order of their short names.
     std::vector<const TypeRegistration*> all() const;
 
 private:
     std::vector<const TypeRegistration*> matches(std::string_view name) const;
 
-    /// The keys are the short names after `normalize_type_name`.
+    /// The entries, keyed by their short names after `normalize_type_name`.
     std::multimap<std::string, const TypeRegistration*> by_name_;
 };
 

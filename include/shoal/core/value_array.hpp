@@ -8,17 +8,18 @@
 
 namespace shoal {
 
-/// Owns values of a type that is known only at run time, side by side. It has the room that it was last given, and does
-/// not grow by itself.
+/// An array that owns values of a type that is known only at run time. It has the room that `reset` last gave it, and
+/// does not grow: adding more values fails a check.
 class ValueArray {
 public:
+    /// An array with no type, which needs a `reset` before any other use.
     ValueArray() = default;
-    /// Copies of `count` values.
+    /// An array with copies of the `count` values at `first`.
     ValueArray(const TypeInfo& type, const void* first, std::size_t count) : ValueArray() {
         reset(type, count);
         append(first, count);
     }
-    /// The one value that `construct` makes.
+    /// An array with the one value that `construct` makes, such as a `TypeRegistration::construct`.
     ValueArray(const TypeInfo& type, void (*construct)(void*)) : ValueArray() {
         reset(type, 1);
         emplace(construct);
@@ -32,7 +33,7 @@ public:
     }
     ~ValueArray() { clear(); }
 
-    /// Empties it, and makes room for `count` values.
+    /// Destroys the values, and makes room for `count` values of `type`, which may be aligned to 64 bytes at most.
     void reset(const TypeInfo& type, std::size_t count) {
         clear();
         type_ = &type;
@@ -40,7 +41,7 @@ public:
         if (memory_.size() < needed || memory_.size() > 2 * needed) memory_ = detail::Pages(needed);
     }
 
-    /// Adds copies of `count` values.
+    /// Appends copies of the `count` values at `first`. Fails a check if they cannot be copied.
     void append(const void* first, std::size_t count) {
         if (!type_->operations.copy) {
             if (count > 0 && type_->size > 0) std::memcpy(at(size_), first, count * type_->size);
@@ -52,24 +53,29 @@ public:
         }
     }
 
-    /// Adds a value by moving from it.
+    /// Appends a value by moving from it. Fails a check if it cannot be moved.
     void append_moved(void* value) {
         type_->operations.move ? type_->operations.move(at(size_), value)
                                : void(std::memcpy(at(size_), value, type_->size));
         ++size_;
     }
 
-    /// Adds the value that `construct` makes, and returns it.
+    /// Appends the value that `construct` makes, and returns its address.
     void* emplace(void (*construct)(void*)) {
         construct(at(size_));
         return at(size_++);
     }
 
+    /// An array with copies of the values.
     ValueArray clone() const { return {*type_, at(0), size_}; }
 
+    /// The type of the values.
     const TypeInfo& type() const { return *type_; }
+    /// The number of values.
     std::size_t size() const { return size_; }
+    /// The size of the values, without the heap memory that they own.
     std::size_t bytes() const { return size_ * type_->size; }
+    /// The address of one value. The index is not checked.
     std::byte* at(std::size_t index) const { return memory_.data() + index * type_->size; }
 
 private:

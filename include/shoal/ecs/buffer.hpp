@@ -8,8 +8,8 @@
 
 namespace shoal {
 
-/// A growing array for use in components. Up to `inline_capacity` elements lie inside it, and so in the entity's chunk;
-/// more move to the heap. Its members mean what those of std::vector do.
+/// A dynamic array for use in components (a small vector, or dynamic buffer). Up to `inline_capacity` elements lie
+/// inside it, and so in the entity's chunk; more move to the heap. Its members mean what those of std::vector do.
 template <class T, std::size_t inline_capacity = 8>
 class Buffer {
 public:
@@ -27,7 +27,7 @@ public:
     Buffer(Buffer&& other) noexcept { take(other); }
     ~Buffer() { release(); }
 
-    /// Keeps the memory that it has, if that is enough.
+    /// Reuses this buffer's memory if the copy fits in it.
     Buffer& operator=(const Buffer& other)
         requires std::is_copy_constructible_v<T>
     {
@@ -54,7 +54,7 @@ public:
     T* end() { return data() + size_; }
     const T* end() const { return data() + size_; }
 
-    /// With checks on, an index past the end fails.
+    /// With checks on, an index past the end fails a check.
     T& operator[](std::size_t index) { return data()[checked(index)]; }
     const T& operator[](std::size_t index) const { return data()[checked(index)]; }
     T& front() { return (*this)[0]; }
@@ -134,13 +134,13 @@ private:
         size_ = static_cast<std::uint32_t>(values.size());
     }
 
-    /// Ends the elements and frees their memory, but leaves the counts.
+    /// Destroys the elements and frees their heap memory. `size_` and `capacity_` keep their values.
     void release() {
         std::destroy(begin(), end());
         if (on_heap()) std::allocator<T>().deallocate(heap_, capacity_);
     }
 
-    /// For a buffer that holds nothing. It leaves `other` empty.
+    /// Moves the elements of `other` into this buffer, which must hold none, and leaves `other` empty.
     void take(Buffer& other) noexcept {
         size_ = other.size_;
         capacity_ = other.capacity_;

@@ -10,15 +10,16 @@ namespace shoal {
 /// The entities of one chunk, for a function given to `Query::each_chunk`.
 struct Chunk {
     std::span<const Entity> entities;
-    /// How many of the query's rows come before these. With it, parallel chunks can each fill their own part of one
-    /// flat array of `Query::row_count` elements.
+    /// How many of the query's rows come before this chunk. With this offset, parallel chunks can each fill their own
+    /// part of one flat array of `Query::row_count` elements.
     std::size_t first = 0;
-    /// A bit for each row, lowest first, set where the enableable components let the entity match. Empty if the chunk
-    /// has none that the query asks about.
+    /// The enable mask: a bit for each row, lowest first, set where the enableable components let the entity match.
+    /// Empty if the chunk has no enableable component that the query asks about.
     std::span<const std::uint64_t> mask;
 
     std::size_t size() const { return entities.size(); }
 
+    /// Whether the entity in `row` passes the query's enable mask.
     bool matches(std::size_t row) const {
         return mask.empty() || (mask[row / detail::word_bits] >> row % detail::word_bits & 1) != 0;
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <shoal/ecs/detail/command.hpp>
-#include <shoal/ecs/detail/journal.hpp>
+#include <shoal/ecs/detail/parallel_log.hpp>
 #include <shoal/ecs/world.hpp>
 
 namespace shoal {
@@ -10,21 +10,23 @@ namespace detail {
 class CommandPlayer;
 }
 
-/// The commands that could not be carried out, mostly because their entity had died first.
+/// Counts the commands that could not be applied, mostly because their entity had died first.
 struct SkippedCommands {
     std::uint64_t count = 0;
-    /// Such as "add Burning: entity 7:1 is dead".
+    /// Why the first command was skipped, such as "add Burning: entity 7:1 is dead".
     std::string first;
 };
 
-/// Structural changes, recorded now and made later. A member that World has too means the same.
+/// A command buffer: structural changes that are recorded now and applied later. A member with the name of one of
+/// World's makes the same change.
 ///
 /// Any number of jobs may record at once, with no lock. The changes are made in the order in which one thread alone
 /// would have recorded them, so ids and results are the same on any thread count. A system gets a buffer by taking
 /// `Commands&`, and its schedule applies it.
 ///
-/// `spawn` and `instantiate` return a *placeholder*. It may be the target of later commands in this buffer, and may
-/// stand in the values that they carry and in an Entity that their functions capture. It means nothing anywhere else.
+/// `spawn` and `instantiate` return a *placeholder* (a deferred entity). It may be the target of later commands in this
+/// buffer, and may stand in the values that they carry and in an Entity that their functions capture. It means nothing
+/// anywhere else.
 ///
 /// A command whose entity has died by its turn is skipped and counted. Destroying or removing again is just harmless.
 class Commands {
@@ -33,7 +35,7 @@ public:
     explicit Commands(World& world);
     Commands(const Commands&) = delete;
     Commands& operator=(const Commands&) = delete;
-    /// Drops what has not been applied.
+    /// Drops the commands that have not been applied.
     ~Commands();
 
     template <class... Components>
@@ -57,7 +59,7 @@ public:
         record({.action = Action::add, .target = entity}, component);
     }
 
-    /// Like `add`, but skipped if the entity has no T by then.
+    /// Replaces the entity's T. Unlike `add`, the command is skipped if the entity has no T by then.
     template <class T>
     void set(Entity entity, T component) {
         detail::editable_info<T>();
@@ -73,7 +75,7 @@ public:
         record({.action = Action::enable, .on = enabled, .target = entity});
     }
 
-    /// Skipped if the entity has no T by then.
+    /// Switches an enableable component. The command is skipped if the entity has no T by then.
     template <class T>
     void set_enabled(Entity entity, bool enabled) {
         record({.action = Action::toggle,
@@ -82,12 +84,12 @@ public:
                 .extra = {.type = &detail::enableable_info<T>()}});
     }
 
-    /// Skipped if it would make a cycle.
+    /// Like `World::set_parent`. The command is skipped if it would make a cycle.
     void set_parent(Entity child, Entity parent) {
         record({.action = Action::parent, .target = child, .other = parent});
     }
 
-    /// These act on what the query matches when their turn comes.
+    /// The overloads that take a query act on the entities that it matches when the command is applied.
     template <class... Terms>
     void destroy(const Query<Terms...>& query) {
         call([query](World& world) { world.destroy(query); });
@@ -106,8 +108,8 @@ public:
         call([query](World& world) { world.remove<T>(query); });
     }
 
-    /// Calls `function(World&)` in its turn, with the world to itself. If that returns an Entity, this returns a
-    /// placeholder for it.
+    /// Calls `function(World&)` when the command is applied, with the world to itself. If the function returns an
+    /// Entity, `call` returns a placeholder for that entity.
     template <class F>
     auto call(F function) {
         static_assert(std::is_invocable_v<F&, World&>, "The function of call() must take a World&");
@@ -117,7 +119,8 @@ public:
         }
     }
 
-    /// The same for `function(World&, Entity)`, with the real entity behind `target`, unless that is dead.
+    /// Calls `function(World&, Entity)` when the command is applied, with the real entity behind `target`. The command
+    /// is skipped if that entity is dead.
     template <class F>
     auto call(Entity target, F function) {
         static_assert(std::is_invocable_v<F&, World&, Entity>,
@@ -125,14 +128,14 @@ public:
         if constexpr (std::is_invocable_v<F&, World&, Entity>) return record_call(target, true, std::move(function));
     }
 
-    // The rest is for one thread, while none records.
+    // The members below are for one thread at a time, while no thread records.
 
-    bool empty() const { return journal_.empty(); }
+    bool empty() const { return log_.empty(); }
 
-    /// Makes the changes, and empties the buffer. If one fails a check or throws, the rest are dropped.
+    /// Applies (plays back) the commands, and empties the buffer. If one fails a check or throws, the rest are dropped.
     SkippedCommands apply();
 
-    /// Drops the commands.
+    /// Drops the commands without applying them.
     void clear();
 
 private:
@@ -144,7 +147,7 @@ private:
         Entity placeholder;
     };
 
-    Recorded begin_record(const detail::Payload& payload);
+    Recorded begin_record(const detail::CommandPayload& payload);
     void drop_records();
 
     template <class... Values>
@@ -176,8 +179,9 @@ private:
     }
 
     World& world_;
-    detail::Journal journal_;
-    /// In each placeholder, to tell it from those of other buffers and of this one's past.
+    detail::ParallelLog log_;
+    /// Stored in each placeholder, to tell it from those of other buffers and from those that this buffer gave out
+    /// before it was last cleared.
     std::uint32_t tag_ = 0;
     std::atomic<bool> needs_destroying_{false};
     bool applying_ = false;

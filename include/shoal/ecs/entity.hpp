@@ -7,10 +7,11 @@
 
 namespace shoal {
 
-/// Names one entity of one world. An index is reused after a destroy, but under a new generation, so an old handle
-/// never reaches the newcomer. The default handle names nothing.
+/// The handle of one entity of one world (a generational index). An index is reused after a destroy, but under a new
+/// generation, so an old handle never reaches the newcomer. The default handle names nothing.
 struct Entity {
-    /// A world has at most this many indices. Those from here up belong to the placeholders that `Commands` give out.
+    /// A world has at most this many entity indices. Indices from here up belong to the placeholders that `Commands`
+    /// give out.
     static constexpr std::uint32_t max_count = 1U << 31;
 
     std::uint32_t index = 0;
@@ -18,12 +19,12 @@ struct Entity {
 
     /// Whether this is not the default handle. Ask `World::alive` whether the entity still exists.
     explicit constexpr operator bool() const { return generation != 0; }
-    /// Whether it stands for an entity that a `Commands` has yet to make.
+    /// Whether this handle stands for an entity that a `Commands` has yet to make.
     constexpr bool is_placeholder() const { return index >= max_count; }
     friend constexpr auto operator<=>(Entity, Entity) = default;
 };
 
-/// Marks an entity as a pattern for `World::instantiate`. Queries skip it unless they name this tag.
+/// Marks an entity as a template for `World::instantiate`. Queries skip the entity unless they name this tag.
 struct Prefab {};
 SHOAL_DETAIL_DESCRIBE(Prefab);
 
@@ -38,7 +39,7 @@ SHOAL_DETAIL_DESCRIBE(Destroyed);
 
 namespace detail {
 
-/// Marks an entity that waits in a pool. It is not alive, and no query sees it.
+/// Marks an entity that waits in a pool. Such an entity is not alive, and no query sees it.
 struct Parked {};
 SHOAL_DETAIL_DESCRIBE(Parked);
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <shoal/ecs/detail/event_channel.hpp>
-#include <shoal/ecs/detail/journal.hpp>
+#include <shoal/ecs/detail/parallel_log.hpp>
 #include <shoal/ecs/world.hpp>
 
 namespace shoal {
@@ -14,7 +14,7 @@ EventChannel<T>& channel_of(World& world) {
                       !std::is_same_v<T, bool>,
                   "An event must be a type that can be moved and assigned, aligned to 64 bytes at most");
     if (!world.has_singleton<EventChannel<T>>()) {
-        Inside::followers(world).channels.push_back(&world.set_singleton(EventChannel<T>()));
+        WorldInternals::attachments(world).channels.push_back(&world.set_singleton(EventChannel<T>()));
     }
     return world.singleton<EventChannel<T>>();
 }
@@ -27,49 +27,50 @@ struct Parameter;
 template <class T>
 class EventReader;
 
-/// The events that a reader has just taken. While this exists they stay in place, and any that are sent wait.
+/// The events that a reader has just taken. They stay in place while this object exists, and events that are sent
+/// meanwhile are delivered afterwards.
 template <class T>
 class Events : public std::span<const T> {
 public:
     Events(const Events&) = delete;
     Events& operator=(const Events&) = delete;
-    ~Events() { channel_.stop_looking(); }
+    ~Events() { channel_.end_read(); }
 
 private:
     friend class EventReader<T>;
 
-    Events(detail::EventChannel<T>& channel, std::size_t seat)
-        : std::span<const T>(std::span(channel.events).last(channel.readers.take_unread(seat))), channel_(channel) {
-        channel.readers.start_looking();
+    Events(detail::EventChannel<T>& channel, std::size_t slot)
+        : std::span<const T>(std::span(channel.events).last(channel.readers.take_unread(slot))), channel_(channel) {
+        channel.readers.begin_read();
     }
 
     detail::EventChannel<T>& channel_;
 };
 
-/// Hears each event of type T that is sent after it was made, exactly once, however seldom it reads. A system takes it
-/// as `EventReader<T>&`. Making one is a structural change, and its world must outlive it.
+/// Receives each event of type T that is sent after the reader was made, exactly once, however seldom it reads. A
+/// system takes it as `EventReader<T>&`. Making one is a structural change, and its world must outlive it.
 template <class T>
 class EventReader {
 public:
-    explicit EventReader(World& world) : channel_(detail::channel_of<T>(world)), seat_(channel_.readers.join()) {}
+    explicit EventReader(World& world) : channel_(detail::channel_of<T>(world)), slot_(channel_.readers.add_reader()) {}
     EventReader(const EventReader&) = delete;
     EventReader& operator=(const EventReader&) = delete;
-    ~EventReader() { channel_.readers.leave(seat_); }
+    ~EventReader() { channel_.readers.remove_reader(slot_); }
 
     /// The events since the last call, oldest first. The result must not outlive the reader.
-    Events<T> read() { return {channel_, seat_}; }
+    Events<T> read() { return {channel_, slot_}; }
 
     /// Whether `read` would return nothing.
-    bool empty() const { return channel_.readers.unread(seat_) == 0; }
+    bool empty() const { return channel_.readers.unread(slot_) == 0; }
 
-    /// How many it has lost by leaving more than `max_event_backlog` unread.
-    std::uint64_t missed() const { return channel_.readers.missed(seat_); }
+    /// How many events this reader has lost by leaving more than `max_event_backlog` unread.
+    std::uint64_t missed() const { return channel_.readers.missed(slot_); }
 
 private:
     friend struct detail::Parameter<EventReader&>;
 
     detail::EventChannel<T>& channel_;
-    std::size_t seat_;
+    std::size_t slot_;
 };
 
 /// Sends events of type T from a system, which takes it as `EventWriter<T>&`. They reach the readers when the system
@@ -81,8 +82,9 @@ public:
     EventWriter& operator=(const EventWriter&) = delete;
     ~EventWriter() { discard(); }
 
-    /// Any number of jobs may call this at once. Events arrive in the order in which one thread would have sent them.
-    void send(T event) { ::new (journal_.append(sizeof(T), alignof(T)).record) T(std::move(event)); }
+    /// Queues an event. Any number of jobs may call this at once, and the events arrive in the order in which one
+    /// thread would have sent them.
+    void send(T event) { ::new (log_.append(sizeof(T), alignof(T)).record) T(std::move(event)); }
 
 private:
     friend struct detail::Parameter<EventWriter&>;
@@ -90,8 +92,8 @@ private:
     explicit EventWriter(World& world) : channel_(detail::channel_of<T>(world)) {}
 
     void deliver() {
-        channel_.make_room();
-        journal_.read([&](std::span<void* const> events) {
+        channel_.drop_read_events();
+        log_.read([&](std::span<void* const> events) {
             for (void* event : events) channel_.add(std::move(*static_cast<T*>(event)));
         });
         discard();
@@ -99,22 +101,22 @@ private:
 
     void discard() {
         if constexpr (!std::is_trivially_destructible_v<T>) {
-            journal_.read([](std::span<void* const> events) {
+            log_.read([](std::span<void* const> events) {
                 for (void* event : events) static_cast<T*>(event)->~T();
             });
         }
-        journal_.clear();
+        log_.clear();
     }
 
     detail::EventChannel<T>& channel_;
-    detail::Journal journal_;
+    detail::ParallelLog log_;
 };
 
 /// Sends one event at once, from code that has the world to itself.
 template <class T>
 void send_event(World& world, T event) {
     if (auto* channel = world.try_singleton<detail::EventChannel<T>>()) {
-        channel->make_room();
+        channel->drop_read_events();
         channel->add(std::move(event));
     }
 }

@@ -12,7 +12,7 @@ enum class HookId : std::uint32_t {};
 
 namespace detail {
 
-enum class Moment : std::uint8_t { added, removing };
+enum class HookEvent : std::uint8_t { added, removing };
 
 using Hook = Function<void(Entity, void* value, Commands&)>;
 

@@ -8,38 +8,38 @@ namespace shoal {
 class World;
 
 namespace detail {
-struct Inside;
+struct WorldInternals;
 }
 
-/// Finds component T by entity, also from inside jobs. As a system's parameter it declares a read (`const T`) or a
-/// write of T. Finding a T that is not const counts as changing it. It is cheap to copy, and valid as long as its
-/// world.
+/// Random access to component T by entity, also from inside jobs. As a system's parameter it declares a read (`const
+/// T`) or a write of T. Finding a T that is not const counts as changing it. It is cheap to copy, and valid as long as
+/// its world.
 template <class T>
 class Lookup {
 public:
-    /// Null if the entity is dead or has no T. An enableable T is found whether it is on or off.
+    /// The entity's T, or null if the entity is dead or has none. An enableable T is found whether it is on or off.
     T* try_get(Entity entity) const {
-        const detail::Place place = storage_->place_of(entity);
-        check(place, writes);
-        return static_cast<T*>(storage_->find(place, type(), writes && type().size > 0));
+        const detail::EntityLocation location = storage_->locate(entity);
+        check(location, writes);
+        return static_cast<T*>(storage_->find(location, type(), writes && type().size > 0));
     }
 
-    /// Fails a check, in every build, if the entity is dead or has no T.
+    /// The entity's T. Fails a check, in every build, if the entity is dead or has none.
     T& operator[](Entity entity) const {
         T* value = try_get(entity);
         if (!value) storage_->fail_missing(entity, "get", type());
         return *value;
     }
 
-    bool has(Entity entity) const { return storage_->archetype_at(storage_->place_of(entity)).has(type()); }
+    bool has(Entity entity) const { return storage_->archetype_at(storage_->locate(entity)).has(type()); }
 
     /// Whether the entity has the enableable T, and it is on.
     bool enabled(Entity entity) const {
-        const detail::Place place = storage_->place_of(entity);
-        check(place, false);
-        const detail::ChunkSlot& slot = storage_->chunk(place.chunk());
-        const detail::Site* site = slot.archetype->sites.find(detail::enableable_info<T>());
-        return site && detail::Bit(slot.bits(*site), place.row()).get();
+        const detail::EntityLocation location = storage_->locate(entity);
+        check(location, false);
+        const detail::ChunkHeader& header = storage_->chunk(location.chunk());
+        const detail::ColumnLayout* layout = header.archetype->layouts.find(detail::enableable_info<T>());
+        return layout && detail::Bit(header.bits(*layout), location.row()).get();
     }
 
     /// Switches an enableable T. Fails a check, in every build, if the entity is dead or has no T.
@@ -48,25 +48,25 @@ public:
         bit_to_write(entity).set_from_any_thread(enabled);
     }
 
-    /// A copy that may be written through inside a parallel query, or read where that query writes. The caller
-    /// promises that whatever one iteration writes, no other touches.
+    /// A copy of this Lookup that may be written through inside a parallel query, or read where that query writes. The
+    /// caller promises that whatever one iteration writes, no other touches.
     Lookup assume_disjoint() const { return Lookup(*storage_, true); }
 
 private:
     friend class World;
-    friend struct detail::Inside;
+    friend struct detail::WorldInternals;
 
     static constexpr bool writes = !std::is_const_v<T>;
     static constexpr const TypeInfo& type() { return detail::accessed_info<T>(); }
 
     explicit Lookup(const detail::Storage& storage, bool disjoint = false) : storage_(&storage), disjoint_(disjoint) {}
 
-    void check(detail::Place place, bool write) const {
-        detail::check_use(*storage_, {&type(), write}, disjoint_ ? nullptr : &storage_->archetype_at(place));
+    void check(detail::EntityLocation location, bool write) const {
+        detail::check_use(*storage_, {&type(), write}, disjoint_ ? nullptr : &storage_->archetype_at(location));
     }
 
     detail::Bit bit_to_write(Entity entity) const {
-        check(storage_->place_of(entity), true);
+        check(storage_->locate(entity), true);
         return storage_->bit_to_write(entity, detail::enableable_info<T>());
     }
 

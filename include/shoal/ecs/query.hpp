@@ -11,7 +11,7 @@
 namespace shoal {
 
 namespace detail {
-struct Inside;
+struct WorldInternals;
 }
 
 /// The entities that match a list of terms. A term is a component to write (`Position`), one to read
@@ -58,7 +58,8 @@ public:
             batch, [&](std::size_t begin, std::size_t end) { Iteration::by_chunk(view_, begin, end, function); });
     }
 
-    /// A copy that matches only the entities with this value of a shared component. A query takes two of these at most.
+    /// A copy of the query that matches only the entities with this value of a shared component. A query takes two such
+    /// filters at most.
     template <class T>
     [[nodiscard]] Query where(const T& value) const {
         static_assert(detail::is_shared<T>, "where() filters by a shared component. Test any other inside the loop");
@@ -67,7 +68,7 @@ public:
         return filtered;
     }
 
-    /// A copy whose `Changed` terms look for writes after that moment.
+    /// A copy of the query whose `Changed` terms look for writes after `moment`.
     [[nodiscard]] Query since(Checkpoint moment) const {
         Query filtered = *this;
         filtered.view_.since = static_cast<detail::Version>(moment);
@@ -77,7 +78,7 @@ public:
     std::size_t count() const { return view_.count(); }
     bool empty() const { return view_.count(1) == 0; }
 
-    /// A copy of the entities that match now, which stays whole while the world changes.
+    /// A list of the entities that match now, which stays valid while the world changes.
     std::vector<Entity> entities() const { return view_.entities(); }
 
     /// Like `count`, but with the entities that `Changed` terms and enable bits leave out. `Chunk::first` counts these.
@@ -85,9 +86,9 @@ public:
 
 private:
     friend class World;
-    friend struct detail::Inside;
+    friend struct detail::WorldInternals;
 
-    using TermList = detail::TermList<detail::LeavesOf<Terms...>>;
+    using TermList = detail::TermList<detail::StaticTermsOf<Terms...>>;
     using Iteration = decltype(detail::iteration_for<TermList>(detail::FetchesOf<Terms...>{}));
 
     explicit Query(const detail::Storage& storage) : view_{&detail::QueryState::of(storage, TermList::terms)} {
@@ -95,7 +96,7 @@ private:
         TermList::validate();
     }
 
-    /// What holds while a query iterates.
+    /// The guards that are in force while a query iterates.
     struct Scope {
         detail::Storage::Freeze freeze;
         DefaultFloatMode float_mode = {};

@@ -8,46 +8,50 @@ namespace shoal {
 /// new. All but the prefetches are structural changes.
 class Recycler {
 public:
-    /// `kept` is the pool's own cleanup component, which stays on an instance throughout.
-    Recycler(World& world, const TypeInfo& kept) : editor_(detail::Inside::editor(world)), kept_(kept) {}
+    /// `kept` is the pool's own cleanup component, which stays on an instance throughout. `world` must outlive the
+    /// recycler.
+    Recycler(World& world, const TypeInfo& kept)
+        : structural_(detail::WorldInternals::structural_changes(world)), kept_(kept) {}
 
-    /// Takes a living group out of play as destroying it would, but keeps its memory, and returns a new id to reach it
-    /// by. If it has a cleanup component of any other type, this does nothing and returns a default handle.
-    Entity park(Entity entity) const { return editor_.park(entity, kept_); }
+    /// Takes a living entity and its group out of play as destroying them would, but keeps their memory. Returns the
+    /// entity's new id. If the group has any cleanup component besides `kept` on `entity`, nothing changes and the
+    /// result is a default handle.
+    Entity park(Entity entity) const { return structural_.park(entity, kept_); }
 
-    /// Makes a parked group what a new instance of `prefab` would be. Values are assigned, so they keep the memory that
-    /// they own. If the groups differ in size it returns false instead.
-    bool revive(Entity parked, Entity prefab) const { return editor_.revive(parked, prefab, kept_); }
+    /// Turns a parked group, whose root has `kept`, into a new instance of `prefab`. Values are assigned, so they keep
+    /// the memory that they own. Returns false, and changes nothing, if the two groups differ in size.
+    bool revive(Entity parked, Entity prefab) const { return structural_.revive(parked, prefab, kept_); }
 
-    /// Ends a parked group.
-    void discard(Entity parked) const { editor_.discard(parked); }
+    /// Destroys a parked group, without calling hooks. Does nothing if the entity no longer exists, and fails a check
+    /// if it is not parked.
+    void discard(Entity parked) const { structural_.discard(parked); }
 
-    /// Calls `changes` with no hook listening. They must leave nothing behind that a hook could have seen.
-    void without_hooks(FunctionRef<void()> changes) const { editor_.without_hooks(changes); }
+    /// Calls `changes` with all hooks muted. The changes must leave nothing behind that a hook should have seen.
+    void without_hooks(FunctionRef<void()> changes) const { structural_.without_hooks(changes); }
 
     /// False if an entity's group is sure to be itself alone. This is much quicker than `World::group_of`.
-    bool may_have_members(Entity entity) const { return editor_.storage().archetype_of(entity).related; }
+    bool may_have_members(Entity entity) const { return structural_.storage().archetype_of(entity).has_relations; }
 
-    // These two are inlined by force, since GCC drops the calls of a function that does nothing but prefetch.
+    // The two prefetches are inlined by force, since GCC drops the calls of a function that does nothing but prefetch.
 
-    /// Asks the processor for the record that leads from any id to its row.
+    /// Prefetches the entity table's record for an id, which need not be valid.
     [[gnu::always_inline]] void prefetch_record(Entity entity) const {
-        const std::span<const detail::Record> records = editor_.storage().entities().records();
+        const std::span<const detail::EntityRecord> records = structural_.storage().entities().records();
         if (entity.index < records.size()) __builtin_prefetch(&records[entity.index]);
     }
 
-    /// Asks the processor for all the components of an entity. This reads its record.
+    /// Prefetches all the components of an entity. This reads the entity's record, so prefetch that earlier.
     [[gnu::always_inline]] void prefetch_row(Entity entity) const {
-        const detail::Place place = editor_.storage().place_of(entity);
-        if (!place) return;
-        const detail::ChunkSlot& chunk = editor_.storage().chunk(place.chunk());
-        __builtin_prefetch(chunk.entities() + place.row());
+        const detail::EntityLocation location = structural_.storage().locate(entity);
+        if (!location) return;
+        const detail::ChunkHeader& chunk = structural_.storage().chunk(location.chunk());
+        __builtin_prefetch(chunk.entities() + location.row());
         for (const detail::Column& column : chunk.archetype->arrays)
-            __builtin_prefetch(chunk.value(column, place.row()));
+            __builtin_prefetch(chunk.value(column, location.row()));
     }
 
 private:
-    detail::Editor& editor_;
+    detail::StructuralChanges& structural_;
     const TypeInfo& kept_;
 };
 

@@ -7,22 +7,22 @@
 // and destroying act on the whole group.
 namespace shoal {
 
-/// Entities that belong with this one. Those that have died are passed over.
+/// Lists the entities that belong to this one's group (a linked entity group). Members that have died are skipped.
 struct Linked {
     Buffer<Entity, 4> members;
 };
 SHOAL_DETAIL_DESCRIBE(Linked, members);
 
-/// On each entity that has a parent. It is read-only: `World::set_parent` keeps it.
+/// The component of each entity that has a parent. It is read-only: `World::set_parent` maintains it.
 struct Parent {
     Entity entity;
-    /// The neighbours among that parent's children, or default handles at the ends.
+    /// The entity's neighbours in its parent's list of children, or default handles at the ends of the list.
     Entity previous_sibling;
     Entity next_sibling;
 };
 SHOAL_DETAIL_DESCRIBE(Parent, entity, previous_sibling, next_sibling);
 
-/// On each entity that has children, which are listed in the order of their joining. It is read-only.
+/// The component of each entity that has children, which are listed in the order in which they joined. It is read-only.
 struct Children {
     Entity first;
     Entity last;

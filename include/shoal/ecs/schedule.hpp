@@ -16,35 +16,35 @@ class ScheduleState;
 
 /// The groups that every schedule starts with. An App runs them in this order each frame.
 namespace groups {
-/// Once a frame, before anything else.
+/// The group that runs once a frame, before anything else.
 inline constexpr std::string_view initialization = "initialization";
-/// Once for each fixed tick. Systems and groups go here unless told otherwise.
+/// The group that runs once for each fixed tick (the fixed update). Systems and groups go here unless told otherwise.
 inline constexpr std::string_view simulation = "simulation";
-/// Once a frame, after the ticks.
+/// The group that runs once a frame, after the ticks.
 inline constexpr std::string_view presentation = "presentation";
 }  // namespace groups
 
 /// Says where and when a system or group runs. The names that it mentions may be added later.
 class Placement {
 public:
-    /// Puts it in a group.
+    /// Puts the system or group inside `group`.
     Placement in(std::string_view group);
-    /// For a group: puts it in none, so that it runs only when `Schedule::run` names it.
+    /// Takes a group out of all others, so that it runs only when `Schedule::run` names it.
     Placement standalone();
-    /// Makes it finish before, or start after, another system or group.
+    /// Makes the system or group finish before `other` starts, or start after `other` has finished.
     Placement before(std::string_view other);
     Placement after(std::string_view other);
-    /// Puts it ahead of, or behind, all of its group that do not ask the same.
+    /// Puts the system or group ahead of, or behind, all members of its group that do not ask the same.
     Placement first();
     Placement last();
-    /// For a system: skips it unless each of its queries has an entity, each singleton reference a value, and each
-    /// event reader an event.
+    /// A run condition: skips the system unless each of its queries has an entity, each singleton reference a value,
+    /// and each event reader an event.
     Placement only_if_matched();
-    /// For a system that takes `Commands&`: when they are applied. The default is the end of its own group. A group's
-    /// `last()` members come after its end, so that they see the changes; what they record follows them.
+    /// Chooses the sync point at which the system's `Commands` are applied. The default is the end of its own group. A
+    /// group's `last()` members come after its end, so that they see the changes; what they record follows them.
     Placement apply_at_start_of(std::string_view group);
     Placement apply_at_end_of(std::string_view group);
-    /// For a system: keeps it on the thread that calls `Schedule::run`, as windows and OpenGL need.
+    /// Keeps the system on the thread that calls `Schedule::run`, as windows and OpenGL need.
     Placement on_main_thread();
 
 private:
@@ -62,15 +62,16 @@ private:
 struct SystemReport {
     std::string name;
     std::string group;
-    /// False if it, or a group around it, is disabled.
+    /// False if the system, or a group around it, is disabled.
     bool enabled = true;
     std::uint64_t runs = 0;
     std::chrono::nanoseconds total_time{};
-    /// Of those that it has recorded.
+    /// The commands of this system that were skipped when they were applied.
     SkippedCommands skipped_commands;
-    /// How many entities its queries match now, added up, before change filters and enable bits.
+    /// How many entities the system's queries match now, added up, before change filters and enable bits.
     std::size_t entities = 0;
-    /// False in the initialization and presentation groups. Only the switches of the others are simulation state.
+    /// False for systems in the initialization and presentation groups. Only for the others is `enabled` part of the
+    /// simulation's state.
     bool is_simulation = true;
 };
 
@@ -121,14 +122,14 @@ public:
     /// A disabled system, or every system in a disabled group, is skipped. A system that takes `World&` may call this.
     void set_enabled(std::string_view name, bool enabled);
 
-    /// Works out the order. The error names an unknown system or group, or every step of a cycle. `run` does this
+    /// Sorts the systems. The error names an unknown system or group, or every step of a cycle. `run` validates by
     /// itself, and fails a check on an error.
     Status validate();
 
     /// Runs a group once, and returns when all of it has finished. New systems are created first, in their order.
     void run(std::string_view group = groups::simulation);
 
-    /// Every system, in its order.
+    /// A report on every system, in the order in which they run.
     std::vector<SystemReport> report();
 
 private:

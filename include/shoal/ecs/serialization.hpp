@@ -18,22 +18,23 @@ namespace shoal::serialization {
 /// A Checkpoint means nothing in another world, and only the order of checkpoints matters. So those of the change
 /// filters are numbered 0, 1, 2, and the time of a write is stored as its *rank*: how many of them it is later than.
 struct ScheduleProgress {
+    /// A change version, as the number of the change filters' checkpoints that it is later than.
     using Rank = std::uint32_t;
 
-    /// A system or a group.
+    /// The stored state of a system or a group.
     struct System {
         std::string name;
         bool switched_on = true;
-        /// When each of its queries that has a change filter last ran.
+        /// For each of the system's queries that has a change filter, the rank at which it last ran.
         std::vector<Rank> checkpoints;
     };
 
-    /// One EventReader.
+    /// The stored position of one EventReader.
     struct Reader {
         std::string name;
-        /// How many of the newest events it has yet to see.
+        /// How many of the newest events the reader has yet to see.
         std::uint64_t unread = 0;
-        /// How many were dropped before it saw them.
+        /// How many events were dropped before the reader saw them.
         std::uint64_t missed = 0;
     };
 
@@ -43,7 +44,9 @@ struct ScheduleProgress {
         std::vector<Reader> readers;
     };
 
+    /// The systems and groups of the simulation.
     std::vector<System> systems;
+    /// One entry for each type of event that has a reader with unread or missed events.
     std::vector<UnreadEvents> unread_events;
     /// The rank of a write that is later than every checkpoint.
     Rank top_rank = 0;
@@ -53,8 +56,10 @@ struct ScheduleProgress {
 class VersionRanks {
 public:
     VersionRanks() = default;
+    /// Ranks versions among these checkpoints, which may come in any order.
     explicit VersionRanks(std::vector<Checkpoint> checkpoints);
 
+    /// The number of distinct checkpoints that `written` is later than.
     ScheduleProgress::Rank operator()(Checkpoint written) const {
         return static_cast<ScheduleProgress::Rank>(std::ranges::lower_bound(checkpoints_, written) -
                                                    checkpoints_.begin());
@@ -64,13 +69,14 @@ private:
     std::vector<Checkpoint> checkpoints_;
 };
 
-// Writing.
+// Writing a world to a file.
 
 /// Call this before storing or replacing a world. It fails a check unless the caller has the world to itself, and calls
 /// `create` on the systems that are new. `action` completes "cannot ...".
 void prepare(World& world, const char* action);
 
-/// Also sets `ranks`. The error names a system whose commands are waiting, or an event that cannot be copied.
+/// Captures the progress of a world's schedules, and sets `ranks` to rank the world's change versions to match. The
+/// error names a system whose commands are waiting, or an event that cannot be copied.
 Result<ScheduleProgress> capture_progress(const World& world, VersionRanks& ranks);
 
 /// The ids that no entity has. First come the free ones with their next generations, of which the last is used first.
@@ -80,44 +86,48 @@ std::vector<Entity> unused_ids(const World& world);
 /// The state outside the world that belongs in its saves. `RunHooks::add_state` adds to it.
 std::vector<detail::ExternalEntry>& external_state(World& world);
 
-// Reading.
+// Reading a world from a file.
 
 /// Rebuilds a stored world in a scratch World, where the caller can check it before the real one changes.
 class WorldBuilder {
 public:
     /// One component of a table.
     struct Component {
-        /// It must have a default value.
+        /// The component's type, which must have a default value.
         const TypeRegistration* type;
-        /// The value, if the component is shared.
+        /// The value of a shared component. Null for every other kind.
         const void* shared = nullptr;
     };
 
+    /// Starts with an empty world. `jobs` must outlive the builder.
     explicit WorldBuilder(JobSystem& jobs) : world_(jobs) {}
 
+    /// The scratch world, for setting singletons and for checking what has been built.
     World& world() { return world_; }
 
-    /// Comes first. `ids` has each index of the world once: the `unused_ids`, and then the id of every row that will be
-    /// added, from the last to the first.
+    /// Sets the entity ids, before any row is added. `ids` has each index of the world once: the `unused_ids`, and then
+    /// the id of every row that will be added, from the last to the first.
     void set_ids(std::span<const Entity> ids);
 
-    /// The table for these components, which must fit in a chunk. It has rows if an earlier call has added some.
+    /// The table (archetype) for these components, which must be distinct and fit in a chunk. The table has rows if
+    /// `add_rows` has added some.
     untyped::ArchetypeView table(std::span<const Component> components);
 
-    /// The memory that so many rows of a table would take.
+    /// The number of chunks that `rows` rows of a table would take, for holding a file to a memory limit.
     static std::size_t chunks_needed(const untyped::ArchetypeView& table, std::size_t rows);
 
     /// Adds rows with default values to the `table` of these components. No hook is called.
     void add_rows(std::span<const Component> components, std::size_t rows);
 
-    /// A column to fill. Unlike `ChunkView::column_to_write`, it also gives those that the world manages.
+    /// A column of the scratch world to fill. Unlike `ChunkView::column_to_write`, this also gives the components that
+    /// the world manages, so the caller must validate those.
     static untyped::ColumnView column_to_fill(const untyped::ChunkView& chunk, std::size_t column);
 
-    /// Says when a table was written. For each chunk: the rank of its last rearranging, then that of the last write to
-    /// each column. In a table without ranks, change filters see every chunk.
+    /// Sets the change versions of a table. `ranks` has for each chunk the rank of `ChunkView::rearranged`, then that
+    /// of `ChunkView::written` for each column. In a table without ranks, change filters see every chunk.
     void set_ranks(const untyped::ArchetypeView& table, std::vector<ScheduleProgress::Rank> ranks);
 
-    /// Ends the remains that have no cleanup component, which would otherwise wait for ever.
+    /// Destroys the remains of entities that have no cleanup component left, which would otherwise wait for ever.
     void destroy_empty_remains();
 
     /// The built world, ready to be restored into the real one. The error names a type that cannot be copied.
@@ -131,7 +141,8 @@ private:
     std::unordered_map<std::uint64_t, std::vector<ScheduleProgress::Rank>> ranks_;
 };
 
-/// A sentence for each switch that is off, and each reader with unread events, that the world has no place for.
+/// What restoring `progress` into a world would lose: one sentence for each disabled system, and each reader with
+/// unread events, that the world does not have.
 std::vector<std::string> what_would_be_lost(const ScheduleProgress& progress, const World& world);
 
 /// For the owner of a world: `is_needed` tells which singletons it cannot do without, so that no load removes them.
@@ -140,7 +151,8 @@ void require_singletons(World& world, Function<bool(const TypeInfo& type, const 
 /// Whether the world's owner, or a system that is switched on, would fail without this singleton.
 bool is_required(World& world, const TypeInfo& singleton);
 
-/// After ticks that were run again: the systems outside the simulation will not hear the events sent so far.
+/// Marks all events as read for the systems outside the simulation. Call this after resimulating, so that presentation
+/// does not get the same events twice.
 void skip_presentation_events(World& world);
 
 }  // namespace shoal::serialization

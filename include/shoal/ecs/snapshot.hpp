@@ -7,18 +7,19 @@
 namespace shoal {
 
 namespace detail {
-struct Image;
+struct SnapshotData;
 }
 namespace serialization {
 class WorldBuilder;
 }
 
-/// A world at one moment, in memory. Restored, the world goes on exactly as it did from that moment.
+/// An in-memory copy of a world's state, for rollback. Once it is restored, the world goes on exactly as it did from
+/// the moment of the capture.
 ///
-/// It holds the entities with their ids and order, the ids that come next, every component, enable bit and shared
-/// value, and every singleton that is not transient. Of the systems outside the initialization and presentation groups
-/// it holds the switches, the unread events, and what their change filters have yet to see. It cannot hold the data
-/// members of a system object.
+/// A snapshot holds the entities with their ids and order, the ids that come next, every component, enable bit and
+/// shared value, and every singleton that is not transient. For the systems outside the initialization and presentation
+/// groups, it holds whether they are enabled, their unread events, and what their change filters have yet to see. It
+/// cannot hold the data members of a system object.
 ///
 /// Capturing and restoring both need the world to themselves, as a structural change does. Both first call
 /// `create` on the systems that are new, so that what those make is not lost, or made twice.
@@ -29,23 +30,24 @@ public:
     Snapshot& operator=(Snapshot&& other) noexcept;
     ~Snapshot();
 
-    /// Replaces what it held, and reuses that memory. The error names a type that cannot be copied, or a system whose
-    /// commands are still waiting; it then holds what it did before.
+    /// Copies the world's state in place of what the snapshot held, and reuses that memory. The error names a type that
+    /// cannot be copied, or a system whose commands are still waiting; the snapshot is then unchanged.
     Status capture(World& world);
 
-    /// Makes a world, which may be another one, what the captured one was. No hooks are called, singletons keep their
-    /// addresses, and commands that were waiting in its schedules are dropped. It fails a check if it is `empty`.
+    /// Gives `world`, which need not be the captured one, the captured state. No hooks are called, singletons keep
+    /// their addresses, and commands that were waiting in its schedules are dropped. Fails a check if the snapshot is
+    /// `empty`.
     void restore(World& world) const;
 
-    bool empty() const { return !image_; }
+    bool empty() const { return !data_; }
 
-    /// Its size. Of the heap memory that values own, it can count only that of reflected fields.
+    /// The snapshot's size in memory. Of the heap memory that values own, only that of reflected fields is counted.
     std::size_t bytes() const;
 
 private:
     friend class serialization::WorldBuilder;
 
-    std::unique_ptr<detail::Image> image_;
+    std::unique_ptr<detail::SnapshotData> data_;
 };
 
 /// How far a History reaches. It forgets its oldest snapshots to stay within both limits, but never its newest.
@@ -54,10 +56,11 @@ struct HistoryOptions {
     std::size_t max_bytes = std::size_t{512} << 20;
 };
 
-/// A ring of snapshots of one world, by tick. Each shares with the one before it the arrays that have not changed.
+/// A ring buffer of snapshots of one world, by tick. Each snapshot shares with the one before it the arrays that have
+/// not changed.
 class History {
 public:
-    /// `world` must outlive it.
+    /// `world` must outlive the history.
     explicit History(World& world, const HistoryOptions& options = {});
     History(const History&) = delete;
     History& operator=(const History&) = delete;
@@ -76,19 +79,19 @@ public:
     void forget_after(std::uint64_t tick);
     void clear();
 
-    /// The ticks that it has, in order.
+    /// The ticks that have a snapshot, in ascending order.
     std::span<const std::uint64_t> ticks() const { return ticks_; }
 
-    /// The size of all its snapshots, counting shared arrays once.
+    /// The size of all the snapshots, counting shared arrays once.
     std::size_t bytes() const;
 
 private:
     World& world_;
     HistoryOptions options_;
     std::vector<std::uint64_t> ticks_;
-    std::vector<std::unique_ptr<detail::Image>> images_;
-    /// The last that was forgotten, whose memory the next will use.
-    std::unique_ptr<detail::Image> spare_;
+    std::vector<std::unique_ptr<detail::SnapshotData>> snapshots_;
+    /// The snapshot that was forgotten last, whose memory the next capture reuses.
+    std::unique_ptr<detail::SnapshotData> spare_;
 };
 
 /// What `copy_entities` takes along.

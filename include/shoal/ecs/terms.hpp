@@ -4,16 +4,16 @@
 
 namespace shoal {
 
-/// A query term: the entity has all of these. They are not read, so they hold up no other system.
+/// A query term: the entity has all of these components. They are not read, so they hold up no other system.
 template <class... Components>
 struct With {};
 
-/// A query term: the entity has none of these. A component that is switched off counts as absent, here and in the
-/// other filters.
+/// A query term: the entity has none of these components. A component that is switched off counts as absent, here and
+/// in the other filters.
 template <class... Components>
 struct Without {};
 
-/// A query term: the entity has at least one of these. Add an `Optional` to read one.
+/// A query term: the entity has at least one of these components. Add an `Optional` to read one.
 template <class... Components>
 struct AnyOf {};
 
@@ -26,12 +26,14 @@ struct Optional {};
 template <class... Tags>
 struct Including {};
 
-/// A query term: the entity has at least one of these, in a chunk where one of them may have been written. In a system
-/// that means since its previous run; elsewhere, since the moment given to `Query::since`.
+/// A query term for change detection: the entity has at least one of these components, in a chunk where one of them may
+/// have been written. In a system that means since its previous run; elsewhere, since the moment given to
+/// `Query::since`.
 template <class... Components>
 struct Changed {};
 
-/// A moment in the life of one world, from `World::checkpoint`. The default is before its beginning.
+/// A moment in the life of one world (a change version), from `World::checkpoint`. The default is before the world's
+/// beginning.
 enum class Checkpoint : std::uint64_t {};
 
 /// Makes a struct a query term. It lists query terms, and the struct is initialised from what they pass, in order:

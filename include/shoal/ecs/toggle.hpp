@@ -6,8 +6,8 @@
 
 namespace shoal {
 
-/// A query term, and what it passes: the switch of an enableable component. It matches every entity that has the
-/// component, on or off. `Toggle<const T>` only reads.
+/// A query term, and the argument that it passes: the enable bit of an enableable component. It matches every entity
+/// that has the component, on or off. `Toggle<const T>` only reads.
 template <class T>
 class Toggle {
 public:

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <shoal/core/function.hpp>
-#include <shoal/ecs/detail/editor.hpp>
 #include <shoal/ecs/detail/singletons.hpp>
 #include <shoal/ecs/detail/spawn_many.hpp>
+#include <shoal/ecs/detail/structural_changes.hpp>
 #include <shoal/ecs/entity.hpp>
 #include <shoal/ecs/lookup.hpp>
 #include <shoal/ecs/query.hpp>
@@ -13,24 +13,24 @@ namespace shoal {
 
 namespace detail {
 
-class AnyChannel;
+class EventChannelBase;
 class ScheduleState;
 
 /// State outside a world that its saves hold, without its C++ type. See `RunHooks::add_state`.
 struct ExternalEntry {
     const TypeInfo* type;
-    /// Assigns to a value of that type. It is empty for state that is only ever loaded.
+    /// Assigns the present state to `value`, an object of `type`. Empty for state that is only ever loaded.
     Function<void(void* value)> save;
     Function<Status(const void* value)> load;
     Function<bool()> has_own_file;
 };
 
-/// Those who keep a place in a world's history, which a snapshot must turn back with it.
-struct Followers {
+/// The objects attached to a world whose state a snapshot or a save must capture and restore along with the entities.
+struct WorldAttachments {
     std::vector<ScheduleState*> schedules;
-    std::vector<AnyChannel*> channels;
+    std::vector<EventChannelBase*> channels;
     std::vector<ExternalEntry> external;
-    /// See `serialization::require_singletons`. It may be empty.
+    /// Tells which singletons the world's owner needs; see `serialization::require_singletons`. It may be empty.
     Function<bool(const TypeInfo& type, const void* value)> relies_on;
     std::uint64_t restores = 0;
 };
@@ -55,16 +55,16 @@ public:
     template <class... Components>
     Entity spawn(Components... components) {
         const detail::TypeList types = detail::spawn_list<Components...>();
-        detail::Editor::Spawned spawned;
+        detail::StructuralChanges::Spawned spawned;
         if constexpr ((detail::is_shared<Components> || ...)) {
             const void* const values[] = {&components...};
-            spawned = editor_.begin_spawn(types, [&](std::size_t i) { return values[i]; });
+            spawned = structural_.begin_spawn(types, [&](std::size_t i) { return values[i]; });
         } else {
-            spawned = editor_.begin_spawn(types);
+            spawned = structural_.begin_spawn(types);
         }
         [[maybe_unused]] std::size_t index = 0;
         (construct(spawned, index++, components), ...);
-        editor_.finish_spawn(spawned);
+        structural_.finish_spawn(spawned);
         return spawned.entity;
     }
 
@@ -72,65 +72,65 @@ public:
     /// `prepare(index, [Entity,] components...)`, without the tags.
     template <class... Components, class F>
     void spawn_many(std::size_t count, F&& prepare) {
-        detail::spawn_many<Components...>(editor_, count, prepare);
+        detail::spawn_many<Components...>(structural_, count, prepare);
     }
 
     /// Makes a copy of an entity and its group, without `Prefab` tags and cleanup components. References from one
     /// member of a group to another lead to the copies.
     Entity instantiate(Entity prefab) {
         Entity instance;
-        editor_.instantiate(prefab, 1, &instance);
+        structural_.instantiate(prefab, 1, &instance);
         return instance;
     }
 
-    /// Makes `count` copies at once.
-    void instantiate(Entity prefab, std::size_t count) { editor_.instantiate(prefab, count, nullptr); }
+    /// Makes `count` instances of a prefab at once.
+    void instantiate(Entity prefab, std::size_t count) { structural_.instantiate(prefab, count, nullptr); }
 
-    /// Makes a copy for each element of `out`, and stores its handle there.
-    void instantiate(Entity prefab, std::span<Entity> out) { editor_.instantiate(prefab, out.size(), out.data()); }
+    /// Makes an instance of a prefab for each element of `out`, and stores its handle there.
+    void instantiate(Entity prefab, std::span<Entity> out) { structural_.instantiate(prefab, out.size(), out.data()); }
 
-    /// Ends an entity and its group. Returns false, and does nothing, if it is already dead.
-    bool destroy(Entity entity) { return editor_.destroy(entity); }
+    /// Destroys an entity and its group. Returns false, and does nothing, if the entity is already dead.
+    bool destroy(Entity entity) { return structural_.destroy(entity); }
 
     /// Destroys every entity of a query, chunk by chunk, and returns how many it had.
     template <class... Terms>
     std::size_t destroy(const Query<Terms...>& query) {
-        return editor_.destroy(query.view_);
+        return structural_.destroy(query.view_);
     }
 
-    /// False also for the remains that cleanup components leave.
+    /// Whether the entity exists and has not been destroyed. The remains that cleanup components leave are not alive.
     bool alive(Entity entity) const { return storage_.alive(entity); }
 
-    /// Counts hidden entities too: prefabs, disabled ones, remains, and those that wait in pools.
+    /// The number of entities, with the hidden ones: prefabs, disabled ones, remains, and those that wait in pools.
     std::size_t entity_count() const { return storage_.entities().count(); }
 
-    /// Gives a living entity a component. If it has one already, that takes the new value.
+    /// Gives a living entity a component. If the entity has a T already, the value is replaced.
     template <class T>
     void add(Entity entity, T component = {}) {
-        editor_.add(entity, detail::editable_info<T>(), &component);
+        structural_.add(entity, detail::editable_info<T>(), &component);
     }
 
-    /// Gives a copy to every entity of a query, chunk by chunk, and returns how many it had.
+    /// Gives a copy of `component` to every entity of a query, chunk by chunk, and returns how many the query had.
     template <class T, class... Terms>
     std::size_t add(const Query<Terms...>& query, T component = {}) {
         static_assert(std::is_copy_constructible_v<T>, "A component that is added to a whole query must be copyable");
-        return editor_.add(query.view_, detail::editable_info<T>(), &component);
+        return structural_.add(query.view_, detail::editable_info<T>(), &component);
     }
 
-    /// Returns false, and does nothing, if the entity is dead or has no T.
+    /// Removes a component. Returns false, and does nothing, if the entity is dead or has no T.
     template <class T>
     bool remove(Entity entity) {
-        return editor_.remove(entity, detail::editable_info<T>());
+        return structural_.remove(entity, detail::editable_info<T>());
     }
 
     /// Removes T from those entities of a query that have it, chunk by chunk, and returns how many the query had.
     template <class T, class... Terms>
     std::size_t remove(const Query<Terms...>& query) {
-        return editor_.remove(query.view_, detail::editable_info<T>());
+        return structural_.remove(query.view_, detail::editable_info<T>());
     }
 
     /// Removes `Disabled` from a living entity and its group, or adds it. This is a structural change.
-    void set_enabled(Entity entity, bool enabled) { editor_.set_enabled(entity, enabled); }
+    void set_enabled(Entity entity, bool enabled) { structural_.set_enabled(entity, enabled); }
 
     /// Whether the entity is alive and not `Disabled`.
     bool enabled(Entity entity) const { return alive(entity) && !has<Disabled>(entity); }
@@ -150,22 +150,23 @@ public:
 
     /// Makes `child` the last child of `parent`, or with a default handle, of nobody. It stays where it is if it has
     /// that parent already. Both must be alive. A cycle is an error, and changes nothing.
-    Status set_parent(Entity child, Entity parent) { return editor_.set_parent(child, parent); }
+    Status set_parent(Entity child, Entity parent) { return structural_.set_parent(child, parent); }
 
     /// Visits the children of an entity in order. A dead entity has none.
     void each_child(Entity parent, FunctionRef<void(Entity)> visit) const;
 
-    /// A living entity and all that its `Linked` components and children lead to, itself first. The result lasts until
-    /// the next structural change or call of this. It needs the world to itself.
-    std::span<const Entity> group_of(Entity entity) { return editor_.group_of(entity); }
+    /// A living entity and all that its `Linked` components and children lead to, the entity first. The result lasts
+    /// until the next structural change or `group_of`. Like a structural change, the call needs the world to itself.
+    std::span<const Entity> group_of(Entity entity) { return structural_.group_of(entity); }
 
-    /// False for a dead entity. Here and in `get`, remains still have their cleanup components.
+    /// Whether an entity has a T. A dead entity has no components, except that remains keep their cleanup components.
     template <class T>
     bool has(Entity entity) const {
         return lookup<T>().has(entity);
     }
 
-    /// Fails a check, in every build, if the entity is dead or has no T. It counts as changing T, unless T is const.
+    /// An entity's component. Fails a check, in every build, if the entity is dead or has no T. The call counts as
+    /// changing T, unless T is const.
     template <class T>
     detail::Accessible<T>& get(Entity entity) {
         return lookup<T>()[entity];
@@ -175,7 +176,7 @@ public:
         return lookup<T>()[entity];
     }
 
-    /// Null if the entity is dead or has no T.
+    /// Like `get`, but null if the entity is dead or has no T.
     template <class T>
     detail::Accessible<T>* try_get(Entity entity) {
         return lookup<T>().try_get(entity);
@@ -185,6 +186,7 @@ public:
         return lookup<T>().try_get(entity);
     }
 
+    /// A handle for random access to component T, which jobs may use.
     template <class T>
     Lookup<detail::Accessible<T>> lookup() {
         return Lookup<detail::Accessible<T>>(storage_);
@@ -194,39 +196,40 @@ public:
         return Lookup<const T>(storage_);
     }
 
-    /// Calls `hook(Entity [, T&] [, Commands&])` whenever an entity has gained a T, or is about to lose one, whatever
-    /// the cause. A hook makes structural changes through those commands, which are applied before the outermost
-    /// causing call returns. Replacing a value counts as losing and gaining one. The end of the world calls no hooks.
+    /// Adds a lifecycle hook (an observer). The world calls `hook(Entity [, T&] [, Commands&])` whenever an entity has
+    /// gained a T, or is about to lose one, whatever the cause. A hook makes structural changes through those commands,
+    /// which are applied before the outermost causing call returns. Replacing a value counts as losing and gaining one.
+    /// The end of the world calls no hooks.
     template <class T, class F>
     HookId on_add(F hook) {
-        return editor_.add_hook(detail::component_info<T>(), detail::Moment::added,
-                                detail::make_hook<T>(std::move(hook)));
+        return structural_.add_hook(detail::component_info<T>(), detail::HookEvent::added,
+                                    detail::make_hook<T>(std::move(hook)));
     }
     template <class T, class F>
     HookId on_remove(F hook) {
-        return editor_.add_hook(detail::component_info<T>(), detail::Moment::removing,
-                                detail::make_hook<T>(std::move(hook)));
+        return structural_.add_hook(detail::component_info<T>(), detail::HookEvent::removing,
+                                    detail::make_hook<T>(std::move(hook)));
     }
 
-    /// Returns false if it was removed before.
-    bool remove_hook(HookId hook) { return editor_.remove_hook(hook); }
+    /// Removes a hook. Returns false if it was removed before.
+    bool remove_hook(HookId hook) { return structural_.remove_hook(hook); }
 
     /// Calls `changes`, and holds back the commands that hooks record until it returns.
-    void defer_hook_commands(FunctionRef<void()> changes) { editor_.as_one_change(changes); }
+    void defer_hook_commands(FunctionRef<void()> changes) { structural_.defer_hook_commands(changes); }
 
-    /// Fails the check that a structural change would fail now. `action` completes "cannot ...".
+    /// Fails a check if a structural change would fail one now. `action` completes the message "cannot ...".
     void require_exclusive(const char* action) const { storage_.require_unfrozen(action); }
 
     /// Frees the shared values that no entity has, and their archetypes. An App does this after each tick and picture.
     void collect_garbage() { storage_.collect_garbage(); }
 
     /// How often a snapshot or a save has been restored into this world.
-    std::uint64_t restore_count() const { return followers_.restores; }
+    std::uint64_t restore_count() const { return attachments_.restores; }
 
-    /// This moment, for `Query::since`.
+    /// The present moment in the world's changes, for `Query::since`.
     Checkpoint checkpoint() const { return Checkpoint{storage_.advance_clock()}; }
 
-    /// The first call with a list of terms builds its cache.
+    /// A query over this world. The first call with a list of terms builds the cache that later ones share.
     template <class... Terms>
     Query<Terms...> query() {
         return Query<Terms...>(storage_);
@@ -238,18 +241,19 @@ public:
         return Query<Terms...>(storage_);
     }
 
-    /// Sets the world's one value of type T. A new singleton is a structural change; after that it keeps its address.
+    /// Sets the world's one value of type T, a singleton (or resource). A new singleton is a structural change; after
+    /// that it keeps its address.
     template <class T>
     T& set_singleton(T value) {
         static_assert(alignof(T) <= detail::cache_line, "A singleton may be aligned to 64 bytes at most");
         if (has_singleton<T>()) return replace(singleton<T>(), value);
         storage_.require_unfrozen("add the singleton ", &type_info<T>);
-        ::new (singletons_.home_of(type_info<T>)) T(std::move(value));
-        singletons_.adopt(type_info<T>);
+        ::new (singletons_.memory_for(type_info<T>)) T(std::move(value));
+        singletons_.mark_constructed(type_info<T>);
         return singleton<T>();
     }
 
-    /// Returns false if there was none.
+    /// Removes a singleton, which is a structural change. Returns false if there was none.
     template <class T>
     bool remove_singleton() {
         storage_.require_unfrozen("remove the singleton ", &type_info<T>);
@@ -261,7 +265,7 @@ public:
         return singletons_.find(type_info<std::remove_const_t<T>>) != nullptr;
     }
 
-    /// Fails a check, in every build, if there is none. `singleton<const T>` only reads.
+    /// The singleton of type T. Fails a check, in every build, if there is none. `singleton<const T>` only reads.
     template <class T>
     T& singleton() {
         return require_singleton<T>();
@@ -271,7 +275,7 @@ public:
         return require_singleton<const T>();
     }
 
-    /// Null if there is none.
+    /// The singleton of type T, or null if there is none.
     template <class T>
     T* try_singleton() {
         return find_singleton<T>();
@@ -288,22 +292,23 @@ public:
     /// Visits each component of an entity, tags too. A dead entity has none.
     void each_component(Entity entity, FunctionRef<void(const TypeInfo& type, const void* value)> visit) const;
 
-    /// A hash of what decides the world's future: its entities and their order, the ids that come next, and every
-    /// field of every reflected component and singleton. Transient types, and those without SHOAL_REFLECT, are left
-    /// out.
+    /// A checksum, for finding a desync, of what decides the world's future: its entities and their order, the ids that
+    /// come next, and every field of every reflected component and singleton. Transient types, and those without
+    /// SHOAL_REFLECT, are left out.
     std::uint64_t state_hash() const;
 
     JobSystem& jobs() const { return storage_.jobs(); }
 
 private:
-    friend struct detail::Inside;
+    friend struct detail::WorldInternals;
 
     template <class T>
-    static void construct(const detail::Editor::Spawned& spawned, std::size_t index, T& source) noexcept {
+    static void construct(const detail::StructuralChanges::Spawned& spawned, std::size_t index, T& source) noexcept {
         if constexpr (!detail::is_tag<T> && !detail::is_shared<T>) detail::move_into(spawned.memory(index), source);
     }
 
-    /// Needs no assignment operator, which a type with a const or reference member lacks.
+    /// Replaces `old` by destroying and constructing it, since a type with a const or reference member cannot be
+    /// assigned.
     template <class T>
     static T& replace(T& old, T& source) noexcept {
         old.~T();
@@ -326,23 +331,25 @@ private:
     }
 
     std::unique_ptr<JobSystem> own_jobs_;
-    /// Declared before the storage, so that a component may refer to a singleton to the last.
+    /// The singletons are declared before the storage and so outlive it, since a component's destructor may use a
+    /// singleton.
     detail::Singletons singletons_;
     detail::Storage storage_;
-    detail::Editor editor_{*this, storage_};
-    detail::Followers followers_;
+    detail::StructuralChanges structural_{*this, storage_};
+    detail::WorldAttachments attachments_;
 };
 
 namespace detail {
 
-/// The access that the other classes of this module have to worlds and queries. Other modules use the untyped API.
-struct Inside {
-    static Editor& editor(World& world) { return world.editor_; }
+/// Gives the other classes of the ecs module the private members of worlds and queries. Other modules use
+/// <shoal/ecs/untyped.hpp>.
+struct WorldInternals {
+    static StructuralChanges& structural_changes(World& world) { return world.structural_; }
     static const Storage& storage(const World& world) { return world.storage_; }
     static Singletons& singletons(World& world) { return world.singletons_; }
     static const Singletons& singletons(const World& world) { return world.singletons_; }
-    static Followers& followers(World& world) { return world.followers_; }
-    static const Followers& followers(const World& world) { return world.followers_; }
+    static WorldAttachments& attachments(World& world) { return world.attachments_; }
+    static const WorldAttachments& attachments(const World& world) { return world.attachments_; }
 
     template <class T>
     static Lookup<T> lookup(World& world) {

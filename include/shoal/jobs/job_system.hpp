@@ -37,15 +37,16 @@ struct JobOptions {
     int threads = 0;
     /// Threads for background jobs. They start with the first such job.
     int background_threads = 1;
-    /// For a host that owns its threads: arrange for `body` to be called on one of them. It returns once the JobSystem
-    /// is being destroyed, and the destructor waits for that. If this is empty, std::thread is used.
+    /// For a host that owns its threads: arrange for `body` to be called on one of them. `body` returns once the
+    /// JobSystem is being destroyed, and the destructor waits for that. If this is empty, std::thread is used.
     Function<void(ThreadRole role, Function<void()> body)> start_thread;
 };
 
 /// The number of cores that this process may use, given its affinity mask and its container's CPU quota.
 int usable_cores();
 
-/// A pool of threads and a graph of jobs. Every member may be called from any thread, and from inside a job.
+/// A work-stealing thread pool with a dependency graph of jobs (tasks). Every member may be called from any thread, and
+/// from inside a job.
 class JobSystem {
 public:
     static constexpr int max_threads = 256;
@@ -53,10 +54,10 @@ public:
     explicit JobSystem(JobOptions options = {});
     JobSystem(const JobSystem&) = delete;
     JobSystem& operator=(const JobSystem&) = delete;
-    /// Finishes every job first.
+    /// Finishes every scheduled job, and then stops the threads.
     ~JobSystem();
 
-    /// The workers, plus one for the thread that waits.
+    /// The number of threads that share a frame's work: the workers, plus one for the thread that waits.
     int thread_count() const;
 
     /// Runs `work` once every job in `after` has finished. If one of those throws, `work` is skipped and this job
@@ -76,7 +77,7 @@ public:
     /// Whether `wait` would return at once.
     bool finished(JobHandle job);
 
-    /// Runs other jobs until this one has finished. If it failed, the first wait to learn of it gets the exception.
+    /// Runs other jobs until `job` has finished. If `job` failed, the first wait to learn of that gets the exception.
     void wait(JobHandle job);
 
     /// Cuts [0, count) into batches of `batch` indices, calls `body(begin, end)` for each on whichever threads are
@@ -99,7 +100,7 @@ public:
         return total;
     }
 
-    /// Where its threads report what they have done.
+    /// The profiler timeline to which the threads report their work.
     Timeline& timeline() const;
 
 private:

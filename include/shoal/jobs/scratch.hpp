@@ -10,12 +10,12 @@
 
 namespace shoal {
 
-/// Memory for one frame: handed out by moving a pointer, and taken back all at once. After the largest frame so far it
-/// stops calling the heap.
+/// A linear (bump) allocator, or frame arena. Its memory is handed out by moving a pointer, and taken back all at once.
+/// After the largest frame so far it stops calling the heap.
 class Scratch {
 public:
     Scratch() = default;
-    /// Allocations move along and stay where they are.
+    /// Takes over the memory of `other`, whose allocations stay valid at their addresses.
     Scratch(Scratch&& other) noexcept { *this = std::move(other); }
     Scratch& operator=(Scratch&& other) noexcept;
 

@@ -12,35 +12,35 @@ namespace shoal {
 class Timeline;
 
 namespace detail {
-/// A copy of the name that lasts as long as the timeline.
-const char* keep_name(Timeline& timeline, std::string_view name);
+/// Returns an interned copy of `name`, which lasts as long as the timeline.
+const char* intern_name(Timeline& timeline, std::string_view name);
 }  // namespace detail
 
-/// A stretch of time that one thread spent on one thing. Those of a thread nest, and never overlap in part.
+/// An interval that one thread spent on one thing. The spans of a thread nest, and never overlap in part.
 struct Span {
-    /// A `loop` is one thread's help with another's parallel loop.
+    /// What the thread was doing. A `loop` is one thread's help with another's parallel loop.
     enum class Kind : std::uint8_t { activity, system, job, loop, background_job };
 
-    /// Both texts last as long as the timeline.
+    /// The name of the system or Activity. Like `thread_name`, the text lasts as long as the timeline.
     std::string_view name;
-    /// Such as "main", "worker 1" or "background".
+    /// The name of the thread, such as "main", "worker 1" or "background".
     std::string_view thread_name;
-    /// Threads are numbered as they first report.
+    /// The number of the thread. Threads are numbered in the order in which they first report.
     std::uint32_t thread = 0;
     Kind kind = Kind::activity;
-    /// In nanoseconds, as `Timeline::now` counts them.
+    /// The start and end of the span, in the nanoseconds of `Timeline::now`.
     std::int64_t begin = 0;
     std::int64_t end = 0;
 
-    /// Such as "background job".
+    /// The name of a kind for people, such as "background job".
     static std::string_view name_of(Kind kind);
 };
 
-/// Tells listeners what the threads of a JobSystem do. While nobody listens, nothing is timed. Every member may be
-/// called from any thread.
+/// The source of profiling data: tells listeners what the threads of a JobSystem do. While nobody listens, nothing is
+/// timed. Every member may be called from any thread.
 class Timeline {
 public:
-    /// It keeps this many different names, and calls all later ones "other".
+    /// The timeline keeps this many different span names, and calls all later ones "other".
     static constexpr std::size_t max_names = 10'000;
 
     enum class ListenerId : std::uint32_t {};
@@ -50,9 +50,10 @@ public:
     Timeline& operator=(const Timeline&) = delete;
     ~Timeline();
 
-    /// Calls `listener` as each span ends, on the thread that ran it and under a lock. It must not use the JobSystem.
+    /// Calls `listener` as each span ends, on the thread that ran the span and under a lock. The listener must not use
+    /// the JobSystem.
     ListenerId listen(Function<void(const Span&)> listener);
-    /// No call is under way when this returns.
+    /// Removes a listener. No call of it is under way once `stop` has returned.
     void stop(ListenerId listener);
     bool listening() const { return listening_.load(std::memory_order_relaxed); }
 
@@ -61,7 +62,7 @@ public:
 
 private:
     friend class Activity;
-    friend const char* detail::keep_name(Timeline& timeline, std::string_view name);
+    friend const char* detail::intern_name(Timeline& timeline, std::string_view name);
     struct State;
 
     void report(const char* name, Span::Kind kind, std::int64_t begin);
@@ -70,7 +71,8 @@ private:
     std::unique_ptr<State> state_;
 };
 
-/// Reports its own lifetime as a span, and gives its name to the jobs and loops that are started meanwhile.
+/// A profiling scope: reports its own lifetime as a span, and gives its name to the jobs and loops that are started
+/// meanwhile.
 class Activity {
 public:
     Activity(Timeline& timeline, std::string_view name, Span::Kind kind = Span::Kind::activity) : kind_(kind) {

@@ -1,8 +1,8 @@
 #include <shoal/ecs/untyped/query.hpp>
 
-#include <shoal/ecs/detail/cursor.hpp>
+#include <shoal/ecs/detail/query_cursor.hpp>
 
-#include "ecs/query_cache.hpp"
+#include "ecs/queries/query_cache.hpp"
 #include "ecs/untyped/requirements.hpp"
 
 namespace shoal::untyped {
@@ -27,10 +27,10 @@ detail::Term::Match match_of(Term::Kind kind) {
     return optional;
 }
 
-/// Builds what the compiler builds for a typed query.
+/// Translates run-time terms into the list of `detail::Term` that a typed query builds at compile time.
 void compile(std::span<const Term> terms, detail::QueryCache::OwnedTerms& out) {
     using Fetch = detail::Term::Fetch;
-    out.types.reserve(terms.size());  // The compiled terms point into it.
+    out.types.reserve(terms.size());  // The compiled terms point into `types`, which must not reallocate.
     for (const Term& term : terms) {
         if (!fetches(term)) continue;
         SHOAL_REQUIRE(std::ranges::none_of(out.types, [&](const TypeInfo* type) { return *type == *term.type; }),
@@ -51,7 +51,7 @@ void compile(std::span<const Term> terms, detail::QueryCache::OwnedTerms& out) {
 }
 
 const detail::QueryState& state_for(const World& world, std::span<const Term> terms) {
-    const detail::Storage& storage = detail::Inside::storage(world);
+    const detail::Storage& storage = detail::WorldInternals::storage(world);
     std::string key;
     for (const Term& term : terms) {
         SHOAL_REQUIRE(term.type, "a query has a term with no type");
@@ -77,7 +77,7 @@ void Query::each_chunk(FunctionRef<void(const Chunk&, std::span<const ColumnView
     const std::span<const detail::Term* const> fetched = view_.state->fetched();
     std::vector<void*> arrays(fetched.size());
     std::vector<ColumnView> columns(fetched.size());
-    for (detail::Cursor cursor(view_, 0, SIZE_MAX, false); cursor.next(arrays.data());) {
+    for (detail::QueryCursor cursor(view_, 0, SIZE_MAX, false); cursor.next(arrays.data());) {
         for (std::size_t i = 0; i < fetched.size(); ++i) {
             columns[i] = ColumnView(*fetched[i]->types.front(), arrays[i], cursor.chunk().size(),
                                     arrays[i] && fetched[i]->fetch == detail::Term::Fetch::write);

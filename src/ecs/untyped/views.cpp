@@ -1,17 +1,17 @@
 #include <shoal/ecs/untyped/views.hpp>
 
-#include "ecs/archetypes.hpp"
+#include "ecs/storage/archetype_graph.hpp"
 #include "ecs/untyped/requirements.hpp"
 
 namespace shoal::untyped {
 
 ColumnView ChunkView::column_to_write(World& world, std::size_t index) const {
-    SHOAL_REQUIRE(&detail::Inside::storage(world) == storage_, "the chunk is one of another world");
-    const detail::Column& found = slot_->archetype->columns[index];
+    SHOAL_REQUIRE(&detail::WorldInternals::storage(world) == storage_, "the chunk is one of another world");
+    const detail::Column& found = header_->archetype->columns[index];
     detail::require_writable(*found.type);
-    detail::check_use(*storage_, {found.type, true}, slot_->archetype);
-    storage_->touch(*slot_, found.site);
-    return {*found.type, slot_->value(found, 0), rows_, true};
+    detail::check_use(*storage_, {found.type, true}, header_->archetype);
+    storage_->touch(*header_, found.layout);
+    return {*found.type, header_->value(found, 0), rows_, true};
 }
 
 std::vector<const TypeInfo*> ArchetypeView::types() const {
@@ -21,14 +21,14 @@ std::vector<const TypeInfo*> ArchetypeView::types() const {
 }
 
 std::vector<ArchetypeView> archetypes(const World& world) {
-    const detail::Storage& storage = detail::Inside::storage(world);
+    const detail::Storage& storage = detail::WorldInternals::storage(world);
     std::vector<ArchetypeView> views;
     for (const detail::Archetype* archetype : storage.archetypes().in_order()) views.emplace_back(storage, *archetype);
     return views;
 }
 
 TableMemory table_memory(const World& world) {
-    const detail::Archetypes& all = detail::Inside::storage(world).archetypes();
+    const detail::ArchetypeGraph& all = detail::WorldInternals::storage(world).archetypes();
     TableMemory memory{.archetypes = all.size()};
     all.each([&](const detail::Archetype& archetype) { memory.chunks += archetype.chunks.size(); });
     return memory;

@@ -6,8 +6,8 @@
 #include <type_traits>
 #include <utility>
 
-// What can be learnt of a plain struct's fields by asking which initializers it would take. Unlike a structured
-// binding, that is never an error.
+// Compile-time reflection of plain structs: counts and classifies their fields by asking which initializers a struct
+// would take. Unlike a structured binding, asking is never an error.
 namespace shoal::detail {
 
 template <class T>
@@ -16,9 +16,9 @@ concept TupleLike = requires { std::tuple_size<T>::value; };
 template <class T>
 concept PlainStruct = std::is_aggregate_v<T> && std::is_class_v<T> && !TupleLike<T>;
 
-/// Converts to the types that pass `Test`. The private conversion keeps the compiler from passing over a field of
-/// another type and into its first member. Both take an rvalue, so that they tie with a field's own converting
-/// constructor, as that of a variant, which would otherwise answer in their place.
+/// An initializer that converts only to the types that pass `Test`. The private conversion keeps the compiler from
+/// passing over a field of another type and into its first member. Both conversions take an rvalue, so that they tie
+/// with a field's own converting constructor, such as a variant's, which would otherwise answer in their place.
 template <class Test>
 struct Probe {
     template <class T>
@@ -49,8 +49,8 @@ struct AnyLvalue {
     }
 };
 
-/// Only a type with a constructor that takes anything can be made from this.
-struct Inert {};
+/// A type with no conversions, so only a constructor that takes anything accepts it.
+struct Unconvertible {};
 
 // An aggregate's fields are counted with empty braces. Where one has no default value, they are counted with values,
 // which an array would take several of. Parentheses take none for an array, and so show that there is no such field.
@@ -94,7 +94,7 @@ constexpr std::size_t count_fields() {
     }
 }
 
-/// Base classes count too. Zero if the fields cannot be counted.
+/// The number of fields of an aggregate, with each base class as one. Zero if the fields cannot be counted.
 template <class T>
 inline constexpr std::size_t field_count = count_fields<T>();
 
@@ -117,8 +117,8 @@ template <class T, class Test>
 inline constexpr std::size_t fields_that_pass =
     count_takers<T, Probe<Test>>(std::make_index_sequence<field_count<T>>());
 
-/// A structured binding is an error for a struct with a base, or an anonymous union or struct. GCC and Clang spell the
-/// name of the last in these two ways.
+/// The Probe test for members that make a structured binding of `Owner` an error: a base class, or an anonymous union
+/// or struct. GCC and Clang each spell the name of an anonymous struct in their own way.
 template <class Owner>
 struct CannotBeBound {
     template <class T>
@@ -127,9 +127,10 @@ struct CannotBeBound {
         (std::is_class_v<T> && (type_name<T>().ends_with("<unnamed struct>") || type_name<T>().ends_with(')')));
 };
 
-/// Whether `Arity<field_count<T>>::apply` takes a T. No probe can tell if a first field that takes anything is a base.
+/// Whether a structured binding can take T apart. A struct whose first field accepts anything is ruled out, since no
+/// probe can tell if that field is a base class.
 template <class T>
 concept Bindable = PlainStruct<T> && (field_count<T> > 0) && fields_that_pass<T, CannotBeBound<T>> == 0 &&
-                   !std::is_constructible_v<T, Inert>;
+                   !std::is_constructible_v<T, Unconvertible>;
 
 }  // namespace shoal::detail

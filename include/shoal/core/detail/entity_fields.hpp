@@ -11,14 +11,15 @@ struct Entity;
 // optionals, tuples and variants of the standard library. Any other class is *opaque*.
 namespace shoal::detail {
 
-/// Hears of each part of a value that is an Entity, or may hold one.
+/// Is called for each part of a value that is an Entity, or may hold one.
 class EntityVisitor {
 public:
     virtual void field(const Entity& entity) = 0;
-    /// One that must not be changed in place, such as the key of a map.
+    /// Called for an Entity that must not be changed in place, such as the key of a map.
     virtual void key(const Entity& entity) = 0;
     virtual void reflected(const Schema& schema, const void* value) = 0;
-    /// `may_own_entity` says that the type can be made from an Entity, and owns memory in which it may keep that.
+    /// Called for a value whose fields cannot be seen. `may_own_entity` says that its type can be constructed from an
+    /// Entity, and owns heap memory in which it may keep one.
     virtual void opaque(const void* bytes, std::size_t size, bool may_own_entity) = 0;
 
 protected:
@@ -61,7 +62,7 @@ concept UniquePointer = !PlainStruct<T> && requires(const T& pointer) {
     sizeof(*pointer);
 };
 
-/// GLM's types, and shared pointers: what those lead to is no part of the value.
+/// Types that need no search for an Entity: GLM's, and shared pointers, whose target is no part of the value.
 template <class T>
 concept KnownToHoldNone =
     requires { T::length(), typename T::value_type(); } || requires(const T& value) { value.use_count(); };
@@ -77,7 +78,8 @@ template <class T>
 concept RoomForEntity = (std::is_class_v<T> || std::is_union_v<T>) && sizeof(T) >= sizeof(void*);
 
 /// Whether an Entity can be part of a T, or of something that it owns. `Outer` are the types that T is part of, since a
-/// type may hold a list of itself. This binds nothing, so a struct that is seen to hold none is left alone.
+/// type may hold a list of itself. The test uses no structured binding, so a struct that holds no Entity is never taken
+/// apart.
 template <class Qualified, class... Outer>
 constexpr bool may_hold_entity() {
     using T = std::remove_cv_t<std::remove_all_extents_t<Qualified>>;
@@ -102,11 +104,11 @@ constexpr bool may_hold_entity() {
 
 template <class T>
 concept MayOwnEntity = !std::is_aggregate_v<T> && !std::is_trivially_copyable_v<T> &&
-                       std::is_constructible_v<T, const Entity&> && !std::is_constructible_v<T, Inert>;
+                       std::is_constructible_v<T, const Entity&> && !std::is_constructible_v<T, Unconvertible>;
 
 template <class Adaptor>
-struct OpenAdaptor : Adaptor {
-    static const auto& container_of(const Adaptor& adaptor) { return adaptor.*&OpenAdaptor::c; }
+struct AdaptorAccess : Adaptor {
+    static const auto& container_of(const Adaptor& adaptor) { return adaptor.*&AdaptorAccess::c; }
 };
 
 template <class Part, class Whole>
@@ -124,7 +126,8 @@ void visit_entities(const T& value, EntityVisitor& visitor) {
         return;
     } else if constexpr (Bindable<T>) {
         Arity<field_count<T>>::apply(value, [&](const auto&... fields) {
-            // A field of a packed struct arrives as a copy, and a reference leads elsewhere.
+            // Only fields inside the value are visited: one of a packed struct arrives as a copy, and a reference leads
+            // elsewhere.
             ((lies_within(fields, value) ? visit_entities<is_key>(fields, visitor) : void()), ...);
         });
     } else if constexpr (Container<T> && requires { sizeof(typename T::mapped_type), value.begin()->second; }) {
@@ -134,12 +137,12 @@ void visit_entities(const T& value, EntityVisitor& visitor) {
         }
     } else if constexpr (std::is_array_v<T> || (Container<T> && requires { &*value.begin(); })) {
         for (const auto& element : value) {
-            // A span owns nothing.
+            // Elements outside a trivially copyable container, such as a span, are not its own.
             if (std::is_trivially_copyable_v<T> && !lies_within(element, value)) return;
             visit_entities<(is_key || HasKeys<T>)>(element, visitor);
         }
     } else if constexpr (ContainerAdaptor<T>) {
-        visit_entities<(is_key || HasKeys<T>)>(OpenAdaptor<T>::container_of(value), visitor);
+        visit_entities<(is_key || HasKeys<T>)>(AdaptorAccess<T>::container_of(value), visitor);
     } else if constexpr (UniquePointer<T> || OptionalLike<T>) {
         if (value) visit_entities<is_key>(*value, visitor);
     } else if constexpr (TupleLike<T> && requires { get<0>(value); }) {
@@ -162,9 +165,10 @@ void visit_entities(const T& value, EntityVisitor& visitor) {
 
 using VisitEntities = void (*)(const void* value, EntityVisitor& visitor);
 
-/// Null for a reflected type, whose schema says the same, and for one that can hold no Entity.
+/// The function that visits the Entity fields of a T. Null if T can hold no Entity, or is reflected, since its schema
+/// then shows them.
 template <class T>
-constexpr VisitEntities entity_walker() {
+constexpr VisitEntities entity_visitor_for() {
     if constexpr (!HasSchema<T>) {
         if constexpr (may_hold_entity<T>()) {
             return [](const void* value, EntityVisitor& visitor) {

@@ -6,42 +6,43 @@
 
 namespace shoal::detail {
 
-/// The bookkeeping of a pool, without its objects, which are known by their slots. Every step takes constant time. It
-/// is plain reflected data, so that a pool inside a world is part of that world's state.
+/// The free list and loan list of a pool, without its objects, which are known by their slots. Every operation takes
+/// constant time. The ledger is plain reflected data, so that a pool inside a world is part of that world's state.
 struct LoanLedger {
     static constexpr std::uint32_t none = UINT32_MAX;
 
     struct Slot {
-        /// Odd while the object is lent. It goes up with each loan and each return.
+        /// The slot's generation. It goes up with each loan and each return, and so is odd while the object is lent.
         std::uint64_t serial = 0;
-        /// Its neighbours in the list of loans.
+        /// The slot's neighbours in the list of loans, which runs from the oldest loan to the newest.
         std::uint32_t older = none;
         std::uint32_t newer = none;
         bool used = false;
     };
 
-    /// Where the next loan must come from.
+    /// Where the object for a pool's next loan must come from.
     enum class Source : std::uint8_t { idle, new_object, oldest_loan, nowhere };
 
     Source source(const PoolOptions& options) const;
-    /// The objects that exist, lent or not.
+    /// The number of objects that exist, lent or idle.
     std::size_t size() const { return slots.size() - vacant.size(); }
 
-    /// Enters a new object, as the idle one that is lent next, and returns its slot.
+    /// Adds a new object as the idle one that is lent next, and returns its slot.
     std::uint32_t add();
     /// Lends the idle object that came back last, and returns its slot.
     std::uint32_t lend();
-    /// For a lent object.
+    /// Ends the loan of the object in `slot`, which must be lent, and makes the object idle.
     void take_back(std::uint32_t slot);
-    /// Forgets the idle object that would be lent next.
+    /// Removes the idle object that would be lent next, and makes its slot vacant.
     void retire();
 
-    /// Whether every slot is in exactly one of the three lists. For books that come from a file.
+    /// Whether every slot is in exactly one of the lists of lent, idle and vacant slots. Use it to validate a ledger
+    /// from a file.
     bool is_sound() const;
 
     std::vector<Slot> slots;
     std::vector<std::uint32_t> idle;
-    /// Slots that have no object.
+    /// The slots whose object has been retired, for `add` to reuse.
     std::vector<std::uint32_t> vacant;
     std::uint32_t oldest = none;
     std::uint32_t newest = none;

@@ -4,7 +4,7 @@
 
 namespace shoal::detail {
 
-/// Calls a function on leaving the scope, whichever way it is left.
+/// A scope guard: calls a function when the scope is left, by a return or by an exception.
 template <class F>
 class OnExit {
 public:

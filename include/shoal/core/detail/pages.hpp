@@ -7,7 +7,7 @@ namespace shoal::detail {
 
 inline constexpr std::size_t cache_line = 64;
 
-/// `alignment` is a power of two.
+/// Rounds `bytes` up to a multiple of `alignment`, which is a power of two.
 constexpr std::size_t align_up(std::size_t bytes, std::size_t alignment = cache_line) {
     return (bytes + alignment - 1) & ~(alignment - 1);
 }

@@ -17,7 +17,7 @@ public:
     T& operator[](std::size_t index) const { return data()[index]; }
     std::span<const T> all() const { return {data(), size_}; }
 
-    /// Adds `count` elements, and returns the first.
+    /// Appends `count` uninitialised elements, and returns the first.
     T* extend(std::size_t count) {
         if ((size_ + count) * sizeof(T) > pages_.size()) [[unlikely]] {
             grow(size_ + count);
@@ -29,6 +29,7 @@ public:
         if (count * sizeof(T) > pages_.size()) grow(count);
     }
 
+    /// Removes the last `count` elements.
     void shorten(std::size_t count) { size_ -= count; }
 
 private:

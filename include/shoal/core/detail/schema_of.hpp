@@ -53,7 +53,7 @@ inline const Schema& shoal_schema(SchemaTag<std::string> /*tag*/) {
     return schema;
 }
 
-/// For a type that is nothing but N values of T, one after another.
+/// The schema of a fixed-size array: a type that is nothing but N values of T, one after another.
 template <class List, class T, std::size_t N>
 const Schema& fixed_list_schema() {
     static_assert(sizeof(List) == N * sizeof(T));
@@ -84,7 +84,7 @@ constexpr auto resizer_of() -> void (*)(void*, std::size_t) {
     }
 }
 
-/// For a type with `data()`, `size()` and `resize()`.
+/// The schema of a dynamic array: a type with `data()`, `size()` and `resize()`.
 template <class List>
 const Schema& growing_list_schema() {
     static constexpr Schema schema{.kind = Schema::Kind::list,
@@ -105,7 +105,7 @@ const Schema& shoal_schema(SchemaTag<std::vector<T>> /*tag*/) {
     return growing_list_schema<std::vector<T>>();
 }
 
-/// A Field that remembers the class that declares it, and its type.
+/// A Field that keeps, for compile-time checks, the class that declares the member and the member's type.
 template <class Declarer, class Type>
 struct TypedField : Field {};
 
@@ -119,7 +119,7 @@ constexpr decltype(typed_field(Member)) field(std::string_view name) {
              [](const void* owner) -> const void* { return &(static_cast<const Owner*>(owner)->*Member); }}};
 }
 
-/// Whether the type says that SHOAL_REFLECT leaves fields out on purpose.
+/// Whether T declares, with `shoal_partial` or `shoal_transient`, that SHOAL_REFLECT may leave fields out.
 template <class T>
 concept MayBePartial = requires { requires T::shoal_partial; } || requires { requires T::shoal_transient; };
 
@@ -127,13 +127,13 @@ concept MayBePartial = requires { requires T::shoal_partial; } || requires { req
 template <std::size_t count>
 struct FieldList {
     std::array<Field, count> fields;
-    /// Whether the type is too large to consist of these alone, however they are padded.
+    /// Whether the type is too large to consist of the named fields alone, however they are padded.
     bool leaves_bytes_over;
-    /// Whether a structured binding can count the type's fields, provided that these are all of them.
+    /// Whether a structured binding can take the type apart, provided that the named fields are all of its fields.
     bool bindable;
 };
 
-/// The macro begins every field with a comma, so a null opens the list.
+/// Gathers the fields that SHOAL_REFLECT names. The macro puts a comma before every field, so a null opens the list.
 template <class T, class... Declarers, class... Types>
 constexpr FieldList<sizeof...(Types)> field_list(std::nullptr_t, TypedField<Declarers, Types>... fields) {
     constexpr std::size_t most_bytes = (0 + ... + ((sizeof(Types) + alignof(T) - 1) / alignof(T) * alignof(T)));
@@ -153,7 +153,8 @@ constexpr Schema record_schema(std::string_view name, std::span<const Field> fie
 
 }  // namespace shoal::detail
 
-// To mention `entry` in a function is enough to have it made.
+// The body of SHOAL_REFLECT. `entry` is the address of the type's TypeRegistration, which is instantiated just by being
+// mentioned.
 //
 // A forgotten field shows in one of three ways. A plain struct takes one more `{}` than there are names. A type with
 // constructors is mostly too large for the named fields. Where the forgotten one is small enough to pass for padding,
@@ -192,11 +193,11 @@ constexpr Schema record_schema(std::string_view name, std::span<const Field> fie
     [[maybe_unused]] auto& [__VA_ARGS__] = *shoal_value /* SHOAL_REFLECT leaves out a field: see shoal_partial */
 // NOLINTEND(bugprone-macro-parentheses)
 
-// SHOAL_REFLECT without the entry in the registry, for the types of headers that every user includes. Each entry would
-// be compiled again in every file.
+// SHOAL_REFLECT without the entry in the TypeRegistry, for the types of headers that every user includes. Each entry
+// would be compiled again in every file.
 #define SHOAL_DETAIL_DESCRIBE(...) SHOAL_DETAIL_REFLECT(nullptr, __VA_ARGS__)
 
-// Each rescan peels one name off the argument list.
+// The macros below loop over their arguments. Each rescan by SHOAL_DETAIL_SCAN peels one name off the list.
 #define SHOAL_DETAIL_FIELDS(...) __VA_OPT__(SHOAL_DETAIL_SCAN64(SHOAL_DETAIL_FIELD(__VA_ARGS__)))
 #define SHOAL_DETAIL_FIELD(name, ...)                              \
     , ::shoal::detail::field<ShoalOwner, &ShoalOwner::name>(#name) \

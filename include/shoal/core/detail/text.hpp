@@ -32,6 +32,7 @@ private:
     double real_ = 0;
 };
 
+/// Joins texts and numbers into one string, in the same way in every locale.
 std::string concat(std::initializer_list<Text> pieces);
 
 }  // namespace shoal::detail

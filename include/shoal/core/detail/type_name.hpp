@@ -12,7 +12,7 @@ constexpr const char* signature_with() {
 }
 }  // namespace naming
 
-/// GCC ends the signature with "[with T = Name]", and Clang with "[T = Name]".
+/// The name of T, cut out of a function's signature, which GCC ends with "[with T = Name]" and Clang with "[T = Name]".
 template <class T>
 constexpr std::string_view type_name() {
     std::string_view signature = naming::signature_with<T>();

@@ -11,15 +11,16 @@
 
 namespace shoal::detail {
 
-struct Binary {};
+/// The executable and each shared library have their own `this_binary`, whose address tells them apart.
+struct BinaryTag {};
 
 #if defined(_WIN32)
-inline constexpr Binary this_binary{};
+inline constexpr BinaryTag this_binary{};
 #else
-[[gnu::visibility("hidden")]] inline constexpr Binary this_binary{};
+[[gnu::visibility("hidden")]] inline constexpr BinaryTag this_binary{};
 #endif
 
-/// A type with no data and no behaviour, which needs no storage.
+/// Whether T is a tag: a type with no data and no behaviour, which needs no storage.
 template <class T>
 inline constexpr bool is_tag = std::is_empty_v<T> && std::is_trivially_copyable_v<T>;
 
@@ -35,22 +36,24 @@ constexpr ComponentKind kind_of() {
 template <class T>
 inline constexpr bool is_transient = requires { requires T::shoal_transient; };
 
-/// How to handle a value without its type. The first five are null where copying bytes, or doing nothing, is right.
+/// The type-erased operations (the vtable) of a type. The first five are null where copying bytes, or doing nothing, is
+/// right.
 struct ValueOperations {
     void (*copy)(void* to, const void* from) = nullptr;
-    /// Also null if the type cannot be assigned.
+    /// Copy-assigns a value. Null for a trivially copyable type, and for one that cannot be assigned.
     void (*assign)(void* to, const void* from) = nullptr;
     void (*move)(void* to, void* from) noexcept = nullptr;
-    /// Moves, then destroys at `from`.
+    /// Move-constructs a value at `to`, and then destroys the one at `from`.
     void (*relocate)(void* to, void* from) noexcept = nullptr;
     void (*destroy)(void* value) noexcept = nullptr;
-    /// For a chunk component.
+    /// Constructs the default value. Set only for a chunk component.
     void (*construct)(void* value) = nullptr;
-    /// For a shared component.
+    /// Compares two values with `==`. Set only for a shared component.
     bool (*equal)(const void* a, const void* b) = nullptr;
-    /// For one of Shoal's own types that keeps memory alive which its reflected fields do not show.
+    /// The bytes that a value keeps alive beyond what its reflected fields show. Set only for Shoal's own types with
+    /// `shoal_held_bytes`.
     std::size_t (*held_bytes)(const void* value) = nullptr;
-    /// For a type that is not reflected, and may hold an Entity.
+    /// Visits the Entity fields of a value. Set only for a type that is not reflected and may hold an Entity.
     VisitEntities visit_entities = nullptr;
     bool copyable = true;
 };
@@ -60,7 +63,7 @@ inline constexpr bool has_equality = requires(const T& value) { value == value; 
 
 template <class T>
 constexpr ValueOperations operations_of() {
-    ValueOperations on{.visit_entities = entity_walker<T>(), .copyable = std::is_copy_constructible_v<T>};
+    ValueOperations on{.visit_entities = entity_visitor_for<T>(), .copyable = std::is_copy_constructible_v<T>};
     if constexpr (!std::is_trivially_copyable_v<T>) {
         if constexpr (std::is_copy_constructible_v<T>) {
             on.copy = [](void* to, const void* from) { ::new (to) T(*static_cast<const T*>(from)); };

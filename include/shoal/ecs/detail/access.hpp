@@ -15,7 +15,8 @@ struct Use {
     bool singleton = false;
 };
 
-/// Whether there is anything to read or write. A plain tag has neither a value nor a bit.
+/// Whether a type has data that systems could race on. A tag that is not enableable has neither a value nor an enable
+/// bit.
 constexpr bool holds_data(const TypeInfo& type) { return type.size > 0 || type.kind == ComponentKind::enableable; }
 
 template <class T>
@@ -23,11 +24,12 @@ constexpr Use singleton_use() {
     return {&type_info<std::remove_const_t<T>>, !std::is_const_v<T>, true};
 }
 
-/// What a system's parameters declare.
+/// The reads and writes that a system's parameters declare.
 struct Access {
     std::vector<Use> uses;
-    /// From `const World&` and `World&`.
+    /// Set by a `const World&` parameter.
     bool reads_all = false;
+    /// Set by a `World&` parameter.
     bool exclusive = false;
 
     bool permits(const Use& use) const;
@@ -35,11 +37,12 @@ struct Access {
     bool conflicts_with(const Access& other) const;
 };
 
-/// Fails a check if the calling code did not declare this use, or if it races with a running system or with the
-/// parallel query around it. `target` holds the entity concerned, and is null where the caller vouches for parallel
-/// safety.
+/// Fails a check if the calling system did not declare `use`, or if `use` races with a running system or with the
+/// enclosing parallel query. `target` is the archetype of the entity that is accessed, or null where the caller vouches
+/// for parallel safety.
 void verify_use(const Storage& storage, const Use& use, const Archetype* target);
 
+/// Calls `verify_use` in builds with checks on, and compiles to nothing in others.
 inline void check_use(const Storage& storage, const Use& use, const Archetype* target) {
     if constexpr (checks_enabled) verify_use(storage, use, target);
 }

@@ -16,52 +16,54 @@ inline constexpr std::size_t max_chunk_rows = chunk_bytes / sizeof(Entity);
 
 using TypeList = std::span<const TypeInfo* const>;
 
-/// A reading of a world's clock, which moves on whenever someone wants to hear of later changes.
+/// A change version: a reading of a world's change clock, which advances each time that a checkpoint is taken.
 using Version = std::uint64_t;
 
-/// The bytes from one entity's value to the next's. Zero where entities have none of their own.
+/// The bytes from one entity's value of a component to the next entity's. Zero for tags, and for shared and chunk
+/// components.
 constexpr std::size_t stride_of(const TypeInfo& type) {
     return type.kind == ComponentKind::shared || type.kind == ComponentKind::chunk ? 0 : type.size;
 }
 
-/// Where one array lies among the 16 KiB of a chunk.
-struct Strip {
+/// The byte range that one array takes within the 16 KiB of a chunk.
+struct ChunkRegion {
     std::uint16_t offset = 0;
-    /// Padded to a cache line.
+    /// The size of the array, rounded up to a cache line.
     std::uint16_t bytes = 0;
 };
 
-/// Where an archetype keeps one component.
-struct Site {
-    /// Empty for a tag or a shared component.
-    Strip values;
-    /// Where the bits of an enableable component begin.
+/// Where an archetype keeps one component's values and enable bits in each chunk.
+struct ColumnLayout {
+    /// The array of the component's values. Empty for a tag or a shared component.
+    ChunkRegion values;
+    /// The offset in the chunk of the enable bits, if the component is enableable.
     std::uint16_t bits_offset = 0;
-    /// Its index among the archetype's columns.
+    /// The component's index in `Archetype::columns`.
     std::uint16_t column = 0;
 };
 
-/// Holds a world's single copy of one value of a shared component, which never changes.
+/// A reference to one interned value of a shared component. A world has one copy of each such value, which never
+/// changes.
 using SharedValue = std::shared_ptr<const void>;
 
-/// One component of an archetype, with its value if it is shared.
-struct Part {
+/// One element of an archetype's signature: a component type, with its value if the component is shared.
+struct ComponentKey {
     const TypeInfo* type = nullptr;
     SharedValue shared = nullptr;
 };
 
-/// Whether one entity with these components fits in a chunk. An Archetype fails a check if not.
-bool fits_a_chunk(std::span<const Part> parts);
+/// Whether one entity with these components fits in a chunk. Constructing an Archetype that does not fit fails a check.
+bool fits_a_chunk(std::span<const ComponentKey> keys);
 
-/// A part, laid out.
-struct Column : Part {
-    Site site;
+/// One component of an archetype, with its place in the archetype's chunks.
+struct Column : ComponentKey {
+    ColumnLayout layout;
     std::uint32_t stride = 0;
-    /// Whether its values are moved by copying bytes, and need no destructor.
-    bool plain = true;
-    /// Whether its values may hold an Entity.
-    bool refers = false;
-    /// Its array in the archetype's last used chunk, which every structural change touches.
+    /// Whether the component is trivially copyable: its values are moved by copying bytes, and need no destructor.
+    bool trivial = true;
+    /// Whether the component's values may contain an Entity.
+    bool holds_entities = false;
+    /// The column's array in the archetype's last used chunk, cached since every structural change touches that chunk.
     std::byte* tail = nullptr;
 
     std::byte* in_tail(std::size_t row) const { return tail + row * stride; }
@@ -70,124 +72,137 @@ struct Column : Part {
 struct Archetype;
 class QueryState;
 
-/// An archetype's entry among the matches of one query.
-struct Listing {
+/// Leads from an archetype to its entry in one query's list of matches.
+struct QueryMatchRef {
     QueryState* query;
     std::uint32_t match;
 };
 
-/// The way from one archetype to another, worked out once for all the entities that take it.
-struct Route {
+/// An edge of the archetype graph: how a row moves from one archetype to another, cached for all entities that make
+/// that move.
+struct ArchetypeEdge {
     Archetype* target = nullptr;
-    /// For each of the source's `arrays`, that column of the target. Null if it has none.
-    std::vector<const Column*> landings;
-    /// The column of the component that is added, where that is the point of the route.
-    const Column* gained = nullptr;
+    /// For each column in the source archetype's `arrays`, the target's column of the same type, or null if the target
+    /// has none.
+    std::vector<const Column*> target_columns;
+    /// On an edge that adds one component, the target's column for that component. Null on other edges.
+    const Column* added = nullptr;
 };
 
-/// A chunk is one of the 1 to 128 that share a slab. The slab is laid out by column: first the entity ids of all its
-/// chunks, then all their arrays of the first component, and so on. A loop over chunks therefore reads each component
-/// as one long stream, which the hardware prefetches as it would a std::vector.
-struct ChunkSlot {
+/// Describes one chunk, whose data lies in a slab of 1 to 128 chunks. A slab is laid out by column (structure of
+/// arrays): first the entity ids of all its chunks, then all their arrays of the first component, and so on. A loop
+/// over chunks therefore reads each component as one long stream, which the hardware prefetches as it would a
+/// std::vector.
+struct ChunkHeader {
     std::byte* slab = nullptr;
     Archetype* archetype = nullptr;
     std::uint16_t slab_chunks = 0;
     std::uint16_t index_in_slab = 0;
-    /// Among its archetype's chunks.
+    /// The chunk's position in `Archetype::chunks`.
     std::uint32_t index = 0;
-    /// When an entity last came or went, which counts as a write to every column.
+    /// The change version at which an entity last entered or left the chunk. That counts as a write to every column.
     Version rearranged = 0;
 
-    std::byte* array(Strip strip) const {
-        return slab + (std::uint32_t{strip.offset} * slab_chunks + std::uint32_t{strip.bytes} * index_in_slab);
+    std::byte* array(ChunkRegion region) const {
+        return slab + (std::uint32_t{region.offset} * slab_chunks + std::uint32_t{region.bytes} * index_in_slab);
     }
     std::byte* value(const Column& column, std::size_t row) const {
-        return array(column.site.values) + row * column.stride;
+        return array(column.layout.values) + row * column.stride;
     }
     Entity* entities() const;
-    /// Those of rows that are not in use are set, so a new entity starts enabled at no cost.
-    std::uint64_t* bits(Site site) const;
-    /// When a column was last handed out for writing. Jobs may share it, so use it through std::atomic_ref.
-    Version& written(Site site) const;
+    /// The enable bits of one column. The bits of unused rows are kept set, so a new entity starts enabled at no cost.
+    std::uint64_t* bits(ColumnLayout layout) const;
+    /// The change version at which a column of this chunk was last handed out for writing. Jobs may share the version,
+    /// so use it through std::atomic_ref.
+    Version& written(ColumnLayout layout) const;
 };
 
-/// All entities with one set of components and shared values. They are kept dense: every chunk but the last is full, so
-/// their order does not depend on how many fit in a chunk.
+/// The table of all entities that have one set of components and shared values. The table is dense: every chunk but the
+/// last is full, so the order of the entities does not depend on how many fit in a chunk.
 struct Archetype {
     /// Lays out a chunk for these components.
-    explicit Archetype(std::span<const Part> parts);
+    explicit Archetype(std::span<const ComponentKey> keys);
     Archetype(const Archetype&) = delete;
     Archetype& operator=(const Archetype&) = delete;
 
-    bool has(const TypeInfo& type) const { return sites.find(type) != nullptr; }
-    /// For a type that it has.
-    const Column& column(const TypeInfo& type) const { return columns[sites.find(type)->column]; }
+    bool has(const TypeInfo& type) const { return layouts.find(type) != nullptr; }
+    /// The column of `type`, which the archetype must have.
+    const Column& column(const TypeInfo& type) const { return columns[layouts.find(type)->column]; }
     const Column* column_or_null(const TypeInfo& type) const { return has(type) ? &column(type) : nullptr; }
     std::size_t size() const { return used_chunks == 0 ? 0 : (used_chunks - 1) * std::size_t{capacity} + last_rows; }
     std::uint32_t rows_in(std::size_t chunk) const { return chunk + 1 == used_chunks ? last_rows : capacity; }
 
-    /// Whether destroying or copying one of its entities concerns nothing but that entity's row.
-    bool simple() const { return !(watched || related || has_cleanup); }
+    /// Whether destroying or copying an entity of this archetype touches only its own row: no hooks, relations or
+    /// cleanup components are involved.
+    bool simple() const { return !(has_hooks || has_relations || has_cleanup); }
 
-    TypeMap<Site> sites;
-    Strip entity_strip;
+    TypeMap<ColumnLayout> layouts;
+    ChunkRegion entity_region;
     std::uint16_t bits_bytes = 0;
     std::uint16_t column_count = 0;
-    /// Entities in a full chunk.
+    /// The number of entities in a full chunk.
     std::uint32_t capacity = 0;
-    /// Whether no array is padded, so that those of neighbouring chunks in a slab join into one.
-    bool seamless = false;
+    /// Whether no array is padded, so that a column's arrays in neighbouring chunks of a slab form one contiguous
+    /// array.
+    bool contiguous = false;
 
-    /// Whether a row is nothing but bytes to copy: every column is plain, and none has enable bits.
-    bool plain = true;
-    /// Whether one of its components has a hook.
-    bool watched = false;
-    /// Whether it has Linked, Parent or Children.
-    bool related = false;
+    /// Whether a row can be moved by copying bytes: every column is trivial, and none has enable bits.
+    bool trivial = true;
+    /// Whether one of the archetype's components has an add or remove hook.
+    bool has_hooks = false;
+    /// Whether the archetype has Linked, Parent or Children.
+    bool has_relations = false;
     bool has_cleanup = false;
-    /// Whether it has Destroyed or Parked, so that its entities are not alive.
+    /// Whether the archetype has Destroyed or Parked, so that its entities are not alive.
     bool dead = false;
-    /// Whether one of its columns `refers`.
-    bool refers = false;
-    /// Whether it has a shared component. Only then may it be freed, once it is empty.
-    bool shares = false;
+    /// Whether the values of one of the archetype's columns may contain an Entity.
+    bool holds_entities = false;
+    /// Whether the archetype has a shared component. Only such archetypes are garbage-collected once they are empty.
+    bool has_shared = false;
 
     std::uint32_t used_chunks = 0;
-    /// Entities in the last used chunk. With no chunk in use, `capacity`: either way, "full" means "add a chunk".
+    /// The number of entities in the last used chunk, or `capacity` if no chunk is in use. In both cases a value of
+    /// `capacity` means that the next entity needs a new chunk.
     std::uint32_t last_rows = 0;
-    /// The id of the last used chunk, and its entities.
+    /// The id of the last used chunk, and the array of that chunk's entity ids.
     std::uint32_t tail = 0;
     Entity* tail_entities = nullptr;
-    /// Ids of its chunks in order, the spare ones last.
+    /// The ids of the archetype's chunks in order: first the used ones, then the spare ones.
     std::vector<std::uint32_t> chunks;
-    /// For each chunk, one for each column.
+    /// The change versions of all columns, at `chunk * column_count + column`.
     std::vector<Version> written;
 
-    /// Every component; the first of them, which have a value for each entity; and those with a bit for each.
+    /// Every component of the archetype. Those that have a value for each entity come first.
     std::vector<Column> columns;
+    /// The leading `columns`, which have a value for each entity.
     std::span<const Column> arrays;
-    std::vector<Column> switches;
+    /// Copies of the `columns` that have enable bits.
+    std::vector<Column> enableable_columns;
 
-    /// No other archetype of its world has had this number, though one may have had its address.
+    /// A number that is unique over the life of the world. The archetype's address is not, since archetypes are freed.
     std::uint64_t id = 0;
-    /// Counts up over the world's archetypes, each time that an empty one gains an entity. It is their order.
+    /// A serial number that the archetype takes each time that it goes from empty to occupied. Queries visit archetypes
+    /// in the order of this number.
     std::uint64_t occupied_since = 0;
-    std::vector<Listing> listings;
+    /// The cached queries that match this archetype.
+    std::vector<QueryMatchRef> query_matches;
 
-    /// Routes that have been asked for: to one component more, to one less, and to the instances of its entities.
-    TypeMap<Route> with;
-    TypeMap<Route> without;
-    Route to_instances;
+    /// The cached edges that add one component, by its type.
+    TypeMap<ArchetypeEdge> with;
+    /// The cached edges that remove one component, by its type.
+    TypeMap<ArchetypeEdge> without;
+    /// The cached edge to the archetype that instances of these entities get. Its target is null until the first use.
+    ArchetypeEdge to_instances;
 };
 
-inline Entity* ChunkSlot::entities() const { return reinterpret_cast<Entity*>(array(archetype->entity_strip)); }
+inline Entity* ChunkHeader::entities() const { return reinterpret_cast<Entity*>(array(archetype->entity_region)); }
 
-inline std::uint64_t* ChunkSlot::bits(Site site) const {
-    return reinterpret_cast<std::uint64_t*>(array({site.bits_offset, archetype->bits_bytes}));
+inline std::uint64_t* ChunkHeader::bits(ColumnLayout layout) const {
+    return reinterpret_cast<std::uint64_t*>(array({layout.bits_offset, archetype->bits_bytes}));
 }
 
-inline Version& ChunkSlot::written(Site site) const {
-    return archetype->written[std::size_t{index} * archetype->column_count + site.column];
+inline Version& ChunkHeader::written(ColumnLayout layout) const {
+    return archetype->written[std::size_t{index} * archetype->column_count + layout.column];
 }
 
 }  // namespace shoal::detail

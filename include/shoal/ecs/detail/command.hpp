@@ -8,18 +8,18 @@ class World;
 
 namespace shoal::detail {
 
-/// The types of the values that follow a Command in memory, and where each lies from the start of that command.
-struct Payload {
+/// Describes the values that follow a Command in memory: their types, and their offsets from the start of the command.
+struct CommandPayload {
     TypeList types;
     const std::uint32_t* offsets = nullptr;
-    /// Of the whole record.
+    /// The size and alignment of the whole record: the Command and its values.
     std::size_t size = 0;
     std::size_t alignment = 0;
     bool needs_destroying = false;
     bool has_shared = false;
 };
 
-/// One recorded change.
+/// One recorded structural change in a command buffer.
 struct Command {
     enum class Action : std::uint8_t {
         spawn,
@@ -36,12 +36,13 @@ struct Command {
     };
 
     Action action;
-    /// The new state of a switch. For a call, whether it is given an entity.
+    /// For `toggle` and `enable`, the new state. For `call`, whether the function takes an entity.
     bool on = false;
-    const Payload* payload = nullptr;
-    /// For a spawn, an instantiate or a call: the entity that it made, once it has been applied.
+    const CommandPayload* payload = nullptr;
+    /// The entity that the command changes. For `spawn`, `instantiate` and `call`, the entity that the command made,
+    /// once it has been applied.
     Entity target = {};
-    /// The prefab, the parent, or what a call is given.
+    /// The prefab of `instantiate`, the new parent of `parent`, or the entity that `call` passes to its function.
     Entity other = {};
     union {
         std::size_t count;
@@ -74,11 +75,11 @@ constexpr std::size_t payload_alignment() {
 }
 
 template <class... Ts>
-inline constexpr Payload payload_of{type_list<Ts...>,
-                                    offsets_of<Ts...>.data(),
-                                    offsets_of<Ts...>.back(),
-                                    payload_alignment<Ts...>(),
-                                    (!std::is_trivially_destructible_v<Ts> || ...),
-                                    (is_shared<Ts> || ...)};
+inline constexpr CommandPayload payload_of{type_list<Ts...>,
+                                           offsets_of<Ts...>.data(),
+                                           offsets_of<Ts...>.back(),
+                                           payload_alignment<Ts...>(),
+                                           (!std::is_trivially_destructible_v<Ts> || ...),
+                                           (is_shared<Ts> || ...)};
 
 }  // namespace shoal::detail

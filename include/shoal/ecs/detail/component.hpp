@@ -34,16 +34,16 @@ concept IsAspect = requires { typename T::ShoalTerms; };
 template <class T>
 inline constexpr bool is_writable_reference = std::is_reference_v<T> && !std::is_const_v<std::remove_reference_t<T>>;
 
-/// Components that only the world adds, changes and removes.
+/// Whether T is a component that only the world adds, changes and removes.
 template <class T>
 inline constexpr bool is_managed = std::is_same_v<const T, const Parent> || std::is_same_v<const T, const Children> ||
                                    std::is_same_v<const T, const Destroyed>;
 
-/// T, or const T where nobody may write it in place.
+/// The type in which a component is handed out: const T if it is shared or managed by the world, and otherwise T.
 template <class T>
 using Accessible = std::conditional_t<is_shared<T> || is_managed<T>, const T, T>;
 
-/// The TypeInfo of a component, which may be written with `const`.
+/// The TypeInfo of a component, after checking that the type can be one. `Written` may be const.
 template <class Written>
 constexpr const TypeInfo& component_info() {
     using T = std::remove_cvref_t<Written>;
@@ -69,7 +69,7 @@ constexpr const TypeInfo& component_info() {
     return type_info<T>;
 }
 
-/// For a component that is to be added or removed.
+/// The TypeInfo of a component that is to be added or removed, after checking that a user may do so.
 template <class T>
 constexpr const TypeInfo& editable_info() {
     static_assert(!is_managed<T>,
@@ -85,7 +85,8 @@ constexpr const TypeInfo& enableable_info() {
     return component_info<T>();
 }
 
-/// For a component that a query or look-up hands out: for writing, unless it is const.
+/// The TypeInfo of a component that a query or Lookup hands out, after checking that it may be written unless T is
+/// const.
 template <class T>
 constexpr const TypeInfo& accessed_info() {
     static_assert(std::is_const_v<T> || !(is_shared<T> || is_managed<T>),
@@ -100,11 +101,11 @@ inline constexpr bool distinct = true;
 template <class First, class... Rest>
 inline constexpr bool distinct<First, Rest...> = (!std::is_same_v<First, Rest> && ...) && distinct<Rest...>;
 
-/// One constant list for each way of writing a set of types. Its address is the key to a cache.
+/// The TypeInfos of `Ts`, as one constant for each distinct pack. The spawn cache uses the list's address as its key.
 template <class... Ts>
 inline constexpr std::array<const TypeInfo*, sizeof...(Ts)> type_list{&type_info<std::remove_cvref_t<Ts>>...};
 
-/// The components of a new entity.
+/// The type list for spawning an entity with these components, after checking that a user may add each.
 template <class... Ts>
 constexpr TypeList spawn_list() {
     static_assert(distinct<Ts...>, "An entity has at most one component of each type");
@@ -112,7 +113,7 @@ constexpr TypeList spawn_list() {
     return type_list<Ts...>;
 }
 
-/// Moves a value into memory that holds none.
+/// Move-constructs `value` into uninitialised memory. Does nothing for a tag.
 template <class T>
 void move_into([[maybe_unused]] void* memory, [[maybe_unused]] T& value) noexcept {
     if constexpr (!is_tag<T> && std::is_move_constructible_v<T>) ::new (memory) T(std::move(value));

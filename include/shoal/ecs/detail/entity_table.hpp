@@ -5,25 +5,25 @@
 
 namespace shoal::detail {
 
-/// A row of a chunk, in 32 bits.
-class Place {
+/// Where an entity is stored: a chunk id and a row in that chunk, packed into 32 bits.
+class EntityLocation {
 public:
     static constexpr std::uint32_t row_bits = 11;
     static constexpr std::uint32_t max_chunks = 1U << (32 - row_bits);
     static_assert(max_chunk_rows <= 1U << row_bits);
 
-    /// Nowhere: chunk 0 belongs to an archetype that has no components and never any entities.
-    Place() = default;
-    Place(std::uint32_t chunk, std::uint32_t row) : bits_(chunk << row_bits | row) {}
+    /// The null location. Chunk 0 belongs to the null archetype, which has no components and never any entities.
+    EntityLocation() = default;
+    EntityLocation(std::uint32_t chunk, std::uint32_t row) : bits_(chunk << row_bits | row) {}
 
     explicit operator bool() const { return bits_ != 0; }
     std::uint32_t chunk() const { return bits_ >> row_bits; }
     std::uint32_t row() const { return bits_ & ((1U << row_bits) - 1); }
-    friend bool operator==(Place, Place) = default;
+    friend bool operator==(EntityLocation, EntityLocation) = default;
 
-    /// A later row of the same chunk.
-    Place operator+(std::uint32_t rows) const {
-        Place later;
+    /// The location so many rows further on in the same chunk.
+    EntityLocation operator+(std::uint32_t rows) const {
+        EntityLocation later;
         later.bits_ = bits_ + rows;
         return later;
     }
@@ -32,67 +32,69 @@ private:
     std::uint32_t bits_ = 0;
 };
 
-/// What an entity's index leads to. A free index is nowhere, and holds the generation that it will have next.
-struct Record {
+/// The entity table's entry for one index. The record of a free index has the null location, and the generation that
+/// the index will have next.
+struct EntityRecord {
     std::uint32_t generation;
-    Place place;
+    EntityLocation location;
 };
 
-/// Gives out entity ids, and knows where each entity is.
+/// Allocates entity ids (generational indices), and maps each id to the entity's location.
 class EntityTable {
 public:
-    /// Nowhere, if the entity is gone.
-    Place place_of(Entity entity) const {
+    /// The location of an entity, or the null location if it no longer exists.
+    EntityLocation locate(Entity entity) const {
         if (entity.index >= records_.size()) [[unlikely]] {
             return {};
         }
-        const Record record = records_[entity.index];
-        return record.generation == entity.generation ? record.place : Place{};
+        const EntityRecord record = records_[entity.index];
+        return record.generation == entity.generation ? record.location : EntityLocation{};
     }
 
-    void move(Entity entity, Place place) { records_[entity.index].place = place; }
+    void move(Entity entity, EntityLocation location) { records_[entity.index].location = location; }
 
-    Entity take(Place place) {
+    Entity allocate(EntityLocation location) {
         ++count_;
         if (free_.size() == 0) {
-            *records_.extend(1) = {1, place};
+            *records_.extend(1) = {1, location};
             return {static_cast<std::uint32_t>(records_.size() - 1), 1};
         }
         free_.shorten(1);
         const std::uint32_t index = free_[free_.size()];
-        records_[index].place = place;
+        records_[index].location = location;
         return {index, records_[index].generation};
     }
 
     void release(Entity entity) {
         // An index that has run out of generations is retired, rather than let its oldest handles come back to life.
         if (entity.generation != UINT32_MAX) *free_.extend(1) = entity.index;
-        records_[entity.index] = {entity.generation + 1, Place{}};
+        records_[entity.index] = {entity.generation + 1, EntityLocation{}};
         --count_;
     }
 
-    /// The same as `take` and `release` for each in turn. The places are consecutive rows.
-    void take(Place first, std::span<Entity> out);
+    /// Bulk forms of `allocate` and `release`, with the result of calling those for each entity in turn. The new
+    /// entities lie in consecutive rows from `first`.
+    void allocate(EntityLocation first, std::span<Entity> out);
     void release(std::span<const Entity> entities);
 
-    /// Fails a check unless there is room for `count` more, and makes it.
+    /// Reserves memory for `count` more entities. Fails a check if they would pass `Entity::max_count`.
     void reserve(std::size_t count);
 
-    /// The ids that no entity has: those of the free list in order, then those that are retired, with generation 0.
+    /// The ids that no entity has: first the free list in order, then the retired indices, with generation 0.
     std::vector<Entity> unused_ids() const;
 
-    /// Makes these the unused ids, of `indices` in all. The other records stay, where there were any, and the caller
-    /// must `put` those that are wrong. If there is no memory for that, nothing has changed.
-    void start_over(std::size_t indices, std::span<const Entity> unused);
-    void put(Entity entity, Place place) { records_[entity.index] = {entity.generation, place}; }
+    /// Resizes the table to `indices` records, of which `unused` belong to no entity. The other records keep their
+    /// contents, and the caller must `assign` those that are wrong or new. If memory runs out, nothing has changed.
+    void reset(std::size_t indices, std::span<const Entity> unused);
+    void assign(Entity entity, EntityLocation location) { records_[entity.index] = {entity.generation, location}; }
 
     std::size_t count() const { return count_; }
-    std::span<const Record> records() const { return records_.all(); }
-    /// The last is reused first.
+    std::span<const EntityRecord> records() const { return records_.all(); }
+    /// The free list of entity indices. Its last element is reused first.
     std::span<const std::uint32_t> free_indices() const { return free_.all(); }
 
 private:
-    PlainVector<Record> records_;
+    PlainVector<EntityRecord> records_;
     PlainVector<std::uint32_t> free_;
     std::size_t count_ = 0;
 };

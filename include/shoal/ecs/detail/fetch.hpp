@@ -6,8 +6,8 @@
 
 #include <utility>
 
-// The ways in which a term reaches the user's function. Each takes `width` of the arrays that a Cursor finds, and makes
-// of them the `element` for one row and the `chunk` for all.
+// A *fetch* turns the arrays that a QueryCursor finds into an argument of the user's function. Each fetch consumes
+// `width` arrays. Its `element` makes the argument for one row, and its `chunk` the argument for a whole chunk.
 namespace shoal::detail {
 
 /// Whether T has one value for a whole chunk.
@@ -58,28 +58,29 @@ struct FetchToggle {
     static Rows<Toggle<T>> chunk(void* const* arrays, std::size_t rows) { return {&element, arrays, rows}; }
 };
 
-/// A fetch, and where its arrays begin among those of its neighbours.
+/// A fetch, with the offset of its arrays among those of the whole query or aspect.
 template <class Fetch, std::size_t offset>
-struct At {
+struct FetchAt {
     using Element = decltype(Fetch::element(nullptr, 0));
-    using Whole = decltype(Fetch::chunk(nullptr, 0));
+    using ChunkArgument = decltype(Fetch::chunk(nullptr, 0));
 
     static Element element(void* const* arrays, std::size_t row) { return Fetch::element(arrays + offset, row); }
-    static Whole chunk(void* const* arrays, std::size_t rows) { return Fetch::chunk(arrays + offset, rows); }
+    static ChunkArgument chunk(void* const* arrays, std::size_t rows) { return Fetch::chunk(arrays + offset, rows); }
 };
 
 template <std::size_t offset, class... Placed>
-constexpr Types<Placed...> line_up(Types<Placed...> placed, Types<> /*rest*/) {
+constexpr Types<Placed...> assign_offsets(Types<Placed...> placed, Types<> /*rest*/) {
     return placed;
 }
 
-/// Turns a list of fetches into a list of `At`.
+/// Turns a list of fetches into a list of `FetchAt`, by adding up their widths.
 template <std::size_t offset, class... Placed, class Next, class... Rest>
-constexpr auto line_up(Types<Placed...> /*placed*/, Types<Next, Rest...> /*rest*/) {
-    return line_up<offset + Next::width>(Types<Placed..., At<Next, offset>>{}, Types<Rest...>{});
+constexpr auto assign_offsets(Types<Placed...> /*placed*/, Types<Next, Rest...> /*rest*/) {
+    return assign_offsets<offset + Next::width>(Types<Placed..., FetchAt<Next, offset>>{}, Types<Rest...>{});
 }
 
-/// Whether the aspect would take a temporary for this one of its fetches, though that is for writing.
+/// Whether the aspect T holds by value the component that the fetch `Tested` passes for writing, so that writes would
+/// be lost.
 template <class T, class Tested, class... Placed>
 constexpr bool copies_writable_member() {
     using Value = std::remove_reference_t<typename Tested::Element>;
@@ -109,7 +110,7 @@ struct FetchAspect<T, Types<Fetch...>> {
             } else {
                 return *static_cast<T*>(*arrays);  // Never compiled into a program; it spares the user a second error.
             }
-        }(line_up<0>(Types<>{}, Types<Fetch...>{}));
+        }(assign_offsets<0>(Types<>{}, Types<Fetch...>{}));
     }
     static Rows<T> chunk(void* const* arrays, std::size_t rows) { return {&element, arrays, rows}; }
 };

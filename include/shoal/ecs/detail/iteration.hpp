@@ -1,6 +1,6 @@
 #pragma once
 
-#include <shoal/ecs/detail/cursor.hpp>
+#include <shoal/ecs/detail/query_cursor.hpp>
 #include <shoal/ecs/detail/signature.hpp>
 #include <shoal/ecs/detail/term_traits.hpp>
 
@@ -8,7 +8,7 @@
 
 namespace shoal::detail {
 
-/// Lets a function take a temporary by reference. It lasts for the call.
+/// Lets a function take a temporary by reference. The temporary lasts until the end of the calling expression.
 template <class T>
 T& as_lvalue(T&& value) {
     return *std::addressof(value);
@@ -27,7 +27,8 @@ void each_masked_row(std::span<const std::uint64_t> mask, const F& visit) {
 template <class Terms, std::size_t width, class Placed>
 struct Iteration;
 
-/// The loops of a query. They are all that is compiled for each user's function; the Cursor does the rest.
+/// The inner loops of a query. They are all that is instantiated for each user's function; the QueryCursor, compiled
+/// once, does the rest.
 template <class Terms, std::size_t width, class... Fetch>
 struct Iteration<Terms, width, Types<Fetch...>> {
     template <class F>
@@ -42,7 +43,7 @@ struct Iteration<Terms, width, Types<Fetch...>> {
         static_assert(!fits || !copies_a_writable<F, is_writable_reference<typename Fetch::Element>...>(Arguments()),
                       "The function takes a copy of a component that the query writes, so the write would be lost. "
                       "Take T&, or ask the query for const T");
-        walk(Cursor(view, begin, end, true), [&](const Chunk& chunk, [[maybe_unused]] const Arrays arrays) {
+        walk(QueryCursor(view, begin, end, true), [&](const Chunk& chunk, [[maybe_unused]] const Arrays arrays) {
             const std::span<const Entity> entities = chunk.entities;
             const auto visit = [&]([[maybe_unused]] std::size_t row) {
                 if constexpr (plain) {
@@ -60,20 +61,21 @@ struct Iteration<Terms, width, Types<Fetch...>> {
 
     template <class F>
     static void by_chunk(const QueryView& view, std::size_t begin, std::size_t end, F& function) {
-        constexpr bool plain = std::is_invocable_v<F&, typename Fetch::Whole...>;
-        constexpr bool fits = plain || std::is_invocable_v<F&, Chunk, typename Fetch::Whole...>;
+        constexpr bool plain = std::is_invocable_v<F&, typename Fetch::ChunkArgument...>;
+        constexpr bool fits = plain || std::is_invocable_v<F&, Chunk, typename Fetch::ChunkArgument...>;
         static_assert(fits,
                       "The function must take a Chunk (if it likes), then a std::span for each component of the query "
                       "in order, const where the query says const; a reference for a shared or chunk component, "
                       "Rows<T> for an aspect or a Toggle, and nothing for a tag or a filter");
-        using Arguments =
-            std::conditional_t<plain, Types<typename Fetch::Whole...>, Types<Chunk, typename Fetch::Whole...>>;
-        static_assert(!fits || !copies_a_writable<F, is_writable_reference<typename Fetch::Whole>...>(Arguments()),
-                      "The function takes a copy of a chunk component that the query writes. Take T&");
+        using Arguments = std::conditional_t<plain, Types<typename Fetch::ChunkArgument...>,
+                                             Types<Chunk, typename Fetch::ChunkArgument...>>;
+        static_assert(
+            !fits || !copies_a_writable<F, is_writable_reference<typename Fetch::ChunkArgument>...>(Arguments()),
+            "The function takes a copy of a chunk component that the query writes. Take T&");
         static_assert(!(plain && Terms::masks),
                       "A chunk may hold entities whose enableable components are off: take a Chunk as the first "
                       "parameter, and ask it which rows match");
-        walk(Cursor(view, begin, end, false), [&](const Chunk& chunk, [[maybe_unused]] const Arrays& arrays) {
+        walk(QueryCursor(view, begin, end, false), [&](const Chunk& chunk, [[maybe_unused]] const Arrays& arrays) {
             if constexpr (plain) {
                 function(Fetch::chunk(arrays.data(), chunk.size())...);
             } else if constexpr (fits) {
@@ -86,13 +88,13 @@ private:
     using Arrays = std::array<void*, width + 1>;
 
     template <class Step>
-    static void walk(Cursor&& cursor, const Step& step) {
+    static void walk(QueryCursor&& cursor, const Step& step) {
         for (Arrays arrays{}; cursor.next(arrays.data());) step(cursor.chunk(), arrays);
     }
 };
 
 template <class Terms, class... Fetch>
 auto iteration_for(Types<Fetch...> fetches)
-    -> Iteration<Terms, (0 + ... + Fetch::width), decltype(line_up<0>(Types<>{}, fetches))>;
+    -> Iteration<Terms, (0 + ... + Fetch::width), decltype(assign_offsets<0>(Types<>{}, fetches))>;
 
 }  // namespace shoal::detail

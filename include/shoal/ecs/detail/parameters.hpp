@@ -7,54 +7,56 @@
 
 namespace shoal::detail {
 
-/// What a system's parameters have asked for.
-struct Needs {
-    struct Seat {
-        const AnyChannel* channel;
+/// Everything that a system's parameters have declared: its access, and the state that the schedule must reach.
+struct SystemRequirements {
+    struct ReaderSlot {
+        const EventChannelBase* channel;
         std::size_t index;
     };
 
     Access access;
-    /// Null if it records none.
+    /// The system's command buffer. Null unless it takes `Commands&`.
     std::unique_ptr<Commands> commands;
-    /// Where its queries, its change filters and its event readers are, for reports and snapshots.
+    /// The system's queries, the checkpoints of its change filters and the slots of its event readers, for reports and
+    /// snapshots.
     std::vector<const QueryView*> queries;
     std::vector<Version*> checkpoints;
-    std::vector<Seat> seats;
-    /// Those that it takes by reference, and so cannot run without.
+    std::vector<ReaderSlot> reader_slots;
+    /// The singletons that the system takes by reference, and so cannot run without.
     std::vector<const TypeInfo*> singletons;
 
     void add_query(QueryView& query);
     void require(const Use& singleton);
 };
 
-/// What a parameter is made from, once.
+/// What the constructor of a system's Parameter gets: the world, and the place to declare its access.
 struct Binding {
     World& world;
-    Needs& needs;
+    SystemRequirements& needs;
 
     /// Declares all that a query reads and writes, for a parameter that keeps a query of its own.
     template <class... Terms>
     void declare(const Query<Terms...>& query) const {
-        for (const Use& use : Inside::view(query).state->uses()) needs.access.uses.push_back(use);
+        for (const Use& use : WorldInternals::view(query).state->uses()) needs.access.uses.push_back(use);
     }
 };
 
-/// What a system's arguments are made from, for each run.
+/// What `Parameter::argument` gets on each run of a system.
 struct Sources {
     World& world;
     Scratch& scratch;
 };
 
-/// What a parameter does unless it says otherwise.
+/// The default `matched` and `finish` of a system's Parameter.
 struct ParameterDefaults {
-    /// Whether there is something to work on.
+    /// Whether the parameter has something to work on, for `Placement::only_if_matched`.
     static bool matched(const World& /*world*/) { return true; }
-    /// After a run, which `completed` unless it threw.
+    /// Called after each run of the system. `completed` is false if the system threw.
     static void finish(World& /*world*/, bool /*completed*/) {}
 };
 
-/// One parameter of a system. Its constructor declares what it needs, and `argument` makes it for a run.
+/// Injects one parameter of type P into a system. The constructor declares what the parameter needs, and `argument`
+/// makes its value for a run.
 template <class P>
 struct Parameter : ParameterDefaults {
     explicit Parameter(Binding /*binding*/) {
@@ -65,7 +67,7 @@ struct Parameter : ParameterDefaults {
     static P argument(const Sources& sources);
 };
 
-/// Queries and look-ups mean the same by value and by reference.
+/// Whether P is a Query or a Lookup, which a system may take by value or by reference with the same meaning.
 template <class P>
 inline constexpr bool is_handle = false;
 template <class... Terms>
@@ -74,7 +76,8 @@ template <class T>
 inline constexpr bool is_handle<Lookup<T>> = true;
 
 struct SingletonParameter : ParameterDefaults {
-    /// A type that has a Parameter of its own would be taken for a singleton if it were spelt in another way.
+    /// The access of a singleton parameter. Refuses a type that has a Parameter of its own under another spelling, such
+    /// as `const Commands&`, which would otherwise pass for a singleton.
     template <class Written, class T = std::remove_const_t<Written>>
     static constexpr Use use() {
         static_assert(std::is_base_of_v<SingletonParameter, Parameter<T&>> &&
@@ -101,14 +104,15 @@ struct Parameter<T*> : SingletonParameter {
 template <class... Terms>
 struct Parameter<Query<Terms...>> {
     explicit Parameter(Binding binding) : query(binding.world.query<Terms...>()) {
-        binding.needs.add_query(Inside::view(query));
+        binding.needs.add_query(WorldInternals::view(query));
     }
     bool matched(const World& /*world*/) const { return !query.empty(); }
     Query<Terms...>& argument(const Sources& /*sources*/) { return query; }
 
-    /// The checkpoint comes after the run, so a system is not woken by its own writes.
+    /// Advances the query's change filter. The checkpoint is taken after the run, so a system does not see its own
+    /// writes as changes.
     void finish(World& world, bool completed) {
-        if (completed && Inside::view(query).state->watches_changes()) query = query.since(world.checkpoint());
+        if (completed && WorldInternals::view(query).state->watches_changes()) query = query.since(world.checkpoint());
     }
 
     Query<Terms...> query;
@@ -116,7 +120,7 @@ struct Parameter<Query<Terms...>> {
 
 template <class T>
 struct Parameter<Lookup<T>> : ParameterDefaults {
-    explicit Parameter(Binding binding) : lookup(Inside::lookup<T>(binding.world)) {
+    explicit Parameter(Binding binding) : lookup(WorldInternals::lookup<T>(binding.world)) {
         binding.needs.access.uses.push_back({&accessed_info<T>(), !std::is_const_v<T>});
     }
     Lookup<T>& argument(const Sources& /*sources*/) { return lookup; }
@@ -138,7 +142,7 @@ template <class T>
 struct Parameter<EventReader<T>&> : ParameterDefaults {
     explicit Parameter(Binding binding) : reader(binding.world) {
         binding.needs.access.uses.push_back(singleton_use<const EventChannel<T>>());
-        binding.needs.seats.push_back({&reader.channel_, reader.seat_});
+        binding.needs.reader_slots.push_back({&reader.channel_, reader.slot_});
     }
     bool matched(const World& /*world*/) const { return !reader.empty(); }
     EventReader<T>& argument(const Sources& /*sources*/) { return reader; }

@@ -4,7 +4,7 @@
 
 namespace shoal::detail {
 
-// Declared only, to read the parameters off a function's type.
+// `parameters_of` gives the parameter types of a callable. It is only declared, for use inside decltype.
 template <class R, class... Ps>
 Types<Ps...> parameters_of(R (*)(Ps...));
 template <class R, class C, class... Ps>
@@ -14,33 +14,33 @@ Types<Ps...> parameters_of(R (C::*)(Ps...) const);
 template <class F>
 auto parameters_of(const F&) -> decltype(detail::parameters_of(&F::operator()));
 
-/// A generic function with a rival overload, which tells by who wins how the function takes an argument.
+/// A generic callable with one more overload, the probe. Which overload wins shows how the callable takes an argument.
 template <class F, class... Ps>
-struct WithRival : F {
+struct WithProbeOverload : F {
     using F::operator();
-    WithRival* operator()(Ps...);
+    WithProbeOverload* operator()(Ps...);
 };
 
-/// Whether a generic function takes the argument at `place` by value. The rival takes a `const volatile` reference
-/// there. That loses to every other reference, ties with a copy, and a tie goes to the overload that is no template.
-template <class F, std::size_t place, class... Arguments, std::size_t... index>
+/// Whether a generic callable takes the argument at `position` by value. The probe overload takes a `const volatile`
+/// reference there, which loses to every other reference and ties with a copy. A tie goes to the probe, since it is no
+/// template.
+template <class F, std::size_t position, class... Arguments, std::size_t... index>
 constexpr bool takes_a_copy(Types<Arguments...> /*arguments*/, std::index_sequence<index...> /*indices*/) {
-    using Both =
-        WithRival<F,
-                  std::conditional_t<index == place, const volatile std::remove_reference_t<Arguments>&, Arguments>...>;
+    using Both = WithProbeOverload<
+        F, std::conditional_t<index == position, const volatile std::remove_reference_t<Arguments>&, Arguments>...>;
     if constexpr (requires(Both& both) {
                       requires std::is_same_v<decltype(both(std::declval<Arguments>()...)), Both*>;
                   }) {
-        // A reference to a base class loses as well, but it takes no temporary.
+        // The probe also beats a reference to a base class, which unlike a copy does not accept a temporary.
         return std::is_invocable_v<
-            F&, std::conditional_t<index == place, std::remove_reference_t<Arguments>, Arguments>...>;
+            F&, std::conditional_t<index == position, std::remove_reference_t<Arguments>, Arguments>...>;
     } else {
         return false;
     }
 }
 
-/// Whether a function that can be called with `arguments` takes a writable one by value, so that what it writes is
-/// lost. `writable` speaks of the last arguments.
+/// Whether a function that can be called with `arguments` takes a writable one by value, so that its writes are lost.
+/// `writable` has one flag for each of the last arguments.
 template <class F, bool... writable, class... Arguments>
 constexpr bool copies_a_writable([[maybe_unused]] Types<Arguments...> arguments) {
     constexpr std::size_t first = sizeof...(Arguments) - sizeof...(writable);
@@ -51,10 +51,10 @@ constexpr bool copies_a_writable([[maybe_unused]] Types<Arguments...> arguments)
             }(decltype(detail::parameters_of(std::declval<F&>())){});
             return ((writable && first + index < copied.size() && copied[first + index]) || ...);
         } else if constexpr (std::is_class_v<F> && !std::is_final_v<F>) {
-            [[maybe_unused]] const auto is_copied = []<std::size_t place, bool is_writable>() {
+            [[maybe_unused]] const auto is_copied = []<std::size_t position, bool is_writable>() {
                 if constexpr (is_writable) {
-                    return takes_a_copy<std::remove_const_t<F>, place>(Types<Arguments...>(),
-                                                                       std::index_sequence_for<Arguments...>());
+                    return takes_a_copy<std::remove_const_t<F>, position>(Types<Arguments...>(),
+                                                                          std::index_sequence_for<Arguments...>());
                 }
                 return false;
             };

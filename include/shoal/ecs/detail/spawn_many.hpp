@@ -1,18 +1,20 @@
 #pragma once
 
-#include <shoal/ecs/detail/editor.hpp>
 #include <shoal/ecs/detail/signature.hpp>
+#include <shoal/ecs/detail/structural_changes.hpp>
 
 namespace shoal::detail {
 
 template <class T>
-T* array_of(const Run& run) {
-    return reinterpret_cast<T*>(run.chunk.array(run.chunk.archetype->sites.find(type_info<T>)->values)) + run.first;
+T* array_of(const RowRange& range) {
+    return reinterpret_cast<T*>(range.chunk.array(range.chunk.archetype->layouts.find(type_info<T>)->values)) +
+           range.first;
 }
 
 /// The typed half of World::spawn_many. `Values` are the components that are not tags.
 template <class F, class... Values>
-void spawn_values(Editor& editor, TypeList types, std::size_t count, F& prepare, Types<Values...> /*values*/) {
+void spawn_values(StructuralChanges& structural, TypeList types, std::size_t count, F& prepare,
+                  Types<Values...> /*values*/) {
     constexpr bool plain = std::is_invocable_v<F&, std::size_t, Values&...>;
     constexpr bool fits = plain || std::is_invocable_v<F&, std::size_t, Entity, Values&...>;
     using Arguments = std::conditional_t<plain, Types<std::size_t, Values&...>, Types<std::size_t, Entity, Values&...>>;
@@ -23,29 +25,31 @@ void spawn_values(Editor& editor, TypeList types, std::size_t count, F& prepare,
                   "tag, in order");
 
     std::size_t done = 0;
-    // `visit(index, row, values...)`, with the arrays in registers.
-    const auto each_row = [&](const Run& run, const auto& visit) {
-        [&, first = done, rows = std::size_t{run.count}](Values*... arrays) {
+    // Calls `visit(index, row, values...)` for each row. The arrays are passed as parameters so that they stay in
+    // registers.
+    const auto each_row = [&](const RowRange& range, const auto& visit) {
+        [&, first = done, rows = std::size_t{range.count}](Values*... arrays) {
             for (std::size_t row = 0; row < rows; ++row) visit(first + row, row, arrays[row]...);
-        }(array_of<Values>(run)...);
-        done += run.count;
+        }(array_of<Values>(range)...);
+        done += range.count;
     };
 
     if constexpr (plain && (std::is_trivially_copyable_v<Values> && ...)) {
-        // In one pass, so that a default which `prepare` overwrites is never stored.
+        // Constructs and prepares each row in one pass, so that a default which `prepare` overwrites is never stored.
         const auto make = [&](std::size_t index, std::size_t /*row*/, Values&... memory) {
             [&](Values... values) {
                 prepare(index, values...);
                 (move_into(&memory, values), ...);
             }(Values()...);
         };
-        editor.spawn_many(types, count, [&](const Run& run) { each_row(run, make); }, [](const Run& /*run*/) {});
+        structural.spawn_many(
+            types, count, [&](const RowRange& range) { each_row(range, make); }, [](const RowRange& /*range*/) {});
     } else if constexpr (fits) {
-        const auto construct = [](const Run& run) noexcept {
-            (std::uninitialized_value_construct_n(array_of<Values>(run), run.count), ...);
+        const auto construct = [](const RowRange& range) noexcept {
+            (std::uninitialized_value_construct_n(array_of<Values>(range), range.count), ...);
         };
-        editor.spawn_many(types, count, construct, [&](const Run& run) {
-            each_row(run, [&, entities = run.entities()](std::size_t index, std::size_t row, Values&... values) {
+        structural.spawn_many(types, count, construct, [&](const RowRange& range) {
+            each_row(range, [&, entities = range.entities()](std::size_t index, std::size_t row, Values&... values) {
                 if constexpr (plain) {
                     prepare(index, values...);
                 } else {
@@ -57,7 +61,7 @@ void spawn_values(Editor& editor, TypeList types, std::size_t count, F& prepare,
 }
 
 template <class... Components, class F>
-void spawn_many(Editor& editor, std::size_t count, F& prepare) {
+void spawn_many(StructuralChanges& structural, std::size_t count, F& prepare) {
     constexpr bool suitable = ((is_tag<Components> || (stride_of(type_info<Components>) > 0 &&
                                                        std::is_default_constructible_v<Components>)) &&
                                ...);
@@ -67,7 +71,7 @@ void spawn_many(Editor& editor, std::size_t count, F& prepare) {
     if constexpr (suitable) {
         using Values =
             decltype((Types<>{} + ... + std::conditional_t<is_tag<Components>, Types<>, Types<Components>>{}));
-        spawn_values(editor, spawn_list<Components...>(), count, prepare, Values{});
+        spawn_values(structural, spawn_list<Components...>(), count, prepare, Values{});
     }
 }
 

@@ -22,14 +22,14 @@ auto system_parameters() {
     }
 }
 
-/// A system, without its C++ type.
-class System : public Needs {
+/// The type-erased interface through which a schedule runs a system.
+class System : public SystemRequirements {
 public:
     virtual ~System() = default;
     virtual void create(World& world) = 0;
     virtual bool matched(const World& world) const = 0;
     virtual void update(const Sources& sources) = 0;
-    /// After each `update`, which `completed` unless it threw.
+    /// Called after each `update`. `completed` is false if the update threw.
     virtual void finish(World& world, bool completed) = 0;
     virtual void destroy(World& world) = 0;
 };
@@ -82,7 +82,7 @@ public:
 private:
     template <class P>
     Binding binding_for(World& world) {
-        return {world, static_cast<Needs&>(*this)};
+        return {world, static_cast<SystemRequirements&>(*this)};
     }
 
     S system_;

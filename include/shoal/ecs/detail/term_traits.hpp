@@ -6,13 +6,13 @@
 
 namespace shoal::detail {
 
-/// A Term as a type, so that lists of them can be joined.
+/// A query Term as a type, so that lists of terms can be joined at compile time.
 template <Term::Match match, Term::Fetch fetch, class... Ts>
-struct Leaf {
+struct StaticTerm {
     static constexpr Term term{match, fetch, type_list<Ts...>};
     static constexpr bool writes = fetch == Term::Fetch::write;
-    /// Whether it can tell the rows of one chunk apart.
-    static constexpr bool masks = term.heeds_switches() && (is_enableable<Ts> || ...);
+    /// Whether the term can match some rows of a chunk and not others, through enable bits.
+    static constexpr bool masks = term.respects_enable_bits() && (is_enableable<Ts> || ...);
 
     static void validate() {
         if constexpr (match == Term::Match::present) {
@@ -27,23 +27,24 @@ struct Leaf {
 
 template <Term::Match match, class... Ts>
 struct Filter {
-    using Leaves = Types<Leaf<match, Term::Fetch::nothing, Ts...>>;
+    using StaticTerms = Types<StaticTerm<match, Term::Fetch::nothing, Ts...>>;
     using Fetches = Types<>;
 };
 
 template <Term::Match match, class T, template <class> class Fetch>
 struct Fetched {
     static constexpr bool writes = !std::is_const_v<T> && (match == Term::Match::present || !is_tag<T>);
-    using Leaves = Types<Leaf<match, writes ? Term::Fetch::write : Term::Fetch::read, T>>;
+    using StaticTerms = Types<StaticTerm<match, writes ? Term::Fetch::write : Term::Fetch::read, T>>;
     using Fetches = Types<Fetch<std::remove_reference_t<T>>>;
 };
 
-/// The `Leaves` that a term is matched by, and the `Fetches` that it passes.
+/// Translates one term of a Query into the `StaticTerms` that decide a match, and the `Fetches` that make the
+/// function's arguments.
 template <class T>
 struct TermTraits : Fetched<Term::Match::all, T, FetchRequired> {};
 
 template <class... Terms>
-using LeavesOf = decltype((Types<>{} + ... + typename TermTraits<Terms>::Leaves{}));
+using StaticTermsOf = decltype((Types<>{} + ... + typename TermTraits<Terms>::StaticTerms{}));
 
 template <class... Terms>
 using FetchesOf = decltype((Types<>{} + ... + typename TermTraits<Terms>::Fetches{}));
@@ -75,17 +76,17 @@ struct TermTraits<Toggle<T>> : Fetched<Term::Match::present, T, FetchToggle> {};
 
 template <class... Terms>
 struct TermTraits<Aspect<Terms...>> {
-    using Leaves = LeavesOf<Terms...>;
+    using StaticTerms = StaticTermsOf<Terms...>;
     using Fetches = FetchesOf<Terms...>;
 };
 
 template <IsAspect T>
 struct TermTraits<T> {
-    using Leaves = LeavesOf<typename T::ShoalTerms>;
+    using StaticTerms = StaticTermsOf<typename T::ShoalTerms>;
     using Fetches = Types<FetchAspect<T, FetchesOf<typename T::ShoalTerms>>>;
 };
 
-/// What a term passes, for finding one that is passed twice.
+/// The component that a term passes to the function, for finding one that a query names twice.
 template <class T>
 struct Passed {
     using Type = std::remove_const_t<T>;
@@ -94,16 +95,16 @@ struct Passed {
 template <class T>
 struct Passed<Optional<T>> : Passed<T> {};
 
-template <class Leaves>
+template <class StaticTerms>
 struct TermList;
 
-template <class... Leaves>
-struct TermList<Types<Leaves...>> {
-    static constexpr std::array<Term, sizeof...(Leaves)> terms{Leaves::term...};
-    static constexpr bool writes = (Leaves::writes || ...);
-    static constexpr bool masks = (Leaves::masks || ...);
+template <class... StaticTerms>
+struct TermList<Types<StaticTerms...>> {
+    static constexpr std::array<Term, sizeof...(StaticTerms)> terms{StaticTerms::term...};
+    static constexpr bool writes = (StaticTerms::writes || ...);
+    static constexpr bool masks = (StaticTerms::masks || ...);
 
-    static void validate() { (Leaves::validate(), ...); }
+    static void validate() { (StaticTerms::validate(), ...); }
 };
 
 }  // namespace shoal::detail

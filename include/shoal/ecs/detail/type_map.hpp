@@ -7,8 +7,9 @@
 
 namespace shoal::detail {
 
-/// Maps types to values. A type's hash is a compile-time constant and the table is kept sparse, so a look-up is
-/// usually a mask, a load and a compare. This is why components need no registration and no per-world number.
+/// An open-addressing hash map from types to values. A type's hash is a compile-time constant and the table is kept
+/// sparse, so a look-up is usually a mask, a load and a compare. This is why components need no registration and no
+/// per-world number.
 template <class Value>
 class TypeMap {
 public:
@@ -25,7 +26,7 @@ public:
 
     Value* find(const TypeInfo& type) { return const_cast<Value*>(std::as_const(*this).find(type)); }
 
-    /// `type` is not yet in the map.
+    /// Adds an entry for `type`, which must not be in the map yet.
     Value& insert(const TypeInfo& type, Value value) {
         if (4 * ++size_ > slots_.size()) {
             std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(4 * slots_.size()));

@@ -9,14 +9,14 @@ namespace shoal::untyped {
 
 // Entities.
 
-/// Whether an entity has a row. Unlike `World::alive`, this is true for remains, and for those that wait in pools.
+/// Whether an entity has a row. Unlike `World::alive`, this is true for remains, and for entities that wait in pools.
 inline bool exists(const World& world, Entity entity) {
-    return static_cast<bool>(detail::Inside::storage(world).place_of(entity));
+    return static_cast<bool>(detail::WorldInternals::storage(world).locate(entity));
 }
 
-/// Every entity's index is below this.
+/// The size of the entity table: every entity's index is below this number.
 inline std::size_t index_count(const World& world) {
-    return detail::Inside::storage(world).entities().records().size();
+    return detail::WorldInternals::storage(world).entities().records().size();
 }
 
 /// The entity that has this index now, or a default handle.
@@ -30,27 +30,30 @@ bool is_managed(const TypeInfo& type);
 /// Whether no person or file may write values of this type: it is managed, or one of the engine's private types.
 bool is_engine_owned(const TypeInfo& type);
 
-/// Whether one entity with all these components would fit in a chunk. To make one that does not fails a check.
+/// Whether one entity with all these components would fit in a chunk. Making an entity that does not fit fails a check.
 bool fits_in_chunk(std::span<const TypeInfo* const> types);
 
-/// An entity's component, or null if it has none. A tag has an address too, with nothing to read.
+/// An entity's component, or null if the entity is dead or has none. A tag has an address too, with nothing to read.
+/// The address lasts until the next structural change.
 inline const void* get(const World& world, Entity entity, const TypeInfo& type) {
-    const detail::Storage& storage = detail::Inside::storage(world);
-    const detail::Place place = storage.place_of(entity);
-    detail::check_use(storage, {&type, false}, &storage.archetype_at(place));
-    return storage.find(place, type);
+    const detail::Storage& storage = detail::WorldInternals::storage(world);
+    const detail::EntityLocation location = storage.locate(entity);
+    detail::check_use(storage, {&type, false}, &storage.archetype_at(location));
+    return storage.find(location, type);
 }
 
-/// Like `get`, and it counts as a change. A shared or managed component cannot be written in place.
+/// Like `get`, for writing: the call counts as a change. Fails a check for a shared or managed component, which cannot
+/// be written in place.
 void* get_to_write(World& world, Entity entity, const TypeInfo& type);
 
-/// Like `World::add`. It moves from `value`, which the caller still has to destroy.
+/// Gives a living entity a component, or replaces its value, as `World::add` does. `value` is moved from, and the
+/// caller still has to destroy it. It may lie in the world itself, and may be null for a tag.
 void add(World& world, Entity entity, const TypeInfo& type, void* value);
 
-/// Like `World::remove`.
+/// Removes a component, as `World::remove` does. Returns false if the entity is dead or has none.
 bool remove(World& world, Entity entity, const TypeInfo& type);
 
-/// Whether an entity has the component, and it is not switched off.
+/// Whether an entity has the component, and the component is not switched off.
 bool enabled(const World& world, Entity entity, const TypeInfo& type);
 
 /// Switches an enableable component that the entity has.
@@ -58,40 +61,47 @@ void set_enabled(World& world, Entity entity, const TypeInfo& type, bool enabled
 
 // Singletons.
 
+/// One singleton of a world, for reading.
 struct Singleton {
     const TypeInfo* type;
     const void* value;
 };
 
-/// All of a world's singletons, from the oldest to the newest.
+/// All of a world's singletons, from the oldest to the newest, the engine's own too. In a system, the call counts as
+/// reading each.
 std::vector<Singleton> singletons(const World& world);
 
-/// Null if there is none.
+/// The singleton of a type, or null if there is none.
 const void* singleton(const World& world, const TypeInfo& type);
+/// Like `singleton`, for writing: the call counts as a change.
 void* singleton_to_write(World& world, const TypeInfo& type);
 
-/// Whether a singleton that exists has been handed out for writing since a `World::checkpoint`.
+/// Whether a singleton has been set or handed out for writing since a `World::checkpoint`. Fails a check if there is
+/// none.
 bool singleton_written_since(const World& world, const TypeInfo& type, Checkpoint moment);
 
-/// Like `World::set_singleton`. It moves from `value`, which the caller still has to destroy.
+/// Adds a singleton, or replaces its value, as `World::set_singleton` does. `value` is moved from, and the caller still
+/// has to destroy it. It may be null for a tag.
 void set_singleton(World& world, const TypeInfo& type, void* value);
 
-/// Returns false if there was none.
+/// Removes a singleton, which is a structural change. Returns false if there was none.
 bool remove_singleton(World& world, const TypeInfo& type);
 
 // Values, in a world or not.
 
-/// Ends the value at `target`, and moves `source` there.
+/// Destroys the value at `target`, and move-constructs one there from `source`. Does nothing if both are the same
+/// address.
 void replace(const TypeInfo& type, void* target, void* source);
 
-/// What the type's `shoal_validate` says of a value from outside, and for a shared type whether it equals itself.
-/// `owner` is the default handle for a singleton.
+/// Validates a value from outside the program: returns the error of the type's `shoal_validate`, or one for a shared
+/// value that does not equal itself. `owner` is the entity that has the value, or the default handle for a singleton.
 Status validate(const TypeRegistration& type, const void* value, const World& world, Entity owner);
 
 /// Whether the reflected fields of a type include an Entity, at any depth.
 bool has_entity_field(const Schema& schema);
 
-/// Replaces each Entity in a value with what `map` makes of it, as instantiating does.
+/// Replaces each Entity field in a value with what `map` makes of it, as instantiating does. Fails a check if the key
+/// of a set or a map would change.
 void map_entities(const TypeInfo& type, void* value, FunctionRef<Entity(Entity)> map);
 
 }  // namespace shoal::untyped

@@ -6,11 +6,12 @@
 
 namespace shoal::untyped {
 
-/// The values of one component in one chunk, as bytes. Every view here lasts until the next structural change.
+/// The values of one component in one chunk, as bytes. The view lasts until the next structural change.
 class ColumnView {
 public:
-    /// A column that is absent.
+    /// A view of no column.
     ColumnView() = default;
+    /// A view of `rows` values at `first`, which is null for an absent column. Queries and chunks make these.
     ColumnView(const TypeInfo& type, const void* first, std::size_t rows, bool writable)
         : type_(&type),
           first_(static_cast<std::byte*>(const_cast<void*>(first))),
@@ -18,20 +19,25 @@ public:
           rows_(rows),
           writable_(writable) {}
 
+    /// False for an absent column, such as that of an optional term which the chunk lacks.
     explicit operator bool() const { return first_ != nullptr; }
+    /// The component's type. Fails a check for a default-constructed view.
     const TypeInfo& type() const { return *type_; }
 
     /// The bytes from one row's value to the next. Zero for a tag, and for a shared or chunk component, whose one value
     /// serves all rows.
     std::size_t stride() const { return stride_; }
 
+    /// The value of one row, or null if the column is absent. With checks on, a row past the end fails a check.
     const void* at(std::size_t row) const { return first_ + row * stride_; }
+    /// The bytes of all rows, or of the one value of a shared or chunk component. Empty for a tag or an absent column.
     std::span<const std::byte> bytes() const {
         return {first_, !first_ ? 0 : stride_ > 0 ? rows_ * stride_ : type_->size};
     }
 
-    /// Both fail a check unless the column was asked for to write.
+    /// Like `at`, for writing. Fails a check unless the column was asked for to write, and has that row.
     void* at_to_write(std::size_t row) const { return bytes_to_write().data() + row * stride_; }
+    /// Like `bytes`, for writing. Fails a check unless the column is present and was asked for to write.
     std::span<std::byte> bytes_to_write() const {
         SHOAL_REQUIRE(writable_, "the column ", type_ ? type_->name : "that is absent", " was not asked for to write");
         return {first_, bytes().size()};
@@ -45,80 +51,98 @@ private:
     bool writable_ = false;
 };
 
-/// One chunk of an archetype. Columns have the numbers that they have in the ArchetypeView.
+/// One chunk of an archetype, until the next structural change. Its columns are numbered as in the ArchetypeView, and a
+/// number past the last fails a check.
 class ChunkView {
 public:
-    std::span<const Entity> entities() const { return {slot_->entities(), rows_}; }
+    /// The entity in each row.
+    std::span<const Entity> entities() const { return {header_->entities(), rows_}; }
+    /// The number of rows.
     std::size_t size() const { return rows_; }
 
+    /// The values of one column, for reading.
     ColumnView column(std::size_t index) const {
-        const detail::Column& found = slot_->archetype->columns[index];
-        detail::check_use(*storage_, {found.type, false}, slot_->archetype);
-        return {*found.type, found.shared ? found.shared.get() : slot_->value(found, 0), rows_, false};
+        const detail::Column& found = header_->archetype->columns[index];
+        detail::check_use(*storage_, {found.type, false}, header_->archetype);
+        return {*found.type, found.shared ? found.shared.get() : header_->value(found, 0), rows_, false};
     }
 
-    /// Like `column`, and it counts as a change. `world` is the chunk's own, and shows that the caller may write.
+    /// Like `column`, for writing: the call counts as a change. `world` is the chunk's own, and shows that the caller
+    /// may write. Fails a check for a shared or managed component.
     ColumnView column_to_write(World& world, std::size_t index) const;
 
-    /// False where an enableable component is switched off.
+    /// The enable bit of one row. True for every row of a component that is not enableable.
     bool enabled(std::size_t column, std::size_t row) const {
-        const detail::Column& found = slot_->archetype->columns[column];
-        return found.type->kind != ComponentKind::enableable || detail::Bit(slot_->bits(found.site), row).get();
+        const detail::Column& found = header_->archetype->columns[column];
+        return found.type->kind != ComponentKind::enableable || detail::Bit(header_->bits(found.layout), row).get();
     }
 
-    /// When an entity last came or went. That is later than a `World::checkpoint` if it happened afterwards.
-    Checkpoint rearranged() const { return Checkpoint{slot_->rearranged}; }
-    /// When a column was last handed out for writing. `Changed` takes the later of this and `rearranged`.
+    /// When an entity last entered or left the chunk. The result is greater than any `World::checkpoint` from before
+    /// that.
+    Checkpoint rearranged() const { return Checkpoint{header_->rearranged}; }
+    /// When a column was last handed out for writing. A change filter takes the later of this and `rearranged`.
     Checkpoint written(std::size_t column) const {
-        return Checkpoint{slot_->written(slot_->archetype->columns[column].site)};
+        return Checkpoint{header_->written(header_->archetype->columns[column].layout)};
     }
 
 private:
     friend class ArchetypeView;
 
-    ChunkView(const detail::Storage& storage, const detail::ChunkSlot& slot, std::size_t rows)
-        : storage_(&storage), slot_(&slot), rows_(rows) {}
+    ChunkView(const detail::Storage& storage, const detail::ChunkHeader& header, std::size_t rows)
+        : storage_(&storage), header_(&header), rows_(rows) {}
 
     const detail::Storage* storage_;
-    const detail::ChunkSlot* slot_;
+    const detail::ChunkHeader* header_;
     std::size_t rows_;
 };
 
-/// The table of all entities that have one set of components and shared values. Every chunk but its last is full.
+/// The table of all entities that have one set of components and shared values. Every chunk but the last is full. The
+/// view lasts until the next structural change or `World::collect_garbage`. A row, column or chunk past the last fails
+/// a check.
 class ArchetypeView {
 public:
-    /// For the engine. Get one from `archetypes`, `archetype_of` or a Query.
+    /// Only the engine calls this constructor. Get a view from `archetypes`, `archetype_of` or a Query.
     ArchetypeView(const detail::Storage& storage, const detail::Archetype& archetype)
         : storage_(&storage), archetype_(&archetype) {}
 
-    /// No other archetype of its world has had this number. It is no part of the simulation's state.
+    /// A number that no other archetype of the world has ever had. It is no part of the simulation's state.
     std::uint64_t id() const { return archetype_->id; }
-    /// False if its entities are remains, or wait in a pool.
+    /// False if the archetype's entities are remains, or wait in a pool.
     bool alive() const { return !archetype_->dead; }
 
+    /// The number of entities.
     std::size_t size() const { return archetype_->size(); }
+    /// The entity in one row, counting across all chunks.
     Entity entity(std::size_t row) const { return chunk(row / chunk_capacity()).entities()[row % chunk_capacity()]; }
 
+    /// The number of components, with the tags and the shared ones. The order of the columns may differ between runs.
     std::size_t column_count() const { return archetype_->columns.size(); }
+    /// The component in one column.
     const TypeInfo& type(std::size_t column) const { return *archetype_->columns[column].type; }
+    /// The components of all columns, in order.
     std::vector<const TypeInfo*> types() const;
+    /// Whether the archetype has a component.
     bool has(const TypeInfo& type) const { return archetype_->has(type); }
+    /// The column of a component, if the archetype has it.
     std::optional<std::size_t> column_of(const TypeInfo& type) const {
-        const detail::Site* const site = archetype_->sites.find(type);
-        return site ? std::optional<std::size_t>(site->column) : std::nullopt;
+        const detail::ColumnLayout* const layout = archetype_->layouts.find(type);
+        return layout ? std::optional<std::size_t>(layout->column) : std::nullopt;
     }
-    /// The world's one copy of the value of a shared component, which holding it keeps alive. Null for other kinds.
+    /// The world's one copy of the value of a shared component, which stays alive while a copy of this pointer does.
+    /// Null for other kinds.
     const std::shared_ptr<const void>& shared_value(std::size_t column) const {
         return archetype_->columns[column].shared;
     }
 
-    /// Entities in a full chunk.
+    /// The number of entities in a full chunk.
     std::size_t chunk_capacity() const { return archetype_->capacity; }
+    /// The number of chunks that have entities.
     std::size_t chunk_count() const { return archetype_->used_chunks; }
+    /// One of the chunks that have entities.
     ChunkView chunk(std::size_t index) const {
         return {*storage_, storage_->chunk(archetype_->chunks[index]), archetype_->rows_in(index)};
     }
-    /// The chunks that it holds, the spare ones too.
+    /// The number of chunks that the archetype holds, the spare ones too.
     std::size_t reserved_chunks() const { return archetype_->chunks.size(); }
 
 private:
@@ -126,23 +150,24 @@ private:
     const detail::Archetype* archetype_;
 };
 
-/// The size of a chunk.
+/// The size of a chunk in bytes.
 inline constexpr std::size_t chunk_bytes = detail::chunk_bytes;
 
 /// The archetypes that have entities, hidden ones too, in the order in which queries visit them.
 std::vector<ArchetypeView> archetypes(const World& world);
 
-/// That of an entity that does not exist has no columns and no rows.
+/// The archetype of an entity. For an entity that does not exist, the result has no columns and no rows.
 inline ArchetypeView archetype_of(const World& world, Entity entity) {
-    const detail::Storage& storage = detail::Inside::storage(world);
+    const detail::Storage& storage = detail::WorldInternals::storage(world);
     return {storage, storage.archetype_of(entity)};
 }
 
-/// What a world's tables take, counting the empty ones that it keeps.
+/// How many archetypes and chunks a world holds, with the empty and spare ones.
 struct TableMemory {
     std::size_t archetypes = 0;
     std::size_t chunks = 0;
 };
+/// Counts a world's archetypes and chunks. Each chunk takes `chunk_bytes`.
 TableMemory table_memory(const World& world);
 
 }  // namespace shoal::untyped

@@ -7,20 +7,20 @@
 
 namespace shoal::detail {
 
-/// Follows work from thread to thread: frame jobs and loop batches see what their scheduling thread had. The ECS keeps
-/// the running system and parallel query here, for its checks.
+/// Thread-local state that follows work from thread to thread: frame jobs and loop batches inherit the context of the
+/// thread that scheduled them. The ECS keeps the running system and parallel query here, for its access checks.
 struct JobContext {
     const void* system = nullptr;
     const void* loop = nullptr;
     WorkPath path;
-    /// The name of the innermost Activity, if anyone was listening when that began.
+    /// The name of the innermost Activity, or null if the timeline had no listener when that began.
     const char* activity = nullptr;
 };
 
-/// The calling thread's.
+/// The job context of the calling thread.
 JobContext& job_context();
 
-/// Such as "worker 1". Empty for a thread that no JobSystem has started.
+/// The calling thread's name for the timeline, such as "worker 1". Empty for a thread that no JobSystem has started.
 std::string thread_role();
 
 /// Replaces the calling thread's context until the result is destroyed.

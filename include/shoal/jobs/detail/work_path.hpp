@@ -5,42 +5,42 @@
 
 namespace shoal::detail {
 
-/// Says when a piece of work would run if there were one thread, and each job ran at the moment it was scheduled.
-/// Sorting by it puts what parallel work produced into an order that no timing changes.
+/// A deterministic sort key. It says when a piece of work would run if there were one thread, and each job ran at the
+/// moment it was scheduled. Sorting by it puts what parallel work produced into an order that no timing changes.
 ///
-/// It reads like a section number: the step within the outermost strand of work, then for each fork on the way here
-/// the branch that was taken and the step within it.
+/// A path reads like a section number: the step within the outermost strand (a sequential run of work), then for each
+/// fork on the way the branch that was taken and the step within that branch.
 class WorkPath {
 public:
     static constexpr int max_forks = 7;
 
     /// Returns the point at which new branches leave this strand, and moves the strand past it.
     WorkPath fork() {
-        if (lost()) return *this;
+        if (overflowed()) return *this;
         ++numbers_[length_ - 1];
         WorkPath point = *this;
         ++numbers_[length_ - 1];
         return point;
     }
 
-    /// The start of one branch from a point that `fork` returned.
+    /// The path at the start of branch `index`. Call this on a point that `fork` returned.
     WorkPath branch(std::uint64_t index) const {
         WorkPath path;
         path.enter_branch(*this, index);
         return path;
     }
 
-    /// The same in place, which copies only the numbers in use.
+    /// Sets this path to `point.branch(index)`, copying only the numbers that are in use.
     void enter_branch(const WorkPath& point, std::uint64_t index) {
-        length_ = point.lost() || point.length_ == max_length ? 0 : point.length_ + 2;
-        if (lost()) return;
+        length_ = point.overflowed() || point.length_ == max_length ? 0 : point.length_ + 2;
+        if (overflowed()) return;
         for (std::size_t i = 0; i < point.length_; ++i) numbers_[i] = point.numbers_[i];
         numbers_[length_ - 2] = index;
         numbers_[length_ - 1] = 0;
     }
 
-    /// Whether it lies beyond `max_forks`, and so says nothing.
-    bool lost() const { return length_ == 0; }
+    /// Whether the path is nested deeper than `max_forks`, and so can no longer order anything.
+    bool overflowed() const { return length_ == 0; }
 
     friend bool operator==(const WorkPath& a, const WorkPath& b) {
         if (a.length_ != b.length_) return false;

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <shoal/ecs/serialization.hpp>
+
+namespace shoal::detail {
+
+using serialization::ScheduleProgress;
+using serialization::VersionRanks;
+
+/// Restores which of a world's systems are enabled, the checkpoints of their change filters, and their unread events.
+/// Rank 0 becomes the change version `base`.
+void restore_progress(const ScheduleProgress& progress, Version base, World& world);
+
+}  // namespace shoal::detail

@@ -1,0 +1,353 @@
+#include <shoal/ecs/detail/storage.hpp>
+
+#include <bit>
+
+#include "ecs/commands/placeholder.hpp"
+#include "ecs/queries/query_cache.hpp"
+#include "ecs/scheduling/running_systems.hpp"
+#include "ecs/storage/archetype_graph.hpp"
+#include "ecs/storage/chunk_pool.hpp"
+#include "ecs/storage/shared_values.hpp"
+#include "ecs/storage/value_operations.hpp"
+
+namespace shoal::detail {
+namespace {
+
+std::string_view name_or_nothing(const TypeInfo* type) { return type ? type->name : ""; }
+
+void destroy_rows(const RowRange& range) {
+    for (const Column& column : range.chunk.archetype->arrays) {
+        destroy_values(column, range.chunk.value(column, range.first), range.count);
+    }
+}
+
+/// Copies the enable bits of the components that both chunks have, into rows that were unused and so have their bits
+/// set.
+void copy_enable_bits(const RowRange& to, const ChunkHeader& from, std::uint32_t from_row) {
+    for (const Column& column : from.archetype->enableable_columns) {
+        const ColumnLayout* layout = to.chunk.archetype->layouts.find(*column.type);
+        for (std::uint32_t i = 0; layout && i < to.count; ++i) {
+            if (!Bit(from.bits(column.layout), from_row + i).get())
+                Bit(to.chunk.bits(*layout), to.first + i).set(false);
+        }
+    }
+}
+
+}  // namespace
+
+Storage::Storage(JobSystem& job_system)
+    : chunks_{ChunkHeader{.archetype = &null_archetype_}},
+      jobs_(job_system),
+      shared_values_(std::make_unique<SharedValues>()),
+      pool_(std::make_unique<ChunkPool>()),
+      queries_(std::make_unique<QueryCache>()),
+      archetypes_(std::make_unique<ArchetypeGraph>(*queries_, *shared_values_)),
+      running_systems_(std::make_unique<RunningSystems>()) {}
+
+Storage::~Storage() {
+    archetypes_->each(
+        [&](const Archetype& archetype) { each_chunk(archetype, [](const RowRange& range) { destroy_rows(range); }); });
+}
+
+void Storage::collect_garbage() {
+    if (freezes_.load(std::memory_order_relaxed) != 0) return;
+    archetypes_->free_unused([&](Archetype& archetype) { release_spare_slabs(archetype); });
+}
+
+void Storage::collect_garbage_if_due() {
+    if (archetypes_->is_collection_due()) collect_garbage();
+}
+
+inline EntityLocation Storage::next_location(Archetype& archetype) {
+    if (archetype.last_rows == archetype.capacity) [[unlikely]] {
+        return open_chunk(archetype);
+    }
+    return {archetype.tail, archetype.last_rows};
+}
+
+inline void Storage::commit_rows(Archetype& archetype, EntityLocation first, std::uint32_t rows) {
+    if (first.row() == 0) [[unlikely]] {
+        use_chunks(archetype, archetype.used_chunks + 1);
+    }
+    archetype.last_rows = first.row() + rows;
+    chunks_[first.chunk()].rearranged = now();
+}
+
+/// Fills a row whose values have been destroyed or moved out with the archetype's last entity, which keeps the table
+/// dense.
+template <bool trivial>
+[[gnu::always_inline]] inline void Storage::swap_remove(EntityLocation gap) {
+    const ChunkHeader header =
+        chunks_[gap.chunk()];  // A copy, which the compiler need not load again after each store.
+    Archetype& archetype = *header.archetype;
+    const EntityLocation last(archetype.tail, --archetype.last_rows);
+    chunks_[gap.chunk()].rearranged = chunks_[last.chunk()].rearranged = now();
+    if (last != gap) {
+        const Entity moved = archetype.tail_entities[last.row()];
+        header.entities()[gap.row()] = moved;
+        for (const Column& column : archetype.arrays) {
+            relocate<trivial>(column, header.value(column, gap.row()), column.in_tail(last.row()));
+        }
+        entities_.move(moved, gap);
+    }
+    if constexpr (!trivial) {
+        for (const Column& column : archetype.enableable_columns) {
+            const Bit vacated(chunks_[last.chunk()].bits(column.layout), last.row());
+            Bit(header.bits(column.layout), gap.row()).set(vacated.get());
+            vacated.set(true);
+        }
+    }
+    if (last.row() == 0) [[unlikely]] {
+        shrink_to(archetype, archetype.used_chunks - 1);
+    }
+}
+
+template <bool trivial>
+EntityLocation Storage::move_row(const ArchetypeEdge& edge, Entity entity, EntityLocation from) {
+    Archetype& target = *edge.target;
+    const EntityLocation to = next_location(target);
+    commit_rows(target, to, 1);
+    target.tail_entities[to.row()] = entity;
+    entities_.move(entity, to);
+
+    const ChunkHeader source = chunks_[from.chunk()];
+    const Column* const* target_columns = edge.target_columns.data();
+    for (const Column& column : source.archetype->arrays) {
+        if (const Column* target_column = *target_columns++) {
+            relocate<trivial>(column, target_column->in_tail(to.row()), source.value(column, from.row()));
+        } else if constexpr (!trivial) {
+            destroy_values(column, source.value(column, from.row()), 1);
+        }
+    }
+    if constexpr (!trivial) copy_enable_bits({chunks_[to.chunk()], to.row(), 1}, source, from.row());
+    swap_remove<trivial>(from);
+    return to;
+}
+
+Entity Storage::append(Archetype& archetype) {
+    const EntityLocation location = next_location(archetype);
+    const Entity entity = entities_.allocate(location);
+    commit_rows(archetype, location, 1);
+    return archetype.tail_entities[location.row()] = entity;
+}
+
+Entity Storage::append_copy(const ArchetypeEdge& edge, EntityLocation source) {
+    const Entity entity = append(*edge.target);
+    const std::uint32_t row = edge.target->last_rows - 1;
+    const ChunkHeader header = chunks_[source.chunk()];
+    const Column* const* target_columns = edge.target_columns.data();
+    for (const Column& column : header.archetype->arrays) {
+        if (const Column* target_column = *target_columns++) {
+            copy_bytes(target_column->in_tail(row), header.value(column, source.row()), column.stride);
+        }
+    }
+    return entity;
+}
+
+void Storage::append(Archetype& archetype, std::size_t count, FunctionRef<void(const RowRange&)> construct,
+                     FunctionRef<void(const RowRange&)> done) {
+    SHOAL_REQUIRE(count <= Entity::max_count && count <= std::size_t{EntityLocation::max_chunks} * archetype.capacity,
+                  "cannot make ", count, " entities: a world holds ", Entity::max_count,
+                  " at most, in 32 GiB of chunks");
+    entities_.reserve(count);
+    while (count > 0) {
+        const EntityLocation first = next_location(archetype);
+        const auto rows = static_cast<std::uint32_t>(std::min<std::size_t>(count, archetype.capacity - first.row()));
+        const RowRange range{chunks_[first.chunk()], first.row(), rows};
+        construct(range);
+        entities_.allocate(first, {range.chunk.entities() + range.first, rows});
+        commit_rows(archetype, first, rows);
+        done(range);
+        count -= rows;
+    }
+}
+
+void Storage::each_chunk(const Archetype& archetype, FunctionRef<void(const RowRange&)> visit) const {
+    for (std::size_t i = 0; i < archetype.used_chunks; ++i) {
+        visit({chunks_[archetype.chunks[i]], 0, archetype.rows_in(i)});
+    }
+}
+
+void Storage::erase(Entity entity, EntityLocation location) {
+    entities_.release(entity);
+    if (archetype_at(location).trivial) return swap_remove<true>(location);
+    destroy_rows({chunks_[location.chunk()], location.row(), 1});
+    swap_remove<false>(location);
+}
+
+void Storage::erase_all(Archetype& archetype) {
+    each_chunk(archetype, [&](const RowRange& range) {
+        entities_.release(range.entities());
+        destroy_rows(range);
+    });
+    shrink_to(archetype, 0);
+}
+
+EntityLocation Storage::move(const ArchetypeEdge& edge, Entity entity, EntityLocation from) {
+    return archetype_at(from).trivial ? move_row<true>(edge, entity, from) : move_row<false>(edge, entity, from);
+}
+
+void Storage::move_all(const ArchetypeEdge& edge, Archetype& source, FunctionRef<void(const RowRange&)> arrived) {
+    Archetype& target = *edge.target;
+    // All memory is taken first, so that running out of it cannot leave the entities half moved.
+    while (target.chunks.size() * target.capacity < target.size() + source.size()) add_slab(target);
+
+    each_chunk(source, [&](const RowRange& from) {
+        for (std::uint32_t row = 0; row < from.count;) {
+            const EntityLocation first = next_location(target);
+            const RowRange to{chunks_[first.chunk()], first.row(),
+                              std::min(from.count - row, target.capacity - first.row())};
+            const Column* const* target_columns = edge.target_columns.data();
+            for (const Column& column : source.arrays) {
+                std::byte* values = from.chunk.value(column, row);
+                if (const Column* target_column = *target_columns++) {
+                    relocate(column, to.chunk.value(*target_column, to.first), values, to.count);
+                } else {
+                    destroy_values(column, values, to.count);
+                }
+            }
+            copy_enable_bits(to, from.chunk, row);
+            for (std::uint32_t i = 0; i < to.count; ++i) {
+                const Entity entity = to.chunk.entities()[to.first + i] = from.entities()[row + i];
+                entities_.move(entity, first + i);
+            }
+            commit_rows(target, first, to.count);
+            arrived(to);
+            row += to.count;
+        }
+    });
+    shrink_to(source, 0);
+}
+
+Entity Storage::reassign_id(Entity entity) {
+    const EntityLocation location = locate(entity);
+    entities_.release(entity);
+    return chunks_[location.chunk()].entities()[location.row()] = entities_.allocate(location);
+}
+
+void Storage::reset(std::span<const ArchetypeSize> sizes, std::span<const Entity> unused_ids) {
+    std::size_t entities = 0;
+    for (const auto [archetype, rows] : sizes) {
+        while (archetype->chunks.size() * archetype->capacity < rows) add_slab(*archetype);
+        entities += rows;
+    }
+    const std::vector<Archetype*> occupied = archetypes_->in_order();
+    entities_.reset(entities + unused_ids.size(), unused_ids);
+
+    for (Archetype* archetype : occupied) {
+        if (!archetype->trivial) each_chunk(*archetype, [](const RowRange& range) { destroy_rows(range); });
+        use_chunks(*archetype, 0);
+        archetype->last_rows = archetype->capacity;
+    }
+    for (const auto [archetype, rows] : sizes) {
+        use_chunks(*archetype, static_cast<std::uint32_t>((rows - 1) / archetype->capacity + 1));
+        archetype->last_rows = static_cast<std::uint32_t>((rows - 1) % archetype->capacity + 1);
+    }
+    for (Archetype* archetype : occupied) release_spare_slabs(*archetype);
+}
+
+void Storage::put_entities(std::uint32_t chunk, std::span<const Entity> ids, std::size_t old_rows) {
+    // After a rollback nearly all ids are as they were, so they are compared a cache line at a time.
+    constexpr std::uint32_t line = cache_line / sizeof(Entity);
+    Entity* const stored = chunks_[chunk].entities();
+    const auto rows = static_cast<std::uint32_t>(ids.size());
+    for (std::uint32_t first = 0; first < rows; first += line) {
+        if (first + line <= std::min<std::size_t>(rows, old_rows)) {
+            std::uint64_t difference = 0;
+            for (std::uint32_t i = 0; i < line; ++i) {
+                difference |= std::bit_cast<std::uint64_t>(stored[first + std::size_t{i}]) ^
+                              std::bit_cast<std::uint64_t>(ids[first + std::size_t{i}]);
+            }
+            if (difference == 0) continue;
+        }
+        for (std::uint32_t row = first; row < std::min(first + line, rows); ++row)
+            entities_.assign(stored[row] = ids[row], {chunk, row});
+    }
+}
+
+EntityLocation Storage::open_chunk(Archetype& archetype) {
+    if (archetype.used_chunks == archetype.chunks.size()) add_slab(archetype);
+    const std::uint32_t id = archetype.chunks[archetype.used_chunks];
+    const ChunkHeader& header = chunks_[id];
+    for (const Column& column : archetype.enableable_columns)
+        std::memset(header.bits(column.layout), 0xff, archetype.bits_bytes);
+    for (const Column& column : archetype.columns) {
+        const TypeInfo& type = *column.type;
+        if (type.kind == ComponentKind::chunk && type.size > 0) type.operations.construct(header.value(column, 0));
+    }
+    return {id, 0};
+}
+
+void Storage::use_chunks(Archetype& archetype, std::uint32_t count) {
+    const bool was_empty = std::exchange(archetype.used_chunks, count) == 0;
+    if (count == 0) return archetypes_->note_empty(archetype);
+    if (was_empty) archetypes_->note_occupied(archetype);
+    archetype.tail = archetype.chunks[count - 1];
+    const ChunkHeader& tail = chunks_[archetype.tail];
+    archetype.tail_entities = tail.entities();
+    for (Column& column : archetype.columns) column.tail = tail.array(column.layout.values);
+}
+
+void Storage::add_slab(Archetype& archetype) {
+    const auto count = static_cast<std::uint16_t>(ChunkPool::next_slab_chunks(archetype.chunks.size()));
+    SHOAL_REQUIRE(chunks_.size() - free_chunks_.size() + count <= EntityLocation::max_chunks, "a world holds at most ",
+                  EntityLocation::max_chunks, " chunks (32 GiB)");
+    archetype.written.resize((archetype.chunks.size() + count) * archetype.column_count);
+    std::byte* slab = pool_->take(count);
+    for (std::uint16_t index = 0; index < count; ++index) {
+        if (free_chunks_.empty()) {
+            free_chunks_.push_back(static_cast<std::uint32_t>(chunks_.size()));
+            chunks_.emplace_back();
+        }
+        chunks_[free_chunks_.back()] = {slab, &archetype, count, index,
+                                        static_cast<std::uint32_t>(archetype.chunks.size())};
+        archetype.chunks.push_back(free_chunks_.back());
+        free_chunks_.pop_back();
+    }
+}
+
+/// Cuts an archetype down to its first `chunks` chunks, which are full. The later ones must be empty.
+void Storage::shrink_to(Archetype& archetype, std::uint32_t chunks) {
+    use_chunks(archetype, chunks);
+    archetype.last_rows = archetype.capacity;
+    release_spare_slabs(archetype);
+}
+
+/// Returns an archetype's unused slabs to the pool. One spare chunk stays, so that a count that wavers around the edge
+/// of a slab costs nothing. An empty archetype with shared values keeps none, since a world may pass through very many
+/// of those.
+void Storage::release_spare_slabs(Archetype& archetype) {
+    const std::uint32_t chunks = archetype.used_chunks;
+    const std::size_t kept = chunks == 0 && archetype.has_shared ? 0 : chunks + 1;
+    while (!archetype.chunks.empty()) {
+        const ChunkHeader& last = chunks_[archetype.chunks.back()];
+        if (archetype.chunks.size() - last.slab_chunks < kept) return;
+        free_chunks_.insert(free_chunks_.end(), archetype.chunks.rbegin(),
+                            archetype.chunks.rbegin() + last.slab_chunks);
+        archetype.chunks.resize(archetype.chunks.size() - last.slab_chunks);
+        pool_->give(last.slab, last.slab_chunks);
+    }
+}
+
+void Storage::fail_dead(Entity entity, const char* action, const TypeInfo* type) {
+    const char* const cause = !entity ? " is a default handle"
+                              : entity.is_placeholder()
+                                  ? " is a placeholder, which only the Commands that made it understand"
+                                  : " is dead, or belongs to another world. Ask alive() first";
+    fail({caller_name(), " cannot ", action, type ? " " : "", name_or_nothing(type), ": entity ", entity.index, ":",
+          entity.generation, cause});
+}
+
+void Storage::fail_missing(Entity entity, const char* action, const TypeInfo& type) const {
+    require_alive(entity, action, &type);
+    fail({caller_name(), " cannot ", action, " ", type.name, ": entity ", entity.index, ":", entity.generation,
+          " has none. Use try_get() or has() where it may be absent"});
+}
+
+void Storage::fail_frozen(const char* action, const TypeInfo* type) {
+    fail({caller_name(), " cannot ", action, name_or_nothing(type),
+          " while a query iterates, a hook runs or systems share the world. Record the change in Commands, or make it "
+          "after the loop in a system that takes World&"});
+}
+
+}  // namespace shoal::detail

@@ -1,0 +1,36 @@
+#include "ecs/structural/entity_group.hpp"
+
+#include <shoal/ecs/relations.hpp>
+
+namespace shoal::detail {
+
+void EntityGroup::extend(const Storage& storage, Entity root) {
+    if (contains(root)) return;
+    add(root);
+    if (!storage.archetype_of(root).has_relations) return;
+
+    const bool alive = storage.alive(root);
+    const auto consider = [&](Entity entity) {
+        const bool belongs = alive ? storage.alive(entity) : storage.archetype_of(entity).has(type_info<Parked>);
+        if (belongs && !contains(entity)) add(entity);
+    };
+    for (std::size_t done = members_.size() - 1; done < members_.size();) {
+        const Entity member = members_[done++];
+        if (const auto* linked = storage.find<const Linked>(member)) {
+            for (const Entity other : linked->members) consider(other);
+        }
+        if (const auto* children = storage.find<const Children>(member)) {
+            for (Entity child = children->first; child; child = storage.find<const Parent>(child)->next_sibling) {
+                consider(child);
+            }
+        }
+    }
+}
+
+void EntityGroup::add(Entity entity) {
+    if (entity.index >= positions_.size()) positions_.resize(entity.index + 1);
+    positions_[entity.index] = static_cast<std::uint32_t>(members_.size());
+    members_.push_back(entity);
+}
+
+}  // namespace shoal::detail

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <shoal/ecs/detail/storage.hpp>
+
+namespace shoal::detail {
+
+/// Collects the members of an entity's group: the entity, its Linked entities, its children, and their groups in turn.
+/// The object keeps its memory from one use to the next.
+class EntityGroup {
+public:
+    /// Replaces the members with the group of `root`. A living root collects only living entities, and a parked root
+    /// only parked ones.
+    void collect(const Storage& storage, Entity root) {
+        members_.clear();
+        extend(storage, root);
+    }
+
+    /// Adds the group of another root, skipping entities that are members already.
+    void extend(const Storage& storage, Entity root);
+
+    /// The members in breadth-first order, the root first.
+    std::span<const Entity> members() const { return members_; }
+
+    bool contains(Entity entity) const {
+        return entity.index < positions_.size() && positions_[entity.index] < members_.size() &&
+               members_[positions_[entity.index]] == entity;
+    }
+
+    /// Maps a member to the entity at the same position in `copies`. Any other entity maps to itself.
+    Entity counterpart(Entity entity, std::span<const Entity> copies) const {
+        return contains(entity) ? copies[positions_[entity.index]] : entity;
+    }
+
+private:
+    void add(Entity entity);
+
+    std::vector<Entity> members_;
+    /// The position of each member in `members_`, by entity index (a sparse set). It is never cleared: an entry counts
+    /// only if `members_` agrees with it.
+    std::vector<std::uint32_t> positions_;
+};
+
+}  // namespace shoal::detail
