@@ -109,7 +109,7 @@ bool App::relies_on(const TypeInfo& type, const void* value) const {
 }
 
 void App::set_time_scale(double scale) {
-    SHOAL_REQUIRE(scale >= 0 && std::isfinite(scale), "the time scale cannot be ", scale);
+    SHOAL_REQUIRE(scale >= 0 && scale <= 1e6, "the time scale cannot be ", scale, "; it must be from 0 to 1000000");
     time_scale_ = scale;
 }
 

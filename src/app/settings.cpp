@@ -187,6 +187,7 @@ std::vector<Assignment> Settings::values_in(const TypeInfo& type, const void* pr
     std::vector<Assignment> assignments;
     for (const Entry& setting : entries_) {
         if (!setting.lies_in(type, present)) continue;
+        SHOAL_REQUIRE(other, "cannot read the setting '", setting.name, "' from a null ", type.name);
         // The cast drops const only because Entry holds writable pointers. `other` is just read.
         auto* const counterpart = static_cast<std::byte*>(const_cast<void*>(other)) + offset_in(setting, present);
         Entry moved = setting;

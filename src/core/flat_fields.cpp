@@ -27,6 +27,7 @@ void add_flat_fields(std::vector<FlatField>& found, const Schema& schema, const 
 }  // namespace
 
 std::vector<FlatField> flat_fields(const Schema& schema, const void* sample) {
+    SHOAL_REQUIRE(sample, "flat_fields needs a sample of the type, and was given a null address");
     std::vector<FlatField> found;
     add_flat_fields(found, schema, "", static_cast<const std::byte*>(sample), 0);
     return found;

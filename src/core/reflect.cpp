@@ -56,6 +56,7 @@ std::int64_t Schema::read_integer(const void* value) const {
 double Schema::read_real(const void* value) const { return size == 4 ? load<float>(value) : load<double>(value); }
 
 bool Schema::write(void* value, std::uint64_t number) const {
+    if (kind > Kind::real) return false;
     if (kind == Kind::real) return write(value, static_cast<double>(number));
     const std::size_t bits = kind == Kind::boolean ? 1 : 8 * size - (kind == Kind::integer ? 1 : 0);
     return number <= UINT64_MAX >> (64 - bits) && store_low_bits(value, size, number);

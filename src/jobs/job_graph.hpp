@@ -75,7 +75,8 @@ public:
     /// search ends at no such job.
     JobHandle ready_prerequisite_of(JobHandle goal, bool may_be_background, DependencyPath& path);
 
-    /// The exception of a finished job, unless it has been delivered already.
+    /// Takes the exception of a finished job. Returns null if the job did not fail, or its exception has been delivered
+    /// already.
     std::exception_ptr take_failure(JobHandle handle);
 
     bool empty() const { return unfinished_.load() == 0; }

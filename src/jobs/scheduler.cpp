@@ -23,7 +23,7 @@ struct ThreadState {
     bool background_thread = false;
     /// Whether the thread's current work belongs to a background job.
     bool background = false;
-    /// Whether some job cannot finish until the current call returns.
+    /// Whether the thread is running a job or helping a loop, which cannot finish until the current call returns.
     bool inside_job = false;
     /// Whether the thread is counted in `Scheduler::waiting_in_background_`.
     bool waiting_in_background = false;

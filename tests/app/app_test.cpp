@@ -131,4 +131,65 @@ TEST(App, EventsCrossBetweenFramesAndTicksExactlyOnce) {
     EXPECT_EQ(ticks, "012345");
 }
 
+TEST(App, TheTimeScaleChangesHowOftenTicksRunAndNotTheirLength) {
+    App app({.threads = 1, .tick_rate = 10});
+    app.add_plugin(Logging{});
+    for (const double scale : {2.0, 0.0, 0.5, 0.5}) {
+        app.set_time_scale(scale);
+        app.frame(0.1);
+    }
+    EXPECT_EQ(app.world().singleton<std::string>(), "(01)()()(2)");
+    EXPECT_EQ(app.world().singleton<Time>().dt, 0.1F);
+    for (const double scale : {-1.0, 1e300, std::nan("")}) EXPECT_CHECK(app.set_time_scale(scale), "time scale");
+}
+
+TEST(App, AllowingMoreTicksPerFrameNeverLowersTheLimit) {
+    App app({.threads = 1, .max_ticks_per_frame = 2});
+    app.add_plugin(Logging{});
+    for (const int ticks : {1, 3}) {
+        app.allow_ticks_per_frame(ticks);
+        app.frame(1);
+    }
+    EXPECT_EQ(app.world().singleton<std::string>(), "(01)(234)");
+}
+
+struct Throttle {
+    int level = 0;
+    bool boost = false;
+};
+SHOAL_REFLECT(Throttle, level, boost);
+
+TEST(App, AResimulatedTickKeepsTheCallersInputAndTellsNoObserver) {
+    App app({.threads = 1});
+    std::vector<int> levels;
+    int observed = 0;
+    app.add_input<Throttle>([](World& /*world*/) { return Throttle{1}; });
+    app.add_system("note", [&](const Throttle& throttle) { levels.push_back(throttle.level); });
+    app.after_each_tick([&](double /*seconds*/) { ++observed; });
+    app.tick();
+    app.world().set_singleton(Throttle{5});
+    app.resimulate_tick();
+    EXPECT_EQ(levels, (std::vector{1, 5}));
+    EXPECT_EQ(observed, 1);
+    EXPECT_EQ(app.world().singleton<Time>().tick, 2U);
+}
+
+TEST(Settings, AreReadFromAnotherCopyOfTheObjectThatHoldsThem) {
+    Throttle present{1, true};
+    int elsewhere = 9;
+    Settings settings;
+    settings.add("level", present.level, 0, 9, "");
+    settings.add("elsewhere", elsewhere, 0, 9, "");
+    settings.add("boost", present.boost, "");
+
+    const TypeInfo& type = type_info<Throttle>;
+    const Throttle saved{4, true};
+    using Assignments = std::vector<Assignment>;
+    EXPECT_EQ(settings.values_in(type, &present, &saved), (Assignments{{"level", "4"}, {"boost", "true"}}));
+    EXPECT_EQ(settings.changes_in(type, &present, &saved), (Assignments{{"level", "4"}}));
+    EXPECT_EQ(present.level, 1);
+    EXPECT_TRUE(settings.values_in(type, nullptr, &saved).empty());
+    EXPECT_CHECK(settings.values_in(type, &present, nullptr), "'level'", "null");
+}
+
 }  // namespace

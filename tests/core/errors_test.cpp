@@ -105,4 +105,17 @@ TEST(OutputFile, KeepsTheOldFileWhenThereIsNoRoom) {
 }
 #endif
 
+TEST(ReadLog, ListsAbsolutePathsUntilTheLastLogEnds) {
+    shoal::ReadLog::note("too early");
+    {
+        const shoal::ReadLog outer;
+        {
+            const shoal::ReadLog inner;
+            shoal::ReadLog::note("level.toml");
+        }
+        EXPECT_EQ(shoal::ReadLog::paths(), std::set{(std::filesystem::current_path() / "level.toml").string()});
+    }
+    EXPECT_TRUE(shoal::ReadLog::paths().empty());
+}
+
 }  // namespace

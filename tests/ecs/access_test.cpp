@@ -1,3 +1,7 @@
+#include <shoal/ecs/untyped.hpp>
+
+#include <functional>
+
 #include "ecs/components.hpp"
 #include "support/checks.hpp"
 #include "support/waiting.hpp"
@@ -41,6 +45,54 @@ TEST_F(AccessChecks, EveryWayIntoTheWorldIsChecked) {
     EXPECT_CHECK(run([&] { world.add(fish, Position{}); }), "'cheat' cannot add parts::Position");
     EXPECT_CHECK(run([&] { world.state_hash(); }), "'cheat' reads");
     EXPECT_CHECK(run([&] { jobs.wait(jobs.schedule([&] { world.get<const Position>(fish); })); }), "'cheat' reads");
+}
+
+TEST_F(AccessChecks, UntypedCallsNeedWhatTheirTypedFormsDo) {
+    const Entity dazed = world.spawn(Stunned{});
+    world.set_singleton(Health{});
+    const TypeInfo& type = type_info<Stunned>;
+    const TypeInfo& health = type_info<Health>;
+    const untyped::ChunkView chunk = untyped::archetype_of(world, dazed).chunk(0);
+    const auto iterate = [&](untyped::Term::Kind kind) {
+        const untyped::Term terms[] = {{kind, &type}};
+        untyped::Query(world, terms).each_chunk([](const Chunk&, std::span<const untyped::ColumnView>) {});
+    };
+    const std::vector<std::function<void()>> reads = {[&] { untyped::get(world, dazed, type); },
+                                                      [&] { untyped::enabled(world, dazed, type); },
+                                                      [&] { chunk.column(0); },
+                                                      [&] { chunk.enabled(0, 0); },
+                                                      [&] { iterate(untyped::Term::Kind::read); },
+                                                      [&] { untyped::singleton(world, health); },
+                                                      [&] { untyped::singletons(world); },
+                                                      [&] { untyped::singleton_written_since(world, health, {}); }};
+    const std::vector<std::function<void()>> writes = {[&] { untyped::get_to_write(world, dazed, type); },
+                                                       [&] { untyped::set_enabled(world, dazed, type, true); },
+                                                       [&] { chunk.column_to_write(world, 0); },
+                                                       [&] { iterate(untyped::Term::Kind::write); },
+                                                       [&] { untyped::singleton_to_write(world, health); },
+                                                       [&] {
+                                                           Health value;
+                                                           untyped::set_singleton(world, health, &value);
+                                                       }};
+
+    const std::function<void()>* body = nullptr;
+    for (const char* group : {"nothing", "read", "write"}) schedule.add_group(group).standalone();
+    schedule.add("blind", [&] { (*body)(); }).in("nothing");
+    schedule.add("reader", [&](Lookup<const Stunned>, const Health&) { (*body)(); }).in("read");
+    schedule.add("writer", [&](Lookup<Stunned>, Health&) { (*body)(); }).in("write");
+    for (const std::function<void()>& read : reads) {
+        body = &read;
+        EXPECT_CHECK(schedule.run("nothing"), "'blind' reads", "without declaring");
+        EXPECT_NO_THROW(schedule.run("read"));
+    }
+    for (const std::function<void()>& write : writes) {
+        body = &write;
+        EXPECT_CHECK(schedule.run("read"), "'reader' writes", "without declaring");
+        EXPECT_NO_THROW(schedule.run("write"));
+    }
+    const std::function<void()> structural = [&] { untyped::remove(world, dazed, type); };
+    body = &structural;
+    EXPECT_CHECK(schedule.run("write"), "'writer' cannot remove parts::Stunned");
 }
 
 TEST_F(AccessChecks, DeclaredAccessAndOtherWorldsPass) {

@@ -88,4 +88,15 @@ TEST(Family, AChainOf100000NeedsNoStackAndIsBuiltFromEitherEnd) {
     }
 }
 
+TEST(GroupOf, ListsTheRootFirstAndNeedsALivingEntityAndTheWorldToItself) {
+    World world;
+    const Entity member = world.spawn(Health{});
+    const Entity root = world.spawn(Linked{{member}});
+    EXPECT_TRUE(std::ranges::equal(world.group_of(root), std::array{root, member}));
+    world.on_remove<Health>([&](Entity entity) { EXPECT_CHECK(world.group_of(entity), "a hook runs"); });
+    world.destroy(root);
+    EXPECT_EQ(world.entity_count(), 0U);
+    EXPECT_CHECK(world.group_of(root), "is dead");
+}
+
 }  // namespace

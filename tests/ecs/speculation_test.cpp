@@ -135,4 +135,20 @@ TEST(Speculation, KeepsValuesThatCannotBeCopiedAndWarnsIfTheyAreWritten) {
     EXPECT_TRUE(support::mentions(support::Warnings::take(), {"Voice, which cannot be copied"}));
 }
 
+TEST(Speculation, RefusesToNestOrToSwapEventsUnderAReader) {
+    World world;
+    const Entity entity = world.spawn(parts::Health{1});
+    Speculation speculation(world);
+    const auto nest = [&] {
+        world.get<parts::Health>(entity).points = 2;
+        speculation.run([] {});
+    };
+    EXPECT_CHECK(speculation.run(nest), "inside its own run");
+    EXPECT_EQ(world.get<parts::Health>(entity).points, 1);
+
+    EventReader<Knock> reader(world);
+    const Events<Knock> knocks = reader.read();
+    EXPECT_CHECK(speculation.run([] {}), "are being read");
+}
+
 }  // namespace

@@ -183,4 +183,122 @@ TEST(Untyped, FlatFieldsHaveTheOffsetsOfTheMembers) {
     EXPECT_EQ(found.at("history"), offset(&sample.history));
 }
 
+TEST(Untyped, AValueMayComeFromTheRowsThatAddingItMoves) {
+    World world;
+    const Entity receiver = world.spawn(Health{1});
+    const Entity donor = world.spawn(Health{2}, Name{std::string(40, 'a')});
+    const TypeInfo& name = type_info<Name>;
+    untyped::add(world, donor, name, untyped::get_to_write(world, donor, name));
+    untyped::replace(name, &world.get<Name>(donor), &world.get<Name>(donor));
+    EXPECT_EQ(world.get<Name>(donor).text, std::string(40, 'a'));
+
+    // The receiver leaves its table, and the last row takes its place: the very bytes that are being added.
+    const Entity last = world.spawn(Health{3});
+    static_assert(sizeof(Handle) == sizeof(Health));
+    untyped::add(world, receiver, type_info<Handle>, &world.get<Health>(receiver));
+    EXPECT_EQ(world.get<Handle>(receiver).number, 1);
+    EXPECT_EQ(world.get<Health>(last).points, 3);
+
+    untyped::set_singleton(world, name, &world.set_singleton(Name{std::string(40, 'b')}));
+    EXPECT_EQ(world.singleton<Name>().text, std::string(40, 'b'));
+}
+
+TEST(Untyped, TagsNeedNoValueAndAreNeverWritten) {
+    World world;
+    const Entity entity = world.spawn();
+    const TypeInfo& tag = type_info<Hungry>;
+    untyped::add(world, entity, tag, nullptr);
+    untyped::set_singleton(world, tag, nullptr);
+    EXPECT_TRUE(world.has<Hungry>(entity) && world.has_singleton<Hungry>());
+
+    const Checkpoint before = world.checkpoint();
+    query_of(world, {{write, &tag}}).each_chunk([](const Chunk&, std::span<const untyped::ColumnView> columns) {
+        EXPECT_TRUE(columns[0].bytes_to_write().empty());
+    });
+    untyped::archetype_of(world, entity).chunk(0).column_to_write(world, 0);
+    EXPECT_TRUE(world.query<Changed<Hungry>>().since(before).empty());
+}
+
+TEST(Untyped, ANewSingletonCountsAsWrittenAndReadingItDoesNot) {
+    World world;
+    const TypeInfo& type = type_info<Health>;
+    const Checkpoint before = world.checkpoint();
+    EXPECT_CHECK(untyped::singleton_written_since(world, type, before), "needs the singleton parts::Health");
+    Health health{4};
+    untyped::set_singleton(world, type, &health);
+    EXPECT_TRUE(untyped::singleton_written_since(world, type, before));
+    const Checkpoint after = world.checkpoint();
+    EXPECT_EQ(untyped::singletons(world).at(0).value, untyped::singleton(world, type));
+    EXPECT_FALSE(untyped::singleton_written_since(world, type, after));
+    untyped::singleton_to_write(world, type);
+    EXPECT_TRUE(untyped::singleton_written_since(world, type, after));
+}
+
+struct Pinned {
+    Pinned() = default;
+    Pinned(Pinned&&) = delete;
+    std::string text;
+};
+struct SharedOwner {
+    static constexpr auto shoal_kind = ComponentKind::shared;
+    std::unique_ptr<int> owned;
+    bool operator==(const SharedOwner&) const = default;
+};
+struct ChunkText {
+    static constexpr auto shoal_kind = ComponentKind::chunk;
+    std::string text;
+};
+
+TEST(Untyped, BadValuesAndTypesChangeNothing) {
+    World world;
+    const Entity entity = world.spawn(Health{1});
+    const EventReader<Health> reader(world);
+    const TypeInfo& channel = *untyped::singletons(world).at(0).type;
+    const std::uint64_t hash = world.state_hash();
+    Pinned pinned;
+    SharedOwner owner;
+    ChunkText text;
+    Name name{"kept"};
+
+    EXPECT_CHECK(untyped::add(world, entity, type_info<Position>, nullptr), "parts::Position is null");
+    EXPECT_CHECK(untyped::add(world, entity, type_info<Pinned>, &pinned), "must be movable");
+    EXPECT_CHECK(untyped::add(world, entity, type_info<SharedOwner>, &owner), "be copyable");
+    EXPECT_CHECK(untyped::add(world, entity, type_info<ChunkText>, &text), "trivially copyable");
+    EXPECT_CHECK(untyped::add(world, Entity{}, type_info<Name>, &name), "default handle");
+    EXPECT_CHECK(untyped::set_singleton(world, type_info<Position>, nullptr), "is null");
+    EXPECT_CHECK(untyped::set_singleton(world, type_info<Pinned>, &pinned), "cannot be moved");
+    EXPECT_CHECK(untyped::replace(type_info<Health>, &world.get<Health>(entity), nullptr), "is null");
+    EXPECT_CHECK(untyped::remove_singleton(world, channel), "use an EventWriter");
+    EXPECT_CHECK(untyped::singleton_to_write(world, channel), "use an EventWriter");
+    EXPECT_CHECK(query_of(world, {{with, &type_info<Entity>}}), "cannot be a component");
+    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): a language binding may pass any number.
+    EXPECT_CHECK(query_of(world, {{static_cast<untyped::Term::Kind>(40), &type_info<Health>}}), "unknown kind 40");
+    EXPECT_EQ(world.state_hash(), hash);
+    EXPECT_EQ(name.text, "kept");
+}
+
+TEST(Untyped, ViewsRefuseIndicesPastTheirEnds) {
+    World world;
+    const untyped::ArchetypeView archetype = untyped::archetype_of(world, world.spawn(Stunned{}));
+    const untyped::ChunkView chunk = archetype.chunk(0);
+    EXPECT_CHECK(archetype.chunk(1), "no chunk 1");
+    EXPECT_CHECK(archetype.entity(1), "no row 1");
+    EXPECT_CHECK(archetype.type(1), "no column 1");
+    EXPECT_CHECK(archetype.shared_value(1), "no column 1");
+    EXPECT_CHECK(chunk.column(1), "no column 1");
+    EXPECT_CHECK(chunk.column_to_write(world, 1), "no column 1");
+    EXPECT_CHECK(chunk.written(1), "no column 1");
+    EXPECT_CHECK(chunk.enabled(0, 1), "no row 1");
+    EXPECT_CHECK(chunk.column_to_write(world, 0).at_to_write(1), "no row 1");
+    EXPECT_CHECK(untyped::archetype_of(world, Entity{}).chunk(0), "no chunk 0");
+    EXPECT_CHECK(untyped::ColumnView().type(), "no type");
+
+    world.spawn(Stunned{});
+    query_of(world, {{optional_write, &type_info<Health>}})
+        .each_chunk([](const Chunk&, std::span<const untyped::ColumnView> columns) {
+            EXPECT_EQ(columns[0].at(1), nullptr);
+            EXPECT_CHECK(columns[0].at_to_write(1), "was not asked for to write");
+        });
+}
+
 }  // namespace untyped_test

@@ -12,7 +12,7 @@ namespace shoal {
 /// does not grow: adding more values fails a check.
 class ValueArray {
 public:
-    /// An array with no type, which needs a `reset` before any other use.
+    /// An array with no type, which needs a `reset` before values are added.
     ValueArray() = default;
     /// An array with copies of the `count` values at `first`.
     ValueArray(const TypeInfo& type, const void* first, std::size_t count) : ValueArray() {
@@ -34,51 +34,33 @@ public:
     ~ValueArray() { clear(); }
 
     /// Destroys the values, and makes room for `count` values of `type`, which may be aligned to 64 bytes at most.
-    void reset(const TypeInfo& type, std::size_t count) {
-        clear();
-        type_ = &type;
-        const std::size_t needed = std::max<std::size_t>(count * type.size, 1);
-        if (memory_.size() < needed || memory_.size() > 2 * needed) memory_ = detail::Pages(needed);
-    }
+    void reset(const TypeInfo& type, std::size_t count);
 
     /// Appends copies of the `count` values at `first`. Fails a check if they cannot be copied.
-    void append(const void* first, std::size_t count) {
-        if (!type_->operations.copy) {
-            if (count > 0 && type_->size > 0) std::memcpy(at(size_), first, count * type_->size);
-            size_ += count;
-            return;
-        }
-        for (std::size_t i = 0; i < count; ++i, ++size_) {
-            type_->operations.copy(at(size_), static_cast<const std::byte*>(first) + i * type_->size);
-        }
-    }
+    void append(const void* first, std::size_t count);
 
     /// Appends a value by moving from it. Fails a check if it cannot be moved.
-    void append_moved(void* value) {
-        type_->operations.move ? type_->operations.move(at(size_), value)
-                               : void(std::memcpy(at(size_), value, type_->size));
-        ++size_;
-    }
+    void append_moved(void* value);
 
     /// Appends the value that `construct` makes, and returns its address.
-    void* emplace(void (*construct)(void*)) {
-        construct(at(size_));
-        return at(size_++);
-    }
+    void* emplace(void (*construct)(void*));
 
     /// An array with copies of the values.
-    ValueArray clone() const { return {*type_, at(0), size_}; }
+    ValueArray clone() const { return type_ ? ValueArray(*type_, at(0), size_) : ValueArray(); }
 
-    /// The type of the values.
+    /// The type of the values. The array must have been given one.
     const TypeInfo& type() const { return *type_; }
     /// The number of values.
     std::size_t size() const { return size_; }
     /// The size of the values, without the heap memory that they own.
-    std::size_t bytes() const { return size_ * type_->size; }
+    std::size_t bytes() const { return type_ ? size_ * type_->size : 0; }
     /// The address of one value. The index is not checked.
     std::byte* at(std::size_t index) const { return memory_.data() + index * type_->size; }
 
 private:
+    /// Fails a check unless the array has a type, and memory for `count` more values.
+    void require_room(std::size_t count) const;
+
     void clear() {
         for (std::size_t i = 0; i < size_ && type_->operations.destroy; ++i) type_->operations.destroy(at(i));
         size_ = 0;

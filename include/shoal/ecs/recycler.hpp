@@ -11,7 +11,10 @@ public:
     /// `kept` is the pool's own cleanup component, which stays on an instance throughout. `world` must outlive the
     /// recycler.
     Recycler(World& world, const TypeInfo& kept)
-        : structural_(detail::WorldInternals::structural_changes(world)), kept_(kept) {}
+        : structural_(detail::WorldInternals::structural_changes(world)), kept_(kept) {
+        SHOAL_REQUIRE(kept.kind == ComponentKind::cleanup, "a Recycler keeps a cleanup component, and ", kept.name,
+                      " is none");
+    }
 
     /// Takes a living entity and its group out of play as destroying them would, but keeps their memory. Returns the
     /// entity's new id. If the group has any cleanup component besides `kept` on `entity`, nothing changes and the

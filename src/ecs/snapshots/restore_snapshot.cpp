@@ -1,4 +1,3 @@
-#include <shoal/ecs/detail/event_channel.hpp>
 
 #include "ecs/snapshots/chunked_array.hpp"
 #include "ecs/snapshots/snapshot_data.hpp"
@@ -141,10 +140,7 @@ private:
 
 void restore(const SnapshotData& data, World& world) {
     serialization::prepare(world, "restore the world");
-    for (EventChannelBase* channel : WorldInternals::attachments(world).channels) {
-        SHOAL_REQUIRE(!channel->readers.is_being_read(), "cannot restore the world while events of the type ",
-                      channel->event_type().name, " are being read. Do it after the loop");
-    }
+    require_no_event_is_being_read(world, "restore the world");
     restore_progress(data.progress, SnapshotRestore(data, world, false).run(), world);
     ++WorldInternals::attachments(world).restores;
     WorldInternals::structural_changes(world).storage().collect_garbage();

@@ -175,6 +175,13 @@ void skip_presentation_events(World& world) {
 
 }  // namespace shoal::serialization
 
+void shoal::detail::require_no_event_is_being_read(const World& world, const char* action) {
+    for (EventChannelBase* channel : WorldInternals::attachments(world).channels) {
+        SHOAL_REQUIRE(!channel->readers.is_being_read(), "cannot ", action, " while events of the type ",
+                      channel->event_type().name, " are being read. Do it after the loop");
+    }
+}
+
 void shoal::detail::restore_progress(const ScheduleProgress& progress, Version base, World& world) {
     using namespace serialization;
     const std::span<const ScheduleProgress::System> known = progress.systems;

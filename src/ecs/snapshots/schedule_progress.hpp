@@ -11,4 +11,8 @@ using serialization::VersionRanks;
 /// Rank 0 becomes the change version `base`.
 void restore_progress(const ScheduleProgress& progress, Version base, World& world);
 
+/// Fails a check while an `Events` span of the world exists, whose events must not be replaced under it. `action`
+/// completes the message "cannot ...".
+void require_no_event_is_being_read(const World& world, const char* action);
+
 }  // namespace shoal::detail

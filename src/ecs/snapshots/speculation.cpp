@@ -108,6 +108,7 @@ private:
     /// The uncopyable values that the run has removed from their entities, keyed by entity and type hash.
     std::map<std::pair<Entity, std::uint64_t>, ValueArray> preserved_;
     TypeMap<bool> warned_of_;
+    bool running_ = false;
 };
 
 Speculation::Speculation(World& world) : state_(std::make_unique<State>(world)) {}
@@ -118,7 +119,13 @@ void Speculation::run(FunctionRef<void()> work) { state_->run(work); }
 
 void Speculation::State::run(FunctionRef<void()> work) {
     serialization::prepare(world_, "run the world ahead");
-    const OnExit release([&] { release_values(); });
+    SHOAL_REQUIRE(!running_, "a Speculation cannot run inside its own run");
+    require_no_event_is_being_read(world_, "run the world ahead");
+    running_ = true;
+    const OnExit release([&] {
+        running_ = false;
+        release_values();
+    });
     capture_entities(world_, data_);
     copy_singletons();
     keep_original_components();

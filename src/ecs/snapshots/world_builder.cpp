@@ -1,4 +1,6 @@
 #include <shoal/core/detail/on_exit.hpp>
+
+#include <algorithm>
 #include <shoal/ecs/serialization.hpp>
 
 #include "ecs/snapshots/snapshot_data.hpp"
@@ -11,7 +13,7 @@ namespace {
 
 using namespace detail;
 
-/// If a constructor throws, none of the values remain.
+/// Default-constructs the components of new rows. If a constructor throws, all values that were made are destroyed.
 void construct_defaults(const RowRange& range, std::span<const WorldBuilder::Component> components) {
     const auto column_of = [&](std::size_t i) -> const Column& {
         return range.chunk.archetype->column(components[i].type->type);
@@ -40,6 +42,13 @@ std::vector<Entity> unused_ids(const World& world) { return WorldInternals::stor
 std::vector<ExternalEntry>& external_state(World& world) { return WorldInternals::attachments(world).external; }
 
 void WorldBuilder::set_ids(std::span<const Entity> ids) {
+    SHOAL_REQUIRE(world_.entity_count() == 0, "a WorldBuilder needs set_ids() before any rows");
+    std::vector<bool> seen(ids.size());
+    for (const Entity id : ids) {
+        SHOAL_REQUIRE(id.index < ids.size() && !seen[id.index], "set_ids() needs each index below ", ids.size(),
+                      " once, and was given ", id.index);
+        seen[id.index] = true;
+    }
     WorldInternals::structural_changes(world_).storage().reset({}, ids);
 }
 
@@ -47,7 +56,14 @@ Archetype& WorldBuilder::archetype_for(std::span<const Component> components) {
     const Storage& storage = WorldInternals::storage(world_);
     std::vector<ComponentKey> keys;
     for (const auto [registration, shared] : components) {
+        SHOAL_REQUIRE(registration, "a table has a component with no type");
         const TypeInfo& type = registration->type;
+        const bool is_shared = type.kind == ComponentKind::shared;
+        SHOAL_REQUIRE(is_shared == (shared != nullptr), "a table's component ", type.name,
+                      is_shared ? " is shared, and needs its value" : " is not shared, and takes no value");
+        SHOAL_REQUIRE(registration->construct || stride_of(type) == 0, type.name, " has no default value");
+        SHOAL_REQUIRE(std::ranges::none_of(keys, [&](const ComponentKey& key) { return *key.type == type; }),
+                      "a table names the component ", type.name, " twice");
         keys.push_back({&type, shared ? storage.shared_values().intern(type, shared) : nullptr});
     }
     return storage.archetypes().of(keys);

@@ -38,7 +38,8 @@ void Singletons::mark_constructed(const TypeInfo& type) {
 void Singletons::set(const TypeInfo& type, void* value) {
     void* const old = find(type);
     if (old) destroy_value(type, old);
-    move_values(type, memory_for(type), static_cast<std::byte*>(value), 1);
+    void* const memory = memory_for(type);
+    if (type.size > 0) move_values(type, memory, static_cast<std::byte*>(value), 1);
     if (!old) mark_constructed(type);
 }
 

@@ -79,9 +79,14 @@ inline void fill_trivial(std::byte* array, const void* value, std::size_t size, 
 /// Owns a temporary copy of one value whose type is known only at run time. A small value needs no allocation.
 class ValueCopy {
 public:
-    ValueCopy(const TypeInfo& type, const void* value)
-        : type_(type), large_(type.size > sizeof small_ ? Pages(type.size) : Pages()) {
+    /// Selects the constructor that moves from its value.
+    struct ByMoving {};
+
+    ValueCopy(const TypeInfo& type, const void* value) : type_(type), large_(pages_for(type)) {
         copy_value(type, get(), value);
+    }
+    ValueCopy(const TypeInfo& type, void* value, ByMoving /*tag*/) : type_(type), large_(pages_for(type)) {
+        move_value(type, get(), value);
     }
     ValueCopy(const ValueCopy&) = delete;
     ValueCopy& operator=(const ValueCopy&) = delete;
@@ -91,6 +96,8 @@ public:
     void* get() { return large_.data() ? large_.data() : small_; }
 
 private:
+    static Pages pages_for(const TypeInfo& type) { return type.size > sizeof small_ ? Pages(type.size) : Pages(); }
+
     alignas(cache_line) std::byte small_[2 * cache_line];
     const TypeInfo& type_;
     Pages large_;

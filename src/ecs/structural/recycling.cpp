@@ -18,11 +18,16 @@ bool has_cleanup_besides(const Archetype& archetype, const TypeInfo* allowed) {
            });
 }
 
+void require_parked(const Storage& storage, Entity entity, const char* action) {
+    SHOAL_REQUIRE(storage.archetype_of(entity).has(type_info<Parked>), "cannot ", action, " entity ", entity.index, ":",
+                  entity.generation, ": it is not parked");
+}
+
 }  // namespace
 
 Entity StructuralChanges::park(Entity entity, const TypeInfo& kept) {
     storage_.require_unfrozen("give an entity back to its pool");
-    const EntityLocation location = storage_.locate(entity);
+    const EntityLocation location = storage_.require_alive(entity, "park an entity");
     if (Archetype& from = storage_.archetype_at(location); !from.has_relations && !from.has_hooks) {
         if (has_cleanup_besides(from, &kept)) return {};
         storage_.move(storage_.archetypes().with(from, type_info<Parked>), entity, location);
@@ -56,7 +61,11 @@ Entity StructuralChanges::park(Entity entity, const TypeInfo& kept) {
 
 bool StructuralChanges::revive(Entity parked, Entity prefab, const TypeInfo& kept) {
     storage_.require_unfrozen("take an entity from its pool");
+    require_parked(storage_, parked, "revive");
+    storage_.require_alive(prefab, "instantiate");
     if (revive_single(parked, prefab, kept)) return true;
+    SHOAL_REQUIRE(storage_.archetype_of(parked).has(kept), "cannot revive entity ", parked.index, ":",
+                  parked.generation, ": it was parked without ", kept.name);
     group_->collect(storage_, parked);
     copies_.assign(group_->members().begin(), group_->members().end());
     group_->collect(storage_, prefab);
@@ -105,6 +114,7 @@ bool StructuralChanges::revive_single(Entity parked, Entity prefab, const TypeIn
 void StructuralChanges::discard(Entity parked) {
     storage_.require_unfrozen("empty a pool");
     if (!storage_.locate(parked)) return;
+    require_parked(storage_, parked, "discard");
     group_->collect(storage_, parked);
     for (const Entity member : group_->members()) storage_.erase(member, storage_.locate(member));
 }

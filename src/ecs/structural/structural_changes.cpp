@@ -178,6 +178,9 @@ void StructuralChanges::with_other_hooks(TypeList types, FunctionRef<void(Entity
 }
 
 std::span<const Entity> StructuralChanges::group_of(Entity entity) {
+    // A hook that called this would overwrite the group of the change that is under way.
+    storage_.require_unfrozen("list a group");
+    storage_.require_alive(entity, "list a group");
     group_->collect(storage_, entity);
     return group_->members();
 }

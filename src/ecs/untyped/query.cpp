@@ -32,12 +32,14 @@ void compile(std::span<const Term> terms, detail::QueryCache::OwnedTerms& out) {
     using Fetch = detail::Term::Fetch;
     out.types.reserve(terms.size());  // The compiled terms point into `types`, which must not reallocate.
     for (const Term& term : terms) {
+        detail::require_component(*term.type);
         if (!fetches(term)) continue;
         SHOAL_REQUIRE(std::ranges::none_of(out.types, [&](const TypeInfo* type) { return *type == *term.type; }),
                       "a query names the component ", term.type->name, " twice");
         if (writes(term)) detail::require_writable(*term.type);
-        out.terms.push_back(
-            {match_of(term.kind), writes(term) ? Fetch::write : Fetch::read, {&out.types.emplace_back(term.type), 1}});
+        // A tag has nothing to write, so asking for it must not count as a change.
+        const Fetch fetch = writes(term) && term.type->size > 0 ? Fetch::write : Fetch::read;
+        out.terms.push_back({match_of(term.kind), fetch, {&out.types.emplace_back(term.type), 1}});
     }
     using enum Term::Kind;
     for (const Term::Kind filter : {with, without, any_of, including, changed}) {
@@ -55,6 +57,8 @@ const detail::QueryState& state_for(const World& world, std::span<const Term> te
     std::string key;
     for (const Term& term : terms) {
         SHOAL_REQUIRE(term.type, "a query has a term with no type");
+        SHOAL_REQUIRE(term.kind <= Term::Kind::changed, "a query has a term of the unknown kind ",
+                      static_cast<int>(term.kind));
         const auto address = std::bit_cast<std::array<char, sizeof(void*)>>(term.type);
         key.append(1, static_cast<char>(term.kind)).append(address.data(), address.size());
     }
@@ -79,8 +83,9 @@ void Query::each_chunk(FunctionRef<void(const Chunk&, std::span<const ColumnView
     std::vector<ColumnView> columns(fetched.size());
     for (detail::QueryCursor cursor(view_, 0, SIZE_MAX, false); cursor.next(arrays.data());) {
         for (std::size_t i = 0; i < fetched.size(); ++i) {
-            columns[i] = ColumnView(*fetched[i]->types.front(), arrays[i], cursor.chunk().size(),
-                                    arrays[i] && fetched[i]->fetch == detail::Term::Fetch::write);
+            const TypeInfo& type = *fetched[i]->types.front();
+            const bool writable = fetched[i]->fetch == detail::Term::Fetch::write || type.size == 0;
+            columns[i] = ColumnView(type, arrays[i], cursor.chunk().size(), writable);
         }
         visit(cursor.chunk(), columns);
     }

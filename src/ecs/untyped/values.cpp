@@ -12,6 +12,18 @@ void check_singleton_use(const World& world, const TypeInfo& type, bool write) {
     detail::check_use(storage, {&type, write, true}, &storage.archetype_at({}));
 }
 
+/// Fails a check unless a value of this type can be moved from `value`.
+void require_movable_value(const TypeInfo& type, const void* value) {
+    SHOAL_REQUIRE(type.operations.movable(), "values of ", type.name, " cannot be moved");
+    SHOAL_REQUIRE(value || type.size == 0, "the address of a value of ", type.name, " is null");
+}
+
+/// Fails a check for the singleton that queues a type of event, since readers and writers point into it.
+void refuse_event_channel(const TypeInfo& type) {
+    SHOAL_REQUIRE(!type.name.starts_with("shoal::detail::EventChannel<"), "the world keeps the singleton ", type.name,
+                  " itself: use an EventWriter or an EventReader");
+}
+
 }  // namespace
 
 Entity entity_at(const World& world, std::uint32_t index) {
@@ -28,7 +40,10 @@ bool is_engine_owned(const TypeInfo& type) { return is_managed(type) || type.nam
 
 bool fits_in_chunk(std::span<const TypeInfo* const> types) {
     std::vector<detail::ComponentKey> keys;
-    for (const TypeInfo* type : types) keys.push_back({type});
+    for (const TypeInfo* type : types) {
+        SHOAL_REQUIRE(type, "fits_in_chunk was given a null type");
+        keys.push_back({type});
+    }
     return detail::fits_a_chunk(keys);
 }
 
@@ -42,7 +57,13 @@ void* get_to_write(World& world, Entity entity, const TypeInfo& type) {
 
 void add(World& world, Entity entity, const TypeInfo& type, void* value) {
     detail::require_editable(type);
-    detail::WorldInternals::structural_changes(world).add(entity, type, value);
+    require_movable_value(type, value);
+    detail::StructuralChanges& structural = detail::WorldInternals::structural_changes(world);
+    if (type.kind == ComponentKind::shared) return structural.add(entity, type, value);
+    // `value` may be a component in this world, whose row the change moves or overwrites.
+    structural.storage().require_unfrozen("add ", &type);
+    structural.storage().require_alive(entity, "add", &type);
+    structural.add(entity, type, detail::ValueCopy(type, value, detail::ValueCopy::ByMoving{}).get());
 }
 
 bool remove(World& world, Entity entity, const TypeInfo& type) {
@@ -69,7 +90,10 @@ void set_enabled(World& world, Entity entity, const TypeInfo& type, bool enabled
 
 std::vector<Singleton> singletons(const World& world) {
     std::vector<Singleton> all;
-    for (const auto [type, value] : detail::WorldInternals::singletons(world).entries()) all.push_back({type, value});
+    for (const auto [type, value] : detail::WorldInternals::singletons(world).entries()) {
+        detail::check_use(detail::WorldInternals::storage(world), {.type = type, .singleton = true}, nullptr);
+        all.push_back({type, value});
+    }
     return all;
 }
 
@@ -79,29 +103,38 @@ const void* singleton(const World& world, const TypeInfo& type) {
 }
 
 void* singleton_to_write(World& world, const TypeInfo& type) {
+    refuse_event_channel(type);
     check_singleton_use(world, type, true);
     return detail::WorldInternals::singletons(world).find_to_write(type, detail::WorldInternals::storage(world).now());
 }
 
 bool singleton_written_since(const World& world, const TypeInfo& type, Checkpoint moment) {
     const detail::Singletons& all = detail::WorldInternals::singletons(world);
-    if (!all.find(type)) detail::Singletons::fail_missing(type);
+    if (!singleton(world, type)) detail::Singletons::fail_missing(type);
     return Checkpoint{all.written(type)} > moment;
 }
 
 void set_singleton(World& world, const TypeInfo& type, void* value) {
     SHOAL_REQUIRE(type.alignment <= detail::cache_line, "the singleton ", type.name, " is aligned to over 64 bytes");
-    if (!singleton_to_write(world, type))
-        detail::WorldInternals::storage(world).require_unfrozen("add the singleton ", &type);
-    detail::WorldInternals::singletons(world).set(type, value);
+    require_movable_value(type, value);
+    const detail::Storage& storage = detail::WorldInternals::storage(world);
+    detail::Singletons& all = detail::WorldInternals::singletons(world);
+    if (void* const present = singleton_to_write(world, type)) return replace(type, present, value);
+    storage.require_unfrozen("add the singleton ", &type);
+    all.set(type, value);
+    all.find_to_write(type, storage.now());  // A new singleton counts as written.
 }
 
 bool remove_singleton(World& world, const TypeInfo& type) {
+    refuse_event_channel(type);
     detail::WorldInternals::storage(world).require_unfrozen("remove the singleton ", &type);
     return detail::WorldInternals::singletons(world).remove(type);
 }
 
 void replace(const TypeInfo& type, void* target, void* source) {
+    require_movable_value(type, target);
+    require_movable_value(type, source);
+    if (target == source) return;
     detail::destroy_value(type, target);
     detail::move_value(type, target, source);
 }

@@ -7,10 +7,10 @@ namespace shoal::untyped {
 
 ColumnView ChunkView::column_to_write(World& world, std::size_t index) const {
     SHOAL_REQUIRE(&detail::WorldInternals::storage(world) == storage_, "the chunk is one of another world");
-    const detail::Column& found = header_->archetype->columns[index];
+    const detail::Column& found = detail::require_column(*header_->archetype, index);
     detail::require_writable(*found.type);
     detail::check_use(*storage_, {found.type, true}, header_->archetype);
-    storage_->touch(*header_, found.layout);
+    if (found.type->size > 0) storage_->touch(*header_, found.layout);
     return {*found.type, header_->value(found, 0), rows_, true};
 }
 

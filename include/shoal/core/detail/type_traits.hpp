@@ -56,6 +56,9 @@ struct ValueOperations {
     /// Visits the Entity fields of a value. Set only for a type that is not reflected and may hold an Entity.
     VisitEntities visit_entities = nullptr;
     bool copyable = true;
+
+    /// Whether a value can be moved: by copying its bytes, or else with `move`.
+    constexpr bool movable() const { return !destroy || move; }
 };
 
 template <class T>

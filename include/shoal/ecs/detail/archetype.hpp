@@ -120,7 +120,7 @@ struct ChunkHeader {
 /// The table of all entities that have one set of components and shared values. The table is dense: every chunk but the
 /// last is full, so the order of the entities does not depend on how many fit in a chunk.
 struct Archetype {
-    /// Lays out a chunk for these components.
+    /// Makes an empty archetype with these components, and computes the layout of its chunks.
     explicit Archetype(std::span<const ComponentKey> keys);
     Archetype(const Archetype&) = delete;
     Archetype& operator=(const Archetype&) = delete;

@@ -73,7 +73,8 @@ std::vector<Singleton> singletons(const World& world);
 
 /// The singleton of a type, or null if there is none.
 const void* singleton(const World& world, const TypeInfo& type);
-/// Like `singleton`, for writing: the call counts as a change.
+/// Like `singleton`, for writing: the call counts as a change. This and the calls that set and remove a singleton fail
+/// a check for the engine's queues of events.
 void* singleton_to_write(World& world, const TypeInfo& type);
 
 /// Whether a singleton has been set or handed out for writing since a `World::checkpoint`. Fails a check if there is

@@ -4,6 +4,21 @@
 
 #include <optional>
 
+namespace shoal::detail {
+
+/// Returns `index`, and fails a check unless it is below `count`. `what` names the thing that is counted.
+inline std::size_t require_index(std::size_t index, std::size_t count, const char* what) {
+    SHOAL_REQUIRE(index < count, "there is no ", what, " ", index, " in a view that has ", count);
+    return index;
+}
+
+/// One column of an archetype. Fails a check if the index is past the last.
+inline const Column& require_column(const Archetype& archetype, std::size_t index) {
+    return archetype.columns[require_index(index, archetype.column_count, "column")];
+}
+
+}  // namespace shoal::detail
+
 namespace shoal::untyped {
 
 /// The values of one component in one chunk, as bytes. The view lasts until the next structural change.
@@ -15,28 +30,37 @@ public:
     ColumnView(const TypeInfo& type, const void* first, std::size_t rows, bool writable)
         : type_(&type),
           first_(static_cast<std::byte*>(const_cast<void*>(first))),
-          stride_(detail::stride_of(type)),
+          stride_(first ? detail::stride_of(type) : 0),
           rows_(rows),
-          writable_(writable) {}
+          writable_(writable && first) {}
 
     /// False for an absent column, such as that of an optional term which the chunk lacks.
     explicit operator bool() const { return first_ != nullptr; }
     /// The component's type. Fails a check for a default-constructed view.
-    const TypeInfo& type() const { return *type_; }
+    const TypeInfo& type() const {
+        SHOAL_REQUIRE(type_, "a view of no column has no type");
+        return *type_;
+    }
 
-    /// The bytes from one row's value to the next. Zero for a tag, and for a shared or chunk component, whose one value
-    /// serves all rows.
+    /// The bytes from one row's value to the next. Zero for a tag, an absent column, and a shared or chunk component,
+    /// whose one value serves all rows.
     std::size_t stride() const { return stride_; }
 
     /// The value of one row, or null if the column is absent. With checks on, a row past the end fails a check.
-    const void* at(std::size_t row) const { return first_ + row * stride_; }
+    const void* at(std::size_t row) const {
+        if (checks_enabled && first_) detail::require_index(row, rows_, "row");
+        return first_ + row * stride_;
+    }
     /// The bytes of all rows, or of the one value of a shared or chunk component. Empty for a tag or an absent column.
     std::span<const std::byte> bytes() const {
         return {first_, !first_ ? 0 : stride_ > 0 ? rows_ * stride_ : type_->size};
     }
 
     /// Like `at`, for writing. Fails a check unless the column was asked for to write, and has that row.
-    void* at_to_write(std::size_t row) const { return bytes_to_write().data() + row * stride_; }
+    void* at_to_write(std::size_t row) const {
+        std::byte* const first = bytes_to_write().data();
+        return first + detail::require_index(row, rows_, "row") * stride_;
+    }
     /// Like `bytes`, for writing. Fails a check unless the column is present and was asked for to write.
     std::span<std::byte> bytes_to_write() const {
         SHOAL_REQUIRE(writable_, "the column ", type_ ? type_->name : "that is absent", " was not asked for to write");
@@ -62,7 +86,7 @@ public:
 
     /// The values of one column, for reading.
     ColumnView column(std::size_t index) const {
-        const detail::Column& found = header_->archetype->columns[index];
+        const detail::Column& found = detail::require_column(*header_->archetype, index);
         detail::check_use(*storage_, {found.type, false}, header_->archetype);
         return {*found.type, found.shared ? found.shared.get() : header_->value(found, 0), rows_, false};
     }
@@ -71,10 +95,14 @@ public:
     /// may write. Fails a check for a shared or managed component.
     ColumnView column_to_write(World& world, std::size_t index) const;
 
-    /// The enable bit of one row. True for every row of a component that is not enableable.
+    /// The enable bit of one row. True for every row of a component that is not enableable. A row past the last fails a
+    /// check.
     bool enabled(std::size_t column, std::size_t row) const {
-        const detail::Column& found = header_->archetype->columns[column];
-        return found.type->kind != ComponentKind::enableable || detail::Bit(header_->bits(found.layout), row).get();
+        const detail::Column& found = detail::require_column(*header_->archetype, column);
+        detail::require_index(row, rows_, "row");
+        if (found.type->kind != ComponentKind::enableable) return true;
+        detail::check_use(*storage_, {found.type, false}, header_->archetype);
+        return detail::Bit(header_->bits(found.layout), row).get();
     }
 
     /// When an entity last entered or left the chunk. The result is greater than any `World::checkpoint` from before
@@ -82,7 +110,7 @@ public:
     Checkpoint rearranged() const { return Checkpoint{header_->rearranged}; }
     /// When a column was last handed out for writing. A change filter takes the later of this and `rearranged`.
     Checkpoint written(std::size_t column) const {
-        return Checkpoint{header_->written(header_->archetype->columns[column].layout)};
+        return Checkpoint{header_->written(detail::require_column(*header_->archetype, column).layout)};
     }
 
 private:
@@ -113,12 +141,15 @@ public:
     /// The number of entities.
     std::size_t size() const { return archetype_->size(); }
     /// The entity in one row, counting across all chunks.
-    Entity entity(std::size_t row) const { return chunk(row / chunk_capacity()).entities()[row % chunk_capacity()]; }
+    Entity entity(std::size_t row) const {
+        detail::require_index(row, size(), "row");
+        return chunk(row / chunk_capacity()).entities()[row % chunk_capacity()];
+    }
 
     /// The number of components, with the tags and the shared ones. The order of the columns may differ between runs.
     std::size_t column_count() const { return archetype_->columns.size(); }
     /// The component in one column.
-    const TypeInfo& type(std::size_t column) const { return *archetype_->columns[column].type; }
+    const TypeInfo& type(std::size_t column) const { return *detail::require_column(*archetype_, column).type; }
     /// The components of all columns, in order.
     std::vector<const TypeInfo*> types() const;
     /// Whether the archetype has a component.
@@ -131,7 +162,7 @@ public:
     /// The world's one copy of the value of a shared component, which stays alive while a copy of this pointer does.
     /// Null for other kinds.
     const std::shared_ptr<const void>& shared_value(std::size_t column) const {
-        return archetype_->columns[column].shared;
+        return detail::require_column(*archetype_, column).shared;
     }
 
     /// The number of entities in a full chunk.
@@ -140,6 +171,7 @@ public:
     std::size_t chunk_count() const { return archetype_->used_chunks; }
     /// One of the chunks that have entities.
     ChunkView chunk(std::size_t index) const {
+        detail::require_index(index, chunk_count(), "chunk");
         return {*storage_, storage_->chunk(archetype_->chunks[index]), archetype_->rows_in(index)};
     }
     /// The number of chunks that the archetype holds, the spare ones too.
