@@ -1,4 +1,7 @@
+#include <shoal/core/read_log.hpp>
+
 #include <csignal>
+#include <filesystem>
 
 #include "support/checks.hpp"
 #include "support/temp_folder.hpp"

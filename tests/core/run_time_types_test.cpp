@@ -1,5 +1,8 @@
 // The type registry, and values whose types are known only at run time.
 
+#include <shoal/core/type_registry.hpp>
+#include <shoal/core/value_array.hpp>
+
 #include <memory>
 
 #include "support/checks.hpp"

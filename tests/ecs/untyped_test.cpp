@@ -271,7 +271,6 @@ TEST(Untyped, BadValuesAndTypesChangeNothing) {
     EXPECT_CHECK(untyped::remove_singleton(world, channel), "use an EventWriter");
     EXPECT_CHECK(untyped::singleton_to_write(world, channel), "use an EventWriter");
     EXPECT_CHECK(query_of(world, {{with, &type_info<Entity>}}), "cannot be a component");
-    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): a language binding may pass any number.
     EXPECT_CHECK(query_of(world, {{static_cast<untyped::Term::Kind>(40), &type_info<Health>}}), "unknown kind 40");
     EXPECT_EQ(world.state_hash(), hash);
     EXPECT_EQ(name.text, "kept");

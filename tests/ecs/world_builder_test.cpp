@@ -1,3 +1,4 @@
+#include <shoal/core/type_registry.hpp>
 #include <shoal/ecs/serialization.hpp>
 
 #include "ecs/components.hpp"

@@ -3,8 +3,7 @@
 #include <shoal/core/detail/pages.hpp>
 #include <shoal/core/type_info.hpp>
 
-#include <algorithm>
-#include <cstring>
+#include <utility>
 
 namespace shoal {
 

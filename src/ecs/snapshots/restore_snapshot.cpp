@@ -1,3 +1,4 @@
+#include <algorithm>
 
 #include "ecs/snapshots/chunked_array.hpp"
 #include "ecs/snapshots/snapshot_data.hpp"

@@ -27,21 +27,21 @@ struct NamedReader {
 /// The readers of a channel, with names that are the same in another process. A reader that is no system's parameter is
 /// named by its position among such readers.
 std::vector<NamedReader> readers_of(const World& world, const EventChannelBase& channel) {
-    std::vector<NamedReader> reader_slots;
+    std::vector<NamedReader> readers;
     each_node(world, [&](const ScheduleNode& node, const std::string& name) {
         if (!node.system) return;
         int count = 0;
         for (const SystemRequirements::ReaderSlot& slot : node.system->reader_slots) {
             if (slot.channel != &channel) continue;
-            reader_slots.push_back({slot.index, node.is_simulation() ? concat({name, "#", count++}) : ""});
+            readers.push_back({slot.index, node.is_simulation() ? concat({name, "#", count++}) : ""});
         }
     });
     int others = 0;
     for (const std::size_t slot : channel.readers.used_slots()) {
-        if (std::ranges::count(reader_slots, slot, &NamedReader::slot) == 0)
-            reader_slots.push_back({slot, concat({"#", others++})});
+        if (std::ranges::count(readers, slot, &NamedReader::slot) == 0)
+            readers.push_back({slot, concat({"#", others++})});
     }
-    return reader_slots;
+    return readers;
 }
 
 Status add_backlog(ScheduleProgress& progress, const World& world, const EventChannelBase& channel) {
@@ -152,12 +152,12 @@ std::vector<std::string> what_would_be_lost(const ScheduleProgress& progress, co
             concat({"the system '", system.name, "' was switched off, but this program has none of that name"}));
     }
     for (const ScheduleProgress::UnreadEvents& backlog : progress.unread_events) {
-        std::vector<NamedReader> reader_slots;
+        std::vector<NamedReader> readers;
         for (const EventChannelBase* channel : WorldInternals::attachments(world).channels) {
-            if (channel->event_type() == backlog.events.type()) reader_slots = readers_of(world, *channel);
+            if (channel->event_type() == backlog.events.type()) readers = readers_of(world, *channel);
         }
         for (const ScheduleProgress::Reader& reader : backlog.readers) {
-            if (reader.unread == 0 || std::ranges::count(reader_slots, reader.name, &NamedReader::name) > 0) continue;
+            if (reader.unread == 0 || std::ranges::count(readers, reader.name, &NamedReader::name) > 0) continue;
             losses.push_back(concat({"unread events of the type ", backlog.events.type().name,
                                      " are left out, since this program lacks their reader '", reader.name, "'"}));
         }
