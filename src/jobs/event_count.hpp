@@ -46,7 +46,8 @@ private:
     bool advance() {
         ++epoch_;
         if (sleepers_.load() == 0) return false;
-        // A sleeper holds the mutex from its last look at the epoch until it is asleep.
+        // Taking the mutex prevents a lost wake-up: a sleeper holds it from its last look at the epoch until it is
+        // asleep.
         const std::lock_guard lock(mutex_);
         return true;
     }

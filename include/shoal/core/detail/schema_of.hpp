@@ -156,9 +156,9 @@ constexpr Schema record_schema(std::string_view name, std::span<const Field> fie
 // The body of SHOAL_REFLECT. `entry` is the address of the type's TypeRegistration, which is instantiated just by being
 // mentioned.
 //
-// A forgotten field shows in one of three ways. A plain struct takes one more `{}` than there are names. A type with
-// constructors is mostly too large for the named fields. Where the forgotten one is small enough to pass for padding,
-// the structured binding has too few names, and the compiler quotes its line.
+// A field that SHOAL_REFLECT leaves out shows in one of three ways. A plain struct takes one more `{}` than there are
+// names. A type with constructors is mostly too large for the named fields. Where the forgotten one is small enough to
+// pass for padding, the structured binding has too few names, and the compiler quotes its line.
 #define SHOAL_DETAIL_REFLECT(entry, Type, ...)                                                                        \
     [[maybe_unused]] inline const ::shoal::Schema& shoal_schema(::shoal::detail::SchemaTag<Type>) {                   \
         using ShoalOwner [[maybe_unused]] = Type;                                                                     \

@@ -4,7 +4,7 @@
 
 namespace shoal::detail {
 
-// GCC leaves a function's own namespace out of the names in its signature, so no type may be declared in this one.
+// GCC leaves a function's own namespace out of the type names in its signature, so no type may be declared in `naming`.
 namespace naming {
 template <class T>
 constexpr const char* signature_with() {
