@@ -5,6 +5,7 @@
 #include <shoal/ecs/snapshot.hpp>
 #include <shoal/ecs/untyped/views.hpp>
 
+#include <algorithm>
 #include <string>
 #include <unordered_map>
 

@@ -2,6 +2,9 @@
 
 #include <shoal/ecs/detail/query_cursor.hpp>
 
+#include <algorithm>
+#include <bit>
+
 #include "ecs/queries/query_cache.hpp"
 #include "ecs/untyped/requirements.hpp"
 
