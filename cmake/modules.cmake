@@ -1,18 +1,20 @@
 # How the libraries that cmake/layers.cmake declares are built.
 
-# shoal_check_includes(<target> <own folder> <visible modules> <folder>...)
+# shoal_check_includes(<target> <its folder in src> <visible modules> <folder to check>...)
 #
 # Fails the build of a target if a file in those folders includes a header that is not its to include.
 function(shoal_check_includes target own visible)
     list(TRANSFORM ARGN APPEND /*.?pp OUTPUT_VARIABLE patterns)
     file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns})
+    file(GLOB umbrella ${PROJECT_SOURCE_DIR}/include/shoal/${own}.hpp)
+    list(APPEND files ${umbrella})
     set(stamp ${CMAKE_CURRENT_BINARY_DIR}/${target}.includes)
     add_custom_command(
         OUTPUT ${stamp}
         COMMAND ${CMAKE_COMMAND} -DMODULE=${own} "-DVISIBLE=${visible}" "-DFILES=${files}" -P
                 ${PROJECT_SOURCE_DIR}/cmake/check_includes.cmake
         COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
-        DEPENDS ${files}
+        DEPENDS ${files} ${PROJECT_SOURCE_DIR}/cmake/check_includes.cmake
         COMMENT "Checking what ${own} includes"
         VERBATIM)
     target_sources(${target} PRIVATE ${stamp})

@@ -117,15 +117,25 @@ if(SHOAL_GRAPHICS)
     shoal_python_test(debugger_window command/test_debugger.py)
 endif()
 if(NOT SHOAL_SANITIZE)
+    shoal_python_test(tag command/test_tag.py)
     shoal_python_test(build build/test_build.py)
     shoal_python_test(manual build/test_manual.py)
     shoal_python_test(outside outside/test_outside.py)
-    set_tests_properties(outside PROPERTIES COST 100)  # The longest starts first.
+    set_tests_properties(outside PROPERTIES COST 100)  # The longest start first.
+    if(SHOAL_GRAPHICS)
+        shoal_python_test(seams outside/test_seams.py)
+        set_tests_properties(seams PROPERTIES COST 100)
+    endif()
 endif()
 
-# Mesa never frees a few blocks, and is unloaded before a report could name it and have them suppressed.
-if(SHOAL_GRAPHICS)
-    set_property(TEST crowd danmaku_command microworld_command physics_command whales_command online render window
-                      debugger debugger_window APPEND PROPERTY ENVIRONMENT
-                      ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0)
+if(SHOAL_SANITIZE MATCHES "^address" AND SHOAL_GRAPHICS)
+    add_library(test_leak_support OBJECT support/leak_suppressions.cpp)
+    add_executable(test_leak support/leak.cpp)
+    target_link_libraries(test_leak PRIVATE shoal::render)
+    foreach(program shoal test_debugger test_leak test_render test_runner)
+        target_sources(${program} PRIVATE $<TARGET_OBJECTS:test_leak_support>)
+    endforeach()
+    add_test(NAME leak_is_reported COMMAND test_leak)
+    set_tests_properties(leak_is_reported PROPERTIES PASS_REGULAR_EXPRESSION " 4321 byte\\(s\\) leaked in 1 allocation")
+    set_property(TEST window APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=verify_asan_link_order=0)  # It preloads a library.
 endif()

@@ -29,6 +29,14 @@ def compile_text(source, *flags):
 
 
 class Headers(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        """Most of a small program's time goes on <shoal/ecs.hpp>, so that is read once."""
+        header = pathlib.Path(cls.enterClassContext(tempfile.TemporaryDirectory())) / "ecs.hpp"
+        header.write_text("#include <shoal/ecs.hpp>\n")
+        subprocess.run([os.environ["CXX"], "-std=c++20", f"-I{ROOT}/include", header, "-o", f"{header}.gch"], check=True)
+        cls.quick = ("-include", header)
+
     def test_compile_without_exceptions_or_rtti(self):
         source = "".join(f"#include <shoal/{header.name}>\n" for header in (ROOT / "include/shoal").glob("*.hpp"))
         result = compile_text(source + (ROOT / "examples/systems.cpp").read_text(), "-fno-exceptions", "-fno-rtti")
@@ -37,7 +45,8 @@ class Headers(unittest.TestCase):
     def test_include_no_outside_library_but_glm(self):
         for header in (ROOT / "include").rglob("*.hpp"):
             for included in re.findall(r"#include [<\"](.+)[>\"]", header.read_text()):
-                self.assertRegex(included, r"^(shoal/.*|glm/.*|[a-z_]+)$", header)
+                is_for_kernels = header.name.endswith("-inl.hpp") and included.startswith("hwy/")
+                self.assertTrue(is_for_kernels or re.fullmatch(r"shoal/.*|glm/.*|[a-z_]+", included), (header, included))
 
     def test_a_mistake_gives_one_error_that_explains_it(self):
         mistakes = [
@@ -76,7 +85,7 @@ class Headers(unittest.TestCase):
             ('schedule.add("a", [](auto) {});', "cannot be auto"),
         ]
         with concurrent.futures.ThreadPoolExecutor(2) as pool:
-            results = pool.map(lambda mistake: compile_text(PRELUDE + mistake[0] + "}"), mistakes)
+            results = pool.map(lambda mistake: compile_text(PRELUDE + mistake[0] + "}", *self.quick), mistakes)
         for (statement, phrase), result in zip(mistakes, results):
             with self.subTest(statement):
                 errors = [line for line in result.stderr.splitlines() if "error:" in line]
@@ -111,7 +120,7 @@ class Headers(unittest.TestCase):
         for definition in types:
             source = f"#include <shoal/core.hpp>\n{definition}\nSHOAL_REFLECT(A, x{', z' * ('z' in definition)});"
             with self.subTest(definition), concurrent.futures.ThreadPoolExecutor(2) as pool:
-                refused, *excused = pool.map(lambda excuse, source=source: compile_text(source % excuse), excuses)
+                refused, *excused = pool.map(lambda excuse, source=source: compile_text(source % excuse, *self.quick), excuses)
                 self.assertIn("leaves out a field", refused.stderr)
                 self.assertEqual([result.stderr for result in excused], ["", ""])
 
@@ -150,13 +159,22 @@ class Layers(unittest.TestCase):
         for source in (ROOT / "src").rglob("*.?pp"):
             self.assertNotRegex(source.read_text(), r"#include <(?!shoal/)\S*/(impl|detail|internal|bits)/", source)
 
-    def test_a_module_cannot_include_one_that_it_does_not_use(self):
+    def test_the_build_refuses_a_module_that_is_not_used_and_any_back_door(self):
+        cases = [("app", "#include <shoal/core/check.hpp>", True),
+                 ("app", "#include <shoal/transform.hpp>", False),
+                 ("ecs", '#include "ecs/storage/chunk_pool.hpp"', True),
+                 ("app", '#include "ecs/storage/chunk_pool.hpp"', False),
+                 ("app", "#include <ecs/storage/chunk_pool.hpp>", False),
+                 ("app", '#include "../ecs/storage/chunk_pool.hpp"', False),
+                 ("command", '#include "runner/screen.hpp"', False),
+                 ("ecs", "WorldInternals::storage(world);", True),
+                 ("app", "detail::WorldInternals::storage(world);", False)]
         with tempfile.NamedTemporaryFile("w") as source:
-            for line, allowed in [("<shoal/core/check.hpp>", True), ("<shoal/app.hpp>", False), ('"render/gl.hpp"', False)]:
-                pathlib.Path(source.name).write_text(f"#include {line}\n")
-                result = subprocess.run(["cmake", "-DMODULE=ecs", "-DVISIBLE=ecs;core", f"-DFILES={source.name}", "-P",
-                                         ROOT / "cmake/check_includes.cmake"], capture_output=True, check=False)
-                self.assertEqual(result.returncode == 0, allowed, line)
+            for module, line, allowed in cases:
+                pathlib.Path(source.name).write_text(line + "\n")
+                result = subprocess.run(["cmake", f"-DMODULE={module}", "-DVISIBLE=app;ecs;core", f"-DFILES={source.name}",
+                                         "-P", ROOT / "cmake/check_includes.cmake"], capture_output=True, check=False)
+                self.assertEqual(result.returncode == 0, allowed, (module, line))
 
 
 if __name__ == "__main__":

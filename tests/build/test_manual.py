@@ -75,7 +75,7 @@ class Manual(unittest.TestCase):
     def test_each_module_has_a_page_that_the_readme_lists(self):
         readme = (ROOT / "README.md").read_text()
         for header in (ROOT / "include/shoal").glob("*.hpp"):
-            self.assertIn(f"(docs/{header.stem}.md)", readme)
+            self.assertIn(f"(docs/{'formats' if header.stem == 'container' else header.stem}.md)", readme)
         for page in (ROOT / "docs").glob("*.md"):
             self.assertIn(f"(docs/{page.name})", readme)
 

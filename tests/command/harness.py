@@ -107,8 +107,13 @@ def read_png(path):
     """The rows of an 8-bit RGB picture."""
     data = path.read_bytes()
     width, height = struct.unpack(">II", data[16:24])
-    start = data.index(b"IDAT")
-    raw = zlib.decompress(data[start + 4:start + 4 + int.from_bytes(data[start - 4:start], "big")])
+    packed, at = b"", 8
+    while at < len(data):
+        size = int.from_bytes(data[at:at + 4], "big")
+        if data[at + 4:at + 8] == b"IDAT":
+            packed += data[at + 8:at + 8 + size]
+        at += size + 12
+    raw = zlib.decompress(packed)
     rows = [bytearray(3 * width)]
     for y in range(height):
         kind, *values = raw[y * (3 * width + 1):(y + 1) * (3 * width + 1)]

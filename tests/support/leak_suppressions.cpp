@@ -1,0 +1,12 @@
+// Lets LeakSanitizer check a program that draws, by leaving out what the graphics driver never frees.
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the names are those of the runtime.
+extern "C" const char* __lsan_default_suppressions() {
+    return "leak:_dri.so\nleak:libEGL_mesa.so\nleak:libGLX_mesa.so\nleak:libgallium\nleak:libLLVM\n";
+}
+
+extern "C" const char* __lsan_default_options() { return "print_suppressions=0"; }
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
+/// Keeps every library loaded. The driver would otherwise be gone before the check, and a report could not name it.
+extern "C" int dlclose(void* /*library*/) { return 0; }
