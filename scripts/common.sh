@@ -16,6 +16,10 @@ test_packages=(
     "${build_packages[@]}" libbenchmark-dev libbullet-dev libgtest-dev libturbojpeg0-dev
     doxygen dpkg-dev file git python3 xvfb xdotool
 )
+lint_packages=(clang-format-19 clang-tidy-22 clang-22)
+
+# The loaders of files, and then the readers of packets.
+fuzz_targets=(scene save replay gltf model snapshots inputs letters)
 
 # Installs those of the named Debian packages that are missing. Elsewhere it lists them all, and lets the build try.
 need_packages() {
