@@ -47,6 +47,10 @@ function(_shoal_prepare_unity directory)
     endforeach()
 endfunction()
 
+# It is the default for users too: it takes a fraction of the time, and it is the build that every change is tested in.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set(CMAKE_UNITY_BUILD ON)
+endif()
 if(CMAKE_UNITY_BUILD)
     set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
     add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wunused-const-variable=2>)  # Clang sees none in an included file.

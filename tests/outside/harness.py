@@ -26,7 +26,7 @@ class Outside(unittest.TestCase):
         return done.stdout if status == 0 else " ".join(done.stderr.split())
 
     def configure(self, project, *flags, status=0):
-        return self.call("cmake", "-S", HERE / project, "-B", "build", "-GNinja", "-DCMAKE_UNITY_BUILD=ON", *NO_LIBRARIES,
+        return self.call("cmake", "-S", HERE / project, "-B", "build", "-GNinja", *NO_LIBRARIES,
                          *flags, status=status)
 
     def build_and_run(self):
