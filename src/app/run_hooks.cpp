@@ -14,8 +14,8 @@ void RunHooks::protect(std::string_view path) {
     if (!path.empty()) files_.push_back(absolute_path(path));
 }
 
-void RunHooks::add_entry(detail::ExternalEntry entry) {
-    std::vector<detail::ExternalEntry>& entries = serialization::external_state(world_);
+void RunHooks::add_entry(detail::ExternalStateEntry entry) {
+    std::vector<detail::ExternalStateEntry>& entries = serialization::external_state(world_);
     SHOAL_REQUIRE(std::ranges::none_of(entries, [&](const auto& added) { return *added.type == *entry.type; }),
                   "the external state ", entry.type->name, " was added twice");
     // A save that was loaded before this plugin was added has left the value among the singletons.

@@ -1,6 +1,6 @@
 #include <shoal/app/settings.hpp>
 
-#include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/detail/scope_guard.hpp>
 #include <shoal/core/float_mode.hpp>
 #include <shoal/core/suggest.hpp>
 
@@ -163,7 +163,7 @@ Status Settings::assign(std::span<const Assignment> assignments, FunctionRef<boo
         };
         bool kept = false;
         exchange_all();
-        const detail::OnExit undo([&] {
+        const detail::ScopeGuard undo([&] {
             if (!kept) exchange_all();
         });
         for (Function<Status()>& rule : rules_) {

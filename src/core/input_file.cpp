@@ -1,6 +1,6 @@
 #include <shoal/core/input_file.hpp>
 
-#include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/detail/scope_guard.hpp>
 #include <shoal/core/read_log.hpp>
 
 #include <cerrno>
@@ -23,7 +23,7 @@ Result<std::string> read_file(std::string_view path, std::uint64_t max_bytes,
     const std::filesystem::path name = native_path(path);
     std::FILE* const file = detail::open_file(name, detail::FileAccess::read);
     if (!file) return cannot_read(std::generic_category().message(errno));
-    const detail::OnExit close([file] { std::fclose(file); });
+    const detail::ScopeGuard close([file] { std::fclose(file); });
     ReadLog::note(path);
 
     std::string bytes;

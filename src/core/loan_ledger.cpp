@@ -46,7 +46,7 @@ void LoanLedger::take_back(std::uint32_t slot) {
     --counts.lent;
 }
 
-bool LoanLedger::is_sound() const {
+bool LoanLedger::is_valid() const {
     std::vector<bool> listed(slots.size());
     const auto is_new = [&](std::uint32_t slot, bool lent) {
         if (slot >= slots.size() || listed[slot]) return false;

@@ -1,6 +1,6 @@
 #include "debugger/gui.hpp"
 
-#include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/detail/scope_guard.hpp>
 #include <shoal/core/input_file.hpp>
 
 #include <SDL.h>
@@ -36,7 +36,7 @@ struct Gui::Backend {
     [[nodiscard]] auto enter() const {
         ImGuiContext* const outer = ImGui::GetCurrentContext();
         ImGui::SetCurrentContext(context);
-        return OnExit([outer] { ImGui::SetCurrentContext(outer); });
+        return ScopeGuard([outer] { ImGui::SetCurrentContext(outer); });
     }
 
     explicit Backend(SDL_Window* window) {

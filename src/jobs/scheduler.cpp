@@ -2,7 +2,7 @@
 
 #include <shoal/core/check.hpp>
 #include <shoal/core/detail/catch_failure.hpp>
-#include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/detail/scope_guard.hpp>
 #include <shoal/core/float_mode.hpp>
 #include <shoal/jobs/detail/context.hpp>
 
@@ -40,13 +40,13 @@ auto enter_job(const JobContext& context, WorkOrigin origin, bool background) {
     this_thread.background = background;
     this_thread.context = context;
     this_thread.origin = origin;
-    return OnExit([outer] { this_thread = outer; });
+    return ScopeGuard([outer] { this_thread = outer; });
 }
 
 /// Gives the calling thread its role until the result is destroyed. A thread that the host owns then gets its old state
 /// back.
 auto enter_thread(const ThreadState& role) {
-    return OnExit([outer = std::exchange(this_thread, role)] { this_thread = outer; });
+    return ScopeGuard([outer = std::exchange(this_thread, role)] { this_thread = outer; });
 }
 
 std::size_t thread_count_for(const JobOptions& options) {

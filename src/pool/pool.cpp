@@ -1,6 +1,6 @@
 #include <shoal/pool/pool.hpp>
 
-#include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/detail/scope_guard.hpp>
 
 #include <algorithm>
 #include <ranges>
@@ -131,7 +131,7 @@ private:
                 stock().ledger.retire();
             }
         };
-        const detail::OnExit also_if_it_throws(update_ledger);
+        const detail::ScopeGuard also_if_it_throws(update_ledger);
         return world_.has<Pooled>(instance) && recycler_.revive(instance, prefab_) ? instance : Entity{};
     }
 

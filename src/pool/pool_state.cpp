@@ -5,7 +5,7 @@
 namespace shoal::detail {
 
 Status PoolStock::shoal_validate(const World& world, Entity owner) const {
-    if (!owner || instances.size() != ledger.slots.size() || !ledger.is_sound())
+    if (!owner || instances.size() != ledger.slots.size() || !ledger.is_valid())
         return Error{"its books do not add up"};
     std::vector<bool> is_idle(instances.size());
     for (const std::uint32_t slot : ledger.idle) is_idle[slot] = true;

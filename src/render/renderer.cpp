@@ -1,7 +1,7 @@
 #include "render/renderer.hpp"
 
 #include <shoal/app/time.hpp>
-#include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/detail/scope_guard.hpp>
 #include <shoal/ecs/world.hpp>
 #include <shoal/jobs/job_system.hpp>
 #include <shoal/jobs/timeline.hpp>
@@ -143,7 +143,7 @@ void Renderer::run_passes(Stage stage, const RenderFrame& frame, const SceneTarg
     reset();
     // By index, since a pass may add another.
     for (std::size_t index = 0; index < passes_.size(); ++index) {  // NOLINT(modernize-loop-convert)
-        const OnExit even_after_an_exception(reset);
+        const ScopeGuard even_after_an_exception(reset);
         (passes_[index].get()->*stage)(frame);
     }
 }

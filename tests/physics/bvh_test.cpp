@@ -57,7 +57,7 @@ TEST(Bvh, FindsWhatAllPairsFinds) {
                     trees[0].find_pairs(trees[1], jobs, collector);
                     trees[1].find_pairs(trees[1], jobs, collector);
                 });
-                detail::PlainVector<IdPair> spare;
+                detail::UninitializedVector<IdPair> spare;
                 radix_sort(found, spare, jobs, std::identity());
                 ASSERT_TRUE(std::ranges::equal(found, expected)) << seed << " " << count << " " << simd.name();
             }

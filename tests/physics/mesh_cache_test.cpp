@@ -1,6 +1,6 @@
 #include <shoal/physics.hpp>
 
-#include "ecs/shared_values.hpp"
+#include "ecs/storage/shared_values.hpp"
 #include "physics/shapes/triangle_mesh.hpp"
 #include "support/checks.hpp"
 
@@ -34,7 +34,7 @@ TEST(MeshCache, ServesTilesThatComeAndGo) {
         world.destroy(floor);
         app.tick();
         EXPECT_FLOAT_EQ(space.cast_ray({{0, 100, 0}, {0, -1, 0}}).distance, 100 - height) << "as at its update";
-        EXPECT_LE(detail::Inside::storage(world).shared_values().size(), 2U);
+        EXPECT_LE(detail::WorldInternals::storage(world).shared_values().size(), 2U);
     }
 }
 

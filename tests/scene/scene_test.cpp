@@ -31,6 +31,25 @@ struct Sprite {
     std::string follows;
 };
 SHOAL_REFLECT(Sprite, file, follows);
+
+// Each compiles, as long as no C++ uses it as a component.
+struct EmptyShared {
+    static constexpr auto shoal_kind = shoal::ComponentKind::shared;
+    bool operator==(const EmptyShared&) const = default;
+};
+SHOAL_REFLECT(EmptyShared);
+struct OwningChunk {
+    static constexpr auto shoal_kind = shoal::ComponentKind::chunk;
+    std::string text;
+};
+SHOAL_REFLECT(OwningChunk, text);
+struct Unmovable {
+    Unmovable() = default;
+    Unmovable(const Unmovable&) = default;
+    Unmovable(Unmovable&&) = delete;
+    std::string text;
+};
+SHOAL_REFLECT(Unmovable, text);
 }  // namespace mine
 
 namespace yours {
@@ -442,6 +461,13 @@ TEST_F(Scenes, EditedSingletonsFollowTheFileAndTheOthersKeepTheirState) {
         support::mentions(edit("Health.luck = 4\n[settings]\ngame.points = 8"), {"Health is", "game.points will"}));
     EXPECT_EQ(std::tuple(health.luck, health.points, edits.count), std::tuple(4.0, 3, 2));
     EXPECT_EQ(world.singleton<Tally>().heard, 40U);
+}
+
+TEST_F(Scenes, RefuseATypeThatCannotBeStoredWithAnErrorAndNoFailedCheck) {
+    EXPECT_ERROR(add("entities.a.EmptyShared = {}"), "level.toml:1:", "cannot be a component");
+    EXPECT_ERROR(add("entities.a.OwningChunk = {}"), "level.toml:1:", "cannot be a component");
+    EXPECT_ERROR(add("entities.a.Unmovable = {}"), "level.toml:1:", "cannot be copied");
+    EXPECT_ERROR(add("singletons.Unmovable = {}"), "level.toml:1:", "cannot be copied");
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ public:
                           !detail::is_transient<T>,
                       "External state must be a copyable type with a default value, named by SHOAL_REFLECT");
         SHOAL_REQUIRE(state.load, "the external state ", type_info<T>.name, " needs a function to load it");
-        detail::ExternalEntry entry{&type_info<T>, {}, {}, std::move(state.has_own_file)};
+        detail::ExternalStateEntry entry{&type_info<T>, {}, {}, std::move(state.has_own_file)};
         if (state.save)
             entry.save = [save = std::move(state.save)](void* value) mutable { *static_cast<T*>(value) = save(); };
         entry.load = [load = std::move(state.load)](const void* value) mutable {
@@ -69,7 +69,7 @@ public:
     Status close();
 
 private:
-    void add_entry(detail::ExternalEntry entry);
+    void add_entry(detail::ExternalStateEntry entry);
 
     World& world_;
     std::vector<std::string> files_;

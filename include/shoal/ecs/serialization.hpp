@@ -85,7 +85,7 @@ Result<ScheduleProgress> capture_progress(const World& world, VersionRanks& rank
 std::vector<Entity> unused_ids(const World& world);
 
 /// The state outside the world that belongs in its saves. `RunHooks::add_state` adds to it.
-std::vector<detail::ExternalEntry>& external_state(World& world);
+std::vector<detail::ExternalStateEntry>& external_state(World& world);
 
 // Reading a world from a file.
 

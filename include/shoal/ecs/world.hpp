@@ -17,7 +17,7 @@ class EventChannelBase;
 class ScheduleState;
 
 /// State outside a world that its saves hold, without its C++ type. See `RunHooks::add_state`.
-struct ExternalEntry {
+struct ExternalStateEntry {
     const TypeInfo* type;
     /// Assigns the present state to `value`, an object of `type`. Empty for state that is only ever loaded.
     Function<void(void* value)> save;
@@ -29,7 +29,7 @@ struct ExternalEntry {
 struct WorldAttachments {
     std::vector<ScheduleState*> schedules;
     std::vector<EventChannelBase*> channels;
-    std::vector<ExternalEntry> external;
+    std::vector<ExternalStateEntry> external;
     /// Tells which singletons the world's owner needs; see `serialization::require_singletons`. It may be empty.
     Function<bool(const TypeInfo& type, const void* value)> relies_on;
     std::uint64_t restores = 0;

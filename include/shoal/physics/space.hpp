@@ -82,9 +82,9 @@ namespace detail {
 
 template <>
 struct Parameter<const Space&> : ParameterDefaults {
-    explicit Parameter(Binding binding) : space(binding.world) { declare_collider_reads(binding); }
+    explicit Parameter(ParameterContext binding) : space(binding.world) { declare_collider_reads(binding); }
 
-    const Space& argument(const Sources& /*sources*/) {
+    const Space& argument(const RunContext& /*sources*/) {
         space.update();
         return space;
     }

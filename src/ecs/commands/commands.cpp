@@ -1,6 +1,6 @@
 #include <shoal/ecs/commands.hpp>
 
-#include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/detail/scope_guard.hpp>
 #include <shoal/core/float_mode.hpp>
 
 #include <numeric>
@@ -46,7 +46,7 @@ SkippedCommands Commands::apply() {
     if (empty()) return {};
     const DefaultFloatMode float_mode;
     applying_ = true;
-    const detail::OnExit finish([&] {
+    const detail::ScopeGuard finish([&] {
         applying_ = false;
         clear();
     });

@@ -112,7 +112,7 @@ bool QueryState::watches_changes(const TypeInfo& type) const {
 }
 
 void QueryState::verify_uses() const {
-    for (const Use& use : uses_) {
+    for (const DataAccess& use : uses_) {
         verify_use(storage_, use, nullptr);
         if (job_context().loop) each_archetype([&](const Archetype& each) { verify_use(storage_, use, &each); });
     }
@@ -166,7 +166,7 @@ std::vector<Entity> QueryView::entities() const {
 
 void QueryView::in_parallel(std::size_t batch, FunctionRef<void(std::size_t, std::size_t)> visit) const {
     JobContext& context = job_context();
-    const OnExit leave([&context, outer = std::exchange(context.loop, state)] { context.loop = outer; });
+    const ScopeGuard leave([&context, outer = std::exchange(context.loop, state)] { context.loop = outer; });
     const std::size_t total = row_count();
     if (total <= batch) return visit(0, total);
     JobSystem& jobs = state->storage().jobs();

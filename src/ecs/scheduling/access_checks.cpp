@@ -12,19 +12,19 @@ namespace {
 
 const SystemIdentity* current_system() { return static_cast<const SystemIdentity*>(job_context().system); }
 
-bool same_data(const Use& a, const Use& b) { return a.singleton == b.singleton && *a.type == *b.type; }
+bool same_data(const DataAccess& a, const DataAccess& b) { return a.singleton == b.singleton && *a.type == *b.type; }
 
-std::string describe(const Use& use) {
+std::string describe(const DataAccess& use) {
     return concat({use.write ? "writes " : "reads ", use.singleton ? "the singleton " : "", use.type->name});
 }
 
 /// The phrase that names `system`, and says whether it reads or writes the data of `use`.
-std::string describe_conflict(const SystemIdentity& system, const Use& use) {
+std::string describe_conflict(const SystemIdentity& system, const DataAccess& use) {
     const bool writes = system.access->permits({use.type, true, use.singleton});
     return concat({"system '", system.name, "', which ", writes ? "writes" : "reads", " it"});
 }
 
-[[noreturn]] void fail_undeclared(const SystemIdentity& system, const Use& use) {
+[[noreturn]] void fail_undeclared(const SystemIdentity& system, const DataAccess& use) {
     std::string conflicts;
     for (const SystemIdentity* other : system.may_overlap) {
         if (other->access->conflicts_with(use)) {
@@ -38,12 +38,12 @@ std::string describe_conflict(const SystemIdentity& system, const Use& use) {
           use.write ? ", or ask for const if it only reads" : ""});
 }
 
-void verify_inside_loop(const QueryState& loop, const Use& use, const Archetype& target) {
+void verify_inside_loop(const QueryState& loop, const DataAccess& use, const Archetype& target) {
     SHOAL_REQUIRE(!use.write, caller_name(), " ", describe(use),
                   " from inside a parallel query, where two threads may reach the same value. Ask for const if it only "
                   "reads; otherwise use each(), or Lookup::assume_disjoint() if the targets never coincide");
     const bool written =
-        std::ranges::any_of(loop.uses(), [&](const Use& own) { return own.write && same_data(own, use); });
+        std::ranges::any_of(loop.uses(), [&](const DataAccess& own) { return own.write && same_data(own, use); });
     SHOAL_REQUIRE(!written || !target.has(*use.type) || !loop.matches(target), caller_name(), " ", describe(use),
                   " of an entity while its parallel query writes it, so the value would depend on timing. Copy the "
                   "values first, or leave those entities out of the query");
@@ -51,20 +51,22 @@ void verify_inside_loop(const QueryState& loop, const Use& use, const Archetype&
 
 }  // namespace
 
-bool Access::permits(const Use& use) const {
+bool Access::permits(const DataAccess& use) const {
     if (exclusive || !holds_data(*use.type) || (reads_all && !use.write)) return true;
-    return std::ranges::any_of(uses, [&](const Use& own) { return same_data(own, use) && (own.write || !use.write); });
+    return std::ranges::any_of(uses,
+                               [&](const DataAccess& own) { return same_data(own, use) && (own.write || !use.write); });
 }
 
-bool Access::conflicts_with(const Use& use) const {
+bool Access::conflicts_with(const DataAccess& use) const {
     if (exclusive || (reads_all && use.write)) return true;
-    return std::ranges::any_of(uses, [&](const Use& own) { return same_data(own, use) && (own.write || use.write); });
+    return std::ranges::any_of(uses,
+                               [&](const DataAccess& own) { return same_data(own, use) && (own.write || use.write); });
 }
 
 bool Access::conflicts_with(const Access& other) const {
     return exclusive || other.exclusive ||
-           std::ranges::any_of(other.uses, [&](const Use& use) { return conflicts_with(use); }) ||
-           std::ranges::any_of(uses, [&](const Use& use) { return other.conflicts_with(use); });
+           std::ranges::any_of(other.uses, [&](const DataAccess& use) { return conflicts_with(use); }) ||
+           std::ranges::any_of(uses, [&](const DataAccess& use) { return other.conflicts_with(use); });
 }
 
 std::string caller_name() {
@@ -72,7 +74,7 @@ std::string caller_name() {
     return system ? concat({"system '", system->name, "'"}) : "the program";
 }
 
-void verify_use(const Storage& storage, const Use& use, const Archetype* target) {
+void verify_use(const Storage& storage, const DataAccess& use, const Archetype* target) {
     const SystemIdentity* system = current_system();
     if (!system || system->storage != &storage) {
         storage.running_systems().verify_outside_use(use);
@@ -90,7 +92,7 @@ void verify_use(const Storage& storage, const Use& use, const Archetype* target)
 void RunningSystems::enter(const SystemIdentity& system) {
     const std::lock_guard lock(mutex_);
     for (const SystemIdentity* other : running_) {
-        for (const Use& use : system.access->uses) {
+        for (const DataAccess& use : system.access->uses) {
             SHOAL_REQUIRE(!other->access->conflicts_with(use), "system '", system.name, "' ", describe(use),
                           " at the same time as ", describe_conflict(*other, use),
                           ". Put both in one Schedule, or run their schedules in turn");
@@ -108,7 +110,7 @@ void RunningSystems::leave(const SystemIdentity& system) {
     any_ = !running_.empty();
 }
 
-void RunningSystems::verify_outside_use(const Use& use) {
+void RunningSystems::verify_outside_use(const DataAccess& use) {
     if (!any_) return;
     const std::lock_guard lock(mutex_);
     for (const SystemIdentity* system : running_) {

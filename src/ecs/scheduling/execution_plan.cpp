@@ -27,7 +27,7 @@ bool explicitly_ordered(const ScheduleNode& earlier, const ScheduleNode& later) 
 }
 
 /// Runs one system. Returns false if the system was skipped because it had nothing to work on.
-bool update(ScheduleNode& node, const Sources& sources) {
+bool update(ScheduleNode& node, const RunContext& sources) {
     System& system = *node.system;
     if (node.only_if_matched && !system.matched(sources.world)) return false;
     // The commands and events of a run that throws are dropped, since they depend on how far its jobs got.
@@ -39,17 +39,17 @@ bool update(ScheduleNode& node, const Sources& sources) {
     return true;
 }
 
-bool update_shared(ScheduleNode& node, const Sources& sources) {
+bool update_shared(ScheduleNode& node, const RunContext& sources) {
     const Storage& storage = *node.identity.storage;
     const Storage::Freeze freeze(storage);
     if constexpr (checks_enabled) storage.running_systems().enter(node.identity);
-    const OnExit leave([&] {
+    const ScopeGuard leave([&] {
         if constexpr (checks_enabled) storage.running_systems().leave(node.identity);
     });
     return update(node, sources);
 }
 
-void execute(ScheduleNode& node, const Sources& sources, Stopwatch& stopwatch, Timeline& timeline) {
+void execute(ScheduleNode& node, const RunContext& sources, Stopwatch& stopwatch, Timeline& timeline) {
     const DefaultFloatMode float_mode;
     const Activity activity(timeline, node.identity.name, Span::Kind::system);
     stopwatch.start();
@@ -88,7 +88,7 @@ ExecutionPlan::ExecutionPlan(const std::vector<ScheduleNode*>& leaves) {
     prerequisites_.reserve(steps_.size());
 }
 
-void ExecutionPlan::run(const Sources& sources) {
+void ExecutionPlan::run(const RunContext& sources) {
     fork_ = job_context().path.fork();
     timeline_ = &sources.world.jobs().timeline();
     const auto restore_context = enter_context({});
@@ -109,7 +109,7 @@ void ExecutionPlan::run(const Sources& sources) {
 
 /// Runs one step, unless a step that it depends on has failed. No other step is skipped, so the outcome does not depend
 /// on timing.
-void ExecutionPlan::attempt(Step& step, const Sources& sources, Stopwatch& stopwatch) {
+void ExecutionPlan::attempt(Step& step, const RunContext& sources, Stopwatch& stopwatch) {
     for (std::size_t i = 0; any_failure_ && i < step.follows.size(); ++i) {
         if (step.follows[i] && steps_[i].failure) return;
     }
@@ -123,7 +123,7 @@ void ExecutionPlan::attempt(Step& step, const Sources& sources, Stopwatch& stopw
     }
 }
 
-void ExecutionPlan::dispatch(std::size_t index, const Sources& sources) {
+void ExecutionPlan::dispatch(std::size_t index, const RunContext& sources) {
     Step& step = steps_[index];
     const ScheduleNode& node = *step.node;
     if (!node.system || !node.effectively_enabled()) return;

@@ -20,7 +20,7 @@ public:
     /// passes on its `before` and `after` constraints.
     explicit ExecutionPlan(const std::vector<ScheduleNode*>& leaves);
 
-    void run(const Sources& sources);
+    void run(const RunContext& sources);
 
 private:
     struct Step {
@@ -38,8 +38,8 @@ private:
         JobHandle job;
     };
 
-    void dispatch(std::size_t index, const Sources& sources);
-    void attempt(Step& step, const Sources& sources, Stopwatch& stopwatch);
+    void dispatch(std::size_t index, const RunContext& sources);
+    void attempt(Step& step, const RunContext& sources, Stopwatch& stopwatch);
 
     std::vector<Step> steps_;
     /// The WorkPath from which each step of the present run branches, on whichever thread the step runs.

@@ -34,7 +34,7 @@ public:
     void leave(const SystemIdentity& system);
 
     /// Fails a check if an access from outside the world's systems conflicts with a running system.
-    void verify_outside_use(const Use& use);
+    void verify_outside_use(const DataAccess& use);
 
 private:
     std::mutex mutex_;

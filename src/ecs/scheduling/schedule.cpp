@@ -14,12 +14,12 @@ namespace shoal {
 namespace detail {
 
 void SystemRequirements::add_query(QueryView& query) {
-    for (const Use& use : query.state->uses()) access.uses.push_back(use);
+    for (const DataAccess& use : query.state->uses()) access.uses.push_back(use);
     queries.push_back(&query);
     if (query.state->watches_changes()) checkpoints.push_back(&query.since);
 }
 
-void SystemRequirements::require(const Use& singleton) {
+void SystemRequirements::require(const DataAccess& singleton) {
     access.uses.push_back(singleton);
     singletons.push_back(singleton.type);
 }
@@ -50,7 +50,7 @@ std::vector<ScheduleNode*> ScheduleState::systems() {
 
 void ScheduleState::create_systems(World& world) {
     const DefaultFloatMode float_mode;
-    const OnExit finish([&, outer = std::exchange(running, true)] { running = outer; });
+    const ScopeGuard finish([&, outer = std::exchange(running, true)] { running = outer; });
     for (ScheduleNode* node : systems()) {
         if (node->created) continue;
         node->system->create(world);
@@ -175,7 +175,7 @@ void Schedule::run(std::string_view group) {
                   "' while its schedule is running. A system that takes World& can run a Schedule of its own");
     validate().require();
     state_->running = true;
-    const detail::OnExit finish([&] {
+    const detail::ScopeGuard finish([&] {
         state_->running = false;
         state_->scratch.reset();
     });

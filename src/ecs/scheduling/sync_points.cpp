@@ -22,13 +22,13 @@ public:
     void finish(World& /*world*/, bool /*completed*/) override {}
     void destroy(World& /*world*/) override {}
 
-    void update(const Sources& /*sources*/) override {
+    void update(const RunContext& /*sources*/) override {
         JobContext& context = job_context();
         for (ScheduleNode* node : recorders_) {
             // Playback runs under the name of the system that recorded the commands, so that a failed check names that
             // system.
             const SystemIdentity recorder{node->name, node->identity.storage, &access};
-            const OnExit restore([&, outer = std::exchange(context.system, &recorder)] { context.system = outer; });
+            const ScopeGuard restore([&, outer = std::exchange(context.system, &recorder)] { context.system = outer; });
             SkippedCommands skipped = node->system->commands->apply();
             if (node->skipped.count == 0) node->skipped.first = std::move(skipped.first);
             node->skipped.count += skipped.count;

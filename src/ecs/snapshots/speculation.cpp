@@ -3,7 +3,7 @@
 #include <map>
 
 #include <shoal/core/detail/catch_failure.hpp>
-#include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/detail/scope_guard.hpp>
 #include <shoal/core/warning.hpp>
 
 #include "ecs/scheduling/schedule_state.hpp"
@@ -122,7 +122,7 @@ void Speculation::State::run(FunctionRef<void()> work) {
     SHOAL_REQUIRE(!running_, "a Speculation cannot run inside its own run");
     require_no_event_is_being_read(world_, "run the world ahead");
     running_ = true;
-    const OnExit release([&] {
+    const ScopeGuard release([&] {
         running_ = false;
         release_values();
     });

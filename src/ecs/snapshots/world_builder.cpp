@@ -1,4 +1,4 @@
-#include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/detail/scope_guard.hpp>
 
 #include <algorithm>
 #include <shoal/ecs/serialization.hpp>
@@ -20,7 +20,7 @@ void construct_defaults(const RowRange& range, std::span<const WorldBuilder::Com
     };
     std::size_t whole = 0;
     std::size_t made = 0;
-    const OnExit undo([&] {
+    const ScopeGuard undo([&] {
         for (std::size_t i = 0; whole < components.size() && i <= whole; ++i) {
             const Column& column = column_of(i);
             if (column.stride > 0)
@@ -39,7 +39,7 @@ void construct_defaults(const RowRange& range, std::span<const WorldBuilder::Com
 
 std::vector<Entity> unused_ids(const World& world) { return WorldInternals::storage(world).entities().unused_ids(); }
 
-std::vector<ExternalEntry>& external_state(World& world) { return WorldInternals::attachments(world).external; }
+std::vector<ExternalStateEntry>& external_state(World& world) { return WorldInternals::attachments(world).external; }
 
 void WorldBuilder::set_ids(std::span<const Entity> ids) {
     SHOAL_REQUIRE(world_.entity_count() == 0, "a WorldBuilder needs set_ids() before any rows");

@@ -1,6 +1,6 @@
 #include "ecs/structural/hooks.hpp"
 
-#include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/detail/scope_guard.hpp>
 #include <shoal/core/float_mode.hpp>
 
 #include <algorithm>
@@ -31,21 +31,21 @@ bool Hooks::has_hook_for(const TypeInfo& type) const {
 
 void Hooks::defer_commands(FunctionRef<void()> changes) {
     {
-        const OnExit release([&, outer = std::exchange(deferring_, true)] { deferring_ = outer; });
+        const ScopeGuard release([&, outer = std::exchange(deferring_, true)] { deferring_ = outer; });
         drop_commands_if_thrown(changes);
     }
     flush_commands();
 }
 
 void Hooks::mute(FunctionRef<void()> changes) {
-    const OnExit release([&, outer = std::exchange(muted_, true)] { muted_ = outer; });
+    const ScopeGuard release([&, outer = std::exchange(muted_, true)] { muted_ = outer; });
     changes();
 }
 
 void Hooks::replace(TypeList types, FunctionRef<void(Entity, const TypeInfo&, void*)> removing,
                     FunctionRef<void()> changes) {
     std::vector<Entry> own = std::exchange(entries_, {});
-    const OnExit put_back([&] {
+    const ScopeGuard put_back([&] {
         replaced_ = false;
         entries_ = std::move(own);
         update_hooked_types();
@@ -62,7 +62,7 @@ void Hooks::replace(TypeList types, FunctionRef<void(Entity, const TypeInfo&, vo
 /// Calls `work`, and drops the commands of hooks if it throws. Some later, unrelated change would otherwise apply them.
 void Hooks::drop_commands_if_thrown(FunctionRef<void()> work) {
     bool done = false;
-    const OnExit drop([&] {
+    const ScopeGuard drop([&] {
         if (!done && called_) recording_->clear();
     });
     work();
@@ -89,7 +89,7 @@ void Hooks::call_if(HookEvent event, Entity entity, const TypeInfo* only, Scope 
 /// consequences needs no stack.
 void Hooks::apply_rounds() {
     deferring_ = true;
-    const OnExit finish([&] {
+    const ScopeGuard finish([&] {
         recording_->clear();
         deferring_ = called_ = false;
     });

@@ -1,6 +1,6 @@
 // Instantiating prefabs and copying entities between worlds, with their groups and with entity references remapped.
 
-#include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/detail/scope_guard.hpp>
 #include <shoal/core/warning.hpp>
 #include <shoal/ecs/detail/structural_changes.hpp>
 
@@ -19,7 +19,7 @@ void copy_row_into(const RowRange& range, const ChunkHeader& from, std::uint32_t
     const std::span<const Column> columns = range.chunk.archetype->arrays;
     std::size_t whole_columns = 0;
     std::size_t made = 0;
-    const OnExit undo([&] {
+    const ScopeGuard undo([&] {
         if (whole_columns == columns.size()) return;
         for (std::size_t i = 0; i <= whole_columns; ++i) {
             destroy_values(columns[i], range.chunk.value(columns[i], range.first),
@@ -108,7 +108,7 @@ void StructuralChanges::instantiate_group(Entity prefab, std::size_t count, Enti
 
     for (std::size_t instance = 0; instance < count; ++instance) {
         copies_.clear();
-        const OnExit undo([&] {  // Half a group would still point into the original.
+        const ScopeGuard undo([&] {  // Half a group would still point into the original.
             if (copies_.size() == members.size()) return;
             for (const Entity copy : copies_) storage_.erase(copy, storage_.locate(copy));
         });
@@ -214,7 +214,7 @@ Result<std::vector<Entity>> StructuralChanges::copy_from(const Storage& source, 
 
     std::vector<Entity> copies;
     copies.reserve(members.size());
-    const OnExit undo([&] {  // A copy threw, and the others still point into the source.
+    const ScopeGuard undo([&] {  // A copy threw, and the others still point into the source.
         if (copies.size() == members.size()) return;
         for (const Entity copy : copies) storage_.erase(copy, storage_.locate(copy));
     });

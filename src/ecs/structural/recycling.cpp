@@ -1,6 +1,6 @@
 // The structural changes behind entity pools: parking a group with its memory, and reviving it as a new instance.
 
-#include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/detail/scope_guard.hpp>
 #include <shoal/ecs/detail/structural_changes.hpp>
 
 #include "ecs/storage/archetype_graph.hpp"
@@ -74,7 +74,7 @@ bool StructuralChanges::revive(Entity parked, Entity prefab, const TypeInfo& kep
     check_remappable(storage_, *group_, false);
 
     std::size_t done = 0;
-    const OnExit undo([&] {  // A copy threw, and half a group would still point into the prefab.
+    const ScopeGuard undo([&] {  // A copy threw, and half a group would still point into the prefab.
         if (done == copies_.size()) return;
         for (const Entity copy : copies_) storage_.erase(copy, storage_.locate(copy));
     });

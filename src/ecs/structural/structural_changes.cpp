@@ -2,7 +2,7 @@
 
 #include <shoal/ecs/detail/structural_changes.hpp>
 
-#include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/detail/scope_guard.hpp>
 #include <shoal/core/float_mode.hpp>
 
 #include <ranges>
@@ -60,7 +60,7 @@ void StructuralChanges::spawn_many(TypeList types, std::size_t count, FunctionRe
         storage_.append(*storage_.archetypes().spawn_layout(types).archetype, count, construct,
                         [&](const RowRange& range) {
                             std::span<const Entity> unready = range.entities();
-                            const OnExit undo([&] {
+                            const ScopeGuard undo([&] {
                                 for (const Entity entity : std::views::reverse(unready))
                                     storage_.erase(entity, storage_.locate(entity));
                             });

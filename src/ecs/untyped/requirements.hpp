@@ -6,22 +6,7 @@
 namespace shoal::detail {
 
 /// Fails a check unless a type can be a component at all.
-inline void require_component(const TypeInfo& type) {
-    const ValueOperations& operations = type.operations;
-    const auto require = [&](bool holds, const char* rule) {
-        SHOAL_REQUIRE(holds, type.name, " cannot be a component: ", rule);
-    };
-    require(type != type_info<Entity>, "wrap it in a struct");
-    require(operations.movable(), "it must be movable, since entities move between chunks");
-    require(type.alignment <= cache_line, "it is aligned to over 64 bytes");
-    if (type.kind == ComponentKind::shared) {
-        require(operations.equal && operations.copyable && type.size > 0,
-                "a shared one must have data, be copyable, and compare with ==");
-    } else if (type.kind == ComponentKind::chunk) {
-        require(operations.construct && !operations.destroy,
-                "a chunk component must be trivially copyable, and have a default value");
-    }
-}
+inline void require_component(const TypeInfo& type) { untyped::check_component(type).require(); }
 
 /// Fails a check unless a user may add and remove components of this type.
 inline void require_editable(const TypeInfo& type) {

@@ -31,6 +31,21 @@ Entity entity_at(const World& world, std::uint32_t index) {
     return index < records.size() && records[index].location ? Entity{index, records[index].generation} : Entity{};
 }
 
+Status check_component(const TypeInfo& type) {
+    const detail::ValueOperations& operations = type.operations;
+    const auto refusal = [&](const char* rule) {
+        return Error{detail::concat({type.name, " cannot be a component: ", rule})};
+    };
+    if (type == type_info<Entity>) return refusal("wrap it in a struct");
+    if (!operations.movable()) return refusal("it must be movable, since entities move between chunks");
+    if (type.alignment > detail::cache_line) return refusal("it is aligned to over 64 bytes");
+    if (type.kind == ComponentKind::shared && !(operations.equal && operations.copyable && type.size > 0))
+        return refusal("a shared one must have data, be copyable, and compare with ==");
+    if (type.kind == ComponentKind::chunk && (!operations.construct || operations.destroy))
+        return refusal("a chunk component must be trivially copyable, and have a default value");
+    return {};
+}
+
 bool is_managed(const TypeInfo& type) {
     return type == type_info<Parent> || type == type_info<Children> || type == type_info<Destroyed> ||
            type == type_info<detail::Parked>;

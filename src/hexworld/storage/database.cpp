@@ -1,6 +1,6 @@
 #include "hexworld/storage/database.hpp"
 
-#include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/detail/scope_guard.hpp>
 #include <shoal/core/read_log.hpp>
 
 #include <sqlite3.h>
@@ -77,7 +77,7 @@ Status Database::run(const char* sql, std::initializer_list<Value> values) {
 Status Database::run(const char* sql, std::initializer_list<Value> values, FunctionRef<void(const Row&)> visit) {
     sqlite3_stmt* statement = nullptr;
     if (sqlite3_prepare_v2(connection_.get(), sql, -1, &statement, nullptr) != SQLITE_OK) return last_error();
-    const OnExit finalize([statement] { sqlite3_finalize(statement); });
+    const ScopeGuard finalize([statement] { sqlite3_finalize(statement); });
     for (int place = 1; const Value& value : values) {
         if (bind_value(statement, place++, value) != SQLITE_OK) return last_error();
     }

@@ -111,13 +111,13 @@ Status WorldFile::read_header() {
             concat({"it has format version ", *version, ", and this Shoal reads up to ", block_world_version})};
 
     int rows = 0;
-    bool is_sound = false;
+    bool is_valid = false;
     std::uint64_t checksum = 0;
     const auto take = [&](const Row& row) {
         const auto from_one_to = [&](int column, int most) {
             return row.integer(column) >= 1 && row.integer(column) <= most;
         };
-        is_sound = ++rows == 1 && from_one_to(1, HexGrid::max_chunks) && from_one_to(2, HexGrid::max_chunks) &&
+        is_valid = ++rows == 1 && from_one_to(1, HexGrid::max_chunks) && from_one_to(2, HexGrid::max_chunks) &&
                    from_one_to(4, INT_MAX);
         header_ = {.seed = static_cast<std::uint64_t>(row.integer(0)),
                    .grid = {ivec2(row.integer(1), row.integer(2))},
@@ -129,7 +129,7 @@ Status WorldFile::read_header() {
             "SELECT seed, chunks_x, chunks_z, generator, generator_version, checksum FROM world LIMIT 2", {}, take);
         !read)
         return read;
-    return is_sound ? read_lists(checksum) : Error{"its table 'world' is damaged"};
+    return is_valid ? read_lists(checksum) : Error{"its table 'world' is damaged"};
 }
 
 Status WorldFile::read_lists(std::uint64_t checksum) {

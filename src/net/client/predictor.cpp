@@ -1,6 +1,6 @@
 #include "net/client/predictor.hpp"
 
-#include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/detail/scope_guard.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -105,7 +105,7 @@ void Predictor::reconcile(const Sample& authoritative, Tick tick) {
 void Predictor::resimulate(Tick first, Tick tick) {
     world_.singleton<Time>().tick = first;
     world_.singleton<Peers>().resimulating = true;
-    const OnExit finish([&] { world_.singleton<Peers>().resimulating = false; });
+    const ScopeGuard finish([&] { world_.singleton<Peers>().resimulating = false; });
     const Row* input = &protocol_.default_input();
     for (Tick again = first; again < tick; ++again) {
         if (const TickInput* const made = input_of(again)) input = &made->row;

@@ -131,7 +131,7 @@ void ClientReplicator::write_empty(const SnapshotHeader& header, SecureChannel& 
 bool ClientReplicator::write_record(const ReplicationTable& table, std::uint32_t slot, const Request& request) {
     const Tick tick = request.header.tick;
     SlotState& state = states_[slot];
-    PlainVector<Word>& sent = open_packet_.records;
+    UninitializedVector<Word>& sent = open_packet_.records;
     if (state.phase == Phase::removing) {
         if (!records_.write(packet_, {slot, true}, nullptr, nullptr)) return false;
         state.sent_at = tick;
@@ -221,7 +221,7 @@ void ClientReplicator::apply_ack(const SentPacket& sent) {
 
 void ClientReplicator::recycle(SentPacket& sent) {
     if (sent.records.size() == 0) return;
-    PlainVector<Word> records = std::exchange(sent.records, {});
+    UninitializedVector<Word> records = std::exchange(sent.records, {});
     records.shorten(records.size());
     if (spare_buffers_.size() < max_spare_buffers) spare_buffers_.push_back(std::move(records));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <shoal/core/detail/plain_vector.hpp>
+#include <shoal/core/detail/uninitialized_vector.hpp>
 
 #include <deque>
 
@@ -65,7 +65,7 @@ private:
     struct SentPacket {
         std::int64_t number = 0;
         Tick tick = 0;
-        PlainVector<Word> records;
+        UninitializedVector<Word> records;
     };
 
     /// Send priority on a log scale: four steps double it. 0 means that the slot need not be sent.
@@ -93,7 +93,7 @@ private:
     /// The priority of each slot. This member and those below are scratch space, kept to save allocations.
     std::vector<Priority> priorities_;
     std::vector<std::uint32_t> selected_;
-    std::vector<PlainVector<Word>> spare_buffers_;
+    std::vector<UninitializedVector<Word>> spare_buffers_;
     RecordWriter records_;
     BitWriter packet_;
     SentPacket open_packet_;

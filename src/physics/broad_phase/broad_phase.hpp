@@ -27,16 +27,16 @@ public:
 private:
     ColliderChunks chunks_;
     ProxyList proxies_;
-    PlainVector<std::uint32_t> slots_;
+    UninitializedVector<std::uint32_t> slots_;
     /// By proxy id: the bounds of the colliders that are dynamic or want events. The entries of all others are empty.
-    PlainVector<BvhEntry> dynamic_entries_;
+    UninitializedVector<BvhEntry> dynamic_entries_;
     /// By proxy id: the bounds of the remaining colliders, kinematic ones too, which are never paired with each other.
-    PlainVector<BvhEntry> static_entries_;
+    UninitializedVector<BvhEntry> static_entries_;
     Bvh dynamic_tree_;
     /// Kept from tick to tick until one of `static_entries_` changes.
     Bvh static_tree_;
     ParallelCollector<IdPair> collector_;
-    PlainVector<IdPair> spare_;
+    UninitializedVector<IdPair> spare_;
     std::span<IdPair> pairs_;
     std::atomic<std::size_t> invalid_ = 0;
 };

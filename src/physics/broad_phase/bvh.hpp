@@ -72,7 +72,7 @@ private:
 
     SimdTarget simd_;
     HilbertOrder order_;
-    PlainVector<Node> nodes_;
+    UninitializedVector<Node> nodes_;
     /// For each level, the index in `nodes_` of its first node.
     std::array<std::size_t, max_levels + 1> starts_{};
     std::size_t levels_ = 0;

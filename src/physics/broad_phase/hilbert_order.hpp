@@ -33,8 +33,8 @@ private:
                   int retries);
 
     /// Each item has a size class and a Hilbert index in its upper half, and an entry's id in the lower.
-    PlainVector<std::uint64_t> order_;
-    PlainVector<std::uint64_t> spare_;
+    UninitializedVector<std::uint64_t> order_;
+    UninitializedVector<std::uint64_t> spare_;
 };
 
 }  // namespace shoal::detail

@@ -121,13 +121,14 @@ private:
     ColliderChunks first_;
     ColliderChunks second_;
     ProxyList few_;
-    PlainVector<BvhEntry> boxes_;
+    UninitializedVector<BvhEntry> boxes_;
     bool uses_tree_ = false;
     Bvh tree_;
     ParallelCollector<Touch> touches_;
 };
 
-ColliderSets::ColliderSets(Binding binding, std::uint64_t id, bool same, ColliderLister first, ColliderLister second)
+ColliderSets::ColliderSets(ParameterContext binding, std::uint64_t id, bool same, ColliderLister first,
+                           ColliderLister second)
     : finder_(std::make_unique<TouchFinder>(binding.world, id, same, std::move(first), std::move(second))) {
     if (!binding.world.has_singleton<WatchedSets>()) binding.world.set_singleton(WatchedSets());
     std::vector<std::uint64_t>& watched = binding.world.singleton<WatchedSets>().ids;

@@ -39,7 +39,7 @@ private:
 
     std::vector<BatchOutput> outputs_;
     std::size_t batches_ = 0;
-    PlainVector<ContactLink> links_;
+    UninitializedVector<ContactLink> links_;
     std::vector<Touch> touches_;
     float deepest_ = 0;
 };

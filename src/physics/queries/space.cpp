@@ -28,7 +28,7 @@ void search_each(JobSystem& jobs, SimdTarget simd, std::span<const T> searches, 
                   hits.size(), " hits");
     detail::HilbertOrder order;
     if (searches.size() >= worth_sorting) {
-        detail::PlainVector<detail::BvhEntry> starts;
+        detail::UninitializedVector<detail::BvhEntry> starts;
         std::ranges::transform(searches, starts.extend(searches.size()), [](const T& one) {
             const vec3 start = detail::within_limit(start_of(one)) ? start_of(one) : vec3(0);
             return detail::BvhEntry{{start, start}};
@@ -81,7 +81,7 @@ struct Space::Index {
     bool planar = false;
     detail::ColliderChunks chunks;
     detail::ProxyList proxies;
-    detail::PlainVector<detail::BvhEntry> boxes;
+    detail::UninitializedVector<detail::BvhEntry> boxes;
     detail::Bvh tree;
 };
 

@@ -13,8 +13,8 @@ constexpr std::uint64_t unmatched_key = UINT64_MAX;
 
 }  // namespace
 
-void declare_collider_reads(Binding binding) {
-    std::vector<Use>& uses = binding.needs.access.uses;
+void declare_collider_reads(ParameterContext binding) {
+    std::vector<DataAccess>& uses = binding.needs.access.uses;
     binding.declare(collider_query<>(binding.world));
     uses.push_back(singleton_use<const PhysicsSettings>());
     uses.push_back(singleton_use<const SimdTarget>());

@@ -69,7 +69,7 @@ private:
     /// Keeps the shared Collider values alive: proxies point at them, and a Space may be searched after their entities
     /// are gone.
     std::vector<SharedValue> colliders_;
-    PlainVector<Entry> entries_;
+    UninitializedVector<Entry> entries_;
     std::size_t row_count_ = 0;
 };
 
@@ -91,9 +91,9 @@ private:
         std::uint32_t row;
     };
 
-    PlainVector<Source> sources_;
-    PlainVector<Source> spare_;
-    PlainVector<Proxy> proxies_;
+    UninitializedVector<Source> sources_;
+    UninitializedVector<Source> spare_;
+    UninitializedVector<Proxy> proxies_;
 };
 
 }  // namespace shoal::detail

@@ -42,8 +42,8 @@ private:
 
     /// By body slot: a bit for each colour in which the body has a constraint.
     std::vector<std::uint64_t> taken_;
-    PlainVector<std::uint8_t> contact_colours_;
-    PlainVector<ContactBlock> blocks_;
+    UninitializedVector<std::uint8_t> contact_colours_;
+    UninitializedVector<ContactBlock> blocks_;
     std::array<Colour, colour_count> colours_;
 };
 

@@ -96,12 +96,12 @@ public:
     std::size_t ready_to_sleep_count() const { return ready_to_sleep_; }
 
 private:
-    PlainVector<SolverBody> bodies_;
-    PlainVector<BodyState> states_;
-    PlainVector<VelocityUpdate> velocity_updates_;
+    UninitializedVector<SolverBody> bodies_;
+    UninitializedVector<BodyState> states_;
+    UninitializedVector<VelocityUpdate> velocity_updates_;
     /// The slot of each body, by entity index. An entry may be stale: it counts only if `entities_` agrees.
     std::vector<std::uint32_t> slots_;
-    PlainVector<Entity> entities_;
+    UninitializedVector<Entity> entities_;
     bool planar_ = false;
     std::atomic<std::size_t> invalid_ = 0;
     std::atomic<std::size_t> ready_to_sleep_ = 0;

@@ -52,7 +52,7 @@ public:
     }
 
 private:
-    PlainVector<T> items_;
+    UninitializedVector<T> items_;
     std::atomic<std::size_t> count_ = 0;
 };
 

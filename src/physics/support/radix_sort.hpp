@@ -1,6 +1,6 @@
 #pragma once
 
-#include <shoal/core/detail/plain_vector.hpp>
+#include <shoal/core/detail/uninitialized_vector.hpp>
 #include <shoal/jobs/job_system.hpp>
 
 #include <algorithm>
@@ -11,7 +11,7 @@ namespace shoal::detail {
 
 /// Resizes an array to `count` elements, which it does not initialise. The old values are lost if it has to grow.
 template <class T>
-std::span<T> resize_uninitialized(PlainVector<T>& array, std::size_t count) {
+std::span<T> resize_uninitialized(UninitializedVector<T>& array, std::size_t count) {
     array.shorten(array.size());
     return {array.extend(count), count};
 }
@@ -19,7 +19,7 @@ std::span<T> resize_uninitialized(PlainVector<T>& array, std::size_t count) {
 /// A parallel LSD radix sort by `key(item)`, a 64-bit number. Bits that all keys share cost nothing. Equal keys come in
 /// no stated order. `spare` is scratch memory.
 template <class T, class Key>
-void radix_sort(std::span<T> items, PlainVector<T>& spare, JobSystem& jobs, const Key& key) {
+void radix_sort(std::span<T> items, UninitializedVector<T>& spare, JobSystem& jobs, const Key& key) {
     constexpr std::size_t few = 512;
     constexpr std::size_t max_parts = 8;
     constexpr int digit_bits = 10;

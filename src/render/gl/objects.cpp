@@ -1,6 +1,6 @@
 #include <shoal/render/gl.hpp>
 
-#include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/detail/scope_guard.hpp>
 
 #include <epoxy/gl.h>
 
@@ -50,7 +50,7 @@ Result<Program> Program::compile(std::initializer_list<std::string_view> pieces)
             {"#version 410 core\n", stage == GL_VERTEX_SHADER ? "#define VERTEX\n" : "", common_glsl, "#line 1\n"});
         for (const std::string_view piece : pieces) source += piece;
         const GLuint shader = glCreateShader(stage);
-        const detail::OnExit when_detached([shader] { glDeleteShader(shader); });
+        const detail::ScopeGuard when_detached([shader] { glDeleteShader(shader); });
         const char* const text = source.c_str();
         glShaderSource(shader, 1, &text, nullptr);
         glCompileShader(shader);

@@ -32,7 +32,7 @@ public:
             refuse_at(location, {"a scene cannot set ", short_name(type), ", which the world keeps itself"});
         if (!registration->construct)
             refuse_at(location, {short_name(type), " has no default value, so it needs a baker and a form of its own"});
-        if (!type.operations.copyable)
+        if (!type.operations.copyable || !type.operations.movable())
             refuse_at(location, {short_name(type), " cannot be copied, so a baker must add it with when_made()"});
         if (type.alignment > 64) refuse_at(location, {short_name(type), " is aligned to more than 64 bytes"});
         return {registration, &node};

@@ -2,7 +2,7 @@
 
 #include <shoal/container/detail/refusal.hpp>
 #include <shoal/container/file.hpp>
-#include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/detail/scope_guard.hpp>
 #include <shoal/core/float_mode.hpp>
 #include <shoal/core/hash.hpp>
 #include <shoal/core/input_file.hpp>
@@ -126,7 +126,7 @@ Status Scene::bake(App& app, const SceneOptions& options,
         std::optional<detail::BakedScene> baked;
         const Status valid = settings.try_out(assignments, [&, old_rate = app.tick_rate()] {
             float& dt = app.world().singleton<Time>().dt;
-            const detail::OnExit undo([&dt, old_dt = dt] { dt = old_dt; });
+            const detail::ScopeGuard undo([&dt, old_dt = dt] { dt = old_dt; });
             if (const float rate = app.tick_rate(); rate != old_rate) dt = Time::dt_at(rate);
             baked.emplace(*file_, sections, app, seed, options.max_entities);
         });

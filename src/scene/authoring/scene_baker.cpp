@@ -159,8 +159,8 @@ void SceneBaker::add_components(const SceneEntity& scene_entity) {
 
 void SceneBaker::add_component(Entity entity, const AuthoredValue& value) {
     const TypeInfo& type = value.type();
-    if (type.kind == ComponentKind::chunk && !type.operations.construct)
-        refuse_at(value.node->key_location, {short_name(type), " cannot be a component"});
+    if (const Status allowed = untyped::check_component(type); !allowed)
+        refuse_at(value.node->key_location, {allowed.error().message});
     if (type.kind == ComponentKind::chunk &&
         !same_value(type.schema(), value.value.at(0), default_of(*value.registration).at(0)))
         refuse_at(value.node->location,
@@ -172,8 +172,6 @@ void SceneBaker::add_component(Entity entity, const AuthoredValue& value) {
             refuse_at(value.node->location,
                       {"a Rotation is a quaternion of length 1. For degrees, write: Angles = { yaw = 90 }"});
     }
-    if (type.kind == ComponentKind::shared && !type.operations.equal)
-        refuse_at(value.node->key_location, {short_name(type), " needs == to be shared"});
     // The entity must still fit in a chunk with the hierarchy components that it may be given later.
     std::vector<const TypeInfo*> types{&type, &type_info<Parent>, &type_info<Children>, &type_info<LocalToWorld>};
     for (const TypeInfo* other : untyped::archetype_of(world(), entity).types()) {

@@ -41,7 +41,7 @@ const TypeRegistration* ValueReader::resolve(std::uint32_t type) {
     ResolvedType resolved{find_type(type)};
     if (resolved.registration) {
         const TypeInfo& info = resolved.registration->type;
-        if (!resolved.registration->construct || !info.operations.copyable) {
+        if (!resolved.registration->construct || !info.operations.copyable || !info.operations.movable()) {
             refuse({"the type ", info.name, " cannot be copied, or has no default value"});
         }
         resolved.plan = &plan_for(stored_.types[type].schema, info.schema(), std::string(short_name(info)), 0);

@@ -12,32 +12,32 @@
 namespace shoal::detail {
 namespace {
 
-ValueArray saved_value(ExternalEntry& entry) {
+ValueArray saved_value(ExternalStateEntry& entry) {
     ValueArray value(*entry.type, TypeRegistry().find(*entry.type)->construct);
     entry.save(value.at(0));
     return value;
 }
 
-ExternalEntry& entry_of(World& world, const TypeInfo& type) {
+ExternalStateEntry& entry_of(World& world, const TypeInfo& type) {
     return *std::ranges::find_if(serialization::external_state(world),
-                                 [&](const ExternalEntry& entry) { return *entry.type == type; });
+                                 [&](const ExternalStateEntry& entry) { return *entry.type == type; });
 }
 
 }  // namespace
 
 bool has_external_state(World& world) {
     return std::ranges::any_of(serialization::external_state(world),
-                               [](const ExternalEntry& entry) { return static_cast<bool>(entry.save); });
+                               [](const ExternalStateEntry& entry) { return static_cast<bool>(entry.save); });
 }
 
 bool is_external_state(World& world, const TypeInfo& type) {
     return std::ranges::any_of(serialization::external_state(world),
-                               [&](const ExternalEntry& entry) { return *entry.type == type; });
+                               [&](const ExternalStateEntry& entry) { return *entry.type == type; });
 }
 
 std::vector<ValueArray> save_external_state(World& world, bool even_with_own_file) {
     std::vector<ValueArray> values;
-    for (ExternalEntry& entry : serialization::external_state(world)) {
+    for (ExternalStateEntry& entry : serialization::external_state(world)) {
         if (entry.save && (even_with_own_file || !entry.has_own_file || !entry.has_own_file()))
             values.push_back(saved_value(entry));
     }
@@ -47,7 +47,7 @@ std::vector<ValueArray> save_external_state(World& world, bool even_with_own_fil
 void load_external_state(World& world, std::span<const ValueArray> values) {
     std::vector<ValueArray> before;
     for (const ValueArray& value : values) {
-        ExternalEntry& entry = entry_of(world, value.type());
+        ExternalStateEntry& entry = entry_of(world, value.type());
         std::optional<ValueArray> own;
         if (entry.save && &value != &values.back()) own = saved_value(entry);
         const Status loaded = entry.load(value.at(0));

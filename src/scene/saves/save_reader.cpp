@@ -161,10 +161,10 @@ private:
             refuse({short_name(type), " is ", describe_kind(stored_kind), " in the file, but ",
                     describe_kind(type.kind), " in this program"});
         }
-        if (type.alignment > cache_line) refuse({type.name, " cannot be a component"});
+        insist(untyped::check_component(type));
         if (type.kind != ComponentKind::shared) return std::nullopt;
         ValueArray value = read_values(stored, 1);
-        if (!type.operations.equal || !type.operations.equal(value.at(0), value.at(0))) {
+        if (!type.operations.equal(value.at(0), value.at(0))) {
             refuse({"a shared ", short_name(type), " does not equal itself"});
         }
         return value;
@@ -264,7 +264,7 @@ private:
     /// Notes each type of external state that the save lacks. State that can have its own file gets no note: saves
     /// often lack it, and only its plugin knows whether that matters.
     void note_missing(std::span<const ValueArray> external) {
-        for (ExternalEntry& entry : serialization::external_state(world_)) {
+        for (ExternalStateEntry& entry : serialization::external_state(world_)) {
             const auto has_its_type = [&](const ValueArray& value) { return value.type() == *entry.type; };
             if (entry.save && !entry.has_own_file && std::ranges::none_of(external, has_its_type))
                 values_.note({"the state ", short_name(*entry.type), " is not in the file, and stays as it is"});

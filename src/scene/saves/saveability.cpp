@@ -55,7 +55,7 @@ serialization::ScheduleProgress saveable_progress(World& world, serialization::V
     for (const untyped::Singleton& entry : untyped::singletons(world)) {
         if (!entry.type->transient) check.consider(*entry.type, "singleton");
     }
-    for (const ExternalEntry& entry : serialization::external_state(world)) {
+    for (const ExternalStateEntry& entry : serialization::external_state(world)) {
         if (untyped::singleton(world, *entry.type))
             refuse({entry.type->name, " is both a singleton and external state; give one of them a type of its own"});
         check.consider(*entry.type, "external state");

@@ -38,7 +38,7 @@ struct LoanLedger {
 
     /// Whether every slot is in exactly one of the lists of lent, idle and vacant slots. Use it to validate a ledger
     /// from a file.
-    bool is_sound() const;
+    bool is_valid() const;
 
     std::vector<Slot> slots;
     std::vector<std::uint32_t> idle;

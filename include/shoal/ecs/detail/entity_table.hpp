@@ -1,6 +1,6 @@
 #pragma once
 
-#include <shoal/core/detail/plain_vector.hpp>
+#include <shoal/core/detail/uninitialized_vector.hpp>
 #include <shoal/ecs/detail/archetype.hpp>
 
 namespace shoal::detail {
@@ -94,8 +94,8 @@ public:
     std::span<const std::uint32_t> free_indices() const { return free_.all(); }
 
 private:
-    PlainVector<EntityRecord> records_;
-    PlainVector<std::uint32_t> free_;
+    UninitializedVector<EntityRecord> records_;
+    UninitializedVector<std::uint32_t> free_;
     std::size_t count_ = 0;
 };
 

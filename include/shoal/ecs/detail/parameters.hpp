@@ -26,23 +26,23 @@ struct SystemRequirements {
     std::vector<const TypeInfo*> singletons;
 
     void add_query(QueryView& query);
-    void require(const Use& singleton);
+    void require(const DataAccess& singleton);
 };
 
 /// What the constructor of a system's Parameter gets: the world, and the place to declare its access.
-struct Binding {
+struct ParameterContext {
     World& world;
     SystemRequirements& needs;
 
     /// Declares all that a query reads and writes, for a parameter that keeps a query of its own.
     template <class... Terms>
     void declare(const Query<Terms...>& query) const {
-        for (const Use& use : WorldInternals::view(query).state->uses()) needs.access.uses.push_back(use);
+        for (const DataAccess& use : WorldInternals::view(query).state->uses()) needs.access.uses.push_back(use);
     }
 };
 
 /// What `Parameter::argument` gets on each run of a system.
-struct Sources {
+struct RunContext {
     World& world;
     Scratch& scratch;
 };
@@ -59,12 +59,12 @@ struct ParameterDefaults {
 /// makes its value for a run.
 template <class P>
 struct Parameter : ParameterDefaults {
-    explicit Parameter(Binding /*binding*/) {
+    explicit Parameter(ParameterContext /*binding*/) {
         static_assert(std::is_void_v<P>,
                       "A system's parameter must be a Query, a Lookup, a reference or pointer to a singleton, "
                       "Commands&, EventReader<T>&, EventWriter<T>&, Scratch&, JobSystem&, const World& or World&");
     }
-    static P argument(const Sources& sources);
+    static P argument(const RunContext& sources);
 };
 
 /// Whether P is a Query or a Lookup, which a system may take by value or by reference with the same meaning.
@@ -79,7 +79,7 @@ struct SingletonParameter : ParameterDefaults {
     /// The access of a singleton parameter. Refuses a type that has a Parameter of its own under another spelling, such
     /// as `const Commands&`, which would otherwise pass for a singleton.
     template <class Written, class T = std::remove_const_t<Written>>
-    static constexpr Use use() {
+    static constexpr DataAccess use() {
         static_assert(std::is_base_of_v<SingletonParameter, Parameter<T&>> &&
                           std::is_base_of_v<SingletonParameter, Parameter<const T&>> && !is_handle<T>,
                       "This type is no singleton, and a system must take it in its own form: const Space&, Commands&, "
@@ -90,24 +90,24 @@ struct SingletonParameter : ParameterDefaults {
 
 template <class T>
 struct Parameter<T&> : SingletonParameter {
-    explicit Parameter(Binding binding) { binding.needs.require(use<T>()); }
+    explicit Parameter(ParameterContext binding) { binding.needs.require(use<T>()); }
     static bool matched(const World& world) { return world.has_singleton<T>(); }
-    static T& argument(const Sources& sources) { return sources.world.singleton<T>(); }
+    static T& argument(const RunContext& sources) { return sources.world.singleton<T>(); }
 };
 
 template <class T>
 struct Parameter<T*> : SingletonParameter {
-    explicit Parameter(Binding binding) { binding.needs.access.uses.push_back(use<T>()); }
-    static T* argument(const Sources& sources) { return sources.world.try_singleton<T>(); }
+    explicit Parameter(ParameterContext binding) { binding.needs.access.uses.push_back(use<T>()); }
+    static T* argument(const RunContext& sources) { return sources.world.try_singleton<T>(); }
 };
 
 template <class... Terms>
 struct Parameter<Query<Terms...>> {
-    explicit Parameter(Binding binding) : query(binding.world.query<Terms...>()) {
+    explicit Parameter(ParameterContext binding) : query(binding.world.query<Terms...>()) {
         binding.needs.add_query(WorldInternals::view(query));
     }
     bool matched(const World& /*world*/) const { return !query.empty(); }
-    Query<Terms...>& argument(const Sources& /*sources*/) { return query; }
+    Query<Terms...>& argument(const RunContext& /*sources*/) { return query; }
 
     /// Advances the query's change filter. The checkpoint is taken after the run, so a system does not see its own
     /// writes as changes.
@@ -120,42 +120,42 @@ struct Parameter<Query<Terms...>> {
 
 template <class T>
 struct Parameter<Lookup<T>> : ParameterDefaults {
-    explicit Parameter(Binding binding) : lookup(WorldInternals::lookup<T>(binding.world)) {
+    explicit Parameter(ParameterContext binding) : lookup(WorldInternals::lookup<T>(binding.world)) {
         binding.needs.access.uses.push_back({&accessed_info<T>(), !std::is_const_v<T>});
     }
-    Lookup<T>& argument(const Sources& /*sources*/) { return lookup; }
+    Lookup<T>& argument(const RunContext& /*sources*/) { return lookup; }
 
     Lookup<T> lookup;
 };
 
 template <>
 struct Parameter<Commands&> : ParameterDefaults {
-    explicit Parameter(Binding binding) : commands(binding.needs.commands) {
+    explicit Parameter(ParameterContext binding) : commands(binding.needs.commands) {
         if (!commands) commands = std::make_unique<Commands>(binding.world);
     }
-    Commands& argument(const Sources& /*sources*/) const { return *commands; }
+    Commands& argument(const RunContext& /*sources*/) const { return *commands; }
 
     std::unique_ptr<Commands>& commands;
 };
 
 template <class T>
 struct Parameter<EventReader<T>&> : ParameterDefaults {
-    explicit Parameter(Binding binding) : reader(binding.world) {
+    explicit Parameter(ParameterContext binding) : reader(binding.world) {
         binding.needs.access.uses.push_back(singleton_use<const EventChannel<T>>());
         binding.needs.reader_slots.push_back({&reader.channel_, reader.slot_});
     }
     bool matched(const World& /*world*/) const { return !reader.empty(); }
-    EventReader<T>& argument(const Sources& /*sources*/) { return reader; }
+    EventReader<T>& argument(const RunContext& /*sources*/) { return reader; }
 
     EventReader<T> reader;
 };
 
 template <class T>
 struct Parameter<EventWriter<T>&> : ParameterDefaults {
-    explicit Parameter(Binding binding) : writer(binding.world) {
+    explicit Parameter(ParameterContext binding) : writer(binding.world) {
         binding.needs.access.uses.push_back(singleton_use<EventChannel<T>>());
     }
-    EventWriter<T>& argument(const Sources& /*sources*/) { return writer; }
+    EventWriter<T>& argument(const RunContext& /*sources*/) { return writer; }
     void finish(World& /*world*/, bool completed) { completed ? writer.deliver() : writer.discard(); }
 
     EventWriter<T> writer;
@@ -163,26 +163,26 @@ struct Parameter<EventWriter<T>&> : ParameterDefaults {
 
 template <>
 struct Parameter<World&> : ParameterDefaults {
-    explicit Parameter(Binding binding) { binding.needs.access.exclusive = true; }
-    static World& argument(const Sources& sources) { return sources.world; }
+    explicit Parameter(ParameterContext binding) { binding.needs.access.exclusive = true; }
+    static World& argument(const RunContext& sources) { return sources.world; }
 };
 
 template <>
 struct Parameter<const World&> : ParameterDefaults {
-    explicit Parameter(Binding binding) { binding.needs.access.reads_all = true; }
-    static const World& argument(const Sources& sources) { return sources.world; }
+    explicit Parameter(ParameterContext binding) { binding.needs.access.reads_all = true; }
+    static const World& argument(const RunContext& sources) { return sources.world; }
 };
 
 template <>
 struct Parameter<JobSystem&> : ParameterDefaults {
-    explicit Parameter(Binding /*binding*/) {}
-    static JobSystem& argument(const Sources& sources) { return sources.world.jobs(); }
+    explicit Parameter(ParameterContext /*binding*/) {}
+    static JobSystem& argument(const RunContext& sources) { return sources.world.jobs(); }
 };
 
 template <>
 struct Parameter<Scratch&> : ParameterDefaults {
-    explicit Parameter(Binding /*binding*/) {}
-    static Scratch& argument(const Sources& sources) { return sources.scratch; }
+    explicit Parameter(ParameterContext /*binding*/) {}
+    static Scratch& argument(const RunContext& sources) { return sources.scratch; }
 };
 
 template <class P>

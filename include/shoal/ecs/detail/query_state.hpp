@@ -79,7 +79,7 @@ public:
     const Storage& storage() const { return storage_; }
     /// The query's access: the components that it fetches, and those whose enable bits or change versions its filters
     /// read.
-    std::span<const Use> uses() const { return uses_; }
+    std::span<const DataAccess> uses() const { return uses_; }
     /// The terms for which a QueryCursor gives an array.
     std::span<const Term* const> fetched() const { return fetched_; }
     bool matches(const Archetype& archetype) const;
@@ -100,7 +100,7 @@ private:
     const Storage& storage_;
     std::span<const Term> terms_;
     std::vector<const Term*> fetched_;
-    std::vector<Use> uses_;
+    std::vector<DataAccess> uses_;
     /// The tags such as Prefab that hide an entity from this query, because no term names them.
     std::vector<const TypeInfo*> hidden_by_;
     bool watches_changes_ = false;

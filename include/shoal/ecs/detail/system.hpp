@@ -28,7 +28,7 @@ public:
     virtual ~System() = default;
     virtual void create(World& world) = 0;
     virtual bool matched(const World& world) const = 0;
-    virtual void update(const Sources& sources) = 0;
+    virtual void update(const RunContext& sources) = 0;
     /// Called after each `update`. `completed` is false if the update threw.
     virtual void finish(World& world, bool completed) = 0;
     virtual void destroy(World& world) = 0;
@@ -56,7 +56,7 @@ public:
         return std::apply([&](const auto&... parameter) { return (parameter.matched(world) && ...); }, parameters_);
     }
 
-    void update(const Sources& sources) override {
+    void update(const RunContext& sources) override {
         const auto call = [&](auto&... parameter) {
             if constexpr (HasUpdate<S>) {
                 system_.update(parameter.argument(sources)...);
@@ -81,7 +81,7 @@ public:
 
 private:
     template <class P>
-    Binding binding_for(World& world) {
+    ParameterContext binding_for(World& world) {
         return {world, static_cast<SystemRequirements&>(*this)};
     }
 

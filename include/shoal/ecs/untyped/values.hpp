@@ -24,6 +24,10 @@ Entity entity_at(const World& world, std::uint32_t index);
 
 // Components.
 
+/// Whether a type can be a component at all. The error says why not. Ask this of a type that a file or a user has
+/// named.
+Status check_component(const TypeInfo& type);
+
 /// Whether only the world may add, change and remove components of this type, as it does with `Parent`.
 bool is_managed(const TypeInfo& type);
 

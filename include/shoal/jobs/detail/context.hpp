@@ -1,6 +1,6 @@
 #pragma once
 
-#include <shoal/core/detail/on_exit.hpp>
+#include <shoal/core/detail/scope_guard.hpp>
 #include <shoal/jobs/detail/work_path.hpp>
 
 #include <string>
@@ -26,7 +26,7 @@ std::string thread_role();
 /// Replaces the calling thread's context until the result is destroyed.
 [[nodiscard]] inline auto enter_context(const JobContext& context) {
     JobContext& current = job_context();
-    return OnExit([&current, outer = std::exchange(current, context)] { current = outer; });
+    return ScopeGuard([&current, outer = std::exchange(current, context)] { current = outer; });
 }
 
 }  // namespace shoal::detail

@@ -40,6 +40,6 @@ ColliderLister lister_of(const Query<Terms...>& query) {
 }
 
 /// Tells the schedule that a system reads colliders, and all components and singletons that place them.
-void declare_collider_reads(Binding binding);
+void declare_collider_reads(ParameterContext binding);
 
 }  // namespace shoal::detail

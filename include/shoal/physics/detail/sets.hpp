@@ -20,7 +20,7 @@ std::uint64_t sets_id() {
 class ColliderSets {
 public:
     /// `same` says that the two sets are one.
-    ColliderSets(Binding binding, std::uint64_t id, bool same, ColliderLister first, ColliderLister second);
+    ColliderSets(ParameterContext binding, std::uint64_t id, bool same, ColliderLister first, ColliderLister second);
     ~ColliderSets();
 
     void report_collisions(EventWriter<Collision>& events);
@@ -34,12 +34,12 @@ private:
 /// The ColliderSets of the entities with an A and those with a B, as a system parameter.
 template <class A, class B>
 struct SetsOf : ColliderSets {
-    explicit SetsOf(Binding binding)
+    explicit SetsOf(ParameterContext binding)
         : ColliderSets(binding, sets_id<A, B>(), std::is_same_v<A, B>, with<A>(binding), with<B>(binding)) {}
 
 private:
     template <class T>
-    static ColliderLister with(Binding binding) {
+    static ColliderLister with(ParameterContext binding) {
         const auto query = collider_query<With<T>>(binding.world);
         binding.declare(query);
         return lister_of(query);
@@ -48,8 +48,8 @@ private:
 
 template <class A, class B>
 struct Parameter<SetsOf<A, B>&> : ParameterDefaults {
-    explicit Parameter(Binding binding) : sets(binding) {}
-    SetsOf<A, B>& argument(const Sources& /*sources*/) { return sets; }
+    explicit Parameter(ParameterContext binding) : sets(binding) {}
+    SetsOf<A, B>& argument(const RunContext& /*sources*/) { return sets; }
 
     SetsOf<A, B> sets;
 };

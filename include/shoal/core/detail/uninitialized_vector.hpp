@@ -10,7 +10,7 @@ namespace shoal::detail {
 /// A growing array of trivially copyable values. Unlike std::vector it leaves new elements uninitialised, and lies on
 /// huge pages once it is large.
 template <class T>
-class PlainVector {
+class UninitializedVector {
 public:
     T* data() const { return reinterpret_cast<T*>(pages_.data()); }
     std::size_t size() const { return size_; }

@@ -6,12 +6,12 @@ namespace shoal::detail {
 
 /// A scope guard: calls a function when the scope is left, by a return or by an exception.
 template <class F>
-class OnExit {
+class ScopeGuard {
 public:
-    explicit OnExit(F action) : action_(std::move(action)) {}
-    OnExit(const OnExit&) = delete;
-    OnExit& operator=(const OnExit&) = delete;
-    ~OnExit() { action_(); }
+    explicit ScopeGuard(F action) : action_(std::move(action)) {}
+    ScopeGuard(const ScopeGuard&) = delete;
+    ScopeGuard& operator=(const ScopeGuard&) = delete;
+    ~ScopeGuard() { action_(); }
 
 private:
     F action_;
