@@ -8,8 +8,9 @@ namespace shoal::detail {
 /// for each archetype and each name, but none for each entity.
 class EntityList {
 public:
-    /// `components` are words, each part of the name of a component that an entity must have, or after '-', must lack.
-    /// `name` is part of an entity's name, or its index, or its index and generation.
+    /// Filters a world's entities. Each word of `components` is a substring of the name of a component that an entity
+    /// must have, or with a leading '-', must lack. `name` is a substring of an entity's name, or its index, or its
+    /// index and generation.
     EntityList(const World& world, std::string_view components, std::string_view name);
 
     std::size_t size() const { return size_; }

@@ -27,8 +27,8 @@ public:
 
     Gestures take_gestures() { return std::exchange(gestures_, {}); }
 
-    /// Call either `show` or `hide` before each picture. `panels` builds the panels, and returns the size that they
-    /// leave to the picture, in points.
+    /// Shows the GUI in this frame. Call either `show` or `hide` before each frame is drawn. `panels` builds the
+    /// panels, and returns the size that they leave for the game's viewport, in points.
     void show(FunctionRef<vec2()> panels);
     void hide();
 

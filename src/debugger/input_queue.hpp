@@ -23,8 +23,8 @@ private:
     void apply(const SDL_Event& event, ImGuiIO& io);
 
     std::deque<SDL_Event> events_;
-    /// The mouse position as of the last event fed. Empty while the SDL backend knows better: before the first move,
-    /// and after the mouse has left the window.
+    /// The mouse position in the last event given to Dear ImGui. Empty before the first move and after the mouse has
+    /// left the window, when the SDL backend's position is used.
     std::optional<ImVec2> mouse_;
     std::array<bool, 3> buttons_{};
 };

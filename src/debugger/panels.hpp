@@ -17,7 +17,7 @@ void step_one_tick(DebugTarget& target);
 /// The Memory tab: each archetype with its chunks.
 void draw_memory(DebugTarget& target);
 
-/// The Systems tab: each system with its time and its switch.
+/// The Systems tab: each system with its run time and a switch that enables it.
 class SystemsView {
 public:
     void draw(DebugTarget& target);

@@ -4,8 +4,8 @@
 
 namespace shoal::detail {
 
-/// Mouse picking: the entity with a LocalToWorld that shows nearest to a point of the viewport, within a fingertip. Of
-/// those that are about as near, it takes the foremost. A default handle if there is none.
+/// Mouse picking: the entity whose LocalToWorld origin projects nearest to `point` in the viewport, within
+/// `pick_reach`. Depth decides between those within `pick_precision`. A default handle if there is none.
 Entity pick_entity(const World& world, const DebuggerViewport& viewport, vec2 point);
 
 }  // namespace shoal::detail

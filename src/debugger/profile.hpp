@@ -30,7 +30,7 @@ public:
         std::string_view name;
         Span::Kind kind;
         double ms = 0;
-        /// The mean of `ms` over the other traced frames.
+        /// The mean time that the same work took in each of the other traced frames, in milliseconds.
         double usual_ms = 0;
     };
 
@@ -40,7 +40,7 @@ public:
     Profile& operator=(const Profile&) = delete;
     ~Profile() { set_tracing(false); }
 
-    /// Ends the frame that is under way, at a reading of `Timeline::now`. Unless `keep`, it is forgotten.
+    /// Ends the current frame at `now`, a reading of `Timeline::now`. The frame is discarded unless `keep` is set.
     void end_frame(std::int64_t now, std::uint64_t tick, bool keep);
 
     /// Starts or stops recording spans, from the next frame on.

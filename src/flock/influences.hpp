@@ -11,7 +11,8 @@ namespace shoal::detail {
 
 /// A Predator, an Obstacle or a Lure, placed in world space.
 struct Influence {
-    /// How the force depends on the gap: a Predator's is linear, an Obstacle's inverse, and a Lure's a constant pull.
+    /// How an influence's force falls off with distance: a Predator's is linear, an Obstacle's inverse, and a Lure's a
+    /// constant pull.
     enum class Falloff : std::uint8_t { linear, inverse, constant_pull };
 
     /// No boid outside these bounds feels the influence.
@@ -20,7 +21,8 @@ struct Influence {
     Entity except;
 
     Falloff falloff;
-    /// The shape: all within `radius` of the box with this centre, these axes and this half size.
+    /// The influence's shape is a rounded box: every point within `radius` of the oriented box with this centre, `axes`
+    /// and the half extents `half`.
     vec3 center;
     mat3 axes;
     vec3 half;
@@ -28,7 +30,7 @@ struct Influence {
     float reach;
     float weight;
 
-    /// Whether the influence acts on the school for which the entity `boids` stands.
+    /// Whether the influence acts on a school. `boids` is the entity that identifies that school.
     bool acts_on(Entity boids) const { return (!school || boids == school) && (!except || boids != except); }
 };
 

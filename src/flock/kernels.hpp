@@ -39,8 +39,8 @@ struct BoidColumns {
     Rotation* rotations;
 };
 
-/// Integrates a chunk of boids over `dt`, limits their speed, turns them to face along it, and clears their
-/// Acceleration. With `confines`, which may be null, it keeps them inside.
+/// Integrates a chunk of boids over `dt`, limits their speed, turns them to face along their velocity, and clears their
+/// Acceleration. Unless `confines` is null, it keeps the boids inside them.
 void move(SimdTarget simd, const FlockSettings& settings, const Confines* confines, float dt, const BoidColumns& boids);
 
 }  // namespace shoal::detail

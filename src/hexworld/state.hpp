@@ -19,7 +19,7 @@ struct State {
     /// A weak pointer that expires when the world is closed, and so tells it from a later world at the same address.
     static std::weak_ptr<State> watch(const HexWorld& world) { return world.state_; }
 
-    /// Takes a moment: the blocks, as a handle into the revision tree, and the age.
+    /// Takes a snapshot (a Moment): the blocks, as a handle into the revision tree, and the world's age.
     HexWorld::Moment mark() {
         HexWorld::Moment moment;
         moment.handle_ = revisions.mark();
@@ -32,14 +32,15 @@ struct State {
         return true;
     }
 
-    /// Sets one block, and keeps its old section for any moment that is held. The cell must be wrapped, and within the
-    /// layers.
+    /// Sets one block, and keeps its old section for any snapshot (Moment) that is held. The cell must be wrapped, and
+    /// within the layers.
     void set(ivec3 cell, Block block) {
         if (cache.block(cell) == block) return;
         revisions.before_change(cache.section_of(cell));
         cache.set(cell, block);
     }
-    /// Replaces all sections of the chunk with this index, and keeps the old ones for any moment that is held.
+    /// Replaces all sections of the chunk with this index, and keeps the old ones for any snapshot (Moment) that is
+    /// held.
     void set(int chunk, Sections sections) {
         for (int i = 0; i < section_count; ++i) {
             revisions.before_change(chunk * section_count + i);

@@ -26,7 +26,7 @@ template <class Visit>
 }
 
 /// The slot ranges of the nine rows of cells around the cells with the keys from `first` to `last`. The ranges may
-/// overlap, but each slot first appears after all lower ones.
+/// overlap, but walking them in order and skipping repeats visits the slots in ascending order.
 class NearbySlots {
 public:
     [[gnu::always_inline]] NearbySlots(const CellLayout& layout, const SortedPoints& points, std::int64_t first,

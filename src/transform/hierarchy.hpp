@@ -29,7 +29,7 @@ private:
     Mark mark_of(Entity entity) const { return entity.index < marks_.size() ? marks_[entity.index] : Mark::unknown; }
     bool has_moved_ancestor(Entity entity, const Lookup<const Parent>& parents);
 
-    // Scratch memory follows. Each run clears it first, so it is no part of the simulation's state.
+    // This and the members below are scratch memory: each run clears them first, so they are not simulation state.
     std::vector<Entity> moved_;
     /// By entity index: whether the entity or one of its ancestors has moved.
     std::vector<Mark> marks_;

@@ -7,8 +7,8 @@ namespace shoal::detail {
 
 /// One model or sprite of the Assets. It is immutable once added.
 struct ModelAsset {
-    /// The model, with at least one part. The `times` of a sprite's clip are when each cell begins, and then when the
-    /// last ends.
+    /// The model, with at least one part. For a sprite, a clip's `times` hold the start time of each cell of the sprite
+    /// sheet, followed by the end time of the last.
     Model model;
     /// The coarser LODs that the user has given. With no value, LODs are generated.
     std::optional<std::vector<MeshLevel>> levels = {};

@@ -4,7 +4,7 @@
 
 namespace shoal::detail {
 
-/// Adds the bakers of the scene forms Sprite, Look, Play and OrbitCamera.
+/// Registers the bakers for the authoring components Sprite, Look, Play and OrbitCamera of scene files.
 void add_visual_forms(App& app);
 
 }  // namespace shoal::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shoal/ecs/detail/system.hpp>
+#include <shoal/ecs/schedule.hpp>
 
 #include <chrono>
 #include <deque>

@@ -12,11 +12,11 @@
 
 namespace shoal::detail {
 
-/// Uploads, culls and draws the chunks of one HexWorld: those in range of the seeing observer that is nearest to the
-/// camera's target.
+/// Uploads, culls and draws the chunks of one HexWorld that are in range of one BlockObserver: of those with `sees`
+/// set, the nearest to the camera's target.
 class BlockRenderer {
 public:
-    /// Fails if the driver does not compile the blocks' shader.
+    /// Creates the renderer for a block world. Fails if the driver does not compile the blocks' shader.
     static Result<std::unique_ptr<BlockRenderer>> make(const HexWorld& blocks);
 
     bool is_for(const HexWorld& blocks) const { return meshes_.is_of(blocks); }
@@ -63,13 +63,13 @@ private:
     DrawCommands opaque_;
     DrawCommands translucent_;
 
-    /// The observer's chunk, in the lap of the world that the camera is in.
+    /// The centre of the drawn range: the observer's chunk, in the repeat of the wrapping world that the camera is in.
     ivec2 middle_{0};
     int radius_ = -1;
     /// The offset from `middle_` of each chunk in range, nearest first.
     std::vector<ivec2> range_;
 
-    /// This frame's uniforms. Drawing is camera-relative, so that it stays exact far from the origin.
+    /// The camera's position in this frame. Rendering is camera-relative, to keep precision far from the origin.
     glm::dvec3 eye_{0};
     mat4 eye_relative_to_clip_{1};
     /// The uniform u_range, by which blocks fade into the sky at the edge of the range.

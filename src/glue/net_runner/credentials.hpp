@@ -9,8 +9,9 @@ namespace shoal::detail::net_runner {
 /// The shared secret from `--secret-file`, or else from the variable SHOAL_SECRET, or else none.
 Result<Secret> find_secret(const OnlineOptions& options);
 
-/// The `ClientOptions::identity` with which this user, on this machine, gets the same seat back under the same name. It
-/// comes from a random file that is made on first use. Empty for no name, or with a warning if that file cannot be had.
+/// The `ClientOptions::identity` with which this user, on this machine, gets the same seat (player slot) back under the
+/// same name. It is derived from a file of random bytes that is made on first use. Empty if `name` is empty, or, with a
+/// warning, if that file cannot be read or made.
 std::string identity_for(const std::string& name, const OnlineGame& game);
 
 }  // namespace shoal::detail::net_runner

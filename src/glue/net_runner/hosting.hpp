@@ -5,8 +5,8 @@
 namespace shoal::detail::net_runner {
 
 /// An ordinary run from which the player can start a listen server, through the HostingMenu. The server runs on a
-/// thread of its own, so that a slow picture holds nobody else up, and the player then joins it like any other client.
-/// The program must outlive the task.
+/// thread of its own, so that the host's slow frames delay no other player, and the host then joins it like any other
+/// client. The program must outlive the task.
 std::unique_ptr<cli::Task> make_hosting_task(const cli::Program& program, cli::RunOptions options,
                                              OnlineOptions online);
 

@@ -13,7 +13,7 @@ struct OnlineOptions {
     std::string address = "127.0.0.1:7777";
     std::optional<std::string> secret_file = {};
     std::string name = {};
-    /// How many headless clients to run in this process. Zero means one client that is no bot.
+    /// How many bots (headless clients) to run in this process. Zero means one ordinary client.
     int bots = 0;
 };
 

@@ -14,7 +14,7 @@ inline constexpr std::uint32_t pressure_bits = 0x7c0;
 inline constexpr std::uint32_t constituent_bits = 0xf800;
 inline constexpr std::uint32_t heat_bits = 0xff0000;
 inline constexpr std::uint32_t amount_bits = 0xff000000;
-/// A block's kind and the kind of its constituent.
+/// The mask of a block's kind and of the kind of its constituent.
 inline constexpr std::uint32_t identity_bits = kind_bits | constituent_bits;
 
 /// A block's temperature as it is stored: in half degrees above -40 Celsius.

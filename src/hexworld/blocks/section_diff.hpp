@@ -18,7 +18,7 @@ constexpr std::uint32_t weight_of_index(int index) { return static_cast<std::uin
 struct SectionDiff {
     /// The bits that differ in at least one block.
     std::uint32_t bits = 0;
-    /// Whether any block is drawn differently, with no overlay.
+    /// Whether the change alters how any block is drawn when no overlay is shown.
     bool is_visible = false;
     /// For each axis, bit n is set if some block with the coordinate n differs.
     ivec3 axis_masks{0};
@@ -26,9 +26,10 @@ struct SectionDiff {
     /// section's own weight.
     std::uint64_t weighted_sum = 0;
 
-    /// The two corners of the box of sections that have a block within `reach` of a changed one, as offsets from -1 to
-    /// 1.
+    /// The low corner of the box of sections that have a block within `reach` of a changed one, as an offset from this
+    /// section: -1 or 0 on each axis.
     ivec3 first_touched(int reach) const { return -ivec3(glm::notEqual(axis_masks & ((1 << reach) - 1), ivec3(0))); }
+    /// The high corner of the box that starts at `first_touched`: 0 or 1 on each axis.
     ivec3 last_touched(int reach) const { return ivec3(glm::notEqual(axis_masks >> (16 - reach), ivec3(0))); }
 
     friend bool operator==(const SectionDiff&, const SectionDiff&) = default;

@@ -15,7 +15,8 @@ inline constexpr int padded_columns = padded_side * padded_side;
 /// An occupancy bitmask for each column of a padded section, row by row. Bit y stands for layer y.
 using PaddedMasks = std::array<std::uint16_t, padded_columns>;
 
-/// Sets the bit of each block of these kinds, in one section of the middle chunk and its margin.
+/// Builds the occupancy masks of one section of the centre chunk of `around`, with a margin of one column: sets the bit
+/// of each block whose kind is in `kinds`.
 void mask_kinds(SimdTarget simd, const ChunkNeighborhood& around, int section, KindSet kinds, PaddedMasks& plane);
 
 /// An occupancy bitmask for each of a section's own 256 columns, with no margin. Bit y stands for layer y.

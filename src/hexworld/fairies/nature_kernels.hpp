@@ -27,8 +27,8 @@ struct FixedPointRates {
 
 /// The inputs of one turn of a built-in fairy: one application of its rule to all awake sections.
 struct Turn {
-    /// Counter-based random numbers for four columns, from one whose x is a multiple of 4: 16 bits each, from the
-    /// lowest.
+    /// Counter-based random bits for the four columns from `x` on, which must be a multiple of 4. Each column gets 16
+    /// bits, and the first gets the lowest.
     std::uint64_t random_bits(int x, int z) const { return mix_bits(salt + static_cast<unsigned>(z << 12 | x)); }
 
     const FixedPointRates& rates;

@@ -26,8 +26,8 @@ private:
     /// Writes a section's new blocks to `out`, and returns whether it must stay awake even if none has changed.
     using Rule = FunctionRef<bool(const Stencil& stencil, Block* out)>;
 
-    /// One sweep of a fairy over the sections that are awake for any bit of `selects`. Afterwards their awake bits lose
-    /// `clears` and gain `marks`.
+    /// One sweep of a fairy over the sections whose awake bits include any of `selects`. Afterwards the bits in
+    /// `clears` are cleared in those sections, and the bits in `marks` are set.
     struct Pass {
         int fairy;
         KindSet visits;
@@ -49,7 +49,7 @@ private:
         Section section;
     };
 
-    /// Binds the scheduler to this step's world and rates. If either is not that of the last step, everything wakes.
+    /// Binds the scheduler to this step's world and rates. If either differs from the last step's, all sections wake.
     void bind(State& world, const Nature& nature);
     /// Gives a turn to the built-in fairy with this number.
     void take_turn(int number);
@@ -63,10 +63,11 @@ private:
     /// Sets up a draft for each section that is awake for the pass and has a kind that it visits.
     void plan(const Pass& pass);
     void write(std::span<Draft> drafts, ivec2 reach, Rule rule) const;
-    /// Puts a draft that differs into the world, and wakes the sections that the change may affect.
+    /// Replaces a section with its draft (back buffer) if the two differ, and wakes the sections that the change may
+    /// affect.
     void commit(Draft& draft, const Pass& pass);
-    /// Applies a pass's `clears` and `marks` to the awake bits, so that a section sleeps unless a commit wakes it
-    /// again.
+    /// Updates the awake bits for a pass: clears those in `pass.clears`, and sets `pass.marks` in each section that the
+    /// pass selects. A section then sleeps unless a commit wakes it again.
     void put_to_sleep(const Pass& pass);
 
     std::vector<Fairy> added_;

@@ -8,7 +8,8 @@ namespace shoal::detail::hex {
 
 /// Applies a user's fairy to each block of one section.
 struct UserRuleRunner {
-    /// Writes the section's new blocks to `out`, and returns `stays_awake`. A fairy that gives does so towards `side`.
+    /// Writes the section's new blocks to `out`, and returns `stays_awake`. If the fairy transfers Gifts between
+    /// blocks, they go towards `side`.
     bool apply(HexSide side, Block* out);
 
     const Fairy& fairy;
@@ -25,9 +26,10 @@ struct UserRuleRunner {
 
 private:
     Visit visit(ivec3 cell);
-    /// The gift that a cell offers its neighbour on `side`, cut down to what the one has and the other has room for.
+    /// The transfer that a cell offers its neighbour on `side`, clamped to what the cell has and the neighbour has room
+    /// for.
     Gift offer(ivec3 cell, HexSide side);
-    /// Runs one pass of a fairy that gives: all blocks hand their gifts towards `side` at once.
+    /// Runs one pass of a fairy that transfers Gifts: every block hands its Gift to its neighbour on `side` at once.
     void exchange(HexSide side, Block* out);
 };
 

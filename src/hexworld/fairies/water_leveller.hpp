@@ -20,8 +20,8 @@ public:
     void apply(const Stencil& stencil, Block* out) const;
 
 private:
-    /// A block at a surface, which can give or take water. Its key packs its water level over its cell, and so sorts by
-    /// level first.
+    /// A block at a water surface, which can give or take water. `key` has the water level in its high bits and the
+    /// cell in its low bits, so it sorts by level first.
     struct Surface {
         std::uint64_t key;
         Block block;
@@ -33,7 +33,7 @@ private:
 
     /// One job's scratch memory, and the edits that the job has decided on.
     struct alignas(64) Workspace {
-        /// Lists the surface at a body's top as a giver, and as a taker if it has room.
+        /// Adds the surface at a top block of a body of water to `givers`, and to `takers` if it has room for more.
         void add_surface(const BodiesOfWater::Top& top);
         /// Pairs the highest surfaces with the lowest, and adds an edit for each end of a flow. Returns whether any
         /// water moves.

@@ -24,7 +24,8 @@ public:
     /// Which cells of a section, and of a margin of one, the cut-away shows: for each axis, 18 bits that start one cell
     /// before the section's `corner`.
     ivec3 cut_away_masks(ivec3 corner) const;
-    /// Whether the view shows a chunk, given in unwrapped coordinates. A cut-away shows one lap of the world only.
+    /// Whether the view shows a chunk, given in unwrapped coordinates. A cut-away shows only one repeat of the wrapping
+    /// world.
     bool shows(ivec2 chunk) const;
 
 private:

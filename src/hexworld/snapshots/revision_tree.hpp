@@ -7,8 +7,8 @@
 namespace shoal::detail::hex {
 
 /// The undo history behind `HexWorld::mark` and `restore`: a persistent version tree of section diffs. All links lead
-/// to the present, and restoring a revision reverses those on its path (rerooting). With no moment held, an edit costs
-/// nothing here.
+/// to the present, and restoring a revision reverses those on its path (rerooting). While no revision is held, an edit
+/// costs nothing here.
 class RevisionTree {
 public:
     /// Keeps a revision alive. A handle owns none of the revision's data, so it may be destroyed on any thread, and
@@ -22,7 +22,7 @@ public:
     /// Puts the blocks back as they were at `wanted`. Returns false if that handle is not of this tree.
     bool restore(const Handle& wanted);
 
-    /// Call it before a section is changed. The first time since a mark, it keeps the section's old state.
+    /// Call this before changing a section. On the section's first change since `mark`, it keeps the old blocks.
     void before_change(SectionId id) {
         if (latest_) latest_->sections.try_emplace(id, cache_.section(id));
     }
@@ -46,7 +46,8 @@ private:
         std::weak_ptr<void> handle;
         Revision* next = nullptr;
         std::unordered_map<SectionId, Section> sections;
-        /// Marks for `collect_garbage`. A revision stays if it is held, or if the paths from two held ones meet in it.
+        /// A flag of `collect_garbage`, which keeps a revision if a handle holds it, or if the paths from two held ones
+        /// meet in it.
         bool is_held = false;
         bool is_reached = false;
         bool stays = false;

@@ -16,8 +16,9 @@ struct SavedBlocks {
 
     static SavedBlocks of(const HexWorld& blocks);
 
-    /// Puts these blocks and notes into the world's HexWorld. A world file is never turned back, since that would lose
-    /// later edits. A HexWorld of other land is opened anew with `options`, if it has no file or a new one.
+    /// Puts these blocks and notes into the world's HexWorld. It never rolls a world file back, since that would lose
+    /// later edits. A HexWorld with different generated terrain is reopened with `options`, if it has no file or one
+    /// that was just created.
     Status load_into(World& world, HexWorldOptions options) const;
 
     Status shoal_validate() const;

@@ -22,7 +22,7 @@ struct SaveBatch {
     struct Chunk {
         /// The chunk's `HexGrid::chunk_index`.
         int index;
-        /// What the chunk adds to the world's fingerprint.
+        /// The chunk's term in the world's fingerprint, an incremental hash that is the sum of these terms.
         std::uint64_t share;
         Sections sections;
     };
@@ -62,7 +62,7 @@ public:
     /// Reads a chunk if it is stored and undamaged, and generates it otherwise.
     Sections load(int index);
     Sections generate(int index);
-    /// What the stored state of a chunk adds to the world's fingerprint. It is 0 for a chunk that is not stored.
+    /// A stored chunk's term in the world's fingerprint (an incremental hash), or 0 if the chunk is not stored.
     std::uint64_t share(int index) const { return is_stored_[index] ? shares_[index].load() : 0; }
     /// The fingerprint of the world as it is stored: the sum of every chunk's share.
     std::uint64_t fingerprint() const;
@@ -76,8 +76,8 @@ private:
     /// Why a stored chunk could not be loaded.
     struct Damage {
         std::string reason;
-        /// Whether the chunk's bytes were read, and then found corrupt. A failed read may work next time, so such a
-        /// chunk is set aside only when a save would overwrite it.
+        /// Whether the chunk's bytes were read, and then found corrupt. If false, the read itself failed and may work
+        /// next time, so the chunk moves to the `damaged` table only when a save would overwrite it.
         bool is_readable;
     };
 

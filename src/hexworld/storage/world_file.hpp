@@ -28,7 +28,7 @@ struct ChunkListEntry {
     ivec2 place{0};
     /// The id of the row of the `contents` table that has the chunk's bytes.
     std::int64_t content = 0;
-    /// What the chunk adds to the world's fingerprint.
+    /// The chunk's term in the world's fingerprint, an incremental hash that is the sum of these terms.
     std::uint64_t share = 0;
 };
 

@@ -14,13 +14,13 @@ struct ResidentChunk {
     int index = 0;
     /// The sections whose meshes are out of date, and that no job is meshing.
     SectionSet stale_meshes = all_sections;
-    /// The sections that were loaded or edited since the fairies last looked, and that they must wake.
+    /// The sections that were loaded or edited since `SimulatedRegion::wake_edited` last ran, and that it must wake.
     SectionSet unseen_by_fairies = all_sections;
     /// How many more calls of `HexWorld::stream` the chunk stays in memory with no observer near.
     int grace_frames = 0;
     /// The number of the edit that last changed this chunk, or 0 once that edit is stored.
     std::uint64_t changed_at = 0;
-    /// What this chunk adds to the world's fingerprint.
+    /// This chunk's term in the world's fingerprint, an incremental hash that is the sum of these terms.
     std::uint64_t share = 0;
     /// The highest of `section_versions`, or 0 until the chunk is meshed. Versions come from one counter for each
     /// world.

@@ -18,7 +18,8 @@ class Predictor {
 public:
     Predictor(App& app, const CompiledProtocol& protocol, ReplicaTable& replicas);
 
-    /// Takes the smoothing error out of the avatar, and reconciles the avatar with any new state from the server.
+    /// Removes the visual smoothing offset from the avatar, and reconciles the avatar with any new state from the
+    /// server.
     void before_tick(Tick tick);
     /// Records the input of the tick that is about to run, and gives it to the client's Peer.
     void use_input(TickInput input);

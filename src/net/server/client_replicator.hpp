@@ -60,8 +60,8 @@ private:
         Tick acked_tick = never;
     };
 
-    /// A snapshot packet that awaits its acknowledgement. For each record, `records` holds the slot, the sample's
-    /// `trend_ticks`, a count, and that many of `Sample::words`.
+    /// A snapshot packet that awaits its acknowledgement. `records` holds, for each entity in it: the slot, the
+    /// sample's `trend_ticks`, a word count n, and the first n of `Sample::words`.
     struct SentPacket {
         std::int64_t number = 0;
         Tick tick = 0;

@@ -52,7 +52,7 @@ public:
     void update(const StepContext& context, bool layered);
 
     std::span<const Entry> entries() const { return entries_.all(); }
-    /// The number of rows in all entries. An entry's `chunk.first` is the number in those before it.
+    /// The number of collider rows in all listed chunks. An entry's `chunk.first` counts the rows of those before it.
     std::size_t row_count() const { return row_count_; }
 
     /// Places one row's collider in world space. For a wrong value, the proxy has no `collider`.

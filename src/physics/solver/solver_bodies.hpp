@@ -80,8 +80,8 @@ public:
     /// Writes the new poses and velocities of the active bodies to their components, and advances their sleep timers.
     void write_back(JobSystem& jobs, const PhysicsSettings& settings, float dt);
 
-    /// Clears the forces and impulses of the bodies that were left out, so that a wrong force costs its body only one
-    /// tick.
+    /// Clears the forces and impulses of the bodies that the step skipped as `Role::invalid`, so that an invalid force
+    /// stops its body for only one tick.
     void clear_invalid_forces(World& world) const;
 
     std::size_t size() const { return bodies_.size(); }

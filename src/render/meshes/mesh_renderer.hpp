@@ -11,9 +11,9 @@ namespace shoal::detail {
 /// Issues the instanced draw calls for the meshes and sprites of a DrawList.
 class MeshRenderer {
 public:
-    /// The passes in the order of drawing. `opaque_texels` draws the fully opaque texels of what blends by its own
-    /// texture, such as sprites, and writes their depth. They then hide what is behind them, whatever the order of the
-    /// items.
+    /// The mesh passes, in the order of drawing. `opaque_texels` is an alpha-tested pass for items that blend by their
+    /// texture's alpha, such as sprites: it draws their fully opaque texels and writes depth, so that those occlude
+    /// correctly whatever the order of the items.
     enum class Pass : std::uint8_t { shadows, opaque, opaque_texels, translucent, additive };
 
     /// Draws the parts of an item that belong to a pass, and counts them in `stats`. Of the features in `scene`, only

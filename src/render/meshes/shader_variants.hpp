@@ -53,7 +53,7 @@ public:
 private:
     using Variants = std::map<unsigned long, Result<gl::Program>>;
 
-    /// The variants with each user's shader. They are dropped once that shader is gone.
+    /// The compiled variants for each user-supplied Shader. An entry is dropped once its Shader is destroyed.
     std::map<std::weak_ptr<const Shader>, Variants, std::owner_less<>> with_shader_;
     Variants without_shader_;
 };

@@ -10,8 +10,8 @@ class App;
 
 namespace shoal::cli {
 
-/// The argument parser of one command. CLI11 splits the arguments, in command.cpp alone since it is slow to compile.
-/// Values stay text until a Reader has them, so that every refusal can state the range.
+/// The argument parser of one command. CLI11 splits the arguments, and only command.cpp includes it, since it is slow
+/// to compile. Values stay text until their option's Reader parses them, so that every error can state the valid range.
 struct Command::State {
     /// A flag with a value, and each text that the user gave for it.
     struct Option {

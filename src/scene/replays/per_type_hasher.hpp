@@ -29,7 +29,8 @@ private:
         /// One 4-byte number within a value.
         struct Word {
             std::uint32_t offset;
-            /// The word is a NaN if its bits, without the sign, exceed this. No integer's do.
+            /// The word is a NaN if its bits, without the sign bit, exceed this. For an integer field, no value exceeds
+            /// it.
             std::uint32_t nan_threshold;
             /// An odd multiplier that differs from word to word, so that swapping two fields changes the hash.
             std::uint64_t factor;

@@ -18,7 +18,7 @@ public:
     /// The asset must outlive the lookup.
     explicit KeyframeLookup(const ModelAsset& asset);
 
-    /// The frames that a playback showed `seconds_ago`, which is less than a tick.
+    /// The keyframes and blend weights that a playback showed `seconds_ago`, which is less than a tick.
     AnimationSample sample(const Playback& playback, float seconds_ago) const {
         const float time = playback.time - (playback.finished ? 0 : playback.speed * seconds_ago);
         const FramePosition now = locate(playback.clip, time, playback.loop);
@@ -47,7 +47,7 @@ private:
         std::uint32_t frame;
     };
 
-    /// A frame, and the way to the next one in 65,535ths.
+    /// A keyframe, and the interpolation fraction towards the next one, from 0 to 65,535.
     struct FramePosition {
         std::uint32_t frame;
         std::uint32_t fraction;
@@ -62,7 +62,7 @@ private:
         const Track& track = tracks_[clip];
         if (!(time >= track.start && time < track.end)) time = time_within(*track.clip, time, loop);
         const FrameInterval* interval = &intervals_[buckets_[bucket_of(track, time)]];
-        // The first advance is branchless: it is often needed, and could not be predicted.
+        // The first step to the next interval is branchless: it is often needed, and a branch would mispredict.
         interval += time >= interval->ends ? 1 : 0;
         while (time >= interval->ends) ++interval;
         return {interval->frame, static_cast<std::uint32_t>(

@@ -23,7 +23,8 @@ public:
 
     Batch(Look look, GpuDevice& device);
 
-    // A frame calls these in this order. `cull` and `fill_list` may run on several jobs at once.
+    // Each frame calls the functions from `add_page` to `finish` in the order below. `cull` and `fill_list` may run on
+    // several jobs at once.
 
     /// Allocates slots for a chunk of `capacity` rows. The page lasts as long as the batch.
     InstancePage& add_page(std::size_t capacity);
@@ -40,15 +41,15 @@ public:
     /// Uploads what has changed, and returns how many bytes this frame has uploaded.
     std::size_t finish(const BatchingContext& context);
 
-    // What the last frame has left to draw, which DrawList reads.
+    // The accessors below give DrawList the results of the batch's last update.
 
     const Look& look() const { return look_; }
     const Resources& resources() const { return resources_; }
     bool is_empty() const { return live_.empty(); }
     /// Whether the GPU device has room for all of the batch's slots. A batch that does not fit is not drawn.
     bool fits() const { return slots_ <= device_.max_instances(); }
-    /// Whether a new batch of the same instances would do better, since pages are never given back: it has been mostly
-    /// empty for over `patience` frames, or only its unused pages keep it from fitting.
+    /// Whether the batch should be rebuilt, since it never frees pages: most of its slots have been unused for over
+    /// `patience` frames, or only its unused pages keep it from fitting the GPU device.
     bool is_fragmented(std::uint64_t patience) const { return frames_wasting_ > patience || (!fits() && could_fit_); }
 
     const VisibleList& slots() const { return list_; }
@@ -74,12 +75,15 @@ private:
     int shadow_lod_ = 0;
 
     std::deque<InstancePage> pages_;
-    /// The pages that have been submitted for the coming frame, those of this frame, and those of the frame before.
+    /// The pages submitted so far for the coming frame.
     std::vector<InstancePage*> submitted_;
+    /// The pages submitted for the current frame.
     std::vector<InstancePage*> live_;
+    /// The pages that were live in the previous frame.
     std::vector<InstancePage*> previous_;
-    /// How many slots the pages have, and how many the buffers have memory for.
+    /// How many slots the batch's pages have in all.
     std::size_t slots_ = 0;
+    /// How many slots the batch's buffers have memory for.
     std::size_t capacity_ = 0;
     /// For how many frames in a row most of the slots have been unused.
     std::uint64_t frames_wasting_ = 0;
@@ -93,8 +97,9 @@ private:
                                                   &InstancePage::Dirty::animation};
     VisibleList list_;
 
-    // Whether any matrix has changed in this frame, and whether the list of visible slots must be rebuilt.
+    /// Whether any instance's matrix has changed in this frame.
     bool moved_ = false;
+    /// Whether the list of visible slots must be rebuilt in this frame.
     bool rebuilds_list_ = false;
 };
 

@@ -15,8 +15,8 @@ class Batcher {
 public:
     explicit Batcher(GpuDevice& device) : device_(device) {}
 
-    /// Brings every batch up to date for one frame. The world must have Assets. `lag` is how far the picture is behind
-    /// the last tick, in ticks.
+    /// Brings every batch up to date for one frame. The world must have Assets. `lag` is how far the rendered frame is
+    /// behind the last tick, in ticks.
     void update(const World& world, const RenderView& view, float lag,
                 std::span<const ImmediateInstances> immediate = {});
 

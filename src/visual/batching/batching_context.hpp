@@ -13,7 +13,7 @@ struct BatchingContext {
     bool view_changed = true;
     /// Ticks since the last frame, or -1 if time has jumped, as after a load or a long stall.
     int ticks = -1;
-    /// How far the picture is behind the last tick, in ticks and in seconds.
+    /// How far the rendered frame is behind the last tick: `lag_ticks` in ticks, and `lag_seconds` in seconds.
     float lag_ticks = 0;
     float lag_seconds = 0;
     /// For each entity index, the slot that the entity last had in any batch. It is only a hint, to be checked against

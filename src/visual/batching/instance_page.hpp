@@ -20,10 +20,11 @@ struct PageRows {
     const ShaderValues* values = nullptr;
     const Playback* playbacks = nullptr;
 
-    /// What may have changed since the last frame: entities have come or gone, matrices have been written, and tints or
-    /// shader values have been written.
+    /// Whether entities may have entered or left the chunk's rows since the last frame.
     bool rearranged = true;
+    /// Whether the chunk's matrices may have been written since the last frame.
     bool moved = true;
+    /// Whether the chunk's tints or shader values may have been written since the last frame.
     bool attributes_changed = true;
 };
 
@@ -44,8 +45,9 @@ struct InstancePage {
     bool has_slot_offsets = false;
 
     PageBounds bounds = {};
-    /// How many of the page's instances are in each bin, and their bin if all have the same.
+    /// How many of the page's instances are in each culling bin.
     std::array<std::uint16_t, bins::count> counts = {};
+    /// The culling bin of all the page's instances, if they have the same one.
     std::optional<std::uint8_t> only_bin = {};
 
     /// Which of the page's buffers must be uploaded in this frame.

@@ -14,7 +14,8 @@ public:
 
     void grow(std::size_t slots);
 
-    // A frame calls these in this order. Those that take one page may run on several pages at once.
+    // Each frame calls the functions from `begin` to `finish` in the order below. Those that take one page may run on
+    // several pages at once.
 
     /// Works out the blend factor. If anything has moved, swaps the buffers and marks the pages that must be uploaded.
     void begin(const BatchingContext& context, PageSpan live, bool moved, bool is_first);

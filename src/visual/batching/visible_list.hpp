@@ -16,8 +16,8 @@ public:
 
     void grow(std::size_t slots) { bins_.resize(slots + bins::padding, bins::hidden); }
 
-    // A frame calls these in this order; those from `plan` on, only if the list has changed. Those that take a page or
-    // a job may run on several at once.
+    // Each frame calls the functions from `set_bins` to `sort` in the order below, and those from `plan` on only if the
+    // list has changed. Those that take a page or a job may run on several at once.
 
     /// Stores the bins that culling has found for a page. Returns whether any instance is in another bin now.
     bool set_bins(InstancePage& page, const std::uint8_t* found);
@@ -40,7 +40,8 @@ public:
     float mean_depth() const { return mean_depth_; }
 
 private:
-    /// The range of a bin and the one after it: those seen by the camera, or those seen by the sun.
+    /// The range of the list that covers `bin` and the next bin: together, one LOD's visible instances or its shadow
+    /// casters.
     DrawRange two_bins(std::uint8_t bin) const { return {starts_[bin], starts_[bin + 2] - starts_[bin]}; }
     std::size_t upload(DrawRange range);
 

@@ -21,7 +21,7 @@ constexpr std::uint8_t of(bool mirrored, int lod, int passes) {
     return static_cast<std::uint8_t>(((mirrored ? lod_count : 0) + lod) * 3 + passes);
 }
 
-/// The bin of an instance that is culled from both the picture and the shadow map.
+/// The bin of an instance that is culled from both the camera's view and the shadow map.
 inline constexpr std::uint8_t hidden = 2 * lod_count * 3;
 inline constexpr std::size_t count = hidden + 1;
 /// SIMD code may read an array of bins this many bytes past its end.
@@ -51,7 +51,7 @@ struct PageBounds {
     bool is_regular = false;
 };
 
-/// Where a page lies against a plane or a volume, from culled to wholly kept.
+/// The result of testing a page's bounds against a frustum plane or a culling volume.
 enum class PlaneSide : std::uint8_t { outside, straddling, inside };
 
 /// Whether a page's spheres lie on the inner side of a plane, on the outer, or possibly on both.

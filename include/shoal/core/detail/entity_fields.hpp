@@ -126,8 +126,8 @@ void visit_entities(const T& value, EntityVisitor& visitor) {
         return;
     } else if constexpr (Bindable<T>) {
         Arity<field_count<T>>::apply(value, [&](const auto&... fields) {
-            // Only fields inside the value are visited: one of a packed struct arrives as a copy, and a reference leads
-            // elsewhere.
+            // Skip a field whose address is outside the value: a packed struct's field is bound as a copy, and a
+            // reference member points elsewhere.
             ((lies_within(fields, value) ? visit_entities<is_key>(fields, visitor) : void()), ...);
         });
     } else if constexpr (Container<T> && requires { sizeof(typename T::mapped_type), value.begin()->second; }) {

@@ -36,8 +36,8 @@ constexpr ComponentKind kind_of() {
 template <class T>
 inline constexpr bool is_transient = requires { requires T::shoal_transient; };
 
-/// The type-erased operations (the vtable) of a type. The first five are null where copying bytes, or doing nothing, is
-/// right.
+/// The type-erased operations (the vtable) of a type. `copy`, `assign`, `move`, `relocate` and `destroy` are null where
+/// the operation is trivial: a copy of the bytes, or nothing.
 struct ValueOperations {
     void (*copy)(void* to, const void* from) = nullptr;
     /// Copy-assigns a value. Null for a trivially copyable type, and for one that cannot be assigned.

@@ -65,8 +65,8 @@ public:
     void set_enabled(Entity entity, bool enabled);
     Status set_parent(Entity child, Entity parent);
 
-    /// The overloads that take a query have the result of changing each of its entities in turn. They return how many
-    /// entities the query had.
+    /// Bulk changes: each overload that takes a query has the same effect as changing the query's entities one by one,
+    /// and returns how many entities the query matched.
     std::size_t destroy(const QueryView& query);
     std::size_t add(const QueryView& query, const TypeInfo& type, const void* value);
     std::size_t remove(const QueryView& query, const TypeInfo& type);

@@ -15,7 +15,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using Floats = hn::ScalableTag<float>;
 
-/// Floats in the widest vector that this target can have.
+/// The number of float lanes in the widest vector that this SIMD target can have.
 inline constexpr std::size_t max_lanes = hn::MaxLanes(Floats());
 
 /// Calls `step(d, i)` for the whole vectors of T in [0, count), and then with a one-lane `d` for each item left over.

@@ -23,8 +23,8 @@ struct CellLayout {
     /// The most keys that a layout for this many points can have.
     static std::size_t max_keys(std::size_t points);
 
-    /// A coordinate becomes a cell by `clamp(coordinate * cells_per_unit - first_cell, 0, last_cell)`. In double,
-    /// rounding cannot put neighbours more than their reach apart, wherever they are.
+    /// A coordinate becomes a cell by `clamp(coordinate * cells_per_unit - first_cell, 0, last_cell)`. This uses double
+    /// precision, so that rounding never puts neighbours more cells apart than a search covers.
     glm::dvec3 cells_per_unit{1};
     glm::dvec3 first_cell{0};
     glm::dvec3 last_cell{0};
