@@ -2,8 +2,7 @@
 // picture.
 
 #include <shoal/render.hpp>
-
-#include <epoxy/gl.h>
+#include <shoal/render/opengl.hpp>
 
 using namespace shoal;
 

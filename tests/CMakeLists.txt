@@ -64,6 +64,7 @@ target_compile_definitions(test_visual PRIVATE TESTS="${CMAKE_CURRENT_SOURCE_DIR
 shoal_test(danmaku LINK danmaku_scene test_allocations)
 shoal_test(net)
 shoal_test(runner LINK sample_games shoal::net)
+target_compile_definitions(test_runner PRIVATE SHOAL_GRAPHICS=$<BOOL:${SHOAL_GRAPHICS}>)
 shoal_test(whales LINK whales_online)
 if(SHOAL_GRAPHICS)
     find_package(SDL2 CONFIG REQUIRED)

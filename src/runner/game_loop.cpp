@@ -11,6 +11,7 @@
 #include <cstdio>
 #include <exception>
 #include <new>
+#include <optional>
 #include <thread>
 
 #include "runner/process/messages.hpp"
@@ -55,6 +56,7 @@ struct GameLoop::State {
             on_throw.task = nullptr;
         } catch (const std::bad_alloc&) {
             std::fprintf(stderr, "%s: out of memory\n", name.c_str());
+            reads.reset();
             status = 1;
         } catch (const std::exception& error) {
             end(cli::Exit::failure({error.what()}));
@@ -65,6 +67,7 @@ struct GameLoop::State {
     void end(const cli::Exit& exit) {
         if (!exit.message.empty()) detail::runner::print_message(exit.message);
         task.reset();
+        reads.reset();
         status = exit.status;
         if (std::fflush(stdout) == 0) return;
         detail::runner::print_message("cannot write to standard output");
@@ -73,8 +76,9 @@ struct GameLoop::State {
 
     std::string name;
     detail::runner::MessagePrefix prefix;
-    /// Lists the files that the run reads, so that no output replaces one.
-    ReadLog reads;
+    /// Lists the files that the run reads, so that no output replaces one. It ends with the run, since the
+    /// list is the whole process's and would otherwise bind the next run too.
+    std::optional<ReadLog> reads{std::in_place};
     /// It holds the variables of the flags, so it outlives the task.
     std::unique_ptr<cli::CommandLine> command_line;
     /// Null once the program has ended.

@@ -78,7 +78,11 @@ std::optional<T> singleton_if_any(const World& world) {
 }  // namespace
 
 Result<bool> open_screen(App& app, const ScreenOptions& options, FunctionRef<void()> add_views) {
-    Result<Window> window = Window::open({options.title, options.width, options.height, options.offscreen});
+    Result<Window> window = Window::open({.title = options.title,
+                                          .width = options.width,
+                                          .height = options.height,
+                                          .offscreen = options.offscreen,
+                                          .handles_signals = false});
     if (!window) return Error{window.error().message + ". To run without graphics, use --headless and no --screenshot"};
     const bool visible = window->on_screen();
     World& world = app.world();

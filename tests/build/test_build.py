@@ -45,8 +45,8 @@ class Headers(unittest.TestCase):
     def test_include_no_outside_library_but_glm(self):
         for header in (ROOT / "include").rglob("*.hpp"):
             for included in re.findall(r"#include [<\"](.+)[>\"]", header.read_text()):
-                is_for_kernels = header.name.endswith("-inl.hpp") and included.startswith("hwy/")
-                self.assertTrue(is_for_kernels or re.fullmatch(r"shoal/.*|glm/.*|[a-z_]+", included), (header, included))
+                is_asked_for = header.name in ("lanes-inl.hpp", "opengl.hpp")  # No other header includes these.
+                self.assertTrue(is_asked_for or re.fullmatch(r"shoal/.*|glm/.*|[a-z_]+", included), (header, included))
 
     def test_a_mistake_gives_one_error_that_explains_it(self):
         mistakes = [
@@ -162,6 +162,9 @@ class Layers(unittest.TestCase):
     def test_the_build_refuses_a_module_that_is_not_used_and_any_back_door(self):
         cases = [("app", "#include <shoal/core/check.hpp>", True),
                  ("app", "#include <shoal/transform.hpp>", False),
+                 ("app", '#include "shoal/transform.hpp"', False),
+                 ("app", "#include <shoal/ecs/detail/storage.hpp>", False),
+                 ("app", "#include <shoal/core/detail/scope_guard.hpp>", True),
                  ("ecs", '#include "ecs/storage/chunk_pool.hpp"', True),
                  ("app", '#include "ecs/storage/chunk_pool.hpp"', False),
                  ("app", "#include <ecs/storage/chunk_pool.hpp>", False),

@@ -110,7 +110,7 @@ TEST(Untyped, EveryWriteCountsAsAChangeAndNoReadDoes) {
         return count;
     };
     const untyped::ArchetypeView archetype = untyped::archetype_of(world, entity);
-    const std::size_t column = archetype.column_of(type).value();
+    const std::size_t column = archetype.column_of(type).value_or(SIZE_MAX);
     const auto nothing = [](const Chunk&, std::span<const untyped::ColumnView>) {};
     EXPECT_EQ(changes([&] { untyped::get(world, entity, type); }), 0U);
     EXPECT_EQ(changes([&] { archetype.chunk(0).column(column); }), 0U);

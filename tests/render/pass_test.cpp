@@ -1,6 +1,7 @@
-#include <epoxy/gl.h>
 
 #include <functional>
+
+#include <shoal/render/opengl.hpp>
 
 #include "render/studio.hpp"
 

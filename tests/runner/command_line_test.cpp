@@ -81,6 +81,32 @@ TEST(CommandLine, OnlyAnOnlineGameHasTheNetworksCommandsAndSettings) {
     EXPECT_FALSE(says({}, "--help", "serve") || says({}, "--list-settings", "net."));
 }
 
+TEST(CommandLine, AnOnlineGameSetsTheServersDefaultsAndItsTransportAndAClientHasSettingsOfItsOwn) {
+    int volume = 5;
+    const OnlineGame online{
+        .protocol = Protocol("test"),
+        .client = [&](App& app) { app.settings().add("sound.volume", volume, 0, 10, "loudness"); },
+        .server_options = {.max_clients = 4, .transport = memory_transport()},
+        .check_options =
+            [](const ServerOptions& options) { return options.max_clients <= 4 ? Status() : Error{"four at most"}; }};
+    const Game game{.extensions = {online}};
+    EXPECT_EQ(playing::play(game, {"--ticks", "1"}).status, 0);
+    EXPECT_TRUE(support::mentions(playing::play(game, {"--set", "net.max_clients=5"}).errors, {"four at most"}));
+    EXPECT_EQ(playing::run(game, {"join", "lobby", "--headless", "--set", "app.tick_rate=5"}).status, 2);
+
+    const playing::Outcome outcome =
+        playing::capture({"serve", "--listen", "lobby", "--threads", "1"}, [&](int argc, auto argv) {
+            GameLoop server(argc, argv, game);
+            const char* const joining[] = {"game", "join", "lobby", "--headless", "--ticks=3", "--set=sound.volume=9"};
+            GameLoop client(6, joining, game);
+            while (server.frame() && client.frame()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+            return client.finish() + server.finish();
+        });
+    EXPECT_EQ(outcome.status, 0) << outcome.errors;
+    EXPECT_TRUE(support::mentions(outcome.errors, {"listening on lobby", "joined from"}));
+    EXPECT_EQ(volume, 9);
+}
+
 TEST(CommandLine, AHostCanOwnTheLoopsOfAServerAndItsClient) {
     const Game game{.extensions = {OnlineGame{.protocol = Protocol("test")}}};
     const playing::Outcome outcome =

@@ -68,6 +68,33 @@ TEST(GameLoop, LeavesTheSignalsToItsHost) {
     }
 }
 
+#if SHOAL_GRAPHICS
+TEST(GameLoop, LeavesTheDefaultSignalsAloneWhenItDraws) {
+    const support::TempFolder folder;
+    const auto before = std::signal(SIGTERM, SIG_DFL);
+    own_loop({}, {"--screenshot", folder.path("a.png"), "--set", "window.width=64", "--set", "window.height=64"},
+             [](GameLoop& loop) {
+                 EXPECT_TRUE(loop.frame());
+                 EXPECT_EQ(std::signal(SIGTERM, SIG_DFL), SIG_DFL);
+             });
+    std::signal(SIGTERM, before);
+}
+#endif
+
+TEST(GameLoop, AFinishedRunProtectsNoFileFromTheNext) {
+    const support::TempFolder folder;
+    const std::string save = folder.path("a.save");
+    ASSERT_EQ(playing::play({}, {"--ticks", "1", "--save", save}).status, 0);
+    const playing::Outcome outcome = playing::capture({"--headless", "--load", save}, [&](int argc, auto argv) {
+        GameLoop loop(argc, argv, {});
+        const int first = loop.finish();
+        const char* const saving[] = {"game", "--headless", "--save", save.c_str()};
+        loop = GameLoop(4, saving, {});
+        return first + loop.finish();
+    });
+    EXPECT_EQ(outcome.status, 0) << outcome.errors;
+}
+
 TEST(GameLoop, TurnsAnExceptionIntoAFailureAndKeepsTheRecording) {
     const support::TempFolder folder;
     const auto build = [](App& app) {

@@ -419,7 +419,8 @@ TEST_F(Saves, AFileThatIsNoSaveOfOursSaysWhy) {
 /// Write access to a component that only the world may change, for a test that corrupts it.
 template <class T>
 T& corruptible(const World& world, Entity entity) {
-    return *static_cast<T*>(const_cast<void*>(untyped::get(world, entity, type_info<T>)));
+    void* const value = const_cast<void*>(untyped::get(world, entity, type_info<T>));
+    return *static_cast<T*>(value);
 }
 
 TEST_F(Saves, BrokenHierarchiesAndPoolsAreKeptOut) {

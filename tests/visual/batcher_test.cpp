@@ -363,7 +363,7 @@ TEST_F(Batching, FreesTheLooksThatAreGoneAndReusesThePagesOfArchetypesThatAre) {
     const auto watch_look_of = [&](Entity entity) {
         const untyped::Term with_look[] = {{untyped::Term::Kind::with, &type_info<Look>}};
         untyped::Query(world, with_look).each_archetype([&](const untyped::ArchetypeView& archetype) {
-            const auto& look = archetype.shared_value(archetype.column_of(type_info<Look>).value());
+            const auto look = archetype.shared_value(type_info<Look>);
             if (look.get() == &world.get<const Look>(entity)) passing_looks.emplace_back(look);
         });
     };

@@ -18,6 +18,9 @@ struct OnlineGame {
     /// Adds the client's systems, and calls `Client::set_input`. It takes the place of the game's `build`, scene and
     /// `start`, and the app is a client already. The game's `view` and `stats` are used as ever.
     std::function<void(App& app)> client = {};
+    /// The defaults of the "net." settings, and the transport, which `join` uses too. The address and the secret come
+    /// from the command line, so leave those two as they are.
+    ServerOptions server_options = {};
     /// Refuses "net." settings that the game cannot work with, such as more clients than it has places.
     std::function<Status(const ServerOptions& options)> check_options = {};
 

@@ -28,6 +28,8 @@ struct WindowOptions {
     bool offscreen = false;
     /// The path of a font for the HUD. Characters that it lacks come from the system's DejaVu Sans and Noto Sans CJK.
     std::string font = {};
+    /// Whether Ctrl-C and SIGTERM close the window, where the program has no handlers of its own for them.
+    bool handles_signals = true;
 };
 
 /// A screenshot: rows from the top, three bytes a pixel (red, green, blue).

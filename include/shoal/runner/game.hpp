@@ -3,8 +3,8 @@
 #include <shoal/app/app.hpp>
 
 #include <algorithm>
-#include <any>
 #include <functional>
+#include <memory>
 #include <variant>
 
 namespace shoal {
@@ -23,6 +23,26 @@ struct Stat {
 
     std::string name;
     std::variant<std::int64_t, std::uint64_t, double> value;
+};
+
+/// Holds a copy of any struct that describes a game to a feature. Unlike std::any, it needs no RTTI.
+class GameExtension {
+public:
+    template <class T>
+    GameExtension(T description)
+        : type_name_(detail::type_name<T>()), value_(std::make_shared<const T>(std::move(description))) {
+        static_assert(std::is_class_v<T>, "Give Game::extensions the struct itself, and not its address");
+    }
+
+    /// Null unless it holds a T.
+    template <class T>
+    const T* get_if() const {
+        return type_name_ == detail::type_name<T>() ? static_cast<const T*>(value_.get()) : nullptr;
+    }
+
+private:
+    std::string_view type_name_;
+    std::shared_ptr<const void> value_;
 };
 
 /// A game as the runner sees it. The parts from `build` to `stats` are used in that order, and any part may be empty.
@@ -48,13 +68,13 @@ struct Game {
     /// Adds the game's own flags and subcommands, before the arguments are parsed.
     std::function<void(cli::CommandLine& line)> commands = {};
     /// Descriptions of the game for features that the runner does not know, such as the network's `OnlineGame`.
-    std::vector<std::any> extensions = {};
+    std::vector<GameExtension> extensions = {};
 
     /// The first of `extensions` that is a T, or null.
     template <class T>
     const T* extension() const {
-        for (const std::any& each : extensions) {
-            if (const T* const found = std::any_cast<T>(&each)) return found;
+        for (const GameExtension& each : extensions) {
+            if (const T* const found = each.get_if<T>()) return found;
         }
         return nullptr;
     }

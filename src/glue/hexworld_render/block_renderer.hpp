@@ -1,9 +1,8 @@
 #pragma once
 
 #include <shoal/hexworld/meshes.hpp>
+#include <shoal/render/opengl.hpp>
 #include <shoal/render/pass.hpp>
-
-#include <epoxy/gl.h>
 
 #include <memory>
 #include <vector>

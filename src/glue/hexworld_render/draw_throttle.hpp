@@ -1,6 +1,6 @@
 #pragma once
 
-#include <epoxy/gl.h>
+#include <shoal/render/opengl.hpp>
 
 #include <cstdint>
 #include <string_view>

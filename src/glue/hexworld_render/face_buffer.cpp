@@ -1,6 +1,6 @@
 #include "glue/hexworld_render/face_buffer.hpp"
 
-#include <epoxy/gl.h>
+#include <shoal/render/opengl.hpp>
 
 #include <algorithm>
 

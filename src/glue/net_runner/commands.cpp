@@ -48,9 +48,11 @@ std::string capitalized(std::string name) {
     return name;
 }
 
-void add_listen_flag(cli::Command& command, OnlineOptions& online, const std::string& help) {
-    command.add_option("--listen", "HOST:PORT", help, [&online](const std::string& text) -> Status {
+void add_listen_flag(cli::Command& command, OnlineOptions& online, const Game& game, const std::string& help) {
+    const bool has_own_transport = game.extension<OnlineGame>()->server_options.transport != nullptr;
+    command.add_option("--listen", "HOST:PORT", help, [&online, has_own_transport](const std::string& text) -> Status {
         online.address = text;
+        if (has_own_transport) return {};  // Only the transport knows the form of its addresses.
         if (text.find(':') != std::string::npos && !text.starts_with(':') && !text.ends_with(':')) return {};
         return Error{"--listen: '" + text.substr(0, 100) + "' is not HOST:PORT, such as 0.0.0.0:7777"};
     });
@@ -70,7 +72,7 @@ void add_secret_flag(cli::Command& command, OnlineOptions& online) {
 void add_hosting(cli::CommandLine& line, const Game& game) {
     cli::Command& run = line.run();
     auto& online = line.make<OnlineOptions>();
-    add_listen_flag(run, online,
+    add_listen_flag(run, online, game,
                     "Where " + capitalized(game.name) + " listens if you host it (default: 127.0.0.1:7777)");
     add_name_flag(run, online, game);
     add_secret_flag(run, online);
@@ -87,7 +89,7 @@ void add_serve(cli::CommandLine& line, const Game& game) {
     serve.set_help("--headless", "A server always is");
     serve.set_help("--ticks", "Stop after N ticks (default: at Ctrl-C or SIGTERM)");
     auto& online = line.make<OnlineOptions>();
-    add_listen_flag(serve, online, "Where to listen (default: 127.0.0.1:7777, for this machine only)");
+    add_listen_flag(serve, online, game, "Where to listen (default: 127.0.0.1:7777, for this machine only)");
     add_secret_flag(serve, online);
     serve.set_footer("Example: " + example + " --listen 0.0.0.0:7777 --secret-file " + game.name + ".secret");
     serve.set_action([&program, &options = serve.run_options(), &online, example]() -> cli::Outcome {
@@ -123,7 +125,13 @@ void add_commands(cli::CommandLine& line) {
     const Game* const game = first_online(std::as_const(line.program()).games());
     if (!game) return;
     for (Game* each : line.program().games()) {
-        if (each->extension<OnlineGame>()) add_settings_and_stats(*each);
+        const auto* const online = each->extension<OnlineGame>();
+        if (!online) continue;
+        SHOAL_REQUIRE(each == game, "a program can have one OnlineGame, but ", game->name, " and ", each->name,
+                      " both have one");
+        SHOAL_REQUIRE(!online->server_options.secret && online->server_options.address == ServerOptions().address,
+                      "OnlineGame::server_options cannot set the address or the secret: --listen and --secret-file do");
+        add_settings_and_stats(*each);
     }
     if (game->extension<OnlineGame>()->can_host) add_hosting(line, *game);
     add_serve(line, *game);

@@ -142,7 +142,7 @@ private:
     }
 
     std::unique_ptr<cli::Task> make_client() const {
-        const std::string port = address_.substr(address_.find(':'));
+        const std::string port = address_.substr(std::min(address_.find(':'), address_.size()));
         const bool on_every_address = address_.starts_with("0.0.0.0:");
         OnlineOptions online = online_;
         online.address = on_every_address ? "127.0.0.1" + port : address_;

@@ -1,6 +1,7 @@
 #include "glue/net_runner/join.hpp"
 
 #include <shoal/core/warning.hpp>
+#include <shoal/ecs/untyped.hpp>
 #include <shoal/net.hpp>
 
 #include <deque>
@@ -88,9 +89,22 @@ private:
 
     Status check_usage() override {
         if (!joined_) return joined_;
-        const auto other = std::ranges::find_if_not(asked_.settings, is_client_setting);
-        if (other == asked_.settings.end()) return {};
-        return Error{other->name.substr(0, 100) + " is not a client's to set: those start with window. or link."};
+        for (const Assignment& setting : asked_.settings) {
+            if (is_client_setting(setting) || is_local(setting.name)) continue;
+            return Error{setting.name.substr(0, 100) +
+                         " is not a client's to set: the simulation's settings are the server's"};
+        }
+        return {};
+    }
+
+    /// Whether the client has this setting, and its variable is no part of the simulation's state, as a volume is not.
+    bool is_local(std::string_view name) {
+        const Result<const Settings::Entry*> setting = app().settings().find(name);
+        const auto holds_it = [&](const untyped::Singleton& each) {
+            return !each.type->transient && (*setting)->lies_in(*each.type, each.value);
+        };
+        return setting && (*setting)->name != "app.tick_rate" &&
+               std::ranges::none_of(untyped::singletons(app().world()), holds_it);
     }
 
     Status before_first_tick() override {
@@ -136,15 +150,16 @@ public:
         const bool are_bots = online_.bots > 0;
         options_.headless = options_.headless || are_bots;
         if (are_bots && options_.threads == 0) options_.threads = 1;
-        const std::string identity =
-            options_.list_settings ? "" : identity_for(online_.name, *game_.extension<OnlineGame>());
+        const OnlineGame& online_game = *game_.extension<OnlineGame>();
+        const std::string identity = options_.list_settings ? "" : identity_for(online_.name, online_game);
 
         for (int number = 0; number < std::max(online_.bots, 1); ++number) {
             const std::string suffix = are_bots ? ' ' + std::to_string(number + 1) : "";
             const ClientOptions client{.address = online_.address,
                                        .secret = *secret,
                                        .name = (are_bots && online_.name.empty() ? "Bot" : online_.name) + suffix,
-                                       .identity = identity.empty() ? identity : identity + suffix};
+                                       .identity = identity.empty() ? identity : identity + suffix,
+                                       .transport = online_game.server_options.transport};
             ClientRun& run = clients_.emplace_back(program_, game_, options_,
                                                    ClientSetup{client, number, are_bots, hosting_notice_});
             if (std::optional<cli::Exit> exit = run.start()) return exit;

@@ -23,7 +23,7 @@ inline const Game* first_online(std::span<const Game* const> games) {
     return found == games.end() ? nullptr : *found;
 }
 
-/// Whether a setting is one that a client may set. Every other setting is the server's.
+/// Whether a setting is one of the window's or the simulated link's, which every client has.
 inline bool is_client_setting(const Assignment& setting) {
     std::string prefix = setting.name.substr(0, setting.name.find('.'));
     for (char& letter : prefix) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));

@@ -62,7 +62,7 @@ cli::RunOptions for_a_server(cli::RunOptions options) {
 
 void add_server_settings(App& app, const OnlineGame& game) {
     if (!app.world().has_singleton<ServerSettings>()) {
-        app.world().set_singleton(ServerSettings()).options.add_to(app.settings());
+        app.world().set_singleton(ServerSettings{game.server_options}).options.add_to(app.settings());
         app.world().set_singleton(LinkConditions()).add_to(app.settings());
     }
     const ServerOptions& options = app.world().singleton<const ServerSettings>().options;

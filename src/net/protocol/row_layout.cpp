@@ -109,23 +109,22 @@ private:
             layout_.group_bits_.push_back(std::uint64_t{1} << layout_.groups_.size() % max_groups);
             ++group.count;
         };
-        using Kind = Schema::Kind;
-        const bool is_signed = schema.kind == Kind::integer;
-        SHOAL_REQUIRE(schema.kind != Kind::string && (schema.kind != Kind::list || schema.length > 0),
+        const bool is_signed = schema.kind == Schema::Kind::integer;
+        SHOAL_REQUIRE(schema.kind != Schema::Kind::string && (schema.kind != Schema::Kind::list || schema.length > 0),
                       "cannot replicate ", group.name,
                       ", whose size may change. Name the other fields in rules, and send this one in a message");
-        if (schema.kind == Kind::list) {
+        if (schema.kind == Schema::Kind::list) {
             for (std::size_t i = 0; i < schema.length; ++i)
                 add_columns(schema.element(), element(schema, value, i), group);
-        } else if (schema.kind == Kind::entity || schema.kind == Kind::boolean) {
-            add(schema.kind == Kind::entity ? Encoding::entity : Encoding::boolean);
-        } else if (schema.kind == Kind::real && group.rule.step > 0) {
+        } else if (schema.kind == Schema::Kind::entity || schema.kind == Schema::Kind::boolean) {
+            add(schema.kind == Schema::Kind::entity ? Encoding::entity : Encoding::boolean);
+        } else if (schema.kind == Schema::Kind::real && group.rule.step > 0) {
             add(schema.size == 4 ? Encoding::quantized_float : Encoding::quantized_double);
         } else if (schema.size == 8) {
             add(Encoding::low_half);
             add(Encoding::high_half);
         } else if (schema.size == 4) {
-            add(schema.kind == Kind::real ? Encoding::exact_float : Encoding::bits32);
+            add(schema.kind == Schema::Kind::real ? Encoding::exact_float : Encoding::bits32);
         } else if (schema.size == 2) {
             add(is_signed ? Encoding::signed16 : Encoding::unsigned16);
         } else {

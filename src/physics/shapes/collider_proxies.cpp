@@ -29,9 +29,9 @@ void ColliderChunks::update(const StepContext& context, bool layered) {
     const Collider* last_valid = nullptr;
     lister_([&](const ColliderRows& rows) {
         if (layered && rows.collider->layers == 0) return;
-        const auto shared_value = [&](const TypeInfo& type) -> const SharedValue& {
+        const auto shared_value = [&](const TypeInfo& type) {
             const untyped::ArchetypeView archetype = untyped::archetype_of(world_, rows.chunk.entities.front());
-            return archetype.shared_value(archetype.column_of(type).value());
+            return archetype.shared_value(type);
         };
         if (colliders_.empty() || colliders_.back().get() != rows.collider)
             colliders_.push_back(shared_value(type_info<Collider>));

@@ -68,7 +68,7 @@ private:
     MeshCache meshes_;
     /// Keeps the shared Collider values alive: proxies point at them, and a Space may be searched after their entities
     /// are gone.
-    std::vector<SharedValue> colliders_;
+    std::vector<std::shared_ptr<const void>> colliders_;
     UninitializedVector<Entry> entries_;
     std::size_t row_count_ = 0;
 };

@@ -126,7 +126,7 @@ void TriangleMesh::find_active_edges(const CollisionMesh& source) {
     }
 }
 
-const TriangleMesh* MeshCache::find(const SharedValue& source, JobSystem& jobs, SimdTarget simd) {
+const TriangleMesh* MeshCache::find(const std::shared_ptr<const void>& source, JobSystem& jobs, SimdTarget simd) {
     const auto [place, is_new] = meshes_.try_emplace(source.get(), Prepared{source, nullptr});
     const auto& mesh = *static_cast<const CollisionMesh*>(source.get());
     if (is_new && mesh.shoal_validate()) place->second.triangles = std::make_unique<TriangleMesh>(mesh, jobs, simd);

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <shoal/ecs/detail/archetype.hpp>
-
 #include <map>
+#include <memory>
 
 #include "physics/broad_phase/bvh.hpp"
 #include "physics/shapes/world_shape.hpp"
@@ -57,7 +56,7 @@ inline constexpr float min_active_bend = 0.0436F;
 class MeshCache {
 public:
     /// The prepared form of a world's shared CollisionMesh, or null if the mesh is not valid.
-    const TriangleMesh* find(const SharedValue& source, JobSystem& jobs, SimdTarget simd);
+    const TriangleMesh* find(const std::shared_ptr<const void>& source, JobSystem& jobs, SimdTarget simd);
     /// Forgets the meshes that no longer exist. Call it before `find`, since a new mesh may have the address of one
     /// that is gone.
     void drop_expired();

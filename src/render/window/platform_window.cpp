@@ -1,5 +1,7 @@
 #include "render/window/platform_window.hpp"
 
+#include <shoal/core/detail/scope_guard.hpp>
+
 #include "render/canvas_access.hpp"
 #include "render/renderer.hpp"
 #include "render/window/input_events.hpp"
@@ -35,8 +37,13 @@ bool may_have_display() {
 #endif
 }
 
-bool start_video(bool offscreen) {
-    if (!offscreen && may_have_display() && SDL_InitSubSystem(SDL_INIT_VIDEO) == 0) return true;
+bool start_video(const WindowOptions& options) {
+    // SDL reads this hint as it starts.
+    if (!options.handles_signals) SDL_SetHintWithPriority(SDL_HINT_NO_SIGNAL_HANDLERS, "1", SDL_HINT_OVERRIDE);
+    const ScopeGuard restore([&] {
+        if (!options.handles_signals) SDL_ResetHint(SDL_HINT_NO_SIGNAL_HANDLERS);
+    });
+    if (!options.offscreen && may_have_display() && SDL_InitSubSystem(SDL_INIT_VIDEO) == 0) return true;
     SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
     const bool started = SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
     SDL_ResetHint(SDL_HINT_VIDEODRIVER);
@@ -64,7 +71,7 @@ Result<std::unique_ptr<PlatformWindow>> PlatformWindow::open(const WindowOptions
         return Error{concat({"a window's sides must be from 1 to ", WindowOptions::max_side, " pixels, not ",
                              options.width, " by ", options.height})};
     }
-    if (!start_video(options.offscreen)) return sdl_error("start SDL's video");
+    if (!start_video(options)) return sdl_error("start SDL's video");
     std::unique_ptr<PlatformWindow> window(new PlatformWindow());
     if (const Status created = window->create(options); !created) return created.error();
     return window;

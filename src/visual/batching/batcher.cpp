@@ -109,7 +109,7 @@ std::vector<InstancePage*>& Batcher::pages_of(Entry& entry, const untyped::Arche
 }
 
 void Batcher::gather(const untyped::ArchetypeView& archetype, Checkpoint since) {
-    const SharedValue& shared = archetype.shared_value(archetype.column_of(type_info<Look>).value());
+    const std::shared_ptr<const void> shared = archetype.shared_value(type_info<Look>);
     Entry*& entry = by_shared_[shared.get()];
     if (!entry)
         entry = entries_.emplace_back(new Entry(*static_cast<const Look*>(shared.get()), device_, shared)).get();

@@ -37,12 +37,13 @@ private:
 
     /// A batch, and which of its pages belong to which archetype.
     struct Entry {
-        Entry(const Look& look, GpuDevice& device, SharedValue key) : batch(look, device), shared(std::move(key)) {}
+        Entry(const Look& look, GpuDevice& device, std::shared_ptr<const void> key)
+            : batch(look, device), shared(std::move(key)) {}
 
         Batch batch;
         /// The world's shared copy of the Look, or null for immediate instances. Holding it lets a Look that comes back
         /// soon find its batch again.
-        SharedValue shared;
+        std::shared_ptr<const void> shared;
         /// The pages of each archetype, by the archetype's id.
         std::unordered_map<std::uint64_t, PageList> lists;
         /// The last frame in which the batch had instances.

@@ -165,6 +165,12 @@ public:
         return detail::require_column(*archetype_, column).shared;
     }
 
+    /// The shared value of one type. It is also null if the archetype lacks the component.
+    std::shared_ptr<const void> shared_value(const TypeInfo& type) const {
+        const std::optional<std::size_t> column = column_of(type);
+        return column ? shared_value(*column) : nullptr;
+    }
+
     /// The number of entities in a full chunk.
     std::size_t chunk_capacity() const { return archetype_->capacity; }
     /// The number of chunks that have entities.
