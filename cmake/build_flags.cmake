@@ -22,8 +22,11 @@ endif()
 if(SHOAL_SANITIZE)
     add_compile_options(-fsanitize=${SHOAL_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${SHOAL_SANITIZE})
-    # AddressSanitizer's checks as calls find the same faults as inline ones, and compile in four fifths of the time.
-    add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
+    if(SHOAL_SANITIZE STREQUAL address,undefined)
+        # These checks of every pointer take a third of the compile time, and AddressSanitizer finds most of their
+        # faults. The presets ubsan and fuzz have them.
+        add_compile_options(-fno-sanitize=null,alignment,vptr,object-size,pointer-overflow)
+    endif()
 endif()
 
 # A unity build compiles the sources of a target as one file. Highway kernels include themselves, so they stay apart.

@@ -1,13 +1,10 @@
 # How the libraries that cmake/layers.cmake declares are built.
 
-# shoal_check_includes(<target> <its folder in src> <visible modules> <folder to check>...)
+# shoal_check_includes(<target> <its folder in src> <visible modules> <file or glob>...)
 #
-# Fails the build of a target if a file in those folders includes a header that is not its to include.
+# Fails the build of a target if one of those files includes a header that is not its to include.
 function(shoal_check_includes target own visible)
-    list(TRANSFORM ARGN APPEND /*.?pp OUTPUT_VARIABLE patterns)
-    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns})
-    file(GLOB umbrella ${PROJECT_SOURCE_DIR}/include/shoal/${own}.hpp)
-    list(APPEND files ${umbrella})
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
     set(stamp ${CMAKE_CURRENT_BINARY_DIR}/${target}.includes)
     add_custom_command(
         OUTPUT ${stamp}
@@ -56,7 +53,8 @@ function(shoal_module name)
         target_link_libraries(${target} PUBLIC ${shoal_${library}_target})
     endforeach()
     _shoal_use_headers(${target} ${shoal_${name}_includes})
-    shoal_check_includes(${target} ${name} "${shoal_${name}_visible}" . ${PROJECT_SOURCE_DIR}/include/shoal/${name})
+    set(public ${PROJECT_SOURCE_DIR}/include/shoal/${name})
+    shoal_check_includes(${target} ${name} "${shoal_${name}_visible}" ${ARGN} *.hpp ${public}.hpp ${public}/*.hpp)
 endfunction()
 
 # shoal_glue(<feature> <host> <source>...)
@@ -73,7 +71,7 @@ function(shoal_glue feature host)
     foreach(module IN LISTS visible)
         _shoal_use_headers(shoal_${name} ${shoal_${module}_exposes})
     endforeach()
-    shoal_check_includes(shoal_${name} glue/${name} "${visible}" .)
+    shoal_check_includes(shoal_${name} glue/${name} "${visible}" *.?pp)
 
     set_property(TARGET shoal_${feature} APPEND PROPERTY INTERFACE_LINK_LIBRARIES -Wl,--undefined=shoal_glue_${name})
     set_property(TARGET shoal_${host} APPEND PROPERTY INTERFACE_LINK_LIBRARIES_DIRECT shoal::${name})

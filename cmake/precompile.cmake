@@ -1,6 +1,6 @@
 # With SHOAL_PRECOMPILE, the targets that use the ECS share one precompiled header of it, GLM and the standard library.
-# Most of a small source's time goes on reading those. With the value "tests" only the tests and the benchmarks do, so
-# that the header hides no missing #include in what users build.
+# Most of a small source's time goes on reading those. With the value "tests" only the tests, the examples and the
+# benchmarks do, so that the header hides no missing #include in the libraries.
 
 function(_shoal_share_header directory)
     set(header shoal_header)
@@ -10,7 +10,7 @@ function(_shoal_share_header directory)
     endif()
     get_directory_property(targets DIRECTORY ${directory} BUILDSYSTEM_TARGETS)
     list(FILTER targets EXCLUDE REGEX "_(audio|container|core|jobs|math|simd|spatial|kernels|support|allocations|binary|window|header)$")
-    if(SHOAL_PRECOMPILE STREQUAL tests AND NOT directory MATCHES "/(bench|tests)$")
+    if(SHOAL_PRECOMPILE STREQUAL tests AND NOT directory MATCHES "/(bench|examples|tests)$")
         set(targets "")
     endif()
     foreach(target IN LISTS targets)
