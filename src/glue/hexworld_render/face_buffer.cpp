@@ -35,9 +35,9 @@ std::size_t FaceBuffer::upload(const BlockMeshes& meshes, int chunk) {
     return bytes_of_faces(sent);
 }
 
-void FaceBuffer::evict(FunctionRef<bool(int chunk)> is_spare) {
+void FaceBuffer::evict(FunctionRef<bool(int chunk)> should_evict) {
     std::erase_if(chunks_, [&](const std::pair<const int, Chunk>& each) {
-        if (!is_spare(each.first)) return false;
+        if (!should_evict(each.first)) return false;
         for (const Section& part : each.second.sections) release(part.first, part.starts.back());
         return true;
     });

@@ -32,8 +32,8 @@ public:
 
     /// Uploads those sections of a chunk that have changed, and returns their bytes.
     std::size_t upload(const BlockMeshes& meshes, int chunk);
-    /// Frees the faces of each chunk for which `is_spare` is true.
-    void evict(FunctionRef<bool(int chunk)> is_spare);
+    /// Frees the faces of each chunk for which `should_evict` is true.
+    void evict(FunctionRef<bool(int chunk)> should_evict);
 
     /// Makes room for so many faces in all. Growing copies the whole buffer, so reserve early.
     void reserve(std::uint32_t faces);

@@ -149,11 +149,11 @@ void FairyScheduler::run(const Pass& pass, Rule rule) {
     // A section takes some five microseconds, and those of one chunk share what they read.
     const std::size_t batch = std::clamp<std::size_t>(planned_ / 4 / world_->jobs.thread_count(), 4, section_count);
     world_->jobs.parallel_for(planned_, batch, [&](std::size_t begin, std::size_t end) {
-        write(std::span(drafts_).subspan(begin, end - begin), pass.reach, rule);
+        write(std::span(buffers_).subspan(begin, end - begin), pass.reach, rule);
     });
     // Sections go to sleep only now, so that a rule that throws leaves all as it was.
     put_to_sleep(pass);
-    for (std::size_t i = 0; i < planned_; ++i) commit(drafts_[i], pass);
+    for (std::size_t i = 0; i < planned_; ++i) commit(buffers_[i], pass);
 }
 
 void FairyScheduler::plan(const Pass& pass) {
@@ -162,34 +162,35 @@ void FairyScheduler::plan(const Pass& pass) {
         for (int section = 0; section < section_count && (chunk.any_awake & pass.selects) != 0; ++section) {
             if ((chunk.awake[section] & pass.selects) == 0) continue;
             if ((kinds_near(chunk, section, pass.reach).bits & pass.visits.bits) == 0) continue;
-            if (planned_ == drafts_.size()) drafts_.emplace_back();
-            Draft& draft = drafts_[planned_++];
-            draft.chunk = &chunk;
-            draft.number = section;
+            if (planned_ == buffers_.size()) buffers_.emplace_back();
+            BackBuffer& buffer = buffers_[planned_++];
+            buffer.chunk = &chunk;
+            buffer.number = section;
         }
     }
     work_[pass.fairy].visited += planned_;
 }
 
-void FairyScheduler::write(std::span<Draft> drafts, ivec2 reach, Rule rule) const {
-    for (std::size_t i = 0; i < drafts.size(); ++i) {
-        Draft& draft = drafts[i];
-        Draft& next = drafts[std::min(i + 1, drafts.size() - 1)];
-        const SimulatedChunk& chunk = *draft.chunk;
+void FairyScheduler::write(std::span<BackBuffer> buffers, ivec2 reach, Rule rule) const {
+    for (std::size_t i = 0; i < buffers.size(); ++i) {
+        BackBuffer& buffer = buffers[i];
+        BackBuffer& next = buffers[std::min(i + 1, buffers.size() - 1)];
+        const SimulatedChunk& chunk = *buffer.chunk;
         const int prefetch = std::min(next.number + (next.chunk == &chunk ? reach.y : 0), section_count - 1);
-        Stencil stencil{.corner = ivec3(chunk.place.x, draft.number, chunk.place.y) * Section::side,
-                        .slot = chunk.first_slot + draft.number,
+        Stencil stencil{.corner = ivec3(chunk.place.x, buffer.number, chunk.place.y) * Section::side,
+                        .slot = chunk.first_slot + buffer.number,
                         .rule_reach = reach,
                         .kinds = chunk.kinds,
                         .prefetch = next.chunk->resident->sections[prefetch].blocks()};
         for (int k = 0; k < 9; ++k)
             stencil.chunks[k] = chunk.around[k] ? &chunk.around[k]->resident->sections : nullptr;
 
-        draft.stays_awake = rule(stencil, draft.section.overwrite());
-        draft.diff = compare(simd_, chunk.resident->sections[draft.number], draft.section);
-        draft.kinds = (draft.diff.bits & kind_bits) != 0 ? kinds_in(simd_, draft.section) : chunk.kinds[draft.number];
-        // An unchanged draft hands its buffer to the next, since that memory is in the processor's cache.
-        if (draft.diff.bits == 0) std::swap(draft.section, next.section);
+        buffer.stays_awake = rule(stencil, buffer.section.overwrite());
+        buffer.diff = compare(simd_, chunk.resident->sections[buffer.number], buffer.section);
+        buffer.kinds =
+            (buffer.diff.bits & kind_bits) != 0 ? kinds_in(simd_, buffer.section) : chunk.kinds[buffer.number];
+        // An unchanged back buffer hands its memory to the next, since that is in the processor's cache.
+        if (buffer.diff.bits == 0) std::swap(buffer.section, next.section);
     }
 }
 
@@ -202,15 +203,15 @@ void FairyScheduler::put_to_sleep(const Pass& pass) {
     }
 }
 
-void FairyScheduler::commit(Draft& draft, const Pass& pass) {
-    SimulatedChunk& chunk = *draft.chunk;
-    if (draft.stays_awake) region_.wake(chunk, draft.number, {}, FairySet{1} << pass.fairy);
-    if (draft.diff.bits == 0) return;
-    const SectionId id = chunk.index * section_count + draft.number;
+void FairyScheduler::commit(BackBuffer& buffer, const Pass& pass) {
+    SimulatedChunk& chunk = *buffer.chunk;
+    if (buffer.stays_awake) region_.wake(chunk, buffer.number, {}, FairySet{1} << pass.fairy);
+    if (buffer.diff.bits == 0) return;
+    const SectionId id = chunk.index * section_count + buffer.number;
     world_->revisions.before_change(id);
-    world_->cache.replace(id, draft.section, draft.diff);
-    chunk.kinds[draft.number] = draft.kinds;
-    region_.wake(chunk, draft.number, draft.diff, readers_of(draft.diff.bits));
+    world_->cache.replace(id, buffer.section, buffer.diff);
+    chunk.kinds[buffer.number] = buffer.kinds;
+    region_.wake(chunk, buffer.number, buffer.diff, readers_of(buffer.diff.bits));
     ++work_[pass.fairy].changed;
 }
 

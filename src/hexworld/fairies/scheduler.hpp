@@ -10,9 +10,9 @@ namespace shoal::detail::hex {
 /// Succeeds if a user's fairy is well formed, and can be added after those in `earlier`.
 Status check_fairy(const Fairy& fairy, std::span<const Fairy> earlier);
 
-/// Steps the fairies, the block world's cellular automata. A turn is double buffered: jobs write a draft of each awake
-/// section, reading only the blocks as they were. The drafts that differ then replace their sections, and wake the
-/// neighbours for the fairies that read the changed bits.
+/// Steps the fairies, the block world's cellular automata. A turn is double buffered: jobs write a back buffer for each
+/// awake section, reading only the blocks as they were. The buffers that differ then replace their sections, and wake
+/// the neighbours for the fairies that read the changed bits.
 class FairyScheduler {
 public:
     FairyScheduler();
@@ -38,14 +38,14 @@ private:
     };
 
     /// The back buffer of one section in a pass. Drafts are aligned to cache lines, so that jobs have no false sharing.
-    struct alignas(64) Draft {
+    struct alignas(64) BackBuffer {
         SimulatedChunk* chunk = nullptr;
         /// The section's number from the bottom of its chunk.
         int number = 0;
         bool stays_awake = false;
         SectionDiff diff;
         KindSet kinds;
-        /// The new blocks. After the commit it has those that were replaced, whose memory a later draft reuses.
+        /// The new blocks. After the commit it has those that were replaced, whose memory a later buffer reuses.
         Section section;
     };
 
@@ -58,14 +58,14 @@ private:
     /// Gives the levelling fairy, which has this number, its turn.
     void level(int number);
 
-    /// Runs a pass: plans its drafts, writes them in parallel, and commits them in order.
+    /// Runs a pass: plans its buffers, writes them in parallel, and commits them in order.
     void run(const Pass& pass, Rule rule);
-    /// Sets up a draft for each section that is awake for the pass and has a kind that it visits.
+    /// Sets up a back buffer for each section that is awake for the pass and has a kind that it visits.
     void plan(const Pass& pass);
-    void write(std::span<Draft> drafts, ivec2 reach, Rule rule) const;
-    /// Replaces a section with its draft (back buffer) if the two differ, and wakes the sections that the change may
+    void write(std::span<BackBuffer> buffers, ivec2 reach, Rule rule) const;
+    /// Replaces a section with its back buffer if the two differ, and wakes the sections that the change may
     /// affect.
-    void commit(Draft& draft, const Pass& pass);
+    void commit(BackBuffer& buffer, const Pass& pass);
     /// Updates the awake bits for a pass: clears those in `pass.clears`, and sets `pass.marks` in each section that the
     /// pass selects. A section then sleeps unless a commit wakes it again.
     void put_to_sleep(const Pass& pass);
@@ -83,8 +83,8 @@ private:
     /// The world that is being stepped. It is valid only during `step`.
     State* world_ = nullptr;
     SimdTarget simd_;
-    std::vector<Draft> drafts_;
-    /// How many of `drafts_` the present pass uses.
+    std::vector<BackBuffer> buffers_;
+    /// How many of `buffers_` the present pass uses.
     std::size_t planned_ = 0;
 };
 

@@ -32,10 +32,10 @@ ResidentChunk& ChunkCache::add(int index, Sections sections) const {
     return resident;
 }
 
-int ChunkCache::evict(FunctionRef<bool(ResidentChunk&)> is_spare, int most) {
+int ChunkCache::evict(FunctionRef<bool(ResidentChunk&)> should_evict, int most) {
     int count = 0;
     for (std::size_t i = residents_.size(); i-- > 0;) {
-        if (!is_spare(*residents_[i]) || !residents_[i]->is_saved() || count == most) continue;
+        if (!should_evict(*residents_[i]) || !residents_[i]->is_saved() || count == most) continue;
         slots_[residents_[i]->index].store(nullptr, std::memory_order_relaxed);
         std::swap(residents_[i], residents_.back());
         residents_.pop_back();

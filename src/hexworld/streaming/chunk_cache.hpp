@@ -50,9 +50,9 @@ public:
 
     /// Adds a chunk that a job has loaded. The chunk must not be in the cache yet.
     void insert(int index, Sections sections) { add(index, std::move(sections)); }
-    /// Evicts up to `most` saved chunks that `is_spare` picks, and returns how many. `is_spare` is called for every
-    /// chunk, even after the limit is reached.
-    int evict(FunctionRef<bool(ResidentChunk&)> is_spare, int most);
+    /// Evicts up to `most` saved chunks that `should_evict` picks, and returns how many. `should_evict` is called for
+    /// every chunk, even after the limit is reached.
+    int evict(FunctionRef<bool(ResidentChunk&)> should_evict, int most);
     void each(FunctionRef<void(const ResidentChunk&)> visit) const;
 
     // Cells given to `section_of`, `block` and `set` must be wrapped, and within the layers.

@@ -132,12 +132,12 @@ void Streamer::dispatch(Mode mode) {
 
 void Streamer::release(int most) {
     const StageProfiler::Timer timer(store_.profiler(), Stage::release);
-    const auto is_spare = [&](ResidentChunk& resident) {
+    const auto should_evict = [&](ResidentChunk& resident) {
         if (demand_.of(resident.index) != ChunkNeed::nothing || busy_[resident.index]) return false;
         resident.grace_frames = std::max(resident.grace_frames - 1, 0);
         return resident.grace_frames == 0;
     };
-    released_ += cache_.evict(is_spare, most);
+    released_ += cache_.evict(should_evict, most);
 }
 
 std::optional<ChunkNeighborhood> Streamer::neighborhood_of(int index) const {

@@ -35,7 +35,7 @@ public:
     };
 
     /// Tests the entry with this id, and returns how far the search must still reach, which prunes the rest.
-    using Prober = FunctionRef<float(std::uint32_t id)>;
+    using EntryTest = FunctionRef<float(std::uint32_t id)>;
 
     /// Rebuilds the tree. An entry's id is its index in `boxes`.
     void build(std::span<const BvhEntry> boxes, JobSystem& jobs, SimdTarget simd);
@@ -52,10 +52,10 @@ public:
 
     /// Probes the entries that a box of half size `half` meets as it moves along a ray, roughly nearest first. `reach`
     /// is in lengths of `direction`.
-    void each_on_ray(vec3 origin, vec3 direction, vec3 half, float reach, std::uint32_t mask, Prober probe) const;
+    void each_on_ray(vec3 origin, vec3 direction, vec3 half, float reach, std::uint32_t mask, EntryTest probe) const;
 
     /// Probes the entries within `reach` of a point, roughly nearest first.
-    void each_near(vec3 point, float reach, std::uint32_t mask, Prober probe) const;
+    void each_near(vec3 point, float reach, std::uint32_t mask, EntryTest probe) const;
 
     // The layout, for the traversal kernels. Level 0 has the leaves, and slot s of node n stands for node 8n + s of the
     // level below.

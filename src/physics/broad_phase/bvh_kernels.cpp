@@ -82,7 +82,7 @@ HWY_INLINE void traverse(const Bvh& tree, const BvhEntry& probe, std::size_t fir
 /// vector of a node's slots, from slot i on.
 template <class Measure>
 HWY_INLINE void traverse_nearest_first(const Bvh& tree, float reach, std::uint32_t mask, const Measure& measure,
-                                       Bvh::Prober probe) {
+                                       Bvh::EntryTest probe) {
     struct PendingNode {
         /// The node's level plus one, so that 0 stands for an entry.
         std::uint32_t height;
@@ -185,7 +185,7 @@ void search_box(const Bvh& tree, const BvhEntry& probe, FunctionRef<void(std::ui
 
 /// The kernel of `Bvh::each_on_ray`, by the slab method. `inverse` is 1 / direction.
 void search_ray(const Bvh& tree, const Bounds& start, vec3 inverse, float reach, std::uint32_t mask,
-                Bvh::Prober probe) {
+                Bvh::EntryTest probe) {
     const Slots d;
     const auto measure = [&](const Node& node, std::size_t i) HWY_ATTR {
         auto enter = hn::Zero(d), leave = hn::Set(d, large_float);
@@ -206,7 +206,7 @@ void search_ray(const Bvh& tree, const Bounds& start, vec3 inverse, float reach,
     traverse_nearest_first(tree, reach, mask, measure, probe);
 }
 
-void search_near(const Bvh& tree, vec3 point, float reach, std::uint32_t mask, Bvh::Prober probe) {
+void search_near(const Bvh& tree, vec3 point, float reach, std::uint32_t mask, Bvh::EntryTest probe) {
     const Slots d;
     const auto measure = [&](const Node& node, std::size_t i) HWY_ATTR {
         const auto outside = [&](int axis) HWY_ATTR {
@@ -283,7 +283,7 @@ void Bvh::each_overlap(const Bounds& box, std::uint32_t mask, FunctionRef<void(s
     if (levels_ > 0) SHOAL_SIMD_DISPATCH(simd_, search_box)(*this, {box, UINT32_MAX, mask}, visit);
 }
 
-void Bvh::each_on_ray(vec3 origin, vec3 direction, vec3 half, float reach, std::uint32_t mask, Prober probe) const {
+void Bvh::each_on_ray(vec3 origin, vec3 direction, vec3 half, float reach, std::uint32_t mask, EntryTest probe) const {
     if (levels_ == 0) return;
     vec3 inverse;
     for (int axis = 0; axis < 3; ++axis) {
@@ -294,7 +294,7 @@ void Bvh::each_on_ray(vec3 origin, vec3 direction, vec3 half, float reach, std::
     SHOAL_SIMD_DISPATCH(simd_, search_ray)(*this, start, inverse, std::min(reach, large_float), mask, probe);
 }
 
-void Bvh::each_near(vec3 point, float reach, std::uint32_t mask, Prober probe) const {
+void Bvh::each_near(vec3 point, float reach, std::uint32_t mask, EntryTest probe) const {
     if (levels_ > 0)
         SHOAL_SIMD_DISPATCH(simd_, search_near)(*this, point, std::clamp(reach, 0.0F, large_float), mask, probe);
 }

@@ -55,8 +55,8 @@ struct Space::Index {
 
     vec3 flattened(vec3 v) const { return planar ? vec3(v.x, v.y, 0) : v; }
 
-    /// The closest hit of `probe(shape, reach)` among the proxies that `traverse(prober)` comes to. A tie goes to the
-    /// lower key.
+    /// The closest hit of `probe(shape, reach)` among the proxies that `traverse(test_entry)` comes to. A tie goes to
+    /// the lower key.
     template <class Traverse, class Probe>
     Hit closest_hit(const SearchFilter& filter, const Traverse& traverse, const Probe& probe) const {
         Hit best;
@@ -116,8 +116,8 @@ Hit Space::cast_sphere(const Ray& ray, float radius, const SearchFilter& filter)
     if (!valid || cast.direction == vec3(0) || !(filter.reach >= 0)) return {};
     return index.closest_hit(
         filter,
-        [&](detail::Bvh::Prober prober) {
-            index.tree.each_on_ray(cast.origin, cast.direction, vec3(radius), filter.reach, filter.mask, prober);
+        [&](detail::Bvh::EntryTest test_entry) {
+            index.tree.each_on_ray(cast.origin, cast.direction, vec3(radius), filter.reach, filter.mask, test_entry);
         },
         [&](const detail::WorldShape& shape, float reach) { return cast_at_shape(shape, cast, radius, reach); });
 }
@@ -128,7 +128,8 @@ Hit Space::nearest(vec3 point, const SearchFilter& filter) const {
     point = index.flattened(point);
     if (!detail::within_limit(point) || !(filter.reach >= 0)) return {};
     return index.closest_hit(
-        filter, [&](detail::Bvh::Prober prober) { index.tree.each_near(point, filter.reach, filter.mask, prober); },
+        filter,
+        [&](detail::Bvh::EntryTest test_entry) { index.tree.each_near(point, filter.reach, filter.mask, test_entry); },
         [&](const detail::WorldShape& shape, float reach) { return closest_point_on(shape, point, reach); });
 }
 

@@ -1,4 +1,4 @@
-#include "visual/scene_forms.hpp"
+#include "visual/scene_bakers.hpp"
 
 #include <shoal/core/input_file.hpp>
 #include <shoal/core/suggest.hpp>
@@ -192,7 +192,7 @@ Status bake_orbit_camera(const forms::OrbitCamera& orbit, Baking& baking) {
 
 }  // namespace
 
-void add_visual_forms(App& app) {
+void add_visual_bakers(App& app) {
     add_baker<forms::Sprite>(app, bake_sprite);
     add_baker<Look>(app, bake_look);
     add_baker<forms::Play>(app, bake_play);

@@ -5,6 +5,6 @@
 namespace shoal::detail {
 
 /// Registers the bakers for the authoring components Sprite, Look, Play and OrbitCamera of scene files.
-void add_visual_forms(App& app);
+void add_visual_bakers(App& app);
 
 }  // namespace shoal::detail
