@@ -32,10 +32,11 @@ inline bool gltf(std::string_view bytes) {
 inline bool model(std::string_view bytes) {
     using namespace shoal::detail;
     return use(unless_refused({}, [&] {
-        return decode_model(container::is_shoal_file(bytes)
-                                ? insist(container::unpack(bytes, &container::model_format, max_model_bytes)).contents
-                                : std::string(bytes),
-                            max_model_bytes);
+        return decode_model(
+            shoal::container::is_shoal_file(bytes)
+                ? insist(shoal::container::unpack(bytes, &shoal::container::model_format, max_model_bytes)).contents
+                : std::string(bytes),
+            max_model_bytes);
     }));
 }
 
