@@ -22,7 +22,7 @@ option(SHOAL_BENCHMARKS "Build the benchmarks" OFF)
 option(SHOAL_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 option(SHOAL_PRECOMPILE "Share a precompiled header between the targets" OFF)
 set(SHOAL_SANITIZE "" CACHE STRING "The value of -fsanitize=, such as address,undefined")
-set(SHOAL_PROGRAM_FLAGS "" CACHE STRING "More flags for the command, the tests, the examples and the benchmarks")
+set(SHOAL_COLD_FLAG "" CACHE STRING "One more flag for the targets that take longer to compile than to run in the tests")
 
 if(SHOAL_MODULES AND (SHOAL_TOOLS OR SHOAL_TESTS OR SHOAL_BENCHMARKS))
     message(FATAL_ERROR "SHOAL_TOOLS, SHOAL_TESTS and SHOAL_BENCHMARKS need every module, so leave SHOAL_MODULES empty")

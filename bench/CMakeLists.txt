@@ -1,4 +1,4 @@
-add_compile_options(${SHOAL_PROGRAM_FLAGS})
+add_compile_options(${SHOAL_COLD_FLAG})
 include_directories(.)
 
 find_package(fmt CONFIG REQUIRED)

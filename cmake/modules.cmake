@@ -65,6 +65,7 @@ endfunction()
 function(shoal_glue feature host)
     set(name ${feature}_${host})
     _shoal_add_library(${name} STATIC ${ARGN})
+    target_compile_options(shoal_${name} PRIVATE ${SHOAL_COLD_FLAG})
     # It links neither side, or the host would bring the feature.
     target_link_libraries(shoal_${name} PRIVATE shoal::math)
     set(visible ${shoal_${feature}_visible} ${shoal_${host}_visible})

@@ -1,4 +1,4 @@
-add_compile_options(${SHOAL_PROGRAM_FLAGS})
+add_compile_options(${SHOAL_COLD_FLAG})
 
 # Each example checks its own result, and is a test.
 function(shoal_example name)

@@ -14,7 +14,7 @@ build_packages=(
 )
 test_packages=(
     "${build_packages[@]}" libbenchmark-dev libbullet-dev libgtest-dev libturbojpeg0-dev
-    doxygen dpkg-dev file git python3 xvfb xdotool
+    doxygen dpkg-dev file git mold python3 xvfb xdotool
 )
 lint_packages=(clang-format-19 clang-tidy-22 clang-22)
 

@@ -1,4 +1,4 @@
-add_compile_options(${SHOAL_PROGRAM_FLAGS})
+add_compile_options(${SHOAL_COLD_FLAG})
 
 find_package(GTest CONFIG REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
@@ -28,7 +28,7 @@ shoal_test(core)
 shoal_test(jobs LINK test_allocations)
 shoal_test(math)
 shoal_test(simd LINK shoal::kernels)
-if(SHOAL_PROGRAM_FLAGS AND NOT SHOAL_SANITIZE)
+if(SHOAL_COLD_FLAG AND NOT SHOAL_SANITIZE)
     # These check that the optimiser changes no bit of what their headers compute.
     set_property(TARGET test_math test_simd APPEND PROPERTY COMPILE_OPTIONS -O2)
 endif()

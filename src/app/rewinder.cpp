@@ -29,11 +29,12 @@ double seconds_of(FunctionRef<void()> work) {
 /// The settings whose variables lie in no singleton.
 std::vector<Assignment> settings_outside_world(const App& app) {
     std::vector<Assignment> values;
+    const std::vector<untyped::Singleton> singletons = untyped::singletons(app.world());
     for (const Settings::Entry& setting : app.settings().entries()) {
         const auto holds_setting = [&](const untyped::Singleton& singleton) {
             return setting.lies_in(*singleton.type, singleton.value);
         };
-        if (!setting.at_start_only && std::ranges::none_of(untyped::singletons(app.world()), holds_setting))
+        if (!setting.at_start_only && std::ranges::none_of(singletons, holds_setting))
             values.push_back({setting.name, setting.value()});
     }
     return values;

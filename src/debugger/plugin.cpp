@@ -150,18 +150,22 @@ private:
         side_width_ = ImGui::GetWindowWidth();
         if (ImGui::BeginTabBar("tabs")) {
             const Entity selected = target.selected;
-            draw_tab(
-                target, "Entities", [&] { entities_view_.draw(target, inspector_); },
-                std::exchange(show_entities_, false));
-            draw_tab(target, "Systems", [&] { systems_view_.draw(target); });
-            draw_tab(target, "Memory", [&] { draw_memory(target); });
-            draw_tab(target, "Settings", [&] { draw_settings(target); });
-            draw_tab(target, "Singletons", [&] { inspector_.draw_singletons(target); });
-            std::set<std::string_view> drawn{"Entities", "Systems", "Memory", "Settings", "Singletons", "Worlds"};
+            constexpr const char* worlds_tab = "Worlds";
+            // An added tab that bears the name of a built-in one is drawn within that.
+            std::set<std::string_view> drawn{worlds_tab};
+            const auto draw_once = [&](const char* name, FunctionRef<void()> built_in, bool bring_forward = false) {
+                if (drawn.insert(name).second) draw_tab(target, name, built_in, bring_forward);
+            };
+            draw_once(
+                "Entities", [&] { entities_view_.draw(target, inspector_); }, std::exchange(show_entities_, false));
+            draw_once("Systems", [&] { systems_view_.draw(target); });
+            draw_once("Memory", [&] { draw_memory(target); });
+            draw_once("Settings", [&] { draw_settings(target); });
+            draw_once("Singletons", [&] { inspector_.draw_singletons(target); });
             for (const DebuggerTab& tab : extensions_.tabs) {
-                if (applies(tab, target) && drawn.insert(tab.name).second) draw_tab(target, tab.name, [] {});
+                if (applies(tab, target)) draw_once(tab.name.c_str(), [] {});
             }
-            draw_tab(target, "Worlds", [&] { draw_worlds(); });
+            draw_tab(target, worlds_tab, [&] { draw_worlds(); });
             show_entities_ = target.selected != selected;
             ImGui::EndTabBar();
         }

@@ -1,4 +1,4 @@
-add_compile_options(${SHOAL_PROGRAM_FLAGS})
+add_compile_options(${SHOAL_COLD_FLAG})
 
 set(screen no_screen.cpp)
 if(SHOAL_GRAPHICS)

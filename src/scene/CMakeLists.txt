@@ -1,3 +1,5 @@
+add_compile_options(${SHOAL_COLD_FLAG})
+
 # authoring turns TOML scenes into entities, and uses none of the other folders. encoding is the binary form of types and
 # values, which saves and replays share. replays also uses saves, since a recording can hold one.
 shoal_module(scene describe.cpp

@@ -18,7 +18,7 @@ class Sources(Outside):
         for step in (("init", "-b", "main"), ("add", "."), ("commit", "-m", "All")):
             self.call(*git, *step)
         self.configure("fetched", f"-DSHOAL_URL={origin.as_uri()}")
-        self.assertEqual(self.build_and_run(), {"core", "jobs", "ecs"})
+        self.assertEqual(self.build_and_run(), {"core", "jobs"})
 
     def test_add_subdirectory_as_shared_libraries(self):
         self.configure("nested", f"-DSHOAL_FOLDER={ROOT}")

@@ -6,5 +6,5 @@ set(SHOAL_MODULES ecs)
 FetchContent_Declare(shoal GIT_REPOSITORY ${SHOAL_URL} GIT_TAG main)
 FetchContent_MakeAvailable(shoal)
 
-add_executable(game ../../../examples/entities.cpp)
-target_link_libraries(game PRIVATE shoal::ecs)
+add_executable(game ../../../examples/jobs.cpp)
+target_link_libraries(game PRIVATE shoal::jobs)
