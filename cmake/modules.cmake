@@ -59,9 +59,10 @@ endfunction()
 
 # shoal_glue(<feature> <host> <source>...)
 #
-# Makes the glue between two modules, which the linker puts into a program only if it links both. The host brings the
-# glue as an archive, and the feature asks for its SHOAL_DETAIL_GLUE symbol. Either alone does nothing. CMake could not
-# decide this itself, since what a target links may not depend on what else it links.
+# Makes the glue between two modules, which the linker puts into a program only if it links both. CMake could not decide
+# this itself, since what a target links may not depend on what else it links. So the host names the glue's archive, and
+# supplies an empty one as a last resort. The feature supplies the real one, and asks for its SHOAL_DETAIL_GLUE symbol.
+# A real archive that the host alone brought would do harm: the linker may take it for a std::string function in it.
 function(shoal_glue feature host)
     set(name ${feature}_${host})
     _shoal_add_library(${name} STATIC ${ARGN})
@@ -74,9 +75,26 @@ function(shoal_glue feature host)
     endforeach()
     shoal_check_includes(shoal_${name} glue/${name} "${visible}" *.?pp)
 
-    set_property(TARGET shoal_${feature} APPEND PROPERTY INTERFACE_LINK_LIBRARIES -Wl,--undefined=shoal_glue_${name})
-    set_property(TARGET shoal_${host} APPEND PROPERTY INTERFACE_LINK_LIBRARIES_DIRECT shoal::${name})
-    # As an option it also comes before every library, so both sides can supply what it calls.
-    target_link_options(shoal_${host} INTERFACE $<TARGET_FILE:shoal::${name}>)
-    set_property(TARGET shoal_${host} APPEND PROPERTY SHOAL_GLUE shoal_${name})
+    set(real ${PROJECT_BINARY_DIR}/glue/$<CONFIG>/${feature})
+    set(empty ${PROJECT_BINARY_DIR}/glue/empty)
+    set_target_properties(shoal_${name} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${real} DEBUG_POSTFIX "")
+    file(CONFIGURE OUTPUT ${empty}/libshoal_${name}.a CONTENT "!<arch>\n")
+    cmake_path(APPEND CMAKE_INSTALL_LIBDIR shoal OUTPUT_VARIABLE installed)
+    if(SHOAL_INSTALL)
+        install(TARGETS shoal_${name} DESTINATION ${installed}/${feature})
+        install(FILES ${empty}/libshoal_${name}.a DESTINATION ${installed}/empty)
+    endif()
+    if(NOT IS_ABSOLUTE ${installed})
+        set(installed $<INSTALL_PREFIX>/${installed})
+    endif()
+
+    set_property(TARGET shoal_${feature} APPEND PROPERTY INTERFACE_LINK_LIBRARIES -Wl,--undefined=shoal_glue_${name}
+                 "$<BUILD_INTERFACE:-L\"${real}\">" "$<INSTALL_INTERFACE:-L\"${installed}/${feature}\">")
+    # As an option, the glue comes before every library, so both sides can supply what it calls. The compiler hands its
+    # own -L options to the linker first, so the folder of the empty archives is searched last.
+    target_link_options(shoal_${host} INTERFACE -lshoal_${name} "$<BUILD_INTERFACE:LINKER:-L${empty}>"
+                        "$<INSTALL_INTERFACE:LINKER:-L${installed}/empty>")
+    set_property(TARGET shoal_${host} APPEND PROPERTY INTERFACE_LINK_DEPENDS
+                 $<BUILD_INTERFACE:${real}/libshoal_${name}.a>)
+    add_dependencies(shoal_${host} shoal_${name})
 endfunction()

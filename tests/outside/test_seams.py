@@ -18,6 +18,7 @@ class Seams(Outside):
                     (found / file.name).symlink_to(file)
         self.call("cmake", "-E", "env", f"PKG_CONFIG_LIBDIR={found}", "cmake", "-S", HERE / "seams", "-B", "build", "-GNinja",
                   f"-DCMAKE_PREFIX_PATH={self.install()}", f"-DCOMPONENTS={components}",
+                  f"-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld={linker}",
                   *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in lacking))
         self.call("cmake", "--build", "build", "--target", *targets)
         return "".join(line for line in (self.folder / "build/build.ninja").open() if "LINK_LIBRARIES" in line)
@@ -28,7 +29,8 @@ class Seams(Outside):
 
     def test_the_hosts_need_no_library_of_a_feature(self):
         programs = ["swirl", "render_pass", "debugger_tab", "subcommand"]
-        linked = self.build("runner;render;debugger", programs, lacking=["libenet", "libsodium", "SQLite3"])
+        # mold takes a std::string function from the first archive that has one, so no glue may be there for it.
+        linked = self.build("runner;render;debugger", programs, lacking=["libenet", "libsodium", "SQLite3"], linker="mold")
         self.assertIn("libshoal_runner", linked)
         self.assertNotRegex(linked, "libenet|libsodium|libsqlite")
         self.assertEqual(self.glue_in("swirl"), set())
