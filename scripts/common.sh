@@ -56,6 +56,9 @@ cores() {
     echo "$count"
 }
 
+# Runs a command whose malloc asks for huge pages, which saves a compiler about a fifteenth of its time.
+with_huge_pages() { GLIBC_TUNABLES=glibc.malloc.hugetlb=1 "$@"; }
+
 # Configures a preset. It says nothing unless that fails.
 configure() {
     local log
@@ -70,6 +73,6 @@ build() {
     local preset=$1
     shift
     [[ -f $root/build/$preset/build.ninja ]] || configure "$preset"
-    cmake --build "$root/build/$preset" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(cores)}" \
+    with_huge_pages cmake --build "$root/build/$preset" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(cores)}" \
         --target "${@:-all}" >&2
 }

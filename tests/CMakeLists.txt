@@ -18,6 +18,7 @@ function(shoal_test module)
     add_executable(test_${module} ${sources})
     target_link_libraries(test_${module} PRIVATE test_support $<TARGET_NAME_IF_EXISTS:shoal::${module}> ${arg_LINK})
     add_test(NAME ${module} COMMAND test_${module})
+    set_tests_properties(${module} PROPERTIES FAIL_REGULAR_EXPRESSION "Running 0 tests")  # A GTEST_FILTER that is stale.
 endfunction()
 
 add_library(other_binary SHARED ecs/other_binary.cpp)
