@@ -8,7 +8,7 @@ from harness import HERE, Outside
 
 
 class Seams(Outside):
-    def build(self, components, targets, lacking=()):
+    def build(self, components, targets, lacking=(), linker="bfd"):
         """Builds as on a machine without the packages in `lacking`. Returns what the linker is given."""
         found = self.folder / "pkgconfig"
         found.mkdir()
