@@ -13,6 +13,19 @@
 namespace shoal::detail {
 namespace {
 
+std::string describe_gl_error(GLenum error) {
+    switch (error) {
+        case GL_OUT_OF_MEMORY: return "the graphics card is out of memory";
+        case GL_INVALID_ENUM: return "OpenGL reports the error GL_INVALID_ENUM";
+        case GL_INVALID_VALUE: return "OpenGL reports the error GL_INVALID_VALUE";
+        case GL_INVALID_OPERATION: return "OpenGL reports the error GL_INVALID_OPERATION";
+        default: return concat({"OpenGL reports the error ", error});
+    }
+}
+
+}  // namespace
+namespace {
+
 constexpr std::string_view sky_glsl =
 #include "shaders/sky.glsl.inc"
     ;
@@ -78,9 +91,7 @@ void Renderer::draw(const World& world, const CanvasContents& canvas, SceneTarge
     frame.resolved_ = &target;
     run_passes(&RenderPass::post_process, frame, target, {.tests_depth = false});
     for (const GLenum error : {std::exchange(pending_error_, GL_NO_ERROR), glGetError()}) {
-        if (error == GL_NO_ERROR) continue;
-        frame.report(error == GL_OUT_OF_MEMORY ? "the graphics card is out of memory"
-                                               : concat({"OpenGL reports the error ", error}));
+        if (error != GL_NO_ERROR) frame.report(describe_gl_error(error));
     }
     hud_.draw(canvas, stats.problems, size);
 }

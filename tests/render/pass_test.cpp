@@ -239,7 +239,7 @@ TEST_F(RenderPasses, ReportProblemsAndTheirErrors) {
         EXPECT_CHECK(frame.bind_scene_texture(), "only in RenderPass::post_process");
     };
     show({}, 1);
-    EXPECT_TRUE(support::mentions(stats().problems.at(0), {"OpenGL reports the error 1280"}));
+    EXPECT_TRUE(support::mentions(stats().problems.at(0), {"OpenGL reports the error GL_INVALID_ENUM"}));
 
     struct WrongFromTheStart final : RenderPass {
         WrongFromTheStart() { glLineWidth(-1); }
@@ -248,7 +248,7 @@ TEST_F(RenderPasses, ReportProblemsAndTheirErrors) {
     window().add_pass<WrongFromTheStart>();
     world.singleton<Quality>().samples = 1;
     show({}, 1);
-    EXPECT_TRUE(support::mentions(stats().problems.at(0), {"OpenGL reports the error 1281"}));
+    EXPECT_TRUE(support::mentions(stats().problems.at(0), {"OpenGL reports the error GL_INVALID_VALUE"}));
     show();
 }
 

@@ -66,6 +66,7 @@ TEST_F(OwnCommands, AreRefusedAsTheBuiltInOnesAre) {
 TEST(CommandLine, ANameThatIsTakenFailsACheck) {
     const auto commands = [](cli::CommandLine& line) {
         EXPECT_CHECK(line.run().add_flag("--json", line.make<bool>(), ""), "cannot add '--json'");
+        EXPECT_CHECK(line.run().add_number("count", line.make<int>(), 0, 9, ""), "a flag starts with '--'");
         EXPECT_CHECK(line.run().set_help("--absent", ""), "no flag or argument '--absent'");
     };
     EXPECT_EQ(playing::play({.commands = commands}, {"--ticks", "0"}).status, 0);

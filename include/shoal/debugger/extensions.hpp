@@ -56,7 +56,7 @@ struct DebuggerExtensions {
     /// An app's own, which the first call makes.
     static DebuggerExtensions& of(App& app);
 
-    /// They follow the built-in tabs, in this order.
+    /// They come in this order, after the built-in tabs but for the last, Worlds.
     std::vector<DebuggerTab> tabs;
     /// Each draws over the picture of the app's own world, with Dear ImGui, in every frame while the debugger is open.
     std::vector<std::function<void(const World& world, const DebuggerViewport& viewport)>> overlays;

@@ -17,7 +17,7 @@ inline void require_editable(const TypeInfo& type) {
 /// Fails a check unless a user may write components of this type in place.
 inline void require_writable(const TypeInfo& type) {
     SHOAL_REQUIRE(type.kind != ComponentKind::shared && !untyped::is_managed(type), type.name,
-                  " is read-only: change it with add() or set_parent()");
+                  " is read-only: change a shared component with add(), and a parent with set_parent()");
 }
 
 }  // namespace shoal::detail

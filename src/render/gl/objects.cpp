@@ -56,7 +56,8 @@ Result<Program> Program::compile(std::initializer_list<std::string_view> pieces)
         glCompileShader(shader);
         glGetShaderiv(shader, GL_COMPILE_STATUS, &succeeded);
         glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
-        if (!succeeded) return Error{log.data()};
+        if (!succeeded)
+            return Error{std::string(stage == GL_VERTEX_SHADER ? "vertex" : "fragment") + " shader: " + log.data()};
         glAttachShader(program.name_, shader);
     }
     glLinkProgram(program.name_);

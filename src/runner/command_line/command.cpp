@@ -18,6 +18,12 @@ void declare_name(const std::string& name, FunctionRef<void()> declare) {
     }
 }
 
+/// Like `declare_name`, for a flag. CLI11 would take one without its dashes for a positional argument.
+void declare_flag(const std::string& flag, FunctionRef<void()> declare) {
+    SHOAL_REQUIRE(flag.starts_with('-'), "cannot add '", flag, "' to the command line: a flag starts with '--'");
+    declare_name(flag, declare);
+}
+
 /// Reads through a setting, so that a flag accepts the same numbers and gives the same errors.
 template <class Number>
 Command::Reader number_reader(const std::string& flag, Number& value, Number min, Number max) {
@@ -114,13 +120,13 @@ void Command::add_argument(const std::string& name, std::string& value, const st
 }
 
 void Command::add_flag(const std::string& flag, bool& value, const std::string& help) {
-    declare_name(flag, [&] { state_->parser->add_flag(flag, value, help); });
+    declare_flag(flag, [&] { state_->parser->add_flag(flag, value, help); });
 }
 
 void Command::add_option(const std::string& flag, const std::string& kind, const std::string& help, Reader read,
                          bool repeats) {
     std::vector<std::string>& texts = state_->options.emplace_back(State::Option{flag, std::move(read), repeats}).texts;
-    declare_name(flag, [&] {
+    declare_flag(flag, [&] {
         state_->parser->add_option(flag, texts, help)
             ->type_name(kind)
             ->allow_extra_args(false)

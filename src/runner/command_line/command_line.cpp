@@ -84,7 +84,8 @@ Status CommandLine::check_placement(const Command& chosen) const {
     } else if (&command == &top) {
         const std::string& scene = top.run_options->scene;
         // After an unknown flag, the "scene" may be that flag's value.
-        if (!names.empty() && !top.leftover() && !scene.empty() && !detail::runner::looks_like_file(scene))
+        const bool has_unknown_flag = top.leftover().value_or("").starts_with('-');
+        if (!names.empty() && !has_unknown_flag && !scene.empty() && !detail::runner::looks_like_file(scene))
             return unknown_name("command", scene, subcommands);
     } else if (const std::optional<std::string> early = top.first_given()) {
         // The root's flags are those of the main game's own run, so a subcommand would silently ignore them.
