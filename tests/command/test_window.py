@@ -43,7 +43,7 @@ class NoDisplay(CommandTest):
         (self.folder / "bad.glsl").write_text("void paint(inout Pixel p) {\n  p.colour.r = 1.0;\n}")
         (self.folder / "a.toml").write_text('entities.far = { Position = [900, 0, 0], Look = { color = [1, 1, 0, 1], shader = "bad.glsl" } }')
         _, err = self.shoal("run", "a.toml", "--headless", "--ticks", "1", "--screenshot", "a.png", *SMALL)
-        self.assertRegex(err, r"'bad.glsl' does not compile: 0:2.*colour")
+        self.assertRegex(err, r"'bad.glsl' does not compile: vertex shader: 0:2.*colour")
         self.assertGreater(yellow_pixels(self.folder / "a.png"), 5000)
 
 
