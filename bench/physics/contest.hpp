@@ -1,30 +1,28 @@
 #pragma once
 
-#include <shoal/math.hpp>
 #include <shoal/physics.hpp>
 
-#include <btBulletDynamicsCommon.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <chrono>
-#include <deque>
 
+#include "engine.hpp"
 #include "percentile.hpp"
 
 namespace bench {
 
-using namespace shoal;
-
-void pairs();
 void pile();
-void rays();
+void pyramid();
+void hills();
+void net();
+void level();
+void level_with_rays();
+void level_growth();
+void loads();
+void searches();
+void pairs();
 void few_against_many();
-
-inline btVector3 to_bullet(vec3 v) { return {v.x, v.y, v.z}; }
-inline btTransform to_bullet(vec3 position, quat rotation) {
-    return btTransform({rotation.x, rotation.y, rotation.z, rotation.w}, to_bullet(position));
-}
 
 inline double milliseconds(FunctionRef<void()> work) {
     const auto start = std::chrono::steady_clock::now();
@@ -32,23 +30,22 @@ inline double milliseconds(FunctionRef<void()> work) {
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// What every Bullet world is made of.
-struct BulletParts {
-    btDefaultCollisionConfiguration configuration{[] {
-        btDefaultCollisionConstructionInfo pools;
-        pools.m_defaultMaxPersistentManifoldPoolSize = pools.m_defaultMaxCollisionAlgorithmPoolSize = 200'000;
-        return pools;
-    }()};
-    btCollisionDispatcher dispatcher{&configuration};
-    btDbvtBroadphase broad_phase;
+struct Entrant {
+    std::string_view name;
+    std::unique_ptr<Engine> engine;
 };
 
-/// Bullet looks through all pairs for each object that leaves a world, which would take minutes at the end.
-inline void forget_pairs(BulletParts& parts) {
-    struct All : btOverlapCallback {
-        bool processOverlap(btBroadphasePair& /*pair*/) override { return true; }
-    } all;
-    parts.broad_phase.getOverlappingPairCache()->processAllOverlappingPairs(&all, &parts.dispatcher);
+/// The scene in Shoal, and then in each peer that is installed.
+inline std::vector<Entrant> entrants_for(const Scene& scene) {
+    std::vector<Entrant> all;
+    all.push_back({"Shoal", on_shoal(scene, 1, Parenting::none)});
+#if HAVE_JOLT
+    all.push_back({"Jolt", on_jolt(scene)});
+#endif
+#if HAVE_BOX3D
+    all.push_back({"Box3D", on_box3d(scene)});
+#endif
+    return all;
 }
 
 }  // namespace bench

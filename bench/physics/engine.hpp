@@ -1,0 +1,71 @@
+#pragma once
+
+#include <shoal/math.hpp>
+#include <shoal/physics/collider.hpp>
+
+#include <memory>
+#include <span>
+#include <string_view>
+
+namespace bench {
+
+using namespace shoal;
+
+inline constexpr float tick_seconds = 1.0F / 60;
+
+/// One collider of a Scene, which has a body unless its mass is 0.
+struct Piece {
+    Collider collider;
+    vec3 position{0};
+    quat rotation = no_rotation;
+    float mass = 0;
+    vec3 velocity{0};
+    bool may_sleep = true;
+};
+
+/// A ball joint between two pieces that are not turned.
+struct BallJoint {
+    std::size_t a;
+    std::size_t b;
+    vec3 anchor_a;
+    vec3 anchor_b;
+};
+
+/// What each engine is given to simulate. A piece whose mask is 0 meets nothing.
+struct Scene {
+    std::vector<Piece> pieces;
+    /// The triangles of each piece whose shape is a mesh.
+    CollisionMesh mesh;
+    std::vector<BallJoint> joints;
+    bool sleep = false;
+    /// The rays that the game casts in each tick.
+    std::vector<Ray> rays;
+};
+
+/// How far the rays and casts go.
+inline constexpr float search_reach = 100;
+
+/// A Scene in one engine, at that engine's default settings, on one thread.
+class Engine {
+public:
+    virtual ~Engine() = default;
+
+    virtual void tick() = 0;
+    /// Writes where each piece of the scene is now.
+    virtual void read_poses(std::span<Piece> pieces) const = 0;
+    virtual std::size_t awake_count() const = 0;
+
+    /// Writes how far each ray, or with a radius each sphere, goes. A miss gives `search_reach`.
+    virtual void cast(std::span<const Ray> rays, float radius, std::span<float> distances) const = 0;
+    /// Counts the colliders that a sphere overlaps at each ray's origin.
+    virtual std::size_t count_overlaps(std::span<const Ray> rays, float radius) const = 0;
+};
+
+/// How Shoal's scenery is parented.
+enum class Parenting : std::uint8_t { none, one_root, a_parent_each };
+
+std::unique_ptr<Engine> on_shoal(const Scene& scene, int threads, Parenting parenting);
+std::unique_ptr<Engine> on_jolt(const Scene& scene);
+std::unique_ptr<Engine> on_box3d(const Scene& scene);
+
+}  // namespace bench

@@ -1,0 +1,170 @@
+#include <Jolt/Jolt.h>
+// Jolt's other headers need that one first.
+#include <Jolt/Core/Factory.h>
+#include <Jolt/Core/JobSystemSingleThreaded.h>
+#include <Jolt/Core/TempAllocator.h>
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
+#include <Jolt/Physics/Collision/BroadPhase/ObjectVsBroadPhaseLayerFilterTable.h>
+#include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/CollideShape.h>
+#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
+#include <Jolt/Physics/Collision/ObjectLayerPairFilterTable.h>
+#include <Jolt/Physics/Collision/RayCast.h>
+#include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/MeshShape.h>
+#include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Collision/ShapeCast.h>
+#include <Jolt/Physics/Constraints/PointConstraint.h>
+#include <Jolt/Physics/PhysicsSystem.h>
+#include <Jolt/RegisterTypes.h>
+
+#include "engine.hpp"
+
+namespace bench {
+namespace {
+
+/// Jolt's object layers. Each has a broad-phase tree of its own.
+enum Layer : JPH::ObjectLayer { scenery, moving, ghostly, layer_count };
+
+JPH::Vec3 to_jolt(vec3 v) { return {v.x, v.y, v.z}; }
+
+JPH::ShapeRefC shape_of(const Collider& collider, const CollisionMesh& mesh) {
+    if (collider.shape == Shape::sphere) return new JPH::SphereShape(collider.radius);
+    if (collider.shape == Shape::capsule) return new JPH::CapsuleShape(collider.height / 2 - collider.radius, collider.radius);
+    if (collider.shape == Shape::box) return new JPH::BoxShape(to_jolt(collider.size / 2.0F));
+    JPH::VertexList vertices;
+    for (const vec3 vertex : mesh.vertices) vertices.emplace_back(vertex.x, vertex.y, vertex.z);
+    JPH::IndexedTriangleList triangles;
+    for (std::size_t i = 0; i < mesh.indices.size(); i += 3)
+        triangles.emplace_back(mesh.indices[i], mesh.indices[i + 1], mesh.indices[i + 2], 0U);
+    return JPH::MeshShapeSettings(vertices, triangles).Create().Get();
+}
+
+class OnJolt final : public Engine {
+public:
+    explicit OnJolt(const Scene& scene) : rays_(scene.rays), distances_(rays_.size()) {
+        meets_.EnableCollision(moving, scenery);
+        meets_.EnableCollision(moving, moving);
+        for (const Layer layer : {scenery, moving, ghostly})
+            trees_.MapObjectToBroadPhaseLayer(layer, JPH::BroadPhaseLayer(static_cast<JPH::uint8>(layer)));
+        searches_ = std::make_unique<JPH::ObjectVsBroadPhaseLayerFilterTable>(trees_, layer_count, meets_, layer_count);
+        const auto count = static_cast<JPH::uint>(scene.pieces.size());
+        // Jolt clears its contact cache in each tick, so a level that sleeps gets no more room than it needs to settle.
+        const JPH::uint room = scene.sleep ? count * 6 / 10 : 1024 + 10 * count;
+        system_.Init(count, 0, room, room, trees_, *searches_, meets_);
+
+        std::vector<std::pair<Collider, JPH::ShapeRefC>> shapes;
+        for (const Piece& piece : scene.pieces) {
+            auto shape = std::ranges::find(shapes, piece.collider, [](const auto& each) { return each.first; });
+            if (shape == shapes.end()) shape = shapes.insert(shape, {piece.collider, shape_of(piece.collider, scene.mesh)});
+            add(piece, shape->second, scene.sleep);
+        }
+        for (const BallJoint& joint : scene.joints) {
+            JPH::PointConstraintSettings ball;
+            ball.mSpace = JPH::EConstraintSpace::LocalToBodyCOM;
+            ball.mPoint1 = to_jolt(joint.anchor_a);
+            ball.mPoint2 = to_jolt(joint.anchor_b);
+            system_.AddConstraint(ball.Create(*bodies_[joint.a], *bodies_[joint.b]));
+        }
+        system_.OptimizeBroadPhase();
+    }
+
+    void tick() override {
+        const JPH::EPhysicsUpdateError error = system_.Update(tick_seconds, 1, &memory_, &jobs_);
+        SHOAL_REQUIRE(error == JPH::EPhysicsUpdateError::None, "Jolt has run out of room for contacts");
+        cast(rays_, 0, distances_);
+    }
+
+    void read_poses(std::span<Piece> pieces) const override {
+        for (std::size_t i = 0; i < pieces.size(); ++i) {
+            const JPH::Vec3 p = bodies_[i]->GetPosition();
+            const JPH::Quat q = bodies_[i]->GetRotation();
+            pieces[i].position = {p.GetX(), p.GetY(), p.GetZ()};
+            pieces[i].rotation = {q.GetW(), q.GetX(), q.GetY(), q.GetZ()};
+        }
+    }
+
+    std::size_t awake_count() const override { return system_.GetNumActiveBodies(JPH::EBodyType::RigidBody); }
+
+    void cast(std::span<const Ray> rays, float radius, std::span<float> distances) const override {
+        const JPH::NarrowPhaseQuery& query = system_.GetNarrowPhaseQueryNoLock();
+        const JPH::ShapeRefC sphere = radius > 0 ? new JPH::SphereShape(radius) : nullptr;
+        JPH::ShapeCastSettings settings;
+        settings.mUseShrunkenShapeAndConvexRadius = true;
+        for (std::size_t i = 0; i < rays.size(); ++i) {
+            const JPH::Vec3 origin = to_jolt(rays[i].origin);
+            const JPH::Vec3 way = to_jolt(rays[i].direction * search_reach);
+            float fraction = 1;
+            if (radius > 0) {
+                JPH::ClosestHitCollisionCollector<JPH::CastShapeCollector> nearest;
+                query.CastShape({sphere, JPH::Vec3::sOne(), JPH::Mat44::sTranslation(origin), way}, settings, origin, nearest);
+                if (nearest.HadHit()) fraction = nearest.mHit.mFraction;
+            } else if (JPH::RayCastResult hit; query.CastRay(JPH::RRayCast(origin, way), hit)) {
+                fraction = hit.mFraction;
+            }
+            distances[i] = fraction * search_reach;
+        }
+    }
+
+    std::size_t count_overlaps(std::span<const Ray> rays, float radius) const override {
+        const JPH::ShapeRefC sphere = new JPH::SphereShape(radius);
+        JPH::CollideShapeSettings settings;
+        settings.mBackFaceMode = JPH::EBackFaceMode::CollideWithBackFaces;
+        JPH::ClosestHitPerBodyCollisionCollector<JPH::CollideShapeCollector> found;
+        std::size_t count = 0;
+        for (const Ray& ray : rays) {
+            const JPH::Vec3 center = to_jolt(ray.origin);
+            found.Reset();
+            system_.GetNarrowPhaseQueryNoLock().CollideShape(sphere, JPH::Vec3::sOne(), JPH::Mat44::sTranslation(center),
+                                                             settings, center, found);
+            count += found.mHits.size();
+        }
+        return count;
+    }
+
+private:
+    void add(const Piece& piece, const JPH::Shape* shape, bool sleep) {
+        const bool moves = piece.mass > 0;
+        const quat q = piece.rotation;
+        const Layer layer = moves ? moving : scenery;
+        JPH::BodyCreationSettings body(shape, to_jolt(piece.position), JPH::Quat(q.x, q.y, q.z, q.w),
+                                       moves ? JPH::EMotionType::Dynamic : JPH::EMotionType::Static,
+                                       piece.collider.mask == 0 ? ghostly : layer);
+        body.mLinearVelocity = to_jolt(piece.velocity);
+        body.mFriction = piece.collider.friction;
+        body.mLinearDamping = 0;
+        body.mAllowSleeping = sleep && piece.may_sleep;
+        body.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
+        body.mMassPropertiesOverride.mMass = piece.mass;
+        JPH::BodyInterface& all = system_.GetBodyInterfaceNoLock();
+        bodies_.push_back(all.CreateBody(body));
+        all.AddBody(bodies_.back()->GetID(), JPH::EActivation::Activate);
+        // Bodies that are added one by one use up the broad phase's nodes.
+        if (bodies_.size() % 8192 == 0) system_.OptimizeBroadPhase();
+    }
+
+    JPH::TempAllocatorImpl memory_{512U << 20};
+    JPH::JobSystemSingleThreaded jobs_{JPH::cMaxPhysicsJobs};
+    JPH::ObjectLayerPairFilterTable meets_{layer_count};
+    JPH::BroadPhaseLayerInterfaceTable trees_{layer_count, layer_count};
+    std::unique_ptr<JPH::ObjectVsBroadPhaseLayerFilterTable> searches_;
+    JPH::PhysicsSystem system_;
+    std::vector<JPH::Body*> bodies_;
+    std::vector<Ray> rays_;
+    std::vector<float> distances_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> on_jolt(const Scene& scene) {
+    if (!JPH::Factory::sInstance) {
+        JPH::RegisterDefaultAllocator();
+        JPH::Factory::sInstance = new JPH::Factory();
+        JPH::RegisterTypes();
+    }
+    return std::make_unique<OnJolt>(scene);
+}
+
+}  // namespace bench
