@@ -8,6 +8,7 @@
 #include <shoal/ecs/lookup.hpp>
 #include <shoal/ecs/query.hpp>
 #include <shoal/ecs/relations.hpp>
+#include <shoal/ecs/detail/caches.hpp>
 
 namespace shoal {
 
@@ -285,6 +286,21 @@ public:
         return find_singleton<const T>();
     }
 
+    /// The world's one T for data that follows from its state, such as a spatial index. The first call makes it, as
+    /// `T(world)`. No snapshot, save or hash sees it, so the simulation must give the same results without it. Any
+    /// thread may ask for it, and T itself must guard against two that use it at once.
+    template <class T>
+    T& cache() const {
+        const auto make = [this]() -> std::shared_ptr<void> { return std::make_shared<T>(*this); };
+        return *static_cast<T*>(caches_.find(type_info<detail::CacheKey<T>>, make));
+    }
+
+    /// Destroys every `cache`, which changes no result. Like a structural change, it needs the world to itself.
+    void drop_caches() {
+        require_exclusive("drop the caches");
+        caches_.clear();
+    }
+
     /// Visits every entity in storage order, hidden ones too, but for those that wait in pools. For tools that know no
     /// types at compile time.
     void each_entity(FunctionRef<void(Entity)> visit) const;
@@ -337,6 +353,7 @@ private:
     detail::Storage storage_;
     detail::StructuralChanges structural_{*this, storage_};
     detail::WorldAttachments attachments_;
+    detail::Caches caches_;
 };
 
 namespace detail {

@@ -37,6 +37,7 @@ public:
         storage_.reset(sizes_, unused_ids_);
         const Version base = storage_.advance_clock(Version{data_.progress.top_rank} + 2) + 1;
         for (std::size_t i = 0; i < sizes_.size(); ++i) fill(*sizes_[i].archetype, data_.tables[i], old_rows[i], base);
+        storage_.finish_reset();
         if (!ends_speculation_) replace_singletons();
         return base;
     }

@@ -70,7 +70,7 @@ inline void Storage::commit_rows(Archetype& archetype, EntityLocation first, std
         use_chunks(archetype, archetype.used_chunks + 1);
     }
     archetype.last_rows = first.row() + rows;
-    chunks_[first.chunk()].rearranged = now();
+    chunks_[first.chunk()].rearranged = restructured_ = now();
 }
 
 /// Fills a row whose values have been destroyed or moved out with the archetype's last entity, which keeps the table
@@ -81,7 +81,7 @@ template <bool trivial>
         chunks_[gap.chunk()];  // A copy, which the compiler need not load again after each store.
     Archetype& archetype = *header.archetype;
     const EntityLocation last(archetype.tail, --archetype.last_rows);
-    chunks_[gap.chunk()].rearranged = chunks_[last.chunk()].rearranged = now();
+    chunks_[gap.chunk()].rearranged = chunks_[last.chunk()].rearranged = restructured_ = now();
     if (last != gap) {
         const Entity moved = archetype.tail_entities[last.row()];
         header.entities()[gap.row()] = moved;
@@ -180,6 +180,7 @@ void Storage::erase_all(Archetype& archetype) {
         entities_.release(range.entities());
         destroy_rows(range);
     });
+    restructured_ = now();
     shrink_to(archetype, 0);
 }
 
@@ -222,6 +223,7 @@ void Storage::move_all(const ArchetypeEdge& edge, Archetype& source, FunctionRef
 Entity Storage::reassign_id(Entity entity) {
     const EntityLocation location = locate(entity);
     entities_.release(entity);
+    chunks_[location.chunk()].rearranged = restructured_ = now();
     return chunks_[location.chunk()].entities()[location.row()] = entities_.allocate(location);
 }
 
@@ -233,6 +235,7 @@ void Storage::reset(std::span<const ArchetypeSize> sizes, std::span<const Entity
     }
     const std::vector<Archetype*> occupied = archetypes_->in_order();
     entities_.reset(entities + unused_ids.size(), unused_ids);
+    ++reset_count_;
 
     for (Archetype* archetype : occupied) {
         if (!archetype->trivial) each_chunk(*archetype, [](const RowRange& range) { destroy_rows(range); });

@@ -94,6 +94,11 @@ public:
     /// does not, since a reader and a writer of one component never overlap.
     Version advance_clock(Version steps = 1) const { return clock_.fetch_add(steps, std::memory_order_relaxed); }
 
+    /// The change version at which an entity last entered or left any chunk.
+    Version restructured() const { return restructured_; }
+    /// How often `reset` has been called.
+    std::uint64_t reset_count() const { return reset_count_; }
+
     /// Adds an entity in a new last row of the archetype. The caller constructs its values.
     Entity append(Archetype& archetype);
     /// Adds an entity to the edge's target, with the bytes of the row at `source`, whose archetype must be `trivial`.
@@ -133,6 +138,8 @@ public:
     /// in use before, so their records are right already wherever the id is the same.
     void put_entities(std::uint32_t chunk, std::span<const Entity> ids, std::size_t old_rows);
     void set_rearranged(std::uint32_t chunk, Version version) { chunks_[chunk].rearranged = version; }
+    /// Ends a `reset`, once the chunks have their versions. No reference to a component outlasts that.
+    void finish_reset() { restructured_ = now(); }
 
     /// Frees the shared values that no entity has, and their archetypes. Pointers to empty archetypes and to edges
     /// become invalid. Does nothing while a Freeze exists.
@@ -197,6 +204,8 @@ private:
     EntityTable entities_;
     std::vector<ChunkHeader> chunks_;
     mutable std::atomic<Version> clock_{1};
+    Version restructured_ = 0;
+    std::uint64_t reset_count_ = 0;
     std::vector<std::uint32_t> free_chunks_;
     JobSystem& jobs_;
     Archetype null_archetype_{{}};

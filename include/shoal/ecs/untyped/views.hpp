@@ -180,6 +180,9 @@ public:
         detail::require_index(index, chunk_count(), "chunk");
         return {*storage_, storage_->chunk(archetype_->chunks[index]), archetype_->rows_in(index)};
     }
+    /// Visits the index of each chunk in which one column has been handed out for writing since a `World::checkpoint`.
+    /// It is far faster than asking each chunk.
+    void each_written_chunk(std::size_t column, Checkpoint since, FunctionRef<void(std::size_t index)> visit) const;
     /// The number of chunks that the archetype holds, the spare ones too.
     std::size_t reserved_chunks() const { return archetype_->chunks.size(); }
 
@@ -199,6 +202,21 @@ inline ArchetypeView archetype_of(const World& world, Entity entity) {
     const detail::Storage& storage = detail::WorldInternals::storage(world);
     return {storage, storage.archetype_of(entity)};
 }
+
+/// The index of the chunk that an entity is in, among those of its archetype. The entity must exist.
+inline std::size_t chunk_index_of(const World& world, Entity entity) {
+    const detail::Storage& storage = detail::WorldInternals::storage(world);
+    return storage.chunk(storage.locate(entity).chunk()).index;
+}
+
+/// When an entity last entered or left any chunk. A column that was last written before then has no valid reference
+/// into it. One that was written then or later may have, and a write through that leaves no change version.
+inline Checkpoint last_structural_change(const World& world) {
+    return Checkpoint{detail::WorldInternals::storage(world).restructured()};
+}
+
+/// How often the world's state has been replaced, by a restore or by the end of a Speculation.
+inline std::uint64_t replacement_count(const World& world) { return detail::WorldInternals::storage(world).reset_count(); }
 
 /// How many archetypes and chunks a world holds, with the empty and spare ones.
 struct TableMemory {
