@@ -68,6 +68,13 @@ target_include_directories(bench_physics PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(bench_physics PRIVATE shoal::physics fmt::fmt)
 target_compile_definitions(bench_physics PRIVATE HAVE_JOLT=$<BOOL:${Jolt_FOUND}> HAVE_BOX3D=$<BOOL:${box3d_FOUND}>)
 if(Jolt_FOUND)
+    # Jolt's package goes by our build type to say whether it has a profiler, which its fast build type has not.
+    get_target_property(builds Jolt::Jolt IMPORTED_CONFIGURATIONS)
+    if(builds STREQUAL DISTRIBUTION)
+        get_target_property(definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
+        list(FILTER definitions EXCLUDE REGEX "PROFILE|DEBUG_RENDERER|FLOATING_POINT_EXCEPTIONS")
+        set_property(TARGET Jolt::Jolt PROPERTY INTERFACE_COMPILE_DEFINITIONS ${definitions})
+    endif()
     # A library of its own, since Jolt hands its instruction sets on to whatever links it.
     add_library(jolt_peer STATIC physics/on_jolt.cpp)
     target_compile_options(jolt_peer PRIVATE -fno-rtti)

@@ -15,6 +15,7 @@ endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor
                     -Wno-missing-field-initializers -fno-semantic-interposition)
+add_compile_options(-fno-math-errno)  # A square root is then one instruction, with the same bits.
 if(SHOAL_WARNINGS_AS_ERRORS)
     add_compile_options(-Werror)
 endif()

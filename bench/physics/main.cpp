@@ -4,10 +4,17 @@
 
 int main(int argc, char** argv) {
     using namespace bench;
-    const std::pair<std::string_view, void (*)()> parts[] = {
-        {"pile", pile}, {"pyramid", pyramid}, {"hills", hills}, {"net", net}, {"level", level},
-        {"level_with_rays", level_with_rays}, {"level_growth", level_growth}, {"loads", loads},
-        {"searches", searches}, {"pairs", pairs}, {"few_against_many", few_against_many}};
+    const std::pair<std::string_view, void (*)()> parts[] = {{"pile", pile},
+                                                             {"pyramid", pyramid},
+                                                             {"hills", hills},
+                                                             {"net", net},
+                                                             {"level", level},
+                                                             {"level_with_rays", level_with_rays},
+                                                             {"level_growth", level_growth},
+                                                             {"loads", loads},
+                                                             {"searches", searches},
+                                                             {"pairs", pairs},
+                                                             {"few_against_many", few_against_many}};
     const std::vector<std::string_view> wanted(argv + 1, argv + argc);
     for (const std::string_view name : wanted) {
         if (std::ranges::any_of(parts, [&](const auto& part) { return part.first == name; })) continue;

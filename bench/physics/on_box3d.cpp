@@ -71,7 +71,8 @@ public:
         const b3ShapeProxy sphere{&center, 1, radius};
         const auto add_one = [](b3ShapeId, void* count) { return ++*static_cast<std::size_t*>(count) > 0; };
         std::size_t count = 0;
-        for (const Ray& ray : rays) b3World_OverlapShape(world_, to_box3d(ray.origin), &sphere, filter_, add_one, &count);
+        for (const Ray& ray : rays)
+            b3World_OverlapShape(world_, to_box3d(ray.origin), &sphere, filter_, add_one, &count);
         return count;
     }
 
@@ -80,9 +81,11 @@ private:
         std::vector<b3Vec3> vertices;
         for (const vec3 vertex : source.vertices) vertices.push_back(to_box3d(vertex));
         std::vector<std::int32_t> indices(source.indices.begin(), source.indices.end());
-        const b3MeshDef definition{.vertices = vertices.data(), .indices = indices.data(),
+        const b3MeshDef definition{.vertices = vertices.data(),
+                                   .indices = indices.data(),
                                    .vertexCount = static_cast<int>(vertices.size()),
-                                   .triangleCount = static_cast<int>(indices.size() / 3), .identifyEdges = true};
+                                   .triangleCount = static_cast<int>(indices.size() / 3),
+                                   .identifyEdges = true};
         mesh_ = b3CreateMesh(&definition, nullptr, 0);
     }
 

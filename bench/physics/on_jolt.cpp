@@ -32,7 +32,8 @@ JPH::Vec3 to_jolt(vec3 v) { return {v.x, v.y, v.z}; }
 
 JPH::ShapeRefC shape_of(const Collider& collider, const CollisionMesh& mesh) {
     if (collider.shape == Shape::sphere) return new JPH::SphereShape(collider.radius);
-    if (collider.shape == Shape::capsule) return new JPH::CapsuleShape(collider.height / 2 - collider.radius, collider.radius);
+    if (collider.shape == Shape::capsule)
+        return new JPH::CapsuleShape(collider.height / 2 - collider.radius, collider.radius);
     if (collider.shape == Shape::box) return new JPH::BoxShape(to_jolt(collider.size / 2.0F));
     JPH::VertexList vertices;
     for (const vec3 vertex : mesh.vertices) vertices.emplace_back(vertex.x, vertex.y, vertex.z);
@@ -58,7 +59,8 @@ public:
         std::vector<std::pair<Collider, JPH::ShapeRefC>> shapes;
         for (const Piece& piece : scene.pieces) {
             auto shape = std::ranges::find(shapes, piece.collider, [](const auto& each) { return each.first; });
-            if (shape == shapes.end()) shape = shapes.insert(shape, {piece.collider, shape_of(piece.collider, scene.mesh)});
+            if (shape == shapes.end())
+                shape = shapes.insert(shape, {piece.collider, shape_of(piece.collider, scene.mesh)});
             add(piece, shape->second, scene.sleep);
         }
         for (const BallJoint& joint : scene.joints) {
@@ -99,7 +101,8 @@ public:
             float fraction = 1;
             if (radius > 0) {
                 JPH::ClosestHitCollisionCollector<JPH::CastShapeCollector> nearest;
-                query.CastShape({sphere, JPH::Vec3::sOne(), JPH::Mat44::sTranslation(origin), way}, settings, origin, nearest);
+                query.CastShape({sphere, JPH::Vec3::sOne(), JPH::Mat44::sTranslation(origin), way}, settings, origin,
+                                nearest);
                 if (nearest.HadHit()) fraction = nearest.mHit.mFraction;
             } else if (JPH::RayCastResult hit; query.CastRay(JPH::RRayCast(origin, way), hit)) {
                 fraction = hit.mFraction;
@@ -117,8 +120,8 @@ public:
         for (const Ray& ray : rays) {
             const JPH::Vec3 center = to_jolt(ray.origin);
             found.Reset();
-            system_.GetNarrowPhaseQueryNoLock().CollideShape(sphere, JPH::Vec3::sOne(), JPH::Mat44::sTranslation(center),
-                                                             settings, center, found);
+            system_.GetNarrowPhaseQueryNoLock().CollideShape(sphere, JPH::Vec3::sOne(),
+                                                             JPH::Mat44::sTranslation(center), settings, center, found);
             count += found.mHits.size();
         }
         return count;

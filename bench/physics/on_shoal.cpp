@@ -15,8 +15,9 @@ public:
             const Position position{piece.position};
             const Rotation rotation{piece.rotation};
             const Body body{.mass = piece.mass, .may_sleep = piece.may_sleep};
-            const Entity entity = piece.mass == 0 ? world_.spawn(piece.collider, position, rotation)
-                                                  : world_.spawn(piece.collider, position, rotation, body, Velocity{piece.velocity});
+            const Entity entity =
+                piece.mass == 0 ? world_.spawn(piece.collider, position, rotation)
+                                : world_.spawn(piece.collider, position, rotation, body, Velocity{piece.velocity});
             entities_.push_back(entity);
             if (piece.collider.shape == Shape::mesh) world_.add(entity, scene.mesh);
             if (piece.mass > 0 || parenting == Parenting::none) continue;
@@ -24,7 +25,9 @@ public:
             SHOAL_REQUIRE(world_.set_parent(entity, parent), "a new entity is nobody's ancestor");
         }
         for (const BallJoint& joint : scene.joints) {
-            world_.spawn(Joint{.a = entities_[joint.a], .b = entities_[joint.b], .anchor_a = joint.anchor_a,
+            world_.spawn(Joint{.a = entities_[joint.a],
+                               .b = entities_[joint.b],
+                               .anchor_a = joint.anchor_a,
                                .anchor_b = joint.anchor_b});
         }
         if (scene.rays.empty()) return;
@@ -54,7 +57,8 @@ public:
     std::size_t count_overlaps(std::span<const Ray> rays, float radius) const override {
         const Space space(world_);
         std::size_t count = 0;
-        for (const Ray& ray : rays) space.overlap({.radius = radius}, ray.origin, no_rotation, [&](const Hit&) { ++count; });
+        for (const Ray& ray : rays)
+            space.overlap({.radius = radius}, ray.origin, no_rotation, [&](const Hit&) { ++count; });
         return count;
     }
 

@@ -1,25 +1,23 @@
 // The scenes that each engine steps, with its errors beside its times.
 
+#include <numeric>
+
 #include "contest.hpp"
 #include "scenes.hpp"
 
 namespace bench {
 namespace {
 
-/// The mean and the greatest of some lengths.
+/// Some lengths, in metres.
 struct Errors {
-    double sum = 0;
-    std::size_t count = 0;
-    float most = 0;
+    std::vector<double> all;
 
-    void add(float metres) {
-        sum += static_cast<double>(metres);
-        ++count;
-        most = std::max(most, metres);
-    }
+    void add(float metres) { all.push_back(static_cast<double>(metres)); }
     std::string text() const {
-        return fmt::format("{:.2f} mm mean, {:.1f} mm most", 1000 * sum / static_cast<double>(std::max<std::size_t>(count, 1)),
-                           1000 * most);
+        if (all.empty()) return "none";
+        const double mean = std::accumulate(all.begin(), all.end(), 0.0) / static_cast<double>(all.size());
+        return fmt::format("{:.2f} mm mean, {:.1f} mm at 99%, {:.1f} mm most", 1000 * mean, 1000 * percentile(all, 99),
+                           1000 * percentile(all, 100));
     }
 };
 
@@ -49,7 +47,9 @@ Errors penetration(const Scene& scene, std::span<const Piece> pieces) {
 
 /// How far apart the anchors of the joints are.
 Errors joint_error(const Scene& scene, std::span<const Piece> pieces) {
-    const auto anchor = [&](std::size_t end, vec3 local) { return pieces[end].position + pieces[end].rotation * local; };
+    const auto anchor = [&](std::size_t end, vec3 local) {
+        return pieces[end].position + pieces[end].rotation * local;
+    };
     Errors errors;
     for (const BallJoint& joint : scene.joints)
         errors.add(glm::distance(anchor(joint.a, joint.anchor_a), anchor(joint.b, joint.anchor_b)));
@@ -72,7 +72,8 @@ std::vector<double> mean_ticks(std::span<const Entrant> entrants, int ticks) {
     std::vector<double> means(entrants.size());
     for (int done = 0; done < ticks; done += turn) {
         for (std::size_t i = 0; i < entrants.size(); ++i) {
-            for (int tick = 0; tick < turn; ++tick) means[i] += milliseconds([&] { entrants[i].engine->tick(); }) / ticks;
+            for (int tick = 0; tick < turn; ++tick)
+                means[i] += milliseconds([&] { entrants[i].engine->tick(); }) / ticks;
         }
     }
     return means;
@@ -98,7 +99,8 @@ void race(std::string_view title, const Scene& scene, int ticks, bool also_on_tw
 Scene with_rays(Scene scene) {
     Random random(6);
     for (int i = 0; i < 10; ++i)
-        scene.rays.push_back({random.in_box({-200, 2, -200}, {200, 10, 200}), glm::normalize(random.direction() - vec3(0, 1, 0))});
+        scene.rays.push_back(
+            {random.in_box({-200, 2, -200}, {200, 10, 200}), glm::normalize(random.direction() - vec3(0, 1, 0))});
     return scene;
 }
 
@@ -123,12 +125,15 @@ void level() { race("50,000 sleeping, 50,000 static and 100 awake cubes", level_
 void level_with_rays() { race("That level, with 10 rays a tick", with_rays(level_scene(50'000)), 600); }
 
 void level_growth() {
-    fmt::print("\nThat level with its rays in Shoal, and one with ten times the sleepers and scenery (mean of 600 ticks)\n");
+    fmt::print(
+        "\nThat level with its rays in Shoal, and one with ten times the sleepers and scenery (mean of 600 ticks)\n");
     const std::array scenes{with_rays(level_scene(50'000)), with_rays(level_scene(500'000))};
-    for (const auto& [name, parenting] : {std::pair("No parents", Parenting::none), {"One root", Parenting::one_root},
+    for (const auto& [name, parenting] : {std::pair("No parents", Parenting::none),
+                                          {"One root", Parenting::one_root},
                                           {"A parent each", Parenting::a_parent_each}}) {
         std::vector<Entrant> sizes;
-        for (const Scene& scene : scenes) settle(scene, *sizes.emplace_back(Entrant{name, on_shoal(scene, 1, parenting)}).engine);
+        for (const Scene& scene : scenes)
+            settle(scene, *sizes.emplace_back(Entrant{name, on_shoal(scene, 1, parenting)}).engine);
         const std::vector<double> means = mean_ticks(sizes, 600);
         fmt::print("  {:14}{:7.3f} ms and {:.3f} ms  {:.2f}x\n", name, means[0], means[1], means[1] / means[0]);
     }

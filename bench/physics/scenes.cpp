@@ -21,7 +21,8 @@ Scene rolling_ground(std::uint32_t squares, float height) {
     const std::uint32_t side = squares + 1;
     for (std::uint32_t i = 0; i < side * side; ++i) {
         const vec2 at(glm::uvec2(i % side, i / side));
-        scene.mesh.vertices.emplace_back(at.x, height * math::sin(at.x / height / 2) * math::cos(at.y / height / 2), at.y);
+        scene.mesh.vertices.emplace_back(at.x, height * math::sin(at.x / height / 2) * math::cos(at.y / height / 2),
+                                         at.y);
         if (i % side == 0 || i < side) continue;
         scene.mesh.indices.insert(scene.mesh.indices.end(), {i, i - side, i - side - 1, i, i - side - 1, i - 1});
     }
@@ -68,7 +69,10 @@ Scene net_scene() {
     for (std::size_t i = 0; i < side * side; ++i) {
         const vec2 at(glm::uvec2(i % side, i / side));
         const bool hangs = i >= side;
-        scene.pieces.push_back({{.radius = 0.4F, .mask = 0}, {at.x, -at.y, 0}, no_rotation, hangs ? 1.0F : 0.0F,
+        scene.pieces.push_back({{.radius = 0.4F, .mask = 0},
+                                {at.x, -at.y, 0},
+                                no_rotation,
+                                hangs ? 1.0F : 0.0F,
                                 {0, 0, at.y / 20 * math::sin(at.x / 10)}});
         if (hangs) scene.joints.push_back({i, i - side, {0, 0.5F, 0}, {0, -0.5F, 0}});
         if (hangs && i % side > 0) scene.joints.push_back({i, i - 1, {-0.5F, 0, 0}, {0.5F, 0, 0}});

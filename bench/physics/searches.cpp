@@ -20,11 +20,13 @@ void compare_casts(std::string_view title, std::span<const Entrant> entrants, st
         if (ours.empty()) std::tie(ours, our_time) = std::pair(distances, time);
         std::size_t agree = 0;
         for (std::size_t i = 0; i < rays.size(); ++i) agree += std::abs(distances[i] - ours[i]) < 0.1F ? 1 : 0;
-        fmt::print("  {:14}{:6}{:8.1f} ms {:6.2f}x  {} agree within 0.1\n", title, entrant.name, time, time / our_time, agree);
+        fmt::print("  {:14}{:6}{:8.1f} ms {:6.2f}x  {} agree within 0.1\n", title, entrant.name, time, time / our_time,
+                   agree);
     }
 }
 
-void compare_searches(std::string_view title, const Scene& scene, std::span<const Ray> rays, std::span<const Ray> places) {
+void compare_searches(std::string_view title, const Scene& scene, std::span<const Ray> rays,
+                      std::span<const Ray> places) {
     fmt::print("\n{} searches of {} (median of 3, and how many times as fast Shoal is)\n", rays.size(), title);
     const std::vector<Entrant> entrants = entrants_for(scene);
     for (const Entrant& entrant : entrants) entrant.engine->tick();
@@ -35,7 +37,8 @@ void compare_searches(std::string_view title, const Scene& scene, std::span<cons
         std::size_t found = 0;
         const double time = median_of_three([&] { found = entrant.engine->count_overlaps(places, 4 * probe_radius); });
         if (our_time == 0) our_time = time;
-        fmt::print("  {:14}{:6}{:8.1f} ms {:6.2f}x  {} found\n", "Overlaps", entrant.name, time, time / our_time, found);
+        fmt::print("  {:14}{:6}{:8.1f} ms {:6.2f}x  {} found\n", "Overlaps", entrant.name, time, time / our_time,
+                   found);
     }
 }
 
@@ -47,7 +50,8 @@ void searches() {
     for (Ray& ray : rays) ray = {random.in_box(vec3(0), vec3(100)), random.direction()};
     compare_searches("10,000 shapes", scattered_scene(), rays, rays);
 
-    for (Ray& ray : rays) ray = {random.in_box({0, 5, 0}, {256, 20, 256}), glm::normalize(random.direction() - vec3(0, 1, 0))};
+    for (Ray& ray : rays)
+        ray = {random.in_box({0, 5, 0}, {256, 20, 256}), glm::normalize(random.direction() - vec3(0, 1, 0))};
     std::vector<Ray> near_ground = rays;
     for (Ray& place : near_ground) place.origin.y = random.uniform(-5, 5);
     compare_searches("131,072 triangles", terrain_scene(), rays, near_ground);

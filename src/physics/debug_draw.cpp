@@ -5,7 +5,7 @@
 
 #include "physics/events/collision_events.hpp"
 #include "physics/narrow_phase/contact.hpp"
-#include "physics/shapes/collider_proxies.hpp"
+#include "physics/step_context.hpp"
 #include "physics/validation.hpp"
 
 namespace shoal {
@@ -88,9 +88,11 @@ void mark_contacts(const World& world, const DebugDraw& lines) {
             lines.line(point - arm, point + arm, contact_color);
     };
     if (const auto* contacts = world.try_singleton<detail::Contacts>()) {
-        for (const detail::Contact& contact : contacts->all) {
-            for (const detail::ContactPoint& point : contact.used()) {
-                if (point.impulse > 0 || point.distance <= 0) mark(contact.origin + point.arm, contact.normal);
+        for (const std::vector<detail::Contact>* list : {&contacts->all, &contacts->asleep}) {
+            for (const detail::Contact& contact : *list) {
+                for (const detail::ContactPoint& point : contact.used()) {
+                    if (point.impulse > 0 || point.distance <= 0) mark(contact.origin + point.arm, contact.normal);
+                }
             }
         }
     }

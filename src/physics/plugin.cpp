@@ -3,66 +3,34 @@
 #include <shoal/core/warning.hpp>
 #include <shoal/transform/plugin.hpp>
 
-#include "physics/narrow_phase/narrow_phase.hpp"
-#include "physics/solver/constraint_solver.hpp"
-#include "physics/solver/islands.hpp"
+#include "physics/step.hpp"
 #include "physics/validation.hpp"
 
 namespace shoal {
 namespace {
 
-/// The system "physics.step". Its members are caches and scratch memory: all state is in components and singletons.
-class PhysicsStep {
+/// The system "physics.step". All state is in components and singletons.
+class StepSystem {
 public:
-    explicit PhysicsStep(const World& world) : broad_(world) {}
-
     void update(World& world, const PhysicsSettings& settings, PhysicsStats& stats, detail::Contacts& contacts,
                 detail::Touching& touching, EventWriter<Collision>& events) {
         if (const Status valid = settings.shoal_validate(); !valid) {
-            report(stats.problem = "PhysicsSettings: " + valid.error().message);
+            report(detail::Fault::left_out, stats.problem = "PhysicsSettings: " + valid.error().message);
             return;
         }
-        const detail::StepContext context(world);
-        bodies_.gather(world, settings, context.dt);
-        joints_.gather(world, bodies_, settings.planar);
-        broad_.update(bodies_, context);
-        islands_.wake_disturbed(bodies_, broad_, joints_, context.jobs);
-        narrow_.update(broad_, bodies_, joints_, contacts, context.jobs);
-        islands_.update_sleep(bodies_, narrow_.links(), joints_);
-        solver_.solve(bodies_, contacts.all, narrow_.links(), joints_, settings, context);
-        count(world, stats);
-        bodies_.clear_invalid_forces(world);
-        bodies_.write_back(context.jobs, settings, context.dt);
-        touching.report(0, narrow_.touches(broad_, contacts), events);
+        auto& step = world.cache<detail::PhysicsStep>();
+        touching.report(0, true, step.run(world, settings, contacts, stats), events);
+        report(step.worst_fault().first, stats.problem);
     }
 
 private:
-    void count(const World& world, PhysicsStats& stats) {
-        stats.colliders = broad_.proxies().size();
-        stats.bodies = bodies_.size() - 1;
-        stats.awake = 0;
-        for (std::size_t slot = 1; slot < bodies_.size(); ++slot)
-            stats.awake += bodies_[slot].dynamic() && bodies_[slot].active ? 1 : 0;
-        stats.pairs = broad_.pairs().size();
-        stats.contacts = narrow_.links().size();
-        stats.deepest = narrow_.deepest();
-        stats.problem.clear();
-        if (bodies_.invalid_count() + joints_.invalid_count() + broad_.invalid_count() == 0) return;
-        if (const Status status = check_physics(world); !status) report(stats.problem = status.error().message);
-    }
-
     /// Warns of a problem once, though the wrong value that it quotes may differ from tick to tick.
-    void report(const std::string& problem) {
-        const std::string_view fault = std::string_view(problem).substr(0, problem.find(", not "));
-        if (std::exchange(reported_, fault) != fault) warn("physics leaves out " + problem);
+    void report(detail::Fault fault, const std::string& problem) {
+        const std::string_view cause = std::string_view(problem).substr(0, problem.find(", not "));
+        if (cause.empty() || std::exchange(reported_, cause) == cause) return;
+        warn((fault == detail::Fault::left_out ? "physics leaves out " : "physics: ") + problem);
     }
 
-    detail::SolverBodies bodies_;
-    detail::JointConstraints joints_;
-    detail::BroadPhase broad_;
-    detail::NarrowPhase narrow_;
-    detail::Islands islands_;
-    detail::ConstraintSolver solver_;
     std::string reported_;
 };
 
@@ -86,7 +54,7 @@ void PhysicsPlugin::build(App& app) {
     world.set_singleton(detail::Contacts());
     world.set_singleton(PhysicsStats());
     add_physics_settings(app.settings(), world.singleton<PhysicsSettings>());
-    app.schedule().emplace<PhysicsStep>("physics.step", world);
+    app.schedule().emplace<StepSystem>("physics.step");
     app.add_plugin(TransformPlugin{});
 }
 

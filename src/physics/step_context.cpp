@@ -1,6 +1,7 @@
 #include "physics/step_context.hpp"
 
 #include <shoal/app/app.hpp>
+#include <shoal/physics/detail/collider_rows.hpp>
 #include <shoal/physics/plugin.hpp>
 
 #include "physics/support/value_or_default.hpp"
@@ -12,5 +13,13 @@ StepContext::StepContext(const World& world)
       simd(value_or_default(world.try_singleton<SimdTarget>())),
       dt(value_or_default(world.try_singleton<Time>()).dt),
       planar(value_or_default(world.try_singleton<PhysicsSettings>()).planar) {}
+
+void declare_collider_reads(ParameterContext binding) {
+    std::vector<DataAccess>& uses = binding.needs.access.uses;
+    binding.declare(collider_query<Optional<const LocalToWorld>>(binding.world));
+    uses.push_back(singleton_use<const PhysicsSettings>());
+    uses.push_back(singleton_use<const SimdTarget>());
+    uses.push_back(singleton_use<const Time>());
+}
 
 }  // namespace shoal::detail

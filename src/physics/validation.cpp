@@ -34,27 +34,56 @@ private:
     vec3 numbers_{0};
 };
 
+/// The magnitudes of a joint's accumulated impulses added up, which is finite only if they all are.
+float total_impulse_of(const JointMemory& memory) {
+    return glm::length(memory.push) + glm::length(memory.alignment) + std::abs(memory.at_low) +
+           std::abs(memory.at_high) + std::abs(memory.motor);
+}
+
 /// Checks the components that place and move an entity: its world pose, Velocity and Acceleration.
 Status check_transform(const World& world, Entity entity) {
     const EntityPose pose = PoseResolver(world).world_pose(entity);
     RangeCheck check;
-    check("its Position", pose.position)("its Scale", glm::abs(pose.scale), min_size, max_size);
+    check("its Position", pose.position)("its Scale", abs_of(pose.scale), min_size, max_size);
     if (const auto* velocity = world.try_get<Velocity>(entity)) check("its Velocity", velocity->value);
     if (const auto* acceleration = world.try_get<Acceleration>(entity)) check("its Acceleration", acceleration->value);
     if (is_valid(pose.rotation)) return check.status();
     return Error{concat({"its Rotation must have length 1, not ", glm::length(pose.rotation)})};
 }
 
-/// Finds the entity of the lowest index whose T is not valid, unless `culprit` already has a lower one.
+/// The error of an entity's T, after the name of that component. It is empty if there is none.
 template <class T>
-void find_fault(const World& world, std::string_view name, Entity& culprit, std::string& cause) {
-    world.query<const T>().each([&](Entity entity, const T& value) {
-        if (culprit && culprit.index <= entity.index) return;
-        if (const Status status = value.shoal_validate(world, entity); !status) {
-            culprit = entity;
-            cause = concat({name, ": ", status.error().message});
-        }
+std::string error_of(const World& world, Entity entity, std::string_view name) {
+    const T* const value = world.try_get<T>(entity);
+    const Status status = value ? value->shoal_validate(world, entity) : Status();
+    return status ? "" : concat({name, ": ", status.error().message});
+}
+
+/// Why an entity's collider, body or joint is left out, short of a wrong CollisionMesh. It is empty if none is.
+std::string cause_of_refusal(const World& world, Entity entity) {
+    std::string cause = error_of<Collider>(world, entity, "Collider");
+    if (cause.empty()) cause = error_of<Body>(world, entity, "Body");
+    if (cause.empty()) cause = error_of<Joint>(world, entity, "Joint");
+    return cause;
+}
+
+std::string cause_of_doubt(const World& world, Entity entity) {
+    const auto* const collider = world.try_get<Collider>(entity);
+    const auto* const joint = world.try_get<Joint>(entity);
+    const char* doubt = nullptr;
+    if (collider)
+        doubt = doubt_about(*collider, PoseResolver(world).world_frame(entity), world.has<CollisionMesh>(entity));
+    if (!doubt && joint) doubt = doubt_about(*joint);
+    return doubt ? doubt : "";
+}
+
+/// The collider, body or joint of the lowest index for which `cause` is not empty, or a default handle.
+Entity first_with(const World& world, std::string (*cause)(const World&, Entity)) {
+    Entity first;
+    world.query<AnyOf<Collider, Body, Joint>>().each([&](Entity entity) {
+        if ((!first || entity.index < first.index) && !cause(world, entity).empty()) first = entity;
     });
+    return first;
 }
 
 }  // namespace
@@ -75,7 +104,7 @@ Status check_numbers(const Body& body) {
     check("gravity", body.gravity, -1000, 1000)("damping", body.damping, 0)("spin_damping", body.spin_damping, 0);
     check("spin", body.spin)("force", body.force)("torque", body.torque);
     check("impulse", body.impulse)("angular_impulse", body.angular_impulse);
-    return check("memory", body.memory.moved)("memory", body.memory.rested, 0).status();
+    return check("memory", body.memory.moved)("memory", body.memory.turned)("memory", body.memory.rested, 0).status();
 }
 
 Status check_numbers(const Joint& joint) {
@@ -91,8 +120,38 @@ Status check_numbers(const Joint& joint) {
         check("motor_speed", joint.motor_speed)("motor_torque", joint.motor_torque, 0);
     }
     const JointMemory& memory = joint.memory;
-    check("memory", memory.length, 0)("memory", glm::length(memory.rest), 0);
+    check("memory", memory.angle)("memory", memory.length, 0)("memory", glm::length(memory.rest), 0);
     return check("memory", total_impulse_of(memory), 0, large_float).status();
+}
+
+const char* doubt_about(const Collider& collider, const WorldFrame& frame, bool has_mesh) {
+    if (has_mesh && collider.shape != Shape::mesh)
+        return "Collider: its shape is not mesh, so its CollisionMesh is ignored";
+    if (frame.sheared_axes && collider.shape != Shape::plane) {
+        return "Collider: it is drawn with shear, which a collider cannot have. Scale its ancestors alike on all axes, "
+               "or "
+               "turn it only by right angles";
+    }
+    return frame.drawn_elsewhere
+               ? "Collider: it follows an ancestor that has no LocalToWorld, and so is drawn elsewhere"
+               : nullptr;
+}
+
+const char* doubt_about(const Joint& joint) {
+    if (joint.kind == JointKind::hinge) return nullptr;
+    if (joint.kind != JointKind::distance && (joint.low != 0 || joint.high != 0))
+        return "Joint: low and high are ignored, as only a hinge or a distance joint has limits";
+    if (joint.motor_speed != 0 || joint.motor_torque != 0)
+        return "Joint: motor_speed and motor_torque are ignored, as only a hinge has a motor";
+    return joint.axis != Joint().axis ? "Joint: axis is ignored, as only a hinge has one" : nullptr;
+}
+
+std::string describe_fault(const World& world, Entity entity, Fault fault) {
+    std::string cause = fault == Fault::left_out ? cause_of_refusal(world, entity) : cause_of_doubt(world, entity);
+    if (const auto* mesh = world.try_get<CollisionMesh>(entity); mesh && cause.empty()) {
+        if (const Status status = mesh->shoal_validate(); !status) cause = "CollisionMesh: " + status.error().message;
+    }
+    return cause.empty() ? "" : concat({"entity ", entity.index, ":", entity.generation, ": ", cause});
 }
 
 }  // namespace detail
@@ -139,19 +198,14 @@ Status PhysicsSettings::shoal_validate() const {
 }
 
 Status check_physics(const World& world) {
-    Entity culprit;
-    std::string cause;
-    detail::find_fault<Collider>(world, "Collider", culprit, cause);
-    detail::find_fault<Body>(world, "Body", culprit, cause);
-    detail::find_fault<Joint>(world, "Joint", culprit, cause);
+    Entity culprit = detail::first_with(world, detail::cause_of_refusal);
     world.query<const CollisionMesh>().each_chunk([&](Chunk chunk, const CollisionMesh& mesh) {
-        if (const Status status = culprit ? Status() : mesh.shoal_validate(); !status) {
-            culprit = chunk.entities.front();
-            cause = "CollisionMesh: " + status.error().message;
-        }
+        if (!culprit && !mesh.shoal_validate()) culprit = chunk.entities.front();
     });
-    if (!culprit) return {};
-    return Error{detail::concat({"entity ", culprit.index, ":", culprit.generation, ": ", cause})};
+    if (culprit) return Error{detail::describe_fault(world, culprit, detail::Fault::left_out)};
+    culprit = detail::first_with(world, detail::cause_of_doubt);
+    if (culprit) return Error{detail::describe_fault(world, culprit, detail::Fault::doubtful)};
+    return {};
 }
 
 }  // namespace shoal

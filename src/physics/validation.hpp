@@ -4,6 +4,7 @@
 #include <shoal/physics/joint.hpp>
 
 #include "physics/shapes/world_shape.hpp"
+#include "physics/tracking/faults.hpp"
 
 // The checks by which the step decides to leave an entity out. They allocate only when they have an error to word.
 namespace shoal::detail {
@@ -19,11 +20,13 @@ Status check_numbers(const Body& body);
 /// Checks that each field of a joint is in its range, and that its ends differ.
 Status check_numbers(const Joint& joint);
 
-/// The magnitudes of a joint's accumulated impulses added up, which is finite only if they all are.
-inline float total_impulse_of(const JointMemory& memory) {
-    return glm::length(memory.push) + glm::length(memory.alignment) + std::abs(memory.at_low) +
-           std::abs(memory.at_high) + std::abs(memory.motor);
-}
+/// What physics cannot do for a valid collider, or null if there is nothing.
+const char* doubt_about(const Collider& collider, const WorldFrame& frame, bool has_mesh);
+/// Which field of a valid joint its kind ignores, or null if none is set.
+const char* doubt_about(const Joint& joint);
+
+/// The message that names an entity and its fault of this kind. It is empty if there is none.
+std::string describe_fault(const World& world, Entity entity, Fault fault);
 
 /// Whether a rotation is finite, and near enough to length 1 to be normalised.
 inline bool is_valid(quat rotation) {
@@ -32,8 +35,7 @@ inline bool is_valid(quat rotation) {
 }
 
 inline bool is_valid_scale(vec3 scale) {
-    return within_limit(scale) && min_component(glm::abs(scale)) >= min_size &&
-           max_component(glm::abs(scale)) <= max_size;
+    return within_limit(scale) && min_component(abs_of(scale)) >= min_size && max_component(abs_of(scale)) <= max_size;
 }
 
 inline bool is_valid(const EntityPose& pose) {

@@ -1,4 +1,7 @@
 #include <set>
+
+#include <mutex>
+#include <shoal/ecs/snapshot.hpp>
 #include <thread>
 
 #include "ecs/components.hpp"
@@ -141,6 +144,25 @@ TEST(StateHash, SeesEveryKindOfChange) {
     EXPECT_TRUE(is_new());
     world.singleton<Health>().points = 2;
     EXPECT_TRUE(is_new());
+}
+
+TEST(WorldCache, IsMadeOnceOutlastsARestoreAndIsNoState) {
+    struct Counter {
+        explicit Counter(const World& world) : at_start(world.entity_count()) {}
+        std::size_t at_start;
+        std::mutex keeps_it_from_moving;
+    };
+    World world;
+    Snapshot empty;
+    ASSERT_TRUE(empty.capture(world));
+    world.spawn();
+    const std::uint64_t hash = world.state_hash();
+    EXPECT_EQ(std::as_const(world).cache<Counter>().at_start, 1);
+    EXPECT_EQ(world.state_hash(), hash);
+    empty.restore(world);
+    EXPECT_EQ(world.cache<Counter>().at_start, 1);
+    world.drop_caches();
+    EXPECT_EQ(world.cache<Counter>().at_start, 0);
 }
 
 }  // namespace

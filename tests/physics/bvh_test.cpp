@@ -45,21 +45,22 @@ TEST(Bvh, FindsWhatAllPairsFinds) {
                     if (meet(boxes[a], boxes[b])) expected.push_back(detail::pair_of(a, b));
                 }
             }
-            // Every third box goes into a second tree.
-            std::array parts{boxes, boxes};
-            for (std::size_t i = 0; i < count; ++i) parts[i % 3 == 0 ? 0 : 1][i].layers = 0;
             for (const SimdTarget simd : SimdTarget::available()) {
-                std::array<Bvh, 2> trees;
-                for (std::size_t i = 0; i < 2; ++i) trees[i].build(parts[i], jobs, simd);
+                SCOPED_TRACE(detail::concat({seed, " ", count, " ", simd.name()}));
+                Bvh tree;
+                tree.build(boxes, jobs, simd);
                 detail::ParallelCollector<IdPair> collector;
-                const std::span<IdPair> found = collector.gather([&] {
-                    trees[0].find_pairs(trees[0], jobs, collector);
-                    trees[0].find_pairs(trees[1], jobs, collector);
-                    trees[1].find_pairs(trees[1], jobs, collector);
-                });
-                detail::UninitializedVector<IdPair> spare;
-                radix_sort(found, spare, jobs, std::identity());
-                ASSERT_TRUE(std::ranges::equal(found, expected)) << seed << " " << count << " " << simd.name();
+                const auto sorted = [&](const auto& search) {
+                    const std::span<IdPair> found = collector.gather(search);
+                    detail::UninitializedVector<IdPair> spare;
+                    radix_sort(found, spare, jobs, std::identity());
+                    return std::vector(found.begin(), found.end());
+                };
+                ASSERT_EQ(sorted([&] { tree.find_pairs(jobs, collector); }), expected);
+                ASSERT_EQ(sorted([&] { tree.find_some_pairs(count, jobs, collector); }), expected);
+                const std::vector<IdPair> some = sorted([&] { tree.find_some_pairs(1, jobs, collector); });
+                EXPECT_LE(some.size(), count);
+                EXPECT_TRUE(std::ranges::includes(expected, some));
             }
         }
     }

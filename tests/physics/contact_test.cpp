@@ -30,8 +30,8 @@ TEST_F(Contact, TenBoxesStandForAMinuteAndThenSleep) {
 
 TEST_F(Contact, EachShapeComesToRestOnEachGround) {
     for (const Collider& ground : {plane, box({40, 2, 40}), mesh}) {
-        const Entity floor =
-            world.spawn(ground, terrain(12, level), Position{{0, ground.shape == Shape::box ? -1 : 0, 0}});
+        const Entity floor = world.spawn(ground, Position{{0, ground.shape == Shape::box ? -1 : 0, 0}});
+        if (ground == mesh) world.add(floor, terrain(12, level));
         for (const Collider& shape : {sphere(), capsule(), box()}) {
             const Entity thing = drop(shape, {0.3F, 3, 0.1F}, vec3(0), {.spin_damping = 2});
             turn(thing) = math::angle_axis(1, {0.6F, 0, 0.8F});
@@ -146,6 +146,27 @@ TEST_F(Contact, EventsTellOfTriggersAndImpacts) {
     EXPECT_EQ(story, (decltype(story){
                          {gate, enter}, {gate, stay}, {gate, exit}, {floor, enter}, {floor, stay}, {floor, exit}}));
     EXPECT_NEAR(impulse, 2 * g * 72 / 60, 0.1F) << "the floor has taken all that gravity gave";
+}
+
+TEST_F(Contact, EventsFollowAPairWhateverHappensToItsKeys) {
+    const Entity floor = world.spawn(Collider{.shape = Shape::plane, .events = true});
+    const Entity zone = world.spawn(Collider{.radius = 0.2F, .trigger = true}, Position{{0, 0.7F, 0}});
+    const Entity crate = drop(box(), {0, 0.5F, 0});
+    Listener listener(app);
+    ASSERT_EQ(listener.tick().size(), 2);
+    Random random(11);
+    for (int tick = 0; tick < 80; ++tick) {
+        const Entity entity = std::array{floor, zone, crate}[random.below(3)];
+        world.add(entity, SortKey{random.below(4)});
+        if (random.below(4) == 0) world.remove<SortKey>(entity);
+        const std::vector<Collision> events = listener.tick();
+        ASSERT_EQ(events.size(), 2);
+        for (const Collision& event : events) {
+            ASSERT_EQ(event.phase, CollisionPhase::stay);
+            ASSERT_TRUE(event.from(crate).b == zone || near(event.from(crate).normal, {0, -1, 0}, 1e-3F));
+        }
+    }
+    EXPECT_TRUE(body(crate).asleep());
 }
 
 TEST_F(Contact, ASweptBodyTripsOnlyWhatItHasPassed) {

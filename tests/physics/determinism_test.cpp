@@ -127,6 +127,15 @@ TEST(Determinism, TheFrozenSaveOpensWithAllThatAStepRemembers) {
     EXPECT_EQ(world.singleton<PhysicsStats>().contacts, 1);
     EXPECT_EQ(world.query<Joint>().count(), 1);
     world.query<const Joint>().each([](const Joint& rod) { EXPECT_EQ(rod.memory.length, 2); });
+
+    // The pendulum swings on below where it started, on a rod that keeps its length.
+    const Entity bob = world.query<Joint>().entities().front();
+    for (int tick = 0; tick < 240; ++tick) {
+        app.tick();
+        ASSERT_NEAR(glm::distance(world.get<Position>(bob).value, {5, 5, 0}), 2, 2e-3F);
+        ASSERT_LT(world.get<Position>(bob).value.y, 5);
+        ASSERT_TRUE(world.get<Body>(events[0].b).asleep());
+    }
 }
 
 TEST(Determinism, ASteadyStepAllocatesNothing) {

@@ -58,6 +58,49 @@ TEST_F(Joined, AHingeKeepsItsAxisAndItsLimits) {
     EXPECT_NEAR(angle_about_z(flap), 0.25F, 2e-3F);
 }
 
+TEST_F(Joined, LimitsHoldOverTheirWholeRange) {
+    for (const vec2 range :
+         {vec2(-math::pi, math::pi), vec2(-3.1F, 3.13F), vec2(-math::pi, 0), vec2(3, math::pi), vec2(-0.1F, 0.1F)}) {
+        for (const float motor_speed : {-60.0F, -2.0F, 2.0F, 60.0F}) {
+            const Entity arm = drop(box({2, 0.2F, 0.2F}), {1, 0, 0}, vec3(0), {.gravity = 0});
+            world.add(arm, Joint{.kind = JointKind::hinge,
+                                 .a = arm,
+                                 .anchor_a = {-1, 0, 0},
+                                 .low = range.x,
+                                 .high = range.y,
+                                 .motor_speed = motor_speed,
+                                 .motor_torque = 200});
+            float angle = 0;
+            for (int tick = 0; tick < 150; ++tick) {
+                app.tick();
+                angle += std::remainder(angle_about_z(arm) - angle, 2 * math::pi);
+            }
+            EXPECT_NEAR(angle, motor_speed < 0 ? range.x : range.y, 0.05F) << range.x << " " << motor_speed;
+            world.destroy(arm);
+        }
+    }
+}
+
+TEST_F(Joined, EachKindHoldsTheSameInAnyLaneAndAmongAnyOthers) {
+    const auto swing = [](int company, JointKind kind) {
+        App own({.threads = 1});
+        World& yard = own.add_plugin(PhysicsPlugin{}).world();
+        Entity last;
+        for (int i = 0; i <= company; ++i) {
+            last = yard.spawn(Body{.inertia = {1, 2, 3}, .spin = {1, 2, 0}}, Position{{1, 0, 0}});
+            Joint joint{.kind = kind, .a = last, .anchor_a = {-0.5F, 0.1F, 0}, .anchor_b = {0.5F, 0.1F, 0}};
+            if (i < company && kind == JointKind::hinge)
+                std::tie(joint.high, joint.motor_torque) = std::pair(0.1F, 3.0F);
+            yard.add(last, joint);
+        }
+        for (int tick = 0; tick < 30; ++tick) own.tick();
+        return yard.get<Position>(last).value;
+    };
+    for (const JointKind kind : {JointKind::ball, JointKind::hinge, JointKind::distance, JointKind::weld}) {
+        for (const int company : {1, 7, 8}) EXPECT_EQ(swing(company, kind), swing(0, kind));
+    }
+}
+
 TEST_F(Joined, AWeldHoldsABeamOut) {
     const Entity beam = drop(box({2, 0.5F, 0.5F}), {1, 0, 0});
     world.spawn(Joint{.kind = JointKind::weld, .a = beam, .anchor_a = {-1, 0, 0}});

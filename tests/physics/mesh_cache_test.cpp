@@ -1,7 +1,7 @@
 #include <shoal/physics.hpp>
 
 #include "ecs/storage/shared_values.hpp"
-#include "physics/shapes/triangle_mesh.hpp"
+#include "physics/shapes/mesh_cache.hpp"
 #include "support/checks.hpp"
 
 namespace {
@@ -10,17 +10,22 @@ using namespace shoal;
 
 CollisionMesh floor_at(float height) { return {{{-9, height, -9}, {0, height, 9}, {9, height, -9}}, {0, 1, 2}}; }
 
-TEST(MeshCache, KeepsAMeshOnlyWhileItsSourceExists) {
-    JobSystem jobs({.threads = 1});
-    detail::MeshCache cache;
-    // A new source at the address of the last shows whether that has been forgotten.
-    CollisionMesh mesh;
+TEST(MeshCache, PreparesAMeshOnceAndKeepsItOnlyWhileItExists) {
+    World world;
+    auto& cache = world.cache<detail::MeshCache>();
     for (const float height : {1.0F, 2.0F}) {
-        mesh = floor_at(height);
-        const detail::SharedValue source(std::make_shared<int>(), &mesh);
-        cache.drop_expired();
-        EXPECT_NEAR(cache.find(source, jobs, {})->bounds().center().y, height, 0.01);
+        const Entity floor = world.spawn(Collider{.shape = Shape::mesh}, floor_at(height));
+        EXPECT_FLOAT_EQ(Space(world).cast_ray({{0, 9, 0}, {0, -1, 0}}).distance, 9 - height);
+        const detail::MeshCache::Lease first = cache.lease();
+        EXPECT_EQ(first->size(), 1);
+        world.add(floor, Position{{1, 0, 0}});
+        EXPECT_TRUE(Space(world).cast_ray({{0, 9, 0}, {0, -1, 0}}));
+        EXPECT_EQ(cache.lease(), first);
+        world.destroy(floor);
+        world.collect_garbage();
     }
+    EXPECT_FALSE(Space(world).cast_ray({{0, 9, 0}, {0, -1, 0}}));
+    EXPECT_TRUE(cache.lease()->empty());
 }
 
 TEST(MeshCache, ServesTilesThatComeAndGo) {

@@ -30,6 +30,7 @@ struct Twin {
                 shape.axes[i] = i == 0 ? vec3(0) : 1.5F * random.direction();
                 add_corner(position + shape.axes[i]);
             }
+            shape.half = glm::normalize(glm::cross(shape.axes[1], shape.axes[2]));
         } else {
             for (int i = 0; i < 8; ++i) {
                 add_corner(shape.to_world(shape.half * (2.0F * vec3(i & 1, i >> 1 & 1, i >> 2) - 1.0F)));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shoal/core/function.hpp>
+#include <shoal/ecs/detail/caches.hpp>
 #include <shoal/ecs/detail/singletons.hpp>
 #include <shoal/ecs/detail/spawn_many.hpp>
 #include <shoal/ecs/detail/structural_changes.hpp>
@@ -8,7 +9,6 @@
 #include <shoal/ecs/lookup.hpp>
 #include <shoal/ecs/query.hpp>
 #include <shoal/ecs/relations.hpp>
-#include <shoal/ecs/detail/caches.hpp>
 
 namespace shoal {
 

@@ -18,8 +18,13 @@ struct BodyMemory {
     float rested = 0;
     /// While the body sleeps, a hash of all that could wake it. 0 while it is awake.
     std::uint32_t slumber = 0;
+    /// How far the last step turned the body, as a rotation vector.
+    vec3 turned{0};
+    /// A hash of the pose and the shape with which the last step left the body. While it fits, the body's contacts can
+    /// follow it by `moved` and `turned`.
+    std::uint32_t stamp = 0;
 };
-SHOAL_DETAIL_DESCRIBE(BodyMemory, moved, rested, slumber);
+SHOAL_DETAIL_DESCRIBE(BodyMemory, moved, rested, slumber, turned, stamp);
 
 }  // namespace detail
 

@@ -39,8 +39,10 @@ struct JointMemory {
     float at_low = 0;
     float at_high = 0;
     float motor = 0;
+    /// A hinge's angle after the last step, which tells a limit at pi from one at minus pi.
+    float angle = 0;
 };
-SHOAL_DETAIL_DESCRIBE(JointMemory, a, b, rest, length, push, alignment, at_low, at_high, motor);
+SHOAL_DETAIL_DESCRIBE(JointMemory, a, b, rest, length, push, alignment, at_low, at_high, motor, angle);
 
 }  // namespace detail
 

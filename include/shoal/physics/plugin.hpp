@@ -29,13 +29,13 @@ struct PhysicsStats {
     std::uint64_t bodies = 0;
     /// How many dynamic bodies are awake.
     std::uint64_t awake = 0;
-    /// How many pairs of colliders the broad phase found with overlapping bounds.
+    /// How many pairs of colliders had overlapping bounds and an awake body, or had no such body and touched.
     std::uint64_t pairs = 0;
-    /// How many contacts the narrow phase made of those pairs.
+    /// How many contacts there are, those of sleeping bodies too.
     std::uint64_t contacts = 0;
     /// The largest penetration depth of any contact.
     float deepest = 0;
-    /// Empty, unless a wrong value has kept an entity out of the step. Then it is the error of `check_physics`.
+    /// Empty, unless an entity of the step has a wrong value. Then it is the error of `check_physics`.
     std::string problem;
 };
 SHOAL_REFLECT(PhysicsStats, colliders, bodies, awake, pairs, contacts, deepest, problem);
@@ -47,7 +47,8 @@ struct PhysicsPlugin {
 };
 
 /// An error that names the first entity which physics leaves out for a wrong value, such as a NaN, a size of zero or a
-/// negative mass.
+/// negative mass. If there is none, it names the first for which physics cannot do all that its values ask, such as a
+/// collider that is drawn with shear.
 Status check_physics(const World& world);
 
 /// Debug drawing: outlines the first 10,000 colliders.

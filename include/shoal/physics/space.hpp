@@ -46,7 +46,7 @@ public:
     Space(Space&& other) noexcept;
     ~Space();
 
-    /// Indexes the world's colliders again, as they are now.
+    /// Takes in the world's colliders as they are now. It costs only as much as has changed, and so does a new Space.
     void update();
 
     /// Finds the first collider in the way of a ray. A ray that starts inside a collider hits it at distance 0.

@@ -20,8 +20,10 @@ std::vector<const TypeInfo*> ArchetypeView::types() const {
     return all;
 }
 
-void ArchetypeView::each_written_chunk(std::size_t column, Checkpoint since, FunctionRef<void(std::size_t)> visit) const {
-    const detail::Version* written = archetype_->written.data() + detail::require_index(column, column_count(), "column");
+void ArchetypeView::each_written_chunk(std::size_t column, Checkpoint since,
+                                       FunctionRef<void(std::size_t)> visit) const {
+    const detail::Version* written =
+        archetype_->written.data() + detail::require_index(column, column_count(), "column");
     const std::size_t stride = archetype_->column_count;
     for (std::size_t index = 0, count = chunk_count(); index < count; ++index) {
         if (Checkpoint{written[index * stride]} > since) [[unlikely]] {

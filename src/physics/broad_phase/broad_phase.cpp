@@ -1,51 +1,142 @@
 #include "physics/broad_phase/broad_phase.hpp"
 
+#include "physics/support/value_or_default.hpp"
+
 namespace shoal::detail {
+namespace {
 
-void BroadPhase::update(const SolverBodies& bodies, const StepContext& context) {
-    constexpr BvhEntry absent{empty_bounds, 0, 0};
-    chunks_.update(context, true);
-    const std::size_t room = chunks_.row_count();
-    resize_uninitialized(slots_, room);
-    resize_uninitialized(dynamic_entries_, room);
-    // The static entries of the last tick stay, so that a change to them can be seen.
-    const std::size_t added = room - std::min(room, static_entries_.size());
-    std::fill_n(static_entries_.extend(added), added, absent);
-    std::atomic<bool> static_changed = false;
-    invalid_ = 0;
-    proxies_.update(chunks_, context, [&](std::size_t id, Proxy& proxy) {
-        slots_[id] = bodies.slot_of(proxy.entity);
-        const SolverBody& solver_body = bodies[slots_[id]];
-        BvhEntry box = absent;
-        if (proxy.collider && solver_body.role != SolverBody::Role::invalid) {
-            // A body's Velocity says where it is going, which after a bounce is not where it came from.
-            if (solver_body.body && proxy.collider->swept) proxy.travel = solver_body.body->memory.moved;
-            box = {proxy.bounds(), proxy.collider->layers, proxy.collider->mask};
-            if (solver_body.body)
-                box.box = box.box.swept(solver_body.travel)
-                              .padded(solver_body.spin_travel + (solver_body.dynamic() ? contact_margin : 0));
-        } else {
-            ++invalid_;
-        }
-        const bool in_dynamic_tree = box.layers != 0 && (solver_body.dynamic() || wants_events(*proxy.collider));
-        dynamic_entries_[id] = in_dynamic_tree ? box : absent;
-        if (in_dynamic_tree) box = absent;
-        if (static_entries_[id] == box) return;
-        static_entries_[id] = box;
-        static_changed.store(true, std::memory_order_relaxed);
-    });
-    for (const BvhEntry& gone : static_entries_.all().subspan(proxies_.size())) {
-        if (gone.layers != 0) static_changed = true;
+constexpr std::size_t entry_batch = 1024;
+
+/// The movers are a crowd, such as a heap in one place, if they have more pairs than this for each of them, and more
+/// than `pairs_without_limit` besides. Each then meets only `partners_in_a_crowd` of those after it, which bounds
+/// memory.
+constexpr std::size_t pairs_a_mover = 32;
+constexpr std::size_t pairs_without_limit = 4096;
+constexpr std::size_t partners_in_a_crowd = 16;
+
+}  // namespace
+
+SweptProxy BroadPhase::swept(const Proxy& proxy) const {
+    if (!proxy.swept) return {&proxy, vec3(0)};
+    // A body's Velocity says where it is going, which after a bounce is not where it came from.
+    if (const auto* const body = world_.try_get<Body>(proxy.entity)) return {&proxy, body->memory.moved};
+    vec3 velocity = value_or_default(world_.try_get<Velocity>(proxy.entity)).value;
+    if (proxy.shape.planar) velocity.z = 0;
+    return {&proxy, within_limit(velocity) ? velocity * dt_ : vec3(0)};
+}
+
+BvhEntry BroadPhase::entry_of(const Proxy& proxy) const {
+    const Bounds box = proxy.swept ? swept(proxy).bounds() : proxy.bounds();
+    const std::uint32_t slot = bodies_.active_slot_of(proxy.entity.index);
+    if (slot == 0) return proxy.entry(box);
+    const SolverBody& body = bodies_[slot];
+    return proxy.entry(
+        box.swept(body.travel).padded(body.spin_travel + (body.role == Role::awake ? contact_margin : 0)));
+}
+
+void BroadPhase::index_bystanders(const StepContext& context) {
+    dt_ = context.dt;
+    lists_used_ = 0;
+    listeners_.proxies.clear();
+    others_.proxies.clear();
+    for (const std::uint32_t index : disturbed_.items()) {
+        const Proxy* const proxy = bodies_.role_of(index) == Role::awake ? nullptr : index_.proxies().find(index);
+        if (proxy && is_bystander(*proxy)) (proxy->wants_events() ? listeners_ : others_).proxies.push_back(proxy);
     }
-    static_entries_.shorten(static_entries_.size() - proxies_.size());
+    for (Group* group : {&listeners_, &others_}) {
+        const std::span<BvhEntry> entries = resize_uninitialized(group->entries, group->proxies.size());
+        context.jobs.parallel_for(entries.size(), entry_batch, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) entries[i] = entry_of(*group->proxies[i]);
+        });
+        group->tree.build(entries, context.jobs, context.simd);
+    }
+}
 
-    dynamic_tree_.build(dynamic_entries_.all().first(proxies_.size()), context.jobs, context.simd);
-    if (static_changed) static_tree_.build(static_entries_.all(), context.jobs, context.simd);
-    pairs_ = collector_.gather([&] {
-        dynamic_tree_.find_pairs(dynamic_tree_, context.jobs, collector_);
-        dynamic_tree_.find_pairs(static_tree_, context.jobs, collector_);
+void BroadPhase::find_bystanders(std::span<const std::uint32_t> slots, JobSystem& jobs) {
+    constexpr std::size_t batch = 256;
+    const std::size_t first_list = std::exchange(lists_used_, lists_used_ + (slots.size() + batch - 1) / batch);
+    lists_.resize(std::max(lists_.size(), lists_used_));
+    bystanders_.resize(bodies_.size());
+    jobs.parallel_for(slots.size(), batch, [&](std::size_t begin, std::size_t end) {
+        // The list is taken out while it grows, since its neighbours in the vector are other threads'.
+        std::vector<const Proxy*> list = std::move(lists_[first_list + begin / batch]);
+        list.clear();
+        std::array<std::size_t, batch + 1> starts{};
+        for (std::size_t i = begin; i < end; ++i) {
+            const SolverBody& body = bodies_[slots[i]];
+            const Proxy* const own = index_.proxies().find(body.entity.index);
+            // A kinematic body looks only for sleepers to wake, and brings the margin that their bounds lack.
+            if (own && own->mask != 0 && (body.role == Role::awake || bodies_.count(Role::asleep) > 0)) {
+                BvhEntry entry = entry_of(*own);
+                if (body.role != Role::awake) entry.box = entry.box.padded(contact_margin);
+                each_bystander(entry, [&](const Proxy& other) { list.push_back(&other); });
+            }
+            starts[i - begin + 1] = list.size();
+        }
+        for (std::size_t i = begin; i < end; ++i)
+            bystanders_[slots[i]] = {list.data() + starts[i - begin], list.data() + starts[i - begin + 1]};
+        lists_[first_list + begin / batch] = std::move(list);
     });
-    radix_sort(pairs_, spare_, context.jobs, std::identity());
+}
+
+void BroadPhase::pair_movers(const StepContext& context) {
+    JobSystem& jobs = context.jobs;
+    resize_uninitialized(movers_, 0);
+    for (std::uint32_t slot = 1; slot < bodies_.size(); ++slot) {
+        if (bodies_[slot].role != Role::awake) continue;
+        const Proxy* const proxy = index_.proxies().find(bodies_[slot].entity.index);
+        if (proxy && proxy->mask != 0) *movers_.extend(1) = {proxy->key, proxy, slot};
+    }
+    radix_sort(std::span(movers_.data(), movers_.size()), spare_movers_, jobs,
+               [](const Mover& mover) { return mover.key; });
+    const std::span<BvhEntry> entries = resize_uninitialized(mover_entries_, movers_.size());
+    jobs.parallel_for(entries.size(), entry_batch, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) entries[i] = entry_of(*movers_[i].proxy);
+    });
+    mover_tree_.build(entries, jobs, context.simd);
+
+    const std::size_t limit = pairs_without_limit + pairs_a_mover * movers_.size();
+    pairs_ = mover_pairs_.gather([&] { mover_tree_.find_pairs(jobs, mover_pairs_); }, limit);
+    if (mover_pairs_.overflowed())
+        pairs_ = mover_pairs_.gather([&] { mover_tree_.find_some_pairs(partners_in_a_crowd, jobs, mover_pairs_); });
+    radix_sort(pairs_, spare_pairs_, jobs, std::identity());
+}
+
+std::span<const Touch> BroadPhase::find_touches(JobSystem& jobs) {
+    if (!index_.has_listeners()) return {};
+    const std::span<const IdPair> pairs =
+        listener_pairs_.gather([&] { listeners_.tree.find_pairs(jobs, listener_pairs_); });
+    // Runs `find(i, offer)` for each i below a count, and tests the pairs that it offers.
+    const auto search = [&](std::size_t count, const auto& find) {
+        jobs.parallel_for(count, entry_batch, [&](std::size_t begin, std::size_t end) {
+            ParallelCollector<Touch>::LocalBuffer buffer(touches_);
+            const auto offer = [&](const Proxy& a, const Proxy& b) {
+                if (!is_bystander(a) || !is_bystander(b) || !(a.wants_events() || b.wants_events())) return;
+                const bool sleeps =
+                    bodies_.role_of(a.entity.index) == Role::asleep || bodies_.role_of(b.entity.index) == Role::asleep;
+                if ((sleeps && !a.trigger && !b.trigger) || !may_meet(a, b)) return;
+                if (const std::optional<Touch> touch = touch_of(a, b)) buffer.add(*touch);
+            };
+            for (std::size_t i = begin; i < end; ++i) find(i, offer);
+        });
+    };
+    return touches_.gather([&] {
+        search(pairs.size(), [&](std::size_t i, const auto& offer) {
+            const IdPair soon = pairs[std::min(i + 8, pairs.size() - 1)];
+            for (const Proxy* proxy : {listeners_.proxies[first_of(soon)], listeners_.proxies[second_of(soon)]}) {
+                __builtin_prefetch(&proxy->shape);
+                __builtin_prefetch(&proxy->key);
+            }
+            offer(*listeners_.proxies[first_of(pairs[i])], *listeners_.proxies[second_of(pairs[i])]);
+        });
+        for (const Group* group : {&listeners_, &others_}) {
+            search(group->proxies.size(), [&](std::size_t i, const auto& offer) {
+                const auto offer_with = [&](const Proxy& other) { offer(*group->proxies[i], other); };
+                if (group == &listeners_) each_in(others_, group->entries[i], offer_with);
+                each_undisturbed(group->entries[i], offer_with);
+            });
+        }
+    });
 }
 
 }  // namespace shoal::detail

@@ -1,46 +1,115 @@
 #pragma once
 
-#include "physics/solver/solver_bodies.hpp"
+#include "physics/events/collision_events.hpp"
+#include "physics/solver/joint_table.hpp"
 
 namespace shoal::detail {
 
-/// The speculative margin: surfaces this near get a contact even if they do not approach each other.
-inline constexpr float contact_margin = 0.02F;
-
-/// The broad phase: finds the pairs of colliders whose bounds may overlap in this tick, and of which at least one is
-/// dynamic or wants events.
+/// The broad phase of one tick: finds the colliders whose bounds may overlap, starting only from those that are awake
+/// or disturbed. Those get trees for this tick alone, and all others are found where the ColliderIndex has settled
+/// them.
 class BroadPhase {
 public:
-    explicit BroadPhase(const World& world) : chunks_(world, lister_of(collider_query<>(world))) {}
+    /// An awake body that has a collider.
+    struct Mover {
+        std::uint64_t key;
+        const Proxy* proxy;
+        std::uint32_t slot;
+    };
 
-    /// Makes a proxy for each collider, rebuilds the trees, and finds this tick's pairs.
-    void update(const SolverBodies& bodies, const StepContext& context);
+    /// `disturbed` has the entity indices whose pairs may differ from the last tick's, among them all loose proxies.
+    BroadPhase(const World& world, const ColliderIndex& index, const SolverBodies& bodies, const JointTable& joints,
+               const IndexSet& disturbed)
+        : world_(world), index_(index), bodies_(bodies), joints_(joints), disturbed_(disturbed) {}
 
-    const ProxyList& proxies() const { return proxies_; }
-    /// The slot in SolverBodies of a proxy's body, or 0 if it has none.
-    std::uint32_t slot_of(std::size_t id) const { return slots_[id]; }
-    /// The overlapping pairs of proxy ids, in the order of the proxies' keys.
+    /// Builds the trees of the disturbed colliders that are not awake. Call it before any search.
+    void index_bystanders(const StepContext& context);
+    /// Finds the bystanders of some active bodies. Call it for each awake body, once a tick.
+    void find_bystanders(std::span<const std::uint32_t> slots, JobSystem& jobs);
+    /// What `find_bystanders` has found for a body. Some may have woken since.
+    std::span<const Proxy* const> bystanders_of(std::uint32_t slot) const { return bystanders_[slot]; }
+    /// Lists the movers and pairs them with each other. Call it once no more bodies wake.
+    void pair_movers(const StepContext& context);
+
+    /// Visits the colliders that overlap `probe` and pass its filter, but for those of awake and invalid bodies. Those
+    /// that move or are swept count with all their way.
+    template <class F>
+    void each_bystander(const BvhEntry& probe, const F& visit) const {
+        each_in(listeners_, probe, visit);
+        each_in(others_, probe, visit);
+        each_undisturbed(probe, visit);
+    }
+
+    /// The movers, in the order of their keys.
+    std::span<const Mover> movers() const { return movers_.all(); }
+    /// The pairs of movers whose boxes overlap, as indices into `movers`, in order.
     std::span<const IdPair> pairs() const { return pairs_; }
-    /// How many colliders were left out for a wrong value.
-    std::size_t invalid_count() const { return invalid_; }
+    /// Finds the touches of colliders that are not awake, of which one is disturbed and one wants events. The solid
+    /// partners of a sleeping body are left out, since its contacts tell of those.
+    std::span<const Touch> find_touches(JobSystem& jobs);
+
+    /// The entry around all that a collider may touch in this tick.
+    BvhEntry entry_of(const Proxy& proxy) const;
+    /// A collider, with the way that it has come if it is `swept`.
+    SweptProxy swept(const Proxy& proxy) const;
+    /// The touch of two colliders, with the lower key first, if they overlap or a swept one has passed the other.
+    std::optional<Touch> touch_of(const Proxy& a, const Proxy& b) const {
+        return a.key < b.key ? touch_between(swept(a), swept(b)) : touch_between(swept(b), swept(a));
+    }
+    /// Whether two colliders whose entries overlap may meet: they have different owners, and no joint forbids it.
+    bool may_meet(const Proxy& a, const Proxy& b) const {
+        return a.owner != b.owner && !joints_.disables_collision(a.entity, b.entity);
+    }
 
 private:
-    ColliderChunks chunks_;
-    ProxyList proxies_;
-    UninitializedVector<std::uint32_t> slots_;
-    /// By proxy id: the bounds of the colliders that are dynamic or want events. The entries of all others are empty.
-    UninitializedVector<BvhEntry> dynamic_entries_;
-    /// By proxy id: the bounds of the remaining colliders, kinematic ones too, which are never paired with each other.
-    UninitializedVector<BvhEntry> static_entries_;
-    Bvh dynamic_tree_;
-    /// Kept from tick to tick until one of `static_entries_` changes.
-    Bvh static_tree_;
-    ParallelCollector<IdPair> collector_;
-    UninitializedVector<IdPair> spare_;
-    std::span<IdPair> pairs_;
-    std::atomic<std::size_t> invalid_ = 0;
-};
+    /// Some proxies with a tree of their entries.
+    struct Group {
+        std::vector<const Proxy*> proxies;
+        UninitializedVector<BvhEntry> entries;
+        Bvh tree;
+    };
 
-inline bool wants_events(const Collider& collider) { return collider.events || collider.trigger; }
+    bool is_bystander(const Proxy& proxy) const {
+        const Role role = bodies_.role_of(proxy.entity.index);
+        return role != Role::awake && role != Role::invalid;
+    }
+
+    template <class F>
+    void each_in(const Group& group, const BvhEntry& probe, const F& visit) const {
+        if (group.proxies.empty()) return;
+        group.tree.each_overlap(probe, [&](std::uint32_t id) {
+            if (is_bystander(*group.proxies[id])) visit(*group.proxies[id]);
+        });
+    }
+    template <class F>
+    void each_undisturbed(const BvhEntry& probe, const F& visit) const {
+        index_.proxies().each_settled(probe, [&](const Proxy& proxy) {
+            if (!disturbed_.contains(proxy.entity.index) && is_bystander(proxy)) visit(proxy);
+        });
+    }
+
+    const World& world_;
+    const ColliderIndex& index_;
+    const SolverBodies& bodies_;
+    const JointTable& joints_;
+    const IndexSet& disturbed_;
+    float dt_ = 0;
+    /// The disturbed colliders that were not awake at the start of the tick: those that want events, and the others.
+    Group listeners_;
+    Group others_;
+    /// By body slot: its bystanders, which lie in the list of one job. The first `lists_used_` lists are this tick's.
+    std::vector<std::span<const Proxy* const>> bystanders_;
+    std::vector<std::vector<const Proxy*>> lists_;
+    std::size_t lists_used_ = 0;
+    UninitializedVector<Mover> movers_;
+    UninitializedVector<Mover> spare_movers_;
+    UninitializedVector<BvhEntry> mover_entries_;
+    Bvh mover_tree_;
+    ParallelCollector<IdPair> mover_pairs_;
+    ParallelCollector<IdPair> listener_pairs_;
+    ParallelCollector<Touch> touches_;
+    UninitializedVector<IdPair> spare_pairs_;
+    std::span<IdPair> pairs_;
+};
 
 }  // namespace shoal::detail

@@ -62,10 +62,17 @@ void Bvh::fill_levels(std::span<const BvhEntry> boxes, std::size_t count, JobSys
     }
 }
 
-void Bvh::find_pairs(const Bvh& other, JobSystem& jobs, ParallelCollector<IdPair>& pairs) const {
-    if (levels_ == 0 || other.levels_ == 0) return;
+void Bvh::find_pairs(JobSystem& jobs, ParallelCollector<IdPair>& pairs) const {
+    if (levels_ == 0) return;
     jobs.parallel_for(starts_[1], leaf_batch / 2,
-                      [&](std::size_t begin, std::size_t end) { pair_leaves(simd_, *this, begin, end, other, pairs); });
+                      [&](std::size_t begin, std::size_t end) { pair_leaves(simd_, *this, begin, end, pairs); });
+}
+
+void Bvh::find_some_pairs(std::size_t most, JobSystem& jobs, ParallelCollector<IdPair>& pairs) const {
+    if (levels_ == 0) return;
+    jobs.parallel_for(starts_[1], leaf_batch / 2, [&](std::size_t begin, std::size_t end) {
+        pair_crowded_leaves(simd_, *this, begin, end, most, pairs);
+    });
 }
 
 }  // namespace shoal::detail

@@ -15,7 +15,7 @@ constexpr std::uint32_t second_of(IdPair pair) { return static_cast<std::uint32_
 /// A bounding volume hierarchy (BVH) that is cheap enough to build anew in every tick: an 8-wide packed Hilbert R-tree.
 ///
 /// Every eight entries in HilbertOrder make a leaf, and every eight nodes a parent, so one SIMD test covers a node and
-/// there are no pointers. The tree's shape decides only the order in which entries are found.
+/// there are no pointers. The tree's shape follows from its entries and their order alone.
 class Bvh {
 public:
     static constexpr std::size_t width = 8;
@@ -43,12 +43,14 @@ public:
     /// Rebuilds the tree from entries that the caller has sorted by locality. A search then saves looking their ids up.
     void build_in_order(std::span<const BvhEntry> boxes, JobSystem& jobs, SimdTarget simd);
 
-    /// Finds the entries of this tree that overlap one of `other`, where each is on a layer of the other's mask. With
-    /// this tree as `other`, each pair is found once.
-    void find_pairs(const Bvh& other, JobSystem& jobs, ParallelCollector<IdPair>& pairs) const;
+    /// Finds each pair of entries that overlap, where each is on a layer of the other's mask.
+    void find_pairs(JobSystem& jobs, ParallelCollector<IdPair>& pairs) const;
+    /// Like `find_pairs`, for a crowd: pairs each entry with only the first `most` partners after it in the tree.
+    void find_some_pairs(std::size_t most, JobSystem& jobs, ParallelCollector<IdPair>& pairs) const;
 
-    /// Visits the entries on a layer of `mask` that overlap `box`, in no stated order.
-    void each_overlap(const Bounds& box, std::uint32_t mask, FunctionRef<void(std::uint32_t id)> visit) const;
+    /// Visits the entries that overlap `probe`, where each is on a layer of the other's mask, in no stated order. For a
+    /// probe that has no layer, the entries' masks do not count.
+    void each_overlap(const BvhEntry& probe, FunctionRef<void(std::uint32_t id)> visit) const;
 
     /// Probes the entries that a box of half size `half` meets as it moves along a ray, roughly nearest first. `reach`
     /// is in lengths of `direction`.

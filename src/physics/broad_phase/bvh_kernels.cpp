@@ -30,7 +30,9 @@ HWY_INLINE auto slots_without(const std::uint32_t* slots, std::uint32_t bits) {
     return hn::RebindMask(Slots(), hn::Eq(hn::And(hn::Load(u, slots), hn::Set(u, bits)), hn::Zero(u)));
 }
 
-/// A bit for each slot of a node that overlaps `probe` and passes its filter.
+/// A bit for each slot of a node that overlaps `probe` and passes its filter. Without `mutual`, the slots' masks do not
+/// count.
+template <bool mutual = true>
 HWY_INLINE unsigned overlapping_slots(const Node& node, const BvhEntry& probe) {
     const Slots d;
     unsigned bits = 0;
@@ -39,8 +41,8 @@ HWY_INLINE unsigned overlapping_slots(const Node& node, const BvhEntry& probe) {
             return hn::Or(hn::Gt(hn::Load(d, node.low[axis] + i), hn::Set(d, probe.box.high[axis])),
                           hn::Lt(hn::Load(d, node.high[axis] + i), hn::Set(d, probe.box.low[axis])));
         };
-        const auto hidden =
-            hn::Or(slots_without(node.layers + i, probe.mask), slots_without(node.mask + i, probe.layers));
+        auto hidden = slots_without(node.layers + i, probe.mask);
+        if constexpr (mutual) hidden = hn::Or(hidden, slots_without(node.mask + i, probe.layers));
         bits |= bits_of(d, hn::Or(hn::Or(apart(0), apart(1)), hn::Or(apart(2), hidden))) << i;
     }
     return ~bits & 0xffU;
@@ -58,23 +60,24 @@ struct NodeRef {
     std::uint32_t index;
 };
 
-/// Depth-first traversal: calls `leaf(index, slots)` for each leaf from `first` on that `probe` reaches, with a bit for
-/// each slot that it overlaps.
-template <class F>
+/// Depth-first traversal: calls `leaf(index, slots)` for each leaf from `first` on that `probe` reaches, in order, with
+/// a bit for each slot that it overlaps. It ends when `leaf` returns false.
+template <bool mutual = true, class F>
 HWY_INLINE void traverse(const Bvh& tree, const BvhEntry& probe, std::size_t first, const F& leaf) {
     NodeRef stack[stack_depth];
     std::size_t size = 0;
     stack[size++] = {static_cast<std::uint32_t>(tree.levels() - 1), 0};
     while (size > 0) {
         const auto [level, index] = stack[--size];
-        unsigned slots = overlapping_slots(tree.node(level, index), probe);
+        unsigned slots = overlapping_slots<mutual>(tree.node(level, index), probe);
         if (level == 0) {
-            leaf(index, slots);
+            if (!leaf(index, slots)) return;
             continue;
         }
         const std::size_t lowest = first >> (3 * (level - 1));
         if (lowest / Bvh::width == index) slots &= ~0U << (lowest % Bvh::width);
-        while (slots != 0) stack[size++] = {level - 1, index * 8 + take_lowest(slots)};
+        size += static_cast<std::size_t>(std::popcount(slots));
+        for (std::size_t place = size; slots != 0;) stack[--place] = {level - 1, index * 8 + take_lowest(slots)};
     }
 }
 
@@ -156,31 +159,51 @@ void hilbert_indices(HilbertCells& cells) {
     }
 }
 
-void pair_leaves(const Bvh& tree, std::size_t begin, std::size_t end, const Bvh& other,
-                 ParallelCollector<IdPair>& pairs) {
+void pair_leaves(const Bvh& tree, std::size_t begin, std::size_t end, ParallelCollector<IdPair>& pairs) {
     ParallelCollector<IdPair>::LocalBuffer buffer(pairs);
-    const bool itself = &tree == &other;
-    for (std::size_t own = begin; own < end; ++own) {
+    for (std::size_t own = begin; own < end && !pairs.overflowed(); ++own) {
         const Node& leaf = tree.node(0, own);
         const BvhEntry whole = tree.levels() > 1 ? tree.node(1, own / Bvh::width).slot(own % Bvh::width)
                                                  : BvhEntry{Bounds::around(vec3(0), vec3(large_float)), UINT32_MAX};
-        traverse(other, whole, itself ? own : 0, [&](std::size_t index, unsigned slots) HWY_ATTR {
+        traverse(tree, whole, own, [&](std::size_t index, unsigned slots) HWY_ATTR {
             while (slots != 0) {
                 const unsigned slot = take_lowest(slots);
-                unsigned partners = overlapping_slots(leaf, other.node(0, index).slot(slot));
-                if (itself && index == own) partners &= (1U << slot) - 1;
-                while (partners != 0) {
-                    buffer.add(pair_of(tree.id_at(own, take_lowest(partners)), other.id_at(index, slot)));
-                }
+                unsigned partners = overlapping_slots(leaf, tree.node(0, index).slot(slot));
+                if (index == own) partners &= (1U << slot) - 1;
+                while (partners != 0)
+                    buffer.add(pair_of(tree.id_at(own, take_lowest(partners)), tree.id_at(index, slot)));
             }
+            return true;
         });
     }
 }
 
+void pair_crowded_leaves(const Bvh& tree, std::size_t begin, std::size_t end, std::size_t most,
+                         ParallelCollector<IdPair>& pairs) {
+    ParallelCollector<IdPair>::LocalBuffer buffer(pairs);
+    for (std::size_t place = begin * Bvh::width; place < end * Bvh::width; ++place) {
+        const std::size_t own = place / Bvh::width;
+        std::size_t left = most;
+        traverse(tree, tree.node(0, own).slot(place % Bvh::width), own,
+                 [&](std::size_t index, unsigned slots) HWY_ATTR {
+                     if (index == own) slots &= ~1U << place % Bvh::width;
+                     for (; slots != 0 && left > 0; --left)
+                         buffer.add(pair_of(tree.id_at(0, place), tree.id_at(index, take_lowest(slots))));
+                     return left > 0;
+                 });
+    }
+}
+
 void search_box(const Bvh& tree, const BvhEntry& probe, FunctionRef<void(std::uint32_t)> visit) {
-    traverse(tree, probe, 0, [&](std::size_t leaf, unsigned slots) HWY_ATTR {
+    const auto visit_leaf = [&](std::size_t leaf, unsigned slots) HWY_ATTR {
         while (slots != 0) visit(tree.id_at(leaf, take_lowest(slots)));
-    });
+        return true;
+    };
+    if (probe.layers == 0) {
+        traverse<false>(tree, probe, 0, visit_leaf);
+    } else {
+        traverse(tree, probe, 0, visit_leaf);
+    }
 }
 
 /// The kernel of `Bvh::each_on_ray`, by the slab method. `inverse` is 1 / direction.
@@ -257,6 +280,7 @@ namespace shoal::detail {
 
 HWY_EXPORT(hilbert_indices);
 HWY_EXPORT(pair_leaves);
+HWY_EXPORT(pair_crowded_leaves);
 HWY_EXPORT(search_box);
 HWY_EXPORT(search_ray);
 HWY_EXPORT(search_near);
@@ -265,9 +289,14 @@ HWY_EXPORT(brute_force_pairs);
 
 void hilbert_indices(SimdTarget simd, HilbertCells& cells) { SHOAL_SIMD_DISPATCH(simd, hilbert_indices)(cells); }
 
-void pair_leaves(SimdTarget simd, const Bvh& tree, std::size_t begin, std::size_t end, const Bvh& other,
+void pair_leaves(SimdTarget simd, const Bvh& tree, std::size_t begin, std::size_t end,
                  ParallelCollector<IdPair>& pairs) {
-    SHOAL_SIMD_DISPATCH(simd, pair_leaves)(tree, begin, end, other, pairs);
+    SHOAL_SIMD_DISPATCH(simd, pair_leaves)(tree, begin, end, pairs);
+}
+
+void pair_crowded_leaves(SimdTarget simd, const Bvh& tree, std::size_t begin, std::size_t end, std::size_t most,
+                         ParallelCollector<IdPair>& pairs) {
+    SHOAL_SIMD_DISPATCH(simd, pair_crowded_leaves)(tree, begin, end, most, pairs);
 }
 
 std::size_t brute_force_limit(SimdTarget simd) {
@@ -279,8 +308,8 @@ void brute_force_pairs(SimdTarget simd, const BoundingSpheres& spheres, std::spa
     SHOAL_SIMD_DISPATCH(simd, brute_force_pairs)(spheres, boxes, visit);
 }
 
-void Bvh::each_overlap(const Bounds& box, std::uint32_t mask, FunctionRef<void(std::uint32_t)> visit) const {
-    if (levels_ > 0) SHOAL_SIMD_DISPATCH(simd_, search_box)(*this, {box, UINT32_MAX, mask}, visit);
+void Bvh::each_overlap(const BvhEntry& probe, FunctionRef<void(std::uint32_t)> visit) const {
+    if (levels_ > 0) SHOAL_SIMD_DISPATCH(simd_, search_box)(*this, probe, visit);
 }
 
 void Bvh::each_on_ray(vec3 origin, vec3 direction, vec3 half, float reach, std::uint32_t mask, EntryTest probe) const {
@@ -290,7 +319,7 @@ void Bvh::each_on_ray(vec3 origin, vec3 direction, vec3 half, float reach, std::
         inverse[axis] = std::abs(direction[axis]) > 1 / large_float ? 1 / direction[axis] : large_float;
     }
     // A ray that runs along a box's side must still enter it.
-    const Bounds start = Bounds::around(origin, half + 1e-6F * (1 + max_component(glm::abs(origin))));
+    const Bounds start = Bounds::around(origin, half + 1e-6F * (1 + max_component(abs_of(origin))));
     SHOAL_SIMD_DISPATCH(simd_, search_ray)(*this, start, inverse, std::min(reach, large_float), mask, probe);
 }
 

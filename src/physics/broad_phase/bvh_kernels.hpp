@@ -15,9 +15,11 @@ struct HilbertCells {
 /// Replaces each cell's x with the cell's index along a Hilbert curve.
 void hilbert_indices(SimdTarget simd, HilbertCells& cells);
 
-/// The kernel of `Bvh::find_pairs`: pairs the leaves [begin, end) of `tree` with all of `other`.
-void pair_leaves(SimdTarget simd, const Bvh& tree, std::size_t begin, std::size_t end, const Bvh& other,
+/// The kernels of `Bvh::find_pairs` and `Bvh::find_some_pairs`, for the leaves [begin, end).
+void pair_leaves(SimdTarget simd, const Bvh& tree, std::size_t begin, std::size_t end,
                  ParallelCollector<IdPair>& pairs);
+void pair_crowded_leaves(SimdTarget simd, const Bvh& tree, std::size_t begin, std::size_t end, std::size_t most,
+                         ParallelCollector<IdPair>& pairs);
 
 /// The bounding spheres of one chunk's colliders, read straight from its component arrays.
 struct BoundingSpheres {
@@ -35,7 +37,7 @@ struct BoundingSpheres {
 
     /// The box around one sphere, as `brute_force_pairs` computes it in SIMD.
     Bounds bounds(std::size_t row) const {
-        float reach = scales ? radius * max_component(glm::abs(scales[row])) : radius;
+        float reach = scales ? radius * max_component(abs_of(scales[row])) : radius;
         if (velocities) reach += glm::length(velocities[row]) * dt;
         return Bounds::around({positions[row].x, positions[row].y, planar ? 0 : positions[row].z}, vec3(reach));
     }

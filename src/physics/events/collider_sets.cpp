@@ -1,7 +1,7 @@
 #include <shoal/physics/detail/sets.hpp>
 
 #include "physics/broad_phase/bvh_kernels.hpp"
-#include "physics/events/collision_events.hpp"
+#include "physics/events/collider_chunks.hpp"
 
 namespace shoal::detail {
 namespace {
@@ -14,7 +14,7 @@ float outer_radius(const ColliderChunks::Entry& entry) {
         case Shape::capsule: return collider.height / 2;
         case Shape::box: return glm::length(collider.size) / 2;
         case Shape::mesh:
-            return glm::length(glm::max(glm::abs(entry.triangles->bounds().low), entry.triangles->bounds().high));
+            return glm::length(glm::max(abs_of(entry.triangles->bounds().low), entry.triangles->bounds().high));
         default: return large_float;
     }
 }
@@ -43,8 +43,8 @@ public:
 
     void report(EventWriter<Collision>& events) {
         const StepContext context(world_);
-        first_.update(context, false);
-        second_.update(context, false);
+        first_.update(context);
+        second_.update(context);
         const ColliderChunks& many = first_is_few() ? second_ : first_;
         index_smaller_set(first_is_few() ? first_ : second_, context);
 
@@ -53,7 +53,7 @@ public:
             const std::size_t batch = 65'536 / std::min<std::size_t>(few_.size() + 2, 128);
             many.in_parallel(context.jobs, batch, [&](const auto& entry) { search(many, entry, context); });
         });
-        world_.singleton<Touching>().report(id_, now, events);
+        world_.singleton<Touching>().report(id_, same_, now, events);
     }
 
 private:
@@ -62,10 +62,23 @@ private:
     /// Makes the proxies and bounds of the smaller set, and a BVH of them if brute force would be slower.
     void index_smaller_set(const ColliderChunks& chunks, const StepContext& context) {
         resize_uninitialized(boxes_, chunks.row_count());
-        few_.update(chunks, context, [&](std::size_t id, const Proxy& proxy) {
-            boxes_[id] = {proxy.bounds(), proxy.collider ? 1U : 0U};
+        resize_uninitialized(few_, chunks.row_count());
+        chunks.in_parallel(context.jobs, 512, [&](const ColliderChunks::Entry& entry) {
+            for (std::size_t row = 0; row < entry.chunk.size(); ++row) {
+                const std::optional<ColliderChunks::Placed> placed = chunks.place(entry, row, context);
+                if (placed) few_[entry.chunk.first + row] = *placed;
+                boxes_[entry.chunk.first + row] =
+                    placed ? BvhEntry{placed->swept().bounds()} : BvhEntry{empty_bounds, 0};
+            }
         });
-        boxes_.shorten(boxes_.size() - few_.size());
+        std::size_t count = 0;
+        for (std::size_t row = 0; row < few_.size(); ++row) {
+            if (boxes_[row].layers == 0) continue;
+            few_[count] = few_[row];
+            boxes_[count++] = boxes_[row];
+        }
+        boxes_.shorten(boxes_.size() - count);
+        few_.shorten(few_.size() - count);
         uses_tree_ = few_.size() > brute_force_limit(context.simd);
         if (uses_tree_) tree_.build(boxes_.all(), context.jobs, context.simd);
     }
@@ -75,11 +88,11 @@ private:
         if (!entry.valid) return;
         std::optional<ParallelCollector<Touch>::LocalBuffer> buffer;
         const auto test = [&](std::size_t row, std::uint32_t id) {
-            if (!entry.chunk.matches(row)) return;
-            const Proxy other = many.make_proxy(entry, row, context);
-            const Proxy& a = first_is_few() ? few_[id] : other;
-            const Proxy& b = first_is_few() ? other : few_[id];
-            if (same_ ? a.key >= b.key : a.key == b.key) return;
+            const std::optional<ColliderChunks::Placed> other = many.place(entry, row, context);
+            if (!other) return;
+            const SweptProxy a = (first_is_few() ? few_[id] : *other).swept();
+            const SweptProxy b = (first_is_few() ? *other : few_[id]).swept();
+            if (same_ ? a.proxy->key >= b.proxy->key : a.proxy->key == b.proxy->key) return;
             if (const std::optional<Touch> touch = touch_between(a, b)) {
                 if (!buffer) buffer.emplace(touches_);
                 buffer->add(*touch);
@@ -98,15 +111,19 @@ private:
             return;
         }
         for (std::size_t row = 0; row < spheres.count; ++row) {
-            const Bounds box = in_place ? spheres.bounds(row) : many.make_proxy(entry, row, context).bounds();
-            each_in(box, [&](std::uint32_t id) { test(row, id); });
+            const auto test_row = [&](std::uint32_t id) { test(row, id); };
+            if (in_place) {
+                each_in(spheres.bounds(row), test_row);
+            } else if (const std::optional<ColliderChunks::Placed> placed = many.place(entry, row, context)) {
+                each_in(placed->swept().bounds(), test_row);
+            }
         }
     }
 
     /// Visits the proxies of the smaller set whose bounds overlap `box`.
     void each_in(const Bounds& box, FunctionRef<void(std::uint32_t)> visit) const {
         if (uses_tree_) {
-            if (box.overlaps(box)) tree_.each_overlap(box, 1, visit);  // A box with a NaN would match every node.
+            if (box.overlaps(box)) tree_.each_overlap({box}, visit);  // A box with a NaN would match every node.
             return;
         }
         for (std::uint32_t id = 0; id < boxes_.size(); ++id) {
@@ -120,7 +137,7 @@ private:
     bool same_;
     ColliderChunks first_;
     ColliderChunks second_;
-    ProxyList few_;
+    UninitializedVector<ColliderChunks::Placed> few_;
     UninitializedVector<BvhEntry> boxes_;
     bool uses_tree_ = false;
     Bvh tree_;

@@ -20,22 +20,42 @@ void assign_phases(std::span<Touch> before, std::span<Touch> now) {
     }
 }
 
+/// Finds the pairs that seem to exit and enter at once, because their keys have changed, and marks both as `stay`.
+void follow_new_keys(std::span<Touch> before, std::span<Touch> now, bool by_key) {
+    const auto entities = [by_key](const Collision* pair) {
+        return by_key && pair->b < pair->a ? std::pair(pair->b, pair->a) : std::pair(pair->a, pair->b);
+    };
+    const auto is_new = [](const Touch& touch) { return touch.collision.phase == CollisionPhase::enter; };
+    if (std::ranges::none_of(now, is_new)) return;
+    Buffer<Collision*, 256> ended;
+    const auto has_sort_key = [](const Touch& touch) { return std::min(touch.key_a, touch.key_b) >> 32 != UINT32_MAX; };
+    if (std::ranges::none_of(before, has_sort_key) && std::ranges::none_of(now, has_sort_key)) return;
+    for (Touch& touch : before) {
+        if (touch.collision.phase == CollisionPhase::exit) ended.push_back(&touch.collision);
+    }
+    std::ranges::sort(ended, {}, entities);
+    for (Touch& touch : now) {
+        if (!is_new(touch)) continue;
+        const auto old = std::ranges::lower_bound(ended, entities(&touch.collision), {}, entities);
+        if (old != ended.end() && entities(*old) == entities(&touch.collision))
+            (*old)->phase = touch.collision.phase = CollisionPhase::stay;
+    }
+}
+
 /// The order of a touch's event: its keys, without the indices of entities that have a SortKey. So an entity that takes
 /// over the SortKey of another enters after that has left, whatever their ids.
-auto rank_of(const Touch& touch) {
-    const auto rank = [](std::uint64_t key) { return key >> 32 == UINT32_MAX ? key : key >> 32; };
-    return std::pair(rank(touch.key_a), rank(touch.key_b));
-}
+auto order_of(const Touch& touch) { return std::pair(rank_of(touch.key_a), rank_of(touch.key_b)); }
 
 }  // namespace
 
-void Touching::report(std::uint64_t sets, std::span<Touch> now, EventWriter<Collision>& events) {
+void Touching::report(std::uint64_t sets, bool by_key, std::span<Touch> now, EventWriter<Collision>& events) {
     auto list = std::ranges::find(lists, sets, &TouchList::sets);
     if (list == lists.end()) list = lists.insert(list, {sets, {}});
     std::vector<Touch>& before = list->touches;
 
     std::ranges::sort(now, {}, &Touch::keys);
     assign_phases(before, now);
+    follow_new_keys(before, now, by_key);
 
     auto old = before.begin();
     const auto end_old = [&] {
@@ -44,7 +64,7 @@ void Touching::report(std::uint64_t sets, std::span<Touch> now, EventWriter<Coll
         if (ended.phase == CollisionPhase::exit) events.send(ended);
     };
     for (Touch& touch : now) {
-        while (old != before.end() && rank_of(*old) <= rank_of(touch)) end_old();
+        while (old != before.end() && order_of(*old) <= order_of(touch)) end_old();
         touch.collision.sets = sets;
         events.send(touch.collision);
     }
@@ -54,12 +74,16 @@ void Touching::report(std::uint64_t sets, std::span<Touch> now, EventWriter<Coll
     before.assign(now.begin(), now.end());
 }
 
-std::optional<Touch> touch_between(const Proxy& a, const Proxy& b) {
-    if (!a.collider || !b.collider || !(a.shape.is_convex() || b.shape.is_convex())) return std::nullopt;
-    const bool a_probes = a.shape.is_convex() && (!b.shape.is_convex() || b.travel == vec3(0) || a.travel != vec3(0));
-    const Proxy& probe = a_probes ? a : b;
-    const Proxy& target = a_probes ? b : a;
-    const std::optional<Hit> hit = overlap_or_sweep(target.shape, probe.shape, probe.travel - target.travel);
+std::optional<Touch> touch_between(const SweptProxy& first, const SweptProxy& second) {
+    const Proxy& a = *first.proxy;
+    const Proxy& b = *second.proxy;
+    if (!a.shape.is_convex() && !b.shape.is_convex()) return std::nullopt;
+    const bool a_probes =
+        a.shape.is_convex() && (!b.shape.is_convex() || second.travel == vec3(0) || first.travel != vec3(0));
+    const SweptProxy& probe = a_probes ? first : second;
+    const SweptProxy& target = a_probes ? second : first;
+    const std::optional<Hit> hit =
+        overlap_or_sweep(target.proxy->shape, probe.proxy->shape, probe.travel - target.travel);
     if (!hit) return std::nullopt;
     return Touch{a.key,
                  b.key,

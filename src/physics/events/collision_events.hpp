@@ -2,7 +2,7 @@
 
 #include <shoal/physics/collision.hpp>
 
-#include "physics/shapes/collider_proxies.hpp"
+#include "physics/shapes/proxy.hpp"
 
 namespace shoal::detail {
 
@@ -29,12 +29,22 @@ struct Touching {
     std::vector<TouchList> lists;
 
     /// Sends an `enter` or `stay` event for each touch in `now`, and an `exit` for each that has ended. It sorts `now`,
-    /// and keeps a copy for the next tick.
-    void report(std::uint64_t sets, std::span<Touch> now, EventWriter<Collision>& events);
+    /// and keeps a copy for the next tick. With `by_key`, the lower key decides which of a pair is `a`, and so a pair
+    /// that has changed places is still the same.
+    void report(std::uint64_t sets, bool by_key, std::span<Touch> now, EventWriter<Collision>& events);
 };
 SHOAL_REFLECT(Touching, lists);
 
+/// A collider, and how far it has come in this tick if it is `swept`.
+struct SweptProxy {
+    const Proxy* proxy;
+    vec3 travel;
+
+    /// The bounds of all that the collider has touched in this tick.
+    Bounds bounds() const { return proxy->bounds().swept(-travel); }
+};
+
 /// The touch of two colliders that overlap, or if one is swept, have overlapped at some time in this tick.
-std::optional<Touch> touch_between(const Proxy& a, const Proxy& b);
+std::optional<Touch> touch_between(const SweptProxy& first, const SweptProxy& second);
 
 }  // namespace shoal::detail

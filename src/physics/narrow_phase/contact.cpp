@@ -4,15 +4,29 @@
 #include <cmath>
 
 namespace shoal::detail {
+namespace {
+
+bool is_well_formed(const Contact& contact) {
+    vec3 sum = contact.origin + contact.apart + contact.normal + contact.drag + contact.twist + contact.drift;
+    for (const ContactPoint& point : contact.points) sum += point.arm + point.distance + point.impulse;
+    return contact.count > 0 && contact.count <= Manifold::max_points && std::isfinite(sum.x + sum.y + sum.z);
+}
+
+}  // namespace
+
+void Contact::reverse() {
+    std::swap(key_a, key_b);
+    std::swap(generations[0], generations[1]);
+    for (ContactPoint& point : std::span(points.data(), count)) point.arm -= apart;
+    origin += apart;
+    apart = -apart;
+    normal = -normal;
+    drag = -drag;
+}
 
 Status Contacts::shoal_validate() const {
-    for (const Contact& contact : all) {
-        vec3 sum = contact.origin + contact.apart + contact.normal + contact.drag + contact.twist;
-        for (const ContactPoint& point : contact.points) sum += point.arm + point.distance + point.impulse;
-        if (contact.count == 0 || contact.count > Manifold::max_points || !std::isfinite(sum.x + sum.y + sum.z)) {
-            return Error{"a contact must have 1 to 4 points, and finite numbers"};
-        }
-    }
+    if (!std::ranges::all_of(all, is_well_formed) || !std::ranges::all_of(asleep, is_well_formed))
+        return Error{"a contact must have 1 to 4 points, and finite numbers"};
     if (!std::ranges::is_sorted(all, {}, &Contact::keys)) return Error{"the contacts are out of order"};
     return {};
 }

@@ -2,7 +2,8 @@
 
 #include <shoal/core/result.hpp>
 
-#include "physics/broad_phase/bvh.hpp"
+#include <tuple>
+
 #include "physics/narrow_phase/manifold.hpp"
 
 namespace shoal::detail {
@@ -13,12 +14,14 @@ struct ContactPoint {
     vec3 arm{0};
     /// The separation of the surfaces along the normal. Negative where they penetrate.
     float distance = 0;
-    /// The normal impulse of the last substep, which warm starts the next tick.
+    /// The normal impulse of the last substep, which warm starts the next tick. Where substeps were refined, this and
+    /// the other impulses are scaled to a whole one.
     float impulse = 0;
 };
 SHOAL_DETAIL_DESCRIBE(ContactPoint, arm, distance, impulse);
 
-/// The persistent contact manifold between two colliders, of which at least one is dynamic and neither is a trigger.
+/// The persistent contact manifold between two colliders, neither of which is a trigger. The first is dynamic, and if
+/// both are, it has the lower key.
 struct Contact {
     std::uint64_t key_a = 0;
     std::uint64_t key_b = 0;
@@ -38,32 +41,53 @@ struct Contact {
     vec3 drag{0};
     /// The twist friction impulse about the normal, kept for the warm start.
     float twist = 0;
+    /// How far the surfaces have shifted against each other since the manifold was made. See contact_recycling.hpp.
+    float drift = large_float;
+    /// For a contact with scenery, a hash of all the scenery that was near the body then. Otherwise 0.
+    std::uint32_t surroundings = 0;
     std::array<ContactPoint, Manifold::max_points> points;
 
     auto keys() const { return std::pair(key_a, key_b); }
+    auto order() const { return std::tuple(key_a, key_b, part); }
+    /// The entities of the two colliders.
+    std::array<Entity, 2> entities() const {
+        return {
+            {{static_cast<std::uint32_t>(key_a), generations[0]}, {static_cast<std::uint32_t>(key_b), generations[1]}}};
+    }
+    /// Swaps the two colliders.
+    void reverse();
     std::span<const ContactPoint> used() const { return {points.data(), count}; }
     const ContactPoint& deepest() const { return *std::ranges::min_element(used(), {}, &ContactPoint::distance); }
 };
-SHOAL_DETAIL_DESCRIBE(Contact, key_a, key_b, generations, part, count, origin, apart, normal, drag, twist, points);
+SHOAL_DETAIL_DESCRIBE(Contact, key_a, key_b, generations, part, count, origin, apart, normal, drag, twist, drift,
+                      surroundings, points);
 
-/// Singleton: the contact cache, which holds the last tick's contacts, sorted by keys and then by part. It is state,
-/// since its impulses warm start the solver, so snapshots and saves keep it.
+/// Singleton: the contacts. They are state, since their impulses warm start the solver and they tie sleeping bodies
+/// into islands, so snapshots and saves keep them.
 struct Contacts {
+    /// The contacts of the last tick's awake bodies, sorted by keys and then by part.
     std::vector<Contact> all;
+    /// The contacts of the bodies that were asleep by then, which no step visits until something concerns them.
+    std::vector<Contact> asleep;
 
     Status shoal_validate() const;
 };
-SHOAL_REFLECT(Contacts, all);
+SHOAL_REFLECT(Contacts, all, asleep);
 
-/// Links a Contact to this tick's proxies and bodies, and holds what else need not outlast the tick.
+/// Overlapping bodies are pushed apart no faster than this, in metres a second.
+inline constexpr float max_push_out_speed = 3;
+
+/// Links a Contact to this tick's bodies, and holds what else need not outlast the tick.
 struct ContactLink {
-    /// The ids of the two colliders' proxies.
-    IdPair proxies;
     /// The slots of the two bodies in SolverBodies.
     std::uint32_t a;
     std::uint32_t b;
     float friction;
     float restitution;
+    /// The deepest point's penetration, which is negative while the surfaces are apart.
+    float depth;
+    /// How fast the contact may push its surfaces apart.
+    float push_out_speed;
     /// The normal impulses of all the contact's points, summed over the substeps.
     float total_impulse;
     /// A copy of `Contact::count`, so that graph colouring need not read the contact.

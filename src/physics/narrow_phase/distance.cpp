@@ -14,7 +14,7 @@ struct ClosestPoints {
 };
 
 /// The closest points of two segments, each of which runs from its center minus its half to its center plus its half.
-ClosestPoints between_segments(vec3 center_a, vec3 half_a, vec3 center_b, vec3 half_b) {
+inline ClosestPoints between_segments(vec3 center_a, vec3 half_a, vec3 center_b, vec3 half_b) {
     const vec3 offset = center_b - center_a;
     const vec3 across = glm::cross(half_a, half_b);
     const auto onto = [](vec3 point, vec3 half) {
@@ -53,20 +53,33 @@ vec3 nearest_to_box(vec3 center, vec3 half, const WorldShape& box) {
     return center + half * (low.x + (high.x - low.x) * (low.y / (low.y - high.y)));
 }
 
+/// The closest points of a segment and a triangle. Over the triangle's face only an end of the segment can be closest,
+/// or the point where it crosses. Elsewhere the closest point lies on an edge that the segment passes outside of.
 ClosestPoints segment_to_triangle(vec3 center, vec3 half, const WorldShape& triangle) {
-    const auto from = [&](vec3 point) { return ClosestPoints{point, triangle.closest_in_core(point)}; };
-    ClosestPoints best = from(center - half);
-    const auto consider = [&](const ClosestPoints& other) {
-        if (other.distance_squared() < best.distance_squared()) best = other;
-    };
-    consider(from(center + half));
     const vec3 normal = triangle.face_normal();
-    const float height = glm::dot(triangle.center - center, normal);
-    const float rise = glm::dot(half, normal);
-    if (std::abs(height) < std::abs(rise)) consider(from(center + half * (height / rise)));
+    const vec3 offset = center - triangle.center;
+    ClosestPoints best{};
+    float least = std::numeric_limits<float>::infinity();
+    const auto consider = [&](const ClosestPoints& other) {
+        if (other.distance_squared() < least) least = (best = other).distance_squared();
+    };
+    // For each edge, how far the segment's center is outside it, and how much its half adds.
+    vec3 outside(0);
+    vec3 slope(0);
     for (int i = 0; i < 3; ++i) {
-        const vec3 side = (triangle.axes[(i + 1) % 3] - triangle.axes[i]) * 0.5F;
-        consider(between_segments(center, half, triangle.center + triangle.axes[i] + side, side));
+        const vec3 side = (triangle.axes[i == 2 ? 0 : i + 1] - triangle.axes[i]) * 0.5F;
+        const vec3 outward = glm::cross(side, normal);
+        outside[i] = glm::dot(offset - triangle.axes[i], outward);
+        slope[i] = glm::dot(half, outward);
+        if (outside[i] + std::abs(slope[i]) > 0)
+            consider(between_segments(center, half, triangle.center + triangle.axes[i] + side, side));
+    }
+    const float height = glm::dot(offset, normal);
+    const float rise = glm::dot(half, normal);
+    const float lowest = std::abs(height) < std::abs(rise) ? -height / rise : (height < 0) == (rise < 0) ? -1.0F : 1.0F;
+    if (max_component(outside + slope * lowest) <= 0) {
+        const vec3 point = center + half * lowest;
+        consider({point, point - normal * (height + rise * lowest)});
     }
     return best;
 }
@@ -107,7 +120,7 @@ struct FeatureAxes {
 vec2 project(const WorldShape& shape, vec3 direction) {
     const vec3 along = direction * shape.axes;
     if (shape.kind == Kind::triangle) return {min_component(along), max_component(along)};
-    const float half = glm::dot(glm::abs(along), shape.half);
+    const float half = glm::dot(abs_of(along), shape.half);
     return {-half, half};
 }
 
@@ -163,21 +176,21 @@ SeparatingAxis sat_boxes(const WorldShape& a, const WorldShape& b, float max_dis
     const vec3 offset = b.center - a.center;
     const vec3 seen_from_a = offset * a.axes;
     const mat3 cosines(a.axes[0] * b.axes, a.axes[1] * b.axes, a.axes[2] * b.axes);
-    const mat3 spread(glm::abs(cosines[0]), glm::abs(cosines[1]), glm::abs(cosines[2]));
+    const mat3 spread(abs_of(cosines[0]), abs_of(cosines[1]), abs_of(cosines[2]));
     SeparatingAxis best{a.planar};
     const auto consider_faces = [&](const mat3& axes, vec3 separations) {
         for (int i = 0; i < 3; ++i) {
             if (separations[i] > best.distance) best.offer(separations[i], axes[i]);
         }
     };
-    consider_faces(a.axes, glm::abs(seen_from_a) - a.half - b.half * spread);
-    consider_faces(b.axes, glm::abs(offset * b.axes) - b.half - spread * a.half);
+    consider_faces(a.axes, abs_of(seen_from_a) - a.half - b.half * spread);
+    consider_faces(b.axes, abs_of(offset * b.axes) - b.half - spread * a.half);
     for (int i = 0; i < 3 && best.distance <= max_distance; ++i) {
         const int u = (i + 1) % 3;
         const int v = (i + 2) % 3;
         const vec3 own = spread[i];
         const vec3 sines = glm::sqrt(cosines[u] * cosines[u] + cosines[v] * cosines[v]);
-        const vec3 separations = glm::abs(cosines[u] * seen_from_a[v] - cosines[v] * seen_from_a[u]) -
+        const vec3 separations = abs_of(cosines[u] * seen_from_a[v] - cosines[v] * seen_from_a[u]) -
                                  (spread[v] * a.half[u] + spread[u] * a.half[v]) -
                                  vec3(b.half.y * own.z + b.half.z * own.y, b.half.z * own.x + b.half.x * own.z,
                                       b.half.x * own.y + b.half.y * own.x);
@@ -192,17 +205,55 @@ SeparatingAxis sat_boxes(const WorldShape& a, const WorldShape& b, float max_dis
     return best;
 }
 
+/// The separating axis test for a box and a triangle, in the box's own space, where most terms are zero.
+SeparatingAxis sat_box_triangle(const WorldShape& box, const WorldShape& triangle, float max_distance) {
+    const vec3 first = box.to_local(triangle.center);
+    const mat3 corners(first, first + triangle.axes[1] * box.axes, first + triangle.axes[2] * box.axes);
+    SeparatingAxis best{box.planar};
+    const vec3 normal = triangle.face_normal() * box.axes;
+    const float height = glm::dot(first, normal);
+    best.offer(std::abs(height) - glm::dot(abs_of(normal), box.half),
+               height < 0 ? -triangle.face_normal() : triangle.face_normal());
+    const vec3 ahead = glm::min(glm::min(corners[0], corners[1]), corners[2]) - box.half;
+    const vec3 behind = -box.half - glm::max(glm::max(corners[0], corners[1]), corners[2]);
+    for (int i = 0; i < 3; ++i) {
+        if (std::max(ahead[i], behind[i]) > best.distance)
+            best.offer(std::max(ahead[i], behind[i]), ahead[i] >= behind[i] ? box.axes[i] : -box.axes[i]);
+    }
+    // Each lane of these vectors is for the cross product of the edge with one of the box's axes.
+    const auto next = [](vec3 v) { return vec3(v.y, v.z, v.x); };
+    const auto previous = [](vec3 v) { return vec3(v.z, v.x, v.y); };
+    for (int j = 0; j < 3 && best.distance <= max_distance; ++j) {
+        const vec3 edge = corners[j == 2 ? 0 : j + 1] - corners[j];
+        const vec3 on_edge = glm::cross(edge, corners[j]);
+        const vec3 opposite = glm::cross(edge, corners[j == 0 ? 2 : j - 1]);
+        const vec3 reach = abs_of(previous(edge)) * next(box.half) + abs_of(next(edge)) * previous(box.half);
+        const vec3 low = glm::min(on_edge, opposite);
+        const vec3 high = glm::max(on_edge, opposite);
+        const vec3 separations = glm::max(low, -high) - reach;
+        const vec3 lengths_squared = next(edge * edge) + previous(edge * edge);
+        for (int i = 0; i < 3; ++i) {
+            // Signed squares keep their order, and spare a root for each axis that loses.
+            const float to_beat = best.distance + SeparatingAxis::edge_bias;
+            if (separations[i] * std::abs(separations[i]) <= to_beat * std::abs(to_beat) * lengths_squared[i] ||
+                lengths_squared[i] <= SeparatingAxis::min_sine * SeparatingAxis::min_sine * length_squared(edge))
+                continue;
+            const float scale = 1 / std::sqrt(lengths_squared[i]);
+            best.offer(separations[i] * scale,
+                       box.axes * glm::cross(mat3(1)[i], edge) * (low[i] >= -high[i] ? scale : -scale));
+        }
+    }
+    return best;
+}
+
 DistanceResult sat_distance(const WorldShape& a, const WorldShape& b, float max_distance) {
-    const bool boxes = a.kind == Kind::box && b.kind == Kind::box;
-    const SeparatingAxis best =
-        boxes ? sat_boxes(a, b, max_distance) : sat_convex(a, b, max_distance + a.radius + b.radius);
+    const SeparatingAxis best = a.kind != Kind::box   ? sat_convex(a, b, max_distance + a.radius + b.radius)
+                                : b.kind == Kind::box ? sat_boxes(a, b, max_distance)
+                                                      : sat_box_triangle(a, b, max_distance);
     // Two spheres at one place have no axis.
     DistanceResult gap{(best.distance == -large_float ? 0 : best.distance) - a.radius - b.radius, best.normal,
                        b.center};
-    if (gap.distance > max_distance) return gap;
-
-    const vec3 tip = a.closest_in_core(b.closest_in_core(a.support(gap.normal)));
-    gap.point = tip + gap.normal * (glm::dot(b.support(-gap.normal) - tip, gap.normal) - b.radius);
+    if (a.kind <= Kind::capsule && gap.distance <= max_distance) gap.point = witness_point(a, b, gap.normal);
     return gap;
 }
 
@@ -213,14 +264,21 @@ DistanceResult distance_to_plane(const WorldShape& a, const WorldShape& plane) {
     return {height - a.radius, -up, lowest - up * height};
 }
 
-/// `shape_distance`, where `a` is not of a later kind than `b`.
+/// `shape_separation`, where `a` is not of a later kind than `b`.
 DistanceResult ordered_distance(const WorldShape& a, const WorldShape& b, float max_distance) {
     if (b.kind == Kind::plane) return distance_to_plane(a, b);
     if (a.kind <= Kind::capsule) {
+        if (b.kind == Kind::triangle) {
+            const float height = glm::dot(b.center - a.center, b.face_normal());
+            const float clearance =
+                std::abs(height) - std::abs(glm::dot(a.axes[1], b.face_normal())) * a.half.y - a.radius;
+            if (clearance > max_distance) return {clearance, height < 0 ? -b.face_normal() : b.face_normal(), b.center};
+        }
         // The closest points of cores that cross differ by mere rounding, which gives no normal. SAT handles those.
         const ClosestPoints closest = between_cores(a, b);
         const float span = std::sqrt(closest.distance_squared());
-        const float noise = 1e-6F * (max_component(glm::abs(a.center)) + a.half.y + max_component(b.half) + 1e-3F);
+        const float noise = 1e-6F * (max_component(abs_of(a.center)) + a.half.y +
+                                     (b.kind == Kind::triangle ? 0 : max_component(b.half)) + 1e-3F);
         if (span > (a.kind == Kind::sphere ? 1e-12F : 4 * noise)) {
             const vec3 normal = (closest.to - closest.from) / span;
             return {span - a.radius - b.radius, normal, closest.to - normal * b.radius};
@@ -231,8 +289,19 @@ DistanceResult ordered_distance(const WorldShape& a, const WorldShape& b, float 
 
 }  // namespace
 
-DistanceResult shape_distance(const WorldShape& a, const WorldShape& b, float max_distance) {
+DistanceResult shape_separation(const WorldShape& a, const WorldShape& b, float max_distance) {
     return a.kind <= b.kind ? ordered_distance(a, b, max_distance) : ordered_distance(b, a, max_distance).reversed();
+}
+
+vec3 witness_point(const WorldShape& a, const WorldShape& b, vec3 normal) {
+    const vec3 tip = a.closest_in_core(b.closest_in_core(a.support(normal)));
+    return tip + normal * (glm::dot(b.support(-normal) - tip, normal) - b.radius);
+}
+
+DistanceResult shape_distance(const WorldShape& a, const WorldShape& b, float max_distance) {
+    DistanceResult gap = shape_separation(a, b, max_distance);
+    if (are_polytopes(a, b) && gap.distance <= max_distance) gap.point = witness_point(a, b, gap.normal);
+    return gap;
 }
 
 }  // namespace shoal::detail

@@ -24,4 +24,15 @@ struct DistanceResult {
 /// are known to be over `max_distance` apart, the search may stop with a lower bound too.
 DistanceResult shape_distance(const WorldShape& a, const WorldShape& b, float max_distance = large_float);
 
+/// Whether both shapes are boxes or triangles.
+inline bool are_polytopes(const WorldShape& a, const WorldShape& b) {
+    return std::min(a.kind, b.kind) >= WorldShape::Kind::box && a.is_convex() && b.is_convex();
+}
+
+/// Like `shape_distance`, but for two boxes or triangles it leaves out the witness point, which costs nearly as much
+/// again.
+DistanceResult shape_separation(const WorldShape& a, const WorldShape& b, float max_distance = large_float);
+/// The witness point of two convex shapes that the separating axis test has found along this normal.
+vec3 witness_point(const WorldShape& a, const WorldShape& b, vec3 normal);
+
 }  // namespace shoal::detail

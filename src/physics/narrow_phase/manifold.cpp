@@ -10,32 +10,30 @@ struct SupportFace {
     /// A quad's four corners, and one more for each of up to four clipping planes.
     std::array<vec3, 8> corners;
     std::size_t count = 0;
-    /// The normal of a polygon or a plane, and zero for a point or a segment.
-    vec3 normal{0};
 
     void add(vec3 corner) {
         if (count < corners.size()) corners[count++] = corner;
     }
 };
 
+/// The axis of a box that is nearest to a direction, or its opposite.
+int facing_axis(const WorldShape& box, vec3 direction) {
+    const vec3 lean = abs_of(direction * box.axes);
+    const int axis = lean.y > lean.x ? 1 : 0;
+    return lean.z > lean[axis] ? 2 : axis;
+}
+
 SupportFace support_face(const WorldShape& shape, vec3 direction) {
     SupportFace face;
     if (shape.kind == WorldShape::Kind::box) {
-        const vec3 along = direction * shape.axes;
-        const vec3 lean = glm::abs(along);
-        int axis = lean.y > lean.x ? 1 : 0;
-        if (lean.z > lean[axis]) axis = 2;
-        face.normal = along[axis] < 0 ? -shape.axes[axis] : shape.axes[axis];
-        const vec3 middle = shape.center + face.normal * shape.half[axis];
+        const int axis = facing_axis(shape, direction);
+        const vec3 middle =
+            shape.center + shape.axes[axis] * std::copysign(shape.half[axis], glm::dot(shape.axes[axis], direction));
         const vec3 u = shape.axes[(axis + 1) % 3] * shape.half[(axis + 1) % 3];
         const vec3 v = shape.axes[(axis + 2) % 3] * shape.half[(axis + 2) % 3];
         for (const vec3 corner : {u + v, v - u, -u - v, u - v}) face.add(middle + corner);
     } else if (shape.kind == WorldShape::Kind::triangle) {
-        face.normal = shape.face_normal();
         for (int i = 0; i < 3; ++i) face.add(shape.center + shape.axes[i]);
-    } else if (shape.kind == WorldShape::Kind::plane) {
-        face.normal = shape.axes[1];
-        face.add(shape.center);
     } else if (shape.kind == WorldShape::Kind::capsule) {
         for (const float end : {-shape.half.y, shape.half.y}) face.add(shape.center + shape.axes[1] * end);
     } else {
@@ -44,36 +42,51 @@ SupportFace support_face(const WorldShape& shape, vec3 direction) {
     return face;
 }
 
-/// Sutherland-Hodgman clipping: keeps the part of a face that is behind a plane, or nearly.
-void clip(SupportFace& face, vec3 on_plane, vec3 outward) {
-    const float slack = 1e-4F * glm::length(outward);
+/// Sutherland-Hodgman clipping: keeps the part of a face where `height_of(corner)`, which is linear, is not positive.
+template <class F>
+void clip(SupportFace& face, const F& height_of) {
     const std::size_t count = face.count;
     std::array<float, 8> heights;
-    bool any_outside = false;
+    std::size_t outside = 0;
     for (std::size_t i = 0; i < count; ++i) {
-        heights[i] = glm::dot(face.corners[i] - on_plane, outward) - slack;
-        any_outside |= heights[i] > 0;
+        heights[i] = height_of(face.corners[i]);
+        outside += heights[i] > 0 ? 1 : 0;
     }
-    if (!any_outside) return;
-    const auto corners = face.corners;
+    if (outside == 0) return;
     face.count = 0;
+    if (outside == count) return;
+    // New corners overtake old ones by at most one place, so two are read ahead.
+    const vec3 first = face.corners[0];
+    vec3 from = first;
+    vec3 to = count > 1 ? face.corners[1] : first;
     for (std::size_t i = 0; i < count; ++i) {
         const std::size_t next = i + 1 == count ? 0 : i + 1;
-        if (heights[i] <= 0) face.add(corners[i]);
-        if ((heights[i] <= 0) == (heights[next] <= 0) || (count == 2 && i == 1)) continue;
-        face.add(corners[i] + (corners[next] - corners[i]) * (heights[i] / (heights[i] - heights[next])));
+        const vec3 after = i + 2 < count ? face.corners[i + 2] : first;
+        if (heights[i] <= 0) face.add(from);
+        if ((heights[i] <= 0) != (heights[next] <= 0) && !(count == 2 && i == 1))
+            face.add(from + (to - from) * (heights[i] / (heights[i] - heights[next])));
+        from = std::exchange(to, after);
     }
+}
+
+/// A face counts as this much wider when another is clipped against it, so that equal faces keep all their corners.
+constexpr float clip_slack = 1e-4F;
+
+/// Keeps the part of a face that is behind a plane, or nearly.
+void clip(SupportFace& face, vec3 on_plane, vec3 outward) {
+    const float slack = clip_slack * glm::length(outward);
+    clip(face, [&](vec3 corner) { return glm::dot(corner - on_plane, outward) - slack; });
 }
 
 using Candidates = std::span<const Manifold::Point>;
 
 /// Manifold reduction: keeps the deepest point, the one furthest from it, and the widest on each side of those two.
-void reduce_to_four(Candidates all, Manifold& manifold) {
+void reduce_to_four(Candidates all, vec3 normal, Manifold& manifold) {
     const auto best = [&](const auto& score) { return *std::ranges::max_element(all, {}, score); };
     const Manifold::Point first = best([](const auto& point) { return -point.distance; });
     const Manifold::Point second =
         best([&](const auto& point) { return length_squared(point.position - first.position); });
-    const vec3 side = glm::cross(second.position - first.position, manifold.normal);
+    const vec3 side = glm::cross(second.position - first.position, normal);
     manifold.points = {first, second};
     manifold.count = 2;
     for (const vec3 way : {side, -side}) {
@@ -98,60 +111,80 @@ void flatten(Manifold& manifold) {
     }
 }
 
-/// Clips the incident face against the sides of the reference face, and makes a manifold of the points within `margin`.
-/// `up` is the normal from the reference face to the incident one.
-Manifold clip_to_reference(const SupportFace& reference, float reference_radius, SupportFace& incident,
-                           float incident_radius, vec3 up, float margin) {
-    vec3 reference_normal = reference.normal;
-    if (reference.count == 2) {
-        const vec3 along = reference.corners[1] - reference.corners[0];
-        clip(incident, reference.corners[0], -along);
-        clip(incident, reference.corners[1], along);
-        reference_normal = up;
-    } else if (reference.count > 2) {
-        const vec3 winding =
-            glm::cross(reference.corners[1] - reference.corners[0], reference.corners[2] - reference.corners[0]);
-        const vec3 axis = glm::dot(winding, up) < 0 ? -up : up;
-        for (std::size_t i = 0; i < reference.count; ++i) {
-            clip(incident, reference.corners[i],
-                 glm::cross(reference.corners[i + 1 == reference.count ? 0 : i + 1] - reference.corners[i], axis));
-        }
-    }
-
-    std::array<Manifold::Point, 8> near;
+/// Makes a manifold of the corners of a clipped face that are within `margin` of the reference face, which lies in the
+/// plane through `base` across `reference_normal`. `up` is the normal from the reference face to the incident one.
+void keep_near_corners(const SupportFace& incident, float incident_radius, vec3 base, vec3 reference_normal,
+                       float reference_radius, vec3 up, float margin, Manifold& manifold) {
+    if (incident.count == 0) return;
+    std::array<Manifold::Point, 8> many;
+    Manifold::Point* const near = incident.count > Manifold::max_points ? many.data() : manifold.points.data();
     std::size_t count = 0;
     const vec3 rise = reference_normal / glm::dot(reference_normal, up);
     for (std::size_t i = 0; i < incident.count; ++i) {
-        const float distance =
-            glm::dot(incident.corners[i] - reference.corners[0], rise) - reference_radius - incident_radius;
-        if (distance <= margin) near[count++] = {incident.corners[i] - up * (incident_radius + distance / 2), distance};
+        const float distance = glm::dot(incident.corners[i] - base, rise) - reference_radius - incident_radius;
+        near[count] = {incident.corners[i] - up * (incident_radius + distance / 2), distance};
+        count += distance <= margin ? 1 : 0;
     }
-    Manifold manifold;
-    manifold.normal = up;
-    if (count > Manifold::max_points) {
-        reduce_to_four({near.data(), count}, manifold);
-    } else {
-        manifold.count = count;
-        std::copy_n(near.begin(), count, manifold.points.begin());
+    if (count > Manifold::max_points) return reduce_to_four({near, count}, up, manifold);
+    manifold.count = count;
+    if (near == many.data()) std::copy_n(near, count, manifold.points.begin());
+}
+
+/// Clips the face of `other` against the sides of the `reference` shape's face, and makes a manifold of what is left.
+/// `up` is the normal from the reference shape to the other.
+void clip_to_reference(const WorldShape& reference, const WorldShape& other, vec3 up, float margin,
+                       Manifold& manifold) {
+    SupportFace incident = support_face(other, -up);
+    vec3 base = reference.center;
+    vec3 normal = reference.axes[1];
+    if (reference.kind == WorldShape::Kind::box) {
+        const int axis = facing_axis(reference, up);
+        normal = glm::dot(reference.axes[axis], up) < 0 ? -reference.axes[axis] : reference.axes[axis];
+        base += normal * reference.half[axis];
+        // The sides run along `up`, which need not be the face's own normal.
+        const vec3 lean = up / glm::dot(up, normal);
+        for (const int side : {(axis + 1) % 3, (axis + 2) % 3}) {
+            const vec3 across = reference.axes[side] - normal * glm::dot(reference.axes[side], lean);
+            const float limit = reference.half[side] + clip_slack;
+            clip(incident, [&](vec3 corner) { return glm::dot(corner - base, across) - limit; });
+            clip(incident, [&](vec3 corner) { return glm::dot(base - corner, across) - limit; });
+        }
+    } else if (reference.kind == WorldShape::Kind::triangle) {
+        normal = reference.face_normal();
+        const vec3 axis = glm::dot(normal, up) < 0 ? -up : up;
+        for (int i = 0; i < 3 && incident.count > 0; ++i)
+            clip(incident, base + reference.axes[i],
+                 glm::cross(reference.axes[i == 2 ? 0 : i + 1] - reference.axes[i], axis));
+    } else if (reference.kind == WorldShape::Kind::capsule) {
+        const vec3 half = reference.axes[1] * reference.half.y;
+        clip(incident, base - half, -half);
+        clip(incident, base + half, half);
+        normal = up;
     }
-    return manifold;
+    keep_near_corners(incident, other.radius, base, normal, reference.radius, up, margin, manifold);
+}
+
+/// The cosine between a direction and the normal of the shape's face that is nearest to it, or 0 if it has no faces.
+float squareness(const WorldShape& shape, vec3 direction) {
+    if (shape.kind == WorldShape::Kind::box) return max_component(abs_of(direction * shape.axes));
+    if (shape.kind == WorldShape::Kind::triangle) return std::abs(glm::dot(shape.face_normal(), direction));
+    return 0;
 }
 
 /// Chooses the reference face of two shapes, and clips the other against it. The manifold has no points unless a face,
 /// or two capsules side by side, make the contact.
 Manifold clip_faces(const WorldShape& a, const WorldShape& b, vec3 normal, float margin) {
-    SupportFace of_a = support_face(a, normal);
-    SupportFace of_b = support_face(b, -normal);
-    const float a_faces = std::abs(glm::dot(of_a.normal, normal));
-    const float b_faces = std::abs(glm::dot(of_b.normal, normal));
-    const bool side_by_side = of_a.count == 2 && of_b.count == 2 && std::abs(glm::dot(a.axes[1], b.axes[1])) > 0.999F &&
+    const float a_faces = squareness(a, normal);
+    const float b_faces = squareness(b, normal);
+    const bool side_by_side = a.kind == WorldShape::Kind::capsule && b.kind == WorldShape::Kind::capsule &&
+                              std::abs(glm::dot(a.axes[1], b.axes[1])) > 0.999F &&
                               std::abs(glm::dot(a.axes[1], normal)) < 1e-3F;
     Manifold manifold;
     if (b.kind == WorldShape::Kind::plane ||
         (b_faces > 0.5F && b_faces >= a_faces && a.kind != WorldShape::Kind::plane)) {
-        manifold = clip_to_reference(of_b, b.radius, of_a, a.radius, -normal, margin);
-    } else if (a_faces > 0.5F || side_by_side) {
-        manifold = clip_to_reference(of_a, a.radius, of_b, b.radius, normal, margin);
+        clip_to_reference(b, a, -normal, margin, manifold);
+    } else if (a.kind == WorldShape::Kind::plane || a_faces > 0.5F || side_by_side) {
+        clip_to_reference(a, b, normal, margin, manifold);
     }
     manifold.normal = normal;
     return manifold;
@@ -167,19 +200,24 @@ bool touches_active_edge(const WorldShape& triangle, vec3 direction, unsigned ac
     return (active_edges & (std::has_single_bit(corners) ? corners | before : corners & before)) != 0;
 }
 
+Manifold no_points(vec3 normal) {
+    Manifold manifold;
+    manifold.normal = normal;
+    return manifold;
+}
+
 /// The manifold from clipping, or the closest point of the two shapes where clipping misses it.
 Manifold clip_or_closest_point(const WorldShape& a, const WorldShape& b, const DistanceResult& gap, float margin) {
-    Manifold manifold;
-    manifold.normal = gap.normal;
-    if (a.kind != WorldShape::Kind::sphere && b.kind != WorldShape::Kind::sphere)
-        manifold = clip_faces(a, b, gap.normal, margin);
+    const bool has_sphere = a.kind == WorldShape::Kind::sphere || b.kind == WorldShape::Kind::sphere;
+    Manifold manifold = has_sphere ? no_points(gap.normal) : clip_faces(a, b, gap.normal, margin);
 
     // The faces may miss the place where the shapes are closest, as at the very tip of an edge.
     float least = large_float;
     for (std::size_t i = 0; i < manifold.count; ++i) least = std::min(least, manifold.points[i].distance);
     const bool exact = std::min(a.kind, b.kind) <= WorldShape::Kind::capsule;
     if (manifold.count == 0 || (exact && least > gap.distance + 1e-3F && manifold.count < Manifold::max_points)) {
-        manifold.points[manifold.count++] = {gap.point - gap.normal * (gap.distance / 2), gap.distance};
+        const vec3 point = are_polytopes(a, b) ? witness_point(a, b, gap.normal) : gap.point;
+        manifold.points[manifold.count++] = {point - gap.normal * (gap.distance / 2), gap.distance};
     }
     return manifold;
 }
@@ -204,6 +242,12 @@ Manifold triangle_manifold(const WorldShape& a, const WorldShape& triangle, cons
 Manifold build_manifold(const WorldShape& a, const WorldShape& b, const DistanceResult& gap, float margin) {
     Manifold manifold = b.kind == WorldShape::Kind::triangle ? triangle_manifold(a, b, gap, margin)
                                                              : clip_or_closest_point(a, b, gap, margin);
+    if (a.planar) flatten(manifold);
+    return manifold;
+}
+
+Manifold manifold_along(const WorldShape& a, const WorldShape& b, vec3 normal, float margin) {
+    Manifold manifold = clip_faces(a, b, normal, margin);
     if (a.planar) flatten(manifold);
     return manifold;
 }

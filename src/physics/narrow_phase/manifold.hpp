@@ -23,10 +23,14 @@ struct Manifold {
     std::array<Point, max_points> points;
 };
 
-/// Builds the manifold of two shapes from their `shape_distance`, with the points that are within `margin` of touching.
+/// Builds the manifold of two shapes from their `shape_separation`, with the points that are within `margin` of
+/// touching.
 ///
 /// A triangle, which must be `b`, pushes sideways only at an active edge, and gives no point where that leaves the
 /// contact to its neighbour. Every other pair gives at least one point.
 Manifold build_manifold(const WorldShape& a, const WorldShape& b, const DistanceResult& gap, float margin);
+
+/// The manifold of the parts of `a` that lie over a face of `b`, as seen along a given normal. It may have no points.
+Manifold manifold_along(const WorldShape& a, const WorldShape& b, vec3 normal, float margin);
 
 }  // namespace shoal::detail

@@ -8,9 +8,11 @@ std::optional<TimeOfImpact> time_of_impact(const WorldShape& a, vec3 velocity, f
     float time = 0;
     for (int step = 0;; ++step) {
         const WorldShape now = a.moved(velocity * time);
-        const DistanceResult gap = shape_distance(now, b);
-        const float near_enough = step == 0 ? 0 : 1e-5F + 1e-6F * max_component(glm::abs(now.center));
-        if (gap.distance <= near_enough || step == max_steps) return TimeOfImpact{time, gap};
+        const DistanceResult gap = shape_separation(now, b);
+        const float near_enough = step == 0 ? 0 : 1e-5F + 1e-6F * max_component(abs_of(now.center));
+        if (gap.distance <= near_enough || step == max_steps)
+            return TimeOfImpact{
+                time, {gap.distance, gap.normal, are_polytopes(a, b) ? witness_point(now, b, gap.normal) : gap.point}};
         const float closing = glm::dot(velocity, gap.normal);
         if (closing <= 0 || gap.distance > closing * (until - time)) return std::nullopt;
         time += gap.distance / closing;

@@ -78,7 +78,7 @@ RayHit ray_triangle(const WorldShape& triangle, const Ray& ray) {
 
     // Each triangle is widened by a rounding error, so that no ray slips between two.
     const vec3 point = origin + ray.direction * distance;
-    const float slack = 1e-6F * (distance + max_component(glm::abs(triangle.center)) + max_component(glm::abs(point)));
+    const float slack = 1e-6F * (distance + max_component(abs_of(triangle.center)) + max_component(abs_of(point)));
     for (int i = 0; i < 3; ++i) {
         const vec3 side = triangle.axes[(i + 1) % 3] - triangle.axes[i];
         if (glm::dot(glm::cross(side, point - triangle.axes[i]), normal) < -slack * glm::length(side)) return missed;
@@ -129,7 +129,7 @@ std::optional<Hit> cast_at_shape(const WorldShape& shape, const Ray& ray, float 
     };
     if (shape.kind == Kind::mesh) {
         shape.mesh->tree().each_on_ray(shape.to_local(ray.origin) / shape.half, ray.direction * shape.axes / shape.half,
-                                       radius / glm::abs(shape.half), reach, 1, [&](std::uint32_t id) {
+                                       radius / abs_of(shape.half), reach, 1, [&](std::uint32_t id) {
                                            return shape.mesh->with_triangle(shape, id, try_piece);
                                        });
     } else {
@@ -146,7 +146,7 @@ std::optional<Hit> closest_point_on(const WorldShape& shape, vec3 point, float r
         return closest.reach;
     };
     if (shape.kind == Kind::mesh) {
-        const float shrink = 1.0001F / min_component(glm::abs(shape.half));
+        const float shrink = 1.0001F / min_component(abs_of(shape.half));
         shape.mesh->tree().each_near(shape.to_local(point) / shape.half, reach * shrink, 1, [&](std::uint32_t id) {
             return shape.mesh->with_triangle(shape, id, try_piece) * shrink;
         });
@@ -159,9 +159,15 @@ std::optional<Hit> closest_point_on(const WorldShape& shape, vec3 point, float r
 std::optional<Hit> overlap_or_sweep(const WorldShape& shape, const WorldShape& probe, vec3 travel) {
     const Bounds bounds = shape.kind == Kind::mesh ? probe.bounds() : empty_bounds;
     ClosestHit deepest{0, {}};
-    each_piece(shape, bounds, [&](const WorldShape& piece, std::uint32_t triangle) {
-        deepest.offer(hit_of(shape_distance(probe, piece, 0), triangle));
-    });
+    if (shape.kind == Kind::mesh && probe.kind == Kind::sphere) {
+        // A search for the closest point passes over most of the triangles that a large sphere covers.
+        deepest.hit = closest_point_on(shape, probe.center, probe.radius);
+        if (deepest.hit) deepest.hit->distance -= probe.radius;
+    } else {
+        each_piece(shape, bounds, [&](const WorldShape& piece, std::uint32_t triangle) {
+            deepest.offer(hit_of(shape_distance(probe, piece, 0), triangle));
+        });
+    }
     if (deepest.hit || travel == vec3(0)) return deepest.hit;
 
     ClosestHit first{1, {}};

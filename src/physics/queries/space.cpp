@@ -3,8 +3,8 @@
 #include <shoal/core/float_mode.hpp>
 #include <shoal/math/rotation.hpp>
 
+#include "physics/broad_phase/collider_index.hpp"
 #include "physics/queries/shape_queries.hpp"
-#include "physics/shapes/collider_proxies.hpp"
 #include "physics/validation.hpp"
 
 namespace shoal {
@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t search_batch = 256;
 
 bool passes_filter(const SearchFilter& filter, const detail::Proxy& proxy) {
-    return proxy.entity != filter.except && (filter.triggers || !proxy.collider->trigger);
+    return proxy.entity != filter.except && (filter.triggers || !proxy.trigger);
 }
 
 vec3 start_of(vec3 point) { return point; }
@@ -48,41 +48,37 @@ void search_each(JobSystem& jobs, SimdTarget simd, std::span<const T> searches, 
 
 }  // namespace
 
-/// The proxies of all colliders, and their BVH.
-struct Space::Index {
-    explicit Index(const World& whole)
-        : world(whole), chunks(whole, detail::lister_of(detail::collider_query<>(whole))) {}
+/// The world's colliders as they were at the last update.
+struct Space::Index : detail::ColliderView {
+    explicit Index(const World& whole) : world(whole) {}
 
     vec3 flattened(vec3 v) const { return planar ? vec3(v.x, v.y, 0) : v; }
 
-    /// The closest hit of `probe(shape, reach)` among the proxies that `traverse(test_entry)` comes to. A tie goes to
-    /// the lower key.
+    /// The closest hit of `probe(shape, reach)` among the proxies that `traverse(bvh, reach, test_entry)` comes to. A
+    /// tie goes to the lower key.
     template <class Traverse, class Probe>
     Hit closest_hit(const SearchFilter& filter, const Traverse& traverse, const Probe& probe) const {
         Hit best;
-        std::uint32_t best_id = UINT32_MAX;
+        std::uint64_t best_key = UINT64_MAX;
         float reach = filter.reach;
-        traverse([&](std::uint32_t id) {
-            const detail::Proxy& proxy = proxies[id];
-            const std::optional<Hit> hit = passes_filter(filter, proxy) ? probe(proxy.shape, reach) : std::nullopt;
-            if (hit && (hit->distance < reach || id < best_id)) {
-                best = *hit;
-                best.entity = proxy.entity;
-                best_id = id;
-                reach = hit->distance;
-            }
-            return reach;
-        });
+        for (const Tree& tree : used()) {
+            traverse(tree.proxies->bvh(), std::max(reach, 0.0F), [&](std::uint32_t id) {
+                const detail::Proxy& proxy = (*tree.proxies)[id];
+                if (!tree.proxies->has(id, tree.removals) || !passes_filter(filter, proxy)) return reach;
+                const std::optional<Hit> hit = probe(proxy.shape, reach);
+                if (hit && (hit->distance < reach || proxy.key < best_key)) {
+                    best = *hit;
+                    best.entity = proxy.entity;
+                    best_key = proxy.key;
+                    reach = hit->distance;
+                }
+                return reach;
+            });
+        }
         return best;
     }
 
     const World& world;
-    SimdTarget simd;
-    bool planar = false;
-    detail::ColliderChunks chunks;
-    detail::ProxyList proxies;
-    detail::UninitializedVector<detail::BvhEntry> boxes;
-    detail::Bvh tree;
 };
 
 Space::Space(const World& world) : index_(std::make_unique<Index>(world)) { update(); }
@@ -91,16 +87,9 @@ Space::~Space() = default;
 
 void Space::update() {
     const DefaultFloatMode float_mode;
-    Index& index = *index_;
-    const detail::StepContext context(index.world);
-    index.simd = context.simd;
-    index.planar = context.planar;
-    index.chunks.update(context, true);
-    resize_uninitialized(index.boxes, index.chunks.row_count());
-    index.proxies.update(index.chunks, context, [&](std::size_t id, const detail::Proxy& proxy) {
-        index.boxes[id] = {proxy.bounds(), proxy.collider ? proxy.collider->layers : 0};
-    });
-    index.tree.build(index.boxes.all(), context.jobs, context.simd);
+    index_->tree_count = 0;
+    index_->trees = {};  // The index can then use the memory of the last view again.
+    static_cast<detail::ColliderView&>(*index_) = index_->world.cache<detail::ColliderIndex>().view();
 }
 
 Hit Space::cast_ray(const Ray& ray, const SearchFilter& filter) const { return cast_sphere(ray, 0, filter); }
@@ -116,8 +105,8 @@ Hit Space::cast_sphere(const Ray& ray, float radius, const SearchFilter& filter)
     if (!valid || cast.direction == vec3(0) || !(filter.reach >= 0)) return {};
     return index.closest_hit(
         filter,
-        [&](detail::Bvh::EntryTest test_entry) {
-            index.tree.each_on_ray(cast.origin, cast.direction, vec3(radius), filter.reach, filter.mask, test_entry);
+        [&](const detail::Bvh& bvh, float reach, detail::Bvh::EntryTest test_entry) {
+            bvh.each_on_ray(cast.origin, cast.direction, vec3(radius), reach, filter.mask, test_entry);
         },
         [&](const detail::WorldShape& shape, float reach) { return cast_at_shape(shape, cast, radius, reach); });
 }
@@ -129,7 +118,9 @@ Hit Space::nearest(vec3 point, const SearchFilter& filter) const {
     if (!detail::within_limit(point) || !(filter.reach >= 0)) return {};
     return index.closest_hit(
         filter,
-        [&](detail::Bvh::EntryTest test_entry) { index.tree.each_near(point, filter.reach, filter.mask, test_entry); },
+        [&](const detail::Bvh& bvh, float reach, detail::Bvh::EntryTest test_entry) {
+            bvh.each_near(point, reach, filter.mask, test_entry);
+        },
         [&](const detail::WorldShape& shape, float reach) { return closest_point_on(shape, point, reach); });
 }
 
@@ -143,25 +134,17 @@ void Space::overlap(const Collider& shape, vec3 position, quat rotation, Functio
         detail::WorldShape::of(shape, {position, detail::normalized_rotation(rotation)}, nullptr, index.planar);
 
     // A search of ordinary size stays off the heap.
-    std::array<std::uint32_t, 256> some;
-    std::vector<std::uint32_t> all;
-    std::size_t count = 0;
-    index.tree.each_overlap(probe.bounds(), filter.mask, [&](std::uint32_t id) {
-        if (count == some.size()) all.assign(some.begin(), some.end());
-        if (count < some.size()) {
-            some[count] = id;
-        } else {
-            all.push_back(id);
-        }
-        ++count;
-    });
-    const std::span<std::uint32_t> ids(all.empty() ? some.data() : all.data(), count);
-    std::ranges::sort(ids);
-    for (const std::uint32_t id : ids) {
-        const detail::Proxy& proxy = index.proxies[id];
-        if (std::optional<Hit> hit =
-                passes_filter(filter, proxy) ? overlap_or_sweep(proxy.shape, probe) : std::nullopt) {
-            hit->entity = proxy.entity;
+    Buffer<const detail::Proxy*, 256> near;
+    for (const detail::ColliderView::Tree& tree : index.used()) {
+        tree.proxies->bvh().each_overlap({probe.bounds(), 0, filter.mask}, [&](std::uint32_t id) {
+            const detail::Proxy& proxy = (*tree.proxies)[id];
+            if (tree.proxies->has(id, tree.removals) && passes_filter(filter, proxy)) near.push_back(&proxy);
+        });
+    }
+    std::ranges::sort(near, {}, &detail::Proxy::key);
+    for (const detail::Proxy* proxy : near) {
+        if (std::optional<Hit> hit = overlap_or_sweep(proxy->shape, probe)) {
+            hit->entity = proxy->entity;
             visit(*hit);
         }
     }

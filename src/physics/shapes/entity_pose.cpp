@@ -1,34 +1,88 @@
 #include "physics/shapes/entity_pose.hpp"
 
+#include <shoal/physics/body.hpp>
+
+#include "physics/support/geometry.hpp"
 #include "physics/support/value_or_default.hpp"
 
 namespace shoal::detail {
+namespace {
 
-PoseResolver::PoseResolver(const World& world)
-    : parents_(world.lookup<Parent>()),
-      positions_(world.lookup<Position>()),
-      rotations_(world.lookup<Rotation>()),
-      scales_(world.lookup<Scale>()) {}
+/// Two axes whose angle has a larger cosine count as sheared.
+constexpr float max_skew = 1e-3F;
 
-EntityPose PoseResolver::local_pose(Entity entity) const {
-    return {value_or_default(positions_.try_get(entity)).value, value_or_default(rotations_.try_get(entity)).value,
-            value_or_default(scales_.try_get(entity)).value};
+mat3 axes_of(const EntityPose& pose) {
+    return mat3(LocalToWorld::from(pose.position, pose.rotation, pose.scale).value);
 }
 
-EntityPose PoseResolver::world_pose(Entity entity) const {
-    EntityPose pose = local_pose(entity);
-    to_world(entity, pose);
-    return pose;
+/// Decomposes a matrix into a rotation and a scale. The rotation keeps the plane of x and z, so a plane is exact even
+/// under shear, and a mirror goes into the scale of y.
+WorldFrame decompose(vec3 position, const mat3& axes) {
+    vec3 scale(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2]));
+    if (!(min_component(scale) > 0)) return {{position, no_rotation, scale}};
+    const mat3 unit(axes[0] / scale.x, axes[1] / scale.y, axes[2] / scale.z);
+    const vec3 up = glm::normalize(glm::cross(unit[2], unit[0]));
+    if (glm::dot(up, unit[1]) < 0) scale.y = -scale.y;
+    WorldFrame frame{{position, glm::quat_cast(mat3(unit[0], up, glm::cross(unit[0], up))), scale}};
+    const vec3 skew(glm::dot(unit[0], unit[1]), glm::dot(unit[1], unit[2]), glm::dot(unit[2], unit[0]));
+    if (max_component(abs_of(skew)) > max_skew) frame.sheared_axes = axes;
+    return frame;
 }
 
-Entity PoseResolver::to_world(Entity entity, EntityPose& pose) const {
-    for (const Parent* link = parents_.try_get(entity); link && link->entity; link = parents_.try_get(entity)) {
-        entity = link->entity;
-        const EntityPose above = local_pose(entity);
-        pose = {above.position + above.rotation * (above.scale * pose.position), above.rotation * pose.rotation,
-                above.scale * pose.scale};
+WorldFrame compose(const WorldFrame& parent, const EntityPose& local) {
+    const EntityPose& above = parent.pose;
+    const bool scale_commutes =
+        (above.scale.x == above.scale.y && above.scale.y == above.scale.z) || local.rotation == no_rotation;
+    if (scale_commutes && !parent.sheared_axes) {
+        return {{above.position + above.rotation * (above.scale * local.position), above.rotation * local.rotation,
+                 above.scale * local.scale}};
     }
-    return entity;
+    const mat3 axes = parent.sheared_axes.value_or(axes_of(above));
+    return decompose(above.position + axes * local.position, axes * axes_of(local));
+}
+
+}  // namespace
+
+WorldFrame WorldFrame::of(Entity entity, const LocalFrame& local, const WorldFrame* parent) {
+    WorldFrame frame = parent                                       ? compose(*parent, local.pose)
+                       : (local.flags & LocalFrame::by_matrix) != 0 ? decompose(local.matrix[3], mat3(local.matrix))
+                                                                    : WorldFrame{local.pose};
+    frame.body = parent ? parent->body : (local.flags & LocalFrame::has_body) != 0 ? entity : Entity();
+    if ((local.flags & LocalFrame::has_matrix) != 0) {
+        frame.drawn_elsewhere = frame.misplaces_children = parent && parent->misplaces_children;
+    } else {
+        const EntityPose& pose = frame.pose;
+        frame.misplaces_children = pose.position != vec3(0) || pose.rotation != no_rotation || pose.scale != vec3(1);
+    }
+    return frame;
+}
+
+PoseResolver::PoseResolver(const World& world) : world_(world) {}
+
+LocalFrame PoseResolver::local_frame(Entity entity) const {
+    const auto* const position = world_.try_get<Position>(entity);
+    const auto* const rotation = world_.try_get<Rotation>(entity);
+    const auto* const scale = world_.try_get<Scale>(entity);
+    LocalFrame local{
+        value_or_default(world_.try_get<Parent>(entity)).entity,
+        {value_or_default(position).value, value_or_default(rotation).value, value_or_default(scale).value}};
+    if (world_.has<Body>(entity)) local.flags |= LocalFrame::has_body;
+    if (!world_.has<LocalToWorld>(entity)) return local;
+    local.flags |= LocalFrame::has_matrix;
+    if (position || rotation || scale || local.parent) return local;
+    local.flags |= LocalFrame::by_matrix;
+    local.matrix = world_.get<LocalToWorld>(entity).value;
+    return local;
+}
+
+WorldFrame PoseResolver::world_frame(Entity entity) const {
+    // The descendants of the root that lead to the entity. A hierarchy of usual depth stays off the heap.
+    Buffer<Entity, 16> path;
+    for (const Parent* link = nullptr; (link = world_.try_get<Parent>(entity)) != nullptr; entity = link->entity)
+        path.push_back(entity);
+    WorldFrame frame = WorldFrame::of(entity, local_frame(entity), nullptr);
+    for (std::size_t i = path.size(); i-- > 0;) frame = WorldFrame::of(path[i], local_frame(path[i]), &frame);
+    return frame;
 }
 
 }  // namespace shoal::detail

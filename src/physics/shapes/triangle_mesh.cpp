@@ -82,8 +82,9 @@ WorldShape TriangleMesh::world_triangle(const Triangle& triangle, const WorldSha
     piece.kind = WorldShape::Kind::triangle;
     piece.axes = {vec3(0), whole.axes * ((at[1] - at[0]) * whole.half), whole.axes * ((at[2] - at[0]) * whole.half)};
     // An extreme scale may leave the triangle without a normal. Then only its first corner counts.
-    if (!std::isnormal(length_squared(area_vector(piece.axes))))
-        return WorldShape::sphere(piece.center, 0, whole.planar);
+    const vec3 area = area_vector(piece.axes);
+    if (!std::isnormal(length_squared(area))) return WorldShape::sphere(piece.center, 0, whole.planar);
+    piece.half = glm::normalize(area);
     const bool mirrored = whole.half.x * whole.half.y * whole.half.z < 0;
     piece.active_edges = mirrored
                              ? static_cast<std::uint8_t>(triangle.active_edges >> 3 | (triangle.active_edges & 7) << 3)
@@ -126,20 +127,9 @@ void TriangleMesh::find_active_edges(const CollisionMesh& source) {
     }
 }
 
-const TriangleMesh* MeshCache::find(const std::shared_ptr<const void>& source, JobSystem& jobs, SimdTarget simd) {
-    const auto [place, is_new] = meshes_.try_emplace(source.get(), Prepared{source, nullptr});
-    const auto& mesh = *static_cast<const CollisionMesh*>(source.get());
-    if (is_new && mesh.shoal_validate()) place->second.triangles = std::make_unique<TriangleMesh>(mesh, jobs, simd);
-    return place->second.triangles.get();
-}
-
-void MeshCache::drop_expired() {
-    std::erase_if(meshes_, [](const auto& each) { return each.second.source.expired(); });
-}
-
 vec3 local_half(const WorldShape& mesh, vec3 half) {
-    const mat3 spread(glm::abs(mesh.axes[0]), glm::abs(mesh.axes[1]), glm::abs(mesh.axes[2]));
-    return half * spread / glm::abs(mesh.half);
+    const mat3 spread(abs_of(mesh.axes[0]), abs_of(mesh.axes[1]), abs_of(mesh.axes[2]));
+    return half * spread / abs_of(mesh.half);
 }
 
 }  // namespace shoal::detail

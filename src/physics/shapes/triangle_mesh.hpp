@@ -1,8 +1,5 @@
 #pragma once
 
-#include <map>
-#include <memory>
-
 #include "physics/broad_phase/bvh.hpp"
 #include "physics/shapes/world_shape.hpp"
 
@@ -52,24 +49,6 @@ private:
 /// The sine of the least bend between two triangles that makes their shared edge active: 2.5 degrees.
 inline constexpr float min_active_bend = 0.0436F;
 
-/// Prepares a TriangleMesh once for each CollisionMesh, and keeps it for as long as that exists.
-class MeshCache {
-public:
-    /// The prepared form of a world's shared CollisionMesh, or null if the mesh is not valid.
-    const TriangleMesh* find(const std::shared_ptr<const void>& source, JobSystem& jobs, SimdTarget simd);
-    /// Forgets the meshes that no longer exist. Call it before `find`, since a new mesh may have the address of one
-    /// that is gone.
-    void drop_expired();
-
-private:
-    struct Prepared {
-        std::weak_ptr<const void> source;
-        std::unique_ptr<TriangleMesh> triangles;
-    };
-
-    std::map<const void*, Prepared> meshes_;
-};
-
 /// Converts the half size of a box in world space to that of a box in a mesh's own space that holds it.
 vec3 local_half(const WorldShape& mesh, vec3 half);
 
@@ -82,7 +61,7 @@ void each_piece(const WorldShape& whole, const Bounds& box, const F& visit) {
         return;
     }
     const vec3 center = whole.to_local(box.center()) / whole.half;
-    whole.mesh->tree().each_overlap(Bounds::around(center, local_half(whole, box.sides() * 0.5F)), 1,
+    whole.mesh->tree().each_overlap({Bounds::around(center, local_half(whole, box.sides() * 0.5F))},
                                     [&](std::uint32_t id) { whole.mesh->with_triangle(whole, id, visit); });
 }
 

@@ -10,9 +10,8 @@ vec3 nearest_on_segment(vec3 from, vec3 to, vec3 point) {
     return from + along * std::clamp(glm::dot(point - from, along) / length_squared(along), 0.0F, 1.0F);
 }
 
-vec3 nearest_on_triangle(const mat3& corners, vec3 point) {
-    const vec3 normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
-    vec3 best = point - normal * (glm::dot(point - corners[0], normal) / length_squared(normal));
+vec3 nearest_on_triangle(const mat3& corners, vec3 normal, vec3 point) {
+    vec3 best = point - normal * glm::dot(point - corners[0], normal);
     float best_distance = large_float;
     for (int i = 0; i < 3; ++i) {
         const vec3 from = corners[i];
@@ -29,8 +28,8 @@ vec3 nearest_on_triangle(const mat3& corners, vec3 point) {
 }
 
 /// The half size of the axis-aligned box around a rotated box.
-vec3 rotated_half(const mat3& axes, vec3 half) {
-    return glm::abs(axes[0]) * half.x + glm::abs(axes[1]) * half.y + glm::abs(axes[2]) * half.z;
+inline vec3 rotated_half(const mat3& axes, vec3 half) {
+    return abs_of(axes[0]) * half.x + abs_of(axes[1]) * half.y + abs_of(axes[2]) * half.z;
 }
 
 /// The bounds of a half-space. They have no end, except on one side where the normal lies along an axis.
@@ -48,7 +47,7 @@ Bounds plane_bounds(vec3 point, vec3 normal) {
 WorldShape WorldShape::of(const Collider& collider, const EntityPose& pose, const TriangleMesh* mesh, bool planar) {
     WorldShape shape = sphere(pose.position, 0, planar);
     if (planar) shape.center.z = 0;
-    const vec3 scale = glm::abs(pose.scale);
+    const vec3 scale = abs_of(pose.scale);
     if (collider.shape != Shape::sphere) shape.axes = glm::mat3_cast(pose.rotation);
     switch (collider.shape) {
         case Shape::sphere: shape.radius = collider.radius * max_component(scale); break;
@@ -61,7 +60,10 @@ WorldShape WorldShape::of(const Collider& collider, const EntityPose& pose, cons
             shape.kind = Kind::box;
             shape.half = collider.size * 0.5F * scale;
             break;
-        case Shape::plane: shape.kind = Kind::plane; break;
+        case Shape::plane:
+            shape.kind = Kind::plane;
+            if (pose.scale.y < 0) shape.axes = {shape.axes[0], -shape.axes[1], -shape.axes[2]};
+            break;
         case Shape::mesh:
             shape.kind = Kind::mesh;
             shape.half = pose.scale;
@@ -71,19 +73,9 @@ WorldShape WorldShape::of(const Collider& collider, const EntityPose& pose, cons
     return shape;
 }
 
-vec3 WorldShape::support(vec3 direction) const {
-    const vec3 along = direction * axes;
-    if (kind == Kind::triangle) {
-        const float most = max_component(along);
-        if (along.x == most) return center + axes[0];
-        return center + axes[along.y == most ? 1 : 2];
-    }
-    return to_world({std::copysign(half.x, along.x), std::copysign(half.y, along.y), std::copysign(half.z, along.z)});
-}
-
 vec3 WorldShape::closest_in_core(vec3 point) const {
     if (kind == Kind::sphere) return center;
-    if (kind == Kind::triangle) return center + nearest_on_triangle(axes, point - center);
+    if (kind == Kind::triangle) return center + nearest_on_triangle(axes, face_normal(), point - center);
     // The result is an offset from the point, so that the size of a box adds no rounding where the point is over its
     // face.
     const vec3 local = to_local(point);
@@ -97,7 +89,7 @@ Bounds WorldShape::bounds() const {
         case Kind::mesh: {
             const Bounds& local = mesh->bounds();
             return Bounds::around(to_world(local.center() * half),
-                                  rotated_half(axes, glm::abs(local.sides() * half) * 0.50001F));
+                                  rotated_half(axes, abs_of(local.sides() * half) * 0.50001F));
         }
         case Kind::triangle:
             return {center + glm::min(glm::min(axes[0], axes[1]), axes[2]),

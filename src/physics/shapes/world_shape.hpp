@@ -16,7 +16,7 @@ struct WorldShape {
 
     vec3 center;
     float radius;
-    /// Half the core's size along each of its axes. For a mesh, its scale.
+    /// Half the core's size along each of its axes. For a mesh, its scale, and for a triangle, its unit normal.
     vec3 half;
     Kind kind;
     /// Whether the shape lies in a 2D game, where z is no separating direction.
@@ -38,6 +38,9 @@ struct WorldShape {
 
     bool is_convex() const { return kind <= Kind::triangle; }
 
+    /// The radius of the largest ball that fits in a sphere, a capsule or a box.
+    float inner_radius() const { return kind == Kind::box ? min_component(half) : radius; }
+
     /// `to_local` and `to_world` convert between world space and the shape's own. A triangle has no axes for them.
     vec3 to_local(vec3 point) const { return (point - center) * axes; }
     vec3 to_world(vec3 point) const { return center + axes * point; }
@@ -49,12 +52,19 @@ struct WorldShape {
     }
 
     /// The support function: the point of a convex core that is furthest in a direction.
-    vec3 support(vec3 direction) const;
+    vec3 support(vec3 direction) const {
+        const vec3 along = direction * axes;
+        if (kind != Kind::triangle)
+            return to_world(
+                {std::copysign(half.x, along.x), std::copysign(half.y, along.y), std::copysign(half.z, along.z)});
+        const float most = max_component(along);
+        return center + axes[along.x == most ? 0 : along.y == most ? 1 : 2];
+    }
     /// The point of a convex core that is closest to `point`.
     vec3 closest_in_core(vec3 point) const;
 
     /// A triangle's unit normal.
-    vec3 face_normal() const { return glm::normalize(glm::cross(axes[1] - axes[0], axes[2] - axes[0])); }
+    vec3 face_normal() const { return half; }
 
     Bounds bounds() const;
 };

@@ -7,64 +7,11 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "physics/solver/wide-inl.hpp"
+#include "physics/solver/wide_bodies-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace shoal::detail::HWY_NAMESPACE {
 namespace {
-
-/// Overlapping bodies are pushed apart no faster than this, in metres a second.
-constexpr float max_push_out_speed = 3;
-
-template <class T>
-HWY_INLINE Records records_at(const T* array, const std::uint32_t* indices) {
-    Records records;
-    for (std::size_t i = 0; i < wide_lanes; ++i) records[i] = reinterpret_cast<const std::byte*>(array + indices[i]);
-    return records;
-}
-
-/// The bodies on one side of a vector of contacts, with their velocities gathered into lanes.
-struct WideBodies {
-    HWY_INLINE WideBodies(const ContactBlock::Side& of, LaneRange range, BodyState* all)
-        : side(of),
-          lanes(range),
-          states(all),
-          velocity(read(offsetof(BodyState, velocity))),
-          spin(read(offsetof(BodyState, spin))) {}
-
-    HWY_INLINE Wide3 read(std::size_t offset) const {
-        return gather(records_at(states, side.slots + lanes.first), offset).xyz;
-    }
-    HWY_INLINE Wide inverse_mass() const { return lanes(side.inverse_mass); }
-
-    /// The change of spin that an angular impulse gives.
-    HWY_INLINE Wide3 apply_inverse_inertia(const Wide3& angular) const {
-        const Wide3 d = lanes(side.diagonal), m = lanes(side.off_diagonal);
-        return {d.x * angular.x + m.z * angular.y + m.y * angular.z,
-                m.z * angular.x + d.y * angular.y + m.x * angular.z,
-                m.y * angular.x + m.x * angular.y + d.z * angular.z};
-    }
-
-    /// Scatters the velocities back to the bodies. Other threads read the bodies that are not dynamic, so their lanes
-    /// go to a dummy.
-    HWY_INLINE void store() const {
-        BodyState dummy;
-        std::array<std::byte*, wide_lanes> records;
-        for (std::size_t i = 0; i < wide_lanes; ++i) {
-            const std::array choices{&dummy, states + side.slots[lanes.first + i]};
-            records[i] = reinterpret_cast<std::byte*>(
-                choices[std::bit_cast<std::uint32_t>(side.inverse_mass.lanes[lanes.first + i]) != 0]);
-        }
-        scatter(records, offsetof(BodyState, velocity), velocity);
-        scatter(records, offsetof(BodyState, spin), spin);
-    }
-
-    const ContactBlock::Side& side;
-    LaneRange lanes;
-    BodyState* states;
-    Wide3 velocity;
-    Wide3 spin;
-};
 
 /// One SIMD vector of a block's contacts with their bodies, and the solver's operations on them.
 struct WideContacts {
@@ -88,26 +35,33 @@ struct WideContacts {
         b.spin = b.spin + b.apply_inverse_inertia(angular_b);
     }
 
-    /// Adds to a point's accumulated normal impulse, which is clamped so that it never pulls. Applies the actual change
-    /// to the bodies, and returns it.
-    HWY_INLINE Wide add_normal_impulse(ContactBlock::Point& point, Wide change) {
-        const Wide before = lanes(point.impulse);
+    /// The separation at a point, after the bodies have shifted along the normal and turned.
+    HWY_INLINE Wide distance_now(const ContactBlock::Point& point, Wide shifted, const Wide3& turn_a,
+                                 const Wide3& turn_b) const {
+        return lanes(point.distance) + shifted +
+               (dot(lanes(point.lever_b), turn_b) - dot(lanes(point.lever_a), turn_a));
+    }
+
+    /// Adds to an accumulated normal impulse of a point, which is clamped so that it never pulls, and applies the
+    /// actual change to the bodies.
+    HWY_INLINE void add_normal_impulse(const ContactBlock::Point& point, ContactBlock::Scalars& accumulated,
+                                       Wide change) {
+        const Wide before = lanes(accumulated);
         const Wide after = wide_max(before + change, Wide{});
-        lanes.put(point.impulse, after);
+        lanes.put(accumulated, after);
         change = after - before;
         a.velocity = a.velocity - normal * (a.inverse_mass() * change);
         b.velocity = b.velocity + normal * (b.inverse_mass() * change);
         a.spin = a.spin - a.apply_inverse_inertia(lanes(point.lever_a)) * change;
         b.spin = b.spin + b.apply_inverse_inertia(lanes(point.lever_b)) * change;
-        return change;
     }
 
     /// The warm start: applies the normal and friction impulses that the last substep ended with.
     HWY_INLINE void warm_start() {
         const Wide3 drag = lanes(block.friction_impulse), tangent = lanes(block.tangent);
         Wide3 impulse = tangent * drag.x + cross(normal, tangent) * drag.y;
-        Wide3 angular_a = cross(lanes(block.a.friction_anchor), impulse) + normal * drag.z;
-        Wide3 angular_b = cross(lanes(block.b.friction_anchor), impulse) + normal * drag.z;
+        Wide3 angular_a = cross(lanes(block.a.anchor), impulse) + normal * drag.z;
+        Wide3 angular_b = cross(lanes(block.b.anchor), impulse) + normal * drag.z;
         for (const ContactBlock::Point& point : points()) {
             const Wide amount = lanes(point.impulse);
             impulse = impulse + normal * amount;
@@ -121,7 +75,7 @@ struct WideContacts {
     /// just that gap. A point that overlaps pushes back as a soft constraint, or while relaxing, only stops the
     /// approach.
     template <bool relaxing>
-    HWY_INLINE void solve_normal(const ContactParameters& parameters) {
+    HWY_INLINE void solve_normal(const SolverParameters& parameters) {
         const Wide shifted =
             dot(normal, b.read(offsetof(BodyState, delta_position)) - a.read(offsetof(BodyState, delta_position)));
         const Wide3 turn_a = a.read(offsetof(BodyState, delta_rotation)),
@@ -129,22 +83,21 @@ struct WideContacts {
         const Wide rate = splat(parameters.soft.bias_rate), soft_impulse_scale = splat(parameters.soft.impulse_scale);
         const float inverse_substep = 1 / parameters.substep;
         for (ContactBlock::Point& point : points()) {
-            const Wide distance = lanes(point.distance) + shifted +
-                                  (dot(lanes(point.lever_b), turn_b) - dot(lanes(point.lever_a), turn_a));
+            const Wide distance = distance_now(point, shifted, turn_a, turn_b);
             if constexpr (relaxing) {
-                add_normal_impulse(point, -lanes(point.mass) *
-                                              (normal_velocity(point) + wide_max(distance, Wide{}) * inverse_substep));
-                const Wide total_impulse = lanes(point.total_impulse);
-                if (block.has_restitution)
-                    lanes.put(point.approach_velocity, lanes(point.approach_velocity) +
-                                                           (total_impulse > 0 ? Wide{} : lanes(block.approach_gain)));
-                lanes.put(point.total_impulse, total_impulse + lanes(point.impulse));
+                add_normal_impulse(
+                    point, point.impulse,
+                    -lanes(point.mass) * (normal_velocity(point) + wide_max(distance, Wide{}) * inverse_substep));
+                lanes.put(point.total_impulse, lanes(point.total_impulse) + lanes(point.impulse));
             } else {
                 const Wide allowed =
                     distance > 0 ? distance * inverse_substep : wide_max(distance * rate, splat(-max_push_out_speed));
                 const Wide impulse_scale = distance > 0 ? Wide{} : soft_impulse_scale;
-                add_normal_impulse(point, lanes(point.mass) * (impulse_scale - 1) * (normal_velocity(point) + allowed) -
-                                              impulse_scale * lanes(point.impulse));
+                const Wide mass = lanes(point.mass) * (impulse_scale - 1), speed = normal_velocity(point);
+                // The spring may bear any load, but adds no more once the surfaces part at the contact's own limit.
+                add_normal_impulse(point, point.impulse,
+                                   wide_min(mass * (speed + allowed) - impulse_scale * lanes(point.impulse),
+                                            mass * (speed - lanes(block.push_out_speed))));
             }
         }
     }
@@ -167,7 +120,7 @@ struct WideContacts {
             b.spin = b.spin + b.apply_inverse_inertia(normal) * (twist - before.z);
         }
 
-        const Wide3 anchor_a = lanes(block.a.friction_anchor), anchor_b = lanes(block.b.friction_anchor);
+        const Wide3 anchor_a = lanes(block.a.anchor), anchor_b = lanes(block.b.anchor);
         const Wide3 tangent = lanes(block.tangent), bitangent = cross(normal, tangent);
         const Wide3 slip = (b.velocity + cross(b.spin, anchor_b)) - (a.velocity + cross(a.spin, anchor_a));
         const Wide u = dot(slip, tangent), v = dot(slip, bitangent);
@@ -181,33 +134,52 @@ struct WideContacts {
         apply_impulse(impulse, cross(anchor_a, impulse), cross(anchor_b, impulse));
     }
 
-    /// Makes the points that struck fast enough bounce. A bounce happens once, so its impulse is kept out of the next
-    /// tick's warm start.
-    HWY_INLINE void apply_restitution(const ContactParameters& parameters) {
-        const Wide restitution = lanes(block.restitution);
-        Wide steady[Manifold::max_points];
-        for (std::size_t i = 0; i < block.point_count; ++i) steady[i] = lanes(block.points[i].impulse);
-        const std::uint32_t rounds = block.point_count > 1 ? 8 : 1;
-        for (std::uint32_t round = 0; round < rounds; ++round) {
-            for (ContactBlock::Point& point : points()) {
-                const Wide approach_velocity = lanes(point.approach_velocity);
-                const auto bounces = (approach_velocity < -parameters.restitution_threshold) & (restitution > 0) &
-                                     (total_normal_impulse() > 0);
-                const Wide change = -lanes(point.mass) * (normal_velocity(point) + restitution * approach_velocity);
-                const Wide added = add_normal_impulse(point, bounces ? change : Wide{});
-                lanes.put(point.total_impulse, wide_max(lanes(point.total_impulse) + added, Wide{}));
-            }
+    /// What gravity and forces have added to the normal velocity by the time of an impact. It is worked out from the
+    /// energy of the shift, so that all points and contacts of a body agree on it, whichever substep they first pushed
+    /// in.
+    HWY_INLINE Wide speed_from_fall(Wide shifted, float substep) const {
+        // Semi-implicit Euler conserves the energy of a velocity that is half a substep ahead, before and after the
+        // bounce.
+        const Wide gain = lanes(block.approach_gain);
+        const Wide before = lanes(block.linear_approach) + 0.5F * gain;
+        const Wide speed = wide_sqrt(wide_max(before * before + gain * shifted * (2 / substep), Wide{}));
+        return (before > 0 ? speed : -speed) - before + gain;
+    }
+
+    /// Decides which points bounce: those that touch, of a contact that has struck fast enough. The others lose their
+    /// mass. A bounce happens once, so it leaves no impulse for the warm start.
+    HWY_INLINE void choose_bounces(const SolverParameters& parameters) {
+        constexpr float touching = 1e-3F;
+        const Wide shifted =
+            dot(normal, b.read(offsetof(BodyState, delta_position)) - a.read(offsetof(BodyState, delta_position)));
+        const Wide3 turn_a = a.read(offsetof(BodyState, delta_rotation)),
+                    turn_b = b.read(offsetof(BodyState, delta_rotation));
+        const Wide fall = speed_from_fall(shifted, parameters.substep);
+        Wide fastest{};
+        for (ContactBlock::Point& point : points()) {
+            lanes.put(point.approach_velocity, lanes(point.approach_velocity) + fall);
+            const auto touches =
+                (lanes(point.total_impulse) > 0) | (distance_now(point, shifted, turn_a, turn_b) < touching);
+            lanes.put(point.mass, touches ? lanes(point.mass) : Wide{});
+            fastest = wide_max(fastest, touches ? -lanes(point.approach_velocity) : Wide{});
         }
-        for (std::size_t i = 0; i < block.point_count; ++i) {
-            lanes.put(block.points[i].impulse, wide_min(steady[i], lanes(block.points[i].impulse)));
+        const auto bounces = (fastest > parameters.restitution_threshold) & (lanes(block.restitution) > 0);
+        for (ContactBlock::Point& point : points()) {
+            lanes.put(point.mass, bounces ? lanes(point.mass) : Wide{});
+            lanes.put(point.impulse, bounces ? Wide{} : lanes(point.impulse));
         }
     }
 
-    /// The normal impulse of all points, summed over the substeps.
-    HWY_INLINE Wide total_normal_impulse() const {
-        Wide sum{};
-        for (const ContactBlock::Point& point : points()) sum += lanes(point.total_impulse);
-        return sum;
+    /// One round of Newton's impact law: each point leaves at its speed of approach times the restitution. What is
+    /// clamped is the impulse of the whole tick, so a point that others lift gives back what it has pushed. That is
+    /// what keeps a bounce on several points from adding energy.
+    HWY_INLINE void bounce() {
+        for (std::uint32_t round = 0; round < block.point_count; ++round) {
+            for (ContactBlock::Point& point : points()) {
+                const Wide excess = normal_velocity(point) + lanes(block.restitution) * lanes(point.approach_velocity);
+                add_normal_impulse(point, point.total_impulse, -lanes(point.mass) * excess);
+            }
+        }
     }
 
     ContactBlock& block;
@@ -218,34 +190,31 @@ struct WideContacts {
 };
 
 template <SolverPass pass>
-void solve_blocks(std::span<ContactBlock> blocks, BodyState* states, const ContactParameters& shared) {
-    const ContactParameters parameters = shared;  // A copy, which no store below can change.
+void solve_blocks(std::span<ContactBlock> blocks, BodyState* states, const SolverParameters& shared) {
+    const SolverParameters parameters = shared;  // A copy, which no store below can change.
     for (ContactBlock& block : blocks) {
-        if (pass == SolverPass::restitution && !block.has_restitution) continue;
-        for (std::size_t first = 0; first < ContactBlock::width && block.contacts[first] != ContactBlock::none;
+        if (pass >= SolverPass::choose_bounces && !block.has_restitution) continue;
+        for (std::size_t first = 0; first < ContactBlock::width && block.sources[first] != ContactBlock::none;
              first += wide_lanes) {
             WideContacts batch(block, {first}, states);
             if constexpr (pass == SolverPass::warm_start) batch.warm_start();
             if constexpr (pass == SolverPass::solve || pass == SolverPass::relax)
                 batch.solve_normal<pass == SolverPass::relax>(parameters);
             if constexpr (pass == SolverPass::relax) batch.solve_friction();
-            if constexpr (pass == SolverPass::restitution) batch.apply_restitution(parameters);
+            if constexpr (pass == SolverPass::choose_bounces) batch.choose_bounces(parameters);
+            if constexpr (pass == SolverPass::bounce) batch.bounce();
             batch.a.store();
             batch.b.store();
         }
+        if constexpr (pass == SolverPass::choose_bounces) {
+            block.has_restitution = false;
+            for (std::size_t lane = 0; lane < ContactBlock::width && block.sources[lane] != ContactBlock::none;
+                 ++lane) {
+                for (std::size_t i = 0; i < block.point_count; ++i)
+                    block.has_restitution |= block.points[i].mass.lanes[lane] > 0;
+            }
+        }
     }
-}
-
-/// Gathers the inverse mass and inertia of one side's bodies into a block.
-HWY_INLINE void prepare_side(ContactBlock::Side& side, LaneRange lanes, const SolverBodies& bodies) {
-    static_assert(offsetof(SolverBody, inverse_inertia) == 0 &&
-                  offsetof(SolverBody, inverse_mass) == 9 * sizeof(float));
-    const Records records = records_at(&bodies[0], side.slots + lanes.first);
-    const Wide4 low = gather(records, 0), middle = gather(records, 4 * sizeof(float)),
-                high = gather(records, 8 * sizeof(float));
-    lanes.put(side.diagonal, {low.xyz.x, middle.xyz.x, high.xyz.x});
-    lanes.put(side.off_diagonal, {middle.xyz.y, low.xyz.z, low.xyz.y});
-    lanes.put(side.inverse_mass, high.xyz.y);
 }
 
 /// Some unit vector at right angles to the unit vector `n`.
@@ -256,8 +225,8 @@ HWY_INLINE Wide3 tangent_to(const Wide3& n) {
 }
 
 /// Sets up the constraints of one SIMD vector of a block's contacts.
-HWY_INLINE void prepare_lanes(ContactBlock& block, LaneRange lanes, const Records& contacts,
-                              const SolverBodies& bodies) {
+HWY_INLINE void prepare_lanes(ContactBlock& block, LaneRange lanes, const Records& contacts, const SolverBodies& bodies,
+                              float impulse_scale) {
     prepare_side(block.a, lanes, bodies);
     prepare_side(block.b, lanes, bodies);
     const Wide3 normal = gather(contacts, offsetof(Contact, normal)).xyz;
@@ -283,7 +252,7 @@ HWY_INLINE void prepare_lanes(ContactBlock& block, LaneRange lanes, const Record
         lanes.put(point.distance, distance);
         lanes.put(point.mass, reciprocal(inverse_mass + dot(lever_a, a.apply_inverse_inertia(lever_a)) +
                                          dot(lever_b, b.apply_inverse_inertia(lever_b))));
-        lanes.put(point.impulse, gather(contacts, offset + sizeof(float)).w);
+        lanes.put(point.impulse, gather(contacts, offset + sizeof(float)).w * impulse_scale);
         lanes.put(point.total_impulse, Wide{});
         lanes.put(point.approach_velocity, batch.normal_velocity(point));
     }
@@ -301,8 +270,8 @@ HWY_INLINE void prepare_lanes(ContactBlock& block, LaneRange lanes, const Record
     for (std::size_t i = 0; i < block.point_count; ++i) {
         lanes.put(block.points[i].twist_arm, wide_sqrt(dot(arms[i] - anchor_a, arms[i] - anchor_a)));
     }
-    lanes.put(block.a.friction_anchor, anchor_a);
-    lanes.put(block.b.friction_anchor, anchor_b);
+    lanes.put(block.a.anchor, anchor_a);
+    lanes.put(block.b.anchor, anchor_b);
 
     const Wide3 tangent = tangent_to(normal), bitangent = cross(normal, tangent);
     const Wide3 ua = cross(anchor_a, tangent), ub = cross(anchor_b, tangent), va = cross(anchor_a, bitangent),
@@ -316,47 +285,52 @@ HWY_INLINE void prepare_lanes(ContactBlock& block, LaneRange lanes, const Record
     lanes.put(block.twist_mass,
               reciprocal(dot(normal, a.apply_inverse_inertia(normal) + b.apply_inverse_inertia(normal))));
     const auto [drag, twist] = gather(contacts, offsetof(Contact, drag));
-    lanes.put(block.friction_impulse,
-              {dot(drag, tangent), dot(drag, bitangent), block.point_count > 1 ? twist : Wide{}});
+    lanes.put(
+        block.friction_impulse,
+        Wide3{dot(drag, tangent), dot(drag, bitangent), block.point_count > 1 ? twist : Wide{}} * splat(impulse_scale));
     if (!block.has_restitution) return;
     const auto gain = [&](const ContactBlock::Side& side) HWY_ATTR {
         return gather(records_at(&bodies.velocity_update(0), side.slots + lanes.first), offsetof(VelocityUpdate, gain))
             .xyz;
     };
     lanes.put(block.approach_gain, dot(normal, gain(block.b) - gain(block.a)));
+    lanes.put(block.linear_approach, dot(normal, b.velocity - a.velocity));
 }
 
 }  // namespace
 
 void prepare_contacts(std::span<ContactBlock> blocks, const Contact* contacts, const ContactLink* links,
-                      const SolverBodies& bodies) {
+                      const SolverBodies& bodies, const SolverParameters& parameters) {
     static constexpr Contact no_contact;
     for (ContactBlock& block : blocks) {
+        if (&block != &blocks.back()) (&block + 1)->prefetch_sources(contacts, links);
         block.has_restitution = false;
         std::array<const Contact*, ContactBlock::width> sources;
         for (std::size_t lane = 0; lane < ContactBlock::width; ++lane) {
-            const std::uint32_t index = block.contacts[lane];
+            const std::uint32_t index = block.sources[lane];
             const ContactLink link = index == ContactBlock::none ? ContactLink{} : links[index];
             sources[lane] = index == ContactBlock::none ? &no_contact : contacts + index;
             block.a.slots[lane] = link.a;
             block.b.slots[lane] = link.b;
             block.friction.lanes[lane] = link.friction;
             block.restitution.lanes[lane] = link.restitution;
+            block.push_out_speed.lanes[lane] = link.push_out_speed;
             block.has_restitution |= link.restitution > 0;
         }
         for (std::size_t first = 0; first < ContactBlock::width; first += wide_lanes) {
             Records records;
             for (std::size_t i = 0; i < wide_lanes; ++i)
                 records[i] = reinterpret_cast<const std::byte*>(sources[first + i]);
-            prepare_lanes(block, {first}, records, bodies);
+            prepare_lanes(block, {first}, records, bodies, 1 / parameters.refinement_factor);
         }
     }
 }
 
 void solve_contacts(std::span<ContactBlock> blocks, BodyState* states, SolverPass pass,
-                    const ContactParameters& parameters) {
+                    const SolverParameters& parameters) {
     constexpr std::array passes{solve_blocks<SolverPass::warm_start>, solve_blocks<SolverPass::solve>,
-                                solve_blocks<SolverPass::relax>, solve_blocks<SolverPass::restitution>};
+                                solve_blocks<SolverPass::relax>, solve_blocks<SolverPass::choose_bounces>,
+                                solve_blocks<SolverPass::bounce>};
     passes[static_cast<std::size_t>(pass)](blocks, states, parameters);
 }
 
@@ -370,36 +344,34 @@ HWY_EXPORT(prepare_contacts);
 HWY_EXPORT(solve_contacts);
 
 void prepare_contacts(SimdTarget simd, std::span<ContactBlock> blocks, const Contact* contacts,
-                      const ContactLink* links, const SolverBodies& bodies) {
-    SHOAL_SIMD_DISPATCH(simd, prepare_contacts)(blocks, contacts, links, bodies);
+                      const ContactLink* links, const SolverBodies& bodies, const SolverParameters& parameters) {
+    SHOAL_SIMD_DISPATCH(simd, prepare_contacts)(blocks, contacts, links, bodies, parameters);
 }
 
 void solve_contacts(SimdTarget simd, std::span<ContactBlock> blocks, BodyState* states, SolverPass pass,
-                    const ContactParameters& parameters) {
+                    const SolverParameters& parameters) {
     SHOAL_SIMD_DISPATCH(simd, solve_contacts)(blocks, states, pass, parameters);
 }
 
-void store_impulses(std::span<const ContactBlock> blocks, Contact* contacts, ContactLink* links) {
+void store_impulses(std::span<const ContactBlock> blocks, Contact* contacts, ContactLink* links,
+                    const SolverParameters& parameters) {
     for (const ContactBlock& block : blocks) {
-        for (std::size_t lane = 0; lane < ContactBlock::width && block.contacts[lane] != ContactBlock::none; ++lane) {
-            // An impulse that has overflowed is dropped, as the bodies' motion is.
+        if (&block != &blocks.back()) (&block + 1)->prefetch_sources(contacts, links);
+        for (std::size_t lane = 0; lane < ContactBlock::width && block.sources[lane] != ContactBlock::none; ++lane) {
             const auto scalar = [&](const ContactBlock::Scalars& from) {
-                return std::abs(from.lanes[lane]) < large_float ? from.lanes[lane] : 0;
+                return kept_impulse(from.lanes[lane], parameters.refinement_factor);
             };
-            const auto vector = [&](const ContactBlock::Vectors& from) {
-                return vec3(from.x.lanes[lane], from.y.lanes[lane], from.z.lanes[lane]);
-            };
-            Contact& contact = contacts[block.contacts[lane]];
-            const vec3 tangent = vector(block.tangent);
+            Contact& contact = contacts[block.sources[lane]];
+            const vec3 tangent = block.tangent.at(lane);
             contact.drag = tangent * scalar(block.friction_impulse.x) +
                            glm::cross(contact.normal, tangent) * scalar(block.friction_impulse.y);
             contact.twist = scalar(block.friction_impulse.z);
             float total_impulse = 0;
             for (std::size_t i = 0; i < block.point_count; ++i) {
                 contact.points[i].impulse = scalar(block.points[i].impulse);
-                total_impulse += scalar(block.points[i].total_impulse);
+                total_impulse += kept_impulse(block.points[i].total_impulse.lanes[lane], 1);
             }
-            links[block.contacts[lane]].total_impulse = total_impulse;
+            links[block.sources[lane]].total_impulse = total_impulse;
         }
     }
 }

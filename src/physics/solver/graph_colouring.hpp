@@ -1,50 +1,64 @@
 #pragma once
 
-#include <array>
-#include <span>
-#include <vector>
-
 #include "physics/solver/contact_solver.hpp"
-#include "physics/solver/joint_constraints.hpp"
+#include "physics/solver/joint_solver.hpp"
 
 namespace shoal::detail {
 
-/// Greedy graph colouring (coloring) of one tick's contacts and joints, so that no two of a colour share a dynamic
-/// body. Within a colour, the order and the threads then cannot change a result. The constraints are coloured in the
-/// order of their keys, joints first.
+/// Greedy graph colouring (coloring) of contacts and joints, so that no two of a colour share a dynamic body. Within a
+/// colour, the order and the threads then cannot change a result. The constraints are coloured in the order of their
+/// keys, joints first.
 class ConstraintGraph {
 public:
-    static constexpr std::size_t colour_count = 64;
-
     /// The constraints of one colour.
     struct Colour {
-        std::span<ContactBlock> blocks;
-        std::vector<const JointConstraint*> joints;
+        std::span<JointBlock> joints;
+        std::span<ContactBlock> contacts;
     };
 
-    /// Colours the constraints that move an awake body, and packs each colour's contacts into blocks, of which it sets
-    /// only `contacts` and `point_count`.
-    void build(const SolverBodies& bodies, std::span<const ContactLink> links, const JointConstraints& joints);
+    /// Colours the constraints of the awake bodies that have this `refinement`, and packs each colour into blocks, of
+    /// which it sets only the `sources` and the kind or number of points.
+    void build(const SolverBodies& bodies, std::uint8_t refinement, std::span<const ContactLink> links,
+               std::span<const JointConstraint> joints);
 
-    /// The colours, in the order in which to solve them. The last is the overflow, for the constraints that fit no
-    /// other. These may share bodies, so one thread must solve them.
-    const std::array<Colour, colour_count>& colours() const { return colours_; }
-    /// The contact blocks of all colours.
-    std::span<ContactBlock> blocks() { return {blocks_.data(), blocks_.size()}; }
+    /// The colours, in the order in which to solve them.
+    std::span<const Colour> colours() const { return colours_; }
+    /// The blocks of all colours.
+    Colour all() const {
+        return {{joint_blocks_.data(), joint_blocks_.size()}, {contact_blocks_.data(), contact_blocks_.size()}};
+    }
 
 private:
-    static constexpr std::uint8_t overflow_colour = colour_count - 1;
-    /// Stands for the colour of a constraint that moves no body, and is not solved.
-    static constexpr std::uint8_t no_colour = colour_count;
+    /// Joints are grouped by their kind, and contacts by their number of points.
+    static constexpr std::size_t joint_groups = 4;
+    static constexpr std::size_t group_count = joint_groups + Manifold::max_points;
+    /// Stands for the bin of a constraint that is not solved now.
+    static constexpr std::uint32_t no_bin = UINT32_MAX;
 
-    /// Takes the first colour that neither of the bodies in slots `a` and `b` has yet.
-    std::uint8_t choose_colour(const SolverBodies& bodies, std::uint32_t a, std::uint32_t b);
+    /// What colouring knows of one body.
+    struct Node {
+        /// A bit for each of the first 64 colours in which the body has a constraint.
+        std::uint64_t taken;
+        /// The body has no constraint in this colour or a later one, but for those of `taken`.
+        std::uint32_t first_free;
+        /// Whether the body is being solved.
+        bool moves;
+    };
 
-    /// By body slot: a bit for each colour in which the body has a constraint.
-    std::vector<std::uint64_t> taken_;
-    UninitializedVector<std::uint8_t> contact_colours_;
-    UninitializedVector<ContactBlock> blocks_;
-    std::array<Colour, colour_count> colours_;
+    /// Colours one constraint, and returns its bin: its colour times `group_count`, plus its group.
+    std::uint32_t choose_bin(std::uint32_t a, std::uint32_t b, std::size_t group);
+    /// Makes the blocks of all bins.
+    void lay_out();
+
+    /// By body slot.
+    UninitializedVector<Node> nodes_;
+    /// The bin of each joint, and then of each contact.
+    UninitializedVector<std::uint32_t> bins_;
+    /// By bin: first how many constraints it has, and after `lay_out` its next free lane, counted over all blocks.
+    std::vector<std::size_t> lanes_;
+    UninitializedVector<JointBlock> joint_blocks_;
+    UninitializedVector<ContactBlock> contact_blocks_;
+    std::vector<Colour> colours_;
 };
 
 }  // namespace shoal::detail

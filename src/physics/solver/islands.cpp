@@ -1,134 +1,107 @@
 #include "physics/solver/islands.hpp"
 
-#include <shoal/core/hash.hpp>
+#include "physics/solver/soft_constraint.hpp"
 
 namespace shoal::detail {
 namespace {
 
-/// Hashes values that consist of 32-bit words and nothing else.
-template <class... T>
-std::uint64_t hash_words(const T&... values) {
-    std::uint64_t state = 0;
-    const auto add = [&]<class V>(const V& value) {
-        for (const auto word : std::bit_cast<std::array<std::uint32_t, sizeof(V) / 4>>(value)) {
-            state = (std::rotl(state, 23) ^ word) * 0x9e3779b97f4a7c15;
-        }
-    };
-    (add(values), ...);
-    return mix_bits(state);
-}
+/// An island is refined only as far as its constraints, times the factor, stay below this. That bounds what one pebble
+/// can add to the cost of a large pile.
+constexpr std::uint32_t refinement_budget = 4096;
 
-std::uint64_t proxy_hash(const Proxy& proxy) {
-    const WorldShape& shape = proxy.shape;
-    const Collider& collider = *proxy.collider;
-    const vec3 kind(shape.kind, shape.planar, collider.trigger);
-    return hash_words(shape.center, shape.radius, shape.half, shape.axes, kind, collider.friction, collider.layers,
-                      collider.mask) +
-           (shape.mesh ? shape.mesh->digest() : 0);
+/// How many times stiffer than usual a body's constraints must be, in an island whose heaviest body has this inverse
+/// mass. A constraint gives way in proportion to the ratio of the load to the body's own mass, and that shows in
+/// proportion to how small the body is. At the usual stiffness a cube of 1 m bears 32 times its mass, and one of 12 cm
+/// a small stack of its like.
+float demand_of(const SolverBody& body, float least_inverse_mass) {
+    constexpr float radius_of_a_cube = 0.87F;
+    return std::max(body.inverse_mass / least_inverse_mass, 4.0F) / 32 * radius_of_a_cube /
+           std::min(body.bounding_radius, radius_of_a_cube);
 }
-
-std::uint64_t joint_hash(const JointConstraint& constraint) {
-    const Joint& joint = *constraint.joint;
-    return hash_words(vec2(joint.kind, joint.collide), joint.anchor_a, joint.anchor_b, joint.axis, joint.low,
-                      joint.high, joint.motor_torque, constraint.a.position, constraint.a.rotation,
-                      constraint.b.position, constraint.b.rotation);
-}
-
-/// The upper 24 bits of a sleep hash. They are never all zero, since 0 means awake.
-std::uint32_t upper_bits(std::uint64_t hash) { return (static_cast<std::uint32_t>(hash >> 40) | 1) << 8; }
 
 }  // namespace
 
-// The parts of a body's hash are added up, so their order does not matter.
-void Islands::wake_disturbed(SolverBodies& bodies, const BroadPhase& broad, const JointConstraints& joints,
-                             JobSystem& jobs) {
-    if (bodies.ready_to_sleep_count() == 0) return;
-    hashes_.resize(bodies.size());
-    jobs.parallel_for(bodies.size(), 1024, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t slot = begin; slot < end; ++slot) {
-            const SolverBody& solver_body = bodies[slot];
-            if (!solver_body.ready_to_sleep()) continue;
-            hashes_[slot] =
-                hash_words(solver_body.position->value, solver_body.rotation->value, solver_body.inverse_mass,
-                           solver_body.inverse_inertia, bodies.velocity_update(slot).gain);
-        }
-    });
-    const ProxyList& proxies = broad.proxies();
-    jobs.parallel_for(proxies.size(), 1024, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t id = begin; id < end; ++id) {
-            const std::uint32_t slot = broad.slot_of(id);
-            if (bodies[slot].ready_to_sleep()) hashes_[slot] += proxy_hash(proxies[id]);
-        }
-    });
-    for (const IdPair pair : broad.pairs()) {
-        std::uint32_t own = first_of(pair);
-        std::uint32_t other = second_of(pair);
-        if (bodies[broad.slot_of(other)].dynamic()) std::swap(own, other);
-        if (bodies[broad.slot_of(other)].dynamic() || !bodies[broad.slot_of(own)].ready_to_sleep()) continue;
-        if (proxies[other].collider->trigger || proxies[other].root == proxies[own].root) continue;
-        hashes_[broad.slot_of(own)] += proxy_hash(proxies[other]);
-    }
-    for (const JointConstraint& constraint : joints.all()) {
-        for (const std::uint32_t slot : {constraint.a.slot, constraint.b.slot}) {
-            if (constraint.is_driven()) bodies[slot].wake();
-            if (bodies[slot].ready_to_sleep()) hashes_[slot] += joint_hash(constraint);
-        }
-    }
+void Islands::update(SolverBodies& bodies, std::span<const ContactLink> links, std::span<const JointConstraint> joints,
+                     const SleepHasher& hasher, const PhysicsSettings& settings, JobSystem& jobs) {
+    bool any_has_rested = false;
+    float least_inverse_mass = large_float;
+    SolverBody neediest{.bounding_radius = large_float};
     for (std::size_t slot = 1; slot < bodies.size(); ++slot) {
-        SolverBody& solver_body = bodies[slot];
-        if (solver_body.dynamic() && !solver_body.active &&
-            solver_body.body->memory.slumber >> 8 != upper_bits(hashes_[slot]) >> 8)
-            solver_body.wake();
+        const SolverBody& body = bodies[slot];
+        if (body.role != Role::awake) continue;
+        any_has_rested |= body.ready_to_sleep();
+        least_inverse_mass = std::min(least_inverse_mass, body.inverse_mass);
+        neediest.inverse_mass = std::max(neediest.inverse_mass, body.inverse_mass);
+        neediest.bounding_radius = std::min(neediest.bounding_radius, body.bounding_radius);
     }
+    const bool may_refine = demand_of(neediest, least_inverse_mass) > 1;
+    if (!any_has_rested && !may_refine) return;
+    connect(bodies, links, joints);
+    if (any_has_rested) put_to_sleep(bodies, hasher, jobs);
+    if (may_refine) refine(bodies, settings.substeps);
 }
 
-// Union-find with path halving, which keeps the trees flat.
-std::uint32_t Islands::find_root(std::uint32_t slot) {
-    while (nodes_[slot].parent != slot) {
-        nodes_[slot].parent = nodes_[nodes_[slot].parent].parent;
-        slot = nodes_[slot].parent;
-    }
-    return slot;
-}
-
-void Islands::update_sleep(SolverBodies& bodies, std::span<const ContactLink> links, const JointConstraints& joints) {
-    if (bodies.ready_to_sleep_count() == 0) return;
-    nodes_.resize(bodies.size());
-    for (std::uint32_t slot = 0; slot < bodies.size(); ++slot) nodes_[slot] = {slot, 0, false};
-    const auto unite = [&](std::uint32_t a, std::uint32_t b) {
-        if (bodies[a].dynamic() && bodies[b].dynamic()) {
-            const std::uint32_t first = find_root(a);
-            const std::uint32_t second = find_root(b);
-            nodes_[std::max(first, second)].parent = std::min(first, second);
-        } else if (bodies[bodies[a].dynamic() ? b : a].active) {
-            bodies[bodies[a].dynamic() ? a : b].wake();
-        }
+void Islands::connect(SolverBodies& bodies, std::span<const ContactLink> links,
+                      std::span<const JointConstraint> joints) {
+    sets_.reset(bodies.size());
+    islands_.assign(bodies.size(), {});
+    contact_counts_.assign(bodies.size(), 0);
+    // Each body first gathers its own share in its own element of `islands_`.
+    const auto add = [&](std::uint32_t a, std::uint32_t b, bool is_driven) {
+        if (bodies[a].role != Role::awake) std::swap(a, b);
+        ++islands_[a].constraints;
+        if (bodies[b].role == Role::awake) sets_.unite(a, b);
+        if (is_driven || bodies[b].role == Role::moving_kinematic) bodies[a].memory.rested = 0;
     };
     for (const ContactLink& link : links) {
-        ++nodes_[link.a].contacts;
-        ++nodes_[link.b].contacts;
-        unite(link.a, link.b);
+        ++contact_counts_[link.a];
+        ++contact_counts_[link.b];
+        add(link.a, link.b, false);
     }
-    for (const JointConstraint& constraint : joints.all()) unite(constraint.a.slot, constraint.b.slot);
+    for (const JointConstraint& constraint : joints) add(constraint.a, constraint.b, is_driven(*constraint.joint));
 
-    const auto sleep_hash_of = [&](std::uint32_t slot) {
-        return upper_bits(hashes_[slot]) | (nodes_[slot].contacts & 0xffU);
-    };
     for (std::uint32_t slot = 1; slot < bodies.size(); ++slot) {
-        SolverBody& solver_body = bodies[slot];
-        if (!solver_body.dynamic()) continue;
-        if (!solver_body.active && solver_body.body->memory.slumber != sleep_hash_of(slot)) solver_body.wake();
-        if (!solver_body.ready_to_sleep()) nodes_[find_root(slot)].stays_awake = true;
+        if (bodies[slot].role != Role::awake) continue;
+        const std::uint32_t root = sets_.root_of(slot);
+        Island& island = islands_[root];
+        island.stays_awake |= !bodies[slot].ready_to_sleep();
+        ++island.bodies;
+        if (root != slot) island.constraints += islands_[slot].constraints;
+        island.least_inverse_mass = std::min(island.least_inverse_mass, bodies[slot].inverse_mass);
     }
+}
+
+void Islands::put_to_sleep(SolverBodies& bodies, const SleepHasher& hasher, JobSystem& jobs) {
+    sleepers_.clear();
     for (std::uint32_t slot = 1; slot < bodies.size(); ++slot) {
-        SolverBody& solver_body = bodies[slot];
-        if (!solver_body.dynamic()) continue;
-        if (nodes_[find_root(slot)].stays_awake) {
-            if (!solver_body.active) solver_body.wake();
-        } else if (solver_body.active) {
-            solver_body.active = false;
-            solver_body.body->memory.slumber = sleep_hash_of(slot);
-            solver_body.velocity->value = solver_body.body->spin = vec3(0);
+        if (bodies[slot].role == Role::awake && !islands_[sets_.root_of(slot)].stays_awake)
+            sleepers_.emplace_back(slot, 0);
+    }
+    jobs.parallel_for(sleepers_.size(), 256, [&](std::size_t begin, std::size_t end) {
+        for (auto& [slot, hash] : std::span(sleepers_).subspan(begin, end - begin))
+            hash = hasher.hash_of(slot, contact_counts_[slot]);
+    });
+    for (const auto& [slot, hash] : sleepers_) bodies.put_to_sleep(slot, hash);
+}
+
+void Islands::refine(SolverBodies& bodies, int substeps) {
+    for (std::uint32_t slot = 1; slot < bodies.size(); ++slot) {
+        if (bodies[slot].role != Role::awake) continue;
+        Island& island = islands_[sets_.root_of(slot)];
+        island.demand = std::max(island.demand, demand_of(bodies[slot], island.least_inverse_mass));
+    }
+    // Twice the substeps make a constraint four times as stiff. Those who ask for fewer than usual have chosen
+    // softness.
+    const float ratio = std::max(static_cast<float>(substeps) / static_cast<float>(PhysicsSettings().substeps), 1.0F);
+    for (std::uint32_t slot = 1; slot < bodies.size(); ++slot) {
+        const Island& island = islands_[sets_.root_of(slot)];
+        if (bodies[slot].role != Role::awake || island.bodies < 2) continue;
+        std::uint8_t& level = bodies[slot].refinement;
+        while (level < max_refinement && ratio * ratio * static_cast<float>(1 << 2 * level) < island.demand) {
+            if (substeps << (level + 1) > PhysicsSettings::max_substeps ||
+                island.constraints > refinement_budget >> (level + 1))
+                break;
+            ++level;
         }
     }
 }

@@ -1,41 +1,42 @@
 #pragma once
 
-#include "physics/broad_phase/broad_phase.hpp"
 #include "physics/narrow_phase/contact.hpp"
-#include "physics/solver/joint_constraints.hpp"
+#include "physics/sleep/sleep_hash.hpp"
+#include "physics/support/disjoint_sets.hpp"
 
 namespace shoal::detail {
 
-/// Puts islands of resting bodies to sleep, and wakes them. An island is a set of dynamic bodies that are connected by
-/// contacts or joints.
-///
-/// Nothing reports a change, since systems, the debugger and a rollback all just write components. Instead a sleeping
-/// body keeps in `BodyMemory::slumber` a *sleep hash* of itself and its support, and wakes when that no longer
-/// fits. The upper 24 bits are known before the narrow phase, and the lower 8 count the body's contacts.
+/// The islands of the awake bodies: the sets that contacts and joints connect. They are found only in a tick in which
+/// one may fall asleep or need finer substeps.
 class Islands {
 public:
-    /// Wakes the bodies whose sleep hash has changed. Call it before the narrow phase, which skips pairs of sleeping
-    /// bodies.
-    void wake_disturbed(SolverBodies& bodies, const BroadPhase& broad, const JointConstraints& joints, JobSystem& jobs);
-
-    /// Builds the islands by union-find, and puts each to sleep or wakes it as a whole. Call it after the narrow phase.
-    void update_sleep(SolverBodies& bodies, std::span<const ContactLink> links, const JointConstraints& joints);
+    /// Puts the islands to sleep whose bodies have all rested, and sets the `refinement` of the others' bodies.
+    void update(SolverBodies& bodies, std::span<const ContactLink> links, std::span<const JointConstraint> joints,
+                const SleepHasher& hasher, const PhysicsSettings& settings, JobSystem& jobs);
 
 private:
-    /// One body in the union-find forest of the islands.
-    struct Node {
-        std::uint32_t parent;
-        /// How many contacts the body has.
-        std::uint32_t contacts;
-        /// At an island's root: whether any body of the island is not ready to sleep.
-        bool stays_awake;
+    /// What a set of bodies adds up to.
+    struct Island {
+        bool stays_awake = false;
+        std::uint32_t bodies = 0;
+        std::uint32_t constraints = 0;
+        /// The inverse of the greatest mass.
+        float least_inverse_mass = large_float;
+        /// How many times stiffer than usual the neediest body wants its constraints.
+        float demand = 0;
     };
 
-    std::uint32_t find_root(std::uint32_t slot);
+    void connect(SolverBodies& bodies, std::span<const ContactLink> links, std::span<const JointConstraint> joints);
+    void put_to_sleep(SolverBodies& bodies, const SleepHasher& hasher, JobSystem& jobs);
+    void refine(SolverBodies& bodies, int substeps);
 
-    /// By body slot: the hash of the body and what holds it. Set only for bodies that are ready to sleep.
-    std::vector<std::uint64_t> hashes_;
-    std::vector<Node> nodes_;
+    DisjointSets sets_;
+    /// By the slot of each set's root.
+    std::vector<Island> islands_;
+    /// By slot: how many contacts the body has.
+    std::vector<std::uint32_t> contact_counts_;
+    /// The slots that fall asleep, and their sleep hashes.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> sleepers_;
 };
 
 }  // namespace shoal::detail

@@ -1,205 +1,263 @@
 #include "physics/solver/joint_solver.hpp"
 
-#include <shoal/math/rotation.hpp>
-#include <shoal/math/trig.hpp>
+// The joint solver: anchors, axes, limits and motors, with one joint in each SIMD lane.
+// Highway compiles the rest of this file once for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "physics/solver/joint_solver.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
 
-namespace shoal::detail {
+#include "physics/solver/wide_bodies-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace shoal::detail::HWY_NAMESPACE {
 namespace {
+
+/// A rotation vector in each lane, ready to turn vectors by Rodrigues' formula.
+struct WideTurn {
+    HWY_INLINE explicit WideTurn(const Wide3& rotation_vector) : turn(rotation_vector) {
+        // Taylor series, which hold to a little over half a turn. Past that, the result only has to stay bounded.
+        const Wide squared = dot(turn, turn);
+        const Wide s = wide_min(squared, splat(12));
+        const Wide shrink = 12 / wide_max(squared, splat(12));
+        sine = (1 - s * (1.0F / 6 -
+                         s * (1.0F / 120 - s * (1.0F / 5040 - s * (1.0F / 362880 - s * (1.0F / 39916800.0F)))))) *
+               shrink;
+        versine =
+            (0.5F - s * (1.0F / 24 -
+                         s * (1.0F / 720 - s * (1.0F / 40320 - s * (1.0F / 3628800 - s * (1.0F / 479001600.0F)))))) *
+            shrink;
+    }
+
+    HWY_INLINE Wide3 operator()(const Wide3& v) const {
+        const Wide3 side = cross(turn, v);
+        return v + side * sine + cross(turn, side) * versine;
+    }
+
+    Wide3 turn;
+    /// The sine of the angle over the angle, and one less its cosine over its square.
+    Wide sine;
+    Wide versine;
+};
 
 /// The Jacobian of one scalar constraint: how its value changes with the velocities and the spins of the joint's ends.
 struct JacobianRow {
-    vec3 linear;
-    vec3 angular_a;
-    vec3 angular_b;
-
-    /// The row for how far `b` turns about an axis against `a`.
-    static JacobianRow turning(vec3 axis) { return {vec3(0), axis, axis}; }
+    Wide3 linear;
+    Wide3 angular_a;
+    Wide3 angular_b;
 };
 
-mat3 cross_matrix(vec3 v) { return {{0, v.z, -v.y}, {-v.z, 0, v.x}, {v.y, -v.x, 0}}; }
+/// A SoftConstraint in each lane.
+struct WideSoftness {
+    Wide mass_scale;
+    Wide impulse_scale;
+};
 
-/// Runs one solver pass on one joint.
-class JointSolver {
-public:
-    JointSolver(const JointConstraint& constraint, const SolverBodies& bodies, SolverPass pass, float substep,
-                bool planar)
-        : joint_(*constraint.joint),
-          a_(constraint.a, joint_.anchor_a, bodies),
-          b_(constraint.b, joint_.anchor_b, bodies),
-          warm_starting_(pass == SolverPass::warm_start),
-          substep_(substep),
-          soft_(pass == SolverPass::solve ? SoftConstraint::of(substep) : SoftConstraint()) {
-        apart_ = (constraint.b.position - constraint.a.position) + (b_.state.delta_position - a_.state.delta_position) +
-                 (b_.arm - a_.arm);
-        if (planar) apart_.z = a_.arm.z = b_.arm.z = 0;
+/// One SIMD vector of a block's joints with their bodies, and the solver's operations on them.
+struct WideJoints {
+    HWY_INLINE WideJoints(JointBlock& of, LaneRange range, BodyState* states, SolverPass pass,
+                          const SolverParameters& parameters)
+        : block(of),
+          lanes(range),
+          a(of.a, range, states),
+          b(of.b, range, states),
+          turn_a(a.read(offsetof(BodyState, delta_rotation))),
+          turn_b(b.read(offsetof(BodyState, delta_rotation))),
+          arm_a(turn_a(range(of.a.anchor))),
+          arm_b(turn_b(range(of.b.anchor))),
+          apart(range(of.apart) +
+                (b.read(offsetof(BodyState, delta_position)) - a.read(offsetof(BodyState, delta_position))) +
+                (arm_b - arm_a)),
+          soft(pass == SolverPass::solve ? parameters.soft : SoftConstraint()),
+          substep(parameters.substep),
+          is_warm_start(pass == SolverPass::warm_start) {
+        if (parameters.planar) apart.z = arm_a.z = arm_b.z = Wide{};
     }
 
-    void run() {
-        if (joint_.kind == JointKind::distance) {
-            const vec3 along = math::normalize_or(apart_, {0, 1, 0});
-            const vec2 range = joint_.high > 0 ? vec2(joint_.low, joint_.high) : vec2(joint_.memory.length);
-            solve_limits({along, glm::cross(a_.arm, along), glm::cross(b_.arm, along)}, glm::length(apart_), range.x,
-                         range.y, range.x > 0);
-        } else {
-            if (joint_.kind != JointKind::ball) solve_hinge(joint_.kind == JointKind::weld);
-            solve_point();
+    HWY_INLINE Wide speed_of(const JacobianRow& row) const {
+        return dot(row.linear, b.velocity - a.velocity) + (dot(row.angular_b, b.spin) - dot(row.angular_a, a.spin));
+    }
+
+    /// Drives a row to a speed, while its accumulated impulse stays from `least` to `most`. In the warm start, it only
+    /// applies that impulse.
+    void solve_row(const JacobianRow& row, const Wide& speed, const WideSoftness& softness, JointBlock::Scalars& total,
+                   const Wide& least, const Wide& most) {
+        const Wide3 spin_a = a.apply_inverse_inertia(row.angular_a), spin_b = b.apply_inverse_inertia(row.angular_b);
+        Wide impulse = lanes(total);
+        if (!is_warm_start) {
+            const Wide mass = reciprocal((a.inverse_mass() + b.inverse_mass()) * dot(row.linear, row.linear) +
+                                         dot(row.angular_a, spin_a) + dot(row.angular_b, spin_b));
+            const Wide wanted =
+                impulse + softness.mass_scale * mass * (speed - speed_of(row)) - softness.impulse_scale * impulse;
+            lanes.put(total, wide_min(wide_max(wanted, least), most));
+            impulse = lanes(total) - impulse;
         }
-        a_.store();
-        b_.store();
+        a.velocity = a.velocity - row.linear * (a.inverse_mass() * impulse);
+        b.velocity = b.velocity + row.linear * (b.inverse_mass() * impulse);
+        a.spin = a.spin - spin_a * impulse;
+        b.spin = b.spin + spin_b * impulse;
     }
 
-private:
-    /// One end of the joint. It works on a copy of the body's state, since other threads read that of a body which is
-    /// not dynamic.
-    struct Side {
-        Side(const JointConstraint::End& end, vec3 anchor, const SolverBodies& bodies)
-            : solver_body(bodies[end.slot]),
-              shared_state(bodies.states()[end.slot]),
-              state(shared_state),
-              rotation(integrate_rotation(end.rotation, state.delta_rotation)),
-              arm(rotation * anchor) {}
-
-        void apply_impulse(vec3 impulse, vec3 angular) {
-            state.velocity += impulse * solver_body.inverse_mass;
-            state.spin += solver_body.inverse_inertia * angular;
-        }
-        void store() const {
-            if (solver_body.dynamic()) shared_state = state;
-        }
-
-        const SolverBody& solver_body;
-        BodyState& shared_state;
-        BodyState state;
-        quat rotation;
-        /// The anchor's offset from the body's origin, in world space.
-        vec3 arm;
-    };
-
-    float speed_of(const JacobianRow& row) const {
-        return glm::dot(row.linear, b_.state.velocity - a_.state.velocity) + glm::dot(row.angular_b, b_.state.spin) -
-               glm::dot(row.angular_a, a_.state.spin);
-    }
-
-    /// How much a unit impulse along one row changes the speed of another. For a row with itself, that is the inverse
-    /// of its effective mass.
-    float coupling(const JacobianRow& one, const JacobianRow& other) const {
-        return (a_.solver_body.inverse_mass + b_.solver_body.inverse_mass) * glm::dot(one.linear, other.linear) +
-               glm::dot(one.angular_a, a_.solver_body.inverse_inertia * other.angular_a) +
-               glm::dot(one.angular_b, b_.solver_body.inverse_inertia * other.angular_b);
-    }
-
-    void apply_impulse(const JacobianRow& row, float impulse) {
-        a_.apply_impulse(row.linear * -impulse, row.angular_a * -impulse);
-        b_.apply_impulse(row.linear * impulse, row.angular_b * impulse);
-    }
-
-    /// Drives a row to a speed, while its accumulated impulse `total` stays from `least` to `most`. In the warm start,
-    /// it only applies `total`.
-    void solve_row(const JacobianRow& row, float speed, const SoftConstraint& soft, float& total, float least,
-                   float most) {
-        if (warm_starting_) {
-            apply_impulse(row, total);
-            return;
-        }
-        const float inverse_mass = coupling(row, row);
-        if (inverse_mass <= 0) return;
-        const float wanted =
-            total + soft.mass_scale * (speed - speed_of(row)) / inverse_mass - soft.impulse_scale * total;
-        const float before = std::exchange(total, std::clamp(wanted, least, most));
-        apply_impulse(row, total - before);
-    }
-
-    /// Keeps a row's `value` from `low` to `high`. The limits are speculative: short of one, the value may approach as
+    /// Keeps a row's `value` within the block's limits. They are speculative: short of one, the value may approach as
     /// fast as just reaches it.
-    void solve_limits(const JacobianRow& row, float value, float low, float high, bool has_lower_limit) {
-        JointMemory& memory = joint_.memory;
-        if (low == high) {
-            solve_row(row, soft_.bias_rate * (low - value), soft_, memory.at_low, -large_float, large_float);
-            return;
-        }
-        const auto limit = [&](float error, bool inside, float& total, float least, float most) {
-            solve_row(row, inside ? error / substep_ : error * soft_.bias_rate, inside ? SoftConstraint() : soft_,
-                      total, least, most);
+    HWY_INLINE void solve_limits(const JacobianRow& row, Wide value) {
+        const Wide low = lanes(block.low), high = lanes(block.high), endless = splat(large_float);
+        const auto limit = [&](Wide error, auto inside, JointBlock::Scalars& total, Wide least, Wide most) HWY_ATTR {
+            solve_row(row, error * (inside ? splat(1 / substep) : splat(soft.bias_rate)),
+                      {inside ? splat(1) : splat(soft.mass_scale), inside ? Wide{} : splat(soft.impulse_scale)}, total,
+                      least, most);
         };
-        if (has_lower_limit) limit(low - value, value > low, memory.at_low, 0, large_float);
-        limit(high - value, value < high, memory.at_high, -large_float, 0);
+        limit(low - value, (value > low) & (low != high), block.at_low, low == high ? -endless : Wide{},
+              low > -endless ? endless : Wide{});
+        limit(high - value, value < high, block.at_high, ((low != high) & (high < endless)) ? -endless : Wide{},
+              Wide{});
     }
 
-    /// Solves a hinge's motor, its limits and the alignment of its axis. A weld is a hinge about any axis whose angle
-    /// is held at 0.
-    void solve_hinge(bool welded) {
-        const vec3 own_axis = welded ? vec3(0, 0, 1) : glm::normalize(joint_.axis);
-        const vec2 range = welded ? vec2(0) : vec2(joint_.low, joint_.high);
-        const quat at_rest = b_.rotation * glm::conjugate(joint_.memory.rest);
-        const vec3 axis = a_.rotation * own_axis;
-        const JacobianRow angle = JacobianRow::turning(-axis);
-        const float most = welded ? 0 : joint_.motor_torque * substep_;
-        if (most > 0) solve_row(angle, joint_.motor_speed, SoftConstraint(), joint_.memory.motor, -most, most);
-        if (welded || range != vec2(0)) {
-            const quat swung = glm::conjugate(at_rest) * a_.rotation;
-            float value = 2 * math::atan2(glm::dot(vec3(swung.x, swung.y, swung.z), own_axis), swung.w);
-            // Of the angles that differ by whole turns, take the one nearest to the range.
-            value -= 2 * math::pi * std::round((value - (range.x + range.y) / 2) / (2 * math::pi));
-            solve_limits(angle, value, range.x, range.y, true);
-        }
+    HWY_INLINE void solve_distance() {
+        const Wide length = wide_sqrt(dot(apart, apart));
+        const Wide3 along = apart * reciprocal(length) + Wide3{Wide{}, length > 1e-30F ? Wide{} : splat(1), Wide{}};
+        solve_limits({along, cross(arm_a, along), cross(arm_b, along)}, length);
+    }
 
-        const vec3 across = a_.rotation * perpendicular_to(own_axis);
-        const JacobianRow u = JacobianRow::turning(across);
-        const JacobianRow v = JacobianRow::turning(glm::cross(axis, across));
-        vec2& total = joint_.memory.alignment;
-        vec2 impulse = total;
-        if (!warm_starting_) {
-            const vec3 error = glm::cross(axis, at_rest * own_axis);
-            const vec2 excess = vec2(speed_of(u), speed_of(v)) +
-                                soft_.bias_rate * vec2(glm::dot(error, u.angular_a), glm::dot(error, v.angular_a));
-            const float scale = coupling(u, u) + coupling(v, v);
-            if (scale <= 0) return;
-            const glm::mat2 inverse_mass =
-                glm::mat2(coupling(u, u), coupling(u, v), coupling(u, v), coupling(v, v)) / scale;
-            if (glm::determinant(inverse_mass) < 1e-6F) return;
-            impulse = -soft_.mass_scale / scale * (glm::inverse(inverse_mass) * excess) - soft_.impulse_scale * total;
-            total += impulse;
+    /// Solves a hinge's motor, its limits and the alignment of its axis.
+    HWY_INLINE void solve_hinge() {
+        const Wide3 axis = turn_a(lanes(block.axis_a));
+        const Wide3 backward = Wide3{} - axis;
+        const JacobianRow angle{{}, backward, backward};
+        if (block.has_motor)
+            solve_row(angle, lanes(block.motor_speed), {splat(1), Wide{}}, block.turning.z, -lanes(block.motor_limit),
+                      lanes(block.motor_limit));
+        if (block.has_limits)
+            solve_limits(angle, lanes(block.angle) + 0.5F * dot(turn_a.turn - turn_b.turn, axis + lanes(block.axis_a)));
+
+        const Wide3 u = turn_a(lanes(block.across)), v = cross(axis, u);
+        Wide x = lanes(block.turning.x), y = lanes(block.turning.y);
+        if (!is_warm_start) {
+            const Wide3 excess = b.spin - a.spin + cross(axis, turn_b(lanes(block.axis_b))) * splat(soft.bias_rate);
+            const Wide3 by_u = a.apply_inverse_inertia(u) + b.apply_inverse_inertia(u);
+            const Wide3 by_v = a.apply_inverse_inertia(v) + b.apply_inverse_inertia(v);
+            // The matrix is scaled to a trace of 1, so that its determinant tells whether the ends can turn at all.
+            const Wide scale = reciprocal(dot(u, by_u) + dot(v, by_v));
+            const Wide uu = dot(u, by_u) * scale, uv = dot(u, by_v) * scale, vv = dot(v, by_v) * scale;
+            const Wide determinant = uu * vv - uv * uv;
+            const Wide mass = determinant > 1e-6F ? -soft.mass_scale * scale / determinant : Wide{};
+            x = mass * (vv * dot(excess, u) - uv * dot(excess, v)) - soft.impulse_scale * x;
+            y = mass * (uu * dot(excess, v) - uv * dot(excess, u)) - soft.impulse_scale * y;
+            lanes.put(block.turning.x, lanes(block.turning.x) + x);
+            lanes.put(block.turning.y, lanes(block.turning.y) + y);
         }
-        apply_impulse(u, impulse.x);
-        apply_impulse(v, impulse.y);
+        a.spin = a.spin - a.apply_inverse_inertia(u * x + v * y);
+        b.spin = b.spin + b.apply_inverse_inertia(u * x + v * y);
+    }
+
+    /// Adds how an impulse at `arm` moves that point through a body's spin, to the columns of a symmetric matrix.
+    static HWY_INLINE void add_leverage(const WideBodies& body, const Wide3& arm, Wide3& diagonal,
+                                        Wide3& off_diagonal) {
+        const Wide3 d = body.lanes(body.side.diagonal), m = body.lanes(body.side.off_diagonal);
+        const Wide xx = arm.x * arm.x, yy = arm.y * arm.y, zz = arm.z * arm.z;
+        const Wide yz = arm.y * arm.z, xz = arm.x * arm.z, xy = arm.x * arm.y;
+        diagonal = diagonal + Wide3{d.y * zz + d.z * yy - 2 * m.x * yz, d.x * zz + d.z * xx - 2 * m.y * xz,
+                                    d.x * yy + d.y * xx - 2 * m.z * xy};
+        off_diagonal =
+            off_diagonal + Wide3{m.y * xy + m.z * xz - m.x * xx - d.x * yz, m.x * xy + m.z * yz - m.y * yy - d.y * xz,
+                                 m.x * xz + m.y * yz - m.z * zz - d.z * xy};
     }
 
     /// The point-to-point constraint: holds the anchors together, along all three axes at once.
-    void solve_point() {
-        vec3& total = joint_.memory.push;
-        vec3 impulse = total;
-        if (!warm_starting_) {
-            const float scale = a_.solver_body.inverse_mass + b_.solver_body.inverse_mass;
-            const mat3 lever_a = cross_matrix(a_.arm);
-            const mat3 lever_b = cross_matrix(b_.arm);
-            const mat3 inverse_mass = mat3(1) - (lever_a * a_.solver_body.inverse_inertia * lever_a +
-                                                 lever_b * b_.solver_body.inverse_inertia * lever_b) /
-                                                    scale;
-            const vec3 excess = b_.state.velocity + glm::cross(b_.state.spin, b_.arm) - a_.state.velocity -
-                                glm::cross(a_.state.spin, a_.arm) + soft_.bias_rate * apart_;
-            impulse = -soft_.mass_scale / scale * (glm::inverse(inverse_mass) * excess) - soft_.impulse_scale * total;
-            if (!(max_component(glm::abs(impulse)) < large_float)) return;
-            total += impulse;
+    HWY_INLINE void solve_point() {
+        Wide3 impulse = lanes(block.push);
+        if (!is_warm_start) {
+            Wide3 d{}, m{};
+            add_leverage(a, arm_a, d, m);
+            add_leverage(b, arm_b, d, m);
+            // The matrix is scaled by the mass, so that its determinant stays in range.
+            const Wide mass = reciprocal(a.inverse_mass() + b.inverse_mass());
+            d = d * mass + Wide3{splat(1), splat(1), splat(1)};
+            m = m * mass;
+            const Wide3 x{d.x, m.z, m.y}, y{m.z, d.y, m.x}, z{m.y, m.x, d.z};
+            const Wide3 yz = cross(y, z);
+            const Wide3 excess =
+                b.velocity + cross(b.spin, arm_b) - a.velocity - cross(a.spin, arm_a) + apart * splat(soft.bias_rate);
+            const Wide3 solved{dot(yz, excess), dot(cross(z, x), excess), dot(cross(x, y), excess)};
+            const Wide3 change = solved * (-soft.mass_scale * mass / dot(x, yz)) - impulse * splat(soft.impulse_scale);
+            const auto is_sane = dot(change, change) < large_float * large_float;
+            const Wide3 before = impulse;
+            impulse = {is_sane ? change.x : Wide{}, is_sane ? change.y : Wide{}, is_sane ? change.z : Wide{}};
+            lanes.put(block.push, before + impulse);
         }
-        a_.apply_impulse(-impulse, -glm::cross(a_.arm, impulse));
-        b_.apply_impulse(impulse, glm::cross(b_.arm, impulse));
+        a.velocity = a.velocity - impulse * a.inverse_mass();
+        b.velocity = b.velocity + impulse * b.inverse_mass();
+        a.spin = a.spin - a.apply_inverse_inertia(cross(arm_a, impulse));
+        b.spin = b.spin + b.apply_inverse_inertia(cross(arm_b, impulse));
     }
 
-    Joint& joint_;
-    Side a_;
-    Side b_;
-    bool warm_starting_;
-    float substep_;
-    SoftConstraint soft_;
-    /// The offset from the first anchor to the second, as far as the tick has got.
-    vec3 apart_;
+    JointBlock& block;
+    LaneRange lanes;
+    WideBodies a;
+    WideBodies b;
+    WideTurn turn_a;
+    WideTurn turn_b;
+    /// The anchors' offsets from their bodies' origins, and the offset from the first anchor to the second, as far as
+    /// the tick has got.
+    Wide3 arm_a;
+    Wide3 arm_b;
+    Wide3 apart;
+    SoftConstraint soft;
+    float substep;
+    bool is_warm_start;
 };
+
+/// Ball joints, which come in the greatest numbers, have a loop of their own in which all stays in registers.
+template <bool is_ball>
+HWY_NOINLINE void solve_block(JointBlock& block, BodyState* states, SolverPass pass,
+                              const SolverParameters& parameters) {
+    for (std::size_t first = 0; first < JointBlock::width && block.sources[first] != JointBlock::none;
+         first += wide_lanes) {
+        WideJoints joints(block, {first}, states, pass, parameters);
+        if (!is_ball && block.kind == JointKind::distance) {
+            joints.solve_distance();
+        } else {
+            if constexpr (!is_ball) joints.solve_hinge();
+            joints.solve_point();
+        }
+        joints.a.store();
+        joints.b.store();
+    }
+}
 
 }  // namespace
 
-void solve_joint(const JointConstraint& constraint, const SolverBodies& bodies, SolverPass pass, float substep,
-                 bool planar) {
-    if (pass != SolverPass::restitution) JointSolver(constraint, bodies, pass, substep, planar).run();
+void solve_joints(std::span<JointBlock> blocks, BodyState* states, SolverPass pass,
+                  const SolverParameters& parameters) {
+    for (JointBlock& block : blocks)
+        (block.kind == JointKind::ball ? solve_block<true> : solve_block<false>)(block, states, pass, parameters);
+}
+
+void gather_masses(std::span<JointBlock> blocks, const SolverBodies& bodies) {
+    for (JointBlock& block : blocks) {
+        for (std::size_t first = 0; first < JointBlock::width; first += wide_lanes) {
+            for (JointBlock::Side* side : {&block.a, &block.b}) prepare_side(*side, {first}, bodies);
+        }
+    }
+}
+
+}  // namespace shoal::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace shoal::detail {
+
+HWY_EXPORT(solve_joints);
+HWY_EXPORT(gather_masses);
+
+void solve_joints(SimdTarget simd, std::span<JointBlock> blocks, BodyState* states, SolverPass pass,
+                  const SolverParameters& parameters) {
+    SHOAL_SIMD_DISPATCH(simd, solve_joints)(blocks, states, pass, parameters);
+}
+
+void gather_masses(SimdTarget simd, std::span<JointBlock> blocks, const SolverBodies& bodies) {
+    SHOAL_SIMD_DISPATCH(simd, gather_masses)(blocks, bodies);
 }
 
 }  // namespace shoal::detail
+#endif

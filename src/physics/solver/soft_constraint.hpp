@@ -7,6 +7,9 @@ namespace shoal::detail {
 /// The coefficients of a soft constraint: a stiff, damped spring, solved implicitly over one substep. Unlike a rigid
 /// constraint it stays calm when the solver has not converged. The default is rigid, and corrects no position error.
 struct SoftConstraint {
+    /// The angle through which the undamped spring of a contact or a joint would swing in a substep.
+    static constexpr float phase = 1.35F;
+
     /// The speed at which to correct each unit of position error, in 1/s.
     float bias_rate = 0;
     /// Scales the effective mass.
@@ -19,14 +22,27 @@ struct SoftConstraint {
     /// Warm starting each substep integrates the error, and only `impulse_scale` damps that. The two balance at a
     /// `phase` of about the root of 2: a stiffer spring keeps a stack trembling for ever.
     static SoftConstraint of(float substep) {
-        // `phase` is the angle through which the undamped spring would swing in a substep. `damping` is the damping
-        // ratio, of which 1 is critical.
-        constexpr float phase = 1.35F;
+        // The damping ratio, of which 1 is critical.
         constexpr float damping = 2;
         const float resistance = 2 * damping + phase;
         const float impulse_scale = 1 / (1 + phase * resistance);
         return {phase / (resistance * substep), 1 - impulse_scale, impulse_scale};
     }
+};
+
+/// An island's substeps are halved at most this often.
+inline constexpr std::uint8_t max_refinement = 4;
+
+/// What all the constraints that are solved together share.
+struct SolverParameters {
+    /// The length of a substep, in seconds.
+    float substep;
+    /// How many of these substeps make one of the settings'. Stored impulses are those of the latter.
+    float refinement_factor;
+    SoftConstraint soft;
+    /// An impact that is slower than this, in metres a second, does not bounce.
+    float restitution_threshold;
+    bool planar;
 };
 
 /// One pass of the solver over all contacts and joints. Each substep has the first three, in this order.
@@ -38,8 +54,10 @@ enum class SolverPass : std::uint8_t {
     /// After positions are integrated: solves without bias, to take back the speed that the bias added, and applies
     /// friction.
     relax,
-    /// Makes contacts bounce. It runs once, after the last substep.
-    restitution
+    /// After the last substep, for contacts only: decides which points bounce.
+    choose_bounces,
+    /// Makes those points bounce. It runs several times, so that the contacts of one body come to agree.
+    bounce
 };
 
 }  // namespace shoal::detail

@@ -10,12 +10,12 @@
 #include <hwy/highway.h>
 
 #include <shoal/simd/detail/lanes-inl.hpp>
-#include "physics/solver/contact_solver.hpp"
+#include "physics/solver/constraint_block.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace shoal::detail::HWY_NAMESPACE {
 
-using WideTag = hn::CappedTag<float, HWY_HAVE_SCALABLE ? 4 : ContactBlock::width>;
+using WideTag = hn::CappedTag<float, HWY_HAVE_SCALABLE ? 4 : ConstraintBlock::width>;
 inline constexpr std::size_t wide_lanes = hn::MaxLanes(WideTag());
 
 using Wide [[gnu::vector_size(wide_lanes * sizeof(float))]] = float;
@@ -47,22 +47,22 @@ HWY_INLINE Wide3 cross(const Wide3& a, const Wide3& b) {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
-/// Loads and stores the `wide_lanes` lanes of a ContactBlock that start at `first`.
+/// Loads and stores the `wide_lanes` lanes of a ConstraintBlock that start at `first`.
 struct LaneRange {
     std::size_t first;
 
-    HWY_INLINE Wide operator()(const ContactBlock::Scalars& from) const {
+    HWY_INLINE Wide operator()(const ConstraintBlock::Scalars& from) const {
         Wide value;
         std::memcpy(&value, from.lanes + first, sizeof value);
         return value;
     }
-    HWY_INLINE Wide3 operator()(const ContactBlock::Vectors& from) const {
+    HWY_INLINE Wide3 operator()(const ConstraintBlock::Vectors& from) const {
         return {(*this)(from.x), (*this)(from.y), (*this)(from.z)};
     }
-    HWY_INLINE void put(ContactBlock::Scalars& to, Wide value) const {
+    HWY_INLINE void put(ConstraintBlock::Scalars& to, Wide value) const {
         std::memcpy(to.lanes + first, &value, sizeof value);
     }
-    HWY_INLINE void put(ContactBlock::Vectors& to, const Wide3& value) const {
+    HWY_INLINE void put(ConstraintBlock::Vectors& to, const Wide3& value) const {
         put(to.x, value.x);
         put(to.y, value.y);
         put(to.z, value.z);

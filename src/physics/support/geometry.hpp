@@ -4,6 +4,8 @@
 #include <shoal/math/vector.hpp>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 
 namespace shoal::detail {
@@ -17,11 +19,20 @@ inline constexpr Bounds empty_bounds{vec3(large_float), vec3(-large_float)};
 
 inline float max_component(vec3 v) { return std::max(std::max(v.x, v.y), v.z); }
 inline float min_component(vec3 v) { return std::min(std::min(v.x, v.y), v.z); }
+/// Unlike `glm::abs` it has no branch, which would often be mispredicted.
+inline vec3 abs_of(vec3 v) { return {std::abs(v.x), std::abs(v.y), std::abs(v.z)}; }
 inline float length_squared(vec3 v) { return glm::dot(v, v); }
 
 /// Some unit vector at right angles to the unit vector `v`.
 inline vec3 perpendicular_to(vec3 v) {
     return glm::normalize(v.z * v.z > 0.5F ? vec3(0, -v.z, v.y) : vec3(-v.y, v.x, 0));
+}
+
+/// Whether two values that consist of 32-bit words have the same bits. Unlike `==`, it tells 0 from -0.
+template <class T>
+bool same_bits(const T& a, const T& b) {
+    using Words = std::array<std::uint32_t, sizeof(T) / 4>;
+    return std::bit_cast<Words>(a) == std::bit_cast<Words>(b);
 }
 
 /// Whether a value is within `physics_limit` of zero. False for a NaN.

@@ -39,21 +39,27 @@ public:
     };
 
     /// Calls `search()`, whose jobs fill LocalBuffers, and returns what they added. If that does not fit, the array
-    /// grows and `search` runs again.
+    /// grows and `search` runs again. If it is more than `limit`, the result is empty and `overflowed` is true.
     template <class F>
-    std::span<T> gather(const F& search) {
+    std::span<T> gather(const F& search, std::size_t limit = SIZE_MAX) {
+        limit_ = limit;
         if (items_.size() == 0) resize_uninitialized(items_, 1024);
         for (;;) {
             count_ = 0;
             search();
+            if (overflowed()) return {};
             if (count_ <= items_.size()) return {items_.data(), count_};
             resize_uninitialized(items_, 2 * count_);
         }
     }
 
+    /// Whether the search has passed its limit, and so may as well stop.
+    bool overflowed() const { return count_.load(std::memory_order_relaxed) > limit_; }
+
 private:
     UninitializedVector<T> items_;
     std::atomic<std::size_t> count_ = 0;
+    std::size_t limit_ = SIZE_MAX;
 };
 
 }  // namespace shoal::detail

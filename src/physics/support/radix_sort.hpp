@@ -17,18 +17,23 @@ std::span<T> resize_uninitialized(UninitializedVector<T>& array, std::size_t cou
 }
 
 /// A parallel LSD radix sort by `key(item)`, a 64-bit number. Bits that all keys share cost nothing. Equal keys come in
-/// no stated order. `spare` is scratch memory.
+/// the order that they had. `spare` is scratch memory.
 template <class T, class Key>
 void radix_sort(std::span<T> items, UninitializedVector<T>& spare, JobSystem& jobs, const Key& key) {
     constexpr std::size_t few = 512;
     constexpr std::size_t max_parts = 8;
     constexpr int digit_bits = 10;
     constexpr std::size_t digits = std::size_t{1} << digit_bits;
+    if (std::ranges::is_sorted(items, {}, key)) return;
     if (items.size() <= few) {
-        std::ranges::sort(items, {}, key);
+        const std::span<T> old = resize_uninitialized(spare, items.size());
+        std::ranges::copy(items, old.begin());
+        std::array<std::pair<std::uint64_t, std::size_t>, few> order;
+        for (std::size_t i = 0; i < old.size(); ++i) order[i] = {key(old[i]), i};
+        std::ranges::sort(std::span(order).first(old.size()));
+        for (std::size_t i = 0; i < old.size(); ++i) items[i] = old[order[i].second];
         return;
     }
-    if (std::ranges::is_sorted(items, {}, key)) return;
 
     std::uint64_t varying = 0;
     for (const T& item : items) varying |= key(item) ^ key(items[0]);

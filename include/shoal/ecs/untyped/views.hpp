@@ -216,7 +216,9 @@ inline Checkpoint last_structural_change(const World& world) {
 }
 
 /// How often the world's state has been replaced, by a restore or by the end of a Speculation.
-inline std::uint64_t replacement_count(const World& world) { return detail::WorldInternals::storage(world).reset_count(); }
+inline std::uint64_t replacement_count(const World& world) {
+    return detail::WorldInternals::storage(world).reset_count();
+}
 
 /// How many archetypes and chunks a world holds, with the empty and spare ones.
 struct TableMemory {

@@ -1,0 +1,127 @@
+#include "physics/broad_phase/collider_index.hpp"
+
+#include "physics/validation.hpp"
+
+namespace shoal::detail {
+namespace {
+
+/// Where no step settles proxies, one settles once it has stayed the same for this many views.
+constexpr std::uint64_t views_to_settle = 8;
+/// A mesh outlives its last entity while a snapshot holds it, so the cache is also swept after this many updates.
+constexpr std::uint64_t updates_between_sweeps = 64;
+
+ChangeTracker::Interest placing_components(const untyped::ArchetypeView& archetype) {
+    const auto* const collider = static_cast<const Collider*>(archetype.shared_value(type_info<Collider>).get());
+    const bool takes_part =
+        is_in_play(archetype) && ((collider && collider->layers != 0) || archetype.has(type_info<Body>));
+    const bool by_matrix = !archetype.has(type_info<Position>) && !archetype.has(type_info<Rotation>) &&
+                           !archetype.has(type_info<Scale>) && !archetype.has(type_info<Parent>);
+    return {takes_part,
+            {by_matrix ? &type_info<LocalToWorld> : &type_info<Position>, &type_info<Rotation>, &type_info<Scale>,
+             &type_info<Parent>, &type_info<SortKey>}};
+}
+
+}  // namespace
+
+ColliderIndex::ColliderIndex(const World& world)
+    : world_(world),
+      poses_(world),
+      meshes_(world.cache<MeshCache>()),
+      tracker_(world, placing_components),
+      frames_(world, tracker_) {}
+
+ColliderView ColliderIndex::view() {
+    const StepContext context(world_);
+    const std::lock_guard lock(view_mutex_);
+    update(context);
+    if (proxies_.has_news()) {
+        proxies_.settle([](const Proxy& /*proxy*/, std::uint64_t age) { return age >= views_to_settle; }, context);
+        proxies_.fill(view_, context);
+    }
+    return view_;
+}
+
+void ColliderIndex::update_for_step(const StepContext& context, std::vector<Change>& changes) {
+    update(context);
+    changes.assign(log_.begin(), log_.end());
+    log_.clear();
+}
+
+void ColliderIndex::update(const StepContext& context) {
+    const bool restructured = tracker_.update(changed_);
+    if (context.simd != view_.simd || context.planar != view_.planar) {
+        view_.simd = context.simd;
+        view_.planar = context.planar;
+        for (std::uint32_t index = 0; index < records_.size(); ++index) {
+            if (!records_[index].has_collider) continue;
+            if (const Proxy* const old = proxies_.find(index)) proxies_.put(Proxy(*old));
+            changed_.insert(index);
+        }
+    }
+    frames_.propagate(changed_);
+
+    const std::span<const std::uint32_t> changed = changed_.items();
+    const std::span<Outcome> outcomes = resize_uninitialized(outcomes_, changed.size());
+    context.jobs.parallel_for(changed.size(), 512, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) outcomes[i] = refresh(changed[i], context, false);
+    });
+    for (std::size_t i = 0; i < changed.size(); ++i)
+        record(changed[i], outcomes[i].is_deferred ? refresh(changed[i], context, true) : outcomes[i]);
+    changed_.clear();
+
+    // Until here the old lease has kept a new mesh from taking the address by which a proxy knows an old one.
+    if (restructured || ++updates_ % updates_between_sweeps == 0) meshes_.drop_expired();
+    view_.meshes = meshes_.lease();
+}
+
+ColliderIndex::Outcome ColliderIndex::refresh(std::uint32_t index, const StepContext& context, bool alone) {
+    const Entity entity = untyped::entity_at(world_, index);
+    const Collider* const collider = try_get_in_play<Collider>(world_, entity);
+    const Proxy* const old = proxies_.find(index);
+    Outcome outcome{.has_collider = collider && collider->layers != 0};
+    std::optional<Proxy> proxy;
+    if (outcome.has_collider) {
+        const LocalFrame local = poses_.local_frame(entity);
+        const bool is_mesh = collider->shape == Shape::mesh;
+        if (!alone && (!old || local.parent || is_mesh)) return {.is_deferred = true};
+        const WorldFrame frame = WorldFrame::of(entity, local, local.parent ? &frames_.watch(local.parent) : nullptr);
+        if (check_sizes(*collider)) {
+            proxy = Proxy::of(entity, *collider, world_.try_get<SortKey>(entity), frame,
+                              is_mesh ? meshes_.find(entity, context) : nullptr, context.planar);
+        }
+        const bool is_doubtful = doubt_about(*collider, frame, world_.has<CollisionMesh>(entity)) != nullptr;
+        outcome.fault = !proxy ? Fault::left_out : is_doubtful ? Fault::doubtful : Fault::none;
+        outcome.listens = proxy && proxy->wants_events();
+    }
+    outcome.has_new_proxy = proxy && old ? !proxy->is_same_as(*old) : proxy || old;
+    if (!outcome.has_new_proxy) return outcome;
+
+    outcome.has_new_key = !old || !proxy || old->key != proxy->key;
+    if (old) outcome.before = old->bounds();
+    if (!alone) {
+        outcome.is_deferred = !proxy || !proxies_.put_if_loose(*proxy);
+    } else if (proxy) {
+        proxies_.put(*proxy);
+    } else {
+        proxies_.erase(index);
+    }
+    return outcome;
+}
+
+void ColliderIndex::record(std::uint32_t index, const Outcome& outcome) {
+    Record& known = grow_to(records_, index);
+    collider_count_ +=
+        std::size_t{outcome.has_collider} - std::size_t{std::exchange(known.has_collider, outcome.has_collider)};
+    listener_count_ += std::size_t{outcome.listens} - std::size_t{std::exchange(known.listens, outcome.listens)};
+    faults_.set(index, outcome.fault);
+    if (known.logged_at >= log_.size() || log_[known.logged_at].index != index) {
+        known.logged_at = static_cast<std::uint32_t>(log_.size());
+        log_.emplace_back();
+    } else if (log_[known.logged_at].has_new_proxy) {
+        log_[known.logged_at].has_new_key |= outcome.has_new_key;
+        return;
+    }
+    log_[known.logged_at] = {index, outcome.has_new_proxy, outcome.has_new_key, outcome.before};
+}
+
+}  // namespace shoal::detail

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "physics/broad_phase/broad_phase.hpp"
+
+namespace shoal::detail {
+
+/// Computes the *sleep hash* of a resting body, which it keeps in `BodyMemory::slumber`. Nothing reports what has been
+/// edited, since systems, the debugger and a rollback all just write components. Instead a sleeping body wakes when its
+/// hash no longer fits.
+///
+/// The upper 24 bits hash the body, its joints, and the scenery within the contact margin, and are never all zero. The
+/// lower 8 count its contacts.
+struct SleepHasher {
+    const World& world;
+    const ColliderIndex& index;
+    const SolverBodies& bodies;
+    const JointTable& joints;
+    const BroadPhase& broad;
+
+    std::uint32_t hash_of(std::uint32_t slot, std::uint32_t contact_count) const;
+};
+
+}  // namespace shoal::detail

@@ -1,0 +1,146 @@
+#include "physics/sleep/sleeping_contacts.hpp"
+
+namespace shoal::detail {
+
+void SleepingContacts::update(Contacts& contacts, bool any_recast, JobSystem& jobs, IndexSet& concerned) {
+    newcomers_.clear();
+    if (const std::uint64_t count = untyped::replacement_count(world_); std::exchange(replacements_, count) != count) {
+        mend_graph(contacts.asleep, concerned);
+    } else if (!any_recast && concerned.size() == 0) {
+        return;
+    }
+
+    std::atomic<bool> all_stay = true;
+    jobs.parallel_for(contacts.all.size(), 2048, [&](std::size_t begin, std::size_t end) {
+        const auto stays = [&](const Contact& contact) { return fate_of(contact) == Fate::stays; };
+        if (!std::ranges::all_of(std::span(contacts.all).subspan(begin, end - begin), stays))
+            all_stay.store(false, std::memory_order_relaxed);
+    });
+    if (all_stay) return;
+
+    std::size_t kept = 0;
+    bool has_new_keys = false;
+    for (Contact& contact : contacts.all) {
+        const Fate fate = fate_of(contact);
+        if (fate == Fate::needs_keys) rekey(contact);
+        has_new_keys |= fate == Fate::needs_keys;
+        if (fate != Fate::sleeps) {
+            contacts.all[kept++] = contact;
+            continue;
+        }
+        newcomers_.push_back(static_cast<std::uint32_t>(size_++));
+        relink(newcomers_.back(), ends_of(contact), concerned);
+        count_depth(contacts.asleep.emplace_back(contact));
+    }
+    contacts.all.resize(kept);
+    if (has_new_keys) std::ranges::sort(contacts.all, {}, &Contact::order);
+}
+
+SleepingContacts::Fate SleepingContacts::fate_of(const Contact& contact) const {
+    const auto [first, second] = contact.entities();
+    const Proxy* const a = index_.find(first);
+    const Proxy* const b = index_.find(second);
+    if (!a || !b) return Fate::stays;  // The narrow phase drops it.
+    const Role role_a = bodies_.role_of(first.index);
+    const Role role_b = bodies_.role_of(second.index);
+    if (role_a != Role::awake && role_b != Role::awake)
+        return role_a == Role::asleep || role_b == Role::asleep ? Fate::sleeps : Fate::stays;
+    const bool in_order = is_dynamic(role_a) && (!is_dynamic(role_b) || a->key < b->key);
+    return in_order && contact.keys() == std::pair(a->key, b->key) ? Fate::stays : Fate::needs_keys;
+}
+
+void SleepingContacts::rekey(Contact& contact) const {
+    const auto [first, second] = contact.entities();
+    const Proxy* const a = index_.find(first);
+    const Proxy* const b = index_.find(second);
+    if (!a || !b) return;
+    contact.key_a = a->key;
+    contact.key_b = b->key;
+    if (is_dynamic(bodies_.role_of(second.index)) && (!is_dynamic(bodies_.role_of(first.index)) || b->key < a->key))
+        contact.reverse();
+}
+
+EntityGraph::Ends SleepingContacts::ends_of(const Contact& contact) const {
+    EntityGraph::Ends ends = contact.entities();
+    for (Entity& end : ends) {
+        if (end.index >= untyped::index_count(world_)) end = {};
+    }
+    return ends;
+}
+
+void SleepingContacts::mend_graph(const std::vector<Contact>& asleep, IndexSet& concerned) {
+    for (std::uint32_t contact = 0; contact < std::max(size_, asleep.size()); ++contact) {
+        const EntityGraph::Ends ends = contact < asleep.size() ? ends_of(asleep[contact]) : EntityGraph::Ends{};
+        if (ends == graph_.ends(contact) && ends[0] && ends[1]) continue;
+        relink(contact, ends, concerned);
+        listeners_.erase(contact);
+        if (contact < asleep.size()) newcomers_.push_back(contact);
+    }
+    size_ = asleep.size();
+    recount_depths(asleep);
+}
+
+void SleepingContacts::relink(std::uint32_t contact, const EntityGraph::Ends& ends, IndexSet& concerned) {
+    const EntityGraph::Ends old = graph_.ends(contact);
+    graph_.set(contact, ends);
+    for (const Entity end : {old[0], old[1], ends[0], ends[1]}) {
+        if (end) concerned.insert(end.index);
+    }
+}
+
+bool SleepingContacts::review(const Contacts& contacts, std::uint32_t contact) {
+    bool sleeps = false;
+    bool listens = false;
+    for (const Entity end : contacts.asleep[contact].entities()) {
+        const Proxy* const proxy = index_.find(end);
+        const Role role = bodies_.role_of(end.index);
+        if (!proxy || is_active(role) || role == Role::invalid) return false;
+        sleeps |= role == Role::asleep;
+        listens |= proxy->events;
+    }
+    if (listens) {
+        listeners_.insert(contact);
+    } else {
+        listeners_.erase(contact);
+    }
+    return sleeps;
+}
+
+void SleepingContacts::finish_waking(Contacts& contacts) {
+    if (waking_.size() == 0) return;
+    // The last contact fills each gap, so they leave from the last on, in an order that no cache has a part in.
+    leaving_.assign(waking_.items().begin(), waking_.items().end());
+    waking_.clear();
+    std::ranges::sort(leaving_, std::greater());
+    woken_.clear();
+    for (const std::uint32_t contact : leaving_) {
+        if (-contacts.asleep[contact].deepest().distance == deepest_ && deepest_count_ > 0) --deepest_count_;
+        rekey(woken_.emplace_back(contacts.asleep[contact]));
+        const auto last = static_cast<std::uint32_t>(--size_);
+        contacts.asleep[contact] = contacts.asleep[last];
+        contacts.asleep.pop_back();
+        graph_.set(contact, graph_.ends(last));
+        graph_.set(last, {});
+        listeners_.erase(contact);
+        if (listeners_.erase(last) > 0) listeners_.insert(contact);
+    }
+    std::ranges::sort(woken_, {}, &Contact::order);
+    merged_.resize(contacts.all.size() + woken_.size());
+    std::ranges::merge(contacts.all, woken_, merged_.begin(), {}, &Contact::order, &Contact::order);
+    contacts.all.swap(merged_);
+    if (deepest_count_ == 0 && deepest_ > 0) recount_depths(contacts.asleep);
+}
+
+void SleepingContacts::count_depth(const Contact& contact) {
+    const float depth = -contact.deepest().distance;
+    if (depth > deepest_) std::tie(deepest_, deepest_count_) = std::pair(depth, 0U);
+    if (depth == deepest_) ++deepest_count_;
+}
+
+void SleepingContacts::recount_depths(const std::vector<Contact>& asleep) {
+    deepest_ = 0;
+    deepest_count_ = 0;
+    for (const Contact& contact : asleep) count_depth(contact);
+}
+
+}  // namespace shoal::detail

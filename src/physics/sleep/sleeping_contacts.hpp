@@ -1,0 +1,71 @@
+#pragma once
+
+#include "physics/narrow_phase/contact.hpp"
+#include "physics/solver/solver_bodies.hpp"
+#include "physics/support/entity_graph.hpp"
+
+namespace shoal::detail {
+
+/// Moves contacts between `Contacts::all` and `Contacts::asleep`, and keeps the latter as a graph between entities. The
+/// connected parts of that graph, with the joints, are the sleeping islands. A contact is known by its index there.
+class SleepingContacts {
+public:
+    SleepingContacts(const World& world, const ColliderIndex& index, const SolverBodies& bodies)
+        : world_(world), index_(index), bodies_(bodies) {}
+
+    /// Starts a tick. It mends the graph after a restore, moves the contacts of the bodies that have fallen asleep out
+    /// of `contacts.all`, and gives the others their entities' present keys. The ends of each contact that has come to
+    /// the graph or left it are added to `concerned`, which must have the bodies that have fallen asleep. `any_recast`
+    /// says whether any entity has another role or key.
+    void update(Contacts& contacts, bool any_recast, JobSystem& jobs, IndexSet& concerned);
+
+    const EntityGraph& graph() const { return graph_; }
+    /// The contacts that have come to the graph in this tick.
+    std::span<const std::uint32_t> newcomers() const { return newcomers_; }
+
+    /// Whether a contact may go on sleeping: both its colliders are there, one sleeps, and the other does not move. It
+    /// also notes whether the contact wants events.
+    bool review(const Contacts& contacts, std::uint32_t contact);
+    /// Marks a contact to go back to `contacts.all`, for the warm start.
+    void wake(std::uint32_t contact) { waking_.insert(contact); }
+    /// Moves all the contacts that have been marked.
+    void finish_waking(Contacts& contacts);
+
+    /// The contacts that want events.
+    const std::set<std::uint32_t>& listeners() const { return listeners_; }
+    /// The largest penetration depth of any contact.
+    float deepest() const { return deepest_; }
+
+private:
+    enum class Fate : std::uint8_t { stays, needs_keys, sleeps };
+
+    Fate fate_of(const Contact& contact) const;
+    /// Gives a contact its entities' present keys, and puts the right one first.
+    void rekey(Contact& contact) const;
+    /// The ends under which the graph lists a contact. One that a file has made up is left out.
+    EntityGraph::Ends ends_of(const Contact& contact) const;
+    void mend_graph(const std::vector<Contact>& asleep, IndexSet& concerned);
+    void relink(std::uint32_t contact, const EntityGraph::Ends& ends, IndexSet& concerned);
+    void count_depth(const Contact& contact);
+    void recount_depths(const std::vector<Contact>& asleep);
+
+    const World& world_;
+    const ColliderIndex& index_;
+    const SolverBodies& bodies_;
+    EntityGraph graph_;
+    /// How many contacts the graph has, and the world's `replacement_count` when it was last mended.
+    std::size_t size_ = 0;
+    std::optional<std::uint64_t> replacements_;
+    std::vector<std::uint32_t> newcomers_;
+    std::set<std::uint32_t> listeners_;
+    IndexSet waking_;
+    /// Scratch memory of `finish_waking`.
+    std::vector<std::uint32_t> leaving_;
+    std::vector<Contact> woken_;
+    std::vector<Contact> merged_;
+    float deepest_ = 0;
+    /// How many contacts are that deep, so that a search for the next is seldom needed.
+    std::size_t deepest_count_ = 0;
+};
+
+}  // namespace shoal::detail

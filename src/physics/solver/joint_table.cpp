@@ -1,0 +1,130 @@
+#include "physics/solver/joint_table.hpp"
+
+#include "physics/validation.hpp"
+
+namespace shoal::detail {
+namespace {
+
+constexpr std::size_t joint_batch = 1024;
+
+ChangeTracker::Interest joint_components(const untyped::ArchetypeView& archetype) {
+    return {is_in_play(archetype) && archetype.has(type_info<Joint>), {&type_info<Joint>, &type_info<SortKey>}};
+}
+
+/// Starts a joint: records its ends' present relative rotation and anchor distance as its rest state, with no impulses.
+void start(const World& world, Joint& joint, bool planar) {
+    const EntityPose a = pose_of_end(world, joint.a);
+    const EntityPose b = pose_of_end(world, joint.b);
+    vec3 apart = b.position + b.rotation * joint.anchor_b - a.position - a.rotation * joint.anchor_a;
+    if (planar) apart.z = 0;
+    joint.memory = {joint.a, joint.b, glm::conjugate(a.rotation) * b.rotation,
+                    std::min(glm::length(apart), physics_limit)};
+}
+
+}  // namespace
+
+EntityPose pose_of_end(const World& world, Entity end) {
+    EntityPose pose = PoseResolver(world).world_pose(end);
+    pose.rotation = normalized_rotation(pose.rotation);
+    return pose;
+}
+
+JointTable::JointTable(const World& world) : world_(world), tracker_(world, joint_components) {}
+
+void JointTable::update(World& world, std::span<const std::uint32_t> changed_ends, const SolverBodies& bodies,
+                        ColliderIndex& index, bool planar, IndexSet& concerned, IndexSet& relinked) {
+    due_.clear();
+    const bool restructured = tracker_.update(due_);
+    for (const std::uint32_t end : changed_ends)
+        graph_.each_edge(end, [&](std::uint32_t edge, Entity) { due_.insert(edge); });
+    if (restructured) {
+        for (const std::uint32_t edge : dangling_) {
+            const Joint* const joint = world_.try_get<Joint>(entries_[edge].entity);
+            if (joint && (!joint->a || world_.alive(joint->a)) && (!joint->b || world_.alive(joint->b)))
+                due_.insert(edge);
+        }
+    }
+    for (const std::uint32_t edge : due_.items()) refresh(world, edge, bodies, index, planar, concerned, relinked);
+}
+
+void JointTable::refresh(World& world, std::uint32_t edge, const SolverBodies& bodies, ColliderIndex& index,
+                         bool planar, IndexSet& concerned, IndexSet& relinked) {
+    const Entity entity = untyped::entity_at(world_, edge);
+    const Joint* joint = try_get_in_play<Joint>(world_, entity);
+    const bool is_refused = joint && !check_numbers(*joint);
+    faults_.set(edge, is_refused ? Fault::left_out : joint && doubt_about(*joint) ? Fault::doubtful : Fault::none);
+    if (is_refused) joint = nullptr;
+
+    Entry entry{entity, key_of(entity, world_.try_get<SortKey>(entity)), joint != nullptr, joint && joint->collide};
+    EntityGraph::Ends ends = joint ? EntityGraph::Ends{joint->a, joint->b} : EntityGraph::Ends{};
+    if (std::ranges::any_of(ends, [&](Entity end) { return end && !world_.alive(end); })) {
+        dangling_.insert(edge);
+        entry.holds = false;
+        ends = {};
+    } else {
+        dangling_.erase(edge);
+    }
+    for (const Entity end : ends) {
+        if (!end) continue;
+        const Role role = bodies.role_of(end.index);
+        if (role == Role::fixed) index.watch(end);
+        entry.holds &= role == Role::fixed ? world_.enabled(end) && is_valid(PoseResolver(world_).world_pose(end))
+                                           : role != Role::invalid;
+    }
+
+    const EntityGraph::Ends old_ends = graph_.ends(edge);
+    const Entry old = std::exchange(grow_to(entries_, edge), entry);
+    const bool is_relinked = ends != old_ends || entry.holds != old.holds || entry.collide != old.collide;
+    if (ends != old_ends) graph_.set(edge, ends);
+    for (const Entity end : {ends[0], ends[1], old_ends[0], old_ends[1]}) {
+        if (end) concerned.insert(end.index);
+        if (end && is_relinked) relinked.insert(end.index);
+    }
+    if (joint && entry.holds &&
+        (!is_valid(joint->memory.rest) || joint->memory.a != joint->a || joint->memory.b != joint->b)) {
+        start(world_, world.get<Joint>(entity), planar);
+        tracker_.accept(entity);
+    }
+}
+
+bool JointTable::has_joint_without_collision(Entity a, Entity b) const {
+    if (graph_.degree(a.index) > graph_.degree(b.index)) std::swap(a, b);
+    bool found = false;
+    graph_.each_edge(a.index, [&](std::uint32_t edge, Entity other) {
+        found |= other == b && entries_[edge].holds && !entries_[edge].collide;
+    });
+    return found;
+}
+
+void JointTable::gather(World& world, const SolverBodies& bodies, JobSystem& jobs) {
+    resize_uninitialized(constraints_, 0);
+    for (std::uint32_t slot = 1; slot < bodies.size() && !entries_.empty(); ++slot) {
+        const Entity own = bodies[slot].entity;
+        if (bodies[slot].role != Role::awake) continue;
+        graph_.each_edge(own.index, [&](std::uint32_t edge, Entity other) {
+            const Entry& entry = entries_[edge];
+            const bool is_first = graph_.ends(edge)[0] == own;
+            // Of two awake ends, the first lists the joint.
+            if (!entry.holds || (!is_first && other && bodies.role_of(other.index) == Role::awake)) return;
+            const std::uint32_t far = other ? bodies.active_slot_of(other.index) : 0;
+            *constraints_.extend(1) = {entry.key, nullptr, is_first ? slot : far, is_first ? far : slot, entry.entity};
+        });
+    }
+    radix_sort(constraints(), spare_, jobs, [](const JointConstraint& constraint) { return constraint.key; });
+    jobs.parallel_for(constraints_.size(), joint_batch, [&](std::size_t begin, std::size_t end) {
+        for (JointConstraint& constraint : constraints().subspan(begin, end - begin)) {
+            constraint.joint = &world.get<Joint>(constraint.entity);
+            constraint.kind = constraint.joint->kind;
+        }
+    });
+}
+
+void JointTable::finish_step(JobSystem& jobs) {
+    jobs.parallel_for(constraints_.size(), joint_batch, [&](std::size_t begin, std::size_t end) {
+        for (const JointConstraint& constraint : constraints().subspan(begin, end - begin))
+            tracker_.accept(constraint.entity);
+    });
+    tracker_.skip_accepted_writes();
+}
+
+}  // namespace shoal::detail

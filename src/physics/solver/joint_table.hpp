@@ -1,0 +1,88 @@
+#pragma once
+
+#include <shoal/physics/joint.hpp>
+
+#include "physics/solver/solver_bodies.hpp"
+#include "physics/support/entity_graph.hpp"
+
+namespace shoal::detail {
+
+/// A Joint that the solver works on in this tick.
+struct JointConstraint {
+    /// The sort key of the entity that has the Joint.
+    std::uint64_t key;
+    Joint* joint;
+    /// The slots of the two ends in SolverBodies.
+    std::uint32_t a;
+    std::uint32_t b;
+    Entity entity;
+    JointKind kind;
+};
+
+/// Whether a joint's motor is turning it, which keeps its bodies awake.
+inline bool is_driven(const Joint& joint) {
+    return joint.kind == JointKind::hinge && joint.motor_speed != 0 && joint.motor_torque > 0;
+}
+
+/// The world pose of a joint's end, with a rotation of length 1. A default handle stands for the world.
+EntityPose pose_of_end(const World& world, Entity end);
+
+/// The world's joints as a graph between their ends, which is mended where a joint or an end has changed. A joint is
+/// known by the index of the entity that has it.
+class JointTable {
+public:
+    explicit JointTable(const World& world);
+
+    /// Takes in the joints that have changed, and those of the `changed_ends`. It starts those that are new or have a
+    /// new end. The ends of all these are added to `concerned`, and to `relinked` if the joint has come or gone, or has
+    /// changed its `collide`.
+    void update(World& world, std::span<const std::uint32_t> changed_ends, const SolverBodies& bodies,
+                ColliderIndex& index, bool planar, IndexSet& concerned, IndexSet& relinked);
+
+    /// Calls `visit(joint, other_end)` for each joint of an entity index that has both its ends.
+    template <class F>
+    void each_joint(std::uint32_t index, const F& visit) const {
+        graph_.each_edge(index, [&](std::uint32_t edge, Entity other) {
+            if (entries_[edge].holds) visit(entries_[edge].entity, other);
+        });
+    }
+
+    /// Whether a joint between two entities turns off their collisions with each other.
+    bool disables_collision(Entity a, Entity b) const {
+        return graph_.degree(a.index) != 0 && graph_.degree(b.index) != 0 && has_joint_without_collision(a, b);
+    }
+
+    /// Lists the joints that have an awake end, in the order of their keys.
+    void gather(World& world, const SolverBodies& bodies, JobSystem& jobs);
+    std::span<JointConstraint> constraints() const { return {constraints_.data(), constraints_.size()}; }
+    /// Ends a tick in which the solver has written the memories of `constraints`.
+    void finish_step(JobSystem& jobs);
+
+    const Faults& faults() const { return faults_; }
+
+private:
+    struct Entry {
+        Entity entity;
+        std::uint64_t key = 0;
+        /// Whether the joint is valid, and both its ends are in play.
+        bool holds = false;
+        bool collide = false;
+    };
+
+    void refresh(World& world, std::uint32_t edge, const SolverBodies& bodies, ColliderIndex& index, bool planar,
+                 IndexSet& concerned, IndexSet& relinked);
+    bool has_joint_without_collision(Entity a, Entity b) const;
+
+    const World& world_;
+    ChangeTracker tracker_;
+    EntityGraph graph_;
+    std::vector<Entry> entries_;
+    Faults faults_;
+    /// The joints with an end that is dead. A restore may bring it back, and nothing watches for that.
+    std::set<std::uint32_t> dangling_;
+    IndexSet due_;
+    UninitializedVector<JointConstraint> constraints_;
+    UninitializedVector<JointConstraint> spare_;
+};
+
+}  // namespace shoal::detail

@@ -1,0 +1,108 @@
+#include "physics/step.hpp"
+
+#include "physics/narrow_phase/continuous.hpp"
+#include "physics/validation.hpp"
+
+namespace shoal::detail {
+
+PhysicsStep::PhysicsStep(const World& world)
+    : index_(world.cache<ColliderIndex>()),
+      bodies_(world),
+      joints_(world),
+      broad_(world, index_, bodies_, joints_, disturbed_),
+      hasher_{world, index_, bodies_, joints_, broad_},
+      sleeping_(world, index_, bodies_),
+      waker_(hasher_, bodies_, broad_, sleeping_) {}
+
+std::span<Touch> PhysicsStep::run(World& world, const PhysicsSettings& settings, Contacts& contacts,
+                                  PhysicsStats& stats) {
+    const StepContext context(world);
+    JobSystem& jobs = context.jobs;
+    const BodyPreparer preparer(world, settings, context.dt);
+    SolverBodies::complete(world);
+    take_in_changes(world, settings, preparer, context);
+    index_.proxies().settle(
+        [&](const Proxy& proxy, std::uint64_t /*age*/) { return !disturbed_.contains(proxy.entity.index); }, context);
+    broad_.index_bystanders(context);
+
+    sleeping_.update(contacts, recast_.size() > 0, jobs, concerned_);
+    find_sleepers_near_changes();
+    waker_.run(concerned_.items(), recast_.items(), contacts, preparer, jobs);
+
+    joints_.gather(world, bodies_, jobs);
+    broad_.pair_movers(context);
+    narrow_.update(broad_, bodies_, contacts.all, jobs);
+    touches_.update_overlaps(broad_, narrow_, bodies_, disturbed_, jobs);
+    islands_.update(bodies_, narrow_.links(), joints_.constraints(), hasher_, settings, jobs);
+    solver_.solve(world, bodies_, contacts.all, narrow_.links(), joints_.constraints(), settings, context);
+    stop_at_scenery(broad_, bodies_, narrow_.scenery_depths(), jobs);
+
+    count(world, contacts, stats);
+    bodies_.write_back(world, index_, context);
+    joints_.finish_step(jobs);
+    return touches_.all(contacts, narrow_.links(), sleeping_, index_);
+}
+
+void PhysicsStep::take_in_changes(World& world, const PhysicsSettings& settings, const BodyPreparer& preparer,
+                                  const StepContext& context) {
+    for (IndexSet* set : {&changed_, &recast_, &disturbed_, &concerned_}) set->clear();
+    index_.update_for_step(context, index_changes_);
+    for (const ColliderIndex::Change& change : index_changes_) changed_.insert(change.index);
+    bodies_.find_changes(changed_);
+    for (const std::uint32_t index : sweeping_) changed_.insert(index);
+    const std::tuple conditions(settings.gravity, settings.planar, settings.substeps, settings.sleep, context.dt);
+    if (!conditions_ || *conditions_ != conditions || !same_bits(std::get<0>(*conditions_), settings.gravity))
+        bodies_.list_all(changed_);
+    conditions_ = conditions;
+    bodies_.gather(changed_.items(), preparer, context.jobs, recast_);
+
+    for (const ColliderIndex::Change& change : index_changes_) {
+        if (change.has_new_key || (change.has_new_proxy && bodies_.role_of(change.index) != Role::awake))
+            recast_.insert(change.index);
+    }
+    changed_ends_.clear();
+    sweeping_.clear();
+    for (const std::uint32_t index : changed_.items()) {
+        const Role role = bodies_.role_of(index);
+        const bool is_recast = recast_.contains(index);
+        const Proxy* const proxy = role == Role::awake ? nullptr : index_.proxies().find(index);
+        const bool is_swept = proxy && proxy->swept;
+        if (is_recast || is_swept || is_dynamic(role) || is_active(role)) disturbed_.insert(index);
+        if (is_recast || role != Role::awake) changed_ends_.push_back(index);
+        if (role == Role::asleep) concerned_.insert(index);
+        if (is_swept && role == Role::fixed && world.has<Velocity>(proxy->entity) &&
+            world.get<const Velocity>(proxy->entity).value != vec3(0))
+            sweeping_.push_back(index);
+    }
+    joints_.update(world, changed_ends_, bodies_, index_, context.planar, concerned_, disturbed_);
+}
+
+void PhysicsStep::find_sleepers_near_changes() {
+    if (bodies_.count(Role::asleep) == 0) return;
+    for (const ColliderIndex::Change& change : index_changes_) {
+        if (change.has_new_proxy && recast_.contains(change.index))
+            waker_.find_sleepers_near(change.before, concerned_);
+    }
+    for (const std::uint32_t index : recast_.items()) {
+        if (const Proxy* const proxy = index_.proxies().find(index))
+            waker_.find_sleepers_near(proxy->bounds(), concerned_);
+    }
+}
+
+void PhysicsStep::count(const World& world, const Contacts& contacts, PhysicsStats& stats) const {
+    stats.colliders = index_.collider_count();
+    stats.bodies = bodies_.body_count();
+    stats.awake = bodies_.count(Role::awake);
+    stats.pairs = narrow_.pair_count() + touches_.idle_count();
+    stats.contacts = contacts.all.size() + contacts.asleep.size();
+    stats.deepest = std::max(narrow_.deepest(), sleeping_.deepest());
+    stats.problem.clear();
+    if (const auto [fault, index] = worst_fault(); fault != Fault::none)
+        stats.problem = describe_fault(world, untyped::entity_at(world, index), fault);
+}
+
+Faults::Entry PhysicsStep::worst_fault() const {
+    return std::min({index_.faults().worst(), bodies_.faults().worst(), joints_.faults().worst()});
+}
+
+}  // namespace shoal::detail
