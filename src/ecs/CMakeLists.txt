@@ -7,7 +7,8 @@ shoal_module(ecs state_hash.cpp world.cpp
              snapshots/capture_snapshot.cpp snapshots/history.cpp snapshots/restore_snapshot.cpp
              snapshots/schedule_progress.cpp snapshots/snapshot.cpp snapshots/speculation.cpp
              snapshots/world_builder.cpp
-             storage/archetype.cpp storage/archetype_graph.cpp storage/caches.cpp storage/entity_table.cpp storage/shared_values.cpp
+             storage/archetype.cpp storage/archetype_graph.cpp storage/caches.cpp storage/entity_table.cpp
+             storage/shared_values.cpp
              storage/singletons.cpp storage/storage.cpp
              structural/bulk_changes.cpp structural/entity_group.cpp structural/entity_references.cpp
              structural/hierarchy.cpp structural/hooks.cpp structural/instantiate.cpp structural/recycling.cpp

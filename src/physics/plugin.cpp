@@ -9,17 +9,18 @@
 namespace shoal {
 namespace {
 
-/// The system "physics.step". All state is in components and singletons.
+/// The system "physics.step". All state is in components and singletons. It takes the Contacts as `const`, so that the
+/// step can tell whether anybody else has written them.
 class StepSystem {
 public:
-    void update(World& world, const PhysicsSettings& settings, PhysicsStats& stats, detail::Contacts& contacts,
+    void update(World& world, const PhysicsSettings& settings, PhysicsStats& stats, const detail::Contacts& /*needed*/,
                 detail::Touching& touching, EventWriter<Collision>& events) {
         if (const Status valid = settings.shoal_validate(); !valid) {
             report(detail::Fault::left_out, stats.problem = "PhysicsSettings: " + valid.error().message);
             return;
         }
         auto& step = world.cache<detail::PhysicsStep>();
-        touching.report(0, true, step.run(world, settings, contacts, stats), events);
+        touching.report(0, true, step.run(world, settings, stats), events);
         report(step.worst_fault().first, stats.problem);
     }
 

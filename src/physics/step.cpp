@@ -14,8 +14,10 @@ PhysicsStep::PhysicsStep(const World& world)
       sleeping_(world, index_, bodies_),
       waker_(hasher_, bodies_, broad_, sleeping_) {}
 
-std::span<Touch> PhysicsStep::run(World& world, const PhysicsSettings& settings, Contacts& contacts,
-                                  PhysicsStats& stats) {
+std::span<Touch> PhysicsStep::run(World& world, const PhysicsSettings& settings, PhysicsStats& stats) {
+    const bool contacts_are_edited = untyped::singleton_written_since(world, type_info<Contacts>, contacts_taken_at_);
+    auto& contacts = world.singleton<Contacts>();
+    contacts_taken_at_ = world.checkpoint();
     const StepContext context(world);
     JobSystem& jobs = context.jobs;
     const BodyPreparer preparer(world, settings, context.dt);
@@ -25,9 +27,9 @@ std::span<Touch> PhysicsStep::run(World& world, const PhysicsSettings& settings,
         [&](const Proxy& proxy, std::uint64_t /*age*/) { return !disturbed_.contains(proxy.entity.index); }, context);
     broad_.index_bystanders(context);
 
-    sleeping_.update(contacts, recast_.size() > 0, jobs, concerned_);
+    sleeping_.update(contacts, contacts_are_edited, altered_.size() > 0, jobs, concerned_);
     find_sleepers_near_changes();
-    waker_.run(concerned_.items(), recast_.items(), contacts, preparer, jobs);
+    waker_.run(concerned_.items(), altered_.items(), contacts, preparer, jobs);
 
     joints_.gather(world, bodies_, jobs);
     broad_.pair_movers(context);
@@ -45,7 +47,7 @@ std::span<Touch> PhysicsStep::run(World& world, const PhysicsSettings& settings,
 
 void PhysicsStep::take_in_changes(World& world, const PhysicsSettings& settings, const BodyPreparer& preparer,
                                   const StepContext& context) {
-    for (IndexSet* set : {&changed_, &recast_, &disturbed_, &concerned_}) set->clear();
+    for (IndexSet* set : {&changed_, &altered_, &disturbed_, &concerned_}) set->clear();
     index_.update_for_step(context, index_changes_);
     for (const ColliderIndex::Change& change : index_changes_) changed_.insert(change.index);
     bodies_.find_changes(changed_);
@@ -54,21 +56,21 @@ void PhysicsStep::take_in_changes(World& world, const PhysicsSettings& settings,
     if (!conditions_ || *conditions_ != conditions || !same_bits(std::get<0>(*conditions_), settings.gravity))
         bodies_.list_all(changed_);
     conditions_ = conditions;
-    bodies_.gather(changed_.items(), preparer, context.jobs, recast_);
+    bodies_.gather(changed_.items(), preparer, context.jobs, altered_);
 
     for (const ColliderIndex::Change& change : index_changes_) {
         if (change.has_new_key || (change.has_new_proxy && bodies_.role_of(change.index) != Role::awake))
-            recast_.insert(change.index);
+            altered_.insert(change.index);
     }
     changed_ends_.clear();
     sweeping_.clear();
     for (const std::uint32_t index : changed_.items()) {
         const Role role = bodies_.role_of(index);
-        const bool is_recast = recast_.contains(index);
+        const bool is_altered = altered_.contains(index);
         const Proxy* const proxy = role == Role::awake ? nullptr : index_.proxies().find(index);
         const bool is_swept = proxy && proxy->swept;
-        if (is_recast || is_swept || is_dynamic(role) || is_active(role)) disturbed_.insert(index);
-        if (is_recast || role != Role::awake) changed_ends_.push_back(index);
+        if (is_altered || is_swept || is_dynamic(role) || is_active(role)) disturbed_.insert(index);
+        if (is_altered || role != Role::awake) changed_ends_.push_back(index);
         if (role == Role::asleep) concerned_.insert(index);
         if (is_swept && role == Role::fixed && world.has<Velocity>(proxy->entity) &&
             world.get<const Velocity>(proxy->entity).value != vec3(0))
@@ -80,22 +82,22 @@ void PhysicsStep::take_in_changes(World& world, const PhysicsSettings& settings,
 void PhysicsStep::find_sleepers_near_changes() {
     if (bodies_.count(Role::asleep) == 0) return;
     for (const ColliderIndex::Change& change : index_changes_) {
-        if (change.has_new_proxy && recast_.contains(change.index))
+        if (change.has_new_proxy && altered_.contains(change.index))
             waker_.find_sleepers_near(change.before, concerned_);
     }
-    for (const std::uint32_t index : recast_.items()) {
+    for (const std::uint32_t index : altered_.items()) {
         if (const Proxy* const proxy = index_.proxies().find(index))
-            waker_.find_sleepers_near(proxy->bounds(), concerned_);
+            waker_.find_sleepers_near(proxy->solid_entry(), concerned_);
     }
 }
 
-void PhysicsStep::count(const World& world, const Contacts& contacts, PhysicsStats& stats) const {
+void PhysicsStep::count(const World& world, const Contacts& contacts, PhysicsStats& stats) {
     stats.colliders = index_.collider_count();
     stats.bodies = bodies_.body_count();
     stats.awake = bodies_.count(Role::awake);
     stats.pairs = narrow_.pair_count() + touches_.idle_count();
     stats.contacts = contacts.all.size() + contacts.asleep.size();
-    stats.deepest = std::max(narrow_.deepest(), sleeping_.deepest());
+    stats.deepest = std::max(narrow_.deepest(), sleeping_.deepest(contacts));
     stats.problem.clear();
     if (const auto [fault, index] = worst_fault(); fault != Fault::none)
         stats.problem = describe_fault(world, untyped::entity_at(world, index), fault);

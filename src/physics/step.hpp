@@ -14,7 +14,7 @@ public:
     explicit PhysicsStep(const World& world);
 
     /// Steps the world, whose settings must be valid, and returns the touches for its events.
-    std::span<Touch> run(World& world, const PhysicsSettings& settings, Contacts& contacts, PhysicsStats& stats);
+    std::span<Touch> run(World& world, const PhysicsSettings& settings, PhysicsStats& stats);
 
     /// The worst fault that the last step has met, and the lowest entity index that has it.
     Faults::Entry worst_fault() const;
@@ -26,7 +26,7 @@ private:
     /// Finds the sleepers near the scenery that has come, gone or changed.
     void find_sleepers_near_changes();
     /// Fills the stats. Call it before the write-back, which clears a wrong force.
-    void count(const World& world, const Contacts& contacts, PhysicsStats& stats) const;
+    void count(const World& world, const Contacts& contacts, PhysicsStats& stats);
 
     ColliderIndex& index_;
     SolverBodies bodies_;
@@ -37,7 +37,7 @@ private:
     /// All that may have changed in any way.
     IndexSet changed_;
     /// Those with another role or a new proxy. A body that has only moved while awake is not among them.
-    IndexSet recast_;
+    IndexSet altered_;
     /// Those whose pairs and overlaps must be found anew.
     IndexSet disturbed_;
     /// Those whose sleep hash must be checked if they sleep.
@@ -49,6 +49,8 @@ private:
     std::vector<std::uint32_t> sweeping_;
     /// The settings and the length of the last tick. Any other changes every body.
     std::optional<std::tuple<vec3, bool, int, bool, float>> conditions_;
+    /// When the last step took the singleton Contacts for writing.
+    Checkpoint contacts_taken_at_{};
 
     BroadPhase broad_;
     SleepHasher hasher_;

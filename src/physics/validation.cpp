@@ -127,6 +127,7 @@ Status check_numbers(const Joint& joint) {
 const char* doubt_about(const Collider& collider, const WorldFrame& frame, bool has_mesh) {
     if (has_mesh && collider.shape != Shape::mesh)
         return "Collider: its shape is not mesh, so its CollisionMesh is ignored";
+    if (frame.has_unusable_matrix) return "Collider: the LocalToWorld that places it is flat or not finite";
     if (frame.sheared_axes && collider.shape != Shape::plane) {
         return "Collider: it is drawn with shear, which a collider cannot have. Scale its ancestors alike on all axes, "
                "or "

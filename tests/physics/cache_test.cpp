@@ -4,6 +4,7 @@
 #include <shoal/ecs/speculation.hpp>
 #include <shoal/scene/save.hpp>
 
+#include "physics/narrow_phase/contact.hpp"
 #include "physics/support/value_or_default.hpp"
 #include "support/temp_folder.hpp"
 #include "yard.hpp"
@@ -89,8 +90,12 @@ public:
         for (const Collision& event : listener_.tick())
             seen += detail::concat({event.a.index, "-", event.b.index, ":", static_cast<int>(event.phase), " "});
         if (random_.below(3) == 0) {
-            const Hit hit = Space(world).nearest(anywhere());
-            seen += detail::concat({hit.entity.index, " at ", hit.distance});
+            const Space space(world);
+            for (int i = 0; i < 20; ++i) {
+                const Ray ray{anywhere() + vec3(0, 2, 0), random_.direction() - vec3(0, 2, 0)};
+                for (const Hit& hit : {space.nearest(anywhere()), space.cast_ray(ray), space.cast_sphere(ray, 0.3F)})
+                    seen += detail::concat({hit.entity.index, " at ", hit.distance, " "});
+            }
         }
         const auto& stats = world.singleton<const PhysicsStats>();
         return detail::concat({seen, " ", stats.colliders, " ", stats.bodies, " ", stats.awake, " ", stats.pairs, " ",
@@ -219,6 +224,29 @@ TEST_F(Level, AWriteThroughAReferenceThatHasEndedFailsACheck) {
     EXPECT_CHECK(app.tick(), "Position of entity", "before a structural change");
 }
 #endif
+
+TEST_F(Level, ASpeculationLeavesNothingInTheIndex) {
+    vec3& post = place(posts[5]);
+    app.tick();
+    Speculation(world).run([&] {
+        post.y += 50;
+        world.spawn();
+        EXPECT_NE(Space(world).nearest({10, 0.5F, 3}).entity, posts[5]);
+    });
+    EXPECT_EQ(Space(world).nearest({10, 0.5F, 3}).entity, posts[5]);
+}
+
+TEST_F(Level, AToolMayEditTheContacts) {
+    std::vector<detail::Contact>& asleep = world.singleton<detail::Contacts>().asleep;
+    asleep.resize(200);
+    asleep[0].generations[1] += 7;
+    asleep[1].key_b = UINT64_MAX;
+    app.tick();
+    EXPECT_EQ(stats().awake, 102);
+    run(1);
+    EXPECT_EQ(stats().awake, 0);
+    EXPECT_EQ(stats().contacts, 300);
+}
 
 TEST_F(Level, ASpaceKeepsWhatItSawWhileTheIndexIsMended) {
     const Space early(world);

@@ -102,6 +102,12 @@ TEST_F(Placing, AnAncestorThatDrawingIgnoresIsReported) {
     expect_as_drawn(child);
 }
 
+TEST_F(Placing, AFlatMatrixIsReported) {
+    const Entity sprite = world.spawn(sphere(), LocalToWorld::from({3, 0, 0}, no_rotation, {1, 1, 0}));
+    expect_doubt(sprite, "flat");
+    EXPECT_FLOAT_EQ(Space(world).nearest(vec3(0)).distance, 2.5F);
+}
+
 TEST_F(Placing, TrianglesOfAnotherShapeAreReported) {
     const Entity ground = world.spawn(sphere(), terrain(2, hills));
     expect_doubt(ground, "CollisionMesh is ignored");

@@ -48,6 +48,15 @@ TEST_F(Refusal, AWrongValueKeepsItsEntityOutAndNamesIt) {
     EXPECT_ERROR(check_physics(world), "cannot have a parent");
 }
 
+TEST_F(Refusal, ASweptColliderNeedsAFiniteVelocity) {
+    const Entity arrow = world.spawn(Collider{.swept = true}, Velocity{});
+    app.tick();
+    speed(arrow).x = NAN;
+    app.tick();
+    EXPECT_TRUE(support::mentions(stats().problem, {"entity 0:1", "Velocity"}));
+    EXPECT_FALSE(Space(world).nearest(vec3(0)));
+}
+
 TEST_F(Refusal, AWrongPushCostsOneTick) {
     const Entity ball = drop(sphere(), vec3(0));
     body(ball).add_force(vec3(NAN));

@@ -53,6 +53,32 @@ TEST_F(Violence, WhatSpinsDoesNotCutThroughAWall) {
     }
 }
 
+TEST_F(Violence, ASpinningMeshOrPlaneHitsWhatItSweepsOver) {
+    settings().gravity = vec3(0);
+    for (int round = 0; round < 12; ++round) {
+        const Entity ball = drop(
+            sphere(0.05F), math::angle_axis(0.6F + 0.03F * static_cast<float>(round), {0, 0, 1}) * vec3(1.9F, 0, 0));
+        if (round % 2 == 0) run(0.6F);
+        const Entity paddle =
+            drop(round % 3 == 0 ? plane : mesh, vec3(0), vec3(0), {.kinematic = true, .spin = {0, 0, 10}});
+        if (round % 3 != 0) world.add(paddle, CollisionMesh{{{0, 0, -3}, {0, 0, 3}, {3, 0, 0}}, {0, 1, 2}});
+        for (int tick = 0; tick < 7; ++tick) {
+            app.tick();
+            ASSERT_GT((place(ball) * turn(paddle)).y, 0) << round << " at " << tick;
+        }
+        EXPECT_GT(glm::length(speed(ball)), 10) << round;
+        world.destroy(ball);
+        world.destroy(paddle);
+    }
+}
+
+TEST_F(Violence, ACrowdOfTriggersSendsAllItsEvents) {
+    constexpr std::size_t count = 150;
+    for (std::size_t i = 0; i < count; ++i) drop({.trigger = true}, vec3(0));
+    drop(sphere(), vec3(0));
+    EXPECT_EQ(Listener(app).tick().size(), count * (count + 1) / 2);
+}
+
 TEST_F(Violence, APressDoesNotPushThroughAThinFloor) {
     world.spawn(mesh, terrain(4, [](float, float) { return 0.0F; }));
     const Entity crate = drop(box(vec3(0.3F)), {0.2F, 0.15F, 0.3F});

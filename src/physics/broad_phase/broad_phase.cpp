@@ -22,7 +22,7 @@ SweptProxy BroadPhase::swept(const Proxy& proxy) const {
     if (const auto* const body = world_.try_get<Body>(proxy.entity)) return {&proxy, body->memory.moved};
     vec3 velocity = value_or_default(world_.try_get<Velocity>(proxy.entity)).value;
     if (proxy.shape.planar) velocity.z = 0;
-    return {&proxy, within_limit(velocity) ? velocity * dt_ : vec3(0)};
+    return {&proxy, velocity * dt_};
 }
 
 BvhEntry BroadPhase::entry_of(const Proxy& proxy) const {
@@ -30,6 +30,13 @@ BvhEntry BroadPhase::entry_of(const Proxy& proxy) const {
     const std::uint32_t slot = bodies_.active_slot_of(proxy.entity.index);
     if (slot == 0) return proxy.entry(box);
     const SolverBody& body = bodies_[slot];
+    const vec3 spin = bodies_.states()[slot].spin;
+    if (!proxy.shape.is_convex() && spin != vec3(0)) {
+        if (!proxy.shape.mesh) return proxy.entry(Bounds::around(vec3(0), vec3(large_float)));
+        const float radius =
+            glm::length(glm::max(abs_of(box.low - proxy.shape.center), abs_of(box.high - proxy.shape.center)));
+        return proxy.entry(box.swept(body.travel).padded(radius * std::min(glm::length(spin) * dt_, 2.0F)));
+    }
     return proxy.entry(
         box.swept(body.travel).padded(body.spin_travel + (body.role == Role::awake ? contact_margin : 0)));
 }
@@ -93,13 +100,38 @@ void BroadPhase::pair_movers(const StepContext& context) {
     jobs.parallel_for(entries.size(), entry_batch, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) entries[i] = entry_of(*movers_[i].proxy);
     });
+    const bool has_triggers = index_.has_listeners() &&
+                              std::ranges::any_of(movers(), [](const Mover& mover) { return mover.proxy->trigger; });
+    const std::span<BvhEntry> triggers = resize_uninitialized(trigger_entries_, has_triggers ? entries.size() : 0);
+    for (std::size_t i = 0; i < triggers.size(); ++i) {
+        triggers[i] = entries[i];
+        (movers_[i].proxy->trigger ? entries : triggers)[i].layers = 0;
+    }
     mover_tree_.build(entries, jobs, context.simd);
+    trigger_tree_.build(triggers, jobs, context.simd);
 
     const std::size_t limit = pairs_without_limit + pairs_a_mover * movers_.size();
     pairs_ = mover_pairs_.gather([&] { mover_tree_.find_pairs(jobs, mover_pairs_); }, limit);
-    if (mover_pairs_.overflowed())
-        pairs_ = mover_pairs_.gather([&] { mover_tree_.find_some_pairs(partners_in_a_crowd, jobs, mover_pairs_); });
+    if (const bool is_crowd = mover_pairs_.overflowed(); is_crowd || has_triggers) {
+        pairs_ = mover_pairs_.gather([&] {
+            is_crowd ? mover_tree_.find_some_pairs(partners_in_a_crowd, jobs, mover_pairs_)
+                     : mover_tree_.find_pairs(jobs, mover_pairs_);
+            pair_triggers(jobs);
+        });
+    }
     radix_sort(pairs_, spare_pairs_, jobs, std::identity());
+}
+
+void BroadPhase::pair_triggers(JobSystem& jobs) {
+    trigger_tree_.find_pairs(jobs, mover_pairs_);
+    jobs.parallel_for(trigger_entries_.size(), entry_batch, [&](std::size_t begin, std::size_t end) {
+        ParallelCollector<IdPair>::LocalBuffer buffer(mover_pairs_);
+        for (auto own = static_cast<std::uint32_t>(begin); own < end; ++own) {
+            if (trigger_entries_[own].layers != 0)
+                mover_tree_.each_overlap(trigger_entries_[own],
+                                         [&](std::uint32_t other) { buffer.add(pair_of(own, other)); });
+        }
+    });
 }
 
 std::span<const Touch> BroadPhase::find_touches(JobSystem& jobs) {

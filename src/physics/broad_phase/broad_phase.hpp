@@ -8,6 +8,8 @@ namespace shoal::detail {
 /// The broad phase of one tick: finds the colliders whose bounds may overlap, starting only from those that are awake
 /// or disturbed. Those get trees for this tick alone, and all others are found where the ColliderIndex has settled
 /// them.
+///
+/// A *mover* is an awake body with a collider. A *bystander* is any other collider: static, kinematic or asleep.
 class BroadPhase {
 public:
     /// An awake body that has a collider.
@@ -50,6 +52,12 @@ public:
 
     /// The entry around all that a collider may touch in this tick.
     BvhEntry entry_of(const Proxy& proxy) const;
+    /// The motion of a collider with this slot, where `other` is. `room` holds the result if that needs working out.
+    const SolverBody& motion_near(const Proxy& proxy, std::uint32_t slot, const Proxy& other,
+                                  std::optional<SolverBody>& room) const {
+        if (slot == 0 || proxy.shape.is_convex()) return bodies_[slot];
+        return room.emplace(local_motion(bodies_[slot], bodies_.states()[slot].spin * dt_, proxy.shape, other.shape));
+    }
     /// A collider, with the way that it has come if it is `swept`.
     SweptProxy swept(const Proxy& proxy) const;
     /// The touch of two colliders, with the lower key first, if they overlap or a swept one has passed the other.
@@ -68,6 +76,9 @@ private:
         UninitializedVector<BvhEntry> entries;
         Bvh tree;
     };
+
+    /// Adds the pairs of the movers that are triggers. They never part, so the limit for crowds must not hold for them.
+    void pair_triggers(JobSystem& jobs);
 
     bool is_bystander(const Proxy& proxy) const {
         const Role role = bodies_.role_of(proxy.entity.index);
@@ -105,6 +116,9 @@ private:
     UninitializedVector<Mover> spare_movers_;
     UninitializedVector<BvhEntry> mover_entries_;
     Bvh mover_tree_;
+    /// The entries of the movers that are triggers, which `mover_entries_` leaves out. It is empty if there are none.
+    UninitializedVector<BvhEntry> trigger_entries_;
+    Bvh trigger_tree_;
     ParallelCollector<IdPair> mover_pairs_;
     ParallelCollector<IdPair> listener_pairs_;
     ParallelCollector<Touch> touches_;

@@ -18,7 +18,7 @@ ChangeTracker::Interest placing_components(const untyped::ArchetypeView& archety
                            !archetype.has(type_info<Scale>) && !archetype.has(type_info<Parent>);
     return {takes_part,
             {by_matrix ? &type_info<LocalToWorld> : &type_info<Position>, &type_info<Rotation>, &type_info<Scale>,
-             &type_info<Parent>, &type_info<SortKey>}};
+             &type_info<Parent>, &type_info<SortKey>, collider && collider->swept ? &type_info<Velocity> : nullptr}};
 }
 
 }  // namespace
@@ -85,7 +85,8 @@ ColliderIndex::Outcome ColliderIndex::refresh(std::uint32_t index, const StepCon
         const bool is_mesh = collider->shape == Shape::mesh;
         if (!alone && (!old || local.parent || is_mesh)) return {.is_deferred = true};
         const WorldFrame frame = WorldFrame::of(entity, local, local.parent ? &frames_.watch(local.parent) : nullptr);
-        if (check_sizes(*collider)) {
+        const Velocity* const velocity = collider->swept ? world_.try_get<Velocity>(entity) : nullptr;
+        if (check_sizes(*collider) && (!velocity || within_limit(velocity->value))) {
             proxy = Proxy::of(entity, *collider, world_.try_get<SortKey>(entity), frame,
                               is_mesh ? meshes_.find(entity, context) : nullptr, context.planar);
         }
@@ -97,7 +98,7 @@ ColliderIndex::Outcome ColliderIndex::refresh(std::uint32_t index, const StepCon
     if (!outcome.has_new_proxy) return outcome;
 
     outcome.has_new_key = !old || !proxy || old->key != proxy->key;
-    if (old) outcome.before = old->bounds();
+    if (old) outcome.before = old->solid_entry();
     if (!alone) {
         outcome.is_deferred = !proxy || !proxies_.put_if_loose(*proxy);
     } else if (proxy) {

@@ -19,8 +19,8 @@ public:
         bool has_new_proxy;
         /// Whether the proxy has come or gone, or its key has changed.
         bool has_new_key;
-        /// If it has a new proxy, the bounds that the proxy had in the last step, or `empty_bounds`.
-        Bounds before;
+        /// If it has a new proxy, the `solid_entry` that the proxy had in the last step, or one with no layer.
+        BvhEntry before;
     };
 
     explicit ColliderIndex(const World& world);
@@ -65,7 +65,7 @@ private:
         Fault fault = Fault::none;
         bool has_new_proxy = false;
         bool has_new_key = false;
-        Bounds before = empty_bounds;
+        BvhEntry before{empty_bounds, 0};
     };
     /// What the counts and the log know of one entity index.
     struct Record {

@@ -41,8 +41,11 @@ void StepTouches::add(const Contact& contact, float impulse, const ColliderIndex
     const ContactPoint& deepest = contact.deepest();
     if (impulse == 0 && deepest.distance > touching_distance) return;
     const auto [a, b] = contact.entities();
-    Touch touch{index.find(a)->key,
-                index.find(b)->key,
+    const Proxy* const first = index.find(a);
+    const Proxy* const second = index.find(b);
+    if (!first || !second) return;
+    Touch touch{first->key,
+                second->key,
                 {.a = a,
                  .b = b,
                  .point = contact.origin + deepest.arm,

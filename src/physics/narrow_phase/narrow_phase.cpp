@@ -205,9 +205,10 @@ private:
         float depth = 0;
         float motion = 0;
         for (std::uint32_t i = 0; i < batch_.partners.size(); ++i) {
-            const SolverBody& other = bodies_[batch_.partners[i].slot];
-            if (other.role == Role::awake) continue;
-            const WorldShape& whole = batch_.partners[i].proxy->shape;
+            const Partner& partner = batch_.partners[i];
+            if (bodies_[partner.slot].role == Role::awake) continue;
+            const SolverBody& other = broad_.motion_near(*partner.proxy, partner.slot, *mover.proxy, local_motion_);
+            const WorldShape& whole = partner.proxy->shape;
             const std::size_t start = found.size();
             const Bounds near =
                 whole.mesh ? shape.bounds().swept(body.travel - other.travel).padded(contact_slack(body, other))
@@ -277,6 +278,7 @@ private:
     Batch& batch_;
     /// Copying this is faster than clearing a contact, for which the compiler uses a string instruction.
     Contact blank_;
+    std::optional<SolverBody> local_motion_;
 };
 
 void NarrowPhase::update(const BroadPhase& broad, const SolverBodies& bodies, std::vector<Contact>& contacts,

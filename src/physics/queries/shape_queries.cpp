@@ -92,8 +92,10 @@ RayHit cast_at_piece(const WorldShape& piece, const Ray& ray, float radius, floa
     if (piece.kind == Kind::capsule) return ray_capsule(piece, ray, piece.radius + radius);
     if (piece.kind == Kind::plane) return ray_plane(piece, ray, radius);
     if (radius == 0) return piece.kind == Kind::box ? ray_box(piece, ray) : ray_triangle(piece, ray);
+    // The search goes a little past the reach, so that rounding cannot lose a tie to the order of a tree.
+    const float until = reach * 1.001F + 1e-3F;
     const auto impact =
-        time_of_impact(WorldShape::sphere(ray.origin, radius, piece.planar), ray.direction, reach, piece);
+        time_of_impact(WorldShape::sphere(ray.origin, radius, piece.planar), ray.direction, until, piece);
     return impact ? RayHit{impact->time, -impact->gap.normal} : missed;
 }
 

@@ -4,6 +4,7 @@
 
 #include "physics/support/geometry.hpp"
 #include "physics/support/value_or_default.hpp"
+#include "physics/validation.hpp"
 
 namespace shoal::detail {
 namespace {
@@ -33,20 +34,29 @@ WorldFrame compose(const WorldFrame& parent, const EntityPose& local) {
     const EntityPose& above = parent.pose;
     const bool scale_commutes =
         (above.scale.x == above.scale.y && above.scale.y == above.scale.z) || local.rotation == no_rotation;
-    if (scale_commutes && !parent.sheared_axes) {
-        return {{above.position + above.rotation * (above.scale * local.position), above.rotation * local.rotation,
-                 above.scale * local.scale}};
-    }
+    const EntityPose by_parts{above.position + above.rotation * (above.scale * local.position),
+                              above.rotation * local.rotation, above.scale * local.scale};
+    if (scale_commutes && !parent.sheared_axes) return {by_parts};
     const mat3 axes = parent.sheared_axes.value_or(axes_of(above));
-    return decompose(above.position + axes * local.position, axes * axes_of(local));
+    WorldFrame frame = decompose(above.position + axes * local.position, axes * axes_of(local));
+    if (!is_valid(frame.pose)) frame = {by_parts, axes * axes_of(local)};
+    return frame;
+}
+
+/// The frame of a root that only its LocalToWorld places. Of a matrix that is flat, it keeps just the origin.
+WorldFrame frame_of_matrix(const mat4x3& matrix) {
+    const WorldFrame frame = decompose(matrix[3], mat3(matrix));
+    if (is_valid(frame.pose)) return frame;
+    return {.pose = {within_limit(matrix[3]) ? matrix[3] : vec3(0)}, .has_unusable_matrix = true};
 }
 
 }  // namespace
 
 WorldFrame WorldFrame::of(Entity entity, const LocalFrame& local, const WorldFrame* parent) {
     WorldFrame frame = parent                                       ? compose(*parent, local.pose)
-                       : (local.flags & LocalFrame::by_matrix) != 0 ? decompose(local.matrix[3], mat3(local.matrix))
+                       : (local.flags & LocalFrame::by_matrix) != 0 ? frame_of_matrix(local.matrix)
                                                                     : WorldFrame{local.pose};
+    if (parent) frame.has_unusable_matrix = parent->has_unusable_matrix;
     frame.body = parent ? parent->body : (local.flags & LocalFrame::has_body) != 0 ? entity : Entity();
     if ((local.flags & LocalFrame::has_matrix) != 0) {
         frame.drawn_elsewhere = frame.misplaces_children = parent && parent->misplaces_children;

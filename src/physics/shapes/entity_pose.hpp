@@ -40,6 +40,8 @@ struct WorldFrame {
     bool drawn_elsewhere = false;
     /// The `drawn_elsewhere` of the entity's children.
     bool misplaces_children = false;
+    /// Whether the root is placed by a LocalToWorld that is flat or not finite.
+    bool has_unusable_matrix = false;
 
     /// The frame of an entity. `parent` is null for a root.
     static WorldFrame of(Entity entity, const LocalFrame& local, const WorldFrame* parent);

@@ -42,6 +42,8 @@ struct alignas(64) Proxy {
     Bounds bounds() const { return shape.bounds().padded(1e-6F * (1 + max_component(abs_of(shape.center)))); }
     /// An entry for a Bvh with this collider's filter.
     BvhEntry entry(const Bounds& box) const { return {box, layers, mask}; }
+    /// The entry in which the collider can hold a body. That of a trigger has no layer.
+    BvhEntry solid_entry() const { return {bounds(), trigger ? 0 : layers, mask}; }
 
     /// A hash of all that decides how the collider holds a body. It is the same in a world with other ids.
     std::uint64_t digest() const;

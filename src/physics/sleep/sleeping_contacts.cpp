@@ -2,11 +2,13 @@
 
 namespace shoal::detail {
 
-void SleepingContacts::update(Contacts& contacts, bool any_recast, JobSystem& jobs, IndexSet& concerned) {
+void SleepingContacts::update(Contacts& contacts, bool is_edited, bool any_altered, JobSystem& jobs,
+                              IndexSet& concerned) {
     newcomers_.clear();
-    if (const std::uint64_t count = untyped::replacement_count(world_); std::exchange(replacements_, count) != count) {
+    const std::uint64_t replacements = untyped::replacement_count(world_);
+    if (std::exchange(replacements_, replacements) != replacements || is_edited || size_ != contacts.asleep.size()) {
         mend_graph(contacts.asleep, concerned);
-    } else if (!any_recast && concerned.size() == 0) {
+    } else if (!any_altered && concerned.size() == 0) {
         return;
     }
 
@@ -30,7 +32,8 @@ void SleepingContacts::update(Contacts& contacts, bool any_recast, JobSystem& jo
         }
         newcomers_.push_back(static_cast<std::uint32_t>(size_++));
         relink(newcomers_.back(), ends_of(contact), concerned);
-        count_depth(contacts.asleep.emplace_back(contact));
+        contacts.asleep.push_back(contact);
+        stale_depths_.insert(newcomers_.back() / depth_block);
     }
     contacts.all.resize(kept);
     if (has_new_keys) std::ranges::sort(contacts.all, {}, &Contact::order);
@@ -45,8 +48,12 @@ SleepingContacts::Fate SleepingContacts::fate_of(const Contact& contact) const {
     const Role role_b = bodies_.role_of(second.index);
     if (role_a != Role::awake && role_b != Role::awake)
         return role_a == Role::asleep || role_b == Role::asleep ? Fate::sleeps : Fate::stays;
-    const bool in_order = is_dynamic(role_a) && (!is_dynamic(role_b) || a->key < b->key);
-    return in_order && contact.keys() == std::pair(a->key, b->key) ? Fate::stays : Fate::needs_keys;
+    return comes_first(*a, *b) && contact.keys() == std::pair(a->key, b->key) ? Fate::stays : Fate::needs_keys;
+}
+
+bool SleepingContacts::comes_first(const Proxy& one, const Proxy& other) const {
+    return is_dynamic(bodies_.role_of(one.entity.index)) &&
+           (!is_dynamic(bodies_.role_of(other.entity.index)) || one.key < other.key);
 }
 
 void SleepingContacts::rekey(Contact& contact) const {
@@ -56,8 +63,7 @@ void SleepingContacts::rekey(Contact& contact) const {
     if (!a || !b) return;
     contact.key_a = a->key;
     contact.key_b = b->key;
-    if (is_dynamic(bodies_.role_of(second.index)) && (!is_dynamic(bodies_.role_of(first.index)) || b->key < a->key))
-        contact.reverse();
+    if (comes_first(*b, *a)) contact.reverse();
 }
 
 EntityGraph::Ends SleepingContacts::ends_of(const Contact& contact) const {
@@ -77,7 +83,7 @@ void SleepingContacts::mend_graph(const std::vector<Contact>& asleep, IndexSet& 
         if (contact < asleep.size()) newcomers_.push_back(contact);
     }
     size_ = asleep.size();
-    recount_depths(asleep);
+    for (std::uint32_t block = 0; block * std::size_t{depth_block} <= size_; ++block) stale_depths_.insert(block);
 }
 
 void SleepingContacts::relink(std::uint32_t contact, const EntityGraph::Ends& ends, IndexSet& concerned) {
@@ -114,11 +120,12 @@ void SleepingContacts::finish_waking(Contacts& contacts) {
     std::ranges::sort(leaving_, std::greater());
     woken_.clear();
     for (const std::uint32_t contact : leaving_) {
-        if (-contacts.asleep[contact].deepest().distance == deepest_ && deepest_count_ > 0) --deepest_count_;
         rekey(woken_.emplace_back(contacts.asleep[contact]));
         const auto last = static_cast<std::uint32_t>(--size_);
         contacts.asleep[contact] = contacts.asleep[last];
         contacts.asleep.pop_back();
+        stale_depths_.insert(contact / depth_block);
+        stale_depths_.insert(last / depth_block);
         graph_.set(contact, graph_.ends(last));
         graph_.set(last, {});
         listeners_.erase(contact);
@@ -128,19 +135,19 @@ void SleepingContacts::finish_waking(Contacts& contacts) {
     merged_.resize(contacts.all.size() + woken_.size());
     std::ranges::merge(contacts.all, woken_, merged_.begin(), {}, &Contact::order, &Contact::order);
     contacts.all.swap(merged_);
-    if (deepest_count_ == 0 && deepest_ > 0) recount_depths(contacts.asleep);
 }
 
-void SleepingContacts::count_depth(const Contact& contact) {
-    const float depth = -contact.deepest().distance;
-    if (depth > deepest_) std::tie(deepest_, deepest_count_) = std::pair(depth, 0U);
-    if (depth == deepest_) ++deepest_count_;
-}
-
-void SleepingContacts::recount_depths(const std::vector<Contact>& asleep) {
-    deepest_ = 0;
-    deepest_count_ = 0;
-    for (const Contact& contact : asleep) count_depth(contact);
+float SleepingContacts::deepest(const Contacts& contacts) {
+    if (stale_depths_.size() == 0) return deepest_;
+    block_depths_.resize(size_ / depth_block + 1);
+    for (const std::size_t block : stale_depths_.items()) {
+        if (block >= block_depths_.size()) continue;
+        float& depth = block_depths_[block] = 0;
+        for (std::size_t i = block * depth_block; i < std::min(size_, (block + 1) * depth_block); ++i)
+            depth = std::max(depth, -contacts.asleep[i].deepest().distance);
+    }
+    stale_depths_.clear();
+    return deepest_ = std::ranges::max(block_depths_);
 }
 
 }  // namespace shoal::detail

@@ -13,11 +13,11 @@ public:
     SleepingContacts(const World& world, const ColliderIndex& index, const SolverBodies& bodies)
         : world_(world), index_(index), bodies_(bodies) {}
 
-    /// Starts a tick. It mends the graph after a restore, moves the contacts of the bodies that have fallen asleep out
-    /// of `contacts.all`, and gives the others their entities' present keys. The ends of each contact that has come to
-    /// the graph or left it are added to `concerned`, which must have the bodies that have fallen asleep. `any_recast`
-    /// says whether any entity has another role or key.
-    void update(Contacts& contacts, bool any_recast, JobSystem& jobs, IndexSet& concerned);
+    /// Starts a tick. It mends the graph after a restore, or if a tool has edited the contacts. It moves those of the
+    /// bodies that have fallen asleep out of `contacts.all`, and gives the others their entities' present keys. The
+    /// ends of each contact that has come to the graph or left it are added to `concerned`, which must have the bodies
+    /// that have fallen asleep. `any_altered` says whether any entity has another role or key.
+    void update(Contacts& contacts, bool is_edited, bool any_altered, JobSystem& jobs, IndexSet& concerned);
 
     const EntityGraph& graph() const { return graph_; }
     /// The contacts that have come to the graph in this tick.
@@ -34,20 +34,23 @@ public:
     /// The contacts that want events.
     const std::set<std::uint32_t>& listeners() const { return listeners_; }
     /// The largest penetration depth of any contact.
-    float deepest() const { return deepest_; }
+    float deepest(const Contacts& contacts);
 
 private:
     enum class Fate : std::uint8_t { stays, needs_keys, sleeps };
 
+    /// How many contacts share one entry of `block_depths_`.
+    static constexpr std::uint32_t depth_block = 128;
+
     Fate fate_of(const Contact& contact) const;
+    /// Whether a collider is the first of its contact with another.
+    bool comes_first(const Proxy& one, const Proxy& other) const;
     /// Gives a contact its entities' present keys, and puts the right one first.
     void rekey(Contact& contact) const;
     /// The ends under which the graph lists a contact. One that a file has made up is left out.
     EntityGraph::Ends ends_of(const Contact& contact) const;
     void mend_graph(const std::vector<Contact>& asleep, IndexSet& concerned);
     void relink(std::uint32_t contact, const EntityGraph::Ends& ends, IndexSet& concerned);
-    void count_depth(const Contact& contact);
-    void recount_depths(const std::vector<Contact>& asleep);
 
     const World& world_;
     const ColliderIndex& index_;
@@ -63,9 +66,10 @@ private:
     std::vector<std::uint32_t> leaving_;
     std::vector<Contact> woken_;
     std::vector<Contact> merged_;
+    /// The largest depth in each block of contacts, the blocks that have changed since, and the largest of all.
+    std::vector<float> block_depths_;
+    IndexSet stale_depths_;
     float deepest_ = 0;
-    /// How many contacts are that deep, so that a search for the next is seldom needed.
-    std::size_t deepest_count_ = 0;
 };
 
 }  // namespace shoal::detail

@@ -9,14 +9,17 @@ constexpr std::size_t sleeper_batch = 256;
 
 }  // namespace
 
-void Waker::find_sleepers_near(const Bounds& place, IndexSet& concerned) const {
+void Waker::find_sleepers_near(const BvhEntry& place, IndexSet& concerned) const {
+    if (place.layers == 0) return;
     // Twice the margin of the sleep hash makes up for rounding.
-    hasher_.index.proxies().each_settled({place.padded(2 * contact_margin), 0}, [&](const Proxy& proxy) {
-        if (bodies_.role_of(proxy.entity.index) == Role::asleep) concerned.insert(proxy.entity.index);
-    });
+    hasher_.index.proxies().each_settled({place.box.padded(2 * contact_margin), place.layers, place.mask},
+                                         [&](const Proxy& proxy) {
+                                             if (bodies_.role_of(proxy.entity.index) == Role::asleep)
+                                                 concerned.insert(proxy.entity.index);
+                                         });
 }
 
-void Waker::run(std::span<const std::uint32_t> concerned, std::span<const std::uint32_t> recast, Contacts& contacts,
+void Waker::run(std::span<const std::uint32_t> concerned, std::span<const std::uint32_t> altered, Contacts& contacts,
                 const BodyPreparer& preparer, JobSystem& jobs) {
     const auto review = [&](std::uint32_t contact) {
         if (sleeping_.review(contacts, contact)) return;
@@ -26,7 +29,7 @@ void Waker::run(std::span<const std::uint32_t> concerned, std::span<const std::u
         }
     };
     for (const std::uint32_t contact : sleeping_.newcomers()) review(contact);
-    for (const std::uint32_t index : recast)
+    for (const std::uint32_t index : altered)
         sleeping_.graph().each_edge(index, [&](std::uint32_t contact, Entity) { review(contact); });
 
     check_hashes(concerned, preparer, jobs);
@@ -72,10 +75,12 @@ void Waker::find_reached(JobSystem& jobs) {
             if (bodies_.role_of(sleeper->entity.index) != Role::asleep) continue;
             const Proxy& own = *hasher_.index.proxies().find(body.entity.index);
             if (own.trigger || sleeper->trigger || !broad_.may_meet(own, *sleeper)) continue;
+            std::optional<SolverBody> room;
+            const SolverBody& motion = broad_.motion_near(own, slot, *sleeper, room);
             bool is_reached = false;
-            const Bounds near = sleeper->bounds().swept(-body.travel).padded(contact_slack(body, bodies_[0]));
+            const Bounds near = sleeper->bounds().swept(-motion.travel).padded(contact_slack(motion, bodies_[0]));
             each_piece(own.shape, near, [&](const WorldShape& piece, std::uint32_t /*part*/) {
-                is_reached = is_reached || Approach::of(sleeper->shape, bodies_[0], piece, body);
+                is_reached = is_reached || Approach::of(sleeper->shape, bodies_[0], piece, motion);
             });
             if (is_reached) buffer.add(sleeper->entity.index);
         }

@@ -15,12 +15,12 @@ public:
     Waker(const SleepHasher& hasher, SolverBodies& bodies, BroadPhase& broad, SleepingContacts& sleeping)
         : hasher_(hasher), bodies_(bodies), broad_(broad), sleeping_(sleeping) {}
 
-    /// Adds to `concerned` the settled sleepers near a place that scenery has come to or left.
-    void find_sleepers_near(const Bounds& place, IndexSet& concerned) const;
+    /// Adds to `concerned` the settled sleepers near a `Proxy::solid_entry` that has come or gone.
+    void find_sleepers_near(const BvhEntry& place, IndexSet& concerned) const;
 
-    /// Checks the hashes of the `concerned` sleepers, and the contacts of the `recast` entities, and wakes what fails
+    /// Checks the hashes of the `concerned` sleepers, and the contacts of the `altered` entities, and wakes what fails
     /// and all that the moving bodies reach. Each of those has its bystanders found.
-    void run(std::span<const std::uint32_t> concerned, std::span<const std::uint32_t> recast, Contacts& contacts,
+    void run(std::span<const std::uint32_t> concerned, std::span<const std::uint32_t> altered, Contacts& contacts,
              const BodyPreparer& preparer, JobSystem& jobs);
 
 private:

@@ -12,9 +12,7 @@ namespace {
 constexpr std::size_t body_batch = 512;
 
 ChangeTracker::Interest moving_components(const untyped::ArchetypeView& archetype) {
-    const auto* const collider = static_cast<const Collider*>(archetype.shared_value(type_info<Collider>).get());
-    const bool is_swept = collider && collider->swept && collider->layers != 0;
-    return {is_in_play(archetype) && (is_swept || archetype.has(type_info<Body>)),
+    return {is_in_play(archetype) && archetype.has(type_info<Body>),
             {&type_info<Body>, &type_info<Velocity>, &type_info<Acceleration>}};
 }
 
@@ -65,7 +63,7 @@ std::uint32_t SolverBodies::add_slot(Entity entity) {
 }
 
 void SolverBodies::gather(std::span<const std::uint32_t> changed, const BodyPreparer& preparer, JobSystem& jobs,
-                          IndexSet& recast) {
+                          IndexSet& altered) {
     for (std::size_t slot = 1; slot < indices_.size(); ++slot) records_[indices_[slot]].slot = 0;
     indices_.assign(1, 0);
     for (const std::uint32_t index : changed) {
@@ -86,7 +84,7 @@ void SolverBodies::gather(std::span<const std::uint32_t> changed, const BodyPrep
         Record& record = records_[index];
         const SolverBody& solver_body = bodies_[record.slot];
         if (record.role == solver_body.role && record.generation == solver_body.entity.generation) continue;
-        recast.insert(index);
+        altered.insert(index);
         record.generation = solver_body.entity.generation;
         set_role(record, solver_body.role);
         faults_.set(index, record.role == Role::invalid ? Fault::left_out : Fault::none);

@@ -16,15 +16,15 @@ public:
 
     explicit SolverBodies(const World& world);
 
-    /// Adds the bodies whose Body, Velocity or Acceleration has changed, and the swept colliders whose Velocity has.
+    /// Adds the bodies whose Body, Velocity or Acceleration has changed.
     void find_changes(IndexSet& changed) { tracker_.update(changed); }
     /// Adds every body.
     void list_all(IndexSet& all) const;
 
     /// Starts a tick: gives a slot to each of the changed entities that is a body. The active bodies of the last tick
-    /// must be among them. Those that have another role than before, or are another entity, are added to `recast`.
+    /// must be among them. Those that have another role than before, or are another entity, are added to `altered`.
     void gather(std::span<const std::uint32_t> changed, const BodyPreparer& preparer, JobSystem& jobs,
-                IndexSet& recast);
+                IndexSet& altered);
 
     /// The role of the entity that has this index now.
     Role role_of(std::uint32_t index) const { return index < records_.size() ? records_[index].role : Role::fixed; }

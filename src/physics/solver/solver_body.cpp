@@ -42,6 +42,17 @@ quat integrate_rotation(quat rotation, vec3 turn) {
     return quat(cosine, turn * (0.5F - squared * (1.0F / 48 - squared / 3840))) * rotation;
 }
 
+SolverBody local_motion(const SolverBody& scenery, vec3 turn, const WorldShape& shape, const WorldShape& other) {
+    SolverBody local = scenery;
+    // It is the point that will have come to the other collider whose way counts.
+    const vec3 offset = other.center - shape.center;
+    local.travel += offset - integrate_rotation(no_rotation, -turn) * offset;
+    local.travel_length = glm::length(local.travel);
+    const float angle = std::min(glm::length(turn), 1.0F);
+    local.spin_travel = (glm::length(other.half) + other.radius + local.travel_length / 2) * angle;
+    return local;
+}
+
 BodyPreparer::BodyPreparer(const World& world, const PhysicsSettings& settings, float dt)
     : world_(world),
       settings_(settings),

@@ -60,7 +60,8 @@ struct SolverBody {
     /// How far the body is likely to go in this tick. Speculative contacts look this far ahead.
     vec3 travel{0};
     float travel_length = 0;
-    /// How far the body's spin may move a point of its surface in this tick.
+    /// How far the body's spin may move a point of its surface in this tick. It is 0 for a plane or a mesh: see
+    /// `local_motion`.
     float spin_travel = 0;
     Role role = Role::fixed;
     /// Whether the Body must be written even if it does not move, as when it has forces to clear.
@@ -118,6 +119,10 @@ private:
     vec3 free_axes_;
     vec3 spin_axes_;
 };
+
+/// How a kinematic plane or mesh moves where another collider is. It may be so large that the speed of its furthest
+/// point says nothing.
+SolverBody local_motion(const SolverBody& scenery, vec3 turn, const WorldShape& shape, const WorldShape& other);
 
 inline vec3 clamp_length(vec3 v, float most) {
     if (length_squared(v) <= most * most) [[likely]] {

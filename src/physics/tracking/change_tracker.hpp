@@ -27,7 +27,7 @@ const T* try_get_in_play(const World& world, Entity entity) {
 /// on it compares all the others too, and a difference there fails a check.
 class ChangeTracker {
 public:
-    static constexpr std::size_t max_columns = 5;
+    static constexpr std::size_t max_columns = 6;
 
     /// What to track of one archetype.
     struct Interest {
@@ -106,6 +106,9 @@ private:
     /// The chunks of one table that must be compared.
     IndexSet due_;
     Checkpoint seen_{};
+    /// The world's `replacement_count` at the last update, and whether that update has therefore compared every chunk.
+    std::uint64_t replacements_ = 0;
+    bool doubts_all_ = false;
 };
 
 }  // namespace shoal::detail
