@@ -88,6 +88,20 @@ TEST(Stacks, ComeToRestAtAnyTickRate) {
     }
 }
 
+TEST(Stacks, OfTwistedCratesDoNotRock) {
+    for (const int height : {5, 8, 10, 12}) {
+        App app({.threads = 1});
+        World& world = app.add_plugin(PhysicsPlugin{}).world();
+        world.spawn(plane);
+        for (int i = 0; i < height; ++i) {
+            world.spawn(box(), Body{}, Position{vec3(ivec3(-8, i, 0)) + vec3(0, 0.5F, 0)},
+                        Rotation{math::angle_axis(i % 2 == 0 ? 0 : math::radians(15), {0, 1, 0})});
+        }
+        for (int tick = 0; tick < 60; ++tick) app.tick();
+        EXPECT_EQ(world.singleton<PhysicsStats>().awake, 0) << height;
+    }
+}
+
 TEST_F(Sleepers, WakeWhenGravityChanges) {
     ASSERT_TRUE(app.settings().set("physics.gravity_y", "1"));
     app.tick();

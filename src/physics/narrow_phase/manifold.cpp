@@ -80,10 +80,16 @@ void clip(SupportFace& face, vec3 on_plane, vec3 outward) {
 
 using Candidates = std::span<const Manifold::Point>;
 
-/// Manifold reduction: keeps the deepest point, the one furthest from it, and the widest on each side of those two.
+/// Manifold reduction: keeps the deepest point, the one furthest from it, and the widest on each side of those two. Of
+/// points that lie nearly level, a fixed direction picks the first, or a resting body would rock as the choice
+/// flickered.
 void reduce_to_four(Candidates all, vec3 normal, Manifold& manifold) {
     const auto best = [&](const auto& score) { return *std::ranges::max_element(all, {}, score); };
-    const Manifold::Point first = best([](const auto& point) { return -point.distance; });
+    constexpr float level_slope = 0.01F;
+    const vec3 across = perpendicular_to(normal);
+    const vec3 preferred = (across * 0.92F + glm::cross(normal, across) * 0.39F) * level_slope;
+    const Manifold::Point first =
+        best([&](const auto& point) { return glm::dot(point.position - all[0].position, preferred) - point.distance; });
     const Manifold::Point second =
         best([&](const auto& point) { return length_squared(point.position - first.position); });
     const vec3 side = glm::cross(second.position - first.position, normal);
