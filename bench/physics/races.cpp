@@ -40,7 +40,7 @@ Errors penetration(const Scene& scene, std::span<const Piece> pieces) {
     for (std::size_t i = 0; i < pieces.size(); ++i) {
         if (pieces[i].mass == 0) continue;
         space.overlap(pieces[i].collider, pieces[i].position, pieces[i].rotation,
-                      [&](const Hit& hit) { errors.add(-hit.distance); }, {.except = entities[i]});
+                      [&](const Hit& hit) { errors.add(0 - hit.distance); }, {.except = entities[i]});
     }
     return errors;
 }

@@ -23,8 +23,8 @@ std::span<Touch> PhysicsStep::run(World& world, const PhysicsSettings& settings,
     const BodyPreparer preparer(world, settings, context.dt);
     SolverBodies::complete(world);
     take_in_changes(world, settings, preparer, context);
-    index_.proxies().settle(
-        [&](const Proxy& proxy, std::uint64_t /*age*/) { return !disturbed_.contains(proxy.entity.index); }, context);
+    index_.proxies().settle([&](std::uint32_t index, std::uint64_t /*age*/) { return !disturbed_.contains(index); },
+                            context);
     broad_.index_bystanders(context);
 
     sleeping_.update(contacts, contacts_are_edited, altered_.size() > 0, jobs, concerned_);

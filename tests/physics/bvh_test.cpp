@@ -66,6 +66,18 @@ TEST(Bvh, FindsWhatAllPairsFinds) {
     }
 }
 
+TEST(RadixSort, IsStableAtAnySizeOnAnyThreads) {
+    JobSystem jobs({.threads = 3});
+    Random random(1);
+    for (const std::uint32_t count : {300U, 5000U, 140'000U}) {
+        std::vector<IdPair> items(count);
+        for (std::uint32_t i = 0; i < count; ++i) items[i] = IdPair{random.below(count / 3)} << 32 | i;
+        detail::UninitializedVector<IdPair> spare;
+        radix_sort(std::span(items), spare, jobs, [](IdPair item) { return item >> 32; });
+        EXPECT_TRUE(std::ranges::adjacent_find(items, std::greater_equal()) == items.end());
+    }
+}
+
 TEST(Bvh, ItsCurveStepsFromEachCellToANeighbour) {
     for (const SimdTarget simd : SimdTarget::available()) {
         detail::HilbertCells cells{};

@@ -119,7 +119,7 @@ void BroadPhase::pair_movers(const StepContext& context) {
             pair_triggers(jobs);
         });
     }
-    radix_sort(pairs_, spare_pairs_, jobs, std::identity());
+    radix_sort(pairs_, spare_pairs_, jobs, [](IdPair pair) { return std::uint64_t{first_of(pair)}; });
 }
 
 void BroadPhase::pair_triggers(JobSystem& jobs) {

@@ -44,7 +44,7 @@ public:
 
     /// The movers, in the order of their keys.
     std::span<const Mover> movers() const { return movers_.all(); }
-    /// The pairs of movers whose boxes overlap, as indices into `movers`, in order.
+    /// The pairs of movers whose boxes overlap, as indices into `movers`, sorted by the first.
     std::span<const IdPair> pairs() const { return pairs_; }
     /// Finds the touches of colliders that are not awake, of which one is disturbed and one wants events. The solid
     /// partners of a sleeping body are left out, since its contacts tell of those.

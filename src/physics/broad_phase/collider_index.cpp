@@ -35,7 +35,7 @@ ColliderView ColliderIndex::view() {
     const std::lock_guard lock(view_mutex_);
     update(context);
     if (proxies_.has_news()) {
-        proxies_.settle([](const Proxy& /*proxy*/, std::uint64_t age) { return age >= views_to_settle; }, context);
+        proxies_.settle([](std::uint32_t /*index*/, std::uint64_t age) { return age >= views_to_settle; }, context);
         proxies_.fill(view_, context);
     }
     return view_;

@@ -16,6 +16,7 @@ void ProxyStore::put(const Proxy& proxy) {
     erase(proxy.entity.index);
     grow_to(places_, proxy.entity.index) = {Place::loose, static_cast<std::uint32_t>(loose_.size())};
     loose_.push_back(proxy);
+    loose_indices_.push_back(proxy.entity.index);
     changed_at_.push_back(views_made_);
     has_news_.store(true, std::memory_order_relaxed);
 }
@@ -33,17 +34,18 @@ void ProxyStore::erase(std::uint32_t index) {
 }
 
 void ProxyStore::erase_loose(std::uint32_t id) {
-    places_[loose_.back().entity.index].id = id;
+    places_[loose_indices_[id] = loose_indices_.back()].id = id;
+    loose_indices_.pop_back();
     loose_[id] = loose_.back();
     changed_at_[id] = changed_at_.back();
     loose_.pop_back();
     changed_at_.pop_back();
 }
 
-void ProxyStore::settle(FunctionRef<bool(const Proxy&, std::uint64_t)> is_idle, const StepContext& context) {
+void ProxyStore::settle(FunctionRef<bool(std::uint32_t, std::uint64_t)> is_idle, const StepContext& context) {
     batch_.clear();
     for (auto id = static_cast<std::uint32_t>(loose_.size()); id-- > 0;) {
-        if (!is_idle(loose_[id], views_made_ - changed_at_[id])) continue;
+        if (!is_idle(loose_indices_[id], views_made_ - changed_at_[id])) continue;
         batch_.push_back(loose_[id]);
         erase_loose(id);
     }

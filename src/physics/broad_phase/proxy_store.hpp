@@ -26,9 +26,9 @@ public:
     void put(const Proxy& proxy);
     void erase(std::uint32_t index);
 
-    /// Settles the loose proxies for which `is_idle(proxy, age)` holds, and rebuilds the trees that have lost half of
+    /// Settles the loose proxies for which `is_idle(index, age)` holds, and rebuilds the trees that have lost half of
     /// theirs. The age is the number of views that have been made since the proxy last changed.
-    void settle(FunctionRef<bool(const Proxy& proxy, std::uint64_t age)> is_idle, const StepContext& context);
+    void settle(FunctionRef<bool(std::uint32_t index, std::uint64_t age)> is_idle, const StepContext& context);
 
     /// Visits the settled proxies that overlap `probe`, as `Bvh::each_overlap` does.
     template <class F>
@@ -69,6 +69,8 @@ private:
     std::vector<Proxy> loose_;
     /// For each loose proxy, the value of `views_made_` at its last change.
     std::vector<std::uint64_t> changed_at_;
+    /// For each loose proxy, its entity index, so that `settle` need not fetch what other threads have just written.
+    std::vector<std::uint32_t> loose_indices_;
     std::array<std::shared_ptr<ProxyTree>, tree_count> trees_;
     /// The trees that are not null, the largest first.
     std::array<const ProxyTree*, tree_count> occupied_{};

@@ -77,7 +77,7 @@ public:
                 const std::uint32_t slot = bodies_.active_slot_of(other->entity.index);
                 if (bodies_[slot].role != Role::awake) offer(own, *other, slot);
             }
-            if (!std::ranges::is_sorted(partners, {}, &Partner::key)) std::ranges::sort(partners, {}, &Partner::key);
+            std::ranges::sort(partners, {}, &Partner::key);
             scenery_depths[i] = collide(movers[i]);
         }
     }

@@ -39,7 +39,8 @@ void radix_sort(std::span<T> items, UninitializedVector<T>& spare, JobSystem& jo
     for (const T& item : items) varying |= key(item) ^ key(items[0]);
 
     const std::size_t wanted = std::min(max_parts, static_cast<std::size_t>(jobs.thread_count()));
-    const std::size_t batch = std::max<std::size_t>(4096, items.size() / wanted + 1);
+    // An array that fits in one core's cache is sorted faster there than by cores that pass its lines around.
+    const std::size_t batch = std::max<std::size_t>(131'072, items.size() / wanted + 1);
     const std::size_t parts = (items.size() + batch - 1) / batch;
     std::array<std::array<std::uint32_t, digits>, max_parts> places;
     std::span<T> from = items;
