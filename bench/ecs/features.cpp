@@ -1,4 +1,5 @@
-// Shoal against itself: pools against plain instances, and a hierarchy by how much of it moves.
+// Shoal against itself: pools against plain instances, a hierarchy by how much of it moves, and `where` by the number
+// of shared values.
 
 #include <shoal/pool.hpp>
 #include <shoal/transform.hpp>
@@ -73,9 +74,29 @@ double hierarchy(benchmark::State& state, std::size_t moving) {
            });
 }
 
+/// One `where` for each of `count` populations of one entity.
+double filter_each(benchmark::State& state, int count) {
+    World world;
+    std::vector<Population> populations;
+    for (int i = 0; i < count; ++i) world.spawn(Lifetime{}, populations.emplace_back(Population{std::to_string(i)}));
+    const Query<Lifetime> query = world.query<Lifetime>();
+    return 1e9 / count * seconds_a_round(state, [&](Stopwatch& watch) {
+               int found = 0;
+               watch.time([&] {
+                   for (const Population& each : populations) query.where(each).each([&](Lifetime&) { ++found; });
+               });
+               require(found == count, "a population is missing");
+           });
+}
+
 }  // namespace
 
 void add_features() {
+    for (const int count : {1600, 16'000}) {
+        add_cell(
+            {"where, for each of N shared values", "N = " + std::to_string(count), "ns"},
+            [=](benchmark::State& state) { return filter_each(state, count); }, 3);
+    }
     const auto add_cycle = [](const char* what, Load load) {
         for (const bool pooled : {true, false}) {
             add_cell(

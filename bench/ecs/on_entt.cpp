@@ -42,6 +42,10 @@ public:
 
     void add(Id id) { registry_.emplace<Burning>(id, 1.0F); }
     void remove(Id id) { registry_.erase<Burning>(id); }
+    // Every component of EnTT is sparse. To keep its storage at hand spares a look-up by type.
+    void add_sparse(Id id) { burnings_.emplace(id, 1.0F); }
+    void remove_sparse(Id id) { burnings_.erase(id); }
+    bool has_sparse(Id id) const { return burnings_.contains(id); }
     void add_tag(Id id, auto tag) { registry_.emplace<decltype(tag)>(id); }
     const Position& position(Id id) { return registry_.get<Position>(id); }
 
@@ -62,6 +66,7 @@ private:
     entt::storage_for_t<Position>& positions_ = registry_.storage<Position>();
     entt::storage_for_t<Velocity>& velocities_ = registry_.storage<Velocity>();
     entt::storage_for_t<Health>& healths_ = registry_.storage<Health>();
+    entt::storage_for_t<Burning>& burnings_ = registry_.storage<Burning>();
     std::vector<Id> made_;
 };
 

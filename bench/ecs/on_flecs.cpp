@@ -1,5 +1,8 @@
 #include <flecs.h>
 
+#include <unordered_map>
+
+#include "pair_workloads.hpp"
 #include "workloads.hpp"
 
 namespace bench {
@@ -12,6 +15,68 @@ void move_all(flecs::iter& tables) {
         for (std::size_t i = 0, count = tables.count(); i < count; ++i) advance(positions[i], velocities[i]);
     }
 }
+
+struct Drenched {
+    float seconds;
+};
+
+/// The ways in which flecs can store a relationship. `Exclusive` suits the workloads, and is faster without tables.
+enum class PairStorage : std::uint8_t { tables, dont_fragment };
+
+template <PairStorage storage>
+class PairsOnFlecs {
+public:
+    using Id = ecs_entity_t;
+
+    Id spawn() { return world_.entity().set(Position{}).set(Velocity{}).set(Health{}); }
+    void destroy(Id id) { ecs_delete(world_, id); }
+    void relate(Id source, Id target) { ecs_add_pair(world_, source, follows_, target); }
+    void unrelate(Id source, Id target) { ecs_remove_pair(world_, source, follows_, target); }
+    bool related(Id source, Id target) const { return ecs_has_pair(world_, source, follows_, target); }
+    bool has_pair(Id source) const { return ecs_get_target(world_, source, follows_, 0) != 0; }
+    static std::uint64_t number(Id id) { return static_cast<std::uint32_t>(id); }
+
+    std::uint64_t sum_of_pairs() {
+        if (!pairs_) {  // It is made only here, so that its cache slows no other workload down.
+            auto builder = world_.query_builder().with(follows_, flecs::Wildcard);
+            pairs_ = (storage == PairStorage::tables ? builder.cached() : builder).build();
+        }
+        std::uint64_t sum = 0;
+        for (ecs_iter_t it = ecs_query_iter(world_, pairs_); ecs_query_next(&it);) {
+            const std::uint64_t target = number(it.ids[0]);
+            for (int i = 0; i < it.count; ++i) sum += number(it.entities[i]) ^ target;
+        }
+        return sum;
+    }
+
+    std::uint64_t sum_of_sources(Id target) {
+        std::uint64_t sum = 0;
+        const auto add_all = [&](ecs_iter_t it, bool (*next)(ecs_iter_t*)) {
+            while (next(&it)) {
+                for (int i = 0; i < it.count; ++i) sum += number(it.entities[i]);
+            }
+        };
+        if constexpr (storage == PairStorage::tables) {
+            add_all(ecs_each_id(world_, ecs_pair(follows_, target)), ecs_each_next);
+        } else {  // Only a query sees such pairs.
+            flecs::query<>& query = sources_[target];
+            if (!query) query = world_.query_builder().with(follows_, target).build();
+            add_all(ecs_query_iter(world_, query), ecs_query_next);
+        }
+        return sum;
+    }
+
+private:
+    Id make_relationship() {
+        const flecs::entity made = world_.entity();
+        return storage == PairStorage::tables ? made : made.add(flecs::DontFragment).add(flecs::Exclusive);
+    }
+
+    flecs::world world_;
+    Id follows_ = make_relationship();
+    flecs::query<> pairs_;
+    std::unordered_map<Id, flecs::query<>> sources_;
+};
 
 /// The flecs entrant. It uses the C interface with ids and tables found beforehand, which is faster than the C++ one.
 class OnFlecs {
@@ -52,6 +117,9 @@ public:
 
     void add(Id id) { ecs_add_id(world_, id, burning_); }
     void remove(Id id) { ecs_remove_id(world_, id, burning_); }
+    void add_sparse(Id id) { ecs_add_id(world_, id, drenched_); }
+    void remove_sparse(Id id) { ecs_remove_id(world_, id, drenched_); }
+    bool has_sparse(Id id) const { return ecs_has_id(world_, id, drenched_); }
     void add_tag(Id id, auto tag) { ecs_add_id(world_, id, world_.id<decltype(tag)>()); }
     const Position& position(Id id) const { return *static_cast<const Position*>(ecs_get_id(world_, id, position_)); }
 
@@ -86,6 +154,7 @@ private:
     ecs_id_t velocity_ = world_.component<Velocity>();
     ecs_id_t health_ = world_.component<Health>();
     ecs_id_t burning_ = world_.component<Burning>();
+    ecs_id_t drenched_ = world_.component<Drenched>().add(flecs::DontFragment);
     ecs_table_t* table_ = find_table();
     Id prefab_ = make_prefab();
 };
@@ -109,6 +178,8 @@ double many_systems(benchmark::State& state, bool multi_threaded) {
 
 void add_flecs() {
     Workloads<OnFlecs>::add("flecs");
+    PairWorkloads<PairsOnFlecs<PairStorage::tables>>::add("flecs");
+    PairWorkloads<PairsOnFlecs<PairStorage::dont_fragment>>::add("flecs, DontFragment");
     for (const bool multi_threaded : {true, false}) {
         add_cell(
             {"100 systems, 2 threads", multi_threaded ? "flecs" : "flecs, not multi_threaded", "us"},

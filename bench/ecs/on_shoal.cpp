@@ -1,5 +1,6 @@
 #include <shoal/ecs.hpp>
 
+#include "pair_workloads.hpp"
 #include "workloads.hpp"
 
 namespace bench {
@@ -10,6 +11,46 @@ using shoal::Entity;
 struct Stunned {
     static constexpr auto shoal_kind = shoal::ComponentKind::enableable;
     float seconds;
+};
+
+struct Soaked {
+    static constexpr auto shoal_kind = shoal::ComponentKind::sparse;
+    float seconds;
+};
+
+struct Follows {
+    static constexpr auto shoal_kind = shoal::ComponentKind::relation;
+};
+
+class PairsOnShoal {
+public:
+    using Id = Entity;
+
+    Id spawn() { return world_.spawn(Position{}, Velocity{}, Health{}); }
+    void destroy(Id id) { world_.destroy(id); }
+    void relate(Id source, Id target) { world_.relate<Follows>(source, target); }
+    void unrelate(Id source, Id target) { world_.unrelate<Follows>(source, target); }
+    bool related(Id source, Id target) const { return world_.related<Follows>(source, target) != nullptr; }
+    bool has_pair(Id source) const { return world_.has<Follows>(source); }
+    static std::uint64_t number(Id id) { return id.index; }
+
+    std::uint64_t sum_of_pairs() const {
+        std::uint64_t sum = 0;
+        pairs_.each([&](Entity source, shoal::PairsOf<const Follows> pairs) {
+            for (const auto [target, follows] : pairs) sum += number(source) ^ number(target);
+        });
+        return sum;
+    }
+
+    std::uint64_t sum_of_sources(Id target) const {
+        std::uint64_t sum = 0;
+        for (const Entity source : world_.sources<Follows>(target)) sum += number(source);
+        return sum;
+    }
+
+private:
+    shoal::World world_;
+    shoal::Query<shoal::PairsOf<const Follows>> pairs_ = world_.query<shoal::PairsOf<const Follows>>();
 };
 
 class OnShoal {
@@ -34,6 +75,9 @@ public:
 
     void add(Id id) { world_.add(id, Burning{1}); }
     void remove(Id id) { world_.remove<Burning>(id); }
+    void add_sparse(Id id) { world_.add(id, Soaked{1}); }
+    void remove_sparse(Id id) { world_.remove<Soaked>(id); }
+    bool has_sparse(Id id) const { return world_.has<Soaked>(id); }
     void add_tag(Id id, auto tag) { world_.add(id, tag); }
     void add_enableable(Id id) { world_.add(id, Stunned{1}); }
     void set_enabled(Id id, bool enabled) { world_.set_enabled<Stunned>(id, enabled); }
@@ -82,6 +126,7 @@ double many_systems(benchmark::State& state) {
 
 void add_shoal() {
     Workloads<OnShoal>::add("Shoal");
+    PairWorkloads<PairsOnShoal>::add("Shoal");
     add_cell({"100 systems, 2 threads", "Shoal", "us"}, many_systems, 2000);
     add_compile_time("Shoal", SOURCE_DIR "/examples/entities.cpp", SOURCE_DIR "/include");
 }

@@ -112,6 +112,7 @@ private:
             cell("add, then remove", 2, add_and_remove);
             cell("get in random order", 3, get_randomly);
         }
+        if constexpr (requires { &Library::add_sparse; }) cell("add, then remove, sparse", 2, add_and_remove_sparse);
         if constexpr (requires { &Library::set_enabled; }) cell("switch off, then on", 3, toggle);
     }
 
@@ -202,6 +203,21 @@ private:
                 for (const auto id : ids) library.add(id);
                 for (const auto id : ids) library.remove(id);
             });
+        });
+    }
+
+    static double add_and_remove_sparse(State& state, const Values& values) {
+        Library library;
+        const Ids ids = populate(library, values);
+        return seconds_a_round(state, [&](Stopwatch& watch) {
+            watch.time([&] {
+                for (const auto id : ids) library.add_sparse(id);
+            });
+            require(library.has_sparse(ids.back()), "nothing was added");
+            watch.time([&] {
+                for (const auto id : ids) library.remove_sparse(id);
+            });
+            require(!library.has_sparse(ids.back()), "nothing was removed");
         });
     }
 

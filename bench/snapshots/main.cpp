@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstring>
 #include <filesystem>
+#include <map>
 #include <numeric>
 
 #include "boids/boids.hpp"
@@ -46,6 +47,8 @@ public:
         });
         return sum;
     }
+
+    World& world() { return world_; }
 
     /// The bytes that one entity takes: its id and its components.
     std::size_t bytes() const {
@@ -137,6 +140,41 @@ void compare(std::string_view name, Workload workload) {
     }
 }
 
+/// A History of a world in which 1,000 neighbouring entities move, used as rollback does: it records in each tick, and
+/// in every eighth goes back by four. The full copies are of the same world, into a Snapshot that has its memory.
+void measure_mostly_still(std::string_view name, Workload workload) {
+    OnShoal shoal(workload);
+    World& world = shoal.world();
+    const std::vector<Entity> all = world.query<With<Position>>().entities();
+    const auto move = [&] {
+        for (const Entity entity : std::span(all).subspan(all.size() / 2, 1000)) {
+            const vec3 place = world.get<Position>(entity).value += vec3(1, 0, 0);
+            if (auto* const matrix = world.try_get<LocalToWorld>(entity)) matrix->value[3] = vec4(place, 1);
+        }
+    };
+    History history(world, {.max_snapshots = 16});
+    std::vector<double> full_copies;
+    std::map<std::string_view, std::vector<double>> times;
+    std::map<std::uint64_t, std::uint64_t> hashes;
+    std::uint64_t tick = 0;
+    for (int round = 0; round < rounds; ++round) {
+        for (int step = 0; step < 8; ++step, move(), ++tick) {
+            std::uint64_t hash = 0;
+            times["record"].push_back(seconds_for([&] { SHOAL_REQUIRE(history.record(tick), "recording failed"); }));
+            times["hash"].push_back(seconds_for([&] { hash = world.state_hash(); }));
+            SHOAL_REQUIRE(hashes.try_emplace(tick, hash).first->second == hash, "a tick has gone another way");
+        }
+        times["restore"].push_back(seconds_for([&] { history.restore(tick -= 4); }));
+        if (round % 10 != 0) continue;
+        for (int copy = 0; copy < 5; ++copy) full_copies.push_back(seconds_for([&] { shoal.capture(); }));
+    }
+    fmt::print("{:<7} full copy {:>5.0f} us", name, 1e6 * median(full_copies));
+    for (const auto& [step, seconds] : times)
+        fmt::print("   {} {:>5.1f} us ({:.0f}x cheaper)", step, 1e6 * median(seconds),
+                   median(full_copies) / median(seconds));
+    fmt::print("\n");
+}
+
 void measure_files() {
     App app;
     app.add_plugin(boids::Setup{.count = entity_count, .flock = {.wall_scale = 50}});
@@ -171,6 +209,10 @@ int main() {
     bench::compare("movers", bench::Workload::movers);
     bench::compare("fish", bench::Workload::fish);
     bench::compare("mixed", bench::Workload::mixed);
+    fmt::print("\nthe same worlds in a History, while 1,000 entities move\n");
+    bench::measure_mostly_still("movers", bench::Workload::movers);
+    bench::measure_mostly_still("fish", bench::Workload::fish);
+    bench::measure_mostly_still("mixed", bench::Workload::mixed);
     fmt::print("\n{} boids on all cores\n", bench::entity_count);
     bench::measure_files();
 #if SHOAL_GRAPHICS

@@ -4,6 +4,7 @@
 #include <shoal/ecs/commands.hpp>
 #include <shoal/ecs/entity.hpp>
 #include <shoal/ecs/events.hpp>
+#include <shoal/ecs/groups.hpp>
 #include <shoal/ecs/lookup.hpp>
 #include <shoal/ecs/query.hpp>
 #include <shoal/ecs/relations.hpp>

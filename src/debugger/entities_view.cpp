@@ -16,7 +16,7 @@ void draw_entity_row(DebugTarget& target, Entity entity) {
     ImGui::PushID(static_cast<int>(entity.index));
     if (selectable_row(target.label_of(entity), entity == target.selected)) target.selected = entity;
     ImGui::SameLine();
-    show_text(components_of(untyped::archetype_of(*target.world, entity)), dim_color);
+    show_text(components_of(*target.world, entity), dim_color);
     ImGui::PopID();
 }
 

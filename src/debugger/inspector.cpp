@@ -13,12 +13,29 @@ bool has_fields(const TypeInfo& type) { return type.schema && type.size > 0; }
 
 void draw_heading(const TypeInfo& type) {
     show_text(short_name(type), {0.55F, 0.82F, 1, 1});
-    constexpr const char* kinds[] = {"", "", "shared", "for its chunk", "cleanup"};
+    constexpr const char* kinds[] = {"", "", "shared", "for its chunk", "cleanup", "sparse", "relation"};
     ImGui::SameLine();
     show_text(!type.schema                                           ? "has no SHOAL_REFLECT"
               : type.transient && type.kind != ComponentKind::shared ? "transient"
                                                                      : kinds[static_cast<int>(type.kind)],
               dim_color);
+}
+
+/// Shows an entity's label as a link to it.
+void draw_link(DebugTarget& target, const char* prefix, Entity entity) {
+    ImGui::PushID(static_cast<int>(entity.index));
+    if (ImGui::SmallButton("go to")) target.selected = entity;
+    ImGui::SameLine();
+    show_text(prefix + target.label_of(entity));
+    ImGui::PopID();
+}
+
+/// Shows the first `max_listed` of some entities with `draw`, and counts the rest.
+void draw_related(const RelatedEntities& entities, FunctionRef<void(Entity)> draw) {
+    constexpr std::size_t max_listed = 100;
+    for (std::size_t i = 0; i < std::min(entities.size(), max_listed); ++i) draw(entities[i]);
+    if (entities.size() > max_listed)
+        show_text("and " + with_commas(entities.size() - max_listed) + " more", dim_color);
 }
 
 /// Returns the new value as text, if the user has changed it.
@@ -50,7 +67,8 @@ void Inspector::draw_entity(DebugTarget& target) {
         return show_note(concat({"Entity ", target.label_of(entity), " does not exist at this tick."}));
     show_text("entity " + target.label_of(entity));
 
-    std::vector<const TypeInfo*> types = untyped::archetype_of(world, entity).types();
+    std::vector<const TypeInfo*> types;
+    world.each_component(entity, [&](const TypeInfo& type, const void* /*value*/) { types.push_back(&type); });
     // The entity's own components come before its shared ones.
     std::ranges::sort(types, {}, [](const TypeInfo* type) {
         return std::pair(type->kind == ComponentKind::shared, short_name(*type));
@@ -59,6 +77,32 @@ void Inspector::draw_entity(DebugTarget& target) {
     for (const TypeInfo* type : types) {
         if (target.selected == entity && untyped::get(world, entity, *type)) draw_component(target, *type);
     }
+    for (const TypeInfo* type : untyped::sparse_types(world)) {
+        if (target.selected == entity) draw_pairs(target, *type);
+    }
+}
+
+void Inspector::draw_pairs(DebugTarget& target, const TypeInfo& relation) {
+    World& world = *target.world;
+    const Entity entity = target.selected;
+    const RelatedEntities targets = untyped::targets(world, entity, relation);
+    const RelatedEntities sources =
+        relation.rules.symmetric ? RelatedEntities() : untyped::sources(world, entity, relation);
+    if (targets.empty() && sources.empty()) return;
+    ImGui::PushID(&relation);
+    draw_heading(relation);
+    draw_related(targets, [&](Entity other) {
+        draw_link(target, relation.rules.symmetric ? "with " : "to ", other);
+        ImGui::PushID(static_cast<int>(other.index));
+        draw_value(target, relation, untyped::get(world, entity, relation, other), entity, [&](void* changed) {
+            untyped::replace(relation, untyped::get_to_write(world, entity, relation, other), changed);
+        });
+        ImGui::PopID();
+    });
+    ImGui::PushID("sources");
+    draw_related(sources, [&](Entity other) { draw_link(target, "from ", other); });
+    ImGui::PopID();
+    ImGui::PopID();
 }
 
 void Inspector::draw_component(DebugTarget& target, const TypeInfo& type) {

@@ -30,7 +30,7 @@ void World::each_child(Entity parent, FunctionRef<void(Entity)> visit) const {
 
 void World::each_entity(FunctionRef<void(Entity)> visit) const {
     const detail::Storage::Freeze freeze(storage_);
-    for (const detail::Archetype* archetype : storage_.archetypes().in_order()) {
+    for (const detail::Archetype* archetype : storage_.archetypes().occupied()) {
         if (archetype->has(type_info<detail::Parked>)) continue;
         storage_.each_chunk(*archetype, [&](const detail::RowRange& range) {
             for (const Entity entity : range.entities()) visit(entity);
@@ -41,11 +41,10 @@ void World::each_entity(FunctionRef<void(Entity)> visit) const {
 void World::each_component(Entity entity, FunctionRef<void(const TypeInfo&, const void*)> visit) const {
     const detail::Storage::Freeze freeze(storage_);
     const detail::EntityLocation location = storage_.locate(entity);
-    const detail::Archetype& archetype = storage_.archetype_at(location);
-    for (const detail::Column& column : archetype.columns) {
-        detail::check_use(storage_, {.type = column.type}, &archetype);
-        visit(*column.type, storage_.find(location, *column.type));
-    }
+    storage_.each_component(location, [&](const TypeInfo& type, const void* value) {
+        detail::check_use(storage_, {.type = &type}, &storage_.archetype_at(location));
+        visit(type, value);
+    });
 }
 
 }  // namespace shoal

@@ -1,7 +1,7 @@
 shoal_module(net
     driver.cpp
     client/client_driver.cpp client/clock_sync.cpp client/connector.cpp client/interpolation.cpp
-    client/message_inbox.cpp client/predictor.cpp client/replica_table.cpp
+    client/message_inbox.cpp client/pair_replicas.cpp client/predictor.cpp client/replica_table.cpp
     packets/handshake_codec.cpp packets/input_codec.cpp packets/message_codec.cpp packets/snapshot_codec.cpp
     protocol/compiled_protocol.cpp protocol/row_access.cpp protocol/row_layout.cpp
     security/crypto.cpp security/sanitize_text.cpp security/secure_channel.cpp

@@ -120,7 +120,6 @@ private:
     /// returns a default handle.
     Entity revive_next() {
         const PoolStock& before = stock();
-        detail::prefetch_next_loans(recycler_, before);
         const std::uint32_t slot = before.ledger.idle.back();
         const Entity instance = before.instances[slot];
         const auto update_ledger = [&] {
@@ -140,6 +139,31 @@ private:
     Entity prefab_;
 };
 
+/// The quick path of `lend`, for an idle instance with no group and no hooks. Otherwise it returns a default handle.
+Entity lend_alone(World& world, Entity prefab, const Pool& pool) {
+    auto* const stock = world.try_get<PoolStock>(prefab);
+    if (!stock || stock->ledger.source({pool.capacity, pool.when_empty}) != Source::idle) return {};
+    const Recycler recycler(world, type_info<Pooled>);
+    detail::prefetch_next_loans(recycler, *stock);
+    const Entity instance = stock->instances[stock->ledger.idle.back()];
+    if (!recycler.revive_alone(instance, prefab)) return {};
+    stock->ledger.lend();
+    return instance;
+}
+
+/// The quick path of `give_back`, for a loan with no group and no hooks. Otherwise it returns false.
+bool give_back_alone(World& world, Entity entity) {
+    const auto* const pooled = world.try_get<const Pooled>(entity);
+    if (!pooled) return false;
+    const Pooled loan = *pooled;
+    const Entity parked = Recycler(world, type_info<Pooled>).park_alone(entity);
+    if (!parked) return false;
+    auto& stock = world.get<PoolStock>(loan.prefab);
+    stock.instances[loan.slot] = parked;
+    stock.ledger.take_back(loan.slot);
+    return true;
+}
+
 void free_destroyed_slots(World& world) {
     for (const Entity remains : world.query<With<Pooled, Destroyed>>().entities()) {
         const Pooled loan = world.get<const Pooled>(remains);
@@ -150,8 +174,10 @@ void free_destroyed_slots(World& world) {
 }  // namespace
 
 Entity lend(World& world, Entity prefab) {
-    if (!world.alive(prefab) || !world.has<Pool>(prefab)) return world.instantiate(prefab);
+    const auto* const options = world.try_get<const Pool>(prefab);
+    if (!options || !world.alive(prefab)) return world.instantiate(prefab);
     world.require_exclusive("lend an entity");
+    if (const Entity instance = lend_alone(world, prefab, *options)) return instance;
     Entity instance;
     world.defer_hook_commands([&] {
         const Pool pool = world.get<const Pool>(prefab);
@@ -165,6 +191,7 @@ Entity lend(World& world, Entity prefab) {
 
 bool give_back(World& world, Entity entity) {
     world.require_exclusive("give an entity back");
+    if (give_back_alone(world, entity)) return true;
     if (!world.alive(entity)) return false;
     world.defer_hook_commands([&] {
         if (const auto* loan = world.try_get<const Pooled>(entity))

@@ -5,11 +5,11 @@ add_compile_options(${SHOAL_COLD_FLAG})
 shoal_module(scene describe.cpp
              authoring/angles.cpp authoring/baked_scene.cpp authoring/baker_registry.cpp authoring/expanded_scene.cpp
              authoring/hot_reload.cpp authoring/name_matching.cpp authoring/names.cpp authoring/parsed_scene.cpp
-             authoring/random_range.cpp authoring/scene.cpp authoring/scene_baker.cpp authoring/scene_baker_spawners.cpp
+             authoring/random_range.cpp authoring/scene.cpp authoring/scene_baker.cpp authoring/scene_baker_pairs.cpp authoring/scene_baker_spawners.cpp
              authoring/scene_instantiator.cpp authoring/scene_sections.cpp authoring/toml_reader.cpp
              authoring/value_parser.cpp
              encoding/enum_remap.cpp encoding/stored_types.cpp encoding/value_encoding.cpp encoding/value_reader.cpp
-             saves/external_state.cpp saves/save.cpp saves/save_contents.cpp saves/save_reader.cpp saves/save_writer.cpp
+             saves/entity_reader.cpp saves/external_state.cpp saves/save.cpp saves/save_contents.cpp saves/save_reader.cpp saves/save_writer.cpp
              saves/saveability.cpp saves/world_validation.cpp
              replays/per_type_hasher.cpp replays/recorder.cpp replays/recording.cpp replays/replay.cpp
              replays/replay_contents.cpp replays/unhashed_writes.cpp)

@@ -30,6 +30,7 @@ void describe_save(std::vector<FileFact>& facts, const SaveContents& save) {
         entities += table.rows;
         for (const SaveContents::Column& column : table.columns) holders[name_of(column.type)] += table.rows;
     }
+    for (const SaveContents::SparseValues& sparse : save.sparse_values) holders[name_of(sparse.type)] += sparse.count;
     facts.insert(facts.end(), {{"", "label", std::string(save.label)},
                                {"", "tick", save.tick},
                                {"", "entities", entities},

@@ -16,6 +16,7 @@ using namespace shoal;
 struct Position { float x; };
 struct Velocity { float x; };
 struct Copier { using ShoalTerms = Aspect<Position>; Position position; };
+struct Likes { static constexpr auto shoal_kind = ComponentKind::relation; int much; };
 struct Huge { char bytes[20000]; };
 struct Stunned { static constexpr auto shoal_kind = ComponentKind::enableable; int ticks; };
 struct Team { static constexpr auto shoal_kind = ComponentKind::shared; int n; bool operator==(const Team&) const; };
@@ -77,8 +78,12 @@ class Headers(unittest.TestCase):
             ("world.query<Stunned>().each_chunk([](std::span<Stunned>) {});", "take a Chunk"),
             ("(void)world.query<Position>().where(Position{});", "filters by a shared component"),
             ("world.on_add<Position>([](Position&) {});", "A hook takes an Entity"),
-            ("world.spawn(Huge{});", "too large for a 16 KiB chunk"),
-            ("commands.add<Huge>(Entity{});", "too large for a 16 KiB chunk"),
+            ("world.add(Entity{}, Likes{});", "use relate()"),
+            ("world.relate(Entity{}, Position{}, Entity{});", "is no relation"),
+            ("world.get<Likes>({});", "a value for each pair"),
+            ("world.query<PairsOf<Likes, Position>>();", "only reads the components of targets"),
+            ("world.spawn(Huge{});", "an entity may have 16 KiB"),
+            ("commands.add<Huge>(Entity{});", "an entity may have 16 KiB"),
             ("Hasher().add(0.7F);", "deleted"),
             ('schedule.add("a", [](Position) {});', "A system's parameter must be"),
             ('schedule.add("a", [](Commands) {});', "A system's parameter must be"),

@@ -13,7 +13,7 @@
 #include "debugger/picking.hpp"
 #include "debugger/profile.hpp"
 #include "debugger/widgets.hpp"
-#include "scene/game.hpp"
+#include "scene/ties.hpp"
 #include "support/checks.hpp"
 
 namespace {
@@ -146,6 +146,25 @@ TEST(Panels, ShowAWorldAndChangeNothing) {
     }
     EXPECT_TRUE(support::mentions(all, {"reclaim_oldest", "日記", "go to", "shared", "cleanup"}));
     EXPECT_EQ(world.state_hash(), hash);
+}
+
+TEST(Panels, ShowAndFilterBySparseComponentsAndPairs) {
+    World world;
+    const Entity hero = world.spawn(game::Hungry{}, game::Ablaze{451});
+    const Entity sword = world.spawn(game::Hungry{});
+    world.relate(hero, game::Carries{77}, sword);
+    EXPECT_EQ(listed(world, "ablaze hung"), std::vector{hero});
+    EXPECT_EQ(listed(world, "-carries"), std::vector{sword});
+    EXPECT_TRUE(listed(world, "carries", "1").empty());
+
+    detail::DebugTarget target{{"main", &world, nullptr}};
+    detail::Inspector inspector;
+    const auto shown = [&](Entity entity) {
+        target.selected = entity;
+        return text_of([&] { detail::EntitiesView().draw(target, inspector); });
+    };
+    EXPECT_TRUE(support::mentions(shown(hero), {"Ablaze Carries Hungry", "sparse", "451", "relation", "to 1", "77"}));
+    EXPECT_TRUE(support::mentions(shown(sword), {"relation", "from 0"}));
 }
 
 void add_window(App& app) {

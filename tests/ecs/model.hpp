@@ -31,12 +31,27 @@ struct Record {
     bool operator==(const Record&) const = default;
 };
 
+/// One pair. Its value is one number.
+struct Pair {
+    const shoal::TypeInfo* relation;
+    shoal::Entity source;
+    shoal::Entity target;
+    int value;
+
+    bool joins(const shoal::TypeInfo& type, shoal::Entity from, shoal::Entity to) const {
+        return relation == &type &&
+               ((source == from && target == to) || (type.rules.symmetric && source == to && target == from));
+    }
+};
+
 /// What the manual says that a World does, as a map of records. It foretells the ids too.
 class Model {
 public:
     using Entity = shoal::Entity;
 
     std::map<Entity, Record> records;
+    /// In the order of relating.
+    std::vector<Pair> pairs;
 
     bool alive(Entity entity) const { return records.contains(entity) && !records.at(entity).has<shoal::Destroyed>(); }
 
@@ -55,6 +70,13 @@ public:
             for (const std::vector<Entity>* list : {&record.linked, &record.children}) {
                 for (const Entity other : *list) {
                     if (alive(other) && std::ranges::count(members, other) == 0) members.push_back(other);
+                }
+            }
+            // The relations go by their names.
+            for (const std::vector<Entity>& list :
+                 {targets(shoal::type_info<Holds>, members[i]), sources(shoal::type_info<Leans>, members[i])}) {
+                for (const Entity other : list) {
+                    if (std::ranges::count(members, other) == 0) members.push_back(other);
                 }
             }
         }
@@ -79,13 +101,24 @@ public:
                 if (!records[parent].has<shoal::Prefab>()) set_parent(copies[member], parent);
             }
         }
+        for (Pair pair : std::vector(pairs)) {
+            if (pair.relation->rules.symmetric && !copies.contains(pair.source)) std::swap(pair.source, pair.target);
+            if (!copies.contains(pair.source) || (pair.relation->rules.one_source && !copies.contains(pair.target)))
+                continue;
+            remap(pair.source);
+            remap(pair.target);
+            pairs.push_back(pair);
+        }
         return copies[prefab];
     }
 
     bool destroy(Entity entity) {
         if (!alive(entity)) return false;
         const std::vector<Entity> members = group_of(entity);
-        for (const Entity member : members) set_parent(member, {});
+        for (const Entity member : members) {
+            set_parent(member, {});
+            std::erase_if(pairs, [&](const Pair& pair) { return pair.source == member || pair.target == member; });
+        }
         for (const Entity member : members) {
             if (Record& record = records[member]; record.has<Handle>()) {
                 record = {
@@ -126,6 +159,26 @@ public:
         return true;
     }
 
+    void relate(const shoal::TypeInfo& type, Entity source, Entity target, int value) {
+        const auto known =
+            std::ranges::find_if(pairs, [&](const Pair& pair) { return pair.joins(type, source, target); });
+        if (known != pairs.end()) return void(known->value = value);
+        for (const Entity old : type.rules.one_target ? targets(type, source) : std::vector<Entity>())
+            unrelate(type, source, old);
+        for (const Entity old : type.rules.one_source ? sources(type, target) : std::vector<Entity>())
+            unrelate(type, old, target);
+        pairs.push_back({&type, source, target, value});
+    }
+
+    bool unrelate(const shoal::TypeInfo& type, Entity source, Entity target) {
+        return std::erase_if(pairs, [&](const Pair& pair) { return pair.joins(type, source, target); }) > 0;
+    }
+
+    std::vector<Entity> targets(const shoal::TypeInfo& type, Entity source) const {
+        return others(type, source, false);
+    }
+    std::vector<Entity> sources(const shoal::TypeInfo& type, Entity target) const { return others(type, target, true); }
+
     template <class F>
     std::set<Entity> select(const F& matches) const {
         std::set<Entity> found;
@@ -136,6 +189,19 @@ public:
     }
 
 private:
+    std::vector<Entity> others(const shoal::TypeInfo& type, Entity entity, bool backwards) const {
+        std::vector<Entity> found;
+        for (const Pair& pair : pairs) {
+            if (pair.relation != &type) continue;
+            if (pair.source == entity && (!backwards || type.rules.symmetric)) {
+                found.push_back(pair.target);
+            } else if (pair.target == entity && (backwards || type.rules.symmetric)) {
+                found.push_back(pair.source);
+            }
+        }
+        return found;
+    }
+
     void release(Entity entity) {
         records.erase(entity);
         free_.push_back({entity.index, entity.generation + 1});

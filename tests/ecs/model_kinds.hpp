@@ -5,10 +5,11 @@
 // Each kind of component, made from a number and read back as one.
 namespace parts {
 
-/// So large that a few entities fill a chunk, and a short test crosses many chunks and slabs.
+/// So large that a chunk needs a slab of its own, and a short test crosses several slabs.
 struct Bulky {
-    std::array<int, 750> numbers;
+    std::array<int, 40> numbers;
 };
+SHOAL_REFLECT(Bulky, numbers);
 
 struct Trail {
     shoal::Buffer<int, 2> points;
@@ -17,7 +18,7 @@ SHOAL_REFLECT(Trail, points);
 
 template <class T>
 T make(int number) {
-    if constexpr (std::is_same_v<T, Name>) {
+    if constexpr (std::is_same_v<T, Name> || std::is_same_v<T, Curse> || std::is_same_v<T, Aims>) {
         return {std::string(number % 40, ' ') + std::to_string(number)};
     } else if constexpr (std::is_same_v<T, Trail>) {
         Trail trail;
@@ -42,14 +43,20 @@ inline int read(const Trail& trail) { return trail.points.back(); }
 inline int read(const Bulky& bulky) {
     return bulky.numbers.front() == bulky.numbers.back() ? bulky.numbers.back() : -2;
 }
-inline int read(const Tracked& tracked) { return tracked.intact() ? tracked.value : -2; }
+inline int read(const Tracked& tracked) { return tracked.intact() ? static_cast<int>(tracked.value) : -2; }
 inline int read(const Stunned& stunned) { return stunned.ticks; }
 inline int read(const Team& team) { return team.number; }
 inline int read(const Handle& handle) { return handle.number; }
+inline int read(const Burning& burning) { return burning.heat; }
+inline int read(const Curse& curse) { return std::stoi(curse.words); }
+inline int read(const Owes& owes) { return owes.coins; }
+inline int read(const Holds& holds) { return holds.count; }
+inline int read(const Aims& aims) { return std::stoi(aims.reason); }
+inline int read(const Allied& allied) { return allied.trust; }
 /// Tags, references, and the value of a chunk, which the model knows nothing of.
 inline int read(const auto& /*other*/) { return 0; }
 
-inline constexpr int kind_count = 14;
+inline constexpr int kind_count = 17;
 
 /// Calls `visit.operator()<T>(index)`.
 template <class F>
@@ -59,7 +66,19 @@ void for_each_kind(const F& visit) {
         int index = 0;
         (visit.template operator()<Ts>(index++), ...);
     }(shoal::detail::Types<Health, Name, Trail, Bulky, Tracked, Hungry, Stunned, Team, Bounds, Handle, Target,
-                           shoal::Linked, shoal::Prefab, shoal::Disabled>{});
+                           shoal::Linked, shoal::Prefab, shoal::Disabled, Burning, Marked, Curse>{});
+}
+
+inline constexpr int relation_count = 7;
+
+/// Calls `visit.operator()<R>(index)`.
+template <class F>
+void for_each_relation(const F& visit) {
+    [&]<class... Rs>(shoal::detail::Types<Rs...>) {
+        static_assert(sizeof...(Rs) == relation_count);
+        int index = 0;
+        (visit.template operator()<Rs>(index++), ...);
+    }(shoal::detail::Types<Likes, Owes, Holds, Aims, Allied, Wed, Leans>{});
 }
 
 inline Record record_of(const shoal::World& world, shoal::Entity entity) {

@@ -65,28 +65,27 @@ TEST(Query, AKeptQuerySeesLaterArchetypes) {
 }
 
 template <class Other>
-void expect_aligned_chunks_of_16_kib() {
+void expect_aligned_chunks_of_128_rows() {
     World world;
     world.instantiate(world.spawn(Prefab{}, Position{}, Other{}), 3000);
-    constexpr std::size_t row = sizeof(Entity) + sizeof(Position) + sizeof(Other);
     world.query<Position, Other>().each_chunk([&](Chunk chunk, std::span<Position> a, std::span<Other> b) {
         for (const void* array : std::initializer_list<const void*>{a.data(), b.data(), chunk.entities.data()}) {
             EXPECT_EQ(reinterpret_cast<std::uintptr_t>(array) % 64, 0U);
         }
-        EXPECT_LE(chunk.size() * row, 16384U);
-        EXPECT_TRUE(chunk.first + chunk.size() == 3000 || chunk.size() * row > 16384 * 2 / 3) << chunk.size();
+        EXPECT_EQ(chunk.size(), std::min<std::size_t>(128, 3000 - chunk.first));
     });
 }
 
-TEST(Query, ChunksAreAlignedAndHold16KiB) {
+TEST(Query, ChunksAreAlignedAndHaveTheSameRowsWhateverTheSizesOfTheirTypes) {
     struct alignas(64) Wide {
         char byte;
     };
-    expect_aligned_chunks_of_16_kib<char>();
-    expect_aligned_chunks_of_16_kib<Velocity>();
-    expect_aligned_chunks_of_16_kib<Wide>();
-    expect_aligned_chunks_of_16_kib<std::array<char, 333>>();
-    expect_aligned_chunks_of_16_kib<std::array<char, 5001>>();
+    expect_aligned_chunks_of_128_rows<char>();
+    expect_aligned_chunks_of_128_rows<Velocity>();
+    expect_aligned_chunks_of_128_rows<Wide>();
+    expect_aligned_chunks_of_128_rows<Name>();
+    expect_aligned_chunks_of_128_rows<std::array<char, 333>>();
+    expect_aligned_chunks_of_128_rows<std::array<char, 5001>>();
 }
 
 TEST(Query, EveryWayOfIteratingVisitsEachEntityOnce) {

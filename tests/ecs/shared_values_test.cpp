@@ -131,4 +131,25 @@ TEST(SharedValueCollection, ChangesNoOrderAndNoHashWheneverItHappens) {
     for (unsigned seed = 0; seed < 8; ++seed) EXPECT_EQ(play(seed, 1), play(seed, 1000)) << seed;
 }
 
+TEST(SharedValueFilter, KeepsTheQuerysOrderWhicheverListItWalks) {
+    World world;
+    std::vector<Entity> all;
+    for (int i = 0; i < 60; ++i) {
+        all.push_back(world.spawn(Team{i < 40 ? i : 7}));
+        if (i % 2 == 1) world.add<Health>(all.back());
+        if (i % 3 == 1) world.add<Name>(all.back());
+        if (i % 5 == 1) world.add<Hungry>(all.back());
+        if (i % 7 == 0) world.destroy(all[i / 2]);
+    }
+    const auto expect_filtered = [&](const auto& query) {
+        for (int team = 0; team < 45; ++team) {
+            std::vector<Entity> expected = query.entities();
+            std::erase_if(expected, [&](Entity each) { return world.get<Team>(each).number != team; });
+            EXPECT_EQ(query.where(Team{team}).entities(), expected);
+        }
+    };
+    expect_filtered(world.query<With<Health>>());
+    expect_filtered(world.query<With<Health, Name, Hungry>>());
+}
+
 }  // namespace

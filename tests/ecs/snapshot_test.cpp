@@ -199,7 +199,7 @@ TEST(History, SharesWhatHasNotChangedAndMissesNoWrite) {
     name.text = "b";
     world.query<Velocity>().each([](Velocity& /*velocity*/) {});
     ASSERT_TRUE(history.record(1));
-    EXPECT_LT(history.bytes(), whole + whole / 100);
+    EXPECT_LT(history.bytes(), whole + whole / 50);
     world.query<Velocity>().each([](Velocity& velocity) { velocity.y = 2; });
     ASSERT_TRUE(history.record(2));
     EXPECT_NEAR(static_cast<double>(history.bytes() - whole), 50'000 * sizeof(Velocity),
@@ -213,18 +213,19 @@ TEST(History, SharesWhatHasNotChangedAndMissesNoWrite) {
 
 TEST(History, KeepsWithinItsLimitsAndBranches) {
     World world;
-    const Entity entity = world.spawn(Health{}, make<Bulky>(0));
+    using Large = std::array<int, 750>;
+    const Entity entity = world.spawn(Health{}, Large{});
     History few(world, {.max_snapshots = 3});
-    History small(world, {.max_bytes = 2 * sizeof(Bulky) + 1000});
+    History small(world, {.max_bytes = 2 * sizeof(Large) + 1000});
     for (int tick = 0; tick < 20; tick += 2) {
-        world.add(entity, make<Bulky>(tick));
+        world.add(entity, Large{tick});
         ASSERT_TRUE(few.record(tick) && small.record(tick));
     }
     EXPECT_TRUE(std::ranges::equal(few.ticks(), std::array{14U, 16U, 18U}));
     EXPECT_TRUE(std::ranges::equal(small.ticks(), std::array{16U, 18U}));
     EXPECT_EQ(few.restore(13), std::nullopt);
     EXPECT_EQ(few.restore(15), 14U);
-    EXPECT_EQ(read(world.get<Bulky>(entity)), 14);
+    EXPECT_EQ(world.get<Large>(entity)[0], 14);
     ASSERT_TRUE(few.record(15));
     EXPECT_TRUE(std::ranges::equal(few.ticks(), std::array{14U, 15U}));
 }

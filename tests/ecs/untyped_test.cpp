@@ -84,8 +84,8 @@ TEST(Untyped, ViewsCoverEveryEntityAndComponent) {
     for (const untyped::ArchetypeView& archetype : untyped::archetypes(world)) {
         for (std::size_t index = 0; index < archetype.size(); ++index) {
             const Entity entity = seen.emplace_back(archetype.entity(index));
-            const untyped::ChunkView chunk = archetype.chunk(index / archetype.chunk_capacity());
-            const std::size_t row = index % archetype.chunk_capacity();
+            const untyped::ChunkView chunk = archetype.chunk(index / untyped::chunk_rows);
+            const std::size_t row = index % untyped::chunk_rows;
             ASSERT_EQ(untyped::entity_at(world, entity.index), entity);
             ASSERT_EQ(archetype.alive(), world.alive(entity));
             world.each_component(entity, [&](const TypeInfo& type, const void* value) {

@@ -119,7 +119,7 @@ TEST(StateHash, IgnoresTheOrderInWhichTypesWereMet) {
     a.set_singleton(Name{"y"});
     b.set_singleton(Name{"y"});
     b.set_singleton(Health{1});
-    b.set_singleton(Tracked(5));
+    b.set_singleton(Asleep{});
     EXPECT_EQ(a.state_hash(), b.state_hash());
 }
 

@@ -2,6 +2,7 @@
 #include "flock/reference.hpp"
 #include "support/allocations.hpp"
 #include "support/checks.hpp"
+#include "support/plain_hash.hpp"
 
 namespace {
 
@@ -142,7 +143,7 @@ std::uint64_t hash_after(const boids::Setup& scene, int threads, SimdTarget simd
     app.world().set_singleton(simd);
     app.add_plugin(scene);
     for (int tick = 0; tick < ticks; ++tick) app.tick();
-    return app.world().state_hash();
+    return support::plain_hash(app.world());
 }
 
 TEST(SameBits, OnAnyThreadCount) {

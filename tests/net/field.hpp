@@ -57,6 +57,34 @@ struct Lamp {
 };
 SHOAL_REFLECT(Lamp, glow);
 
+struct Smoke {
+    static constexpr auto shoal_kind = ComponentKind::sparse;
+
+    int puffs = 0;
+};
+SHOAL_REFLECT(Smoke, puffs);
+
+struct Tows {
+    static constexpr auto shoal_kind = ComponentKind::relation;
+
+    float slack = 0;
+};
+SHOAL_REFLECT(Tows, slack);
+
+struct Contains {
+    static constexpr auto shoal_kind = ComponentKind::relation;
+    static constexpr RelationRules shoal_rules{.one_source = true, .target_dies_with_source = true};
+};
+SHOAL_REFLECT(Contains);
+
+struct Touches {
+    static constexpr auto shoal_kind = ComponentKind::relation;
+    static constexpr RelationRules shoal_rules{.symmetric = true};
+
+    int times = 0;
+};
+SHOAL_REFLECT(Touches, times);
+
 /// Tells the tests which entity is which.
 struct Label {
     int number = 0;
@@ -95,7 +123,9 @@ inline Protocol protocol(float range = INFINITY) {
             {{"shade"}, {"coats"}, {"serial"}, {"exact"}, {"coarse", 0.5F}, {"wet"}, {"angle", 0.01F, 2 * math::pi}})
         .with<Rope>()
         .with<Lamp>()
+        .with<Smoke>()
         .with<Parent>();
+    protocol.pairs<Tows>().pairs<Contains>().pairs<Touches>();
     return protocol;
 }
 

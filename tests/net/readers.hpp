@@ -132,6 +132,9 @@ struct ValidPackets {
         const Entity crate = world.spawn(Crate(), Position(), Rotation(), Paint(), Lamp(), Rope{{runner}});
         const Entity child = world.spawn(Crate(), Position());
         SHOAL_REQUIRE(world.set_parent(child, crate), "no cycle");
+        world.relate(crate, Tows{2}, child);
+        world.relate<Contains>(runner, crate);
+        world.relate(crate, Touches{1}, runner);
         world.set_singleton(Tally{{1, 2, 3}, runner});
         net::ReplicationTable table(compiled_protocol());
         net::ClientReplicator replicator(compiled_protocol());

@@ -14,6 +14,27 @@ void compare(const World& server, Entity own, const World& client, Entity copy, 
     if (server.has<T>(own)) both(server.get<T>(own), client.get<T>(copy));
 }
 
+/// The replicated ones of some entities by their labels.
+std::vector<int> labels_of(const World& world, const RelatedEntities& entities) {
+    std::vector<int> labels;
+    for (const Entity entity : entities) {
+        if (world.enabled(entity)) labels.push_back(label_of(world, entity));
+    }
+    return labels;
+}
+
+template <class R>
+void compare_pairs(const World& server, Entity own, const World& client, Entity copy) {
+    ASSERT_EQ(labels_of(server, server.targets<R>(own)), labels_of(client, client.targets<R>(copy)))
+        << type_info<R>.name;
+    ASSERT_EQ(labels_of(server, server.sources<R>(own)), labels_of(client, client.sources<R>(copy)))
+        << type_info<R>.name;
+    for (const Entity target : client.targets<R>(copy)) {
+        EXPECT_TRUE(same_value(schema_of<R>(), client.related<R>(copy, target),
+                               server.related<R>(own, labelled(server, label_of(client, target)))));
+    }
+}
+
 /// The plain reference: the two worlds, component by component.
 void expect_alike(const World& server, const World& client) {
     const auto replicated = [](const World& world) { return world.query<AnyOf<Crate, Runner>, const Label>(); };
@@ -29,7 +50,11 @@ void expect_alike(const World& server, const World& client) {
         compare<Position>(server, own, client, copy, [](auto a, auto b) {
             for (int i = 0; i < 3; ++i) EXPECT_NEAR(a.value[i], b.value[i], 0.51 * centimetre);
         });
+        compare_pairs<Tows>(server, own, client, copy);
+        compare_pairs<Contains>(server, own, client, copy);
+        compare_pairs<Touches>(server, own, client, copy);
         if (server.has<Runner>(own)) return;
+        compare<Smoke>(server, own, client, copy, [](Smoke a, Smoke b) { EXPECT_EQ(a.puffs, b.puffs); });
         compare<Rotation>(server, own, client, copy,
                           [](auto a, auto b) { EXPECT_NEAR(std::abs(glm::dot(a.value, b.value)), 1, 1e-5); });
         compare<Paint>(server, own, client, copy, [](const Paint& a, const Paint& b) {
@@ -66,7 +91,17 @@ public:
             all_.push_back(world_.spawn(Crate(), Label{static_cast<int>(all_.size()) + 1}, Position{point()}));
             return;
         }
-        switch (random_.below(12)) {
+        const Entity early = all_[random_.below(static_cast<std::uint32_t>(std::min<std::size_t>(all_.size(), 40)))];
+        const Entity other = world_.alive(early) ? early : one;
+        switch (random_.below(18)) {
+            case 11: set(one, Smoke{static_cast<int>(random_.below(9))}); break;
+            case 12:
+            case 13: world_.relate(one, Tows{random_.uniform()}, other); break;
+            case 14: world_.unrelate<Tows>(world_.sources<Tows>(other).first(), other); break;
+            case 15: world_.relate(one, Touches{static_cast<int>(random_.below(9))}, other); break;
+            case 16:
+                if (chance(0.2F)) world_.relate<Contains>(one, other);
+                break;
             case 0: world_.destroy(one); break;
             case 1: set(one, Position{point()}); break;
             case 2: set(one, Velocity{random_.direction() * 3.0F}); break;
@@ -137,6 +172,24 @@ TEST(Replication, EveryClientEndsUpWithTheServersWorld) {
             expect_alike(match.world, player->world);
         }
     }
+}
+
+TEST(Replication, APairIsThereWhileBothEntitiesAreInRangeAndCascadesOnlyOnTheServer) {
+    Match match({}, protocol(20));
+    const Entity chest = match.world.spawn(Crate(), Label{1}, Position());
+    const Entity coin = match.world.spawn(Crate(), Label{2}, Position());
+    match.world.relate<Contains>(chest, coin);
+    const Player& player = match.add(bad_link);
+    const Entity shown_coin = labelled(player.world, 2);
+    const auto holder = [&] { return label_of(player.world, player.world.sources<Contains>(shown_coin).first()); };
+    EXPECT_EQ(holder(), 1);
+    for (const float x : {100.0F, 0.0F}) {
+        match.world.get<Position>(chest).value.x = x;
+        match.play(120);
+        EXPECT_TRUE(player.world.alive(shown_coin));
+        EXPECT_EQ(holder(), x == 0 ? 1 : 0);
+    }
+    EXPECT_EQ(match.stats().replicated, 3U);
 }
 
 TEST(Replication, NothingIsSentForWhatIsStill) {

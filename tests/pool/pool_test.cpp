@@ -94,6 +94,31 @@ TEST(Pool, ALentEntityIsLikeANewInstanceWhateverBefellItOrItsPrefab) {
     EXPECT_EQ(Tracked::alive, 0);
 }
 
+TEST(Pool, AReusedInstanceHasThePairsOfItsPrefabAndNoneOfItsLastLife) {
+    World world;
+    const Entity idol = world.spawn();
+    const Entity prefab = world.spawn(Prefab{}, Pool{}, Health{1}, Burning{3});
+    world.relate(prefab, Holds{2}, world.spawn(Prefab{}, Name{"sword"}));
+    world.relate<Likes>(prefab, idol);
+    for (int life = 0; life < 3; ++life) {
+        const Entity hero = lend(world, prefab);
+        const Entity sword = world.targets<Holds>(hero).first();
+        EXPECT_EQ(world.query<With<Name>>().entities(), std::vector{sword});
+        EXPECT_EQ(world.related<Holds>(hero, sword)->count++, 2);
+        EXPECT_EQ(world.get<Burning>(hero).heat++, 3);
+        EXPECT_EQ(listed(world.sources<Likes>(idol)), (std::vector{prefab, hero}));
+        EXPECT_FALSE(world.has<Allied>(hero) || world.has<Marked>(hero));
+        world.relate(idol, Allied{}, hero);
+        world.add<Marked>(hero);
+        give_back(world, hero);
+        EXPECT_FALSE(world.alive(sword) || world.has<Allied>(idol));
+    }
+    EXPECT_EQ(pool_counts(world, prefab).reused, 2U);
+    world.destroy(prefab);
+    tend_pools(world);
+    EXPECT_EQ(world.entity_count(), 1U);
+}
+
 TEST(Pool, AReturnedEntityIsDeadAndCannotBeReturnedAgain) {
     World world;
     const Entity prefab = world.spawn(Prefab{}, Pool{}, Health{1});

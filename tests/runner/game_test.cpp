@@ -48,6 +48,30 @@ TEST(Game, DumpsEnumsByNameAndTellsNamesakesApart) {
         EXPECT_NE(dump.find(part), std::string::npos) << dump;
 }
 
+struct Smoking {
+    static constexpr auto shoal_kind = ComponentKind::sparse;
+    int puffs = 0;
+};
+SHOAL_REFLECT(Smoking, puffs);
+
+struct Lends {
+    static constexpr auto shoal_kind = ComponentKind::relation;
+    int coins = 0;
+};
+SHOAL_REFLECT(Lends, coins);
+
+TEST(Game, DumpsSparseComponentsAndPairs) {
+    const support::TempFolder folder;
+    const auto build = [](App& app) {
+        const Entity first = app.world().spawn(Smoking{3});
+        app.world().relate(first, Lends{5}, app.world().spawn());
+        app.world().relate(first, Lends{6}, first);
+    };
+    run_headless({.build = build}, {"--dump", folder.path("a.json")});
+    const char* const expected = R"({"Smoking":3,"Lends":[{"target":"1:1","value":5},{"target":"0:1","value":6}]})";
+    EXPECT_NE(folder.read("a.json").find(expected), std::string::npos) << folder.read("a.json");
+}
+
 TEST(Game, DumpsEachNumberWithItsFewestDigits) {
     const support::TempFolder folder;
     own::Numbers numbers{

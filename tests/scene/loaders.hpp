@@ -15,6 +15,7 @@
 #include "scene/game.hpp"
 #include "scene/replays/replay_contents.hpp"
 #include "scene/saves/save_reader.hpp"
+#include "scene/ties.hpp"
 
 // The fuzz targets `scene`, `save` and `replay`. Each gives arbitrary bytes to one loader, and returns whether it
 // accepted them. A check fails if rejected input has changed the world. An accepted world is then ticked, since a

@@ -6,6 +6,7 @@
 
 #include <csignal>
 
+#include "scene/frozen.hpp"
 #include "scene/loaders.hpp"
 #include "scene/saves/save_writer.hpp"
 #include "support/checks.hpp"
@@ -164,16 +165,18 @@ TEST_F(Saves, TheFrozenSaveOfVersion1GoesOnAsItDid) {
     const Result<LoadReport> loaded = load_world(app.world(), SAMPLES "version1.save");
     ASSERT_OK(loaded);
     EXPECT_EQ(loaded->label, "game");
-    EXPECT_EQ(app.world().state_hash(), 0x29bf891e175e8045U);
-    EXPECT_EQ(run(app, 20), 0x97bb98761014a7f7U);
+    EXPECT_EQ(support::plain_hash(app.world()), 0x29bf891e175e8045U);
+    run(app, 20);
+    EXPECT_EQ(hash_with_count(app.world(), 1164), 0x97bb98761014a7f7U);
 }
 
 TEST_F(Saves, TheFrozenSaveOfVersion2GoesOnAsItDid) {
     App app({.threads = 1});
     add_systems(app);
     ASSERT_OK(load_world(app.world(), SAMPLES "version2.save"));
-    EXPECT_EQ(app.world().state_hash(), 0x65b53fe533730863U);
-    EXPECT_EQ(run(app, 20), 0x7c6b0faf05196c26U);
+    EXPECT_EQ(support::plain_hash(app.world()), 0x65b53fe533730863U);
+    run(app, 20);
+    EXPECT_EQ(hash_with_count(app.world(), 505), 0x7c6b0faf05196c26U);
 }
 
 TEST_F(Saves, PaddingNeverReachesTheFileAndEveryFloatKeepsItsBits) {
@@ -402,8 +405,8 @@ TEST_F(Saves, AFileThatIsNoSaveOfOursSaysWhy) {
     EXPECT_ERROR(load_bytes("", world), folder.path("other"), "it is empty");
     EXPECT_ERROR(load_bytes("[settings]\n", world), "not a Shoal save");
     EXPECT_ERROR(load_bytes(good + "x", world), "1 bytes follow its end");
-    EXPECT_ERROR(load_bytes(*container::pack({"SAVE", "", 3}, "?"), world), "version 3, from a newer Shoal",
-                 "up to version 2");
+    EXPECT_ERROR(load_bytes(*container::pack({"SAVE", "", 4}, "?"), world), "version 4, from a newer Shoal",
+                 "up to version 3");
     EXPECT_ERROR(load_bytes(*container::pack({"WHAT", "", 1}, "?"), world), "only a newer Shoal");
     EXPECT_ERROR(load_bytes(*container::pack(container::replay_format, "?"), world), "it is a replay, not a save");
     EXPECT_ERROR(load_bytes(*container::pack(container::save_format, "?"), world), "malformed");
@@ -480,6 +483,8 @@ TEST(Loaders, TakeTheSamplesAndSurviveTheirMutations) {
         {loaders::scene, *read_file(SAMPLES "version1.toml", 1 << 20)},
         {loaders::save, contents(SAMPLES "small.save")},
         {loaders::save, contents(SAMPLES "version2.save")},
+        {loaders::save, contents(SAMPLES "version3.save")},
+        {loaders::scene, *read_file(SAMPLES "pairs.toml", 1 << 20)},
         {loaders::replay, contents(SAMPLES "small.replay")},
         {loaders::replay, contents(SAMPLES "version2.replay")}};
     Random random(1);

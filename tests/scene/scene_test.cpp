@@ -3,6 +3,7 @@
 
 #include "scene/game.hpp"
 #include "support/checks.hpp"
+#include "support/plain_hash.hpp"
 #include "support/temp_folder.hpp"
 
 namespace mine {
@@ -123,7 +124,7 @@ TEST_F(Scenes, TheFrozenSceneOfVersion1BuildsWhatItSays) {
             places.insert(position.value.x);
         });
     EXPECT_EQ(places.size(), 4U);
-    EXPECT_EQ(world.state_hash(), 0xc6ff2703c4025ff3U);
+    EXPECT_EQ(support::plain_hash(world), 0xc6ff2703c4025ff3U);
 
     app.schedule().set_enabled("churn", false);
     app.tick();

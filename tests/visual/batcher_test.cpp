@@ -277,7 +277,7 @@ TEST_F(Batching, SendsOnlyWhatHasChanged) {
     for (int i = 0; i < 3; ++i) {
         world.get<LocalToWorld>(all[7]).value[3].x += 1e-3F;
         // The first times fill the second buffer.
-        EXPECT_LE(sent(), i < 2 ? SIZE_MAX : untyped::chunk_bytes);
+        EXPECT_LE(sent(), i < 2 ? SIZE_MAX : std::size_t{16} << 10);
     }
     EXPECT_EQ(sent(), 0U);
 }

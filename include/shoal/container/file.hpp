@@ -21,7 +21,7 @@ struct Format {
 };
 
 /// The format of `save_world`.
-inline constexpr Format save_format{"SAVE", "save", 2};
+inline constexpr Format save_format{"SAVE", "save", 3};
 /// The format of `Recorder::write`.
 inline constexpr Format replay_format{"RPLY", "replay", 2};
 /// The format of `shoal bake`.

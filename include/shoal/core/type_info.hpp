@@ -18,6 +18,8 @@ struct TypeInfo {
     /// Returns the type's schema. The pointer is null unless the type is reflected.
     const Schema& (*schema)() = nullptr;
     ComponentKind kind = ComponentKind::plain;
+    /// The rules of a relation. All false for any other kind.
+    RelationRules rules;
     /// Whether the type has `static constexpr bool shoal_transient = true`, which says that it is no part of the
     /// simulation's state, as a window or a cache is not.
     bool transient = false;
@@ -34,6 +36,7 @@ inline constexpr TypeInfo type_info{.name = detail::type_name<T>(),
                                     .alignment = alignof(T),
                                     .schema = detail::schema_getter<T>(),
                                     .kind = detail::kind_of<T>(),
+                                    .rules = detail::rules_of<T>(),
                                     .transient = detail::is_transient<T>,
                                     .operations = detail::operations_of<T>(),
                                     .binary = &detail::this_binary};

@@ -13,13 +13,13 @@ struct Chunk {
     /// How many of the query's rows come before this chunk. With this offset, parallel chunks can each fill their own
     /// part of one flat array of `Query::row_count` elements.
     std::size_t first = 0;
-    /// The enable mask: a bit for each row, lowest first, set where the enableable components let the entity match.
-    /// Empty if the chunk has no enableable component that the query asks about.
+    /// A bit for each row, lowest first, set where its enableable and sparse components and its pairs let the entity
+    /// match. Empty if the query asks about none of those that the chunk can have.
     std::span<const std::uint64_t> mask;
 
     std::size_t size() const { return entities.size(); }
 
-    /// Whether the entity in `row` passes the query's enable mask.
+    /// Whether the entity in `row` passes the query's mask.
     bool matches(std::size_t row) const {
         return mask.empty() || (mask[row / detail::word_bits] >> row % detail::word_bits & 1) != 0;
     }
@@ -30,7 +30,8 @@ template <class T>
 using RowMaker = T (*)(void* const* arrays, std::size_t row);
 }
 
-/// What `Query::each_chunk` passes for an aspect or a Toggle: one T for each row, made when it is asked for.
+/// What `Query::each_chunk` passes for an aspect, a Toggle, a PairsOf or a sparse component: one T for each row, made
+/// when it is asked for.
 template <class T>
 class Rows {
 public:

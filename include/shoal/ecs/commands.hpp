@@ -89,6 +89,25 @@ public:
         record({.action = Action::parent, .target = child, .other = parent});
     }
 
+    /// Like `World::relate`. The command is skipped if either entity is dead by then.
+    template <class R>
+    void relate(Entity source, R value, Entity target) {
+        detail::relation_info<R>();
+        record({.action = Action::relate, .target = source, .other = target}, value);
+    }
+    template <class R>
+    void relate(Entity source, Entity target) {
+        relate(source, R{}, target);
+    }
+
+    template <class R>
+    void unrelate(Entity source, Entity target) {
+        record({.action = Action::unrelate,
+                .target = source,
+                .other = target,
+                .extra = {.type = &detail::relation_info<R>()}});
+    }
+
     /// The overloads that take a query act on the entities that it matches when the command is applied.
     template <class... Terms>
     void destroy(const Query<Terms...>& query) {

@@ -14,25 +14,35 @@ namespace detail {
 
 enum class HookEvent : std::uint8_t { added, removing };
 
-using Hook = Function<void(Entity, void* value, Commands&)>;
+/// A hook without its types. `target` is the default handle, except in the hook of a relation.
+using Hook = Function<void(Entity, Entity target, void* value, Commands&)>;
+
+/// Calls a user's hook with the entities, and with whichever of the value and the commands it takes.
+template <class Value, class F, class... Entities>
+void invoke_hook(F& function, [[maybe_unused]] void* value, [[maybe_unused]] Commands& commands, Entities... entities) {
+    if constexpr (std::is_invocable_v<F&, Entities..., Value&, Commands&>) {
+        function(entities..., *static_cast<Value*>(value), commands);
+    } else if constexpr (std::is_invocable_v<F&, Entities..., Value&>) {
+        function(entities..., *static_cast<Value*>(value));
+    } else if constexpr (std::is_invocable_v<F&, Entities..., Commands&>) {
+        function(entities..., commands);
+    } else if constexpr (std::is_invocable_v<F&, Entities...>) {
+        function(entities...);
+    } else {
+        static_assert(std::is_void_v<F>,
+                      "A hook takes an Entity (for a relation, the source and the target), then if it likes the "
+                      "component (const if it is shared), then if it likes Commands&");
+    }
+}
 
 template <class T, class F>
 Hook make_hook(F function) {
-    return [function = std::move(function)](Entity entity, [[maybe_unused]] void* value,
-                                            [[maybe_unused]] Commands& commands) mutable {
-        using Value = Accessible<T>;
-        if constexpr (std::is_invocable_v<F&, Entity, Value&, Commands&>) {
-            function(entity, *static_cast<Value*>(value), commands);
-        } else if constexpr (std::is_invocable_v<F&, Entity, Value&>) {
-            function(entity, *static_cast<Value*>(value));
-        } else if constexpr (std::is_invocable_v<F&, Entity, Commands&>) {
-            function(entity, commands);
-        } else if constexpr (std::is_invocable_v<F&, Entity>) {
-            function(entity);
+    return [function = std::move(function)](Entity entity, [[maybe_unused]] Entity target, void* value,
+                                            Commands& commands) mutable {
+        if constexpr (is_relation<T>) {
+            invoke_hook<T>(function, value, commands, entity, target);
         } else {
-            static_assert(std::is_void_v<F>,
-                          "A hook takes an Entity, then if it likes the component (const if it is shared), then if it "
-                          "likes Commands&");
+            invoke_hook<Accessible<T>>(function, value, commands, entity);
         }
     };
 }

@@ -6,6 +6,8 @@
 namespace shoal {
 
 class World;
+template <class R, class... OfTarget>
+class PairsOf;
 
 namespace detail {
 struct WorldInternals;
@@ -31,7 +33,7 @@ public:
         return *value;
     }
 
-    bool has(Entity entity) const { return storage_->archetype_at(storage_->locate(entity)).has(type()); }
+    bool has(Entity entity) const { return storage_->has(storage_->locate(entity), type()); }
 
     /// Whether the entity has the enableable T, and it is on.
     bool enabled(Entity entity) const {
@@ -55,6 +57,8 @@ public:
 private:
     friend class World;
     friend struct detail::WorldInternals;
+    template <class R, class... OfTarget>
+    friend class PairsOf;
 
     static constexpr bool writes = !std::is_const_v<T>;
     static constexpr const TypeInfo& type() { return detail::accessed_info<T>(); }

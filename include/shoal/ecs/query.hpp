@@ -15,13 +15,17 @@ struct WorldInternals;
 }
 
 /// The entities that match a list of terms. A term is a component to write (`Position`), one to read
-/// (`const Velocity`), a tag, an aspect, or one of `With`, `Without`, `AnyOf`, `Optional`, `Including`, `Changed` and
-/// `Toggle`.
+/// (`const Velocity`), a tag, an aspect, or one of `With`, `Without`, `AnyOf`, `Optional`, `Including`, `Changed`,
+/// `Toggle` and `PairsOf`.
 ///
 /// A query is a handle to a cache that its world keeps up to date: cheap to copy, and valid as long as the world. Its
 /// order follows from the world's history alone. While it iterates, a structural change fails a check.
 template <class... Terms>
 class Query {
+    /// This query, with the term `With<R>`.
+    template <class R>
+    using Requiring = std::conditional_t<(std::is_same_v<Terms, With<R>> || ...), Query, Query<Terms..., With<R>>>;
+
 public:
     /// The fewest entities that are worth handing to another thread, for a light function.
     static constexpr std::size_t default_batch = 2048;
@@ -46,16 +50,18 @@ public:
     template <class F>
     void par_each(const F& function, std::size_t batch = default_batch) const {
         const Scope scope = start();
-        view_.in_parallel(
-            batch, [&](std::size_t begin, std::size_t end) { Iteration::by_entity(view_, begin, end, function); });
+        view_.in_parallel(batch, [&](const detail::QueryView& view, std::size_t begin, std::size_t end) {
+            Iteration::by_entity(view, begin, end, function);
+        });
     }
 
     /// Like `each_chunk`, in parallel as `par_each` is.
     template <class F>
     void par_each_chunk(const F& function, std::size_t batch = default_batch) const {
         const Scope scope = start();
-        view_.in_parallel(
-            batch, [&](std::size_t begin, std::size_t end) { Iteration::by_chunk(view_, begin, end, function); });
+        view_.in_parallel(batch, [&](const detail::QueryView& view, std::size_t begin, std::size_t end) {
+            Iteration::by_chunk(view, begin, end, function);
+        });
     }
 
     /// A copy of the query that matches only the entities with this value of a shared component. A query takes two such
@@ -66,6 +72,19 @@ public:
         Query filtered = *this;
         filtered.view_.want(detail::component_info<T>(), &value);
         return filtered;
+    }
+
+    /// A copy of the query that matches only the sources of one target, by the relation R. It costs what that target's
+    /// pairs do, however many entities the query has. A query takes two filters by target at most.
+    template <class R>
+    [[nodiscard]] Requiring<R> where_related(Entity target) const {
+        return by_target<R>(target, false);
+    }
+
+    /// Like `where_related`, transitively: matches the entities from which a chain of pairs leads to the target.
+    template <class R>
+    [[nodiscard]] Requiring<R> where_reaches(Entity target) const {
+        return by_target<R>(target, true);
     }
 
     /// A copy of the query whose `Changed` terms look for writes after `moment`.
@@ -81,11 +100,14 @@ public:
     /// A list of the entities that match now, which stays valid while the world changes.
     std::vector<Entity> entities() const { return view_.entities(); }
 
-    /// Like `count`, but with the entities that `Changed` terms and enable bits leave out. `Chunk::first` counts these.
+    /// Like `count`, but with the entities that `Changed` terms, enable bits, sparse components and pairs leave out.
+    /// `Chunk::first` counts these.
     std::size_t row_count() const { return view_.row_count(); }
 
 private:
     friend class World;
+    template <class... Others>
+    friend class Query;
     friend struct detail::WorldInternals;
 
     using TermList = detail::TermList<detail::StaticTermsOf<Terms...>>;
@@ -94,6 +116,14 @@ private:
     explicit Query(const detail::Storage& storage) : view_{&detail::QueryState::of(storage, TermList::terms)} {
         static_assert(detail::distinct<typename detail::Passed<Terms>::Type...>, "A query names one component twice");
         TermList::validate();
+    }
+
+    template <class R>
+    Requiring<R> by_target(Entity target, bool transitive) const {
+        Requiring<R> filtered(view_.state->storage());
+        filtered.view_ = {filtered.view_.state, view_.since, view_.filters};
+        filtered.view_.want({&detail::relation_info<R>(), target, transitive});
+        return filtered;
     }
 
     /// The guards that are in force while a query iterates.

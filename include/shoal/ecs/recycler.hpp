@@ -25,6 +25,11 @@ public:
     /// the memory that they own. Returns false, and changes nothing, if the two groups differ in size.
     bool revive(Entity parked, Entity prefab) const { return structural_.revive(parked, prefab, kept_); }
 
+    /// The quick forms of `park` and `revive`, which call no hook and move no other kind of entity. They suit an entity
+    /// that is a group of its own. For any other they change nothing, and return a result that tests false.
+    Entity park_alone(Entity entity) const { return structural_.park_alone(entity, kept_); }
+    bool revive_alone(Entity parked, Entity prefab) const { return structural_.revive_alone(parked, prefab, kept_); }
+
     /// Destroys a parked group, without calling hooks. Does nothing if the entity no longer exists, and fails a check
     /// if it is not parked.
     void discard(Entity parked) const { structural_.discard(parked); }
@@ -33,7 +38,10 @@ public:
     void without_hooks(FunctionRef<void()> changes) const { structural_.without_hooks(changes); }
 
     /// False if an entity's group is sure to be itself alone. This is much quicker than `World::group_of`.
-    bool may_have_members(Entity entity) const { return structural_.storage().archetype_of(entity).has_relations; }
+    bool may_have_members(Entity entity) const {
+        const detail::Archetype& archetype = structural_.storage().archetype_of(entity);
+        return archetype.has_links || archetype.has_pairs;
+    }
 
     // The two prefetches are inlined by force, since GCC drops the calls of a function that does nothing but prefetch.
 

@@ -53,6 +53,17 @@ struct ScheduleProgress {
     Rank top_rank = 0;
 };
 
+/// A change to one chunk of a table, with its time as a rank.
+struct RankedChange {
+    /// The chunk's index in its table.
+    std::uint32_t chunk = 0;
+    ScheduleProgress::Rank rank = 0;
+    /// The component that has changed, or null if an entity has entered or left the chunk.
+    const TypeInfo* type = nullptr;
+    /// For a sparse component or a relation: whether a value or a pair came or went, rather than was written.
+    bool rearranged = false;
+};
+
 /// Turns the times of a world's writes into the ranks of a ScheduleProgress.
 class VersionRanks {
 public:
@@ -64,6 +75,13 @@ public:
     ScheduleProgress::Rank operator()(Checkpoint written) const {
         return static_cast<ScheduleProgress::Rank>(std::ranges::lower_bound(checkpoints_, written) -
                                                    checkpoints_.begin());
+    }
+
+    /// The lowest rank that a write can have: 1 if some change filter has never run, and otherwise 0.
+    ScheduleProgress::Rank settled_rank() const { return (*this)(Checkpoint{1}); }
+    /// The latest version that has that rank. Every filter that has ever run has seen the writes until then.
+    Checkpoint settled_until() const {
+        return settled_rank() < checkpoints_.size() ? checkpoints_[settled_rank()] : Checkpoint{UINT64_MAX};
     }
 
 private:
@@ -110,12 +128,12 @@ public:
     /// the id of every row that will be added, from the last to the first.
     void set_ids(std::span<const Entity> ids);
 
-    /// The table (archetype) for these components, which must be distinct and fit in a chunk. The table has rows if
-    /// `add_rows` has added some.
+    /// The table (archetype) for these components, which must be distinct, not sparse, and fit in a chunk. The table
+    /// has rows if `add_rows` has added some.
     untyped::ArchetypeView table(std::span<const Component> components);
 
-    /// The number of chunks that `rows` rows of a table would take, for holding a file to a memory limit.
-    static std::size_t chunks_needed(const untyped::ArchetypeView& table, std::size_t rows);
+    /// The memory that `rows` rows of a table would take, for holding a file to a limit.
+    static std::uint64_t bytes_needed(const untyped::ArchetypeView& table, std::size_t rows);
 
     /// Adds rows with default values to the `table` of these components. No hook is called.
     void add_rows(std::span<const Component> components, std::size_t rows);
@@ -124,9 +142,12 @@ public:
     /// the world manages, so the caller must validate those.
     static untyped::ColumnView column_to_fill(const untyped::ChunkView& chunk, std::size_t column);
 
-    /// Sets the change versions of a table. `ranks` has for each chunk the rank of `ChunkView::rearranged`, then that
-    /// of `ChunkView::written` for each column. In a table without ranks, change filters see every chunk.
-    void set_ranks(const untyped::ArchetypeView& table, std::vector<ScheduleProgress::Rank> ranks);
+    /// Says when a chunk of a table changed, for change filters. Of several ranks for one thing, the highest counts.
+    void mark(const untyped::ArchetypeView& table, const RankedChange& change) {
+        changes_[table.id()].push_back(change);
+    }
+    /// Makes change filters see every chunk, whatever has been marked. Call it if entities have changed their tables.
+    void mark_everything() { marks_everything_ = true; }
 
     /// Destroys the remains of entities that have no cleanup component left, which would otherwise wait for ever.
     void destroy_empty_remains();
@@ -139,7 +160,8 @@ private:
 
     World world_;
     /// By the id of the archetype.
-    std::unordered_map<std::uint64_t, std::vector<ScheduleProgress::Rank>> ranks_;
+    std::unordered_map<std::uint64_t, std::vector<RankedChange>> changes_;
+    bool marks_everything_ = false;
 };
 
 /// What restoring `progress` into a world would lose: one sentence for each disabled system, and each reader with

@@ -16,10 +16,10 @@ class WorldBuilder;
 /// An in-memory copy of a world's state, for rollback. Once it is restored, the world goes on exactly as it did from
 /// the moment of the capture.
 ///
-/// A snapshot holds the entities with their ids and order, the ids that come next, every component, enable bit and
-/// shared value, and every singleton that is not transient. For the systems outside the initialization and presentation
-/// groups, it holds whether they are enabled, their unread events, and what their change filters have yet to see. It
-/// cannot hold the data members of a system object.
+/// A snapshot holds the entities with their ids and order, the ids that come next, every component, pair, enable bit
+/// and shared value, and every singleton that is not transient. For the systems outside the initialization and
+/// presentation groups, it holds whether they are enabled, their unread events, and what their change filters have yet
+/// to see. It cannot hold the data members of a system object.
 ///
 /// Capturing and restoring both need the world to themselves, as a structural change does. Both first call
 /// `create` on the systems that are new, so that what those make is not lost, or made twice.
@@ -56,8 +56,8 @@ struct HistoryOptions {
     std::size_t max_bytes = std::size_t{512} << 20;
 };
 
-/// A ring buffer of snapshots of one world, by tick. Each snapshot shares with the one before it the arrays that have
-/// not changed.
+/// A ring buffer of snapshots of one world, by tick. Recording and restoring cost what has changed: they look only at
+/// the chunks that may have been written, and each snapshot shares the rest with the one before it.
 class History {
 public:
     /// `world` must outlive the history.
@@ -90,8 +90,11 @@ private:
     HistoryOptions options_;
     std::vector<std::uint64_t> ticks_;
     std::vector<std::unique_ptr<detail::SnapshotData>> snapshots_;
-    /// The snapshot that was forgotten last, whose memory the next capture reuses.
-    std::unique_ptr<detail::SnapshotData> spare_;
+    /// The sum of the snapshots' `own_bytes`.
+    std::size_t own_bytes_ = 0;
+    /// Forgotten snapshots, whose memory the next captures reuse. A rollback replaces several at once.
+    static constexpr std::size_t max_spares = 16;
+    std::vector<std::unique_ptr<detail::SnapshotData>> spares_;
 };
 
 /// What `copy_entities` takes along.
@@ -101,8 +104,8 @@ struct CopyOptions {
 
 /// Copies living entities and their groups into a world, which may be their own, and returns the copies of `entities`.
 /// References among them lead to the copies, and those to any other entity become default handles. The values of
-/// chunk components are left behind. The error names a component that cannot be copied, and then
-/// nothing has changed.
+/// chunk components are left behind, and so are pairs with any other entity. The error names a component that cannot be
+/// copied, and then nothing has changed.
 Result<std::vector<Entity>> copy_entities(const World& from, std::span<const Entity> entities, World& to,
                                           const CopyOptions& options = {});
 

@@ -4,7 +4,8 @@
 
 namespace shoal {
 
-/// A query term: the entity has all of these components. They are not read, so they hold up no other system.
+/// A query term: the entity has all of these components. They are not read, so they hold up no other system. Here and
+/// in the other filters, an entity has a relation if it is the source of any of its pairs.
 template <class... Components>
 struct With {};
 
@@ -18,7 +19,7 @@ template <class... Components>
 struct AnyOf {};
 
 /// A query term: the entity may lack this component. It arrives as a pointer that may be null, or in a chunk as a span
-/// that may be empty. An enableable one arrives whether it is on or off.
+/// that may be empty (for a sparse one, as `Rows<T*>`). An enableable one arrives whether it is on or off.
 template <class Component>
 struct Optional {};
 

@@ -6,6 +6,7 @@
 #include <shoal/ecs/detail/spawn_many.hpp>
 #include <shoal/ecs/detail/structural_changes.hpp>
 #include <shoal/ecs/entity.hpp>
+#include <shoal/ecs/groups.hpp>
 #include <shoal/ecs/lookup.hpp>
 #include <shoal/ecs/query.hpp>
 #include <shoal/ecs/relations.hpp>
@@ -40,8 +41,9 @@ struct WorldAttachments {
 
 /// Entities, their components, and singletons. Worlds share nothing, so any number can run side by side.
 ///
-/// Spawning, destroying, adding and removing are *structural changes*. They move entities, so they end every reference
-/// to a component. They need the world to themselves: no query may be iterating, and no other system running.
+/// Spawning, destroying, adding, removing and relating are *structural changes*. They may move entities, so they end
+/// every reference to a component. They need the world to themselves: no query may be iterating, and no other system
+/// running.
 class World {
 public:
     /// A world that does everything on the calling thread.
@@ -108,7 +110,12 @@ public:
     /// Gives a living entity a component. If the entity has a T already, the value is replaced.
     template <class T>
     void add(Entity entity, T component = {}) {
-        structural_.add(entity, detail::editable_info<T>(), &component);
+        if constexpr (detail::is_sparse<T>) {
+            detail::editable_info<T>();
+            structural_.add_sparse(entity, component);
+        } else {
+            structural_.add(entity, detail::editable_info<T>(), &component);
+        }
     }
 
     /// Gives a copy of `component` to every entity of a query, chunk by chunk, and returns how many the query had.
@@ -121,6 +128,7 @@ public:
     /// Removes a component. Returns false, and does nothing, if the entity is dead or has no T.
     template <class T>
     bool remove(Entity entity) {
+        if constexpr (detail::is_sparse<T>) return structural_.remove_sparse<std::remove_const_t<T>>(entity);
         return structural_.remove(entity, detail::editable_info<T>());
     }
 
@@ -128,6 +136,55 @@ public:
     template <class T, class... Terms>
     std::size_t remove(const Query<Terms...>& query) {
         return structural_.remove(query.view_, detail::editable_info<T>());
+    }
+
+    /// Joins a living source to a living target by the relation R. If they have such a pair already, its value is
+    /// replaced. The pair ends with either entity, and makes no archetype.
+    template <class R>
+    void relate(Entity source, R value, Entity target) {
+        structural_.relate(source, detail::relation_info<R>(), &value, target);
+    }
+    /// Like the other `relate`, with the default value.
+    template <class R>
+    void relate(Entity source, Entity target) {
+        relate(source, R{}, target);
+    }
+
+    /// Ends a pair. Returns false, and does nothing, if there is no such pair.
+    template <class R>
+    bool unrelate(Entity source, Entity target) {
+        return structural_.unrelate(source, detail::relation_info<R>(), target);
+    }
+
+    /// The value of a pair, or null if there is no such pair. The call counts as changing R, unless R is const.
+    template <class R>
+    R* related(Entity source, Entity target) {
+        return relation<R>().related(source, target);
+    }
+    template <class R>
+    const R* related(Entity source, Entity target) const {
+        return relation<R>().related(source, target);
+    }
+
+    /// The targets of a source, in the order of relating. A dead entity has none.
+    template <class R>
+    RelatedEntities targets(Entity source) const {
+        return relation<R>().targets(source);
+    }
+    /// The sources of a target, in the order of relating. A dead entity has none.
+    template <class R>
+    RelatedEntities sources(Entity target) const {
+        return relation<R>().sources(target);
+    }
+
+    /// A handle for random access to the pairs of relation R, which jobs may use.
+    template <class R>
+    RelationLookup<R> relation() {
+        return RelationLookup<R>(storage_);
+    }
+    template <class R>
+    RelationLookup<const R> relation() const {
+        return RelationLookup<const R>(storage_);
     }
 
     /// Removes `Disabled` from a living entity and its group, or adds it. This is a structural change.
@@ -156,14 +213,15 @@ public:
     /// Visits the children of an entity in order. A dead entity has none.
     void each_child(Entity parent, FunctionRef<void(Entity)> visit) const;
 
-    /// A living entity and all that its `Linked` components and children lead to, the entity first. The result lasts
+    /// A living entity and the other members of its group, the entity first. The result lasts
     /// until the next structural change or `group_of`. Like a structural change, the call needs the world to itself.
     std::span<const Entity> group_of(Entity entity) { return structural_.group_of(entity); }
 
     /// Whether an entity has a T. A dead entity has no components, except that remains keep their cleanup components.
+    /// An entity has a relation if it is the source of any of its pairs.
     template <class T>
     bool has(Entity entity) const {
-        return lookup<T>().has(entity);
+        return storage_.has(storage_.locate(entity), detail::component_info<T>());
     }
 
     /// An entity's component. Fails a check, in every build, if the entity is dead or has no T. The call counts as
@@ -200,7 +258,8 @@ public:
     /// Adds a lifecycle hook (an observer). The world calls `hook(Entity [, T&] [, Commands&])` whenever an entity has
     /// gained a T, or is about to lose one, whatever the cause. A hook makes structural changes through those commands,
     /// which are applied before the outermost causing call returns. Replacing a value counts as losing and gaining one.
-    /// The end of the world calls no hooks.
+    /// The end of the world calls no hooks. The hook of a relation hears of each pair, and takes `(Entity source,
+    /// Entity target [, T&] [, Commands&])`.
     template <class T, class F>
     HookId on_add(F hook) {
         return structural_.add_hook(detail::component_info<T>(), detail::HookEvent::added,
@@ -305,12 +364,13 @@ public:
     /// types at compile time.
     void each_entity(FunctionRef<void(Entity)> visit) const;
 
-    /// Visits each component of an entity, tags too. A dead entity has none.
+    /// Visits each component of an entity, with tags and sparse ones, but not its pairs. A dead entity has none.
     void each_component(Entity entity, FunctionRef<void(const TypeInfo& type, const void* value)> visit) const;
 
     /// A checksum, for finding a desync, of what decides the world's future: its entities and their order, the ids that
     /// come next, and every field of every reflected component and singleton. Transient types, and those without
-    /// SHOAL_REFLECT, are left out.
+    /// SHOAL_REFLECT, are left out. The world remembers the hash of each chunk, so the cost follows what has been
+    /// written.
     std::uint64_t state_hash() const;
 
     JobSystem& jobs() const { return storage_.jobs(); }
@@ -319,8 +379,12 @@ private:
     friend struct detail::WorldInternals;
 
     template <class T>
-    static void construct(const detail::StructuralChanges::Spawned& spawned, std::size_t index, T& source) noexcept {
-        if constexpr (!detail::is_tag<T> && !detail::is_shared<T>) detail::move_into(spawned.memory(index), source);
+    void construct(detail::StructuralChanges::Spawned& spawned, std::size_t index, T& source) noexcept {
+        if constexpr (detail::is_sparse<T>) {
+            structural_.add_sparse(spawned, type_info<T>, &source);
+        } else if constexpr (!detail::is_tag<T> && !detail::is_shared<T>) {
+            detail::move_into(spawned.memory(index), source);
+        }
     }
 
     /// Replaces `old` by destroying and constructing it, since a type with a const or reference member cannot be

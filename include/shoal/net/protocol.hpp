@@ -47,9 +47,9 @@ struct Received {
     T message;
 };
 
-/// The network schema of a game: its replicated entities and singletons, its input and its messages. A server and its
-/// clients must make the same calls in the same order. A mistake, such as the name of a field that does not exist,
-/// fails a check in `serve` and `join`.
+/// The network schema of a game: its replicated entities, pairs and singletons, its input and its messages. A server
+/// and its clients must make the same calls in the same order. A mistake, such as the name of a field that does not
+/// exist, fails a check in `serve` and `join`.
 class Protocol {
 public:
     /// The most bytes that one message may take once it is encoded.
@@ -73,9 +73,19 @@ public:
     /// rules all of them, exactly. The others keep their defaults on a client.
     template <class T>
     Protocol& with(std::vector<FieldRule> fields = {}) {
-        static_assert(detail::is_kind<T, ComponentKind::plain> || detail::is_enableable<T>,
-                      "Only plain and enableable components replicate. Add any other in a system of the client");
+        static_assert(detail::is_kind<T, ComponentKind::plain> || detail::is_enableable<T> || detail::is_sparse<T>,
+                      "Only plain, enableable and sparse components replicate, and relations through pairs(). Add any "
+                      "other in a system of the client");
         return add_part({detail::net::sent_type<T>(), std::move(fields)});
+    }
+
+    /// Replicates each pair of a relation between two replicated entities, with the fields of its value that the rules
+    /// name, or without rules all of them. A client has a pair while it has both entities, in the server's order.
+    template <class R>
+    Protocol& pairs(std::vector<FieldRule> fields = {}, float importance = 1) {
+        kinds_.push_back(
+            {{importance}, nullptr, {{detail::net::sent_type<R>(), std::move(fields)}}, &detail::relation_info<R>()});
+        return *this;
     }
 
     /// Replicates a singleton. A client always has its newest value, with no interpolation.
@@ -117,9 +127,11 @@ private:
 
     struct Kind {
         KindRule rule;
-        /// Visits every entity that has the kind's Key. Null for a singleton.
+        /// Visits every entity that has the kind's Key. Null for a singleton and for pairs.
         void (*each)(const World&, FunctionRef<void(Entity)>);
         std::vector<Part> parts = {};
+        /// The relation, if this is a kind of pair.
+        const TypeInfo* relation = nullptr;
     };
 
     struct Message {

@@ -41,6 +41,9 @@ std::size_t CommandPlayer::step(Records records) {
         case Action::instantiate: return instantiate(records);
         case Action::destroy: structural_.destroy(resolve(command.target)); break;
         case Action::remove: structural_.remove(resolve(command.target), *command.extra.type); break;
+        case Action::unrelate:
+            structural_.unrelate(resolve(command.target), *command.extra.type, resolve(command.other));
+            break;
         case Action::cancelled: break;
         default: change(command);
     }
@@ -55,11 +58,12 @@ std::size_t CommandPlayer::spawn(Records records) {
     };
     const ArchetypeGraph::SpawnLayout& layout = storage_.archetypes().spawn_layout(payload.types);
     Archetype& archetype = *layout.archetype;
-    if (payload.has_shared || archetype.holds_entities) resolve_fields(first);
+    const bool is_plain = !payload.has_shared && !payload.has_sparse;
+    if (!is_plain || archetype.holds_entities) resolve_fields(first);
     const auto joins_batch = [&](Command& command) {  // A placeholder may stand for an earlier entity of the batch.
         return alike(command) && !(archetype.holds_entities && holds_placeholder(command));
     };
-    if (payload.has_shared || archetype.has_hooks || records.size() == 1 || !joins_batch(command_at(records[1]))) {
+    if (!is_plain || archetype.has_hooks || records.size() == 1 || !joins_batch(command_at(records[1]))) {
         spawn_one(first);
         return 1;
     }
@@ -84,11 +88,15 @@ std::size_t CommandPlayer::spawn(Records records) {
 
 void CommandPlayer::spawn_one(Command& command) {
     const TypeList types = command.payload->types;
-    const StructuralChanges::Spawned spawned =
+    StructuralChanges::Spawned spawned =
         command.payload->has_shared ? structural_.begin_spawn(types, [&](std::size_t i) { return command.value(i); })
                                     : structural_.begin_spawn(types);
     for (std::size_t i = 0; i < types.size(); ++i) {
-        if (types[i]->kind != ComponentKind::shared) move_value(*types[i], spawned.memory(i), command.value(i));
+        if (types[i]->kind == ComponentKind::sparse) {
+            structural_.add_sparse(spawned, *types[i], command.value(i));
+        } else if (types[i]->kind != ComponentKind::shared) {
+            move_value(*types[i], spawned.memory(i), command.value(i));
+        }
     }
     command.target = spawned.entity;
     structural_.finish_spawn(spawned);
@@ -103,10 +111,11 @@ std::size_t CommandPlayer::instantiate(Records records) {
         return 1;
     }
 
-    // Instances with hooks or relations are made one at a time, since a hook could change anything between two of them.
+    // Instances with hooks or groups are made one at a time, since a hook could change anything between two of them.
     const Archetype& pattern = storage_.archetype_of(prefab);
     Entity made[256];
-    const std::size_t most = pattern.has_hooks || pattern.has_relations ? 1 : std::min(records.size(), std::size(made));
+    const std::size_t most =
+        pattern.has_hooks || pattern.has_links || pattern.has_pairs ? 1 : std::min(records.size(), std::size(made));
     const std::size_t count = count_leading(records.first(most), [&](const Command& command) {
         return command.action == Action::instantiate && command.other == first.other && command.extra.count == 1;
     });
@@ -120,7 +129,7 @@ void CommandPlayer::change(Command& command) {
     const Entity target = resolve(command.target);
     const auto check_has = [&](std::string_view action, const TypeInfo& type) {
         if (!check_alive(target, action, &type)) return false;
-        if (storage_.archetype_of(target).has(type)) return true;
+        if (storage_.has(storage_.locate(target), type)) return true;
         skip({action, " ", type.name, ": entity ", target.index, ":", target.generation, " has none"});
         return false;
     };
@@ -141,6 +150,14 @@ void CommandPlayer::change(Command& command) {
         case Action::enable:
             if (check_alive(target, command.on ? "enable" : "disable")) structural_.set_enabled(target, command.on);
             break;
+        case Action::relate: {
+            const TypeInfo& type = *command.payload->types.front();
+            const Entity other = resolve(command.other);
+            if (!check_alive(target, "relate by", &type) || !check_alive(other, "relate by", &type)) break;
+            resolve_fields(command);
+            structural_.relate(target, type, command.value(0), other);
+            break;
+        }
         case Action::parent: {
             const Entity parent = resolve(command.other);
             if (!check_alive(target, "set_parent") || (command.other && !check_alive(parent, "set_parent"))) break;

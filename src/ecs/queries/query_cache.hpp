@@ -17,7 +17,7 @@ public:
         const std::lock_guard lock(mutex_);
         const auto [entry, is_new] = states_.try_emplace(terms.data(), storage, terms);
         if (is_new) {
-            for (Archetype* archetype : storage.archetypes().in_order()) entry->second.consider(*archetype);
+            for (Archetype* archetype : storage.archetypes().occupied()) entry->second.consider(*archetype);
             storage.archetypes().each([&state = entry->second](Archetype& archetype) {
                 if (archetype.size() == 0) state.consider(archetype);
             });

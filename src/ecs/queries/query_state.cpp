@@ -1,37 +1,27 @@
 #include <shoal/ecs/detail/query_state.hpp>
 
-#include <shoal/ecs/detail/query_cursor.hpp>
 #include <shoal/jobs/detail/context.hpp>
-#include <shoal/jobs/job_system.hpp>
 
 #include <algorithm>
-#include <bit>
 
 #include "ecs/queries/query_cache.hpp"
-#include "ecs/scheduling/running_systems.hpp"
-#include "ecs/storage/shared_values.hpp"
 
 namespace shoal::detail {
 namespace {
 
-/// The batches that a parallel query makes for each thread: enough to balance the load, and few enough that finding a
-/// batch's first chunk costs nothing.
-constexpr std::size_t batches_per_thread = 32;
-
-bool has_enable_bit(const TypeInfo* type) { return type->kind == ComponentKind::enableable; }
-
 /// Whether some of the archetype's entities may satisfy the term.
 bool admits(const Term& term, const Archetype& archetype) {
-    const auto present = [&](const TypeInfo* type) { return archetype.has(*type); };
+    const auto present = [&](const TypeInfo* type) { return is_stored_sparsely(type->kind) || archetype.has(*type); };
     switch (term.match) {
         case Term::Match::all:
         case Term::Match::present: return std::ranges::all_of(term.types, present);
         case Term::Match::none:
             return std::ranges::all_of(term.types,
-                                       [&](const TypeInfo* type) { return !present(type) || has_enable_bit(type); });
+                                       [&](const TypeInfo* type) { return !present(type) || term.masks_by(*type); });
         case Term::Match::any:
         case Term::Match::changed: return std::ranges::any_of(term.types, present);
-        case Term::Match::optional: break;
+        case Term::Match::optional:
+        case Term::Match::of_target: break;
     }
     return true;
 }
@@ -52,9 +42,12 @@ QueryState::QueryState(const Storage& storage, std::span<const Term> terms)
         if (fetches) fetched_.push_back(&term);
         watches_changes_ = watches_changes_ || watches;
         for (const TypeInfo* type : term.types) {
-            if (fetches || watches || (term.respects_enable_bits() && has_enable_bit(type))) {
+            // Which rows have a sparse value is no access, since only a structural change alters that.
+            if (fetches || watches || (term.respects_enable_bits() && type->kind == ComponentKind::enableable)) {
                 uses_.push_back({type, term.fetch == Term::Fetch::write});
             }
+            if (term.match == Term::Match::of_target) continue;
+            if (term.match == Term::Match::all && is_stored_sparsely(type->kind)) required_sparse_ = type;
             std::erase_if(hidden_by_, [&](const TypeInfo* tag) { return *tag == *type; });
         }
     }
@@ -68,7 +61,9 @@ bool QueryState::matches(const Archetype& archetype) const {
 void QueryState::consider(Archetype& archetype) {
     if (!matches(archetype)) return;
     const bool masked = std::ranges::any_of(terms_, [&](const Term& term) {
-        return term.any_enableable([&](const TypeInfo* type) { return archetype.has(*type); });
+        return std::ranges::any_of(term.types, [&](const TypeInfo* type) {
+            return term.masks_by(*type) && (is_stored_sparsely(type->kind) || archetype.has(*type));
+        });
     });
     if (vacant_.empty()) {
         columns_.resize((matches_.size() + 1) * fetched_.size());
@@ -78,12 +73,16 @@ void QueryState::consider(Archetype& archetype) {
     const std::uint32_t match = vacant_.back();
     vacant_.pop_back();
 
-    bool joinable = archetype.contiguous && !masked && !watches_changes_;
+    bool joinable = !masked && !watches_changes_;
     const Column** column = columns_.data() + match * fetched_.size();
     for (const Term* term : fetched_) {
+        if (term->match == Term::Match::of_target) {
+            *column++ = nullptr;
+            continue;
+        }
         const TypeInfo& type = *term->types.front();
         *column++ = archetype.column_or_null(type);
-        joinable = joinable && term->match != Term::Match::present && type.kind != ComponentKind::chunk;
+        joinable = joinable && type.kind != ComponentKind::chunk && !is_stored_sparsely(type.kind);
     }
     matches_[match] = {&archetype, masked, joinable};
     any_masked_ = any_masked_ || masked;
@@ -96,12 +95,14 @@ void QueryState::link(std::uint32_t match) {
     matches_[match].next = none;
     (last_ == none ? first_ : matches_[last_].next) = match;
     last_ = match;
+    ++linked_count_;
 }
 
 void QueryState::unlink(std::uint32_t match) {
     const Match& leaving = matches_[match];
     (leaving.previous == none ? first_ : matches_[leaving.previous].next) = leaving.next;
     (leaving.next == none ? last_ : matches_[leaving.next].previous) = leaving.previous;
+    --linked_count_;
 }
 
 bool QueryState::watches_changes(const TypeInfo& type) const {
@@ -114,65 +115,9 @@ bool QueryState::watches_changes(const TypeInfo& type) const {
 void QueryState::verify_uses() const {
     for (const DataAccess& use : uses_) {
         verify_use(storage_, use, nullptr);
-        if (job_context().loop) each_archetype([&](const Archetype& each) { verify_use(storage_, use, &each); });
+        if (!job_context().loop) continue;
+        QueryView{this}.each_archetype([&](const Archetype& each) { verify_use(storage_, use, &each); });
     }
-}
-
-SharedFilters::SharedFilters() = default;
-SharedFilters::SharedFilters(const SharedFilters& other) = default;
-SharedFilters& SharedFilters::operator=(const SharedFilters& other) = default;
-SharedFilters::~SharedFilters() = default;
-
-void QueryView::want(const TypeInfo& type, const void* value) {
-    auto& values = (wanted ? *wanted : wanted.emplace()).values;
-    SharedValue* const unused = std::ranges::find(values, SharedValue());
-    SHOAL_REQUIRE(unused != std::end(values), caller_name(), " cannot filter by ", type.name, ": a query takes ",
-                  SharedFilters::capacity, " where() filters at most");
-    *unused = state->storage().shared_values().intern(type, value);
-}
-
-bool QueryView::has_wanted(const Archetype& archetype) const {
-    return !wanted || std::ranges::all_of(wanted->values, [&](const SharedValue& value) {
-        return !value || std::ranges::count(archetype.columns, value, &Column::shared) > 0;
-    });
-}
-
-std::size_t QueryView::row_count() const {
-    std::size_t total = 0;
-    each_archetype([&](const Archetype& archetype) { total += archetype.size(); });
-    return total;
-}
-
-std::size_t QueryView::count(std::size_t enough) const {
-    if (enough == SIZE_MAX && takes_whole_archetypes()) return row_count();
-    std::size_t total = 0;
-    for (QueryCursor cursor(*this, 0, SIZE_MAX, true); total < enough && cursor.next(nullptr);) {
-        if (cursor.chunk().mask.empty()) total += cursor.chunk().size();
-        for (const std::uint64_t word : cursor.chunk().mask) total += std::popcount(word);
-    }
-    return total;
-}
-
-std::vector<Entity> QueryView::entities() const {
-    std::vector<Entity> all;
-    for (QueryCursor cursor(*this, 0, SIZE_MAX, true); cursor.next(nullptr);) {
-        const Chunk& chunk = cursor.chunk();
-        for (std::size_t row = 0; row < chunk.size(); ++row) {
-            if (chunk.matches(row)) all.push_back(chunk.entities[row]);
-        }
-    }
-    return all;
-}
-
-void QueryView::in_parallel(std::size_t batch, FunctionRef<void(std::size_t, std::size_t)> visit) const {
-    JobContext& context = job_context();
-    const ScopeGuard leave([&context, outer = std::exchange(context.loop, state)] { context.loop = outer; });
-    const std::size_t total = row_count();
-    if (total <= batch) return visit(0, total);
-    JobSystem& jobs = state->storage().jobs();
-    const std::size_t threads = jobs.thread_count();
-    const std::size_t batches = threads == 1 ? 1 : threads * batches_per_thread;
-    jobs.parallel_for(total, std::max({batch, total / batches, std::size_t{1}}), visit);
 }
 
 }  // namespace shoal::detail

@@ -33,8 +33,9 @@ std::string describe_conflict(const SystemIdentity& system, const DataAccess& us
         }
     }
     const std::string type = concat({use.write ? "" : "const ", use.type->name});
+    const char* const lookup = use.type->kind == ComponentKind::relation ? "RelationLookup<" : "Lookup<";
     fail({"system '", system.name, "' ", describe(use), " without declaring it", conflicts,
-          ". Give it a parameter such as ", use.singleton ? type + "&" : "Lookup<" + type + ">",
+          ". Give it a parameter such as ", use.singleton ? type + "&" : lookup + type + ">",
           use.write ? ", or ask for const if it only reads" : ""});
 }
 
@@ -44,7 +45,8 @@ void verify_inside_loop(const QueryState& loop, const DataAccess& use, const Arc
                   "reads; otherwise use each(), or Lookup::assume_disjoint() if the targets never coincide");
     const bool written =
         std::ranges::any_of(loop.uses(), [&](const DataAccess& own) { return own.write && same_data(own, use); });
-    SHOAL_REQUIRE(!written || !target.has(*use.type) || !loop.matches(target), caller_name(), " ", describe(use),
+    const bool may_have = is_stored_sparsely(use.type->kind) || target.has(*use.type);
+    SHOAL_REQUIRE(!written || !may_have || !loop.matches(target), caller_name(), " ", describe(use),
                   " of an entity while its parallel query writes it, so the value would depend on timing. Copy the "
                   "values first, or leave those entities out of the query");
 }

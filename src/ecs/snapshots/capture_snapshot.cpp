@@ -1,18 +1,33 @@
-#include "ecs/snapshots/chunked_array.hpp"
+#include <unordered_map>
+
 #include "ecs/snapshots/snapshot_data.hpp"
 #include "ecs/storage/archetype_graph.hpp"
 
 namespace shoal::detail {
 namespace {
 
-/// How many unused entity ids go into one block of a snapshot.
-constexpr std::size_t ids_per_block = 8192;
+bool has_sparse_values(const ChunkedArray& array, std::size_t first, std::size_t end) {
+    for (std::size_t chunk = first; chunk < std::min<std::size_t>(end, array.archetype().used_chunks); ++chunk) {
+        if (has_any_row(array.sparse_part(chunk).present)) return true;
+    }
+    return false;
+}
 
-Status check_copyable(const World& world, std::span<Archetype* const> archetypes) {
-    for (const Archetype* archetype : archetypes) {
+Status check_copyable(const World& world) {
+    const Storage& storage = WorldInternals::storage(world);
+    const auto refusal = [](const TypeInfo& type) {
+        return Error{concat({"the component ", type.name, " cannot be copied"})};
+    };
+    for (Archetype* archetype : storage.archetypes().occupied()) {
+        if (archetype->trivial) continue;
         for (const Column& column : archetype->arrays) {
-            if (column.trivial || column.type->operations.copyable) continue;
-            return Error{concat({"the component ", column.type->name, " cannot be copied"})};
+            if (!column.trivial && !column.type->operations.copyable) return refusal(*column.type);
+        }
+        for (SparseColumn* column : archetype->sparse_columns) {
+            const ValueOperations& operations = column->cell().operations;
+            if (operations.destroy && !operations.copyable &&
+                has_sparse_values({storage, *archetype, *column}, 0, SIZE_MAX))
+                return refusal(column->component());
         }
     }
     for (const Singletons::Entry& entry : WorldInternals::singletons(world).entries()) {
@@ -23,187 +38,191 @@ Status check_copyable(const World& world, std::span<Archetype* const> archetypes
     return {};
 }
 
-/// Compares two arrays of values. Those that own memory are compared through their reflected fields, and count as equal
-/// if their type is not reflected.
-bool values_equal(const TypeInfo& type, const std::byte* a, const std::byte* b, std::size_t count) {
-    if (!type.operations.copy) return std::memcmp(a, b, count * type.size) == 0;
-    for (std::size_t i = 0; i < count && type.schema; ++i) {
-        if (!same_value(type.schema(), a + i * type.size, b + i * type.size)) return false;
-    }
-    return true;
-}
-
-std::size_t heap_bytes(const Schema& schema, const void* value) {
-    const auto unless_inside = [&](const void* first, std::size_t bytes) {
-        const bool is_inside =
-            reinterpret_cast<std::uintptr_t>(first) - reinterpret_cast<std::uintptr_t>(value) < schema.size;
-        return is_inside ? 0 : bytes;
-    };
-    std::size_t bytes = 0;
-    if (schema.kind == Schema::Kind::string) {
-        const std::string& text = *static_cast<const std::string*>(value);
-        bytes = unless_inside(text.data(), text.size());
-    } else if (schema.kind == Schema::Kind::list) {
-        const Schema& element = schema.element();
-        const auto [first, count] = schema.elements(value);
-        bytes = unless_inside(first, count * element.size);
-        for (std::size_t i = 0; i < count && element.kind > Schema::Kind::real; ++i)
-            bytes += heap_bytes(element, static_cast<const std::byte*>(first) + i * element.size);
-    }
-    for (const Field& field : schema.fields) bytes += heap_bytes(field.schema(), field.in(value));
-    return bytes;
-}
-
-/// The size of one value, with the heap memory that it is known to own.
-std::size_t deep_bytes(const TypeInfo& type, const void* value) {
-    return type.size + (type.schema && type.operations.copy ? heap_bytes(type.schema(), value) : 0) +
-           (type.operations.held_bytes ? type.operations.held_bytes(value) : 0);
-}
-
 class SnapshotCapture {
 public:
-    SnapshotCapture(const World& world, SnapshotData& data, const SnapshotData* previous, const VersionRanks& ranking)
-        : world_(world),
-          storage_(WorldInternals::storage(world)),
-          data_(data),
-          previous_(previous),
-          ranking_(ranking) {}
+    SnapshotCapture(const World& world, SnapshotData& data, const SnapshotData* previous)
+        : world_(world), storage_(WorldInternals::storage(world)), data_(data), previous_(previous) {}
 
-    void copy_entities(std::span<Archetype* const> archetypes) {
+    void copy_entities(const VersionRanks& ranks) {
         data_.bytes = data_.own_bytes = 0;
-        data_.tables.resize(archetypes.size());
-        for (std::size_t i = 0; i < archetypes.size(); ++i) copy_table(*archetypes[i], data_.tables[i]);
-        copy_unused_ids();
-        data_.captured_at = storage_.advance_clock();
+        data_.tables.resize(storage_.archetypes().occupied().size());
+        data_.settled_rank = ranks.settled_rank();
+        SnapshotData::Table* table = data_.tables.data();
+        for (Archetype* archetype : storage_.archetypes().occupied()) {
+            copy_table(*archetype, *table);
+            list_recent_changes(*archetype, ranks, *table++);
+        }
+        copy_free_ids();
+        data_.next_pair_serial = storage_.next_pair_serial;
+        data_.captured = Watermark::now(storage_);
     }
 
+    /// Singletons keep their addresses for good, so any of them may have been written through a reference. Each is
+    /// compared or copied every time.
     void copy_singletons() {
         std::size_t count = 0;
-        for (const Singletons::Entry& entry : WorldInternals::singletons(world_).entries()) {
-            if (entry.type->transient) continue;
+        for (const auto [type, value] : WorldInternals::singletons(world_).entries()) {
+            if (type->transient) continue;
             data_.singletons.resize(std::max(data_.singletons.size(), count + 1));
-            const bool comparable = previous_ && !entry.type->operations.copy;
-            copy_block(data_.singletons, comparable ? &previous_->singletons : nullptr, count++, *entry.type,
-                       entry.value, 1);
+            const bool comparable = previous_ && !type->operations.copy;
+            copy_values(data_.singletons, comparable ? &previous_->singletons : nullptr, count++, *type, value, 1);
         }
         data_.singletons.resize(count);
     }
 
 private:
-    /// The previous snapshot's table for this archetype, or null. Tables keep their order while they have entities, so
-    /// the search goes on from the last table that was found.
+    using Block = std::shared_ptr<SnapshotBlock>;
+
+    /// The previous snapshot's table for this archetype, or null. Mostly that is the one after the last that was found.
     const SnapshotData::Table* earlier_table(const Archetype& archetype) {
         if (!previous_) return nullptr;
-        const auto rest = std::span(previous_->tables).subspan(next_table_);
-        const auto found = std::ranges::find(rest, archetype.id, &SnapshotData::Table::archetype_id);
-        if (found == rest.end()) return nullptr;
-        next_table_ += found - rest.begin() + 1;
-        return &*found;
+        const std::vector<SnapshotData::Table>& tables = previous_->tables;
+        if (next_table_ == tables.size() || tables[next_table_].archetype_id != archetype.id) {
+            for (std::size_t i = tables_by_id_.size(); i < tables.size(); ++i)
+                tables_by_id_[tables[i].archetype_id] = i;
+            const auto found = tables_by_id_.find(archetype.id);
+            if (found == tables_by_id_.end()) return nullptr;
+            next_table_ = found->second;
+        }
+        return &tables[next_table_++];
     }
 
-    void copy_table(const Archetype& archetype, SnapshotData::Table& table) {
+    void copy_table(Archetype& archetype, SnapshotData::Table& table) {
         const SnapshotData::Table* const earlier = earlier_table(archetype);
         table.archetype_id = archetype.id;
         table.rows = archetype.size();
-        table.ranks.clear();
-        for (const std::uint32_t id : std::span(archetype.chunks).first(archetype.used_chunks)) {
-            const ChunkHeader& header = storage_.chunk(id);
-            table.ranks.push_back(ranking_(Checkpoint{header.rearranged}));
-            for (const Column& column : archetype.columns)
-                table.ranks.push_back(ranking_(Checkpoint{header.written(column.layout)}));
-        }
-        count_own(table.ranks.size() * sizeof(ScheduleProgress::Rank));
+        earlier_rows_ = earlier ? earlier->rows : 0;
+        stale_.begin(storage_, archetype, earlier ? previous_->captured : Watermark{}, earlier_rows_);
 
-        copy_chunked(ChunkedArray::of_entities(archetype), type_info<Entity>, table.entities,
-                     earlier ? &earlier->entities : nullptr);
-        table.arrays.resize(archetype.columns.size());
+        copy_array({storage_, archetype}, table.entities, earlier ? &earlier->entities : nullptr);
+        table.columns.resize(archetype.columns.size());
+        for (std::size_t i = 0; i < table.columns.size(); ++i)
+            copy_array({storage_, archetype, archetype.columns[i]}, table.columns[i],
+                       earlier ? &earlier->columns[i] : nullptr);
+        table.sparse_columns.resize(archetype.sparse_columns.size());
+        for (std::size_t i = 0; i < table.sparse_columns.size(); ++i) {
+            copy_array({storage_, archetype, *archetype.sparse_columns[i]}, table.sparse_columns[i],
+                       earlier && i < earlier->sparse_columns.size() ? &earlier->sparse_columns[i] : nullptr);
+        }
+    }
+
+    void copy_array(const ChunkedArray& array, SnapshotData::Array& copy, const SnapshotData::Array* earlier) {
+        copy.type = &array.type();
+        copy.is_inverse = array.sparse() && array.sparse()->is_inverse();
+        copy.shared = array.column() ? array.column()->shared : nullptr;
+        copy.blocks.resize(array.has_data() ? blocks_for(array.archetype().size()) : 0);
+        copy.bytes = earlier ? earlier->bytes : copy.shared ? deep_bytes(array.type(), copy.shared.get()) : 0;
+        data_.own_bytes += earlier ? 0 : copy.bytes;
+        if (array.has_data()) copy_blocks(array, copy, earlier ? std::span(earlier->blocks) : std::span<const Block>());
+        data_.bytes += copy.bytes;
+    }
+
+    void copy_blocks(const ChunkedArray& array, SnapshotData::Array& copy, std::span<const Block> earlier) {
+        const std::span<const StaleChunks::Mask> stale = stale_.of(array);
+        const bool comparable = !earlier.empty() && is_comparable(array.cell());
+        for (std::size_t index = 0; index < copy.blocks.size(); ++index) {
+            Block& block = copy.blocks[index];
+            if (index < earlier.size()) {
+                const Block& old = earlier[index];
+                if (stale[index] == 0 || (comparable && is_unchanged(array, old.get(), index, stale[index]))) {
+                    if (checks_enabled && comparable && !is_unchanged(array, old.get(), index, StaleChunks::all))
+                        StaleChunks::fail_unnoticed(array, "a History");
+                    if (block != old) block = old;
+                    continue;
+                }
+                copy.bytes -= old ? old->deep_bytes : 0;
+            }
+            if (array.sparse() && !has_sparse_values(array, index * block_chunks, (index + 1) * block_chunks)) {
+                block = nullptr;
+                continue;
+            }
+            unshared(block).copy(array, index);
+            copy.bytes += block->deep_bytes;
+            data_.own_bytes += block->deep_bytes;
+        }
+        for (std::size_t index = copy.blocks.size(); index < earlier.size(); ++index)
+            copy.bytes -= earlier[index] ? earlier[index]->deep_bytes : 0;
+    }
+
+    /// Whether some chunks of a block are as in an earlier copy. A stale chunk often is, since a system may ask to
+    /// write what it then leaves alone. Where values do differ, the comparison mostly ends in its first bytes.
+    bool is_unchanged(const ChunkedArray& array, const SnapshotBlock* old, std::size_t block,
+                      StaleChunks::Mask chunks) const {
+        const std::size_t rows = rows_in_piece(array.archetype().size(), block, block_rows);
+        if (rows != rows_in_piece(earlier_rows_, block, block_rows)) return false;
+        const std::size_t first = block * block_chunks;
+        if (!old) return !has_sparse_values(array, first, first + block_chunks);
+        for (std::size_t i = 0; i < chunks_for(rows); ++i) {
+            if ((chunks >> i & 1) != 0 && !old->equals(array, first + i)) return false;
+        }
+        return true;
+    }
+
+    void list_recent_changes(Archetype& archetype, const VersionRanks& ranks, SnapshotData::Table& table) {
+        table.recent_changes.clear();
+        const auto settled = static_cast<Version>(ranks.settled_until());
+        if (settled >= storage_.now()) return;
+        const auto add = [&](std::size_t chunk, const TypeInfo* type, bool rearranged, Version version) {
+            if (version > settled)
+                table.recent_changes.push_back(
+                    {static_cast<std::uint32_t>(chunk), ranks(Checkpoint{version}), type, rearranged});
+        };
+        for (std::size_t chunk = 0; storage_.restructured() > settled && chunk < archetype.used_chunks; ++chunk)
+            add(chunk, nullptr, true, storage_.chunk(archetype.chunks[chunk]).rearranged);
         for (const Column& column : archetype.columns) {
-            const std::size_t index = column.layout.column;
-            copy_column(archetype, column, table.arrays[index], earlier ? &earlier->arrays[index] : nullptr);
+            const Version* const written = archetype.written_of(column.layout.column);
+            each_written_chunk(written, archetype.used_chunks, settled,
+                               [&](std::size_t chunk) { add(chunk, column.type, false, written[chunk]); });
         }
-    }
-
-    void copy_column(const Archetype& archetype, const Column& column, SnapshotData::ColumnData& array,
-                     const SnapshotData::ColumnData* earlier) {
-        const TypeInfo& type = *(array.type = column.type);
-        const SnapshotData::Blocks* const earlier_values = earlier ? &earlier->values : nullptr;
-        array.shared = column.shared;
-        if (column.shared) {
-            array.values.clear();
-            array.shared_bytes = earlier ? earlier->shared_bytes : deep_bytes(type, column.shared.get());
-            data_.bytes += array.shared_bytes;
-            data_.own_bytes += earlier ? 0 : array.shared_bytes;
-        } else if (type.size > 0 && (column.trivial || type.operations.copyable)) {
-            copy_chunked(ChunkedArray::of_values(archetype, column), type, array.values, earlier_values, &column);
-        } else {
-            array.values.clear();
+        for (const SparseColumn* column : archetype.sparse_columns) {
+            for (std::size_t chunk = 0; !column->is_inverse() && chunk < archetype.used_chunks; ++chunk) {
+                const SparseChunk& part = column->chunk(archetype.chunks[chunk]);
+                add(chunk, &column->component(), true, part.rearranged);
+                add(chunk, &column->component(), false, part.written);
+            }
         }
-        if (type.kind != ComponentKind::enableable) return array.bits.clear();
-        copy_chunked(ChunkedArray::of_bits(archetype, column), type_info<std::uint64_t>, array.bits,
-                     earlier ? &earlier->bits : nullptr);
+        count_own(table.recent_changes.size() * sizeof(serialization::RankedChange));
     }
 
-    void copy_chunked(const ChunkedArray& chunked, const TypeInfo& type, SnapshotData::Blocks& blocks,
-                      const SnapshotData::Blocks* earlier, const Column* column = nullptr) {
-        blocks.resize(chunked.block_count());
-        for (std::size_t index = 0; index < blocks.size(); ++index) {
-            const bool comparable = earlier && (!type.operations.copy || !was_written(chunked, *column, index));
-            copy_block(blocks, comparable ? earlier : nullptr, index, type, chunked.values_in(index),
-                       [&](const auto& visit) { chunked.each_contiguous(storage_, index, visit); });
+    void copy_free_ids() {
+        constexpr std::size_t size = EntityTable::free_block;
+        const EntityTable& ids = storage_.entities();
+        data_.free_count = ids.free_indices().size();
+        data_.free_ids.resize((data_.free_count + size - 1) / size);
+        for (std::size_t index = 0; index < data_.free_ids.size(); ++index) {
+            const std::size_t count = rows_in_piece(data_.free_count, index, size);
+            if (previous_ && ids.free_written(index) <= previous_->captured.at &&
+                count == rows_in_piece(previous_->free_count, index, size)) {
+                data_.bytes += (data_.free_ids[index] = previous_->free_ids[index])->deep_bytes;
+                continue;
+            }
+            std::array<Entity, size> block;
+            for (std::size_t i = 0; i < count; ++i) block[i] = ids.free_id(index * size + i);
+            copy_values(data_.free_ids, previous_ ? &previous_->free_ids : nullptr, index, type_info<Entity>,
+                        block.data(), count);
         }
+        data_.retired_ids = ids.retired_ids();
     }
 
-    bool was_written(const ChunkedArray& chunked, const Column& column, std::size_t block) const {
-        for (std::size_t chunk = chunked.first_chunk_of(block); chunk < chunked.first_chunk_of(block + 1); ++chunk) {
-            const ChunkHeader& header = storage_.chunk(chunked.archetype.chunks[chunk]);
-            if (std::max(header.rearranged, header.written(column.layout)) > previous_->captured_at) return true;
-        }
-        return false;
-    }
-
-    void copy_unused_ids() {
-        const std::vector<Entity> ids = storage_.entities().unused_ids();
-        data_.unused_ids.resize((ids.size() + ids_per_block - 1) / ids_per_block);
-        for (std::size_t first = 0; first < ids.size(); first += ids_per_block) {
-            copy_block(data_.unused_ids, previous_ ? &previous_->unused_ids : nullptr, first / ids_per_block,
-                       type_info<Entity>, &ids[first], std::min(ids_per_block, ids.size() - first));
-        }
-    }
-
-    void copy_block(SnapshotData::Blocks& blocks, const SnapshotData::Blocks* earlier, std::size_t index,
-                    const TypeInfo& type, const void* values, std::size_t count) {
-        copy_block(blocks, earlier, index, type, count,
-                   [&](const auto& visit) { visit(static_cast<const std::byte*>(values), count); });
-    }
-
-    /// Copies one block, or shares the previous snapshot's if the values are equal. Trivially copyable values are
-    /// always compared, and their change versions not trusted: a system may ask to write what it then leaves alone, and
-    /// a reference from before the last capture may have been written through since. Where values do differ, the
-    /// comparison mostly ends in its first bytes.
-    template <class EachContiguous>
-    void copy_block(SnapshotData::Blocks& blocks, const SnapshotData::Blocks* earlier, std::size_t index,
-                    const TypeInfo& type, std::size_t count, const EachContiguous& each_contiguous) {
-        std::shared_ptr<SnapshotData::Block>& block = blocks[index];
+    /// Copies values into one block, or shares that of `earlier` if it has the same bytes.
+    void copy_values(SnapshotData::Blocks& blocks, const SnapshotData::Blocks* earlier, std::size_t index,
+                     const TypeInfo& type, const void* values, std::size_t count) {
         if (earlier && index < earlier->size()) {
-            const SnapshotData::Block& old = *(*earlier)[index];
-            bool same = old.type() == type && old.size() == count;
-            std::size_t done = 0;
-            each_contiguous([&](const std::byte* first, std::size_t values) {
-                same = same && values_equal(type, first, old.at(std::exchange(done, done + values)), values);
-            });
-            if (same) {
-                block = (*earlier)[index];
-                data_.bytes += old.deep_bytes;
+            const Block& old = (*earlier)[index];
+            if (old->type() == type && old->size() == count &&
+                (type.size == 0 || std::memcmp(values, old->at(0), old->bytes()) == 0)) {
+                data_.bytes += (blocks[index] = old)->deep_bytes;
                 return;
             }
         }
-        if (block.use_count() != 1) block = std::make_shared<SnapshotData::Block>();
-        block->reset(type, count);
-        each_contiguous([&](const std::byte* first, std::size_t values) { block->append(first, values); });
-        block->deep_bytes = type.operations.copy ? 0 : block->bytes();
-        for (std::size_t i = 0; i < count && type.operations.copy; ++i)
-            block->deep_bytes += deep_bytes(type, block->at(i));
-        count_own(block->deep_bytes);
+        unshared(blocks[index]).copy(type, values, count);
+        count_own(blocks[index]->deep_bytes);
+    }
+
+    /// Makes a block one that may be overwritten. It keeps its memory unless another snapshot shares it.
+    static SnapshotBlock& unshared(Block& block) {
+        if (block.use_count() != 1) block = std::make_shared<SnapshotBlock>();
+        return *block;
     }
 
     void count_own(std::size_t bytes) {
@@ -215,31 +234,32 @@ private:
     const Storage& storage_;
     SnapshotData& data_;
     const SnapshotData* previous_;
-    const VersionRanks& ranking_;
+    StaleChunks stale_;
+    /// The number of rows that the present archetype has in `previous_`.
+    std::size_t earlier_rows_ = 0;
     std::size_t next_table_ = 0;
+    /// The position of each table in `previous_`. It is filled when first needed.
+    std::unordered_map<std::uint64_t, std::size_t> tables_by_id_;
 };
 
 }  // namespace
 
 Status capture(World& world, SnapshotData& data, const SnapshotData* previous) {
-    const Storage& storage = WorldInternals::storage(world);
     serialization::prepare(world, "capture the world");
-    const std::vector<Archetype*> archetypes = storage.archetypes().in_order();
-    if (Status copyable = check_copyable(world, archetypes); !copyable) return copyable;
-    VersionRanks ranking;
-    Result<ScheduleProgress> progress = serialization::capture_progress(world, ranking);
+    if (Status copyable = check_copyable(world); !copyable) return copyable;
+    VersionRanks ranks;
+    Result<ScheduleProgress> progress = serialization::capture_progress(world, ranks);
     if (!progress) return progress.error();
 
     data.progress = *std::move(progress);
-    SnapshotCapture copier(world, data, previous, ranking);
-    copier.copy_entities(archetypes);
+    SnapshotCapture copier(world, data, previous);
+    copier.copy_entities(ranks);
     copier.copy_singletons();
     return {};
 }
 
 void capture_entities(const World& world, SnapshotData& data) {
-    const VersionRanks unused;
-    SnapshotCapture(world, data, nullptr, unused).copy_entities(WorldInternals::storage(world).archetypes().in_order());
+    SnapshotCapture(world, data, nullptr).copy_entities({});
 }
 
 }  // namespace shoal::detail

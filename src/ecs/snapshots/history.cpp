@@ -14,14 +14,19 @@ History::~History() = default;
 
 Status History::record(std::uint64_t tick) {
     const std::size_t earlier = std::ranges::lower_bound(ticks_, tick) - ticks_.begin();
-    if (!spare_) spare_ = std::make_unique<detail::SnapshotData>();
-    Status captured = detail::capture(world_, *spare_, earlier > 0 ? snapshots_[earlier - 1].get() : nullptr);
+    if (spares_.empty()) spares_.push_back(std::make_unique<detail::SnapshotData>());
+    Status captured = detail::capture(world_, *spares_.back(), earlier > 0 ? snapshots_[earlier - 1].get() : nullptr);
     if (!captured) return captured;
 
-    ticks_.resize(earlier + 1);
-    snapshots_.resize(earlier + 1);
-    ticks_.back() = tick;
-    std::swap(snapshots_.back(), spare_);
+    std::unique_ptr<detail::SnapshotData> newest = std::move(spares_.back());
+    spares_.pop_back();
+    for (; snapshots_.size() > earlier; snapshots_.pop_back(), ticks_.pop_back()) {
+        own_bytes_ -= snapshots_.back()->own_bytes;
+        if (spares_.size() < max_spares) spares_.push_back(std::move(snapshots_.back()));
+    }
+    own_bytes_ += newest->own_bytes;
+    snapshots_.push_back(std::move(newest));
+    ticks_.push_back(tick);
     while (snapshots_.size() > 1 && (snapshots_.size() > options_.max_snapshots || bytes() > options_.max_bytes)) {
         forget_before(ticks_[1]);
     }
@@ -36,33 +41,32 @@ std::optional<std::uint64_t> History::latest_until(std::uint64_t tick) const {
 std::optional<std::uint64_t> History::restore(std::uint64_t tick) {
     const std::size_t until = std::ranges::upper_bound(ticks_, tick) - ticks_.begin();
     if (until == 0) return std::nullopt;
-    detail::restore(*snapshots_[until - 1], world_);
+    detail::restore(*snapshots_[until - 1], world_, true);
     return ticks_[until - 1];
 }
 
 void History::forget_before(std::uint64_t tick) {
     const std::ptrdiff_t count = std::ranges::lower_bound(ticks_, tick) - ticks_.begin();
-    if (count > 0) spare_ = std::move(snapshots_.front());
+    for (std::ptrdiff_t i = 0; i < count; ++i) own_bytes_ -= snapshots_[i]->own_bytes;
+    if (count > 0 && spares_.empty()) spares_.push_back(std::move(snapshots_.front()));
     snapshots_.erase(snapshots_.begin(), snapshots_.begin() + count);
     ticks_.erase(ticks_.begin(), ticks_.begin() + count);
+}
+
+void History::forget_after(std::uint64_t tick) {
+    for (; !ticks_.empty() && ticks_.back() > tick; snapshots_.pop_back(), ticks_.pop_back())
+        own_bytes_ -= snapshots_.back()->own_bytes;
 }
 
 void History::clear() {
     ticks_.clear();
     snapshots_.clear();
-}
-
-void History::forget_after(std::uint64_t tick) {
-    ticks_.erase(std::ranges::upper_bound(ticks_, tick), ticks_.end());
-    snapshots_.resize(ticks_.size());
+    spares_.clear();
+    own_bytes_ = 0;
 }
 
 std::size_t History::bytes() const {
-    std::size_t total = 0;
-    for (const std::unique_ptr<detail::SnapshotData>& data : snapshots_) {
-        total += data == snapshots_.front() ? data->bytes : data->own_bytes;
-    }
-    return total;
+    return snapshots_.empty() ? 0 : own_bytes_ - snapshots_.front()->own_bytes + snapshots_.front()->bytes;
 }
 
 }  // namespace shoal

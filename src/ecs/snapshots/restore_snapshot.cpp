@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "ecs/snapshots/chunked_array.hpp"
 #include "ecs/snapshots/snapshot_data.hpp"
 #include "ecs/storage/archetype_graph.hpp"
+#include "ecs/storage/value_operations.hpp"
 
 namespace shoal::detail {
 namespace {
@@ -11,143 +11,247 @@ std::span<const Entity> ids_in(const ValueArray& block) {
     return {reinterpret_cast<const Entity*>(block.at(0)), block.size()};
 }
 
-/// Restores a snapshot into a world. The constructor takes the memory and makes the copies that `run` needs, so that
-/// the world stays as it was if one of those throws.
+/// Where the snapshot that is restored comes from.
+enum class Origin : std::uint8_t { any_world, own_world, speculation };
+
+/// Restores a snapshot into a world. The constructor finds what may differ, and makes the copies that `run` needs, so
+/// that the world stays as it was if one of those throws.
 class SnapshotRestore {
 public:
-    SnapshotRestore(const SnapshotData& data, World& world, bool ends_speculation)
+    SnapshotRestore(const SnapshotData& data, World& world, Origin origin)
         : data_(data),
           storage_(WorldInternals::structural_changes(world).storage()),
           singletons_(WorldInternals::singletons(world)),
-          ends_speculation_(ends_speculation) {
-        for (const SnapshotData::Table& table : data.tables) sizes_.push_back({&prepare(table), table.rows});
-        for (const std::shared_ptr<SnapshotData::Block>& block : data.unused_ids)
-            std::ranges::copy(ids_in(*block), std::back_inserter(unused_ids_));
-        for (const std::shared_ptr<SnapshotData::Block>& singleton : data.singletons) {
+          origin_(origin) {
+        sizes_.reserve(data.tables.size());
+        const std::list<Archetype*>& occupied = storage_.archetypes().occupied();
+        auto next = occupied.begin();
+        for (const SnapshotData::Table& table : data.tables) {
+            const bool is_next =
+                origin != Origin::any_world && next != occupied.end() && (*next)->id == table.archetype_id;
+            Archetype& archetype = is_next ? **next : archetype_for(table);
+            if (next != occupied.end() && *next == &archetype) ++next;
+            sizes_.push_back({&archetype, table.rows});
+            plan(archetype, table);
+        }
+        for (const std::shared_ptr<SnapshotBlock>& singleton : data.singletons) {
             singletons_.memory_for(singleton->type());
-            if (singleton->type().operations.copy) copies_.push_back(singleton->clone());
+            if (singleton->type().operations.copy) singleton_copies_.push_back(singleton->clone());
         }
     }
 
     /// Replaces the world's state, and returns the change version that stands for rank 0. That version is later than
-    /// any so far, so readers whose checkpoints are not restored, such as a renderer, see everything as changed.
+    /// any so far, so readers whose checkpoints are not restored, such as a renderer, see what has changed.
     Version run() {
-        std::vector<std::size_t> old_rows;
-        for (const Storage::ArchetypeSize& size : sizes_) old_rows.push_back(size.archetype->size());
-        storage_.reset(sizes_, unused_ids_);
         const Version base = storage_.advance_clock(Version{data_.progress.top_rank} + 2) + 1;
-        for (std::size_t i = 0; i < sizes_.size(); ++i) fill(*sizes_[i].archetype, data_.tables[i], old_rows[i], base);
-        storage_.finish_reset();
-        if (!ends_speculation_) replace_singletons();
+        changed_ = base + data_.settled_rank;
+        const std::size_t old_free_count = storage_.entities().free_indices().size();
+        storage_.reset(sizes_, data_.free_count, data_.retired_ids);
+        restore_free_ids(old_free_count);
+        for (const Step& step : steps_) take(step);
+        for (std::size_t i = 0; i < sizes_.size(); ++i) {
+            for (const serialization::RankedChange& change : data_.tables[i].recent_changes)
+                mark(*sizes_[i].archetype, change, base + change.rank);
+        }
+        storage_.next_pair_serial = std::max(storage_.next_pair_serial, data_.next_pair_serial);
+        if (origin_ != Origin::speculation) replace_singletons();
         return base;
     }
 
 private:
-    Archetype& prepare(const SnapshotData::Table& table) {
+    /// One block of one array, of which some chunks may differ from the snapshot.
+    struct Step {
+        ChunkedArray array;
+        /// Null for a block of a sparse column that has no values.
+        const SnapshotBlock* block;
+        std::size_t index;
+        /// The number of rows that the archetype has before the restore.
+        std::size_t old_rows;
+        StaleChunks::Mask chunks;
+        /// For values that own memory, copies of the block's to move from.
+        ValueArray copies = {};
+    };
+
+    Archetype& archetype_for(const SnapshotData::Table& table) {
         keys_.clear();
-        for (const SnapshotData::ColumnData& array : table.arrays) {
-            const TypeInfo& type = *array.type;
-            if (type.kind == ComponentKind::shared) {
-                keys_.push_back({&type, storage_.archetypes().adopt(type, array.shared)});
-                continue;
-            }
-            keys_.push_back({&type});
-            if (!type.operations.copy || ends_speculation_) continue;
-            for (const std::shared_ptr<SnapshotData::Block>& block : array.values) copies_.push_back(block->clone());
-        }
-        layouts_.reserve(keys_.size());
+        for (const SnapshotData::Array& array : table.columns)
+            keys_.push_back(
+                {array.type, array.shared ? storage_.archetypes().adopt(*array.type, array.shared) : nullptr});
         return storage_.archetypes().of(keys_);
     }
 
-    void fill(const Archetype& archetype, const SnapshotData::Table& table, std::size_t old_rows, Version base) {
-        layouts_.clear();
-        for (const SnapshotData::ColumnData& array : table.arrays) {
-            const Column& column = archetype.column(*array.type);
-            if (!column.shared) fill(ChunkedArray::of_values(archetype, column), array.values);
-            fill(ChunkedArray::of_bits(archetype, column), array.bits);
-            layouts_.push_back(column.layout);
-        }
+    void plan(Archetype& archetype, const SnapshotData::Table& table) {
+        const bool is_known = origin_ != Origin::any_world && archetype.id == table.archetype_id;
+        stale_.begin(storage_, archetype, is_known ? data_.captured : Watermark{}, table.rows);
+        plan({storage_, archetype}, table.entities.blocks, table.rows);
+        for (const SnapshotData::Array& array : table.columns)
+            plan({storage_, archetype, archetype.column(*array.type)}, array.blocks, table.rows);
 
-        const ScheduleProgress::Rank* rank = table.ranks.data();
-        const std::uint32_t* chunk = archetype.chunks.data();
-        for (const std::shared_ptr<SnapshotData::Block>& block : table.entities) {
-            for (std::span<const Entity> ids = ids_in(*block); !ids.empty(); ++chunk) {
-                const std::size_t rows = std::min<std::size_t>(ids.size(), archetype.capacity);
-                storage_.put_entities(*chunk, ids.first(rows), old_rows);
-                ids = ids.subspan(rows);
-                if (ends_speculation_) {
-                    renew_versions(*chunk, std::min<std::size_t>(old_rows, archetype.capacity) == rows, base);
-                } else {
-                    storage_.set_rearranged(*chunk, base + *rank++);
-                    for (const ColumnLayout layout : layouts_) storage_.chunk(*chunk).written(layout) = base + *rank++;
-                }
-                old_rows -= std::min(old_rows, rows);
+        const auto column_for = [&](const SnapshotData::Array& array) -> SparseColumn& {
+            SparseColumn& column = storage_.ensure_sparse_column(*array.type);
+            return array.is_inverse ? *column.opposite : column;
+        };
+        for (const SnapshotData::Array& array : table.sparse_columns) Storage::enrol(archetype, column_for(array));
+        for (const serialization::RankedChange& change : table.recent_changes) {
+            if (change.type && is_stored_sparsely(change.type->kind))
+                Storage::enrol(archetype, storage_.ensure_sparse_column(*change.type));
+        }
+        for (SparseColumn* column : archetype.sparse_columns) {
+            const auto found = std::ranges::find_if(table.sparse_columns,
+                                                    [&](const auto& each) { return &column_for(each) == column; });
+            const bool is_copied = found != table.sparse_columns.end();
+            plan({storage_, archetype, *column}, is_copied ? std::span(found->blocks) : Blocks(), table.rows);
+        }
+    }
+
+    using Blocks = std::span<const std::shared_ptr<SnapshotBlock>>;
+
+    void plan(const ChunkedArray& array, Blocks blocks, std::size_t rows) {
+        if (!array.has_data()) return;
+        const std::span<const StaleChunks::Mask> stale = stale_.of(array);
+        const bool owns_memory = array.cell().operations.destroy != nullptr;
+        const bool comparable = is_comparable(array.cell());
+        // A speculation has run on copies of the values that own memory, so all of their originals go back.
+        const bool takes_all = owns_memory && origin_ == Origin::speculation;
+        for (std::size_t index = 0, count = blocks_for(rows); index < count; ++index) {
+            if (stale[index] == 0 && !takes_all && !checks_enabled) continue;
+            Step step{array, blocks.empty() ? nullptr : blocks[index].get(), index, array.archetype().size(),
+                      stale[index]};
+            if (checks_enabled && comparable && origin_ == Origin::own_world &&
+                (differing(step, rows, true, StaleChunks::all) & ~step.chunks) != 0)
+                StaleChunks::fail_unnoticed(array, "a History");
+            if (owns_memory) step.chunks = differing(step, rows, comparable, step.chunks);
+            if (step.chunks == 0 && !takes_all) continue;
+            if (owns_memory && step.block && !takes_all) step.copies = step.block->clone();
+            steps_.push_back(std::move(step));
+        }
+    }
+
+    /// Those of some chunks of a step that differ from the snapshot, or that cannot be compared with it.
+    static StaleChunks::Mask differing(const Step& step, std::size_t rows, bool comparable, StaleChunks::Mask chunks) {
+        unsigned found = 0;
+        for (std::size_t i = 0; i < chunks_for(rows_in_piece(rows, step.index, block_rows)); ++i) {
+            if ((chunks >> i & 1) != 0 && differs(step, step.index * block_chunks + i, rows, comparable))
+                found |= 1U << i;
+        }
+        return static_cast<StaleChunks::Mask>(found);
+    }
+
+    static bool differs(const Step& step, std::size_t chunk, std::size_t rows, bool comparable) {
+        const std::size_t had = rows_in_piece(step.old_rows, chunk, chunk_rows);
+        if (step.array.sparse() && (!step.block || !has_any_row(step.block->bits[chunk % block_chunks])))
+            return had > 0 && has_any_row(step.array.bits(chunk));
+        return !comparable || had != rows_in_piece(rows, chunk, chunk_rows) || !step.block->equals(step.array, chunk);
+    }
+
+    void take(const Step& step) {
+        const ChunkedArray& array = step.array;
+        const Archetype& archetype = array.archetype();
+        const bool owns_memory = array.cell().operations.destroy != nullptr;
+        const std::size_t first = step.index * block_chunks;
+        for (std::size_t chunk = first; chunk < std::min<std::size_t>(first + block_chunks, archetype.used_chunks);
+             ++chunk) {
+            const bool is_stale = (step.chunks >> (chunk - first) & 1) != 0;
+            const std::size_t had = rows_in_piece(step.old_rows, chunk, chunk_rows);
+            const std::uint32_t id = archetype.chunks[chunk];
+            if (!array.column() && !array.sparse()) {
+                const auto ids =
+                    ids_in(*step.block).subspan(step.block->starts[chunk - first], archetype.rows_in(chunk));
+                if (is_stale && storage_.put_entities(id, ids, had)) storage_.set_rearranged(id, changed_);
+                continue;
             }
+            // Plain values are compared only now, so that each chunk is still in the cache when it is overwritten.
+            const bool is_changed = is_stale && (owns_memory || differs(step, chunk, archetype.size(), true));
+            if (is_changed || (owns_memory && origin_ == Origin::speculation)) replace(step, chunk, had);
+            if (!is_changed) continue;
+            (array.sparse() ? array.sparse_part(chunk).rearranged
+                            : array.header(chunk).written(array.column()->layout)) = changed_;
         }
     }
 
-    /// Marks as changed again what a speculation has written in a chunk, since a cache may have taken in the
-    /// speculative values.
-    void renew_versions(std::uint32_t chunk, bool had_as_many_rows, Version base) {
-        const ChunkHeader& header = storage_.chunk(chunk);
-        if (!had_as_many_rows || header.rearranged > data_.captured_at) storage_.set_rearranged(chunk, base);
-        for (const ColumnLayout layout : layouts_) {
-            if (header.written(layout) > data_.captured_at) header.written(layout) = base;
-        }
-    }
-
-    void fill(const ChunkedArray& chunked, const SnapshotData::Blocks& blocks) {
-        for (std::size_t index = 0; index < blocks.size(); ++index) {
-            const TypeInfo& type = blocks[index]->type();
-            std::byte* source = movable(*blocks[index]);
-            chunked.each_contiguous(storage_, index, [&](std::byte* first, std::size_t count) {
-                move_values(type, first, std::exchange(source, source + count * type.size), count);
+    /// Gives a chunk the bits and values of a step's block, in place of those of the `had` rows that it had.
+    void replace(const Step& step, std::size_t chunk, std::size_t had) noexcept {
+        const ChunkedArray& array = step.array;
+        const TypeInfo& cell = array.cell();
+        const RowMask bits = step.block ? step.block->bits[chunk % block_chunks] : RowMask{};
+        if (SparseColumn* const sparse = array.sparse()) {
+            const std::uint32_t id = array.archetype().chunks[chunk];
+            sparse->clear(id);
+            if (!has_any_row(bits)) return;
+            storage_.open_sparse(*sparse, id).present = bits;
+        } else {
+            array.each_run(chunk, had, [&](std::byte* values, std::size_t count) {
+                destroy_values(*array.column(), values, count);
             });
+            if (array.has_bits()) std::ranges::copy(bits, array.header(chunk).bits(array.column()->layout));
+        }
+        const ValueArray& values = step.copies.size() > 0 ? step.copies : *step.block;
+        std::byte* source = values.at(step.block->starts[chunk % block_chunks]);
+        array.each_run(chunk, [&](std::byte* first, std::size_t count) {
+            move_values(cell, first, std::exchange(source, source + count * cell.size), count);
+        });
+    }
+
+    /// Gives a change that some filter has yet to see its version.
+    void mark(Archetype& archetype, const serialization::RankedChange& change, Version version) {
+        const std::uint32_t id = archetype.chunks[change.chunk];
+        if (!change.type) return storage_.set_rearranged(id, std::max(storage_.chunk(id).rearranged, version));
+        SparseColumn* const sparse =
+            is_stored_sparsely(change.type->kind) ? storage_.sparse_column(*change.type) : nullptr;
+        Version& marked = !sparse             ? storage_.chunk(id).written(archetype.column(*change.type).layout)
+                          : change.rearranged ? sparse->chunk(id).rearranged
+                                              : sparse->chunk(id).written;
+        marked = std::max(marked, version);
+    }
+
+    void restore_free_ids(std::size_t old_count) {
+        constexpr std::size_t size = EntityTable::free_block;
+        for (std::size_t index = 0; index < data_.free_ids.size(); ++index) {
+            const std::span<const Entity> ids = ids_in(*data_.free_ids[index]);
+            if (origin_ == Origin::any_world || ids.size() != rows_in_piece(old_count, index, size) ||
+                storage_.entities().free_written(index) > data_.captured.at)
+                storage_.put_free_ids(index * size, ids);
         }
     }
 
     void replace_singletons() {
         for (std::size_t i = singletons_.entries().size(); i-- > 0;) {
             const TypeInfo& type = *singletons_.entries()[i].type;
-            const auto has_type = [&](const std::shared_ptr<SnapshotData::Block>& each) {
-                return each->type() == type;
-            };
+            const auto has_type = [&](const std::shared_ptr<SnapshotBlock>& each) { return each->type() == type; };
             if (!type.transient && std::ranges::none_of(data_.singletons, has_type)) singletons_.remove(type);
         }
-        for (const std::shared_ptr<SnapshotData::Block>& singleton : data_.singletons) {
-            singletons_.set(singleton->type(), movable(*singleton));
-        }
-    }
-
-    /// The values of a block, in a form that may be moved from. Blocks must be asked for in the order in which the
-    /// constructor copied them.
-    std::byte* movable(const ValueArray& block) {
-        return (block.type().operations.copy && !ends_speculation_ ? copies_[next_copy_++] : block).at(0);
+        const ValueArray* copy = singleton_copies_.data();
+        for (const std::shared_ptr<SnapshotBlock>& singleton : data_.singletons)
+            singletons_.set(singleton->type(), singleton->type().operations.copy ? copy++->at(0) : singleton->at(0));
     }
 
     const SnapshotData& data_;
     Storage& storage_;
     Singletons& singletons_;
-    bool ends_speculation_;
+    Origin origin_;
     std::vector<Storage::ArchetypeSize> sizes_;
-    std::vector<Entity> unused_ids_;
-    /// Copies of the blocks whose values are not trivially copyable, for `run` to move from.
-    std::vector<ValueArray> copies_;
-    std::size_t next_copy_ = 0;
+    std::vector<Step> steps_;
+    /// Copies of the singletons that are not trivially copyable, for `run` to move from.
+    std::vector<ValueArray> singleton_copies_;
+    /// The change version that a chunk gets where it differs. No restored change filter takes it for news.
+    Version changed_ = 0;
+    StaleChunks stale_;
     std::vector<ComponentKey> keys_;
-    std::vector<ColumnLayout> layouts_;
 };
 
 }  // namespace
 
-void restore(const SnapshotData& data, World& world) {
+void restore(const SnapshotData& data, World& world, bool is_own) {
     serialization::prepare(world, "restore the world");
     require_no_event_is_being_read(world, "restore the world");
-    restore_progress(data.progress, SnapshotRestore(data, world, false).run(), world);
+    const Version base = SnapshotRestore(data, world, is_own ? Origin::own_world : Origin::any_world).run();
+    restore_progress(data.progress, base, data.settled_rank, world);
     ++WorldInternals::attachments(world).restores;
     WorldInternals::structural_changes(world).storage().collect_garbage();
 }
 
-void restore_entities(const SnapshotData& data, World& world) { SnapshotRestore(data, world, true).run(); }
+void restore_entities(const SnapshotData& data, World& world) {
+    SnapshotRestore(data, world, Origin::speculation).run();
+}
 
 }  // namespace shoal::detail

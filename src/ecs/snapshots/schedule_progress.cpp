@@ -182,22 +182,25 @@ void shoal::detail::require_no_event_is_being_read(const World& world, const cha
     }
 }
 
-void shoal::detail::restore_progress(const ScheduleProgress& progress, Version base, World& world) {
+void shoal::detail::restore_progress(const ScheduleProgress& progress, Version base,
+                                     ScheduleProgress::Rank settled_rank, World& world) {
     using namespace serialization;
     const std::span<const ScheduleProgress::System> known = progress.systems;
     auto expected = known.begin();
     each_node(world, [&](ScheduleNode& node, const std::string& name) {
         if (node.system && node.system->commands) node.system->commands->clear();
+        // A filter that is not restored may have derived values in the world from what it saw, which are now gone.
+        for (Version* checkpoint : node.system ? std::span(node.system->checkpoints) : std::span<Version*>())
+            *checkpoint = 0;
         if (!node.is_simulation()) return;
         const bool in_step = expected != known.end() && expected->name == name;
         const auto found = in_step ? expected : std::ranges::find(known, name, &ScheduleProgress::System::name);
         if (found == known.end()) return;
         expected = found + 1;
         node.enabled = found->switched_on;
-        // A system that has other queries now keeps its old checkpoints, and so sees everything as changed.
         if (!node.system || node.system->checkpoints.size() != found->checkpoints.size()) return;
         for (std::size_t i = 0; i < found->checkpoints.size(); ++i) {
-            *node.system->checkpoints[i] = base + found->checkpoints[i];
+            if (found->checkpoints[i] >= settled_rank) *node.system->checkpoints[i] = base + found->checkpoints[i];
         }
     });
     for (EventChannelBase* channel : WorldInternals::attachments(world).channels) {

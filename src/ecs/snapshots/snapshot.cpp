@@ -22,7 +22,7 @@ Status Snapshot::capture(World& world) {
 
 void Snapshot::restore(World& world) const {
     SHOAL_REQUIRE(!empty(), "cannot restore a Snapshot that has captured nothing");
-    detail::restore(*data_, world);
+    detail::restore(*data_, world, false);
 }
 
 std::size_t Snapshot::bytes() const { return data_ ? data_->bytes : 0; }

@@ -7,9 +7,9 @@
 #include <shoal/core/warning.hpp>
 
 #include "ecs/scheduling/schedule_state.hpp"
-#include "ecs/snapshots/chunked_array.hpp"
 #include "ecs/snapshots/snapshot_data.hpp"
 #include "ecs/storage/archetype_graph.hpp"
+#include "ecs/storage/value_operations.hpp"
 
 namespace shoal {
 namespace {
@@ -17,6 +17,31 @@ namespace {
 using namespace detail;
 
 bool is_uncopyable(const TypeInfo& type) { return type.operations.destroy && !type.operations.copyable; }
+
+/// Visits the copies of a table's columns and sparse columns.
+template <class Table, class F>
+void each_array(Table& table, const F& visit) {
+    std::ranges::for_each(table.columns, visit);
+    std::ranges::for_each(table.sparse_columns, visit);
+}
+
+/// Swaps each value of an array with its copy in a snapshot, if the values own memory.
+void swap_with_copies(const ChunkedArray& array, const SnapshotData::Array& copies) {
+    const TypeInfo& cell = array.cell();
+    if (!cell.operations.copy || !array.has_data()) return;
+    const Pages spare(cell.size);
+    for (std::size_t chunk = 0; chunk < array.archetype().used_chunks; ++chunk) {
+        const SnapshotBlock* const block = copies.blocks[chunk / block_chunks].get();
+        std::byte* copy = block ? block->at(block->starts[chunk % block_chunks]) : nullptr;
+        array.each_run(chunk, [&](std::byte* own, std::size_t count) {
+            for (; count > 0; --count, own += cell.size, copy += cell.size) {
+                relocate_value(cell, spare.data(), own);
+                relocate_value(cell, own, copy);
+                relocate_value(cell, copy, spare.data());
+            }
+        });
+    }
+}
 
 /// Sets aside the waiting commands and events of a world, with its systems' checkpoints and enabled flags. `restore`
 /// puts them back in place of whatever is there by then.
@@ -166,7 +191,7 @@ void Speculation::State::restore_singletons() {
         if (present && type.operations.copy) {
             const bool is_as_it_was = type.schema && !type.schema().partial
                                           ? same_value(type.schema(), present, copy.at(0))
-                                          : singletons.written(type) <= data_.captured_at;
+                                          : singletons.written(type) <= data_.captured.at;
             if (is_as_it_was) continue;
         }
         if (present && type.operations.assign) {
@@ -180,34 +205,22 @@ void Speculation::State::restore_singletons() {
 /// Swaps each component that owns memory with its copy in the snapshot, so that the run works on the copies and the
 /// originals come back.
 void Speculation::State::keep_original_components() {
-    const std::vector<Archetype*> archetypes = storage_.archetypes().in_order();
-    for (std::size_t table = 0; table < archetypes.size(); ++table) {
-        for (const Column& column : archetypes[table]->arrays) {
-            const TypeInfo& type = *column.type;
-            if (!type.operations.copy) continue;
-            const Pages spare(type.size);
-            const SnapshotData::Blocks& blocks = data_.tables[table].arrays[column.layout.column].values;
-            for (std::size_t block = 0; block < blocks.size(); ++block) {
-                std::byte* copy = blocks[block]->at(0);
-                ChunkedArray::of_values(*archetypes[table], column)
-                    .each_contiguous(storage_, block, [&](std::byte* own, std::size_t count) {
-                        for (; count > 0; --count, own += type.size, copy += type.size) {
-                            relocate(column, spare.data(), own);
-                            relocate(column, own, copy);
-                            relocate(column, copy, spare.data());
-                        }
-                    });
-            }
-        }
+    const SnapshotData::Table* table = data_.tables.data();
+    for (Archetype* archetype : storage_.archetypes().occupied()) {
+        for (const Column& column : archetype->arrays)
+            swap_with_copies({storage_, *archetype, column}, table->columns[column.layout.column]);
+        for (std::size_t i = 0; i < archetype->sparse_columns.size(); ++i)
+            swap_with_copies({storage_, *archetype, *archetype->sparse_columns[i]}, table->sparse_columns[i]);
+        ++table;
     }
 }
 
 std::vector<const TypeInfo*> Speculation::State::uncopyable_components() const {
     std::vector<const TypeInfo*> types;
     for (const SnapshotData::Table& table : data_.tables) {
-        for (const SnapshotData::ColumnData& array : table.arrays) {
+        each_array(table, [&](const SnapshotData::Array& array) {
             if (is_uncopyable(*array.type) && std::ranges::count(types, array.type) == 0) types.push_back(array.type);
-        }
+        });
     }
     return types;
 }
@@ -238,19 +251,21 @@ void Speculation::State::preserve_parked() {
 
 void Speculation::State::move_uncopyable_values_into_snapshot() {
     for (SnapshotData::Table& table : data_.tables) {
-        for (SnapshotData::ColumnData& array : table.arrays) {
+        each_array(table, [&](SnapshotData::Array& array) {
             const TypeInfo& type = *array.type;
-            if (!is_uncopyable(type)) continue;
-            for (const std::shared_ptr<SnapshotData::Block>& ids : table.entities) {
-                SnapshotData::Block& values = *array.values.emplace_back(std::make_shared<SnapshotData::Block>());
-                values.reset(type, ids->size());
-                for (const Entity entity : std::span(reinterpret_cast<const Entity*>(ids->at(0)), ids->size())) {
+            for (std::size_t index = 0; is_uncopyable(type) && index < array.blocks.size(); ++index) {
+                SnapshotBlock* const block = array.blocks[index].get();
+                const SnapshotBlock& ids = *table.entities.blocks[index];
+                for (std::size_t row = 0; block && row < ids.size(); ++row) {
+                    if (type.kind == ComponentKind::sparse && !has_row(block->bits[row / chunk_rows], row % chunk_rows))
+                        continue;
+                    const Entity entity = *reinterpret_cast<const Entity*>(ids.at(row));
                     const auto found = preserved_.find({entity, type.hash});
-                    values.append_moved(found != preserved_.end() ? found->second.at(0)
+                    block->append_moved(found != preserved_.end() ? found->second.at(0)
                                                                   : storage_.find(storage_.locate(entity), type));
                 }
             }
-        }
+        });
     }
 }
 
@@ -269,14 +284,19 @@ void Speculation::State::warn_of_lasting_writes() {
             if (column.trivial || !needs_warning(*column.type)) continue;
             bool written = false;
             storage_.each_chunk(archetype, [&](const RowRange& range) {
-                written |= range.chunk.written(column.layout) > data_.captured_at;
+                written |= range.chunk.written(column.layout) > data_.captured.at;
             });
             if (written) warn_of(*column.type);
+        }
+        for (const SparseColumn* column : archetype.sparse_columns) {
+            if (!column->cell().operations.destroy || !needs_warning(column->component())) continue;
+            const auto is_written = [&](std::uint32_t id) { return column->chunk(id).written > data_.captured.at; };
+            if (std::ranges::any_of(archetype.chunks, is_written)) warn_of(column->component());
         }
     });
     const Singletons& singletons = WorldInternals::singletons(world_);
     for (const Singletons::Entry& each : singletons.entries()) {
-        if (needs_warning(*each.type) && singletons.written(*each.type) > data_.captured_at) warn_of(*each.type);
+        if (needs_warning(*each.type) && singletons.written(*each.type) > data_.captured.at) warn_of(*each.type);
     }
 }
 
@@ -285,10 +305,10 @@ void Speculation::State::release_values() {
     preserved_.clear();
     singletons_.clear();
     for (SnapshotData::Table& table : data_.tables) {
-        for (SnapshotData::ColumnData& array : table.arrays) {
+        each_array(table, [](SnapshotData::Array& array) {
             array.shared = nullptr;
-            if (array.type && array.type->operations.destroy) array.values.clear();
-        }
+            if (array.type && array.type->operations.destroy) array.blocks.clear();
+        });
     }
 }
 

@@ -49,7 +49,12 @@ void WorldBuilder::set_ids(std::span<const Entity> ids) {
                       " once, and was given ", id.index);
         seen[id.index] = true;
     }
-    WorldInternals::structural_changes(world_).storage().reset({}, ids);
+    std::vector<Entity> free;
+    std::vector<Entity> retired;
+    for (const Entity id : ids) (id ? free : retired).push_back(id);
+    Storage& storage = WorldInternals::structural_changes(world_).storage();
+    storage.reset({}, free.size(), retired);
+    storage.put_free_ids(0, free);
 }
 
 Archetype& WorldBuilder::archetype_for(std::span<const Component> components) {
@@ -58,6 +63,7 @@ Archetype& WorldBuilder::archetype_for(std::span<const Component> components) {
     for (const auto [registration, shared] : components) {
         SHOAL_REQUIRE(registration, "a table has a component with no type");
         const TypeInfo& type = registration->type;
+        SHOAL_REQUIRE(!is_stored_sparsely(type.kind), type.name, " is no part of a table: add it to each entity");
         const bool is_shared = type.kind == ComponentKind::shared;
         SHOAL_REQUIRE(is_shared == (shared != nullptr), "a table's component ", type.name,
                       is_shared ? " is shared, and needs its value" : " is not shared, and takes no value");
@@ -73,11 +79,15 @@ untyped::ArchetypeView WorldBuilder::table(std::span<const Component> components
     return {WorldInternals::storage(world_), archetype_for(components)};
 }
 
-std::size_t WorldBuilder::chunks_needed(const untyped::ArchetypeView& table, std::size_t rows) {
-    // Chunks come in whole slabs, and one more stands for the archetype itself.
-    std::size_t chunks = 0;
-    while (chunks * table.chunk_capacity() < rows) chunks += ChunkPool::next_slab_chunks(chunks);
-    return chunks + 1;
+std::uint64_t WorldBuilder::bytes_needed(const untyped::ArchetypeView& table, std::size_t rows) {
+    // Chunks come in whole slabs, and a small one more stands for the archetype itself.
+    std::uint64_t bytes = ChunkPool::min_slab;
+    for (std::size_t chunks = 0; chunks < chunks_for(rows);) {
+        const std::size_t slab = ChunkPool::next_slab_bytes(chunks, table.chunk_bytes());
+        chunks += slab / table.chunk_bytes();
+        bytes += slab;
+    }
+    return bytes;
 }
 
 void WorldBuilder::add_rows(std::span<const Component> components, std::size_t rows) {
@@ -91,10 +101,6 @@ untyped::ColumnView WorldBuilder::column_to_fill(const untyped::ChunkView& chunk
     return {values.type(), values.at(0), chunk.size(), values.type().kind != ComponentKind::shared};
 }
 
-void WorldBuilder::set_ranks(const untyped::ArchetypeView& table, std::vector<ScheduleProgress::Rank> ranks) {
-    ranks_[table.id()] = std::move(ranks);
-}
-
 void WorldBuilder::destroy_empty_remains() {
     Storage& storage = WorldInternals::structural_changes(world_).storage();
     for (Archetype* archetype : storage.archetypes().in_order()) {
@@ -105,11 +111,26 @@ void WorldBuilder::destroy_empty_remains() {
 Result<Snapshot> WorldBuilder::finish(ScheduleProgress progress) {
     Snapshot snapshot;
     if (const Status captured = snapshot.capture(world_); !captured) return captured.error();
-    for (SnapshotData::Table& table : snapshot.data_->tables) {
-        std::vector<ScheduleProgress::Rank>& ranks = ranks_[table.archetype_id];
-        if (ranks.size() != table.ranks.size()) ranks.assign(table.ranks.size(), progress.top_rank);
-        table.ranks = std::move(ranks);
+    SnapshotData& data = *snapshot.data_;
+    data.settled_rank = std::min<ScheduleProgress::Rank>(progress.top_rank, 1);
+    for (SnapshotData::Table& table : data.tables) {
+        table.recent_changes = std::move(changes_[table.archetype_id]);
+        if (marks_everything_) table.recent_changes.clear();
+        std::vector<ScheduleProgress::Rank> rearranged(chunks_for(table.rows),
+                                                       marks_everything_ ? progress.top_rank : 0);
+        for (const RankedChange& change : table.recent_changes) {
+            SHOAL_REQUIRE(change.chunk < rearranged.size() && change.rank <= progress.top_rank,
+                          "a change is marked in chunk ", change.chunk, " with rank ", change.rank,
+                          ", which do not exist");
+            if (!change.type) rearranged[change.chunk] = std::max(rearranged[change.chunk], change.rank);
+        }
+        for (std::uint32_t chunk = 0; chunk < rearranged.size(); ++chunk) {
+            data.settled_rank = std::min(data.settled_rank, rearranged[chunk]);
+            if (marks_everything_) table.recent_changes.push_back({chunk, progress.top_rank});
+        }
     }
+    for (SnapshotData::Table& table : data.tables)
+        std::erase_if(table.recent_changes, [&](const RankedChange& each) { return each.rank <= data.settled_rank; });
     snapshot.data_->progress = std::move(progress);
     return snapshot;
 }

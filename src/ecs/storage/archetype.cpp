@@ -1,10 +1,9 @@
 #include <shoal/ecs/detail/archetype.hpp>
 
 #include <shoal/core/check.hpp>
-#include <shoal/ecs/relations.hpp>
+#include <shoal/ecs/groups.hpp>
 
 #include <algorithm>
-#include <numeric>
 
 #include "ecs/structural/entity_references.hpp"
 
@@ -15,13 +14,11 @@ std::size_t value_bytes(const TypeInfo& type, std::size_t rows) {
     return align_up(type.kind == ComponentKind::chunk ? type.size : rows * stride_of(type));
 }
 
-std::size_t bit_bytes(std::size_t rows) { return align_up(words_for(rows) * sizeof(std::uint64_t)); }
-
-std::size_t bytes_for(std::span<const ComponentKey> keys, std::size_t rows) {
-    std::size_t bytes = align_up(rows * sizeof(Entity));
-    for (const ComponentKey& key : keys) {
-        bytes += value_bytes(*key.type, rows) + (key.type->kind == ComponentKind::enableable ? bit_bytes(rows) : 0);
-    }
+/// What one entity counts towards `max_entity_bytes`. Its id, and each enable bit, count as a cache line.
+std::size_t entity_bytes(std::span<const ComponentKey> keys) {
+    std::size_t bytes = cache_line;
+    for (const ComponentKey& key : keys)
+        bytes += value_bytes(*key.type, 1) + (key.type->kind == ComponentKind::enableable ? cache_line : 0);
     return bytes;
 }
 
@@ -30,50 +27,23 @@ std::size_t bytes_for(std::span<const ComponentKey> keys, std::size_t rows) {
     for (const ComponentKey& key : keys) {
         if (!key.shared) sizes += concat({sizes.empty() ? "" : ", ", key.type->name, " (", key.type->size, ")"});
     }
-    fail({"one entity with these components needs ", bytes_for(keys, 1), " bytes, but a chunk has ", chunk_bytes, ": ",
-          sizes, ". Keep the bulk of the largest in a std::vector"});
-}
-
-struct Fit {
-    std::size_t rows;
-    bool contiguous;
-};
-
-Fit fit_rows(std::span<const ComponentKey> keys) {
-    std::size_t row_bytes = sizeof(Entity);
-    std::size_t common_factor = sizeof(Entity);
-    for (const ComponentKey& key : keys) {
-        row_bytes += stride_of(*key.type);
-        common_factor = std::gcd(common_factor, stride_of(*key.type));
-    }
-    std::size_t rows = chunk_bytes / row_bytes;
-    while (rows > 0 && bytes_for(keys, rows) > chunk_bytes) --rows;
-    if (rows == 0) fail_too_large(keys);
-
-    // With a multiple of `step` rows, every array ends on a cache line and so joins that of the next chunk. Up to a
-    // quarter of the rows is given up for that.
-    const std::size_t step = cache_line / common_factor;
-    const bool contiguous = rows >= step && 4 * (rows % step) <= rows;
-    return {contiguous ? rows - rows % step : rows, contiguous};
+    fail({"one entity with these components needs ", entity_bytes(keys), " bytes, but the limit is ", max_entity_bytes,
+          ": ", sizes, ". Keep the bulk of the largest in a std::vector"});
 }
 
 }  // namespace
 
-bool fits_a_chunk(std::span<const ComponentKey> keys) { return bytes_for(keys, 1) <= chunk_bytes; }
+bool fits_a_chunk(std::span<const ComponentKey> keys) { return entity_bytes(keys) <= max_entity_bytes; }
 
-Archetype::Archetype(std::span<const ComponentKey> keys) {
-    const Fit fit = fit_rows(keys);
-    contiguous = fit.contiguous;
-    capacity = last_rows = static_cast<std::uint32_t>(fit.rows);
-    bits_bytes = static_cast<std::uint16_t>(bit_bytes(capacity));
-
-    std::size_t used = 0;
-    const auto take_region = [&](std::size_t bytes) {
-        if (bytes == 0) return ChunkRegion{};
-        return ChunkRegion{static_cast<std::uint16_t>(std::exchange(used, used + bytes)),
-                           static_cast<std::uint16_t>(bytes)};
+Archetype::Archetype(std::span<const ComponentKey> keys) : chunk_bytes(entity_region.bytes) {
+    if (!fits_a_chunk(keys)) fail_too_large(keys);
+    // The enable bits come last, so that every array of values starts on a cache line.
+    for (const ComponentKey& key : keys) chunk_bytes += static_cast<std::uint32_t>(value_bytes(*key.type, chunk_rows));
+    std::uint32_t next_values = entity_region.bytes;
+    const auto take_region = [](std::uint32_t& next, std::size_t size) {
+        const auto bytes = static_cast<std::uint32_t>(size);
+        return bytes == 0 ? ChunkRegion{} : ChunkRegion{std::exchange(next, next + bytes), bytes};
     };
-    entity_region = take_region(align_up(capacity * sizeof(Entity)));
 
     const auto has_array = [](const ComponentKey& key) { return stride_of(*key.type) > 0; };
     std::vector<ComponentKey> ordered;
@@ -83,20 +53,20 @@ Archetype::Archetype(std::span<const ComponentKey> keys) {
     for (const ComponentKey& key : ordered) {
         const TypeInfo& type = *key.type;
         const bool enableable = type.kind == ComponentKind::enableable;
-        const ColumnLayout layout{take_region(value_bytes(type, capacity)),
-                                  take_region(enableable ? bits_bytes : 0).offset, column_count++};
+        const ColumnLayout layout{take_region(next_values, value_bytes(type, chunk_rows)),
+                                  take_region(chunk_bytes, enableable ? sizeof(RowMask) : 0).offset, column_count++};
         const Column column{key, layout, static_cast<std::uint32_t>(stride_of(type)), !type.operations.destroy,
                             may_refer(type)};
         layouts.insert(type, layout);
         columns.push_back(column);
         if (enableable) enableable_columns.push_back(column);
-        has_cleanup = has_cleanup || type.kind == ComponentKind::cleanup;
+        cleanup_count += type.kind == ComponentKind::cleanup ? 1 : 0;
         holds_entities = holds_entities || column.holds_entities;
         has_shared = has_shared || column.shared;
         trivial = trivial && !enableable && (column.trivial || column.shared);
     }
     arrays = std::span(columns).first(array_count);
-    has_relations = has(type_info<Linked>) || has(type_info<Parent>) || has(type_info<Children>);
+    has_links = has(type_info<Linked>) || has(type_info<Parent>) || has(type_info<Children>);
     dead = has(type_info<Destroyed>) || has(type_info<Parked>);
 }
 

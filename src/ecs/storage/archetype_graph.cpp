@@ -42,14 +42,6 @@ std::uint64_t hash_of_keys(const Keys& keys) {
     return hash;
 }
 
-template <class F>
-void each_shared_value(const Archetype& archetype, const F& visit) {
-    if (!archetype.has_shared) return;
-    for (const Column& column : archetype.columns) {
-        if (column.shared) visit(column.shared.get());
-    }
-}
-
 }  // namespace
 
 Archetype& ArchetypeGraph::of(std::span<const ComponentKey> keys) {
@@ -62,13 +54,20 @@ Archetype& ArchetypeGraph::of(std::span<const ComponentKey> keys) {
         if (candidate.columns.size() == keys.size() && std::ranges::all_of(keys, has)) return candidate;
     }
 
-    Archetype& made = *by_hash_.emplace(hash, std::make_unique<Archetype>(keys))->second;
+    Node& made = *by_hash_.emplace(hash, std::make_unique<Node>(keys))->second;
     made.id = next_id_++;
     made.has_hooks = has_hooked_type(made);
-    each_shared_value(made, [&](const void* value) {
-        shared_value_users_[value].all.insert(&made);
-        mark_garbage_candidate(value);
-    });
+    const auto enlist = [&](Roster& roster) {
+        made.places.emplace_back(&roster, roster.empty.insert(roster.empty.end(), &made));
+    };
+    enlist(everything_);
+    for (const Column& column : made.columns) {
+        if (!column.shared) continue;
+        Roster& roster = shared_value_users_[column.shared.get()];
+        roster.value = column.shared.get();
+        enlist(roster);
+        mark_garbage_candidate(roster);
+    }
     made_since_collection_ += made.has_shared ? 1 : 0;
     empty_count_ += made.has_shared ? 1 : 0;
     queries_.consider(made);
@@ -83,7 +82,7 @@ void ArchetypeGraph::fill_spawn_layout(SpawnLayout& layout, TypeList types) {
     layout.archetype = nullptr;
     keys_.clear();
     for (const TypeInfo* type : types) {
-        if (type->kind != ComponentKind::shared) keys_.push_back({type});
+        if (type->kind != ComponentKind::shared && type->kind != ComponentKind::sparse) keys_.push_back({type});
     }
     Archetype& archetype = of(keys_);
     layout.columns.clear();
@@ -136,22 +135,22 @@ const ArchetypeEdge& ArchetypeGraph::between(const Archetype& from, Archetype& t
 void ArchetypeGraph::note_occupied(Archetype& archetype) {
     archetype.occupied_since = ++occupations_;
     for (const QueryMatchRef& entry : archetype.query_matches) entry.query->link(entry.match);
-    each_shared_value(archetype, [&](const void* value) { ++shared_value_users_.at(value).occupied; });
-    ++occupied_count_;
+    for (const auto& [roster, place] : static_cast<Node&>(archetype).places)
+        roster->occupied.splice(roster->occupied.end(), roster->empty, place);
     empty_count_ -= archetype.has_shared ? 1 : 0;
 }
 
-void ArchetypeGraph::note_empty(const Archetype& archetype) {
+void ArchetypeGraph::note_empty(Archetype& archetype) {
     for (const QueryMatchRef& entry : archetype.query_matches) entry.query->unlink(entry.match);
-    each_shared_value(archetype, [&](const void* value) {
-        if (--shared_value_users_.at(value).occupied == 0) mark_garbage_candidate(value);
-    });
-    --occupied_count_;
+    for (const auto& [roster, place] : static_cast<Node&>(archetype).places) {
+        roster->empty.splice(roster->empty.end(), roster->occupied, place);
+        if (roster->value && roster->occupied.empty()) mark_garbage_candidate(*roster);
+    }
     empty_count_ += archetype.has_shared ? 1 : 0;
 }
 
-void ArchetypeGraph::mark_garbage_candidate(const void* value) {
-    if (!std::exchange(shared_value_users_.at(value).is_garbage_candidate, true)) garbage_candidates_.push_back(value);
+void ArchetypeGraph::mark_garbage_candidate(Roster& roster) {
+    if (!std::exchange(roster.is_garbage_candidate, true)) garbage_candidates_.push_back(roster.value);
 }
 
 void ArchetypeGraph::free_unused(FunctionRef<void(Archetype&)> release) {
@@ -162,20 +161,21 @@ void ArchetypeGraph::free_unused(FunctionRef<void(Archetype&)> release) {
         for (auto found = shared_value_users_.find(value); found != shared_value_users_.end();
              found = shared_value_users_.find(value)) {
             found->second.is_garbage_candidate = false;
-            if (found->second.occupied > 0) break;
-            Archetype& unused = **found->second.all.begin();
+            if (!found->second.occupied.empty()) break;
+            Archetype& unused = *found->second.empty.front();
             release(unused);
             free(unused);
         }
     }
     garbage_candidates_.clear();
 
-    if (empty_count_ <= std::max(spare_archetypes, occupied_count_)) return;
+    if (empty_count_ <= std::max(spare_archetypes, occupied().size())) return;
     std::vector<Archetype*> empty;
     each([&](Archetype& archetype) {
         if (!archetype.has_shared) return;
         archetype.with = archetype.without = {};
         archetype.to_instances = {};
+        archetype.revival = {};
         if (archetype.size() == 0) empty.push_back(&archetype);
     });
     for (Archetype* archetype : empty) {
@@ -194,11 +194,11 @@ void ArchetypeGraph::free(Archetype& archetype) {
          in = edges_into_.erase(in)) {
         rare_edges_.erase(in->second);
     }
-    each_shared_value(archetype, [&](const void* value) {
-        std::unordered_set<Archetype*>& users = shared_value_users_.at(value).all;
-        users.erase(&archetype);
-        if (users.empty()) shared_value_users_.erase(value);
-    });
+    for (const auto& [roster, place] : static_cast<Node&>(archetype).places) {
+        roster->empty.erase(place);
+        if (const void* const value = roster->value; value && roster->empty.empty() && roster->occupied.empty())
+            shared_value_users_.erase(value);
+    }
     --empty_count_;
 
     auto entry = by_hash_.equal_range(hash_of_keys(archetype.columns)).first;
@@ -206,13 +206,17 @@ void ArchetypeGraph::free(Archetype& archetype) {
     by_hash_.erase(entry);
 }
 
-std::vector<Archetype*> ArchetypeGraph::in_order() const {
-    std::vector<Archetype*> sorted;
-    each([&](Archetype& archetype) {
-        if (archetype.size() > 0) sorted.push_back(&archetype);
-    });
-    std::ranges::sort(sorted, {}, &Archetype::occupied_since);
-    return sorted;
+std::size_t ArchetypeGraph::occupied_with(const void* value) const {
+    const auto found = shared_value_users_.find(value);
+    return found == shared_value_users_.end() ? 0 : found->second.occupied.size();
+}
+
+Archetype* ArchetypeGraph::next_with(const void* value, const Archetype* previous) const {
+    if (!previous) return occupied_with(value) == 0 ? nullptr : shared_value_users_.at(value).occupied.front();
+    for (const auto& [roster, place] : static_cast<const Node*>(previous)->places) {
+        if (roster->value == value && std::next(place) != roster->occupied.end()) return *std::next(place);
+    }
+    return nullptr;
 }
 
 void ArchetypeGraph::each(FunctionRef<void(Archetype&)> visit) const {
@@ -224,8 +228,14 @@ void ArchetypeGraph::set_hooked_types(std::vector<const TypeInfo*> types) {
     each([&](Archetype& archetype) { archetype.has_hooks = has_hooked_type(archetype); });
 }
 
+bool ArchetypeGraph::is_hooked(const TypeInfo& type) const {
+    return std::ranges::any_of(hooked_types_, [&](const TypeInfo* hooked) { return *hooked == type; });
+}
+
 bool ArchetypeGraph::has_hooked_type(const Archetype& archetype) const {
-    return std::ranges::any_of(hooked_types_, [&](const TypeInfo* type) { return archetype.has(*type); });
+    return std::ranges::any_of(hooked_types_, [&](const TypeInfo* type) { return archetype.has(*type); }) ||
+           std::ranges::any_of(archetype.sparse_columns,
+                               [&](const SparseColumn* column) { return is_hooked(column->component()); });
 }
 
 }  // namespace shoal::detail

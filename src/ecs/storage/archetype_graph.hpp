@@ -1,14 +1,14 @@
 #pragma once
 
 #include <shoal/core/function.hpp>
-#include <shoal/ecs/detail/archetype.hpp>
+#include <shoal/ecs/detail/sparse_column.hpp>
 
 #include <array>
+#include <list>
 #include <map>
 #include <memory>
 #include <set>
 #include <unordered_map>
-#include <unordered_set>
 
 namespace shoal::detail {
 
@@ -31,9 +31,9 @@ public:
     /// The archetype and columns that one list of component types is spawned into.
     struct SpawnLayout {
         const TypeInfo* const* list = nullptr;
-        /// The archetype of the listed types that are not shared.
+        /// The archetype of the listed types that are neither shared nor sparse.
         Archetype* archetype = nullptr;
-        /// The column for each type in the list, or null for a shared type.
+        /// The column for each type in the list, or null for a shared or sparse type.
         std::vector<const Column*> columns;
     };
 
@@ -79,18 +79,26 @@ public:
 
     /// Says which component types have hooks, and updates `has_hooks` of every archetype.
     void set_hooked_types(std::vector<const TypeInfo*> types);
+    bool is_hooked(const TypeInfo& type) const;
 
     /// Puts an archetype that has gained its first entity at the end of the order of each query that matches it.
     void note_occupied(Archetype& archetype);
     /// Takes an archetype that has lost its last entity out of the order of each query that matches it.
-    void note_empty(const Archetype& archetype);
+    void note_empty(Archetype& archetype);
 
     /// Frees the empty archetypes that have a shared value which no entity has. `release` sees each of them first.
     void free_unused(FunctionRef<void(Archetype&)> release);
     bool is_collection_due() const { return made_since_collection_ >= collection_interval; }
 
     /// The archetypes that have entities, in the order in which queries visit them.
-    std::vector<Archetype*> in_order() const;
+    const std::list<Archetype*>& occupied() const { return everything_.occupied; }
+    /// A copy of `occupied`, which lasts through changes.
+    std::vector<Archetype*> in_order() const { return {occupied().begin(), occupied().end()}; }
+    /// How many of the `occupied` archetypes have a shared value.
+    std::size_t occupied_with(const void* value) const;
+    /// The next of the `occupied` archetypes that has a shared value, or null. `previous` is one that has it, or null
+    /// to get the first.
+    Archetype* next_with(const void* value, const Archetype* previous) const;
     /// Visits all archetypes in hash order, which differs between runs and so must never affect a result.
     void each(FunctionRef<void(Archetype&)> visit) const;
     std::size_t size() const { return by_hash_.size(); }
@@ -102,11 +110,20 @@ private:
     /// are freed once they outnumber both this constant and the occupied archetypes.
     static constexpr std::size_t spare_archetypes = 1024;
 
-    /// The archetypes that have one shared value, and how many of them have entities.
-    struct SharedValueUsers {
-        std::unordered_set<Archetype*> all;
-        std::size_t occupied = 0;
+    /// All archetypes, or those that have one shared value. The occupied ones are in the order of iteration.
+    struct Roster {
+        /// The shared value, or null in the roster of all archetypes.
+        const void* value = nullptr;
+        std::list<Archetype*> occupied;
+        std::list<Archetype*> empty;
         bool is_garbage_candidate = false;
+    };
+
+    /// An archetype with its place in each roster that lists it, so that it changes lists without a search.
+    struct Node : Archetype {
+        using Archetype::Archetype;
+
+        std::vector<std::pair<Roster*, std::list<Archetype*>::iterator>> places;
     };
 
     /// The key of an edge that no archetype caches itself: its source, and an address that stands for its purpose, such
@@ -114,7 +131,7 @@ private:
     using EdgeKey = std::pair<const Archetype*, const void*>;
 
     const ArchetypeEdge& rare_edge(const Archetype& from, const void* purpose, FunctionRef<Archetype&()> target);
-    void mark_garbage_candidate(const void* value);
+    void mark_garbage_candidate(Roster& roster);
     void free(Archetype& archetype);
     void fill_spawn_layout(SpawnLayout& layout, TypeList types);
     const ArchetypeEdge& find_with(Archetype& from, const TypeInfo& type);
@@ -124,16 +141,16 @@ private:
 
     QueryCache& queries_;
     SharedValues& values_;
-    std::unordered_multimap<std::uint64_t, std::unique_ptr<Archetype>> by_hash_;
+    std::unordered_multimap<std::uint64_t, std::unique_ptr<Node>> by_hash_;
+    Roster everything_;
     std::map<EdgeKey, ArchetypeEdge> rare_edges_;
     /// The keys of `rare_edges_` by target archetype, so that freeing an archetype can remove the edges into it.
     std::set<std::pair<const Archetype*, EdgeKey>> edges_into_;
-    /// The users of each shared value, keyed by the address of the value.
-    std::unordered_map<const void*, SharedValueUsers> shared_value_users_;
+    /// The archetypes that have each shared value, keyed by the address of the value.
+    std::unordered_map<const void*, Roster> shared_value_users_;
     /// The shared values that have been without an entity at some time since the last garbage collection.
     std::vector<const void*> garbage_candidates_;
     std::size_t made_since_collection_ = 0;
-    std::size_t occupied_count_ = 0;
     /// The number of archetypes that have shared values and no entities.
     std::size_t empty_count_ = 0;
     std::uint64_t next_id_ = 1;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shoal/core/check.hpp>
 #include <shoal/ecs/detail/archetype.hpp>
 
 #include <algorithm>
@@ -8,43 +9,57 @@
 
 namespace shoal::detail {
 
-/// The slab allocator of one world. It keeps the slabs that an archetype has released for the next archetype that
-/// grows.
+/// The slab allocator of one world. The size of a slab is a power of two, and it holds as many chunks as fit. The pool
+/// keeps the slabs that an archetype has released for the next archetype that grows.
 class ChunkPool {
 public:
+    static constexpr std::uint64_t max_bytes = std::uint64_t{32} << 30;
+    static constexpr std::size_t min_slab = 16 * 1024;
     /// The largest slab is one huge page.
-    static constexpr std::size_t max_slab_chunks = Pages::huge / chunk_bytes;
+    static constexpr std::size_t max_slab = Pages::huge;
+    static_assert(chunk_rows * max_entity_bytes <= max_slab);
 
-    /// How many chunks to put in the next slab of an archetype that has `chunks` so far. A rare archetype so costs 16
-    /// KiB, and a common one doubles until it lies on huge pages. No slab has 2 or 4 chunks: the hardware has hardly
-    /// begun to prefetch such an array when it ends.
-    static std::size_t next_slab_chunks(std::size_t chunks) {
-        return chunks == 0 ? 1 : std::clamp<std::size_t>(std::bit_floor(chunks), 8, max_slab_chunks);
+    /// The size of the slab that holds just this many chunks.
+    static std::size_t slab_bytes(std::size_t chunks, std::size_t chunk_bytes) {
+        return std::max(min_slab, std::bit_ceil(chunks * chunk_bytes));
     }
 
-    /// Returns a slab of `chunks` chunks, a power of two. A small world allocates just what it needs. A larger one
-    /// splits huge pages, as a buddy allocator does, so that it has few TLB misses however many archetypes it has.
-    std::byte* take(std::size_t chunks) {
-        if (std::vector<std::byte*>& spare = spare_[std::countr_zero(chunks)]; !spare.empty()) {
+    /// The size of the next slab of an archetype that has `chunks` so far. A rare archetype gets the smallest that
+    /// holds a chunk, and a common one doubles until it lies on huge pages. Slabs of 32 and 64 KiB are passed over: the
+    /// hardware has hardly begun to prefetch one of their arrays when it ends.
+    static std::size_t next_slab_bytes(std::size_t chunks, std::size_t chunk_bytes) {
+        if (chunks == 0) return slab_bytes(1, chunk_bytes);
+        const std::size_t so_far = std::min(chunks, max_slab / chunk_bytes) * chunk_bytes;
+        return std::max({8 * min_slab, slab_bytes(1, chunk_bytes), std::bit_floor(so_far + so_far / 2)});
+    }
+
+    /// Returns a slab. A small world allocates just what it needs. A larger one splits huge pages, as a buddy allocator
+    /// does, so that it has few TLB misses however many archetypes it has.
+    std::byte* take(std::size_t bytes) {
+        if (std::vector<std::byte*>& spare = spare_of(bytes); !spare.empty()) {
             std::byte* slab = spare.back();
             spare.pop_back();
             return slab;
         }
-        if (chunks == max_slab_chunks || owned_chunks_ + chunks <= max_slab_chunks) {
-            owned_chunks_ += chunks;
-            return owned_.emplace_back(chunks * chunk_bytes).data();
+        if (bytes == max_slab || owned_bytes_ + bytes <= max_slab) {
+            SHOAL_REQUIRE(owned_bytes_ + bytes <= max_bytes, "a world holds at most 32 GiB of chunks");
+            std::byte* const slab = owned_.emplace_back(bytes).data();
+            owned_bytes_ += bytes;
+            return slab;
         }
-        std::byte* pair = take(2 * chunks);
-        give(pair + chunks * chunk_bytes, chunks);
+        std::byte* pair = take(2 * bytes);
+        give(pair + bytes, bytes);
         return pair;
     }
 
-    void give(std::byte* slab, std::size_t chunks) { spare_[std::countr_zero(chunks)].push_back(slab); }
+    void give(std::byte* slab, std::size_t bytes) { spare_of(bytes).push_back(slab); }
 
 private:
+    std::vector<std::byte*>& spare_of(std::size_t bytes) { return spare_[std::countr_zero(bytes / min_slab)]; }
+
     std::vector<Pages> owned_;
-    std::size_t owned_chunks_ = 0;
-    std::array<std::vector<std::byte*>, std::countr_zero(max_slab_chunks) + 1> spare_;
+    std::uint64_t owned_bytes_ = 0;
+    std::array<std::vector<std::byte*>, std::countr_zero(max_slab / min_slab) + 1> spare_;
 };
 
 }  // namespace shoal::detail

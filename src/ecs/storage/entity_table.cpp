@@ -25,7 +25,8 @@ void EntityTable::allocate(EntityLocation first, std::span<Entity> out) {
     count_ += count;
 }
 
-void EntityTable::release(std::span<const Entity> entities) {
+void EntityTable::release(std::span<const Entity> entities, Version now) {
+    mark_free_written(free_.size(), entities.size(), now);
     std::uint32_t* const first = free_.extend(entities.size());
     std::uint32_t* free = first;
     EntityRecord* const records = records_.data();
@@ -49,23 +50,44 @@ void EntityTable::reserve(std::size_t count) {
 std::vector<Entity> EntityTable::unused_ids() const {
     std::vector<Entity> ids;
     ids.reserve(records_.size() - count_);
-    for (const std::uint32_t index : free_.all()) ids.push_back({index, records_[index].generation});
-    for (std::uint32_t index = 0; ids.size() < records_.size() - count_; ++index) {
+    for (std::size_t position = 0; position < free_.size(); ++position) ids.push_back(free_id(position));
+    std::ranges::copy(retired_ids(), std::back_inserter(ids));
+    return ids;
+}
+
+std::vector<Entity> EntityTable::retired_ids() const {
+    std::vector<Entity> ids;
+    for (std::uint32_t index = 0; ids.size() < records_.size() - count_ - free_.size(); ++index) {
         if (records_[index].generation == 0) ids.push_back({index, 0});
     }
     return ids;
 }
 
-void EntityTable::reset(std::size_t indices, std::span<const Entity> unused) {
+void EntityTable::reset(std::size_t count, std::size_t free, std::span<const Entity> retired) {
+    const std::size_t indices = count + free + retired.size();
     records_.reserve(indices);
-    free_.reserve(unused.size());
+    free_.reserve(free);
+    free_written_.reserve(free / free_block + 1);
     records_.shorten(records_.size());
     records_.extend(indices);
     free_.shorten(free_.size());
-    count_ = indices - unused.size();
-    for (const Entity id : unused) {
+    free_.extend(free);
+    count_ = count;
+    for (const Entity id : retired) assign(id, {});
+}
+
+void EntityTable::put_free(std::size_t position, std::span<const Entity> ids, Version now) {
+    mark_free_written(position, ids.size(), now);
+    for (const Entity id : ids) {
         assign(id, {});
-        if (id) *free_.extend(1) = id.index;
+        free_[position++] = id.index;
+    }
+}
+
+void EntityTable::mark_free_written(std::size_t first, std::size_t count, Version now) {
+    for (std::size_t block = first / free_block; block * free_block < first + count; ++block) {
+        if (block == free_written_.size()) free_written_.extend(1);
+        free_written_[block] = now;
     }
 }
 

@@ -1,6 +1,6 @@
 #include <shoal/ecs/detail/storage.hpp>
 
-#include <bit>
+#include <algorithm>
 
 #include "ecs/commands/placeholder.hpp"
 #include "ecs/queries/query_cache.hpp"
@@ -8,6 +8,7 @@
 #include "ecs/storage/archetype_graph.hpp"
 #include "ecs/storage/chunk_pool.hpp"
 #include "ecs/storage/shared_values.hpp"
+#include "ecs/storage/stale_chunks.hpp"
 #include "ecs/storage/value_operations.hpp"
 
 namespace shoal::detail {
@@ -19,6 +20,12 @@ void destroy_rows(const RowRange& range) {
     for (const Column& column : range.chunk.archetype->arrays) {
         destroy_values(column, range.chunk.value(column, range.first), range.count);
     }
+}
+
+/// Destroys every value of a chunk, the sparse ones too. `whole` is the chunk's used rows.
+void destroy_chunk(const RowRange& whole) {
+    destroy_rows(whole);
+    for (SparseColumn* column : whole.chunk.archetype->sparse_columns) column->clear(whole.chunk.id());
 }
 
 /// Copies the enable bits of the components that both chunks have, into rows that were unused and so have their bits
@@ -45,8 +52,9 @@ Storage::Storage(JobSystem& job_system)
       running_systems_(std::make_unique<RunningSystems>()) {}
 
 Storage::~Storage() {
-    archetypes_->each(
-        [&](const Archetype& archetype) { each_chunk(archetype, [](const RowRange& range) { destroy_rows(range); }); });
+    archetypes_->each([&](const Archetype& archetype) {
+        if (!archetype.trivial) each_chunk(archetype, [](const RowRange& range) { destroy_chunk(range); });
+    });
 }
 
 void Storage::collect_garbage() {
@@ -59,7 +67,7 @@ void Storage::collect_garbage_if_due() {
 }
 
 inline EntityLocation Storage::next_location(Archetype& archetype) {
-    if (archetype.last_rows == archetype.capacity) [[unlikely]] {
+    if (archetype.last_rows == chunk_rows) [[unlikely]] {
         return open_chunk(archetype);
     }
     return {archetype.tail, archetype.last_rows};
@@ -88,6 +96,7 @@ template <bool trivial>
         for (const Column& column : archetype.arrays) {
             relocate<trivial>(column, header.value(column, gap.row()), column.in_tail(last.row()));
         }
+        if (!trivial && !archetype.sparse_columns.empty()) move_sparse(archetype, gap, last);
         entities_.move(moved, gap);
     }
     if constexpr (!trivial) {
@@ -119,7 +128,10 @@ EntityLocation Storage::move_row(const ArchetypeEdge& edge, Entity entity, Entit
             destroy_values(column, source.value(column, from.row()), 1);
         }
     }
-    if constexpr (!trivial) copy_enable_bits({chunks_[to.chunk()], to.row(), 1}, source, from.row());
+    if constexpr (!trivial) {
+        copy_enable_bits({chunks_[to.chunk()], to.row(), 1}, source, from.row());
+        if (!source.archetype->sparse_columns.empty()) move_sparse(*source.archetype, to, from);
+    }
     swap_remove<trivial>(from);
     return to;
 }
@@ -146,13 +158,13 @@ Entity Storage::append_copy(const ArchetypeEdge& edge, EntityLocation source) {
 
 void Storage::append(Archetype& archetype, std::size_t count, FunctionRef<void(const RowRange&)> construct,
                      FunctionRef<void(const RowRange&)> done) {
-    SHOAL_REQUIRE(count <= Entity::max_count && count <= std::size_t{EntityLocation::max_chunks} * archetype.capacity,
+    SHOAL_REQUIRE(count <= Entity::max_count && count / chunk_rows <= ChunkPool::max_bytes / archetype.chunk_bytes,
                   "cannot make ", count, " entities: a world holds ", Entity::max_count,
                   " at most, in 32 GiB of chunks");
     entities_.reserve(count);
     while (count > 0) {
         const EntityLocation first = next_location(archetype);
-        const auto rows = static_cast<std::uint32_t>(std::min<std::size_t>(count, archetype.capacity - first.row()));
+        const auto rows = static_cast<std::uint32_t>(std::min<std::size_t>(count, chunk_rows - first.row()));
         const RowRange range{chunks_[first.chunk()], first.row(), rows};
         construct(range);
         entities_.allocate(first, {range.chunk.entities() + range.first, rows});
@@ -169,16 +181,17 @@ void Storage::each_chunk(const Archetype& archetype, FunctionRef<void(const RowR
 }
 
 void Storage::erase(Entity entity, EntityLocation location) {
-    entities_.release(entity);
+    entities_.release(entity, now());
     if (archetype_at(location).trivial) return swap_remove<true>(location);
+    destroy_sparse(archetype_at(location), location);
     destroy_rows({chunks_[location.chunk()], location.row(), 1});
     swap_remove<false>(location);
 }
 
 void Storage::erase_all(Archetype& archetype) {
     each_chunk(archetype, [&](const RowRange& range) {
-        entities_.release(range.entities());
-        destroy_rows(range);
+        entities_.release(range.entities(), now());
+        if (!archetype.trivial) destroy_chunk(range);
     });
     restructured_ = now();
     shrink_to(archetype, 0);
@@ -191,13 +204,13 @@ EntityLocation Storage::move(const ArchetypeEdge& edge, Entity entity, EntityLoc
 void Storage::move_all(const ArchetypeEdge& edge, Archetype& source, FunctionRef<void(const RowRange&)> arrived) {
     Archetype& target = *edge.target;
     // All memory is taken first, so that running out of it cannot leave the entities half moved.
-    while (target.chunks.size() * target.capacity < target.size() + source.size()) add_slab(target);
+    while (target.chunks.size() * chunk_rows < target.size() + source.size()) add_slab(target);
 
     each_chunk(source, [&](const RowRange& from) {
         for (std::uint32_t row = 0; row < from.count;) {
             const EntityLocation first = next_location(target);
             const RowRange to{chunks_[first.chunk()], first.row(),
-                              std::min(from.count - row, target.capacity - first.row())};
+                              std::min(from.count - row, chunk_rows - first.row())};
             const Column* const* target_columns = edge.target_columns.data();
             for (const Column& column : source.arrays) {
                 std::byte* values = from.chunk.value(column, row);
@@ -212,6 +225,8 @@ void Storage::move_all(const ArchetypeEdge& edge, Archetype& source, FunctionRef
                 const Entity entity = to.chunk.entities()[to.first + i] = from.entities()[row + i];
                 entities_.move(entity, first + i);
             }
+            for (std::uint32_t i = 0; i < to.count && !source.sparse_columns.empty(); ++i)
+                move_sparse(source, first + i, {from.chunk.id(), row + i});
             commit_rows(target, first, to.count);
             arrived(to);
             row += to.count;
@@ -220,52 +235,82 @@ void Storage::move_all(const ArchetypeEdge& edge, Archetype& source, FunctionRef
     shrink_to(source, 0);
 }
 
-Entity Storage::reassign_id(Entity entity) {
-    const EntityLocation location = locate(entity);
-    entities_.release(entity);
-    chunks_[location.chunk()].rearranged = restructured_ = now();
-    return chunks_[location.chunk()].entities()[location.row()] = entities_.allocate(location);
+Entity Storage::move_as_new(const ArchetypeEdge& edge, Entity entity, EntityLocation from) {
+    const EntityLocation to = move(edge, entity, from);
+    return edge.target->tail_entities[to.row()] = entities_.renew(entity, to, now());
 }
 
-void Storage::reset(std::span<const ArchetypeSize> sizes, std::span<const Entity> unused_ids) {
+void Storage::revive(const Revival& revival, Entity entity, EntityLocation from, EntityLocation prefab) {
+    const Archetype& waiting = archetype_at(from);
+    for (std::size_t i = 0; !waiting.trivial && i < waiting.arrays.size(); ++i) {
+        const Column& column = waiting.arrays[i];
+        if (column.trivial || !revival.prefab_columns[i]) continue;
+        touch(chunks_[from.chunk()], column.layout);  // The row stays here if a later assignment throws.
+        column.type->operations.assign(chunks_[from.chunk()].value(column, from.row()),
+                                       chunks_[prefab.chunk()].value(*revival.prefab_columns[i], prefab.row()));
+    }
+
+    Archetype& target = *revival.edge.target;
+    const EntityLocation to = next_location(target);
+    commit_rows(target, to, 1);
+    target.tail_entities[to.row()] = entity;
+    entities_.move(entity, to);
+    const ChunkHeader source = chunks_[from.chunk()];
+    const ChunkHeader pattern = chunks_[prefab.chunk()];
+    const Column* const* target_columns = revival.edge.target_columns.data();
+    const Column* const* prefab_columns = revival.prefab_columns.data();
+    for (const Column& column : waiting.arrays) {
+        std::byte* const value = (*target_columns++)->in_tail(to.row());
+        if (const Column* const original = *prefab_columns++; original && column.trivial) {
+            copy_bytes(value, pattern.value(*original, prefab.row()), column.stride);
+        } else {
+            relocate(column, value, source.value(column, from.row()));
+        }
+    }
+    waiting.trivial ? swap_remove<true>(from) : swap_remove<false>(from);
+}
+
+void Storage::reset(std::span<const ArchetypeSize> sizes, std::size_t free_ids, std::span<const Entity> retired_ids) {
     std::size_t entities = 0;
     for (const auto [archetype, rows] : sizes) {
-        while (archetype->chunks.size() * archetype->capacity < rows) add_slab(*archetype);
+        while (archetype->chunks.size() < chunks_for(rows)) add_slab(*archetype);
         entities += rows;
     }
-    const std::vector<Archetype*> occupied = archetypes_->in_order();
-    entities_.reset(entities + unused_ids.size(), unused_ids);
+    const bool same_order = std::ranges::equal(sizes, archetypes_->occupied(), {}, &ArchetypeSize::archetype);
+    std::vector<Archetype*> vacated = same_order ? std::vector<Archetype*>() : archetypes_->in_order();
+    entities_.reset(entities, free_ids, retired_ids);
     ++reset_count_;
 
-    for (Archetype* archetype : occupied) {
-        if (!archetype->trivial) each_chunk(*archetype, [](const RowRange& range) { destroy_rows(range); });
-        use_chunks(*archetype, 0);
-        archetype->last_rows = archetype->capacity;
-    }
+    const auto resize = [&](Archetype& archetype, std::size_t rows) {
+        if (rows == archetype.size()) return;
+        for (std::size_t i = chunks_for(rows); i < archetype.used_chunks && !archetype.trivial; ++i)
+            destroy_chunk({chunks_[archetype.chunks[i]], 0, archetype.rows_in(i)});
+        use_chunks(archetype, static_cast<std::uint32_t>(chunks_for(rows)));
+        archetype.last_rows = static_cast<std::uint32_t>((rows + chunk_rows - 1) % chunk_rows + 1);
+        release_spare_slabs(archetype);
+        restructured_ = now();
+    };
+    for (const auto [archetype, rows] : sizes) resize(*archetype, rows);
+    if (same_order) return;
+
+    // Each archetype that stays goes to the end of the order in turn, which leaves the others in front.
     for (const auto [archetype, rows] : sizes) {
-        use_chunks(*archetype, static_cast<std::uint32_t>((rows - 1) / archetype->capacity + 1));
-        archetype->last_rows = static_cast<std::uint32_t>((rows - 1) % archetype->capacity + 1);
+        archetypes_->note_empty(*archetype);
+        archetypes_->note_occupied(*archetype);
     }
-    for (Archetype* archetype : occupied) release_spare_slabs(*archetype);
+    for (Archetype* archetype : vacated) {
+        if (sizes.empty() || archetype->occupied_since < sizes.front().archetype->occupied_since) resize(*archetype, 0);
+    }
+    restructured_ = now();
 }
 
-void Storage::put_entities(std::uint32_t chunk, std::span<const Entity> ids, std::size_t old_rows) {
-    // After a rollback nearly all ids are as they were, so they are compared a cache line at a time.
-    constexpr std::uint32_t line = cache_line / sizeof(Entity);
+bool Storage::put_entities(std::uint32_t chunk, std::span<const Entity> ids, std::size_t old_rows) {
     Entity* const stored = chunks_[chunk].entities();
-    const auto rows = static_cast<std::uint32_t>(ids.size());
-    for (std::uint32_t first = 0; first < rows; first += line) {
-        if (first + line <= std::min<std::size_t>(rows, old_rows)) {
-            std::uint64_t difference = 0;
-            for (std::uint32_t i = 0; i < line; ++i) {
-                difference |= std::bit_cast<std::uint64_t>(stored[first + std::size_t{i}]) ^
-                              std::bit_cast<std::uint64_t>(ids[first + std::size_t{i}]);
-            }
-            if (difference == 0) continue;
-        }
-        for (std::uint32_t row = first; row < std::min(first + line, rows); ++row)
-            entities_.assign(stored[row] = ids[row], {chunk, row});
+    if (old_rows == ids.size() && std::memcmp(stored, ids.data(), ids.size_bytes()) == 0) return false;
+    for (std::uint32_t row = 0; row < ids.size(); ++row) {
+        if (row >= old_rows || stored[row] != ids[row]) entities_.assign(stored[row] = ids[row], {chunk, row});
     }
+    return true;
 }
 
 EntityLocation Storage::open_chunk(Archetype& archetype) {
@@ -273,7 +318,7 @@ EntityLocation Storage::open_chunk(Archetype& archetype) {
     const std::uint32_t id = archetype.chunks[archetype.used_chunks];
     const ChunkHeader& header = chunks_[id];
     for (const Column& column : archetype.enableable_columns)
-        std::memset(header.bits(column.layout), 0xff, archetype.bits_bytes);
+        std::memset(header.bits(column.layout), 0xff, sizeof(RowMask));
     for (const Column& column : archetype.columns) {
         const TypeInfo& type = *column.type;
         if (type.kind == ComponentKind::chunk && type.size > 0) type.operations.construct(header.value(column, 0));
@@ -292,16 +337,25 @@ void Storage::use_chunks(Archetype& archetype, std::uint32_t count) {
 }
 
 void Storage::add_slab(Archetype& archetype) {
-    const auto count = static_cast<std::uint16_t>(ChunkPool::next_slab_chunks(archetype.chunks.size()));
-    SHOAL_REQUIRE(chunks_.size() - free_chunks_.size() + count <= EntityLocation::max_chunks, "a world holds at most ",
-                  EntityLocation::max_chunks, " chunks (32 GiB)");
-    archetype.written.resize((archetype.chunks.size() + count) * archetype.column_count);
-    std::byte* slab = pool_->take(count);
+    const std::size_t bytes = ChunkPool::next_slab_bytes(archetype.chunks.size(), archetype.chunk_bytes);
+    const auto count = static_cast<std::uint16_t>(bytes / archetype.chunk_bytes);
+    if (const std::size_t needed = archetype.chunks.size() + count; needed > archetype.written_stride) {
+        const std::size_t stride = std::max(needed, 2 * archetype.written_stride);
+        std::vector<Version> written(stride * archetype.column_count);
+        for (std::uint32_t column = 0; column < archetype.column_count; ++column)
+            std::copy_n(archetype.written_of(column), archetype.chunks.size(), written.data() + column * stride);
+        archetype.written = std::move(written);
+        archetype.written_stride = stride;
+    }
+    if (const std::size_t missing = count - std::min<std::size_t>(count, free_chunks_.size()); missing > 0) {
+        const std::size_t total = chunks_.size() + missing;
+        SHOAL_REQUIRE(total <= EntityLocation::max_chunks, "a world holds at most 32 GiB of chunks");
+        for (const std::unique_ptr<SparseColumn>& column : sparse_columns_) column->cover(total);
+        chunks_.resize(total);
+        for (std::size_t i = 1; i <= missing; ++i) free_chunks_.push_back(static_cast<std::uint32_t>(total - i));
+    }
+    std::byte* const slab = pool_->take(bytes);
     for (std::uint16_t index = 0; index < count; ++index) {
-        if (free_chunks_.empty()) {
-            free_chunks_.push_back(static_cast<std::uint32_t>(chunks_.size()));
-            chunks_.emplace_back();
-        }
         chunks_[free_chunks_.back()] = {slab, &archetype, count, index,
                                         static_cast<std::uint32_t>(archetype.chunks.size())};
         archetype.chunks.push_back(free_chunks_.back());
@@ -312,7 +366,7 @@ void Storage::add_slab(Archetype& archetype) {
 /// Cuts an archetype down to its first `chunks` chunks, which are full. The later ones must be empty.
 void Storage::shrink_to(Archetype& archetype, std::uint32_t chunks) {
     use_chunks(archetype, chunks);
-    archetype.last_rows = archetype.capacity;
+    archetype.last_rows = chunk_rows;
     release_spare_slabs(archetype);
 }
 
@@ -328,7 +382,7 @@ void Storage::release_spare_slabs(Archetype& archetype) {
         free_chunks_.insert(free_chunks_.end(), archetype.chunks.rbegin(),
                             archetype.chunks.rbegin() + last.slab_chunks);
         archetype.chunks.resize(archetype.chunks.size() - last.slab_chunks);
-        pool_->give(last.slab, last.slab_chunks);
+        pool_->give(last.slab, ChunkPool::slab_bytes(last.slab_chunks, archetype.chunk_bytes));
     }
 }
 

@@ -50,6 +50,11 @@ inline void destroy_value(const TypeInfo& type, void* value) {
     if (type.operations.destroy) type.operations.destroy(value);
 }
 
+/// Moves a value to `to`, and destroys it at `from`.
+inline void relocate_value(const TypeInfo& type, void* to, void* from) {
+    type.operations.relocate ? type.operations.relocate(to, from) : copy_bytes(to, from, type.size);
+}
+
 /// Moves one value of a column to `to`, and destroys it at `from`. With `trivial`, the caller promises that the column
 /// is trivial.
 template <bool trivial = false>

@@ -44,7 +44,8 @@ std::size_t StructuralChanges::add(const QueryView& query, const TypeInfo& type,
     storage_.require_unfrozen("add ", &type);
     storage_.collect_garbage_if_due();
     const bool shared = type.kind == ComponentKind::shared;
-    const bool suits = !hooks_->has_hook_for(type) && (shared || !type.operations.copy);
+    const bool suits =
+        !hooks_->has_hook_for(type) && type.kind != ComponentKind::sparse && (shared || !type.operations.copy);
     const auto fill = [&](const RowRange& range) {
         if (shared || type.size == 0) return;
         const Column& column = range.chunk.archetype->column(type);
@@ -63,7 +64,7 @@ std::size_t StructuralChanges::add(const QueryView& query, const TypeInfo& type,
 
 std::size_t StructuralChanges::remove(const QueryView& query, const TypeInfo& type) {
     storage_.require_unfrozen("remove ", &type);
-    const bool suits = !hooks_->has_hook_for(type);
+    const bool suits = !hooks_->has_hook_for(type) && type.kind != ComponentKind::sparse;
     const auto remove_from_all = [&](Archetype& archetype) {
         if (!archetype.has(type)) return;
         storage_.move_all(storage_.archetypes().without(archetype, type), archetype, [](const RowRange&) {});

@@ -1,13 +1,15 @@
 #include "ecs/structural/entity_group.hpp"
 
-#include <shoal/ecs/relations.hpp>
+#include <shoal/ecs/groups.hpp>
+
+#include "ecs/relations/pair_index.hpp"
 
 namespace shoal::detail {
 
 void EntityGroup::extend(const Storage& storage, Entity root) {
     if (contains(root)) return;
     add(root);
-    if (!storage.archetype_of(root).has_relations) return;
+    if (const Archetype& archetype = storage.archetype_of(root); !archetype.has_links && !archetype.has_pairs) return;
 
     const bool alive = storage.alive(root);
     const auto consider = [&](Entity entity) {
@@ -24,6 +26,12 @@ void EntityGroup::extend(const Storage& storage, Entity root) {
                 consider(child);
             }
         }
+        if (!storage.archetype_of(member).has_pairs) continue;
+        each_pair_list(storage, member, [&](const SparseColumn& side, const PairList& list) {
+            const RelationRules& rules = side.component().rules;
+            if (!(side.is_inverse() ? rules.source_dies_with_target : rules.target_dies_with_source)) return;
+            for (const Entity other : std::span(list.slots().others, list.slots().count)) consider(other);
+        });
     }
 }
 

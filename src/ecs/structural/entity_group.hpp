@@ -4,8 +4,8 @@
 
 namespace shoal::detail {
 
-/// Collects the members of an entity's group: the entity, its Linked entities, its children, and their groups in turn.
-/// The object keeps its memory from one use to the next.
+/// Collects the members of an entity's group: the entity, its Linked entities, its children, those that a relation
+/// makes die with it, and their groups in turn. The object keeps its memory from one use to the next.
 class EntityGroup {
 public:
     /// Replaces the members with the group of `root`. A living root collects only living entities, and a parked root

@@ -86,6 +86,10 @@ bool has_entity_field(const Schema& schema) {
     return any_schema_in(schema, [](const Schema& part) { return part.kind == Schema::Kind::entity; });
 }
 
+bool is_partial(const Schema& schema) {
+    return any_schema_in(schema, [](const Schema& part) { return part.partial; });
+}
+
 bool may_refer(const TypeInfo& type) {
     return type.schema ? schema_may_refer(type.schema()) : type.operations.visit_entities != nullptr;
 }

@@ -32,6 +32,9 @@ struct EntityReference {
 /// Whether the reflected fields of a type include an Entity.
 bool has_entity_field(const Schema& schema);
 
+/// Whether a type, or one inside it, has fields that are not reflected.
+bool is_partial(const Schema& schema);
+
 /// Whether `each_reference` could find anything in a value of this type.
 bool may_refer(const TypeInfo& type);
 

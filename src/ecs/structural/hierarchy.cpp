@@ -2,6 +2,7 @@
 
 #include <shoal/ecs/detail/structural_changes.hpp>
 
+#include "ecs/relations/pair_index.hpp"
 #include "ecs/structural/entity_group.hpp"
 #include "ecs/structural/hooks.hpp"
 
@@ -81,9 +82,12 @@ void StructuralChanges::unlink_child(Entity child) {
 }
 
 void StructuralChanges::prepare_group_removal() {
-    for (const Entity member : group_->members())
-        hooks_->call(HookEvent::removing, member, Hooks::Scope::all_but_cleanup);
     for (const Entity member : group_->members()) {
+        call_unrelate_hooks(member);
+        hooks_->call(HookEvent::removing, member, Hooks::Scope::all_but_cleanup);
+    }
+    for (const Entity member : group_->members()) {
+        if (storage_.archetype_of(member).has_pairs) unlink_all_pairs(storage_, member);
         if (!group_->contains(parent_of(storage_, member))) unlink_child(member);
     }
 }

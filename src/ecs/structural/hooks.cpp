@@ -5,8 +5,6 @@
 
 #include <algorithm>
 
-#include "ecs/storage/archetype_graph.hpp"
-
 namespace shoal::detail {
 
 HookId Hooks::add(const TypeInfo& type, HookEvent event, Hook hook) {
@@ -54,7 +52,9 @@ void Hooks::replace(TypeList types, FunctionRef<void(Entity, const TypeInfo&, vo
     update_hooked_types();
     for (const TypeInfo* type : types) {
         add(*type, HookEvent::removing,
-            [type, removing](Entity entity, void* value, Commands& /*commands*/) { removing(entity, *type, value); });
+            [type, removing](Entity entity, Entity /*target*/, void* value, Commands& /*commands*/) {
+                removing(entity, *type, value);
+            });
     }
     changes();
 }
@@ -76,13 +76,23 @@ void Hooks::call_if(HookEvent event, Entity entity, const TypeInfo* only, Scope 
         const TypeInfo& type = *entry.type;
         if (entry.event != event || (only && type != *only)) continue;
         if (scope == Scope::all_but_cleanup && type.kind == ComponentKind::cleanup) continue;
-        if (void* value = storage_.find(location, type, !replaced_)) {
-            const Storage::Freeze freeze(storage_);
-            const DefaultFloatMode float_mode;
-            called_ = true;
-            drop_commands_if_thrown([&] { entry.hook(entity, value, *recording_); });
-        }
+        if (void* value = storage_.find(location, type, !replaced_)) invoke(entry, entity, {}, value);
     }
+}
+
+void Hooks::call_for_pair(HookEvent event, const TypeInfo& relation, Entity source, Entity target) {
+    if (muted_) return;
+    for (Entry& entry : entries_) {
+        if (entry.event != event || *entry.type != relation) continue;
+        if (void* value = find_pair(storage_, source, relation, target, true)) invoke(entry, source, target, value);
+    }
+}
+
+void Hooks::invoke(Entry& entry, Entity entity, Entity target, void* value) {
+    const Storage::Freeze freeze(storage_);
+    const DefaultFloatMode float_mode;
+    called_ = true;
+    drop_commands_if_thrown([&] { entry.hook(entity, target, value, *recording_); });
 }
 
 /// Applies the commands of hooks until they record no more. It loops and does not recurse, so that a long chain of
@@ -104,7 +114,7 @@ void Hooks::apply_rounds() {
 void Hooks::update_hooked_types() {
     std::vector<const TypeInfo*> types;
     for (const Entry& entry : entries_) types.push_back(entry.type);
-    storage_.archetypes().set_hooked_types(std::move(types));
+    storage_.set_hooked_types(std::move(types));
 }
 
 }  // namespace shoal::detail

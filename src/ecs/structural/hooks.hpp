@@ -29,6 +29,11 @@ public:
         if (!entries_.empty() && storage_.archetype_of(entity).has_hooks) call_if(event, entity, nullptr, scope);
     }
 
+    /// Calls the hooks for `event` on one pair of the relation whose main column this is, if the pair exists.
+    void call(HookEvent event, const SparseColumn& relation, Entity source, Entity target) {
+        if (relation.has_hooks) call_for_pair(event, relation.component(), source, target);
+    }
+
     /// Applies the commands that hooks have recorded, unless an enclosing `defer_commands` or flush will.
     void flush_commands() {
         if (called_ && !deferring_) apply_rounds();
@@ -54,6 +59,8 @@ private:
     };
 
     void call_if(HookEvent event, Entity entity, const TypeInfo* only, Scope scope);
+    void call_for_pair(HookEvent event, const TypeInfo& relation, Entity source, Entity target);
+    void invoke(Entry& entry, Entity entity, Entity target, void* value);
     void drop_commands_if_thrown(FunctionRef<void()> work);
     void apply_rounds();
     void update_hooked_types();

@@ -4,6 +4,7 @@
 #include <shoal/core/warning.hpp>
 #include <shoal/ecs/detail/structural_changes.hpp>
 
+#include "ecs/relations/pair_index.hpp"
 #include "ecs/scheduling/running_systems.hpp"
 #include "ecs/storage/archetype_graph.hpp"
 #include "ecs/storage/value_operations.hpp"
@@ -15,17 +16,30 @@ namespace shoal::detail {
 namespace {
 
 /// Copy-constructs one source row into each row of `range`. If a copy throws, all that were made are destroyed.
-void copy_row_into(const RowRange& range, const ChunkHeader& from, std::uint32_t from_row) {
+void copy_row_into(Storage& storage, const RowRange& range, const Storage& source_storage, EntityLocation location) {
+    const ChunkHeader& from = source_storage.chunk(location.chunk());
+    const std::uint32_t from_row = location.row();
     const std::span<const Column> columns = range.chunk.archetype->arrays;
+    bool sparse_done = false;
     std::size_t whole_columns = 0;
     std::size_t made = 0;
     const ScopeGuard undo([&] {
-        if (whole_columns == columns.size()) return;
+        if (sparse_done && whole_columns == columns.size()) return;
+        for (SparseColumn* column : range.chunk.archetype->sparse_columns) column->clear(range.chunk.id(), range.first);
+        if (!sparse_done) return;
         for (std::size_t i = 0; i <= whole_columns; ++i) {
             destroy_values(columns[i], range.chunk.value(columns[i], range.first),
                            i < whole_columns ? range.count : made);
         }
     });
+    source_storage.each_sparse_component(location, [&](const TypeInfo& type, const void* value) {
+        SparseColumn& column = storage.ensure_sparse_column(type);
+        for (std::uint32_t i = 0; i < range.count; ++i) {
+            storage.emplace_sparse(column, {range.chunk.id(), range.first + i}, type.size,
+                                   [&](void* memory) { copy_value(type, memory, value); });
+        }
+    });
+    sparse_done = true;
     for (const Column& column : columns) {
         const std::byte* source =
             from.array(from.archetype->layouts.find(*column.type)->values) + std::size_t{from_row} * column.stride;
@@ -44,6 +58,18 @@ void copy_row_into(const RowRange& range, const ChunkHeader& from, std::uint32_t
         for (std::uint32_t i = 0; i < range.count; ++i)
             Bit(range.chunk.bits(column.layout), range.first + i).set(false);
     }
+}
+
+/// The first component at a location that a copy would take along and that cannot be copied, or null.
+const TypeInfo* find_uncopyable(const Storage& storage, EntityLocation location, bool with_cleanup) {
+    const TypeInfo* found = nullptr;
+    const auto consider = [&](const TypeInfo& type, const void* /*value*/) {
+        const bool is_taken = with_cleanup || type.kind != ComponentKind::cleanup;
+        if (!found && is_taken && type.operations.destroy && !type.operations.copyable) found = &type;
+    };
+    for (const Column& column : storage.archetype_at(location).arrays) consider(*column.type, nullptr);
+    storage.each_sparse_component(location, consider);
+    return found;
 }
 
 }  // namespace
@@ -76,26 +102,29 @@ Archetype& StructuralChanges::instance_archetype(Entity entity) const {
 bool StructuralChanges::copies_need_remapping(Entity entity) const {
     const EntityLocation location = storage_.locate(entity);
     const Archetype& archetype = storage_.archetype_at(location);
-    if (!archetype.holds_entities || archetype.has_relations) return archetype.has_relations;
-    return std::ranges::any_of(instance_archetype(entity).columns, [&](const Column& column) {
-        return column.holds_entities &&
-               refers_to(*column.type, storage_.find(location, *column.type),
-                         [&](const EntityReference& reference) { return reference.entity == entity; });
-    });
+    if (archetype.has_links || has_pairs(storage_, location)) return true;
+    bool refers_to_itself = false;
+    const auto consider = [&](const TypeInfo& type, const void* value) {
+        refers_to_itself |= refers_to(type, value, [&](const EntityReference& each) { return each.entity == entity; });
+    };
+    for (const Column& column : instance_archetype(entity).columns) {
+        if (column.holds_entities) consider(*column.type, storage_.find(location, *column.type));
+    }
+    storage_.each_sparse_component(location, consider);
+    return refers_to_itself;
 }
 
 void StructuralChanges::require_copyable(Entity entity) const {
-    for (const Column& column : instance_archetype(entity).arrays) {
-        SHOAL_REQUIRE(column.trivial || column.type->operations.copyable, caller_name(), " cannot instantiate entity ",
-                      entity.index, ":", entity.generation, ": its component ", column.type->name, " cannot be copied");
-    }
+    const TypeInfo* const type = find_uncopyable(storage_, storage_.locate(entity), false);
+    SHOAL_REQUIRE(!type, caller_name(), " cannot instantiate entity ", entity.index, ":", entity.generation,
+                  ": its component ", type->name, " cannot be copied");
 }
 
 void StructuralChanges::copy_rows(Entity source, std::size_t count, FunctionRef<void(const RowRange&)> done) {
     const EntityLocation location = storage_.locate(source);
     storage_.append(
         instance_archetype(source), count,
-        [&](const RowRange& range) { copy_row_into(range, storage_.chunk(location.chunk()), location.row()); }, done);
+        [&](const RowRange& range) { copy_row_into(storage_, range, storage_, location); }, done);
 }
 
 void StructuralChanges::instantiate_group(Entity prefab, std::size_t count, Entity* out) {
@@ -121,16 +150,23 @@ void StructuralChanges::instantiate_group(Entity prefab, std::size_t count, Enti
 }
 
 void StructuralChanges::check_remappable(const Storage& source, const EntityGroup& group, bool with_cleanup) {
+    const auto check = [&](const TypeInfo& type, const void* value) {
+        each_reference(type, value, [&](const EntityReference& reference) {
+            if (reference.kind == EntityReference::Kind::field) return;
+            if (reference.kind == EntityReference::Kind::on_opaque_heap || group.contains(reference.entity))
+                report_unmapped(type, reference);
+        });
+    };
     for (const Entity member : group.members()) {
         const EntityLocation location = source.locate(member);
         for (const Column& column : source.archetype_at(location).columns) {
-            const TypeInfo& type = *column.type;
-            if (!column.holds_entities || (type.kind == ComponentKind::cleanup && !with_cleanup)) continue;
-            each_reference(type, source.find(location, type), [&](const EntityReference& reference) {
-                if (reference.kind == EntityReference::Kind::field) return;
-                if (reference.kind == EntityReference::Kind::on_opaque_heap || group.contains(reference.entity))
-                    report_unmapped(type, reference);
-            });
+            if (column.holds_entities && (column.type->kind != ComponentKind::cleanup || with_cleanup))
+                check(*column.type, source.find(location, *column.type));
+        }
+        source.each_sparse_component(location, check);
+        for (const SparseColumn* column : source.archetype_at(location).sparse_columns) {
+            if (column->is_relation() && !column->is_inverse() && may_refer(column->component()))
+                each_pair(source, *column, member, [&](const PairRecord& pair) { check(*pair.relation, pair.value); });
         }
     }
 }
@@ -162,6 +198,8 @@ void StructuralChanges::remap_components(Entity entity, const Archetype& pattern
             add_without_hooks(entity, type, value.get());
         }
     }
+    storage_.each_sparse_component(storage_.locate(entity),
+                                   [&](const TypeInfo& type, void* value) { remap(type, value, map); });
 }
 
 void StructuralChanges::finish_copies() {
@@ -178,7 +216,9 @@ void StructuralChanges::finish_copies() {
             joins ? link_child(copy, parent->entity) : remove_without_hooks(copy, type_info<Parent>);
         }
     }
+    const std::vector<PairRecord> pairs = copy_pairs(storage_, *group_, counterpart);
     for (const Entity copy : copies_) hooks_->call(HookEvent::added, copy, Hooks::Scope::all_but_cleanup);
+    call_relate_hooks(pairs);
 }
 
 Archetype& StructuralChanges::equivalent_archetype(const Archetype& foreign, bool with_cleanup) const {
@@ -203,13 +243,10 @@ Result<std::vector<Entity>> StructuralChanges::copy_from(const Storage& source, 
     const std::span<const Entity> members = group.members();
     std::unordered_map<const Archetype*, Archetype*> targets;
     for (const Entity member : members) {
+        if (const TypeInfo* type = find_uncopyable(source, source.locate(member), with_cleanup))
+            return Error{concat({"the component ", type->name, " cannot be copied"})};
         Archetype*& target = targets[&source.archetype_of(member)];
-        if (target) continue;
-        target = &equivalent_archetype(source.archetype_of(member), with_cleanup);
-        for (const Column& column : target->arrays) {
-            if (column.trivial || column.type->operations.copyable) continue;
-            return Error{concat({"the component ", column.type->name, " cannot be copied"})};
-        }
+        if (!target) target = &equivalent_archetype(source.archetype_of(member), with_cleanup);
     }
 
     std::vector<Entity> copies;
@@ -222,7 +259,7 @@ Result<std::vector<Entity>> StructuralChanges::copy_from(const Storage& source, 
         const EntityLocation location = source.locate(member);
         storage_.append(
             *targets[&source.archetype_at(location)], 1,
-            [&](const RowRange& range) { copy_row_into(range, source.chunk(location.chunk()), location.row()); },
+            [&](const RowRange& range) { copy_row_into(storage_, range, source, location); },
             [&](const RowRange& range) { copies.push_back(range.entities().front()); });
     }
 
@@ -234,10 +271,12 @@ Result<std::vector<Entity>> StructuralChanges::copy_from(const Storage& source, 
         if (const auto* parent = storage_.find<const Parent>(copy); parent && !parent->entity)
             remove_without_hooks(copy, type_info<Parent>);
     }
+    const std::vector<PairRecord> pairs = copy_pairs(source, group, counterpart);
     std::vector<Entity> wanted;
     std::ranges::transform(entities, std::back_inserter(wanted), counterpart);
     hooks_->defer_commands([&] {
         for (const Entity copy : copies) hooks_->call(HookEvent::added, copy, Hooks::Scope::every_component);
+        call_relate_hooks(pairs);
     });
     return wanted;
 }

@@ -3,6 +3,7 @@
 #include <shoal/core/detail/scope_guard.hpp>
 #include <shoal/ecs/detail/structural_changes.hpp>
 
+#include "ecs/relations/pair_index.hpp"
 #include "ecs/storage/archetype_graph.hpp"
 #include "ecs/storage/value_operations.hpp"
 #include "ecs/structural/entity_group.hpp"
@@ -13,9 +14,7 @@ namespace shoal::detail {
 namespace {
 
 bool has_cleanup_besides(const Archetype& archetype, const TypeInfo* allowed) {
-    return archetype.has_cleanup && std::ranges::any_of(archetype.columns, [&](const Column& column) {
-               return column.type->kind == ComponentKind::cleanup && !(allowed && *column.type == *allowed);
-           });
+    return archetype.cleanup_count > (allowed && archetype.has(*allowed) ? 1U : 0U);
 }
 
 void require_parked(const Storage& storage, Entity entity, const char* action) {
@@ -27,29 +26,31 @@ void require_parked(const Storage& storage, Entity entity, const char* action) {
 
 Entity StructuralChanges::park(Entity entity, const TypeInfo& kept) {
     storage_.require_unfrozen("give an entity back to its pool");
-    const EntityLocation location = storage_.require_alive(entity, "park an entity");
-    if (Archetype& from = storage_.archetype_at(location); !from.has_relations && !from.has_hooks) {
-        if (has_cleanup_besides(from, &kept)) return {};
-        storage_.move(storage_.archetypes().with(from, type_info<Parked>), entity, location);
-        return storage_.reassign_id(entity);
-    }
-
+    storage_.require_alive(entity, "park an entity");
     group_->collect(storage_, entity);
     const std::span<const Entity> members = group_->members();
     for (const Entity member : members) {
         if (has_cleanup_besides(storage_.archetype_of(member), member == entity ? &kept : nullptr)) return {};
     }
 
+    const bool had_pairs =
+        std::ranges::any_of(members, [&](Entity each) { return has_pairs(storage_, storage_.locate(each)); });
     prepare_group_removal();
+    if (had_pairs &&
+        members.size() > 1) {  // The pairs have ended, so something else must hold the parked group together.
+        Linked all;
+        for (const Entity member : members.subspan(1)) all.members.push_back(member);
+        add_without_hooks(entity, type_info<Linked>, &all);
+    }
     copies_.clear();
     for (const Entity member : members) {
-        add_without_hooks(member, type_info<Parked>, nullptr);
-        copies_.push_back(storage_.reassign_id(member));
+        const ArchetypeEdge& edge = storage_.archetypes().with(storage_.archetype_of(member), type_info<Parked>);
+        copies_.push_back(storage_.move_as_new(edge, member, storage_.locate(member)));
     }
     // The members must find each other under their new ids. Other references are overwritten before anyone sees them.
     const auto renamed = [&](Entity old) { return group_->counterpart(old, copies_); };
     for (const Entity member : copies_) {
-        if (!storage_.archetype_of(member).has_relations) continue;
+        if (!storage_.archetype_of(member).has_links) continue;
         for (const TypeInfo* type : type_list<Linked, Parent, Children>) {
             if (void* value = storage_.find(storage_.locate(member), *type)) remap(*type, value, renamed);
         }
@@ -63,7 +64,6 @@ bool StructuralChanges::revive(Entity parked, Entity prefab, const TypeInfo& kep
     storage_.require_unfrozen("take an entity from its pool");
     require_parked(storage_, parked, "revive");
     storage_.require_alive(prefab, "instantiate");
-    if (revive_single(parked, prefab, kept)) return true;
     SHOAL_REQUIRE(storage_.archetype_of(parked).has(kept), "cannot revive entity ", parked.index, ":",
                   parked.generation, ": it was parked without ", kept.name);
     group_->collect(storage_, parked);
@@ -86,29 +86,46 @@ bool StructuralChanges::revive(Entity parked, Entity prefab, const TypeInfo& kep
     return true;
 }
 
-/// The fast path of `revive`, for one entity that does not refer to itself, has no hooks, and came back with the
-/// components that it left with. Returns false if the entity needs the general path.
-bool StructuralChanges::revive_single(Entity parked, Entity prefab, const TypeInfo& kept) {
-    ArchetypeGraph& archetypes = storage_.archetypes();
-    Archetype& waiting = storage_.archetype_of(parked);
-    Archetype& pattern = instance_archetype(prefab);
-    if (pattern.has_hooks || !pattern.enableable_columns.empty() ||
-        (pattern.holds_entities && copies_need_remapping(prefab)))
-        return false;
-    const ArchetypeEdge& edge = archetypes.without(waiting, type_info<Parked>);
-    if (edge.target != archetypes.with(pattern, kept).target) return false;
+Entity StructuralChanges::park_alone(Entity entity, const TypeInfo& kept) {
+    storage_.require_unfrozen("give an entity back to its pool");
+    const EntityLocation location = storage_.locate(entity);
+    Archetype& from = storage_.archetype_at(location);
+    if (!location || from.dead || from.has_links || from.has_hooks || has_cleanup_besides(from, &kept) ||
+        (from.has_pairs && has_pairs(storage_, location)))
+        return {};
+    return storage_.move_as_new(storage_.archetypes().with(from, type_info<Parked>), entity, location);
+}
 
-    const EntityLocation from = storage_.locate(prefab);
-    const EntityLocation to = storage_.locate(parked);
-    for (const Column& column : pattern.arrays) {
-        const TypeInfo& type = *column.type;
-        if (!column.trivial && !type.operations.assign) return false;
-        void* const value = storage_.find(to, type);
-        const void* const source = storage_.find(from, type);
-        column.trivial ? copy_bytes(value, source, column.stride) : type.operations.assign(value, source);
-    }
-    storage_.move(edge, parked, to);
+bool StructuralChanges::revive_alone(Entity parked, Entity prefab, const TypeInfo& kept) {
+    storage_.require_unfrozen("take an entity from its pool");
+    const EntityLocation from = storage_.locate(parked);
+    const EntityLocation origin = storage_.locate(prefab);
+    Archetype& waiting = storage_.archetype_at(from);
+    Archetype& pattern = storage_.archetype_at(origin);
+    if (!from || !origin) return false;
+    if (waiting.revival.prefab_id != pattern.id) plan_revival(waiting, pattern, kept);
+    const Archetype* const loans = waiting.revival.edge.target;
+    if (!loans || loans->has_hooks || !pattern.sparse_columns.empty()) return false;
+    if (storage_.archetypes().to_instances(pattern).target->holds_entities && copies_need_remapping(prefab))
+        return false;
+    storage_.revive(waiting.revival, parked, from, origin);
     return true;
+}
+
+/// Only new values are needed if the entity came back with the components that it left with.
+void StructuralChanges::plan_revival(Archetype& waiting, Archetype& prefab, const TypeInfo& kept) {
+    ArchetypeGraph& archetypes = storage_.archetypes();
+    Revival plan{prefab.id};
+    if (waiting.has(type_info<Parked>) && !prefab.dead && !prefab.has_links && prefab.enableable_columns.empty()) {
+        const ArchetypeEdge& edge = archetypes.without(waiting, type_info<Parked>);
+        bool suits = edge.target == archetypes.with(*archetypes.to_instances(prefab).target, kept).target;
+        for (const Column& column : waiting.arrays) {
+            plan.prefab_columns.push_back(*column.type == kept ? nullptr : prefab.column_or_null(*column.type));
+            suits = suits && (column.trivial || column.type->operations.assign);
+        }
+        if (suits) plan.edge = edge;
+    }
+    waiting.revival = std::move(plan);
 }
 
 void StructuralChanges::discard(Entity parked) {
@@ -145,6 +162,9 @@ void StructuralChanges::overwrite(Entity entity, Entity source, const TypeInfo* 
         const bool on = Bit(header.bits(*header.archetype->layouts.find(*column.type)), origin.row()).get();
         Bit(storage_.chunk(location.chunk()).bits(column.layout), location.row()).set(on);
     }
+    storage_.each_sparse_component(origin, [&](const TypeInfo& type, const void* value) {
+        add_without_hooks(entity, type, ValueCopy(type, value).get());
+    });
 }
 
 }  // namespace shoal::detail

@@ -36,7 +36,7 @@ StructuralChanges::Spawned StructuralChanges::begin_spawn(TypeList types, Functi
         if (types[i]->kind == ComponentKind::shared) archetype = edge_to_add(*archetype, *types[i], value(i))->target;
     }
     spawn_columns_.clear();
-    for (const TypeInfo* type : types) spawn_columns_.push_back(&archetype->column(*type));
+    for (const TypeInfo* type : types) spawn_columns_.push_back(archetype->column_or_null(*type));
     return {storage_.append(*archetype), archetype->last_rows - 1, archetype->has_hooks, spawn_columns_.data()};
 }
 
@@ -55,9 +55,25 @@ void StructuralChanges::spawn_many(TypeList types, std::size_t count, FunctionRe
     storage_.require_unfrozen("spawn entities");
     if (count == 0) return;
     const DefaultFloatMode float_mode;
+    const auto construct_with_sparse = [&](const RowRange& range) {
+        const auto each_sparse = [&](const auto& visit) {
+            for (const TypeInfo* type : types) {
+                if (type->kind != ComponentKind::sparse) continue;
+                SparseColumn& column = storage_.ensure_sparse_column(*type);
+                visit(column, storage_.open_sparse(column, range.chunk.id()));
+            }
+        };
+        each_sparse([](SparseColumn& /*column*/, SparseChunk& /*part*/) {});
+        const ScopeGuard also_if_it_throws(
+            [&] { each_sparse([](SparseColumn& column, SparseChunk& part) { column.close_if_empty(part); }); });
+        construct(range);
+        each_sparse([&](SparseColumn& /*column*/, SparseChunk& part) {
+            for (std::uint32_t i = 0; i < range.count; ++i) flip_row(part.present, range.first + i);
+        });
+    };
     hooks_->defer_commands([&] {
         const Storage::Freeze freeze(storage_);
-        storage_.append(*storage_.archetypes().spawn_layout(types).archetype, count, construct,
+        storage_.append(*storage_.archetypes().spawn_layout(types).archetype, count, construct_with_sparse,
                         [&](const RowRange& range) {
                             std::span<const Entity> unready = range.entities();
                             const ScopeGuard undo([&] {
@@ -92,7 +108,7 @@ void StructuralChanges::destroy_group(Entity entity) {
     for (const Entity member : group_->members()) {
         const EntityLocation location = storage_.locate(member);
         Archetype& archetype = storage_.archetype_at(location);
-        if (archetype.has_cleanup) {
+        if (archetype.cleanup_count > 0) {
             storage_.move(storage_.archetypes().to_remains(archetype), member, location);
         } else {
             storage_.erase(member, location);
@@ -135,7 +151,8 @@ void StructuralChanges::add_with_hooks(Entity entity, const TypeInfo& type, void
 
 bool StructuralChanges::remove_with_hooks(Entity entity, const TypeInfo& type) {
     const Archetype& archetype = storage_.archetype_of(entity);
-    if (!archetype.has(type) || (archetype.dead && !archetype.has(type_info<Destroyed>))) return false;
+    if (!storage_.has(storage_.locate(entity), type) || (archetype.dead && !archetype.has(type_info<Destroyed>)))
+        return false;
     if (archetype.dead && archetype.column_count == 2) {  // The last cleanup component, and Destroyed.
         hooks_->call(HookEvent::removing, entity, Hooks::Scope::every_component);
         storage_.erase(entity, storage_.locate(entity));
@@ -155,7 +172,12 @@ const ArchetypeEdge* StructuralChanges::edge_to_add(Archetype& from, const TypeI
 
 void StructuralChanges::add_without_hooks(Entity entity, const TypeInfo& type, void* value) {
     EntityLocation location = storage_.locate(entity);
-    const ArchetypeEdge* edge = edge_to_add(storage_.archetype_at(location), type, value);
+    const bool is_sparse = type.kind == ComponentKind::sparse;
+    if (is_sparse && !storage_.has(location, type)) {
+        return storage_.emplace_sparse(storage_.ensure_sparse_column(type), location, type.size,
+                                       [&](void* memory) { move_value(type, memory, value); });
+    }
+    const ArchetypeEdge* edge = is_sparse ? nullptr : edge_to_add(storage_.archetype_at(location), type, value);
     if (edge) location = storage_.move(*edge, entity, location);
     if (type.size == 0 || type.kind == ComponentKind::shared) return;
     void* const memory = storage_.find(location, type, !edge);
@@ -165,6 +187,10 @@ void StructuralChanges::add_without_hooks(Entity entity, const TypeInfo& type, v
 
 void StructuralChanges::remove_without_hooks(Entity entity, const TypeInfo& type) {
     const EntityLocation location = storage_.locate(entity);
+    if (type.kind == ComponentKind::sparse) {
+        destroy_value(type, storage_.find(location, type));
+        return storage_.vacate_sparse(*storage_.sparse_column(type), location);
+    }
     storage_.move(storage_.archetypes().without(storage_.archetype_at(location), type), entity, location);
 }
 

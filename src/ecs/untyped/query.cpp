@@ -39,6 +39,8 @@ void compile(std::span<const Term> terms, detail::QueryCache::OwnedTerms& out) {
         if (!fetches(term)) continue;
         SHOAL_REQUIRE(std::ranges::none_of(out.types, [&](const TypeInfo* type) { return *type == *term.type; }),
                       "a query names the component ", term.type->name, " twice");
+        SHOAL_REQUIRE(term.type->kind != ComponentKind::relation, term.type->name,
+                      " is a relation, which has no column. Filter by it, and ask for each entity's targets");
         if (writes(term)) detail::require_writable(*term.type);
         // A tag has nothing to write, so asking for it must not count as a change.
         const Fetch fetch = writes(term) && term.type->size > 0 ? Fetch::write : Fetch::read;
@@ -88,7 +90,10 @@ void Query::each_chunk(FunctionRef<void(const Chunk&, std::span<const ColumnView
         for (std::size_t i = 0; i < fetched.size(); ++i) {
             const TypeInfo& type = *fetched[i]->types.front();
             const bool writable = fetched[i]->fetch == detail::Term::Fetch::write || type.size == 0;
-            columns[i] = ColumnView(type, arrays[i], cursor.chunk().size(), writable);
+            const std::size_t rows = cursor.chunk().size();
+            columns[i] = type.kind == ComponentKind::sparse
+                             ? ColumnView(type, static_cast<const detail::SparseChunk*>(arrays[i]), rows, writable)
+                             : ColumnView(type, arrays[i], rows, writable);
         }
         visit(cursor.chunk(), columns);
     }

@@ -1,5 +1,7 @@
 #include <shoal/ecs/untyped/values.hpp>
 
+#include "ecs/relations/pair_index.hpp"
+#include "ecs/storage/archetype_graph.hpp"
 #include "ecs/storage/value_operations.hpp"
 #include "ecs/structural/entity_references.hpp"
 #include "ecs/untyped/requirements.hpp"
@@ -24,6 +26,13 @@ void refuse_event_channel(const TypeInfo& type) {
                   " itself: use an EventWriter or an EventReader");
 }
 
+/// Fails a check unless a target is given just for a relation.
+void require_target(const TypeInfo& type, Entity target) {
+    const bool is_relation = type.kind == ComponentKind::relation;
+    SHOAL_REQUIRE(is_relation == static_cast<bool>(target), type.name,
+                  is_relation ? " is a relation, and needs a target" : " is no relation, and takes no target");
+}
+
 }  // namespace
 
 Entity entity_at(const World& world, std::uint32_t index) {
@@ -43,6 +52,9 @@ Status check_component(const TypeInfo& type) {
         return refusal("a shared one must have data, be copyable, and compare with ==");
     if (type.kind == ComponentKind::chunk && (!operations.construct || operations.destroy))
         return refusal("a chunk component must be trivially copyable, and have a default value");
+    if (type.kind == ComponentKind::relation && !operations.copyable) return refusal("a relation must be copyable");
+    if (type.kind == ComponentKind::sparse && type.size > detail::max_entity_bytes - detail::cache_line)
+        return refusal("it is larger than 16 KiB");
     return {};
 }
 
@@ -57,33 +69,109 @@ bool fits_in_chunk(std::span<const TypeInfo* const> types) {
     std::vector<detail::ComponentKey> keys;
     for (const TypeInfo* type : types) {
         SHOAL_REQUIRE(type, "fits_in_chunk was given a null type");
-        keys.push_back({type});
+        if (!is_stored_sparsely(type->kind)) keys.push_back({type});
     }
     return detail::fits_a_chunk(keys);
 }
 
-void* get_to_write(World& world, Entity entity, const TypeInfo& type) {
+void* get_to_write(World& world, Entity entity, const TypeInfo& type, Entity target) {
     detail::require_writable(type);
     const detail::Storage& storage = detail::WorldInternals::storage(world);
     const detail::EntityLocation location = storage.locate(entity);
     detail::check_use(storage, {&type, true}, &storage.archetype_at(location));
+    if (target) return detail::find_pair(storage, entity, type, target, type.size > 0);
     return storage.find(location, type, type.size > 0);
 }
 
-void add(World& world, Entity entity, const TypeInfo& type, void* value) {
+void add(World& world, Entity entity, const TypeInfo& type, void* value, Entity target) {
     detail::require_editable(type);
+    require_target(type, target);
     require_movable_value(type, value);
     detail::StructuralChanges& structural = detail::WorldInternals::structural_changes(world);
     if (type.kind == ComponentKind::shared) return structural.add(entity, type, value);
     // `value` may be a component in this world, whose row the change moves or overwrites.
     structural.storage().require_unfrozen("add ", &type);
     structural.storage().require_alive(entity, "add", &type);
-    structural.add(entity, type, detail::ValueCopy(type, value, detail::ValueCopy::ByMoving{}).get());
+    if (target) structural.storage().require_alive(target, "relate to a target by", &type);
+    detail::ValueCopy moved(type, value, detail::ValueCopy::ByMoving{});
+    target ? structural.relate(entity, type, moved.get(), target) : structural.add(entity, type, moved.get());
 }
 
-bool remove(World& world, Entity entity, const TypeInfo& type) {
+bool remove(World& world, Entity entity, const TypeInfo& type, Entity target) {
     detail::require_editable(type);
-    return detail::WorldInternals::structural_changes(world).remove(entity, type);
+    require_target(type, target);
+    detail::StructuralChanges& structural = detail::WorldInternals::structural_changes(world);
+    return target ? structural.unrelate(entity, type, target) : structural.remove(entity, type);
+}
+
+RelatedEntities targets(const World& world, Entity source, const TypeInfo& relation) {
+    const detail::Storage& storage = detail::WorldInternals::storage(world);
+    return RelatedEntities(detail::pairs_in(detail::relation_column(storage, relation), storage.locate(source)));
+}
+
+RelatedEntities sources(const World& world, Entity target, const TypeInfo& relation) {
+    const detail::Storage& storage = detail::WorldInternals::storage(world);
+    const detail::SparseColumn* const column = detail::relation_column(storage, relation);
+    return RelatedEntities(detail::pairs_in(column ? column->opposite : nullptr, storage.locate(target)));
+}
+
+void move_to_back(World& world, Entity source, const TypeInfo& relation, Entity target) {
+    detail::Storage& storage = detail::WorldInternals::structural_changes(world).storage();
+    storage.require_unfrozen("reorder ", &relation);
+    void* const value = detail::find_pair(storage, source, relation, target, false);
+    if (!value) return;
+    detail::ValueCopy moved(relation, value, detail::ValueCopy::ByMoving{});
+    detail::unlink_pair(storage, *storage.sparse_column(relation), source, target);
+    detail::link_pair(storage, *storage.sparse_column(relation), source, target, moved.get());
+}
+
+void each_entry(const World& world, Entity entity, FunctionRef<void(const Entry&)> visit) {
+    const detail::Storage& storage = detail::WorldInternals::storage(world);
+    const detail::Storage::Freeze freeze(storage);
+    world.each_component(entity, [&](const TypeInfo& type, const void* value) { visit({&type, entity, {}, value}); });
+    detail::each_pair_list(storage, entity, [&](const detail::SparseColumn& side, const detail::PairList& /*list*/) {
+        if (side.is_inverse()) return;
+        detail::check_use(storage, {&side.component(), false}, &storage.archetype_of(entity));
+        detail::each_pair(storage, side, entity, [&](const detail::PairRecord& pair) {
+            visit({pair.relation, entity, pair.target, pair.value, pair.serial});
+        });
+    });
+}
+
+std::vector<const TypeInfo*> sparse_types(const World& world) {
+    std::vector<const TypeInfo*> types;
+    for (const std::unique_ptr<detail::SparseColumn>& column :
+         detail::WorldInternals::storage(world).sparse_columns()) {
+        if (!column->is_inverse()) types.push_back(&column->component());
+    }
+    std::ranges::sort(types, {}, &TypeInfo::name);
+    return types;
+}
+
+void each_entry(const World& world, const TypeInfo& type, FunctionRef<void(const Entry&)> visit) {
+    SHOAL_REQUIRE(is_stored_sparsely(type.kind), type.name, " lies in archetypes: visit it with a Query");
+    const detail::Storage& storage = detail::WorldInternals::storage(world);
+    const detail::Storage::Freeze freeze(storage);
+    const detail::SparseColumn* const column = storage.sparse_column(type);
+    if (!column) return;
+    std::vector<detail::PairRecord> pairs;
+    const auto add_pair = [&](const detail::PairRecord& pair) {
+        if (!detail::is_mirrored(type, pair.source, pair.target)) pairs.push_back(pair);
+    };
+    for (const detail::Archetype* archetype : storage.archetypes().occupied()) {
+        if (std::ranges::count(archetype->sparse_columns, column) == 0) continue;
+        detail::check_use(storage, {&type, false}, archetype);
+        storage.each_chunk(*archetype, [&](const detail::RowRange& range) {
+            const detail::SparseChunk& part = column->chunk(range.chunk.id());
+            detail::each_masked_row(part.present, [&](std::size_t row) {
+                const Entity entity = range.entities()[row];
+                column->is_relation() ? detail::each_pair(storage, *column, entity, add_pair)
+                                      : visit({&type, entity, {}, part.values + row * type.size});
+            });
+        });
+    }
+    std::ranges::sort(pairs, {}, &detail::PairRecord::serial);
+    for (const detail::PairRecord& pair : pairs) visit({&type, pair.source, pair.target, pair.value, pair.serial});
 }
 
 bool enabled(const World& world, Entity entity, const TypeInfo& type) {
@@ -91,9 +179,9 @@ bool enabled(const World& world, Entity entity, const TypeInfo& type) {
     const detail::EntityLocation location = storage.locate(entity);
     const detail::ChunkHeader& header = storage.chunk(location.chunk());
     detail::check_use(storage, {&type, false}, header.archetype);
-    const detail::ColumnLayout* const layout = header.archetype->layouts.find(type);
-    return layout &&
-           (type.kind != ComponentKind::enableable || detail::Bit(header.bits(*layout), location.row()).get());
+    return storage.has(location, type) &&
+           (type.kind != ComponentKind::enableable ||
+            detail::Bit(header.bits(header.archetype->column(type).layout), location.row()).get());
 }
 
 void set_enabled(World& world, Entity entity, const TypeInfo& type, bool enabled) {

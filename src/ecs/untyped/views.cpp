@@ -1,6 +1,7 @@
 #include <shoal/ecs/untyped/views.hpp>
 
 #include "ecs/storage/archetype_graph.hpp"
+#include "ecs/storage/stale_chunks.hpp"
 #include "ecs/untyped/requirements.hpp"
 
 namespace shoal::untyped {
@@ -22,27 +23,27 @@ std::vector<const TypeInfo*> ArchetypeView::types() const {
 
 void ArchetypeView::each_written_chunk(std::size_t column, Checkpoint since,
                                        FunctionRef<void(std::size_t)> visit) const {
-    const detail::Version* written =
-        archetype_->written.data() + detail::require_index(column, column_count(), "column");
-    const std::size_t stride = archetype_->column_count;
-    for (std::size_t index = 0, count = chunk_count(); index < count; ++index) {
-        if (Checkpoint{written[index * stride]} > since) [[unlikely]] {
-            visit(index);
-        }
-    }
+    const std::size_t first = detail::require_index(column, column_count(), "column") * archetype_->written_stride;
+    detail::each_written_chunk(archetype_->written.data() + first, chunk_count(), static_cast<detail::Version>(since),
+                               visit);
 }
 
 std::vector<ArchetypeView> archetypes(const World& world) {
     const detail::Storage& storage = detail::WorldInternals::storage(world);
     std::vector<ArchetypeView> views;
-    for (const detail::Archetype* archetype : storage.archetypes().in_order()) views.emplace_back(storage, *archetype);
+    for (const detail::Archetype* archetype : storage.archetypes().occupied()) views.emplace_back(storage, *archetype);
     return views;
 }
 
 TableMemory table_memory(const World& world) {
-    const detail::ArchetypeGraph& all = detail::WorldInternals::storage(world).archetypes();
+    const detail::Storage& storage = detail::WorldInternals::storage(world);
+    const detail::ArchetypeGraph& all = storage.archetypes();
     TableMemory memory{.archetypes = all.size()};
-    all.each([&](const detail::Archetype& archetype) { memory.chunks += archetype.chunks.size(); });
+    all.each([&](const detail::Archetype& archetype) {
+        memory.chunk_bytes += archetype.chunks.size() * archetype.chunk_bytes;
+    });
+    for (const std::unique_ptr<detail::SparseColumn>& column : storage.sparse_columns())
+        memory.sparse_bytes += column->bytes();
     return memory;
 }
 

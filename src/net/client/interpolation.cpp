@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "net/client/pair_replicas.hpp"
 #include "net/protocol/row_access.hpp"
 
 namespace shoal::detail::net {
@@ -141,12 +142,14 @@ void spawn_and_despawn(World& world, const CompiledProtocol& protocol, ReplicaTa
     for (std::size_t index = 0; index < replicas.all().size();) {
         Replica& replica = replicas.all()[index];
         if (replica.removed_at && (static_cast<double>(*replica.removed_at) <= tick || is_exact(replica.layout))) {
+            hide_pair(world, protocol, replica);
+            detach_pairs(world, protocol, replicas, replica.entity);
             despawn(world, replicas, replica.entity);
             replicas.erase(index);
             continue;
         }
         ++index;
-        if (world.alive(replica.entity) || protocol.is_singleton(replica.layout) || &replica == replicas.avatar())
+        if (world.alive(replica.entity) || !protocol.is_entity(replica.layout) || &replica == replicas.avatar())
             continue;
         // The avatar is ahead of the render time, and its children appear with it.
         const Sample& first = replica.history[0];
@@ -172,6 +175,7 @@ void show(World& world, const RowLayout& layout, Replica& replica, const RenderT
     double values[RowLayout::max_columns];
     evaluate(replica.segment, layout, render_time.tick, values);
     const Sample& sample = replica.history[replica.segment.sample];
+    if (replica.pair.source) return apply_pair_value(world, layout, replica.pair, sample, values, entity_of);
     apply_row(world, replica.entity, layout, sample.words.data(), sample.invalid_parts, values, entity_of);
 }
 
@@ -194,6 +198,7 @@ std::size_t interpolate_replicas(World& world, const CompiledProtocol& protocol,
     const auto entity_of = [&](NetId id) { return replicas.entity_of(id); };
     world.defer_hook_commands([&] {
         spawn_and_despawn(world, protocol, replicas, render_time.tick);
+        relate_pairs(world, protocol, replicas, render_time.tick);
         const Replica* const avatar = replicas.avatar();
         const std::span<Replica> all = replicas.all();
         for (std::size_t index = 0; index < all.size(); ++index) {
@@ -201,7 +206,7 @@ std::size_t interpolate_replicas(World& world, const CompiledProtocol& protocol,
             Replica& replica = all[index];
             const RowLayout& layout = protocol.layouts()[replica.layout];
             count += replica.entity ? 1 : 0;
-            if (replica.entity && &replica != avatar) {
+            if ((replica.entity && &replica != avatar) || replica.pair.source) {
                 show(world, layout, replica, render_time, entity_of);
             } else if (protocol.is_singleton(replica.layout) && !replica.removed_at) {
                 const Sample& newest = replica.history.back();

@@ -65,7 +65,7 @@ Status ReplicaTable::apply(const RecordHeader& header, Word* row, Tick tick, Tic
         return {};
     }
     if ((header.age == 0 && header.generation == 0) ||
-        (protocol_.is_singleton(header.layout) && is_exact(header.layout)) || all_.size() >= max_replicas)
+        (!protocol_.is_entity(header.layout) && is_exact(header.layout)) || all_.size() >= max_replicas)
         return Error{"a malformed snapshot"};
 
     // A record that has been overtaken can never become a baseline: whatever acknowledges it acknowledges the newer one

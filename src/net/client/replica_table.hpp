@@ -23,7 +23,7 @@ struct Segment {
     Word parts = 0;
 };
 
-/// What a client knows of one of the server's entities or singletons.
+/// What a client knows of one of the server's entities, pairs or singletons.
 struct Replica {
     NetId id = 0;
     LayoutId layout = 0;
@@ -34,8 +34,11 @@ struct Replica {
     /// The tick from which the server no longer replicates the entity to this client, once that is known.
     std::optional<Tick> removed_at = {};
 
-    /// The replica's entity in the client's world. It is the default handle until it is shown, and for a singleton.
+    /// The replica's entity in the client's world. It is the default handle until it is shown, and for a singleton or a
+    /// pair.
     Entity entity = {};
+    /// For a pair that is shown, its entities in the client's world.
+    PairEnds pair = {};
     Segment segment = {};
 };
 

@@ -29,6 +29,13 @@ constexpr std::size_t max_input_columns = 33;
 
 bool may_send(Sender allowed, Sender sender) { return allowed == Sender::anyone || allowed == sender; }
 
+/// What both sides must agree on of a type's kind. Whether a component is sparse is each side's own affair.
+std::string describe_storage(const TypeInfo& type) {
+    if (type.kind != ComponentKind::relation) return type.kind == ComponentKind::enableable ? "enableable" : "plain";
+    return concat({type.rules.symmetric ? "symmetric " : "", type.rules.one_source ? "one" : "many", " to ",
+                   type.rules.one_target ? "one" : "many"});
+}
+
 /// The type signature of the field at `path`, a field group's name without its type. Paths leave out array indices.
 std::string signature_at(const Schema& schema, std::string_view path) {
     if (path.empty()) return type_signature(schema);
@@ -80,11 +87,16 @@ std::string describe_mismatch(std::span<const ManifestEntry> server, std::span<c
 
 CompiledProtocol::CompiledProtocol(const Protocol& protocol) : messages_(protocol.messages_) {
     manifest_.push_back({"the game", protocol.game_});
-    for (const Protocol::Kind& kind : protocol.kinds_) {
+    for (Protocol::Kind kind : protocol.kinds_) {
+        if (kind.relation) {
+            SHOAL_REQUIRE(std::ranges::count(kinds_, kind.relation, &Kind::relation) == 0, "Protocol::pairs names ",
+                          kind.relation->name, " twice");
+            kind.parts.push_back({sent_type<PairEnds>(), {}});
+        }
         const std::string name(kind.parts[0].type.info->schema().name);
         SHOAL_REQUIRE(kind.rule.importance > 0 && std::isfinite(kind.rule.importance) && kind.rule.range > 0,
                       "the importance of ", name, " must be finite, and like its range, over 0");
-        kinds_.push_back({kind.rule, kind.each, shares_.size()});
+        kinds_.push_back({kind.rule, kind.each, kind.relation, shares_.size()});
         shares_.push_back({name, ""});
         for (const Protocol::Part& part : kind.parts)
             shares_.push_back({name, std::string(part.type.info->schema().name)});
@@ -97,7 +109,7 @@ CompiledProtocol::CompiledProtocol(const Protocol& protocol) : messages_(protoco
             if (*layout.parts()[group.part].type.info == type_info<Position>) kinds_.back().position = group;
         }
         period_ = std::max(period_, kinds_.back().position.rule.period);
-        add_to_manifest(kind.each ? name : "singleton", layout);
+        add_to_manifest(kind.each || kind.relation ? name : "singleton", layout);
     }
 
     if (protocol.input_.type.info) input_.add(protocol.input_.type, protocol.input_.fields, false);
@@ -125,8 +137,7 @@ CompiledProtocol::CompiledProtocol(const Protocol& protocol) : messages_(protoco
 
 void CompiledProtocol::add_to_manifest(std::string_view owner, const RowLayout& layout) {
     for (const LayoutPart& part : layout.parts()) {
-        const bool switches = part.type.info->kind == ComponentKind::enableable;
-        manifest_.push_back({concat({owner, ": ", part.type.info->schema().name}), switches ? "enableable" : "plain"});
+        manifest_.push_back({concat({owner, ": ", part.type.info->schema().name}), describe_storage(*part.type.info)});
     }
     for (const FieldGroup& group : layout.groups().subspan(1)) {
         const Schema& whole = layout.parts()[group.part].type.info->schema();

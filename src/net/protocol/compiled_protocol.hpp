@@ -34,11 +34,13 @@ public:
     static constexpr std::size_t max_manifest_entries = 4096;
     static constexpr std::size_t max_manifest_text_bytes = 4096;
 
-    /// A kind of replicated entity, or a replicated singleton.
+    /// A kind of replicated entity, a replicated relation, or a replicated singleton.
     struct Kind {
         KindRule rule;
-        /// Visits every entity that has the kind's key component. Null for a singleton.
+        /// Visits every entity that has the kind's key component. Null for a singleton and for pairs.
         void (*each)(const World&, FunctionRef<void(Entity)>);
+        /// The relation, if each row is one of its pairs. The parts of such a row are the value and the PairEnds.
+        const TypeInfo* relation;
         /// The index in `NetStats::shares` of the kind's record headers. The shares of its parts follow.
         std::size_t first_share;
         /// The field group of the kind's Position, whose rule has the period and the teleport threshold.
@@ -50,7 +52,10 @@ public:
     std::span<const ManifestEntry> manifest() const { return manifest_; }
     std::span<const Kind> kinds() const { return kinds_; }
     std::span<const RowLayout> layouts() const { return layouts_; }
-    bool is_singleton(LayoutId id) const { return !kinds_[kind_of_layout(id)].each; }
+    bool is_entity(LayoutId id) const { return kinds_[kind_of_layout(id)].each != nullptr; }
+    /// The relation whose pairs have this layout, or null.
+    const TypeInfo* relation_of(LayoutId id) const { return kinds_[kind_of_layout(id)].relation; }
+    bool is_singleton(LayoutId id) const { return !is_entity(id) && !relation_of(id); }
     /// The starting value of `NetStats::shares`: every name, with counts of zero.
     const std::vector<NetStats::Share>& empty_shares() const { return shares_; }
 

@@ -47,6 +47,13 @@ void read_row(const World& world, Entity entity, const RowLayout& layout, Word* 
     }
 }
 
+void read_pair_row(const World& world, const PairEnds& ends, const RowLayout& layout, Word* row, IdOf id_of) {
+    const LayoutPart& value = layout.parts()[0];
+    row[0] = RowLayout::present(0) | RowLayout::present(1);
+    layout.read(value, untyped::get(world, ends.source, *value.type.info, ends.target), row, id_of);
+    layout.read(layout.parts()[1], &ends, row, id_of);
+}
+
 void apply_row(World& world, Entity entity, const RowLayout& layout, const Word* row, Word skipped, const double* reals,
                EntityOf entity_of) {
     if (!entity) return skipped == 0 ? apply_singleton(world, layout, row, entity_of) : void();

@@ -7,8 +7,8 @@
 #include <cmath>
 #include <span>
 
-// All that replicates of one entity, singleton or input is quantized into a *row* of 32-bit words. A RowLayout maps C++
-// values to rows and back. The rest of replication knows no C++ types: it compares, subtracts and sends rows.
+// All that replicates of one entity, pair, singleton or input is quantized into a *row* of 32-bit words. A RowLayout
+// maps C++ values to rows and back. The rest of replication knows no C++ types: it compares, subtracts and sends rows.
 namespace shoal::detail::net {
 
 using Word = std::uint32_t;
@@ -26,6 +26,17 @@ constexpr std::uint32_t slot_of(NetId id) { return id % max_slots; }
 using IdOf = FunctionRef<NetId(Entity)>;
 /// Translates a network id into this world's entity, or the default handle if it has none.
 using EntityOf = FunctionRef<Entity(NetId)>;
+
+/// The part of a pair's row that says which pair it is.
+struct PairEnds {
+    Entity source;
+    Entity target;
+    /// The pair's place in the order of relating on the server.
+    std::uint64_t serial = 0;
+
+    friend bool operator==(const PairEnds&, const PairEnds&) = default;
+};
+SHOAL_DETAIL_DESCRIBE(PairEnds, source, target, serial);
 
 /// One word of a row: where in the C++ value it comes from, and how it is encoded.
 struct Column {

@@ -1,5 +1,6 @@
 #include "net/server/replication_table.hpp"
 
+#include <shoal/ecs/untyped.hpp>
 #include <shoal/jobs/job_system.hpp>
 #include <shoal/transform/components.hpp>
 
@@ -20,7 +21,7 @@ constexpr std::size_t refresh_batch = 2048;
 
 ReplicationTable::ReplicationTable(const CompiledProtocol& protocol) : protocol_(protocol) {
     for (std::uint32_t kind = 0; kind < protocol.kinds().size(); ++kind) {
-        if (!protocol.kinds()[kind].each) assign_slot({}, kind);
+        if (protocol.is_singleton(layout_id(kind, false))) assign_slot({}, kind);
     }
     singleton_count_ = entries_.size();
 }
@@ -30,14 +31,12 @@ void ReplicationTable::update(const World& world, Tick tick) {
     find_entities(world);
     for (auto slot = static_cast<std::uint32_t>(singleton_count_); slot < entries_.size(); ++slot) {
         Entry& entry = entries_[slot];
-        if (summaries_[slot].id == 0) continue;
+        if (!entry.entity) continue;
         const IndexEntry& indexed = by_index_[entry.entity.index];
-        if (indexed.tick == tick && indexed.kind == entry.kind && world.alive(entry.entity)) continue;
-        summaries_[slot] = {};
-        entry.entity = {};
-        free_.push(slot);
+        if (indexed.tick != tick || indexed.kind != entry.kind || !world.alive(entry.entity)) free_slot(slot);
     }
     for (const Entity entity : new_entities_) assign_slot(entity, by_index_[entity.index].kind);
+    update_pairs(world);
 
     world.jobs().parallel_for(entries_.size(), refresh_batch, [&](std::size_t begin, std::size_t end) {
         for (auto slot = static_cast<std::uint32_t>(begin); slot < end; ++slot) {
@@ -60,9 +59,42 @@ void ReplicationTable::find_entities(const World& world) {
     }
 }
 
-void ReplicationTable::assign_slot(Entity entity, std::uint32_t kind) {
+void ReplicationTable::update_pairs(const World& world) {
+    for (std::uint32_t kind = 0; kind < protocol_.kinds().size(); ++kind) {
+        if (!protocol_.kinds()[kind].relation) continue;
+        untyped::each_entry(world, *protocol_.kinds()[kind].relation, [&](const untyped::Entry& pair) {
+            const NetId source = id_of(pair.entity);
+            const NetId target = id_of(pair.target);
+            if (source == 0 || target == 0) return;
+            const std::uint64_t key =
+                (std::uint64_t{kind} << slot_bits | slot_of(source)) << slot_bits | slot_of(target);
+            auto found = pair_slots_.find(key);
+            if (found == pair_slots_.end()) {
+                const std::uint32_t slot = assign_slot({}, kind);
+                if (slot == max_slots) return;
+                found = pair_slots_.emplace(key, slot).first;
+            }
+            entries_[found->second].pair = {pair.entity, pair.target, pair.serial};
+            entries_[found->second].found_at = tick_;
+        });
+    }
+    std::erase_if(pair_slots_, [&](const auto& each) {
+        if (entries_[each.second].found_at == tick_) return false;
+        free_slot(each.second);
+        return true;
+    });
+}
+
+void ReplicationTable::free_slot(std::uint32_t slot) {
+    summaries_[slot] = {};
+    entries_[slot].entity = {};
+    entries_[slot].pair = {};
+    free_.push(slot);
+}
+
+std::uint32_t ReplicationTable::assign_slot(Entity entity, std::uint32_t kind) {
     if (free_.empty()) {
-        if (entries_.size() == max_slots) return;
+        if (entries_.size() == max_slots) return max_slots;
         free_.push(static_cast<std::uint32_t>(entries_.size()));
         entries_.emplace_back();
         summaries_.emplace_back();
@@ -78,20 +110,26 @@ void ReplicationTable::assign_slot(Entity entity, std::uint32_t kind) {
     summaries_[slot] = {.id = entry.generation << slot_bits | slot,
                         .importance = protocol_.kinds()[kind].rule.importance};
     if (entity) by_index_[entity.index].slot = slot;
+    return slot;
 }
 
 void ReplicationTable::refresh_slot(const World& world, std::uint32_t slot) {
     Entry& entry = entries_[slot];
     Summary& summary = summaries_[slot];
     const RowLayout& layout = protocol_.layouts()[layout_id(entry.kind, false)];
-    const auto* const position = world.try_get<Position>(entry.entity);
-    const bool is_placed = position && !world.try_get<Parent>(entry.entity);
-    const auto* const matrix = is_placed ? nullptr : world.try_get<LocalToWorld>(entry.entity);
+    // A pair is relevant to the clients that its source is relevant to.
+    const Entity subject = entry.pair.source ? entry.pair.source : entry.entity;
+    const std::uint32_t subject_kind = entry.pair.source ? by_index_[subject.index].kind : entry.kind;
+    const auto* const position = world.try_get<Position>(subject);
+    const bool is_placed = position && !world.try_get<Parent>(subject);
+    const auto* const matrix = is_placed ? nullptr : world.try_get<LocalToWorld>(subject);
     summary.position = is_placed ? position->value : matrix ? matrix->value[3] : vec3(0);
-    summary.range = is_placed || matrix ? protocol_.kinds()[entry.kind].rule.range : INFINITY;
+    summary.range = is_placed || matrix ? protocol_.kinds()[subject_kind].rule.range : INFINITY;
 
     Word row[RowLayout::max_columns];
-    read_row(world, entry.entity, layout, row, [&](Entity other) { return id_of(other); });
+    const auto net_id = [&](Entity other) { return id_of(other); };
+    entry.pair.source ? read_pair_row(world, entry.pair, layout, row, net_id)
+                      : read_row(world, entry.entity, layout, row, net_id);
     const bool is_new = entry.row.empty();
     entry.row.resize(layout.size());
     Word* const kept = entry.row.data();

@@ -3,13 +3,14 @@
 #include <shoal/math/vector.hpp>
 
 #include <queue>
+#include <unordered_map>
 
 #include "net/packets/limits.hpp"
 #include "net/protocol/compiled_protocol.hpp"
 
 namespace shoal::detail::net {
 
-/// A server's table of all replicated entities and singletons, by slot, with their rows as of the last tick. All
+/// A server's table of all replicated entities, pairs and singletons, by slot, with their rows as of the last tick. All
 /// clients share it, so an entity is quantized once however many are sent it. The table only reads the world, so a
 /// simulation runs the same with and without a server.
 class ReplicationTable {
@@ -27,13 +28,16 @@ public:
 
     /// The part of a slot that is read only when its entity is sent.
     struct Entry {
-        /// The entity in the server's world, or the default handle for a singleton.
+        /// The entity in the server's world, or the default handle for a singleton or a pair.
         Entity entity;
         std::uint32_t kind = 0;
         std::uint32_t generation = 0;
         /// The last tick in which an interpolated field of this entity changed.
         Tick moved_at = never;
         Row row;
+        /// For a pair: which it is, and the last tick in which the world had it.
+        PairEnds pair;
+        Tick found_at = never;
     };
 
     explicit ReplicationTable(const CompiledProtocol& protocol);
@@ -44,7 +48,7 @@ public:
     Tick tick() const { return tick_; }
     std::span<const Summary> summaries() const { return summaries_; }
     const Entry& entry(std::uint32_t slot) const { return entries_[slot]; }
-    std::size_t entity_count() const { return entries_.size() - free_.size() - singleton_count_; }
+    std::size_t entity_count() const { return entries_.size() - free_.size() - singleton_count_ - pair_slots_.size(); }
 
     /// The network id of an entity, or 0 if it is not replicated.
     NetId id_of(Entity entity) const {
@@ -68,7 +72,11 @@ private:
 
     /// Notes the kind of every replicated entity in `by_index_`, and lists those that need a slot in `new_entities_`.
     void find_entities(const World& world);
-    void assign_slot(Entity entity, std::uint32_t kind);
+    /// Gives slots to the new pairs between replicated entities, and frees those of pairs that are gone.
+    void update_pairs(const World& world);
+    /// Returns the slot, or `max_slots` if all are in use.
+    std::uint32_t assign_slot(Entity entity, std::uint32_t kind);
+    void free_slot(std::uint32_t slot);
     void refresh_slot(const World& world, std::uint32_t slot);
 
     const CompiledProtocol& protocol_;
@@ -81,6 +89,8 @@ private:
     std::priority_queue<std::uint32_t, std::vector<std::uint32_t>, std::greater<>> free_;
     std::vector<IndexEntry> by_index_;
     std::vector<Entity> new_entities_;
+    /// The slot of each pair, by its kind and the slots of its source and target.
+    std::unordered_map<std::uint64_t, std::uint32_t> pair_slots_;
 };
 
 }  // namespace shoal::detail::net

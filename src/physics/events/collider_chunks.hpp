@@ -17,7 +17,7 @@ public:
         /// Whether the chunk's Collider and CollisionMesh have no wrong value.
         bool valid;
         /// A copy of the bits that say which rows match the query. `chunk.mask` points here.
-        std::array<std::uint64_t, words_for(max_chunk_rows)> mask;
+        RowMask mask;
     };
 
     /// A collider, and how far it has come in this tick if it is `swept`.

@@ -26,9 +26,6 @@ ChangeTracker::ChangeTracker(const World& world, Policy policy)
 
 bool ChangeTracker::update(IndexSet& changed) {
     const bool restructured = untyped::last_structural_change(world_) > seen_;
-    // The end of a Speculation takes back a write through a reference, too, and leaves no version for that.
-    const std::uint64_t replacements = untyped::replacement_count(world_);
-    doubts_all_ = std::exchange(replacements_, replacements) != replacements;
     if (restructured) list_tables(changed);
     for (auto& [id, table] : tables_) {
         update_table(table, restructured, changed);
@@ -73,7 +70,7 @@ void ChangeTracker::update_table(TableCopy& table, bool restructured, IndexSet& 
         if (index < table.chunks.size() && table.chunks[index]) due_.insert(static_cast<std::uint32_t>(index));
     };
     for (std::uint32_t index = 0; restructured && index < table.chunks.size(); ++index) {
-        if (table.chunks[index] ? doubts_all_ || table.archetype.chunk(index).rearranged() > seen_ : table.all_entities)
+        if (table.chunks[index] ? table.archetype.chunk(index).rearranged() > seen_ : table.all_entities)
             due_.insert(index);
     }
     for (const std::size_t column : table.columns) table.archetype.each_written_chunk(column, seen_, note);
@@ -95,7 +92,7 @@ void ChangeTracker::compare(TableCopy& table, std::uint32_t index, IndexSet* cha
     if (is_new) table.chunks[index] = std::make_unique<ChunkCopy>();
     ChunkCopy& copy = *table.chunks[index];
     const std::size_t common_rows = std::min(copy.entities.size(), chunk.size());
-    const bool rearranged = is_new || doubts_all_ || chunk.rearranged() > seen_;
+    const bool rearranged = is_new || chunk.rearranged() > seen_;
     if (rearranged) compare_entities(table, copy, chunk.entities(), changed);
 
     for (std::size_t i = 0; i < table.columns.size(); ++i) {

@@ -106,9 +106,6 @@ private:
     /// The chunks of one table that must be compared.
     IndexSet due_;
     Checkpoint seen_{};
-    /// The world's `replacement_count` at the last update, and whether that update has therefore compared every chunk.
-    std::uint64_t replacements_ = 0;
-    bool doubts_all_ = false;
 };
 
 }  // namespace shoal::detail

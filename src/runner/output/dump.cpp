@@ -75,6 +75,7 @@ ComponentKeys component_keys(const World& world) {
     for (const auto& [id, archetype] : archetypes) {
         for (const TypeInfo* type : archetype.types()) keys.try_emplace(type);
     }
+    for (const TypeInfo* type : untyped::sparse_types(world)) keys.try_emplace(type);
     for (auto& entry : keys) {
         const TypeInfo& type = *entry.first;
         const auto is_namesake = [&](const auto& other) {
@@ -86,13 +87,14 @@ ComponentKeys component_keys(const World& world) {
 }
 
 Json entity_to_json(const World& world, Entity entity, const ComponentKeys& keys) {
-    const untyped::ArchetypeView archetype = untyped::archetype_of(world, entity);
-    Json::object_t components = object_with_room(archetype.column_count());
-    for (std::size_t column = 0; column < archetype.column_count(); ++column) {
-        const TypeInfo& type = archetype.type(column);
-        components.emplace_back(keys.at(&type),
-                                type.schema ? value_to_json(type.schema(), untyped::get(world, entity, type)) : Json());
-    }
+    Json::object_t components = object_with_room(untyped::archetype_of(world, entity).column_count());
+    untyped::each_entry(world, entity, [&](const untyped::Entry& entry) {
+        const std::string& key = keys.at(entry.type);
+        Json value = entry.type->schema ? value_to_json(entry.type->schema(), entry.value) : Json();
+        if (!entry.target) return void(components.emplace_back(key, std::move(value)));
+        if (components.empty() || components.back().first != key) components.emplace_back(key, Json::array());
+        components.back().second.push_back({{"target", entity_id(entry.target)}, {"value", std::move(value)}});
+    });
     Json::object_t members = object_with_room(2);
     members.emplace_back("id", entity_id(entity));
     members.emplace_back("components", std::move(components));

@@ -105,8 +105,16 @@ std::vector<SceneBaker::AuthoredValue> SceneBaker::merge_layers(const SceneEntit
     };
     for (const Layer* layer : scene_entity.layers) {
         const EntityDecl& declaration = *layer->declaration;
-        for (const ComponentDecl& declared : declaration.without) values.erase(existing(declared, "without"));
+        for (const ComponentDecl& declared : declaration.without) {
+            existing(declared, "without");
+            std::erase_if(values,
+                          [&](const AuthoredValue& value) { return value.registration == declared.registration; });
+        }
         for (const ComponentDecl& declared : declaration.components) {
+            if (declared.registration->type.kind == ComponentKind::relation) {
+                merge_pairs(values, declared, layer);
+                continue;
+            }
             auto value = std::ranges::find(values, declared.registration, &AuthoredValue::registration);
             if (value == values.end())
                 value =
@@ -140,7 +148,10 @@ bool SceneBaker::stays_with_prefab(const AuthoredValue& value, const SceneEntity
 void SceneBaker::add_components(const SceneEntity& scene_entity) {
     std::map<std::size_t, AuthoredValue> by_baker_index;
     for (AuthoredValue& value : merge_layers(scene_entity)) {
-        if (find_baker(app_, value.type())) {
+        if (value.target) {
+            check_pair(scene_entity, value);
+            add_component(scene_entity.entity, value);
+        } else if (find_baker(app_, value.type())) {
             const std::size_t index = baker_index(app_, value.type());
             by_baker_index.emplace(index, std::move(value));
         } else if (!stays_with_prefab(value, scene_entity)) {
@@ -179,11 +190,12 @@ void SceneBaker::add_component(Entity entity, const AuthoredValue& value) {
     }
     if (!untyped::fits_in_chunk(types))
         refuse_at(value.node->key_location,
-                  {"with ", short_name(type), ", this entity is too large for a 16 KiB chunk"});
+                  {"with ", short_name(type), ", this entity is larger than the limit of 16 KiB"});
 
-    untyped::add(world(), entity, type, value.value.at(0));
+    untyped::add(world(), entity, type, value.value.at(0), value.target_entity());
     if (!value.enabled) untyped::set_enabled(world(), entity, type, false);
-    if (value.registration->validate) to_validate_.push_back({value.registration, value.node, value.layer});
+    if (value.registration->validate)
+        to_validate_.push_back({value.registration, value.node, value.layer, {}, true, value.target});
 }
 
 void SceneBaker::attach_to_parent(const SceneEntity& scene_entity) {
@@ -233,8 +245,8 @@ void SceneBaker::call_baker(const AuthoredValue& authored) {
 
 void SceneBaker::validate(const AuthoredValue& added) {
     const Entity owner = added.layer ? added.layer->scene_entity->entity : Entity{};
-    const void* const value =
-        owner ? untyped::get(world(), owner, added.type()) : untyped::singleton(world(), added.type());
+    const void* const value = owner ? untyped::get(world(), owner, added.type(), added.target_entity())
+                                    : untyped::singleton(world(), added.type());
     const Status valid = value ? untyped::validate(*added.registration, value, world(), owner) : Status();
     if (valid) return;
     const std::string name = added.layer ? added.layer->scene_entity->path : "";

@@ -36,7 +36,7 @@ private:
     /// The memory that the instances of a scene's spawners may take: half of what a world's chunks can hold.
     static constexpr std::uint64_t max_spawned_bytes = std::uint64_t{16} << 30;
 
-    /// The value of a component or singleton, after all overrides.
+    /// The value of a component, pair or singleton, after all overrides.
     struct AuthoredValue {
         const TypeRegistration* registration;
         /// The last TOML value that wrote to `value`, for the location of errors.
@@ -46,8 +46,11 @@ private:
         ValueArray value;
         /// False for an enableable component that is listed under `off`.
         bool enabled = true;
+        /// The target of a pair. Null for anything else.
+        const SceneEntity* target = nullptr;
 
         const TypeInfo& type() const { return registration->type; }
+        Entity target_entity() const { return target ? target->entity : Entity{}; }
     };
 
     World& world() override { return baked_.world; }
@@ -88,6 +91,13 @@ private:
     /// Runs `shoal_validate` on a staged component or singleton, as the bakers have left it.
     void validate(const AuthoredValue& added);
 
+    // The functions for pairs are defined in scene_baker_pairs.cpp.
+
+    /// Adds to `values` the pairs that one layer declares of a relation, or overrides those that are there.
+    void merge_pairs(std::vector<AuthoredValue>& values, const ComponentDecl& declared, const Layer* layer);
+    /// Refuses a pair that would end another, be lost to a spawner's instances, or take a prefab along when it dies.
+    void check_pair(const SceneEntity& source, const AuthoredValue& pair);
+
     // The functions for spawners are defined in scene_baker_spawners.cpp.
 
     /// The default value of the component that a `between` range writes, which for Angles is a Rotation.
@@ -107,7 +117,7 @@ private:
     App& app_;
     std::size_t entities_left_;
     std::size_t max_entities_;
-    std::size_t chunks_left_ = max_spawned_bytes / untyped::chunk_bytes;
+    std::uint64_t bytes_left_ = max_spawned_bytes;
     /// The budget that all of the scene's values share: see `ValueParser::work_left`.
     std::uint64_t work_left_;
     /// The values that wait for their bakers, which run once all ordinary components are in place.

@@ -39,13 +39,18 @@ void SceneBaker::add_spawner(const SceneEntity& prototype) {
     for (const ComponentDecl& declared : prototype.root->between)
         spawner.ranges.push_back(range_of(declared, prototype));
     for (const Entity grouped : world().group_of(prototype.entity)) {
-        const std::size_t chunks = spawner.count / untyped::archetype_of(world(), grouped).chunk_capacity();
-        if (spawner.count > entities_left_ || chunks > chunks_left_) {
+        std::uint64_t bytes_each = untyped::archetype_of(world(), grouped).chunk_bytes() / untyped::chunk_rows;
+        untyped::each_entry(world(), grouped, [&](const untyped::Entry& entry) {
+            if (is_stored_sparsely(entry.type->kind))
+                bytes_each += entry.type->size + (entry.target ? 2 * sizeof(PairList) : 0);
+        });
+        const std::uint64_t bytes = spawner.count * bytes_each;
+        if (spawner.count > entities_left_ || bytes > bytes_left_) {
             refuse_at(prototype.root->count->location, {"with this count, the scene makes more than the limit of ",
                                                         max_entities_, " entities or 16 GiB"});
         }
         entities_left_ -= spawner.count;
-        chunks_left_ -= chunks;
+        bytes_left_ -= bytes;
     }
     for (std::size_t i = 0; i < spawner.ranges.size(); ++i)
         validate(spawner.ranges[i], prototype.root->between[i], spawner);
@@ -54,7 +59,8 @@ void SceneBaker::add_spawner(const SceneEntity& prototype) {
 
 bool SceneBaker::can_randomize(const TypeInfo& type) const {
     const bool is_per_entity = type.size > 0 && type.kind != ComponentKind::shared && type.kind != ComponentKind::chunk;
-    return is_per_entity && type.kind != ComponentKind::cleanup && !find_baker(app_, type);
+    return is_per_entity && type.kind != ComponentKind::cleanup && type.kind != ComponentKind::relation &&
+           !find_baker(app_, type);
 }
 
 RandomRange SceneBaker::range_of(const ComponentDecl& declared, const SceneEntity& prototype) {

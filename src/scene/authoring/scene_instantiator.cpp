@@ -87,10 +87,17 @@ private:
             for (const Entity instance : instances) update_local_to_world(target_, instance);
         });
 
-        // Destroying the prototype destroys its group. Entities that it only refers to through Linked must survive.
+        // Destroying the prototype destroys its group. Entities that it only links or relates to must survive.
         for (const ExpandedScene::SceneEntity& scene_entity : baked_.expanded.entities) {
-            if (group.size() > 1 && scene_entity.root == spawner.prototype->root)
-                target_.remove<Linked>(remap(scene_entity.entity));
+            if (group.size() == 1 || scene_entity.root != spawner.prototype->root) continue;
+            const Entity member = remap(scene_entity.entity);
+            target_.remove<Linked>(member);
+            for (const TypeInfo* type : untyped::sparse_types(target_)) {
+                for (const Entity other : untyped::targets(target_, member, *type))
+                    untyped::remove(target_, member, *type, other);
+                for (const Entity other : untyped::sources(target_, member, *type))
+                    untyped::remove(target_, other, *type, member);
+            }
         }
         target_.destroy(prototype);
         std::erase_if(instances, [&](Entity instance) { return !target_.alive(instance); });

@@ -11,7 +11,7 @@ namespace {
 
 // Files store the numbers of these enumerators, so neither enum may be reordered.
 static_assert(static_cast<int>(Schema::Kind::boolean) == 0 && static_cast<int>(Schema::Kind::list) == 7);
-static_assert(static_cast<int>(ComponentKind::plain) == 0 && static_cast<int>(ComponentKind::cleanup) == 4);
+static_assert(static_cast<int>(ComponentKind::plain) == 0 && static_cast<int>(ComponentKind::relation) == 6);
 
 constexpr std::size_t max_name_bytes = 1000;
 
@@ -92,7 +92,7 @@ StoredTypes StoredTypes::read(ByteReader& in, std::uint32_t version, Budget& mem
     while (table.schemas.size() < schemas) table.schemas.push_back(read_schema(in, version, schemas, memory));
     for (std::size_t left = in.number(std::min<std::size_t>(schemas, UINT16_MAX)); left > 0; --left) {
         table.types.push_back({read_name(in),
-                               static_cast<ComponentKind>(in.number(static_cast<int>(ComponentKind::cleanup))),
+                               static_cast<ComponentKind>(in.number(static_cast<int>(ComponentKind::relation))),
                                in.index(schemas)});
         if (table.schemas[table.types.back().schema].kind != Schema::Kind::record)
             ByteReader::malformed("a type is no record");

@@ -6,6 +6,7 @@
 #include <shoal/jobs/job_system.hpp>
 
 #include <cstring>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -28,7 +29,7 @@ std::uint64_t sum_rows(JobSystem& jobs, const untyped::ArchetypeView& archetype,
         for (std::size_t index = begin; index < end; ++index) {
             const untyped::ChunkView chunk = archetype.chunk(index);
             const std::span<const Entity> entities = chunk.entities();
-            const std::size_t first = index * archetype.chunk_capacity();
+            const std::size_t first = index * untyped::chunk_rows;
             const auto term = terms_of(chunk);
             for (std::size_t row = 0; row < entities.size(); ++row)
                 sum += mix_bits(bits_of(entities[row]) * 0x9e3779b97f4a7c15 + term(row, first + row));
@@ -108,6 +109,20 @@ PerTypeHasher::Hashes PerTypeHasher::hash_world(const World& world) {
         }
     }
     add("the entities", order.value());
+
+    for (const TypeInfo* type : untyped::sparse_types(world)) {
+        if (!is_hashed(*type)) continue;
+        std::optional<Hasher> entries;  // A type without values has no hash, as if the world had never had any.
+        const HashPlan* plan = nullptr;
+        untyped::each_entry(world, *type, [&](const untyped::Entry& entry) {
+            if (!plan) plan = &plan_for(*type, entry.value);
+            (entries ? *entries : entries.emplace())
+                .add(bits_of(entry.entity))
+                .add(bits_of(entry.target))
+                .add(hash_one(*plan, type->schema(), static_cast<const std::byte*>(entry.value)));
+        });
+        if (entries) add(short_name(*type), entries->value());
+    }
 
     for (const auto [type, value] : untyped::singletons(world)) {
         if (!is_hashed(*type)) continue;

@@ -20,11 +20,21 @@ bool column_written_since(const untyped::ArchetypeView& archetype, std::size_t c
     return false;
 }
 
+bool sparse_changed_since(const World& world, const TypeInfo& type, Checkpoint moment) {
+    for (const untyped::ArchetypeView& archetype : untyped::archetypes(world)) {
+        for (std::size_t index = 0; index < archetype.chunk_count(); ++index) {
+            if (std::max(archetype.chunk(index).rearranged(type), archetype.chunk(index).written(type)) > moment)
+                return true;
+        }
+    }
+    return false;
+}
+
 }  // namespace
 
 bool UnhashedWrites::is_candidate(const TypeInfo& type) const {
     if (type.schema || type.transient) return false;
-    const bool has_state = type.size > 0 || type.kind == ComponentKind::enableable;
+    const bool has_state = type.size > 0 || type.kind == ComponentKind::enableable || is_stored_sparsely(type.kind);
     return has_state && std::ranges::none_of(reported_, [&](const TypeInfo* each) { return *each == type; });
 }
 
@@ -57,6 +67,10 @@ void UnhashedWrites::after_tick(const World& world) {
         const std::size_t count = counts[&type] += archetype.size();
         if (count > counts_before_[&type] || column_written_since(archetype, column, tick_began_)) report(type);
     });
+
+    for (const TypeInfo* type : untyped::sparse_types(world)) {
+        if (is_candidate(*type) && sparse_changed_since(world, *type, tick_began_)) report(*type);
+    }
 
     // A singleton's bytes are compared too, since a write through a captured reference leaves no change version.
     for (const untyped::Singleton& singleton : untyped::singletons(world)) {

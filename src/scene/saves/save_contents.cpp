@@ -1,7 +1,6 @@
 #include "scene/saves/save_contents.hpp"
 
 #include <shoal/container/detail/bytes.hpp>
-#include <shoal/ecs/untyped.hpp>
 
 #include <string>
 
@@ -10,7 +9,8 @@
 namespace shoal::detail {
 namespace {
 
-constexpr std::size_t max_table_capacity = untyped::chunk_bytes / sizeof(Entity);
+/// Up to version 2, a chunk had 16 KiB and as many rows as fitted.
+constexpr std::size_t max_table_capacity = 2048;
 
 /// Reads a count, and then that many items into `list`, charging their size to `memory`.
 template <class T, class F>
@@ -37,6 +37,18 @@ SaveContents SaveContents::read(const container::Unpacked& file, Budget& memory)
         read_list(in, memory, table.columns, [&] { return Column{values(), in.text(), in.text()}; });
         return table;
     });
+    if (file.version >= 3) {
+        read_list(in, memory, save.sparse_values, [&] {
+            SparseValues sparse{values()};
+            sparse.count = in.number(sparse.bytes.size());
+            sparse.is_symmetric = in.number(1) == 1;
+            sparse.entities = in.text();
+            sparse.ranks = in.text();
+            if (!is_stored_sparsely(save.types.types[sparse.type].kind))
+                ByteReader::malformed("a sparse type is of another kind");
+            return sparse;
+        });
+    }
     read_list(in, memory, save.singletons, values);
 
     ScheduleProgress& progress = save.progress;

@@ -46,6 +46,17 @@ struct SaveContents {
         std::vector<Column> columns;
     };
 
+    /// The values of one sparse component, or the pairs of one relation in the order of relating.
+    struct SparseValues : Values {
+        std::size_t count;
+        bool is_symmetric;
+        /// The entity of each value, and for a pair then its target.
+        std::string_view entities;
+        /// For each chunk in which a value changed later than an entity came or went: the index of its table, its own,
+        /// the rank of the last time that a value came or went, and that of the last write.
+        std::string_view ranks;
+    };
+
     /// The events of one type that some reader has not seen yet.
     struct UnreadEvents : Values {
         std::size_t count;
@@ -62,6 +73,7 @@ struct SaveContents {
     /// indices, with generation 0.
     std::vector<Entity> unused_ids;
     std::vector<Table> tables;
+    std::vector<SparseValues> sparse_values;
     /// The world's singletons and the plugins' external state, with one value in each block.
     std::vector<Values> singletons;
     /// The systems' switches and change filters. Its own list of unread events is empty; `unread_events` has those.

@@ -44,6 +44,9 @@ public:
         const std::vector<ArchetypeView> archetypes = untyped::archetypes(world_);
         out_.number(archetypes.size());
         for (const ArchetypeView& archetype : archetypes) write_table(archetype);
+        const std::vector<const TypeInfo*> sparse_types = sparse_types_to_save(world_, version_ranks_);
+        out_.number(sparse_types.size());
+        for (const TypeInfo* type : sparse_types) write_sparse_values(*type);
         std::vector<untyped::Singleton> singletons;
         std::ranges::copy_if(untyped::singletons(world_), std::back_inserter(singletons),
                              [](const untyped::Singleton& entry) { return !entry.type->transient; });
@@ -96,7 +99,7 @@ private:
 
     void write_table(const ArchetypeView& archetype) {
         out_.number(archetype.size());
-        out_.number(archetype.chunk_capacity());
+        out_.number(untyped::chunk_rows);
         write_block([&] {
             // Delta encoding: entity indices mostly count up, so their differences compress to almost nothing.
             std::uint32_t previous = 0;
@@ -140,6 +143,28 @@ private:
         // Change filters take the later of the two versions, so only that is stored.
         write_ranks(archetype,
                     [&](const ChunkView& chunk) { return std::max(chunk.written(column), chunk.rearranged()); });
+    }
+
+    void write_sparse_values(const TypeInfo& type) {
+        std::vector<untyped::Entry> entries;
+        untyped::each_entry(world_, type, [&](const untyped::Entry& entry) { entries.push_back(entry); });
+        write_values(type, [&](const auto& add) {
+            for (const untyped::Entry& entry : entries) add(entry.value);
+        });
+        out_.number(entries.size());
+        out_.number(type.rules.symmetric ? 1 : 0);
+        write_block([&] {
+            for (const untyped::Entry& entry : entries) {
+                write_entity(block_, entry.entity);
+                if (entry.target) write_entity(block_, entry.target);
+            }
+        });
+        write_block([&] {
+            each_sparse_change(world_, type, version_ranks_, [&](const SparseChange& change) {
+                for (const std::size_t number : {change.table, change.chunk}) block_.number(number);
+                for (const ScheduleProgress::Rank rank : {change.rearranged, change.written}) block_.number(rank);
+            });
+        });
     }
 
     /// Writes a block with the rank of one change version for each chunk: the one that `version_of(chunk)` returns.

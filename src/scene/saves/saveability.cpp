@@ -44,6 +44,33 @@ private:
 
 }  // namespace
 
+std::vector<const TypeInfo*> sparse_types_to_save(const World& world, const serialization::VersionRanks& ranks) {
+    std::vector<const TypeInfo*> types = untyped::sparse_types(world);
+    std::erase_if(types, [&](const TypeInfo* type) {
+        const untyped::Term terms[] = {{untyped::Term::Kind::with, type},
+                                       {untyped::Term::Kind::including, &type_info<Prefab>},
+                                       {untyped::Term::Kind::including, &type_info<Disabled>}};
+        bool is_needed = untyped::Query(world, terms).count() > 0;
+        each_sparse_change(world, *type, ranks, [&](const SparseChange& /*change*/) { is_needed = true; });
+        return !is_needed;
+    });
+    return types;
+}
+
+void each_sparse_change(const World& world, const TypeInfo& type, const serialization::VersionRanks& ranks,
+                        FunctionRef<void(const SparseChange&)> visit) {
+    const std::vector<untyped::ArchetypeView> tables = untyped::archetypes(world);
+    for (std::size_t table = 0; table < tables.size(); ++table) {
+        for (std::size_t index = 0; index < tables[table].chunk_count(); ++index) {
+            const untyped::ChunkView chunk = tables[table].chunk(index);
+            const serialization::ScheduleProgress::Rank least = ranks(chunk.rearranged());
+            const SparseChange change{table, index, std::max(least, ranks(chunk.rearranged(type))),
+                                      std::max(least, ranks(chunk.written(type)))};
+            if (change.rearranged > least || change.written > least) visit(change);
+        }
+    }
+}
+
 serialization::ScheduleProgress saveable_progress(World& world, serialization::VersionRanks& ranks) {
     serialization::prepare(world, "save the world");
     serialization::ScheduleProgress progress = insist(capture_progress(world, ranks));
@@ -52,6 +79,8 @@ serialization::ScheduleProgress saveable_progress(World& world, serialization::V
     for (const untyped::ArchetypeView& archetype : untyped::archetypes(world)) {
         for (const TypeInfo* type : archetype.types()) check.consider(*type, "component");
     }
+    for (const TypeInfo* type : sparse_types_to_save(world, ranks))
+        check.consider(*type, type->kind == ComponentKind::relation ? "relation" : "component");
     for (const untyped::Singleton& entry : untyped::singletons(world)) {
         if (!entry.type->transient) check.consider(*entry.type, "singleton");
     }

@@ -84,6 +84,15 @@ void check_values(const World& world, const untyped::ArchetypeView& archetype, c
     }
 }
 
+void check_sparse_values(const World& world, const TypeInfo& type, const TypeRegistry& registry) {
+    const TypeRegistration* const registration = registry.find(type);
+    if (!registration || !registration->validate) return;
+    untyped::each_entry(world, type, [&](const untyped::Entry& entry) {
+        const Status valid = untyped::validate(*registration, entry.value, world, entry.entity);
+        if (!valid) refuse_entity(entry.entity, {" has a wrong ", short_name(type), ": ", valid.error().message});
+    });
+}
+
 }  // namespace
 
 Status validate_world(const World& world, const TypeRegistry& registry) {
@@ -92,6 +101,7 @@ Status validate_world(const World& world, const TypeRegistry& registry) {
         for (const untyped::ArchetypeView& archetype : archetypes) check_destroyed(archetype);
         check_hierarchy(world, archetypes);
         for (const untyped::ArchetypeView& archetype : archetypes) check_values(world, archetype, registry);
+        for (const TypeInfo* type : untyped::sparse_types(world)) check_sparse_values(world, *type, registry);
         for (const untyped::Singleton& singleton : untyped::singletons(world)) {
             const TypeRegistration* const registration =
                 singleton.type->transient ? nullptr : registry.find(*singleton.type);

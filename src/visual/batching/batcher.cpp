@@ -15,7 +15,7 @@ constexpr std::uint64_t max_interpolated_ticks = 16;
 constexpr std::uint64_t frames_kept = 300;
 constexpr std::size_t immediate_page_rows = 256;
 
-static_assert(untyped::chunk_bytes / (sizeof(Entity) + sizeof(LocalToWorld)) <= max_page_rows);
+static_assert(untyped::chunk_rows <= max_page_rows && immediate_page_rows <= max_page_rows);
 
 /// Reads the column of one component in an archetype's chunks. The archetype may lack the component.
 template <class T>
@@ -98,12 +98,10 @@ std::vector<InstancePage*>& Batcher::pages_of(Entry& entry, const untyped::Arche
     const auto [place, is_new] = entry.lists.try_emplace(archetype.id());
     PageList& list = place->second;
     if (is_new) {
-        const auto idle = std::ranges::find_if(entry.lists, [&](const auto& each) {
-            return each.second.capacity == archetype.chunk_capacity() && each.second.used_in + 1 < context_.frame;
-        });
+        const auto idle = std::ranges::find_if(
+            entry.lists, [&](const auto& each) { return each.second.used_in + 1 < context_.frame; });
         if (idle != entry.lists.end()) list = std::move(entry.lists.extract(idle).mapped());
     }
-    list.capacity = archetype.chunk_capacity();
     list.used_in = context_.frame;
     return list.pages;
 }
@@ -115,7 +113,7 @@ void Batcher::gather(const untyped::ArchetypeView& archetype, Checkpoint since) 
         entry = entries_.emplace_back(new Entry(*static_cast<const Look*>(shared.get()), device_, shared)).get();
     entry->used_in = context_.frame;
     std::vector<InstancePage*>& pages = pages_of(*entry, archetype);
-    while (pages.size() < archetype.chunk_count()) pages.push_back(&entry->batch.add_page(archetype.chunk_capacity()));
+    while (pages.size() < archetype.chunk_count()) pages.push_back(&entry->batch.add_page(untyped::chunk_rows));
 
     const ColumnOf<LocalToWorld> matrices(archetype);
     const ColumnOf<Tint> tints(archetype);

@@ -31,7 +31,6 @@ private:
     /// The pages of one archetype, one for each chunk.
     struct PageList {
         std::vector<InstancePage*> pages;
-        std::size_t capacity = 0;
         std::uint64_t used_in = 0;
     };
 

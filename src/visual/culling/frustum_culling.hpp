@@ -64,7 +64,7 @@ inline PlaneSide classify(const vec4& plane, const PageBounds& bounds) {
 }
 
 /// The most instances in one page. It is a multiple of the lanes of any SIMD vector.
-inline constexpr std::size_t max_page_rows = 320;
+inline constexpr std::size_t max_page_rows = 256;
 
 /// Frustum-culls one page, and chooses its LODs: writes the bin of each instance to `bins`, an array of
 /// `max_page_rows`. Unless `copy` is null, it also copies the matrices there with non-temporal stores. `copy` must be

@@ -51,4 +51,30 @@ struct LoanLedger {
 SHOAL_DETAIL_DESCRIBE(LoanLedger::Slot, serial, older, newer, used);
 SHOAL_DETAIL_DESCRIBE(LoanLedger, slots, idle, vacant, oldest, newest, counts);
 
+inline LoanLedger::Source LoanLedger::source(const PoolOptions& options) const {
+    const bool at_limit = counts.lent >= options.capacity && options.when_empty != WhenEmpty::grow;
+    if (!at_limit) return idle.empty() ? Source::new_object : Source::idle;
+    return options.when_empty == WhenEmpty::reclaim_oldest && oldest != none ? Source::oldest_loan : Source::nowhere;
+}
+
+inline std::uint32_t LoanLedger::lend() {
+    const std::uint32_t index = idle.back();
+    idle.pop_back();
+    Slot& slot = slots[index];
+    counts.reused += slot.used ? 1 : 0;
+    if (++counts.lent > counts.peak) counts.peak = counts.lent;
+    slot = {.serial = slot.serial + 1, .older = newest, .used = true};
+    (newest == none ? oldest : slots[newest].newer) = index;
+    return newest = index;
+}
+
+inline void LoanLedger::take_back(std::uint32_t slot) {
+    idle.push_back(slot);
+    Slot& returned = slots[slot];
+    (returned.older == none ? oldest : slots[returned.older].newer) = returned.newer;
+    (returned.newer == none ? newest : slots[returned.newer].older) = returned.older;
+    ++returned.serial;
+    --counts.lent;
+}
+
 }  // namespace shoal::detail

@@ -33,6 +33,20 @@ constexpr ComponentKind kind_of() {
     }
 }
 
+/// The rules of a relation. Those of a symmetric one are made to apply to both entities.
+template <class T>
+constexpr RelationRules rules_of() {
+    RelationRules rules;
+    if constexpr (requires { T::shoal_rules; }) {
+        static_assert(kind_of<T>() == ComponentKind::relation, "Only a ComponentKind::relation has shoal_rules");
+        rules = T::shoal_rules;
+    }
+    if (!rules.symmetric) return rules;
+    const bool exclusive = rules.one_target || rules.one_source;
+    const bool cascades = rules.source_dies_with_target || rules.target_dies_with_source;
+    return {exclusive, exclusive, true, cascades, cascades};
+}
+
 template <class T>
 inline constexpr bool is_transient = requires { requires T::shoal_transient; };
 

@@ -11,8 +11,8 @@
 
 namespace shoal::detail {
 
-inline constexpr std::size_t chunk_bytes = 16 * 1024;
-inline constexpr std::size_t max_chunk_rows = chunk_bytes / sizeof(Entity);
+/// The most bytes that the id and the components of one entity may take, with each rounded up to a cache line.
+inline constexpr std::size_t max_entity_bytes = 16 * 1024;
 
 using TypeList = std::span<const TypeInfo* const>;
 
@@ -25,21 +25,23 @@ constexpr std::size_t stride_of(const TypeInfo& type) {
     return type.kind == ComponentKind::shared || type.kind == ComponentKind::chunk ? 0 : type.size;
 }
 
-/// The byte range that one array takes within the 16 KiB of a chunk.
+/// The byte range that one array takes within a chunk.
 struct ChunkRegion {
-    std::uint16_t offset = 0;
-    /// The size of the array, rounded up to a cache line.
-    std::uint16_t bytes = 0;
+    std::uint32_t offset = 0;
+    std::uint32_t bytes = 0;
 };
+
+/// The array of a chunk's entity ids, which comes first.
+inline constexpr ChunkRegion entity_region{0, chunk_rows * sizeof(Entity)};
 
 /// Where an archetype keeps one component's values and enable bits in each chunk.
 struct ColumnLayout {
-    /// The array of the component's values. Empty for a tag or a shared component.
+    /// The array of the component's values, a whole number of cache lines. Empty for a tag or a shared component.
     ChunkRegion values;
     /// The offset in the chunk of the enable bits, if the component is enableable.
-    std::uint16_t bits_offset = 0;
+    std::uint32_t bits_offset = 0;
     /// The component's index in `Archetype::columns`.
-    std::uint16_t column = 0;
+    std::uint32_t column = 0;
 };
 
 /// A reference to one interned value of a shared component. A world has one copy of each such value, which never
@@ -52,7 +54,8 @@ struct ComponentKey {
     SharedValue shared = nullptr;
 };
 
-/// Whether one entity with these components fits in a chunk. Constructing an Archetype that does not fit fails a check.
+/// Whether one entity with these components is within `max_entity_bytes`. Constructing a larger Archetype fails a
+/// check.
 bool fits_a_chunk(std::span<const ComponentKey> keys);
 
 /// One component of an archetype, with its place in the archetype's chunks.
@@ -71,6 +74,7 @@ struct Column : ComponentKey {
 
 struct Archetype;
 class QueryState;
+class SparseColumn;
 
 /// Leads from an archetype to its entry in one query's list of matches.
 struct QueryMatchRef {
@@ -89,7 +93,17 @@ struct ArchetypeEdge {
     const Column* added = nullptr;
 };
 
-/// Describes one chunk, whose data lies in a slab of 1 to 128 chunks. A slab is laid out by column (structure of
+/// How a pooled entity that waits in one archetype takes the values of a prefab, cached for all that do so.
+struct Revival {
+    /// The `Archetype::id` of the prefab's archetype, or 0 if nothing is cached.
+    std::uint64_t prefab_id = 0;
+    /// The edge to the archetype of the loans. Its target is null if the entity needs more than new values.
+    ArchetypeEdge edge;
+    /// For each column in the waiting archetype's `arrays`, the prefab's column, or null for the one that is kept.
+    std::vector<const Column*> prefab_columns;
+};
+
+/// Describes one chunk, whose data lies in a slab of one or more chunks. A slab is laid out by column (structure of
 /// arrays): first the entity ids of all its chunks, then all their arrays of the first component, and so on. A loop
 /// over chunks therefore reads each component as one long stream, which the hardware prefetches as it would a
 /// std::vector.
@@ -104,21 +118,25 @@ struct ChunkHeader {
     Version rearranged = 0;
 
     std::byte* array(ChunkRegion region) const {
-        return slab + (std::uint32_t{region.offset} * slab_chunks + std::uint32_t{region.bytes} * index_in_slab);
+        return slab + (region.offset * slab_chunks + region.bytes * index_in_slab);
     }
     std::byte* value(const Column& column, std::size_t row) const {
         return array(column.layout.values) + row * column.stride;
     }
-    Entity* entities() const;
+    Entity* entities() const { return reinterpret_cast<Entity*>(array(entity_region)); }
+    /// The chunk's number in its world, as an EntityLocation has it.
+    std::uint32_t id() const;
     /// The enable bits of one column. The bits of unused rows are kept set, so a new entity starts enabled at no cost.
-    std::uint64_t* bits(ColumnLayout layout) const;
+    std::uint64_t* bits(ColumnLayout layout) const {
+        return reinterpret_cast<std::uint64_t*>(array({layout.bits_offset, sizeof(RowMask)}));
+    }
     /// The change version at which a column of this chunk was last handed out for writing. Jobs may share the version,
     /// so use it through std::atomic_ref.
     Version& written(ColumnLayout layout) const;
 };
 
 /// The table of all entities that have one set of components and shared values. The table is dense: every chunk but the
-/// last is full, so the order of the entities does not depend on how many fit in a chunk.
+/// last is full.
 struct Archetype {
     /// Makes an empty archetype with these components, and computes the layout of its chunks.
     explicit Archetype(std::span<const ComponentKey> keys);
@@ -129,30 +147,30 @@ struct Archetype {
     /// The column of `type`, which the archetype must have.
     const Column& column(const TypeInfo& type) const { return columns[layouts.find(type)->column]; }
     const Column* column_or_null(const TypeInfo& type) const { return has(type) ? &column(type) : nullptr; }
-    std::size_t size() const { return used_chunks == 0 ? 0 : (used_chunks - 1) * std::size_t{capacity} + last_rows; }
-    std::uint32_t rows_in(std::size_t chunk) const { return chunk + 1 == used_chunks ? last_rows : capacity; }
+    std::size_t size() const { return used_chunks == 0 ? 0 : (used_chunks - 1) * std::size_t{chunk_rows} + last_rows; }
+    std::uint32_t rows_in(std::size_t chunk) const { return chunk + 1 == used_chunks ? last_rows : chunk_rows; }
 
-    /// Whether destroying or copying an entity of this archetype touches only its own row: no hooks, relations or
+    /// Whether destroying or copying an entity of this archetype touches only its own row: no hooks, links, pairs or
     /// cleanup components are involved.
-    bool simple() const { return !(has_hooks || has_relations || has_cleanup); }
+    bool simple() const { return !(has_hooks || has_links || has_pairs || cleanup_count > 0); }
+    /// The change versions of one column, by the chunk's index.
+    Version* written_of(std::uint32_t column) { return written.data() + std::size_t{column} * written_stride; }
 
     TypeMap<ColumnLayout> layouts;
-    ChunkRegion entity_region;
-    std::uint16_t bits_bytes = 0;
-    std::uint16_t column_count = 0;
-    /// The number of entities in a full chunk.
-    std::uint32_t capacity = 0;
-    /// Whether no array is padded, so that a column's arrays in neighbouring chunks of a slab form one contiguous
-    /// array.
-    bool contiguous = false;
+    std::uint32_t column_count = 0;
+    /// The size of one chunk.
+    std::uint32_t chunk_bytes = 0;
 
-    /// Whether a row can be moved by copying bytes: every column is trivial, and none has enable bits.
+    /// Whether a row can be moved by copying bytes: every column is trivial, none has enable bits, and none is sparse.
     bool trivial = true;
     /// Whether one of the archetype's components has an add or remove hook.
     bool has_hooks = false;
     /// Whether the archetype has Linked, Parent or Children.
-    bool has_relations = false;
-    bool has_cleanup = false;
+    bool has_links = false;
+    /// Whether one of `sparse_columns` is a relation's.
+    bool has_pairs = false;
+    /// The number of cleanup components.
+    std::uint32_t cleanup_count = 0;
     /// Whether the archetype has Destroyed or Parked, so that its entities are not alive.
     bool dead = false;
     /// Whether the values of one of the archetype's columns may contain an Entity.
@@ -161,16 +179,17 @@ struct Archetype {
     bool has_shared = false;
 
     std::uint32_t used_chunks = 0;
-    /// The number of entities in the last used chunk, or `capacity` if no chunk is in use. In both cases a value of
-    /// `capacity` means that the next entity needs a new chunk.
-    std::uint32_t last_rows = 0;
+    /// The number of entities in the last used chunk, or `chunk_rows` if no chunk is in use. In both cases a value of
+    /// `chunk_rows` means that the next entity needs a new chunk.
+    std::uint32_t last_rows = chunk_rows;
     /// The id of the last used chunk, and the array of that chunk's entity ids.
     std::uint32_t tail = 0;
     Entity* tail_entities = nullptr;
     /// The ids of the archetype's chunks in order: first the used ones, then the spare ones.
     std::vector<std::uint32_t> chunks;
-    /// The change versions of all columns, at `chunk * column_count + column`.
+    /// The change versions of all columns, at `column * written_stride + chunk`.
     std::vector<Version> written;
+    std::size_t written_stride = 0;
 
     /// Every component of the archetype. Those that have a value for each entity come first.
     std::vector<Column> columns;
@@ -178,6 +197,9 @@ struct Archetype {
     std::span<const Column> arrays;
     /// Copies of the `columns` that have enable bits.
     std::vector<Column> enableable_columns;
+    /// The sparse columns in which an entity of this archetype has ever had a value. That depends on history which no
+    /// save holds, so the list and its order may choose a fast path, but must never affect a result.
+    std::vector<SparseColumn*> sparse_columns;
 
     /// A number that is unique over the life of the world. The archetype's address is not, since archetypes are freed.
     std::uint64_t id = 0;
@@ -193,16 +215,11 @@ struct Archetype {
     TypeMap<ArchetypeEdge> without;
     /// The cached edge to the archetype that instances of these entities get. Its target is null until the first use.
     ArchetypeEdge to_instances;
+    Revival revival;
 };
 
-inline Entity* ChunkHeader::entities() const { return reinterpret_cast<Entity*>(array(archetype->entity_region)); }
+inline std::uint32_t ChunkHeader::id() const { return archetype->chunks[index]; }
 
-inline std::uint64_t* ChunkHeader::bits(ColumnLayout layout) const {
-    return reinterpret_cast<std::uint64_t*>(array({layout.bits_offset, archetype->bits_bytes}));
-}
-
-inline Version& ChunkHeader::written(ColumnLayout layout) const {
-    return archetype->written[std::size_t{index} * archetype->column_count + layout.column];
-}
+inline Version& ChunkHeader::written(ColumnLayout layout) const { return archetype->written_of(layout.column)[index]; }
 
 }  // namespace shoal::detail

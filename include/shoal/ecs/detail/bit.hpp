@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <atomic>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -10,6 +12,32 @@ inline constexpr std::size_t word_bits = 64;
 
 /// The number of 64-bit words that hold this many bits.
 constexpr std::size_t words_for(std::size_t bits) { return (bits + word_bits - 1) / word_bits; }
+
+/// The number of entities in a full chunk. Change filters and chunk components let the simulation observe it, so it
+/// must not follow from the sizes of types, which differ between platforms.
+inline constexpr std::uint32_t chunk_rows = 128;
+
+/// One bit for each row of a chunk, lowest first.
+using RowMask = std::array<std::uint64_t, words_for(chunk_rows)>;
+
+constexpr bool has_row(const RowMask& mask, std::size_t row) {
+    return (mask[row / word_bits] >> row % word_bits & 1) != 0;
+}
+constexpr void flip_row(RowMask& mask, std::size_t row) {
+    mask[row / word_bits] ^= std::uint64_t{1} << row % word_bits;
+}
+constexpr bool has_any_row(const RowMask& mask) { return (mask[0] | mask[1]) != 0; }
+static_assert(words_for(chunk_rows) == 2);
+
+/// Calls `visit(row)` for each bit that is set in an array of words.
+template <class Words, class F>
+void each_masked_row(const Words& mask, const F& visit) {
+    for (std::size_t word = 0; word < mask.size(); ++word) {
+        for (std::uint64_t bits = mask[word]; bits != 0; bits &= bits - 1) {
+            visit(static_cast<std::uint32_t>(word * word_bits + std::countr_zero(bits)));
+        }
+    }
+}
 
 /// Refers to one bit in an array of words, whose other bits may belong to other threads.
 class Bit {

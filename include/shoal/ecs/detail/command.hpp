@@ -17,6 +17,7 @@ struct CommandPayload {
     std::size_t alignment = 0;
     bool needs_destroying = false;
     bool has_shared = false;
+    bool has_sparse = false;
 };
 
 /// One recorded structural change in a command buffer.
@@ -31,6 +32,8 @@ struct Command {
         toggle,
         enable,
         parent,
+        relate,
+        unrelate,
         call,
         cancelled
     };
@@ -42,7 +45,8 @@ struct Command {
     /// The entity that the command changes. For `spawn`, `instantiate` and `call`, the entity that the command made,
     /// once it has been applied.
     Entity target = {};
-    /// The prefab of `instantiate`, the new parent of `parent`, or the entity that `call` passes to its function.
+    /// The prefab of `instantiate`, the new parent of `parent`, the target of a pair, or the entity that `call` passes
+    /// to its function.
     Entity other = {};
     union {
         std::size_t count;
@@ -80,6 +84,7 @@ inline constexpr CommandPayload payload_of{type_list<Ts...>,
                                            offsets_of<Ts...>.back(),
                                            payload_alignment<Ts...>(),
                                            (!std::is_trivially_destructible_v<Ts> || ...),
-                                           (is_shared<Ts> || ...)};
+                                           (is_shared<Ts> || ...),
+                                           (is_sparse<Ts> || ...)};
 
 }  // namespace shoal::detail

@@ -29,6 +29,12 @@ template <class T>
 inline constexpr bool is_enableable = is_kind<T, ComponentKind::enableable>;
 
 template <class T>
+inline constexpr bool is_sparse = is_kind<T, ComponentKind::sparse>;
+
+template <class T>
+inline constexpr bool is_relation = is_kind<T, ComponentKind::relation>;
+
+template <class T>
 concept IsAspect = requires { typename T::ShoalTerms; };
 
 template <class T>
@@ -56,8 +62,8 @@ constexpr const TypeInfo& component_info() {
     static_assert(std::is_move_constructible_v<T>,
                   "A component must be movable, since entities move between chunks. Hold it in a std::unique_ptr");
     static_assert(alignof(T) <= cache_line, "A component may be aligned to 64 bytes at most");
-    static_assert(sizeof(T) <= chunk_bytes - cache_line || is_shared<T>,
-                  "This component is too large for a 16 KiB chunk. Keep its bulk in a std::vector");
+    static_assert(sizeof(T) <= max_entity_bytes - cache_line || is_shared<T>,
+                  "This component is too large: an entity may have 16 KiB. Keep its bulk in a std::vector");
     if constexpr (is_shared<T>) {
         static_assert(has_equality<T> && std::is_copy_constructible_v<T> && !is_tag<T>,
                       "A shared component must have data, be copyable, and compare with ==. Give it: "
@@ -65,8 +71,19 @@ constexpr const TypeInfo& component_info() {
     } else if constexpr (is_kind<T, ComponentKind::chunk>) {
         static_assert(std::is_trivially_copyable_v<T> && std::is_default_constructible_v<T>,
                       "A chunk component must be trivially copyable, and have a default value for each new chunk");
+    } else if constexpr (is_relation<T>) {
+        static_assert(std::is_copy_constructible_v<T>, "The value of a relation must be copyable");
     }
     return type_info<T>;
+}
+
+/// The TypeInfo of a relation, after checking that the type is one.
+template <class R>
+constexpr const TypeInfo& relation_info() {
+    static_assert(is_relation<R>,
+                  "This type is no relation. Give it the member: "
+                  "static constexpr auto shoal_kind = ComponentKind::relation;");
+    return component_info<R>();
 }
 
 /// The TypeInfo of a component that is to be added or removed, after checking that a user may do so.
@@ -74,6 +91,7 @@ template <class T>
 constexpr const TypeInfo& editable_info() {
     static_assert(!is_managed<T>,
                   "The world keeps Parent, Children and Destroyed itself: use set_parent() or destroy()");
+    static_assert(!is_relation<T>, "A relation needs a target: use relate() and unrelate()");
     return component_info<T>();
 }
 
@@ -89,6 +107,8 @@ constexpr const TypeInfo& enableable_info() {
 /// const.
 template <class T>
 constexpr const TypeInfo& accessed_info() {
+    static_assert(!is_relation<T>,
+                  "A relation has a value for each pair. Use related(), a RelationLookup, or the query term PairsOf");
     static_assert(std::is_const_v<T> || !(is_shared<T> || is_managed<T>),
                   "Shared components, Parent and Children are read-only: ask for const T, and change them with add() "
                   "or set_parent()");

@@ -2,6 +2,8 @@
 
 #include <shoal/ecs/chunk.hpp>
 #include <shoal/ecs/detail/component.hpp>
+#include <shoal/ecs/detail/query_cursor.hpp>
+#include <shoal/ecs/relations.hpp>
 #include <shoal/ecs/toggle.hpp>
 
 #include <utility>
@@ -45,6 +47,57 @@ struct FetchOptional {
         } else {
             return FetchRequired<T>::chunk(arrays, *arrays ? rows : 0);
         }
+    }
+};
+
+template <class T>
+    requires is_sparse<T>
+struct FetchRequired<T> {
+    static constexpr std::size_t width = 1;
+
+    static T& element(void* const* arrays, std::size_t row) {
+        return reinterpret_cast<T*>(
+            static_cast<const SparseChunk*>(*arrays)->values)[is_tag<std::remove_const_t<T>> ? 0 : row];
+    }
+    static Rows<T&> chunk(void* const* arrays, std::size_t rows) { return {&checked_element, arrays, rows}; }
+
+private:
+    static T& checked_element(void* const* arrays, std::size_t row) {
+        SHOAL_REQUIRE(has_row(static_cast<const SparseChunk*>(*arrays)->present, row), "row ", row, " has no ",
+                      type_info<std::remove_const_t<T>>.name, ". Ask Chunk::matches first");
+        return element(arrays, row);
+    }
+};
+
+template <class T>
+    requires is_sparse<T>
+struct FetchOptional<T> {
+    static constexpr std::size_t width = 1;
+
+    static T* element(void* const* arrays, std::size_t row) {
+        const auto* const part = static_cast<const SparseChunk*>(*arrays);
+        return part && has_row(part->present, row) ? &FetchRequired<T>::element(arrays, row) : nullptr;
+    }
+    static Rows<T*> chunk(void* const* arrays, std::size_t rows) { return {&element, arrays, rows}; }
+};
+
+/// The fetch of a `PairsOf`. Its arrays are the relation's SparseChunk and the cursor.
+template <class Pairs>
+struct FetchPairs {
+    static constexpr std::size_t width = 2;
+
+    static Pairs element(void* const* arrays, std::size_t row) {
+        const auto* const lists = reinterpret_cast<const PairList*>(static_cast<const SparseChunk*>(arrays[0])->values);
+        const auto& cursor = *static_cast<const QueryCursor*>(arrays[1]);
+        return {cursor.storage(), cursor.chunk().entities[row], lists[row]};
+    }
+    static Rows<Pairs> chunk(void* const* arrays, std::size_t rows) { return {&checked_element, arrays, rows}; }
+
+private:
+    static Pairs checked_element(void* const* arrays, std::size_t row) {
+        SHOAL_REQUIRE(has_row(static_cast<const SparseChunk*>(*arrays)->present, row), "row ", row,
+                      " has no pairs. Ask Chunk::matches first");
+        return element(arrays, row);
     }
 };
 

@@ -4,24 +4,12 @@
 #include <shoal/ecs/detail/signature.hpp>
 #include <shoal/ecs/detail/term_traits.hpp>
 
-#include <bit>
-
 namespace shoal::detail {
 
 /// Lets a function take a temporary by reference. The temporary lasts until the end of the calling expression.
 template <class T>
 T& as_lvalue(T&& value) {
     return *std::addressof(value);
-}
-
-/// Calls `visit(row)` for the rows of a chunk whose bits are set.
-template <class F>
-void each_masked_row(std::span<const std::uint64_t> mask, const F& visit) {
-    for (std::size_t word = 0; word < mask.size(); ++word) {
-        for (std::uint64_t bits = mask[word]; bits != 0; bits &= bits - 1) {
-            visit(word * word_bits + std::countr_zero(bits));
-        }
-    }
 }
 
 template <class Terms, std::size_t width, class Placed>
@@ -63,17 +51,19 @@ struct Iteration<Terms, width, Types<Fetch...>> {
     static void by_chunk(const QueryView& view, std::size_t begin, std::size_t end, F& function) {
         constexpr bool plain = std::is_invocable_v<F&, typename Fetch::ChunkArgument...>;
         constexpr bool fits = plain || std::is_invocable_v<F&, Chunk, typename Fetch::ChunkArgument...>;
-        static_assert(fits,
-                      "The function must take a Chunk (if it likes), then a std::span for each component of the query "
-                      "in order, const where the query says const; a reference for a shared or chunk component, "
-                      "Rows<T> for an aspect or a Toggle, and nothing for a tag or a filter");
+        static_assert(
+            fits,
+            "The function must take a Chunk (if it likes), then a std::span for each component of the query "
+            "in order, const where the query says const; a reference for a shared or chunk component, "
+            "Rows<T> for an aspect, a Toggle, PairsOf or a sparse component, and nothing for a tag or a filter");
         using Arguments = std::conditional_t<plain, Types<typename Fetch::ChunkArgument...>,
                                              Types<Chunk, typename Fetch::ChunkArgument...>>;
         static_assert(
             !fits || !copies_a_writable<F, is_writable_reference<typename Fetch::ChunkArgument>...>(Arguments()),
             "The function takes a copy of a chunk component that the query writes. Take T&");
         static_assert(!(plain && Terms::masks),
-                      "A chunk may hold entities whose enableable components are off: take a Chunk as the first "
+                      "A chunk may hold entities whose enableable components are off, or that lack a sparse one: take "
+                      "a Chunk as the first "
                       "parameter, and ask it which rows match");
         walk(QueryCursor(view, begin, end, false), [&](const Chunk& chunk, [[maybe_unused]] const Arrays& arrays) {
             if constexpr (plain) {

@@ -60,20 +60,23 @@ struct ParameterDefaults {
 template <class P>
 struct Parameter : ParameterDefaults {
     explicit Parameter(ParameterContext /*binding*/) {
-        static_assert(std::is_void_v<P>,
-                      "A system's parameter must be a Query, a Lookup, a reference or pointer to a singleton, "
-                      "Commands&, EventReader<T>&, EventWriter<T>&, Scratch&, JobSystem&, const World& or World&");
+        static_assert(
+            std::is_void_v<P>,
+            "A system's parameter must be a Query, a Lookup, a RelationLookup, a reference or pointer to a singleton, "
+            "Commands&, EventReader<T>&, EventWriter<T>&, Scratch&, JobSystem&, const World& or World&");
     }
     static P argument(const RunContext& sources);
 };
 
-/// Whether P is a Query or a Lookup, which a system may take by value or by reference with the same meaning.
+/// Whether P is a Query or a look-up, which a system may take by value or by reference with the same meaning.
 template <class P>
 inline constexpr bool is_handle = false;
 template <class... Terms>
 inline constexpr bool is_handle<Query<Terms...>> = true;
 template <class T>
 inline constexpr bool is_handle<Lookup<T>> = true;
+template <class R>
+inline constexpr bool is_handle<RelationLookup<R>> = true;
 
 struct SingletonParameter : ParameterDefaults {
     /// The access of a singleton parameter. Refuses a type that has a Parameter of its own under another spelling, such
@@ -126,6 +129,16 @@ struct Parameter<Lookup<T>> : ParameterDefaults {
     Lookup<T>& argument(const RunContext& /*sources*/) { return lookup; }
 
     Lookup<T> lookup;
+};
+
+template <class R>
+struct Parameter<RelationLookup<R>> : ParameterDefaults {
+    explicit Parameter(ParameterContext binding) : lookup(binding.world.relation<R>()) {
+        binding.needs.access.uses.push_back({&relation_info<R>(), !std::is_const_v<R>});
+    }
+    RelationLookup<R>& argument(const RunContext& /*sources*/) { return lookup; }
+
+    RelationLookup<R> lookup;
 };
 
 template <>

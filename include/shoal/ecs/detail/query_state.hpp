@@ -9,13 +9,14 @@ namespace shoal::detail {
 /// One term of a query, without its C++ types.
 struct Term {
     /// How the term's types decide a match. `present`, for `Toggle`, is `all` with no regard to enable bits, and
-    /// fetches those bits in place of the values.
-    enum class Match : std::uint8_t { all, none, any, optional, present, changed };
+    /// fetches those bits in place of the values. `of_target` decides nothing: it names what `PairsOf` reads from other
+    /// entities, and fetches the Storage to find that in.
+    enum class Match : std::uint8_t { all, none, any, optional, present, changed, of_target };
     enum class Fetch : std::uint8_t { nothing, read, write };
 
     Match match = Match::all;
     Fetch fetch = Fetch::nothing;
-    /// The component types that the term names. A term that fetches has exactly one.
+    /// The component types that the term names. A term that fetches values has exactly one.
     TypeList types;
 
     /// Whether the term counts an enableable component that is switched off as absent.
@@ -23,14 +24,10 @@ struct Term {
         return match == Match::all || match == Match::none || match == Match::any;
     }
 
-    /// Whether `test` holds for one of the enableable components whose enable bits the term respects.
-    template <class F>
-    bool any_enableable(const F& test) const {
-        if (!respects_enable_bits()) return false;
-        for (const TypeInfo* type : types) {
-            if (type->kind == ComponentKind::enableable && test(type)) return true;
-        }
-        return false;
+    /// Whether one of the term's types can satisfy it in some rows of a chunk and not in others.
+    constexpr bool masks_by(const TypeInfo& type) const {
+        if (type.kind == ComponentKind::enableable) return respects_enable_bits();
+        return is_stored_sparsely(type.kind) && (respects_enable_bits() || match == Match::changed);
     }
 };
 
@@ -43,7 +40,7 @@ public:
 
     struct Match {
         Archetype* archetype;
-        /// Whether enable bits decide which of the archetype's entities match.
+        /// Whether enable bits or sparse columns decide which of the archetype's entities match.
         bool masked;
         /// Whether a cursor may hand out neighbouring chunks of the archetype as one array.
         bool joinable;
@@ -66,16 +63,6 @@ public:
     /// Releases the entry of a match whose archetype is empty, and about to be freed.
     void forget(std::uint32_t match) { vacant_.push_back(match); }
 
-    /// Visits the matching archetypes that have entities now, in order. `visit` may empty the one that it is given.
-    template <class F>
-    void each_archetype(const F& visit) const {
-        const std::uint32_t last = last_;
-        for (std::uint32_t next = first_; next != none;) {
-            const std::uint32_t match = std::exchange(next, next == last ? none : matches_[next].next);
-            visit(*matches_[match].archetype);
-        }
-    }
-
     const Storage& storage() const { return storage_; }
     /// The query's access: the components that it fetches, and those whose enable bits or change versions its filters
     /// read.
@@ -94,6 +81,7 @@ public:
 
 private:
     friend class QueryCursor;
+    friend struct QueryView;
 
     void verify_uses() const;
 
@@ -105,60 +93,97 @@ private:
     std::vector<const TypeInfo*> hidden_by_;
     bool watches_changes_ = false;
     bool any_masked_ = false;
+    /// A sparse component or relation that every match must have, by which most chunks are ruled out at once. Null if
+    /// there is none.
+    const TypeInfo* required_sparse_ = nullptr;
     std::vector<Match> matches_;
     /// The free entries of `matches_`, for reuse by new archetypes.
     std::vector<std::uint32_t> vacant_;
     std::uint32_t first_ = none;
     std::uint32_t last_ = none;
+    std::size_t linked_count_ = 0;
     /// The column of each fetched term in each match, at `match * fetched_.size() + term`. Null where an optional
-    /// component is absent.
+    /// component is absent, and for a sparse one.
     std::vector<const Column*> columns_;
 };
 
-/// The `where` filters of a query: the shared values that an archetype must have, with the unused entries last. Few
-/// queries have any, so the code that copies and destroys them is not inline.
-struct SharedFilters {
-    static constexpr std::size_t capacity = 2;
-
-    SharedFilters();
-    SharedFilters(const SharedFilters& other);
-    SharedFilters& operator=(const SharedFilters& other);
-    ~SharedFilters();
-
-    SharedValue values[capacity];
+/// The rows of one chunk that pass a query's filters by target.
+struct SelectedChunk {
+    /// How many of the query's rows come before the chunk.
+    std::size_t first;
+    std::uint32_t match;
+    std::uint32_t id;
+    RowMask rows;
 };
 
-/// The state behind one Query handle: the cached query, with that handle's change checkpoint and `where` filters.
+/// The filters that a query takes at run time, with the unused entries last. Few queries have any, so the code that
+/// copies and destroys them is not inline.
+struct QueryFilters {
+    static constexpr std::size_t capacity = 2;
+
+    /// Asks for the sources of one target.
+    struct ByTarget {
+        const TypeInfo* relation = nullptr;
+        Entity target;
+        bool transitive = false;
+    };
+
+    QueryFilters();
+    QueryFilters(const QueryFilters& other);
+    QueryFilters& operator=(const QueryFilters& other);
+    ~QueryFilters();
+
+    /// The shared values that an archetype must have.
+    SharedValue values[capacity];
+    ByTarget by_target[capacity];
+    /// The result of `QueryView::select` while a parallel loop runs, so that its jobs share it. Null otherwise.
+    const std::vector<SelectedChunk>* selection = nullptr;
+};
+
+/// The state behind one Query handle: the cached query, with that handle's change checkpoint and filters.
 struct QueryView {
     const QueryState* state = nullptr;
     Version since = 0;
-    std::optional<SharedFilters> wanted = {};
+    std::optional<QueryFilters> filters = {};
 
     /// Adds a `where` filter for this value of a shared component.
     void want(const TypeInfo& type, const void* value);
-    bool admits(const Archetype& archetype) const { return !wanted || has_wanted(archetype); }
+    /// Adds a filter for the sources of one target. A term must require the relation.
+    void want(const QueryFilters::ByTarget& filter);
+    bool filters_by_target() const { return filters && filters->by_target[0].relation; }
+    /// The chunks in which some row passes the filters by target, in the query's order.
+    std::vector<SelectedChunk> select() const;
 
-    /// Visits the query's occupied archetypes that pass the `where` filters.
+    /// Step through the matches that have entities and pass the `where` filters, in order, up to `QueryState::none`.
+    std::uint32_t first_match() const { return filters ? seek(QueryState::none) : state->first_; }
+    std::uint32_t next_match(std::uint32_t match) const { return filters ? seek(match) : state->matches_[match].next; }
+
+    /// Visits the archetypes of those matches, as they are now. `visit` may empty the one that it is given.
     template <class F>
     void each_archetype(const F& visit) const {
-        state->each_archetype([&](Archetype& archetype) {
-            if (admits(archetype)) visit(archetype);
-        });
+        if (state->last_ == QueryState::none) return;
+        const std::uint64_t newest = state->matches_[state->last_].archetype->occupied_since;
+        for (std::uint32_t match = first_match(); match != QueryState::none;) {
+            Archetype& archetype = *state->matches_[match].archetype;
+            if (archetype.occupied_since > newest) return;
+            match = next_match(match);
+            visit(archetype);
+        }
     }
 
-    /// Whether the query matches all entities of each archetype that it visits: it has no change filter or enable mask.
+    /// Whether the query matches all entities of each archetype that it visits: it has no change filter or mask.
     bool takes_whole_archetypes() const { return !state->watches_changes() && !state->any_masked(); }
-    /// The number of entities in the archetypes that the query visits, before change filters and enable bits.
+    /// The number of entities in the archetypes that the query visits, before change filters and masks.
     std::size_t row_count() const;
     /// The number of entities that match. Counting stops at `enough`, or soon after.
     std::size_t count(std::size_t enough = SIZE_MAX) const;
     std::vector<Entity> entities() const;
 
-    /// Calls `visit(begin, end)` for ranges of at least `batch` rows that cover the query, in parallel.
-    void in_parallel(std::size_t batch, FunctionRef<void(std::size_t, std::size_t)> visit) const;
+    /// Calls `visit(view, begin, end)` for ranges of at least `batch` rows that cover the query, in parallel.
+    void in_parallel(std::size_t batch, FunctionRef<void(const QueryView&, std::size_t, std::size_t)> visit) const;
 
 private:
-    bool has_wanted(const Archetype& archetype) const;
+    std::uint32_t seek(std::uint32_t previous) const;
 };
 
 }  // namespace shoal::detail

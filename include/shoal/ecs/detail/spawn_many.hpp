@@ -6,7 +6,9 @@
 namespace shoal::detail {
 
 template <class T>
-T* array_of(const RowRange& range) {
+T* array_of(const Storage& storage, const RowRange& range) {
+    if constexpr (is_sparse<T>)
+        return reinterpret_cast<T*>(storage.sparse_column(type_info<T>)->chunk(range.chunk.id()).values) + range.first;
     return reinterpret_cast<T*>(range.chunk.array(range.chunk.archetype->layouts.find(type_info<T>)->values)) +
            range.first;
 }
@@ -30,7 +32,7 @@ void spawn_values(StructuralChanges& structural, TypeList types, std::size_t cou
     const auto each_row = [&](const RowRange& range, const auto& visit) {
         [&, first = done, rows = std::size_t{range.count}](Values*... arrays) {
             for (std::size_t row = 0; row < rows; ++row) visit(first + row, row, arrays[row]...);
-        }(array_of<Values>(range)...);
+        }(array_of<Values>(structural.storage(), range)...);
         done += range.count;
     };
 
@@ -45,8 +47,8 @@ void spawn_values(StructuralChanges& structural, TypeList types, std::size_t cou
         structural.spawn_many(
             types, count, [&](const RowRange& range) { each_row(range, make); }, [](const RowRange& /*range*/) {});
     } else if constexpr (fits) {
-        const auto construct = [](const RowRange& range) noexcept {
-            (std::uninitialized_value_construct_n(array_of<Values>(range), range.count), ...);
+        const auto construct = [&]([[maybe_unused]] const RowRange& range) noexcept {
+            (std::uninitialized_value_construct_n(array_of<Values>(structural.storage(), range), range.count), ...);
         };
         structural.spawn_many(types, count, construct, [&](const RowRange& range) {
             each_row(range, [&, entities = range.entities()](std::size_t index, std::size_t row, Values&... values) {

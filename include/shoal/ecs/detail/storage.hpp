@@ -1,7 +1,7 @@
 #pragma once
 
 #include <shoal/core/function.hpp>
-#include <shoal/ecs/detail/entity_table.hpp>
+#include <shoal/ecs/detail/sparse_column.hpp>
 
 #include <atomic>
 #include <memory>
@@ -27,8 +27,8 @@ struct RowRange {
     std::span<const Entity> entities() const { return {chunk.entities() + first, count}; }
 };
 
-/// The archetype storage of a world: rows of untyped values in chunks, and the entity table that leads to them. Hooks,
-/// cleanup, groups and parents are left to StructuralChanges.
+/// The archetype storage of a world: rows of untyped values in chunks, the sparse columns beside those, and the entity
+/// table that leads to both. Hooks, cleanup, groups, parents and the rules of relations are left to StructuralChanges.
 class Storage {
 public:
     explicit Storage(JobSystem& job_system);
@@ -48,9 +48,22 @@ public:
         return location && !archetype_at(location).dead;
     }
 
+    /// Whether the entity at a location has a component, or is the source of a pair of a relation.
+    [[gnu::always_inline]] bool has(EntityLocation location, const TypeInfo& type) const {
+        if (!is_stored_sparsely(type.kind)) return archetype_at(location).has(type);
+        const SparseColumn* const column = sparse_column(type);
+        return column && has_row(column->chunk(location.chunk()).present, location.row());
+    }
+
     /// The component at a location, or null if that entity has none. With `write`, the chunk's column counts as
     /// changed.
     [[gnu::always_inline]] void* find(EntityLocation location, const TypeInfo& type, bool write = false) const {
+        if (type.kind == ComponentKind::sparse) {
+            const SparseColumn* const column = sparse_column(type);
+            std::byte* const value = column ? column->find(location, type.size) : nullptr;
+            if (value && write) touch(column->chunk(location.chunk()).written);
+            return value;
+        }
         const ChunkHeader& header = chunks_[location.chunk()];
         const ColumnLayout* layout = header.archetype->layouts.find(type);
         if (!layout) return nullptr;
@@ -68,6 +81,24 @@ public:
         return static_cast<T*>(find(locate(entity), type_info<std::remove_const_t<T>>, !std::is_const_v<T>));
     }
 
+    /// Calls `visit(type, value)` for each component at a location: those of its archetype, then the sparse ones. The
+    /// order within each part differs between runs.
+    template <class F>
+    void each_component(EntityLocation location, const F& visit) const {
+        const Archetype& archetype = archetype_at(location);
+        for (const Column& column : archetype.columns) visit(*column.type, find(location, *column.type));
+        each_sparse_component(location, visit);
+    }
+    template <class F>
+    void each_sparse_component(EntityLocation location, const F& visit) const {
+        // The loop goes by index, since `visit` may give another entity of the archetype a new sparse component.
+        const std::vector<SparseColumn*>& columns = archetype_at(location).sparse_columns;
+        for (std::size_t i = 0, count = columns.size(); i < count; ++i) {
+            void* const value = columns[i]->is_relation() ? nullptr : columns[i]->find(location);
+            if (value) visit(columns[i]->component(), value);
+        }
+    }
+
     /// The enable bit of an entity's component, whose column then counts as changed. Fails a check if the entity lacks
     /// the component.
     [[gnu::always_inline]] Bit bit_to_write(Entity entity, const TypeInfo& type) const {
@@ -80,8 +111,9 @@ public:
     }
 
     /// Marks one column of a chunk as changed, by giving it the present change version. Any thread may call this.
-    void touch(const ChunkHeader& header, ColumnLayout layout) const {
-        const std::atomic_ref written(header.written(layout));
+    void touch(const ChunkHeader& header, ColumnLayout layout) const { touch(header.written(layout)); }
+    void touch(Version& version) const {
+        const std::atomic_ref written(version);
         if (const Version time = now(); written.load(std::memory_order_relaxed) != time) {
             written.store(time, std::memory_order_relaxed);
         }
@@ -94,7 +126,7 @@ public:
     /// does not, since a reader and a writer of one component never overlap.
     Version advance_clock(Version steps = 1) const { return clock_.fetch_add(steps, std::memory_order_relaxed); }
 
-    /// The change version at which an entity last entered or left any chunk.
+    /// The change version at which an entity last entered or left any chunk. That ends every reference to a component.
     Version restructured() const { return restructured_; }
     /// How often `reset` has been called.
     std::uint64_t reset_count() const { return reset_count_; }
@@ -122,8 +154,51 @@ public:
     /// rows, and must not throw.
     void move_all(const ArchetypeEdge& edge, Archetype& source, FunctionRef<void(const RowRange&)> arrived);
 
-    /// Gives an entity a new id without moving its row. The old id is dead afterwards.
-    Entity reassign_id(Entity entity);
+    /// Like `move`, and gives the entity a new id, which it returns. The old id is dead afterwards.
+    Entity move_as_new(const ArchetypeEdge& edge, Entity entity, EntityLocation from);
+    /// Moves a pooled entity along `revival.edge`, and gives it the values of the prefab at `prefab`. Those that own
+    /// memory are assigned, and so keep it.
+    void revive(const Revival& revival, Entity entity, EntityLocation from, EntityLocation prefab);
+
+    /// The column of a sparse component, or the main column of a relation. Null until the world first has a value.
+    [[gnu::always_inline]] SparseColumn* sparse_column(const TypeInfo& type) const {
+        SparseColumn* const* const column = sparse_by_type_.find(type);
+        return column ? *column : nullptr;
+    }
+    SparseColumn& ensure_sparse_column(const TypeInfo& type) {
+        SparseColumn* const column = sparse_column(type);
+        return column ? *column : make_sparse_column(type);
+    }
+    /// All sparse columns, in an order that differs between runs.
+    std::span<const std::unique_ptr<SparseColumn>> sparse_columns() const { return sparse_columns_; }
+    /// Adds a column to an archetype's `sparse_columns`, unless it is there.
+    static void enrol(Archetype& archetype, SparseColumn& column);
+    /// The part of a sparse column beside a chunk, with a page for its values.
+    SparseChunk& open_sparse(SparseColumn& column, std::uint32_t chunk);
+
+    /// Gives a row that has no value in a sparse column the one that `construct(memory)` makes.
+    template <class F>
+    [[gnu::always_inline]] void emplace_sparse(SparseColumn& column, EntityLocation location, std::size_t stride,
+                                               const F& construct) {
+        SparseChunk& part = column.chunk(location.chunk());
+        if (!part.values) [[unlikely]] {
+            open_sparse(column, location.chunk());
+        }
+        construct(part.values + location.row() * stride);
+        flip_row(part.present, location.row());
+        part.rearranged = now();
+    }
+    /// Marks a row as having lost its value in a sparse column. The caller has destroyed the value.
+    [[gnu::always_inline]] void vacate_sparse(SparseColumn& column, EntityLocation location) const {
+        column.chunk(location.chunk()).rearranged = now();
+        column.vacate(location);
+    }
+
+    /// A number that is greater than that of every pair so far, and so gives the order of relating.
+    std::uint64_t next_pair_serial = 0;
+
+    /// Says which component types have hooks.
+    void set_hooked_types(std::vector<const TypeInfo*> types);
 
     /// The number of rows that `reset` is to give one archetype.
     struct ArchetypeSize {
@@ -131,15 +206,18 @@ public:
         std::size_t rows;
     };
 
-    /// Destroys every entity, and gives these archetypes uninitialised rows, in this order, to restore a snapshot. The
-    /// caller fills the rows, and passes each chunk's ids to `put_entities`. If memory runs out, nothing has changed.
-    void reset(std::span<const ArchetypeSize> sizes, std::span<const Entity> unused_ids);
-    /// Stores the entity ids of one chunk after a `reset`, and updates the entity table. The first `old_rows` rows were
-    /// in use before, so their records are right already wherever the id is the same.
-    void put_entities(std::uint32_t chunk, std::span<const Entity> ids, std::size_t old_rows);
-    void set_rearranged(std::uint32_t chunk, Version version) { chunks_[chunk].rearranged = version; }
-    /// Ends a `reset`, once the chunks have their versions. No reference to a component outlasts that.
-    void finish_reset() { restructured_ = now(); }
+    /// Begins to restore a snapshot: leaves just these archetypes occupied, in this order and with these sizes. The
+    /// values in a chunk that goes out of use are destroyed. Every other chunk keeps its contents, which the caller
+    /// must replace where they are wrong, as it must those of the free list. If memory runs out, nothing has changed.
+    void reset(std::span<const ArchetypeSize> sizes, std::size_t free_ids, std::span<const Entity> retired_ids);
+    /// Stores the entity ids of one chunk after a `reset`, updates the entity table, and returns whether any id was
+    /// another. The first `old_rows` rows were in use before, so their records are right wherever the id is the same.
+    bool put_entities(std::uint32_t chunk, std::span<const Entity> ids, std::size_t old_rows);
+    void put_free_ids(std::size_t position, std::span<const Entity> ids) { entities_.put_free(position, ids, now()); }
+    void set_rearranged(std::uint32_t chunk, Version version) {
+        chunks_[chunk].rearranged = version;
+        restructured_ = now();
+    }
 
     /// Frees the shared values that no entity has, and their archetypes. Pointers to empty archetypes and to edges
     /// become invalid. Does nothing while a Freeze exists.
@@ -200,12 +278,18 @@ private:
     void shrink_to(Archetype& archetype, std::uint32_t chunks);
     void add_slab(Archetype& archetype);
     void release_spare_slabs(Archetype& archetype);
+    SparseColumn& make_sparse_column(const TypeInfo& type);
+    /// Moves the sparse values of a row of `archetype` to a row that has none. A dead entity keeps none of them.
+    void move_sparse(const Archetype& archetype, EntityLocation to, EntityLocation from) noexcept;
+    static void destroy_sparse(const Archetype& archetype, EntityLocation location);
 
     EntityTable entities_;
     std::vector<ChunkHeader> chunks_;
     mutable std::atomic<Version> clock_{1};
     Version restructured_ = 0;
     std::uint64_t reset_count_ = 0;
+    TypeMap<SparseColumn*> sparse_by_type_;
+    std::vector<std::unique_ptr<SparseColumn>> sparse_columns_;
     std::vector<std::uint32_t> free_chunks_;
     JobSystem& jobs_;
     Archetype null_archetype_{{}};

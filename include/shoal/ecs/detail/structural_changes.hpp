@@ -13,9 +13,10 @@ namespace shoal::detail {
 class EntityGroup;
 class Hooks;
 struct EntityReference;
+struct PairRecord;
 
 /// Makes the structural changes of a world, without C++ types. World and Commands both forward to this class, which
-/// adds to the Storage what components mean: hooks, cleanup, groups and parents.
+/// adds to the Storage what components mean: hooks, cleanup, groups, parents and the rules of relations.
 ///
 /// A public member that changes the world checks its arguments first, and ends by applying the commands that hooks have
 /// recorded.
@@ -35,7 +36,7 @@ public:
         bool has_hooks;
         const Column* const* columns;
 
-        /// The memory for the value of `types[index]`, a type that must not be shared.
+        /// The memory for the value of `types[index]`, a type that must be neither shared nor sparse.
         void* memory(std::size_t index) const { return columns[index]->in_tail(row); }
     };
 
@@ -45,6 +46,11 @@ public:
     /// Like the other `begin_spawn`, for a list with shared components. `value(i)` gives the address of the value for
     /// `types[i]`.
     Spawned begin_spawn(TypeList types, FunctionRef<const void*(std::size_t)> value);
+    /// Gives a new entity one of its sparse components, by moving from `value`.
+    void add_sparse(Spawned& spawned, const TypeInfo& type, void* value) {
+        add_without_hooks(spawned.entity, type, value);
+        spawned.has_hooks = storage_.archetype_of(spawned.entity).has_hooks;
+    }
     void finish_spawn(const Spawned& spawned) {
         if (spawned.has_hooks) call_add_hooks(spawned.entity);
     }
@@ -62,6 +68,41 @@ public:
     /// Adds a component to an entity, or replaces its value, by moving from `value`.
     void add(Entity entity, const TypeInfo& type, void* value);
     bool remove(Entity entity, const TypeInfo& type);
+
+    /// The typed forms of `add` and `remove` for a sparse component, whose common case is inline.
+    template <class T>
+    [[gnu::always_inline]] void add_sparse(Entity entity, T& value) {
+        storage_.require_unfrozen("add ", &type_info<T>);
+        SparseColumn* const column = storage_.sparse_column(type_info<T>);
+        if (column && !column->has_hooks) [[likely]] {
+            // Only a chunk of living entities has a page.
+            const EntityLocation location = storage_.locate(entity);
+            const SparseChunk& part = column->chunk(location.chunk());
+            if (part.values && !has_row(part.present, location.row())) [[likely]] {
+                return storage_.emplace_sparse(*column, location, type_info<T>.size,
+                                               [&](void* memory) { move_into(memory, value); });
+            }
+        }
+        T moved = std::move(value);  // Keeps the address of `value` from escaping, so it can stay in registers.
+        add(entity, type_info<T>, &moved);
+    }
+    template <class T>
+    [[gnu::always_inline]] bool remove_sparse(Entity entity) {
+        storage_.require_unfrozen("remove ", &type_info<T>);
+        SparseColumn* const column = storage_.sparse_column(type_info<T>);
+        if (!column || column->has_hooks) [[unlikely]] {
+            return remove(entity, type_info<T>);
+        }
+        const EntityLocation location = storage_.locate(entity);
+        if (!has_row(column->chunk(location.chunk()).present, location.row())) return false;
+        reinterpret_cast<T*>(column->find(location, type_info<T>.size))->~T();
+        storage_.vacate_sparse(*column, location);
+        return true;
+    }
+
+    /// Adds a pair, or replaces its value, by moving from `value`.
+    void relate(Entity source, const TypeInfo& relation, void* value, Entity target);
+    bool unrelate(Entity source, const TypeInfo& relation, Entity target);
     void set_enabled(Entity entity, bool enabled);
     Status set_parent(Entity child, Entity parent);
 
@@ -79,6 +120,10 @@ public:
     /// assigned, so they keep the memory that they own. Returns false, and changes nothing, if the two groups differ in
     /// size.
     bool revive(Entity parked, Entity prefab, const TypeInfo& kept);
+    /// The quick forms of `park` and `revive`, for an entity that is a group of its own and has no hooks. For any
+    /// other, and for a wrong argument, they change nothing and return a result that tests false.
+    Entity park_alone(Entity entity, const TypeInfo& kept);
+    bool revive_alone(Entity parked, Entity prefab, const TypeInfo& kept);
     /// Destroys a parked group, without calling hooks.
     void discard(Entity parked);
 
@@ -105,20 +150,29 @@ private:
     void remove_without_hooks(Entity entity, const TypeInfo& type);
     void copy_rows(Entity source, std::size_t count, FunctionRef<void(const RowRange&)> done);
     void overwrite(Entity entity, Entity source, const TypeInfo* kept);
-    bool revive_single(Entity parked, Entity prefab, const TypeInfo& kept);
+    void plan_revival(Archetype& waiting, Archetype& prefab, const TypeInfo& kept);
     void link_child(Entity child, Entity parent);
 
-    // The next four members call hooks, and leave the commands that those record for the caller to flush.
+    // The next five members call hooks, and leave the commands that those record for the caller to flush.
     void add_with_hooks(Entity entity, const TypeInfo& type, void* value);
     bool remove_with_hooks(Entity entity, const TypeInfo& type);
+    bool unrelate_with_hooks(SparseColumn& column, Entity source, Entity target);
     void destroy_group(Entity entity);
     void instantiate_group(Entity prefab, std::size_t count, Entity* out);
     /// Turns `copies_`, which are raw copies of the members of `group_`, into a group of their own: remaps their entity
-    /// references, links them to parents and calls their add hooks.
+    /// references, links them to parents, copies their pairs and calls their add hooks.
     void finish_copies();
-    /// Passes each Entity field of `entity` through `map`, in the components that the archetype `pattern` has.
+    /// Gives the counterparts of a group's members, which may be in any world, copies of the pairs of which the members
+    /// are the sources. Returns the new pairs, without their values.
+    std::vector<PairRecord> copy_pairs(const Storage& from, const EntityGroup& group,
+                                       FunctionRef<Entity(Entity)> counterpart);
+    void call_relate_hooks(std::span<const PairRecord> pairs);
+    /// Calls the hooks for the pairs that end with a member of `group_`.
+    void call_unrelate_hooks(Entity member);
+    /// Passes each Entity field of `entity` through `map`, in its sparse components and those that `pattern` has.
     void remap_components(Entity entity, const Archetype& pattern, FunctionRef<Entity(Entity)> map);
-    /// Calls the remove hooks of the members of `group_`, and detaches the members from parents outside the group.
+    /// Calls the remove hooks of the members of `group_`, ends their pairs, and detaches them from parents outside the
+    /// group.
     void prepare_group_removal();
     /// Takes a child off its parent's list of children. The child keeps its Parent component, with default handles in
     /// it.

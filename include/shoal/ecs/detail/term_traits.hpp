@@ -11,13 +11,13 @@ template <Term::Match match, Term::Fetch fetch, class... Ts>
 struct StaticTerm {
     static constexpr Term term{match, fetch, type_list<Ts...>};
     static constexpr bool writes = fetch == Term::Fetch::write;
-    /// Whether the term can match some rows of a chunk and not others, through enable bits.
-    static constexpr bool masks = term.respects_enable_bits() && (is_enableable<Ts> || ...);
+    /// Whether the term can match some rows of a chunk and not others, through enable bits or sparse columns.
+    static constexpr bool masks = (term.masks_by(type_info<std::remove_cvref_t<Ts>>) || ...);
 
     static void validate() {
         if constexpr (match == Term::Match::present) {
             (enableable_info<Ts>(), ...);
-        } else if constexpr (writes) {
+        } else if constexpr (writes && !(is_relation<Ts> || ...)) {
             (accessed_info<Ts>(), ...);
         } else {
             (component_info<Ts>(), ...);
@@ -33,6 +33,7 @@ struct Filter {
 
 template <Term::Match match, class T, template <class> class Fetch>
 struct Fetched {
+    static_assert(!is_relation<T>, "A relation has a value for each pair: ask for PairsOf<R>, or filter by With<R>");
     static constexpr bool writes = !std::is_const_v<T> && (match == Term::Match::present || !is_tag<T>);
     using StaticTerms = Types<StaticTerm<match, writes ? Term::Fetch::write : Term::Fetch::read, T>>;
     using Fetches = Types<Fetch<std::remove_reference_t<T>>>;
@@ -73,6 +74,20 @@ struct TermTraits<Optional<T>> : Fetched<Term::Match::optional, T, FetchOptional
 
 template <class T>
 struct TermTraits<Toggle<T>> : Fetched<Term::Match::present, T, FetchToggle> {};
+
+template <class R, class... OfTarget>
+struct TermTraits<PairsOf<R, OfTarget...>> {
+    static constexpr bool writes = !std::is_const_v<R> && !is_tag<R>;
+    static_assert(!writes || !relation_info<R>().rules.symmetric,
+                  "Both entities of a symmetric pair share its value, so a query can only read it. Ask for "
+                  "PairsOf<const R>, and write through related()");
+    static_assert((std::is_const_v<OfTarget> && ...),
+                  "PairsOf only reads the components of targets, since sources may share a target. Ask for const T");
+
+    using StaticTerms = Types<StaticTerm<Term::Match::all, writes ? Term::Fetch::write : Term::Fetch::read, R>,
+                              StaticTerm<Term::Match::of_target, Term::Fetch::read, OfTarget...>>;
+    using Fetches = Types<FetchPairs<PairsOf<R, OfTarget...>>>;
+};
 
 template <class... Terms>
 struct TermTraits<Aspect<Terms...>> {

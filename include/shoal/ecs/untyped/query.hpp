@@ -38,7 +38,8 @@ public:
     Query(const World& world, std::span<const Term> terms);
 
     /// Calls `visit` for each chunk, with a column for each term that fetches, in the order of the terms. If a term
-    /// names an enableable component, ask the Chunk which rows match. Meanwhile, a structural change fails a check.
+    /// names an enableable or sparse component or a relation, ask the Chunk which rows match. Meanwhile, a structural
+    /// change fails a check.
     void each_chunk(FunctionRef<void(const Chunk& chunk, std::span<const ColumnView> columns)> visit) const;
 
     /// Visits the archetypes that match and have entities, before any change filter or enable bit.

@@ -21,6 +21,9 @@ inline const Column& require_column(const Archetype& archetype, std::size_t inde
 
 namespace shoal::untyped {
 
+/// The number of entities in a full chunk, on every platform.
+inline constexpr std::size_t chunk_rows = detail::chunk_rows;
+
 /// The values of one component in one chunk, as bytes. The view lasts until the next structural change.
 class ColumnView {
 public:
@@ -33,6 +36,11 @@ public:
           stride_(first ? detail::stride_of(type) : 0),
           rows_(rows),
           writable_(writable && first) {}
+    /// A view of a sparse component's values beside one chunk. `part` is null if no row has one.
+    ColumnView(const TypeInfo& type, const detail::SparseChunk* part, std::size_t rows, bool writable)
+        : ColumnView(type, part ? static_cast<const void*>(part->values) : nullptr, rows, writable) {
+        present_ = part ? &part->present : nullptr;
+    }
 
     /// False for an absent column, such as that of an optional term which the chunk lacks.
     explicit operator bool() const { return first_ != nullptr; }
@@ -46,12 +54,14 @@ public:
     /// whose one value serves all rows.
     std::size_t stride() const { return stride_; }
 
-    /// The value of one row, or null if the column is absent. With checks on, a row past the end fails a check.
+    /// The value of one row, or null if the column is absent or the row lacks the sparse component. With checks on, a
+    /// row past the end fails a check.
     const void* at(std::size_t row) const {
         if (checks_enabled && first_) detail::require_index(row, rows_, "row");
-        return first_ + row * stride_;
+        return lacks(row) ? nullptr : first_ + row * stride_;
     }
     /// The bytes of all rows, or of the one value of a shared or chunk component. Empty for a tag or an absent column.
+    /// Those of a row that lacks the sparse component are no value.
     std::span<const std::byte> bytes() const {
         return {first_, !first_ ? 0 : stride_ > 0 ? rows_ * stride_ : type_->size};
     }
@@ -59,7 +69,7 @@ public:
     /// Like `at`, for writing. Fails a check unless the column was asked for to write, and has that row.
     void* at_to_write(std::size_t row) const {
         std::byte* const first = bytes_to_write().data();
-        return first + detail::require_index(row, rows_, "row") * stride_;
+        return lacks(detail::require_index(row, rows_, "row")) ? nullptr : first + row * stride_;
     }
     /// Like `bytes`, for writing. Fails a check unless the column is present and was asked for to write.
     std::span<std::byte> bytes_to_write() const {
@@ -68,7 +78,10 @@ public:
     }
 
 private:
+    bool lacks(std::size_t row) const { return present_ && !detail::has_row(*present_, row); }
+
     const TypeInfo* type_ = nullptr;
+    const detail::RowMask* present_ = nullptr;
     std::byte* first_ = nullptr;
     std::size_t stride_ = 0;
     std::size_t rows_ = 0;
@@ -113,8 +126,18 @@ public:
         return Checkpoint{header_->written(detail::require_column(*header_->archetype, column).layout)};
     }
 
+    /// When a row last gained or lost a value of a sparse component, or a pair of a relation.
+    Checkpoint rearranged(const TypeInfo& sparse_type) const { return Checkpoint{part_of(sparse_type).rearranged}; }
+    /// When the values of a sparse component or a relation were last handed out for writing.
+    Checkpoint written(const TypeInfo& sparse_type) const { return Checkpoint{part_of(sparse_type).written}; }
+
 private:
     friend class ArchetypeView;
+
+    detail::SparseChunk part_of(const TypeInfo& type) const {
+        const detail::SparseColumn* const column = storage_->sparse_column(type);
+        return column ? column->chunk(header_->id()) : detail::SparseChunk();
+    }
 
     ChunkView(const detail::Storage& storage, const detail::ChunkHeader& header, std::size_t rows)
         : storage_(&storage), header_(&header), rows_(rows) {}
@@ -143,10 +166,11 @@ public:
     /// The entity in one row, counting across all chunks.
     Entity entity(std::size_t row) const {
         detail::require_index(row, size(), "row");
-        return chunk(row / chunk_capacity()).entities()[row % chunk_capacity()];
+        return chunk(row / chunk_rows).entities()[row % chunk_rows];
     }
 
-    /// The number of components, with the tags and the shared ones. The order of the columns may differ between runs.
+    /// The number of components, with the tags and the shared ones, and without sparse ones. The order of the columns
+    /// may differ between runs.
     std::size_t column_count() const { return archetype_->columns.size(); }
     /// The component in one column.
     const TypeInfo& type(std::size_t column) const { return *detail::require_column(*archetype_, column).type; }
@@ -171,8 +195,8 @@ public:
         return column ? shared_value(*column) : nullptr;
     }
 
-    /// The number of entities in a full chunk.
-    std::size_t chunk_capacity() const { return archetype_->capacity; }
+    /// The size of one chunk in bytes.
+    std::size_t chunk_bytes() const { return archetype_->chunk_bytes; }
     /// The number of chunks that have entities.
     std::size_t chunk_count() const { return archetype_->used_chunks; }
     /// One of the chunks that have entities.
@@ -190,9 +214,6 @@ private:
     const detail::Storage* storage_;
     const detail::Archetype* archetype_;
 };
-
-/// The size of a chunk in bytes.
-inline constexpr std::size_t chunk_bytes = detail::chunk_bytes;
 
 /// The archetypes that have entities, hidden ones too, in the order in which queries visit them.
 std::vector<ArchetypeView> archetypes(const World& world);
@@ -220,12 +241,16 @@ inline std::uint64_t replacement_count(const World& world) {
     return detail::WorldInternals::storage(world).reset_count();
 }
 
-/// How many archetypes and chunks a world holds, with the empty and spare ones.
+/// The memory of a world's tables.
 struct TableMemory {
+    /// The number of archetypes, with the empty ones.
     std::size_t archetypes = 0;
-    std::size_t chunks = 0;
+    /// The size of their chunks, with the spare ones.
+    std::size_t chunk_bytes = 0;
+    /// The size of the pages of sparse components and relations.
+    std::size_t sparse_bytes = 0;
 };
-/// Counts a world's archetypes and chunks. Each chunk takes `chunk_bytes`.
+/// Measures a world's tables. The heap memory that values own is not counted.
 TableMemory table_memory(const World& world);
 
 }  // namespace shoal::untyped

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <shoal/core/reflect.hpp>
+
+#include <vector>
+
+namespace shoal::detail {
+
+/// Hashes many values of one reflected type at a time, with the same result on every platform.
+///
+/// The fields are first gathered into 32-bit words, which drops padding and the sizes of integers. Values that are
+/// nothing but floats are such words already, and are hashed where they lie.
+class ValueHasher {
+public:
+    /// `sample` is any value of the type, from which the offsets of the fields are taken.
+    ValueHasher(const TypeInfo& type, const void* sample);
+
+    /// Takes in `count` consecutive values, which must stay in place until `finish`. Fails a check if one holds a
+    /// placeholder, whose bits depend on the recording thread and so must never become state.
+    void add(const std::byte* first, std::size_t count);
+    /// The hash of the values that were added since the last call.
+    std::uint64_t finish();
+
+private:
+    struct Part {
+        std::size_t offset;
+        const Schema* schema;
+    };
+
+    void gather(const std::byte* first, std::size_t count);
+
+    const TypeInfo* type_;
+    std::vector<Part> parts_;
+    std::size_t words_per_value_ = 0;
+    bool is_all_floats_ = true;
+    bool holds_entities_;
+    /// The first run of values if they are all floats and no other has followed.
+    const std::byte* in_place_ = nullptr;
+    std::size_t in_place_count_ = 0;
+    std::vector<std::uint32_t> words_;
+};
+
+}  // namespace shoal::detail
