@@ -1,4 +1,4 @@
-// Components that switch on and off, are shared, belong to a chunk, grow, or outlive their entity.
+// Components that switch on and off, are sparse, are shared, belong to a chunk, grow, or outlive their entity.
 
 #include <shoal/ecs.hpp>
 
@@ -21,6 +21,19 @@ bool enableable(World& world) {
     world.query<const Health, Toggle<Fleeing>>().par_each(
         [](const Health& health, Toggle<Fleeing> fleeing) { fleeing.set_enabled(health.points < 5); });
     return world.query<Fleeing>().count() == 1;
+}
+
+struct Burning {
+    static constexpr auto shoal_kind = ComponentKind::sparse;
+    int heat = 0;
+};
+
+bool sparse(World& world) {
+    const Entity orc = world.spawn(Health{9});
+    world.add(orc, Burning{2});
+    world.query<Health, const Burning>().each([](Health& health, const Burning& fire) { health.points -= fire.heat; });
+    world.remove<Burning>(orc);
+    return world.get<Health>(orc).points == 7 && !world.has<Burning>(orc);
 }
 
 struct Team {
@@ -78,7 +91,7 @@ bool cleanup(World& world) {
 }
 
 int main() {
-    for (const auto part : {enableable, shared, chunk, buffer, cleanup}) {
+    for (const auto part : {enableable, sparse, shared, chunk, buffer, cleanup}) {
         if (World world; !part(world)) return 1;
     }
 }

@@ -81,7 +81,7 @@ class Saves(CommandTest):
         resumed = self.summary("--ticks", str(half), "--threads", "3", "--load", "半分.save", "--save", "半分.save")
         self.assertEqual((resumed["ticks"], resumed["state_hash"]), (half, self.summary("--ticks", str(2 * half), *size)["state_hash"]))
         facts = json.loads(self.shoal("inspect", "半分.save", "--json")[0])
-        self.assertEqual([facts[key] for key in ("kind", "version", "label", "tick", "entities")], ["save", 2, "boids", 2 * half, 1200])
+        self.assertEqual([facts[key] for key in ("kind", "version", "label", "tick", "entities")], ["save", 3, "boids", 2 * half, 1200])
         self.assertEqual(facts["components"]["shoal::Position"], 1200)
 
     def test_settings_change_a_loaded_world(self):

@@ -111,7 +111,7 @@ class Run(CommandTest):
         for command in ("run", "serve", "join", "new", "bake", "inspect"):
             self.assertIn(f"\n  {command} ", self.shoal("--help")[0])
             self.assertIn(f"Example: shoal {command} ", self.shoal(command, "--help")[0])
-        self.assertRegex(self.shoal("--version")[0], r"^shoal \d+\.\d+\.\d+\nbuilt by .*\nSIMD here: .*scalar\nformats: scene 1, save 2, ")
+        self.assertRegex(self.shoal("--version")[0], r"^shoal \d+\.\d+\.\d+\nbuilt by .*\nSIMD here: .*scalar\nformats: scene 1, save 3, ")
 
     def test_a_bad_path_fails_before_the_run(self):
         _, err = self.shoal("run", "boids", "--headless", "--ticks", "1e9", "--dump", "missing/out.json", status=1)

@@ -12,6 +12,13 @@ namespace {
 /// A list of up to this many pairs is searched without a look at the other entity's, which might be shorter.
 constexpr std::uint32_t quick_search = 8;
 
+/// How many pairs ahead the lists at the other end are prefetched, when all pairs of an entity end.
+constexpr std::uint32_t lookahead = 16;
+
+[[gnu::always_inline]] inline void prefetch_list(const Storage& storage, const SparseColumn& column, Entity owner) {
+    __builtin_prefetch(pairs_in(&column, storage.locate(owner)));
+}
+
 const TypeInfo* value_type_of(const SparseColumn& column) {
     return column.is_inverse() || column.component().size == 0 ? nullptr : &column.component();
 }
@@ -28,7 +35,8 @@ std::uint32_t slot_of(const Storage& storage, const SparseColumn& column, const 
 }
 
 /// Erases one slot of the list at a location, and the list with its last pair.
-void erase_slot(Storage& storage, SparseColumn& column, EntityLocation location, PairList& list, std::uint32_t slot) {
+[[gnu::always_inline]] inline void erase_slot(Storage& storage, SparseColumn& column, EntityLocation location,
+                                              PairList& list, std::uint32_t slot) {
     if (list.size() > 1) {
         list.erase(slot);
         column.chunk(location.chunk()).rearranged = storage.now();
@@ -38,7 +46,8 @@ void erase_slot(Storage& storage, SparseColumn& column, EntityLocation location,
     }
 }
 
-void erase_serial(Storage& storage, SparseColumn& column, Entity owner, std::uint64_t serial) {
+[[gnu::always_inline]] inline void erase_serial(Storage& storage, SparseColumn& column, Entity owner,
+                                                std::uint64_t serial) {
     const EntityLocation location = storage.locate(owner);
     PairList& list = *pairs_in(&column, location);
     erase_slot(storage, column, location, list, list.size() == 1 ? 0 : list.find_serial(serial));
@@ -115,6 +124,8 @@ void unlink_all_pairs(Storage& storage, Entity entity) {
         if (!list) continue;
         const PairList::Slots slots = list->slots();
         for (std::uint32_t slot = 0; slot < slots.count; ++slot) {
+            if (slot + lookahead < slots.count)
+                prefetch_list(storage, *column->opposite, slots.others[slot + lookahead]);
             const Entity other = slots.others[slot];
             if (other && (column->opposite != column || other != entity))
                 erase_serial(storage, *column->opposite, other, slots.serials[slot]);

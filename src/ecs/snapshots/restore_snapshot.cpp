@@ -148,6 +148,7 @@ private:
         const ChunkedArray& array = step.array;
         const Archetype& archetype = array.archetype();
         const bool owns_memory = array.cell().operations.destroy != nullptr;
+        if (array.column() && !owns_memory && !array.has_bits() && array.column()->stride > 0) return take_plain(step);
         const std::size_t first = step.index * block_chunks;
         for (std::size_t chunk = first; chunk < std::min<std::size_t>(first + block_chunks, archetype.used_chunks);
              ++chunk) {
@@ -167,6 +168,32 @@ private:
             (array.sparse() ? array.sparse_part(chunk).rearranged
                             : array.header(chunk).written(array.column()->layout)) = changed_;
         }
+    }
+
+    /// The quick form of `take` for a plain array. It copies the values of neighbouring chunks as one, and does not
+    /// compare those of a chunk that has other entities now, since every reader takes that as changed anyway.
+    void take_plain(const Step& step) {
+        const Archetype& archetype = step.array.archetype();
+        const Column& column = *step.array.column();
+        std::byte* to = nullptr;
+        const std::byte* from = nullptr;
+        std::size_t pending = 0;
+        for (std::size_t i = 0, chunk = step.index * block_chunks; i < block_chunks && chunk < archetype.used_chunks;
+             ++i, ++chunk) {
+            if ((step.chunks >> i & 1) == 0) continue;
+            const ChunkHeader& header = step.array.header(chunk);
+            std::byte* const values = header.array(column.layout.values);
+            const std::byte* const wanted = step.block->at(0) + i * column.layout.values.bytes;
+            const std::size_t bytes = std::size_t{archetype.rows_in(chunk)} * column.stride;
+            if (header.rearranged != changed_ && std::memcmp(values, wanted, bytes) == 0) continue;
+            header.written(column.layout) = changed_;
+            if (pending > 0 && (values != to + pending || wanted != from + pending))
+                std::memcpy(to, from, std::exchange(pending, 0));
+            if (std::exchange(pending, pending + bytes) > 0) continue;
+            to = values;
+            from = wanted;
+        }
+        if (pending > 0) std::memcpy(to, from, pending);
     }
 
     /// Gives a chunk the bits and values of a step's block, in place of those of the `had` rows that it had.

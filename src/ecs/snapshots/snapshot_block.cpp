@@ -55,22 +55,13 @@ void SnapshotBlock::copy(const ChunkedArray& array, std::size_t block) {
     for (std::size_t chunk = first; chunk < end; ++chunk) {
         starts[chunk - first] = static_cast<std::uint16_t>(count);
         if (array.has_bits()) bits[chunk - first] = array.bits(chunk);
-        array.each_run(chunk, [&](const std::byte* /*values*/, std::size_t run) { count += run; });
+        count += array.value_count(chunk);
     }
     const TypeInfo& cell = array.cell();
     reset(cell, count);
 
-    // Runs that are adjacent in memory, as those of one slab are, are copied as one.
-    const std::byte* pending = nullptr;
-    std::size_t pending_count = 0;
-    for (std::size_t chunk = first; chunk < end && (cell.operations.copyable || !cell.operations.destroy); ++chunk) {
-        array.each_run(chunk, [&](const std::byte* values, std::size_t run) {
-            if (pending_count > 0 && pending + pending_count * cell.size != values)
-                append(pending, std::exchange(pending_count, 0));
-            if (std::exchange(pending_count, pending_count + run) == 0) pending = values;
-        });
-    }
-    if (pending_count > 0) append(pending, pending_count);
+    if (cell.operations.copyable || !cell.operations.destroy)
+        array.each_run_of(first, end, [&](const std::byte* values, std::size_t run) { append(values, run); });
     deep_bytes = deep_bytes_of(*this) + (array.has_bits() ? (end - first) * sizeof(RowMask) : 0);
 }
 

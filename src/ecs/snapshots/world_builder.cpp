@@ -81,9 +81,9 @@ untyped::ArchetypeView WorldBuilder::table(std::span<const Component> components
 
 std::uint64_t WorldBuilder::bytes_needed(const untyped::ArchetypeView& table, std::size_t rows) {
     // Chunks come in whole slabs, and a small one more stands for the archetype itself.
-    std::uint64_t bytes = ChunkPool::min_slab;
+    std::uint64_t bytes = ChunkPool::small_slab;
     for (std::size_t chunks = 0; chunks < chunks_for(rows);) {
-        const std::size_t slab = ChunkPool::next_slab_bytes(chunks, table.chunk_bytes());
+        const std::size_t slab = ChunkPool::next_slab_bytes(chunks, table.chunk_bytes(), false);
         chunks += slab / table.chunk_bytes();
         bytes += slab;
     }

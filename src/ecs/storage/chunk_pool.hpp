@@ -14,23 +14,27 @@ namespace shoal::detail {
 class ChunkPool {
 public:
     static constexpr std::uint64_t max_bytes = std::uint64_t{32} << 30;
-    static constexpr std::size_t min_slab = 16 * 1024;
+    static constexpr std::size_t min_slab = entity_region.bytes;
+    static constexpr std::size_t small_slab = 16 * 1024;
     /// The largest slab is one huge page.
     static constexpr std::size_t max_slab = Pages::huge;
     static_assert(chunk_rows * max_entity_bytes <= max_slab);
 
     /// The size of the slab that holds just this many chunks.
     static std::size_t slab_bytes(std::size_t chunks, std::size_t chunk_bytes) {
-        return std::max(min_slab, std::bit_ceil(chunks * chunk_bytes));
+        return std::bit_ceil(chunks * chunk_bytes);
     }
 
-    /// The size of the next slab of an archetype that has `chunks` so far. A rare archetype gets the smallest that
-    /// holds a chunk, and a common one doubles until it lies on huge pages. Slabs of 32 and 64 KiB are passed over: the
-    /// hardware has hardly begun to prefetch one of their arrays when it ends.
-    static std::size_t next_slab_bytes(std::size_t chunks, std::size_t chunk_bytes) {
-        if (chunks == 0) return slab_bytes(1, chunk_bytes);
+    /// The size of the next slab of an archetype that has `chunks` so far. A rare archetype gets a small slab, and a
+    /// common one doubles until it lies on huge pages. Slabs of 32 and 64 KiB are passed over: the hardware has hardly
+    /// begun to prefetch one of their arrays when it ends. A world may have very many archetypes with shared values, so
+    /// those start with a single chunk.
+    static std::size_t next_slab_bytes(std::size_t chunks, std::size_t chunk_bytes, bool has_shared) {
+        const std::size_t least = slab_bytes(1, chunk_bytes);
+        if (chunks == 0 && has_shared) return least;
         const std::size_t so_far = std::min(chunks, max_slab / chunk_bytes) * chunk_bytes;
-        return std::max({8 * min_slab, slab_bytes(1, chunk_bytes), std::bit_floor(so_far + so_far / 2)});
+        if (so_far <= small_slab / 2) return std::max(small_slab, least);
+        return std::max({8 * small_slab, least, std::bit_floor(so_far + so_far / 2)});
     }
 
     /// Returns a slab. A small world allocates just what it needs. A larger one splits huge pages, as a buddy allocator

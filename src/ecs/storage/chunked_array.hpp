@@ -66,6 +66,22 @@ public:
     void each_run(std::size_t chunk, const F& visit) const {
         each_run(chunk, archetype_->rows_in(chunk), visit);
     }
+    /// Like `each_run`, for the chunks from `first` to `end`. Dense values run on through the chunks of one slab.
+    template <class F>
+    void each_run_of(std::size_t first, std::size_t end, const F& visit) const {
+        for (std::size_t chunk = first, chunks = 1; chunk < end; chunk += chunks) {
+            if (!sparse_ && type_->kind != ComponentKind::chunk)
+                chunks = std::min<std::size_t>(end - chunk, header(chunk).slab_chunks - header(chunk).index_in_slab);
+            each_run(chunk, (chunks - 1) * chunk_rows + archetype_->rows_in(chunk + chunks - 1), visit);
+        }
+    }
+
+    /// The number of values in a chunk.
+    std::size_t value_count(std::size_t chunk) const {
+        if (cell_->size == 0) return 0;
+        if (sparse_) return std::popcount(sparse_part(chunk).present[0]) + std::popcount(sparse_part(chunk).present[1]);
+        return type_->kind == ComponentKind::chunk ? 1 : archetype_->rows_in(chunk);
+    }
 
 private:
     const Storage* storage_;

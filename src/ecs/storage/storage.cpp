@@ -1,6 +1,7 @@
 #include <shoal/ecs/detail/storage.hpp>
 
 #include <algorithm>
+#include <bit>
 
 #include "ecs/commands/placeholder.hpp"
 #include "ecs/queries/query_cache.hpp"
@@ -81,20 +82,29 @@ inline void Storage::commit_rows(Archetype& archetype, EntityLocation first, std
     chunks_[first.chunk()].rearranged = restructured_ = now();
 }
 
-/// Fills a row whose values have been destroyed or moved out with the archetype's last entity, which keeps the table
-/// dense.
-template <bool trivial>
-[[gnu::always_inline]] inline void Storage::swap_remove(EntityLocation gap) {
-    const ChunkHeader header =
-        chunks_[gap.chunk()];  // A copy, which the compiler need not load again after each store.
+/// Fills a row with the archetype's last entity, which keeps the table dense. `vacate(column, value)` must first
+/// destroy each value of the row, or move it out.
+template <bool trivial, class Vacate>
+[[gnu::always_inline]] inline void Storage::swap_remove(EntityLocation gap, const Vacate& vacate) {
+    // A copy, which the compiler need not load again after each store.
+    const ChunkHeader header = chunks_[gap.chunk()];
     Archetype& archetype = *header.archetype;
     const EntityLocation last(archetype.tail, --archetype.last_rows);
     chunks_[gap.chunk()].rearranged = chunks_[last.chunk()].rearranged = restructured_ = now();
-    if (last != gap) {
+    const std::size_t row_in_slab = std::size_t{header.index_in_slab} * chunk_rows + gap.row();
+    const auto value_in_gap = [&](const Column& column) {
+        return header.slab + std::size_t{column.layout.values.offset} * header.slab_chunks +
+               row_in_slab * column.stride;
+    };
+    if (last == gap) {
+        for (const Column& column : archetype.arrays) vacate(column, column.in_tail(last.row()));
+    } else {
         const Entity moved = archetype.tail_entities[last.row()];
         header.entities()[gap.row()] = moved;
         for (const Column& column : archetype.arrays) {
-            relocate<trivial>(column, header.value(column, gap.row()), column.in_tail(last.row()));
+            std::byte* const value = value_in_gap(column);
+            vacate(column, value);
+            relocate<trivial>(column, value, column.in_tail(last.row()));
         }
         if (!trivial && !archetype.sparse_columns.empty()) move_sparse(archetype, gap, last);
         entities_.move(moved, gap);
@@ -111,28 +121,31 @@ template <bool trivial>
     }
 }
 
-template <bool trivial>
-EntityLocation Storage::move_row(const ArchetypeEdge& edge, Entity entity, EntityLocation from) {
-    Archetype& target = *edge.target;
+inline EntityLocation Storage::arrive(Archetype& target, Entity entity) {
     const EntityLocation to = next_location(target);
     commit_rows(target, to, 1);
     target.tail_entities[to.row()] = entity;
     entities_.move(entity, to);
+    return to;
+}
 
-    const ChunkHeader source = chunks_[from.chunk()];
-    const Column* const* target_columns = edge.target_columns.data();
-    for (const Column& column : source.archetype->arrays) {
-        if (const Column* target_column = *target_columns++) {
-            relocate<trivial>(column, target_column->in_tail(to.row()), source.value(column, from.row()));
-        } else if constexpr (!trivial) {
-            destroy_values(column, source.value(column, from.row()), 1);
-        }
-    }
+template <bool trivial>
+EntityLocation Storage::move_row(const ArchetypeEdge& edge, Entity entity, EntityLocation from) {
+    const EntityLocation to = arrive(*edge.target, entity);
     if constexpr (!trivial) {
-        copy_enable_bits({chunks_[to.chunk()], to.row(), 1}, source, from.row());
+        const ChunkHeader& source = chunks_[from.chunk()];
+        if (!source.archetype->enableable_columns.empty())
+            copy_enable_bits({chunks_[to.chunk()], to.row(), 1}, source, from.row());
         if (!source.archetype->sparse_columns.empty()) move_sparse(*source.archetype, to, from);
     }
-    swap_remove<trivial>(from);
+    const Column* const* target_columns = edge.target_columns.data();
+    swap_remove<trivial>(from, [&, row = to.row()](const Column& column, std::byte* value) {
+        if (const Column* target_column = *target_columns++) {
+            relocate<trivial>(column, target_column->in_tail(row), value);
+        } else if constexpr (!trivial) {
+            destroy_values(column, value, 1);
+        }
+    });
     return to;
 }
 
@@ -182,10 +195,10 @@ void Storage::each_chunk(const Archetype& archetype, FunctionRef<void(const RowR
 
 void Storage::erase(Entity entity, EntityLocation location) {
     entities_.release(entity, now());
-    if (archetype_at(location).trivial) return swap_remove<true>(location);
+    if (archetype_at(location).trivial)
+        return swap_remove<true>(location, [](const Column& /*column*/, std::byte* /*value*/) {});
     destroy_sparse(archetype_at(location), location);
-    destroy_rows({chunks_[location.chunk()], location.row(), 1});
-    swap_remove<false>(location);
+    swap_remove<false>(location, [](const Column& column, std::byte* value) { destroy_values(column, value, 1); });
 }
 
 void Storage::erase_all(Archetype& archetype) {
@@ -237,7 +250,9 @@ void Storage::move_all(const ArchetypeEdge& edge, Archetype& source, FunctionRef
 
 Entity Storage::move_as_new(const ArchetypeEdge& edge, Entity entity, EntityLocation from) {
     const EntityLocation to = move(edge, entity, from);
-    return edge.target->tail_entities[to.row()] = entities_.renew(entity, to, now());
+    const Entity renewed = entities_.renew(entity, to, now());
+    std::memcpy(&edge.target->tail_entities[to.row()], &renewed, sizeof renewed);
+    return renewed;
 }
 
 void Storage::revive(const Revival& revival, Entity entity, EntityLocation from, EntityLocation prefab) {
@@ -250,24 +265,17 @@ void Storage::revive(const Revival& revival, Entity entity, EntityLocation from,
                                        chunks_[prefab.chunk()].value(*revival.prefab_columns[i], prefab.row()));
     }
 
-    Archetype& target = *revival.edge.target;
-    const EntityLocation to = next_location(target);
-    commit_rows(target, to, 1);
-    target.tail_entities[to.row()] = entity;
-    entities_.move(entity, to);
-    const ChunkHeader source = chunks_[from.chunk()];
+    const std::uint32_t row = arrive(*revival.edge.target, entity).row();
     const ChunkHeader pattern = chunks_[prefab.chunk()];
     const Column* const* target_columns = revival.edge.target_columns.data();
     const Column* const* prefab_columns = revival.prefab_columns.data();
-    for (const Column& column : waiting.arrays) {
-        std::byte* const value = (*target_columns++)->in_tail(to.row());
-        if (const Column* const original = *prefab_columns++; original && column.trivial) {
-            copy_bytes(value, pattern.value(*original, prefab.row()), column.stride);
-        } else {
-            relocate(column, value, source.value(column, from.row()));
-        }
-    }
-    waiting.trivial ? swap_remove<true>(from) : swap_remove<false>(from);
+    const auto vacate = [&](const Column& column, std::byte* value) {
+        std::byte* const to = (*target_columns++)->in_tail(row);
+        const Column* const original = *prefab_columns++;
+        if (!column.trivial) return column.type->operations.relocate(to, value);
+        copy_bytes(to, original ? pattern.value(*original, prefab.row()) : value, column.stride);
+    };
+    swap_remove<false>(from, vacate);
 }
 
 void Storage::reset(std::span<const ArchetypeSize> sizes, std::size_t free_ids, std::span<const Entity> retired_ids) {
@@ -305,12 +313,24 @@ void Storage::reset(std::span<const ArchetypeSize> sizes, std::size_t free_ids, 
 }
 
 bool Storage::put_entities(std::uint32_t chunk, std::span<const Entity> ids, std::size_t old_rows) {
+    // After a rollback nearly all ids are as they were, so they are compared a cache line at a time.
+    constexpr std::size_t line = cache_line / sizeof(Entity);
     Entity* const stored = chunks_[chunk].entities();
-    if (old_rows == ids.size() && std::memcmp(stored, ids.data(), ids.size_bytes()) == 0) return false;
-    for (std::uint32_t row = 0; row < ids.size(); ++row) {
-        if (row >= old_rows || stored[row] != ids[row]) entities_.assign(stored[row] = ids[row], {chunk, row});
+    bool differs = old_rows != ids.size();
+    for (std::size_t first = 0; first < ids.size(); first += line) {
+        if (first + line <= std::min(ids.size(), old_rows)) {
+            std::uint64_t difference = 0;
+            for (std::size_t i = 0; i < line; ++i)
+                difference |=
+                    std::bit_cast<std::uint64_t>(stored[first + i]) ^ std::bit_cast<std::uint64_t>(ids[first + i]);
+            if (difference == 0) continue;
+        }
+        for (std::size_t row = first; row < std::min(first + line, ids.size()); ++row) {
+            differs = differs || stored[row] != ids[row];
+            entities_.assign(stored[row] = ids[row], {chunk, static_cast<std::uint32_t>(row)});
+        }
     }
-    return true;
+    return differs;
 }
 
 EntityLocation Storage::open_chunk(Archetype& archetype) {
@@ -337,7 +357,8 @@ void Storage::use_chunks(Archetype& archetype, std::uint32_t count) {
 }
 
 void Storage::add_slab(Archetype& archetype) {
-    const std::size_t bytes = ChunkPool::next_slab_bytes(archetype.chunks.size(), archetype.chunk_bytes);
+    const std::size_t bytes =
+        ChunkPool::next_slab_bytes(archetype.chunks.size(), archetype.chunk_bytes, archetype.has_shared);
     const auto count = static_cast<std::uint16_t>(bytes / archetype.chunk_bytes);
     if (const std::size_t needed = archetype.chunks.size() + count; needed > archetype.written_stride) {
         const std::size_t stride = std::max(needed, 2 * archetype.written_stride);

@@ -98,6 +98,7 @@ std::vector<InstancePage*>& Batcher::pages_of(Entry& entry, const untyped::Arche
     const auto [place, is_new] = entry.lists.try_emplace(archetype.id());
     PageList& list = place->second;
     if (is_new) {
+        list.used_in = context_.frame;  // So that the new list is not itself taken for idle.
         const auto idle = std::ranges::find_if(
             entry.lists, [&](const auto& each) { return each.second.used_in + 1 < context_.frame; });
         if (idle != entry.lists.end()) list = std::move(entry.lists.extract(idle).mapped());

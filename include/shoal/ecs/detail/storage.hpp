@@ -272,8 +272,10 @@ private:
     void commit_rows(Archetype& archetype, EntityLocation first, std::uint32_t rows);
     template <bool trivial>
     EntityLocation move_row(const ArchetypeEdge& edge, Entity entity, EntityLocation from);
-    template <bool trivial>
-    void swap_remove(EntityLocation gap);
+    template <bool trivial, class Vacate>
+    void swap_remove(EntityLocation gap, const Vacate& vacate);
+    /// Gives an entity a new last row of `target`, whose values are not constructed yet.
+    EntityLocation arrive(Archetype& target, Entity entity);
     void use_chunks(Archetype& archetype, std::uint32_t count);
     void shrink_to(Archetype& archetype, std::uint32_t chunks);
     void add_slab(Archetype& archetype);
