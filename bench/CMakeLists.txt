@@ -44,7 +44,7 @@ if(SHOAL_GRAPHICS)
 endif()
 
 add_executable(bench_snapshots snapshots/main.cpp)
-target_link_libraries(bench_snapshots PRIVATE boids_scene fmt::fmt)
+target_link_libraries(bench_snapshots PRIVATE boids_scene shoal::physics fmt::fmt)
 target_compile_definitions(bench_snapshots PRIVATE HAVE_ENTT=$<BOOL:${EnTT_FOUND}> SHOAL_GRAPHICS=$<BOOL:${SHOAL_GRAPHICS}>)
 if(EnTT_FOUND)
     target_sources(bench_snapshots PRIVATE snapshots/on_entt.cpp)

@@ -37,7 +37,7 @@ SHOAL_REFLECT(Potion);
 
 using Items = PairsOf<const Holds, const Weight>;
 
-void weigh(Query<Burden, Items> carriers) {
+void weigh(Query<Burden, Optional<Items>> carriers) {
     carriers.par_each([](Burden& burden, Items items) {
         burden.kilograms = 0;
         for (const auto [item, holds, weight] : items) {
@@ -91,7 +91,7 @@ int main() {
     const Entity squire = world.spawn();
     world.relate<Allied>(hero, squire);
     const bool is_mutual = world.related<Allied>(squire, hero) != nullptr;
-    world.relate<Holds>(squire, bag);
+    world.relate(squire, *world.related<Holds>(hero, bag), bag);
     world.destroy(hero);
     const bool is_inherited = world.alive(coins) && !world.alive(potion) && !world.has<Allied>(squire);
 

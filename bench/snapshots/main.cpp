@@ -1,5 +1,6 @@
 // Capturing and restoring against memcpy and EnTT, and what saves, recordings and the debugger cost.
 
+#include <shoal/physics.hpp>
 #include <shoal/scene.hpp>
 
 #include <fmt/core.h>
@@ -175,6 +176,43 @@ void measure_mostly_still(std::string_view name, Workload workload) {
     fmt::print("\n");
 }
 
+/// The same for 100,000 boxes that sleep on a floor, while 1,000 more slide over it. The state then has their contacts,
+/// and the tick after a restore must mend the caches of physics and transforms.
+void measure_sleepers() {
+    App app({.threads = 1});
+    World& world = app.add_plugin(PhysicsPlugin{}).add_plugin(TransformPlugin{}).world();
+    world.spawn(Position{{0, -1, 0}}, Collider{.shape = Shape::box, .size = {2000, 2, 2000}});
+    const auto place = [](std::size_t index) { return vec3(2 * (index % 320), 0.5F, 2 * (index / 320)); };
+    for (std::size_t index = 0; index < entity_count; ++index)
+        world.spawn(Position{place(index)}, Rotation{}, Velocity{}, LocalToWorld{}, Body{},
+                    Collider{.shape = Shape::box});
+    for (int tick = 0; tick < 60; ++tick) app.tick();
+    const Collider slippery{.shape = Shape::box, .friction = 0};
+    for (std::size_t index = 0; index < 1000; ++index)
+        world.spawn(Position{-place(index + 640) * vec3(1, -1, 1)}, Rotation{}, Velocity{{-1, 0, 0}}, LocalToWorld{},
+                    Body{}, slippery);
+
+    History history(world, {.max_snapshots = 16});
+    Snapshot snapshot;
+    std::map<std::string_view, std::vector<double>> times;
+    std::uint64_t tick = 0;
+    for (int round = 0; round < 30; ++round) {
+        for (int step = 0; step < 8; ++step, ++tick) {
+            times["record"].push_back(seconds_for([&] { SHOAL_REQUIRE(history.record(tick), "recording failed"); }));
+            times["hash"].push_back(seconds_for([&] { world.state_hash(); }));
+            times[step == 0 ? "tick after a restore" : "tick"].push_back(seconds_for([&] { app.tick(); }));
+        }
+        SHOAL_REQUIRE(world.singleton<const PhysicsStats>().awake == 1000, "other bodies are awake than the sliders");
+        times["restore"].push_back(seconds_for([&] { history.restore(tick -= 4); }));
+    }
+    for (int copy = 0; copy < 9; ++copy)
+        times["full copy"].push_back(
+            seconds_for([&] { SHOAL_REQUIRE(snapshot.capture(world), "the capture failed"); }));
+    fmt::print("bodies ");
+    for (const auto& [step, seconds] : times) fmt::print(" {} {:.0f} us  ", step, 1e6 * median(seconds));
+    fmt::print("\n");
+}
+
 void measure_files() {
     App app;
     app.add_plugin(boids::Setup{.count = entity_count, .flock = {.wall_scale = 50}});
@@ -213,6 +251,7 @@ int main() {
     bench::measure_mostly_still("movers", bench::Workload::movers);
     bench::measure_mostly_still("fish", bench::Workload::fish);
     bench::measure_mostly_still("mixed", bench::Workload::mixed);
+    bench::measure_sleepers();
     fmt::print("\n{} boids on all cores\n", bench::entity_count);
     bench::measure_files();
 #if SHOAL_GRAPHICS

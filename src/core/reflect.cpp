@@ -97,6 +97,7 @@ bool same_value(const Schema& schema, const void* a, const void* b) {
             const Schema::Elements left = schema.elements(a);
             const Schema::Elements right = schema.elements(b);
             bool same = left.count == right.count;
+            if (left.first == right.first) return same;
             for (std::size_t at = 0; same && at < left.count * element.size; at += element.size) {
                 same = same_value(element, static_cast<const std::byte*>(left.first) + at,
                                   static_cast<const std::byte*>(right.first) + at);
@@ -121,6 +122,7 @@ void hash_value(Hasher& hasher, const Schema& schema, const void* value) {
             for (const Field& field : schema.fields) hash_value(hasher, field.schema(), field.in(value));
             break;
         case Schema::Kind::list: {
+            if (schema.sharing) return void(hasher.add(schema.sharing->digest(value)));
             const Schema& element = schema.element();
             const auto [first, count] = schema.elements(value);
             hasher.add(count);

@@ -88,8 +88,10 @@ void mark_contacts(const World& world, const DebugDraw& lines) {
             lines.line(point - arm, point + arm, contact_color);
     };
     if (const auto* contacts = world.try_singleton<detail::Contacts>()) {
-        for (const std::vector<detail::Contact>* list : {&contacts->all, &contacts->asleep}) {
-            for (const detail::Contact& contact : *list) {
+        std::vector<std::span<const detail::Contact>> lists{contacts->all};
+        for (const detail::CowPage<detail::Contact>& page : contacts->sleeping.pages()) lists.push_back(page.items());
+        for (const std::span<const detail::Contact> list : lists) {
+            for (const detail::Contact& contact : list) {
                 for (const detail::ContactPoint& point : contact.used()) {
                     if (point.impulse > 0 || point.distance <= 0) mark(contact.origin + point.arm, contact.normal);
                 }

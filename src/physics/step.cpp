@@ -15,9 +15,7 @@ PhysicsStep::PhysicsStep(const World& world)
       waker_(hasher_, bodies_, broad_, sleeping_) {}
 
 std::span<Touch> PhysicsStep::run(World& world, const PhysicsSettings& settings, PhysicsStats& stats) {
-    const bool contacts_are_edited = untyped::singleton_written_since(world, type_info<Contacts>, contacts_taken_at_);
     auto& contacts = world.singleton<Contacts>();
-    contacts_taken_at_ = world.checkpoint();
     const StepContext context(world);
     JobSystem& jobs = context.jobs;
     const BodyPreparer preparer(world, settings, context.dt);
@@ -27,7 +25,7 @@ std::span<Touch> PhysicsStep::run(World& world, const PhysicsSettings& settings,
                             context);
     broad_.index_bystanders(context);
 
-    sleeping_.update(contacts, contacts_are_edited, altered_.size() > 0, jobs, concerned_);
+    sleeping_.update(contacts, altered_.size() > 0, jobs, concerned_);
     find_sleepers_near_changes();
     waker_.run(concerned_.items(), altered_.items(), contacts, preparer, jobs);
 
@@ -96,7 +94,7 @@ void PhysicsStep::count(const World& world, const Contacts& contacts, PhysicsSta
     stats.bodies = bodies_.body_count();
     stats.awake = bodies_.count(Role::awake);
     stats.pairs = narrow_.pair_count() + touches_.idle_count();
-    stats.contacts = contacts.all.size() + contacts.asleep.size();
+    stats.contacts = contacts.all.size() + contacts.sleeping.size();
     stats.deepest = std::max(narrow_.deepest(), sleeping_.deepest(contacts));
     stats.problem.clear();
     if (const auto [fault, index] = worst_fault(); fault != Fault::none)

@@ -49,8 +49,6 @@ private:
     std::vector<std::uint32_t> sweeping_;
     /// The settings and the length of the last tick. Any other changes every body.
     std::optional<std::tuple<vec3, bool, int, bool, float>> conditions_;
-    /// When the last step took the singleton Contacts for writing.
-    Checkpoint contacts_taken_at_{};
 
     BroadPhase broad_;
     SleepHasher hasher_;

@@ -80,6 +80,7 @@ class Headers(unittest.TestCase):
             ("world.on_add<Position>([](Position&) {});", "A hook takes an Entity"),
             ("world.add(Entity{}, Likes{});", "use relate()"),
             ("world.relate(Entity{}, Position{}, Entity{});", "is no relation"),
+            ("world.query<With<PairsOf<Likes>>>();", "Name the relation itself"),
             ("world.get<Likes>({});", "a value for each pair"),
             ("world.query<PairsOf<Likes, Position>>();", "only reads the components of targets"),
             ("world.spawn(Huge{});", "an entity may have 16 KiB"),

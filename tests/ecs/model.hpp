@@ -63,7 +63,7 @@ public:
         return entity;
     }
 
-    std::vector<Entity> group_of(Entity root) const {
+    std::vector<Entity> group_of(Entity root, bool dying = false) const {
         std::vector<Entity> members{root};
         for (std::size_t i = 0; i < members.size(); ++i) {
             const Record& record = records.at(members[i]);
@@ -76,7 +76,8 @@ public:
             for (const std::vector<Entity>& list :
                  {targets(shoal::type_info<Holds>, members[i]), sources(shoal::type_info<Leans>, members[i])}) {
                 for (const Entity other : list) {
-                    if (std::ranges::count(members, other) == 0) members.push_back(other);
+                    const bool joins = dying || records.at(other).has<shoal::Prefab>() == record.has<shoal::Prefab>();
+                    if (joins && std::ranges::count(members, other) == 0) members.push_back(other);
                 }
             }
         }
@@ -114,7 +115,7 @@ public:
 
     bool destroy(Entity entity) {
         if (!alive(entity)) return false;
-        const std::vector<Entity> members = group_of(entity);
+        const std::vector<Entity> members = group_of(entity, true);
         for (const Entity member : members) {
             set_parent(member, {});
             std::erase_if(pairs, [&](const Pair& pair) { return pair.source == member || pair.target == member; });

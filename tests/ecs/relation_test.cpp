@@ -259,6 +259,40 @@ TEST(Relations, AnInstanceGetsCopiesOfWhatItOwnsAndThePairsOfItsPrefab) {
     EXPECT_EQ(listed(other.targets<Likes>(copy)), listed(other.targets<Holds>(copy)));
 }
 
+TEST(Relations, ACascadeBetweenAPrefabAndAnEntityInPlayOnlyDestroys) {
+    World world;
+    const Entity nest = world.spawn(Health{});
+    const Entity bee = world.spawn(Prefab{}, Hungry{});
+    world.relate<Leans>(bee, nest);
+    world.relate<Leans>(world.instantiate(bee), bee);
+    world.instantiate(bee);
+    EXPECT_EQ(world.query<Hungry>().count(), 2U);
+    world.set_enabled(nest, false);
+    EXPECT_TRUE(world.query<Hungry>().empty() && world.enabled(bee));
+    world.destroy(nest);
+    EXPECT_EQ(world.entity_count(), 0U);
+}
+
+TEST(Relations, AnOptionalTermPassesAnEmptyRangeAndItsChangeFilterSeesTheLastPairEnd) {
+    World world;
+    const Entities e = spawn_entities(world, 2);
+    const auto counts = [&](Checkpoint since) {
+        std::vector<std::size_t> found;
+        world.query<Optional<PairsOf<const Owes>>, Changed<Health>>().since(since).each([&](PairsOf<const Owes> debts) {
+            found.push_back(debts.size());
+            if (!debts.empty()) return;
+            EXPECT_CHECK(debts.first(), "no pair of parts::Owes");
+        });
+        return found;
+    };
+    EXPECT_EQ(counts({}), (std::vector<std::size_t>{0, 0}));
+    world.relate<Owes>(e[1], e[0]);
+    EXPECT_EQ(counts({}), (std::vector<std::size_t>{0, 1}));
+    const Checkpoint before = world.checkpoint();
+    world.unrelate<Owes>(e[1], e[0]);
+    EXPECT_EQ(counts(before), (std::vector<std::size_t>{0, 0}));
+}
+
 TEST(Relations, HooksSeeTheValueAndMayRecordCommands) {
     World world;
     const Entities e = spawn_entities(world, 3);

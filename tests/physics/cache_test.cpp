@@ -237,10 +237,12 @@ TEST_F(Level, ASpeculationLeavesNothingInTheIndex) {
 }
 
 TEST_F(Level, AToolMayEditTheContacts) {
-    std::vector<detail::Contact>& asleep = world.singleton<detail::Contacts>().asleep;
-    asleep.resize(200);
-    asleep[0].generations[1] += 7;
-    asleep[1].key_b = UINT64_MAX;
+    detail::CowVector<detail::Contact>& sleeping = world.singleton<detail::Contacts>().sleeping;
+    while (sleeping.size() > 200) sleeping.pop_back();
+    std::array edited{sleeping[0], sleeping[1]};
+    edited[0].generations[1] += 7;
+    edited[1].key_b = UINT64_MAX;
+    for (const std::size_t i : {0, 1}) sleeping.set(i, edited[i]);
     app.tick();
     EXPECT_EQ(stats().awake, 102);
     run(1);

@@ -37,6 +37,14 @@ struct Schema {
         std::size_t count;
     };
 
+    /// What a copy-on-write list knows of the elements that its copies share.
+    struct Sharing {
+        /// A hash of the elements, which is kept with them.
+        std::uint64_t (*digest)(const void* list);
+        /// How many lists share the elements.
+        long (*owners)(const void* list);
+    };
+
     Kind kind = Kind::record;
     /// The size of the type in bytes, as sizeof gives it.
     std::size_t size = 0;
@@ -55,6 +63,8 @@ struct Schema {
     std::string_view enum_name = {};
     /// For a record: whether the type says that it has more fields than are named.
     bool partial = false;
+    /// For a copy-on-write list, whose elements must not be written before a `resize`. Null for any other.
+    const Sharing* sharing = nullptr;
 
     /// The value of an `integer`, or of a `natural`, which past 2^63 wraps as an Enumerator's does.
     std::int64_t read_integer(const void* value) const;

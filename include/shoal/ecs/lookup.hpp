@@ -6,8 +6,6 @@
 namespace shoal {
 
 class World;
-template <class R, class... OfTarget>
-class PairsOf;
 
 namespace detail {
 struct WorldInternals;

@@ -152,7 +152,8 @@ private:
 };
 
 /// A query term, and the argument that it passes: the pairs of relation R of which the entity is the source. It matches
-/// the entities that have any. `PairsOf<const R>` only reads. `OfTarget` lists components to read from each target:
+/// the entities that have any; inside `Optional` it matches all, and may be empty. `PairsOf<const R>` only reads.
+/// `OfTarget` lists components to read from each target:
 ///
 ///     world.query<PairsOf<const Holds, const Weight>>().each([](PairsOf<const Holds, const Weight> pairs) {
 ///         for (const auto [item, holds, weight] : pairs) ...  // An Entity, a const Holds&, and a const Weight*.
@@ -184,13 +185,20 @@ public:
     };
 
     /// Only the engine calls this constructor.
-    PairsOf(const detail::Storage& storage, Entity source, const detail::PairList& list)
-        : storage_(&storage), source_(source), slots_(list.slots()), size_(list.size()) {}
+    PairsOf(const detail::Storage& storage, Entity source, const detail::PairList* list)
+        : storage_(&storage),
+          source_(source),
+          slots_(list ? list->slots() : detail::PairList::Slots{}),
+          size_(list ? list->size() : 0) {}
 
-    /// The number of pairs, which is at least 1.
+    /// The number of pairs.
     std::size_t size() const { return size_; }
-    /// The first pair. For an exclusive relation it is the only one.
-    Element first() const { return at_slot(0); }
+    bool empty() const { return size_ == 0; }
+    /// The first pair, which for an exclusive relation is the only one. Fails a check if there is none.
+    Element first() const {
+        SHOAL_REQUIRE(size_ > 0, "the entity has no pair of ", detail::relation_info<R>().name, ". Ask empty() first");
+        return at_slot(0);
+    }
 
     Iterator begin() const { return {*this, 0}; }
     Iterator end() const { return {*this, slots_.count}; }

@@ -3,6 +3,7 @@
 #include <shoal/core/check.hpp>
 #include <shoal/core/flat_fields.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -61,24 +62,27 @@ bool is_float(const Schema& schema) { return schema.kind == Schema::Kind::real &
 
 }  // namespace
 
-ValueHasher::ValueHasher(const TypeInfo& type, const void* sample)
-    : type_(&type), holds_entities_(type != type_info<Entity> && may_refer(type)) {
-    for (const FlatField& field : flat_fields(type.schema(), sample)) {
+ValueHasher::ValueHasher(const TypeInfo& type, const void* sample) : ValueHasher(type.schema(), sample) {
+    if (type != type_info<Entity> && may_refer(type)) referring_type_ = &type;
+}
+
+ValueHasher::ValueHasher(const Schema& schema, const void* sample) : value_size_(schema.size) {
+    for (const FlatField& field : flat_fields(schema, sample)) {
         is_all_floats_ = is_all_floats_ && is_float(*field.schema) && field.offset == parts_.size() * sizeof(float);
         parts_.push_back({field.offset, field.schema});
         words_per_value_ += is_float(*field.schema) ? 1 : 2;
     }
-    is_all_floats_ = is_all_floats_ && type.size == parts_.size() * sizeof(float);
+    is_all_floats_ = is_all_floats_ && value_size_ == parts_.size() * sizeof(float);
 }
 
 void ValueHasher::add(const std::byte* first, std::size_t count) {
     const auto is_placeholder = [](const EntityReference& each) {
         return each.is_certain() && each.entity.is_placeholder();
     };
-    for (std::size_t i = 0; holds_entities_ && i < count; ++i) {
-        if (!refers_to(*type_, first + i * type_->size, is_placeholder)) continue;
+    for (std::size_t i = 0; referring_type_ && i < count; ++i) {
+        if (!refers_to(*referring_type_, first + i * value_size_, is_placeholder)) continue;
         words_.clear();
-        fail({"a ", type_->name,
+        fail({"a ", referring_type_->name,
               " holds a placeholder that was written to it directly, and so was never replaced. Record the value in "
               "the Commands that made the placeholder, with set()"});
     }
@@ -94,8 +98,8 @@ void ValueHasher::add(const std::byte* first, std::size_t count) {
 void ValueHasher::gather(const std::byte* first, std::size_t count) {
     words_.resize(words_.size() + count * words_per_value_);
     std::uint32_t* column = words_.data() + (words_.size() - count * words_per_value_);
-    for (const auto [offset, schema] : parts_) {
-        const auto each_value = [&, field = first + offset, size = type_->size,
+    for (Part& each : parts_) {
+        const auto each_value = [&, field = first + each.offset, size = value_size_,
                                  stride = words_per_value_](const auto& put) {
             for (std::size_t i = 0; i < count; ++i) put(column + i * stride, field + i * size);
         };
@@ -106,7 +110,7 @@ void ValueHasher::gather(const std::byte* first, std::size_t count) {
                 out[1] = static_cast<std::uint32_t>(wide >> 32);
             });
         };
-        const Schema& part = *schema;
+        const Schema& part = *each.schema;
         if (is_float(part)) {
             each_value([](std::uint32_t* out, const std::byte* field) { *out = canonical_float(word_at(field)); });
         } else if (part.kind == Schema::Kind::entity) {
@@ -115,6 +119,8 @@ void ValueHasher::gather(const std::byte* first, std::size_t count) {
             each_wide([](const std::byte* field) { return std::int64_t{static_cast<std::int32_t>(word_at(field))}; });
         } else if (part.kind < Schema::Kind::real) {
             each_wide([&](const std::byte* field) { return part.read_integer(field); });
+        } else if (part.kind == Schema::Kind::list && !part.sharing) {
+            each_wide([&](const std::byte* field) { return hash_list(each, field); });
         } else {
             each_wide([&](const std::byte* field) {
                 Hasher hasher;
@@ -124,6 +130,21 @@ void ValueHasher::gather(const std::byte* first, std::size_t count) {
         }
         column += is_float(part) ? 1 : 2;
     }
+}
+
+std::uint64_t ValueHasher::hash_list(Part& part, const void* list) {
+    const auto [first, count] = part.schema->elements(list);
+    Hasher hasher;
+    hasher.add(count);
+    if (count > 0 && !part.elements) part.elements.reset(new ValueHasher(part.schema->element(), first));
+    // A long list goes in pieces, so that its words stay in the cache.
+    constexpr std::size_t piece = 128;
+    for (std::size_t done = 0; done < count; done += piece) {
+        part.elements->add(static_cast<const std::byte*>(first) + done * part.elements->value_size_,
+                           std::min(piece, count - done));
+        hasher.add(part.elements->finish());
+    }
+    return hasher.value();
 }
 
 std::uint64_t ValueHasher::finish() {

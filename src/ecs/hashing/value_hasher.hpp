@@ -2,6 +2,7 @@
 
 #include <shoal/core/reflect.hpp>
 
+#include <memory>
 #include <vector>
 
 namespace shoal::detail {
@@ -25,15 +26,20 @@ private:
     struct Part {
         std::size_t offset;
         const Schema* schema;
+        /// For a list that can grow, the hasher of its elements. It is made when the first is met.
+        std::unique_ptr<ValueHasher> elements = nullptr;
     };
 
+    ValueHasher(const Schema& schema, const void* sample);
+    static std::uint64_t hash_list(Part& part, const void* list);
     void gather(const std::byte* first, std::size_t count);
 
-    const TypeInfo* type_;
+    /// The type, if its values may hold an Entity. Otherwise null.
+    const TypeInfo* referring_type_ = nullptr;
+    std::size_t value_size_;
     std::vector<Part> parts_;
     std::size_t words_per_value_ = 0;
     bool is_all_floats_ = true;
-    bool holds_entities_;
     /// The first run of values if they are all floats and no other has followed.
     const std::byte* in_place_ = nullptr;
     std::size_t in_place_count_ = 0;

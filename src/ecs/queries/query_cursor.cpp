@@ -124,10 +124,12 @@ bool QueryCursor::has_changed(const ChunkHeader& header) const {
         bool written = false;
         for (const TypeInfo* type : term.types) {
             // A change of a mask counts too, since it can bring an entity into the query whose earlier changes were
-            // not shown.
+            // not shown. So does an optional sparse value that comes or goes, as a plain one would have moved the
+            // entity.
             const bool masks = term.masks_by(*type);
-            if (!masks && !watches) continue;
-            if (is_stored_sparsely(type->kind)) {
+            const bool is_sparse = is_stored_sparsely(type->kind) && term.match != Term::Match::of_target;
+            if (!masks && !watches && !is_sparse) continue;
+            if (is_sparse) {
                 const SparseChunk* const part = sparse_part(storage(), header, *type);
                 if (part && part->rearranged > view_.since) return true;
                 written |= part && watches && load(part->written) > view_.since;

@@ -7,6 +7,12 @@
 namespace shoal::detail {
 namespace {
 
+bool may_own_memory(const Schema& schema) {
+    if (schema.kind == Schema::Kind::list) return schema.length == 0 || may_own_memory(schema.element());
+    return schema.kind == Schema::Kind::string ||
+           std::ranges::any_of(schema.fields, [](const Field& field) { return may_own_memory(field.schema()); });
+}
+
 std::size_t heap_bytes(const Schema& schema, const void* value) {
     const auto unless_inside = [&](const void* first, std::size_t bytes) {
         const bool is_inside =
@@ -17,11 +23,14 @@ std::size_t heap_bytes(const Schema& schema, const void* value) {
     if (schema.kind == Schema::Kind::string) {
         const std::string& text = *static_cast<const std::string*>(value);
         bytes = unless_inside(text.data(), text.size());
+    } else if (schema.sharing) {
+        // Shared elements count for the first snapshot that holds them besides the world.
+        if (schema.sharing->owners(value) <= 2) bytes = schema.elements(value).count * schema.element().size;
     } else if (schema.kind == Schema::Kind::list) {
         const Schema& element = schema.element();
         const auto [first, count] = schema.elements(value);
         bytes = unless_inside(first, count * element.size);
-        for (std::size_t i = 0; i < count && element.kind > Schema::Kind::real; ++i)
+        for (std::size_t i = 0, deep = count > 0 && may_own_memory(element) ? count : 0; i < deep; ++i)
             bytes += heap_bytes(element, static_cast<const std::byte*>(first) + i * element.size);
     }
     for (const Field& field : schema.fields) bytes += heap_bytes(field.schema(), field.in(value));

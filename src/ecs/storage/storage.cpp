@@ -287,7 +287,6 @@ void Storage::reset(std::span<const ArchetypeSize> sizes, std::size_t free_ids, 
     const bool same_order = std::ranges::equal(sizes, archetypes_->occupied(), {}, &ArchetypeSize::archetype);
     std::vector<Archetype*> vacated = same_order ? std::vector<Archetype*>() : archetypes_->in_order();
     entities_.reset(entities, free_ids, retired_ids);
-    ++reset_count_;
 
     const auto resize = [&](Archetype& archetype, std::size_t rows) {
         if (rows == archetype.size()) return;

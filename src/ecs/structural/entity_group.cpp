@@ -6,7 +6,7 @@
 
 namespace shoal::detail {
 
-void EntityGroup::extend(const Storage& storage, Entity root) {
+void EntityGroup::extend(const Storage& storage, Entity root, Cascade cascade) {
     if (contains(root)) return;
     add(root);
     if (const Archetype& archetype = storage.archetype_of(root); !archetype.has_links && !archetype.has_pairs) return;
@@ -16,6 +16,7 @@ void EntityGroup::extend(const Storage& storage, Entity root) {
         const bool belongs = alive ? storage.alive(entity) : storage.archetype_of(entity).has(type_info<Parked>);
         if (belongs && !contains(entity)) add(entity);
     };
+    const auto is_prefab = [&](Entity entity) { return storage.archetype_of(entity).has(type_info<Prefab>); };
     for (std::size_t done = members_.size() - 1; done < members_.size();) {
         const Entity member = members_[done++];
         if (const auto* linked = storage.find<const Linked>(member)) {
@@ -30,7 +31,9 @@ void EntityGroup::extend(const Storage& storage, Entity root) {
         each_pair_list(storage, member, [&](const SparseColumn& side, const PairList& list) {
             const RelationRules& rules = side.component().rules;
             if (!(side.is_inverse() ? rules.source_dies_with_target : rules.target_dies_with_source)) return;
-            for (const Entity other : std::span(list.slots().others, list.slots().count)) consider(other);
+            for (const Entity other : std::span(list.slots().others, list.slots().count)) {
+                if (cascade == Cascade::across_prefabs || is_prefab(other) == is_prefab(member)) consider(other);
+            }
         });
     }
 }

@@ -8,15 +8,19 @@ namespace shoal::detail {
 /// makes die with it, and their groups in turn. The object keeps its memory from one use to the next.
 class EntityGroup {
 public:
+    /// Whether a relation's cascade joins a prefab and an entity that is none. It does for deletion. If it did
+    /// otherwise, a new instance would bring copies of the entities in play that depend on its prefab.
+    enum class Cascade : std::uint8_t { within_kind, across_prefabs };
+
     /// Replaces the members with the group of `root`. A living root collects only living entities, and a parked root
     /// only parked ones.
-    void collect(const Storage& storage, Entity root) {
+    void collect(const Storage& storage, Entity root, Cascade cascade = Cascade::within_kind) {
         members_.clear();
-        extend(storage, root);
+        extend(storage, root, cascade);
     }
 
     /// Adds the group of another root, skipping entities that are members already.
-    void extend(const Storage& storage, Entity root);
+    void extend(const Storage& storage, Entity root, Cascade cascade = Cascade::within_kind);
 
     /// The members in breadth-first order, the root first.
     std::span<const Entity> members() const { return members_; }

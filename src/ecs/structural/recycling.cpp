@@ -27,7 +27,7 @@ void require_parked(const Storage& storage, Entity entity, const char* action) {
 Entity StructuralChanges::park(Entity entity, const TypeInfo& kept) {
     storage_.require_unfrozen("give an entity back to its pool");
     storage_.require_alive(entity, "park an entity");
-    group_->collect(storage_, entity);
+    group_->collect(storage_, entity, EntityGroup::Cascade::across_prefabs);
     const std::span<const Entity> members = group_->members();
     for (const Entity member : members) {
         if (has_cleanup_besides(storage_.archetype_of(member), member == entity ? &kept : nullptr)) return {};

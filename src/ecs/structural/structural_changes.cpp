@@ -103,7 +103,7 @@ bool StructuralChanges::destroy(Entity entity) {
 }
 
 void StructuralChanges::destroy_group(Entity entity) {
-    group_->collect(storage_, entity);
+    group_->collect(storage_, entity, EntityGroup::Cascade::across_prefabs);
     prepare_group_removal();
     for (const Entity member : group_->members()) {
         const EntityLocation location = storage_.locate(member);

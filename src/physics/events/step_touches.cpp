@@ -30,7 +30,7 @@ std::span<Touch> StepTouches::all(const Contacts& contacts, std::span<const Cont
         if (links[i].events) add(contacts.all[i], links[i].total_impulse, index);
     }
     resting_.clear();
-    for (const std::uint32_t contact : sleeping.listeners()) resting_.push_back(&contacts.asleep[contact]);
+    for (const std::uint32_t contact : sleeping.listeners()) resting_.push_back(&contacts.sleeping[contact]);
     std::ranges::sort(resting_, {}, [](const Contact* contact) { return std::pair(contact->order(), contact); });
     for (const Contact* contact : resting_) add(*contact, 0, index);
     touches_.insert(touches_.end(), overlaps_.begin(), overlaps_.end());

@@ -25,7 +25,11 @@ void Contact::reverse() {
 }
 
 Status Contacts::shoal_validate() const {
-    if (!std::ranges::all_of(all, is_well_formed) || !std::ranges::all_of(asleep, is_well_formed))
+    if (!sleeping.is_valid()) return Error{"a page of sleeping contacts has the wrong size"};
+    const auto is_sound = [](const CowPage<Contact>& page) {
+        return std::ranges::all_of(page.items(), is_well_formed);
+    };
+    if (!std::ranges::all_of(all, is_well_formed) || !std::ranges::all_of(sleeping.pages(), is_sound))
         return Error{"a contact must have 1 to 4 points, and finite numbers"};
     if (!std::ranges::is_sorted(all, {}, &Contact::keys)) return Error{"the contacts are out of order"};
     return {};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <shoal/core/detail/cow_vector.hpp>
+
 #include <shoal/core/result.hpp>
 
 #include <tuple>
@@ -68,11 +70,11 @@ struct Contacts {
     /// The contacts of the last tick's awake bodies, sorted by keys and then by part.
     std::vector<Contact> all;
     /// The contacts of the bodies that were asleep by then, which no step visits until something concerns them.
-    std::vector<Contact> asleep;
+    CowVector<Contact> sleeping;
 
     Status shoal_validate() const;
 };
-SHOAL_REFLECT(Contacts, all, asleep);
+SHOAL_REFLECT(Contacts, all, sleeping);
 
 /// Overlapping bodies are pushed apart no faster than this, in metres a second.
 inline constexpr float max_push_out_speed = 3;

@@ -2,15 +2,9 @@
 
 namespace shoal::detail {
 
-void SleepingContacts::update(Contacts& contacts, bool is_edited, bool any_altered, JobSystem& jobs,
-                              IndexSet& concerned) {
+void SleepingContacts::update(Contacts& contacts, bool any_altered, JobSystem& jobs, IndexSet& concerned) {
     newcomers_.clear();
-    const std::uint64_t replacements = untyped::replacement_count(world_);
-    if (std::exchange(replacements_, replacements) != replacements || is_edited || size_ != contacts.asleep.size()) {
-        mend_graph(contacts.asleep, concerned);
-    } else if (!any_altered && concerned.size() == 0) {
-        return;
-    }
+    if (!mend_graph(contacts.sleeping, concerned) && !any_altered && concerned.size() == 0) return;
 
     std::atomic<bool> all_stay = true;
     jobs.parallel_for(contacts.all.size(), 2048, [&](std::size_t begin, std::size_t end) {
@@ -32,8 +26,8 @@ void SleepingContacts::update(Contacts& contacts, bool is_edited, bool any_alter
         }
         newcomers_.push_back(static_cast<std::uint32_t>(size_++));
         relink(newcomers_.back(), ends_of(contact), concerned);
-        contacts.asleep.push_back(contact);
-        stale_depths_.insert(newcomers_.back() / depth_block);
+        contacts.sleeping.push_back(contact);
+        note_edit(contacts.sleeping, newcomers_.back());
     }
     contacts.all.resize(kept);
     if (has_new_keys) std::ranges::sort(contacts.all, {}, &Contact::order);
@@ -74,16 +68,35 @@ EntityGraph::Ends SleepingContacts::ends_of(const Contact& contact) const {
     return ends;
 }
 
-void SleepingContacts::mend_graph(const std::vector<Contact>& asleep, IndexSet& concerned) {
-    for (std::uint32_t contact = 0; contact < std::max(size_, asleep.size()); ++contact) {
-        const EntityGraph::Ends ends = contact < asleep.size() ? ends_of(asleep[contact]) : EntityGraph::Ends{};
-        if (ends == graph_.ends(contact) && ends[0] && ends[1]) continue;
-        relink(contact, ends, concerned);
-        listeners_.erase(contact);
-        if (contact < asleep.size()) newcomers_.push_back(contact);
+bool SleepingContacts::mend_graph(const CowVector<Contact>& sleeping, IndexSet& concerned) {
+    const std::span<const CowPage<Contact>> pages = sleeping.pages();
+    const std::size_t count = sleeping.size();
+    revisions_.resize(std::max(revisions_.size(), pages.size()));
+    bool mended = false;
+    for (std::uint32_t page = 0; page < revisions_.size(); ++page) {
+        if (page < pages.size() && std::exchange(revisions_[page], pages[page].revision()) == pages[page].revision())
+            continue;
+        mended = true;
+        stale_depths_.insert(page);
+        const std::size_t end = std::min<std::size_t>(std::max(size_, count), (page + std::size_t{1}) * page_size);
+        for (std::uint32_t contact = page * page_size; contact < end; ++contact) {
+            const EntityGraph::Ends ends = contact < count ? ends_of(sleeping[contact]) : EntityGraph::Ends{};
+            if (ends == graph_.ends(contact) && ends[0] && ends[1]) continue;
+            relink(contact, ends, concerned);
+            listeners_.erase(contact);
+            if (contact < count) newcomers_.push_back(contact);
+        }
     }
-    size_ = asleep.size();
-    for (std::uint32_t block = 0; block * std::size_t{depth_block} <= size_; ++block) stale_depths_.insert(block);
+    revisions_.resize(pages.size());
+    size_ = count;
+    return mended;
+}
+
+void SleepingContacts::note_edit(const CowVector<Contact>& sleeping, std::size_t contact) {
+    const auto page = static_cast<std::uint32_t>(contact / page_size);
+    revisions_.resize(sleeping.pages().size());
+    if (page < revisions_.size()) revisions_[page] = sleeping.pages()[page].revision();
+    stale_depths_.insert(page);
 }
 
 void SleepingContacts::relink(std::uint32_t contact, const EntityGraph::Ends& ends, IndexSet& concerned) {
@@ -97,7 +110,7 @@ void SleepingContacts::relink(std::uint32_t contact, const EntityGraph::Ends& en
 bool SleepingContacts::review(const Contacts& contacts, std::uint32_t contact) {
     bool sleeps = false;
     bool listens = false;
-    for (const Entity end : contacts.asleep[contact].entities()) {
+    for (const Entity end : contacts.sleeping[contact].entities()) {
         const Proxy* const proxy = index_.find(end);
         const Role role = bodies_.role_of(end.index);
         if (!proxy || is_active(role) || role == Role::invalid) return false;
@@ -120,12 +133,12 @@ void SleepingContacts::finish_waking(Contacts& contacts) {
     std::ranges::sort(leaving_, std::greater());
     woken_.clear();
     for (const std::uint32_t contact : leaving_) {
-        rekey(woken_.emplace_back(contacts.asleep[contact]));
+        rekey(woken_.emplace_back(contacts.sleeping[contact]));
         const auto last = static_cast<std::uint32_t>(--size_);
-        contacts.asleep[contact] = contacts.asleep[last];
-        contacts.asleep.pop_back();
-        stale_depths_.insert(contact / depth_block);
-        stale_depths_.insert(last / depth_block);
+        contacts.sleeping.set(contact, contacts.sleeping[last]);
+        contacts.sleeping.pop_back();
+        note_edit(contacts.sleeping, contact);
+        note_edit(contacts.sleeping, last);
         graph_.set(contact, graph_.ends(last));
         graph_.set(last, {});
         listeners_.erase(contact);
@@ -139,12 +152,12 @@ void SleepingContacts::finish_waking(Contacts& contacts) {
 
 float SleepingContacts::deepest(const Contacts& contacts) {
     if (stale_depths_.size() == 0) return deepest_;
-    block_depths_.resize(size_ / depth_block + 1);
+    block_depths_.resize(size_ / page_size + 1);
     for (const std::size_t block : stale_depths_.items()) {
         if (block >= block_depths_.size()) continue;
         float& depth = block_depths_[block] = 0;
-        for (std::size_t i = block * depth_block; i < std::min(size_, (block + 1) * depth_block); ++i)
-            depth = std::max(depth, -contacts.asleep[i].deepest().distance);
+        for (std::size_t i = block * page_size; i < std::min(size_, (block + 1) * page_size); ++i)
+            depth = std::max(depth, -contacts.sleeping[i].deepest().distance);
     }
     stale_depths_.clear();
     return deepest_ = std::ranges::max(block_depths_);

@@ -6,18 +6,18 @@
 
 namespace shoal::detail {
 
-/// Moves contacts between `Contacts::all` and `Contacts::asleep`, and keeps the latter as a graph between entities. The
-/// connected parts of that graph, with the joints, are the sleeping islands. A contact is known by its index there.
+/// Moves contacts between `Contacts::all` and `Contacts::sleeping`, and keeps the latter as a graph between entities.
+/// The connected parts of that graph, with the joints, are the sleeping islands. A contact is known by its index there.
 class SleepingContacts {
 public:
     SleepingContacts(const World& world, const ColliderIndex& index, const SolverBodies& bodies)
         : world_(world), index_(index), bodies_(bodies) {}
 
-    /// Starts a tick. It mends the graph after a restore, or if a tool has edited the contacts. It moves those of the
+    /// Starts a tick. It mends the graph where a restore or a tool has changed the contacts. It moves those of the
     /// bodies that have fallen asleep out of `contacts.all`, and gives the others their entities' present keys. The
     /// ends of each contact that has come to the graph or left it are added to `concerned`, which must have the bodies
     /// that have fallen asleep. `any_altered` says whether any entity has another role or key.
-    void update(Contacts& contacts, bool is_edited, bool any_altered, JobSystem& jobs, IndexSet& concerned);
+    void update(Contacts& contacts, bool any_altered, JobSystem& jobs, IndexSet& concerned);
 
     const EntityGraph& graph() const { return graph_; }
     /// The contacts that have come to the graph in this tick.
@@ -39,8 +39,7 @@ public:
 private:
     enum class Fate : std::uint8_t { stays, needs_keys, sleeps };
 
-    /// How many contacts share one entry of `block_depths_`.
-    static constexpr std::uint32_t depth_block = 128;
+    static constexpr std::uint32_t page_size = CowVector<Contact>::page_size;
 
     Fate fate_of(const Contact& contact) const;
     /// Whether a collider is the first of its contact with another.
@@ -49,16 +48,19 @@ private:
     void rekey(Contact& contact) const;
     /// The ends under which the graph lists a contact. One that a file has made up is left out.
     EntityGraph::Ends ends_of(const Contact& contact) const;
-    void mend_graph(const std::vector<Contact>& asleep, IndexSet& concerned);
+    /// Returns whether any page was not as the graph knew it.
+    bool mend_graph(const CowVector<Contact>& sleeping, IndexSet& concerned);
+    /// Notes that the graph has followed a change to the page with this contact, which may be gone now.
+    void note_edit(const CowVector<Contact>& sleeping, std::size_t contact);
     void relink(std::uint32_t contact, const EntityGraph::Ends& ends, IndexSet& concerned);
 
     const World& world_;
     const ColliderIndex& index_;
     const SolverBodies& bodies_;
     EntityGraph graph_;
-    /// How many contacts the graph has, and the world's `replacement_count` when it was last mended.
+    /// How many contacts the graph has, and the revision at which it knows each page of them.
     std::size_t size_ = 0;
-    std::optional<std::uint64_t> replacements_;
+    std::vector<std::uint64_t> revisions_;
     std::vector<std::uint32_t> newcomers_;
     std::set<std::uint32_t> listeners_;
     IndexSet waking_;
@@ -66,7 +68,7 @@ private:
     std::vector<std::uint32_t> leaving_;
     std::vector<Contact> woken_;
     std::vector<Contact> merged_;
-    /// The largest depth in each block of contacts, the blocks that have changed since, and the largest of all.
+    /// The largest depth in each page of contacts, the pages that have changed since, and the largest of all.
     std::vector<float> block_depths_;
     IndexSet stale_depths_;
     float deepest_ = 0;

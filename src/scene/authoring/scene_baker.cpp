@@ -212,6 +212,8 @@ void SceneBaker::attach_to_parent(const SceneEntity& scene_entity) {
 void SceneBaker::add_singleton(const ComponentDecl& declared) {
     const TypeInfo& type = declared.registration->type;
     if (type == type_info<Seed>) refuse_seed(*declared.node);
+    if (type.kind == ComponentKind::relation)
+        refuse_at(declared.node->key_location, {short_name(type), " is a relation, and belongs on an entity"});
     AuthoredValue value{declared.registration, declared.node, nullptr, default_of(*declared.registration)};
     const bool has_baker = find_baker(app_, type) != nullptr;
     const void* const present = untyped::singleton(app_.world(), type);

@@ -19,7 +19,11 @@ void SceneBaker::merge_pairs(std::vector<AuthoredValue>& values, const Component
 
     std::size_t count = 0;
     const auto add = [&](const TomlNode& written, std::string_view name, SourceLocation location) -> ValueArray& {
-        const SceneEntity* const target = insist_at(location, baked_.expanded.find(name, layer));
+        const Result<const SceneEntity*> found = baked_.expanded.find(name, layer);
+        if (!found && std::ranges::count(relation.schema().fields, name, &Field::name) > 0)
+            refuse_at(location,
+                      {"a pair needs a target, as in: ", short_name(relation), ".TARGET = { ", name, " = ... }"});
+        const SceneEntity* const target = insist_at(location, found);
         if (relation.rules.one_target && count++ > 0) refuse_at(location, {short_name(relation), " allows one target"});
         if (work_left_ == 0) refuse_at(location, {"with its prefabs expanded, the scene has too many pairs"});
         --work_left_;
@@ -38,7 +42,7 @@ void SceneBaker::merge_pairs(std::vector<AuthoredValue>& values, const Component
     };
     for (const TomlNode& item : node.is(Kind::array) ? std::span(node.items) : std::span(&node, 1)) {
         if (item.is(Kind::string)) {
-            add(item, item.text, item.location);
+            if (!item.text.empty()) add(item, item.text, item.location);
             continue;
         }
         item.expect(Kind::table, short_name(relation),
@@ -63,16 +67,16 @@ void SceneBaker::check_pair(const SceneEntity& source, const AuthoredValue& pair
             refuse_pair("the relation is symmetric, and the other entity gives this pair another value");
         return;
     }
+    if (source.root->role == Role::entity && target.root->role == Role::prefab && rules.target_dies_with_source)
+        refuse_pair("the prefab would die with this entity. Make a child from the prefab, and name that");
     if (rules.one_source && !untyped::sources(world(), target.entity, relation).empty())
         refuse_pair(
             "that has a source already, and may have only one. For one that each instance has to itself, use a child");
     if (rules.one_target && !untyped::targets(world(), source.entity, relation).empty())
         refuse_pair("this entity is in such a pair already, and may be in only one");
-    if (target.root == source.root) return;
-    if (source.root->role == Role::spawner && rules.one_source && !rules.target_dies_with_source)
+    const bool is_copied_along = rules.target_dies_with_source && target.root->role == Role::prefab;
+    if (source.root->role == Role::spawner && target.root != source.root && rules.one_source && !is_copied_along)
         refuse_pair("that may have only one source, and a spawner makes many");
-    if (source.root->role == Role::entity && target.root->role == Role::prefab && rules.target_dies_with_source)
-        refuse_pair("the prefab would die with this entity. Make a child from the prefab, and name that");
 }
 
 }  // namespace shoal::detail

@@ -8,6 +8,8 @@
 namespace shoal {
 struct Parent;
 struct Children;
+template <class R, class... OfTarget>
+class PairsOf;
 }  // namespace shoal
 
 // What a type must be to be a component. Every typed call passes here, so that a mistake is refused in one sentence.
@@ -35,6 +37,11 @@ template <class T>
 inline constexpr bool is_relation = is_kind<T, ComponentKind::relation>;
 
 template <class T>
+inline constexpr bool is_pairs_term = false;
+template <class... Ts>
+inline constexpr bool is_pairs_term<PairsOf<Ts...>> = true;
+
+template <class T>
 concept IsAspect = requires { typename T::ShoalTerms; };
 
 template <class T>
@@ -59,6 +66,7 @@ constexpr const TypeInfo& component_info() {
                   "Entity is not a component. A query's function may take it as its first parameter");
     static_assert(!IsAspect<T>,
                   "An aspect is a query term, and no component. To reach one entity, look its components up");
+    static_assert(!is_pairs_term<T>, "PairsOf is a query term, and no component. Name the relation itself here");
     static_assert(std::is_move_constructible_v<T>,
                   "A component must be movable, since entities move between chunks. Hold it in a std::unique_ptr");
     static_assert(alignof(T) <= cache_line, "A component may be aligned to 64 bytes at most");

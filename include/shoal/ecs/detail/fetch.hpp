@@ -82,22 +82,19 @@ struct FetchOptional<T> {
 };
 
 /// The fetch of a `PairsOf`. Its arrays are the relation's SparseChunk and the cursor.
-template <class Pairs>
+template <class Pairs, bool optional>
 struct FetchPairs {
     static constexpr std::size_t width = 2;
 
     static Pairs element(void* const* arrays, std::size_t row) {
-        const auto* const lists = reinterpret_cast<const PairList*>(static_cast<const SparseChunk*>(arrays[0])->values);
+        const auto* const part = static_cast<const SparseChunk*>(arrays[0]);
         const auto& cursor = *static_cast<const QueryCursor*>(arrays[1]);
-        return {cursor.storage(), cursor.chunk().entities[row], lists[row]};
+        const bool has_pairs = !optional || (part && has_row(part->present, row));
+        return {cursor.storage(), cursor.chunk().entities[row],
+                has_pairs ? reinterpret_cast<const PairList*>(part->values) + row : nullptr};
     }
-    static Rows<Pairs> chunk(void* const* arrays, std::size_t rows) { return {&checked_element, arrays, rows}; }
-
-private:
-    static Pairs checked_element(void* const* arrays, std::size_t row) {
-        SHOAL_REQUIRE(has_row(static_cast<const SparseChunk*>(*arrays)->present, row), "row ", row,
-                      " has no pairs. Ask Chunk::matches first");
-        return element(arrays, row);
+    static Rows<Pairs> chunk(void* const* arrays, std::size_t rows) {
+        return {&FetchPairs<Pairs, true>::element, arrays, rows};
     }
 };
 

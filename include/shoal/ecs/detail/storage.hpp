@@ -128,8 +128,6 @@ public:
 
     /// The change version at which an entity last entered or left any chunk. That ends every reference to a component.
     Version restructured() const { return restructured_; }
-    /// How often `reset` has been called.
-    std::uint64_t reset_count() const { return reset_count_; }
 
     /// Adds an entity in a new last row of the archetype. The caller constructs its values.
     Entity append(Archetype& archetype);
@@ -289,7 +287,6 @@ private:
     std::vector<ChunkHeader> chunks_;
     mutable std::atomic<Version> clock_{1};
     Version restructured_ = 0;
-    std::uint64_t reset_count_ = 0;
     TypeMap<SparseColumn*> sparse_by_type_;
     std::vector<std::unique_ptr<SparseColumn>> sparse_columns_;
     std::vector<std::uint32_t> free_chunks_;

@@ -75,8 +75,8 @@ struct TermTraits<Optional<T>> : Fetched<Term::Match::optional, T, FetchOptional
 template <class T>
 struct TermTraits<Toggle<T>> : Fetched<Term::Match::present, T, FetchToggle> {};
 
-template <class R, class... OfTarget>
-struct TermTraits<PairsOf<R, OfTarget...>> {
+template <Term::Match match, class R, class... OfTarget>
+struct FetchedPairs {
     static constexpr bool writes = !std::is_const_v<R> && !is_tag<R>;
     static_assert(!writes || !relation_info<R>().rules.symmetric,
                   "Both entities of a symmetric pair share its value, so a query can only read it. Ask for "
@@ -84,10 +84,16 @@ struct TermTraits<PairsOf<R, OfTarget...>> {
     static_assert((std::is_const_v<OfTarget> && ...),
                   "PairsOf only reads the components of targets, since sources may share a target. Ask for const T");
 
-    using StaticTerms = Types<StaticTerm<Term::Match::all, writes ? Term::Fetch::write : Term::Fetch::read, R>,
+    using StaticTerms = Types<StaticTerm<match, writes ? Term::Fetch::write : Term::Fetch::read, R>,
                               StaticTerm<Term::Match::of_target, Term::Fetch::read, OfTarget...>>;
-    using Fetches = Types<FetchPairs<PairsOf<R, OfTarget...>>>;
+    using Fetches = Types<FetchPairs<PairsOf<R, OfTarget...>, match == Term::Match::optional>>;
 };
+
+template <class R, class... OfTarget>
+struct TermTraits<PairsOf<R, OfTarget...>> : FetchedPairs<Term::Match::all, R, OfTarget...> {};
+
+template <class R, class... OfTarget>
+struct TermTraits<Optional<PairsOf<R, OfTarget...>>> : FetchedPairs<Term::Match::optional, R, OfTarget...> {};
 
 template <class... Terms>
 struct TermTraits<Aspect<Terms...>> {

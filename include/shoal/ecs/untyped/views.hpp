@@ -236,11 +236,6 @@ inline Checkpoint last_structural_change(const World& world) {
     return Checkpoint{detail::WorldInternals::storage(world).restructured()};
 }
 
-/// How often the world's state has been replaced, by a restore or by the end of a Speculation.
-inline std::uint64_t replacement_count(const World& world) {
-    return detail::WorldInternals::storage(world).reset_count();
-}
-
 /// The memory of a world's tables.
 struct TableMemory {
     /// The number of archetypes, with the empty ones.
