@@ -146,7 +146,15 @@ Entity lend_alone(World& world, Entity prefab, const Pool& pool) {
     const Recycler recycler(world, type_info<Pooled>);
     detail::prefetch_next_loans(recycler, *stock);
     const Entity instance = stock->instances[stock->ledger.idle.back()];
-    if (!recycler.revive_alone(instance, prefab)) return {};
+    bool has_thrown = true;
+    const detail::ScopeGuard drop_if_thrown([&] {  // As the general path does.
+        if (!has_thrown) return;
+        recycler.discard(std::exchange(stock->instances[stock->ledger.idle.back()], {}));
+        stock->ledger.retire();
+    });
+    const bool is_revived = recycler.revive_alone(instance, prefab);
+    has_thrown = false;
+    if (!is_revived) return {};
     stock->ledger.lend();
     return instance;
 }

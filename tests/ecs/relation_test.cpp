@@ -142,7 +142,10 @@ TEST(Relations, ValuesOfAnyAlignmentLiveAndDieWithTheirPairs) {
         EXPECT_EQ(Tracked::alive, 27);
         Tracked::copies_left = 10;
         EXPECT_THROW(static_cast<void>(Snapshot().capture(world)), std::bad_alloc);
+        Tracked::copies_left = 10;
+        EXPECT_THROW(world.instantiate(e[0]), std::bad_alloc);
         EXPECT_EQ(Tracked::alive, 27);
+        EXPECT_EQ(world.entity_count(), 27U);
         for (const Entity target : world.targets<Carries>(e[0])) {
             const Carries* const carries = world.related<Carries>(e[0], target);
             EXPECT_EQ(reinterpret_cast<std::uintptr_t>(carries) % 64, 0U);
@@ -150,6 +153,52 @@ TEST(Relations, ValuesOfAnyAlignmentLiveAndDieWithTheirPairs) {
         }
     }
     EXPECT_EQ(Tracked::alive, 0);
+}
+
+struct Shares {
+    static constexpr auto shoal_kind = ComponentKind::relation;
+    static constexpr RelationRules shoal_rules{.symmetric = true};
+    Tracked load;
+};
+
+TEST(Relations, ASymmetricPairHoldsItsValueOnce) {
+    {
+        World world;
+        const Entities e = spawn_entities(world, 30);
+        for (const Entity each : e) world.relate(e[15], Shares{Tracked(static_cast<int>(each.index))}, each);
+        EXPECT_EQ(Tracked::alive, 30);
+        Snapshot snapshot;
+        ASSERT_TRUE(snapshot.capture(world));
+        for (std::size_t i = 1; i < e.size(); i += 3) world.destroy(e[i]);
+        EXPECT_EQ(Tracked::alive, 50);
+        snapshot.restore(world);
+        for (const Entity each : e) EXPECT_EQ(world.related<Shares>(each, e[15])->load.value, each.index);
+    }
+    EXPECT_EQ(Tracked::alive, 0);
+}
+
+TEST(Relations, DrainingAListThroughTemporaryRangesMovesNoValue) {
+    World world;
+    const Entities e = spawn_entities(world, 100);
+    for (const Entity each : e) world.relate<Owes>(e[0], each);
+    const Owes* const last = world.related<Owes>(e[0], e.back());
+    for (int i = 0; i < 20; ++i) {
+        world.unrelate<Owes>(e[0], world.targets<Owes>(e[0]).first());
+        world.unrelate<Owes>(e[0], world.targets<Owes>(e[0])[0]);
+    }
+    EXPECT_EQ(world.related<Owes>(e[0], e.back()), last);
+}
+
+TEST(Relations, AChangeFilterSeesAnEntityThatAPairFurtherUpLetsIn) {
+    World world;
+    const Entity coin = world.spawn(Health{});
+    const Entity bag = world.spawn(Name{});
+    const Entity hero = world.spawn();
+    world.relate<Likes>(coin, bag);
+    const auto owned = world.query<Changed<Health>>().where_reaches<Likes>(hero).since(world.checkpoint());
+    world.relate<Likes>(bag, hero);
+    EXPECT_EQ(owned.entities(), Entities{coin});
+    EXPECT_TRUE(owned.since(world.checkpoint()).empty());
 }
 
 TEST(Relations, QueriesFindTheSourcesOfATargetDirectlyOrTransitivelyOnAnyThreadCount) {

@@ -136,11 +136,31 @@ TEST(PairsInSaves, AComponentMayBecomeSparseOrPlainAndARelationMayNotLosePairs) 
     EXPECT_EQ(loaded.query<later::Peckish>().entities(), all);
     ASSERT_TRUE(load("Admires", ""));
     EXPECT_FALSE(loaded.has<Admires>(all[0]));
+    EXPECT_ERROR(load("Ablaze", "Destroyed"), "the world keeps Destroyed itself");
     EXPECT_ERROR(load("Admires", "Adores"), "several targets", "Adores allows one");
     EXPECT_ERROR(load("Admires", "Trades"), "Trades is symmetric in this program");
     EXPECT_ERROR(load("Admires", "Wanted"), "is a relation in the file");
     world.get<Ablaze>(all[200]).heat = -1;
     EXPECT_ERROR(save_world(world, folder.path("a")), "wrong Ablaze", "too cold");
+}
+
+TEST(PairsInSaves, AComponentThatIsNoLongerSparseIsChargedForTheArchetypesThatItMakes) {
+    const support::TempFolder folder;
+    World world;
+    Schedule schedule(world);
+    schedule.add("watch", [](Query<Changed<Wanted>>) {});
+    for (int i = 0; i < 200; ++i) world.spawn(Team{std::to_string(i)}, Ablaze{});
+    schedule.run();
+    world.add(world.query<>(), Wanted{});
+    ASSERT_TRUE(save_world(world, folder.path("a")));
+    World loaded;
+    LoadOptions options{.max_bytes = 8 << 20};
+    EXPECT_TRUE(load_world(loaded, folder.path("a"), options));
+    options.renamed = {{"Ablaze", "Smoulders"}};
+    EXPECT_ERROR(load_world(loaded, folder.path("a"), options), "bytes in memory");
+    options.max_bytes = 32 << 20;
+    ASSERT_TRUE(load_world(loaded, folder.path("a"), options));
+    EXPECT_EQ((loaded.query<With<later::Smoulders, Wanted>>().count()), 200U);
 }
 
 TEST(PairsInReplays, ADesyncNamesTheRelation) {

@@ -26,7 +26,8 @@ public:
     bool revive(Entity parked, Entity prefab) const { return structural_.revive(parked, prefab, kept_); }
 
     /// The quick forms of `park` and `revive`, which call no hook and move no other kind of entity. They suit an entity
-    /// that is a group of its own. For any other they change nothing, and return a result that tests false.
+    /// that is a group of its own. For any other they change nothing, and return a result that tests false. If
+    /// `revive_alone` throws, `discard` the entity.
     Entity park_alone(Entity entity) const { return structural_.park_alone(entity, kept_); }
     bool revive_alone(Entity parked, Entity prefab) const { return structural_.revive_alone(parked, prefab, kept_); }
 

@@ -65,11 +65,11 @@ public:
     std::size_t size() const { return state_.size; }
     bool empty() const { return state_.size == 0; }
     /// The first entity, or the default handle if there is none. For an exclusive relation it is the only one.
-    Entity first() const { return state_.first; }
+    Entity first() const& { return state_.first; }
 
     /// One entity. Fails a check, in every build, if the index is past the last. In a long list from whose middle pairs
     /// have been removed, the time grows with the distance from the index before.
-    Entity operator[](std::size_t index) const {
+    Entity operator[](std::size_t index) const& {
         SHOAL_REQUIRE(index < size(), "there is no related entity ", index, " in a range that has ", size());
         if (state_.slot_count == state_.size) return slots()[index];
         for (; state_.index < index; state_.index += slots()[++state_.slot] ? 1 : 0) {
@@ -78,6 +78,10 @@ public:
         }
         return slots()[state_.slot];
     }
+
+    /// A temporary range lets go of the list at once, so that `destroy(sources<R>(target)[0])` need not copy that.
+    Entity first() && { return released_after(first()); }
+    Entity operator[](std::size_t index) && { return released_after((*this)[index]); }
 
     Iterator begin() const { return {slots(), slots() + state_.slot_count}; }
     Iterator end() const { return {slots() + state_.slot_count, slots() + state_.slot_count}; }
@@ -95,6 +99,10 @@ private:
     };
 
     const Entity* slots() const { return state_.heap ? state_.heap_slots : &state_.first; }
+    Entity released_after(Entity result) {
+        *this = {};
+        return result;
+    }
     void share() const {
         if (state_.heap) state_.heap->owners.fetch_add(1, std::memory_order_relaxed);
     }

@@ -107,7 +107,8 @@ bool QueryCursor::next_selected(void** arrays) {
         selected_ = selected_.subspan(1);
         const ChunkHeader& header = storage().chunk(selected.id);
         chunk_ = {{header.entities(), header.archetype->rows_in(header.index)}, selected.first};
-        if ((query_.watches_changes_ && !has_changed(header)) || !make_mask(header, selected.rows)) continue;
+        const bool is_unchanged = query_.watches_changes_ && selected.admitted <= view_.since && !has_changed(header);
+        if (is_unchanged || !make_mask(header, selected.rows)) continue;
         match_ = selected.match;
         if (arrays) fetch(header, 1, arrays);
         match_ = QueryState::none;

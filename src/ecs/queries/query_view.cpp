@@ -56,6 +56,11 @@ std::vector<SelectedChunk> rows_of(const Storage& storage, const QueryFilters::B
         for (std::size_t word = 0; word < chunk.rows.size(); ++word) chunks[kept - 1].rows[word] |= chunk.rows[word];
     }
     chunks.resize(kept);
+
+    Version admitted = 0;
+    for (std::size_t i = 0; filter.transitive && i < kept; ++i)
+        admitted = std::max({admitted, column->chunk(chunks[i].id).rearranged, storage.chunk(chunks[i].id).rearranged});
+    for (SelectedChunk& chunk : chunks) chunk.admitted = admitted;
     return chunks;
 }
 
@@ -120,6 +125,7 @@ std::vector<SelectedChunk> QueryView::select() const {
             const auto other = std::ranges::lower_bound(others, chunk.id, {}, &SelectedChunk::id);
             const RowMask rows = other != others.end() && other->id == chunk.id ? other->rows : RowMask{};
             for (std::size_t word = 0; word < rows.size(); ++word) chunk.rows[word] &= rows[word];
+            chunk.admitted = std::max(chunk.admitted, others.empty() ? 0 : others.front().admitted);
         }
     }
 
@@ -138,7 +144,7 @@ std::vector<SelectedChunk> QueryView::select() const {
              match = next_match(match))
             position += state->matches_[match].archetype->size();
         if (match != QueryState::none && state->matches_[match].archetype->occupied_since == since_when)
-            chunks[kept++] = {position + std::size_t{index} * chunk_rows, match, chunk.id, chunk.rows};
+            chunks[kept++] = {position + std::size_t{index} * chunk_rows, match, chunk.id, chunk.rows, chunk.admitted};
     }
     chunks.resize(kept);
     return chunks;

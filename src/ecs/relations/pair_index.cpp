@@ -4,8 +4,6 @@
 
 #include <unordered_set>
 
-#include "ecs/storage/value_operations.hpp"
-
 namespace shoal::detail {
 namespace {
 
@@ -55,8 +53,7 @@ std::uint32_t slot_of(const Storage& storage, const SparseColumn& column, const 
 
 /// Adds a pair to the list at a location. A list that exists must have room for it.
 void append_pair(Storage& storage, SparseColumn& column, EntityLocation location, PairList* list, Entity other,
-                 void* value) {
-    const std::uint64_t serial = storage.next_pair_serial;
+                 std::uint64_t serial, void* value) {
     if (list) {
         list->append(other, serial, value);
         column.chunk(location.chunk()).rearranged = storage.now();
@@ -65,20 +62,6 @@ void append_pair(Storage& storage, SparseColumn& column, EntityLocation location
             ::new (memory) PairList(other, serial, value_type_of(column), value);
         });
     }
-}
-
-/// Adds a pair to both of its lists. `mirrored` is the value for the target's list, if that keeps values.
-void append_to_both(Storage& storage, SparseColumn& column, Entity source, Entity target, void* value, void* mirrored) {
-    const EntityLocation from = storage.locate(source);
-    const EntityLocation to = storage.locate(target);
-    PairList* const targets = pairs_in(&column, from);
-    PairList* const sources = pairs_in(column.opposite, to);
-    if (targets) targets->reserve_one(value_type_of(column));
-    if (sources) sources->reserve_one(value_type_of(*column.opposite));
-    append_pair(storage, column, from, targets, target, value);
-    if (column.opposite != &column || source != target)
-        [&]() noexcept { append_pair(storage, *column.opposite, to, sources, source, mirrored); }();
-    ++storage.next_pair_serial;
 }
 
 /// The key that orders relations alike in every program: by their reflected names, and failing that by the compiler's.
@@ -102,8 +85,19 @@ void* find_pair(const Storage& storage, Entity source, const TypeInfo& relation,
 }
 
 void link_pair(Storage& storage, SparseColumn& column, Entity source, Entity target, void* value) {
-    if (!value_type_of(*column.opposite)) return append_to_both(storage, column, source, target, value, nullptr);
-    append_to_both(storage, column, source, target, value, ValueCopy(column.component(), value).get());
+    if (is_mirrored(column.component(), source, target)) std::swap(source, target);
+    const EntityLocation from = storage.locate(source);
+    const EntityLocation to = storage.locate(target);
+    PairList* const targets = pairs_in(&column, from);
+    PairList* const sources = pairs_in(column.opposite, to);
+    if (targets) targets->reserve_one(value_type_of(column));
+    if (sources) sources->reserve_one(value_type_of(*column.opposite));
+    const std::uint64_t serial = std::exchange(storage.next_pair_serial, storage.next_pair_serial + 2);
+    append_pair(storage, column, from, targets, target, serial, value);
+    if (column.opposite == &column && source == target) return;
+    [&]() noexcept {
+        append_pair(storage, *column.opposite, to, sources, source, serial | PairList::valueless, nullptr);
+    }();
 }
 
 bool unlink_pair(Storage& storage, SparseColumn& column, Entity source, Entity target) {
@@ -164,7 +158,7 @@ void each_pair(const Storage& storage, const SparseColumn& column, Entity owner,
         if (!other) continue;
         void* const value = is_mirrored(relation, owner, other) ? find_pair(storage, owner, relation, other, false)
                                                                 : slots.values + slot * relation.size;
-        visit({&relation, owner, other, slots.serials[slot], value});
+        visit({&relation, owner, other, slots.serials[slot] & ~PairList::valueless, value});
     }
 }
 

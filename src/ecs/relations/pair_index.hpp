@@ -1,11 +1,12 @@
 #pragma once
 
+#include <shoal/core/value_array.hpp>
 #include <shoal/ecs/detail/pair_list.hpp>
 
 // The pairs of a world, below hooks and rules. Each pair is in two lists: its source's in the relation's main column,
 // which has the value, and its target's in the opposite column.
 //
-// A symmetric relation has only the main column, and both lists have a value. The one that counts is in the list of
+// A symmetric relation has only the main column, and the value is in the list of
 // the entity with the lower index, which is called the pair's source wherever a pair must be named once.
 namespace shoal::detail {
 
@@ -16,6 +17,14 @@ struct PairRecord {
     Entity target;
     std::uint64_t serial;
     void* value;
+};
+
+/// A copy of a pair, for a copy of its source's group.
+struct PairCopy {
+    Entity source;
+    Entity target;
+    std::uint64_t serial;
+    ValueArray value;
 };
 
 /// Whether a pair in `owner`'s list of a main column is named the other way round, with `other` as its source.

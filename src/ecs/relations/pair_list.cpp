@@ -28,6 +28,10 @@ void commit_pair(PairList::Heap& heap, Entity other, std::uint64_t serial) {
     --heap.room;
 }
 
+bool has_value(const TypeInfo* value_type, std::uint64_t serial) {
+    return value_type && (serial & PairList::valueless) == 0;
+}
+
 std::byte* value_in(const PairList::Heap& heap, std::uint32_t slot) {
     return heap.slots.values + slot * value_size(heap.value_type);
 }
@@ -51,11 +55,11 @@ void PairList::Heap::release() {
 }
 
 PairList::PairList(Entity other, std::uint64_t serial, const TypeInfo* value_type, void* value) {
-    if (!value_type || (!value_type->operations.destroy && value_type->size <= sizeof value_ &&
-                        value_type->alignment <= alignof(std::uint64_t))) {
+    if (!has_value(value_type, serial) || (!value_type->operations.destroy && value_type->size <= sizeof value_ &&
+                                           value_type->alignment <= alignof(std::uint64_t))) {
         single_ = other;
         place_.serial = serial;
-        if (value_type) std::memcpy(value_.data(), value, std::min(value_type->size, sizeof value_));
+        if (has_value(value_type, serial)) std::memcpy(value_.data(), value, std::min(value_type->size, sizeof value_));
     } else {
         place_.heap = make_heap(value_type, 1);
         append(other, serial, value);
@@ -70,7 +74,8 @@ PairList::PairList(const PairList& other) : single_(other.single_), place_(other
         if (to.size < from.size) free_heap();
     });
     each_pair_slot(from.slots, [&](std::uint32_t slot) {
-        if (from.value_type) copy_value(*from.value_type, value_in(to, to.size), value_in(from, slot));
+        if (has_value(from.value_type, from.slots.serials[slot]))
+            copy_value(*from.value_type, value_in(to, to.size), value_in(from, slot));
         commit_pair(to, from.slots.others[slot], from.slots.serials[slot]);
     });
 }
@@ -78,7 +83,10 @@ PairList::PairList(const PairList& other) : single_(other.single_), place_(other
 void PairList::free_heap() {
     Heap& heap = *place_.heap;
     if (heap.value_type && heap.value_type->operations.destroy)
-        each_pair_slot(heap.slots, [&](std::uint32_t slot) { destroy_value(*heap.value_type, value_in(heap, slot)); });
+        each_pair_slot(heap.slots, [&](std::uint32_t slot) {
+            if (has_value(heap.value_type, heap.slots.serials[slot]))
+                destroy_value(*heap.value_type, value_in(heap, slot));
+        });
     heap.release();
 }
 
@@ -86,7 +94,8 @@ void PairList::rebuild(const TypeInfo* value_type, std::uint32_t capacity) {
     Heap& to = *make_heap(value_type, capacity);
     const Slots from = slots();
     each_pair_slot(from, [&](std::uint32_t slot) {
-        if (value_type) relocate_value(*value_type, value_in(to, to.size), from.values + slot * value_type->size);
+        if (has_value(value_type, from.serials[slot]))
+            relocate_value(*value_type, value_in(to, to.size), from.values + slot * value_type->size);
         commit_pair(to, from.others[slot], from.serials[slot]);
     });
     if (!single_) place_.heap->release();
@@ -102,7 +111,8 @@ std::uint32_t PairList::find(Entity other) const {
 
 std::uint32_t PairList::find_serial(std::uint64_t serial) const {
     const Slots all = slots();
-    if (all.serials[0] == serial) return 0;
+    serial |= valueless;
+    if ((all.serials[0] | valueless) == serial) return 0;
     // The search has no branch to mispredict.
     std::uint32_t first = 0;
     for (std::uint32_t count = all.count; count > 1; count -= count / 2)
@@ -112,7 +122,7 @@ std::uint32_t PairList::find_serial(std::uint64_t serial) const {
 
 void PairList::append(Entity other, std::uint64_t serial, void* value) {
     Heap& heap = *place_.heap;
-    if (heap.value_type) move_value(*heap.value_type, value_in(heap, heap.slots.count), value);
+    if (has_value(heap.value_type, serial)) move_value(*heap.value_type, value_in(heap, heap.slots.count), value);
     commit_pair(heap, other, serial);
 }
 
@@ -124,7 +134,7 @@ void PairList::erase(std::uint32_t slot) {
     }
     Heap& heap = *place_.heap;
     Slots& slots = heap.slots;
-    if (heap.value_type) destroy_value(*heap.value_type, value_in(heap, slot));
+    if (has_value(heap.value_type, slots.serials[slot])) destroy_value(*heap.value_type, value_in(heap, slot));
     const_cast<Entity*>(slots.others)[slot] = {};
     --heap.size;
     while (!slots.others[0]) slots = {slots.others + 1, slots.serials + 1, value_in(heap, 1), slots.count - 1};
@@ -135,7 +145,7 @@ void PairList::erase(std::uint32_t slot) {
     heap.room += std::exchange(slots.count, 0);
     heap.size = 0;
     each_pair_slot(from, [&](std::uint32_t kept) {
-        if (heap.value_type && kept != heap.size)
+        if (has_value(heap.value_type, from.serials[kept]) && kept != heap.size)
             relocate_value(*heap.value_type, value_in(heap, heap.size), value_in(heap, kept));
         commit_pair(heap, from.others[kept], from.serials[kept]);
     });

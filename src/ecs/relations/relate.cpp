@@ -62,41 +62,41 @@ void StructuralChanges::call_unrelate_hooks(Entity member) {
     });
 }
 
-std::vector<PairRecord> StructuralChanges::copy_pairs(const Storage& from, const EntityGroup& group,
-                                                      FunctionRef<Entity(Entity)> counterpart) {
-    std::vector<PairRecord> pairs;
+std::vector<PairCopy> StructuralChanges::copy_pairs(const Storage& from, const EntityGroup& group,
+                                                    bool with_outsiders) {
+    std::vector<PairCopy> pairs;
     for (const Entity member : group.members()) {
         if (!from.archetype_of(member).has_pairs) continue;
         each_pair_list(from, member, [&](const SparseColumn& side, const PairList& /*list*/) {
             if (side.is_inverse()) return;
             each_pair(from, side, member, [&](const PairRecord& pair) {
                 // A copy must not take an exclusive target from the original.
-                const bool is_wanted = group.contains(pair.target)
-                                           ? !is_mirrored(*pair.relation, member, pair.target)
-                                           : counterpart(pair.target) && !pair.relation->rules.one_source;
-                if (is_wanted) pairs.push_back(pair);
+                const bool is_wanted = group.contains(pair.target) ? !is_mirrored(*pair.relation, member, pair.target)
+                                                                   : with_outsiders && !pair.relation->rules.one_source;
+                if (is_wanted) pairs.push_back({member, pair.target, pair.serial, {*pair.relation, pair.value, 1}});
             });
         });
     }
-
-    // Relating in the order of the originals gives every list of the copies the order of the original's.
-    std::vector<PairRecord> by_serial = pairs;
-    std::ranges::sort(by_serial, {}, &PairRecord::serial);
-    for (const PairRecord& pair : by_serial) {
-        const TypeInfo& relation = *pair.relation;
-        ValueCopy value(relation, find_pair(from, pair.source, relation, pair.target, false));
-        if (may_refer(relation)) remap(relation, value.get(), counterpart);
-        link_pair(storage_, storage_.ensure_sparse_column(relation), counterpart(pair.source), counterpart(pair.target),
-                  value.get());
-    }
-    for (PairRecord& pair : pairs)
-        pair = {pair.relation, counterpart(pair.source), counterpart(pair.target), 0, nullptr};
     return pairs;
 }
 
-void StructuralChanges::call_relate_hooks(std::span<const PairRecord> pairs) {
-    for (const PairRecord& pair : pairs)
-        hooks_->call(HookEvent::added, *storage_.sparse_column(*pair.relation), pair.source, pair.target);
+void StructuralChanges::link_copies(std::span<PairCopy> pairs, FunctionRef<Entity(Entity)> counterpart) {
+    // Relating in the order of the originals gives every list of the copies the order of the original's.
+    std::vector<PairCopy*> by_serial;
+    for (PairCopy& pair : pairs) by_serial.push_back(&pair);
+    std::ranges::sort(by_serial, {}, &PairCopy::serial);
+    for (PairCopy* pair : by_serial) {
+        const TypeInfo& relation = pair->value.type();
+        pair->source = counterpart(pair->source);
+        pair->target = counterpart(pair->target);
+        if (may_refer(relation)) remap(relation, pair->value.at(0), counterpart);
+        link_pair(storage_, storage_.ensure_sparse_column(relation), pair->source, pair->target, pair->value.at(0));
+    }
+}
+
+void StructuralChanges::call_relate_hooks(std::span<const PairCopy> pairs) {
+    for (const PairCopy& pair : pairs)
+        hooks_->call(HookEvent::added, *storage_.sparse_column(pair.value.type()), pair.source, pair.target);
 }
 
 }  // namespace shoal::detail

@@ -260,7 +260,6 @@ void Storage::revive(const Revival& revival, Entity entity, EntityLocation from,
     for (std::size_t i = 0; !waiting.trivial && i < waiting.arrays.size(); ++i) {
         const Column& column = waiting.arrays[i];
         if (column.trivial || !revival.prefab_columns[i]) continue;
-        touch(chunks_[from.chunk()], column.layout);  // The row stays here if a later assignment throws.
         column.type->operations.assign(chunks_[from.chunk()].value(column, from.row()),
                                        chunks_[prefab.chunk()].value(*revival.prefab_columns[i], prefab.row()));
     }

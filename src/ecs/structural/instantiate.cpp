@@ -136,6 +136,7 @@ void StructuralChanges::instantiate_group(Entity prefab, std::size_t count, Enti
                   " entities: a world holds ", Entity::max_count, " at most");
 
     for (std::size_t instance = 0; instance < count; ++instance) {
+        std::vector<PairCopy> pairs = copy_pairs(storage_, *group_, true);
         copies_.clear();
         const ScopeGuard undo([&] {  // Half a group would still point into the original.
             if (copies_.size() == members.size()) return;
@@ -145,7 +146,7 @@ void StructuralChanges::instantiate_group(Entity prefab, std::size_t count, Enti
             copy_rows(member, 1, [&](const RowRange& range) { copies_.push_back(range.entities().front()); });
         }
         if (out) *out++ = copies_.front();
-        finish_copies();
+        finish_copies(pairs);
     }
 }
 
@@ -202,7 +203,7 @@ void StructuralChanges::remap_components(Entity entity, const Archetype& pattern
                                    [&](const TypeInfo& type, void* value) { remap(type, value, map); });
 }
 
-void StructuralChanges::finish_copies() {
+void StructuralChanges::finish_copies(std::span<PairCopy> pairs) {
     const auto is_member = [&](Entity entity) { return group_->contains(entity); };
     const auto counterpart = [&](Entity entity) { return group_->counterpart(entity, copies_); };
     for (std::size_t i = 0; i < copies_.size(); ++i) {
@@ -216,7 +217,7 @@ void StructuralChanges::finish_copies() {
             joins ? link_child(copy, parent->entity) : remove_without_hooks(copy, type_info<Parent>);
         }
     }
-    const std::vector<PairRecord> pairs = copy_pairs(storage_, *group_, counterpart);
+    link_copies(pairs, counterpart);
     for (const Entity copy : copies_) hooks_->call(HookEvent::added, copy, Hooks::Scope::all_but_cleanup);
     call_relate_hooks(pairs);
 }
@@ -249,6 +250,7 @@ Result<std::vector<Entity>> StructuralChanges::copy_from(const Storage& source, 
         if (!target) target = &equivalent_archetype(source.archetype_of(member), with_cleanup);
     }
 
+    std::vector<PairCopy> pairs = copy_pairs(source, group, false);
     std::vector<Entity> copies;
     copies.reserve(members.size());
     const ScopeGuard undo([&] {  // A copy threw, and the others still point into the source.
@@ -271,7 +273,7 @@ Result<std::vector<Entity>> StructuralChanges::copy_from(const Storage& source, 
         if (const auto* parent = storage_.find<const Parent>(copy); parent && !parent->entity)
             remove_without_hooks(copy, type_info<Parent>);
     }
-    const std::vector<PairRecord> pairs = copy_pairs(source, group, counterpart);
+    link_copies(pairs, counterpart);
     std::vector<Entity> wanted;
     std::ranges::transform(entities, std::back_inserter(wanted), counterpart);
     hooks_->defer_commands([&] {

@@ -73,6 +73,7 @@ bool StructuralChanges::revive(Entity parked, Entity prefab, const TypeInfo& kep
     for (const Entity member : group_->members()) require_copyable(member);
     check_remappable(storage_, *group_, false);
 
+    std::vector<PairCopy> pairs = copy_pairs(storage_, *group_, true);
     std::size_t done = 0;
     const ScopeGuard undo([&] {  // A copy threw, and half a group would still point into the prefab.
         if (done == copies_.size()) return;
@@ -80,7 +81,7 @@ bool StructuralChanges::revive(Entity parked, Entity prefab, const TypeInfo& kep
     });
     for (; done < copies_.size(); ++done)
         overwrite(copies_[done], group_->members()[done], done == 0 ? &kept : nullptr);
-    finish_copies();
+    finish_copies(pairs);
     hooks_->flush_commands();
     storage_.collect_garbage_if_due();
     return true;

@@ -126,13 +126,19 @@ void start_segment(const RowLayout& layout, Replica& replica, const RenderTime& 
 
 /// Destroys a replica's entity. Children that the server has removed go with it, even before their own tick; the others
 /// are detached and stay.
-void despawn(World& world, ReplicaTable& replicas, Entity entity) {
+void despawn(World& world, const CompiledProtocol& protocol, ReplicaTable& replicas, Entity entity) {
     std::vector<Entity> children;
     world.each_child(entity, [&](Entity child) { children.push_back(child); });
     for (const Entity child : children) {
         Replica* const replica = replicas.find(child);
         if (replica && replica->removed_at) replica->removed_at = never;
         if (replica && !replica->removed_at) static_cast<void>(world.set_parent(child, {}));
+    }
+    for (std::vector<Entity> leaving{entity}; !leaving.empty();) {
+        const Entity next = leaving.back();
+        leaving.pop_back();
+        detach_pairs(world, protocol, replicas, next);
+        world.each_child(next, [&](Entity child) { leaving.push_back(child); });
     }
     world.destroy(entity);
 }
@@ -143,8 +149,7 @@ void spawn_and_despawn(World& world, const CompiledProtocol& protocol, ReplicaTa
         Replica& replica = replicas.all()[index];
         if (replica.removed_at && (static_cast<double>(*replica.removed_at) <= tick || is_exact(replica.layout))) {
             hide_pair(world, protocol, replica);
-            detach_pairs(world, protocol, replicas, replica.entity);
-            despawn(world, replicas, replica.entity);
+            despawn(world, protocol, replicas, replica.entity);
             replicas.erase(index);
             continue;
         }

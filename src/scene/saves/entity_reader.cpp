@@ -27,7 +27,14 @@ public:
     void read() {
         reserve_entity_ids();
         for (const SaveContents::Table& table : save_.tables) read_table(table);
-        for (const SaveContents::SparseValues& sparse : save_.sparse_values) read_sparse_values(sparse);
+        // The types that are no longer sparse come last, since they move entities out of `tables_`.
+        for (const bool still_sparse : {true, false}) {
+            for (const SaveContents::SparseValues& sparse : save_.sparse_values) {
+                const TypeRegistration* const registration = values_.resolve(sparse.type);
+                if (registration && is_stored_sparsely(registration->type.kind) == still_sparse)
+                    read_sparse_values(sparse, registration->type);
+            }
+        }
         // A destroyed entity lingers only for its cleanup components, and the options may have dropped all of those.
         builder_.destroy_empty_remains();
     }
@@ -216,11 +223,10 @@ private:
         }
     }
 
-    void read_sparse_values(const SaveContents::SparseValues& stored) {
-        const TypeRegistration* const registration = values_.resolve(stored.type);
-        if (!registration) return;
-        const TypeInfo& type = registration->type;
+    void read_sparse_values(const SaveContents::SparseValues& stored, const TypeInfo& type) {
         check_kind(stored, type);
+        if (untyped::is_managed(type))
+            refuse({"the world keeps ", short_name(type), " itself, so it cannot be sparse in a file"});
         if (stored.is_symmetric != type.rules.symmetric) {
             refuse({short_name(type), " is symmetric ",
                     stored.is_symmetric ? "in the file, but not in this program"
@@ -240,6 +246,7 @@ private:
             const Entity target = is_relation ? read_entity(in) : Entity{};
             check_addition(entity, type, target);
             untyped::add(staging_, entity, type, values.at(i), target);
+            if (!is_stored_sparsely(type.kind)) charge_last_row(untyped::archetype_of(staging_, entity));
         }
         in.finish();
         if (!is_stored_sparsely(type.kind)) return builder_.mark_everything();
@@ -269,7 +276,15 @@ private:
         std::vector<const TypeInfo*> types = untyped::archetype_of(staging_, entity).types();
         types.push_back(&type);
         if (!untyped::fits_in_chunk(types)) refuse({"the components of some entities no longer fit in a chunk"});
-        memory_.spend(2, untyped::archetype_of(staging_, entity).chunk_bytes() / untyped::chunk_rows + type.size);
+    }
+
+    /// Charges for the slab that an archetype may have taken for its last row.
+    void charge_last_row(const untyped::ArchetypeView& archetype) {
+        const std::size_t before = archetype.size() - 1;
+        if (before % untyped::chunk_rows != 0) return;
+        memory_.spend(WorldBuilder::bytes_needed(archetype, before + 1) -
+                          (before == 0 ? 0 : WorldBuilder::bytes_needed(archetype, before)),
+                      1);
     }
 
     SaveContents& save_;

@@ -12,6 +12,8 @@ namespace shoal::detail {
 class PairList {
 public:
     static constexpr std::uint32_t none = UINT32_MAX;
+    /// Serials are even. This bit is added to one in a slot that has no value, since the pair's other list has that.
+    static constexpr std::uint64_t valueless = 1;
 
     /// The list as parallel arrays. The first and the last slot are never tombstones.
     struct Slots {
@@ -38,7 +40,7 @@ public:
         void release();
     };
 
-    /// A list of one pair. `value_type` is null if the list keeps no values; otherwise `value` is moved from.
+    /// A list of one pair. `value_type` is null if the list keeps no values. `value` is moved from if the slot has one.
     PairList(Entity other, std::uint64_t serial, const TypeInfo* value_type, void* value);
     PairList(const PairList& other);
     PairList(PairList&& other) noexcept : single_(other.single_), place_(other.place_), value_(other.value_) {

@@ -10,7 +10,7 @@ namespace shoal::detail {
 struct Term {
     /// How the term's types decide a match. `present`, for `Toggle`, is `all` with no regard to enable bits, and
     /// fetches those bits in place of the values. `of_target` decides nothing: it names what `PairsOf` reads from other
-    /// entities, and fetches the Storage to find that in.
+    /// entities, and fetches the cursor, which leads to those.
     enum class Match : std::uint8_t { all, none, any, optional, present, changed, of_target };
     enum class Fetch : std::uint8_t { nothing, read, write };
 
@@ -114,6 +114,8 @@ struct SelectedChunk {
     std::uint32_t match;
     std::uint32_t id;
     RowMask rows;
+    /// For a transitive filter, the last change to any pair on the way to the target, which may have let the rows in.
+    Version admitted = 0;
 };
 
 /// The filters that a query takes at run time, with the unused entries last. Few queries have any, so the code that

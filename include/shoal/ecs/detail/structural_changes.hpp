@@ -13,7 +13,7 @@ namespace shoal::detail {
 class EntityGroup;
 class Hooks;
 struct EntityReference;
-struct PairRecord;
+struct PairCopy;
 
 /// Makes the structural changes of a world, without C++ types. World and Commands both forward to this class, which
 /// adds to the Storage what components mean: hooks, cleanup, groups, parents and the rules of relations.
@@ -160,13 +160,14 @@ private:
     void destroy_group(Entity entity);
     void instantiate_group(Entity prefab, std::size_t count, Entity* out);
     /// Turns `copies_`, which are raw copies of the members of `group_`, into a group of their own: remaps their entity
-    /// references, links them to parents, copies their pairs and calls their add hooks.
-    void finish_copies();
-    /// Gives the counterparts of a group's members, which may be in any world, copies of the pairs of which the members
-    /// are the sources. Returns the new pairs, without their values.
-    std::vector<PairRecord> copy_pairs(const Storage& from, const EntityGroup& group,
-                                       FunctionRef<Entity(Entity)> counterpart);
-    void call_relate_hooks(std::span<const PairRecord> pairs);
+    /// references, links them to parents, gives them `pairs` and calls their add hooks.
+    void finish_copies(std::span<PairCopy> pairs);
+    /// Copies the pairs of which the members of a group, in any world, are the sources. That may throw, so it comes
+    /// before the members are copied. `with_outsiders` includes those whose targets are outside the group.
+    static std::vector<PairCopy> copy_pairs(const Storage& from, const EntityGroup& group, bool with_outsiders);
+    /// Relates the counterparts of the entities of such copies, which then name the new pairs.
+    void link_copies(std::span<PairCopy> pairs, FunctionRef<Entity(Entity)> counterpart);
+    void call_relate_hooks(std::span<const PairCopy> pairs);
     /// Calls the hooks for the pairs that end with a member of `group_`.
     void call_unrelate_hooks(Entity member);
     /// Passes each Entity field of `entity` through `map`, in its sparse components and those that `pattern` has.
