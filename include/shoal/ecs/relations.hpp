@@ -29,8 +29,8 @@ public:
         const Entity& operator*() const { return *slot_; }
         const Entity* operator->() const { return slot_; }
         Iterator& operator++() {
-            while (++slot_ != end_ && !*slot_) [[unlikely]] {
-            }
+            do ++slot_;
+            while (slot_ != end_ && !*slot_);
             return *this;
         }
         Iterator operator++(int) { return std::exchange(*this, ++Iterator(*this)); }
@@ -181,8 +181,8 @@ public:
 
         Element operator*() const { return pairs_.at_slot(slot_); }
         Iterator& operator++() {
-            while (++slot_ != pairs_.slots_.count && !pairs_.slots_.others[slot_]) [[unlikely]] {
-            }
+            do ++slot_;
+            while (slot_ != pairs_.slots_.count && !pairs_.slots_.others[slot_]);
             return *this;
         }
         bool operator==(const Iterator& other) const { return slot_ == other.slot_; }

@@ -68,11 +68,16 @@ ValueHasher::ValueHasher(const TypeInfo& type, const void* sample) : ValueHasher
 
 ValueHasher::ValueHasher(const Schema& schema, const void* sample) : value_size_(schema.size) {
     for (const FlatField& field : flat_fields(schema, sample)) {
-        is_all_floats_ = is_all_floats_ && is_float(*field.schema) && field.offset == parts_.size() * sizeof(float);
-        parts_.push_back({field.offset, field.schema});
-        words_per_value_ += is_float(*field.schema) ? 1 : 2;
+        const std::size_t floats = is_float(*field.schema) ? 1 : 0;
+        words_per_value_ += floats > 0 ? 1 : 2;
+        Part* const last = parts_.empty() ? nullptr : &parts_.back();
+        if (floats > 0 && last && last->floats > 0 && last->offset + last->floats * sizeof(float) == field.offset) {
+            ++last->floats;
+        } else {
+            parts_.push_back({field.offset, field.schema, floats});
+        }
     }
-    is_all_floats_ = is_all_floats_ && value_size_ == parts_.size() * sizeof(float);
+    is_all_floats_ = parts_.size() == 1 && parts_.front().floats * sizeof(float) == value_size_;
 }
 
 void ValueHasher::add(const std::byte* first, std::size_t count) {
@@ -111,12 +116,18 @@ void ValueHasher::gather(const std::byte* first, std::size_t count) {
             });
         };
         const Schema& part = *each.schema;
-        if (is_float(part)) {
-            each_value([](std::uint32_t* out, const std::byte* field) { *out = canonical_float(word_at(field)); });
+        if (each.floats > 0) {
+            each_value([floats = each.floats](std::uint32_t* __restrict out, const std::byte* __restrict field) {
+                for (std::size_t i = 0; i < floats; ++i) out[i] = canonical_float(word_at(field, i));
+            });
         } else if (part.kind == Schema::Kind::entity) {
             each_wide([](const std::byte* field) { return std::uint64_t{word_at(field, 1)} << 32 | word_at(field); });
         } else if (part.kind == Schema::Kind::integer && part.size == 4) {
             each_wide([](const std::byte* field) { return std::int64_t{static_cast<std::int32_t>(word_at(field))}; });
+        } else if (part.kind == Schema::Kind::natural && part.size == 4) {
+            each_wide([](const std::byte* field) { return word_at(field); });
+        } else if (part.kind < Schema::Kind::real && part.kind != Schema::Kind::integer && part.size == 1) {
+            each_wide([](const std::byte* field) { return std::to_integer<std::uint8_t>(*field); });
         } else if (part.kind < Schema::Kind::real) {
             each_wide([&](const std::byte* field) { return part.read_integer(field); });
         } else if (part.kind == Schema::Kind::list && !part.sharing) {
@@ -128,7 +139,7 @@ void ValueHasher::gather(const std::byte* first, std::size_t count) {
                 return hasher.value();
             });
         }
-        column += is_float(part) ? 1 : 2;
+        column += each.floats > 0 ? each.floats : 2;
     }
 }
 

@@ -26,6 +26,8 @@ private:
     struct Part {
         std::size_t offset;
         const Schema* schema;
+        /// How many floats follow each other from `offset` on, or 0 if the part is of another kind.
+        std::size_t floats;
         /// For a list that can grow, the hasher of its elements. It is made when the first is met.
         std::unique_ptr<ValueHasher> elements = nullptr;
     };
@@ -39,7 +41,7 @@ private:
     std::size_t value_size_;
     std::vector<Part> parts_;
     std::size_t words_per_value_ = 0;
-    bool is_all_floats_ = true;
+    bool is_all_floats_ = false;
     /// The first run of values if they are all floats and no other has followed.
     const std::byte* in_place_ = nullptr;
     std::size_t in_place_count_ = 0;

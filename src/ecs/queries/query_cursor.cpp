@@ -42,8 +42,8 @@ QueryCursor::QueryCursor(const QueryView& view, std::size_t begin, std::size_t e
         required_ = storage().sparse_column(*query_.required_sparse_);
         if (!required_) return;
     }
-    if (view.filters_by_target()) {
-        selected_ = view.filters->selection ? * view.filters->selection : own_selection_ = view.select();
+    if (const QueryFilters* const filters = view.target_filters()) {
+        selected_ = filters->selection ? *filters->selection : own_selection_ = view.select(*filters);
         selected_ = {std::ranges::lower_bound(selected_, begin, {}, &SelectedChunk::first),
                      std::ranges::lower_bound(selected_, end, {}, &SelectedChunk::first)};
         return;

@@ -90,11 +90,11 @@ void QueryView::want(const QueryFilters::ByTarget& filter) {
 
 /// The query's matches and the archetypes of each shared value are listed in the same order, so the shortest of those
 /// lists is walked. One `where` for each of N values therefore takes linear time.
-std::uint32_t QueryView::seek(std::uint32_t previous) const {
+std::uint32_t QueryView::seek(const QueryFilters& wanted, std::uint32_t previous) const {
     const ArchetypeGraph& graph = state->storage().archetypes();
     const void* rarest = nullptr;
     std::size_t fewest = state->linked_count_;
-    for (const SharedValue& value : filters->values) {
+    for (const SharedValue& value : wanted.values) {
         const std::size_t count = value ? graph.occupied_with(value.get()) : fewest;
         if (count < fewest) rarest = value.get();
         fewest = std::min(fewest, count);
@@ -103,22 +103,21 @@ std::uint32_t QueryView::seek(std::uint32_t previous) const {
     const std::vector<QueryState::Match>& matches = state->matches_;
     if (!rarest) {
         std::uint32_t match = previous == QueryState::none ? state->first_ : matches[previous].next;
-        while (match != QueryState::none && !has_values(*matches[match].archetype, *filters))
-            match = matches[match].next;
+        while (match != QueryState::none && !has_values(*matches[match].archetype, wanted)) match = matches[match].next;
         return match;
     }
     const Archetype* archetype = previous == QueryState::none ? nullptr : matches[previous].archetype;
     while ((archetype = graph.next_with(rarest, archetype)) != nullptr) {
         const std::uint32_t match = match_of(*archetype, state);
-        if (match != QueryState::none && has_values(*archetype, *filters)) return match;
+        if (match != QueryState::none && has_values(*archetype, wanted)) return match;
     }
     return QueryState::none;
 }
 
-std::vector<SelectedChunk> QueryView::select() const {
+std::vector<SelectedChunk> QueryView::select(const QueryFilters& wanted) const {
     const Storage& storage = state->storage();
-    std::vector<SelectedChunk> chunks = rows_of(storage, filters->by_target[0]);
-    for (const QueryFilters::ByTarget& filter : std::span(filters->by_target).subspan(1)) {
+    std::vector<SelectedChunk> chunks = rows_of(storage, wanted.by_target[0]);
+    for (const QueryFilters::ByTarget& filter : std::span(wanted.by_target).subspan(1)) {
         if (!filter.relation) break;
         const std::vector<SelectedChunk> others = rows_of(storage, filter);
         for (SelectedChunk& chunk : chunks) {
@@ -178,10 +177,10 @@ std::vector<Entity> QueryView::entities() const {
 
 void QueryView::in_parallel(std::size_t batch,
                             FunctionRef<void(const QueryView&, std::size_t, std::size_t)> visit) const {
-    if (filters_by_target() && !filters->selection) {
-        const std::vector<SelectedChunk> selection = select();
-        QueryView shared = *this;
-        shared.filters->selection = &selection;
+    if (const QueryFilters* const wanted = target_filters(); wanted && !wanted->selection) {
+        const std::vector<SelectedChunk> selection = select(*wanted);
+        QueryView shared{state, since};
+        shared.filters.emplace(*wanted).selection = &selection;
         return shared.in_parallel(batch, visit);
     }
     JobContext& context = job_context();

@@ -10,8 +10,7 @@ namespace shoal::detail {
 
 void SparseColumn::add_page() {
     spare_ = pages_.emplace_back(std::max(chunk_rows * cell_.size, cache_line)).data();
-    const std::byte* const end_of_list = nullptr;
-    std::memcpy(spare_, &end_of_list, sizeof end_of_list);
+    ::new (spare_) std::byte*(nullptr);
 }
 
 void SparseColumn::clear(std::uint32_t id, std::uint32_t first) {

@@ -6,11 +6,10 @@
 namespace shoal::detail {
 
 void SceneBaker::merge_pairs(std::vector<AuthoredValue>& values, const ComponentDecl& declared, const Layer* layer) {
-    using Kind = TomlNode::Kind;
     const TomlNode& node = *declared.node;
     const TypeInfo& relation = declared.registration->type;
     // A table overrides the prefab's pairs one by one. Anything else replaces them all, as a list does in a vector.
-    if (!node.is(Kind::table))
+    if (!node.is(TomlNode::Kind::table))
         std::erase_if(values, [&](const AuthoredValue& value) { return value.registration == declared.registration; });
     std::unordered_map<const SceneEntity*, std::size_t> positions;
     for (std::size_t i = 0; i < values.size(); ++i) {
@@ -40,12 +39,12 @@ void SceneBaker::merge_pairs(std::vector<AuthoredValue>& values, const Component
         pair.target = target;
         return pair.value;
     };
-    for (const TomlNode& item : node.is(Kind::array) ? std::span(node.items) : std::span(&node, 1)) {
-        if (item.is(Kind::string)) {
+    for (const TomlNode& item : node.is(TomlNode::Kind::array) ? std::span(node.items) : std::span(&node, 1)) {
+        if (item.is(TomlNode::Kind::string)) {
             if (!item.text.empty()) add(item, item.text, item.location);
             continue;
         }
-        item.expect(Kind::table, short_name(relation),
+        item.expect(TomlNode::Kind::table, short_name(relation),
                     "a target's name in quotes, a table of values by their targets' names, or a list of those");
         for (const TomlNode& member : item.items) assign(member, add(member, member.key, member.key_location), layer);
     }

@@ -152,13 +152,18 @@ struct QueryView {
     void want(const TypeInfo& type, const void* value);
     /// Adds a filter for the sources of one target. A term must require the relation.
     void want(const QueryFilters::ByTarget& filter);
-    bool filters_by_target() const { return filters && filters->by_target[0].relation; }
-    /// The chunks in which some row passes the filters by target, in the query's order.
-    std::vector<SelectedChunk> select() const;
+    /// The filters, if any of them is by target. Otherwise null.
+    const QueryFilters* target_filters() const {
+        return filters && filters->by_target[0].relation ? &*filters : nullptr;
+    }
+    /// The chunks in which some row passes the `target_filters`, in the query's order.
+    std::vector<SelectedChunk> select(const QueryFilters& wanted) const;
 
     /// Step through the matches that have entities and pass the `where` filters, in order, up to `QueryState::none`.
-    std::uint32_t first_match() const { return filters ? seek(QueryState::none) : state->first_; }
-    std::uint32_t next_match(std::uint32_t match) const { return filters ? seek(match) : state->matches_[match].next; }
+    std::uint32_t first_match() const { return filters ? seek(*filters, QueryState::none) : state->first_; }
+    std::uint32_t next_match(std::uint32_t match) const {
+        return filters ? seek(*filters, match) : state->matches_[match].next;
+    }
 
     /// Visits the archetypes of those matches, as they are now. `visit` may empty the one that it is given.
     template <class F>
@@ -185,7 +190,7 @@ struct QueryView {
     void in_parallel(std::size_t batch, FunctionRef<void(const QueryView&, std::size_t, std::size_t)> visit) const;
 
 private:
-    std::uint32_t seek(std::uint32_t previous) const;
+    std::uint32_t seek(const QueryFilters& wanted, std::uint32_t previous) const;
 };
 
 }  // namespace shoal::detail

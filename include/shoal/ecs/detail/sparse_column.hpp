@@ -2,6 +2,8 @@
 
 #include <shoal/ecs/detail/entity_table.hpp>
 
+#include <new>
+
 namespace shoal::detail {
 
 /// The part of a sparse column that lies beside one chunk.
@@ -50,13 +52,13 @@ public:
         if (part.values) return;
         if (!spare_) add_page();
         part.values = spare_;
-        std::memcpy(&spare_, part.values, sizeof spare_);
+        spare_ = *std::launder(reinterpret_cast<std::byte**>(part.values));
     }
 
     /// Takes back the page of a chunk in which no row has a value.
     void close_if_empty(SparseChunk& part) {
         if (has_any_row(part.present) || !part.values) return;
-        std::memcpy(part.values, &spare_, sizeof spare_);
+        ::new (part.values) std::byte*(spare_);
         spare_ = std::exchange(part.values, nullptr);
     }
 

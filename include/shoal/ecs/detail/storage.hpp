@@ -91,11 +91,10 @@ public:
     }
     template <class F>
     void each_sparse_component(EntityLocation location, const F& visit) const {
-        // The loop goes by index, since `visit` may give another entity of the archetype a new sparse component.
-        const std::vector<SparseColumn*>& columns = archetype_at(location).sparse_columns;
-        for (std::size_t i = 0, count = columns.size(); i < count; ++i) {
-            void* const value = columns[i]->is_relation() ? nullptr : columns[i]->find(location);
-            if (value) visit(columns[i]->component(), value);
+        // `visit` may enrol a column in another archetype, but never in this one, which has each of these already.
+        for (const SparseColumn* column : archetype_at(location).sparse_columns) {
+            void* const value = column->is_relation() ? nullptr : column->find(location);
+            if (value) visit(column->component(), value);
         }
     }
 
