@@ -92,7 +92,7 @@ void Inspector::draw_pairs(DebugTarget& target, const TypeInfo& relation) {
     ImGui::PushID(&relation);
     draw_heading(relation);
     draw_related(targets, [&](Entity other) {
-        draw_link(target, relation.rules.symmetric ? "with " : "to ", other);
+        draw_link(target, relation.rules.symmetric ? "partner " : "target ", other);
         ImGui::PushID(static_cast<int>(other.index));
         draw_value(target, relation, untyped::get(world, entity, relation, other), entity, [&](void* changed) {
             untyped::replace(relation, untyped::get_to_write(world, entity, relation, other), changed);
@@ -100,7 +100,7 @@ void Inspector::draw_pairs(DebugTarget& target, const TypeInfo& relation) {
         ImGui::PopID();
     });
     ImGui::PushID("sources");
-    draw_related(sources, [&](Entity other) { draw_link(target, "from ", other); });
+    draw_related(sources, [&](Entity other) { draw_link(target, "source ", other); });
     ImGui::PopID();
     ImGui::PopID();
 }

@@ -163,8 +163,9 @@ TEST(Panels, ShowAndFilterBySparseComponentsAndPairs) {
         target.selected = entity;
         return text_of([&] { detail::EntitiesView().draw(target, inspector); });
     };
-    EXPECT_TRUE(support::mentions(shown(hero), {"Ablaze Carries Hungry", "sparse", "451", "relation", "to 1", "77"}));
-    EXPECT_TRUE(support::mentions(shown(sword), {"relation", "from 0"}));
+    EXPECT_TRUE(
+        support::mentions(shown(hero), {"Ablaze Carries Hungry", "sparse", "451", "relation", "target 1", "77"}));
+    EXPECT_TRUE(support::mentions(shown(sword), {"relation", "source 0"}));
 }
 
 void add_window(App& app) {
