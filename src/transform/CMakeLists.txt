@@ -1,2 +1,2 @@
-shoal_module(transform debug_draw.cpp hierarchy.cpp kernels.cpp local_to_world.cpp plugin.cpp)
+shoal_module(transform debug_draw.cpp hierarchy.cpp kernels.cpp local_to_world.cpp moved_parents.cpp plugin.cpp)
 target_link_libraries(shoal_transform PRIVATE shoal::kernels)

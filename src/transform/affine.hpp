@@ -1,8 +1,14 @@
 #pragma once
 
-#include <shoal/math/vector.hpp>
+#include <shoal/transform/components.hpp>
 
 namespace shoal::detail {
+
+/// The matrix that a parent hands to its children, given its LocalToWorld or null.
+inline const mat4x3& matrix_or_identity(const LocalToWorld* matrix) {
+    static const mat4x3 identity(1);
+    return matrix ? matrix->value : identity;
+}
 
 /// The product `parent * local` of two affine matrices. It is spelt out, so that the order of the sums is ours and not
 /// that of a library's version.

@@ -1,5 +1,7 @@
 #include "transform/kernels.hpp"
 
+#include "transform/affine.hpp"
+
 // Highway compiles the rest of this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "transform/kernels.cpp"
@@ -44,6 +46,32 @@ void compose_matrices(const TransformColumns& shared) {
     });
 }
 
+void multiply_matrices(std::span<const mat4x3* const> parents, const LocalToWorld* locals, LocalToWorld* out) {
+    for (std::size_t i = 0; i < parents.size(); ++i) {
+        if (!parents[i]) continue;
+#if HWY_TARGET == HWY_SCALAR
+        out[i].value = multiply_affine(*parents[i], locals[i].value);
+#else
+        // A column goes in the first three lanes of a vector. The last column is loaded and stored one float early, so
+        // as to stay inside the matrix.
+        const hn::FixedTag<float, 4> d;
+        const auto* const parent = reinterpret_cast<const float*>(parents[i]);
+        const auto x = hn::LoadU(d, parent), y = hn::LoadU(d, parent + 3), z = hn::LoadU(d, parent + 6);
+        const auto turn = [&](int column) HWY_ATTR {
+            const vec3& v = locals[i].value[column];
+            return dot(x, y, z, hn::Set(d, v.x), hn::Set(d, v.y), hn::Set(d, v.z));
+        };
+        const auto first = turn(0), second = turn(1), third = turn(2);
+        const auto origin = hn::Add(turn(3), hn::ShiftRightLanes<1>(d, hn::LoadU(d, parent + 8)));
+        auto* const result = reinterpret_cast<float*>(out + i);
+        hn::StoreU(first, d, result);
+        hn::StoreU(second, d, result + 3);
+        hn::StoreU(third, d, result + 6);
+        hn::StoreU(hn::CombineShiftRightBytes<12>(d, origin, hn::ShiftLeftLanes<1>(d, third)), d, result + 8);
+#endif
+    }
+}
+
 }  // namespace shoal::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -51,9 +79,15 @@ HWY_AFTER_NAMESPACE();
 namespace shoal::detail {
 
 HWY_EXPORT(compose_matrices);
+HWY_EXPORT(multiply_matrices);
 
 void compose_matrices(SimdTarget simd, const TransformColumns& transforms) {
     SHOAL_SIMD_DISPATCH(simd, compose_matrices)(transforms);
+}
+
+void multiply_matrices(SimdTarget simd, std::span<const mat4x3* const> parents, const LocalToWorld* locals,
+                       LocalToWorld* out) {
+    SHOAL_SIMD_DISPATCH(simd, multiply_matrices)(parents, locals, out);
 }
 
 }  // namespace shoal::detail

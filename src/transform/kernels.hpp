@@ -18,4 +18,9 @@ struct TransformColumns {
 /// Writes each matrix of a chunk from its Position, Rotation and Scale, with the same bits as LocalToWorld::from.
 void compose_matrices(SimdTarget simd, const TransformColumns& transforms);
 
+/// Sets `out[i]` to `*parents[i] * locals[i]`, with the same bits as multiply_affine, wherever the parent is not null.
+/// `out` may be `locals`.
+void multiply_matrices(SimdTarget simd, std::span<const mat4x3* const> parents, const LocalToWorld* locals,
+                       LocalToWorld* out);
+
 }  // namespace shoal::detail

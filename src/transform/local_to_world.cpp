@@ -14,7 +14,7 @@ void update_matrix(World& world, Entity entity) {
                              .value;
     const LocalToWorld* const outer = parent ? world.try_get<const LocalToWorld>(parent->entity) : nullptr;
     world.get<LocalToWorld>(entity).value =
-        parent ? detail::multiply_affine(outer ? outer->value : mat4x3(1), local) : local;
+        parent ? detail::multiply_affine(detail::matrix_or_identity(outer), local) : local;
 }
 
 }  // namespace

@@ -8,10 +8,11 @@
 namespace shoal {
 namespace {
 
-using MovedRoots = Query<LocalToWorld, Without<Parent>, AnyOf<Position, Rotation, Scale>,
+using MovedRoots = Query<LocalToWorld, Without<Parent, Children>, AnyOf<Position, Rotation, Scale>,
                          Changed<Position, Rotation, Scale, LocalToWorld>, Including<Disabled>,
                          Optional<const Position>, Optional<const Rotation>, Optional<const Scale>>;
 
+/// The system "transform.roots", for entities that have neither a parent nor children.
 void update_root_matrices(MovedRoots roots, const SimdTarget& simd) {
     roots.par_each_chunk([&](std::span<LocalToWorld> matrices, std::span<const Position> positions,
                              std::span<const Rotation> rotations, std::span<const Scale> scales) {
