@@ -34,7 +34,7 @@ public:
           shift_(std::bit_width(layout.key_count / bucket_limit(points.size()))),
           bucket_count_((layout.key_count >> shift_) + 1),
           cursors_(memory.allocate<BucketCounts>((points.size() + block_size_ - 1) / block_size_)),
-          entries_(memory.allocate<Entry>(points.size() + prefetch_distance)),
+          entries_(memory.allocate<Entry>(points.size() + std::max(prefetch_distance, floats_in_a_line))),
           sorted_{.size = points.size(),
                   .x = padded<float>(memory),
                   .y = padded<float>(memory),
@@ -50,7 +50,8 @@ public:
         jobs.parallel_for(points_.size(), block_size_,
                           [&](std::size_t begin, std::size_t end) { scatter(begin, end); });
         sorted_.starts[0] = 0;
-        const std::size_t batch = points_.size() <= min_points_per_job ? max_buckets : 1;
+        const std::size_t batch =
+            points_.size() <= min_points_per_job ? max_buckets : bucket_count_ / (8 * jobs.thread_count()) + 1;
         jobs.parallel_for(bucket_count_, batch, [&](std::size_t begin, std::size_t end) {
             for (std::size_t bucket = begin; bucket < end; ++bucket) sort_bucket(bucket);
         });
@@ -112,25 +113,31 @@ private:
                             cursors + std::min<std::size_t>((bucket + 1) << shift_, layout_.key_count + 1));
 
         std::ranges::fill(own, 0);
-        // The last loop writes all over the bucket's part of the output, so that part is prefetched in order while this
-        // loop counts.
-        for (std::size_t i = 0; i < entries.size(); i += floats_in_a_line) {
-            const std::size_t slot = bucket_starts_[bucket] + i;
-            for (const float* axis : {out.x, out.y, out.z}) __builtin_prefetch(axis + slot, 1);
-            for (const std::uint32_t* array : {out.order, out.keys}) __builtin_prefetch(array + slot, 1);
-            for (const Entry& entry : entries.subspan(i, std::min(floats_in_a_line, entries.size() - i)))
-                ++cursors[entry.key];
-        }
+        for (const Entry& entry : entries) ++cursors[entry.key];
         std::uint32_t total = bucket_starts_[bucket];
         for (std::uint32_t& cursor : own) total += std::exchange(cursor, total);
-        for (const Entry entry : entries) {
-            const std::uint32_t slot = cursors[entry.key]++;
-            out.x[slot] = entry.point.x;
-            out.y[slot] = entry.point.y;
-            out.z[slot] = entry.point.z;
-            out.order[slot] = entry.index;
-            out.keys[slot] = entry.key;
+        for (std::size_t i = 0; i < entries.size(); i += floats_in_a_line) {
+            // A bucket's output is written in no order that the hardware could follow, so that of the next is
+            // prefetched meanwhile.
+            prefetch_slots(std::min(bucket_starts_[bucket + 1] + i, points_.size()));
+            for (const Entry& entry : entries.subspan(i, std::min(floats_in_a_line, entries.size() - i))) {
+                const std::uint32_t key = entry.key;
+                const std::uint32_t slot = cursors[key]++;
+                out.x[slot] = entry.point.x;
+                out.y[slot] = entry.point.y;
+                out.z[slot] = entry.point.z;
+                out.order[slot] = entry.index;
+                out.keys[slot] = key;
+            }
         }
+    }
+
+    /// Prefetches the entries and the output for one cache line of slots.
+    [[gnu::always_inline]] void prefetch_slots(std::size_t first) const {
+        for (const float* axis : {sorted_.x, sorted_.y, sorted_.z}) __builtin_prefetch(axis + first, 1);
+        for (const std::uint32_t* array : {sorted_.order, sorted_.keys}) __builtin_prefetch(array + first, 1);
+        for (std::size_t i = 0; i < floats_in_a_line; i += cache_line / sizeof(Entry))
+            __builtin_prefetch(entries_.data() + first + i);
     }
 
     std::span<const vec3> points_;

@@ -1,7 +1,5 @@
 #include "spatial/kernels.hpp"
 
-#include <bit>
-
 #include "spatial/key_ranges.hpp"
 
 // Highway compiles the rest of this file once for each instruction set.
@@ -20,7 +18,7 @@ Bounds bounds_of(std::span<const vec3> points) {
     const Floats d;
     const std::size_t lanes = hn::Lanes(d);
     const auto* values = reinterpret_cast<const float*>(points.data());
-    const std::size_t whole = points.size() / lanes * lanes;
+    const std::size_t whole = lanes > 1 ? points.size() / lanes * lanes : 0;
     Bounds box;
     const auto include = [&](int axis, float low, float high) {
         if (std::isfinite(low)) box.low[axis] = std::min(box.low[axis], low);
@@ -72,33 +70,14 @@ void compute_keys(const CellLayout& shared_layout, std::span<const vec3> points,
     });
 }
 
-/// The numbers of the lanes that are set in a mask, packed to the front.
-HWY_INLINE auto true_lanes(hn::Mask<Floats> mask) {
-    const hn::RebindToUnsigned<Floats> d;
-    if constexpr (max_lanes > 8) {
-        return hn::Compress(hn::Iota(d, 0), hn::RebindMask(d, mask));
-    } else {
-        // Where Compress is no instruction, Highway 1.0 copies a table of its own to the stack for each call.
-        alignas(32) static constexpr auto table = [] {
-            std::array<std::array<std::uint32_t, 8>, 1 << std::min<std::size_t>(max_lanes, 8)> rows{};
-            for (std::size_t bits = 0; bits < rows.size(); ++bits) {
-                for (std::size_t left = bits, i = 0; left != 0; left &= left - 1)
-                    rows[bits][i++] = std::countr_zero(left);
-            }
-            return rows;
-        }();
-        std::uint8_t bits[8];
-        hn::StoreMaskBits(Floats(), mask, bits);
-        return hn::Load(d, table[bits[0]].data());
-    }
-}
-
 /// Visits a group with its candidates: the `nearby` slots that are within the radius of the group's bounding box.
 ///
 /// Rounding keeps order, so the distance to the box is never more than a kernel computes to a member. No neighbour is
 /// lost, and since a candidate that is no neighbour adds nothing, the culling cannot change a result.
-HWY_INLINE void cull_and_visit(const SortedPoints& points, float radius, std::size_t first, std::size_t size,
-                               const NearbySlots& nearby, FunctionRef<void(const NeighborGrid::Group&)> visit) {
+void cull_and_visit(const SortedPoints& points, float radius, const NeighborGrid::Neighborhood& nearby,
+                    FunctionRef<void(const NeighborGrid::Group&)> visit) {
+    const std::size_t first = nearby.first;
+    const std::size_t size = nearby.size;
     const Floats d;
     const hn::RebindToUnsigned<Floats> slot_d;
     const std::size_t lanes = hn::Lanes(d);
@@ -132,43 +111,31 @@ HWY_INLINE void cull_and_visit(const SortedPoints& points, float radius, std::si
     std::uint32_t kept[part_size + max_lanes];
     std::size_t count = 0;
     bool begins = true;
-    std::size_t covered = 0;
-    for (const SlotRange& range : nearby.ranges()) {
+    for (const SlotRange& range : nearby.ranges) {
         const std::size_t end = range.end;
-        for (std::size_t slot = std::max<std::size_t>(range.begin, covered); slot < end; slot += lanes) {
+        for (std::size_t slot = range.begin; slot < end; slot += lanes) {
             const auto squared =
                 hn::Add(hn::Add(squared_gap(xs + slot, low_x, high_x), squared_gap(ys + slot, low_y, high_y)),
                         squared_gap(zs + slot, low_z, high_z));
             const auto keep = hn::And(hn::Le(squared, limit), hn::FirstN(d, std::min(lanes, end - slot)));
-            hn::StoreU(hn::Add(true_lanes(keep), hn::Set(slot_d, static_cast<std::uint32_t>(slot))), slot_d,
-                       kept + count);
+            hn::StoreU(hn::Add(true_lanes(mask_bits(d, keep)), hn::Set(slot_d, static_cast<std::uint32_t>(slot))),
+                       slot_d, kept + count);
             count += hn::CountTrue(d, keep);
             if (HWY_UNLIKELY(count >= part_size)) {
                 visit({first, size, {kept, std::exchange(count, 0)}, std::exchange(begins, false), false});
             }
         }
-        covered = std::max(covered, end);
     }
     visit({first, size, {kept, count}, begins, true});
 }
 
-/// Prefetches for the groups after the one at `slot`, since a sweep reads too many arrays at once for the hardware to
-/// follow. The group's slot leads the way through the keys and the order. In each of the three layers around it, the
-/// last row leads through the table and the points.
-HWY_INLINE void prefetch_ahead(const CellLayout& layout, const SortedPoints& points, std::size_t slot,
-                               const NearbySlots& nearby) {
-    prefetch_lines<1>(points.keys + slot);
-    prefetch_lines<1>(points.order + slot);
-    for (const std::uint32_t layer : {0, 1, 2}) {
-        const std::uint32_t key = points.keys[slot] + layout.stride_y + (layer - 1) * layout.stride_z;
-        prefetch_lines<3>(points.starts + std::min(key, layout.key_count));
-        for (const float* axis : {points.x, points.y, points.z})
-            prefetch_lines<2>(axis + nearby.ranges()[3 * layer + 2].end);
-    }
-}
-
-void visit_groups(const CellLayout& layout, const SortedPoints& points, float radius, SlotRange slots,
-                  std::size_t lanes, FunctionRef<void(const NeighborGrid::Group&)> visit) {
+void visit_neighborhoods(const CellLayout& layout, const SortedPoints& points, SlotRange slots, std::size_t max_size,
+                         FunctionRef<void(const NeighborGrid::Neighborhood&)> visit) {
+    // A sweep reads too many arrays at once for the hardware to follow. The last row around a group leads the way
+    // through the table and the points, and what the other rows need is still in the cache from when it passed.
+    ReadAhead<std::uint32_t, 2> own({points.keys, points.order});
+    ReadAhead<std::uint32_t, 1> table({points.starts}, 512);
+    ReadAhead<float, 3> coordinates({points.x, points.y, points.z});
     for (std::size_t first = slots.begin; first < slots.end;) {
         // A group stays in one row, since one that ran from the end of a row into the next would span the whole box.
         const std::uint32_t key = points.keys[first];
@@ -177,11 +144,13 @@ void visit_groups(const CellLayout& layout, const SortedPoints& points, float ra
         const std::size_t row_end =
             finite ? std::min(points.starts[key - key % row_keys + row_keys], slots.end) : slots.end;
         while (first < row_end) {
-            const std::size_t size = std::min(lanes, row_end - first);
+            const std::size_t size = std::min(max_size, row_end - first);
             if (finite) {
                 const NearbySlots nearby(layout, points, points.keys[first], points.keys[first + size - 1]);
-                prefetch_ahead(layout, points, first, nearby);
-                cull_and_visit(points, radius, first, size, nearby, visit);
+                own.reach(first);
+                table.reach(std::size_t{points.keys[first]} + layout.stride_y + layout.stride_z);
+                coordinates.reach(nearby.ranges().back().end);
+                visit({first, size, nearby.ranges()});
             } else {
                 visit({.first = first, .size = size});
             }
@@ -198,7 +167,8 @@ namespace shoal::detail {
 
 HWY_EXPORT(bounds_of);
 HWY_EXPORT(compute_keys);
-HWY_EXPORT(visit_groups);
+HWY_EXPORT(cull_and_visit);
+HWY_EXPORT(visit_neighborhoods);
 
 Bounds bounds_of(SimdTarget simd, std::span<const vec3> points) { return SHOAL_SIMD_DISPATCH(simd, bounds_of)(points); }
 
@@ -206,9 +176,14 @@ void compute_keys(SimdTarget simd, const CellLayout& layout, std::span<const vec
     SHOAL_SIMD_DISPATCH(simd, compute_keys)(layout, points, keys);
 }
 
-void visit_groups(SimdTarget simd, const CellLayout& layout, const SortedPoints& points, float radius, SlotRange slots,
-                  std::size_t lanes, FunctionRef<void(const NeighborGrid::Group&)> visit) {
-    SHOAL_SIMD_DISPATCH(simd, visit_groups)(layout, points, radius, slots, lanes, visit);
+void cull_and_visit(SimdTarget simd, const SortedPoints& points, float radius, const NeighborGrid::Neighborhood& nearby,
+                    FunctionRef<void(const NeighborGrid::Group&)> visit) {
+    SHOAL_SIMD_DISPATCH(simd, cull_and_visit)(points, radius, nearby, visit);
+}
+
+void visit_neighborhoods(SimdTarget simd, const CellLayout& layout, const SortedPoints& points, SlotRange slots,
+                         std::size_t max_size, FunctionRef<void(const NeighborGrid::Neighborhood&)> visit) {
+    SHOAL_SIMD_DISPATCH(simd, visit_neighborhoods)(layout, points, slots, max_size, visit);
 }
 
 }  // namespace shoal::detail

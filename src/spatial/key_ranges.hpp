@@ -25,20 +25,38 @@ template <class Visit>
     visit(slots(first, first + count));
 }
 
-/// The slot ranges of the nine rows of cells around the cells with the keys from `first` to `last`. The ranges may
-/// overlap, but walking them in order and skipping repeats visits the slots in ascending order.
+/// The slot ranges of the nine rows of cells around the cells with the keys from `first` to `last`. The ranges
+/// ascend, and share no slot.
 class NearbySlots {
 public:
     [[gnu::always_inline]] NearbySlots(const CellLayout& layout, const SortedPoints& points, std::int64_t first,
                                        std::int64_t last) {
-        for (std::int64_t z = -1; z <= 1; ++z) {
-            for (std::int64_t y = -1; y <= 1; ++y) {
-                visit_keys(layout, points, first - CellLayout::reach_x + y * layout.stride_y + z * layout.stride_z,
-                           last - first + 1 + std::int64_t{2} * CellLayout::reach_x,
-                           [&](SlotRange range) { ranges_[size_++] = range; });
+        const std::int64_t begin = first - CellLayout::reach_x;
+        const std::int64_t count = last - first + 1 + std::int64_t{2} * CellLayout::reach_x;
+        const std::int64_t stride_y = layout.stride_y;
+        const std::int64_t stride_z = layout.stride_z;
+        const auto each_row = [&](const auto& visit) {
+            for (std::int64_t z = -1; z <= 1; ++z) {
+                for (std::int64_t y = -1; y <= 1; ++y) visit(begin + y * stride_y + z * stride_z);
             }
+        };
+
+        // Most groups lie well inside a dense grid, where no row needs clamping or overlaps another.
+        const bool apart = !layout.wraps && count <= stride_y && 3 * stride_y <= stride_z;
+        if (apart && begin >= stride_y + stride_z && begin + count + stride_y + stride_z <= layout.key_count) {
+            each_row([&](std::int64_t key) { ranges_[size_++] = {points.starts[key], points.starts[key + count]}; });
+            return;
         }
+
+        each_row([&](std::int64_t key) {
+            visit_keys(layout, points, key, count, [&](SlotRange range) { ranges_[size_++] = range; });
+        });
         if (layout.wraps) std::ranges::sort(std::span(ranges_).first(size_), {}, &SlotRange::begin);
+        std::uint32_t covered = 0;
+        for (SlotRange& range : std::span(ranges_).first(size_)) {
+            range.begin = std::max(range.begin, covered);
+            covered = range.end = std::max(range.end, covered);
+        }
     }
 
     std::span<const SlotRange> ranges() const { return std::span(ranges_).first(size_); }

@@ -63,10 +63,17 @@ void NeighborGrid::each_within(vec3 center, float radius, FunctionRef<void(std::
 
 void NeighborGrid::each_group(std::size_t begin, std::size_t end, std::size_t lanes,
                               FunctionRef<void(const Group&)> visit) const {
-    SHOAL_REQUIRE(begin <= end && end <= size() && lanes > 0, "cannot make groups of ", lanes, " from slots ", begin,
-                  " to ", end, " of a NeighborGrid with ", size(), " points");
-    const detail::SlotRange slots{static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
-    detail::visit_groups(simd_, layout_, points_, radius_, slots, lanes, visit);
+    each_neighborhood(begin, end, lanes, [&](const Neighborhood& nearby) {
+        detail::cull_and_visit(simd_, points_, radius_, nearby, visit);
+    });
+}
+
+void NeighborGrid::each_neighborhood(std::size_t begin, std::size_t end, std::size_t size,
+                                     FunctionRef<void(const Neighborhood&)> visit) const {
+    SHOAL_REQUIRE(begin <= end && end <= points_.size && size > 0, "cannot make groups of ", size, " from slots ",
+                  begin, " to ", end, " of a NeighborGrid with ", points_.size, " points");
+    const SlotRange slots{static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
+    detail::visit_neighborhoods(simd_, layout_, points_, slots, size, visit);
 }
 
 }  // namespace shoal

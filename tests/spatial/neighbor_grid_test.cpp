@@ -107,6 +107,25 @@ TEST_P(Grid, GroupsListEveryNeighbourOnceAndInOrder) {
     }
 }
 
+TEST_P(Grid, NeighborhoodsHoldEveryNeighbourOnceAndInOrder) {
+    grid.build(points, 1, jobs);
+    std::size_t next_slot = 0;
+    grid.each_neighborhood(0, grid.size(), 16, [&](const NeighborGrid::Neighborhood& group) {
+        ASSERT_EQ(group.first, std::exchange(next_slot, next_slot + group.size));
+        const vec3 member = points[grid.order()[group.first + group.first % group.size]];
+        std::size_t found = 0;
+        std::uint32_t covered = 0;
+        for (const NeighborGrid::SlotRange range : group.ranges) {
+            ASSERT_LE(std::exchange(covered, range.end), range.begin);
+            ASSERT_LE(range.begin, range.end);
+            for (std::uint32_t slot = range.begin; slot < range.end; ++slot)
+                found += within(grid.order()[slot], member, 1);
+        }
+        ASSERT_EQ(found, all_within(member, 1).size());
+    });
+    EXPECT_EQ(next_slot, points.size());
+}
+
 TEST_P(Grid, TheOrderDependsOnNeitherThreadsNorTarget) {
     JobSystem one({.threads = 1});
     NeighborGrid plain;

@@ -32,6 +32,21 @@ public:
         bool ends = true;
     };
 
+    /// The slots [begin, end).
+    struct SlotRange {
+        std::uint32_t begin;
+        std::uint32_t end;
+    };
+
+    /// Points in consecutive slots, with the slots of the cells around them.
+    struct Neighborhood {
+        std::size_t first = 0;
+        std::size_t size = 0;
+        /// The ranges ascend and share no slot, and some may be empty. They hold every point within the radius of a
+        /// member.
+        std::span<const SlotRange> ranges;
+    };
+
     /// Copies and sorts the points, for searches of about `radius`. A point that is not finite is never found. From the
     /// third call with as many points, nothing is allocated.
     void build(std::span<const vec3> points, float radius, JobSystem& jobs, SimdTarget simd = {});
@@ -51,6 +66,11 @@ public:
     /// and add up the candidates under a mask. Each point then meets its neighbours in ascending order however the
     /// groups are cut, so its sums have the same bits at every width.
     void each_group(std::size_t begin, std::size_t end, std::size_t lanes, FunctionRef<void(const Group&)> visit) const;
+
+    /// Like `each_group`, for a kernel that culls its own candidates: covers the slots [begin, end) with groups of up
+    /// to `size` points, and gives each the whole of the cells around it.
+    void each_neighborhood(std::size_t begin, std::size_t end, std::size_t size,
+                           FunctionRef<void(const Neighborhood&)> visit) const;
 
 private:
     Scratch memory_;
