@@ -16,14 +16,24 @@ namespace shoal::detail::HWY_NAMESPACE {
 void compose_matrices(const TransformColumns& shared) {
     const TransformColumns chunk = shared;  // A copy, which no store below can change.
     for_each_vector(chunk.matrices.size(), [&](auto d, std::size_t i) HWY_ATTR {
+        prefetch_rows(&chunk.matrices[i]);
         const auto zero = hn::Zero(d);
         const auto one = hn::Set(d, 1);
         auto px = zero, py = zero, pz = zero;
         auto x = zero, y = zero, z = zero, w = one;
         auto sx = one, sy = one, sz = one;
-        if (chunk.positions) hn::LoadInterleaved3(d, &chunk.positions[i].value.x, px, py, pz);
-        if (chunk.rotations) hn::LoadInterleaved4(d, &chunk.rotations[i].value.x, x, y, z, w);
-        if (chunk.scales) hn::LoadInterleaved3(d, &chunk.scales[i].value.x, sx, sy, sz);
+        if (chunk.positions) {
+            prefetch_rows(&chunk.positions[i]);
+            hn::LoadInterleaved3(d, &chunk.positions[i].value.x, px, py, pz);
+        }
+        if (chunk.rotations) {
+            prefetch_rows(&chunk.rotations[i]);
+            hn::LoadInterleaved4(d, &chunk.rotations[i].value.x, x, y, z, w);
+        }
+        if (chunk.scales) {
+            prefetch_rows(&chunk.scales[i]);
+            hn::LoadInterleaved3(d, &chunk.scales[i].value.x, sx, sy, sz);
+        }
 
         const auto x2 = hn::Add(x, x), y2 = hn::Add(y, y), z2 = hn::Add(z, z);
         const auto xx = hn::Mul(x, x2), yy = hn::Mul(y, y2), zz = hn::Mul(z, z2);
