@@ -4,6 +4,7 @@
 #include <shoal/spatial/neighbor_grid.hpp>
 #include <shoal/transform/components.hpp>
 
+#include "flock/fixed_point.hpp"
 #include "flock/influences.hpp"
 
 namespace shoal::detail {
@@ -14,9 +15,15 @@ struct SortedBoids {
     const NeighborGrid& grid;
     /// The x, y and z of the velocities by grid slot, padded as the grid's own arrays are.
     std::array<const float*, 3> velocity;
+    /// The positions in `format`, laid out as the velocities are.
+    std::array<const std::int16_t*, 3> fixed_position;
+    FixedPoint format;
     /// The output: each boid's steering force, by its index in the school.
     vec3* steering;
 };
+
+/// Writes coordinates to `out` in a fixed-point format.
+void quantize(SimdTarget simd, FixedPoint format, std::span<const float> coordinates, std::int16_t* out);
 
 /// Sets the steering of the boids in grid slots [begin, end) to their separation, alignment and cohesion. Returns how
 /// many neighbours they have in all.

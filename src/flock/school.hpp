@@ -3,6 +3,7 @@
 #include <shoal/flock/flock.hpp>
 #include <shoal/spatial/neighbor_grid.hpp>
 
+#include "flock/fixed_point.hpp"
 #include "flock/influences.hpp"
 
 namespace shoal::detail {
@@ -38,7 +39,13 @@ public:
                         JobSystem& jobs);
 
 private:
-    /// Copies the velocities into x, y and z arrays by grid slot, padded as the grid's own arrays are.
+    /// An array by grid slot, padded as the grid's own arrays are.
+    template <class T>
+    T* allocate_by_slot();
+
+    /// Converts the grid's positions to x, y and z arrays in a fixed-point format.
+    std::array<const std::int16_t*, 3> quantize_positions(FixedPoint format, SimdTarget simd, JobSystem& jobs);
+    /// Copies the velocities into x, y and z arrays by grid slot.
     std::array<const float*, 3> sort_velocities(std::span<const vec3> velocities, JobSystem& jobs);
 
     NeighborGrid grid_;
