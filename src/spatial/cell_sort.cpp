@@ -50,8 +50,9 @@ public:
         jobs.parallel_for(points_.size(), block_size_,
                           [&](std::size_t begin, std::size_t end) { scatter(begin, end); });
         sorted_.starts[0] = 0;
+        const auto threads = static_cast<std::size_t>(jobs.thread_count());
         const std::size_t batch =
-            points_.size() <= min_points_per_job ? max_buckets : bucket_count_ / (8 * jobs.thread_count()) + 1;
+            points_.size() <= min_points_per_job ? max_buckets : bucket_count_ / (8 * threads) + 1;
         jobs.parallel_for(bucket_count_, batch, [&](std::size_t begin, std::size_t end) {
             for (std::size_t bucket = begin; bucket < end; ++bucket) sort_bucket(bucket);
         });
