@@ -8,10 +8,11 @@ shoal_module(physics
              narrow_phase/contact.cpp narrow_phase/continuous.cpp narrow_phase/distance.cpp narrow_phase/manifold.cpp
              narrow_phase/narrow_phase.cpp narrow_phase/seams.cpp narrow_phase/speculative_contact.cpp
              narrow_phase/time_of_impact.cpp
+             joints/joint_drawing.cpp joints/joint_validation.cpp
              sleep/sleep_hash.cpp sleep/sleeping_contacts.cpp sleep/waker.cpp
              solver/bounce_budget.cpp solver/constraint_solver.cpp solver/contact_solver.cpp solver/graph_colouring.cpp
-             solver/islands.cpp solver/joint_blocks.cpp solver/joint_solver.cpp solver/joint_table.cpp
-             solver/overlap_clusters.cpp solver/solver_bodies.cpp solver/solver_body.cpp
+             solver/islands.cpp solver/joint_blocks.cpp solver/joint_results.cpp solver/joint_solver.cpp
+             solver/joint_table.cpp solver/overlap_clusters.cpp solver/solver_bodies.cpp solver/solver_body.cpp
              events/collider_chunks.cpp events/collider_sets.cpp events/collision_events.cpp events/step_touches.cpp
              queries/shape_queries.cpp queries/space.cpp)
 target_link_libraries(shoal_physics PRIVATE shoal::kernels)

@@ -1,9 +1,9 @@
 #include <shoal/math/trig.hpp>
 #include <shoal/physics/body.hpp>
-#include <shoal/physics/joint.hpp>
 #include <shoal/physics/plugin.hpp>
 
 #include "physics/events/collision_events.hpp"
+#include "physics/joints/joint_drawing.hpp"
 #include "physics/narrow_phase/contact.hpp"
 #include "physics/step_context.hpp"
 #include "physics/validation.hpp"
@@ -19,7 +19,6 @@ constexpr vec4 static_color{0.65F, 0.7F, 0.75F, 1};
 constexpr vec4 awake_color{0.3F, 1, 0.4F, 1};
 constexpr vec4 asleep_color{0.35F, 0.55F, 1, 1};
 constexpr vec4 contact_color{1, 0.25F, 0.2F, 1};
-constexpr vec4 joint_color{1, 0.4F, 1, 1};
 
 /// Draws the outline of one collider, from points in its own space.
 struct OutlineDrawer {
@@ -105,23 +104,6 @@ void mark_contacts(const World& world, const DebugDraw& lines) {
     }
 }
 
-void mark_joints(const World& world, const DebugDraw& lines) {
-    const detail::PoseResolver poses(world);
-    std::size_t marks = 0;
-    world.query<const Joint>().each([&](const Joint& joint) {
-        if (++marks > max_outlines || (joint.a && !world.enabled(joint.a)) || (joint.b && !world.enabled(joint.b)))
-            return;
-        const auto arm = [&](Entity end, vec3 anchor) {
-            const detail::EntityPose pose = poses.world_pose(end);
-            const vec3 point = pose.position + pose.rotation * anchor;
-            if (end) lines.line(pose.position, point, joint_color);
-            return point;
-        };
-        const vec3 from = arm(joint.a, joint.anchor_a);
-        lines.line(from, arm(joint.b, joint.anchor_b), joint_color);
-    });
-}
-
 }  // namespace
 
 void draw_colliders(const World& world, const DebugDraw& lines) {
@@ -157,7 +139,7 @@ void draw_colliders(const World& world, const DebugDraw& lines) {
 
 void draw_contacts(const World& world, const DebugDraw& lines) {
     if (!lines.enabled) return;
-    mark_joints(world, lines);
+    detail::mark_joints(world, lines, max_outlines);
     mark_contacts(world, lines);
 }
 

@@ -14,13 +14,14 @@ namespace {
 class StepSystem {
 public:
     void update(World& world, const PhysicsSettings& settings, PhysicsStats& stats, const detail::Contacts& /*needed*/,
-                detail::Touching& touching, EventWriter<Collision>& events) {
+                detail::Touching& touching, EventWriter<Collision>& events, EventWriter<JointBroken>& breaks) {
         if (const Status valid = settings.shoal_validate(); !valid) {
             report(detail::Fault::left_out, stats.problem = "PhysicsSettings: " + valid.error().message);
             return;
         }
         auto& step = world.cache<detail::PhysicsStep>();
         touching.report(0, true, step.run(world, settings, stats), events);
+        for (const JointBroken& broken : step.broken_joints()) breaks.send(broken);
         report(step.worst_fault().first, stats.problem);
     }
 

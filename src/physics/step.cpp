@@ -38,6 +38,7 @@ std::span<Touch> PhysicsStep::run(World& world, const PhysicsSettings& settings,
     stop_at_scenery(broad_, bodies_, narrow_.scenery_depths(), jobs);
 
     count(world, contacts, stats);
+    joints_.break_overloaded(bodies_, context.dt);
     bodies_.write_back(world, index_, context);
     joints_.finish_step(jobs);
     return touches_.all(contacts, narrow_.links(), sleeping_, index_);

@@ -16,6 +16,9 @@ public:
     /// Steps the world, whose settings must be valid, and returns the touches for its events.
     std::span<Touch> run(World& world, const PhysicsSettings& settings, PhysicsStats& stats);
 
+    /// The joints that the last step has broken, in the order of their keys.
+    std::span<const JointBroken> broken_joints() const { return joints_.newly_broken(); }
+
     /// The worst fault that the last step has met, and the lowest entity index that has it.
     Faults::Entry worst_fault() const;
 

@@ -1,44 +1,14 @@
 #include "physics/validation.hpp"
 
-#include <shoal/math/trig.hpp>
 #include <shoal/physics/plugin.hpp>
 
+#include "physics/joints/joint_validation.hpp"
 #include "physics/shapes/entity_pose.hpp"
+#include "physics/support/range_check.hpp"
 
 namespace shoal {
 namespace detail {
 namespace {
-
-/// Checks named numbers against their ranges, and remembers the first that is outside.
-class RangeCheck {
-public:
-    RangeCheck& operator()(const char* name, float value, float least = -physics_limit, float most = physics_limit) {
-        if (!(value >= least && value <= most) && !name_) [[unlikely]] {
-            name_ = name;
-            numbers_ = {least, most, value};
-        }
-        return *this;
-    }
-
-    RangeCheck& operator()(const char* name, vec3 value, float least = -physics_limit, float most = physics_limit) {
-        return (*this)(name, value.x, least, most)(name, value.y, least, most)(name, value.z, least, most);
-    }
-
-    Status status() const {
-        if (!name_) return {};
-        return Error{concat({name_, " must be from ", numbers_.x, " to ", numbers_.y, ", not ", numbers_.z})};
-    }
-
-private:
-    const char* name_ = nullptr;
-    vec3 numbers_{0};
-};
-
-/// The magnitudes of a joint's accumulated impulses added up, which is finite only if they all are.
-float total_impulse_of(const JointMemory& memory) {
-    return glm::length(memory.push) + glm::length(memory.alignment) + std::abs(memory.at_low) +
-           std::abs(memory.at_high) + std::abs(memory.motor);
-}
 
 /// Checks the components that place and move an entity: its world pose, Velocity and Acceleration.
 Status check_transform(const World& world, Entity entity) {
@@ -107,23 +77,6 @@ Status check_numbers(const Body& body) {
     return check("memory", body.memory.moved)("memory", body.memory.turned)("memory", body.memory.rested, 0).status();
 }
 
-Status check_numbers(const Joint& joint) {
-    if (joint.kind > JointKind::weld) return Error{"kind must be ball, hinge, distance or weld"};
-    if (joint.a && joint.a == joint.b) return Error{"a and b must not be the same entity"};
-    RangeCheck check;
-    check("anchor_a", joint.anchor_a, -max_size, max_size)("anchor_b", joint.anchor_b, -max_size, max_size);
-    if (joint.kind == JointKind::distance) check("low", joint.low, 0)("high", joint.high, joint.low);
-    if (joint.kind == JointKind::hinge) {
-        constexpr float half_turn = 3.1416F;
-        check("the length of axis", glm::length(joint.axis), min_size, max_size);
-        check("low", joint.low, -half_turn, half_turn)("high", joint.high, joint.low, half_turn);
-        check("motor_speed", joint.motor_speed)("motor_torque", joint.motor_torque, 0);
-    }
-    const JointMemory& memory = joint.memory;
-    check("memory", memory.angle)("memory", memory.length, 0)("memory", glm::length(memory.rest), 0);
-    return check("memory", total_impulse_of(memory), 0, large_float).status();
-}
-
 const char* doubt_about(const Collider& collider, const WorldFrame& frame, bool has_mesh) {
     if (has_mesh && collider.shape != Shape::mesh)
         return "Collider: its shape is not mesh, so its CollisionMesh is ignored";
@@ -136,15 +89,6 @@ const char* doubt_about(const Collider& collider, const WorldFrame& frame, bool 
     return frame.drawn_elsewhere
                ? "Collider: it follows an ancestor that has no LocalToWorld, and so is drawn elsewhere"
                : nullptr;
-}
-
-const char* doubt_about(const Joint& joint) {
-    if (joint.kind == JointKind::hinge) return nullptr;
-    if (joint.kind != JointKind::distance && (joint.low != 0 || joint.high != 0))
-        return "Joint: low and high are ignored, as only a hinge or a distance joint has limits";
-    if (joint.motor_speed != 0 || joint.motor_torque != 0)
-        return "Joint: motor_speed and motor_torque are ignored, as only a hinge has a motor";
-    return joint.axis != Joint().axis ? "Joint: axis is ignored, as only a hinge has one" : nullptr;
 }
 
 std::string describe_fault(const World& world, Entity entity, Fault fault) {
@@ -189,8 +133,6 @@ Status Body::shoal_validate(const World& world, Entity owner) const {
     }
     return detail::check_transform(world, owner);
 }
-
-Status Joint::shoal_validate(const World& /*world*/, Entity /*owner*/) const { return detail::check_numbers(*this); }
 
 Status PhysicsSettings::shoal_validate() const {
     detail::RangeCheck check;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <shoal/physics/body.hpp>
-#include <shoal/physics/joint.hpp>
 
 #include "physics/shapes/world_shape.hpp"
 #include "physics/tracking/faults.hpp"
@@ -17,13 +16,9 @@ inline constexpr float max_size = 1e6F;
 Status check_sizes(const Collider& collider);
 /// Checks that each field of a body is in its range.
 Status check_numbers(const Body& body);
-/// Checks that each field of a joint is in its range, and that its ends differ.
-Status check_numbers(const Joint& joint);
 
 /// What physics cannot do for a valid collider, or null if there is nothing.
 const char* doubt_about(const Collider& collider, const WorldFrame& frame, bool has_mesh);
-/// Which field of a valid joint its kind ignores, or null if none is set.
-const char* doubt_about(const Joint& joint);
 
 /// The message that names an entity and its fault of this kind. It is empty if there is none.
 std::string describe_fault(const World& world, Entity entity, Fault fault);

@@ -9,7 +9,8 @@ std::uint64_t joint_hash(const World& world, const Joint& joint) {
     const EntityPose a = pose_of_end(world, joint.a);
     const EntityPose b = pose_of_end(world, joint.b);
     return hash_words(vec2(joint.kind, joint.collide), joint.anchor_a, joint.anchor_b, joint.axis, joint.low,
-                      joint.high, joint.motor_torque, a.position, a.rotation, b.position, b.rotation);
+                      joint.high, joint.motor_torque, a.position, a.rotation, b.position, b.rotation) +
+           (std::uint64_t{joint.memory.digest} << 32);
 }
 
 }  // namespace

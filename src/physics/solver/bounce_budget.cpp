@@ -56,8 +56,7 @@ void BounceBudget::enforce(const SolverBodies& bodies, std::uint8_t refinement, 
             if (!is_solved(a)) std::swap(a, b);
             if (is_solved(a)) visit(a, b, has_motor);
         };
-        for (const JointConstraint& constraint : joints)
-            offer(constraint.a, constraint.b, is_driven(*constraint.joint));
+        for (const JointConstraint& constraint : joints) offer(constraint.a, constraint.b, constraint.does_work());
         for (const ContactLink& link : links) offer(link.a, link.b, false);
     };
     sets_.reset(bodies.size());

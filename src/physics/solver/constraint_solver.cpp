@@ -29,7 +29,7 @@ void each_batch(const ConstraintGraph::Colour& colour, JobSystem& jobs, const On
 }  // namespace
 
 void ConstraintSolver::solve(const World& world, SolverBodies& bodies, std::span<Contact> contacts,
-                             std::span<ContactLink> links, std::span<const JointConstraint> joints,
+                             std::span<ContactLink> links, std::span<JointConstraint> joints,
                              const PhysicsSettings& settings, const StepContext& context) {
     unsigned refinements = 0;
     for (std::size_t slot = 1; slot < bodies.size(); ++slot)

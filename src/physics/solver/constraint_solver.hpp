@@ -14,7 +14,7 @@ class ConstraintSolver {
 public:
     /// Solves one tick. It leaves the result in the bodies' states, and the impulses in the contacts, links and joints.
     void solve(const World& world, SolverBodies& bodies, std::span<Contact> contacts, std::span<ContactLink> links,
-               std::span<const JointConstraint> joints, const PhysicsSettings& settings, const StepContext& context);
+               std::span<JointConstraint> joints, const PhysicsSettings& settings, const StepContext& context);
 
 private:
     /// Lists the bodies to move at one refinement, and fits their VelocityUpdate to its substeps.

@@ -58,7 +58,7 @@ void Islands::connect(SolverBodies& bodies, std::span<const ContactLink> links,
         ++contact_counts_[link.b];
         add(link.a, link.b, false);
     }
-    for (const JointConstraint& constraint : joints) add(constraint.a, constraint.b, is_driven(*constraint.joint));
+    for (const JointConstraint& constraint : joints) add(constraint.a, constraint.b, constraint.is_driven);
 
     for (std::uint32_t slot = 1; slot < bodies.size(); ++slot) {
         if (bodies[slot].role != Role::awake) continue;

@@ -1,134 +1,59 @@
 #include "physics/solver/joint_solver.hpp"
 
-// The joint solver: anchors, axes, limits and motors, with one joint in each SIMD lane.
+// The joint solver: the constraints of each kind of joint, with one joint in each SIMD lane.
 // Highway compiles the rest of this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "physics/solver/joint_solver.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "physics/solver/wide_bodies-inl.hpp"
+#include "physics/solver/joint_rows-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace shoal::detail::HWY_NAMESPACE {
 namespace {
 
-/// A rotation vector in each lane, ready to turn vectors by Rodrigues' formula.
-struct WideTurn {
-    HWY_INLINE explicit WideTurn(const Wide3& rotation_vector) : turn(rotation_vector) {
-        // Taylor series, which hold to a little over half a turn. Past that, the result only has to stay bounded.
-        const Wide squared = dot(turn, turn);
-        const Wide s = wide_min(squared, splat(12));
-        const Wide shrink = 12 / wide_max(squared, splat(12));
-        sine = (1 - s * (1.0F / 6 -
-                         s * (1.0F / 120 - s * (1.0F / 5040 - s * (1.0F / 362880 - s * (1.0F / 39916800.0F)))))) *
-               shrink;
-        versine =
-            (0.5F - s * (1.0F / 24 -
-                         s * (1.0F / 720 - s * (1.0F / 40320 - s * (1.0F / 3628800 - s * (1.0F / 479001600.0F)))))) *
-            shrink;
+/// A symmetric 3x3 matrix in each lane: `d` has xx, yy and zz, and `m` has yz, xz and xy.
+struct WideSymmetric {
+    Wide3 d;
+    Wide3 m;
+
+    HWY_INLINE Wide3 operator*(const Wide3& v) const {
+        return {d.x * v.x + m.z * v.y + m.y * v.z, m.z * v.x + d.y * v.y + m.x * v.z,
+                m.y * v.x + m.x * v.y + d.z * v.z};
     }
 
-    HWY_INLINE Wide3 operator()(const Wide3& v) const {
-        const Wide3 side = cross(turn, v);
-        return v + side * sine + cross(turn, side) * versine;
+    /// The vector that this matrix takes to `v`. The matrix is scaled to a trace of 1, so that its determinant stays in
+    /// range, and is regularised, since it is singular for bodies that turn only in a plane.
+    HWY_INLINE Wide3 solve(const Wide3& v) const {
+        constexpr float least = 1e-5F;
+        const Wide scale = reciprocal(d.x + d.y + d.z);
+        const Wide3 e = d * scale + Wide3{splat(least), splat(least), splat(least)}, n = m * scale;
+        const Wide3 x{e.x, n.z, n.y}, y{n.z, e.y, n.x}, z{n.y, n.x, e.z};
+        const Wide3 yz = cross(y, z);
+        return Wide3{dot(yz, v), dot(cross(z, x), v), dot(cross(x, y), v)} * (scale * reciprocal(dot(x, yz)));
     }
-
-    Wide3 turn;
-    /// The sine of the angle over the angle, and one less its cosine over its square.
-    Wide sine;
-    Wide versine;
 };
 
-/// The Jacobian of one scalar constraint: how its value changes with the velocities and the spins of the joint's ends.
-struct JacobianRow {
-    Wide3 linear;
-    Wide3 angular_a;
-    Wide3 angular_b;
-};
-
-/// A SoftConstraint in each lane.
-struct WideSoftness {
-    Wide mass_scale;
-    Wide impulse_scale;
-};
-
-/// One SIMD vector of a block's joints with their bodies, and the solver's operations on them.
-struct WideJoints {
+/// One SIMD vector of a block's joints, and what each kind does with them.
+struct WideJoints : JointRows {
     HWY_INLINE WideJoints(JointBlock& of, LaneRange range, BodyState* states, SolverPass pass,
-                          const SolverParameters& parameters)
-        : block(of),
-          lanes(range),
-          a(of.a, range, states),
-          b(of.b, range, states),
-          turn_a(a.read(offsetof(BodyState, delta_rotation))),
-          turn_b(b.read(offsetof(BodyState, delta_rotation))),
-          arm_a(turn_a(range(of.a.anchor))),
-          arm_b(turn_b(range(of.b.anchor))),
-          apart(range(of.apart) +
-                (b.read(offsetof(BodyState, delta_position)) - a.read(offsetof(BodyState, delta_position))) +
-                (arm_b - arm_a)),
-          soft(pass == SolverPass::solve ? parameters.soft : SoftConstraint()),
-          substep(parameters.substep),
-          is_warm_start(pass == SolverPass::warm_start) {
-        if (parameters.planar) apart.z = arm_a.z = arm_b.z = Wide{};
-    }
-
-    HWY_INLINE Wide speed_of(const JacobianRow& row) const {
-        return dot(row.linear, b.velocity - a.velocity) + (dot(row.angular_b, b.spin) - dot(row.angular_a, a.spin));
-    }
-
-    /// Drives a row to a speed, while its accumulated impulse stays from `least` to `most`. In the warm start, it only
-    /// applies that impulse.
-    void solve_row(const JacobianRow& row, const Wide& speed, const WideSoftness& softness, JointBlock::Scalars& total,
-                   const Wide& least, const Wide& most) {
-        const Wide3 spin_a = a.apply_inverse_inertia(row.angular_a), spin_b = b.apply_inverse_inertia(row.angular_b);
-        Wide impulse = lanes(total);
-        if (!is_warm_start) {
-            const Wide mass = reciprocal((a.inverse_mass() + b.inverse_mass()) * dot(row.linear, row.linear) +
-                                         dot(row.angular_a, spin_a) + dot(row.angular_b, spin_b));
-            const Wide wanted =
-                impulse + softness.mass_scale * mass * (speed - speed_of(row)) - softness.impulse_scale * impulse;
-            lanes.put(total, wide_min(wide_max(wanted, least), most));
-            impulse = lanes(total) - impulse;
-        }
-        a.velocity = a.velocity - row.linear * (a.inverse_mass() * impulse);
-        b.velocity = b.velocity + row.linear * (b.inverse_mass() * impulse);
-        a.spin = a.spin - spin_a * impulse;
-        b.spin = b.spin + spin_b * impulse;
-    }
-
-    /// Keeps a row's `value` within the block's limits. They are speculative: short of one, the value may approach as
-    /// fast as just reaches it.
-    HWY_INLINE void solve_limits(const JacobianRow& row, Wide value) {
-        const Wide low = lanes(block.low), high = lanes(block.high), endless = splat(large_float);
-        const auto limit = [&](Wide error, auto inside, JointBlock::Scalars& total, Wide least, Wide most) HWY_ATTR {
-            solve_row(row, error * (inside ? splat(1 / substep) : splat(soft.bias_rate)),
-                      {inside ? splat(1) : splat(soft.mass_scale), inside ? Wide{} : splat(soft.impulse_scale)}, total,
-                      least, most);
-        };
-        limit(low - value, (value > low) & (low != high), block.at_low, low == high ? -endless : Wide{},
-              low > -endless ? endless : Wide{});
-        limit(high - value, value < high, block.at_high, ((low != high) & (high < endless)) ? -endless : Wide{},
-              Wide{});
-    }
+                          const SolverParameters& parameters, bool may_break)
+        : JointRows(of, range, states, pass, parameters, may_break) {}
 
     HWY_INLINE void solve_distance() {
         const Wide length = wide_sqrt(dot(apart, apart));
         const Wide3 along = apart * reciprocal(length) + Wide3{Wide{}, length > 1e-30F ? Wide{} : splat(1), Wide{}};
-        solve_limits({along, cross(arm_a, along), cross(arm_b, along)}, length);
+        solve_coordinate(linear_row(along, arm_a, arm_b), length);
     }
 
-    /// Solves a hinge's motor, its limits and the alignment of its axis.
+    /// Solves a hinge's angle, and the alignment of its axis.
     HWY_INLINE void solve_hinge() {
         const Wide3 axis = turn_a(lanes(block.axis_a));
-        const Wide3 backward = Wide3{} - axis;
-        const JacobianRow angle{{}, backward, backward};
-        if (block.has_motor)
-            solve_row(angle, lanes(block.motor_speed), {splat(1), Wide{}}, block.turning.z, -lanes(block.motor_limit),
-                      lanes(block.motor_limit));
-        if (block.has_limits)
-            solve_limits(angle, lanes(block.angle) + 0.5F * dot(turn_a.turn - turn_b.turn, axis + lanes(block.axis_a)));
+        if (block.parts.limits || block.parts.motor || block.parts.spring) {
+            solve_coordinate(angular_row(axis),
+                             lanes(block.angle) + 0.5F * dot(turn_a.turn - turn_b.turn, axis + lanes(block.axis_a)));
+        }
 
         const Wide3 u = turn_a(lanes(block.across)), v = cross(axis, u);
         Wide x = lanes(block.turning.x), y = lanes(block.turning.y);
@@ -146,8 +71,107 @@ struct WideJoints {
             lanes.put(block.turning.x, lanes(block.turning.x) + x);
             lanes.put(block.turning.y, lanes(block.turning.y) + y);
         }
+        if (measures) add_to(block.angular_load, u * lanes(block.turning.x) + v * lanes(block.turning.y));
         a.spin = a.spin - a.apply_inverse_inertia(u * x + v * y);
         b.spin = b.spin + b.apply_inverse_inertia(u * x + v * y);
+    }
+
+    /// The rail is fixed to the second end, which is pushed where the first anchor is.
+    HWY_INLINE void solve_slider() {
+        const Wide3 axis = turn_b(lanes(block.axis_b)), u = turn_b(lanes(block.across)), v = cross(axis, u);
+        const Wide3 lever_b = arm_b - apart;
+        solve_coordinate(linear_row(Wide3{} - axis, arm_a, lever_b), -dot(apart, axis));
+
+        const Wide3 excess = in_plane(a.spin - b.spin + excess_turn() * splat(soft.bias_rate));
+        set_torque(block.turning, lanes(block.turning) * splat(1 - soft.impulse_scale) +
+                                      inverse_inertia().solve(excess) * splat(soft.mass_scale));
+
+        const Wide endless = splat(large_float);
+        for (const auto& [side, total] : {std::pair(&u, &block.push.x), std::pair(&v, &block.push.y)}) {
+            solve_row(linear_row(*side, arm_a, lever_b), dot(apart, *side) * -soft.bias_rate,
+                      {splat(soft.mass_scale), splat(soft.impulse_scale)}, *total, -endless, endless);
+        }
+    }
+
+    /// Solves all of a ball joint but its anchors.
+    HWY_INLINE void solve_ball() {
+        if (block.parts.spring) solve_ball_spring();
+        if (block.parts.motor) solve_ball_motor();
+        if (!block.parts.limits && !block.parts.cone) return;
+        const Wide3 axis_a = turn_a(lanes(block.axis_a)), axis_b = turn_b(lanes(block.axis_b));
+        if (block.parts.limits) {
+            const Wide3 now = twist_axis(axis_a, axis_b), before = twist_axis(lanes(block.axis_a), lanes(block.axis_b));
+            solve_limits(angular_row(now), lanes(block.angle) + 0.5F * dot(turn_a.turn - turn_b.turn, now + before));
+        }
+        if (block.parts.cone) solve_cone(axis_a, axis_b);
+    }
+
+    /// The gradient of the twist. It grows without bound as the axes come to oppose each other, so it is cut off there.
+    static HWY_INLINE Wide3 twist_axis(const Wide3& axis_a, const Wide3& axis_b) {
+        return (axis_a + axis_b) * (1 / wide_max(1 + dot(axis_a, axis_b), splat(0.05F)));
+    }
+
+    HWY_INLINE void solve_cone(const Wide3& axis_a, const Wide3& axis_b) {
+        const Wide3 normal = cross(axis_b, axis_a);
+        const Wide sine = wide_sqrt(dot(normal, normal)), cosine = dot(axis_a, axis_b);
+        const Wide cone_sine = lanes(block.cone.sine), cone_cosine = lanes(block.cone.cosine);
+        // The sine of the angle that is left to the rim stands for that angle, up to a right angle.
+        const Wide left = cone_sine * cosine - cone_cosine * sine;
+        const auto is_near = cone_cosine * cosine + cone_sine * sine > 0;
+        const Wide error = is_near ? left : cosine > cone_cosine ? splat(1) : splat(-1);
+        // In the middle of the cone there is no direction to push in.
+        const Wide scale = sine > 1e-6F ? 1 / sine : Wide{};
+        solve_limit(angular_row(normal * scale), error, error > 0, block.cone.impulse,
+                    cone_cosine > -2 ? splat(-large_float) : Wide{}, Wide{});
+    }
+
+    HWY_INLINE void solve_ball_spring() {
+        if (!is_relaxing) lanes.put(block.spring.bias, excess_turn() * lanes(block.spring.rate));
+        const Wide softness = lanes(block.spring.softness);
+        const WideSymmetric give{mobility().d * softness, mobility().m * softness}, own = inverse_inertia();
+        const Wide3 impulse = lanes(block.spring.impulse);
+        const Wide3 excess = in_plane(a.spin - b.spin + lanes(block.spring.bias) - give * impulse);
+        const Wide3 change = WideSymmetric{own.d + give.d, own.m + give.m}.solve(excess);
+        set_torque(block.spring.impulse, (impulse + change) * (softness > 0 ? splat(1) : Wide{}));
+    }
+
+    /// The motor is friction, or as a servo turns the first end straight to its target.
+    HWY_INLINE void solve_ball_motor() {
+        Wide3 excess = a.spin - b.spin;
+        if (block.parts.servo) {
+            const Wide3 error = in_plane(excess_turn());
+            const Wide angle = wide_sqrt(dot(error, error));
+            const Wide3 axis = error * reciprocal(angle);
+            excess = excess + axis * servo_speed(angle, dot(axis, mobility() * axis));
+        }
+        const Wide3 wanted = lanes(block.turning) + inverse_inertia().solve(in_plane(excess));
+        const Wide size = wide_sqrt(dot(wanted, wanted)), limit = lanes(block.motor.limit);
+        set_torque(block.turning, wanted * (size > limit ? limit / size : splat(1)));
+    }
+
+    /// How far the first end has turned past its target, as far as the tick has got.
+    HWY_INLINE Wide3 excess_turn() const { return turn_b(lanes(block.excess_turn)) + (turn_a.turn - turn_b.turn); }
+    HWY_INLINE Wide3 in_plane(const Wide3& turn) const { return planar ? Wide3{Wide{}, Wide{}, turn.z} : turn; }
+    HWY_INLINE WideSymmetric mobility() const {
+        return {lanes(block.mobility.diagonal), lanes(block.mobility.off_diagonal)};
+    }
+    /// Of both ends together.
+    HWY_INLINE WideSymmetric inverse_inertia() const {
+        return {lanes(block.a.diagonal) + lanes(block.b.diagonal),
+                lanes(block.a.off_diagonal) + lanes(block.b.off_diagonal)};
+    }
+
+    /// As `set_impulse`, for an angular impulse about all three axes, which the second end gets and the first loses.
+    HWY_INLINE void set_torque(JointBlock::Vectors& total, const Wide3& wanted) {
+        Wide3 impulse = lanes(total);
+        if (!is_warm_start) {
+            const auto is_sane = dot(wanted, wanted) < large_float * large_float;
+            lanes.put(total, {is_sane ? wanted.x : Wide{}, is_sane ? wanted.y : Wide{}, is_sane ? wanted.z : Wide{}});
+            impulse = lanes(total) - impulse;
+        }
+        if (measures) add_to(block.angular_load, lanes(total));
+        a.spin = a.spin - a.apply_inverse_inertia(impulse);
+        b.spin = b.spin + b.apply_inverse_inertia(impulse);
     }
 
     /// Adds how an impulse at `arm` moves that point through a body's spin, to the columns of a symmetric matrix.
@@ -185,39 +209,29 @@ struct WideJoints {
             impulse = {is_sane ? change.x : Wide{}, is_sane ? change.y : Wide{}, is_sane ? change.z : Wide{}};
             lanes.put(block.push, before + impulse);
         }
+        if (measures) add_to(block.linear_load, lanes(block.push));
         a.velocity = a.velocity - impulse * a.inverse_mass();
         b.velocity = b.velocity + impulse * b.inverse_mass();
         a.spin = a.spin - a.apply_inverse_inertia(cross(arm_a, impulse));
         b.spin = b.spin + b.apply_inverse_inertia(cross(arm_b, impulse));
     }
-
-    JointBlock& block;
-    LaneRange lanes;
-    WideBodies a;
-    WideBodies b;
-    WideTurn turn_a;
-    WideTurn turn_b;
-    /// The anchors' offsets from their bodies' origins, and the offset from the first anchor to the second, as far as
-    /// the tick has got.
-    Wide3 arm_a;
-    Wide3 arm_b;
-    Wide3 apart;
-    SoftConstraint soft;
-    float substep;
-    bool is_warm_start;
 };
 
-/// Ball joints, which come in the greatest numbers, have a loop of their own in which all stays in registers.
-template <bool is_ball>
+/// Plain ball joints, which come in the greatest numbers, have a loop of their own in which all stays in registers.
+template <bool is_plain_ball>
 HWY_NOINLINE void solve_block(JointBlock& block, BodyState* states, SolverPass pass,
                               const SolverParameters& parameters) {
     for (std::size_t first = 0; first < JointBlock::width && block.sources[first] != JointBlock::none;
          first += wide_lanes) {
-        WideJoints joints(block, {first}, states, pass, parameters);
-        if (!is_ball && block.kind == JointKind::distance) {
+        WideJoints joints(block, {first}, states, pass, parameters, !is_plain_ball && block.parts.breaks);
+        if (is_plain_ball) {
+            joints.solve_point();
+        } else if (block.kind == JointKind::distance) {
             joints.solve_distance();
+        } else if (block.kind == JointKind::slider) {
+            joints.solve_slider();
         } else {
-            if constexpr (!is_ball) joints.solve_hinge();
+            block.kind == JointKind::ball ? joints.solve_ball() : joints.solve_hinge();
             joints.solve_point();
         }
         joints.a.store();
@@ -229,8 +243,10 @@ HWY_NOINLINE void solve_block(JointBlock& block, BodyState* states, SolverPass p
 
 void solve_joints(std::span<JointBlock> blocks, BodyState* states, SolverPass pass,
                   const SolverParameters& parameters) {
-    for (JointBlock& block : blocks)
-        (block.kind == JointKind::ball ? solve_block<true> : solve_block<false>)(block, states, pass, parameters);
+    for (JointBlock& block : blocks) {
+        const bool is_plain_ball = block.kind == JointKind::ball && block.parts == JointParts();
+        (is_plain_ball ? solve_block<true> : solve_block<false>)(block, states, pass, parameters);
+    }
 }
 
 void gather_masses(std::span<JointBlock> blocks, const SolverBodies& bodies) {

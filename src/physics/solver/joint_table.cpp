@@ -1,5 +1,6 @@
 #include "physics/solver/joint_table.hpp"
 
+#include "physics/joints/joint_validation.hpp"
 #include "physics/validation.hpp"
 
 namespace shoal::detail {
@@ -21,6 +22,16 @@ void start(const World& world, Joint& joint, bool planar) {
                     std::min(glm::length(apart), physics_limit)};
 }
 
+/// What a joint's `JointMemory::digest` is to be.
+std::uint32_t digest_of(const Joint& joint) {
+    const auto hash = [](const Joint& of) {
+        return hash_words(of.cone, of.cone_axis, of.twist_low, of.twist_high, of.motor_force, of.frequency,
+                          of.damping_ratio, of.target, of.target_rotation, of.break_force, of.break_torque,
+                          vec3(of.servo, of.broken, of.servo ? of.motor_speed : 0));
+    };
+    return static_cast<std::uint32_t>(hash(joint) - hash(Joint()));
+}
+
 }  // namespace
 
 EntityPose pose_of_end(const World& world, Entity end) {
@@ -35,6 +46,8 @@ void JointTable::update(World& world, std::span<const std::uint32_t> changed_end
                         ColliderIndex& index, bool planar, IndexSet& concerned, IndexSet& relinked) {
     due_.clear();
     const bool restructured = tracker_.update(due_);
+    for (const JointBroken& broken : newly_broken_) due_.insert(broken.joint.index);
+    newly_broken_.clear();
     for (const std::uint32_t end : changed_ends)
         graph_.each_edge(end, [&](std::uint32_t edge, Entity) { due_.insert(edge); });
     if (restructured) {
@@ -55,7 +68,8 @@ void JointTable::refresh(World& world, std::uint32_t edge, const SolverBodies& b
     faults_.set(edge, is_refused ? Fault::left_out : joint && doubt_about(*joint) ? Fault::doubtful : Fault::none);
     if (is_refused) joint = nullptr;
 
-    Entry entry{entity, key_of(entity, world_.try_get<SortKey>(entity)), joint != nullptr, joint && joint->collide};
+    Entry entry{entity, key_of(entity, world_.try_get<SortKey>(entity)), joint && !joint->broken,
+                joint && joint->collide, joint ? JointParts::of(*joint) : JointParts()};
     EntityGraph::Ends ends = joint ? EntityGraph::Ends{joint->a, joint->b} : EntityGraph::Ends{};
     if (std::ranges::any_of(ends, [&](Entity end) { return end && !world_.alive(end); })) {
         dangling_.insert(edge);
@@ -80,10 +94,16 @@ void JointTable::refresh(World& world, std::uint32_t edge, const SolverBodies& b
         if (end) concerned.insert(end.index);
         if (end && is_relinked) relinked.insert(end.index);
     }
-    if (joint && entry.holds &&
-        (!is_valid(joint->memory.rest) || joint->memory.a != joint->a || joint->memory.b != joint->b)) {
+    if (!joint) return;
+    if (entry.holds && (!is_valid(joint->memory.rest) || joint->memory.a != joint->a || joint->memory.b != joint->b)) {
         start(world_, world.get<Joint>(entity), planar);
         tracker_.accept(entity);
+    }
+    // A sleeper finds the new digest in its sleep hash. An end that is awake might fall asleep in this very tick.
+    if (const std::uint32_t digest = digest_of(*joint); digest != joint->memory.digest) {
+        world.get<Joint>(entity).memory.digest = digest;
+        tracker_.accept(entity);
+        for (const Entity end : ends) keep_awake(bodies, end ? bodies.active_slot_of(end.index) : 0);
     }
 }
 
@@ -107,7 +127,8 @@ void JointTable::gather(World& world, const SolverBodies& bodies, JobSystem& job
             // Of two awake ends, the first lists the joint.
             if (!entry.holds || (!is_first && other && bodies.role_of(other.index) == Role::awake)) return;
             const std::uint32_t far = other ? bodies.active_slot_of(other.index) : 0;
-            *constraints_.extend(1) = {entry.key, nullptr, is_first ? slot : far, is_first ? far : slot, entry.entity};
+            *constraints_.extend(1) = {
+                entry.key, nullptr, is_first ? slot : far, is_first ? far : slot, entry.entity, {}, entry.parts};
         });
     }
     radix_sort(constraints(), spare_, jobs, [](const JointConstraint& constraint) { return constraint.key; });
@@ -115,8 +136,24 @@ void JointTable::gather(World& world, const SolverBodies& bodies, JobSystem& job
         for (JointConstraint& constraint : constraints().subspan(begin, end - begin)) {
             constraint.joint = &world.get<Joint>(constraint.entity);
             constraint.kind = constraint.joint->kind;
+            constraint.is_driven = constraint.parts.motor && is_driven(*constraint.joint);
         }
     });
+}
+
+void JointTable::break_overloaded(const SolverBodies& bodies, float dt) {
+    for (const JointConstraint& constraint : constraints()) {
+        if (!constraint.parts.breaks) continue;
+        Joint& joint = *constraint.joint;
+        const vec2 load = constraint.load / dt;
+        const auto exceeds = [](float value, float most) { return most > 0 && value > most; };
+        if (!exceeds(load.x, joint.break_force) && !exceeds(load.y, joint.break_torque)) continue;
+        joint.broken = true;
+        // A joint that is mended keeps its rest state, but not the impulses that broke it.
+        joint.memory = {joint.a, joint.b, joint.memory.rest, joint.memory.length};
+        for (const std::uint32_t slot : {constraint.a, constraint.b}) keep_awake(bodies, slot);
+        newly_broken_.push_back({constraint.entity, joint.a, joint.b, load.x, load.y});
+    }
 }
 
 void JointTable::finish_step(JobSystem& jobs) {

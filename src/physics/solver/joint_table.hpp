@@ -1,7 +1,6 @@
 #pragma once
 
-#include <shoal/physics/joint.hpp>
-
+#include "physics/joints/joint_parts.hpp"
 #include "physics/solver/solver_bodies.hpp"
 #include "physics/support/entity_graph.hpp"
 
@@ -16,12 +15,20 @@ struct JointConstraint {
     std::uint32_t a;
     std::uint32_t b;
     Entity entity;
-    JointKind kind;
+    JointKind kind = {};
+    JointParts parts = {};
+    /// Whether a motor is moving the joint, which keeps its bodies awake.
+    bool is_driven = false;
+    /// For a joint that can break, the solver's result: the sizes of its linear and angular impulses over the tick.
+    vec2 load{0};
+
+    /// Whether the joint can give its bodies energy.
+    bool does_work() const { return is_driven || parts.spring || parts.servo; }
 };
 
-/// Whether a joint's motor is turning it, which keeps its bodies awake.
-inline bool is_driven(const Joint& joint) {
-    return joint.kind == JointKind::hinge && joint.motor_speed != 0 && joint.motor_torque > 0;
+/// Starts the sleep timer of the body in a slot anew, if that is awake.
+inline void keep_awake(const SolverBodies& bodies, std::uint32_t slot) {
+    if (bodies[slot].role == Role::awake) bodies[slot].memory.rested = 0;
 }
 
 /// The world pose of a joint's end, with a rotation of length 1. A default handle stands for the world.
@@ -55,6 +62,10 @@ public:
     /// Lists the joints that have an awake end, in the order of their keys.
     void gather(World& world, const SolverBodies& bodies, JobSystem& jobs);
     std::span<JointConstraint> constraints() const { return {constraints_.data(), constraints_.size()}; }
+    /// Breaks the `constraints` whose load is too great, and keeps their bodies awake. Call it before the write-back.
+    void break_overloaded(const SolverBodies& bodies, float dt);
+    /// What `break_overloaded` has broken, until the next `update`.
+    std::span<const JointBroken> newly_broken() const { return newly_broken_; }
     /// Ends a tick in which the solver has written the memories of `constraints`.
     void finish_step(JobSystem& jobs);
 
@@ -64,9 +75,10 @@ private:
     struct Entry {
         Entity entity;
         std::uint64_t key = 0;
-        /// Whether the joint is valid, and both its ends are in play.
+        /// Whether the joint is valid and unbroken, and both its ends are in play.
         bool holds = false;
         bool collide = false;
+        JointParts parts = {};
     };
 
     void refresh(World& world, std::uint32_t edge, const SolverBodies& bodies, ColliderIndex& index, bool planar,
@@ -81,6 +93,7 @@ private:
     /// The joints with an end that is dead. A restore may bring it back, and nothing watches for that.
     std::set<std::uint32_t> dangling_;
     IndexSet due_;
+    std::vector<JointBroken> newly_broken_;
     UninitializedVector<JointConstraint> constraints_;
     UninitializedVector<JointConstraint> spare_;
 };

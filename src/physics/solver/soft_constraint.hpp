@@ -1,5 +1,8 @@
 #pragma once
 
+#include <shoal/math/trig.hpp>
+
+#include <algorithm>
 #include <cstdint>
 
 namespace shoal::detail {
@@ -27,6 +30,22 @@ struct SoftConstraint {
         const float resistance = 2 * damping + phase;
         const float impulse_scale = 1 / (1 + phase * resistance);
         return {phase / (resistance * substep), 1 - impulse_scale, impulse_scale};
+    }
+};
+
+/// The coefficients of a spring that a user has asked for, solved implicitly over one substep. The default is none.
+struct SoftSpring {
+    /// The stiffness over the damping, in 1/s.
+    float rate = 0;
+    /// Times the inverse of the sprung mass, the speed that each unit of accumulated impulse lets through.
+    float softness = 0;
+
+    /// A spring of this many hertz. It is no stiffer than the solver's own.
+    static SoftSpring of(float frequency, float damping_ratio, float substep) {
+        const float phase = std::min(2 * math::pi * frequency * substep, SoftConstraint::phase);
+        // An implicit step damps as a ratio of half the phase would, which counts towards the ratio that is asked for.
+        const float resistance = std::max(2 * damping_ratio, phase);
+        return {phase / (resistance * substep), 1 / (phase * resistance)};
     }
 };
 

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <shoal/ecs/world.hpp>
+#include <shoal/transform/debug_draw.hpp>
+
+namespace shoal::detail {
+
+/// Debug drawing: marks the anchors, axes and limits of the first `most` joints that hold.
+void mark_joints(const World& world, const DebugDraw& lines, std::size_t most);
+
+}  // namespace shoal::detail
