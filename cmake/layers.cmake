@@ -65,6 +65,7 @@ shoal_declare_glue(hexworld debugger)
 shoal_declare_glue(net debugger)
 shoal_declare_glue(net runner)
 shoal_declare_glue(physics debugger)
+shoal_declare_glue(physics hexworld)
 shoal_declare_glue(pool debugger)
 
 # Sets `result` to the named modules and all that they use, each after those that it uses, and `unknown` to the names

@@ -3,7 +3,9 @@
 #include <shoal/physics/body.hpp>
 #include <shoal/physics/collider.hpp>
 #include <shoal/physics/collision.hpp>
+#include <shoal/physics/convex_hull.hpp>
 #include <shoal/physics/joint.hpp>
 #include <shoal/physics/plugin.hpp>
 #include <shoal/physics/space.hpp>
+#include <shoal/physics/terrain.hpp>
 #include <shoal/transform/components.hpp>

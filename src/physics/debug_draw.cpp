@@ -5,7 +5,7 @@
 #include "physics/events/collision_events.hpp"
 #include "physics/joints/joint_drawing.hpp"
 #include "physics/narrow_phase/contact.hpp"
-#include "physics/step_context.hpp"
+#include "physics/shapes/shape_cache.hpp"
 #include "physics/validation.hpp"
 
 namespace shoal {
@@ -30,6 +30,7 @@ struct OutlineDrawer {
 
     /// Draws a half circle of the shape's radius, from direction `u` over `v` to the opposite of `u`.
     void half_circle(vec3 center, vec3 u, vec3 v) const {
+        const float radius = shape.kind == WorldShape::Kind::cylinder ? shape.half.x : shape.radius;
         constexpr int steps = 8;
         static const auto points = [] {
             std::array<vec2, steps + 1> all;
@@ -39,7 +40,7 @@ struct OutlineDrawer {
             }
             return all;
         }();
-        const auto at = [&](std::size_t i) { return center + (u * points[i].x + v * points[i].y) * shape.radius; };
+        const auto at = [&](std::size_t i) { return center + (u * points[i].x + v * points[i].y) * radius; };
         for (std::size_t i = 0; i < steps; ++i) line(at(i), at(i + 1));
     }
 
@@ -54,6 +55,44 @@ struct OutlineDrawer {
             }
             half_circle(end, axes[0], axes[2] * side);
             if (shape.half.y > 0) half_circle(end, axes[0], axes[2] * -side);
+        }
+    }
+
+    void cylinder() const {
+        const mat3 axes(1);
+        const vec3 end = axes[1] * shape.half.y;
+        for (const float side : {1.0F, -1.0F}) {
+            for (const vec3 middle : {end, -end}) half_circle(middle, axes[0], axes[2] * side);
+            for (const vec3 across : {axes[0], axes[2]})
+                line(across * (side * shape.half.x) + end, across * (side * shape.half.x) - end);
+        }
+    }
+
+    void hull() const {
+        const detail::Hull& own = shape.hull();
+        for (const detail::Hull::Face& face : own.faces()) {
+            std::uint8_t last = own.corners_of(face).back();
+            for (const std::uint8_t corner : own.corners_of(face)) {
+                if (last < corner) line(own.vertices()[last] * shape.half, own.vertices()[corner] * shape.half);
+                last = corner;
+            }
+        }
+    }
+
+    /// Draws a valid height field as a grid of up to 128 lines each way.
+    void heights(const HeightField& field) const {
+        const ivec2 last(field.columns - 1, field.heights.size() / field.columns - 1);
+        const int step = (std::max(last.x, last.y) + 127) / 128;
+        const auto at = [&](ivec2 place) {
+            place = glm::min(place, last);
+            const vec2 flat = vec2(place) - vec2(last) / 2.0F;
+            return vec3(flat.x, field.heights[place.y * (last.x + 1) + place.x], flat.y) * shape.half;
+        };
+        for (int z = 0; z < last.y + step; z += step) {
+            for (int x = 0; x < last.x + step; x += step) {
+                if (x < last.x) line(at({x, z}), at({x + step, z}));
+                if (z < last.y) line(at({x, z}), at({x, z + step}));
+            }
         }
     }
 
@@ -109,32 +148,36 @@ void mark_contacts(const World& world, const DebugDraw& lines) {
 void draw_colliders(const World& world, const DebugDraw& lines) {
     if (!lines.enabled) return;
     const detail::PoseResolver poses(world);
-    const bool planar = detail::StepContext(world).planar;
-    const auto draw = [&](Entity entity, const Collider& collider, const CollisionMesh* mesh, const Body* body) {
-        const detail::EntityPose pose = poses.world_pose(entity);
-        if (!is_valid(pose)) return;
-        WorldShape shape = WorldShape::of(collider, pose, nullptr, planar);
+    const detail::StepContext context(world);
+    const auto draw = [&](Entity entity, const Collider& collider) {
+        const detail::WorldFrame frame = poses.world_frame(entity);
+        const detail::EntityPose& pose = frame.pose;
+        const bool needs_geometry = detail::needs_preparing(collider.shape);
+        const detail::PreparedShape* const prepared =
+            needs_geometry ? world.cache<detail::ShapeCache>().find(entity, collider.shape, context) : nullptr;
+        if (!is_valid(pose) || (needs_geometry && !prepared)) return;
+        WorldShape shape = WorldShape::of(collider, pose, prepared, context.planar);
         shape.axes = glm::mat3_cast(detail::normalized_rotation(pose.rotation));
         // Outlines are a little too large, since lines that lie in a drawn surface would flicker (z-fighting).
         constexpr float swell = 1.03F;
         if (shape.is_convex()) shape.half *= swell;
         shape.radius *= swell;
         OutlineDrawer drawer{lines, shape, static_color};
-        if (body) drawer.color = body->asleep() ? asleep_color : awake_color;
+        if (frame.body) drawer.color = world.get<Body>(frame.body).asleep() ? asleep_color : awake_color;
         if (collider.trigger) drawer.color = DebugDraw::yellow;
         if (collider.shape <= Shape::capsule) drawer.round();
         if (collider.shape == Shape::box)
             detail::each_edge_of_box(-shape.half, shape.half, [&](vec3 from, vec3 to) { drawer.line(from, to); });
         if (collider.shape == Shape::plane) drawer.grid();
-        if (collider.shape == Shape::mesh && mesh) drawer.triangles(*mesh);
+        if (collider.shape == Shape::cylinder) drawer.cylinder();
+        if (collider.shape == Shape::hull) drawer.hull();
+        if (collider.shape == Shape::mesh) drawer.triangles(world.get<CollisionMesh>(entity));
+        if (collider.shape == Shape::height_field) drawer.heights(world.get<HeightField>(entity));
     };
-    std::size_t left = max_outlines;
-    world.query<const Collider, Optional<const CollisionMesh>, Optional<const Body>>().each(
-        [&](Entity entity, const Collider& collider, const CollisionMesh* mesh, const Body* body) {
-            if (left == 0) return;
-            --left;
-            draw(entity, collider, mesh, body);
-        });
+    std::size_t drawn = 0;
+    world.query<const Collider>().each([&](Entity entity, const Collider& collider) {
+        if (drawn++ < max_outlines) draw(entity, collider);
+    });
 }
 
 void draw_contacts(const World& world, const DebugDraw& lines) {

@@ -1,6 +1,7 @@
 #include <shoal/physics/plugin.hpp>
 
 #include <shoal/core/warning.hpp>
+#include <shoal/physics/terrain.hpp>
 #include <shoal/transform/plugin.hpp>
 
 #include "physics/step.hpp"
@@ -53,6 +54,7 @@ void PhysicsPlugin::build(App& app) {
     World& world = app.world();
     if (!world.has_singleton<PhysicsSettings>()) world.set_singleton(PhysicsSettings());
     if (!world.has_singleton<detail::Touching>()) world.set_singleton(detail::Touching());
+    detail::TerrainSlot::of(world).is_declared = true;
     world.set_singleton(detail::Contacts());
     world.set_singleton(PhysicsStats());
     add_physics_settings(app.settings(), world.singleton<PhysicsSettings>());

@@ -1,6 +1,7 @@
 #include "physics/step.hpp"
 
 #include "physics/narrow_phase/continuous.hpp"
+#include "physics/shapes/terrain_shape.hpp"
 #include "physics/validation.hpp"
 
 namespace shoal::detail {
@@ -18,7 +19,8 @@ std::span<Touch> PhysicsStep::run(World& world, const PhysicsSettings& settings,
     auto& contacts = world.singleton<Contacts>();
     const StepContext context(world);
     JobSystem& jobs = context.jobs;
-    const BodyPreparer preparer(world, settings, context.dt);
+    const BodyPreparer preparer(world, index_, settings, context);
+    if (terrain_revision(world)) terrain_entity(world);
     SolverBodies::complete(world);
     take_in_changes(world, settings, preparer, context);
     index_.proxies().settle([&](std::uint32_t index, std::uint64_t /*age*/) { return !disturbed_.contains(index); },
@@ -32,7 +34,7 @@ std::span<Touch> PhysicsStep::run(World& world, const PhysicsSettings& settings,
     joints_.gather(world, bodies_, jobs);
     broad_.pair_movers(context);
     narrow_.update(broad_, bodies_, contacts.all, jobs);
-    touches_.update_overlaps(broad_, narrow_, bodies_, disturbed_, jobs);
+    touches_.update_overlaps(broad_, narrow_, bodies_, index_, disturbed_, jobs);
     islands_.update(bodies_, narrow_.links(), joints_.constraints(), hasher_, settings, jobs);
     solver_.solve(world, bodies_, contacts.all, narrow_.links(), joints_.constraints(), settings, context);
     stop_at_scenery(broad_, bodies_, narrow_.scenery_depths(), jobs);
@@ -57,25 +59,40 @@ void PhysicsStep::take_in_changes(World& world, const PhysicsSettings& settings,
     conditions_ = conditions;
     bodies_.gather(changed_.items(), preparer, context.jobs, altered_);
 
+    add_parts(changed_);
+    add_parts(altered_);
+
     for (const ColliderIndex::Change& change : index_changes_) {
-        if (change.has_new_key || (change.has_new_proxy && bodies_.role_of(change.index) != Role::awake))
+        if (change.has_new_key || (change.has_new_proxy && role_of_collider(change.index) != Role::awake))
             altered_.insert(change.index);
     }
     changed_ends_.clear();
     sweeping_.clear();
     for (const std::uint32_t index : changed_.items()) {
-        const Role role = bodies_.role_of(index);
+        const Role role = role_of_collider(index);
         const bool is_altered = altered_.contains(index);
         const Proxy* const proxy = role == Role::awake ? nullptr : index_.proxies().find(index);
         const bool is_swept = proxy && proxy->swept;
         if (is_altered || is_swept || is_dynamic(role) || is_active(role)) disturbed_.insert(index);
-        if (is_altered || role != Role::awake) changed_ends_.push_back(index);
-        if (role == Role::asleep) concerned_.insert(index);
+        if (is_altered || bodies_.role_of(index) != Role::awake) changed_ends_.push_back(index);
+        if (role == Role::asleep) concerned_.insert(index_.body_of(index));
         if (is_swept && role == Role::fixed && world.has<Velocity>(proxy->entity) &&
             world.get<const Velocity>(proxy->entity).value != vec3(0))
             sweeping_.push_back(index);
     }
     joints_.update(world, changed_ends_, bodies_, index_, context.planar, concerned_, disturbed_);
+    add_parts(disturbed_);
+}
+
+void PhysicsStep::add_parts(IndexSet& set) const {
+    for (std::size_t i = 0, count = index_.has_compounds() ? set.size() : 0; i < count; ++i) {
+        for (const ColliderIndex::Part& part : index_.parts_of(set.items()[i])) set.insert(part.index);
+    }
+}
+
+Role PhysicsStep::role_of_collider(std::uint32_t index) const {
+    const bool is_part = index_.has_compounds() && index_.body_of(index) != index;
+    return is_part ? bodies_.role_of(*index_.proxies().find(index)) : bodies_.role_of(index);
 }
 
 void PhysicsStep::find_sleepers_near_changes() {

@@ -26,6 +26,10 @@ private:
     /// Reads what has changed into the bodies and the joints, and sorts it into the sets below.
     void take_in_changes(World& world, const PhysicsSettings& settings, const BodyPreparer& preparer,
                          const StepContext& context);
+    /// Adds the parts of each compound body in a set.
+    void add_parts(IndexSet& set) const;
+    /// The role of an entity index, or for a part, that of its collider.
+    Role role_of_collider(std::uint32_t index) const;
     /// Finds the sleepers near the scenery that has come, gone or changed.
     void find_sleepers_near_changes();
     /// Fills the stats. Call it before the write-back, which clears a wrong force.

@@ -3,6 +3,7 @@
 #include <shoal/app/app.hpp>
 #include <shoal/physics/detail/collider_rows.hpp>
 #include <shoal/physics/plugin.hpp>
+#include <shoal/physics/terrain.hpp>
 
 #include "physics/support/value_or_default.hpp"
 
@@ -20,6 +21,10 @@ void declare_collider_reads(ParameterContext binding) {
     uses.push_back(singleton_use<const PhysicsSettings>());
     uses.push_back(singleton_use<const SimdTarget>());
     uses.push_back(singleton_use<const Time>());
+    TerrainSlot& terrain = TerrainSlot::of(binding.world);
+    terrain.is_declared = true;
+    uses.push_back(singleton_use<const TerrainSlot>());
+    if (terrain.access) uses.push_back(*terrain.access);
 }
 
 }  // namespace shoal::detail

@@ -6,6 +6,7 @@
 
 #include "physics/narrow_phase/contact.hpp"
 #include "physics/support/value_or_default.hpp"
+#include "pillars.hpp"
 #include "support/temp_folder.hpp"
 #include "yard.hpp"
 
@@ -16,8 +17,11 @@ using namespace shapes;
 /// A small level that one seed edits in the same way in any world.
 class Playground {
 public:
-    Playground(std::uint64_t seed, int threads, SimdTarget simd) : app({.threads = threads}), random_(seed) {
+    /// Odd seeds have a terrain, and many compounds.
+    Playground(std::uint64_t seed, int threads, SimdTarget simd)
+        : app({.threads = threads}), random_(seed), is_rich_(seed % 2 == 1) {
         world.set_singleton(simd);
+        if (is_rich_) Pillars::install(world);
         app.add_plugin(PhysicsPlugin{});
         // Which chunks a step writes is state too, since a change filter can tell.
         app.add_system("count",
@@ -25,7 +29,8 @@ public:
                            written_rows = written.count();
                        })
             .after("physics.step");
-        world.spawn(plane);
+        world.spawn(plane, Position{{0, is_rich_ ? -1 : 0, 0}});
+        world.spawn(height_field, heights(4, [](float, float z) { return z / 16; }), Position{{-6, 0, 6}});
         world.spawn(mesh, terrain(4, [](float x, float z) { return 0.2F + hills(x, z) / 8; }), Position{{6, 0, 6}});
         for (int i = 0; i < 90; ++i) spawn();
     }
@@ -34,7 +39,11 @@ public:
         const Entity one = any();
         const Entity other = any();
         if (!world.alive(one)) return spawn();
-        switch (random_.below(24)) {
+        if (is_rich_ && random_.below(6) == 0) {
+            const vec3 place = anywhere();
+            return void(world.singleton<Pillars>().at(static_cast<int>(place.x) % 8, static_cast<int>(place.z) % 8) ^= 7);
+        }
+        switch (random_.below(26)) {
             case 0: return spawn();
             case 1: return void(world.destroy(one));
             case 2: return world.set_enabled(one, !world.enabled(one));
@@ -59,6 +68,8 @@ public:
             case 20: return void(kept_ = world.try_get<Position>(one));
             case 21: return write<LocalToWorld>(one, [&](LocalToWorld& m) { m = LocalToWorld::from(anywhere()); });
             case 22: return void(world.singleton<PhysicsSettings>().gravity.y = random_.below(8) == 0 ? -9 : -g);
+            case 23: return world.has<Body>(one) ? add_part(one) : world.add(one, rock(random_));
+            case 24: return write<Body>(one, [](Body& b) { b.mass = 0; });
             default:
                 return Speculation(world).run([&] {
                     world.destroy(other);
@@ -117,11 +128,15 @@ private:
 
     Collider any_collider() {
         const std::uint32_t dice = random_.below(16);
-        return {.shape = dice == 0 ? Shape::sphere : Shape::box,
+        constexpr std::array rare{Shape::sphere, Shape::hull, Shape::cylinder, Shape::mesh};
+        return {.shape = dice % 5 == 0 ? rare[random_.below(4)] : Shape::box,
+                .height = 1,
                 .mask = dice == 1 ? 2U : 1U,
                 .trigger = dice == 2,
                 .events = dice % 4 == 3,
-                .swept = dice == 7};
+                .swept = dice == 7,
+ .rolling_resistance = dice % 5 == 0 ? 0.3F : 0,
+ .density = dice % 3 == 0 ? 2.0F : 0};
     }
 
     void spawn() {
@@ -131,7 +146,17 @@ private:
         if (dice != 1) world.add(entity, any_collider());
         if (dice > 4) world.add(entity, Body{.damping = 2, .spin_damping = 4});
         if (dice == 4) world.add(entity, Velocity{});
+        if (const auto* own = world.try_get<Collider>(entity); own && own->shape == Shape::hull) world.add(entity, rock(random_));
         entities_.push_back(entity);
+        if (is_rich_ && dice >= 9) add_part(entity);
+    }
+
+    void add_part(Entity body) {
+        const Entity part = world.spawn(any_collider(), Position{{0.5F, 0, 0}}, Scale{{0.5F, 1, 0.5F}});
+        if (!is_convex(world.get<Collider>(part).shape) || world.get<Collider>(part).shape == Shape::hull)
+            world.add(part, CollisionMesh{corners_of(vec3(1)).vertices, {0, 1, 2, 4, 5, 6}});
+        EXPECT_TRUE(world.set_parent(part, body));
+        entities_.push_back(part);
     }
 
     void join(Entity a, Entity b) {
@@ -143,6 +168,7 @@ private:
     }
 
     Random random_;
+    bool is_rich_;
     Listener listener_{app};
     std::vector<Entity> entities_;
     /// A reference that is written through in later ticks, until the next structural change.

@@ -14,7 +14,7 @@ constexpr int pile_size = support::sanitized ? 1200 : 5000;
 constexpr int until_save = support::sanitized ? 20 : 45;
 constexpr int the_rest = support::sanitized ? 5 : 20;
 
-/// Mixed shapes that fall on hills, with chains, bounces, events and a paddle among them.
+/// Mixed shapes that fall on hills, with compounds, chains, bounces, events and a paddle among them.
 struct Heap {
     explicit Heap(int threads, SimdTarget simd = {}, int count = pile_size, bool backwards = false)
         : app({.threads = threads}) {
@@ -31,9 +31,12 @@ struct Heap {
         world.add(entities[1], box({12, 1, 0.5F}));
         world.add(entities[1], Body{.kinematic = true, .spin = {0, 1, 0}});
         Random random(12);
+        const std::array rocks{rock(random, 5), rock(random), rock(random, 40)};
         for (int i = 0; i < count; ++i) {
             const Entity entity = entities[static_cast<std::size_t>(i) + 2];
-            Collider collider = any_convex(random);
+            Collider collider = i % 5 == 0 ? hull : i % 13 == 0 ? cylinder() : any_convex(random);
+            if (i % 5 == 0) world.add(entity, rocks[i % 3]);
+            collider.rolling_resistance = i % 9 == 0 ? 0.1F : 0;
             collider.restitution = i % 7 == 0 ? 0.5F : 0;
             collider.events = i % 11 == 0;
             world.add(entity, collider);
@@ -41,6 +44,12 @@ struct Heap {
             world.add(entity, Position{1.4F * vec3(ivec3(i % 16 - 8, 1 + i / 256, i / 16 % 16 - 8))});
             world.add(entity, Rotation{any_rotation(random)});
             world.add(entity, Velocity{{0, -4, 0}});
+            for (std::uint32_t part = 0; i % 17 == 0 && part < 2; ++part) {
+                const std::uint32_t which = backwards ? 1 - part : part;
+                const Entity child = world.spawn(box(vec3(0.4F)), Position{{which, 0.4F, 0}},
+                                                 SortKey{static_cast<std::uint32_t>(count + 2 + 2 * i) + which});
+                EXPECT_TRUE(world.set_parent(child, entity));
+            }
             if (i % 16 == 0 || i / 16 % 4 != 0) continue;
             world.add(entity,
                       Joint{.kind = JointKind::distance, .a = entity, .b = entities[static_cast<std::size_t>(i) + 1]});

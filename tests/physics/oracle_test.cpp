@@ -21,40 +21,46 @@ struct Twin {
     Twin(Random& random, float spread) {
         const vec3 position = random.in_box(vec3(-spread), vec3(spread));
         const quat turn = any_rotation(random);
+        const std::uint32_t dice = random.below(7);
         shape = WorldShape::of(any_convex(random), {position, turn}, nullptr, false);
-        if (random.below(4) == 0) {
-            shape = WorldShape::sphere(position, 0);
-            shape.kind = WorldShape::Kind::triangle;
-            shape.active_edges = 0b111'111;
-            for (int i = 0; i < 3; ++i) {
-                shape.axes[i] = i == 0 ? vec3(0) : 1.5F * random.direction();
-                add_corner(position + shape.axes[i]);
-            }
-            shape.half = glm::normalize(glm::cross(shape.axes[1], shape.axes[2]));
+        if (dice == 0) {
+            const vec3 second = 1.5F * random.direction();
+            shape = WorldShape::triangle(position, second, 1.5F * random.direction(), false);
+            for (int i = 0; i < 3; ++i) add_corner(position + shape.axes[i]);
+        } else if (dice == 1) {
+            shape = WorldShape::of(cylinder(0.4F, random.uniform(0.1F, 2)), {position, turn}, nullptr, false);
+            core = std::make_unique<btCylinderShape>(bullet(shape.half));
+            pose = btTransform({turn.x, turn.y, turn.z, turn.w}, bullet(position));
+        } else if (dice <= 3) {
+            const CollisionMesh points = rock(random, 5 + static_cast<int>(random.below(50)));
+            const vec3 scale = random.in_box(vec3(0.5F), vec3(1.5F)) * vec3(dice == 2 ? 1 : -1, 1, 1);
+            wrapped = *ConvexHull::of(points.vertices);
+            shape = WorldShape::of(hull, {position, turn, scale}, &wrapped->prepared(), false);
+            for (const vec3 point : points.vertices) add_corner(position + turn * (scale * point));
         } else {
-            for (int i = 0; i < 8; ++i) {
-                add_corner(shape.to_world(shape.half * (2.0F * vec3(i & 1, i >> 1 & 1, i >> 2) - 1.0F)));
-            }
+            for (const vec3 corner : corners_of(2.0F * shape.half).vertices) add_corner(shape.to_world(corner));
         }
-        core.setMargin(0);
+        core->setMargin(0);
     }
 
-    void add_corner(vec3 corner) { core.addPoint(bullet(corner)); }
+    void add_corner(vec3 corner) const { static_cast<btConvexHullShape&>(*core).addPoint(bullet(corner)); }
 
     WorldShape shape;
-    btConvexHullShape core;
+    std::optional<ConvexHull> wrapped;
+    std::unique_ptr<btConvexShape> core = std::make_unique<btConvexHullShape>();
+    btTransform pose = btTransform::getIdentity();
 };
 
 /// Bullet's distance between the two cores, which is negative where they overlap.
 std::optional<float> bullet_distance(const Twin& a, const Twin& b, vec3 shift_of_a = vec3(0)) {
-    const btTransform& here = btTransform::getIdentity();
-    const btTransform there(btQuaternion::getIdentity(), bullet(shift_of_a));
+    const btTransform& here = b.pose;
+    const btTransform there = btTransform(btQuaternion::getIdentity(), bullet(shift_of_a)) * a.pose;
     // Bullet's GJK can stall above the truth, so it gets three starts.
     std::optional<float> least;
     for (const btVector3& start : {btVector3(1, 0, 0), btVector3(0, -1, 0), btVector3(0, 0, 1)}) {
         btGjkEpaSolver2::sResults result{};
-        if (btGjkEpaSolver2::Distance(&a.core, there, &b.core, here, start, result) ||
-            btGjkEpaSolver2::Penetration(&a.core, there, &b.core, here, start, result, false)) {
+        if (btGjkEpaSolver2::Distance(a.core.get(), there, b.core.get(), here, start, result) ||
+            btGjkEpaSolver2::Penetration(a.core.get(), there, b.core.get(), here, start, result, false)) {
             least = std::min(least.value_or(result.distance), result.distance);
         }
     }
@@ -65,7 +71,7 @@ TEST(Oracle, DistancesAndDepthsAgree) {
     Random random(1);
     int apart = 0;
     int deep = 0;
-    for (int round = 0; round < 4000; ++round) {
+    for (int round = 0; round < 8000; ++round) {
         const Twin a(random, 0.8F);
         const Twin b(random, 0.8F);
         const std::optional<float> cores = bullet_distance(a, b);
@@ -73,7 +79,7 @@ TEST(Oracle, DistancesAndDepthsAgree) {
         const float expected = *cores - a.shape.radius - b.shape.radius;
         const detail::DistanceResult gap = shape_distance(a.shape, b.shape);
         SCOPED_TRACE(round);
-        if (expected > 1e-3F && a.shape.radius + b.shape.radius == 0) {
+        if (expected > 1e-3F && are_polytopes(a.shape, b.shape)) {
             ASSERT_GT(gap.distance, 0);
             ASSERT_LT(gap.distance, expected + 1e-3F);
             continue;
@@ -81,6 +87,10 @@ TEST(Oracle, DistancesAndDepthsAgree) {
         ASSERT_NEAR(gap.distance, expected, 2e-3F);
         const float parted = bullet_distance(a, b, gap.normal * (gap.distance - 0.01F)).value_or(-1);
         ASSERT_NEAR(parted - a.shape.radius - b.shape.radius, 0.01F, 2e-3F);
+        if (!are_polytopes(a.shape, b.shape) && (a.shape.needs_gjk() || b.shape.needs_gjk())) {
+            ASSERT_NEAR(shape_distance(WorldShape::sphere(gap.point, 0), b.shape).distance, 0, 2e-3F);
+            ASSERT_NEAR(shape_distance(WorldShape::sphere(gap.reversed().point, 0), a.shape).distance, 0, 2e-3F);
+        }
         ++(*cores > 0 ? apart : deep);
 
         const detail::Manifold manifold = build_manifold(a.shape, b.shape, gap, std::max(gap.distance, 0.0F) + 0.02F);
@@ -94,7 +104,7 @@ TEST(Oracle, DistancesAndDepthsAgree) {
 TEST(Oracle, SweepsStopWhereTheDistanceFirstIsZero) {
     Random random(2);
     int hits = 0;
-    for (int round = 0; round < 400; ++round) {
+    for (int round = 0; round < 800; ++round) {
         const Twin a(random, 3);
         const Twin b(random, 0.5F);
         const vec3 travel = -2.0F * a.shape.center + random.direction();

@@ -15,6 +15,22 @@ inline Collider capsule(float radius = 0.5F, float height = 2) { return {Shape::
 inline Collider box(vec3 size = vec3(1)) { return {.shape = Shape::box, .size = size}; }
 inline constexpr Collider plane{Shape::plane};
 inline constexpr Collider mesh{Shape::mesh};
+inline constexpr Collider hull{Shape::hull};
+inline constexpr Collider height_field{Shape::height_field};
+inline Collider cylinder(float radius = 0.5F, float height = 1) { return {Shape::cylinder, radius, height}; }
+
+/// Points on a sphere, for a hull.
+inline CollisionMesh rock(Random& random, int points = 12, float radius = 0.6F) {
+    CollisionMesh result;
+    for (int i = 0; i < points; ++i) result.vertices.push_back(random.direction() * radius);
+    return result;
+}
+
+inline CollisionMesh corners_of(vec3 size, vec3 middle = vec3(0)) {
+    CollisionMesh result;
+    for (int i = 0; i < 8; ++i) result.vertices.push_back(middle + size * (vec3(i & 1, i >> 1 & 1, i >> 2) - 0.5F));
+    return result;
+}
 
 inline quat any_rotation(Random& random) {
     const vec3 axis = random.direction();
@@ -38,6 +54,16 @@ inline CollisionMesh terrain(int squares, FunctionRef<float(float, float)> heigh
             result.vertices.emplace_back(corner.x, height(corner.x, corner.y), corner.y);
         }
         for (const std::uint32_t corner : {0U, 1U, 2U, 0U, 2U, 3U}) result.indices.push_back(first + corner);
+    }
+    return result;
+}
+
+/// The same ground as a height field.
+inline HeightField heights(int squares, FunctionRef<float(float, float)> height) {
+    HeightField result{static_cast<std::uint32_t>(squares + 1)};
+    for (int i = 0; i < (squares + 1) * (squares + 1); ++i) {
+        const vec2 at = vec2(ivec2(i % (squares + 1), i / (squares + 1))) - static_cast<float>(squares) / 2;
+        result.heights.push_back(height(at.x, at.y));
     }
     return result;
 }

@@ -23,18 +23,23 @@ struct BodyMemory {
     /// A hash of the pose and the shape with which the last step left the body. While it fits, the body's contacts can
     /// follow it by `moved` and `turned`.
     std::uint32_t stamp = 0;
+    /// The centre of mass that the last step found, in the body's own space with its Scale.
+    vec3 center{0};
+    /// The mass that the last step found for a body that was given none.
+    float mass = 0;
 };
-SHOAL_DETAIL_DESCRIBE(BodyMemory, moved, rested, slumber, turned, stamp);
+SHOAL_DETAIL_DESCRIBE(BodyMemory, moved, rested, slumber, turned, stamp, center, mass);
 
 }  // namespace detail
 
 /// A rigid body: physics moves the entity through its Position, Rotation and Velocity, and adds those that it lacks.
-/// The centre of mass is the entity's origin. Units are metres, kilograms, seconds and radians, and vectors are in
-/// world space.
+/// It is made of its own Collider and those of its descendants. Position is the entity's origin, and Velocity is that
+/// of the centre of mass. Units are metres, kilograms, seconds and radians, and vectors are in world space.
 struct Body {
+    /// With 0, the mass follows from the volumes and the `density` of the body's colliders.
     float mass = 1;
-    /// The moments of inertia about the body's own axes. Zeros give those of its Collider filled evenly, or without
-    /// one, of a ball 1 wide.
+    /// The moments of inertia about the body's own axes, through its centre of mass. Zeros give those of its colliders,
+    /// or without any, of a ball 1 wide.
     vec3 inertia{0};
     /// A kinematic body moves at its Velocity and spin whatever it meets, and pushes dynamic bodies aside.
     bool kinematic = false;
@@ -60,13 +65,17 @@ struct Body {
     detail::BodyMemory memory = {};
 
     bool asleep() const { return memory.slumber != 0; }
+    /// The `mass`, or if that is 0, what the last step found.
+    float total_mass() const { return mass != 0 ? mass : memory.mass; }
+    /// The centre of mass that the last step found, in world space, given the body's Position and Rotation.
+    vec3 center_of_mass(vec3 position, quat rotation) const { return position + rotation * memory.center; }
 
-    /// Adds a force, and its torque. `offset` leads from the body's origin to the point that is pushed.
+    /// Adds a force, and its torque. `offset` leads from the centre of mass to the point that is pushed.
     void add_force(vec3 newtons, vec3 offset = vec3(0)) {
         force += newtons;
         torque += glm::cross(offset, newtons);
     }
-    /// Adds an impulse, and its angular impulse. `offset` leads from the body's origin to the point that is struck.
+    /// Adds an impulse, and its angular impulse. `offset` leads from the centre of mass to the point that is struck.
     void add_impulse(vec3 newton_seconds, vec3 offset = vec3(0)) {
         impulse += newton_seconds;
         angular_impulse += glm::cross(offset, newton_seconds);

@@ -19,7 +19,7 @@ constexpr std::size_t partners_in_a_crowd = 16;
 SweptProxy BroadPhase::swept(const Proxy& proxy) const {
     if (!proxy.swept) return {&proxy, vec3(0)};
     // A body's Velocity says where it is going, which after a bounce is not where it came from.
-    if (const auto* const body = world_.try_get<Body>(proxy.entity)) return {&proxy, body->memory.moved};
+    if (const auto* const body = world_.try_get<Body>(proxy.owner)) return {&proxy, body->memory.moved};
     vec3 velocity = value_or_default(world_.try_get<Velocity>(proxy.entity)).value;
     if (proxy.shape.planar) velocity.z = 0;
     return {&proxy, velocity * dt_};
@@ -27,14 +27,13 @@ SweptProxy BroadPhase::swept(const Proxy& proxy) const {
 
 BvhEntry BroadPhase::entry_of(const Proxy& proxy) const {
     const Bounds box = proxy.swept ? swept(proxy).bounds() : proxy.bounds();
-    const std::uint32_t slot = bodies_.active_slot_of(proxy.entity.index);
+    const std::uint32_t slot = bodies_.active_slot_of(proxy);
     if (slot == 0) return proxy.entry(box);
     const SolverBody& body = bodies_[slot];
     const vec3 spin = bodies_.states()[slot].spin;
     if (!proxy.shape.is_convex() && spin != vec3(0)) {
-        if (!proxy.shape.mesh) return proxy.entry(Bounds::around(vec3(0), vec3(large_float)));
-        const float radius =
-            glm::length(glm::max(abs_of(box.low - proxy.shape.center), abs_of(box.high - proxy.shape.center)));
+        if (!proxy.shape.prepared) return proxy.entry(Bounds::around(vec3(0), vec3(large_float)));
+        const float radius = glm::length(glm::max(abs_of(box.low - body.center), abs_of(box.high - body.center)));
         return proxy.entry(box.swept(body.travel).padded(radius * std::min(glm::length(spin) * dt_, 2.0F)));
     }
     return proxy.entry(
@@ -63,25 +62,28 @@ void BroadPhase::find_bystanders(std::span<const std::uint32_t> slots, JobSystem
     constexpr std::size_t batch = 256;
     const std::size_t first_list = std::exchange(lists_used_, lists_used_ + (slots.size() + batch - 1) / batch);
     lists_.resize(std::max(lists_.size(), lists_used_));
-    bystanders_.resize(bodies_.size());
+    bystanders_.resize(index_.index_limit());
     jobs.parallel_for(slots.size(), batch, [&](std::size_t begin, std::size_t end) {
         // The list is taken out while it grows, since its neighbours in the vector are other threads'.
         std::vector<const Proxy*> list = std::move(lists_[first_list + begin / batch]);
         list.clear();
-        std::array<std::size_t, batch + 1> starts{};
-        for (std::size_t i = begin; i < end; ++i) {
-            const SolverBody& body = bodies_[slots[i]];
-            const Proxy* const own = index_.proxies().find(body.entity.index);
-            // A kinematic body looks only for sleepers to wake, and brings the margin that their bounds lack.
-            if (own && own->mask != 0 && (body.role == Role::awake || bodies_.count(Role::asleep) > 0)) {
-                BvhEntry entry = entry_of(*own);
-                if (body.role != Role::awake) entry.box = entry.box.padded(contact_margin);
-                each_bystander(entry, [&](const Proxy& other) { list.push_back(&other); });
-            }
-            starts[i - begin + 1] = list.size();
+        // The entity index of each collider, and where its bystanders end.
+        Buffer<std::pair<std::uint32_t, std::size_t>, 4 * batch> ends;
+        for (const std::uint32_t slot : slots.subspan(begin, end - begin)) {
+            const bool is_awake = bodies_[slot].role == Role::awake;
+            index_.each_collider_of(bodies_[slot].entity.index, [&](const Proxy& own) {
+                // A kinematic body looks only for sleepers to wake, and brings the margin that their bounds lack.
+                if (own.mask != 0 && (is_awake ? own.shape.is_convex() : bodies_.count(Role::asleep) > 0)) {
+                    BvhEntry entry = entry_of(own);
+                    if (!is_awake) entry.box = entry.box.padded(contact_margin);
+                    each_bystander(entry, [&](const Proxy& other) { list.push_back(&other); });
+                }
+                ends.push_back({own.entity.index, list.size()});
+            });
         }
-        for (std::size_t i = begin; i < end; ++i)
-            bystanders_[slots[i]] = {list.data() + starts[i - begin], list.data() + starts[i - begin + 1]};
+        std::size_t start = 0;
+        for (const auto& [index, stop] : ends)
+            bystanders_[index] = {list.data() + std::exchange(start, stop), list.data() + stop};
         lists_[first_list + begin / batch] = std::move(list);
     });
 }
@@ -91,8 +93,11 @@ void BroadPhase::pair_movers(const StepContext& context) {
     resize_uninitialized(movers_, 0);
     for (std::uint32_t slot = 1; slot < bodies_.size(); ++slot) {
         if (bodies_[slot].role != Role::awake) continue;
-        const Proxy* const proxy = index_.proxies().find(bodies_[slot].entity.index);
-        if (proxy && proxy->mask != 0) *movers_.extend(1) = {proxy->key, proxy, slot};
+        bool leads = true;
+        index_.each_collider_of(bodies_[slot].entity.index, [&](const Proxy& proxy) {
+            if (proxy.mask != 0 && proxy.shape.is_convex())
+                *movers_.extend(1) = {proxy.key, &proxy, slot, std::exchange(leads, false)};
+        });
     }
     radix_sort(std::span(movers_.data(), movers_.size()), spare_movers_, jobs,
                [](const Mover& mover) { return mover.key; });
@@ -144,8 +149,7 @@ std::span<const Touch> BroadPhase::find_touches(JobSystem& jobs) {
             ParallelCollector<Touch>::LocalBuffer buffer(touches_);
             const auto offer = [&](const Proxy& a, const Proxy& b) {
                 if (!is_bystander(a) || !is_bystander(b) || !(a.wants_events() || b.wants_events())) return;
-                const bool sleeps =
-                    bodies_.role_of(a.entity.index) == Role::asleep || bodies_.role_of(b.entity.index) == Role::asleep;
+                const bool sleeps = bodies_.role_of(a) == Role::asleep || bodies_.role_of(b) == Role::asleep;
                 if ((sleeps && !a.trigger && !b.trigger) || !may_meet(a, b)) return;
                 if (const std::optional<Touch> touch = touch_of(a, b)) buffer.add(*touch);
             };

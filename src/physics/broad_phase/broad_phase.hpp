@@ -9,14 +9,16 @@ namespace shoal::detail {
 /// or disturbed. Those get trees for this tick alone, and all others are found where the ColliderIndex has settled
 /// them.
 ///
-/// A *mover* is an awake body with a collider. A *bystander* is any other collider: static, kinematic or asleep.
+/// A *mover* is a collider of an awake body. A *bystander* is any other collider: static, kinematic or asleep.
 class BroadPhase {
 public:
-    /// An awake body that has a collider.
+    /// A collider of an awake body.
     struct Mover {
         std::uint64_t key;
         const Proxy* proxy;
         std::uint32_t slot;
+        /// Whether no mover of the same body has a lower key.
+        bool leads_body;
     };
 
     /// `disturbed` has the entity indices whose pairs may differ from the last tick's, among them all loose proxies.
@@ -28,8 +30,8 @@ public:
     void index_bystanders(const StepContext& context);
     /// Finds the bystanders of some active bodies. Call it for each awake body, once a tick.
     void find_bystanders(std::span<const std::uint32_t> slots, JobSystem& jobs);
-    /// What `find_bystanders` has found for a body. Some may have woken since.
-    std::span<const Proxy* const> bystanders_of(std::uint32_t slot) const { return bystanders_[slot]; }
+    /// What `find_bystanders` has found for one of a body's colliders. Some may have woken since.
+    std::span<const Proxy* const> bystanders_of(const Proxy& own) const { return bystanders_[own.entity.index]; }
     /// Lists the movers and pairs them with each other. Call it once no more bodies wake.
     void pair_movers(const StepContext& context);
 
@@ -44,6 +46,17 @@ public:
 
     /// The movers, in the order of their keys.
     std::span<const Mover> movers() const { return movers_.all(); }
+    /// Calls `visit(index)` for each mover of the body that the mover with this index leads, in order.
+    template <class F>
+    void each_mover_of_body(std::size_t leader, const F& visit) const {
+        const std::uint32_t body = movers_[leader].proxy->owner.index;
+        if (index_.parts_of(body).empty()) return visit(leader);
+        index_.each_collider_of(body, [&](const Proxy& proxy) {
+            const auto found = std::ranges::lower_bound(movers(), proxy.key, {}, &Mover::key);
+            if (found != movers().end() && found->key == proxy.key)
+                visit(static_cast<std::size_t>(found - movers().begin()));
+        });
+    }
     /// The pairs of movers whose boxes overlap, as indices into `movers`, sorted by the first.
     std::span<const IdPair> pairs() const { return pairs_; }
     /// Finds the touches of colliders that are not awake, of which one is disturbed and one wants events. The solid
@@ -56,7 +69,7 @@ public:
     const SolverBody& motion_near(const Proxy& proxy, std::uint32_t slot, const Proxy& other,
                                   std::optional<SolverBody>& room) const {
         if (slot == 0 || proxy.shape.is_convex()) return bodies_[slot];
-        return room.emplace(local_motion(bodies_[slot], bodies_.states()[slot].spin * dt_, proxy.shape, other.shape));
+        return room.emplace(local_motion(bodies_[slot], bodies_.states()[slot].spin * dt_, other.shape));
     }
     /// A collider, with the way that it has come if it is `swept`.
     SweptProxy swept(const Proxy& proxy) const;
@@ -66,7 +79,8 @@ public:
     }
     /// Whether two colliders whose entries overlap may meet: they have different owners, and no joint forbids it.
     bool may_meet(const Proxy& a, const Proxy& b) const {
-        return a.owner != b.owner && !joints_.disables_collision(a.entity, b.entity);
+        if (a.owner == b.owner || joints_.disables_collision(a.owner, b.owner)) return false;
+        return !(a.is_part() || b.is_part()) || !joints_.disables_collision(a.entity, b.entity);
     }
 
 private:
@@ -81,7 +95,7 @@ private:
     void pair_triggers(JobSystem& jobs);
 
     bool is_bystander(const Proxy& proxy) const {
-        const Role role = bodies_.role_of(proxy.entity.index);
+        const Role role = bodies_.role_of(proxy);
         return role != Role::awake && role != Role::invalid;
     }
 
@@ -108,7 +122,8 @@ private:
     /// The disturbed colliders that were not awake at the start of the tick: those that want events, and the others.
     Group listeners_;
     Group others_;
-    /// By body slot: its bystanders, which lie in the list of one job. The first `lists_used_` lists are this tick's.
+    /// By a collider's entity index: its bystanders, which lie in the list of one job. The first `lists_used_` lists
+    /// are this tick's.
     std::vector<std::span<const Proxy* const>> bystanders_;
     std::vector<std::vector<const Proxy*>> lists_;
     std::size_t lists_used_ = 0;

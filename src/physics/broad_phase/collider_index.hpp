@@ -17,10 +17,16 @@ public:
         std::uint32_t index;
         /// Whether the entity's proxy has come, gone or changed.
         bool has_new_proxy;
-        /// Whether the proxy has come or gone, or its key has changed.
+        /// Whether the proxy has come or gone, or has another key or another body to move with.
         bool has_new_key;
         /// If it has a new proxy, the `solid_entry` that the proxy had in the last step, or one with no layer.
         BvhEntry before;
+    };
+
+    /// A collider on a descendant of a body.
+    struct Part {
+        std::uint64_t key;
+        std::uint32_t index;
     };
 
     explicit ColliderIndex(const World& world);
@@ -39,6 +45,28 @@ public:
         return proxy && proxy->entity == entity ? proxy : nullptr;
     }
 
+    /// Calls `visit(proxy)` for each collider of a body, in the order of their keys: its own, and its parts.
+    template <class F>
+    void each_collider_of(std::uint32_t body, const F& visit) const {
+        const Proxy* own = proxies_.find(body);
+        for (const Part& part : parts_of(body)) {
+            if (own && own->key < part.key) visit(*std::exchange(own, nullptr));
+            visit(*proxies_.find(part.index));
+        }
+        if (own) visit(*own);
+    }
+    /// The parts of the body with this entity index, in the order of their keys.
+    std::span<const Part> parts_of(std::uint32_t body) const {
+        return body < records_.size() && records_[body].has_parts ? parts_.at(body) : std::span<const Part>();
+    }
+    bool has_compounds() const { return !parts_.empty(); }
+    /// The entity index of the body that a collider is a part of. For any other entity it is its own.
+    std::uint32_t body_of(std::uint32_t index) const {
+        return index < records_.size() && records_[index].body != no_body ? records_[index].body : index;
+    }
+    /// One more than the highest entity index that has had a collider or a body.
+    std::size_t index_limit() const { return records_.size(); }
+
     /// Makes the moves of a living entity count as changes, also those that it makes with an ancestor.
     void watch(Entity entity) { frames_.watch(entity); }
 
@@ -56,12 +84,17 @@ public:
     const Faults& faults() const { return faults_; }
 
 private:
+    static constexpr std::uint32_t no_body = UINT32_MAX;
+
     /// What has become of one changed entity's collider.
     struct Outcome {
-        /// Whether the work is left to one thread, since it needs a cache of frames or meshes, or a new place.
+        /// Whether the work is left to one thread, since it needs a cache of frames or shapes, or a new place.
         bool is_deferred = false;
         bool has_collider = false;
         bool listens = false;
+        bool is_terrain = false;
+        /// The entity index of the body that the collider is a part of.
+        std::uint32_t body = no_body;
         Fault fault = Fault::none;
         bool has_new_proxy = false;
         bool has_new_key = false;
@@ -71,6 +104,8 @@ private:
     struct Record {
         bool has_collider = false;
         bool listens = false;
+        bool has_parts = false;
+        std::uint32_t body = no_body;
         /// The entity's position in `log_`, if the entry there has its index.
         std::uint32_t logged_at = 0;
     };
@@ -78,16 +113,28 @@ private:
     void update(const StepContext& context);
     /// Makes an entity's proxy anew. `alone` says that no other thread is doing so for another.
     Outcome refresh(std::uint32_t index, const StepContext& context, bool alone);
+    /// The geometry of an entity's collider, if its old proxy has just that. It needs no lock.
+    const PreparedShape* known_geometry(Entity entity, Shape shape, const Proxy* old) const;
     void record(std::uint32_t index, const Outcome& outcome);
+    /// Moves a collider from the parts of one body to those of another, and makes both count as changed.
+    void relist_part(std::uint32_t index, const Outcome& outcome);
+    /// The entry of the log for an entity index, which is made if there is none.
+    Change& log_entry(std::uint32_t index);
 
     const World& world_;
     PoseResolver poses_;
-    MeshCache& meshes_;
+    ShapeCache& shapes_;
     ChangeTracker tracker_;
     FrameCache frames_;
     ProxyStore proxies_;
     Faults faults_;
     std::vector<Record> records_;
+    /// By the entity index of each compound body.
+    std::unordered_map<std::uint32_t, std::vector<Part>> parts_;
+    /// The entity indices of the terrain's colliders, and the revision of the terrain that the step has been told of.
+    std::set<std::uint32_t> terrains_;
+    std::optional<std::uint64_t> terrain_revision_;
+    bool terrain_has_changed_ = false;
     std::size_t collider_count_ = 0;
     std::size_t listener_count_ = 0;
     std::uint64_t updates_ = 0;

@@ -3,8 +3,8 @@
 #include <atomic>
 
 #include "physics/broad_phase/bvh.hpp"
-#include "physics/shapes/mesh_cache.hpp"
 #include "physics/shapes/proxy.hpp"
+#include "physics/shapes/shape_cache.hpp"
 
 namespace shoal::detail {
 
@@ -53,7 +53,7 @@ struct ColliderView {
     /// The trees that have proxies, the largest first.
     std::array<Tree, max_trees> trees;
     std::size_t tree_count = 0;
-    MeshCache::Lease meshes;
+    ShapeCache::Lease shapes;
     SimdTarget simd;
     bool planar = false;
 

@@ -8,7 +8,7 @@ void ColliderChunks::update(const StepContext& context) {
     resize_uninitialized(entries_, 0);
     row_count_ = 0;
     const Collider* last_valid = nullptr;
-    MeshCache* meshes = nullptr;
+    ShapeCache* shapes = nullptr;
     lister_([&](const ColliderRows& rows) {
         Entry& entry = *entries_.extend(1);
         static_cast<ColliderRows&>(entry) = rows;
@@ -16,13 +16,13 @@ void ColliderChunks::update(const StepContext& context) {
         std::ranges::copy(rows.chunk.mask, entry.mask.begin());
         entry.valid = rows.collider == last_valid || check_sizes(*rows.collider);
         if (entry.valid) last_valid = rows.collider;
-        entry.triangles = nullptr;
-        if (rows.collider->shape != Shape::mesh) return;
-        meshes = &world_.cache<MeshCache>();
-        entry.triangles = meshes->find(rows.chunk.entities.front(), context);
-        entry.valid &= entry.triangles != nullptr;
+        entry.prepared = nullptr;
+        if (!needs_preparing(rows.collider->shape)) return;
+        shapes = &world_.cache<ShapeCache>();
+        entry.prepared = shapes->find(rows.chunk.entities.front(), rows.collider->shape, context);
+        entry.valid &= entry.prepared != nullptr;
     });
-    if (meshes) meshes->drop_expired();
+    if (shapes) shapes->drop_expired();
     // The query's own masks last only as long as each visit.
     for (Entry& entry : std::span(entries_.data(), entries_.size())) {
         entry.chunk.mask = std::span(entry.mask).first(entry.chunk.mask.size());
@@ -45,7 +45,7 @@ std::optional<ColliderChunks::Placed> ColliderChunks::place(const Entry& entry, 
         frame = poses_.world_frame(entity);
     }
     const std::optional<Proxy> proxy = Proxy::of(entity, *entry.collider, entry.keys ? &entry.keys[row] : nullptr,
-                                                 frame, entry.triangles, context.planar);
+                                                 frame, entry.prepared, context.planar);
     if (!proxy) return std::nullopt;
     return Placed{*proxy, velocity * context.dt};
 }

@@ -3,7 +3,7 @@
 #include <shoal/physics/detail/collider_rows.hpp>
 
 #include "physics/events/collision_events.hpp"
-#include "physics/shapes/mesh_cache.hpp"
+#include "physics/shapes/shape_cache.hpp"
 
 namespace shoal::detail {
 
@@ -12,9 +12,9 @@ class ColliderChunks {
 public:
     /// One chunk of colliders, with what they all share.
     struct Entry : ColliderRows {
-        /// The prepared CollisionMesh, or null for any other shape.
-        const TriangleMesh* triangles;
-        /// Whether the chunk's Collider and CollisionMesh have no wrong value.
+        /// The geometry of a shape that needs preparing, and otherwise null.
+        const PreparedShape* prepared;
+        /// Whether the chunk's Collider and its geometry have no wrong value.
         bool valid;
         /// A copy of the bits that say which rows match the query. `chunk.mask` points here.
         RowMask mask;

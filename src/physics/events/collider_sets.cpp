@@ -13,8 +13,11 @@ float outer_radius(const ColliderChunks::Entry& entry) {
         case Shape::sphere: return collider.radius;
         case Shape::capsule: return collider.height / 2;
         case Shape::box: return glm::length(collider.size) / 2;
+        case Shape::cylinder: return glm::length(vec2(collider.radius, collider.height / 2));
         case Shape::mesh:
-            return glm::length(glm::max(abs_of(entry.triangles->bounds().low), entry.triangles->bounds().high));
+        case Shape::hull:
+        case Shape::height_field:
+            return glm::length(glm::max(abs_of(entry.prepared->bounds().low), entry.prepared->bounds().high));
         default: return large_float;
     }
 }

@@ -10,9 +10,9 @@ constexpr float touching_distance = 0.002F;
 }  // namespace
 
 void StepTouches::update_overlaps(BroadPhase& broad, const NarrowPhase& narrow, const SolverBodies& bodies,
-                                  const IndexSet& disturbed, JobSystem& jobs) {
+                                  const ColliderIndex& index, const IndexSet& disturbed, JobSystem& jobs) {
     const auto is_stale = [&](Entity entity) {
-        return disturbed.contains(entity.index) || bodies.role_of(entity.index) == Role::awake;
+        return disturbed.contains(entity.index) || bodies.role_of(*index.find(entity)) == Role::awake;
     };
     std::erase_if(overlaps_,
                   [&](const Touch& touch) { return is_stale(touch.collision.a) || is_stale(touch.collision.b); });

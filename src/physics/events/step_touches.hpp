@@ -11,7 +11,7 @@ class StepTouches {
 public:
     /// Replaces the overlaps of the awake and the disturbed colliders. Call it before any body falls asleep.
     void update_overlaps(BroadPhase& broad, const NarrowPhase& narrow, const SolverBodies& bodies,
-                         const IndexSet& disturbed, JobSystem& jobs);
+                         const ColliderIndex& index, const IndexSet& disturbed, JobSystem& jobs);
 
     /// The overlaps, and the contacts that touch and want events. Call it after the solver, whose impulses they report.
     std::span<Touch> all(const Contacts& contacts, std::span<const ContactLink> links, const SleepingContacts& sleeping,
@@ -21,7 +21,7 @@ public:
     std::size_t idle_count() const { return idle_count_; }
 
 private:
-    /// Adds the touch of a contact, or merges it into the last, since the triangles of one mesh make one event.
+    /// Adds the touch of a contact, or merges it into the last, since the pieces of one collider make one event.
     void add(const Contact& contact, float impulse, const ColliderIndex& index);
 
     std::vector<Touch> overlaps_;

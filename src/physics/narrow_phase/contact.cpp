@@ -7,7 +7,8 @@ namespace shoal::detail {
 namespace {
 
 bool is_well_formed(const Contact& contact) {
-    vec3 sum = contact.origin + contact.apart + contact.normal + contact.drag + contact.twist + contact.drift;
+    vec3 sum =
+        contact.origin + contact.apart + contact.normal + contact.drag + contact.twist + contact.drift + contact.roll;
     for (const ContactPoint& point : contact.points) sum += point.arm + point.distance + point.impulse;
     return contact.count > 0 && contact.count <= Manifold::max_points && std::isfinite(sum.x + sum.y + sum.z);
 }
@@ -22,6 +23,7 @@ void Contact::reverse() {
     apart = -apart;
     normal = -normal;
     drag = -drag;
+    roll = -roll;
 }
 
 Status Contacts::shoal_validate() const {

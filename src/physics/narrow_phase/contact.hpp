@@ -12,7 +12,7 @@ namespace shoal::detail {
 
 /// One point of a Contact's manifold.
 struct ContactPoint {
-    /// The point's offset from the origin of the first collider.
+    /// The point's offset from `Contact::origin`.
     vec3 arm{0};
     /// The separation of the surfaces along the normal. Negative where they penetrate.
     float distance = 0;
@@ -29,13 +29,13 @@ struct Contact {
     std::uint64_t key_b = 0;
     /// The generations of the two entities. A new entity may have the index, and so the key, of one that has died.
     std::array<std::uint32_t, 2> generations = {};
-    /// The index of the triangle if one collider is a mesh, and otherwise 0.
+    /// The part of the piece if one collider is concave, and otherwise 0.
     std::uint32_t part = 0;
     /// How many of `points` are in use.
     std::uint32_t count = 0;
-    /// The first collider's origin in world space.
+    /// The first body's centre of mass, in world space.
     vec3 origin{0};
-    /// The offset from the first collider's origin to the second's.
+    /// The offset from there to the second body's, or to the center of a collider that holds still.
     vec3 apart{0};
     /// The unit normal, from the first collider towards the second.
     vec3 normal{0};
@@ -48,6 +48,8 @@ struct Contact {
     /// For a contact with scenery, a hash of all the scenery that was near the body then. Otherwise 0.
     std::uint32_t surroundings = 0;
     std::array<ContactPoint, Manifold::max_points> points;
+    /// The angular impulse of rolling resistance on the second collider, kept for the warm start.
+    vec3 roll{0};
 
     auto keys() const { return std::pair(key_a, key_b); }
     auto order() const { return std::tuple(key_a, key_b, part); }
@@ -62,7 +64,7 @@ struct Contact {
     const ContactPoint& deepest() const { return *std::ranges::min_element(used(), {}, &ContactPoint::distance); }
 };
 SHOAL_DETAIL_DESCRIBE(Contact, key_a, key_b, generations, part, count, origin, apart, normal, drag, twist, drift,
-                      surroundings, points);
+                      surroundings, points, roll);
 
 /// Singleton: the contacts. They are state, since their impulses warm start the solver and they tie sleeping bodies
 /// into islands, so snapshots and saves keep them.
@@ -86,6 +88,8 @@ struct ContactLink {
     std::uint32_t b;
     float friction;
     float restitution;
+    /// The largest torque that resists rolling, for each newton of the contact's force.
+    float rolling_lever;
     /// The deepest point's penetration, which is negative while the surfaces are apart.
     float depth;
     /// How fast the contact may push its surfaces apart.

@@ -1,5 +1,7 @@
 #include "physics/narrow_phase/distance.hpp"
 
+#include "physics/narrow_phase/gjk.hpp"
+
 namespace shoal::detail {
 namespace {
 
@@ -264,9 +266,27 @@ DistanceResult distance_to_plane(const WorldShape& a, const WorldShape& plane) {
     return {height - a.radius, -up, lowest - up * height};
 }
 
+DistanceResult sphere_to_cylinder(const WorldShape& sphere, const WorldShape& cylinder) {
+    const vec3 local = cylinder.to_local(sphere.center);
+    const float across = std::sqrt(local.x * local.x + local.z * local.z);
+    const vec3 radial = across > 1e-15F ? vec3(local.x, 0, local.z) / across : vec3(1, 0, 0);
+    const vec3 axial(0, std::copysign(1.0F, local.y), 0);
+    // How far the center is beyond the side, and beyond the nearer cap.
+    const vec2 beyond(across - cylinder.half.x, std::abs(local.y) - cylinder.half.y);
+    const bool at_rim = std::min(beyond.x, beyond.y) > 1e-15F;
+    const float distance = at_rim ? glm::length(beyond) : std::max(beyond.x, beyond.y);
+    const vec3 outward = cylinder.axes * (at_rim                ? (radial * beyond.x + axial * beyond.y) / distance
+                                          : beyond.x > beyond.y ? radial
+                                                                : axial);
+    return {distance - sphere.radius, -outward, sphere.center - outward * distance};
+}
+
 /// `shape_separation`, where `a` is not of a later kind than `b`.
 DistanceResult ordered_distance(const WorldShape& a, const WorldShape& b, float max_distance) {
     if (b.kind == Kind::plane) return distance_to_plane(a, b);
+    if (b.needs_gjk())
+        return a.kind == Kind::sphere && b.kind == Kind::cylinder && !a.planar ? sphere_to_cylinder(a, b)
+                                                                               : gjk_distance(a, b, max_distance);
     if (a.kind <= Kind::capsule) {
         if (b.kind == Kind::triangle) {
             const float height = glm::dot(b.center - a.center, b.face_normal());

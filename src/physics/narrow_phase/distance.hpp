@@ -18,7 +18,7 @@ struct DistanceResult {
 };
 
 /// The signed distance between a convex shape and another, or a plane, in either order. It comes from closed forms and
-/// the separating axis test (SAT); these few kinds of shape need no GJK or EPA.
+/// the separating axis test (SAT), and for a cylinder or a hull from GJK and EPA.
 ///
 /// The result is exact, except that for two boxes or triangles that do not touch it is a lower bound. Once the shapes
 /// are known to be over `max_distance` apart, the search may stop with a lower bound too.
@@ -26,7 +26,7 @@ DistanceResult shape_distance(const WorldShape& a, const WorldShape& b, float ma
 
 /// Whether both shapes are boxes or triangles.
 inline bool are_polytopes(const WorldShape& a, const WorldShape& b) {
-    return std::min(a.kind, b.kind) >= WorldShape::Kind::box && a.is_convex() && b.is_convex();
+    return std::min(a.kind, b.kind) >= WorldShape::Kind::box && std::max(a.kind, b.kind) <= WorldShape::Kind::triangle;
 }
 
 /// Like `shape_distance`, but for two boxes or triangles it leaves out the witness point, which costs nearly as much

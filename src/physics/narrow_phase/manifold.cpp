@@ -1,52 +1,16 @@
 #include "physics/narrow_phase/manifold.hpp"
 
-#include "physics/shapes/triangle_mesh.hpp"
+#include "physics/narrow_phase/support_face.hpp"
+#include "physics/shapes/concave_shape.hpp"
 
 namespace shoal::detail {
 namespace {
-
-/// The support face of a core, which is the part that faces some direction: a point, a segment or a polygon.
-struct SupportFace {
-    /// A quad's four corners, and one more for each of up to four clipping planes.
-    std::array<vec3, 8> corners;
-    std::size_t count = 0;
-
-    void add(vec3 corner) {
-        if (count < corners.size()) corners[count++] = corner;
-    }
-};
-
-/// The axis of a box that is nearest to a direction, or its opposite.
-int facing_axis(const WorldShape& box, vec3 direction) {
-    const vec3 lean = abs_of(direction * box.axes);
-    const int axis = lean.y > lean.x ? 1 : 0;
-    return lean.z > lean[axis] ? 2 : axis;
-}
-
-SupportFace support_face(const WorldShape& shape, vec3 direction) {
-    SupportFace face;
-    if (shape.kind == WorldShape::Kind::box) {
-        const int axis = facing_axis(shape, direction);
-        const vec3 middle =
-            shape.center + shape.axes[axis] * std::copysign(shape.half[axis], glm::dot(shape.axes[axis], direction));
-        const vec3 u = shape.axes[(axis + 1) % 3] * shape.half[(axis + 1) % 3];
-        const vec3 v = shape.axes[(axis + 2) % 3] * shape.half[(axis + 2) % 3];
-        for (const vec3 corner : {u + v, v - u, -u - v, u - v}) face.add(middle + corner);
-    } else if (shape.kind == WorldShape::Kind::triangle) {
-        for (int i = 0; i < 3; ++i) face.add(shape.center + shape.axes[i]);
-    } else if (shape.kind == WorldShape::Kind::capsule) {
-        for (const float end : {-shape.half.y, shape.half.y}) face.add(shape.center + shape.axes[1] * end);
-    } else {
-        face.add(shape.center);
-    }
-    return face;
-}
 
 /// Sutherland-Hodgman clipping: keeps the part of a face where `height_of(corner)`, which is linear, is not positive.
 template <class F>
 void clip(SupportFace& face, const F& height_of) {
     const std::size_t count = face.count;
-    std::array<float, 8> heights;
+    std::array<float, SupportFace::max_corners> heights;
     std::size_t outside = 0;
     for (std::size_t i = 0; i < count; ++i) {
         heights[i] = height_of(face.corners[i]);
@@ -122,7 +86,7 @@ void flatten(Manifold& manifold) {
 void keep_near_corners(const SupportFace& incident, float incident_radius, vec3 base, vec3 reference_normal,
                        float reference_radius, vec3 up, float margin, Manifold& manifold) {
     if (incident.count == 0) return;
-    std::array<Manifold::Point, 8> many;
+    std::array<Manifold::Point, SupportFace::max_corners> many;
     Manifold::Point* const near = incident.count > Manifold::max_points ? many.data() : manifold.points.data();
     std::size_t count = 0;
     const vec3 rise = reference_normal / glm::dot(reference_normal, up);
@@ -136,61 +100,78 @@ void keep_near_corners(const SupportFace& incident, float incident_radius, vec3 
     if (near == many.data()) std::copy_n(near, count, manifold.points.begin());
 }
 
-/// Clips the face of `other` against the sides of the `reference` shape's face, and makes a manifold of what is left.
-/// `up` is the normal from the reference shape to the other.
-void clip_to_reference(const WorldShape& reference, const WorldShape& other, vec3 up, float margin,
-                       Manifold& manifold) {
-    SupportFace incident = support_face(other, -up);
+/// A shape, and its face that is turned towards the other shape of a pair.
+struct Side {
+    const WorldShape& shape;
+    Facing facing;
+};
+
+/// Clips the face of `other` against the sides of the reference face, and makes a manifold of what is left. `up` is the
+/// normal from the reference shape to the other.
+void clip_to_reference(const Side& side, const Side& other, vec3 up, float margin, Manifold& manifold) {
+    const WorldShape& reference = side.shape;
+    SupportFace incident;
+    find_support_face(other.shape, -up, other.facing, incident);
     vec3 base = reference.center;
-    vec3 normal = reference.axes[1];
-    if (reference.kind == WorldShape::Kind::box) {
-        const int axis = facing_axis(reference, up);
-        normal = glm::dot(reference.axes[axis], up) < 0 ? -reference.axes[axis] : reference.axes[axis];
+    vec3 normal = side.facing.normal;
+    if (reference.kind == WorldShape::Kind::plane) {
+        normal = reference.axes[1];
+    } else if (reference.kind == WorldShape::Kind::box) {
+        const int axis = side.facing.index;
         base += normal * reference.half[axis];
         // The sides run along `up`, which need not be the face's own normal.
         const vec3 lean = up / glm::dot(up, normal);
-        for (const int side : {(axis + 1) % 3, (axis + 2) % 3}) {
-            const vec3 across = reference.axes[side] - normal * glm::dot(reference.axes[side], lean);
-            const float limit = reference.half[side] + clip_slack;
+        for (const int edge : {(axis + 1) % 3, (axis + 2) % 3}) {
+            const vec3 across = reference.axes[edge] - normal * glm::dot(reference.axes[edge], lean);
+            const float limit = reference.half[edge] + clip_slack;
             clip(incident, [&](vec3 corner) { return glm::dot(corner - base, across) - limit; });
             clip(incident, [&](vec3 corner) { return glm::dot(base - corner, across) - limit; });
         }
     } else if (reference.kind == WorldShape::Kind::triangle) {
-        normal = reference.face_normal();
-        const vec3 axis = glm::dot(normal, up) < 0 ? -up : up;
+        const vec3 axis = glm::dot(reference.face_normal(), up) < 0 ? -up : up;
         for (int i = 0; i < 3 && incident.count > 0; ++i)
             clip(incident, base + reference.axes[i],
                  glm::cross(reference.axes[i == 2 ? 0 : i + 1] - reference.axes[i], axis));
-    } else if (reference.kind == WorldShape::Kind::capsule) {
-        const vec3 half = reference.axes[1] * reference.half.y;
-        clip(incident, base - half, -half);
-        clip(incident, base + half, half);
-        normal = up;
+    } else {
+        SupportFace face;
+        find_support_face(reference, up, side.facing, face);
+        base = face.corners[face.count - 1];
+        if (face.count == 2) {
+            clip(incident, face.corners[0], face.corners[0] - base);
+            clip(incident, base, base - face.corners[0]);
+            normal = up;
+        }
+        for (std::size_t i = 0; face.count > 2 && i < face.count && incident.count > 0; ++i) {
+            clip(incident, base, glm::cross(face.corners[i] - base, up));
+            base = face.corners[i];
+        }
     }
-    keep_near_corners(incident, other.radius, base, normal, reference.radius, up, margin, manifold);
+    keep_near_corners(incident, other.shape.radius, base, normal, reference.radius, up, margin, manifold);
 }
 
-/// The cosine between a direction and the normal of the shape's face that is nearest to it, or 0 if it has no faces.
-float squareness(const WorldShape& shape, vec3 direction) {
-    if (shape.kind == WorldShape::Kind::box) return max_component(abs_of(direction * shape.axes));
-    if (shape.kind == WorldShape::Kind::triangle) return std::abs(glm::dot(shape.face_normal(), direction));
-    return 0;
+/// Whether two capsules or cylinders touch along a line.
+bool lie_side_by_side(const WorldShape& a, const WorldShape& b, vec3 normal) {
+    const auto is_rod = [](const WorldShape& shape) {
+        return shape.kind == WorldShape::Kind::capsule || shape.kind == WorldShape::Kind::cylinder;
+    };
+    const float max_lean = a.needs_gjk() || b.needs_gjk() ? 0.05F : 1e-3F;
+    return is_rod(a) && is_rod(b) && std::abs(glm::dot(a.axes[1], b.axes[1])) > 0.999F &&
+           std::abs(glm::dot(a.axes[1], normal)) < max_lean;
 }
 
 /// Chooses the reference face of two shapes, and clips the other against it. The manifold has no points unless a face,
-/// or two capsules side by side, make the contact.
+/// or two rods side by side, make the contact.
 Manifold clip_faces(const WorldShape& a, const WorldShape& b, vec3 normal, float margin) {
-    const float a_faces = squareness(a, normal);
-    const float b_faces = squareness(b, normal);
-    const bool side_by_side = a.kind == WorldShape::Kind::capsule && b.kind == WorldShape::Kind::capsule &&
-                              std::abs(glm::dot(a.axes[1], b.axes[1])) > 0.999F &&
-                              std::abs(glm::dot(a.axes[1], normal)) < 1e-3F;
+    const Side first{a, Facing::of(a, normal)};
+    const Side second{b, Facing::of(b, -normal)};
+    const float a_faces = first.facing.squareness;
+    const float b_faces = second.facing.squareness;
     Manifold manifold;
     if (b.kind == WorldShape::Kind::plane ||
         (b_faces > 0.5F && b_faces >= a_faces && a.kind != WorldShape::Kind::plane)) {
-        clip_to_reference(b, a, -normal, margin, manifold);
-    } else if (a.kind == WorldShape::Kind::plane || a_faces > 0.5F || side_by_side) {
-        clip_to_reference(a, b, normal, margin, manifold);
+        clip_to_reference(second, first, -normal, margin, manifold);
+    } else if (a.kind == WorldShape::Kind::plane || a_faces > 0.5F || lie_side_by_side(a, b, normal)) {
+        clip_to_reference(first, second, normal, margin, manifold);
     }
     manifold.normal = normal;
     return manifold;
@@ -220,7 +201,7 @@ Manifold clip_or_closest_point(const WorldShape& a, const WorldShape& b, const D
     // The faces may miss the place where the shapes are closest, as at the very tip of an edge.
     float least = large_float;
     for (std::size_t i = 0; i < manifold.count; ++i) least = std::min(least, manifold.points[i].distance);
-    const bool exact = std::min(a.kind, b.kind) <= WorldShape::Kind::capsule;
+    const bool exact = std::min(a.kind, b.kind) <= WorldShape::Kind::capsule || a.needs_gjk() || b.needs_gjk();
     if (manifold.count == 0 || (exact && least > gap.distance + 1e-3F && manifold.count < Manifold::max_points)) {
         const vec3 point = are_polytopes(a, b) ? witness_point(a, b, gap.normal) : gap.point;
         manifold.points[manifold.count++] = {point - gap.normal * (gap.distance / 2), gap.distance};

@@ -3,7 +3,7 @@
 #include <shoal/core/hash.hpp>
 
 #include "physics/narrow_phase/contact_recycling.hpp"
-#include "physics/shapes/triangle_mesh.hpp"
+#include "physics/shapes/concave_shape.hpp"
 
 namespace shoal::detail {
 namespace {
@@ -22,6 +22,7 @@ void carry_over_impulses(Contact& contact, const Contact& old) {
     if (glm::dot(contact.normal, old.normal) < 0.9F) return;
     contact.drag = old.drag;
     contact.twist = old.twist;
+    contact.roll = old.roll;
     if (contact.count == 1) {
         for (const ContactPoint& point : old.used()) contact.points[0].impulse += point.impulse;
         return;
@@ -73,8 +74,8 @@ public:
                 const BroadPhase::Mover& other = movers[second_of(pairs.front())];
                 offer(own, *other.proxy, other.slot);
             }
-            for (const Proxy* other : broad_.bystanders_of(movers[i].slot)) {
-                const std::uint32_t slot = bodies_.active_slot_of(other->entity.index);
+            for (const Proxy* other : broad_.bystanders_of(own)) {
+                const std::uint32_t slot = bodies_.active_slot_of(*other);
                 if (bodies_[slot].role != Role::awake) offer(own, *other, slot);
             }
             std::ranges::sort(partners, {}, &Partner::key);
@@ -100,7 +101,7 @@ private:
             return;
         }
         // A sleeper that the mover could touch has been woken.
-        if (slot == 0 && bodies_.role_of(other.entity.index) == Role::asleep) return;
+        if (slot == 0 && bodies_.role_of(other) == Role::asleep) return;
         Partner& partner = batch_.partners.emplace_back();
         partner.key = other.key;
         partner.proxy = &other;
@@ -111,7 +112,7 @@ private:
     float collide(const BroadPhase::Mover& mover) {
         while (!old_.empty() && old_.front().key_a < mover.key) old_ = old_.subspan(1);
         const SolverBody& body = bodies_[mover.slot];
-        const std::uint32_t surroundings = body.is_steady ? surroundings_of_mover() : 0;
+        const std::uint32_t surroundings = body.is_steady ? surroundings_of(*mover.proxy) : 0;
         const float drift = surroundings == 0 ? large_float : scenery_drift(mover, surroundings);
         const bool recycles = drift <= max_drift(mover.proxy->shape.inner_radius());
         batch_.scenery.clear();
@@ -171,11 +172,11 @@ private:
     }
 
     /// A hash of the present mover's static and kinematic partners. It is 0 if it has none, or if one moves.
-    std::uint32_t surroundings_of_mover() const {
+    std::uint32_t surroundings_of(const Proxy& own) const {
         std::uint64_t sum = 0;
         for (const Partner& partner : batch_.partners) {
             if (bodies_[partner.slot].role == Role::moving_kinematic) return 0;
-            if (partner.slot == 0) sum += partner.proxy->digest();
+            if (partner.slot == 0) sum += partner.proxy->digest_near(own);
         }
         return sum == 0 ? 0 : static_cast<std::uint32_t>(sum) | 1;
     }
@@ -211,8 +212,9 @@ private:
             const WorldShape& whole = partner.proxy->shape;
             const std::size_t start = found.size();
             const Bounds near =
-                whole.mesh ? shape.bounds().swept(body.travel - other.travel).padded(contact_slack(body, other))
-                           : empty_bounds;
+                whole.kind == WorldShape::Kind::concave
+                    ? shape.bounds().swept(body.travel - other.travel).padded(contact_slack(body, other))
+                    : empty_bounds;
             each_piece(whole, near, [&](const WorldShape& piece, std::uint32_t part) {
                 const std::optional<Approach> approach = Approach::of(shape, body, piece, other);
                 if (!approach) return;
@@ -240,7 +242,8 @@ private:
         contact.generations = {mover.proxy->entity.generation, partner.proxy->entity.generation};
         contact.part = part;
         contact.surroundings = surroundings;
-        approach.fill(contact, manifold, mover.proxy->shape.center, partner.proxy->shape.center);
+        approach.fill(contact, manifold, bodies_[mover.slot].center,
+                      partner.slot == 0 ? partner.proxy->shape.center : bodies_[partner.slot].center);
         if (surroundings == 0 && bodies_[partner.slot].role != Role::awake) contact.drift = large_float;
         const auto old = std::ranges::lower_bound(before, part, {}, &Contact::part);
         if (old != before.end() && old->part == part) carry_over_impulses(contact, *old);
@@ -265,6 +268,11 @@ private:
         link.b = partner.slot;
         link.friction = std::sqrt(a.friction * b.friction);
         link.restitution = std::max(a.restitution, b.restitution);
+        link.rolling_lever = std::max(a.rolling_resistance, b.rolling_resistance);
+        if (link.rolling_lever > 0) {
+            const bool both_roll = bodies_[partner.slot].role == Role::awake;
+            link.rolling_lever *= std::min(a.shape.inner_radius(), both_roll ? b.shape.inner_radius() : large_float);
+        }
         link.depth = depth;
         link.push_out_speed = max_push_out_speed;
         link.count = static_cast<std::uint8_t>(contact.count);

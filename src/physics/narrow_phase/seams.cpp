@@ -1,5 +1,7 @@
 #include "physics/narrow_phase/seams.hpp"
 
+#include "physics/narrow_phase/support_face.hpp"
+
 namespace shoal::detail {
 namespace {
 
@@ -19,6 +21,7 @@ struct Cover {
 
 /// How far a convex shape reaches past a plane.
 float height_over(const WorldShape& shape, vec3 point, vec3 up) {
+    if (shape.needs_gjk()) return glm::dot(shape.center - point + shape.support_offset(up), up);
     const vec3 along = up * shape.axes;
     const float extent =
         shape.kind == WorldShape::Kind::triangle ? max_component(along) : glm::dot(abs_of(along), shape.half);
@@ -31,14 +34,8 @@ Cover cover_of(const WorldShape& body, const SceneryContact& contact, float tole
     const WorldShape& piece = contact.piece;
     const vec3 outward = -contact.manifold.normal;
     if (piece.kind == WorldShape::Kind::plane) return {outward, piece.center};
-    vec3 face = outward;
-    if (piece.kind == WorldShape::Kind::box) {
-        const vec3 lean = abs_of(outward * piece.axes);
-        face = piece.axes[lean.x == max_component(lean) ? 0 : lean.y >= lean.z ? 1 : 2];
-    } else if (piece.kind == WorldShape::Kind::triangle) {
-        face = piece.face_normal();
-    }
-    if (glm::dot(face, outward) < 0) face = -face;
+    const Facing facing = Facing::of(piece, outward);
+    const vec3 face = facing.squareness > 0 ? facing.normal : outward;
     const auto plane_along = [&](vec3 up) { return Cover{up, piece.support(up) + up * piece.radius}; };
     const Cover flat = plane_along(face);
     const float clearance = -height_over(body, flat.point - contact.approach.lead, -face);

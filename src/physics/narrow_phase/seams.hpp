@@ -4,12 +4,12 @@
 
 namespace shoal::detail {
 
-/// A body's approach to one piece of scenery: a convex collider, a plane or a triangle.
+/// A body's approach to one piece of scenery: a convex collider, a plane, or a piece of a concave collider.
 struct SceneryContact {
     WorldShape piece;
     Approach approach;
     Manifold manifold;
-    /// Which of the body's partners the piece belongs to, and which of its triangles it is.
+    /// Which of the body's partners the piece belongs to, and which part of it this is.
     std::uint32_t partner;
     std::uint32_t part;
 };

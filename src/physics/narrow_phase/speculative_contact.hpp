@@ -25,7 +25,7 @@ struct Approach {
                                       const SolverBody& body_b);
 
     /// Sets the geometry of a blank contact from a manifold that was made at the `lead`. `origin_a` and `origin_b` are
-    /// those of the two colliders.
+    /// the points that the two sides turn about.
     void fill(Contact& contact, const Manifold& manifold, vec3 origin_a, vec3 origin_b) const;
 };
 

@@ -2,7 +2,7 @@
 
 #include "physics/narrow_phase/distance.hpp"
 #include "physics/narrow_phase/time_of_impact.hpp"
-#include "physics/shapes/triangle_mesh.hpp"
+#include "physics/shapes/concave_shape.hpp"
 
 namespace shoal::detail {
 namespace {
@@ -61,6 +61,45 @@ RayHit ray_box(const WorldShape& box, const Ray& ray) {
     return hit.distance <= leave ? hit : missed;
 }
 
+RayHit ray_cylinder(const WorldShape& cylinder, const Ray& ray) {
+    const vec3 origin = cylinder.to_local(ray.origin);
+    const vec3 direction = ray.direction * cylinder.axes;
+    const vec3 flat(1, 0, 1);
+    const RayHit side = ray_sphere(origin * flat, direction * flat, cylinder.half.x);
+    if (side.distance == missed.distance) return missed;
+    const float height = origin.y + direction.y * side.distance;
+    if (std::abs(height) <= cylinder.half.y) return {side.distance, cylinder.axes * side.normal};
+    if (height * direction.y >= 0) return missed;
+    const float distance = (std::copysign(cylinder.half.y, height) - origin.y) / direction.y;
+    const bool meets_cap = length_squared((origin + direction * distance) * flat) <= cylinder.half.x * cylinder.half.x;
+    return meets_cap ? RayHit{distance, height > 0 ? cylinder.axes[1] : -cylinder.axes[1]} : missed;
+}
+
+/// Intersects a ray with a hull, by clipping it against the plane of each face.
+RayHit ray_hull(const WorldShape& hull, const Ray& ray) {
+    const vec3 origin = hull.to_local(ray.origin) / hull.half;
+    const vec3 direction = ray.direction * hull.axes / hull.half;
+    // The hull is widened by a rounding error, so that no ray slips between two that are flush.
+    const float slack = 1e-6F * max_component(abs_of(origin)) +
+                        2e-7F * max_component(abs_of(hull.center)) / max_component(abs_of(hull.half));
+    RayHit hit{0, {0, 1, 0}};
+    float enter = 0;
+    float leave = large_float;
+    for (const Hull::Face& face : hull.hull().faces()) {
+        const float height = glm::dot(origin, face.normal) - face.offset;
+        const float descent = -glm::dot(direction, face.normal);
+        if (descent > 0) {
+            enter = std::max(enter, (height - slack) / descent);
+            if (height > hit.distance * descent) hit = {height / descent, face.normal};
+        } else if (height > slack) {
+            return missed;
+        } else if (descent < 0) {
+            leave = std::min(leave, (height - slack) / descent);
+        }
+    }
+    return enter <= leave ? RayHit{hit.distance, hull.axes * glm::normalize(hit.normal / hull.half)} : missed;
+}
+
 RayHit ray_plane(const WorldShape& plane, const Ray& ray, float radius) {
     const float height = glm::dot(ray.origin - plane.center, plane.axes[1]) - radius;
     const float descent = -glm::dot(ray.direction, plane.axes[1]);
@@ -86,16 +125,19 @@ RayHit ray_triangle(const WorldShape& triangle, const Ray& ray) {
     return {distance, descent > 0 ? normal : -normal};
 }
 
-/// Casts a sphere, or with no radius a ray, at any shape but a mesh.
+/// A cast goes a little past its reach, so that rounding cannot lose a tie to the order of a tree.
+float past(float reach) { return reach * 1.001F + 1e-3F; }
+
+/// Casts a sphere, or with no radius a ray, at a convex shape or a plane.
 RayHit cast_at_piece(const WorldShape& piece, const Ray& ray, float radius, float reach) {
     if (piece.kind == Kind::sphere) return ray_sphere(ray.origin - piece.center, ray.direction, piece.radius + radius);
     if (piece.kind == Kind::capsule) return ray_capsule(piece, ray, piece.radius + radius);
     if (piece.kind == Kind::plane) return ray_plane(piece, ray, radius);
+    if (radius == 0 && piece.needs_gjk())
+        return piece.kind == Kind::hull ? ray_hull(piece, ray) : ray_cylinder(piece, ray);
     if (radius == 0) return piece.kind == Kind::box ? ray_box(piece, ray) : ray_triangle(piece, ray);
-    // The search goes a little past the reach, so that rounding cannot lose a tie to the order of a tree.
-    const float until = reach * 1.001F + 1e-3F;
     const auto impact =
-        time_of_impact(WorldShape::sphere(ray.origin, radius, piece.planar), ray.direction, until, piece);
+        time_of_impact(WorldShape::sphere(ray.origin, radius, piece.planar), ray.direction, past(reach), piece);
     return impact ? RayHit{impact->time, -impact->gap.normal} : missed;
 }
 
@@ -129,11 +171,24 @@ std::optional<Hit> cast_at_shape(const WorldShape& shape, const Ray& ray, float 
         }
         return closest.reach;
     };
-    if (shape.kind == Kind::mesh) {
-        shape.mesh->tree().each_on_ray(shape.to_local(ray.origin) / shape.half, ray.direction * shape.axes / shape.half,
-                                       radius / abs_of(shape.half), reach, 1, [&](std::uint32_t id) {
-                                           return shape.mesh->with_triangle(shape, id, try_piece);
-                                       });
+    if (shape.kind == Kind::concave) {
+        shape.concave().each_on_ray(shape, ray, vec3(0), radius, reach, try_piece);
+    } else {
+        try_piece(shape, 0);
+    }
+    return closest.hit;
+}
+
+std::optional<Hit> cast_convex_at(const WorldShape& shape, const WorldShape& probe, vec3 direction, float reach) {
+    ClosestHit closest{std::min(reach, large_float), {}};
+    const auto try_piece = [&](const WorldShape& piece, std::uint32_t part) {
+        if (const auto impact = time_of_impact(probe, direction, past(closest.reach), piece))
+            closest.offer({{}, impact->time, impact->gap.point, -impact->gap.normal, part});
+        return closest.reach;
+    };
+    if (shape.kind == Kind::concave) {
+        const Bounds box = probe.bounds();
+        shape.concave().each_on_ray(shape, {box.center(), direction}, box.sides() * 0.5F, 0, closest.reach, try_piece);
     } else {
         try_piece(shape, 0);
     }
@@ -147,11 +202,8 @@ std::optional<Hit> closest_point_on(const WorldShape& shape, vec3 point, float r
         closest.offer(hit_of(shape_distance(probe, piece), triangle));
         return closest.reach;
     };
-    if (shape.kind == Kind::mesh) {
-        const float shrink = 1.0001F / min_component(abs_of(shape.half));
-        shape.mesh->tree().each_near(shape.to_local(point) / shape.half, reach * shrink, 1, [&](std::uint32_t id) {
-            return shape.mesh->with_triangle(shape, id, try_piece) * shrink;
-        });
+    if (shape.kind == Kind::concave) {
+        shape.concave().each_near(shape, point, reach, try_piece);
     } else {
         try_piece(shape, 0);
     }
@@ -159,9 +211,9 @@ std::optional<Hit> closest_point_on(const WorldShape& shape, vec3 point, float r
 }
 
 std::optional<Hit> overlap_or_sweep(const WorldShape& shape, const WorldShape& probe, vec3 travel) {
-    const Bounds bounds = shape.kind == Kind::mesh ? probe.bounds() : empty_bounds;
+    const Bounds bounds = shape.kind == Kind::concave ? probe.bounds() : empty_bounds;
     ClosestHit deepest{0, {}};
-    if (shape.kind == Kind::mesh && probe.kind == Kind::sphere) {
+    if (shape.kind == Kind::concave && probe.kind == Kind::sphere) {
         // A search for the closest point passes over most of the triangles that a large sphere covers.
         deepest.hit = closest_point_on(shape, probe.center, probe.radius);
         if (deepest.hit) deepest.hit->distance -= probe.radius;

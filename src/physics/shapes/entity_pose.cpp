@@ -57,7 +57,7 @@ WorldFrame WorldFrame::of(Entity entity, const LocalFrame& local, const WorldFra
                        : (local.flags & LocalFrame::by_matrix) != 0 ? frame_of_matrix(local.matrix)
                                                                     : WorldFrame{local.pose};
     if (parent) frame.has_unusable_matrix = parent->has_unusable_matrix;
-    frame.body = parent ? parent->body : (local.flags & LocalFrame::has_body) != 0 ? entity : Entity();
+    frame.body = (local.flags & LocalFrame::has_body) != 0 ? entity : parent ? parent->body : Entity();
     if ((local.flags & LocalFrame::has_matrix) != 0) {
         frame.drawn_elsewhere = frame.misplaces_children = parent && parent->misplaces_children;
     } else {
@@ -85,12 +85,13 @@ LocalFrame PoseResolver::local_frame(Entity entity) const {
     return local;
 }
 
-WorldFrame PoseResolver::world_frame(Entity entity) const {
+WorldFrame PoseResolver::frame_of(Entity entity, bool in_root) const {
     // The descendants of the root that lead to the entity. A hierarchy of usual depth stays off the heap.
     Buffer<Entity, 16> path;
     for (const Parent* link = nullptr; (link = world_.try_get<Parent>(entity)) != nullptr; entity = link->entity)
         path.push_back(entity);
     WorldFrame frame = WorldFrame::of(entity, local_frame(entity), nullptr);
+    if (in_root) frame = {{.scale = frame.pose.scale}};
     for (std::size_t i = path.size(); i-- > 0;) frame = WorldFrame::of(path[i], local_frame(path[i]), &frame);
     return frame;
 }

@@ -34,7 +34,7 @@ struct WorldFrame {
     EntityPose pose;
     /// The true axes of a frame that has shear, which `pose` only comes near.
     std::optional<mat3> sheared_axes = {};
-    /// The root of the entity's hierarchy if that has a Body, and otherwise a default handle.
+    /// The nearest of the entity and its ancestors that has a Body, or a default handle.
     Entity body = {};
     /// Whether the entity's LocalToWorld misses an ancestor's transform, since that ancestor has no LocalToWorld.
     bool drawn_elsewhere = false;
@@ -55,10 +55,15 @@ public:
 
     LocalFrame local_frame(Entity entity) const;
     /// Climbs all the entity's ancestors. FrameCache remembers them.
-    WorldFrame world_frame(Entity entity) const;
+    WorldFrame world_frame(Entity entity) const { return frame_of(entity, false); }
     EntityPose world_pose(Entity entity) const { return world_frame(entity).pose; }
+    /// The pose that an entity would have if its root were at the origin, and not turned. Its bits do not change as the
+    /// root moves.
+    EntityPose pose_in_root(Entity entity) const { return frame_of(entity, true).pose; }
 
 private:
+    WorldFrame frame_of(Entity entity, bool in_root) const;
+
     const World& world_;
 };
 

@@ -20,10 +20,11 @@ struct alignas(64) Proxy {
     std::uint64_t key;
     Entity entity;
     /// The body at the top of the collider's hierarchy, or if there is none, its own entity. Colliders with the same
-    /// owner do not meet each other.
+    /// owner do not meet each other. A collider whose owner is another entity is a *part* of that compound body.
     Entity owner;
     float friction;
     float restitution;
+    float rolling_resistance;
     std::uint32_t layers;
     std::uint32_t mask;
     bool trigger;
@@ -34,8 +35,9 @@ struct alignas(64) Proxy {
 
     /// Places a collider whose sizes are valid. The result is empty if its frame is not.
     static std::optional<Proxy> of(Entity entity, const Collider& collider, const SortKey* key, const WorldFrame& frame,
-                                   const TriangleMesh* mesh, bool planar);
+                                   const PreparedShape* prepared, bool planar);
 
+    bool is_part() const { return owner != entity; }
     bool wants_events() const { return events || trigger; }
 
     /// The bounds of the collider, padded for rounding.
@@ -47,6 +49,8 @@ struct alignas(64) Proxy {
 
     /// A hash of all that decides how the collider holds a body. It is the same in a world with other ids.
     std::uint64_t digest() const;
+    /// The `digest`, and for a terrain, that of the pieces that another collider may touch.
+    std::uint64_t digest_near(const Proxy& other) const;
     /// Whether nothing could tell two proxies apart.
     bool is_same_as(const Proxy& other) const;
 };

@@ -76,20 +76,21 @@ void TriangleMesh::sort_top_down(std::span<Triangle> triangles) {
     sort_top_down(triangles.subspan(cut));
 }
 
-WorldShape TriangleMesh::world_triangle(const Triangle& triangle, const WorldShape& whole) {
-    const mat3& at = triangle.corners;
-    WorldShape piece = WorldShape::sphere(whole.to_world(at[0] * whole.half), 0, whole.planar);
-    piece.kind = WorldShape::Kind::triangle;
-    piece.axes = {vec3(0), whole.axes * ((at[1] - at[0]) * whole.half), whole.axes * ((at[2] - at[0]) * whole.half)};
-    // An extreme scale may leave the triangle without a normal. Then only its first corner counts.
-    const vec3 area = area_vector(piece.axes);
-    if (!std::isnormal(length_squared(area))) return WorldShape::sphere(piece.center, 0, whole.planar);
-    piece.half = glm::normalize(area);
-    const bool mirrored = whole.half.x * whole.half.y * whole.half.z < 0;
-    piece.active_edges = mirrored
+inline WorldShape TriangleMesh::piece_of(const Triangle& triangle, const WorldShape& whole) {
+    WorldShape piece = world_triangle(whole, triangle.corners);
+    piece.active_edges = whole.is_mirrored()
                              ? static_cast<std::uint8_t>(triangle.active_edges >> 3 | (triangle.active_edges & 7) << 3)
                              : triangle.active_edges;
     return piece;
+}
+
+void TriangleMesh::each_in_box(const WorldShape& whole, const Bounds& box, Visit visit) const {
+    tree_.each_overlap({local_box(whole, box)},
+                       [&](std::uint32_t id) { visit(piece_of(triangles_[id], whole), triangles_[id].source_index); });
+}
+
+float TriangleMesh::test_entry(const WorldShape& whole, std::uint32_t id, Test test) const {
+    return test(piece_of(triangles_[id], whole), triangles_[id].source_index);
 }
 
 void TriangleMesh::find_active_edges(const CollisionMesh& source) {
@@ -101,20 +102,12 @@ void TriangleMesh::find_active_edges(const CollisionMesh& source) {
     }
     std::ranges::sort(edges);
 
-    // An edge is internal, as seen from one side, if another triangle at that edge runs on flat or rises towards that
-    // side.
     const auto compare = [&](std::uint32_t edge, std::uint32_t other) {
         const mat3& own = triangles_[edge / 3].corners;
         const vec3 from = own[static_cast<int>(edge % 3)];
-        const vec3 along = glm::normalize(own[static_cast<int>((edge + 1) % 3)] - from);
-        const vec3 normal = math::normalize_or(area_vector(own), vec3(0));
-        const vec3 wing = triangles_[other / 3].corners[static_cast<int>((other + 2) % 3)] - from;
-        const vec3 onward = math::normalize_or(wing - along * glm::dot(wing, along), vec3(0));
-        const float rise = glm::dot(onward, normal);
-        const bool flat = std::abs(rise) < min_active_bend;
-        // A triangle that is folded back onto this one does not hide the edge.
-        if (flat && glm::dot(onward, glm::cross(along, normal)) < 0) return;
-        const unsigned internal = (flat || rise > 0 ? 1U : 0U) | (flat || rise < 0 ? 8U : 0U);
+        const unsigned internal =
+            internal_sides(math::normalize_or(area_vector(own), vec3(0)), own[static_cast<int>((edge + 1) % 3)] - from,
+                           triangles_[other / 3].corners[static_cast<int>((other + 2) % 3)] - from);
         triangles_[edge / 3].active_edges &= static_cast<std::uint8_t>(~(internal << edge % 3));
     };
     constexpr std::size_t max_triangles_at_edge = 4;
@@ -125,11 +118,6 @@ void TriangleMesh::find_active_edges(const CollisionMesh& source) {
             compare(edges[j].second, edges[i].second);
         }
     }
-}
-
-vec3 local_half(const WorldShape& mesh, vec3 half) {
-    const mat3 spread(abs_of(mesh.axes[0]), abs_of(mesh.axes[1]), abs_of(mesh.axes[2]));
-    return half * spread / abs_of(mesh.half);
 }
 
 }  // namespace shoal::detail

@@ -1,7 +1,5 @@
 #include "physics/shapes/world_shape.hpp"
 
-#include "physics/shapes/triangle_mesh.hpp"
-
 namespace shoal::detail {
 namespace {
 
@@ -44,9 +42,9 @@ Bounds plane_bounds(vec3 point, vec3 normal) {
 
 }  // namespace
 
-WorldShape WorldShape::of(const Collider& collider, const EntityPose& pose, const TriangleMesh* mesh, bool planar) {
+WorldShape WorldShape::of(const Collider& collider, const EntityPose& pose, const PreparedShape* prepared,
+                          bool planar) {
     WorldShape shape = sphere(pose.position, 0, planar);
-    if (planar) shape.center.z = 0;
     const vec3 scale = abs_of(pose.scale);
     if (collider.shape != Shape::sphere) shape.axes = glm::mat3_cast(pose.rotation);
     switch (collider.shape) {
@@ -64,13 +62,33 @@ WorldShape WorldShape::of(const Collider& collider, const EntityPose& pose, cons
             shape.kind = Kind::plane;
             if (pose.scale.y < 0) shape.axes = {shape.axes[0], -shape.axes[1], -shape.axes[2]};
             break;
-        case Shape::mesh:
-            shape.kind = Kind::mesh;
-            shape.half = pose.scale;
-            shape.mesh = mesh;
+        case Shape::cylinder:
+            shape.kind = Kind::cylinder;
+            shape.half = vec3(collider.radius * std::max(scale.x, scale.z));
+            shape.half.y = collider.height * 0.5F * scale.y;
             break;
+        case Shape::hull:
+            shape.kind = Kind::hull;
+            shape.half = pose.scale;
+            shape.prepared = prepared;
+            shape.center = shape.to_world(shape.hull().centroid() * pose.scale);
+            break;
+        case Shape::mesh:
+        case Shape::height_field:
+            shape.kind = Kind::concave;
+            shape.half = pose.scale;
+            shape.prepared = prepared;
+            break;
+        case Shape::terrain: return {vec3(0), 0, vec3(1), Kind::concave, planar, 0, mat3(1), prepared};
     }
+    if (planar) shape.center.z = 0;
     return shape;
+}
+
+WorldShape WorldShape::triangle(vec3 first, vec3 to_second, vec3 to_third, bool planar) {
+    const vec3 area = glm::cross(to_second, to_third);
+    if (!std::isnormal(length_squared(area))) return sphere(first, 0, planar);
+    return {first, 0, glm::normalize(area), Kind::triangle, planar, 0b111'111, {vec3(0), to_second, to_third}, nullptr};
 }
 
 vec3 WorldShape::closest_in_core(vec3 point) const {
@@ -79,15 +97,28 @@ vec3 WorldShape::closest_in_core(vec3 point) const {
     // The result is an offset from the point, so that the size of a box adds no rounding where the point is over its
     // face.
     const vec3 local = to_local(point);
-    return point + axes * (glm::clamp(local, -half, half) - local);
+    vec3 inside = glm::clamp(local, -half, half);
+    if (kind == Kind::cylinder) {
+        const float shrink = half.x / std::max(std::sqrt(local.x * local.x + local.z * local.z), half.x);
+        inside = {local.x * shrink, inside.y, local.z * shrink};
+    }
+    return point + axes * (inside - local);
 }
 
 Bounds WorldShape::bounds() const {
     switch (kind) {
         case Kind::sphere: return Bounds::around(center, vec3(radius));
         case Kind::plane: return plane_bounds(center, axes[1]);
-        case Kind::mesh: {
-            const Bounds& local = mesh->bounds();
+        case Kind::cylinder: {
+            const vec3 rim = glm::sqrt(axes[0] * axes[0] + axes[2] * axes[2]) * half.x;
+            return Bounds::around(center, rim + abs_of(axes[1]) * half.y);
+        }
+        case Kind::hull: {
+            const Bounds own = hull().bounds_under({axes[0] * half.x, axes[1] * half.y, axes[2] * half.z});
+            return {center + own.low, center + own.high};
+        }
+        case Kind::concave: {
+            const Bounds& local = prepared->bounds();
             return Bounds::around(to_world(local.center() * half),
                                   rotated_half(axes, abs_of(local.sides() * half) * 0.50001F));
         }

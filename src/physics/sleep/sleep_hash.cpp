@@ -20,15 +20,17 @@ std::uint32_t SleepHasher::hash_of(std::uint32_t slot, std::uint32_t contact_cou
     const SolverBody& body = bodies[slot];
     std::uint64_t sum = hash_words(body.position, body.rotation, body.inverse_mass, body.inverse_inertia,
                                    bodies.velocity_update(slot).gain);
-    if (const Proxy* const own = index.proxies().find(body.entity.index)) {
-        sum += own->digest();
-        const Bounds near = own->bounds().padded(contact_margin);
-        broad.each_bystander(own->entry(near), [&](const Proxy& other) {
-            if (!is_dynamic(bodies.role_of(other.entity.index)) && !other.trigger && other.owner != own->owner &&
+    if (body.memory.center != vec3(0)) sum += hash_words(body.memory.center);
+    index.each_collider_of(body.entity.index, [&](const Proxy& own) {
+        sum += own.digest();
+        if (!own.shape.is_convex()) return;
+        const Bounds near = own.bounds().padded(contact_margin);
+        broad.each_bystander(own.entry(near), [&](const Proxy& other) {
+            if (!is_dynamic(bodies.role_of(other)) && !other.trigger && other.owner != own.owner &&
                 near.overlaps(other.bounds()))
-                sum += other.digest();
+                sum += other.digest_near(own);
         });
-    }
+    });
     joints.each_joint(body.entity.index,
                       [&](Entity joint, Entity /*other*/) { sum += joint_hash(world, world.get<Joint>(joint)); });
     return (static_cast<std::uint32_t>(sum >> 40) | 1) << 8 | (contact_count & 0xffU);

@@ -38,16 +38,15 @@ SleepingContacts::Fate SleepingContacts::fate_of(const Contact& contact) const {
     const Proxy* const a = index_.find(first);
     const Proxy* const b = index_.find(second);
     if (!a || !b) return Fate::stays;  // The narrow phase drops it.
-    const Role role_a = bodies_.role_of(first.index);
-    const Role role_b = bodies_.role_of(second.index);
+    const Role role_a = bodies_.role_of(*a);
+    const Role role_b = bodies_.role_of(*b);
     if (role_a != Role::awake && role_b != Role::awake)
         return role_a == Role::asleep || role_b == Role::asleep ? Fate::sleeps : Fate::stays;
     return comes_first(*a, *b) && contact.keys() == std::pair(a->key, b->key) ? Fate::stays : Fate::needs_keys;
 }
 
 bool SleepingContacts::comes_first(const Proxy& one, const Proxy& other) const {
-    return is_dynamic(bodies_.role_of(one.entity.index)) &&
-           (!is_dynamic(bodies_.role_of(other.entity.index)) || one.key < other.key);
+    return is_dynamic(bodies_.role_of(one)) && (!is_dynamic(bodies_.role_of(other)) || one.key < other.key);
 }
 
 void SleepingContacts::rekey(Contact& contact) const {
@@ -103,7 +102,7 @@ void SleepingContacts::relink(std::uint32_t contact, const EntityGraph::Ends& en
     const EntityGraph::Ends old = graph_.ends(contact);
     graph_.set(contact, ends);
     for (const Entity end : {old[0], old[1], ends[0], ends[1]}) {
-        if (end) concerned.insert(end.index);
+        if (end) concerned.insert(index_.body_of(end.index));
     }
 }
 
@@ -112,8 +111,8 @@ bool SleepingContacts::review(const Contacts& contacts, std::uint32_t contact) {
     bool listens = false;
     for (const Entity end : contacts.sleeping[contact].entities()) {
         const Proxy* const proxy = index_.find(end);
-        const Role role = bodies_.role_of(end.index);
-        if (!proxy || is_active(role) || role == Role::invalid) return false;
+        const Role role = proxy ? bodies_.role_of(*proxy) : Role::invalid;
+        if (is_active(role) || role == Role::invalid) return false;
         sleeps |= role == Role::asleep;
         listens |= proxy->events;
     }

@@ -15,8 +15,8 @@ public:
 
     /// Starts a tick. It mends the graph where a restore or a tool has changed the contacts. It moves those of the
     /// bodies that have fallen asleep out of `contacts.all`, and gives the others their entities' present keys. The
-    /// ends of each contact that has come to the graph or left it are added to `concerned`, which must have the bodies
-    /// that have fallen asleep. `any_altered` says whether any entity has another role or key.
+    /// bodies of each contact that has come to the graph or left it are added to `concerned`, which must have the
+    /// bodies that have fallen asleep. `any_altered` says whether any entity has another role or key.
     void update(Contacts& contacts, bool any_altered, JobSystem& jobs, IndexSet& concerned);
 
     const EntityGraph& graph() const { return graph_; }

@@ -26,6 +26,16 @@ public:
 private:
     /// Adds the sleepers among `concerned` whose hash no longer fits, or whose motor runs, to `roused_`.
     void check_hashes(std::span<const std::uint32_t> concerned, const BodyPreparer& preparer, JobSystem& jobs);
+    /// Calls `visit(index)` for a body and for its convex parts, under whose indices the graph lists its contacts.
+    template <class F>
+    void each_contact_end(std::uint32_t body, const F& visit) const {
+        visit(body);
+        for (const ColliderIndex::Part& part : hasher_.index.parts_of(body)) {
+            if (hasher_.index.proxies().find(part.index)->shape.is_convex()) visit(part.index);
+        }
+    }
+    /// Whether a collider of the active body with this slot may touch a sleeping one in this tick.
+    bool reaches(const Proxy& own, std::uint32_t slot, const Proxy& sleeper) const;
     /// Adds the sleepers that the active bodies in `movers_` may touch, or are joined to, to `roused_`.
     void find_reached(JobSystem& jobs);
     /// Wakes the islands of `roused_`, whose bodies are then the `movers_`.

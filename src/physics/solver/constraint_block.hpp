@@ -33,7 +33,7 @@ struct ConstraintBlock {
         /// The symmetric inverse inertia tensor: `diagonal` has xx, yy and zz, and `off_diagonal` has yz, xz and xy.
         Vectors diagonal;
         Vectors off_diagonal;
-        /// The offset from the body's origin to a contact's friction anchor or a joint's anchor, at the start of the
+        /// The offset from the centre of mass to a contact's friction anchor or a joint's anchor, at the start of the
         /// tick.
         Vectors anchor;
     };

@@ -38,8 +38,7 @@ void ConstraintSolver::solve(const World& world, SolverBodies& bodies, std::span
     // A contact that is no deeper than this cannot spring apart faster than `max_push_out_speed`, even in a chain.
     const SolverParameters finest =
         solver_parameters(settings, context.dt, static_cast<std::uint8_t>(std::bit_width(refinements) - 1));
-    clusters_.share_speed(bodies, contacts, links, max_push_out_speed * finest.substep / SoftConstraint::phase,
-                          settings.planar);
+    clusters_.share_speed(bodies, contacts, links, max_push_out_speed * finest.substep / SoftConstraint::phase);
     const bool may_bounce = std::ranges::any_of(links, [](const ContactLink& link) { return link.restitution > 0; });
 
     // Kinematic bodies move along with each group. The coarsest comes last, so that theirs is the motion that stays.

@@ -68,6 +68,10 @@ struct WideContacts {
             angular_a = angular_a + lanes(point.lever_a) * amount;
             angular_b = angular_b + lanes(point.lever_b) * amount;
         }
+        if (block.resists_rolling) {
+            angular_a = angular_a + lanes(block.rolling_impulse);
+            angular_b = angular_b + lanes(block.rolling_impulse);
+        }
         apply_impulse(impulse, angular_a, angular_b);
     }
 
@@ -102,6 +106,17 @@ struct WideContacts {
         }
     }
 
+    /// Solves rolling resistance: an angular impulse across the normal, which the normal impulse bounds.
+    HWY_INLINE void solve_rolling(Wide pressure) {
+        const Wide3 before = lanes(block.rolling_impulse), spin = b.spin - a.spin;
+        const Wide3 wanted = before - (spin - normal * dot(normal, spin)) * lanes(block.rolling_mass);
+        const Wide size = wide_sqrt(dot(wanted, wanted)), most = pressure * lanes(block.rolling_lever);
+        const Wide3 after = wanted * (size > most ? most / size : splat(1));
+        lanes.put(block.rolling_impulse, after);
+        a.spin = a.spin - a.apply_inverse_inertia(after - before);
+        b.spin = b.spin + b.apply_inverse_inertia(after - before);
+    }
+
     /// Solves friction once for the whole manifold: an impulse at the friction anchor, within Coulomb's circle, and a
     /// twist about the normal.
     HWY_INLINE void solve_friction() {
@@ -110,6 +125,7 @@ struct WideContacts {
             pressure += lanes(point.impulse);
             leverage += lanes(point.impulse) * lanes(point.twist_arm);
         }
+        if (block.resists_rolling) solve_rolling(pressure);
         const Wide3 before = lanes(block.friction_impulse), mass = lanes(block.tangent_mass);
         const Wide max_twist = leverage * lanes(block.friction), max_friction = pressure * lanes(block.friction);
         Wide twist{};
@@ -288,6 +304,17 @@ HWY_INLINE void prepare_lanes(ContactBlock& block, LaneRange lanes, const Record
     lanes.put(
         block.friction_impulse,
         Wide3{dot(drag, tangent), dot(drag, bitangent), block.point_count > 1 ? twist : Wide{}} * splat(impulse_scale));
+    if (block.resists_rolling) {
+        // One mass for both tangents, which is too small for either, keeps the torque opposite to the spin.
+        const auto ease = [&](const Wide3& axis) HWY_ATTR {
+            return dot(axis, a.apply_inverse_inertia(axis) + b.apply_inverse_inertia(axis));
+        };
+        lanes.put(block.rolling_mass, reciprocal(ease(tangent) + ease(bitangent)));
+        // A gather reads four floats, and `roll` ends the contact, so it starts one early.
+        const Wide4 last = gather(contacts, offsetof(Contact, roll) - sizeof(float));
+        const Wide3 roll{last.xyz.y, last.xyz.z, last.w};
+        lanes.put(block.rolling_impulse, (roll - normal * dot(normal, roll)) * splat(impulse_scale));
+    }
     if (!block.has_restitution) return;
     const auto gain = [&](const ContactBlock::Side& side) HWY_ATTR {
         return gather(records_at(&bodies.velocity_update(0), side.slots + lanes.first), offsetof(VelocityUpdate, gain))
@@ -304,7 +331,7 @@ void prepare_contacts(std::span<ContactBlock> blocks, const Contact* contacts, c
     static constexpr Contact no_contact;
     for (ContactBlock& block : blocks) {
         if (&block != &blocks.back()) (&block + 1)->prefetch_sources(contacts, links);
-        block.has_restitution = false;
+        block.has_restitution = block.resists_rolling = false;
         std::array<const Contact*, ContactBlock::width> sources;
         for (std::size_t lane = 0; lane < ContactBlock::width; ++lane) {
             const std::uint32_t index = block.sources[lane];
@@ -316,6 +343,11 @@ void prepare_contacts(std::span<ContactBlock> blocks, const Contact* contacts, c
             block.restitution.lanes[lane] = link.restitution;
             block.push_out_speed.lanes[lane] = link.push_out_speed;
             block.has_restitution |= link.restitution > 0;
+            block.resists_rolling |= link.rolling_lever > 0;
+        }
+        for (std::size_t lane = 0; block.resists_rolling && lane < ContactBlock::width; ++lane) {
+            const std::uint32_t index = block.sources[lane];
+            block.rolling_lever.lanes[lane] = index == ContactBlock::none ? 0 : links[index].rolling_lever;
         }
         for (std::size_t first = 0; first < ContactBlock::width; first += wide_lanes) {
             Records records;
@@ -366,6 +398,8 @@ void store_impulses(std::span<const ContactBlock> blocks, Contact* contacts, Con
             contact.drag = tangent * scalar(block.friction_impulse.x) +
                            glm::cross(contact.normal, tangent) * scalar(block.friction_impulse.y);
             contact.twist = scalar(block.friction_impulse.z);
+            const ContactBlock::Vectors& roll = block.rolling_impulse;
+            contact.roll = block.resists_rolling ? vec3(scalar(roll.x), scalar(roll.y), scalar(roll.z)) : vec3(0);
             float total_impulse = 0;
             for (std::size_t i = 0; i < block.point_count; ++i) {
                 contact.points[i].impulse = scalar(block.points[i].impulse);

@@ -9,7 +9,7 @@ namespace shoal::detail {
 struct alignas(64) ContactBlock : ConstraintBlock {
     /// The non-penetration constraint of one manifold point in each lane.
     struct Point {
-        /// The angular parts of the Jacobian: the point's offset from each body's origin, crossed with the normal.
+        /// The angular parts of the Jacobian: the point's offset from each centre of mass, crossed with the normal.
         Vectors lever_a;
         Vectors lever_b;
         /// The separation at the start of the tick.
@@ -29,6 +29,8 @@ struct alignas(64) ContactBlock : ConstraintBlock {
     std::uint32_t point_count;
     /// Whether any lane has a restitution, and after `SolverPass::choose_bounces`, whether any bounces.
     bool has_restitution;
+    /// Whether any lane has a rolling resistance. Only then are the last three members set.
+    bool resists_rolling;
     Vectors normal;
     Vectors tangent;
     /// The accumulated friction impulses: x along the tangent, y along the bitangent, and z the twist about the normal.
@@ -46,6 +48,10 @@ struct alignas(64) ContactBlock : ConstraintBlock {
     Scalars linear_approach;
     Scalars approach_gain;
     Point points[Manifold::max_points];
+    /// The accumulated angular impulse of rolling resistance, the inertia that it acts on, and `rolling_lever`.
+    Vectors rolling_impulse;
+    Scalars rolling_mass;
+    Scalars rolling_lever;
 
     /// Starts to fetch the block's contacts and links, which lie far apart. Inlined by force, since GCC drops the calls
     /// of a function that does nothing but prefetch.

@@ -26,7 +26,7 @@ struct JointEnd {
         const SolverBody& body = bodies[slot];
         const EntityPose pose =
             slot == 0 ? pose_of_end(world, entity) : EntityPose{body.position, normalized_rotation(body.rotation)};
-        return {body, pose.position, pose.rotation * anchor, pose.rotation};
+        return {body, pose.position + body.center_offset, pose.rotation * anchor - body.center_offset, pose.rotation};
     }
 
     /// The inverse of the end's moment of inertia about an axis through its anchor, by the parallel axis theorem.

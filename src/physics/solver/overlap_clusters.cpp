@@ -3,7 +3,7 @@
 namespace shoal::detail {
 
 void OverlapClusters::share_speed(const SolverBodies& bodies, std::span<const Contact> contacts,
-                                  std::span<ContactLink> links, float deep, bool planar) {
+                                  std::span<ContactLink> links, float deep) {
     deep_contacts_.clear();
     for (std::uint32_t i = 0; i < links.size(); ++i) {
         if (links[i].depth > deep && bodies[links[i].b].role == Role::awake) deep_contacts_.push_back(i);
@@ -20,7 +20,7 @@ void OverlapClusters::share_speed(const SolverBodies& bodies, std::span<const Co
     for (const std::uint32_t slot : members_.items()) grow_to(clusters_, slot) = {};
     for (const std::uint32_t slot : members_.items()) {
         Cluster& cluster = clusters_[sets_.root_of(slot)];
-        cluster.centers.include(bodies[slot].position * vec3(1, 1, planar ? 0 : 1));
+        cluster.centers.include(bodies[slot].center);
         ++cluster.bodies;
     }
     for (const std::uint32_t i : deep_contacts_) {

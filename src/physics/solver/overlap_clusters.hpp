@@ -15,7 +15,7 @@ class OverlapClusters {
 public:
     /// Sets the `push_out_speed` of the contacts between awake bodies that are deeper than `deep`.
     void share_speed(const SolverBodies& bodies, std::span<const Contact> contacts, std::span<ContactLink> links,
-                     float deep, bool planar);
+                     float deep);
 
 private:
     struct Cluster {

@@ -120,6 +120,8 @@ void SolverBodies::write_back(World& world, ColliderIndex& index, const StepCont
             Body& body = world.get<Body>(entity);
             body.force = body.torque = body.impulse = body.angular_impulse = vec3(0);
             body.memory = {vec3(0), solver_body.memory.rested, solver_body.memory.slumber};
+            body.memory.center = solver_body.memory.center;
+            body.memory.mass = solver_body.memory.mass;
             if (auto* const acceleration = world.try_get<Acceleration>(entity)) *acceleration = {};
             if (solver_body.role == Role::asleep) {
                 world.get<Velocity>(entity).value = body.spin = vec3(0);
@@ -143,13 +145,18 @@ void SolverBodies::write_motion(World& world, std::size_t slot, Body& body, cons
     // Only absurd masses and forces overflow. The body then stops, and spreads no NaN.
     BodyState state = states_[slot];
     if (!within_limit(state.delta_position) || !within_limit(state.delta_rotation)) state = {};
-    // A body that falls for hours stops at the limit, or its world could no longer be saved.
-    const vec3 position = glm::clamp(solver_body.position + state.delta_position, -physics_limit, physics_limit);
+    vec3 position = solver_body.position + state.delta_position;
     quat rotation = solver_body.rotation;
-    world.get<Position>(entity).value = position;
-    if (state.delta_rotation != vec3(0))
+    if (state.delta_rotation != vec3(0)) {
         world.get<Rotation>(entity).value = rotation =
             normalized_rotation(integrate_rotation(rotation, state.delta_rotation));
+        // The origin swings about the centre of mass.
+        if (solver_body.memory.center != vec3(0))
+            position +=
+                (solver_body.center_offset - rotation * solver_body.memory.center) * vec3(1, 1, !context.planar);
+    }
+    // A body that falls for hours stops at the limit, or its world could no longer be saved.
+    world.get<Position>(entity).value = position = glm::clamp(position, -physics_limit, physics_limit);
     body.memory.moved = state.delta_position;
     if (solver_body.role != Role::awake) return;
 

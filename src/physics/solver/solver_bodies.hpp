@@ -32,6 +32,14 @@ public:
     std::uint32_t active_slot_of(std::uint32_t index) const {
         return is_active(role_of(index)) ? records_[index].slot : 0;
     }
+    /// The role of a collider, which is that of its body. A concave part of a dynamic body is carried along as scenery.
+    Role role_of(const Proxy& proxy) const {
+        const Role role = role_of(proxy.owner.index);
+        return is_dynamic(role) && !proxy.shape.is_convex() ? Role::fixed : role;
+    }
+    std::uint32_t active_slot_of(const Proxy& proxy) const {
+        return is_active(role_of(proxy)) ? records_[proxy.owner.index].slot : 0;
+    }
     /// The slot of an entity index, or 0 if it has none.
     std::uint32_t slot_of(std::uint32_t index) const { return index < records_.size() ? records_[index].slot : 0; }
 

@@ -8,22 +8,8 @@
 namespace shoal::detail {
 namespace {
 
-/// The moments of inertia of an evenly filled convex shape, for each kilogram.
-vec3 inertia_of(const WorldShape& shape) {
-    if (shape.kind == WorldShape::Kind::box) {
-        const vec3 squared = shape.half * shape.half;
-        return vec3(squared.y + squared.z, squared.x + squared.z, squared.x + squared.y) / 3.0F;
-    }
-    const float r = shape.radius;
-    if (shape.kind != WorldShape::Kind::capsule) return vec3(0.4F * r * r);
-    const float h = shape.half.y;
-    const float tube = h / (h + r * 2 / 3);
-    const float across = tube * (r * r / 4 + h * h / 3) + (1 - tube) * (0.4F * r * r + h * h + 0.75F * h * r);
-    return {across, (tube * 0.5F + (1 - tube) * 0.4F) * r * r, across};
-}
-
-/// Applies the gyroscopic torque to a spin in the body's own space: Euler's equations, by one Newton step of backward
-/// Euler. A forward step would gain energy.
+/// Applies the gyroscopic torque to a spin along the body's principal axes: Euler's equations, by one Newton step of
+/// backward Euler. A forward step would gain energy.
 vec3 apply_gyroscopic_torque(vec3 spin, vec3 inertia, float dt) {
     const vec3 k = vec3(inertia.z - inertia.y, inertia.x - inertia.z, inertia.y - inertia.x) / inertia * dt;
     const mat3 jacobian({1, k.y * spin.z, k.z * spin.y}, {k.x * spin.z, 1, k.z * spin.x},
@@ -42,28 +28,30 @@ quat integrate_rotation(quat rotation, vec3 turn) {
     return quat(cosine, turn * (0.5F - squared * (1.0F / 48 - squared / 3840))) * rotation;
 }
 
-SolverBody local_motion(const SolverBody& scenery, vec3 turn, const WorldShape& shape, const WorldShape& other) {
+SolverBody local_motion(const SolverBody& scenery, vec3 turn, const WorldShape& other) {
     SolverBody local = scenery;
     // It is the point that will have come to the other collider whose way counts.
-    const vec3 offset = other.center - shape.center;
+    const vec3 offset = other.center - scenery.center;
     local.travel += offset - integrate_rotation(no_rotation, -turn) * offset;
     local.travel_length = glm::length(local.travel);
     const float angle = std::min(glm::length(turn), 1.0F);
-    local.spin_travel = (glm::length(other.half) + other.radius + local.travel_length / 2) * angle;
+    local.spin_travel = (other.core_radius() + other.radius + local.travel_length / 2) * angle;
     return local;
 }
 
-BodyPreparer::BodyPreparer(const World& world, const PhysicsSettings& settings, float dt)
+BodyPreparer::BodyPreparer(const World& world, const ColliderIndex& index, const PhysicsSettings& settings,
+                           const StepContext& context)
     : world_(world),
+      shapes_(world, index, context),
       settings_(settings),
-      dt_(dt),
-      substep_(dt / static_cast<float>(settings.substeps)),
+      dt_(context.dt),
+      substep_(dt_ / static_cast<float>(settings.substeps)),
       free_axes_(1, 1, settings.planar ? 0 : 1),
       spin_axes_(settings.planar ? vec3(0, 0, 1) : vec3(1)) {}
 
 void BodyPreparer::prepare(Entity entity, SolverBody& solver_body, BodyState& state, VelocityUpdate& update) const {
     const Body& body = world_.get<Body>(entity);
-    const Collider collider = value_or_default(world_.try_get<Collider>(entity));
+    const Collider* const collider = world_.try_get<Collider>(entity);
     const EntityPose pose{world_.get<Position>(entity).value, world_.get<Rotation>(entity).value,
                           value_or_default(world_.try_get<Scale>(entity)).value};
     const vec3 velocity = world_.get<Velocity>(entity).value;
@@ -79,12 +67,21 @@ void BodyPreparer::prepare(Entity entity, SolverBody& solver_body, BodyState& st
                    .memory = body.memory};
     state = {};
     update = {};
-    if (world_.has<Parent>(entity) || (collider.shape >= Shape::plane && !body.kinematic) || !check_sizes(collider) ||
+    if (world_.has<Parent>(entity) || (collider && (!check_sizes(*collider) || !may_have(body, collider->shape))) ||
         !check_numbers(body) || !is_valid(pose) || !within_limit(velocity) || !within_limit(acceleration))
         return;
+    const std::optional<BodyShape> shape = shapes_.read(entity, collider, pose.scale, body.kinematic);
+    if (!shape || (body.mass == 0 && !body.kinematic && shape->solid.mass == 0)) return;
 
-    const WorldShape shape = WorldShape::of(collider, {.scale = pose.scale}, nullptr, false);
-    solver_body.bounding_radius = glm::length(shape.half) + shape.radius;
+    solver_body.bounding_radius = shape->bounding_radius;
+    solver_body.memory.center = glm::clamp(shape->solid.center, -physics_limit, physics_limit);
+    solver_body.memory.mass =
+        body.mass != 0 || body.kinematic
+            ? 0
+            : static_cast<float>(std::clamp<double>(shape->solid.mass, 1 / physics_limit, physics_limit));
+    if (shape->solid.center != vec3(0))
+        solver_body.center_offset = normalized_rotation(pose.rotation) * solver_body.memory.center;
+    solver_body.center = (pose.position + solver_body.center_offset) * free_axes_;
     state.velocity = velocity * free_axes_;
     if (body.turns) state.spin = body.spin * spin_axes_;
     if (body.kinematic) {
@@ -96,7 +93,7 @@ void BodyPreparer::prepare(Entity entity, SolverBody& solver_body, BodyState& st
     } else {
         solver_body.role = body.asleep() ? Role::asleep : Role::awake;
         if (should_wake(body, solver_body, state, is_pushed)) solver_body.wake();
-        apply_forces(body, shape, acceleration, solver_body, state, update);
+        apply_forces(body, shape->solid, acceleration, solver_body, state, update);
     }
     state.velocity = clamp_length(state.velocity, max_speed);
     state.spin = clamp_length(state.spin, math::pi / dt_);
@@ -106,10 +103,8 @@ void BodyPreparer::prepare(Entity entity, SolverBody& solver_body, BodyState& st
     const bool rests = solver_body.ready_to_sleep();
     if (!rests) solver_body.travel += state.velocity * dt_;
     solver_body.travel_length = glm::length(solver_body.travel);
-    if (!rests && shape.is_convex())
-        solver_body.spin_travel = glm::length(shape.half) * std::min(glm::length(state.spin) * dt_, 1.0F);
-    solver_body.shape_hash =
-        static_cast<std::uint32_t>(hash_words(shape.half, vec3(shape.radius, shape.kind, settings_.planar)));
+    if (!rests) solver_body.spin_travel = shape->core_radius * std::min(glm::length(state.spin) * dt_, 1.0F);
+    solver_body.shape_hash = static_cast<std::uint32_t>(shape->hash);
     solver_body.is_steady = solver_body.travel_length + solver_body.spin_travel <= contact_margin / 2 &&
                             body.memory.stamp == solver_body.stamp_at(pose.position, pose.rotation);
 }
@@ -121,18 +116,20 @@ bool BodyPreparer::should_wake(const Body& body, const SolverBody& solver_body, 
     return !settings_.sleep || !body.may_sleep || is_pushed || speed > (body.asleep() ? 0 : resting_speed);
 }
 
-void BodyPreparer::apply_forces(const Body& body, const WorldShape& shape, vec3 acceleration, SolverBody& solver_body,
-                                BodyState& state, VelocityUpdate& update) const {
-    solver_body.inverse_mass = 1 / body.mass;
+void BodyPreparer::apply_forces(const Body& body, const MassProperties& solid, vec3 acceleration,
+                                SolverBody& solver_body, BodyState& state, VelocityUpdate& update) const {
+    const float mass = body.mass != 0 ? body.mass : solver_body.memory.mass;
+    solver_body.inverse_mass = 1 / mass;
     state.velocity += body.impulse * solver_body.inverse_mass * free_axes_;
     acceleration += settings_.gravity * body.gravity + body.force * solver_body.inverse_mass;
     update.gain = clamp_length(acceleration * free_axes_ * substep_, max_speed);
     update.damping_factor = 1 / (1 + substep_ * body.damping);
     if (!body.turns) return;
 
-    const vec3 inertia = body.inertia == vec3(0) ? inertia_of(shape) * body.mass : body.inertia;
+    const vec3 inertia = body.inertia == vec3(0) ? solid.moments * mass : body.inertia;
     const bool even = inertia.x == inertia.y && inertia.y == inertia.z;
-    const mat3 axes = even ? mat3(1) : glm::mat3_cast(normalized_rotation(solver_body.rotation));
+    mat3 axes = even ? mat3(1) : glm::mat3_cast(normalized_rotation(solver_body.rotation));
+    if (!even && body.inertia == vec3(0)) axes = axes * solid.axes;
     if (settings_.planar) {
         const vec3 z = vec3(0, 0, 1) * axes;
         solver_body.inverse_inertia[2][2] = 1 / glm::dot(z, inertia * z);

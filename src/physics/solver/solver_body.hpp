@@ -4,7 +4,7 @@
 #include <shoal/physics/body.hpp>
 #include <shoal/physics/plugin.hpp>
 
-#include "physics/shapes/world_shape.hpp"
+#include "physics/solver/body_shape.hpp"
 #include "physics/support/hash_words.hpp"
 
 namespace shoal::detail {
@@ -14,8 +14,6 @@ inline constexpr float time_to_sleep = 0.5F;
 /// A body counts as resting while no point of it is faster than this, in metres a second.
 inline constexpr float resting_speed = 0.05F;
 inline constexpr float max_speed = 1e6F;
-/// The speculative margin: surfaces this near get a contact even if they do not approach each other.
-inline constexpr float contact_margin = 0.02F;
 
 /// What an entity is to the step.
 enum class Role : std::uint8_t {
@@ -60,7 +58,7 @@ struct SolverBody {
     /// How far the body is likely to go in this tick. Speculative contacts look this far ahead.
     vec3 travel{0};
     float travel_length = 0;
-    /// How far the body's spin may move a point of its surface in this tick. It is 0 for a plane or a mesh: see
+    /// How far the body's spin may move a point of its surface in this tick. It is 0 for a concave shape: see
     /// `local_motion`.
     float spin_travel = 0;
     Role role = Role::fixed;
@@ -70,16 +68,20 @@ struct SolverBody {
     bool is_steady = false;
     /// How often the substeps of the body's island are halved.
     std::uint8_t refinement = 0;
-    /// The distance from the body's origin to its furthest point.
+    /// The distance from the centre of mass to the body's furthest point.
     float bounding_radius = 0;
+    /// The centre of mass in world space, about which the body turns. In a 2D game its z is 0.
+    vec3 center{0};
 
     Entity entity;
     /// The body's pose at the start of the tick, as its components have it.
     vec3 position{0};
     quat rotation = no_rotation;
+    /// The offset from the body's origin to its centre of mass, in world space.
+    vec3 center_offset{0};
     /// A hash of the body's shape, without its pose.
     std::uint32_t shape_hash = 0;
-    /// The body's memory, with the sleep timer and hash that it is to get.
+    /// The body's memory, with the sleep timer, the hash and the mass properties that it is to get.
     BodyMemory memory;
 
     /// The `BodyMemory::stamp` of this body in a pose.
@@ -100,7 +102,8 @@ struct SolverBody {
 /// Works out a body's role, mass properties, starting velocities and predicted travel for one tick.
 class BodyPreparer {
 public:
-    BodyPreparer(const World& world, const PhysicsSettings& settings, float dt);
+    BodyPreparer(const World& world, const ColliderIndex& index, const PhysicsSettings& settings,
+                 const StepContext& context);
 
     /// Reads an entity that has a Body, a Position, a Rotation and a Velocity. It writes nothing to the world.
     void prepare(Entity entity, SolverBody& solver_body, BodyState& state, VelocityUpdate& update) const;
@@ -109,10 +112,11 @@ private:
     bool should_wake(const Body& body, const SolverBody& solver_body, const BodyState& state, bool is_pushed) const;
     /// Sets a dynamic body's inverse mass and inertia, applies its impulses, and turns its forces into a
     /// VelocityUpdate.
-    void apply_forces(const Body& body, const WorldShape& shape, vec3 acceleration, SolverBody& solver_body,
+    void apply_forces(const Body& body, const MassProperties& solid, vec3 acceleration, SolverBody& solver_body,
                       BodyState& state, VelocityUpdate& update) const;
 
     const World& world_;
+    BodyShapeReader shapes_;
     PhysicsSettings settings_;
     float dt_;
     float substep_;
@@ -120,9 +124,9 @@ private:
     vec3 spin_axes_;
 };
 
-/// How a kinematic plane or mesh moves where another collider is. It may be so large that the speed of its furthest
-/// point says nothing.
-SolverBody local_motion(const SolverBody& scenery, vec3 turn, const WorldShape& shape, const WorldShape& other);
+/// How a kinematic plane or concave shape moves where another collider is. It may be so large that the speed of its
+/// furthest point says nothing.
+SolverBody local_motion(const SolverBody& scenery, vec3 turn, const WorldShape& other);
 
 inline vec3 clamp_length(vec3 v, float most) {
     if (length_squared(v) <= most * most) [[likely]] {

@@ -16,6 +16,8 @@ inline constexpr float physics_limit = 1e9F;
 inline constexpr float large_float = 1e18F;
 /// The empty box of physics. A default Bounds is infinite, so its center would be a NaN.
 inline constexpr Bounds empty_bounds{vec3(large_float), vec3(-large_float)};
+/// The speculative margin: surfaces this near get a contact even if they do not approach each other.
+inline constexpr float contact_margin = 0.02F;
 
 inline float max_component(vec3 v) { return std::max(std::max(v.x, v.y), v.z); }
 inline float min_component(vec3 v) { return std::min(std::min(v.x, v.y), v.z); }

@@ -10,7 +10,6 @@ namespace shoal::detail {
 struct ColliderRows {
     Chunk chunk;
     const Collider* collider;
-    const CollisionMesh* mesh;
     const Position* positions;
     const Rotation* rotations;
     const Scale* scales;
@@ -22,9 +21,9 @@ struct ColliderRows {
 /// The query for colliders and the components that place them, narrowed by `Filter`.
 template <class... Filter>
 auto collider_query(const World& world) {
-    return world.query<Filter..., const Collider, Optional<const CollisionMesh>, Optional<const Position>,
-                       Optional<const Rotation>, Optional<const Scale>, Optional<const Velocity>,
-                       Optional<const SortKey>, Optional<const Parent>>();
+    return world
+        .query<Filter..., const Collider, Optional<const Position>, Optional<const Rotation>, Optional<const Scale>,
+               Optional<const Velocity>, Optional<const SortKey>, Optional<const Parent>>();
 }
 
 /// A type-erased `collider_query`: calls `visit` for each of its chunks.
@@ -33,8 +32,8 @@ using ColliderLister = Function<void(FunctionRef<void(const ColliderRows&)> visi
 template <class... Terms>
 ColliderLister lister_of(const Query<Terms...>& query) {
     return [query](FunctionRef<void(const ColliderRows&)> visit) {
-        query.each_chunk([&](Chunk chunk, const Collider& collider, const CollisionMesh* mesh, auto... arrays) {
-            visit({chunk, &collider, mesh, arrays.data()...});
+        query.each_chunk([&](Chunk chunk, const Collider& collider, auto... arrays) {
+            visit({chunk, &collider, arrays.data()...});
         });
     };
 }

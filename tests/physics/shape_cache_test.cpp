@@ -1,7 +1,7 @@
 #include <shoal/physics.hpp>
 
 #include "ecs/storage/shared_values.hpp"
-#include "physics/shapes/mesh_cache.hpp"
+#include "physics/shapes/shape_cache.hpp"
 #include "support/checks.hpp"
 
 namespace {
@@ -10,13 +10,13 @@ using namespace shoal;
 
 CollisionMesh floor_at(float height) { return {{{-9, height, -9}, {0, height, 9}, {9, height, -9}}, {0, 1, 2}}; }
 
-TEST(MeshCache, PreparesAMeshOnceAndKeepsItOnlyWhileItExists) {
+TEST(ShapeCache, PreparesAMeshOnceAndKeepsItOnlyWhileItExists) {
     World world;
-    auto& cache = world.cache<detail::MeshCache>();
+    auto& cache = world.cache<detail::ShapeCache>();
     for (const float height : {1.0F, 2.0F}) {
         const Entity floor = world.spawn(Collider{.shape = Shape::mesh}, floor_at(height));
         EXPECT_FLOAT_EQ(Space(world).cast_ray({{0, 9, 0}, {0, -1, 0}}).distance, 9 - height);
-        const detail::MeshCache::Lease first = cache.lease();
+        const detail::ShapeCache::Lease first = cache.lease();
         EXPECT_EQ(first->size(), 1);
         world.add(floor, Position{{1, 0, 0}});
         EXPECT_TRUE(Space(world).cast_ray({{0, 9, 0}, {0, -1, 0}}));
@@ -28,7 +28,7 @@ TEST(MeshCache, PreparesAMeshOnceAndKeepsItOnlyWhileItExists) {
     EXPECT_TRUE(cache.lease()->empty());
 }
 
-TEST(MeshCache, ServesTilesThatComeAndGo) {
+TEST(ShapeCache, ServesTilesThatComeAndGo) {
     App app({.threads = 1});
     World& world = app.add_plugin(PhysicsPlugin{}).world();
     Space space(world);

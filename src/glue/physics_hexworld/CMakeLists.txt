@@ -1,0 +1,1 @@
+shoal_glue(physics hexworld block_terrain.cpp)
