@@ -41,7 +41,8 @@ public:
         if (!world.alive(one)) return spawn();
         if (is_rich_ && random_.below(6) == 0) {
             const vec3 place = anywhere();
-            return void(world.singleton<Pillars>().at(static_cast<int>(place.x) % 8, static_cast<int>(place.z) % 8) ^= 7);
+            return void(world.singleton<Pillars>().at(static_cast<int>(place.x) % 8, static_cast<int>(place.z) % 8) ^=
+                        7);
         }
         switch (random_.below(26)) {
             case 0: return spawn();
@@ -135,8 +136,8 @@ private:
                 .trigger = dice == 2,
                 .events = dice % 4 == 3,
                 .swept = dice == 7,
- .rolling_resistance = dice % 5 == 0 ? 0.3F : 0,
- .density = dice % 3 == 0 ? 2.0F : 0};
+                .rolling_resistance = dice % 5 == 0 ? 0.3F : 0,
+                .density = dice % 3 == 0 ? 2.0F : 0};
     }
 
     void spawn() {
@@ -146,7 +147,8 @@ private:
         if (dice != 1) world.add(entity, any_collider());
         if (dice > 4) world.add(entity, Body{.damping = 2, .spin_damping = 4});
         if (dice == 4) world.add(entity, Velocity{});
-        if (const auto* own = world.try_get<Collider>(entity); own && own->shape == Shape::hull) world.add(entity, rock(random_));
+        if (const auto* own = world.try_get<Collider>(entity); own && own->shape == Shape::hull)
+            world.add(entity, rock(random_));
         entities_.push_back(entity);
         if (is_rich_ && dice >= 9) add_part(entity);
     }

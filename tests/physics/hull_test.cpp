@@ -162,7 +162,8 @@ TEST_F(Hulls, NoFastOneTunnelsThroughAThinWall) {
         const Body thrown{.gravity = 0, .spin = random.direction() * 30.0F};
         const vec3 at(0, i * 4 - 80, 0);
         const vec3 velocity(random.uniform(20, 400), 0, 0);
-        i % 2 == 0 ? drop_hull(rock(random, 8, 0.2F), at, velocity, thrown) : drop(cylinder(0.2F, 0.1F), at, velocity, thrown);
+        i % 2 == 0 ? drop_hull(rock(random, 8, 0.2F), at, velocity, thrown)
+                   : drop(cylinder(0.2F, 0.1F), at, velocity, thrown);
     }
     run(1);
     world.query<const Position, With<Body>>().each([](const Position& at) { EXPECT_LT(at.value.x, 10.1F); });

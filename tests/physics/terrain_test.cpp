@@ -73,8 +73,10 @@ TEST(Terrain, IsFoundWhereItsPiecesWouldBe) {
     terrain_entity(own);
     Random random(2);
     for (int i = 0; i < 256; ++i) {
-        const std::uint8_t top = own.singleton<Pillars>().at(i % 16 - 8, i / 16 - 8) = static_cast<std::uint8_t>(random.below(5));
-        if (top > 0) plain.spawn(box({1, top, 1}), Position{vec3(ivec3(i % 16 - 8, -4, i / 16 - 8)) + vec3(1, top, 1) / 2.0F});
+        const std::uint8_t top = own.singleton<Pillars>().at(i % 16 - 8, i / 16 - 8) =
+            static_cast<std::uint8_t>(random.below(5));
+        if (top > 0)
+            plain.spawn(box({1, top, 1}), Position{vec3(ivec3(i % 16 - 8, -4, i / 16 - 8)) + vec3(1, top, 1) / 2.0F});
     }
     expect_same_searches(own, plain);
 }
@@ -91,8 +93,8 @@ struct Quarry {
         world.set_singleton(simd);
         const auto fill = [](NewChunk& chunk) { chunk.fill_layers(0, 10, chunk.kinds().block(BlockKind::stone)); };
         app.add_plugin(PhysicsPlugin{});
-        app.add_plugin(
-            HexWorldPlugin{*HexWorld::open(world.jobs(), {.grid = {{4, 4}}, .generator = {.name = "flat", .fill = fill}})});
+        app.add_plugin(HexWorldPlugin{
+            *HexWorld::open(world.jobs(), {.grid = {{4, 4}}, .generator = {.name = "flat", .fill = fill}})});
     }
 
     HexWorld& blocks() { return world.singleton<HexWorld>(); }
@@ -109,7 +111,8 @@ struct Quarry {
 TEST(Blocks, RaysAgreeWithTheBlockWorldsOwn) {
     Quarry quarry;
     Random random(3);
-    for (int i = 0; i < 400; ++i) quarry.set(random.in_box({-8, 8, -8}, {8, 16, 8}), i % 2 == 0 ? BlockKind::air : BlockKind::wood);
+    for (int i = 0; i < 400; ++i)
+        quarry.set(random.in_box({-8, 8, -8}, {8, 16, 8}), i % 2 == 0 ? BlockKind::air : BlockKind::wood);
     quarry.run(1);
     const Space space(quarry.world);
     int hits = 0;
@@ -134,7 +137,8 @@ TEST(Blocks, ThingsSlideOverThemInAnyLapOfTheWorld) {
         quarry.world.spawn(shape, Body{}, Position{start}, Velocity{{-6, 0, 1}});
     }
     quarry.run(240);
-    quarry.world.query<const Velocity>().each([](const Velocity& each) { EXPECT_TRUE(near(each.value, {-6, 0, 1}, 0.02F)); });
+    quarry.world.query<const Velocity>().each(
+        [](const Velocity& each) { EXPECT_TRUE(near(each.value, {-6, 0, 1}, 0.02F)); });
 }
 
 TEST(Blocks, ABodyWakesWhenItsBlockGoesAndOnlyThen) {
@@ -168,7 +172,8 @@ TEST(Blocks, DiggingUnderAPileHasOneHashAcrossThreadsTargetsASnapshotAndASave) {
     Quarry first;
     Random random(4);
     for (int i = 0; i < 60; ++i)
-        first.world.spawn(any_convex(random), Body{.damping = 1}, Position{1.5F * vec3(ivec3(i % 5, 7 + i / 25, i / 5 % 5)) + 0.3F});
+        first.world.spawn(any_convex(random), Body{.damping = 1},
+                          Position{1.5F * vec3(ivec3(i % 5, 7 + i / 25, i / 5 % 5)) + 0.3F});
     first.run(90);
     const support::TempFolder folder;
     ASSERT_TRUE(save_world(first.world, folder.path("quarry.save")));

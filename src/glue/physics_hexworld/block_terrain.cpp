@@ -40,7 +40,7 @@ void add_blocks(const HexWorld& blocks, const Bounds& box, const TerrainPieces& 
                                                  (box.high.x - shift + half_column) / HexGrid::column_step);
         for (int column = first; column <= last; ++column) {
             for (int layer = std::max(lowest, -1); layer <= highest; ++layer) {
-                if (!solid.contains(blocks.block({column, layer, row}).kind())) continue;
+                if (!solid.has(blocks.block({column, layer, row}).kind())) continue;
                 const int id = (layer & 0xff) << 22 | (row & 0x7ff) << 11 | (column & 0x7ff);
                 out.add(static_cast<std::uint32_t>(id), block_prism(),
                         {HexGrid::column_step * column + shift, layer, HexGrid::row_step * row});
