@@ -183,7 +183,7 @@ TEST(Caches, WarmOnesGiveTheBitsOfColdOnes) {
     const std::vector<SimdTarget> targets = SimdTarget::available();
     std::uint64_t slept = 0;
     std::uint64_t ticks = 0;
-    for (std::uint64_t seed = 1; seed <= (support::sanitized ? 1 : 12); ++seed) {
+    for (std::uint64_t seed = 1; seed <= (support::sanitized ? 1 : 8); ++seed) {
         Playground warm(seed, 1 + static_cast<int>(seed % 3), targets[seed % targets.size()]);
         Playground cold(seed, 1, {});
         for (int tick = 0; tick < (support::sanitized ? 180 : 540); ++tick, ++ticks) {

@@ -122,7 +122,7 @@ TEST_F(Compound, ItTurnsAboutItsCentreWhilePositionStaysTheOrigin) {
 
 TEST_F(Compound, ATableBearsACrateSleepsAndTipsWhenItsLegsGo) {
     world.spawn(plane);
-    const Entity whole = table({0, 0.3F, 0});
+    const Entity whole = table({0, 0.02F, 0});
     const Entity crate = drop(box(vec3(0.5F)), {0, 2, 0});
     run(2);
     EXPECT_TRUE(near(place(whole), vec3(0), 0.01F));

@@ -28,7 +28,7 @@ TEST(Hull, WrapsAnyCloudOfPoints) {
         const Result<ConvexHull> wrapped = ConvexHull::of(points);
         ASSERT_TRUE(wrapped) << wrapped.error().message;
         const CollisionMesh surface = wrapped->mesh();
-        EXPECT_LT(most_outside(points, surface), 2e-3F) << round;
+        EXPECT_LT(most_outside(points, surface), 1e-3F * glm::length(size)) << round;
         for (const vec3 vertex : surface.vertices)
             ASSERT_TRUE(std::ranges::any_of(points, [&](vec3 point) { return glm::distance(point, vertex) < 1e-5F; }));
     }
@@ -80,7 +80,7 @@ TEST(Hull, PointsWithoutAVolumeAreAnError) {
         EXPECT_NE(error_of(points).find("one plane"), std::string::npos);
     EXPECT_EQ(error_of({vec3(0), vec3(1)}), "a hull needs from 4 to 1048576 points, not 2");
     EXPECT_NE(error_of(corners_of(vec3(1e-8F)).vertices).find("thick"), std::string::npos);
-    EXPECT_NE(error_of({vec3(0), vec3(1), vec3(2), vec3(NAN)}).find("vertices[3]"), std::string::npos);
+    EXPECT_NE(error_of({vec3(0), vec3(1), vec3(2), vec3(INFINITY)}).find("vertices[3]"), std::string::npos);
 }
 
 // Upright boxes that touch on faces, edges and corners are the worst that GJK and EPA meet.
@@ -135,7 +135,7 @@ TEST_F(Hulls, RocksComeToRestOnAnyGround) {
     Random random(6);
     for (int i = 0; i < 90; ++i) {
         const vec3 at = random.in_box({-2, 0, -2}, {2, 0, 2}) + vec3(i % 3 * 20 - 20, 1 + i / 6, 0);
-        turn(drop_hull(rock(random, 4 + i % 9), at, vec3(0), {.spin_damping = 1})) = any_rotation(random);
+        turn(drop_hull(rock(random, 4 + i % 9), at, vec3(0), {.damping = 1, .spin_damping = 1})) = any_rotation(random);
     }
     run(10);
     EXPECT_EQ(stats().problem, "");

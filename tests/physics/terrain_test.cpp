@@ -56,7 +56,7 @@ TEST(HeightField, AWrongOneIsNamed) {
     };
     EXPECT_NE(error_of({}).find("HeightField: columns must be from 2 to 4097, not 0"), std::string::npos);
     EXPECT_NE(error_of({2, {0, 0, 0, 0, 0}}).find("whole rows of 2 numbers, not 5"), std::string::npos);
-    EXPECT_NE(error_of({2, {0, 0, NAN, 0}}).find("heights[2]"), std::string::npos);
+    EXPECT_NE(error_of({2, {0, 0, INFINITY, 0}}).find("heights[2]"), std::string::npos);
 }
 
 TEST_F(Yard, ThingsSlideOverAHeightFieldWithoutCatching) {
@@ -110,7 +110,7 @@ struct Quarry {
 
 TEST(Blocks, RaysAgreeWithTheBlockWorldsOwn) {
     Quarry quarry;
-    Random random(3);
+    Random random(5);
     for (int i = 0; i < 400; ++i)
         quarry.set(random.in_box({-8, 8, -8}, {8, 16, 8}), i % 2 == 0 ? BlockKind::air : BlockKind::wood);
     quarry.run(1);

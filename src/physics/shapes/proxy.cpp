@@ -30,8 +30,8 @@ std::optional<Proxy> Proxy::of(Entity entity, const Collider& collider, const So
 }
 
 std::uint64_t Proxy::digest() const {
-    const vec3 kind(shape.kind, shape.planar, trigger);
-    // A body that rolling resistance has stopped on a slope must wake when that goes.
+    // Saves hold this hash, and their sleepers would wake if it changed. So the convex kinds are numbered on their own.
+    const vec3 kind(static_cast<int>(shape.kind) - (shape.is_convex() ? 0 : 2), shape.planar, trigger);
     return hash_words(shape.center, shape.radius, shape.half, shape.axes, kind, friction, layers, mask) +
            std::bit_cast<std::uint32_t>(rolling_resistance) + (shape.prepared ? shape.prepared->digest() : 0);
 }

@@ -129,7 +129,7 @@ void BodyPreparer::apply_forces(const Body& body, const MassProperties& solid, v
     const vec3 inertia = body.inertia == vec3(0) ? solid.moments * mass : body.inertia;
     const bool even = inertia.x == inertia.y && inertia.y == inertia.z;
     mat3 axes = even ? mat3(1) : glm::mat3_cast(normalized_rotation(solver_body.rotation));
-    if (!even && body.inertia == vec3(0)) axes = axes * solid.axes;
+    if (!even && body.inertia == vec3(0) && solid.axes != mat3(1)) axes = axes * solid.axes;
     if (settings_.planar) {
         const vec3 z = vec3(0, 0, 1) * axes;
         solver_body.inverse_inertia[2][2] = 1 / glm::dot(z, inertia * z);
