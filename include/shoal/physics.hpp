@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shoal/physics/body.hpp>
+#include <shoal/physics/character.hpp>
 #include <shoal/physics/collider.hpp>
 #include <shoal/physics/collision.hpp>
 #include <shoal/physics/convex_hull.hpp>

@@ -16,6 +16,8 @@ shoal_module(physics
              solver/graph_colouring.cpp
              solver/islands.cpp solver/joint_blocks.cpp solver/joint_results.cpp solver/joint_solver.cpp
              solver/joint_table.cpp solver/overlap_clusters.cpp solver/solver_bodies.cpp solver/solver_body.cpp
+             character/character_motor.cpp character/character_step.cpp character/character_validation.cpp
+             character/depenetration.cpp character/locomotion.cpp character/surroundings.cpp
              events/collider_chunks.cpp events/collider_sets.cpp events/collision_events.cpp events/step_touches.cpp
              queries/shape_queries.cpp queries/space.cpp)
 target_link_libraries(shoal_physics PRIVATE shoal::kernels)

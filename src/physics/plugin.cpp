@@ -4,6 +4,7 @@
 #include <shoal/physics/terrain.hpp>
 #include <shoal/transform/plugin.hpp>
 
+#include "physics/character/character_step.hpp"
 #include "physics/step.hpp"
 #include "physics/validation.hpp"
 
@@ -21,9 +22,18 @@ public:
             return;
         }
         auto& step = world.cache<detail::PhysicsStep>();
-        touching.report(0, true, step.run(world, settings, stats), events);
+        auto* const characters =
+            world.query<With<CharacterController>>().empty() ? nullptr : &world.cache<detail::CharacterStep>();
+        if (characters) characters->prepare(world);
+        std::span<detail::Touch> touches = step.run(world, settings, stats);
+        if (characters) touches = characters->run(world, settings, touches);
+        touching.report(0, true, touches, events);
         for (const JointBroken& broken : step.broken_joints()) breaks.send(broken);
-        report(step.worst_fault().first, stats.problem);
+        if (characters && !characters->problem().empty()) {
+            report(detail::Fault::left_out, stats.problem = characters->problem());
+        } else {
+            report(step.worst_fault().first, stats.problem);
+        }
     }
 
 private:

@@ -43,7 +43,7 @@ std::vector<shoal::cli::ScenePlugin> scene_plugins() {
     const shoal::Game pool{.name = "pool", .build = add<shoal::PoolPlugin>};
     const shoal::Game physics{.name = "physics", .build = add<shoal::PhysicsPlugin>, .stats = physics_stats};
     return {{pool, has_any<shoal::Pool, shoal::Lifetime, shoal::Spawner>},
-            {physics, has_any<shoal::Body, shoal::Joint>},
+            {physics, has_any<shoal::Body, shoal::CharacterController, shoal::Joint>},
             {boids::game(), has_any<boids::Fish, shoal::Boid>},
             {crowd::game(), has_any<crowd::Character, crowd::Tree, crowd::Wanderer>},
             {danmaku::game(), has_singleton<danmaku::Script>},
