@@ -2,7 +2,6 @@
 #include <shoal/scene.hpp>
 
 #include <filesystem>
-#include <fstream>
 
 #include "course.hpp"
 
@@ -11,10 +10,6 @@ namespace {
 using namespace course;
 
 constexpr std::uint32_t crowd_size = 200;
-
-std::string scratch_path(std::string_view ending) {
-    return testing::TempDir() + detail::concat({"character-", ::getpid(), ending});
-}
 
 /// Characters that walk, jump and crouch at random among hills, crates and a turning platform.
 struct Fair : Course {
@@ -61,7 +56,7 @@ struct Fair : Course {
 };
 
 TEST(Determinism, ACrowdHasOneHashOnAnyThreadsAndTargetAndAcrossASnapshotAndASave) {
-    const std::string path = scratch_path(".save");
+    const std::string path = testing::TempDir() + detail::concat({"character-", ::getpid(), ".save"});
     Fair first(1);
     first.fill().run(50);
     ASSERT_TRUE(save_world(first.world, path));
@@ -111,7 +106,7 @@ TEST(Refusals, AWrongCharacterIsNamedAndLeftOutWhileOthersWalk) {
         {[](Course& c) { c.world.add(c.hero, Scale{vec3(1e-3F)}); }, "its capsule's radius must be from 0.01 to 100"},
         {[](Course& c) { c.world.add(c.hero, Velocity{vec3(INFINITY)}); }, "its Velocity must be"},
         {[](Course& c) { c.world.add(c.hero, Body{.kinematic = true}); }, "a character cannot have a Body"},
-        {[](Course& c) { c.world.set_parent(c.hero, c.world.spawn()); }, "a character cannot have a parent"}};
+        {[](Course& c) { c.world.set_parent(c.hero, c.world.spawn()).require(); }, "a character cannot have a parent"}};
     for (const auto& [edit, words] : cases) {
         Course level;
         level.floor();
@@ -168,12 +163,15 @@ TEST(Refusals, NoValidValuesLeadToWrongOnes) {
 }
 
 TEST(Scenes, ACharacterIsWrittenInASceneAndAWrongOneIsRefused) {
-    const std::string path = scratch_path(".toml");
     for (const bool is_wrong : {false, true}) {
-        std::ofstream(path) << "[[entity]]\nCollider = { shape = 'plane' }\n[[entity]]\nPosition = [0, 2, 0]\n"
-                            << "CharacterController = { walk = [2, 0, 0], max_slope = " << (is_wrong ? 50 : 1) << " }\n";
+        const std::string text = detail::concat({R"(
+[entities]
+ground = { Collider.shape = "plane" }
+hero = { Position = [0, 2, 0], CharacterController = { walk = [2, 0, 0], max_slope = )",
+                                                 is_wrong ? 50 : 1, " } }"});
         Course level;
-        const auto loaded = load_scene(level.app, path);
+        const Result<Scene> scene = Scene::parse(text, "walk.toml");
+        const Status loaded = scene ? scene->add_to(level.app) : scene.error();
         if (is_wrong) {
             ASSERT_FALSE(loaded);
             EXPECT_NE(loaded.error().message.find("max_slope, in radians"), std::string::npos);
@@ -185,7 +183,6 @@ TEST(Scenes, ACharacterIsWrittenInASceneAndAWrongOneIsRefused) {
         EXPECT_TRUE(level.grounded());
         EXPECT_EQ(level.velocity(), vec3(2, 0, 0));
     }
-    std::filesystem::remove(path);
 }
 
 }  // namespace

@@ -97,7 +97,8 @@ TEST(Steps, ItClimbsAnyStepUpToItsLimitAndNoneAbove) {
         level.floor();
         const float limit = random.uniform(0.15F, 0.7F);
         const bool is_low = round % 4 < 2;
-        const float step = is_low ? limit * std::min(random.uniform(0.1F, 1.3F), 1.0F) : limit + random.uniform(0.01F, 0.2F);
+        const float step =
+            is_low ? limit * std::min(random.uniform(0.1F, 1.3F), 1.0F) : limit + random.uniform(0.01F, 0.2F);
         level.between({0, 0, -50}, {50, step, 50});
         const vec3 wish = heading(random.uniform(-1.3F, 1.3F)) * (round % 5 == 0 ? 0.4F : random.uniform(1, 15));
         level.spawn({-0.45F, 0, 0}, {.step_height = limit, .acceleration = 1e4F, .air_acceleration = 1e4F});
@@ -108,7 +109,9 @@ TEST(Steps, ItClimbsAnyStepUpToItsLimitAndNoneAbove) {
             ASSERT_TRUE(level.grounded());
         }
         EXPECT_NEAR(level.feet().y, (is_low ? step : 0) + skin, skin / 2);
-        EXPECT_NEAR(level.feet().x, is_low ? wish.x * ticks * dt - 0.45F : -radius - skin, 0.02F);
+        const float under_center = std::max(radius + skin - step, 0.0F);
+        const float stop = -std::sqrt((radius + skin) * (radius + skin) - under_center * under_center);
+        EXPECT_NEAR(level.feet().x, is_low ? wish.x * ticks * dt - 0.45F : stop, 0.01F);
         EXPECT_NEAR(level.feet().z, wish.z * ticks * dt, 0.02F);
     }
 }

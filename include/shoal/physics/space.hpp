@@ -41,6 +41,9 @@ struct SearchFilter {
 /// A search with a number that is not finite, or with no direction, finds nothing.
 class Space {
 public:
+    /// A filter of your own: a search passes over the colliders whose entities it does not accept.
+    using Acceptor = FunctionRef<bool(Entity)>;
+
     /// Makes a Space for code outside systems. `world` must outlive it.
     explicit Space(const World& world);
     Space(Space&& other) noexcept;
@@ -53,10 +56,12 @@ public:
     Hit cast_ray(const Ray& ray, const SearchFilter& filter = {}) const;
     /// Finds the first collider in the way of a moving sphere (a shape cast, or sweep).
     Hit cast_sphere(const Ray& ray, float radius, const SearchFilter& filter = {}) const;
+    Hit cast_sphere(const Ray& ray, float radius, const SearchFilter& filter, Acceptor accepts) const;
 
     /// Finds the closest point on any collider's surface. For a point inside colliders, it is on the one that the point
     /// is deepest in.
     Hit nearest(vec3 point, const SearchFilter& filter = {}) const;
+    Hit nearest(vec3 point, const SearchFilter& filter, Acceptor accepts) const;
 
     /// Visits each collider that a sphere, a capsule or a box would touch in this pose, in the order of their keys.
     void overlap(const Collider& shape, vec3 position, quat rotation, FunctionRef<void(const Hit&)> visit,

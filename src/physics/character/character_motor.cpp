@@ -37,8 +37,8 @@ public:
           world_(conditions.scene.world),
           dt_(conditions.dt),
           free_axes_(1, 1, conditions.scene.colliders.planar ? 0 : 1),
-          // The margin keeps a slope of just the limit walkable in spite of rounding.
-          min_ground_y_(math::cos(own_.max_slope) - 1e-4F),
+          // The margin keeps a slope of just the limit walkable where the tolerance of a cast tilts its edges.
+          min_ground_y_(math::cos(own_.max_slope + 0.005F)),
           capsule_(capsule_of(*character.collider, character.height, character.scale)),
           origin_(character.position * free_axes_) {}
 

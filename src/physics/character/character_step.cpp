@@ -41,8 +41,9 @@ void CharacterStep::prepare(World& world) {
             const Body* const body = world.try_get<Body>(PoseResolver(world).world_frame(character.ground).body);
             if (body && !body->kinematic) lifted_.emplace_back(entity, position.value);
         });
+    // It goes twice the way of a tick, since a speculative contact brakes a body that would touch in one more substep.
     for (const auto& [entity, position] : lifted_)
-        world.get<Position>(entity).value.y += world.get<const CharacterController>(entity).ground_velocity.y * dt;
+        world.get<Position>(entity).value.y += 2 * dt * world.get<const CharacterController>(entity).ground_velocity.y;
 }
 
 std::span<Touch> CharacterStep::run(World& world, const PhysicsSettings& settings, std::span<Touch> of_bodies) {

@@ -20,7 +20,8 @@ Status check_numbers(const CharacterController& character) {
     check("ground_normal", character.ground_normal, -1.001F, 1.001F);
     check("ground_velocity", character.ground_velocity, -fastest, fastest)("feet", character.feet);
     const CharacterMemory& memory = character.memory;
-    check("memory", memory.ground_position)("memory", glm::dot(memory.ground_rotation, memory.ground_rotation), 0.5F, 2);
+    check("memory", memory.ground_position)("memory", glm::dot(memory.ground_rotation, memory.ground_rotation), 0.5F,
+                                            2);
     check("memory", memory.support_height, -fastest, fastest)("memory", memory.standing_height, 0, 2 * max_size);
     return check("memory", memory.coyote_left, 0).status();
 }

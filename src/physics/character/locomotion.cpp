@@ -128,10 +128,12 @@ bool Locomotion::stand_on_edge(const CharacterContact& edge, vec3 heading) {
     const std::optional<CharacterContact> tread = find_tread(edge, std::min(floor_, edge.point.y) + step_height_);
     if (!tread) return false;
     // Unless the character is climbing the edge, there must be a lower stair. Otherwise it would hang from cliffs.
-    if (glm::dot(heading, edge.normal) >= 0) {
-        const Ray down{position_, -character_up};
-        if (!near_.cast_ray(down, position_.y - feet() + step_height_)) return false;
-    }
+    const float inset = near_.capsule().radius / 4;
+    const vec3 beside = edge.point + glm::normalize(level_part(edge.normal)) * inset;
+    if (glm::dot(heading, edge.normal) >= 0 &&
+        !near_.cast_ray({beside, -character_up}, step_height_ + near_.capsule().skin()) &&
+        !near_.cast_ray({position_, -character_up}, position_.y - feet() + step_height_))
+        return false;
     support_ = {edge.proxy, tread->normal, edge.point};
     floor_ = std::min(edge.point.y, std::max(tread->point.y, floor_));
     return true;

@@ -49,7 +49,8 @@ private:
     bool stride(vec3 way, vec3 ground_normal);
     /// Lifts the character over what it has walked into, if that is a step.
     bool step_up(const CharacterContact& riser);
-    /// Finds the walkable top of an obstacle that is too steep where the character touches it, no higher than `ceiling`.
+    /// Finds the walkable top of an obstacle that is too steep where the character touches it, no higher than
+    /// `ceiling`.
     std::optional<CharacterContact> find_tread(const CharacterContact& edge, float ceiling);
     /// Lowers the character onto ground within `reach`. Without any, it sinks by at most `excess`.
     void snap_down(float reach, float excess, vec3 heading);

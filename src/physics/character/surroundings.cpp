@@ -2,6 +2,7 @@
 
 #include <shoal/core/hash.hpp>
 #include <shoal/math/rotation.hpp>
+#include <shoal/physics/character.hpp>
 
 #include "physics/narrow_phase/distance.hpp"
 #include "physics/queries/shape_queries.hpp"
@@ -32,6 +33,7 @@ void Surroundings::reset(const CharacterScene& scene, Entity self, const Collide
                          vec3 origin, const Bounds& range, float stride) {
     scene_ = &scene;
     self_ = self;
+    key_ = key_of(self, scene.world.try_get<SortKey>(self));
     has_children_ = scene.world.has<Children>(self);
     filter_ = {empty_bounds, collider.layers, collider.mask};
     capsule_ = capsule;
@@ -85,16 +87,19 @@ void Surroundings::add_neighbor(const Proxy& other, float stride) {
     vec3 normal = apart / std::max(span, 1e-6F);
     if (clearance < 0) {
         vec3 aside = level_part(apart);
-        if (length_squared(aside) < 1e-10F) {
-            const std::uint64_t key = key_of(self_, scene_->world.try_get<SortKey>(self_));
-            aside = scatter_of(key, is_planar()) - scatter_of(other.key, is_planar());
-        }
+        if (length_squared(aside) < 1e-10F) aside = scatter_of(key_, is_planar()) - scatter_of(other.key, is_planar());
         aside = math::normalize_or(aside, {1, 0, 0});
         crowding_ -= aside * share;
         if (span < capsule_.radius) normal = aside;
     }
+    // Two who walk into a doorway together would block each other for ever. So the one with the lower key shoulders a
+    // little way into the other, and their parting moves that one aside.
+    const float smaller = std::min(capsule_.radius, other.shape.radius);
+    const bool shoulders = key_ < other.key && std::abs(clearance) < smaller / 8 && std::abs(normal.y) < 0.5F &&
+                           level_part(scene_->world.get<CharacterController>(other.entity).walk) != vec3(0);
+    const float room = std::max(share, shoulders ? smaller / 16 : 0);
     const vec3 nearest(0, std::clamp(other.shape.center.y - origin_.y, -capsule_.half, capsule_.half), 0);
-    neighbors_.push_back({{normal, std::max(share, 0.0F)}, &other, nearest - normal * (capsule_.radius + clearance)});
+    neighbors_.push_back({{normal, room}, &other, nearest - normal * (capsule_.radius + clearance)});
 }
 
 void Surroundings::shift_characters(vec3 offset) {
@@ -159,7 +164,8 @@ CharacterContact Surroundings::contact_with(const Obstacle& obstacle, float dist
 }
 
 // Conservative advancement, towards a gap of minus the tolerance. A piece that the skin only grazes never gets there,
-// and one that does is met where its last plane has a gap of zero.
+// and one that does is met where its last plane has a gap of zero. That may lie behind the start, which ranks it before
+// the edges of its neighbours that the skin is less deep in.
 void Surroundings::cast_at(Obstacle& obstacle, vec3 from, vec3 way, std::optional<CharacterContact>& first) {
     constexpr int max_steps = 24;
     const float tolerance = capsule_.tolerance();
@@ -169,11 +175,11 @@ void Surroundings::cast_at(Obstacle& obstacle, vec3 from, vec3 way, std::optiona
         const float start = obstacle.separation.gap_at(from);
         const float closing = -glm::dot(obstacle.separation.normal, way);
         const float gap = start - closing * time;
-        if (std::min(gap, start - closing * limit) >= -tolerance) return;
+        if (std::min(gap, start - closing) >= -tolerance) return;
+        if (first && std::min(start, start - closing * limit) >= 0) return;
         if (step > 0 && closing <= tolerance * parallel_share) return;
         if (step > 0 && (gap < -0.75F * tolerance || step == max_steps)) {
-            const float share = std::max(start / closing, 0.0F);
-            if (share < limit) first = contact_with(obstacle, share);
+            if (const float share = start / closing; share < limit) first = contact_with(obstacle, share);
             return;
         }
         if (gap > -tolerance) time = (start + tolerance) / closing;
@@ -185,6 +191,7 @@ std::optional<CharacterContact> Surroundings::cast(vec3 from, vec3 way) {
     cover(reach_of(Bounds{from, from}.swept(way)));
     std::optional<CharacterContact> first;
     for (Obstacle& obstacle : obstacles_) cast_at(obstacle, from, way, first);
+    if (first) first->distance = std::max(first->distance, 0.0F);
     for (const Neighbor& neighbor : neighbors_) {
         const float gap = neighbor.separation.gap_at(from);
         const float closing = -glm::dot(neighbor.separation.normal, way);
@@ -202,6 +209,7 @@ std::optional<CharacterContact> Surroundings::cast(vec3 from, vec3 way, Exemptio
     for (Obstacle& obstacle : obstacles_) {
         if (!is_exempt(*pieces_[obstacle.piece].proxy, obstacle.part)) cast_at(obstacle, from, way, first);
     }
+    if (first) first->distance = std::max(first->distance, 0.0F);
     return first;
 }
 

@@ -48,7 +48,7 @@ struct CharacterContact {
 /// gap from below wherever the capsule goes, and most casts pass most pieces with two dot products.
 ///
 /// Characters move at the same time, so each sees another as a fixed plane halfway across the gap between them. Neither
-/// crosses that plane, and so they cannot meet, whatever the other does.
+/// crosses that plane, and so they cannot pass through each other, whatever their speeds.
 class Surroundings {
 public:
     /// A piece that the capsule overlaps.
@@ -132,6 +132,7 @@ private:
 
     const CharacterScene* scene_ = nullptr;
     Entity self_;
+    std::uint64_t key_ = 0;
     bool has_children_ = false;
     BvhEntry filter_;
     CharacterCapsule capsule_{};

@@ -57,7 +57,7 @@ struct Space::Index : detail::ColliderView {
     /// The closest hit of `probe(shape, reach)` among the proxies that `traverse(bvh, reach, test_entry)` comes to. A
     /// tie goes to the lower key.
     template <class Traverse, class Probe>
-    Hit closest_hit(const SearchFilter& filter, const Traverse& traverse, const Probe& probe) const {
+    Hit closest_hit(const SearchFilter& filter, Acceptor accepts, const Traverse& traverse, const Probe& probe) const {
         Hit best;
         std::uint64_t best_key = UINT64_MAX;
         float reach = filter.reach;
@@ -66,7 +66,7 @@ struct Space::Index : detail::ColliderView {
                 const detail::Proxy& proxy = (*tree.proxies)[id];
                 if (!tree.proxies->has(id, tree.removals) || !passes_filter(filter, proxy)) return reach;
                 const std::optional<Hit> hit = probe(proxy.shape, reach);
-                if (hit && (hit->distance < reach || proxy.key < best_key)) {
+                if (hit && (hit->distance < reach || proxy.key < best_key) && accepts(proxy.entity)) {
                     best = *hit;
                     best.entity = proxy.entity;
                     best_key = proxy.key;
@@ -95,6 +95,10 @@ void Space::update() {
 Hit Space::cast_ray(const Ray& ray, const SearchFilter& filter) const { return cast_sphere(ray, 0, filter); }
 
 Hit Space::cast_sphere(const Ray& ray, float radius, const SearchFilter& filter) const {
+    return cast_sphere(ray, radius, filter, [](Entity) { return true; });
+}
+
+Hit Space::cast_sphere(const Ray& ray, float radius, const SearchFilter& filter, Acceptor accepts) const {
     const DefaultFloatMode float_mode;
     const Index& index = *index_;
     Ray cast{index.flattened(ray.origin), index.flattened(ray.direction)};
@@ -104,7 +108,7 @@ Hit Space::cast_sphere(const Ray& ray, float radius, const SearchFilter& filter)
     const bool valid = detail::within_limit(cast.origin) && radius >= 0 && radius <= detail::max_size;
     if (!valid || cast.direction == vec3(0) || !(filter.reach >= 0)) return {};
     return index.closest_hit(
-        filter,
+        filter, accepts,
         [&](const detail::Bvh& bvh, float reach, detail::Bvh::EntryTest test_entry) {
             bvh.each_on_ray(cast.origin, cast.direction, vec3(radius), reach, filter.mask, test_entry);
         },
@@ -112,12 +116,16 @@ Hit Space::cast_sphere(const Ray& ray, float radius, const SearchFilter& filter)
 }
 
 Hit Space::nearest(vec3 point, const SearchFilter& filter) const {
+    return nearest(point, filter, [](Entity) { return true; });
+}
+
+Hit Space::nearest(vec3 point, const SearchFilter& filter, Acceptor accepts) const {
     const DefaultFloatMode float_mode;
     const Index& index = *index_;
     point = index.flattened(point);
     if (!detail::within_limit(point) || !(filter.reach >= 0)) return {};
     return index.closest_hit(
-        filter,
+        filter, accepts,
         [&](const detail::Bvh& bvh, float reach, detail::Bvh::EntryTest test_entry) {
             bvh.each_near(point, reach, filter.mask, test_entry);
         },
