@@ -16,6 +16,7 @@ void pile();
 void pyramid();
 void hills();
 void net();
+void ragdolls();
 void level();
 void level_with_rays();
 void level_growth();

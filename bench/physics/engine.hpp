@@ -23,12 +23,21 @@ struct Piece {
     bool may_sleep = true;
 };
 
-/// A ball joint between two pieces that are not turned.
-struct BallJoint {
+/// A joint between two pieces, which then do not collide. Its angles are those of `a` against `b`, from the start.
+struct Link {
+    enum class Kind : std::uint8_t { ball, cone_twist, hinge };
+
     std::size_t a;
     std::size_t b;
+    /// In the space of each piece.
     vec3 anchor_a;
     vec3 anchor_b;
+    Kind kind = Kind::ball;
+    /// The axis of the twist or of the hinge, in world space at the start, and the limits of the angle about it.
+    vec3 axis{0, 0, 1};
+    vec2 range{0};
+    /// The half angle of the cone.
+    float cone = 0;
 };
 
 /// What each engine is given to simulate. A piece whose mask is 0 meets nothing.
@@ -36,7 +45,9 @@ struct Scene {
     std::vector<Piece> pieces;
     /// The triangles of each piece whose shape is a mesh.
     CollisionMesh mesh;
-    std::vector<BallJoint> joints;
+    std::vector<Link> joints;
+    /// If not 0, the pieces after the first are figures of this many limbs, which are all jointed alike.
+    std::size_t limbs = 0;
     bool sleep = false;
     /// The rays that the game casts in each tick.
     std::vector<Ray> rays;

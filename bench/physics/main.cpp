@@ -8,6 +8,7 @@ int main(int argc, char** argv) {
                                                              {"pyramid", pyramid},
                                                              {"hills", hills},
                                                              {"net", net},
+                                                             {"ragdolls", ragdolls},
                                                              {"level", level},
                                                              {"level_with_rays", level_with_rays},
                                                              {"level_growth", level_growth},

@@ -6,6 +6,7 @@ namespace bench {
 namespace {
 
 b3Vec3 to_box3d(vec3 v) { return {v.x, v.y, v.z}; }
+b3Quat to_box3d(quat q) { return {{q.x, q.y, q.z}, q.w}; }
 
 class OnBox3d final : public Engine {
 public:
@@ -16,14 +17,7 @@ public:
         world_ = b3CreateWorld(&definition);
         if (!scene.mesh.indices.empty()) make_mesh(scene.mesh);
         for (const Piece& piece : scene.pieces) add(piece);
-        for (const BallJoint& joint : scene.joints) {
-            b3SphericalJointDef ball = b3DefaultSphericalJointDef();
-            ball.base.bodyIdA = bodies_[joint.a];
-            ball.base.bodyIdB = bodies_[joint.b];
-            ball.base.localFrameA.p = to_box3d(joint.anchor_a);
-            ball.base.localFrameB.p = to_box3d(joint.anchor_b);
-            b3CreateSphericalJoint(world_, &ball);
-        }
+        for (const Link& link : scene.joints) add(link, scene);
         b3World_RebuildStaticTree(world_);
     }
 
@@ -93,7 +87,7 @@ private:
         b3BodyDef definition = b3DefaultBodyDef();
         definition.type = piece.mass > 0 ? b3_dynamicBody : b3_staticBody;
         definition.position = to_box3d(piece.position);
-        definition.rotation = {{piece.rotation.x, piece.rotation.y, piece.rotation.z}, piece.rotation.w};
+        definition.rotation = to_box3d(piece.rotation);
         definition.linearVelocity = to_box3d(piece.velocity);
         definition.angularDamping = 0.05F;
         definition.enableSleep = piece.may_sleep;
@@ -122,6 +116,35 @@ private:
         } else {
             b3CreateMeshShape(body, &shape, mesh_, {1, 1, 1});
         }
+    }
+
+    /// Box3D measures the angles of its second body against its first, about the z axis of their frames.
+    void add(const Link& link, const Scene& scene) {
+        const auto set_ends = [&](b3JointDef& base) {
+            const quat frame = math::look_rotation(link.axis);
+            base.bodyIdA = bodies_[link.b];
+            base.bodyIdB = bodies_[link.a];
+            base.localFrameA = {to_box3d(link.anchor_b),
+                                to_box3d(glm::conjugate(scene.pieces[link.b].rotation) * frame)};
+            base.localFrameB = {to_box3d(link.anchor_a),
+                                to_box3d(glm::conjugate(scene.pieces[link.a].rotation) * frame)};
+        };
+        if (link.kind == Link::Kind::hinge) {
+            b3RevoluteJointDef hinge = b3DefaultRevoluteJointDef();
+            set_ends(hinge.base);
+            hinge.enableLimit = true;
+            hinge.lowerAngle = link.range.x;
+            hinge.upperAngle = link.range.y;
+            b3CreateRevoluteJoint(world_, &hinge);
+            return;
+        }
+        b3SphericalJointDef ball = b3DefaultSphericalJointDef();
+        set_ends(ball.base);
+        ball.enableConeLimit = ball.enableTwistLimit = link.kind == Link::Kind::cone_twist;
+        ball.coneAngle = link.cone;
+        ball.lowerTwistAngle = link.range.x;
+        ball.upperTwistAngle = link.range.y;
+        b3CreateSphericalJoint(world_, &ball);
     }
 
     b3WorldId world_;

@@ -9,6 +9,7 @@
 #include <Jolt/Physics/Collision/CastResult.h>
 #include <Jolt/Physics/Collision/CollideShape.h>
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
+#include <Jolt/Physics/Collision/GroupFilterTable.h>
 #include <Jolt/Physics/Collision/ObjectLayerPairFilterTable.h>
 #include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
@@ -16,7 +17,9 @@
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Collision/ShapeCast.h>
+#include <Jolt/Physics/Constraints/HingeConstraint.h>
 #include <Jolt/Physics/Constraints/PointConstraint.h>
+#include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
 
@@ -63,13 +66,8 @@ public:
                 shape = shapes.insert(shape, {piece.collider, shape_of(piece.collider, scene.mesh)});
             add(piece, shape->second, scene.sleep);
         }
-        for (const BallJoint& joint : scene.joints) {
-            JPH::PointConstraintSettings ball;
-            ball.mSpace = JPH::EConstraintSpace::LocalToBodyCOM;
-            ball.mPoint1 = to_jolt(joint.anchor_a);
-            ball.mPoint2 = to_jolt(joint.anchor_b);
-            system_.AddConstraint(ball.Create(*bodies_[joint.a], *bodies_[joint.b]));
-        }
+        for (const Link& link : scene.joints) add(link, scene.pieces[link.a]);
+        if (scene.limbs > 0) filter_limbs(scene);
         system_.OptimizeBroadPhase();
     }
 
@@ -146,6 +144,46 @@ private:
         all.AddBody(bodies_.back()->GetID(), JPH::EActivation::Activate);
         // Bodies that are added one by one use up the broad phase's nodes.
         if (bodies_.size() % 8192 == 0) system_.OptimizeBroadPhase();
+    }
+
+    /// Jolt measures the angles of its second body against its first.
+    void add(const Link& link, const Piece& a) {
+        const JPH::Vec3 pivot = to_jolt(a.position + a.rotation * link.anchor_a);
+        const JPH::Vec3 axis = to_jolt(link.axis);
+        const auto create = [&](const JPH::TwoBodyConstraintSettings& settings) {
+            system_.AddConstraint(settings.Create(*bodies_[link.b], *bodies_[link.a]));
+        };
+        if (link.kind == Link::Kind::ball) {
+            JPH::PointConstraintSettings ball;
+            ball.mPoint1 = ball.mPoint2 = pivot;
+            create(ball);
+        } else if (link.kind == Link::Kind::hinge) {
+            JPH::HingeConstraintSettings hinge;
+            hinge.mPoint1 = hinge.mPoint2 = pivot;
+            hinge.mHingeAxis1 = hinge.mHingeAxis2 = axis;
+            hinge.mNormalAxis1 = hinge.mNormalAxis2 = axis.GetNormalizedPerpendicular();
+            hinge.mLimitsMin = link.range.x;
+            hinge.mLimitsMax = link.range.y;
+            create(hinge);
+        } else {
+            JPH::SwingTwistConstraintSettings ball;
+            ball.mPosition1 = ball.mPosition2 = pivot;
+            ball.mTwistAxis1 = ball.mTwistAxis2 = axis;
+            ball.mPlaneAxis1 = ball.mPlaneAxis2 = axis.GetNormalizedPerpendicular();
+            ball.mNormalHalfConeAngle = ball.mPlaneHalfConeAngle = link.cone;
+            ball.mTwistMinAngle = link.range.x;
+            ball.mTwistMaxAngle = link.range.y;
+            create(ball);
+        }
+    }
+
+    /// Turns off the collisions of jointed limbs, with one table for all figures, as Jolt's own ragdolls do.
+    void filter_limbs(const Scene& scene) {
+        const auto figure = [&](std::size_t piece) { return static_cast<JPH::uint32>((piece - 1) / scene.limbs); };
+        const auto limb = [&](std::size_t piece) { return static_cast<JPH::uint32>((piece - 1) % scene.limbs); };
+        const JPH::Ref<JPH::GroupFilterTable> table = new JPH::GroupFilterTable(static_cast<JPH::uint>(scene.limbs));
+        for (const Link& link : scene.joints) table->DisableCollision(limb(link.a), limb(link.b));
+        for (std::size_t i = 1; i < bodies_.size(); ++i) bodies_[i]->SetCollisionGroup({table, figure(i), limb(i)});
     }
 
     JPH::TempAllocatorImpl memory_{512U << 20};

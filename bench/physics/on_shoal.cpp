@@ -24,12 +24,7 @@ public:
             const Entity parent = parenting == Parenting::one_root ? root : world_.spawn(Position{});
             SHOAL_REQUIRE(world_.set_parent(entity, parent), "a new entity is nobody's ancestor");
         }
-        for (const BallJoint& joint : scene.joints) {
-            world_.spawn(Joint{.a = entities_[joint.a],
-                               .b = entities_[joint.b],
-                               .anchor_a = joint.anchor_a,
-                               .anchor_b = joint.anchor_b});
-        }
+        for (const Link& link : scene.joints) add(link, scene.pieces[link.a].rotation);
         if (scene.rays.empty()) return;
         hits_.resize(scene.rays.size());
         app_.add_system("look", [this, rays = scene.rays](const Space& space) {
@@ -63,6 +58,22 @@ public:
     }
 
 private:
+    void add(const Link& link, quat rotation_a) {
+        Joint joint{
+            .a = entities_[link.a], .b = entities_[link.b], .anchor_a = link.anchor_a, .anchor_b = link.anchor_b};
+        if (link.kind != Link::Kind::ball) joint.axis = glm::conjugate(rotation_a) * link.axis;
+        if (link.kind == Link::Kind::hinge) {
+            joint.kind = JointKind::hinge;
+            joint.low = link.range.x;
+            joint.high = link.range.y;
+        } else {
+            joint.cone = link.cone;
+            joint.twist_low = link.range.x;
+            joint.twist_high = link.range.y;
+        }
+        world_.spawn(joint);
+    }
+
     App app_;
     World& world_ = app_.world();
     std::vector<Entity> entities_;

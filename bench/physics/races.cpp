@@ -1,6 +1,7 @@
 // The scenes that each engine steps, with its errors beside its times.
 
 #include <numeric>
+#include <set>
 
 #include "contest.hpp"
 #include "scenes.hpp"
@@ -8,16 +9,17 @@
 namespace bench {
 namespace {
 
-/// Some lengths, in metres.
+/// Some lengths in metres, or angles in radians.
 struct Errors {
-    std::vector<double> all;
+    std::string_view thousandth = "mm";
+    std::vector<double> all = {};
 
-    void add(float metres) { all.push_back(static_cast<double>(metres)); }
+    void add(float error) { all.push_back(static_cast<double>(error)); }
     std::string text() const {
         if (all.empty()) return "none";
         const double mean = std::accumulate(all.begin(), all.end(), 0.0) / static_cast<double>(all.size());
-        return fmt::format("{:.2f} mm mean, {:.1f} mm at 99%, {:.1f} mm most", 1000 * mean, 1000 * percentile(all, 99),
-                           1000 * percentile(all, 100));
+        return fmt::format("{1:.2f} {0} mean, {2:.1f} {0} at 99%, {3:.1f} {0} most", thousandth, 1000 * mean,
+                           1000 * percentile(all, 99), 1000 * percentile(all, 100));
     }
 };
 
@@ -27,7 +29,7 @@ std::vector<Piece> pieces_now(const Scene& scene, const Engine& engine) {
     return pieces;
 }
 
-/// How deep the bodies are in whatever they overlap, by one yardstick for all engines.
+/// How deep the bodies are in whatever they overlap and are not jointed to, by one yardstick for all engines.
 Errors penetration(const Scene& scene, std::span<const Piece> pieces) {
     World world;
     std::vector<Entity> entities;
@@ -35,12 +37,16 @@ Errors penetration(const Scene& scene, std::span<const Piece> pieces) {
         entities.push_back(world.spawn(piece.collider, Position{piece.position}, Rotation{piece.rotation}));
         if (piece.collider.shape == Shape::mesh) world.add(entities.back(), scene.mesh);
     }
+    std::set<std::pair<std::uint32_t, std::uint32_t>> jointed;
+    for (const Link& link : scene.joints) jointed.insert(std::minmax(entities[link.a].index, entities[link.b].index));
     const Space space(world);
     Errors errors;
     for (std::size_t i = 0; i < pieces.size(); ++i) {
         if (pieces[i].mass == 0) continue;
-        space.overlap(pieces[i].collider, pieces[i].position, pieces[i].rotation,
-                      [&](const Hit& hit) { errors.add(0 - hit.distance); }, {.except = entities[i]});
+        const auto add = [&](const Hit& hit) {
+            if (!jointed.contains(std::minmax(entities[i].index, hit.entity.index))) errors.add(0 - hit.distance);
+        };
+        space.overlap(pieces[i].collider, pieces[i].position, pieces[i].rotation, add, {.except = entities[i]});
     }
     return errors;
 }
@@ -51,8 +57,25 @@ Errors joint_error(const Scene& scene, std::span<const Piece> pieces) {
         return pieces[end].position + pieces[end].rotation * local;
     };
     Errors errors;
-    for (const BallJoint& joint : scene.joints)
+    for (const Link& joint : scene.joints)
         errors.add(glm::distance(anchor(joint.a, joint.anchor_a), anchor(joint.b, joint.anchor_b)));
+    return errors;
+}
+
+/// How far each joint's swing or twist is past its limit. A hinge may not swing at all.
+Errors limit_error(const Scene& scene, std::span<const Piece> pieces) {
+    const auto turned = [&](std::size_t end) {
+        return pieces[end].rotation * glm::conjugate(scene.pieces[end].rotation);
+    };
+    Errors errors{"mrad"};
+    for (const Link& link : scene.joints) {
+        quat turn = glm::conjugate(turned(link.b)) * turned(link.a);
+        if (turn.w < 0) turn = -turn;
+        const vec3 axis = turn * link.axis;
+        const float swing = math::atan2(glm::length(glm::cross(axis, link.axis)), glm::dot(axis, link.axis));
+        const float twist = 2 * math::atan2(glm::dot(vec3(turn.x, turn.y, turn.z), link.axis), turn.w);
+        errors.add(std::max({0.0F, swing - link.cone, link.range.x - twist, twist - link.range.y}));
+    }
     return errors;
 }
 
@@ -92,6 +115,9 @@ void race(std::string_view title, const Scene& scene, int ticks, bool also_on_tw
         const std::vector<Piece> pieces = pieces_now(scene, *entrants[i].engine);
         const Errors errors = scene.joints.empty() ? penetration(scene, pieces) : joint_error(scene, pieces);
         fmt::print("  {:10}{:8.3f} ms {:6.2f}x  {}\n", entrants[i].name, means[i], means[i] / means[0], errors.text());
+        if (scene.limbs == 0) continue;
+        fmt::print("  {:>29}  {}\n", "past the limits", limit_error(scene, pieces).text());
+        fmt::print("  {:>29}  {}\n", "penetration", penetration(scene, pieces).text());
     }
     if (also_on_two_threads) fmt::print("  Two threads are {:.2f}x as fast as one.\n", means.front() / means.back());
 }
@@ -121,6 +147,7 @@ void pile() { race("10,000 boxes, spheres and capsules fall into a bin", pile_sc
 void pyramid() { race("A flat pyramid of 5,050 cubes", pyramid_scene(), 200); }
 void hills() { race("2,000 shapes fall on a mesh of 20,000 triangles", hills_scene(), 300); }
 void net() { race("A hanging net of 100 by 100 spheres", net_scene(), 200); }
+void ragdolls() { race("200 ragdolls of 12 capsules fall on a mesh", ragdoll_scene(), 300); }
 void level() { race("50,000 sleeping, 50,000 static and 100 awake cubes", level_scene(50'000), 600); }
 void level_with_rays() { race("That level, with 10 rays a tick", with_rays(level_scene(50'000)), 600); }
 

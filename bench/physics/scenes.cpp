@@ -29,6 +29,59 @@ Scene rolling_ground(std::uint32_t squares, float height) {
     return scene;
 }
 
+/// A limb of a ragdoll that stands on the origin with its arms out, and the joint to an earlier limb.
+struct Limb {
+    /// The ends of the capsule's core.
+    vec3 from;
+    vec3 to;
+    float radius;
+    std::size_t parent = 0;
+    vec3 pivot{0};
+    vec3 axis{0};
+    vec2 range{0};
+    /// 0 for a hinge.
+    float cone = 0;
+};
+
+std::vector<Limb> human_limbs() {
+    const vec3 up(0, 1, 0);
+    std::vector<Limb> limbs{{{-0.06F, 0.98F, 0}, {0.06F, 0.98F, 0}, 0.11F},
+                            {{-0.05F, 1.18F, 0}, {0.05F, 1.18F, 0}, 0.1F, 0, {0, 1.08F, 0}, up, {-0.3F, 0.3F}, 0.45F},
+                            {{-0.07F, 1.39F, 0}, {0.07F, 1.39F, 0}, 0.12F, 1, {0, 1.28F, 0}, up, {-0.3F, 0.3F}, 0.45F},
+                            {{0, 1.63F, 0}, {0, 1.7F, 0}, 0.095F, 2, {0, 1.53F, 0}, up, {-0.8F, 0.8F}, 0.6F}};
+    for (const float side : {-1.0F, 1.0F}) {
+        const auto at = [&](float x, float y) { return vec3(side * x, y, 0); };
+        const std::size_t arm = limbs.size(), thigh = arm + 2;
+        limbs.push_back({at(0.25F, 1.44F), at(0.46F, 1.44F), 0.05F, 2, at(0.2F, 1.44F), at(1, 0), {-0.8F, 0.8F}, 1.4F});
+        limbs.push_back({at(0.54F, 1.44F), at(0.86F, 1.44F), 0.04F, arm, at(0.5F, 1.44F), up * -side, {0, 2.4F}});
+        limbs.push_back({at(0.1F, 0.84F), at(0.1F, 0.56F), 0.075F, 0, at(0.1F, 0.92F), -up, {-0.4F, 0.4F}, 1});
+        limbs.push_back({at(0.1F, 0.44F), at(0.1F, 0.06F), 0.055F, thigh, at(0.1F, 0.5F), {1, 0, 0}, {0, 2.4F}});
+    }
+    return limbs;
+}
+
+/// Adds a ragdoll that is as dense as water.
+void add_ragdoll(Scene& scene, std::span<const Limb> limbs, vec3 origin, quat rotation, vec3 velocity) {
+    const std::size_t first = scene.pieces.size();
+    for (const Limb& limb : limbs) {
+        const float length = glm::distance(limb.from, limb.to), r = limb.radius;
+        const quat lying = limb.from.y == limb.to.y ? math::angle_axis(math::pi / 2, {0, 0, 1}) : no_rotation;
+        scene.pieces.push_back({{Shape::capsule, r, length + 2 * r},
+                                origin + rotation * (limb.from + limb.to) / 2.0F,
+                                rotation * lying,
+                                1000 * math::pi * r * r * (length + 4 * r / 3),
+                                velocity});
+        const std::size_t own = scene.pieces.size() - 1, parent = first + limb.parent;
+        if (own == first) continue;
+        const auto anchor_on = [&](const Piece& piece) {
+            return glm::conjugate(piece.rotation) * (origin + rotation * limb.pivot - piece.position);
+        };
+        scene.joints.push_back({own, parent, anchor_on(scene.pieces[own]), anchor_on(scene.pieces[parent]),
+                                limb.cone > 0 ? Link::Kind::cone_twist : Link::Kind::hinge, rotation * limb.axis,
+                                limb.range, limb.cone});
+    }
+}
+
 }  // namespace
 
 Scene pile_scene() {
@@ -76,6 +129,20 @@ Scene net_scene() {
                                 {0, 0, at.y / 20 * math::sin(at.x / 10)}});
         if (hangs) scene.joints.push_back({i, i - side, {0, 0.5F, 0}, {0, -0.5F, 0}});
         if (hangs && i % side > 0) scene.joints.push_back({i, i - 1, {-0.5F, 0, 0}, {0.5F, 0, 0}});
+    }
+    return scene;
+}
+
+Scene ragdoll_scene() {
+    Scene scene = rolling_ground(60, 1.5F);
+    const std::vector<Limb> limbs = human_limbs();
+    scene.limbs = limbs.size();
+    Random random(7);
+    for (int i = 0; i < 200; ++i) {
+        const vec3 middle = vec3(ivec3(i % 10, i / 100, i / 10 % 10)) * 2.5F + vec3(19, 3, 19);
+        const vec3 axis = random.direction();
+        const quat rotation = math::angle_axis(random.uniform(0, 6), axis);
+        add_ragdoll(scene, limbs, middle - rotation * vec3(0, 1, 0), rotation, random.direction());
     }
     return scene;
 }

@@ -12,6 +12,8 @@ Scene pyramid_scene();
 Scene hills_scene();
 /// 100 by 100 spheres on ball joints, which hang from their top row and start with a swing.
 Scene net_scene();
+/// 200 ragdolls of 12 capsules, which tumble in two layers onto a rolling mesh of 7,200 triangles.
+Scene ragdoll_scene();
 /// `count` static and `count` resting cubes in turn on a grid, and 100 more among them that never sleep.
 Scene level_scene(int count);
 /// Cubes of one size on each other, from the ground up, each a little out of line.
