@@ -9,4 +9,5 @@
 #include <shoal/physics/plugin.hpp>
 #include <shoal/physics/space.hpp>
 #include <shoal/physics/terrain.hpp>
+#include <shoal/physics/vehicle.hpp>
 #include <shoal/transform/components.hpp>

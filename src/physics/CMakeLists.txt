@@ -18,6 +18,7 @@ shoal_module(physics
              solver/joint_table.cpp solver/overlap_clusters.cpp solver/solver_bodies.cpp solver/solver_body.cpp
              character/character_motor.cpp character/character_step.cpp character/character_validation.cpp
              character/depenetration.cpp character/locomotion.cpp character/surroundings.cpp
+             solver/wheel_blocks.cpp vehicles/drivetrain.cpp vehicles/vehicle.cpp vehicles/vehicle_table.cpp
              events/collider_chunks.cpp events/collider_sets.cpp events/collision_events.cpp events/step_touches.cpp
              queries/shape_queries.cpp queries/space.cpp)
 target_link_libraries(shoal_physics PRIVATE shoal::kernels)

@@ -183,6 +183,7 @@ void draw_colliders(const World& world, const DebugDraw& lines) {
 void draw_contacts(const World& world, const DebugDraw& lines) {
     if (!lines.enabled) return;
     detail::mark_joints(world, lines, max_outlines);
+    detail::mark_wheels(world, lines, max_outlines);
     mark_contacts(world, lines);
 }
 

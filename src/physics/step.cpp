@@ -10,8 +10,9 @@ PhysicsStep::PhysicsStep(const World& world)
     : index_(world.cache<ColliderIndex>()),
       bodies_(world),
       joints_(world),
+      vehicles_(world),
       broad_(world, index_, bodies_, joints_, disturbed_),
-      hasher_{world, index_, bodies_, joints_, broad_},
+      hasher_{world, index_, bodies_, joints_, vehicles_, broad_},
       sleeping_(world, index_, bodies_),
       waker_(hasher_, bodies_, broad_, sleeping_) {}
 
@@ -22,6 +23,7 @@ std::span<Touch> PhysicsStep::run(World& world, const PhysicsSettings& settings,
     const BodyPreparer preparer(world, index_, settings, context);
     if (terrain_revision(world)) terrain_entity(world);
     SolverBodies::complete(world);
+    vehicles_.cast_wheels(index_, context);
     take_in_changes(world, settings, preparer, context);
     index_.proxies().settle([&](std::uint32_t index, std::uint64_t /*age*/) { return !disturbed_.contains(index); },
                             context);
@@ -29,9 +31,10 @@ std::span<Touch> PhysicsStep::run(World& world, const PhysicsSettings& settings,
 
     sleeping_.update(contacts, altered_.size() > 0, jobs, concerned_);
     find_sleepers_near_changes();
+    vehicles_.disturb(bodies_, waker_, concerned_);
     waker_.run(concerned_.items(), altered_.items(), contacts, preparer, jobs);
 
-    joints_.gather(world, bodies_, jobs);
+    joints_.gather(world, bodies_, vehicles_.gather(world, bodies_, context), jobs);
     broad_.pair_movers(context);
     narrow_.update(broad_, bodies_, contacts.all, jobs);
     touches_.update_overlaps(broad_, narrow_, bodies_, index_, disturbed_, jobs);
@@ -43,6 +46,7 @@ std::span<Touch> PhysicsStep::run(World& world, const PhysicsSettings& settings,
     joints_.break_overloaded(bodies_, context.dt);
     bodies_.write_back(world, index_, context);
     joints_.finish_step(jobs);
+    vehicles_.write_back(world, bodies_, context.dt / static_cast<float>(settings.substeps), context);
     return touches_.all(contacts, narrow_.links(), sleeping_, index_);
 }
 
@@ -120,7 +124,8 @@ void PhysicsStep::count(const World& world, const Contacts& contacts, PhysicsSta
 }
 
 Faults::Entry PhysicsStep::worst_fault() const {
-    return std::min({index_.faults().worst(), bodies_.faults().worst(), joints_.faults().worst()});
+    return std::min(
+        {index_.faults().worst(), bodies_.faults().worst(), joints_.faults().worst(), vehicles_.worst_fault()});
 }
 
 }  // namespace shoal::detail

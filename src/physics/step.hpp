@@ -38,6 +38,7 @@ private:
     ColliderIndex& index_;
     SolverBodies bodies_;
     JointTable joints_;
+    VehicleTable vehicles_;
 
     // Sets of entity indices, for one tick.
 

@@ -1,6 +1,7 @@
 #include "physics/validation.hpp"
 
 #include <shoal/physics/plugin.hpp>
+#include <shoal/physics/vehicle.hpp>
 
 #include "physics/joints/joint_validation.hpp"
 #include "physics/shapes/shape_cache.hpp"
@@ -73,6 +74,7 @@ std::string cause_of_refusal(const World& world, Entity entity) {
     std::string cause = error_of<Collider>(world, entity, "Collider");
     if (cause.empty()) cause = error_of<Body>(world, entity, "Body");
     if (cause.empty()) cause = error_of<Joint>(world, entity, "Joint");
+    if (cause.empty()) cause = error_of<Vehicle>(world, entity, "Vehicle");
     return cause;
 }
 
@@ -88,7 +90,7 @@ std::string cause_of_doubt(const World& world, Entity entity) {
 /// The collider, body or joint of the lowest index for which `cause` is not empty, or a default handle.
 Entity first_with(const World& world, std::string (*cause)(const World&, Entity)) {
     Entity first;
-    world.query<AnyOf<Collider, Body, Joint>>().each([&](Entity entity) {
+    world.query<AnyOf<Collider, Body, Joint, Vehicle>>().each([&](Entity entity) {
         if ((!first || entity.index < first.index) && !cause(world, entity).empty()) first = entity;
     });
     return first;

@@ -65,4 +65,18 @@ void mark_joints(const World& world, const DebugDraw& lines, std::size_t most) {
     });
 }
 
+void mark_wheels(const World& world, const DebugDraw& lines, std::size_t most) {
+    std::size_t marks = 0;
+    world.query<const Vehicle>().each([&](Entity entity, const Vehicle& vehicle) {
+        if (++marks > most || !vehicle.shoal_validate(world, entity)) return;
+        const EntityPose pose = pose_of_end(world, entity);
+        for (const Wheel& wheel : vehicle.wheels) {
+            const vec3 center = pose.position + pose.rotation * wheel.center();
+            const quat rotation = pose.rotation * wheel.rotation();
+            lines.line(pose.position + pose.rotation * wheel.position, center, joint_color);
+            draw_fan(lines, center, rotation * vec3(1, 0, 0), rotation * vec3(0, wheel.radius, 0), 0, 2 * math::pi);
+        }
+    });
+}
+
 }  // namespace shoal::detail

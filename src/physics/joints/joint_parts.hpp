@@ -4,8 +4,6 @@
 
 namespace shoal::detail {
 
-inline constexpr std::size_t joint_kind_count = static_cast<std::size_t>(JointKind::slider) + 1;
-
 /// The optional constraints that a joint has, by its kind and its fields. The solver skips those that no joint of a
 /// block has.
 struct JointParts {

@@ -33,6 +33,7 @@ std::uint32_t SleepHasher::hash_of(std::uint32_t slot, std::uint32_t contact_cou
     });
     joints.each_joint(body.entity.index,
                       [&](Entity joint, Entity /*other*/) { sum += joint_hash(world, world.get<Joint>(joint)); });
+    if (const std::size_t wheels = vehicles.wheels_at(body.entity.index); wheels > 0) sum += mix_bits(wheels);
     return (static_cast<std::uint32_t>(sum >> 40) | 1) << 8 | (contact_count & 0xffU);
 }
 

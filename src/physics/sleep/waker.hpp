@@ -18,6 +18,9 @@ public:
     /// Adds to `concerned` the settled sleepers near a `Proxy::solid_entry` that has come or gone.
     void find_sleepers_near(const BvhEntry& place, IndexSet& concerned) const;
 
+    /// Makes the next `run` wake the island of an entity index, if that sleeps.
+    void rouse(std::uint32_t index) { roused_.push_back(index); }
+
     /// Checks the hashes of the `concerned` sleepers, and the contacts of the `altered` entities, and wakes what fails
     /// and all that the moving bodies reach. Each of those has its bystanders found.
     void run(std::span<const std::uint32_t> concerned, std::span<const std::uint32_t> altered, Contacts& contacts,

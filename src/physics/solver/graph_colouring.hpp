@@ -30,7 +30,7 @@ public:
 
 private:
     /// Joints are grouped by their kind, and contacts by their number of points.
-    static constexpr std::size_t joint_groups = joint_kind_count;
+    static constexpr std::size_t joint_groups = static_cast<std::size_t>(wheel_kind) + 1;
     static constexpr std::size_t group_count = joint_groups + Manifold::max_points;
     /// Stands for the bin of a constraint that is not solved now.
     static constexpr std::uint32_t no_bin = UINT32_MAX;

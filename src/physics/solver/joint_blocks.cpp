@@ -120,7 +120,7 @@ struct LanePacker {
         // Two rotations give the angle only up to whole turns. The last step's angle tells which is meant, and a joint
         // without limits goes to its target the shorter way.
         const float near = range == no_limits ? target : std::clamp(memory.angle, range.x, range.y);
-        put(block.angle, unwrapped(twist_of(glm::conjugate(neutral) * a.rotation, axis), near));
+        put(block.coordinate, unwrapped(twist_of(glm::conjugate(neutral) * a.rotation, axis), near));
     }
 
     void pack_hinge() const {
@@ -193,6 +193,10 @@ void prepare_joints(SimdTarget simd, std::span<JointBlock> blocks, const JointCo
         return source == JointBlock::none ? idle : joints[source];
     };
     for (JointBlock& block : blocks) {
+        if (block.kind == wheel_kind) {
+            pack_wheels(block, joints, bodies, parameters);
+            continue;
+        }
         block.parts = {};
         for (const std::uint32_t source : block.sources) block.parts |= constraint_at(source).parts;
         if (block.parts.breaks) block.linear_load = block.angular_load = {};

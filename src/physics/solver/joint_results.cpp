@@ -22,7 +22,7 @@ struct LaneReader {
     vec3 turn() const { return a.delta_rotation - b.delta_rotation; }
 
     float angle() const {
-        const float value = block.angle.lanes[lane] + glm::dot(turn(), block.axis_a.at(lane));
+        const float value = block.coordinate.lanes[lane] + glm::dot(turn(), block.axis_a.at(lane));
         return within_limit(value) ? value : 0;
     }
 
@@ -31,7 +31,7 @@ struct LaneReader {
         if (block.kind == JointKind::ball)
             return {glm::length(block.excess_turn.at(lane)), glm::length(block.excess_turn.at(lane) + turn())};
         const float target = block.target.lanes[lane];
-        if (block.kind == JointKind::hinge) return glm::abs(vec2(block.angle.lanes[lane], angle()) - target);
+        if (block.kind == JointKind::hinge) return glm::abs(vec2(block.coordinate.lanes[lane], angle()) - target);
         const vec3 axis = block.axis_b.at(lane), arm_a = block.a.anchor.at(lane);
         const vec3 lever_b = arm_a - block.apart.at(lane);
         const float before = glm::dot(lever_b - block.b.anchor.at(lane), axis) - target;
@@ -78,6 +78,10 @@ struct LaneReader {
 void store_memories(std::span<const JointBlock> blocks, JointConstraint* joints, const BodyState* states,
                     const SolverParameters& parameters) {
     for (const JointBlock& block : blocks) {
+        if (block.kind == wheel_kind) {
+            unpack_wheels(block, joints, states, parameters);
+            continue;
+        }
         for (std::size_t lane = 0; lane < JointBlock::width && block.sources[lane] != JointBlock::none; ++lane) {
             const LaneReader reader{block, lane, states[block.a.slots[lane]], states[block.b.slots[lane]], parameters};
             reader.store(joints[block.sources[lane]]);

@@ -8,6 +8,7 @@
 #include <hwy/highway.h>
 
 #include "physics/solver/joint_rows-inl.hpp"
+#include "physics/solver/wheel_rows-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace shoal::detail::HWY_NAMESPACE {
@@ -51,8 +52,8 @@ struct WideJoints : JointRows {
     HWY_INLINE void solve_hinge() {
         const Wide3 axis = turn_a(lanes(block.axis_a));
         if (block.parts.limits || block.parts.motor || block.parts.spring) {
-            solve_coordinate(angular_row(axis),
-                             lanes(block.angle) + 0.5F * dot(turn_a.turn - turn_b.turn, axis + lanes(block.axis_a)));
+            solve_coordinate(angular_row(axis), lanes(block.coordinate) +
+                                                    0.5F * dot(turn_a.turn - turn_b.turn, axis + lanes(block.axis_a)));
         }
 
         const Wide3 u = turn_a(lanes(block.across)), v = cross(axis, u);
@@ -101,7 +102,8 @@ struct WideJoints : JointRows {
         const Wide3 axis_a = turn_a(lanes(block.axis_a)), axis_b = turn_b(lanes(block.axis_b));
         if (block.parts.limits) {
             const Wide3 now = twist_axis(axis_a, axis_b), before = twist_axis(lanes(block.axis_a), lanes(block.axis_b));
-            solve_limits(angular_row(now), lanes(block.angle) + 0.5F * dot(turn_a.turn - turn_b.turn, now + before));
+            solve_limits(angular_row(now),
+                         lanes(block.coordinate) + 0.5F * dot(turn_a.turn - turn_b.turn, now + before));
         }
         if (block.parts.cone) solve_cone(axis_a, axis_b);
     }
@@ -230,6 +232,8 @@ HWY_NOINLINE void solve_block(JointBlock& block, BodyState* states, SolverPass p
             joints.solve_distance();
         } else if (block.kind == JointKind::slider) {
             joints.solve_slider();
+        } else if (block.kind == wheel_kind) {
+            solve_wheel(joints);
         } else {
             block.kind == JointKind::ball ? joints.solve_ball() : joints.solve_hinge();
             joints.solve_point();

@@ -11,6 +11,9 @@ namespace shoal::detail {
 /// Limits, motors and springs act on a joint's *coordinate*: an angle, a translation or a distance. A weld is a hinge
 /// about any axis, whose angle is held at 0. A ball joint's limits act on its twist, and its motor and spring on all
 /// three axes.
+///
+/// A wheel has the ground's normal as `axis_b` and its left as `across`, the impulse of its tyre as `push`, that of its
+/// bump stop as `at_low`, and its brake as the motor's `limit`.
 struct alignas(64) JointBlock : ConstraintBlock {
     JointKind kind;
     /// The parts that any lane has. In a lane that lacks one, it has no effect.
@@ -24,8 +27,8 @@ struct alignas(64) JointBlock : ConstraintBlock {
     Vectors axis_a;
     Vectors axis_b;
     Vectors across;
-    /// A hinge's angle, or a ball joint's twist.
-    Scalars angle;
+    /// A hinge's angle, a ball joint's twist, or the length of a wheel's suspension.
+    Scalars coordinate;
     /// The accumulated angular impulse that aligns a hinge's axes (x and y), keeps a slider's ends from turning, or is
     /// that of a ball joint's motor.
     Vectors turning;
@@ -77,6 +80,12 @@ struct alignas(64) JointBlock : ConstraintBlock {
         Vectors impulse;
     } spring;
 
+    struct Tyre {
+        /// The engine's impulse in one substep.
+        Scalars drive;
+        Scalars friction;
+    } tyre;
+
     /// The sums of the linear and of the angular impulses of all substeps so far.
     Vectors linear_load;
     Vectors angular_load;
@@ -96,6 +105,12 @@ void solve_joints(SimdTarget simd, std::span<JointBlock> blocks, BodyState* stat
 /// constraints.
 void store_memories(std::span<const JointBlock> blocks, JointConstraint* joints, const BodyState* states,
                     const SolverParameters& parameters);
+
+/// What `prepare_joints` and `store_memories` do for a block of wheels.
+void pack_wheels(JointBlock& block, const JointConstraint* joints, const SolverBodies& bodies,
+                 const SolverParameters& parameters);
+void unpack_wheels(const JointBlock& block, const JointConstraint* joints, const BodyState* states,
+                   const SolverParameters& parameters);
 
 /// The kernel of `prepare_joints`: gathers the masses of the bodies in the blocks' slots.
 void gather_masses(SimdTarget simd, std::span<JointBlock> blocks, const SolverBodies& bodies);

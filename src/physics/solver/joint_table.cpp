@@ -116,7 +116,8 @@ bool JointTable::has_joint_without_collision(Entity a, Entity b) const {
     return found;
 }
 
-void JointTable::gather(World& world, const SolverBodies& bodies, JobSystem& jobs) {
+void JointTable::gather(World& world, const SolverBodies& bodies, std::span<const JointConstraint> wheels,
+                        JobSystem& jobs) {
     resize_uninitialized(constraints_, 0);
     for (std::uint32_t slot = 1; slot < bodies.size() && !entries_.empty(); ++slot) {
         const Entity own = bodies[slot].entity;
@@ -139,6 +140,7 @@ void JointTable::gather(World& world, const SolverBodies& bodies, JobSystem& job
             constraint.is_driven = constraint.parts.motor && is_driven(*constraint.joint);
         }
     });
+    std::ranges::copy(wheels, constraints_.extend(wheels.size()));
 }
 
 void JointTable::break_overloaded(const SolverBodies& bodies, float dt) {
@@ -158,8 +160,9 @@ void JointTable::break_overloaded(const SolverBodies& bodies, float dt) {
 
 void JointTable::finish_step(JobSystem& jobs) {
     jobs.parallel_for(constraints_.size(), joint_batch, [&](std::size_t begin, std::size_t end) {
-        for (const JointConstraint& constraint : constraints().subspan(begin, end - begin))
-            tracker_.accept(constraint.entity);
+        for (const JointConstraint& constraint : constraints().subspan(begin, end - begin)) {
+            if (constraint.joint) tracker_.accept(constraint.entity);
+        }
     });
     tracker_.skip_accepted_writes();
 }

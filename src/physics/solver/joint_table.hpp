@@ -2,11 +2,15 @@
 
 #include "physics/joints/joint_parts.hpp"
 #include "physics/solver/solver_bodies.hpp"
+#include "physics/solver/wheel_constraint.hpp"
 #include "physics/support/entity_graph.hpp"
 
 namespace shoal::detail {
 
-/// A Joint that the solver works on in this tick.
+/// To the solver, a vehicle's wheel is one more kind of joint.
+inline constexpr auto wheel_kind = static_cast<JointKind>(static_cast<int>(JointKind::slider) + 1);
+
+/// A Joint, or a wheel, that the solver works on in this tick.
 struct JointConstraint {
     /// The sort key of the entity that has the Joint.
     std::uint64_t key;
@@ -21,6 +25,8 @@ struct JointConstraint {
     bool is_driven = false;
     /// For a joint that can break, the solver's result: the sizes of its linear and angular impulses over the tick.
     vec2 load{0};
+    /// For the `wheel_kind`, this takes the place of `joint`.
+    WheelConstraint* wheel = nullptr;
 
     /// Whether the joint can give its bodies energy.
     bool does_work() const { return is_driven || parts.spring || parts.servo; }
@@ -59,8 +65,8 @@ public:
         return graph_.degree(a.index) != 0 && graph_.degree(b.index) != 0 && has_joint_without_collision(a, b);
     }
 
-    /// Lists the joints that have an awake end, in the order of their keys.
-    void gather(World& world, const SolverBodies& bodies, JobSystem& jobs);
+    /// Lists the joints that have an awake end, in the order of their keys, and after them the `wheels`.
+    void gather(World& world, const SolverBodies& bodies, std::span<const JointConstraint> wheels, JobSystem& jobs);
     std::span<JointConstraint> constraints() const { return {constraints_.data(), constraints_.size()}; }
     /// Breaks the `constraints` whose load is too great, and keeps their bodies awake. Call it before the write-back.
     void break_overloaded(const SolverBodies& bodies, float dt);
