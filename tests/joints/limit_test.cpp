@@ -120,6 +120,43 @@ TEST_F(Limits, InAPlaneAConeIsARangeOfAngles) {
     EXPECT_TRUE(body(limb).asleep());
 }
 
+TEST_F(Limits, RagdollsTumbleWithinThemAndFallAsleep) {
+    world.spawn(plane);
+    Random random(8);
+    std::vector<std::pair<Entity, Entity>> shoulders;
+    for (int i = 0; i < 8; ++i) {
+        const vec3 middle(5 * i, 2, 0);
+        const Entity trunk = drop(capsule(0.15F, 0.7F), middle, random.direction(), {.mass = 30});
+        body(trunk).spin = random.direction() * 20.0F;
+        for (const vec2 corner : {vec2(-1, -1), vec2(1, -1), vec2(-1, 1), vec2(1, 1)}) {
+            const vec3 socket(0.1F * corner.x, 0.35F * corner.y, 0), half(0, 0.2F * corner.y, 0);
+            const Entity upper = drop(capsule(0.06F, 0.4F), middle + socket + half, vec3(0), {.mass = 4});
+            const Entity lower = drop(capsule(0.05F, 0.4F), middle + socket + 3.0F * half, vec3(0), {.mass = 3});
+            tie(upper, {.b = trunk,
+                        .anchor_a = -half,
+                        .anchor_b = socket,
+                        .axis = y_axis,
+                        .motor_torque = 0.5F,
+                        .cone = 1,
+                        .twist_low = -0.4F,
+                        .twist_high = 0.4F});
+            tie(lower, {.kind = JointKind::hinge,
+                        .b = upper,
+                        .anchor_a = -half,
+                        .anchor_b = half,
+                        .high = 2,
+                        .motor_torque = 0.5F});
+            shoulders.emplace_back(trunk, upper);
+        }
+    }
+    for (int tick = 0; tick < 420; ++tick) {
+        app.tick();
+        for (const auto& [trunk, upper] : shoulders)
+            ASSERT_LT(angle_between(turn(trunk) * y_axis, turn(upper) * y_axis), 1.15F) << tick;
+    }
+    EXPECT_EQ(stats().awake, 0);
+}
+
 TEST_F(Limits, DebugDrawingShowsThemUntilTheJointBreaks) {
     const Entity limb = tie(drop(sphere(), vec3(0)), {.axis = y_axis, .cone = 0.5F});
     tie(drop(sphere(), 5.0F * x_axis), {.kind = JointKind::slider, .axis = x_axis, .low = 4, .high = 7});

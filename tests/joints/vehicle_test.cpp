@@ -82,12 +82,14 @@ TEST_F(Driving, TheTurningCircleFollowsFromTheWheelbaseAndTheLock) {
 TEST_F(Driving, NoUseOfThePedalsAndTheSteeringRollsOrSpinsIt) {
     world.spawn(plane);
     Random random(5);
-    for (const float start : {5.0F, 15.0F, 25.0F, 38.0F}) {
+    for (int round = 0; round < 10; ++round) {
+        const float start = random.uniform(0, 40);
+        const int hold = 10 + static_cast<int>(random.below(80));
         const Entity car = park({0, ride_height, 0});
         speed(car).z = start;
         float worst_tilt = 0, worst_drift = 0;
         for (int tick = 0; tick < 1200; ++tick) {
-            if (tick % 40 == 0) {
+            if (tick % hold == 0) {
                 vehicle(car).steer = random.below(2) == 0 ? 1 : -1;
                 vehicle(car).brake = random.below(5) == 0 ? 1 : 0;
                 vehicle(car).throttle = 1 - vehicle(car).brake;
@@ -179,6 +181,20 @@ TEST_F(Driving, ItTakesAKerbAndAFallWithoutBeingThrown) {
     }
     EXPECT_LT(highest, ride_height + 0.4F);
     EXPECT_GT(place(car).z, 50);
+}
+
+TEST_F(Driving, ACompoundBodyLoadsItsAxlesByItsCentreOfMass) {
+    world.spawn(plane);
+    const Entity car = park({0, ride_height, 0});
+    ASSERT_TRUE(world.set_parent(world.spawn(box({1.8F, 0.6F, 1}), Position{{0, 0.6F, 1.5F}}), car));
+    run(3);
+    // The cab has a fifth of the volume, which puts the centre of mass 0.3 ahead of the origin.
+    const float weight = body(car).total_mass() * g;
+    EXPECT_NEAR(2 * vehicle(car).wheels[0].state.load / weight, (1.35F + 0.3F) / 2.7F, 0.01F);
+    EXPECT_NEAR(2 * vehicle(car).wheels[2].state.load / weight, (1.35F - 0.3F) / 2.7F, 0.01F);
+    vehicle(car).throttle = 1;
+    run(1);
+    EXPECT_TRUE(near(speed(car), {0, 0, 5}, 0.1F));
 }
 
 TEST_F(Driving, AnyNumberOfWheelsSharesTheWork) {
