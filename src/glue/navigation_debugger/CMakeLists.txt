@@ -1,0 +1,1 @@
+shoal_glue(navigation debugger navigation_overlay.cpp)

@@ -1,0 +1,37 @@
+#include <shoal/container/detail/refusal.hpp>
+#include <shoal/container/file.hpp>
+#include <shoal/core/float_mode.hpp>
+
+#include "navigation/mesh/mesh.hpp"
+
+namespace shoal {
+
+Result<NavMesh> NavMesh::read(std::string_view path) {
+    constexpr std::uint64_t max_bytes = 128 << 20;
+    const DefaultFloatMode float_mode;
+    const Result<container::Unpacked> file = container::read(path, &container::nav_mesh_format, max_bytes);
+    if (!file) return file.error();
+    return detail::unless_refused({"cannot read '", path, "': "}, [&] {
+        return NavMesh(std::make_shared<detail::nav::Mesh>(detail::nav::decode(file->contents)));
+    });
+}
+
+Status NavMesh::write(std::string_view path) const {
+    if (!data_) return Error{detail::concat({"cannot write '", path, "': the navigation mesh is empty"})};
+    return container::write(path, container::nav_mesh_format, encode(data_->outline));
+}
+
+std::uint64_t NavMesh::digest() const { return data_ ? data_->digest : 0; }
+
+std::size_t NavMesh::polygon_count() const { return data_ ? data_->size() : 0; }
+
+void NavMesh::each_polygon(FunctionRef<void(std::span<const vec3>)> visit) const {
+    if (!data_) return;
+    std::array<vec3, detail::nav::max_corners> corners;
+    for (const detail::nav::Polygon& polygon : data_->polygons) {
+        for (std::uint32_t i = 0; i < polygon.edge_count; ++i) corners[i] = data_->corner(polygon.first_edge + i);
+        visit(std::span(corners).first(polygon.edge_count));
+    }
+}
+
+}  // namespace shoal
