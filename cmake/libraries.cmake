@@ -1,6 +1,8 @@
 # The outside libraries, and how each is found. The build reads this, and so does the installed package.
 
-# shoal_library(<name> <target> <Debian package> <CONFIG|MODULE|PKG_CONFIG> <what to ask for>)
+# shoal_library(<name> <target> <Debian package> <CONFIG|MODULE|PKG_CONFIG|FILES> <what to ask for>)
+#
+# FILES is for a library that has no package: it takes the library's name and one of its headers.
 macro(shoal_library name target debian)
     set(shoal_${name}_target ${target})
     set(shoal_${name}_debian ${debian})
@@ -28,6 +30,7 @@ shoal_library(epoxy PkgConfig::shoal_epoxy libepoxy-dev PKG_CONFIG epoxy)
 shoal_library(freetype PkgConfig::shoal_freetype libfreetype-dev PKG_CONFIG freetype2)
 shoal_library(stb PkgConfig::shoal_stb libstb-dev PKG_CONFIG stb)
 shoal_library(imgui PkgConfig::shoal_imgui libimgui-dev PKG_CONFIG imgui)
+shoal_library(recast shoal_outside::recast librecast-dev FILES Recast recastnavigation/Recast.h)
 
 # Sets `missing` to the Debian packages of those of the named libraries that are not there.
 function(shoal_find_libraries missing)
@@ -44,6 +47,15 @@ function(shoal_find_libraries missing)
                 pkg_check_modules(shoal_${name} QUIET IMPORTED_TARGET ${package})
             else()
                 list(APPEND lacking pkg-config)
+            endif()
+        elseif(way STREQUAL FILES)
+            list(GET shoal_${name}_search 2 header)
+            find_library(SHOAL_${name}_LIBRARY ${package})
+            find_path(SHOAL_${name}_INCLUDE_DIR ${header})
+            if(SHOAL_${name}_LIBRARY AND SHOAL_${name}_INCLUDE_DIR)
+                add_library(${shoal_${name}_target} UNKNOWN IMPORTED)
+                set_target_properties(${shoal_${name}_target} PROPERTIES IMPORTED_LOCATION ${SHOAL_${name}_LIBRARY}
+                                      INTERFACE_INCLUDE_DIRECTORIES ${SHOAL_${name}_INCLUDE_DIR})
             endif()
         else()
             find_package(${package} QUIET ${way})

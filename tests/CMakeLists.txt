@@ -48,6 +48,8 @@ shoal_test(physics LINK shoal::hexworld shoal::scene PkgConfig::bullet test_allo
 target_compile_definitions(test_physics PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/physics/samples/")
 shoal_test(character LINK shoal::physics shoal::scene)
 shoal_test(joints LINK shoal::physics shoal::scene)
+shoal_test(navigation LINK shoal::scene)
+target_compile_definitions(test_navigation PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/navigation/samples/")
 add_executable(hexworld_editor hexworld/editor.cpp)
 target_include_directories(hexworld_editor PRIVATE .)
 target_link_libraries(hexworld_editor PRIVATE shoal::hexworld)

@@ -9,5 +9,6 @@
 #include <shoal/physics/plugin.hpp>
 #include <shoal/physics/space.hpp>
 #include <shoal/physics/terrain.hpp>
+#include <shoal/physics/tessellation.hpp>
 #include <shoal/physics/vehicle.hpp>
 #include <shoal/transform/components.hpp>

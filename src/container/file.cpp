@@ -16,7 +16,7 @@ namespace {
 using namespace detail;
 
 constexpr std::string_view file_magic = "\x89SHOAL\r\n";
-constexpr const Format* formats[] = {&save_format, &replay_format, &model_format};
+constexpr const Format* formats[] = {&save_format, &replay_format, &model_format, &nav_mesh_format};
 
 /// The size of the header: the magic number, the tag, the version, the sizes of the contents and of the frame, the
 /// frame's checksum, and a checksum of all those fields.

@@ -20,5 +20,5 @@ shoal_module(physics
              character/depenetration.cpp character/locomotion.cpp character/surroundings.cpp
              solver/wheel_blocks.cpp vehicles/drivetrain.cpp vehicles/vehicle.cpp vehicles/vehicle_table.cpp
              events/collider_chunks.cpp events/collider_sets.cpp events/collision_events.cpp events/step_touches.cpp
-             queries/shape_queries.cpp queries/space.cpp)
+             queries/shape_queries.cpp queries/space.cpp queries/tessellation.cpp)
 target_link_libraries(shoal_physics PRIVATE shoal::kernels)

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-/// The container format of saves, replays and baked models: a versioned header with checksums, and then the contents,
+/// The container format of saves, replays and baked assets: a versioned header with checksums, and then the contents,
 /// compressed as one zstd frame. docs/formats.md has the layout.
 namespace shoal::container {
 
@@ -26,10 +26,12 @@ inline constexpr Format save_format{"SAVE", "save", 3};
 inline constexpr Format replay_format{"RPLY", "replay", 2};
 /// The format of `shoal bake`.
 inline constexpr Format model_format{"MODL", "baked model", 1};
+/// The format of `NavMesh::write`.
+inline constexpr Format nav_mesh_format{"NAVM", "navigation mesh", 1};
 
 /// A file that has passed its checksums, and has been decompressed.
 struct Unpacked {
-    /// The file's kind: the address of `save_format`, `replay_format` or `model_format`.
+    /// The file's kind: the address of one of the formats above.
     const Format* format;
     /// The format version that the file was written in.
     std::uint32_t version;
@@ -44,7 +46,7 @@ bool is_shoal_file(std::string_view start);
 /// Compresses `contents` and puts a header in front. Returns the bytes of the file.
 Result<std::string> pack(const Format& format, std::string_view contents);
 
-/// Verifies and decompresses the bytes of a file. `wanted` is the address of one of the three formats, or null to
+/// Verifies and decompresses the bytes of a file. `wanted` is the address of one of the formats, or null to
 /// accept any of them. `max_bytes` limits the unpacked size.
 Result<Unpacked> unpack(std::string_view file, const Format* wanted, std::uint64_t max_bytes);
 

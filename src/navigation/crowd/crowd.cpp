@@ -152,7 +152,7 @@ void Crowd::walk(const Context& context) {
     const auto move = [&](Chunk chunk, std::span<NavAgent> agents, std::span<Position> positions,
                           std::span<Velocity> velocities, std::span<Rotation> rotations) {
         for (std::size_t i = 0; i < agents.size(); ++i) {
-            const Place& start = starts_[chunk.first + i];
+            const Place& start = starts_[chunk.first + i].place;
             if (!start) continue;
             const Steering& steering = steerings_[chunk.first + i];
             NavAgent& agent = agents[i];

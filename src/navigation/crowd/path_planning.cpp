@@ -27,7 +27,7 @@ struct PathRequest {
 std::uint64_t hash_of(const Passages& passages) {
     Hasher hasher;
     for (const std::uint64_t word : passages.closed) hasher.add(word);
-    for (const Arc& arc : passages.arcs) hash_value(hasher, arc);
+    for (const Arc& arc : passages.arcs) hash_value(hasher, schema_of<Arc>(), &arc);
     return hasher.value();
 }
 
