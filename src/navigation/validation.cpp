@@ -119,13 +119,13 @@ Status check_navigation(const World& world) {
     Status first = check_mesh(world);
     const auto note = [&](Entity entity, const char* type, const Status& status) {
         if (first && !status) {
-            first = Error{
-                detail::concat({"entity ", entity.index, ":", entity.generation, ": ", type, ": ", status.error().message})};
+            first = Error{detail::concat(
+                {"entity ", entity.index, ":", entity.generation, ": ", type, ": ", status.error().message})};
         }
     };
-    world.query<const NavAgent, Optional<const Position>, Optional<const NavDestination>, Optional<const Parent>>().each(
-        [&](Entity entity, const NavAgent& agent, const Position* position, const NavDestination* destination,
-            const Parent* parent) {
+    world.query<const NavAgent, Optional<const Position>, Optional<const NavDestination>, Optional<const Parent>>()
+        .each([&](Entity entity, const NavAgent& agent, const Position* position, const NavDestination* destination,
+                  const Parent* parent) {
             note(entity, "NavAgent", agent.shoal_validate());
             if (parent) note(entity, "NavAgent", Error{"an agent cannot have a parent"});
             if (position) note(entity, "Position", RangeCheck()("value", position->value).status());

@@ -42,9 +42,8 @@ bool each_range(const NavAgent& agent, const F& check) {
 
 /// Whether `shoal_validate` would pass an agent. It is quick enough for every agent in every tick.
 inline bool is_valid(const NavAgent& agent) {
-    return each_range(agent, [](const char* /*name*/, float value, float low, float high) {
-        return is_within(value, low, high);
-    });
+    return each_range(
+        agent, [](const char* /*name*/, float value, float low, float high) { return is_within(value, low, high); });
 }
 
 }  // namespace shoal::detail::nav

@@ -1,1 +1,157 @@
-#include <gtest/gtest.h>
+#include <shoal/physics.hpp>
+
+#include "navigation/harness.hpp"
+#include "navigation/mesh/mesh.hpp"
+
+namespace {
+
+using namespace levels;
+
+TEST(Tessellation, EachSolidIsClosedFacesOutwardsAndLiesOnItsCollider) {
+    Random random(3);
+    for (const Shape shape : {Shape::sphere, Shape::capsule, Shape::box}) {
+        World world;
+        const vec3 center = random.in_box(vec3(-5), vec3(5));
+        world.spawn(Collider{.shape = shape}, Position{center}, Scale{{-2, 3, 1}},
+                    Rotation{math::angle_axis(1, random.direction())});
+        const Space space(world);
+        vec3 sum(0);
+        float area = 0;
+        each_static_piece(world, Bounds::around(vec3(0), vec3(20)), [&](const StaticPiece& piece) {
+            EXPECT_EQ(piece.kind, StaticPiece::Kind::solid);
+            for (const auto& [a, b, c] : piece.triangles) {
+                const vec3 normal = glm::cross(b - a, c - a);
+                EXPECT_GE(glm::dot(normal, a - center), -1e-5F);
+                EXPECT_NEAR(space.nearest(a).distance, 0, 1e-4F);
+                sum += normal;
+                area += glm::length(normal) / 2;
+            }
+        });
+        EXPECT_LT(glm::length(sum), 1e-3F);
+        EXPECT_GT(area, 12);
+    }
+}
+
+TEST(Tessellation, OnlyStaticSolidCollidersOfTheMaskAndTheRegionComeInTheOrderOfTheirKeys) {
+    World world;
+    const Entity second = world.spawn(Collider{}, SortKey{2});
+    const Entity first = world.spawn(Collider{.shape = Shape::plane}, SortKey{1});
+    world.spawn(Collider{.trigger = true});
+    world.spawn(Collider{.layers = 2});
+    world.spawn(Collider{}, Position{{50, 0, 0}});
+    world.spawn(Collider{}, Body{.kinematic = true});
+    std::vector<Entity> seen;
+    const auto note = [&](const StaticPiece& piece) { seen.push_back(piece.entity); };
+    each_static_piece(world, Bounds::around(vec3(0), vec3(5)), note, 1);
+    EXPECT_EQ(seen, (std::vector{first, second}));
+    EXPECT_CHECK(each_static_piece(world, {}, note), "finite region");
+}
+
+TEST(Bake, TheMeshLiesOnTheCollidersAndKeepsItsDistanceFromThem) {
+    Game game;
+    const Keep keep(game.world);
+    game.world.destroy(keep.door);
+    const Space colliders(game.world);
+    const NavSpace space(game.world);
+    Random random(1);
+    int upstairs = 0;
+    for (int i = 0; i < 3000; ++i) {
+        const vec3 point = space.nearest(random.in_box({-20, 0, -20}, {20, 4, 20})).value_or(vec3(NAN));
+        const Hit ground = colliders.cast_ray({point + vec3(0, 1, 0), {0, -1, 0}});
+        const bool is_on_a_slope = point.x > -4.5F && point.x < 7.5F && std::abs(std::abs(point.z) - 8) < 3;
+        ASSERT_NEAR(ground.distance, 1, is_on_a_slope ? 0.35F : 1e-4F) << point.x << " " << point.z;
+        ASSERT_GT(colliders.nearest(point + vec3(0, 1.2F, 0)).distance, 0.25F) << point.x << " " << point.z;
+        upstairs += point.y == Keep::upstairs ? 1 : 0;
+    }
+    EXPECT_GT(upstairs, 50);
+}
+
+TEST(Bake, CuttingLeavesNoCrackAndOpenGroundIsPlainSquares) {
+    for (std::uint64_t seed = 0; seed < (support::sanitized ? 2 : 12); ++seed) {
+        Game game;
+        add_ground(game.world, 15);
+        add_buildings(game.world, Random(seed), 14, 13, 5);
+        game.bake({.polygon_size = seed % 3 == 0 ? 0.6F : 1});
+        const detail::nav::Mesh& mesh = *game.world.singleton<NavMesh>().data();
+        const Space colliders(game.world);
+        const auto clearance = [&](vec2 at) {
+            const float to_a_box = colliders.nearest({at.x, 2.9F, at.y}).distance;
+            return std::min({to_a_box, 15 - std::abs(at.x), 15 - std::abs(at.y)});
+        };
+        for (std::uint32_t polygon = 0; polygon < mesh.size(); ++polygon) {
+            if (mesh.polygons[polygon].height != 0) continue;
+            if (clearance(mesh.polygons[polygon].center) > 2.5F) {
+                ASSERT_NEAR(mesh.polygons[polygon].area, mesh.square_size * mesh.square_size, 1e-4F);
+            }
+            for (const detail::nav::Edge& edge : mesh.edges_of(polygon)) {
+                ASSERT_TRUE(edge.neighbor != detail::nav::none || clearance(edge.middle()) < 1) << "seed " << seed;
+            }
+        }
+    }
+}
+
+TEST(Bake, StepsSlopesGapsAndHeadroomFollowTheAgent) {
+    const auto passes = [](const NavBakeSettings& settings, vec3 goal, const auto& build) {
+        Game game;
+        add_ground(game.world, 8);
+        build(game.world);
+        game.bake(settings);
+        return !NavSpace(game.world).find_path({-6, 0, 0}, goal).partial;
+    };
+    const auto step = [](World& world) { add_box(world, {0, 0, -8}, {8, 0.55F, 8}); };
+    EXPECT_FALSE(passes({}, {6, 0.55F, 0}, step));
+    EXPECT_TRUE(passes({.max_step = 0.6F}, {6, 0.55F, 0}, step));
+    const auto slope = [](World& world) {
+        add_ramp(world, {0, 0, 0}, {4, 3, 0});
+        add_box(world, {4, 0, -8}, {8, 3, 8});
+    };
+    EXPECT_TRUE(passes({}, {6, 3, 0}, slope));
+    EXPECT_FALSE(passes({.max_slope = 30}, {6, 3, 0}, slope));
+    const auto gap = [](World& world) {
+        add_box(world, {0, 0, -8}, {1, 3, -0.8F});
+        add_box(world, {0, 0, 0.8F}, {1, 3, 8});
+    };
+    EXPECT_TRUE(passes({}, {6, 0, 0}, gap));
+    EXPECT_FALSE(passes({.agent_radius = 0.9F}, {6, 0, 0}, gap));
+    const auto beam = [](World& world) { add_box(world, {0, 1.5F, -8}, {1, 3, 8}); };
+    EXPECT_FALSE(passes({}, {6, 0, 0}, beam));
+    EXPECT_TRUE(passes({.agent_height = 1.2F}, {6, 0, 0}, beam));
+}
+
+TEST(Bake, ThereIsNoFloorInsideASolid) {
+    Game game;
+    game.world.spawn(Collider{.shape = Shape::plane});
+    game.world.spawn(Collider{.shape = Shape::box}, Scale{{6, 12, 6}}, Rotation{math::angle_axis(0.5F, {0, 1, 0})});
+    game.world.spawn(Collider{.radius = 5}, Position{{12, 0, 0}});
+    game.bake();
+    const NavSpace space(game.world);
+    EXPECT_GT(glm::length(space.nearest({0, 0, 0}).value_or(vec3(0))), 3);
+    EXPECT_GT(glm::distance(space.nearest({12, 0, 0}).value_or(vec3(12, 0, 0)), vec3(12, 0, 0)), 5);
+}
+
+TEST(Bake, TrianglesAreGroundWhicheverWayTheyFace) {
+    Game game;
+    game.world.spawn(Collider{.shape = Shape::mesh},
+                     CollisionMesh{{{0, 0, 0}, {10, 2, 0}, {10, 2, 10}, {0, 0, 10}}, {0, 1, 2, 0, 3, 2}});
+    game.bake();
+    const NavSpace space(game.world);
+    EXPECT_TRUE(is_near(space.nearest({7, 1.5F, 2}), {7, 1.4F, 2}, 1e-3F));
+    EXPECT_TRUE(is_near(space.nearest({3, 0.7F, 8}), {3, 0.6F, 8}, 1e-3F));
+}
+
+TEST(Bake, WhatCannotBeBakedGetsAnError) {
+    World world;
+    EXPECT_ERROR(bake_nav_mesh(world), "cannot bake", "needs a region");
+    EXPECT_ERROR(bake_nav_mesh(world, {.region = {vec3(-5), vec3(5)}}), "no ground");
+    world.spawn(Collider{.shape = Shape::plane});
+    EXPECT_TRUE(bake_nav_mesh(world, {.region = {vec3(-5), vec3(5)}}));
+    EXPECT_ERROR(bake_nav_mesh(world, {.region = {vec3(-400), vec3(400)}}), "4000 by 4000 voxels", "larger cells");
+    EXPECT_ERROR(bake_nav_mesh(world, {.region = {vec3(5), vec3(-5)}}), "each side of the region");
+    EXPECT_ERROR(bake_nav_mesh(world, {.agent_radius = NAN}), "agent_radius must be from 0");
+    EXPECT_ERROR(bake_nav_mesh(world, {.max_step = 1}), "max_step must be from 0 to 0.9, not 1");
+    EXPECT_ERROR(bake_nav_mesh(world, {.cell_size = 0}), "cell_size");
+    add_box(world, {9000, 0, 0}, {9001, 1, 1});
+    EXPECT_ERROR(bake_nav_mesh(world), "within 8000 m");
+}
+
+}  // namespace

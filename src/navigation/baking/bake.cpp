@@ -17,8 +17,8 @@ namespace {
 constexpr int units_per_cell = 256;
 /// The most voxel columns of a bake. Recast numbers their spans in 24 bits.
 constexpr double max_columns = 1 << 23;
-/// How many voxels a simplified wall may stray. Under 1, slanting walls stay jagged.
-constexpr float max_wall_error = 1.1F;
+/// How many voxels a simplified wall may stray. From 1 on, a rounded corner can tilt a whole straight wall.
+constexpr float max_wall_error = 0.9F;
 
 /// Turns Recast's complaints into a Refusal.
 class RecastLog : public rcContext {
@@ -137,23 +137,25 @@ private:
     void mark_obstacles() {
         constexpr unsigned char obstacle_area = 1;
         const float margin = settings_.agent_radius + settings_.cell_size;
-        each_obstacle(scenery_.world(), [&](Entity /*entity*/, const NavObstacle& /*obstacle*/, const Footprint& print) {
-            if (!print.is_valid()) return;
-            const Bounds box = print.bounds().padded(2 * margin);
-            const vec2 size(open_.width, open_.height);
-            const ivec2 first(glm::clamp(flat(box.low - low_) / settings_.cell_size, vec2(0), size));
-            const ivec2 end(glm::clamp(flat(box.high - low_) / settings_.cell_size + 1.0F, vec2(0), size));
-            for (int z = first.y; z < end.y; ++z) {
-                for (int x = first.x; x < end.x; ++x) {
-                    if (!print.covers(flat(low_) + (vec2(x, z) + 0.5F) * settings_.cell_size, margin)) continue;
-                    each_span(x, z, [&](unsigned span) {
-                        if (open_.areas[span] != RC_NULL_AREA &&
-                            print.reaches(height_of(span) + settings_.max_step, height_of(span) + settings_.agent_height))
-                            open_.areas[span] = obstacle_area;
-                    });
+        each_obstacle(
+            scenery_.world(), [&](Entity /*entity*/, const NavObstacle& /*obstacle*/, const Footprint& print) {
+                if (!print.is_valid()) return;
+                const Bounds box = print.bounds().padded(2 * margin);
+                const vec2 size(open_.width, open_.height);
+                const ivec2 first(glm::clamp(flat(box.low - low_) / settings_.cell_size, vec2(0), size));
+                const ivec2 end(glm::clamp(flat(box.high - low_) / settings_.cell_size + 1.0F, vec2(0), size));
+                for (int z = first.y; z < end.y; ++z) {
+                    for (int x = first.x; x < end.x; ++x) {
+                        if (!print.covers(flat(low_) + (vec2(x, z) + 0.5F) * settings_.cell_size, margin)) continue;
+                        each_span(x, z, [&](unsigned span) {
+                            if (open_.areas[span] != RC_NULL_AREA &&
+                                print.reaches(height_of(span) + settings_.max_step,
+                                              height_of(span) + settings_.agent_height))
+                                open_.areas[span] = obstacle_area;
+                        });
+                    }
                 }
-            }
-        });
+            });
     }
 
     void build_polygons() {

@@ -66,7 +66,8 @@ bool Scenery::is_walkable(const StaticPiece& piece, const Triangle& triangle) co
 
 void Scenery::settle_heights(Outline& outline) const {
     const auto row_of = [&](float z) {
-        return static_cast<int>((std::clamp(z, region_.low.z, region_.high.z) - region_.low.z) / settings_.polygon_size);
+        return static_cast<int>((std::clamp(z, region_.low.z, region_.high.z) - region_.low.z) /
+                                settings_.polygon_size);
     };
     std::vector<HeightProbe> probes;
     const auto add_probe = [&](vec2 at, float& height) { probes.push_back({row_of(at.y), at, height, &height}); };

@@ -55,18 +55,16 @@ public:
             const V distance = hn::IfThenElseZero(near, hn::Mul(squared, inverse));
             const V nx = hn::IfThenElseZero(near, hn::Mul(dx, inverse));
             const V nz = hn::IfThenElseZero(near, hn::Mul(dz, inverse));
-            const V touch = hn::Add(radius, all(columns.radius[other]));
+            const V gap = hn::Sub(distance, hn::Add(radius, all(columns.radius[other])));
             const M yields = hn::Gt(rank, all(columns.rank[other]));
-            const V overlap = hn::Mul(positive(hn::Sub(touch, distance)),
-                                      hn::IfThenElse(yields, all(yielding_push), all(leading_push)));
-            push_x = hn::Sub(push_x, hn::Mul(nx, overlap));
-            push_z = hn::Sub(push_z, hn::Mul(nz, overlap));
-
-            const V gap = positive(hn::Sub(distance, hn::Mul(touch, all(closeness))));
-            const V recedes = dot(all(columns.velocity_x[other] * trust), all(columns.velocity_z[other] * trust), nx, nz);
-            const V allowed = hn::Add(hn::Mul(gap, all(1 / headway)), positive(recedes));
-            const V excess = positive(hn::Sub(dot(wish_x, wish_z, nx, nz), allowed));
             const M fellow = hn::RebindMask(d, hn::Eq(party, hn::Set(whole, columns.party[other])));
+            const V push = hn::Mul(hn::Sub(gap, positive(gap)),
+                                   hn::IfThenElse(hn::AndNot(fellow, yields), all(yielding_stiffness), all(stiffness)));
+            push_x = hn::Add(push_x, hn::Mul(nx, push));
+            push_z = hn::Add(push_z, hn::Mul(nz, push));
+
+            const V allowed = hn::Add(hn::Mul(positive(gap), all(1 / headway)), all(columns.speed[other] * trust));
+            const V excess = positive(hn::Sub(dot(wish_x, wish_z, nx, nz), allowed));
             const M queues = hn::And(fellow, yields);
             const V queue_x = hn::IfThenElseZero(queues, nx);
             const V queue_z = hn::IfThenElseZero(queues, nz);
@@ -166,21 +164,22 @@ void nav::Avoidance::steer(std::span<const vec3> points, std::span<const Walker>
                            std::span<Steering> steerings, JobSystem& jobs, SimdTarget simd) {
     grid_.build(points, range, jobs, simd);
     const std::size_t stride = points.size() + NeighborGrid::padding;
-    floats_.resize(8 * stride);
+    floats_.resize(9 * stride);
     parties_.resize(stride);
     const auto column = [&](std::size_t index) { return floats_.data() + index * stride; };
     jobs.parallel_for(points.size(), 4096, [&](std::size_t begin, std::size_t end) {
         for (std::size_t slot = begin; slot < end; ++slot) {
             const Walker& walker = walkers[grid_.order()[slot]];
             std::size_t index = 0;
-            for (const float value : {walker.wish.x, walker.wish.y, walker.velocity.x, walker.velocity.y, walker.height,
-                                      walker.radius, walker.agility, walker.rank})
+            for (const float value :
+                 {walker.wish.x, walker.wish.y, walker.velocity.x, walker.velocity.y, glm::length(walker.velocity),
+                  walker.height, walker.radius, walker.agility, walker.rank})
                 column(index++)[slot] = value;
             parties_[slot] = walker.party;
         }
     });
-    const Columns columns{grid_,     column(0), column(1),       column(2), column(3), column(4),       column(5),
-                          column(6), column(7), parties_.data(), range,     floor_gap, steerings.data()};
+    const Columns columns{grid_,     column(0), column(1), column(2),       column(3), column(4), column(5),
+                          column(6), column(7), column(8), parties_.data(), range,     floor_gap, steerings.data()};
     jobs.parallel_for(points.size(), 1024, [&](std::size_t begin, std::size_t end) {
         SHOAL_SIMD_DISPATCH(simd, steer_walkers)(columns, begin, end);
     });

@@ -29,15 +29,14 @@ struct Steering {
 /// The constants of local avoidance.
 namespace avoidance {
 
-/// An agent closes the gap to the one ahead no faster than in this many seconds.
+/// An agent may approach the one ahead at `trust` times that one's speed, plus what closes their gap in `headway`
+/// seconds. More trust lets more agents through a door, and presses them further into each other.
+inline constexpr float trust = 0.75F;
 inline constexpr float headway = 0.2F;
-/// It relies on the one ahead to keep this share of its speed.
-inline constexpr float trust = 0.9F;
-/// It closes up until they overlap a little, which lets it slide around the other.
-inline constexpr float closeness = 0.96F;
-/// The share of an overlap that is undone in a tick by the agent that gives way, and by the other.
-inline constexpr float yielding_push = 0.3F;
-inline constexpr float leading_push = 0.1F;
+/// The share of an overlap that each of two agents undoes in a tick. Over a third, a packed crowd would shake.
+inline constexpr float stiffness = 0.2F;
+/// The share for one that gives way to a stranger. It is larger, so that two who meet in a narrow passage cannot tie.
+inline constexpr float yielding_stiffness = 0.3F;
 /// The share of its speed towards a stranger that it gives up, and how much of that it turns to its right.
 inline constexpr float courtesy = 0.6F;
 inline constexpr float sidestep = 0.6F;
@@ -62,6 +61,7 @@ public:
         const float* wish_z;
         const float* velocity_x;
         const float* velocity_z;
+        const float* speed;
         const float* height;
         const float* radius;
         const float* agility;

@@ -28,7 +28,7 @@ std::optional<Course> follow_field(const Surface& surface, const FlowFields::Fie
     const float ahead = glm::dot(here - surface.mesh.polygons[place.polygon].center, direction);
     const float length = is_in_target ? glm::distance(here, flat(target.place.point)) : cell.length - ahead;
     const Entity goal = inputs.goals[target.goal].entity;
-    Course course{.heading = is_in_target ? direction : cell.heading_from(here),
+    Course course{.heading = is_in_target ? direction : cell.heading_from(surface.mesh, here),
                   .distance = std::max(length, 0.0F) + target.onward,
                   .rank = cell.cost - cell.slowness * ahead,
                   .party = party_of(goal.index),
@@ -68,12 +68,12 @@ std::optional<Course> follow_path(const Surface& surface, NavDestination& destin
         ++next;
 
     const vec3 end = corners.back().point;
-    Course course{.heading = unit_or_zero(flat(corners[next].point) - here),
-                  .distance = gap(),
-                  .party = party_of(destination.target ? destination.target.index
-                                                       : std::bit_cast<std::uint64_t>(flat(end))),
-                  .goal = destination.target,
-                  .is_partial = destination.path.partial};
+    Course course{
+        .heading = unit_or_zero(flat(corners[next].point) - here),
+        .distance = gap(),
+        .party = party_of(destination.target ? destination.target.index : std::bit_cast<std::uint64_t>(flat(end))),
+        .goal = destination.target,
+        .is_partial = destination.path.partial};
     for (std::size_t i = next + 1; i < corners.size(); ++i)
         course.distance += glm::distance(corners[i - 1].point, corners[i].point);
     course.rank = course.distance;

@@ -68,8 +68,8 @@ void face(quat& rotation, vec2 velocity, float dt) {
     const float speed = glm::length(velocity);
     if (speed < 0.1F) return;
     // The cosine and sine of half the yaw are in the ratio (1 + cos) : sin, or equally sin : (1 - cos).
-    const vec2 wanted = glm::normalize(velocity.y >= 0 ? vec2(speed + velocity.y, velocity.x)
-                                                       : vec2(velocity.x, speed - velocity.y));
+    const vec2 wanted =
+        glm::normalize(velocity.y >= 0 ? vec2(speed + velocity.y, velocity.x) : vec2(velocity.x, speed - velocity.y));
     const vec2 now(rotation.w, rotation.y);
     const float share = std::min(turn_per_metre * speed * dt, 1.0F);
     vec2 next = unit_or_zero(glm::mix(now, glm::dot(now, wanted) < 0 ? -wanted : wanted, share));

@@ -18,7 +18,8 @@ void LinkTraffic::carry(NavAgent& agent, Position& position, Velocity& velocity)
     const float length = std::max(glm::distance(agent.link_start, agent.link_end), 1e-3F);
     float& progress = agent.memory.progress;
     progress = std::min(progress + link->speed * dt_ / length, 1.0F);
-    const vec3 next = point_on_arc(agent.link_start, agent.link_end, link->arc, progress) + vec3(0, agent.base_offset, 0);
+    const vec3 next =
+        point_on_arc(agent.link_start, agent.link_end, link->arc, progress) + vec3(0, agent.base_offset, 0);
     velocity.value = (next - position.value) / dt_;
     position.value = next;
     if (progress == 1) agent.leave_link();

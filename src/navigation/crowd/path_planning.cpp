@@ -52,7 +52,8 @@ void plan_paths(World& world, const Surface& surface, std::uint32_t budget, Navi
         if (const std::optional<vec3> point = position_of(world, destination.target)) destination.point = *point;
         if (agent.link || !is_valid(agent) || !is_within(position.value) || !destination.shoal_validate()) return;
         const Place place = place_of(surface, agent, position.value);
-        if (destination.memory.passages == passages && !is_due(surface, destination, place, ++turn % sight_interval == 0))
+        if (destination.memory.passages == passages &&
+            !is_due(surface, destination, place, ++turn % sight_interval == 0))
             return;
         destination.memory.waited = std::max(destination.memory.waited, destination.memory.waited + 1);
         requests.push_back({&destination, place});

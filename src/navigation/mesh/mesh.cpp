@@ -32,6 +32,7 @@ Mesh::Mesh(Outline source) : outline(std::move(source)) {
     }
     std::partial_sum(square_starts.begin(), square_starts.end(), square_starts.begin());
     connect_edges();
+    narrow_gates();
     digest = std::max<std::uint64_t>(Hasher().add(encode(outline)).value(), 1);
 }
 
@@ -53,7 +54,8 @@ void Mesh::check_sizes() {
     }
     squares = highest / outline.square + 1;
     if (static_cast<std::uint64_t>(squares.x) * squares.y > max_squares)
-        refuse({"its grid has ", squares.x, " by ", squares.y, " squares, which is more than the limit of ", max_squares});
+        refuse(
+            {"its grid has ", squares.x, " by ", squares.y, " squares, which is more than the limit of ", max_squares});
 }
 
 void Mesh::add_polygon(const Outline::Face& face, std::span<const ivec2> ring) {
@@ -99,6 +101,25 @@ void Mesh::connect_edges() {
         edges[a.edge].twin = b.edge;
         edges[b.edge].neighbor = a.polygon;
         edges[b.edge].twin = a.edge;
+    }
+}
+
+void Mesh::narrow_gates() {
+    constexpr float clearance = 0.1F;
+    std::vector<std::uint32_t> starts;
+    for (const Outline::Face& face : outline.faces)
+        starts.insert(starts.end(), face.vertices.begin(), face.vertices.end());
+    std::vector<bool> touches_wall(outline.vertices.size());
+    for (std::size_t edge = 0; edge < edges.size(); ++edge) {
+        if (edges[edge].neighbor == none) touches_wall[starts[edge]] = true;
+    }
+    for (std::size_t index = 0; index < edges.size(); ++index) {
+        Edge& edge = edges[index];
+        if (edge.neighbor == none) continue;
+        const vec2 inset =
+            vec2(-edge.normal.y, edge.normal.x) * std::min(glm::distance(edge.start, edge.end) / 4, clearance);
+        if (touches_wall[starts[index]]) edge.gate_start += inset;
+        if (touches_wall[starts[edge.twin]]) edge.gate_end -= inset;
     }
 }
 

@@ -17,6 +17,9 @@ struct Edge {
     /// The polygon on the other side, and its half of the edge. Both are `none` at a wall.
     std::uint32_t neighbor;
     std::uint32_t twin;
+    /// The part of the edge that agents aim for. It keeps a little off an end that touches a wall.
+    vec2 gate_start = start;
+    vec2 gate_end = end;
 
     /// How far a point lies beyond the edge's line.
     float beyond(vec2 point) const { return glm::dot(point - start, normal); }
@@ -98,6 +101,7 @@ private:
     void check_sizes();
     void add_polygon(const Outline::Face& face, std::span<const ivec2> ring);
     void connect_edges();
+    void narrow_gates();
     float fan_height(const Polygon& polygon, vec2 point) const;
 };
 

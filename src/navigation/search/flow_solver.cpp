@@ -3,15 +3,6 @@
 #include "navigation/validation.hpp"
 
 namespace shoal::detail::nav {
-namespace {
-
-/// A point a little way along an edge from one of its ends. Agents aim there, and not at the wall that may end it.
-vec2 inset(vec2 end, vec2 other_end) {
-    constexpr float clearance = 0.1F;
-    return end + (other_end - end) * std::min(0.25F, clearance / std::max(glm::distance(end, other_end), 1e-6F));
-}
-
-}  // namespace
 
 bool fits(const FlowInputs& inputs, const Mesh& mesh) {
     const auto is_sound_goal = [](const FlowGoal& goal) { return is_within(goal.position); };
@@ -103,13 +94,8 @@ void FlowSolver::relax(const Mesh& mesh, std::uint32_t polygon, std::uint32_t ex
         const float stride = glm::length(step);
         cost += cell.slowness * stride;
         if (cost >= cell.cost) return;
-        cell = {cost,
-                cell.slowness,
-                length + stride,
-                first.target,
-                stride > 0 ? step / stride : mesh.edges[exit].normal,
-                inset(mesh.edges[right].start, mesh.edges[right].end),
-                inset(mesh.edges[left].end, mesh.edges[left].start)};
+        const vec2 direction = stride > 0 ? step / stride : mesh.edges[exit].normal;
+        cell = {cost, cell.slowness, length + stride, first.target, direction, right, left};
         frontier_.push(cost, polygon);
     };
 
@@ -129,6 +115,7 @@ void FlowSolver::relax(const Mesh& mesh, std::uint32_t polygon, std::uint32_t ex
         if (!(share > 0 && share < 1)) continue;
         offer(a + between * share, glm::mix(first.cost, second.cost, share),
               glm::mix(first.length, second.length, share), is_left ? exit : beside, is_left ? beside : exit);
+        return;
     }
     offer(a, first.cost, first.length, exit, exit);
 }
@@ -153,7 +140,8 @@ void FlowSolver::find_shores(const Mesh& mesh) {
             for (const Edge& edge : mesh.edges_of(polygon)) visit(edge.neighbor);
             for (std::uint32_t goal = 0; goal < inputs_.goals.size(); ++goal) {
                 const vec3 position = inputs_.goals[goal].position;
-                const float gap = glm::distance(flat(position), mesh.polygons[polygon].center) - 1.5F * mesh.square_size;
+                const float gap =
+                    glm::distance(flat(position), mesh.polygons[polygon].center) - 1.5F * mesh.square_size;
                 if (gap > 0 && gap * gap >= best.remoteness) continue;
                 const Place place = mesh.closest(polygon, flat(position));
                 const float remoteness = surface.remoteness(position, place.point);

@@ -32,21 +32,22 @@ struct FlowCell {
     std::uint32_t target = none;
     /// The unit vector of steepest descent. It is zero in the polygon of the target.
     vec2 direction{0};
-    /// The ends of the one or two edges that lead to cheaper polygons. An agent that leaves between them cannot get
-    /// stuck, whatever the shapes of the polygons.
-    vec2 right{0};
-    vec2 left{0};
+    /// The one or two adjacent edges that lead to cheaper polygons. An agent that leaves by them cannot get stuck,
+    /// whatever the shapes of the polygons.
+    std::uint32_t right_edge = none;
+    std::uint32_t left_edge = none;
 
-    /// The unit vector closest to `direction` that leads from a point out between `right` and `left`.
-    vec2 heading_from(vec2 point) const {
-        const vec2 to_right = right - point;
-        const vec2 to_left = left - point;
+    /// The unit vector closest to `direction` that leads from a point out by those edges.
+    vec2 heading_from(const Mesh& mesh, vec2 point) const {
+        const vec2 to_right = mesh.edges[right_edge].gate_start - point;
+        const vec2 to_left = mesh.edges[left_edge].gate_end - point;
         const bool clears_right = cross(to_right, direction) >= 0;
         const bool clears_left = cross(direction, to_left) >= 0;
         if (cross(to_right, to_left) >= 0 ? clears_right && clears_left : clears_right || clears_left) return direction;
         const vec2 a = unit_or_zero(to_right);
         const vec2 b = unit_or_zero(to_left);
-        return glm::dot(a, direction) > glm::dot(b, direction) ? a : b;
+        const vec2 closer = glm::dot(a, direction) > glm::dot(b, direction) ? a : b;
+        return closer == vec2(0) ? mesh.edges[right_edge].normal : closer;
     }
 };
 

@@ -30,8 +30,8 @@ bool Footprint::covers(vec2 point, float margin) const {
 }
 
 bool Footprint::closes(const Mesh& mesh, std::uint32_t polygon) const {
-    const auto heights = std::span(mesh.corner_heights)
-                             .subspan(mesh.polygons[polygon].first_edge, mesh.polygons[polygon].edge_count);
+    const auto heights =
+        std::span(mesh.corner_heights).subspan(mesh.polygons[polygon].first_edge, mesh.polygons[polygon].edge_count);
     const auto [lowest, highest] = std::ranges::minmax(heights);
     if (!reaches(lowest + mesh.outline.max_step, highest + mesh.outline.agent_height)) return false;
 
@@ -57,12 +57,12 @@ void each_obstacle(const World& world, FunctionRef<void(Entity, const NavObstacl
     obstacle_query(world).each([&](Entity entity, const NavObstacle& obstacle, const Position* position,
                                    const Rotation* rotation, const Scale* scale, const Parent* parent,
                                    const LocalToWorld* matrix) {
-        const mat4x3 frame = matrix && (parent || (!position && !rotation && !scale))
-                                 ? matrix->value
-                                 : LocalToWorld::from(position ? position->value : vec3(0),
-                                                      rotation ? rotation->value : no_rotation,
-                                                      scale ? scale->value : vec3(1))
-                                       .value;
+        const mat4x3 frame =
+            matrix && (parent || (!position && !rotation && !scale))
+                ? matrix->value
+                : LocalToWorld::from(position ? position->value : vec3(0), rotation ? rotation->value : no_rotation,
+                                     scale ? scale->value : vec3(1))
+                      .value;
         const vec3 half = obstacle.size * 0.5F;
         visit(entity, obstacle, {frame[3], mat3(frame[0] * half.x, frame[1] * half.y, frame[2] * half.z)});
     });

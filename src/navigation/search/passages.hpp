@@ -14,7 +14,9 @@ struct Footprint {
     /// From the centre to three of the faces.
     mat3 arms;
 
-    bool is_valid() const { return is_within(center) && is_within(arms[0]) && is_within(arms[1]) && is_within(arms[2]); }
+    bool is_valid() const {
+        return is_within(center) && is_within(arms[0]) && is_within(arms[1]) && is_within(arms[2]);
+    }
     Bounds bounds() const { return Bounds::around(center, glm::abs(arms[0]) + glm::abs(arms[1]) + glm::abs(arms[2])); }
     /// Whether some of the box lies between two heights.
     bool reaches(float low, float high) const { return bounds().high.y > low && bounds().low.y < high; }

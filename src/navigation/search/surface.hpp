@@ -7,7 +7,8 @@ namespace shoal::detail::nav {
 /// How far a point may lie outside its polygon. It is above the rounding error of a point on an edge.
 inline constexpr float edge_tolerance = 1e-3F;
 
-/// How many metres a route counts for each under an obstacle, so that an agent which one has caught takes the near side.
+/// How many metres a route counts for each under an obstacle, so that an agent which one has caught takes the near
+/// side.
 inline constexpr float closed_slowness = 1000;
 
 /// A mesh with the passages of one moment, and the searches that go straight over it.
