@@ -9,16 +9,18 @@ using namespace levels;
 
 TEST(Tessellation, EachSolidIsClosedFacesOutwardsAndLiesOnItsCollider) {
     Random random(3);
-    for (const Shape shape : {Shape::sphere, Shape::capsule, Shape::box}) {
+    for (const Shape shape : {Shape::sphere, Shape::capsule, Shape::box, Shape::cylinder, Shape::hull}) {
         World world;
         const vec3 center = random.in_box(vec3(-5), vec3(5));
-        world.spawn(Collider{.shape = shape}, Position{center}, Scale{{-2, 3, 1}},
-                    Rotation{math::angle_axis(1, random.direction())});
+        const Entity entity = world.spawn(Collider{.shape = shape}, Position{center}, Scale{{-2, 3, 1}},
+                                          Rotation{math::angle_axis(1, random.direction())});
+        if (shape == Shape::hull)
+            world.add(entity, CollisionMesh{{{-1, -1, -1}, {1, -1, -1}, {1, -1, 1}, {-1, -1, 1}, {0, 1, 0}}});
         const Space space(world);
         vec3 sum(0);
         float area = 0;
         each_static_piece(world, Bounds::around(vec3(0), vec3(20)), [&](const StaticPiece& piece) {
-            EXPECT_EQ(piece.kind, StaticPiece::Kind::solid);
+            EXPECT_TRUE(piece.is_solid);
             for (const auto& [a, b, c] : piece.triangles) {
                 const vec3 normal = glm::cross(b - a, c - a);
                 EXPECT_GE(glm::dot(normal, a - center), -1e-5F);
@@ -42,7 +44,7 @@ TEST(Tessellation, OnlyStaticSolidCollidersOfTheMaskAndTheRegionComeInTheOrderOf
     world.spawn(Collider{}, Body{.kinematic = true});
     std::vector<Entity> seen;
     const auto note = [&](const StaticPiece& piece) { seen.push_back(piece.entity); };
-    each_static_piece(world, Bounds::around(vec3(0), vec3(5)), note, 1);
+    each_static_piece(world, Bounds::around(vec3(0), vec3(5)), note, {.mask = 1});
     EXPECT_EQ(seen, (std::vector{first, second}));
     EXPECT_CHECK(each_static_piece(world, {}, note), "finite region");
 }
@@ -137,6 +139,28 @@ TEST(Bake, TrianglesAreGroundWhicheverWayTheyFace) {
     const NavSpace space(game.world);
     EXPECT_TRUE(is_near(space.nearest({7, 1.5F, 2}), {7, 1.4F, 2}, 1e-3F));
     EXPECT_TRUE(is_near(space.nearest({3, 0.7F, 8}), {3, 0.6F, 8}, 1e-3F));
+}
+
+TEST(Bake, HeightFieldsAndTerrainAreGround) {
+    Game hill;
+    hill.world.spawn(Collider{.shape = Shape::height_field}, HeightField{2, {1, 1, 1, 1}}, Scale{{10, 2, 10}});
+    hill.bake();
+    EXPECT_EQ(NavSpace(hill.world).nearest({2, 0, 2}).value_or(vec3(0)).y, 2);
+
+    struct Slabs {
+        float top = 1;
+    };
+    const auto add_slabs = [](const Slabs& slabs, const Bounds& box, const TerrainPieces& out) {
+        for (auto x = static_cast<int>(std::floor(box.low.x)); static_cast<float>(x) <= box.high.x; ++x)
+            out.add(x, {.shape = Shape::box, .size = {1, 1, 6}}, {static_cast<float>(x) + 0.5F, slabs.top - 0.5F, 0});
+    };
+    Game road;
+    road.world.set_singleton(Slabs());
+    set_terrain<Slabs>(road.world, {add_slabs, [](const Slabs& /*slabs*/) { return std::uint64_t{1}; }});
+    terrain_entity(road.world);
+    EXPECT_ERROR(bake_nav_mesh(road.world), "needs a region");
+    road.bake({.region = {{-90, -2, -5}, {90, 4, 5}}});
+    EXPECT_NEAR(NavSpace(road.world).find_path({-85, 1, 0}, {85, 1, 0}).length(), 170, 1e-3F);
 }
 
 TEST(Bake, WhatCannotBeBakedGetsAnError) {

@@ -16,7 +16,8 @@ struct NavBakeSettings {
     /// The steepest slope that an agent walks, in degrees.
     float max_slope = 45;
 
-    /// The box to bake. An empty one stands for the box around all static colliders but planes, with 4 m to spare.
+    /// The box to bake. An empty one stands for the box around all static colliders but planes and the terrain, with 4
+    /// m to spare.
     Bounds region = {};
     /// The layers of the colliders that count, a bit for each.
     std::uint32_t mask = UINT32_MAX;

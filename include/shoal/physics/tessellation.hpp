@@ -11,24 +11,25 @@ namespace shoal {
 
 /// A part of a static collider, as triangles in world space.
 struct StaticPiece {
-    enum class Kind : std::uint8_t {
-        /// The closed surface of a convex solid. Its triangles run counter-clockwise as seen from outside.
-        solid,
-        /// Triangles that are solid from both sides, and have no inside.
-        surface,
-        /// The part of an endless plane that covers the region.
-        plane
-    };
-
     Entity entity;
-    Kind kind = Kind::solid;
+    /// Whether the triangles close around a convex solid, counter-clockwise as seen from outside. Otherwise they are
+    /// solid from both sides, and have no inside.
+    bool is_solid = false;
     std::span<const std::array<vec3, 3>> triangles;
 };
 
-/// Tessellates the static colliders that may reach into a finite `region` and are on a layer of `mask`, as for baking a
-/// navigation mesh. Triggers, bodies and their children are left out. Colliders come in the order of their keys, and
-/// the triangles last until `visit` returns.
+/// Which static colliders are tessellated.
+struct StaticFilter {
+    /// The layers that count, a bit for each.
+    std::uint32_t mask = Collider::all_layers;
+    /// Whether planes and the terrain count. They fill any region, and the terrain's cost follows its volume.
+    bool endless = true;
+};
+
+/// Tessellates the static colliders that may reach into a finite `region`, as for baking a navigation mesh. Triggers,
+/// bodies and their parts are left out. Colliders come in the order of their keys, a piece of the terrain may come more
+/// than once, and the triangles last until `visit` returns.
 void each_static_piece(const World& world, const Bounds& region, FunctionRef<void(const StaticPiece&)> visit,
-                       std::uint32_t mask = Collider::all_layers);
+                       const StaticFilter& filter = {});
 
 }  // namespace shoal

@@ -84,7 +84,7 @@ private:
         log_.require(rcCreateHeightfield(&log_, solid, size.x, size.y, &region.low.x, &region.high.x,
                                          settings_.cell_size, settings_.cell_height));
         scenery_.each_piece([&](const StaticPiece& piece) {
-            if (piece.kind == StaticPiece::Kind::solid) fill(piece, solid);
+            if (piece.is_solid) fill(piece, solid);
             for (const Scenery::Triangle& triangle : piece.triangles) {
                 const unsigned char area = scenery_.is_walkable(piece, triangle) ? RC_WALKABLE_AREA : RC_NULL_AREA;
                 log_.require(

@@ -41,8 +41,7 @@ Scenery::Scenery(const World& world, const NavBakeSettings& settings)
       region_(settings.region),
       min_upward_(math::cos(math::radians(settings.max_slope)) - 1e-4F) {
     if (region_ != Bounds()) return;
-    each_piece_in(Bounds::around(vec3(0), vec3(max_coordinate)), [&](const StaticPiece& piece) {
-        if (piece.kind == StaticPiece::Kind::plane) return;
+    each_piece_in(Bounds::around(vec3(0), vec3(max_coordinate)), false, [&](const StaticPiece& piece) {
         for (const Triangle& triangle : piece.triangles) {
             for (const vec3 corner : triangle) region_.include(corner);
         }
@@ -51,16 +50,16 @@ Scenery::Scenery(const World& world, const NavBakeSettings& settings)
     region_ = region_.padded(4);
 }
 
-void Scenery::each_piece_in(const Bounds& box, FunctionRef<void(const StaticPiece&)> visit) const {
+void Scenery::each_piece_in(const Bounds& box, bool endless, FunctionRef<void(const StaticPiece&)> visit) const {
     const auto unless_it_moves = [&](const StaticPiece& piece) {
         if (!world_.has<NavObstacle>(piece.entity) && !world_.has<NavAgent>(piece.entity)) visit(piece);
     };
-    each_static_piece(world_, box, unless_it_moves, settings_.mask);
+    each_static_piece(world_, box, unless_it_moves, {settings_.mask, endless});
 }
 
 bool Scenery::is_walkable(const StaticPiece& piece, const Triangle& triangle) const {
     const vec3 normal = glm::cross(triangle[1] - triangle[0], triangle[2] - triangle[0]);
-    const float upward = piece.kind == StaticPiece::Kind::surface ? std::abs(normal.y) : normal.y;
+    const float upward = piece.is_solid ? normal.y : std::abs(normal.y);
     return upward > min_upward_ * glm::length(normal);
 }
 

@@ -17,7 +17,7 @@ public:
 
     const World& world() const { return world_; }
     const Bounds& region() const { return region_; }
-    void each_piece(FunctionRef<void(const StaticPiece&)> visit) const { each_piece_in(region_, visit); }
+    void each_piece(FunctionRef<void(const StaticPiece&)> visit) const { each_piece_in(region_, true, visit); }
     /// Whether a triangle of a piece is gentle enough to walk on.
     bool is_walkable(const StaticPiece& piece, const Triangle& triangle) const;
 
@@ -25,7 +25,7 @@ public:
     void settle_heights(Outline& outline) const;
 
 private:
-    void each_piece_in(const Bounds& box, FunctionRef<void(const StaticPiece&)> visit) const;
+    void each_piece_in(const Bounds& box, bool endless, FunctionRef<void(const StaticPiece&)> visit) const;
 
     const World& world_;
     const NavBakeSettings& settings_;

@@ -1,16 +1,22 @@
 #include <shoal/physics/tessellation.hpp>
 
 #include <shoal/core/float_mode.hpp>
+#include <shoal/math/rotation.hpp>
 #include <shoal/math/trig.hpp>
 #include <shoal/physics/body.hpp>
+#include <shoal/physics/terrain.hpp>
 
 #include "physics/broad_phase/collider_index.hpp"
-#include "physics/shapes/triangle_mesh.hpp"
+#include "physics/shapes/concave_shape.hpp"
 
 namespace shoal {
 namespace {
 
 using Facets = std::vector<std::array<vec3, 3>>;
+
+/// How many sides stand for a circle.
+constexpr int sectors = 16;
+constexpr float sector_angle = 2 * math::pi / sectors;
 
 /// Adds a quadrilateral, whose corners run counter-clockwise as seen from outside.
 void add_quad(Facets& facets, vec3 a, vec3 b, vec3 c, vec3 d) {
@@ -31,13 +37,11 @@ void tessellate_box(const detail::WorldShape& box, Facets& facets) {
 
 /// Tessellates a sphere or a capsule as two domes, with a band between them.
 void tessellate_round(const detail::WorldShape& shape, Facets& facets) {
-    constexpr int sectors = 16;
     constexpr int dome_rings = sectors / 4;
     const auto point = [&](int ring, int sector) {
-        constexpr float step = 2 * math::pi / sectors;
         const bool is_upper = ring > dome_rings;
-        const float pitch = step * static_cast<float>(ring - dome_rings - (is_upper ? 1 : 0));
-        const float yaw = step * static_cast<float>(sector % sectors);
+        const float pitch = sector_angle * static_cast<float>(ring - dome_rings - (is_upper ? 1 : 0));
+        const float yaw = sector_angle * static_cast<float>(sector % sectors);
         const float level = std::max(math::cos(pitch), 0.0F);
         const vec3 outward(level * math::sin(yaw), math::sin(pitch), level * math::cos(yaw));
         return shape.to_world(outward * shape.radius + vec3(0, is_upper ? shape.half.y : -shape.half.y, 0));
@@ -56,35 +60,78 @@ void tessellate_plane(const detail::WorldShape& plane, const Bounds& region, Fac
     add_quad(facets, middle - u - v, middle + u - v, middle + u + v, middle - u + v);
 }
 
-StaticPiece::Kind tessellate(const detail::WorldShape& piece, const Bounds& region, Facets& facets) {
+void tessellate_cylinder(const detail::WorldShape& cylinder, Facets& facets) {
+    const auto rim = [&](int sector, float side) {
+        const vec3 outward = math::direction_of(sector_angle * static_cast<float>(sector % sectors), 0);
+        return cylinder.to_world(outward * cylinder.half.x + vec3(0, side * cylinder.half.y, 0));
+    };
+    for (int i = 0; i < sectors; ++i) {
+        add_quad(facets, rim(i, -1), rim(i + 1, -1), rim(i + 1, 1), rim(i, 1));
+        if (i < 2) continue;
+        facets.push_back({rim(0, 1), rim(i - 1, 1), rim(i, 1)});
+        facets.push_back({rim(0, -1), rim(i, -1), rim(i - 1, -1)});
+    }
+}
+
+void tessellate_hull(const detail::WorldShape& shape, Facets& facets) {
+    const detail::Hull& hull = shape.hull();
+    for (const detail::Hull::Face& face : hull.faces()) {
+        const auto corner = [&](std::size_t i) {
+            return shape.to_world(hull.vertices()[hull.corners_of(face)[i]] * shape.half);
+        };
+        for (std::size_t i = 2; i < face.corner_count; ++i) {
+            facets.push_back({corner(0), corner(i - 1), corner(i)});
+            if (shape.is_mirrored()) std::swap(facets.back()[1], facets.back()[2]);
+        }
+    }
+}
+
+/// Returns whether the piece is a solid.
+bool tessellate(const detail::WorldShape& piece, const Bounds& region, Facets& facets) {
     using Kind = detail::WorldShape::Kind;
-    if (piece.kind == Kind::triangle) {
-        facets.push_back({piece.center + piece.axes[0], piece.center + piece.axes[1], piece.center + piece.axes[2]});
-        return StaticPiece::Kind::surface;
+    switch (piece.kind) {
+        case Kind::sphere:
+        case Kind::capsule: tessellate_round(piece, facets); return true;
+        case Kind::box: tessellate_box(piece, facets); return true;
+        case Kind::cylinder: tessellate_cylinder(piece, facets); return true;
+        case Kind::hull: tessellate_hull(piece, facets); return true;
+        case Kind::triangle:
+            facets.push_back(
+                {piece.center + piece.axes[0], piece.center + piece.axes[1], piece.center + piece.axes[2]});
+            break;
+        case Kind::plane: tessellate_plane(piece, region, facets); break;
+        case Kind::concave: break;  // No piece is concave.
     }
-    if (piece.kind == Kind::plane) {
-        tessellate_plane(piece, region, facets);
-        return StaticPiece::Kind::plane;
+    return false;
+}
+
+/// Calls `visit` for boxes that cover what two boxes share, each small enough for a terrain.
+void each_terrain_box(const Bounds& a, const Bounds& b, FunctionRef<void(const Bounds&)> visit) {
+    constexpr float side = max_terrain_box / 2;
+    const vec3 low = glm::max(a.low, b.low);
+    const vec3 high = glm::min(a.high, b.high);
+    const ivec3 last((high - low) / side);
+    for (int z = 0; z <= last.z; ++z) {
+        for (int y = 0; y <= last.y; ++y) {
+            for (int x = 0; x <= last.x; ++x) {
+                const vec3 corner = low + vec3(x, y, z) * side;
+                visit({corner, glm::min(corner + side, high)});
+            }
+        }
     }
-    if (piece.kind == Kind::box) {
-        tessellate_box(piece, facets);
-    } else {
-        tessellate_round(piece, facets);
-    }
-    return StaticPiece::Kind::solid;
 }
 
 }  // namespace
 
 void each_static_piece(const World& world, const Bounds& region, FunctionRef<void(const StaticPiece&)> visit,
-                       std::uint32_t mask) {
+                       const StaticFilter& filter) {
     const DefaultFloatMode float_mode;
     SHOAL_REQUIRE(detail::within_limit(region.low) && detail::within_limit(region.high),
                   "each_static_piece needs a finite region");
     const detail::ColliderView view = world.cache<detail::ColliderIndex>().view();
     std::vector<const detail::Proxy*> found;
     for (const detail::ColliderView::Tree& tree : view.used()) {
-        tree.proxies->bvh().each_overlap({region, 0, mask}, [&](std::uint32_t id) {
+        tree.proxies->bvh().each_overlap({region, 0, filter.mask}, [&](std::uint32_t id) {
             const detail::Proxy& proxy = (*tree.proxies)[id];
             if (tree.proxies->has(id, tree.removals) && !proxy.trigger && !world.has<Body>(proxy.owner))
                 found.push_back(&proxy);
@@ -96,14 +143,22 @@ void each_static_piece(const World& world, const Bounds& region, FunctionRef<voi
     std::vector<Part> parts;
     Facets facets;
     for (const detail::Proxy* proxy : found) {
-        parts.clear();
-        each_piece(proxy->shape, region,
-                   [&](const detail::WorldShape& piece, std::uint32_t part) { parts.emplace_back(part, piece); });
-        std::ranges::stable_sort(parts, {}, &Part::first);
-        for (const Part& part : parts) {
-            facets.clear();
-            const StaticPiece::Kind kind = tessellate(part.second, region, facets);
-            visit({proxy->entity, kind, facets});
+        const auto visit_pieces = [&](const Bounds& box) {
+            parts.clear();
+            each_piece(proxy->shape, box,
+                       [&](const detail::WorldShape& piece, std::uint32_t part) { parts.emplace_back(part, piece); });
+            std::ranges::stable_sort(parts, {}, &Part::first);
+            for (const Part& part : parts) {
+                facets.clear();
+                const bool is_solid = tessellate(part.second, region, facets);
+                visit({proxy->entity, is_solid, facets});
+            }
+        };
+        const Shape shape = world.get<Collider>(proxy->entity).shape;
+        if (shape == Shape::terrain) {
+            if (filter.endless) each_terrain_box(region, proxy->bounds(), visit_pieces);
+        } else if (filter.endless || shape != Shape::plane) {
+            visit_pieces(region);
         }
     }
 }
