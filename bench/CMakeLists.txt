@@ -86,6 +86,14 @@ if(box3d_FOUND)
     target_link_libraries(bench_physics PRIVATE box3d::box3d)
 endif()
 
+shoal_library(detour shoal_outside::detour librecast-dev FILES Detour recastnavigation/DetourNavMesh.h)
+shoal_library(detour_crowd shoal_outside::detour_crowd librecast-dev FILES DetourCrowd recastnavigation/DetourCrowd.h)
+shoal_find_libraries(missing recast detour detour_crowd)
+add_executable(bench_navigation navigation/main.cpp navigation/on_detour.cpp)
+target_include_directories(bench_navigation PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(bench_navigation PRIVATE shoal::navigation shoal_outside::detour_crowd shoal_outside::detour
+                                               shoal_outside::recast fmt::fmt)
+
 add_executable(bench_ecs ecs/features.cpp ecs/main.cpp ecs/on_shoal.cpp ecs/on_vector.cpp)
 target_link_libraries(bench_ecs PRIVATE shoal::pool shoal::transform benchmark::benchmark fmt::fmt)
 target_compile_definitions(bench_ecs PRIVATE COMPILER="${CMAKE_CXX_COMPILER}" SOURCE_DIR="${PROJECT_SOURCE_DIR}"

@@ -83,11 +83,11 @@ endif()
 
 # For scripts/fuzz. The tests run the same functions on a fixed set of inputs.
 if(SHOAL_SANITIZE MATCHES fuzzer)
-    foreach(loader scene save replay gltf model)
+    foreach(loader scene save replay gltf model navmesh)
         add_executable(fuzz_${loader} support/fuzzer.cpp)
         target_compile_definitions(fuzz_${loader} PRIVATE FUZZED=${loader})
         target_include_directories(fuzz_${loader} PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-        target_link_libraries(fuzz_${loader} PRIVATE shoal::assets shoal::pool shoal::scene)
+        target_link_libraries(fuzz_${loader} PRIVATE shoal::assets shoal::navigation shoal::pool shoal::scene)
         target_link_options(fuzz_${loader} PRIVATE -fsanitize=fuzzer)
     endforeach()
     foreach(reader snapshots inputs letters)

@@ -96,6 +96,7 @@ TEST(NavigationState, ASaveUnderAnotherMeshIsNoticedAndLosesNothing) {
     set_nav_mesh(other.world, siege.world.singleton<NavMesh>());
     EXPECT_TRUE(check_navigation(other.world));
     for (const Entity part : other.world.query<AnyOf<NavLink, NavObstacle>>().entities()) other.world.destroy(part);
+    other.world.query<NavAgent>().each([](NavAgent& agent) { agent.knockback = vec3(0); });
     set_nav_mesh(other.world, small);
     other.run(1);
     EXPECT_EQ(other.problem(), "");

@@ -1,4 +1,5 @@
 #include "assets/loaders.hpp"
+#include "navigation/loaders.hpp"
 #include "scene/loaders.hpp"
 
 // FUZZED is one of the functions in those headers.
