@@ -40,6 +40,7 @@ TEST(Tessellation, OnlyStaticSolidCollidersOfTheMaskAndTheRegionComeInTheOrderOf
     const Entity first = world.spawn(Collider{.shape = Shape::plane}, SortKey{1});
     world.spawn(Collider{.trigger = true});
     world.spawn(Collider{.layers = 2});
+    world.spawn(Collider{.shape = Shape::capsule}, CharacterController{});
     world.spawn(Collider{}, Position{{50, 0, 0}});
     world.spawn(Collider{}, Body{.kinematic = true});
     std::vector<Entity> seen;

@@ -32,9 +32,9 @@ struct NavBakeSettings {
     Status shoal_validate() const;
 };
 
-/// Bakes a mesh from the world's static colliders, with Recast. Call it outside the ticks. Bodies, triggers, agents and
-/// entities with a NavObstacle are left out. Recast may round otherwise on another platform, so store the mesh of a
-/// game that is played across platforms.
+/// Bakes a mesh from the world's static colliders, with Recast. Call it outside the ticks. Bodies, characters,
+/// triggers, agents and entities with a NavObstacle are left out. Recast may round otherwise on another platform, so
+/// store the mesh of a game that is played across platforms.
 Result<NavMesh> bake_nav_mesh(const World& world, const NavBakeSettings& settings = {});
 
 }  // namespace shoal

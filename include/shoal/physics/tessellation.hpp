@@ -27,8 +27,8 @@ struct StaticFilter {
 };
 
 /// Tessellates the static colliders that may reach into a finite `region`, as for baking a navigation mesh. Triggers,
-/// bodies and their parts are left out. Colliders come in the order of their keys, a piece of the terrain may come more
-/// than once, and the triangles last until `visit` returns.
+/// characters, bodies and their parts are left out. Colliders come in the order of their keys, a piece of the terrain
+/// may come more than once, and the triangles last until `visit` returns.
 void each_static_piece(const World& world, const Bounds& region, FunctionRef<void(const StaticPiece&)> visit,
                        const StaticFilter& filter = {});
 

@@ -4,6 +4,7 @@
 #include <shoal/math/rotation.hpp>
 #include <shoal/math/trig.hpp>
 #include <shoal/physics/body.hpp>
+#include <shoal/physics/character.hpp>
 #include <shoal/physics/terrain.hpp>
 
 #include "physics/broad_phase/collider_index.hpp"
@@ -133,7 +134,8 @@ void each_static_piece(const World& world, const Bounds& region, FunctionRef<voi
     for (const detail::ColliderView::Tree& tree : view.used()) {
         tree.proxies->bvh().each_overlap({region, 0, filter.mask}, [&](std::uint32_t id) {
             const detail::Proxy& proxy = (*tree.proxies)[id];
-            if (tree.proxies->has(id, tree.removals) && !proxy.trigger && !world.has<Body>(proxy.owner))
+            if (tree.proxies->has(id, tree.removals) && !proxy.trigger && !world.has<Body>(proxy.owner) &&
+                !world.has<CharacterController>(proxy.owner))
                 found.push_back(&proxy);
         });
     }
