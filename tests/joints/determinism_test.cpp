@@ -1,9 +1,5 @@
-#include <shoal/ecs/snapshot.hpp>
-#include <shoal/scene.hpp>
-
-#include <filesystem>
-
 #include "classic_rig.hpp"
+#include "replica.hpp"
 #include "rig.hpp"
 
 namespace {
@@ -35,63 +31,26 @@ Joint any_joint(Random& random, Entity link, Entity before, vec3 hook) {
 }
 
 /// Chains of all kinds of joint, which swing, break and fall on the ground.
-struct Fair {
-    explicit Fair(int threads, SimdTarget simd = {}, bool is_empty = false) : app({.threads = threads}) {
-        world.set_singleton(simd);
-        app.add_plugin(PhysicsPlugin{});
-        if (is_empty) return;
-        world.spawn(plane);
-        Random random(4);
-        Entity last;
-        for (int i = 0; i < chain_links; ++i) {
-            const vec3 place(i % 5, 2, i / 5);
-            const Entity link = world.spawn(box(vec3(0.6F)), Body{.spin = random.direction()}, Position{place});
-            world.add(link, any_joint(random, link, i % 5 == 0 ? Entity() : last, place - x_axis / 2.0F));
-            last = link;
-        }
+void spawn_chains(World& world) {
+    world.spawn(plane);
+    Random random(4);
+    Entity last;
+    for (int i = 0; i < chain_links; ++i) {
+        const vec3 place(i % 5, 2, i / 5);
+        const Entity link = world.spawn(box(vec3(0.6F)), Body{.spin = random.direction()}, Position{place});
+        world.add(link, any_joint(random, link, i % 5 == 0 ? Entity() : last, place - x_axis / 2.0F));
+        last = link;
     }
-
-    std::uint64_t run(int ticks) {
-        for (int i = 0; i < ticks; ++i) app.tick();
-        return world.state_hash();
-    }
-
-    int count_broken() const {
-        int count = 0;
-        world.query<const Joint>().each([&](const Joint& joint) { count += joint.broken ? 1 : 0; });
-        return count;
-    }
-
-    App app;
-    World& world = app.world();
-};
+}
 
 TEST(Determinism, JointsHaveOneHashOnAnyThreadsAndTargetAndAcrossASnapshotAndASave) {
-    const std::string path = testing::TempDir() + detail::concat({"fair-", ::getpid(), ".save"});
-    Fair first(1);
-    first.run(20);
-    const int broken = first.count_broken();
-    EXPECT_GT(broken, 0);
-    ASSERT_TRUE(save_world(first.world, path));
-    Snapshot midway;
-    ASSERT_TRUE(midway.capture(first.world));
-    const std::uint64_t expected = first.run(20);
-    EXPECT_GT(first.count_broken(), broken);
-    EXPECT_EQ(first.world.singleton<PhysicsStats>().problem, "");
-    midway.restore(first.world);
-    EXPECT_EQ(first.run(20), expected);
-    EXPECT_EQ(Fair(2).run(40), expected);
-
-    int threads = 2;
-    for (const SimdTarget simd : SimdTarget::available()) {
-        threads = threads % 4 + 1;
-        Fair loaded(threads, simd, true);
-        const auto report = load_world(loaded.world, path);
-        ASSERT_TRUE(report) << report.error().message;
-        EXPECT_EQ(loaded.count_broken(), broken);
-        EXPECT_EQ(loaded.run(20), expected) << threads << " threads, " << simd.name();
-    }
-    std::filesystem::remove(path);
+    int broken = 0;
+    expect_one_hash([](World& world) { spawn_chains(world); }, 20,
+                    [&](const World& world) {
+                        const int before = std::exchange(broken, 0);
+                        world.query<const Joint>().each([&](const Joint& joint) { broken += joint.broken ? 1 : 0; });
+                        EXPECT_GT(broken, before);
+                    });
 }
 
 TEST(Determinism, AJointMovesTheSameAloneAndAmongAnyOthers) {

@@ -1,11 +1,7 @@
 // A vehicle's sleep, models, wrong values, scenes and determinism.
 
-#include <shoal/ecs/snapshot.hpp>
-#include <shoal/scene.hpp>
-
-#include <filesystem>
-
 #include "garage.hpp"
+#include "replica.hpp"
 
 namespace {
 
@@ -170,56 +166,24 @@ TEST_F(Parked, AVehicleAndItsTrailerComeFromAScene) {
 }
 
 /// Cars that drive, park and collide on hills with loose planks.
-struct Rally {
-    explicit Rally(int threads, SimdTarget simd = {}, bool is_empty = false) : app({.threads = threads}) {
-        world.set_singleton(simd);
-        app.add_plugin(PhysicsPlugin{});
-        if (is_empty) return;
-        world.spawn(mesh, terrain(80, [](float x, float z) { return x < 0 ? 0 : hills(x, z) / 4; }));
-        Random random(7);
-        for (int i = 0; i < 144; ++i) {
-            const vec3 place = vec3(i % 12 - 6, 0, i / 12 - 6) * 5.0F;
-            const bool has_plank = i % 5 == 0;
-            if (has_plank) world.spawn(box({3, 0.2F, 4}), Body{.mass = 200}, Position{place + y_axis / 10.0F});
-            const Vehicle with{.throttle = i % 3 == 0 ? 0.0F : 1, .steer = i % 2 == 0 ? 0 : random.uniform(-1, 1)};
-            const Entity car = spawn_car(world, place + y_axis * (ride_height + (has_plank ? 0.2F : 0)), with);
-            world.get<Vehicle>(car).wheels[0].model = world.spawn();
-        }
+void spawn_rally(World& world) {
+    world.spawn(mesh, terrain(80, [](float x, float z) { return x < 0 ? 0 : hills(x, z) / 4; }));
+    Random random(7);
+    for (int i = 0; i < 144; ++i) {
+        const vec3 place = vec3(i % 12 - 6, 0, i / 12 - 6) * 5.0F;
+        const bool has_plank = i % 5 == 0;
+        if (has_plank) world.spawn(box({3, 0.2F, 4}), Body{.mass = 200}, Position{place + y_axis / 10.0F});
+        const Vehicle with{.throttle = i % 3 == 0 ? 0.0F : 1, .steer = i % 2 == 0 ? 0 : random.uniform(-1, 1)};
+        const Entity car = spawn_car(world, place + y_axis * (ride_height + (has_plank ? 0.2F : 0)), with);
+        world.get<Vehicle>(car).wheels[0].model = world.spawn();
     }
-
-    std::uint64_t run(int ticks) {
-        for (int i = 0; i < ticks; ++i) app.tick();
-        return world.state_hash();
-    }
-
-    App app;
-    World& world = app.world();
-};
+}
 
 TEST(Determinism, VehiclesHaveOneHashOnAnyThreadsAndTargetAndAcrossASnapshotAndASave) {
-    const std::string path = testing::TempDir() + detail::concat({"rally-", ::getpid(), ".save"});
-    Rally first(1);
-    first.run(45);
-    const PhysicsStats& stats = first.world.singleton<PhysicsStats>();
-    EXPECT_LT(stats.awake, stats.bodies);
-    ASSERT_TRUE(save_world(first.world, path));
-    Snapshot midway;
-    ASSERT_TRUE(midway.capture(first.world));
-    const std::uint64_t expected = first.run(45);
-    EXPECT_EQ(stats.problem, "");
-    midway.restore(first.world);
-    EXPECT_EQ(first.run(45), expected);
-    EXPECT_EQ(Rally(2).run(90), expected);
-
-    int threads = 2;
-    for (const SimdTarget simd : SimdTarget::available()) {
-        threads = threads % 4 + 1;
-        Rally loaded(threads, simd, true);
-        const auto report = load_world(loaded.world, path);
-        ASSERT_TRUE(report) << report.error().message;
-        EXPECT_EQ(loaded.run(45), expected) << threads << " threads, " << simd.name();
-    }
-    std::filesystem::remove(path);
+    expect_one_hash([](World& world) { spawn_rally(world); }, 45,
+                    [](const World& world) {
+                        EXPECT_LT(world.singleton<PhysicsStats>().awake, world.singleton<PhysicsStats>().bodies);
+                    });
 }
 
 }  // namespace

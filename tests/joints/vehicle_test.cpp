@@ -183,6 +183,16 @@ TEST_F(Driving, ItTakesAKerbAndAFallWithoutBeingThrown) {
     EXPECT_GT(place(car).z, 50);
 }
 
+TEST_F(Driving, AWheelThatSticksOutDoesNotClimbAWall) {
+    world.spawn(plane);
+    world.spawn(box({1, 9, 9}), Position{{1.5F, 0, 0}});
+    const Entity car = park({0, ride_height, 0}, {.wheels = Vehicle::four_wheels(2.4F, 2.7F, -0.15F, 0.35F)});
+    for (int tick = 0; tick < 60; ++tick) {
+        app.tick();
+        ASSERT_LT(place(car).y, ride_height + 0.01F);
+    }
+}
+
 TEST_F(Driving, ACompoundBodyLoadsItsAxlesByItsCentreOfMass) {
     world.spawn(plane);
     const Entity car = park({0, ride_height, 0});

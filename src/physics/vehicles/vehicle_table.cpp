@@ -103,8 +103,9 @@ void VehicleTable::cast_wheels_of(Entry& entry, const ColliderIndex& index) {
             space_->cast_ray({pose.position + pose.rotation * wheel.position, -up},
                              {.reach = vehicle.travel + wheel.radius, .mask = mask, .except = entry.entity});
         WheelConstraint& contact = wheels_[entry.first + i] = {.extension = vehicle.travel};
-        const Proxy* const ground =
-            hit && glm::dot(hit.normal, up) > least_ground_cosine ? index.find(hit.entity) : nullptr;
+        // A ray that starts inside a collider is beside a wall, which the wheel must not climb.
+        const bool is_ground = hit && hit.distance > 0 && glm::dot(hit.normal, up) > least_ground_cosine;
+        const Proxy* const ground = is_ground ? index.find(hit.entity) : nullptr;
         if (ground && ground->owner != entry.entity) {
             grounds_[entry.first + i] = {hit.entity, ground->owner};
             contact = {.point = hit.point, .normal = hit.normal, .extension = hit.distance - wheel.radius};
