@@ -212,7 +212,8 @@ TEST_F(Driving, AnyNumberOfWheelsSharesTheWork) {
     for (const int axles : {3, 16}) {
         Vehicle lorry{.wheels = {}};
         for (int i = 0; i < 2 * axles; ++i) {
-            const float z = 4 * static_cast<float>(i / 2) / static_cast<float>(axles - 1) - 2;
+            const int axle = i / 2;
+            const float z = 4 * static_cast<float>(axle) / static_cast<float>(axles - 1) - 2;
             lorry.wheels.push_back({.position = {i % 2 == 0 ? 0.8F : -0.8F, -0.15F, z}, .drives = i >= 2});
         }
         const Entity car = park({0, ride_height, 0}, lorry);

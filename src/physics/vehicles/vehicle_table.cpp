@@ -76,20 +76,17 @@ void VehicleTable::cast_wheels(const ColliderIndex& index, const StepContext& co
     grounds_.assign(total, {});
     wheels_.resize(total);
 
-    if (space_) {
-        space_->update();
-    } else {
-        space_.emplace(world_);
-    }
+    Space& space = space_ ? *space_ : space_.emplace(world_);
+    space.update();
     context.jobs.parallel_for(entries_.size(), vehicle_batch, [&](std::size_t begin, std::size_t end) {
-        for (Entry& entry : std::span(entries_).subspan(begin, end - begin)) cast_wheels_of(entry, index);
+        for (Entry& entry : std::span(entries_).subspan(begin, end - begin)) cast_wheels_of(entry, space, index);
     });
     for (const Entry& entry : entries_) {
         if (!entry.is_valid) worst_fault_ = std::min(worst_fault_, {Fault::left_out, entry.entity.index});
     }
 }
 
-void VehicleTable::cast_wheels_of(Entry& entry, const ColliderIndex& index) {
+void VehicleTable::cast_wheels_of(Entry& entry, const Space& space, const ColliderIndex& index) {
     const Vehicle& vehicle = world_.get<Vehicle>(entry.entity);
     entry.is_valid = static_cast<bool>(vehicle.shoal_validate(world_, entry.entity));
     if (!entry.is_valid) return;
@@ -99,9 +96,8 @@ void VehicleTable::cast_wheels_of(Entry& entry, const ColliderIndex& index) {
     std::uint64_t hash = settings_hash(vehicle);
     for (std::size_t i = 0; i < entry.count; ++i) {
         const Wheel& wheel = vehicle.wheels[i];
-        const Hit hit =
-            space_->cast_ray({pose.position + pose.rotation * wheel.position, -up},
-                             {.reach = vehicle.travel + wheel.radius, .mask = mask, .except = entry.entity});
+        const Hit hit = space.cast_ray({pose.position + pose.rotation * wheel.position, -up},
+                                       {.reach = vehicle.travel + wheel.radius, .mask = mask, .except = entry.entity});
         WheelConstraint& contact = wheels_[entry.first + i] = {.extension = vehicle.travel};
         // A ray that starts inside a collider is beside a wall, which the wheel must not climb.
         const bool is_ground = hit && hit.distance > 0 && glm::dot(hit.normal, up) > least_ground_cosine;

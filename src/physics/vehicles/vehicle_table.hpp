@@ -54,7 +54,7 @@ private:
         Entity owner;
     };
 
-    void cast_wheels_of(Entry& entry, const ColliderIndex& index);
+    void cast_wheels_of(Entry& entry, const Space& space, const ColliderIndex& index);
     void prepare(const Entry& entry, Vehicle& vehicle, const SolverBody& body, const StepContext& context);
     void write_state(const Entry& entry, Vehicle& vehicle, float substep, float dt) const;
 
