@@ -13,6 +13,7 @@
 namespace bench {
 
 void pile();
+void hulls();
 void pyramid();
 void hills();
 void net();

@@ -21,6 +21,8 @@ struct Piece {
     float mass = 0;
     vec3 velocity{0};
     bool may_sleep = true;
+    /// For a hull, its index in `Scene::hulls`.
+    std::size_t hull = 0;
 };
 
 /// A joint between two pieces, which then do not collide. Its angles are those of `a` against `b`, from the start.
@@ -51,6 +53,8 @@ struct Scene {
     bool sleep = false;
     /// The rays that the game casts in each tick.
     std::vector<Ray> rays;
+    /// The points of each kind of hull.
+    std::vector<CollisionMesh> hulls;
 };
 
 /// How far the rays and casts go.

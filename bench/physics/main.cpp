@@ -5,6 +5,7 @@
 int main(int argc, char** argv) {
     using namespace bench;
     const std::pair<std::string_view, void (*)()> parts[] = {{"pile", pile},
+                                                             {"hulls", hulls},
                                                              {"pyramid", pyramid},
                                                              {"hills", hills},
                                                              {"net", net},

@@ -16,6 +16,12 @@ public:
         definition.enableSleep = scene.sleep;
         world_ = b3CreateWorld(&definition);
         if (!scene.mesh.indices.empty()) make_mesh(scene.mesh);
+        for (const CollisionMesh& hull : scene.hulls) {
+            std::vector<b3Vec3> points;
+            for (const vec3 point : hull.vertices) points.push_back(to_box3d(point));
+            const auto count = static_cast<int>(points.size());
+            hulls_.push_back(b3CreateHull(points.data(), count, count));
+        }
         for (const Piece& piece : scene.pieces) add(piece);
         for (const Link& link : scene.joints) add(link, scene);
         b3World_RebuildStaticTree(world_);
@@ -24,6 +30,7 @@ public:
     ~OnBox3d() override {
         b3DestroyWorld(world_);
         if (mesh_) b3DestroyMesh(mesh_);
+        for (b3HullData* hull : hulls_) b3DestroyHull(hull);
     }
 
     void tick() override {
@@ -113,6 +120,9 @@ private:
             const b3BoxHull box = b3MakeBoxHull(collider.size.x / 2, collider.size.y / 2, collider.size.z / 2);
             shape.density = piece.mass / (collider.size.x * collider.size.y * collider.size.z);
             b3CreateHullShape(body, &shape, &box.base);
+        } else if (collider.shape == Shape::hull) {
+            shape.density = piece.mass / hulls_[piece.hull]->volume;
+            b3CreateHullShape(body, &shape, hulls_[piece.hull]);
         } else {
             b3CreateMeshShape(body, &shape, mesh_, {1, 1, 1});
         }
@@ -149,6 +159,7 @@ private:
 
     b3WorldId world_;
     b3MeshData* mesh_ = nullptr;
+    std::vector<b3HullData*> hulls_;
     b3QueryFilter filter_ = b3DefaultQueryFilter();
     std::vector<b3BodyId> bodies_;
     std::vector<Ray> rays_;

@@ -14,6 +14,7 @@
 #include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Collision/ShapeCast.h>
@@ -38,6 +39,11 @@ JPH::ShapeRefC shape_of(const Collider& collider, const CollisionMesh& mesh) {
     if (collider.shape == Shape::capsule)
         return new JPH::CapsuleShape(collider.height / 2 - collider.radius, collider.radius);
     if (collider.shape == Shape::box) return new JPH::BoxShape(to_jolt(collider.size / 2.0F));
+    if (collider.shape == Shape::hull) {
+        JPH::Array<JPH::Vec3> points;
+        for (const vec3 point : mesh.vertices) points.push_back(to_jolt(point));
+        return JPH::ConvexHullShapeSettings(points).Create().Get();
+    }
     JPH::VertexList vertices;
     for (const vec3 vertex : mesh.vertices) vertices.emplace_back(vertex.x, vertex.y, vertex.z);
     JPH::IndexedTriangleList triangles;
@@ -59,11 +65,13 @@ public:
         const JPH::uint room = scene.sleep ? count * 6 / 10 : 1024 + 10 * count;
         system_.Init(count, 0, room, room, trees_, *searches_, meets_);
 
-        std::vector<std::pair<Collider, JPH::ShapeRefC>> shapes;
+        std::vector<std::pair<const Piece*, JPH::ShapeRefC>> shapes;
         for (const Piece& piece : scene.pieces) {
-            auto shape = std::ranges::find(shapes, piece.collider, [](const auto& each) { return each.first; });
-            if (shape == shapes.end())
-                shape = shapes.insert(shape, {piece.collider, shape_of(piece.collider, scene.mesh)});
+            auto shape = std::ranges::find_if(shapes, [&](const auto& each) {
+                return each.first->collider == piece.collider && each.first->hull == piece.hull;
+            });
+            const CollisionMesh& mesh = piece.collider.shape == Shape::hull ? scene.hulls[piece.hull] : scene.mesh;
+            if (shape == shapes.end()) shape = shapes.insert(shape, {&piece, shape_of(piece.collider, mesh)});
             add(piece, shape->second, scene.sleep);
         }
         for (const Link& link : scene.joints) add(link, scene.pieces[link.a]);

@@ -20,6 +20,7 @@ public:
                                 : world_.spawn(piece.collider, position, rotation, body, Velocity{piece.velocity});
             entities_.push_back(entity);
             if (piece.collider.shape == Shape::mesh) world_.add(entity, scene.mesh);
+            if (piece.collider.shape == Shape::hull) world_.add(entity, scene.hulls[piece.hull]);
             if (piece.mass > 0 || parenting == Parenting::none) continue;
             const Entity parent = parenting == Parenting::one_root ? root : world_.spawn(Position{});
             SHOAL_REQUIRE(world_.set_parent(entity, parent), "a new entity is nobody's ancestor");

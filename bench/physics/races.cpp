@@ -36,7 +36,10 @@ Errors penetration(const Scene& scene, std::span<const Piece> pieces) {
     for (const Piece& piece : pieces) {
         entities.push_back(world.spawn(piece.collider, Position{piece.position}, Rotation{piece.rotation}));
         if (piece.collider.shape == Shape::mesh) world.add(entities.back(), scene.mesh);
+        if (piece.collider.shape == Shape::hull) world.add(entities.back(), scene.hulls[piece.hull]);
     }
+    std::vector<ConvexHull> hulls;
+    for (const CollisionMesh& points : scene.hulls) hulls.push_back(*ConvexHull::of(points.vertices));
     std::set<std::pair<std::uint32_t, std::uint32_t>> jointed;
     for (const Link& link : scene.joints) jointed.insert(std::minmax(entities[link.a].index, entities[link.b].index));
     const Space space(world);
@@ -46,7 +49,10 @@ Errors penetration(const Scene& scene, std::span<const Piece> pieces) {
         const auto add = [&](const Hit& hit) {
             if (!jointed.contains(std::minmax(entities[i].index, hit.entity.index))) errors.add(0 - hit.distance);
         };
-        space.overlap(pieces[i].collider, pieces[i].position, pieces[i].rotation, add, {.except = entities[i]});
+        const auto measure = [&](const auto& shape) {
+            space.overlap(shape, pieces[i].position, pieces[i].rotation, add, {.except = entities[i]});
+        };
+        pieces[i].collider.shape == Shape::hull ? measure(hulls[pieces[i].hull]) : measure(pieces[i].collider);
     }
     return errors;
 }
@@ -144,6 +150,7 @@ void stand(std::string_view title, const Scene& scene) {
 }  // namespace
 
 void pile() { race("10,000 boxes, spheres and capsules fall into a bin", pile_scene(), 300, true); }
+void hulls() { race("5,000 hulls fall into a bin", hull_pile_scene(), 300); }
 void pyramid() { race("A flat pyramid of 5,050 cubes", pyramid_scene(), 200); }
 void hills() { race("2,000 shapes fall on a mesh of 20,000 triangles", hills_scene(), 300); }
 void net() { race("A hanging net of 100 by 100 spheres", net_scene(), 200); }

@@ -15,6 +15,21 @@ Piece loose_piece(int number, vec3 position, Random& random) {
     return {shapes[static_cast<std::size_t>(number % 3)], position, math::angle_axis(random.uniform(0, 6), axis), 1};
 }
 
+/// A bin, with layers of 400 loose pieces over its floor.
+Scene filled_bin(int count) {
+    Scene scene{{slab({60, 4, 60}, {0, -2, 0})}};
+    for (const float side : {-17.5F, 17.5F}) {
+        scene.pieces.push_back(slab({4, 60, 60}, {side, 30, 0}));
+        scene.pieces.push_back(slab({60, 60, 4}, {0, 30, side}));
+    }
+    Random random(2);
+    for (int i = 0; i < count; ++i) {
+        const vec3 cell = vec3(ivec3(i % 20, i / 400, i / 20 % 20)) + vec3(-9.5F, 0.6F, -9.5F);
+        scene.pieces.push_back(loose_piece(i, cell * 1.52F, random));
+    }
+    return scene;
+}
+
 /// A scene with a mesh of squares 1 m wide, from the origin on, whose hills are `height` high.
 Scene rolling_ground(std::uint32_t squares, float height) {
     Scene scene{{{{Shape::mesh}}}};
@@ -84,16 +99,19 @@ void add_ragdoll(Scene& scene, std::span<const Limb> limbs, vec3 origin, quat ro
 
 }  // namespace
 
-Scene pile_scene() {
-    Scene scene{{slab({60, 4, 60}, {0, -2, 0})}};
-    for (const float side : {-17.5F, 17.5F}) {
-        scene.pieces.push_back(slab({4, 60, 60}, {side, 30, 0}));
-        scene.pieces.push_back(slab({60, 60, 4}, {0, 30, side}));
+Scene pile_scene() { return filled_bin(10'000); }
+
+Scene hull_pile_scene() {
+    Scene scene = filled_bin(5000);
+    Random random(7);
+    for (int points = 8; points <= 32; points += 4) {
+        CollisionMesh& rock = scene.hulls.emplace_back();
+        for (int i = 0; i < points; ++i) rock.vertices.push_back(random.direction() * vec3(0.75F, 0.6F, 0.65F));
     }
-    Random random(2);
-    for (int i = 0; i < 10'000; ++i) {
-        const vec3 cell = vec3(ivec3(i % 20, i / 400, i / 20 % 20)) + vec3(-9.5F, 0.6F, -9.5F);
-        scene.pieces.push_back(loose_piece(i, cell * 1.52F, random));
+    for (std::size_t i = 0; i < scene.pieces.size(); ++i) {
+        if (scene.pieces[i].mass == 0) continue;
+        scene.pieces[i].collider = {Shape::hull};
+        scene.pieces[i].hull = i % scene.hulls.size();
     }
     return scene;
 }

@@ -6,6 +6,8 @@ namespace bench {
 
 /// 10,000 boxes, spheres and capsules in layers over a bin that is 31 m wide.
 Scene pile_scene();
+/// 5,000 rocks over the same bin, which are seven hulls of 8 to 32 vertices.
+Scene hull_pile_scene();
 /// A flat pyramid of 5,050 cubes.
 Scene pyramid_scene();
 /// 2,000 boxes, spheres and capsules over a rolling mesh of 20,000 triangles.

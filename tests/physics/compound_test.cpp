@@ -128,6 +128,7 @@ TEST_F(Compound, ATableBearsACrateSleepsAndTipsWhenItsLegsGo) {
     EXPECT_TRUE(near(place(whole), vec3(0), 0.01F));
     EXPECT_TRUE(near(place(crate), {0, 1.45F, 0}, 0.01F));
     ASSERT_EQ(stats().awake, 0);
+    EXPECT_EQ(Space(world).cast_ray({{0, 0.5F, 0}, {0, 1, 0}}, {.except = whole}).entity, crate);
 
     world.destroy(legs[0]);
     world.destroy(legs[1]);

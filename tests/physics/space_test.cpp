@@ -186,7 +186,7 @@ TEST(Space, NonsenseFindsNothing) {
     EXPECT_FALSE(space.nearest(vec3(0), {.reach = nan}));
     EXPECT_TRUE(overlapping(space, sphere(0), vec3(0)).empty());
     EXPECT_EQ(overlapping(space, sphere(), vec3(0)).size(), 1);
-    EXPECT_CHECK(overlapping(space, plane, vec3(0)), "a sphere, a capsule or a box");
+    EXPECT_CHECK(overlapping(space, plane, vec3(0)), "a sphere, a capsule, a box");
     EXPECT_CHECK(space.cast_rays(std::vector<Ray>(2), {}), "2 searches", "0 hits");
 }
 
@@ -205,6 +205,46 @@ TEST(Space, ASystemSeesChildrenWhereTheirParentsAreNow) {
     app.tick();
     EXPECT_EQ(hits[0].entity, child);
     EXPECT_NEAR(hits[1].distance, 6, 1e-5F);
+}
+
+// The reference is `overlap`, which nothing on the way satisfies, and the collider that was hit does just beyond.
+TEST(ShapeCast, StopsWhereTheShapeFirstOverlaps) {
+    Random random(9);
+    World world;
+    world.spawn(plane, Position{{0, -6, 0}});
+    world.spawn(mesh, terrain(6, hills), Position{{-3, -3, 0}});
+    world.spawn(height_field, heights(6, hills), Position{{3, -3, 0}});
+    for (int i = 0; i < 40; ++i) {
+        const Entity entity = world.spawn(i % 4 == 0   ? hull
+                                          : i % 4 == 1 ? cylinder()
+                                                       : any_convex(random),
+                                          Position{random.in_box(vec3(-5), vec3(5))}, Rotation{any_rotation(random)});
+        if (i % 4 == 0) world.add(entity, rock(random));
+    }
+    const Space space(world);
+    int hits = 0;
+    const auto check = [&](const auto& shape) {
+        const Ray ray{random.in_box(vec3(-5), vec3(5)), random.direction()};
+        const quat turn = any_rotation(random);
+        const Hit hit = space.cast_shape(shape, ray, turn, {.reach = 8});
+        const auto deepest_at = [&](vec3 position) {
+            float depth = -1;
+            space.overlap(shape, position, turn, [&](const Hit& each) { depth = std::max(depth, -each.distance); });
+            return depth;
+        };
+        const float free = hit ? hit.distance : 8;
+        for (int step = 0; step <= 16 && free > 0; ++step)
+            ASSERT_LT(deepest_at(ray.origin + ray.direction * (free * static_cast<float>(step) / 16)), 1e-3F);
+        if (!hit) return;
+        ASSERT_GE(deepest_at(ray.origin + ray.direction * free - hit.normal * 2e-3F), 0);
+        if (free > 0) ++hits;
+    };
+    for (int round = 0; round < 300; ++round) {
+        check(any_convex(random));
+        check(cylinder(0.5F, 0.3F));
+        check(*ConvexHull::of(rock(random).vertices));
+    }
+    EXPECT_GT(hits, 250);
 }
 
 }  // namespace

@@ -25,7 +25,8 @@ void expect_same_searches(const World& one, const World& other, vec3 middle = ve
             space.overlap(box({1, 2, 3}), ray.origin, turn, [&](const Hit& hit) {
                 if (!deepest || hit.distance < deepest.distance) deepest = hit;
             });
-            return std::array{space.cast_ray(ray), space.cast_sphere(ray, 0.4F), space.nearest(ray.origin), deepest};
+            return std::array{space.cast_ray(ray), space.cast_sphere(ray, 0.4F), space.nearest(ray.origin), deepest,
+                              space.cast_shape(cylinder(0.3F, 2), ray, turn)};
         };
         const auto found = search(spaces[0]);
         const auto expected = search(spaces[1]);

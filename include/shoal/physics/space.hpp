@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shoal/math/ray.hpp>
+#include <shoal/physics/convex_hull.hpp>
 #include <shoal/physics/detail/collider_rows.hpp>
 
 #include <limits>
@@ -10,12 +11,12 @@ namespace shoal {
 /// The result of a raycast or another search of a Space. It tests false if nothing was found.
 struct Hit {
     Entity entity;
-    /// How far the ray or the sphere has gone, or how far off the collider is. It is negative for an overlap.
+    /// How far the ray or the shape has gone, or how far off the collider is. It is negative for an overlap.
     float distance = 0;
     /// The point on the collider's surface, and the normal that leads out of it there.
     vec3 point{0};
     vec3 normal{0};
-    /// The index of the triangle, if the collider is a mesh.
+    /// The index of the triangle of a mesh or a height field, or the id of the terrain's piece.
     std::uint32_t triangle = 0;
 
     explicit operator bool() const { return static_cast<bool>(entity); }
@@ -28,13 +29,13 @@ struct SearchFilter {
     float reach = std::numeric_limits<float>::infinity();
     /// The layers to search, a bit for each.
     std::uint32_t mask = Collider::all_layers;
-    /// An entity to ignore, such as the one that searches.
+    /// An entity to ignore, such as the one that searches. The parts of a body are ignored with it.
     Entity except = {};
     /// Whether triggers can be found.
     bool triggers = false;
 };
 
-/// Spatial queries on the colliders of a world: raycasts, sphere casts, closest points and overlaps. A system takes it
+/// Spatial queries on the colliders of a world: raycasts, shape casts, closest points and overlaps. A system takes it
 /// as `const Space&`, and sees the colliders as they are when it starts.
 ///
 /// Any number of jobs may search at once. Of two colliders that are equally near, the one with the lower key is found.
@@ -57,14 +58,22 @@ public:
     /// Finds the first collider in the way of a moving sphere (a shape cast, or sweep).
     Hit cast_sphere(const Ray& ray, float radius, const SearchFilter& filter = {}) const;
     Hit cast_sphere(const Ray& ray, float radius, const SearchFilter& filter, Acceptor accepts) const;
+    /// Finds the first collider in the way of a sphere, a capsule, a box, a cylinder or a hull, whose origin goes along
+    /// the ray without turning. One that it starts in is hit at distance 0, with the normal of the shortest way out.
+    Hit cast_shape(const Collider& shape, const Ray& ray, quat rotation = no_rotation,
+                   const SearchFilter& filter = {}) const;
+    Hit cast_shape(const ConvexHull& shape, const Ray& ray, quat rotation = no_rotation,
+                   const SearchFilter& filter = {}) const;
 
     /// Finds the closest point on any collider's surface. For a point inside colliders, it is on the one that the point
     /// is deepest in.
     Hit nearest(vec3 point, const SearchFilter& filter = {}) const;
     Hit nearest(vec3 point, const SearchFilter& filter, Acceptor accepts) const;
 
-    /// Visits each collider that a sphere, a capsule or a box would touch in this pose, in the order of their keys.
+    /// Visits each collider that such a shape would touch in this pose, in the order of their keys.
     void overlap(const Collider& shape, vec3 position, quat rotation, FunctionRef<void(const Hit&)> visit,
+                 const SearchFilter& filter = {}) const;
+    void overlap(const ConvexHull& shape, vec3 position, quat rotation, FunctionRef<void(const Hit&)> visit,
                  const SearchFilter& filter = {}) const;
 
     // Batches of searches, which run on all threads. There must be as many `hits` as searches.

@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t search_batch = 256;
 
 bool passes_filter(const SearchFilter& filter, const detail::Proxy& proxy) {
-    return proxy.entity != filter.except && (filter.triggers || !proxy.trigger);
+    return proxy.entity != filter.except && proxy.owner != filter.except && (filter.triggers || !proxy.trigger);
 }
 
 vec3 start_of(vec3 point) { return point; }
@@ -54,6 +54,13 @@ struct Space::Index : detail::ColliderView {
 
     vec3 flattened(vec3 v) const { return planar ? vec3(v.x, v.y, 0) : v; }
 
+    /// A direction of length 1, or 0 if it has none.
+    vec3 unit(vec3 direction) const {
+        direction = flattened(direction);
+        return std::abs(detail::length_squared(direction) - 1) < 1e-6F ? direction
+                                                                       : math::normalize_or(direction, vec3(0));
+    }
+
     /// The closest hit of `probe(shape, reach)` among the proxies that `traverse(bvh, reach, test_entry)` comes to. A
     /// tie goes to the lower key.
     template <class Traverse, class Probe>
@@ -76,6 +83,49 @@ struct Space::Index : detail::ColliderView {
             });
         }
         return best;
+    }
+
+    /// `Space::cast_shape` of a Collider or a ConvexHull.
+    template <class Convex>
+    Hit cast(const Convex& shape, const Ray& ray, quat rotation, const SearchFilter& filter) const {
+        const DefaultFloatMode float_mode;
+        const std::optional<detail::WorldShape> probe = detail::place_convex(shape, ray.origin, rotation, planar);
+        const vec3 direction = unit(ray.direction);
+        if (!probe || direction == vec3(0) || !(filter.reach >= 0)) return {};
+        const Bounds box = probe->bounds();
+        return closest_hit(
+            filter,
+            [&](const detail::Bvh& bvh, float reach, detail::Bvh::EntryTest test_entry) {
+                bvh.each_on_ray(box.center(), direction, box.sides() * 0.5F, reach, filter.mask, test_entry);
+            },
+            [&](const detail::WorldShape& other, float reach) {
+                return cast_convex_at(other, *probe, direction, reach);
+            });
+    }
+
+    /// `Space::overlap` of a Collider or a ConvexHull.
+    template <class Convex>
+    void overlap(const Convex& shape, vec3 position, quat rotation, FunctionRef<void(const Hit&)> visit,
+                 const SearchFilter& filter) const {
+        const DefaultFloatMode float_mode;
+        const std::optional<detail::WorldShape> probe = detail::place_convex(shape, position, rotation, planar);
+        if (!probe) return;
+
+        // A search of ordinary size stays off the heap.
+        Buffer<const detail::Proxy*, 256> near;
+        for (const Tree& tree : used()) {
+            tree.proxies->bvh().each_overlap({probe->bounds(), 0, filter.mask}, [&](std::uint32_t id) {
+                const detail::Proxy& proxy = (*tree.proxies)[id];
+                if (tree.proxies->has(id, tree.removals) && passes_filter(filter, proxy)) near.push_back(&proxy);
+            });
+        }
+        std::ranges::sort(near, {}, &detail::Proxy::key);
+        for (const detail::Proxy* proxy : near) {
+            if (std::optional<Hit> hit = overlap_or_sweep(proxy->shape, *probe)) {
+                hit->entity = proxy->entity;
+                visit(*hit);
+            }
+        }
     }
 
     const World& world;
@@ -101,10 +151,7 @@ Hit Space::cast_sphere(const Ray& ray, float radius, const SearchFilter& filter)
 Hit Space::cast_sphere(const Ray& ray, float radius, const SearchFilter& filter, Acceptor accepts) const {
     const DefaultFloatMode float_mode;
     const Index& index = *index_;
-    Ray cast{index.flattened(ray.origin), index.flattened(ray.direction)};
-    if (!(std::abs(detail::length_squared(cast.direction) - 1) < 1e-6F)) {
-        cast.direction = math::normalize_or(cast.direction, vec3(0));
-    }
+    const Ray cast{index.flattened(ray.origin), index.unit(ray.direction)};
     const bool valid = detail::within_limit(cast.origin) && radius >= 0 && radius <= detail::max_size;
     if (!valid || cast.direction == vec3(0) || !(filter.reach >= 0)) return {};
     return index.closest_hit(
@@ -113,6 +160,14 @@ Hit Space::cast_sphere(const Ray& ray, float radius, const SearchFilter& filter,
             bvh.each_on_ray(cast.origin, cast.direction, vec3(radius), reach, filter.mask, test_entry);
         },
         [&](const detail::WorldShape& shape, float reach) { return cast_at_shape(shape, cast, radius, reach); });
+}
+
+Hit Space::cast_shape(const Collider& shape, const Ray& ray, quat rotation, const SearchFilter& filter) const {
+    return index_->cast(shape, ray, rotation, filter);
+}
+
+Hit Space::cast_shape(const ConvexHull& shape, const Ray& ray, quat rotation, const SearchFilter& filter) const {
+    return index_->cast(shape, ray, rotation, filter);
 }
 
 Hit Space::nearest(vec3 point, const SearchFilter& filter) const {
@@ -134,28 +189,12 @@ Hit Space::nearest(vec3 point, const SearchFilter& filter, Acceptor accepts) con
 
 void Space::overlap(const Collider& shape, vec3 position, quat rotation, FunctionRef<void(const Hit&)> visit,
                     const SearchFilter& filter) const {
-    const DefaultFloatMode float_mode;
-    SHOAL_REQUIRE(shape.shape < Shape::plane, "overlap takes a sphere, a capsule or a box");
-    const Index& index = *index_;
-    if (!detail::check_sizes(shape) || !is_valid(detail::EntityPose{position, rotation})) return;
-    const detail::WorldShape probe =
-        detail::WorldShape::of(shape, {position, detail::normalized_rotation(rotation)}, nullptr, index.planar);
+    index_->overlap(shape, position, rotation, visit, filter);
+}
 
-    // A search of ordinary size stays off the heap.
-    Buffer<const detail::Proxy*, 256> near;
-    for (const detail::ColliderView::Tree& tree : index.used()) {
-        tree.proxies->bvh().each_overlap({probe.bounds(), 0, filter.mask}, [&](std::uint32_t id) {
-            const detail::Proxy& proxy = (*tree.proxies)[id];
-            if (tree.proxies->has(id, tree.removals) && passes_filter(filter, proxy)) near.push_back(&proxy);
-        });
-    }
-    std::ranges::sort(near, {}, &detail::Proxy::key);
-    for (const detail::Proxy* proxy : near) {
-        if (std::optional<Hit> hit = overlap_or_sweep(proxy->shape, probe)) {
-            hit->entity = proxy->entity;
-            visit(*hit);
-        }
-    }
+void Space::overlap(const ConvexHull& shape, vec3 position, quat rotation, FunctionRef<void(const Hit&)> visit,
+                    const SearchFilter& filter) const {
+    index_->overlap(shape, position, rotation, visit, filter);
 }
 
 void Space::cast_rays(std::span<const Ray> rays, std::span<Hit> hits, const SearchFilter& filter) const {
