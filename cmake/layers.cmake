@@ -63,11 +63,11 @@ endif()
 
 shoal_declare_glue(hexworld render)
 shoal_declare_glue(hexworld debugger)
+shoal_declare_glue(hexworld physics)
 shoal_declare_glue(navigation debugger)
 shoal_declare_glue(net debugger)
 shoal_declare_glue(net runner)
 shoal_declare_glue(physics debugger)
-shoal_declare_glue(physics hexworld)
 shoal_declare_glue(pool debugger)
 
 # Sets `result` to the named modules and all that they use, each after those that it uses, and `unknown` to the names

@@ -91,7 +91,7 @@ struct CollisionMesh {
 
     std::vector<vec3> vertices;
     /// Three indices into `vertices` for each triangle.
-    std::vector<std::uint32_t> indices;
+    std::vector<std::uint32_t> indices = {};
 
     Status shoal_validate() const;
     friend bool operator==(const CollisionMesh&, const CollisionMesh&) = default;
@@ -107,7 +107,7 @@ struct HeightField {
     /// How many points a row has along x.
     std::uint32_t columns = 0;
     /// The y of each point, row after row in the order of z.
-    std::vector<float> heights;
+    std::vector<float> heights = {};
 
     Status shoal_validate() const;
     friend bool operator==(const HeightField&, const HeightField&) = default;

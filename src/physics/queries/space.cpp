@@ -94,7 +94,7 @@ struct Space::Index : detail::ColliderView {
         if (!probe || direction == vec3(0) || !(filter.reach >= 0)) return {};
         const Bounds box = probe->bounds();
         return closest_hit(
-            filter,
+            filter, [](Entity) { return true; },
             [&](const detail::Bvh& bvh, float reach, detail::Bvh::EntryTest test_entry) {
                 bvh.each_on_ray(box.center(), direction, box.sides() * 0.5F, reach, filter.mask, test_entry);
             },

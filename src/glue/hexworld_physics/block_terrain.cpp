@@ -59,4 +59,4 @@ void attach(TerrainSlot& slot) {
 }  // namespace
 }  // namespace shoal::detail
 
-SHOAL_DETAIL_GLUE(physics_hexworld, shoal::detail::attach);
+SHOAL_DETAIL_GLUE(hexworld_physics, shoal::detail::attach);

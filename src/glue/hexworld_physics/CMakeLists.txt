@@ -1,0 +1,1 @@
+shoal_glue(hexworld physics block_terrain.cpp)

@@ -1,1 +1,0 @@
-shoal_glue(physics hexworld block_terrain.cpp)
