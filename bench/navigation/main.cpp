@@ -13,7 +13,7 @@ namespace bench {
 namespace {
 
 constexpr std::size_t agent_count = 10'000;
-constexpr int tick_count = 600;
+constexpr int tick_count = 300;
 constexpr float town_half = 80;
 constexpr float square_radius = 12;
 
@@ -33,13 +33,13 @@ void build_town(World& world) {
     set_nav_mesh(world, *bake_nav_mesh(world));
 }
 
-/// Points all over the town from which the goal can be reached.
+/// Points on the ground all over the town.
 std::vector<vec3> choose_starts(const NavSpace& space) {
     Random random(2);
     std::vector<vec3> starts;
     while (starts.size() < agent_count) {
         const vec3 point = random.in_box({-town_half, 0, -town_half}, {town_half, 0, town_half});
-        if (space.nearest(point) == point && !space.find_path(point, goal_at(0)).partial) starts.push_back(point);
+        if (space.nearest(point) == point) starts.push_back(point);
     }
     return starts;
 }

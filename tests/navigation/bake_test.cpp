@@ -164,6 +164,49 @@ TEST(Bake, HeightFieldsAndTerrainAreGround) {
     EXPECT_NEAR(NavSpace(road.world).find_path({-85, 1, 0}, {85, 1, 0}).length(), 170, 1e-3F);
 }
 
+TEST(Bake, HillsHaveNoCracksAndTheRightHeights) {
+    HeightField hills{41};
+    for (int z = 0; z < 41; ++z) {
+        for (int x = 0; x < 41; ++x)
+            hills.heights.push_back(2 * math::sin(static_cast<float>(x) / 4) * math::cos(static_cast<float>(z) / 5));
+    }
+    Game game;
+    game.world.spawn(Collider{.shape = Shape::height_field}, hills);
+    game.bake();
+    const Space colliders(game.world);
+    const NavSpace space(game.world);
+    Random random(2);
+    for (int i = 0; i < 300; ++i) {
+        const vec3 from = colliders.cast_ray({random.in_box({-19, 9, -19}, {19, 9, 19}), {0, -1, 0}}).point;
+        const vec3 to = colliders.cast_ray({random.in_box({-19, 9, -19}, {19, 9, 19}), {0, -1, 0}}).point;
+        ASSERT_TRUE(is_near(space.cast_ray(from, to).value_or(NavHit()).point, to, 0.05F));
+    }
+}
+
+TEST(Bake, ASpiralStaircaseLeadsUpThroughEachOfItsTurns) {
+    Game game;
+    add_ground(game.world, 8);
+    game.world.spawn(Collider{.shape = Shape::cylinder, .radius = 1, .height = 24});
+    vec3 top(0);
+    for (int step = 1; step <= 60; ++step) {
+        const float yaw = static_cast<float>(step) * 2 * math::pi / 20;
+        top = math::direction_of(yaw, 0) * 2.3F + vec3(0, 0.15F * static_cast<float>(step), 0);
+        game.world.spawn(Collider{.shape = Shape::box, .size = {1.3F, 0.2F, 3}}, Position{top - vec3(0, 0.1F, 0)},
+                         Rotation{math::angle_axis(yaw, {0, 1, 0})});
+    }
+    game.bake();
+    for (const bool by_field : {false, true}) {
+        const Entity walker = game.send(by_field, {6, 0, 6}, top);
+        for (int tick = 0; tick < 900; ++tick) {
+            const float before = game.position(walker).y;
+            game.app.tick();
+            ASSERT_NEAR(game.position(walker).y, before, NavBakeSettings().max_step);
+        }
+        EXPECT_TRUE(is_near(game.position(walker), top, 0.6F));
+        game.world.destroy(walker);
+    }
+}
+
 TEST(Bake, WhatCannotBeBakedGetsAnError) {
     World world;
     EXPECT_ERROR(bake_nav_mesh(world), "cannot bake", "needs a region");

@@ -43,10 +43,12 @@ detail::nav::Steering steer_plainly(std::span<const vec3> points, std::span<cons
         const bool is_fellow = self.party == other.party;
         const bool yields = self.rank > other.rank;
         push += normal * std::min(gap, 0.0F) * (yields && !is_fellow ? yielding_stiffness : stiffness);
-        const float allowed = std::max(gap, 0.0F) / headway + trust * glm::length(other.velocity);
+        const float allowed = std::max(gap, 0.0F) / headway + trust * glm::length(other.velocity) +
+                              (yields ? 0 : creep * glm::length(self.wish));
         const float excess = std::max(glm::dot(self.wish, normal) - allowed, 0.0F);
-        if (!is_fellow) dodge += normal * excess;
-        if (!is_fellow || !yields) continue;
+        const bool is_alike = glm::dot(self.wish, other.wish) > 0;
+        if (!is_fellow && !is_alike) dodge += normal * excess;
+        if (!(is_fellow ? yields : is_alike && glm::dot(self.wish + other.wish, normal) > 0)) continue;
         back += normal * excess;
         excesses += excess * excess;
         limits.emplace_back(normal, allowed);
@@ -95,13 +97,14 @@ TEST(Crowd, ACrowdDrainsThroughANarrowDoorwayAndNoneGoesThroughTheWall) {
         for (int i = 0; i < left; ++i) {
             const Entity walker =
                 game.world.spawn(NavAgent{.flow = flow}, Position{random.in_box({-15, 0, -8}, {-1, 0, 8})});
-            if (!by_field) game.world.add(walker, NavDestination{goal});
+            if (!by_field) game.world.add(walker, NavDestination{goal + random.in_box({-4, 0, -9}, {4, 0, 9})});
         }
         for (int tick = 0; tick < 4000 && left > 0; ++tick) {
             game.app.tick();
             game.world.query<With<NavAgent>, const Position>().each(
                 [](const Position& at) { ASSERT_TRUE(std::abs(at.value.x) > 0.3F || std::abs(at.value.z) < 0.6F); });
             ASSERT_TRUE(tick % 20 != 0 || game.worst_stray() < 0.005F);
+            ASSERT_TRUE(tick % 200 != 199 || mean_overlap(game.world) < 0.12F) << mean_overlap(game.world);
             left -= game.remove_arrivals();
         }
         EXPECT_EQ(left, 0);
@@ -116,7 +119,7 @@ TEST(Crowd, TwoCrowdsPassEachOtherInADoorway) {
         Random random(4);
         int left = 0;
         for (const float side : {-1.0F, 1.0F}) {
-            const Entity flow = game.flow_to({15 * side, 0, 0});
+            const Entity flow = game.flow_to({15 * side, 0, 0}, 0);
             for (int i = 0; i < 30; ++i, ++left)
                 game.world.spawn(NavAgent{.flow = flow}, Position{random.in_box({2, 0, -5}, {10, 0, 5}) * -side});
         }
@@ -126,6 +129,23 @@ TEST(Crowd, TwoCrowdsPassEachOtherInADoorway) {
         }
         EXPECT_EQ(left, 0) << doorway;
     }
+}
+
+TEST(Crowd, AgentsWhosePathsAllCrossInOnePointGetThrough) {
+    Game game;
+    add_ground(game.world, 20);
+    game.bake();
+    int left = 120;
+    for (int i = 0; i < left; ++i) {
+        const vec3 start = math::direction_of(2 * math::pi * static_cast<float>(i) / 120, 0) * 18.0F;
+        game.send(false, start, -start);
+    }
+    for (int tick = 0; tick < 1500 && left > 0; ++tick) {
+        game.app.tick();
+        ASSERT_TRUE(tick % 30 != 0 || mean_overlap(game.world) < 0.15F) << mean_overlap(game.world);
+        left -= game.remove_arrivals();
+    }
+    EXPECT_EQ(left, 0);
 }
 
 TEST(Crowd, AHordeStormsAKeepOfTwoFloors) {

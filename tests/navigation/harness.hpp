@@ -28,7 +28,7 @@ struct Game {
 
     /// Makes an agent that goes to `goal` by a flow field, or else by a path.
     Entity send(bool by_field, vec3 start, vec3 goal) {
-        return by_field ? world.spawn(NavAgent{.flow = flow_to(goal)}, Position{start})
+        return by_field ? world.spawn(NavAgent{.flow = flow_to(goal, 0)}, Position{start})
                         : world.spawn(NavAgent{}, NavDestination{goal}, Position{start});
     }
 

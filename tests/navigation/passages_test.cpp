@@ -102,7 +102,8 @@ TEST_P(Passages, ALinkIsTakenOnlyIfItsPenaltyIsWorthIt) {
 TEST_P(Passages, AgentsQueueForALiftThatTheGameRuns) {
     bake_terrace();
     const Entity lift = world.spawn(NavLink{.start = {4, 0, 0}, .end = {6, 3, 0}, .capacity = 0, .manual = true});
-    for (int i = 0; i < 10; ++i) send({-5, 0, static_cast<float>(i)}, {12, 3, 0});
+    const Entity first = send({-5, 0, 0}, {12, 3, 0});
+    for (int i = 1; i < 10; ++i) position(world.instantiate(first)).z = static_cast<float>(i);
     const auto take_riders = [&] {
         int riders = 0;
         world.query<NavAgent, Position>().each([&](NavAgent& rider, Position& at) {
@@ -116,6 +117,7 @@ TEST_P(Passages, AgentsQueueForALiftThatTheGameRuns) {
     };
     run(400);
     EXPECT_EQ(take_riders(), 0);
+    world.query<const Velocity>().each([](const Velocity& waiting) { EXPECT_LT(glm::length(waiting.value), 0.5F); });
     world.get<NavLink>(lift).capacity = 4;
     for (const int expected : {4, 4, 2, 0}) {
         run(200);

@@ -2,6 +2,7 @@
 
 #include <shoal/container/detail/refusal.hpp>
 #include <shoal/core/float_mode.hpp>
+#include <shoal/ecs/buffer.hpp>
 
 #include <recastnavigation/Recast.h>
 
@@ -137,29 +138,22 @@ private:
     void mark_obstacles() {
         constexpr unsigned char obstacle_area = 1;
         const float margin = settings_.agent_radius + settings_.cell_size;
-        each_obstacle(
-            scenery_.world(), [&](Entity /*entity*/, const NavObstacle& /*obstacle*/, const Footprint& print) {
-                if (!print.is_valid()) return;
-                const Bounds box = print.bounds().padded(2 * margin);
-                const vec2 size(open_.width, open_.height);
-                const ivec2 first(glm::clamp(flat(box.low - low_) / settings_.cell_size, vec2(0), size));
-                const ivec2 end(glm::clamp(flat(box.high - low_) / settings_.cell_size + 1.0F, vec2(0), size));
-                for (int z = first.y; z < end.y; ++z) {
-                    for (int x = first.x; x < end.x; ++x) {
-                        if (!print.covers(flat(low_) + (vec2(x, z) + 0.5F) * settings_.cell_size, margin)) continue;
-                        each_span(x, z, [&](unsigned span) {
-                            if (open_.areas[span] != RC_NULL_AREA &&
-                                print.reaches(height_of(span) + settings_.max_step,
-                                              height_of(span) + settings_.agent_height))
-                                open_.areas[span] = obstacle_area;
-                        });
-                    }
-                }
+        const auto cell_of = [&](vec3 point) { return ivec2(flat(point - low_) / settings_.cell_size); };
+        const auto mark = [&](Entity /*entity*/, const NavObstacle& /*obstacle*/, const Footprint& print) {
+            if (!print.is_valid()) return;
+            const Bounds box = print.bounds().padded(2 * margin);
+            each_span(cell_of(box.low), cell_of(box.high), [&](ivec2 cell, unsigned span) {
+                if (open_.areas[span] != RC_NULL_AREA &&
+                    print.covers(flat(low_) + (vec2(cell) + 0.5F) * settings_.cell_size, margin) &&
+                    print.reaches(height_of(span) + settings_.max_step, height_of(span) + settings_.agent_height))
+                    open_.areas[span] = obstacle_area;
             });
+        };
+        each_obstacle(scenery_.world(), mark);
     }
 
     void build_polygons() {
-        // Islands of under a square metre or so are dropped, and regions of under 16 are merged.
+        // Islands that are smaller than the agent are dropped, and regions of under 16 square metres are merged.
         const int square_metre = whole_up(1 / (settings_.cell_size * settings_.cell_size));
         const int island = whole_up(std::min(4 * settings_.agent_radius * settings_.agent_radius, 1.0F) *
                                     static_cast<float>(square_metre));
@@ -190,31 +184,37 @@ private:
         cutter.finish();
     }
 
-    /// The height of the nearest voxel of one of Recast's regions, which tells the floors apart.
+    /// The height of the nearest voxel of one of Recast's regions, which tells the floors apart. On a spiral, a region
+    /// may end right above its start, and then `guess` decides.
     float height_in_region(ivec2 cell, int region, float guess) const {
-        for (const int reach : {0, 1, 3, 8}) {
-            std::pair best(INT32_MAX, INFINITY);
-            float height = guess;
-            for (int z = std::max(cell.y - reach, 0); z <= std::min(cell.y + reach, open_.height - 1); ++z) {
-                for (int x = std::max(cell.x - reach, 0); x <= std::min(cell.x + reach, open_.width - 1); ++x) {
-                    each_span(x, z, [&](unsigned span) {
-                        const std::pair rank(std::abs(x - cell.x) + std::abs(z - cell.y),
-                                             std::abs(height_of(span) - guess));
-                        if (open_.spans[span].reg != region || rank >= best) return;
-                        best = rank;
-                        height = height_of(span);
-                    });
-                }
-            }
-            if (best.first != INT32_MAX) return height;
+        for (const int reach : {1, 3, 8}) {
+            Buffer<std::pair<int, float>, 9> near;
+            each_span(cell - reach, cell + reach, [&](ivec2 at, unsigned span) {
+                if (open_.spans[span].reg == region)
+                    near.push_back({std::abs(at.x - cell.x) + std::abs(at.y - cell.y), height_of(span)});
+            });
+            if (near.empty()) continue;
+            const float floor =
+                std::ranges::min(near, {}, [&](auto voxel) { return std::abs(voxel.second - guess); }).second;
+            return std::ranges::min(near, {},
+                                    [&](auto voxel) {
+                                        return std::pair(std::abs(voxel.second - floor) > settings_.agent_height / 2,
+                                                         voxel.first);
+                                    })
+                .second;
         }
         return guess;
     }
 
+    /// Calls `visit(cell, span)` for the open spans in the columns from `low` to `high`.
     template <class F>
-    void each_span(int x, int z, const F& visit) const {
-        const rcCompactCell column = open_.cells[z * open_.width + x];
-        for (unsigned i = 0; i < column.count; ++i) visit(column.index + i);
+    void each_span(ivec2 low, ivec2 high, const F& visit) const {
+        for (int z = std::max(low.y, 0); z <= std::min(high.y, open_.height - 1); ++z) {
+            for (int x = std::max(low.x, 0); x <= std::min(high.x, open_.width - 1); ++x) {
+                const rcCompactCell column = open_.cells[z * open_.width + x];
+                for (unsigned i = 0; i < column.count; ++i) visit(ivec2(x, z), column.index + i);
+            }
+        }
     }
 
     float height_of(unsigned span) const {

@@ -39,6 +39,8 @@ public:
         const V wish_x = own(columns.wish_x), wish_z = own(columns.wish_z), rank = own(columns.rank);
         const auto party = hn::LoadU(whole, columns.party + first_);
         const V zero = hn::Zero(d);
+        const V speed = length(wish_x, wish_z);
+        const V edging = hn::Mul(speed, all(creep));
 
         V push_x = zero, push_z = zero, dodge_x = zero, dodge_z = zero, back_x = zero, back_z = zero, excesses = zero;
         Limit* limit = limits_.data();
@@ -63,15 +65,22 @@ public:
             push_x = hn::Add(push_x, hn::Mul(nx, push));
             push_z = hn::Add(push_z, hn::Mul(nz, push));
 
-            const V allowed = hn::Add(hn::Mul(positive(gap), all(1 / headway)), all(columns.speed[other] * trust));
+            // The ranks of strangers say nothing of who is in front, so among those that go its way it goes by sight.
+            const V other_x = all(columns.wish_x[other]);
+            const V other_z = all(columns.wish_z[other]);
+            const M alike = hn::Gt(dot(wish_x, wish_z, other_x, other_z), zero);
+            const M trails = hn::Gt(dot(hn::Add(wish_x, other_x), hn::Add(wish_z, other_z), nx, nz), zero);
+            const M queues = hn::Or(hn::And(fellow, yields), hn::AndNot(fellow, hn::And(alike, trails)));
+            const V allowed =
+                hn::Add(hn::Add(hn::Mul(positive(gap), all(1 / headway)), all(columns.speed[other] * trust)),
+                        hn::IfThenZeroElse(yields, edging));
             const V excess = positive(hn::Sub(dot(wish_x, wish_z, nx, nz), allowed));
-            const M queues = hn::And(fellow, yields);
             const V queue_x = hn::IfThenElseZero(queues, nx);
             const V queue_z = hn::IfThenElseZero(queues, nz);
             back_x = hn::Add(back_x, hn::Mul(queue_x, excess));
             back_z = hn::Add(back_z, hn::Mul(queue_z, excess));
             excesses = hn::Add(excesses, hn::IfThenElseZero(queues, hn::Mul(excess, excess)));
-            const V shy = hn::IfThenZeroElse(fellow, excess);
+            const V shy = hn::IfThenZeroElse(hn::Or(fellow, alike), excess);
             dodge_x = hn::Add(dodge_x, hn::Mul(nx, shy));
             dodge_z = hn::Add(dodge_z, hn::Mul(nz, shy));
             hn::StoreU(queue_x, d, limit->x);
@@ -81,7 +90,6 @@ public:
         }
 
         // The limits, weighted by how far the wish exceeds each, add up to one half-plane. The wish is projected on it.
-        const V speed = length(wish_x, wish_z);
         const V step = hn::Div(excesses, hn::Max(dot(back_x, back_z, back_x, back_z), all(tiny)));
         shorten(dodge_x, dodge_z, speed);
         V vx = hn::Sub(hn::Sub(wish_x, hn::Mul(back_x, step)), dot(dodge_x, dodge_z, all(courtesy), all(sidestep)));

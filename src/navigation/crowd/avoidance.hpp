@@ -33,6 +33,9 @@ namespace avoidance {
 /// seconds. More trust lets more agents through a door, and presses them further into each other.
 inline constexpr float trust = 0.75F;
 inline constexpr float headway = 0.2F;
+/// Behind a stranger over which it has the right of way, it may add this share of the speed that it wishes for. Every
+/// ring of waiting agents has such a pair, so none can lock.
+inline constexpr float creep = 0.05F;
 /// The share of an overlap that each of two agents undoes in a tick. Over a third, a packed crowd would shake.
 inline constexpr float stiffness = 0.2F;
 /// The share for one that gives way to a stranger. It is larger, so that two who meet in a narrow passage cannot tie.
@@ -45,8 +48,9 @@ inline constexpr float sight = 3.25F;
 
 }  // namespace avoidance
 
-/// Local avoidance. An agent gives way to those of its party that are further along, so nobody presses on a queue and
-/// its head can always move. It takes the velocity closest to its wish that does not run into them.
+/// Local avoidance. An agent queues behind those of its party that are further along, and behind strangers that go its
+/// way, so nobody presses on a jam and its head can always move. It takes the velocity closest to its wish that does
+/// not run into them. Past all other strangers it squeezes.
 class Avoidance {
 public:
     /// Fills `steerings`. `points` have the walkers' x and z, and a y of 0; one with a NaN takes no part. Walkers see

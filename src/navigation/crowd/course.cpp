@@ -31,7 +31,7 @@ std::optional<Course> follow_field(const Surface& surface, const FlowFields::Fie
     Course course{.heading = is_in_target ? direction : cell.heading_from(surface.mesh, here),
                   .distance = std::max(length, 0.0F) + target.onward,
                   .rank = cell.cost - cell.slowness * ahead,
-                  .party = party_of(goal.index),
+                  .party = party_of(field.entity.index),
                   .goal = goal,
                   .is_partial = target.is_partial};
 

@@ -14,7 +14,7 @@ struct Course {
     float distance = 0;
     /// The cost of the rest of the route. Of two agents, the one with the lower has the right of way.
     float rank = 0;
-    /// The same for agents that make for the same end. Those queue, and all others squeeze past each other.
+    /// The same for agents whose ranks can be compared: those of one flow field, or with one destination.
     std::uint32_t party = 0;
     Entity goal = {};
     bool is_partial = false;

@@ -36,9 +36,10 @@ Walker set_out(NavAgent& agent, const std::optional<Course>& course, const Place
     if (!course || (course->distance <= std::max(agent.stop_distance, least_stop_distance) && !course->arc))
         return walker;
 
-    // It brakes in good time, so as to come to rest a little within its stop distance.
+    // It brakes in good time, so as to come to rest at a link, or a little within its stop distance.
     agent.status = NavStatus::moving;
-    const float room = course->arc ? course->distance : course->distance - 0.9F * agent.stop_distance;
+    const float room = course->arc ? glm::distance(flat(place.point), flat(course->arc->start))
+                                   : course->distance - 0.9F * agent.stop_distance;
     const float speed = std::min({agent.speed, std::sqrt(agent.acceleration * room), room / dt});
     if (agent.memory.altitude == 0) walker.wish = course->heading * speed;
     return walker;

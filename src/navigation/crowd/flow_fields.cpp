@@ -60,6 +60,7 @@ bool FlowFields::update(World& world, const Surface& surface, std::uint32_t budg
         ++memory.age;
 
         Field& cached = fields_[entity];
+        cached.entity = entity;
         cached.goals.clear();
         for (const FlowGoal& goal : memory.followed.goals) {
             const std::optional<vec3> position = position_of(world, goal.entity);
@@ -79,7 +80,9 @@ void FlowFields::request(const World& world, const Surface& surface, FlowField& 
     FlowInputs& inputs = field.memory.next;
     inputs.goals.clear();
     for (const Entity goal : field.goals) {
-        if (const std::optional<vec3> position = position_of(world, goal)) inputs.goals.push_back({goal, *position});
+        // Adding zero turns -0 into 0, so that inputs which compare equal have the same bits.
+        if (const std::optional<vec3> position = position_of(world, goal))
+            inputs.goals.push_back({goal, *position + 0.0F});
     }
     inputs.passages = surface.passages;
     inputs.congestion = field.congestion;

@@ -22,6 +22,7 @@ public:
     };
     /// A field that agents can follow.
     struct Field {
+        Entity entity;
         FlowSolver followed;
         FlowSolver next;
         /// For each goal of `followed`. One that is gone has no place.

@@ -105,7 +105,10 @@ private:
         Record& known = record(node);
         if (known.is_expanded || cost >= known.cost) return;
         known = {cost, parent};
-        frontier_.push(cost + glm::distance(point, flat(goal_.point)), node);
+        // Over the middles of the edges of squares, a walk has the octile distance. The extra thousandth breaks the
+        // many ties in favour of nodes that are further along.
+        const vec2 apart = glm::abs(flat(goal_.point) - point);
+        frontier_.push(cost + 1.001F * (std::max(apart.x, apart.y) + 0.4142F * std::min(apart.x, apart.y)), node);
     }
 
     void expand(std::uint32_t node) {
