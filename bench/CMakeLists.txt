@@ -94,6 +94,16 @@ target_include_directories(bench_navigation PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(bench_navigation PRIVATE shoal::navigation shoal_outside::detour_crowd shoal_outside::detour
                                                shoal_outside::recast fmt::fmt)
 
+add_executable(bench_character character/main.cpp)
+target_link_libraries(bench_character PRIVATE shoal::physics fmt::fmt)
+target_compile_definitions(bench_character PRIVATE HAVE_JOLT=$<BOOL:${Jolt_FOUND}>)
+if(Jolt_FOUND)
+    add_library(jolt_crowd STATIC character/on_jolt.cpp)
+    target_compile_options(jolt_crowd PRIVATE -fno-rtti)
+    target_link_libraries(jolt_crowd PRIVATE shoal::math Jolt::Jolt)
+    target_link_libraries(bench_character PRIVATE jolt_crowd)
+endif()
+
 add_executable(bench_ecs ecs/features.cpp ecs/main.cpp ecs/on_shoal.cpp ecs/on_vector.cpp)
 target_link_libraries(bench_ecs PRIVATE shoal::pool shoal::transform benchmark::benchmark fmt::fmt)
 target_compile_definitions(bench_ecs PRIVATE COMPILER="${CMAKE_CXX_COMPILER}" SOURCE_DIR="${PROJECT_SOURCE_DIR}"

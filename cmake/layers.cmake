@@ -68,6 +68,7 @@ shoal_declare_glue(navigation debugger)
 shoal_declare_glue(net debugger)
 shoal_declare_glue(net runner)
 shoal_declare_glue(physics debugger)
+shoal_declare_glue(physics visual)
 shoal_declare_glue(pool debugger)
 
 # Sets `result` to the named modules and all that they use, each after those that it uses, and `unknown` to the names

@@ -36,6 +36,7 @@ shoal_example(tumble shoal::hexworld shoal::physics shoal::runner ARGUMENTS --he
 shoal_example(joints shoal::physics)
 shoal_example(car shoal::physics shoal::runner ARGUMENTS --headless --ticks 600)
 shoal_example(navigation shoal::navigation)
+shoal_example(character shoal::physics shoal::runner ARGUMENTS --headless --ticks 60)
 shoal_example(blocks shoal::hexworld)
 shoal_example(fairies shoal::hexworld)
 shoal_example(agents shoal::hexworld)

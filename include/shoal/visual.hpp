@@ -4,6 +4,7 @@
 #include <shoal/transform.hpp>
 #include <shoal/visual/assets.hpp>
 #include <shoal/visual/camera.hpp>
+#include <shoal/visual/camera_walls.hpp>
 #include <shoal/visual/draw_list.hpp>
 #include <shoal/visual/environment.hpp>
 #include <shoal/visual/look.hpp>

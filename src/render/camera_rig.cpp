@@ -2,8 +2,9 @@
 
 #include <shoal/app/input.hpp>
 #include <shoal/math.hpp>
+#include <shoal/render/canvas.hpp>
 #include <shoal/transform/components.hpp>
-#include <shoal/visual/camera.hpp>
+#include <shoal/visual/camera_walls.hpp>
 #include <shoal/visual/environment.hpp>
 #include <shoal/visual/look.hpp>
 
@@ -68,13 +69,14 @@ void steer(const Input& input, const Frame& frame, Camera& camera, CameraRig& ri
 /// Exponential smoothing: the share of a gap that is closed in `seconds`, with the time constant `time`.
 float smoothing_factor(float seconds, float time) { return time > 0 ? 1 - std::exp(-seconds / time) : 1; }
 
-void follow(Lookup<const LocalToWorld> matrices, Lookup<const Look> looks, const Time& time, const Frame& frame,
-            const Quality& quality, Camera& camera, CameraRig& rig) {
+void follow(const World& world, const Time& time, const Frame& frame, const Quality& quality, const CameraWalls& walls,
+            const Canvas& canvas, Camera& camera, CameraRig& rig) {
     const std::optional<float> seconds = std::exchange(rig.seconds, std::nullopt);
     const LocalToWorld* const matrix =
-        camera.control == CameraControl::follow ? matrices.try_get(camera.follows) : nullptr;
+        camera.control == CameraControl::follow ? world.try_get<LocalToWorld>(camera.follows) : nullptr;
     if (!matrix || !std::isfinite(glm::length(matrix->value[3] + matrix->value[2]))) {
         rig.followed = {};
+        camera.room = 0;
         return;
     }
     const bool is_new = std::exchange(rig.followed, camera.follows) != camera.follows;
@@ -84,7 +86,7 @@ void follow(Lookup<const LocalToWorld> matrices, Lookup<const Look> looks, const
         rig.ticks_between = std::max(static_cast<float>(ticks), 1.0F);
     }
     rig.newer = matrix->value[3];
-    const Look* const look = looks.try_get(camera.follows);
+    const Look* const look = world.try_get<Look>(camera.follows);
     if (look && glm::distance(rig.older, rig.newer) > look->max_glide * rig.ticks_between) rig.older = rig.newer;
 
     // A picture of a world that has run on unseen shows the camera where it would have got to.
@@ -96,6 +98,7 @@ void follow(Lookup<const LocalToWorld> matrices, Lookup<const Look> looks, const
         const float gap = std::remainder(math::atan2(-ahead.x, -ahead.z) - camera.yaw, 2 * math::pi);
         camera.turn(gap * smoothing_factor(step, camera.swing), 0);
     }
+    walls.keep_out(camera, world, place, canvas.size().x / std::max(canvas.size().y, 1.0F), is_new ? INFINITY : step);
 }
 
 }  // namespace
@@ -114,6 +117,7 @@ void add_camera_rig(App& app) {
     bind_default("camera.hurry", {"left shift", "pad left stick"});
 
     app.world().set_singleton(CameraRig());
+    if (!app.world().has_singleton<CameraWalls>()) app.world().set_singleton(CameraWalls::linked());
     app.add_system("render.steer", steer).in(groups::initialization).first().after("render.input");
     app.add_system("render.follow", follow).in(groups::presentation).first();
 }

@@ -1,4 +1,4 @@
-shoal_module(visual assets.cpp camera.cpp draw_list.cpp plugin.cpp render_view.cpp scene_bakers.cpp
+shoal_module(visual assets.cpp camera.cpp camera_walls.cpp draw_list.cpp plugin.cpp render_view.cpp scene_bakers.cpp
              animation/keyframe_lookup.cpp animation/playback.cpp batching/batch.cpp batching/batcher.cpp
              batching/depth_sort.cpp batching/matrix_buffers.cpp batching/visible_list.cpp culling/culling_kernels.cpp
              culling/frustum_culling.cpp lod/lod_generation.cpp)

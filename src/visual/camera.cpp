@@ -36,6 +36,11 @@ void Camera::turn(float yaw_change, float pitch_change) {
 
 void Camera::zoom(float factor) { distance = std::clamp(distance * factor, 1e-3F, 1e8F); }
 
+vec3 Camera::steer(vec2 stick) const {
+    stick /= std::max(glm::length(stick), 1.0F);
+    return axes()[0] * stick.x - math::direction_of(yaw, 0) * stick.y;
+}
+
 mat3 Camera::axes() const {
     const vec3 back = math::direction_of(yaw, pitch);
     const vec3 right(math::cos(yaw), 0, -math::sin(yaw));
@@ -47,7 +52,9 @@ vec2 Camera::depths() const {
         const float to = furthest > 0 ? furthest : nearest + 11 * distance;
         return {nearest > 0 ? nearest : -9 * distance, to};
     }
-    const float from = nearest > 0 ? nearest : std::min(distance, furthest > 0 ? furthest : distance) / 100;
+    // A wall that brings the eye in brings the near plane in too, but not so far that depths lose all precision.
+    const float scale = std::min(distance, std::max(eye_distance(), 25 * clearance));
+    const float from = nearest > 0 ? nearest : std::min(scale, furthest > 0 ? furthest : scale) / 100;
     return {from, furthest > 0 ? furthest : std::max(distance, from) * 1000};
 }
 
@@ -82,6 +89,8 @@ Status Camera::shoal_validate() const {
     if (!(nearest >= 0 && (furthest == 0 || furthest > nearest)))
         return Error{"nearest cannot be negative, and furthest must be beyond it, or 0"};
     if (!(trail >= 0 && swing >= 0)) return Error{"trail and swing cannot be negative"};
+    if (!(clearance >= 0 && ease_out >= 0 && room >= 0))
+        return Error{"clearance, ease_out and room cannot be negative"};
     return {};
 }
 

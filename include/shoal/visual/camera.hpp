@@ -12,6 +12,7 @@ enum class CameraControl : std::uint8_t {
     /// The user turns the camera round its target, and zooms.
     orbit,
     /// Third person: like `orbit`, while the target trails an entity and the camera swings in behind that entity.
+    /// It stays out of the CameraWalls.
     follow,
     /// The user turns the camera on the spot, and flies.
     fly,
@@ -49,6 +50,13 @@ struct Camera {
     float swing = 0.6F;
     /// For `CameraControl::fly`: the speed in units a second.
     float speed = 10;
+    /// For `CameraControl::follow`: how far the eye stays from walls, or 0 to pass through them; the layers of the
+    /// colliders that are walls; and the seconds that the eye takes to get most of the way back after one.
+    float clearance = 0.2F;
+    std::uint32_t wall_layers = UINT32_MAX;
+    float ease_out = 0.3F;
+    /// How far from the target a wall lets the eye be, or 0 for no limit. The RenderPlugin sets it in each frame.
+    float room = 0;
 
     /// An orthographic camera for a game in x and y, which shows `height` units about `center`. Nothing moves it.
     static Camera flat(float height, vec2 center = vec2(0));
@@ -62,7 +70,12 @@ struct Camera {
     /// Multiplies the distance, within 0.001 to 100,000,000.
     void zoom(float factor);
 
-    vec3 eye() const { return target + distance * axes()[2]; }
+    /// How far the eye is from the target: the `distance`, unless a wall leaves less `room`.
+    float eye_distance() const { return room > 0 && room < distance ? room : distance; }
+    vec3 eye() const { return target + eye_distance() * axes()[2]; }
+    /// Camera-relative steering: the level direction in the world for a stick whose y leads away from the camera and
+    /// whose x leads to its right. It is no longer than 1, so two keys are no faster than one.
+    vec3 steer(vec2 stick) const;
     /// The camera's right, up and back directions, as columns.
     mat3 axes() const;
     /// The distances of the near and far clip planes: `nearest` and `furthest`, with a 0 replaced by its default.
@@ -80,6 +93,6 @@ struct Camera {
     Status shoal_validate() const;
 };
 SHOAL_REFLECT(Camera, target, distance, yaw, pitch, field_of_view, orthographic, nearest, furthest, control, follows,
-              offset, trail, swing, speed);
+              offset, trail, swing, speed, clearance, wall_layers, ease_out, room);
 
 }  // namespace shoal

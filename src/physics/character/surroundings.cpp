@@ -4,15 +4,20 @@
 #include <shoal/math/rotation.hpp>
 #include <shoal/physics/character.hpp>
 
-#include "physics/narrow_phase/distance.hpp"
+#include "physics/character/upright_distance.hpp"
 #include "physics/queries/shape_queries.hpp"
-#include "physics/shapes/triangle_mesh.hpp"
+#include "physics/shapes/concave_shape.hpp"
 
 namespace shoal::detail {
 namespace {
 
 /// A move that closes in on a surface by less than this share of the tolerance runs along it, but for rounding.
 constexpr float parallel_share = 1.0F / 256;
+
+/// Positive if two boxes are apart. Unlike `Bounds::overlaps` it has no branch, which would often be mispredicted.
+float gap_between(const Bounds& a, const Bounds& b) {
+    return std::max(max_component(a.low - b.high), max_component(b.low - a.high));
+}
 
 bool is_descendant(const World& world, Entity entity, Entity ancestor) {
     for (const Parent* link = nullptr; (link = world.try_get<Parent>(entity)) != nullptr; entity = link->entity) {
@@ -111,36 +116,42 @@ void Surroundings::shift_characters(vec3 offset) {
 
 void Surroundings::gather_pieces(const Bounds& box) {
     covered_ = box;
-    pieces_.clear();
+    resize_uninitialized(pieces_, 0);
     obstacles_.clear();
-    const Bounds own = reach_of({vec3(0), vec3(0)});
     for (const Proxy* proxy : proxies_) {
         if (scene_->characters.contains(proxy->entity.index)) continue;
         const std::size_t first = obstacles_.size();
         each_piece(proxy->shape, {box.low + origin_, box.high + origin_},
-                   [&](const WorldShape& piece, std::uint32_t part) {
-                       const WorldShape shape = piece.moved(-origin_);
-                       const Bounds bounds = shape.bounds();
-                       if (!bounds.overlaps(box)) return;
-                       // The first plane is the side of the piece's bounds that is furthest from the capsule's.
-                       const vec3 below = own.low - bounds.high;
-                       const vec3 above = bounds.low - own.high;
-                       const vec3 gaps = glm::max(below, above);
-                       const float gap = max_component(gaps);
-                       const int axis = gaps.y == gap ? 1 : gaps.x == gap ? 0 : 2;
-                       vec3 normal(0);
-                       normal[axis] = below[axis] == gap ? 1 : -1;
-                       obstacles_.push_back({{normal, gap}, part, static_cast<std::uint32_t>(pieces_.size())});
-                       pieces_.push_back({shape, bounds, proxy, vec3(0), vec3(large_float)});
-                   });
+                   [&](const WorldShape& piece, std::uint32_t part) { add_piece(*proxy, piece, part); });
         std::ranges::sort(std::span(obstacles_).subspan(first), {}, &Obstacle::part);
     }
 }
 
+void Surroundings::add_piece(const Proxy& proxy, const WorldShape& shape, std::uint32_t part) {
+    const Bounds in_world = shape.bounds();
+    const Bounds bounds{in_world.low - origin_, in_world.high - origin_};
+    if (gap_between(bounds, covered_) > 0) return;
+    const auto index = static_cast<std::uint32_t>(pieces_.size());
+    Piece& piece = *pieces_.extend(1);
+    piece.shape = shape;
+    piece.shape.center -= origin_;
+    piece.bounds = bounds;
+    piece.proxy = &proxy;
+    piece.measured_at = vec3(large_float);
+
+    // The first plane is that of the piece's bounds, whose distance from an upright capsule has a closed form. Bounds
+    // that reach the capsule's axis give a plane that every cast finds violated.
+    const vec3 half(0, capsule_.half, 0);
+    const vec3 apart = glm::max(-half - bounds.high, vec3(0)) - glm::max(bounds.low - half, vec3(0));
+    const float span = glm::length(apart);
+    Obstacle& obstacle = obstacles_.emplace_back();
+    obstacle.separation = {apart / std::max(span, 1e-9F), span - capsule_.radius - capsule_.skin()};
+    obstacle.part = part;
+    obstacle.piece = index;
+}
+
 void Surroundings::cover(const Bounds& box) {
-    if (min_component(glm::min(box.low - covered_.low, covered_.high - box.high)) >= 0) [[likely]] {
-        return;
-    }
+    if (std::min(min_component(box.low - covered_.low), min_component(covered_.high - box.high)) >= 0) return;
     const Bounds wider = box.padded(capsule_.radius);
     find_proxies(wider);
     gather_pieces(wider);
@@ -149,7 +160,7 @@ void Surroundings::cover(const Bounds& box) {
 float Surroundings::measure(Obstacle& obstacle, vec3 position) {
     Piece& piece = pieces_[obstacle.piece];
     if (piece.measured_at == position) return obstacle.separation.gap_at(position);
-    const DistanceResult gap = shape_distance(padded_shape(position), piece.shape);
+    const DistanceResult gap = upright_distance(padded_shape(position), piece.shape);
     vec3 normal = -gap.normal;
     if (is_planar() && normal.z != 0) normal = math::normalize_or({normal.x, normal.y, 0}, character_up);
     obstacle.separation = {normal, gap.distance - glm::dot(normal, position)};
@@ -190,7 +201,12 @@ void Surroundings::cast_at(Obstacle& obstacle, vec3 from, vec3 way, std::optiona
 std::optional<CharacterContact> Surroundings::cast(vec3 from, vec3 way) {
     cover(reach_of(Bounds{from, from}.swept(way)));
     std::optional<CharacterContact> first;
-    for (Obstacle& obstacle : obstacles_) cast_at(obstacle, from, way, first);
+    const vec3 to = from + way;
+    const float least = -capsule_.tolerance();
+    for (Obstacle& obstacle : obstacles_) {
+        if (std::min(obstacle.separation.gap_at(from), obstacle.separation.gap_at(to)) < least)
+            cast_at(obstacle, from, way, first);
+    }
     if (first) first->distance = std::max(first->distance, 0.0F);
     for (const Neighbor& neighbor : neighbors_) {
         const float gap = neighbor.separation.gap_at(from);
@@ -219,7 +235,7 @@ std::optional<CharacterContact> Surroundings::cast_ray(const Ray& ray, float rea
     std::optional<CharacterContact> first;
     for (const Obstacle& obstacle : obstacles_) {
         const Piece& piece = pieces_[obstacle.piece];
-        if (!piece.bounds.overlaps(box)) continue;
+        if (gap_between(piece.bounds, box) > 0) continue;
         const std::optional<Hit> hit = cast_at_shape(piece.shape, ray, 0, reach);
         if (!hit || (first && hit->distance >= reach)) continue;
         first = {piece.proxy, hit->normal, hit->point, hit->distance, false};

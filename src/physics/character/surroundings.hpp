@@ -122,6 +122,7 @@ private:
     void find_proxies(const Bounds& box);
     void add_neighbor(const Proxy& other, float stride);
     void gather_pieces(const Bounds& box);
+    void add_piece(const Proxy& proxy, const WorldShape& shape, std::uint32_t part);
     /// Gathers again if the pieces within a box may not all be there.
     void cover(const Bounds& box);
     /// Makes an obstacle's plane exact for the capsule at a position, and returns the gap.
@@ -140,7 +141,7 @@ private:
     Bounds covered_;
     vec3 crowding_{0};
     std::vector<const Proxy*> proxies_;
-    std::vector<Piece> pieces_;
+    UninitializedVector<Piece> pieces_;
     /// In the order of keys and then of parts, so that no tree leaves a trace in the result.
     std::vector<Obstacle> obstacles_;
     std::vector<Neighbor> neighbors_;

@@ -1,0 +1,1 @@
+shoal_glue(physics visual collider_walls.cpp)
