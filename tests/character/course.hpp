@@ -29,21 +29,25 @@ inline CollisionMesh cube_mesh() {
     return cube;
 }
 
-/// A world with physics, whose blocks are boxes or meshes. All of it is turned by a yaw, which its functions hide.
+/// A world with physics, whose blocks are boxes, meshes or hulls. All of it is turned by a yaw, which its functions
+/// hide.
 class Course {
 public:
-    explicit Course(bool of_meshes = false, float yaw = 0, int threads = 1)
-        : app({.threads = threads}), of_meshes_(of_meshes), turn_(math::angle_axis(yaw, up)) {
+    explicit Course(Shape blocks = Shape::box, float yaw = 0, int threads = 1)
+        : app({.threads = threads}), blocks_(blocks), turn_(math::angle_axis(yaw, up)) {
         app.add_plugin(PhysicsPlugin{});
     }
 
-    /// A course for one round of a sweep: of meshes in every other one, and turned at random in most.
-    Course(int round, Random& random) : Course(round % 2 == 1, round % 8 < 2 ? 0 : random.uniform(0, 2 * math::pi)) {}
+    /// A course for one round of a sweep. Odd rounds have meshes, and most are turned at random.
+    Course(int round, Random& random)
+        : Course(std::array{Shape::box, Shape::mesh, Shape::box, Shape::mesh, Shape::hull, Shape::mesh}.at(
+                     static_cast<std::size_t>(round % 6)),
+                 round % 8 < 2 ? 0 : random.uniform(0, 2 * math::pi)) {}
 
     Entity block(vec3 center, vec3 size, quat rotation = no_rotation) {
-        const Entity entity = world.spawn(of_meshes_ ? shapes::mesh : shapes::box(), Position{turn_ * center},
-                                          Rotation{turn_ * rotation}, Scale{size});
-        if (of_meshes_) world.add(entity, cube_mesh());
+        const Entity entity =
+            world.spawn(Collider{blocks_}, Position{turn_ * center}, Rotation{turn_ * rotation}, Scale{size});
+        if (blocks_ != Shape::box) world.add(entity, cube_mesh());
         return entity;
     }
     Entity between(vec3 low, vec3 high) { return block((low + high) / 2.0F, high - low); }
@@ -95,7 +99,7 @@ public:
     Entity hero;
 
 private:
-    bool of_meshes_;
+    Shape blocks_;
     quat turn_;
 };
 

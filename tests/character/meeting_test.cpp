@@ -233,7 +233,7 @@ TEST(Pushing, BodiesBounceOffItAndLeanOnItWithoutMovingIt) {
 }
 
 TEST(Events, ItSetsOffTriggersAndTellsOfTheWallsThatItTouches) {
-    Course level(true);
+    Course level(Shape::mesh);
     level.floor();
     const Entity gate = level.world.spawn(Collider{.shape = Shape::box, .trigger = true}, Position{{2, 1, 0}});
     const Entity wall = level.world.spawn(Collider{.shape = Shape::box, .events = true}, Position{{5, 1, 0}});
@@ -273,7 +273,7 @@ TEST(Events, RaysHitItAndItsLayersAndChildrenDoNotStopIt) {
 TEST(Crowds, CharactersWhoRushTogetherDoNotPassIntoEachOther) {
     Random random(25);
     for (int round = 0; round < 4; ++round) {
-        Course level(round % 2 == 1);
+        Course level(round % 2 == 1 ? Shape::mesh : Shape::box);
         level.floor();
         level.stairs(3, 0.2F, 0.4F);
         level.between({-9, 0, 0.5F}, {9, 4, 1});

@@ -13,7 +13,7 @@ constexpr std::uint32_t crowd_size = 200;
 
 /// Characters that walk, jump and crouch at random among hills, crates and a turning platform.
 struct Fair : Course {
-    explicit Fair(int threads, SimdTarget simd = {}) : Course(false, 0, threads) {
+    explicit Fair(int threads, SimdTarget simd = {}) : Course(Shape::box, 0, threads) {
         world.set_singleton(simd);
         app.add_system("wander", [](Query<CharacterController, const SortKey> crowd, const Time& time) {
             crowd.par_each([&](CharacterController& character, const SortKey& key) {

@@ -163,7 +163,7 @@ TEST(Steps, ItStandsStillOnStairsWhereverItLands) {
 TEST(Steps, ItStepsOverRailsPipesAndBevels) {
     for (int kind = 0; kind < 6; ++kind) {
         SCOPED_TRACE(kind);
-        Course level(kind % 2 == 1);
+        Course level(kind % 2 == 1 ? Shape::mesh : Shape::box);
         level.floor();
         if (kind / 2 == 0) level.between({1, 0, -5}, {1.01F, 0.35F, 5});
         if (kind / 2 == 1) level.block({1, 0, 0}, {0.45F, 0.45F, 10}, math::angle_axis(0.5F, {0, 0, 1}));
@@ -413,7 +413,7 @@ TEST(Jumping, AnImpulseOrAWrittenVelocityThrowsIt) {
 
 TEST(Crouching, ItPassesATunnelAndStandsUpOnlyBeyondIt) {
     for (const float scale : {1.0F, 1.1F}) {
-        Course level(scale > 1);
+        Course level(scale > 1 ? Shape::mesh : Shape::box);
         level.floor();
         level.between({1, 1.3F, -5}, {4, 3, 5});
         level.spawn({0, 0.2F, 0}, {.walk = {3, 0, 0}});
