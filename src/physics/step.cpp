@@ -41,9 +41,10 @@ std::span<Touch> PhysicsStep::run(World& world, const PhysicsSettings& settings,
     islands_.update(bodies_, narrow_.links(), joints_.constraints(), hasher_, settings, jobs);
     solver_.solve(world, bodies_, contacts.all, narrow_.links(), joints_.constraints(), settings, context);
     stop_at_scenery(broad_, bodies_, narrow_.scenery_depths(), jobs);
+    joints_.break_overloaded(bodies_, context.dt);
+    islands_.put_to_sleep(bodies_);
 
     count(world, contacts, stats);
-    joints_.break_overloaded(bodies_, context.dt);
     bodies_.write_back(world, index_, context);
     joints_.finish_step(jobs);
     vehicles_.write_back(world, bodies_, context.dt / static_cast<float>(settings.substeps), context);

@@ -108,4 +108,19 @@ TEST_F(Sleepers, WakeWhenGravityChanges) {
     EXPECT_EQ(stats().awake, 3);
 }
 
+TEST(Sleep, NoBodyFallsAsleepJustAsItsSupportGoes) {
+    for (int round = 0; round < 4 * 12; ++round) {
+        App app({.threads = 1});
+        World& world = app.add_plugin(PhysicsPlugin{}).world();
+        world.singleton<PhysicsSettings>().gravity.y = round % 2 == 0 ? -g : -0.5F;
+        const Entity crate = world.spawn(box(), Body{}, Position{{0, 1, 0}});
+        const Entity support =
+            round % 4 < 2 ? world.spawn(box()) : world.spawn(Joint{.a = crate, .anchor_b = {0, 1, 0}});
+        for (int tick = 0; tick < 24 + round / 4; ++tick) app.tick();
+        world.destroy(support);
+        for (int tick = 0; tick < 60; ++tick) app.tick();
+        EXPECT_LT(world.get<Position>(crate).value.y, 0.8F) << round;
+    }
+}
+
 }  // namespace

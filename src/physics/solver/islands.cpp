@@ -23,6 +23,7 @@ float demand_of(const SolverBody& body, float least_inverse_mass) {
 
 void Islands::update(SolverBodies& bodies, std::span<const ContactLink> links, std::span<const JointConstraint> joints,
                      const SleepHasher& hasher, const PhysicsSettings& settings, JobSystem& jobs) {
+    sleepers_.clear();
     bool any_has_rested = false;
     float least_inverse_mass = large_float;
     SolverBody neediest{.bounding_radius = large_float};
@@ -37,7 +38,7 @@ void Islands::update(SolverBodies& bodies, std::span<const ContactLink> links, s
     const bool may_refine = demand_of(neediest, least_inverse_mass) > 1;
     if (!any_has_rested && !may_refine) return;
     connect(bodies, links, joints);
-    if (any_has_rested) put_to_sleep(bodies, hasher, jobs);
+    if (any_has_rested) find_sleepers(bodies, hasher, settings.substeps, jobs);
     if (may_refine) refine(bodies, settings.substeps);
 }
 
@@ -71,17 +72,30 @@ void Islands::connect(SolverBodies& bodies, std::span<const ContactLink> links,
     }
 }
 
-void Islands::put_to_sleep(SolverBodies& bodies, const SleepHasher& hasher, JobSystem& jobs) {
-    sleepers_.clear();
+void Islands::find_sleepers(const SolverBodies& bodies, const SleepHasher& hasher, int substeps, JobSystem& jobs) {
     for (std::uint32_t slot = 1; slot < bodies.size(); ++slot) {
-        if (bodies[slot].role == Role::awake && !islands_[sets_.root_of(slot)].stays_awake)
-            sleepers_.emplace_back(slot, 0);
+        if (bodies[slot].role != Role::awake || islands_[sets_.root_of(slot)].stays_awake) continue;
+        const vec3 fall = bodies.velocity_update(slot).gain * static_cast<float>(substeps);
+        sleepers_.push_back({slot, 0, bodies.states()[slot].velocity, fall});
     }
     jobs.parallel_for(sleepers_.size(), 256, [&](std::size_t begin, std::size_t end) {
-        for (auto& [slot, hash] : std::span(sleepers_).subspan(begin, end - begin))
-            hash = hasher.hash_of(slot, contact_counts_[slot]);
+        for (Sleeper& sleeper : std::span(sleepers_).subspan(begin, end - begin))
+            sleeper.hash = hasher.hash_of(sleeper.slot, contact_counts_[sleeper.slot]);
     });
-    for (const auto& [slot, hash] : sleepers_) bodies.put_to_sleep(slot, hash);
+}
+
+void Islands::put_to_sleep(SolverBodies& bodies) {
+    for (const Sleeper& sleeper : sleepers_) {
+        SolverBody& body = bodies[sleeper.slot];
+        const BodyState& state = bodies.states()[sleeper.slot];
+        // Under weak gravity, a body that has begun to fall is still slow.
+        const bool falls = glm::dot(state.velocity - sleeper.velocity, sleeper.fall) > length_squared(sleeper.fall) / 2;
+        if (falls || body.top_speed(state) > resting_speed) body.memory.rested = 0;
+        islands_[sets_.root_of(sleeper.slot)].stays_awake |= !body.ready_to_sleep();
+    }
+    for (const Sleeper& sleeper : sleepers_) {
+        if (!islands_[sets_.root_of(sleeper.slot)].stays_awake) bodies.put_to_sleep(sleeper.slot, sleeper.hash);
+    }
 }
 
 void Islands::refine(SolverBodies& bodies, int substeps) {

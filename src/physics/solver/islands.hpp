@@ -10,9 +10,12 @@ namespace shoal::detail {
 /// one may fall asleep or need finer substeps.
 class Islands {
 public:
-    /// Puts the islands to sleep whose bodies have all rested, and sets the `refinement` of the others' bodies.
+    /// Before the solver: finds the islands whose bodies have all rested, and sets the `refinement` of each body.
     void update(SolverBodies& bodies, std::span<const ContactLink> links, std::span<const JointConstraint> joints,
                 const SleepHasher& hasher, const PhysicsSettings& settings, JobSystem& jobs);
+    /// After the solver: puts those islands to sleep where they were, unless this tick has moved one of their bodies.
+    /// It may have lost its support a moment ago, which the sleep hash would never tell.
+    void put_to_sleep(SolverBodies& bodies);
 
 private:
     /// What a set of bodies adds up to.
@@ -26,8 +29,17 @@ private:
         float demand = 0;
     };
 
+    /// A body that is about to fall asleep.
+    struct Sleeper {
+        std::uint32_t slot;
+        std::uint32_t hash;
+        /// Its velocity before the solver, and what a tick of free fall would add to that.
+        vec3 velocity;
+        vec3 fall;
+    };
+
     void connect(SolverBodies& bodies, std::span<const ContactLink> links, std::span<const JointConstraint> joints);
-    void put_to_sleep(SolverBodies& bodies, const SleepHasher& hasher, JobSystem& jobs);
+    void find_sleepers(const SolverBodies& bodies, const SleepHasher& hasher, int substeps, JobSystem& jobs);
     void refine(SolverBodies& bodies, int substeps);
 
     DisjointSets sets_;
@@ -35,8 +47,7 @@ private:
     std::vector<Island> islands_;
     /// By slot: how many contacts the body has.
     std::vector<std::uint32_t> contact_counts_;
-    /// The slots that fall asleep, and their sleep hashes.
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> sleepers_;
+    std::vector<Sleeper> sleepers_;
 };
 
 }  // namespace shoal::detail

@@ -165,8 +165,7 @@ void SolverBodies::write_motion(World& world, std::size_t slot, Body& body, cons
     if (context.planar) state.velocity.z = 0;
     world.get<Velocity>(entity).value = clamp_length(state.velocity, max_speed);
     body.spin = clamp_length(state.spin, math::pi / context.dt);
-    const float speed = std::max(glm::length(state.velocity) + glm::length(state.spin) * solver_body.bounding_radius,
-                                 glm::length(state.delta_position) / context.dt);
+    const float speed = std::max(solver_body.top_speed(state), glm::length(state.delta_position) / context.dt);
     body.memory.rested = speed <= resting_speed ? std::min(body.memory.rested + context.dt, time_to_sleep) : 0;
 }
 

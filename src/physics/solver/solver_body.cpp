@@ -111,7 +111,7 @@ void BodyPreparer::prepare(Entity entity, SolverBody& solver_body, BodyState& st
 
 bool BodyPreparer::should_wake(const Body& body, const SolverBody& solver_body, const BodyState& state,
                                bool is_pushed) const {
-    const float speed = glm::length(state.velocity) + glm::length(state.spin) * solver_body.bounding_radius;
+    const float speed = solver_body.top_speed(state);
     if (body.asleep() && !solver_body.ready_to_sleep()) return true;  // No step leaves a body so: it was edited.
     return !settings_.sleep || !body.may_sleep || is_pushed || speed > (body.asleep() ? 0 : resting_speed);
 }

@@ -89,6 +89,11 @@ struct SolverBody {
         return static_cast<std::uint32_t>(hash_words(shape_hash, place, turn)) | 1;
     }
 
+    /// How fast the body's fastest point may be.
+    float top_speed(const BodyState& state) const {
+        return glm::length(state.velocity) + glm::length(state.spin) * bounding_radius;
+    }
+
     /// Whether the body is dynamic and has rested for `time_to_sleep`. It may be asleep already.
     bool ready_to_sleep() const { return is_dynamic(role) && memory.rested >= time_to_sleep; }
 

@@ -102,7 +102,7 @@ void VehicleTable::cast_wheels_of(Entry& entry, const Space& space, const Collid
         // A ray that starts inside a collider is beside a wall, which the wheel must not climb.
         const bool is_ground = hit && hit.distance > 0 && glm::dot(hit.normal, up) > least_ground_cosine;
         const Proxy* const ground = is_ground ? index.find(hit.entity) : nullptr;
-        if (ground && ground->owner != entry.entity) {
+        if (ground) {
             grounds_[entry.first + i] = {hit.entity, ground->owner};
             contact = {.point = hit.point, .normal = hit.normal, .extension = hit.distance - wheel.radius};
             contact.friction = std::sqrt(wheel.friction * ground->friction);
