@@ -111,7 +111,6 @@ struct Row {
 constexpr Row rows[] = {{"shoal", "one thread", 1, {}},
                         {"shoal2", "two threads", 2, {}},
                         {"detour", "the same mesh, separation only", 0, {false, false}},
-                        {"detour-avoid", "the same mesh, velocity sampling", 0, {false, true}},
                         {"large", "Detour on large polygons, separation only", 0, {true, false}},
                         {"large-avoid", "Detour on large polygons, velocity sampling", 0, {true, true}}};
 
@@ -142,19 +141,30 @@ int main(int argc, char** argv) {
                tick_count);
     fmt::print("{:<13} {:>9} {:>8} {:>11} {:>8}\n", "", "ms a tick", "x shoal", "progress, m", "overlap");
 
-    double own = 0;
+    struct Entrant {
+        const Row* row;
+        std::unique_ptr<Chase> chase;
+        double milliseconds = 0;
+    };
+    std::vector<Entrant> entrants;
     for (const Row& row : rows) {
         if (!wanted.empty() && row.name != "shoal" && std::ranges::count(wanted, row.name) == 0) continue;
-        const std::unique_ptr<Chase> chase = row.threads > 0 ? std::make_unique<ShoalChase>(mesh, starts, row.threads)
-                                                             : chase_on_detour(level, starts, goal_at(0), row.options);
-        const double each = milliseconds_of([&] {
-                                for (int tick = 1; tick <= tick_count; ++tick) chase->tick(goal_at(tick));
-                            }) /
-                            tick_count;
-        if (own == 0) own = each;
+        entrants.push_back({&row, row.threads > 0 ? std::make_unique<ShoalChase>(mesh, starts, row.threads)
+                                                  : chase_on_detour(level, starts, goal_at(0), row.options)});
+    }
+    // They take turns, so that a slow spell of the machine falls on all alike.
+    constexpr int turn = 20;
+    for (int done = 0; done < tick_count; done += turn) {
+        for (Entrant& entrant : entrants) {
+            entrant.milliseconds += milliseconds_of([&] {
+                for (int tick = done + 1; tick <= done + turn; ++tick) entrant.chase->tick(goal_at(tick));
+            });
+        }
+    }
+    for (const auto& [row, chase, milliseconds] : entrants) {
         const std::vector<vec3> ends = chase->positions();
-        fmt::print("{:<13} {:>9.2f} {:>8.1f} {:>11.1f} {:>7.1f}%  {}\n", row.name, each, each / own,
-                   at_first - mean_distance(space, ends, goal_at(tick_count)), 100 * mean_overlap(ends, level.jobs()),
-                   row.meaning);
+        fmt::print("{:<13} {:>9.2f} {:>8.1f} {:>11.1f} {:>7.1f}%  {}\n", row->name, milliseconds / tick_count,
+                   milliseconds / entrants[0].milliseconds, at_first - mean_distance(space, ends, goal_at(tick_count)),
+                   100 * mean_overlap(ends, level.jobs()), row->meaning);
     }
 }
