@@ -21,6 +21,7 @@ constexpr std::uint64_t sight_interval = 16;
 struct PathRequest {
     NavDestination* destination;
     Place start;
+    std::size_t row;
     std::uint32_t nodes = 0;
 };
 
@@ -56,10 +57,11 @@ void plan_paths(World& world, const Surface& surface, std::uint32_t budget, Navi
             !is_due(surface, destination, place, ++turn % sight_interval == 0))
             return;
         destination.memory.waited = std::max(destination.memory.waited, destination.memory.waited + 1);
-        requests.push_back({&destination, place});
+        requests.push_back({&destination, place, requests.size()});
     });
-    std::ranges::stable_sort(requests, std::greater(),
-                             [](const PathRequest& request) { return request.destination->memory.waited; });
+    std::ranges::sort(requests, {}, [](const PathRequest& request) {
+        return std::pair(UINT32_MAX - request.destination->memory.waited, request.row);
+    });
 
     std::span rest(requests);
     while (!rest.empty() && stats.path_nodes + search_overhead * stats.paths < budget) {

@@ -92,7 +92,7 @@ void Mesh::connect_edges() {
                 {std::uint64_t{low} << 32 | high, polygons[polygon].first_edge + i, polygon, low == ring[i]});
         }
     }
-    std::ranges::stable_sort(halves, {}, &Half::vertices);
+    std::ranges::sort(halves, {}, [](const Half& half) { return std::pair(half.vertices, half.edge); });
     for (std::size_t i = 1; i < halves.size(); ++i) {
         const Half& a = halves[i - 1];
         const Half& b = halves[i];

@@ -23,7 +23,8 @@ void FlowSolver::start(const Mesh& mesh, const FlowInputs& inputs) {
     is_settled_.assign(mesh.size(), 0);
     targets_.clear();
     frontier_.clear();
-    shores_.reset();
+    shores_.clear();
+    has_shores_ = false;
     for (std::uint32_t polygon = 0; polygon < mesh.size(); ++polygon) {
         float& slowness = cells_[polygon].slowness;
         if (!inputs.crowding.empty())
@@ -123,7 +124,6 @@ void FlowSolver::relax(const Mesh& mesh, std::uint32_t polygon, std::uint32_t ex
 /// Flood-fills each island of open polygons that no goal has reached, for its point nearest to a goal.
 void FlowSolver::find_shores(const Mesh& mesh) {
     const Surface surface{mesh, inputs_.passages};
-    std::vector<Shore>& shores = shores_.emplace();
     std::vector<std::uint8_t> is_seen = is_settled_;
     std::vector<std::uint32_t> stack;
     const auto visit = [&](std::uint32_t polygon) {
@@ -148,15 +148,16 @@ void FlowSolver::find_shores(const Mesh& mesh) {
                 if (remoteness < best.remoteness) best = {remoteness, {place, goal, true}};
             }
         }
-        shores.push_back(best);
+        shores_.push_back(best);
     }
-    std::ranges::stable_sort(shores, std::greater(), &Shore::remoteness);
+    std::ranges::sort(shores_, std::greater(),
+                      [](const Shore& shore) { return std::pair(shore.remoteness, shore.target.place.polygon); });
 }
 
 /// Islands take their turns from the nearest, so that one with a link to a nearer island is led over it.
 bool FlowSolver::seed_next_shore(const Mesh& mesh) {
-    if (!shores_) find_shores(mesh);
-    for (; !shores_->empty() && frontier_.empty(); shores_->pop_back()) seed(mesh, shores_->back().target, 0);
+    if (!std::exchange(has_shores_, true)) find_shores(mesh);
+    for (; !shores_.empty() && frontier_.empty(); shores_.pop_back()) seed(mesh, shores_.back().target, 0);
     return !frontier_.empty();
 }
 

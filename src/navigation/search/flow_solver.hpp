@@ -88,8 +88,9 @@ private:
     /// Each arc's `to` and its index, sorted.
     std::vector<std::pair<std::uint32_t, std::uint32_t>> arrivals_;
     Frontier frontier_;
-    /// The shores that are yet to be seeded, the nearest last. It is empty until the goals have reached all they can.
-    std::optional<std::vector<Shore>> shores_;
+    /// The shores that are yet to be seeded, the nearest last. They are found once the goals have reached all they can.
+    std::vector<Shore> shores_;
+    bool has_shores_ = false;
 };
 
 /// Whether inputs, which may come from a save, can be used with a mesh.

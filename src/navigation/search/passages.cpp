@@ -97,7 +97,8 @@ bool find_passages(const World& world, const Mesh& mesh, Passages& passages) {
         passages.arcs.push_back(*arc);
         if (link.two_way) passages.arcs.push_back({entity, arc->to, arc->from, arc->end, arc->start, arc->penalty});
     });
-    std::ranges::stable_sort(passages.arcs, {}, &Arc::from);
+    std::ranges::sort(passages.arcs, {},
+                      [](const Arc& arc) { return std::tuple(arc.from, arc.link, arc.start.x, arc.start.z); });
     return is_complete;
 }
 

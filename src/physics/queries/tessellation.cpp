@@ -149,7 +149,7 @@ void each_static_piece(const World& world, const Bounds& region, FunctionRef<voi
             parts.clear();
             each_piece(proxy->shape, box,
                        [&](const detail::WorldShape& piece, std::uint32_t part) { parts.emplace_back(part, piece); });
-            std::ranges::stable_sort(parts, {}, &Part::first);
+            std::ranges::sort(parts, {}, &Part::first);
             for (const Part& part : parts) {
                 facets.clear();
                 const bool is_solid = tessellate(part.second, region, facets);
