@@ -45,4 +45,18 @@ TEST(FastPaths, AClippedMotionIsTheNearestThatEntersNoPlane) {
     }
 }
 
+TEST(FastPaths, PlanesThatAreNearlyOneClipAsOneDoes) {
+    Random random(52);
+    for (int round = 0; round < rounds(20'000); ++round) {
+        const vec3 normal = random.direction();
+        const vec3 wish = random.direction();
+        // They differ across the slide, where neither plane alone will do.
+        const vec3 tilt = glm::normalize(glm::cross(normal, wish)) * random.uniform(0, 0.01F);
+        detail::ContactPlanes planes;
+        planes.add(normal + tilt);
+        planes.add(normal - tilt);
+        ASSERT_TRUE(near(planes.clip(wish), wish - normal * std::min(glm::dot(wish, normal), 0.0F), 0.02F)) << round;
+    }
+}
+
 }  // namespace

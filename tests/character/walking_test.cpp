@@ -243,8 +243,9 @@ TEST(Slopes, ItNeitherCreepsNorHopsOnAnyWalkableSlope) {
 }
 
 TEST(Slopes, NoWalkOrJumpClimbsASteepSlope) {
+    // It takes this many rounds for a probe for a tread to start exactly on the slope.
     Random random(9);
-    for (int round = 0; round < rounds(60); ++round) {
+    for (int round = 0; round < rounds(300); ++round) {
         SCOPED_TRACE(round);
         Course level(round, random);
         level.floor();

@@ -39,7 +39,9 @@ public:
         for (std::size_t i = 0; i < count_; ++i) {
             consider(wish - normals_[i] * glm::dot(wish, normals_[i]));
             for (std::size_t j = 0; j < i; ++j) {
-                const vec3 crease = glm::cross(normals_[i], normals_[j]);
+                // Taking the difference first keeps the crease of two nearly parallel planes in both of them.
+                const float side = std::copysign(1.0F, glm::dot(normals_[i], normals_[j]));
+                const vec3 crease = glm::cross(normals_[i], normals_[j] - normals_[i] * side);
                 const float squared = length_squared(crease);
                 if (squared > 1e-8F) consider(crease * (glm::dot(wish, crease) / squared));
             }

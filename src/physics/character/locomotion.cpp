@@ -97,10 +97,11 @@ std::optional<CharacterContact> Locomotion::find_tread(const CharacterContact& e
     // The nearest probe finds the tread of a stair, and the others look past a bevel or a rail.
     for (const float inset : {capsule.radius / 4, capsule.radius / 2, capsule.radius}) {
         // A mesh has no inside, so only a ray that comes from the character can tell that the probe is in the open.
-        if (near_.cast_ray({above - inward * capsule.skin(), inward}, capsule.skin() + inset)) break;
+        if (near_.cast_ray({above - inward * capsule.skin(), inward}, inset + 2 * capsule.skin())) break;
+        // A ray that starts on a surface finds no true normal there.
         const float depth = ceiling - edge.point.y + step_height_;
         const std::optional<CharacterContact> top = near_.cast_ray({above + inward * inset, -character_up}, depth);
-        if (top && is_walkable(top->normal)) return top;
+        if (top && top->distance > 0 && is_walkable(top->normal)) return top;
     }
     return std::nullopt;
 }
