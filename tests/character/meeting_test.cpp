@@ -68,8 +68,8 @@ TEST(Platforms, ADynamicLiftCarriesItAtFullSpeed) {
     level.world.add(lift, Body{.mass = 1e6F, .gravity = 0});
     level.spawn({1, 0, 0});
     level.tick(2);
-    for (float tick = 1; tick <= 120; ++tick) {
-        const vec3 velocity = vec3(2, 6, 0) * std::min(tick / 30, 1.0F);
+    for (int tick = 1; tick <= 120; ++tick) {
+        const vec3 velocity = vec3(2, 6, 0) * std::min(static_cast<float>(tick) / 30, 1.0F);
         level.world.get<Velocity>(lift).value = velocity;
         level.tick();
         ASSERT_TRUE(near(level.world.get<Velocity>(lift).value, velocity, 0.01F));
@@ -161,7 +161,7 @@ TEST(Overlaps, APressFromAboveNeverPutsItThroughTheFloor) {
         level.set_moving(press, -up * speed);
         level.spawn({random.uniform(-0.4F, 0.4F), 0, random.uniform(-0.4F, 0.4F)});
         bool was_squeezed = false;
-        for (float way = 0; way < 6; way += speed * dt) {
+        for (int tick = 0; tick <= static_cast<int>(6 / (speed * dt)); ++tick) {
             level.tick();
             ASSERT_GT(level.feet().y, 0);
             ASSERT_TRUE(level.controller().squeezed || level.depth_of(level.hero) < 2 * skin);
@@ -183,7 +183,8 @@ TEST(Overlaps, AMovingWallShovesItButNotThroughAnother) {
         const float speed = random.uniform(1, 10);
         level.set_moving(pusher, {speed, 0, 0});
         level.spawn({0, 0, 0});
-        for (float front = speed * dt - 1; front < 6; front += speed * dt) {
+        for (int tick = 1; tick <= static_cast<int>(7 / (speed * dt)); ++tick) {
+            const float front = speed * dt * static_cast<float>(tick) - 1;
             level.tick();
             ASSERT_GT(level.feet().y, 0);
             ASSERT_LT(level.feet().x, 2 - radius);

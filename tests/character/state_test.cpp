@@ -17,7 +17,7 @@ struct Fair : Course {
         world.set_singleton(simd);
         app.add_system("wander", [](Query<CharacterController, const SortKey> crowd, const Time& time) {
             crowd.par_each([&](CharacterController& character, const SortKey& key) {
-                Random random(key.value * 1000 + time.tick / 15);
+                Random random(std::uint64_t{key.value} * 1000 + time.tick / 15);
                 character.walk = heading(random.uniform(0, 7)) * 5.0F - character.feet * 0.2F;
                 character.jump = random.below(8) == 0;
                 character.crouch = random.below(8) == 0;

@@ -21,7 +21,8 @@ TEST(Walking, SeamsOfFloorsAndWallsCostNoSpeed) {
     for (int round = 0; round < rounds(20); ++round) {
         SCOPED_TRACE(round);
         Course level(round, random);
-        for (float x = -1; x < 14; ++x) {
+        for (int tile = -1; tile < 14; ++tile) {
+            const auto x = static_cast<float>(tile);
             level.between({x, -1, -2}, {x + 1, 0, 1});
             level.between({x, 0, 1}, {x + 1, 3, 2});
         }
@@ -104,7 +105,7 @@ TEST(Steps, ItClimbsAnyStepUpToItsLimitAndNoneAbove) {
         level.spawn({-0.45F, 0, 0}, {.step_height = limit, .acceleration = 1e4F, .air_acceleration = 1e4F});
         level.walk(wish);
         const float ticks = std::ceil(1 / (wish.x * dt));
-        for (float tick = 0; tick < ticks; ++tick) {
+        for (int tick = 0; tick < static_cast<int>(ticks); ++tick) {
             level.tick();
             ASSERT_TRUE(level.grounded());
         }
@@ -131,7 +132,7 @@ TEST(Steps, ItKeepsItsPaceAndTheGroundUpAndDownStairs) {
         const float ticks = std::ceil((8 * tread + 2) / (wish.x * dt));
         for (const float sign : {1.0F, -1.0F}) {
             level.walk(wish * sign);
-            for (float tick = 0; tick < ticks; ++tick) {
+            for (int tick = 0; tick < static_cast<int>(ticks); ++tick) {
                 const vec3 before = level.feet();
                 level.tick();
                 ASSERT_TRUE(level.grounded()) << sign << " " << before.x;

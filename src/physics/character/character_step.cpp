@@ -66,7 +66,7 @@ std::span<Touch> CharacterStep::run(World& world, const PhysicsSettings& setting
     write_poses();
     apply_pushes(world, settings, context.dt);
     for (const auto& [entity, collider] : new_colliders_) world.add(entity, collider);
-    return merge_touches(of_bodies);
+    return merge_touches(of_bodies, context.jobs);
 }
 
 void CharacterStep::list_characters(World& world) {
@@ -115,7 +115,8 @@ void CharacterStep::write_poses() {
 void CharacterStep::apply_pushes(World& world, const PhysicsSettings& settings, float dt) {
     pushes_.clear();
     for (const CharacterMotor& motor : motors_) pushes_.insert(pushes_.end(), motor.pushes.begin(), motor.pushes.end());
-    std::ranges::stable_sort(pushes_, {}, &CharacterPush::key);
+    // One character's pushes add to different bodies or fields, so their order does not matter.
+    std::ranges::sort(pushes_, {}, &CharacterPush::key);
     for (const CharacterPush& push : pushes_) {
         Body& body = world.get<Body>(push.body);
         const Velocity* const velocity = world.try_get<Velocity>(push.body);
@@ -131,20 +132,24 @@ void CharacterStep::apply_pushes(World& world, const PhysicsSettings& settings, 
     }
 }
 
-std::span<Touch> CharacterStep::merge_touches(std::span<Touch> of_bodies) {
-    touches_.clear();
-    for (const CharacterMotor& motor : motors_)
-        touches_.insert(touches_.end(), motor.touches.begin(), motor.touches.end());
-    if (touches_.empty()) return of_bodies;
+std::span<Touch> CharacterStep::merge_touches(std::span<Touch> of_bodies, JobSystem& jobs) {
+    if (std::ranges::all_of(motors_, [](const CharacterMotor& motor) { return motor.touches.empty(); }))
+        return of_bodies;
 
     // Of several touches of one pair the first is kept: that of the bodies, which has the impulse, or else that which
     // the character with the lower key has found.
-    std::ranges::stable_sort(touches_, {}, &Touch::key_a);
-    for (Touch& touch : touches_) {
-        if (touch.key_b < touch.key_a) touch = {touch.key_b, touch.key_a, touch.collision.from(touch.collision.b)};
+    touches_.assign(of_bodies.begin(), of_bodies.end());
+    for (const bool is_reversed : {false, true}) {
+        for (const CharacterMotor& motor : motors_) {
+            for (const Touch& touch : motor.touches) {
+                if ((touch.key_b < touch.key_a) != is_reversed) continue;
+                touches_.push_back(
+                    is_reversed ? Touch{touch.key_b, touch.key_a, touch.collision.from(touch.collision.b)} : touch);
+            }
+        }
     }
-    touches_.insert(touches_.begin(), of_bodies.begin(), of_bodies.end());
-    std::ranges::stable_sort(touches_, {}, &Touch::keys);
+    radix_sort(std::span(touches_), spare_touches_, jobs, [](const Touch& touch) { return touch.key_b; });
+    radix_sort(std::span(touches_), spare_touches_, jobs, [](const Touch& touch) { return touch.key_a; });
     touches_.erase(std::ranges::unique(touches_, {}, &Touch::keys).begin(), touches_.end());
     return touches_;
 }

@@ -31,7 +31,7 @@ private:
     void list_characters(World& world);
     void write_poses();
     void apply_pushes(World& world, const PhysicsSettings& settings, float dt);
-    std::span<Touch> merge_touches(std::span<Touch> of_bodies);
+    std::span<Touch> merge_touches(std::span<Touch> of_bodies, JobSystem& jobs);
 
     /// The characters that `prepare` has lifted, and where they were.
     std::vector<std::pair<Entity, vec3>> lifted_;
@@ -42,6 +42,7 @@ private:
     std::vector<CharacterMotor> motors_;
     std::vector<CharacterPush> pushes_;
     std::vector<Touch> touches_;
+    UninitializedVector<Touch> spare_touches_;
     std::vector<std::pair<Entity, Collider>> new_colliders_;
     std::string problem_;
 };

@@ -176,7 +176,7 @@ ContactPlanes Locomotion::fly(vec3 way) {
         way *= 1 - hit->distance;
         floor_ = feet();
         const bool faces_up = hit->normal.y > min_slope_y;
-        if (descends && faces_up && stand_on(*hit, vec3(0))) {
+        if (descends && faces_up && stand_on(*hit, vec3(0)) && support_) {
             walk(level_part(way), support_->normal);
             return deflectors;
         }
