@@ -68,10 +68,6 @@ struct WideContacts {
             angular_a = angular_a + lanes(point.lever_a) * amount;
             angular_b = angular_b + lanes(point.lever_b) * amount;
         }
-        if (block.resists_rolling) {
-            angular_a = angular_a + lanes(block.rolling_impulse);
-            angular_b = angular_b + lanes(block.rolling_impulse);
-        }
         apply_impulse(impulse, angular_a, angular_b);
     }
 
@@ -106,17 +102,6 @@ struct WideContacts {
         }
     }
 
-    /// Solves rolling resistance: an angular impulse across the normal, which the normal impulse bounds.
-    HWY_INLINE void solve_rolling(Wide pressure) {
-        const Wide3 before = lanes(block.rolling_impulse), spin = b.spin - a.spin;
-        const Wide3 wanted = before - (spin - normal * dot(normal, spin)) * lanes(block.rolling_mass);
-        const Wide size = wide_sqrt(dot(wanted, wanted)), most = pressure * lanes(block.rolling_lever);
-        const Wide3 after = wanted * (size > most ? most / size : splat(1));
-        lanes.put(block.rolling_impulse, after);
-        a.spin = a.spin - a.apply_inverse_inertia(after - before);
-        b.spin = b.spin + b.apply_inverse_inertia(after - before);
-    }
-
     /// Solves friction once for the whole manifold: an impulse at the friction anchor, within Coulomb's circle, and a
     /// twist about the normal.
     HWY_INLINE void solve_friction() {
@@ -125,7 +110,6 @@ struct WideContacts {
             pressure += lanes(point.impulse);
             leverage += lanes(point.impulse) * lanes(point.twist_arm);
         }
-        if (block.resists_rolling) solve_rolling(pressure);
         const Wide3 before = lanes(block.friction_impulse), mass = lanes(block.tangent_mass);
         const Wide max_twist = leverage * lanes(block.friction), max_friction = pressure * lanes(block.friction);
         Wide twist{};
@@ -205,6 +189,26 @@ struct WideContacts {
     Wide3 normal;
 };
 
+/// Warm starts or solves rolling resistance: an angular impulse across the normal, which the normal impulse bounds. Few
+/// blocks have any, so it stays out of the loop's registers.
+HWY_NOINLINE void resist_rolling(ContactBlock& block, LaneRange lanes, BodyState* states, SolverPass pass) {
+    WideContacts batch(block, lanes, states);
+    Wide3 change = lanes(block.rolling_impulse);
+    if (pass == SolverPass::relax) {
+        Wide pressure{};
+        for (const ContactBlock::Point& point : batch.points()) pressure += lanes(point.impulse);
+        const Wide3 before = change, spin = batch.b.spin - batch.a.spin;
+        const Wide3 wanted = before - (spin - batch.normal * dot(batch.normal, spin)) * lanes(block.rolling_mass);
+        const Wide size = wide_sqrt(dot(wanted, wanted)), most = pressure * lanes(block.rolling_lever);
+        const Wide3 after = wanted * (size > most ? most / size : splat(1));
+        lanes.put(block.rolling_impulse, after);
+        change = after - before;
+    }
+    batch.apply_impulse(Wide3{splat(0), splat(0), splat(0)}, change, change);
+    batch.a.store();
+    batch.b.store();
+}
+
 template <SolverPass pass>
 void solve_blocks(std::span<ContactBlock> blocks, BodyState* states, const SolverParameters& shared) {
     const SolverParameters parameters = shared;  // A copy, which no store below can change.
@@ -212,6 +216,8 @@ void solve_blocks(std::span<ContactBlock> blocks, BodyState* states, const Solve
         if (pass >= SolverPass::choose_bounces && !block.has_restitution) continue;
         for (std::size_t first = 0; first < ContactBlock::width && block.sources[first] != ContactBlock::none;
              first += wide_lanes) {
+            if ((pass == SolverPass::warm_start || pass == SolverPass::relax) && block.resists_rolling)
+                resist_rolling(block, {first}, states, pass);
             WideContacts batch(block, {first}, states);
             if constexpr (pass == SolverPass::warm_start) batch.warm_start();
             if constexpr (pass == SolverPass::solve || pass == SolverPass::relax)
@@ -304,17 +310,6 @@ HWY_INLINE void prepare_lanes(ContactBlock& block, LaneRange lanes, const Record
     lanes.put(
         block.friction_impulse,
         Wide3{dot(drag, tangent), dot(drag, bitangent), block.point_count > 1 ? twist : Wide{}} * splat(impulse_scale));
-    if (block.resists_rolling) {
-        // One mass for both tangents, which is too small for either, keeps the torque opposite to the spin.
-        const auto ease = [&](const Wide3& axis) HWY_ATTR {
-            return dot(axis, a.apply_inverse_inertia(axis) + b.apply_inverse_inertia(axis));
-        };
-        lanes.put(block.rolling_mass, reciprocal(ease(tangent) + ease(bitangent)));
-        // A gather reads four floats, and `roll` ends the contact, so it starts one early.
-        const Wide4 last = gather(contacts, offsetof(Contact, roll) - sizeof(float));
-        const Wide3 roll{last.xyz.y, last.xyz.z, last.w};
-        lanes.put(block.rolling_impulse, (roll - normal * dot(normal, roll)) * splat(impulse_scale));
-    }
     if (!block.has_restitution) return;
     const auto gain = [&](const ContactBlock::Side& side) HWY_ATTR {
         return gather(records_at(&bodies.velocity_update(0), side.slots + lanes.first), offsetof(VelocityUpdate, gain))
@@ -322,6 +317,26 @@ HWY_INLINE void prepare_lanes(ContactBlock& block, LaneRange lanes, const Record
     };
     lanes.put(block.approach_gain, dot(normal, gain(block.b) - gain(block.a)));
     lanes.put(block.linear_approach, dot(normal, b.velocity - a.velocity));
+}
+
+/// Sets up the rolling resistance of lanes that are prepared but for that.
+HWY_NOINLINE void prepare_rolling(ContactBlock& block, LaneRange lanes, const Records& contacts,
+                                  const ContactLink* links, BodyState* states, float impulse_scale) {
+    for (std::size_t lane = lanes.first; lane < lanes.first + wide_lanes; ++lane) {
+        const std::uint32_t index = block.sources[lane];
+        block.rolling_lever.lanes[lane] = index == ContactBlock::none ? 0 : links[index].rolling_lever;
+    }
+    // One mass for both tangents, which is too small for either, keeps the torque opposite to the spin.
+    const WideContacts batch(block, lanes, states);
+    const auto ease = [&](const Wide3& axis) HWY_ATTR {
+        return dot(axis, batch.a.apply_inverse_inertia(axis) + batch.b.apply_inverse_inertia(axis));
+    };
+    const Wide3 tangent = lanes(block.tangent);
+    lanes.put(block.rolling_mass, reciprocal(ease(tangent) + ease(cross(batch.normal, tangent))));
+    // A gather reads four floats, and `roll` ends the contact, so it starts one early.
+    const Wide4 last = gather(contacts, offsetof(Contact, roll) - sizeof(float));
+    const Wide3 roll{last.xyz.y, last.xyz.z, last.w};
+    lanes.put(block.rolling_impulse, (roll - batch.normal * dot(batch.normal, roll)) * splat(impulse_scale));
 }
 
 }  // namespace
@@ -345,15 +360,13 @@ void prepare_contacts(std::span<ContactBlock> blocks, const Contact* contacts, c
             block.has_restitution |= link.restitution > 0;
             block.resists_rolling |= link.rolling_lever > 0;
         }
-        for (std::size_t lane = 0; block.resists_rolling && lane < ContactBlock::width; ++lane) {
-            const std::uint32_t index = block.sources[lane];
-            block.rolling_lever.lanes[lane] = index == ContactBlock::none ? 0 : links[index].rolling_lever;
-        }
         for (std::size_t first = 0; first < ContactBlock::width; first += wide_lanes) {
             Records records;
             for (std::size_t i = 0; i < wide_lanes; ++i)
                 records[i] = reinterpret_cast<const std::byte*>(sources[first + i]);
             prepare_lanes(block, {first}, records, bodies, 1 / parameters.refinement_factor);
+            if (block.resists_rolling)
+                prepare_rolling(block, {first}, records, links, bodies.states(), 1 / parameters.refinement_factor);
         }
     }
 }

@@ -29,7 +29,7 @@ struct alignas(64) ContactBlock : ConstraintBlock {
     std::uint32_t point_count;
     /// Whether any lane has a restitution, and after `SolverPass::choose_bounces`, whether any bounces.
     bool has_restitution;
-    /// Whether any lane has a rolling resistance. Only then are the last three members set.
+    /// Whether any lane has a rolling resistance. Only then are the `rolling` members set.
     bool resists_rolling;
     Vectors normal;
     Vectors tangent;
@@ -52,6 +52,7 @@ struct alignas(64) ContactBlock : ConstraintBlock {
     Vectors rolling_impulse;
     Scalars rolling_mass;
     Scalars rolling_lever;
+    std::byte padding[cache_line];
 
     /// Starts to fetch the block's contacts and links, which lie far apart. Inlined by force, since GCC drops the calls
     /// of a function that does nothing but prefetch.
@@ -65,6 +66,8 @@ struct alignas(64) ContactBlock : ConstraintBlock {
         }
     }
 };
+// Most blocks are only partly used. With an even stride, the parts in use would share half of the cache's sets.
+static_assert(sizeof(ContactBlock) / cache_line % 2 == 1);
 
 /// Computes the Jacobians and effective masses of blocks in which only `sources` and `point_count` are set, and loads
 /// the impulses for the warm start.
