@@ -1,5 +1,6 @@
 #include "physics/validation.hpp"
 
+#include <shoal/physics/character.hpp>
 #include <shoal/physics/plugin.hpp>
 #include <shoal/physics/vehicle.hpp>
 
@@ -75,6 +76,7 @@ std::string cause_of_refusal(const World& world, Entity entity) {
     if (cause.empty()) cause = error_of<Body>(world, entity, "Body");
     if (cause.empty()) cause = error_of<Joint>(world, entity, "Joint");
     if (cause.empty()) cause = error_of<Vehicle>(world, entity, "Vehicle");
+    if (cause.empty()) cause = error_of<CharacterController>(world, entity, "CharacterController");
     return cause;
 }
 
@@ -90,7 +92,7 @@ std::string cause_of_doubt(const World& world, Entity entity) {
 /// The collider, body or joint of the lowest index for which `cause` is not empty, or a default handle.
 Entity first_with(const World& world, std::string (*cause)(const World&, Entity)) {
     Entity first;
-    world.query<AnyOf<Collider, Body, Joint, Vehicle>>().each([&](Entity entity) {
+    world.query<AnyOf<Collider, Body, Joint, Vehicle, CharacterController>>().each([&](Entity entity) {
         if ((!first || entity.index < first.index) && !cause(world, entity).empty()) first = entity;
     });
     return first;

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "collider_models.hpp"
+
 namespace tool {
 namespace {
 
@@ -27,8 +29,9 @@ public:
     void update(Query<const Collider, const LocalToWorld, Without<Look>, Optional<const CollisionMesh>,
                       Optional<const Body>, Optional<const Tint>>
                     colliders,
-                Canvas& canvas) {
-        colliders.each_chunk([&](const Collider& collider, std::span<const LocalToWorld> matrices,
+                const World& world, Assets& assets, Canvas& canvas) {
+        models_.drop_expired(assets);
+        colliders.each_chunk([&](Chunk chunk, const Collider& collider, std::span<const LocalToWorld> matrices,
                                  const CollisionMesh* mesh, std::span<const Body> bodies, std::span<const Tint> tints) {
             Look look{.color = bodies.empty() ? vec4(0.55F, 0.57F, 0.6F, 1) : vec4(0.85F, 0.55F, 0.35F, 1)};
             if (!tints.empty()) look.color = vec4(1);
@@ -47,6 +50,17 @@ public:
                     return draw("sphere", [&](vec3 s) { return capsule_part(collider, s, -1); });
                 case Shape::box: return draw("cube", [&](vec3 s) { return Part{collider.size * s}; });
                 case Shape::plane: return draw("plane", [](vec3 /*scale*/) { return Part{{1000, 1, 1000}}; });
+                case Shape::cylinder:
+                    return draw("cylinder", [&](vec3 s) {
+                        const float width = 2 * collider.radius * std::max(s.x, s.z);
+                        return Part{{width, collider.height * s.y, width}};
+                    });
+                case Shape::hull:
+                case Shape::height_field:
+                    look.model = models_.name_for(world, chunk.entities.front(), collider.shape, assets);
+                    if (!look.model.empty()) canvas.draw(look, matrices, tints);
+                    return;
+                case Shape::terrain: return;
                 case Shape::mesh:
                     if (mesh) draw_edges(*mesh, matrices, canvas);
             }
@@ -91,6 +105,7 @@ private:
     }
 
     std::vector<LocalToWorld> fitted_;
+    ColliderModels models_;
 };
 
 }  // namespace
@@ -100,9 +115,9 @@ void add_placeholders(App& app, Bounds& bounds) {
     app.add_system("shoal.colliders", DrawColliders{}).in(groups::presentation);
     app.world().query<const Collider, const LocalToWorld, Without<Look>>().each(
         [&](const Collider& collider, const LocalToWorld& matrix) {
-            if (collider.shape >= Shape::plane) return;
+            if (!is_convex(collider.shape)) return;
             vec3 half = collider.shape == Shape::box ? collider.size / 2.0F : vec3(collider.radius);
-            if (collider.shape == Shape::capsule) half.y = collider.height / 2;
+            if (collider.shape == Shape::capsule || collider.shape == Shape::cylinder) half.y = collider.height / 2;
             const mat4x3& m = matrix.value;
             const vec3 reach = glm::abs(m[0]) * half.x + glm::abs(m[1]) * half.y + glm::abs(m[2]) * half.z;
             bounds.include(m[3] - reach);

@@ -59,7 +59,7 @@ public:
         const int low = most[1] > most[0] ? 1 : 0;
         const int high = most[3] > most[2] ? 3 : 2;
         const int lane = most[high] > most[low] ? high : low;
-        return static_cast<std::size_t>(static_cast<int>(first[lane]) + lane);
+        return static_cast<std::size_t>(static_cast<int>(first[lane])) + static_cast<std::size_t>(lane);
     }
 
     /// The face with which the scaled hull meets a plane that comes from `direction`. It has the vertex and the edge

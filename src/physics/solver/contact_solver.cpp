@@ -85,6 +85,7 @@ struct WideContacts {
         for (ContactBlock::Point& point : points()) {
             const Wide distance = distance_now(point, shifted, turn_a, turn_b);
             if constexpr (relaxing) {
+                __builtin_prefetch(&point.twist_arm);  // For friction. No other pass reads its cache line.
                 add_normal_impulse(
                     point, point.impulse,
                     -lanes(point.mass) * (normal_velocity(point) + wide_max(distance, Wide{}) * inverse_substep));
