@@ -1,9 +1,24 @@
+# Builds files into a program. The installed package has these functions too.
+
 # shoal_embed_text(<target> <file>)
 #
-# Builds a text file into a target: in its sources, #include "<file>.inc" is the text as a string literal.
+# In the target's sources, #include "<file>.inc" is the file's text as a string literal.
 function(shoal_embed_text target file)
     file(READ ${file} text)
-    file(CONFIGURE OUTPUT embedded/${file}.inc CONTENT "R\"shoal_text(@text@)shoal_text\"\n" @ONLY)
+    _shoal_embed(${target} ${file} "R\"shoal_text(@text@)shoal_text\"")
+endfunction()
+
+# shoal_embed_bytes(<target> <file>)
+#
+# In the target's sources, #include "<file>.inc" is the file's bytes as a list of numbers, for an array of unsigned char.
+function(shoal_embed_bytes target file)
+    file(READ ${file} digits HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," numbers "${digits}")
+    _shoal_embed(${target} ${file} "@numbers@")
+endfunction()
+
+function(_shoal_embed target file pattern)
+    file(CONFIGURE OUTPUT embedded/${file}.inc CONTENT "${pattern}\n" @ONLY)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
     target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 endfunction()
