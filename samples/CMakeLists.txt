@@ -1,4 +1,4 @@
-set(samples boids crowd danmaku microworld whales)
+set(samples boids crowd danmaku horde microworld whales)
 
 add_library(sample_games STATIC)
 target_include_directories(sample_games PUBLIC .)

@@ -2,6 +2,8 @@
 
 #include <shoal/runner/game.hpp>
 
+#include "horde/game.hpp"
+
 // Each sample is an ordinary Game: `shoal::run_game(argc, argv, boids::game())` is a whole program.
 
 namespace boids {

@@ -7,6 +7,7 @@
 #include "crowd/crowd.hpp"
 #include "danmaku/danmaku.hpp"
 #include "games.hpp"
+#include "horde/state.hpp"
 #include "microworld/player.hpp"
 #include "whales/whales.hpp"
 
@@ -47,6 +48,7 @@ std::vector<shoal::cli::ScenePlugin> scene_plugins() {
             {boids::game(), has_any<boids::Fish, shoal::Boid>},
             {crowd::game(), has_any<crowd::Character, crowd::Tree, crowd::Wanderer>},
             {danmaku::game(), has_singleton<danmaku::Script>},
+            {horde::game(), has_singleton<horde::Siege>, {"physics"}},
             {microworld::game(), has_any<microworld::Player, shoal::BlockObserver>},
             {whales::game(), has_singleton<whales::Ocean>, {"physics", "boids"}}};
 }

@@ -1,0 +1,28 @@
+# Horde is part of the shoal command, and also a project of its own that needs only an installed Shoal.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+    cmake_minimum_required(VERSION 3.25)
+    project(horde LANGUAGES CXX)
+    if(NOT CMAKE_BUILD_TYPE)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+    endif()
+    find_package(shoal 1.0 REQUIRED COMPONENTS navigation runner)
+
+    add_executable(horde game.cpp main.cpp)
+    target_compile_definitions(horde PRIVATE SHOAL_GRAPHICS=$<TARGET_EXISTS:shoal::render>)
+    target_link_libraries(horde PRIVATE horde_scene $<TARGET_NAME_IF_EXISTS:horde_view> shoal::runner)
+endif()
+
+add_library(horde_scene STATIC effects.cpp enemies.cpp enemy_index.cpp horde.cpp intents.cpp items.cpp keep.cpp
+                               looks.cpp machines.cpp masonry.cpp players.cpp state.cpp supplies.cpp waves.cpp
+                               weapons.cpp)
+target_include_directories(horde_scene INTERFACE ..)
+target_link_libraries(horde_scene PUBLIC shoal::navigation shoal::physics shoal::spatial shoal::visual)
+shoal_embed_bytes(horde_scene character.glb)
+foreach(shader crate enemy glow ground noise player stone wood)
+    shoal_embed_text(horde_scene shaders/${shader}.glsl)
+endforeach()
+
+if(TARGET shoal::render)
+    add_library(horde_view STATIC controls.cpp hud.cpp particles.cpp radar.cpp view.cpp)
+    target_link_libraries(horde_view PUBLIC horde_scene shoal::render)
+endif()

@@ -1,0 +1,61 @@
+#include "horde.hpp"
+
+#include <shoal/navigation.hpp>
+#include <shoal/physics.hpp>
+#include <shoal/visual.hpp>
+
+#include "effects.hpp"
+#include "enemies.hpp"
+#include "intents.hpp"
+#include "items.hpp"
+#include "keep.hpp"
+#include "looks.hpp"
+#include "machines.hpp"
+#include "players.hpp"
+#include "waves.hpp"
+#include "weapons.hpp"
+
+namespace horde {
+
+using namespace shoal;
+
+void Plugin::build(App& app) {
+    app.add_plugin(VisualPlugin{});
+    World& world = app.world();
+    add_assets(world.singleton<Assets>());
+    world.set_singleton(Siege{});
+    Rules& rules = world.set_singleton(Rules{});
+    ControlSource& source = world.set_singleton(ControlSource{});
+
+    Settings& settings = app.settings();
+    settings.add("horde.enemies", rules.enemies, 0, Rules::max_enemies, "how many besiege the keep");
+    settings.add("horde.peaceful", rules.peaceful, "players stand still, and each enemy that reaches one leaves")
+        .at_start_only = true;
+    settings.add("horde.players", rules.players, 1, max_players, "how many hold the keep in a new game");
+    settings.add("horde.wave", rules.wave, 1, Rules::max_wave, "the wave that a new game starts with");
+    settings.add("horde.autopilot", source.autopilot, "the computer plays in a window too");
+    app.add_input<Controls>([&source](World& now) { return source.read ? source.read(now) : Controls{}; });
+
+    // The systems run in the order of adding. No enemy is removed between the index and `add_enemies`.
+    for (const auto add :
+         {add_enemy_index, add_intents, add_players, add_weapons, add_machines, add_enemies, add_waves})
+        add(app);
+    app.add_plugin(NavigationPlugin{}).add_plugin(PhysicsPlugin{});
+    add_items(app);
+    add_effects(app);
+}
+
+Status start(App& app) {
+    World& world = app.world();
+    build_keep(world);
+    const Result<NavMesh> mesh = bake_keep(world);
+    if (!mesh) return mesh.error();
+    set_nav_mesh(world, *mesh);
+    world.spawn(FlowField{});
+    spawn_item_kinds(world);
+    world.singleton<Siege>().random = Random(world.singleton<const Seed>().value);
+    begin_game(world);
+    return {};
+}
+
+}  // namespace horde

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <shoal/app.hpp>
+
+#include <functional>
+
+#include "state.hpp"
+
+namespace horde {
+
+/// Singleton: where the Controls of each tick come from. The view sets it for a person at the keys. Without a source
+/// the computer plays every seat.
+struct ControlSource {
+    static constexpr bool shoal_transient = true;
+
+    std::function<Controls(const shoal::World&)> read = {};
+    /// Whether the computer plays even with a person at the keys.
+    bool autopilot = false;
+};
+
+/// Adds the simulation: the "horde." settings, the systems, physics and navigation.
+struct Plugin {
+    static void build(shoal::App& app);
+};
+
+/// Builds the level and begins a game, once the settings and the Seed are in.
+Status start(shoal::App& app);
+
+}  // namespace horde

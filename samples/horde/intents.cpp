@@ -1,0 +1,166 @@
+#include "intents.hpp"
+
+#include <shoal/navigation.hpp>
+#include <shoal/physics.hpp>
+
+#include <algorithm>
+
+#include "enemies.hpp"
+#include "items.hpp"
+#include "layout.hpp"
+#include "players.hpp"
+
+namespace horde {
+namespace {
+
+using namespace shoal;
+
+/// A bot makes new plans once in this many ticks, which is also how slow it is to react.
+constexpr std::uint64_t thinking_ticks = 16;
+constexpr float bot_range = 20;
+constexpr float bot_aim_error = 0.05F;
+/// For how long the computer looks at its defeat, if no person plays.
+constexpr float mourning_time = 6;
+
+/// The computer's view of one player in one tick.
+class BotMind {
+public:
+    BotMind(const World& world, const Space& space, const NavSpace& mesh, Entity self)
+        : world_(world),
+          space_(space),
+          mesh_(mesh),
+          enemies_(world.singleton<EnemyIndex>()),
+          self_(self),
+          player_(world.get<const Player>(self)),
+          position_(world.get<const Position>(self).value),
+          feet_(feet_of(position_)) {}
+
+    Intent decide(Bot& bot, const Intent& last, const Time& time) const {
+        const bool thinks = (time.tick + std::uint64_t{4} * player_.seat) % thinking_ticks == 0;
+        if (thinks) {
+            bot.target = choose_target();
+            bot.waypoint = enemies_.count_within(feet_, 3.5F) > 1 ? retreat() : errand();
+        }
+        bot.grenade_wait = std::max(bot.grenade_wait - time.dt, 0.0F);
+
+        Intent intent{.aim = last.aim, .heal = player_.health < 40};
+        const vec2 way = flat(bot.waypoint - feet_);
+        if (glm::length(way) > 0.3F) intent.move = glm::normalize(way);
+        // It hops over what has stopped it, such as a crate.
+        const bool is_stopped = glm::length(world_.get<const Velocity>(self_).value) < 0.5F;
+        intent.jump = thinks && is_stopped && last.move != vec2(0) && intent.move != vec2(0);
+
+        const auto* const target = world_.try_get<const Position>(bot.target);
+        if (!target) return intent;
+        const vec3 line = target->value + up * 1.1F - eyes_of(position_);
+        const vec3 error = Random(time.tick, player_.seat).direction() * bot_aim_error;
+        intent.aim = math::normalize_or(math::normalize_or(line, up) + error, up);
+        intent.fire = true;
+        intent.grenade = thinks && bot.grenade_wait == 0 && glm::length(line) < 16 &&
+                         enemies_.count_within(target->value, 4.5F) >= 25;
+        if (intent.grenade) bot.grenade_wait = 4;
+        return intent;
+    }
+
+private:
+    /// The nearest attacker in sight. It looks at a sample, so that those behind a near wall do not hide all others.
+    Entity choose_target() const {
+        std::vector<std::pair<float, const EnemyIndex::Entry*>> near;
+        for (const EnemyIndex::Entry& entry : enemies_.entries()) {
+            const float distance = glm::distance(entry.feet, feet_);
+            if (entry.charges && distance < bot_range) near.emplace_back(distance, &entry);
+        }
+        std::ranges::stable_sort(near, {}, [](const auto& pair) { return pair.first; });
+        for (std::size_t i = 0; i < near.size(); i += 1 + i / 4) {
+            if (is_in_sight(space_, eyes_of(position_), near[i].second->chest())) return near[i].second->entity;
+        }
+        return {};
+    }
+
+    /// The best of some straight runs: long, away from the enemies, and not far from the keep.
+    vec3 retreat() const {
+        constexpr int directions = 12;
+        vec3 best = feet_;
+        float best_score = -INFINITY;
+        for (int i = 0; i < directions; ++i) {
+            const vec3 way = math::direction_of(2 * math::pi * static_cast<float>(i) / directions, 0);
+            const std::optional<NavHit> end = mesh_.cast_ray(feet_, feet_ + way * 5.0F);
+            if (!end) continue;
+            const int danger = enemies_.count_within(end->point, 2.5F) + enemies_.count_within(feet_ + way * 2.0F, 2);
+            const float score = glm::distance(end->point, feet_) - static_cast<float>(danger) -
+                                0.3F * std::max(glm::length(end->point), layout::wall_outer);
+            if (score <= best_score) continue;
+            best_score = score;
+            best = end->point;
+        }
+        return best;
+    }
+
+    /// The next corner on the way to a friend who is down, to something that it lacks, or to its post.
+    vec3 errand() const {
+        std::vector<std::pair<float, vec3>> wishes;
+        const auto wish_for = [&](vec3 place, float worth) {
+            const float cost = glm::distance(place, feet_) + 3 * std::abs(place.y - feet_.y) - worth;
+            if (cost < 0 && enemies_.count_within(place, 4) < 4) wishes.emplace_back(cost, place);
+        };
+        world_.query<const Player, const Position>().each([&](const Player& other, const Position& at) {
+            if (other.is_down()) wish_for(feet_of(at.value), 80);
+        });
+        world_.query<With<Pickup>, const Position>().each([&](Entity pickup, const Position& at) {
+            const Item item = item_in(world_, pickup);
+            const std::uint32_t held = count_held(world_, self_, item);
+            // It leaves what it does not need to the others.
+            if (held < traits_of(item).limit / 2) wish_for(at.value - up * 0.7F, held == 0 ? 30 : 18);
+        });
+        std::ranges::stable_sort(wishes, {}, [](const auto& pair) { return pair.first; });
+        wishes.resize(std::min<std::size_t>(wishes.size(), 2));
+        wishes.emplace_back(0, layout::posts[player_.seat]);
+
+        const bool is_on_lift = world_.has<Lift>(world_.get<const CharacterController>(self_).ground);
+        for (const auto& [cost, place] : wishes) {
+            if (is_on_lift && place.y > layout::upstairs / 2) return layout::lift_exit;
+            const NavPath path = mesh_.find_path(feet_, place, 4000);
+            if (!path || path.partial) continue;
+            const auto is_ahead = [&](const NavCorner& corner) {
+                return glm::length(flat(corner.point - feet_)) > 0.5F;
+            };
+            const auto next = std::ranges::find_if(path.corners.begin() + 1, path.corners.end(), is_ahead);
+            return next == path.corners.end() ? place : next->point;
+        }
+        return feet_;
+    }
+
+    const World& world_;
+    const Space& space_;
+    const NavSpace& mesh_;
+    const EnemyIndex& enemies_;
+    Entity self_;
+    const Player& player_;
+    vec3 position_;
+    vec3 feet_;
+};
+
+void write_intents(World& world, const Controls& controls, const Rules& rules, const Siege& siege, const Time& time) {
+    const Space space(world);
+    const NavSpace mesh(world);
+    const bool is_anyone_there = std::ranges::any_of(controls.seats, &Seat::is_taken);
+    world.query<const Player, Intent, Bot, With<Position, Velocity, CharacterController>>().each(
+        [&](Entity entity, const Player& player, Intent& intent, Bot& bot) {
+            const Seat& seat = controls.seats[player.seat];
+            if (rules.peaceful) {
+                intent = {};
+            } else if (seat.is_taken) {
+                intent = seat.intent;
+            } else if (player.is_down()) {
+                intent = {.restart = !is_anyone_there && siege.clock > mourning_time};
+            } else {
+                intent = BotMind(world, space, mesh, entity).decide(bot, intent, time);
+            }
+        });
+}
+
+}  // namespace
+
+void add_intents(App& app) { app.add_system("horde.intents", write_intents); }
+
+}  // namespace horde

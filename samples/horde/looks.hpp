@@ -1,0 +1,42 @@
+#pragma once
+
+#include <shoal/physics/collider.hpp>
+#include <shoal/visual/assets.hpp>
+#include <shoal/visual/look.hpp>
+#include <shoal/visual/playback.hpp>
+
+#include "state.hpp"
+
+namespace horde {
+
+/// Adds the models and shaders that the Looks name. They need no graphics, and clips are part of the simulation.
+void add_assets(shoal::Assets& assets);
+
+/// The bytes of character.glb.
+std::string_view character_glb();
+
+/// The character's clip for a speed over the ground. A negative speed goes backwards.
+shoal::Playback gait(float speed);
+
+/// The corners of the hulls, within a cube of 1. Their models are "horde.wedge" and "horde.rock0" onwards. The wedge
+/// rises towards -z.
+inline constexpr std::uint32_t rock_kinds = 4;
+shoal::CollisionMesh rock_hull(std::uint32_t kind);
+shoal::CollisionMesh wedge_hull();
+
+/// The colour of each seat, and of each Item.
+inline constexpr vec3 seat_colors[max_players] = {
+    {0.2F, 0.55F, 1}, {1, 0.75F, 0.15F}, {0.85F, 0.35F, 0.95F}, {0.15F, 0.9F, 0.85F}};
+inline constexpr vec3 item_colors[] = {{1, 0.8F, 0.3F}, {0.45F, 0.9F, 0.4F}, {1, 0.45F, 0.5F}};
+
+namespace look {
+
+shoal::Look stone(std::string model = "cube");
+shoal::Look wood(std::string model = "cube");
+shoal::Look plain(std::string model, vec3 color);
+/// The character. The view colours it through its ShaderValues.
+shoal::Look player(std::uint32_t seat);
+shoal::Look enemy();
+
+}  // namespace look
+}  // namespace horde

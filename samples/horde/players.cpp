@@ -1,0 +1,144 @@
+#include "players.hpp"
+
+#include <shoal/physics.hpp>
+
+#include "effects.hpp"
+#include "enemies.hpp"
+#include "items.hpp"
+#include "layout.hpp"
+#include "looks.hpp"
+
+namespace horde {
+namespace {
+
+using namespace shoal;
+
+constexpr float run_speed = 6.5F;
+constexpr float firing_speed = 4.8F;
+constexpr float medkit_health = 60;
+constexpr float revive_distance = 2.2F;
+/// For how long after a wound no other counts.
+constexpr float grace_time = 0.2F;
+
+void run_players(Query<Player, const Intent, CharacterController, const Position, Rotation> players,
+                 const EnemyIndex& enemies, const Time& time) {
+    players.each([&](Player& player, const Intent& intent, CharacterController& character, const Position& position,
+                     Rotation& rotation) {
+        for (float* const age : {&player.since_shot, &player.since_hit, &player.since_wound}) *age += time.dt;
+        character.walk = vec3(0);
+        if (player.is_down()) return;
+
+        // Enemies have no colliders, so a crowd holds a player up by slowing them.
+        const bool is_aiming = player.since_shot < 0.5F || player.rethrow > 0;
+        const auto crowd = static_cast<float>(enemies.count_within(feet_of(position.value), 0.9F));
+        const float speed = (is_aiming ? firing_speed : run_speed) / (1 + 0.25F * crowd);
+        character.walk = level(intent.move) * (speed / std::max(glm::length(intent.move), 1.0F));
+        character.jump = intent.jump;
+
+        const vec2 facing = is_aiming ? flat(intent.aim) : intent.move;
+        if (facing == vec2(0)) return;
+        const quat wanted = math::look_rotation(level(facing), up);
+        rotation.value = math::slerp(rotation.value, wanted, std::min(18 * time.dt, 1.0F));
+    });
+}
+
+void heal_players(World& world, const Time& time) {
+    const std::vector<Entity> standing = standing_players(world);
+    for (const Entity entity : standing) {
+        const float health = world.get<const Player>(entity).health;
+        if (!world.get<const Intent>(entity).heal || health >= Player::full_health) continue;
+        if (!spend(world, entity, Item::medkits)) continue;
+        world.get<Player>(entity).health = std::min(health + medkit_health, Player::full_health);
+        show(world, {EffectKind::sparkle, world.get<const Position>(entity).value});
+    }
+    world.query<Player, const Position>().each([&](Player& player, const Position& position) {
+        const bool is_helped = player.is_down() && std::ranges::any_of(standing, [&](Entity helper) {
+                                   const vec3 at = world.get<const Position>(helper).value;
+                                   return glm::distance(at, position.value) < revive_distance;
+                               });
+        player.revived = is_helped ? player.revived + time.dt : 0;
+        if (player.revived >= Player::revive_time) player.health = Player::full_health / 2;
+    });
+}
+
+void pose_figures(Query<With<Figure>, const Parent, Playback, Position, Rotation> figures, Lookup<const Player> players,
+                  Lookup<const CharacterController> characters, Lookup<const LocalToWorld> matrices, const Time& time) {
+    figures.each([&](const Parent& parent, Playback& playback, Position& position, Rotation& rotation) {
+        const Player* const player = players.try_get(parent.entity);
+        const CharacterController* const character = characters.try_get(parent.entity);
+        const LocalToWorld* const matrix = matrices.try_get(parent.entity);
+        if (!player || !character || !matrix) return;
+        const float speed = glm::length(character->walk) * (character->grounded() ? 1 : 0.4F);
+        playback.play(gait(glm::dot(character->walk, matrix->value[2]) < -0.5F ? -speed : speed));
+        const quat wanted = math::angle_axis(player->is_down() ? -math::pi / 2 : 0, {1, 0, 0});
+        rotation.value = math::slerp(rotation.value, wanted, std::min(8 * time.dt, 1.0F));
+        position.value = feet_of(up * (player->is_down() ? 0.15F : 0));
+    });
+}
+
+}  // namespace
+
+bool is_in_sight(const Space& space, vec3 from, vec3 to) {
+    const Ray ray{from, math::normalize_or(to - from, up)};
+    return !space.cast_ray(ray, {.reach = glm::distance(from, to), .mask = layer::scenery});
+}
+
+Entity spawn_player(World& world, std::uint32_t seat) {
+    const vec3 place = layout::posts[seat] + up * (player_height / 2 + 0.01F);
+    const Collider capsule{.shape = Shape::capsule,
+                           .radius = 0.35F,
+                           .height = player_height,
+                           .layers = layer::player,
+                           .mask = layer::scenery | layer::prop | layer::pickup | layer::fence};
+    const CharacterController character{.air_acceleration = 20, .jump_speed = 7.2F, .gravity = 1.9F};
+    const Entity player =
+        world.spawn(Player{.seat = seat}, Intent{}, Bot{.waypoint = layout::posts[seat]}, character, capsule,
+                    Position{place}, Rotation{}, Velocity{}, LocalToWorld::from(place), OfThisGame{});
+
+    const vec3 grip(-0.2F, 1.25F, 0.3F);
+    const Entity figure = world.spawn(Figure{}, look::player(seat), Playback{}, Position{feet_of(vec3(0))}, Rotation{},
+                                      LocalToWorld::from(feet_of(place)));
+    const Entity rifle =
+        world.spawn(look::plain("horde.rifle", vec3(1)), Position{grip}, LocalToWorld::from(feet_of(place) + grip));
+    world.set_parent(figure, player).require();
+    world.set_parent(rifle, figure).require();
+
+    set_held(world, player, Item::bullets, 450);
+    set_held(world, player, Item::grenades, 4);
+    set_held(world, player, Item::medkits, 1);
+    return player;
+}
+
+Entity player_in(const World& world, std::uint32_t seat) {
+    Entity found;
+    world.query<const Player, With<Position>>().each([&](Entity entity, const Player& player) {
+        if (player.seat == seat) found = entity;
+    });
+    return found;
+}
+
+std::vector<Entity> standing_players(const World& world) {
+    std::vector<Entity> standing;
+    world.query<const Player, With<Intent, Position, CharacterController>>().each(
+        [&](Entity entity, const Player& player) {
+            if (!player.is_down()) standing.push_back(entity);
+        });
+    return standing;
+}
+
+void wound_player(World& world, Entity entity, float damage, vec3 from) {
+    Player& player = world.get<Player>(entity);
+    if (player.since_wound < grace_time) return;
+    player.since_wound = 0;
+    player.health = std::max(player.health - damage, 0.0F);
+    const vec3 away = math::normalize_or(level(flat(world.get<const Position>(entity).value - from)), vec3(0));
+    world.get<CharacterController>(entity).impulse += away * (35 * damage);
+}
+
+void add_players(App& app) {
+    app.add_system("horde.run", run_players);
+    app.add_system("horde.heal", heal_players);
+    app.add_system("horde.pose", pose_figures);
+}
+
+}  // namespace horde
