@@ -17,8 +17,10 @@ using namespace shoal;
 
 /// A bot makes new plans once in this many ticks, which is also how slow it is to react.
 constexpr std::uint64_t thinking_ticks = 16;
-constexpr float bot_range = 20;
-constexpr float bot_aim_error = 0.05F;
+constexpr float bot_range = 24;
+constexpr float bot_aim_error = 0.07F;
+/// Bots throw few grenades, which leaves the best of the fight to a person.
+constexpr float bot_throw_interval = 14;
 /// For how long the computer looks at its defeat, if no person plays.
 constexpr float mourning_time = 6;
 
@@ -56,9 +58,9 @@ public:
         const vec3 error = Random(time.tick, player_.seat).direction() * bot_aim_error;
         intent.aim = math::normalize_or(math::normalize_or(line, up) + error, up);
         intent.fire = true;
-        intent.grenade = thinks && bot.grenade_wait == 0 && glm::length(line) < 16 &&
+        intent.grenade = thinks && bot.grenade_wait == 0 && glm::length(line) < 12 &&
                          enemies_.count_within(target->value, 4.5F) >= 25;
-        if (intent.grenade) bot.grenade_wait = 4;
+        if (intent.grenade) bot.grenade_wait = bot_throw_interval;
         return intent;
     }
 

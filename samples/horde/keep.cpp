@@ -26,15 +26,14 @@ void lay_field(World& world, Mason& mason) {
     }
 
     // A forest hides the fence, and hills the horizon.
+    const Look hill{.model = "cone", .color = {0.2F, 0.27F, 0.3F, 1}, .shine = 0, .casts_shadow = false};
     Random random(2);
     for (int i = 0; i < 420; ++i) {
         const vec3 out = math::direction_of(random.uniform(0, 2 * math::pi), 0);
         const float away = (layout::field + random.uniform(0, 14)) / std::max(std::abs(out.x), std::abs(out.z));
         const float height = random.uniform(7, 14);
         mason.ornament(look::plain("horde.fir", vec3(1)), out * away, vec3(height));
-        if (i % 14 != 0) continue;
-        mason.ornament(look::plain("horde.rock0", {0.24F, 0.3F, 0.3F}), out * (3.2F * away), height * vec3(11, 6, 11),
-                       math::angle_axis(height, up));
+        if (i % 10 == 0) mason.ornament(hill, out * (3.2F * away) + up * (2 * height), height * vec3(16, 4, 16));
     }
     for (const vec3 place : {vec3(-13, 0, 30), vec3(27, 0, 24), vec3(-30, 0, -12), vec3(15, 0, -31)})
         mason.rubble(place, 1.5F, 3, 2.6F);

@@ -47,7 +47,7 @@ inline constexpr vec3 lift_exit{5.5F, upstairs, -7.5F};
 
 /// Where each player starts, and where the computer keeps them.
 inline constexpr vec3 posts[max_players] = {
-    {0, upstairs, -7.8F}, {1, 0, 1}, {0, upstairs, 17.6F}, {17.5F, upstairs, -5}};
+    {0, upstairs, -6.9F}, {1, 0, 1}, {0, upstairs, 17.6F}, {17.5F, upstairs, -5}};
 
 }  // namespace layout
 

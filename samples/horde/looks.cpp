@@ -3,6 +3,8 @@
 #include <shoal/assets.hpp>
 #include <shoal/physics/convex_hull.hpp>
 
+#include "players.hpp"
+
 namespace horde {
 namespace {
 
@@ -83,6 +85,21 @@ Mesh barrel_mesh(vec3 color) {
                      {hoop, {1.02F, 0.07F, 1.02F}, {0, -0.27F, 0}}});
 }
 
+/// A flat ring, just over the feet of a player whose Position is the origin.
+Mesh ring_mesh() {
+    constexpr int sides = 24;
+    const auto corner = [](int index, float radius) {
+        const vec3 out = math::direction_of(2 * math::pi * static_cast<float>(index) / sides, 0);
+        return feet_of(out * radius) + vec3(0, 0.03F, 0);
+    };
+    Mesh ring;
+    for (int i = 0; i < sides; ++i) {
+        ring.add_triangle(corner(i, 0.42F), corner(i, 0.48F), corner(i + 1, 0.48F), vec3(1));
+        ring.add_triangle(corner(i, 0.42F), corner(i + 1, 0.48F), corner(i + 1, 0.42F), vec3(1));
+    }
+    return ring;
+}
+
 void add_props(Assets& assets) {
     const Mesh iron = Mesh::cube({0.16F, 0.17F, 0.2F});
     const Mesh timber = Mesh::cube({0.42F, 0.26F, 0.14F});
@@ -120,6 +137,7 @@ void add_assets(Assets& assets) {
     assets.add("horde.wedge", faceted(wedge_hull()), Levels::none);
     for (std::uint32_t kind = 0; kind < rock_kinds; ++kind)
         assets.add("horde.rock" + std::to_string(kind), faceted(rock_hull(kind)), Levels::none);
+    assets.add("horde.ring", ring_mesh(), Levels::none);
     add_props(assets);
 }
 
@@ -159,6 +177,10 @@ Look plain(std::string model, vec3 color) { return {.model = std::move(model), .
 
 Look player(std::uint32_t seat) {
     return {.model = "horde.character", .color = vec4(seat_colors[seat], 1), .shader = "horde.player"};
+}
+
+Look marker(std::uint32_t seat) {
+    return {.model = "horde.ring", .color = vec4(seat_colors[seat], 0.5F), .lit = false};
 }
 
 Look enemy() { return {.model = "horde.character", .shader = "horde.enemy", .shine = 0, .margin = 0.3F}; }

@@ -34,9 +34,11 @@ namespace look {
 shoal::Look stone(std::string model = "cube");
 shoal::Look wood(std::string model = "cube");
 shoal::Look plain(std::string model, vec3 color);
-/// The character. The view colours it through its ShaderValues.
+/// The character, in the colour of a seat, or as the view sets its ShaderValues.
 shoal::Look player(std::uint32_t seat);
 shoal::Look enemy();
+/// The ring round the feet of a player.
+shoal::Look marker(std::uint32_t seat);
 
 }  // namespace look
 }  // namespace horde

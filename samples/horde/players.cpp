@@ -91,9 +91,9 @@ Entity spawn_player(World& world, std::uint32_t seat) {
                            .layers = layer::player,
                            .mask = layer::scenery | layer::prop | layer::pickup | layer::fence};
     const CharacterController character{.air_acceleration = 20, .jump_speed = 7.2F, .gravity = 1.9F};
-    const Entity player =
-        world.spawn(Player{.seat = seat}, Intent{}, Bot{.waypoint = layout::posts[seat]}, character, capsule,
-                    Position{place}, Rotation{}, Velocity{}, LocalToWorld::from(place), OfThisGame{});
+    const Entity player = world.spawn(Player{.seat = seat}, Intent{}, Bot{.waypoint = layout::posts[seat]}, character,
+                                      capsule, Position{place}, Rotation{}, Velocity{}, look::marker(seat),
+                                      LocalToWorld::from(place), OfThisGame{});
 
     const vec3 grip(-0.2F, 1.25F, 0.3F);
     const Entity figure = world.spawn(Figure{}, look::player(seat), Playback{}, Position{feet_of(vec3(0))}, Rotation{},

@@ -79,12 +79,14 @@ void run_siege(World& world, const Rules& rules, Siege& siege, const Time& time)
     for (int i = 0; i < std::min(missing, replacements); ++i)
         world.get<Enemy>(recruit(world, siege.random)).rising = rising_time;
 
+    // Stray shots wake enemies far off, and a few such stragglers do not hold up the next wave.
+    const auto stragglers = static_cast<std::uint32_t>(rules.enemies / 250);
     if (standing_players(world).empty()) {
         ++siege.defeats;
         enter(siege, Phase::lost);
     } else if (siege.phase == Phase::respite) {
         if (siege.clock >= respite_time) send_wave(world, rules, siege);
-    } else if (siege.attackers == 0 || siege.clock >= longest_assault) {
+    } else if (siege.attackers <= stragglers || siege.clock >= longest_assault) {
         end_wave(world, siege);
     }
 }

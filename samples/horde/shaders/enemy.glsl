@@ -3,8 +3,8 @@
 void shape(inout Vertex vertex) {
     float breed = floor(vertex.values.x);
     float pick = fract(vertex.values.x);
-    vec3 skin = breed < 0.5 ? vec3(0.55, 0.72, 0.42) : breed < 1.5 ? vec3(0.9, 0.86, 0.72) : vec3(0.62, 0.2, 0.17);
-    vec3 rags = breed < 0.5 ? mix(vec3(0.2, 0.25, 0.2), vec3(0.38, 0.27, 0.3), pick)
+    vec3 skin = breed < 0.5 ? vec3(0.62, 0.88, 0.45) : breed < 1.5 ? vec3(0.9, 0.86, 0.72) : vec3(0.62, 0.2, 0.17);
+    vec3 rags = breed < 0.5 ? mix(vec3(0.36, 0.47, 0.3), vec3(0.52, 0.38, 0.46), pick)
               : breed < 1.5 ? vec3(0.7, 0.2, 0.1) : vec3(0.13, 0.12, 0.14);
     float stuff = vertex.uv.x;
     vertex.color.rgb *= stuff < 0.5 || abs(stuff - 3.0) < 0.5 ? skin * (0.85 + 0.3 * pick)
@@ -16,4 +16,4 @@ void shape(inout Vertex vertex) {
     vertex.position.y *= 1.0 - vertex.values.w;
 }
 
-void paint(inout Pixel pixel) { pixel.glow = pixel.values.y * vec3(1.0, 0.75, 0.6); }
+void paint(inout Pixel pixel) { pixel.glow = 0.1 * pixel.color.rgb + pixel.values.y * vec3(1.0, 0.75, 0.6); }
