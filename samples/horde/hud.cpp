@@ -32,7 +32,8 @@ void draw_health(Canvas& canvas, vec2 corner, vec2 size, const Player& player) {
 void draw_wave(Canvas& canvas, const Rules& rules, const Siege& siege) {
     const float middle = canvas.size().x / 2;
     const std::string wave = "WAVE " + to_string(siege.wave);
-    const std::string from = "from the " + std::string(side_of(siege.wave).name);
+    const std::string from =
+        siege.wave >= full_wave ? "from all sides" : "from the " + std::string(side_of(siege.wave).name);
     const std::string count = rules.peaceful                  ? to_string(siege.arrived) + " have arrived"
                               : siege.phase == Phase::respite ? from
                                                               : to_string(siege.attackers) + " attacking";

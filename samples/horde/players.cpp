@@ -95,7 +95,7 @@ Entity spawn_player(World& world, std::uint32_t seat) {
                                       capsule, Position{place}, Rotation{}, Velocity{}, look::marker(seat),
                                       LocalToWorld::from(place), OfThisGame{});
 
-    const vec3 grip(-0.2F, 1.25F, 0.3F);
+    const vec3 grip(-0.29F, 0.95F, 0.22F);
     const Entity figure = world.spawn(Figure{}, look::player(seat), Playback{}, Position{feet_of(vec3(0))}, Rotation{},
                                       LocalToWorld::from(feet_of(place)));
     const Entity rifle =

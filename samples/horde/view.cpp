@@ -10,12 +10,17 @@ namespace {
 
 using namespace shoal;
 
-/// Keeps the camera over the shoulder of the own seat's player, who is another entity in each game.
+/// Keeps the camera over the shoulder of the own seat's player, who is another entity in each game, and starts by
+/// looking at the gate.
 void place_camera(World& world, Camera& camera, Input& input) {
     const bool is_by_hand = input.captures_mouse = is_played_by_hand(world);
-    camera.follows = player_in(world, own_seat);
+    const Entity player = player_in(world, own_seat);
+    if (std::exchange(camera.follows, player) != player) {
+        camera.yaw = math::pi;
+        camera.pitch = 0.27F;
+    }
     camera.swing = is_by_hand ? 0 : 0.8F;
-    camera.pitch = std::clamp(camera.pitch, -0.6F, 1.35F);
+    camera.pitch = std::clamp(camera.pitch, -0.6F, 1.2F);
     camera.offset = up * 1.15F + camera.axes()[0] * 0.65F;
 
     // A blast nearby shakes it.
@@ -54,8 +59,6 @@ void draw_overlays(World& world, Canvas& canvas) {
 void View::build(App& app) {
     World& world = app.world();
     world.set_singleton(Camera{.distance = 4.6F,
-                               .yaw = math::pi,
-                               .pitch = 0.27F,
                                .field_of_view = 1.05F,
                                .control = CameraControl::follow,
                                .trail = 0.02F,
@@ -71,6 +74,7 @@ void View::build(App& app) {
                                     .fog_start = 25,
                                     .fog_depth = 130});
     add_controls(app);
+    world.singleton<Input>().captures_mouse = is_played_by_hand(world);
     app.add_system("horde.camera", place_camera).in(groups::presentation).first().before("render.follow");
     app.add_system("horde.dress", dress_enemies).in(groups::presentation);
     app.add_system("horde.overlays", draw_overlays).in(groups::presentation);

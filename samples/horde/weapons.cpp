@@ -52,7 +52,7 @@ void shoot(World& world, const Space& space, const EnemyIndex& enemies, Entity s
         if (Body* const body = world.has<Prop>(wall.entity) ? world.try_get<Body>(wall.entity) : nullptr)
             body->add_impulse(ray.direction * 25.0F, wall.point - world.get<const Position>(wall.entity).value);
     }
-    const vec3 muzzle = ray.origin + ray.direction * 0.9F + glm::cross(ray.direction, up) * 0.2F - up * 0.27F;
+    const vec3 muzzle = ray.origin + ray.direction * 0.9F + glm::cross(ray.direction, up) * 0.29F - up * 0.57F;
     show(world, {EffectKind::tracer, muzzle, ray.origin + ray.direction * length - muzzle});
 }
 
