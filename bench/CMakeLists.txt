@@ -28,6 +28,9 @@ add_executable(bench_danmaku danmaku/heap_field.cpp danmaku/main.cpp
 target_include_directories(bench_danmaku PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(bench_danmaku PRIVATE danmaku_scene fmt::fmt)
 
+add_executable(bench_horde horde/main.cpp)
+target_link_libraries(bench_horde PRIVATE horde_scene fmt::fmt)
+
 add_executable(bench_whales whales/main.cpp)
 target_link_libraries(bench_whales PRIVATE boids_scene whales_scene fmt::fmt)
 

@@ -33,13 +33,24 @@ class Installed(Outside):
         self.assertIn("libglm-dev libhwy-dev", self.configure("found", "-DALSO=physics", status=1))
         self.assertIn("no module 'fysics'", self.configure("found", "-DALSO=fysics", status=1))
 
-    def test_the_command_runs_every_sample_from_any_folder(self):
-        shoal = self.install() / "bin/shoal"
+    def test_the_command_runs_every_sample_from_any_folder_and_horde_builds_alone(self):
+        prefix = self.install()
+        shoal = prefix / "bin/shoal"
         picture = ("--screenshot", "a.png", "--set", "window.width=64", "--set", "window.height=36") if GRAPHICS else ()
         for sample, *small in (["boids"], ["whales"], ["danmaku"], ["crowd", "--set", "crowd.count=20"],
-                               ["microworld", "--set", "microworld.view_radius=1"]):
+                               ["horde", "--set", "horde.enemies=20"], ["microworld", "--set", "microworld.view_radius=1"]):
             summary = json.loads(self.call(shoal, "run", sample, "--headless", "--ticks", "2", "--json", *picture, *small))
             self.assertEqual((summary["ticks"], summary.get("picture", {}).get("problems", 0)), (2, 0))
+
+        # From the installed sources, unoptimised and as one file, which is quickest.
+        project = shutil.copytree(prefix / "share/doc/shoal/samples/horde", self.folder / "my siege")
+        self.call("cmake", "-S", project, "-B", "build", "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_BUILD_TYPE=None",
+                  "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0", "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror")
+        self.call("cmake", "--build", "build")
+        fight = ("--headless", "--json", "--ticks", "700", "--set", "horde.enemies=100", "--set", "horde.wave=7")
+        alone = json.loads(self.call(self.folder / "build/horde", *fight, *picture))
+        self.assertEqual(alone["state_hash"], json.loads(self.call(shoal, "run", "horde", *fight))["state_hash"])
+        self.assertTrue(alone["stats"]["kills"] > 0 == alone.get("picture", {}).get("problems", 0), alone)
 
     @unittest.skipUnless(GRAPHICS, "the new game has a window")
     def test_a_new_game_builds_as_it_says_and_has_the_flags_of_shoal_run(self):

@@ -186,6 +186,7 @@ TEST(Game, IsAllThatASampleIs) {
         {boids::game(), {"--set", "boids.count=50"}},
         {crowd::game(), {"--set", "crowd.count=20"}},
         {danmaku::game(), {}},
+        {horde::game(), {"--set", "horde.enemies=20"}},
         {microworld::game(), {"--set", "microworld.scenario=lake"}},
         {whales::game(), {"--set", "whales.fish=100"}}};
     for (const auto& [game, small] : samples) {
