@@ -48,8 +48,10 @@ class Installed(Outside):
                   "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0", "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror")
         self.call("cmake", "--build", "build")
         fight = ("--headless", "--json", "--ticks", "700", "--set", "horde.enemies=100", "--set", "horde.wave=7")
-        alone = json.loads(self.call(self.folder / "build/horde", *fight, *picture))
-        self.assertEqual(alone["state_hash"], json.loads(self.call(shoal, "run", "horde", *fight))["state_hash"])
+        alone = json.loads(self.call(self.folder / "build/horde", *fight, *picture, "--dump", "alone.json"))
+        # The hashes differ, as only run_game adds the singleton Names.
+        self.call(shoal, "run", "horde", *fight, "--dump", "inside.json")
+        self.assertTrue((self.folder / "alone.json").read_text() == (self.folder / "inside.json").read_text())
         self.assertTrue(alone["stats"]["kills"] > 0 == alone.get("picture", {}).get("problems", 0), alone)
 
     @unittest.skipUnless(GRAPHICS, "the new game has a window")
