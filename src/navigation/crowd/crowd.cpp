@@ -12,6 +12,14 @@ namespace shoal::detail::nav {
 namespace {
 
 constexpr std::size_t agent_batch = 512;
+/// Consecutive agents stand anywhere on the mesh, so each loop fetches the polygon of the agent this many rows on.
+constexpr std::size_t prefetch_lead = 8;
+
+void prefetch_polygon(const Mesh& mesh, const FlowFields::Field* field, std::uint32_t polygon) {
+    if (polygon >= mesh.size()) return;
+    __builtin_prefetch(&mesh.polygons[polygon]);
+    if (field) __builtin_prefetch(&field->followed.cell(polygon));
+}
 
 /// An offset of up to 4 mm that follows from an agent's row. It parts agents that stand on the very same point.
 vec2 scatter(std::size_t row) {
@@ -110,6 +118,8 @@ Crowd::Summary Crowd::choose_courses(const Context& context) {
         Entity flow;
         const FlowFields::Field* field = nullptr;
         for (std::size_t i = 0; i < agents.size(); ++i) {
+            if (i + prefetch_lead < agents.size())
+                prefetch_polygon(context.surface.mesh, field, agents[i + prefetch_lead].memory.polygon);
             const std::size_t row = chunk.first + i;
             NavAgent& agent = agents[i];
             const bool is_sound = is_valid(agent) && is_within(positions[i].value) &&
@@ -153,6 +163,8 @@ void Crowd::walk(const Context& context) {
     const auto move = [&](Chunk chunk, std::span<NavAgent> agents, std::span<Position> positions,
                           std::span<Velocity> velocities, std::span<Rotation> rotations) {
         for (std::size_t i = 0; i < agents.size(); ++i) {
+            if (const std::size_t soon = chunk.first + i + prefetch_lead; soon < starts_.size())
+                prefetch_polygon(context.surface.mesh, nullptr, starts_[soon].place.polygon);
             const Place& start = starts_[chunk.first + i].place;
             if (!start) continue;
             const Steering& steering = steerings_[chunk.first + i];

@@ -62,6 +62,7 @@ void Mesh::add_polygon(const Outline::Face& face, std::span<const ivec2> ring) {
     Polygon polygon{.center = outline.to_world(centroid(ring)),
                     .height = face.height,
                     .area = static_cast<float>(doubled_area(ring)) * outline.unit * outline.unit / 2,
+                    .inner_half = INFINITY,
                     .first_edge = static_cast<std::uint32_t>(edges.size()),
                     .edge_count = static_cast<std::uint32_t>(ring.size()),
                     .is_level = true};
@@ -70,6 +71,8 @@ void Mesh::add_polygon(const Outline::Face& face, std::span<const ivec2> ring) {
         // The normal comes from the lattice, since the ends of a short edge may round to one float.
         const glm::dvec2 along = glm::normalize(glm::dvec2(next - ring[i]));
         edges.push_back({outline.to_world(ring[i]), outline.to_world(next), vec2(along.y, -along.x), none, none});
+        const vec2 slant = glm::abs(edges.back().normal);
+        polygon.inner_half = std::min(polygon.inner_half, -edges.back().beyond(polygon.center) / (slant.x + slant.y));
         corner_heights.push_back(outline.vertices[face.vertices[i]].height);
         polygon.is_level = polygon.is_level && corner_heights.back() == face.height;
     }

@@ -31,6 +31,8 @@ struct Polygon {
     vec2 center;
     float height;
     float area;
+    /// Half the side of the largest square about the centre that fits inside. Within it, no edge need be read.
+    float inner_half;
     std::uint32_t first_edge;
     std::uint32_t edge_count;
     /// Whether all corners are at the height of the centre.

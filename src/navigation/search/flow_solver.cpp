@@ -4,6 +4,22 @@
 
 namespace shoal::detail::nav {
 
+namespace {
+
+/// In open ground a cell's direction suits all of its polygon. Saying so spares each agent a cache miss on the edges.
+void drop_needless_exits(const Mesh& mesh, std::uint32_t polygon, FlowCell& cell) {
+    if (cell.right_edge == none) return;
+    const float right = cross(cell.direction, mesh.edges[cell.right_edge].gate_start - mesh.polygons[polygon].center);
+    const float left = cross(cell.direction, mesh.edges[cell.left_edge].gate_end - mesh.polygons[polygon].center);
+    for (const Edge& edge : mesh.edges_of(polygon)) {
+        const float side = cross(cell.direction, edge.start - mesh.polygons[polygon].center);
+        if (!is_within(side, right - edge_tolerance, left + edge_tolerance)) return;
+    }
+    cell.right_edge = cell.left_edge = none;
+}
+
+}  // namespace
+
 bool fits(const FlowInputs& inputs, const Mesh& mesh) {
     const auto is_sound_goal = [](const FlowGoal& goal) { return is_within(goal.position); };
     const auto is_sound_arc = [&](const Arc& arc) {
@@ -69,6 +85,7 @@ void FlowSolver::advance(const Mesh& mesh, std::uint32_t count) {
 
 void FlowSolver::settle(const Mesh& mesh, std::uint32_t polygon) {
     is_settled_[polygon] = 1;
+    drop_needless_exits(mesh, polygon, cells_[polygon]);
     for (const Edge& edge : mesh.edges_of(polygon)) {
         if (edge.neighbor != none && is_settled_[edge.neighbor] == 0 &&
             inputs_.passages.lets_pass(edge.neighbor, polygon))

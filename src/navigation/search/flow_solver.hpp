@@ -33,12 +33,13 @@ struct FlowCell {
     /// The unit vector of steepest descent. It is zero in the polygon of the target.
     vec2 direction{0};
     /// The one or two adjacent edges that lead to cheaper polygons. An agent that leaves by them cannot get stuck,
-    /// whatever the shapes of the polygons.
+    /// whatever the shapes of the polygons. They are `none` where `direction` leads out by them from every point.
     std::uint32_t right_edge = none;
     std::uint32_t left_edge = none;
 
     /// The unit vector closest to `direction` that leads from a point out by those edges.
     vec2 heading_from(const Mesh& mesh, vec2 point) const {
+        if (right_edge == none) return direction;
         const vec2 to_right = mesh.edges[right_edge].gate_start - point;
         const vec2 to_left = mesh.edges[left_edge].gate_end - point;
         const bool clears_right = cross(to_right, direction) >= 0;

@@ -37,10 +37,9 @@ struct Surface {
 
     /// Moves towards `to`, and slides along whatever is in the way.
     Place slide(const Place& from, vec2 to) const {
-        for (const Edge& edge : mesh.edges_of(from.polygon)) {
-            if (edge.beyond(to) > edge_tolerance) return slide_across(from, to);
-        }
-        return mesh.place(from.polygon, to);
+        const Polygon& own = mesh.polygons[from.polygon];
+        const vec2 offset = glm::abs(to - own.center);
+        return std::max(offset.x, offset.y) <= own.inner_half ? mesh.place(from.polygon, to) : slide_across(from, to);
     }
 
 private:
