@@ -162,6 +162,32 @@ TEST(Blocks, ABodyWakesWhenItsBlockGoesAndOnlyThen) {
     EXPECT_LT(quarry.world.get<Position>(crate).value.y, 6);
 }
 
+TEST(Blocks, ACharacterWalksOverThemStopsAtAWallAndDropsIntoAHole) {
+    Quarry quarry;
+    for (int row = -3; row < 9; ++row) {
+        for (const int layer : {10, 11}) quarry.set({12, layer, row}, BlockKind::brick);
+    }
+    const Entity hero = quarry.world.spawn(CharacterController{.walk = {4, 0, 0}}, Position{{0, 11.1F, 3.3F}});
+    const auto feet = [&] { return quarry.world.get<const CharacterController>(hero).feet; };
+    quarry.run(30);
+    const float start = feet().x;
+    for (int tick = 0; tick < 180; ++tick) {
+        quarry.run(1);
+        ASSERT_EQ(quarry.world.get<const CharacterController>(hero).ground, terrain_entity(quarry.world));
+        ASSERT_NEAR(feet().y, 10, 0.03F);
+    }
+    EXPECT_NEAR(feet().x - start, 12, 0.05F);
+    quarry.run(240);
+    EXPECT_LT(feet().x, 21.3F);
+
+    quarry.world.get<CharacterController>(hero).walk = vec3(0);
+    const ivec3 under = quarry.blocks().grid().cell_at(feet() - vec3(0, 0.5F, 0));
+    quarry.set(under, BlockKind::air);
+    for (const HexSide side : HexGrid::sides) quarry.set(quarry.blocks().grid().neighbor(under, side), BlockKind::air);
+    quarry.run(90);
+    EXPECT_LT(feet().y, 9.1F);
+}
+
 TEST(Blocks, DiggingUnderAPileHasOneHashAcrossThreadsTargetsASnapshotAndASave) {
     const auto dig = [](Quarry& quarry) {
         for (int i = 0; i < 16; ++i) {
