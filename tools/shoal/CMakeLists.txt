@@ -8,8 +8,8 @@ file(RELATIVE_PATH package_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL
 target_compile_definitions(shoal PRIVATE SHOAL_GRAPHICS=$<BOOL:${SHOAL_GRAPHICS}>
                                          SHOAL_PACKAGE_FROM_BIN="${package_from_bin}")
 # With both net and the runner linked, Whales brings `serve` and `join`.
-target_link_libraries(shoal PRIVATE sample_games shoal::hexworld shoal::net shoal::physics shoal::pool shoal::runner
-                      fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(shoal PRIVATE sample_games shoal::hexworld shoal::navigation shoal::net shoal::physics shoal::pool
+                      shoal::runner fmt::fmt nlohmann_json::nlohmann_json)
 shoal_check_includes(shoal command "${shoal_modules};audio;debugger;render" *.?pp)
 foreach(file CMakeLists.txt README.md main.cpp)
     shoal_embed_text(shoal template/${file})

@@ -4,6 +4,7 @@
 #include <shoal/container.hpp>
 #include <shoal/core/input_file.hpp>
 #include <shoal/hexworld/file.hpp>
+#include <shoal/navigation.hpp>
 #include <shoal/runner/paths.hpp>
 #include <shoal/scene/describe.hpp>
 #include <shoal/scene/scene.hpp>
@@ -152,10 +153,20 @@ Result<Facts> describe_model(const std::string& path, Facts facts) {
     return facts;
 }
 
+Result<Facts> describe_nav_mesh(const std::string& path, Facts facts) {
+    const Result<shoal::NavMesh> mesh = shoal::NavMesh::read(path);
+    if (!mesh) return mesh.error();
+    facts.insert(facts.end(),
+                 {{"", "polygons", mesh->polygon_count()}, {"", "digest", fmt::format("{:016x}", mesh->digest())}});
+    return facts;
+}
+
 Result<Facts> describe_own_format(const std::string& path) {
     Result<Facts> facts = shoal::describe_file(path);
-    const bool is_model = facts && std::get<std::string>(facts->front().value) == "baked model";
-    return is_model ? describe_model(path, *facts) : facts;
+    if (!facts) return facts;
+    const std::string kind = std::get<std::string>(facts->front().value);
+    if (kind == shoal::container::nav_mesh_format.name) return describe_nav_mesh(path, *facts);
+    return kind == shoal::container::model_format.name ? describe_model(path, *facts) : facts;
 }
 
 Result<Facts> describe_block_world(const std::string& path) {

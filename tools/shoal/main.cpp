@@ -19,9 +19,11 @@ namespace {
 using namespace shoal;
 
 std::string version_text() {
-    return fmt::format("shoal {}\n{}\nformats: scene {}, save {}, replay {}, baked model {}, block world {}",
-                       engine_version, cli::describe_build(), scene_version, container::save_format.version,
-                       container::replay_format.version, container::model_format.version, block_world_version);
+    return fmt::format(
+        "shoal {}\n{}\nformats: scene {}, save {}, replay {}, baked model {}, block world {}, navigation mesh {}",
+        engine_version, cli::describe_build(), scene_version, container::save_format.version,
+        container::replay_format.version, container::model_format.version, block_world_version,
+        container::nav_mesh_format.version);
 }
 
 void add_commands(cli::CommandLine& line) {
@@ -29,7 +31,8 @@ void add_commands(cli::CommandLine& line) {
     line.root().set_footer(
         "Each command has its own --help. To begin, try: shoal run whales\n"
         "The exit status is 0 for success, 1 for a failure or a bad file, and 2 for wrong usage.");
-    line.run().set_help("scene", "A sample (whales, boids, crowd, danmaku, horde, microworld), or a scene file (.toml)");
+    line.run().set_help("scene",
+                        "A sample (whales, boids, crowd, danmaku, horde, microworld), or a scene file (.toml)");
     line.run().set_footer("Example: shoal run boids --set boids.count=100000 --set boids.wall_scale=50");
     add_new_command(line);
     add_bake_command(line);

@@ -59,6 +59,7 @@ void relate_pairs(World& world, const CompiledProtocol& protocol, ReplicaTable& 
         Replica* replica;
         /// Whether the pair has just been given its place in the order, or is missing from the world.
         bool is_new;
+        std::size_t place;
     };
     std::vector<Due> due;
     std::uint64_t first_new = UINT64_MAX;
@@ -73,15 +74,15 @@ void relate_pairs(World& world, const CompiledProtocol& protocol, ReplicaTable& 
         const bool is_new =
             std::exchange(replica.pair, ends) != ends ||
             (!untyped::get(world, ends.source, *relation, ends.target) && !would_displace(world, *relation, ends));
-        due.push_back({&replica, is_new});
+        due.push_back({&replica, is_new, due.size()});
         if (is_new) first_new = std::min(first_new, ends.serial);
     }
 
     // A new pair goes last in its entities' lists. So each later pair of those entities must go last again, and so on.
     std::erase_if(due, [&](const Due& each) { return !each.is_new && each.replica->pair.serial < first_new; });
-    std::ranges::stable_sort(due, {}, [](const Due& each) { return each.replica->pair.serial; });
+    std::ranges::sort(due, {}, [](const Due& each) { return std::pair(each.replica->pair.serial, each.place); });
     std::set<Entity> disturbed;
-    for (const auto [replica, is_new] : due) {
+    for (const auto [replica, is_new, place] : due) {
         const auto [source, target, serial] = replica->pair;
         if (!is_new && !disturbed.contains(source) && !disturbed.contains(target)) continue;
         disturbed.insert({source, target});

@@ -119,7 +119,7 @@ void Hull::weigh(std::span<const vec3> points, const HullTriangles& surface) {
 
 Hull::VertexSet Hull::merge_faces(std::span<const vec3> points, const HullTriangles& surface) {
     std::vector<HullTriangles::Triangle> by_area = surface.triangles;
-    std::ranges::stable_sort(by_area, std::greater(), [](const auto& each) { return glm::length(each.normal); });
+    std::ranges::sort(by_area, {}, [](const auto& each) { return std::pair(-glm::length(each.normal), each.corners); });
     float radius = 0;
     for (const vec3 vertex : vertices_) radius = std::max(radius, glm::length(vertex));
     const float tolerance = std::min(2e-4F * radius, static_cast<float>(surface.thickness) / 20);
