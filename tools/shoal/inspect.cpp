@@ -165,8 +165,8 @@ Result<Facts> describe_own_format(const std::string& path) {
     Result<Facts> facts = shoal::describe_file(path);
     if (!facts) return facts;
     const std::string kind = std::get<std::string>(facts->front().value);
-    if (kind == shoal::container::nav_mesh_format.name) return describe_nav_mesh(path, *facts);
-    return kind == shoal::container::model_format.name ? describe_model(path, *facts) : facts;
+    if (kind == shoal::container::nav_mesh_format.noun) return describe_nav_mesh(path, *facts);
+    return kind == shoal::container::model_format.noun ? describe_model(path, *facts) : facts;
 }
 
 Result<Facts> describe_block_world(const std::string& path) {
