@@ -45,7 +45,7 @@ void fight(int threads) {
     fmt::print("  {} kills, {} blasts, {} defeats, {} still attacking, hash {:016x}\n ", siege.kills - before.kills,
                siege.blasts - before.blasts, siege.defeats, siege.attackers, app.world().state_hash());
     for (const SystemReport& system : app.schedule().report()) {
-        const double ms = (system.total_time - settling[system.name]).count() / timed_ticks;
+        const double ms = Milliseconds(system.total_time - settling[system.name]).count() / timed_ticks;
         if (ms > 0.05) fmt::print(" {} {:.2f}", system.name, ms);
     }
     fmt::print("\n");
