@@ -45,8 +45,9 @@ void steer(const Input& input, const Frame& frame, Camera& camera, CameraRig& ri
         const Action action = input.frame(name);
         return action.value * per_second * seconds + action.motion * of_motion;
     };
-    const float turn = amount("camera.turn", radians_per_second, -radians_per_point);
-    const float tilt = amount("camera.tilt", radians_per_second, -radians_per_point);
+    const float per_point = radians_per_point * camera.sensitivity;
+    const float turn = amount("camera.turn", radians_per_second, -per_point);
+    const float tilt = amount("camera.tilt", radians_per_second, -per_point);
     const float zoom = amount("camera.zoom", 1, zoom_per_notch);
     rig.is_turned_by_hand = turn != 0;
 
@@ -56,8 +57,8 @@ void steer(const Input& input, const Frame& frame, Camera& camera, CameraRig& ri
         return;
     }
     const vec3 eye = camera.eye();
-    camera.turn(-amount("camera.turn", radians_per_second, radians_per_point),
-                -amount("camera.tilt", radians_per_second, radians_per_point));
+    camera.turn(-amount("camera.turn", radians_per_second, per_point),
+                -amount("camera.tilt", radians_per_second, per_point));
     camera.speed = std::clamp(camera.speed * std::exp(zoom), 1e-3F, 1e8F);
     const mat3 axes = camera.axes();
     const vec3 way = axes[0] * input.frame("camera.right").value - axes[2] * input.frame("camera.forward").value +

@@ -91,6 +91,7 @@ Status Camera::shoal_validate() const {
     if (!(trail >= 0 && swing >= 0)) return Error{"trail and swing cannot be negative"};
     if (!(clearance >= 0 && ease_out >= 0 && room >= 0))
         return Error{"clearance, ease_out and room cannot be negative"};
+    if (!(sensitivity >= 0 && sensitivity <= 100)) return Error{"sensitivity must be from 0 to 100"};
     return {};
 }
 

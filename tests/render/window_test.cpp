@@ -118,6 +118,22 @@ TEST_F(Windows, TheCameraOrbitsFliesAndFollows) {
     show(1);
 }
 
+TEST_F(Windows, TheSensitivityScalesTheMouseAndNotTheKeys) {
+    auto& input = world.singleton<Input>();
+    input.bind("camera.turn", {"mouse x", "right"}).require();
+    for (const CameraControl control : {CameraControl::orbit, CameraControl::fly}) {
+        camera() = {.yaw = 0, .control = control, .sensitivity = 0.5F};
+        input.feed("mouse x", 100);
+        app.frame(0.2);
+        EXPECT_NEAR(camera().yaw, -0.3, 1e-4);
+        camera().yaw = 0;
+        input.feed("right", 1);
+        app.frame(0.2);
+        input.feed("right", 0);
+        EXPECT_NEAR(std::abs(camera().yaw), 0.3, 1e-4);
+    }
+}
+
 TEST(Window, LeavesTextInputOffSoThatNoInputMethodTakesTheKeys) {
     const Window window = *Window::open({.width = 16, .height = 16, .offscreen = true});
     EXPECT_EQ(SDL_IsTextInputActive(), SDL_FALSE);

@@ -57,6 +57,8 @@ struct Camera {
     float ease_out = 0.3F;
     /// How far from the target a wall lets the eye be, or 0 for no limit. The RenderPlugin sets it in each frame.
     float room = 0;
+    /// Multiplies how far the mouse turns the camera, which at 1 is 0.006 radians a point. Aiming wants about a third.
+    float sensitivity = 1;
 
     /// An orthographic camera for a game in x and y, which shows `height` units about `center`. Nothing moves it.
     static Camera flat(float height, vec2 center = vec2(0));
@@ -93,6 +95,6 @@ struct Camera {
     Status shoal_validate() const;
 };
 SHOAL_REFLECT(Camera, target, distance, yaw, pitch, field_of_view, orthographic, nearest, furthest, control, follows,
-              offset, trail, swing, speed, clearance, wall_layers, ease_out, room);
+              offset, trail, swing, speed, clearance, wall_layers, ease_out, room, sensitivity);
 
 }  // namespace shoal
