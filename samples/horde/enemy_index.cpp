@@ -45,7 +45,7 @@ std::vector<EnemyIndex::Pierced> EnemyIndex::pierce(const Ray& ray, float reach)
         if (glm::dot(miss, miss) < radius * radius * entry.size * entry.size && distance > 0 && distance < reach)
             found.push_back({distance, entry.entity});
     }
-    std::ranges::stable_sort(found, {}, &Pierced::distance);
+    std::ranges::sort(found, {}, [](const Pierced& hit) { return std::pair(hit.distance, hit.entity.index); });
     return found;
 }
 

@@ -34,6 +34,7 @@ void Plugin::build(App& app) {
     settings.add("horde.players", rules.players, 1, max_players, "how many hold the keep in a new game");
     settings.add("horde.wave", rules.wave, 1, Rules::max_wave, "the wave that a new game starts with");
     settings.add("horde.autopilot", source.autopilot, "the computer plays in a window too");
+    settings.add("horde.sensitivity", source.sensitivity, 0.01F, 10.0F, "how far the mouse turns the camera");
     app.add_input<Controls>([&source](World& now) { return source.read ? source.read(now) : Controls{}; });
 
     // The systems run in the order of adding. No enemy is removed between the index and `add_enemies`.

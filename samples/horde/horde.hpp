@@ -16,6 +16,8 @@ struct ControlSource {
     std::function<Controls(const shoal::World&)> read = {};
     /// Whether the computer plays even with a person at the keys.
     bool autopilot = false;
+    /// The camera's `sensitivity` to the mouse.
+    float sensitivity = 0.35F;
 };
 
 /// Adds the simulation: the "horde." settings, the systems, physics and navigation.

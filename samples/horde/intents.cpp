@@ -72,7 +72,8 @@ private:
             const float distance = glm::distance(entry.feet, feet_);
             if (entry.charges && distance < bot_range) near.emplace_back(distance, &entry);
         }
-        std::ranges::stable_sort(near, {}, [](const auto& pair) { return pair.first; });
+        // Ties go by address, which is the order of the entries.
+        std::ranges::sort(near);
         for (std::size_t i = 0; i < near.size(); i += 1 + i / 4) {
             if (is_in_sight(space_, eyes_of(position_), near[i].second->chest())) return near[i].second->entity;
         }
@@ -114,7 +115,9 @@ private:
             // It leaves what it does not need to the others.
             if (held < traits_of(item).limit / 2) wish_for(at.value - up * 0.7F, held == 0 ? 30 : 18);
         });
-        std::ranges::stable_sort(wishes, {}, [](const auto& pair) { return pair.first; });
+        std::ranges::sort(wishes, {}, [](const auto& wish) {
+            return std::array{wish.first, wish.second.x, wish.second.y, wish.second.z};
+        });
         wishes.resize(std::min<std::size_t>(wishes.size(), 2));
         wishes.emplace_back(0, layout::posts[player_.seat]);
 

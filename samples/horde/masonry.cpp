@@ -12,7 +12,7 @@ vec3 half_across(vec3 from, vec3 to, float width) {
 
 /// Cuts the line between two points into pieces of about `length`, and visits each with its index and their count.
 void each_stretch(vec3 from, vec3 to, float length, FunctionRef<void(vec3, vec3, float, float)> visit) {
-    const int count = std::max(static_cast<int>(glm::length(flat(to - from)) / length + 0.5F), 1);
+    const int count = std::max(static_cast<int>(std::round(glm::length(flat(to - from)) / length)), 1);
     const auto pieces = static_cast<float>(count);
     for (int i = 0; i < count; ++i) {
         const auto index = static_cast<float>(i);

@@ -1,6 +1,7 @@
 #include "view.hpp"
 
 #include "enemies.hpp"
+#include "horde.hpp"
 #include "layout.hpp"
 #include "players.hpp"
 #include "view_parts.hpp"
@@ -19,6 +20,7 @@ void place_camera(World& world, Camera& camera, Input& input) {
         camera.yaw = math::pi;
         camera.pitch = 0.27F;
     }
+    camera.sensitivity = world.singleton<const ControlSource>().sensitivity;
     camera.swing = is_by_hand ? 0 : 0.8F;
     camera.pitch = std::clamp(camera.pitch, -0.6F, 1.2F);
     camera.offset = up * 1.15F + camera.axes()[0] * 0.65F;

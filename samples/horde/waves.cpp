@@ -38,18 +38,19 @@ Entity recruit(World& world, Random& random) {
 /// from the third. After the full wave, each is tougher than the last.
 void send_wave(World& world, const Rules& rules, Siege& siege) {
     const vec2 outward = side_of(siege.wave).outward;
-    std::vector<std::pair<float, Enemy*>> waiting;
-    world.query<Enemy, const Position>().each([&](Enemy& enemy, const Position& position) {
+    std::vector<std::pair<float, Entity>> waiting;
+    world.query<const Enemy, const Position>().each([&](Entity entity, const Enemy& enemy, const Position& position) {
         if (enemy.charges || static_cast<std::uint32_t>(enemy.breed) >= siege.wave) return;
-        waiting.emplace_back(-glm::dot(flat(math::normalize_or(position.value, up)), outward), &enemy);
+        waiting.emplace_back(-glm::dot(flat(math::normalize_or(position.value, up)), outward), entity);
     });
-    std::ranges::stable_sort(waiting, {}, &std::pair<float, Enemy*>::first);
+    std::ranges::sort(waiting, {}, [](const auto& pair) { return std::pair(pair.first, pair.second.index); });
 
     const std::size_t share = wave_shares[std::clamp(siege.wave, 1U, full_wave) - 1];
     waiting.resize(std::min((static_cast<std::size_t>(rules.enemies) * share + 99) / 100, waiting.size()));
-    for (const auto& [order, enemy] : waiting) {
-        enemy->charges = true;
-        enemy->health *= 1 + 0.25F * static_cast<float>(std::max(siege.wave, full_wave) - full_wave);
+    for (const auto& [order, entity] : waiting) {
+        Enemy& enemy = world.get<Enemy>(entity);
+        enemy.charges = true;
+        enemy.health *= 1 + 0.25F * static_cast<float>(std::max(siege.wave, full_wave) - full_wave);
     }
     siege.attackers += static_cast<std::uint32_t>(waiting.size());
     siege.best_wave = std::max(siege.best_wave, siege.wave);

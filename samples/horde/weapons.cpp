@@ -49,8 +49,9 @@ void shoot(World& world, const Space& space, const EnemyIndex& enemies, Entity s
     if (wall && pierced < rifle_pierces) {
         show(world, {EffectKind::sparks, wall.point, wall.normal});
         light_fuse(world, wall.entity, shooter);
-        if (Body* const body = world.has<Prop>(wall.entity) ? world.try_get<Body>(wall.entity) : nullptr)
-            body->add_impulse(ray.direction * 25.0F, wall.point - world.get<const Position>(wall.entity).value);
+        Body* const body = world.has<Prop>(wall.entity) ? world.try_get<Body>(wall.entity) : nullptr;
+        const auto* const middle = world.try_get<const Position>(wall.entity);
+        if (body && middle) body->add_impulse(ray.direction * 25.0F, wall.point - middle->value);
     }
     const vec3 muzzle = ray.origin + ray.direction * 0.9F + glm::cross(ray.direction, up) * 0.29F - up * 0.57F;
     show(world, {EffectKind::tracer, muzzle, ray.origin + ray.direction * length - muzzle});

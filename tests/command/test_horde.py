@@ -60,7 +60,7 @@ class AtTheKeys(Horde, WindowTest):
 
         # The next game has no enemies, so no key can come too late.
         process = self.start("run", "horde", "--json", "--load", "a.save", "--set", "horde.enemies=0", *SMALL,
-                             "--record", "a.replay", "--dump", "a.json", env=self.env)
+                             "--set", "horde.sensitivity=1", "--record", "a.replay", "--dump", "a.json", env=self.env)
         self.xdotool("windowmove", "--sync", self.focus(), 0, 0)
         self.wait_until(lambda: self.shows(*defeat, blood))
         self.xdotool("key", "Return")
