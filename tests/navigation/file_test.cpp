@@ -35,6 +35,13 @@ TEST(MeshFile, TheFrozenSampleOpens) {
     EXPECT_NEAR(path.length(), 13.79F, 0.01F);
 }
 
+TEST(MeshFile, BytesAreParsedAsTheirFileIsRead) {
+    const std::string bytes = *read_file(frozen_mesh, 1 << 20);
+    EXPECT_EQ(NavMesh::parse(bytes, "built in")->digest(), NavMesh::read(frozen_mesh)->digest());
+    EXPECT_ERROR(NavMesh::parse(bytes.substr(0, 200), "built in"), "cannot read 'built in': ");
+    EXPECT_ERROR(NavMesh::parse(*container::pack(container::nav_mesh_format, "x"), "built in"), "'built in'");
+}
+
 TEST(MeshFile, AFileThatBreaksARuleIsRefusedWithItsNameAndTheCause) {
     using detail::nav::Outline;
     const support::TempFolder folder;

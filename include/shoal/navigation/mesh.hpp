@@ -29,6 +29,8 @@ public:
 
     /// Loads a file that `write` has made. The error names the file.
     static Result<NavMesh> read(std::string_view path);
+    /// Like `read`, but from the bytes of such a file. `name` stands for the file in messages.
+    static Result<NavMesh> parse(std::string_view bytes, std::string_view name);
     /// Stores the mesh, and atomically replaces the file at `path`.
     Status write(std::string_view path) const;
 

@@ -5,15 +5,27 @@
 #include "navigation/mesh/mesh.hpp"
 
 namespace shoal {
+namespace {
+
+constexpr std::uint64_t max_mesh_file_bytes = 128 << 20;
+
+Result<NavMesh> mesh_of(const container::Unpacked& file, std::string_view name) {
+    const DefaultFloatMode float_mode;
+    return detail::unless_refused({"cannot read '", name, "': "}, [&] {
+        return NavMesh(std::make_shared<detail::nav::Mesh>(detail::nav::decode(file.contents)));
+    });
+}
+
+}  // namespace
 
 Result<NavMesh> NavMesh::read(std::string_view path) {
-    constexpr std::uint64_t max_bytes = 128 << 20;
-    const DefaultFloatMode float_mode;
-    const Result<container::Unpacked> file = container::read(path, &container::nav_mesh_format, max_bytes);
-    if (!file) return file.error();
-    return detail::unless_refused({"cannot read '", path, "': "}, [&] {
-        return NavMesh(std::make_shared<detail::nav::Mesh>(detail::nav::decode(file->contents)));
-    });
+    const Result<container::Unpacked> file = container::read(path, &container::nav_mesh_format, max_mesh_file_bytes);
+    return file ? mesh_of(*file, path) : file.error();
+}
+
+Result<NavMesh> NavMesh::parse(std::string_view bytes, std::string_view name) {
+    const Result<container::Unpacked> file = container::unpack(bytes, &container::nav_mesh_format, max_mesh_file_bytes);
+    return file ? mesh_of(*file, name) : Error{detail::concat({"cannot read '", name, "': ", file.error().message})};
 }
 
 Status NavMesh::write(std::string_view path) const {
