@@ -18,6 +18,7 @@ add_library(horde_scene STATIC effects.cpp enemies.cpp enemy_index.cpp horde.cpp
 target_include_directories(horde_scene INTERFACE ..)
 target_link_libraries(horde_scene PUBLIC shoal::navigation shoal::physics shoal::spatial shoal::visual)
 shoal_embed_bytes(horde_scene character.glb)
+shoal_embed_bytes(horde_scene keep.navmesh)
 foreach(shader crate enemy glow ground noise player stone wood)
     shoal_embed_text(horde_scene shaders/${shader}.glsl)
 endforeach()

@@ -49,7 +49,7 @@ void Plugin::build(App& app) {
 Status start(App& app) {
     World& world = app.world();
     build_keep(world);
-    const Result<NavMesh> mesh = bake_keep(world);
+    const Result<NavMesh> mesh = stored_mesh();
     if (!mesh) return mesh.error();
     set_nav_mesh(world, *mesh);
     world.spawn(FlowField{});

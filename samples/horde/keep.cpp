@@ -11,6 +11,10 @@ namespace {
 using namespace shoal;
 using layout::upstairs;
 
+constexpr unsigned char mesh_bytes[] = {
+#include "keep.navmesh.inc"
+};
+
 constexpr float inner = layout::wall_inner;
 constexpr float outer = layout::wall_outer;
 /// The middle of the curtain wall, and the line of its battlements.
@@ -150,7 +154,13 @@ void build_keep(World& world) {
     spawn_machines(world);
 }
 
-Result<NavMesh> bake_keep(const World& world) {
+Result<NavMesh> stored_mesh() {
+    return NavMesh::parse({reinterpret_cast<const char*>(mesh_bytes), sizeof mesh_bytes}, "keep.navmesh");
+}
+
+Result<NavMesh> bake_mesh() {
+    World world;
+    build_keep(world);
     constexpr float half = layout::field - 1;
     return bake_nav_mesh(
         world, {.region = {{-half, -1, -half}, {half, 7, half}}, .mask = layer::scenery, .polygon_size = 1.5F});

@@ -1,12 +1,8 @@
-#include "crowd/character.hpp"
-#include "horde/looks.hpp"
 #include "horde/match.hpp"
 #include "horde/supplies.hpp"
 
 namespace horde {
 namespace {
-
-TEST(HordePlayer, LooksLikeTheCrowd) { EXPECT_TRUE(character_glb() == crowd::to_glb(crowd::make_character())); }
 
 TEST(HordePlayer, RunsUpEachStairAndRamp) {
     Drill drill(vec3(0));

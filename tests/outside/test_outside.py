@@ -47,6 +47,8 @@ class Installed(Outside):
         self.call("cmake", "-S", project, "-B", "build", "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_BUILD_TYPE=None",
                   "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0", "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror")
         self.call("cmake", "--build", "build")
+        self.call(self.folder / "build/horde", "bake", "new.navmesh")
+        self.assertIn("navigation mesh", self.call(shoal, "inspect", "new.navmesh"))
         fight = ("--headless", "--json", "--ticks", "700", "--set", "horde.enemies=100", "--set", "horde.wave=7")
         alone = json.loads(self.call(self.folder / "build/horde", *fight, *picture, "--dump", "alone.json"))
         # The hashes differ, as only run_game adds the singleton Names.
