@@ -17,6 +17,21 @@ class Physics(CommandTest):
         (self.folder / "a.toml").write_text('plugins = ["physics"]\n' + text)
         return self.shoal("run", "a.toml", "--headless", "--ticks", "40", *arguments, status=status)[1]
 
+    def test_a_scene_has_hulls_height_fields_and_compounds(self):
+        text = """[entities]
+            ground = { Collider.shape = "height_field", HeightField = { columns = 2, heights = [0, 0, 0, 0] }, Scale = [9, 1, 9] }
+            rock = { Position = [0, 1, 0], Body.mass = 0 }
+            part = { parent = "rock", Collider = { shape = "hull", density = 9 }, CollisionMesh.vertices = [[0, 0, 0], [1, 0, 0], [0, 0, 1], [0, 1, 0]] }
+            """
+        self.assertEqual(self.scene(text), "")
+        self.assertIn("must not lie in one plane", self.scene(text.replace("[0, 1, 0]]", "[1, 0, 1]]"), status=1))
+        self.assertIn("must have a density", self.scene(text.replace("density = 9", "density = 0"), status=1))
+
+    def test_a_navigation_mesh_is_inspected(self):
+        facts = json.loads(self.shoal("inspect", EXAMPLE.parents[1] / "tests/navigation/samples/v1.navmesh", "--json")[0])
+        self.assertEqual(facts["kind"], "navigation mesh")
+        self.assertGreater(facts["polygons"], 0)
+
     def test_the_example_goes_on_from_a_save_as_the_run_would(self):
         whole = self.example("--ticks", "80", "--threads", "3")
         self.example("--ticks", "50", "--threads", "1", "--simd", "scalar", "--save", "a.save")
