@@ -43,7 +43,7 @@ QueryCursor::QueryCursor(const QueryView& view, std::size_t begin, std::size_t e
         if (!required_) return;
     }
     if (const QueryFilters* const filters = view.target_filters()) {
-        selected_ = filters->selection ? *filters->selection : own_selection_ = view.select(*filters);
+        selected_ = filters->selection ? * filters->selection : own_selection_ = view.select(*filters);
         selected_ = {std::ranges::lower_bound(selected_, begin, {}, &SelectedChunk::first),
                      std::ranges::lower_bound(selected_, end, {}, &SelectedChunk::first)};
         return;
