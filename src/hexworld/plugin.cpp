@@ -1,6 +1,7 @@
 #include <shoal/hexworld/plugin.hpp>
 
 #include <shoal/core/warning.hpp>
+#include <shoal/ecs/restore_hooks.hpp>
 
 #include "hexworld/run_hooks.hpp"
 #include "hexworld/state.hpp"
@@ -70,6 +71,13 @@ void synchronize_in(World& world) {
     synchronize(world.singleton<HexWorld>(), world.singleton<Blocks>(), world.singleton<LastRestore>());
 }
 
+/// Takes the blocks back together with a snapshot, so that no search sees the later ones, and no edit is undone. A save
+/// has no moment, and its blocks may be yet to come.
+void follow_snapshot(World& world) {
+    const auto* const stand_in = world.try_singleton<const Blocks>();
+    if (stand_in && stand_in->moment && world.has_singleton<HexWorld>()) synchronize_in(world);
+}
+
 /// Keeps the stand-in and the blocks in step when either is edited between ticks.
 class EditWatcher final : public AppObserver {
 public:
@@ -123,6 +131,7 @@ void HexWorldPlugin::build(App& app) {
     if (!world.has_singleton<Streaming>()) world.set_singleton(Streaming());
     if (!world.has_singleton<BlockView>()) world.set_singleton(BlockView());
     synchronize_in(world);
+    on_restore(world, follow_snapshot);
     app.observe<EditWatcher>();
     add_run_hooks(app, synchronize_in);
     app.add_system("hexworld.follow", synchronize).first();

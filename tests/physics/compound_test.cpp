@@ -160,6 +160,46 @@ TEST_F(Compound, AJointHoldsTheOriginAndTheCentreHangsBelow) {
     EXPECT_TRUE(near(turn(whole) * vec3(2, 0, 0), {0, -2, 0}, 0.06F));
 }
 
+TEST_F(Compound, AJointOnAPartHoldsTheBody) {
+    const Entity whole = assemble(vec3(0), {.damping = 3, .spin_damping = 3});
+    add_part(whole, box(), {0, 0, 0});
+    const Entity hook = add_part(whole, box(), {4, 0, 0}, math::angle_axis(math::pi / 2, {0, 0, 1}));
+    world.spawn(Joint{.a = hook, .anchor_a = {0, -1, 0}, .anchor_b = {5, 0, 0}});
+    run(12);
+    EXPECT_TRUE(near(place(whole), {5, -5, 0}, 0.1F));
+    EXPECT_TRUE(body(whole).asleep());
+    ASSERT_TRUE(world.set_parent(hook, {}));
+    run(1);
+    EXPECT_LT(place(whole).y, -6);
+}
+
+TEST_F(Compound, WhatIsLeftOfASpinningOneKeepsItsSpeed) {
+    const Entity whole = assemble(vec3(0), {.gravity = 0, .spin_damping = 0, .spin = {0, 2, 0}});
+    add_part(whole, sphere(), {2, 0, 0});
+    const Entity other = add_part(whole, sphere(), {-2, 0, 0});
+    app.tick();
+    const vec3 expected = glm::cross(body(whole).spin, turn(whole) * vec3(2, 0, 0));
+    world.destroy(other);
+    app.tick();
+    EXPECT_TRUE(near(speed(whole), expected, 1e-4F));
+}
+
+TEST_F(Compound, ACharacterPushesOneAndWeighsOnItsCentre) {
+    world.spawn(plane);
+    const Entity crate = assemble({-5, 0.5F, 0}, {.mass = 0});
+    add_part(crate, dense(box(), 50), {7, 0, 0});
+    world.spawn(CharacterController{.walk = {2, 0, 0}}, Position{{0, 1.02F, 0}});
+    const Entity stool = assemble({-5, 0.5F, 9}, {.mass = 0});
+    add_part(stool, dense(box(), 20), {5, 0, 0});
+    world.spawn(CharacterController{}, Position{{0, 2.05F, 9}});
+    for (int tick = 0; tick < 120; ++tick) {
+        app.tick();
+        ASSERT_EQ(stats().problem, "");
+    }
+    EXPECT_GT(place(crate).x, -4);
+    EXPECT_TRUE(near(place(stool), {-5, 0.5F, 9}, 0.01F));
+}
+
 TEST_F(Compound, ThePartsOfAKinematicBodyCarryThings) {
     const Entity lift = assemble(vec3(0), {.kinematic = true});
     speed(lift) = {1, 0.5F, 0};

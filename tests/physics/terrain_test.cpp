@@ -188,6 +188,20 @@ TEST(Blocks, ACharacterWalksOverThemStopsAtAWallAndDropsIntoAHole) {
     EXPECT_LT(feet().y, 9.1F);
 }
 
+TEST(Blocks, ARestoreTakesThemBackAtOnceAndALaterEditLasts) {
+    Quarry quarry;
+    quarry.run(1);
+    Snapshot before;
+    ASSERT_TRUE(before.capture(quarry.world));
+    quarry.set({0, 9, 0}, BlockKind::air);
+    quarry.run(1);
+    before.restore(quarry.world);
+    EXPECT_NEAR(Space(quarry.world).cast_ray({{0, 20, 0}, {0, -1, 0}}).distance, 10, 1e-4F);
+    quarry.set({3, 9, 3}, BlockKind::air);
+    quarry.run(1);
+    EXPECT_EQ(quarry.blocks().block({3, 9, 3}).kind(), BlockKind::air);
+}
+
 TEST(Blocks, DiggingUnderAPileHasOneHashAcrossThreadsTargetsASnapshotAndASave) {
     const auto dig = [](Quarry& quarry) {
         for (int i = 0; i < 16; ++i) {
@@ -208,7 +222,6 @@ TEST(Blocks, DiggingUnderAPileHasOneHashAcrossThreadsTargetsASnapshotAndASave) {
     ASSERT_TRUE(before.capture(first.world));
     const std::uint64_t expected = dig(first);
     before.restore(first.world);
-    first.app.note_edit();
     EXPECT_EQ(dig(first), expected);
     for (const SimdTarget simd : SimdTarget::available()) {
         Quarry loaded(3, simd);

@@ -59,8 +59,9 @@ SHOAL_DETAIL_DESCRIBE(JointMemory, a, b, rest, length, push, alignment, at_low, 
 
 }  // namespace detail
 
-/// A constraint that ties two entities together. It may be on either of them, or on a third. An end without a Body
-/// holds still, and the joint does nothing while an end is dead or disabled. With another end it starts anew.
+/// A constraint that ties two entities together. It may be on either of them, or on a third. An end that neither is
+/// a Body nor descends from one holds still, and the joint does nothing while an end is dead or disabled. With another
+/// end it starts anew.
 struct Joint {
     JointKind kind = JointKind::ball;
     Entity a = {};

@@ -1,3 +1,5 @@
+#include <shoal/ecs/restore_hooks.hpp>
+
 #include <algorithm>
 
 #include "ecs/snapshots/snapshot_data.hpp"
@@ -275,6 +277,9 @@ void restore(const SnapshotData& data, World& world, bool is_own) {
     restore_progress(data.progress, base, data.settled_rank, world);
     ++WorldInternals::attachments(world).restores;
     WorldInternals::structural_changes(world).storage().collect_garbage();
+    if (const auto* const hooks = world.try_singleton<const RestoreHooks>()) {
+        for (const auto hook : hooks->all) hook(world);
+    }
 }
 
 void restore_entities(const SnapshotData& data, World& world) {

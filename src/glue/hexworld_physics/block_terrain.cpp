@@ -52,7 +52,7 @@ void add_blocks(const HexWorld& blocks, const Bounds& box, const TerrainPieces& 
 void attach(TerrainSlot& slot) {
     // One layer of the bedrock under the world is enough to hold things.
     slot.fill(Terrain<HexWorld>{add_blocks,
-                                [](const HexWorld& blocks) { return blocks.fingerprint(); },
+                                [](const HexWorld& blocks) { return blocks.fingerprint() + blocks.seed(); },
                                 {{-1e6F, -1, -1e6F}, {1e6F, HexGrid::layers, 1e6F}}});
 }
 

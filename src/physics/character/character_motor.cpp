@@ -168,8 +168,9 @@ private:
         vec3 position(0);
         if (ride != vec3(0)) {
             const Entity ground = own_.ground;
+            const Entity body = PoseResolver(world_).world_frame(ground).body;
             position = shove_character(near_, position, ride, [&](const Proxy& proxy, std::uint32_t /*part*/) {
-                return proxy.entity == ground || proxy.owner == ground;
+                return proxy.entity == ground || proxy.owner == body;
             });
         }
         if (near_.crowding() != vec3(0)) {

@@ -120,14 +120,17 @@ void CharacterStep::apply_pushes(World& world, const PhysicsSettings& settings, 
     for (const CharacterPush& push : pushes_) {
         Body& body = world.get<Body>(push.body);
         const Velocity* const velocity = world.try_get<Velocity>(push.body);
-        if (!velocity || !check_numbers(body)) continue;
+        const Rotation* const rotation = world.try_get<const Rotation>(push.body);
+        const float mass = body.total_mass();
+        if (!velocity || !rotation || !check_numbers(body) || mass == 0) continue;
         if (push.direction == vec3(0)) {
-            const float weight = std::min(push.force, max_load_ratio * body.mass * std::abs(settings.gravity.y));
-            body.add_force(-character_up * weight, push.point - world.get<const Position>(push.body).value);
+            const float weight = std::min(push.force, max_load_ratio * mass * std::abs(settings.gravity.y));
+            const vec3 center = body.center_of_mass(world.get<const Position>(push.body).value, rotation->value);
+            body.add_force(-character_up * weight, push.point - center);
         } else {
             // The pushes so far count, so a crowd makes a body no faster than it walks.
-            const float speed = glm::dot(velocity->value + body.impulse / body.mass, push.direction);
-            body.impulse += push.direction * std::clamp((push.speed - speed) * body.mass, 0.0F, push.force * dt);
+            const float speed = glm::dot(velocity->value + body.impulse / mass, push.direction);
+            body.impulse += push.direction * std::clamp((push.speed - speed) * mass, 0.0F, push.force * dt);
         }
     }
 }

@@ -24,9 +24,12 @@ struct JointEnd {
     /// The end that is `entity`, whose body is in `slot` if it moves. `anchor` is relative to the entity's origin.
     static JointEnd of(const World& world, const SolverBodies& bodies, std::uint32_t slot, Entity entity, vec3 anchor) {
         const SolverBody& body = bodies[slot];
+        const bool is_the_body = slot != 0 && entity == body.entity;
         const EntityPose pose =
-            slot == 0 ? pose_of_end(world, entity) : EntityPose{body.position, normalized_rotation(body.rotation)};
-        return {body, pose.position + body.center_offset, pose.rotation * anchor - body.center_offset, pose.rotation};
+            is_the_body ? EntityPose{body.position, normalized_rotation(body.rotation)} : pose_of_end(world, entity);
+        // From the end's origin to the point that it turns about.
+        const vec3 offset = slot == 0 ? vec3(0) : body.position - pose.position + body.center_offset;
+        return {body, pose.position + offset, pose.rotation * anchor - offset, pose.rotation};
     }
 
     /// The inverse of the end's moment of inertia about an axis through its anchor, by the parallel axis theorem.

@@ -48,8 +48,10 @@ void JointTable::update(World& world, std::span<const std::uint32_t> changed_end
     const bool restructured = tracker_.update(due_);
     for (const JointBroken& broken : newly_broken_) due_.insert(broken.joint.index);
     newly_broken_.clear();
-    for (const std::uint32_t end : changed_ends)
-        graph_.each_edge(end, [&](std::uint32_t edge, Entity) { due_.insert(edge); });
+    for (const std::uint32_t end : changed_ends) {
+        for (const EntityGraph* graph : {&graph_, &carried_ends_})
+            graph->each_edge(end, [&](std::uint32_t edge, Entity) { due_.insert(edge); });
+    }
     if (restructured) {
         for (const std::uint32_t edge : dangling_) {
             const Joint* const joint = world_.try_get<Joint>(entries_[edge].entity);
@@ -78,13 +80,24 @@ void JointTable::refresh(World& world, std::uint32_t edge, const SolverBodies& b
     } else {
         dangling_.erase(edge);
     }
-    for (const Entity end : ends) {
-        if (!end) continue;
+    const auto is_usable = [&](Entity end) {
         const Role role = bodies.role_of(end.index);
-        if (role == Role::fixed) index.watch(end);
-        entry.holds &= role == Role::fixed ? world_.enabled(end) && is_valid(PoseResolver(world_).world_pose(end))
-                                           : role != Role::invalid;
+        if (role != Role::fixed) return role != Role::invalid;
+        index.watch(end);
+        return world_.enabled(end) && is_valid(PoseResolver(world_).world_pose(end));
+    };
+    EntityGraph::Ends carried{};
+    for (std::size_t side = 0; side < ends.size(); ++side) {
+        if (!ends[side]) continue;
+        entry.holds &= is_usable(ends[side]);
+        const Entity body =
+            world_.has<Parent>(ends[side]) ? PoseResolver(world_).world_frame(ends[side]).body : Entity();
+        if (!body || body == ends[side]) continue;
+        carried[side] = std::exchange(ends[side], body);
+        entry.holds &= is_usable(body);
     }
+    entry.holds &= ends[0] != ends[1];
+    if (carried != carried_ends_.ends(edge)) carried_ends_.set(edge, carried);
 
     const EntityGraph::Ends old_ends = graph_.ends(edge);
     const Entry old = std::exchange(grow_to(entries_, edge), entry);

@@ -93,7 +93,9 @@ private:
 
     const World& world_;
     ChangeTracker tracker_;
+    /// An end that is a descendant of a body is listed as that body, and as itself in `carried_ends_`.
     EntityGraph graph_;
+    EntityGraph carried_ends_;
     std::vector<Entry> entries_;
     Faults faults_;
     /// The joints with an end that is dead. A restore may bring it back, and nothing watches for that.

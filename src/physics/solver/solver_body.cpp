@@ -91,6 +91,11 @@ void BodyPreparer::prepare(Entity entity, SolverBody& solver_body, BodyState& st
         solver_body.memory.rested = 0;
         solver_body.memory.slumber = 0;
     } else {
+        // When parts come, go or move, the others keep their speed.
+        if (body.memory.stamp != 0 && solver_body.memory.center != body.memory.center) {
+            const vec3 shift = normalized_rotation(pose.rotation) * (solver_body.memory.center - body.memory.center);
+            state.velocity += glm::cross(state.spin, shift) * free_axes_;
+        }
         solver_body.role = body.asleep() ? Role::asleep : Role::awake;
         if (should_wake(body, solver_body, state, is_pushed)) solver_body.wake();
         apply_forces(body, shape->solid, acceleration, solver_body, state, update);
