@@ -42,7 +42,8 @@ private:
 
     template <class T>
     static void add_missing(World& world) {
-        for (const Entity agent : world.query<With<NavAgent>, Without<T>>().entities()) world.add<T>(agent);
+        for (const Entity agent : world.query<With<NavAgent>, Without<T>, WithoutOtherMover>().entities())
+            world.add<T>(agent);
     }
 
     Passages passages_;

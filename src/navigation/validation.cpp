@@ -12,13 +12,16 @@ namespace {
 /// Checks numbers one after another, and keeps the first error.
 class RangeCheck {
 public:
-    RangeCheck& operator()(const char* name, float value, float low, float high) {
+    /// `basis` says where limits come from that are not plain constants.
+    RangeCheck& operator()(const char* name, float value, float low, float high, const char* basis = "") {
         if (status_ && !is_within(value, low, high))
-            status_ = Error{concat({name, " must be from ", low, " to ", high, ", not ", value})};
+            status_ = Error{concat({name, " must be from ", low, " to ", high, basis, ", not ", value})};
         return *this;
     }
-    RangeCheck& operator()(const char* name, vec3 value, float low = -max_coordinate, float high = max_coordinate) {
-        return (*this)(name, value.x, low, high)(name, value.y, low, high)(name, value.z, low, high);
+    RangeCheck& operator()(const char* name, vec3 value, float low = -max_coordinate, float high = max_coordinate,
+                           const char* basis = "") {
+        for (int axis = 0; axis < 3; ++axis) (*this)(name, value[axis], low, high, basis);
+        return *this;
     }
 
     Status status() const { return status_; }
@@ -60,19 +63,34 @@ const Mesh* usable_mesh(const World& world) {
 Status NavBakeSettings::shoal_validate() const {
     detail::nav::RangeCheck check;
     check("cell_size", cell_size, 0.01F, 10)("cell_height", cell_height, 0.005F, 10);
-    check("agent_radius", agent_radius, 0, std::min(100 * cell_size, 100.0F));
+    check("agent_radius", agent_radius, 0, std::min(100 * cell_size, 100.0F), " (at most 100 times cell_size)");
     // Recast counts headroom in 8 bits, and needs 3 voxels of it.
-    check("agent_height", agent_height, 3 * cell_height, std::min(250 * cell_height, 100.0F));
-    check("max_step", max_step, 0, agent_height / 2)("max_slope", max_slope, 0, 85);
-    check("polygon_size", polygon_size, cell_size, 100);
+    check("agent_height", agent_height, 3 * cell_height, std::min(250 * cell_height, 100.0F),
+          " (3 to 250 times cell_height)");
+    check("max_step", max_step, 0, agent_height / 2, " (half of agent_height)");
+    check("max_slope", max_slope, 0, 1.5F, " radians");
+    check("polygon_size", polygon_size, cell_size, 100, " (at least cell_size)");
     if (region != Bounds()) {
         check("region.low", region.low, -detail::nav::max_extent, detail::nav::max_extent);
-        check("each side of the region", region.sides(), cell_size, 2 * detail::nav::max_extent);
+        check("each side of the region", region.sides(), cell_size, 2 * detail::nav::max_extent,
+              " (at least cell_size)");
     }
     return check.status();
 }
 
-Status NavAgent::shoal_validate() const {
+Status NavAgent::shoal_validate(const World& world, Entity owner) const {
+    if (world.has<Parent>(owner))
+        return Error{"an agent cannot have a parent, since it walks in world space: make it the root of its hierarchy"};
+    if (world.has<CharacterController>(owner)) {
+        return Error{
+            "an agent cannot have a CharacterController, since both would move it: remove the NavAgent, and "
+            "steer the character along a path from NavSpace"};
+    }
+    if (world.has<Body>(owner)) {
+        return Error{
+            "an agent cannot have a Body, since both would move it: remove the Body, and a Collider alone "
+            "moves with the agent"};
+    }
     detail::nav::RangeCheck check;
     detail::nav::each_range(*this, [&](const char* name, float value, float low, float high) {
         return static_cast<bool>(check(name, value, low, high).status());
@@ -123,11 +141,9 @@ Status check_navigation(const World& world) {
                 {"entity ", entity.index, ":", entity.generation, ": ", type, ": ", status.error().message})};
         }
     };
-    world.query<const NavAgent, Optional<const Position>, Optional<const NavDestination>, Optional<const Parent>>()
-        .each([&](Entity entity, const NavAgent& agent, const Position* position, const NavDestination* destination,
-                  const Parent* parent) {
-            note(entity, "NavAgent", agent.shoal_validate());
-            if (parent) note(entity, "NavAgent", Error{"an agent cannot have a parent"});
+    world.query<const NavAgent, Optional<const Position>, Optional<const NavDestination>>().each(
+        [&](Entity entity, const NavAgent& agent, const Position* position, const NavDestination* destination) {
+            note(entity, "NavAgent", agent.shoal_validate(world, entity));
             if (position) note(entity, "Position", RangeCheck()("value", position->value).status());
             if (destination) note(entity, "NavDestination", destination->shoal_validate());
             if (!destination && world.alive(agent.flow) && !world.has<FlowField>(agent.flow))

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <shoal/navigation/agent.hpp>
+#include <shoal/physics/body.hpp>
+#include <shoal/physics/character.hpp>
 
 #include "navigation/mesh/mesh.hpp"
 
@@ -19,6 +21,9 @@ SHOAL_REFLECT(NavMeshDigest, value);
 
 /// The world's mesh, or null if it has none, or if its state was made on another.
 const Mesh* usable_mesh(const World& world);
+
+/// Narrows a query of agents to those that nothing but the step moves. The others are wrong, and are left out.
+using WithoutOtherMover = Without<Parent, Body, CharacterController>;
 
 /// Calls `check(name, value, low, high)` for the numbers of an agent, until it returns false.
 template <class F>
@@ -40,7 +45,7 @@ bool each_range(const NavAgent& agent, const F& check) {
                             check("memory.progress", agent.memory.progress, 0, 1)));
 }
 
-/// Whether `shoal_validate` would pass an agent. It is quick enough for every agent in every tick.
+/// Whether `shoal_validate` would pass an agent's numbers. It is quick enough for every agent in every tick.
 inline bool is_valid(const NavAgent& agent) {
     return each_range(
         agent, [](const char* /*name*/, float value, float low, float high) { return is_within(value, low, high); });

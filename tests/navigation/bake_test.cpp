@@ -109,7 +109,7 @@ TEST(Bake, StepsSlopesGapsAndHeadroomFollowTheAgent) {
         add_box(world, {4, 0, -8}, {8, 3, 8});
     };
     EXPECT_TRUE(passes({}, {6, 3, 0}, slope));
-    EXPECT_FALSE(passes({.max_slope = 30}, {6, 3, 0}, slope));
+    EXPECT_FALSE(passes({.max_slope = math::radians(30.0F)}, {6, 3, 0}, slope));
     const auto gap = [](World& world) {
         add_box(world, {0, 0, -8}, {1, 3, -0.8F});
         add_box(world, {0, 0, 0.8F}, {1, 3, 8});
@@ -119,6 +119,55 @@ TEST(Bake, StepsSlopesGapsAndHeadroomFollowTheAgent) {
     const auto beam = [](World& world) { add_box(world, {0, 1.5F, -8}, {1, 3, 8}); };
     EXPECT_FALSE(passes({}, {6, 0, 0}, beam));
     EXPECT_TRUE(passes({.agent_height = 1.2F}, {6, 0, 0}, beam));
+}
+
+/// Whether a bake leaves a way through a doorway, which lies anywhere on the grid of voxels.
+bool passes_doorway(float width, float yaw, float cell_size, Random& random) {
+    World world;
+    world.spawn(Collider{.shape = Shape::plane});
+    const quat turn = math::angle_axis(yaw, {0, 1, 0});
+    const vec3 middle = random.in_box({0, 0, 0}, {0.2F, 0, 0.2F});
+    for (const float side : {-1.0F, 1.0F}) {
+        world.spawn(Collider{.shape = Shape::box, .size = {0.3F, 6, 8}}, Rotation{turn},
+                    Position{middle + turn * vec3(0, 0, side * (4 + width / 2))});
+    }
+    set_nav_mesh(world,
+                 *bake_nav_mesh(world, {.region = {{-2.5F, -1, -2.5F}, {2.5F, 2, 2.5F}}, .cell_size = cell_size}));
+    return !NavSpace(world).find_path(middle - turn * vec3(1.5F, 0, 0), middle + turn * vec3(1.5F, 0, 0)).partial;
+}
+
+TEST(Bake, ADoorwayIsOpenWithTheRoomToSpareThatTheManualAsks) {
+    Random random(4);
+    for (int i = 0; i < 8; ++i) {
+        for (const float cell_size : {0.2F, 0.1F, 0.05F}) {
+            EXPECT_TRUE(passes_doorway(0.8F + 2 * cell_size, 0, cell_size, random)) << cell_size;
+            EXPECT_TRUE(passes_doorway(0.8F + 4 * cell_size, random.uniform(0, math::pi), cell_size, random))
+                << cell_size;
+            EXPECT_FALSE(passes_doorway(0.75F, random.uniform(0, math::pi), cell_size, random)) << cell_size;
+        }
+    }
+}
+
+TEST(Bake, WhatMovesIsLeftOutWithAllItsDescendants) {
+    const auto is_walled = [](int depth, auto... components) {
+        Game game;
+        add_ground(game.world, 8);
+        Entity above = game.world.spawn(Position{{0, 1, 20}}, components...);
+        for (int i = 0; i < depth; ++i) {
+            const Entity wall =
+                game.world.spawn(Collider{.shape = Shape::box, .size = {1, 2, 20}}, Position{{0, 0, i == 0 ? -20 : 0}});
+            game.world.set_parent(wall, std::exchange(above, wall)).require();
+        }
+        game.bake();
+        return NavSpace(game.world).find_path({-6, 0, 0}, {6, 0, 0}).partial;
+    };
+    for (const int depth : {1, 40}) {
+        EXPECT_TRUE(is_walled(depth));
+        EXPECT_FALSE(is_walled(depth, NavObstacle{}));
+        EXPECT_FALSE(is_walled(depth, NavAgent{}));
+        EXPECT_FALSE(is_walled(depth, CharacterController{}));
+        EXPECT_FALSE(is_walled(depth, Body{.kinematic = true}));
+    }
 }
 
 TEST(Bake, ThereIsNoFloorInsideASolid) {
@@ -158,6 +207,10 @@ TEST(Bake, HeightFieldsAndTerrainAreGround) {
     Game road;
     road.world.set_singleton(Slabs());
     set_terrain<Slabs>(road.world, {add_slabs, [](const Slabs& /*slabs*/) { return std::uint64_t{1}; }});
+    EXPECT_ERROR(bake_nav_mesh(road.world, {.region = {vec3(-5), vec3(5)}}), "call terrain_entity(world)");
+    add_box(road.world, {0, 0, 20}, {4, 1, 24});
+    EXPECT_ERROR(bake_nav_mesh(road.world), "call terrain_entity(world)");
+    road.world.destroy(road.world.query<With<Collider>>().entities().front());
     terrain_entity(road.world);
     EXPECT_ERROR(bake_nav_mesh(road.world), "needs a region");
     road.bake({.region = {{-90, -2, -5}, {90, 4, 5}}});
@@ -210,13 +263,21 @@ TEST(Bake, ASpiralStaircaseLeadsUpThroughEachOfItsTurns) {
 TEST(Bake, WhatCannotBeBakedGetsAnError) {
     World world;
     EXPECT_ERROR(bake_nav_mesh(world), "cannot bake", "needs a region");
-    EXPECT_ERROR(bake_nav_mesh(world, {.region = {vec3(-5), vec3(5)}}), "no ground");
+    EXPECT_ERROR(bake_nav_mesh(world, {.region = {vec3(-5), vec3(5)}}), "no ground", "no static collider");
     world.spawn(Collider{.shape = Shape::plane});
     EXPECT_TRUE(bake_nav_mesh(world, {.region = {vec3(-5), vec3(5)}}));
     EXPECT_ERROR(bake_nav_mesh(world, {.region = {vec3(-400), vec3(400)}}), "4000 by 4000 voxels", "larger cells");
     EXPECT_ERROR(bake_nav_mesh(world, {.region = {vec3(5), vec3(-5)}}), "each side of the region");
     EXPECT_ERROR(bake_nav_mesh(world, {.agent_radius = NAN}), "agent_radius must be from 0");
-    EXPECT_ERROR(bake_nav_mesh(world, {.max_step = 1}), "max_step must be from 0 to 0.9, not 1");
+    EXPECT_ERROR(bake_nav_mesh(world, {.max_step = 1}), "max_step must be from 0 to 0.9 (half of agent_height), not 1");
+    EXPECT_ERROR(bake_nav_mesh(world, {.max_slope = 45}), "max_slope must be from 0 to 1.5 radians, not 45");
+    EXPECT_ERROR(bake_nav_mesh(world, {.agent_radius = 30}), "agent_radius", "times cell_size");
+    EXPECT_ERROR(bake_nav_mesh(world, {.agent_height = 30}), "agent_height", "times cell_height");
+    EXPECT_ERROR(bake_nav_mesh(world, {.cell_size = 2}), "polygon_size", "at least cell_size");
+    EXPECT_ERROR(bake_nav_mesh(world, {.agent_radius = 6, .region = {vec3(-5), vec3(5)}}), "no room for agent_radius");
+    World cliff;
+    cliff.spawn(Collider{.shape = Shape::plane}, Rotation{math::angle_axis(1, {1, 0, 0})});
+    EXPECT_ERROR(bake_nav_mesh(cliff, {.region = {vec3(-5), vec3(5)}}), "steeper than max_slope");
     EXPECT_ERROR(bake_nav_mesh(world, {.cell_size = 0}), "cell_size");
     add_box(world, {9000, 0, 0}, {9001, 1, 1});
     EXPECT_ERROR(bake_nav_mesh(world), "within 8000 m");

@@ -6,6 +6,8 @@
 
 namespace shoal {
 
+class World;
+
 /// What an agent did in the last step.
 enum class NavStatus : std::uint8_t {
     /// It has nowhere to go, or waits for its first path or flow field.
@@ -51,7 +53,8 @@ SHOAL_DETAIL_DESCRIBE(PathMemory, corner, goal, passages, waited);
 
 /// An entity that walks on the navigation mesh, and keeps clear of other agents. The step writes its Position and
 /// Velocity, and adds those that it lacks. If it has a Rotation, that turns to face where it goes. Write the Position
-/// to teleport it to the nearest point of the mesh. An agent has no parent and no dynamic Body.
+/// to teleport it to the nearest point of the mesh. Nothing else may move it, so it has no parent, Body or
+/// CharacterController. A Collider alone moves with it.
 struct NavAgent {
     /// The entity whose FlowField it follows, unless it has a NavDestination.
     Entity flow = {};
@@ -94,7 +97,7 @@ struct NavAgent {
         memory.polygon = detail::nav::none;
     }
 
-    Status shoal_validate() const;
+    Status shoal_validate(const World& world, Entity owner) const;
 };
 SHOAL_REFLECT(NavAgent, flow, speed, acceleration, radius, stop_distance, base_offset, knockback, status, partial, goal,
               distance, link, link_start, link_end, memory);

@@ -11,10 +11,10 @@ struct NavBakeSettings {
     float agent_radius = 0.4F;
     /// The headroom that an agent needs.
     float agent_height = 1.8F;
-    /// The highest step that an agent walks up or down. It must be under half the agent's height.
+    /// The highest step that an agent walks up or down. It may be up to half the agent's height.
     float max_step = 0.4F;
-    /// The steepest slope that an agent walks, in degrees.
-    float max_slope = 45;
+    /// The steepest slope that an agent walks, in radians.
+    float max_slope = 0.8F;
 
     /// The box to bake. An empty one stands for the box around all static colliders but planes and the terrain, with 4
     /// m to spare.
@@ -32,9 +32,9 @@ struct NavBakeSettings {
     Status shoal_validate() const;
 };
 
-/// Bakes a mesh from the world's static colliders, with Recast. Call it outside the ticks. Bodies, characters,
-/// triggers, agents and entities with a NavObstacle are left out. Recast may round otherwise on another platform, so
-/// store the mesh of a game that is played across platforms.
+/// Bakes a mesh from the world's static colliders, with Recast. Call it outside the ticks. Triggers are left out, and
+/// so are bodies, characters, agents and obstacles with all their descendants. Recast may round otherwise on another
+/// platform, so store the mesh of a game that is played across platforms.
 Result<NavMesh> bake_nav_mesh(const World& world, const NavBakeSettings& settings = {});
 
 }  // namespace shoal

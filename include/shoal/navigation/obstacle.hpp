@@ -6,7 +6,7 @@
 namespace shoal {
 
 /// A box that closes the polygons of the navigation mesh on which an agent would touch it: a door, or a crate. The
-/// entity's Position, Rotation and Scale place it, or for a child its LocalToWorld. It may move in any tick.
+/// entity's Position, Rotation and Scale place it, with those of its ancestors. It may move in any tick.
 struct NavObstacle {
     /// The sides of the box.
     vec3 size{1};

@@ -24,11 +24,13 @@ struct StaticFilter {
     std::uint32_t mask = Collider::all_layers;
     /// Whether planes and the terrain count. They fill any region, and the terrain's cost follows its volume.
     bool endless = true;
+    /// Tells of further entities that move, which are then left out as bodies are. It may be null.
+    bool (*moves)(const World& world, Entity entity) = nullptr;
 };
 
-/// Tessellates the static colliders that may reach into a finite `region`, as for baking a navigation mesh. Triggers,
-/// characters, bodies and their parts are left out. Colliders come in the order of their keys, a piece of the terrain
-/// may come more than once, and the triangles last until `visit` returns.
+/// Tessellates the static colliders that may reach into a finite `region`, as for baking a navigation mesh. Triggers
+/// are left out, and so are characters and bodies with all their descendants. Colliders come in the order of their
+/// keys, a piece of the terrain may come more than once, and the triangles last until `visit` returns.
 void each_static_piece(const World& world, const Bounds& region, FunctionRef<void(const StaticPiece&)> visit,
                        const StaticFilter& filter = {});
 

@@ -58,7 +58,7 @@ public:
                         .unit = settings_.cell_size / units_per_cell,
                         .square = cells * units_per_cell};
         cut_polygons(outline);
-        if (outline.faces.empty()) refuse({"there is no ground in the region on which the agent fits"});
+        if (outline.faces.empty()) refuse({"there is no ground in the region: ", scenery_.why_no_ground()});
         scenery_.settle_heights(outline);
         return outline;
     }

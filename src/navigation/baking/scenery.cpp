@@ -5,6 +5,7 @@
 #include <shoal/math/trig.hpp>
 #include <shoal/navigation/agent.hpp>
 #include <shoal/navigation/obstacle.hpp>
+#include <shoal/physics/terrain.hpp>
 
 #include "navigation/mesh/plane.hpp"
 
@@ -33,13 +34,19 @@ float height_on(const Scenery::Triangle& triangle, vec2 point) {
     return static_cast<float>(triangle[0].y + along_u * u.y + along_v * v.y);
 }
 
+/// Whether a world has a terrain that no search would meet yet.
+bool lacks_terrain_entity(const World& world) {
+    const auto* const slot = world.try_singleton<const TerrainSlot>();
+    return slot && slot->revision && slot->revision(world) &&
+           world.query<With<TerrainTag>, Including<Disabled>>().empty();
+}
+
 }  // namespace
 
 Scenery::Scenery(const World& world, const NavBakeSettings& settings)
-    : world_(world),
-      settings_(settings),
-      region_(settings.region),
-      min_upward_(math::cos(math::radians(settings.max_slope)) - 1e-4F) {
+    : world_(world), settings_(settings), region_(settings.region), min_upward_(math::cos(settings.max_slope) - 1e-4F) {
+    if (lacks_terrain_entity(world))
+        refuse({"the world's terrain or blocks have no entity yet: call terrain_entity(world) before the bake"});
     if (region_ != Bounds()) return;
     each_piece_in(Bounds::around(vec3(0), vec3(max_coordinate)), false, [&](const StaticPiece& piece) {
         for (const Triangle& triangle : piece.triangles) {
@@ -51,16 +58,30 @@ Scenery::Scenery(const World& world, const NavBakeSettings& settings)
 }
 
 void Scenery::each_piece_in(const Bounds& box, bool endless, FunctionRef<void(const StaticPiece&)> visit) const {
-    const auto unless_it_moves = [&](const StaticPiece& piece) {
-        if (!world_.has<NavObstacle>(piece.entity) && !world_.has<NavAgent>(piece.entity)) visit(piece);
+    const auto moves = [](const World& world, Entity entity) {
+        return world.has<NavObstacle>(entity) || world.has<NavAgent>(entity);
     };
-    each_static_piece(world_, box, unless_it_moves, {settings_.mask, endless});
+    each_static_piece(world_, box, visit, {settings_.mask, endless, moves});
 }
 
 bool Scenery::is_walkable(const StaticPiece& piece, const Triangle& triangle) const {
     const vec3 normal = glm::cross(triangle[1] - triangle[0], triangle[2] - triangle[0]);
     const float upward = piece.is_solid ? normal.y : std::abs(normal.y);
     return upward > min_upward_ * glm::length(normal);
+}
+
+const char* Scenery::why_no_ground() const {
+    bool has_piece = false;
+    bool has_walkable = false;
+    each_piece([&](const StaticPiece& piece) {
+        has_piece = true;
+        for (const Triangle& triangle : piece.triangles) has_walkable = has_walkable || is_walkable(piece, triangle);
+    });
+    if (!has_piece && !world_.has_singleton<TerrainSlot>())
+        return "no static collider on the layers of the mask reaches into it, and blocks need the PhysicsPlugin";
+    if (!has_piece) return "no static collider or terrain on the layers of the mask reaches into it";
+    if (!has_walkable) return "all in it is steeper than max_slope";
+    return "what is level enough lies above or below it, or has no room for agent_radius and agent_height";
 }
 
 void Scenery::settle_heights(Outline& outline) const {

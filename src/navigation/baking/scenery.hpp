@@ -12,7 +12,8 @@ class Scenery {
 public:
     using Triangle = std::array<vec3, 3>;
 
-    /// `world` and `settings` must outlive it. It throws a Refusal if there is no region to bake.
+    /// `world` and `settings` must outlive it. It throws a Refusal if there is no region to bake, or if
+    /// the terrain would be missed.
     Scenery(const World& world, const NavBakeSettings& settings);
 
     const World& world() const { return world_; }
@@ -20,6 +21,8 @@ public:
     void each_piece(FunctionRef<void(const StaticPiece&)> visit) const { each_piece_in(region_, true, visit); }
     /// Whether a triangle of a piece is gentle enough to walk on.
     bool is_walkable(const StaticPiece& piece, const Triangle& triangle) const;
+    /// Words the cause of a bake that has given no polygon.
+    const char* why_no_ground() const;
 
     /// Voxels round heights up. This puts the vertices, and the centres of the faces, on the triangles themselves.
     void settle_heights(Outline& outline) const;

@@ -90,7 +90,7 @@ void face(quat& rotation, vec2 velocity, float dt) {
 
 bool Crowd::step(const Context& context, NavigationStats& stats) {
     World& world = context.world;
-    const std::size_t count = world.query<NavAgent, Without<Parent>>().row_count();
+    const std::size_t count = world.query<NavAgent, WithoutOtherMover>().row_count();
     stats.agents = count;
     starts_.resize(count);
     points_.resize(count);
@@ -105,7 +105,7 @@ bool Crowd::step(const Context& context, NavigationStats& stats) {
         walk(context);
     }
     if (summary.uses_links) use_links(context);
-    return !summary.has_fault && world.query<With<NavAgent, Parent>>().empty();
+    return !summary.has_fault && count == world.query<NavAgent>().row_count();
 }
 
 Crowd::Summary Crowd::choose_courses(const Context& context) {
@@ -153,7 +153,7 @@ Crowd::Summary Crowd::choose_courses(const Context& context) {
         whole = {std::max(whole.largest_radius, part.largest_radius), whole.has_fault || part.has_fault,
                  whole.uses_links || part.uses_links};
     };
-    context.world.query<NavAgent, const Position, Optional<NavDestination>, Without<Parent>>().par_each_chunk(
+    context.world.query<NavAgent, const Position, Optional<NavDestination>, WithoutOtherMover>().par_each_chunk(
         choose, agent_batch);
     return whole;
 }
@@ -181,14 +181,15 @@ void Crowd::walk(const Context& context) {
             if (!rotations.empty()) face(rotations[i].value, steering.velocity, dt);
         }
     };
-    context.world.query<NavAgent, Position, Velocity, Optional<Rotation>, Without<Parent>>().par_each_chunk(
+    context.world.query<NavAgent, Position, Velocity, Optional<Rotation>, WithoutOtherMover>().par_each_chunk(
         move, agent_batch);
 }
 
 /// Links have a capacity, so their agents take turns on one thread.
 void Crowd::use_links(const Context& context) {
     LinkTraffic traffic(context.world, context.surface, context.dt);
-    const auto agents = context.world.query<NavAgent, Position, Velocity, Optional<NavDestination>, Without<Parent>>();
+    const auto agents =
+        context.world.query<NavAgent, Position, Velocity, Optional<NavDestination>, WithoutOtherMover>();
     agents.each([&](NavAgent& agent, Position& position, Velocity& velocity, NavDestination* /*destination*/) {
         if (agent.link && is_valid(agent) && is_within(position.value)) traffic.carry(agent, position, velocity);
     });

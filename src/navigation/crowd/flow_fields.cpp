@@ -1,7 +1,6 @@
 #include "navigation/crowd/flow_fields.hpp"
 
 #include <shoal/math/trig.hpp>
-#include <shoal/transform/components.hpp>
 
 #include "navigation/validation.hpp"
 
@@ -26,15 +25,6 @@ void solve(FlowFields::Field& field, const FlowMemory& memory, const Mesh& mesh,
 
 }  // namespace
 
-std::optional<vec3> position_of(const World& world, Entity entity) {
-    if (!world.alive(entity) || !world.enabled(entity)) return std::nullopt;
-    const auto* const position = world.try_get<Position>(entity);
-    const auto* const matrix = world.try_get<LocalToWorld>(entity);
-    if (!position && !matrix) return std::nullopt;
-    const vec3 point = matrix && (!position || world.has<Parent>(entity)) ? matrix->value[3] : position->value;
-    return is_within(point) ? std::optional(point) : std::nullopt;
-}
-
 bool FlowFields::update(World& world, const Surface& surface, std::uint32_t budget, float dt) {
     const Mesh& mesh = surface.mesh;
     const std::uint32_t period = (mesh.size() + budget - 1) / budget;
@@ -43,6 +33,7 @@ bool FlowFields::update(World& world, const Surface& surface, std::uint32_t budg
     coverage_.clear();
 
     bool is_complete = true;
+    WorldFrames frames(world);
     std::vector<std::pair<Field*, const FlowMemory*>> work;
     world.query<FlowField>().each([&](Entity entity, FlowField& field) {
         if (!field.shoal_validate()) {
@@ -55,7 +46,7 @@ bool FlowFields::update(World& world, const Surface& surface, std::uint32_t budg
         if (memory.age >= period || memory.next.goals.empty()) {
             memory.followed = memory.next;
             memory.age = 0;
-            request(world, surface, field, static_cast<float>(period) * dt);
+            request(world, surface, frames, field, static_cast<float>(period) * dt);
         }
         ++memory.age;
 
@@ -63,7 +54,7 @@ bool FlowFields::update(World& world, const Surface& surface, std::uint32_t budg
         cached.entity = entity;
         cached.goals.clear();
         for (const FlowGoal& goal : memory.followed.goals) {
-            const std::optional<vec3> position = position_of(world, goal.entity);
+            const std::optional<vec3> position = frames.position_of(goal.entity);
             const Place place = position ? surface.nearest_open(*position) : Place();
             cached.goals.push_back({place, place && surface.stands_at(*position, place.point)});
         }
@@ -76,12 +67,13 @@ bool FlowFields::update(World& world, const Surface& surface, std::uint32_t budg
 }
 
 /// Takes down the inputs of a field's next version, `seconds` after those of the last.
-void FlowFields::request(const World& world, const Surface& surface, FlowField& field, float seconds) {
+void FlowFields::request(const World& world, const Surface& surface, WorldFrames& frames, FlowField& field,
+                         float seconds) {
     FlowInputs& inputs = field.memory.next;
     inputs.goals.clear();
     for (const Entity goal : field.goals) {
         // Adding zero turns -0 into 0, so that inputs which compare equal have the same bits.
-        if (const std::optional<vec3> position = position_of(world, goal))
+        if (const std::optional<vec3> position = frames.position_of(goal))
             inputs.goals.push_back({goal, *position + 0.0F});
     }
     inputs.passages = surface.passages;

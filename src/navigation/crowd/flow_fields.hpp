@@ -5,11 +5,9 @@
 #include <map>
 
 #include "navigation/search/flow_solver.hpp"
+#include "navigation/search/world_frames.hpp"
 
 namespace shoal::detail::nav {
-
-/// Where an entity is in world space, if it is alive, enabled and within `max_coordinate`.
-std::optional<vec3> position_of(const World& world, Entity entity);
 
 /// The world's cache of the solutions of its flow fields. A FlowField holds only their inputs, and says when one
 /// version replaces another. A warm cache spreads the work over the ticks until then; a cold one catches up at once.
@@ -42,7 +40,7 @@ public:
     }
 
 private:
-    void request(const World& world, const Surface& surface, FlowField& field, float seconds);
+    void request(const World& world, const Surface& surface, WorldFrames& frames, FlowField& field, float seconds);
     void measure_crowding(const World& world, const Mesh& mesh);
 
     std::map<Entity, Field> fields_;

@@ -3,9 +3,9 @@
 #include <shoal/navigation/space.hpp>
 #include <shoal/transform/components.hpp>
 
-#include "navigation/crowd/flow_fields.hpp"
 #include "navigation/crowd/placement.hpp"
 #include "navigation/search/path_search.hpp"
+#include "navigation/search/world_frames.hpp"
 #include "navigation/validation.hpp"
 
 namespace shoal::detail::nav {
@@ -44,13 +44,14 @@ bool is_due(const Surface& surface, const NavDestination& destination, const Pla
 }  // namespace
 
 void plan_paths(World& world, const Surface& surface, std::uint32_t budget, NavigationStats& stats) {
-    const auto travellers = world.query<const NavAgent, const Position, NavDestination, Without<Parent>>();
+    const auto travellers = world.query<const NavAgent, const Position, NavDestination, WithoutOtherMover>();
     if (travellers.empty()) return;
     const std::uint64_t passages = hash_of(surface.passages);
     std::uint64_t turn = world.singleton<Time>().tick;
     std::vector<PathRequest> requests;
+    WorldFrames frames(world);
     travellers.each([&](const NavAgent& agent, const Position& position, NavDestination& destination) {
-        if (const std::optional<vec3> point = position_of(world, destination.target)) destination.point = *point;
+        if (const std::optional<vec3> point = frames.position_of(destination.target)) destination.point = *point;
         if (agent.link || !is_valid(agent) || !is_within(position.value) || !destination.shoal_validate()) return;
         const Place place = place_of(surface, agent, position.value);
         if (destination.memory.passages == passages &&

@@ -1,16 +1,12 @@
 #include "navigation/search/passages.hpp"
 
 #include <shoal/navigation/space.hpp>
-#include <shoal/transform/components.hpp>
+
+#include "navigation/search/world_frames.hpp"
 
 namespace shoal::detail {
 namespace nav {
 namespace {
-
-auto obstacle_query(const World& world) {
-    return world.query<const NavObstacle, Optional<const Position>, Optional<const Rotation>, Optional<const Scale>,
-                       Optional<const Parent>, Optional<const LocalToWorld>>();
-}
 
 /// The unit normal of the side of a shadow that runs along an arm. It is zero for an upright arm, which has no side.
 vec2 side_normal(vec3 arm) { return unit_or_zero({arm.z, -arm.x}); }
@@ -54,15 +50,9 @@ bool Footprint::closes(const Mesh& mesh, std::uint32_t polygon) const {
 }
 
 void each_obstacle(const World& world, FunctionRef<void(Entity, const NavObstacle&, const Footprint&)> visit) {
-    obstacle_query(world).each([&](Entity entity, const NavObstacle& obstacle, const Position* position,
-                                   const Rotation* rotation, const Scale* scale, const Parent* parent,
-                                   const LocalToWorld* matrix) {
-        const mat4x3 frame =
-            matrix && (parent || (!position && !rotation && !scale))
-                ? matrix->value
-                : LocalToWorld::from(position ? position->value : vec3(0), rotation ? rotation->value : no_rotation,
-                                     scale ? scale->value : vec3(1))
-                      .value;
+    WorldFrames frames(world);
+    world.query<const NavObstacle>().each([&](Entity entity, const NavObstacle& obstacle) {
+        const mat4x3 frame = frames.frame_of(entity);
         const vec3 half = obstacle.size * 0.5F;
         visit(entity, obstacle, {frame[3], mat3(frame[0] * half.x, frame[1] * half.y, frame[2] * half.z)});
     });
@@ -105,7 +95,8 @@ bool find_passages(const World& world, const Mesh& mesh, Passages& passages) {
 }  // namespace nav
 
 void declare_navigation_reads(ParameterContext binding) {
-    binding.declare(nav::obstacle_query(binding.world));
+    binding.declare(binding.world.query<const NavObstacle, Optional<const Position>, Optional<const Rotation>,
+                                        Optional<const Scale>, Optional<const Parent>, Optional<const LocalToWorld>>());
     binding.declare(binding.world.query<const NavLink>());
     binding.needs.access.uses.push_back(singleton_use<const NavMesh>());
 }

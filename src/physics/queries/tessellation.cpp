@@ -7,6 +7,8 @@
 #include <shoal/physics/character.hpp>
 #include <shoal/physics/terrain.hpp>
 
+#include <map>
+
 #include "physics/broad_phase/collider_index.hpp"
 #include "physics/shapes/concave_shape.hpp"
 
@@ -122,6 +124,38 @@ void each_terrain_box(const Bounds& a, const Bounds& b, FunctionRef<void(const B
     }
 }
 
+/// Tells which entities move, by themselves or with an ancestor. It climbs over no entity twice.
+class MovingEntities {
+public:
+    MovingEntities(const World& world, const StaticFilter& filter) : world_(world), also_moves_(filter.moves) {}
+
+    bool contains(Entity entity) {
+        Buffer<Entity, 16> climbed;
+        bool moves = moves_itself(entity);
+        while (const auto* const parent = moves ? nullptr : world_.try_get<Parent>(entity)) {
+            entity = parent->entity;
+            if (const auto known = ancestors_.find(entity); known != ancestors_.end()) {
+                moves = known->second;
+                break;
+            }
+            climbed.push_back(entity);
+            moves = moves_itself(entity);
+        }
+        for (const Entity ancestor : climbed) ancestors_.emplace(ancestor, moves);
+        return moves;
+    }
+
+private:
+    bool moves_itself(Entity entity) const {
+        return world_.has<Body>(entity) || world_.has<CharacterController>(entity) ||
+               (also_moves_ && also_moves_(world_, entity));
+    }
+
+    const World& world_;
+    decltype(StaticFilter::moves) also_moves_;
+    std::map<Entity, bool> ancestors_;
+};
+
 }  // namespace
 
 void each_static_piece(const World& world, const Bounds& region, FunctionRef<void(const StaticPiece&)> visit,
@@ -131,11 +165,11 @@ void each_static_piece(const World& world, const Bounds& region, FunctionRef<voi
                   "each_static_piece needs a finite region");
     const detail::ColliderView view = world.cache<detail::ColliderIndex>().view();
     std::vector<const detail::Proxy*> found;
+    MovingEntities moving(world, filter);
     for (const detail::ColliderView::Tree& tree : view.used()) {
         tree.proxies->bvh().each_overlap({region, 0, filter.mask}, [&](std::uint32_t id) {
             const detail::Proxy& proxy = (*tree.proxies)[id];
-            if (tree.proxies->has(id, tree.removals) && !proxy.trigger && !world.has<Body>(proxy.owner) &&
-                !world.has<CharacterController>(proxy.owner))
+            if (tree.proxies->has(id, tree.removals) && !proxy.trigger && !moving.contains(proxy.entity))
                 found.push_back(&proxy);
         });
     }
