@@ -75,7 +75,12 @@ function(shoal_glue feature host)
     endforeach()
     shoal_check_includes(shoal_${name} glue/${name} "${visible}" *.?pp)
 
-    set(real ${PROJECT_BINARY_DIR}/glue/$<CONFIG>/${feature})
+    # A project that finds this build folder would put its own build type in place of $<CONFIG>.
+    get_property(has_configs GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+    set(real ${PROJECT_BINARY_DIR}/glue/${feature})
+    if(has_configs)
+        string(APPEND real /$<CONFIG>)
+    endif()
     set(empty ${PROJECT_BINARY_DIR}/glue/empty)
     set_target_properties(shoal_${name} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${real} DEBUG_POSTFIX "")
     file(CONFIGURE OUTPUT ${empty}/libshoal_${name}.a CONTENT "!<arch>\n")

@@ -33,6 +33,10 @@ class Installed(Outside):
         self.assertIn("libglm-dev libhwy-dev", self.configure("found", "-DALSO=physics", status=1))
         self.assertIn("no module 'fysics'", self.configure("found", "-DALSO=fysics", status=1))
 
+    def test_a_build_folder_is_a_prefix_for_another_build_type(self):
+        self.call("cmake", "-S", ROOT / "samples/horde", "-B", "build", "-GNinja", f"-DCMAKE_PREFIX_PATH={BUILD}", "-DCMAKE_BUILD_TYPE=None")
+        self.assertIn("Linking", self.call("ninja", "-C", "build", "-n"))
+
     def test_the_command_runs_every_sample_from_any_folder_and_horde_builds_alone(self):
         prefix = self.install()
         shoal = prefix / "bin/shoal"
