@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shoal/scene/bakers.hpp>
+#include <shoal/scene/compare.hpp>
 #include <shoal/scene/describe.hpp>
 #include <shoal/scene/names.hpp>
 #include <shoal/scene/replay.hpp>

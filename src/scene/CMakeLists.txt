@@ -1,7 +1,8 @@
 add_compile_options(${SHOAL_COLD_FLAG})
 
 # authoring turns TOML scenes into entities, and uses none of the other folders. encoding is the binary form of types and
-# values, which saves and replays share. replays also uses saves, since a recording can hold one.
+# values, which saves and replays share. replays also uses saves, since a recording can hold one. comparison reads both
+# worlds and saves in that encoding.
 shoal_module(scene describe.cpp
              authoring/angles.cpp authoring/baked_scene.cpp authoring/baker_registry.cpp authoring/expanded_scene.cpp
              authoring/hot_reload.cpp authoring/name_matching.cpp authoring/names.cpp authoring/parsed_scene.cpp
@@ -11,6 +12,8 @@ shoal_module(scene describe.cpp
              encoding/enum_remap.cpp encoding/stored_types.cpp encoding/value_encoding.cpp encoding/value_reader.cpp
              saves/entity_reader.cpp saves/external_state.cpp saves/save.cpp saves/save_contents.cpp saves/save_reader.cpp saves/save_writer.cpp
              saves/saveability.cpp saves/world_validation.cpp
+             comparison/compare.cpp comparison/listing_differences.cpp comparison/state_listing.cpp
+             comparison/value_difference.cpp
              replays/per_type_hasher.cpp replays/recorder.cpp replays/recording.cpp replays/replay.cpp
              replays/replay_contents.cpp replays/unhashed_writes.cpp)
 # This file compiles the TOML parser with options of its own.

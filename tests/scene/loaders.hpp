@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "scene/comparison/listing_differences.hpp"
 #include "scene/game.hpp"
 #include "scene/replays/replay_contents.hpp"
 #include "scene/saves/save_reader.hpp"
@@ -78,6 +79,18 @@ inline bool scene(std::string_view text) {
     return false;
 }
 
+/// Compares a save with a world in both directions, as `compare_saves` would with another save.
+inline void compare_with(const shoal::container::Unpacked& file, const shoal::World& world) {
+    using namespace shoal::detail;
+    static_cast<void>(unless_refused({}, [&] {
+        Budget memory(max_bytes, "bytes");
+        const StateListing stored(SaveContents::read(file, memory), memory);
+        const StateListing live(world);
+        differences(stored, live);
+        differences(live, stored);
+    }));
+}
+
 inline bool unpacked_save(const shoal::container::Unpacked& file) {
     using namespace shoal::detail;
     shoal::App app({.threads = 1});
@@ -86,8 +99,10 @@ inline bool unpacked_save(const shoal::container::Unpacked& file) {
     const std::uint64_t before = app.world().state_hash();
     if (unless_refused({}, [&] { decode_world(file, app.world(), {.max_bytes = max_bytes}); })) {
         exercise(app);
+        compare_with(file, app.world());
         return true;
     }
+    compare_with(file, app.world());
     SHOAL_REQUIRE(app.world().state_hash() == before, "a refused save has changed the world");
     return false;
 }

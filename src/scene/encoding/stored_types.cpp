@@ -108,6 +108,20 @@ std::string StoredTypes::fields_of(std::uint32_t type) const {
     return text;
 }
 
+std::uint32_t SchemaAdopter::adopt(const Schema& schema) {
+    const auto index = static_cast<std::uint32_t>(table_.schemas.size());
+    if (const auto [known, is_new] = indices_.try_emplace(&schema, index); !is_new) return known->second;
+    table_.schemas.emplace_back();
+    StoredSchema stored{schema.kind, schema.kind <= Schema::Kind::real ? schema.size : 0,
+                        schema.enumerators.empty() ? schema.name : schema.enum_name};
+    for (const Field& field : schema.fields) stored.fields.push_back({field.name, adopt(field.schema())});
+    stored.enumerators.assign(schema.enumerators.begin(), schema.enumerators.end());
+    stored.element = schema.element ? adopt(schema.element()) : 0;
+    stored.length = schema.length;
+    table_.schemas[index] = std::move(stored);
+    return index;
+}
+
 std::uint32_t TypeTableWriter::index_of(const TypeInfo& type) {
     const auto index =
         std::ranges::find_if(types_, [&](const TypeInfo* known) { return *known == type; }) - types_.begin();

@@ -60,6 +60,19 @@ struct StoredTypes {
     std::string fields_of(std::uint32_t type) const;
 };
 
+/// Adds this program's schemas to a table as a file would describe them, so that code for files serves its values too.
+class SchemaAdopter {
+public:
+    explicit SchemaAdopter(StoredTypes& table) : table_(table) {}
+
+    /// Returns the schema's index in the table, adding it and all that it holds if it is new.
+    std::uint32_t adopt(const Schema& schema);
+
+private:
+    StoredTypes& table_;
+    std::unordered_map<const Schema*, std::uint32_t> indices_;
+};
+
 /// Collects the types that a file uses while it is being written, and writes the table that StoredTypes reads.
 class TypeTableWriter {
 public:

@@ -6,6 +6,8 @@
 
 #include <cstdint>
 
+#include "scene/encoding/stored_types.hpp"
+
 // The binary encoding of values in saves and replays. docs/formats.md describes it.
 namespace shoal::detail {
 
@@ -25,6 +27,17 @@ inline Entity read_entity(ByteReader& in) {
 
 /// Serializes a reflected value field by field, so that no padding is written. Every value takes at least one byte, so
 /// a file's size bounds its reader's work. Throws a Refusal for a value that ValueReader could not read back.
-void write_value(ByteWriter& out, const Schema& schema, const void* value, int depth = 0);
+void write_value(ByteWriter& out, const Schema& schema, const void* value);
+
+/// Like `write_value`, for bytes that are only compared: it refuses nothing.
+void write_any_value(ByteWriter& out, const Schema& schema, const void* value);
+
+/// Refuses a stored value that lies deeper than `max_value_depth`.
+inline void check_depth(int depth) {
+    if (depth > max_value_depth) ByteReader::malformed("its values lie too deep in each other");
+}
+
+/// Reads past one stored value, which lies `depth` deep in others. Throws a Refusal if it is malformed.
+void skip_value(ByteReader& in, const StoredTypes& types, const StoredSchema& schema, int depth = 0);
 
 }  // namespace shoal::detail

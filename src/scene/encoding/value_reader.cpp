@@ -26,10 +26,6 @@ const char* noun_for(Schema::Kind kind) {
                                           : "a record";
 }
 
-void check_depth(int depth) {
-    if (depth > max_value_depth) ByteReader::malformed("its values lie too deep in each other");
-}
-
 }  // namespace
 
 void ValueReader::note(std::initializer_list<Text> sentence) {
@@ -136,7 +132,7 @@ void ValueReader::read(ByteReader& in, const ReadPlan& plan, void* value, int de
             for (std::size_t i = 0; i < plan.steps.size(); ++i) {
                 const auto [field, inner] = plan.steps[i];
                 field ? read(in, *inner, field->in_writable(value), depth + 1)
-                      : skip(in, stored_.schemas[plan.from->fields[i].schema], depth + 1);
+                      : skip_value(in, stored_, stored_.schemas[plan.from->fields[i].schema], depth + 1);
             }
             return;
         default: return read_number(in, plan, value);
@@ -158,7 +154,7 @@ void ValueReader::read_list(ByteReader& in, const ReadPlan& plan, void* value, i
     for (std::size_t i = 0; i < room; ++i) read(in, element, first + i * element.to->size, depth + 1);
     if (count > room)
         note({plan.path, " has more elements in the file than in this program, and the rest are left out"});
-    for (std::size_t i = room; i < count; ++i) skip(in, *element.from, depth + 1);
+    for (std::size_t i = room; i < count; ++i) skip_value(in, stored_, *element.from, depth + 1);
 }
 
 void ValueReader::read_number(ByteReader& in, const ReadPlan& plan, void* value) {
@@ -185,25 +181,6 @@ void ValueReader::read_number(ByteReader& in, const ReadPlan& plan, void* value)
         std::memcpy(value, &single, sizeof single);  // Converting through a double would change some NaNs' bits.
     } else {
         store(double{std::bit_cast<float>(single)});
-    }
-}
-
-void ValueReader::skip(ByteReader& in, const StoredSchema& schema, int depth) {
-    check_depth(depth);
-    switch (schema.kind) {
-        case Schema::Kind::string: in.text(); return;
-        case Schema::Kind::entity: read_entity(in); return;
-        case Schema::Kind::record:
-            if (schema.fields.empty()) in.number(0);
-            for (const StoredSchema::StoredField& field : schema.fields)
-                skip(in, stored_.schemas[field.schema], depth + 1);
-            return;
-        case Schema::Kind::list:
-            for (std::size_t left = schema.length != 0 ? schema.length : in.count(); left > 0; --left) {
-                skip(in, stored_.schemas[schema.element], depth + 1);
-            }
-            return;
-        default: in.take(schema.size); return;
     }
 }
 

@@ -70,7 +70,6 @@ private:
     void read(ByteReader& in, const ReadPlan& plan, void* value, int depth);
     void read_list(ByteReader& in, const ReadPlan& plan, void* value, int depth);
     void read_number(ByteReader& in, const ReadPlan& plan, void* value);
-    void skip(ByteReader& in, const StoredSchema& schema, int depth);
 
     const StoredTypes& stored_;
     const LoadOptions& options_;

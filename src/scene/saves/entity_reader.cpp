@@ -63,15 +63,7 @@ private:
         std::vector<Entity> living;
         for (const SaveContents::Table& table : save_.tables) {
             memory_.spend(table.rows, 2 * sizeof(Entity));
-            ByteReader in(table.entities);
-            std::uint32_t index = 0;
-            for (std::size_t row = 0; row < table.rows; ++row) {
-                const Entity delta = read_entity(in);
-                index = (index + delta.index) & INT32_MAX;
-                if (!living.emplace_back(Entity{index, delta.generation}))
-                    ByteReader::malformed("an entity has no generation");
-            }
-            in.finish();
+            append_entities(table, living);
         }
 
         std::vector<Entity>& ids = save_.unused_ids;

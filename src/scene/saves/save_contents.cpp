@@ -70,4 +70,16 @@ SaveContents SaveContents::read(const container::Unpacked& file, Budget& memory)
     return save;
 }
 
+void append_entities(const SaveContents::Table& table, std::vector<Entity>& entities) {
+    ByteReader in(table.entities);
+    std::uint32_t index = 0;
+    for (std::size_t row = 0; row < table.rows; ++row) {
+        const Entity delta = read_entity(in);
+        index = (index + delta.index) & INT32_MAX;
+        if (!entities.emplace_back(Entity{index, delta.generation}))
+            ByteReader::malformed("an entity has no generation");
+    }
+    in.finish();
+}
+
 }  // namespace shoal::detail

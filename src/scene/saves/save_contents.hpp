@@ -84,4 +84,7 @@ struct SaveContents {
     static SaveContents read(const container::Unpacked& file, Budget& memory);
 };
 
+/// Decodes the entity of each row of a table. Throws a Refusal if they are malformed.
+void append_entities(const SaveContents::Table& table, std::vector<Entity>& entities);
+
 }  // namespace shoal::detail
