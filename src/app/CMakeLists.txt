@@ -1,1 +1,1 @@
-shoal_module(app app.cpp input.cpp rewinder.cpp run_hooks.cpp settings.cpp)
+shoal_module(app app.cpp input.cpp players.cpp rewinder.cpp run_hooks.cpp settings.cpp)

@@ -1,5 +1,6 @@
 #include <shoal/app/app.hpp>
 
+#include <shoal/core/detail/scope_guard.hpp>
 #include <shoal/core/float_mode.hpp>
 #include <shoal/ecs/serialization.hpp>
 #include <shoal/jobs/timeline.hpp>
@@ -165,6 +166,18 @@ void App::resimulate_tick() {
     simulate();
 }
 
+void App::roll_back(FunctionRef<void()> work) {
+    const Activity activity(world_.jobs().timeline(), "rollback");
+    note_any_restore();
+    each_observer([](AppObserver& each) { each.before_rollback(); });
+    {
+        const detail::ScopeGuard finish([this, outer = std::exchange(rolling_back_, true)] { rolling_back_ = outer; });
+        work();
+    }
+    sync_with_world();
+    each_observer([](AppObserver& each) { each.after_rollback(); });
+}
+
 void App::simulate() {
     const Activity activity(world_.jobs().timeline(), "tick");
     schedule_.run(groups::simulation);
@@ -195,7 +208,10 @@ void App::frame(double seconds) {
     const int ticks = static_cast<int>(std::min(due, max_ticks_per_frame_ + made_up));
     frame = {frame.index, seconds, ticks, static_cast<float>(accumulator_), 0, true};
     schedule_.run(groups::initialization);
-    for (int i = 0; i < ticks && !paused_ && time_scale_ > 0 && !world_.singleton<Quit>().requested; ++i) tick();
+    bool have_run = false;
+    each_observer([&](AppObserver& each) { have_run = have_run || each.run_ticks(ticks); });
+    const Quit& quit = world_.singleton<const Quit>();
+    for (int i = 0; i < ticks && !have_run && !paused_ && time_scale_ > 0 && !quit.requested; ++i) tick();
     frame.lag = paused_ ? 0 : 1 - frame.overshoot;
     present();
     frame.lag = 0;

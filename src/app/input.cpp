@@ -30,16 +30,16 @@ Result<std::string_view> find_control(std::string_view name) {
 /// does not reach the tick after it.
 class TickInput final : public AppObserver {
 public:
-    TickInput(App& app, Function<void()> forget) : app_(app), forget_(std::move(forget)) {}
+    TickInput(App& app, Input& input) : app_(app), input_(input) {}
 
 private:
-    void between_ticks() override { forget_(); }
+    void between_ticks() override { input_.end_tick(); }
     void before_presentation() override {
-        if (app_.paused()) forget_();
+        if (app_.paused()) input_.end_tick();
     }
 
     App& app_;
-    Function<void()> forget_;
+    Input& input_;
 };
 
 }  // namespace
@@ -52,76 +52,99 @@ Status Input::bind(std::string_view action, const std::vector<std::string>& cont
         if (!control) return Error{detail::concat({"cannot bind '", action, "': ", control.error().message})};
         binding.sources.push_back({std::string(*control), negated ? -1.0F : 1.0F});
     }
-    binding.value = sum(binding);
     actions_.insert_or_assign(std::string(action), std::move(binding));
     return {};
 }
 
-void Input::feed(std::string_view control, float value) {
+void Input::feed(std::string_view control, float value, int gamepad) {
     const std::string_view name = *find_control(control);
     SHOAL_REQUIRE(std::isfinite(value), "the control '", name, "' cannot be at ", value);
+    SHOAL_REQUIRE(gamepad >= 0, "there is no gamepad ", gamepad);
+    const int device = name.starts_with("pad ") ? gamepad : -1;
     const bool is_motion = std::ranges::count(controls::motions, name) > 0;
-    if (!is_motion) controls_.insert_or_assign(std::string(name), value);
-
+    float& position = controls_[std::string(name)][device];
+    const float old_position = position;
+    const auto sum_at = [&](float where, const Binding& binding, int player) {
+        position = is_motion ? 0 : where;
+        return Action{sum(binding, player)};
+    };
     for (auto& [action, binding] : actions_) {
         const auto source = std::ranges::find(binding.sources, name, &Source::control);
         if (source == binding.sources.end()) continue;
-        const Action before{std::exchange(binding.value, sum(binding))};
-        const Action now{binding.value};
-        // An axis that jumps from one side to the other counts as a release and a press.
-        const bool reversed = before.held() && now.held() && before.value * now.value < 0;
-        for (Action* const span : {&binding.frame, &binding.tick, &binding.next_frame}) {
-            if (is_motion) span->motion += source->sign * value;
-            if (reversed || (before.held() && !now.held())) ++span->releases;
-            if (reversed || (now.held() && !before.held())) {
-                ++span->presses;
-                span->value = now.value;
+        for (const int player : {anyone, player_of(device)}) {
+            const Action before = sum_at(old_position, binding, player);
+            const Action now = sum_at(value, binding, player);
+            // An axis that jumps from one side to the other counts as a release and a press.
+            const bool reversed = before.held() && now.held() && before.value * now.value < 0;
+            State& state = binding.states[player];
+            for (Action* const span : {&state.frame, &state.tick, &state.next_frame}) {
+                if (is_motion) span->motion += source->sign * value;
+                if (reversed || (before.held() && !now.held())) ++span->releases;
+                if (reversed || (now.held() && !before.held())) {
+                    ++span->presses;
+                    span->value = now.value;
+                }
             }
         }
     }
+    if (!is_motion) position = value;
 }
 
-float Input::sum(const Binding& binding) const {
+void Input::set_player_count(int count) {
+    SHOAL_REQUIRE(count >= 1, "the devices cannot be shared among ", count, " players");
+    player_count_ = count;
+}
+
+float Input::sum(const Binding& binding, int player) const {
     // Each direction counts once, so that two keys for left do not outweigh one for right.
     float most = 0;
     float least = 0;
     for (const Source& source : binding.sources) {
         const auto found = controls_.find(source.control);
-        const float value = found == controls_.end() ? 0 : source.sign * found->second;
-        most = std::max(most, value);
-        least = std::min(least, value);
+        if (found == controls_.end()) continue;
+        for (const auto& [device, position] : found->second) {
+            if (player != anyone && player != player_of(device)) continue;
+            most = std::max(most, source.sign * position);
+            least = std::min(least, source.sign * position);
+        }
     }
     return std::clamp(most + least, -1.0F, 1.0F);
 }
 
-Action Input::read(std::string_view action, Action Binding::* span) const {
+Action Input::read(std::string_view action, int player, Action State::* span) const {
     const auto found = actions_.find(action);
     if (found == actions_.end()) {
         std::vector<std::string_view> known;
         for (const auto& [name, binding] : actions_) known.push_back(name);
         detail::fail({unknown_name("action", action, known).message});
     }
-    Action seen = found->second.*span;
-    if (const Action now{found->second.value}; now.held() || !seen.pressed()) seen.value = now.value;
+    const Binding& binding = found->second;
+    const auto state = binding.states.find(player);
+    Action seen = state == binding.states.end() ? Action() : state->second.*span;
+    if (const Action now{sum(binding, player)}; now.held() || !seen.pressed()) seen.value = now.value;
     return seen;
 }
 
-void Input::forget(Action Binding::* span) {
-    for (auto& [name, binding] : actions_) binding.*span = {};
+void Input::forget(Action State::* span) {
+    for (auto& [name, binding] : actions_) {
+        for (auto& [player, state] : binding.states) state.*span = {};
+    }
 }
 
 void InputPlugin::build(App& app) {
     World& world = app.world();
     Input& input = world.has_singleton<Input>() ? world.singleton<Input>() : world.set_singleton(Input());
     const auto new_frame = [](Input& same) {
-        for (auto& [name, binding] : same.actions_) binding.frame = std::exchange(binding.next_frame, {});
+        for (auto& [name, binding] : same.actions_) {
+            for (auto& [player, state] : binding.states) state.frame = std::exchange(state.next_frame, {});
+        }
     };
     const auto end_frame = [](Input& same, const Frame& frame) {
-        if (frame.under_way) same.forget(&Input::Binding::next_frame);
+        if (frame.under_way) same.forget(&Input::State::next_frame);
     };
     app.add_system("input.new_frame", new_frame).in(groups::initialization).first();
     app.add_system("input.end_frame", end_frame).in(groups::presentation).last();
-    app.observe<TickInput>([&input] { input.forget(&Input::Binding::tick); });
+    app.observe<TickInput>(input);
 }
 
 }  // namespace shoal

@@ -26,6 +26,12 @@ void RunHooks::add_entry(detail::ExternalStateEntry entry) {
     entries.push_back(std::move(entry));
 }
 
+std::vector<AssetDigest> RunHooks::assets() {
+    std::vector<AssetDigest> all;
+    for (auto& list : asset_lists_) std::ranges::move(list(), std::back_inserter(all));
+    return all;
+}
+
 void RunHooks::on_read_only(Function<void()> stop_writing) {
     is_read_only_ ? stop_writing() : read_only_steps_.push_back(std::move(stop_writing));
 }

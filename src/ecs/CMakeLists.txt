@@ -1,6 +1,6 @@
 shoal_module(ecs world.cpp
              commands/commands.cpp commands/parallel_log.cpp commands/playback.cpp
-             events/event_channel.cpp
+             events/event_channel.cpp events/event_journal.cpp
              hashing/state_hash.cpp hashing/value_hasher.cpp
              queries/query_cursor.cpp queries/query_state.cpp queries/query_view.cpp
              relations/pair_index.cpp relations/pair_list.cpp relations/relate.cpp

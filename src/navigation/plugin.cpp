@@ -81,6 +81,10 @@ void NavigationPlugin::build(App& app) {
     app.settings().add("navigation.gravity", values.gravity, 0.01F, 1000.0F, "how fast a knocked back agent falls");
     app.schedule().emplace<detail::nav::NavigationStep>("navigation.step");
     app.add_plugin(TransformPlugin{});
+    app.run_hooks().add_assets([&world] {
+        const auto* const mesh = world.try_singleton<const NavMesh>();
+        return std::vector<AssetDigest>{{"the navigation mesh", mesh ? mesh->digest() : 0}};
+    });
 }
 
 }  // namespace shoal

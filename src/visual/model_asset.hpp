@@ -42,6 +42,7 @@ struct AssetsAccess {
         return found == assets.models_.end() ? nullptr : found->second.get();
     }
 
+    static const auto& models(const Assets& assets) { return assets.models_; }
     static auto& files(Assets& assets) { return assets.files_; }
 
 private:

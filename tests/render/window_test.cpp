@@ -91,6 +91,33 @@ TEST_F(Windows, ReadAGamepadUntilItIsUnplugged) {
     SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
 }
 
+TEST_F(Windows, EachGamepadIsAPlayerOfItsOwnWhicheverOthersGo) {
+    SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
+    ASSERT_EQ(SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER), 0);
+    const auto plug_in = [] {
+        return SDL_JoystickOpen(SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, 6, 15, 0));
+    };
+    SDL_Joystick* const first = plug_in();
+    SDL_Joystick* const second = plug_in();
+    auto& input = world.singleton<Input>();
+    input.set_player_count(3);
+    ASSERT_TRUE(input.bind("fire", {"pad a"}));
+    const auto firing = [&] {
+        show(1);
+        return std::array{input.frame("fire", 0).held(), input.frame("fire", 1).held(), input.frame("fire", 2).held()};
+    };
+    show(1);
+    SDL_JoystickSetVirtualButton(second, SDL_CONTROLLER_BUTTON_A, 1);
+    EXPECT_EQ(firing(), (std::array{false, false, true}));
+    SDL_JoystickSetVirtualButton(first, SDL_CONTROLLER_BUTTON_A, 1);
+    EXPECT_EQ(firing(), (std::array{false, true, true}));
+    SDL_JoystickDetachVirtual(0);
+    EXPECT_EQ(firing(), (std::array{false, false, true}));
+    SDL_JoystickDetachVirtual(0);
+    EXPECT_EQ(firing(), (std::array{false, false, false}));
+    SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
+}
+
 TEST_F(Windows, TheCameraOrbitsFliesAndFollows) {
     const auto hold = [&](const char* key) {
         world.singleton<Input>().feed(key, 1);

@@ -105,6 +105,9 @@ public:
     /// Runs a tick again, as rewinding and prediction do: the input singletons keep what the caller has put there, and
     /// no observer hears of it.
     void resimulate_tick();
+    /// Calls `work`, which restores an earlier state of the world and resimulates up to the present tick. Observers
+    /// take that for a correction of the same timeline, and not for an edit.
+    void roll_back(FunctionRef<void()> work);
 
     /// The value of the setting "app.tick_rate".
     float tick_rate() const { return tick_rate_; }
@@ -142,7 +145,7 @@ private:
     bool relies_on(const TypeInfo& type, const void* value) const;
     void simulate();
     /// Whether a snapshot or a save has been restored, and the observers have yet to hear of it.
-    bool was_restored() const { return restores_seen_ != world_.restore_count(); }
+    bool was_restored() const { return !rolling_back_ && restores_seen_ != world_.restore_count(); }
     void note_rewind();
     /// Updates the app's tick rate and restore count from the world, which a restore may have changed.
     void sync_with_world();
@@ -158,6 +161,7 @@ private:
     std::vector<std::unique_ptr<AppObserver>> observers_;
     float tick_rate_ = 0;
     std::uint64_t restores_seen_ = 0;
+    bool rolling_back_ = false;
     bool paused_ = false;
     int max_ticks_per_frame_;
     double time_scale_ = 1;

@@ -24,6 +24,8 @@ struct Action {
 class Input {
 public:
     static constexpr bool shoal_transient = true;
+    /// In place of a local player: all devices together.
+    static constexpr int anyone = -1;
 
     /// Relative mouse mode: hides the pointer and keeps it in the window, so that the mouse can move without end.
     bool captures_mouse = false;
@@ -34,15 +36,21 @@ public:
     bool has(std::string_view action) const { return actions_.contains(action); }
 
     /// The state of an action during this frame, for cameras and menus. An action that was never bound fails a check.
-    Action frame(std::string_view action) const { return read(action, &Binding::frame); }
-
+    /// With `player`, only the devices of that local player count, where the first is 0.
+    Action frame(std::string_view action, int player = anyone) const { return read(action, player, &State::frame); }
     /// The state of an action since the last tick, for the source of `App::add_input`. Each press reaches exactly one
     /// tick.
-    Action tick(std::string_view action) const { return read(action, &Binding::tick); }
+    Action tick(std::string_view action, int player = anyone) const { return read(action, player, &State::tick); }
+    /// Starts anew what `tick` covers. The app calls this after each tick.
+    void end_tick() { forget(&State::tick); }
 
     /// Says where a control is now, or for the mouse's movement and wheel, how far it has gone. For windows and tests.
-    /// What is fed between two frames shows in the second.
-    void feed(std::string_view control, float value);
+    /// What is fed between two frames shows in the second. `gamepad` tells gamepads apart, from 0.
+    void feed(std::string_view control, float value, int gamepad = 0);
+
+    /// Shares the devices out among this many local players. The first has the keyboard and the mouse. Gamepads go to
+    /// the second, the third and so on, and then round again from the first.
+    void set_player_count(int count);
 
 private:
     friend struct InputPlugin;
@@ -52,22 +60,30 @@ private:
         float sign;
     };
 
-    struct Binding {
-        std::vector<Source> sources;
-        float value = 0;
-        /// What the action did in this frame, and since the last tick. In both, `value` is that of the last press.
+    /// What an action did in this frame, and since the last tick. In each, `value` is that of the last press.
+    struct State {
         Action frame = {};
         Action tick = {};
         /// What has been fed since the last frame ended, which the next frame starts with.
         Action next_frame = {};
     };
 
-    Action read(std::string_view action, Action Binding::* span) const;
-    float sum(const Binding& binding) const;
-    void forget(Action Binding::* span);
+    struct Binding {
+        std::vector<Source> sources;
+        /// By local player, with `anyone` for all together.
+        std::map<int, State> states = {};
+    };
+
+    Action read(std::string_view action, int player, Action State::* span) const;
+    /// The local player who has a device. The keyboard and the mouse count as gamepad -1.
+    int player_of(int gamepad) const { return (gamepad + 1) % player_count_; }
+    float sum(const Binding& binding, int player) const;
+    void forget(Action State::* span);
 
     std::map<std::string, Binding, std::less<>> actions_;
-    std::map<std::string, float, std::less<>> controls_;
+    /// Where each control is, by its name and then by its gamepad.
+    std::map<std::string, std::map<int, float>, std::less<>> controls_;
+    int player_count_ = 1;
 };
 
 /// Adds the Input singleton, "input.new_frame" first in the initialization group, and "input.end_frame" last in the

@@ -23,6 +23,13 @@ public:
     virtual void after_tick(double /*seconds*/) {}
     virtual void between_ticks() {}
 
+    /// Called in each frame with the number of ticks that are due. Returns true if the observer has run as many as it
+    /// sees fit, so that the app runs none.
+    virtual bool run_ticks(int /*due*/) { return false; }
+    /// These two are called round `App::roll_back`, with the world at the same tick.
+    virtual void before_rollback() {}
+    virtual void after_rollback() {}
+
     /// Called once a frame, after its ticks. The observer may change the world here.
     virtual void before_presentation() {}
 

@@ -19,6 +19,13 @@ struct ExternalState {
     Function<bool()> has_own_file = {};
 };
 
+/// Names an asset on which the simulation depends, with a hash of all of it that matters there.
+struct AssetDigest {
+    /// A phrase for a message, such as "the model hero".
+    std::string name;
+    std::uint64_t hash = 0;
+};
+
 /// What plugins need from the run that they are part of. `run_game` and `shoal run` honour all of it, and a program
 /// that owns its loop calls the second half of this class itself.
 class RunHooks {
@@ -44,6 +51,9 @@ public:
         add_entry(std::move(entry));
     }
 
+    /// Has `list` called for the assets that the simulation reads and no save holds. Rollback peers compare them.
+    void add_assets(Function<std::vector<AssetDigest>()> list) { asset_lists_.push_back(std::move(list)); }
+
     /// Has `stop_writing` called when a replay starts, or at once if one has. From then on the plugin must write no
     /// file.
     void on_read_only(Function<void()> stop_writing);
@@ -61,6 +71,8 @@ public:
 
     /// The files that `protect` was given, as absolute paths.
     std::span<const std::string> protected_files() const { return files_; }
+    /// What the functions of `add_assets` list now. Unlike the others, they are called each time.
+    std::vector<AssetDigest> assets();
     /// Calls the functions of `on_read_only`. A Replay does this itself.
     void make_read_only();
     /// Calls the functions of `on_cancel`, the newest first.
@@ -73,6 +85,7 @@ private:
 
     World& world_;
     std::vector<std::string> files_;
+    std::vector<Function<std::vector<AssetDigest>()>> asset_lists_;
     std::vector<Function<void()>> read_only_steps_;
     std::vector<Function<void()>> cancel_steps_;
     std::vector<Function<Status()>> close_steps_;

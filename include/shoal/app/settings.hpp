@@ -35,6 +35,9 @@ public:
         bool at_start_only = false;
         /// Whether `set` has given the setting a value, even if that was its default.
         bool is_set = false;
+        /// Set this if the setting concerns one machine alone, as a window's size does, so that peers may differ in it.
+        /// A variable in a transient singleton counts as local anyway.
+        bool is_local = false;
 
         /// The current value, as `set` reads it.
         std::string value() const;

@@ -19,6 +19,29 @@ EventChannel<T>& channel_of(World& world) {
     return world.singleton<EventChannel<T>>();
 }
 
+/// The type of event that an EventUpdate tells of. Any other type stands for itself.
+template <class T>
+struct UpdatedEvent {
+    using Type = T;
+    static void subscribe(World& /*world*/, EventChannelBase& /*updates*/) {}
+};
+
+template <class T>
+struct UpdatedEvent<EventUpdate<T>> {
+    static_assert(std::is_copy_constructible_v<T>, "An EventUpdate holds a copy of its event");
+    using Type = T;
+
+    static void subscribe(World& world, EventChannelBase& updates) {
+        EventChannelBase& source = channel_of<T>(world);
+        source.updates = &updates;
+        source.send_update = [](EventChannelBase& to, const void* event, std::uint64_t id, EventStatus status,
+                                bool is_new) {
+            const EventUpdate<T> update{*static_cast<const T*>(event), id, status, is_new};
+            to.add_copy(&update);
+        };
+    }
+};
+
 template <class P>
 struct Parameter;
 
@@ -52,19 +75,21 @@ private:
 template <class T>
 class EventReader {
 public:
-    explicit EventReader(World& world) : channel_(detail::channel_of<T>(world)), slot_(channel_.readers.add_reader()) {}
+    explicit EventReader(World& world) : channel_(detail::channel_of<T>(world)), slot_(channel_.readers.add_reader()) {
+        detail::UpdatedEvent<T>::subscribe(world, channel_);
+    }
     EventReader(const EventReader&) = delete;
     EventReader& operator=(const EventReader&) = delete;
     ~EventReader() { channel_.readers.remove_reader(slot_); }
 
     /// The events since the last call, oldest first. The result must not outlive the reader.
-    Events<T> read() { return {channel_, slot_}; }
+    Events<T> read() { return {channel_.queue_of(slot_), slot_}; }
 
     /// Whether `read` would return nothing.
-    bool empty() const { return channel_.readers.unread(slot_) == 0; }
+    bool empty() const { return channel_.queue_of(slot_).readers.unread(slot_) == 0; }
 
     /// How many events this reader has lost by leaving more than `max_event_backlog` unread.
-    std::uint64_t missed() const { return channel_.readers.missed(slot_); }
+    std::uint64_t missed() const { return channel_.queue_of(slot_).readers.missed(slot_); }
 
 private:
     friend struct detail::Parameter<EventReader&>;

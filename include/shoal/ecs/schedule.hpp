@@ -73,6 +73,10 @@ struct SystemReport {
     /// False for systems in the initialization and presentation groups. Only for the others is `enabled` part of the
     /// simulation's state.
     bool is_simulation = true;
+    /// Whether the system takes `World&`, and so may do anything.
+    bool is_exclusive = false;
+    /// Whether the system takes `Commands&`, or has asked to write a component or singleton that is not transient.
+    bool writes_state = false;
 };
 
 /// Runs systems on one world. The result is always that of running them one by one in their order; systems that

@@ -46,9 +46,16 @@ public:
     /// size limit. The ticks before the error can still be written.
     const Status& status() const;
 
+    /// Resimulates some ticks from the world's present state, and returns the bytes of a replay file of them.
+    /// `set_inputs` is called before each tick. Use it inside `App::roll_back`, to record what has happened already.
+    static Result<std::string> record_resimulation(App& app, std::uint64_t ticks, FunctionRef<void()> set_inputs,
+                                                   const RecordOptions& options = {});
+
 private:
     friend class App;
     struct State;
+
+    std::string encode();
 
     explicit Recorder(App& app, const RecordOptions& options = {});
 

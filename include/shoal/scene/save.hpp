@@ -31,6 +31,9 @@ struct SaveOptions {
 /// type that cannot be saved.
 Status save_world(World& world, std::string_view path, std::string_view label = {}, const SaveOptions& options = {});
 
+/// The bytes of the file that `save_world` would write.
+Result<std::string> save_to_memory(World& world, std::string_view label = {}, const SaveOptions& options = {});
+
 /// Checks that the world's types can be saved, and returns the error that `save_world` would give for them. It is
 /// quick, since it does not look at the values.
 Status check_saveable(World& world);
@@ -62,6 +65,8 @@ class SaveFile {
 public:
     /// Reads and decompresses a save, and verifies its checksums. `options` apply to the two calls below.
     static Result<SaveFile> read(std::string_view path, const LoadOptions& options = {});
+    /// Like `read`, for the bytes of a save. `name` stands for its path in errors.
+    static Result<SaveFile> parse(std::string_view bytes, std::string_view name, const LoadOptions& options = {});
 
     /// Returns the save's singletons whose types are `wanted`, with one value in each array. A singleton that this
     /// program cannot read is skipped; only a malformed file is an error.

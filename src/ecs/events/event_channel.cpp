@@ -6,9 +6,18 @@ namespace shoal::detail {
 
 std::size_t EventReaders::add_reader() {
     const std::size_t slot = std::ranges::find(slots_, false, &ReaderSlot::in_use) - slots_.begin();
-    if (slot == slots_.size()) slots_.emplace_back();
-    slots_[slot] = {.in_use = true, .seen = sent_};
+    open(slot);
     return slot;
+}
+
+void EventReaders::open(std::size_t slot) {
+    slots_.resize(std::max(slots_.size(), slot + 1));
+    slots_[slot] = {.in_use = true, .seen = sent_};
+}
+
+void EventReaders::set_diverted(std::size_t slot, bool diverted) {
+    slots_[slot].diverted = diverted;
+    slots_[slot].seen = sent_;
 }
 
 void EventReaders::remove_reader(std::size_t slot) { slots_[slot].in_use = false; }
@@ -30,13 +39,13 @@ void EventReaders::restore(const EventReaders& earlier) {
 
 void EventReaders::reset(std::size_t events) {
     sent_ = events;
-    for (ReaderSlot& slot : slots_) slot = {.in_use = slot.in_use, .seen = sent_};
+    for (ReaderSlot& slot : slots_) slot = {.in_use = slot.in_use, .seen = sent_, .diverted = slot.diverted};
 }
 
 std::size_t EventReaders::limit_backlog() {
     std::uint64_t needed = 0;
     for (ReaderSlot& slot : slots_) {
-        if (!slot.in_use) continue;
+        if (!slot.in_use || slot.diverted) continue;
         const std::uint64_t kept = std::min<std::uint64_t>(sent_ - slot.seen, max_event_backlog);
         slot.missed += sent_ - slot.seen - kept;
         slot.seen = sent_ - kept;

@@ -188,8 +188,11 @@ std::vector<SystemReport> Schedule::report() {
     for (const detail::ScheduleNode* node : state_->systems()) {
         std::size_t entities = 0;
         for (const detail::QueryView* query : node->system->queries) entities += query->row_count();
+        const detail::Access& access = node->system->access;
+        const auto is_state_write = [](const detail::DataAccess& use) { return use.write && !use.type->transient; };
         reports.push_back({node->name, node->group, node->effectively_enabled(), node->runs, node->total_time,
-                           node->skipped, entities, node->is_simulation()});
+                           node->skipped, entities, node->is_simulation(), access.exclusive,
+                           node->system->commands || std::ranges::any_of(access.uses, is_state_write)});
     }
     return reports;
 }

@@ -168,7 +168,9 @@ std::vector<std::string> what_would_be_lost(const ScheduleProgress& progress, co
 void skip_presentation_events(World& world) {
     for (EventChannelBase* channel : WorldInternals::attachments(world).channels) {
         for (const NamedReader& each : readers_of(world, *channel)) {
-            if (each.name.empty()) channel->readers.take_unread(each.slot);
+            if (!each.name.empty()) continue;
+            (channel->readers.is_diverted(each.slot) ? channel->second_queue() : *channel)
+                .readers.take_unread(each.slot);
         }
     }
 }

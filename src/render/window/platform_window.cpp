@@ -4,7 +4,6 @@
 
 #include "render/canvas_access.hpp"
 #include "render/renderer.hpp"
-#include "render/window/input_events.hpp"
 
 // After epoxy, which must be the first to declare OpenGL.
 #include <SDL.h>
@@ -117,7 +116,7 @@ bool PlatformWindow::poll(Input& input) {
         if (overlay_ && overlay_->handle_event(event) && !is_release(event)) continue;
         if (lends_mouse && (event.type == SDL_MOUSEMOTION || event.type == SDL_MOUSEBUTTONDOWN)) continue;
         if (event.type == SDL_QUIT) open = false;
-        feed_event(input, event);
+        feed_event(input, gamepads_, event);
     }
     const bool captures = on_screen_ && input.captures_mouse && !lends_mouse;
     if (captures != (SDL_GetRelativeMouseMode() == SDL_TRUE)) SDL_SetRelativeMouseMode(captures ? SDL_TRUE : SDL_FALSE);

@@ -8,6 +8,7 @@
 #include <chrono>
 
 #include "render/window/adaptive_msaa.hpp"
+#include "render/window/input_events.hpp"
 
 struct SDL_Window;
 
@@ -57,6 +58,7 @@ private:
     void* context_ = nullptr;
     bool on_screen_ = false;
     bool reads_gamepads_ = false;
+    GamepadNumbers gamepads_;
     AdaptiveMsaa adaptive_msaa_;
     bool last_frame_was_slow_ = false;
     bool has_vsync_ = false;

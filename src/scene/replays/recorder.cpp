@@ -204,7 +204,21 @@ void Recorder::after_tick(double /*seconds*/) {
 
 const Status& Recorder::status() const { return state_->status; }
 
-Status Recorder::write(std::string_view path) {
+Status Recorder::write(std::string_view path) { return container::write(path, container::replay_format, encode()); }
+
+Result<std::string> Recorder::record_resimulation(App& app, std::uint64_t ticks, FunctionRef<void()> set_inputs,
+                                                  const RecordOptions& options) {
+    Recorder recorder(app, options);
+    for (; ticks > 0; --ticks) {
+        set_inputs();
+        recorder.after_input();
+        app.resimulate_tick();
+        recorder.after_tick(0);
+    }
+    return recorder.status() ? container::pack(container::replay_format, recorder.encode()) : recorder.status().error();
+}
+
+std::string Recorder::encode() {
     State& state = *state_;
     if (!state.in_tick) state.flush();
 
@@ -222,7 +236,7 @@ Status Recorder::write(std::string_view path) {
     out.number(state.unhashed.names().size());
     for (const std::string& name : state.unhashed.names()) out.text(name);
     out.bytes += state.stream.bytes;
-    return container::write(path, container::replay_format, out.bytes);
+    return std::move(out.bytes);
 }
 
 }  // namespace shoal

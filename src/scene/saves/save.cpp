@@ -11,11 +11,24 @@
 
 namespace shoal {
 
+namespace {
+
+detail::SaveScope scope_of(const SaveOptions& options) {
+    return options.self_contained ? detail::SaveScope::everything : detail::SaveScope::world;
+}
+
+}  // namespace
+
 Status save_world(World& world, std::string_view path, std::string_view label, const SaveOptions& options) {
-    const auto scope = options.self_contained ? detail::SaveScope::everything : detail::SaveScope::world;
     const Result<std::string> contents = detail::unless_refused(
-        {"cannot save to '", path, "': "}, [&] { return detail::encode_world(world, label, scope); });
+        {"cannot save to '", path, "': "}, [&] { return detail::encode_world(world, label, scope_of(options)); });
     return contents ? container::write(path, container::save_format, *contents) : contents.error();
+}
+
+Result<std::string> save_to_memory(World& world, std::string_view label, const SaveOptions& options) {
+    const Result<std::string> contents = detail::unless_refused(
+        {"the world cannot be saved: "}, [&] { return detail::encode_world(world, label, scope_of(options)); });
+    return contents ? container::pack(container::save_format, *contents) : contents.error();
 }
 
 Status check_saveable(World& world) {
@@ -34,6 +47,12 @@ Result<SaveFile> SaveFile::read(std::string_view path, const LoadOptions& option
     Result<container::Unpacked> file = container::read(path, &container::save_format, options.max_bytes);
     if (!file) return file.error();
     return SaveFile(path, *std::move(file), options);
+}
+
+Result<SaveFile> SaveFile::parse(std::string_view bytes, std::string_view name, const LoadOptions& options) {
+    Result<container::Unpacked> file = container::unpack(bytes, &container::save_format, options.max_bytes);
+    if (!file) return Error{detail::concat({"cannot read '", name, "': ", file.error().message})};
+    return SaveFile(name, *std::move(file), options);
 }
 
 Result<std::vector<ValueArray>> SaveFile::peek_singletons(FunctionRef<bool(const TypeInfo&)> wanted) const {

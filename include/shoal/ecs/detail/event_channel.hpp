@@ -4,6 +4,8 @@
 
 #include <atomic>
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -11,6 +13,30 @@ namespace shoal {
 
 /// The most unread events that one reader keeps. A reader that is further behind when more are sent loses the oldest.
 inline constexpr std::size_t max_event_backlog = std::size_t{1} << 20;
+
+/// How sure it is that an event has happened. Only under rollback is it ever in doubt.
+enum class EventStatus : std::uint8_t {
+    /// The event has happened in a tick that may yet be taken back.
+    predicted,
+    confirmed,
+    /// The event was predicted, and has not happened after all.
+    cancelled
+};
+
+/// What presentation reads in place of an event T, to follow that event through rollbacks. An event comes once as
+/// `confirmed`, or first as `predicted` and later as `confirmed` or `cancelled`.
+template <class T>
+struct EventUpdate {
+    static constexpr bool shoal_transient = true;
+
+    /// The event as it last happened.
+    T event;
+    /// The same in both updates of one event, and in no others of this type.
+    std::uint64_t id = 0;
+    EventStatus status = EventStatus::confirmed;
+    /// Whether this is the event's first update.
+    bool is_new = true;
+};
 
 namespace detail {
 
@@ -39,6 +65,12 @@ public:
     std::size_t limit_backlog();
 
     std::vector<std::size_t> used_slots() const;
+    /// Makes a slot that of a reader which starts at the next event.
+    void open(std::size_t slot);
+
+    /// A diverted reader takes its events from the channel's second queue, so the first keeps none for it.
+    bool is_diverted(std::size_t slot) const { return slots_[slot].diverted; }
+    void set_diverted(std::size_t slot, bool diverted);
     /// Restores the read positions from an earlier copy. A reader that was added since counts as having seen every
     /// event.
     void restore(const EventReaders& earlier);
@@ -54,11 +86,21 @@ private:
         bool in_use = false;
         std::uint64_t seen = 0;
         std::uint64_t missed = 0;
+        bool diverted = false;
     };
 
     std::vector<ReaderSlot> slots_;
     std::uint64_t sent_ = 0;
     int active_reads_ = 0;
+};
+
+/// Hears of each event of one channel as it is sent.
+class EventTap {
+public:
+    virtual void on_sent(const void* event) = 0;
+
+protected:
+    ~EventTap() = default;
 };
 
 /// The type-erased interface of an EventChannel, through which snapshots and speculations reach its events.
@@ -69,6 +111,13 @@ public:
     static constexpr bool shoal_transient = true;
 
     EventReaders readers;
+    /// Set by an EventJournal, which then decides what the diverted readers and those of updates get.
+    EventTap* tap = nullptr;
+    /// The channel of the events' EventUpdates, and how to add one to it. Null until those have a reader.
+    EventChannelBase* updates = nullptr;
+    void (*send_update)(EventChannelBase& updates, const void* event, std::uint64_t id, EventStatus status,
+                        bool is_new) = nullptr;
+    std::uint64_t next_update_id = 0;
 
     virtual const TypeInfo& event_type() const = 0;
     /// The address of the array of the newest `count` events.
@@ -77,6 +126,12 @@ public:
     virtual void reset(void* first, std::size_t count) = 0;
     /// Swaps the channel's events with the stash, a second list that is empty outside a Speculation.
     virtual void swap_stash() = 0;
+    /// The queue of the diverted readers, which is made on first use.
+    virtual EventChannelBase& second_queue() = 0;
+    /// Sends a copy of an event, whose type must be copyable.
+    virtual void add_copy(const void* event) = 0;
+    /// What the type's `shoal_same` says of two events. Empty if it has no such member.
+    virtual std::optional<bool> are_same(const void* a, const void* b) const = 0;
 
 protected:
     EventChannelBase() = default;
@@ -92,11 +147,33 @@ struct EventChannel final : EventChannelBase {
     /// Events that were sent while a reader held a span of `events`, which must not reallocate under that reader.
     std::vector<T> deferred;
     std::vector<T> stashed;
+    EventTap* stashed_tap = nullptr;
+    std::unique_ptr<EventChannel> second;
+
+    EventChannel& queue_of(std::size_t slot) { return readers.is_diverted(slot) ? *second : *this; }
 
     const TypeInfo& event_type() const override { return type_info<T>; }
     const void* newest(std::size_t count) const override { return events.data() + (events.size() - count); }
 
-    void swap_stash() override { events.swap(stashed); }
+    void swap_stash() override {
+        events.swap(stashed);
+        std::swap(tap, stashed_tap);
+    }
+
+    EventChannelBase& second_queue() override { return *(second ? second : second = std::make_unique<EventChannel>()); }
+
+    void add_copy([[maybe_unused]] const void* event) override {
+        drop_read_events();
+        if constexpr (type_info<T>.operations.copyable) add(T(*static_cast<const T*>(event)));
+    }
+
+    std::optional<bool> are_same([[maybe_unused]] const void* a, [[maybe_unused]] const void* b) const override {
+        if constexpr (requires { &T::shoal_same; }) {
+            return static_cast<const T*>(a)->shoal_same(*static_cast<const T*>(b));
+        } else {
+            return std::nullopt;
+        }
+    }
 
     void reset(void* first, std::size_t count) override {
         events.clear();
@@ -115,6 +192,11 @@ struct EventChannel final : EventChannelBase {
 
     void add(T&& event) {
         if (readers.is_being_read()) return deferred.push_back(std::move(event));
+        if (tap) {
+            tap->on_sent(&event);
+        } else if (updates) {
+            send_update(*updates, &event, next_update_id++, EventStatus::confirmed, true);
+        }
         events.push_back(std::move(event));
         readers.count_sent();
     }

@@ -10,7 +10,7 @@ namespace shoal::detail {
 /// Everything that a system's parameters have declared: its access, and the state that the schedule must reach.
 struct SystemRequirements {
     struct ReaderSlot {
-        const EventChannelBase* channel;
+        EventChannelBase* channel;
         std::size_t index;
     };
 
@@ -155,6 +155,9 @@ template <class T>
 struct Parameter<EventReader<T>&> : ParameterDefaults {
     explicit Parameter(ParameterContext binding) : reader(binding.world) {
         binding.needs.access.uses.push_back(singleton_use<const EventChannel<T>>());
+        using Source = typename UpdatedEvent<T>::Type;
+        if constexpr (!std::is_same_v<Source, T>)
+            binding.needs.access.uses.push_back(singleton_use<const EventChannel<Source>>());
         binding.needs.reader_slots.push_back({&reader.channel_, reader.slot_});
     }
     bool matched(const World& /*world*/) const { return !reader.empty(); }
