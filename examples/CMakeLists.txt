@@ -56,11 +56,12 @@ target_include_directories(example_simd_kernel PRIVATE .)  # Highway includes th
 if(SHOAL_GRAPHICS)
     shoal_example(window shoal::debugger)
     shoal_example(drawing shoal::render ARGUMENTS ${PROJECT_SOURCE_DIR}/tests/assets/samples/arm.gltf wave)
+    shoal_example(local_objects shoal::render)
     shoal_example(render_pass shoal::render)
     shoal_example(debugger_tab shoal::debugger)
     shoal_example(sounds shoal::audio)
     set_tests_properties(example_sounds PROPERTIES ENVIRONMENT SDL_AUDIODRIVER=dummy)
     shoal_example(tutorial shoal::render shoal::spatial ARGUMENTS check)
-    set_tests_properties(example_debugger_tab example_drawing example_render_pass example_tutorial example_window
-                         PROPERTIES ENVIRONMENT SDL_VIDEODRIVER=offscreen)
+    set_tests_properties(example_debugger_tab example_drawing example_local_objects example_render_pass
+                         example_tutorial example_window PROPERTIES ENVIRONMENT SDL_VIDEODRIVER=offscreen)
 endif()

@@ -7,6 +7,8 @@
 #include <shoal/visual/camera_walls.hpp>
 #include <shoal/visual/draw_list.hpp>
 #include <shoal/visual/environment.hpp>
+#include <shoal/visual/local_objects.hpp>
 #include <shoal/visual/look.hpp>
 #include <shoal/visual/playback.hpp>
 #include <shoal/visual/plugin.hpp>
+#include <shoal/visual/smoothing.hpp>

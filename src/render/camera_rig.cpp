@@ -5,8 +5,7 @@
 #include <shoal/render/canvas.hpp>
 #include <shoal/transform/components.hpp>
 #include <shoal/visual/camera_walls.hpp>
-#include <shoal/visual/environment.hpp>
-#include <shoal/visual/look.hpp>
+#include <shoal/visual/smoothing.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -29,12 +28,9 @@ struct CameraRig {
     std::optional<float> seconds;
     bool is_turned_by_hand = false;
 
-    /// The followed entity, and its positions at the last two ticks that were seen.
+    /// The followed entity, and the tick at which it was last seen.
     Entity followed;
     std::uint64_t tick = 0;
-    float ticks_between = 1;
-    vec3 older{0};
-    vec3 newer{0};
 };
 
 void steer(const Input& input, const Frame& frame, Camera& camera, CameraRig& rig) {
@@ -70,11 +66,11 @@ void steer(const Input& input, const Frame& frame, Camera& camera, CameraRig& ri
 /// Exponential smoothing: the share of a gap that is closed in `seconds`, with the time constant `time`.
 float smoothing_factor(float seconds, float time) { return time > 0 ? 1 - std::exp(-seconds / time) : 1; }
 
-void follow(const World& world, const Time& time, const Frame& frame, const Quality& quality, const CameraWalls& walls,
-            const Canvas& canvas, Camera& camera, CameraRig& rig) {
+void follow(const World& world, const Time& time, const CameraWalls& walls, const Canvas& canvas, Camera& camera,
+            CameraRig& rig) {
     const std::optional<float> seconds = std::exchange(rig.seconds, std::nullopt);
-    const LocalToWorld* const matrix =
-        camera.control == CameraControl::follow ? world.try_get<LocalToWorld>(camera.follows) : nullptr;
+    const std::optional<LocalToWorld> matrix =
+        camera.control == CameraControl::follow ? shown_transform(world, camera.follows) : std::nullopt;
     if (!matrix || !std::isfinite(glm::length(matrix->value[3] + matrix->value[2]))) {
         rig.followed = {};
         camera.room = 0;
@@ -82,17 +78,10 @@ void follow(const World& world, const Time& time, const Frame& frame, const Qual
     }
     const bool is_new = std::exchange(rig.followed, camera.follows) != camera.follows;
     const std::uint64_t ticks = time.tick - std::exchange(rig.tick, time.tick);
-    if (is_new || ticks > 0) {
-        rig.older = is_new ? matrix->value[3] : rig.newer;
-        rig.ticks_between = std::max(static_cast<float>(ticks), 1.0F);
-    }
-    rig.newer = matrix->value[3];
-    const Look* const look = world.try_get<Look>(camera.follows);
-    if (look && glm::distance(rig.older, rig.newer) > look->max_glide * rig.ticks_between) rig.older = rig.newer;
 
     // A picture of a world that has run on unseen shows the camera where it would have got to.
     const float step = seconds.value_or(is_new || ticks > 0 ? INFINITY : 0);
-    const vec3 place = glm::mix(rig.newer, rig.older, quality.glide ? frame.lag / rig.ticks_between : 0);
+    const vec3 place = matrix->value[3];
     camera.target = glm::mix(camera.target, place + camera.offset, is_new ? 1 : smoothing_factor(step, camera.trail));
     const vec3 ahead = matrix->value[2];
     if (camera.swing > 0 && !rig.is_turned_by_hand && (ahead.x != 0 || ahead.z != 0)) {

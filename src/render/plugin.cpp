@@ -84,7 +84,7 @@ void add_missing(World& world) {
 void RenderPlugin::build(App& app) {
     app.add_plugin(VisualPlugin{}).add_plugin(InputPlugin{});
     World& world = app.world();
-    add_missing<Canvas, Camera, Environment, Quality, RenderStats, ShownLines>(world);
+    add_missing<Canvas, Camera, CorrectionSmoothing, Environment, Quality, RenderStats, ShownLines>(world);
     PlatformWindow::of(world.set_singleton(std::move(window))).measure(world.singleton<Canvas>());
     world.singleton<DebugDraw>().enabled = true;
     if (auto& input = world.singleton<Input>(); !input.has("quit")) input.bind("quit", {"escape"}).require();

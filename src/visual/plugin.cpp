@@ -7,6 +7,7 @@
 #include "visual/animation/playback.hpp"
 #include "visual/model_asset.hpp"
 #include "visual/scene_bakers.hpp"
+#include "visual/smoothing/smoothing.hpp"
 
 namespace shoal {
 namespace {
@@ -31,6 +32,8 @@ void VisualPlugin::build(App& app) {
     detail::add_visual_bakers(app);
     app.schedule().emplace<detail::AdvancePlaybacks>("visual.playback").last();
     app.run_hooks().add_assets([&world = app.world()] { return digest_clips(world.singleton<const Assets>()); });
+    detail::add_transform_history(app);
+    app.schedule().add_group("visual.late").in(groups::presentation).last();
 }
 
 }  // namespace shoal

@@ -138,8 +138,8 @@ struct ImmediateInstances {
     std::span<const Tint> tints;
 };
 
-/// The list of what to draw of one world (a render queue). It finds the entities with a Look, culls them, chooses their
-/// levels of detail, and keeps their data in GPU buffers, where it uploads only what has changed.
+/// The list of what to draw of one world (a render queue). It finds the entities and local objects with a Look, culls
+/// them, chooses their levels of detail, and keeps their data in GPU buffers, where it uploads only what has changed.
 class DrawList {
 public:
     /// The device must outlive the list.

@@ -109,7 +109,7 @@ void Batch::cull(const BatchingContext& context, PageJob& job) {
     for (InstancePage* page : job.pages) {
         job.rebinned |= cull_page(context, *page);
         matrices_.update_slot_offsets(context, *page);
-        update_attributes(context, *page);
+        update_attributes(*page);
         for (std::size_t bin = 0; bin < bins::count; ++bin) job.cursors[bin] += page->counts[bin];
     }
     finish_copies();
@@ -131,7 +131,7 @@ bool Batch::cull_page(const BatchingContext& context, InstancePage& page) {
     return list_.set_bins(page, found.data());
 }
 
-void Batch::update_attributes(const BatchingContext& context, InstancePage& page) {
+void Batch::update_attributes(InstancePage& page) {
     const PageRows& rows = page.rows;
     if (rows.tints && rows.attributes_changed)
         tints_.update(page, [&](std::size_t row, std::uint32_t /*old*/) { return pack_color(rows.tints[row].color); });
@@ -140,8 +140,7 @@ void Batch::update_attributes(const BatchingContext& context, InstancePage& page
     if (!rows.playbacks || !animation_.buffer() || page.only_bin == bins::hidden) return;
     const KeyframeLookup& keyframes = resources_.geometry->keyframes;
     animation_.update(page, [&](std::size_t row, const AnimationSample& old) {
-        return list_.is_hidden(page.first_slot + row) ? old
-                                                      : keyframes.sample(rows.playbacks[row], context.lag_seconds);
+        return list_.is_hidden(page.first_slot + row) ? old : keyframes.sample(rows.playbacks[row], rows.lag_seconds);
     });
 }
 

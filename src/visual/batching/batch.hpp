@@ -64,7 +64,7 @@ private:
     bool set_resources(Resources resources);
     void grow_buffers();
     bool cull_page(const BatchingContext& context, InstancePage& page);
-    void update_attributes(const BatchingContext& context, InstancePage& page);
+    void update_attributes(InstancePage& page);
     void choose_shadow_lod(const RenderView& view);
 
     Look look_;

@@ -3,14 +3,13 @@
 #include <shoal/app/time.hpp>
 #include <shoal/ecs/untyped.hpp>
 #include <shoal/jobs/job_system.hpp>
+#include <shoal/visual/local_objects.hpp>
 
 #include <algorithm>
 
 namespace shoal::detail {
 namespace {
 
-/// More ticks than this between two pictures are shown as a jump, and not interpolated.
-constexpr std::uint64_t max_interpolated_ticks = 16;
 /// A batch keeps memory that it does not need for this many frames.
 constexpr std::uint64_t frames_kept = 300;
 constexpr std::size_t immediate_page_rows = 256;
@@ -40,12 +39,11 @@ void Batcher::update(const World& world, const RenderView& view, float lag,
                      std::span<const ImmediateInstances> immediate) {
     release_unused();
     begin_frame(world, view, lag);
-    const Checkpoint since = std::exchange(seen_until_, world.checkpoint());
-    constexpr untyped::Term drawn[] = {{untyped::Term::Kind::with, &type_info<Look>},
-                                       {untyped::Term::Kind::with, &type_info<LocalToWorld>}};
-    untyped::Query(world, drawn).each_archetype([&](const untyped::ArchetypeView& archetype) {
-        gather(archetype, since);
-    });
+    gather(world, {.since = std::exchange(seen_until_, world.checkpoint()),
+                   .history = &world.singleton<TransformHistory>(),
+                   .lag_seconds = context_.lag_ticks * world.singleton<Time>().dt});
+    if (const auto* const locals = world.try_singleton<LocalObjects>())
+        gather(locals->world(), {.since = std::exchange(locals_seen_until_, locals->world().checkpoint())});
     for (const ImmediateInstances& some : immediate) gather(some);
 
     problems_.clear();
@@ -87,7 +85,9 @@ void Batcher::begin_frame(const World& world, const RenderView& view, float lag)
     context_.simd = world.singleton<SimdTarget>();
     context_.ticks = passed <= max_interpolated_ticks ? static_cast<int>(passed) : -1;
     context_.lag_ticks = time.tick > 0 ? lag : 0;
-    context_.lag_seconds = context_.lag_ticks * time.dt;
+    const auto& history = world.singleton<TransformHistory>();
+    context_.is_corrected = std::exchange(rollbacks_seen_, history.rollback_count()) != history.rollback_count();
+    have_errors_faded_ = std::exchange(fades_seen_, history.fade_count()) != history.fade_count();
     context_.slot_of.resize(std::max(context_.slot_of.size(), untyped::index_count(world)));
 }
 
@@ -107,11 +107,23 @@ std::vector<InstancePage*>& Batcher::pages_of(Entry& entry, const untyped::Arche
     return list.pages;
 }
 
-void Batcher::gather(const untyped::ArchetypeView& archetype, Checkpoint since) {
+void Batcher::gather(const World& world, const Source& source) {
+    constexpr untyped::Term drawn[] = {{untyped::Term::Kind::with, &type_info<Look>},
+                                       {untyped::Term::Kind::with, &type_info<LocalToWorld>}};
+    untyped::Query(world, drawn).each_archetype([&](const untyped::ArchetypeView& archetype) {
+        gather(archetype, source);
+    });
+}
+
+void Batcher::gather(const untyped::ArchetypeView& archetype, const Source& source) {
+    const Checkpoint since = source.since;
     const std::shared_ptr<const void> shared = archetype.shared_value(type_info<Look>);
     Entry*& entry = by_shared_[shared.get()];
-    if (!entry)
-        entry = entries_.emplace_back(new Entry(*static_cast<const Look*>(shared.get()), device_, shared)).get();
+    if (!entry) {
+        Look look = *static_cast<const Look*>(shared.get());
+        if (!source.history) look.max_glide = 0;
+        entry = entries_.emplace_back(new Entry(look, device_, shared)).get();
+    }
     entry->used_in = context_.frame;
     std::vector<InstancePage*>& pages = pages_of(*entry, archetype);
     while (pages.size() < archetype.chunk_count()) pages.push_back(&entry->batch.add_page(untyped::chunk_rows));
@@ -128,11 +140,32 @@ void Batcher::gather(const untyped::ArchetypeView& archetype, Checkpoint since) 
                              .tints = tints.in(chunk),
                              .values = values.in(chunk),
                              .playbacks = playbacks.in(chunk),
+                             .lag_seconds = source.lag_seconds,
                              .rearranged = chunk.rearranged() > since,
                              .moved = matrices.written(chunk, since),
                              .attributes_changed = tints.written(chunk, since) || values.written(chunk, since)},
                             context_.frame);
+        if (source.history) smooth(*pages[index], *source.history);
     }
+}
+
+/// Gives a page that has just been submitted its entities' visual errors, and marks the rows that jump.
+void Batcher::smooth(InstancePage& page, const TransformHistory& history) const {
+    PageRows& rows = page.rows;
+    rows.moved |= have_errors_faded_ && !page.smoothed.empty();
+    page.jumps.reset();
+    if (rows.moved) page.smoothed.clear();
+    const std::size_t count = rows.moved && history.affects_drawing() ? rows.matrices.size() : 0;
+    for (std::size_t row = 0; row < count; ++row) {
+        const TransformHistory::Track* const track = history.find(rows.entities[row]);
+        if (!track) continue;
+        page.jumps[row] = history.has_jumped(*track);
+        const VisualError* const error = history.error_of(*track);
+        if (!error) continue;
+        if (page.smoothed.empty()) page.smoothed.assign(rows.matrices.begin(), rows.matrices.end());
+        page.smoothed[row].value = error->applied_to(rows.matrices[row].value);
+    }
+    if (!page.smoothed.empty()) rows.matrices = page.smoothed;
 }
 
 void Batcher::gather(const ImmediateInstances& immediate) {

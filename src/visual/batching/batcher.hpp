@@ -6,17 +6,18 @@
 #include <unordered_map>
 
 #include "visual/batching/batch.hpp"
+#include "visual/smoothing/transform_history.hpp"
 
 namespace shoal::detail {
 
-/// Keeps the GPU's instance buffers for one world up to date: finds what has changed, culls, and lists what to draw.
-/// DrawList is its public face.
+/// Keeps the GPU's instance buffers for one world and its local objects up to date: finds what has changed, culls, and
+/// lists what to draw. DrawList is its public face.
 class Batcher {
 public:
     explicit Batcher(GpuDevice& device) : device_(device) {}
 
-    /// Brings every batch up to date for one frame. The world must have Assets. `lag` is how far the rendered frame is
-    /// behind the last tick, in ticks.
+    /// Brings every batch up to date for one frame. The world must have the VisualPlugin. `lag` is how far the rendered
+    /// frame is behind the last tick, in ticks.
     void update(const World& world, const RenderView& view, float lag,
                 std::span<const ImmediateInstances> immediate = {});
 
@@ -49,10 +50,20 @@ private:
         std::uint64_t used_in = 0;
     };
 
+    /// How the entities of one world are to be gathered.
+    struct Source {
+        Checkpoint since;
+        /// Null for local objects, which are placed anew in each frame, and so neither glide nor lag.
+        const TransformHistory* history = nullptr;
+        float lag_seconds = 0;
+    };
+
     std::vector<InstancePage*>& pages_of(Entry& entry, const untyped::ArchetypeView& archetype) const;
     void begin_frame(const World& world, const RenderView& view, float lag);
-    void gather(const untyped::ArchetypeView& archetype, Checkpoint since);
+    void gather(const World& world, const Source& source);
+    void gather(const untyped::ArchetypeView& archetype, const Source& source);
     void gather(const ImmediateInstances& immediate);
+    void smooth(InstancePage& page, const TransformHistory& history) const;
     void release_unused();
     Batch::Resources resolve(const Assets& assets, const Look& look);
 
@@ -60,6 +71,11 @@ private:
     BatchingContext context_;
     std::optional<std::uint64_t> tick_;
     Checkpoint seen_until_ = {};
+    Checkpoint locals_seen_until_ = {};
+    /// The counts of the TransformHistory in the last frame, and whether its errors have faded since.
+    std::uint64_t rollbacks_seen_ = 0;
+    std::uint64_t fades_seen_ = 0;
+    bool have_errors_faded_ = false;
 
     /// The batches in the order of their creation, which is the order of drawing.
     std::vector<std::unique_ptr<Entry>> entries_;

@@ -13,9 +13,10 @@ struct BatchingContext {
     bool view_changed = true;
     /// Ticks since the last frame, or -1 if time has jumped, as after a load or a long stall.
     int ticks = -1;
-    /// How far the rendered frame is behind the last tick: `lag_ticks` in ticks, and `lag_seconds` in seconds.
+    /// Whether a rollback has corrected the world since the last frame.
+    bool is_corrected = false;
+    /// How far the rendered frame is behind the last tick, in ticks.
     float lag_ticks = 0;
-    float lag_seconds = 0;
     /// For each entity index, the slot that the entity last had in any batch. It is only a hint, to be checked against
     /// that batch.
     std::vector<std::uint32_t> slot_of;

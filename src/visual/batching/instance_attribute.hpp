@@ -20,6 +20,9 @@ public:
     /// The GPU buffer, or null while no instance has needed this attribute.
     const GpuBuffer* buffer() const { return buffer_.get(); }
 
+    /// The copy in main memory.
+    const std::vector<T>& values() const { return values_; }
+
     /// Grows to `slots` values, if the attribute is `needed` now or has been before.
     void reserve(GpuDevice& device, std::size_t slots, bool needed) {
         if (slots <= values_.size() || !(needed || buffer_)) return;

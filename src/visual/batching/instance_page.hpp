@@ -3,6 +3,8 @@
 #include <shoal/visual/look.hpp>
 #include <shoal/visual/playback.hpp>
 
+#include <bitset>
+
 #include "visual/culling/frustum_culling.hpp"
 
 namespace shoal::detail {
@@ -19,6 +21,8 @@ struct PageRows {
     const Tint* tints = nullptr;
     const ShaderValues* values = nullptr;
     const Playback* playbacks = nullptr;
+    /// How far the rendered frame is behind the playbacks, in seconds.
+    float lag_seconds = 0;
 
     /// Whether entities may have entered or left the chunk's rows since the last frame.
     bool rearranged = true;
@@ -43,6 +47,11 @@ struct InstancePage {
     bool entities_unknown = true;
     /// Whether any of this page's slot offsets may be other than zero.
     bool has_slot_offsets = false;
+
+    /// While any of the page's entities has a visual error, the matrices that are drawn in place of the chunk's.
+    std::vector<LocalToWorld> smoothed = {};
+    /// The rows whose entities must not glide from where they were in the last frame.
+    std::bitset<max_page_rows> jumps = {};
 
     PageBounds bounds = {};
     /// How many of the page's instances are in each culling bin.

@@ -13,20 +13,26 @@ void MatrixBuffers::grow(std::size_t slots) {
 }
 
 void MatrixBuffers::begin(const BatchingContext& context, PageSpan live, bool moved, bool is_first) {
-    if (moved || context.ticks != 0)
+    amends_ = moved && context.is_corrected && context.ticks == 0 && ticks_between_ > 0 && !is_first;
+    if (!amends_ && (moved || context.ticks != 0))
         ticks_between_ = moved && interpolates() && !is_first ? std::max(context.ticks, 0) : 0;
     blend_factor_ = ticks_between_ > 0 ? 1 - context.lag_ticks / static_cast<float>(ticks_between_) : 1;
     needs_slot_offsets_ = moved && ticks_between_ > 0;
     slot_offsets_.reserve(device_, entities_.size(), needs_slot_offsets_);
-    if (moved) swap_buffers(live);
+    if (!moved) return;
+    if (amends_) {
+        former_offsets_ = slot_offsets_.values();
+    } else {
+        std::swap(buffers_[0], buffers_[1]);
+    }
+    mark_dirty_pages(live);
 }
 
-void MatrixBuffers::swap_buffers(PageSpan live) {
-    std::swap(buffers_[0], buffers_[1]);
+void MatrixBuffers::mark_dirty_pages(PageSpan live) {
     std::size_t dirty = 0;
     for (InstancePage* page : live) {
         if (page->rows.moved) page->current_copies = 0;
-        page->dirty.matrices = page->current_copies < 2;
+        page->dirty.matrices = page->current_copies < (amends_ ? 1 : 2);
         if (page->dirty.matrices) ++page->current_copies;
         dirty += page->dirty.matrices ? 1 : 0;
     }
@@ -39,17 +45,23 @@ void MatrixBuffers::swap_buffers(PageSpan live) {
 
 void MatrixBuffers::update_slot_offsets(const BatchingContext& context, InstancePage& page) {
     // Rows that are new to a page may have the slot offsets of those that were there before.
-    page.has_slot_offsets |= page.rows.rearranged || (page.entities_unknown && page.rows.moved);
+    page.has_slot_offsets |= page.rows.rearranged || (page.entities_unknown && page.rows.moved) || page.jumps.any();
     if (!needs_slot_offsets_ || !std::exchange(page.has_slot_offsets, false)) return;
     slot_offsets_.update(page, [&](std::size_t row, std::int32_t /*old*/) {
-        const Entity entity = page.rows.entities[row];
-        const std::size_t slot = page.first_slot + row;
-        if (entities_[slot] == entity) return 0;
-        page.has_slot_offsets = true;
-        const std::size_t earlier = context.slot_of[entity.index];
-        return earlier < entities_.size() && entities_[earlier] == entity ? static_cast<std::int32_t>(earlier - slot)
-                                                                          : InstanceBuffers::no_previous;
+        const std::int32_t offset = page.jumps[row]
+                                        ? InstanceBuffers::no_previous
+                                        : slot_offset_of(context, page.rows.entities[row], page.first_slot + row);
+        page.has_slot_offsets |= offset != 0;
+        return offset;
     });
+}
+
+std::int32_t MatrixBuffers::slot_offset_of(const BatchingContext& context, Entity entity, std::size_t slot) const {
+    const std::size_t earlier = entities_[slot] == entity ? slot : context.slot_of[entity.index];
+    if (earlier >= entities_.size() || entities_[earlier] != entity) return InstanceBuffers::no_previous;
+    // With no swap, the entity's slot of the last frame is not yet that in the previous buffer, but leads there.
+    const std::int32_t onwards = amends_ ? former_offsets_[earlier] : 0;
+    return onwards == InstanceBuffers::no_previous ? onwards : static_cast<std::int32_t>(earlier - slot) + onwards;
 }
 
 void MatrixBuffers::clear_entities(const InstancePage& page) {
@@ -60,7 +72,7 @@ void MatrixBuffers::record_entities(BatchingContext& context, InstancePage& page
     if (!(interpolates() && page.rows.rearranged) && !needs_entity_ids(context, page)) return;
     // An entity that was spawned between ticks has no true matrix yet, and must not be interpolated from the one that
     // it has.
-    page.entities_unknown = context.ticks <= 0;
+    page.entities_unknown = context.ticks < 0 || (context.ticks == 0 && !context.is_corrected);
     const std::size_t known = page.entities_unknown ? 0 : page.rows.matrices.size();
     for (std::uint32_t row = 0; row < known; ++row) {
         const Entity entity = page.rows.entities[row];

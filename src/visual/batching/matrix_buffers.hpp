@@ -8,6 +8,9 @@ namespace shoal::detail {
 /// A batch's instance matrices on the GPU, double-buffered for interpolation between ticks. The two buffers are swapped
 /// when anything has moved, and the vertex shader blends from the previous to the current. Where entities have changed
 /// rows, an instance's *slot offset* leads from its slot to the one that it has in the previous buffer.
+///
+/// A rollback between ticks corrects the present and not the past. It *amends* the current buffer with no swap, so that
+/// the glide that is under way goes on.
 class MatrixBuffers {
 public:
     MatrixBuffers(GpuDevice& device, float max_glide);
@@ -47,7 +50,8 @@ public:
 
 private:
     bool interpolates() const { return max_glide_ > 0; }
-    void swap_buffers(PageSpan live);
+    void mark_dirty_pages(PageSpan live);
+    std::int32_t slot_offset_of(const BatchingContext& context, Entity entity, std::size_t slot) const;
 
     GpuDevice& device_;
     float max_glide_;
@@ -58,10 +62,13 @@ private:
     int ticks_between_ = 0;
     float blend_factor_ = 1;
     bool needs_slot_offsets_ = false;
+    bool amends_ = false;
 
     /// For each slot, the entity whose matrix the current buffer holds.
     std::vector<Entity> entities_;
     InstanceAttribute<std::int32_t> slot_offsets_{0, &InstancePage::Dirty::slot_offsets};
+    /// In a frame that amends, the slot offsets as the last frame left them.
+    std::vector<std::int32_t> former_offsets_;
 };
 
 }  // namespace shoal::detail
