@@ -7,4 +7,5 @@
 #include <shoal/net/protocol.hpp>
 #include <shoal/net/secret.hpp>
 #include <shoal/net/server.hpp>
+#include <shoal/net/server_query.hpp>
 #include <shoal/net/stats.hpp>

@@ -1,8 +1,6 @@
 #include "net/driver.hpp"
 
 #include <shoal/jobs/timeline.hpp>
-#include <shoal/net/client.hpp>
-#include <shoal/transform/plugin.hpp>
 
 #include <utility>
 
@@ -18,11 +16,9 @@ constexpr float longest_frame_seconds = 0.25F;
 NetDriver::NetDriver(App& app, const Protocol& protocol, OwnedEndpoint endpoint)
     : app_(app), world_(app.world()), protocol_(protocol), link_(std::move(endpoint)) {
     SHOAL_REQUIRE(!world_.has_singleton<Peers>(), "this app is a server or a client already. To be both, make two");
-    app.add_plugin(TransformPlugin{});
     world_.set_singleton(Peers());
     world_.set_singleton(NetStats{.shares = protocol_.empty_shares()});
     if (!world_.has_singleton<LinkConditions>()) world_.set_singleton(LinkConditions());
-    app.schedule().add_group(groups::replicas).standalone();
     app.add_system("net.receive",
                    [this](World& world) {
                        in_frame_ = true;

@@ -17,7 +17,7 @@ public:
     explicit Impostor(Match& match) : match_(match), address_(match.server().address()) {}
 
     void shake_hands() {
-        net::Connector connector(link_, address_, {}, compiled);
+        net::Connector connector(link_, address_, {}, compiled.manifest());
         for (int frame = 0; frame < 100 && !secure; ++frame) {
             ASSERT_TRUE(connector.update(0));
             exchange([&](const net::TransportEvent& event) {
@@ -201,7 +201,7 @@ TEST_P(Trust, AStrangersGreetingIsRefusedWithItsReason) {
         impostor.wait(4);
         return impostor.refusal;
     };
-    EXPECT_TRUE(mentions(answer_to(net::write_hello({.version = 9})), {"version 2", "client version 9"}));
+    EXPECT_TRUE(mentions(answer_to(net::write_hello({.version = 9})), {"version 3", "client version 9"}));
     EXPECT_TRUE(mentions(answer_to("GET / HTTP/1.1"), {"malformed"}));
     EXPECT_TRUE(mentions(answer_to(net::write_hello({})), {"malformed"})) << "a key of zeros would be no secret";
 }

@@ -30,12 +30,14 @@ struct ClientOptions {
     float patience = 10;
     /// What carries the packets, which must match the server's. Null stands for `enet_transport()`.
     std::shared_ptr<Transport> transport = {};
+    /// Whether to watch a rollback session without playing in it.
+    bool spectator = false;
 };
 
 /// Checks a player's name as `join` would.
 Status check_player_name(std::string_view name);
 
-/// Singleton: a client's connection to its server. `join` adds it.
+/// Singleton: a client's connection to its server. `join` and `join_rollback` add it.
 class Client {
 public:
     static constexpr bool shoal_transient = true;
@@ -44,11 +46,11 @@ public:
     enum class State : std::uint8_t { connecting, playing, reconnecting, closed };
 
     State state() const;
-    /// Why the client is reconnecting or closed, as one line of plain text.
+    /// Why the client is reconnecting or closed, or what it still waits for, as one line of plain text.
     const std::string& reason() const;
 
     /// Sets where the player's input comes from: `source(World&)` returns the protocol's input type. It is called once
-    /// for each new tick, and not while resimulating.
+    /// for each new tick, and not while resimulating. This and `send` are for replication only.
     template <class F>
     void set_input(F source) {
         using T = std::invoke_result_t<F&, World&>;

@@ -42,7 +42,8 @@ struct PastPose {
     quat rotation = no_rotation;
 };
 
-/// Singleton: an authoritative server's control over its clients. `serve` adds it. An `id` is that of a Peer, and a
+/// Singleton: an authoritative server's control over its clients. `serve` and `serve_rollback` add it; under
+/// rollback only `address` and `kick` may be called. An `id` is that of a Peer, and a
 /// call for a peer that has been forgotten does nothing.
 class Server {
 public:

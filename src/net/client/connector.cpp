@@ -16,14 +16,22 @@ constexpr double busy_retry_seconds = 0.5;
 }  // namespace
 
 Connector::Connector(SimulatedLink& link, const std::string& address, const ClientOptions& options,
-                     const CompiledProtocol& protocol)
+                     std::span<const ManifestEntry> manifest, Role role)
     : link_(link),
       address_(address),
       secret_(options.secret),
       patience_(options.patience),
-      join_request_{identity_token(options.identity, address),
-                    options.name,
-                    {protocol.manifest().begin(), protocol.manifest().end()}} {}
+      join_request_{identity_token(options.identity, address), options.name, {manifest.begin(), manifest.end()}, role} {
+}
+
+Result<Connector::Route> Connector::open(const ClientOptions& options) {
+    const std::shared_ptr<Transport> transport = options.transport ? options.transport : enet_transport();
+    const Result<std::string> address = check(options, *transport);
+    if (!address) return address.error();
+    Result<std::unique_ptr<Transport::Endpoint>> endpoint = transport->open();
+    if (!endpoint) return endpoint.error();
+    return Route{{transport, std::move(*endpoint)}, *address};
+}
 
 Result<std::string> Connector::check(const ClientOptions& options, Transport& transport) {
     if (const Status named = check_name(options.name); !named) return named.error();

@@ -19,11 +19,19 @@ public:
         Welcome welcome;
     };
 
+    /// An endpoint, and the address of the server as its transport has resolved that.
+    struct Route {
+        OwnedEndpoint endpoint;
+        std::string address;
+    };
+
+    /// Checks a client's options, and opens an endpoint of their transport.
+    static Result<Route> open(const ClientOptions& options);
     /// Checks a client's options, and returns the server's address as `transport` resolves it.
     static Result<std::string> check(const ClientOptions& options, Transport& transport);
 
     Connector(SimulatedLink& link, const std::string& address, const ClientOptions& options,
-              const CompiledProtocol& protocol);
+              std::span<const ManifestEntry> manifest, Role role = Role::player);
 
     /// Starts a new attempt if one is due; call it after each poll while there is no session. The error says that the
     /// patience has run out, which counts from the first call, and again from the first call after joining.

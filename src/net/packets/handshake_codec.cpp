@@ -31,6 +31,26 @@ Key read_key(BitReader& in) {
     return key;
 }
 
+void write_info(BitWriter& out, const ServerInfo& info) {
+    out.text(info.game);
+    out.flag(info.is_rollback);
+    out.u64(info.seed);
+    out.golomb(static_cast<std::uint32_t>(info.settings.size()));
+    for (const Assignment& setting : info.settings) {
+        out.text(setting.name);
+        out.text(setting.value);
+    }
+}
+
+ServerInfo read_info(BitReader& in) {
+    constexpr std::size_t max_characters = 200;
+    const auto text = [&] { return sanitize_text(in.text(CompiledProtocol::max_manifest_text_bytes), max_characters); };
+    ServerInfo info{text(), in.flag(), in.u64()};
+    for (std::size_t count = in.golomb_below(CompiledProtocol::max_manifest_entries + 1); count > 0 && in.ok(); --count)
+        info.settings.push_back({text(), text()});
+    return info;
+}
+
 template <class T>
 std::optional<T> if_finished(const BitReader& in, T value) {
     return in.finished() ? std::optional(std::move(value)) : std::nullopt;
@@ -93,15 +113,18 @@ BitWriter write_join_request(const JoinRequest& join_request) {
     for (const ManifestEntry& entry : join_request.manifest) {
         out.text(entry.subject);
         out.text(entry.description);
+        out.flag(entry.is_optional);
     }
+    out.golomb(static_cast<std::uint32_t>(join_request.role));
     return out;
 }
 
 std::optional<JoinRequest> read_join_request(BitReader& in) {
     JoinRequest join_request{read_key(in), in.text(max_name_bytes), {}};
     for (std::size_t count = in.golomb_below(CompiledProtocol::max_manifest_entries + 1); count > 0 && in.ok(); --count)
-        join_request.manifest.push_back(
-            {in.text(CompiledProtocol::max_manifest_text_bytes), in.text(CompiledProtocol::max_manifest_text_bytes)});
+        join_request.manifest.push_back({in.text(CompiledProtocol::max_manifest_text_bytes),
+                                         in.text(CompiledProtocol::max_manifest_text_bytes), in.flag()});
+    join_request.role = static_cast<Role>(in.golomb_below(static_cast<std::size_t>(Role::query) + 1));
     return if_finished(in, std::move(join_request));
 }
 
@@ -113,6 +136,7 @@ BitWriter write_welcome(const Welcome& welcome) {
     out.u32(std::bit_cast<std::uint32_t>(welcome.dt));
     out.golomb(welcome.interval);
     out.u32(std::bit_cast<std::uint32_t>(welcome.timeout));
+    write_info(out, welcome.info);
     return out;
 }
 
@@ -122,7 +146,8 @@ std::optional<Welcome> read_welcome(BitReader& in) {
                     static_cast<Tick>(in.u64()),
                     std::bit_cast<float>(in.u32()),
                     static_cast<int>(in.golomb_below(256)),
-                    std::bit_cast<float>(in.u32())};
+                    std::bit_cast<float>(in.u32()),
+                    read_info(in)};
     const bool sound = check_name(welcome.name) && welcome.tick >= 0 && welcome.tick < Tick{1} << 48 &&
                        welcome.dt >= 0.999F / max_tick_rate && welcome.dt <= 1 && welcome.interval > 0 &&
                        welcome.timeout > 0 && welcome.timeout <= 60;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <shoal/net/server_query.hpp>
+
 #include "net/packets/limits.hpp"
 #include "net/protocol/compiled_protocol.hpp"
 #include "net/security/crypto.hpp"
@@ -17,7 +19,18 @@ namespace shoal::detail::net {
 /// The first byte of a reliable packet. Only a `sealed` packet is encrypted.
 enum class PacketType : std::uint8_t { hello, challenge, refusal, sealed };
 /// The first byte of a sealed reliable packet's payload, once that is decrypted.
-enum class PayloadType : std::uint8_t { join_request, welcome, disconnect, message };
+enum class PayloadType : std::uint8_t {
+    join_request,
+    welcome,
+    disconnect,
+    message,
+    // The rest belong to rollback sessions.
+    offer,
+    chunk,
+    roster,
+    desync,
+    hashes
+};
 
 inline bool has_type(PacketType type, std::string_view packet) { return packet.starts_with(static_cast<char>(type)); }
 inline PayloadType read_payload_type(BitReader& in) { return static_cast<PayloadType>(in.bits(8)); }
@@ -31,11 +44,15 @@ struct Hello {
     Key key = {};
 };
 
+/// What a client has come for. One with a `query` gets a Welcome, and no seat.
+enum class Role : std::uint8_t { player, spectator, query };
+
 /// Who a client is, and which protocol it speaks.
 struct JoinRequest {
     Key token = {};
     std::string name;
     std::vector<ManifestEntry> manifest;
+    Role role = Role::player;
 };
 
 /// A server's acceptance of a client: its peer id and name, and the server's clock.
@@ -48,6 +65,8 @@ struct Welcome {
     int interval = 1;
     /// The seconds of silence that end the connection.
     float timeout = 0;
+    /// Filled in only for a query.
+    ServerInfo info = {};
 };
 
 std::string write_hello(const Hello& hello);

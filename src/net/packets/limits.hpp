@@ -9,7 +9,7 @@
 namespace shoal::detail::net {
 
 /// The version of the wire format. Raise it whenever the encoding of any packet changes.
-inline constexpr std::uint32_t wire_version = 2;
+inline constexpr std::uint32_t wire_version = 3;
 
 /// The number of a simulation tick. The state "at" a tick is the state before that tick runs, when `Time::tick` has its
 /// number.

@@ -4,21 +4,10 @@
 #include <shoal/net/stats.hpp>
 
 #include "net/packets/bit_stream.hpp"
+#include "net/protocol/manifest.hpp"
 #include "net/protocol/row_layout.hpp"
 
 namespace shoal::detail::net {
-
-/// One item of a protocol's *manifest*, the list that the handshake compares. For example, the subject "Fish:
-/// Position.value" has the description "float32[3] in steps of 0.01".
-struct ManifestEntry {
-    std::string subject;
-    std::string description;
-
-    friend bool operator==(const ManifestEntry&, const ManifestEntry&) = default;
-};
-
-/// Describes for a player how a client's manifest differs from the server's. Empty if they are the same.
-std::string describe_mismatch(std::span<const ManifestEntry> server, std::span<const ManifestEntry> client);
 
 /// An index into `CompiledProtocol::layouts`. Each kind has two layouts: one quantized as its rules say, and an exact
 /// one for the client that controls the entity.
@@ -48,6 +37,8 @@ public:
     };
 
     explicit CompiledProtocol(const Protocol& protocol);
+    /// A protocol of nothing but an input, which is all that a rollback session sends.
+    static Protocol of_input(std::string_view game, const SentType& input, std::vector<FieldRule> fields);
 
     std::span<const ManifestEntry> manifest() const { return manifest_; }
     std::span<const Kind> kinds() const { return kinds_; }
@@ -66,6 +57,8 @@ public:
     const TypeInfo* input_type() const { return input_.parts().empty() ? nullptr : input_.parts()[0].type.info; }
     /// Lets `fill` change a default input, and returns the result as a row.
     Row make_input(FunctionRef<void(void*)> fill, IdOf id_of) const;
+    /// Decodes a row into an input, which lasts for the call of `use`.
+    void with_input(const Row& row, EntityOf entity_of, FunctionRef<void(const void*)> use) const;
     Status check_input(const Row& row) const;
     /// Validates an input. Quantization may push a valid one, such as a vector of length 1, just out of range, so an
     /// invalid row is first moved one step towards zero.
@@ -81,7 +74,6 @@ public:
 
 private:
     void add_to_manifest(std::string_view owner, const RowLayout& layout);
-    void with_input(const Row& row, EntityOf entity_of, FunctionRef<void(const void*)> use) const;
 
     std::vector<ManifestEntry> manifest_;
     std::vector<Kind> kinds_;

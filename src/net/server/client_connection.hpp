@@ -1,49 +1,19 @@
 #pragma once
 
-#include <shoal/net/server.hpp>
-
-#include "net/security/rate_limit.hpp"
 #include "net/server/client_replicator.hpp"
-#include "net/server/input_queue.hpp"
-#include "net/transport/link_simulator.hpp"
+#include "net/server/seated_client.hpp"
 
 namespace shoal::detail::net {
 
-/// The server's state for one connected client: its channel, inputs, replication and rate limits. When a `receive_`
-/// function returns an error, the server must end the connection for that reason.
-class ClientConnection {
+/// A client of a replicating server, with its snapshots and its bandwidth.
+class ClientConnection final : public SeatedClient {
 public:
-    /// The parts of the server that all its connections use.
-    struct Context {
-        const CompiledProtocol& protocol;
-        const ServerOptions& options;
-        const ReplicationTable& table;
-        SimulatedLink& link;
-        float dt;
-        /// The ticks between two snapshots to one client.
-        int interval;
-    };
+    ClientConnection(const Context& context, const ReplicationTable& table, ConnectionId connection,
+                     SecureChannel channel);
 
-    ClientConnection(const Context& context, ConnectionId connection, SecureChannel channel);
-
-    ConnectionId connection() const { return connection_; }
-    const SecureChannel& channel() const { return channel_; }
-    InputQueue& inputs() { return inputs_; }
-    const InputQueue& inputs() const { return inputs_; }
     ClientReplicator& replicator() { return replicator_; }
-    /// Whether the client has sent its disconnect packet, and so listens no more.
-    bool has_left() const { return has_left_; }
 
-    /// Takes in a datagram of inputs and acknowledgements. Anyone could have sent one that fails authentication, so
-    /// that only adds to `rejected`, and is no error.
-    Status receive_datagram(std::string_view packet, double now, std::uint64_t& rejected);
-    /// Takes in a reliable packet. A message becomes a `Received` event in `world`, from the peer `id`.
-    Status receive_reliable(std::string_view packet, double now, World& world, int id);
-
-    /// Whether a reliable payload fits in the client's backlog of undelivered packets.
-    bool has_room_for(const BitWriter& payload) const;
-    /// Seals and sends a reliable payload. Returns false, and sends nothing, if the client's backlog is full.
-    bool send_reliable(const BitWriter& payload);
+    bool send_reliable(const BitWriter& payload) override;
 
     /// Encodes and seals a snapshot within the client's bandwidth, for `send_datagrams` to send. It writes nothing that
     /// connections share, so all may write their snapshots in parallel.
@@ -60,21 +30,18 @@ private:
         double told_at;
     };
 
+    Status read_datagram(SecureChannel::Datagram& datagram) override;
+    /// A message becomes a `Received` event.
+    Status read_payload(PayloadType type, BitReader& in, World& world, int id) override;
     void note_avatar(NetId avatar, double now);
 
-    Context context_;
-    ConnectionId connection_;
-    SecureChannel channel_;
+    const ReplicationTable& table_;
     ClientReplicator replicator_;
-    InputQueue inputs_;
     TokenBucket bandwidth_;
     /// The bytes of reliable packets that have yet to be deducted from the budget of snapshots.
     double reliable_debt_ = 0;
-    TokenBucket datagram_limit_;
-    TokenBucket message_limit_;
     /// The entities for which the client may send input. Inputs for a former avatar may still be on their way.
     std::vector<AvatarGrant> avatar_grants_;
-    bool has_left_ = false;
     InputBatch batch_;
     std::vector<std::string> queued_datagrams_;
 };

@@ -88,9 +88,7 @@ std::optional<PendingConnections::VerifiedClient> PendingConnections::receive_jo
     connections_.erase(connection);
 
     const Status named = check_name(verified.join_request.name);
-    const std::string fault = !join_request ? "the handshake was malformed"
-                              : !named      ? named.error().message
-                                            : describe_mismatch(protocol_.manifest(), join_request->manifest);
+    const std::string fault = !join_request ? "the handshake was malformed" : !named ? named.error().message : "";
     if (fault.empty()) return verified;
     refuse(verified, fault, now);
     return std::nullopt;

@@ -15,7 +15,7 @@ namespace shoal::detail::net {
 /// those that were refused or dropped, which linger so that the reason can reach them.
 class PendingConnections {
 public:
-    /// A client that has proved that it has the secret, and that speaks the server's protocol.
+    /// A client that has proved that it has the secret.
     struct VerifiedClient {
         ConnectionId connection;
         SecureChannel channel;
@@ -23,8 +23,8 @@ public:
     };
 
     /// Each refusal is reported to `world` as a PeerEvent.
-    PendingConnections(World& world, const CompiledProtocol& protocol, const Secret& secret, SimulatedLink& link)
-        : world_(world), protocol_(protocol), secret_(secret), link_(link) {}
+    PendingConnections(World& world, const Secret& secret, SimulatedLink& link)
+        : world_(world), secret_(secret), link_(link) {}
 
     /// Handles an event of a connection that has no seat. Returns the client if the event completes its handshake.
     std::optional<VerifiedClient> handle_event(const TransportEvent& event, double now);
@@ -54,7 +54,6 @@ private:
     void send_refusal(ConnectionId connection, std::string_view packet, std::string_view reason, double now);
 
     World& world_;
-    const CompiledProtocol& protocol_;
     Secret secret_;
     SimulatedLink& link_;
     std::map<ConnectionId, Pending> connections_;
