@@ -15,9 +15,9 @@ public:
     /// An entity that never moves, in archetypes of its own.
     struct Resting {};
 
-    explicit MispredictedCrowd(Screen& screen) : screen_(screen) {
+    explicit MispredictedCrowd(Screen& screen, int count = 900) : screen_(screen) {
         Random random(1);
-        for (int i = 0; i < 900; ++i) {
+        for (int i = 0; i < count; ++i) {
             const Entity entity = spawn(screen.world, random);
             if (i % 3 == 0) screen.world.add(entity, Resting{});
         }

@@ -103,7 +103,8 @@ TEST(Smoothing, ShowsWhatThePlainReferenceWouldThroughAnyRollbacks) {
         screen.device.can_map = seed == 1;
         const World& world = screen.world;
         screen.world.set_singleton(CorrectionSmoothing());
-        plain::MispredictedCrowd crowd(screen);
+        // The larger crowd is enough for several jobs.
+        plain::MispredictedCrowd crowd(screen, seed == 1 ? 900 : 3500);
         ReferenceSmoothing reference;
         shown_transform(world, world.query<const Look>().entities()[0]);
         for (int i = 0; i < 4; ++i) {

@@ -1,5 +1,6 @@
 #include <shoal/visual/local_objects.hpp>
 
+#include <shoal/simd/target.hpp>
 #include <shoal/transform/plugin.hpp>
 #include <shoal/visual/plugin.hpp>
 
