@@ -5,6 +5,7 @@
 #include <shoal/net/online_game.hpp>
 #include <shoal/net/peers.hpp>
 #include <shoal/net/protocol.hpp>
+#include <shoal/net/rollback.hpp>
 #include <shoal/net/secret.hpp>
 #include <shoal/net/server.hpp>
 #include <shoal/net/server_query.hpp>

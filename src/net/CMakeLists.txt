@@ -5,6 +5,10 @@ shoal_module(net
     client/replication_client.cpp client/server_query.cpp
     packets/handshake_codec.cpp packets/input_codec.cpp packets/message_codec.cpp packets/snapshot_codec.cpp
     protocol/compiled_protocol.cpp protocol/manifest.cpp protocol/row_access.cpp protocol/row_layout.cpp
+    rollback/desync_report.cpp rollback/download.cpp rollback/frame_stream.cpp rollback/hash_vote.cpp
+    rollback/input_frame.cpp rollback/pacer.cpp rollback/rollback_client.cpp rollback/rollback_codec.cpp
+    rollback/rollback_connection.cpp rollback/rollback_server.cpp rollback/save_source.cpp rollback/setup.cpp
+    rollback/timeline.cpp
     security/crypto.cpp security/sanitize_text.cpp security/secure_channel.cpp
     server/client_connection.cpp server/client_replicator.cpp server/input_queue.cpp server/lag_compensation.cpp
     server/message_outbox.cpp server/pending_connections.cpp server/replication_table.cpp server/replication_server.cpp

@@ -42,11 +42,10 @@ Status GameApp::build_games(const Scene& scene) {
 
 void GameApp::add_window_settings() {
     constexpr std::string_view help = "of the window in points, and of screenshots in pixels";
-    app.settings().add("window.width", screen.width, 16, 8192, help).at_start_only = true;
-    app.settings().add("window.height", screen.height, 16, 8192, help).at_start_only = true;
-    app.settings()
-        .add("window.stats", screen.shows_stats, "whether to print the times of ticks and frames")
-        .at_start_only = true;
+    const auto at_start = [](Settings::Entry& entry) { entry.at_start_only = entry.is_local = true; };
+    at_start(app.settings().add("window.width", screen.width, 16, 8192, help));
+    at_start(app.settings().add("window.height", screen.height, 16, 8192, help));
+    at_start(app.settings().add("window.stats", screen.shows_stats, "whether to print the times of ticks and frames"));
     Quality& quality = app.world().set_singleton(Quality());
     app.settings().add("window.samples", quality.samples, 0, 16, "in each pixel, against jagged edges; 0 is automatic");
     app.settings().add("window.shadow_size", quality.shadow_size, 0, 8192, "the side of the shadow map, or 0 for none");

@@ -1,6 +1,10 @@
 #include <fstream>
 
+#ifdef FUZZES_ROLLBACK
+#include "rollback/readers.hpp"
+#else
 #include "net/readers.hpp"
+#endif
 
 // FUZZED is one of the functions in readers.hpp. The fuzzer starts from valid packets, which are written to the folder
 // of the corpus, the last argument.

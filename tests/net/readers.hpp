@@ -2,6 +2,7 @@
 
 #include "net/client/interpolation.hpp"
 #include "net/field.hpp"
+#include "net/framed_packets.hpp"
 #include "net/packets/handshake_codec.hpp"
 #include "net/server/client_replicator.hpp"
 #include "net/server/input_queue.hpp"
@@ -16,21 +17,6 @@ namespace net = shoal::detail::net;
 inline const net::CompiledProtocol& compiled_protocol() {
     static const net::CompiledProtocol protocol(field::protocol());
     return protocol;
-}
-
-inline std::string framed(std::string_view packet) {
-    return std::string{static_cast<char>(packet.size()), static_cast<char>(packet.size() >> 8)}.append(packet);
-}
-
-template <class F>
-int count_accepted(std::string_view bytes, const F& accepts) {
-    int count = 0;
-    while (bytes.size() >= 2) {
-        const std::string_view packet = bytes.substr(2, net::BitReader(bytes).bits(16));
-        bytes.remove_prefix(2 + packet.size());
-        count += accepts(packet) ? 1 : 0;
-    }
-    return count;
 }
 
 /// Decodes snapshot packets and shows them in a client's world. It goes on after a bad one, though a client would not.

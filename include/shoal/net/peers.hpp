@@ -64,7 +64,9 @@ struct PeerEvent {
         /// The client's seat is free for another.
         forgotten,
         /// The client was not let in. It never had a seat, so it has no id.
-        refused
+        refused,
+        /// Under rollback: the client's world has come to differ from the server's.
+        desynced
     };
 
     Kind kind = Kind::joined;

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -186,5 +187,11 @@ private:
     std::string_view bytes_;
     std::size_t position_ = 0;
 };
+
+/// Returns a decoded value if that was all of a well-formed stream, and otherwise nothing.
+template <class T>
+std::optional<T> if_finished(const BitReader& in, T value) {
+    return in.finished() ? std::optional(std::move(value)) : std::nullopt;
+}
 
 }  // namespace shoal::detail::net

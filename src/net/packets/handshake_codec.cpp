@@ -51,11 +51,6 @@ ServerInfo read_info(BitReader& in) {
     return info;
 }
 
-template <class T>
-std::optional<T> if_finished(const BitReader& in, T value) {
-    return in.finished() ? std::optional(std::move(value)) : std::nullopt;
-}
-
 }  // namespace
 
 BitWriter begin_payload(PayloadType type) {

@@ -1,0 +1,107 @@
+#include "net/rollback/setup.hpp"
+
+#include <shoal/core/version.hpp>
+#include <shoal/ecs/untyped.hpp>
+#include <shoal/scene/save.hpp>
+
+#include "net/protocol/compiled_protocol.hpp"
+
+namespace shoal {
+namespace {
+
+void add_rollback_settings(Settings& settings, RollbackOptions& options) {
+    const auto add = [&](const char* name, auto& variable, auto... rest) {
+        settings.add(std::string("rollback.") + name, variable, rest...).at_start_only = true;
+    };
+    constexpr int automatic = RollbackOptions::automatic;
+    add("input_delay", options.input_delay, automatic, 64, "ticks from an input to its effect; -1 adapts to the link");
+    add("window", options.window, automatic, RollbackOptions::max_window,
+        "the most ticks to predict; 0 is lockstep, and -1 adapts to the link");
+    add("wait_for", options.wait_for, 0, detail::PlayerInputSource::seat_limit, "players before a server's first tick");
+    add("spectators", options.spectators, 0, 256, "that a server seats");
+    add("relay", options.relay, "whether a server only orders inputs, and lets nobody join late");
+    add("transfer_rate", options.transfer_rate, 10'000, 1'000'000'000, "of saves from a server, in bytes a second");
+    add("max_save_mib", options.max_save_mib, 1, 4096, "the most that a client spends on the server's save");
+    add("desync_folder", options.desync_folder, "where a client leaves the files of a desync; none if empty");
+}
+
+enum class SettingScope : std::uint8_t { local, in_world, outside_world };
+
+SettingScope scope_of(const World& world, const Settings::Entry& setting) {
+    if (setting.is_local) return SettingScope::local;
+    for (const auto [type, value] : untyped::singletons(world)) {
+        if (setting.lies_in(*type, value)) return type->transient ? SettingScope::local : SettingScope::in_world;
+    }
+    return SettingScope::outside_world;
+}
+
+}  // namespace
+
+void RollbackPlugin::build(App& app) {
+    add_rollback_settings(app.settings(), app.world().set_singleton(std::move(options)));
+}
+
+namespace detail::net {
+
+Result<Protocol> rollback_protocol(App& app) {
+    World& world = app.world();
+    if (!world.has_singleton<RollbackOptions>()) return Error{"a rollback game needs the RollbackPlugin"};
+    const auto* const source = world.try_singleton<const PlayerInputSource>();
+    if (!source) return Error{"a rollback game must read its players' input through add_player_input"};
+    RollbackOptions options = world.singleton<const RollbackOptions>();
+    Settings ranges;
+    add_rollback_settings(ranges, options);
+    for (const Assignment& each : ranges.values()) {
+        if (const Status valid = ranges.check(each); !valid) return valid.error();
+    }
+    if (options.wait_for > source->max_players)
+        return Error{
+            concat({"rollback.wait_for is ", options.wait_for, ", but the game has ", source->max_players, " seats"})};
+    if (const Status saveable = check_saveable(world); !saveable)
+        return Error{"players join a rollback game from a save, but " + saveable.error().message};
+    const std::string game =
+        concat({options.game, options.version.empty() ? "" : " ", options.version, " by rollback"});
+    return CompiledProtocol::of_input(game, {source->type, source->with_default, source->validate}, options.input);
+}
+
+std::vector<ManifestEntry> rollback_manifest(App& app) {
+    const World& world = app.world();
+    std::vector<ManifestEntry> manifest{
+        {"Shoal's release", std::string(engine_version)},
+        {"the number of seats", concat({world.singleton<PlayerInputSource>().max_players})}};
+    for (const SystemReport& system : app.schedule().report()) {
+        // A window may bring systems that take the whole world only to read it.
+        if (system.is_simulation && (system.writes_state || system.is_exclusive))
+            manifest.push_back({"the system " + system.name, "in " + system.group, !system.writes_state});
+    }
+    for (const AssetDigest& asset : app.run_hooks().assets())
+        manifest.push_back({asset.name, concat({"#", asset.hash}), true});
+    for (const Settings::Entry& setting : app.settings().entries()) {
+        const SettingScope scope = scope_of(world, setting);
+        if (scope == SettingScope::outside_world || (scope == SettingScope::in_world && setting.at_start_only))
+            manifest.push_back({"the setting " + setting.name, setting.value(), true});
+    }
+    for (ManifestEntry& entry : manifest) {
+        if (entry.description.size() > CompiledProtocol::max_manifest_text_bytes)
+            entry.description = concat({"#", Hasher().add(entry.description).value()});
+    }
+    return manifest;
+}
+
+bool is_local_setting(const World& world, const Settings::Entry& setting) {
+    return scope_of(world, setting) == SettingScope::local;
+}
+
+ServerInfo rollback_info(const App& app) {
+    const World& world = app.world();
+    ServerInfo info{world.singleton<RollbackOptions>().game, true, world.singleton<Seed>().value};
+    for (const Settings::Entry& setting : app.settings().entries()) {
+        // Text may be a path, which is neither a server's to tell nor a client's to take.
+        if (!is_local_setting(world, setting) && !std::holds_alternative<std::string*>(setting.variable))
+            info.settings.push_back({setting.name, setting.value()});
+    }
+    return info;
+}
+
+}  // namespace detail::net
+}  // namespace shoal
