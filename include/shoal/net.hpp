@@ -4,6 +4,7 @@
 #include <shoal/net/link.hpp>
 #include <shoal/net/online_game.hpp>
 #include <shoal/net/peers.hpp>
+#include <shoal/net/prediction.hpp>
 #include <shoal/net/protocol.hpp>
 #include <shoal/net/rollback.hpp>
 #include <shoal/net/secret.hpp>

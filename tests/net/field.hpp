@@ -64,6 +64,15 @@ struct Smoke {
 };
 SHOAL_REFLECT(Smoke, puffs);
 
+struct Brand {
+    static constexpr auto shoal_kind = ComponentKind::shared;
+
+    float size = 0;
+
+    friend bool operator==(const Brand&, const Brand&) = default;
+};
+SHOAL_REFLECT(Brand, size);
+
 struct Tows {
     static constexpr auto shoal_kind = ComponentKind::relation;
 
@@ -124,6 +133,7 @@ inline Protocol protocol(float range = INFINITY) {
         .with<Rope>()
         .with<Lamp>()
         .with<Smoke>()
+        .with<Brand>()
         .with<Parent>();
     protocol.pairs<Tows>().pairs<Contains>().pairs<Touches>();
     return protocol;

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "net/client/interpolation.hpp"
+#include "net/client/predictor.hpp"
 #include "net/field.hpp"
 #include "net/framed_packets.hpp"
 #include "net/packets/handshake_codec.hpp"
 #include "net/server/client_replicator.hpp"
 #include "net/server/input_queue.hpp"
+#include "net/server/predicted_set.hpp"
 
 // The fuzzing targets. Each gives arbitrary bytes to some of the packet decoders as if they were decrypted already,
 // since no fuzzer gets past authentication. The bytes are several packets, each after two bytes of length. Each target
@@ -19,10 +21,16 @@ inline const net::CompiledProtocol& compiled_protocol() {
     return protocol;
 }
 
-/// Decodes snapshot packets and shows them in a client's world. It goes on after a bad one, though a client would not.
+/// Decodes snapshot packets, and predicts from them and shows them in a client's world, which spawns a crate in each
+/// tick. It goes on after a bad one, though a client would not.
 inline int snapshots(std::string_view bytes) {
-    shoal::World world;
+    shoal::App app({.threads = 1});
+    shoal::World& world = app.world();
+    world.set_singleton(shoal::Peers{{shoal::Peer()}});
+    world.set_singleton(shoal::NetStats());
+    app.add_system("spawn", [](shoal::World& whole) { whole.spawn(field::Crate(), shoal::PredictedSpawn{0, 7}); });
     net::ReplicaTable replicas(compiled_protocol());
+    net::Predictor predictor(app, compiled_protocol(), replicas);
     net::Tick newest = 0;
     return count_accepted(bytes, [&](std::string_view packet) {
         net::BitReader in(packet);
@@ -30,6 +38,12 @@ inline int snapshots(std::string_view bytes) {
         if (!in.ok()) return false;
         newest = std::max(newest, header.tick);
         const bool accepted = static_cast<bool>(replicas.read_records(in, header.tick, newest - 4));
+        const net::Tick tick = newest + 2;
+        world.singleton<shoal::Time>().tick = tick;
+        predictor.before_tick(tick);
+        predictor.use_input({tick, compiled_protocol().default_input()});
+        app.tick();
+        predictor.after_tick(tick + 1);
         net::interpolate_replicas(world, compiled_protocol(), replicas,
                                   {static_cast<double>(newest) - 2.5, 1, 1.0F / 60});
         return accepted;
@@ -115,7 +129,7 @@ struct ValidPackets {
         using namespace field;
         World world;
         const Entity runner = world.spawn(Runner(), Position());
-        const Entity crate = world.spawn(Crate(), Position(), Rotation(), Paint(), Lamp(), Rope{{runner}});
+        const Entity crate = world.spawn(Crate(), Position(), Rotation(), Paint(), Lamp(), Brand{1.5F}, Rope{{runner}});
         const Entity child = world.spawn(Crate(), Position());
         SHOAL_REQUIRE(world.set_parent(child, crate), "no cycle");
         world.relate(crate, Tows{2}, child);
@@ -126,14 +140,18 @@ struct ValidPackets {
         net::ClientReplicator replicator(compiled_protocol());
         net::SecureChannel server({}, 0);
         net::SecureChannel client({}, 0);
-        const std::array<net::Word, net::RowLayout::max_columns> exact{net::RowLayout::present(0)};
+        net::PredictedSet predicted;
         for (net::Tick tick = 1; tick <= 8; ++tick) {
             world.get<Position>(crate).value.x += static_cast<float>(tick);
             if (tick == 5) world.destroy(child);
+            if (tick == 2) predicted.add(crate).require();
+            if (tick == 4) predicted.add(world.spawn(Crate(), Position(), Rope{{crate}}), {tick, 7}).require();
+            if (tick == 6) predicted.remove(crate);
             table.update(world, tick);
+            const net::PredictedState& state =
+                predicted.read_state(world, compiled_protocol(), table, tick < 7 ? runner : Entity());
             std::vector<std::string> sealed;
-            replicator.write(table, {{tick}, vec3(0), tick < 7 ? table.id_of(runner) : 0, exact.data(), 1000, 4},
-                             server, 0, sealed);
+            replicator.write(table, {{tick}, vec3(0), &state, 1000, 4}, server, 0, sealed);
             replicator.acknowledge({tick, UINT64_MAX}, tick);
             net::BitReader in =
                 client.open_datagram(sealed.at(0), 0).value().in;  // NOLINT(*-unchecked-optional-access)

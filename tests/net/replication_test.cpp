@@ -154,12 +154,19 @@ TEST(Replication, EveryClientEndsUpWithTheServersWorld) {
         Match match({.bandwidth = seed % 2 == 0 ? 60'000 : 6000, .snapshot_rate = seed % 3 == 0 ? 60 : 20}, protocol(),
                     0, 1 + seed % 2);
         Mischief mischief(match.world, seed);
+        Random choices(seed);
         for (LinkConditions link : {LinkConditions(), bad_link, awful_link}) {
             link.seed = seed;
             match.add(link).stick.way = {1, 0.5F};
             for (int tick = 0; tick < 120; ++tick) {
                 for (int i = 0; i < 8; ++i) mischief.strike();
                 if (tick % 50 == 0) match.server().set_avatar(0, labelled(match.world, tick % 100 == 0 ? -1 : 7));
+                if (seed >= 4) {
+                    const auto id = static_cast<int>(choices.below(3));
+                    const Entity entity = labelled(match.world, static_cast<int>(1 + choices.below(60)));
+                    tick % 3 != 0 ? match.server().predict(id, entity).require()
+                                  : match.server().stop_predicting(id, entity);
+                }
                 match.play(1);
             }
         }
@@ -359,6 +366,19 @@ TEST(Display, AChildKeepsItsParentToTheEnd) {
         EXPECT_EQ(player.world.query<Crate>().count(), 2 * player.world.query<With<Parent>>().count());
     }
     EXPECT_FALSE(labelled(player.world, 2));
+}
+
+TEST(Display, ASharedComponentTakesNoValueBetweenTwo) {
+    Match match;
+    const Entity crate = match.world.spawn(Crate(), Label{1}, Brand{1});
+    const Player& player = match.add(bad_link);
+    const auto size = [&] { return player.world.get<Brand>(labelled(player.world, 1)).size; };
+    EXPECT_EQ(size(), 1);
+    match.world.add(crate, Brand{5});
+    ASSERT_TRUE(match.play_until([&] { return size() != 1; }));
+    EXPECT_EQ(size(), 5);
+    match.world.remove<Brand>(crate);
+    EXPECT_TRUE(match.play_until([&] { return !player.world.has<Brand>(labelled(player.world, 1)); }));
 }
 
 struct Chart {

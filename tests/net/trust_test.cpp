@@ -78,6 +78,7 @@ private:
         if (!datagram) return;
         net::read_snapshot_header(datagram->in, 0);
         net::RecordReader reader(compiled);
+        reader.begin(datagram->in);
         net::Word row[net::RowLayout::max_columns];
         for (net::RecordHeader header; reader.read(datagram->in, header, row);) {
             if (!header.removal && header.age == 0 && net::kind_of_layout(header.layout) == 1)

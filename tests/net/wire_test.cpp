@@ -2,6 +2,7 @@
 #include <set>
 
 #include "net/match.hpp"
+#include "net/protocol/row_access.hpp"
 #include "net/readers.hpp"
 #include "net/security/sanitize_text.hpp"
 #include "net/transport/link_simulator.hpp"
@@ -182,6 +183,16 @@ TEST(Readers, TakeValidPacketsAndSurviveDamagedOnes) {
     check(packets.snapshots, loaders::snapshots, 8);
     check(packets.inputs, loaders::inputs, 4);
     check(packets.letters, loaders::letters, 7);
+}
+
+TEST(Readers, LeaveOutASharedValueThatHoldsANaN) {
+    net::RowLayout layout;
+    layout.add(net::sent_type<Brand>(), {}, true);
+    World world;
+    const Entity entity = world.spawn(Brand{2});
+    const net::Word row[] = {net::RowLayout::present(0), std::bit_cast<net::Word>(NAN)};
+    net::apply_row(world, entity, layout, row, 0, nullptr, [](net::NetId) { return Entity(); });
+    EXPECT_EQ(world.get<Brand>(entity).size, 2);
 }
 
 TEST(Protocols, NameTheirMistakes) {

@@ -46,8 +46,8 @@ struct Peers {
     /// On a server, every connected client, in the order of their ids. On a client, only itself, while it is connected.
     std::vector<Peer> all;
     /// Whether a client is running this tick again, for reconciliation with the server. All that the tick does to the
-    /// world is then taken back, but for the avatar's replicated fields. What it does outside the world would happen
-    /// twice.
+    /// world is then taken back, but for the predicted entities and their replicated fields. What it does outside the
+    /// world would happen twice.
     bool resimulating = false;
 };
 

@@ -4,6 +4,7 @@
 #include <shoal/net/detail/sent_type.hpp>
 
 #include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,9 @@ struct FieldRule {
     float period = 0;
     /// The teleport threshold: a greater change is shown at once, not interpolated. With 0, every change is.
     float jump = std::numeric_limits<float>::infinity();
+    /// By how much a client's prediction of a real number may miss without being corrected. With infinity, no value of
+    /// any type causes a correction. The default is 0, except on an entity that physics moves.
+    std::optional<float> tolerance = {};
 };
 
 /// Interest management (relevancy) for a kind of entity: which clients are sent it, and how often.
@@ -70,12 +74,13 @@ public:
     }
 
     /// Replicates a component of the last kind, wherever an entity has one: the fields that the rules name, or without
-    /// rules all of them, exactly. The others keep their defaults on a client.
+    /// rules all of them, exactly. The others keep their defaults on a client. A shared component is not interpolated.
     template <class T>
     Protocol& with(std::vector<FieldRule> fields = {}) {
-        static_assert(detail::is_kind<T, ComponentKind::plain> || detail::is_enableable<T> || detail::is_sparse<T>,
-                      "Only plain, enableable and sparse components replicate, and relations through pairs(). Add any "
-                      "other in a system of the client");
+        static_assert(detail::is_kind<T, ComponentKind::plain> || detail::is_enableable<T> || detail::is_sparse<T> ||
+                          detail::is_shared<T>,
+                      "Only plain, enableable, sparse and shared components replicate, and relations through pairs(). "
+                      "Add any other in a system of the client");
         return add_part({detail::net::sent_type<T>(), std::move(fields)});
     }
 

@@ -2,6 +2,7 @@
 
 #include <shoal/app/app.hpp>
 #include <shoal/math/vector.hpp>
+#include <shoal/net/prediction.hpp>
 #include <shoal/net/protocol.hpp>
 #include <shoal/net/secret.hpp>
 #include <shoal/net/transport.hpp>
@@ -56,6 +57,12 @@ public:
     /// none. The client gets that entity unquantized, and its viewpoint is the entity's Position. Any former owner
     /// loses the entity.
     void set_avatar(int id, Entity entity);
+    /// Lets a client predict an entity of a replicated kind beside its avatar. Any number of clients may predict the
+    /// same one. Each gets it unquantized in every snapshot, whatever its range. The error says that the client
+    /// predicts `max_predicted_entities` already.
+    Status predict(int id, Entity entity);
+    /// Makes a client interpolate an entity again, be it one from `predict` or a predicted spawn.
+    void stop_predicting(int id, Entity entity);
     /// Sets the centre of a client's area of interest, for as long as it has no avatar.
     void set_viewpoint(int id, vec3 point);
 

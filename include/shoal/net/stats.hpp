@@ -42,16 +42,17 @@ struct NetStats {
 
     /// On a client: the last error of a `shoal_validate`. Such a value is not shown, and the one before it stays.
     std::string problem = {};
-    /// On a client: the mispredictions of its avatar that it has corrected, and the ticks that it has run again for
-    /// them.
+    /// On a client: the mispredictions that it has corrected, and the ticks that it has run again.
     std::uint64_t corrections = 0;
     std::uint64_t resimulated_ticks = 0;
-    /// On a client: how many ticks its avatar is ahead of the other entities that it shows.
+    /// On a client: how many ticks its predicted entities are ahead of the others that it shows.
     double ticks_ahead = 0;
     /// On a server: the ticks for which a client's input had not come, so that its last input was repeated.
     std::uint64_t late_inputs = 0;
     /// On a server: the real time that it has spent on the network, in seconds.
     double busy = 0;
+    /// On a client: the number of entities that it predicts at present, with its avatar.
+    std::uint64_t predicted = 0;
 };
 
 }  // namespace shoal

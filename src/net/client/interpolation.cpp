@@ -124,8 +124,64 @@ void start_segment(const RowLayout& layout, Replica& replica, const RenderTime& 
     segment.expires = at_rest ? INFINITY : segment.end;
 }
 
-/// Destroys a replica's entity. Children that the server has removed go with it, even before their own tick; the others
-/// are detached and stay.
+/// Spawns and despawns the entities whose tick has come. This precedes setting values, which may refer to any entity.
+void spawn_and_despawn(World& world, const CompiledProtocol& protocol, ReplicaTable& replicas, double tick) {
+    for (std::size_t index = 0; index < replicas.all().size();) {
+        Replica& replica = replicas.all()[index];
+        if (replica.removed_at && (static_cast<double>(*replica.removed_at) <= tick || is_exact(replica.layout))) {
+            hide_pair(world, protocol, replica);
+            despawn(world, protocol, replicas, replica.entity);
+            replicas.erase(index);
+            continue;
+        }
+        ++index;
+        if (world.alive(replica.entity) || !protocol.is_entity(replica.layout) || is_exact(replica.layout)) continue;
+        // A predicted entity is ahead of the render time, and its children come and go with it.
+        const Sample& first = replica.history[0];
+        const Replica* const parent =
+            replicas.current(protocol.layouts()[replica.layout].parent_in(first.words.data()));
+        const bool follows_parent =
+            parent && (parent->is_predicted || (parent->entity && !world.alive(parent->entity)));
+        if (follows_parent ? !world.alive(parent->entity) : static_cast<double>(first.tick) > tick) continue;
+        replicas.set_entity(replica, world.spawn(Interpolated()));
+        replica.needs_handover = false;
+    }
+}
+
+/// Prefetches a replica's arrays. Each is a separate allocation, which the hardware's prefetcher cannot foresee.
+void prefetch(const Replica& replica) {
+    const auto touch = [](const auto& values) {
+        const std::span bytes = std::as_bytes(std::span(values));
+        for (std::size_t at = 0; at < std::min(bytes.size(), 6 * cache_line); at += cache_line)
+            __builtin_prefetch(&bytes[at]);
+    };
+    touch(replica.segment.motions);
+    touch(replica.history);
+}
+
+/// Makes the interpolated `values` of a replica that was predicted start from where its entity is.
+void start_handover(const World& world, const RowLayout& layout, Replica& replica, const double* values) {
+    Word row[RowLayout::max_columns];
+    double shown[RowLayout::max_columns];
+    read_row(world, replica.entity, layout, row, [](Entity) { return NetId{0}; });
+    layout.read_reals(row, shown);
+    replica.smoothing.start(layout, row[0] & replica.segment.parts, shown, values, ErrorSmoothing::handover_seconds);
+}
+
+void show(World& world, const RowLayout& layout, Replica& replica, const RenderTime& render_time, EntityOf entity_of) {
+    if (render_time.tick >= replica.segment.expires) start_segment(layout, replica, render_time);
+    double values[RowLayout::max_columns];
+    evaluate(replica.segment, layout, render_time.tick, values);
+    replica.smoothing.fade(render_time.step * render_time.dt);
+    if (std::exchange(replica.needs_handover, false)) start_handover(world, layout, replica, values);
+    replica.smoothing.add_to(layout, values);
+    const Sample& sample = replica.history[replica.segment.sample];
+    if (replica.pair.source) return apply_pair_value(world, layout, replica.pair, sample, values, entity_of);
+    apply_row(world, replica.entity, layout, sample.words.data(), sample.invalid_parts, values, entity_of);
+}
+
+}  // namespace
+
 void despawn(World& world, const CompiledProtocol& protocol, ReplicaTable& replicas, Entity entity) {
     std::vector<Entity> children;
     world.each_child(entity, [&](Entity child) { children.push_back(child); });
@@ -143,60 +199,6 @@ void despawn(World& world, const CompiledProtocol& protocol, ReplicaTable& repli
     world.destroy(entity);
 }
 
-/// Spawns and despawns the entities whose tick has come. This precedes setting values, which may refer to any entity.
-void spawn_and_despawn(World& world, const CompiledProtocol& protocol, ReplicaTable& replicas, double tick) {
-    for (std::size_t index = 0; index < replicas.all().size();) {
-        Replica& replica = replicas.all()[index];
-        if (replica.removed_at && (static_cast<double>(*replica.removed_at) <= tick || is_exact(replica.layout))) {
-            hide_pair(world, protocol, replica);
-            despawn(world, protocol, replicas, replica.entity);
-            replicas.erase(index);
-            continue;
-        }
-        ++index;
-        if (world.alive(replica.entity) || !protocol.is_entity(replica.layout) || &replica == replicas.avatar())
-            continue;
-        // The avatar is ahead of the render time, and its children appear with it.
-        const Sample& first = replica.history[0];
-        const Entity parent = replicas.entity_of(protocol.layouts()[replica.layout].parent_in(first.words.data()));
-        const bool is_child_of_avatar = parent && replicas.avatar() && replicas.avatar()->entity == parent;
-        if (static_cast<double>(first.tick) <= tick || is_child_of_avatar) replicas.set_entity(replica, world.spawn());
-    }
-}
-
-/// Prefetches a replica's arrays. Each is a separate allocation, which the hardware's prefetcher cannot foresee.
-void prefetch(const Replica& replica) {
-    const auto touch = [](const auto& values) {
-        const std::span bytes = std::as_bytes(std::span(values));
-        for (std::size_t at = 0; at < std::min(bytes.size(), 6 * cache_line); at += cache_line)
-            __builtin_prefetch(&bytes[at]);
-    };
-    touch(replica.segment.motions);
-    touch(replica.history);
-}
-
-void show(World& world, const RowLayout& layout, Replica& replica, const RenderTime& render_time, EntityOf entity_of) {
-    if (render_time.tick >= replica.segment.expires) start_segment(layout, replica, render_time);
-    double values[RowLayout::max_columns];
-    evaluate(replica.segment, layout, render_time.tick, values);
-    const Sample& sample = replica.history[replica.segment.sample];
-    if (replica.pair.source) return apply_pair_value(world, layout, replica.pair, sample, values, entity_of);
-    apply_row(world, replica.entity, layout, sample.words.data(), sample.invalid_parts, values, entity_of);
-}
-
-}  // namespace
-
-void align_rotation(double* rotation, const double* near) {
-    double squared = 0;
-    double agreement = 0;
-    for (int i = 0; i < 4; ++i) {
-        squared += rotation[i] * rotation[i];
-        agreement += rotation[i] * near[i];
-    }
-    const double scale = (agreement < 0 ? -1 : 1) / (squared > 0 ? std::sqrt(squared) : 1);
-    for (int i = 0; i < 4; ++i) rotation[i] *= scale;
-}
-
 std::size_t interpolate_replicas(World& world, const CompiledProtocol& protocol, ReplicaTable& replicas,
                                  const RenderTime& render_time) {
     std::size_t count = 0;
@@ -204,14 +206,13 @@ std::size_t interpolate_replicas(World& world, const CompiledProtocol& protocol,
     world.defer_hook_commands([&] {
         spawn_and_despawn(world, protocol, replicas, render_time.tick);
         relate_pairs(world, protocol, replicas, render_time.tick);
-        const Replica* const avatar = replicas.avatar();
         const std::span<Replica> all = replicas.all();
         for (std::size_t index = 0; index < all.size(); ++index) {
             if (index + prefetch_distance < all.size()) prefetch(all[index + prefetch_distance]);
             Replica& replica = all[index];
             const RowLayout& layout = protocol.layouts()[replica.layout];
             count += replica.entity ? 1 : 0;
-            if ((replica.entity && &replica != avatar) || replica.pair.source) {
+            if ((replica.entity && !replica.is_predicted) || replica.pair.source) {
                 show(world, layout, replica, render_time, entity_of);
             } else if (protocol.is_singleton(replica.layout) && !replica.removed_at) {
                 const Sample& newest = replica.history.back();

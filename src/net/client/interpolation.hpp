@@ -14,15 +14,16 @@ struct RenderTime {
     float dt = 0;
 };
 
-/// Snapshot interpolation: makes a client's world show every replica but the avatar as it was at `render_time`, and
-/// spawns and despawns their entities. Returns the number of replicated entities in the world.
+/// Snapshot interpolation: makes a client's world show every replica but the predicted ones as it was at
+/// `render_time`, and spawns and despawns their entities. Returns the number of replicated entities in the world.
 ///
 /// Each number moves in straight segments from the value now shown towards the next sample, and is extrapolated (dead
 /// reckoning) where there is none. So a late sample or a wrong extrapolation bends its path, and never makes it jump.
 std::size_t interpolate_replicas(World& world, const CompiledProtocol& protocol, ReplicaTable& replicas,
                                  const RenderTime& render_time);
 
-/// Normalizes the quaternion `rotation`, and gives it the sign that is nearer to the quaternion `near`.
-void align_rotation(double* rotation, const double* near);
+/// Destroys a replica's entity. Children that the server has removed go with it, even before their own tick; the others
+/// are detached and stay.
+void despawn(World& world, const CompiledProtocol& protocol, ReplicaTable& replicas, Entity entity);
 
 }  // namespace shoal::detail::net

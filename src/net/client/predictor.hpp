@@ -3,27 +3,25 @@
 #include <shoal/app/app.hpp>
 #include <shoal/ecs/speculation.hpp>
 
-#include "net/client/replica_table.hpp"
+#include "net/client/predicted_world.hpp"
 #include "net/packets/input_codec.hpp"
 
 namespace shoal::detail::net {
 
-/// Client-side prediction and server reconciliation of the avatar. The same inputs give the same bits, so a prediction
-/// either equals the server's later state exactly, or is wrong. If it is wrong, the avatar is rolled back to the
-/// server's state and the ticks since are resimulated as a Speculation, of which only the avatar's replicated fields
-/// are kept.
+/// Client-side prediction and server reconciliation. Each complete state from the server is compared with what was
+/// predicted for its tick. If any entity was mispredicted, all are rolled back to that state, and the ticks since are
+/// resimulated as a Speculation. Of that, only the predicted entities' replicated fields are kept, and which exist.
 ///
 /// Between ticks, the world holds the prediction plus an *error* that fades, so that no correction shows as a jump.
 class Predictor {
 public:
     Predictor(App& app, const CompiledProtocol& protocol, ReplicaTable& replicas);
 
-    /// Removes the visual smoothing offset from the avatar, and reconciles the avatar with any new state from the
-    /// server.
+    /// Removes the smoothing errors from the world, and reconciles it with any new state from the server.
     void before_tick(Tick tick);
     /// Records the input of the tick that is about to run, and gives it to the client's Peer.
     void use_input(TickInput input);
-    /// Records the avatar's predicted state at `tick`, the next to run, and adds the smoothing error for display.
+    /// Records the predicted state at `tick`, the next to run, and adds the smoothing errors for display.
     void after_tick(Tick tick);
 
     /// Forgets all inputs and predictions. Call it when the clock has been reset, since their ticks then mean nothing.
@@ -33,44 +31,30 @@ public:
     const TickInput* input_of(Tick tick) const;
 
 private:
-    struct State {
-        Tick tick = never;
-        Row row;
-    };
-
-    void forget_predictions();
-    void track_avatar();
-    void reconcile(const Sample& authoritative, Tick tick);
+    /// Sets an entity to its prediction without the error, and to the server's parent.
+    void prepare(PredictedEntity& predicted);
+    /// Whether the world must be reconciled with `state`. Counts a correction if that is for a misprediction.
+    bool disagrees_with(const PredictedState& state);
+    void reconcile(const PredictedState& state, Tick tick);
+    void rewind(const PredictedState& state);
+    /// Sets an entity's latest row to the server's, with the local references that were predicted for `tick`.
+    void take_authoritative(PredictedEntity& predicted, Tick tick) const;
     void resimulate(Tick first, Tick tick);
-    bool matches(const Row& predicted, const Sample& authoritative) const;
-    /// Adds the jump from the row `before` a correction to the row `after` it to the smoothing error.
-    void add_error(const Row& before, const Row& after);
-    void show_error();
+    /// Starts to fade out the jump from the row `before` a correction to the entity's latest.
+    void smooth(PredictedEntity& predicted, const Row& before) const;
     void set_peer_input(const Row& input);
-    /// Reads the avatar's row from the world into `latest_`, and records it as the prediction for `tick`.
-    void capture(Tick tick);
-    void apply(const Word* row, Word skipped = 0, const double* reals = nullptr);
 
     App& app_;
     World& world_;
     const CompiledProtocol& protocol_;
     ReplicaTable& replicas_;
+    PredictedWorld predicted_;
     Speculation speculation_;
 
-    /// The avatar's network id, entity and exact layout. The layout is null while there is no avatar.
-    NetId id_ = 0;
-    Entity entity_;
-    const RowLayout* layout_ = nullptr;
-    /// The tick of the last sample from the server that was compared with a prediction.
+    /// The tick of the last state from the server that was compared with the predictions.
     Tick compared_tick_ = never;
-
-    /// The recent inputs and predicted states, in rings indexed by tick.
+    /// The recent inputs, in a ring indexed by tick.
     std::vector<TickInput> inputs_;
-    std::vector<State> states_;
-    /// The avatar's newest predicted row. It is empty before the first prediction.
-    Row latest_;
-    /// The smoothing error of each column: the value shown minus the value predicted. Empty when all are zero.
-    std::vector<double> error_;
 };
 
 }  // namespace shoal::detail::net

@@ -10,6 +10,8 @@ namespace {
 constexpr std::size_t max_samples = history_ticks + 8;
 /// A cap on replicas, since removed ones stay until their tick is shown, and a server must not be able to pile them up.
 constexpr std::size_t max_replicas = 2 * std::size_t{max_slots};
+/// The most samples that a replica keeps when its layout changes, which is more than interpolation lags behind.
+constexpr std::size_t max_converted_samples = 32;
 
 /// Drops a replica's old samples, but keeps any that may serve as a baseline, and the two that extrapolation needs.
 void prune(Replica& replica, Tick shown) {
@@ -25,13 +27,28 @@ void prune(Replica& replica, Tick shown) {
 }  // namespace
 
 Status ReplicaTable::read_records(BitReader& in, Tick tick, Tick shown) {
-    records_.reset();
+    const std::optional<std::size_t> predicted_count = records_.begin(in);
+    PredictedState piece{tick};
     RecordHeader header;
     Word row[RowLayout::max_columns];
     while (records_.read(in, header, row)) {
-        if (Status applied = apply(header, row, tick, shown); !applied) return applied;
+        if (Status applied = apply(header, row, piece, shown); !applied) return applied;
     }
-    return in.finished() ? Status() : Error{"a malformed snapshot"};
+    const bool is_valid = in.finished() && (!predicted_count || assembler_.add(std::move(piece), *predicted_count));
+    return is_valid ? Status() : Error{"a malformed snapshot"};
+}
+
+/// Passes a replica between prediction and interpolation. Its recent samples come along, since it is shown in the past.
+void ReplicaTable::change_layout(Replica& replica, LayoutId layout, Tick tick) const {
+    Replica changed{
+        .id = replica.id, .layout = layout, .converted_at = tick, .needs_handover = true, .entity = replica.entity};
+    const RowLayout& to = protocol_.layouts()[layout];
+    for (const Sample& old : std::span(replica.history).last(std::min(replica.history.size(), max_converted_samples))) {
+        Sample& sample = changed.history.emplace_back(Sample{.tick = old.tick, .invalid_parts = old.invalid_parts});
+        sample.words.resize(2 * to.size());
+        to.convert(protocol_.layouts()[replica.layout], old.words.data(), sample.words.data());
+    }
+    replica = std::move(changed);
 }
 
 /// Finds or makes the replica that a record updates. Null for a removal, and for a record that a newer one of another
@@ -41,10 +58,10 @@ Replica* ReplicaTable::replica_for(const RecordHeader& header, Slot& slot, Tick 
     const NetId id = header.generation << slot_bits | header.slot;
     const bool is_same = known && !header.removal && (header.age > 0 || known->id == id) &&
                          kind_of_layout(known->layout) == kind_of_layout(header.layout);
-    if (is_same && known->layout == header.layout) return known;
+    if (is_same && known->layout == header.layout) return tick >= known->converted_at ? known : nullptr;
     if (tick <= slot.newest || (!header.removal && header.age > 0)) return nullptr;
     if (is_same) {
-        *known = {.id = id, .layout = header.layout, .entity = known->entity};
+        change_layout(*known, header.layout, tick);
         return known;
     }
     if (known) {
@@ -55,7 +72,8 @@ Replica* ReplicaTable::replica_for(const RecordHeader& header, Slot& slot, Tick 
     return header.removal ? nullptr : &all_.emplace_back(Replica{id, header.layout});
 }
 
-Status ReplicaTable::apply(const RecordHeader& header, Word* row, Tick tick, Tick shown) {
+Status ReplicaTable::apply(const RecordHeader& header, Word* row, PredictedState& piece, Tick shown) {
+    const Tick tick = piece.tick;
     if (header.slot >= slots_.size()) slots_.resize(header.slot + 1);
     Slot& slot = slots_[header.slot];
     const bool in_order = tick > slot.newest;
@@ -92,15 +110,22 @@ Status ReplicaTable::apply(const RecordHeader& header, Word* row, Tick tick, Tic
     std::vector<Sample>& history = replica->history;
     const auto place = in_order ? history.end() : std::ranges::lower_bound(history, tick, {}, &Sample::tick);
     if (!in_order && (place == history.end() || place->tick == tick)) return {};
+    if (is_exact(header.layout)) {
+        if (header.spawn_ticks > 0) replica->spawn = {tick + 1 - header.spawn_ticks, header.spawn_key};
+        if (header.is_avatar) piece.avatar = replica->id;
+        Row words = sample.words;
+        words.resize(layout.size());
+        // Ids of generation 0 name the client's own entities, which are not the server's to refer to.
+        for (std::size_t i = 1; i < layout.size(); ++i) {
+            if (layout.columns()[i].encoding == Column::Encoding::entity && words[i] < max_slots) words[i] = 0;
+        }
+        piece.rows.push_back({replica->id, header.layout, replica->spawn, std::move(words), sample.invalid_parts});
+    }
     history.insert(place, std::move(sample));
     replica->segment.expires = Segment().expires;
     if (in_order) {
         slot.newest = tick;
         replica->baseline_tick = header.age > 0 ? tick - header.age : never;
-    }
-    if (is_exact(header.layout) && tick > avatar_tick_) {
-        avatar_ = replica->id;
-        avatar_tick_ = tick;
     }
     prune(*replica, shown);
     return {};
@@ -111,9 +136,9 @@ void ReplicaTable::report(NetStats& stats) {
     stats.problem = last_problem_;
 }
 
-Replica* ReplicaTable::avatar() {
-    const std::uint32_t index = avatar_ != 0 ? slots_[slot_of(avatar_)].replica : none;
-    return index != none && all_[index].id == avatar_ && is_exact(all_[index].layout) ? &all_[index] : nullptr;
+Replica* ReplicaTable::current(NetId id) {
+    const std::uint32_t index = slot_of(id) < slots_.size() ? slots_[slot_of(id)].replica : none;
+    return index != none && all_[index].id == id ? &all_[index] : nullptr;
 }
 
 void ReplicaTable::erase(std::size_t index) {
@@ -132,8 +157,7 @@ void ReplicaTable::erase(std::size_t index) {
 void ReplicaTable::reset() {
     for (Replica& replica : all_) replica.removed_at = never;
     slots_.clear();
-    avatar_ = 0;
-    avatar_tick_ = never;
+    assembler_ = {};
 }
 
 std::uint32_t ReplicaTable::index_of(NetId id) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "net/client/error_smoothing.hpp"
+#include "net/client/state_assembler.hpp"
 #include "net/packets/snapshot_codec.hpp"
 
 namespace shoal::detail::net {
@@ -33,6 +35,14 @@ struct Replica {
     Tick baseline_tick = never;
     /// The tick from which the server no longer replicates the entity to this client, once that is known.
     std::optional<Tick> removed_at = {};
+    /// The tick of the record that gave the replica another layout. Older samples were converted, and are no baselines.
+    Tick converted_at = never;
+    /// For an entity in an exact layout: which predicted spawn it is, if any.
+    SpawnId spawn = {};
+    /// Whether the Predictor has taken the entity over, so that interpolation leaves it alone.
+    bool is_predicted = false;
+    /// Whether the layout has changed since the entity was last shown, and interpolation must go on from its values.
+    bool needs_handover = false;
 
     /// The replica's entity in the client's world. It is the default handle until it is shown, and for a singleton or a
     /// pair.
@@ -40,6 +50,7 @@ struct Replica {
     /// For a pair that is shown, its entities in the client's world.
     PairEnds pair = {};
     Segment segment = {};
+    ErrorSmoothing smoothing = {};
 };
 
 /// A client's table of replicas. It applies the records of snapshot packets, in whatever order those arrive.
@@ -53,8 +64,12 @@ public:
     void report(NetStats& stats);
 
     std::span<Replica> all() { return all_; }
+    /// The newest state of the predicted entities that has arrived in full.
+    const PredictedState& predicted_state() const { return assembler_.newest(); }
+    /// The replica with a network id, or null if there is none or the server has removed it.
+    Replica* current(NetId id);
     /// The replica that this client controls, or null.
-    Replica* avatar();
+    Replica* avatar() { return current(predicted_state().avatar); }
     /// Erases the replica at an index of `all()`. The last replica takes its place.
     void erase(std::size_t index);
     /// Prepares for a new connection: marks every replica as removed, and forgets all slots.
@@ -79,16 +94,16 @@ private:
     };
 
     std::uint32_t index_of(NetId id) const;
-    Status apply(const RecordHeader& header, Word* row, Tick tick, Tick shown);
+    /// Applies a record of the snapshot `piece.tick`. A predicted entity's row is also added to `piece`.
+    Status apply(const RecordHeader& header, Word* row, PredictedState& piece, Tick shown);
+    void change_layout(Replica& replica, LayoutId layout, Tick tick) const;
     Replica* replica_for(const RecordHeader& header, Slot& slot, Tick tick);
 
     const CompiledProtocol& protocol_;
     RecordReader records_;
     std::vector<Slot> slots_;
     std::vector<Replica> all_;
-    /// The id and tick of the newest record in an exact layout, which is how the server marks the avatar.
-    NetId avatar_ = 0;
-    Tick avatar_tick_ = never;
+    StateAssembler assembler_;
     /// The network id of each shown entity, by the entity's index.
     std::vector<NetId> ids_;
     /// The last error of a `shoal_validate`, for `NetStats::problem`.

@@ -13,7 +13,7 @@
 namespace shoal {
 namespace detail::net {
 
-/// A client of replication: it takes in snapshots, predicts the avatar, and shows the other entities.
+/// A client of replication: it takes in snapshots, predicts some entities, and shows the others.
 class ReplicationClient final : public ClientDriver {
 public:
     ReplicationClient(App& app, const Protocol& protocol, const ClientOptions& options, Connector::Route route)

@@ -10,7 +10,7 @@ namespace {
 constexpr Tick max_trend_ticks = 64;
 constexpr int fraction_bits = 12;
 /// The most bits that one record can take.
-constexpr std::size_t max_record_bits = (RowLayout::max_columns + 6) * BitWriter::max_golomb_bits;
+constexpr std::size_t max_record_bits = (RowLayout::max_columns + 8) * BitWriter::max_golomb_bits;
 static_assert(max_record_bits < 8 * (max_payload - 64));
 
 /// How a record's header differs from that of the record before. In unary code: `none` is commonest, and shortest.
@@ -89,7 +89,8 @@ RecordContext::RecordContext(const CompiledProtocol& protocol) : protocol_(proto
     models_.resize(2 * usage_.size());
 }
 
-void RecordContext::reset() {
+void RecordContext::reset(bool has_predicted_run) {
+    in_predicted_run_ = has_predicted_run;
     last_ = {};
     next_slot_ = 0;
     last_changes_ = 0;
@@ -124,6 +125,22 @@ void RecordContext::report(std::vector<NetStats::Share>& shares) {
     }
 }
 
+void RecordWriter::begin(BitWriter& packet, std::optional<std::size_t> predicted_count) {
+    packet.golomb(predicted_count ? static_cast<std::uint32_t>(*predicted_count) + 1 : 0);
+    reset(predicted_count.has_value());
+}
+
+void RecordWriter::end_predicted_run(BitWriter& packet) {
+    if (!in_predicted_run_) return;
+    packet.golomb(0, 1);
+    begin_second_run();
+}
+
+void RecordWriter::finish(BitWriter& packet) {
+    end_predicted_run(packet);
+    packet.golomb(0, 1);
+}
+
 bool RecordWriter::write(BitWriter& packet, const RecordHeader& header, const Word* row, const Word* expected) {
     BitCursor out = packet.cursor(max_record_bits);
     const auto fits = [&] {
@@ -142,6 +159,11 @@ bool RecordWriter::write(BitWriter& packet, const RecordHeader& header, const Wo
     if (change == HeaderChange::layout) out.golomb(header.layout);
     if (change != HeaderChange::none) out.golomb(header.age, 4);
     if (header.age == 0) out.golomb(header.generation, 1);
+    if (in_predicted_run_) out.bits(header.is_avatar ? 1 : 0, 1);
+    if (in_predicted_run_ && header.age == 0) {
+        out.golomb(header.spawn_ticks);
+        if (header.spawn_ticks > 0) out.golomb(header.spawn_key);
+    }
     last_ = header;
 
     const RowLayout& layout = protocol_.layouts()[header.layout];
@@ -172,18 +194,32 @@ bool RecordWriter::write(BitWriter& packet, const RecordHeader& header, const Wo
     return true;
 }
 
+std::optional<std::size_t> RecordReader::begin(BitReader& in) {
+    const std::uint32_t code = in.golomb_below(max_predicted_rows + 2);
+    reset(code > 0);
+    return code > 0 ? std::optional<std::size_t>(code - 1) : std::nullopt;
+}
+
 bool RecordReader::read(BitReader& in, RecordHeader& header, Word* deltas) {
     const std::size_t start = in.position();
     const std::uint32_t step = in.golomb_below(max_slots - next_slot_ + 1, 1);
+    if (step == 0 && in_predicted_run_) {
+        begin_second_run();
+        return read(in, header, deltas);
+    }
     if (step == 0) return false;
     next_slot_ += step;
     const HeaderChange change = read_header_change(in);
     header = {next_slot_ - 1, change == HeaderChange::removal, last_.layout, last_.age};
+    if (header.removal && in_predicted_run_) in.fail();
     if (header.removal) return in.ok();
     if (change == HeaderChange::layout) header.layout = in.golomb();
     if (change != HeaderChange::none) header.age = in.golomb_below(max_baseline_age + 1, 4);
     if (header.age == 0) header.generation = in.golomb_below(1U << generation_bits, 1);
-    if (header.layout >= protocol_.layouts().size()) in.fail();
+    header.is_avatar = in_predicted_run_ && in.flag();
+    if (in_predicted_run_ && header.age == 0) header.spawn_ticks = in.golomb_below(history_ticks + 1);
+    if (header.spawn_ticks > 0) header.spawn_key = in.golomb();
+    if (header.layout >= protocol_.layouts().size() || is_exact(header.layout) != in_predicted_run_) in.fail();
     if (!in.ok()) return false;
     last_ = header;
 

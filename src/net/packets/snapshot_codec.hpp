@@ -2,10 +2,13 @@
 
 #include "net/packets/input_codec.hpp"
 #include "net/packets/limits.hpp"
+#include "net/packets/predicted_state.hpp"
 #include "net/protocol/compiled_protocol.hpp"
 
 // Encodes and decodes the datagrams of a snapshot. After SecureChannel's acknowledgements, each has a SnapshotHeader
-// and then one *record* for each entity that it updates, in the order of their slots.
+// and then one *record* for each entity that it updates, in two runs that are each in the order of their slots. The
+// *predicted run* has the entities that the client predicts, in exact layouts. They fill a snapshot's first datagrams,
+// each of which tells how many there are in all. The second run has all other records.
 //
 // Records use delta compression: each holds the difference between the entity's row and a linear extrapolation of its
 // *baseline*, which is a row that the client has acknowledged. A packet can be parsed without any baseline, so one that
@@ -59,6 +62,12 @@ struct RecordHeader {
     /// The age of the baseline in ticks. With 0 there is no baseline, and the record carries `generation` instead.
     std::uint32_t age = 0;
     std::uint32_t generation = 0;
+    /// In the predicted run: whether the entity is the client's avatar.
+    bool is_avatar = false;
+    /// In the predicted run, without a baseline: for a predicted spawn, at how many ticks the entity has existed, up to
+    /// `history_ticks`, and its key. For any other entity the count is 0.
+    std::uint32_t spawn_ticks = 0;
+    std::uint32_t spawn_key = 0;
 };
 
 /// The adaptive coding state that a RecordWriter and a RecordReader both build up from the records of one packet, to
@@ -66,9 +75,6 @@ struct RecordHeader {
 class RecordContext {
 public:
     explicit RecordContext(const CompiledProtocol& protocol);
-
-    /// Resets the coding state. Call it at the start of each packet.
-    void reset();
 
     /// Adds to `shares` the bits and updates of the records since the last call.
     void report(std::vector<NetStats::Share>& shares);
@@ -86,6 +92,13 @@ protected:
         std::uint16_t sixteenths_ = 48;
     };
 
+    /// Resets the coding state for a new packet.
+    void reset(bool has_predicted_run);
+    void begin_second_run() {
+        in_predicted_run_ = false;
+        next_slot_ = 0;
+    }
+
     /// Returns the model of each field group of a record. Records without a baseline have models of their own.
     GolombModel* models_for(const RecordHeader& header) {
         return &models_[(2 * header.layout + (header.age == 0)) * stride_];
@@ -97,6 +110,7 @@ protected:
     /// The header of the packet's last record that was no removal.
     RecordHeader last_;
     std::uint32_t next_slot_ = 0;
+    bool in_predicted_run_ = false;
     /// A bit for each field group that the last record changed.
     std::uint64_t last_changes_ = 0;
 
@@ -118,12 +132,16 @@ class RecordWriter : public RecordContext {
 public:
     using RecordContext::RecordContext;
 
+    /// Starts a packet's records. With the snapshot's number of predicted entities, it starts the predicted run.
+    void begin(BitWriter& packet, std::optional<std::size_t> predicted_count);
+    /// Ends the predicted run, if it is open.
+    void end_predicted_run(BitWriter& packet);
     /// Appends a record of `row` as a delta from `expected`; both may be null for a removal. If the packet is full,
     /// this writes nothing and returns false, and the caller must finish the packet. Any record fits in an empty
     /// packet.
     bool write(BitWriter& packet, const RecordHeader& header, const Word* row, const Word* expected);
     /// Appends the mark that ends a packet's records.
-    static void finish(BitWriter& out) { out.golomb(0, 1); }
+    void finish(BitWriter& packet);
 };
 
 /// Decodes the records of a snapshot packet.
@@ -131,6 +149,8 @@ class RecordReader : public RecordContext {
 public:
     using RecordContext::RecordContext;
 
+    /// Starts a packet's records. If it has a predicted run, returns the snapshot's number of predicted entities.
+    std::optional<std::size_t> begin(BitReader& in);
     /// Decodes the next record into `header` and up to `RowLayout::max_columns` deltas, which the caller adds to the
     /// result of `extrapolate_row`. Returns false after the last record, or if the packet is malformed.
     bool read(BitReader& in, RecordHeader& header, Word* deltas);

@@ -10,7 +10,7 @@
 namespace shoal::detail::net {
 
 /// An index into `CompiledProtocol::layouts`. Each kind has two layouts: one quantized as its rules say, and an exact
-/// one for the client that controls the entity.
+/// one for the clients that predict the entity.
 using LayoutId = std::uint32_t;
 constexpr LayoutId layout_id(std::size_t kind, bool exact) { return static_cast<LayoutId>(2 * kind + (exact ? 1 : 0)); }
 constexpr std::size_t kind_of_layout(LayoutId id) { return id / 2; }

@@ -19,6 +19,26 @@ void apply_parent(World& world, Entity child, Entity parent) {
     if (!world.alive(parent) || !world.set_parent(child, parent)) static_cast<void>(world.set_parent(child, {}));
 }
 
+/// Sets a shared component, which cannot be written in place. It is never interpolated, since each value that lies
+/// between would need an archetype.
+void apply_shared(World& world, Entity entity, const RowLayout& layout, const LayoutPart& part, const Word* row,
+                  EntityOf entity_of) {
+    const TypeInfo& type = *part.type.info;
+    part.type.with_default([&](void* fresh) {
+        layout.write(part, fresh, row, nullptr, entity_of, [] {});
+        if (!type.operations.equal(fresh, fresh)) return;  // It holds a NaN, which a world refuses to share.
+        if (const void* const value = untyped::get(world, entity, type)) {
+            Word had[RowLayout::max_columns];
+            Word wanted[RowLayout::max_columns];
+            const auto index_of = [](Entity named) { return named ? named.index + 1 : 0; };
+            layout.read(part, value, had, index_of);
+            layout.read(part, fresh, wanted, index_of);
+            if (std::equal(had + part.first, had + part.first + part.count, wanted + part.first)) return;
+        }
+        untyped::add(world, entity, type, fresh);
+    });
+}
+
 void apply_singleton(World& world, const RowLayout& layout, const Word* row, EntityOf entity_of) {
     const LayoutPart& part = layout.parts()[0];
     // A singleton that the server lacks is not removed, since the client's systems may rely on their own value.
@@ -65,6 +85,10 @@ void apply_row(World& world, Entity entity, const RowLayout& layout, const Word*
         const bool wanted = (row[0] & RowLayout::present(i)) != 0;
         if (type == type_info<Parent>) {
             apply_parent(world, entity, wanted ? entity_of(row[part.first]) : Entity());
+            continue;
+        }
+        if (wanted && type.kind == ComponentKind::shared) {
+            apply_shared(world, entity, layout, part, row, entity_of);
             continue;
         }
 

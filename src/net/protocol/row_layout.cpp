@@ -50,14 +50,20 @@ bool is_one_group(const Schema& schema) {
 /// Walks the fields of a default value, and adds columns to the layout for those that the rules select.
 class RowLayout::Builder {
 public:
-    Builder(RowLayout& layout, std::span<const FieldRule> rules, bool exact, const Schema& schema, const void* value)
-        : layout_(layout), rules_(rules), exact_(exact), owner_(schema.name), start_(value) {
+    Builder(RowLayout& layout, std::span<const FieldRule> rules, bool exact, const TypeInfo& type, const void* value)
+        : layout_(layout),
+          rules_(rules),
+          exact_(exact),
+          is_engine_type_(type.name.starts_with("shoal::")),
+          owner_(type.schema().name),
+          start_(value) {
         for (const FieldRule& rule : rules) {
             SHOAL_REQUIRE(
                 rule.step >= 0 && rule.period >= 0 && rule.jump >= 0 && std::isfinite(rule.step + rule.period),
                 "in a rule for ", owner_, ", step and period must be finite, and with jump, at least 0");
+            SHOAL_REQUIRE(rule.tolerance.value_or(0) >= 0, "in a rule for ", owner_, ", tolerance must be at least 0");
         }
-        visit(schema, value, "");
+        visit(type.schema(), value, "");
         for (const FieldRule& rule : rules) {
             if (rule.name.empty() || std::ranges::count(paths_, rule.name) > 0) continue;
             const std::vector<std::string_view> known(paths_.begin(), paths_.end());
@@ -65,7 +71,15 @@ public:
         }
     }
 
+    bool has_solver_memory() const {
+        return std::ranges::any_of(paths_, [&](const std::string& path) { return is_solver_memory(path); });
+    }
+
 private:
+    bool is_solver_memory(std::string_view path) const {
+        return is_engine_type_ && concat({".", path}).find(".memory.") != std::string::npos;
+    }
+
     void visit(const Schema& schema, const void* value, const std::string& path) {
         if (!path.empty() && std::ranges::count(paths_, path) == 0) paths_.push_back(path);
         if (schema.kind == Schema::Kind::record) {
@@ -74,12 +88,15 @@ private:
         } else if (schema.kind == Schema::Kind::list && schema.length > 0 && !is_one_group(schema)) {
             for (std::size_t i = 0; i < schema.length; ++i) visit(schema.element(), element(schema, value, i), path);
         } else if (const FieldRule* const rule = rule_for(path)) {
+            // A solver's hashes vouch for the contacts of its own world, so a client that predicts keeps its own.
+            if (exact_ && is_solver_memory(path) && &schema == &schema_of<std::uint32_t>()) return;
             FieldGroup group{.name = concat({owner_, ".", path}),
                              .first = static_cast<std::uint32_t>(layout_.size()),
                              .part = static_cast<std::uint32_t>(layout_.parts_.size()),
                              .rule = *rule,
-                             .is_rotation = &schema == &schema_of<quat>()};
-            if (exact_) group.rule.step = 0;
+                             .is_rotation = &schema == &schema_of<quat>() && !is_solver_memory(path),
+                             .is_solver_memory = is_solver_memory(path)};
+            if (exact_ || group.is_solver_memory) group.rule.step = 0;
             add_columns(schema, value, group);
             layout_.groups_.push_back(group);
             if (group.is_rotation) layout_.rotations_.push_back(group.first);
@@ -108,6 +125,7 @@ private:
             layout_.interpolation_masks_.push_back(column.interpolates() ? ~Word{0} : 0);
             layout_.group_bits_.push_back(std::uint64_t{1} << layout_.groups_.size() % max_groups);
             ++group.count;
+            group.is_real = schema.kind == Schema::Kind::real;
         };
         const bool is_signed = schema.kind == Schema::Kind::integer;
         SHOAL_REQUIRE(schema.kind != Schema::Kind::string && (schema.kind != Schema::Kind::list || schema.length > 0),
@@ -124,7 +142,8 @@ private:
             add(Encoding::low_half);
             add(Encoding::high_half);
         } else if (schema.size == 4) {
-            add(schema.kind == Schema::Kind::real ? Encoding::exact_float : Encoding::bits32);
+            add(schema.kind == Schema::Kind::real && !group.is_solver_memory ? Encoding::exact_float
+                                                                             : Encoding::bits32);
         } else if (schema.size == 2) {
             add(is_signed ? Encoding::signed16 : Encoding::unsigned16);
         } else {
@@ -136,6 +155,7 @@ private:
     std::span<const FieldRule> rules_;
     FieldRule exactly_;
     bool exact_;
+    bool is_engine_type_;
     std::string_view owner_;
     const void* start_;
     std::vector<std::string> paths_;
@@ -143,8 +163,10 @@ private:
 
 void RowLayout::add(const SentType& type, std::span<const FieldRule> rules, bool exact) {
     const auto first = static_cast<std::uint32_t>(size());
-    type.with_default([&](void* value) { const Builder builder(*this, rules, exact, type.info->schema(), value); });
-    parts_.push_back({type, first, static_cast<std::uint32_t>(size()) - first});
+    type.with_default([&](void* value) {
+        const Builder builder(*this, rules, exact, *type.info, value);
+        parts_.push_back({type, first, static_cast<std::uint32_t>(size()) - first, builder.has_solver_memory()});
+    });
     SHOAL_REQUIRE(size() <= max_columns && groups_.size() <= max_groups && parts_.size() <= max_parts,
                   "cannot replicate ", type.info->schema().name, ": a kind may have ", max_parts, " components, ",
                   max_groups - 1, " fields and ", max_columns - 1, " numbers of 32 bits at most");
@@ -207,6 +229,21 @@ void RowLayout::write(const LayoutPart& part, void* value, const Word* row, cons
                 break;
             case Encoding::quantized_double: put(place, reals ? reals[i] : column.real(row[i])); break;
         }
+    }
+}
+
+void RowLayout::read_reals(const Word* row, double* reals) const {
+    for (std::size_t i = 0; i < size(); ++i) reals[i] = columns_[i].interpolates() ? columns_[i].real(row[i]) : 0;
+}
+
+void RowLayout::convert(const RowLayout& other, const Word* other_row, Word* row) const {
+    row[0] = other_row[0];
+    for (std::size_t i = 0; i < parts_.size(); ++i) {
+        // A reference passes through the C++ value as the index of a handle.
+        parts_[i].type.with_default([&](void* value) {
+            other.write(other.parts_[i], value, other_row, nullptr, [](NetId id) { return Entity{id}; }, [] {});
+            read(parts_[i], value, row, [](Entity entity) { return entity.index; });
+        });
     }
 }
 

@@ -3,6 +3,7 @@
 #include <shoal/ecs/buffer.hpp>
 #include <shoal/net/protocol.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <span>
@@ -80,6 +81,10 @@ struct FieldGroup {
     std::uint32_t part = 0;
     FieldRule rule = {};
     bool is_rotation = false;
+    bool is_real = false;
+    /// Whether the field lies in the `memory` of one of the engine's components, where a solver keeps what it carries
+    /// from one step to the next. Such a field is neither quantized nor interpolated.
+    bool is_solver_memory = false;
 
     /// Returns `to - from`, taken the short way round if the field has a period.
     double shortest_delta(double from, double to) const {
@@ -92,6 +97,8 @@ struct LayoutPart {
     SentType type;
     std::uint32_t first = 0;
     std::uint32_t count = 0;
+    /// Whether the type has a solver's memory, as a Body does, be that replicated or not.
+    bool has_solver_memory = false;
 };
 
 /// The columns of the rows of one kind of entity, one singleton or the input. Word 0 of a row holds flags.
@@ -116,8 +123,12 @@ public:
     std::span<const Column> columns() const { return columns_; }
     std::span<const FieldGroup> groups() const { return groups_; }
     std::span<const LayoutPart> parts() const { return parts_; }
+    /// Whether a solver moves the entities of this layout.
+    bool has_solver_memory() const { return std::ranges::any_of(parts_, &LayoutPart::has_solver_memory); }
     /// The `present` flag of the layout's Parent component, or 0 if it has none.
     Word parent_bit() const { return parent_bit_; }
+    /// The column of the layout's Parent component, or 0 if it has none.
+    std::uint32_t parent_column() const { return parent_column_; }
     /// The network id of the parent that a row names, or 0.
     NetId parent_in(const Word* row) const { return (row[0] & parent_bit_) != 0 ? row[parent_column_] : 0; }
     /// The first column of each quaternion.
@@ -134,6 +145,11 @@ public:
     /// write that changes the value.
     void write(const LayoutPart& part, void* value, const Word* row, const double* reals, EntityOf entity_of,
                FunctionRef<void()> before_change) const;
+
+    /// Fills `reals` with the number of each column of `row` that interpolates, and with 0 for the others.
+    void read_reals(const Word* row, double* reals) const;
+    /// Fills `row` with the values of `other_row`, whose layout `other` has the same parts.
+    void convert(const RowLayout& other, const Word* other_row, Word* row) const;
 
     /// Returns the `present` flags of the parts of `row` that fail their `shoal_validate`, and the last error in `why`.
     Word find_invalid_parts(const Word* row, std::string& why) const;

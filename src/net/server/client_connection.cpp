@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "net/protocol/row_access.hpp"
-
 namespace shoal::detail::net {
 namespace {
 
@@ -55,7 +53,7 @@ void ClientConnection::note_avatar(NetId avatar, double now) {
     if (avatar != 0) avatar_grants_.push_back({avatar, now});
 }
 
-void ClientConnection::write_snapshot(const World& world, Entity avatar, vec3 viewpoint, double now) {
+void ClientConnection::write_snapshot(const PredictedState& predicted, vec3 viewpoint, double now) {
     if (now - channel_.last_received_at() > stalled_seconds) return replicator_.drop_packets_in_flight();
     if (bandwidth_.available(now) < 0) return;
     // However many messages there are, snapshots keep half of the bandwidth.
@@ -64,18 +62,11 @@ void ClientConnection::write_snapshot(const World& world, Entity avatar, vec3 vi
     bandwidth_.force_take(repaid);
     const double budget = bandwidth_.available(now);
 
-    Word exact[RowLayout::max_columns];
-    const NetId id = table_.id_of(avatar);
-    note_avatar(id, now);
-    if (id != 0) {
-        const RowLayout& layout = context_.protocol.layouts()[layout_id(table_.entry(slot_of(id)).kind, true)];
-        read_row(world, avatar, layout, exact, [&](Entity other) { return table_.id_of(other); });
-        exact[0] |= RowLayout::moving;
-        viewpoint = table_.summaries()[slot_of(id)].position;
-    }
+    note_avatar(predicted.avatar, now);
+    if (predicted.avatar != 0) viewpoint = table_.summaries()[slot_of(predicted.avatar)].position;
     const auto loss_timeout =
         static_cast<Tick>(std::ceil(1.25 * channel_.round_trip() / context_.dt)) + context_.interval + 2;
-    replicator_.write(table_, {{table_.tick(), inputs_.take_ack()}, viewpoint, id, exact, budget, loss_timeout},
+    replicator_.write(table_, {{table_.tick(), inputs_.take_ack()}, viewpoint, &predicted, budget, loss_timeout},
                       channel_, now, queued_datagrams_);
 }
 

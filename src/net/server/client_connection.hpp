@@ -17,7 +17,7 @@ public:
 
     /// Encodes and seals a snapshot within the client's bandwidth, for `send_datagrams` to send. It writes nothing that
     /// connections share, so all may write their snapshots in parallel.
-    void write_snapshot(const World& world, Entity avatar, vec3 viewpoint, double now);
+    void write_snapshot(const PredictedState& predicted, vec3 viewpoint, double now);
     /// Queues an empty snapshot if the client has been sent no datagram for a while.
     void keep_alive(double now);
     /// Hands the queued datagrams to the transport. Returns whether there were any.

@@ -33,27 +33,26 @@ double bits_for_records(double budget_bytes) {
 }  // namespace
 
 [[gnu::always_inline]] inline ClientReplicator::Priority ClientReplicator::prioritize(
-    const ReplicationTable::Summary& summary, SlotState& state, const Request& request) const {
+    const ReplicationTable::Summary& summary, SlotState& state, bool is_predicted, const Request& request) const {
     const Tick tick = request.header.tick;
-    const bool is_avatar = summary.id == request.avatar;
     const bool is_known = state.phase == Phase::replicated && state.id == summary.id;
     vec3 offset = summary.position - request.viewpoint;
     if (const float period = protocol_.period(); period > 0) offset -= period * glm::round(offset / period);
     const float relative_distance = glm::length(offset) / summary.range;
-    if (summary.id == 0 || (relative_distance > (is_known ? range_hysteresis : 1) && !is_avatar)) {
+    if (summary.id == 0 || (relative_distance > (is_known ? range_hysteresis : 1) && !is_predicted)) {
         if (state.cost == 0) state.phase = Phase::absent;
         if (state.phase == Phase::absent) return 0;
         if (state.phase == Phase::replicated) state = {0, Phase::removing, false, 8, tick};
         return tick - state.sent_at < request.loss_timeout ? 0 : highest_priority - 1;
     }
 
-    // An entity that stops being the avatar must be resent as urgently as one that becomes it.
-    const bool ownership_changed = is_known && state.exact != is_avatar;
-    if (!is_known || ownership_changed) {
+    // An entity that stops being predicted must be resent as urgently as one that starts to be.
+    const bool layout_changed = is_known && state.exact != is_predicted;
+    if (!is_known || layout_changed) {
         const std::uint16_t cost = state.cost > 0 ? new_entity_cost_ : 0;
-        state = {summary.id, Phase::replicated, is_avatar, cost, tick, ownership_changed ? never : tick - head_start};
+        state = {summary.id, Phase::replicated, is_predicted, cost, tick, layout_changed ? never : tick - head_start};
     }
-    if (is_avatar) return highest_priority;
+    if (is_predicted) return highest_priority;
     if (state.acked_tick >= summary.changed_at) return 0;
     const Tick waited = tick - state.sent_at;
     if (state.sent_at >= std::max(summary.changed_at, state.since) && waited < request.loss_timeout) return 0;
@@ -73,7 +72,8 @@ void ClientReplicator::select_slots(std::span<const ReplicationTable::Summary> s
                                     double budget) {
     states_.resize(summaries.size());
     baselines_.resize(summaries.size());
-    priorities_.resize(summaries.size());
+    priorities_.assign(summaries.size(), 0);
+    for (const PredictedRow& row : request.predicted->rows) priorities_[slot_of(row.id)] = highest_priority;
     SlotState* const states = states_.data();
     Priority* const priorities = priorities_.data();
     const auto cost_of = [fresh = new_entity_cost_](const SlotState& state) {
@@ -82,10 +82,13 @@ void ClientReplicator::select_slots(std::span<const ReplicationTable::Summary> s
     std::array<std::uint64_t, highest_priority + 1> costs{};
     const Request own = request;  // A local copy, which the stores below cannot alias.
     for (std::size_t slot = 0; slot < summaries.size(); ++slot) {
-        const Priority priority = priorities[slot] = prioritize(summaries[slot], states[slot], own);
+        const Priority priority = priorities[slot] =
+            prioritize(summaries[slot], states[slot], priorities[slot] != 0, own);
         costs[priority] += cost_of(states[slot]);
     }
-    auto left = static_cast<std::int64_t>(budget) - static_cast<std::int64_t>(costs[highest_priority]);
+    // However much is predicted, the rest keeps a quarter of the snapshot. One that is over budget delays the next.
+    const auto predicted_cost = static_cast<std::int64_t>(costs[highest_priority]);
+    std::int64_t left = std::max(static_cast<std::int64_t>(budget) - predicted_cost, predicted_cost / 3);
     Priority lowest = highest_priority - 1;
     for (; lowest > 1 && std::cmp_less_equal(costs[lowest], left); --lowest)
         left -= static_cast<std::int64_t>(costs[lowest]);
@@ -106,17 +109,25 @@ void ClientReplicator::write(const ReplicationTable& table, const Request& reque
                              std::vector<std::string>& out) {
     const double budget = bits_for_records(request.budget_bytes);
     select_slots(table.summaries(), request, budget);
+    const std::span<const PredictedRow> predicted = request.predicted->rows;
+    const auto append = [&](std::uint32_t slot, const PredictedRow* row) {
+        while (!write_record(table, slot, row, request)) {
+            end_packet(channel, now, out);
+            begin_packet(request.header, row ? std::optional(predicted.size()) : std::nullopt, channel, now);
+        }
+    };
+    // The client needs all the predicted rows of a tick at once, so they share as few datagrams as they can.
+    begin_packet(request.header, predicted.size(), channel, now);
+    for (const PredictedRow& row : predicted) append(slot_of(row.id), &row);
+    records_.end_predicted_run(packet_);
+
     // A hard limit on the snapshot's bits. It leaves records out only where their costs were estimated far too low.
     double hard_limit = 2 * budget + 8 * max_payload;
-    begin_packet(request.header, channel, now);
-    for (std::size_t i = 0; i < selected_.size(); ++i) {
+    for (std::size_t i = 0; i < selected_.size() && hard_limit > 0; ++i) {
         prefetch(baselines_[selected_[std::min(i + prefetch_distance, selected_.size() - 1)]]);
         const std::uint32_t slot = selected_[i];
-        if (hard_limit <= 0 && priorities_[slot] != highest_priority) continue;
-        while (!write_record(table, slot, request)) {
-            end_packet(channel, now, out);
-            begin_packet(request.header, channel, now);
-        }
+        if (priorities_[slot] == highest_priority) continue;
+        append(slot, nullptr);
         hard_limit -= states_[slot].cost;
     }
     end_packet(channel, now, out);
@@ -124,11 +135,12 @@ void ClientReplicator::write(const ReplicationTable& table, const Request& reque
 
 void ClientReplicator::write_empty(const SnapshotHeader& header, SecureChannel& channel, double now,
                                    std::vector<std::string>& out) {
-    begin_packet(header, channel, now);
+    begin_packet(header, std::nullopt, channel, now);
     end_packet(channel, now, out);
 }
 
-bool ClientReplicator::write_record(const ReplicationTable& table, std::uint32_t slot, const Request& request) {
+bool ClientReplicator::write_record(const ReplicationTable& table, std::uint32_t slot, const PredictedRow* predicted,
+                                    const Request& request) {
     const Tick tick = request.header.tick;
     SlotState& state = states_[slot];
     UninitializedVector<Word>& sent = open_packet_.records;
@@ -142,13 +154,19 @@ bool ClientReplicator::write_record(const ReplicationTable& table, std::uint32_t
     const ReplicationTable::Entry& entry = table.entry(slot);
     const LayoutId id = layout_id(entry.kind, state.exact);
     const RowLayout& layout = protocol_.layouts()[id];
-    const Word* const row = state.exact ? request.exact_avatar : entry.row.data();
+    const Word* const row = predicted ? predicted->words.data() : entry.row.data();
     const Tick age = tick - state.acked_tick;
     const Sample* const baseline = age <= max_baseline_age ? &baselines_[slot] : nullptr;
     Word expected[RowLayout::max_columns];
     extrapolate_row(layout, baseline, tick, expected);
     const std::size_t start = packet_.size();
-    const RecordHeader header{slot, false, id, baseline ? static_cast<std::uint32_t>(age) : 0, entry.generation};
+    RecordHeader header{slot, false, id, baseline ? static_cast<std::uint32_t>(age) : 0, entry.generation};
+    if (predicted) {
+        header.is_avatar = predicted->id == request.predicted->avatar;
+        if (predicted->spawn.tick != never)
+            header.spawn_ticks = static_cast<std::uint32_t>(std::min(tick - predicted->spawn.tick + 1, history_ticks));
+        header.spawn_key = predicted->spawn.key;
+    }
     if (!records_.write(packet_, header, row, expected)) return false;
     state.sent_at = tick;
     state.cost = static_cast<std::uint16_t>(packet_.size() - start);
@@ -161,15 +179,16 @@ bool ClientReplicator::write_record(const ReplicationTable& table, std::uint32_t
     return true;
 }
 
-void ClientReplicator::begin_packet(const SnapshotHeader& header, SecureChannel& channel, double now) {
+void ClientReplicator::begin_packet(const SnapshotHeader& header, std::optional<std::size_t> predicted_count,
+                                    SecureChannel& channel, double now) {
     open_packet_.number = channel.begin_datagram(packet_, now);
     open_packet_.tick = header.tick;
     write_snapshot_header(packet_, header);
-    records_.reset();
+    records_.begin(packet_, predicted_count);
 }
 
 void ClientReplicator::end_packet(SecureChannel& channel, double now, std::vector<std::string>& out) {
-    RecordWriter::finish(packet_);
+    records_.finish(packet_);
     out.push_back(channel.seal_datagram(packet_, now));
     if (open_packet_.records.size() == 0) return;
     if (in_flight_.size() == max_packets_in_flight) in_flight_.pop_front();

@@ -18,11 +18,9 @@ public:
     struct Request {
         SnapshotHeader header;
         vec3 viewpoint{0};
-        /// The client's avatar, or 0. It is in every snapshot whatever the budget, since a client must also learn that
-        /// its avatar has not moved.
-        NetId avatar = 0;
-        /// The avatar's row in its exact layout.
-        const Word* exact_avatar = nullptr;
+        /// The entities that the client predicts. They are in every snapshot whatever the budget and their range, since
+        /// a client must also learn that they have not moved.
+        const PredictedState* predicted = nullptr;
         double budget_bytes = 0;
         /// After this many ticks without an acknowledgement, a record counts as lost, and its entity is due again.
         Tick loss_timeout = 0;
@@ -50,6 +48,7 @@ private:
     struct SlotState {
         NetId id = 0;
         Phase phase = Phase::absent;
+        /// Whether the client predicts the entity, and so gets it in its exact layout.
         bool exact = false;
         /// The size of the slot's last record, in bits. Zero while the client cannot have heard of any entity in the
         /// slot.
@@ -73,12 +72,17 @@ private:
     static constexpr Priority highest_priority = 255;
 
     /// Updates a slot's phase from its distance to the viewpoint, and returns its priority for this snapshot.
-    Priority prioritize(const ReplicationTable::Summary& summary, SlotState& state, const Request& request) const;
-    /// Fills `selected_` with the slots of highest priority that fit in `budget` bits, in the order of their numbers.
+    Priority prioritize(const ReplicationTable::Summary& summary, SlotState& state, bool is_predicted,
+                        const Request& request) const;
+    /// Fills `selected_` with the slots of highest priority that fit in `budget` bits beside the predicted ones, in the
+    /// order of their numbers.
     void select_slots(std::span<const ReplicationTable::Summary> summaries, const Request& request, double budget);
-    /// Appends a slot's record to the open packet. Returns false if the packet is full.
-    bool write_record(const ReplicationTable& table, std::uint32_t slot, const Request& request);
-    void begin_packet(const SnapshotHeader& header, SecureChannel& channel, double now);
+    /// Appends a slot's record to the open packet. Returns false if the packet is full. `predicted` is the slot's
+    /// row in the request, if it has one.
+    bool write_record(const ReplicationTable& table, std::uint32_t slot, const PredictedRow* predicted,
+                      const Request& request);
+    void begin_packet(const SnapshotHeader& header, std::optional<std::size_t> predicted_count, SecureChannel& channel,
+                      double now);
     void end_packet(SecureChannel& channel, double now, std::vector<std::string>& out);
     void apply_ack(const SentPacket& sent);
     void recycle(SentPacket& sent);

@@ -28,6 +28,15 @@ public:
         seats_[id].avatar = entity;
     }
 
+    Status set_predicted(int id, Entity entity, bool is_predicted) override {
+        SHOAL_REQUIRE(!entity.is_placeholder(),
+                      "Server::predict and stop_predicting need a real entity, not a placeholder of Commands");
+        if (!seat(id)) return {};
+        if (is_predicted) return seats_[id].predicted.add(entity);
+        seats_[id].predicted.remove(entity);
+        return {};
+    }
+
     std::optional<PastPose> seen_by(int id, Entity entity) override {
         const NetId named = table_.id_of(entity);
         if (named == 0) return std::nullopt;
@@ -89,6 +98,13 @@ private:
         table_.update(world_, tick);
         history_.record(world_, table_);
         stats().replicated = table_.entity_count();
+        for (Seat& each : seats_) each.predicted.remove_gone(world_, table_);
+        for (const Entity entity : table_.new_entities()) {
+            const auto* const mark = world_.try_get<const PredictedSpawn>(entity);
+            // A spawn for which its client has no room reaches that client as an ordinary replica.
+            if (Seat* const owner = mark ? seat(mark->peer) : nullptr)
+                static_cast<void>(owner->predicted.add(entity, {tick, mark->key}));
+        }
     }
 
     void finish_tick() override {
@@ -101,8 +117,10 @@ private:
             if (seats_[id].client && (table_.tick() + id) % interval_ == 0) due_.push_back(&seats_[id]);
         }
         world_.jobs().parallel_for(due_.size(), 1, [&](std::size_t begin, std::size_t end) {
-            for (const Seat* seat : std::span(due_).subspan(begin, end - begin))
-                client_in(*seat).write_snapshot(world_, seat->avatar, seat->viewpoint, now_);
+            for (Seat* seat : std::span(due_).subspan(begin, end - begin)) {
+                const PredictedState& predicted = seat->predicted.read_state(world_, protocol_, table_, seat->avatar);
+                client_in(*seat).write_snapshot(predicted, seat->viewpoint, now_);
+            }
         });
         for (const Seat* seat : due_) {
             stats().snapshots += client_in(*seat).send_datagrams() ? 1 : 0;
@@ -122,7 +140,7 @@ private:
     ReplicationTable table_{protocol_};
     LagCompensationHistory history_;
     MessageOutbox outbox_;
-    std::vector<const Seat*> due_;
+    std::vector<Seat*> due_;
 };
 
 }  // namespace detail::net

@@ -48,6 +48,8 @@ public:
     Tick tick() const { return tick_; }
     std::span<const Summary> summaries() const { return summaries_; }
     const Entry& entry(std::uint32_t slot) const { return entries_[slot]; }
+    /// The entities that the last `update` has met for the first time, or as another kind.
+    std::span<const Entity> new_entities() const { return new_entities_; }
     std::size_t entity_count() const { return entries_.size() - free_.size() - singleton_count_ - pair_slots_.size(); }
 
     /// The network id of an entity, or 0 if it is not replicated.

@@ -56,6 +56,10 @@ ServerDriver::~ServerDriver() {
 
 void ServerDriver::set_avatar(int /*id*/, Entity /*entity*/) { fail_under_rollback("set_avatar"); }
 
+Status ServerDriver::set_predicted(int /*id*/, Entity /*entity*/, bool is_predicted) {
+    fail_under_rollback(is_predicted ? "predict" : "stop_predicting");
+}
+
 std::optional<PastPose> ServerDriver::seen_by(int /*id*/, Entity /*entity*/) { fail_under_rollback("seen_by"); }
 
 Status ServerDriver::send_message(std::optional<int> id, const TypeInfo& /*type*/, const void* /*value*/) {
@@ -192,6 +196,10 @@ void ServerDriver::timed(FunctionRef<void()> work) {
 const std::string& Server::address() const { return driver_->address(); }
 
 void Server::set_avatar(int id, Entity entity) { driver_->set_avatar(id, entity); }
+
+Status Server::predict(int id, Entity entity) { return driver_->set_predicted(id, entity, true); }
+
+void Server::stop_predicting(int id, Entity entity) { driver_->set_predicted(id, entity, false).require(); }
 
 void Server::set_viewpoint(int id, vec3 point) {
     if (auto* const seat = driver_->seat(id)) seat->viewpoint = point;

@@ -4,6 +4,7 @@
 
 #include "net/driver.hpp"
 #include "net/server/pending_connections.hpp"
+#include "net/server/predicted_set.hpp"
 #include "net/server/seated_client.hpp"
 
 namespace shoal::detail::net {
@@ -20,6 +21,7 @@ public:
         std::string address = {};
         Entity avatar = {};
         vec3 viewpoint{0};
+        PredictedSet predicted = {};
         /// The seat's connection. Null while the client is away, which it has been since `left_at`.
         std::unique_ptr<SeatedClient> client = {};
         double left_at = 0;
@@ -39,8 +41,9 @@ public:
     /// Returns the seat with a peer id, or null if no client has that seat.
     Seat* seat(int id) { return id >= 0 && id < std::ssize(seats_) && seats_[id].taken ? &seats_[id] : nullptr; }
 
-    // These three fail a check unless the server is one of replication.
+    // These four fail a check unless the server is one of replication.
     virtual void set_avatar(int id, Entity entity);
+    virtual Status set_predicted(int id, Entity entity, bool is_predicted);
     virtual std::optional<PastPose> seen_by(int id, Entity entity);
     virtual Status send_message(std::optional<int> id, const TypeInfo& type, const void* value);
 
