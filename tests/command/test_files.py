@@ -91,6 +91,17 @@ class Saves(CommandTest):
         self.assertEqual(json.loads(out)["entities"], 100)
         self.assertAlmostEqual(json.loads(out)["stats"]["mean_speed"], 5, places=4)
 
+    def test_two_saves_are_compared(self):
+        self.summary("--ticks", "5", "--save", "a", "--record", "r")
+        self.summary("--ticks", "6", "--save", "b")
+        self.assertEqual(self.shoal("inspect", "a", "a")[0], "'a' has the same state as 'a'\n")
+        out = self.shoal("inspect", "a", "b")[0]
+        self.assertRegex(out, r"^'a' differs from 'b'\n  Time.tick is 5, and not 6\n")
+        self.assertRegex(out, r"  Position.value\[0\] of entity \d+:1 is \S+, and not \S+ \(and 99 more\)\n")
+        first = json.loads(self.shoal("inspect", "b", "a", "--json")[0])["differences"][0]
+        self.assertEqual(first, {"type": "Time", "entity": None, "text": "Time.tick is 6, and not 5", "count": 1})
+        self.assertIn("replay", self.shoal("inspect", "a", "r", status=1)[1])
+
     def test_a_damaged_file_is_refused(self):
         self.summary("--ticks", "5", "--save", "a.save", "--record", "a.replay")
         for flag, name in (("--load", "a.save"), ("--replay", "a.replay")):

@@ -6,6 +6,7 @@
 #include <shoal/hexworld/file.hpp>
 #include <shoal/navigation.hpp>
 #include <shoal/runner/paths.hpp>
+#include <shoal/scene/compare.hpp>
 #include <shoal/scene/describe.hpp>
 #include <shoal/scene/scene.hpp>
 
@@ -247,6 +248,30 @@ void print_json(const Facts& facts) {
     fmt::print("{}\n", all.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
+/// Prints a line for each difference between two saves, or one JSON object. To differ is no failure.
+shoal::cli::Exit print_differences(const std::string& path_a, const std::string& path_b, bool json) {
+    const Result<std::vector<shoal::WorldDifference>> differences = shoal::compare_saves(path_a, path_b);
+    if (!differences) return shoal::cli::Exit::failure(differences.error());
+    if (json) {
+        nlohmann::ordered_json all{{"kind", "comparison"}, {"differences", nlohmann::ordered_json::array()}};
+        for (const auto& [type, entity, text, count] : *differences) {
+            const nlohmann::ordered_json id = fmt::format("{}:{}", entity.index, entity.generation);
+            all["differences"].push_back(
+                {{"type", type}, {"entity", entity ? id : nullptr}, {"text", text}, {"count", count}});
+        }
+        fmt::print("{}\n", all.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+        return {};
+    }
+    fmt::print("{}\n",
+               shoal::cli::printable(fmt::format(
+                   "'{}' {} '{}'", path_a, differences->empty() ? "has the same state as" : "differs from", path_b)));
+    for (const shoal::WorldDifference& each : *differences) {
+        fmt::print("  {}{}\n", shoal::cli::printable(each.text),
+                   each.count > 1 ? fmt::format(" (and {} more)", each.count - 1) : "");
+    }
+    return {};
+}
+
 }  // namespace
 
 shoal::cli::Exit inspect(const shoal::cli::Program& program, const std::string& path, bool json) {
@@ -261,13 +286,15 @@ shoal::cli::Exit inspect(const shoal::cli::Program& program, const std::string& 
 
 void add_inspect_command(shoal::cli::CommandLine& line) {
     auto& path = line.make<std::string>();
+    auto& other = line.make<std::string>();
     bool& json = line.make<bool>();
     shoal::cli::Command& command =
         line.add_command("inspect", "Describe a save, a replay, or any other file that shoal writes", [&] {
             if (path.empty()) return shoal::cli::Exit::usage({"which file? Try: shoal inspect game.save"});
-            return inspect(line.program(), path, json);
+            return other.empty() ? inspect(line.program(), path, json) : print_differences(path, other, json);
         });
     command.add_argument("file", path, "The file");
+    command.add_argument("other", other, "A second save, to list how the first differs from it");
     command.add_flag("--json", json, "Print one JSON object");
     command.set_footer("Example: shoal inspect game.save");
 }
