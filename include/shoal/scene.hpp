@@ -7,4 +7,5 @@
 #include <shoal/scene/replay.hpp>
 #include <shoal/scene/save.hpp>
 #include <shoal/scene/scene.hpp>
+#include <shoal/scene/sync_test.hpp>
 #include <shoal/transform.hpp>

@@ -16,4 +16,4 @@ shoal_module(ecs world.cpp
              structural/bulk_changes.cpp structural/entity_group.cpp structural/entity_references.cpp
              structural/hierarchy.cpp structural/hooks.cpp structural/instantiate.cpp structural/recycling.cpp
              structural/structural_changes.cpp
-             untyped/query.cpp untyped/values.cpp untyped/views.cpp)
+             untyped/events.cpp untyped/query.cpp untyped/values.cpp untyped/views.cpp)

@@ -122,6 +122,7 @@ private:
     TickTimes times_;
     std::unique_ptr<GameApp> built_;
     std::optional<Trace> trace_;
+    SyncTest* sync_test_ = nullptr;
     Replay* replay_ = nullptr;
     Recorder* recorder_ = nullptr;
     bool is_on_screen_ = false;
@@ -290,6 +291,7 @@ void Run::State::start_replay(const Recording& recording) {
 }
 
 void Run::State::add_observers() {
+    if (options_.sync_test > 0) sync_test_ = &app().observe<SyncTest>(options_.sync_test);
     if (recording_) start_replay(*recording_);
     if (options_.record) {
         recorder_ = &app().observe<Recorder>(RecordOptions{.label = label(), .version = program_.version});
@@ -328,7 +330,7 @@ Status Run::State::load(const SavedGame& saved) {
 }
 
 bool Run::State::is_done() {
-    if (was_interrupted()) return true;
+    if (was_interrupted() || (sync_test_ && !sync_test_->status())) return true;
     if (options_.ticks && std::cmp_greater_equal(times_.count(), *options_.ticks)) return true;
     if (!replay_ || (replay_->status() && (!replay_->finished() || options_.ticks))) return false;
     // Someone who has the debugger open wants to look at this very moment.
@@ -379,7 +381,7 @@ bool Run::State::frame() {
         return !quit.requested;
     }
     if (ticks_left_ == 0 || is_done()) return false;
-    running.tick();
+    sync_test_ ? sync_test_->tick() : running.tick();
     --ticks_left_;
     if (progress_) progress_->update(times_.count());
     return ticks_left_ > 0 && !quit.requested && !is_done();
@@ -407,6 +409,7 @@ Exit Run::State::write_outputs() {
     };
 
     report(hooks.close());
+    if (sync_test_) report(sync_test_->status());
     if (replay_) report(replay_->status());
     if (options_.save && may_write(*options_.save, options_.load))
         report(save_world(app().world(), *options_.save, label(), {.self_contained = true}));

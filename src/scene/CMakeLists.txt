@@ -2,7 +2,7 @@ add_compile_options(${SHOAL_COLD_FLAG})
 
 # authoring turns TOML scenes into entities, and uses none of the other folders. encoding is the binary form of types and
 # values, which saves and replays share. replays also uses saves, since a recording can hold one. comparison reads both
-# worlds and saves in that encoding.
+# worlds and saves in that encoding, and sync_test uses it to name what it finds.
 shoal_module(scene describe.cpp
              authoring/angles.cpp authoring/baked_scene.cpp authoring/baker_registry.cpp authoring/expanded_scene.cpp
              authoring/hot_reload.cpp authoring/name_matching.cpp authoring/names.cpp authoring/parsed_scene.cpp
@@ -15,6 +15,7 @@ shoal_module(scene describe.cpp
              comparison/compare.cpp comparison/listing_differences.cpp comparison/state_listing.cpp
              comparison/value_difference.cpp
              replays/per_type_hasher.cpp replays/recorder.cpp replays/recording.cpp replays/replay.cpp
-             replays/replay_contents.cpp replays/unhashed_writes.cpp)
+             replays/replay_contents.cpp replays/unhashed_writes.cpp
+             sync_test/side_effects.cpp sync_test/sync_test.cpp)
 # This file compiles the TOML parser with options of its own.
 set_source_files_properties(authoring/toml_reader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -133,6 +133,10 @@ public:
     /// Runs a group once, and returns when all of it has finished. New systems are created first, in their order.
     void run(std::string_view group = groups::simulation);
 
+    /// Has `probe` called between the systems from the next `run` on, or with null no longer. A schedule has one at
+    /// most.
+    void set_probe(ScheduleProbe* probe);
+
     /// A report on every system, in the order in which they run.
     std::vector<SystemReport> report();
 

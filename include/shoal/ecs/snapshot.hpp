@@ -54,6 +54,9 @@ private:
 struct HistoryOptions {
     std::size_t max_snapshots = 600;
     std::size_t max_bytes = std::size_t{512} << 20;
+    /// Leaves out all that concerns systems and events. Such a history can record while commands are waiting, as they
+    /// are in mid-tick. It serves to look at earlier values through `restore_into`, and cannot `restore`.
+    bool values_only = false;
 };
 
 /// A ring buffer of snapshots of one world, by tick. Recording and restoring cost what has changed: they look only at
@@ -71,6 +74,9 @@ public:
 
     /// Restores the latest snapshot that is not after `tick`, and returns its tick. The later ones stay.
     std::optional<std::uint64_t> restore(std::uint64_t tick);
+
+    /// Like `restore`, into another world. The history's own stays as it is.
+    std::optional<std::uint64_t> restore_into(std::uint64_t tick, World& other) const;
 
     /// The tick of the snapshot that `restore` would take.
     std::optional<std::uint64_t> latest_until(std::uint64_t tick) const;

@@ -32,6 +32,8 @@ struct RunOptions {
     std::optional<std::string> record = {};
     std::optional<std::string> replay = {};
     std::optional<std::string> trace = {};
+    /// The N of `--sync-test`, or 0 for none.
+    int sync_test = 0;
 };
 
 /// One run of a game, from its scene to its outputs and summary. Derive from it to add steps.

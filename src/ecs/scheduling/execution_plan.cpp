@@ -2,6 +2,7 @@
 
 #include <shoal/core/detail/catch_failure.hpp>
 #include <shoal/core/float_mode.hpp>
+#include <shoal/ecs/schedule_probe.hpp>
 #include <shoal/jobs/detail/context.hpp>
 #include <shoal/jobs/timeline.hpp>
 
@@ -123,6 +124,14 @@ void ExecutionPlan::attempt(Step& step, const RunContext& sources, Stopwatch& st
     }
 }
 
+void ExecutionPlan::call_probe(const Step& step, ScheduleProbe& probe) {
+    const bool is_sync_point = step.node->name.empty();  // It has called the probe for each of its systems.
+    if (is_sync_point || any_failure_) return;
+    stopwatch_.stop();
+    job_context().system = nullptr;
+    probe.after_system(step.node->name);
+}
+
 void ExecutionPlan::dispatch(std::size_t index, const RunContext& sources) {
     Step& step = steps_[index];
     const ScheduleNode& node = *step.node;
@@ -139,11 +148,12 @@ void ExecutionPlan::dispatch(std::size_t index, const RunContext& sources) {
     }
 
     const bool run_here = (!blocked && node.expected_time < min_job_time) || step.is_barrier || node.on_main_thread ||
-                          jobs.thread_count() == 1;
+                          jobs.thread_count() == 1 || sources.probe;
     if (run_here) {
         for (const JobHandle job : prerequisites_) jobs.wait(job);
         std::erase_if(in_flight_, [&](const InFlight& each) { return step.follows[each.step]; });
         attempt(step, sources, stopwatch_);
+        if (sources.probe) call_probe(step, *sources.probe);
     } else {
         const auto job = [this, &step, &sources] {
             Stopwatch own;

@@ -40,6 +40,7 @@ private:
 
     void dispatch(std::size_t index, const RunContext& sources);
     void attempt(Step& step, const RunContext& sources, Stopwatch& stopwatch);
+    void call_probe(const Step& step, ScheduleProbe& probe);
 
     std::vector<Step> steps_;
     /// The WorkPath from which each step of the present run branches, on whichever thread the step runs.

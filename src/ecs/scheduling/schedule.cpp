@@ -1,6 +1,7 @@
 #include <shoal/ecs/schedule.hpp>
 
 #include <shoal/core/float_mode.hpp>
+#include <shoal/ecs/schedule_probe.hpp>
 #include <shoal/jobs/detail/context.hpp>
 
 #include <algorithm>
@@ -165,7 +166,15 @@ void Schedule::set_enabled(std::string_view name, bool enabled) {
     SHOAL_REQUIRE(!caller || caller->storage != &detail::WorldInternals::storage(world_) || caller->access->exclusive,
                   detail::caller_name(), " cannot switch '", name,
                   "' while other systems may be running: give it a World& parameter");
-    (*detail::find_node(state_->nodes, name))->enabled = enabled;
+    detail::ScheduleNode& node = **detail::find_node(state_->nodes, name);
+    if (std::exchange(node.enabled, enabled) != enabled && state_->probe && node.is_simulation())
+        state_->probe->after_switch(name, enabled);
+}
+
+void Schedule::set_probe(ScheduleProbe* probe) {
+    SHOAL_REQUIRE(!state_->running, "cannot change the probe of a schedule that is running");
+    SHOAL_REQUIRE(!probe || !state_->probe, "this schedule has a probe already");
+    state_->probe = probe;
 }
 
 Status Schedule::validate() { return state_->sort(); }
@@ -179,7 +188,9 @@ void Schedule::run(std::string_view group) {
         state_->running = false;
         state_->scratch.reset();
     });
-    state_->plan_for(group, world_).run({world_, state_->scratch});
+    detail::ExecutionPlan& plan = state_->plan_for(group, world_);
+    if (state_->probe) state_->probe->before_group(group);
+    plan.run({world_, state_->scratch, state_->probe});
 }
 
 std::vector<SystemReport> Schedule::report() {

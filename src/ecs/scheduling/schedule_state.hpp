@@ -19,6 +19,7 @@ public:
     /// The nodes of the sync points in `plans`, at which commands are applied.
     ScheduleNodes sync_points;
     Scratch scratch;
+    ScheduleProbe* probe = nullptr;
     bool sorted = false;
     bool running = false;
 

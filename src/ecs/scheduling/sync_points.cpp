@@ -1,5 +1,6 @@
 #include "ecs/scheduling/sync_points.hpp"
 
+#include <shoal/ecs/schedule_probe.hpp>
 #include <shoal/jobs/detail/context.hpp>
 
 #include <algorithm>
@@ -22,7 +23,7 @@ public:
     void finish(World& /*world*/, bool /*completed*/) override {}
     void destroy(World& /*world*/) override {}
 
-    void update(const RunContext& /*sources*/) override {
+    void update(const RunContext& sources) override {
         JobContext& context = job_context();
         for (ScheduleNode* node : recorders_) {
             // Playback runs under the name of the system that recorded the commands, so that a failed check names that
@@ -32,6 +33,7 @@ public:
             SkippedCommands skipped = node->system->commands->apply();
             if (node->skipped.count == 0) node->skipped.first = std::move(skipped.first);
             node->skipped.count += skipped.count;
+            if (sources.probe) sources.probe->after_commands(node->name);
         }
     }
 

@@ -244,11 +244,12 @@ private:
 
 }  // namespace
 
-Status capture(World& world, SnapshotData& data, const SnapshotData* previous) {
+Status capture(World& world, SnapshotData& data, const SnapshotData* previous, bool values_only) {
     serialization::prepare(world, "capture the world");
     if (Status copyable = check_copyable(world); !copyable) return copyable;
     VersionRanks ranks;
-    Result<ScheduleProgress> progress = serialization::capture_progress(world, ranks);
+    Result<ScheduleProgress> progress =
+        values_only ? ScheduleProgress() : serialization::capture_progress(world, ranks);
     if (!progress) return progress.error();
 
     data.progress = *std::move(progress);

@@ -15,7 +15,8 @@ History::~History() = default;
 Status History::record(std::uint64_t tick) {
     const std::size_t earlier = std::ranges::lower_bound(ticks_, tick) - ticks_.begin();
     if (spares_.empty()) spares_.push_back(std::make_unique<detail::SnapshotData>());
-    Status captured = detail::capture(world_, *spares_.back(), earlier > 0 ? snapshots_[earlier - 1].get() : nullptr);
+    Status captured = detail::capture(world_, *spares_.back(), earlier > 0 ? snapshots_[earlier - 1].get() : nullptr,
+                                      options_.values_only);
     if (!captured) return captured;
 
     std::unique_ptr<detail::SnapshotData> newest = std::move(spares_.back());
@@ -39,9 +40,14 @@ std::optional<std::uint64_t> History::latest_until(std::uint64_t tick) const {
 }
 
 std::optional<std::uint64_t> History::restore(std::uint64_t tick) {
+    SHOAL_REQUIRE(!options_.values_only, "a History of values only cannot restore its world; use restore_into");
+    return restore_into(tick, world_);
+}
+
+std::optional<std::uint64_t> History::restore_into(std::uint64_t tick, World& other) const {
     const std::size_t until = std::ranges::upper_bound(ticks_, tick) - ticks_.begin();
     if (until == 0) return std::nullopt;
-    detail::restore(*snapshots_[until - 1], world_, true);
+    detail::restore(*snapshots_[until - 1], other, &other == &world_);
     return ticks_[until - 1];
 }
 

@@ -60,7 +60,8 @@ struct SnapshotData {
 
 /// Captures a world into `data`, which stays as it was on an error. `previous` is null, or an earlier snapshot of this
 /// world: then only the chunks that are stale since are looked at, and unchanged blocks are shared.
-Status capture(World& world, SnapshotData& data, const SnapshotData* previous);
+/// `values_only` leaves out the progress of the schedules.
+Status capture(World& world, SnapshotData& data, const SnapshotData* previous, bool values_only = false);
 
 /// Replaces a world's entities, singletons and schedule progress with those of a snapshot. Only the chunks that differ,
 /// and those that a change filter had yet to see, get new change versions. With `is_own`, the caller promises that the

@@ -3,6 +3,7 @@
 #include <shoal/core/detail/glue.hpp>
 #include <shoal/core/suggest.hpp>
 #include <shoal/core/version.hpp>
+#include <shoal/scene/sync_test.hpp>
 
 #include <fmt/format.h>
 
@@ -28,6 +29,9 @@ CommandLine::CommandLine(Program program)
         root().set_action(
             [this] { return Exit::usage({"no command. Try: " + detail::runner::example_run(program_)}); });
     }
+    // No other command has this flag, since a server or a client must not take ticks back by itself.
+    run_->add_number("--sync-test", run_->run_options().sync_test, 1, SyncTest::max_ticks_back,
+                     "After each tick, go back N ticks, run them again, and stop where they differ");
 
     detail::Glue::attach_all(*this);
     for (const Game* game : program_.games()) {

@@ -155,7 +155,7 @@ struct Recorder::State {
     std::set<std::string> changed_settings;
 
     detail::PerTypeHasher hasher;
-    detail::UnhashedWrites unhashed;
+    detail::UnhashedWrites unhashed{"a replay"};
     std::map<std::string, std::size_t> hash_indices;
     std::vector<std::string_view> hash_names;
 };

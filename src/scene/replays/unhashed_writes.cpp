@@ -81,11 +81,15 @@ void UnhashedWrites::after_tick(const World& world) {
     }
 }
 
-void UnhashedWrites::report(const TypeInfo& type) {
+void UnhashedWrites::note_sent(const TypeInfo& event) {
+    if (is_candidate(event)) report(event, "sends");
+}
+
+void UnhashedWrites::report(const TypeInfo& type, const char* verb) {
     reported_.push_back(&type);
     names_.insert(full_name(type));
-    warn(concat({"the simulation writes ", full_name(type), ", which has no SHOAL_REFLECT, so a replay cannot tell ",
-                 "whether it differs. Reflect it, or if it is no state, make it shoal_transient"}));
+    warn(concat({"the simulation ", verb, " ", full_name(type), ", which has no SHOAL_REFLECT, so ", user_,
+                 " cannot tell whether it differs. Reflect it, or if it is no state, make it shoal_transient"}));
 }
 
 }  // namespace shoal::detail

@@ -5,6 +5,10 @@
 #include <shoal/ecs/world.hpp>
 #include <shoal/jobs/scratch.hpp>
 
+namespace shoal {
+class ScheduleProbe;
+}
+
 namespace shoal::detail {
 
 /// Everything that a system's parameters have declared: its access, and the state that the schedule must reach.
@@ -45,6 +49,7 @@ struct ParameterContext {
 struct RunContext {
     World& world;
     Scratch& scratch;
+    ScheduleProbe* probe = nullptr;
 };
 
 /// The default `matched` and `finish` of a system's Parameter.
