@@ -25,30 +25,25 @@ vec3 aim_of(const World& world, const Camera& camera, vec3 position) {
     return math::normalize_or(point - eyes_of(position), sight.direction);
 }
 
-Controls read_keys(const World& world) {
-    const Entity player = player_in(world, own_seat);
-    if (!player || !is_played_by_hand(world)) return {};
-    const auto& input = world.singleton<Input>();
+Intent read_keys(const World& world, const PlayerControls& controls) {
+    const Entity player = player_in(world, controls.player);
+    if (!player) return {};
     const auto& camera = world.singleton<Camera>();
-    const vec2 stick(input.tick("horde.right").value, input.tick("horde.ahead").value);
-    Controls controls;
-    controls.seats[own_seat] = {.is_taken = true,
-                                .intent = {.move = flat(camera.steer(stick)),
-                                           .aim = aim_of(world, camera, world.get<Position>(player).value),
-                                           .jump = input.tick("horde.jump").pressed(),
-                                           .fire = input.tick("horde.fire").held(),
-                                           .grenade = input.tick("horde.grenade").pressed(),
-                                           .use = input.tick("horde.use").pressed(),
-                                           .heal = input.tick("horde.heal").pressed(),
-                                           .restart = input.tick("horde.restart").pressed()}};
-    return controls;
+    return {.move = flat(camera.steer({controls["horde.right"].value, controls["horde.ahead"].value})),
+            .aim = aim_of(world, camera, world.get<Position>(player).value),
+            .jump = controls["horde.jump"].held(),
+            .fire = controls["horde.fire"].held(),
+            .grenade = controls["horde.grenade"].held(),
+            .use = controls["horde.use"].held(),
+            .heal = controls["horde.heal"].held(),
+            .restart = controls["horde.restart"].held()};
 }
 
 }  // namespace
 
 bool is_played_by_hand(const World& world) {
     const auto& source = world.singleton<ControlSource>();
-    return source.read && !source.autopilot;
+    return source.read && !source.autopilot && world.singleton<LocalPlayers>().count > 0;
 }
 
 void add_controls(App& app) {

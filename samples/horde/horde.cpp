@@ -1,6 +1,7 @@
 #include "horde.hpp"
 
 #include <shoal/navigation.hpp>
+#include <shoal/net/rollback.hpp>
 #include <shoal/physics.hpp>
 #include <shoal/visual.hpp>
 
@@ -35,7 +36,13 @@ void Plugin::build(App& app) {
     settings.add("horde.wave", rules.wave, 1, Rules::max_wave, "the wave that a new game starts with");
     settings.add("horde.autopilot", source.autopilot, "the computer plays in a window too");
     settings.add("horde.sensitivity", source.sensitivity, 0.01F, 10.0F, "how far the mouse turns the camera");
-    app.add_input<Controls>([&source](World& now) { return source.read ? source.read(now) : Controls{}; });
+    const auto read = [&source, stand_in = StandIn()](World& now, const PlayerControls& controls) mutable {
+        if (source.read && !source.autopilot) return std::optional(source.read(now, controls));
+        // Offline a seat can be left empty for the simulation's own bot, but a client has taken its seat.
+        return now.has_singleton<Client>() ? std::optional(stand_in.play(now, controls.player)) : std::nullopt;
+    };
+    add_player_input(app, max_players, read);
+    app.add_plugin(RollbackPlugin{{.input = {{"move", 1.0F / 32}, {"aim", 1.0F / 1024}, {}}}});
 
     // The systems run in the order of adding. No enemy is removed between the index and `add_enemies`.
     for (const auto add :

@@ -8,19 +8,19 @@
 
 namespace horde {
 
-/// Singleton: where the Controls of each tick come from. The view sets it for a person at the keys. Without a source
-/// the computer plays every seat.
+/// Singleton: where the input of the players at this machine comes from. The view sets it for people at the keys.
+/// Without a source the computer plays.
 struct ControlSource {
     static constexpr bool shoal_transient = true;
 
-    std::function<Controls(const shoal::World&)> read = {};
+    std::function<Intent(const shoal::World&, const shoal::PlayerControls&)> read = {};
     /// Whether the computer plays even with a person at the keys.
     bool autopilot = false;
     /// The camera's `sensitivity` to the mouse.
     float sensitivity = 0.35F;
 };
 
-/// Adds the simulation: the "horde." settings, the systems, physics and navigation.
+/// Adds the simulation: the "horde." settings, the systems, physics, navigation and rollback.
 struct Plugin {
     static void build(shoal::App& app);
 };

@@ -1,3 +1,5 @@
+#include <shoal/net/rollback.hpp>
+
 #include "items.hpp"
 #include "layout.hpp"
 #include "looks.hpp"
@@ -73,18 +75,24 @@ void draw_inventory(const World& world, Canvas& canvas, Entity self, const Playe
     }
 }
 
-/// A row for each player, and a bar over each friend.
+/// A row for each player, and a bar and a name over each friend.
 void draw_team(const World& world, Canvas& canvas) {
     const auto& camera = world.singleton<Camera>();
-    world.query<const Player, const Position>().each([&](const Player& player, const Position& position) {
+    const auto* const online = world.try_singleton<RollbackStatus>();
+    world.query<const Player, const Position>().each([&](Entity entity, const Player& player,
+                                                         const Position& position) {
         const vec2 row(canvas.size().x - 220, canvas.size().y - 160 + static_cast<float>(30 * player.seat));
         canvas.rectangle(row, row + vec2(200, 30), panel);
         draw_health(canvas, row + 10.0F, {80, 10}, player);
         canvas.text(to_string(player.kills) + " slain", row + vec2(190, 15),
-                    {.size = 17, .color = player.seat == own_seat ? gold : pale, .anchor = {1, 0.5F}});
+                    {.size = 17, .color = player.seat == own_seat(world) ? gold : pale, .anchor = {1, 0.5F}});
 
-        const vec3 over = camera.project(position.value + up * 1.3F, canvas.size());
-        if (player.seat == own_seat || !(over.z > 0)) return;
+        const std::optional<LocalToWorld> shown = shown_transform(world, entity);
+        const vec3 over = camera.project((shown ? shown->value[3] : position.value) + up * 1.3F, canvas.size());
+        if (player.seat == own_seat(world) || !(over.z > 0)) return;
+        if (online && !player.is_down())
+            canvas.text(online->names.at(player.seat), vec2(over) - vec2(0, 6),
+                        {.size = 16, .color = pale, .anchor = {0.5F, 1}});
         if (!player.is_down()) return draw_health(canvas, vec2(over) - vec2(18, 4), {36, 4}, player);
         canvas.text("HELP", vec2(over), {.size = 18, .color = vec4(seat_colors[player.seat], 1), .anchor = {0.5F, 1}});
         draw_bar(canvas, vec2(over) - vec2(18, 0), {36, 4}, player.revived / Player::revive_time, pale);
@@ -141,7 +149,7 @@ void draw_defeat(Canvas& canvas, const Siege& siege, const Player& player) {
 }  // namespace
 
 void draw_hud(const World& world, Canvas& canvas) {
-    const Entity self = player_in(world, own_seat);
+    const Entity self = player_in(world, own_seat(world));
     if (!self) return;
     const auto& player = world.get<Player>(self);
     const auto& siege = world.singleton<Siege>();

@@ -1,5 +1,6 @@
 #include "intents.hpp"
 
+#include <shoal/app/players.hpp>
 #include <shoal/navigation.hpp>
 #include <shoal/physics.hpp>
 
@@ -145,17 +146,28 @@ private:
     vec3 feet_;
 };
 
-void write_intents(World& world, const Controls& controls, const Rules& rules, const Siege& siege, const Time& time) {
+/// Every button but the trigger acts once for each press.
+Intent intent_of(const PlayerInput<Intent>& person) {
+    Intent intent = person.input;
+    for (const auto button : {&Intent::jump, &Intent::grenade, &Intent::use, &Intent::heal, &Intent::restart})
+        intent.*button = person.pressed(button);
+    return intent;
+}
+
+void write_intents(World& world, const PlayerInputs<Intent>& people, const Rules& rules, const Siege& siege,
+                   const Time& time) {
+    for (const PlayerInput<Intent>& person : people) {
+        if (person.present && !player_in(world, person.id)) spawn_player(world, person.id);
+    }
     const Space space(world);
     const NavSpace mesh(world);
-    const bool is_anyone_there = std::ranges::any_of(controls.seats, &Seat::is_taken);
+    const bool is_anyone_there = std::ranges::any_of(people, &PlayerInput<Intent>::present);
     world.query<const Player, Intent, Bot, With<Position, Velocity, CharacterController>>().each(
         [&](Entity entity, const Player& player, Intent& intent, Bot& bot) {
-            const Seat& seat = controls.seats[player.seat];
             if (rules.peaceful) {
                 intent = {};
-            } else if (seat.is_taken) {
-                intent = seat.intent;
+            } else if (people[player.seat].present) {
+                intent = intent_of(people[player.seat]);
             } else if (player.is_down()) {
                 intent = {.restart = !is_anyone_there && siege.clock > mourning_time};
             } else {
@@ -165,6 +177,17 @@ void write_intents(World& world, const Controls& controls, const Rules& rules, c
 }
 
 }  // namespace
+
+Intent StandIn::play(const World& world, int seat) {
+    const Entity self = player_in(world, seat);
+    if (!self) return {};
+    if (world.get<Player>(self).is_down())
+        return last_ = {.restart = !last_.restart && world.singleton<Siege>().phase == Phase::lost &&
+                                   world.singleton<Siege>().clock > mourning_time};
+    const Space space(world);
+    const NavSpace mesh(world);
+    return last_ = BotMind(world, space, mesh, self).decide(bot_, last_, world.singleton<Time>());
+}
 
 void add_intents(App& app) { app.add_system("horde.intents", write_intents); }
 

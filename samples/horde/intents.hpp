@@ -6,8 +6,18 @@
 
 namespace horde {
 
-/// Adds the system that writes each player's Intent: from the Controls if a person has the seat, and else as the
-/// computer plays.
+/// The computer at the controls of an online client. It plays as the simulation's bots do, but through the input.
+class StandIn {
+public:
+    Intent play(const shoal::World& world, int seat);
+
+private:
+    Bot bot_;
+    Intent last_;
+};
+
+/// Adds the system that writes each player's Intent: from the PlayerInputs if a person has the seat, and else as the
+/// computer plays. A person in a seat that has no player gets one.
 void add_intents(shoal::App& app);
 
 }  // namespace horde

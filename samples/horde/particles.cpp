@@ -55,7 +55,6 @@ struct Particles {
         const float tail = 0.7F * progress;
         streaks.add(tracer.place + tracer.extent * ((1 + tail) / 2), {0.045F, 0.045F, length * (1 - tail)},
                     {1, 0.8F, 0.4F, 1 - 0.7F * progress}, math::look_rotation(tracer.extent, up));
-        if (progress < 0.55F) glows.add(tracer.place, vec3(0.45F), {1, 0.75F, 0.3F, 1});
     }
 
     void add_blast(const Effect& blast, const Fading& fading, Random& random) {

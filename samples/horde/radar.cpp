@@ -49,7 +49,7 @@ void draw_radar(const World& world, Canvas& canvas, vec2 middle, float radius) {
     }
     world.query<const Player, const Position>().each([&](const Player& player, const Position& position) {
         const vec2 at = middle + on_map(position.value) * radius;
-        if (player.seat == own_seat) canvas.rectangle(at - 4.5F, at + 4.5F, vec4(1));
+        if (player.seat == own_seat(world)) canvas.rectangle(at - 4.5F, at + 4.5F, vec4(1));
         canvas.rectangle(at - 3.0F, at + 3.0F, vec4(seat_colors[player.seat], 1));
     });
 }

@@ -5,8 +5,6 @@
 #include <shoal/ecs.hpp>
 #include <shoal/math.hpp>
 
-#include <array>
-
 namespace horde {
 
 using shoal::Entity;
@@ -34,6 +32,7 @@ struct Rules {
 SHOAL_REFLECT(Rules, enemies, peaceful, players, wave);
 
 /// What a player wants to do in this tick. It is the only way in which a person or the computer acts on the game.
+/// As a person's input its buttons are those that are held, and as a component those that act in this tick.
 struct Intent {
     /// The way to run, in x and z. A length of 1 is full speed.
     vec2 move{0};
@@ -51,19 +50,6 @@ struct Intent {
     Status shoal_validate() const;
 };
 SHOAL_REFLECT(Intent, move, aim, jump, fire, grenade, use, heal, restart);
-
-/// The input of one player. The computer plays a seat that no person has taken.
-struct Seat {
-    bool is_taken = false;
-    Intent intent = {};
-};
-SHOAL_REFLECT(Seat, is_taken, intent);
-
-/// Singleton: the input of a tick.
-struct Controls {
-    std::array<Seat, max_players> seats = {};
-};
-SHOAL_REFLECT(Controls, seats);
 
 /// A defender of the keep. The entity is a character with an Intent, and `Holds` its inventory.
 struct Player {
@@ -203,6 +189,12 @@ struct Effect {
     vec3 extent{0};
 };
 SHOAL_REFLECT(Effect, kind, place, extent);
+
+/// Event: a player has fired.
+struct Gunshot {
+    Entity shooter = {};
+};
+SHOAL_REFLECT(Gunshot, shooter);
 
 /// Ends its entity when the `age` has reached the `span`.
 struct Fading {

@@ -15,7 +15,7 @@ using namespace shoal;
 /// looking at the gate.
 void place_camera(World& world, Camera& camera, Input& input) {
     const bool is_by_hand = input.captures_mouse = is_played_by_hand(world);
-    const Entity player = player_in(world, own_seat);
+    const Entity player = player_in(world, own_seat(world));
     if (std::exchange(camera.follows, player) != player) {
         camera.yaw = math::pi;
         camera.pitch = 0.27F;
@@ -51,6 +51,18 @@ void dress_enemies(Query<const Enemy, const Scale, ShaderValues> enemies,
     });
 }
 
+/// The flash is a local object, so that it stays on the muzzle between ticks, and shows once however often its tick
+/// runs.
+void flash_muzzles(EventReader<Gunshot>& shots, LocalObjects& locals) {
+    const Look glow{
+        .model = "sphere", .color = {1, 0.75F, 0.3F, 1}, .shader = "horde.glow", .blend = Blend::add, .lit = false};
+    const Events<Gunshot> all = shots.read();
+    // A screenshot's only frame gets the events of the whole run.
+    for (const Gunshot& shot : all.last(std::min<std::size_t>(all.size(), max_players)))
+        locals.spawn(glow, LocalAnchor{shot.shooter}, Position{{-0.29F, 0.08F, 0.95F}}, Scale{vec3(0.45F)},
+                     LocalLifetime{0.05F});
+}
+
 void draw_overlays(World& world, Canvas& canvas) {
     draw_particles(world, canvas);
     draw_hud(world, canvas);
@@ -79,6 +91,8 @@ void View::build(App& app) {
     world.singleton<Input>().captures_mouse = is_played_by_hand(world);
     app.add_system("horde.camera", place_camera).in(groups::presentation).first().before("render.follow");
     app.add_system("horde.dress", dress_enemies).in(groups::presentation);
+    app.add_plugin(LocalObjectsPlugin{});
+    app.add_system("horde.flashes", flash_muzzles).in(groups::presentation);
     app.add_system("horde.overlays", draw_overlays).in(groups::presentation);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shoal/app/players.hpp>
 #include <shoal/render.hpp>
 
 #include "state.hpp"
@@ -8,13 +9,13 @@ namespace horde {
 
 using shoal::vec4;
 
-/// The seat that the window shows, and that its keys play.
-inline constexpr std::uint32_t own_seat = 0;
+/// The seat that the window shows, and that its keys play. A spectator is shown the first.
+inline std::uint32_t own_seat(const shoal::World& world) { return world.singleton<shoal::LocalPlayers>().first; }
 
 /// Whether a person plays the own seat.
 bool is_played_by_hand(const shoal::World& world);
 
-/// Binds the keys, and makes them the source of the Controls if the window is on a screen.
+/// Binds the keys, and makes them the ControlSource if the window is on a screen.
 void add_controls(shoal::App& app);
 
 /// Draws each Effect, the torches and the glow of pick-ups.

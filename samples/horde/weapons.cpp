@@ -33,6 +33,7 @@ void light_fuse(World& world, Entity entity, Entity by) {
 void shoot(World& world, const Space& space, const EnemyIndex& enemies, Entity shooter, Ray ray) {
     Siege& siege = world.singleton<Siege>();
     ++siege.shots;
+    send_event(world, Gunshot{shooter});
     ray.direction = glm::normalize(ray.direction + siege.random.direction() * shot_spread);
     const Hit wall = space.cast_ray(ray, {.reach = rifle_range, .mask = layer::scenery | layer::prop});
     float length = wall ? wall.distance : rifle_range;

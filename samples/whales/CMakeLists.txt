@@ -1,11 +1,11 @@
 add_library(whales_scene STATIC bots.cpp bubbles.cpp feeding.cpp hints.cpp rounds.cpp schools.cpp seabed.cpp state.cpp
                                 swimming.cpp tally.cpp whales.cpp)
 target_include_directories(whales_scene PUBLIC ..)
-target_link_libraries(whales_scene PUBLIC shoal::flock shoal::physics shoal::visual)
+target_link_libraries(whales_scene PUBLIC shoal::flock shoal::net shoal::physics shoal::visual)
 shoal_embed_text(whales_scene whales.toml)
 
 add_library(whales_online STATIC client.cpp protocol.cpp server.cpp)
-target_link_libraries(whales_online PUBLIC whales_scene shoal::net)
+target_link_libraries(whales_online PUBLIC whales_scene)
 
 if(SHOAL_GRAPHICS)
     add_library(whales_view STATIC camera.cpp creatures.cpp hud.cpp notices.cpp outfits.cpp patch.cpp scenery.cpp sounds.cpp view.cpp)

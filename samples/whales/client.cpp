@@ -9,34 +9,22 @@ namespace {
 
 using namespace shoal;
 
-/// A headless client waits this many seconds on the results before it asks for a round, so that people can read them.
-/// It never asks on the title.
-constexpr double results_wait_seconds = 10;
-
-/// The source of a client's input: the person at the controls, or else a bot.
+/// The source of a replicating client's input. It asks for a round by a message, which cannot be missed.
 class ClientInput {
 public:
     Helm operator()(World& world) {
-        const auto& local = world.singleton<const LocalPlayer>();
-        const Player player = local.is_human ? read_local_player(world) : stand_in(world);
+        const int place = world.singleton<const Peers>().all.at(0).id;
+        const Pilot pilot = source_(world, {place, world.singleton<const Input>()});
+        const bool asks = !std::exchange(was_asking_, pilot.start) && pilot.start;
         // A Start that is refused for coming too often does no harm.
-        if (player.start && world.singleton<const Round>().stage != Stage::playing)
+        if (asks && world.singleton<const Round>().stage != Stage::playing)
             static_cast<void>(world.singleton<Client>().send(Start{}));
-        return local.paused ? Helm() : player.helm;
+        return pilot.helm;
     }
 
 private:
-    Player stand_in(const World& world) {
-        const Round& round = world.singleton<Round>();
-        const bool has_waited = round.stage == Stage::results && round.seconds > results_wait_seconds;
-        Player player{.start = has_waited && world.singleton<Time>().tick % 30 == 0};
-        const Entity own = world.singleton<Peers>().all.at(0).avatar;
-        if (world.has<Whale>(own) && world.has<Position>(own))
-            player.helm = hunt_alone(world, world.get<Whale>(own), world.get<Position>(own).value, hunt_);
-        return player;
-    }
-
-    Hunt hunt_;
+    PilotSource source_;
+    bool was_asking_ = false;
 };
 
 /// Client-side prediction: gives the client's own whale a body and its helm. No other whale has a body, so the shared

@@ -32,6 +32,16 @@ struct Helm {
 };
 SHOAL_REFLECT(Helm, steer, pace, blow, lunge);
 
+/// The input of one player, at this machine or under rollback.
+struct Pilot {
+    Helm helm = {};
+    /// Whether the button that asks for a round is held.
+    bool start = false;
+
+    shoal::Status shoal_validate() const { return helm.shoal_validate(); }
+};
+SHOAL_REFLECT(Pilot, helm, start);
+
 struct Player {
     /// The place is left to the computer unless this is set.
     bool present = false;
@@ -50,7 +60,8 @@ struct Bite {
 };
 SHOAL_REFLECT(Bite, whale, fish);
 
-/// Singleton: the simulation's input. A tick is a function of the world and of these players.
+/// Singleton: the players of this tick. It is an input, which a replicating server fills from its clients, and each
+/// tick starts by adding those of `PlayerInputs<Pilot>`.
 struct Players {
     /// The player at each place of the pod. Places past the end have none.
     shoal::Buffer<Player, 8> places;

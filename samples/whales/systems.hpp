@@ -23,8 +23,16 @@ void add_feeding(shoal::App& app);
 
 /// Adds the input actions and the singletons that both the game and a client have.
 void add_basics(shoal::App& app);
-/// Reads this tick's input of the LocalPlayer.
-Player read_local_player(shoal::World& world);
+
+/// Makes a local player's input: from the devices if a person is there, and else as a bot would.
+class PilotSource {
+public:
+    Pilot operator()(shoal::World& world, const shoal::PlayerControls& controls);
+
+private:
+    Hunt hunt_;
+};
+
 /// The helm that a bot would give a whale that hunts alone. A headless client steers by it.
 Helm hunt_alone(const shoal::World& world, Whale whale, vec3 place, Hunt& hunt);
 

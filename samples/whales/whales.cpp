@@ -1,6 +1,7 @@
 #include "whales/whales.hpp"
 
 #include <shoal/flock.hpp>
+#include <shoal/net/rollback.hpp>
 #include <shoal/physics.hpp>
 
 #include "whales/systems.hpp"
@@ -13,6 +14,9 @@ using namespace shoal;
 /// How far the mouse moves to put the helm hard over.
 constexpr float mouse_travel = 260;
 constexpr float dead_zone = 0.12F;
+/// A headless client waits this many seconds on the results before it asks for a round, so that people can read them.
+/// It never asks on the title.
+constexpr double results_wait_seconds = 10;
 
 void bind_actions(Input& input) {
     input.bind("whales.turn", {"d", "-a", "right", "-left", "pad left x", "mouse x"}).require();
@@ -24,9 +28,9 @@ void bind_actions(Input& input) {
 }
 
 /// Keys and sticks take over from the mouse, and centre it.
-vec2 read_steering(const Input& input, vec2& stick) {
-    const Action turn = input.tick("whales.turn");
-    const Action climb = input.tick("whales.climb");
+vec2 read_steering(const PlayerControls& controls, vec2& stick) {
+    const Action turn = controls["whales.turn"];
+    const Action climb = controls["whales.climb"];
     if (turn.value != 0 || climb.value != 0) {
         stick = vec2(0);
         return {turn.value, climb.value};
@@ -35,25 +39,39 @@ vec2 read_steering(const Input& input, vec2& stick) {
     return glm::sign(stick) * glm::clamp((glm::abs(stick) - dead_zone) / (1 - dead_zone), 0.0F, 1.0F);
 }
 
-Players read_players(World& world) {
-    Players players;
-    if (const auto& local = world.singleton<const LocalPlayer>(); local.is_human)
-        players.seat(local.place, read_local_player(world));
-    return players;
+void seat_pilots(const PlayerInputs<Pilot>& pilots, Players& players) {
+    for (const PlayerInput<Pilot>& pilot : pilots) {
+        if (pilot.present) players.seat(pilot.id, {true, pilot.pressed(&Pilot::start), pilot.input.helm});
+    }
+}
+
+void meet_the_pod(const RollbackStatus& session, const LocalPlayers& own, LocalPlayer& local) {
+    local.crew = session.names;
+    local.place = own.first;
+}
+
+Pilot read_devices(World& world, const PlayerControls& controls) {
+    auto& local = world.singleton<LocalPlayer>();
+    if (world.singleton<const Round>().stage != Stage::playing) local.stick = vec2(0);
+    vec2 no_mouse(0);
+    const Helm helm{.steer = read_steering(controls, controls.local_index == 0 ? local.stick : no_mouse),
+                    .pace = controls["whales.pace"].value,
+                    .blow = controls["whales.blow"].held(),
+                    .lunge = controls["whales.lunge"].held()};
+    return {local.paused ? Helm() : helm, controls["whales.start"].held()};
 }
 
 }  // namespace
 
-Player read_local_player(World& world) {
-    auto& local = world.singleton<LocalPlayer>();
-    const auto& input = world.singleton<const Input>();
-    if (world.singleton<const Round>().stage != Stage::playing) local.stick = vec2(0);
-    return {.present = true,
-            .start = input.tick("whales.start").pressed(),
-            .helm = {.steer = read_steering(input, local.stick),
-                     .pace = input.tick("whales.pace").value,
-                     .blow = input.tick("whales.blow").held(),
-                     .lunge = input.tick("whales.lunge").held()}};
+Pilot PilotSource::operator()(World& world, const PlayerControls& controls) {
+    if (world.singleton<const LocalPlayer>().is_human) return read_devices(world, controls);
+    const Round& round = world.singleton<const Round>();
+    const bool has_waited = round.stage == Stage::results && round.seconds > results_wait_seconds;
+    Pilot pilot{.start = has_waited && world.singleton<const Time>().tick % 30 == 0};
+    world.query<const Whale, const Position>().each([&](const Whale& whale, const Position& position) {
+        if (whale.place == controls.player) pilot.helm = hunt_alone(world, whale, position.value, hunt_);
+    });
+    return pilot;
 }
 
 void add_basics(App& app) {
@@ -75,8 +93,15 @@ void Plugin::build(App& app) {
     settings.add("whales.bots", ocean.bots, 0, max_bots, "computer whales fill the pod up to this many");
     settings.add("whales.bubbles", ocean.bubbles, "computer whales blow nets, and do not just chase");
     settings.add("whales.seconds", ocean.seconds, 1, 3600, "the length of a round");
-    app.add_input<Players>(read_players);
+    app.add_input<Players>([](World& /*world*/) { return Players(); });
+    add_player_input(app, max_whales, [source = PilotSource()](World& now, const PlayerControls& controls) mutable {
+        const bool is_seated = now.singleton<const LocalPlayer>().is_human || now.has_singleton<Client>();
+        return is_seated ? std::optional(source(now, controls)) : std::nullopt;
+    });
+    app.add_plugin(RollbackPlugin{{.input = {{.step = 1.0F / 128}}}});
+    app.add_system("whales.pod", meet_the_pod).in(groups::initialization).only_if_matched();
 
+    app.add_system("whales.seats", seat_pilots);
     add_rounds(app);
     add_bots(app);
     add_swimming(app);

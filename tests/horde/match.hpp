@@ -16,7 +16,7 @@ namespace horde {
 
 using namespace shoal;
 
-/// A whole game, which the computer plays unless `controls` says otherwise.
+/// A whole game, which the computer plays.
 struct Match {
     explicit Match(const Rules& rules, std::uint64_t seed = 1, int threads = 1, SimdTarget simd = {})
         : app({.threads = threads}) {
@@ -24,7 +24,6 @@ struct Match {
         world.set_singleton(Seed{seed});
         app.add_plugin(Plugin{});
         world.singleton<Rules>() = rules;
-        world.singleton<ControlSource>().read = [this](const World& /*world*/) { return controls; };
         start(app).require();
     }
 
@@ -62,7 +61,6 @@ struct Match {
 
     App app;
     World& world = app.world();
-    Controls controls;
 };
 
 /// The keep with no horde, waves or supplies. The test plays the first seat, and any other stands idle.
@@ -70,14 +68,18 @@ struct Drill : Match {
     explicit Drill(vec3 feet, int players = 1) : Match({.enemies = 0, .players = players}) {
         app.schedule().set_enabled("horde.waves", false);
         world.destroy(world.query<AnyOf<Prop, Pickup>>());
-        for (Seat& seat : controls.seats) seat.is_taken = true;
+        world.singleton<LocalPlayers>().count = players;
+        world.singleton<ControlSource>().read = [this](const World& /*world*/, const PlayerControls& controls) {
+            return controls.player == 0 ? intent : Intent();
+        };
         move(hero, feet);
     }
 
     void move(Entity player, vec3 feet) { world.get<Position>(player).value = feet + up * (player_height / 2 + 0.01F); }
 
-    /// Holds a button for one tick.
+    /// Holds a button for one tick. One that was down in the last tick is first let go for one.
     void press(bool Intent::* button) {
+        if (world.singleton<const PlayerInputs<Intent>>()[0].input.*button) app.tick();
         intent.*button = true;
         app.tick();
         intent.*button = false;
@@ -101,7 +103,7 @@ struct Drill : Match {
     std::uint32_t held(Item item) const { return count_held(world, hero, item); }
 
     Entity hero = player_in(world, 0);
-    Intent& intent = controls.seats[0].intent;
+    Intent intent;
 };
 
 }  // namespace horde

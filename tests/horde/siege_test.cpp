@@ -53,7 +53,7 @@ TEST(HordeSiege, TheComputerFightsThroughWavesThatGrow) {
 TEST(HordeSiege, TheComputerCrossesTheKeepToHelpAFriendUp) {
     Drill drill({-5, 0, -12}, 3);
     drill.player().health = 0;
-    drill.controls.seats[2].is_taken = false;
+    drill.world.singleton<LocalPlayers>().count = 2;
     EXPECT_TRUE(drill.run_until(15, [&] { return !drill.player().is_down(); }));
 }
 
@@ -61,20 +61,21 @@ TEST(HordeSiege, IsLostWhenAllAreDownAndBeginsAgainWhenAsked) {
     Match match({.enemies = 200, .players = 1, .wave = 7});
     const std::size_t props = match.count<Prop>();
     const std::size_t things = match.count<LocalToWorld>();
-    match.controls.seats[0] = {.is_taken = true, .intent = {.restart = true}};
+    Intent intent{.restart = true};
+    match.world.singleton<ControlSource>().read = [&](const World&, const PlayerControls&) { return intent; };
     ASSERT_TRUE(match.run_until(40, [&] { return match.siege().phase == Phase::lost; }));
-    match.controls.seats[0].intent.restart = false;
+    intent.restart = false;
     match.run(8);
     EXPECT_EQ(std::pair(match.siege().phase, match.siege().defeats), std::pair(Phase::lost, 1U));
 
-    match.controls.seats[0].intent.restart = true;
+    intent.restart = true;
     match.app.tick();
     EXPECT_EQ(std::pair(match.siege().phase, match.siege().wave), std::pair(Phase::respite, 7U));
     EXPECT_EQ(std::pair(match.count<Prop>(), match.count<LocalToWorld>()), std::pair(props, things));
     EXPECT_EQ(match.world.get<Player>(match.first<Player>()).health, Player::full_health);
 
     // With nobody at the keys, the computer asks.
-    match.controls = {};
+    match.world.singleton<ControlSource>().read = {};
     match.world.get<Player>(match.first<Player>()).health = 0;
     match.run(1);
     EXPECT_TRUE(match.run_until(7, [&] { return match.siege().phase == Phase::respite; }));

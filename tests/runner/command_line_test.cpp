@@ -79,7 +79,7 @@ TEST(CommandLine, OnlyAnOnlineGameHasTheNetworksCommandsAndSettings) {
     const Game online{.extensions = {OnlineGame{.protocol = Protocol("test")}}};
     EXPECT_TRUE(says(online, "--help", "serve") && says(online, "--list-settings", "net.max_clients"));
     EXPECT_FALSE(says(online, "--help", "--listen"));
-    EXPECT_FALSE(says({}, "--help", "serve") || says({}, "--list-settings", "net."));
+    EXPECT_FALSE(says({}, "--list-settings", "net."));
 }
 
 TEST(CommandLine, AnOnlineGameSetsTheServersDefaultsAndItsTransportAndAClientHasSettingsOfItsOwn) {

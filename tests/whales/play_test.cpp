@@ -93,7 +93,8 @@ TEST(Rounds, GoFromTheTitleToTheResultsAndOn) {
 TEST(Rounds, APlayerTakesAnyPlaceAndTheComputerStandsIn) {
     Sea sea({.fish = 0, .bots = 2});
     sea.play(1);
-    sea.world.set_singleton(LocalPlayer{.is_human = true, .place = 5});
+    sea.world.singleton<LocalPlayer>().is_human = true;
+    sea.world.singleton<shoal::LocalPlayers>().first = 5;
     sea.play(1);
     EXPECT_TRUE(sea.world.get<Whale>(sea.at_place(5)).played);
     const Entity own = sea.at_place(5);

@@ -29,13 +29,13 @@ struct PlayerInput {
 /// `add_player_input` adds it.
 template <class T>
 struct PlayerInputs {
-    /// One for each seat, by id.
+    /// By id, up to the last player who is present or has just left.
     std::vector<PlayerInput<T>> all;
 
     auto begin() const { return all.begin(); }
     auto end() const { return all.end(); }
 
-    /// The player with this id. For an id that has no seat, that is a player who is absent.
+    /// The player with this id. Past the end of `all`, that is one who is absent, with the id -1.
     const PlayerInput<T>& operator[](std::integral auto id) const {
         static const PlayerInput<T> nobody{.id = -1};
         return std::cmp_greater_equal(id, 0) && std::cmp_less(id, all.size()) ? all[id] : nobody;
@@ -113,6 +113,8 @@ void advance_players(World& world, int max_players, PlayerInputSource::Fill fill
         const bool present = fill(id, &input);
         all[id] = {id, present, all[id].present, present ? input : T(), all[id].input};
     }
+    // Each tick of a recording holds the list, which empty seats would only swell.
+    while (!all.empty() && !all.back().present && !all.back().was_present) all.pop_back();
 }
 
 /// The schema of an instance of a template, named as in "PlayerInputs<Stick>".
@@ -176,7 +178,6 @@ void add_player_input(App& app, int max_players, F source) {
         detail::read_local_players(world);
         return world.singleton<const PlayerInputs<T>>();
     });
-    detail::advance_players<T>(app.world(), max_players, [](int, void*) { return false; });
 }
 
 }  // namespace shoal

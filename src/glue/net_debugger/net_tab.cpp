@@ -3,6 +3,7 @@
 #include <shoal/debugger/widgets.hpp>
 #include <shoal/net/client.hpp>
 #include <shoal/net/peers.hpp>
+#include <shoal/net/rollback.hpp>
 #include <shoal/net/stats.hpp>
 
 #include <imgui.h>
@@ -66,17 +67,29 @@ void NetTab::draw(const World& world) {
     const auto* const client = world.try_singleton<Client>();
     if (client && !client->reason().empty()) show_note(client->reason(), warning_color);
     if (!stats.problem.empty()) show_note(concat({"Not shown: ", stats.problem}), warning_color);
+    const auto* const rollback = world.try_singleton<RollbackStatus>();
+    if (rollback && !rollback->last_desync.empty()) show_note(rollback->last_desync, warning_color);
     if (begin_table("link", {client ? "client" : "server", "now"})) {
         row("Round trip", with_decimals(stats.round_trip_ms, 0) + " ms");
         row("Loss", with_decimals(100 * stats.loss, 1) + "%");
         row("Received", with_decimals(rate(&NetStats::bytes_received) / 1000, 1) + " KB/s");
         row("Sent", with_decimals(rate(&NetStats::bytes_sent) / 1000, 1) + " KB/s");
-        row("Snapshots", counted(&NetStats::snapshots));
-        row("Entities", with_commas(stats.replicated));
+        if (rollback) {
+            row("Confirmed tick", with_commas(rollback->confirmed_tick));
+            row("Desyncs", with_commas(rollback->desyncs));
+        } else {
+            row("Snapshots", counted(&NetStats::snapshots));
+            row("Entities", with_commas(stats.replicated));
+        }
+        if (rollback && client) {
+            row("Input delay", with_commas(rollback->input_delay) + " ticks");
+            row("Window", with_commas(rollback->window) + " ticks");
+            row("Stalled ticks", with_commas(rollback->stalled_ticks));
+        }
         if (client) {
             row("Corrections", counted(&NetStats::corrections));
             row("Resimulated ticks", counted(&NetStats::resimulated_ticks));
-            row("Avatar ahead by", with_decimals(stats.ticks_ahead, 1) + " ticks");
+            row(rollback ? "Predicted" : "Avatar ahead by", with_decimals(stats.ticks_ahead, 1) + " ticks");
         } else {
             row("Late inputs", counted(&NetStats::late_inputs));
         }
@@ -84,7 +97,7 @@ void NetTab::draw(const World& world) {
         end_table();
     }
     ImGui::Spacing();
-    draw_shares();
+    if (!rollback) draw_shares();
     if (client) return;
     ImGui::Spacing();
     draw_peers(world.singleton<Peers>());

@@ -51,10 +51,10 @@ Result<Secret> find_secret(const OnlineOptions& options) {
     return secret ? secret : Error{"SHOAL_SECRET: " + secret.error().message};
 }
 
-std::string identity_for(const std::string& name, const OnlineGame& game) {
+std::string identity_for(const std::string& name) {
     if (name.empty()) return {};
     const Result<std::string> own = read_or_make_identity();
-    if (!own) warn("a later run will not get this " + game.player_noun + " back: " + own.error().message);
+    if (!own) warn("a later run will not get this seat back: " + own.error().message);
     return own ? *own + " " + name : std::string();
 }
 

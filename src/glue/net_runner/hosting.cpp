@@ -2,6 +2,7 @@
 
 #include <shoal/core/warning.hpp>
 #include <shoal/net.hpp>
+#include <shoal/runner/paths.hpp>
 
 #include <atomic>
 #include <chrono>
@@ -83,10 +84,12 @@ public:
           offline_(std::make_unique<cli::Run>(program_, options_)) {}
 
     std::optional<cli::Exit> start() override {
+        if (online_.host && !options_.list_settings && !options_.print_scene) return host_at_once();
         if (std::optional<cli::Exit> exit = offline_->start()) return exit;
         const Game* const game = first_online(offline_->games());
-        if (game && game->extension<OnlineGame>()->can_host && offline_->is_on_screen() && !options_.replay)
-            offer_hosting(*game);
+        const bool can_host = game && !online_.rollback ? game->extension<OnlineGame>()->can_host
+                                                        : offline_->app().world().has_singleton<RollbackOptions>();
+        if (can_host && offline_->is_on_screen() && !options_.replay) offer_hosting();
         return std::nullopt;
     }
 
@@ -94,10 +97,7 @@ public:
         if (client_) return client_->frame();
         const bool goes_on = offline_->frame();
         if (address_.empty()) return goes_on;
-        // The offline run ends with no outputs, and closes its window before the client opens another.
-        offline_.reset();
-        client_ = make_client();
-        client_refusal_ = client_->start();
+        client_refusal_ = start_client();
         return !client_refusal_;
     }
 
@@ -113,8 +113,21 @@ public:
     App& app() override { return client_ ? client_->app() : offline_->app(); }
 
 private:
-    void offer_hosting(const Game& game) {
-        game_ = game;
+    std::optional<cli::Exit> host_at_once() {
+        if (options_.replay || options_.sync_test)
+            return cli::Exit::usage({"--host cannot go with --replay or --sync-test"});
+        if (const Status started = start_server(); !started) return cli::Exit::failure(started.error());
+        return start_client();
+    }
+
+    /// The offline run ends with no outputs, and closes its window before the client opens another.
+    std::optional<cli::Exit> start_client() {
+        offline_.reset();
+        client_ = make_client();
+        return client_->start();
+    }
+
+    void offer_hosting() {
         offline_->app().world().set_singleton(HostingMenu{.is_offered = true});
         const auto answer = [this](HostingMenu& menu, Quit& quit) {
             if (!std::exchange(menu.requested, false)) return;
@@ -128,12 +141,13 @@ private:
     Status start_server() {
         if (Status named = check_player_name(online_.name); !named) return named;
         cli::RunOptions own = options_;
-        own.parsed_scene = offline_->scene();
+        if (!online_.host) own.parsed_scene = offline_->scene();
         own.threads = 1;
         own.ticks.reset();
         own.screenshot.reset();
         own.dump.reset();
         own.trace.reset();
+        own.sync_test = {};
         std::erase_if(own.settings, is_client_setting);
         const Result<std::string> address = server_.start(program_, own, online_);
         if (!address) return address.error();
@@ -150,8 +164,9 @@ private:
         own.load.reset();
         own.save.reset();
         own.record.reset();
-        std::erase_if(own.settings, std::not_fn(is_client_setting));
-        return make_join_task(program_, game_, own, online,
+        own.sync_test = {};
+        if (cli::extension_of(own.scene) == ".toml") online.scene = own.scene;
+        return make_join_task(program_, own, online,
                               "hosting: " + program_.name + " join " +
                                   (on_every_address ? "THIS-MACHINE" + port : address_) +
                                   (address_.starts_with("127.") ? "\n(this machine only; see --listen)" : ""));
@@ -160,8 +175,6 @@ private:
     const cli::Program& program_;
     cli::RunOptions options_;
     OnlineOptions online_;
-    /// The game that the player may host.
-    Game game_;
     ServerThread server_;
     /// Where the listen server listens. Empty until it has started.
     std::string address_;

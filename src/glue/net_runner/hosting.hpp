@@ -4,8 +4,8 @@
 
 namespace shoal::detail::net_runner {
 
-/// An ordinary run from which the player can start a listen server, through the HostingMenu. The server runs on a
-/// thread of its own, so that the host's slow frames delay no other player, and the host then joins it like any other
+/// An ordinary run from which the player can start a listen server, by `--host` or the HostingMenu. The server runs on
+/// a thread of its own, so that the host's slow frames delay no other player, and the host then joins it like any other
 /// client. The program must outlive the task.
 std::unique_ptr<cli::Task> make_hosting_task(const cli::Program& program, cli::RunOptions options,
                                              OnlineOptions online);

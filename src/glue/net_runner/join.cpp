@@ -1,145 +1,18 @@
 #include "glue/net_runner/join.hpp"
 
-#include <shoal/core/warning.hpp>
-#include <shoal/ecs/untyped.hpp>
-#include <shoal/net.hpp>
-
+#include <chrono>
 #include <deque>
 
+#include "glue/net_runner/client_run.hpp"
 #include "glue/net_runner/credentials.hpp"
 
 namespace shoal::detail::net_runner {
 namespace {
 
-/// For how long a window stays open to show why its connection has ended.
-constexpr double disconnect_notice_seconds = 5;
-
-/// What differs between the clients of one process.
-struct ClientSetup {
-    ClientOptions client;
-    /// The client's number in this process, from 0, which varies the seed of its simulated link.
-    int number = 0;
-    bool is_bot = false;
-    std::string hosting_notice = {};
-};
-
-/// One client: a run in real time whose world comes from the server.
-class ClientRun final : public cli::Run {
-public:
-    ClientRun(const cli::Program& program, const Game& game, const cli::RunOptions& options, ClientSetup setup)
-        : Run(client_program(program, game, [this](App& app) { connect(app); }), for_a_client(options)),
-          game_(*game.extension<OnlineGame>()),
-          asked_(options),
-          setup_(std::move(setup)) {}
-
-    /// After each frame: reports changes of the connection, and quits when there is no more to do.
-    void follow_connection() {
-        if (has_left_) return;
-        World& world = app().world();
-        auto& client = world.singleton<Client>();
-        for (const Peer& self : world.singleton<const Peers>().all) peer_id_ = self.id;
-        if (const Client::State before = std::exchange(connection_, client.state()); before != connection_) {
-            const std::string label = setup_.is_bot ? setup_.client.name + ": " : "";
-            if (connection_ == Client::State::reconnecting) warn(label + client.reason() + "; reconnecting");
-            if (connection_ == Client::State::closed) warn(label + client.reason());
-            if (connection_ == Client::State::playing && before == Client::State::reconnecting)
-                warn(label + "reconnected");
-        }
-        if (has_failed()) seconds_since_failure_ += world.singleton<Frame>().dt;
-        const bool shows_why = is_on_screen() && has_played() && seconds_since_failure_ < disconnect_notice_seconds;
-        bool& quits = world.singleton<Quit>().requested;
-        quits = quits || (has_failed() && !shows_why) || (connection_ == Client::State::playing && has_played_enough());
-        // A bot leaves at once, as the others may play on. A lone client keeps its connection for its screenshot.
-        has_left_ = quits && setup_.is_bot;
-        if (has_left_) client.leave();
-    }
-
-    bool has_quit() { return app().world().singleton<const Quit>().requested; }
-    bool has_failed() const { return connection_ == Client::State::closed; }
-    bool has_played() const { return tick_count() > 0; }
-    /// The number by which the server's log names this client.
-    Stat player_number() const { return {game_.player_noun, peer_id_ + 1}; }
-
-private:
-    /// A program of just the client's side of `game`, with no scene.
-    static cli::Program client_program(cli::Program program, const Game& game, std::function<void(App&)> build) {
-        if (!program.main_game) program.title += ": " + game.name;
-        program.plugins.clear();
-        program.main_game = Game{.name = game.name, .build = std::move(build), .view = game.view, .stats = game.stats};
-        return program;
-    }
-
-    /// `--seed` is for the simulated link, and `--ticks` counts only once the client is connected.
-    static cli::RunOptions for_a_client(cli::RunOptions options) {
-        options.scene.clear();
-        options.real_time = true;
-        options.seed.reset();
-        options.ticks.reset();
-        return options;
-    }
-
-    void connect(App& app) {
-        joined_ = join(app, game_.protocol, setup_.client);
-        if (!joined_) return;
-        if (game_.client) game_.client(app);
-        auto& link = app.world().set_singleton(LinkConditions());
-        link.add_to(app.settings());
-        link.seed = static_cast<int>(asked_.seed.value_or(0) % INT32_MAX);
-    }
-
-    Status check_usage() override {
-        if (!joined_) return joined_;
-        for (const Assignment& setting : asked_.settings) {
-            if (is_client_setting(setting) || is_local(setting.name)) continue;
-            return Error{setting.name.substr(0, 100) +
-                         " is not a client's to set: the simulation's settings are the server's"};
-        }
-        return {};
-    }
-
-    /// Whether the client has this setting, and its variable is no part of the simulation's state, as a volume is not.
-    bool is_local(std::string_view name) {
-        const Result<const Settings::Entry*> setting = app().settings().find(name);
-        const auto holds_it = [&](const untyped::Singleton& each) {
-            return !each.type->transient && (*setting)->lies_in(*each.type, each.value);
-        };
-        return setting && (*setting)->name != "app.tick_rate" &&
-               std::ranges::none_of(untyped::singletons(app().world()), holds_it);
-    }
-
-    Status before_first_tick() override {
-        World& world = app().world();
-        world.singleton<LinkConditions>().seed ^= setup_.number;
-        if (!setup_.hosting_notice.empty()) world.set_singleton(HostingMenu{.notice = setup_.hosting_notice});
-        if (!asked_.headless && !is_on_screen())
-            warn("no display, so the computer plays; --headless would spare the drawing");
-        app().after_each_tick([this, &world](double /*seconds*/) {
-            ++ticks_played_;
-            if (has_played_enough()) world.singleton<Quit>().requested = true;
-        });
-        return {};
-    }
-
-    bool has_played_enough() const { return asked_.ticks && ticks_played_ >= *asked_.ticks; }
-
-    const OnlineGame& game_;
-    cli::RunOptions asked_;
-    ClientSetup setup_;
-    /// What `join` said of the client's options.
-    Status joined_;
-    Client::State connection_ = Client::State::connecting;
-    int peer_id_ = 0;
-    std::int64_t ticks_played_ = 0;
-    double seconds_since_failure_ = 0;
-    bool has_left_ = false;
-};
-
 class JoinTask final : public cli::Task {
 public:
-    JoinTask(const cli::Program& program, const Game& game, cli::RunOptions options, OnlineOptions online,
-             std::string hosting_notice)
+    JoinTask(const cli::Program& program, cli::RunOptions options, OnlineOptions online, std::string hosting_notice)
         : program_(program),
-          game_(game),
           options_(std::move(options)),
           online_(std::move(online)),
           hosting_notice_(std::move(hosting_notice)) {}
@@ -147,36 +20,30 @@ public:
     std::optional<cli::Exit> start() override {
         const Result<Secret> secret = find_secret(online_);
         if (!secret) return cli::Exit::failure(secret.error());
-        const bool are_bots = online_.bots > 0;
-        options_.headless = options_.headless || are_bots;
-        if (are_bots && options_.threads == 0) options_.threads = 1;
-        const OnlineGame& online_game = *game_.extension<OnlineGame>();
-        const std::string identity = options_.list_settings ? "" : identity_for(online_.name, online_game);
-
-        for (int number = 0; number < std::max(online_.bots, 1); ++number) {
-            const std::string suffix = are_bots ? ' ' + std::to_string(number + 1) : "";
-            const ClientOptions client{.address = online_.address,
-                                       .secret = *secret,
-                                       .name = (are_bots && online_.name.empty() ? "Bot" : online_.name) + suffix,
-                                       .identity = identity.empty() ? identity : identity + suffix,
-                                       .transport = online_game.server_options.transport};
-            ClientRun& run = clients_.emplace_back(program_, game_, options_,
-                                                   ClientSetup{client, number, are_bots, hosting_notice_});
-            if (std::optional<cli::Exit> exit = run.start()) return exit;
-            // Only the first client writes files.
-            options_.dump.reset();
-            options_.trace.reset();
-        }
+        client_ = {.address = online_.address,
+                   .secret = *secret,
+                   .name = online_.name,
+                   .transport = online_game_or_defaults(program_.games()).server_options.transport,
+                   .spectator = online_.spectate};
+        Result<ServerQuery> query = ServerQuery::start(client_);
+        if (!query) return cli::Exit::usage(query.error());
+        query_ = *std::move(query);
         return std::nullopt;
     }
 
     bool frame() override {
+        if (query_) {
+            early_exit_ = poll(*query_);
+            if (!clients_.empty()) query_.reset();
+            return !early_exit_;
+        }
         for (ClientRun& client : clients_) client.frame();
         for (ClientRun& client : clients_) client.follow_connection();
         return !std::ranges::all_of(clients_, &ClientRun::has_quit);
     }
 
     cli::Exit finish() override {
+        if (early_exit_ || clients_.empty()) return early_exit_.value_or(cli::Exit());
         cli::Exit exit{.status = std::ranges::any_of(clients_, &ClientRun::has_failed) ? 1 : 0};
         const auto players = std::ranges::count_if(clients_, &ClientRun::has_played);
         if (exit.status != 0 && players == 0) return exit;
@@ -188,22 +55,74 @@ public:
     }
 
     bool is_real_time() const override { return true; }
-    App& app() override { return clients_.front().app(); }
+    App& app() override { return clients_.empty() || early_exit_ ? idle_app_ : clients_.front().app(); }
 
 private:
+    using Clock = std::chrono::steady_clock;
+
+    /// Starts the clients once the server has answered.
+    std::optional<cli::Exit> poll(ServerQuery& query) {
+        const Clock::time_point now = Clock::now();
+        const Result<std::optional<ServerInfo>> answer =
+            query.poll(std::chrono::duration<double>(now - std::exchange(polled_at_, now)).count());
+        if (!answer) return cli::Exit::failure(answer.error());
+        const std::optional<ServerInfo>& server = *answer;
+        return server ? start_clients(*server) : std::nullopt;
+    }
+
+    /// Finds the game that a server plays, and returns the scene to build. The name is the server's, and so is never
+    /// taken for a path.
+    Result<std::string> scene_for(const ServerInfo& server) const {
+        const auto is_played = [&](const Game& game) { return game.name == server.game && !game.scene.empty(); };
+        const bool is_known = server.is_rollback
+                                  ? program_.main_game || std::ranges::any_of(program_.plugins, is_played)
+                                  : first_online(program_.games()) != nullptr;
+        if (!is_known) return Error{"the server plays '" + server.game + "', which this program cannot"};
+        if (!server.is_rollback) return std::string();
+        return online_.scene.empty() && !program_.main_game ? server.game : online_.scene;
+    }
+
+    std::optional<cli::Exit> start_clients(const ServerInfo& server) {
+        const Result<std::string> scene = scene_for(server);
+        if (!scene) return cli::Exit::failure(scene.error());
+        const bool are_bots = online_.bots > 0;
+        options_.headless = options_.headless || are_bots;
+        if (are_bots && options_.threads == 0) options_.threads = 1;
+        const std::string identity = options_.list_settings ? "" : identity_for(online_.name);
+        for (int number = 0; number < std::max(online_.bots, 1); ++number) {
+            const std::string suffix = are_bots ? ' ' + std::to_string(number + 1) : "";
+            ClientOptions client = client_;
+            client.name = (are_bots && online_.name.empty() ? "Bot" : online_.name) + suffix;
+            client.identity = identity.empty() ? identity : identity + suffix;
+            ClientRun& run = clients_.emplace_back(
+                program_, options_, ClientSetup{client, server, *scene, number, are_bots, hosting_notice_});
+            if (std::optional<cli::Exit> exit = run.start()) return exit;
+            // Only the first client writes files.
+            options_.dump.reset();
+            options_.trace.reset();
+        }
+        return std::nullopt;
+    }
+
     const cli::Program& program_;
-    const Game& game_;
     cli::RunOptions options_;
     OnlineOptions online_;
     std::string hosting_notice_;
+    ClientOptions client_;
+    /// Empty once the server has answered.
+    std::optional<ServerQuery> query_;
+    Clock::time_point polled_at_ = Clock::now();
+    /// Stands for the game's app until that exists.
+    App idle_app_{{.threads = 1}};
+    std::optional<cli::Exit> early_exit_;
     std::deque<ClientRun> clients_;
 };
 
 }  // namespace
 
-std::unique_ptr<cli::Task> make_join_task(const cli::Program& program, const Game& game, cli::RunOptions options,
-                                          OnlineOptions online, std::string hosting_notice) {
-    return std::make_unique<JoinTask>(program, game, std::move(options), std::move(online), std::move(hosting_notice));
+std::unique_ptr<cli::Task> make_join_task(const cli::Program& program, cli::RunOptions options, OnlineOptions online,
+                                          std::string hosting_notice) {
+    return std::make_unique<JoinTask>(program, std::move(options), std::move(online), std::move(hosting_notice));
 }
 
 }  // namespace shoal::detail::net_runner

@@ -15,12 +15,26 @@ struct OnlineOptions {
     std::string name = {};
     /// How many bots (headless clients) to run in this process. Zero means one ordinary client.
     int bots = 0;
+    /// Whether to serve by rollback, in a game that could also be replicated.
+    bool rollback = false;
+    /// Whether an ordinary run starts a listen server at once.
+    bool host = false;
+    bool spectate = false;
+    /// The scene file from which a rollback client builds its world. Empty for the game's own scene.
+    std::string scene = {};
 };
 
 /// The first of `games` that has an OnlineGame, or null.
 inline const Game* first_online(std::span<const Game* const> games) {
     const auto found = std::ranges::find_if(games, [](const Game* game) { return game->extension<OnlineGame>(); });
     return found == games.end() ? nullptr : *found;
+}
+
+/// The OnlineGame among `games`, or else one with only defaults, which are those of a game that has just rollback.
+inline const OnlineGame& online_game_or_defaults(std::span<const Game* const> games) {
+    static const OnlineGame defaults{Protocol("")};
+    const Game* const game = first_online(games);
+    return game ? *game->extension<OnlineGame>() : defaults;
 }
 
 /// Whether a setting is one of the window's or the simulated link's, which every client has.

@@ -28,10 +28,12 @@ void return_free_memory() {
 #endif
 }
 
-/// Prints a line for each client that joins, leaves or is refused.
+/// Prints a line for each client that joins, leaves, desyncs or is refused.
 class ConnectionLog final : public AppObserver {
 public:
-    ConnectionLog(App& app, std::string player_noun) : events_(app.world()), player_noun_(std::move(player_noun)) {}
+    /// Ids from `players` on are those of spectators.
+    ConnectionLog(App& app, std::string player_noun, int players)
+        : events_(app.world()), player_noun_(std::move(player_noun)), players_(players) {}
 
 private:
     void before_presentation() override {
@@ -39,10 +41,13 @@ private:
         bool any_left = false;
         for (const PeerEvent& event : events_.read()) {
             any_left = any_left || event.kind == Kind::left;
-            const std::string who = player_noun_ + " " + std::to_string(event.id + 1) + " \"" + event.name + '"';
+            const std::string noun =
+                event.id < players_ ? player_noun_ + " " + std::to_string(event.id + 1) : "spectator";
+            const std::string who = noun + " \"" + event.name + '"';
             if (event.kind == Kind::joined) warn(who + " joined from " + event.address);
             if (event.kind == Kind::returned) warn(who + " rejoined from " + event.address);
             if (event.kind == Kind::left) warn(who + " left: " + event.reason);
+            if (event.kind == Kind::desynced) warn(who + ": " + event.reason);
             if (event.kind == Kind::refused) warn("refused " + event.address + ": " + event.reason);
         }
         if (any_left) return_free_memory();
@@ -50,6 +55,7 @@ private:
 
     EventReader<PeerEvent> events_;
     std::string player_noun_;
+    int players_;
 };
 
 cli::RunOptions for_a_server(cli::RunOptions options) {
@@ -72,21 +78,39 @@ void add_server_settings(App& app, const OnlineGame& game) {
 ServerRun::ServerRun(const cli::Program& program, cli::RunOptions options, OnlineOptions online)
     : Run(program, for_a_server(options)),
       online_(std::move(online)),
-      offline_message_("'" + std::filesystem::path(std::move(options.scene)).filename().string() +
-                       "' cannot be played online; " + first_online(program.games())->name + " can") {}
+      world_flag_(options.record ? "--record"
+                  : options.save ? "--save"
+                  : options.dump ? "--dump"
+                                 : "") {
+    scene_ = options.scene.empty() ? program.name : std::filesystem::path(std::move(options.scene)).filename().string();
+}
 
-Status ServerRun::check_usage() { return first_online(games()) ? Status() : Error{offline_message_}; }
+bool ServerRun::uses_rollback() { return online_.rollback || !first_online(games()); }
+
+Status ServerRun::check_usage() {
+    if (!uses_rollback() || app().world().has_singleton<RollbackOptions>()) return {};
+    return Error{"'" + scene_ + "' cannot be played online" +
+                 (online_.rollback ? " by rollback, since it lacks the RollbackPlugin"
+                                   : ", since it has neither an OnlineGame nor the RollbackPlugin")};
+}
 
 Status ServerRun::before_first_tick() {
-    const OnlineGame& game = *first_online(games())->extension<OnlineGame>();
+    const OnlineGame& game = online_game_or_defaults(games());
+    const RollbackOptions* const rollback =
+        uses_rollback() ? &app().world().singleton<const RollbackOptions>() : nullptr;
+    if (rollback && rollback->relay && !world_flag_.empty())
+        return Error{"a relay does not simulate, so it cannot go with " + world_flag_};
     const Result<Secret> secret = find_secret(online_);
     if (!secret) return secret.error();
     ServerOptions& options = app().world().singleton<ServerSettings>().options;
     options.address = online_.address;
     options.secret = *secret;
-    if (Status listening = serve(app(), game.protocol, options); !listening) return listening;
-    if (game.server) game.server(app(), options);
-    app().observe<ConnectionLog>(game.player_noun);
+    Status listening = rollback ? serve_rollback(app(), options) : serve(app(), game.protocol, options);
+    if (!listening) return listening;
+    if (game.server && !rollback) game.server(app(), options);
+    const auto* const status = app().world().try_singleton<const RollbackStatus>();
+    app().observe<ConnectionLog>(game.player_noun,
+                                 status ? static_cast<int>(status->names.size()) : options.max_clients);
 
     const std::string& address = app().world().singleton<Server>().address();
     warn("listening on " + address +

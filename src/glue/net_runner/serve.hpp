@@ -14,13 +14,16 @@ public:
     ServerRun(const cli::Program& program, cli::RunOptions options, OnlineOptions online);
 
 private:
+    bool uses_rollback();
     Status check_usage() override;
     Status before_first_tick() override;
     double seconds_between_ticks() override;
 
     OnlineOptions online_;
-    /// The error for a scene that has no online game.
-    std::string offline_message_;
+    /// The scene's name, for messages.
+    std::string scene_;
+    /// The first of the flags that need a simulated world, which a relay lacks. Empty if there is none.
+    std::string world_flag_;
 };
 
 }  // namespace shoal::detail::net_runner
