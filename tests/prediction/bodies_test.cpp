@@ -181,8 +181,9 @@ TEST(PredictedBodies, AToppledPileComesToRestOnBothSides) {
         Player& player = pitch.enter(bad_link, {0, 0.5F, 0});
         Random random(seed);
         for (int i = 0; i < 9; ++i) {
+            const int column = i / 3;
             pitch.world.spawn(Label{1 + i}, Body{.mass = 0.3F}, Collider{.shape = Shape::box},
-                              Position{{3 + random.uniform(-0.1F, 0.1F), 0.5 + i % 3, 1.05 * (i / 3) - 1}});
+                              Position{{3 + random.uniform(-0.1F, 0.1F), 0.5 + i % 3, 1.05 * column - 1}});
         }
         pitch.predict_all();
         player.stick.way = {1, 0};
@@ -292,6 +293,36 @@ TEST(PredictedBodies, NoCorrectionGoesOnOnceTheServersHeapSleeps) {
         }
         EXPECT_EQ(player.stats().resimulated_ticks, resimulated);
     }
+}
+
+TEST(PredictedBodies, ThrownBallsMergeAndBounceThoughTheThrowerIsCorrected) {
+    Pitch pitch;
+    Player& player = pitch.enter(bad_link, {0, 0.5F, 0});
+    pitch.predict_all();
+    for (App* app : {&pitch.app, &player.app}) {
+        app->add_system("throw",
+                        [](const Peers& peers, Lookup<const Position> places, const Time& time, Commands& commands) {
+                            const Peer& peer = peers.all.at(0);
+                            if (peer.input<Stick>().mood != Mood::cross || time.tick % 20 != 0) return;
+                            commands.spawn(Label{static_cast<int>(time.tick)}, Body{.damping = 0.5F, .spin_damping = 1},
+                                           Collider{.restitution = 0.4F, .rolling_resistance = 0.1F},
+                                           Velocity{{0, 2, 6}}, Position{places[peer.avatar].value + vec3(0, 2, 0)},
+                                           PredictedSpawn{peer.id});
+                        })
+            .before("physics.step");
+    }
+    std::map<int, Entity> handles;
+    for (int frame = 0; frame < 260; ++frame) {
+        player.stick = {{1, 0}, frame < 200 ? Mood::cross : Mood::calm};
+        if (frame % 15 == 0) pitch.world.get<Position>(labelled(pitch.world, 100)).value.x += 0.1F;
+        pitch.play(1);
+        player.world.query<const Label, With<PredictedSpawn>>().each([&](Entity ball, const Label& label) {
+            ASSERT_EQ(handles.emplace(label.number, ball).first->second, ball);
+        });
+    }
+    EXPECT_GE(handles.size(), 9U);
+    EXPECT_EQ(handles.size(), pitch.world.query<With<PredictedSpawn>>().count());
+    pitch.expect_rest();
 }
 
 TEST(PredictedBodies, AnInterpolatedBodyStaysValidOnAClientThatRunsPhysics) {

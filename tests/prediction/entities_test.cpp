@@ -151,6 +151,7 @@ TEST(PredictedEntities, HaveALimitAndLeaveTheRestAQuarterOfTheBandwidth) {
         ASSERT_TRUE(range.server().predict(0, labelled(range.world, label)));
     EXPECT_TRUE(range.server().predict(0, labelled(range.world, 1))) << "it is predicted already";
     EXPECT_ERROR(range.server().predict(0, labelled(range.world, 1500)), "128 entities");
+    EXPECT_CHECK(static_cast<void>(range.server().predict(0, Commands(range.world).spawn(Crate()))), "placeholder");
     range.world.destroy(labelled(range.world, 1004));
     range.play(1);
     EXPECT_TRUE(range.server().predict(0, labelled(range.world, 1500)));
