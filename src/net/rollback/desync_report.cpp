@@ -1,6 +1,7 @@
 #include "net/rollback/desync_report.hpp"
 
 #include <shoal/core/output_file.hpp>
+#include <shoal/ecs/snapshot.hpp>
 #include <shoal/scene/compare.hpp>
 
 #include <filesystem>

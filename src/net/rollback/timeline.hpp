@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shoal/ecs/event_journal.hpp>
+#include <shoal/ecs/snapshot.hpp>
 
 #include <deque>
 
