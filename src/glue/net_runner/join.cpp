@@ -25,6 +25,7 @@ public:
                    .name = online_.name,
                    .transport = online_game_or_defaults(program_.games()).server_options.transport,
                    .spectator = online_.spectate};
+        if (options_.list_settings) return start_clients({.is_rollback = !first_online(program_.games())});
         Result<ServerQuery> query = ServerQuery::start(client_);
         if (!query) return cli::Exit::usage(query.error());
         query_ = *std::move(query);
