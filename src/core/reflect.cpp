@@ -97,7 +97,9 @@ bool same_value(const Schema& schema, const void* a, const void* b) {
             const Schema::Elements left = schema.elements(a);
             const Schema::Elements right = schema.elements(b);
             bool same = left.count == right.count;
-            if (left.first == right.first) return same;
+            if (!same || left.first == right.first || left.count == 0) return same;
+            if (element.kind <= Schema::Kind::real || element.kind == Schema::Kind::entity)
+                return std::memcmp(left.first, right.first, left.count * element.size) == 0;
             for (std::size_t at = 0; same && at < left.count * element.size; at += element.size) {
                 same = same_value(element, static_cast<const std::byte*>(left.first) + at,
                                   static_cast<const std::byte*>(right.first) + at);

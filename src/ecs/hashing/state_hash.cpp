@@ -1,5 +1,7 @@
 #include <shoal/ecs/world.hpp>
 
+#include <shoal/jobs/job_system.hpp>
+
 #include <mutex>
 #include <unordered_map>
 
@@ -42,12 +44,20 @@ public:
     std::uint64_t hash() {
         const std::lock_guard lock(mutex_);
         const Watermark now = Watermark::now(storage_);
+        occupied_.clear();
+        stale_chunks_.clear();
+        for (Archetype* archetype : storage_.archetypes().occupied())
+            visit_table(*archetype, *occupied_.emplace_back(archetype->size(), &tables_[archetype->id]).second);
+        hash_stale_chunks();
+
         Hasher hasher;
         hasher.add(storage_.entities().records().size()).add(hash_free_ids());
-        for (Archetype* archetype : storage_.archetypes().occupied()) {
-            TableHashes& table = tables_[archetype->id];
-            hasher.add(archetype->size()).add(hash_table(*archetype, table));
-            table.synced = now;
+        for (const auto& [rows, table] : occupied_) {
+            std::uint64_t total = table->constants.value_or(0);
+            for (const HashSum& array : table->arrays) total += array.total();
+            hasher.add(rows).add(total);
+            table->rows = rows;
+            table->synced = now;
         }
         if (tables_.size() > storage_.archetypes().occupied().size())
             std::erase_if(tables_, [&](const auto& each) { return each.second.synced.at != now.at; });
@@ -72,6 +82,15 @@ private:
         std::vector<HashSum> arrays;
     };
 
+    /// One chunk of a dense array whose values are flat, so that any thread can hash it.
+    struct StaleChunk {
+        ChunkedArray array;
+        std::size_t chunk;
+        ValueHasher* values;
+        HashSum* sums;
+        std::uint64_t hash = 0;
+    };
+
     ValueHasher& hasher_for(const TypeInfo& type, const void* sample) {
         ValueHasher* const* const known = hasher_by_type_.find(type);
         return known ? **known
@@ -80,9 +99,9 @@ private:
 
     std::uint64_t hash_one(const TypeInfo& type, const void* value) {
         if (type.size == 0) return 0;
-        ValueHasher& hasher = hasher_for(type, value);
-        hasher.add(static_cast<const std::byte*>(value), 1);
-        return hasher.finish();
+        Hasher hasher;
+        hasher_for(type, value).add(hasher, static_cast<const std::byte*>(value), 1);
+        return hasher.value();
     }
 
     std::uint64_t hash_free_ids() {
@@ -105,17 +124,35 @@ private:
         return free_ids_.total();
     }
 
-    std::uint64_t hash_table(Archetype& archetype, TableHashes& table) {
+    /// Renews the stale hashes of a table, or lists them in `stale_chunks_`.
+    void visit_table(Archetype& archetype, TableHashes& table) {
         if (!table.constants) table.constants = hash_constants(archetype);
         stale_.begin(storage_, archetype, table.synced, table.rows);
         table.arrays.resize(1 + archetype.columns.size() + archetype.sparse_columns.size());
         HashSum* sums = table.arrays.data();
-        std::uint64_t total = *table.constants + hash_array({storage_, archetype}, *sums++);
-        for (const Column& column : archetype.columns) total += hash_array({storage_, archetype, column}, *sums++);
-        for (SparseColumn* column : archetype.sparse_columns)
-            total += hash_array({storage_, archetype, *column}, *sums++);
-        table.rows = archetype.size();
-        return total;
+        visit_array({storage_, archetype}, *sums++);
+        for (const Column& column : archetype.columns) visit_array({storage_, archetype, column}, *sums++);
+        for (SparseColumn* column : archetype.sparse_columns) visit_array({storage_, archetype, *column}, *sums++);
+    }
+
+    void hash_stale_chunks() {
+        constexpr std::size_t batch = 16;
+        constexpr std::size_t least_chunks_to_share = 128;
+        const std::size_t count = stale_chunks_.size();
+        storage_.jobs().parallel_for(count, count < least_chunks_to_share ? least_chunks_to_share : batch,
+                                     [&](std::size_t begin, std::size_t end) {
+                                         for (StaleChunk& each : std::span(stale_chunks_).subspan(begin, end - begin))
+                                             each.hash = hash_chunk(each.array, each.chunk, each.values);
+                                     });
+        for (const StaleChunk& each : stale_chunks_) each.sums->set(each.chunk, each.hash);
+    }
+
+    /// The hasher of a dense array's values, if any thread may use it.
+    ValueHasher* flat_hasher_of(const ChunkedArray& array) {
+        ValueHasher* found = nullptr;
+        if (!array.sparse())
+            array.each_run(0, [&](const std::byte* first, std::size_t) { found = &hasher_for(array.type(), first); });
+        return found && found->is_flat() ? found : nullptr;
     }
 
     std::uint64_t hash_constants(Archetype& archetype) {
@@ -127,28 +164,30 @@ private:
         return sum;
     }
 
-    std::uint64_t hash_array(const ChunkedArray& array, HashSum& sums) {
-        if (!is_hashed(array.type()) || !array.has_data()) return 0;
+    void visit_array(const ChunkedArray& array, HashSum& sums) {
+        if (!is_hashed(array.type()) || !array.has_data()) return;
         const Archetype& archetype = array.archetype();
         if (array.column() || array.sparse()) check_use(storage_, {.type = &array.type()}, &archetype);
         sums.resize(archetype.used_chunks);
         const std::span<const StaleChunks::Mask> stale = stale_.of(array);
         for (std::size_t block = 0, blocks = blocks_for(archetype.size()); block < blocks; ++block) {
             if (stale[block] == 0 && !checks_enabled) continue;
+            ValueHasher* const flat = flat_hasher_of(array);
             for (std::size_t i = 0; i < block_chunks && block * block_chunks + i < archetype.used_chunks; ++i) {
                 const std::size_t chunk = block * block_chunks + i;
                 if ((stale[block] >> i & 1) != 0) {
-                    sums.set(chunk, hash_chunk(array, chunk));
+                    flat ? stale_chunks_.push_back({array, chunk, flat, &sums})
+                         : sums.set(chunk, hash_chunk(array, chunk));
                 } else if (checks_enabled && sums[chunk] != hash_chunk(array, chunk)) {
                     StaleChunks::fail_unnoticed(array, "the state hash");
                 }
             }
         }
-        return sums.total();
     }
 
     /// Zero for a chunk without a sparse value, so that it plays no part whether the archetype lists that column.
-    std::uint64_t hash_chunk(const ChunkedArray& array, std::size_t chunk) {
+    /// Given the hasher of the `values`, the call changes nothing in this object.
+    std::uint64_t hash_chunk(const ChunkedArray& array, std::size_t chunk, ValueHasher* values = nullptr) {
         const SparseColumn* const sparse = array.sparse();
         if (sparse && !has_any_row(array.bits(chunk))) return 0;
         Hasher hasher;
@@ -162,11 +201,10 @@ private:
             });
             return hasher.value();
         }
-        ValueHasher* values = nullptr;
         array.each_run(chunk, [&](const std::byte* first, std::size_t count) {
-            (values = &hasher_for(array.type(), first))->add(first, count);
+            (values ? *values : hasher_for(array.type(), first)).add(hasher, first, count);
         });
-        return hasher.add(values ? values->finish() : 0).value();
+        return hasher.value();
     }
 
     void add_pairs(Hasher& hasher, const SparseColumn& side, Entity owner, const PairList& list) {
@@ -192,6 +230,9 @@ private:
     std::size_t free_count_ = 0;
     Version free_synced_ = 0;
     StaleChunks stale_;
+    // The lists of one call: each table that has entities with their number, and the chunks that wait for a thread.
+    std::vector<std::pair<std::size_t, TableHashes*>> occupied_;
+    std::vector<StaleChunk> stale_chunks_;
     TypeMap<ValueHasher*> hasher_by_type_;
     std::vector<std::unique_ptr<ValueHasher>> hashers_;
 };

@@ -2,167 +2,148 @@
 
 #include <shoal/core/check.hpp>
 #include <shoal/core/flat_fields.hpp>
+#include <shoal/ecs/entity.hpp>
 
 #include <algorithm>
-#include <array>
+#include <bit>
 #include <cstring>
-
-#include "ecs/structural/entity_references.hpp"
 
 namespace shoal::detail {
 namespace {
 
-constexpr std::size_t stripe_words = 128;
+static_assert(std::endian::native == std::endian::little, "The lower half of an integer is taken to come first");
 
-constexpr std::array<std::uint32_t, stripe_words> stripe_keys = [] {
-    std::array<std::uint32_t, stripe_words> keys{};
-    for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = static_cast<std::uint32_t>(mix_bits(i + 1));
-    return keys;
-}();
+constexpr std::size_t word_bytes = sizeof(std::uint32_t);
+/// About this many fields make a group, which keeps its tables small and still spreads the cost of ending one.
+constexpr std::size_t fields_per_group = 256;
 
 std::uint32_t word_at(const std::byte* bytes, std::size_t index = 0) {
     std::uint32_t word = 0;
-    std::memcpy(&word, bytes + index * sizeof word, sizeof word);
+    std::memcpy(&word, bytes + index * word_bytes, word_bytes);
     return word;
 }
 
-/// The bits of a float, but one pattern for every NaN, since those differ between processors.
-std::uint32_t canonical_float(std::uint32_t bits) {
-    constexpr std::int32_t infinity = 0x7f800000;
-    return bits | (static_cast<std::int32_t>(bits & INT32_MAX) > infinity ? UINT32_MAX : 0);
+std::uint32_t key_of(std::size_t rank, bool is_upper_half) {
+    return static_cast<std::uint32_t>(mix_bits(2 * rank + (is_upper_half ? 2 : 1))) | 1U;
 }
 
-/// The NH function of UMAC: a sum of products of keyed words, which compilers vectorise.
-template <bool floats>
-std::uint64_t hash_stripe(const std::byte* words) {
-    const auto keyed = [&](std::size_t i) {
-        return (floats ? canonical_float(word_at(words, i)) : word_at(words, i)) + stripe_keys[i];
-    };
+bool lies_in_words(const Schema& field) {
+    return field.kind < Schema::Kind::real || field.kind == Schema::Kind::entity ||
+           (field.kind == Schema::Kind::real && field.size == sizeof(float));
+}
+
+[[gnu::always_inline]] inline std::uint64_t keyed_sum(const std::byte* words, std::size_t count,
+                                                      const std::uint32_t* field_bits,
+                                                      const std::uint32_t* magnitude_bits, const std::uint32_t* keys) {
+    constexpr std::int32_t infinity = 0x7f800000;
     std::uint64_t sum = 0;
-    for (std::size_t i = 0; i < stripe_words / 2; ++i) sum += std::uint64_t{keyed(i)} * keyed(i + stripe_words / 2);
+    for (std::size_t i = 0; i < count; ++i) {
+        const std::uint32_t word = word_at(words, i);
+        // All NaNs hash alike, since their bits differ between processors.
+        const bool is_nan = static_cast<std::int32_t>(word & magnitude_bits[i]) > infinity;
+        sum += std::uint64_t{(word & field_bits[i]) | (is_nan ? UINT32_MAX : 0)} * keys[i];
+    }
     return sum;
 }
 
-template <bool floats>
-std::uint64_t hash_words(const std::byte* words, std::size_t count) {
-    Hasher hasher;
-    hasher.add(count);
-    for (; count >= stripe_words; count -= stripe_words, words += sizeof stripe_keys)
-        hasher.add(hash_stripe<floats>(words));
-    for (std::size_t i = 0; i < count; i += 2) {
-        const auto word = [&](std::size_t at) -> std::uint64_t {
-            return at == count ? 0 : floats ? canonical_float(word_at(words, at)) : word_at(words, at);
-        };
-        hasher.add(word(i) << 32 | word(i + 1));
-    }
-    return hasher.value();
+// The baseline of x86-64 has only narrow vectors, so the same loop is compiled once more. Integers give the same sum in
+// any order.
+#if defined(__x86_64__)
+template <class... Arguments>
+[[gnu::target("avx2")]] std::uint64_t keyed_sum_with_avx2(Arguments... arguments) {
+    return keyed_sum(arguments...);
 }
+#endif
 
-bool is_float(const Schema& schema) { return schema.kind == Schema::Kind::real && schema.size == sizeof(float); }
+template <class... Arguments>
+std::uint64_t fastest_keyed_sum(Arguments... arguments) {
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx2")) return keyed_sum_with_avx2(arguments...);
+#endif
+    return keyed_sum(arguments...);
+}
 
 }  // namespace
 
-ValueHasher::ValueHasher(const TypeInfo& type, const void* sample) : ValueHasher(type.schema(), sample) {
-    if (type != type_info<Entity> && may_refer(type)) referring_type_ = &type;
-}
+ValueHasher::ValueHasher(const TypeInfo& owner, const Schema& schema, const void* sample)
+    : owner_(owner), value_size_(schema.size) {
+    const std::vector<FlatField> fields = flat_fields(schema, sample);
+    const std::size_t least = value_size_ % word_bytes == 0 ? 1 : word_bytes;  // A group is whole words.
+    group_ = std::max(least, std::bit_floor(fields_per_group / std::max<std::size_t>(fields.size(), 1)));
+    const std::size_t words = group_ * value_size_ / word_bytes;
+    field_bits_.resize(words);
+    magnitude_bits_.resize(words);
+    keys_.resize(words);
 
-ValueHasher::ValueHasher(const Schema& schema, const void* sample) : value_size_(schema.size) {
-    for (const FlatField& field : flat_fields(schema, sample)) {
-        const std::size_t floats = is_float(*field.schema) ? 1 : 0;
-        words_per_value_ += floats > 0 ? 1 : 2;
-        Part* const last = parts_.empty() ? nullptr : &parts_.back();
-        if (floats > 0 && last && last->floats > 0 && last->offset + last->floats * sizeof(float) == field.offset) {
-            ++last->floats;
-        } else {
-            parts_.push_back({field.offset, field.schema, floats});
+    std::vector<bool> is_upper_half(words);
+    for (const FlatField& field : fields) {
+        const Schema& type = *field.schema;
+        if (type.kind == Schema::Kind::entity && owner != type_info<Entity>) entities_.push_back(field.offset);
+        if (!lies_in_words(type)) parts_.push_back({field.offset, &type});
+        for (std::size_t at = field.offset; lies_in_words(type) && at < words * word_bytes; at += value_size_) {
+            for (std::size_t byte = at; byte < at + type.size; ++byte)
+                field_bits_[byte / word_bytes] |= 0xffU << 8 * (byte % word_bytes);
+            const std::size_t word = at / word_bytes;
+            if (type.kind == Schema::Kind::real) magnitude_bits_[word] = INT32_MAX;
+            if (type.size <= word_bytes || type.kind == Schema::Kind::entity) continue;
+            is_upper_half[word + 1] = true;
+            if (type.kind == Schema::Kind::integer) wide_integers_.push_back(word);
         }
     }
-    is_all_floats_ = parts_.size() == 1 && parts_.front().floats * sizeof(float) == value_size_;
-}
-
-void ValueHasher::add(const std::byte* first, std::size_t count) {
-    const auto is_placeholder = [](const EntityReference& each) {
-        return each.is_certain() && each.entity.is_placeholder();
-    };
-    for (std::size_t i = 0; referring_type_ && i < count; ++i) {
-        if (!refers_to(*referring_type_, first + i * value_size_, is_placeholder)) continue;
-        words_.clear();
-        fail({"a ", referring_type_->name,
-              " holds a placeholder that was written to it directly, and so was never replaced. Record the value in "
-              "the Commands that made the placeholder, with set()"});
-    }
-    if (is_all_floats_ && !in_place_ && words_.empty()) {
-        in_place_ = first;
-        in_place_count_ = count;
-        return;
-    }
-    if (in_place_) gather(std::exchange(in_place_, nullptr), in_place_count_);
-    gather(first, count);
-}
-
-void ValueHasher::gather(const std::byte* first, std::size_t count) {
-    words_.resize(words_.size() + count * words_per_value_);
-    std::uint32_t* column = words_.data() + (words_.size() - count * words_per_value_);
-    for (Part& each : parts_) {
-        const auto each_value = [&, field = first + each.offset, size = value_size_,
-                                 stride = words_per_value_](const auto& put) {
-            for (std::size_t i = 0; i < count; ++i) put(column + i * stride, field + i * size);
-        };
-        const auto each_wide = [&](const auto& read) {
-            each_value([&](std::uint32_t* out, const std::byte* field) {
-                const auto wide = static_cast<std::uint64_t>(read(field));
-                out[0] = static_cast<std::uint32_t>(wide);
-                out[1] = static_cast<std::uint32_t>(wide >> 32);
-            });
-        };
-        const Schema& part = *each.schema;
-        if (each.floats > 0) {
-            each_value([floats = each.floats](std::uint32_t* __restrict out, const std::byte* __restrict field) {
-                for (std::size_t i = 0; i < floats; ++i) out[i] = canonical_float(word_at(field, i));
-            });
-        } else if (part.kind == Schema::Kind::entity) {
-            each_wide([](const std::byte* field) { return std::uint64_t{word_at(field, 1)} << 32 | word_at(field); });
-        } else if (part.kind == Schema::Kind::integer && part.size == 4) {
-            each_wide([](const std::byte* field) { return std::int64_t{static_cast<std::int32_t>(word_at(field))}; });
-        } else if (part.kind == Schema::Kind::natural && part.size == 4) {
-            each_wide([](const std::byte* field) { return word_at(field); });
-        } else if (part.kind < Schema::Kind::real && part.kind != Schema::Kind::integer && part.size == 1) {
-            each_wide([](const std::byte* field) { return std::to_integer<std::uint8_t>(*field); });
-        } else if (part.kind < Schema::Kind::real) {
-            each_wide([&](const std::byte* field) { return part.read_integer(field); });
-        } else if (part.kind == Schema::Kind::list && !part.sharing) {
-            each_wide([&](const std::byte* field) { return hash_list(each, field); });
-        } else {
-            each_wide([&](const std::byte* field) {
-                Hasher hasher;
-                hash_value(hasher, part, field);
-                return hasher.value();
-            });
-        }
-        column += each.floats > 0 ? each.floats : 2;
+    std::ranges::sort(wide_integers_);
+    for (std::size_t word = 0, rank = 0; word < words; ++word) {
+        if (field_bits_[word] != 0) keys_[word] = key_of(is_upper_half[word] ? rank : ++rank, is_upper_half[word]);
     }
 }
 
-std::uint64_t ValueHasher::hash_list(Part& part, const void* list) {
-    const auto [first, count] = part.schema->elements(list);
-    Hasher hasher;
+/// The hash of up to one group of values.
+std::uint64_t ValueHasher::sum_words(const std::byte* first, std::size_t count) const {
+    const std::size_t words = count * value_size_ / word_bytes;
+    std::uint64_t sum = fastest_keyed_sum(first, words, field_bits_.data(), magnitude_bits_.data(), keys_.data());
+    if (const std::size_t rest = count * value_size_ % word_bytes; rest > 0) {
+        std::uint32_t word = 0;
+        std::memcpy(&word, first + words * word_bytes, rest);
+        sum += std::uint64_t{word & field_bits_[words]} * keys_[words];
+    }
+    // A negative number that would fit in one word must hash as it would there, without its upper word of ones.
+    for (const std::size_t word : wide_integers_) {
+        if (word >= words) break;
+        if (word_at(first, word) > INT32_MAX) sum -= std::uint64_t{UINT32_MAX} * keys_[word + 1];
+    }
+    return sum;
+}
+
+void ValueHasher::refuse_placeholders(const std::byte* first, std::size_t count) const {
+    std::uint32_t indices = 0;
+    for (const std::size_t offset : entities_) {
+        for (std::size_t i = 0; i < count; ++i) indices |= word_at(first + i * value_size_ + offset);
+    }
+    if (!Entity{indices}.is_placeholder()) return;
+    fail({"a ", owner_.name,
+          " holds a placeholder that was written to it directly, and so was never replaced. Record the value in "
+          "the Commands that made the placeholder, with set()"});
+}
+
+void ValueHasher::add_part(Hasher& hasher, Part& part, const std::byte* field) {
+    const Schema& schema = *part.schema;
+    if (schema.kind != Schema::Kind::list || schema.sharing) return hash_value(hasher, schema, field);
+    const auto [first, count] = schema.elements(field);
     hasher.add(count);
-    if (count > 0 && !part.elements) part.elements.reset(new ValueHasher(part.schema->element(), first));
-    // A long list goes in pieces, so that its words stay in the cache.
-    constexpr std::size_t piece = 128;
-    for (std::size_t done = 0; done < count; done += piece) {
-        part.elements->add(static_cast<const std::byte*>(first) + done * part.elements->value_size_,
-                           std::min(piece, count - done));
-        hasher.add(part.elements->finish());
-    }
-    return hasher.value();
+    if (count == 0) return;
+    if (!part.elements) part.elements.reset(new ValueHasher(owner_, schema.element(), first));
+    part.elements->add(hasher, static_cast<const std::byte*>(first), count);
 }
 
-std::uint64_t ValueHasher::finish() {
-    if (in_place_) return hash_words<true>(std::exchange(in_place_, nullptr), in_place_count_ * words_per_value_);
-    const std::uint64_t hash = hash_words<false>(reinterpret_cast<const std::byte*>(words_.data()), words_.size());
-    words_.clear();
-    return hash;
+void ValueHasher::add(Hasher& hasher, const std::byte* first, std::size_t count) {
+    for (std::size_t done = 0; done < count; done += group_) {
+        const std::byte* const values = first + done * value_size_;
+        const std::size_t in_group = std::min(group_, count - done);
+        hasher.add(sum_words(values, in_group));
+        refuse_placeholders(values, in_group);
+        for (Part& part : parts_) {
+            for (std::size_t i = 0; i < in_group; ++i) add_part(hasher, part, values + i * value_size_ + part.offset);
+        }
+    }
 }
 
 }  // namespace shoal::detail

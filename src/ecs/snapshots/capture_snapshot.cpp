@@ -1,3 +1,5 @@
+#include <shoal/jobs/job_system.hpp>
+
 #include <unordered_map>
 
 #include "ecs/snapshots/snapshot_data.hpp"
@@ -47,10 +49,17 @@ public:
         data_.bytes = data_.own_bytes = 0;
         data_.tables.resize(storage_.archetypes().occupied().size());
         data_.settled_rank = ranks.settled_rank();
+        stale_blocks_.reserve(4 * data_.tables.size());
         SnapshotData::Table* table = data_.tables.data();
         for (Archetype* archetype : storage_.archetypes().occupied()) {
             copy_table(*archetype, *table);
             list_recent_changes(*archetype, ranks, *table++);
+        }
+        copy_stale_blocks();
+        for (const SnapshotData::Table& each : data_.tables) {
+            data_.bytes += each.entities.bytes;
+            for (const SnapshotData::Array& array : each.columns) data_.bytes += array.bytes;
+            for (const SnapshotData::Array& array : each.sparse_columns) data_.bytes += array.bytes;
         }
         copy_free_ids();
         data_.next_pair_serial = storage_.next_pair_serial;
@@ -72,6 +81,20 @@ public:
 
 private:
     using Block = std::shared_ptr<SnapshotBlock>;
+
+    /// A block that may differ from that of the previous snapshot.
+    struct StaleBlock {
+        ChunkedArray array;
+        SnapshotData::Array* copy;
+        std::size_t index;
+        /// The block of the previous snapshot, or null if that has none in this place.
+        const Block* old;
+        /// The chunks to compare with `old`. None if a comparison cannot show the block unchanged.
+        StaleChunks::Mask chunks;
+        /// Set by `copy_block`: the bytes of the block that it has replaced, and of the copy that it has made.
+        std::size_t old_bytes = 0;
+        std::size_t new_bytes = 0;
+    };
 
     /// The previous snapshot's table for this archetype, or null. Mostly that is the one after the last that was found.
     const SnapshotData::Table* earlier_table(const Archetype& archetype) {
@@ -107,49 +130,112 @@ private:
     }
 
     void copy_array(const ChunkedArray& array, SnapshotData::Array& copy, const SnapshotData::Array* earlier) {
+        const std::span<const StaleChunks::Mask> stale =
+            array.has_data() ? stale_.of(array) : std::span<const StaleChunks::Mask>();
+        const bool is_stale = !earlier || std::ranges::any_of(stale, [](StaleChunks::Mask each) { return each != 0; });
+        if (checks_enabled && earlier) check_unwritten(array, *earlier, stale);
+        if (!is_stale) {
+            if (copy.stamp != earlier->stamp) copy = *earlier;
+            return;
+        }
+        copy.stamp = {array.archetype().id, storage_.now()};
         copy.type = &array.type();
         copy.is_inverse = array.sparse() && array.sparse()->is_inverse();
         copy.shared = array.column() ? array.column()->shared : nullptr;
         copy.blocks.resize(array.has_data() ? blocks_for(array.archetype().size()) : 0);
         copy.bytes = earlier ? earlier->bytes : copy.shared ? deep_bytes(array.type(), copy.shared.get()) : 0;
         data_.own_bytes += earlier ? 0 : copy.bytes;
-        if (array.has_data()) copy_blocks(array, copy, earlier ? std::span(earlier->blocks) : std::span<const Block>());
-        data_.bytes += copy.bytes;
-    }
 
-    void copy_blocks(const ChunkedArray& array, SnapshotData::Array& copy, std::span<const Block> earlier) {
-        const std::span<const StaleChunks::Mask> stale = stale_.of(array);
-        const bool comparable = !earlier.empty() && is_comparable(array.cell());
+        const std::span<const Block> old = earlier ? std::span(earlier->blocks) : std::span<const Block>();
+        const bool comparable = !old.empty() && is_comparable(array.cell());
         for (std::size_t index = 0; index < copy.blocks.size(); ++index) {
-            Block& block = copy.blocks[index];
-            if (index < earlier.size()) {
-                const Block& old = earlier[index];
-                if (stale[index] == 0 || (comparable && is_unchanged(array, old.get(), index, stale[index]))) {
-                    if (checks_enabled && comparable && !is_unchanged(array, old.get(), index, StaleChunks::all))
-                        StaleChunks::fail_unnoticed(array, "a History");
-                    if (block != old) block = old;
-                    continue;
-                }
-                copy.bytes -= old ? old->deep_bytes : 0;
-            }
-            if (array.sparse() && !has_sparse_values(array, index * block_chunks, (index + 1) * block_chunks)) {
-                block = nullptr;
+            if (index < old.size() && stale[index] == 0) {
+                if (copy.blocks[index] != old[index]) copy.blocks[index] = old[index];
                 continue;
             }
-            unshared(block).copy(array, index);
-            copy.bytes += block->deep_bytes;
-            data_.own_bytes += block->deep_bytes;
+            const std::size_t rows = rows_in_piece(array.archetype().size(), index, block_rows);
+            const bool may_be_equal = comparable && rows == rows_in_piece(earlier_rows_, index, block_rows);
+            stale_bytes_ += rows * array.cell().size;
+            stale_blocks_.push_back({array, &copy, index, index < old.size() ? &old[index] : nullptr,
+                                     may_be_equal ? stale[index] : StaleChunks::Mask{0}});
         }
-        for (std::size_t index = copy.blocks.size(); index < earlier.size(); ++index)
-            copy.bytes -= earlier[index] ? earlier[index]->deep_bytes : 0;
+        for (std::size_t index = copy.blocks.size(); index < old.size(); ++index)
+            copy.bytes -= old[index] ? old[index]->deep_bytes : 0;
     }
 
-    /// Whether some chunks of a block are as in an earlier copy. A stale chunk often is, since a system may ask to
-    /// write what it then leaves alone. Where values do differ, the comparison mostly ends in its first bytes.
-    bool is_unchanged(const ChunkedArray& array, const SnapshotBlock* old, std::size_t block,
-                      StaleChunks::Mask chunks) const {
+    void check_unwritten(const ChunkedArray& array, const SnapshotData::Array& earlier,
+                         std::span<const StaleChunks::Mask> stale) const {
+        if (!is_comparable(array.cell())) return;
+        const std::size_t rows = array.archetype().size();
+        for (std::size_t index = 0; index < std::min(earlier.blocks.size(), blocks_for(rows)); ++index) {
+            if (rows_in_piece(rows, index, block_rows) != rows_in_piece(earlier_rows_, index, block_rows)) continue;
+            const SnapshotBlock* const old = earlier.blocks[index].get();
+            if ((stale[index] == 0 || is_unchanged(array, old, index, stale[index])) &&
+                !is_unchanged(array, old, index, StaleChunks::all))
+                StaleChunks::fail_unnoticed(array, "a History");
+        }
+    }
+
+    /// Plain values are copied in parallel. Copy constructors are the game's own code, and run on the calling thread.
+    void copy_stale_blocks() {
+        constexpr std::size_t batch = 4;
+        constexpr std::size_t least_bytes_to_share = 256 << 10;
+        const auto is_plain = [](const StaleBlock& each) { return !each.array.cell().operations.copy; };
+        const auto copy_batch = [&](std::size_t begin, std::size_t end) {
+            const std::span<StaleBlock> blocks = std::span(stale_blocks_).subspan(begin, end - begin);
+            prefetch(blocks);
+            for (StaleBlock& each : blocks) {
+                if (is_plain(each)) copy_block(each);
+            }
+        };
+        if (stale_bytes_ >= least_bytes_to_share) {
+            storage_.jobs().parallel_for(stale_blocks_.size(), batch, copy_batch);
+        } else {
+            copy_batch(0, stale_blocks_.size());
+        }
+        for (StaleBlock& each : stale_blocks_) {
+            if (!is_plain(each)) copy_block(each);
+            each.copy->bytes += each.new_bytes - each.old_bytes;
+            data_.own_bytes += each.new_bytes;
+        }
+    }
+
+    /// Most blocks are small, and two dependent cache misses away: the header, and then the values. Prefetching those
+    /// of several blocks in turn lets the misses overlap.
+    static void prefetch(std::span<const StaleBlock> blocks) {
+        for (const bool of_values : {false, true}) {
+            for (const StaleBlock& each : blocks) {
+                for (const SnapshotBlock* block :
+                     {each.copy->blocks[each.index].get(), each.old ? each.old->get() : nullptr}) {
+                    if (block && !of_values) __builtin_prefetch(block);
+                    if (block && of_values && block->size() > 0) __builtin_prefetch(block->at(0));
+                }
+            }
+        }
+    }
+
+    static void copy_block(StaleBlock& stale) {
+        auto& [array, copy, index, old, chunks, old_bytes, new_bytes] = stale;
+        Block& block = copy->blocks[index];
+        if (old && chunks != 0 && is_unchanged(array, old->get(), index, chunks)) {
+            if (block != *old) block = *old;
+            return;
+        }
+        old_bytes = old && *old ? (*old)->deep_bytes : 0;
+        if (array.sparse() && !has_sparse_values(array, index * block_chunks, (index + 1) * block_chunks)) {
+            block = nullptr;
+            return;
+        }
+        unshared(block).copy(array, index);
+        new_bytes = block->deep_bytes;
+    }
+
+    /// Whether some chunks of a block are as in an earlier copy with as many rows. A stale chunk often is, since a
+    /// system may ask to write what it then leaves alone. Where values do differ, the comparison mostly ends in its
+    /// first bytes.
+    static bool is_unchanged(const ChunkedArray& array, const SnapshotBlock* old, std::size_t block,
+                             StaleChunks::Mask chunks) {
         const std::size_t rows = rows_in_piece(array.archetype().size(), block, block_rows);
-        if (rows != rows_in_piece(earlier_rows_, block, block_rows)) return false;
         const std::size_t first = block * block_chunks;
         if (!old) return !has_sparse_values(array, first, first + block_chunks);
         for (std::size_t i = 0; i < chunks_for(rows); ++i) {
@@ -235,6 +321,8 @@ private:
     SnapshotData& data_;
     const SnapshotData* previous_;
     StaleChunks stale_;
+    std::vector<StaleBlock> stale_blocks_;
+    std::size_t stale_bytes_ = 0;
     /// The number of rows that the present archetype has in `previous_`.
     std::size_t earlier_rows_ = 0;
     std::size_t next_table_ = 0;

@@ -14,13 +14,14 @@ History::~History() = default;
 
 Status History::record(std::uint64_t tick) {
     const std::size_t earlier = std::ranges::lower_bound(ticks_, tick) - ticks_.begin();
+    // The spare leaves the list first, so that a copy that throws leaves no half of a snapshot to be reused.
     if (spares_.empty()) spares_.push_back(std::make_unique<detail::SnapshotData>());
-    Status captured = detail::capture(world_, *spares_.back(), earlier > 0 ? snapshots_[earlier - 1].get() : nullptr,
-                                      options_.values_only);
-    if (!captured) return captured;
-
     std::unique_ptr<detail::SnapshotData> newest = std::move(spares_.back());
     spares_.pop_back();
+    Status captured =
+        detail::capture(world_, *newest, earlier > 0 ? snapshots_[earlier - 1].get() : nullptr, options_.values_only);
+    if (!captured) return captured;
+
     for (; snapshots_.size() > earlier; snapshots_.pop_back(), ticks_.pop_back()) {
         own_bytes_ -= snapshots_.back()->own_bytes;
         if (spares_.size() < max_spares) spares_.push_back(std::move(snapshots_.back()));
@@ -54,7 +55,10 @@ std::optional<std::uint64_t> History::restore_into(std::uint64_t tick, World& ot
 void History::forget_before(std::uint64_t tick) {
     const std::ptrdiff_t count = std::ranges::lower_bound(ticks_, tick) - ticks_.begin();
     for (std::ptrdiff_t i = 0; i < count; ++i) own_bytes_ -= snapshots_[i]->own_bytes;
-    if (count > 0 && spares_.empty()) spares_.push_back(std::move(snapshots_.front()));
+    // Under rollback several ticks are confirmed at once, and as many are recorded next. Spares keep to `max_bytes`.
+    const std::size_t room = count > 0 ? options_.max_bytes / std::max<std::size_t>(snapshots_.front()->bytes, 1) : 0;
+    const std::size_t wanted = std::clamp<std::size_t>(room - std::min(room, snapshots_.size() - count), 1, max_spares);
+    for (std::ptrdiff_t i = 0; i < count && spares_.size() < wanted; ++i) spares_.push_back(std::move(snapshots_[i]));
     snapshots_.erase(snapshots_.begin(), snapshots_.begin() + count);
     ticks_.erase(ticks_.begin(), ticks_.begin() + count);
 }

@@ -13,6 +13,42 @@ std::span<const Entity> ids_in(const ValueArray& block) {
     return {reinterpret_cast<const Entity*>(block.at(0)), block.size()};
 }
 
+/// A world's cache of the large singletons that its last restore has replaced. The next restore copies into their
+/// memory, since filling fresh pages takes several times as long.
+class SpareSingletons {
+public:
+    explicit SpareSingletons(const World& /*world*/) {}
+
+    /// Whether a value is worth keeping, and is nothing but data, so that nobody can tell that it lives on.
+    static bool suits(const SnapshotBlock& singleton) {
+        constexpr std::size_t least_bytes = 64 << 10;
+        const TypeInfo& type = singleton.type();
+        return singleton.deep_bytes >= least_bytes && type.operations.assign && type.operations.move &&
+               is_comparable(type);
+    }
+
+    ValueArray copy_of(const SnapshotBlock& singleton) {
+        const auto spare =
+            std::ranges::find_if(spares_, [&](const ValueArray& each) { return each.type() == singleton.type(); });
+        if (spare == spares_.end()) return singleton.clone();
+        ValueArray copy = std::move(*spare);
+        spares_.erase(spare);
+        copy.type().operations.assign(copy.at(0), singleton.at(0));
+        return copy;
+    }
+
+    /// Moves from a value that is about to be replaced.
+    void keep(const TypeInfo& type, void* value) {
+        ValueArray spare;
+        spare.reset(type, 1);
+        spare.append_moved(value);
+        spares_.push_back(std::move(spare));
+    }
+
+private:
+    std::vector<ValueArray> spares_;
+};
+
 /// Where the snapshot that is restored comes from.
 enum class Origin : std::uint8_t { any_world, own_world, speculation };
 
@@ -24,6 +60,7 @@ public:
         : data_(data),
           storage_(WorldInternals::structural_changes(world).storage()),
           singletons_(WorldInternals::singletons(world)),
+          spares_(world.cache<SpareSingletons>()),
           origin_(origin) {
         sizes_.reserve(data.tables.size());
         const std::list<Archetype*>& occupied = storage_.archetypes().occupied();
@@ -38,7 +75,7 @@ public:
         }
         for (const std::shared_ptr<SnapshotBlock>& singleton : data.singletons) {
             singletons_.memory_for(singleton->type());
-            if (singleton->type().operations.copy) singleton_copies_.push_back(singleton->clone());
+            if (singleton->type().operations.copy) singleton_copies_.push_back(spares_.copy_of(*singleton));
         }
     }
 
@@ -250,13 +287,18 @@ private:
             if (!type.transient && std::ranges::none_of(data_.singletons, has_type)) singletons_.remove(type);
         }
         const ValueArray* copy = singleton_copies_.data();
-        for (const std::shared_ptr<SnapshotBlock>& singleton : data_.singletons)
-            singletons_.set(singleton->type(), singleton->type().operations.copy ? copy++->at(0) : singleton->at(0));
+        for (const std::shared_ptr<SnapshotBlock>& singleton : data_.singletons) {
+            const TypeInfo& type = singleton->type();
+            if (void* const old = singletons_.find(type); old && SpareSingletons::suits(*singleton))
+                spares_.keep(type, old);
+            singletons_.set(type, type.operations.copy ? copy++->at(0) : singleton->at(0));
+        }
     }
 
     const SnapshotData& data_;
     Storage& storage_;
     Singletons& singletons_;
+    SpareSingletons& spares_;
     Origin origin_;
     std::vector<Storage::ArchetypeSize> sizes_;
     std::vector<Step> steps_;

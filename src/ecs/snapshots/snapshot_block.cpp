@@ -75,8 +75,12 @@ void SnapshotBlock::copy(const ChunkedArray& array, std::size_t block) {
 }
 
 void SnapshotBlock::copy(const TypeInfo& type, const void* first, std::size_t count) {
-    reset(type, count);
-    append(first, count);
+    if (count == 1 && size() == 1 && type.operations.assign && this->type() == type) {
+        type.operations.assign(at(0), first);  // Assigning mostly keeps the value's heap memory.
+    } else {
+        reset(type, count);
+        append(first, count);
+    }
     deep_bytes = deep_bytes_of(*this);
 }
 

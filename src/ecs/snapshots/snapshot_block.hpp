@@ -17,12 +17,12 @@ struct SnapshotBlock : ValueArray {
     /// Whether a chunk is as it was when this block copied it. It must have as many rows now, and be `is_comparable`.
     bool equals(const ChunkedArray& array, std::size_t chunk) const;
 
-    /// The bits of each chunk, if the array has any.
-    std::array<RowMask, block_chunks> bits{};
-    /// The index of each chunk's first value.
-    std::array<std::uint16_t, block_chunks> starts{};
     /// The size of the block, with the heap memory that the reflected fields of its values own.
     std::size_t deep_bytes = 0;
+    /// The index of each chunk's first value.
+    std::array<std::uint16_t, block_chunks> starts{};
+    /// The bits of each chunk, if the array has any.
+    std::array<RowMask, block_chunks> bits{};
 };
 
 /// Whether equal bytes, or else equal reflected fields, prove two values of this type equal.

@@ -24,6 +24,9 @@ struct SnapshotData {
         /// nothing.
         SharedValue shared;
         std::size_t bytes = 0;
+        /// The archetype's id, and the change version of the last capture that found this array stale. Within one
+        /// History, arrays in the same place with the same stamp are equal, so a spare snapshot may keep its own.
+        std::pair<std::uint64_t, Version> stamp;
     };
 
     /// The copy of one archetype that has entities.
