@@ -35,6 +35,10 @@ class Headless(SyncTest):
                 self.assertEqual(tested["state_hash"], self.play(sample, *flags)["state_hash"])
                 self.assertEqual(max(system["runs"] for system in tested["systems"]), 3 * ticks - 1)
 
+    def test_a_long_rollback_returns_to_earlier_versions_of_a_flow_field(self):
+        flags = ("--ticks", "45", *flags_of("horde"))
+        self.assertEqual(self.play("horde", *flags, "--sync-test", "18")["state_hash"], self.play("horde", *flags)["state_hash"])
+
     def test_it_goes_with_recordings_saves_and_settings(self):
         test = ("--sync-test", "3")
         self.play("danmaku", "--ticks", "40", "--save", "a.save", *test)

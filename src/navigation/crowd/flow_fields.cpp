@@ -10,16 +10,32 @@ namespace {
 /// For about how many seconds a field remembers a crowd. With a short memory, a crowd would swing between two routes.
 constexpr float crowding_memory = 1.5F;
 
+/// A rollback of up to this many ticks finds the versions that it needs, unless there are more than `max_earlier`.
+constexpr std::uint32_t rollback_reach = 16;
+constexpr std::uint32_t max_earlier = 4;
+
+/// Turns a solver to the version with these inputs, which it takes from `earlier` if that has it.
+void turn_to(FlowSolver& solver, std::vector<FlowSolver>& earlier, const Mesh& mesh, const FlowInputs& inputs) {
+    if (solver.has(mesh, inputs)) return;
+    if (!earlier.empty()) {
+        auto taken = std::ranges::find_if(earlier, [&](const FlowSolver& each) { return each.has(mesh, inputs); });
+        if (taken == earlier.end()) taken = earlier.begin();
+        std::swap(solver, *taken);
+        std::rotate(taken, taken + 1, earlier.end());
+    }
+    if (!solver.has(mesh, inputs)) solver.start(mesh, inputs);
+}
+
 /// Brings the solvers of a field to the state of its memory.
 void solve(FlowFields::Field& field, const FlowMemory& memory, const Mesh& mesh, std::uint32_t budget) {
     field.is_ready = !memory.followed.goals.empty();
     if (field.is_ready) {
         if (!field.followed.has(mesh, memory.followed)) std::swap(field.followed, field.next);
-        if (!field.followed.has(mesh, memory.followed)) field.followed.start(mesh, memory.followed);
+        turn_to(field.followed, field.earlier, mesh, memory.followed);
         field.followed.advance(mesh, mesh.size());
     }
     if (memory.next.goals.empty() || memory.next == memory.followed) return;
-    if (!field.next.has(mesh, memory.next)) field.next.start(mesh, memory.next);
+    turn_to(field.next, field.earlier, mesh, memory.next);
     field.next.advance(mesh, budget);
 }
 
@@ -52,6 +68,8 @@ bool FlowFields::update(World& world, const Surface& surface, std::uint32_t budg
 
         Field& cached = fields_[entity];
         cached.entity = entity;
+        if (world.restore_count() > 0)
+            cached.earlier.resize(std::min(2 + rollback_reach / std::max(period, 1U), max_earlier));
         cached.goals.clear();
         for (const FlowGoal& goal : memory.followed.goals) {
             const std::optional<vec3> position = frames.position_of(goal.entity);

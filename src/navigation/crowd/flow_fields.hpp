@@ -23,6 +23,9 @@ public:
         Entity entity;
         FlowSolver followed;
         FlowSolver next;
+        /// The versions that those two have replaced, the latest last, to which a rollback may return. A world that has
+        /// never been restored keeps none.
+        std::vector<FlowSolver> earlier;
         /// For each goal of `followed`. One that is gone has no place.
         std::vector<LiveGoal> goals;
         bool is_ready = false;
