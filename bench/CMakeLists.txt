@@ -92,6 +92,11 @@ if(box3d_FOUND)
     target_link_libraries(bench_physics PRIVATE box3d::box3d)
 endif()
 
+add_executable(bench_rollback_cost physics/on_shoal.cpp physics/scenes.cpp rollback_cost/horde.cpp rollback_cost/main.cpp
+                                   rollback_cost/pile.cpp)
+target_link_libraries(bench_rollback_cost PRIVATE horde_scene fmt::fmt $<TARGET_NAME_IF_EXISTS:jolt_peer>)
+target_compile_definitions(bench_rollback_cost PRIVATE HAVE_JOLT=$<BOOL:${Jolt_FOUND}> HAVE_BOX3D=0)
+
 shoal_library(detour shoal_outside::detour librecast-dev FILES Detour recastnavigation/DetourNavMesh.h)
 shoal_library(detour_crowd shoal_outside::detour_crowd librecast-dev FILES DetourCrowd recastnavigation/DetourCrowd.h)
 shoal_find_libraries(missing recast detour detour_crowd)

@@ -76,11 +76,20 @@ public:
     virtual std::size_t count_overlaps(std::span<const Ray> rays, float radius) const = 0;
 };
 
+/// An Engine that can go back to an earlier state.
+class RestorableEngine : public Engine {
+public:
+    /// Copies the whole state, into the memory of the last copy.
+    virtual void capture() = 0;
+    virtual void restore() = 0;
+    virtual std::size_t captured_bytes() const = 0;
+};
+
 /// How Shoal's scenery is parented.
 enum class Parenting : std::uint8_t { none, one_root, a_parent_each };
 
-std::unique_ptr<Engine> on_shoal(const Scene& scene, int threads, Parenting parenting);
-std::unique_ptr<Engine> on_jolt(const Scene& scene);
+std::unique_ptr<RestorableEngine> on_shoal(const Scene& scene, int threads, Parenting parenting);
+std::unique_ptr<RestorableEngine> on_jolt(const Scene& scene);
 std::unique_ptr<Engine> on_box3d(const Scene& scene);
 
 }  // namespace bench

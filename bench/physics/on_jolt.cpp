@@ -22,7 +22,11 @@
 #include <Jolt/Physics/Constraints/PointConstraint.h>
 #include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
+#include <Jolt/Physics/StateRecorder.h>
 #include <Jolt/RegisterTypes.h>
+
+#include <cstring>
+#include <utility>
 
 #include "engine.hpp"
 
@@ -52,7 +56,42 @@ JPH::ShapeRefC shape_of(const Collider& collider, const CollisionMesh& mesh) {
     return JPH::MeshShapeSettings(vertices, triangles).Create().Get();
 }
 
-class OnJolt final : public Engine {
+/// Jolt's state in one buffer that is kept, which is faster than the string stream of its own StateRecorderImpl.
+class BufferRecorder final : public JPH::StateRecorder {
+public:
+    void begin_writing() { size_ = 0; }
+    void begin_reading() { read_ = 0; }
+    std::size_t size() const { return size_; }
+
+    void WriteBytes(const void* data, std::size_t count) override {
+        if (size_ + count > bytes_.size()) [[unlikely]]
+            bytes_.resize(2 * (size_ + count));
+        copy(bytes_.data() + std::exchange(size_, size_ + count), data, count);
+    }
+    void ReadBytes(void* data, std::size_t count) override {
+        copy(data, bytes_.data() + std::exchange(read_, read_ + count), count);
+    }
+    bool IsEOF() const override { return read_ > size_; }
+    bool IsFailed() const override { return false; }
+
+private:
+    /// Jolt writes field by field, so the usual sizes are copied without a call.
+    static void copy(void* to, const void* from, std::size_t count) {
+        switch (count) {
+            case 4: std::memcpy(to, from, 4); break;
+            case 8: std::memcpy(to, from, 8); break;
+            case 12: std::memcpy(to, from, 12); break;
+            case 16: std::memcpy(to, from, 16); break;
+            default: std::memcpy(to, from, count);
+        }
+    }
+
+    std::vector<std::byte> bytes_;
+    std::size_t size_ = 0;
+    std::size_t read_ = 0;
+};
+
+class OnJolt final : public RestorableEngine {
 public:
     explicit OnJolt(const Scene& scene) : rays_(scene.rays), distances_(rays_.size()) {
         meets_.EnableCollision(moving, scenery);
@@ -84,6 +123,18 @@ public:
         SHOAL_REQUIRE(error == JPH::EPhysicsUpdateError::None, "Jolt has run out of room for contacts");
         cast(rays_, 0, distances_);
     }
+
+    void capture() override {
+        state_.begin_writing();
+        system_.SaveState(state_);
+    }
+
+    void restore() override {
+        state_.begin_reading();
+        SHOAL_REQUIRE(system_.RestoreState(state_), "Jolt has refused its own state");
+    }
+
+    std::size_t captured_bytes() const override { return state_.size(); }
 
     void read_poses(std::span<Piece> pieces) const override {
         for (std::size_t i = 0; i < pieces.size(); ++i) {
@@ -200,6 +251,7 @@ private:
     JPH::BroadPhaseLayerInterfaceTable trees_{layer_count, layer_count};
     std::unique_ptr<JPH::ObjectVsBroadPhaseLayerFilterTable> searches_;
     JPH::PhysicsSystem system_;
+    BufferRecorder state_;
     std::vector<JPH::Body*> bodies_;
     std::vector<Ray> rays_;
     std::vector<float> distances_;
@@ -207,7 +259,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Engine> on_jolt(const Scene& scene) {
+std::unique_ptr<RestorableEngine> on_jolt(const Scene& scene) {
     if (!JPH::Factory::sInstance) {
         JPH::RegisterDefaultAllocator();
         JPH::Factory::sInstance = new JPH::Factory();

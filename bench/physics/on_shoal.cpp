@@ -1,3 +1,4 @@
+#include <shoal/ecs/snapshot.hpp>
 #include <shoal/physics.hpp>
 
 #include "engine.hpp"
@@ -5,7 +6,7 @@
 namespace bench {
 namespace {
 
-class OnShoal final : public Engine {
+class OnShoal final : public RestorableEngine {
 public:
     OnShoal(const Scene& scene, int threads, Parenting parenting) : app_({.threads = threads}) {
         world_.set_singleton(PhysicsSettings{.sleep = scene.sleep});
@@ -34,6 +35,10 @@ public:
     }
 
     void tick() override { app_.tick(); }
+
+    void capture() override { snapshot_.capture(world_).require(); }
+    void restore() override { snapshot_.restore(world_); }
+    std::size_t captured_bytes() const override { return snapshot_.bytes(); }
 
     void read_poses(std::span<Piece> pieces) const override {
         for (std::size_t i = 0; i < pieces.size(); ++i) {
@@ -77,13 +82,14 @@ private:
 
     App app_;
     World& world_ = app_.world();
+    Snapshot snapshot_;
     std::vector<Entity> entities_;
     mutable std::vector<Hit> hits_;
 };
 
 }  // namespace
 
-std::unique_ptr<Engine> on_shoal(const Scene& scene, int threads, Parenting parenting) {
+std::unique_ptr<RestorableEngine> on_shoal(const Scene& scene, int threads, Parenting parenting) {
     return std::make_unique<OnShoal>(scene, threads, parenting);
 }
 
