@@ -1,7 +1,9 @@
 #include "scene/comparison/listing_differences.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
+#include <numeric>
 #include <tuple>
 
 #include "scene/comparison/value_difference.hpp"
@@ -11,6 +13,18 @@ namespace {
 
 /// The ways of differing, from the most telling to the least.
 enum class Way : std::uint8_t { premise, existence, membership, value, pair_order, archetype, order, free_ids };
+
+/// Sorts by a key, and keeps the order of equals. libstdc++ 12's `stable_sort` does not compile cleanly with Clang.
+template <class T, class Key>
+void sort_stably(std::vector<T>& items, const Key& key) {
+    std::vector<std::size_t> order(items.size());
+    std::iota(order.begin(), order.end(), std::size_t{0});
+    std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(std::invoke(key, items[i]), i); });
+    std::vector<T> sorted;
+    sorted.reserve(items.size());
+    for (const std::size_t i : order) sorted.push_back(std::move(items[i]));
+    items = std::move(sorted);
+}
 
 class ListingComparison {
 public:
@@ -31,7 +45,7 @@ public:
         if (strangers_.empty() && !has(Way::membership)) compare_order();
         if (strangers_.empty()) compare_unused_ids();
 
-        std::ranges::stable_sort(found_, {}, [](const Found& each) {
+        sort_stably(found_, [](const Found& each) {
             return std::tuple(each.way, each.is_engine_type, each.difference.count, each.value_bytes);
         });
         std::vector<WorldDifference> sorted;
@@ -120,7 +134,7 @@ private:
     std::vector<Value> sorted_values(const Series* series) const {
         std::vector<Value> values = series ? series->values : std::vector<Value>();
         std::erase_if(values, [&](const Value& each) { return is_stranger(each.entity) || is_stranger(each.target); });
-        std::ranges::stable_sort(values, {}, owners);
+        sort_stably(values, owners);
         return values;
     }
 
@@ -187,7 +201,7 @@ private:
             if (!of_targets) pairs.emplace_back(each.entity, each.target);
             if (of_targets || series.is_symmetric) pairs.emplace_back(each.target, each.entity);
         }
-        std::ranges::stable_sort(pairs, {}, &std::pair<Entity, Entity>::first);
+        sort_stably(pairs, &std::pair<Entity, Entity>::first);
         return pairs;
     }
 

@@ -159,7 +159,7 @@ private:
     /// Lists `count` values from a block, in which one stored value stands for each run of `sharers`.
     std::span<StateListing::Value> split(const SaveContents::Values& block, Role role, std::size_t count,
                                          std::size_t sharers) {
-        memory_.spend(count, 3 * sizeof(StateListing::Value));  // A comparison sorts copies of the list.
+        memory_.spend(count, 4 * sizeof(StateListing::Value));  // A comparison sorts copies of the list.
         StateListing::Series& series = series_of(block.type, role);
         ByteReader in(block.bytes);
         std::string_view bytes;

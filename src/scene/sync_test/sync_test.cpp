@@ -186,7 +186,7 @@ private:
         mode_ = mode;
         running_ = &tick;
         next_step_ = 0;
-        watch_.emplace(world_, tick.channels);
+        watch_ = std::make_unique<detail::SideEffectWatch>(world_, tick.channels);
         journal_.begin_tick(tick.number);
     }
 
@@ -276,7 +276,8 @@ private:
     bool is_presenting_ = false;
     Tick* running_ = nullptr;
     std::size_t next_step_ = 0;
-    std::optional<detail::SideEffectWatch> watch_;
+    /// Null between ticks.
+    std::unique_ptr<detail::SideEffectWatch> watch_;
 };
 
 SyncTest::SyncTest(App& app, int ticks_back) {
