@@ -1,6 +1,7 @@
 #include <shoal/scene.hpp>
 #include <shoal/scene/compare.hpp>
 
+#include "net/rollback/setup.hpp"
 #include "rollback/rink.hpp"
 #include "rollback/session.hpp"
 #include "support/temp_folder.hpp"
@@ -127,6 +128,33 @@ TEST(Door, NamesWhatDiffersInABuildASettingOrAnAsset) {
     EXPECT_EQ(game.events.back().kind, PeerEvent::Kind::refused);
 }
 
+TEST(Door, NamesATypeWhoseFieldsDifferBeforeAnyEntityHasIt) {
+    Session game(rink::build);
+    const detail::net::CompiledProtocol protocol(*detail::net::rollback_protocol(game.server.app));
+    std::vector<detail::net::ManifestEntry> manifest(protocol.manifest().begin(), protocol.manifest().end());
+    std::ranges::move(detail::net::rollback_manifest(game.server.app), std::back_inserter(manifest));
+    std::erase_if(manifest, [](const auto& entry) { return entry.subject == "the type rink::Snow"; });
+    EXPECT_EQ(rollback_mismatch(game.server.app, protocol, manifest), "");
+    const auto puck = std::ranges::find(manifest, "the type rink::Puck", &detail::net::ManifestEntry::subject);
+    ASSERT_NE(puck, manifest.end());
+    puck->description = "#1 of 5 fields";
+    EXPECT_TRUE(
+        mentions(rollback_mismatch(game.server.app, protocol, manifest), {"rink::Puck", "of 4 fields on the server"}));
+}
+
+TEST(Door, TheServerWarnsOnceItsWorldCannotBeSaved) {
+    struct Heat {
+        int value;
+    };
+    const support::Warnings warnings;
+    Session game(rink::build);
+    game.server.app.add_system("heat", [](Commands& commands) { commands.spawn(Heat{1}); });
+    game.play(60);
+    const std::string heard = support::Warnings::take();
+    EXPECT_TRUE(mentions(heard, {"nobody can join", "Heat"}));
+    EXPECT_EQ(std::ranges::count(heard, '\n'), 1);
+}
+
 TEST(Door, AQueryTellsWhatIsPlayedAndTakesNoSeat) {
     Session game(rink::build, {.settings = {{"rink.snow", "5"}}});
     Result<ServerQuery> query = ServerQuery::start({.address = "session", .transport = game.transport});
@@ -139,6 +167,11 @@ TEST(Door, AQueryTellsWhatIsPlayedAndTakesNoSeat) {
     EXPECT_EQ(info.settings,
               (std::vector<Assignment>{{"app.tick_rate", "60"}, {"rink.speed", "6"}, {"rink.snow", "5"}}));
     EXPECT_TRUE(game.events.empty());
+
+    EXPECT_TRUE(check_server_settings(game.server.app, info));
+    for (const Assignment& planted :
+         {Assignment{"rollback.desync_folder", "elsewhere"}, Assignment{"Rollback.Max_Save_MiB", "4096"}})
+        EXPECT_ERROR(check_server_settings(game.server.app, {.settings = {planted}}), "not a server's to set");
 }
 
 TEST(Door, SaysWhatAGameLacks) {

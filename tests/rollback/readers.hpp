@@ -79,7 +79,7 @@ inline int rollback_client(std::string_view bytes) {
     net::SecureChannel client({}, 0);
     net::RollbackConnection server({rink_protocol(), options, link, 1.0F / 60, 2}, log, 0, 0, client);
     server.begin_transfer(std::make_shared<const net::Transfer>(net::Transfer{{.previous = blank_frame()}, "save"}), 0);
-    server.send_chunk();
+    server.send_chunk(0);
     net::HashVote vote(0);
     shoal::World world;
     std::uint64_t rejected = 0;

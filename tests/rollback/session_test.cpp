@@ -241,6 +241,98 @@ TEST(Rollback, AnInputCanNameAnEntity) {
     EXPECT_EQ(world.get<rink::Skater>(rink::skater_of(world, 0)).watches, rink::skater_of(world, 1));
 }
 
+TEST(Rollback, OnlyAConfirmedTickQuits) {
+    Session game([](App& app) {
+        rink::build(app);
+        // The second player must hold the button for 10 ticks, which a guess soon does.
+        app.add_system("end", [](const PlayerInputs<rink::Stick>& players, rink::Rules& rules, Quit& quit) {
+            rules.snow = players[1].input.shoot ? rules.snow + 1 : 0;
+            quit.requested = quit.requested || rules.snow >= 10;
+        });
+    });
+    Machine& far = game.call({.link = {.round_trip_ms = 300}});
+    game.play(120);
+    Machine& near = game.call();
+    auto& hands = near.world.singleton<rink::Hands>();
+    const auto hold = [&](bool shoot, int frames) {
+        hands.hold = rink::Stick{.shoot = shoot};
+        game.play(frames);
+    };
+    hold(false, 300);
+    hold(true, 4);
+    hold(false, 60);
+    EXPECT_FALSE(far.world.singleton<Quit>().requested);
+    hold(true, 60);
+    EXPECT_TRUE(far.world.singleton<Quit>().requested);
+}
+
+TEST(Rollback, APausedServerLeavesNoInputLag) {
+    Session game(rink::build);
+    Machine& player = game.add();
+    game.play(300);
+    game.server.app.set_paused(true);
+    game.play(180);
+    game.server.app.set_paused(false);
+    for (int frame = 0; frame < 300; ++frame) {
+        game.play(1);
+        ASSERT_LE(player.status().input_delay, 3);
+    }
+    game.expect_same_world(player);
+}
+
+TEST(Rollback, APressInTheLobbyReachesNoTick) {
+    Session game(rink::build, {.settings = {{"rollback.wait_for", "2"}}});
+    Machine& first = game.call();
+    auto& input = first.world.singleton<Input>();
+    input.bind("fire", {"space"}).require();
+    game.play(60);
+    EXPECT_TRUE(first.status().is_in_lobby);
+    input.feed("space", 1);
+    input.feed("space", 0);
+    game.play(1);
+    EXPECT_FALSE(input.tick("fire").pressed());
+}
+
+TEST(Rollback, LeavingCancelsWhatWasPredicted) {
+    int open = 0;
+    const auto listen = [&](EventReader<EventUpdate<rink::Shot>>& updates) {
+        for (const EventUpdate<rink::Shot>& update : updates.read())
+            open += update.status == EventStatus::predicted ? 1 : update.is_new ? 0 : -1;
+    };
+    Session game(rink::build);
+    Machine& player = game.add(
+        {.link = bad_link, .after = [&](App& app) { app.add_system("listen", listen).in(groups::presentation); }});
+    ASSERT_TRUE(game.play_until([&] { return open > 0; }));
+    player.client().leave();
+    game.play(1);
+    EXPECT_EQ(open, 0);
+}
+
+TEST(Rollback, ALongTransferThatMovesIsNotCutShort) {
+    Session game(rink::build, {.settings = {{"rollback.transfer_rate", "10000"}}, .after = [](App& app) {
+                                   rink::add_snow(app, 180'000);
+                                   app.settings().set("app.tick_rate", "10").require();
+                               }});
+    Machine& late = game.call({.settings = {{"app.tick_rate", "10"}}});
+    game.server.frame_seconds = late.frame_seconds = 0.5;
+    game.server.app.set_paused(true);
+    ASSERT_TRUE(game.play_until([&] { return late.is_closed() || late.stats().snapshots > 0; }));
+    EXPECT_FALSE(late.is_closed()) << late.client().reason();
+    EXPECT_GT(late.world.singleton<Frame>().index, 240U);
+}
+
+TEST(Rollback, ASettingThatNoSaveCarriesEndsTheConnectionsWhenItChanges) {
+    int gravity = 10;
+    Session game([&](App& app) {
+        rink::build(app);
+        app.settings().add("gravity", gravity, 0, 99, "");
+    });
+    Machine& player = game.add();
+    ASSERT_TRUE(game.server.app.settings().set("gravity", "3"));
+    game.play(5);
+    EXPECT_TRUE(mentions(player.client().reason(), {"the setting gravity has changed"}));
+}
+
 struct Dial {
     int value = 0;
 };

@@ -180,6 +180,11 @@ TEST_F(RollbackTrust, CryingDesyncDrops) {
     }
     send_reliable(net::write_desync(5));
     EXPECT_EQ(outcome(), "it keeps falling out of sync");
+
+    joined.reset();
+    SetUp();
+    send_reliable(net::write_desync(5));
+    EXPECT_EQ(outcome(), "it keeps falling out of sync") << "reconnecting earns no more";
 }
 
 }  // namespace

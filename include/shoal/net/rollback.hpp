@@ -3,6 +3,7 @@
 #include <shoal/app/players.hpp>
 #include <shoal/net/client.hpp>
 #include <shoal/net/server.hpp>
+#include <shoal/net/server_query.hpp>
 
 namespace shoal {
 
@@ -61,6 +62,8 @@ struct RollbackStatus {
 
     // The rest are for a client.
 
+    /// Whether the client has its world, and the server still waits for more players.
+    bool is_in_lobby = false;
     /// The values that are in use at present, in ticks.
     int input_delay = 0;
     int window = 0;
@@ -74,6 +77,10 @@ struct RollbackStatus {
 /// LinkConditions and RollbackStatus. Call it once the world is built. The seats are the game's own and those for
 /// spectators, whatever `max_clients` says. The error says what the game lacks, or why the server cannot listen.
 Status serve_rollback(App& app, const ServerOptions& options = {});
+
+/// Checks the settings that a server has told, before a client applies them: the app must have each, and none may be
+/// text or local.
+Status check_server_settings(const App& app, const ServerInfo& server);
 
 /// Makes an app a client of a rollback session, and adds the singletons Client, Peers, NetStats, LinkConditions and
 /// RollbackStatus. Call it once the world is built as the server's was, and then run the app by frames. The server's

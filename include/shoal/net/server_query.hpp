@@ -12,7 +12,7 @@ struct ServerInfo {
     std::string game = {};
     bool is_rollback = false;
     /// For rollback: the Seed, and the settings that steer the simulation, without those that are text. Build the
-    /// client's world with these.
+    /// client's world with these, once `check_server_settings` has passed them.
     std::uint64_t seed = 0;
     std::vector<Assignment> settings = {};
 };

@@ -71,10 +71,8 @@ Status ClientRun::check_usage() {
     if (!joined_) return joined_;
     if (setup_.server.is_rollback && !app().world().has_singleton<RollbackOptions>())
         return Error{"the server plays '" + setup_.server.game + "' by rollback, which this program cannot"};
-    for (const Assignment& setting : setup_.server.settings) {
-        if (const Status known = app().settings().check(setting); !known)
-            return Error{"the server runs another build of '" + setup_.server.game + "': " + known.error().message};
-    }
+    if (const Status valid = check_server_settings(app(), setup_.server); !valid)
+        return Error{"the server runs another build of '" + setup_.server.game + "': " + valid.error().message};
     app().world().singleton<LinkConditions>().seed = static_cast<int>(asked_.seed.value_or(0) % INT32_MAX);
     for (const Assignment& setting : asked_.settings) {
         if (is_client_setting(setting) || !setup_.hosting_notice.empty() || may_set(setting)) continue;
@@ -123,7 +121,8 @@ void ClientRun::follow_connection() {
         if (connection_ == Client::State::closed) warn(label + client.reason());
         if (connection_ == Client::State::playing && before == Client::State::reconnecting) warn(label + "reconnected");
     }
-    if (!setup_.is_bot && client.reason().starts_with("waiting") && !std::exchange(has_told_of_waiting_, true))
+    const auto* const session = world.try_singleton<const RollbackStatus>();
+    if (!setup_.is_bot && session && session->is_in_lobby && !std::exchange(has_told_of_waiting_, true))
         warn(client.reason());
     if (has_failed()) seconds_since_failure_ += world.singleton<Frame>().dt;
     const bool shows_why = is_on_screen() && has_played() && seconds_since_failure_ < disconnect_notice_seconds;

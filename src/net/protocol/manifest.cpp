@@ -2,15 +2,18 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "net/security/sanitize_text.hpp"
 
 namespace shoal::detail::net {
 
 std::string describe_mismatch(std::span<const ManifestEntry> server, std::span<const ManifestEntry> offered) {
+    std::set<std::string_view> subjects;
+    for (const ManifestEntry& entry : server) subjects.insert(entry.subject);
     std::vector<ManifestEntry> client;
     std::ranges::copy_if(offered, std::back_inserter(client), [&](const ManifestEntry& entry) {
-        return !entry.is_optional || std::ranges::count(server, entry.subject, &ManifestEntry::subject) > 0;
+        return !entry.is_optional || subjects.contains(entry.subject);
     });
     if (std::ranges::equal(server, client)) return {};
     constexpr std::size_t most_told = 3;

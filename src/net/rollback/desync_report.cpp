@@ -27,7 +27,10 @@ DesyncReport::DesyncReport(World& world)
 
 std::string DesyncReport::describe(const Download& answer, const World& mended) const {
     const std::string start = concat({"desync after tick ", tick_, ": "});
-    if (answer.replay().empty()) return start + "the server no longer has that tick. Try --sync-test";
+    if (answer.replay().empty())
+        return start +
+               "the server cannot give its world of that tick, which is too old or comes out differently when it is "
+               "run again. Try --sync-test";
     const std::optional<WorldDifference> difference = first_difference(world_, mended);
     return start + (difference ? "on this client, " + difference->text : "the hashes differ, but the worlds agree");
 }

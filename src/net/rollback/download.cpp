@@ -23,7 +23,9 @@ Status Download::load_into(World& world) const {
     const Result<SaveFile> file = SaveFile::parse(save(), "the server's world", {.max_bytes = max_bytes_});
     const Result<LoadReport> report = file ? file->load_into(world) : file.error();
     if (report && short_hash(world) == offer_.hash) return {};
-    std::string why = report ? "this program differs from the server's" : report.error().message;
+    std::string why = report ? "the server's world changes when this program loads it. Either this is another build, "
+                               "or its view adds state that is not shoal_transient"
+                             : report.error().message;
     for (const std::string& note : report ? report->notes : std::vector<std::string>()) why += "; " + note;
     return Error{sanitize_text(why, max_reason_characters)};
 }

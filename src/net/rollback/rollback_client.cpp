@@ -16,6 +16,8 @@ constexpr double catch_up_seconds = 0.25;
 constexpr double caught_up_seconds = 0.25;
 /// A client gives up when the frames of this many seconds are waiting for it.
 constexpr double max_backlog_seconds = 150;
+/// With no new frame for this long, the link or the server is down.
+constexpr double outage_seconds = 0.3;
 /// Only this many desyncs leave files, so that no server can fill the disk.
 constexpr std::uint64_t max_desync_files = 3;
 
@@ -53,6 +55,9 @@ private:
     void begin_session() override {
         feed_.reset();
         pacer_.reset();
+        desync_.reset();
+        server_waits_ = false;
+        timeline_.abandon();
         timeline_.forget_own_inputs();
         world_.set_singleton(LocalPlayers{is_spectator() ? 0 : session_->welcome.id, is_spectator() ? 0 : 1});
     }
@@ -97,11 +102,14 @@ private:
             read_server_datagram(sealed.in, std::max(session_->clock.newest_snapshot(), session_->welcome.tick),
                                  feed_ ? feed_->stream.end() : 0);
         if (!datagram) return Error{"a malformed packet"};
+        if (sealed.is_newest) server_waits_ = !datagram->is_running;
         if (datagram->is_running) session_->clock.on_snapshot(datagram->header, now_);
         if (!feed_ || datagram->segment.empty()) return {};
+        const StreamOffset before = feed_->stream.end();
         if (!feed_->stream.add(datagram->offset, datagram->segment, feed_->frames)) return Error{"a malformed frame"};
         if (std::ssize(feed_->frames) > ticks_in(max_backlog_seconds))
             return Error{"ticks faster than this machine can run them"};
+        if (feed_->stream.end() > before) last_frame_at_ = now_;
         has_news_ = has_news_ || !is_playing();
         return {};
     }
@@ -118,22 +126,29 @@ private:
 
     void follow_joining() {
         const Tick server_tick = session_->clock.newest_snapshot();
+        status_.is_in_lobby = has_world() && server_waits_ && server_tick == never;
         if (has_world() && server_tick != never && timeline_.tick() + ticks_in(caught_up_seconds) >= server_tick)
             return set_state(State::playing);
-        if (state() == State::reconnecting) return;
+        if (state() == State::reconnecting && !status_.is_in_lobby) return;
         set_state(State::connecting, feed_ && feed_->download
                                          ? concat({"receiving the world: ", feed_->download->percent(), "%"})
-                                     : server_tick == never ? "waiting for more players"
-                                                            : "catching up");
+                                     : status_.is_in_lobby ? "waiting for more players"
+                                     : has_world()         ? "catching up"
+                                                           : "");
     }
 
     bool run_ticks(int due) override {
         if (is_connected() && feed_ && feed_->download && feed_->download->is_complete()) load(*feed_->download);
-        if (!is_connected()) return true;
+        if (!is_connected()) timeline_.abandon();
+        // What is pressed while the player waits must not reach their first tick.
+        if (!is_playing()) world_.singleton<Input>().end_tick();
         for (int i = 0; i < due && is_playing(); ++i) read_own_input();
+        auto& frame = world_.singleton<Frame>();
+        frame.ticks = 0;
         // Each tick uses up the presses since the last, so a player's ticks must wait for a frame that has read those.
-        if (has_world() && pacer_ && (due > 0 || !is_playing())) simulate(*pacer_, due);
-        if (is_stalled_) world_.singleton<Frame>().overshoot = 1;
+        if (is_connected() && has_world() && pacer_ && (due > 0 || !is_playing())) frame.ticks = simulate(*pacer_, due);
+        if (due > 0) is_stalled_ = frame.ticks == 0;
+        if (is_stalled_) frame.overshoot = 1;
         return true;
     }
 
@@ -142,37 +157,40 @@ private:
             timeline_.set_own_input(session_->welcome.id, input_tick_, inputs_.sample(session_->welcome.id));
         session_->clock.begin_tick(input_tick_++);
         ++unsent_inputs_;
-        if (has_world() && pacer_) pacer_->observe(input_tick_ - frames_end());
+        // An outage or a paused server says nothing of the delay that the link needs.
+        if (has_world() && pacer_ && now_ - last_frame_at_ < outage_seconds)
+            pacer_->observe(input_tick_ - frames_end());
     }
 
     /// The first tick whose frame has not arrived.
     Tick frames_end() const { return timeline_.confirmed() + std::ssize(feed_->frames); }
 
-    void simulate(const Pacer& pacer, int due) {
+    /// Returns the number of new ticks.
+    int simulate(const Pacer& pacer, int due) {
         const Tick wanted = input_tick_ - pacer.input_delay();
         const Tick target = is_playing() ? std::min(wanted, frames_end() + pacer.window()) : frames_end();
         const Tick before = timeline_.tick();
         if (const Status advanced = timeline_.advance(feed_->frames, target, due + ticks_in(catch_up_seconds));
             !advanced)
-            return close("cannot predict: " + advanced.error().message);
+            close("cannot predict: " + advanced.error().message);
         timeline_.publish_events(is_playing());
 
         const auto ticks = static_cast<int>(std::max<Tick>(timeline_.tick() - before, 0));
-        world_.singleton<Frame>().ticks = ticks;
-        is_stalled_ = is_playing() && ticks == 0;
         if (is_playing() && target < wanted) status_.stalled_ticks += std::max(due - ticks, 0);
         status_.confirmed_tick = timeline_.confirmed();
         status_.input_delay = pacer.input_delay();
         status_.window = pacer.window();
         stats().ticks_ahead = static_cast<double>(timeline_.tick() - timeline_.confirmed());
-        if (!timeline_.has_desynced() || !is_connected()) return;
+        if (!timeline_.has_desynced() || !is_connected()) return ticks;
         desync_ = std::make_unique<DesyncReport>(world_);
         send_reliable(write_desync(timeline_.confirmed()));
+        return ticks;
     }
 
     void load(const Download& download) {
         if (const Status loaded = download.load_into(world_); !loaded) return close(loaded.error().message);
         app_.note_edit();
+        if (dt() != session_->welcome.dt) return close_for_fault({"a world with another tick rate"});
         if (const std::unique_ptr<DesyncReport> desync = std::move(desync_)) {
             std::string text = desync->describe(download, world_);
             if (!download.replay().empty() && !options_.desync_folder.empty() && status_.desyncs < max_desync_files) {
@@ -183,6 +201,7 @@ private:
         }
         timeline_.restart(download.offer().tick, download.offer().previous);
         report_ = {download.offer().tick};
+        is_relayed_ = download.offer().relay;
         feed_->download.reset();
         has_news_ = true;
         ++stats().snapshots;
@@ -195,10 +214,9 @@ private:
 
     void on_confirm(Tick tick, std::uint32_t hash, const InputFrame& frame) {
         status_.verified_ticks += frame.hash == hash ? 1 : 0;
-        if (frame.hash || !is_connected() || is_spectator()) return;
         report_.hashes[tick - report_.first] = hash;
         if (tick + 1 - report_.first < std::ssize(report_.hashes)) return;
-        send_reliable(write_hash_report(report_));
+        if (is_relayed_ && is_connected() && !is_spectator()) send_reliable(write_hash_report(report_));
         report_.first = tick + 1;
     }
 
@@ -246,10 +264,15 @@ private:
     std::optional<Pacer> pacer_;
     /// Set from a desync until the server's world has come.
     std::unique_ptr<DesyncReport> desync_;
+    /// The latest hashes, which only a relay is sent.
     HashReport report_;
+    bool is_relayed_ = false;
+    bool server_waits_ = false;
     /// The input clock: the tick for which the player's input is read next.
     Tick input_tick_ = 0;
     int unsent_inputs_ = 0;
+    /// When the stream last grew.
+    double last_frame_at_ = 0;
     /// Whether the server should hear of this client's progress sooner than from a keep-alive.
     bool has_news_ = false;
     /// Whether the last tick that was due did not run, so that the picture must not glide again.

@@ -30,6 +30,7 @@ BitWriter write_offer(const Offer& offer, const CompiledProtocol& protocol) {
     out.u64(offer.replay_bytes);
     out.golomb(offer.input_delay - RollbackOptions::automatic);
     out.golomb(offer.window - RollbackOptions::automatic);
+    out.flag(offer.relay);
     return out;
 }
 
@@ -40,6 +41,7 @@ std::optional<Offer> read_offer(BitReader& in, const InputFrame& blank, const Co
     offer.replay_bytes = read_count(in);
     offer.input_delay = read_ticks_or_automatic(in);
     offer.window = read_ticks_or_automatic(in);
+    offer.relay = in.flag();
     return offer.transfer != 0 ? if_finished(in, std::move(offer)) : std::nullopt;
 }
 

@@ -35,6 +35,7 @@ struct Offer {
     /// The server's RollbackOptions of these names.
     int input_delay = 0;
     int window = 0;
+    bool relay = false;
 };
 
 /// A datagram from the server.

@@ -5,6 +5,7 @@ namespace {
 
 /// The most bytes of a transfer that wait in the transport, where they would delay all other reliable packets.
 constexpr std::size_t max_transfer_backlog = 512 * 1024;
+/// The longest that a client may hold a transfer up: by taking no chunk, or after the last, by not loading the save.
 constexpr double max_transfer_seconds = 120;
 /// Added to the time in which an acknowledgement should come, for jitter.
 constexpr double resend_margin_seconds = 0.06;
@@ -26,14 +27,15 @@ void RollbackConnection::begin_transfer(std::shared_ptr<const Transfer> transfer
     stream_.emplace(offer.offset);
     transfer_ = std::move(transfer);
     sent_bytes_ = 0;
-    offered_at_ = now;
+    transferred_at_ = now;
 }
 
-std::size_t RollbackConnection::send_chunk() {
+std::size_t RollbackConnection::send_chunk(double now) {
     if (!transfer_ || context_.link.endpoint().backlog(connection_) > max_transfer_backlog) return 0;
     const std::string_view chunk = std::string_view(transfer_->bytes).substr(sent_bytes_, chunk_bytes);
     send_reliable(write_chunk(chunk));
     sent_bytes_ += chunk.size();
+    transferred_at_ = now;
     if (sent_bytes_ == transfer_->bytes.size()) transfer_.reset();
     return chunk.size();
 }
@@ -61,7 +63,7 @@ void RollbackConnection::send_frames(bool is_due, bool is_running, double now) {
 Status RollbackConnection::check_progress(double now) const {
     if (stream_ && stream_->acknowledged() < log_.begin_offset())
         return Error{"it could not keep up with the server's frames"};
-    if (stream_ && !has_loaded_ && now - offered_at_ > max_transfer_seconds)
+    if (stream_ && !has_loaded_ && now - transferred_at_ > max_transfer_seconds)
         return Error{concat({"it did not load the world in ", max_transfer_seconds, " seconds"})};
     return {};
 }

@@ -20,7 +20,7 @@ public:
 
     void begin_transfer(std::shared_ptr<const Transfer> transfer, double now);
     /// Sends the next chunk, unless there is none or the transport is behind. Returns the bytes that it has sent.
-    std::size_t send_chunk();
+    std::size_t send_chunk(double now);
 
     /// Sends what is next in the stream if `is_due`, and otherwise at most a keep-alive.
     void send_frames(bool is_due, bool is_running, double now);
@@ -38,9 +38,9 @@ private:
     const FrameLog& log_;
     int id_;
     std::optional<StreamSender> stream_;
-    /// The id of the latest transfer, when that began, and whether the client has got its Offer.
+    /// The id of the latest transfer, when a part of it was last sent, and whether the client has got its Offer.
     std::uint8_t transfer_id_ = 0;
-    double offered_at_ = 0;
+    double transferred_at_ = 0;
     bool knows_offer_ = false;
     bool has_loaded_ = false;
     /// Null once all of it is sent.

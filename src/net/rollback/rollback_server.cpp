@@ -13,9 +13,6 @@ namespace {
 constexpr double frame_log_seconds = 30;
 constexpr double roster_interval_seconds = 0.5;
 
-/// A client is mended three times in a row, and then once in 20 seconds.
-TokenBucket mend_rate_limit() { return {1.0 / 20, 3}; }
-
 }  // namespace
 
 /// The server of a rollback session. It is the clock: at each tick it confirms the inputs that have arrived, and
@@ -23,12 +20,18 @@ TokenBucket mend_rate_limit() { return {1.0 / 20, 3}; }
 class RollbackServer final : public ServerDriver {
 public:
     RollbackServer(App& app, const Protocol& protocol, const ServerOptions& options, OwnedEndpoint endpoint, int seats)
-        : ServerDriver(app, protocol, options, std::move(endpoint), seats), mend_limits_(seats, mend_rate_limit()) {
+        : ServerDriver(app, protocol, options, std::move(endpoint), seats), mend_limits_(seats) {
         status_.names.resize(players_);
         world_.set_singleton(LocalPlayers{.count = 0});
     }
 
 private:
+    /// A client is mended three times in a row, and then once in 20 seconds, however often it reconnects.
+    struct MendLimit {
+        Key token = {};
+        TokenBucket mends{1.0 / 20, 3};
+    };
+
     RollbackConnection* client_at(int id) const { return static_cast<RollbackConnection*>(seats_[id].client.get()); }
 
     template <class F>
@@ -42,9 +45,7 @@ private:
     ServerInfo info() override { return rollback_info(app_); }
 
     Result<std::span<Seat>> seats_for(const JoinRequest& join_request) override {
-        std::vector<ManifestEntry> manifest(protocol_.manifest().begin(), protocol_.manifest().end());
-        std::ranges::move(rollback_manifest(app_), std::back_inserter(manifest));
-        if (std::string fault = describe_mismatch(manifest, join_request.manifest); !fault.empty())
+        if (std::string fault = rollback_mismatch(app_, protocol_, join_request.manifest); !fault.empty())
             return Error{std::move(fault)};
         if (rules_.relay && is_running_) return Error{"the game has begun, and a relay has no world to join it from"};
         return join_request.role == Role::spectator ? std::span(seats_).subspan(players_)
@@ -52,7 +53,7 @@ private:
     }
 
     std::unique_ptr<SeatedClient> make_client(int id, ConnectionId connection, SecureChannel channel) override {
-        mend_limits_[id] = mend_rate_limit();
+        if (!same_token(mend_limits_[id].token, seats_[id].token)) mend_limits_[id] = {seats_[id].token};
         return std::make_unique<RollbackConnection>(client_context(), log_, id, connection, std::move(channel));
     }
 
@@ -70,7 +71,13 @@ private:
     }
 
     void after_setting(const Settings::Entry& changed) override {
-        if (!is_local_setting(world_, changed)) after_edit();
+        const SettingScope scope = scope_of(world_, changed);
+        if (scope == SettingScope::in_world) after_edit();
+        if (scope != SettingScope::outside_world || is_in_tick_) return;
+        saves_.forget_past();
+        each_client([&](int id, const RollbackConnection& /*client*/) {
+            disconnect(id, "the setting " + changed.name + " has changed, which no save carries. Join again", true);
+        });
     }
 
     /// Holds the ticks back until enough players are there.
@@ -114,15 +121,16 @@ private:
     Status mend(int id, RollbackConnection& client, Tick tick) {
         if (rules_.relay) return Error{"it sent a malformed packet"};
         note_desync(id, tick);
-        if (!mend_limits_[id].take(1, now_)) return Error{"it keeps falling out of sync"};
-        const std::shared_ptr<const Transfer> past = saves_.past(tick, now_);
+        if (!mend_limits_[id].mends.take(1, now_)) return Error{"it keeps falling out of sync"};
+        const std::shared_ptr<const Transfer> past = saves_.past(tick, id < players_, now_);
         past ? client.begin_transfer(past, now_) : client.invalidate_world();
         return {};
     }
 
     void note_desync(int id, Tick tick) {
         ++status_.desyncs;
-        status_.last_desync = concat({"desync after tick ", tick});
+        status_.last_desync = concat(
+            {"desync after tick ", tick - log_.end_tick() + static_cast<Tick>(world_.singleton<const Time>().tick)});
         announce(PeerEvent::Kind::desynced, id, status_.last_desync);
     }
 
@@ -191,7 +199,7 @@ private:
     void send_chunks() {
         for (std::size_t idle = 0; idle < seats_.size() && transfer_limit_.available(now_) > 0;) {
             next_receiver_ = (next_receiver_ + 1) % static_cast<int>(seats_.size());
-            const std::size_t bytes = client_at(next_receiver_) ? client_at(next_receiver_)->send_chunk() : 0;
+            const std::size_t bytes = client_at(next_receiver_) ? client_at(next_receiver_)->send_chunk(now_) : 0;
             transfer_limit_.force_take(static_cast<double>(bytes));
             idle = bytes > 0 ? 0 : idle + 1;
         }
@@ -208,7 +216,7 @@ private:
                   static_cast<Tick>(frame_log_seconds / dt())};
     SaveSource saves_{app_, inputs_, log_};
     HashVote vote_{log_.end_tick()};
-    std::vector<TokenBucket> mend_limits_;
+    std::vector<MendLimit> mend_limits_;
     TokenBucket transfer_limit_{static_cast<double>(rules_.transfer_rate), rules_.transfer_rate / 10.0};
     int next_receiver_ = 0;
     Tick sent_until_ = log_.end_tick();

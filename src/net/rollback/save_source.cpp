@@ -1,5 +1,6 @@
 #include "net/rollback/save_source.hpp"
 
+#include <shoal/core/warning.hpp>
 #include <shoal/jobs/timeline.hpp>
 #include <shoal/net/rollback.hpp>
 #include <shoal/scene/replay.hpp>
@@ -18,9 +19,13 @@ SaveSource::SaveSource(App& app, InputAdapter& inputs, const FrameLog& log)
     : app_(app), inputs_(inputs), log_(log), keyframes_(app.world(), keyframe_limits) {}
 
 void SaveSource::before_tick() {
+    if (!keyframes_.ticks().empty() && log_.end_tick() % ticks_per_keyframe != 0) return;
     // A keyframe that fails only leaves a desync without its details.
-    if (keyframes_.ticks().empty() || log_.end_tick() % ticks_per_keyframe == 0)
-        static_cast<void>(keyframes_.record(log_.end_tick()));
+    static_cast<void>(keyframes_.record(log_.end_tick()));
+    // A type may first appear in mid-game, and would otherwise come to light only when somebody joins.
+    const Status saveable = has_warned_ ? Status() : check_saveable(app_.world());
+    if (!saveable) warn("nobody can join or be mended while " + saveable.error().message);
+    has_warned_ = has_warned_ || !saveable;
 }
 
 void SaveSource::forget_past() {
@@ -41,7 +46,8 @@ Result<std::shared_ptr<const Transfer>> SaveSource::recent() {
     return made;
 }
 
-std::shared_ptr<const Transfer> SaveSource::past(Tick tick, double now) {
+std::shared_ptr<const Transfer> SaveSource::past(Tick tick, bool is_for_player, double now) {
+    if (!is_for_player && past_limit_.available(now) < 3) return nullptr;
     const Tick present = log_.end_tick();
     if (tick < 1 || !log_.reaches(tick) || !past_limit_.take(1, now) || !keyframes_.record(present)) return nullptr;
     const std::optional<std::uint64_t> keyframe = keyframes_.latest_until(tick - 1);
@@ -77,7 +83,8 @@ Result<std::shared_ptr<const Transfer>> SaveSource::save(Tick tick, std::string_
                 .save_bytes = bytes->size(),
                 .replay_bytes = replay.size(),
                 .input_delay = options.input_delay,
-                .window = options.window};
+                .window = options.window,
+                .relay = options.relay};
     return std::make_shared<const Transfer>(Transfer{std::move(offer), std::move(bytes->append(replay))});
 }
 

@@ -20,7 +20,8 @@ class SaveSource {
 public:
     SaveSource(App& app, InputAdapter& inputs, const FrameLog& log);
 
-    /// Call this before each tick that the server simulates. It keeps a snapshot (a keyframe) of some.
+    /// Call this before each tick that the server simulates. It keeps a snapshot (a keyframe) of some, and warns
+    /// if the world can no longer be saved.
     void before_tick();
     /// Call this when the world has been edited, so that nothing earlier leads to it.
     void forget_past();
@@ -30,8 +31,8 @@ public:
     /// A save of the present, or of a moment ago.
     Result<std::shared_ptr<const Transfer>> recent();
     /// For a desync: the save at the start of a past tick, and a replay that leads to it. Null if that tick is out of
-    /// reach, or too many have been asked for.
-    std::shared_ptr<const Transfer> past(Tick tick, double now);
+    /// reach, or too many have been asked for. Spectators get only half of the ration.
+    std::shared_ptr<const Transfer> past(Tick tick, bool is_for_player, double now);
 
 private:
     /// Saves the world, which is at the start of `tick`.
@@ -42,6 +43,7 @@ private:
     const FrameLog& log_;
     History keyframes_;
     std::shared_ptr<const Transfer> recent_;
+    bool has_warned_ = false;
     TokenBucket past_limit_{0.2, 4};
 };
 

@@ -1,10 +1,13 @@
 #include "net/rollback/setup.hpp"
 
+#include <shoal/core/type_registry.hpp>
 #include <shoal/core/version.hpp>
 #include <shoal/ecs/untyped.hpp>
 #include <shoal/scene/save.hpp>
 
-#include "net/protocol/compiled_protocol.hpp"
+#include <set>
+
+#include "net/packets/message_codec.hpp"
 
 namespace shoal {
 namespace {
@@ -25,20 +28,44 @@ void add_rollback_settings(Settings& settings, RollbackOptions& options) {
     add("desync_folder", options.desync_folder, "where a client leaves the files of a desync; none if empty");
 }
 
-enum class SettingScope : std::uint8_t { local, in_world, outside_world };
+constexpr std::string_view type_prefix = "the type ";
 
-SettingScope scope_of(const World& world, const Settings::Entry& setting) {
-    if (setting.is_local) return SettingScope::local;
-    for (const auto [type, value] : untyped::singletons(world)) {
-        if (setting.lies_in(*type, value)) return type->transient ? SettingScope::local : SettingScope::in_world;
+/// An entry for each reflected type that can be part of the state, as far as a manifest has room.
+std::vector<detail::net::ManifestEntry> type_manifest() {
+    constexpr std::size_t max_types = 2000;
+    std::vector<detail::net::ManifestEntry> entries;
+    for (const TypeRegistration* registration : TypeRegistry().all()) {
+        if (registration->type.transient) continue;
+        const Schema& schema = registration->type.schema();
+        const auto digest = static_cast<std::uint32_t>(Hasher().add(detail::net::type_signature(schema)).value());
+        entries.push_back({detail::concat({type_prefix, full_name(registration->type)}),
+                           detail::concat({"#", digest, " of ", schema.fields.size(), " fields"}), true});
     }
-    return SettingScope::outside_world;
+    std::ranges::sort(entries, {}, [](const auto& entry) { return std::tie(entry.subject, entry.description); });
+    entries.resize(std::min(entries.size(), max_types));
+    return entries;
+}
+
+/// Whether a server tells its clients a setting. Text may be a path, which is neither a server's to tell nor a client's
+/// to take.
+bool is_told(const World& world, const Settings::Entry& setting) {
+    return detail::net::scope_of(world, setting) != detail::net::SettingScope::local &&
+           !std::holds_alternative<std::string*>(setting.variable);
 }
 
 }  // namespace
 
 void RollbackPlugin::build(App& app) {
     add_rollback_settings(app.settings(), app.world().set_singleton(std::move(options)));
+}
+
+Status check_server_settings(const App& app, const ServerInfo& server) {
+    for (const Assignment& setting : server.settings) {
+        if (Status known = app.settings().check(setting); !known) return known;
+        if (!is_told(app.world(), **app.settings().find(setting.name)))
+            return Error{setting.name + " is not a server's to set"};
+    }
+    return {};
 }
 
 namespace detail::net {
@@ -81,6 +108,7 @@ std::vector<ManifestEntry> rollback_manifest(App& app) {
         if (scope == SettingScope::outside_world || (scope == SettingScope::in_world && setting.at_start_only))
             manifest.push_back({"the setting " + setting.name, setting.value(), true});
     }
+    std::ranges::move(type_manifest(), std::back_inserter(manifest));
     for (ManifestEntry& entry : manifest) {
         if (entry.description.size() > CompiledProtocol::max_manifest_text_bytes)
             entry.description = concat({"#", Hasher().add(entry.description).value()});
@@ -88,17 +116,31 @@ std::vector<ManifestEntry> rollback_manifest(App& app) {
     return manifest;
 }
 
-bool is_local_setting(const World& world, const Settings::Entry& setting) {
-    return scope_of(world, setting) == SettingScope::local;
+std::string rollback_mismatch(App& server, const CompiledProtocol& protocol, std::span<const ManifestEntry> client) {
+    std::set<std::string_view> clients_subjects;
+    for (const ManifestEntry& entry : client) clients_subjects.insert(entry.subject);
+    std::vector<ManifestEntry> manifest(protocol.manifest().begin(), protocol.manifest().end());
+    for (ManifestEntry& entry : rollback_manifest(server)) {
+        // Either side may link modules that the game does not use, so only the types that both have count.
+        if (!entry.subject.starts_with(type_prefix) || clients_subjects.contains(entry.subject))
+            manifest.push_back(std::move(entry));
+    }
+    return describe_mismatch(manifest, client);
+}
+
+SettingScope scope_of(const World& world, const Settings::Entry& setting) {
+    if (setting.is_local) return SettingScope::local;
+    for (const auto [type, value] : untyped::singletons(world)) {
+        if (setting.lies_in(*type, value)) return type->transient ? SettingScope::local : SettingScope::in_world;
+    }
+    return SettingScope::outside_world;
 }
 
 ServerInfo rollback_info(const App& app) {
     const World& world = app.world();
     ServerInfo info{world.singleton<RollbackOptions>().game, true, world.singleton<Seed>().value};
     for (const Settings::Entry& setting : app.settings().entries()) {
-        // Text may be a path, which is neither a server's to tell nor a client's to take.
-        if (!is_local_setting(world, setting) && !std::holds_alternative<std::string*>(setting.variable))
-            info.settings.push_back({setting.name, setting.value()});
+        if (is_told(world, setting)) info.settings.push_back({setting.name, setting.value()});
     }
     return info;
 }

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <shoal/net/rollback.hpp>
-#include <shoal/net/server_query.hpp>
 
-#include "net/protocol/manifest.hpp"
+#include "net/protocol/compiled_protocol.hpp"
 
 // What both sides of a rollback session derive from the app before they meet.
 namespace shoal::detail::net {
@@ -13,11 +12,15 @@ namespace shoal::detail::net {
 Result<Protocol> rollback_protocol(App& app);
 
 /// What peers must agree on beside the protocol, since no save carries it: Shoal's release, the number of seats, the
-/// systems, the assets, and the settings that lie outside the world or that built it.
+/// systems, the types, the assets, and the settings that lie outside the world or that built it.
 std::vector<ManifestEntry> rollback_manifest(App& app);
+/// Describes for a player how a client's whole manifest differs from the server's. Empty if they agree.
+std::string rollback_mismatch(App& server, const CompiledProtocol& protocol, std::span<const ManifestEntry> client);
 
-/// Whether peers may differ in a setting.
-bool is_local_setting(const World& world, const Settings::Entry& setting);
+/// Peers may differ in a setting that is `local`. A save carries one that is `in_world`.
+enum class SettingScope : std::uint8_t { local, in_world, outside_world };
+
+SettingScope scope_of(const World& world, const Settings::Entry& setting);
 
 ServerInfo rollback_info(const App& app);
 

@@ -25,6 +25,12 @@ void RollbackTimeline::restart(Tick tick, InputFrame previous) {
     has_desynced_ = false;
 }
 
+void RollbackTimeline::abandon() {
+    journal_.take_back(confirmed_);
+    journal_.publish(tick() + EventJournal::slack_ticks + 1, confirmed_);
+    heard_until_ = 0;
+}
+
 void RollbackTimeline::set_own_input(int player, Tick tick, Row input) {
     own_player_ = player;
     own_inputs_[tick % history_ticks] = {tick, std::move(input)};
@@ -53,6 +59,7 @@ bool RollbackTimeline::confirm(std::deque<InputFrame>& frames, std::uint32_t has
     last_confirmed_ = std::move(frames.front());
     frames.pop_front();
     on_confirm_(confirmed_++, hash, last_confirmed_);
+    heard_until_ = std::max(heard_until_, confirmed_);
     has_desynced_ = last_confirmed_.hash.value_or(hash) != hash;
     return !has_desynced_;
 }
@@ -60,7 +67,8 @@ bool RollbackTimeline::confirm(std::deque<InputFrame>& frames, std::uint32_t has
 void RollbackTimeline::confirm_right_predictions(std::deque<InputFrame>& frames) {
     while (!has_desynced_ && !predictions_.empty() && !frames.empty() &&
            predictions_.front().inputs == frames.front().inputs) {
-        const std::uint32_t hash = predictions_.front().hash.value_or(0);
+        const std::uint32_t hash = predictions_.front().hash;
+        if (predictions_.front().quits) world_.singleton<Quit>().requested = true;
         predictions_.pop_front();
         if (confirm(frames, hash) || predictions_.empty()) continue;
         predictions_.clear();
@@ -90,9 +98,11 @@ Status RollbackTimeline::run_tick(std::deque<InputFrame>& frames, bool is_new) {
     if (!is_known) {
         const Activity activity(world_.jobs().timeline(), "rollback.snapshot");
         if (Status recorded = snapshots_.record(number); !recorded) return recorded;
-        guess.inputs = (predictions_.empty() ? last_confirmed_ : predictions_.back()).inputs;
+        guess.inputs = predictions_.empty() ? last_confirmed_.inputs : predictions_.back().inputs;
         if (const Row* const own = own_input(number)) guess.inputs[own_player_] = *own;
     }
+    bool& quits = world_.singleton<Quit>().requested;
+    const bool quit_before = quits;
     inputs_.apply(is_known ? frames.front() : guess);
     {
         is_ticking_ = true;
@@ -105,8 +115,12 @@ Status RollbackTimeline::run_tick(std::deque<InputFrame>& frames, bool is_new) {
     }
     const Activity activity(world_.jobs().timeline(), "rollback.hash");
     const std::uint32_t hash = short_hash(world_);
-    guess.hash = hash;
-    is_known ? static_cast<void>(confirm(frames, hash)) : predictions_.push_back(std::move(guess));
+    if (number < heard_until_) journal_.discard();
+    if (is_known) {
+        confirm(frames, hash);
+    } else {
+        predictions_.push_back({std::move(guess.inputs), hash, std::exchange(quits, quit_before)});
+    }
     return {};
 }
 

@@ -26,6 +26,10 @@ public:
     /// Starts anew, with the world at the start of `tick`. `previous` is the frame before it.
     void restart(Tick tick, InputFrame previous);
 
+    /// Cancels the predicted events, since no frame will come to confirm them. The next `restart` may be in any
+    /// session.
+    void abandon();
+
     /// The tick that runs next, and the first that is not final.
     Tick tick() const { return confirmed_ + std::ssize(predictions_); }
     Tick confirmed() const { return confirmed_; }
@@ -54,6 +58,13 @@ private:
         Row row;
     };
 
+    struct Prediction {
+        std::vector<Row> inputs;
+        std::uint32_t hash;
+        /// Whether the tick has requested Quit, which no snapshot takes back, and so must wait to be confirmed.
+        bool quits;
+    };
+
     /// Confirms the oldest tick that is not final. Returns false on a desync.
     bool confirm(std::deque<InputFrame>& frames, std::uint32_t hash);
     void confirm_right_predictions(std::deque<InputFrame>& frames);
@@ -68,8 +79,10 @@ private:
     EventJournal journal_;
     Tick confirmed_ = 0;
     InputFrame last_confirmed_;
-    /// For each tick from `confirmed_` on that has run: the guessed inputs, and the hash that they led to.
-    std::deque<InputFrame> predictions_;
+    /// For each tick from `confirmed_` on that has run.
+    std::deque<Prediction> predictions_;
+    /// Presentation has heard the events of the ticks before this one for good, though a save may be older.
+    Tick heard_until_ = 0;
     int own_player_ = 0;
     /// A ring indexed by tick.
     std::vector<OwnInput> own_inputs_;
