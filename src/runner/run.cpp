@@ -1,6 +1,7 @@
 #include <shoal/runner/run.hpp>
 
 #include <shoal/core/suggest.hpp>
+#include <shoal/ecs/untyped.hpp>
 #include <shoal/scene.hpp>
 
 #include <fmt/core.h>
@@ -30,6 +31,21 @@ namespace {
 
 constexpr int default_headless_ticks = 600;
 constexpr int default_ticks_without_display = 300;
+
+/// Part of the sync test. A loaded save replaces all else that a view has done to the world, but not a singleton that
+/// it has added, so a peer with a window would never have the hash of one without.
+Status check_view(std::span<const untyped::Singleton> before, const World& world) {
+    for (const untyped::Singleton& each : untyped::singletons(world)) {
+        if (each.type->transient || !each.type->schema ||
+            std::ranges::count(before, each.value, &untyped::Singleton::value) > 0)
+            continue;
+        return Error{
+            fmt::format("the sync test fails before its first tick: the view adds the singleton {} to the simulation's "
+                        "state. Make it shoal_transient, or add it in build",
+                        each.type->schema().name)};
+    }
+    return {};
+}
 
 /// Requests Quit once `is_done` says so. It asks after each tick, so that a frame runs no tick too many, and in each
 /// frame, so that a paused run can end.
@@ -269,8 +285,10 @@ Status Run::State::fill_world() {
         if (Status started = game->start ? game->start(app()) : Status(); !started) return started;
     }
     if (!options_.headless || options_.screenshot) {
+        const std::vector<untyped::Singleton> before = untyped::singletons(app().world());
         const Result<bool> opened = built().open_window();
         if (!opened) return opened.error();
+        if (Status same = options_.sync_test > 0 ? check_view(before, app().world()) : Status(); !same) return same;
         is_on_screen_ = *opened;
     }
     return saved ? load(*saved) : Status();

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "runner/playing.hpp"
+#include "support/temp_folder.hpp"
 
 namespace flagged {
 
@@ -49,6 +50,17 @@ TEST(SyncFlag, AStaticVariableEndsTheRun) {
         << tested.errors;
     EXPECT_NE(tested.output.find(R"("ticks":5,)"), std::string::npos);
 }
+
+#if SHOAL_GRAPHICS
+TEST(SyncFlag, AViewThatAddsStateIsNamed) {
+    const support::TempFolder folder;
+    Game game = counting([](App& /*app*/) {});
+    game.view = [](App& app) { app.world().set_singleton(Counter{}); };
+    const playing::Outcome tested = playing::play(game, {"--sync-test", "2", "--screenshot", folder.path("a.png")});
+    EXPECT_EQ(tested.status, 1);
+    EXPECT_NE(tested.errors.find("the view adds the singleton Counter"), std::string::npos) << tested.errors;
+}
+#endif
 
 TEST(SyncFlag, AHeadlessRunChecksPresentationToo) {
     const Game game = counting([](App& app) {

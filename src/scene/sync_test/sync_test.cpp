@@ -241,8 +241,8 @@ private:
                     "An input's source must change nothing else, and any other code must call App::note_edit");
         } else if (is_in_tick) {
             verdict("in", who + (actor.is_commands ? " give" : " gives") + " another result in a second run",
-                    "It depends on state outside the world, such as a static variable, a member of a system or a "
-                    "transient value" +
+                    "It depends on state outside the world, such as a static variable, a member of a system, or a "
+                    "transient value like Input" +
                         blind_spots());
         } else {
             verdict("before", who + (actor.is_commands ? " change" : " changes") + " the simulation's state",
