@@ -72,13 +72,16 @@ TEST(CommandLine, ANameThatIsTakenFailsACheck) {
     EXPECT_EQ(playing::play({.commands = commands}, {"--ticks", "0"}).status, 0);
 }
 
-TEST(CommandLine, OnlyAnOnlineGameHasTheNetworksCommandsAndSettings) {
+TEST(CommandLine, OnlyAGameThatCanGoOnlineHasTheNetworksSettings) {
     const auto says = [](const Game& game, const char* flag, const char* text) {
         return playing::run(game, {flag}).output.find(text) != std::string::npos;
     };
     const Game online{.extensions = {OnlineGame{.protocol = Protocol("test")}}};
     EXPECT_TRUE(says(online, "--help", "serve") && says(online, "--list-settings", "net.max_clients"));
-    EXPECT_FALSE(says(online, "--help", "--listen"));
+    const Game rollback{.build = [](App& app) { app.add_plugin(RollbackPlugin{}); }};
+    EXPECT_TRUE(says(rollback, "--list-settings", "link.loss") && says(rollback, "--help", "--host"));
+    EXPECT_TRUE(
+        support::mentions(playing::run({}, {"serve"}).errors, {"neither an OnlineGame nor the RollbackPlugin"}));
     EXPECT_FALSE(says({}, "--list-settings", "net."));
 }
 
@@ -93,15 +96,19 @@ TEST(CommandLine, AnOnlineGameSetsTheServersDefaultsAndItsTransportAndAClientHas
     const Game game{.extensions = {online}};
     EXPECT_EQ(playing::play(game, {"--ticks", "1"}).status, 0);
     EXPECT_TRUE(support::mentions(playing::play(game, {"--set", "net.max_clients=5"}).errors, {"four at most"}));
-    EXPECT_EQ(playing::run(game, {"join", "lobby", "--headless", "--set", "app.tick_rate=5"}).status, 2);
 
     const playing::Outcome outcome =
         playing::capture({"serve", "--listen", "lobby", "--threads", "1"}, [&](int argc, auto argv) {
             GameLoop server(argc, argv, game);
-            const char* const joining[] = {"game", "join", "lobby", "--headless", "--ticks=3", "--set=sound.volume=9"};
-            GameLoop client(6, joining, game);
-            while (server.frame() && client.frame()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
-            return client.finish() + server.finish();
+            const auto join_with = [&](const char* setting) {
+                const char* const joining[] = {"game", "join", "lobby", "--headless", "--ticks=3", "--set", setting};
+                GameLoop client(7, joining, game);
+                while (server.frame() && client.frame()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+                return client.finish();
+            };
+            EXPECT_EQ(join_with("app.tick_rate=5"), 2);
+            const int status = join_with("sound.volume=9");
+            return status + server.finish();
         });
     EXPECT_EQ(outcome.status, 0) << outcome.errors;
     EXPECT_TRUE(support::mentions(outcome.errors, {"listening on lobby", "joined from"}));
