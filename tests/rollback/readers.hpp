@@ -42,9 +42,9 @@ inline int rollback_server(std::string_view bytes) {
         switch (net::read_payload_type(in)) {
             case net::PayloadType::offer: {
                 const std::optional<net::Offer> offer = net::read_offer(in, blank_frame(), rink_protocol());
-                shoal::Result<net::Download> begun =
+                const shoal::Result<net::Download> begun =
                     offer ? net::Download::begin(*offer, {.max_save_mib = 1}) : shoal::Error();
-                if (begun) download = *std::move(begun);
+                if (begun) download = *begun;
                 return static_cast<bool>(begun);
             }
             case net::PayloadType::chunk: {

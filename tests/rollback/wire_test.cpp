@@ -66,8 +66,10 @@ TEST(RollbackReaders, TakeValidPacketsAndSurviveDamagedOnes) {
     int fewer = 0;
     for (int round = 0; round < 1000; ++round) {
         std::string bytes = round % 2 == 0 ? valid.rollback_server : valid.rollback_client;
-        for (int flips = 1 + round % 3; flips > 0; --flips)
-            bytes[random.below(static_cast<std::uint32_t>(bytes.size()))] ^= static_cast<char>(1 << random.below(8));
+        for (int flips = 1 + round % 3; flips > 0; --flips) {
+            char& byte = bytes[random.below(static_cast<std::uint32_t>(bytes.size()))];
+            byte = static_cast<char>(static_cast<unsigned char>(byte) ^ 1U << random.below(8));
+        }
         fewer += (round % 2 == 0 ? loaders::rollback_server(bytes) < 7 : loaders::rollback_client(bytes) < 3) ? 1 : 0;
     }
     EXPECT_GT(fewer, 100);

@@ -75,14 +75,14 @@ void add_server_settings(App& app, const OnlineGame& game) {
     if (game.check_options) app.settings().add_rule([&options, check = game.check_options] { return check(options); });
 }
 
-ServerRun::ServerRun(const cli::Program& program, cli::RunOptions options, OnlineOptions online)
+ServerRun::ServerRun(const cli::Program& program, const cli::RunOptions& options, OnlineOptions online)
     : Run(program, for_a_server(options)),
       online_(std::move(online)),
       world_flag_(options.record ? "--record"
                   : options.save ? "--save"
                   : options.dump ? "--dump"
                                  : "") {
-    scene_ = options.scene.empty() ? program.name : std::filesystem::path(std::move(options.scene)).filename().string();
+    scene_ = options.scene.empty() ? program.name : std::filesystem::path(options.scene).filename().string();
 }
 
 bool ServerRun::uses_rollback() { return online_.rollback || !first_online(games()); }

@@ -11,7 +11,7 @@ void add_server_settings(App& app, const OnlineGame& game);
 /// The `serve` command: a headless run in real time that listens for clients, and logs who comes and goes.
 class ServerRun final : public cli::Run {
 public:
-    ServerRun(const cli::Program& program, cli::RunOptions options, OnlineOptions online);
+    ServerRun(const cli::Program& program, const cli::RunOptions& options, OnlineOptions online);
 
 private:
     bool uses_rollback();

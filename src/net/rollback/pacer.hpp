@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <deque>
 
 #include "net/packets/limits.hpp"
@@ -22,7 +23,7 @@ public:
     int window() const;
 
 private:
-    int ticks_in(double seconds) const { return static_cast<int>(seconds / dt_ + 0.5); }
+    int ticks_in(double seconds) const { return static_cast<int>(std::lround(seconds / dt_)); }
 
     int set_delay_;
     int set_window_;
