@@ -11,6 +11,8 @@ Result<bool> open_screen(App& /*app*/, const ScreenOptions& /*options*/, Functio
     return no_graphics();
 }
 
+void print_in_each_frame(App& /*app*/, std::string (* /*text*/)(const World& world)) {}
+
 bool debugger_is_open(const App& /*app*/) { return false; }
 
 void draw_screenshot(App& /*app*/) {}

@@ -467,6 +467,8 @@ const Scene& Run::scene() const { return state_->scene(); }
 std::span<const Game* const> Run::games() const { return state_->built().games; }
 bool Run::is_on_screen() const { return state_->is_on_screen(); }
 std::uint64_t Run::tick_count() const { return state_->times().count(); }
+void Run::add_status_line(std::string (*text)(const World& world)) { print_in_each_frame(app(), text); }
+
 Exit Run::write_outputs() { return state_->write_outputs(); }
 
 void Run::print_summary(std::span<const Stat> extra) {

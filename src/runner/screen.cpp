@@ -112,6 +112,14 @@ Result<bool> open_screen(App& app, const ScreenOptions& options, FunctionRef<voi
     return visible;
 }
 
+void print_in_each_frame(App& app, std::string (*text)(const World& world)) {
+    if (!app.world().has_singleton<Canvas>()) return;
+    const auto print = [text](const World& world, Canvas& canvas) {
+        if (const std::string line = text(world); !line.empty()) canvas.print(line);
+    };
+    app.add_system("shoal.status", print).in(groups::presentation);
+}
+
 bool debugger_is_open(const App& app) {
     const auto* const debugger = app.world().try_singleton<Debugger>();
     return debugger && debugger->open;

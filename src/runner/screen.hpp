@@ -20,6 +20,9 @@ struct ScreenOptions {
 /// user can see the window.
 Result<bool> open_screen(App& app, const ScreenOptions& options, FunctionRef<void()> add_views);
 
+/// Has the window, if there is one, print what `text` returns, unless that is empty.
+void print_in_each_frame(App& app, std::string (*text)(const World& world));
+
 bool debugger_is_open(const App& app);
 
 /// Draws the world as it is now, for `save_screenshot`.

@@ -66,6 +66,9 @@ public:
     void print_summary(std::span<const Stat> extra = {});
 
 protected:
+    /// Has a window print what `text` returns in each frame, unless that is empty. Call it from `before_first_tick`.
+    void add_status_line(std::string (*text)(const World& world));
+
     /// Called once the games are built, before the settings are applied. An error is wrong usage.
     virtual Status check_usage() { return {}; }
     /// Called once the world is ready, before any recording starts. An error refuses the run.

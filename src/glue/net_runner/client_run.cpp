@@ -2,9 +2,6 @@
 
 #include <shoal/core/warning.hpp>
 #include <shoal/ecs/untyped.hpp>
-#if SHOAL_GRAPHICS
-#include <shoal/render/canvas.hpp>
-#endif
 
 namespace shoal::detail::net_runner {
 namespace {
@@ -25,15 +22,10 @@ cli::RunOptions for_a_client(cli::RunOptions options, const ClientSetup& setup) 
 }
 
 /// A rollback game need have no code for the network, so its window gets a line that says what it waits for.
-void show_connection([[maybe_unused]] App& app) {
-#if SHOAL_GRAPHICS
-    const auto show = [](const Client& client, const NetStats& stats, Canvas& canvas) {
-        if (client.state() != Client::State::playing)
-            canvas.print(client.reason().empty() ? "connecting" : client.reason());
-        if (client.state() == Client::State::playing && stats.silence > 1) canvas.print("the server is not answering");
-    };
-    app.add_system("shoal.connection", show).in(groups::presentation).only_if_matched();
-#endif
+std::string connection_line(const World& world) {
+    const auto& client = world.singleton<Client>();
+    if (client.state() != Client::State::playing) return client.reason().empty() ? "connecting" : client.reason();
+    return world.singleton<NetStats>().silence > 1 ? "the server is not answering" : "";
 }
 
 }  // namespace
@@ -97,7 +89,7 @@ Status ClientRun::before_first_tick() {
     World& world = app().world();
     if (setup_.server.is_rollback) {
         if (Status joining = join_rollback(app(), setup_.client); !joining) return joining;
-        show_connection(app());
+        add_status_line(connection_line);
     }
     world.singleton<LinkConditions>().seed ^= setup_.number;
     if (!setup_.hosting_notice.empty()) world.set_singleton(HostingMenu{.notice = setup_.hosting_notice});
