@@ -199,6 +199,7 @@ TEST(Rollback, AServerWaitsForItsPlayersWhoAreThenThereFromTheFirstTick) {
     game.play(600);
     EXPECT_EQ(game.server.tick(), 0U);
     EXPECT_EQ(first.client().reason(), "waiting for more players");
+    EXPECT_EQ(first.tick(), 1U) << "the lobby shows one predicted tick";
     game.add();
     game.expect_same_world(first);
     EXPECT_EQ(first.world.singleton<rink::Diary>().joined, (std::vector<std::uint64_t>{0, 0}));

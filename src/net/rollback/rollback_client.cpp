@@ -168,7 +168,9 @@ private:
     /// Returns the number of new ticks.
     int simulate(const Pacer& pacer, int due) {
         const Tick wanted = input_tick_ - pacer.input_delay();
-        const Tick target = is_playing() ? std::min(wanted, frames_end() + pacer.window()) : frames_end();
+        // A lobby shows one predicted tick, since entities have no true matrices before one.
+        const Tick preview = status_.is_in_lobby ? 1 : 0;
+        const Tick target = is_playing() ? std::min(wanted, frames_end() + pacer.window()) : frames_end() + preview;
         const Tick before = timeline_.tick();
         if (const Status advanced = timeline_.advance(feed_->frames, target, due + ticks_in(catch_up_seconds));
             !advanced)
