@@ -56,7 +56,7 @@ add_executable(hexworld_editor hexworld/editor.cpp)
 target_include_directories(hexworld_editor PRIVATE .)
 target_link_libraries(hexworld_editor PRIVATE shoal::hexworld)
 find_package(zstd CONFIG REQUIRED)
-shoal_test(hexworld LINK zstd::libzstd_shared)
+shoal_test(hexworld LINK shoal::scene zstd::libzstd_shared)
 add_dependencies(test_hexworld hexworld_editor)
 target_compile_definitions(test_hexworld PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/hexworld/samples/"
                                                  EDITOR="$<TARGET_FILE:hexworld_editor>")

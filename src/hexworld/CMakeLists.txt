@@ -6,7 +6,8 @@ shoal_module(hexworld plugin.cpp run_hooks.cpp world.cpp
              streaming/chunk_cache.cpp streaming/chunk_demand.cpp streaming/streamer.cpp
              meshing/block_meshes.cpp meshing/mesher.cpp meshing/view_filter.cpp
              snapshots/block_changes.cpp snapshots/revision_tree.cpp snapshots/saved_blocks.cpp
-             queries/census.cpp queries/character_controller.cpp queries/collide_and_slide.cpp queries/ray_cast.cpp
+             queries/census.cpp queries/character_controller.cpp queries/collide_and_slide.cpp
+             queries/color_image.cpp queries/depth_image.cpp queries/ray_cast.cpp
              fairies/bodies_of_water.cpp fairies/fairy_plugin.cpp fairies/nature.cpp fairies/nature_kernels.cpp
              fairies/scheduler.cpp fairies/simulated_region.cpp fairies/stencil.cpp fairies/user_rule_runner.cpp
              fairies/water_leveller.cpp

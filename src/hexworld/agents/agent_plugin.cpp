@@ -1,4 +1,5 @@
 #include <shoal/hexworld/agents.hpp>
+#include <shoal/hexworld/eye.hpp>
 
 namespace shoal {
 namespace {
@@ -10,9 +11,13 @@ void move_agents(Query<Agent, Position, const AgentAction> agents, HexWorld& wor
     });
 }
 
-void update_senses(Query<const Agent, const Position, AgentSenses> agents, const HexWorld& world) {
+void update_senses(Query<const Agent, const Position, AgentSenses> agents,
+                   Query<const Agent, const Position, AgentEye> eyes, const HexWorld& world) {
     agents.par_each([&](const Agent& agent, const Position& position, AgentSenses& senses) {
         senses = senses_of(world, agent, position.value);
+    });
+    eyes.par_each([&](const Agent& agent, const Position& position, AgentEye& eye) {
+        eye = eye_of(world, agent, position.value);
     });
 }
 
