@@ -20,7 +20,7 @@ test_packages=(
 lint_packages=(clang-format-19 clang-tidy-22 clang-22)
 
 # The loaders of files, and then the readers of packets.
-fuzz_targets=(scene save replay gltf model navmesh snapshots inputs letters rollback_server rollback_client)
+fuzz_targets=(scene save replay gltf model navmesh episode snapshots inputs letters rollback_server rollback_client)
 
 # Installs those of the named Debian packages that are missing. Elsewhere it lists them all, and lets the build try.
 need_packages() {

@@ -5,6 +5,7 @@
 #include <shoal/runner/command_line.hpp>
 #include <shoal/runner/game.hpp>
 #include <shoal/runner/game_loop.hpp>
+#include <shoal/runner/instance.hpp>
 #include <shoal/runner/paths.hpp>
 #include <shoal/runner/program.hpp>
 #include <shoal/runner/run.hpp>

@@ -11,6 +11,6 @@ shoal_module(hexworld plugin.cpp run_hooks.cpp world.cpp
              fairies/bodies_of_water.cpp fairies/fairy_plugin.cpp fairies/nature.cpp fairies/nature_kernels.cpp
              fairies/scheduler.cpp fairies/simulated_region.cpp fairies/stencil.cpp fairies/user_rule_runner.cpp
              fairies/water_leveller.cpp
-             agents/agent.cpp agents/agent_plugin.cpp agents/environment.cpp agents/find_water.cpp
-             agents/scripted_policies.cpp)
+             agents/agent.cpp agents/agent_plugin.cpp agents/environment.cpp agents/thirst_tasks.cpp
+             agents/agent_world.cpp agents/scripted_policies.cpp)
 target_link_libraries(shoal_hexworld PRIVATE shoal::kernels)

@@ -11,14 +11,14 @@
 
 namespace shoal::detail::runner {
 
-GameApp::GameApp(const cli::Program& its_program, const cli::RunOptions& options)
+GameApp::GameApp(const cli::Program& its_program, const cli::RunOptions& options, JobSystem* jobs)
     : program(its_program),
       screen{.title = program.main_game ? program.title : program.title + ": " + options.scene,
              .offscreen = options.headless,
              .debugger_open = options.debugger,
              .shows_stats = program.shows_stats,
              .add_placeholders = program.add_placeholders},
-      app({.threads = options.threads}) {
+      app({.threads = options.threads, .jobs = jobs}) {
     app.world().set_singleton(options.simd);
     if (options.replay) app.run_hooks().make_read_only();
 }
@@ -50,6 +50,13 @@ void GameApp::add_window_settings() {
     app.settings().add("window.samples", quality.samples, 0, 16, "in each pixel, against jagged edges; 0 is automatic");
     app.settings().add("window.shadow_size", quality.shadow_size, 0, 8192, "the side of the shadow map, or 0 for none");
     app.settings().add("window.detail", quality.detail, 0.01F, 1000, "more keeps the finer meshes further out");
+}
+
+Status GameApp::start_games() {
+    for (const Game* game : games) {
+        if (Status started = game->start ? game->start(app) : Status(); !started) return started;
+    }
+    return {};
 }
 
 Result<bool> GameApp::open_window() {

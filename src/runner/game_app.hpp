@@ -8,12 +8,14 @@ namespace shoal::detail::runner {
 
 /// An App with the games that a scene asks for, and with the window's settings.
 struct GameApp {
-    /// The program must outlive this object.
-    GameApp(const cli::Program& its_program, const cli::RunOptions& options);
+    /// The program must outlive this object, and so must `jobs`, which takes the place of the app's own threads.
+    GameApp(const cli::Program& its_program, const cli::RunOptions& options, JobSystem* jobs = nullptr);
 
     /// Builds the main game and the plugins that the scene lists, and adds the "window." settings.
     Status build_games(const Scene& scene);
 
+    /// Calls the `start` of each game.
+    Status start_games();
     /// Opens the window and adds the games' views. Returns whether the user can see the window.
     Result<bool> open_window();
     /// Warns of components whose plugin is not listed, of missing models, and of what a model's loader has noted.

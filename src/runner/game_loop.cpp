@@ -1,11 +1,8 @@
 #include <shoal/runner/game_loop.hpp>
 
-#include <shoal/app/input.hpp>
 #include <shoal/core/float_mode.hpp>
 #include <shoal/core/read_log.hpp>
 #include <shoal/runner/command_line.hpp>
-#include <shoal/scene/names.hpp>
-#include <shoal/visual/plugin.hpp>
 
 #include <chrono>
 #include <cstdio>
@@ -22,19 +19,6 @@ namespace {
 
 /// `run_game` sleeps so that it runs at most 250 frames a second, as `App::run` does.
 constexpr std::chrono::milliseconds shortest_frame(4);
-
-cli::Program program_of(const Game& game) {
-    const auto add_basics = [](App& app) {
-        app.add_plugin(VisualPlugin{}).add_plugin(InputPlugin{});
-        app.world().set_singleton(Names());
-    };
-    return {.name = game.name,
-            .title = game.name,
-            .version = game.version,
-            .shows_stats = false,
-            .build = add_basics,
-            .main_game = game};
-}
 
 }  // namespace
 
@@ -88,7 +72,7 @@ struct GameLoop::State {
 };
 
 GameLoop::GameLoop(int argc, const char* const* argv, const Game& game)
-    : GameLoop(of_program(argc, argv, program_of(game))) {}
+    : GameLoop(of_program(argc, argv, cli::program_of(game))) {}
 
 GameLoop GameLoop::of_program(int argc, const char* const* argv, const cli::Program& program) {
     GameLoop loop;
@@ -141,7 +125,7 @@ int cli::run_program(int argc, const char* const* argv, const Program& program) 
 }
 
 int run_game(int argc, const char* const* argv, const Game& game) {
-    return cli::run_program(argc, argv, program_of(game));
+    return cli::run_program(argc, argv, cli::program_of(game));
 }
 
 }  // namespace shoal

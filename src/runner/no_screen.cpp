@@ -19,6 +19,8 @@ void draw_screenshot(App& /*app*/) {}
 
 Status save_screenshot(App& /*app*/, std::string_view /*path*/) { return no_graphics(); }
 
+std::vector<std::uint8_t> screenshot_pixels(App& /*app*/) { return {}; }
+
 std::vector<Stat> render_stats(const World& /*world*/) { return {}; }
 
 }  // namespace shoal::detail::runner

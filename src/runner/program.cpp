@@ -1,5 +1,10 @@
 #include <shoal/runner/program.hpp>
 
+#include <shoal/app/input.hpp>
+#include <shoal/core/suggest.hpp>
+#include <shoal/scene/names.hpp>
+#include <shoal/visual/plugin.hpp>
+
 #include <filesystem>
 
 #include "runner/game_app.hpp"
@@ -20,6 +25,19 @@ std::vector<GameType*> games_of(ProgramType& program) {
 
 std::vector<Game*> Program::games() { return games_of<Game>(*this); }
 std::vector<const Game*> Program::games() const { return games_of<const Game>(*this); }
+
+Program program_of(const Game& game) {
+    const auto add_basics = [](App& app) {
+        app.add_plugin(VisualPlugin{}).add_plugin(InputPlugin{});
+        app.world().set_singleton(Names());
+    };
+    return {.name = game.name,
+            .title = game.name,
+            .version = game.version,
+            .shows_stats = false,
+            .build = add_basics,
+            .main_game = game};
+}
 
 Status preview_scene(const Program& program, const Scene& scene, FunctionRef<void(App& app)> visit) {
     detail::runner::GameApp preview(program, {});
@@ -47,6 +65,21 @@ const Game* find_sample(const cli::Program& program, std::string_view name) {
     }
     return nullptr;
 }
+
+Result<const Game*> find_built_in(const cli::Program& program, const std::string& scene) {
+    if (program.main_game) return scene.empty() ? &*program.main_game : nullptr;
+    if (scene.empty()) return Error{"which sample? Try: " + example_run(program)};
+    const Game* const sample = find_sample(program, scene);
+    if (!sample && !looks_like_file(scene)) return unknown_name("sample", scene, sample_names(program));
+    return sample;
+}
+
+Result<Scene> read_scene(const Game* built_in, const std::string& path) {
+    if (!built_in) return Scene::read(path);
+    return Scene::parse(built_in->scene.empty() ? "version = 1" : built_in->scene, built_in->name);
+}
+
+std::string label_of(const std::string& scene) { return std::filesystem::path(scene).filename().string(); }
 
 std::string example_run(const cli::Program& program) {
     const std::vector<std::string_view> names = sample_names(program);

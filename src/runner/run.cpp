@@ -1,6 +1,5 @@
 #include <shoal/runner/run.hpp>
 
-#include <shoal/core/suggest.hpp>
 #include <shoal/ecs/untyped.hpp>
 #include <shoal/scene.hpp>
 
@@ -103,8 +102,7 @@ private:
 
     /// Whether the user wanted a window and there is no display, so that the run ends with a screenshot instead.
     bool lacks_display() const { return !options_.headless && !is_real_time(); }
-    /// The name of the run in saves and recordings. It leaves out the scene's folder, which is private to the user.
-    std::string label() const { return std::filesystem::path(options_.scene).filename().string(); }
+    std::string label() const { return label_of(options_.scene); }
 
     std::optional<Exit> read_scene();
     Status gather_settings();
@@ -170,15 +168,10 @@ std::optional<Exit> Run::State::start() {
 
 /// Finds and parses the scene that the options name. Returns an Exit for an error, and after `--print-scene`.
 std::optional<Exit> Run::State::read_scene() {
-    const Game* built_in = nullptr;
-    if (program_.main_game) {
-        if (options_.scene.empty() || options_.print_scene) built_in = &*program_.main_game;
-    } else {
-        if (options_.scene.empty()) return Exit::usage({"which sample? Try: " + example_run(program_)});
-        built_in = find_sample(program_, options_.scene);
-        if (!built_in && !looks_like_file(options_.scene))
-            return Exit::usage(unknown_name("sample", options_.scene, sample_names(program_)));
-    }
+    const bool prints_own_scene = options_.print_scene && program_.main_game;
+    const Result<const Game*> found = find_built_in(program_, prints_own_scene ? "" : options_.scene);
+    if (!found) return Exit::usage(found.error());
+    const Game* const built_in = *found;
     if (options_.print_scene) {
         if (!built_in)
             return Exit::usage(
@@ -189,9 +182,7 @@ std::optional<Exit> Run::State::read_scene() {
     from_file_ = !built_in;
     if (built_in) options_.scene = built_in->name;
     if (options_.parsed_scene) return std::nullopt;
-    const Result<Scene> read =
-        built_in ? Scene::parse(built_in->scene.empty() ? "version = 1" : built_in->scene, built_in->name)
-                 : Scene::read(options_.scene);
+    const Result<Scene> read = detail::runner::read_scene(built_in, options_.scene);
     if (!read) return Exit::failure(read.error());
     options_.parsed_scene = *read;
     return std::nullopt;
@@ -271,19 +262,13 @@ Status Run::State::fill_world() {
         Result<SavedGame> read = SavedGame::read(*options_.load, app());
         if (!read) return read.error();
         saved = *std::move(read);
-        if (saved->seed()) start.seed = saved->seed();
-        std::vector<Assignment> all = settings_;
-        std::ranges::copy(saved->settings(), std::back_inserter(all));
-        if (app().settings().try_out(all, [] {}))
-            std::ranges::copy(saved->settings(), std::back_inserter(start.settings));
+        saved->add_overrides_to(start, settings_, app());
     }
 
     const std::uint64_t default_seed = app().world().singleton<const Seed>().value;
     if (Status added = scene().add_to(app(), start); !added) return added;
     note_given_options(saved && saved->seed(), default_seed);
-    for (const Game* game : built().games) {
-        if (Status started = game->start ? game->start(app()) : Status(); !started) return started;
-    }
+    if (Status started = built().start_games(); !started) return started;
     if (!options_.headless || options_.screenshot) {
         const std::vector<untyped::Singleton> before = untyped::singletons(app().world());
         const Result<bool> opened = built().open_window();

@@ -1,10 +1,9 @@
 #include "runner/saved_game.hpp"
 
+#include <shoal/core/warning.hpp>
 #include <shoal/ecs/untyped.hpp>
 
 #include <fmt/core.h>
-
-#include "runner/process/messages.hpp"
 
 namespace shoal::detail::runner {
 
@@ -32,13 +31,21 @@ Result<SavedGame> SavedGame::read(const std::string& path, const App& app) {
     return game;
 }
 
+void SavedGame::add_overrides_to(SceneOptions& options, std::span<const Assignment> own, App& app) const {
+    if (seed_) options.seed = seed_;
+    std::vector<Assignment> all(own.begin(), own.end());
+    std::ranges::copy(options.settings, std::back_inserter(all));
+    std::ranges::copy(settings_, std::back_inserter(all));
+    if (app.settings().try_out(all, [] {})) std::ranges::copy(settings_, std::back_inserter(options.settings));
+}
+
 Status SavedGame::load_into(App& app, std::string_view label) const {
     const Result<LoadReport> report = file_.load_into(app.world());
     if (!report) return report.error();
     app.note_edit();
     if (report->label != label)
-        print_message(fmt::format("'{}' was saved from '{:.100}', not '{}'", path_, report->label, label));
-    for (const std::string& note : report->notes) print_message(fmt::format("{}: {}", path_, note));
+        warn(fmt::format("'{}' was saved from '{:.100}', not '{}'", path_, report->label, label));
+    for (const std::string& note : report->notes) warn(fmt::format("{}: {}", path_, note));
     return {};
 }
 

@@ -2,6 +2,7 @@
 
 #include <shoal/app/app.hpp>
 #include <shoal/scene/save.hpp>
+#include <shoal/scene/scene.hpp>
 
 namespace shoal::detail::runner {
 
@@ -12,8 +13,9 @@ public:
     static Result<SavedGame> read(const std::string& path, const App& app);
 
     std::optional<std::uint64_t> seed() const { return seed_; }
-    /// Every setting whose variable is part of a singleton that the save has.
-    std::span<const Assignment> settings() const { return settings_; }
+    /// Adds the save's seed to the options of a scene, and its settings unless they clash with the scene's `own` and
+    /// those of the options.
+    void add_overrides_to(SceneOptions& options, std::span<const Assignment> own, App& app) const;
 
     /// Replaces the world, and warns of types that have changed, or of a label other than this run's `label`.
     Status load_into(App& app, std::string_view label) const;
@@ -24,6 +26,7 @@ private:
     std::string path_;
     SaveFile file_;
     std::optional<std::uint64_t> seed_;
+    /// Every setting whose variable is part of a singleton that the save has.
     std::vector<Assignment> settings_;
 };
 

@@ -136,6 +136,8 @@ Status save_screenshot(App& app, std::string_view path) {
     return app.world().singleton<Window>().capture().save_png(path);
 }
 
+std::vector<std::uint8_t> screenshot_pixels(App& app) { return app.world().singleton<Window>().capture().pixels; }
+
 std::vector<Stat> render_stats(const World& world) {
     const auto* const stats = world.try_singleton<RenderStats>();
     if (!stats) return {};

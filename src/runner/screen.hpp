@@ -29,6 +29,8 @@ bool debugger_is_open(const App& app);
 void draw_screenshot(App& app);
 /// Writes the last frame that was drawn, as a PNG file.
 Status save_screenshot(App& app, std::string_view path);
+/// The last frame that was drawn: rows from the top, three bytes a pixel.
+std::vector<std::uint8_t> screenshot_pixels(App& app);
 
 /// The renderer's figures for the last frame, such as its draw calls. Empty if there is no window.
 std::vector<Stat> render_stats(const World& world);

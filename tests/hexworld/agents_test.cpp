@@ -158,29 +158,53 @@ TEST(AgentEnvironment, AWrongTaskIsRefused) {
     EXPECT_ERROR(AgentEnvironment::create(jobs, task, 1), "'fall' must have a rule");
 }
 
+/// Walks to the nearest soil, digs into it, and drinks in the well.
+AgentAction dig_for_water(const AgentSenses& senses, Random& random) {
+    constexpr auto soil = static_cast<float>(BlockKind::soil);
+    constexpr auto water = static_cast<float>(BlockKind::water);
+    if (senses.nearby[0] == water || senses.nearby[1] == water) return {.drink = 1};
+    const bool faces_hole = senses.nearby[0] == 0 || senses.nearby[4] == 0;
+    if (senses.carried == soil) return faces_hole ? AgentAction{.walk = 0.3F} : AgentAction{.turn = 1};
+    if (senses.nearby[4] == soil) return {.dig = 1, .aim = -1};
+    AgentSenses disguised = senses;
+    std::ranges::replace(disguised.seen, soil, water);
+    return seek_water(disguised, random);
+}
+
+/// The mean of the first episodes' returns, which are seconds.
+float mean_life(const AgentTask& task, std::size_t worlds, Mind mind) {
+    JobSystem jobs;
+    AgentEnvironment environment = *AgentEnvironment::create(jobs, task, worlds);
+    environment.reset(1);
+    Random random;
+    std::vector<AgentAction> actions(worlds);
+    std::vector<bool> is_over(worlds);
+    float seconds = 0;
+    while (std::ranges::count(is_over, false) > 0) {
+        for (std::size_t i = 0; i < worlds; ++i) actions[i] = mind(environment.senses(i), random);
+        const AgentEnvironment::Results results = environment.step(actions);
+        for (std::size_t i = 0; i < worlds; ++i) {
+            seconds += is_over[i] ? 0 : results.rewards[i];
+            is_over[i] = is_over[i] || results.terminated[i] + results.truncated[i] != 0;
+        }
+    }
+    return seconds / static_cast<float>(worlds);
+}
+
+TEST(AgentEnvironment, OnlyAnAgentThatDigsOutlivesItsThirstOverAquifers) {
+    AgentTask task = AgentTask::dig_well(1);
+    task.max_steps = 700;
+    const std::size_t worlds = support::sanitized ? 3 : 10;
+    EXPECT_LT(mean_life(task, worlds, seek_water), 24);
+    EXPECT_GT(mean_life(task, worlds, dig_for_water), 50);
+}
+
 TEST(AgentEnvironment, TheSeekerOutlivesARandomAgentOver20Seeds) {
     if (support::sanitized) GTEST_SKIP() << "the test above runs the same code";
-    JobSystem jobs;
-    AgentEnvironment environment = *AgentEnvironment::create(jobs, AgentTask::find_water(1), 20);
-    const auto mean_life = [&](Mind mind) {
-        environment.reset(1);
-        Random random;
-        std::vector<AgentAction> actions(20);
-        std::vector<bool> is_over(20);
-        float seconds = 0;
-        while (std::ranges::count(is_over, false) > 0) {
-            for (std::size_t i = 0; i < 20; ++i) actions[i] = mind(environment.senses(i), random);
-            const AgentEnvironment::Results results = environment.step(actions);
-            for (std::size_t i = 0; i < 20; ++i) {
-                if (is_over[i]) continue;
-                seconds += results.rewards[i];
-                EXPECT_EQ(results.truncated[i], 0) << "the ponds have not dried";
-                is_over[i] = results.terminated[i] + results.truncated[i] != 0;
-            }
-        }
-        return seconds / 20;
-    };
-    EXPECT_GT(mean_life(seek_water), 1.5F * mean_life(act_at_random));
+    const AgentTask task = AgentTask::find_water(1);
+    const float seeker = mean_life(task, 20, seek_water);
+    EXPECT_GT(seeker, 1.5F * mean_life(task, 20, act_at_random));
+    EXPECT_LT(seeker, 200) << "the ponds have not dried";
 }
 
 }  // namespace

@@ -16,6 +16,12 @@ struct FlatField {
     std::size_t offset = 0;
     /// The field's type. Never null in a result of `flat_fields`.
     const Schema* schema = nullptr;
+
+    /// Whether this is the field at `outer`, or lies inside it. Every field lies inside the empty path.
+    bool is_within(std::string_view outer) const {
+        if (!path.starts_with(outer)) return false;
+        return outer.empty() || path.size() == outer.size() || path[outer.size()] == '.' || path[outer.size()] == '[';
+    }
 };
 
 /// The memory layout of a reflected type, in the order of its fields, with nested records and arrays opened up.

@@ -66,6 +66,9 @@ struct Schema {
     /// For a copy-on-write list, whose elements must not be written before a `resize`. Null for any other.
     const Sharing* sharing = nullptr;
 
+    /// Whether the kind is `boolean`, `integer`, `natural` or `real`.
+    bool is_number() const { return kind <= Kind::real; }
+
     /// The value of an `integer`, or of a `natural`, which past 2^63 wraps as an Enumerator's does.
     std::int64_t read_integer(const void* value) const;
     /// The value of a `natural` or `boolean`, or the bits of a `real`.

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <shoal/hexworld/agents.hpp>
+#include <shoal/hexworld/eye.hpp>
 #include <shoal/hexworld/fairies.hpp>
+#include <shoal/learn/vector_environment.hpp>
 
 namespace shoal {
 
@@ -17,18 +19,15 @@ struct AgentEpisode {
     Random random = Random();
     std::array<float, 16> memory{};
 };
+SHOAL_REFLECT(AgentEpisode, agent, position, action, seconds, steps, random, memory);
 
 /// A reinforcement learning task: a small world for one agent, its start and its reward. The functions are called on
 /// any thread, and must depend on nothing but their arguments.
 struct AgentTask {
     static constexpr int max_chunks = 8;
 
-    /// The reward of a step, and whether it ends the episode.
-    struct Verdict {
-        float reward = 0;
-        /// Whether the task ends the episode. The agent's death ends it in any case.
-        bool terminated = false;
-    };
+    /// The reward of a step, and whether the task ends the episode. The agent's death ends it in any case.
+    using Verdict = StepOutcome;
 
     /// The world's size, up to `max_chunks` each way. All of the world is simulated.
     HexGrid grid = {{1, 1}};
@@ -50,14 +49,28 @@ struct AgentTask {
 
     /// Find water and stay alive, under a hot sun that dries the ponds. Each second of life earns 1.
     static AgentTask find_water(int chunks = 2);
+    /// Like `find_water`, but all water lies under a layer of soil, so the agent must dig a well.
+    static AgentTask dig_well(int chunks = 2);
 };
 
-/// A vectorised environment for reinforcement learning: many independent worlds with one agent each, stepped in
-/// parallel. Arrays hold one world after another. The same seed and actions give the same bits on any thread count and
-/// SIMD target.
+/// The observation of an agent that has an eye.
+struct AgentSight {
+    AgentSenses senses;
+    decltype(AgentEye::depth) depth{};
+    decltype(AgentEye::kind) kind{};
+};
+SHOAL_REFLECT(AgentSight, senses, depth, kind);
+
+/// What the agent of a task observes: AgentSenses, or AgentSight.
+enum class AgentSensors : std::uint8_t { senses, sight };
+
+/// Makes an environment of a task, for a VectorEnvironment. Its action is AgentAction.
+Result<EnvironmentType> make_environment(AgentTask task, AgentSensors sensors = AgentSensors::senses);
+
+/// The VectorEnvironment of an AgentTask, with flat arrays of floats, and with access to each world's blocks.
 class AgentEnvironment {
 public:
-    static constexpr std::size_t max_worlds = 65'536;
+    static constexpr std::size_t max_worlds = VectorEnvironment::max_worlds;
 
     /// Views of the environment's result arrays. They last as long as the environment, and each call that changes a
     /// world updates them.
@@ -71,21 +84,12 @@ public:
     };
 
     /// One world at one step. It shares the blocks that have not changed since, and any thread may hold it.
-    class Snapshot {
-        friend class AgentEnvironment;
-        struct Contents;
-
-        std::shared_ptr<const Contents> contents_;
-    };
+    using Snapshot = VectorEnvironment::Snapshot;
 
     /// Makes an environment, which `jobs` must outlive. It starts as after `reset(0)`.
     static Result<AgentEnvironment> create(JobSystem& jobs, AgentTask task, std::size_t worlds, SimdTarget simd = {});
 
-    AgentEnvironment(AgentEnvironment&& other) noexcept;
-    AgentEnvironment& operator=(AgentEnvironment&& other) noexcept;
-    ~AgentEnvironment();
-
-    std::size_t size() const;
+    std::size_t size() const { return worlds_.size(); }
 
     /// Begins an episode everywhere. All that world `i` does from now on follows from `seed + i` and its actions.
     Results reset(std::uint64_t seed);
@@ -105,11 +109,11 @@ public:
     const HexWorld& blocks(std::size_t world) const;
 
 private:
-    struct Impl;
+    explicit AgentEnvironment(VectorEnvironment worlds) : worlds_(std::move(worlds)) {}
 
-    explicit AgentEnvironment(std::unique_ptr<Impl> impl);
+    Results results_after(const Status& call) const;
 
-    std::unique_ptr<Impl> impl_;
+    VectorEnvironment worlds_;
 };
 
 }  // namespace shoal

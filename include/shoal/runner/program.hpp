@@ -45,6 +45,9 @@ struct Program {
     std::function<void(CommandLine& line)> commands = {};
 };
 
+/// The Program that `run_game` makes of a game.
+Program program_of(const Game& game);
+
 /// `run_game` for a program of several games.
 int run_program(int argc, const char* const* argv, const Program& program);
 

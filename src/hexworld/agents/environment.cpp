@@ -1,11 +1,9 @@
 #include <shoal/hexworld/environment.hpp>
 
-#include <shoal/core/float_mode.hpp>
-
 #include <cstring>
 
+#include "hexworld/agents/agent_world.hpp"
 #include "hexworld/fairies/scheduler.hpp"
-#include "hexworld/state.hpp"
 
 namespace shoal {
 namespace detail::hex {
@@ -14,9 +12,7 @@ namespace {
 static_assert(sizeof(AgentSenses) == AgentSenses::size * sizeof(float) &&
               sizeof(AgentAction) == AgentAction::size * sizeof(float));
 
-Status check_task(const AgentTask& task, std::size_t worlds) {
-    if (worlds < 1 || worlds > AgentEnvironment::max_worlds)
-        return Error{concat({"an environment has from 1 to ", AgentEnvironment::max_worlds, " worlds, not ", worlds})};
+Status check_task(const AgentTask& task) {
     if (task.grid.chunks != glm::clamp(task.grid.chunks, 1, AgentTask::max_chunks))
         return Error{concat({"a task's world has from 1 to ", AgentTask::max_chunks, " chunks each way"})};
     if (!task.start || !task.judge) return Error{"a task needs a start and a judge"};
@@ -31,183 +27,85 @@ Status check_task(const AgentTask& task, std::size_t worlds) {
     return task.nature.shoal_validate();
 }
 
+ObservationSpace observation_space(AgentSensors sensors, const BlockKinds& kinds) {
+    const auto last_kind = static_cast<double>(kinds.all().back());
+    std::vector<FieldRange> ranges = {{"", 0, 1},
+                                      {"celsius", Block::coldest, Block::hottest},
+                                      {"carried", 0, last_kind},
+                                      {"nearby", 0, last_kind},
+                                      {"depth", 0, AgentSenses::reach},
+                                      {"seen", 0, last_kind}};
+    if (sensors == AgentSensors::senses) return *ObservationSpace::of<AgentSenses>(ranges);
+    for (FieldRange& range : ranges) range.path = range.path.empty() ? "senses" : "senses." + range.path;
+    ranges.insert(ranges.end(), {{"depth", 0, AgentSenses::reach}, {"kind", 0, last_kind}});
+    return *ObservationSpace::of<AgentSight>(ranges, ObservationLayout::dictionary);
+}
+
 }  // namespace
-
-/// An AgentEpisode, with the parts that are hidden from the task.
-struct EpisodeState : AgentEpisode {
-    /// Where the seeds of this episode and the later ones come from.
-    Random seeds = Random();
-    float reward = 0;
-    bool is_terminated = false;
-    bool is_truncated = false;
-};
-
 }  // namespace detail::hex
 
-using detail::hex::EpisodeState;
+using detail::hex::AgentWorld;
 
-struct AgentEnvironment::Snapshot::Contents {
-    std::shared_ptr<const AgentTask> task;
-    EpisodeState episode;
-    std::uint64_t seed;
-    std::uint64_t age;
-    std::vector<detail::hex::Sections> chunks;
-};
-
-struct AgentEnvironment::Impl {
-    /// One world of the environment. Slots are aligned to cache lines, so that threads have no false sharing.
-    struct alignas(64) Slot {
-        HexWorld blocks;
-        Fairies fairies = {};
-        EpisodeState episode = {};
-    };
-
-    Result<HexWorld> open(std::uint64_t seed) const {
-        return HexWorld::open(jobs,
-                              {.seed = seed, .grid = task->grid, .kinds = task->kinds, .generator = task->generator});
-    }
-
-    /// Starts an episode on new land.
-    void begin(Slot& slot, Random seeds) const {
-        slot.blocks = *open(seeds.bits());
-        slot.episode = EpisodeState();
-        slot.episode.random = Random(seeds.bits());
-        slot.episode.seeds = seeds;
-        slot.episode.seconds = task->seconds;
-        task->start(slot.blocks, slot.episode);
-    }
-
-    /// Takes one step in a world, or resets it if its episode has ended (autoreset).
-    void advance(Slot& slot, const AgentAction& action) const {
-        EpisodeState& episode = slot.episode;
-        if (episode.is_terminated || episode.is_truncated) return begin(slot, episode.seeds);
-        episode.position = step_agent(slot.blocks, episode.agent, episode.position, action, task->seconds);
-        constexpr Viewpoint all_of_it{.observer = {AgentTask::max_chunks, false, AgentTask::max_chunks}};
-        for (int step = 0; step < task->fairy_steps; ++step)
-            slot.fairies.step(slot.blocks, {&all_of_it, 1}, task->nature, simd);
-        episode.action = action;
-        ++episode.steps;
-        const AgentTask::Verdict verdict = task->judge(slot.blocks, episode);
-        episode.reward = verdict.reward;
-        episode.is_terminated = verdict.terminated || !episode.agent.alive();
-        episode.is_truncated = episode.steps >= task->max_steps && !episode.is_terminated;
-    }
-
-    /// Writes a world's observation, reward and flags into the result arrays.
-    void report(std::size_t world) {
-        const EpisodeState& episode = slots[world].episode;
-        const AgentSenses senses = senses_of(slots[world].blocks, episode.agent, episode.position);
-        std::memcpy(&observations[world * AgentSenses::size], &senses, sizeof senses);
-        rewards[world] = episode.reward;
-        terminated[world] = episode.is_terminated;
-        truncated[world] = episode.is_truncated;
-    }
-
-    Results for_each(FunctionRef<void(std::size_t world)> work) {
-        jobs.parallel_for(slots.size(), 1 + slots.size() / 256, [&](std::size_t first, std::size_t end) {
-            for (std::size_t world = first; world < end; ++world) {
-                work(world);
-                report(world);
-            }
-        });
-        return results();
-    }
-
-    Results results() const { return {observations, rewards, terminated, truncated}; }
-
-    Slot& at(std::size_t world) {
-        SHOAL_REQUIRE(world < slots.size(), "there is no world ", world, " among ", slots.size());
-        return slots[world];
-    }
-
-    JobSystem& jobs;
-    std::shared_ptr<const AgentTask> task;
-    SimdTarget simd;
-    std::vector<float> observations;
-    std::vector<float> rewards;
-    std::vector<std::uint8_t> terminated;
-    std::vector<std::uint8_t> truncated;
-    std::vector<Slot> slots = {};
-};
+Result<EnvironmentType> make_environment(AgentTask task, AgentSensors sensors) {
+    if (const Status valid = detail::hex::check_task(task); !valid) return valid.error();
+    const auto shared = std::make_shared<const AgentTask>(std::move(task));
+    return EnvironmentType{.observations = detail::hex::observation_space(sensors, shared->kinds),
+                           .actions = *ActionSpace::of<AgentAction>(),
+                           .max_steps = shared->max_steps,
+                           .step_seconds = shared->seconds,
+                           .make_world = [shared, sensors](JobSystem& jobs, SimdTarget simd) {
+                               return std::make_unique<AgentWorld>(shared, sensors, jobs, simd);
+                           }};
+}
 
 Result<AgentEnvironment> AgentEnvironment::create(JobSystem& jobs, AgentTask task, std::size_t worlds,
                                                   SimdTarget simd) {
-    if (const Status valid = detail::hex::check_task(task, worlds); !valid) return valid.error();
-    auto impl = std::make_unique<Impl>(Impl{jobs, std::make_shared<AgentTask>(std::move(task)), simd,
-                                            std::vector<float>(worlds * AgentSenses::size), std::vector<float>(worlds),
-                                            std::vector<std::uint8_t>(worlds), std::vector<std::uint8_t>(worlds)});
-    for (std::size_t world = 0; world < worlds; ++world) {
-        Result<HexWorld> blocks = impl->open(0);
-        if (!blocks) return blocks.error();
-        impl->slots.push_back({*std::move(blocks)});
-        for (const Fairy& fairy : impl->task->fairies) impl->slots.back().fairies.add(fairy);
-    }
-    AgentEnvironment environment(std::move(impl));
-    environment.reset(0);
-    return environment;
+    Result<EnvironmentType> type = make_environment(std::move(task));
+    if (!type) return type.error();
+    Result<VectorEnvironment> made = VectorEnvironment::create(
+        jobs, std::make_shared<EnvironmentType>(*std::move(type)), {.worlds = worlds, .simd = simd});
+    if (!made) return made.error();
+    if (const Status begun = made->reset(0); !begun) return begun.error();
+    return AgentEnvironment(*std::move(made));
 }
 
-AgentEnvironment::AgentEnvironment(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
-AgentEnvironment::AgentEnvironment(AgentEnvironment&& other) noexcept = default;
-AgentEnvironment& AgentEnvironment::operator=(AgentEnvironment&& other) noexcept = default;
-AgentEnvironment::~AgentEnvironment() = default;
-
-std::size_t AgentEnvironment::size() const { return impl_->slots.size(); }
-
-AgentEnvironment::Results AgentEnvironment::reset(std::uint64_t seed) {
-    return impl_->for_each([&](std::size_t world) { impl_->begin(impl_->slots[world], Random(seed + world)); });
+AgentEnvironment::Results AgentEnvironment::results_after(const Status& call) const {
+    call.require();
+    const auto* const numbers = reinterpret_cast<const float*>(worlds_.observations().at(0));
+    return {{numbers, size() * AgentSenses::size}, worlds_.rewards(), worlds_.terminated(), worlds_.truncated()};
 }
+
+AgentEnvironment::Results AgentEnvironment::reset(std::uint64_t seed) { return results_after(worlds_.reset(seed)); }
 
 AgentEnvironment::Results AgentEnvironment::step(std::span<const AgentAction> actions) {
-    SHOAL_REQUIRE(actions.size() == size(), "a step of ", size(), " worlds takes as many actions, not ",
-                  actions.size());
-    return impl_->for_each([&](std::size_t world) { impl_->advance(impl_->slots[world], actions[world]); });
+    return results_after(worlds_.step(actions));
 }
 
 AgentEnvironment::Results AgentEnvironment::step(std::span<const float> actions) {
     SHOAL_REQUIRE(actions.size() == size() * AgentAction::size, "a step of ", size(), " worlds takes ",
                   size() * AgentAction::size, " numbers, not ", actions.size());
-    return impl_->for_each([&](std::size_t world) {
-        AgentAction action;
-        std::memcpy(static_cast<void*>(&action), &actions[world * AgentAction::size], sizeof action);
-        impl_->advance(impl_->slots[world], action);
-    });
+    std::vector<AgentAction> typed(size());
+    std::memcpy(static_cast<void*>(typed.data()), actions.data(), actions.size_bytes());
+    return step(typed);
 }
 
-AgentEnvironment::Snapshot AgentEnvironment::snapshot(std::size_t world) const {
-    const Impl::Slot& slot = impl_->at(world);
-    Snapshot::Contents contents{impl_->task, slot.episode, slot.blocks.seed(), slot.blocks.age(), {}};
-    const detail::hex::State& state = detail::hex::State::of(slot.blocks);
-    for (int chunk = 0; chunk < state.store->chunk_count(); ++chunk)
-        contents.chunks.push_back(state.cache.fetch(chunk).sections);
-    Snapshot snapshot;
-    snapshot.contents_ = std::make_shared<Snapshot::Contents>(std::move(contents));
-    return snapshot;
-}
+AgentEnvironment::Snapshot AgentEnvironment::snapshot(std::size_t world) const { return *worlds_.snapshot(world); }
 
 AgentEnvironment::Results AgentEnvironment::restore(std::size_t world, const Snapshot& snapshot) {
-    const DefaultFloatMode float_mode;
-    SHOAL_REQUIRE(snapshot.contents_ && snapshot.contents_->task == impl_->task,
-                  "the snapshot is not of this environment");
-    const Snapshot::Contents& contents = *snapshot.contents_;
-    Impl::Slot& slot = impl_->at(world);
-    if (slot.blocks.seed() != contents.seed) slot.blocks = *impl_->open(contents.seed);
-    detail::hex::State& state = detail::hex::State::of(slot.blocks);
-    for (int chunk = 0; const detail::hex::Sections& sections : contents.chunks) state.set(chunk++, sections);
-    state.cache.set_age(contents.age);
-    slot.episode = contents.episode;
-    impl_->report(world);
-    return impl_->results();
+    return results_after(worlds_.restore({&world, 1}, {&snapshot, 1}));
 }
 
 AgentSenses AgentEnvironment::senses(std::size_t world) const {
-    impl_->at(world);
-    AgentSenses senses;
-    std::memcpy(static_cast<void*>(&senses), &impl_->observations[world * AgentSenses::size], sizeof senses);
-    return senses;
+    SHOAL_REQUIRE(world < size(), "there is no world ", world, " among ", size());
+    return worlds_.observations<AgentSenses>()[world];
 }
 
-const AgentEpisode& AgentEnvironment::episode(std::size_t world) const { return impl_->at(world).episode; }
-const HexWorld& AgentEnvironment::blocks(std::size_t world) const { return impl_->at(world).blocks; }
+const AgentEpisode& AgentEnvironment::episode(std::size_t world) const {
+    return static_cast<const AgentWorld&>(worlds_.world(world)).episode();
+}
+
+const HexWorld& AgentEnvironment::blocks(std::size_t world) const {
+    return static_cast<const AgentWorld&>(worlds_.world(world)).blocks();
+}
 
 }  // namespace shoal

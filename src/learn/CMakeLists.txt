@@ -1,0 +1,1 @@
+shoal_module(learn action_space.cpp bounded_fields.cpp observation_space.cpp vector_environment.cpp)
