@@ -13,7 +13,7 @@ GRAPHICS = os.environ["SHOAL_GRAPHICS"] == "1"
 NO_DISPLAY = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")}
 # As on a machine that has none of them.
 NO_LIBRARIES = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in
-                "glm hwy tomlplusplus zstd SQLite3 nlohmann_json TinyGLTF meshoptimizer SDL2 CLI11 fmt PkgConfig".split()]
+                ["glm", "hwy", "tomlplusplus", "zstd", "SQLite3", "nlohmann_json", "TinyGLTF", "meshoptimizer", "SDL2", "CLI11", "fmt", "PkgConfig"]]
 
 
 class Outside(unittest.TestCase):

@@ -10,8 +10,7 @@
 #include "bake.hpp"
 #include "inspect.hpp"
 #include "new_project.hpp"
-#include "placeholders.hpp"
-#include "scene_plugins.hpp"
+#include "sample_program.hpp"
 
 namespace tool {
 namespace {
@@ -43,14 +42,7 @@ void add_commands(cli::CommandLine& line) {
 }  // namespace tool
 
 int main(int argc, char** argv) {
-    return shoal::cli::run_program(
-        argc, argv,
-        {.name = "shoal",
-         .description = "Shoal: an engine for games and simulations with very many moving things",
-         .title = "Shoal",
-         .plugins = tool::scene_plugins(),
-#if SHOAL_GRAPHICS
-         .add_placeholders = tool::add_placeholders,
-#endif
-         .commands = tool::add_commands});
+    shoal::cli::Program program = tool::sample_program();
+    program.commands = tool::add_commands;
+    return shoal::cli::run_program(argc, argv, program);
 }

@@ -23,7 +23,9 @@ struct Template {
     std::string_view text;
 };
 
-constexpr Template templates[] = {
+constexpr Template ignored_files{".gitignore", "/build/\n"};
+
+constexpr Template game_templates[] = {
     {
         "CMakeLists.txt",
 #include "template/CMakeLists.txt.inc"
@@ -36,7 +38,39 @@ constexpr Template templates[] = {
         "main.cpp",
 #include "template/main.cpp.inc"
     },
-    {".gitignore", "/build/\n"},
+    ignored_files,
+};
+
+constexpr Template learning_templates[] = {
+    {
+        "CMakeLists.txt",
+#include "template/learning/CMakeLists.txt.inc"
+    },
+    {
+        "README.md",
+#include "template/learning/README.md.inc"
+    },
+    {
+        "environment.cpp",
+#include "template/learning/environment.cpp.inc"
+    },
+    {
+        "game.cpp",
+#include "template/learning/game.cpp.inc"
+    },
+    {
+        "game.hpp",
+#include "template/learning/game.hpp.inc"
+    },
+    {
+        "main.cpp",
+#include "template/learning/main.cpp.inc"
+    },
+    {
+        "play.py",
+#include "template/learning/play.py.inc"
+    },
+    ignored_files,
 };
 
 /// Checks that a game's name can serve as a CMake target, a file name and a C++ string.
@@ -49,6 +83,12 @@ shoal::Status check_name(std::string_view name) {
     return shoal::Error{fmt::format(
         "a game's name starts with a letter, and has up to {} letters, digits, '_' and '-', unlike '{:.100}'",
         max_name_length, name)};
+}
+
+/// Whether a valid name of a game can also be that of its Python module, and of a target in the template.
+bool is_module_name(std::string_view name) {
+    constexpr std::string_view taken[] = {"game", "gymnasium", "numpy", "play", "rules", "shoal", "test"};
+    return name.find('-') == std::string_view::npos && std::ranges::count(taken, name) == 0;
 }
 
 std::string with_name(std::string_view pattern, std::string_view name) {
@@ -74,19 +114,22 @@ std::string package_flag() {
     return error ? "" : " -Dshoal_DIR=" + shell_quoted(package.string());
 }
 
-Exit write_project(const std::string& path) {
+Exit write_project(const std::string& path, bool for_learning) {
     if (path.empty()) return Exit::usage({"what is it called? Try: shoal new comets"});
     fs::path folder = shoal::cli::real_path(path);
     if (!folder.has_filename()) folder = folder.parent_path();
     const std::string name = folder.filename().string();
     if (const shoal::Status valid = check_name(name); !valid) return Exit::usage(valid.error());
+    if (for_learning && !is_module_name(name))
+        return Exit::usage(
+            {fmt::format("Python could not import a game called '{}'. Try a name such as comets", name)});
     std::error_code error;
     if (fs::exists(folder, error) && !(fs::is_directory(folder, error) && fs::is_empty(folder, error)))
         return Exit::failure({fmt::format("'{}' is there already, and is not an empty folder", path)});
     if (fs::create_directories(folder, error); error)
         return Exit::failure({fmt::format("cannot make '{}': {}", path, error.message())});
 
-    for (const auto& [file, text] : templates) {
+    for (const auto& [file, text] : for_learning ? std::span<const Template>(learning_templates) : game_templates) {
         shoal::Result<shoal::OutputFile> output = shoal::OutputFile::create((folder / file).string());
         if (!output) return Exit::failure(output.error());
         output->write(with_name(text, name));
@@ -96,6 +139,7 @@ Exit write_project(const std::string& path) {
         "Wrote a game to start from. To build and play it:\n\n"
         "    cd {}\n    cmake -B build{}\n    cmake --build build\n    build/bin/{}\n",
         shell_quoted(path), package_flag(), name);
+    if (for_learning) fmt::print("    PYTHONPATH=build/python python play.py\n");
     return {};
 }
 
@@ -103,9 +147,11 @@ Exit write_project(const std::string& path) {
 
 void add_new_command(shoal::cli::CommandLine& line) {
     auto& folder = line.make<std::string>();
+    auto& for_learning = line.make<bool>();
     shoal::cli::Command& command = line.add_command("new", "Write a small game project, to make your own",
-                                                    [&folder] { return write_project(folder); });
+                                                    [&] { return write_project(folder, for_learning); });
     command.add_argument("name", folder, "Its folder, which must be new or empty");
+    command.add_flag("--learning", for_learning, "Make the game a Gymnasium environment too");
     command.set_footer("Example: shoal new comets");
 }
 

@@ -1,4 +1,4 @@
-#include "scene_plugins.hpp"
+#include "sample_program.hpp"
 
 #include <shoal/physics.hpp>
 #include <shoal/pool.hpp>
@@ -9,6 +9,7 @@
 #include "games.hpp"
 #include "horde/state.hpp"
 #include "microworld/player.hpp"
+#include "placeholders.hpp"
 #include "whales/whales.hpp"
 
 namespace tool {
@@ -38,8 +39,6 @@ std::vector<shoal::Stat> physics_stats(const shoal::World& world) {
             {"deepest", static_cast<double>(step.deepest)}};
 }
 
-}  // namespace
-
 std::vector<shoal::cli::ScenePlugin> scene_plugins() {
     const shoal::Game pool{.name = "pool", .build = add<shoal::PoolPlugin>};
     const shoal::Game physics{.name = "physics", .build = add<shoal::PhysicsPlugin>, .stats = physics_stats};
@@ -51,6 +50,20 @@ std::vector<shoal::cli::ScenePlugin> scene_plugins() {
             {horde::game(), has_singleton<horde::Siege>, {"physics"}},
             {microworld::game(), has_any<microworld::Player, shoal::BlockObserver>},
             {whales::game(), has_singleton<whales::Ocean>, {"physics", "boids"}}};
+}
+
+}  // namespace
+
+shoal::cli::Program sample_program() {
+    shoal::cli::Program program{
+        .name = "shoal",
+        .description = "Shoal: an engine for games and simulations with very many moving things",
+        .title = "Shoal",
+        .plugins = scene_plugins()};
+#if SHOAL_GRAPHICS
+    program.add_placeholders = add_placeholders;
+#endif
+    return program;
 }
 
 }  // namespace tool
