@@ -49,10 +49,6 @@ if(SHOAL_GRAPHICS)
     target_link_libraries(bench_hexworld PRIVATE microworld_view PkgConfig::epoxy)
 endif()
 
-set(collect ${PROJECT_SOURCE_DIR}/tools/shoal/template/learning)
-add_executable(bench_learn learn/main.cpp ${collect}/environment.cpp ${collect}/game.cpp)
-target_link_libraries(bench_learn PRIVATE shoal::gym shoal::hexworld fmt::fmt)
-
 add_executable(bench_snapshots snapshots/main.cpp)
 target_link_libraries(bench_snapshots PRIVATE boids_scene shoal::physics fmt::fmt)
 target_compile_definitions(bench_snapshots PRIVATE HAVE_ENTT=$<BOOL:${EnTT_FOUND}> SHOAL_GRAPHICS=$<BOOL:${SHOAL_GRAPHICS}>)
@@ -67,6 +63,10 @@ if(SHOAL_GRAPHICS)
     add_executable(bench_render render/crowd.cpp render/instances.cpp render/main.cpp)
     target_include_directories(bench_render PRIVATE ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(bench_render PRIVATE boids_view crowd_view PkgConfig::epoxy fmt::fmt)
+
+    set(collect ${PROJECT_SOURCE_DIR}/tools/shoal/template/learning)
+    add_executable(bench_learn learn/main.cpp ${collect}/environment.cpp ${collect}/game.cpp)
+    target_link_libraries(bench_learn PRIVATE shoal::gym shoal::hexworld shoal::render fmt::fmt)
 
     add_executable(bench_churn churn/main.cpp)
     target_link_libraries(bench_churn PRIVATE shoal::physics shoal::render fmt::fmt)

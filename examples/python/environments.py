@@ -9,7 +9,7 @@ import shoal
 env = gym.make("shoal/FindWater-v0", render_mode="rgb_array")
 observation, info = env.reset(seed=7)
 observation, reward, terminated, truncated, info = env.step(env.action_space.sample())
-picture = env.render()
+print(np.shape(env.render()))  # (360, 480, 3)
 
 envs = gym.make_vec("shoal/FindWater-v0", num_envs=256)
 observations, infos = envs.reset(seed=7)
@@ -27,5 +27,6 @@ assert twin.state_hash() == futures.state_hash(63) == game.state_hash()
 pod = shoal.ParallelEnv("shoal/Whales-v0", agents=4, settings={"whales.seconds": 10})
 sights, _ = pod.reset(seed=3)
 while pod.agents:
-    sights, catches, *_ = pod.step({agent: pod.action_space(agent).sample() for agent in pod.agents})
+    actions = {agent: pod.action_space(agent).sample() for agent in pod.agents}
+    sights, catches, finished, timed_out, _ = pod.step(actions)
 assert np.isfinite(sights["agent_3"]).all()

@@ -4,28 +4,32 @@ import argparse
 import itertools
 
 import numpy as np
+from numpy.typing import NDArray
 import shoal
 
 ENV_ID = "shoal/Danmaku-v0"
 # Each of nine directions at both speeds, always firing. The numbers are right, up, fire, slow and bomb.
 MOVES = np.array([[right, up, 1, slow, 0] for right, up, slow in itertools.product(range(3), range(3), range(2))])
-# A move is tried for this many steps, of four ticks each, and made for one.
-HORIZON = 7
+# A plan is the steps, of four ticks each, that one future takes. Each move is tried held, and as a short sidestep.
+HORIZON = 8
+STILL = np.array([1, 1, 1, 1, 0])
+PLANS = np.array([[move] * held + [STILL] * (HORIZON - held) for held in (1, 3, HORIZON) for move in MOVES])
 
 
-def best_move(game: shoal.Env, futures: shoal.VectorEnv) -> int:
+def best_move(game: shoal.Env, futures: shoal.VectorEnv) -> NDArray[np.int64]:
     futures.restore(game.snapshot())
-    worth, goes_on = np.zeros(len(MOVES)), np.ones(len(MOVES), bool)
-    doomed, enemy = (game.observation_names.index(name) for name in ("doomed", "enemies[0].offset[0]"))
+    worth, goes_on = np.zeros(len(PLANS)), np.ones(len(PLANS), bool)
     for step in range(HORIZON):
-        observations, rewards, terminated, truncated, _ = futures.step(MOVES)
+        observations, rewards, terminated, truncated, _ = futures.step(PLANS[:, step])
+        seen = dict(zip(futures.observation_names, observations.T, strict=True))
         # A hit costs its life some ticks later, so it counts as soon as it shows. The later it comes, the better.
-        worth += goes_on * (rewards - 100 * observations[:, doomed]) * 0.8**step
+        worth += goes_on * (rewards - 1000 * seen["doomed"]) * 0.7**step
         goes_on &= ~(terminated | truncated)
-        if step == 1:
-            # Among moves that are as safe, stay low in the middle, and under the nearest enemy.
-            worth -= 0.01 * (abs(observations[:, 0]) + abs(observations[:, 1] + 7) + 2 * abs(observations[:, enemy]))
-    return int(worth.argmax())
+        if step == 0:
+            # Among plans that are as safe, stay low in the middle, and under the nearest enemy.
+            worth -= abs(seen["place[0]"]) / 2 + abs(seen["place[1]"] + 7) + abs(seen["enemies[0].offset[0]"])
+    move: NDArray[np.int64] = PLANS[worth.argmax(), 0]
+    return move
 
 
 def main() -> None:
@@ -35,14 +39,14 @@ def main() -> None:
     arguments = parser.parse_args()
 
     game = shoal.Env(ENV_ID)
-    futures = shoal.VectorEnv(ENV_ID, len(MOVES))
+    futures = shoal.VectorEnv(ENV_ID, len(PLANS))
     random = np.random.default_rng(0)
     for name in ("random", "search"):
         game.reset(seed=arguments.seed)
         steps, is_over = 0, False
         while steps < arguments.steps and not is_over:
-            move = best_move(game, futures) if name == "search" else random.integers(len(MOVES))
-            _, _, terminated, truncated, _ = game.step(MOVES[move])
+            move = best_move(game, futures) if name == "search" else random.choice(MOVES)
+            _, _, terminated, truncated, _ = game.step(move)
             steps, is_over = steps + 1, terminated or truncated
         stats = game.stats()
         print(

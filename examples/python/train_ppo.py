@@ -33,7 +33,7 @@ class Senses(BaseFeaturesExtractor):
         super().__init__(space, features_dim=3 + 2 * 28 + 3 * 21)
 
     def forward(self, observations: torch.Tensor) -> torch.Tensor:
-        body, nearby, depth, seen = observations.split([5, 28, 21, 21], dim=1)
+        body, nearby, depth, seen = torch.split(observations, [5, 28, 21, 21], dim=1)
         nearness = 1 - depth / 20
         parts = [body[:, [0, 2, 3]], nearby == WATER, nearby > 3, nearness, seen == WATER, nearness * (seen == WATER)]
         return torch.cat([part.float() for part in parts], dim=1)

@@ -1,4 +1,4 @@
-// The classes World and WorldSnapshot: a Simulation, whose components Python reads and writes.
+// The classes World and WorldSnapshot, and how Python reads and writes a world's components.
 
 #include <shoal/ecs/serialization.hpp>
 #include <shoal/ecs/untyped.hpp>
@@ -7,6 +7,7 @@
 #include <set>
 
 #include "world_editor.hpp"
+#include "world_host.hpp"
 
 namespace shoal::python {
 namespace {
@@ -32,109 +33,9 @@ nb::object lend(void* first, const std::size_t* shape, nb::handle owner) {
     return nb::ndarray<nb::numpy, Byte>(first, 2, shape, owner).cast();
 }
 
-const std::shared_ptr<const cli::Program>& module_program() {
-    static const auto* const program = new std::shared_ptr<const cli::Program>(new cli::Program(catalog().program));
-    return *program;
-}
-
-/// The world of a save without its game: it has no plugins, and leaves out the types that this module lacks.
-Status open_bare(Simulation& simulation, const std::string& path, const TypeRegistry& types) {
-    const Result<std::vector<FileFact>> facts = describe_file(path);
-    if (!facts) return facts.error();
-    LoadOptions options;
-    for (const FileFact& fact : *facts) {
-        const bool names_a_type =
-            fact.section == "components" || fact.section == "singleton_bytes" || fact.section == "unread_events";
-        if (names_a_type && !types.knows(fact.name)) options.renamed[fact.name] = "";
-    }
-    const auto bare = std::make_shared<cli::Program>(cli::Program{.main_game = Game()});
-    if (Status started = simulation.start({.program = bare}); !started) return started;
-    const Result<LoadReport> loaded = load_world(simulation.world(), path, options);
-    if (!loaded) return loaded.error();
-    for (const auto& [type, dropped] : options.renamed) warn(detail::concat({path, ": ", type, " is left out"}));
-    return {};
-}
-
-class PythonWorld {
+class PythonWorld : public WorldHost {
 public:
-    PythonWorld(int threads, const std::string& simd)
-        : simd_(insist(SimdTarget::named(simd))), jobs_(make_jobs(threads)), monitor_("world", true) {}
-    PythonWorld(const PythonWorld&) = delete;
-    PythonWorld& operator=(const PythonWorld&) = delete;
-    ~PythonWorld() {
-        if (!monitor_.is_orphaned()) return;
-        std::ignore = simulation_.release();
-        std::ignore = jobs_.release();
-    }
-
-    void start(const std::string& scene, std::optional<std::uint64_t> seed, const TextPairs& settings,
-               const std::optional<std::string>& path) {
-        const InstanceRecipe recipe{module_program(), scene, {}, seed, to_assignments(settings)};
-        replace("load", [&](Simulation& next) { return next.start(recipe, path); });
-    }
-    void start_from(const std::string& scene, std::optional<std::uint64_t> seed, const TextPairs& settings,
-                    const nb::bytes& save) {
-        const InstanceRecipe recipe{module_program(), scene, {}, seed, to_assignments(settings)};
-        const std::string_view bytes(save.c_str(), save.size());
-        replace("load", [&](Simulation& next) { return next.start_from(recipe, bytes); });
-    }
-    void start_bare(const std::string& path) {
-        replace("load", [&](Simulation& next) { return open_bare(next, path, types_); });
-    }
-
-    void close() {
-        monitor_.call([&] {
-            require_no_views("close the world");
-            const std::unique_ptr<Simulation> last = std::move(simulation_);
-            if (last) last->app().run_hooks().close().require();
-        });
-    }
-
-    void tick(std::uint64_t count) {
-        monitor_.call([&] { require_no_views("tick"); });
-        monitor_.call_released([&] {
-            App& app = simulation().app();
-            SHOAL_REQUIRE(has_game(), "this world is a save without its game, and cannot tick. Open it with its scene");
-            SHOAL_REQUIRE(!is_broken_, "a tick of this world has failed halfway. Restore a snapshot, or load a save");
-            is_broken_ = true;
-            for (; count > 0 && !monitor_.interrupts.poll(); --count) app.tick();
-            is_broken_ = false;
-        });
-    }
-
-    Simulation::Snapshot snapshot() {
-        return use([&] { return *whole_simulation().snapshot(); });
-    }
-    void restore(const Simulation::Snapshot& snapshot) {
-        if (is_broken_ || !simulation_) return replace("restore", [&](Simulation& next) { return next.restore(snapshot); });
-        use([&] { return require_no_views("restore"), insist(simulation().restore(snapshot)), true; });
-    }
-
-    /// Returns the error, which Python raises as an OSError.
-    std::optional<std::string> save(const std::string& path) {
-        const Status saved = use([&] { return whole_simulation().instance().save(path); });
-        return saved ? std::nullopt : std::optional(std::string(to_str(saved.error().message).c_str()));
-    }
-
-    /// All that `start_from` takes.
-    nb::tuple export_state() {
-        return use([&] {
-            SHOAL_REQUIRE(has_game(), "this world is a save without its game. Open the save again in its place");
-            const std::string bytes = *whole_simulation().save();
-            const InstanceRecipe& recipe = simulation().instance().recipe();
-            TextPairs settings;
-            for (const Assignment& each : recipe.settings) settings.emplace_back(each.name, each.value);
-            const bool is_own_scene = recipe.program->main_game && recipe.scene == recipe.program->main_game->name;
-            return nb::make_tuple(is_own_scene ? "" : recipe.scene, recipe.seed, settings,
-                                  nb::bytes(bytes.data(), bytes.size()));
-        });
-    }
-
-    nb::object render(int width, int height) {
-        NewArray<std::uint8_t> picture = new_picture(width, height);
-        use([&] { return whole_simulation().render(width, height, picture.elements()).require(), true; });
-        return std::move(picture).release();
-    }
+    using WorldHost::WorldHost;
 
     std::uint64_t state_hash() {
         return use([&] { return world().state_hash(); });
@@ -188,7 +89,7 @@ public:
             std::vector<Term> terms;
             for (const auto& [names, kind] : {std::pair(&with, Term::Kind::with), {&without, Term::Kind::without}}) {
                 for (const std::string& name : *names) {
-                    const TypeInfo& type = insist(types_.find(name.substr(0, name.find('.')), "component"))->type;
+                    const TypeInfo& type = insist(types().find(name.substr(0, name.find('.')), "component"))->type;
                     insist(untyped::check_component(type));
                     terms.push_back({kind, &type});
                 }
@@ -199,7 +100,7 @@ public:
 
     nb::tuple pairs(const std::string& name) {
         return use([&] {
-            const TypeInfo& type = insist(types_.find(name, "relation"))->type;
+            const TypeInfo& type = insist(types().find(name, "relation"))->type;
             if (type.kind != ComponentKind::relation) refuse({short_name(type), " is no relation"});
             std::vector<Entity> sources, targets;
             untyped::each_entry(world(), type, [&](const untyped::Entry& pair) {
@@ -210,7 +111,7 @@ public:
         });
     }
 
-    nb::object dtype(const std::string& name, bool packed) const { return Selection(types_, name).dtype(packed); }
+    nb::object dtype(const std::string& name, bool packed) const { return Selection(types(), name).dtype(packed); }
 
     nb::object read(const std::string& name, const Ids& ids) {
         return use([&] {
@@ -226,7 +127,7 @@ public:
 
     nb::object get(const std::string& name, std::optional<std::uint64_t> id) {
         return use([&] {
-            const Selection selection = id ? select_component(name) : Selection(types_, name);
+            const Selection selection = id ? select_component(name) : Selection(types(), name);
             return selection.to_object(id ? editor().component(from_id(*id), selection)
                                           : editor().singleton(selection));
         });
@@ -241,7 +142,7 @@ public:
     }
 
     void write_singleton(const std::string& name, const nb::object& given) {
-        use([&] { return editor().write_singleton({Selection(types_, name), given}), true; });
+        use([&] { return editor().write_singleton({Selection(types(), name), given}), true; });
     }
 
     nb::object spawn(std::size_t count, const std::vector<std::pair<std::string, nb::object>>& components) {
@@ -269,73 +170,10 @@ public:
     nb::list view(const std::string& name, bool writable);
 
 private:
-    /// What the arrays of one call of `view` hold on to. The world counts those that are alive.
-    struct Lease {
-        ~Lease() { --world->leases_; }
-
-        nb::object keeps_world_alive;
-        PythonWorld* world;
-    };
-
-    template <class F>
-    std::invoke_result_t<F> use(const F& work) {
-        std::optional<std::invoke_result_t<F>> result;
-        monitor_.call([&] {
-            note_writes_through_views();
-            result.emplace(work());
-        });
-        return *std::move(result);  // NOLINT(bugprone-unchecked-optional-access): `call` has run the work, or thrown.
-    }
-
-    template <class F>
-    std::invoke_result_t<F> restructure(const char* action, const F& work) {
-        return use([&] { return require_no_views(action), work(); });
-    }
-
-    /// Puts a new simulation in the place of the old one, unless `start` fails on it.
-    void replace(const char* action, FunctionRef<Status(Simulation&)> start) {
-        monitor_.call([&] { require_no_views(action); });
-        monitor_.call_released([&] {
-            auto next = std::make_unique<Simulation>(InstanceOptions{.jobs = jobs_.get(), .simd = simd_});
-            insist(start(*next));
-            simulation_ = std::move(next);
-            is_broken_ = false;
-        });
-    }
-
-    void require_no_views(const char* action) {
-        note_writes_through_views();
-        if (leases_ == 0) return;
-        throw nb::buffer_error(
-            detail::concat({"cannot ", action, " while a view of the world is alive. Delete its arrays, ",
-                            "and any slices of them"})
-                .c_str());
-    }
-
-    /// A write through a view leaves no change version, so each viewed column counts as written until its view is gone.
-    void note_writes_through_views() {
-        for (const TypeInfo* type : written_types_) {
-            const Term term{Term::Kind::write, type};
-            untyped::Query(world(), {&term, 1}).each_chunk([](const Chunk&, std::span<const untyped::ColumnView>) {});
-        }
-        if (!written_types_.empty()) simulation().app().note_edit();
-        if (leases_ == 0) written_types_.clear();
-    }
-
-    Simulation& simulation() const {
-        SHOAL_REQUIRE(simulation_, "the world is closed");
-        return *simulation_;
-    }
-    Simulation& whole_simulation() const {
-        SHOAL_REQUIRE(!is_broken_, "a tick of this world has failed halfway. Restore a snapshot, or load a save");
-        return simulation();
-    }
-    World& world() const { return simulation().world(); }
-    bool has_game() const { return simulation().instance().recipe().program == module_program(); }
-    WorldEditor editor() const { return {simulation().app(), types_}; }
+    WorldEditor editor() const { return {simulation().app(), types()}; }
 
     Selection select_component(const std::string& name) const {
-        Selection selection(types_, name);
+        Selection selection(types(), name);
         require_component(selection.type());
         return selection;
     }
@@ -344,24 +182,14 @@ private:
     nb::list names_of(std::span<const TypeInfo* const> found) const {
         std::set<std::string> names;
         for (const TypeInfo* type : found) {
-            if (!types_.find(*type) || type->name.starts_with("shoal::detail")) continue;
-            const Result<const TypeRegistration*> named = types_.find(short_name(*type));
+            if (!types().find(*type) || type->name.starts_with("shoal::detail")) continue;
+            const Result<const TypeRegistration*> named = types().find(short_name(*type));
             names.insert(named && (*named)->type == *type ? std::string(short_name(*type)) : full_name(*type));
         }
         nb::list list;
         for (const std::string& name : names) list.append(to_str(name));
         return list;
     }
-
-    TypeRegistry types_;
-    SimdTarget simd_;
-    std::unique_ptr<JobSystem> jobs_;
-    Monitor monitor_;
-    /// Null once the world is closed.
-    std::unique_ptr<Simulation> simulation_;
-    bool is_broken_ = false;
-    std::size_t leases_ = 0;
-    std::set<const TypeInfo*> written_types_;
 };
 
 /// For each run of rows that lie together: their entities, their bytes, and where the selected field lies in a row.
@@ -390,10 +218,7 @@ nb::list PythonWorld::view(const std::string& name, bool writable) {
                 std::ranges::copy(chunk.entities, std::back_inserter(runs.back().entities));
             });
 
-        if (writable) written_types_.insert(&type);
-        ++leases_;
-        const nb::capsule lease(new Lease{nb::find(*this), this},
-                                [](void* own) noexcept { delete static_cast<Lease*>(own); });
+        const nb::object lease = lend_memory(nb::find(*this), writable ? &type : nullptr);
         nb::list views;
         for (const Run& run : runs) {
             const std::size_t shape[] = {run.entities.size(), type.size};

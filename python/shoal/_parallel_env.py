@@ -68,9 +68,9 @@ class ParallelEnv(OneWorld):
         return observations, {agent: {} for agent in self.agents}
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
-        """Takes an action for each of `agents`. Returns their observations, rewards, terminations, truncations and infos.
+        """Takes an action for each of `agents`, and has those that finish leave that list.
 
-        Those that have finished then leave `agents`.
+        Returns their observations, rewards, terminations, truncations and infos.
         """
         acting = self.agents
         if not acting:

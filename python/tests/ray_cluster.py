@@ -1,4 +1,4 @@
-"""Runs on a Ray cluster of two nodes, and loses a worker and then a node. test_ray.py starts it, cut off from any network."""
+"""Runs on a Ray cluster of two nodes, and loses workers and a node. test_ray.py starts it, cut off from any network."""
 
 import os
 import pickle

@@ -36,7 +36,7 @@ def test_the_spaces_follow_from_the_types():
     first = dict(zip(env.observation_names, env.reset(seed=0)[0], strict=True))
     assert (first["lives"], first["place[1]"]) == (5, -9)
     moved = env.step([2, 1, 0, 0, 0])[0]
-    assert moved[:2] == pytest.approx([4 * 10 / 60, -9])
+    assert moved[:2] == pytest.approx([first["place[0]"] + 4 * 10 / 60, -9], abs=1e-5)
 
 
 @each_task

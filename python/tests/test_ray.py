@@ -6,8 +6,9 @@ import tempfile
 import pytest
 from episodes import ROOT
 
-# By default Ray finds its address by a route to the internet, listens on every interface, serves a dashboard and reports
-# its usage. These turn that off, and the namespaces leave it nothing but loopback, and end all of its processes.
+# By default Ray finds its address by a route to the internet, listens on every interface, serves a dashboard and
+# reports its usage. These settings and ray_cluster.py turn that off. The namespaces leave Ray nothing but loopback, and
+# end all of its processes.
 RAY_SETTINGS = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
     "RAY_USAGE_STATS_ENABLED": "0",

@@ -268,9 +268,9 @@ def test_a_world_whose_tick_has_failed_goes_on_from_a_snapshot():
     world.tick()
     snapshot = world.snapshot()
     wanted = future_of(world)
-    world.remove("Mouth", world.read("Whale.mouth"))
-    with pytest.raises(RuntimeError, match="Mouth"):
-        world.tick(100)
+    world.add("Lure", world.read("Whale.mouth"))
+    with pytest.raises(RuntimeError, match="needs a LocalToWorld"):
+        world.tick()
     with pytest.raises(RuntimeError, match="failed halfway"):
         world.tick()
     world.restore(snapshot)

@@ -38,9 +38,12 @@ Observation observe(const World& world, int /*agent*/) {
             .gems = gems.items()};
 }
 
+/// The first waves are the same for every seed, so the ship starts anywhere along the bottom.
 void leave_title(App& app, int /*agents*/) {
-    app.world().set_singleton(Controls{.start = true});
+    World& world = app.world();
+    world.set_singleton(Controls{.start = true});
     app.tick();
+    world.singleton<Player>().place.x = Random(world.singleton<Seed>().value).uniform(-8, 8);
 }
 
 void hold_keys(World& world, int /*agent*/, const Keys& keys) {

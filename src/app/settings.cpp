@@ -96,19 +96,23 @@ Settings::Entry& Settings::add(std::string_view name, std::string& variable, std
 }
 
 Settings::Entry& Settings::add(Entry entry) {
-    SHOAL_REQUIRE(!find(entry.name), "there is already a setting named '", entry.name, "'");
+    SHOAL_REQUIRE(!try_find(entry.name), "there is already a setting named '", entry.name, "'");
     return entries_.emplace_back(std::move(entry));
 }
 
-Result<const Settings::Entry*> Settings::find(std::string_view name) const {
+const Settings::Entry* Settings::try_find(std::string_view name) const {
     name = trimmed(name);
-    const std::string wanted = normalize_name(name);
+    const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
+        return entry.name.size() == name.size() && normalize_name(entry.name) == normalize_name(name);
+    });
+    return found == entries_.end() ? nullptr : &*found;
+}
+
+Result<const Settings::Entry*> Settings::find(std::string_view name) const {
+    if (const Entry* const found = try_find(name)) return found;
     std::vector<std::string_view> known;
-    for (const Entry& entry : entries_) {
-        if (normalize_name(entry.name) == wanted) return &entry;
-        known.push_back(entry.name);
-    }
-    return unknown_name("setting", name, known);
+    for (const Entry& entry : entries_) known.push_back(entry.name);
+    return unknown_name("setting", trimmed(name), known);
 }
 
 std::vector<Assignment> Settings::values() const {

@@ -14,6 +14,8 @@ using detail::without_namespaces;
 // The list of entries and its mutex must be ready before any static TypeRegistration is made. The mutex is a local
 // static, since not every standard library can make it constinit.
 constinit const TypeRegistration* newest_entry = nullptr;
+/// How often the list has changed.
+constinit std::uint64_t entries_version = 0;
 
 std::mutex& entries_mutex() {
     static std::mutex mutex;
@@ -33,6 +35,7 @@ TypeRegistration::TypeRegistration(const TypeInfo& described, Construct construc
     : type(described), construct(constructor), validate(validator), validates_alone(alone) {
     const std::lock_guard lock(entries_mutex());
     next_ = std::exchange(newest_entry, this);
+    ++entries_version;
 }
 
 TypeRegistration::~TypeRegistration() {
@@ -40,6 +43,7 @@ TypeRegistration::~TypeRegistration() {
     const TypeRegistration** link = &newest_entry;
     while (*link != this) link = &const_cast<TypeRegistration*>(*link)->next_;
     *link = next_;
+    ++entries_version;
 }
 
 std::string full_name(const TypeInfo& type) {
@@ -55,14 +59,23 @@ std::string_view short_name(const TypeInfo& type) {
 }
 
 TypeRegistry::TypeRegistry() {
+    static std::shared_ptr<const Index> latest;
+    static std::uint64_t latest_version = 0;
     const std::lock_guard lock(entries_mutex());
-    for (const TypeRegistration* entry = newest_entry; entry; entry = entry->next_) {
-        if (!find(entry->type)) by_name_.emplace(normalize_type_name(short_name(entry->type)), entry);
+    if (!latest || latest_version != entries_version) {
+        const auto index = std::make_shared<Index>();
+        by_name_ = index;
+        for (const TypeRegistration* entry = newest_entry; entry; entry = entry->next_) {
+            if (!find(entry->type)) index->emplace(normalize_type_name(short_name(entry->type)), entry);
+        }
+        latest = index;
+        latest_version = entries_version;
     }
+    by_name_ = latest;
 }
 
 const TypeRegistration* TypeRegistry::find(const TypeInfo& type) const {
-    for (auto [each, end] = by_name_.equal_range(normalize_type_name(short_name(type))); each != end; ++each) {
+    for (auto [each, end] = by_name_->equal_range(normalize_type_name(short_name(type))); each != end; ++each) {
         if (each->second->type == type) return each->second;
     }
     return nullptr;
@@ -75,11 +88,11 @@ std::vector<const TypeRegistration*> TypeRegistry::matches(std::string_view name
         return normalize_type_name(full_name(entry->type)) == whole;
     };
     std::vector<const TypeRegistration*> found;
-    for (auto [each, end] = by_name_.equal_range(normalize_type_name(last)); each != end; ++each) {
+    for (auto [each, end] = by_name_->equal_range(normalize_type_name(last)); each != end; ++each) {
         if (last == name || spelt_out(each->second)) found.push_back(each->second);
     }
     if (found.empty()) {  // An alias, or an instance of a template, is reflected under another name than its full one.
-        for (const auto& [key, entry] : by_name_) {
+        for (const auto& [key, entry] : *by_name_) {
             if (without_namespaces(entry->type.name) != short_name(entry->type) && spelt_out(entry))
                 found.push_back(entry);
         }
@@ -105,7 +118,7 @@ Result<const TypeRegistration*> TypeRegistry::find(std::string_view name, std::s
 
 std::vector<std::string_view> TypeRegistry::names() const {
     std::vector<std::string_view> known;
-    for (const auto& [key, entry] : by_name_) {
+    for (const auto& [key, entry] : *by_name_) {
         if (!entry->type.name.starts_with("shoal::detail::")) known.push_back(short_name(entry->type));
     }
     return known;
@@ -113,7 +126,7 @@ std::vector<std::string_view> TypeRegistry::names() const {
 
 std::vector<const TypeRegistration*> TypeRegistry::all() const {
     std::vector<const TypeRegistration*> entries;
-    for (const auto& [key, entry] : by_name_) entries.push_back(entry);
+    for (const auto& [key, entry] : *by_name_) entries.push_back(entry);
     return entries;
 }
 

@@ -38,8 +38,8 @@ void TransformPlugin::build(App& app) {
         commands.call([entity](World& whole) { forget_former_parent(whole, entity); });
     });
     app.schedule().add_group("transform").last();
-    app.add_system("transform.roots", update_root_matrices).in("transform");
-    app.schedule().emplace<detail::HierarchyPropagation>("transform.children").in("transform");
+    app.add_system("transform.roots", update_root_matrices).in("transform").idles_when_empty();
+    app.schedule().emplace<detail::HierarchyPropagation>("transform.children").in("transform").idles_when_empty();
 }
 
 }  // namespace shoal

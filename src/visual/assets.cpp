@@ -48,15 +48,20 @@ Status detail::validate_sheet(const SpriteSheet& sheet, const Texture& texture) 
 }
 
 Assets::Assets() {
-    const DefaultFloatMode float_mode;
-    const vec3 white(1);
-    add("cube", Mesh::cube(white));
-    add("plane", Mesh::plane(white));
-    for (const auto& [name, make] : {std::pair{"sphere", &Mesh::sphere},
-                                     {"cylinder", &Mesh::cylinder},
-                                     {"cone", &Mesh::cone},
-                                     {"capsule", &Mesh::capsule}})
-        add(name, make(white, 32), {{make(white, 16), 64}, {make(white, 8), 18}, {make(white, 5), 6}});
+    // A learning environment builds an app for each episode, so all share one set of shapes.
+    static const ByName<ModelAsset> shapes = [this] {
+        const DefaultFloatMode float_mode;
+        const vec3 white(1);
+        add("cube", Mesh::cube(white));
+        add("plane", Mesh::plane(white));
+        for (const auto& [name, make] : {std::pair{"sphere", &Mesh::sphere},
+                                         {"cylinder", &Mesh::cylinder},
+                                         {"cone", &Mesh::cone},
+                                         {"capsule", &Mesh::capsule}})
+            add(name, make(white, 32), {{make(white, 16), 64}, {make(white, 8), 18}, {make(white, 5), 6}});
+        return models_;
+    }();
+    models_ = shapes;
 }
 
 void Assets::add(std::string_view name, Model model, Levels levels) {

@@ -30,7 +30,7 @@ void VisualPlugin::build(App& app) {
     app.add_plugin(TransformPlugin{});
     if (!app.world().has_singleton<Assets>()) app.world().set_singleton(Assets());
     detail::add_visual_bakers(app);
-    app.schedule().emplace<detail::AdvancePlaybacks>("visual.playback").last();
+    app.schedule().emplace<detail::AdvancePlaybacks>("visual.playback").last().idles_when_empty();
     app.run_hooks().add_assets([&world = app.world()] { return digest_clips(world.singleton<const Assets>()); });
     detail::add_transform_history(app);
     app.schedule().add_group("visual.late").in(groups::presentation).last();

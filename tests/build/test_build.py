@@ -35,7 +35,9 @@ class Headers(unittest.TestCase):
         """Most of a small program's time goes on <shoal/ecs.hpp>, so that is read once."""
         header = pathlib.Path(cls.enterClassContext(tempfile.TemporaryDirectory())) / "ecs.hpp"
         header.write_text("#include <shoal/ecs.hpp>\n")
-        subprocess.run([os.environ["CXX"], "-std=c++20", f"-I{ROOT}/include", header, "-o", f"{header}.gch"], check=True)
+        subprocess.run(
+            [os.environ["CXX"], "-std=c++20", f"-I{ROOT}/include", header, "-o", f"{header}.gch"], check=True
+        )
         cls.quick = ("-include", header)
 
     def test_compile_without_exceptions_or_rtti(self):
@@ -62,7 +64,10 @@ class Headers(unittest.TestCase):
             ("world.query<Copier>().each([](Copier) {});", "the write would be lost"),
             ("world.query<Position>().each([](auto) {});", "the write would be lost"),
             ("world.query<Position>().par_each([](Entity, auto) {});", "the write would be lost"),
-            ("world.query<Position, const Velocity>().each([](Position, const auto&) mutable {});", "the write would be lost"),
+            (
+                "world.query<Position, const Velocity>().each([](Position, const auto&) mutable {});",
+                "the write would be lost",
+            ),
             ("world.query<Position, Velocity>().each([](auto...) {});", "the write would be lost"),
             ("world.spawn_many<Position>(1, [](auto, auto) {});", "the write would be lost"),
             ('schedule.add("a", [](const Commands&) {});', "is no singleton"),
@@ -109,7 +114,9 @@ class Headers(unittest.TestCase):
         self.assertEqual(compile_text(PRELUDE + uses + "world.query<Position>().each_chunk([](auto) {}); }").stderr, "")
 
     def test_a_space_is_taken_as_const(self):
-        source = '#include <shoal/physics.hpp>\nvoid use(shoal::App& app) { app.add_system("a", [](shoal::Space&) {}); }'
+        source = (
+            '#include <shoal/physics.hpp>\nvoid use(shoal::App& app) { app.add_system("a", [](shoal::Space&) {}); }'
+        )
         self.assertIn("in its own form: const Space&", compile_text(source).stderr)
 
     def test_reflection_that_leaves_out_a_field_is_refused_unless_the_type_allows_it(self):
@@ -126,7 +133,9 @@ class Headers(unittest.TestCase):
         for definition in types:
             source = f"#include <shoal/core.hpp>\n{definition}\nSHOAL_REFLECT(A, x{', z' * ('z' in definition)});"
             with self.subTest(definition), concurrent.futures.ThreadPoolExecutor(2) as pool:
-                refused, *excused = pool.map(lambda excuse, source=source: compile_text(source % excuse, *self.quick), excuses)
+                refused, *excused = pool.map(
+                    lambda excuse, source=source: compile_text(source % excuse, *self.quick), excuses
+                )
                 self.assertIn("leaves out a field", refused.stderr)
                 self.assertEqual([result.stderr for result in excused], ["", ""])
 
@@ -166,23 +175,35 @@ class Layers(unittest.TestCase):
             self.assertNotRegex(source.read_text(), r"#include <(?!shoal/)\S*/(impl|detail|internal|bits)/", source)
 
     def test_the_build_refuses_a_module_that_is_not_used_and_any_back_door(self):
-        cases = [("app", "#include <shoal/core/check.hpp>", True),
-                 ("app", "#include <shoal/transform.hpp>", False),
-                 ("app", '#include "shoal/transform.hpp"', False),
-                 ("app", "#include <shoal/ecs/detail/storage.hpp>", False),
-                 ("app", "#include <shoal/core/detail/scope_guard.hpp>", True),
-                 ("ecs", '#include "ecs/storage/chunk_pool.hpp"', True),
-                 ("app", '#include "ecs/storage/chunk_pool.hpp"', False),
-                 ("app", "#include <ecs/storage/chunk_pool.hpp>", False),
-                 ("app", '#include "../ecs/storage/chunk_pool.hpp"', False),
-                 ("command", '#include "runner/screen.hpp"', False),
-                 ("ecs", "WorldInternals::storage(world);", True),
-                 ("app", "detail::WorldInternals::storage(world);", False)]
+        cases = [
+            ("app", "#include <shoal/core/check.hpp>", True),
+            ("app", "#include <shoal/transform.hpp>", False),
+            ("app", '#include "shoal/transform.hpp"', False),
+            ("app", "#include <shoal/ecs/detail/storage.hpp>", False),
+            ("app", "#include <shoal/core/detail/scope_guard.hpp>", True),
+            ("ecs", '#include "ecs/storage/chunk_pool.hpp"', True),
+            ("app", '#include "ecs/storage/chunk_pool.hpp"', False),
+            ("app", "#include <ecs/storage/chunk_pool.hpp>", False),
+            ("app", '#include "../ecs/storage/chunk_pool.hpp"', False),
+            ("command", '#include "runner/screen.hpp"', False),
+            ("ecs", "WorldInternals::storage(world);", True),
+            ("app", "detail::WorldInternals::storage(world);", False),
+        ]
         with tempfile.NamedTemporaryFile("w") as source:
             for module, line, allowed in cases:
                 pathlib.Path(source.name).write_text(line + "\n")
-                result = subprocess.run(["cmake", f"-DMODULE={module}", "-DVISIBLE=app;ecs;core", f"-DFILES={source.name}",
-                                         "-P", ROOT / "cmake/check_includes.cmake"], capture_output=True, check=False)
+                result = subprocess.run(
+                    [
+                        "cmake",
+                        f"-DMODULE={module}",
+                        "-DVISIBLE=app;ecs;core",
+                        f"-DFILES={source.name}",
+                        "-P",
+                        ROOT / "cmake/check_includes.cmake",
+                    ],
+                    capture_output=True,
+                    check=False,
+                )
                 self.assertEqual(result.returncode == 0, allowed, (module, line))
 
 

@@ -12,8 +12,10 @@ import unittest
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *(ROOT / "docs").glob("*.md")]
 # The tests compile or run each of these.
-SOURCES = {"cpp": ["examples/*.cpp", "tools/shoal/template/main.cpp"],
-           "cmake": ["tests/outside/*/CMakeLists.txt", "tools/shoal/template/CMakeLists.txt"]}
+SOURCES = {
+    "cpp": ["examples/*.cpp", "tools/shoal/template/main.cpp"],
+    "cmake": ["tests/outside/*/CMakeLists.txt", "tools/shoal/template/CMakeLists.txt"],
+}
 
 
 def lines(text):
@@ -33,8 +35,10 @@ def anchors(page):
 
 class Manual(unittest.TestCase):
     def test_its_code_comes_from_what_the_tests_build(self):
-        known = {language: [lines(path.read_text()) for pattern in patterns for path in ROOT.glob(pattern)]
-                 for language, patterns in SOURCES.items()}
+        known = {
+            language: [lines(path.read_text()) for pattern in patterns for path in ROOT.glob(pattern)]
+            for language, patterns in SOURCES.items()
+        }
         for page, language, text in blocks():
             with self.subTest(page):
                 self.assertIn(language, [*SOURCES, "toml", "sh", "json", "text"], text)
@@ -47,19 +51,32 @@ class Manual(unittest.TestCase):
         for page, language, text in blocks():
             if language == "toml":
                 (folder / "a.toml").write_text(text)
-                done = subprocess.run([os.environ["SHOAL"], "inspect", folder / "a.toml"], text=True, capture_output=True)
+                done = subprocess.run(
+                    [os.environ["SHOAL"], "inspect", folder / "a.toml"], text=True, capture_output=True
+                )
                 self.assertEqual(done.returncode, 0, f"{page}: {done.stderr}")
 
     @unittest.skipUnless(os.environ["SHOAL_GRAPHICS"] == "1", "some take a picture")
     def test_the_command_takes_each_run_that_it_shows(self):
         folder = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
         (folder / "examples").symlink_to(ROOT / "examples")
-        runs = [run for _, language, text in blocks() if language == "sh" for run in
-                re.findall(r"^(?:shoal|scripts/run) ((?:run|serve|join) [^>\n]*)(?:> (\S+))?", text, re.MULTILINE)]
+        runs = [
+            run
+            for _, language, text in blocks()
+            if language == "sh"
+            for run in re.findall(
+                r"^(?:shoal|scripts/run) ((?:run|serve|join) [^>\n]*)(?:> (\S+))?", text, re.MULTILINE
+            )
+        ]
         self.assertGreater(len(runs), 5)
         for run, output in runs:
-            done = subprocess.run([os.environ["SHOAL"], *shlex.split(run, comments=True), "--list-settings"], cwd=folder,
-                                  text=True, capture_output=True, timeout=60)
+            done = subprocess.run(
+                [os.environ["SHOAL"], *shlex.split(run, comments=True), "--list-settings"],
+                cwd=folder,
+                text=True,
+                capture_output=True,
+                timeout=60,
+            )
             self.assertEqual(done.returncode, 0, f"{run}: {done.stderr}")
             if output:
                 (folder / output).write_text(done.stdout)
@@ -81,7 +98,9 @@ class Manual(unittest.TestCase):
 
     def test_the_chart_shows_the_readme_s_figures(self):
         drawn = subprocess.run([ROOT / "scripts/chart"], text=True, capture_output=True, check=True).stdout
-        self.assertEqual(drawn, (ROOT / "docs/images/speed.svg").read_text(), "run scripts/chart > docs/images/speed.svg")
+        self.assertEqual(
+            drawn, (ROOT / "docs/images/speed.svg").read_text(), "run scripts/chart > docs/images/speed.svg"
+        )
 
     def test_doxygen_has_no_warnings(self):
         with tempfile.TemporaryDirectory() as folder:

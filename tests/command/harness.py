@@ -23,8 +23,15 @@ class CommandTest(unittest.TestCase):
         self.folder = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
 
     def start(self, *arguments, env=NO_DISPLAY):
-        process = subprocess.Popen([self.program, *arguments], cwd=self.folder, env=env, text=True, errors="replace",
-                                   stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        process = subprocess.Popen(
+            [self.program, *arguments],
+            cwd=self.folder,
+            env=env,
+            text=True,
+            errors="replace",
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+        )
         self.enterContext(process)
         self.addCleanup(process.kill)
         return process
@@ -56,8 +63,9 @@ class OnlineHelpers:
         self.fail(f"no '{pattern}' in: {seen}")
 
     def join(self, address, *arguments, **env):
-        return self.start("join", address, "--headless", "--json", "--threads", "1", *arguments,
-                          env=self.own_env(**env))
+        return self.start(
+            "join", address, "--headless", "--json", "--threads", "1", *arguments, env=self.own_env(**env)
+        )
 
     def stats(self, process, status=0):
         return json.loads(self.finish(process, status)[0])["stats"]
@@ -70,8 +78,23 @@ class WindowTest(CommandTest):
         super().setUp()
         self.screen = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
         ready, writer = os.pipe()
-        server = subprocess.Popen(["Xvfb", "-displayfd", str(writer), "-screen", "0", "900x720x24", "-fbdir", self.screen,
-                                   "-nolisten", "tcp", "-noreset"], pass_fds=[writer], stderr=subprocess.DEVNULL)
+        server = subprocess.Popen(
+            [
+                "Xvfb",
+                "-displayfd",
+                str(writer),
+                "-screen",
+                "0",
+                "900x720x24",
+                "-fbdir",
+                self.screen,
+                "-nolisten",
+                "tcp",
+                "-noreset",
+            ],
+            pass_fds=[writer],
+            stderr=subprocess.DEVNULL,
+        )
         self.enterContext(server)
         self.addCleanup(server.terminate)
         os.close(writer)
@@ -79,7 +102,9 @@ class WindowTest(CommandTest):
             self.env = {**NO_DISPLAY, "DISPLAY": ":" + number.readline().strip()}
 
     def xdotool(self, *words):
-        return subprocess.run(["xdotool", *map(str, words)], env=self.env, check=True, capture_output=True, text=True, timeout=60).stdout
+        return subprocess.run(
+            ["xdotool", *map(str, words)], env=self.env, check=True, capture_output=True, text=True, timeout=60
+        ).stdout
 
     def focus(self):
         """Waits for the window, puts the mouse in it, and returns its id."""
@@ -109,14 +134,14 @@ def read_png(path):
     width, height = struct.unpack(">II", data[16:24])
     packed, at = b"", 8
     while at < len(data):
-        size = int.from_bytes(data[at:at + 4], "big")
-        if data[at + 4:at + 8] == b"IDAT":
-            packed += data[at + 8:at + 8 + size]
+        size = int.from_bytes(data[at : at + 4], "big")
+        if data[at + 4 : at + 8] == b"IDAT":
+            packed += data[at + 8 : at + 8 + size]
         at += size + 12
     raw = zlib.decompress(packed)
     rows = [bytearray(3 * width)]
     for y in range(height):
-        kind, *values = raw[y * (3 * width + 1):(y + 1) * (3 * width + 1)]
+        kind, *values = raw[y * (3 * width + 1) : (y + 1) * (3 * width + 1)]
         row, above = bytearray(values), rows[-1]
         for i, up in enumerate(above):
             left, corner = (row[i - 3], above[i - 3]) if i >= 3 else (0, 0)

@@ -16,8 +16,13 @@ class Bake(CommandTest):
 
     def test_it_tells_of_clips_frames_size_and_error(self):
         baked = self.facts("bake", ARM, "-o", "腕 1.model")
-        self.assertEqual((baked["bytes"], baked["clips"], baked["clip_frames"]["Blink"]), ((self.folder / "腕 1.model").stat().st_size, 2, 6))
-        self.assertEqual((baked["clip_seconds"], baked["frames"]), ({"Wave": 2, "Blink": 1}, sum(baked["clip_frames"].values())))
+        self.assertEqual(
+            (baked["bytes"], baked["clips"], baked["clip_frames"]["Blink"]),
+            ((self.folder / "腕 1.model").stat().st_size, 2, 6),
+        )
+        self.assertEqual(
+            (baked["clip_seconds"], baked["frames"]), ({"Wave": 2, "Blink": 1}, sum(baked["clip_frames"].values()))
+        )
         self.assertTrue(0 < baked["largest_error_percent"] <= 0.1)
         self.assertEqual(self.facts("inspect", "腕 1.model"), baked)
         self.assertEqual(self.facts("inspect", ARM)["clip_frames"], baked["clip_frames"])

@@ -12,7 +12,9 @@ class Headless(CommandTest):
         return json.loads(self.shoal("run", "danmaku", "--headless", "--json", *arguments)[0])
 
     def test_the_autopilot_plays_alike_with_pools_and_without(self):
-        pooled, plain = (self.danmaku("--ticks", "1000", "--set", f"danmaku.pooled={on}")["stats"] for on in ("true", "false"))
+        pooled, plain = (
+            self.danmaku("--ticks", "1000", "--set", f"danmaku.pooled={on}")["stats"] for on in ("true", "false")
+        )
         self.assertTrue(pooled["score"] == plain["score"] > 10_000, (pooled, plain))
         self.assertTrue(pooled["reused"] > 0 == plain["reused"])
         self.assertEqual(pooled["made"] + pooled["reused"], plain["made"])
@@ -46,8 +48,19 @@ class AtTheKeys(WindowTest):
         scene = self.folder / "my.toml"
         scene.write_text(calm)
         game = ("run", "my.toml", "--json")
-        process = self.start(*game, "--record", "a.replay", "--dump", "a.json", "--set", "danmaku.lives=1",
-                             "--set", "app.tick_rate=240", *SMALL, env=self.env)
+        process = self.start(
+            *game,
+            "--record",
+            "a.replay",
+            "--dump",
+            "a.json",
+            "--set",
+            "danmaku.lives=1",
+            "--set",
+            "app.tick_rate=240",
+            *SMALL,
+            env=self.env,
+        )
         self.xdotool("windowmove", "--sync", self.focus(), 0, 0)
 
         self.wait_until(lambda: self.shows(*second_life, rose))

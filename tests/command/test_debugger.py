@@ -13,7 +13,17 @@ THIRD_ENTITY, POSITION_X = (600, 112), (560, 441)
 
 class Debugger(WindowTest):
     def open(self, *arguments):
-        process = self.start("run", "boids", "--json", "--set", "window.width=900", "--set", "window.height=720", *arguments, env=self.env)
+        process = self.start(
+            "run",
+            "boids",
+            "--json",
+            "--set",
+            "window.width=900",
+            "--set",
+            "window.height=720",
+            *arguments,
+            env=self.env,
+        )
         self.focus()
         self.xdotool("key", "F1")
         self.wait_until(lambda: self.is_in_front(ENTITIES_TAB, WORLDS_TAB))

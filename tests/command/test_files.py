@@ -18,13 +18,19 @@ class Scenes(CommandTest):
         text = self.shoal("run", "boids", "--print-scene")[0]
         expected = self.summary("--ticks", "20")["state_hash"]
         (self.folder / "바다").mkdir()
-        for variant in (text, "\ufeff" + text.replace("\n", "\r\n"), text.replace("= 5", "= 5.0").replace("wall_", "Wall_")):
+        for variant in (
+            text,
+            "\ufeff" + text.replace("\n", "\r\n"),
+            text.replace("= 5", "= 5.0").replace("wall_", "Wall_"),
+        ):
             (self.folder / "바다/魚 1.TOML").write_bytes(variant.encode())
             self.assertEqual(self.run_scene("바다/魚 1.TOML")["state_hash"], expected)
 
     def test_the_sample_file_states_the_defaults(self):
         (self.folder / "bare.toml").write_text('plugins = ["boids"]')
-        self.assertEqual(self.shoal("run", "bare.toml", "--list-settings")[0], self.shoal("run", "boids", "--list-settings")[0])
+        self.assertEqual(
+            self.shoal("run", "bare.toml", "--list-settings")[0], self.shoal("run", "boids", "--list-settings")[0]
+        )
 
     def test_a_scene_of_pools(self):
         (self.folder / "a.toml").write_text("""plugins = ["pool"]
@@ -45,8 +51,14 @@ class Scenes(CommandTest):
     def test_a_bad_scene_names_the_place(self):
         for text, phrase in [
             ('plugins = ["boid"]', "a.toml:1:12: unknown plugin 'boid'; did you mean 'boids'?"),
-            ('plugins = ["boids"]\n[settings.boids]\nmin_speed = 9', "a.toml:3:1: boids.min_speed (9) must not be over"),
-            ('plugins = ["boids"]\n[singletons]\nFlockSettings.wall_scale = 0', "a.toml:3:1: this changes the setting boids.wall_scale"),
+            (
+                'plugins = ["boids"]\n[settings.boids]\nmin_speed = 9',
+                "a.toml:3:1: boids.min_speed (9) must not be over",
+            ),
+            (
+                'plugins = ["boids"]\n[singletons]\nFlockSettings.wall_scale = 0',
+                "a.toml:3:1: this changes the setting boids.wall_scale",
+            ),
             ('[entities.a]\n"\\u001b{}%s" = 1', "a.toml:2:1: unknown component '?{}%s'"),
         ]:
             (self.folder / "a.toml").write_text(text)
@@ -58,8 +70,20 @@ class Scenes(CommandTest):
         scene = self.folder / "a.toml"
         text = self.shoal("run", "boids", "--print-scene")[0]
         scene.write_text(text)
-        process = self.start("run", "a.toml", "--headless", "--ticks", "1e9", "--json", "--record", "a.replay", "--set", "boids.count=3000",
-                             "--set", "boids.wall_scale=15")
+        process = self.start(
+            "run",
+            "a.toml",
+            "--headless",
+            "--ticks",
+            "1e9",
+            "--json",
+            "--record",
+            "a.replay",
+            "--set",
+            "boids.count=3000",
+            "--set",
+            "boids.wall_scale=15",
+        )
         while process.poll() is None and not (self.folder / "a.replay").exists():
             time.sleep(0.05)
         scene.write_text(text.replace("max_speed = 5", "max_speed = fast"))
@@ -79,14 +103,33 @@ class Saves(CommandTest):
         half = 30 if "SHOAL_SANITIZER" in os.environ else 300  # Ticks are slow there, and each runs the same code.
         self.summary("--ticks", str(half), "--threads", "1", "--save", "半分.save", *size)
         resumed = self.summary("--ticks", str(half), "--threads", "3", "--load", "半分.save", "--save", "半分.save")
-        self.assertEqual((resumed["ticks"], resumed["state_hash"]), (half, self.summary("--ticks", str(2 * half), *size)["state_hash"]))
+        self.assertEqual(
+            (resumed["ticks"], resumed["state_hash"]),
+            (half, self.summary("--ticks", str(2 * half), *size)["state_hash"]),
+        )
         facts = json.loads(self.shoal("inspect", "半分.save", "--json")[0])
-        self.assertEqual([facts[key] for key in ("kind", "version", "label", "tick", "entities")], ["save", 3, "boids", 2 * half, 1200])
+        self.assertEqual(
+            [facts[key] for key in ("kind", "version", "label", "tick", "entities")],
+            ["save", 3, "boids", 2 * half, 1200],
+        )
         self.assertEqual(facts["components"]["shoal::Position"], 1200)
 
     def test_settings_change_a_loaded_world(self):
         self.summary("--ticks", "5", "--save", "a")
-        out, err = self.shoal("run", "boids", "--headless", "--json", "--ticks", "1", "--load", "a", "--set", "boids.min_speed=5", "--set", "boids.count=7")
+        out, err = self.shoal(
+            "run",
+            "boids",
+            "--headless",
+            "--json",
+            "--ticks",
+            "1",
+            "--load",
+            "a",
+            "--set",
+            "boids.min_speed=5",
+            "--set",
+            "boids.count=7",
+        )
         self.assertIn("boids.count has no effect on a saved world", err)
         self.assertEqual(json.loads(out)["entities"], 100)
         self.assertAlmostEqual(json.loads(out)["stats"]["mean_speed"], 5, places=4)
@@ -106,7 +149,10 @@ class Saves(CommandTest):
         self.summary("--ticks", "5", "--save", "a.save", "--record", "a.replay")
         for flag, name in (("--load", "a.save"), ("--replay", "a.replay")):
             good = (self.folder / name).read_bytes()
-            for bad, phrase in ((good[:-9], "9 bytes are missing"), (good[:99] + bytes([good[99] ^ 4]) + good[100:], "checksum")):
+            for bad, phrase in (
+                (good[:-9], "9 bytes are missing"),
+                (good[:99] + bytes([good[99] ^ 4]) + good[100:], "checksum"),
+            ):
                 (self.folder / "bad").write_bytes(bad)
                 self.assertIn(phrase, self.shoal("run", "boids", "--headless", flag, "bad", status=1)[1])
                 self.assertIn(phrase, self.shoal("inspect", "bad", status=1)[1])
@@ -117,8 +163,18 @@ class Saves(CommandTest):
     def test_a_full_disk_or_a_kill_leaves_the_previous_save(self):
         self.summary("--ticks", "5", "--save", "a.save")
         good = (self.folder / "a.save").read_bytes()
-        large = ["run", "boids", "--headless", "--ticks=0", "--set=boids.count=40000", "--set=boids.wall_scale=50", "--save=a.save"]
-        full = subprocess.run(["prlimit", "--fsize=20000", SHOAL, *large], cwd=self.folder, capture_output=True, text=True, check=False)
+        large = [
+            "run",
+            "boids",
+            "--headless",
+            "--ticks=0",
+            "--set=boids.count=40000",
+            "--set=boids.wall_scale=50",
+            "--save=a.save",
+        ]
+        full = subprocess.run(
+            ["prlimit", "--fsize=20000", SHOAL, *large], cwd=self.folder, capture_output=True, text=True, check=False
+        )
         self.assertEqual(full.returncode, 1)
         self.assertIn("cannot write 'a.save'", full.stderr)
         self.assertEqual([(each.name, each.read_bytes()) for each in self.folder.iterdir()], [("a.save", good)])
@@ -145,8 +201,10 @@ class Replays(CommandTest):
         self.assertEqual((facts["seed"], facts["ticks"], facts["settings"]["boids.count"]), (5, 90, "40"))
 
         (self.folder / "a.toml").write_text(self.shoal("run", "boids", "--print-scene")[0].replace("0.54", "0.55"))
-        self.assertIn("differs before its first tick, in LocalToWorld and Scale",
-                      self.shoal("run", "a.toml", "--headless", "--replay", "a.replay", status=1)[1])
+        self.assertIn(
+            "differs before its first tick, in LocalToWorld and Scale",
+            self.shoal("run", "a.toml", "--headless", "--replay", "a.replay", status=1)[1],
+        )
 
     def test_a_recording_of_a_loaded_world_needs_no_other_file(self):
         self.summary("--ticks", "0", "--seed", "1", "--save", "a.save")
@@ -155,7 +213,9 @@ class Replays(CommandTest):
         self.assertEqual(self.summary("--replay", "a.replay")["state_hash"], recorded["state_hash"])
 
     def test_a_crash_leaves_a_recording_up_to_its_tick(self):
-        process = self.start("run", "boids", "--headless", "--ticks", "1e9", "--record", "a.replay", "--set", "boids.count=3000")
+        process = self.start(
+            "run", "boids", "--headless", "--ticks", "1e9", "--record", "a.replay", "--set", "boids.count=3000"
+        )
         while process.poll() is None and not (self.folder / "a.replay").exists():
             time.sleep(0.05)
         with (self.folder / "a.replay").open("rb") as first:
@@ -163,7 +223,9 @@ class Replays(CommandTest):
         time.sleep(0.5)
         process.send_signal(signal.SIGABRT)
         self.finish(process, -signal.SIGABRT)
-        first, last = (json.loads(self.shoal("inspect", name, "--json")[0])["ticks"] for name in ("first.replay", "a.replay"))
+        first, last = (
+            json.loads(self.shoal("inspect", name, "--json")[0])["ticks"] for name in ("first.replay", "a.replay")
+        )
         self.assertGreater(last, first)
 
     def test_one_file_cannot_have_two_uses(self):
@@ -182,10 +244,25 @@ class Replays(CommandTest):
 
 class Traces(CommandTest):
     def test_spans_nest_on_named_threads(self):
-        self.summary("--ticks", "10", "--threads", "2", "--set", "boids.count=5000", "--set", "boids.wall_scale=18", "--trace", "t.json", "--dump", "d.json")
+        self.summary(
+            "--ticks",
+            "10",
+            "--threads",
+            "2",
+            "--set",
+            "boids.count=5000",
+            "--set",
+            "boids.wall_scale=18",
+            "--trace",
+            "t.json",
+            "--dump",
+            "d.json",
+        )
         events = json.loads((self.folder / "t.json").read_text())["traceEvents"]
         threads = {each["tid"]: each["args"]["name"] for each in events if each["name"] == "thread_name"}
-        spans = sorted((each for each in events if each["ph"] == "X"), key=lambda each: (each["tid"], each["ts"], -each["dur"]))
+        spans = sorted(
+            (each for each in events if each["ph"] == "X"), key=lambda each: (each["tid"], each["ts"], -each["dur"])
+        )
         self.assertEqual({each["tid"] for each in spans}, set(threads))
         self.assertIn("main", threads.values())
         open_spans = []

@@ -59,8 +59,23 @@ class AtTheKeys(Horde, WindowTest):
             stats = self.horde("--ticks", "300", "--load", "a.save", "--save", "a.save")["stats"]
 
         # The next game has no enemies, so no key can come too late.
-        process = self.start("run", "horde", "--json", "--load", "a.save", "--set", "horde.enemies=0", *SMALL,
-                             "--set", "horde.sensitivity=1", "--record", "a.replay", "--dump", "a.json", env=self.env)
+        process = self.start(
+            "run",
+            "horde",
+            "--json",
+            "--load",
+            "a.save",
+            "--set",
+            "horde.enemies=0",
+            *SMALL,
+            "--set",
+            "horde.sensitivity=1",
+            "--record",
+            "a.replay",
+            "--dump",
+            "a.json",
+            env=self.env,
+        )
         self.xdotool("windowmove", "--sync", self.focus(), 0, 0)
         self.wait_until(lambda: self.shows(*defeat, blood))
         self.xdotool("key", "Return")

@@ -12,7 +12,11 @@ from harness import GRAPHICS, CommandTest, WindowTest, read_png
 
 # Fairies are slow under a sanitizer, above all in scalar code, and each chunk and step runs the same code.
 SANITIZED = "SHOAL_SANITIZER" in os.environ
-NEAR = ("--set", "microworld.view_radius=2", *["--set", "microworld.fairy_radius=0", "--set", "microworld.agents=0"] * SANITIZED)
+NEAR = (
+    "--set",
+    "microworld.view_radius=2",
+    *["--set", "microworld.fairy_radius=0", "--set", "microworld.agents=0"] * SANITIZED,
+)
 SCALAR = () if SANITIZED else ("--simd", "scalar")
 SPEED = 1 if SANITIZED else 4
 KEPT = ("--set", "microworld.path=my world")
@@ -46,8 +50,19 @@ class Headless(MicroworldTest):
 
     def test_a_file_keeps_its_seed_and_size(self):
         self.fly("--ticks", "1", *KEPT, "--seed", "11", "--set", "microworld.chunks=4")
-        _, err = self.shoal("run", "microworld", "--headless", "--ticks", "1", *NEAR, *KEPT, "--seed", "12",
-                            "--set", "microworld.chunks=5")
+        _, err = self.shoal(
+            "run",
+            "microworld",
+            "--headless",
+            "--ticks",
+            "1",
+            *NEAR,
+            *KEPT,
+            "--seed",
+            "12",
+            "--set",
+            "microworld.chunks=5",
+        )
         self.assertIn("this one has 11", err)
         self.assertIn("this one has 4", err)
         facts = self.inspect()
@@ -58,7 +73,9 @@ class Headless(MicroworldTest):
             return self.shoal("run", "microworld", "--headless", "--ticks", "0", *NEAR, *KEPT, *arguments)[1]
 
         self.fly("--ticks", "1", *KEPT, "--seed", "11", "--set", "microworld.chunks=4")
-        usual_chunks = json.loads(self.shoal("run", "microworld", "--list-settings", "--json")[0])["microworld.chunks"]["value"]
+        usual_chunks = json.loads(self.shoal("run", "microworld", "--list-settings", "--json")[0])["microworld.chunks"][
+            "value"
+        ]
         self.assertEqual(remarks(), "")
         self.assertEqual(remarks("--seed", "11", "--set", "microworld.chunks=4"), "")
         self.assertIn("the seed has no effect on a stored world, and this one has 11", remarks("--seed", "3"))
@@ -71,7 +88,9 @@ class Headless(MicroworldTest):
 
     def test_a_wrong_file_or_kind_is_named(self):
         (self.folder / "my world").write_text("a letter")
-        self.assertIn("'my world': it is not a block world", self.shoal("run", "microworld", "--headless", *KEPT, status=1)[1])
+        self.assertIn(
+            "'my world': it is not a block world", self.shoal("run", "microworld", "--headless", *KEPT, status=1)[1]
+        )
         scene = self.shoal("run", "microworld", "--print-scene")[0]
         (self.folder / "own.toml").write_text(scene.replace('"planks"', '"stone"'))
         self.assertRegex(self.shoal("run", "own.toml", "--headless", status=1)[1], r"own.toml:\d+.*'stone'.*already")
@@ -95,8 +114,18 @@ class Headless(MicroworldTest):
 
     @unittest.skipUnless(GRAPHICS, "needs the renderer")
     def test_a_screenshot_has_land_under_sky(self):
-        picture = self.fly("--ticks", "1", "--screenshot", "a.png", "--set", "window.width=160", "--set", "window.height=90",
-                           "--set", "microworld.view_radius=6")["picture"]
+        picture = self.fly(
+            "--ticks",
+            "1",
+            "--screenshot",
+            "a.png",
+            "--set",
+            "window.width=160",
+            "--set",
+            "window.height=90",
+            "--set",
+            "microworld.view_radius=6",
+        )["picture"]
         self.assertEqual(picture["problems"], 0)
         red, green, blue = read_png(self.folder / "a.png")[85][150:153]
         self.assertGreater(green, max(red, blue) + 20)
@@ -140,8 +169,11 @@ class Closed(MicroworldTest):
         self.assertIn("the generator 'cycle', not 'landscape'. Set microworld.scenario", err)
 
     def test_a_wrong_scenario_overlay_or_rate_is_named(self):
-        for setting, words in (("microworld.scenario=lakes", "'lake'"), ("microworld.overlay=presure", "'pressure'"),
-                               ("fairies.rain=2", "fairies.rain")):
+        for setting, words in (
+            ("microworld.scenario=lakes", "'lake'"),
+            ("microworld.overlay=presure", "'pressure'"),
+            ("fairies.rain=2", "fairies.rain"),
+        ):
             self.assertIn(words, self.shoal("run", "microworld", "--headless", "--set", setting, status=2)[1])
 
 
@@ -149,8 +181,20 @@ class Closed(MicroworldTest):
 class Played(MicroworldTest, WindowTest):
     def dig(self, *arguments):
         """Looks down, and digs until the file has it."""
-        game = self.start("run", "microworld", "--json", *NEAR, *KEPT, *STILL, "--set", "window.width=240",
-                          "--set", "window.height=160", *arguments, env=self.env)
+        game = self.start(
+            "run",
+            "microworld",
+            "--json",
+            *NEAR,
+            *KEPT,
+            *STILL,
+            "--set",
+            "window.width=240",
+            "--set",
+            "window.height=160",
+            *arguments,
+            env=self.env,
+        )
         self.focus()
         self.xdotool("keydown", "Down", "keydown", "q")
         empty = (self.folder / "my world").read_bytes().count(b"\x28\xb5\x2f\xfd")
@@ -169,7 +213,9 @@ class Played(MicroworldTest, WindowTest):
         self.assertEqual(played["stats"]["edits_saved"], played["stats"]["edits"])
 
         (self.folder / "copy").write_bytes(untouched)
-        self.assertEqual(self.fly("--replay", "a.replay", "--set", "microworld.path=copy")["state_hash"], played["state_hash"])
+        self.assertEqual(
+            self.fly("--replay", "a.replay", "--set", "microworld.path=copy")["state_hash"], played["state_hash"]
+        )
         self.assertEqual((self.folder / "copy").read_bytes(), untouched)
 
         with sqlite3.connect(self.folder / "my world") as database:

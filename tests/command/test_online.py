@@ -12,8 +12,18 @@ FEW_FISH = ("--set", "whales.fish=200", "--threads", "1")
 
 class WhalesServers(OnlineHelpers):
     def serve(self, *arguments):
-        server = self.start("serve", "whales", "--listen", "127.0.0.1:0", "--json", "--ticks", "9000", *FEW_FISH,
-                            *arguments, env=self.own_env())
+        server = self.start(
+            "serve",
+            "whales",
+            "--listen",
+            "127.0.0.1:0",
+            "--json",
+            "--ticks",
+            "9000",
+            *FEW_FISH,
+            *arguments,
+            env=self.own_env(),
+        )
         return server, self.await_line(server, r"listening on (127\.0\.0\.1:\d+)")[1]
 
 
@@ -93,8 +103,9 @@ class AtTheKeys(WhalesServers, WindowTest):
         return self.pixel(36, 221)[1] > 220
 
     def test_a_window_and_a_headless_client_play_a_round_and_agree_on_the_score(self):
-        server, address = self.serve("--set", "whales.seconds=20", "--set", "whales.bots=3",
-                                     "--set", "whales.bubbles=false")
+        server, address = self.serve(
+            "--set", "whales.seconds=20", "--set", "whales.bots=3", "--set", "whales.bubbles=false"
+        )
         window = self.start("join", address, "--json", *SMALL, env=self.own_env(self.env, SDL_AUDIODRIVER="dummy"))
         self.xdotool("windowmove", "--sync", self.focus(), 0, 0)
         self.wait_until(self.playing)
@@ -109,8 +120,16 @@ class AtTheKeys(WhalesServers, WindowTest):
         self.assertGreater(served["best"], 0)
 
     def test_the_title_hosts_a_game_that_others_can_join(self):
-        host = self.start("run", "whales", "--json", "--listen", "127.0.0.1:0", *FEW_FISH, *SMALL,
-                          env=self.own_env(self.env, SDL_AUDIODRIVER="dummy"))
+        host = self.start(
+            "run",
+            "whales",
+            "--json",
+            "--listen",
+            "127.0.0.1:0",
+            *FEW_FISH,
+            *SMALL,
+            env=self.own_env(self.env, SDL_AUDIODRIVER="dummy"),
+        )
         self.focus()
         time.sleep(1)
         self.xdotool("key", "h")

@@ -28,7 +28,9 @@ class Physics(CommandTest):
         self.assertIn("must have a density", self.scene(text.replace("density = 9", "density = 0"), status=1))
 
     def test_a_navigation_mesh_is_inspected(self):
-        facts = json.loads(self.shoal("inspect", EXAMPLE.parents[1] / "tests/navigation/samples/v1.navmesh", "--json")[0])
+        facts = json.loads(
+            self.shoal("inspect", EXAMPLE.parents[1] / "tests/navigation/samples/v1.navmesh", "--json")[0]
+        )
         self.assertEqual(facts["kind"], "navigation mesh")
         self.assertGreater(facts["polygons"], 0)
 
@@ -39,14 +41,20 @@ class Physics(CommandTest):
         self.assertEqual(whole["stats"]["awake"], whole["stats"]["bodies"] - 10, "the stack sleeps")
 
     def test_a_wrong_value_in_a_scene_names_its_entity(self):
-        for line, cause in (("Body.mass = -2", "Body: mass must be from .* not -2"), ("Collider.radius = 0", "radius must be"),
-                            ("Collider = {}\nScale = [1, 0, 1]", "its Scale must be"), ('Collider.shape = "mesh"', "needs a CollisionMesh"),
-                            ('Joint = { a = "pot", b = "pot" }', "the same entity")):
+        for line, cause in (
+            ("Body.mass = -2", "Body: mass must be from .* not -2"),
+            ("Collider.radius = 0", "radius must be"),
+            ("Collider = {}\nScale = [1, 0, 1]", "its Scale must be"),
+            ('Collider.shape = "mesh"', "needs a CollisionMesh"),
+            ('Joint = { a = "pot", b = "pot" }', "the same entity"),
+        ):
             self.assertRegex(self.scene("[entities.pot]\n" + line, status=1), f"a.toml:3:1: .*{cause}.* \\(in 'pot'\\)")
 
     def test_a_wrong_value_in_a_run_is_reported_once(self):
-        err = self.scene("[entities.rocket]\nBody = {}\nPosition = [999400000, 0, 0]\nVelocity = [900000, 0, 0]\n"
-                         '[entities.tip]\nparent = "rocket"\nCollider = {}\nPosition = [500000, 0, 0]')
+        err = self.scene(
+            "[entities.rocket]\nBody = {}\nPosition = [999400000, 0, 0]\nVelocity = [900000, 0, 0]\n"
+            '[entities.tip]\nparent = "rocket"\nCollider = {}\nPosition = [500000, 0, 0]'
+        )
         self.assertEqual(len(err.splitlines()), 1)
         self.assertRegex(err, "physics leaves out entity 1:1: Collider: its Position must be")
 
@@ -55,8 +63,10 @@ class Physics(CommandTest):
         text = '[entities]\nfloor.Collider.shape = "plane"\nbox = { Collider.shape = "box", Body = {}, Position = [0, 0.5, 0] }'
 
         def count(*arguments):
-            self.scene(text, "--screenshot", "a.png", "--set", "window.width=700", "--set", "window.height=440", *arguments)
-            pixels = [row[x:x + 3] for row in read_png(self.folder / "a.png")[60:220] for x in range(0, 3 * 340, 3)]
+            self.scene(
+                text, "--screenshot", "a.png", "--set", "window.width=700", "--set", "window.height=440", *arguments
+            )
+            pixels = [row[x : x + 3] for row in read_png(self.folder / "a.png")[60:220] for x in range(0, 3 * 340, 3)]
             return sum(b > 220 and r < 125 for r, g, b in pixels), sum(r > 200 and g < 100 for r, g, b in pixels)
 
         self.assertEqual(count(), (0, 0))

@@ -12,8 +12,19 @@ SMALL_HORDE = ("--set", "horde.enemies=30", "--set", "horde.wave=7")
 
 class Servers(OnlineHelpers):
     def serve(self, *arguments):
-        server = self.start("serve", *arguments, "--rollback", "--listen", "127.0.0.1:0", "--json", "--ticks", "20000",
-                            "--threads", "1", env=self.own_env())
+        server = self.start(
+            "serve",
+            *arguments,
+            "--rollback",
+            "--listen",
+            "127.0.0.1:0",
+            "--json",
+            "--ticks",
+            "20000",
+            "--threads",
+            "1",
+            env=self.own_env(),
+        )
         return server, self.address_of(server)
 
     def address_of(self, server):
@@ -49,8 +60,19 @@ class Headless(Servers, CommandTest):
         self.assertGreater(stats["fish"], 250)
 
     def test_a_player_hosts(self):
-        host = self.start("run", "horde", "--host", "--headless", "--json", "--listen", "127.0.0.1:0", *SMALL_HORDE,
-                          "--threads", "1", env=self.own_env())
+        host = self.start(
+            "run",
+            "horde",
+            "--host",
+            "--headless",
+            "--json",
+            "--listen",
+            "127.0.0.1:0",
+            *SMALL_HORDE,
+            "--threads",
+            "1",
+            env=self.own_env(),
+        )
         address = self.address_of(host)
         self.await_line(host, "player 1 .* joined")
         guest = self.stats(self.join(address, "--ticks", "60"))
@@ -75,8 +97,11 @@ class Headless(Servers, CommandTest):
             (("serve", "horde", "--set", "rollback.wait_for=5"), 1, "the game has 4 seats"),
             (("join", address, "--set", "horde.enemies=1"), 2, "not a client's to set"),
             (("join", address, "--set", "rollback.windw=1"), 2, "did you mean 'rollback.window'"),
-            (("join", address, "--headless", "--set", "horde.peaceful=true"), 1,
-             "the setting horde.peaceful is false on the server, and true on the client"),
+            (
+                ("join", address, "--headless", "--set", "horde.peaceful=true"),
+                1,
+                "the setting horde.peaceful is false on the server, and true on the client",
+            ),
             (("join", address, "--sync-test", "4"), 2, "does not take --sync-test"),
         ]:
             with self.subTest(words):
@@ -90,13 +115,28 @@ class TwoWindows(Servers, WindowTest):
     def open(self, top, *arguments):
         """Starts a process with a window of 400 by 240, which it moves to the given height."""
         known = set(getattr(self, "windows", ()))
-        process = self.start(*arguments, "--json", "--threads", "1", "--dump", f"{top}.json", "--set", "window.width=400",
-                             "--set", "window.height=240", "--set", "window.samples=1", env=self.own_env(self.env))
+        process = self.start(
+            *arguments,
+            "--json",
+            "--threads",
+            "1",
+            "--dump",
+            f"{top}.json",
+            "--set",
+            "window.width=400",
+            "--set",
+            "window.height=240",
+            "--set",
+            "window.samples=1",
+            env=self.own_env(self.env),
+        )
+
         def find():
             self.windows = self.xdotool("search", "--sync", "--onlyvisible", "--name", "sumo").split()
             return set(self.windows) - known
+
         self.wait_until(find)
-        window, = find()
+        (window,) = find()
         self.xdotool("windowmove", "--sync", window, 0, top)
         return process, window
 

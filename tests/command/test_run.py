@@ -17,15 +17,23 @@ def as_float(number):
 class Run(CommandTest):
     def test_the_summary(self):
         summary = self.summary("--ticks", "30", "--threads", "3", "--simd", "scalar", "--set", "boids.count=17")
-        self.assertEqual(list(summary), ["ticks", "entities", "threads", "simd", "state_hash", "tick_ms", "systems", "stats"])
+        self.assertEqual(
+            list(summary), ["ticks", "entities", "threads", "simd", "state_hash", "tick_ms", "systems", "stats"]
+        )
         self.assertEqual([summary[key] for key in ("ticks", "entities", "threads", "simd")], [30, 17, 3, "scalar"])
         self.assertRegex(summary["state_hash"], "^[0-9a-f]{16}$")
         times = summary["tick_ms"]
         self.assertTrue(0 < times["p50"] <= times["p99"] <= times["max"] and 0 < times["mean"] <= times["max"], times)
-        self.assertEqual([(each["name"], each["runs"]) for each in summary["systems"]],
-                         [("flock.steer", 30), ("flock.move", 30), ("transform.roots", 30),
-                          ("transform.children", 30),
-                          ("visual.playback", 30)])
+        self.assertEqual(
+            [(each["name"], each["runs"]) for each in summary["systems"]],
+            [
+                ("flock.steer", 30),
+                ("flock.move", 30),
+                ("transform.roots", 30),
+                ("transform.children", 30),
+                ("visual.playback", 30),
+            ],
+        )
         self.assertIn(self.summary()["state_hash"], self.shoal("run", "boids", "--headless")[0])
         self.assertEqual(list(self.folder.iterdir()), [])
 
@@ -61,7 +69,10 @@ class Run(CommandTest):
             self.assertAlmostEqual(math.hypot(*old["Velocity"]), 2, places=5)
             self.assertLessEqual(max(map(abs, old["Position"])), 2.5)
             # This holds to the bit only if every float survives the trip through text.
-            moved = [as_float(as_float(p) + as_float(as_float(v) * as_float(0.02))) for p, v in zip(old["Position"], new["Velocity"])]
+            moved = [
+                as_float(as_float(p) + as_float(as_float(v) * as_float(0.02)))
+                for p, v in zip(old["Position"], new["Velocity"])
+            ]
             self.assertEqual(moved, [as_float(p) for p in new["Position"]])
 
     def test_wrong_usage_names_the_cause(self):
@@ -102,7 +113,11 @@ class Run(CommandTest):
     def test_extreme_settings_give_finite_numbers(self):
         listed = self.shoal("run", "boids", "--list-settings")[0].splitlines()
         for end in (-3, -1):
-            extremes = [f"--set={line.split()[0]}={line.rstrip(')').split()[end]}" for line in listed[:13] if "boids.count" not in line]
+            extremes = [
+                f"--set={line.split()[0]}={line.rstrip(')').split()[end]}"
+                for line in listed[:13]
+                if "boids.count" not in line
+            ]
             self.summary("--ticks", "50", "--dump", "out.json", *extremes)
             self.assertNotRegex((self.folder / "out.json").read_text(), "nan|inf")
 
@@ -111,7 +126,10 @@ class Run(CommandTest):
         for command in ("run", "serve", "join", "new", "bake", "inspect"):
             self.assertIn(f"\n  {command} ", self.shoal("--help")[0])
             self.assertIn(f"Example: shoal {command} ", self.shoal(command, "--help")[0])
-        self.assertRegex(self.shoal("--version")[0], r"^shoal \d+\.\d+\.\d+\nbuilt by .*\nSIMD here: .*scalar\nformats: scene 1, save 3, ")
+        self.assertRegex(
+            self.shoal("--version")[0],
+            r"^shoal \d+\.\d+\.\d+\nbuilt by .*\nSIMD here: .*scalar\nformats: scene 1, save 3, ",
+        )
 
     def test_a_bad_path_fails_before_the_run(self):
         _, err = self.shoal("run", "boids", "--headless", "--ticks", "1e9", "--dump", "missing/out.json", status=1)
@@ -121,7 +139,9 @@ class Run(CommandTest):
         log = self.folder / "log"
         log.write_text("earlier\n")
         with log.open("a") as out:
-            subprocess.run([SHOAL, "run", "boids", "--headless", "--ticks=1", "--dump=/dev/stdout"], stdout=out, check=True)
+            subprocess.run(
+                [SHOAL, "run", "boids", "--headless", "--ticks=1", "--dump=/dev/stdout"], stdout=out, check=True
+            )
         self.assertRegex(log.read_text(), r'(?s)^earlier\n{"entities":.*\]}\n.*hash')
 
     def test_settings_as_json(self):
@@ -131,7 +151,9 @@ class Run(CommandTest):
         self.assertEqual(list(settings["window.stats"]), ["value", "at_start_only", "help"])
 
     def test_ctrl_c_ends_cleanly_and_saves(self):
-        process = self.start("run", "boids", "--headless", "--ticks", "1e9", "--threads", "2", "--json", "--dump", "out.json")
+        process = self.start(
+            "run", "boids", "--headless", "--ticks", "1e9", "--threads", "2", "--json", "--dump", "out.json"
+        )
         # The handler is in place before the first worker starts.
         tasks = pathlib.Path(f"/proc/{process.pid}/task")
         while process.poll() is None and not any("worker" in each.read_text() for each in tasks.glob("*/comm")):

@@ -37,7 +37,9 @@ class Headless(SyncTest):
 
     def test_a_long_rollback_returns_to_earlier_versions_of_a_flow_field(self):
         flags = ("--ticks", "45", *flags_of("horde"))
-        self.assertEqual(self.play("horde", *flags, "--sync-test", "18")["state_hash"], self.play("horde", *flags)["state_hash"])
+        self.assertEqual(
+            self.play("horde", *flags, "--sync-test", "18")["state_hash"], self.play("horde", *flags)["state_hash"]
+        )
 
     def test_it_goes_with_recordings_saves_and_settings(self):
         test = ("--sync-test", "3")
@@ -54,7 +56,9 @@ class WithAView(SyncTest, WindowTest):
     def test_no_sample_s_view_changes_the_simulation(self):
         for sample in SAMPLES:
             with self.subTest(sample):
-                self.play(sample, "--ticks", "4", *flags_of(sample), "--sync-test", "2", "--screenshot", "a.png", *SMALL)
+                self.play(
+                    sample, "--ticks", "4", *flags_of(sample), "--sync-test", "2", "--screenshot", "a.png", *SMALL
+                )
 
     def test_a_window_changes_nothing(self):
         flags = ("--ticks", "30", *flags_of("boids"))

@@ -12,8 +12,18 @@ class Tag(OnlineHelpers, CommandTest):
     program = pathlib.Path(SHOAL).with_name("example_tag")
 
     def serve(self, *arguments):
-        server = self.start("serve", "--listen", "127.0.0.1:0", "--json", "--ticks", "9000", "--threads", "1", *arguments,
-                            env=self.own_env())
+        server = self.start(
+            "serve",
+            "--listen",
+            "127.0.0.1:0",
+            "--json",
+            "--ticks",
+            "9000",
+            "--threads",
+            "1",
+            *arguments,
+            env=self.own_env(),
+        )
         return server, self.await_line(server, r"^tag: listening on (127\.0\.0\.1:\d+)")[1]
 
     def test_one_player_tags_another_over_a_bad_link(self):

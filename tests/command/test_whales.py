@@ -27,8 +27,19 @@ class AtTheKeys(WindowTest):
     def test_a_round_is_played_heard_and_replayed(self):
         game = ("run", "whales", "--json")
         env = {**self.env, "SDL_AUDIODRIVER": "disk", "SDL_DISKAUDIOFILE": str(self.folder / "heard.raw")}
-        process = self.start(*game, "--record", "a.replay", "--set", "whales.fish=200",
-                             "--set", "whales.bots=0", "--set", "whales.seconds=5", *SMALL, env=env)
+        process = self.start(
+            *game,
+            "--record",
+            "a.replay",
+            "--set",
+            "whales.fish=200",
+            "--set",
+            "whales.bots=0",
+            "--set",
+            "whales.seconds=5",
+            *SMALL,
+            env=env,
+        )
         self.xdotool("windowmove", "--sync", self.focus(), 0, 0)
 
         def playing():

@@ -41,7 +41,9 @@ class NoDisplay(CommandTest):
 
     def test_a_scene_shows_its_looks_and_reports_a_shader_that_is_wrong(self):
         (self.folder / "bad.glsl").write_text("void paint(inout Pixel p) {\n  p.colour.r = 1.0;\n}")
-        (self.folder / "a.toml").write_text('entities.far = { Position = [900, 0, 0], Look = { color = [1, 1, 0, 1], shader = "bad.glsl" } }')
+        (self.folder / "a.toml").write_text(
+            'entities.far = { Position = [900, 0, 0], Look = { color = [1, 1, 0, 1], shader = "bad.glsl" } }'
+        )
         _, err = self.shoal("run", "a.toml", "--headless", "--ticks", "1", "--screenshot", "a.png", *SMALL)
         self.assertRegex(err, r"'bad.glsl' does not compile: vertex shader: 0:2.*colour")
         self.assertGreater(yellow_pixels(self.folder / "a.png"), 5000)
@@ -59,7 +61,9 @@ class RealWindow(WindowTest):
         return below_the_text(self.folder / "last.png")
 
     def test_the_window_has_the_same_run_and_pixels_as_headless(self):
-        out, _ = self.finish(self.start("run", "boids", "--ticks", "45", "--json", "--screenshot", "window.png", *SMALL, env=self.env))
+        out, _ = self.finish(
+            self.start("run", "boids", "--ticks", "45", "--json", "--screenshot", "window.png", *SMALL, env=self.env)
+        )
         headless = self.summary("--ticks", "45", "--screenshot", "headless.png", *SMALL)
         self.assertEqual((json.loads(out)["ticks"], json.loads(out)["state_hash"]), (45, headless["state_hash"]))
         self.assertTrue(below_the_text(self.folder / "window.png") == below_the_text(self.folder / "headless.png"))
@@ -73,7 +77,11 @@ class RealWindow(WindowTest):
 
     def test_a_covered_window_runs_the_ticks_of_each_wait_for_the_display(self):
         covered = {**self.env, "LD_PRELOAD": os.environ["COVERED_WINDOW"]}
-        self.finish(self.start("run", "boids", "--set", "boids.count=10", "--ticks", "200", "--trace", "a.json", *SMALL, env=covered))
+        self.finish(
+            self.start(
+                "run", "boids", "--set", "boids.count=10", "--ticks", "200", "--trace", "a.json", *SMALL, env=covered
+            )
+        )
         spans = json.loads(self.shoal("inspect", "a.json", "--json")[0])["spans_by_name"]
         self.assertEqual(spans["tick"], 200)
         self.assertLessEqual(spans["frame"], 6)

@@ -138,6 +138,32 @@ TEST_F(Systems, OnlyIfMatchedWaitsForEntitiesAndSingletons) {
     EXPECT_CHECK(run(), "system 'needy'", "singleton parts::Name");
 }
 
+TEST_F(Systems, AnIdleSystemIsSparedItsCallAndMissesNoChange) {
+    int calls = 0;
+    std::string seen;
+    schedule
+        .add("watch",
+             [&](Query<Hungry> /*hungry*/, Query<const Health, Changed<Health>> changed) {
+                 ++calls;
+                 changed.each([&](const Health&) { seen += "changed "; });
+             })
+        .idles_when_empty();
+    run();
+    EXPECT_EQ(calls, 0);
+    EXPECT_EQ(schedule.report().back().runs, 1U);
+
+    const Entity hungry = world.spawn(Hungry{});
+    run();
+    EXPECT_EQ(calls, 1);
+    world.destroy(hungry);
+    run();
+    world.spawn(Health{});
+    run();
+    run();
+    EXPECT_EQ(seen, "changed ");
+    EXPECT_CHECK(add("blind").idles_when_empty(), "'blind' has no queries");
+}
+
 class Logger {
 public:
     Logger(std::string& log, std::string name) : log_(log), name_(std::move(name)) {}

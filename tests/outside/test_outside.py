@@ -34,22 +34,50 @@ class Installed(Outside):
         self.assertIn("no module 'fysics'", self.configure("found", "-DALSO=fysics", status=1))
 
     def test_a_build_folder_is_a_prefix_for_another_build_type(self):
-        self.call("cmake", "-S", ROOT / "samples/horde", "-B", "build", "-GNinja", f"-DCMAKE_PREFIX_PATH={BUILD}", "-DCMAKE_BUILD_TYPE=None")
+        self.call(
+            "cmake",
+            "-S",
+            ROOT / "samples/horde",
+            "-B",
+            "build",
+            "-GNinja",
+            f"-DCMAKE_PREFIX_PATH={BUILD}",
+            "-DCMAKE_BUILD_TYPE=None",
+        )
         self.assertIn("Linking", self.call("ninja", "-C", "build", "-n"))
 
     def test_the_command_runs_every_sample_from_any_folder_and_horde_builds_alone(self):
         prefix = self.install()
         shoal = prefix / "bin/shoal"
         picture = ("--screenshot", "a.png", "--set", "window.width=64", "--set", "window.height=36") if GRAPHICS else ()
-        for sample, *small in (["boids"], ["whales"], ["danmaku"], ["crowd", "--set", "crowd.count=20"],
-                               ["horde", "--set", "horde.enemies=20"], ["microworld", "--set", "microworld.view_radius=1"]):
-            summary = json.loads(self.call(shoal, "run", sample, "--headless", "--ticks", "2", "--json", *picture, *small))
+        for sample, *small in (
+            ["boids"],
+            ["whales"],
+            ["danmaku"],
+            ["crowd", "--set", "crowd.count=20"],
+            ["horde", "--set", "horde.enemies=20"],
+            ["microworld", "--set", "microworld.view_radius=1"],
+        ):
+            summary = json.loads(
+                self.call(shoal, "run", sample, "--headless", "--ticks", "2", "--json", *picture, *small)
+            )
             self.assertEqual((summary["ticks"], summary.get("picture", {}).get("problems", 0)), (2, 0))
 
         # From the installed sources, unoptimised and as one file, which is quickest.
         project = shutil.copytree(prefix / "share/doc/shoal/samples/horde", self.folder / "my siege")
-        self.call("cmake", "-S", project, "-B", "build", "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_BUILD_TYPE=None",
-                  "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0", "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror")
+        self.call(
+            "cmake",
+            "-S",
+            project,
+            "-B",
+            "build",
+            "-GNinja",
+            f"-DCMAKE_PREFIX_PATH={prefix}",
+            "-DCMAKE_BUILD_TYPE=None",
+            "-DCMAKE_UNITY_BUILD=ON",
+            "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0",
+            "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror",
+        )
         self.call("cmake", "--build", "build")
         self.call(self.folder / "build/horde", "bake", "new.navmesh")
         self.assertIn("navigation mesh", self.call(shoal, "inspect", "new.navmesh"))
@@ -63,17 +91,25 @@ class Installed(Outside):
     @unittest.skipUnless(GRAPHICS, "the new game has a window")
     def test_a_new_game_builds_as_it_says_and_has_the_flags_of_shoal_run(self):
         shoal = self.install() / "bin/shoal"
-        steps = [shlex.split(line) for line in self.call(shoal, "new", "my games/comets").splitlines() if line.startswith("    ")]
+        steps = [
+            shlex.split(line)
+            for line in self.call(shoal, "new", "my games/comets").splitlines()
+            if line.startswith("    ")
+        ]
         self.assertEqual(steps[0], ["cd", "my games/comets"])
         project = self.folder / steps[0][1]
-        self.call(*steps[1], "-GNinja", "-DCMAKE_BUILD_TYPE=None", "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror", cwd=project)
+        self.call(
+            *steps[1], "-GNinja", "-DCMAKE_BUILD_TYPE=None", "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror", cwd=project
+        )
         self.call(*steps[2], cwd=project)
         game = project / steps[3][0]
 
         def play(*flags):
             return json.loads(self.call(game, "--headless", "--json", *flags))
 
-        whole = play("--ticks", "60", "--set", "game.motes=3000", "--seed", "4", "--threads", "3", "--record", "a.replay")
+        whole = play(
+            "--ticks", "60", "--set", "game.motes=3000", "--seed", "4", "--threads", "3", "--record", "a.replay"
+        )
         self.assertGreater(whole["stats"]["caught"], 0)
         self.assertEqual(play("--replay", "a.replay", "--threads", "1")["state_hash"], whole["state_hash"])
         play("--ticks", "20", "--set", "game.motes=3000", "--seed", "4", "--save", "a.save")

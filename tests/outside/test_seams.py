@@ -16,21 +16,37 @@ class Seams(Outside):
             for file in pathlib.Path(folder).glob("*.pc"):
                 if file.stem not in lacking and not (found / file.name).exists():
                     (found / file.name).symlink_to(file)
-        self.call("cmake", "-E", "env", f"PKG_CONFIG_LIBDIR={found}", "cmake", "-S", HERE / "seams", "-B", "build", "-GNinja",
-                  f"-DCMAKE_PREFIX_PATH={self.install()}", f"-DCOMPONENTS={components}",
-                  f"-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld={linker}",
-                  *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in lacking))
+        self.call(
+            "cmake",
+            "-E",
+            "env",
+            f"PKG_CONFIG_LIBDIR={found}",
+            "cmake",
+            "-S",
+            HERE / "seams",
+            "-B",
+            "build",
+            "-GNinja",
+            f"-DCMAKE_PREFIX_PATH={self.install()}",
+            f"-DCOMPONENTS={components}",
+            f"-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld={linker}",
+            *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in lacking),
+        )
         self.call("cmake", "--build", "build", "--target", *targets)
         return "".join(line for line in (self.folder / "build/build.ninja").open() if "LINK_LIBRARIES" in line)
 
     def glue_in(self, program):
-        symbols = (line.split()[-2:] for line in self.call("nm", f"build/{program}").splitlines() if " shoal_glue_" in line)
+        symbols = (
+            line.split()[-2:] for line in self.call("nm", f"build/{program}").splitlines() if " shoal_glue_" in line
+        )
         return {name.removeprefix("shoal_glue_") for kind, name in symbols if kind != "U"}
 
     def test_the_hosts_need_no_library_of_a_feature(self):
         programs = ["swirl", "render_pass", "debugger_tab", "subcommand"]
         # mold takes a std::string function from the first archive that has one, so no glue may be there for it.
-        linked = self.build("runner;render;debugger", programs, lacking=["libenet", "libsodium", "SQLite3"], linker="mold")
+        linked = self.build(
+            "runner;render;debugger", programs, lacking=["libenet", "libsodium", "SQLite3"], linker="mold"
+        )
         self.assertIn("libshoal_runner", linked)
         self.assertNotRegex(linked, "libenet|libsodium|libsqlite")
         self.assertEqual(self.glue_in("swirl"), set())
@@ -41,7 +57,9 @@ class Seams(Outside):
             self.call("cmake", "-E", "env", "SDL_VIDEODRIVER=offscreen", f"build/{program}")
 
     def test_a_server_with_blocks_needs_no_opengl(self):
-        linked = self.build("hexworld;net", ["block_server", "transport"], lacking=["epoxy", "imgui", "freetype2", "SDL2"])
+        linked = self.build(
+            "hexworld;net", ["block_server", "transport"], lacking=["epoxy", "imgui", "freetype2", "SDL2"]
+        )
         self.assertIn("libshoal_hexworld", linked)
         self.assertNotRegex(linked, "epoxy|SDL|libE?GL|libshoal_[a-z]*_?render")
         self.assertEqual(self.glue_in("block_server"), set())

@@ -89,6 +89,8 @@ public:
 
 private:
     Entry& add(Entry entry);
+    /// Like `find`, but null in place of the error, whose suggestion takes far longer than the search.
+    const Entry* try_find(std::string_view name) const;
     /// Parses and applies assignments. If all are valid, `keep` is called with the new values in place, and says
     /// whether they stay.
     Status assign(std::span<const Assignment> assignments, FunctionRef<bool()> keep);

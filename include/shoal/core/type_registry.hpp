@@ -4,6 +4,7 @@
 #include <shoal/core/type_registration.hpp>
 
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -15,8 +16,8 @@ std::string full_name(const TypeInfo& type);
 /// A type's reflected name, which has no namespaces, or the compiler's spelling if the type is not reflected.
 std::string_view short_name(const TypeInfo& type);
 
-/// Finds reflected types by name or by TypeInfo. A registry indexes the types that SHOAL_REFLECT has named by the time
-/// that it is made, so keep one for many look-ups. The entries that it returns outlive it.
+/// Finds reflected types by name or by TypeInfo. A registry has the types that SHOAL_REFLECT has named by the time that
+/// it is made. The entries that it returns outlive it.
 class TypeRegistry {
 public:
     TypeRegistry();
@@ -42,7 +43,10 @@ private:
     std::vector<const TypeRegistration*> matches(std::string_view name) const;
 
     /// The entries, keyed by their short names after `normalize_type_name`.
-    std::multimap<std::string, const TypeRegistration*> by_name_;
+    using Index = std::multimap<std::string, const TypeRegistration*>;
+
+    /// Registries share their index until a type comes or goes.
+    std::shared_ptr<const Index> by_name_;
 };
 
 }  // namespace shoal

@@ -40,6 +40,9 @@ public:
     /// A run condition: skips the system unless each of its queries has an entity, each singleton reference a value,
     /// and each event reader an event.
     Placement only_if_matched();
+    /// Promises that the system does nothing while none of its queries has an entity, whatever their change filters
+    /// say. The schedule may then spare itself the call, which changes nothing else.
+    Placement idles_when_empty();
     /// Chooses the sync point at which the system's `Commands` are applied. The default is the end of its own group. A
     /// group's `last()` members come after its end, so that they see the changes; what they record follows them.
     Placement apply_at_start_of(std::string_view group);

@@ -34,8 +34,7 @@ enum class ObservationLayout : std::uint8_t {
     /// One vector of floats: Gymnasium's Box.
     flat,
     /// An array for each field of the struct: Gymnasium's Dict. A field that is an array of numbers keeps its shape,
-    /// and
-    /// one of bytes stays bytes, as an image should.
+    /// and one of bytes stays bytes, as an image should.
     dictionary
 };
 

@@ -29,8 +29,7 @@ public:
         std::shared_ptr<const Contents> contents_;
     };
 
-    /// A world to reset, and its seed. Without one, it takes a seed that follows from its last, or 0 if it has had
-    /// none.
+    /// A world to reset, and its seed. Without one, it takes a seed that follows from its last, or 0 the first time.
     struct Reset {
         std::size_t world = 0;
         std::optional<std::uint64_t> seed = {};

@@ -2,6 +2,8 @@
 
 #include <shoal/ecs/detail/query_state.hpp>
 
+#include <array>
+#include <atomic>
 #include <mutex>
 #include <unordered_map>
 
@@ -14,6 +16,11 @@ namespace shoal::detail {
 class QueryCache {
 public:
     const QueryState& find_or_make(const Storage& storage, std::span<const Term> terms) {
+        const std::uintptr_t key = reinterpret_cast<std::uintptr_t>(terms.data());
+        std::atomic<const QueryState*>& recent = recent_[mix_bits(key) % recent_.size()];
+        if (const QueryState* const known = recent.load(std::memory_order_acquire); known && known->is_for(terms))
+            return *known;
+
         const std::lock_guard lock(mutex_);
         const auto [entry, is_new] = states_.try_emplace(terms.data(), storage, terms);
         if (is_new) {
@@ -22,6 +29,7 @@ public:
                 if (archetype.size() == 0) state.consider(archetype);
             });
         }
+        recent.store(&entry->second, std::memory_order_release);
         return entry->second;
     }
 
@@ -52,6 +60,8 @@ public:
     }
 
 private:
+    /// A direct-mapped cache in front of `states_`, which spares `World::query` the lock.
+    std::array<std::atomic<const QueryState*>, 32> recent_{};
     std::mutex mutex_;
     std::unordered_map<std::string, OwnedTerms> owned_;
     std::unordered_map<const Term*, QueryState> states_;

@@ -63,7 +63,7 @@ QueryCursor::QueryCursor(const QueryView& view, std::size_t begin, std::size_t e
 
 QueryCursor::~QueryCursor() = default;
 
-bool QueryCursor::next(void** arrays) {
+bool QueryCursor::advance(void** arrays) {
     if (!selected_.empty()) [[unlikely]] {
         return next_selected(arrays);
     }
@@ -96,6 +96,10 @@ bool QueryCursor::next(void** arrays) {
         if ((query_.watches_changes_ && !has_changed(header)) || (match.masked && !make_mask(header, every_row)))
             continue;
         if (arrays) fetch(header, chunks, arrays);
+        if (next_chunk_ == archetype.used_chunks) {  // After the last match, `next` then needs no call.
+            match_ = view_.next_match(match_);
+            next_chunk_ = 0;
+        }
         return true;
     }
     return false;

@@ -50,6 +50,16 @@ bool update_shared(ScheduleNode& node, const RunContext& sources) {
     return update(node, sources);
 }
 
+/// If a system would do nothing, leaves it as a run would, without calling it. Returns whether it has.
+bool pass_over(ScheduleNode& node, World& world) {
+    const System& system = *node.system;
+    const auto is_empty = [](const QueryView* query) { return query->first_match() == QueryState::none; };
+    if (!node.idles_when_empty || node.only_if_matched || !std::ranges::all_of(system.queries, is_empty)) return false;
+    for (Version* checkpoint : system.checkpoints) *checkpoint = static_cast<Version>(world.checkpoint());
+    ++node.runs;
+    return true;
+}
+
 void execute(ScheduleNode& node, const RunContext& sources, Stopwatch& stopwatch, Timeline& timeline) {
     const DefaultFloatMode float_mode;
     const Activity activity(timeline, node.identity.name, Span::Kind::system);
@@ -136,6 +146,10 @@ void ExecutionPlan::dispatch(std::size_t index, const RunContext& sources) {
     Step& step = steps_[index];
     const ScheduleNode& node = *step.node;
     if (!node.system || !node.effectively_enabled()) return;
+
+    // A checkpoint must come after the writes of the earlier systems, so none of those may be running.
+    const bool is_quiet = in_flight_.empty() && !any_failure_ && !sources.probe && !timeline_->listening();
+    if (is_quiet && pass_over(*step.node, sources.world)) return;
 
     JobSystem& jobs = sources.world.jobs();
     if (!in_flight_.empty()) stopwatch_.stop();

@@ -112,6 +112,12 @@ Placement Placement::only_if_matched() {
     return *this;
 }
 
+Placement Placement::idles_when_empty() {
+    SHOAL_REQUIRE(node_->system && !node_->system->queries.empty(), "'", node_->name, "' has no queries to be empty");
+    edit().idles_when_empty = true;
+    return *this;
+}
+
 Placement Placement::apply_at_start_of(std::string_view group) { return apply_at(group, true); }
 
 Placement Placement::apply_at_end_of(std::string_view group) { return apply_at(group, false); }

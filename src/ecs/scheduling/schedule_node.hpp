@@ -28,6 +28,7 @@ struct ScheduleNode {
     std::vector<std::string> after;
     Phase phase = Phase::middle;
     bool only_if_matched = false;
+    bool idles_when_empty = false;
     bool on_main_thread = false;
     bool enabled = true;
     /// The name of the group whose sync point applies the system's commands. Empty means the system's own group.

@@ -19,12 +19,13 @@ public:
     /// Advances to the next chunk, or returns false at the end. Unless `arrays` is null, the array of each fetched term
     /// is stored there, and the columns that the query writes get a new change version. In place of the array of a
     /// sparse column stands its SparseChunk, or null; and for `Term::Match::of_target`, the cursor itself.
-    bool next(void** arrays);
+    bool next(void** arrays) { return (match_ != QueryState::none || !selected_.empty()) && advance(arrays); }
 
     const Chunk& chunk() const { return chunk_; }
     const Storage& storage() const { return query_.storage(); }
 
 private:
+    bool advance(void** arrays);
     bool next_selected(void** arrays);
     bool has_changed(const ChunkHeader& header) const;
     bool make_mask(const ChunkHeader& header, const RowMask& allowed);

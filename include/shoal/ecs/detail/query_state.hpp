@@ -64,6 +64,7 @@ public:
     void forget(std::uint32_t match) { vacant_.push_back(match); }
 
     const Storage& storage() const { return storage_; }
+    bool is_for(std::span<const Term> terms) const { return terms.data() == terms_.data(); }
     /// The query's access: the components that it fetches, and those whose enable bits or change versions its filters
     /// read.
     std::span<const DataAccess> uses() const { return uses_; }
@@ -85,26 +86,28 @@ private:
 
     void verify_uses() const;
 
+    // Iterating reads the members down to `columns_`, which are together so that a small query has few cache misses.
     const Storage& storage_;
     std::span<const Term> terms_;
-    std::vector<const Term*> fetched_;
-    std::vector<DataAccess> uses_;
-    /// The tags such as Prefab that hide an entity from this query, because no term names them.
-    std::vector<const TypeInfo*> hidden_by_;
+    std::uint32_t first_ = none;
+    std::uint32_t last_ = none;
     bool watches_changes_ = false;
     bool any_masked_ = false;
     /// A sparse component or relation that every match must have, by which most chunks are ruled out at once. Null if
     /// there is none.
     const TypeInfo* required_sparse_ = nullptr;
     std::vector<Match> matches_;
-    /// The free entries of `matches_`, for reuse by new archetypes.
-    std::vector<std::uint32_t> vacant_;
-    std::uint32_t first_ = none;
-    std::uint32_t last_ = none;
-    std::size_t linked_count_ = 0;
+    std::vector<const Term*> fetched_;
     /// The column of each fetched term in each match, at `match * fetched_.size() + term`. Null where an optional
     /// component is absent, and for a sparse one.
     std::vector<const Column*> columns_;
+
+    std::vector<DataAccess> uses_;
+    /// The tags such as Prefab that hide an entity from this query, because no term names them.
+    std::vector<const TypeInfo*> hidden_by_;
+    /// The free entries of `matches_`, for reuse by new archetypes.
+    std::vector<std::uint32_t> vacant_;
+    std::size_t linked_count_ = 0;
 };
 
 /// The rows of one chunk that pass a query's filters by target.

@@ -5,9 +5,9 @@ if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
-find_package(shoal 1.0 REQUIRED COMPONENTS gym)
+find_package(shoal 1.0 REQUIRED COMPONENTS gym render)
 add_library(rules OBJECT game.cpp)
-target_link_libraries(rules PUBLIC shoal::runner)
+target_link_libraries(rules PUBLIC shoal::render shoal::runner)
 set_target_properties(rules PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 add_executable(game main.cpp)

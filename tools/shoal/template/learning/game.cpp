@@ -1,5 +1,7 @@
 #include "game.hpp"
 
+#include <shoal/render.hpp>
+
 using namespace shoal;
 
 namespace {
@@ -52,18 +54,34 @@ Status start(App& app) {
     World& world = app.world();
     Random& random = world.singleton<Match>().random;
     random = Random(world.singleton<Seed>().value);
-    const auto sphere = [](vec4 color) { return Look{.model = "sphere", .color = color}; };
-    world.spawn(Look{.model = "plane", .color = {0.2F, 0.42F, 0.36F, 1}}, Position{{0, -0.5F, 0}},
-                Scale{vec3(2 * reach + 1)}, LocalToWorld{});
-    world.spawn(Ball{}, sphere({0.3F, 0.6F, 1, 1}), Position{}, Velocity{}, LocalToWorld{});
-    world.spawn(Hunter{}, sphere({1, 0.3F, 0.25F, 1}), Position{{reach, 0, -reach}}, LocalToWorld{});
-    for (int i = 0; i < mote_count; ++i)
-        world.spawn(Mote{}, sphere({1, 0.9F, 0.4F, 1}), Position{somewhere(random)}, LocalToWorld{});
+    world.spawn(Ball{}, Position{}, Velocity{});
+    world.spawn(Hunter{}, Position{{reach, 0, -reach}});
+    for (int i = 0; i < mote_count; ++i) world.spawn(Mote{}, Position{somewhere(random)});
     return {};
+}
+
+// Only a run with a picture has this system, so a learner's worlds spend nothing on their looks.
+void draw(const World& world, Canvas& canvas) {
+    const auto show = [&](const Look& look, vec3 place, float size) {
+        const LocalToWorld matrix = LocalToWorld::from(place, quat(1, 0, 0, 0), vec3(size));
+        canvas.draw(look, {&matrix, 1});
+    };
+    const auto spheres = [&](vec4 color) {
+        return
+            [&show, color](const Position& position) { show({.model = "sphere", .color = color}, position.value, 1); };
+    };
+    show({.model = "plane", .color = {0.2F, 0.42F, 0.36F, 1}}, {0, -0.5F, 0}, 2 * reach + 1);
+    world.query<Ball, const Position>().each(spheres({0.3F, 0.6F, 1, 1}));
+    world.query<Hunter, const Position>().each(spheres({1, 0.3F, 0.25F, 1}));
+    world.query<Mote, const Position>().each(spheres({1, 0.9F, 0.4F, 1}));
+    const auto& match = world.singleton<Match>();
+    canvas.text(std::to_string(match.score) + (match.caught ? ", and caught" : ""), {canvas.size().x / 2, 20},
+                {.size = 56, .anchor = {0.5F, 0}});
 }
 
 void view(App& app) {
     app.world().set_singleton(Camera{.distance = 28, .yaw = 0, .pitch = 1.1F, .control = CameraControl::none});
+    app.add_system("draw", draw).in(groups::presentation);
 }
 
 std::vector<Stat> stats(const World& world) { return {{"score", world.singleton<Match>().score}}; }
