@@ -40,6 +40,7 @@ shoal_example(character shoal::physics shoal::runner ARGUMENTS --headless --tick
 shoal_example(blocks shoal::hexworld)
 shoal_example(fairies shoal::hexworld)
 shoal_example(agents shoal::hexworld)
+shoal_example(learning shoal::gym)
 shoal_example(scenes shoal::scene)
 shoal_example(saves shoal::scene)
 shoal_example(swirl shoal::runner ARGUMENTS --headless --ticks 10)

@@ -13,8 +13,9 @@ ROOT = pathlib.Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *(ROOT / "docs").glob("*.md")]
 # The tests compile or run each of these.
 SOURCES = {
-    "cpp": ["examples/*.cpp", "tools/shoal/template/main.cpp"],
-    "cmake": ["tests/outside/*/CMakeLists.txt", "tools/shoal/template/CMakeLists.txt"],
+    "cpp": ["examples/*.cpp", "tools/shoal/template/**/*.cpp"],
+    "cmake": ["tests/outside/*/CMakeLists.txt", "tools/shoal/template/**/CMakeLists.txt"],
+    "python": ["examples/python/*.py", "tools/shoal/template/learning/play.py"],
 }
 
 
