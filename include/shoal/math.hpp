@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shoal/math/affine.hpp>
 #include <shoal/math/random.hpp>
 #include <shoal/math/ray.hpp>
 #include <shoal/math/rotation.hpp>

@@ -1,41 +1,93 @@
 #include <shoal/assets/model.hpp>
 
-#include <shoal/container/detail/refusal.hpp>
-#include <shoal/container/file.hpp>
+#include <shoal/assets/detail/pose_layout.hpp>
 #include <shoal/core/float_mode.hpp>
-#include <shoal/core/input_file.hpp>
 #include <shoal/core/suggest.hpp>
+#include <shoal/math/rotation.hpp>
 
 #include <algorithm>
-#include <filesystem>
 
-#include "assets/animation/quantization.hpp"
-#include "assets/images/decoding.hpp"
-#include "assets/model_formats.hpp"
+#include "assets/animation/skinning.hpp"
 
 namespace shoal {
 namespace {
 
-/// Reads a regular file. It refuses a pipe or a device, which could keep the reader waiting for ever.
-Result<std::string> read_plain_file(std::string_view path, std::uint64_t max_bytes) {
-    if (std::error_code unknown; std::filesystem::is_other(path, unknown))
-        return Error{detail::concat({"'", path, "' is no plain file"})};
-    return read_file(path, max_bytes);
+constexpr const char* changed_since_baking = "this model's vertices or clips have changed since it was baked";
+
+const Clip& clip_of(const Model& model, std::size_t clip) {
+    SHOAL_REQUIRE(clip < model.clips.size(), "this model has ", model.clips.size(), " clips, so none with the index ", clip);
+    return model.clips[clip];
 }
 
-Result<Model> read_model(std::string_view bytes, std::string_view name, detail::ExternalFileReader read_external,
-                         const ModelOptions& options) {
-    SHOAL_REQUIRE(options.tolerance >= 0.0001F && options.tolerance <= 1, "ModelOptions::tolerance is ",
-                  options.tolerance, "; it must be from 0.0001 to 1");
-    return detail::unless_refused({"cannot load '", name, "': "}, [&] {
-        if (!container::is_shoal_file(bytes)) return detail::read_gltf(bytes, read_external, options);
-        return detail::decode_model(
-            detail::insist(container::unpack(bytes, &container::model_format, options.max_bytes)).contents,
-            options.max_bytes);
-    });
+SkeletonPose pose_between(const Model& model, const Clip& clip, const Clip::Between& at) {
+    const DefaultFloatMode float_mode;
+    const detail::PoseLayout layout(model.skeleton);
+    SHOAL_REQUIRE(at.next < clip.times.size() && clip.rows.size() == clip.times.size() * layout.size, changed_since_baking);
+    SkeletonPose pose;
+    layout.pose_between(model.skeleton, clip.rows.data() + at.frame * layout.size,
+                        clip.rows.data() + at.next * layout.size, at.share, pose);
+    return pose;
+}
+
+/// Skins `vertices`, and returns what `skin_vertices` does.
+std::vector<bool> skin_into(const Model& model, const SkeletonPose& pose, std::span<Vertex> vertices) {
+    const MeshSkin& skin = model.skin;
+    SHOAL_REQUIRE(skin.vertices.size() == vertices.size(), changed_since_baking);
+    std::vector<mat4x3> palette(skin.joints.size());
+    skin.make_palette(pose, palette);
+    return detail::skin_vertices(skin, {skin.vertices, skin.influences, skin.morph_deltas}, palette, pose.morph_weights,
+                                 vertices);
+}
+
+/// A vertex of a model that has `vertex_frames`, by its index among those of all frames.
+BakedVertex stored_vertex(const Model& model, const Clip& clip, std::size_t index) {
+    SHOAL_REQUIRE(model.vertex_frames.positions.size() > index, changed_since_baking);
+    return {glm::mix(clip.bounds.low, clip.bounds.high, vec3(model.vertex_frames.positions[index]) / 65535.0F),
+            model.vertex_frames.normals[index]};
+}
+
+Mesh blend_vertex_frames(const Model& model, std::size_t clip, float seconds) {
+    const auto [frame, next, share] = clip_of(model, clip).locate(seconds);
+    std::size_t first_frame = 0;
+    for (std::size_t earlier = 0; earlier < clip; ++earlier) first_frame += model.clips[earlier].times.size();
+    Mesh posed = model.mesh;
+    const std::size_t count = posed.vertices.size();
+    for (std::size_t i = 0; i < count; ++i) {
+        const BakedVertex from = stored_vertex(model, model.clips[clip], (first_frame + frame) * count + i);
+        const BakedVertex to = stored_vertex(model, model.clips[clip], (first_frame + next) * count + i);
+        posed.vertices[i].position = glm::mix(from.position, to.position, share);
+        posed.vertices[i].normal =
+            math::normalize_or(glm::mix(vec3(from.normal), vec3(to.normal), share), vec3(from.normal) / 127.0F);
+    }
+    return posed;
+}
+
+/// Skins one frame. Where the surface has shrunk to nothing, the normals are taken from a moment nearby.
+void skin_frame(const Model& model, const Clip& clip, std::size_t frame, std::span<BakedVertex> out) {
+    std::vector<Vertex> vertices(out.size());
+    skin_into(model, pose_between(model, clip, {frame, frame}), vertices);
+    std::vector<Vertex> nearby = vertices;
+    if (std::ranges::count(vertices, vec3(0), &Vertex::normal) > 0) {
+        const bool is_last = frame + 1 == clip.times.size() || clip.times[frame + 1] == clip.times[frame];
+        const Clip::Between moment = !is_last   ? Clip::Between{frame, frame + 1, 0.05F}
+                                     : frame > 0 ? Clip::Between{frame - 1, frame, 0.95F}
+                                                 : Clip::Between();
+        skin_into(model, pose_between(model, clip, moment), nearby);
+    }
+    for (std::size_t i = 0; i < out.size(); ++i) {
+        const vec3 normal = detail::or_upwards(vertices[i].normal == vec3(0) ? nearby[i].normal : vertices[i].normal);
+        out[i] = {vertices[i].position, {glm::round(normal * 127.0F), 0}};
+    }
 }
 
 }  // namespace
+
+Clip::Between Clip::locate(float seconds) const {
+    const float time = seconds > 0 ? seconds : 0;
+    const std::size_t frame = std::ranges::upper_bound(times, time) - times.begin() - 1;
+    if (frame + 1 == times.size()) return {frame, frame, 0};
+    return {frame, frame + 1, (time - times[frame]) / (times[frame + 1] - times[frame])};
+}
 
 Result<std::size_t> Model::find_clip(std::string_view name) const {
     std::vector<std::string_view> names;
@@ -46,76 +98,66 @@ Result<std::size_t> Model::find_clip(std::string_view name) const {
     return unknown_name("clip", name, names);
 }
 
-Mesh Model::pose(std::size_t clip, float seconds) const {
+SkeletonPose Model::skeleton_pose(std::size_t clip, float seconds) const {
     const DefaultFloatMode float_mode;
-    SHOAL_REQUIRE(clip < clips.size(), "this model has ", clips.size(), " clips, so none with the index ", clip);
-    const std::vector<float>& times = clips[clip].times;
-    const float time = seconds > 0 ? seconds : 0;
-    const std::size_t frame = std::ranges::upper_bound(times, time) - times.begin() - 1;
-    const std::size_t next = std::min(frame + 1, times.size() - 1);
-    const float share = next == frame ? 0 : (time - times[frame]) / (times[next] - times[frame]);
+    return pose_between(*this, clip_of(*this, clip), clip_of(*this, clip).locate(seconds));
+}
 
-    std::size_t first_frame = 0;
-    for (std::size_t earlier = 0; earlier < clip; ++earlier) first_frame += clips[earlier].times.size();
-    const std::size_t count = mesh.vertices.size();
-    const std::size_t from = (first_frame + frame) * count;
-    const std::size_t to = (first_frame + next) * count;
-    SHOAL_REQUIRE(to + count <= frames.positions.size(),
-                  "this model's vertices or clips have changed since it was baked");
+SkeletonPose Model::frame_pose(std::size_t clip, std::size_t frame) const {
+    return pose_between(*this, clip_of(*this, clip), {frame, frame});
+}
 
+Mesh Model::pose(const SkeletonPose& bones) const {
+    const DefaultFloatMode float_mode;
+    SHOAL_REQUIRE(bones.bones.size() == skeleton.bones.size() && bones.morph_weights.size() == skeleton.morph_weights.size(),
+                  "the pose is of another model");
     Mesh posed = mesh;
-    for (std::size_t i = 0; i < count; ++i) {
-        const auto position = [&](std::size_t first) {
-            return detail::unpack_position(frames.positions[first + i], clips[clip].bounds);
-        };
-        const auto normal = [&](std::size_t first) { return detail::unpack_normal(frames.normals[first + i]); };
-        posed.vertices[i].position = glm::mix(position(from), position(to), share);
-        posed.vertices[i].normal = math::normalize_or(glm::mix(normal(from), normal(to), share), normal(from));
+    if (!has_skin()) return posed;
+    const std::vector<bool> is_rewound = skin_into(*this, bones, posed.vertices);
+    for (Vertex& vertex : posed.vertices) vertex.normal = detail::or_upwards(vertex.normal);
+    for (std::size_t i = 0; !is_rewound.empty() && i + 2 < posed.indices.size(); i += 3) {
+        if (is_rewound[posed.indices[i + 2]]) std::swap(posed.indices[i + 1], posed.indices[i + 2]);
     }
     return posed;
 }
 
+Mesh Model::pose(std::size_t clip, float seconds) const {
+    const DefaultFloatMode float_mode;
+    return has_skin() ? pose(skeleton_pose(clip, seconds)) : blend_vertex_frames(*this, clip, seconds);
+}
+
+std::size_t Model::frame_count() const {
+    std::size_t count = 0;
+    for (const Clip& clip : clips) count += clip.times.size();
+    return count;
+}
+
 void Model::unpack_frames(std::span<BakedVertex> out) const {
+    const DefaultFloatMode float_mode;
     SHOAL_REQUIRE(out.size() >= baked_vertex_count(), "cannot unpack ", baked_vertex_count(), " baked vertices into ",
                   out.size());
-    std::size_t next = 0;
+    const std::size_t count = mesh.vertices.size();
+    std::size_t first = 0;
     for (const Clip& clip : clips) {
-        const std::size_t end = next + clip.times.size() * mesh.vertices.size();
-        SHOAL_REQUIRE(end <= baked_vertex_count(), "this model's vertices or clips have changed since it was baked");
-        for (; next < end; ++next)
-            out[next] = {detail::unpack_position(frames.positions[next], clip.bounds), frames.normals[next]};
+        for (std::size_t frame = 0; frame < clip.times.size(); ++frame, first += count) {
+            if (has_skin()) {
+                skin_frame(*this, clip, frame, out.subspan(first, count));
+            } else {
+                for (std::size_t i = first; i < first + count; ++i) out[i] = stored_vertex(*this, clip, i);
+            }
+        }
     }
 }
 
-Result<Model> load_model(std::string_view path, const ModelOptions& options) {
-    const DefaultFloatMode float_mode;
-    const Result<std::string> bytes = read_file(path, options.max_bytes);
-    if (!bytes) return bytes.error();
-    const auto read_beside = [&](const std::string& name) {
-        return read_plain_file((std::filesystem::path(path).parent_path() / name).string(), options.max_bytes);
-    };
-    return read_model(*bytes, path, read_beside, options);
-}
-
-Result<Model> parse_model(std::string_view bytes, std::string_view name, const ModelOptions& options) {
-    const DefaultFloatMode float_mode;
-    const auto nothing_beside = [](const std::string& other) -> Result<std::string> {
-        return Error{"'" + other + "' is another file, which only load_model can read"};
-    };
-    return read_model(bytes, name, nothing_beside, options);
-}
-
-Result<Texture> load_texture(std::string_view path) {
-    const Result<std::string> bytes = read_plain_file(path, ModelOptions().max_bytes);
-    if (!bytes) return bytes.error();
-    detail::Budget memory(ModelOptions().max_bytes, "bytes in memory");
-    return detail::unless_refused({"cannot load '", path, "': "}, [&] { return detail::decode_image(*bytes, memory); });
-}
-
-Status save_model(const Model& model, std::string_view path) {
-    const Result<std::string> contents =
-        detail::unless_refused({"cannot save a model to '", path, "': "}, [&] { return detail::encode_model(model); });
-    return contents ? container::write(path, container::model_format, *contents) : contents.error();
+std::size_t Model::memory_bytes() const {
+    const auto bytes = [](const auto&... lists) { return ((lists.capacity() * sizeof lists[0]) + ...); };
+    std::size_t sum = bytes(mesh.vertices, mesh.indices, parts, clips, map_vertices, skeleton.bones, skeleton.sockets,
+                            skeleton.morph_weights, skin.joints, skin.vertices, skin.influences, skin.morph_deltas,
+                            vertex_frames.positions, vertex_frames.normals);
+    for (const Texture& texture : textures) sum += bytes(texture.pixels);
+    for (const std::string& image : images) sum += bytes(image);
+    for (const Clip& clip : clips) sum += bytes(clip.times, clip.rows);
+    return sum;
 }
 
 }  // namespace shoal

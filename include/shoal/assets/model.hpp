@@ -1,63 +1,50 @@
 #pragma once
 
+#include <shoal/assets/material.hpp>
 #include <shoal/assets/mesh.hpp>
+#include <shoal/assets/skin.hpp>
 #include <shoal/core/result.hpp>
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 
 namespace shoal {
 
-/// A picture for a surface: rows from the top, four bytes a pixel (red, green and blue in sRGB, then alpha).
-struct Texture {
-    static constexpr int max_side = 8192;
-
-    int width = 0;
-    int height = 0;
-    std::vector<std::uint8_t> pixels = {};
-
-    /// Checks that each side is from 1 to `max_side`, and that `pixels` has that size.
-    Status validate() const;
-};
-
-/// How a surface looks. Its colour, its texture and the colours of its vertices are multiplied.
-struct Material {
-    /// The alpha mode: alpha is ignored, makes a hole where it is under `cutoff`, or says how much of the surface
-    /// shows.
-    enum class Alpha : std::uint8_t { opaque, cutout, blend };
-
-    /// The wrap mode: what lies beyond an edge of the texture.
-    enum class Wrap : std::uint8_t { repeat, mirror, clamp };
-
-    std::string name = {};
-    vec4 color{1};
-    /// The base colour texture, as an index among the model's `textures`.
-    std::optional<std::uint32_t> texture = {};
-    Wrap wrap_u = Wrap::repeat;
-    Wrap wrap_v = Wrap::repeat;
-    /// Whether the texture is magnified with linear filtering, and not nearest.
-    bool smooth = true;
-    Alpha alpha = Alpha::opaque;
-    float cutoff = 0.5F;
-    bool two_sided = false;
-    bool lit = true;
-};
-
-/// An animation clip of a model, baked into keyframes of all its vertices.
+/// An animation clip of a model, baked into keyframes of all its bones and morph weights.
 struct Clip {
+    /// A named moment, such as a footstep. Playing past it sends an event.
+    struct Marker {
+        std::string name;
+        float time = 0;
+    };
+
+    /// A time in a clip, as two frames and how far it is from the first to the second.
+    struct Between {
+        std::size_t frame = 0;
+        std::size_t next = 0;
+        float share = 0;
+    };
+
     std::string name;
     /// The time of each frame, in seconds from 0. Frames are as far apart as the motion allows. At a jump, two frames
     /// have one time.
     std::vector<float> times;
     /// The time of the clip's first key. Until then the model stands still, which a loop may want to skip.
     float start = 0;
-    /// The box round every vertex in every frame.
+    /// A box round every vertex in every frame.
     Bounds bounds;
-    /// The baking error: the furthest that a vertex was found from where the glTF puts it.
+    /// The baking error: a bound on how far a vertex was from where the glTF puts it, at the times that were tried.
     float error = 0;
+    std::vector<Marker> markers = {};
+    /// The pose of each frame, as a row of `detail::PoseLayout`.
+    std::vector<float> rows = {};
 
     float duration() const { return times.back(); }
+
+    /// The frames round a time. A time outside the clip is clamped to it.
+    Between locate(float seconds) const;
 };
 
 /// One vertex in one baked frame. Its 16 bytes make one texel of a vertex animation texture (VAT).
@@ -69,8 +56,9 @@ struct BakedVertex {
 
 namespace detail {
 
-/// A model's baked frames, quantised: a position and a normal for each vertex, frame after frame, and clip after clip.
-struct BakedFrames {
+/// The frames of a baked model of version 1, which has no bones: a quantised position and normal for each vertex, frame
+/// after frame, and clip after clip.
+struct VertexFrames {
     /// The most vertices of all frames together. In rows of 4096 they fit the smallest texture limit that OpenGL 4.1
     /// allows.
     static constexpr std::size_t max_texels = std::size_t{4096} * 16'384;
@@ -82,7 +70,7 @@ struct BakedFrames {
 
 }  // namespace detail
 
-/// A whole scene of a glTF file as one mesh, with its clips baked.
+/// A whole scene of a glTF file as one mesh, with its skeleton and its baked clips.
 struct Model {
     /// A submesh: the triangles of one material.
     struct Part {
@@ -98,21 +86,47 @@ struct Model {
     std::vector<Clip> clips;
     /// Warnings from the import: a sentence for each way in which the model may not look as its maker meant.
     std::vector<std::string> notes;
-    detail::BakedFrames frames;
+    Skeleton skeleton = {};
+    MeshSkin skin = {};
+    /// The pictures of the materials' maps, as `TextureSet::images` has them.
+    std::vector<std::string> images = {};
+    /// One for each vertex if any material has a map, and else none.
+    std::vector<MapVertex> map_vertices = {};
+    /// If set, it stands for `textures` and `images`. The models of one level share theirs in this way.
+    std::shared_ptr<const TextureSet> shared_textures = {};
+    detail::VertexFrames vertex_frames = {};
+
+    /// The textures and the images that the materials index.
+    std::span<const Texture> all_textures() const { return shared_textures ? shared_textures->textures : textures; }
+    std::span<const std::string> all_images() const { return shared_textures ? shared_textures->images : images; }
 
     /// The index of a clip, by its name in any letter case. The error suggests the nearest name.
     Result<std::size_t> find_clip(std::string_view name) const;
 
-    /// The mesh at a time in a clip, blended between two frames on the CPU. A time outside the clip is clamped to it.
+    /// Whether the model has a skin, without which it cannot take a SkeletonPose.
+    bool has_skin() const { return !skin.vertices.empty(); }
+    /// The bones at a time in a clip. A time outside the clip is clamped to it.
+    SkeletonPose skeleton_pose(std::size_t clip, float seconds) const;
+    /// The bones in one frame of a clip.
+    SkeletonPose frame_pose(std::size_t clip, std::size_t frame) const;
+
+    /// The mesh in a pose, skinned on the CPU. A triangle that the pose mirrors is wound the other way.
+    Mesh pose(const SkeletonPose& bones) const;
+    /// The mesh at a time in a clip. A time outside the clip is clamped to it.
     Mesh pose(std::size_t clip, float seconds) const;
 
-    /// The number of vertices in all frames of all clips together.
-    std::size_t baked_vertex_count() const { return frames.positions.size(); }
+    /// The number of frames in all clips together.
+    std::size_t frame_count() const;
+    /// The number of vertices in all those frames.
+    std::size_t baked_vertex_count() const { return frame_count() * mesh.vertices.size(); }
     /// For a renderer: writes every vertex of every frame, frame after frame and clip after clip. `out` must have room
     /// for `baked_vertex_count()`.
     void unpack_frames(std::span<BakedVertex> out) const;
 
-    /// Checks what drawing and posing rely on: the mesh, the textures, and that parts, clips and frames fit them.
+    /// The bytes of memory that the model holds, without any `shared_textures`.
+    std::size_t memory_bytes() const;
+
+    /// Checks what drawing and posing rely on: the mesh, the textures, and that parts, skin and clips fit them.
     Status validate() const;
 };
 
@@ -130,9 +144,6 @@ Result<Model> load_model(std::string_view path, const ModelOptions& options = {}
 
 /// Like `load_model`, but from the bytes of a file that needs no other. `name` stands for the file in messages.
 Result<Model> parse_model(std::string_view bytes, std::string_view name, const ModelOptions& options = {});
-
-/// Reads a PNG or JPEG file.
-Result<Texture> load_texture(std::string_view path);
 
 /// Writes a baked model, which needs no other file. The old file is replaced by a whole one or not at all.
 Status save_model(const Model& model, std::string_view path);

@@ -25,7 +25,7 @@ inline constexpr Format save_format{"SAVE", "save", 3};
 /// The format of `Recorder::write`.
 inline constexpr Format replay_format{"RPLY", "replay", 2};
 /// The format of `shoal bake`.
-inline constexpr Format model_format{"MODL", "baked model", 1};
+inline constexpr Format model_format{"MODL", "baked model", 2};
 /// The format of `NavMesh::write`.
 inline constexpr Format nav_mesh_format{"NAVM", "navigation mesh", 1};
 

@@ -1,8 +1,10 @@
 #include "assets/animation/clip_baker.hpp"
 
+#include <shoal/assets/detail/pose_layout.hpp>
+
 #include <algorithm>
 
-#include "assets/animation/quantization.hpp"
+#include "assets/animation/pose_error.hpp"
 
 namespace shoal::detail {
 namespace {
@@ -13,33 +15,34 @@ constexpr float tolerance_margin = 0.8F;
 /// How often the time between two keys may be halved. Only a curve that is flung about by its tangents needs more.
 constexpr int max_subdivisions = 12;
 
-/// The work that is allowed for each byte of `max_bytes`, in the measure of RigEvaluator::cost.
-constexpr std::uint64_t work_per_byte = 16;
-
-/// The furthest that a vertex may be from the origin: far enough from the limit of a float for sums and squares.
-constexpr float max_coordinate = 1e15F;
-
 void sort_unique(std::vector<float>& times) {
     std::ranges::sort(times);
     times.erase(std::unique(times.begin(), times.end()), times.end());
 }
 
-vec3 or_upwards(vec3 normal) { return normal == vec3(0) ? vec3(0, 1, 0) : normal; }
+/// What the clips of one model share while they are baked.
+struct BakingModel {
+    Model& model;
+    const SkinBuilder& builder;
+    Budget& memory;
+    Budget& work;
+    PoseLayout layout{model.skeleton};
+    std::vector<float> rest = layout.rest_row(model.skeleton);
+    PoseErrorBound bound{model};
+    float size_at_rest = model.mesh.bounds().size();
+};
 
-void require_in_range(const Rig::VertexArrays& shape) {
-    const auto is_near = [](vec3 point) { return glm::all(glm::lessThanEqual(glm::abs(point), vec3(max_coordinate))); };
-    if (std::ranges::all_of(shape.positions, is_near) && std::ranges::all_of(shape.normals, is_near)) return;
-    refuse({"a vertex comes to lie more than ", max_coordinate, " from the origin"});
-}
-
-/// Bakes one animation with adaptive keyframes. It puts frames where straight lines between them stay within the
-/// tolerance: at the ends and the jumps, and then in the middle of each stretch that strays too far. Evenly spaced
-/// frames would have to be many more, and could not jump.
+/// Bakes one animation with adaptive keyframes. It puts frames where blends between them stay within the tolerance: at
+/// the ends and the jumps, and then in the middle of each stretch that strays too far. Evenly spaced frames would have to
+/// be many more, and could not jump. Two blends must hold: that of local transforms, which live poses use, and that of
+/// matrices, which crowds use.
 class ClipBaker {
 public:
-    ClipBaker(RigEvaluator& evaluator, const Animation& animation, Budget& memory, Budget& work)
-        : evaluator_(evaluator), animation_(animation), memory_(memory), work_(work) {
+    ClipBaker(BakingModel& shared, const Animation& animation)
+        : shared_(shared), layout_(shared.layout), animation_(animation) {
         for (const KeyframeTrack& track : animation.tracks) {
+            targets_.push_back(shared.builder.target_of(track));
+            sample_cost_ += 8 + track.width();
             keys_.insert(keys_.end(), track.times.begin(), track.times.end());
             for (std::size_t key = 1; key < track.times.size(); ++key) {
                 if (track.interpolation == KeyframeTrack::Interpolation::step ||
@@ -47,6 +50,7 @@ public:
                     discontinuities_.push_back(track.times[key]);
             }
         }
+        sample_cost_ += 2 * layout_.size + 16 * shared.model.skin.joints.size();
         if (keys_.size() > 1) clip_.start = std::ranges::min(std::span(keys_).subspan(1));
         sort_unique(keys_);
         discontinuities_.push_back(keys_.back());
@@ -54,9 +58,11 @@ public:
         std::erase(discontinuities_, 0.0F);
     }
 
-    Clip bake(float tolerance, float size_at_rest, BakedFrames& frames) {
-        tolerance_ = absolute_tolerance(tolerance, size_at_rest);
+    Clip bake(float tolerance) && {
+        tolerance_ = absolute_tolerance(tolerance);
         clip_.name = animation_.name;
+        clip_.markers = animation_.markers;
+        for (Clip::Marker& marker : clip_.markers) marker.time = std::clamp(marker.time, clip_.start, keys_.back());
         Frame from = frame_at(0, JumpSide::after);
         keep(from);
         for (const float time : discontinuities_) {
@@ -64,79 +70,89 @@ public:
             subdivide(from, to, 0);
             keep(to);
             from = frame_at(time, JumpSide::after);
-            if (from.positions != to.positions) keep(from);
+            if (shared_.bound.distance(from.posed, to.posed) > noise_) keep(from);
         }
-        store(frames);
+        clip_.error += noise_;
+        clip_.bounds = clip_.bounds.padded(clip_.error);
+        clip_.rows.shrink_to_fit();
         return std::move(clip_);
     }
 
 private:
     struct Frame {
         float time;
-        JumpSide side;
-        std::vector<vec3> positions;
+        std::vector<float> row;
+        PosedSkin posed = {};
     };
 
-    const Rig::VertexArrays& pose(float time, JumpSide side, bool with_normals = false) {
-        evaluator_.set_pose(animation_, time, side);
-        work_.spend(evaluator_.cost(animation_));
-        evaluator_.skin_vertices(shape_, with_normals);
-        require_in_range(shape_);
-        return shape_;
+    void pose_between(const Frame& from, const Frame& to, float share, PosedSkin& out) {
+        layout_.pose_between(shared_.model.skeleton, from.row.data(), to.row.data(), share, bones_);
+        shared_.bound.pose(bones_, out);
     }
 
-    /// The tolerance as a distance. A model that grows from next to nothing is measured at its largest, and the result
-    /// is never under the quantisation error, which no number of frames can beat.
-    float absolute_tolerance(float tolerance, float size_at_rest) {
+    Frame frame_at(float time, JumpSide side) {
+        shared_.work.spend(sample_cost_);
+        Frame frame{time, shared_.rest};
+        for (std::size_t i = 0; i < targets_.size(); ++i) {
+            const KeyframeTrack& track = animation_.tracks[i];
+            value_.resize(track.width());
+            track.sample(time, side, value_);
+            constexpr std::size_t channels[] = {PoseLayout::translation, PoseLayout::rotation, PoseLayout::scale,
+                                                PoseLayout::channels};
+            const std::size_t first = channels[static_cast<std::size_t>(track.target)] * layout_.stride + targets_[i];
+            const std::size_t step = track.target == KeyframeTrack::Target::weights ? 1 : layout_.stride;
+            for (std::size_t part = 0; part < value_.size(); ++part) {
+                require_near(vec3(value_[part]));
+                frame.row[first + part * step] = value_[part];
+            }
+        }
+        pose_between(frame, frame, 0, frame.posed);
+        return frame;
+    }
+
+    /// The tolerance as a distance. A model that grows from next to nothing is measured at its largest, and the result is
+    /// never under the rounding of floats, which no number of frames can beat.
+    float absolute_tolerance(float tolerance) {
         Bounds whole;
         float largest = 0;
         for (const float key : keys_) {
-            Bounds bounds;
-            for (const vec3 position : pose(key, JumpSide::after).positions) bounds.include(position);
+            const Bounds bounds = shared_.bound.bounds(frame_at(key, JumpSide::after).posed);
             largest = std::max(largest, bounds.size());
-            whole.include(bounds.low);
-            whole.include(bounds.high);
+            whole = whole.merged(bounds);
         }
-        const float noise = 4 * FLT_EPSILON * glm::length(glm::max(-whole.low, whole.high));
-        return std::max({tolerance_margin * tolerance * (size_at_rest < largest / 100 ? largest : size_at_rest),
-                         packing_error(whole), noise});
+        noise_ = 4 * FLT_EPSILON * glm::length(glm::max(-whole.low, whole.high));
+        const float size = shared_.size_at_rest < largest / 100 ? largest : shared_.size_at_rest;
+        return std::max(tolerance_margin * tolerance * size, noise_);
     }
-
-    /// Repairs the normals of the frame that was posed last. Where the surface has shrunk to nothing, they are taken
-    /// from a moment nearby.
-    std::vector<vec3> repair_normals(std::size_t frame, std::vector<vec3> normals) {
-        const std::vector<float>& times = clip_.times;
-        if (std::ranges::count(normals, vec3(0)) == 0) return normals;
-        const bool looks_back = frame > 0 && (sides_[frame] == JumpSide::before || frame + 1 == times.size());
-        const float other = times[looks_back ? frame - 1 : std::min(frame + 1, times.size() - 1)];
-        const std::vector<vec3>& nearby = pose(glm::mix(times[frame], other, 0.05F), JumpSide::after, true).normals;
-        for (std::size_t i = 0; i < normals.size(); ++i)
-            normals[i] = or_upwards(normals[i] == vec3(0) ? nearby[i] : normals[i]);
-        return normals;
-    }
-
-    Frame frame_at(float time, JumpSide side) { return {time, side, pose(time, side).positions}; }
 
     void keep(const Frame& frame) {
-        memory_.spend(frame.positions.size(), bytes_per_texel);
+        // A renderer also needs the frame's palette.
+        shared_.memory.spend(layout_.size * sizeof(float) + shared_.model.skin.joints.size() * sizeof(mat4x3) + 16);
         clip_.times.push_back(frame.time);
-        sides_.push_back(frame.side);
-        for (const vec3 position : frame.positions) clip_.bounds.include(position);
+        clip_.bounds = clip_.bounds.merged(shared_.bound.bounds(frame.posed));
+        shared_.model.skin.changes_winding |= shared_.bound.changes_winding(frame.posed);
+        clip_.rows.insert(clip_.rows.end(), frame.row.begin(), frame.row.end());
+        if (clip_.times.size() == 1) return;
+
+        // Of q and -q, each rotation takes the one that is nearer to the frame before, so that sampling need not look.
+        float* const row = clip_.rows.data() + clip_.rows.size() - layout_.size;
+        for (std::size_t bone = 0; bone < layout_.stride; ++bone) {
+            BoneTransform own = layout_.get(row, bone);
+            if (glm::dot(own.rotation, layout_.get(row - layout_.size, bone).rotation) < 0) own.rotation = -own.rotation;
+            layout_.set(row, bone, own);
+        }
     }
 
     float error_at(float time, const Frame& from, const Frame& to) {
         const float share = (time - from.time) / (to.time - from.time);
-        const std::vector<vec3>& exact = pose(time, JumpSide::after).positions;
-        float most = 0;
-        for (std::size_t i = 0; i < exact.size(); ++i) {
-            const vec3 off = exact[i] - glm::mix(from.positions[i], to.positions[i], share);
-            most = std::max(most, glm::dot(off, off));
-        }
-        return std::sqrt(most);
+        const Frame exact = frame_at(time, JumpSide::after);
+        pose_between(from, to, share, blended_);
+        return std::max(shared_.bound.distance(exact.posed, blended_),
+                        shared_.bound.distance_to_blend(exact.posed, from.posed, to.posed, share));
     }
 
-    /// The largest error of blending linearly between two frames. The animation is smooth from key to key, so this
-    /// samples each key, and three times between each two. It may stop early once the error is over `enough`.
+    /// The largest error of blending between two frames. The animation is smooth from key to key, so this samples each
+    /// key, and three times between each two. It may stop early once the error is over `enough`.
     float error_between(const Frame& from, const Frame& to, std::span<const float> keys, float enough) {
         float most = 0;
         float start = from.time;
@@ -160,6 +176,7 @@ private:
         const bool can_split = subdivisions < max_subdivisions && middle > from.time && middle < to.time;
         const float error = error_between(from, to, keys, can_split ? tolerance_ : FLT_MAX);
         if (error <= tolerance_ || !can_split) {
+            require_near(vec3(error));
             clip_.error = std::max(clip_.error, error);
             return;
         }
@@ -170,55 +187,35 @@ private:
         subdivide(frame, to, deeper);
     }
 
-    /// Quantises the chosen frames into `frames`. This comes last, since it needs the bounds of the whole clip.
-    void store(BakedFrames& frames) {
-        if (frames.positions.size() + clip_.times.size() * shape_.positions.size() > BakedFrames::max_texels)
-            refuse({"its frames come to more than the limit of ", BakedFrames::max_texels, " vertices"});
-        for (std::size_t frame = 0; frame < clip_.times.size(); ++frame) {
-            const Rig::VertexArrays& shape = pose(clip_.times[frame], sides_[frame], true);
-            for (const vec3 position : shape.positions)
-                frames.positions.push_back(pack_position(position, clip_.bounds));
-            for (const vec3 normal : repair_normals(frame, shape.normals))
-                frames.normals.push_back(pack_normal(normal));
-        }
-        clip_.error += packing_error(clip_.bounds);
-    }
-
-    RigEvaluator& evaluator_;
+    BakingModel& shared_;
+    const PoseLayout& layout_;
     const Animation& animation_;
-    Budget& memory_;
-    Budget& work_;
+    /// For each track, its bone or its first morph weight.
+    std::vector<std::uint32_t> targets_;
+    /// The work of posing the model once, in steps of a few instructions.
+    std::uint64_t sample_cost_ = 64;
     std::vector<float> keys_{0};
     /// The times after the start at which the animation may jump, and its end.
     std::vector<float> discontinuities_;
     float tolerance_ = 0;
-
-    Rig::VertexArrays shape_;
+    /// How far rounding alone may move a vertex.
+    float noise_ = 0;
     Clip clip_;
-    /// For each frame, the side of a jump that it shows.
-    std::vector<JumpSide> sides_;
+
+    std::vector<float> value_;
+    SkeletonPose bones_;
+    PosedSkin blended_;
 };
 
 }  // namespace
 
-void bake_clips(Model& model, const Rig& rig, std::span<const Animation> animations, const ModelOptions& options,
-                Budget& memory) {
-    Budget work(std::min(options.max_bytes, UINT64_MAX / work_per_byte) * work_per_byte, "steps of baking");
-    RigEvaluator evaluator(rig);
-    work.spend(evaluator.cost({}));
-    Rig::VertexArrays rest;
-    evaluator.skin_vertices(rest, true);
-    require_in_range(rest);
-    for (std::size_t i = 0; i < rest.positions.size(); ++i) {
-        model.mesh.vertices[i].position = rest.positions[i];
-        model.mesh.vertices[i].normal = or_upwards(rest.normals[i]);
-    }
-
-    const float size = model.mesh.bounds().size();
+void bake_clips(Model& model, const SkinBuilder& builder, std::span<const Animation> animations, float tolerance,
+                Budget& memory, Budget& work) {
+    if (animations.empty()) return;
+    BakingModel shared{model, builder, memory, work};
     for (const Animation& animation : animations) {
-        model.clips.push_back(insist(unless_refused({"the clip '", animation.name.substr(0, 100), "': "}, [&] {
-            return ClipBaker(evaluator, animation, memory, work).bake(options.tolerance, size, model.frames);
-        })));
+        model.clips.push_back(insist(unless_refused({"the clip '", animation.name.substr(0, 100), "': "},
+                                                    [&] { return ClipBaker(shared, animation).bake(tolerance); })));
     }
 }
 

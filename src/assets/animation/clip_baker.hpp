@@ -1,15 +1,11 @@
 #pragma once
 
-#include <shoal/assets/model.hpp>
-#include <shoal/container/detail/refusal.hpp>
-
-#include "assets/animation/rig.hpp"
+#include "assets/animation/skin_builder.hpp"
 
 namespace shoal::detail {
 
-/// Puts a model's vertices in the rest pose, and bakes each animation into a clip of vertex keyframes. Bad input is
-/// thrown as a Refusal.
-void bake_clips(Model& model, const Rig& rig, std::span<const Animation> animations, const ModelOptions& options,
-                Budget& memory);
+/// Bakes each animation into a clip of a model that `builder` has finished. Bad input is thrown as a Refusal.
+void bake_clips(Model& model, const SkinBuilder& builder, std::span<const Animation> animations, float tolerance,
+                Budget& memory, Budget& work);
 
 }  // namespace shoal::detail

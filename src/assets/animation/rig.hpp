@@ -1,12 +1,13 @@
 #pragma once
 
-#include <shoal/math/vector.hpp>
+#include <shoal/assets/model.hpp>
 
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+// What a glTF file says of nodes, skins and animations, before it is baked.
 namespace shoal::detail {
 
 /// At a time when an animation jumps (a step key), whether the pose before or after the jump is meant.
@@ -25,97 +26,74 @@ struct KeyframeTrack {
     /// The values of each keyframe. A cubic keyframe has three sets: the in-tangent, the value, and the out-tangent.
     std::vector<float> values;
 
-    /// Interpolates the property at a time. `out` has the size of one value: 3 floats for a translation.
+    /// The floats in one value: 3 for a translation.
+    std::size_t width() const { return values.size() / times.size() / (interpolation == Interpolation::cubic ? 3 : 1); }
+
+    /// Interpolates the property at a time. `out` has the `width` of one value. A rotation comes out with length 1.
     void sample(float time, JumpSide side, std::span<float> out) const;
 };
 
 /// A named set of tracks that play together. Baking turns it into a Clip.
 struct Animation {
     std::string name;
-    std::vector<KeyframeTrack> tracks;
+    std::vector<KeyframeTrack> tracks = {};
+    std::vector<Clip::Marker> markers = {};
 };
 
-/// All that moves the vertices of a model: its node hierarchy (the skeleton), its skins and its morph targets.
+/// Normalises a quaternion in glTF's order. Files round theirs, and a cubic curve leaves the unit sphere between keys.
+quat unit_rotation(std::span<const float> xyzw);
+
+/// The node hierarchy and the skins.
 struct Rig {
+    /// A node of the file, or an instance that EXT_mesh_gpu_instancing makes of one, which is a child of that.
     struct Node {
-        std::optional<std::uint32_t> parent;
-        /// The node's local transform, if the file gives it as a matrix and not as translation, rotation and scale.
-        std::optional<mat4> matrix;
-        vec3 translation{0};
-        /// The rotation as a quaternion in glTF's order: x, y, z, w.
-        vec4 rotation{0, 0, 0, 1};
-        vec3 scale{1};
-        /// The weight of each morph target (blend shape) of the node's mesh.
-        std::vector<float> weights;
+        /// The index of the node in the file, or for an instance, that of its parent.
+        std::uint32_t source = 0;
+        std::string name = {};
+        std::optional<std::uint32_t> parent = {};
+        std::vector<std::uint32_t> children = {};
+        /// The node's local transform, if the file gives it as a matrix and not as `transform`.
+        std::optional<mat4x3> matrix = {};
+        BoneTransform transform = {};
+        std::optional<std::uint32_t> mesh = {};
+        std::optional<std::uint32_t> skin = {};
+        /// The weight of each morph target (blend shape) of the node's mesh. An instance has those of its parent.
+        std::vector<float> weights = {};
+
+        mat4x3 local() const { return matrix ? *matrix : transform.matrix(); }
     };
 
     struct Joint {
         std::uint32_t node;
-        mat4 inverse_bind;
+        mat4x3 inverse_bind;
     };
 
-    /// The skinning weight of one joint on one vertex.
-    struct Influence {
-        std::uint32_t joint;
-        float weight;
-    };
+    /// These nodes and their descendants, depth first.
+    std::vector<std::uint32_t> subtrees(std::span<const std::uint32_t> tops) const;
 
-    /// Positions and normals for a run of vertices. Either array may be empty.
+    std::vector<Node> nodes;
+    /// The nodes that have no parent.
+    std::vector<std::uint32_t> roots;
+    std::vector<std::vector<Joint>> skins;
+};
+
+/// The vertices of one glTF primitive, as the file has them.
+struct Submesh {
+    /// Positions and normals for each vertex. Either array may be empty.
     struct VertexArrays {
         std::vector<vec3> positions;
         std::vector<vec3> normals;
     };
 
-    /// A run of the model's vertices: one glTF primitive on one node.
-    struct Submesh {
-        std::uint32_t node = 0;
-        /// The vertices before morphing and skinning. With no normals, each three vertices are a flat triangle.
-        VertexArrays base;
-        /// The offsets that each morph target adds to `base`.
-        std::vector<VertexArrays> targets;
-        std::optional<std::uint32_t> skin;
-        /// The skinning weights: the same number for each vertex, adding up to 1.
-        std::vector<Influence> influences;
-    };
-
-    std::vector<Node> nodes;
-    /// The indices of all the nodes, with parents before their children.
-    std::vector<std::uint32_t> order;
-    std::vector<std::vector<Joint>> skins;
-    std::vector<Submesh> submeshes;
-};
-
-/// Poses a rig on the CPU, by morph targets and linear blend skinning, for baking.
-class RigEvaluator {
-public:
-    /// Starts in the rest pose. The rig must outlive the evaluator.
-    explicit RigEvaluator(const Rig& rig);
-
-    /// Samples an animation at a time, and updates the matrices of all nodes and joints.
-    void set_pose(const Animation& animation, float time, JumpSide side);
-
-    /// Whether a node or a skin mirrors, which reverses the winding of triangles. A skin is judged by its first joint.
-    bool node_mirrors(std::uint32_t node) const { return glm::determinant(mat3(matrices_[node])) < 0; }
-    bool skin_mirrors(std::uint32_t skin) const {
-        return !palettes_[skin].empty() && glm::determinant(mat3(palettes_[skin].front())) < 0;
-    }
-
-    /// A measure of the work in the last `set_pose`, and in a `skin_vertices` after it.
-    std::uint64_t cost(const Animation& animation) const;
-
-    /// Computes every vertex in the present pose. Normals are left empty unless they are wanted. A normal is zero where
-    /// the surface has shrunk to nothing.
-    void skin_vertices(Rig::VertexArrays& out, bool with_normals) const;
-
-private:
-    void add_submesh(const Rig::Submesh& submesh, Rig::VertexArrays& out, bool with_normals) const;
-
-    const Rig& rig_;
-    std::vector<Rig::Node> nodes_;
-    /// The model-space matrix of each node.
-    std::vector<mat4> matrices_;
-    /// The matrix palette of each skin: one matrix for each joint.
-    std::vector<std::vector<mat4>> palettes_;
+    /// The vertices before morphing and skinning. With no normals, each three vertices are a flat triangle.
+    VertexArrays base;
+    /// The offsets that each morph target adds to `base`.
+    std::vector<VertexArrays> targets;
+    /// Empty unless a material's maps need them, and the file has them.
+    std::vector<vec4> tangents;
+    /// The weights on the joints of the node's skin: the same number for each vertex, adding up to 1. Empty for a rigid
+    /// primitive.
+    std::vector<MeshSkin::Influence> influences;
 };
 
 }  // namespace shoal::detail

@@ -39,10 +39,24 @@ struct Encoding {
             return std::bit_cast<float>(bits);
         } else {
             const std::int64_t range = std::int64_t{1} << 8 * size;
-            const auto number = static_cast<float>(is_signed && bits >= range / 2 ? bits - range : bits);
-            return is_normalized ? std::max(number / static_cast<float>((is_signed ? range / 2 : range) - 1), -1.0F)
-                                 : number;
+            return normalize(static_cast<float>(is_signed && bits >= range / 2 ? bits - range : bits));
         }
+    }
+
+    /// What a number that Draco has decoded stands for.
+    template <class T>
+    T interpret(float number) const {
+        if constexpr (std::is_integral_v<T>) {
+            if (!(number >= 0 && number <= 65'535)) refuse({"it must have whole numbers with no sign"});
+            return static_cast<T>(number);
+        } else {
+            return normalize(number);
+        }
+    }
+
+    float normalize(float number) const {
+        const std::int64_t most = (std::int64_t{1} << (8 * size - (is_signed ? 1 : 0))) - 1;
+        return is_normalized && !is_float ? std::max(number / static_cast<float>(most), -1.0F) : number;
     }
 };
 
@@ -78,13 +92,19 @@ std::size_t GltfAccessors::width_of(int index) const {
 }
 
 template <class T>
-std::vector<T> GltfAccessors::read(int index, std::size_t width, std::string_view use) {
+std::vector<T> GltfAccessors::read(int index, std::size_t width, std::string_view use,
+ const DracoMesh::Attribute* decoded) {
     return insist(unless_refused({"accessors[", index, "] (", use, "): "}, [&] {
         const tinygltf::Accessor& accessor = file_.document().accessors[index];
-        if (width_of(index) != width)
+        if (width_of(index) != width || (decoded && decoded->width != width))
             refuse({"its type must be ", width == 1 ? "SCALAR" : width == 16 ? "MAT4" : concat({"VEC", width})});
         if (accessor.count == 0) refuse({"its count is 0"});
         const Encoding encoding(accessor.componentType, accessor.normalized);
+        if (decoded) {
+            std::vector<T> meant;
+            for (const float number : decoded->numbers) meant.push_back(encoding.interpret<T>(number));
+            return meant;
+        }
         memory_.spend(accessor.count, width * sizeof(T));
         std::vector<T> numbers(accessor.count * width);
         if (accessor.bufferView >= 0) {
@@ -118,7 +138,7 @@ void GltfAccessors::apply_sparse(const tinygltf::Accessor& accessor, std::size_t
     }
 }
 
-template std::vector<float> GltfAccessors::read(int index, std::size_t width, std::string_view use);
-template std::vector<std::uint32_t> GltfAccessors::read(int index, std::size_t width, std::string_view use);
+template std::vector<float> GltfAccessors::read(int, std::size_t, std::string_view, const DracoMesh::Attribute*);
+template std::vector<std::uint32_t> GltfAccessors::read(int, std::size_t, std::string_view, const DracoMesh::Attribute*);
 
 }  // namespace shoal::detail

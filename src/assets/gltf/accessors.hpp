@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "assets/gltf/compression.hpp"
 #include "assets/gltf/gltf_file.hpp"
 
 namespace shoal::detail {
@@ -20,16 +21,20 @@ public:
     /// Reads an accessor's elements as T, which is float, or a GLM vector or matrix of floats.
     template <class T>
     std::vector<T> floats(int index, std::string_view use) {
-        constexpr std::size_t width = sizeof(T) / 4;
-        const std::vector<float> numbers = read<float>(index, width, use);
-        std::vector<T> values(numbers.size() / width);
-        std::memcpy(static_cast<void*>(values.data()), numbers.data(), numbers.size() * sizeof(float));
-        return values;
+        return as_elements<T>(read<float>(index, sizeof(T) / sizeof(float), use));
     }
 
-    /// Reads an accessor's components, `width` for each element. T is float, or std::uint32_t for indices.
+    /// Reads an accessor's components, `width` for each element. T is float, or std::uint32_t for indices. If Draco has
+    /// decoded them, the accessor says only what they mean.
     template <class T>
-    std::vector<T> read(int index, std::size_t width, std::string_view use);
+    std::vector<T> read(int index, std::size_t width, std::string_view use, const DracoMesh::Attribute* decoded = nullptr);
+
+    template <class T>
+    static std::vector<T> as_elements(const std::vector<float>& numbers) {
+        std::vector<T> values(numbers.size() * sizeof(float) / sizeof(T));
+        if (!values.empty()) std::memcpy(static_cast<void*>(values.data()), numbers.data(), values.size() * sizeof(T));
+        return values;
+    }
 
 private:
     template <class T>

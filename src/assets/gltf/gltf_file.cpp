@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "assets/gltf/compression.hpp"
 #include "assets/gltf/schema.hpp"
 
 namespace shoal::detail {
@@ -75,16 +76,14 @@ nlohmann::json& list_in(nlohmann::json& object, const char* name) {
     return *object.emplace(name, nlohmann::json::array()).first;
 }
 
-void adapt_for_tinygltf(nlohmann::json& root) {
-    root.erase("buffers");
-    root.erase("images");
-    for (nlohmann::json& material : list_in(root, "materials")) {
-        const nlohmann::json older =
-            material.value("/extensions/KHR_materials_pbrSpecularGlossiness"_json_pointer, nlohmann::json::object());
-        if (older.contains("diffuseFactor"))
-            material["pbrMetallicRoughness"]["baseColorFactor"] = older["diffuseFactor"];
-        if (older.contains("diffuseTexture"))
-            material["pbrMetallicRoughness"]["baseColorTexture"] = older["diffuseTexture"];
+/// The part of a document that tinygltf parses, in the form that it needs.
+nlohmann::json for_tinygltf(nlohmann::json root) {
+    for (const char* name : {"buffers", "images", "materials", "cameras", "extensions"}) root.erase(name);
+    for (const char* name : {"nodes", "animations", "bufferViews"}) {
+        for (nlohmann::json& item : list_in(root, name)) {
+            item.erase("extras");
+            item.erase("extensions");
+        }
     }
     // A channel with no node is for an extension. Older versions of tinygltf drop it, and newer ones keep it.
     for (nlohmann::json& animation : list_in(root, "animations")) {
@@ -97,11 +96,19 @@ void adapt_for_tinygltf(nlohmann::json& root) {
             attributes.erase(GltfFile::indices_attribute);
             if (primitive.contains("indices")) attributes[GltfFile::indices_attribute] = primitive["indices"];
             primitive.erase("indices");
+            primitive.erase("extensions");
         }
     }
+    return root;
 }
 
 }  // namespace
+
+const nlohmann::json& member_of(const nlohmann::json& object, const char* name) {
+    static const nlohmann::json none = nlohmann::json::object();
+    const auto found = object.find(name);
+    return found == object.end() ? none : *found;
+}
 
 GltfFile::GltfFile(std::string_view bytes, ExternalFileReader read_external, std::uint64_t max_bytes)
     : read_external_(read_external), size_(max_bytes, "bytes of files") {
@@ -110,20 +117,22 @@ GltfFile::GltfFile(std::string_view bytes, ExternalFileReader read_external, std
     const Chunks chunks = bytes.starts_with("glTF") ? split_glb(bytes) : Chunks{bytes};
     binary_chunk_ = chunks.binary;
 
-    nlohmann::json root = parse_validated_gltf(chunks.json, max_bytes);
+    root_ = parse_validated_gltf(chunks.json, max_bytes);
     for (const auto& [name, sources] : {std::pair("buffers", &buffers_), std::pair("images", &images_)}) {
-        for (const nlohmann::json& item : list_in(root, name)) {
+        for (const nlohmann::json& item : list_in(root_, name)) {
             sources->push_back({concat({name, "[", sources->size(), "]"}),
                                 item.contains("uri") ? std::optional(item["uri"].get<std::string>()) : std::nullopt,
                                 item.value("byteLength", std::size_t{0}), item.value("bufferView", -1)});
         }
     }
-    for (const nlohmann::json& item : list_in(root, "extensionsUsed")) {
-        if (const std::string name = item; !is_known_extension(name)) unread_extensions_.insert(name.substr(0, 100));
+    root_.erase("buffers");
+    root_.erase("images");
+    for (const nlohmann::json& item : list_in(root_, "extensionsUsed")) {
+        const std::string name = item;
+        if (!is_read_extension(name) && notes_.size() < 100) note("its extension " + name.substr(0, 100) + " is not read");
     }
-    adapt_for_tinygltf(root);
 
-    const std::string text = root.dump();
+    const std::string text = for_tinygltf(root_).dump();
     if (text.size() > INT32_MAX) refuse({"its JSON is larger than the limit of ", INT32_MAX, " bytes"});
     std::string error;
     std::string warning;
@@ -133,6 +142,16 @@ GltfFile::GltfFile(std::string_view bytes, ExternalFileReader read_external, std
     // The last line of tinygltf's error is the cause.
     error.erase(error.find_last_not_of('\n') + 1);
     refuse({error.substr(error.rfind('\n') + 1, 200)});
+}
+
+const nlohmann::json& GltfFile::light(std::size_t index) const {
+    const nlohmann::json& lights = member_of(extension_of(root_, "KHR_lights_punctual"), "lights");
+    if (index >= lights.size()) refuse({"its light is ", index, ", but the file has ", lights.size()});
+    return lights.at(index);
+}
+
+void GltfFile::note(std::string_view sentence) {
+    if (std::ranges::count(notes_, sentence) == 0) notes_.emplace_back(sentence);
 }
 
 std::string GltfFile::Source::name() const {
@@ -169,6 +188,13 @@ std::string_view GltfFile::buffer(int index) {
 }
 
 std::string_view GltfFile::view(int index) {
+    if (const nlohmann::json& packed = extension_of(json("bufferViews", index), "EXT_meshopt_compression"); !packed.empty()) {
+        if (!decompressed_.contains(index)) {
+            decompressed_[index] = insist(unless_refused(
+                {"bufferViews[", index, "]: "}, [&] { return decode_meshopt(packed, buffer(packed.at("buffer")), size_); }));
+        }
+        return decompressed_[index];
+    }
     const tinygltf::BufferView& part = document_.bufferViews[index];
     const std::string_view whole = buffer(part.buffer);
     if (part.byteOffset + part.byteLength > whole.size()) {

@@ -3,6 +3,7 @@
 #include <shoal/container/detail/refusal.hpp>
 
 #include <tiny_gltf.h>
+#include <nlohmann/json.hpp>
 
 #include <deque>
 #include <set>
@@ -10,6 +11,21 @@
 #include "assets/gltf/external_files.hpp"
 
 namespace shoal::detail {
+
+/// A member of a JSON object, or an empty object if there is none.
+const nlohmann::json& member_of(const nlohmann::json& object, const char* name);
+
+/// The object that an extension has added to another, or an empty one.
+inline const nlohmann::json& extension_of(const nlohmann::json& object, const char* name) {
+    return member_of(member_of(object, "extensions"), name);
+}
+
+/// A member that is a list of numbers, as a GLM vector. The schema has checked its length.
+template <class Vector>
+Vector numbers_of(const nlohmann::json& object, const char* name, Vector usual) {
+    for (int i = 0; i < usual.length() && object.contains(name); ++i) usual[i] = object.at(name).at(i);
+    return usual;
+}
 
 /// A parsed .gltf or .glb file, whose indices are all within their lists. Buffers and images are read as they are asked
 /// for. Bad input is thrown as a Refusal.
@@ -25,10 +41,17 @@ public:
     /// node is left out.
     const tinygltf::Model& document() const { return document_; }
 
-    /// The extensions that the file uses without requiring them, and that Shoal does not read.
-    const std::set<std::string>& unread_extensions() const { return unread_extensions_; }
+    /// An item of one of the document's lists, with those of its properties that the schema has checked. Materials,
+    /// cameras, extras and extensions are only here.
+    const nlohmann::json& json(const char* list, std::size_t index) const { return root_.at(list).at(index); }
+    /// A light of KHR_lights_punctual.
+    const nlohmann::json& light(std::size_t index) const;
 
-    /// The bytes of a buffer view.
+    /// Records, once, a way in which what is made of the file may not look as its maker meant.
+    void note(std::string_view sentence);
+    const std::vector<std::string>& notes() const { return notes_; }
+
+    /// The bytes of a buffer view, decompressed.
     std::string_view view(int index);
     /// The bytes of an image, still encoded as PNG or JPEG.
     std::string_view image(int index);
@@ -56,13 +79,16 @@ private:
     ExternalFileReader read_external_;
     Budget size_;
     tinygltf::Model document_;
-    std::set<std::string> unread_extensions_;
+    nlohmann::json root_;
+    std::vector<std::string> notes_;
     /// The BIN chunk, if the file is a .glb that has one.
     std::optional<std::string_view> binary_chunk_;
     std::vector<Source> buffers_;
     std::vector<Source> images_;
     /// Owns the bytes of external files and data URIs. A deque, so that views of them stay valid.
     std::deque<std::string> fetched_;
+    /// The buffer views that have been decompressed.
+    std::map<int, std::string> decompressed_;
 };
 
 }  // namespace shoal::detail

@@ -1,101 +1,100 @@
+#include "assets/gltf/importer.hpp"
+
 #include <algorithm>
 
 #include "assets/animation/clip_baker.hpp"
+#include "assets/gltf/animations.hpp"
+#include "assets/gltf/nodes.hpp"
 #include "assets/gltf/primitives.hpp"
-#include "assets/gltf/skeleton.hpp"
 #include "assets/model_formats.hpp"
 
 namespace shoal::detail {
 namespace {
 
-class GltfReader {
-public:
-    GltfReader(GltfFile& file, const ModelOptions& options)
-        : document_(file.document()),
-          options_(options),
-          memory_(std::min<std::uint64_t>(options.max_bytes, UINT32_MAX), "bytes in memory"),
-          accessors_(file, memory_),
-          materials_(file, model_.textures, memory_),
-          rig_(read_skeleton(document_, accessors_, memory_)) {
-        for (const std::string& name : file.unread_extensions())
-            model_.notes.push_back("its extension " + name + " is not read");
-        if (document_.scenes.size() > 1) note("only one of its scenes is read");
-    }
-
-    Model read() && {
-        const RigEvaluator rest(rig_);
-        for (const std::uint32_t index : scene_nodes(document_, rig_)) {
-            const tinygltf::Node& node = document_.nodes[index];
-            if (node.mesh < 0) continue;
-            add_mesh(node.mesh, node.skin >= 0 ? NodePlacement{index, node.skin, rig_.skins[node.skin].size(),
-                                                               rest.skin_mirrors(node.skin)}
-                                               : NodePlacement{index, {}, 0, rest.node_mirrors(index)});
-        }
-        if (rig_.submeshes.empty()) refuse({"its scene has no triangles"});
-
-        std::vector<std::uint32_t>& all = model_.mesh.indices;
-        for (const auto& [material, indices] : by_material_) {
-            model_.parts.push_back({static_cast<std::uint32_t>(all.size()), static_cast<std::uint32_t>(indices.size()),
-                                    materials_[material].material});
-            all.insert(all.end(), indices.begin(), indices.end());
-        }
-        bake_clips(model_, rig_, read_animations(document_, rig_, accessors_), options_, memory_);
-        return std::move(model_);
-    }
-
-private:
-    void add_mesh(int mesh, const NodePlacement& placement) {
-        const std::vector<tinygltf::Primitive>& primitives = document_.meshes[mesh].primitives;
-        for (std::size_t index = 0; index < primitives.size(); ++index) {
-            const tinygltf::Primitive& source = primitives[index];
-            const std::string place = concat({"meshes[", mesh, "].primitives[", index, "]"});
-            memory_.spend(sizeof(Rig::Submesh));
-            if (source.mode > TINYGLTF_MODE_TRIANGLE_FAN) refuse({place, " has the unknown mode ", source.mode});
-            if (source.mode < TINYGLTF_MODE_TRIANGLES) {
-                note("its points and lines are left out");
-            } else if (!source.attributes.contains("POSITION")) {
-                note("its primitives without positions are left out");
-            } else {
-                const GltfMaterial& imported = materials_[source.material];
-                if (imported.material.texture && !source.attributes.contains(concat({"TEXCOORD_", imported.uv_set})))
-                    note("a primitive has a texture but no coordinates for it");
-                add(insist(unless_refused(
-                        {place, ": "},
-                        [&] { return read_primitive(source, placement, imported, accessors_, memory_); })),
-                    source.material);
-            }
-        }
-    }
-
-    void add(GltfPrimitive primitive, int material) {
-        std::vector<Vertex>& vertices = model_.mesh.vertices;
-        std::vector<std::uint32_t>& indices = by_material_[material];
-        for (const std::uint32_t index : primitive.mesh.indices)
-            indices.push_back(static_cast<std::uint32_t>(vertices.size()) + index);
-        vertices.insert(vertices.end(), primitive.mesh.vertices.begin(), primitive.mesh.vertices.end());
-        rig_.submeshes.push_back(std::move(primitive.submesh));
-    }
-
-    void note(std::string_view sentence) {
-        if (std::ranges::count(model_.notes, sentence) == 0) model_.notes.emplace_back(sentence);
-    }
-
-    const tinygltf::Model& document_;
-    ModelOptions options_;
-    /// The memory that the import may still take. Its limit also keeps every count within 32 bits.
-    Budget memory_;
-    Model model_;
-    GltfAccessors accessors_;
-    GltfMaterials materials_;
-    Rig rig_;
-    std::map<int, std::vector<std::uint32_t>> by_material_;
-};
+/// The steps of baking that are allowed for each byte of `max_bytes`.
+constexpr std::uint64_t work_per_byte = 8;
 
 }  // namespace
 
+GltfImporter::GltfImporter(GltfFile& source, const ModelOptions& options)
+    : file(source),
+      memory(std::min<std::uint64_t>(options.max_bytes, UINT32_MAX), "bytes in memory"),
+      rig(read_rig(file, accessors, memory)),
+      animations(read_animations(file, rig, accessors)),
+      tolerance_(options.tolerance),
+      work_(std::min<std::uint64_t>(options.max_bytes, UINT32_MAX) * work_per_byte, "steps of baking") {
+    if (file.document().scenes.size() > 1) file.note("only one of its scenes is read");
+}
+
+Model GltfImporter::build(const ModelNodes& nodes, std::span<const Animation> clips) {
+    Model model;
+    Draft draft{model, {model, rig, nodes, clips, memory}};
+    for (const std::uint32_t node : nodes.meshes) {
+        const std::uint32_t mesh = rig.nodes[node].mesh.value_or(0);
+        for (std::size_t index = 0; index < file.document().meshes[mesh].primitives.size(); ++index)
+            add_primitive(draft, node, mesh, index);
+    }
+    if (draft.by_material.empty()) return {};
+
+    std::vector<std::uint32_t>& all = model.mesh.indices;
+    for (const auto& [material, indices] : draft.by_material) {
+        memory.spend(sizeof(Model::Part) + materials_[material].material.name.size());
+        model.parts.push_back({static_cast<std::uint32_t>(all.size()), static_cast<std::uint32_t>(indices.size()),
+                               materials_[material].material});
+        all.insert(all.end(), indices.begin(), indices.end());
+    }
+    if (!model.map_vertices.empty()) model.map_vertices.resize(model.mesh.vertices.size());
+    bake_clips(model, draft.skin, clips, tolerance_, memory, work_);
+    const auto shrink = [](auto&... lists) { (lists.shrink_to_fit(), ...); };
+    shrink(all, model.mesh.vertices, model.map_vertices, model.skin.vertices, model.skin.influences,
+           model.skin.morph_deltas);
+    return model;
+}
+
+void GltfImporter::add_primitive(Draft& draft, std::uint32_t node, std::uint32_t mesh, std::size_t index) {
+    const tinygltf::Primitive& source = file.document().meshes[mesh].primitives[index];
+    const std::string place = concat({"meshes[", mesh, "].primitives[", index, "]"});
+    memory.spend(sizeof(Submesh));
+    if (source.mode > TINYGLTF_MODE_TRIANGLE_FAN) refuse({place, " has the unknown mode ", source.mode});
+    if (source.mode < TINYGLTF_MODE_TRIANGLES) return file.note("its points and lines are left out");
+    if (!source.attributes.contains("POSITION")) return file.note("its primitives without positions are left out");
+
+    const std::optional<std::uint32_t> skin = rig.nodes[node].skin;
+    const bool is_skinned = skin && source.attributes.contains("JOINTS_0") && source.attributes.contains("WEIGHTS_0");
+    if (skin && !is_skinned) file.note("a primitive of a skinned mesh has no joints, and follows its node");
+    const PrimitiveContext context{materials_[source.material], is_skinned ? rig.skins[*skin].size() : 0,
+                                   draft.skin.mirrors(node, is_skinned)};
+    insist(unless_refused({place, ": "}, [&] {
+        GltfPrimitive primitive = read_primitive(file, mesh, index, context, accessors, memory);
+        Model& model = draft.model;
+        const std::size_t first = model.mesh.vertices.size();
+        draft.skin.add(node, std::move(primitive.submesh), primitive.mesh.vertices, primitive.map_vertices);
+        for (const std::uint32_t corner : primitive.mesh.indices)
+            draft.by_material[source.material].push_back(static_cast<std::uint32_t>(first) + corner);
+        std::ranges::copy(primitive.mesh.vertices, std::back_inserter(model.mesh.vertices));
+        if (primitive.map_vertices.empty()) return;
+        model.map_vertices.resize(first);
+        std::ranges::copy(primitive.map_vertices, std::back_inserter(model.map_vertices));
+    }));
+}
+
 Model read_gltf(std::string_view bytes, ExternalFileReader read_external, const ModelOptions& options) {
     GltfFile file(bytes, read_external, options.max_bytes);
-    return GltfReader(file, options).read();
+    GltfImporter importer(file, options);
+    const Rig& rig = importer.rig;
+    ModelNodes nodes{rig.subtrees(rig.roots)};
+    for (const std::uint32_t index : rig.subtrees(scene_roots(file.document(), rig))) {
+        if (rig.nodes[index].mesh) nodes.meshes.push_back(index);
+        const nlohmann::json& source = file.json("nodes", rig.nodes[index].source);
+        if (source.contains("camera") || !extension_of(source, "KHR_lights_punctual").empty())
+            file.note("its cameras and lights are left out, as it is read as one model and not as a level");
+    }
+    Model model = importer.build(nodes, importer.animations);
+    if (model.parts.empty()) refuse({"its scene has no triangles"});
+    model.textures = std::move(importer.pictures.textures);
+    model.images = std::move(importer.pictures.images);
+    model.notes = file.notes();
+    return model;
 }
 
 }  // namespace shoal::detail

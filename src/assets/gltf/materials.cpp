@@ -20,18 +20,16 @@ Material::Wrap wrap_of(int code) {
 }
 
 /// Reads KHR_texture_transform: a scale, then a rotation, then an offset.
-void read_transform(const tinygltf::Value& transform, GltfMaterial& imported) {
-    const auto number = [](const tinygltf::Value& value) { return static_cast<float>(value.GetNumberAsDouble()); };
-    const auto pair = [&](const char* name, float usual) {
-        return transform.Has(name) ? vec2(number(transform.Get(name).Get(0)), number(transform.Get(name).Get(1)))
-                                   : vec2(usual);
-    };
-    const float angle = transform.Has("rotation") ? number(transform.Get("rotation")) : 0;
-    const vec2 scale = pair("scale", 1);
-    imported.uv_transform = {scale.x * vec2(math::cos(angle), -math::sin(angle)),
-                             scale.y * vec2(math::sin(angle), math::cos(angle)), pair("offset", 0)};
-    if (transform.Has("texCoord")) imported.uv_set = transform.Get("texCoord").GetNumberAsInt();
+glm::mat3x2 uv_transform_of(const nlohmann::json& transform) {
+    const float angle = transform.value("rotation", 0.0F);
+    const vec2 scale = numbers_of(transform, "scale", vec2(1));
+    const glm::mat3x2 matrix{scale.x * vec2(math::cos(angle), -math::sin(angle)),
+                             scale.y * vec2(math::sin(angle), math::cos(angle)), numbers_of(transform, "offset", vec2(0))};
+    if (!std::isfinite(matrix[0].x + matrix[0].y + matrix[1].x + matrix[1].y)) refuse({"its texture's rotation is out of range"});
+    return matrix;
 }
+
+float share_of(const nlohmann::json& object, const char* name) { return std::clamp(object.value(name, 1.0F), 0.0F, 1.0F); }
 
 }  // namespace
 
@@ -44,45 +42,94 @@ vec3 to_srgb(vec3 linear) {
 const GltfMaterial& GltfMaterials::operator[](int index) {
     if (!materials_.contains(index))
         materials_[index] = insist(
-            unless_refused({"materials[", index, "]: "}, [&] { return read(file_.document().materials[index]); }));
+            unless_refused({"materials[", index, "]: "}, [&] { return read(file_.json("materials", index)); }));
     return materials_[index];
 }
 
-GltfMaterial GltfMaterials::read(const tinygltf::Material& source) {
+GltfMaterial GltfMaterials::read(const nlohmann::json& source) {
     constexpr std::string_view modes[] = {"OPAQUE", "MASK", "BLEND"};
-    const auto* const mode = std::ranges::find(modes, source.alphaMode);
-    if (mode == std::end(modes)) refuse({unknown_name("alphaMode", source.alphaMode, modes).message});
-    const std::vector<double>& factor = source.pbrMetallicRoughness.baseColorFactor;
-    const vec4 color = factor.size() == 4 ? vec4(factor[0], factor[1], factor[2], factor[3]) : vec4(1);
-    GltfMaterial imported{{.name = source.name,
-                           .color = {to_srgb(color), glm::clamp(color.w, 0.0F, 1.0F)},
-                           .alpha = static_cast<Material::Alpha>(mode - modes),
-                           .cutoff = static_cast<float>(source.alphaCutoff),
-                           .two_sided = source.doubleSided,
-                           .lit = !source.extensions.contains("KHR_materials_unlit")}};
+    const std::string mode_name = source.value("alphaMode", "OPAQUE");
+    const auto* const mode = std::ranges::find(modes, mode_name);
+    if (mode == std::end(modes)) refuse({unknown_name("alphaMode", mode_name, modes).message});
 
-    const tinygltf::TextureInfo& use = source.pbrMetallicRoughness.baseColorTexture;
-    if (use.index < 0 || file_.document().textures[use.index].source < 0) return imported;
-    const tinygltf::Texture& texture = file_.document().textures[use.index];
-    imported.material.texture = add_texture(texture.source);
-    if (texture.sampler >= 0) {
-        const tinygltf::Sampler& sampler = file_.document().samplers[texture.sampler];
-        imported.material.wrap_u = wrap_of(sampler.wrapS);
-        imported.material.wrap_v = wrap_of(sampler.wrapT);
-        imported.material.smooth = sampler.magFilter != TINYGLTF_TEXTURE_FILTER_NEAREST;
+    const nlohmann::json& surface = member_of(source, "pbrMetallicRoughness");
+    const nlohmann::json& older = extension_of(source, "KHR_materials_pbrSpecularGlossiness");
+    const vec4 color = numbers_of(older, "diffuseFactor", numbers_of(surface, "baseColorFactor", vec4(1)));
+    const TextureUse base = read_use(older.contains("diffuseTexture") ? older.at("diffuseTexture") : member_of(surface, "baseColorTexture"));
+    const float strength = extension_of(source, "KHR_materials_emissive_strength").value("emissiveStrength", 1.0F);
+    GltfMaterial imported{{.name = source.value("name", ""),
+                           .color = {to_srgb(color), glm::clamp(color.w, 0.0F, 1.0F)},
+                           .texture = base.map.image ? std::optional(add_texture(*base.map.image)) : std::nullopt,
+                           .wrap_u = base.map.wrap_u,
+                           .wrap_v = base.map.wrap_v,
+                           .smooth = base.map.smooth,
+                           .alpha = static_cast<Material::Alpha>(mode - modes),
+                           .cutoff = source.value("alphaCutoff", 0.5F),
+                           .two_sided = source.value("doubleSided", false),
+                           .lit = !member_of(source, "extensions").contains("KHR_materials_unlit"),
+                           .metallic = share_of(surface, "metallicFactor"),
+                           .roughness = share_of(surface, "roughnessFactor"),
+                           .emissive = glm::clamp(numbers_of(source, "emissiveFactor", vec3(0)), 0.0F, 1.0F) * std::max(strength, 0.0F),
+                           .normal_scale = member_of(source, "normalTexture").value("scale", 1.0F),
+                           .occlusion_strength = share_of(member_of(source, "occlusionTexture"), "strength")},
+                          base.uv_set,
+                          base.map.uv_transform};
+
+    Material& material = imported.material;
+    material.normal_map = read_map(member_of(source, "normalTexture"), imported.map_uv_sets);
+    material.metallic_roughness_map = read_map(member_of(surface, "metallicRoughnessTexture"), imported.map_uv_sets);
+    material.occlusion_map = read_map(member_of(source, "occlusionTexture"), imported.map_uv_sets);
+    material.emissive_map = read_map(member_of(source, "emissiveTexture"), imported.map_uv_sets);
+    if (!older.empty() && surface.empty()) {
+        material.metallic = 0;
+        material.roughness = 1 - share_of(older, "glossinessFactor");
+        file_.note("of its specular-glossiness materials, the specular colour and its map are left out");
     }
-    imported.uv_set = use.texCoord;
-    if (const auto found = use.extensions.find("KHR_texture_transform"); found != use.extensions.end())
-        read_transform(found->second, imported);
     return imported;
 }
 
-std::uint32_t GltfMaterials::add_texture(int image) {
-    const auto [entry, is_new] = texture_indices_.try_emplace(image, textures_.size());
+GltfMaterials::TextureUse GltfMaterials::read_use(const nlohmann::json& use) {
+    if (!use.contains("index")) return {};
+    const tinygltf::Texture& texture = file_.document().textures[use.at("index")];
+    if (texture.source < 0) return file_.note("its textures that have no PNG or JPEG image are left out"), TextureUse();
+    const nlohmann::json& transform = extension_of(use, "KHR_texture_transform");
+    TextureUse read{{.image = texture.source, .uv_transform = uv_transform_of(transform)},
+                    transform.value("texCoord", use.value("texCoord", 0))};
+    if (texture.sampler < 0) return read;
+    const tinygltf::Sampler& sampler = file_.document().samplers[texture.sampler];
+    read.map.wrap_u = wrap_of(sampler.wrapS);
+    read.map.wrap_v = wrap_of(sampler.wrapT);
+    read.map.smooth = sampler.magFilter != TINYGLTF_TEXTURE_FILTER_NEAREST;
+    return read;
+}
+
+/// Reads a map other than the base colour's. Its picture stays encoded, since a server has no use for it; and one that
+/// cannot be read costs a note, since the model serves without it.
+Material::Map GltfMaterials::read_map(const nlohmann::json& use, std::vector<int>& uv_sets) {
+    auto [map, uv_set] = read_use(use);
+    if (!map.image) return {};
+    map.uv_set = static_cast<std::uint8_t>(std::ranges::find(uv_sets, uv_set) - uv_sets.begin());
+    if (map.uv_set == 2) return file_.note("a map that uses a third set of texture coordinates is left out"), Material::Map();
+
+    const std::uint32_t image = *map.image;
+    if (!image_indices_.contains(image)) {
+        const Result<std::string_view> bytes = unless_refused({}, [&] { return file_.image(static_cast<int>(image)); });
+        if (!bytes) return file_.note("a map is left out: " + bytes.error().message), Material::Map();
+        memory_.spend(bytes->size());
+        image_indices_[image] = static_cast<std::uint32_t>(pictures_.images.size());
+        pictures_.images.emplace_back(*bytes);
+    }
+    map.image = image_indices_[image];
+    if (map.uv_set == uv_sets.size()) uv_sets.push_back(uv_set);
+    return map;
+}
+
+std::uint32_t GltfMaterials::add_texture(std::uint32_t image) {
+    const auto [entry, is_new] = texture_indices_.try_emplace(image, pictures_.textures.size());
     if (!is_new) return entry->second;
-    const std::string_view bytes = file_.image(image);
-    textures_.push_back(
-        insist(unless_refused({file_.image_name(image), ": "}, [&] { return decode_image(bytes, memory_); })));
+    const std::string_view bytes = file_.image(static_cast<int>(image));
+    pictures_.textures.push_back(insist(
+        unless_refused({file_.image_name(static_cast<int>(image)), ": "}, [&] { return decode_image(bytes, memory_); })));
     return entry->second;
 }
 

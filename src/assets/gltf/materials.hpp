@@ -1,6 +1,6 @@
 #pragma once
 
-#include <shoal/assets/model.hpp>
+#include <shoal/assets/material.hpp>
 
 #include "assets/gltf/gltf_file.hpp"
 
@@ -9,35 +9,46 @@ namespace shoal::detail {
 /// Converts one of glTF's linear colours to sRGB.
 vec3 to_srgb(vec3 linear);
 
-/// A material of a glTF file, and how its texture is mapped.
+/// A material of a glTF file, and how its textures are mapped.
 struct GltfMaterial {
     Material material;
-    /// Which set of texture coordinates the material uses: the number after TEXCOORD_.
+    /// Which set of texture coordinates the base colour uses: the number after TEXCOORD_.
     int uv_set = 0;
     /// The transform of those coordinates, from KHR_texture_transform.
     glm::mat3x2 uv_transform{1};
+    /// The sets that the other maps use, which become `MapVertex::uvs`. There are up to two.
+    std::vector<int> map_uv_sets = {};
 };
 
-/// Reads a glTF file's materials as they are asked for, and adds their textures to a list. Bad input is thrown as a
+/// Reads a glTF file's materials as they are asked for, and adds their pictures to a set. Bad input is thrown as a
 /// Refusal.
 class GltfMaterials {
 public:
-    GltfMaterials(GltfFile& file, std::vector<Texture>& textures, Budget& memory)
-        : file_(file), textures_(textures), memory_(memory) {}
+    GltfMaterials(GltfFile& file, TextureSet& pictures, Budget& memory)
+        : file_(file), pictures_(pictures), memory_(memory) {}
 
     /// The material of an index, or glTF's default material for -1.
     const GltfMaterial& operator[](int index);
 
 private:
-    GltfMaterial read(const tinygltf::Material& source);
-    std::uint32_t add_texture(int image);
+    /// A material's reference to a texture. Its `map.image` is the index of the file's image.
+    struct TextureUse {
+        Material::Map map;
+        int uv_set = 0;
+    };
+
+    GltfMaterial read(const nlohmann::json& source);
+    TextureUse read_use(const nlohmann::json& use);
+    Material::Map read_map(const nlohmann::json& use, std::vector<int>& uv_sets);
+    std::uint32_t add_texture(std::uint32_t image);
 
     GltfFile& file_;
-    std::vector<Texture>& textures_;
+    TextureSet& pictures_;
     Budget& memory_;
-    std::map<int, GltfMaterial> materials_{{-1, {}}};
-    /// For each glTF image that has been decoded, its index in `textures_`.
-    std::map<int, std::uint32_t> texture_indices_;
+    std::map<int, GltfMaterial> materials_{{-1, {{.metallic = 1}}}};
+    /// For each of the file's images that has been read, its index among the textures, or among the images.
+    std::map<std::uint32_t, std::uint32_t> texture_indices_;
+    std::map<std::uint32_t, std::uint32_t> image_indices_;
 };
 
 }  // namespace shoal::detail

@@ -8,15 +8,21 @@ namespace {
 
 using Attributes = std::map<std::string, int>;
 
+constexpr const char* no_coordinates = "a primitive has a texture but no coordinates for it";
+
 class PrimitiveReader {
 public:
-    PrimitiveReader(const tinygltf::Primitive& source, GltfAccessors& accessors, Budget& memory)
-        : source_(source), accessors_(accessors), memory_(memory) {}
+    PrimitiveReader(GltfFile& file, const tinygltf::Primitive& source, GltfAccessors& accessors, Budget& memory)
+        : file_(file), source_(source), accessors_(accessors), memory_(memory) {}
 
-    GltfPrimitive read(const NodePlacement& placement, const GltfMaterial& material) {
-        count_ = accessors_.count_of(source_.attributes.at("POSITION"));
-        GltfPrimitive out{{.node = placement.node, .skin = placement.skin}};
-        out.mesh.indices = read_triangles(placement.mirrors);
+    /// `compressed` is the primitive's Draco data, if it has any.
+    GltfPrimitive read(const PrimitiveContext& context, std::optional<DracoMesh> compressed) {
+        compressed_ = std::move(compressed);
+        const DracoMesh::Attribute* const positions = compressed_attribute(source_.attributes, "POSITION");
+        count_ = positions ? positions->numbers.size() / std::max<std::size_t>(positions->width, 1)
+                           : accessors_.count_of(source_.attributes.at("POSITION"));
+        GltfPrimitive out;
+        out.mesh.indices = read_triangles(context.mirrors);
         // With no normals each triangle is flat, and so shares no vertex.
         const bool is_flat = !source_.attributes.contains("NORMAL");
         if (is_flat) {
@@ -25,38 +31,42 @@ public:
         }
 
         out.submesh.base = read_vertex_arrays(source_.attributes, is_flat);
-        memory_.spend(source_.targets.size(), sizeof(Rig::VertexArrays));
+        memory_.spend(source_.targets.size(), sizeof(Submesh::VertexArrays));
         for (const Attributes& target : source_.targets)
             out.submesh.targets.push_back(read_vertex_arrays(target, is_flat));
         memory_.spend(out.submesh.base.positions.size(), sizeof(Vertex));
         out.mesh.vertices.resize(out.submesh.base.positions.size());
-        read_colors_and_uvs(out.mesh.vertices, material);
-        if (placement.skin) out.submesh.influences = read_influences(placement.joints);
+        read_colors_and_uvs(out.mesh.vertices, context.material);
+        if (!context.material.map_uv_sets.empty()) read_map_vertices(out, context.material, is_flat);
+        if (context.joints > 0) out.submesh.influences = read_influences(context.joints);
         return out;
     }
 
 private:
     std::vector<std::uint32_t> read_triangles(bool mirrors) {
         std::vector<std::uint32_t> listed;
-        if (const auto found = source_.attributes.find(GltfFile::indices_attribute);
-            found != source_.attributes.end()) {
+        if (compressed_) {
+            listed = std::move(compressed_->indices);
+        } else if (const auto found = source_.attributes.find(GltfFile::indices_attribute);
+                   found != source_.attributes.end()) {
             listed = accessors_.read<std::uint32_t>(found->second, 1, "indices");
-            if (const std::uint32_t most = std::ranges::max(listed); most >= count_)
-                refuse({"it has the index ", most, ", but only ", count_, " vertices"});
         } else {
             memory_.spend(count_, sizeof(std::uint32_t));
             listed.resize(count_);
             std::iota(listed.begin(), listed.end(), 0);
         }
-        const bool is_list = source_.mode == TINYGLTF_MODE_TRIANGLES;
+        if (const std::uint32_t most = listed.empty() ? 0 : std::ranges::max(listed); most >= count_ && !listed.empty())
+            refuse({"it has the index ", most, ", but only ", count_, " vertices"});
+        const int mode = compressed_ ? TINYGLTF_MODE_TRIANGLES : source_.mode;
+        const bool is_list = mode == TINYGLTF_MODE_TRIANGLES;
         if (listed.size() < 3 || (is_list && listed.size() % 3 != 0))
             refuse({"its ", listed.size(), " corners make no whole number of triangles"});
 
         std::vector<std::uint32_t> corners;
         for (std::size_t i = 0; i + 2 < listed.size(); i += is_list ? 3 : 1) {
             memory_.spend(3, sizeof(std::uint32_t));
-            const bool is_reversed = mirrors != (source_.mode == TINYGLTF_MODE_TRIANGLE_STRIP && i % 2 == 1);
-            corners.insert(corners.end(), {listed[source_.mode == TINYGLTF_MODE_TRIANGLE_FAN ? 0 : i],
+            const bool is_reversed = mirrors != (mode == TINYGLTF_MODE_TRIANGLE_STRIP && i % 2 == 1);
+            corners.insert(corners.end(), {listed[mode == TINYGLTF_MODE_TRIANGLE_FAN ? 0 : i],
                                            listed[i + (is_reversed ? 2 : 1)], listed[i + (is_reversed ? 1 : 2)]});
         }
         return corners;
@@ -76,15 +86,29 @@ private:
         return spread;
     }
 
-    /// Reads a vertex attribute, or returns an empty array if there is none of that name.
-    template <class T>
-    std::vector<T> attribute(const Attributes& attributes, const std::string& name) {
-        const auto found = attributes.find(name);
-        return found == attributes.end() ? std::vector<T>()
-                                         : for_vertices(accessors_.floats<T>(found->second, name), name);
+    /// An attribute's numbers from Draco, or null if they are in its accessor. Morph targets are never compressed.
+    const DracoMesh::Attribute* compressed_attribute(const Attributes& attributes, const std::string& name) const {
+        if (!compressed_ || &attributes != &source_.attributes) return nullptr;
+        const auto found = compressed_->attributes.find(name);
+        return found == compressed_->attributes.end() ? nullptr : &found->second;
     }
 
-    Rig::VertexArrays read_vertex_arrays(const Attributes& attributes, bool is_flat) {
+    /// Reads `width` numbers for each of the model's vertices, or none if there is no attribute of that name.
+    template <class T>
+    std::vector<T> numbers(const Attributes& attributes, const std::string& name, std::size_t width) {
+        const auto found = attributes.find(name);
+        if (found == attributes.end()) return {};
+        return for_vertices(accessors_.read<T>(found->second, width, name, compressed_attribute(attributes, name)), name,
+                            width);
+    }
+
+    /// Like `numbers`, as a GLM vector for each vertex.
+    template <class T>
+    std::vector<T> attribute(const Attributes& attributes, const std::string& name) {
+        return GltfAccessors::as_elements<T>(numbers<float>(attributes, name, T::length()));
+    }
+
+    Submesh::VertexArrays read_vertex_arrays(const Attributes& attributes, bool is_flat) {
         return {attribute<vec3>(attributes, "POSITION"),
                 is_flat ? std::vector<vec3>() : attribute<vec3>(attributes, "NORMAL")};
     }
@@ -93,8 +117,7 @@ private:
         const Attributes& attributes = source_.attributes;
         if (const auto found = attributes.find("COLOR_0"); found != attributes.end()) {
             const std::size_t width = accessors_.width_of(found->second) == 3 ? 3 : 4;
-            const std::vector<float> colors =
-                for_vertices(accessors_.read<float>(found->second, width, "COLOR_0"), "COLOR_0", width);
+            const std::vector<float> colors = numbers<float>(attributes, "COLOR_0", width);
             for (std::size_t i = 0; i < vertices.size(); ++i) {
                 const float* const color = &colors[i * width];
                 vertices[i].color = to_srgb({color[0], color[1], color[2]});
@@ -103,6 +126,7 @@ private:
         }
         const std::string name = concat({"TEXCOORD_", material.uv_set});
         const std::vector<vec2> uvs = attribute<vec2>(attributes, name);
+        if (uvs.empty() && material.material.texture) file_.note(no_coordinates);
         for (std::size_t i = 0; i < uvs.size(); ++i) {
             vertices[i].uv = material.uv_transform * vec3(uvs[i], 1);
             if (!std::isfinite(vertices[i].uv.x + vertices[i].uv.y))
@@ -110,21 +134,31 @@ private:
         }
     }
 
-    std::vector<Rig::Influence> read_influences(std::size_t joint_count) {
+    void read_map_vertices(GltfPrimitive& out, const GltfMaterial& material, bool is_flat) {
+        memory_.spend(out.mesh.vertices.size(), sizeof(MapVertex));
+        out.map_vertices.resize(out.mesh.vertices.size());
+        for (std::size_t set = 0; set < material.map_uv_sets.size(); ++set) {
+            const std::vector<vec2> uvs = attribute<vec2>(source_.attributes, concat({"TEXCOORD_", material.map_uv_sets[set]}));
+            if (uvs.empty()) file_.note(no_coordinates);
+            for (std::size_t i = 0; i < uvs.size(); ++i) out.map_vertices[i].uvs.at(set) = uvs[i];
+        }
+        // The specification says that tangents without normals do not count.
+        if (!is_flat && material.material.normal_map.image) out.submesh.tangents = attribute<vec4>(source_.attributes, "TANGENT");
+    }
+
+    std::vector<MeshSkin::Influence> read_influences(std::size_t joint_count) {
         const Attributes& attributes = source_.attributes;
         std::size_t sets = 0;
         while (attributes.contains(concat({"JOINTS_", sets})) && attributes.contains(concat({"WEIGHTS_", sets})))
             ++sets;
-        if (sets == 0) refuse({"its node has a skin, but it lacks JOINTS_0 or WEIGHTS_0"});
         const std::size_t vertices = source_vertices_.empty() ? count_ : source_vertices_.size();
         const std::size_t per_vertex = 4 * sets;
-        memory_.spend(vertices, per_vertex * sizeof(Rig::Influence));
+        memory_.spend(vertices, per_vertex * sizeof(MeshSkin::Influence));
 
-        std::vector<Rig::Influence> influences(vertices * per_vertex);
+        std::vector<MeshSkin::Influence> influences(vertices * per_vertex, {0, 0});
         for (std::size_t set = 0; set < sets; ++set) {
             const std::string name = concat({"JOINTS_", set});
-            const std::vector<std::uint32_t> joints =
-                for_vertices(accessors_.read<std::uint32_t>(attributes.at(name), 4, name), name, 4);
+            const std::vector<std::uint32_t> joints = numbers<std::uint32_t>(attributes, name, 4);
             const std::vector<vec4> weights = attribute<vec4>(attributes, concat({"WEIGHTS_", set}));
             for (std::size_t i = 0; i < joints.size(); ++i) {
                 const float weight = weights[i / 4][static_cast<int>(i % 4)];
@@ -136,20 +170,24 @@ private:
             }
         }
         for (std::size_t vertex = 0; vertex < vertices; ++vertex) {
-            const std::span<Rig::Influence> own = std::span(influences).subspan(vertex * per_vertex, per_vertex);
-            float sum = 0;
-            for (const Rig::Influence& each : own) sum += each.weight;
-            if (sum == 0)
-                refuse({"its vertex ", source_vertices_.empty() ? vertex : source_vertices_[vertex],
-                        " has no weight on any joint"});
-            for (Rig::Influence& each : own) each.weight /= sum;
+            const std::span<MeshSkin::Influence> own = std::span(influences).subspan(vertex * per_vertex, per_vertex);
+            std::ranges::stable_sort(own, std::greater(), &MeshSkin::Influence::weight);
+            if (own[0].weight == 0) {
+                file_.note("vertices that have no weight on any joint follow the first joint of their skin");
+                own[0] = {0, 1};
+            }
+            double sum = 0;
+            for (const MeshSkin::Influence& each : own) sum += each.weight;
+            for (MeshSkin::Influence& each : own) each.weight = static_cast<float>(each.weight / sum);
         }
         return influences;
     }
 
+    GltfFile& file_;
     const tinygltf::Primitive& source_;
     GltfAccessors& accessors_;
     Budget& memory_;
+    std::optional<DracoMesh> compressed_;
     /// The number of the primitive's vertices in the file.
     std::size_t count_ = 0;
     /// For each of the model's vertices, the file's vertex that it copies. Empty unless flat shading has split them.
@@ -158,9 +196,14 @@ private:
 
 }  // namespace
 
-GltfPrimitive read_primitive(const tinygltf::Primitive& source, const NodePlacement& placement,
-                             const GltfMaterial& material, GltfAccessors& accessors, Budget& memory) {
-    return PrimitiveReader(source, accessors, memory).read(placement, material);
+GltfPrimitive read_primitive(GltfFile& file, std::size_t mesh, std::size_t index, const PrimitiveContext& context,
+                             GltfAccessors& accessors, Budget& memory) {
+    const nlohmann::json& draco =
+        extension_of(file.json("meshes", mesh).at("primitives").at(index), "KHR_draco_mesh_compression");
+    std::optional<DracoMesh> compressed;
+    if (!draco.empty()) compressed = decode_draco(draco, file.view(draco.at("bufferView")), memory);
+    return PrimitiveReader(file, file.document().meshes[mesh].primitives[index], accessors, memory)
+        .read(context, std::move(compressed));
 }
 
 }  // namespace shoal::detail

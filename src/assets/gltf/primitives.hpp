@@ -6,11 +6,10 @@
 
 namespace shoal::detail {
 
-/// The node that places a primitive in the scene, and that node's skin.
-struct NodePlacement {
-    std::uint32_t node;
-    std::optional<std::uint32_t> skin;
-    /// The number of joints in the skin.
+/// What a primitive's material and node mean for reading it.
+struct PrimitiveContext {
+    const GltfMaterial& material;
+    /// The number of joints in the skin, or 0 if the primitive is rigid.
     std::size_t joints;
     /// Whether the node's transform mirrors, which reverses the winding of its triangles.
     bool mirrors;
@@ -18,14 +17,16 @@ struct NodePlacement {
 
 /// A glTF primitive, split into what animation moves and what it leaves alone.
 struct GltfPrimitive {
-    Rig::Submesh submesh;
-    /// The indices, colours and texture coordinates. Positions and normals are not set, since they follow from
+    Submesh submesh;
+    /// The indices, colours and texture coordinates. Positions, normals and tangents are not set, since they follow from
     /// `submesh`.
     Mesh mesh;
+    /// Empty unless the material has maps.
+    std::vector<MapVertex> map_vertices;
 };
 
 /// Reads a primitive that has positions and is made of triangles. Bad input is thrown as a Refusal.
-GltfPrimitive read_primitive(const tinygltf::Primitive& source, const NodePlacement& placement,
-                             const GltfMaterial& material, GltfAccessors& accessors, Budget& memory);
+GltfPrimitive read_primitive(GltfFile& file, std::size_t mesh, std::size_t index, const PrimitiveContext& context,
+                             GltfAccessors& accessors, Budget& memory);
 
 }  // namespace shoal::detail

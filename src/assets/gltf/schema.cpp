@@ -18,26 +18,22 @@ constexpr std::size_t bytes_per_value = 100;
 constexpr std::size_t bytes_per_object = 700;
 constexpr std::size_t bytes_per_material = 2000;
 
-/// The extensions that Shoal reads, and those that touch only lights, or maps that are ignored anyway.
-constexpr std::string_view known_extensions[] = {"KHR_materials_pbrSpecularGlossiness",
-                                                 "KHR_materials_unlit",
-                                                 "KHR_mesh_quantization",
-                                                 "KHR_texture_transform",
-                                                 "KHR_lights_punctual",
-                                                 "KHR_materials_clearcoat",
-                                                 "KHR_materials_emissive_strength",
-                                                 "KHR_materials_ior",
-                                                 "KHR_materials_sheen",
-                                                 "KHR_materials_specular",
-                                                 "KHR_materials_variants"};
+constexpr std::string_view read_extensions[] = {
+    "EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "KHR_draco_mesh_compression", "KHR_lights_punctual",
+    "KHR_materials_emissive_strength", "KHR_materials_pbrSpecularGlossiness", "KHR_materials_unlit", "KHR_mesh_quantization",
+    "KHR_texture_transform"};
+
+/// A file that requires one of these loads without it, since they only refine a surface.
+constexpr std::string_view refining_extensions[] = {"KHR_materials_clearcoat", "KHR_materials_ior", "KHR_materials_sheen",
+                                                    "KHR_materials_specular", "KHR_materials_variants"};
 
 /// One entry of the glTF schema: a property's name, its type, and whether it is required.
 struct Property {
-    enum class Type : std::uint8_t { text, flag, whole, number, index, indices_by_name, object };
+    enum class Type : std::uint8_t { text, flag, whole, number, index, indices_by_name, object, extras };
 
     std::string_view name;
     Type type;
-    /// For an index: the name of the top-level list that it points into.
+    /// For an index: the name of the top-level list that it points into. Empty if it is into no such list.
     std::string_view list = {};
     std::span<const Property> members = {};
     bool is_required = false;
@@ -59,6 +55,8 @@ constexpr Property whole(std::string_view name) { return {name, Property::Type::
 constexpr Property number(std::string_view name) { return {name, Property::Type::number}; }
 constexpr Property index(std::string_view name, std::string_view list) { return {name, Property::Type::index, list}; }
 constexpr Property accessors(std::string_view name) { return {name, Property::Type::indices_by_name, "accessors"}; }
+constexpr Property ids(std::string_view name) { return {name, Property::Type::indices_by_name}; }
+constexpr Property extras() { return {"extras", Property::Type::extras}; }
 constexpr Property object(std::string_view name, std::span<const Property> members) {
     return {name, Property::Type::object, {}, members};
 }
@@ -66,8 +64,13 @@ constexpr Property object(std::string_view name, std::span<const Property> membe
 // clang-format off
 constexpr Property asset[] = {text("version").required(), text("minVersion")};
 constexpr Property buffer[] = {text("uri"), whole("byteLength").required()};
+constexpr Property meshopt[] = {
+    index("buffer", "buffers").required(), whole("byteOffset"), whole("byteLength").required(),
+    whole("byteStride").required(), whole("count").required(), text("mode").required(), text("filter")};
+constexpr Property view_extensions[] = {object("EXT_meshopt_compression", meshopt)};
 constexpr Property view[] = {
-    index("buffer", "buffers").required(), whole("byteOffset"), whole("byteLength").required(), whole("byteStride")};
+    index("buffer", "buffers").required(), whole("byteOffset"), whole("byteLength").required(), whole("byteStride"),
+    object("extensions", view_extensions)};
 constexpr Property sparse_indices[] = {
     index("bufferView", "bufferViews").required(), whole("byteOffset"), whole("componentType").required()};
 constexpr Property sparse_values[] = {index("bufferView", "bufferViews").required(), whole("byteOffset")};
@@ -85,23 +88,48 @@ constexpr Property transform[] = {
     number("offset").array(2), number("rotation"), number("scale").array(2), whole("texCoord")};
 constexpr Property texture_extensions[] = {object("KHR_texture_transform", transform)};
 constexpr Property texture_use[] = {
-    index("index", "textures").required(), whole("texCoord"), object("extensions", texture_extensions)};
-constexpr Property surface[] = {number("baseColorFactor").array(4), object("baseColorTexture", texture_use)};
-constexpr Property older_surface[] = {number("diffuseFactor").array(4), object("diffuseTexture", texture_use)};
+    index("index", "textures").required(), whole("texCoord"), number("scale"), number("strength"),
+    object("extensions", texture_extensions)};
+constexpr Property surface[] = {
+    number("baseColorFactor").array(4), object("baseColorTexture", texture_use), number("metallicFactor"),
+    number("roughnessFactor"), object("metallicRoughnessTexture", texture_use)};
+constexpr Property older_surface[] = {
+    number("diffuseFactor").array(4), object("diffuseTexture", texture_use), number("glossinessFactor")};
+constexpr Property strength[] = {number("emissiveStrength")};
 constexpr Property material_extensions[] = {
-    object("KHR_materials_unlit", {}), object("KHR_materials_pbrSpecularGlossiness", older_surface)};
+    object("KHR_materials_unlit", {}), object("KHR_materials_pbrSpecularGlossiness", older_surface),
+    object("KHR_materials_emissive_strength", strength)};
 constexpr Property material[] = {
-    object("pbrMetallicRoughness", surface), text("alphaMode"), number("alphaCutoff"), flag("doubleSided"),
-    text("name"), object("extensions", material_extensions)};
+    object("pbrMetallicRoughness", surface), object("normalTexture", texture_use),
+    object("occlusionTexture", texture_use), object("emissiveTexture", texture_use), number("emissiveFactor").array(3),
+    text("alphaMode"), number("alphaCutoff"), flag("doubleSided"), text("name"),
+    object("extensions", material_extensions)};
 
+constexpr Property draco[] = {index("bufferView", "bufferViews").required(), ids("attributes").required()};
+constexpr Property primitive_extensions[] = {object("KHR_draco_mesh_compression", draco)};
 constexpr Property primitive[] = {
     accessors("attributes").required(), index("indices", "accessors"), index("material", "materials"), whole("mode"),
-    accessors("targets").array()};
-constexpr Property mesh[] = {object("primitives", primitive).array().required(), number("weights").array()};
+    accessors("targets").array(), object("extensions", primitive_extensions)};
+constexpr Property mesh[] = {
+    text("name"), object("primitives", primitive).array().required(), number("weights").array()};
 constexpr Property skin[] = {index("inverseBindMatrices", "accessors"), index("joints", "nodes").array().required()};
+
+constexpr Property lens[] = {number("yfov"), number("ymag"), number("znear"), number("zfar")};
+constexpr Property camera[] = {text("type").required(), object("perspective", lens), object("orthographic", lens)};
+constexpr Property spot[] = {number("innerConeAngle"), number("outerConeAngle")};
+constexpr Property light[] = {
+    text("type").required(), number("color").array(3), number("intensity"), number("range"), object("spot", spot)};
+constexpr Property lights[] = {object("lights", light).array()};
+constexpr Property root_extensions[] = {object("KHR_lights_punctual", lights)};
+constexpr Property light_use[] = {whole("light")};
+constexpr Property instancing[] = {accessors("attributes")};
+constexpr Property node_extensions[] = {
+    object("KHR_lights_punctual", light_use), object("EXT_mesh_gpu_instancing", instancing)};
 constexpr Property node[] = {
-    index("children", "nodes").array(), index("mesh", "meshes"), index("skin", "skins"), number("matrix").array(16),
-    number("translation").array(3), number("rotation").array(4), number("scale").array(3), number("weights").array()};
+    text("name"), index("children", "nodes").array(), index("mesh", "meshes"), index("skin", "skins"),
+    index("camera", "cameras"), number("matrix").array(16), number("translation").array(3),
+    number("rotation").array(4), number("scale").array(3), number("weights").array(), extras(),
+    object("extensions", node_extensions)};
 constexpr Property scene[] = {index("nodes", "nodes").array()};
 
 constexpr Property target[] = {index("node", "nodes"), text("path").required()};
@@ -109,7 +137,8 @@ constexpr Property channel[] = {whole("sampler").required(), object("target", ta
 constexpr Property curve[] = {
     index("input", "accessors").required(), index("output", "accessors").required(), text("interpolation")};
 constexpr Property animation[] = {
-    text("name"), object("channels", channel).array().required(), object("samplers", curve).array().required()};
+    text("name"), object("channels", channel).array().required(), object("samplers", curve).array().required(),
+    extras()};
 
 constexpr Property heading[] = {object("asset", asset).required(), text("extensionsRequired").array()};
 constexpr Property root[] = {
@@ -117,7 +146,8 @@ constexpr Property root[] = {
     object("accessors", accessor).array(), object("images", image).array(), object("samplers", sampler).array(),
     object("textures", texture).array(), object("materials", material).array(), object("meshes", mesh).array(),
     object("nodes", node).array(), object("skins", skin).array(), object("scenes", scene).array(),
-    index("scene", "scenes"), object("animations", animation).array(), text("extensionsUsed").array()};
+    index("scene", "scenes"), object("animations", animation).array(), object("cameras", camera).array(),
+    text("extensionsUsed").array(), object("extensions", root_extensions)};
 // clang-format on
 
 }  // namespace gltf
@@ -134,7 +164,7 @@ public:
         for (const Property& property : properties) {
             const std::string name(property.name);
             const std::string inner = concat({place, place.empty() ? "" : ".", name});
-            if (const auto found = source.find(name); found != source.end() && !found->is_null()) {
+            if (const auto found = source.find(name); found != source.end() && counts(*found, property)) {
                 kept[name] = property.is_array ? items(*found, property, inner) : value(*found, property, inner);
             } else if (property.is_required) {
                 refuse({inner, " is missing"});
@@ -144,6 +174,13 @@ public:
     }
 
 private:
+    /// Exporters write null, and a texture of -1, for what is not there. Only extras that have names mean anything.
+    static bool counts(const Json& source, const Property& property) {
+        if (property.type == Property::Type::extras) return source.is_object() && !source.empty();
+        const bool is_texture = property.members.data() == gltf::texture_use && source.contains("index");
+        return !source.is_null() && !(is_texture && source.at("index") == -1);
+    }
+
     [[noreturn]] static void refuse_type(const Json& source, std::string_view place, std::string_view expected) {
         const std::string found = source.is_array()    ? concat({"a list of ", source.size()})
                                   : source.is_object() ? "an object"
@@ -177,6 +214,7 @@ private:
             case Property::Type::index: return index(source, property.list, place);
             case Property::Type::indices_by_name: return indices_by_name(source, property.list, place);
             case Property::Type::object: return members(source, property.members, place);
+            case Property::Type::extras: break;
         }
         return source;
     }
@@ -191,6 +229,7 @@ private:
 
     unsigned index(const Json& source, std::string_view list, const std::string& place) const {
         const unsigned number = whole(source, place);
+        if (list.empty()) return number;
         const auto found = root_.find(list);
         const std::size_t count = found != root_.end() && found->is_array() ? found->size() : 0;
         if (number >= count) refuse({place, " is ", number, ", but the list '", list, "' has ", count, " items"});
@@ -247,14 +286,14 @@ void check_heading(const Json& heading) {
         refuse({"it needs glTF ", (least != "2.0" ? least : version).substr(0, 20), ", and Shoal reads 2.0"});
     for (const Json& item : heading.value("extensionsRequired", Json::array())) {
         const std::string name = item;
-        if (is_known_extension(name)) continue;
+        if (is_read_extension(name) || std::ranges::count(refining_extensions, name) > 0) continue;
         refuse({"it needs the extension ", name.substr(0, 100), ", which Shoal does not read. Export it without that"});
     }
 }
 
 }  // namespace
 
-bool is_known_extension(std::string_view name) { return std::ranges::count(known_extensions, name) > 0; }
+bool is_read_extension(std::string_view name) { return std::ranges::count(read_extensions, name) > 0; }
 
 Json parse_validated_gltf(std::string_view text, std::uint64_t max_bytes) {
     Budget memory(max_bytes, "bytes of JSON in memory");

@@ -12,7 +12,7 @@ namespace shoal::detail {
 /// primitive or channel in silence, and follows `extras` to any depth.
 nlohmann::json parse_validated_gltf(std::string_view text, std::uint64_t max_bytes);
 
-/// Whether Shoal reads a glTF extension, or can ignore it with no harm to a model's look.
-bool is_known_extension(std::string_view name);
+/// Whether Shoal reads a glTF extension.
+bool is_read_extension(std::string_view name);
 
 }  // namespace shoal::detail

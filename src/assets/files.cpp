@@ -1,0 +1,85 @@
+// Loading and saving the files of models, levels and textures.
+
+#include <shoal/container/detail/refusal.hpp>
+#include <shoal/container/file.hpp>
+#include <shoal/core/float_mode.hpp>
+#include <shoal/core/input_file.hpp>
+
+#include <filesystem>
+
+#include "assets/images/decoding.hpp"
+#include "assets/model_formats.hpp"
+
+namespace shoal {
+namespace {
+
+/// Reads a regular file. It refuses a pipe or a device, which could keep the reader waiting for ever.
+Result<std::string> read_plain_file(std::string_view path, std::uint64_t max_bytes) {
+    if (std::error_code unknown; std::filesystem::is_other(path, unknown))
+        return Error{detail::concat({"'", path, "' is no plain file"})};
+    return read_file(path, max_bytes);
+}
+
+Model read_model(std::string_view bytes, detail::ExternalFileReader read_external, const ModelOptions& options) {
+    if (!container::is_shoal_file(bytes)) return detail::read_gltf(bytes, read_external, options);
+    const container::Unpacked file = detail::insist(container::unpack(bytes, &container::model_format, options.max_bytes));
+    return detail::decode_model(file.contents, file.version, options.max_bytes);
+}
+
+LevelFile read_level(std::string_view bytes, detail::ExternalFileReader read_external, const ModelOptions& options) {
+    if (container::is_shoal_file(bytes)) detail::refuse({"a level is a glTF file, and not one that Shoal wrote"});
+    return detail::read_gltf_level(bytes, read_external, options);
+}
+
+/// Has `read` parse a file's bytes. With `has_folder`, `name` is a path, beside which the files that it names lie.
+template <class T>
+Result<T> parse_with(T (*read)(std::string_view, detail::ExternalFileReader, const ModelOptions&), std::string_view bytes,
+                     std::string_view name, bool has_folder, const ModelOptions& options) {
+    const DefaultFloatMode float_mode;
+    SHOAL_REQUIRE(options.tolerance >= 0.0001F && options.tolerance <= 1, "ModelOptions::tolerance is ",
+                  options.tolerance, "; it must be from 0.0001 to 1");
+    const auto read_beside = [&](const std::string& other) -> Result<std::string> {
+        if (!has_folder) return Error{"'" + other + "' is another file, which only load_model and load_level can read"};
+        return read_plain_file((std::filesystem::path(name).parent_path() / other).string(), options.max_bytes);
+    };
+    return detail::unless_refused({"cannot load '", name, "': "}, [&] { return read(bytes, read_beside, options); });
+}
+
+}  // namespace
+
+Result<Model> load_model(std::string_view path, const ModelOptions& options) {
+    const Result<std::string> bytes = read_file(path, options.max_bytes);
+    return bytes ? parse_with(read_model, *bytes, path, true, options) : bytes.error();
+}
+
+Result<Model> parse_model(std::string_view bytes, std::string_view name, const ModelOptions& options) {
+    return parse_with(read_model, bytes, name, false, options);
+}
+
+Result<LevelFile> load_level(std::string_view path, const ModelOptions& options) {
+    const Result<std::string> bytes = read_file(path, options.max_bytes);
+    return bytes ? parse_with(read_level, *bytes, path, true, options) : bytes.error();
+}
+
+Result<LevelFile> parse_level(std::string_view bytes, std::string_view name, const ModelOptions& options) {
+    return parse_with(read_level, bytes, name, false, options);
+}
+
+Result<Texture> parse_texture(std::string_view bytes) {
+    detail::Budget memory(ModelOptions().max_bytes, "bytes in memory");
+    return detail::unless_refused({}, [&] { return detail::decode_image(bytes, memory); });
+}
+
+Result<Texture> load_texture(std::string_view path) {
+    const Result<std::string> bytes = read_plain_file(path, ModelOptions().max_bytes);
+    if (!bytes) return bytes.error();
+    return detail::unless_refused({"cannot load '", path, "': "}, [&] { return detail::insist(parse_texture(*bytes)); });
+}
+
+Status save_model(const Model& model, std::string_view path) {
+    const Result<std::string> contents =
+        detail::unless_refused({"cannot save a model to '", path, "': "}, [&] { return detail::encode_model(model); });
+    return contents ? container::write(path, container::model_format, *contents) : contents.error();
+}
+
+}  // namespace shoal

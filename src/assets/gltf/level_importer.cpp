@@ -1,0 +1,244 @@
+#include <shoal/core/suggest.hpp>
+#include <shoal/math/trig.hpp>
+
+#include <algorithm>
+#include <ranges>
+
+#include "assets/gltf/importer.hpp"
+#include "assets/gltf/nodes.hpp"
+#include "assets/model_formats.hpp"
+
+namespace shoal::detail {
+namespace {
+
+LevelFile::Camera read_camera(const nlohmann::json& source) {
+    const bool is_flat = source.at("type") == "orthographic";
+    const nlohmann::json& lens = member_of(source, is_flat ? "orthographic" : "perspective");
+    const LevelFile::Camera camera{is_flat ? 0 : lens.value("yfov", 0.0F), 2 * std::abs(lens.value("ymag", 0.0F)),
+                                   lens.value("znear", 0.0F), lens.value("zfar", 0.0F)};
+    if (is_flat ? camera.height == 0 : !(camera.field_of_view > 0 && camera.field_of_view < math::pi))
+        refuse({"its camera needs a ymag other than 0, or a yfov between 0 and pi"});
+    return camera;
+}
+
+LevelFile::Light read_light(const nlohmann::json& source) {
+    constexpr std::string_view types[] = {"directional", "point", "spot"};
+    const std::string name = source.at("type");
+    const auto* const type = std::ranges::find(types, name);
+    if (type == std::end(types)) refuse({unknown_name("type of light", name, types).message});
+    const nlohmann::json& spot = member_of(source, "spot");
+    const float outer = std::clamp(spot.value("outerConeAngle", math::pi / 4), 0.0F, math::pi / 2);
+    return {static_cast<LevelFile::Light::Type>(type - types),
+            to_srgb(numbers_of(source, "color", vec3(1))),
+            std::max(source.value("intensity", 1.0F), 0.0F),
+            std::max(source.value("range", 0.0F), 0.0F),
+            std::clamp(spot.value("innerConeAngle", 0.0F), 0.0F, outer),
+            outer};
+}
+
+/// Splits a glTF scene into models. A node that is animated, or that heads a skeleton, forms a *group* with all that is
+/// under it, and that becomes one model with clips. Every other mesh is a model by itself.
+class LevelImporter {
+public:
+    LevelImporter(GltfFile& file, const ModelOptions& options)
+        : file_(file), importer_(file, options), rig_(importer_.rig) {
+        shown_ = rig_.subtrees(scene_roots(file.document(), rig_));
+        order_ = rig_.subtrees(rig_.roots);
+        positions_.resize(order_.size());
+        for (std::uint32_t position = 0; position < order_.size(); ++position) positions_[order_[position]] = position;
+        sizes_.assign(order_.size(), 1);
+        for (const std::uint32_t node : std::views::reverse(order_)) {
+            if (const std::optional<std::uint32_t> parent = rig_.nodes[node].parent) sizes_[*parent] += sizes_[node];
+        }
+    }
+
+    LevelFile read() && {
+        find_groups();
+        std::vector<std::optional<std::uint32_t>> listed(rig_.nodes.size());
+        for (const std::uint32_t index : shown_) {
+            const Rig::Node& node = rig_.nodes[index];
+            listed[index] = level_.nodes.size();
+            level_.nodes.push_back(insist(unless_refused({"nodes[", node.source, "]: "}, [&] { return read_node(index); })));
+            if (node.parent) level_.nodes.back().parent = listed[*node.parent];
+        }
+        // A group whose top is in no scene, or that has several, lies in the file's own space.
+        for (auto& [top, group] : groups_) {
+            if (group.nodes.meshes.empty() || (top != whole_file && listed[top])) continue;
+            level_.nodes.push_back({.source = rig_.nodes[group.nodes.meshes[0]].source, .model = add_group(top, false)});
+        }
+
+        const auto pictures = std::make_shared<const TextureSet>(std::move(importer_.pictures));
+        for (LevelFile::NamedModel& each : level_.models) each.model.shared_textures = pictures;
+        level_.notes = file_.notes();
+        return std::move(level_);
+    }
+
+private:
+    /// Stands for the top of a skeleton whose joints have no common ancestor.
+    static constexpr std::uint32_t whole_file = UINT32_MAX;
+
+    struct Group {
+        ModelNodes nodes;
+        std::vector<Animation> animations;
+    };
+
+    bool is_under(std::uint32_t node, std::uint32_t top) const { return positions_[node] - positions_[top] < sizes_[top]; }
+
+    /// The lowest node over all joints of a node's skin; or the one over that, if it also holds the mesh, as Blender's
+    /// armature does.
+    std::uint32_t top_of_skeleton(std::uint32_t node, std::span<const Rig::Joint> joints) {
+        std::optional<std::uint32_t> top = joints[0].node;
+        importer_.memory.spend(joints.size());
+        for (const Rig::Joint& joint : joints) {
+            for (; top && !is_under(joint.node, *top); importer_.memory.spend(1)) top = rig_.nodes[*top].parent;
+        }
+        if (!top) return whole_file;
+        const std::optional<std::uint32_t> above = rig_.nodes[*top].parent;
+        return above && !is_under(node, *top) && is_under(node, *above) ? *above : *top;
+    }
+
+    void find_groups() {
+        std::vector<bool> is_top(rig_.nodes.size());
+        std::map<std::uint32_t, std::uint32_t> skeleton_tops;
+        for (const std::uint32_t index : shown_) {
+            const Rig::Node& node = rig_.nodes[index];
+            if (!node.mesh || !node.skin) continue;
+            const std::uint32_t top = skeleton_tops[index] = top_of_skeleton(index, rig_.skins[*node.skin]);
+            if (top != whole_file) {
+                is_top[top] = true;
+                continue;
+            }
+            for (const Rig::Joint& joint : rig_.skins[*node.skin]) {
+                std::uint32_t root = joint.node;
+                for (; rig_.nodes[root].parent; importer_.memory.spend(1)) root = rig_.nodes[root].parent.value_or(0);
+                group_of_[root] = whole_file;
+            }
+        }
+        for (const Animation& animation : importer_.animations) {
+            for (const KeyframeTrack& track : animation.tracks) is_top[track.node] = true;
+        }
+
+        for (const std::uint32_t index : order_) {
+            const std::optional<std::uint32_t> parent = rig_.nodes[index].parent;
+            if (parent && group_of_.contains(*parent)) group_of_[index] = group_of_[*parent];
+            if (is_top[index]) group_of_.try_emplace(index, index);
+            if (group_of_.contains(index)) groups_[group_of_[index]].nodes.hierarchy.push_back(index);
+        }
+        for (const std::uint32_t index : shown_) {
+            const auto skeleton = skeleton_tops.find(index);
+            const std::optional<std::uint32_t> own = group_at(index);
+            const std::optional<std::uint32_t> group = skeleton == skeleton_tops.end() ? own : group_at(skeleton->second);
+            if (!rig_.nodes[index].mesh || !group) continue;
+            if (group != own) groups_[*group].nodes.hierarchy.push_back(index);
+            groups_[*group].nodes.meshes.push_back(index);
+        }
+        deal_out_tracks(skeleton_tops);
+    }
+
+    std::optional<std::uint32_t> group_at(std::uint32_t node) const {
+        if (node == whole_file) return whole_file;
+        const auto found = group_of_.find(node);
+        return found == group_of_.end() ? std::nullopt : std::optional(found->second);
+    }
+
+    /// Gives each group the tracks that move it. Those of a skinned mesh's morph targets go with its skeleton.
+    void deal_out_tracks(const std::map<std::uint32_t, std::uint32_t>& skeleton_tops) {
+        for (Animation& animation : importer_.animations) {
+            for (KeyframeTrack& track : animation.tracks) {
+                const auto skeleton = skeleton_tops.find(track.node);
+                const bool morphs_skin = track.target == KeyframeTrack::Target::weights && skeleton != skeleton_tops.end();
+                std::vector<Animation>& own =
+                    groups_[group_at(morphs_skin ? skeleton->second : track.node).value_or(whole_file)].animations;
+                if (own.empty() || own.back().name != animation.name) {
+                    importer_.memory.spend(1 + animation.markers.size(), sizeof(Clip));
+                    own.push_back({animation.name, {}, animation.markers});
+                }
+                own.back().tracks.push_back(std::move(track));
+            }
+        }
+    }
+
+    LevelFile::Node read_node(std::uint32_t index) {
+        const Rig::Node& source = rig_.nodes[index];
+        importer_.memory.spend(sizeof(LevelFile::Node));
+        LevelFile::Node node{.name = source.name, .source = source.source, .transform = source.transform};
+        if (source.matrix) {
+            node.transform = BoneTransform::from(*source.matrix);
+            const mat4x3 made = node.transform.matrix();
+            for (int axis = 0; axis < 3; ++axis) {
+                if (glm::distance(made[axis], (*source.matrix)[axis]) > 0.001F * glm::length(made[axis]))
+                    file_.note("the shear of a node's matrix is left out");
+            }
+        }
+        const std::optional<std::uint32_t> group = group_at(index);
+        if (group == index) node.model = add_group(index, true);
+        if (!group && source.mesh && !source.skin) node.model = add_mesh(index, *source.mesh);
+        if (source.source != index) return node;
+
+        const nlohmann::json& json = file_.json("nodes", index);
+        if (json.contains("camera")) node.camera = read_camera(file_.json("cameras", json.at("camera")));
+        if (const nlohmann::json& light = extension_of(json, "KHR_lights_punctual"); light.contains("light"))
+            node.light = read_light(file_.light(light.at("light")));
+        if (json.contains("extras")) node.extras = json.at("extras").dump();
+        if (group && (node.camera || node.light))
+            file_.note("a camera or a light that its clips move stays where it is at rest");
+        if (group && group != index && !node.extras.empty())
+            file_.note("a node with extras that its clips move stays where it is at rest");
+        return node;
+    }
+
+    std::optional<std::uint32_t> add_mesh(std::uint32_t node, std::uint32_t mesh) {
+        const auto [known, is_new] = meshes_.try_emplace({mesh, rig_.nodes[rig_.nodes[node].source].weights});
+        if (!is_new) return known->second;
+        const std::string& name = file_.document().meshes[mesh].name;
+        Model model = importer_.build({{node}, {node}, true}, {});
+        model.skeleton = {};
+        return known->second = add_model(name.empty() ? concat({"mesh ", mesh}) : name, std::move(model));
+    }
+
+    std::optional<std::uint32_t> add_group(std::uint32_t top, bool is_relative) {
+        Group& group = groups_[top];
+        if (group.nodes.meshes.empty()) {
+            if (!group.animations.empty()) file_.note("the animation of nodes without meshes is left out");
+            return std::nullopt;
+        }
+        group.nodes.is_relative = is_relative;
+        const bool is_named = top != whole_file && !rig_.nodes[top].name.empty();
+        return add_model(is_named ? rig_.nodes[top].name : concat({"node ", top == whole_file ? group.nodes.meshes[0] : top}),
+                         importer_.build(group.nodes, group.animations));
+    }
+
+    std::optional<std::uint32_t> add_model(std::string name, Model model) {
+        if (model.parts.empty()) return std::nullopt;
+        importer_.memory.spend(sizeof(LevelFile::NamedModel) + name.size());
+        while (!model_names_.insert(name).second) name += concat({" ", level_.models.size()});
+        level_.models.push_back({std::move(name), std::move(model)});
+        return level_.models.size() - 1;
+    }
+
+    GltfFile& file_;
+    GltfImporter importer_;
+    const Rig& rig_;
+    /// The nodes of the scene, and all the file's nodes, each depth first.
+    std::vector<std::uint32_t> shown_;
+    std::vector<std::uint32_t> order_;
+    /// For each node, its place in `order_`, and the number of nodes in its subtree.
+    std::vector<std::uint32_t> positions_;
+    std::vector<std::uint32_t> sizes_;
+    /// For each node in a group, the group's top; and the groups by their tops.
+    std::unordered_map<std::uint32_t, std::uint32_t> group_of_;
+    std::map<std::uint32_t, Group> groups_;
+    /// The model of each mesh, for each set of morph weights that it is shown with.
+    std::map<std::pair<std::uint32_t, std::vector<float>>, std::optional<std::uint32_t>> meshes_;
+    std::set<std::string> model_names_;
+    LevelFile level_;
+};
+
+}  // namespace
+
+LevelFile read_gltf_level(std::string_view bytes, ExternalFileReader read_external, const ModelOptions& options) {
+    GltfFile file(bytes, read_external, options.max_bytes);
+    return LevelImporter(file, options).read();
+}
+
+}  // namespace shoal::detail
