@@ -5,5 +5,6 @@
 #include <shoal/assets/mesh.hpp>
 #include <shoal/assets/model.hpp>
 #include <shoal/assets/png.hpp>
+#include <shoal/assets/pose_layout.hpp>
 #include <shoal/assets/skeleton.hpp>
 #include <shoal/assets/skin.hpp>

@@ -1,6 +1,6 @@
 find_package(nlohmann_json CONFIG REQUIRED)
 
-add_library(crowd_scene STATIC character.cpp crowd.cpp glb.cpp park.cpp wander.cpp)
+add_library(crowd_scene STATIC character.cpp crowd.cpp glb.cpp hero.cpp park.cpp wander.cpp)
 target_include_directories(crowd_scene PUBLIC ..)
 target_link_libraries(crowd_scene PUBLIC shoal::spatial shoal::visual PRIVATE nlohmann_json::nlohmann_json)
 foreach(text crowd.toml clothes.glsl meadow.glsl)

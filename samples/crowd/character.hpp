@@ -44,6 +44,10 @@ inline constexpr float running_speed = 3.9F;
 /// A figure 1.8 high that faces +z, with the motions Idle, Walk and Run.
 Rigged make_character();
 
+/// That figure with bones for its hands, and motions for a rifle in the right one: Aim, Carry, and the additive Recoil.
+/// Horde's character.glb is this.
+Rigged make_hero();
+
 /// Encodes a rigged mesh and its motions as a binary glTF (.glb) file.
 std::string to_glb(const Rigged& rigged);
 

@@ -5,7 +5,7 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
     if(NOT CMAKE_BUILD_TYPE)
         set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
     endif()
-    find_package(shoal 1.0 REQUIRED COMPONENTS navigation net runner)
+    find_package(shoal 1.0 REQUIRED COMPONENTS animation navigation net runner)
 
     add_executable(horde game.cpp main.cpp)
     target_compile_definitions(horde PRIVATE SHOAL_GRAPHICS=$<TARGET_EXISTS:shoal::render>)
@@ -14,9 +14,9 @@ endif()
 
 add_library(horde_scene STATIC effects.cpp enemies.cpp enemy_index.cpp horde.cpp intents.cpp items.cpp keep.cpp
                                looks.cpp machines.cpp masonry.cpp players.cpp state.cpp supplies.cpp waves.cpp
-                               weapons.cpp)
+                               weapons.cpp corpses.cpp figures.cpp)
 target_include_directories(horde_scene INTERFACE ..)
-target_link_libraries(horde_scene PUBLIC shoal::navigation shoal::net shoal::physics shoal::spatial shoal::visual)
+target_link_libraries(horde_scene PUBLIC shoal::animation shoal::navigation shoal::net shoal::spatial)
 shoal_embed_bytes(horde_scene character.glb)
 shoal_embed_bytes(horde_scene keep.navmesh)
 foreach(shader crate enemy glow ground noise player stone wood)

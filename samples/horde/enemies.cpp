@@ -3,7 +3,7 @@
 #include <shoal/navigation.hpp>
 #include <shoal/physics.hpp>
 
-#include "effects.hpp"
+#include "corpses.hpp"
 #include "items.hpp"
 #include "layout.hpp"
 #include "looks.hpp"
@@ -121,8 +121,8 @@ void remove_enemies(World& world, Siege& siege) {
                 ++siege.attackers;
             }
         });
+    leave_corpses(world, dead);
     for (const Entity entity : dead) {
-        leave_corpse(world, entity);
         drop_loot(world, world.get<const Position>(entity).value, world.get<const Enemy>(entity).breed);
         world.destroy(entity);
     }

@@ -1,12 +1,14 @@
 #include "horde.hpp"
 
+#include <shoal/animation.hpp>
 #include <shoal/navigation.hpp>
 #include <shoal/net/rollback.hpp>
 #include <shoal/physics.hpp>
-#include <shoal/visual.hpp>
 
+#include "corpses.hpp"
 #include "effects.hpp"
 #include "enemies.hpp"
+#include "figures.hpp"
 #include "intents.hpp"
 #include "items.hpp"
 #include "keep.hpp"
@@ -21,7 +23,7 @@ namespace horde {
 using namespace shoal;
 
 void Plugin::build(App& app) {
-    app.add_plugin(VisualPlugin{});
+    app.add_plugin(AnimationPlugin{});
     World& world = app.world();
     add_assets(world.singleton<Assets>());
     world.set_singleton(Siege{});
@@ -46,10 +48,11 @@ void Plugin::build(App& app) {
 
     // The systems run in the order of adding. No enemy is removed between the index and `add_enemies`.
     for (const auto add :
-         {add_enemy_index, add_intents, add_players, add_weapons, add_machines, add_enemies, add_waves})
+         {add_enemy_index, add_intents, add_players, add_weapons, add_figures, add_machines, add_enemies, add_waves})
         add(app);
     app.add_plugin(NavigationPlugin{}).add_plugin(PhysicsPlugin{});
     add_items(app);
+    add_corpses(app);
     add_effects(app);
 }
 

@@ -17,6 +17,7 @@ inline constexpr std::uint32_t grenade = 8;
 inline constexpr std::uint32_t pickup = 16;
 /// The unseen wall round the field.
 inline constexpr std::uint32_t fence = 32;
+inline constexpr std::uint32_t corpse = 64;
 }  // namespace layer
 
 namespace layout {

@@ -145,9 +145,6 @@ std::string_view character_glb() { return {reinterpret_cast<const char*>(charact
 
 Playback gait(float speed) {
     enum : std::uint8_t { idle, walk, run };
-    // At these speeds the feet do not slide.
-    constexpr float walking_speed = 1.35F;
-    constexpr float running_speed = 3.9F;
     if (!(std::abs(speed) > 0.3F)) return {.clip = idle};
     if (std::abs(speed) < 2.2F) return {.clip = walk, .speed = speed / walking_speed};
     return {.clip = run, .speed = std::clamp(speed / running_speed, -1.5F, 1.5F)};

@@ -15,6 +15,10 @@ void add_assets(shoal::Assets& assets);
 /// The bytes of character.glb.
 std::string_view character_glb();
 
+/// At these speeds, the feet of the character's walk and run do not slide.
+inline constexpr float walking_speed = 1.35F;
+inline constexpr float running_speed = 3.9F;
+
 /// The character's clip for a speed over the ground. A negative speed goes backwards.
 shoal::Playback gait(float speed);
 

@@ -4,6 +4,7 @@
 
 #include "effects.hpp"
 #include "enemies.hpp"
+#include "figures.hpp"
 #include "items.hpp"
 #include "layout.hpp"
 #include "looks.hpp"
@@ -29,7 +30,7 @@ void run_players(Query<Player, const Intent, CharacterController, const Position
         if (player.is_down()) return;
 
         // Enemies have no colliders, so a crowd holds a player up by slowing them.
-        const bool is_aiming = player.since_shot < 0.5F || player.rethrow > 0;
+        const bool is_aiming = player.is_aiming();
         const auto crowd = static_cast<float>(enemies.count_within(feet_of(position.value), 0.9F));
         const float speed = (is_aiming ? firing_speed : run_speed) / (1 + 0.25F * crowd);
         character.walk = level(intent.move) * (speed / std::max(glm::length(intent.move), 1.0F));
@@ -61,21 +62,6 @@ void heal_players(World& world, const Time& time) {
     });
 }
 
-void pose_figures(Query<With<Figure>, const Parent, Playback, Position, Rotation> figures, Lookup<const Player> players,
-                  Lookup<const CharacterController> characters, Lookup<const LocalToWorld> matrices, const Time& time) {
-    figures.each([&](const Parent& parent, Playback& playback, Position& position, Rotation& rotation) {
-        const Player* const player = players.try_get(parent.entity);
-        const CharacterController* const character = characters.try_get(parent.entity);
-        const LocalToWorld* const matrix = matrices.try_get(parent.entity);
-        if (!player || !character || !matrix) return;
-        const float speed = glm::length(character->walk) * (character->grounded() ? 1 : 0.4F);
-        playback.play(gait(glm::dot(character->walk, matrix->value[2]) < -0.5F ? -speed : speed));
-        const quat wanted = math::angle_axis(player->is_down() ? -math::pi / 2 : 0, {1, 0, 0});
-        rotation.value = math::slerp(rotation.value, wanted, std::min(8 * time.dt, 1.0F));
-        position.value = feet_of(up * (player->is_down() ? 0.15F : 0));
-    });
-}
-
 }  // namespace
 
 bool is_in_sight(const Space& space, vec3 from, vec3 to) {
@@ -94,14 +80,8 @@ Entity spawn_player(World& world, std::uint32_t seat) {
     const Entity player = world.spawn(Player{.seat = seat}, Intent{}, Bot{.waypoint = layout::posts[seat]}, character,
                                       capsule, Position{place}, Rotation{}, Velocity{}, look::marker(seat),
                                       LocalToWorld::from(place), OfThisGame{});
-
-    const vec3 grip(-0.29F, 0.95F, 0.22F);
-    const Entity figure = world.spawn(Figure{}, look::player(seat), Playback{}, Position{feet_of(vec3(0))}, Rotation{},
-                                      LocalToWorld::from(feet_of(place)));
-    const Entity rifle =
-        world.spawn(look::plain("horde.rifle", vec3(1)), Position{grip}, LocalToWorld::from(feet_of(place) + grip));
-    world.set_parent(figure, player).require();
-    world.set_parent(rifle, figure).require();
+    const Entity rifle = spawn_figure(world, player);
+    world.get<Player>(player).rifle = rifle;
 
     set_held(world, player, Item::bullets, 450);
     set_held(world, player, Item::grenades, 4);
@@ -138,7 +118,6 @@ void wound_player(World& world, Entity entity, float damage, vec3 from) {
 void add_players(App& app) {
     app.add_system("horde.run", run_players);
     app.add_system("horde.heal", heal_players);
-    app.add_system("horde.pose", pose_figures);
 }
 
 }  // namespace horde

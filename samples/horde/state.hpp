@@ -69,12 +69,15 @@ struct Player {
     float since_wound = 9;
     /// For how long a friend has stood by.
     float revived = 0;
+    /// The rifle in the hand of the player's figure.
+    Entity rifle = {};
 
+    bool is_aiming() const { return since_shot < 0.5F || rethrow > 0; }
     bool is_down() const { return !(health > 0); }
 
     Status shoal_validate() const;
 };
-SHOAL_REFLECT(Player, seat, health, kills, reload, rethrow, since_shot, since_hit, since_wound, revived);
+SHOAL_REFLECT(Player, seat, health, kills, reload, rethrow, since_shot, since_hit, since_wound, revived, rifle);
 
 /// What the computer remembers of a player's plans.
 struct Bot {
@@ -108,7 +111,7 @@ struct Enemy {
 };
 SHOAL_REFLECT(Enemy, breed, health, charges, has_struck, swing, reeling, rising);
 
-/// A dead enemy, which flies by its Velocity, lies for a while, and sinks.
+/// A dead enemy, which flies by its Velocity or falls as a Ragdoll, lies for a while, and sinks.
 struct Corpse {
     Breed breed = Breed::walker;
     /// The Rotation into which it topples.
@@ -192,9 +195,9 @@ SHOAL_REFLECT(Effect, kind, place, extent);
 
 /// Event: a player has fired.
 struct Gunshot {
-    Entity shooter = {};
+    Entity rifle = {};
 };
-SHOAL_REFLECT(Gunshot, shooter);
+SHOAL_REFLECT(Gunshot, rifle);
 
 /// Ends its entity when the `age` has reached the `span`.
 struct Fading {

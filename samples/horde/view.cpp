@@ -1,6 +1,7 @@
 #include "view.hpp"
 
 #include "enemies.hpp"
+#include "figures.hpp"
 #include "horde.hpp"
 #include "layout.hpp"
 #include "players.hpp"
@@ -59,7 +60,7 @@ void flash_muzzles(EventReader<Gunshot>& shots, LocalObjects& locals) {
     const Events<Gunshot> all = shots.read();
     // A screenshot's only frame gets the events of the whole run.
     for (const Gunshot& shot : all.last(std::min<std::size_t>(all.size(), max_players)))
-        locals.spawn(glow, LocalAnchor{shot.shooter}, Position{{-0.29F, 0.08F, 0.95F}}, Scale{vec3(0.45F)},
+        locals.spawn(glow, LocalAnchor{shot.rifle}, Position{muzzle}, Scale{vec3(0.45F)},
                      LocalLifetime{0.05F});
 }
 

@@ -5,6 +5,7 @@
 
 #include "effects.hpp"
 #include "enemies.hpp"
+#include "figures.hpp"
 #include "items.hpp"
 #include "layout.hpp"
 #include "players.hpp"
@@ -33,7 +34,8 @@ void light_fuse(World& world, Entity entity, Entity by) {
 void shoot(World& world, const Space& space, const EnemyIndex& enemies, Entity shooter, Ray ray) {
     Siege& siege = world.singleton<Siege>();
     ++siege.shots;
-    send_event(world, Gunshot{shooter});
+    const Entity rifle = world.get<const Player>(shooter).rifle;
+    send_event(world, Gunshot{rifle});
     ray.direction = glm::normalize(ray.direction + siege.random.direction() * shot_spread);
     const Hit wall = space.cast_ray(ray, {.reach = rifle_range, .mask = layer::scenery | layer::prop});
     float length = wall ? wall.distance : rifle_range;
@@ -54,8 +56,9 @@ void shoot(World& world, const Space& space, const EnemyIndex& enemies, Entity s
         const auto* const middle = world.try_get<const Position>(wall.entity);
         if (body && middle) body->add_impulse(ray.direction * 25.0F, wall.point - middle->value);
     }
-    const vec3 muzzle = ray.origin + ray.direction * 0.9F + glm::cross(ray.direction, up) * 0.29F - up * 0.57F;
-    show(world, {EffectKind::tracer, muzzle, ray.origin + ray.direction * length - muzzle});
+    const auto* const held = world.try_get<const LocalToWorld>(rifle);
+    const vec3 from = held ? held->value * vec4(muzzle, 1) : ray.origin;
+    show(world, {EffectKind::tracer, from, ray.origin + ray.direction * length - from});
 }
 
 void use_weapons(World& world, const EnemyIndex& enemies, const Time& time) {

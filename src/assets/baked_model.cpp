@@ -1,4 +1,4 @@
-#include <shoal/assets/detail/pose_layout.hpp>
+#include <shoal/assets/pose_layout.hpp>
 #include <shoal/container/detail/bytes.hpp>
 #include <shoal/container/file.hpp>
 
@@ -69,7 +69,8 @@ void serialize_skeleton(auto& archive, auto& skeleton) {
         archive.bytes(bone.name);
         archive.number(bone.parent, UINT32_MAX);
         auto& turn = bone.rest.rotation;
-        archive.floats(bone.offset, bone.rest.translation, turn.x, turn.y, turn.z, turn.w, bone.rest.scale);
+        archive.optional(bone.offset);
+        archive.floats(bone.rest.translation, turn.x, turn.y, turn.z, turn.w, bone.rest.scale);
     });
     archive.list(skeleton.sockets, [&](auto& socket) {
         archive.bytes(socket.name);
@@ -155,6 +156,10 @@ struct ModelWriter {
     }
     void number(auto value, auto /*most*/) { out.number(static_cast<std::uint64_t>(value)); }
     void optional(std::optional<std::uint32_t> index) { out.number(index ? *index + std::uint64_t{1} : 0); }
+    void optional(const std::optional<mat4x3>& matrix) {
+        out.number(matrix ? 1 : 0);
+        if (matrix) floats(*matrix);
+    }
     void bytes(const auto& all) { out.text({reinterpret_cast<const char*>(all.data()), all.size()}); }
     void fixed(auto... values) { (out.fixed(static_cast<std::uint64_t>(values), sizeof values), ...); }
     void make_room(const auto& /*rows*/, const auto& /*row*/, std::size_t /*further_bytes*/) {}
@@ -184,6 +189,9 @@ struct ModelReader {
     }
     void optional(std::optional<std::uint32_t>& index) {
         if (const std::uint64_t stored = in.number(UINT32_MAX); stored > 0) index = stored - 1;
+    }
+    void optional(std::optional<mat4x3>& matrix) {
+        if (in.number(1) == 1) floats(matrix.emplace(1));
     }
     void bytes(auto& all) {
         const std::string_view text = in.text();

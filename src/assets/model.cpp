@@ -1,6 +1,6 @@
 #include <shoal/assets/model.hpp>
 
-#include <shoal/assets/detail/pose_layout.hpp>
+#include <shoal/assets/pose_layout.hpp>
 #include <shoal/core/float_mode.hpp>
 #include <shoal/core/suggest.hpp>
 #include <shoal/math/rotation.hpp>
@@ -21,7 +21,7 @@ const Clip& clip_of(const Model& model, std::size_t clip) {
 
 SkeletonPose pose_between(const Model& model, const Clip& clip, const Clip::Between& at) {
     const DefaultFloatMode float_mode;
-    const detail::PoseLayout layout(model.skeleton);
+    const PoseLayout layout(model.skeleton);
     SHOAL_REQUIRE(at.next < clip.times.size() && clip.rows.size() == clip.times.size() * layout.size, changed_since_baking);
     SkeletonPose pose;
     layout.pose_between(model.skeleton, clip.rows.data() + at.frame * layout.size,
@@ -90,6 +90,8 @@ Clip::Between Clip::locate(float seconds) const {
 }
 
 Result<std::size_t> Model::find_clip(std::string_view name) const {
+    if (const auto exact = std::ranges::find(clips, name, &Clip::name); exact != clips.end())
+        return static_cast<std::size_t>(exact - clips.begin());
     std::vector<std::string_view> names;
     for (const Clip& clip : clips) {
         if (normalize_name(clip.name) == normalize_name(name)) return names.size();

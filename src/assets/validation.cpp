@@ -1,6 +1,6 @@
 #include <shoal/assets/model.hpp>
 
-#include <shoal/assets/detail/pose_layout.hpp>
+#include <shoal/assets/pose_layout.hpp>
 
 #include <algorithm>
 
@@ -100,7 +100,7 @@ Status Model::validate() const {
     const Error misfit{"its frames do not fit its clips and vertices"};
     for (const Clip& clip : clips) {
         if (Status valid = validate_clip(clip); !valid) return valid;
-        if (clip.rows.size() != clip.times.size() * detail::PoseLayout(skeleton).size) return misfit;
+        if (clip.rows.size() != clip.times.size() * PoseLayout(skeleton).size) return misfit;
     }
     const std::size_t texels = has_skin() ? 0 : baked_vertex_count();
     if ((has_skin() && skin.vertices.size() != mesh.vertices.size()) || texels > detail::VertexFrames::max_texels ||

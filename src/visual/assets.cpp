@@ -73,6 +73,7 @@ void Assets::add(std::string_view name, Model model, Levels levels) {
     std::uint32_t frames = 0;
     for (const Clip& clip : asset.model.clips) {
         asset.first_frames.push_back(frames);
+        asset.has_markers |= !clip.markers.empty();
         frames += static_cast<std::uint32_t>(clip.times.size());
     }
     models_[std::string(name)] = std::make_shared<ModelAsset>(std::move(asset));

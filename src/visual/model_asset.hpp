@@ -16,6 +16,7 @@ struct ModelAsset {
     std::optional<SpriteSheet> sheet = {};
     /// For each clip, the index of its first frame among all the model's frames, or for a sprite, its first cell.
     std::vector<std::uint32_t> first_frames = {};
+    bool has_markers = false;
 };
 
 /// Checks that a sprite sheet's grid, rate and clips fit its texture.

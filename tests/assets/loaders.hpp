@@ -16,7 +16,7 @@ inline bool use(const shoal::Result<shoal::Model>& model) {
     for (std::size_t clip = 0; clip < std::min<std::size_t>(model->clips.size(), 4); ++clip)
         model->pose(clip, model->clips[clip].duration() / 3);
     const std::string saved = shoal::detail::encode_model(*model);
-    SHOAL_REQUIRE(shoal::detail::encode_model(shoal::detail::decode_model(saved, UINT32_MAX)) == saved,
+    SHOAL_REQUIRE(shoal::detail::encode_model(shoal::detail::decode_model(saved, shoal::container::model_format.version, UINT32_MAX)) == saved,
                   "a save has changed a model");
     return true;
 }
@@ -32,11 +32,10 @@ inline bool gltf(std::string_view bytes) {
 inline bool model(std::string_view bytes) {
     using namespace shoal::detail;
     return use(unless_refused({}, [&] {
-        return decode_model(
-            shoal::container::is_shoal_file(bytes)
-                ? insist(shoal::container::unpack(bytes, &shoal::container::model_format, max_model_bytes)).contents
-                : std::string(bytes),
-            max_model_bytes);
+        if (!shoal::container::is_shoal_file(bytes))
+            return decode_model(bytes, shoal::container::model_format.version, max_model_bytes);
+        const auto file = insist(shoal::container::unpack(bytes, &shoal::container::model_format, max_model_bytes));
+        return decode_model(file.contents, file.version, max_model_bytes);
     }));
 }
 

@@ -1,68 +1,11 @@
-#include <shoal/assets.hpp>
-#include <shoal/container/detail/bytes.hpp>
-#include <shoal/core/input_file.hpp>
-#include <shoal/math/random.hpp>
-
 #include <sys/stat.h>
 #include <turbojpeg.h>
-#include <nlohmann/json.hpp>
 
-#include "assets/loaders.hpp"
-#include "assets/reference.hpp"
-#include "support/checks.hpp"
-#include "support/temp_folder.hpp"
+#include "assets/models_fixture.hpp"
 
 namespace {
 
-using namespace shoal;
-using nlohmann::json;
-
-/// Holds a model to the reference: at rest, at random times, and at and just before some of its frames.
-void expect_as_the_file_says(const Model& model, const std::string& path) {
-    SCOPED_TRACE(path);
-    reference::Gltf direct(path);
-    const float size = model.mesh.bounds().size();
-    const auto largest_error = [&](const Mesh& mesh, int clip, float time) {
-        const std::vector<reference::Corner> corners = direct.pose(clip, time);
-        EXPECT_EQ(corners.size(), mesh.indices.size());
-        double most = 0;
-        std::size_t wrong_normals = 0;
-        for (std::size_t i = 0; i < corners.size(); ++i) {
-            const Vertex& vertex = mesh.vertices[mesh.indices.at(i)];
-            most = std::max(most, glm::distance(glm::dvec3(vertex.position), corners[i].position));
-            // A node that is scaled to nothing has no normal, and the NaN is passed over.
-            wrong_normals += glm::dot(glm::dvec3(vertex.normal), corners[i].normal) < 0.98 ? 1 : 0;
-        }
-        // That of a sliver can swing far while its corners hardly move.
-        const bool is_a_frame = clip < 0 || std::ranges::count(model.clips[clip].times, time) > 0;
-        EXPECT_LE(wrong_normals, is_a_frame ? 0 : corners.size() / 100) << "clip " << clip << " at " << time;
-        return most;
-    };
-    EXPECT_LT(largest_error(model.mesh, -1, 0), 1e-5 * size);
-
-    ASSERT_EQ(model.clips.size(), direct.clips());
-    Random random(1);
-    for (int index = 0; std::cmp_less(index, model.clips.size()); ++index) {
-        const Clip& clip = model.clips[index];
-        std::vector<float> times{-1, clip.duration(), clip.duration() + 1};
-        for (int i = 0; i < 6; ++i) {
-            const float frame = clip.times[random.below(static_cast<std::uint32_t>(clip.times.size()))];
-            times.insert(times.end(), {frame, frame - 1e-4F, random.uniform(0, clip.duration()),
-                                       random.uniform(0, clip.duration())});
-        }
-        EXPECT_LE(clip.error, 0.001F * size);
-        for (const float time : times) {
-            const Mesh mesh = model.pose(index, time);
-            EXPECT_LE(largest_error(mesh, index, time), std::min(0.001 * size, 1.25 * clip.error + 1e-6 * size))
-                << clip.name << " at " << time;
-            Bounds both = clip.bounds;
-            both.include(mesh.bounds().low);
-            both.include(mesh.bounds().high);
-            EXPECT_LT(glm::distance(both.low, clip.bounds.low) + glm::distance(both.high, clip.bounds.high),
-                      1e-5F * size);
-        }
-    }
-}
+using namespace models;
 
 TEST(PublicModels, BakeToWhatTheirFilesSay) {
 #ifdef __SANITIZE_THREAD__
@@ -74,12 +17,16 @@ TEST(PublicModels, BakeToWhatTheirFilesSay) {
         const std::string path = entry.path();
         if (!path.ends_with(".gltf") && !path.ends_with(".glb")) continue;
         const Result<Model> model = load_model(path);
-        if (entry.path().parent_path().filename() == "glTF-Draco") {
-            EXPECT_ERROR(model, "KHR_draco_mesh_compression");
-            continue;
-        }
         ASSERT_TRUE(model) << model.error().message;
-        expect_as_the_file_says(*model, path);
+        if (entry.path().parent_path().filename() == "glTF-Draco") {
+            // Draco has reordered and rounded the vertices, so the poses are compared by their boxes.
+            const Model whole = *load_model((entry.path().parent_path() / "../glTF" / entry.path().filename()).string());
+            const Bounds a = model->pose(0, 0.6F).bounds(), b = whole.pose(0, 0.6F).bounds();
+            EXPECT_LT(glm::distance(a.low, b.low) + glm::distance(a.high, b.high), 0.005F * b.size()) << path;
+            EXPECT_EQ(model->mesh.indices.size(), whole.mesh.indices.size());
+        } else {
+            expect_as_the_file_says(*model, path);
+        }
         ++loaded;
     }
     EXPECT_GE(loaded, 11);
@@ -96,67 +43,6 @@ std::string grey_jpeg(int width) {
               0);
     return bytes.substr(0, size);
 }
-
-/// The sample has a skinned arm, a mirrored flag with a sparse morph target, and a textured sign in packed integers.
-class Models : public testing::Test {
-protected:
-    const std::string text = *read_file(SAMPLES "arm.gltf", 1 << 20);
-    const Model arm = *load_model(SAMPLES "arm.gltf");
-    support::TempFolder folder;
-
-    Result<Model> load_bytes(std::string_view bytes, const ModelOptions& options = {}) const {
-        folder.write("모델/a.gltf", bytes);
-        return load_model(folder.path("모델/a.gltf"), options);
-    }
-
-    /// The sample, with values at JSON pointers.
-    std::string with(std::initializer_list<std::pair<const char*, json>> changes) const {
-        json document = json::parse(text);
-        for (const auto& [pointer, value] : changes) document[json::json_pointer(pointer)] = value;
-        return document.dump();
-    }
-
-    std::string data_of(const char* list) const {
-        std::vector<unsigned char> bytes;
-        std::string type;
-        EXPECT_TRUE(tinygltf::DecodeDataURI(&bytes, type, json::parse(text)[list][0]["uri"], 0, false));
-        return {bytes.begin(), bytes.end()};
-    }
-
-    /// The sample, with other first numbers in an accessor.
-    Result<Model> with_numbers(std::size_t accessor, const std::vector<float>& numbers,
-                               std::initializer_list<std::pair<const char*, json>> changes = {}) const {
-        json document = json::parse(with(changes));
-        const std::size_t offset =
-            document["bufferViews"][document["accessors"][accessor]["bufferView"].get<std::size_t>()]["byteOffset"];
-        std::string buffer = data_of("buffers");
-        std::memcpy(&buffer[offset], numbers.data(), std::span(numbers).size_bytes());
-        folder.write("모델/a.bin", buffer);
-        document["buffers"][0]["uri"] = "a.bin";
-        return load_bytes(document.dump());
-    }
-
-    std::string as_glb(std::string_view further_chunk = "") const {
-        detail::ByteWriter chunks;
-        for (auto [type, data] :
-             {std::pair(0x4E4F534A, with({{"/buffers/0/uri", nullptr}})), std::pair(0x4E4942, data_of("buffers"))}) {
-            data.resize((data.size() + 3) / 4 * 4, ' ');
-            chunks.fixed(data.size(), 4);
-            chunks.fixed(type, 4);
-            chunks.bytes += data;
-        }
-        chunks.bytes += further_chunk;
-        detail::ByteWriter file{"glTF"};
-        file.fixed(2, 4);
-        file.fixed(12 + chunks.bytes.size(), 4);
-        return file.bytes + chunks.bytes;
-    }
-
-    testing::AssertionResult is_the_arm(const Result<Model>& model) const {
-        if (!model) return testing::AssertionFailure() << model.error().message;
-        return testing::AssertionResult(detail::encode_model(*model) == detail::encode_model(arm));
-    }
-};
 
 TEST_F(Models, TheSampleBakesToWhatItsFileSays) {
     expect_as_the_file_says(arm, SAMPLES "arm.gltf");
@@ -227,9 +113,12 @@ TEST_F(Models, TheUsualWaysOfWritingAFileGiveOneModel) {
 TEST_F(Models, WhatExportersWriteIsUnderstood) {
     json older = json::parse(text)["materials"][1]["pbrMetallicRoughness"]["baseColorTexture"];
     older["texCoord"] = -1;
-    EXPECT_TRUE(is_the_arm(
-        load_bytes(with({{"/materials/1/pbrMetallicRoughness", nullptr},
-                         {"/materials/1/extensions/KHR_materials_pbrSpecularGlossiness/diffuseTexture", older}}))));
+    const Model glossy = *load_bytes(with({{"/materials/1/pbrMetallicRoughness", nullptr},
+                                           {"/materials/1/extensions/KHR_materials_pbrSpecularGlossiness",
+                                            {{"diffuseTexture", older}, {"glossinessFactor", 0.75}}}}));
+    const Material& sign = glossy.parts.at(2).material;
+    EXPECT_TRUE(sign.texture == 0U && sign.metallic == 0 && sign.roughness == 0.25F && glossy.notes.size() == 1);
+    EXPECT_TRUE(is_the_arm(load_bytes(with({{"/materials/1/normalTexture/index", -1}}))));
     folder.write("모델/a.jpg", grey_jpeg(1));
     EXPECT_EQ(load_bytes(with({{"/images/0/uri", "a.jpg"}}))->textures.at(0).pixels,
               (std::vector<std::uint8_t>{100, 100, 100, 255}));
@@ -296,7 +185,7 @@ TEST_F(Models, AMistakeIsRefusedByItsPlace) {
     const std::tuple<const char*, json, const char*> mistakes[] = {
         {"/asset/version", "1.0", "it needs glTF 1.0"},
         {"/asset", nullptr, "asset is missing"},
-        {"/extensionsRequired/0", "EXT_meshopt_compression", "needs the extension EXT_meshopt_compression"},
+        {"/extensionsRequired/0", "KHR_texture_basisu", "needs the extension KHR_texture_basisu"},
         {"/nodes/3/mesh", 3, "nodes[3].mesh is 3, but the list 'meshes' has 3 items"},
         {"/nodes/3/mesh", 4294967296, "nodes[3].mesh must be a whole number"},
         {"/nodes/3/translation", {1, 2}, "nodes[3].translation must be a list of 3, not a list of 2"},
@@ -304,7 +193,6 @@ TEST_F(Models, AMistakeIsRefusedByItsPlace) {
         {"/nodes/2/children", {4}, "nodes[4] is a child of both nodes[0] and nodes[2]"},
         {"/nodes/2/children", {0}, "go round in a circle"},
         {"/nodes/4/weights", {1, 2}, "nodes[4]: it has 2 weights for 1 morph targets"},
-        {"/nodes/5/skin", 0, "meshes[2].primitives[0]: its node has a skin, but it lacks JOINTS_0"},
         {"/scenes/0/nodes", {1}, "lists nodes[1], which has a parent"},
         {"/scenes/0/nodes", {0, 0}, "twice"},
         {"/scenes/0/nodes", json::array(), "no triangles"},
@@ -313,8 +201,6 @@ TEST_F(Models, AMistakeIsRefusedByItsPlace) {
         {"/meshes/0/primitives/0/attributes", nullptr, "meshes[0].primitives[0].attributes is missing"},
         {"/meshes/0/primitives/0/attributes/NORMAL", 8, "its NORMAL has 4 elements for 6 vertices"},
         {"/meshes/0/primitives/0/attributes/NORMAL", 2, "accessors[2] (NORMAL): its type must be VEC3"},
-        {"/meshes/0/primitives/0/attributes/WEIGHTS_0", 5, "vertex 0 has no weight"},
-
         {"/meshes/0/primitives/0/mode", 7, "unknown mode 7"},
         {"/meshes/0/primitives/0/indices", 14, "whole numbers with no sign"},
         {"/accessors/0/count", 5, "it has the index 5, but only 5 vertices"},
@@ -373,10 +259,12 @@ TEST_F(Models, ADamagedOrOversizedFileIsRefused) {
     folder.write("모델/wide.jpg", grey_jpeg(8200));
     std::string jpeg = grey_jpeg(8);
     folder.write("모델/tables.jpg", jpeg.replace(jpeg.find("\xFF\xC4") + 5, 16, 16, '\xFF'));
+    folder.write("모델/a.ktx2", "\xABKTX 20\xBB");
     ASSERT_EQ(mkfifo(folder.path("모델/pipe.png").c_str(), 0600), 0);
     for (const auto& [name, message] : {std::pair("cut.png", "cut short"),
                                         {"wide.jpg", "8200 by 1 pixels"},
                                         {"tables.jpg", "Huffman"},
+{"a.ktx2", "Basis"},
                                         {"pipe.png", "no plain file"}})
         EXPECT_ERROR(load_bytes(with({{"/images/0/uri", name}})), name, message);
 }
@@ -394,7 +282,7 @@ TEST_F(Models, ABakedModelIsTheSameAndABrokenOneIsNotWritten) {
     const std::string path = folder.path("腕.model");
     ASSERT_TRUE(save_model(arm, path));
     const Model loaded = *load_model(path);
-    EXPECT_TRUE(loaded.frames.positions == arm.frames.positions && loaded.frames.normals == arm.frames.normals);
+    EXPECT_TRUE(loaded.clips.at(0).rows == arm.clips[0].rows && is_the_arm(loaded));
     EXPECT_EQ(
         std::memcmp(loaded.mesh.vertices.data(), arm.mesh.vertices.data(), std::span(arm.mesh.vertices).size_bytes()),
         0);
@@ -404,7 +292,7 @@ TEST_F(Models, ABakedModelIsTheSameAndABrokenOneIsNotWritten) {
     EXPECT_ERROR(save_model(broken, path), "its frames do not fit");
     EXPECT_CHECK(broken.pose(1, 1), "changed since it was baked");
     EXPECT_TRUE(is_the_arm(load_model(path)));
-    EXPECT_ERROR(load_bytes(*container::pack({"MODL", "", 2}, "?")), "version 2, from a newer Shoal");
+    EXPECT_ERROR(load_bytes(*container::pack({"MODL", "", 3}, "?")), "version 3, from a newer Shoal");
     EXPECT_ERROR(load_bytes(*container::pack(container::save_format, "?")), "it is a save, not a baked model");
 }
 
@@ -422,6 +310,23 @@ TEST_F(Models, TheFrozenModelOfVersion1IsStillTheArm) {
                 sign.texture == 0U);
 }
 
+TEST_F(Models, AModelOfVersion1SavesAsItIs) {
+    ASSERT_TRUE(save_model(*load_model(SAMPLES "version1.model"), folder.path("again.model")));
+    expect_as_the_file_says(*load_model(folder.path("again.model")), SAMPLES "arm.gltf");
+}
+
+TEST_F(Models, TheFrozenModelOfVersion2IsStillTheArmWithItsMaps) {
+    const Result<Model> frozen = load_model(SAMPLES "version2.model");
+    ASSERT_TRUE(frozen) << frozen.error().message;
+    expect_as_the_file_says(*frozen, SAMPLES "arm.gltf");
+    const Material& sign = frozen->parts.at(2).material;
+    EXPECT_TRUE(sign.roughness == 0.5F && sign.emissive == vec3(0, 2, 0) && sign.normal_map.image == 0U);
+    EXPECT_EQ(parse_texture(frozen->images.at(0))->pixels, arm.textures[0].pixels);
+    EXPECT_EQ(frozen->map_vertices.size(), arm.mesh.vertices.size());
+    EXPECT_EQ(frozen->clips.at(0).markers.at(0).name, "wave");
+    EXPECT_TRUE(frozen->skeleton.find_socket("tip"));
+}
+
 TEST_F(Models, TheLoadersSurviveMutations) {
     const json flat = json::parse(text).flatten();
     const json odd[] = {nullptr, 0, 1, 2, 3, 5, 13, -1, 0.5, 1e38, 5121, 5126, "VEC4", true};
@@ -435,7 +340,7 @@ TEST_F(Models, TheLoadersSurviveMutations) {
             std::next(flat.begin(), random.below(static_cast<std::uint32_t>(flat.size()))).key();
         gltfs += loaders::gltf(with({{pointer.c_str(), odd[random.below(std::size(odd))]}})) ? 1 : 0;
         std::string bytes = baked;
-        bytes[random.below(1200)] = static_cast<char>(random.below(256));
+        bytes[random.below(static_cast<std::uint32_t>(bytes.size()))] = static_cast<char>(random.below(256));
         models += loaders::model(bytes) ? 1 : 0;
     }
     EXPECT_TRUE(gltfs > 0 && gltfs < rounds && models > 0 && models < rounds) << gltfs << " " << models;

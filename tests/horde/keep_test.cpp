@@ -28,7 +28,7 @@ TEST(HordeFiles, TheStoredMeshFitsTheKeep) {
 }
 
 TEST(HordeFiles, TheCharacterIsThatOfTheCrowd) {
-    EXPECT_TRUE(character_glb() == crowd::to_glb(crowd::make_character()));
+    EXPECT_TRUE(character_glb() == crowd::to_glb(crowd::make_hero()));
 }
 
 }  // namespace

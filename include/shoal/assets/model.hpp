@@ -38,7 +38,7 @@ struct Clip {
     /// The baking error: a bound on how far a vertex was from where the glTF puts it, at the times that were tried.
     float error = 0;
     std::vector<Marker> markers = {};
-    /// The pose of each frame, as a row of `detail::PoseLayout`.
+    /// The pose of each frame, as a row of `PoseLayout`.
     std::vector<float> rows = {};
 
     float duration() const { return times.back(); }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <shoal/core/function.hpp>
 #include <shoal/core/result.hpp>
-#include <shoal/math/vector.hpp>
+#include <shoal/math/affine.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -39,10 +41,13 @@ struct Skeleton {
     struct Bone {
         std::string name;
         std::uint32_t parent = no_bone;
-        /// The fixed transform of the nodes that lie between this bone and its parent.
-        mat4x3 offset{1};
+        /// The fixed transform of the nodes that lie between this bone and its parent, if that is not the identity.
+        std::optional<mat4x3> offset = {};
         /// The bone's transform at rest, inside `offset`. Clips replace it.
         BoneTransform rest = {};
+
+        /// The matrix from the bone's space to that of its parent, for a transform in the place of `rest`.
+        mat4x3 to_parent(const BoneTransform& transform) const;
     };
 
     /// A named place that is fixed to a bone, such as an empty in a hand.
@@ -50,6 +55,11 @@ struct Skeleton {
         std::string name;
         std::uint32_t bone = no_bone;
         mat4x3 offset{1};
+
+        /// The matrix from the socket's space to the model's, in a pose.
+        mat4x3 matrix_in(const SkeletonPose& pose) const {
+            return bone == no_bone ? offset : math::compose(pose.bones[bone], offset);
+        }
     };
 
     /// Parents come before their children.
@@ -65,6 +75,9 @@ struct Skeleton {
     Result<Socket> find_socket(std::string_view name) const;
 
     SkeletonPose rest_pose() const;
+    /// One bone's matrix in the model's space, where `transform_of(index)` gives each bone's BoneTransform. It asks only
+    /// about that bone and its ancestors.
+    mat4x3 chain_matrix(std::uint32_t bone, FunctionRef<BoneTransform(std::uint32_t)> transform_of) const;
 
     /// Checks that parents come first, and that each socket has its bone.
     Status validate() const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shoal/assets/skeleton.hpp>
+#include <shoal/math/affine.hpp>
 
 namespace shoal {
 
@@ -16,6 +17,11 @@ struct MeshSkin {
         mat4x3 inverse_bind{1};
         /// Whether the joint's triangles are wound for a matrix that mirrors, as it does at rest.
         bool is_mirrored = false;
+
+        /// The joint's matrix in a pose: from the bind pose to the model's space.
+        mat4x3 matrix_in(const SkeletonPose& pose) const {
+            return bone == Skeleton::no_bone ? inverse_bind : math::compose(pose.bones[bone], inverse_bind);
+        }
     };
 
     /// The share that one joint has in a vertex. Those of a vertex add up to 1, and the largest comes first.
@@ -51,7 +57,7 @@ struct MeshSkin {
     /// Whether some clip mirrors a joint, or takes its mirror away, so that triangles change their winding.
     bool changes_winding = false;
 
-    /// Writes the matrix palette of a pose: for each joint, from the bind pose to the model's space.
+    /// Writes the matrix palette of a pose: the matrix of each joint.
     void make_palette(const SkeletonPose& pose, std::span<mat4x3> palette) const;
 
     /// Checks the counts, and each index against the skin and the skeleton.

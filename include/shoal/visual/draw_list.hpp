@@ -5,6 +5,7 @@
 #include <shoal/visual/gpu_device.hpp>
 #include <shoal/visual/look.hpp>
 #include <shoal/visual/render_view.hpp>
+#include <shoal/visual/skin_textures.hpp>
 
 #include <cmath>
 #include <cstdint>
@@ -54,9 +55,12 @@ struct DrawGeometry {
     std::vector<std::uint32_t> indices;
     /// From the finest LOD to the coarsest.
     std::vector<Lod> lods;
+    /// Null unless the model has a skin.
+    std::unique_ptr<const SkinTextures> skin;
 };
 
-/// Which baked frames an instance shows, or which cell of a sprite sheet.
+/// Which baked frames an instance shows, which of `DrawItem::live_poses`, or which cell of a sprite sheet. In a list of
+/// poses the rest pose comes first, so frame n is pose n + 1.
 struct AnimationSample {
     /// The frame number that stands for the rest pose.
     static constexpr std::uint32_t rest = UINT32_MAX;
@@ -103,7 +107,7 @@ struct InstancedDraw {
     bool mirrored = false;
 };
 
-/// All that there is to draw of one Look.
+/// All that there is to draw of one Look. Its instances with live poses are an item of their own.
 struct DrawItem {
     const Look* look = nullptr;
     /// The assets that the Look names. The last two are null if it names none. A backend can key its uploads on a
@@ -113,6 +117,8 @@ struct DrawItem {
     std::shared_ptr<const Shader> shader;
 
     InstanceBuffers buffers;
+    /// If the instances have live poses: those of this frame, in the place of `SkinTextures::poses`.
+    std::span<const vec4> live_poses;
     /// How far to blend from the previous matrices to the present ones, from 0 to 1.
     float interpolation = 1;
     /// An instance that has moved further than this between its two matrices is shown at the present one.

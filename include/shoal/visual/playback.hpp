@@ -3,6 +3,7 @@
 #include <shoal/core/reflect.hpp>
 #include <shoal/core/result.hpp>
 #include <shoal/ecs/entity.hpp>
+#include <shoal/visual/clip_time.hpp>
 
 namespace shoal {
 
@@ -17,6 +18,11 @@ struct Playback {
         /// The fading clip's share of the pose, and how much of that share it loses in a second.
         float weight = 0;
         float rate = 0;
+
+        /// What the next `seconds` will play of the fading clip.
+        ClipStep step(const Clip& fading, float seconds) const {
+            return {ClipRange::of(fading), time, speed * seconds, loop, true};
+        }
     };
 
     /// An index among the model's clips. An index that the model lacks leaves it in its rest pose.
@@ -37,6 +43,14 @@ struct Playback {
     /// Cross-fades to `next`, which starts at `next.time`.
     void start(const Playback& next, float fade_seconds = 0.2F);
 
+    /// What the next `seconds` will play of the present clip.
+    ClipStep step(const Clip& playing, float seconds) const {
+        return {ClipRange::of(playing), time, speed * seconds, loop, finished};
+    }
+
+    /// Plays on for some seconds, as each tick does, and returns whether the clip has just finished.
+    bool advance(std::span<const Clip> clips, float seconds);
+
     Status shoal_validate() const;
 };
 SHOAL_DETAIL_DESCRIBE(Playback::Fade, clip, time, speed, loop, weight, rate);
@@ -48,5 +62,13 @@ struct ClipFinished {
     std::uint32_t clip = 0;
 };
 SHOAL_REFLECT(ClipFinished, entity, clip);
+
+/// Event: a clip has played past one of its markers (an animation event). A clip that is fading out sends none.
+struct MarkerPassed {
+    Entity entity;
+    std::uint32_t clip = 0;
+    std::string name;
+};
+SHOAL_REFLECT(MarkerPassed, entity, clip, name);
 
 }  // namespace shoal

@@ -1,6 +1,6 @@
 #include "assets/animation/clip_baker.hpp"
 
-#include <shoal/assets/detail/pose_layout.hpp>
+#include <shoal/assets/pose_layout.hpp>
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include <shoal/assets/detail/pose_layout.hpp>
+#include <shoal/assets/pose_layout.hpp>
 
 #include <shoal/core/float_mode.hpp>
 #include <shoal/core/suggest.hpp>
@@ -37,6 +37,16 @@ BoneTransform BoneTransform::from(const mat4x3& matrix) {
 
 mat4x3 BoneTransform::matrix() const { return LocalToWorld::from(translation, rotation, scale).value; }
 
+mat4x3 Skeleton::Bone::to_parent(const BoneTransform& transform) const {
+    return offset ? math::compose(*offset, transform.matrix()) : transform.matrix();
+}
+
+mat4x3 Skeleton::chain_matrix(std::uint32_t bone, FunctionRef<BoneTransform(std::uint32_t)> transform_of) const {
+    mat4x3 matrix(1);
+    for (; bone != no_bone; bone = bones[bone].parent) matrix = math::compose(bones[bone].to_parent(transform_of(bone)), matrix);
+    return matrix;
+}
+
 Result<std::uint32_t> Skeleton::find_bone(std::string_view name) const {
     if (const Bone* const bone = find_named(bones, name)) return static_cast<std::uint32_t>(bone - bones.data());
     std::vector<std::string_view> names;
@@ -58,21 +68,23 @@ Result<Skeleton::Socket> Skeleton::find_socket(std::string_view name) const {
 
 SkeletonPose Skeleton::rest_pose() const {
     const DefaultFloatMode float_mode;
-    const detail::PoseLayout layout(*this);
+    const PoseLayout layout(*this);
     const std::vector<float> row = layout.rest_row(*this);
     SkeletonPose pose;
     layout.pose_between(*this, row.data(), row.data(), 0, pose);
     return pose;
 }
 
-namespace detail {
-
 std::vector<float> PoseLayout::rest_row(const Skeleton& skeleton) const {
     std::vector<float> row(size);
-    for (std::size_t bone = 0; bone < stride; ++bone)
-        set(row.data(), bone, bone < skeleton.bones.size() ? skeleton.bones[bone].rest : BoneTransform());
-    std::ranges::copy(skeleton.morph_weights, row.data() + first_morph());
+    write_rest(skeleton, row.data());
     return row;
+}
+
+void PoseLayout::write_rest(const Skeleton& skeleton, float* row) const {
+    for (std::size_t bone = 0; bone < stride; ++bone)
+        set(row, bone, bone < skeleton.bones.size() ? skeleton.bones[bone].rest : BoneTransform());
+    std::fill(std::ranges::copy(skeleton.morph_weights, row + first_morph()).out, row + size, 0.0F);
 }
 
 BoneTransform PoseLayout::between(const float* from, const float* to, float share, std::size_t bone) const {
@@ -87,7 +99,7 @@ void PoseLayout::pose_between(const Skeleton& skeleton, const float* from, const
                               SkeletonPose& pose) const {
     pose.bones.clear();
     for (const Skeleton::Bone& bone : skeleton.bones) {
-        const mat4x3 local = math::compose(bone.offset, between(from, to, share, pose.bones.size()).matrix());
+        const mat4x3 local = bone.to_parent(between(from, to, share, pose.bones.size()));
         pose.bones.push_back(bone.parent == Skeleton::no_bone ? local : math::compose(pose.bones[bone.parent], local));
     }
     pose.morph_weights.clear();
@@ -95,5 +107,4 @@ void PoseLayout::pose_between(const Skeleton& skeleton, const float* from, const
         pose.morph_weights.push_back(from[at] + (to[at] - from[at]) * share);
 }
 
-}  // namespace detail
 }  // namespace shoal

@@ -73,8 +73,9 @@ void SkinBuilder::place(std::uint32_t index, bool is_bone, bool is_relative) {
     } else {
         if (is_origin) placement.offset = math::inverse_or_identity(node.local());
         if (node.matrix) placement.offset = math::compose(placement.offset, *node.matrix);
+        const auto offset = placement.offset == mat4x3(1) ? std::nullopt : std::optional(placement.offset);
         skeleton_.bones.push_back(
-            {node.name, placement.bone, placement.offset, node.matrix ? BoneTransform() : node.transform});
+            {node.name, placement.bone, offset, node.matrix ? BoneTransform() : node.transform});
         placement.bone = static_cast<std::uint32_t>(skeleton_.bones.size() - 1);
         placement.offset = mat4x3(1);
     }

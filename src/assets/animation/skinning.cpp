@@ -6,11 +6,7 @@
 namespace shoal {
 
 void MeshSkin::make_palette(const SkeletonPose& pose, std::span<mat4x3> palette) const {
-    for (std::size_t i = 0; i < joints.size(); ++i) {
-        const Joint& joint = joints[i];
-        palette[i] = joint.bone == Skeleton::no_bone ? joint.inverse_bind
-                                                     : math::compose(pose.bones[joint.bone], joint.inverse_bind);
-    }
+    for (std::size_t i = 0; i < joints.size(); ++i) palette[i] = joints[i].matrix_in(pose);
 }
 
 namespace detail {

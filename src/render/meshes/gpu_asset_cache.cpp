@@ -1,20 +1,41 @@
 #include "render/meshes/gpu_asset_cache.hpp"
 
+#include <algorithm>
+
 namespace shoal::detail {
 namespace {
 
-/// The width of a vertex animation texture, in texels. surface.glsl has the same number.
-constexpr std::size_t frame_row = 4096;
+/// The width of a texture of data, in texels. surface.glsl has the same number.
+constexpr std::size_t data_row = 4096;
 
-/// Fills the bound texture with a model's baked frames. A position and its normal share one texel, unquantised, which
-/// halves the vertex shader's reads, and spares it the bounds of each clip.
-void upload_frames(const Model& model) {
-    const std::size_t rows = (model.baked_vertex_count() + frame_row - 1) / frame_row;
-    std::vector<BakedVertex> texels(rows * frame_row);
-    model.unpack_frames(texels);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32UI, frame_row, static_cast<GLsizei>(rows), 0, GL_RGBA_INTEGER,
-                 GL_UNSIGNED_INT, texels.data());
+/// Fills the bound texture with texels of 16 bytes, which are floats if T is a vec4.
+template <class T>
+void upload_data(std::span<const T> texels) {
+    constexpr bool has_floats = std::is_same_v<T, vec4>;
+    const GLenum format = has_floats ? GL_RGBA : GL_RGBA_INTEGER;
+    const GLenum type = has_floats ? GL_FLOAT : GL_UNSIGNED_INT;
+    const auto rows = static_cast<GLsizei>(texels.size() / data_row);
+    const auto rest = static_cast<GLsizei>(texels.size() % data_row);
+    glTexImage2D(GL_TEXTURE_2D, 0, has_floats ? GL_RGBA32F : GL_RGBA32UI, rows > 0 ? data_row : rest,
+                 rows + (rest > 0 ? 1 : 0), 0, format, type, nullptr);
+    if (rows > 0) glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, data_row, rows, format, type, texels.data());
+    if (rest > 0) glTexSubImage2D(GL_TEXTURE_2D, 0, 0, rows, rest, 1, format, type, texels.last(rest).data());
     gl::set_sampling(GL_NEAREST, GL_NEAREST);
+}
+
+/// Binds a texture of data, which `upload` fills the first time.
+void bind_data(gl::Unit unit, std::optional<gl::Texture>& texture, const auto& upload) {
+    const bool is_new = !texture;
+    gl::bind(unit, GL_TEXTURE_2D, texture ? *texture : texture.emplace());
+    if (is_new) upload();
+}
+
+/// Fills the bound texture with a model's baked frames. A position and its normal share one texel, which halves the
+/// vertex shader's reads.
+void upload_frames(const Model& model) {
+    std::vector<BakedVertex> texels(model.baked_vertex_count());
+    model.unpack_frames(texels);
+    upload_data<BakedVertex>(texels);
 }
 
 void upload_pixels(const Texture& texture, bool premultiply) {
@@ -42,15 +63,27 @@ GpuAssetCache::GpuMesh::GpuMesh(const DrawGeometry& geometry) {
                  geometry.indices.data(), GL_STATIC_DRAW);
     glEnableVertexAttribArray(slot_location);
     glVertexAttribDivisor(slot_location, 1);
-    gl::bind(gl::Unit::frames, GL_TEXTURE_2D, frames);
-    if (geometry.model->baked_vertex_count() > 0) upload_frames(*geometry.model);
 }
 
-void GpuAssetCache::bind(const std::shared_ptr<const DrawGeometry>& geometry) {
-    std::optional<GpuMesh>& kept = by_owner_[geometry].mesh;
-    const GpuMesh& mesh = kept ? *kept : kept.emplace(*geometry);
+void GpuAssetCache::bind(const DrawItem& item) {
+    const DrawGeometry& geometry = *item.geometry;
+    std::optional<GpuMesh>& kept = by_owner_[item.geometry].mesh;
+    GpuMesh& mesh = kept ? *kept : kept.emplace(geometry);
     mesh.vertices.bind();
-    gl::bind(gl::Unit::frames, GL_TEXTURE_2D, mesh.frames);
+    if (!item.buffers.animation || geometry.sheet) return;
+    if (!is_skinned(item)) return bind_data(gl::Unit::frames, mesh.frames, [&] { upload_frames(*geometry.model); });
+    bind_data(gl::Unit::frames, mesh.skin, [&] { upload_data<glm::uvec4>(geometry.skin->vertices); });
+    if (!item.live_poses.empty()) return bind_live_poses(item.live_poses);
+    bind_data(gl::Unit::poses, mesh.poses, [&] { upload_data<vec4>(geometry.skin->poses); });
+}
+
+void GpuAssetCache::bind_live_poses(std::span<const vec4> texels) {
+    const std::size_t index = std::ranges::find(live_sources_, texels.data()) - live_sources_.begin();
+    if (index == live_textures_.size()) live_textures_.emplace_back();
+    gl::bind(gl::Unit::poses, GL_TEXTURE_2D, live_textures_[index]);
+    if (index < live_sources_.size()) return;
+    live_sources_.push_back(texels.data());
+    upload_data(texels);
 }
 
 void GpuAssetCache::bind(const std::shared_ptr<const void>& owner, const Texture& texture, const Material& material,
@@ -63,7 +96,9 @@ void GpuAssetCache::bind(const std::shared_ptr<const void>& owner, const Texture
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, coarsest_level);
 }
 
-void GpuAssetCache::drop_unused() {
+void GpuAssetCache::end_frame() {
+    live_textures_.resize(live_sources_.size());
+    live_sources_.clear();
     std::erase_if(by_owner_, [](const auto& each) { return each.first.expired(); });
 }
 

@@ -35,17 +35,21 @@ ShaderFeatures features_of(const DrawItem& item, const Material& material, Pass 
     const bool casts = pass == Pass::shadows;
     const bool is_painted = !casts || blend == Blend::cutout;
     const bool lit = !casts && material.lit && item.look->lit;
+    const bool skinned = is_skinned(item);
+    const bool changes_winding = skinned && !casts && item.geometry->model->skin.changes_winding;
     return ShaderFeatures()
         .set(ShaderFeatures::shadow_pass, casts)
         .set(ShaderFeatures::interpolates, item.interpolation < 1)
         .set(ShaderFeatures::tinted, item.buffers.tints != nullptr)
         .set(ShaderFeatures::has_values, item.buffers.values != nullptr)
         .set(ShaderFeatures::animated, item.buffers.animation != nullptr)
+        .set(ShaderFeatures::skinned, skinned)
+        .set(ShaderFeatures::skin_lists, skinned && item.geometry->skin->has_lists)
         .set(ShaderFeatures::sprite, sheet != nullptr)
         .set(ShaderFeatures::billboard, sheet && sheet->faces_camera)
         .set(ShaderFeatures::textured, is_painted && (material.texture || item.texture))
         .set(ShaderFeatures::two_sided, material.two_sided)
-        .set(ShaderFeatures::mixed_winding, is_sorted(pass) && item.has_mirrored)
+        .set(ShaderFeatures::mixed_winding, changes_winding || (is_sorted(pass) && item.has_mirrored))
         .set(ShaderFeatures::cutout, blend == Blend::cutout)
         .set(ShaderFeatures::alpha_blended, blend == Blend::mix)
         .set(ShaderFeatures::additive, blend == Blend::add)
@@ -88,7 +92,7 @@ void MeshRenderer::draw(const DrawItem& item, Pass pass, ShaderFeatures scene, R
         const gl::Program* const program = choose_program(item, features, stats);
         if (!program) continue;
         if (!std::exchange(is_bound, true)) {
-            assets_.bind(item.geometry);
+            assets_.bind(item);
             bind_instances(item.buffers);
         }
 
@@ -100,17 +104,24 @@ void MeshRenderer::draw(const DrawItem& item, Pass pass, ShaderFeatures scene, R
         program->set("u_shine", look.shine);
         program->set("u_interpolation", vec2(item.interpolation, item.max_interpolated_distance));
         program->set("u_vertex_count", static_cast<int>(model.mesh.vertices.size()));
+        if (features.has(ShaderFeatures::skinned)) {
+            program->set("u_pose_size", static_cast<int>(geometry.skin->texels_per_pose));
+            program->set("u_first_morph", static_cast<int>(3 * model.skin.joints.size()));
+        }
         bind_texture(item, material, blend, *program);
         const bool blends = pass == Pass::translucent || pass == Pass::additive;
+        // Where windings are mixed the shader tells front from back, and the shadow map takes both.
+        const bool has_one_winding = !features.has(ShaderFeatures::mixed_winding) && !(features.has(ShaderFeatures::skinned) && model.skin.changes_winding);
         gl::PassState state{.writes_depth = !blends,
                             .blends = blends,
-                            .culls_back_faces = !material.two_sided && !features.has(ShaderFeatures::mixed_winding),
+                            .culls_back_faces = !material.two_sided && has_one_winding,
                             .casts_shadows = pass == Pass::shadows};
         state.apply();
         for (const auto& [some, lod, mirrored] : draws_of(item, pass)) {
             const DrawRange indices = geometry.lods[lod].parts[part];
             program->set("u_inflation", geometry.lods[lod].inflation);
-            if (std::exchange(state.clockwise, mirrored) != mirrored) state.apply();
+            const bool clockwise = mirrored && !features.has(ShaderFeatures::mixed_winding);
+            if (std::exchange(state.clockwise, clockwise) != clockwise) state.apply();
             glVertexAttribIPointer(GpuAssetCache::slot_location, 1, GL_INT, 0, gl::offset(sizeof(GLint) * some.first));
             glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(indices.count), GL_UNSIGNED_INT,
                                     gl::offset(sizeof(GLuint) * indices.first), static_cast<GLsizei>(some.count));
@@ -138,7 +149,7 @@ void MeshRenderer::bind_texture(const DrawItem& item, const Material& material, 
     const std::shared_ptr<const DrawGeometry>& geometry = item.geometry;
     const std::shared_ptr<const Texture>& own = item.texture;
     if (!own && !material.texture) return;
-    const Texture& texture = own ? *own : geometry->model->textures[material.texture.value_or(0)];
+    const Texture& texture = own ? *own : geometry->model->all_textures()[material.texture.value_or(0)];
     int coarsest_level = 1000;
     if (const SpriteSheet* const sheet = geometry->sheet) {
         program.set("u_sheet", vec4(sheet->columns, sheet->rows, 0.5F / vec2(texture.width, texture.height)));
@@ -146,7 +157,9 @@ void MeshRenderer::bind_texture(const DrawItem& item, const Material& material, 
         const auto cell = static_cast<unsigned>(std::min(texture.width / sheet->columns, texture.height / sheet->rows));
         if (sheet->columns * sheet->rows > 1) coarsest_level = std::max(static_cast<int>(std::bit_width(cell)) - 3, 0);
     }
-    assets_.bind(own ? std::shared_ptr<const void>(own) : geometry, texture, material, blend != Blend::automatic,
+    std::shared_ptr<const void> owner = geometry->model->shared_textures;
+    if (own || !owner) owner = own ? std::shared_ptr<const void>(own) : geometry;
+    assets_.bind(owner, texture, material, blend != Blend::automatic,
                  coarsest_level);
 }
 

@@ -21,7 +21,7 @@ public:
     void draw(const DrawItem& item, Pass pass, ShaderFeatures scene, RenderStats& stats);
 
     /// Frees the GPU's copies of assets that are gone.
-    void end_frame() { assets_.drop_unused(); }
+    void end_frame() { assets_.end_frame(); }
 
 private:
     /// The variant with the item's own shader, or without it if that does not compile, or null if neither does.

@@ -18,6 +18,8 @@ public:
         tinted,
         has_values,
         animated,
+        skinned,
+        skin_lists,
         sprite,
         billboard,
         textured,

@@ -22,7 +22,10 @@ uniform isamplerBuffer u_slot_offsets;
 uniform samplerBuffer u_tints;
 uniform samplerBuffer u_values;
 uniform usamplerBuffer u_animation;
-uniform usampler2D u_frames;
+uniform usampler2D u_frames;  // The frames of vertices, or the vertices of a skin.
+uniform sampler2D u_poses;
+uniform int u_pose_size;
+uniform int u_first_morph;
 uniform vec2 u_interpolation;  // The blend factor between ticks, and the longest move that is blended.
 uniform vec4 u_color;
 uniform float u_inflation;
@@ -57,10 +60,14 @@ mat4x3 shoal_interpolate(mat4x3 current) {
     return blends ? between : current;
 }
 
+uvec4 shoal_data(int index) { return texelFetch(u_frames, ivec2(index & 4095, index >> 12), 0); }
+
+// The cofactor matrix keeps normals upright under uneven scale, and needs no inverse.
+mat3 shoal_cofactors(mat4x3 m) { return mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])); }
+
 // This vertex's position and normal in one frame of the vertex animation texture.
 mat2x3 shoal_frame(uint frame) {
-    int index = int(frame) * u_vertex_count + gl_VertexID;
-    uvec4 texel = texelFetch(u_frames, ivec2(index & 4095, index >> 12), 0);
+    uvec4 texel = shoal_data(int(frame) * u_vertex_count + gl_VertexID);
     return mat2x3(uintBitsToFloat(texel.xyz), unpackSnorm4x8(texel.w).xyz);
 }
 
@@ -68,6 +75,63 @@ mat2x3 shoal_between_frames(uint frame, float share) {
     if (frame == shoal_rest) return mat2x3(a_position, a_normal);
     return shoal_frame(frame) * (1.0 - share) + shoal_frame(frame + uint(share > 0.0)) * share;
 }
+
+#ifdef SKINNED
+// The up to four poses that an instance blends, as their first texels and their weights.
+ivec4 shoal_poses;
+vec4 shoal_pose_weights;
+
+vec4 shoal_pose_texel(int index) { return texelFetch(u_poses, ivec2(index & 4095, index >> 12), 0); }
+
+vec4 shoal_blended(int offset) {
+    vec4 sum = shoal_pose_weights.x * shoal_pose_texel(shoal_poses.x + offset);
+    if (shoal_pose_weights.y > 0.0) sum += shoal_pose_weights.y * shoal_pose_texel(shoal_poses.y + offset);
+    if (shoal_pose_weights.z > 0.0) sum += shoal_pose_weights.z * shoal_pose_texel(shoal_poses.z + offset);
+    if (shoal_pose_weights.w > 0.0) sum += shoal_pose_weights.w * shoal_pose_texel(shoal_poses.w + offset);
+    return sum;
+}
+
+// The rows of four joints' matrices, weighted and summed. The heaviest joints come first.
+mat3x4 shoal_joints(uvec4 influences) {
+    mat3x4 rows = mat3x4(0.0);
+    for (int i = 0; i < 4 && influences[i] > 0xFFFFu; ++i) {
+        int first = 3 * int(influences[i] & 0xFFFFu);
+        rows += mat3x4(shoal_blended(first), shoal_blended(first + 1), shoal_blended(first + 2)) *
+                (float(influences[i] >> 16) / 65535.0);
+    }
+    return rows;
+}
+
+// Morphs and skins this vertex. SkinTextures has the layout. Returns -1 if its triangles have changed their winding.
+float shoal_skin(inout Vertex vertex, uvec4 pose) {
+    vec2 shares = unpackUnorm2x16(pose.z);
+    float fading = uintBitsToFloat(pose.w);
+    shoal_poses = ivec4(pose.xxyy + uvec4(1u, 2u, 1u, 2u)) * u_pose_size;
+    shoal_pose_weights = vec4(vec2(1.0 - shares.x, shares.x) * (1.0 - fading), vec2(1.0 - shares.y, shares.y) * fading);
+
+    uvec4 bound = shoal_data(3 * gl_VertexID);
+    vec3 position = uintBitsToFloat(bound.xyz);
+    vec4 normal = unpackSnorm4x8(bound.w);
+    mat3x4 rows = shoal_joints(shoal_data(3 * gl_VertexID + 1));
+#ifdef SKIN_LISTS
+    ivec4 lists = ivec4(shoal_data(3 * gl_VertexID + 2));
+    for (int at = lists.x; at < lists.y; ++at) rows += shoal_joints(shoal_data(at));
+    for (int at = lists.z; at < lists.w; at += 2) {
+        uvec4 delta = shoal_data(at);
+        float weight = shoal_blended(u_first_morph + int(delta.w >> 2))[delta.w & 3u];
+        position += weight * uintBitsToFloat(delta.xyz);
+        normal.xyz += weight * uintBitsToFloat(shoal_data(at + 1).xyz);
+    }
+#endif
+    mat4x3 matrix = transpose(rows);
+    mat3 cofactors = shoal_cofactors(matrix);
+    float handedness = dot(matrix[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
+    vec3 turned = cofactors * normal.xyz * handedness;
+    vertex.position = matrix * vec4(position, 1.0);
+    vertex.normal = dot(turned, turned) > 0.0 ? normalize(turned) : a_normal;
+    return handedness * normal.w;
+}
+#endif
 
 // Makes a billboard: keeps the matrix's scale, and its roll as shown by the way that its y axis points.
 mat4x3 shoal_billboard(mat4x3 matrix) {
@@ -94,6 +158,7 @@ void main() {
 #endif
 
     uvec4 pose = uvec4(shoal_rest, shoal_rest, 0u, 0u);
+    float winding = 1.0;
 #ifdef ANIMATED
     pose = texelFetch(u_animation, a_slot);
 #endif
@@ -102,6 +167,8 @@ void main() {
     vec2 corner = vec2(cell % uint(u_sheet.x), cell / uint(u_sheet.x));
     vertex.uv = (corner + a_uv) / u_sheet.xy;
     v_cell = vec4(corner / u_sheet.xy + u_sheet.zw, (corner + 1.0) / u_sheet.xy - u_sheet.zw);
+#elif defined(SKINNED)
+    winding = shoal_skin(vertex, pose);
 #elif defined(ANIMATED)
     vec2 shares = unpackUnorm2x16(pose.z);
     float fading = uintBitsToFloat(pose.w);
@@ -116,10 +183,10 @@ void main() {
 #endif
 
     v_position = matrix * vec4(vertex.position, 1.0);
-    // The cofactor matrix keeps normals upright under uneven scale, and needs no inverse.
-    mat3 cofactors = mat3(cross(matrix[1], matrix[2]), cross(matrix[2], matrix[0]), cross(matrix[0], matrix[1]));
-    v_handedness = dot(matrix[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
-    v_normal = normalize(cofactors * vertex.normal) * v_handedness;
+    mat3 cofactors = shoal_cofactors(matrix);
+    float handedness = dot(matrix[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
+    v_normal = normalize(cofactors * vertex.normal) * handedness;
+    v_handedness = handedness * winding;
     v_color = vertex.color;
     v_uv = vertex.uv;
     v_values = vertex.values;
@@ -165,7 +232,7 @@ void main() {
     // A mesh with no area to speak of may have NaNs for normals.
     vec3 normal = dot(v_normal, v_normal) > 0.0 ? normalize(v_normal) : vec3(0.0, 1.0, 0.0);
 #ifdef MIXED_WINDING
-    // This draw mixes mirrored instances with others, so gl_FrontFacing alone cannot tell front from back.
+    // This draw mixes mirrored triangles with others, so gl_FrontFacing alone cannot tell front from back.
     bool is_front = gl_FrontFacing == (v_handedness > 0.0);
 #else
     bool is_front = gl_FrontFacing;

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "visual/animation/clip_time.hpp"
 #include "visual/model_asset.hpp"
 
 namespace shoal::detail {
@@ -32,9 +31,7 @@ public:
 private:
     /// One clip's range of time, and where its buckets begin.
     struct Track {
-        const Clip* clip;
-        float start;
-        float end;
+        ClipRange range;
         float buckets_per_second;
         std::uint32_t first_bucket;
     };
@@ -60,7 +57,7 @@ private:
     FramePosition locate(std::uint32_t clip, float time, bool loop) const {
         if (clip >= tracks_.size()) return {AnimationSample::rest, 0};
         const Track& track = tracks_[clip];
-        if (!(time >= track.start && time < track.end)) time = time_within(*track.clip, time, loop);
+        time = track.range.within(time, loop);
         const FrameInterval* interval = &intervals_[buckets_[bucket_of(track, time)]];
         // The first step to the next interval is branchless: it is often needed, and a branch would mispredict.
         interval += time >= interval->ends ? 1 : 0;

@@ -2,7 +2,6 @@
 
 #include <shoal/core/warning.hpp>
 
-#include "visual/animation/clip_time.hpp"
 #include "visual/model_asset.hpp"
 
 namespace shoal {
@@ -39,41 +38,33 @@ Status Playback::shoal_validate() const {
     return {};
 }
 
-namespace detail {
-namespace {
-
-/// Advances a playback and its cross-fade, and returns whether its clip has just finished.
-bool advance(Playback& playback, std::span<const Clip> clips, float seconds) {
-    if (Playback::Fade& fade = playback.fade; fade.weight > 0) {
+bool Playback::advance(std::span<const Clip> clips, float seconds) {
+    if (fade.weight > 0) {
         fade.weight = std::max(fade.weight - fade.rate * seconds, 0.0F);
         if (fade.clip < clips.size()) {
             const float unbounded = fade.time + fade.speed * seconds;
-            fade.time = time_within(clips[fade.clip], unbounded, fade.loop);
+            fade.time = ClipRange::of(clips[fade.clip]).within(unbounded, fade.loop);
             if (!fade.loop && fade.time != unbounded) fade.speed = 0;
         }
     }
-    if (playback.clip >= clips.size()) return false;
+    if (clip >= clips.size()) return false;
 
-    const Clip& clip = clips[playback.clip];
-    const float later = playback.time + playback.speed * seconds;
-    if (playback.time > 0 && later > clip.start && later < clip.duration() && !playback.finished) {
-        playback.time = later;
+    const Clip& playing = clips[clip];
+    const float later = time + speed * seconds;
+    if (time > 0 && later > playing.start && later < playing.duration() && !finished) {
+        time = later;
         return false;
     }
-
-    const bool backwards = playback.speed < 0;
-    // A clip that is started at time 0 plays as a whole, whichever way it goes and wherever its first key is.
-    if (playback.time <= 0 && !playback.finished) playback.time = backwards ? clip.duration() : clip.start;
-    playback.time = time_within(clip, playback.time + playback.speed * seconds, playback.loop);
-    if (playback.speed == 0) return false;
-    const bool at_end = !playback.loop && playback.time == (backwards ? clip.start : clip.duration());
-    return !std::exchange(playback.finished, at_end) && at_end;
+    const ClipStep taken = step(playing, seconds);
+    time = taken.to;
+    finished = taken.is_at_end;
+    return taken.finishes;
 }
 
-}  // namespace
+namespace detail {
 
 void AdvancePlaybacks::update(Query<Playback, const Look> players, const Assets& assets, const Time& time,
-                              EventWriter<ClipFinished>& events) {
+                              EventWriter<ClipFinished>& events, EventWriter<MarkerPassed>& markers) {
     players.par_each_chunk([&](Chunk chunk, std::span<Playback> playbacks, const Look& look) {
         const ModelAsset* const asset = AssetsAccess::try_model(assets, look.model);
         if (!asset && !has_warned_.exchange(true)) {
@@ -83,8 +74,15 @@ void AdvancePlaybacks::update(Query<Playback, const Look> players, const Assets&
         if (!asset) return;
         const std::span<const Clip> clips = asset->model.clips;
         const float seconds = time.dt;
+        for (std::size_t row = 0; asset->has_markers && row < playbacks.size(); ++row) {
+            const std::uint32_t clip = playbacks[row].clip;
+            if (clip >= clips.size() || clips[clip].markers.empty()) continue;
+            playbacks[row].step(clips[clip], seconds).each_marker(clips[clip].markers, [&](const Clip::Marker& marker) {
+                markers.send({chunk.entities[row], clip, marker.name});
+            });
+        }
         for (std::size_t row = 0; row < playbacks.size(); ++row) {
-            if (advance(playbacks[row], clips, seconds)) events.send({chunk.entities[row], playbacks[row].clip});
+            if (playbacks[row].advance(clips, seconds)) events.send({chunk.entities[row], playbacks[row].clip});
         }
     });
 }

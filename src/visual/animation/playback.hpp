@@ -8,11 +8,11 @@
 
 namespace shoal::detail {
 
-/// The system "visual.playback": advances each Playback by one tick, and sends ClipFinished.
+/// The system "visual.playback": advances each Playback by one tick, and sends ClipFinished and MarkerPassed.
 class AdvancePlaybacks {
 public:
     void update(Query<Playback, const Look> players, const Assets& assets, const Time& time,
-                EventWriter<ClipFinished>& events);
+                EventWriter<ClipFinished>& events, EventWriter<MarkerPassed>& markers);
 
 private:
     /// Whether a missing model has been warned of. Only the first is, since a game that streams its models may have

@@ -11,6 +11,9 @@ constexpr std::size_t pages_per_job = 8;
 /// A batch may always keep this many unused slots without counting as fragmented.
 constexpr std::size_t spare_slots = 16'384;
 
+/// How much further than any of its model's clips a live pose may reach before culling could cut it off.
+constexpr float reach_of_live_poses = 2;
+
 /// Packs a colour as RGBA8, with red in the lowest byte. A NaN counts as 0.
 std::uint32_t pack_color(vec4 color) {
     std::uint32_t packed = 0;
@@ -21,8 +24,8 @@ std::uint32_t pack_color(vec4 color) {
 
 }  // namespace
 
-Batch::Batch(Look look, GpuDevice& device)
-    : look_(std::move(look)), device_(device), matrices_(device, look_.max_glide), list_(device) {}
+Batch::Batch(Look look, GpuDevice& device, bool wants_poses)
+    : look_(std::move(look)), device_(device), wants_poses_(wants_poses), matrices_(device, look_.max_glide), list_(device) {}
 
 InstancePage& Batch::add_page(std::size_t capacity) {
     SHOAL_REQUIRE(capacity <= max_page_rows, "a page cannot have ", capacity, " rows");
@@ -62,9 +65,10 @@ void Batch::begin(const BatchingContext& context, Resources resources, std::vect
     const auto needs_work = [&](const InstancePage* page) {
         return page->rows.attributes_changed || page->rows.playbacks || matrices_.needs_entity_ids(context, *page);
     };
-    if (!(moved_ || context.view_changed || rebuilds_list_ || std::ranges::any_of(live_, needs_work))) return;
-    for (std::size_t first = 0; first < live_.size(); first += pages_per_job)
-        jobs.push_back({this, std::span(live_).subspan(first, std::min(pages_per_job, live_.size() - first))});
+    if (!(moved_ || has_poses_ || context.view_changed || rebuilds_list_ || std::ranges::any_of(live_, needs_work))) return;
+    const std::size_t pages = has_poses_ ? 1 : pages_per_job;
+    for (std::size_t first = 0; first < live_.size(); first += pages)
+        jobs.push_back({this, std::span(live_).subspan(first, std::min(pages, live_.size() - first))});
 }
 
 /// Takes this frame's assets, and returns whether the geometry is another than before.
@@ -74,11 +78,14 @@ bool Batch::set_resources(Resources resources) {
     if (!is_new) return false;
     const LodGeometry& geometry = *resources_.geometry;
     const bool faces_camera = geometry.sheet && geometry.sheet->faces_camera;
+    has_poses_ = wants_poses_ && geometry.skin;
+    poses_.forget_all();
+    const float reach = has_poses_ ? reach_of_live_poses : 1;
     shape_ = {.center = geometry.center,
-              .radius = geometry.radius + std::max(0.0F, look_.margin),
+              .radius = reach * geometry.radius + std::max(0.0F, look_.margin),
               .splits_mirrored = !geometry.sheet};
     for (const DrawGeometry::Lod& lod : std::span(geometry.lods).subspan(1))
-        shape_.lod_thresholds.push_back(lod.max_pixels);
+        shape_.lod_thresholds.push_back(reach * lod.max_pixels);
     shadow_lod_ = 0;
     is_translucent_ = false;
     for (const Model::Part& part : geometry.source->model.parts) {
@@ -102,7 +109,7 @@ void Batch::grow_buffers() {
     tints_.reserve(device_, capacity_, any_has(&PageRows::tints));
     values_.reserve(device_, capacity_, any_has(&PageRows::values));
     animation_.reserve(device_, capacity_,
-                       !resources_.geometry->source->model.clips.empty() && any_has(&PageRows::playbacks));
+                       has_poses_ || (!resources_.geometry->source->model.clips.empty() && any_has(&PageRows::playbacks)));
 }
 
 void Batch::cull(const BatchingContext& context, PageJob& job) {
@@ -137,7 +144,7 @@ void Batch::update_attributes(InstancePage& page) {
         tints_.update(page, [&](std::size_t row, std::uint32_t /*old*/) { return pack_color(rows.tints[row].color); });
     if (rows.values && rows.attributes_changed)
         values_.update(page, [&](std::size_t row, vec4 /*old*/) { return rows.values[row].values; });
-    if (!rows.playbacks || !animation_.buffer() || page.only_bin == bins::hidden) return;
+    if (has_poses_ || !rows.playbacks || !animation_.buffer() || page.only_bin == bins::hidden) return;
     const KeyframeLookup& keyframes = resources_.geometry->keyframes;
     animation_.update(page, [&](std::size_t row, const AnimationSample& old) {
         return list_.is_hidden(page.first_slot + row) ? old : keyframes.sample(rows.playbacks[row], rows.lag_seconds);
@@ -151,6 +158,30 @@ void Batch::plan(const BatchingContext& context, std::span<PageJob> jobs) {
     if (!jobs.empty() && context.view.has_shadows()) choose_shadow_lod(context.view);
     rebuilds_list_ |= std::ranges::any_of(jobs, &PageJob::rebinned);
     if (rebuilds_list_) list_.plan(jobs, is_translucent_);
+    if (has_poses_) plan_poses(context.frame);
+}
+
+/// Gives a pose to each instance that the camera or the sun sees.
+void Batch::plan_poses(std::uint64_t frame) {
+    poses_.begin(*resources_.geometry->skin);
+    std::uint32_t next = 0;
+    for (InstancePage* page : live_) {
+        page->first_pose = next;
+        for (std::size_t row = 0; row < page->rows.matrices.size(); ++row) {
+            if (!list_.is_hidden(page->first_slot + row)) next = poses_.add(page->rows.entities[row], frame) + 1;
+        }
+    }
+    poses_.finish_adding(frame);
+}
+
+void Batch::sample_poses(const BatchingContext& context, InstancePage& page) {
+    const LodGeometry& geometry = *resources_.geometry;
+    std::uint32_t next = page.first_pose;
+    animation_.update(page, [&](std::size_t row, const AnimationSample& /*old*/) {
+        if (list_.is_hidden(page.first_slot + row)) return AnimationSample{AnimationSample::rest, AnimationSample::rest, 0, 0};
+        poses_.sample(next, context, *geometry.model, *geometry.skin, look_.max_glide > 0 && !page.jumps[row]);
+        return AnimationSample{next++, AnimationSample::rest, 0, 0};
+    });
 }
 
 void Batch::choose_shadow_lod(const RenderView& view) {
@@ -160,13 +191,17 @@ void Batch::choose_shadow_lod(const RenderView& view) {
 }
 
 void Batch::fill_list(BatchingContext& context, PageJob& job) {
-    for (InstancePage* page : job.pages) matrices_.record_entities(context, *page);
+    for (InstancePage* page : job.pages) {
+        matrices_.record_entities(context, *page);
+        if (has_poses_) sample_poses(context, *page);
+    }
     if (rebuilds_list_) list_.fill(context.simd, job);
 }
 
 std::size_t Batch::finish(const BatchingContext& context) {
     std::size_t uploaded = matrices_.finish(live_);
     uploaded += tints_.upload(live_) + values_.upload(live_) + animation_.upload(live_);
+    uploaded += live_.empty() ? 0 : live_poses().size_bytes();
     if (rebuilds_list_) uploaded += list_.upload();
     if (is_translucent_ && (rebuilds_list_ || moved_ || context.view_changed))
         uploaded += list_.sort(context.view, shape_, live_);

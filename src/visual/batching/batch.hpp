@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "visual/batching/live_poses.hpp"
 #include "visual/batching/matrix_buffers.hpp"
 #include "visual/batching/visible_list.hpp"
 #include "visual/lod/lod_generation.hpp"
@@ -21,7 +22,8 @@ public:
         std::shared_ptr<const Shader> shader;
     };
 
-    Batch(Look look, GpuDevice& device);
+    /// With `wants_poses`, the instances have live poses if their model has a skin.
+    Batch(Look look, GpuDevice& device, bool wants_poses);
 
     // Each frame calls the functions from `add_page` to `finish` in the order below. `cull` and `fill_list` may run on
     // several jobs at once.
@@ -36,7 +38,7 @@ public:
     void cull(const BatchingContext& context, PageJob& job);
     /// Lays out the list of visible slots, once all of the batch's jobs are culled.
     void plan(const BatchingContext& context, std::span<PageJob> jobs);
-    /// Writes a job's share of the list of visible slots.
+    /// Writes a job's share of the list of visible slots, and of the live poses.
     void fill_list(BatchingContext& context, PageJob& job);
     /// Uploads what has changed, and returns how many bytes this frame has uploaded.
     std::size_t finish(const BatchingContext& context);
@@ -59,16 +61,21 @@ public:
     const GpuBuffer* tints() const { return tints_.buffer(); }
     const GpuBuffer* values() const { return values_.buffer(); }
     const GpuBuffer* animation() const { return animation_.buffer(); }
+    std::span<const vec4> live_poses() const { return has_poses_ ? poses_.texels() : std::span<const vec4>(); }
 
 private:
     bool set_resources(Resources resources);
     void grow_buffers();
     bool cull_page(const BatchingContext& context, InstancePage& page);
     void update_attributes(InstancePage& page);
+    void plan_poses(std::uint64_t frame);
+    void sample_poses(const BatchingContext& context, InstancePage& page);
     void choose_shadow_lod(const RenderView& view);
 
     Look look_;
     GpuDevice& device_;
+    bool wants_poses_;
+    bool has_poses_ = false;
     Resources resources_;
     CullingShape shape_;
     bool is_translucent_ = false;
@@ -96,6 +103,7 @@ private:
     InstanceAttribute<AnimationSample> animation_{{AnimationSample::rest, AnimationSample::rest, 0, 0},
                                                   &InstancePage::Dirty::animation};
     VisibleList list_;
+    LivePoses poses_;
 
     /// Whether any instance's matrix has changed in this frame.
     bool moved_ = false;

@@ -81,6 +81,8 @@ void Batcher::begin_frame(const World& world, const RenderView& view, float lag)
     const std::uint64_t passed = tick_ ? time.tick - *tick_ : UINT64_MAX;
     tick_ = time.tick;
     ++context_.frame;
+    context_.world = &world;
+    context_.poses = world.try_singleton<PoseSource>();
     context_.view_changed = !(std::exchange(context_.view, view) == view);
     context_.simd = world.singleton<SimdTarget>();
     context_.ticks = passed <= max_interpolated_ticks ? static_cast<int>(passed) : -1;
@@ -118,11 +120,12 @@ void Batcher::gather(const World& world, const Source& source) {
 void Batcher::gather(const untyped::ArchetypeView& archetype, const Source& source) {
     const Checkpoint since = source.since;
     const std::shared_ptr<const void> shared = archetype.shared_value(type_info<Look>);
-    Entry*& entry = by_shared_[shared.get()];
+    const bool wants_poses = source.history && context_.poses && archetype.column_of(*context_.poses->component);
+    Entry*& entry = by_shared_[wants_poses ? 1 : 0][shared.get()];
     if (!entry) {
         Look look = *static_cast<const Look*>(shared.get());
         if (!source.history) look.max_glide = 0;
-        entry = entries_.emplace_back(new Entry(look, device_, shared)).get();
+        entry = entries_.emplace_back(new Entry(look, device_, shared, wants_poses)).get();
     }
     entry->used_in = context_.frame;
     std::vector<InstancePage*>& pages = pages_of(*entry, archetype);
@@ -193,7 +196,7 @@ void Batcher::release_unused() {
         // Immediate instances may have another Look in every frame, so their batches are not kept.
         const bool is_idle = context_.frame - entry->used_in > (entry->shared ? frames_kept : 0);
         if (!is_idle && !entry->batch.is_fragmented(frames_kept)) return false;
-        by_shared_.erase(entry->shared.get());
+        by_shared_[entry->wants_poses ? 1 : 0].erase(entry->shared.get());
         return true;
     });
     std::erase_if(geometries_, [](const auto& each) {

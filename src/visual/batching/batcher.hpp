@@ -37,13 +37,14 @@ private:
 
     /// A batch, and which of its pages belong to which archetype.
     struct Entry {
-        Entry(const Look& look, GpuDevice& device, std::shared_ptr<const void> key)
-            : batch(look, device), shared(std::move(key)) {}
+        Entry(const Look& look, GpuDevice& device, std::shared_ptr<const void> key, bool is_posed = false)
+            : batch(look, device, is_posed), shared(std::move(key)), wants_poses(is_posed) {}
 
         Batch batch;
         /// The world's shared copy of the Look, or null for immediate instances. Holding it lets a Look that comes back
         /// soon find its batch again.
         std::shared_ptr<const void> shared;
+        bool wants_poses;
         /// The pages of each archetype, by the archetype's id.
         std::unordered_map<std::uint64_t, PageList> lists;
         /// The last frame in which the batch had instances.
@@ -79,7 +80,8 @@ private:
 
     /// The batches in the order of their creation, which is the order of drawing.
     std::vector<std::unique_ptr<Entry>> entries_;
-    std::unordered_map<const void*, Entry*> by_shared_;
+    /// The batches without live poses and those with them, by their shared Looks.
+    std::array<std::unordered_map<const void*, Entry*>, 2> by_shared_;
     std::unordered_map<const ModelAsset*, std::shared_ptr<const LodGeometry>> geometries_;
     /// The cube that is drawn in place of a missing model.
     std::shared_ptr<const ModelAsset> placeholder_ = *AssetsAccess::model(Assets(), "cube");

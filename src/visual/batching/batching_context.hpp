@@ -1,12 +1,16 @@
 #pragma once
 
 #include <shoal/simd/target.hpp>
+#include <shoal/visual/pose_source.hpp>
 #include <shoal/visual/render_view.hpp>
 
 namespace shoal::detail {
 
 /// The inputs that all batches share in one frame.
 struct BatchingContext {
+    const World* world = nullptr;
+    /// Null if the world has no live poses.
+    const PoseSource* poses = nullptr;
     RenderView view;
     SimdTarget simd;
     std::uint64_t frame = 0;

@@ -53,6 +53,9 @@ struct InstancePage {
     /// The rows whose entities must not glide from where they were in the last frame.
     std::bitset<max_page_rows> jumps = {};
 
+    /// In a batch of live poses, the number of the first pose of this page's instances that are in view.
+    std::uint32_t first_pose = 0;
+
     PageBounds bounds = {};
     /// How many of the page's instances are in each culling bin.
     std::array<std::uint16_t, bins::count> counts = {};

@@ -195,6 +195,7 @@ void fit_bounding_sphere(LodGeometry& geometry) {
 LodGeometry::LodGeometry(std::shared_ptr<const ModelAsset> asset) : source(std::move(asset)) {
     model = &source->model;
     if (source->sheet) sheet = &*source->sheet;
+    if (model->has_skin()) skin = std::make_unique<SkinTextures>(*model);
     vertices = model->mesh.vertices;
     indices = model->mesh.indices;
     lods.resize(1);

@@ -2,7 +2,7 @@
 
 #include <shoal/assets/skeleton.hpp>
 
-namespace shoal::detail {
+namespace shoal {
 
 /// How the local transforms of all bones lie in one *row* of floats, as a structure of arrays (SoA): every bone's
 /// translation in x, then in y, and so on, and last the morph weights. Each array is padded for the widest SIMD vector,
@@ -32,6 +32,7 @@ struct PoseLayout {
 
     /// The row of the rest pose.
     std::vector<float> rest_row(const Skeleton& skeleton) const;
+    void write_rest(const Skeleton& skeleton, float* row) const;
 
     /// One bone between two rows: linear, and for the rotation normalised linear (nlerp) by the shorter way.
     BoneTransform between(const float* from, const float* to, float share, std::size_t bone) const;
@@ -45,4 +46,4 @@ struct PoseLayout {
     std::size_t size;
 };
 
-}  // namespace shoal::detail
+}  // namespace shoal

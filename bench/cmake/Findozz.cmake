@@ -1,0 +1,17 @@
+# Finds an installed ozz-animation, which has no package of its own, as the target ozz::ozz.
+find_path(ozz_INCLUDE_DIR ozz/animation/runtime/sampling_job.h)
+set(ozz_parts animation_offline animation base)
+foreach(part IN LISTS ozz_parts)
+    find_library(ozz_${part}_LIBRARY NAMES ozz_${part}_r ozz_${part})
+endforeach()
+
+include(FindPackageHandleStandardArgs)
+list(TRANSFORM ozz_parts REPLACE ".+" "ozz_\\0_LIBRARY")
+find_package_handle_standard_args(ozz REQUIRED_VARS ozz_INCLUDE_DIR ${ozz_parts})
+if(ozz_FOUND)
+    add_library(ozz::ozz INTERFACE IMPORTED)
+    target_include_directories(ozz::ozz INTERFACE ${ozz_INCLUDE_DIR})
+    foreach(part IN LISTS ozz_parts)
+        target_link_libraries(ozz::ozz INTERFACE ${${part}})
+    endforeach()
+endif()
