@@ -51,6 +51,7 @@ shoal_example(tag shoal::net shoal::runner ARGUMENTS serve --listen 127.0.0.1:0 
 shoal_example(transport shoal::net)
 shoal_example(prediction shoal::net shoal::physics)
 shoal_example(models shoal::assets ARGUMENTS ${PROJECT_SOURCE_DIR}/tests/assets/samples/arm.gltf wave)
+shoal_example(skeleton shoal::animation ARGUMENTS ${PROJECT_SOURCE_DIR}/samples/horde/character.glb)
 
 shoal_example(simd_kernel shoal::ecs shoal::kernels)
 target_include_directories(example_simd_kernel PRIVATE .)  # Highway includes the file again, by its name.

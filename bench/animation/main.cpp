@@ -28,12 +28,14 @@ double milliseconds_of(FunctionRef<void()> work) {
 }
 
 Animator animator_of(const Blend& blend) {
-    return {{{.clips = {{"clip 0", blend.weights[0]}, {"clip 1", blend.weights[1]}, {"clip 2", blend.weights[2]}}, .phase = blend.phase}}};
+    return {{{.clips = {{"clip 0", blend.weights[0]}, {"clip 1", blend.weights[1]}, {"clip 2", blend.weights[2]}},
+              .phase = blend.phase}}};
 }
 
 Entrant on_plain(const Model& model) {
     const auto matrices = std::make_shared<std::vector<std::vector<mat4x3>>>(characters);
-    const auto pose = [matrices, poser = plain::Poser(model), layer = plain::Poser::Layer()](std::span<const Blend> blends) mutable {
+    const auto pose = [matrices, poser = plain::Poser(model),
+                       layer = plain::Poser::Layer()](std::span<const Blend> blends) mutable {
         for (std::size_t i = 0; i < characters; ++i) {
             layer.parts = {{0, blends[i].weights[0]}, {1, blends[i].weights[1]}, {2, blends[i].weights[2]}};
             layer.phase = blends[i].phase;
@@ -65,14 +67,16 @@ void race(std::span<const Entrant> entrants, std::vector<Blend> blends) {
     std::vector<std::vector<double>> times(entrants.size());
     for (int frame = 0; frame < frames; ++frame) {
         for (Blend& blend : blends) blend.phase = glm::fract(blend.phase + 1.0F / 66);
-        for (std::size_t i = 0; i < entrants.size(); ++i) times[i].push_back(milliseconds_of([&] { entrants[i].pose(blends); }));
+        for (std::size_t i = 0; i < entrants.size(); ++i)
+            times[i].push_back(milliseconds_of([&] { entrants[i].pose(blends); }));
     }
     for (std::size_t i = 0; i < entrants.size(); ++i) {
         for (std::size_t bone = 0; bone < bones; ++bone) {
             const float off = glm::distance(entrants[i].place(bone), entrants[0].place(bone));
             SHOAL_REQUIRE(off < 0.01F, entrants[i].name, " has put a bone ", off, " away from the reference");
         }
-        fmt::print("{:<18} {:>6.3f} ms {:>6.2f}x\n", entrants[i].name, bench::median(times[i]), bench::median(times[0]) / bench::median(times[i]));
+        fmt::print("{:<18} {:>6.3f} ms {:>6.2f}x\n", entrants[i].name, bench::median(times[i]),
+                   bench::median(times[0]) / bench::median(times[i]));
     }
 }
 
@@ -89,7 +93,8 @@ void time_ticks(const Model& model, std::span<const Blend> blends, int threads) 
         return bench::median(times);
     };
     const double alone = median_tick();
-    for (const Entity entity : world.query<With<Animator>>().entities()) attach(world, world.spawn(), entity, {"bone 59"}).require();
+    for (const Entity entity : world.query<With<Animator>>().entities())
+        attach(world, world.spawn(), entity, {"bone 59"}).require();
     fmt::print("A tick on {} thread(s): {:.3f} ms; {:.3f} with an attachment on each\n", threads, alone, median_tick());
 }
 

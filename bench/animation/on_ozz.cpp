@@ -47,11 +47,17 @@ public:
         for (std::size_t i = 0; i < blends.size(); ++i) {
             ozz::animation::BlendingJob::Layer layers[3];
             for (std::size_t clip = 0; clip < clips_.size(); ++clip) {
-                ozz::animation::SamplingJob{blends[i].phase, clips_[clip].get(), &characters_[i].contexts[clip], make_span(sampled_[clip])}.Run();
+                ozz::animation::SamplingJob{blends[i].phase, clips_[clip].get(), &characters_[i].contexts[clip],
+                                            make_span(sampled_[clip])}
+                    .Run();
                 layers[clip] = {blends[i].weights[clip], make_span(sampled_[clip])};
             }
-            ozz::animation::BlendingJob{.layers = layers, .rest_pose = skeleton_->joint_rest_poses(), .output = make_span(blended_)}.Run();
-            ozz::animation::LocalToModelJob{.skeleton = skeleton_.get(), .input = make_span(blended_), .output = make_span(characters_[i].matrices)}.Run();
+            ozz::animation::BlendingJob{
+                .layers = layers, .rest_pose = skeleton_->joint_rest_poses(), .output = make_span(blended_)}
+                .Run();
+            ozz::animation::LocalToModelJob{
+                .skeleton = skeleton_.get(), .input = make_span(blended_), .output = make_span(characters_[i].matrices)}
+                .Run();
         }
     }
 
@@ -76,16 +82,19 @@ private:
         joint.transform = ozz::math::Transform::identity();
         joint.transform.translation = to_ozz(offset_of(rigged, bone));
         for (std::size_t child = bone + 1; child < rigged.bones.size(); ++child) {
-            if (rigged.bones[child].parent == static_cast<int>(bone)) add_joint(rigged, child, joint.children.emplace_back());
+            if (rigged.bones[child].parent == static_cast<int>(bone))
+                add_joint(rigged, child, joint.children.emplace_back());
         }
     }
 
-    ozz::unique_ptr<ozz::animation::Animation> build_clip(const crowd::Rigged& rigged, const crowd::Rigged::Motion& motion) const {
+    ozz::unique_ptr<ozz::animation::Animation> build_clip(const crowd::Rigged& rigged,
+                                                          const crowd::Rigged::Motion& motion) const {
         offline::RawAnimation raw;
         raw.duration = motion.seconds;
         raw.tracks.resize(joints_.size());
         for (std::size_t key = 0; key < motion.places.size(); ++key) {
-            const float time = motion.seconds * (static_cast<float>(key) / static_cast<float>(motion.places.size() - 1));
+            const float time =
+                motion.seconds * (static_cast<float>(key) / static_cast<float>(motion.places.size() - 1));
             for (std::size_t bone = 0; bone < joints_.size(); ++bone) {
                 const shoal::quat turn = motion.turns[key][bone];
                 auto& track = raw.tracks[joints_[bone]];
@@ -112,7 +121,8 @@ private:
 
 Entrant on_ozz(const crowd::Rigged& rigged) {
     const auto all = std::make_shared<OzzCrowd>(rigged);
-    return {"ozz-animation", [all](std::span<const Blend> blends) { all->pose(blends); }, [all](std::size_t bone) { return all->place(bone); }};
+    return {"ozz-animation", [all](std::span<const Blend> blends) { all->pose(blends); },
+            [all](std::size_t bone) { return all->place(bone); }};
 }
 
 }  // namespace bench

@@ -63,7 +63,8 @@ Rigged make_hero() {
     Rigged rigged = make_character();
     for (const std::string side : {"left ", "right "}) {
         const int forearm = bone_named(rigged, side + "forearm");
-        rigged.bones.push_back({side + "hand", forearm, {std::copysign(0.25F, rigged.bones[forearm].joint.x), 0.85F, 0.01F}});
+        rigged.bones.push_back(
+            {side + "hand", forearm, {std::copysign(0.25F, rigged.bones[forearm].joint.x), 0.85F, 0.01F}});
     }
     for (Rigged::Motion& motion : rigged.motions) {
         for (std::vector<quat>& turns : motion.turns) turns.resize(rigged.bones.size(), no_rotation);

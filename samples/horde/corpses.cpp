@@ -19,7 +19,8 @@ struct CorpsePlan {
     RagdollPlan plan;
 };
 
-/// How near to a player a corpse must be to become a ragdoll, while none is falling. The more are, the nearer it must be.
+/// How near to a player a corpse must be to become a ragdoll, while none is falling. The more are, the nearer it must
+/// be.
 constexpr float ragdoll_distance = 18;
 /// After this long a ragdoll loses its bodies, and lies as it is.
 constexpr float falling_time = 2.2F;
@@ -60,8 +61,9 @@ void sink_corpses(Query<const Corpse, const Fading, Position> corpses, const Tim
 Entity spawn_corpse(World& world, Entity enemy, vec3 place) {
     const Rotation rotation = world.get<const Rotation>(enemy);
     const Scale scale = world.get<const Scale>(enemy);
-    return world.spawn(Corpse{world.get<const Enemy>(enemy).breed}, Fading{5}, Position{place}, rotation, scale, look::enemy(),
-                       ShaderValues{}, LocalToWorld::from(place, rotation.value, scale.value), OfThisGame{});
+    return world.spawn(Corpse{world.get<const Enemy>(enemy).breed}, Fading{5}, Position{place}, rotation, scale,
+                       look::enemy(), ShaderValues{}, LocalToWorld::from(place, rotation.value, scale.value),
+                       OfThisGame{});
 }
 
 void topple(World& world, Entity enemy) {
@@ -103,7 +105,8 @@ void leave_corpses(World& world, std::span<const Entity> enemies) {
     float room = max_ragdolls;
     world.query<const Corpse, With<Ragdoll>>().each([&](const Corpse& corpse) { room -= corpse.has_landed ? 0 : 1; });
     for (const auto& [distance, enemy] : by_distance) {
-        const bool is_near = distance < ragdoll_distance * room / max_ragdolls && world.has<Playback>(enemy) && world.has<Velocity>(enemy);
+        const bool is_near = distance < ragdoll_distance * room / max_ragdolls && world.has<Playback>(enemy) &&
+                             world.has<Velocity>(enemy);
         room -= is_near ? 1 : 0;
         (is_near ? fall : topple)(world, enemy);
     }
@@ -111,7 +114,8 @@ void leave_corpses(World& world, std::span<const Entity> enemies) {
 
 void add_corpses(App& app) {
     const Model& character = **app.world().singleton<Assets>().model(look::enemy().model);
-    app.world().set_singleton(CorpsePlan{*plan_ragdoll(character, {.layers = layer::corpse, .mask = layer::scenery | layer::fence})});
+    app.world().set_singleton(
+        CorpsePlan{*plan_ragdoll(character, {.layers = layer::corpse, .mask = layer::scenery | layer::fence})});
     app.add_system("horde.corpses", move_corpses);
     app.add_system("horde.settle", settle_ragdolls);
     app.add_system("horde.sink", sink_corpses);

@@ -16,19 +16,23 @@ enum FigureLayer : std::uint8_t { gait_layer, carry_layer, aim_layer, recoil_lay
 
 Animator figure_animator() {
     const std::vector<std::string> arms{"left upper arm", "right upper arm"};
-    return {.layers = {{.clips = {{.clip = "Idle"}, {.clip = "Walk", .at = walking_speed}, {.clip = "Run", .at = running_speed}},
+    return {.layers = {{.clips = {{.clip = "Idle"},
+                                  {.clip = "Walk", .at = walking_speed},
+                                  {.clip = "Run", .at = running_speed}},
                         .by_parameter = true},
                        {.clips = {{"Carry"}}, .mask = arms},
                        {.clips = {{"Aim"}}, .mask = arms, .weight = 0},
                        {.clips = {{"Recoil"}}, .additive = true, .loop = false, .phase = 1, .finished = true}},
-            .look_at = {{.bone = "chest", .weight = 0, .max_angle = 1.1F}, {.bone = "head", .weight = 0, .max_angle = 0.6F}}};
+            .look_at = {{.bone = "chest", .weight = 0, .max_angle = 1.1F},
+                        {.bone = "head", .weight = 0, .max_angle = 0.6F}}};
 }
 
 /// Has the legs keep up with the ground. The speed that they show trails the true one, which changes at once.
 void run(AnimationLayer& gait, const CharacterController& character, vec3 ahead, float seconds) {
     const float speed = glm::length(character.walk) * (character.grounded() ? 1 : 0.4F);
     gait.parameter += (speed - gait.parameter) * std::min(14 * seconds, 1.0F);
-    gait.speed = std::clamp(gait.parameter / running_speed, 1.0F, 1.5F) * (glm::dot(character.walk, ahead) < -0.5F ? -1.0F : 1.0F);
+    gait.speed = std::clamp(gait.parameter / running_speed, 1.0F, 1.5F) *
+                 (glm::dot(character.walk, ahead) < -0.5F ? -1.0F : 1.0F);
 }
 
 void aim(Animator& animator, const Player& player, vec3 target) {
@@ -67,7 +71,7 @@ Entity spawn_figure(World& world, Entity player) {
                                       LocalToWorld::from(feet_of(world.get<const Position>(player).value)));
     world.set_parent(figure, player).require();
     const Entity rifle = world.spawn(look::plain("horde.rifle", vec3(1)));
-    attach(world, rifle, figure, {.bone = "right hand", .position = {0, 0.08F, 0.03F}}).require();
+    attach(world, rifle, figure, {.bone = "right hand", .position = {0, 0.08F, 0.16F}}).require();
     return rifle;
 }
 

@@ -60,8 +60,7 @@ void flash_muzzles(EventReader<Gunshot>& shots, LocalObjects& locals) {
     const Events<Gunshot> all = shots.read();
     // A screenshot's only frame gets the events of the whole run.
     for (const Gunshot& shot : all.last(std::min<std::size_t>(all.size(), max_players)))
-        locals.spawn(glow, LocalAnchor{shot.rifle}, Position{muzzle}, Scale{vec3(0.45F)},
-                     LocalLifetime{0.05F});
+        locals.spawn(glow, LocalAnchor{shot.rifle}, Position{muzzle}, Scale{vec3(0.45F)}, LocalLifetime{0.05F});
 }
 
 void draw_overlays(World& world, Canvas& canvas) {

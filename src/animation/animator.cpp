@@ -25,7 +25,8 @@ void AnimationLayer::restart() {
 Status Animator::shoal_validate() const {
     const auto is_share = [](float value) { return value >= 0 && value <= 1; };
     if (layers.size() > max_layers || look_at.size() + reach.size() > max_constraints)
-        return Error{detail::concat({"it may have ", max_layers, " layers and ", max_constraints, " IK constraints at most"})};
+        return Error{
+            detail::concat({"it may have ", max_layers, " layers and ", max_constraints, " IK constraints at most"})};
     for (const AnimationLayer& layer : layers) {
         if (layer.clips.size() > AnimationLayer::max_clips)
             return Error{detail::concat({"a layer may have ", AnimationLayer::max_clips, " clips at most"})};
@@ -34,7 +35,8 @@ Status Animator::shoal_validate() const {
         if (!std::ranges::all_of(layer.clips, [](const BlendClip& clip) { return clip.weight >= 0; }))
             return Error{"a clip's weight cannot be negative"};
     }
-    if (!std::ranges::all_of(look_at, is_share, &LookAtIk::weight) || !std::ranges::all_of(reach, is_share, &TwoBoneIk::weight))
+    if (!std::ranges::all_of(look_at, is_share, &LookAtIk::weight) ||
+        !std::ranges::all_of(reach, is_share, &TwoBoneIk::weight))
         return Error{"the weight of an IK constraint must be from 0 to 1"};
     return {};
 }
@@ -47,14 +49,16 @@ class AdvanceAnimators {
 public:
     void update(Query<Animator, const Look, Optional<const Playback>, Without<Ragdoll>> animators, const Assets& assets,
                 const Time& time, EventWriter<ClipFinished>& finishes, EventWriter<MarkerPassed>& markers) {
-        animators.par_each_chunk([&](Chunk chunk, std::span<Animator> each, const Look& look, std::span<const Playback> playbacks) {
+        animators.par_each_chunk([&](Chunk chunk, std::span<Animator> each, const Look& look,
+                                     std::span<const Playback> playbacks) {
             const Result<const Model*> model = assets.model(look.model);
             if (!model) return warn_once_("an Animator stands still: " + model.error().message);
             for (std::size_t row = 0; row < each.size(); ++row) {
                 Animator& animator = each[row];
                 const Entity entity = chunk.entities[row];
                 // Each tick looks at a few, so a wrong name shows within seconds at almost no cost.
-                if ((time.tick + entity.index) % 128 == 0 || entity == chunk.entities[0]) check(animator, look, **model);
+                if ((time.tick + entity.index) % 128 == 0 || entity == chunk.entities[0])
+                    check(animator, look, **model);
                 measure_root_motion(animator, playbacks.empty() ? nullptr : &playbacks[row], **model, time.dt);
                 for (AnimationLayer& layer : std::span(animator.layers).first(layer_count(animator))) {
                     const LayerClips clips(layer, **model);
@@ -93,8 +97,10 @@ void apply_root_motion(Query<const Animator, Without<Ragdoll>> animators, Lookup
         Rotation* const rotation = rotations.try_get(entity);
         const Scale* const scale = scales.try_get(entity);
         if (Position* const position = positions.try_get(entity))
-            position->value += (rotation ? rotation->value : no_rotation) * (root.moved * (scale ? scale->value : vec3(1)));
-        if (rotation && root.turned != 0) rotation->value = glm::normalize(rotation->value * math::angle_axis(root.turned, {0, 1, 0}));
+            position->value +=
+                (rotation ? rotation->value : no_rotation) * (root.moved * (scale ? scale->value : vec3(1)));
+        if (rotation && root.turned != 0)
+            rotation->value = glm::normalize(rotation->value * math::angle_axis(root.turned, {0, 1, 0}));
     });
 }
 

@@ -63,10 +63,16 @@ public:
                 Lookup<const Animator> animators, Lookup<const Playback> playbacks, Lookup<const Ragdoll> ragdolls,
                 const Assets& assets, const SimdTarget& simd, JobSystem& jobs) {
         items_.clear();
-        attached.each([&](const BoneAttachment& attachment, const Parent& parent, Position& position, Rotation& rotation, Scale& scale) {
+        attached.each([&](const BoneAttachment& attachment, const Parent& parent, Position& position,
+                          Rotation& rotation, Scale& scale) {
             const Entity owner = parent.entity;
-            items_.push_back({owner, looks.try_get(owner), {animators.try_get(owner), playbacks.try_get(owner), ragdolls.try_get(owner)},
-                              &attachment, &position, &rotation, &scale});
+            items_.push_back({owner,
+                              looks.try_get(owner),
+                              {animators.try_get(owner), playbacks.try_get(owner), ragdolls.try_get(owner)},
+                              &attachment,
+                              &position,
+                              &rotation,
+                              &scale});
         });
         std::ranges::stable_sort(items_, {}, [](const Item& item) { return item.owner.index; });
 
@@ -78,7 +84,8 @@ public:
                 const Item& item = items_[i];
                 if (std::exchange(known, item.look) != item.look)
                     model = item.look ? assets.model(item.look->model) : Error{"its parent has no Look"};
-                if (model && (i == begin || item.owner != items_[i - 1].owner)) owner.emplace(**model, item.inputs, simd);
+                if (model && (i == begin || item.owner != items_[i - 1].owner))
+                    owner.emplace(**model, item.inputs, simd);
                 write(item, model && owner ? owner->place(*item.attachment) : model.error());
             }
         });
@@ -134,7 +141,13 @@ void add_attachments(App& app) {
     app.world().on_add<BoneAttachment>([](Entity entity, Commands& commands) {
         commands.call([entity](World& world) { add_transform(world, entity); });
     });
-    app.schedule().emplace<FollowBones>("animation.attachments").last().after("visual.playback").after("animation.ragdolls").before("transform").idles_when_empty();
+    app.schedule()
+        .emplace<FollowBones>("animation.attachments")
+        .last()
+        .after("visual.playback")
+        .after("animation.ragdolls")
+        .before("transform")
+        .idles_when_empty();
 }
 
 }  // namespace detail

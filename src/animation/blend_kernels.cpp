@@ -32,7 +32,8 @@ struct Turns {
     }
 
     HWY_INLINE Vec dot(const Turns& other) const {
-        return hn::Add(hn::Add(hn::Mul(x, other.x), hn::Mul(y, other.y)), hn::Add(hn::Mul(z, other.z), hn::Mul(w, other.w)));
+        return hn::Add(hn::Add(hn::Mul(x, other.x), hn::Mul(y, other.y)),
+                       hn::Add(hn::Mul(z, other.z), hn::Mul(w, other.w)));
     }
     HWY_INLINE Turns scaled(Vec by) const { return {hn::Mul(x, by), hn::Mul(y, by), hn::Mul(z, by), hn::Mul(w, by)}; }
 
@@ -85,11 +86,13 @@ void blend(const PoseLayout& layout, std::span<const RowSample> samples, float* 
                 const std::size_t at = which * stride + bone;
                 return mix(hn::LoadU(d, sample.from + at), hn::LoadU(d, sample.to + at), share);
             };
-            const auto add = [&](Vec& sum, std::size_t which) HWY_ATTR { sum = hn::Add(sum, hn::Mul(channel(which), weight)); };
+            const auto add = [&](Vec& sum, std::size_t which)
+                                 HWY_ATTR { sum = hn::Add(sum, hn::Mul(channel(which), weight)); };
             add(t0, 0), add(t1, 1), add(t2, 2), add(s0, 7), add(s1, 8), add(s2, 9);
             turn = turn.plus({channel(3), channel(4), channel(5), channel(6)}, weight, turn);
         }
-        const auto store = [&](Vec sum, std::size_t which) HWY_ATTR { hn::StoreU(sum, d, out + which * stride + bone); };
+        const auto store = [&](Vec sum, std::size_t which)
+                               HWY_ATTR { hn::StoreU(sum, d, out + which * stride + bone); };
         store(t0, 0), store(t1, 1), store(t2, 2), store(s0, 7), store(s1, 8), store(s2, 9);
         turn.store_normalized(out + bone, stride);
     }
@@ -177,7 +180,8 @@ void to_model(const PoseLayout& layout, const Skeleton& skeleton, const float* r
     // Writes the columns of `outer` times a matrix, whose numbers `at(column, row)` gives.
     const auto compose = [&](const float* outer, const auto& at, float* out) HWY_ATTR {
         for (std::size_t part = 0; part < 4; part += hn::Lanes(d)) {
-            const auto x = hn::LoadU(d, outer + part), y = hn::LoadU(d, outer + 4 + part), z = hn::LoadU(d, outer + 8 + part);
+            const auto x = hn::LoadU(d, outer + part), y = hn::LoadU(d, outer + 4 + part),
+                       z = hn::LoadU(d, outer + 8 + part);
             const auto origin = hn::LoadU(d, outer + 12 + part);
             const auto turned = [&](int column) HWY_ATTR {
                 return hn::Add(hn::Add(hn::Mul(x, hn::Set(d, at(column, 0))), hn::Mul(y, hn::Set(d, at(column, 1)))),
@@ -200,7 +204,12 @@ void to_model(const PoseLayout& layout, const Skeleton& skeleton, const float* r
             compose(outer, [&offset = *bone.offset](int column, int part) { return offset[column][part]; }, own);
             outer = own;
         }
-        compose(outer, [&](int column, int part) { return (column == 3 ? row : axes + 3 * stride * column)[part * stride + index]; }, own);
+        compose(
+            outer,
+            [&](int column, int part) {
+                return (column == 3 ? row : axes + 3 * stride * column)[part * stride + index];
+            },
+            own);
         // Each column spills a float into the next, which the next overwrites.
         auto* const out = reinterpret_cast<std::byte*>(bones + index);
         for (std::size_t column = 0; column < 3; ++column) std::memcpy(out + 12 * column, own + 4 * column, 16);
@@ -224,13 +233,13 @@ void blend_rows(SimdTarget simd, const PoseLayout& layout, std::span<const RowSa
     SHOAL_SIMD_DISPATCH(simd, blend)(layout, samples, out);
 }
 
-void overlay_row(SimdTarget simd, const PoseLayout& layout, const float* layer, const float* weights, float morph_weight,
-                 float* pose) {
+void overlay_row(SimdTarget simd, const PoseLayout& layout, const float* layer, const float* weights,
+                 float morph_weight, float* pose) {
     SHOAL_SIMD_DISPATCH(simd, overlay)(layout, layer, weights, morph_weight, pose);
 }
 
-void add_row(SimdTarget simd, const PoseLayout& layout, const float* layer, const float* reference, const float* weights,
-             float morph_weight, float* pose) {
+void add_row(SimdTarget simd, const PoseLayout& layout, const float* layer, const float* reference,
+             const float* weights, float morph_weight, float* pose) {
     SHOAL_SIMD_DISPATCH(simd, add)(layout, layer, reference, weights, morph_weight, pose);
 }
 

@@ -18,12 +18,12 @@ struct RowSample {
 void blend_rows(SimdTarget simd, const PoseLayout& layout, std::span<const RowSample> samples, float* out);
 
 /// Moves each bone of `pose` towards `layer` by its weight, and each morph weight by `morph_weight`.
-void overlay_row(SimdTarget simd, const PoseLayout& layout, const float* layer, const float* weights, float morph_weight,
-                 float* pose);
+void overlay_row(SimdTarget simd, const PoseLayout& layout, const float* layer, const float* weights,
+                 float morph_weight, float* pose);
 
 /// Adds to each bone of `pose` its weight times the difference of `layer` from `reference`.
-void add_row(SimdTarget simd, const PoseLayout& layout, const float* layer, const float* reference, const float* weights,
-             float morph_weight, float* pose);
+void add_row(SimdTarget simd, const PoseLayout& layout, const float* layer, const float* reference,
+             const float* weights, float morph_weight, float* pose);
 
 /// Turns a row into matrices in the model's space. `scratch` has room for 28 floats times the layout's stride.
 void row_to_model(SimdTarget simd, const PoseLayout& layout, const Skeleton& skeleton, const float* row, float* scratch,

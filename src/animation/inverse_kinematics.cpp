@@ -29,14 +29,18 @@ mat4x3 swing(vec3 pivot, vec3 from, vec3 to, float share = 1, float max_angle = 
 
 bool is_finite(vec3 point) { return std::isfinite(glm::dot(point, point)); }
 
-void solve_look_at(const LookAtIk& look, vec3 target, const Skeleton& skeleton, std::uint32_t bone, std::span<mat4x3> bones) {
+void solve_look_at(const LookAtIk& look, vec3 target, const Skeleton& skeleton, std::uint32_t bone,
+                   std::span<mat4x3> bones) {
     const vec3 own_forward = mat3(math::inverse_or_identity(rest_matrix(skeleton, bone))) * look.forward;
     const vec3 origin = bones[bone][3];
     const float max_angle = look.max_angle > 0 ? look.max_angle : 0;
-    move_subtree(skeleton, bone, swing(origin, mat3(bones[bone]) * own_forward, target - origin, unit_weight(look.weight), max_angle), bones);
+    move_subtree(skeleton, bone,
+                 swing(origin, mat3(bones[bone]) * own_forward, target - origin, unit_weight(look.weight), max_angle),
+                 bones);
 }
 
-void solve_two_bones(const TwoBoneIk& reach, vec3 target, const Skeleton& skeleton, std::uint32_t end, std::span<mat4x3> bones) {
+void solve_two_bones(const TwoBoneIk& reach, vec3 target, const Skeleton& skeleton, std::uint32_t end,
+                     std::span<mat4x3> bones) {
     const std::uint32_t middle = skeleton.bones[end].parent;
     const std::uint32_t upper = middle == Skeleton::no_bone ? middle : skeleton.bones[middle].parent;
     if (upper == Skeleton::no_bone) return;

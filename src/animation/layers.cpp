@@ -82,7 +82,8 @@ Status check_names(const Animator& animator, const Model& model) {
     const auto note = [&](const auto& found) {
         if (first && !found) first = found.error();
     };
-    if (!model.has_skin()) return Error{"it has no skeleton. A baked model from Shoal 1.0 must be baked again to get one"};
+    if (!model.has_skin())
+        return Error{"it has no skeleton. A baked model from Shoal 1.0 must be baked again to get one"};
     const Skeleton& skeleton = model.skeleton;
     for (const AnimationLayer& layer : animator.layers) {
         for (const BlendClip& clip : layer.clips) note(model.find_clip(clip.clip));

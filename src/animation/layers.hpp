@@ -12,7 +12,9 @@ namespace shoal::detail {
 inline float unit_weight(float weight) { return weight > 0 ? std::min(weight, 1.0F) : 0; }
 
 /// The layers of an animator that count, since a game may have added more than a scene or a save can have.
-inline std::size_t layer_count(const Animator& animator) { return std::min(animator.layers.size(), Animator::max_layers); }
+inline std::size_t layer_count(const Animator& animator) {
+    return std::min(animator.layers.size(), Animator::max_layers);
+}
 
 /// The clips of a layer that have any share in it.
 class LayerClips {
@@ -43,7 +45,8 @@ private:
 
 inline bool has_mask(const AnimationLayer& layer) { return !layer.mask.empty() || !layer.except.empty(); }
 
-/// Writes each bone's weight in a layer, which is the layer's own or 0. `weights` has one for each bone, and any padding.
+/// Writes each bone's weight in a layer, which is the layer's own or 0. `weights` has one for each bone, and any
+/// padding.
 void mask_weights(const AnimationLayer& layer, const Skeleton& skeleton, std::span<float> weights);
 
 /// Plays a layer on by a step that `LayerClips::step` has given, and fades it.

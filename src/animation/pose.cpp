@@ -63,7 +63,8 @@ private:
 
     RowSample sample(const Clip& clip, float seconds, float weight) const {
         const Clip::Between at = clip.locate(seconds);
-        return {clip.rows.data() + at.frame * layout_.size, clip.rows.data() + at.next * layout_.size, at.share, weight};
+        return {clip.rows.data() + at.frame * layout_.size, clip.rows.data() + at.next * layout_.size, at.share,
+                weight};
     }
 
     RowSample at_rest(float weight) const {
@@ -91,7 +92,8 @@ private:
     float* pose_;
 };
 
-void blend_layers(const Model& model, const Animator& animator, const Playback* playback, SkeletonPose& pose, SimdTarget simd) {
+void blend_layers(const Model& model, const Animator& animator, const Playback* playback, SkeletonPose& pose,
+                  SimdTarget simd) {
     RowBlender blender(model, simd);
     // Nothing under the last layer that covers the whole pose needs to be sampled.
     std::size_t next = layer_count(animator);
@@ -134,7 +136,8 @@ Result<const Model*> model_of(const World& world, Entity entity) {
 }  // namespace detail
 
 PoseInputs PoseInputs::of(const World& world, Entity entity) {
-    return {world.try_get<const Animator>(entity), world.try_get<const Playback>(entity), world.try_get<const Ragdoll>(entity)};
+    return {world.try_get<const Animator>(entity), world.try_get<const Playback>(entity),
+            world.try_get<const Ragdoll>(entity)};
 }
 
 void sample_pose(const Model& model, const PoseInputs& inputs, SkeletonPose& pose, SimdTarget simd) {

@@ -16,7 +16,8 @@ namespace shoal {
 namespace detail {
 namespace {
 
-/// The friction of a joint, in newton metres for each kilogram and metre of its part. Without it a limb swings for ever.
+/// The friction of a joint, in newton metres for each kilogram and metre of its part. Without it a limb swings for
+/// ever.
 constexpr float joint_friction = 0.6F;
 
 /// The system "animation.ragdolls".
@@ -47,7 +48,8 @@ void destroy_bodies(Entity entity, const Ragdoll& ragdoll, Commands& commands) {
         for (const Ragdoll::Part& part : parts) {
             if (next && std::ranges::count(next->parts, part.body, &Ragdoll::Part::body) > 0) continue;
             if (auto* const linked = world.try_get<Linked>(entity))
-                linked->members.resize(std::ranges::remove(linked->members, part.body).begin() - linked->members.begin());
+                linked->members.resize(std::ranges::remove(linked->members, part.body).begin() -
+                                       linked->members.begin());
             world.destroy(part.body);
         }
     });
@@ -60,8 +62,10 @@ Status check_ragdoll(const World& world, Entity entity, const Model& model, cons
     if (plan.parts.empty()) return Error{"the plan of the ragdoll has no parts"};
     for (std::size_t i = 0; i < plan.parts.size(); ++i) {
         const RagdollPlan::Part& part = plan.parts[i];
-        if (part.bone >= model.skeleton.bones.size() || (i > 0 && (part.parent >= i || part.bone <= plan.parts[i - 1].bone)))
-            return Error{"the plan of the ragdoll is not of this model, or its parts are not in the order of their bones"};
+        if (part.bone >= model.skeleton.bones.size() ||
+            (i > 0 && (part.parent >= i || part.bone <= plan.parts[i - 1].bone)))
+            return Error{
+                "the plan of the ragdoll is not of this model, or its parts are not in the order of their bones"};
     }
     return {};
 }
@@ -70,7 +74,8 @@ Status check_ragdoll(const World& world, Entity entity, const Model& model, cons
 SkeletonPose pose_after(const Model& model, Animator animator, const Playback* playing, float seconds) {
     std::optional<Playback> playback = playing ? std::optional(*playing) : std::nullopt;
     if (playback) playback->advance(model.clips, seconds);
-    for (AnimationLayer& layer : animator.layers) advance_layer(layer, LayerClips(layer, model).step(layer, seconds), seconds);
+    for (AnimationLayer& layer : animator.layers)
+        advance_layer(layer, LayerClips(layer, model).step(layer, seconds), seconds);
     SkeletonPose pose;
     sample_pose(model, {&animator, playback ? &*playback : nullptr}, pose);
     const RootMotion& root = animator.root_motion;
@@ -135,7 +140,8 @@ Status make_ragdoll(World& world, Entity entity, const RagdollPlan& plan, vec3 v
         const BoneTransform later = body_in(next);
         const mat4x3 bone = math::compose(to_world, now.bones[part.bone]);
         const Entity body = world.spawn(
-            part.collider, Body{.mass = part.mass, .spin_damping = 0.5F, .spin = spin_between(own.rotation, later.rotation, seconds)},
+            part.collider,
+            Body{.mass = part.mass, .spin_damping = 0.5F, .spin = spin_between(own.rotation, later.rotation, seconds)},
             Position{own.translation}, Rotation{own.rotation}, Scale{vec3(std::max(own.scale.y, 1e-6F))},
             Velocity{velocity + (later.translation - own.translation) / seconds});
         if (!ragdoll.parts.empty()) {
@@ -152,9 +158,11 @@ Status make_ragdoll(World& world, Entity entity, const RagdollPlan& plan, vec3 v
     if (!world.has<Scale>(entity) && !world.has<Position>(entity)) world.add(entity, Scale{owner.scale});
     if (!world.has<Position>(entity)) world.add(entity, Position{owner.translation});
     if (!world.has<Rotation>(entity)) world.add(entity, Rotation{owner.rotation});
-    ragdoll.position = glm::conjugate(bodies[0].rotation) * (world.get<const Position>(entity).value - bodies[0].translation);
+    ragdoll.position =
+        glm::conjugate(bodies[0].rotation) * (world.get<const Position>(entity).value - bodies[0].translation);
     ragdoll.rotation = glm::conjugate(bodies[0].rotation) * world.get<const Rotation>(entity).value;
-    if (auto* const playback = world.try_get<Playback>(entity)) playback->speed = playback->fade.speed = playback->fade.rate = 0;
+    if (auto* const playback = world.try_get<Playback>(entity))
+        playback->speed = playback->fade.speed = playback->fade.rate = 0;
     if (!world.has<Animator>(entity)) world.add(entity, Animator{});
     if (!world.has<Linked>(entity)) world.add(entity, Linked{});
     for (const Ragdoll::Part& part : ragdoll.parts) world.get<Linked>(entity).members.push_back(part.body);

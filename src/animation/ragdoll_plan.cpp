@@ -91,7 +91,8 @@ void fit_capsule(RagdollPlan::Part& part, std::span<const Patch> patches, const 
     part.collider.radius = std::max(radius, least_radius);
     part.collider.height = std::max(high - low, 2 * part.collider.radius);
     const quat upright = math::look_rotation(axis) * math::angle_axis(math::pi / 2, {1, 0, 0});
-    part.to_bone = math::compose(math::inverse_or_identity(bone), BoneTransform{center + axis * (low + high) / 2.0F, upright}.matrix());
+    part.to_bone = math::compose(math::inverse_or_identity(bone),
+                                 BoneTransform{center + axis * (low + high) / 2.0F, upright}.matrix());
     part.mass = part.collider.radius * part.collider.radius * part.collider.height;
 }
 
@@ -103,12 +104,14 @@ void fit_cones(RagdollPlan& plan, const Model& model, float slack) {
             return BoneTransform::from(math::compose(pose.bones[part.bone], part.to_bone)).rotation;
         };
         for (std::size_t i = 1; i < plan.parts.size(); ++i)
-            axes[i].push_back(glm::conjugate(turn_of(plan.parts[plan.parts[i].parent])) * (turn_of(plan.parts[i]) * vec3(0, 1, 0)));
+            axes[i].push_back(glm::conjugate(turn_of(plan.parts[plan.parts[i].parent])) *
+                              (turn_of(plan.parts[i]) * vec3(0, 1, 0)));
     };
     measure(model.skeleton.rest_pose());
     for (std::size_t clip = 0; clip < model.clips.size(); ++clip) {
         const std::size_t frames = model.clips[clip].times.size();
-        for (std::size_t frame = 0; frame < frames; frame += 1 + frames / frames_per_clip) measure(model.frame_pose(clip, frame));
+        for (std::size_t frame = 0; frame < frames; frame += 1 + frames / frames_per_clip)
+            measure(model.frame_pose(clip, frame));
     }
     for (std::size_t i = 1; i < plan.parts.size(); ++i) {
         const auto furthest_from = [&](vec3 axis) {
@@ -126,7 +129,8 @@ void fit_cones(RagdollPlan& plan, const Model& model, float slack) {
 
 Result<RagdollPlan> plan_ragdoll(const Model& model, const RagdollOptions& options) {
     const DefaultFloatMode float_mode;
-    if (options.max_parts < 1 || !(options.mass > 0 && options.mass < 1e9F) || !(options.slack >= 0) || !(options.twist >= 0 && options.twist <= math::pi))
+    if (options.max_parts < 1 || !(options.mass > 0 && options.mass < 1e9F) || !(options.slack >= 0) ||
+        !(options.twist >= 0 && options.twist <= math::pi))
         return Error{"a ragdoll needs at least one part, a mass above 0, a slack from 0, and a twist from 0 to pi"};
     const Skeleton& skeleton = model.skeleton;
     const std::vector<Patch> patches = model.has_skin() ? patches_of(model) : std::vector<Patch>();
@@ -140,7 +144,10 @@ Result<RagdollPlan> plan_ragdoll(const Model& model, const RagdollOptions& optio
         const std::uint32_t parent = skeleton.bones[bone].parent;
         part_of[bone] = parent == Skeleton::no_bone ? 0 : part_of[parent];
         if (!std::ranges::binary_search(chosen, bone)) continue;
-        plan.parts.push_back({.bone = bone, .parent = part_of[bone], .collider = {.layers = options.layers, .mask = options.mask, .friction = 0.7F}, .twist = options.twist});
+        plan.parts.push_back({.bone = bone,
+                              .parent = part_of[bone],
+                              .collider = {.layers = options.layers, .mask = options.mask, .friction = 0.7F},
+                              .twist = options.twist});
         part_of[bone] = static_cast<std::uint32_t>(plan.parts.size() - 1);
     }
 
@@ -148,7 +155,8 @@ Result<RagdollPlan> plan_ragdoll(const Model& model, const RagdollOptions& optio
     for (const Patch& patch : patches) own[part_of[patch.bone]].push_back(patch);
     const SkeletonPose rest = skeleton.rest_pose();
     const float least_radius = model.mesh.bounds().size() / 100;
-    for (std::size_t i = 0; i < own.size(); ++i) fit_capsule(plan.parts[i], own[i], rest.bones[plan.parts[i].bone], least_radius);
+    for (std::size_t i = 0; i < own.size(); ++i)
+        fit_capsule(plan.parts[i], own[i], rest.bones[plan.parts[i].bone], least_radius);
 
     // A joint between very unequal masses is hard to solve, so no part is under a tenth of the heaviest.
     const float lightest = std::ranges::max(plan.parts, {}, &RagdollPlan::Part::mass).mass / 10;

@@ -26,7 +26,8 @@ struct GroundMove {
 /// Finds the move over the ground that takes the root bone from its rest pose to another.
 class RootGauge {
 public:
-    RootGauge(const Skeleton& skeleton, std::uint32_t bone, bool turns) : rest_(rest_matrix(skeleton, bone)), turns_(turns) {}
+    RootGauge(const Skeleton& skeleton, std::uint32_t bone, bool turns)
+        : rest_(rest_matrix(skeleton, bone)), turns_(turns) {}
 
     GroundMove move_to(const mat4x3& matrix) const {
         GroundMove move;
@@ -45,7 +46,8 @@ private:
 };
 
 /// The travel of one step of a clip. Each run between two seams is measured by itself, so a loop does not jump back.
-GroundMove travel(const Model& model, const Clip& clip, const ClipStep& step, std::uint32_t bone, const RootGauge& gauge) {
+GroundMove travel(const Model& model, const Clip& clip, const ClipStep& step, std::uint32_t bone,
+                  const RootGauge& gauge) {
     GroundMove whole;
     step.each_run([&](float from, float to, bool /*reaches_edge*/) {
         GroundMove run = gauge.move_to(clip_matrix(model, clip, from, bone))
@@ -110,8 +112,10 @@ void measure_root_motion(Animator& animator, const Playback* playback, const Mod
     const std::vector<Clip>& clips = model.clips;
     const Playback::Fade& fade = playback->fade;
     if (playback->clip < clips.size())
-        add(clips[playback->clip], playback->step(clips[playback->clip], seconds), left * (1 - unit_weight(fade.weight)));
-    if (fade.clip < clips.size()) add(clips[fade.clip], fade.step(clips[fade.clip], seconds), left * unit_weight(fade.weight));
+        add(clips[playback->clip], playback->step(clips[playback->clip], seconds),
+            left * (1 - unit_weight(fade.weight)));
+    if (fade.clip < clips.size())
+        add(clips[fade.clip], fade.step(clips[fade.clip], seconds), left * unit_weight(fade.weight));
 }
 
 }  // namespace shoal::detail

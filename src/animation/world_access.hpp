@@ -13,7 +13,8 @@ namespace shoal::detail {
 /// The model of an entity's Look.
 Result<const Model*> model_of(const World& world, Entity entity);
 
-/// Works out the matrix that the group "transform" will give an entity. Its LocalToWorld is still that of the last tick.
+/// Works out the matrix that the group "transform" will give an entity. Its LocalToWorld is still that of the last
+/// tick.
 class Placements {
 public:
     explicit Placements(const World& world)
@@ -29,11 +30,12 @@ public:
             const Rotation* const rotation = rotations_.try_get(entity);
             const Scale* const scale = scales_.try_get(entity);
             const Parent* const parent = parents_.try_get(entity);
-            const LocalToWorld* const written = position || rotation || scale || parent ? nullptr : matrices_.try_get(entity);
-            const LocalToWorld local = written ? *written
-                                               : LocalToWorld::from(position ? position->value : vec3(0),
-                                                                    rotation ? rotation->value : no_rotation,
-                                                                    scale ? scale->value : vec3(1));
+            const LocalToWorld* const written =
+                position || rotation || scale || parent ? nullptr : matrices_.try_get(entity);
+            const LocalToWorld local =
+                written ? *written
+                        : LocalToWorld::from(position ? position->value : vec3(0),
+                                             rotation ? rotation->value : no_rotation, scale ? scale->value : vec3(1));
             matrix = math::compose(local.value, matrix);
             if (!parent || !matrices_.has(parent->entity)) return matrix;
             entity = parent->entity;

@@ -61,7 +61,8 @@ void serialize_maps(auto& archive, auto& model, auto& images) {
         }
     }
     archive.list(images, [&](auto& image) { archive.bytes(image); });
-    archive.list(model.map_vertices, [&](auto& vertex) { archive.floats(vertex.tangent, vertex.uvs[0], vertex.uvs[1]); });
+    archive.list(model.map_vertices,
+                 [&](auto& vertex) { archive.floats(vertex.tangent, vertex.uvs[0], vertex.uvs[1]); });
 }
 
 void serialize_skeleton(auto& archive, auto& skeleton) {
@@ -119,7 +120,8 @@ void serialize_poses(auto& archive, auto& model) {
                 for (auto& value : std::span(clip.rows).subspan(frame * layout.size + channel * layout.stride, count))
                     archive.floats(value);
             };
-            for (std::size_t channel = 0; channel < PoseLayout::channels; ++channel) run(channel, skeleton.bones.size());
+            for (std::size_t channel = 0; channel < PoseLayout::channels; ++channel)
+                run(channel, skeleton.bones.size());
             run(PoseLayout::channels, skeleton.morph_weights.size());
         }
     }

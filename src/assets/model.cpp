@@ -15,14 +15,16 @@ namespace {
 constexpr const char* changed_since_baking = "this model's vertices or clips have changed since it was baked";
 
 const Clip& clip_of(const Model& model, std::size_t clip) {
-    SHOAL_REQUIRE(clip < model.clips.size(), "this model has ", model.clips.size(), " clips, so none with the index ", clip);
+    SHOAL_REQUIRE(clip < model.clips.size(), "this model has ", model.clips.size(), " clips, so none with the index ",
+                  clip);
     return model.clips[clip];
 }
 
 SkeletonPose pose_between(const Model& model, const Clip& clip, const Clip::Between& at) {
     const DefaultFloatMode float_mode;
     const PoseLayout layout(model.skeleton);
-    SHOAL_REQUIRE(at.next < clip.times.size() && clip.rows.size() == clip.times.size() * layout.size, changed_since_baking);
+    SHOAL_REQUIRE(at.next < clip.times.size() && clip.rows.size() == clip.times.size() * layout.size,
+                  changed_since_baking);
     SkeletonPose pose;
     layout.pose_between(model.skeleton, clip.rows.data() + at.frame * layout.size,
                         clip.rows.data() + at.next * layout.size, at.share, pose);
@@ -69,7 +71,7 @@ void skin_frame(const Model& model, const Clip& clip, std::size_t frame, std::sp
     std::vector<Vertex> nearby = vertices;
     if (std::ranges::count(vertices, vec3(0), &Vertex::normal) > 0) {
         const bool is_last = frame + 1 == clip.times.size() || clip.times[frame + 1] == clip.times[frame];
-        const Clip::Between moment = !is_last   ? Clip::Between{frame, frame + 1, 0.05F}
+        const Clip::Between moment = !is_last    ? Clip::Between{frame, frame + 1, 0.05F}
                                      : frame > 0 ? Clip::Between{frame - 1, frame, 0.95F}
                                                  : Clip::Between();
         skin_into(model, pose_between(model, clip, moment), nearby);
@@ -111,8 +113,9 @@ SkeletonPose Model::frame_pose(std::size_t clip, std::size_t frame) const {
 
 Mesh Model::pose(const SkeletonPose& bones) const {
     const DefaultFloatMode float_mode;
-    SHOAL_REQUIRE(bones.bones.size() == skeleton.bones.size() && bones.morph_weights.size() == skeleton.morph_weights.size(),
-                  "the pose is of another model");
+    SHOAL_REQUIRE(
+        bones.bones.size() == skeleton.bones.size() && bones.morph_weights.size() == skeleton.morph_weights.size(),
+        "the pose is of another model");
     Mesh posed = mesh;
     if (!has_skin()) return posed;
     const std::vector<bool> is_rewound = skin_into(*this, bones, posed.vertices);

@@ -26,7 +26,8 @@ Status Texture::validate() const {
 Status Skeleton::validate() const {
     if (bones.size() > max_bones) return Error{"it has too many bones"};
     for (std::size_t index = 0; index < bones.size(); ++index) {
-        if (bones[index].parent != no_bone && bones[index].parent >= index) return Error{"a bone comes before its parent"};
+        if (bones[index].parent != no_bone && bones[index].parent >= index)
+            return Error{"a bone comes before its parent"};
     }
     for (const Socket& socket : sockets) {
         if (socket.bone != no_bone && socket.bone >= bones.size()) return Error{"a socket's bone is missing"};
@@ -37,7 +38,8 @@ Status Skeleton::validate() const {
 Status MeshSkin::validate(const Skeleton& skeleton) const {
     if (joints.size() > max_joints) return Error{"it has too many joints"};
     for (const Joint& joint : joints) {
-        if (joint.bone != Skeleton::no_bone && joint.bone >= skeleton.bones.size()) return Error{"a joint's bone is missing"};
+        if (joint.bone != Skeleton::no_bone && joint.bone >= skeleton.bones.size())
+            return Error{"a joint's bone is missing"};
     }
     std::uint64_t influence_count = 0;
     std::uint64_t morph_count = 0;
@@ -72,7 +74,8 @@ Status validate_parts(const Model& model) {
             return Error{"a part is no run of its triangles"};
         if (part.material.texture >= model.all_textures().size()) return Error{"a material's texture is missing"};
         for (const Material::Map* map : part.material.maps()) {
-            if (map->image && (map->image >= model.all_images().size() || model.map_vertices.empty() || map->uv_set > 1))
+            if (map->image &&
+                (map->image >= model.all_images().size() || model.map_vertices.empty() || map->uv_set > 1))
                 return Error{"a material's map lacks its image or its coordinates"};
         }
     }

@@ -23,7 +23,8 @@ std::uint64_t digest_timing(const Model& model) {
     Hasher hasher;
     for (const Clip& clip : model.clips) {
         hasher.add(std::bit_cast<std::uint32_t>(clip.start)).add(std::bit_cast<std::uint32_t>(clip.duration()));
-        for (const Clip::Marker& marker : clip.markers) hasher.add(marker.name).add(std::bit_cast<std::uint32_t>(marker.time));
+        for (const Clip::Marker& marker : clip.markers)
+            hasher.add(marker.name).add(std::bit_cast<std::uint32_t>(marker.time));
     }
     return hasher.value();
 }

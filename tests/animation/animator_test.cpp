@@ -9,10 +9,14 @@ using namespace stage;
 class Animators : public testing::Test, protected Stage {
 protected:
     Animators() {
-        app.add_system("listen", [this](EventReader<MarkerPassed>& markers, EventReader<ClipFinished>& ends) {
-               for (const MarkerPassed& marker : markers.read()) heard += marker.name + " ";
-               for (const ClipFinished& end : ends.read()) heard += "finished " + std::to_string(end.clip) + " ";
-           }).last().after("visual.playback");
+        app.add_system("listen",
+                       [this](EventReader<MarkerPassed>& markers, EventReader<ClipFinished>& ends) {
+                           for (const MarkerPassed& marker : markers.read()) heard += marker.name + " ";
+                           for (const ClipFinished& end : ends.read())
+                               heard += "finished " + std::to_string(end.clip) + " ";
+                       })
+            .last()
+            .after("visual.playback");
     }
 
     /// The events of one entity with this component, over some ticks.
@@ -29,8 +33,8 @@ protected:
 
 TEST_F(Animators, EachMarkerIsPassedOnceALapEitherWayAtAnySpeed) {
     const std::tuple<float, bool, int, const char*> cases[] = {
-        {1, true, 100, "left right end left right "},     {-1, true, 100, "end right left end right "},
-        {1, false, 100, "left right end finished 1 "},    {-1, false, 100, "end right left finished 1 "},
+        {1, true, 100, "left right end left right "},          {-1, true, 100, "end right left end right "},
+        {1, false, 100, "left right end finished 1 "},         {-1, false, 100, "end right left finished 1 "},
         {135, true, 1, "left right end left right end left "}, {0, true, 10, ""}};
     for (const auto& [speed, loop, ticks, expected] : cases) {
         EXPECT_EQ(events_of(Playback{.clip = 1, .speed = speed, .loop = loop}, ticks), expected) << speed;
@@ -57,7 +61,8 @@ TEST_F(Animators, RootMotionMovesTheEntityEvenlyAcrossTheSeamAndHoldsThePose) {
     const RootMotion hips{.bone = "hips"};
     const Entity by_layer = spawn("walker", Animator{.layers = {playing("Walk")}, .root_motion = hips});
     const Entity by_playback = spawn("walker", Playback{.clip = 1, .speed = -2}, Animator{.root_motion = hips});
-    const Entity by_hand = spawn("walker", Animator{.layers = {playing("Walk")}, .root_motion = {.bone = "hips", .moves_entity = false}});
+    const Entity by_hand =
+        spawn("walker", Animator{.layers = {playing("Walk")}, .root_motion = {.bone = "hips", .moves_entity = false}});
     world.add(by_layer, Rotation{math::angle_axis(math::pi / 2, {0, 1, 0})});
     world.add(by_layer, Scale{vec3(2)});
     for (int ticks = 1; ticks <= 150; ++ticks) {
@@ -73,8 +78,10 @@ TEST_F(Animators, RootMotionMovesTheEntityEvenlyAcrossTheSeamAndHoldsThePose) {
 TEST_F(Animators, RootMotionThatTurnsGoesRoundItsCircleAndBlends) {
     const RootMotion hips{.bone = "hips", .turns = true};
     const Entity runner = spawn("walker", Animator{.layers = {playing("Run")}, .root_motion = hips});
-    const Entity half = spawn("walker", Animator{.layers = {playing("Walk"), {.clips = {{"Run"}}, .weight = 0.5F},
-                                                            {.clips = {{"Idle"}}, .mask = {"chest"}}}, .root_motion = hips});
+    const Entity half = spawn("walker", Animator{.layers = {playing("Walk"),
+                                                            {.clips = {{"Run"}}, .weight = 0.5F},
+                                                            {.clips = {{"Idle"}}, .mask = {"chest"}}},
+                                                 .root_motion = hips});
     for (int ticks = 1; ticks <= 240; ++ticks) {
         tick();
         const float angle = static_cast<float>(ticks) * math::pi / 120;
@@ -85,7 +92,8 @@ TEST_F(Animators, RootMotionThatTurnsGoesRoundItsCircleAndBlends) {
 }
 
 TEST_F(Animators, AnAttachmentIsOnItsBoneInTheSameTickThroughFades) {
-    const Entity live = spawn("hero", Animator{{playing("Run"), {.clips = {{"Aim"}}, .mask = {"chest"}, .weight = 0}}, {{.bone = "chest", .target = {5, 5, 5}}}});
+    const Entity live = spawn("hero", Animator{{playing("Run"), {.clips = {{"Aim"}}, .mask = {"chest"}, .weight = 0}},
+                                               {{.bone = "chest", .target = {5, 5, 5}}}});
     const Entity member = spawn("hero", Playback{.clip = 2}, Scale{vec3(1.5F)});
     const Entity statue = spawn("hero");
     std::vector<std::pair<Entity, Entity>> swords;
@@ -125,8 +133,9 @@ TEST_F(Animators, AWrongNameIsPassedOverWithOneWarning) {
 
 TEST_F(Animators, ASceneNamesClipsAndBonesAndHearsOfItsMistakes) {
     const auto add = [&](std::string_view clip, std::string_view bone) {
-        const std::string text = detail::concat({"[entities.hero]\nLook.model = 'hero'\nAnimator.layers = [{ clips = [{ clip = '", clip,
-                                                 "' }] }]\nchildren.hat.BoneAttachment.bone = '", bone, "'\n"});
+        const std::string text =
+            detail::concat({"[entities.hero]\nLook.model = 'hero'\nAnimator.layers = [{ clips = [{ clip = '", clip,
+                            "' }] }]\nchildren.hat.BoneAttachment.bone = '", bone, "'\n"});
         return Scene::parse(text, "a.toml")->add_to(app);
     };
     EXPECT_ERROR(add("Rnu", "head"), "a.toml:3", "did you mean 'Run'");
@@ -134,7 +143,8 @@ TEST_F(Animators, ASceneNamesClipsAndBonesAndHearsOfItsMistakes) {
     ASSERT_TRUE(add("Run", "head"));
     tick(5);
     const Names& names = world.singleton<const Names>();
-    EXPECT_CLOSE(position(world.query<With<BoneAttachment>>().entities().at(0)), bone(*names.find("hero"), "head")[3], 1e-5F);
+    EXPECT_CLOSE(position(world.query<With<BoneAttachment>>().entities().at(0)), bone(*names.find("hero"), "head")[3],
+                 1e-5F);
 }
 
 /// Everything at once: blends, root motion, IK, hit boxes on bones, and ragdolls.
@@ -145,11 +155,15 @@ struct Parade : Stage {
         const RagdollPlan plan = *plan_ragdoll(model("walker"));
         Random random(4);
         for (int i = 0; i < 300; ++i) {
-            const AnimationLayer gait{.clips = {{"Walk", random.uniform(0, 1)}, {"Run", random.uniform(0, 1)}}, .phase = random.uniform(0, 1)};
+            const AnimationLayer gait{.clips = {{"Walk", random.uniform(0, 1)}, {"Run", random.uniform(0, 1)}},
+                                      .phase = random.uniform(0, 1)};
             const Entity hero = spawn("walker", Playback{.time = random.uniform(0, 3)});
             world.get<Position>(hero).value = random.in_box({-50, 0, -50}, {50, 0, 50});
             if (i % 5 != 1)
-                world.add(hero, Animator{{gait, {.clips = {{"Recoil"}}, .additive = true}}, {{.bone = "head"}}, {{.bone = "left hand"}}, {"hips", true}});
+                world.add(hero, Animator{{gait, {.clips = {{"Recoil"}}, .additive = true}},
+                                         {{.bone = "head"}},
+                                         {{.bone = "left hand"}},
+                                         {"hips", true}});
             attach(world, world.spawn(Collider{.radius = 0.1F, .layers = 2, .mask = 2}), hero, {"left hand"}).require();
             if (i % 100 == 0) make_ragdoll(world, hero, plan).require();
         }

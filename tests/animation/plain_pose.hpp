@@ -42,7 +42,8 @@ public:
             blend(layer.parts, layer.phase, layer.weights.empty() ? pose_ : own_);
             if (layer.additive) blend(layer.parts, 0, first_);
             for (std::size_t i = 0; i < layer.weights.size(); ++i)
-                pose_[i] = layer.additive ? added(pose_[i], own_[i], first_[i], layer.weights[i]) : mixed(pose_[i], own_[i], layer.weights[i]);
+                pose_[i] = layer.additive ? added(pose_[i], own_[i], first_[i], layer.weights[i])
+                                          : mixed(pose_[i], own_[i], layer.weights[i]);
         }
         matrices.resize(count_);
         for (std::size_t i = 0; i < count_; ++i) {
@@ -58,10 +59,12 @@ private:
 
     static BoneTransform mixed(const BoneTransform& a, const BoneTransform& b, float share) {
         return {glm::mix(a.translation, b.translation, share),
-                glm::normalize(a.rotation * (1 - share) + nearer(b.rotation, a.rotation) * share), glm::mix(a.scale, b.scale, share)};
+                glm::normalize(a.rotation * (1 - share) + nearer(b.rotation, a.rotation) * share),
+                glm::mix(a.scale, b.scale, share)};
     }
 
-    static BoneTransform added(const BoneTransform& base, const BoneTransform& own, const BoneTransform& first, float share) {
+    static BoneTransform added(const BoneTransform& base, const BoneTransform& own, const BoneTransform& first,
+                               float share) {
         const quat change = mixed({}, {.rotation = glm::conjugate(first.rotation) * own.rotation}, share).rotation;
         return {base.translation + share * (own.translation - first.translation), base.rotation * change,
                 base.scale + share * (own.scale - first.scale)};

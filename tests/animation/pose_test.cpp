@@ -24,14 +24,17 @@ std::size_t expect_live_as_the_file_says(const std::string& path) {
             const auto corners = direct.pose(static_cast<int>(index), glm::mix(clip.start, clip.duration(), phase));
             double most = 0;
             for (std::size_t i = 0; i < corners.size(); ++i)
-                most = std::max(most, glm::distance(glm::dvec3(mesh.vertices[mesh.indices.at(i)].position), corners[i].position));
+                most = std::max(
+                    most, glm::distance(glm::dvec3(mesh.vertices[mesh.indices.at(i)].position), corners[i].position));
             EXPECT_LE(most, 0.001 * model.mesh.bounds().size()) << clip.name << " at " << phase;
         }
     }
     return model.clips.size();
 }
 
-TEST(LivePoses, AreWhatTheSamplesFileSays) { EXPECT_EQ(expect_live_as_the_file_says(TESTS "assets/samples/arm.gltf"), 2U); }
+TEST(LivePoses, AreWhatTheSamplesFileSays) {
+    EXPECT_EQ(expect_live_as_the_file_says(TESTS "assets/samples/arm.gltf"), 2U);
+}
 
 TEST(LivePoses, AreWhatThePublicFilesSay) {
     if (!std::filesystem::is_directory(PUBLIC_MODELS)) GTEST_SKIP() << "there is no folder " PUBLIC_MODELS;
@@ -59,10 +62,13 @@ std::pair<AnimationLayer, plain::Poser::Layer> random_layer(Random& random, cons
 
     const auto bones = static_cast<std::uint32_t>(skeleton.bones.size());
     for (std::vector<std::string>* names : {&layer.mask, &layer.except}) {
-        for (std::uint32_t count = random.below(3); count > 0; --count) names->push_back(skeleton.bones[random.below(bones)].name);
+        for (std::uint32_t count = random.below(3); count > 0; --count)
+            names->push_back(skeleton.bones[random.below(bones)].name);
     }
     for (std::uint32_t bone = 0; bone < bones; ++bone) {
-        const auto names = [&](const auto& list, std::uint32_t each) { return std::ranges::count(list, skeleton.bones[each].name) > 0; };
+        const auto names = [&](const auto& list, std::uint32_t each) {
+            return std::ranges::count(list, skeleton.bones[each].name) > 0;
+        };
         std::uint32_t decides = bone;
         while (decides != Skeleton::no_bone && !names(layer.mask, decides) && !names(layer.except, decides))
             decides = skeleton.bones[decides].parent;
@@ -104,7 +110,10 @@ TEST(LivePoses, AParameterBlendsTheTwoClipsRoundIt) {
         return pose.bones;
     };
     const auto at = [&](float speed) {
-        return pose_of_layer({.clips = {{"Run", 1, 4}, {"Idle", 1, 0}, {"Walk", 1, 2}}, .by_parameter = true, .parameter = speed, .phase = 0.3F});
+        return pose_of_layer({.clips = {{"Run", 1, 4}, {"Idle", 1, 0}, {"Walk", 1, 2}},
+                              .by_parameter = true,
+                              .parameter = speed,
+                              .phase = 0.3F});
     };
     EXPECT_EQ(at(2.5F), pose_of_layer({.clips = {{"Walk", 3}, {"Run", 1}}, .phase = 0.3F}));
     EXPECT_EQ(at(-1), pose_of_layer({.clips = {{"Idle"}}, .phase = 0.3F}));
@@ -121,7 +130,9 @@ TEST(LivePoses, MorphTargetsBlendAndAddUnlessTheLayerHasAMask) {
         return pose.morph_weights.at(0);
     };
     const float rest = arm.skeleton.morph_weights.at(0);
-    const auto is_morphing = [&](std::size_t clip) { return arm.skeleton_pose(clip, 0.6F * arm.clips[clip].duration()).morph_weights[0] != rest; };
+    const auto is_morphing = [&](std::size_t clip) {
+        return arm.skeleton_pose(clip, 0.6F * arm.clips[clip].duration()).morph_weights[0] != rest;
+    };
     const Clip& clip = arm.clips[is_morphing(0) ? 0 : 1];
     AnimationLayer layer{.clips = {{clip.name}}, .phase = 0.6F};
     const float whole = weight_with({layer});
@@ -144,14 +155,16 @@ TEST(LivePoses, APlaybackIsTheFirstLayerAndItsFadeKeepsTheLimbsLong) {
     EXPECT_NEAR(thigh_length(stage.spawn("hero", fading, Animator{})), 0.42F, 0.001F);
     EXPECT_LT(thigh_length(stage.spawn("hero", fading)), 0.38F);
     const Entity still = stage.spawn("hero", Playback{.clip = 1, .time = 0.4F}, Animator{});
-    EXPECT_LT(plain::largest_gap(pose_of(stage.world, still)->bones, stage.model("hero").skeleton_pose(1, 0.4F).bones), 1e-5F);
+    EXPECT_LT(plain::largest_gap(pose_of(stage.world, still)->bones, stage.model("hero").skeleton_pose(1, 0.4F).bones),
+              1e-5F);
     EXPECT_ERROR(bone_to_world(stage.world, still, "left thig"), "did you mean 'left thigh'");
     EXPECT_ERROR(pose_of(stage.world, stage.world.spawn()), "no Look");
 }
 
 TEST(Ik, ALimbReachesWhatItCanAndKeepsItsLengthsAndItsEndsOrientation) {
     Stage stage;
-    const Entity hero = stage.spawn("hero", Animator{{playing("Walk")}, {}, {{.bone = "left foot", .pole = {0, 0, 1}}}}, Scale{vec3(2)});
+    const Entity hero = stage.spawn("hero", Animator{{playing("Walk")}, {}, {{.bone = "left foot", .pole = {0, 0, 1}}}},
+                                    Scale{vec3(2)});
     const Entity twin = stage.spawn("hero", Animator{{playing("Walk")}}, Scale{vec3(2)});
     Random random(3);
     for (int round = 0; round < 200; ++round) {
@@ -174,7 +187,8 @@ TEST(Ik, ALimbReachesWhatItCanAndKeepsItsLengthsAndItsEndsOrientation) {
 
 TEST(Ik, ALookTurnsByItsWeightUpToItsLimitAndAWildTargetDoesNoHarm) {
     Stage stage;
-    const Entity hero = stage.spawn("hero", Animator{.look_at = {{.bone = "head"}}, .reach = {{.bone = "left hand", .weight = 0}}});
+    const Entity hero =
+        stage.spawn("hero", Animator{.look_at = {{.bone = "head"}}, .reach = {{.bone = "left hand", .weight = 0}}});
     const auto facing = [&](vec3 way, float weight, float max_angle) {
         stage.world.get<Animator>(hero).look_at[0] = {"head", vec3(0, 1.53F, 0) + way, {0, 0, 1}, weight, max_angle};
         stage.tick();
@@ -187,7 +201,8 @@ TEST(Ik, ALookTurnsByItsWeightUpToItsLimitAndAWildTargetDoesNoHarm) {
     for (const vec3 target : {vec3(NAN), vec3(INFINITY), vec3(1e30F), stage.bone(hero, "left upper arm")[3]}) {
         stage.world.get<Animator>(hero).reach[0] = {.bone = "left hand", .target = target};
         facing(target, 1, 1);
-        EXPECT_LT(plain::largest_gap(pose_of(stage.world, hero)->bones, stage.model("hero").skeleton.rest_pose().bones), 3);
+        EXPECT_LT(plain::largest_gap(pose_of(stage.world, hero)->bones, stage.model("hero").skeleton.rest_pose().bones),
+                  3);
     }
 }
 

@@ -27,7 +27,8 @@ TEST_F(Ragdolls, ThePlanFitsTheLimbs) {
     float mass = 0;
     for (const RagdollPlan::Part& part : plan.parts) mass += part.mass;
     EXPECT_NEAR(mass, 70, 0.01F);
-    const auto shin = std::ranges::find(plan.parts, *model("hero").skeleton.find_bone("left shin"), &RagdollPlan::Part::bone);
+    const auto shin =
+        std::ranges::find(plan.parts, *model("hero").skeleton.find_bone("left shin"), &RagdollPlan::Part::bone);
     ASSERT_NE(shin, plan.parts.end());
     EXPECT_NEAR(shin->collider.radius, 0.06F, 0.015F);
     EXPECT_CLOSE(shin->to_bone[1], vec3(0, -1, 0), 0.1F);
@@ -100,7 +101,8 @@ TEST_F(Ragdolls, ThePublicSkeletonsFallToo) {
         ASSERT_TRUE(make_ragdoll(world, faller, *plan_ragdoll(model(name)), {2, 0, 0}));
         tick(240);
         const Bounds skin = skin_of(faller);
-        EXPECT_TRUE(skin.low.y > -0.2F && skin.high.y < 0.8F && skin.size() < 2) << name << " " << skin.low.y << " " << skin.high.y;
+        EXPECT_TRUE(skin.low.y > -0.2F && skin.high.y < 0.8F && skin.size() < 2)
+            << name << " " << skin.low.y << " " << skin.high.y;
     }
 }
 

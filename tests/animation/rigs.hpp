@@ -12,8 +12,8 @@ using namespace shoal;
 
 inline Model model_of(const crowd::Rigged& rigged) { return *parse_model(crowd::to_glb(rigged), "rig"); }
 
-/// A tree of limbs of five bones, "bone 0" and so on, with a triangle on each bone. Every bone sways in each of the clips
-/// "clip 0" to "clip 3", which have 30 keys a second.
+/// A tree of limbs of five bones, "bone 0" and so on, with a triangle on each bone. Every bone sways in each of the
+/// clips "clip 0" to "clip 3", which have 30 keys a second.
 inline crowd::Rigged tree(int bones) {
     Random random(1);
     crowd::Rigged rigged;
@@ -26,7 +26,8 @@ inline crowd::Rigged tree(int bones) {
     }
     for (const int keys : {30, 24, 45, 15}) {
         const std::string name = "clip " + std::to_string(rigged.motions.size());
-        crowd::Rigged::Motion& motion = rigged.motions.emplace_back(crowd::Rigged::Motion{name, static_cast<float>(keys) / 30});
+        crowd::Rigged::Motion& motion =
+            rigged.motions.emplace_back(crowd::Rigged::Motion{name, static_cast<float>(keys) / 30});
         for (int key = 0; key <= keys; ++key) {
             Random same(keys);
             const float phase = 2 * math::pi * static_cast<float>(key) / static_cast<float>(keys);
@@ -41,8 +42,8 @@ inline crowd::Rigged tree(int bones) {
     return rigged;
 }
 
-/// The crowd's character, whose clip "Walk" goes 1.5 along +z in its second, and whose "Run" goes round a quarter of a circle
-/// of radius 2, to its left. "Walk" has the markers "left", "right" and "end", at 0, a half and 1.
+/// The crowd's character, whose clip "Walk" goes 1.5 along +z in its second, and whose "Run" goes round a quarter of a
+/// circle of radius 2, to its left. "Walk" has the markers "left", "right" and "end", at 0, a half and 1.
 inline Model walker() {
     crowd::Rigged rigged = crowd::make_hero();
     for (const int clip : {1, 2}) {
@@ -51,7 +52,8 @@ inline Model walker() {
         for (std::size_t key = 0; key < motion.places.size(); ++key) {
             const float share = static_cast<float>(key) / static_cast<float>(motion.places.size() - 1);
             const float angle = clip == 2 ? share * math::pi / 2 : 0;
-            motion.places[key] += clip == 2 ? 2.0F * vec3(1 - math::cos(angle), 0, math::sin(angle)) : vec3(0, 0, 1.5F * share);
+            motion.places[key] +=
+                clip == 2 ? 2.0F * vec3(1 - math::cos(angle), 0, math::sin(angle)) : vec3(0, 0, 1.5F * share);
             motion.turns[key][0] = math::angle_axis(angle, {0, 1, 0});
         }
     }

@@ -47,5 +47,6 @@ struct Stage {
 
 }  // namespace stage
 
-#define EXPECT_CLOSE(a, b, tolerance) \
-    EXPECT_LE(glm::distance(a, b), tolerance) << (a).x << " " << (a).y << " " << (a).z << " against " << (b).x << " " << (b).y << " " << (b).z
+#define EXPECT_CLOSE(a, b, tolerance)         \
+    EXPECT_LE(glm::distance(a, b), tolerance) \
+        << (a).x << " " << (a).y << " " << (a).z << " against " << (b).x << " " << (b).y << " " << (b).z

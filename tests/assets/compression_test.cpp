@@ -13,21 +13,26 @@ class CompressedModels : public Models {
 protected:
     std::string_view view_of(std::size_t accessor) const {
         const json& view = document["bufferViews"][document["accessors"][accessor]["bufferView"].get<std::size_t>()];
-        return std::string_view(plain).substr(view["byteOffset"].get<std::size_t>(), view["byteLength"].get<std::size_t>());
+        return std::string_view(plain).substr(view["byteOffset"].get<std::size_t>(),
+                                              view["byteLength"].get<std::size_t>());
     }
 
     /// Gives an accessor a view that is these bytes.
     void compress(std::size_t accessor, std::span<const unsigned char> bytes, json extension) {
-        extension.update({{"buffer", 1}, {"byteOffset", packed.size()}, {"byteLength", bytes.size()},
+        extension.update({{"buffer", 1},
+                          {"byteOffset", packed.size()},
+                          {"byteLength", bytes.size()},
                           {"count", document["accessors"][accessor]["count"]}});
         packed.append(bytes.begin(), bytes.end());
         document["accessors"][accessor]["bufferView"] = document["bufferViews"].size();
-        document["bufferViews"].push_back({{"buffer", 2}, {"byteLength", 1}, {"extensions", {{"EXT_meshopt_compression", extension}}}});
+        document["bufferViews"].push_back(
+            {{"buffer", 2}, {"byteLength", 1}, {"extensions", {{"EXT_meshopt_compression", extension}}}});
     }
 
     void compress_vertices(std::size_t accessor, const void* data, std::size_t stride, const char* filter) {
         std::vector<unsigned char> bytes(1000);
-        bytes.resize(meshopt_encodeVertexBuffer(bytes.data(), bytes.size(), data, document["accessors"][accessor]["count"], stride));
+        bytes.resize(meshopt_encodeVertexBuffer(bytes.data(), bytes.size(), data,
+                                                document["accessors"][accessor]["count"], stride));
         compress(accessor, bytes, {{"mode", "ATTRIBUTES"}, {"byteStride", stride}, {"filter", filter}});
     }
 
@@ -47,8 +52,9 @@ protected:
 
         const std::vector<unsigned> indices(view_of(6).begin(), view_of(6).end());
         std::vector<unsigned char> bytes(1000);
-        bytes.resize(as_triangles ? meshopt_encodeIndexBuffer(bytes.data(), bytes.size(), indices.data(), indices.size())
-                                  : meshopt_encodeIndexSequence(bytes.data(), bytes.size(), indices.data(), indices.size()));
+        bytes.resize(as_triangles
+                         ? meshopt_encodeIndexBuffer(bytes.data(), bytes.size(), indices.data(), indices.size())
+                         : meshopt_encodeIndexSequence(bytes.data(), bytes.size(), indices.data(), indices.size()));
         compress(6, bytes, {{"mode", as_triangles ? "TRIANGLES" : "INDICES"}, {"byteStride", 2}});
         document["accessors"][6]["componentType"] = 5123;
         document["extensionsRequired"] = {"EXT_meshopt_compression"};
@@ -63,13 +69,17 @@ protected:
         for (const auto& [name, index] : primitive["attributes"].items()) {
             json& accessor = document["accessors"][index.get<std::size_t>()];
             const int type = accessor["componentType"];
-            const int id = ids[name] = builder.AddAttribute(name == "POSITION" ? draco::GeometryAttribute::POSITION : draco::GeometryAttribute::GENERIC,
-                                                            type == 5126 ? 3 : 4,
-                                                            type == 5126 ? draco::DT_FLOAT32 : type == 5123 ? draco::DT_UINT16 : draco::DT_UINT8);
+            const int id = ids[name] = builder.AddAttribute(
+                name == "POSITION" ? draco::GeometryAttribute::POSITION : draco::GeometryAttribute::GENERIC,
+                type == 5126 ? 3 : 4,
+                type == 5126   ? draco::DT_FLOAT32
+                : type == 5123 ? draco::DT_UINT16
+                               : draco::DT_UINT8);
             const std::string_view values = view_of(index);
             const auto corner = [&](std::size_t i) { return &values[view_of(6)[i] * values.size() / 6]; };
             for (std::uint32_t face = 0; face < 4; ++face)
-                builder.SetAttributeValuesForFace(id, draco::FaceIndex(face), corner(3 * face), corner(3 * face + 1), corner(3 * face + 2));
+                builder.SetAttributeValuesForFace(id, draco::FaceIndex(face), corner(3 * face), corner(3 * face + 1),
+                                                  corner(3 * face + 2));
             accessor.erase("bufferView");
         }
         document["accessors"][6].erase("bufferView");
@@ -78,7 +88,8 @@ protected:
         draco::EncoderBuffer out;
         ASSERT_TRUE(encoder.EncodeMeshToBuffer(*builder.Finalize(), &out).ok());
         packed.assign(out.data(), out.size());
-        primitive["extensions"]["KHR_draco_mesh_compression"] = {{"bufferView", document["bufferViews"].size()}, {"attributes", ids}};
+        primitive["extensions"]["KHR_draco_mesh_compression"] = {{"bufferView", document["bufferViews"].size()},
+                                                                 {"attributes", ids}};
         document["bufferViews"].push_back({{"buffer", 1}, {"byteLength", packed.size()}});
         document["extensionsRequired"] = {"KHR_draco_mesh_compression"};
     }
@@ -120,8 +131,10 @@ TEST_F(CompressedModels, MeshoptGivesTheSameModel) {
         use_meshopt(as_triangles);
         expect_the_arm(load());
     }
-    const std::string first = "/bufferViews/" + std::to_string(document["bufferViews"].size() - 4) + "/extensions/EXT_meshopt_compression/";
-    EXPECT_ERROR(load({{first + "byteStride", 10}}), "accessors[0]", "bufferViews[", "do not go with 6 elements of 10 bytes");
+    const std::string first =
+        "/bufferViews/" + std::to_string(document["bufferViews"].size() - 4) + "/extensions/EXT_meshopt_compression/";
+    EXPECT_ERROR(load({{first + "byteStride", 10}}), "accessors[0]", "bufferViews[",
+                 "do not go with 6 elements of 10 bytes");
     EXPECT_ERROR(load({{first + "filter", "QUATERNION"}}), "do not go with");
     EXPECT_ERROR(load({{first + "byteLength", 9999}}), "it ends at byte 9999");
     EXPECT_ERROR(load({{first + "byteLength", 20}}), "damaged");
@@ -137,7 +150,8 @@ TEST_F(CompressedModels, DracoGivesTheSameModel) {
     const std::string ids = "/meshes/0/primitives/0/extensions/KHR_draco_mesh_compression/attributes/";
     EXPECT_ERROR(load({{ids + "NORMAL", 77}}), "meshes[0].primitives[0]", "lacks NORMAL");
     EXPECT_ERROR(load({{ids + "NORMAL", 0}}), "(NORMAL): its type must be VEC3");
-    EXPECT_ERROR(load({{"/bufferViews/" + std::to_string(document["bufferViews"].size() - 1) + "/byteLength", 40}}), "damaged");
+    EXPECT_ERROR(load({{"/bufferViews/" + std::to_string(document["bufferViews"].size() - 1) + "/byteLength", 40}}),
+                 "damaged");
     packed.replace(11, 5, "\xff\xff\xff\xff\x03");  // The header's count of triangles.
     EXPECT_ERROR(load(), "more than the limit");
 }

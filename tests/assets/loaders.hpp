@@ -16,7 +16,8 @@ inline bool use(const shoal::Result<shoal::Model>& model) {
     for (std::size_t clip = 0; clip < std::min<std::size_t>(model->clips.size(), 4); ++clip)
         model->pose(clip, model->clips[clip].duration() / 3);
     const std::string saved = shoal::detail::encode_model(*model);
-    SHOAL_REQUIRE(shoal::detail::encode_model(shoal::detail::decode_model(saved, shoal::container::model_format.version, UINT32_MAX)) == saved,
+    SHOAL_REQUIRE(shoal::detail::encode_model(
+                      shoal::detail::decode_model(saved, shoal::container::model_format.version, UINT32_MAX)) == saved,
                   "a save has changed a model");
     return true;
 }

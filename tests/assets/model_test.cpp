@@ -20,7 +20,8 @@ TEST(PublicModels, BakeToWhatTheirFilesSay) {
         ASSERT_TRUE(model) << model.error().message;
         if (entry.path().parent_path().filename() == "glTF-Draco") {
             // Draco has reordered and rounded the vertices, so the poses are compared by their boxes.
-            const Model whole = *load_model((entry.path().parent_path() / "../glTF" / entry.path().filename()).string());
+            const Model whole =
+                *load_model((entry.path().parent_path() / "../glTF" / entry.path().filename()).string());
             const Bounds a = model->pose(0, 0.6F).bounds(), b = whole.pose(0, 0.6F).bounds();
             EXPECT_LT(glm::distance(a.low, b.low) + glm::distance(a.high, b.high), 0.005F * b.size()) << path;
             EXPECT_EQ(model->mesh.indices.size(), whole.mesh.indices.size());
@@ -264,7 +265,7 @@ TEST_F(Models, ADamagedOrOversizedFileIsRefused) {
     for (const auto& [name, message] : {std::pair("cut.png", "cut short"),
                                         {"wide.jpg", "8200 by 1 pixels"},
                                         {"tables.jpg", "Huffman"},
-{"a.ktx2", "Basis"},
+                                        {"a.ktx2", "Basis"},
                                         {"pipe.png", "no plain file"}})
         EXPECT_ERROR(load_bytes(with({{"/images/0/uri", name}})), name, message);
 }

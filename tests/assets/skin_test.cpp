@@ -20,9 +20,11 @@ TEST_F(Models, WhatIsMirroredOnlyInAClipDoesNotTurnInsideOut) {
     EXPECT_FALSE(arm.skin.changes_winding);
     // The clip scales the skin's first joint, the mirrored and flat-shaded flag, or the sign, from 1 to -1 in x.
     for (const int node : {1, 4, 5}) {
-        const Model model = *with_numbers(18, {1, 1, 1, -1, 1, 1, -1, 1, 1}, {{"/animations/1/channels/0/target/node", node}});
+        const Model model =
+            *with_numbers(18, {1, 1, 1, -1, 1, 1, -1, 1, 1}, {{"/animations/1/channels/0/target/node", node}});
         EXPECT_TRUE(model.skin.changes_winding);
-        for (const float time : {0.3F, 0.7F}) EXPECT_EQ(share_facing_out(model.pose(1, time)), 1) << node << " at " << time;
+        for (const float time : {0.3F, 0.7F})
+            EXPECT_EQ(share_facing_out(model.pose(1, time)), 1) << node << " at " << time;
         expect_as_the_file_says(model, folder.path("모델/a.gltf"));
     }
     const Model hidden = *with_numbers(18, {1, 1, 1}, {{"/nodes/0/matrix/0", -1}, {"/nodes/5/scale", {0, 0, 0}}});
@@ -40,7 +42,8 @@ TEST_F(Models, VerticesWithoutWeightsAndPrimitivesWithoutJointsLoadWithANote) {
 }
 
 TEST_F(Models, OnlyWhatCanMoveIsABoneAndOtherNamedNodesAreSockets) {
-    const Model model = *load_bytes(with({{"/nodes/2/children", {6}}, {"/nodes/6", {{"name", "Tip"}, {"translation", {0, 1, 0}}}}}));
+    const Model model =
+        *load_bytes(with({{"/nodes/2/children", {6}}, {"/nodes/6", {{"name", "Tip"}, {"translation", {0, 1, 0}}}}}));
     std::vector<std::string> names;
     for (const Skeleton::Bone& bone : model.skeleton.bones) names.push_back(bone.name);
     EXPECT_EQ(names, (std::vector<std::string>{"shoulder", "elbow", "sign"}));
@@ -61,8 +64,16 @@ TEST_F(Models, TheMemoryOfClipsDoesNotGrowWithTheVertices) {
         return load_bytes(document.dump())->memory_bytes() - load_bytes(still.dump())->memory_bytes();
     };
     const std::size_t few = bytes_of_clips();
-    for (int i = 0; i < 100; ++i) document["meshes"][0]["primitives"].push_back(json(document["meshes"][0]["primitives"][0]));
+    for (int i = 0; i < 100; ++i)
+        document["meshes"][0]["primitives"].push_back(json(document["meshes"][0]["primitives"][0]));
     EXPECT_EQ(bytes_of_clips(), few);
+}
+
+TEST_F(Models, TheBoundsOfAMorphingClipAreTight) {
+    const Model flag = *load_bytes(with({{"/nodes/3/mesh", nullptr}, {"/nodes/5/mesh", nullptr}}));
+    Bounds seen;
+    for (const float time : flag.clips[1].times) seen = seen.merged(flag.pose(1, time).bounds());
+    EXPECT_LT(glm::distance(flag.clips[1].bounds.sides(), seen.sides()), 0.01F);
 }
 
 TEST_F(Models, InstancesOfANodeAreAllInTheModel) {
@@ -72,12 +83,14 @@ TEST_F(Models, InstancesOfANodeAreAllInTheModel) {
     EXPECT_EQ(model.parts.at(2).index_count, 4 * arm.parts[2].index_count);
     EXPECT_EQ(model.mesh.bounds().high.x, 3);
     EXPECT_EQ(model.skin.joints.size(), arm.skin.joints.size());
-    EXPECT_ERROR(load_bytes(with({{"/nodes/5/extensions/EXT_mesh_gpu_instancing/attributes", {{"TRANSLATION", 8}, {"SCALE", 0}}}})),
+    EXPECT_ERROR(load_bytes(with(
+                     {{"/nodes/5/extensions/EXT_mesh_gpu_instancing/attributes", {{"TRANSLATION", 8}, {"SCALE", 0}}}})),
                  "nodes[5]: its instances have 4 of one attribute and 6");
 }
 
 TEST_F(Models, MarkersComeFromAnAnimationsExtras) {
-    const Model model = *load_bytes(with({{"/animations/0/extras/markers", {{"step", {1.5, 0.25}}, {"late", 9}, {"odd", "soon"}}}}));
+    const Model model =
+        *load_bytes(with({{"/animations/0/extras/markers", {{"step", {1.5, 0.25}}, {"late", 9}, {"odd", "soon"}}}}));
     std::vector<std::pair<std::string, float>> markers;
     for (const Clip::Marker& marker : model.clips[0].markers) markers.emplace_back(marker.name, marker.time);
     EXPECT_EQ(markers, (decltype(markers){{"step", 0.25F}, {"step", 1.5F}, {"late", 2}}));
@@ -86,17 +99,18 @@ TEST_F(Models, MarkersComeFromAnAnimationsExtras) {
 
 TEST_F(Models, TheWholeMaterialIsKept) {
     const json transform = {{"KHR_texture_transform", {{"offset", {0.25, 0}}, {"scale", {2, 2}}}}};
-    const Model model = *load_bytes(with({{"/materials/1/pbrMetallicRoughness/metallicFactor", 0.25},
-                                          {"/materials/1/pbrMetallicRoughness/metallicRoughnessTexture", {{"index", 0}, {"texCoord", 1}}},
-                                          {"/materials/1/normalTexture", {{"index", 0}, {"scale", 3}, {"extensions", transform}}},
-                                          {"/materials/1/occlusionTexture", {{"index", 1}, {"strength", 0.5}}},
-                                          {"/materials/1/emissiveFactor", {0, 0.5, 1}},
-                                          {"/materials/1/extensions/KHR_materials_emissive_strength/emissiveStrength", 4},
-                                          {"/textures/1/source", 1},
-                                          {"/images/1/uri", "absent.png"},
-                                          {"/nodes/5/scale", {-2, 1, 1}},
-                                          {"/meshes/2/primitives/0/attributes/TANGENT", 9},
-                                          {"/meshes/2/primitives/0/attributes/TEXCOORD_1", 13}}));
+    const Model model = *load_bytes(
+        with({{"/materials/1/pbrMetallicRoughness/metallicFactor", 0.25},
+              {"/materials/1/pbrMetallicRoughness/metallicRoughnessTexture", {{"index", 0}, {"texCoord", 1}}},
+              {"/materials/1/normalTexture", {{"index", 0}, {"scale", 3}, {"extensions", transform}}},
+              {"/materials/1/occlusionTexture", {{"index", 1}, {"strength", 0.5}}},
+              {"/materials/1/emissiveFactor", {0, 0.5, 1}},
+              {"/materials/1/extensions/KHR_materials_emissive_strength/emissiveStrength", 4},
+              {"/textures/1/source", 1},
+              {"/images/1/uri", "absent.png"},
+              {"/nodes/5/scale", {-2, 1, 1}},
+              {"/meshes/2/primitives/0/attributes/TANGENT", 9},
+              {"/meshes/2/primitives/0/attributes/TEXCOORD_1", 13}}));
     const Material& sign = model.parts.at(2).material;
     EXPECT_TRUE(sign.metallic == 0.25F && sign.roughness == 1 && sign.emissive == vec3(0, 2, 4));
     EXPECT_TRUE(sign.normal_scale == 3 && sign.occlusion_strength == 0.5F && !sign.emissive_map.image);

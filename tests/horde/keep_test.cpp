@@ -27,9 +27,7 @@ TEST(HordeFiles, TheStoredMeshFitsTheKeep) {
     EXPECT_LT(std::max(widest_gap(stored, baked), widest_gap(baked, stored)), 0.5F) << "see docs/horde.md to bake it";
 }
 
-TEST(HordeFiles, TheCharacterIsThatOfTheCrowd) {
-    EXPECT_TRUE(character_glb() == crowd::to_glb(crowd::make_hero()));
-}
+TEST(HordeFiles, TheCharacterIsThatOfTheCrowd) { EXPECT_TRUE(character_glb() == crowd::to_glb(crowd::make_hero())); }
 
 }  // namespace
 }  // namespace horde

@@ -1,5 +1,8 @@
 #include "horde/weapons.hpp"
 
+#include <shoal/animation.hpp>
+
+#include "horde/corpses.hpp"
 #include "horde/match.hpp"
 #include "horde/supplies.hpp"
 
@@ -103,6 +106,40 @@ TEST(HordeGrenade, ComesFromTheInventoryAndGoesOffOnTheEnemyThatItHits) {
     drill.run(1);
     drill.press(&Intent::grenade);
     EXPECT_EQ(std::pair(drill.count<Explosive>(), drill.held(Item::grenades)), std::pair(std::size_t{0}, 0U));
+}
+
+TEST(HordeRifle, AHeroAimsItsRifleWhileItRuns) {
+    Drill drill({0, 0, 8});
+    const auto rifle = [&] { return drill.world.get<const LocalToWorld>(drill.player().rifle).value; };
+    drill.intent = {.move = {1, 0}, .aim = glm::normalize(vec3(0, 0.5F, 1))};
+    drill.run(0.3F);
+    EXPECT_LT(rifle()[2].y, 0) << "it is carried low";
+    drill.intent.fire = true;
+    drill.run(0.4F);
+    const Entity figure = drill.first<Figure>();
+    float stride = 0;
+    for (int tick = 0; tick < 20; ++tick) {
+        drill.app.tick();
+        const auto bone = [&](const char* name) { return (*bone_to_world(drill.world, figure, name))[3]; };
+        stride = std::max(stride, glm::distance(bone("left foot"), bone("right foot")));
+        EXPECT_GT(glm::dot(rifle()[2], drill.intent.aim), 0.985F);
+        EXPECT_LT(glm::distance(rifle()[3], bone("right hand")) + glm::distance(rifle()[3], bone("left hand")), 0.35F);
+    }
+    EXPECT_GT(stride, 0.6F);
+}
+
+TEST(HordeCorpses, TheDeadWhoAreNearestToAPlayerFallAsRagdolls) {
+    Drill drill({0, 0, 8});
+    for (int i = 20; i > 0; --i) drill.world.get<Enemy>(drill.dummy({0.3F * static_cast<float>(i), 0, 9})).health = 0;
+    drill.app.tick();
+    const std::size_t falling = drill.count<Ragdoll>();
+    EXPECT_TRUE(falling > 4 && falling <= max_ragdolls && drill.count<Corpse>() == 20) << falling;
+    drill.world.query<const Position, With<Ragdoll>>().each(
+        [&](const Position& position) { EXPECT_LT(position.value.x, 0.3F * (static_cast<float>(falling) + 0.5F)); });
+    drill.run(2.5F);
+    EXPECT_EQ(drill.count<Joint>(), 0U) << "they lie still by now, at no cost";
+    for (const Entity corpse : drill.world.query<With<Ragdoll>>().entities())
+        EXPECT_NEAR((*bone_to_world(drill.world, corpse, "head"))[3].y, 0.3F, 0.45F);
 }
 
 }  // namespace

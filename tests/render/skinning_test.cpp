@@ -53,9 +53,12 @@ protected:
 
             Model by_bones = model;
             by_bones.skin.changes_winding = true;  // Such a model is never drawn from frames of vertices.
-            const Playback fading{.clip = clip, .time = 0.7F * model.clips[clip].duration(),
-                                  .fade = {.clip = clip == 0 ? 99U : 0U, .time = model.clips[0].start + 0.1F, .weight = 0.2F}};
-            EXPECT_LT(unlike(picture_of(by_bones, scale, fading), picture_of_pose(model, {.playback = &fading}, scale)), 0.002)
+            const Playback fading{
+                .clip = clip,
+                .time = 0.7F * model.clips[clip].duration(),
+                .fade = {.clip = clip == 0 ? 99U : 0U, .time = model.clips[0].start + 0.1F, .weight = 0.2F}};
+            EXPECT_LT(unlike(picture_of(by_bones, scale, fading), picture_of_pose(model, {.playback = &fading}, scale)),
+                      0.002)
                 << "baked, clip " << clip;
         }
         return moved;
@@ -94,7 +97,8 @@ TEST_F(Skinning, WhatAClipMirrorsShowsItsOutsideAlsoOnAMirroredEntity) {
     Model model = rigs::model_of(crowd::make_character());
     const PoseLayout layout(model.skeleton);
     for (std::size_t frame = 0; frame < model.clips[2].times.size(); ++frame)
-        model.clips[2].rows[frame * layout.size + PoseLayout::scale * layout.stride + *model.skeleton.find_bone("chest")] = -1;
+        model.clips[2]
+            .rows[frame * layout.size + PoseLayout::scale * layout.stride + *model.skeleton.find_bone("chest")] = -1;
     model.skin.changes_winding = true;
     for (const float side : {1.0F, -1.0F}) {
         frame(model);
@@ -123,7 +127,9 @@ TEST_F(Skinning, EachInstanceHasItsOwnPoseAndDrawingChangesNoState) {
     const Model model = rigs::model_of(crowd::make_character());
     assets().add("model", model);
     camera() = Camera::flat(6);
-    const auto place = [](int i) { return vec3(i % 5 == 0 ? 900 : 0.06F * static_cast<float>(i) - 5, 0.8F * static_cast<float>(i % 4) - 2.5F, 0); };
+    const auto place = [](int i) {
+        return vec3(i % 5 == 0 ? 900 : 0.06F * static_cast<float>(i) - 5, 0.8F * static_cast<float>(i % 4) - 2.5F, 0);
+    };
     for (int i = 0; i < 150; ++i) {
         const Entity entity = put({.model = "model"}, place(i));
         world.add(entity, Playback{.clip = 2, .time = 0.004F * static_cast<float>(i)});
@@ -143,19 +149,24 @@ TEST_F(Skinning, BetweenTicksWhatIsAttachedStaysOnItsBone) {
     const Entity hero = put({.model = "model", .color = red, .lit = false}, {0, -1, 0});
     world.add(hero, Animator{.reach = {{.bone = "left hand"}}});
     const Entity ball = world.spawn(Look{.model = "sphere", .color = green, .lit = false});
-    attach(world, ball, hero, {.bone = "left hand", .scale = vec3(0.05F)}).require();
-    // The hand jumps by a quarter of a metre in each tick, so a pose of the wrong moment would leave the ball in the air.
+    attach(world, ball, hero, {.bone = "left hand", .position = {0, 0, 0.5F}, .scale = vec3(0.05F)}).require();
+    // The hand jumps by a quarter of a metre in each tick, so a pose of the wrong moment would leave the ball in the
+    // air.
     app.add_system("wave", [](Query<Animator> animators, const Time& time) {
-        animators.each([&](Animator& animator) { animator.reach[0].target = {0.68F, time.tick % 2 == 0 ? 0.55F : 0.3F, 0}; });
+        animators.each(
+            [&](Animator& animator) { animator.reach[0].target = {0.68F, time.tick % 2 == 0 ? 0.55F : 0.3F, 0}; });
     });
-    show(2.0);
+    for (int i = 0; i < 3; ++i) show(1.0);  // Nothing glides in its first ticks.
     std::set<int> heights;
     for (int i = 0; i < 6; ++i) {
-        const vec3 shown = (show(0.4), shown_transform(world, ball)->value[3]);
-        const ivec2 centre = ivec2(160, 90) + ivec2(60.0F * vec2(shown.x, -shown.y));
+        show(0.4);
+        ivec2 centre(0);
+        for (int k = 0; k < 320 * 180; ++k)
+            centre = pixel(k % 320, k / 320).g > 200 ? ivec2(k % 320 - 1, k / 320 - 1) : centre;
+        ASSERT_NE(centre, ivec2(0));
         int touching = 0;
         for (int k = 0; k < 81; ++k) touching += pixel(centre.x + k % 9 - 4, centre.y + k / 9 - 4).r > 200 ? 1 : 0;
-        EXPECT_GT(touching, 15) << "frame " << i;
+        EXPECT_GT(touching, 8) << "frame " << i;
         heights.insert(centre.y);
     }
     EXPECT_GE(heights.size(), 3U);

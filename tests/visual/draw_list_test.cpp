@@ -1,3 +1,4 @@
+#include <shoal/math/random.hpp>
 #include <shoal/visual.hpp>
 
 #include <set>
@@ -33,6 +34,22 @@ protected:
     plain::Device device;
     DrawList list{device};
 };
+
+TEST_F(DrawLists, AMeshWhoseVerticesHaveTwinsThatDifferOnlyInTheirNormalsGetsLods) {
+    // Creases give each vertex one twin or more, and the order of the triangles decides which of them stands for the
+    // rest.
+    Random random(1);
+    for (int round = 0; round < 20; ++round) {
+        Mesh mesh = Mesh::sphere(vec3(1), 16);
+        const auto count = static_cast<std::uint32_t>(mesh.vertices.size());
+        for (std::uint32_t i = 0; i < count; ++i) mesh.vertices.emplace_back(Vertex(mesh.vertices[i])).normal *= 0.99F;
+        for (std::uint32_t& index : mesh.indices) index += random.below(4) == 0 ? count : 0;
+        world.singleton<Assets>().add("creased", mesh);
+        world.spawn(Look{.model = "creased"}, LocalToWorld{});
+        update();
+        EXPECT_GE(list.items()[0].geometry->lods.size(), 3U);
+    }
+}
 
 TEST_F(DrawLists, HaveADrawForEachLodAndWindingThatIsSeen) {
     const Look ball{.model = "sphere"};

@@ -8,7 +8,7 @@ add_library(sample_program STATIC sample_program.cpp)
 target_include_directories(sample_program PUBLIC .)
 target_compile_definitions(sample_program PRIVATE SHOAL_GRAPHICS=$<BOOL:${SHOAL_GRAPHICS}>)
 # With both net and the runner linked, Whales brings `serve` and `join`.
-target_link_libraries(sample_program PUBLIC sample_games shoal::hexworld shoal::navigation shoal::net shoal::physics
+target_link_libraries(sample_program PUBLIC sample_games shoal::animation shoal::hexworld shoal::navigation shoal::net
                       shoal::pool shoal::runner fmt::fmt)
 if(SHOAL_GRAPHICS)
     target_sources(sample_program PRIVATE collider_models.cpp placeholders.cpp)

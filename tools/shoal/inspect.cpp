@@ -142,6 +142,8 @@ Result<Facts> describe_model(const std::string& path, Facts facts) {
                                {"", "triangles", model->mesh.indices.size() / 3},
                                {"", "materials", model->parts.size()},
                                {"", "textures", model->textures.size()},
+                               {"", "bones", model->skeleton.bones.size()},
+                               {"", "memory_bytes", model->memory_bytes()},
                                {"", "longest_side", double{size}},
                                {"", "clips", model->clips.size()},
                                {"", "frames", frames},

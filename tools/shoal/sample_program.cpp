@@ -1,5 +1,6 @@
 #include "sample_program.hpp"
 
+#include <shoal/animation.hpp>
 #include <shoal/physics.hpp>
 #include <shoal/pool.hpp>
 
@@ -41,13 +42,15 @@ std::vector<shoal::Stat> physics_stats(const shoal::World& world) {
 
 std::vector<shoal::cli::ScenePlugin> scene_plugins() {
     const shoal::Game pool{.name = "pool", .build = add<shoal::PoolPlugin>};
+    const shoal::Game animation{.name = "animation", .build = add<shoal::AnimationPlugin>};
     const shoal::Game physics{.name = "physics", .build = add<shoal::PhysicsPlugin>, .stats = physics_stats};
     return {{pool, has_any<shoal::Pool, shoal::Lifetime, shoal::Spawner>},
             {physics, has_any<shoal::Body, shoal::CharacterController, shoal::Joint>},
+            {animation, has_any<shoal::Animator, shoal::BoneAttachment>},
             {boids::game(), has_any<boids::Fish, shoal::Boid>},
             {crowd::game(), has_any<crowd::Character, crowd::Tree, crowd::Wanderer>},
             {danmaku::game(), has_singleton<danmaku::Script>},
-            {horde::game(), has_singleton<horde::Siege>, {"physics"}},
+            {horde::game(), has_singleton<horde::Siege>, {"animation", "physics"}},
             {microworld::game(), has_any<microworld::Player, shoal::BlockObserver>},
             {whales::game(), has_singleton<whales::Ocean>, {"physics", "boids"}}};
 }

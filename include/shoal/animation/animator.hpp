@@ -50,13 +50,14 @@ struct AnimationLayer {
     float fade_target = 1;
     float fade_rate = 0;
 
-    /// Has `weight` move to `target`, at the rate that goes from 0 to 1 in `seconds`. A system may call it in every tick.
+    /// Has `weight` move to `target`, at the rate that goes from 0 to 1 in `seconds`. A system may call it in every
+    /// tick.
     void fade_to(float target, float seconds = 0.2F);
     /// Plays the clips again from their beginning.
     void restart();
 };
-SHOAL_REFLECT(AnimationLayer, clips, by_parameter, parameter, mask, except, additive, weight, speed, loop, phase, finished,
-              fade_target, fade_rate);
+SHOAL_REFLECT(AnimationLayer, clips, by_parameter, parameter, mask, except, additive, weight, speed, loop, phase,
+              finished, fade_target, fade_rate);
 
 /// Look-at IK: turns a bone by the shortest way, so that it faces a point.
 struct LookAtIk {
@@ -91,7 +92,8 @@ struct RootMotion {
     std::string bone = {};
     /// Whether the bone's turn about +y is taken too.
     bool turns = false;
-    /// Whether each tick moves the entity's Position and Rotation. Turn it off to steer a character or a body by `moved`.
+    /// Whether each tick moves the entity's Position and Rotation. Turn it off to steer a character or a body by
+    /// `moved`.
     bool moves_entity = true;
     /// What the last tick has travelled, in the model's space, and turned about +y, in radians.
     vec3 moved{0};
@@ -99,9 +101,9 @@ struct RootMotion {
 };
 SHOAL_REFLECT(RootMotion, bone, turns, moves_entity, moved, turned);
 
-/// Gives an entity with a Look a live pose. The pose starts as the entity's Playback has it, or else at rest. Each layer
-/// goes over that in turn, and then root motion, `look_at` and `reach` apply. A name that the model lacks is passed over,
-/// with a warning.
+/// Gives an entity with a Look a live pose. The pose starts as the entity's Playback has it, or else at rest. Each
+/// layer goes over that in turn, and then root motion, `look_at` and `reach` apply. A name that the model lacks is
+/// passed over, with a warning.
 struct Animator {
     static constexpr std::size_t max_layers = 16;
     static constexpr std::size_t max_constraints = 64;

@@ -8,8 +8,8 @@ namespace shoal {
 class World;
 struct Entity;
 
-/// Fixes an entity to a bone of its parent's model. Each tick writes the entity's Position, Rotation and Scale, and adds
-/// those that it lacks. The parent may have an Animator, only a Playback, or neither.
+/// Fixes an entity to a bone of its parent's model. Each tick writes the entity's Position, Rotation and Scale, and
+/// adds those that it lacks. The parent may have an Animator, only a Playback, or neither.
 struct BoneAttachment {
     /// The name of a bone, or of any other node of the model's file.
     std::string bone;

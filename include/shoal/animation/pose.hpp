@@ -4,8 +4,8 @@
 #include <shoal/ecs/entity.hpp>
 #include <shoal/simd/target.hpp>
 
-// A pose follows from an entity's components alone, and is worked out when something asks for it. It has the same bits on
-// every SIMD target. Any number of threads may ask at once.
+// A pose follows from an entity's components alone, and is worked out when something asks for it. It has the same bits
+// on every SIMD target. Any number of threads may ask at once.
 namespace shoal {
 
 class World;
@@ -23,8 +23,8 @@ struct PoseInputs {
     static PoseInputs of(const World& world, Entity entity);
 };
 
-/// Works out a model's pose, in the model's space. `pose` keeps its memory from one call to the next. With no Animator, a
-/// fade blends the bones' matrices, as it does when a crowd is drawn.
+/// Works out a model's pose, in the model's space. `pose` keeps its memory from one call to the next. With no Animator,
+/// a fade blends the bones' matrices, as it does when a crowd is drawn.
 void sample_pose(const Model& model, const PoseInputs& inputs, SkeletonPose& pose, SimdTarget simd = {});
 
 /// The pose of an entity with a Look, in its model's space.

@@ -38,8 +38,8 @@ struct RagdollPlan {
     std::vector<Part> parts;
 };
 
-/// Fits a capsule to the skin of each large bone, and takes the limits of each joint from how the model's clips move it,
-/// so that a knee bends only the way that it does in a walk.
+/// Fits a capsule to the skin of each large bone, and takes the limits of each joint from how the model's clips move
+/// it, so that a knee bends only the way that it does in a walk.
 Result<RagdollPlan> plan_ragdoll(const Model& model, const RagdollOptions& options = {});
 
 /// The component of an entity whose bones follow bodies. The entity itself follows the first. Removing the component
@@ -63,8 +63,8 @@ SHOAL_DETAIL_DESCRIBE(Ragdoll::Part, bone, body, bone_to_body, matrix);
 SHOAL_REFLECT(Ragdoll, parts, position, rotation);
 
 /// Hands an entity's skeleton over to physics. The bodies start in its present pose, at the speed of the animation plus
-/// `velocity` and any Velocity of the entity's, and are members of its group. The animation stops. The entity must have no
-/// parent, Body or CharacterController. On an error nothing has changed.
+/// `velocity` and any Velocity of the entity's, and are members of its group. The animation stops. The entity must have
+/// no parent, Body or CharacterController. On an error nothing has changed.
 Status make_ragdoll(World& world, Entity entity, const RagdollPlan& plan, vec3 velocity = vec3(0));
 
 }  // namespace shoal

@@ -75,8 +75,8 @@ struct Skeleton {
     Result<Socket> find_socket(std::string_view name) const;
 
     SkeletonPose rest_pose() const;
-    /// One bone's matrix in the model's space, where `transform_of(index)` gives each bone's BoneTransform. It asks only
-    /// about that bone and its ancestors.
+    /// One bone's matrix in the model's space, where `transform_of(index)` gives each bone's BoneTransform. It asks
+    /// only about that bone and its ancestors.
     mat4x3 chain_matrix(std::uint32_t bone, FunctionRef<BoneTransform(std::uint32_t)> transform_of) const;
 
     /// Checks that parents come first, and that each socket has its bone.

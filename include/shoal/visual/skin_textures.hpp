@@ -15,8 +15,8 @@ struct SkinTextures {
     /// The model must have a skin, or else all is empty.
     explicit SkinTextures(const Model& model);
 
-    /// Writes the `texels_per_pose` texels of a pose: the three rows of each joint's matrix, and then the morph weights,
-    /// four to a texel.
+    /// Writes the `texels_per_pose` texels of a pose: the three rows of each joint's matrix, and then the morph
+    /// weights, four to a texel.
     void write_pose(const MeshSkin& skin, const SkeletonPose& pose, vec4* texels) const;
 
     /// Three texels for each vertex, and then the lists that they point into.

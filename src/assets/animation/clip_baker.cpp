@@ -28,14 +28,14 @@ struct BakingModel {
     Budget& work;
     PoseLayout layout{model.skeleton};
     std::vector<float> rest = layout.rest_row(model.skeleton);
-    PoseErrorBound bound{model};
+    PoseErrorBound bound{model, work};
     float size_at_rest = model.mesh.bounds().size();
 };
 
 /// Bakes one animation with adaptive keyframes. It puts frames where blends between them stay within the tolerance: at
-/// the ends and the jumps, and then in the middle of each stretch that strays too far. Evenly spaced frames would have to
-/// be many more, and could not jump. Two blends must hold: that of local transforms, which live poses use, and that of
-/// matrices, which crowds use.
+/// the ends and the jumps, and then in the middle of each stretch that strays too far. Evenly spaced frames would have
+/// to be many more, and could not jump. Two blends must hold: that of local transforms, which live poses use, and that
+/// of matrices, which crowds use.
 class ClipBaker {
 public:
     ClipBaker(BakingModel& shared, const Animation& animation)
@@ -110,8 +110,8 @@ private:
         return frame;
     }
 
-    /// The tolerance as a distance. A model that grows from next to nothing is measured at its largest, and the result is
-    /// never under the rounding of floats, which no number of frames can beat.
+    /// The tolerance as a distance. A model that grows from next to nothing is measured at its largest, and the result
+    /// is never under the rounding of floats, which no number of frames can beat.
     float absolute_tolerance(float tolerance) {
         Bounds whole;
         float largest = 0;
@@ -138,7 +138,8 @@ private:
         float* const row = clip_.rows.data() + clip_.rows.size() - layout_.size;
         for (std::size_t bone = 0; bone < layout_.stride; ++bone) {
             BoneTransform own = layout_.get(row, bone);
-            if (glm::dot(own.rotation, layout_.get(row - layout_.size, bone).rotation) < 0) own.rotation = -own.rotation;
+            if (glm::dot(own.rotation, layout_.get(row - layout_.size, bone).rotation) < 0)
+                own.rotation = -own.rotation;
             layout_.set(row, bone, own);
         }
     }

@@ -1,6 +1,5 @@
 #include "assets/animation/pose_error.hpp"
 
-#include <shoal/container/detail/refusal.hpp>
 #include <shoal/math/affine.hpp>
 
 #include <algorithm>
@@ -42,8 +41,11 @@ void require_near(vec3 point) {
     refuse({"a vertex comes to lie more than ", max_coordinate, " from the origin"});
 }
 
-PoseErrorBound::PoseErrorBound(const Model& model)
-    : skin_(model.skin), boxes_(skin_.joints.size()), target_reaches_(model.skeleton.morph_weights.size()) {
+PoseErrorBound::PoseErrorBound(const Model& model, Budget& work)
+    : skin_(model.skin),
+      work_(work),
+      boxes_(skin_.joints.size()),
+      target_reaches_(model.skeleton.morph_weights.size()) {
     const MeshSkin::Influence* influence = skin_.influences.data();
     for (const MeshSkin::Vertex& vertex : skin_.vertices) {
         for (const auto* const end = influence + vertex.influence_count; influence != end; ++influence) {
@@ -79,18 +81,35 @@ float PoseErrorBound::morph_reach(const auto& weight_of) const {
     return sum;
 }
 
-Bounds PoseErrorBound::bounds(const PosedSkin& posed) const {
-    const float reach = morph_reach([&](std::size_t target) { return posed.morph_weights[target]; });
+std::vector<Bounds> PoseErrorBound::morphed_boxes(std::span<const float> morph_weights) const {
+    std::vector<Bounds> boxes(skin_.joints.size());
+    const MeshSkin::Influence* influence = skin_.influences.data();
+    const MeshSkin::MorphDelta* delta = skin_.morph_deltas.data();
+    for (const MeshSkin::Vertex& vertex : skin_.vertices) {
+        vec3 position = vertex.position;
+        for (const auto* const end = delta + vertex.morph_count; delta != end; ++delta)
+            position += morph_weights[delta->target] * delta->position;
+        for (const auto* const end = influence + vertex.influence_count; influence != end; ++influence)
+            boxes[influence->joint].include(position);
+    }
+    return boxes;
+}
+
+Bounds PoseErrorBound::bounds(const PosedSkin& posed) {
+    // The reach of the morph targets would give a box several times too large, so their vertices are visited after all.
+    if (boxes_by_weights_.first != posed.morph_weights || boxes_by_weights_.second.empty()) {
+        work_.spend(skin_.influences.size() + skin_.morph_deltas.size());
+        boxes_by_weights_ = {posed.morph_weights, morphed_boxes(posed.morph_weights)};
+    }
     Bounds all;
     for (std::size_t joint = 0; joint < skin_.joints.size(); ++joint) {
-        const Box& box = boxes_[joint];
-        if (box.is_empty()) continue;
+        if (boxes_[joint].is_empty()) continue;
+        const Bounds& box = boxes_by_weights_.second[joint];
         const mat4x3& matrix = posed.matrices[joint];
-        const vec3 half = box.bounds.sides() / 2.0F;
-        const Bounds moved = Bounds::around(matrix * vec4(box.bounds.center(), 1),
-                                            glm::abs(matrix[0]) * half.x + glm::abs(matrix[1]) * half.y +
-                                                glm::abs(matrix[2]) * half.z)
-                                 .padded(box.is_morphed ? reach * most_stretch(matrix) : 0);
+        const vec3 half = box.sides() / 2.0F;
+        const Bounds moved =
+            Bounds::around(matrix * vec4(box.center(), 1),
+                           glm::abs(matrix[0]) * half.x + glm::abs(matrix[1]) * half.y + glm::abs(matrix[2]) * half.z);
         require_near(moved.low);
         require_near(moved.high);
         all = all.merged(moved);

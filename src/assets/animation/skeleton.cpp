@@ -43,7 +43,8 @@ mat4x3 Skeleton::Bone::to_parent(const BoneTransform& transform) const {
 
 mat4x3 Skeleton::chain_matrix(std::uint32_t bone, FunctionRef<BoneTransform(std::uint32_t)> transform_of) const {
     mat4x3 matrix(1);
-    for (; bone != no_bone; bone = bones[bone].parent) matrix = math::compose(bones[bone].to_parent(transform_of(bone)), matrix);
+    for (; bone != no_bone; bone = bones[bone].parent)
+        matrix = math::compose(bones[bone].to_parent(transform_of(bone)), matrix);
     return matrix;
 }
 
@@ -90,7 +91,8 @@ void PoseLayout::write_rest(const Skeleton& skeleton, float* row) const {
 BoneTransform PoseLayout::between(const float* from, const float* to, float share, std::size_t bone) const {
     const BoneTransform a = get(from, bone);
     const BoneTransform b = get(to, bone);
-    const quat turn = a.rotation + ((glm::dot(a.rotation, b.rotation) < 0 ? -b.rotation : b.rotation) - a.rotation) * share;
+    const quat turn =
+        a.rotation + ((glm::dot(a.rotation, b.rotation) < 0 ? -b.rotation : b.rotation) - a.rotation) * share;
     return {a.translation + (b.translation - a.translation) * share, glm::normalize(turn),
             a.scale + (b.scale - a.scale) * share};
 }

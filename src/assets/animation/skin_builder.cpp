@@ -74,8 +74,7 @@ void SkinBuilder::place(std::uint32_t index, bool is_bone, bool is_relative) {
         if (is_origin) placement.offset = math::inverse_or_identity(node.local());
         if (node.matrix) placement.offset = math::compose(placement.offset, *node.matrix);
         const auto offset = placement.offset == mat4x3(1) ? std::nullopt : std::optional(placement.offset);
-        skeleton_.bones.push_back(
-            {node.name, placement.bone, offset, node.matrix ? BoneTransform() : node.transform});
+        skeleton_.bones.push_back({node.name, placement.bone, offset, node.matrix ? BoneTransform() : node.transform});
         placement.bone = static_cast<std::uint32_t>(skeleton_.bones.size() - 1);
         placement.offset = mat4x3(1);
     }
@@ -121,7 +120,8 @@ std::uint32_t SkinBuilder::first_joint_of(std::uint32_t skin) {
     const auto [known, is_new] = skin_joints_.try_emplace(skin, palette_.size());
     std::optional<bool> is_mirrored;
     for (const Rig::Joint& joint : is_new ? rig_.skins[skin] : std::span<const Rig::Joint>())
-        is_mirrored = skin_.joints[add_joint(placements_.at(joint.node).bone, joint.inverse_bind, is_mirrored)].is_mirrored;
+        is_mirrored =
+            skin_.joints[add_joint(placements_.at(joint.node).bone, joint.inverse_bind, is_mirrored)].is_mirrored;
     return known->second;
 }
 
@@ -140,7 +140,8 @@ std::uint32_t SkinBuilder::rigid_joint(std::uint32_t node, Submesh& submesh) {
 void SkinBuilder::add_vertices(const Submesh& submesh, std::uint32_t first_joint, std::uint32_t first_weight) {
     const std::size_t count = submesh.base.positions.size();
     const std::size_t width = submesh.influences.size() / count;
-    memory_.spend(count, submesh.targets.size() + (can_move_ ? sizeof(MeshSkin::Vertex) + sizeof(MeshSkin::Influence) : 0));
+    memory_.spend(count,
+                  submesh.targets.size() + (can_move_ ? sizeof(MeshSkin::Vertex) + sizeof(MeshSkin::Influence) : 0));
     for (std::size_t i = 0; i < count; ++i) {
         MeshSkin::Vertex vertex{submesh.base.positions[i], submesh.base.normals[i], width == 0 ? 1U : 0U};
         if (width == 0) skin_.influences.push_back({first_joint, 1});
@@ -173,7 +174,8 @@ void SkinBuilder::add(std::uint32_t node, Submesh submesh, std::span<Vertex> ver
     const std::size_t first_influence = skin_.influences.size();
     const std::size_t first_delta = skin_.morph_deltas.size();
     add_vertices(submesh, joint, placements_.at(node).first_weight);
-    for (std::size_t i = first; is_flat && i < skin_.vertices.size(); i += 3) skin_.vertices[i].begins_flat_triangle = true;
+    for (std::size_t i = first; is_flat && i < skin_.vertices.size(); i += 3)
+        skin_.vertices[i].begins_flat_triangle = true;
 
     const SkinRun run{std::span(skin_.vertices).subspan(first), std::span(skin_.influences).subspan(first_influence),
                       std::span(skin_.morph_deltas).subspan(first_delta)};

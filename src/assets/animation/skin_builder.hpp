@@ -19,9 +19,9 @@ struct ModelNodes {
     bool is_relative = false;
 };
 
-/// Gives a model its skeleton, and then its vertices and their skin, one primitive after another. Only the nodes that can
-/// move become bones, and the rest are folded into fixed matrices, so a large scene with one moving door has one bone.
-/// Bad input is thrown as a Refusal.
+/// Gives a model its skeleton, and then its vertices and their skin, one primitive after another. Only the nodes that
+/// can move become bones, and the rest are folded into fixed matrices, so a large scene with one moving door has one
+/// bone. Bad input is thrown as a Refusal.
 class SkinBuilder {
 public:
     /// All the arguments must outlive the builder.

@@ -42,7 +42,8 @@ std::vector<bool> skin_vertices(const MeshSkin& skin, const SkinRun& run, std::s
 
         if (i < 2 || !run.vertices[i - 2].begins_flat_triangle) continue;
         const vec3 flat = flat_normal(out[i - 2].position, out[i - 1].position, out[i].position);
-        for (Vertex& corner : out.subspan(i - 2, 3)) corner.normal = skin.changes_winding && is_rewound[i] ? -flat : flat;
+        for (Vertex& corner : out.subspan(i - 2, 3))
+            corner.normal = skin.changes_winding && is_rewound[i] ? -flat : flat;
     }
     return is_rewound;
 }

@@ -21,9 +21,9 @@ struct SkinRun {
     std::span<const MeshSkin::MorphDelta> morph_deltas;
 };
 
-/// Sets the positions and normals of `out` by morph targets and linear blend skinning. A normal is zero where the surface
-/// has shrunk to nothing. Returns for each vertex whether its triangles have changed their winding, or nothing unless the
-/// skin says that any can.
+/// Sets the positions and normals of `out` by morph targets and linear blend skinning. A normal is zero where the
+/// surface has shrunk to nothing. Returns for each vertex whether its triangles have changed their winding, or nothing
+/// unless the skin says that any can.
 std::vector<bool> skin_vertices(const MeshSkin& skin, const SkinRun& run, std::span<const mat4x3> palette,
                                 std::span<const float> morph_weights, std::span<Vertex> out);
 

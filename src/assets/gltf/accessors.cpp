@@ -93,7 +93,7 @@ std::size_t GltfAccessors::width_of(int index) const {
 
 template <class T>
 std::vector<T> GltfAccessors::read(int index, std::size_t width, std::string_view use,
- const DracoMesh::Attribute* decoded) {
+                                   const DracoMesh::Attribute* decoded) {
     return insist(unless_refused({"accessors[", index, "] (", use, "): "}, [&] {
         const tinygltf::Accessor& accessor = file_.document().accessors[index];
         if (width_of(index) != width || (decoded && decoded->width != width))
@@ -139,6 +139,7 @@ void GltfAccessors::apply_sparse(const tinygltf::Accessor& accessor, std::size_t
 }
 
 template std::vector<float> GltfAccessors::read(int, std::size_t, std::string_view, const DracoMesh::Attribute*);
-template std::vector<std::uint32_t> GltfAccessors::read(int, std::size_t, std::string_view, const DracoMesh::Attribute*);
+template std::vector<std::uint32_t> GltfAccessors::read(int, std::size_t, std::string_view,
+                                                        const DracoMesh::Attribute*);
 
 }  // namespace shoal::detail

@@ -27,7 +27,8 @@ public:
     /// Reads an accessor's components, `width` for each element. T is float, or std::uint32_t for indices. If Draco has
     /// decoded them, the accessor says only what they mean.
     template <class T>
-    std::vector<T> read(int index, std::size_t width, std::string_view use, const DracoMesh::Attribute* decoded = nullptr);
+    std::vector<T> read(int index, std::size_t width, std::string_view use,
+                        const DracoMesh::Attribute* decoded = nullptr);
 
     template <class T>
     static std::vector<T> as_elements(const std::vector<float>& numbers) {

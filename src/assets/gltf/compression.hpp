@@ -7,8 +7,8 @@
 #include <map>
 #include <vector>
 
-// Decodes the two kinds of compressed geometry. Each function takes its extension's object, which has passed the schema.
-// Bad input is thrown as a Refusal.
+// Decodes the two kinds of compressed geometry. Each function takes its extension's object, which has passed the
+// schema. Bad input is thrown as a Refusal.
 namespace shoal::detail {
 
 /// Decodes a buffer view of EXT_meshopt_compression from the buffer that the extension names.

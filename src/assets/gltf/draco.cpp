@@ -24,7 +24,8 @@ void charge_header(draco::DecoderBuffer in, Budget& memory) {
     draco::GeometryMetadata metadata;
     std::uint8_t traversal = 0;
     std::uint32_t counts[2] = {};
-    if (((header.flags & METADATA_FLAG_MASK) != 0 && !draco::MetadataDecoder().DecodeGeometryMetadata(&in, &metadata)) ||
+    if (((header.flags & METADATA_FLAG_MASK) != 0 &&
+         !draco::MetadataDecoder().DecodeGeometryMetadata(&in, &metadata)) ||
         (header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING && !in.Decode(&traversal)) ||
         !draco::DecodeVarint(&counts[0], &in) || !draco::DecodeVarint(&counts[1], &in))
         refuse({"its compressed data is cut short"});
@@ -39,7 +40,8 @@ DracoMesh::Attribute read_attribute(draco::PointAttribute& source, std::uint32_t
     for (draco::PointIndex point(0); point < points; ++point) {
         const bool is_mapped = source.is_mapping_identity() || point.value() < source.indices_map_size();
         if (!is_mapped || source.mapped_index(point).value() >= source.size() ||
-            !source.ConvertValue(source.mapped_index(point), attribute.numbers.data() + point.value() * attribute.width))
+            !source.ConvertValue(source.mapped_index(point),
+                                 attribute.numbers.data() + point.value() * attribute.width))
             refuse({"an attribute has no value for a vertex"});
     }
     if (!std::ranges::all_of(attribute.numbers, [](float number) { return std::isfinite(number); }))

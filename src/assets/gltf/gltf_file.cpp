@@ -129,7 +129,8 @@ GltfFile::GltfFile(std::string_view bytes, ExternalFileReader read_external, std
     root_.erase("images");
     for (const nlohmann::json& item : list_in(root_, "extensionsUsed")) {
         const std::string name = item;
-        if (!is_read_extension(name) && notes_.size() < 100) note("its extension " + name.substr(0, 100) + " is not read");
+        if (!is_read_extension(name) && notes_.size() < 100)
+            note("its extension " + name.substr(0, 100) + " is not read");
     }
 
     const std::string text = for_tinygltf(root_).dump();
@@ -188,10 +189,12 @@ std::string_view GltfFile::buffer(int index) {
 }
 
 std::string_view GltfFile::view(int index) {
-    if (const nlohmann::json& packed = extension_of(json("bufferViews", index), "EXT_meshopt_compression"); !packed.empty()) {
+    if (const nlohmann::json& packed = extension_of(json("bufferViews", index), "EXT_meshopt_compression");
+        !packed.empty()) {
         if (!decompressed_.contains(index)) {
-            decompressed_[index] = insist(unless_refused(
-                {"bufferViews[", index, "]: "}, [&] { return decode_meshopt(packed, buffer(packed.at("buffer")), size_); }));
+            decompressed_[index] = insist(unless_refused({"bufferViews[", index, "]: "}, [&] {
+                return decode_meshopt(packed, buffer(packed.at("buffer")), size_);
+            }));
         }
         return decompressed_[index];
     }

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "assets/animation/skin_builder.hpp"
-#include "assets/gltf/materials.hpp"
 #include "assets/gltf/accessors.hpp"
+#include "assets/gltf/materials.hpp"
 
 namespace shoal::detail {
 
-/// Makes models of the nodes of one glTF file. They share its textures and its limits. Bad input is thrown as a Refusal.
+/// Makes models of the nodes of one glTF file. They share its textures and its limits. Bad input is thrown as a
+/// Refusal.
 class GltfImporter {
 public:
     GltfImporter(GltfFile& file, const ModelOptions& options);

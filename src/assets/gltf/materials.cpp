@@ -24,12 +24,16 @@ glm::mat3x2 uv_transform_of(const nlohmann::json& transform) {
     const float angle = transform.value("rotation", 0.0F);
     const vec2 scale = numbers_of(transform, "scale", vec2(1));
     const glm::mat3x2 matrix{scale.x * vec2(math::cos(angle), -math::sin(angle)),
-                             scale.y * vec2(math::sin(angle), math::cos(angle)), numbers_of(transform, "offset", vec2(0))};
-    if (!std::isfinite(matrix[0].x + matrix[0].y + matrix[1].x + matrix[1].y)) refuse({"its texture's rotation is out of range"});
+                             scale.y * vec2(math::sin(angle), math::cos(angle)),
+                             numbers_of(transform, "offset", vec2(0))};
+    if (!std::isfinite(matrix[0].x + matrix[0].y + matrix[1].x + matrix[1].y))
+        refuse({"its texture's rotation is out of range"});
     return matrix;
 }
 
-float share_of(const nlohmann::json& object, const char* name) { return std::clamp(object.value(name, 1.0F), 0.0F, 1.0F); }
+float share_of(const nlohmann::json& object, const char* name) {
+    return std::clamp(object.value(name, 1.0F), 0.0F, 1.0F);
+}
 
 }  // namespace
 
@@ -41,8 +45,8 @@ vec3 to_srgb(vec3 linear) {
 
 const GltfMaterial& GltfMaterials::operator[](int index) {
     if (!materials_.contains(index))
-        materials_[index] = insist(
-            unless_refused({"materials[", index, "]: "}, [&] { return read(file_.json("materials", index)); }));
+        materials_[index] =
+            insist(unless_refused({"materials[", index, "]: "}, [&] { return read(file_.json("materials", index)); }));
     return materials_[index];
 }
 
@@ -55,25 +59,27 @@ GltfMaterial GltfMaterials::read(const nlohmann::json& source) {
     const nlohmann::json& surface = member_of(source, "pbrMetallicRoughness");
     const nlohmann::json& older = extension_of(source, "KHR_materials_pbrSpecularGlossiness");
     const vec4 color = numbers_of(older, "diffuseFactor", numbers_of(surface, "baseColorFactor", vec4(1)));
-    const TextureUse base = read_use(older.contains("diffuseTexture") ? older.at("diffuseTexture") : member_of(surface, "baseColorTexture"));
+    const TextureUse base = read_use(older.contains("diffuseTexture") ? older.at("diffuseTexture")
+                                                                      : member_of(surface, "baseColorTexture"));
     const float strength = extension_of(source, "KHR_materials_emissive_strength").value("emissiveStrength", 1.0F);
-    GltfMaterial imported{{.name = source.value("name", ""),
-                           .color = {to_srgb(color), glm::clamp(color.w, 0.0F, 1.0F)},
-                           .texture = base.map.image ? std::optional(add_texture(*base.map.image)) : std::nullopt,
-                           .wrap_u = base.map.wrap_u,
-                           .wrap_v = base.map.wrap_v,
-                           .smooth = base.map.smooth,
-                           .alpha = static_cast<Material::Alpha>(mode - modes),
-                           .cutoff = source.value("alphaCutoff", 0.5F),
-                           .two_sided = source.value("doubleSided", false),
-                           .lit = !member_of(source, "extensions").contains("KHR_materials_unlit"),
-                           .metallic = share_of(surface, "metallicFactor"),
-                           .roughness = share_of(surface, "roughnessFactor"),
-                           .emissive = glm::clamp(numbers_of(source, "emissiveFactor", vec3(0)), 0.0F, 1.0F) * std::max(strength, 0.0F),
-                           .normal_scale = member_of(source, "normalTexture").value("scale", 1.0F),
-                           .occlusion_strength = share_of(member_of(source, "occlusionTexture"), "strength")},
-                          base.uv_set,
-                          base.map.uv_transform};
+    GltfMaterial imported{
+        {.name = source.value("name", ""),
+         .color = {to_srgb(color), glm::clamp(color.w, 0.0F, 1.0F)},
+         .texture = base.map.image ? std::optional(add_texture(*base.map.image)) : std::nullopt,
+         .wrap_u = base.map.wrap_u,
+         .wrap_v = base.map.wrap_v,
+         .smooth = base.map.smooth,
+         .alpha = static_cast<Material::Alpha>(mode - modes),
+         .cutoff = source.value("alphaCutoff", 0.5F),
+         .two_sided = source.value("doubleSided", false),
+         .lit = !member_of(source, "extensions").contains("KHR_materials_unlit"),
+         .metallic = share_of(surface, "metallicFactor"),
+         .roughness = share_of(surface, "roughnessFactor"),
+         .emissive = glm::clamp(numbers_of(source, "emissiveFactor", vec3(0)), 0.0F, 1.0F) * std::max(strength, 0.0F),
+         .normal_scale = member_of(source, "normalTexture").value("scale", 1.0F),
+         .occlusion_strength = share_of(member_of(source, "occlusionTexture"), "strength")},
+        base.uv_set,
+        base.map.uv_transform};
 
     Material& material = imported.material;
     material.normal_map = read_map(member_of(source, "normalTexture"), imported.map_uv_sets);
@@ -109,7 +115,8 @@ Material::Map GltfMaterials::read_map(const nlohmann::json& use, std::vector<int
     auto [map, uv_set] = read_use(use);
     if (!map.image) return {};
     map.uv_set = static_cast<std::uint8_t>(std::ranges::find(uv_sets, uv_set) - uv_sets.begin());
-    if (map.uv_set == 2) return file_.note("a map that uses a third set of texture coordinates is left out"), Material::Map();
+    if (map.uv_set == 2)
+        return file_.note("a map that uses a third set of texture coordinates is left out"), Material::Map();
 
     const std::uint32_t image = *map.image;
     if (!image_indices_.contains(image)) {
@@ -128,8 +135,8 @@ std::uint32_t GltfMaterials::add_texture(std::uint32_t image) {
     const auto [entry, is_new] = texture_indices_.try_emplace(image, pictures_.textures.size());
     if (!is_new) return entry->second;
     const std::string_view bytes = file_.image(static_cast<int>(image));
-    pictures_.textures.push_back(insist(
-        unless_refused({file_.image_name(static_cast<int>(image)), ": "}, [&] { return decode_image(bytes, memory_); })));
+    pictures_.textures.push_back(insist(unless_refused({file_.image_name(static_cast<int>(image)), ": "},
+                                                       [&] { return decode_image(bytes, memory_); })));
     return entry->second;
 }
 

@@ -11,7 +11,8 @@ std::string decode_meshopt(const nlohmann::json& extension, std::string_view buf
     const std::size_t count = extension.at("count");
     const std::string mode = extension.at("mode");
     const std::string filter = extension.value("filter", "NONE");
-    if (offset + length > buffer.size()) refuse({"it ends at byte ", offset + length, " of a buffer of ", buffer.size()});
+    if (offset + length > buffer.size())
+        refuse({"it ends at byte ", offset + length, " of a buffer of ", buffer.size()});
 
     // The library asserts these rules of the specification, and does not check them.
     const bool has_indices = (mode == "TRIANGLES" && count % 3 == 0) || mode == "INDICES";
@@ -28,7 +29,8 @@ std::string decode_meshopt(const nlohmann::json& extension, std::string_view buf
     int (*decode)(void*, std::size_t, std::size_t, const unsigned char*, std::size_t) = meshopt_decodeVertexBuffer;
     if (mode == "TRIANGLES") decode = meshopt_decodeIndexBuffer;
     if (mode == "INDICES") decode = meshopt_decodeIndexSequence;
-    if (decode(bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(buffer.data()) + offset, length) != 0)
+    if (decode(bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(buffer.data()) + offset, length) !=
+        0)
         refuse({"its compressed data is damaged"});
     if (filter == "OCTAHEDRAL") meshopt_decodeFilterOct(bytes.data(), count, stride);
     if (filter == "QUATERNION") meshopt_decodeFilterQuat(bytes.data(), count, stride);

@@ -58,7 +58,8 @@ void add_instances(const nlohmann::json& attributes, std::uint32_t parent, Rig& 
     const std::vector<vec3> scales = read("SCALE", vec3());
     const std::size_t count = std::max({translations.size(), rotations.size(), scales.size()});
     for (const std::size_t size : {translations.size(), rotations.size(), scales.size()}) {
-        if (size != 0 && size != count) refuse({"its instances have ", size, " of one attribute and ", count, " of another"});
+        if (size != 0 && size != count)
+            refuse({"its instances have ", size, " of one attribute and ", count, " of another"});
     }
     if (count == 0) return;
     memory.spend(count, bytes_per_node);

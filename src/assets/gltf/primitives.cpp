@@ -98,8 +98,8 @@ private:
     std::vector<T> numbers(const Attributes& attributes, const std::string& name, std::size_t width) {
         const auto found = attributes.find(name);
         if (found == attributes.end()) return {};
-        return for_vertices(accessors_.read<T>(found->second, width, name, compressed_attribute(attributes, name)), name,
-                            width);
+        return for_vertices(accessors_.read<T>(found->second, width, name, compressed_attribute(attributes, name)),
+                            name, width);
     }
 
     /// Like `numbers`, as a GLM vector for each vertex.
@@ -138,12 +138,14 @@ private:
         memory_.spend(out.mesh.vertices.size(), sizeof(MapVertex));
         out.map_vertices.resize(out.mesh.vertices.size());
         for (std::size_t set = 0; set < material.map_uv_sets.size(); ++set) {
-            const std::vector<vec2> uvs = attribute<vec2>(source_.attributes, concat({"TEXCOORD_", material.map_uv_sets[set]}));
+            const std::vector<vec2> uvs =
+                attribute<vec2>(source_.attributes, concat({"TEXCOORD_", material.map_uv_sets[set]}));
             if (uvs.empty()) file_.note(no_coordinates);
             for (std::size_t i = 0; i < uvs.size(); ++i) out.map_vertices[i].uvs.at(set) = uvs[i];
         }
         // The specification says that tangents without normals do not count.
-        if (!is_flat && material.material.normal_map.image) out.submesh.tangents = attribute<vec4>(source_.attributes, "TANGENT");
+        if (!is_flat && material.material.normal_map.image)
+            out.submesh.tangents = attribute<vec4>(source_.attributes, "TANGENT");
     }
 
     std::vector<MeshSkin::Influence> read_influences(std::size_t joint_count) {

@@ -18,8 +18,8 @@ struct PrimitiveContext {
 /// A glTF primitive, split into what animation moves and what it leaves alone.
 struct GltfPrimitive {
     Submesh submesh;
-    /// The indices, colours and texture coordinates. Positions, normals and tangents are not set, since they follow from
-    /// `submesh`.
+    /// The indices, colours and texture coordinates. Positions, normals and tangents are not set, since they follow
+    /// from `submesh`.
     Mesh mesh;
     /// Empty unless the material has maps.
     std::vector<MapVertex> map_vertices;

@@ -19,13 +19,14 @@ constexpr std::size_t bytes_per_object = 700;
 constexpr std::size_t bytes_per_material = 2000;
 
 constexpr std::string_view read_extensions[] = {
-    "EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "KHR_draco_mesh_compression", "KHR_lights_punctual",
-    "KHR_materials_emissive_strength", "KHR_materials_pbrSpecularGlossiness", "KHR_materials_unlit", "KHR_mesh_quantization",
-    "KHR_texture_transform"};
+    "EXT_mesh_gpu_instancing", "EXT_meshopt_compression",         "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",     "KHR_materials_emissive_strength", "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_unlit",     "KHR_mesh_quantization",           "KHR_texture_transform"};
 
 /// A file that requires one of these loads without it, since they only refine a surface.
-constexpr std::string_view refining_extensions[] = {"KHR_materials_clearcoat", "KHR_materials_ior", "KHR_materials_sheen",
-                                                    "KHR_materials_specular", "KHR_materials_variants"};
+constexpr std::string_view refining_extensions[] = {"KHR_materials_clearcoat", "KHR_materials_ior",
+                                                    "KHR_materials_sheen", "KHR_materials_specular",
+                                                    "KHR_materials_variants"};
 
 /// One entry of the glTF schema: a property's name, its type, and whether it is required.
 struct Property {

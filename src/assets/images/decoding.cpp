@@ -14,7 +14,8 @@ Texture blank_texture(std::uint64_t width, std::uint64_t height, Budget& memory)
 Texture decode_image(std::string_view bytes, Budget& memory) {
     if (bytes.starts_with("\x89PNG")) return decode_png(bytes, memory);
     if (bytes.starts_with("\xFF\xD8\xFF")) return decode_jpeg(bytes, memory);
-    if (bytes.starts_with("\xABKTX 20")) refuse({"it is a KTX2 (Basis) texture, which Shoal does not read. Export a PNG or a JPEG"});
+    if (bytes.starts_with("\xABKTX 20"))
+        refuse({"it is a KTX2 (Basis) texture, which Shoal does not read. Export a PNG or a JPEG"});
     refuse({"it is neither a PNG nor a JPEG"});
 }
 

@@ -6,7 +6,7 @@ namespace shoal::gl {
 namespace {
 
 /// In the order of Unit.
-constexpr const char* sampler_names[] = {"u_texture",      "u_shadows", "u_frames", "u_matrices", "u_previous",
+constexpr const char* sampler_names[] = {"u_texture",      "u_shadows", "u_frames", "u_matrices",  "u_previous",
                                          "u_slot_offsets", "u_tints",   "u_values", "u_animation", "u_poses"};
 
 /// OpenGL 4.1 has at least this many, and no driver is known to have more.

@@ -11,7 +11,18 @@
 namespace shoal::gl {
 
 /// The texture unit of each sampler of the renderer's shaders. The sampler is called "u_" and the name here.
-enum class Unit : std::uint8_t { texture, shadows, frames, matrices, previous, slot_offsets, tints, values, animation, poses };
+enum class Unit : std::uint8_t {
+    texture,
+    shadows,
+    frames,
+    matrices,
+    previous,
+    slot_offsets,
+    tints,
+    values,
+    animation,
+    poses
+};
 
 /// Points each sampler of a program at its Unit. It leaves the program in use.
 void assign_units(const Program& program);

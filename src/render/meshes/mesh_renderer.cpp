@@ -111,7 +111,8 @@ void MeshRenderer::draw(const DrawItem& item, Pass pass, ShaderFeatures scene, R
         bind_texture(item, material, blend, *program);
         const bool blends = pass == Pass::translucent || pass == Pass::additive;
         // Where windings are mixed the shader tells front from back, and the shadow map takes both.
-        const bool has_one_winding = !features.has(ShaderFeatures::mixed_winding) && !(features.has(ShaderFeatures::skinned) && model.skin.changes_winding);
+        const bool has_one_winding = !features.has(ShaderFeatures::mixed_winding) &&
+                                     !(features.has(ShaderFeatures::skinned) && model.skin.changes_winding);
         gl::PassState state{.writes_depth = !blends,
                             .blends = blends,
                             .culls_back_faces = !material.two_sided && has_one_winding,
@@ -159,8 +160,7 @@ void MeshRenderer::bind_texture(const DrawItem& item, const Material& material, 
     }
     std::shared_ptr<const void> owner = geometry->model->shared_textures;
     if (own || !owner) owner = own ? std::shared_ptr<const void>(own) : geometry;
-    assets_.bind(owner, texture, material, blend != Blend::automatic,
-                 coarsest_level);
+    assets_.bind(owner, texture, material, blend != Blend::automatic, coarsest_level);
 }
 
 }  // namespace shoal::detail

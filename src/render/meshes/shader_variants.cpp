@@ -15,8 +15,9 @@ constexpr std::string_view surface_glsl =
 
 /// The macro of each feature, in the order of ShaderFeatures::Feature.
 constexpr std::string_view macros[ShaderFeatures::count] = {
-    "SHADOW_PASS", "INTERPOLATES",  "TINTED", "HAS_VALUES",    "ANIMATED", "SKINNED", "SKIN_LISTS", "SPRITE", "BILLBOARD", "TEXTURED",
-    "TWO_SIDED",   "MIXED_WINDING", "CUTOUT", "ALPHA_BLENDED", "ADDITIVE", "LIT",    "SHADOWED",  "FOGGED"};
+    "SHADOW_PASS", "INTERPOLATES",  "TINTED",    "HAS_VALUES", "ANIMATED",  "SKINNED",
+    "SKIN_LISTS",  "SPRITE",        "BILLBOARD", "TEXTURED",   "TWO_SIDED", "MIXED_WINDING",
+    "CUTOUT",      "ALPHA_BLENDED", "ADDITIVE",  "LIT",        "SHADOWED",  "FOGGED"};
 
 /// A user's GLSL without what a driver might choke on: the byte order mark, and comments, which may be in any script.
 /// Every line keeps its number.

@@ -42,7 +42,8 @@ std::vector<glm::uvec4> pack_vertices(const MeshSkin& skin) {
             texels.insert(texels.end(), {bits_of(delta.position, delta.target), bits_of(delta.normal, 0)});
         lists.w = size();
 
-        texels[at++] = bits_of(vertex.position, std::bit_cast<std::uint32_t>(std::array{normal.x, normal.y, normal.z, normal.w}));
+        texels[at++] =
+            bits_of(vertex.position, std::bit_cast<std::uint32_t>(std::array{normal.x, normal.y, normal.z, normal.w}));
         texels[at++] = packed[0];
         texels[at++] = lists;
         influences = influences.subspan(vertex.influence_count);
@@ -59,7 +60,8 @@ SkinTextures::SkinTextures(const Model& model) {
     has_lists = vertices.size() > texels_per_vertex * model.skin.vertices.size();
     texels_per_pose = 3 * model.skin.joints.size() + (model.skeleton.morph_weights.size() + 3) / 4;
     // A frame of vertices cannot say that its triangles have changed their winding.
-    plays_bones = model.baked_vertex_count() * sizeof(BakedVertex) > max_vertex_frame_bytes || model.skin.changes_winding;
+    plays_bones =
+        model.baked_vertex_count() * sizeof(BakedVertex) > max_vertex_frame_bytes || model.skin.changes_winding;
 
     poses.resize(texels_per_pose * (1 + (plays_bones ? model.frame_count() : 0)));
     vec4* next = poses.data();

@@ -25,7 +25,11 @@ std::uint32_t pack_color(vec4 color) {
 }  // namespace
 
 Batch::Batch(Look look, GpuDevice& device, bool wants_poses)
-    : look_(std::move(look)), device_(device), wants_poses_(wants_poses), matrices_(device, look_.max_glide), list_(device) {}
+    : look_(std::move(look)),
+      device_(device),
+      wants_poses_(wants_poses),
+      matrices_(device, look_.max_glide),
+      list_(device) {}
 
 InstancePage& Batch::add_page(std::size_t capacity) {
     SHOAL_REQUIRE(capacity <= max_page_rows, "a page cannot have ", capacity, " rows");
@@ -65,7 +69,8 @@ void Batch::begin(const BatchingContext& context, Resources resources, std::vect
     const auto needs_work = [&](const InstancePage* page) {
         return page->rows.attributes_changed || page->rows.playbacks || matrices_.needs_entity_ids(context, *page);
     };
-    if (!(moved_ || has_poses_ || context.view_changed || rebuilds_list_ || std::ranges::any_of(live_, needs_work))) return;
+    if (!(moved_ || has_poses_ || context.view_changed || rebuilds_list_ || std::ranges::any_of(live_, needs_work)))
+        return;
     const std::size_t pages = has_poses_ ? 1 : pages_per_job;
     for (std::size_t first = 0; first < live_.size(); first += pages)
         jobs.push_back({this, std::span(live_).subspan(first, std::min(pages, live_.size() - first))});
@@ -108,8 +113,9 @@ void Batch::grow_buffers() {
     };
     tints_.reserve(device_, capacity_, any_has(&PageRows::tints));
     values_.reserve(device_, capacity_, any_has(&PageRows::values));
-    animation_.reserve(device_, capacity_,
-                       has_poses_ || (!resources_.geometry->source->model.clips.empty() && any_has(&PageRows::playbacks)));
+    animation_.reserve(
+        device_, capacity_,
+        has_poses_ || (!resources_.geometry->source->model.clips.empty() && any_has(&PageRows::playbacks)));
 }
 
 void Batch::cull(const BatchingContext& context, PageJob& job) {
@@ -178,7 +184,8 @@ void Batch::sample_poses(const BatchingContext& context, InstancePage& page) {
     const LodGeometry& geometry = *resources_.geometry;
     std::uint32_t next = page.first_pose;
     animation_.update(page, [&](std::size_t row, const AnimationSample& /*old*/) {
-        if (list_.is_hidden(page.first_slot + row)) return AnimationSample{AnimationSample::rest, AnimationSample::rest, 0, 0};
+        if (list_.is_hidden(page.first_slot + row))
+            return AnimationSample{AnimationSample::rest, AnimationSample::rest, 0, 0};
         poses_.sample(next, context, *geometry.model, *geometry.skin, look_.max_glide > 0 && !page.jumps[row]);
         return AnimationSample{next++, AnimationSample::rest, 0, 0};
     });

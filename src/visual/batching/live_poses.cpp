@@ -22,8 +22,8 @@ void LivePoses::finish_adding(std::uint64_t frame) {
     texels_.resize((1 + added_.size()) * texels_per_pose_);
 }
 
-void LivePoses::sample(std::uint32_t number, const BatchingContext& context, const Model& model, const SkinTextures& skin,
-                       bool interpolates) {
+void LivePoses::sample(std::uint32_t number, const BatchingContext& context, const Model& model,
+                       const SkinTextures& skin, bool interpolates) {
     History& history = *added_[number];
     if (context.ticks != 0) {
         history.ticks_between = interpolates && !history.current.empty() ? std::max(context.ticks, 0) : 0;
@@ -39,7 +39,8 @@ void LivePoses::sample(std::uint32_t number, const BatchingContext& context, con
     const std::vector<vec4>& earlier = blends ? history.previous : history.current;
     const float back = blends ? context.lag_ticks / static_cast<float>(history.ticks_between) : 0;
     vec4* const shown = &texels_[(1 + number) * texels_per_pose_];
-    for (std::size_t i = 0; i < texels_per_pose_; ++i) shown[i] = history.current[i] + (earlier[i] - history.current[i]) * back;
+    for (std::size_t i = 0; i < texels_per_pose_; ++i)
+        shown[i] = history.current[i] + (earlier[i] - history.current[i]) * back;
 }
 
 }  // namespace shoal::detail

@@ -16,7 +16,8 @@ class AdvanceLocalPlaybacks {
 public:
     explicit AdvanceLocalPlaybacks(const Assets& assets) : assets_(assets) {}
 
-    void update(Query<Playback, const Look> players, const Time& time, EventWriter<ClipFinished>& events, EventWriter<MarkerPassed>& markers) {
+    void update(Query<Playback, const Look> players, const Time& time, EventWriter<ClipFinished>& events,
+                EventWriter<MarkerPassed>& markers) {
         advance_.update(players, assets_, time, events, markers);
     }
 

@@ -48,16 +48,16 @@ public:
 
         // Weld vertices that differ only in their normals. A crease would otherwise be a seam that cannot move, and a
         // flat-shaded mesh has nothing but creases.
-        welded_.resize(own.size());
-        meshopt_generateShadowIndexBuffer(welded_.data(), own.data(), own.size(), but_for_normals.data(),
-                                          but_for_normals.size(), sizeof(Vertex), sizeof(Vertex));
-        welded_from_.resize(vertices_.size());
-        std::vector<bool> seen(vertices_.size());
-        for (std::size_t i = 0; i < own.size(); ++i) {
-            if (!seen[own[i]] && welded_from_[welded_[i]].size() < max_welded_from)
-                welded_from_[welded_[i]].push_back(own[i]);
-            seen[own[i]] = true;
+        // The simplifier must see only the welded vertices, or it takes their twins for seams and may return those.
+        Indices remap(vertices_.size());
+        positions_.resize(meshopt_generateVertexRemap(remap.data(), nullptr, remap.size(), but_for_normals.data(),
+                                                      but_for_normals.size(), sizeof(Vertex)));
+        welded_from_.resize(positions_.size());
+        for (std::uint32_t vertex = 0; vertex < remap.size(); ++vertex) {
+            positions_[remap[vertex]] = vertices_[vertex].position;
+            if (welded_from_[remap[vertex]].size() < max_welded_from) welded_from_[remap[vertex]].push_back(vertex);
         }
+        for (const std::uint32_t vertex : own) welded_.push_back(remap[vertex]);
         current_ = welded_;
     }
 
@@ -66,20 +66,20 @@ public:
         if (current_.size() < 3 * fewest_triangles) return error_;
         const auto before = static_cast<float>(current_.size());
         const auto wanted = static_cast<std::size_t>(before * wanted_share);
-        const float* const positions = &vertices_.front().position.x;
+        const float* const positions = &positions_.front().x;
         Indices next(welded_.size());
         float error = 0;
-        std::size_t count = meshopt_simplify(next.data(), welded_.data(), welded_.size(), positions, vertices_.size(),
-                                             sizeof(Vertex), wanted, 0.1F, 0, &error);
+        std::size_t count = meshopt_simplify(next.data(), welded_.data(), welded_.size(), positions, positions_.size(),
+                                             sizeof(vec3), wanted, 0.1F, 0, &error);
         // Seams or many small pieces have stopped the edge collapses. The sloppy method merges whatever is close.
         if (static_cast<float>(count) > before * useful_share) {
-            count = meshopt_simplifySloppy(next.data(), welded_.data(), welded_.size(), positions, vertices_.size(),
-                                           sizeof(Vertex), wanted, 0.3F, &error);
+            count = meshopt_simplifySloppy(next.data(), welded_.data(), welded_.size(), positions, positions_.size(),
+                                           sizeof(vec3), wanted, 0.3F, &error);
         }
         if (count == 0 || count >= current_.size()) return error_;
         next.resize(count);
         current_ = std::move(next);
-        error *= meshopt_simplifyScale(positions, vertices_.size(), sizeof(Vertex));
+        error *= meshopt_simplifyScale(positions, positions_.size(), sizeof(vec3));
         return error_ = std::max({error_, error, error_of_an_edge * mean_edge()});
     }
 
@@ -99,7 +99,7 @@ public:
 private:
     static constexpr std::size_t max_welded_from = 32;
 
-    vec3 corner(std::size_t i) const { return vertices_[current_[i]].position; }
+    vec3 corner(std::size_t i) const { return positions_[current_[i]]; }
 
     float mean_edge() const {
         double sum = 0;
@@ -112,7 +112,8 @@ private:
     Indices originals_;
     std::vector<Vertex> vertices_;
     Indices welded_;
-    /// For each welded vertex, the vertices that were merged into it.
+    /// For each welded vertex, its position, and the vertices that were merged into it.
+    std::vector<vec3> positions_;
     std::vector<Indices> welded_from_;
     Indices current_;
     float error_ = 0;
