@@ -11,7 +11,7 @@ namespace bench {
 inline constexpr std::size_t characters = 1000;
 
 /// What one character plays: the first three clips, in step.
-struct Blend {
+struct Gait {
     std::array<float, 3> weights;
     float phase;
 };
@@ -19,7 +19,7 @@ struct Blend {
 /// A way to pose all the characters, each into matrices of its own in the model's space.
 struct Entrant {
     std::string name;
-    std::function<void(std::span<const Blend> blends)> pose;
+    std::function<void(std::span<const Gait> gaits)> pose;
     /// Where the last `pose` has put a bone of the last character.
     std::function<shoal::vec3(std::size_t bone)> place;
 };

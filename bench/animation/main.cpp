@@ -14,12 +14,13 @@
 namespace {
 
 using namespace shoal;
-using bench::Blend;
+using bench::Gait;
 using bench::characters;
 using bench::Entrant;
 
 constexpr int bones = 60;
 constexpr int frames = 300;
+constexpr int frames_a_turn = 20;
 
 double milliseconds_of(FunctionRef<void()> work) {
     const auto start = std::chrono::steady_clock::now();
@@ -27,18 +28,18 @@ double milliseconds_of(FunctionRef<void()> work) {
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
-Animator animator_of(const Blend& blend) {
-    return {{{.clips = {{"clip 0", blend.weights[0]}, {"clip 1", blend.weights[1]}, {"clip 2", blend.weights[2]}},
-              .phase = blend.phase}}};
+Animator animator_of(const Gait& gait) {
+    return {{{.clips = {{"clip 0", gait.weights[0]}, {"clip 1", gait.weights[1]}, {"clip 2", gait.weights[2]}},
+              .phase = gait.phase}}};
 }
 
 Entrant on_plain(const Model& model) {
     const auto matrices = std::make_shared<std::vector<std::vector<mat4x3>>>(characters);
     const auto pose = [matrices, poser = plain::Poser(model),
-                       layer = plain::Poser::Layer()](std::span<const Blend> blends) mutable {
+                       layer = plain::Poser::Layer()](std::span<const Gait> gaits) mutable {
         for (std::size_t i = 0; i < characters; ++i) {
-            layer.parts = {{0, blends[i].weights[0]}, {1, blends[i].weights[1]}, {2, blends[i].weights[2]}};
-            layer.phase = blends[i].phase;
+            layer.parts = {{0, gaits[i].weights[0]}, {1, gaits[i].weights[1]}, {2, gaits[i].weights[2]}};
+            layer.phase = gaits[i].phase;
             poser.pose({&layer, 1}, (*matrices)[i]);
         }
     };
@@ -47,13 +48,13 @@ Entrant on_plain(const Model& model) {
             }};
 }
 
-Entrant on_shoal(const Model& model, std::span<const Blend> first, SimdTarget simd) {
+Entrant on_shoal(const Model& model, std::span<const Gait> first, SimdTarget simd) {
     const auto poses = std::make_shared<std::vector<SkeletonPose>>(characters);
     std::vector<Animator> animators;
-    for (const Blend& blend : first) animators.push_back(animator_of(blend));
-    const auto pose = [poses, animators, &model, simd](std::span<const Blend> blends) mutable {
+    for (const Gait& gait : first) animators.push_back(animator_of(gait));
+    const auto pose = [poses, animators, &model, simd](std::span<const Gait> gaits) mutable {
         for (std::size_t i = 0; i < characters; ++i) {
-            animators[i].layers[0].phase = blends[i].phase;
+            animators[i].layers[0].phase = gaits[i].phase;
             sample_pose(model, {&animators[i]}, (*poses)[i], simd);
         }
     };
@@ -62,13 +63,18 @@ Entrant on_shoal(const Model& model, std::span<const Blend> first, SimdTarget si
             }};
 }
 
-/// The entrants take turns at each frame, and must agree on the last.
-void race(std::span<const Entrant> entrants, std::vector<Blend> blends) {
+/// The entrants take turns at the same frames, and must agree on the last.
+void race(std::span<const Entrant> entrants, std::vector<Gait> gaits) {
     std::vector<std::vector<double>> times(entrants.size());
-    for (int frame = 0; frame < frames; ++frame) {
-        for (Blend& blend : blends) blend.phase = glm::fract(blend.phase + 1.0F / 66);
-        for (std::size_t i = 0; i < entrants.size(); ++i)
-            times[i].push_back(milliseconds_of([&] { entrants[i].pose(blends); }));
+    for (int turn = 0; turn < frames / frames_a_turn; ++turn) {
+        const std::vector<Gait> start = gaits;
+        for (std::size_t i = 0; i < entrants.size(); ++i) {
+            gaits = start;
+            for (int frame = 0; frame < frames_a_turn; ++frame) {
+                for (Gait& gait : gaits) gait.phase = glm::fract(gait.phase + 1.0F / 66);
+                times[i].push_back(milliseconds_of([&] { entrants[i].pose(gaits); }));
+            }
+        }
     }
     for (std::size_t i = 0; i < entrants.size(); ++i) {
         for (std::size_t bone = 0; bone < bones; ++bone) {
@@ -81,12 +87,12 @@ void race(std::span<const Entrant> entrants, std::vector<Blend> blends) {
 }
 
 /// Whole ticks, in which a pose is sampled only if something is attached.
-void time_ticks(const Model& model, std::span<const Blend> blends, int threads) {
+void time_ticks(const Model& model, std::span<const Gait> gaits, int threads) {
     App app({.threads = threads});
     app.add_plugin(AnimationPlugin{});
     World& world = app.world();
     world.singleton<Assets>().add("rig", model);
-    for (const Blend& blend : blends) world.spawn(Look{.model = "rig"}, animator_of(blend), Position{}, LocalToWorld{});
+    for (const Gait& gait : gaits) world.spawn(Look{.model = "rig"}, animator_of(gait), Position{}, LocalToWorld{});
     const auto median_tick = [&] {
         std::vector<double> times(frames);
         for (double& time : times) time = milliseconds_of([&] { app.tick(); });
@@ -104,19 +110,19 @@ int main() {
     const crowd::Rigged rigged = rigs::tree(bones);
     const Model model = rigs::model_of(rigged);
     Random random(1);
-    std::vector<Blend> blends;
-    while (blends.size() < characters) {
+    std::vector<Gait> gaits;
+    while (gaits.size() < characters) {
         const vec3 weights = random.in_box(vec3(0.1F), vec3(1));
         const vec3 shares = weights / (weights.x + weights.y + weights.z);
-        blends.push_back({{shares.x, shares.y, shares.z}, random.uniform(0, 1)});
+        gaits.push_back({{shares.x, shares.y, shares.z}, random.uniform(0, 1)});
     }
 
     std::vector<Entrant> entrants{on_plain(model)};
 #if HAVE_OZZ
     entrants.push_back(bench::on_ozz(rigged));
 #endif
-    for (const SimdTarget simd : SimdTarget::available()) entrants.push_back(on_shoal(model, blends, simd));
+    for (const SimdTarget simd : SimdTarget::available()) entrants.push_back(on_shoal(model, gaits, simd));
     fmt::print("{} poses of {} bones, each a blend of three clips, on one thread\n", characters, bones);
-    race(entrants, blends);
-    for (const int threads : {1, 2}) time_ticks(model, blends, threads);
+    race(entrants, gaits);
+    for (const int threads : {1, 2}) time_ticks(model, gaits, threads);
 }

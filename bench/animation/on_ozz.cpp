@@ -43,14 +43,14 @@ public:
         }
     }
 
-    void pose(std::span<const Blend> blends) {
-        for (std::size_t i = 0; i < blends.size(); ++i) {
+    void pose(std::span<const Gait> gaits) {
+        for (std::size_t i = 0; i < gaits.size(); ++i) {
             ozz::animation::BlendingJob::Layer layers[3];
             for (std::size_t clip = 0; clip < clips_.size(); ++clip) {
-                ozz::animation::SamplingJob{blends[i].phase, clips_[clip].get(), &characters_[i].contexts[clip],
+                ozz::animation::SamplingJob{gaits[i].phase, clips_[clip].get(), &characters_[i].contexts[clip],
                                             make_span(sampled_[clip])}
                     .Run();
-                layers[clip] = {blends[i].weights[clip], make_span(sampled_[clip])};
+                layers[clip] = {gaits[i].weights[clip], make_span(sampled_[clip])};
             }
             ozz::animation::BlendingJob{
                 .layers = layers, .rest_pose = skeleton_->joint_rest_poses(), .output = make_span(blended_)}
@@ -121,7 +121,7 @@ private:
 
 Entrant on_ozz(const crowd::Rigged& rigged) {
     const auto all = std::make_shared<OzzCrowd>(rigged);
-    return {"ozz-animation", [all](std::span<const Blend> blends) { all->pose(blends); },
+    return {"ozz-animation", [all](std::span<const Gait> gaits) { all->pose(gaits); },
             [all](std::size_t bone) { return all->place(bone); }};
 }
 

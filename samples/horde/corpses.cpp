@@ -100,7 +100,7 @@ void leave_corpses(World& world, std::span<const Entity> enemies) {
         });
         by_distance.emplace_back(nearest, enemy);
     }
-    std::ranges::stable_sort(by_distance, {}, [](const auto& each) { return each.first; });
+    std::ranges::sort(by_distance, {}, [](const auto& each) { return std::pair(each.first, each.second.index); });
 
     float room = max_ragdolls;
     world.query<const Corpse, With<Ragdoll>>().each([&](const Corpse& corpse) { room -= corpse.has_landed ? 0 : 1; });

@@ -74,7 +74,7 @@ public:
                               &rotation,
                               &scale});
         });
-        std::ranges::stable_sort(items_, {}, [](const Item& item) { return item.owner.index; });
+        std::ranges::sort(items_, {}, [](const Item& item) { return item.owner.index; });
 
         jobs.parallel_for(items_.size(), 64, [&](std::size_t begin, std::size_t end) {
             const Look* known = nullptr;

@@ -2,8 +2,6 @@
 
 #include <shoal/simd.hpp>
 
-#include <cstring>
-
 // Highway compiles the rest of this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "animation/blend_kernels.cpp"
@@ -54,12 +52,15 @@ struct Turns {
 
     /// Stores the rotations with length 1. One of no length stays so, and then counts as no rotation.
     HWY_INLINE void store_normalized(float* first, std::size_t stride) const {
-        const Turns unit = scaled(hn::Div(all(1), hn::Sqrt(hn::Add(dot(*this), all(1e-30F)))));
+        scaled(hn::Div(all(1), hn::Sqrt(hn::Add(dot(*this), all(1e-30F))))).store(first, stride);
+    }
+
+    HWY_INLINE void store(float* first, std::size_t stride) const {
         float* const at = first + PoseLayout::rotation * stride;
-        hn::StoreU(unit.x, Floats(), at);
-        hn::StoreU(unit.y, Floats(), at + stride);
-        hn::StoreU(unit.z, Floats(), at + 2 * stride);
-        hn::StoreU(unit.w, Floats(), at + 3 * stride);
+        hn::StoreU(x, Floats(), at);
+        hn::StoreU(y, Floats(), at + stride);
+        hn::StoreU(z, Floats(), at + 2 * stride);
+        hn::StoreU(w, Floats(), at + 3 * stride);
     }
 };
 
@@ -94,8 +95,10 @@ void blend(const PoseLayout& layout, std::span<const RowSample> samples, float* 
         const auto store = [&](Vec sum, std::size_t which)
                                HWY_ATTR { hn::StoreU(sum, d, out + which * stride + bone); };
         store(t0, 0), store(t1, 1), store(t2, 2), store(s0, 7), store(s1, 8), store(s2, 9);
-        turn.store_normalized(out + bone, stride);
+        turn.store(out + bone, stride);
     }
+    // Apart from the loop above, the square roots and divisions of several vectors overlap.
+    for (std::size_t bone = 0; bone < stride; bone += hn::Lanes(d)) Turns::load(out + bone, stride).store_normalized(out + bone, stride);
     for (std::size_t at = layout.first_morph(); at < layout.size; at += hn::Lanes(d)) {
         Vec sum = all(0);
         for (const RowSample& sample : samples) {
@@ -145,8 +148,9 @@ void add(const PoseLayout& layout, const float* layer, const float* reference, c
     }
 }
 
-/// Writes the nine numbers of each bone's three axes, as `LocalToWorld::from` has them, an array for each.
-void local_axes(const PoseLayout& layout, const float* row, float* axes) {
+/// Writes each bone's local matrix, as `LocalToWorld::from` has it, as three rows of four floats. The first rows of all
+/// bones come first, and then the second and the third.
+void local_matrices(const PoseLayout& layout, const float* row, float* out) {
     const Floats d;
     const std::size_t stride = layout.stride;
     for (std::size_t bone = 0; bone < stride; bone += hn::Lanes(d)) {
@@ -155,65 +159,72 @@ void local_axes(const PoseLayout& layout, const float* row, float* axes) {
         const Vec xx = hn::Mul(x, x2), yy = hn::Mul(y, y2), zz = hn::Mul(z, z2);
         const Vec xy = hn::Mul(x, y2), xz = hn::Mul(x, z2), yz = hn::Mul(y, z2);
         const Vec wx = hn::Mul(w, x2), wy = hn::Mul(w, y2), wz = hn::Mul(w, z2);
-        const auto store = [&](std::size_t axis, Vec a, Vec b, Vec c) HWY_ATTR {
-            const Vec scale = hn::LoadU(d, row + (PoseLayout::scale + axis) * stride + bone);
-            float* const at = axes + 3 * axis * stride + bone;
-            hn::StoreU(hn::Mul(a, scale), d, at);
-            hn::StoreU(hn::Mul(b, scale), d, at + stride);
-            hn::StoreU(hn::Mul(c, scale), d, at + 2 * stride);
+        const auto channel = [&](std::size_t which) HWY_ATTR { return hn::LoadU(d, row + which * stride + bone); };
+        const auto store = [&](std::size_t which, Vec a, Vec b, Vec c) HWY_ATTR {
+            hn::StoreInterleaved4(hn::Mul(a, channel(7)), hn::Mul(b, channel(8)), hn::Mul(c, channel(9)), channel(which), d,
+                                  out + 4 * (which * stride + bone));
         };
-        store(0, hn::Sub(all(1), hn::Add(yy, zz)), hn::Add(xy, wz), hn::Sub(xz, wy));
-        store(1, hn::Sub(xy, wz), hn::Sub(all(1), hn::Add(xx, zz)), hn::Add(yz, wx));
-        store(2, hn::Add(xz, wy), hn::Sub(yz, wx), hn::Sub(all(1), hn::Add(xx, yy)));
+        store(0, hn::Sub(all(1), hn::Add(yy, zz)), hn::Sub(xy, wz), hn::Add(xz, wy));
+        store(1, hn::Add(xy, wz), hn::Sub(all(1), hn::Add(xx, zz)), hn::Sub(yz, wx));
+        store(2, hn::Sub(xz, wy), hn::Add(yz, wx), hn::Sub(all(1), hn::Add(xx, yy)));
     }
 }
 
-/// A bone needs its parent's matrix, so here the lanes hold the x, y and z of a column, and not bones. Each column is
-/// padded to four floats in `scratch`, from where its children read it.
+// A bone needs its parent's matrix, so from here on the lanes hold the numbers of one matrix, and not bones. It has three
+// rows of four floats, and four floats of padding.
+
+/// Multiplies `outer` by the matrix whose rows are `step` floats apart from `inner` on. `out` may be `outer`.
+HWY_INLINE void multiply(const float* outer, const float* inner, std::size_t step, float* out) {
+#if HWY_TARGET == HWY_SCALAR
+    for (std::size_t at = 0; at < 12; at += 4) {
+        const float a = outer[at], b = outer[at + 1], c = outer[at + 2], origin = outer[at + 3];
+        for (std::size_t i = 0; i < 4; ++i) out[at + i] = a * inner[i] + b * inner[step + i] + c * inner[2 * step + i];
+        out[at + 3] += origin;
+    }
+#else
+    const Floats d;
+    const auto is_origin = hn::Eq(hn::Broadcast<3>(hn::Iota(d, 0)), hn::Iota(d, 0));
+    for (std::size_t at = 0; at < 12; at += hn::Lanes(d)) {
+        const Vec rows = hn::Load(d, outer + at);
+        const Vec turned = hn::Add(hn::Add(hn::Mul(hn::Broadcast<0>(rows), hn::LoadDup128(d, inner)),
+                                           hn::Mul(hn::Broadcast<1>(rows), hn::LoadDup128(d, inner + step))),
+                                   hn::Mul(hn::Broadcast<2>(rows), hn::LoadDup128(d, inner + 2 * step)));
+        hn::Store(hn::IfThenElse(is_origin, hn::Add(turned, rows), turned), d, out + at);
+    }
+#endif
+}
+
+/// Transposes a matrix of rows into one of columns. With `may_spill` it may write into the matrix after that.
+HWY_INLINE void store_columns(const float* rows, mat4x3& out, bool may_spill) {
+    if constexpr (max_lanes == 16) {
+        static constexpr std::int32_t order[16] = {0, 4, 8, 1, 5, 9, 2, 6, 10, 3, 7, 11};
+        const Floats d;
+        if (may_spill) return hn::StoreU(hn::TableLookupLanes(hn::Load(d, rows), hn::SetTableIndices(d, order)), d, &out[0].x);
+    }
+    const hn::CappedTag<float, 4> d;
+    for (std::size_t column = 0; column < 4; column += hn::Lanes(d)) {
+        hn::StoreInterleaved3(hn::Load(d, rows + column), hn::Load(d, rows + 4 + column), hn::Load(d, rows + 8 + column), d,
+                              &out[static_cast<int>(column)].x);
+    }
+}
+
 void to_model(const PoseLayout& layout, const Skeleton& skeleton, const float* row, float* scratch, mat4x3* bones) {
     const std::size_t stride = layout.stride;
-    const float* const axes = scratch;
-    float* const padded = scratch + 12 * stride;
-    local_axes(layout, row, scratch);
-
-    const hn::CappedTag<float, 4> d;
-    // Writes the columns of `outer` times a matrix, whose numbers `at(column, row)` gives.
-    const auto compose = [&](const float* outer, const auto& at, float* out) HWY_ATTR {
-        for (std::size_t part = 0; part < 4; part += hn::Lanes(d)) {
-            const auto x = hn::LoadU(d, outer + part), y = hn::LoadU(d, outer + 4 + part),
-                       z = hn::LoadU(d, outer + 8 + part);
-            const auto origin = hn::LoadU(d, outer + 12 + part);
-            const auto turned = [&](int column) HWY_ATTR {
-                return hn::Add(hn::Add(hn::Mul(x, hn::Set(d, at(column, 0))), hn::Mul(y, hn::Set(d, at(column, 1)))),
-                               hn::Mul(z, hn::Set(d, at(column, 2))));
-            };
-            const auto a = turned(0), b = turned(1), c = turned(2), moved = hn::Add(turned(3), origin);
-            hn::StoreU(a, d, out + part);
-            hn::StoreU(b, d, out + 4 + part);
-            hn::StoreU(c, d, out + 8 + part);
-            hn::StoreU(moved, d, out + 12 + part);
-        }
-    };
-    static constexpr float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0};
-    const std::size_t count = skeleton.bones.size();
-    for (std::size_t index = 0; index < count; ++index) {
-        const Skeleton::Bone& bone = skeleton.bones[index];
-        float* const own = padded + 16 * index;
-        const float* outer = bone.parent == Skeleton::no_bone ? identity : padded + 16 * std::size_t{bone.parent};
-        if (bone.offset) {
-            compose(outer, [&offset = *bone.offset](int column, int part) { return offset[column][part]; }, own);
+    float* const matrices = scratch + 12 * stride;
+    local_matrices(layout, row, scratch);
+    alignas(64) static constexpr float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0};
+    const std::span<const Skeleton::Bone> all_bones = skeleton.bones;
+    for (std::size_t index = 0; index < all_bones.size(); ++index) {
+        const Skeleton::Bone& bone = all_bones[index];
+        float* const own = matrices + 16 * index;
+        const float* outer = bone.parent == Skeleton::no_bone ? identity : matrices + 16 * std::size_t{bone.parent};
+        if (bone.offset) [[unlikely]] {
+            alignas(16) const glm::mat3x4 offset = glm::transpose(*bone.offset);
+            multiply(outer, &offset[0].x, 4, own);
             outer = own;
         }
-        compose(
-            outer,
-            [&](int column, int part) {
-                return (column == 3 ? row : axes + 3 * stride * column)[part * stride + index];
-            },
-            own);
-        // Each column spills a float into the next, which the next overwrites.
-        auto* const out = reinterpret_cast<std::byte*>(bones + index);
-        for (std::size_t column = 0; column < 3; ++column) std::memcpy(out + 12 * column, own + 4 * column, 16);
-        std::memcpy(out + 36, own + 12, 12);
+        multiply(outer, scratch + 4 * index, 4 * stride, own);
+        store_columns(own, bones[index], index + 1 < all_bones.size());
     }
 }
 

@@ -25,7 +25,8 @@ void overlay_row(SimdTarget simd, const PoseLayout& layout, const float* layer, 
 void add_row(SimdTarget simd, const PoseLayout& layout, const float* layer, const float* reference,
              const float* weights, float morph_weight, float* pose);
 
-/// Turns a row into matrices in the model's space. `scratch` has room for 28 floats times the layout's stride.
+/// Turns a row into matrices in the model's space. `scratch` is aligned to 64 bytes, and has `scratch_per_bone` floats
+/// for each of the layout's stride.
 void row_to_model(SimdTarget simd, const PoseLayout& layout, const Skeleton& skeleton, const float* row, float* scratch,
                   mat4x3* bones);
 

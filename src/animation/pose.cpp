@@ -17,13 +17,9 @@ namespace {
 class RowBlender {
 public:
     RowBlender(const Model& model, SimdTarget simd) : model_(model), layout_(model.skeleton), simd_(simd) {
-        thread_local std::vector<float> memory;
-        constexpr std::size_t alignment = 64;
-        const std::size_t bytes = (3 * layout_.size + scratch_per_bone * layout_.stride) * sizeof(float);
-        memory.resize(std::max(memory.size(), (bytes + alignment) / sizeof(float)));
-        void* first = memory.data();
-        std::size_t room = memory.size() * sizeof(float);
-        pose_ = static_cast<float*>(std::align(alignment, bytes, first, room));
+        thread_local PoseRows memory;
+        memory.resize(std::max(memory.size(), 3 * layout_.size + scratch_per_bone * layout_.stride));
+        pose_ = memory.data();
     }
 
     /// Starts from a playback, or from the rest pose.

@@ -45,7 +45,7 @@ std::vector<std::uint32_t> choose_bones(const Skeleton& skeleton, std::span<cons
     std::vector<std::uint32_t> bones(areas.size());
     std::iota(bones.begin(), bones.end(), 0);
     std::erase_if(bones, [&](std::uint32_t bone) { return areas[bone] == 0; });
-    std::ranges::stable_sort(bones, std::greater(), [&](std::uint32_t bone) { return areas[bone]; });
+    std::ranges::sort(bones, {}, [&](std::uint32_t bone) { return std::pair(-areas[bone], bone); });
     bones.resize(std::min(bones.size(), most));
     std::ranges::sort(bones);
     return bones;

@@ -205,7 +205,7 @@ struct ModelReader {
         ((values = static_cast<Ts>(in.fixed(sizeof values))), ...);
     }
     /// Appends a row to be read into. `further_bytes` is the memory that drawing will need for it.
-    void make_room(std::vector<float>& rows, const std::vector<float>& row, std::size_t further_bytes) {
+    void make_room(PoseRows& rows, const std::vector<float>& row, std::size_t further_bytes) {
         memory.spend(row.size() * sizeof(float) + further_bytes);
         rows.insert(rows.end(), row.begin(), row.end());
     }

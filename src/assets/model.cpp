@@ -86,7 +86,9 @@ void skin_frame(const Model& model, const Clip& clip, std::size_t frame, std::sp
 
 Clip::Between Clip::locate(float seconds) const {
     const float time = seconds > 0 ? seconds : 0;
-    const std::size_t frame = std::ranges::upper_bound(times, time) - times.begin() - 1;
+    // A binary search without branches, which would mispredict at nearly every other step.
+    std::size_t frame = 0;
+    for (std::size_t left = times.size(); left > 1; left -= left / 2) frame += times[frame + left / 2] <= time ? left / 2 : 0;
     if (frame + 1 == times.size()) return {frame, frame, 0};
     return {frame, frame + 1, (time - times[frame]) / (times[frame + 1] - times[frame])};
 }

@@ -46,7 +46,7 @@ TEST_F(Models, OnlyWhatCanMoveIsABoneAndOtherNamedNodesAreSockets) {
         *load_bytes(with({{"/nodes/2/children", {6}}, {"/nodes/6", {{"name", "Tip"}, {"translation", {0, 1, 0}}}}}));
     std::vector<std::string> names;
     for (const Skeleton::Bone& bone : model.skeleton.bones) names.push_back(bone.name);
-    EXPECT_EQ(names, (std::vector<std::string>{"shoulder", "elbow", "sign"}));
+    EXPECT_EQ(names, (std::vector<std::string>{"shoulder", "sign", "elbow"}));
     const vec3 tip = model.skeleton.find_socket("tip")->matrix_in(model.skeleton_pose(0, 1))[3];
     EXPECT_LT(glm::distance(tip, vec3(0, 1.5F, 1)), 0.001F);
     EXPECT_ERROR(model.skeleton.find_bone("elbo"), "did you mean 'elbow'");

@@ -2,6 +2,7 @@
 
 #include <shoal/assets/material.hpp>
 #include <shoal/assets/mesh.hpp>
+#include <shoal/assets/pose_layout.hpp>
 #include <shoal/assets/skin.hpp>
 #include <shoal/core/result.hpp>
 
@@ -39,7 +40,7 @@ struct Clip {
     float error = 0;
     std::vector<Marker> markers = {};
     /// The pose of each frame, as a row of `PoseLayout`.
-    std::vector<float> rows = {};
+    PoseRows rows = {};
 
     float duration() const { return times.back(); }
 

@@ -2,7 +2,28 @@
 
 #include <shoal/assets/skeleton.hpp>
 
+#include <new>
+
 namespace shoal {
+
+namespace detail {
+
+/// Allocates on cache lines, so that no SIMD load straddles two.
+template <class T>
+struct CacheLineAllocator {
+    using value_type = T;
+    static constexpr std::align_val_t alignment{64};
+
+    static T* allocate(std::size_t count) { return static_cast<T*>(::operator new(count * sizeof(T), alignment)); }
+    static void deallocate(T* first, std::size_t /*count*/) { ::operator delete(first, alignment); }
+
+    friend bool operator==(CacheLineAllocator, CacheLineAllocator) = default;
+};
+
+}  // namespace detail
+
+/// Rows of a PoseLayout, one after another.
+using PoseRows = std::vector<float, detail::CacheLineAllocator<float>>;
 
 /// How the local transforms of all bones lie in one *row* of floats, as a structure of arrays (SoA): every bone's
 /// translation in x, then in y, and so on, and last the morph weights. Each array is padded for the widest SIMD vector,

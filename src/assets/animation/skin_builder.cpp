@@ -36,6 +36,19 @@ void add_flat_normals(Submesh& submesh, float sign, Budget& memory) {
     }
 }
 
+/// Sorts nodes that come after their parents by their depth. A bone's matrix must wait for its parent's, so in this order
+/// the processor can work on several limbs at once.
+std::vector<std::uint32_t> breadth_first(const Rig& rig, std::vector<std::uint32_t> nodes) {
+    // Each node's depth, and its place among its equals.
+    std::unordered_map<std::uint32_t, std::pair<std::size_t, std::size_t>> keys;
+    for (const std::uint32_t node : nodes) {
+        const auto parent = keys.find(rig.nodes[node].parent.value_or(node));
+        keys.try_emplace(node, parent == keys.end() ? 0 : parent->second.first + 1, keys.size());
+    }
+    std::ranges::sort(nodes, {}, [&](std::uint32_t node) { return keys[node]; });
+    return nodes;
+}
+
 }  // namespace
 
 SkinBuilder::SkinBuilder(Model& model, const Rig& rig, const ModelNodes& nodes, std::span<const Animation> animations,
@@ -56,7 +69,7 @@ SkinBuilder::SkinBuilder(Model& model, const Rig& rig, const ModelNodes& nodes, 
     if (movable.size() > Skeleton::max_bones) refuse({"it has more than ", Skeleton::max_bones, " bones"});
 
     memory.spend(nodes.hierarchy.size(), sizeof(Placement) + sizeof(Skeleton::Bone));
-    for (const std::uint32_t index : nodes.hierarchy) place(index, movable.contains(index), nodes.is_relative);
+    for (const std::uint32_t index : breadth_first(rig, nodes.hierarchy)) place(index, movable.contains(index), nodes.is_relative);
     rest_ = skeleton_.rest_pose();
     can_move_ = !movable.empty() || !animations.empty();
     if (!can_move_) skeleton_.morph_weights.clear();

@@ -59,7 +59,7 @@ std::vector<Clip::Marker> read_markers(const nlohmann::json& animation, GltfFile
             }
         }
     }
-    std::ranges::stable_sort(markers, {}, &Clip::Marker::time);
+    std::ranges::sort(markers, {}, [](const Clip::Marker& marker) { return std::tie(marker.time, marker.name); });
     return markers;
 }
 

@@ -173,7 +173,7 @@ private:
         }
         for (std::size_t vertex = 0; vertex < vertices; ++vertex) {
             const std::span<MeshSkin::Influence> own = std::span(influences).subspan(vertex * per_vertex, per_vertex);
-            std::ranges::stable_sort(own, std::greater(), &MeshSkin::Influence::weight);
+            std::ranges::sort(own, {}, [](const MeshSkin::Influence& each) { return std::pair(-each.weight, each.joint); });
             if (own[0].weight == 0) {
                 file_.note("vertices that have no weight on any joint follow the first joint of their skin");
                 own[0] = {0, 1};
