@@ -20,6 +20,13 @@ Result<std::string> read_plain_file(std::string_view path, std::uint64_t max_byt
     return read_file(path, max_bytes);
 }
 
+using FileReader = FunctionRef<Result<std::string>(const std::string& path)>;
+
+/// The FileReader for a file that must need no other.
+constexpr auto read_nothing = [](const std::string& path) -> Result<std::string> {
+    return Error{"'" + path + "' is another file, which only load_model and load_level can read"};
+};
+
 Model read_model(std::string_view bytes, detail::ExternalFileReader read_external, const ModelOptions& options) {
     if (!container::is_shoal_file(bytes)) return detail::read_gltf(bytes, read_external, options);
     const container::Unpacked file = detail::insist(container::unpack(bytes, &container::model_format, options.max_bytes));
@@ -31,16 +38,15 @@ LevelFile read_level(std::string_view bytes, detail::ExternalFileReader read_ext
     return detail::read_gltf_level(bytes, read_external, options);
 }
 
-/// Has `read` parse a file's bytes. With `has_folder`, `name` is a path, beside which the files that it names lie.
+/// Has `read` parse a file's bytes. `read_other` reads the files that it names, by paths from the folder of `name`.
 template <class T>
 Result<T> parse_with(T (*read)(std::string_view, detail::ExternalFileReader, const ModelOptions&), std::string_view bytes,
-                     std::string_view name, bool has_folder, const ModelOptions& options) {
+                     std::string_view name, FileReader read_other, const ModelOptions& options) {
     const DefaultFloatMode float_mode;
     SHOAL_REQUIRE(options.tolerance >= 0.0001F && options.tolerance <= 1, "ModelOptions::tolerance is ",
                   options.tolerance, "; it must be from 0.0001 to 1");
     const auto read_beside = [&](const std::string& other) -> Result<std::string> {
-        if (!has_folder) return Error{"'" + other + "' is another file, which only load_model and load_level can read"};
-        return read_plain_file((std::filesystem::path(name).parent_path() / other).string(), options.max_bytes);
+        return read_other((std::filesystem::path(name).parent_path() / other).string());
     };
     return detail::unless_refused({"cannot load '", name, "': "}, [&] { return read(bytes, read_beside, options); });
 }
@@ -49,20 +55,25 @@ Result<T> parse_with(T (*read)(std::string_view, detail::ExternalFileReader, con
 
 Result<Model> load_model(std::string_view path, const ModelOptions& options) {
     const Result<std::string> bytes = read_file(path, options.max_bytes);
-    return bytes ? parse_with(read_model, *bytes, path, true, options) : bytes.error();
+    const auto read = [&](const std::string& other) { return read_plain_file(other, options.max_bytes); };
+    return bytes ? parse_with(read_model, *bytes, path, read, options) : bytes.error();
 }
 
 Result<Model> parse_model(std::string_view bytes, std::string_view name, const ModelOptions& options) {
-    return parse_with(read_model, bytes, name, false, options);
+    return parse_with(read_model, bytes, name, read_nothing, options);
 }
 
 Result<LevelFile> load_level(std::string_view path, const ModelOptions& options) {
-    const Result<std::string> bytes = read_file(path, options.max_bytes);
-    return bytes ? parse_with(read_level, *bytes, path, true, options) : bytes.error();
+    return load_level(path, [&](const std::string& each) { return read_plain_file(each, options.max_bytes); }, options);
+}
+
+Result<LevelFile> load_level(std::string_view path, FileReader read, const ModelOptions& options) {
+    const Result<std::string> bytes = read(std::string(path));
+    return bytes ? parse_with(read_level, *bytes, path, read, options) : bytes.error();
 }
 
 Result<LevelFile> parse_level(std::string_view bytes, std::string_view name, const ModelOptions& options) {
-    return parse_with(read_level, bytes, name, false, options);
+    return parse_with(read_level, bytes, name, read_nothing, options);
 }
 
 Result<Texture> parse_texture(std::string_view bytes) {

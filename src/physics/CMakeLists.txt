@@ -1,8 +1,8 @@
 shoal_module(physics
-             debug_draw.cpp plugin.cpp step.cpp step_context.cpp validation.cpp
+             debug_draw.cpp detach.cpp plugin.cpp step.cpp step_context.cpp validation.cpp
              tracking/change_tracker.cpp tracking/frame_cache.cpp
              shapes/concave_shape.cpp shapes/entity_pose.cpp shapes/height_grid.cpp shapes/hull.cpp
-             shapes/mass_properties.cpp shapes/proxy.cpp shapes/quickhull.cpp shapes/shape_cache.cpp
+             shapes/mass_properties.cpp shapes/model_meshes.cpp shapes/proxy.cpp shapes/quickhull.cpp shapes/shape_cache.cpp
              shapes/terrain_shape.cpp shapes/triangle_mesh.cpp shapes/world_shape.cpp
              broad_phase/broad_phase.cpp broad_phase/bvh.cpp broad_phase/bvh_kernels.cpp broad_phase/collider_index.cpp
              broad_phase/hilbert_order.cpp broad_phase/proxy_store.cpp broad_phase/proxy_tree.cpp

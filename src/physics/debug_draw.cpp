@@ -171,7 +171,7 @@ void draw_colliders(const World& world, const DebugDraw& lines) {
         if (collider.shape == Shape::plane) drawer.grid();
         if (collider.shape == Shape::cylinder) drawer.cylinder();
         if (collider.shape == Shape::hull) drawer.hull();
-        if (collider.shape == Shape::mesh) drawer.triangles(world.get<CollisionMesh>(entity));
+        if (collider.shape == Shape::mesh) drawer.triangles(**world.cache<detail::ShapeCache>().mesh_of(entity));
         if (collider.shape == Shape::height_field) drawer.heights(world.get<HeightField>(entity));
     };
     std::size_t drawn = 0;

@@ -5,6 +5,7 @@
 #include <shoal/transform/plugin.hpp>
 
 #include "physics/character/character_step.hpp"
+#include "physics/detach.hpp"
 #include "physics/step.hpp"
 #include "physics/validation.hpp"
 
@@ -21,6 +22,7 @@ public:
             report(detail::Fault::left_out, stats.problem = "PhysicsSettings: " + valid.error().message);
             return;
         }
+        detail::detach_from_parents(world);
         auto& step = world.cache<detail::PhysicsStep>();
         auto* const characters =
             world.query<With<CharacterController>>().empty() ? nullptr : &world.cache<detail::CharacterStep>();

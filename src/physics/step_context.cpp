@@ -1,6 +1,7 @@
 #include "physics/step_context.hpp"
 
 #include <shoal/app/app.hpp>
+#include <shoal/physics/collision_model.hpp>
 #include <shoal/physics/detail/collider_rows.hpp>
 #include <shoal/physics/plugin.hpp>
 #include <shoal/physics/terrain.hpp>
@@ -25,6 +26,7 @@ void declare_collider_reads(ParameterContext binding) {
     terrain.is_declared = true;
     uses.push_back(singleton_use<const TerrainSlot>());
     if (terrain.access) uses.push_back(*terrain.access);
+    if (const std::optional<DataAccess> models = ModelSource::linked().access) uses.push_back(*models);
 }
 
 }  // namespace shoal::detail

@@ -1,6 +1,7 @@
 #include "physics/validation.hpp"
 
 #include <shoal/physics/character.hpp>
+#include <shoal/physics/detach.hpp>
 #include <shoal/physics/plugin.hpp>
 #include <shoal/physics/vehicle.hpp>
 
@@ -31,8 +32,19 @@ std::string error_of(const World& world, Entity entity, std::string_view name) {
     return status ? "" : concat({name, ": ", status.error().message});
 }
 
-/// The error of an entity's CollisionMesh or HeightField. It is empty if there is none.
+/// Whether an entity's collider takes its triangles from a CollisionModel.
+bool uses_model(const World& world, Entity entity) {
+    const auto* const collider = world.try_get<Collider>(entity);
+    return collider && (collider->shape == Shape::mesh || collider->shape == Shape::hull) &&
+           world.has<CollisionModel>(entity) && !world.has<CollisionMesh>(entity);
+}
+
+/// The error of an entity's CollisionMesh, CollisionModel or HeightField. It is empty if there is none.
 std::string error_of_geometry(const World& world, Entity entity) {
+    if (uses_model(world, entity)) {
+        const Result<std::shared_ptr<const CollisionMesh>> found = world.cache<ShapeCache>().mesh_of(entity);
+        if (!found) return "CollisionModel: " + found.error().message;
+    }
     const auto* const mesh = world.try_get<CollisionMesh>(entity);
     const auto* const field = world.try_get<HeightField>(entity);
     if (const Status status = mesh ? mesh->shoal_validate() : Status(); !status)
@@ -46,11 +58,19 @@ Status check_geometry(const World& world, Entity entity, Shape shape) {
     if (shape == Shape::height_field && !world.has<HeightField>(entity))
         return Error{"a height_field shape needs a HeightField"};
     if (shape != Shape::mesh && shape != Shape::hull) return {};
-    const auto* const mesh = world.try_get<CollisionMesh>(entity);
-    if (!mesh) return Error{concat({"a ", shape == Shape::mesh ? "mesh" : "hull", " shape needs a CollisionMesh"})};
+    if (!world.has<CollisionMesh>(entity) && !world.has<CollisionModel>(entity)) {
+        return Error{
+            concat({"a ", shape == Shape::mesh ? "mesh" : "hull", " shape needs a CollisionMesh or a CollisionModel"})};
+    }
+    ShapeCache& shapes = world.cache<ShapeCache>();
+    // A save is validated in a world of its own, which holds no models. The step reports one that is missing.
+    if (!world.has<CollisionMesh>(entity) && shapes.models_revision() == 0) return {};
+    const Result<std::shared_ptr<const CollisionMesh>> found = shapes.mesh_of(entity);
+    if (!found) return Error{"its CollisionModel: " + found.error().message};
+    const CollisionMesh* const mesh = found->get();
     if (shape == Shape::mesh && mesh->indices.empty())
         return Error{"a mesh shape needs the indices of at least one triangle in its CollisionMesh"};
-    if (shape == Shape::mesh || world.cache<ShapeCache>().find(entity, shape, StepContext(world))) return {};
+    if (shape == Shape::mesh || shapes.find(entity, shape, StepContext(world))) return {};
     const Result<std::shared_ptr<Hull>> hull = Hull::of(mesh->vertices);
     return hull ? Status() : hull.error();
 }
@@ -147,6 +167,8 @@ Status check_numbers(const Body& body) {
 const char* doubt_about(const Collider& collider, const WorldFrame& frame, const World& world, Entity entity) {
     if (collider.shape != Shape::mesh && collider.shape != Shape::hull && world.has<CollisionMesh>(entity))
         return "Collider: its shape is not mesh or hull, so its CollisionMesh is ignored";
+    if (world.has<CollisionModel>(entity) && !uses_model(world, entity))
+        return "Collider: it has a CollisionMesh, or its shape is not mesh or hull, so its CollisionModel is ignored";
     if (collider.shape != Shape::height_field && world.has<HeightField>(entity))
         return "Collider: its shape is not height_field, so its HeightField is ignored";
     if (frame.has_unusable_matrix) return "Collider: the LocalToWorld that places it is flat or not finite";
@@ -205,7 +227,7 @@ Status HeightField::shoal_validate() const {
 
 Status Body::shoal_validate(const World& world, Entity owner) const {
     if (Status numbers = detail::check_numbers(*this); !numbers) return numbers;
-    if (world.has<Parent>(owner)) return Error{"a body cannot have a parent: tie the two with a Joint"};
+    if (world.has<Parent>(owner) && !world.has<DetachFromParent>(owner)) return Error{"a body cannot have a parent: tie the two with a Joint"};
     const auto* collider = world.try_get<Collider>(owner);
     if (collider && !detail::may_have(*this, collider->shape)) {
         if (collider->shape == Shape::terrain) return Error{"the terrain cannot move: remove its Body"};
@@ -227,6 +249,9 @@ Status check_physics(const World& world) {
     Entity culprit = detail::first_with(world, detail::cause_of_refusal);
     world.query<const CollisionMesh>().each_chunk([&](Chunk chunk, const CollisionMesh& mesh) {
         if (!culprit && !mesh.shoal_validate()) culprit = chunk.entities.front();
+    });
+    world.query<With<CollisionModel>, Without<CollisionMesh, HeightField>>().each([&](Entity entity) {
+        if (!culprit && !detail::error_of_geometry(world, entity).empty()) culprit = entity;
     });
     world.query<const HeightField>().each_chunk([&](Chunk chunk, const HeightField& field) {
         if (!culprit && !field.shoal_validate()) culprit = chunk.entities.front();

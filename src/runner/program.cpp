@@ -2,6 +2,7 @@
 
 #include <shoal/app/input.hpp>
 #include <shoal/core/suggest.hpp>
+#include <shoal/runner/paths.hpp>
 #include <shoal/scene/names.hpp>
 #include <shoal/visual/plugin.hpp>
 
@@ -75,7 +76,8 @@ Result<const Game*> find_built_in(const cli::Program& program, const std::string
 }
 
 Result<Scene> read_scene(const Game* built_in, const std::string& path) {
-    if (!built_in) return Scene::read(path);
+    const std::string extension = cli::extension_of(path);
+    if (!built_in) return extension == ".glb" || extension == ".gltf" ? Scene::placing(path) : Scene::read(path);
     return Scene::parse(built_in->scene.empty() ? "version = 1" : built_in->scene, built_in->name);
 }
 

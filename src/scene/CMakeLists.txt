@@ -9,6 +9,9 @@ shoal_module(scene describe.cpp
              authoring/random_range.cpp authoring/scene.cpp authoring/scene_baker.cpp authoring/scene_baker_pairs.cpp authoring/scene_baker_spawners.cpp
              authoring/scene_instantiator.cpp authoring/scene_sections.cpp authoring/toml_reader.cpp
              authoring/value_parser.cpp
+             authoring/file_declaration.cpp authoring/input_file.cpp authoring/loose_value.cpp
+             authoring/node_properties.cpp authoring/prefab_file.cpp authoring/prefab_files.cpp
+             authoring/prefab_patch.cpp authoring/prefab_watcher.cpp authoring/scene_file.cpp
              encoding/enum_remap.cpp encoding/stored_types.cpp encoding/value_encoding.cpp encoding/value_reader.cpp
              saves/entity_reader.cpp saves/external_state.cpp saves/save.cpp saves/save_contents.cpp saves/save_reader.cpp saves/save_writer.cpp
              saves/saveability.cpp saves/world_validation.cpp

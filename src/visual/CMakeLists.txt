@@ -1,4 +1,5 @@
 shoal_module(visual assets.cpp camera.cpp camera_walls.cpp draw_list.cpp plugin.cpp render_view.cpp scene_bakers.cpp
+             camera_lens.cpp lights.cpp levels/level_models.cpp levels/level_prefab.cpp
              animation/keyframe_lookup.cpp animation/playback.cpp batching/batch.cpp batching/batcher.cpp
              batching/depth_sort.cpp batching/matrix_buffers.cpp batching/visible_list.cpp culling/culling_kernels.cpp
              culling/frustum_culling.cpp local_objects/anchors.cpp local_objects/local_objects.cpp

@@ -2,6 +2,8 @@
 
 #include <shoal/core/float_mode.hpp>
 
+#include <atomic>
+
 #include "visual/model_asset.hpp"
 
 namespace shoal {
@@ -75,7 +77,7 @@ void Assets::add(std::string_view name, Model model, Levels levels) {
         asset.first_frames.push_back(frames);
         frames += static_cast<std::uint32_t>(clip.times.size());
     }
-    models_[std::string(name)] = std::make_shared<ModelAsset>(std::move(asset));
+    set_model(name, std::make_shared<ModelAsset>(std::move(asset)));
 }
 
 void Assets::add(std::string_view name, Mesh mesh, Levels levels) { add(name, of_one_part(std::move(mesh)), levels); }
@@ -92,8 +94,7 @@ void Assets::add(std::string_view name, Mesh mesh, std::vector<MeshLevel> levels
                                       : Error{"its levels' pixels must fall towards 0"});
         limit = level.pixels;
     }
-    models_[std::string(name)] =
-        std::make_shared<ModelAsset>(ModelAsset{of_one_part(std::move(mesh)), std::move(levels)});
+    set_model(name, std::make_shared<ModelAsset>(ModelAsset{of_one_part(std::move(mesh)), std::move(levels)}));
 }
 
 void Assets::add(std::string_view name, Texture texture, const SpriteSheet& sheet) {
@@ -117,7 +118,7 @@ void Assets::add(std::string_view name, Texture texture, const SpriteSheet& shee
         for (int frame = 0; frame <= run.count; ++frame) clip.times.push_back(static_cast<float>(frame) / sheet.rate);
         sprite.first_frames.push_back(run.first);
     }
-    models_[std::string(name)] = std::make_shared<ModelAsset>(std::move(sprite));
+    set_model(name, std::make_shared<ModelAsset>(std::move(sprite)));
 }
 
 void Assets::add(std::string_view name, Texture texture) {
@@ -134,7 +135,33 @@ void Assets::add(std::string_view name, Shader shader) {
 bool Assets::remove(std::string_view name) {
     const std::string key(name);
     files_.erase(key);
-    return models_.erase(key) + textures_.erase(key) + shaders_.erase(key) > 0;
+    const bool has_model = models_.contains(key);
+    if (has_model) set_model(name, nullptr);
+    return textures_.erase(key) + shaders_.erase(key) > 0 || has_model;
+}
+
+void Assets::set_model(std::string_view name, std::shared_ptr<const ModelAsset> model) {
+    // One count for the process, since a copy that has gone its own way may be assigned to the world's Assets.
+    static std::atomic<std::uint64_t> last_revision = 1;
+    models_revision_ = ++last_revision;
+    if (model) {
+        models_[std::string(name)] = std::move(model);
+    } else {
+        models_.erase(std::string(name));
+    }
+}
+
+Result<std::shared_ptr<const Model>> Assets::shared_model(std::string_view name) const {
+    const auto found = detail::AssetsAccess::model(*this, name);
+    if (!found) return found.error();
+    return std::shared_ptr<const Model>(*found, &(*found)->model);
+}
+
+std::vector<std::string_view> Assets::model_names(std::string_view prefix) const {
+    std::vector<std::string_view> names;
+    for (auto each = models_.lower_bound(prefix); each != models_.end() && each->first.starts_with(prefix); ++each)
+        names.push_back(each->first);
+    return names;
 }
 
 Result<const Model*> Assets::model(std::string_view name) const {

@@ -43,6 +43,9 @@ struct AssetsAccess {
     }
 
     static const auto& models(const Assets& assets) { return assets.models_; }
+    static void set_model(Assets& assets, std::string_view name, std::shared_ptr<const ModelAsset> model) {
+        assets.set_model(name, std::move(model));
+    }
     static auto& files(Assets& assets) { return assets.files_; }
 
 private:

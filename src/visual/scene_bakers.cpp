@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "visual/levels/level_prefab.hpp"
 #include "visual/model_asset.hpp"
 
 namespace shoal {
@@ -111,10 +112,7 @@ bool is_image(std::string_view name) {
 
 Status provide_for(const Look& look, Baking& baking) {
     Assets& assets = draft_assets(baking);
-    Status status = provide(baking, assets.model(look.model), look.model, look.model, [&](const std::string& path) {
-        return is_image(path) ? add_sprite(assets, look.model, path, {})
-                              : add_loaded(assets, look.model, load_model(path));
-    });
+    Status status = provide_model(baking, look.model);
     if (const std::string& name = look.texture; status && !name.empty()) {
         status = provide(baking, AssetsAccess::texture(assets, name), name, name,
                          [&](const std::string& path) { return add_loaded(assets, name, load_texture(path)); });
@@ -197,7 +195,25 @@ void add_visual_bakers(App& app) {
     add_baker<Look>(app, bake_look);
     add_baker<forms::Play>(app, bake_play);
     add_baker<forms::OrbitCamera>(app, bake_orbit_camera);
+    add_levels(app);
 }
 
 }  // namespace detail
+
+Status provide_model(Baking& baking, const std::string& name) {
+    Assets& assets = detail::draft_assets(baking);
+    if (const std::size_t length = detail::level_name_length(name); length > 0) {
+        const std::string file = name.substr(0, length);
+        if (!detail::AssetsAccess::try_model(assets, name) && assets.model_names(file + "#").empty()) {
+            if (Status added = detail::add_level_models(assets, file, baking.path(file)); !added) return added;
+        }
+        const Result<const Model*> model = assets.model(name);
+        return model ? Status() : model.error();
+    }
+    return detail::provide(baking, assets.model(name), name, name, [&](const std::string& path) {
+        return detail::is_image(path) ? detail::add_sprite(assets, name, path, {})
+                                      : detail::add_loaded(assets, name, load_model(path));
+    });
+}
+
 }  // namespace shoal

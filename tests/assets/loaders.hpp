@@ -21,9 +21,25 @@ inline bool use(const shoal::Result<shoal::Model>& model) {
     return true;
 }
 
+inline void use(const shoal::LevelFile& level) {
+    for (std::size_t index = 0; index < level.nodes.size(); ++index) {
+        const shoal::LevelFile::Node& node = level.nodes[index];
+        SHOAL_REQUIRE(!node.parent || *node.parent < index, "a level's node comes before its parent");
+        SHOAL_REQUIRE(!node.model || *node.model < level.models.size(), "a level's node lacks its model");
+    }
+    for (const auto& [name, model] : level.models) {
+        SHOAL_REQUIRE(!name.empty() && model.validate(), "a level has a wrong model");
+        if (!model.clips.empty()) model.pose(0, model.clips[0].duration() / 3);
+    }
+}
+
+/// Reads a glTF file as a level and as a model. The result is for the model.
 inline bool gltf(std::string_view bytes) {
     using namespace shoal;
     const auto no_files = [](const std::string& /*path*/) { return Result<std::string>(Error{"there is none"}); };
+    const Result<LevelFile> level = detail::unless_refused(
+        {}, [&] { return detail::read_gltf_level(bytes, no_files, {.max_bytes = max_model_bytes}); });
+    if (level) use(*level);
     return use(
         detail::unless_refused({}, [&] { return detail::read_gltf(bytes, no_files, {.max_bytes = max_model_bytes}); }));
 }

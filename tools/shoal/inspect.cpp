@@ -154,6 +154,31 @@ Result<Facts> describe_model(const std::string& path, Facts facts) {
     return facts;
 }
 
+/// Describes a glTF file as one model, and as a level.
+Result<Facts> describe_gltf(const std::string& path) {
+    Result<Facts> facts = describe_model(path, {{"", "kind", "glTF"}});
+    if (!facts) return facts;
+    const Result<shoal::LevelFile> level = shoal::load_level(path, {.max_bytes = shoal::default_max_file_bytes});
+    if (!level) {
+        facts->push_back({"notes", "1", level.error().message});
+        return facts;
+    }
+    const auto count = [&](const auto& test) -> std::uint64_t { return std::ranges::count_if(level->nodes, test); };
+    using Node = shoal::LevelFile::Node;
+    facts->insert(std::ranges::find_if(*facts, [](const FileFact& fact) { return !fact.section.empty(); }),
+                  {{"", "nodes", level->nodes.size()},
+                   {"", "meshes", level->models.size()},
+                   {"", "lights", count([](const Node& node) { return node.light.has_value(); })},
+                   {"", "cameras", count([](const Node& node) { return node.camera.has_value(); })}});
+    std::map<std::string, std::uint64_t> extras;
+    for (const Node& node : level->nodes) {
+        for (const shoal::LevelFile::Extra& extra : node.extras) ++extras[extra.key];
+    }
+    for (const auto& [key, nodes] : extras) facts->push_back({"extras", key, nodes});
+    for (std::size_t i = 0; i < level->notes.size(); ++i) facts->push_back({"notes", std::to_string(i + 1), level->notes[i]});
+    return facts;
+}
+
 Result<Facts> describe_nav_mesh(const std::string& path, Facts facts) {
     const Result<shoal::NavMesh> mesh = shoal::NavMesh::read(path);
     if (!mesh) return mesh.error();
@@ -188,7 +213,7 @@ Result<Facts> describe_block_world(const std::string& path) {
 
 Result<Facts> describe(const shoal::cli::Program& program, const std::string& path) {
     const std::string extension = shoal::cli::extension_of(path);
-    if (extension == ".gltf" || extension == ".glb") return describe_model(path, {{"", "kind", "glTF"}});
+    if (extension == ".gltf" || extension == ".glb") return describe_gltf(path);
     if (extension == ".toml") return describe_scene(program, path);
     bool is_own_format = false;
     bool is_database = false;

@@ -3,6 +3,7 @@
 #include <shoal/flock.hpp>
 #include <shoal/physics.hpp>
 #include <shoal/render.hpp>
+#include <shoal/scene/prefab_file.hpp>
 
 #include <algorithm>
 
@@ -14,8 +15,9 @@ namespace {
 using namespace shoal;
 
 /// Draws a cube for each entity that has nothing else to show. A parent with no Scale is only a pivot, and gets none.
-void draw_cubes(Query<const LocalToWorld, Without<Look, Boid, Collider, Children>> things,
-                Query<const LocalToWorld, With<Children, Scale>, Without<Look, Boid, Collider>> parents,
+/// Nor do the markers, lights and bones of a level.
+void draw_cubes(Query<const LocalToWorld, Without<Look, Boid, Collider, Children, PrefabNode>> things,
+                Query<const LocalToWorld, With<Children, Scale>, Without<Look, Boid, Collider, PrefabNode>> parents,
                 Canvas& canvas) {
     const Look look{.color = {0.85F, 0.55F, 0.35F, 1}};
     const auto draw = [&](std::span<const LocalToWorld> matrices) { canvas.draw(look, matrices); };

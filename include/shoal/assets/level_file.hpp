@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shoal/assets/model.hpp>
+#include <shoal/core/function.hpp>
 
 namespace shoal {
 
@@ -33,6 +34,13 @@ struct LevelFile {
         float outer_angle = 0;
     };
 
+    /// One member of a node's `extras`, which is a custom property in Blender.
+    struct Extra {
+        std::string key;
+        /// The value, as JSON.
+        std::string json;
+    };
+
     struct Node {
         /// As the file has it: it may be empty, or the same as another's.
         std::string name;
@@ -45,12 +53,14 @@ struct LevelFile {
         std::optional<std::uint32_t> model = {};
         std::optional<Camera> camera = {};
         std::optional<Light> light = {};
-        /// The node's `extras` as the text of a JSON object, or empty.
-        std::string extras = {};
+        /// Whether this is an instance of EXT_mesh_gpu_instancing, which has its parent's mesh and no name.
+        bool is_instance = false;
+        std::vector<Extra> extras = {};
     };
 
     struct NamedModel {
-        /// The name of the mesh, or of the node for an animated model. No two are alike, and none is empty.
+        /// The name of the mesh; or of its node, for an animated model or a mesh that has none. No two are alike, and
+        /// none is empty.
         std::string name;
         Model model;
     };
@@ -66,6 +76,10 @@ struct LevelFile {
 
 /// Reads a .gltf or .glb file as a level. The error names the place in the file.
 Result<LevelFile> load_level(std::string_view path, const ModelOptions& options = {});
+
+/// Like the other `load_level`, but `read` gives the bytes of the file and of each other that it names, by their paths.
+Result<LevelFile> load_level(std::string_view path, FunctionRef<Result<std::string>(const std::string& path)> read,
+                             const ModelOptions& options = {});
 
 /// Like `load_level`, but from the bytes of a file that needs no other. `name` stands for the file in messages.
 Result<LevelFile> parse_level(std::string_view bytes, std::string_view name, const ModelOptions& options = {});

@@ -22,7 +22,7 @@ namespace shoal {
 inline constexpr std::int64_t scene_version = 1;
 
 namespace detail {
-struct BakedScene;
+class PrefabWatcher;
 struct SceneFile;
 }  // namespace detail
 
@@ -49,7 +49,10 @@ public:
     /// in the scene are relative to its folder.
     static Result<Scene> parse(std::string_view text, std::string_view name);
 
-    /// The path given to `read`, or the name given to `parse`.
+    /// The scene that only places a file of another format, such as a glTF level, as `place_prefab` does.
+    static Scene placing(std::string_view path);
+
+    /// The path given to `read` or `placing`, or the name given to `parse`.
     const std::string& name() const;
 
     /// The names in `known` that the scene's `plugins` key lists, for a program that runs several kinds of scene. A
@@ -68,23 +71,18 @@ private:
 
     explicit Scene(std::shared_ptr<const detail::SceneFile> file) : file_(std::move(file)) {}
 
-    /// Bakes the scene into a staging world, and leaves the app as it is. On success it calls `use` with the baked
-    /// scene and the settings that it was baked with.
-    Status bake(App& app, const SceneOptions& options,
-                FunctionRef<void(detail::BakedScene&, std::span<const Assignment>)> use) const;
-
     std::shared_ptr<const detail::SceneFile> file_;
 };
 
 /// Hot reload for a scene: polls its file four times a second, and applies each setting and singleton that has been
-/// edited there. An edit that breaks any part of the scene changes nothing. Make one with
-/// `app.observe<SceneWatcher>(scene, report)`.
+/// edited there. It also applies the edits of the files that the scene uses as prefabs. An edit that breaks any part of
+/// the scene changes nothing. Make one with `app.observe<SceneWatcher>(scene, report)`.
 class SceneWatcher final : public AppObserver {
 public:
     /// A function that is called after each edit, with a sentence on what was reloaded, or with the error.
     using Report = Function<void(const Result<std::string>& outcome)>;
 
-    /// Reads the file now instead of at the next poll, and reloads it if it has changed.
+    /// Reads the files now instead of at the next poll, and reloads those that have changed.
     void look();
 
 private:
@@ -95,11 +93,14 @@ private:
     void between_ticks() override { poll_if_due(); }
     void before_presentation() override { poll_if_due(); }
     void poll_if_due();
+    void look_at_scene();
+    void look_at_prefabs();
     Result<std::string> reload(const Scene& edited);
 
     App& app_;
     Scene scene_;
     Report report_;
+    std::shared_ptr<detail::PrefabWatcher> prefabs_;
     /// The value that the file last gave each setting, by the setting's name.
     std::map<std::string, std::string> setting_values_;
     /// The hash of the TOML that the file last gave each reloadable singleton, by the name of its type.

@@ -85,6 +85,13 @@ public:
     /// The model of a name, which lasts until it is replaced or removed. A sprite's model has clips, but cannot be
     /// posed. The error suggests the nearest name.
     Result<const Model*> model(std::string_view name) const;
+    /// Like `model`, for one who keeps it beyond that.
+    Result<std::shared_ptr<const Model>> shared_model(std::string_view name) const;
+    /// The names of the models that begin with `prefix`, in order. They last until the Assets change.
+    std::vector<std::string_view> model_names(std::string_view prefix = {}) const;
+    /// A number that is another one whenever a model has come, gone or been replaced. It is never 0, and means nothing
+    /// to another process.
+    std::uint64_t models_revision() const { return models_revision_; }
 
 private:
     friend struct detail::AssetsAccess;
@@ -92,7 +99,11 @@ private:
     template <class T>
     using ByName = std::map<std::string, std::shared_ptr<const T>, std::less<>>;
 
+    /// Adds or replaces a model, or with null removes it.
+    void set_model(std::string_view name, std::shared_ptr<const detail::ModelAsset> model);
+
     ByName<detail::ModelAsset> models_;
+    std::uint64_t models_revision_ = 1;
     ByName<Texture> textures_;
     ByName<Shader> shaders_;
     /// For each asset that a scene has read from a file, the path of that file.

@@ -79,7 +79,7 @@ nlohmann::json& list_in(nlohmann::json& object, const char* name) {
 /// The part of a document that tinygltf parses, in the form that it needs.
 nlohmann::json for_tinygltf(nlohmann::json root) {
     for (const char* name : {"buffers", "images", "materials", "cameras", "extensions"}) root.erase(name);
-    for (const char* name : {"nodes", "animations", "bufferViews"}) {
+    for (const char* name : {"nodes", "meshes", "animations", "bufferViews"}) {
         for (nlohmann::json& item : list_in(root, name)) {
             item.erase("extras");
             item.erase("extensions");

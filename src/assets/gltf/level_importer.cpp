@@ -69,6 +69,7 @@ public:
 
         const auto pictures = std::make_shared<const TextureSet>(std::move(importer_.pictures));
         for (LevelFile::NamedModel& each : level_.models) each.model.shared_textures = pictures;
+        note_unread_extras();
         level_.notes = file_.notes();
         return std::move(level_);
     }
@@ -158,6 +159,15 @@ private:
         }
     }
 
+    /// Blender writes the custom properties of an object's data on the mesh, where they are easily put by mistake.
+    void note_unread_extras() {
+        for (std::size_t mesh = 0; mesh < file_.document().meshes.size(); ++mesh) {
+            const nlohmann::json& extras = member_of(file_.json("meshes", mesh), "extras");
+            if (extras.size() > extras.count("targetNames"))
+                return file_.note("the extras of its meshes are left out: only those of nodes set components");
+        }
+    }
+
     LevelFile::Node read_node(std::uint32_t index) {
         const Rig::Node& source = rig_.nodes[index];
         importer_.memory.spend(sizeof(LevelFile::Node));
@@ -173,13 +183,14 @@ private:
         const std::optional<std::uint32_t> group = group_at(index);
         if (group == index) node.model = add_group(index, true);
         if (!group && source.mesh && !source.skin) node.model = add_mesh(index, *source.mesh);
-        if (source.source != index) return node;
+        node.is_instance = source.source != index;
+        if (node.is_instance) return node;
 
         const nlohmann::json& json = file_.json("nodes", index);
         if (json.contains("camera")) node.camera = read_camera(file_.json("cameras", json.at("camera")));
         if (const nlohmann::json& light = extension_of(json, "KHR_lights_punctual"); light.contains("light"))
             node.light = read_light(file_.light(light.at("light")));
-        if (json.contains("extras")) node.extras = json.at("extras").dump();
+        for (const auto& extra : member_of(json, "extras").items()) node.extras.push_back({extra.key(), extra.value().dump()});
         if (group && (node.camera || node.light))
             file_.note("a camera or a light that its clips move stays where it is at rest");
         if (group && group != index && !node.extras.empty())
@@ -190,7 +201,8 @@ private:
     std::optional<std::uint32_t> add_mesh(std::uint32_t node, std::uint32_t mesh) {
         const auto [known, is_new] = meshes_.try_emplace({mesh, rig_.nodes[rig_.nodes[node].source].weights});
         if (!is_new) return known->second;
-        const std::string& name = file_.document().meshes[mesh].name;
+        const std::string& own = file_.document().meshes[mesh].name;
+        const std::string& name = own.empty() ? rig_.nodes[rig_.nodes[node].source].name : own;
         Model model = importer_.build({{node}, {node}, true}, {});
         model.skeleton = {};
         return known->second = add_model(name.empty() ? concat({"mesh ", mesh}) : name, std::move(model));
@@ -211,7 +223,10 @@ private:
     std::optional<std::uint32_t> add_model(std::string name, Model model) {
         if (model.parts.empty()) return std::nullopt;
         importer_.memory.spend(sizeof(LevelFile::NamedModel) + name.size());
-        while (!model_names_.insert(name).second) name += concat({" ", level_.models.size()});
+        std::ranges::replace_if(name, [](unsigned char letter) { return letter < ' '; }, '_');
+        // Saves hold these names, so a repeated one is numbered among its namesakes, and not by its place in the file.
+        for (const std::string base = name; !name_uses_.try_emplace(name, 1).second;)
+            name = concat({base, "#", ++name_uses_[base]});
         level_.models.push_back({std::move(name), std::move(model)});
         return level_.models.size() - 1;
     }
@@ -230,7 +245,8 @@ private:
     std::map<std::uint32_t, Group> groups_;
     /// The model of each mesh, for each set of morph weights that it is shown with.
     std::map<std::pair<std::uint32_t, std::vector<float>>, std::optional<std::uint32_t>> meshes_;
-    std::set<std::string> model_names_;
+    /// How many models have asked for each name.
+    std::map<std::string, std::size_t> name_uses_;
     LevelFile level_;
 };
 

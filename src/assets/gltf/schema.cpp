@@ -111,7 +111,7 @@ constexpr Property primitive[] = {
     accessors("attributes").required(), index("indices", "accessors"), index("material", "materials"), whole("mode"),
     accessors("targets").array(), object("extensions", primitive_extensions)};
 constexpr Property mesh[] = {
-    text("name"), object("primitives", primitive).array().required(), number("weights").array()};
+    text("name"), object("primitives", primitive).array().required(), number("weights").array(), extras()};
 constexpr Property skin[] = {index("inverseBindMatrices", "accessors"), index("joints", "nodes").array().required()};
 
 constexpr Property lens[] = {number("yfov"), number("ymag"), number("znear"), number("zfar")};

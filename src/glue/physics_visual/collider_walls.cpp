@@ -1,6 +1,6 @@
-#include <shoal/core/detail/glue.hpp>
 #include <shoal/physics.hpp>
-#include <shoal/visual/camera_walls.hpp>
+
+#include "glue/physics_visual/seams.hpp"
 
 namespace shoal::detail {
 namespace {
@@ -31,9 +31,8 @@ CameraWalls::Sweep sweep_colliders(const World& world, const Camera& camera) {
     };
 }
 
-void attach(CameraWalls& walls) { walls.find = sweep_colliders; }
-
 }  // namespace
-}  // namespace shoal::detail
 
-SHOAL_DETAIL_GLUE(physics_visual, shoal::detail::attach);
+void attach_collider_walls(CameraWalls& walls) { walls.find = sweep_colliders; }
+
+}  // namespace shoal::detail

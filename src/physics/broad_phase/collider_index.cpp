@@ -64,6 +64,11 @@ void ColliderIndex::update(const StepContext& context) {
     for (const std::uint32_t index : terrains_) {
         if (terrain_has_changed_) changed_.insert(index);
     }
+    const std::uint64_t models = shapes_.models_revision();
+    models_have_changed_ = std::exchange(models_revision_, models) != models;
+    for (std::uint32_t index = 0; models_have_changed_ && index < records_.size(); ++index) {
+        if (records_[index].names_model) changed_.insert(index);
+    }
     frames_.propagate(changed_);
 
     const std::span<const std::uint32_t> changed = changed_.items();
@@ -76,7 +81,7 @@ void ColliderIndex::update(const StepContext& context) {
     changed_.clear();
 
     // Until here the old lease has kept a new shape from taking the address by which a proxy knows an old one.
-    if (restructured || ++updates_ % updates_between_sweeps == 0) shapes_.drop_expired();
+    if (restructured || models_have_changed_ || ++updates_ % updates_between_sweeps == 0) shapes_.drop_expired();
     view_.shapes = shapes_.lease();
 }
 
@@ -85,7 +90,8 @@ ColliderIndex::Outcome ColliderIndex::refresh(std::uint32_t index, const StepCon
     const Collider* const collider = try_get_in_play<Collider>(world_, entity);
     const Proxy* const old = proxies_.find(index);
     Outcome outcome{.has_collider = collider && collider->layers != 0,
-                    .is_terrain = collider && collider->shape == Shape::terrain};
+                    .is_terrain = collider && collider->shape == Shape::terrain,
+                    .names_model = collider && needs_preparing(collider->shape) && world_.has<CollisionModel>(entity)};
     std::optional<Proxy> proxy;
     if (outcome.has_collider) {
         const LocalFrame local = poses_.local_frame(entity);
@@ -122,7 +128,9 @@ ColliderIndex::Outcome ColliderIndex::refresh(std::uint32_t index, const StepCon
 
 const PreparedShape* ColliderIndex::known_geometry(Entity entity, Shape shape, const Proxy* old) const {
     if (shape != Shape::hull || !old || old->shape.kind != WorldShape::Kind::hull) return nullptr;
-    return old->shape.prepared->is_made_from(world_.try_get<CollisionMesh>(entity)) ? old->shape.prepared : nullptr;
+    const void* component = world_.try_get<CollisionMesh>(entity);
+    if (!component && !models_have_changed_) component = world_.try_get<CollisionModel>(entity);
+    return old->shape.prepared->is_made_from(component) ? old->shape.prepared : nullptr;
 }
 
 void ColliderIndex::record(std::uint32_t index, const Outcome& outcome) {
@@ -130,6 +138,7 @@ void ColliderIndex::record(std::uint32_t index, const Outcome& outcome) {
     collider_count_ +=
         std::size_t{outcome.has_collider} - std::size_t{std::exchange(known.has_collider, outcome.has_collider)};
     listener_count_ += std::size_t{outcome.listens} - std::size_t{std::exchange(known.listens, outcome.listens)};
+    known.names_model = outcome.names_model;
     faults_.set(index, outcome.fault);
     if (outcome.is_terrain) {
         terrains_.insert(index);

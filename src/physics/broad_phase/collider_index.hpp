@@ -93,6 +93,7 @@ private:
         bool has_collider = false;
         bool listens = false;
         bool is_terrain = false;
+        bool names_model = false;
         /// The entity index of the body that the collider is a part of.
         std::uint32_t body = no_body;
         Fault fault = Fault::none;
@@ -105,6 +106,8 @@ private:
         bool has_collider = false;
         bool listens = false;
         bool has_parts = false;
+        /// Whether the collider takes its shape from a CollisionModel.
+        bool names_model = false;
         std::uint32_t body = no_body;
         /// The entity's position in `log_`, if the entry there has its index.
         std::uint32_t logged_at = 0;
@@ -135,6 +138,9 @@ private:
     std::set<std::uint32_t> terrains_;
     std::optional<std::uint64_t> terrain_revision_;
     bool terrain_has_changed_ = false;
+    /// The revision of the models that the proxies have their shapes from, and whether this update has found another.
+    std::uint64_t models_revision_ = 0;
+    bool models_have_changed_ = false;
     std::size_t collider_count_ = 0;
     std::size_t listener_count_ = 0;
     std::uint64_t updates_ = 0;

@@ -32,22 +32,36 @@ const PreparedShape* ShapeCache::find(Entity entity, Shape shape, const StepCont
         if (!terrain_ && slot && slot->pieces) terrain_ = std::make_unique<TerrainShape>(world_, *slot);
         return terrain_.get();
     }
-    const std::shared_ptr<const void> source =
-        untyped::archetype_of(world_, entity)
-            .shared_value(shape == Shape::height_field ? type_info<HeightField> : type_info<CollisionMesh>);
+    const untyped::ArchetypeView archetype = untyped::archetype_of(world_, entity);
+    std::shared_ptr<const void> component =
+        archetype.shared_value(shape == Shape::height_field ? type_info<HeightField> : type_info<CollisionMesh>);
+    std::shared_ptr<const void> source = component;
+    if (!source && shape != Shape::height_field && archetype.has(type_info<CollisionModel>)) {
+        component = archetype.shared_value(type_info<CollisionModel>);
+        if (const Result<std::shared_ptr<const CollisionMesh>> mesh = models_.find(component)) source = *mesh;
+    }
     if (!source) return nullptr;
     Entry& entry = entries_[{reinterpret_cast<std::uintptr_t>(source.get()), shape}];
     if (entry.source.expired()) {
         const std::shared_ptr<PreparedShape> prepared = prepare_shape(source.get(), shape, context);
-        if (prepared) prepared->set_source(source);
+        if (prepared) prepared->set_source(component);
         entry = {source, prepared};
         lease_ = nullptr;
     }
     return entry.prepared.get();
 }
 
+Result<std::shared_ptr<const CollisionMesh>> ShapeCache::mesh_of(Entity entity) {
+    const untyped::ArchetypeView archetype = untyped::archetype_of(world_, entity);
+    if (const std::shared_ptr<const void> own = archetype.shared_value(type_info<CollisionMesh>))
+        return std::static_pointer_cast<const CollisionMesh>(own);
+    const std::lock_guard lock(mutex_);
+    return models_.find(archetype.shared_value(type_info<CollisionModel>));
+}
+
 void ShapeCache::drop_expired() {
     const std::lock_guard lock(mutex_);
+    models_.drop_expired();
     if (std::erase_if(entries_, [](const auto& each) { return each.second.source.expired(); }) > 0) lease_ = nullptr;
 }
 

@@ -5,8 +5,8 @@
 namespace shoal::detail {
 
 BakedScene::BakedScene(const SceneFile& file, const SceneSections& sections, App& app, std::uint64_t chosen_seed,
-                       std::size_t max_entities)
-    : seed(chosen_seed), parsed(sections, registry), expanded(parsed, max_entities), world(app.world().jobs()) {
+                       std::size_t max_entities, PrefabVersions* versions)
+    : seed(chosen_seed), parsed(sections, registry), files(app, file, registry, versions), expanded(parsed, files, max_entities), world(app.world().jobs()) {
     SceneBaker(*this, file, app, max_entities).bake();
 }
 

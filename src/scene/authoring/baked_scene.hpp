@@ -37,21 +37,23 @@ struct BakedScene {
         Baking::WhenMade call;
     };
 
-    /// Parses, expands and bakes a scene. The first error is thrown as a Refusal.
+    /// Parses, expands and bakes a scene. The first error is thrown as a Refusal. `versions` may be null.
     BakedScene(const SceneFile& file, const SceneSections& sections, App& app, std::uint64_t chosen_seed,
-               std::size_t max_entities);
+               std::size_t max_entities, PrefabVersions* versions);
 
     /// A handle that stands for an entity of the app's world in a value of the staging world. `instantiate` maps it
     /// back. Its index is beyond `Entity::max_count`, so it cannot be mistaken for a staged entity.
     Entity proxy_for(Entity outside);
 
     /// Copies the staged entities and singletons into `target`, and runs the spawners. `after_singletons` is called
-    /// once the singletons are set, before any spawner or `when_made` callback runs.
-    void instantiate(World& target, FunctionRef<void()> after_singletons) &&;
+    /// once the singletons are set, before any spawner or `when_made` callback runs. Returns the copy of the
+    /// scene's first entity, or a default handle.
+    Entity instantiate(World& target, FunctionRef<void()> after_singletons) &&;
 
     std::uint64_t seed;
     TypeRegistry registry;
     ParsedScene parsed;
+    PrefabFiles files;
     ExpandedScene expanded;
     /// The staging world.
     World world;

@@ -10,9 +10,6 @@ namespace {
 
 using Role = EntityDecl::Role;
 
-/// The deepest hierarchy that a scene may expand to, counting the children that prefabs bring.
-constexpr std::size_t max_child_depth = 256;
-
 template <class Map>
 void add_keys(std::vector<std::string_view>& names, const Map& map) {
     for (const auto& [name, value] : map) names.push_back(name);
@@ -27,8 +24,8 @@ Error not_in(const Map& map, std::string_view kind, std::string_view name) {
 
 }  // namespace
 
-ExpandedScene::ExpandedScene(const ParsedScene& parsed, std::size_t max_entities)
-    : max_entities_(std::min(max_entities, max_declared_entities)) {
+ExpandedScene::ExpandedScene(const ParsedScene& parsed, PrefabFiles& files, std::size_t max_entities)
+    : files_(files), max_entities_(std::min(max_entities, max_declared_entities)) {
     for (const EntityDecl& declaration : parsed.declarations) {
         if (declaration.role == Role::prefab) prefab_declarations_[declaration.name] = &declaration;
     }
@@ -38,7 +35,7 @@ ExpandedScene::ExpandedScene(const ParsedScene& parsed, std::size_t max_entities
         if (declaration.role == Role::entity && !declaration.name.empty())
             entities_by_name_[declaration.name] = &scene_entity;
         prefab_stack_.assign(declaration.role == Role::prefab ? 1 : 0, &declaration);
-        expand(scene_entity, declaration, nullptr);
+        expand(scene_entity, declaration, nullptr, nullptr);
     }
 }
 
@@ -59,53 +56,99 @@ ExpandedScene::SceneEntity& ExpandedScene::add_entity(const EntityDecl& declarat
     return scene_entity;
 }
 
-void ExpandedScene::expand(SceneEntity& scene_entity, const EntityDecl& declaration, const Layer* outer) {
+void ExpandedScene::expand(SceneEntity& scene_entity, const EntityDecl& declaration, const Layer* outer,
+                           Placement* placement) {
     if (layers_.size() >= 8 * max_entities_ + 64)
         refuse_at(scene_entity.root->location,
                   {"with this, the scene uses its prefabs more than the limit of ", layers_.size(), " times"});
-    if (const TomlNode* name = declaration.prefab) {
-        std::string key = normalize_name(name->text);
-        if (key.starts_with("prefab:")) key.erase(0, 7);
-        const auto found = prefab_declarations_.find(key);
-        if (found == prefab_declarations_.end() && entities_by_name_.contains(key))
-            refuse_at(name->location, {"'", name->text, "' is an entity, not a prefab"});
-        if (found == prefab_declarations_.end())
-            refuse_at(name->location, {not_in(prefab_declarations_, "prefab", name->text).message});
-        const EntityDecl* const prefab = found->second;
-        if (auto step = std::ranges::find(prefab_stack_, prefab); step != prefab_stack_.end()) {
-            std::string cycle;
-            for (; step != prefab_stack_.end(); ++step) cycle += concat({(*step)->name, " -> "});
-            refuse_at(name->location, {"the prefab '", prefab->name, "' is made of itself: ", cycle, prefab->name});
-        }
-        if (prefab_stack_.size() == max_prefab_depth)
-            refuse_at(name->location, {"prefabs may be made of each other ", max_prefab_depth, " deep at most"});
-        prefab_stack_.push_back(prefab);
-        expand(scene_entity, *prefab, nullptr);
-        prefab_stack_.pop_back();
-    }
+    if (declaration.prefab) expand_prefab(scene_entity, *declaration.prefab, placement);
 
     const Layer& layer = layers_.emplace_back(Layer{&declaration, &scene_entity, outer});
     scene_entity.layers.push_back(&layer);
-    for (const EntityDecl& child : declaration.children) {
-        const auto inherited = scene_entity.named_children.find(child.name);
-        SceneEntity& target = inherited != scene_entity.named_children.end()
-                                  ? *inherited->second
-                                  : add_entity(child, *scene_entity.root, &scene_entity);
-        if (!child.name.empty()) scene_entity.named_children[child.name] = &target;
-        expand(target, child, &layer);
+    for (const EntityDecl& child : declaration.children)
+        expand(child_for(scene_entity, child, placement), child, &layer, placement);
+}
+
+void ExpandedScene::expand_prefab(SceneEntity& scene_entity, const TomlNode& name, Placement* placement) {
+    std::string key = normalize_name(name.text);
+    if (key.starts_with("prefab:")) key.erase(0, 7);
+    const auto found = prefab_declarations_.find(key);
+    PrefabFiles::Used* const file = found == prefab_declarations_.end() ? files_.find(name) : nullptr;
+    if (found == prefab_declarations_.end() && !file) {
+        // A file is also shown without the game that it is for, and then lacks that game's prefabs.
+        if (placement) return void(placement->file->missing_prefabs.insert(name.text.substr(0, 100)));
+        if (entities_by_name_.contains(key)) refuse_at(name.location, {"'", name.text, "' is an entity, not a prefab"});
+        const bool may_be_file = key.find('.') != std::string::npos;
+        refuse_at(name.location, {may_be_file ? "no plugin of this app reads such a file as a prefab: " : "",
+                                  not_in(prefab_declarations_, "prefab", name.text).message});
     }
+    const EntityDecl* const prefab = file ? &file->declaration.root() : found->second;
+    if (auto step = std::ranges::find(prefab_stack_, prefab); step != prefab_stack_.end()) {
+        std::string cycle;
+        for (; step != prefab_stack_.end(); ++step) cycle += concat({(*step)->name, " -> "});
+        refuse_at(name.location, {"the prefab '", prefab->name, "' is made of itself: ", cycle, prefab->name});
+    }
+    if (prefab_stack_.size() == max_prefab_depth)
+        refuse_at(name.location, {"prefabs may be made of each other ", max_prefab_depth, " deep at most"});
+    prefab_stack_.push_back(prefab);
+    expand(scene_entity, *prefab, nullptr, file ? &add_placement(scene_entity, *file) : nullptr);
+    prefab_stack_.pop_back();
+}
+
+ExpandedScene::Placement& ExpandedScene::add_placement(SceneEntity& top, PrefabFiles::Used& file) {
+    if (!top.file_top) {
+        top.file_top = &top;
+        top.node.id = Hasher().add(file.name).add(top.path).add(top.path.empty() ? ++unnamed_tops_ : 0).value();
+    }
+    return placements.emplace_back(
+        Placement{&file, &top, std::vector<const SceneEntity*>(file.loaded.file->nodes.size())});
+}
+
+ExpandedScene::SceneEntity& ExpandedScene::child_for(SceneEntity& parent, const EntityDecl& child,
+                                                     Placement* placement) {
+    const auto inherited = parent.named_children.find(child.name);
+    const bool is_new = inherited == parent.named_children.end();
+    if (is_new && !placement) check_name(child.name, child.location);
+    SceneEntity& target = is_new ? add_entity(child, *parent.root, &parent) : *inherited->second;
+    if (!child.name.empty()) parent.named_children[child.name] = &target;
+    if (placement) placement->nodes[child.node] = &target;
+
+    // A node's name and id do not depend on its parent, so that they last when an artist regroups the file.
+    const bool is_named_node = placement && !child.name.empty();
+    if (is_named_node) placement->top->named_children.emplace(child.name_in_file, &target);
+    if (is_named_node && is_new && !placement->top->path.empty())
+        target.path = concat({placement->top->path, "/", child.name_in_file});
+    if (parent.file_top && !target.file_top) {
+        target.file_top = parent.file_top;
+        target.node.name = hash_of_node_name(is_named_node ? child.name_in_file : child.name);
+        target.node.id = Hasher()
+                             .add((is_named_node ? *placement->top : parent).node.id)
+                             .add(child.name.empty() ? ++parent.unnamed_children : target.node.name)
+                             .value();
+    }
+    return target;
 }
 
 Result<const ExpandedScene::SceneEntity*> ExpandedScene::find(std::string_view name, const Layer* layer) const {
+    // The name of a prefab file's node may have '/' or ':' in it, so all that is left of a path is tried as one name.
+    const auto child_named = [](const SceneEntity& parent, std::string_view whole) -> const SceneEntity* {
+        const auto child = parent.named_children.find(normalize_name(whole));
+        return child == parent.named_children.end() ? nullptr : child->second;
+    };
+    const bool is_plain = name.find_first_of("/:") == std::string_view::npos;
+    for (const Layer* scope = is_plain ? nullptr : layer; scope; scope = scope->outer) {
+        if (const SceneEntity* const node = child_named(*scope->scene_entity, name)) return node;
+    }
+
     std::size_t slash = name.find('/');
     Result<const SceneEntity*> found = find_in_scope(name.substr(0, slash), layer);
     while (found && slash != std::string_view::npos) {
         name.remove_prefix(slash + 1);
+        if (const SceneEntity* const last = child_named(**found, name)) return last;
         slash = name.find('/');
-        const NameTable& children = (*found)->named_children;
-        const auto child = children.find(normalize_name(name.substr(0, slash)));
-        if (child == children.end()) return not_in(children, "child", name.substr(0, slash));
-        found = child->second;
+        const SceneEntity* const child = child_named(**found, name.substr(0, slash));
+        if (!child) return not_in((*found)->named_children, "child", name.substr(0, slash));
+        found = child;
     }
     return found;
 }

@@ -6,26 +6,18 @@
 #include <shoal/core/suggest.hpp>
 #include <shoal/ecs/untyped.hpp>
 
-#include <filesystem>
-#include <system_error>
-
 #include "scene/authoring/baked_scene.hpp"
 #include "scene/authoring/baker_registry.hpp"
 #include "scene/authoring/parsed_scene.hpp"
+#include "scene/authoring/prefab_watcher.hpp"
 #include "scene/authoring/scene_file.hpp"
+#include "scene/authoring/scene_loading.hpp"
 #include "scene/authoring/scene_sections.hpp"
 
 namespace shoal {
 namespace {
 
 constexpr std::chrono::milliseconds poll_interval{250};
-
-/// A file's modification time and size. A missing file has a stamp too, so its removal counts as a change.
-std::pair<std::int64_t, std::uintmax_t> stamp_of(const std::string& path) {
-    std::error_code absent;
-    return {std::filesystem::last_write_time(path, absent).time_since_epoch().count(),
-            std::filesystem::file_size(path, absent)};
-}
 
 void hash_node(Hasher& hasher, const detail::TomlNode& node) {
     hasher.add(normalize_name(node.key)).add(node.describe()).add(node.text).add(node.items.size());
@@ -72,7 +64,7 @@ Result<SceneHashes> hash_scene(const detail::SceneFile& file, App& app) {
 }  // namespace
 
 SceneWatcher::SceneWatcher(App& app, const Scene& scene, Report report)
-    : app_(app), scene_(scene), report_(std::move(report)), text_hash_(scene.file_->text_hash) {
+    : app_(app), scene_(scene), report_(std::move(report)), prefabs_(std::make_shared<detail::PrefabWatcher>(app, scene.file_)), text_hash_(scene.file_->text_hash) {
     if (const Result<std::vector<Assignment>> settings = scene.settings_for(app)) {
         for (const Assignment& each : *settings) setting_values_[each.name] = each.value;
     }
@@ -87,11 +79,22 @@ void SceneWatcher::poll_if_due() {
     if (now < next_poll_) return;
     next_poll_ = now + poll_interval;
     // Debouncing: an editor may write the file in steps or remove it first, so it is read only when two polls agree.
-    const auto stamp = stamp_of(scene_.name());
-    if (std::exchange(stamp_, stamp) == stamp && std::exchange(stamp_when_read_, stamp) != stamp) look();
+    const auto stamp = detail::stamp_of(scene_.name());
+    if (std::exchange(stamp_, stamp) == stamp && std::exchange(stamp_when_read_, stamp) != stamp) look_at_scene();
+    if (prefabs_->poll()) look_at_prefabs();
 }
 
 void SceneWatcher::look() {
+    look_at_scene();
+    look_at_prefabs();
+}
+
+void SceneWatcher::look_at_prefabs() {
+    if (prefabs_->find_changes()) report_(prefabs_->reload());
+}
+
+void SceneWatcher::look_at_scene() {
+    if (!scene_.file_->has_text) return;
     const Result<std::string> text = read_file(scene_.name(), Scene::max_bytes);
     const std::uint64_t hash = text ? Hasher().add(*text).value() : 0;
     if (std::exchange(text_hash_, hash) == hash) return;
@@ -115,7 +118,7 @@ Result<std::string> SceneWatcher::reload(const Scene& edited) {
         if (is_edited && !entry.at_start_only) live.push_back(each);
         if (!is_edited) trial_options.settings.push_back({each.name, entry.value()});
     }
-    if (const Status trial = edited.bake(app_, trial_options, [](auto&&...) {}); !trial) return trial.error();
+    if (const Status trial = detail::bake_scene(*edited.file_, app_, trial_options, [](auto&&...) {}); !trial) return trial.error();
     const Result<SceneHashes> hashes = hash_scene(*edited.file_, app_);
     if (!hashes) return hashes.error();
     std::vector<SceneHashes::Singleton> changed = hashes->singletons;
@@ -131,7 +134,7 @@ Result<std::string> SceneWatcher::reload(const Scene& edited) {
             if (const void* value = untyped::singleton(baked.world, *type)) reloaded.emplace_back(*type, value, 1);
         }
     };
-    if (const Status copied = changed.empty() ? Status() : edited.bake(app_, next_options, copy_changed); !copied)
+    if (const Status copied = changed.empty() ? Status() : detail::bake_scene(*edited.file_, app_, next_options, copy_changed); !copied)
         return copied.error();
 
     if (const Status set = app_.settings().set(live); !set)

@@ -18,6 +18,7 @@ std::size_t match_name(SourceLocation location, std::string_view kind, std::stri
 void DuplicateKeyCheck::check(std::string_view name, const TomlNode& member) {
     const auto [entry, is_new] = seen_.emplace(name, member.key_location);
     if (is_new) return;
+    if (member.key_location.place) refuse_at(member.key_location, {name, " is set twice"});
     const bool is_later = member.key_location.line >= entry->second.line;
     refuse_at(is_later ? member.key_location : entry->second,
               {name, " is also set in line ", (is_later ? entry->second : member.key_location).line});

@@ -16,8 +16,6 @@ namespace {
 using Kind = TomlNode::Kind;
 using Role = EntityDecl::Role;
 
-constexpr std::size_t max_name_length = 200;
-
 /// Turns the TOML tables of entities, prefabs, spawners and singletons into declarations.
 class DeclarationParser {
 public:
@@ -65,21 +63,14 @@ public:
         }
     }
 
-private:
-    static std::string checked_name(std::string_view name, SourceLocation location) {
-        if (name.size() > max_name_length) refuse_at(location, {"a name may have ", max_name_length, " bytes at most"});
-        if (name.find_first_of("/:") != std::string_view::npos)
-            refuse_at(location, {"the name '", name, "' may not have '/' or ':' in it"});
-        return normalize_name(name);
-    }
-
     EntityDecl parse_entity(const TomlNode& node, Role role, std::string_view section) const {
         const bool has_key = !node.key.empty();
         node.expect(Kind::table,
                     has_key ? concat({"'", node.key.substr(0, 100), "' in ", section}) : concat({"each of ", section}),
                     "a table of components");
-        EntityDecl declaration{role, checked_name(node.key, node.key_location),
-                               has_key ? node.key_location : node.location};
+        // A child may override a prefab file's node, which can have any name. Expansion checks those that do not.
+        if (role != Role::child) check_name(node.key, node.key_location);
+        EntityDecl declaration{role, normalize_name(node.key), has_key ? node.key_location : node.location};
         DuplicateKeyCheck duplicates;
         for (const TomlNode& member : node.items) {
             read_keyword(declaration, member) ? duplicates.check(normalize_name(member.key), member)
@@ -89,6 +80,7 @@ private:
         return declaration;
     }
 
+private:
     static constexpr std::string_view keywords[] = {"name",    "prefab", "parent", "children",
                                                     "without", "off",    "count",  "between"};
 
@@ -123,7 +115,8 @@ private:
         };
         if (word == "name") {
             only_for(declaration.name.empty(), "the members of a list");
-            declaration.name = checked_name(member.expect(Kind::string, word, "text in quotes").text, member.location);
+            declaration.name = normalize_name(member.expect(Kind::string, word, "text in quotes").text);
+            if (declaration.role != Role::child) check_name(member.text, member.location);
         } else if (word == "prefab") {
             declaration.prefab = &member.expect(Kind::string, word, "the name of a prefab, in quotes");
         } else if (word == "parent") {
@@ -151,6 +144,16 @@ private:
 };
 
 }  // namespace
+
+void check_name(std::string_view name, SourceLocation location) {
+    if (name.size() > max_name_length) refuse_at(location, {"a name may have ", max_name_length, " bytes at most"});
+    if (name.find_first_of("/:") != std::string_view::npos)
+        refuse_at(location, {"the name '", name, "' may not have '/' or ':' in it"});
+}
+
+EntityDecl parse_child(const TomlNode& table, const TypeRegistry& registry) {
+    return DeclarationParser(registry).parse_entity(table, Role::child, "children");
+}
 
 ParsedScene::ParsedScene(const SceneSections& sections, const TypeRegistry& registry) {
     const DeclarationParser parser(registry);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shoal/core/type_registry.hpp>
+#include <shoal/core/value_array.hpp>
 
 #include <cstdint>
 #include <string>
@@ -15,6 +16,8 @@ namespace shoal::detail {
 struct ComponentDecl {
     const TypeRegistration* registration;
     const TomlNode* node;
+    /// For a node of a prefab file, the whole value that `node` then overrides. Otherwise null.
+    const ValueArray* initial = nullptr;
 };
 
 /// An entity, a prefab, a spawner or a child of one of them, as a scene declares it.
@@ -39,7 +42,19 @@ struct EntityDecl {
     /// The components that a spawner randomizes. Each node holds the low and the high end of a range.
     std::vector<ComponentDecl> between;
     std::vector<EntityDecl> children;
+
+    /// For a node of a prefab file: its index there, and its name among all nodes of the file, which may be empty.
+    std::size_t node = 0;
+    std::string name_in_file = {};
 };
+
+inline constexpr std::size_t max_name_length = 200;
+
+/// Refuses a name that a scene may not give to an entity of its own.
+void check_name(std::string_view name, SourceLocation location);
+
+/// Parses a table of components and keywords that has no key, as the declaration of a child.
+EntityDecl parse_child(const TomlNode& table, const TypeRegistry& registry);
 
 /// The declarations of a scene file, which are its syntax tree. Type names are resolved, but no component's value has
 /// been read, and no prefab expanded. It points into the file's TomlNode tree.

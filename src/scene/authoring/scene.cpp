@@ -13,6 +13,7 @@
 #include "scene/authoring/baked_scene.hpp"
 #include "scene/authoring/name_matching.hpp"
 #include "scene/authoring/scene_file.hpp"
+#include "scene/authoring/scene_loading.hpp"
 #include "scene/authoring/scene_sections.hpp"
 
 namespace shoal {
@@ -65,6 +66,10 @@ Result<Scene> Scene::parse(std::string_view text, std::string_view name) {
     });
 }
 
+Scene Scene::placing(std::string_view path) {
+    return Scene(std::make_shared<const detail::SceneFile>(detail::SceneFile::placing(path, {}, {}, false)));
+}
+
 const std::string& Scene::name() const { return file_->name; }
 
 Result<std::vector<std::string_view>> Scene::plugins(std::span<const std::string_view> known) const {
@@ -95,18 +100,26 @@ Result<std::vector<Assignment>> Scene::settings_for(const App& app) const {
 }
 
 Status Scene::add_to(App& app, const SceneOptions& options) const {
-    return bake(app, options, [&](detail::BakedScene& baked, std::span<const Assignment> assignments) {
-        detail::insist(app.settings().set(assignments));
-        std::move(baked).instantiate(app.world(), [&] {
+    const Result<Entity> added = detail::add_scene(*file_, app, options);
+    return added ? Status() : added.error();
+}
+
+Result<Entity> detail::add_scene(const SceneFile& file, App& app, const SceneOptions& options) {
+    Entity first;
+    const Status added = bake_scene(file, app, options, [&](BakedScene& baked, std::span<const Assignment> assignments) {
+        insist(app.settings().set(assignments));
+        baked.files.commit();
+        first = std::move(baked).instantiate(app.world(), [&] {
             // A baker may have replaced the singleton that a setting is bound to, but the caller's settings must win.
             if (!options.settings.empty()) static_cast<void>(app.settings().set(options.settings));
         });
         app.note_edit();
     });
+    return added ? Result<Entity>(first) : added.error();
 }
 
-Status Scene::bake(App& app, const SceneOptions& options,
-                   FunctionRef<void(detail::BakedScene&, std::span<const Assignment>)> use) const {
+Status detail::bake_scene(const SceneFile& file, App& app, const SceneOptions& options,
+                   FunctionRef<void(BakedScene&, std::span<const Assignment>)> use, PrefabVersions* versions) {
     const DefaultFloatMode float_mode;
     Settings& settings = app.settings();
     app.world().require_exclusive("add a scene");
@@ -114,21 +127,21 @@ Status Scene::bake(App& app, const SceneOptions& options,
         if (Status valid = settings.check(assignment); !valid) return valid;
     }
 
-    return detail::unless_refused({name(), ":"}, [&] {
-        const detail::SceneSections sections(file_->root);
+    return unless_refused({file.has_text ? file.name + ":" : ""}, [&] {
+        const SceneSections sections(file.root);
         const std::uint64_t seed =
             options.seed.value_or(seed_in(sections).value_or(app.world().singleton<const Seed>().value));
-        const std::vector<detail::SceneSetting> own = sections.read_settings(settings);
+        const std::vector<SceneSetting> own = sections.read_settings(settings);
         std::vector<Assignment> assignments = assignments_of(own);
         assignments.insert(assignments.end(), options.settings.begin(), options.settings.end());
 
         // Bakers and spawners read the settings, so the new values are applied for the time of baking and then undone.
-        std::optional<detail::BakedScene> baked;
+        std::optional<BakedScene> baked;
         const Status valid = settings.try_out(assignments, [&, old_rate = app.tick_rate()] {
             float& dt = app.world().singleton<Time>().dt;
-            const detail::ScopeGuard undo([&dt, old_dt = dt] { dt = old_dt; });
+            const ScopeGuard undo([&dt, old_dt = dt] { dt = old_dt; });
             if (const float rate = app.tick_rate(); rate != old_rate) dt = Time::dt_at(rate);
-            baked.emplace(*file_, sections, app, seed, options.max_entities);
+            baked.emplace(file, sections, app, seed, options.max_entities, versions);
         });
         if (!valid) refuse_rule(valid.error(), own);
         if (baked) use(*baked, assignments);

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <map>
 #include <ranges>
 #include <span>
@@ -26,8 +25,13 @@ namespace {
 }  // namespace
 
 void SceneBaker::bake() {
-    for (SceneEntity& scene_entity : baked_.expanded.entities)
+    for (const PrefabFiles::Used& used : baked_.files.used) {
+        if (used.loaded.file->prepare) used.loaded.file->prepare(world(), app_, used.is_new);
+    }
+    for (SceneEntity& scene_entity : baked_.expanded.entities) {
         scene_entity.entity = scene_entity.root->role == Role::entity ? world().spawn() : world().spawn(Prefab{});
+        if (scene_entity.file_top) world().add(scene_entity.entity, scene_entity.node);
+    }
     for (const SceneEntity& scene_entity : baked_.expanded.entities) add_components(scene_entity);
     for (const SceneEntity& scene_entity : baked_.expanded.entities) {
         if (scene_entity.parent) insist(world().set_parent(scene_entity.entity, scene_entity.parent->entity));
@@ -37,6 +41,7 @@ void SceneBaker::bake() {
     }
     for (const ComponentDecl& declared : baked_.parsed.singletons) add_singleton(declared);
     for (const AuthoredValue& authored : authoring_components_) call_baker(authored);
+    finish_nodes();
     for (const SceneEntity& scene_entity : baked_.expanded.entities) {
         if (!world().alive(scene_entity.entity)) continue;
         if (!scene_entity.parent && scene_entity.root->role == Role::spawner) add_spawner(scene_entity);
@@ -51,15 +56,18 @@ void SceneBaker::bake() {
     for (const AuthoredValue& added : to_validate_) validate(added);
 }
 
+void SceneBaker::finish_nodes() {
+    for (const ExpandedScene::Placement& placement : baked_.expanded.placements) {
+        const auto& finish = placement.file->loaded.file->finish;
+        for (std::size_t node = 0; finish && node < placement.nodes.size(); ++node) {
+            if (const Entity entity = placement.nodes[node]->entity; world().alive(entity)) finish(world(), entity, node);
+        }
+    }
+}
+
 Result<Entity> SceneBaker::find(std::string_view name) const {
     const Result<const SceneEntity*> scene_entity = baked_.expanded.find(name, baking_->layer);
     return scene_entity ? Result<Entity>((*scene_entity)->entity) : scene_entity.error();
-}
-
-std::string SceneBaker::path(std::string_view written) const {
-    std::string portable(written);
-    std::ranges::replace(portable, '\\', '/');
-    return (std::filesystem::path(file_.name).parent_path() / portable).lexically_normal().string();
 }
 
 void SceneBaker::when_made(WhenMade finish) {
@@ -76,7 +84,10 @@ bool SceneBaker::apply_overrides(const TypeInfo& type, void* component) {
     const std::vector<const Layer*>& layers = baking_->layer->scene_entity->layers;
     for (const Layer* layer : std::ranges::subrange(std::ranges::find(layers, baking_->layer), layers.end())) {
         for (const ComponentDecl& declared : layer->declaration->components) {
-            if (declared.registration->type == type) assign(*declared.node, type, component, layer, work);
+            if (declared.registration->type != type) continue;
+            if (declared.initial && layer != baking_->layer)
+                untyped::replace(type, component, declared.initial->clone().at(0));
+            assign(*declared.node, type, component, layer, work);
         }
     }
     return true;
@@ -119,6 +130,7 @@ std::vector<SceneBaker::AuthoredValue> SceneBaker::merge_layers(const SceneEntit
             if (value == values.end())
                 value =
                     values.insert(value, {declared.registration, nullptr, nullptr, default_of(*declared.registration)});
+            if (declared.initial) value->value = declared.initial->clone();
             value->node = declared.node;
             value->layer = layer;
             value->enabled = true;

@@ -58,7 +58,7 @@ private:
     const App& app() const override { return app_; }
     std::uint64_t seed() const override { return baked_.seed; }
     Result<Entity> find(std::string_view name) const override;
-    std::string path(std::string_view written) const override;
+    std::string path(std::string_view written) const override { return file_.path_of(written); }
     void when_made(WhenMade finish) override;
     bool apply_overrides(const TypeInfo& type, void* component) override;
 
@@ -88,6 +88,8 @@ private:
     void refuse_changed_settings(const AuthoredValue& singleton, const void* present) const;
 
     void call_baker(const AuthoredValue& authored);
+    /// Has each prefab file complete the entities of its nodes.
+    void finish_nodes();
     /// Runs `shoal_validate` on a staged component or singleton, as the bakers have left it.
     void validate(const AuthoredValue& added);
 

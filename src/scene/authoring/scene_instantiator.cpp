@@ -19,7 +19,7 @@ class SceneInstantiator {
 public:
     SceneInstantiator(BakedScene& baked, World& target) : baked_(baked), target_(target) {}
 
-    void run(FunctionRef<void()> after_singletons) {
+    Entity run(FunctionRef<void()> after_singletons) {
         target_.set_singleton(Seed{baked_.seed});
         target_.defer_hook_commands([&] {
             copy_entities();
@@ -33,6 +33,7 @@ public:
             callback.call(target_, {&made, target_.alive(made) ? 1U : 0U});
         }
         for (const BakedScene::Spawner& spawner : baked_.spawners) spawn(spawner);
+        return baked_.expanded.entities.empty() ? Entity{} : remap(baked_.expanded.entities.front().entity);
     }
 
 private:
@@ -134,8 +135,8 @@ private:
 
 }  // namespace
 
-void BakedScene::instantiate(World& target, FunctionRef<void()> after_singletons) && {
-    SceneInstantiator(*this, target).run(after_singletons);
+Entity BakedScene::instantiate(World& target, FunctionRef<void()> after_singletons) && {
+    return SceneInstantiator(*this, target).run(after_singletons);
 }
 
 }  // namespace shoal::detail

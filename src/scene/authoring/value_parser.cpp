@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "scene/authoring/loose_value.hpp"
 #include "scene/authoring/name_matching.hpp"
 
 namespace shoal::detail {
@@ -77,8 +78,17 @@ void ValueParser::spend(const TomlNode& node, std::uint64_t work) const {
 void ValueParser::assign(const TomlNode& node, const Schema& schema, void* value, const std::string& path) const {
     spend(node, 1 + node.text.size() / 16 + schema.size / 64);
     if (!schema.enumerators.empty()) return assign_enum(node, schema, value, path);
+    // The editors that write prefab files have few types of property, so text stands for the others, and 1 for true.
+    const bool is_loose = node.location.place != nullptr;
+    const bool is_compound = schema.kind == Schema::Kind::record || schema.kind == Schema::Kind::list;
+    if (is_loose && node.is(Kind::string) && (schema.is_number() || (is_compound && holds_table_or_list(node)))) {
+        const Result<TomlNode> held = unless_refused({}, [&] { return read_loose_value(node.text, node.location); });
+        if (held && !held->is(Kind::string)) return assign(*held, schema, value, path);
+    }
     switch (schema.kind) {
         case Schema::Kind::boolean:
+            if (is_loose && node.is(Kind::integer) && schema.write(value, node.integer)) return;
+            if (is_loose && node.is(Kind::real) && schema.write(value, node.real)) return;
             schema.write(value, node.expect(Kind::boolean, path, "true or false").integer);
             return;
         case Schema::Kind::string:

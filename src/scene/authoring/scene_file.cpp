@@ -1,0 +1,34 @@
+#include "scene/authoring/scene_file.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "scene/authoring/parsed_scene.hpp"
+
+namespace shoal::detail {
+
+SceneFile SceneFile::placing(std::string_view path, std::string_view name, std::string_view folder, bool as_prefab) {
+    const std::filesystem::path file(path);
+    std::string stem = file.stem().string().substr(0, max_name_length);
+    std::ranges::replace(stem, ':', '_');
+
+    constexpr SourceLocation nowhere{.line = 0};
+    SceneFile scene{.name = folder.empty() ? std::string(path) : (folder / file.filename()).string(),
+                    .root = {.location = nowhere},
+                    .has_text = false};
+    TomlNode* node = &scene.root;
+    for (const std::string& key : std::initializer_list<std::string>{as_prefab ? "prefabs" : "entities",
+                                                                     name.empty() ? stem : std::string(name), "prefab"})
+        node = &node->items.emplace_back(TomlNode{.location = nowhere, .key = key, .key_location = nowhere});
+    node->kind = TomlNode::Kind::string;
+    node->text = folder.empty() ? file.filename().string() : std::string(path);
+    return scene;
+}
+
+std::string SceneFile::path_of(std::string_view written) const {
+    std::string portable(written);
+    std::ranges::replace(portable, '\\', '/');
+    return (std::filesystem::path(name).parent_path() / portable).lexically_normal().string();
+}
+
+}  // namespace shoal::detail
