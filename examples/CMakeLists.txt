@@ -50,6 +50,7 @@ shoal_example(own_loop shoal::runner ARGUMENTS --headless --ticks 10)
 shoal_example(tag shoal::net shoal::runner ARGUMENTS serve --listen 127.0.0.1:0 --ticks 5)
 shoal_example(transport shoal::net)
 shoal_example(prediction shoal::net shoal::physics)
+shoal_example(gltf_level shoal::physics shoal::visual ARGUMENTS ${PROJECT_SOURCE_DIR}/tests/assets/samples/courtyard.gltf)
 shoal_example(models shoal::assets ARGUMENTS ${PROJECT_SOURCE_DIR}/tests/assets/samples/arm.gltf wave)
 
 shoal_example(simd_kernel shoal::ecs shoal::kernels)

@@ -15,9 +15,11 @@ endif()
 add_library(horde_scene STATIC effects.cpp enemies.cpp enemy_index.cpp horde.cpp intents.cpp items.cpp keep.cpp
                                looks.cpp machines.cpp masonry.cpp players.cpp state.cpp supplies.cpp waves.cpp
                                weapons.cpp)
+target_sources(horde_scene PRIVATE keep_plan.cpp level_writer.cpp)
 target_include_directories(horde_scene INTERFACE ..)
 target_link_libraries(horde_scene PUBLIC shoal::navigation shoal::net shoal::physics shoal::spatial shoal::visual)
 shoal_embed_bytes(horde_scene character.glb)
+shoal_embed_bytes(horde_scene keep.glb)
 shoal_embed_bytes(horde_scene keep.navmesh)
 foreach(shader crate enemy glow ground noise player stone wood)
     shoal_embed_text(horde_scene shaders/${shader}.glsl)

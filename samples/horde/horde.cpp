@@ -24,6 +24,7 @@ void Plugin::build(App& app) {
     app.add_plugin(VisualPlugin{});
     World& world = app.world();
     add_assets(world.singleton<Assets>());
+    add_keep(app);
     world.set_singleton(Siege{});
     Rules& rules = world.set_singleton(Rules{});
     ControlSource& source = world.set_singleton(ControlSource{});
@@ -55,7 +56,7 @@ void Plugin::build(App& app) {
 
 Status start(App& app) {
     World& world = app.world();
-    build_keep(world);
+    if (Status built = build_keep(app); !built) return built;
     const Result<NavMesh> mesh = stored_mesh();
     if (!mesh) return mesh.error();
     set_nav_mesh(world, *mesh);

@@ -109,10 +109,6 @@ void add_props(Assets& assets) {
                                         {iron, {0.09F, 0.1F, 0.35F}, {0, 0.02F, 0.15F}},
                                         {iron, {0.05F, 0.2F, 0.09F}, {0, -0.11F, 0.15F}},
                                         {iron, {0.04F, 0.04F, 0.4F}, {0, 0.03F, 0.5F}}}));
-    const Mesh needles = Mesh::cone({0.13F, 0.25F, 0.16F}, 7);
-    assets.add("horde.fir", assemble({{timber, {0.06F, 0.2F, 0.06F}, {0, 0.1F, 0}},
-                                      {needles, {0.55F, 0.5F, 0.55F}, {0, 0.4F, 0}},
-                                      {needles, {0.4F, 0.5F, 0.4F}, {0, 0.7F, 0}}}));
 
     const Mesh brass = Mesh::cylinder(item_colors[0], 8);
     const vec3 round(0.12F, 0.36F, 0.12F);
@@ -134,9 +130,6 @@ void add_assets(Assets& assets) {
     for (const auto& [name, text] : shader_texts)
         assets.add(std::string(name), Shader{std::string(noise_glsl).append(text)});
     assets.add("horde.character", *parse_model(character_glb(), "character.glb"));
-    assets.add("horde.wedge", faceted(wedge_hull()), Levels::none);
-    for (std::uint32_t kind = 0; kind < rock_kinds; ++kind)
-        assets.add("horde.rock" + std::to_string(kind), faceted(rock_hull(kind)), Levels::none);
     assets.add("horde.ring", ring_mesh(), Levels::none);
     add_props(assets);
 }
@@ -153,18 +146,25 @@ Playback gait(float speed) {
     return {.clip = run, .speed = std::clamp(speed / running_speed, -1.5F, 1.5F)};
 }
 
-CollisionMesh rock_hull(std::uint32_t kind) {
+Mesh rock_mesh(std::uint32_t kind) {
     Random random(kind);
     CollisionMesh corners;
     for (int i = 0; i < 18; ++i) corners.vertices.push_back(glm::clamp(random.direction() * 0.65F, -0.5F, 0.5F));
-    return corners;
+    return faceted(corners);
 }
 
-CollisionMesh wedge_hull() {
+Mesh wedge_mesh() {
     CollisionMesh corners;
     for (const float x : {-0.5F, 0.5F})
         corners.vertices.insert(corners.vertices.end(), {{x, -0.5F, 0.5F}, {x, -0.5F, -0.5F}, {x, 0.5F, -0.5F}});
-    return corners;
+    return faceted(corners);
+}
+
+Mesh fir_mesh() {
+    const Mesh needles = Mesh::cone({0.13F, 0.25F, 0.16F}, 7);
+    return assemble({{Mesh::cube({0.42F, 0.26F, 0.14F}), {0.06F, 0.2F, 0.06F}, {0, 0.1F, 0}},
+                     {needles, {0.55F, 0.5F, 0.55F}, {0, 0.4F, 0}},
+                     {needles, {0.4F, 0.5F, 0.4F}, {0, 0.7F, 0}}});
 }
 
 namespace look {

@@ -18,11 +18,11 @@ std::string_view character_glb();
 /// The character's clip for a speed over the ground. A negative speed goes backwards.
 shoal::Playback gait(float speed);
 
-/// The corners of the hulls, within a cube of 1. Their models are "horde.wedge" and "horde.rock0" onwards. The wedge
-/// rises towards -z.
+/// The shapes of the keep that are no primitives, each within a cube of 1. The wedge rises towards -z.
 inline constexpr std::uint32_t rock_kinds = 4;
-shoal::CollisionMesh rock_hull(std::uint32_t kind);
-shoal::CollisionMesh wedge_hull();
+shoal::Mesh rock_mesh(std::uint32_t kind);
+shoal::Mesh wedge_mesh();
+shoal::Mesh fir_mesh();
 
 /// The colour of each seat, and of each Item.
 inline constexpr vec3 seat_colors[max_players] = {

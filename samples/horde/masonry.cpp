@@ -22,23 +22,67 @@ void each_stretch(vec3 from, vec3 to, float length, FunctionRef<void(vec3, vec3,
 
 }  // namespace
 
-Entity Mason::ornament(const Look& look, vec3 place, vec3 size, quat rotation) {
-    return world_.spawn(look, Position{place}, Rotation{rotation}, Scale{size},
-                        LocalToWorld::from(place, rotation, size));
+Mason::Mason() {
+    const vec3 white(1);
+    level_.add_shape("cube", Mesh::cube(white));
+    level_.add_shape("plane", Mesh::plane(white));
+    level_.add_shape("cylinder", Mesh::cylinder(white, 32));
+    level_.add_shape("cone", Mesh::cone(white, 32));
+    level_.add_shape("wedge", wedge_mesh());
+    level_.add_shape("fir", fir_mesh());
+    for (std::uint32_t kind = 0; kind < rock_kinds; ++kind)
+        level_.add_shape("rock" + std::to_string(kind), rock_mesh(kind));
 }
 
-Entity Mason::solid(Shape shape, const Look& look, vec3 place, vec3 size, quat rotation) {
-    const Entity entity = ornament(look, place, size, rotation);
-    world_.add(entity, Collider{.shape = shape, .height = 1, .layers = layer::scenery});
-    return entity;
+void Mason::begin(std::string name) { group_ = level_.add({.name = std::move(name)}); }
+
+LevelWriter::Node Mason::node_of(const Look& look, const LevelWriter::Transform& transform) {
+    LevelWriter::Node node{.parent = group_, .transform = transform, .mesh = level_.mesh(look.model, look.color)};
+    node.extras["Look.shine"] = json_of(look.shine);
+    if (!look.shader.empty()) node.extras["Look.shader"] = json_text(look.shader);
+    if (!look.casts_shadow) node.extras["Look.casts_shadow"] = "false";
+    if (!look.lit) node.extras["Look.lit"] = "false";
+    return node;
+}
+
+void Mason::ornament(const Look& look, vec3 place, vec3 size, quat rotation) {
+    level_.add(node_of(look, {place, size, rotation}));
+}
+
+void Mason::scatter(std::string name, const Look& look, std::vector<LevelWriter::Transform> places) {
+    LevelWriter::Node node = node_of(look, {});
+    node.name = std::move(name);
+    node.instances = std::move(places);
+    level_.add(std::move(node));
+}
+
+void Mason::torch(vec3 place) {
+    constexpr vec3 fire(1, 0.68F, 0.25F);
+    ornament(look::wood(), place - up * 0.4F, {0.08F, 0.55F, 0.08F});
+    ornament({.model = "cone", .color = vec4(fire, 1), .lit = false, .casts_shadow = false}, place,
+             {0.18F, 0.3F, 0.18F});
+    marker({.name = "Torch " + std::to_string(++torches_), .transform = {place}, .light = PointLight{fire, 20, 10}});
+}
+
+void Mason::marker(LevelWriter::Node node) {
+    node.parent = group_;
+    level_.add(std::move(node));
+}
+
+void Mason::solid(std::string_view shape, const Look& look, vec3 place, vec3 size, quat rotation) {
+    static_assert(layer::scenery == Collider().layers);
+    LevelWriter::Node node = node_of(look, {place, size, rotation});
+    node.extras["Collider.shape"] = json_text(shape);
+    if (shape == "cylinder") node.extras["Collider.height"] = "1";
+    level_.add(std::move(node));
 }
 
 void Mason::block(vec3 corner, vec3 opposite, const Look& look) {
-    solid(Shape::box, look, (corner + opposite) / 2.0F, glm::abs(opposite - corner));
+    solid("box", look, (corner + opposite) / 2.0F, glm::abs(opposite - corner));
 }
 
 void Mason::pillar(vec3 foot, float radius, float height) {
-    solid(Shape::cylinder, look::stone("cylinder"), foot + up * (height / 2), {2 * radius, height, 2 * radius});
+    solid("cylinder", look::stone("cylinder"), foot + up * (height / 2), {2 * radius, height, 2 * radius});
 }
 
 void Mason::tower(vec3 foot, float radius, float height, bool has_roof) {
@@ -85,7 +129,7 @@ void Mason::stairs(vec3 foot, vec3 head, float width) {
 void Mason::ramp(vec3 foot, vec3 head, float width, const Look& look) {
     const vec3 down = level(flat(foot - head));
     const vec3 size(width, head.y - foot.y, glm::length(down));
-    world_.add(solid(Shape::hull, look, (foot + head) / 2.0F, size, math::look_rotation(down, up)), wedge_hull());
+    solid("hull", look, (foot + head) / 2.0F, size, math::look_rotation(down, up));
 }
 
 void Mason::rubble(vec3 middle, float radius, int count, float size) {
@@ -95,8 +139,8 @@ void Mason::rubble(vec3 middle, float radius, int count, float size) {
         const float scale = size * random_.uniform(0.35F, 1);
         const vec3 sides = scale * random_.in_box({0.8F, 0.55F, 0.8F}, {1.2F, 0.9F, 1.2F});
         const quat turn = math::angle_axis(random_.uniform(0, 2 * math::pi), up);
-        const Look rock = look::plain("horde.rock" + std::to_string(kind), {0.56F, 0.54F, 0.5F});
-        world_.add(solid(Shape::hull, rock, place + up * (0.25F * sides.y), sides, turn), rock_hull(kind));
+        const Look rock = look::plain("rock" + std::to_string(kind), {0.56F, 0.54F, 0.5F});
+        solid("hull", rock, place + up * (0.25F * sides.y), sides, turn);
     }
 }
 

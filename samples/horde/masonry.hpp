@@ -1,16 +1,19 @@
 #pragma once
 
-#include <shoal/transform/components.hpp>
-
 #include "layout.hpp"
+#include "level_writer.hpp"
 #include "looks.hpp"
 
 namespace horde {
 
-/// Spawns the static parts of buildings, each with a collider and a Look. They are the same on any seed.
+/// Builds the static parts of buildings as the nodes of a level, whose extras give each its collider and its Look. The
+/// model of a Look is here one of the level's shapes: "cube", "plane", "cylinder", "cone", "wedge" or "fir".
 class Mason {
 public:
-    explicit Mason(shoal::World& world) : world_(world) {}
+    Mason();
+
+    /// Begins a named group, which takes all that is built from now on.
+    void begin(std::string name);
 
     /// A box between two opposite corners.
     void block(vec3 corner, vec3 opposite, const shoal::Look& look = look::stone());
@@ -28,13 +31,25 @@ public:
     /// Boulders of up to `size`, strewn round a point.
     void rubble(vec3 middle, float radius, int count, float size);
     /// Something that is drawn, and stops nothing.
-    Entity ornament(const shoal::Look& look, vec3 place, vec3 size, shoal::quat rotation = shoal::no_rotation);
+    void ornament(const shoal::Look& look, vec3 place, vec3 size, shoal::quat rotation = shoal::no_rotation);
+    /// Many ornaments of one kind.
+    void scatter(std::string name, const shoal::Look& look, std::vector<LevelWriter::Transform> places);
+    /// A torch with its light, whose flame is at `place`.
+    void torch(vec3 place);
+    /// A node that is not drawn, and has only the components of its extras.
+    void marker(LevelWriter::Node node);
+
+    std::string to_glb() && { return std::move(level_).to_glb(); }
 
 private:
-    Entity solid(shoal::Shape shape, const shoal::Look& look, vec3 place, vec3 size,
-                 shoal::quat rotation = shoal::no_rotation);
+    LevelWriter::Node node_of(const shoal::Look& look, const LevelWriter::Transform& transform);
+    /// `shape` is that of the Collider.
+    void solid(std::string_view shape, const shoal::Look& look, vec3 place, vec3 size,
+               shoal::quat rotation = shoal::no_rotation);
 
-    shoal::World& world_;
+    LevelWriter level_;
+    std::optional<std::size_t> group_;
+    int torches_ = 0;
     shoal::Random random_ = shoal::Random(1);
 };
 

@@ -29,7 +29,8 @@ constexpr auto read_nothing = [](const std::string& path) -> Result<std::string>
 
 Model read_model(std::string_view bytes, detail::ExternalFileReader read_external, const ModelOptions& options) {
     if (!container::is_shoal_file(bytes)) return detail::read_gltf(bytes, read_external, options);
-    const container::Unpacked file = detail::insist(container::unpack(bytes, &container::model_format, options.max_bytes));
+    const container::Unpacked file =
+        detail::insist(container::unpack(bytes, &container::model_format, options.max_bytes));
     return detail::decode_model(file.contents, file.version, options.max_bytes);
 }
 
@@ -40,8 +41,9 @@ LevelFile read_level(std::string_view bytes, detail::ExternalFileReader read_ext
 
 /// Has `read` parse a file's bytes. `read_other` reads the files that it names, by paths from the folder of `name`.
 template <class T>
-Result<T> parse_with(T (*read)(std::string_view, detail::ExternalFileReader, const ModelOptions&), std::string_view bytes,
-                     std::string_view name, FileReader read_other, const ModelOptions& options) {
+Result<T> parse_with(T (*read)(std::string_view, detail::ExternalFileReader, const ModelOptions&),
+                     std::string_view bytes, std::string_view name, FileReader read_other,
+                     const ModelOptions& options) {
     const DefaultFloatMode float_mode;
     SHOAL_REQUIRE(options.tolerance >= 0.0001F && options.tolerance <= 1, "ModelOptions::tolerance is ",
                   options.tolerance, "; it must be from 0.0001 to 1");
@@ -84,7 +86,8 @@ Result<Texture> parse_texture(std::string_view bytes) {
 Result<Texture> load_texture(std::string_view path) {
     const Result<std::string> bytes = read_plain_file(path, ModelOptions().max_bytes);
     if (!bytes) return bytes.error();
-    return detail::unless_refused({"cannot load '", path, "': "}, [&] { return detail::insist(parse_texture(*bytes)); });
+    return detail::unless_refused({"cannot load '", path, "': "},
+                                  [&] { return detail::insist(parse_texture(*bytes)); });
 }
 
 Status save_model(const Model& model, std::string_view path) {

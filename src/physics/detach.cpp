@@ -14,7 +14,8 @@ void detach_from_parents(World& world) {
     const auto attached = world.query<With<DetachFromParent, Parent>, AnyOf<Body, CharacterController>>();
     if (attached.empty()) return;
     std::vector<std::pair<Entity, EntityPose>> leaving;
-    for (const Entity entity : attached.entities()) leaving.emplace_back(entity, PoseResolver(world).world_pose(entity));
+    for (const Entity entity : attached.entities())
+        leaving.emplace_back(entity, PoseResolver(world).world_pose(entity));
 
     // An entity that has been attached again is in its parent's list already.
     std::map<Entity, std::set<Entity>> listed_before;

@@ -19,6 +19,8 @@ StepContext::StepContext(const World& world)
 void declare_collider_reads(ParameterContext binding) {
     std::vector<DataAccess>& uses = binding.needs.access.uses;
     binding.declare(collider_query<Optional<const LocalToWorld>>(binding.world));
+    binding.declare(
+        binding.world.query<With<Collider>, Optional<const CollisionMesh>, Optional<const CollisionModel>>());
     uses.push_back(singleton_use<const PhysicsSettings>());
     uses.push_back(singleton_use<const SimdTarget>());
     uses.push_back(singleton_use<const Time>());

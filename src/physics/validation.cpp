@@ -41,10 +41,8 @@ bool uses_model(const World& world, Entity entity) {
 
 /// The error of an entity's CollisionMesh, CollisionModel or HeightField. It is empty if there is none.
 std::string error_of_geometry(const World& world, Entity entity) {
-    if (uses_model(world, entity)) {
-        const Result<std::shared_ptr<const CollisionMesh>> found = world.cache<ShapeCache>().mesh_of(entity);
-        if (!found) return "CollisionModel: " + found.error().message;
-    }
+    if (const Status status = check_collision_model(world, entity); !status)
+        return "CollisionModel: " + status.error().message;
     const auto* const mesh = world.try_get<CollisionMesh>(entity);
     const auto* const field = world.try_get<HeightField>(entity);
     if (const Status status = mesh ? mesh->shoal_validate() : Status(); !status)
@@ -58,19 +56,16 @@ Status check_geometry(const World& world, Entity entity, Shape shape) {
     if (shape == Shape::height_field && !world.has<HeightField>(entity))
         return Error{"a height_field shape needs a HeightField"};
     if (shape != Shape::mesh && shape != Shape::hull) return {};
-    if (!world.has<CollisionMesh>(entity) && !world.has<CollisionModel>(entity)) {
+    // A model is no part of the state, so a world can be saved and loaded whatever has become of it.
+    if (uses_model(world, entity)) return {};
+    const auto* const mesh = world.try_get<CollisionMesh>(entity);
+    if (!mesh) {
         return Error{
             concat({"a ", shape == Shape::mesh ? "mesh" : "hull", " shape needs a CollisionMesh or a CollisionModel"})};
     }
-    ShapeCache& shapes = world.cache<ShapeCache>();
-    // A save is validated in a world of its own, which holds no models. The step reports one that is missing.
-    if (!world.has<CollisionMesh>(entity) && shapes.models_revision() == 0) return {};
-    const Result<std::shared_ptr<const CollisionMesh>> found = shapes.mesh_of(entity);
-    if (!found) return Error{"its CollisionModel: " + found.error().message};
-    const CollisionMesh* const mesh = found->get();
     if (shape == Shape::mesh && mesh->indices.empty())
         return Error{"a mesh shape needs the indices of at least one triangle in its CollisionMesh"};
-    if (shape == Shape::mesh || shapes.find(entity, shape, StepContext(world))) return {};
+    if (shape == Shape::mesh || world.cache<ShapeCache>().find(entity, shape, StepContext(world))) return {};
     const Result<std::shared_ptr<Hull>> hull = Hull::of(mesh->vertices);
     return hull ? Status() : hull.error();
 }
@@ -196,6 +191,18 @@ Status Collider::shoal_validate(const World& world, Entity owner) const {
     return detail::check_transform(world, owner);
 }
 
+Status check_collision_model(const World& world, Entity entity) {
+    if (!detail::uses_model(world, entity)) return {};
+    auto& shapes = world.cache<detail::ShapeCache>();
+    const Result<std::shared_ptr<const CollisionMesh>> mesh = shapes.mesh_of(entity);
+    if (!mesh) return mesh.error();
+    if (world.get<Collider>(entity).shape == Shape::mesh ||
+        shapes.find(entity, Shape::hull, detail::StepContext(world)))
+        return {};
+    return Error{detail::concat({"the model '", world.get<CollisionModel>(entity).name,
+                                 "' has no hull: ", detail::Hull::of((*mesh)->vertices).error().message})};
+}
+
 Status CollisionMesh::shoal_validate() const {
     using detail::concat;
     if (indices.size() % 3 != 0 || indices.size() > 3 * max_triangles) {
@@ -227,7 +234,8 @@ Status HeightField::shoal_validate() const {
 
 Status Body::shoal_validate(const World& world, Entity owner) const {
     if (Status numbers = detail::check_numbers(*this); !numbers) return numbers;
-    if (world.has<Parent>(owner) && !world.has<DetachFromParent>(owner)) return Error{"a body cannot have a parent: tie the two with a Joint"};
+    if (world.has<Parent>(owner) && !world.has<DetachFromParent>(owner))
+        return Error{"a body cannot have a parent: tie the two with a Joint"};
     const auto* collider = world.try_get<Collider>(owner);
     if (collider && !detail::may_have(*this, collider->shape)) {
         if (collider->shape == Shape::terrain) return Error{"the terrain cannot move: remove its Body"};
@@ -250,8 +258,8 @@ Status check_physics(const World& world) {
     world.query<const CollisionMesh>().each_chunk([&](Chunk chunk, const CollisionMesh& mesh) {
         if (!culprit && !mesh.shoal_validate()) culprit = chunk.entities.front();
     });
-    world.query<With<CollisionModel>, Without<CollisionMesh, HeightField>>().each([&](Entity entity) {
-        if (!culprit && !detail::error_of_geometry(world, entity).empty()) culprit = entity;
+    world.query<With<CollisionModel>>().each_chunk([&](Chunk chunk) {
+        if (!culprit && !check_collision_model(world, chunk.entities.front())) culprit = chunk.entities.front();
     });
     world.query<const HeightField>().each_chunk([&](Chunk chunk, const HeightField& field) {
         if (!culprit && !field.shoal_validate()) culprit = chunk.entities.front();

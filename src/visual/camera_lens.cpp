@@ -15,8 +15,8 @@ Status look_through(Camera& camera, const World& world, Entity entity) {
     const auto* const lens = world.try_get<CameraLens>(entity);
     const auto* const matrix = world.try_get<LocalToWorld>(entity);
     if (!lens || !matrix) {
-        return Error{detail::concat(
-            {"entity ", entity.index, ":", entity.generation, " needs a CameraLens and a LocalToWorld to be looked through"})};
+        return Error{detail::concat({"entity ", entity.index, ":", entity.generation,
+                                     " needs a CameraLens and a LocalToWorld to be looked through"})};
     }
     if (Status valid = lens->shoal_validate(); !valid) return valid;
     const vec3 back = glm::normalize(matrix->value[2]);

@@ -1,8 +1,13 @@
 #include "horde/keep.hpp"
 
+#include <shoal/scene/names.hpp>
+#include <shoal/visual/lights.hpp>
+
 #include "crowd/character.hpp"
+#include "horde/keep_plan.hpp"
 #include "horde/looks.hpp"
 #include "horde/match.hpp"
+#include "support/checks.hpp"
 
 namespace horde {
 namespace {
@@ -25,6 +30,20 @@ TEST(HordeFiles, TheStoredMeshFitsTheKeep) {
     const NavMesh stored = *stored_mesh();
     const NavMesh baked = *bake_mesh();
     EXPECT_LT(std::max(widest_gap(stored, baked), widest_gap(baked, stored)), 0.5F) << "see docs/horde.md to bake it";
+}
+
+TEST(HordeFiles, TheStoredKeepIsThatOfThePlan) {
+    EXPECT_TRUE(keep_glb() == generate_keep()) << "see docs/horde.md to generate it";
+}
+
+TEST(HordeFiles, TheKeepLoadsWholeWithItsCollidersAndTorches) {
+    const support::Warnings warnings;
+    const Match match({.enemies = 0});
+    EXPECT_EQ(support::Warnings::take(), "");
+    EXPECT_EQ(match.count<PointLight>(), 4U);
+    EXPECT_TRUE(match.world.has<PointLight>(*match.world.singleton<Names>().find("keep/Torch 1")));
+    EXPECT_GT(match.count<CollisionModel>(), 40U);
+    EXPECT_EQ(match.count<CollisionMesh>(), 0U);
 }
 
 TEST(HordeFiles, TheCharacterIsThatOfTheCrowd) {

@@ -79,11 +79,12 @@ class Installed(Outside):
             "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror",
         )
         self.call("cmake", "--build", "build")
+        self.call(self.folder / "build/horde", "generate", "new.glb")
+        self.assertTrue((self.folder / "new.glb").read_bytes() == (project / "keep.glb").read_bytes())
         self.call(self.folder / "build/horde", "bake", "new.navmesh")
         self.assertIn("navigation mesh", self.call(shoal, "inspect", "new.navmesh"))
         fight = ("--headless", "--json", "--ticks", "700", "--set", "horde.enemies=100", "--set", "horde.wave=7")
         alone = json.loads(self.call(self.folder / "build/horde", *fight, *picture, "--dump", "alone.json"))
-        # The hashes differ, as only run_game adds the singleton Names.
         self.call(shoal, "run", "horde", *fight, "--dump", "inside.json")
         self.assertTrue((self.folder / "alone.json").read_text() == (self.folder / "inside.json").read_text())
         self.assertTrue(alone["stats"]["kills"] > 0 == alone.get("picture", {}).get("problems", 0), alone)

@@ -175,7 +175,8 @@ Result<Facts> describe_gltf(const std::string& path) {
         for (const shoal::LevelFile::Extra& extra : node.extras) ++extras[extra.key];
     }
     for (const auto& [key, nodes] : extras) facts->push_back({"extras", key, nodes});
-    for (std::size_t i = 0; i < level->notes.size(); ++i) facts->push_back({"notes", std::to_string(i + 1), level->notes[i]});
+    for (std::size_t i = 0; i < level->notes.size(); ++i)
+        facts->push_back({"notes", std::to_string(i + 1), level->notes[i]});
     return facts;
 }
 

@@ -22,6 +22,10 @@ struct CollisionModel {
 };
 SHOAL_REFLECT(CollisionModel, name);
 
+/// Why an entity's collider cannot take its CollisionModel, which may be missing, or too flat for a hull. The step
+/// leaves such a collider out, but unlike a wrong value it keeps no world from being saved or loaded.
+Status check_collision_model(const World& world, Entity entity);
+
 namespace detail {
 
 /// The seam through which a CollisionModel finds its triangles. Its functions are null unless glue has filled it.

@@ -80,8 +80,8 @@ struct PrefabFile {
     /// Gives a scene's staging world the singletons that the nodes need, before any baker runs. `is_new` says that the
     /// file has just been read, so what the app has of it is out of date.
     std::function<void(World& staging, const App& app, bool is_new)> prepare = {};
-    /// Completes the entity of a node, after all bakers and before validation.
-    std::function<void(World& staging, Entity entity, std::size_t node)> finish = {};
+    /// Completes the entity of a node, after all bakers and before validation. An error refuses the scene.
+    std::function<Status(World& staging, Entity entity, std::size_t node)> finish = {};
     /// In a hot reload, copies what `prepare` has made into the app's world. Loading a scene takes all singletons.
     std::function<void(const World& staging, World& world)> adopt = {};
 };

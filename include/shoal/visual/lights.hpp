@@ -31,7 +31,8 @@ struct SpotLight {
     float intensity = 1;
     /// The distance at which the light has ended, or 0 for no limit.
     float range = 0;
-    /// The angles from the cone's axis at which the light begins to fade and has ended, in radians, up to a right angle.
+    /// The angles from the cone's axis at which the light begins to fade and has ended, in radians, up to a right
+    /// angle.
     float inner_angle = 0;
     float outer_angle = 0.7853982F;
 

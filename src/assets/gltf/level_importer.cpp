@@ -58,13 +58,15 @@ public:
         for (const std::uint32_t index : shown_) {
             const Rig::Node& node = rig_.nodes[index];
             listed[index] = level_.nodes.size();
-            level_.nodes.push_back(insist(unless_refused({"nodes[", node.source, "]: "}, [&] { return read_node(index); })));
+            level_.nodes.push_back(
+                insist(unless_refused({"nodes[", node.source, "]: "}, [&] { return read_node(index); })));
             if (node.parent) level_.nodes.back().parent = listed[*node.parent];
         }
         // A group whose top is in no scene, or that has several, lies in the file's own space.
         for (auto& [top, group] : groups_) {
             if (group.nodes.meshes.empty() || (top != whole_file && listed[top])) continue;
-            level_.nodes.push_back({.source = rig_.nodes[group.nodes.meshes[0]].source, .model = add_group(top, false)});
+            level_.nodes.push_back(
+                {.source = rig_.nodes[group.nodes.meshes[0]].source, .model = add_group(top, false)});
         }
 
         const auto pictures = std::make_shared<const TextureSet>(std::move(importer_.pictures));
@@ -83,7 +85,9 @@ private:
         std::vector<Animation> animations;
     };
 
-    bool is_under(std::uint32_t node, std::uint32_t top) const { return positions_[node] - positions_[top] < sizes_[top]; }
+    bool is_under(std::uint32_t node, std::uint32_t top) const {
+        return positions_[node] - positions_[top] < sizes_[top];
+    }
 
     /// The lowest node over all joints of a node's skin; or the one over that, if it also holds the mesh, as Blender's
     /// armature does.
@@ -128,7 +132,8 @@ private:
         for (const std::uint32_t index : shown_) {
             const auto skeleton = skeleton_tops.find(index);
             const std::optional<std::uint32_t> own = group_at(index);
-            const std::optional<std::uint32_t> group = skeleton == skeleton_tops.end() ? own : group_at(skeleton->second);
+            const std::optional<std::uint32_t> group =
+                skeleton == skeleton_tops.end() ? own : group_at(skeleton->second);
             if (!rig_.nodes[index].mesh || !group) continue;
             if (group != own) groups_[*group].nodes.hierarchy.push_back(index);
             groups_[*group].nodes.meshes.push_back(index);
@@ -147,7 +152,8 @@ private:
         for (Animation& animation : importer_.animations) {
             for (KeyframeTrack& track : animation.tracks) {
                 const auto skeleton = skeleton_tops.find(track.node);
-                const bool morphs_skin = track.target == KeyframeTrack::Target::weights && skeleton != skeleton_tops.end();
+                const bool morphs_skin =
+                    track.target == KeyframeTrack::Target::weights && skeleton != skeleton_tops.end();
                 std::vector<Animation>& own =
                     groups_[group_at(morphs_skin ? skeleton->second : track.node).value_or(whole_file)].animations;
                 if (own.empty() || own.back().name != animation.name) {
@@ -190,7 +196,8 @@ private:
         if (json.contains("camera")) node.camera = read_camera(file_.json("cameras", json.at("camera")));
         if (const nlohmann::json& light = extension_of(json, "KHR_lights_punctual"); light.contains("light"))
             node.light = read_light(file_.light(light.at("light")));
-        for (const auto& extra : member_of(json, "extras").items()) node.extras.push_back({extra.key(), extra.value().dump()});
+        for (const auto& extra : member_of(json, "extras").items())
+            node.extras.push_back({extra.key(), extra.value().dump()});
         if (group && (node.camera || node.light))
             file_.note("a camera or a light that its clips move stays where it is at rest");
         if (group && group != index && !node.extras.empty())
@@ -216,8 +223,9 @@ private:
         }
         group.nodes.is_relative = is_relative;
         const bool is_named = top != whole_file && !rig_.nodes[top].name.empty();
-        return add_model(is_named ? rig_.nodes[top].name : concat({"node ", top == whole_file ? group.nodes.meshes[0] : top}),
-                         importer_.build(group.nodes, group.animations));
+        return add_model(
+            is_named ? rig_.nodes[top].name : concat({"node ", top == whole_file ? group.nodes.meshes[0] : top}),
+            importer_.build(group.nodes, group.animations));
     }
 
     std::optional<std::uint32_t> add_model(std::string name, Model model) {

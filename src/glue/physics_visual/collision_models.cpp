@@ -45,10 +45,11 @@ void attach_collision_models(ModelSource& source) {
 std::vector<AssetDigest> digest_collision_models(const World& world) {
     // A level's models count as one asset. The list then stays short, and the same when a wall has been destroyed.
     std::set<std::string> subjects;
-    world.query<const CollisionModel, Including<Prefab>, Including<Disabled>>().each_chunk([&](const CollisionModel& model) {
-        const std::size_t mark = model.name.find('#');
-        subjects.insert(mark == std::string::npos ? model.name : model.name.substr(0, mark + 1));
-    });
+    world.query<const CollisionModel, Including<Prefab>, Including<Disabled>>().each_chunk(
+        [&](const CollisionModel& model) {
+            const std::size_t mark = model.name.find('#');
+            subjects.insert(mark == std::string::npos ? model.name : model.name.substr(0, mark + 1));
+        });
 
     const auto& assets = world.singleton<Assets>();
     std::vector<AssetDigest> digests;

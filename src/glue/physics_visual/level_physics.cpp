@@ -8,7 +8,7 @@ namespace {
 Status bake_collision_model(const CollisionModel& model, Baking& baking) {
     if (Status provided = provide_model(baking, model.name); !provided) return provided;
     baking.add(model);
-    return {};
+    return check_collision_model(baking.world(), baking.entity());
 }
 
 void add_collision_models(App& app) {
@@ -16,12 +16,15 @@ void add_collision_models(App& app) {
     app.run_hooks().add_assets([&world = app.world()] { return digest_collision_models(world); });
 }
 
-void finish_physics_node(World& staging, Entity entity, std::string_view model) {
+Status finish_physics_node(World& staging, Entity entity, std::string_view model) {
     if (staging.has<Body>(entity) || staging.has<CharacterController>(entity)) staging.add<DetachFromParent>(entity);
     const auto* const collider = staging.try_get<const Collider>(entity);
-    if (!collider || (collider->shape != Shape::mesh && collider->shape != Shape::hull) || model.empty()) return;
-    if (!staging.has<CollisionMesh>(entity) && !staging.has<CollisionModel>(entity))
-        staging.add(entity, CollisionModel{std::string(model)});
+    const bool needs_triangles = collider && (collider->shape == Shape::mesh || collider->shape == Shape::hull);
+    if (!needs_triangles || model.empty() || staging.has<CollisionMesh>(entity) || staging.has<CollisionModel>(entity))
+        return {};
+    staging.add(entity, CollisionModel{std::string(model)});
+    const Status fits = check_collision_model(staging, entity);
+    return fits ? fits : Error{"Collider: " + fits.error().message};
 }
 
 }  // namespace

@@ -49,7 +49,8 @@ std::string describe_character_fault(const World& world, Entity entity) {
 Status CharacterController::shoal_validate(const World& world, Entity owner) const {
     if (Status numbers = detail::check_numbers(*this); !numbers) return numbers;
     if (world.has<Body>(owner)) return Error{"a character cannot have a Body too: remove one of the two"};
-    if (world.has<Parent>(owner) && !world.has<DetachFromParent>(owner)) return Error{"a character cannot have a parent: it rides what it stands on"};
+    if (world.has<Parent>(owner) && !world.has<DetachFromParent>(owner))
+        return Error{"a character cannot have a parent: it rides what it stands on"};
     const auto* const own = world.try_get<Collider>(owner);
     const Collider collider = own ? *own : Collider{.shape = Shape::capsule};
     if (Status placed = collider.shoal_validate(world, owner); !placed) return placed;

@@ -6,7 +6,11 @@ namespace shoal::detail {
 
 BakedScene::BakedScene(const SceneFile& file, const SceneSections& sections, App& app, std::uint64_t chosen_seed,
                        std::size_t max_entities, PrefabVersions* versions)
-    : seed(chosen_seed), parsed(sections, registry), files(app, file, registry, versions), expanded(parsed, files, max_entities), world(app.world().jobs()) {
+    : seed(chosen_seed),
+      parsed(sections, registry),
+      files(app, file, registry, versions),
+      expanded(parsed, files, max_entities),
+      world(app.world().jobs()) {
     SceneBaker(*this, file, app, max_entities).bake();
 }
 

@@ -100,8 +100,9 @@ ExpandedScene::Placement& ExpandedScene::add_placement(SceneEntity& top, PrefabF
         top.file_top = &top;
         top.node.id = Hasher().add(file.name).add(top.path).add(top.path.empty() ? ++unnamed_tops_ : 0).value();
     }
-    return placements.emplace_back(
-        Placement{&file, &top, std::vector<const SceneEntity*>(file.loaded.file->nodes.size())});
+    Placement& placement = placements.emplace_back(Placement{&file, &top});
+    placement.nodes.resize(file.loaded.file->nodes.size());
+    return placement;
 }
 
 ExpandedScene::SceneEntity& ExpandedScene::child_for(SceneEntity& parent, const EntityDecl& child,
@@ -111,7 +112,7 @@ ExpandedScene::SceneEntity& ExpandedScene::child_for(SceneEntity& parent, const 
     if (is_new && !placement) check_name(child.name, child.location);
     SceneEntity& target = is_new ? add_entity(child, *parent.root, &parent) : *inherited->second;
     if (!child.name.empty()) parent.named_children[child.name] = &target;
-    if (placement) placement->nodes[child.node] = &target;
+    if (placement) placement->nodes[child.node] = {&child, &target};
 
     // A node's name and id do not depend on its parent, so that they last when an artist regroups the file.
     const bool is_named_node = placement && !child.name.empty();

@@ -65,8 +65,8 @@ public:
     struct Placement {
         PrefabFiles::Used* file;
         SceneEntity* top;
-        /// The entity of each of the file's nodes.
-        std::vector<const SceneEntity*> nodes;
+        /// The declaration and the entity of each of the file's nodes.
+        std::vector<std::pair<const EntityDecl*, const SceneEntity*>> nodes;
     };
 
     /// Throws a Refusal for an unknown prefab, a cycle of prefabs, or a scene that exceeds a limit.

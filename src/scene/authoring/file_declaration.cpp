@@ -91,8 +91,8 @@ void FileDeclaration::name_nodes(std::span<EntityDecl> nodes, std::span<const st
         } while (!uses.try_emplace(node.name_in_file, 1).second);
         if (!is_first_sibling) node.name = node.name_in_file;
         if (renamed++ > 0) continue;
-        renaming_note_ =
-            concat({*node.location.place, " has the name of another, and is called '", node.name_in_file.substr(0, 100), "'"});
+        renaming_note_ = concat(
+            {*node.location.place, " has the name of another, and is called '", node.name_in_file.substr(0, 100), "'"});
     }
     if (renamed > 1) renaming_note_ += concat({"; ", renamed - 1, " more are numbered in that way"});
 }

@@ -64,7 +64,11 @@ Result<SceneHashes> hash_scene(const detail::SceneFile& file, App& app) {
 }  // namespace
 
 SceneWatcher::SceneWatcher(App& app, const Scene& scene, Report report)
-    : app_(app), scene_(scene), report_(std::move(report)), prefabs_(std::make_shared<detail::PrefabWatcher>(app, scene.file_)), text_hash_(scene.file_->text_hash) {
+    : app_(app),
+      scene_(scene),
+      report_(std::move(report)),
+      prefabs_(std::make_shared<detail::PrefabWatcher>(app, scene.file_)),
+      text_hash_(scene.file_->text_hash) {
     if (const Result<std::vector<Assignment>> settings = scene.settings_for(app)) {
         for (const Assignment& each : *settings) setting_values_[each.name] = each.value;
     }
@@ -118,7 +122,8 @@ Result<std::string> SceneWatcher::reload(const Scene& edited) {
         if (is_edited && !entry.at_start_only) live.push_back(each);
         if (!is_edited) trial_options.settings.push_back({each.name, entry.value()});
     }
-    if (const Status trial = detail::bake_scene(*edited.file_, app_, trial_options, [](auto&&...) {}); !trial) return trial.error();
+    if (const Status trial = detail::bake_scene(*edited.file_, app_, trial_options, [](auto&&...) {}); !trial)
+        return trial.error();
     const Result<SceneHashes> hashes = hash_scene(*edited.file_, app_);
     if (!hashes) return hashes.error();
     std::vector<SceneHashes::Singleton> changed = hashes->singletons;
@@ -134,7 +139,9 @@ Result<std::string> SceneWatcher::reload(const Scene& edited) {
             if (const void* value = untyped::singleton(baked.world, *type)) reloaded.emplace_back(*type, value, 1);
         }
     };
-    if (const Status copied = changed.empty() ? Status() : detail::bake_scene(*edited.file_, app_, next_options, copy_changed); !copied)
+    if (const Status copied =
+            changed.empty() ? Status() : detail::bake_scene(*edited.file_, app_, next_options, copy_changed);
+        !copied)
         return copied.error();
 
     if (const Status set = app_.settings().set(live); !set)

@@ -123,10 +123,10 @@ std::vector<std::string> NodeProperties::notes() const {
             break;
         }
         const std::string unknown = unknown_name("component", key, names).message;
-        notes.push_back(concat({*strangers.first_place,
-                                strangers.count > 1 ? concat({" and ", strangers.count - 1, " more"}) : "",
-                                ": the property '", key, "' names no component, and is left out",
-                                unknown.ends_with('?') ? unknown.substr(unknown.rfind("; did you")) : ""}));
+        notes.push_back(
+            concat({*strangers.first_place, strangers.count > 1 ? concat({" and ", strangers.count - 1, " more"}) : "",
+                    ": the property '", key, "' names no component, and is left out",
+                    unknown.ends_with('?') ? unknown.substr(unknown.rfind("; did you")) : ""}));
     }
     return notes;
 }

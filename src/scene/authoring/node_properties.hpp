@@ -39,7 +39,8 @@ private:
     SourceLocation location_of(std::string_view key, SourceLocation node);
     /// Adds a property to a node's table if it is `prefab`, `without` or `off`, and returns whether it was.
     bool add_keyword(TomlNode& table, const PrefabFile::Property& property, SourceLocation node);
-    void add_component(TomlNode& table, const PrefabFile::Property& property, const TypeInfo& type, SourceLocation node);
+    void add_component(TomlNode& table, const PrefabFile::Property& property, const TypeInfo& type,
+                       SourceLocation node);
 
     const TypeRegistry& registry_;
     std::deque<TomlNode> tables_;

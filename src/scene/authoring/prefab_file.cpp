@@ -28,14 +28,17 @@ Result<Entity> load_prefab(App& app, std::string_view path, const PrefabOptions&
 
 Result<Entity> find_node(World& world, Entity top, std::string_view name) {
     const std::uint64_t hash = detail::hash_of_node_name(normalize_name(name));
-    for (const Entity member : world.alive(top) && hash != 0 ? world.group_of(top).subspan(1) : std::span<const Entity>()) {
+    for (const Entity member :
+         world.alive(top) && hash != 0 ? world.group_of(top).subspan(1) : std::span<const Entity>()) {
         if (const auto* const node = world.try_get<const PrefabNode>(member); node && node->name == hash) return member;
     }
-    return Error{detail::concat({"entity ", top.index, ":", top.generation, " has no node '", name.substr(0, 100), "'"})};
+    return Error{
+        detail::concat({"entity ", top.index, ":", top.generation, " has no node '", name.substr(0, 100), "'"})};
 }
 
 void add_prefab_format(App& app, std::string_view extension, PrefabReader reader) {
-    SHOAL_REQUIRE(extension.starts_with('.') && reader, "a prefab format needs a reader, and an extension with its dot");
+    SHOAL_REQUIRE(extension.starts_with('.') && reader,
+                  "a prefab format needs a reader, and an extension with its dot");
     detail::PrefabLibrary::of(app).readers[normalize_name(extension)] = std::move(reader);
 }
 

@@ -10,7 +10,8 @@ namespace shoal::detail {
 
 PrefabLibrary& PrefabLibrary::of(App& app) {
     World& world = app.world();
-    return world.has_singleton<PrefabLibrary>() ? world.singleton<PrefabLibrary>() : world.set_singleton(PrefabLibrary());
+    return world.has_singleton<PrefabLibrary>() ? world.singleton<PrefabLibrary>()
+                                                : world.set_singleton(PrefabLibrary());
 }
 
 std::string prefab_file_name(std::string_view written) {
@@ -47,8 +48,8 @@ PrefabFiles::Used* PrefabFiles::find(const TomlNode& written) {
 
     const auto reader = library->readers.find(normalize_name(std::filesystem::path(name).extension().string()));
     if (reader == library->readers.end()) return nullptr;
-    return known_[written.text] =
-               &used.emplace_back(name, read(name, reader->second, written.location), true, written.location, registry_);
+    return known_[written.text] = &used.emplace_back(name, read(name, reader->second, written.location), true,
+                                                     written.location, registry_);
 }
 
 LoadedPrefab PrefabFiles::read(const std::string& name, const PrefabReader& reader, SourceLocation location) const {

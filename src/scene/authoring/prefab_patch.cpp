@@ -19,7 +19,8 @@ struct IndexedBake {
         for (const SceneEntity& each : baked.expanded.entities) {
             if (!world.alive(each.entity)) continue;
             by_handle[each.entity] = &each;
-            if (each.file_top && by_id.emplace(each.node.id, &each).second) by_top[each.file_top->node.id].push_back(&each);
+            if (each.file_top && by_id.emplace(each.node.id, &each).second)
+                by_top[each.file_top->node.id].push_back(&each);
         }
     }
 
@@ -60,7 +61,8 @@ public:
             for (const SceneEntity* node : moved)
                 static_cast<void>(world_.set_parent(live_.at(node->node.id), live_.at(node->parent->node.id)));
             for (const SceneEntity* node : before_.by_top.at(top_id_)) {
-                if (!after_.find(node->node.id) && live_.contains(node->node.id)) world_.destroy(live_.at(node->node.id));
+                if (!after_.find(node->node.id) && live_.contains(node->node.id))
+                    world_.destroy(live_.at(node->node.id));
             }
             rename(nodes);
             update_local_to_world(world_, top_);
@@ -161,7 +163,8 @@ private:
             if (!counterpart(new_values, value)) untyped::remove(world_, entity, value.type(), value.target);
         }
         for (Value& value : new_values) {
-            if (is_unchanged(value, counterpart(old_values, value)) && !(is_placed_anew && is_transform(value))) continue;
+            if (is_unchanged(value, counterpart(old_values, value)) && !(is_placed_anew && is_transform(value)))
+                continue;
             untyped::add(world_, entity, value.type(), value.value.at(0), value.target);
             if (value.type().kind == ComponentKind::enableable)
                 untyped::set_enabled(world_, entity, value.type(), value.enabled);
@@ -170,13 +173,15 @@ private:
     }
 
     void leave_parent(Entity entity, const SceneEntity* old, Entity new_parent) {
-        if (const auto* const parent = world_.try_get<const Parent>(entity); parent && parent->entity == new_parent) return;
+        if (const auto* const parent = world_.try_get<const Parent>(entity); parent && parent->entity == new_parent)
+            return;
         // A root may have taken on the scale of its former ancestors.
         if (!world_.has<Parent>(entity)) world_.remove<Scale>(entity);
         world_.set_parent(entity, {}).require();
         const Entity old_parent = old ? live_entity(before_, old->parent->entity) : Entity{};
         if (auto* const linked = world_.try_get<Linked>(old_parent))
-            linked->members.erase(std::remove(linked->members.begin(), linked->members.end(), entity), linked->members.end());
+            linked->members.erase(std::remove(linked->members.begin(), linked->members.end(), entity),
+                                  linked->members.end());
     }
 
     /// Brings the Names up to date, if this is the instance that the scene has named.

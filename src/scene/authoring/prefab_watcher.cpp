@@ -55,7 +55,8 @@ bool PrefabWatcher::find_changes() {
 }
 
 Result<std::string> PrefabWatcher::reload() {
-    const SceneOptions options{.seed = app_.world().singleton<const Seed>().value, .settings = app_.settings().values()};
+    const SceneOptions options{.seed = app_.world().singleton<const Seed>().value,
+                               .settings = app_.settings().values()};
     PrefabVersions old_versions{pinned_};
     PrefabVersions new_versions{pinned_, stale_};
     std::string reloaded;
@@ -75,7 +76,9 @@ Result<std::string> PrefabWatcher::reload() {
     const Status new_baked = bake_scene(
         *scene_, app_, options,
         [&](BakedScene& after, std::span<const Assignment> /*settings*/) {
-            const auto use = [&](BakedScene& before, std::span<const Assignment> /*settings*/) { apply(before, after); };
+            const auto use = [&](BakedScene& before, std::span<const Assignment> /*settings*/) {
+                apply(before, after);
+            };
             old_baked = bake_scene(*scene_, app_, options, use, &old_versions);
         },
         &new_versions);

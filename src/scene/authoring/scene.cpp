@@ -106,20 +106,22 @@ Status Scene::add_to(App& app, const SceneOptions& options) const {
 
 Result<Entity> detail::add_scene(const SceneFile& file, App& app, const SceneOptions& options) {
     Entity first;
-    const Status added = bake_scene(file, app, options, [&](BakedScene& baked, std::span<const Assignment> assignments) {
-        insist(app.settings().set(assignments));
-        baked.files.commit();
-        first = std::move(baked).instantiate(app.world(), [&] {
-            // A baker may have replaced the singleton that a setting is bound to, but the caller's settings must win.
-            if (!options.settings.empty()) static_cast<void>(app.settings().set(options.settings));
+    const Status added =
+        bake_scene(file, app, options, [&](BakedScene& baked, std::span<const Assignment> assignments) {
+            insist(app.settings().set(assignments));
+            baked.files.commit();
+            first = std::move(baked).instantiate(app.world(), [&] {
+                // A baker may have replaced the singleton that a setting is bound to, but the caller's settings must
+                // win.
+                if (!options.settings.empty()) static_cast<void>(app.settings().set(options.settings));
+            });
+            app.note_edit();
         });
-        app.note_edit();
-    });
     return added ? Result<Entity>(first) : added.error();
 }
 
 Status detail::bake_scene(const SceneFile& file, App& app, const SceneOptions& options,
-                   FunctionRef<void(BakedScene&, std::span<const Assignment>)> use, PrefabVersions* versions) {
+                          FunctionRef<void(BakedScene&, std::span<const Assignment>)> use, PrefabVersions* versions) {
     const DefaultFloatMode float_mode;
     Settings& settings = app.settings();
     app.world().require_exclusive("add a scene");

@@ -60,7 +60,10 @@ void SceneBaker::finish_nodes() {
     for (const ExpandedScene::Placement& placement : baked_.expanded.placements) {
         const auto& finish = placement.file->loaded.file->finish;
         for (std::size_t node = 0; finish && node < placement.nodes.size(); ++node) {
-            if (const Entity entity = placement.nodes[node]->entity; world().alive(entity)) finish(world(), entity, node);
+            const auto [declaration, scene_entity] = placement.nodes[node];
+            const Status done =
+                world().alive(scene_entity->entity) ? finish(world(), scene_entity->entity, node) : Status();
+            if (!done) refuse_at(declaration->location, {done.error().message});
         }
     }
 }

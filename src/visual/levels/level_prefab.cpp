@@ -41,9 +41,10 @@ CameraLens lens_of(const LevelFile::Camera& camera) {
 
 PrefabFile::Node prefab_node(const LevelFile& level, const LevelFile::Node& source, const std::string& model) {
     const std::string& label = source.is_instance && source.parent ? level.nodes[*source.parent].name : source.name;
-    PrefabFile::Node node{.name = source.name,
-                          .place = concat({"nodes[", source.source, "]", label.empty() ? "" : " '" + label.substr(0, 100) + "'"}),
-                          .parent = source.parent};
+    PrefabFile::Node node{
+        .name = source.name,
+        .place = concat({"nodes[", source.source, "]", label.empty() ? "" : " '" + label.substr(0, 100) + "'"}),
+        .parent = source.parent};
     node.add(Position{source.transform.translation});
     node.add(Rotation{source.transform.rotation});
     if (source.transform.scale != vec3(1)) node.add(Scale{source.transform.scale});
@@ -79,7 +80,8 @@ PrefabFile prefab_of(LevelFile level, LevelModels models) {
     PrefabFile file{.notes = std::move(level.notes)};
     std::vector<std::string> node_models;
     for (const LevelFile::Node& node : level.nodes)
-        file.nodes.push_back(prefab_node(level, node, node_models.emplace_back(node.model ? models.name_of(*node.model) : "")));
+        file.nodes.push_back(
+            prefab_node(level, node, node_models.emplace_back(node.model ? models.name_of(*node.model) : "")));
     add_properties(file, level);
 
     file.prepare = [models = std::move(models)](World& staging, const App& app, bool is_new) {
@@ -89,7 +91,7 @@ PrefabFile prefab_of(LevelFile level, LevelModels models) {
     file.adopt = [](const World& staging, World& world) { world.set_singleton(staging.singleton<Assets>()); };
     if (const auto finish = LevelSeam::linked().finish_node) {
         file.finish = [finish, names = std::move(node_models)](World& staging, Entity entity, std::size_t node) {
-            finish(staging, entity, names[node]);
+            return finish(staging, entity, names[node]);
         };
     }
     return file;
