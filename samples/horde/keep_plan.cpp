@@ -14,6 +14,10 @@ constexpr float outer = layout::wall_outer;
 constexpr float midwall = (inner + outer) / 2;
 constexpr float parapet = outer - 0.25F;
 
+constexpr vec3 torches[] = {{-1.95F, 2.3F, -5.8F}, {1.95F, 2.3F, -5.8F}, {-3.3F, 2.3F, 15.8F},  {3.3F, 2.3F, 15.8F},
+                            {-5, 2.2F, -15.8F},    {5, 2.2F, -15.8F},    {-2.2F, 6.3F, -18.8F}, {2.2F, 6.3F, -18.8F},
+                            {15.8F, 2.3F, 9},      {-15.8F, 2.3F, -4}};
+
 void lay_field(Mason& mason) {
     mason.begin("Field");
     mason.marker({.name = "Ground", .extras = {{"Collider.shape", json_text("plane")}}});
@@ -60,7 +64,6 @@ void build_gate_wall(Mason& mason) {
         mason.tower({side * 5.3F, 0, 20.7F}, 2.2F, 8.5F);
         hang_banner(mason, {side * 5.3F, 6.2F, 23});
         hang_banner(mason, {side * 4.2F, 3.7F, inner - 0.05F});
-        mason.torch({side * 3.25F, 2.6F, inner - 0.1F});
     }
     mason.block({-gate, 3.3F, inner}, {gate, upstairs, outer});
     mason.battlements({-3.5F, upstairs, parapet}, {3.5F, upstairs, parapet});
@@ -130,7 +133,6 @@ void build_hall(Mason& mason) {
         mason.pillar({side * 4, upstairs, -11.5F}, 0.4F, 1.9F + side);
         mason.battlements({side * 8.75F, upstairs, -9.5F}, {side * 8.75F, upstairs, edge - 0.25F});
         hang_banner(mason, {side * 2.8F, 3.4F, high.z + 0.05F});
-        mason.torch({side * 1.9F, 2.6F, high.z + 0.1F});
     }
     mason.block({-doorpost, layout::door_size.y, high.z - 1}, {doorpost, high.y, high.z});
     mason.block({low.x, high.y, low.z}, {high.x, upstairs, high.z});
@@ -163,6 +165,9 @@ std::string generate_keep() {
     mason.ornament(look::plain("cylinder", {0.05F, 0.1F, 0.14F}), well + up * 0.9F, {1.7F, 0.02F, 1.7F});
     for (const float x : {-1.0F, 1.0F}) mason.ornament(look::wood(), well + vec3(x, 1.6F, 0), {0.16F, 1.6F, 0.16F});
     mason.ornament(look::plain("cone", {0.5F, 0.2F, 0.16F}), well + up * 2.8F, {3, 0.9F, 3});
+
+    mason.begin("Torches");
+    for (const vec3 place : torches) mason.torch(place);
     return std::move(mason).to_glb();
 }
 

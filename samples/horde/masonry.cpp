@@ -41,7 +41,6 @@ LevelWriter::Node Mason::node_of(const Look& look, const LevelWriter::Transform&
     node.extras["Look.shine"] = json_of(look.shine);
     if (!look.shader.empty()) node.extras["Look.shader"] = json_text(look.shader);
     if (!look.casts_shadow) node.extras["Look.casts_shadow"] = "false";
-    if (!look.lit) node.extras["Look.lit"] = "false";
     return node;
 }
 
@@ -57,11 +56,8 @@ void Mason::scatter(std::string name, const Look& look, std::vector<LevelWriter:
 }
 
 void Mason::torch(vec3 place) {
-    constexpr vec3 fire(1, 0.68F, 0.25F);
-    ornament(look::wood(), place - up * 0.4F, {0.08F, 0.55F, 0.08F});
-    ornament({.model = "cone", .color = vec4(fire, 1), .lit = false, .casts_shadow = false}, place,
-             {0.18F, 0.3F, 0.18F});
-    marker({.name = "Torch " + std::to_string(++torches_), .transform = {place}, .light = PointLight{fire, 20, 10}});
+    const PointLight fire{.color = {1, 0.68F, 0.25F}, .intensity = 20, .range = 10};
+    marker({.name = "Torch " + std::to_string(++torches_), .transform = {place}, .light = fire});
 }
 
 void Mason::marker(LevelWriter::Node node) {

@@ -34,7 +34,7 @@ public:
     void ornament(const shoal::Look& look, vec3 place, vec3 size, shoal::quat rotation = shoal::no_rotation);
     /// Many ornaments of one kind.
     void scatter(std::string name, const shoal::Look& look, std::vector<LevelWriter::Transform> places);
-    /// A torch with its light, whose flame is at `place`.
+    /// The light of a torch. The view draws a flame at each.
     void torch(vec3 place);
     /// A node that is not drawn, and has only the components of its extras.
     void marker(LevelWriter::Node node);

@@ -1,3 +1,6 @@
+#include <shoal/scene/prefab_file.hpp>
+#include <shoal/visual/lights.hpp>
+
 #include "items.hpp"
 #include "layout.hpp"
 #include "looks.hpp"
@@ -7,10 +10,6 @@ namespace horde {
 namespace {
 
 using namespace shoal;
-
-constexpr vec3 torches[] = {{-1.95F, 2.3F, -5.8F}, {1.95F, 2.3F, -5.8F}, {-3.3F, 2.3F, 15.8F},  {3.3F, 2.3F, 15.8F},
-                            {-5, 2.2F, -15.8F},    {5, 2.2F, -15.8F},    {-2.2F, 6.3F, -18.8F}, {2.2F, 6.3F, -18.8F},
-                            {15.8F, 2.3F, 9},      {-15.8F, 2.3F, -4}};
 
 /// The instances of one Look in this frame.
 struct ParticleBatch {
@@ -105,7 +104,9 @@ void draw_particles(const World& world, Canvas& canvas) {
     world.query<const Effect, const Fading>().each([&](Entity entity, const Effect& effect, const Fading& fading) {
         particles.add(effect, fading, Random(entity.index));
     });
-    for (const vec3 place : torches) particles.add_torch(place, static_cast<float>(time.tick % 100'000) * time.dt);
+    world.query<With<PointLight, PrefabNode>, const LocalToWorld>().each([&](const LocalToWorld& torch) {
+        particles.add_torch(torch.value[3], static_cast<float>(time.tick % 100'000) * time.dt);
+    });
     world.query<With<Pickup>, const Position>().each([&](Entity pickup, const Position& position) {
         const vec3 color = item_colors[static_cast<std::size_t>(item_in(world, pickup))];
         particles.glows.add(position.value, vec3(1.3F), vec4(color, 0.35F));

@@ -81,6 +81,8 @@ TEST(LevelFiles, NoteWhatTheyLeaveOutAndNameWhatIsWrong) {
         support::mentions(notes(GltfLevel{.nodes = "{}", .box_name = R"(Box", "extras": {"Body": 1}, "x": ")"}.text()),
                           {"extras of its meshes"}));
 
+    EXPECT_TRUE(support::mentions(notes(GltfLevel{"{}, {}", R"("scenes": [{"nodes": [0]}],)"}.text()), {"in no scene"}));
+
     const auto parse = [](const GltfLevel& level) { return parse_level(level.text(), "a.gltf"); };
     EXPECT_ERROR(parse({R"({"extensions": {"KHR_lights_punctual": {"light": 0}}})"}), "a.gltf", "nodes[0]", "light");
     EXPECT_ERROR(parse({R"({"children": [1]}, {"children": [0]})"}), "circle");

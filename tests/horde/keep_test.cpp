@@ -40,7 +40,7 @@ TEST(HordeFiles, TheKeepLoadsWholeWithItsCollidersAndTorches) {
     const support::Warnings warnings;
     const Match match({.enemies = 0});
     EXPECT_EQ(support::Warnings::take(), "");
-    EXPECT_EQ(match.count<PointLight>(), 4U);
+    EXPECT_EQ(match.count<PointLight>(), 10U);
     EXPECT_TRUE(match.world.has<PointLight>(*match.world.singleton<Names>().find("keep/Torch 1")));
     EXPECT_GT(match.count<CollisionModel>(), 40U);
     EXPECT_EQ(match.count<CollisionMesh>(), 0U);

@@ -249,6 +249,15 @@ TEST_F(Levels, PlayNoClipUnlessAsked) {
     EXPECT_EQ(world.query<const Playback>().count(), 1U);
 }
 
+TEST_F(Levels, TakeFlatAndMirroredMatrices) {
+    write({R"({"name": "Gone", "mesh": 0, "matrix": [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 3, 1]},
+              {"name": "Flat", "mesh": 0, "matrix": [0, 0, 2, 0, 0, 0, 0, 0, -1, 0, 0, 0, 0, 0, 0, 1]},
+              {"name": "Mirror", "mesh": 0, "matrix": [0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]})"});
+    add().require();
+    for (const auto& [name, corner] : {std::pair("Gone", vec3(1, 2, 3)), {"Flat", {-3, 0, 2}}, {"Mirror", {2, 1, 3}}})
+        EXPECT_LT(glm::distance(of<LocalToWorld>(std::string("keep/") + name).value * vec4(1, 2, 3, 1), corner), 1e-5) << name;
+}
+
 TEST_F(Levels, AreRefusedPastTheirLimits) {
     std::string chain;
     for (int node = 1; node < 20'000; ++node) chain += R"({"children": [)" + std::to_string(node) + "]},";

@@ -25,10 +25,10 @@ void draw_cubes(Query<const LocalToWorld, Without<Look, Boid, Collider, Children
     parents.each_chunk(draw);
 }
 
-/// A system that draws each collider without a Look as its shape.
+/// A system that draws each collider without a Look as its shape. Those of a level are meant to be unseen.
 class DrawColliders {
 public:
-    void update(Query<const Collider, const LocalToWorld, Without<Look>, Optional<const CollisionMesh>,
+    void update(Query<const Collider, const LocalToWorld, Without<Look, PrefabNode>, Optional<const CollisionMesh>,
                       Optional<const Body>, Optional<const Tint>>
                     colliders,
                 const World& world, Assets& assets, Canvas& canvas) {
@@ -115,7 +115,7 @@ private:
 void add_placeholders(App& app, Bounds& bounds) {
     app.add_system("shoal.cubes", draw_cubes).in(groups::presentation);
     app.add_system("shoal.colliders", DrawColliders{}).in(groups::presentation);
-    app.world().query<const Collider, const LocalToWorld, Without<Look>>().each(
+    app.world().query<const Collider, const LocalToWorld, Without<Look, PrefabNode>>().each(
         [&](const Collider& collider, const LocalToWorld& matrix) {
             if (!is_convex(collider.shape)) return;
             vec3 half = collider.shape == Shape::box ? collider.size / 2.0F : vec3(collider.radius);

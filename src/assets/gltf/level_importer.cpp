@@ -71,6 +71,8 @@ public:
 
         const auto pictures = std::make_shared<const TextureSet>(std::move(importer_.pictures));
         for (LevelFile::NamedModel& each : level_.models) each.model.shared_textures = pictures;
+        if (shown_.size() < order_.size() && file_.document().scenes.size() == 1)
+            file_.note("its nodes that are in no scene are left out");
         note_unread_extras();
         level_.notes = file_.notes();
         return std::move(level_);
