@@ -56,15 +56,21 @@ TEST(LevelFiles, NameTheirModelsWhateverTheOrderOfOtherNodes) {
     EXPECT_EQ(names({.nodes = R"({"mesh": 0})", .box_name = "a\\nb"}), "a_b;");
 }
 
-TEST(LevelFiles, HaveAnAnimatedSkeletonAsOneModel) {
+TEST(LevelFiles, HaveAModelWithItsOwnClipsForEachSkeletonAndAnimatedNode) {
     const LevelFile level = *load_level(SAMPLES "arm.gltf");
-    const Model whole = *load_model(SAMPLES "arm.gltf");
-    ASSERT_EQ(level.models.size(), 1U);
-    const Model& arm = level.models[0].model;
-    EXPECT_EQ(arm.clips.size(), whole.clips.size());
-    EXPECT_EQ(arm.mesh.indices.size(), whole.mesh.indices.size());
-    EXPECT_EQ(std::ranges::count_if(level.nodes, [](const LevelFile::Node& node) { return node.model.has_value(); }),
-              1);
+    std::string found;
+    std::size_t corners = 0;
+    for (const LevelFile::Node& node : level.nodes) {
+        if (!node.model) continue;
+        const auto& [name, model] = level.models[*node.model];
+        EXPECT_EQ(name, node.name);
+        found += name;
+        for (const Clip& clip : model.clips) found += " " + clip.name;
+        found += ";";
+        corners += model.mesh.indices.size();
+    }
+    EXPECT_EQ(found, "shoulder Wave;flag Blink;sign Wave Blink;");
+    EXPECT_EQ(corners, load_model(SAMPLES "arm.gltf")->mesh.indices.size());
 }
 
 TEST(LevelFiles, NoteWhatTheyLeaveOutAndNameWhatIsWrong) {
@@ -81,7 +87,8 @@ TEST(LevelFiles, NoteWhatTheyLeaveOutAndNameWhatIsWrong) {
         support::mentions(notes(GltfLevel{.nodes = "{}", .box_name = R"(Box", "extras": {"Body": 1}, "x": ")"}.text()),
                           {"extras of its meshes"}));
 
-    EXPECT_TRUE(support::mentions(notes(GltfLevel{"{}, {}", R"("scenes": [{"nodes": [0]}],)"}.text()), {"in no scene"}));
+    EXPECT_TRUE(
+        support::mentions(notes(GltfLevel{"{}, {}", R"("scenes": [{"nodes": [0]}],)"}.text()), {"in no scene"}));
 
     const auto parse = [](const GltfLevel& level) { return parse_level(level.text(), "a.gltf"); };
     EXPECT_ERROR(parse({R"({"extensions": {"KHR_lights_punctual": {"light": 0}}})"}), "a.gltf", "nodes[0]", "light");

@@ -13,6 +13,10 @@ class Levels(CommandTest):
         facts = json.loads(self.shoal("inspect", COURTYARD, "--json")[0])
         self.assertEqual([facts[key] for key in ("nodes", "meshes", "lights", "cameras")], [5, 2, 1, 1])
         self.assertEqual(facts["extras"]["Collider.shape"], 3)
+        (self.folder / "markers.gltf").write_text('{"asset": {"version": "2.0"}, "nodes": [{"name": "Start"}]}')
+        facts = json.loads(self.shoal("inspect", "markers.gltf", "--json")[0])
+        self.assertEqual(facts["nodes"], 1)
+        self.assertIn("no triangles", facts["notes"]["1"])
 
     def test_a_level_runs_alone_and_notes_what_it_leaves_out(self):
         picture = ("--screenshot", "a.png", "--set", "window.width=64", "--set", "window.height=36") if GRAPHICS else ()

@@ -43,9 +43,9 @@ struct Guards {
 SHOAL_REFLECT(Guards, zeal);
 
 /// An app, and a folder for the level keep.gltf and the scene a.toml.
-class Levels : public testing::Test {
+class LevelsInScenes : public testing::Test {
 protected:
-    Levels() { app.add_plugin(VisualPlugin{}); }
+    LevelsInScenes() { app.add_plugin(VisualPlugin{}); }
 
     void write(const GltfLevel& level) const { folder.write("keep.gltf", level.text()); }
 

@@ -5,7 +5,7 @@
 namespace level_tests {
 namespace {
 
-class LevelReloads : public Levels {
+class LevelReloads : public LevelsInScenes {
 protected:
     struct Edits final : AppObserver {
         explicit Edits(App& /*app*/) {}

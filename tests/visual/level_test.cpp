@@ -5,7 +5,7 @@
 namespace level_tests {
 namespace {
 
-TEST_F(Levels, BecomeEntitiesWithTheirHierarchyAndOverrides) {
+TEST_F(LevelsInScenes, BecomeEntitiesWithTheirHierarchyAndOverrides) {
     write({R"({"name": "Tower", "translation": [0, 5, 0], "children": [1]},
               {"name": "Door", "mesh": 0, "translation": [1, 0, 0], "extras": {"Chest.coins": 3, "Chest.label": "x"}},
               {"name": "Wall", "mesh": 0, "scale": [2, 2, 2]})"});
@@ -33,7 +33,7 @@ TEST_F(Levels, BecomeEntitiesWithTheirHierarchyAndOverrides) {
     EXPECT_EQ(world.entity_count(), 13U);
 }
 
-TEST_F(Levels, LoadWithNoSceneAndOutliveASave) {
+TEST_F(LevelsInScenes, LoadWithNoSceneAndOutliveASave) {
     write({R"({"name": "Door", "mesh": 0}, {"name": "Lever", "translation": [0, 1, 0], "extras": {"Lever": "Door"}})"});
     const Entity prefab = *load_prefab(app, folder.path("keep.gltf"));
     EXPECT_EQ(prefab, named("prefab:keep"));
@@ -65,7 +65,7 @@ TEST_F(Levels, LoadWithNoSceneAndOutliveASave) {
     EXPECT_EQ(of<Look>("in/A").model, "built/in.glb#Box");
 }
 
-TEST_F(Levels, TakeAnyNameThatBlenderWrites) {
+TEST_F(LevelsInScenes, TakeAnyNameThatBlenderWrites) {
     const std::vector<std::string> names{"Cube.001", "Big  gate", "a/b",   "mixamorig:Hips",
                                          "prefab:x", "성문",      "Врата", std::string(3000, 'n')};
     std::string nodes = R"({"children": [1]}, {"name": "Under a nameless one"})";
@@ -87,7 +87,7 @@ TEST_F(Levels, TakeAnyNameThatBlenderWrites) {
     EXPECT_ERROR(add("entities.b = { prefab = 'keep.gltf', children.'c/d' = {} }"), "may not have '/'");
 }
 
-TEST_F(Levels, NumberNamesakesAndReferToTheNearest) {
+TEST_F(LevelsInScenes, NumberNamesakesAndReferToTheNearest) {
     write({R"({"name": "A", "children": [1, 2]}, {"name": "Door"}, {"name": "Lever A", "extras": {"Lever": "Door"}},
               {"name": "B", "children": [4, 5, 6]}, {"name": "Door"}, {"name": "door"},
               {"name": "Lever B", "extras": {"Lever": {"name": "Door", "type": "Object"}}}, {"name": "Door#2"})"});
@@ -99,7 +99,7 @@ TEST_F(Levels, NumberNamesakesAndReferToTheNearest) {
     EXPECT_EQ(of<Parent>("keep/Door#2").entity, named("keep"));
 }
 
-TEST_F(Levels, TakeExtrasInEachFormThatBlenderCanWrite) {
+TEST_F(LevelsInScenes, TakeExtrasInEachFormThatBlenderCanWrite) {
     const std::vector<std::string> forms{
         R"("Chest": {"coins": 5, "locked": true, "metal": "gold", "hinge": [1, 2, 3], "label": "[a: 1]"})",
         R"("Chest.coins": 5.0, "Chest.locked": 1, "Chest.metal": "GOLD", "Chest.hinge": [1, 2, 3], "Chest.label": "[a: 1]")",
@@ -127,7 +127,7 @@ TEST_F(Levels, TakeExtrasInEachFormThatBlenderCanWrite) {
     EXPECT_EQ(world.related<Guards>(plain, cube)->zeal, 3);
 }
 
-TEST_F(Levels, NoteTheExtrasOfAddOnsOnce) {
+TEST_F(LevelsInScenes, NoteTheExtrasOfAddOnsOnce) {
     write({R"({"name": "A", "extras": {"cycles": {"a": null, "b": 18446744073709551615}, "seed": 4, "scale": 9,
                                        "Chets.coins": 1, "Parent": "x", "name": "y", "off": 1, "prefab": "lamp"}},
               {"extras": {"cycles": 1, "cycles.more": 2}})",
@@ -142,7 +142,7 @@ TEST_F(Levels, NoteTheExtrasOfAddOnsOnce) {
     EXPECT_EQ(support::Warnings::take(), "");
 }
 
-TEST_F(Levels, NameTheFileTheNodeAndTheKeyOfAMistakeAndAddNothing) {
+TEST_F(LevelsInScenes, NameTheFileTheNodeAndTheKeyOfAMistakeAndAddNothing) {
     for (const auto& [extras, key, phrase] : std::initializer_list<std::tuple<std::string, std::string, const char*>>{
              {R"("Chest.cions": 1)", "Chest.cions", "did you mean 'coins'"},
              {R"("Chest.coins": "many")", "Chest.coins", "must be a whole number"},
@@ -173,7 +173,7 @@ TEST_F(Levels, NameTheFileTheNodeAndTheKeyOfAMistakeAndAddNothing) {
     EXPECT_EQ(support::Warnings::take(), "");
 }
 
-TEST_F(Levels, PlaceThePrefabsAndTheFilesThatTheirNodesName) {
+TEST_F(LevelsInScenes, PlaceThePrefabsAndTheFilesThatTheirNodesName) {
     folder.write("lamp.gltf", GltfLevel{R"({"name": "Bulb", "mesh": 0, "translation": [0, 2, 0]})"}.text());
     write({R"({"name": "Loot", "translation": [3, 0, 0], "extras": {"prefab": "chest", "Chest.locked": 1}},
               {"name": "Lamp", "translation": [5, 0, 0], "extras": {"prefab": "lamp.gltf"}})"});
@@ -190,7 +190,7 @@ TEST_F(Levels, PlaceThePrefabsAndTheFilesThatTheirNodesName) {
     EXPECT_ERROR(add("entities.b.Look.model = 'kit.gltf#Flor'"), "did you mean 'kit.gltf#Floor'");
 }
 
-TEST_F(Levels, GiveEachInstanceTheExtrasOfItsNode) {
+TEST_F(LevelsInScenes, GiveEachInstanceTheExtrasOfItsNode) {
     write({std::string(R"({"name": "Row", "mesh": 0, "extras": {"Chest.coins": 2}, )") + GltfLevel::instanced + "}"});
     add().require();
     float sum = 0;
@@ -203,7 +203,7 @@ TEST_F(Levels, GiveEachInstanceTheExtrasOfItsNode) {
     EXPECT_FALSE(world.has<Chest>(named("keep/Row")) || world.has<Look>(named("keep/Row")));
 }
 
-TEST_F(Levels, HaveLightsAndCamerasToLookThrough) {
+TEST_F(LevelsInScenes, HaveLightsAndCamerasToLookThrough) {
     write({R"({"name": "Bulb", "extensions": {"KHR_lights_punctual": {"light": 0}}, "extras": {"PointLight.range": 4}},
               {"name": "Spot", "extensions": {"KHR_lights_punctual": {"light": 1}}},
               {"name": "Sun", "extensions": {"KHR_lights_punctual": {"light": 2}}},
@@ -239,7 +239,7 @@ TEST_F(Levels, HaveLightsAndCamerasToLookThrough) {
     EXPECT_EQ(of<PointLight>("keep/Bulb").intensity, 7);
 }
 
-TEST_F(Levels, PlayNoClipUnlessAsked) {
+TEST_F(LevelsInScenes, PlayNoClipUnlessAsked) {
     folder.write("arm.gltf", *read_file(TESTS "assets/samples/arm.gltf", 1 << 20));
     add("entities.still.prefab = 'arm.gltf'").require();
     EXPECT_TRUE(world.query<const Playback>().empty());
@@ -249,16 +249,17 @@ TEST_F(Levels, PlayNoClipUnlessAsked) {
     EXPECT_EQ(world.query<const Playback>().count(), 1U);
 }
 
-TEST_F(Levels, TakeFlatAndMirroredMatrices) {
+TEST_F(LevelsInScenes, TakeFlatAndMirroredMatrices) {
     write({R"({"name": "Gone", "mesh": 0, "matrix": [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 3, 1]},
               {"name": "Flat", "mesh": 0, "matrix": [0, 0, 2, 0, 0, 0, 0, 0, -1, 0, 0, 0, 0, 0, 0, 1]},
               {"name": "Mirror", "mesh": 0, "matrix": [0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]})"});
     add().require();
     for (const auto& [name, corner] : {std::pair("Gone", vec3(1, 2, 3)), {"Flat", {-3, 0, 2}}, {"Mirror", {2, 1, 3}}})
-        EXPECT_LT(glm::distance(of<LocalToWorld>(std::string("keep/") + name).value * vec4(1, 2, 3, 1), corner), 1e-5) << name;
+        EXPECT_LT(glm::distance(of<LocalToWorld>(std::string("keep/") + name).value * vec4(1, 2, 3, 1), corner), 1e-5)
+            << name;
 }
 
-TEST_F(Levels, AreRefusedPastTheirLimits) {
+TEST_F(LevelsInScenes, AreRefusedPastTheirLimits) {
     std::string chain;
     for (int node = 1; node < 20'000; ++node) chain += R"({"children": [)" + std::to_string(node) + "]},";
     write({chain + "{}"});

@@ -154,14 +154,18 @@ Result<Facts> describe_model(const std::string& path, Facts facts) {
     return facts;
 }
 
-/// Describes a glTF file as one model, and as a level.
+/// Describes a glTF file as one model, and as a level. If it is fit for only one of the two, a note says why.
 Result<Facts> describe_gltf(const std::string& path) {
-    Result<Facts> facts = describe_model(path, {{"", "kind", "glTF"}});
-    if (!facts) return facts;
-    const Result<shoal::LevelFile> level = shoal::load_level(path, {.max_bytes = shoal::default_max_file_bytes});
-    if (!level) {
-        facts->push_back({"notes", "1", level.error().message});
+    const Facts kind{{"", "kind", "glTF"}};
+    Result<Facts> facts = describe_model(path, kind);
+    Result<shoal::LevelFile> level = shoal::load_level(path, {.max_bytes = shoal::default_max_file_bytes});
+    if (!level || level->nodes.empty()) {
+        if (facts && !level) facts->push_back({"notes", "1", "as a level, " + level.error().message});
         return facts;
+    }
+    if (!facts) {
+        level->notes.push_back("as one model, " + facts.error().message);
+        facts = kind;
     }
     const auto count = [&](const auto& test) -> std::uint64_t { return std::ranges::count_if(level->nodes, test); };
     using Node = shoal::LevelFile::Node;
