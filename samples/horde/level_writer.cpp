@@ -125,9 +125,9 @@ std::string LevelWriter::node_json(const Node& node, const std::vector<std::stri
         std::vector<vec3> places;
         std::vector<vec3> sizes;
         std::vector<vec4> rotations;
-        for (const auto& [at, sides, rotation] : node.instances) {
+        for (const auto& [at, scale, rotation] : node.instances) {
             places.push_back(at);
-            sizes.push_back(sides);
+            sizes.push_back(scale);
             rotations.emplace_back(rotation.x, rotation.y, rotation.z, rotation.w);
         }
         const std::string attributes = json_object({json_member("TRANSLATION", add_array(places, "VEC3")),

@@ -202,9 +202,8 @@ TEST(CollisionModels, AreComparedByRollbackPeers) {
 TEST(CollisionModels, AreBakedIntoANavigationMesh) {
     Yard yard({.nodes = yard_nodes, .floor_height = 0.4F});
     set_nav_mesh(yard.world, *bake_nav_mesh(yard.world));
-    const std::optional<vec3> under_crate = NavSpace(yard.world).nearest({2, 0.4F, 0});
-    ASSERT_TRUE(under_crate);
-    EXPECT_LT(glm::distance(*under_crate, vec3(2, 0.4F, 0)), 0.25);
+    const vec3 under_crate = NavSpace(yard.world).nearest({2, 0.4F, 0}).value_or(vec3(INFINITY));
+    EXPECT_LT(glm::distance(under_crate, vec3(2, 0.4F, 0)), 0.25);
 }
 
 TEST(LevelBodies, StartWhereTheirInstanceIsAndStayThroughAReloadUnlessTheyAreMoved) {

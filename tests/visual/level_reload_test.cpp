@@ -142,6 +142,21 @@ TEST_F(LevelReloads, ComeByThemselvesWhenOnlyABufferChanges) {
     EXPECT_EQ(world.entity_count(), 2U);
 }
 
+TEST_F(LevelReloads, FollowAnImage) {
+    std::string text = GltfLevel{R"({"mesh": 0})", R"("images": [{"uri": "a.png"}], "textures": [{"source": 0}],
+        "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}],)"}
+                           .text();
+    folder.write("keep.gltf", text.insert(text.find(R"("indices": 1)"), R"("material": 0, )"));
+    const auto paint = [&](int width) {
+        save_png(folder.path("a.png"), width, 1, std::vector<std::uint8_t>(std::size_t{3} * width, 255)).require();
+    };
+    paint(1);
+    watch();
+    paint(2);
+    EXPECT_TRUE(look().ends_with("is reloaded"));
+    EXPECT_EQ((*world.singleton<Assets>().model("keep.gltf#Box"))->all_textures()[0].width, 2);
+}
+
 TEST_F(LevelReloads, AreInARecording) {
     const GltfLevel first{R"({"name": "Door", "mesh": 0})"};
     write(first);

@@ -70,8 +70,8 @@ TEST_F(LevelsInScenes, TakeAnyNameThatBlenderWrites) {
                                          "prefab:x", "성문",      "Врата", std::string(3000, 'n')};
     std::string nodes = R"({"children": [1]}, {"name": "Under a nameless one"})";
     for (const std::string& name : names) {
-        nodes +=
-            R"(, {"name": ")" + name + R"("}, {"name": "to )" + name + R"(", "extras": {"Lever": ")" + name + R"("}})";
+        nodes += detail::concat(
+            {R"(, {"name": ")", name, R"("}, {"name": "to )", name, R"(", "extras": {"Lever": ")", name, R"("}})"});
     }
     write({nodes});
     add(R"([entities]

@@ -74,7 +74,7 @@ void FileDeclaration::name_nodes(std::span<EntityDecl> nodes, std::span<const st
         if (!nodes[index].name.empty()) named.push_back(index);
     }
     // Of namesakes, the highest keeps the name. So the name of a root is the same in the file as among its siblings.
-    std::ranges::stable_sort(named, {}, [&](std::size_t index) { return depths[index]; });
+    std::ranges::sort(named, {}, [&](std::size_t index) { return std::pair(depths[index], index); });
     std::map<std::string, std::size_t> uses;
     for (const std::size_t index : named) {
         if (uses.try_emplace(nodes[index].name, 1).second) nodes[index].name_in_file = nodes[index].name;

@@ -31,7 +31,8 @@ EntityDecl NodeProperties::declare(std::span<const PrefabFile::Property> propert
     // "Body" goes before "Body.mass", which adds to it.
     std::vector<const PrefabFile::Property*> sorted;
     for (const PrefabFile::Property& property : properties) sorted.push_back(&property);
-    std::ranges::stable_sort(sorted, {}, &PrefabFile::Property::key);
+    std::ranges::sort(sorted, {},
+                      [](const PrefabFile::Property* each) { return std::pair(std::string_view(each->key), each); });
 
     TomlNode& table = tables_.emplace_back(TomlNode{.location = location, .key_location = location});
     std::size_t count = 0;

@@ -117,7 +117,9 @@ private:
             untyped::map_entities(type, value.at(0), [&](Entity staged) { return live_entity(bake, staged); });
             values.push_back({std::move(value), target, untyped::enabled(bake.world, node->entity, type)});
         });
-        std::ranges::stable_sort(values, {}, [](const Value& each) { return each.type().name; });
+        // The components come in no fixed order, and the pairs after them in the order of relating.
+        const auto pairs = std::ranges::find_if(values, [](const Value& each) { return each.target != Entity{}; });
+        std::ranges::sort(values.begin(), pairs, {}, [](const Value& each) { return each.type().name; });
         return values;
     }
 
