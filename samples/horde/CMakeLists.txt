@@ -12,12 +12,13 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
     target_link_libraries(horde PRIVATE horde_scene $<TARGET_NAME_IF_EXISTS:horde_view> shoal::runner)
 endif()
 
-add_library(horde_scene STATIC effects.cpp enemies.cpp enemy_index.cpp horde.cpp intents.cpp items.cpp keep.cpp
-                               looks.cpp machines.cpp masonry.cpp players.cpp state.cpp supplies.cpp waves.cpp
-                               weapons.cpp corpses.cpp figures.cpp)
+add_library(horde_scene STATIC corpses.cpp effects.cpp enemies.cpp enemy_index.cpp figures.cpp horde.cpp intents.cpp
+                               items.cpp keep.cpp keep_plan.cpp level_writer.cpp looks.cpp machines.cpp masonry.cpp
+                               players.cpp state.cpp supplies.cpp waves.cpp weapons.cpp)
 target_include_directories(horde_scene INTERFACE ..)
 target_link_libraries(horde_scene PUBLIC shoal::animation shoal::navigation shoal::net shoal::spatial)
 shoal_embed_bytes(horde_scene character.glb)
+shoal_embed_bytes(horde_scene keep.glb)
 shoal_embed_bytes(horde_scene keep.navmesh)
 foreach(shader crate enemy glow ground noise player stone wood)
     shoal_embed_text(horde_scene shaders/${shader}.glsl)

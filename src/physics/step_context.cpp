@@ -1,6 +1,7 @@
 #include "physics/step_context.hpp"
 
 #include <shoal/app/app.hpp>
+#include <shoal/physics/collision_model.hpp>
 #include <shoal/physics/detail/collider_rows.hpp>
 #include <shoal/physics/plugin.hpp>
 #include <shoal/physics/terrain.hpp>
@@ -18,6 +19,8 @@ StepContext::StepContext(const World& world)
 void declare_collider_reads(ParameterContext binding) {
     std::vector<DataAccess>& uses = binding.needs.access.uses;
     binding.declare(collider_query<Optional<const LocalToWorld>>(binding.world));
+    binding.declare(
+        binding.world.query<With<Collider>, Optional<const CollisionMesh>, Optional<const CollisionModel>>());
     uses.push_back(singleton_use<const PhysicsSettings>());
     uses.push_back(singleton_use<const SimdTarget>());
     uses.push_back(singleton_use<const Time>());
@@ -25,6 +28,7 @@ void declare_collider_reads(ParameterContext binding) {
     terrain.is_declared = true;
     uses.push_back(singleton_use<const TerrainSlot>());
     if (terrain.access) uses.push_back(*terrain.access);
+    if (const std::optional<DataAccess> models = ModelSource::linked().access) uses.push_back(*models);
 }
 
 }  // namespace shoal::detail

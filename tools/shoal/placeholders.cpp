@@ -3,6 +3,7 @@
 #include <shoal/flock.hpp>
 #include <shoal/physics.hpp>
 #include <shoal/render.hpp>
+#include <shoal/scene/prefab_file.hpp>
 
 #include <algorithm>
 
@@ -14,8 +15,9 @@ namespace {
 using namespace shoal;
 
 /// Draws a cube for each entity that has nothing else to show. A parent with no Scale is only a pivot, and gets none.
-void draw_cubes(Query<const LocalToWorld, Without<Look, Boid, Collider, Children>> things,
-                Query<const LocalToWorld, With<Children, Scale>, Without<Look, Boid, Collider>> parents,
+/// Nor do the markers, lights and bones of a level.
+void draw_cubes(Query<const LocalToWorld, Without<Look, Boid, Collider, Children, PrefabNode>> things,
+                Query<const LocalToWorld, With<Children, Scale>, Without<Look, Boid, Collider, PrefabNode>> parents,
                 Canvas& canvas) {
     const Look look{.color = {0.85F, 0.55F, 0.35F, 1}};
     const auto draw = [&](std::span<const LocalToWorld> matrices) { canvas.draw(look, matrices); };
@@ -23,10 +25,10 @@ void draw_cubes(Query<const LocalToWorld, Without<Look, Boid, Collider, Children
     parents.each_chunk(draw);
 }
 
-/// A system that draws each collider without a Look as its shape.
+/// A system that draws each collider without a Look as its shape. Those of a level are meant to be unseen.
 class DrawColliders {
 public:
-    void update(Query<const Collider, const LocalToWorld, Without<Look>, Optional<const CollisionMesh>,
+    void update(Query<const Collider, const LocalToWorld, Without<Look, PrefabNode>, Optional<const CollisionMesh>,
                       Optional<const Body>, Optional<const Tint>>
                     colliders,
                 const World& world, Assets& assets, Canvas& canvas) {
@@ -113,7 +115,7 @@ private:
 void add_placeholders(App& app, Bounds& bounds) {
     app.add_system("shoal.cubes", draw_cubes).in(groups::presentation);
     app.add_system("shoal.colliders", DrawColliders{}).in(groups::presentation);
-    app.world().query<const Collider, const LocalToWorld, Without<Look>>().each(
+    app.world().query<const Collider, const LocalToWorld, Without<Look, PrefabNode>>().each(
         [&](const Collider& collider, const LocalToWorld& matrix) {
             if (!is_convex(collider.shape)) return;
             vec3 half = collider.shape == Shape::box ? collider.size / 2.0F : vec3(collider.radius);
