@@ -18,7 +18,7 @@ function(shoal_add_python_module name)
                                 "Python with -DPython_EXECUTABLE=")
         endif()
     endif()
-    find_package(nanobind 2.2 CONFIG REQUIRED)
+    find_package(nanobind 2.12 CONFIG REQUIRED)
 
     # The binding is compiled for each module, so that a module has one copy of the engine, and of the game's types.
     set(binding ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/python_binding)

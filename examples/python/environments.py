@@ -9,7 +9,7 @@ import shoal
 env = gym.make("shoal/FindWater-v0", render_mode="rgb_array")
 observation, info = env.reset(seed=7)
 observation, reward, terminated, truncated, info = env.step(env.action_space.sample())
-print(np.shape(env.render()))  # (360, 480, 3)
+picture = np.asarray(env.render())  # Of the shape (360, 480, 3).
 
 envs = gym.make_vec("shoal/FindWater-v0", num_envs=256)
 observations, infos = envs.reset(seed=7)

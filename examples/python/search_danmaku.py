@@ -4,8 +4,8 @@ import argparse
 import itertools
 
 import numpy as np
-from numpy.typing import NDArray
 import shoal
+from numpy.typing import NDArray
 
 ENV_ID = "shoal/Danmaku-v0"
 # Each of nine directions at both speeds, always firing. The numbers are right, up, fire, slow and bomb.

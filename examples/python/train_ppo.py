@@ -79,7 +79,7 @@ def draw(points: list[tuple[int, float]], random_life: float, path: str) -> None
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=4_000_000)
+    parser.add_argument("--steps", type=int, default=2_000_000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--curve", help="a picture file for the learning curve")
     arguments = parser.parse_args()

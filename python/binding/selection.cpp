@@ -52,7 +52,7 @@ nb::object dtype_of(const Schema& schema, const std::byte* sample, bool packed) 
         formats.append(format);
         offsets.append(member - sample);
     }
-    if (names.size() == 0) return nb::none();
+    if (names.empty()) return nb::none();
     nb::dict layout;
     layout["names"] = names;
     layout["formats"] = formats;

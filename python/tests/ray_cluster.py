@@ -1,5 +1,6 @@
 """Runs on a Ray cluster of two nodes, and loses workers and a node. test_ray.py starts it, cut off from any network."""
 
+import contextlib
 import os
 import pickle
 import signal
@@ -59,10 +60,13 @@ def check_losses(cluster, second_node):
     assert play(remote, actions) == play(local, actions)
     assert place_of(remote.actors[0])[0] != places[0][0]
 
-    on_second = [shard for shard, actor in enumerate(remote.actors) if place_of(actor)[1] == second_node.node_id]
+    shard = next(each for each in remote.actors if place_of(each)[1] == second_node.node_id)
+    process, _ = place_of(shard)
     cluster.remove_node(second_node, allow_graceful=False)
+    with contextlib.suppress(ProcessLookupError):  # A worker may outlive its node's daemon, but not a lost machine.
+        os.kill(process, signal.SIGKILL)
     assert play(remote, actions) == play(local, actions)
-    assert on_second and place_of(remote.actors[on_second[0]])[1] != second_node.node_id
+    assert place_of(shard)[1] != second_node.node_id
     remote.close()
 
 
@@ -84,8 +88,9 @@ def main():
     node = {"num_cpus": 2, "node_ip_address": "127.0.0.1", "object_store_memory": 100 * 2**20}
     cluster = Cluster(initialize_head=True, head_node_args={**node, "include_dashboard": False})
     try:
-        second_node = cluster.add_node(**node)
+        # The driver joins while there is only the head, which is the one node that it cannot lose.
         ray.init(address=cluster.address, _node_ip_address="127.0.0.1")
+        second_node = cluster.add_node(**node)
         for task in TASKS.values():
             check_interface(task)
         check_loss_in_a_call()
