@@ -76,6 +76,11 @@ float sin(float angle) { return static_cast<float>(sine_cosine(angle).sine); }
 
 float cos(float angle) { return static_cast<float>(sine_cosine(angle).cosine); }
 
+SinCos sin_cos(float angle) {
+    const auto [sine, cosine] = sine_cosine(angle);
+    return {static_cast<float>(sine), static_cast<float>(cosine)};
+}
+
 float tan(float angle) {
     const auto [sine, cosine] = sine_cosine(angle);
     return static_cast<float>(sine / cosine);

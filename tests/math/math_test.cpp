@@ -24,6 +24,8 @@ TEST(Trig, AgreesWithTheDoublePrecisionLibrary) {
         const float angle = i % 2 ? random.uniform(-scale, scale) : static_cast<float>(i * (std::acos(-1.0) / 2));
         ASSERT_TRUE(within_one_ulp(math::sin(angle), std::sin(double{angle}))) << angle;
         ASSERT_TRUE(within_one_ulp(math::cos(angle), std::cos(double{angle}))) << angle;
+        ASSERT_EQ(math::sin_cos(angle).sin, math::sin(angle));
+        ASSERT_EQ(math::sin_cos(angle).cos, math::cos(angle));
         ASSERT_TRUE(within_one_ulp(math::tan(angle), std::tan(double{angle}))) << angle;
         const float unit = random.uniform(-1, 1);
         ASSERT_TRUE(within_one_ulp(math::asin(unit), std::asin(double{unit}))) << unit;

@@ -13,6 +13,13 @@ float sin(float angle);
 float cos(float angle);
 float tan(float angle);
 
+struct SinCos {
+    float sin;
+    float cos;
+};
+/// The results of `sin` and `cos`, for the cost of one.
+SinCos sin_cos(float angle);
+
 /// `asin` and `acos` clamp their argument to [-1, 1], so a dot product that rounding has pushed outside gives no NaN.
 float asin(float sine);
 float acos(float cosine);
