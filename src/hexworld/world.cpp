@@ -42,7 +42,7 @@ HexWorld::HexWorld(HexWorld&& other) noexcept = default;
 HexWorld& HexWorld::operator=(HexWorld&& other) noexcept = default;
 HexWorld::~HexWorld() = default;
 
-const HexGrid& HexWorld::grid() const { return state_->store->grid(); }
+const HexGrid& HexWorld::grid() const { return state_->cache.grid(); }
 const BlockKinds& HexWorld::kinds() const { return state_->store->kinds(); }
 std::uint64_t HexWorld::seed() const { return state_->store->header().seed; }
 

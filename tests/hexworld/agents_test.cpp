@@ -1,3 +1,4 @@
+#include <bit>
 #include <cmath>
 
 #include "hexworld/terrarium.hpp"
@@ -146,6 +147,35 @@ TEST(AgentEnvironment, ATasksMemoryGoesWithItsSnapshotOnAnyLand) {
     worlds.step(std::vector<AgentAction>{{.walk = 1}, {}});
     worlds.restore(1, worlds.snapshot(0));
     EXPECT_EQ(worlds.step(std::vector<AgentAction>{{}, {.walk = 1}}).rewards[1], 3);
+}
+
+/// A hash of the observations, rewards, flags and block fingerprints in each step of four worlds of `find_water`. The
+/// even worlds have a seeker and the odd ones a random agent, which digs, and soon dies and starts anew.
+std::uint64_t hash_find_water(int steps, int threads, SimdTarget simd) {
+    JobSystem jobs({.threads = threads});
+    AgentEnvironment worlds = *AgentEnvironment::create(jobs, AgentTask::find_water(), 4, simd);
+    Random random(1);
+    Hasher hasher;
+    std::vector<AgentAction> actions(worlds.size());
+    for (int step = 0; step < steps; ++step) {
+        for (std::size_t i = 0; i < actions.size(); ++i)
+            actions[i] = (i % 2 == 0 ? seek_water : act_at_random)(worlds.senses(i), random);
+        const AgentEnvironment::Results results = worlds.step(actions);
+        for (const float number : results.observations) hasher.add(std::bit_cast<std::uint32_t>(number));
+        for (std::size_t i = 0; i < actions.size(); ++i) {
+            hasher.add(std::bit_cast<std::uint32_t>(results.rewards[i])).add(worlds.blocks(i).fingerprint());
+            hasher.add(results.terminated[i]).add(results.truncated[i]);
+        }
+    }
+    return hasher.value();
+}
+
+TEST(AgentEnvironment, FindWaterHasTheEpisodesOfShoal1OnEveryTarget) {
+    // Both hashes come from a build of Shoal 1.0. In 2,000 steps the ponds dry up, and the seekers die too.
+    constexpr int steps = support::sanitized ? 300 : 2000;
+    constexpr std::uint64_t expected = support::sanitized ? 0x1b7cc5212c524650 : 0x3c5b2652702e3d17;
+    for (int threads = 1; const SimdTarget simd : SimdTarget::available())
+        EXPECT_EQ(hash_find_water(steps, std::exchange(threads, threads % 5 + 2), simd), expected) << simd.name();
 }
 
 TEST(AgentEnvironment, AWrongTaskIsRefused) {

@@ -30,7 +30,7 @@ Sections random_chunk(Random& random, const BlockKinds& kinds) {
         for (std::uint32_t left = random.below(2) * (1U << random.below(11)); left > 0; --left) {
             const int first = static_cast<int>(random.below(Section::volume));
             const int length = std::min(1 + static_cast<int>(random.below(longest)), Section::volume - first);
-            std::fill_n(section.edit() + first, length, few[random.below(4)]);
+            section.fill(first, length, few[random.below(4)]);
         }
     }
     return sections;

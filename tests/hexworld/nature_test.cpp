@@ -41,6 +41,42 @@ TEST(Nature, EqualsThePlainReferenceOnEveryTargetAndThreadCount) {
     }
 }
 
+/// The kernels skip the groups of columns that no liquid is near, the axes along which heat is nearly even, and the
+/// parts of a rule whose kinds are absent. A crowded world has none of those, so this one has a few specks, many of
+/// them at the borders of sections.
+TEST(Nature, WhatTheKernelsSkipInAQuietWorldWouldNotChange) {
+    for (int seed = support::sanitized ? 5 : 0; seed < 6; ++seed) {
+        constexpr int steps = support::sanitized ? 6 : 32;
+        Nature nature = brisk;
+        // Without the sun, only its own small differences keep the heat of a section awake.
+        if (seed % 2 == 0) nature.sun_every = 0;
+        std::optional<plain::Land> land;
+        for (const SimdTarget simd : SimdTarget::available()) {
+            Terrarium box({2, 2}, 20);
+            Random random(seed);
+            for (int speck = 0; speck < 24; ++speck) {
+                ivec3 cell = any_cell(random, box.world.grid(), 3, 20);
+                for (int axis = 0; axis < 3; ++axis) {
+                    if (random.below(2) == 0) cell[axis] = 15 + static_cast<int>(random.below(2));
+                }
+                constexpr Kind kinds[] = {Kind::water, Kind::water, Kind::rain, Kind::cloud, Kind::soil, Kind::ice};
+                const Block there = box.world.block(cell);
+                const Block block = speck < 4 * seed ? box.make(kinds[random.below(6)]) : there;
+                box.world.set(
+                    cell, block.with_celsius(there.celsius() + random.uniform(-1, 1) * static_cast<float>(2 + seed)));
+            }
+            box.nature = nature;
+            box.simd = simd;
+            if (!land) {
+                land.emplace(box.world, 20);
+                for (int step = 0; step < steps; ++step) plain::step(*land, nature);
+            }
+            box.step(steps);
+            ASSERT_TRUE(agree(*land, box.world)) << "seed " << seed << ", " << simd.name();
+        }
+    }
+}
+
 /// The reference never sleeps. Here there are edits, restores and moves of the observer.
 TEST(Nature, SleepAndWallsChangeNothingThatThePlainReferenceWouldNot) {
     Terrarium box({3, 1}, 20);

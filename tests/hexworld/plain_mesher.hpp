@@ -9,14 +9,22 @@ using namespace shoal;
 using detail::hex::ChunkNeighborhood;
 using detail::hex::Section;
 
+inline const Section& section_at(const ChunkNeighborhood& around, ivec3 cell) {
+    return (*around.chunks[4 + (cell.x >> 4) + 3 * (cell.z >> 4)])[cell.y >> 4];
+}
+
+inline int index_at(ivec3 cell) { return Section::index(cell.x & 15, cell.y & 15, cell.z & 15); }
+
 /// The block at a cell of the middle chunk, or just outside it.
 inline Block block_at(const ChunkNeighborhood& around, ivec3 cell) {
     if (cell.y < 0 || cell.y >= HexGrid::layers) return Block::of(cell.y < 0 ? BlockKind::bedrock : BlockKind::air);
-    const Section& section = (*around.chunks[4 + (cell.x >> 4) + 3 * (cell.z >> 4)])[cell.y >> 4];
-    return section[Section::index(cell.x & 15, cell.y & 15, cell.z & 15)];
+    return section_at(around, cell)[index_at(cell)];
 }
 
-inline BlockKind kind_at(const ChunkNeighborhood& around, ivec3 cell) { return block_at(around, cell).kind(); }
+inline BlockKind kind_at(const ChunkNeighborhood& around, ivec3 cell) {
+    if (cell.y < 0 || cell.y >= HexGrid::layers) return block_at(around, cell).kind();
+    return section_at(around, cell).kind(index_at(cell));
+}
 
 inline int shortfall_at(const ChunkNeighborhood& around, ivec3 cell) {
     using enum BlockKind;
@@ -48,9 +56,9 @@ inline void mesh(const ChunkNeighborhood& around, const BlockKinds& kinds, std::
     faces.clear();
     for (int number = 0; number < 16; ++number) {
         const Section& section = (*around.chunks[4])[number];
-        if (!section.blocks() && !(opaque | translucent).has(section[0].kind())) continue;
+        if (section.is_uniform() && !(opaque | translucent).has(section[0].kind())) continue;
         for (int i = 0; i < Section::volume; ++i) {
-            const BlockKind kind = section[i].kind();
+            const BlockKind kind = section.kind(i);
             if (!(opaque | translucent).has(kind)) continue;
             const ivec3 cell(i / 16 % 16, 16 * number + i % 16, i / 256);
             for (int side = 0; side < 8; ++side) {

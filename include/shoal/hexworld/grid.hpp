@@ -65,16 +65,8 @@ struct HexGrid {
 
     /// The offset from a cell in this row to its neighbour on that side.
     static constexpr ivec3 step(int row, HexSide side) {
-        const int odd = row & 1;
-        switch (side) {
-            case HexSide::east: return {1, 0, 0};
-            case HexSide::south_east: return {odd, 0, 1};
-            case HexSide::south_west: return {odd - 1, 0, 1};
-            case HexSide::west: return {-1, 0, 0};
-            case HexSide::north_west: return {odd - 1, 0, -1};
-            case HexSide::north_east: return {odd, 0, -1};
-            default: return {0, side == HexSide::up ? 1 : -1, 0};
-        }
+        const ivec3 way = even_steps[static_cast<int>(side) & 7];
+        return {way.x + (row & way.z & 1), way.y, way.z};
     }
 
     static constexpr HexSide opposite(HexSide side) {
@@ -88,6 +80,10 @@ struct HexGrid {
     friend bool operator==(const HexGrid&, const HexGrid&) = default;
 
 private:
+    /// The offset to each side from an even row.
+    static constexpr ivec3 even_steps[8] = {{1, 0, 0},   {0, 0, 1},  {-1, 0, 1}, {-1, 0, 0},
+                                            {-1, 0, -1}, {0, 0, -1}, {0, 1, 0},  {0, -1, 0}};
+
     static constexpr int wrapped(int value, int count) {
         return value >= 0 && value < count ? value : (value % count + count) % count;
     }

@@ -8,6 +8,8 @@
 #include <cmath>
 
 #include "hexworld/blocks/block_bits.hpp"
+#include "hexworld/queries/block_reader.hpp"
+#include "hexworld/queries/ray_packets.hpp"
 
 namespace shoal {
 namespace detail::hex {
@@ -18,32 +20,36 @@ constexpr float agent_speed = 4;
 /// Clamps to the range from -1 to 1. NaN becomes 0.
 float unit_range(float value) { return value > -1 ? std::min(value, 1.0F) : value <= -1 ? -1 : 0; }
 
-vec3 ahead_of(float heading) { return {-math::sin(heading), 0, -math::cos(heading)}; }
-
-/// The side that an agent faces most nearly, or the one `left` sides further to its left.
-HexSide side_faced(float heading, int left = 0) {
-    // North lies between north-east and north-west, and the sides are numbered to the right.
-    const int sixths = static_cast<int>(std::floor(heading * (3 / math::pi)));
-    return HexGrid::sides[(((4 - sixths - left) % 6) + 6) % 6];
+vec3 ahead_of(float heading) {
+    const auto [sine, cosine] = math::sin_cos(heading);
+    return {-sine, 0, -cosine};
 }
 
 /// The cell of an agent's feet. It looks a little higher, since feet on the ground are a rounding error from the layer
 /// below.
 ivec3 cell_of_feet(const HexGrid& grid, vec3 position) { return grid.cell_at(position + vec3(0, 0.01F, 0)); }
 
-/// One of the seven columns near an agent: 0 is its own, 1 is the one ahead, and the rest follow to the left.
-ivec3 column_near(ivec3 feet, float heading, int number) {
-    return number == 0 ? feet : feet + HexGrid::step(feet.z, side_faced(heading, number - 1));
+/// The seven columns near an agent: its own, the one that it faces most nearly, and the rest from there to the left.
+std::array<ivec3, 7> columns_near(const HexGrid& grid, vec3 position, float heading) {
+    // North lies between north-east and north-west, and the sides are numbered to the right.
+    const int sixths = static_cast<int>(std::floor(heading * (3 / math::pi)));
+    int side = (((4 - sixths) % 6) + 6) % 6;
+    const ivec3 feet = cell_of_feet(grid, position);
+    std::array<ivec3, 7> columns{feet};
+    for (int i = 1; i < 7; ++i, side = side == 0 ? 5 : side - 1)
+        columns[i] = feet + HexGrid::step(feet.z, static_cast<HexSide>(side));
+    return columns;
 }
 
 /// Digs or places, by exchanging the carried block with the one ahead.
 void use_hand(HexWorld& world, Agent& agent, vec3 position, const AgentAction& action) {
     // A save may have given the agent a block of a kind that this world lacks.
-    if (world.kinds()[agent.carried.kind()].name.empty()) agent.carried = agent.carried.with_kind(BlockKind::air);
+    if (agent.carried.kind() != BlockKind::air && world.kinds()[agent.carried.kind()].name.empty())
+        agent.carried = agent.carried.with_kind(BlockKind::air);
     const KindSet solid = world.kinds().solid();
     const bool is_full = solid.has(agent.carried.kind());
     if (!((is_full ? action.place : action.dig) > 0.5F)) return;
-    ivec3 cell = column_near(cell_of_feet(world.grid(), position), agent.heading, 1);
+    ivec3 cell = columns_near(world.grid(), position, agent.heading)[1];
     cell.y += static_cast<int>(std::lround(unit_range(action.aim)));
     const Block there = world.block(cell);
     if (solid.has(there.kind()) == is_full || there.kind() == BlockKind::bedrock) return;
@@ -52,9 +58,9 @@ void use_hand(HexWorld& world, Agent& agent, vec3 position, const AgentAction& a
 }
 
 void drink(HexWorld& world, Agent& agent, vec3 position) {
-    const ivec3 feet = cell_of_feet(world.grid(), position);
+    const std::array<ivec3, 7> columns = columns_near(world.grid(), position, agent.heading);
     for (int i = 0; i < 3 * 7 && agent.water < Agent::max_water; ++i) {
-        const ivec3 cell = column_near(feet, agent.heading, i % 7) + ivec3(0, 1 - i / 7, 0);
+        const ivec3 cell = columns[i % 7] + ivec3(0, 1 - i / 7, 0);
         const Block block = world.block(cell);
         if (!is_wet(block, {BlockKind::water})) continue;
         const int sip = std::min(block.amount(), Agent::max_water - agent.water);
@@ -119,21 +125,24 @@ AgentSenses senses_of(const HexWorld& world, const Agent& agent, vec3 position) 
                        .on_ground = static_cast<float>(agent.walker.on_ground),
                        .swimming = static_cast<float>(agent.walker.swims),
                        .carried = kind_number(agent.carried)};
-    const ivec3 feet = cell_of_feet(world.grid(), position);
-    for (int i = 0; i < std::ssize(senses.nearby); ++i)
-        senses.nearby[i] = kind_number(world.block(column_near(feet, agent.heading, i / 4) + ivec3(0, i % 4 - 1, 0)));
+    BlockReader blocks(world);
+    for (std::size_t i = 0; const ivec3 column : columns_near(world.grid(), position, agent.heading)) {
+        for (int y = -1; y < 3; ++y) senses.nearby[i++] = static_cast<float>(blocks.kind(column + ivec3(0, y, 0)));
+    }
 
     constexpr float slopes[] = {0.07F, 0.194F, 0.577F};
-    const KindSet stops = world.kinds().solid() | KindSet{BlockKind::water};
+    std::array<vec3, AgentSenses::rays> directions;
     for (std::size_t across = 0; across < AgentSenses::rays_across; ++across) {
         const vec3 way = ahead_of(agent.heading + math::radians(60 - 20 * static_cast<float>(across)));
         for (std::size_t ray = across; const float slope : slopes) {
-            const BlockHit hit = cast_ray(world, {eye, way - vec3(0, slope, 0)}, AgentSenses::reach, stops);
-            senses.depth[ray] = hit ? hit.distance : AgentSenses::reach;
-            senses.seen[ray] = hit ? kind_number(hit.block) : 0;
+            directions[ray] = way - vec3(0, slope, 0);
             ray += AgentSenses::rays_across;
         }
     }
+    std::array<std::uint8_t, AgentSenses::rays> seen{};
+    cast_fan(world, {eye, directions, AgentSenses::reach, world.kinds().solid() | KindSet{BlockKind::water},
+                     senses.depth, seen});
+    std::ranges::copy(seen, senses.seen.begin());
     return senses;
 }
 

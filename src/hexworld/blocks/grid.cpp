@@ -13,14 +13,13 @@ namespace detail::hex {
 ivec3 cell_containing(dvec3 point) {
     // A point belongs to the hexagon with the nearest centre, which is in one of the two rows beside the point.
     const auto nearest_in = [&](int row) {
-        const double column = std::floor(point.x / HexGrid::column_step + 0.5 - 0.5 * (row & 1));
-        return ivec3(static_cast<int>(column), static_cast<int>(std::floor(point.y)), row);
+        return ivec3(floor_to_int(point.x / HexGrid::column_step + 0.5 - 0.5 * (row & 1)), floor_to_int(point.y), row);
     };
     const auto gap = [&](ivec3 cell) {
         const dvec2 away = horizontal(point) - column_center(cell);
         return glm::dot(away, away);
     };
-    const ivec3 north = nearest_in(static_cast<int>(std::floor(point.z / HexGrid::row_step)));
+    const ivec3 north = nearest_in(floor_to_int(point.z / HexGrid::row_step));
     const ivec3 south = nearest_in(north.z + 1);
     return gap(north) <= gap(south) ? north : south;
 }

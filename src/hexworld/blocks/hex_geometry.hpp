@@ -18,6 +18,12 @@ inline constexpr dvec2 side_normals[6] = {{1, 0},  {0.5, apothem},   {-0.5, apot
 
 inline dvec2 horizontal(dvec3 point) { return {point.x, point.z}; }
 
+/// `std::floor` for a number within the range of an int. Without SSE4 that function takes several times as long.
+inline int floor_to_int(double value) {
+    const int towards_zero = static_cast<int>(value);
+    return towards_zero - (towards_zero > value ? 1 : 0);
+}
+
 inline dvec2 column_center(ivec3 cell) {
     return {HexGrid::column_step * (cell.x + 0.5 * (cell.z & 1)), HexGrid::row_step * cell.z};
 }

@@ -1,6 +1,5 @@
 #include <shoal/hexworld/detail/section.hpp>
 
-#include <algorithm>
 #include <atomic>
 #include <cstring>
 
@@ -8,20 +7,17 @@ namespace shoal::detail::hex {
 
 /// The reference-counted blocks that the copies of a section share.
 struct Section::SharedBlocks {
-    /// The first block, aligned to a cache line by hand, since glibc's aligned allocation cannot reuse a freed block of
+    /// The first byte, aligned to a cache line by hand, since glibc's aligned allocation cannot reuse a freed block of
     /// the same size.
-    Block* first() {
-        const std::size_t skipped = (0 - reinterpret_cast<std::uintptr_t>(room)) % 64 / sizeof(Block);
-        return room + skipped;
-    }
+    std::uint8_t* first() { return room + (0 - reinterpret_cast<std::uintptr_t>(room)) % 64; }
 
     bool is_unshared() const { return references.load(std::memory_order_acquire) == 1; }
 
     std::atomic<std::uint32_t> references{1};
-    Block room[volume + side];
+    std::uint8_t room[byte_count + 64];
 };
 
-Section::Section(const Section& other) : shared_(other.shared_), blocks_(other.blocks_), uniform_(other.uniform_) {
+Section::Section(const Section& other) : shared_(other.shared_), bytes_(other.bytes_), uniform_(other.uniform_) {
     if (shared_) shared_->references.fetch_add(1, std::memory_order_relaxed);
 }
 
@@ -29,23 +25,33 @@ Section::~Section() {
     if (shared_ && shared_->references.fetch_sub(1, std::memory_order_acq_rel) == 1) delete shared_;
 }
 
-Block* Section::edit() {
-    if (shared_ && shared_->is_unshared()) return blocks_;
+std::uint8_t* Section::edit() {
+    if (shared_ && shared_->is_unshared()) return bytes_;
     Section own;
-    blocks_ ? std::copy_n(blocks_, volume, own.overwrite()) : std::fill_n(own.overwrite(), volume, uniform_);
+    own.shared_ = new SharedBlocks;
+    own.bytes_ = own.shared_->first();
+    if (bytes_) {
+        std::memcpy(own.bytes_, bytes_, byte_count);
+    } else {
+        own.fill(0, volume, uniform_);
+    }
     swap(own);
-    return blocks_;
+    return bytes_;
 }
 
-Block* Section::overwrite() {
-    if (shared_ && shared_->is_unshared()) return blocks_;
-    *this = Section();
-    shared_ = new SharedBlocks;
-    return blocks_ = shared_->first();
+void Section::fill(int first, int count, Block block) {
+    std::uint8_t* const bytes = edit();
+    if (count == 1) return write(bytes, first, block);
+    for (int plane = 0; plane < planes; ++plane)
+        std::memset(&bytes[plane * volume + first], byte_of(block, plane), count);
 }
 
 void Section::shrink() {
-    if (blocks_ && std::memcmp(blocks_, blocks_ + 1, (volume - 1) * sizeof(Block)) == 0) *this = Section(blocks_[0]);
+    if (is_uniform()) return;
+    for (int first = 0; first < byte_count; first += volume) {
+        if (std::memcmp(bytes_ + first, bytes_ + first + 1, volume - 1) != 0) return;
+    }
+    *this = Section((*this)[0]);
 }
 
 }  // namespace shoal::detail::hex

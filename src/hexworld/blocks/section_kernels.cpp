@@ -7,175 +7,220 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "hexworld/blocks/byte_vector-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace shoal::detail::hex::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-using Layers = hn::CappedTag<std::uint32_t, Section::side>;
-using V = hn::Vec<Layers>;
-
-HWY_INLINE V load_blocks(const Block* blocks) { return hn::Load(Layers(), &blocks->bits); }
-
-/// The bit that each block's kind has in its 32-bit half of a KindSet.
-HWY_INLINE V bit_of_kind(V blocks) { return hn::Shl(hn::Set(Layers(), 1), hn::And(blocks, hn::Set(Layers(), 31))); }
-/// Whether each block's kind is in the upper half of a KindSet.
-HWY_INLINE auto is_upper_kind(V blocks) { return hn::TestBit(blocks, hn::Set(Layers(), 32)); }
-
-HWY_INLINE V bits(std::uint32_t value) { return hn::Set(Layers(), value); }
-
-HWY_INLINE unsigned lanes_of(hn::Mask<Layers> mask) {
-    std::uint8_t bytes[8] = {};
-    hn::StoreMaskBits(Layers(), mask, bytes);
-    return static_cast<unsigned>(bytes[0] | bytes[1] << 8);
+/// Writes one mask for each column of a vector, with the bits of the lanes that are not 0.
+HWY_INLINE void store_masks(ByteVector value, std::uint16_t* masks) {
+    const std::uint64_t bits = bits_of(value);
+#pragma GCC unroll 4
+    for (int i = 0; i < lanes / Section::side; ++i) masks[i] = static_cast<std::uint16_t>(bits >> Section::side * i);
 }
 
-HWY_INLINE unsigned lanes_with_any(V vector) { return lanes_of(hn::Ne(vector, hn::Zero(Layers()))); }
-
-HWY_INLINE std::uint32_t in_any_lane(V vector) {
-    std::uint32_t words[Section::side] = {};
-    hn::StoreU(vector, Layers(), words);
-    std::uint32_t any = 0;
-    for (const std::uint32_t word : words) any |= word;
-    return any;
-}
-
-HWY_INLINE std::uint16_t mask_column(const Block* column, V lower, V upper) {
-    const Layers d;
-    unsigned masks = 0;
-    for (std::size_t y = 0; y < Section::side; y += hn::Lanes(d)) {
-        const V blocks = load_blocks(column + y);
-        masks |= lanes_of(hn::TestBit(hn::IfThenElse(is_upper_kind(blocks), upper, lower), bit_of_kind(blocks))) << y;
+/// Writes the occupancy masks of one row of a section.
+HWY_INLINE void mask_row(const Section& section, int z, KindSet kinds, std::uint16_t* masks) {
+    if (section.is_uniform()) {
+        std::fill_n(masks, Section::side, kinds.has(section.kind(0)) ? 0xffff : 0);
+        return;
     }
-    return static_cast<std::uint16_t>(masks);
+    for (int at = 0; at < row_size; at += lanes)
+        store_masks(among(load(section.bytes() + Section::index(0, 0, z) + at), kinds), masks + at / Section::side);
 }
 
-void mask_kinds(const ChunkNeighborhood& around, int number, KindSet kinds, PaddedMasks& plane) {
-    // Along each axis, the columns that each of three neighbouring chunks gives to the padded section.
-    struct Strip {
-        int first;
-        int count;
-        int in_plane;
-    };
-    constexpr Strip strips[] = {{Section::side - 1, 1, 0}, {0, Section::side, 1}, {0, 1, Section::side + 1}};
+/// The occupancy mask of one column of a section.
+HWY_INLINE std::uint16_t mask_column(const Section& section, int x, int z, KindSet kinds) {
+    if (section.is_uniform()) return kinds.has(section.kind(0)) ? 0xffff : 0;
+    return static_cast<std::uint16_t>(bits_of(among(by_layer(section.bytes() + Section::index(x, 0, z)), kinds)));
+}
 
-    const V lower = hn::Set(Layers(), static_cast<std::uint32_t>(kinds.bits));
-    const V upper = hn::Set(Layers(), static_cast<std::uint32_t>(kinds.bits >> 32));
-    for (int chunk = 0; chunk < 9; ++chunk) {
-        const Section& section = (*around.chunks[chunk])[number];
-        const Strip columns = strips[chunk % 3];
-        const Strip rows = strips[chunk / 3];
-        for (int z = 0; z < rows.count; ++z) {
-            std::uint16_t* const out = &plane[(rows.in_plane + z) * padded_side + columns.in_plane];
-            if (!section.blocks()) {
-                std::fill_n(out, columns.count, kinds.has(section[0].kind()) ? 0xffff : 0);
-                continue;
-            }
-            const Block* column = section.blocks() + Section::index(columns.first, 0, rows.first + z);
-            for (int x = 0; x < columns.count; ++x, column += Section::side) out[x] = mask_column(column, lower, upper);
-        }
+void mask_padded(const ChunkNeighborhood& around, int number, KindSet kinds, PaddedMasks& plane) {
+    std::uint16_t* masks = plane.data();
+    for (int z = -1; z <= Section::side; ++z, masks += padded_side) {
+        const int middle = 4 + 3 * (z >> 4);
+        masks[0] = mask_column((*around.chunks[middle - 1])[number], Section::side - 1, z & 15, kinds);
+        mask_row((*around.chunks[middle])[number], z & 15, kinds, masks + 1);
+        masks[padded_side - 1] = mask_column((*around.chunks[middle + 1])[number], 0, z & 15, kinds);
     }
 }
 
-std::uint64_t kinds_among(const Block* blocks) {
-    const Layers d;
-    V lower = hn::Zero(d);
-    V upper = hn::Zero(d);
-    for (std::size_t i = 0; i < Section::volume; i += hn::Lanes(d)) {
-        const V some = load_blocks(blocks + i);
-        lower = hn::Or(lower, hn::IfThenZeroElse(is_upper_kind(some), bit_of_kind(some)));
-        upper = hn::Or(upper, hn::IfThenElseZero(is_upper_kind(some), bit_of_kind(some)));
-    }
-    return std::uint64_t{in_any_lane(upper)} << 32 | in_any_lane(lower);
+void mask_own(const Section& section, KindSet kinds, ColumnMasks& masks) {
+    for (int z = 0; z < Section::side; ++z) mask_row(section, z, kinds, &masks[z * std::size_t{Section::side}]);
 }
 
-/// Loads vectors of a section's blocks without a branch, whether or not the section is uniform.
-class VectorReader {
+SectionSummary summarize(const Byte* low_plane) {
+    // One vector for each byte of a KindSet.
+    ByteVector found[8] = {};
+    SectionSummary summary;
+    for (int at = 0; at < Section::volume; at += lanes) {
+        const ByteVector low = load(low_plane + at);
+        const ByteVector bit = bit_of_kind(low);
+#pragma GCC unroll 8
+        for (int byte = 0; byte < 8; ++byte) found[byte] |= zero_unless((low & 0x38) == broadcast(8 * byte), bit);
+        const std::uint64_t liquid = bits_of(among(low, liquids)) << at % group_size;
+        summary.liquid |= GroupSet{liquid != 0} << at / group_size;
+        summary.liquid_in_west |= GroupSet{(liquid & 0xffff) != 0} << at / group_size;
+        summary.liquid_in_east |= GroupSet{liquid >> 48 != 0} << at / group_size;
+    }
+    for (int byte = 0; byte < 8; ++byte) summary.kinds.bits |= std::uint64_t{in_any_lane(found[byte])} << 8 * byte;
+    return summary;
+}
+
+/// Loads vectors of one plane without a branch, whether or not its section is uniform.
+class PlaneReader {
 public:
-    explicit VectorReader(const Section& section) : blocks_(section.blocks()), mask_(blocks_ ? ~std::size_t{0} : 0) {
-        if (!blocks_) blocks_ = std::fill_n(uniform_, Section::side, section[0]) - Section::side;
+    /// Reads `bytes`, or `uniform` everywhere if that is null.
+    HWY_INLINE PlaneReader(const Byte* bytes, Block uniform, int plane)
+        : first_(bytes ? bytes + std::ptrdiff_t{plane} * Section::volume : uniform_), mask_(bytes ? -1 : 0) {
+        store(broadcast(Section::byte_of(uniform, plane)), uniform_);
     }
+    HWY_INLINE PlaneReader(const Section& section, int plane)
+        : PlaneReader(section.bytes(), section.is_uniform() ? section[0] : Block(), plane) {}
+    PlaneReader(const PlaneReader&) = delete;
+    PlaneReader& operator=(const PlaneReader&) = delete;
+    ~PlaneReader() = default;
 
-    HWY_INLINE V operator[](std::size_t index) const { return load_blocks(blocks_ + (index & mask_)); }
+    HWY_INLINE ByteVector operator[](int at) const { return load(first_ + (at & mask_)); }
 
 private:
-    alignas(64) Block uniform_[Section::side];
-    const Block* blocks_;
-    std::size_t mask_;
+    alignas(lanes) Byte uniform_[lanes];
+    const Byte* first_;
+    int mask_;
 };
 
-void mask_deep_water(const Section& section, ColumnMasks& masks) {
-    constexpr Block shallowest =
-        Block().with_kind(BlockKind::water).with_constituent(BlockKind::water).with_amount(deep_water);
-    static_assert(deep_water == 0xc0, "It tests two bits of the amount");
-    const VectorReader blocks(section);
-    for (std::size_t column = 0; column < masks.size(); ++column) {
-        unsigned deep = 0;
-        for (std::size_t y = 0; y < Section::side; y += hn::Lanes(Layers())) {
-            const V some = hn::And(blocks[column * Section::side + y], bits(identity_bits | shallowest.bits));
-            deep |= lanes_of(hn::Eq(some, bits(shallowest.bits))) << y;
+GroupSet mask_deep_water(const Section& section, GroupSet groups, ColumnMasks& masks) {
+    const PlaneReader low(section, 0);
+    const PlaneReader high(section, 1);
+    const PlaneReader amount(section, 3);
+    constexpr int water = static_cast<int>(BlockKind::water);
+    masks = {};
+    GroupSet found = 0;
+    for (; groups != 0; groups &= groups - 1) {
+        const int first = std::countr_zero(groups) * group_size;
+        for (int at = first; at < first + group_size; at += lanes) {
+            const Mask is_water = ((low[at] & 63) == water) & (high[at] >> 3 == water);
+            const ByteVector deep = zero_unless(is_water, saturating_sub(amount[at], broadcast(deep_water - 1)));
+            store_masks(deep, &masks[at / Section::side]);
+            found |= GroupSet{any(deep)} << at / group_size;
         }
-        masks[column] = static_cast<std::uint16_t>(deep);
     }
+    return found;
 }
 
-/// Computes `SectionDiff::weighted_sum`: the change to the fingerprint, before the section's own weight.
-std::uint64_t weighted_sum_of(const VectorReader& before, const VectorReader& after) {
-    alignas(64) static constexpr auto weights = [] {
-        std::array<std::uint32_t, Section::volume> all{};
-        for (int i = 0; i < Section::volume; ++i) all[i] = weight_of_index(i);
-        return all;
-    }();
-    const Layers d;
-#if HWY_TARGET == HWY_SCALAR
-    const hn::Rebind<std::uint64_t, Layers> pairs;
-#else
-    const hn::Repartition<std::uint64_t, Layers> pairs;
-#endif
-    auto sum = hn::Zero(pairs);
-    for (std::size_t i = 0; i < Section::volume; i += hn::Lanes(d)) {
-        const V weight = hn::Load(d, &weights[i]);
-        sum = hn::Add(sum, hn::Sub(hn::MulEven(after[i], weight), hn::MulEven(before[i], weight)));
-#if HWY_TARGET != HWY_SCALAR
-        const V odd = hn::DupOdd(weight);
-        sum = hn::Add(sum, hn::Sub(hn::MulEven(hn::DupOdd(after[i]), odd), hn::MulEven(hn::DupOdd(before[i]), odd)));
-#endif
-    }
-    return hn::GetLane(hn::SumOfLanes(pairs, sum));
-}
+/// `weight_of_index` for 16-bit multiplications, which are signed: each half of it, less 32,768.
+struct SplitWeights {
+    static constexpr std::uint64_t bias = 0x80008000;
 
-SectionDiff compare(const Section& old_section, const Section& new_section) {
-    const Layers d;
-    const VectorReader before(old_section);
-    const VectorReader after(new_section);
-    SectionDiff diff;
-    V in_partly_filled = hn::Zero(d);
-    for (std::size_t y = 0; y < Section::side; y += hn::Lanes(d)) {
-        alignas(64) std::uint32_t by_x[Section::side][Section::side] = {};
-        V anywhere = hn::Zero(d);
-        for (int z = 0; z < Section::side; ++z) {
-            V in_row = hn::Zero(d);
-            for (int x = 0; x < Section::side; ++x) {
-                const V blocks = after[Section::index(x, 0, z) + y];
-                const V differs = hn::Xor(blocks, before[Section::index(x, 0, z) + y]);
-                const V kind_bit = hn::Shl(bits(1), hn::Min(hn::And(blocks, bits(kind_bits)), bits(31)));
-                in_partly_filled =
-                    hn::Or(in_partly_filled,
-                           hn::IfThenElseZero(hn::TestBit(bits(partly_filled_kinds.bits), kind_bit), differs));
-                in_row = hn::Or(in_row, differs);
-                hn::Store(hn::Or(hn::Load(d, by_x[x]), differs), d, by_x[x]);
+    /// For the even and the odd blocks of a section, the low and the high halves.
+    alignas(64) std::int16_t halves[2][2][Section::volume / 2];
+};
+
+constexpr SplitWeights split_weights = [] {
+    SplitWeights all{};
+    for (int i = 0; i < 2 * Section::volume; ++i) {
+        const int half = static_cast<int>(weight_of_index(i / 2) >> 16 * (i % 2) & 0xffff);
+        all.halves[i / 2 % 2][i % 2][i / 4] = static_cast<std::int16_t>(half - 0x8000);
+    }
+    return all;
+}();
+
+/// Adds up changes of bytes times `weight_of_index`. Its lanes have room for 64 vectors, one from each group.
+class WeightedSum {
+public:
+    HWY_INLINE void add(ByteVector before, ByteVector after, int at) {
+        const auto even = Int16Vector((join<Uint16Vector>(after) & 255) - (join<Uint16Vector>(before) & 255));
+        const auto odd = Int16Vector((join<Uint16Vector>(after) >> 8) - (join<Uint16Vector>(before) >> 8));
+        unweighted_ += even + odd;
+        low_ += dot_pairs(even, weights(0, 0, at)) + dot_pairs(odd, weights(1, 0, at));
+        high_ += dot_pairs(even, weights(0, 1, at)) + dot_pairs(odd, weights(1, 1, at));
+    }
+
+    HWY_INLINE std::uint64_t total() const {
+        return sum_of(low_) + (sum_of(high_) << 16) +
+               sum_of(dot_pairs(unweighted_, Int16Vector{} + 1)) * SplitWeights::bias;
+    }
+
+private:
+    HWY_INLINE static Int16Vector weights(int parity, int half, int at) {
+        return Int16Vector(load(&split_weights.halves[parity][half][at / 2]));
+    }
+
+    /// The sum of the lanes, modulo 2 to the 64.
+    HWY_INLINE static std::uint64_t sum_of(Int32Vector terms) {
+        // Flipping the sign bit adds 2 to the 31 to each lane, which can then be widened as unsigned.
+        const Uint64Vector raised = Uint64Vector(terms) ^ 0x8000000080000000;
+        const Uint64Vector pairs = (raised & 0xffffffff) + (raised >> 32) - (std::uint64_t{1} << 32);
+        std::uint64_t sum = 0;
+        for (int i = 0; i < lanes / 8; ++i) sum += pairs[i];
+        return sum;
+    }
+
+    Int16Vector unweighted_ = {};
+    Int32Vector low_ = {};
+    Int32Vector high_ = {};
+};
+
+/// Adds to `diff` how one plane differs within some groups.
+void compare_plane(const PlaneReader& before, const PlaneReader& after, int plane, GroupSet groups, SectionDiff& diff) {
+    ByteVector anywhere{};
+    for (int part = 0; part < group_size; part += lanes) {
+        WeightedSum sum;
+        for (int x = 0; x < groups_per_row; ++x) {
+            ByteVector in_any_row{};
+            for (GroupSet left = groups & westmost_groups << x; left != 0; left &= left - 1) {
+                const int at = std::countr_zero(left) * group_size + part;
+                sum.add(before[at], after[at], at);
+                in_any_row |= before[at] ^ after[at];
+                diff.axis_masks.z |= int{any(before[at] ^ after[at])} << at / row_size;
             }
-            diff.axis_masks.z |= static_cast<int>(lanes_with_any(in_row) != 0) << z;
-            anywhere = hn::Or(anywhere, in_row);
+            anywhere |= in_any_row;
+            const std::uint64_t changed = bits_of(in_any_row);
+            for (int lane = 0; lane < lanes; lane += Section::side) {
+                const auto layers = static_cast<int>(changed >> lane & 0xffff);
+                diff.axis_masks.x |= int{layers != 0} << (x * group_size + part + lane) / Section::side;
+                diff.axis_masks.y |= layers;
+            }
         }
-        for (int x = 0; x < Section::side; ++x)
-            diff.axis_masks.x |= static_cast<int>(lanes_with_any(hn::Load(d, by_x[x])) != 0) << x;
-        diff.axis_masks.y |= static_cast<int>(lanes_with_any(anywhere) << y);
-        diff.bits |= in_any_lane(anywhere);
+        diff.weighted_sum += sum.total() << 8 * plane;
     }
-    diff.is_visible = (diff.bits & kind_bits) != 0 || (in_any_lane(in_partly_filled) & fill_level_bits) != 0;
-    if (diff.bits != 0) diff.weighted_sum = weighted_sum_of(before, after);
+    diff.bits |= std::uint32_t{in_any_lane(anywhere)} << 8 * plane;
+}
+
+/// Whether the fill level differs in a block of a kind that is drawn with one.
+bool levels_differ(const Section& section, const PlaneReader& amounts, GroupSet groups) {
+    const PlaneReader low(section, 0);
+    const PlaneReader before(section, 3);
+    for (; groups != 0; groups &= groups - 1) {
+        const int first = std::countr_zero(groups) * group_size;
+        for (int at = first; at < first + group_size; at += lanes) {
+            const ByteVector changed = (before[at] ^ amounts[at]) & (fill_level_bits >> amount_shift);
+            if (any(min(changed, among(low[at], partly_filled_kinds)))) return true;
+        }
+    }
+    return false;
+}
+
+/// Compares some planes and groups of a section with `bytes`, or with `uniform` if that is null.
+SectionDiff compare(const Section& section, const Byte* bytes, Block uniform, PlaneSet planes, GroupSet groups) {
+    SectionDiff diff;
+    for (; planes != 0; planes &= planes - 1) {
+        const int plane = std::countr_zero(planes);
+        compare_plane({section, plane}, {bytes, uniform, plane}, plane, groups, diff);
+    }
+    diff.is_visible = (diff.bits & kind_bits) != 0 ||
+                      ((diff.bits & fill_level_bits) != 0 && levels_differ(section, {bytes, uniform, 3}, groups));
     return diff;
+}
+
+void apply(const SectionPatch& patch, Byte* bytes) {
+    for (PlaneSet planes = patch.planes; planes != 0; planes &= planes - 1) {
+        for (GroupSet groups = patch.groups; groups != 0; groups &= groups - 1) {
+            const int first = std::countr_zero(planes) * Section::volume + std::countr_zero(groups) * group_size;
+            for (int part = 0; part < group_size; part += lanes)
+                store(load(patch.bytes + first + part), bytes + first + part);
+        }
+    }
 }
 
 }  // namespace shoal::detail::hex::HWY_NAMESPACE
@@ -184,28 +229,43 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace shoal::detail::hex {
 
-HWY_EXPORT(mask_kinds);
-HWY_EXPORT(kinds_among);
+HWY_EXPORT(mask_padded);
+HWY_EXPORT(mask_own);
+HWY_EXPORT(summarize);
 HWY_EXPORT(mask_deep_water);
 HWY_EXPORT(compare);
+HWY_EXPORT(apply);
 
 void mask_kinds(SimdTarget simd, const ChunkNeighborhood& around, int section, KindSet kinds, PaddedMasks& plane) {
-    SHOAL_SIMD_DISPATCH(simd, mask_kinds)(around, section, kinds, plane);
+    SHOAL_SIMD_DISPATCH(simd, mask_padded)(around, section, kinds, plane);
 }
 
-void mask_deep_water(SimdTarget simd, const Section& section, ColumnMasks& masks) {
-    SHOAL_SIMD_DISPATCH(simd, mask_deep_water)(section, masks);
+void mask_kinds(SimdTarget simd, const Section& section, KindSet kinds, ColumnMasks& masks) {
+    SHOAL_SIMD_DISPATCH(simd, mask_own)(section, kinds, masks);
+}
+
+GroupSet mask_deep_water(SimdTarget simd, const Section& section, GroupSet groups, ColumnMasks& masks) {
+    return SHOAL_SIMD_DISPATCH(simd, mask_deep_water)(section, groups, masks);
 }
 
 SectionDiff compare(SimdTarget simd, const Section& before, const Section& after) {
-    const bool are_same = before.blocks() == after.blocks() && before[0] == after[0];
-    return are_same ? SectionDiff() : SHOAL_SIMD_DISPATCH(simd, compare)(before, after);
+    if (before.bytes() == after.bytes() && before[0] == after[0]) return {};
+    return SHOAL_SIMD_DISPATCH(simd, compare)(before, after.bytes(), after[0], all_planes, all_groups);
 }
 
-KindSet kinds_in(SimdTarget simd, const Section& section) {
-    KindSet kinds{section[0].kind()};
-    if (section.blocks()) kinds.bits = SHOAL_SIMD_DISPATCH(simd, kinds_among)(section.blocks());
-    return kinds;
+SectionDiff compare(SimdTarget simd, const Section& section, const SectionPatch& patch) {
+    if (patch.groups == 0) return {};
+    return SHOAL_SIMD_DISPATCH(simd, compare)(section, patch.bytes, Block(), patch.planes, patch.groups);
+}
+
+void apply(SimdTarget simd, const SectionPatch& patch, Section& section) {
+    SHOAL_SIMD_DISPATCH(simd, apply)(patch, section.edit());
+}
+
+SectionSummary summarize(SimdTarget simd, const Section& section) {
+    if (!section.is_uniform()) return SHOAL_SIMD_DISPATCH(simd, summarize)(section.bytes());
+    const GroupSet liquid = liquids.has(section.kind(0)) ? all_groups : 0;
+    return {{section.kind(0)}, liquid, liquid, liquid};
 }
 
 }  // namespace shoal::detail::hex

@@ -4,6 +4,7 @@
 
 #include "hexworld/blocks/chunk.hpp"
 #include "hexworld/blocks/section_diff.hpp"
+#include "hexworld/blocks/section_patch.hpp"
 
 // SIMD kernels that scan a whole section, for the mesher, the chunk cache and the fairies.
 namespace shoal::detail::hex {
@@ -22,13 +23,31 @@ void mask_kinds(SimdTarget simd, const ChunkNeighborhood& around, int section, K
 /// An occupancy bitmask for each of a section's own 256 columns, with no margin. Bit y stands for layer y.
 using ColumnMasks = std::array<std::uint16_t, std::size_t{Section::side} * Section::side>;
 
-/// Sets the bit of each block of water that holds at least `deep_water`.
-void mask_deep_water(SimdTarget simd, const Section& section, ColumnMasks& masks);
+/// Sets the bit of each block whose kind is in `kinds`.
+void mask_kinds(SimdTarget simd, const Section& section, KindSet kinds, ColumnMasks& masks);
+
+/// Sets the bit of each block of water in `groups` that holds at least `deep_water`, and clears all others. Returns the
+/// groups that have such a block.
+GroupSet mask_deep_water(SimdTarget simd, const Section& section, GroupSet groups, ColumnMasks& masks);
 
 /// Finds how two states of a section differ.
 SectionDiff compare(SimdTarget simd, const Section& before, const Section& after);
+/// Finds how a patch would change a section.
+SectionDiff compare(SimdTarget simd, const Section& section, const SectionPatch& patch);
 
-/// The kinds of which a section has at least one block.
-KindSet kinds_in(SimdTarget simd, const Section& section);
+/// Writes a patch into a section.
+void apply(SimdTarget simd, const SectionPatch& patch, Section& section);
+
+/// What a section is made of. It changes only when the kind of a block does.
+struct SectionSummary {
+    /// The kinds of which the section has at least one block.
+    KindSet kinds;
+    /// The groups that have a block of water or rain: anywhere, in their first column, and in their last.
+    GroupSet liquid = 0;
+    GroupSet liquid_in_west = 0;
+    GroupSet liquid_in_east = 0;
+};
+
+SectionSummary summarize(SimdTarget simd, const Section& section);
 
 }  // namespace shoal::detail::hex

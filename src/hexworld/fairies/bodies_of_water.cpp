@@ -40,7 +40,7 @@ void BodiesOfWater::find(JobSystem& jobs, const SimulatedRegion& region, FairySe
     ends_.clear();
     for (const SimulatedChunk& chunk : region.chunks()) {
         for (int section = 0; section < section_count; ++section) {
-            if ((chunk.awake[section] & fairy) != 0 && chunk.kinds[section].has(BlockKind::water))
+            if ((chunk.awake[section] & fairy) != 0 && chunk.summaries[section].kinds.has(BlockKind::water))
                 add_section(chunk, section);
         }
     }
@@ -51,18 +51,23 @@ void BodiesOfWater::find(JobSystem& jobs, const SimulatedRegion& region, FairySe
 
     for (std::size_t i = 0; i < awake; ++i) {
         SectionWater& masks = *sections_[i];
-        for (int column = 0; column < std::ssize(masks.unvisited); ++column) {
-            // Each run of a column may belong to a different body.
-            while (masks.unvisited[column] != 0) {
-                visit(&masks, column, 1U << std::countr_zero(masks.unvisited[column]));
-                while (!stack_.empty()) {
-                    const Span span = stack_.back();
-                    stack_.pop_back();
-                    explore(span);
-                }
-                ends_.push_back(tops_.size());
-            }
+        for (GroupSet left = masks.groups; left != 0; left &= left - 1) {
+            constexpr int columns = group_size / Section::side;
+            for (int x = 0; x < columns; ++x) flood_from(masks, std::countr_zero(left) * columns + x);
         }
+    }
+}
+
+void BodiesOfWater::flood_from(SectionWater& masks, int column) {
+    // Each run of a column may belong to a different body.
+    while (masks.unvisited[column] != 0) {
+        visit(&masks, column, 1U << std::countr_zero(masks.unvisited[column]));
+        while (!stack_.empty()) {
+            const Span span = stack_.back();
+            stack_.pop_back();
+            explore(span);
+        }
+        ends_.push_back(tops_.size());
     }
 }
 
@@ -75,12 +80,13 @@ BodiesOfWater::SectionWater& BodiesOfWater::add_section(const SimulatedChunk& ch
 }
 
 void BodiesOfWater::compute_masks(SectionWater& masks) const {
-    mask_deep_water(simd_, masks.chunk->resident->sections[masks.section], masks.deep);
+    masks.groups = mask_deep_water(simd_, masks.chunk->resident->sections[masks.section],
+                                   masks.chunk->summaries[masks.section].liquid, masks.deep);
     masks.unvisited = masks.deep;
 }
 
 BodiesOfWater::SectionWater* BodiesOfWater::section_at(const SimulatedChunk* chunk, int section) {
-    if (!chunk || !chunk->kinds_of(section).has(BlockKind::water)) return nullptr;
+    if (!chunk || !chunk->summary_of(section).kinds.has(BlockKind::water)) return nullptr;
     SectionWater* const& slot = slots_[chunk->first_slot + section];
     if (!slot) compute_masks(add_section(*chunk, section));
     return slot;

@@ -32,6 +32,8 @@ private:
     struct SectionWater {
         const SimulatedChunk* chunk;
         int section;
+        /// The groups that have any deep water.
+        GroupSet groups;
         ColumnMasks deep;
         ColumnMasks unvisited;
     };
@@ -47,6 +49,8 @@ private:
     void compute_masks(SectionWater& masks) const;
     /// A section's masks, computed on first use. Null if the section has no water or is not simulated.
     SectionWater* section_at(const SimulatedChunk* chunk, int section);
+    /// Finds each body of water in a column that the flood fill has not reached yet.
+    void flood_from(SectionWater& masks, int column);
     /// Pushes the unvisited runs of a column that touch `layers`, and marks them as visited.
     void visit(SectionWater* masks, int column, unsigned layers);
     /// Extends the flood fill from a span to its neighbours, and records the span's tops.

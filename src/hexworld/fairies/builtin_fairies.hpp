@@ -14,6 +14,8 @@ struct BuiltinFairy {
     int phase;
     /// The kinds that the rule acts on. A section with none of them, in itself or within `reach`, is skipped.
     KindSet visits;
+    /// The kinds that the rule can change. A section with none of them is skipped too.
+    KindSet changes;
     /// The bits of a block that the rule reads. Only a change to these wakes a section for this fairy.
     std::uint32_t reads;
     /// How many blocks away the rule reads: sideways (x), and up and down (y).
@@ -30,39 +32,39 @@ inline constexpr auto builtin_fairies = [] {
     constexpr std::uint32_t warmth = kind_bits | heat_bits;
     constexpr std::uint32_t wetness = identity_bits | amount_bits;
     constexpr std::uint32_t both = warmth | wetness;
-    const auto mixing = [](int side) {
-        return BuiltinFairy{"fairies.mix", &Nature::mix_every, 8 * side + 2,        gases | soils, both,
-                            {1, 0},        NatureRule::mix,    HexGrid::sides[side]};
+    constexpr KindSet any = KindSet::all();
+    constexpr KindSet fluids = gases | liquids;
+    constexpr KindSet vapors = gases | KindSet{water};
+    constexpr KindSet phases{water, ice, snow};
+    KindSet conductors;
+    conductors.bits = ~KindSet{glass, bedrock}.bits;
+    constexpr ivec2 alone(0, 0);
+    constexpr ivec2 sideways(1, 0);
+    constexpr ivec2 upright(0, 1);
+    const auto mixing = [&](int side) {
+        return BuiltinFairy{"fairies.mix", &Nature::mix_every, 8 * side + 2,    gases | soils,       vapors | soils,
+                            both,          sideways,           NatureRule::mix, HexGrid::sides[side]};
     };
     return std::to_array<BuiltinFairy>({
-        {"fairies.sun", &Nature::sun_every, 6, KindSet::all(), warmth, {0, 0}, NatureRule::sun},
-        {"fairies.heat", &Nature::heat_every, 0, KindSet::all(), warmth, {1, 1}, NatureRule::heat},
-        {"fairies.rise", &Nature::rise_every, 36, gases, both, {0, 1}, NatureRule::rise},
+        {"fairies.sun", &Nature::sun_every, 6, any, conductors, warmth, alone, NatureRule::sun},
+        {"fairies.heat", &Nature::heat_every, 0, any, conductors, warmth, {1, 1}, NatureRule::heat},
+        {"fairies.rise", &Nature::rise_every, 36, gases, vapors | soils, both, upright, NatureRule::rise},
         mixing(0),
         mixing(1),
         mixing(2),
         mixing(3),
         mixing(4),
         mixing(5),
-        {"fairies.condense",
-         &Nature::condense_every,
-         12,
-         gases | KindSet{water},
-         both | pressure_bits,
-         {0, 1},
+        {"fairies.condense", &Nature::condense_every, 12, vapors, vapors, both | pressure_bits, upright,
          NatureRule::condense},
-        {"fairies.freeze",
-         &Nature::freeze_every,
-         27,
-         {water, ice, snow},
-         identity_bits | heat_bits,
-         {0, 0},
+        {"fairies.freeze", &Nature::freeze_every, 27, phases, phases, identity_bits | heat_bits, alone,
          NatureRule::freeze},
-        {"fairies.spread", &Nature::spread_every, 24, {water}, wetness, {1, 0}, NatureRule::spread},
-        {"fairies.fall", &Nature::fall_every, 24, liquids, both | pressure_bits, {0, 1}, NatureRule::fall},
-        {"fairies.level", &Nature::level_every, 30, {water}, wetness | pressure_bits, {0, 0}, {}},
-        {"fairies.sand", &Nature::sand_every, 12, {sand}, kind_bits, {0, 1}, NatureRule::sand},
-        {"fairies.grass", &Nature::grass_every, 10, soils, both, {0, 1}, NatureRule::grass},
+        {"fairies.spread", &Nature::spread_every, 24, {water}, fluids, wetness, sideways, NatureRule::spread},
+        {"fairies.fall", &Nature::fall_every, 24, liquids, fluids | soils | KindSet{snow}, both | pressure_bits,
+         upright, NatureRule::fall},
+        {"fairies.level", &Nature::level_every, 30, {water}, fluids, wetness | pressure_bits, alone, {}},
+        {"fairies.sand", &Nature::sand_every, 12, {sand}, fluids | KindSet{sand}, kind_bits, upright, NatureRule::sand},
+        {"fairies.grass", &Nature::grass_every, 10, soils, soils, both, upright, NatureRule::grass},
     });
 }();
 

@@ -9,7 +9,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "hexworld/fairies/planes-inl.hpp"
+#include "hexworld/fairies/sweep-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace shoal::detail::hex::HWY_NAMESPACE {
@@ -25,137 +25,72 @@ HWY_INLINE Mask is_gas(ByteVector kind) { return is<air, fog, cloud>(kind); }
 HWY_INLINE Mask is_liquid(ByteVector kind) { return is<water, rain>(kind); }
 HWY_INLINE Mask is_soil(ByteVector kind) { return is<soil, grass>(kind); }
 
-/// The inputs of a rule for one section.
-struct RuleContext {
-    /// Leaves the arrays uninitialised, since each rule fills only those that it reads.
-    RuleContext(const Turn& its_turn, const Stencil& its_stencil) : turn(its_turn), stencil(its_stencil) {}
-
-    const Turn& turn;
-    const Stencil& stencil;
-    PlanarSection section;
-    /// Each block's Conduction, which the heat rule works out beforehand.
-    alignas(64) Byte conduction_plane[plane_bytes];
-    /// Two bytes for each column that a rule works out beforehand: random numbers, or the depth of the daylight.
-    Byte column_inputs[2][columns_per_section + 16];
-};
-
-/// A position in the sweep over a section: one vector of blocks, with access to their neighbours.
-struct Cursor {
-    HWY_INLINE BlockVector own() const { return context.section.planes.at(at); }
-    HWY_INLINE int step(int side) const {
-        const ivec3 way = HexGrid::step(column >> 4, HexGrid::sides[side]);
-        return plane_index(way.x, way.z) - plane_index(0, 0);
-    }
-    HWY_INLINE BlockVector next(int side) const { return context.section.planes.at(at + step(side)); }
-    HWY_INLINE ByteVector layer() const { return load(lane_numbers.data() + at % Section::side) & 15; }
-    HWY_INLINE BlockVector above() const {
-        return select(layer() == 15, context.section.ceiling.at<by_column>(column), context.section.planes.at(at + 1));
-    }
-    HWY_INLINE BlockVector below() const {
-        return select(layer() == 0, context.section.floor.at<by_column>(column), context.section.planes.at(at - 1));
-    }
-    HWY_INLINE ByteVector column_input(int number) const { return by_column(context.column_inputs[number] + column); }
-
-    /// The `eligible` lanes in the columns that `roll_chance` has picked. Any eligible lane keeps the section awake.
-    HWY_INLINE Mask happens(Mask eligible, int chance) {
-        stays_awake |= zero_unless(eligible, broadcast(chance > 0));
-        return eligible & (column_input(0) != 0);
-    }
-
-    const RuleContext& context;
-    const FixedPointRates& rates = context.turn.rates;
-    int at = 0;
-    int column = 0;
-    ByteVector stays_awake = {};
-};
-
-template <BlockVector (*rule)(Cursor&)>
-HWY_NOINLINE bool sweep(const RuleContext& context, Block* HWY_RESTRICT out) {
-    Cursor cursor{context};
-    const Block* const prefetch = context.stencil.prefetch ? context.stencil.prefetch : out;
-    for (int i = 0; i < Section::volume; i += lanes) {
-        for (int line = 0; line < lanes && i % Section::side == 0; line += Section::side)
-            __builtin_prefetch(prefetch + i + line, 0, 2);
-        cursor.column = i / Section::side;
-        cursor.at = plane_index(0, i / 256) + i % 256;
-        store(rule(cursor), out + i);
-    }
-    return any(cursor.stays_awake);
-}
-
-/// Calls `visit(column, random)` for each column, with a random number from 0 to 65,535.
-template <class F>
-HWY_INLINE void roll_columns(const RuleContext& context, const F& visit) {
-    for (int column = 0; column < columns_per_section; column += 4) {
-        const std::uint64_t random = context.turn.random_bits(context.stencil.corner.x + (column & 15),
-                                                              context.stencil.corner.z + (column >> 4));
-        for (int i = 0; i < 4; ++i) visit(column + i, static_cast<int>(random >> 16 * i & 0xffff));
-    }
-}
-
-/// Picks each column with a chance out of 65,536, for `Cursor::happens`.
-void roll_chance(RuleContext& context, int chance) {
-    roll_columns(context, [&](int column, int random) { context.column_inputs[0][column] = random < chance; });
-}
-
 // Heat
 
 /// Under the open sky, air and the top of the ground go half a degree towards what the height and the hour make it.
 HWY_INLINE BlockVector sunlight(Cursor& cursor) {
     const BlockVector own = cursor.own();
-    const ByteVector depth = 16 - cursor.layer();
-    const Mask is_ground = depth == cursor.column_input(0);
-    const ByteVector ambient = by_layer(&cursor.rates.air[cursor.context.stencil.corner.y + cursor.at % Section::side]);
+    const ByteVector daylight = cursor.column_input();
+    const ByteVector depth = 16 - (lane_numbers() & 15);
+    const Mask is_ground = depth == daylight;
+    const ByteVector ambient = by_layer(&cursor.rates.air[cursor.stencil.corner.y]);
     const ByteVector warmer =
         zero_unless(is_ground & ~is<snow, ice>(own.kind()), broadcast(std::max(cursor.rates.warmth, 0)));
     const ByteVector colder = zero_unless(is_ground, broadcast(std::max(-cursor.rates.warmth, 0)));
     const ByteVector goal = saturating_sub(ambient + min(warmer, full - ambient), colder);
     const ByteVector step = zero_unless(saturating_sub(goal, own.heat) > 2, broadcast(1)) -
                             zero_unless(saturating_sub(own.heat, goal) > 2, broadcast(1));
-    return own.gain_heat(zero_unless((depth <= cursor.column_input(0)) & ~is<glass, bedrock>(own.kind()), step));
+    return own.gain_heat(zero_unless((depth <= daylight) & ~is<glass, bedrock>(own.kind()), step));
 }
 
-enum Conduction : Byte { insulates, slowly, quickly };
+/// How a kind resists the flow of heat. Between two blocks the higher resistance counts.
+enum Resistance : Byte { conducts_quickly, conducts_slowly, insulates };
 
-HWY_INLINE ByteVector conduction_of(ByteVector kind) {
-    const Mask is_light = is_gas(kind) | is<snow, wood, leaves, needles>(kind);
-    return is<glass, bedrock>(kind) ? broadcast(insulates) : is_light ? broadcast(slowly) : broadcast(quickly);
+HWY_INLINE ByteVector resistance_of(const BlockVector& blocks) {
+    // All later kinds conduct quickly.
+    static constexpr auto of_first_16 = [] {
+        std::array<Byte, 16> all{};
+        for (const BlockKind kind : {air, fog, cloud, snow, wood, leaves, needles})
+            all[static_cast<int>(kind)] = conducts_slowly;
+        for (const BlockKind kind : {glass, bedrock}) all[static_cast<int>(kind)] = insulates;
+        return all;
+    }();
+    return look_up_or_0(by_layer(of_first_16.data()), blocks.kind());
 }
 
 /// The heat that a block gains from one neighbour. Two blocks that are over a degree apart pass on a 16th of the
-/// difference, or a 64th. That is mostly a fraction of what a block can store, so it is dithered: rounded up in that
-/// share of the turns. The four axes round up in different turns, which keeps a block from giving to all at once and
-/// overshooting.
-HWY_INLINE ByteVector conducted(Cursor& cursor, ByteVector heat, ByteVector other, ByteVector conduction, int axis) {
-    const auto rounding = static_cast<Byte>(cursor.context.turn.number * 159 + std::uint64_t{64} * axis);
-    const ByteVector gap = min(max(heat, other) - min(heat, other), broadcast(192));
-    const ByteVector rate = zero_unless(gap > 2, conduction);
-    const ByteVector flow = rate == broadcast(quickly) ? (gap + broadcast(rounding >> 4)) >> 4
-                                                       : zero_unless(rate != 0, (gap + broadcast(rounding >> 2)) >> 6);
-    cursor.stays_awake |= rate;
-    return other > heat ? flow : -flow;
+/// difference, or a 64th. That is mostly a fraction of what a block can store, so it is dithered: `rounding` 256ths are
+/// added before it is rounded down.
+HWY_INLINE ByteVector conducted(Cursor& cursor, const BlockVector& own, const BlockVector& other, Byte rounding) {
+    const ByteVector resistance = max(resistance_of(own), resistance_of(other));
+    const ByteVector apart = saturating_sub(own.heat, other.heat) | saturating_sub(other.heat, own.heat);
+    const ByteVector gap = zero_unless((apart > 2) & (resistance != broadcast(insulates)), min(apart, broadcast(192)));
+    const ByteVector flow = resistance == broadcast(conducts_quickly) ? (gap + broadcast(rounding >> 4)) >> 4
+                                                                      : (gap + broadcast(rounding >> 2)) >> 6;
+    cursor.stays_awake |= gap;
+    return other.heat > own.heat ? flow : -flow;
 }
 
 HWY_INLINE BlockVector conduct(Cursor& cursor) {
     const BlockVector own = cursor.own();
-    const Byte* const plane = cursor.context.conduction_plane + cursor.at;
-    const ByteVector conduction = load(plane);
-    const BlockVector above = cursor.above();
-    const BlockVector below = cursor.below();
-    ByteVector gain = conducted(cursor, own.heat, above.heat, min(conduction, conduction_of(above.kind())), 3) +
-                      conducted(cursor, own.heat, below.heat, min(conduction, conduction_of(below.kind())), 3);
-#pragma GCC unroll 6
-    for (int side = 0; side < 6; ++side)
-        gain += conducted(cursor, own.heat, cursor.next(side).heat, min(conduction, load(plane + cursor.step(side))),
-                          side % 3);
-    return own.gain_heat(gain);
-}
-
-void fill_conduction_plane(RuleContext& context) {
-    for (int at = 0; at < plane_bytes; at += lanes) {
-        const ByteVector conduction = conduction_of(context.section.planes.at(at).kind());
-        std::memcpy(context.conduction_plane + at, &conduction, lanes);
+    // Most differences are too small to pass anything on in a given turn, and an axis with no others is skipped. They
+    // do keep the section awake, so until that is settled only the differences that never count are ignored.
+    const ByteVector never_counts = resistance_of(own) == broadcast(insulates) ? broadcast(255) : broadcast(2);
+    const ByteVector is_awake = any(cursor.stays_awake) ? broadcast(255) : ByteVector{};
+    ByteVector gain{};
+#pragma GCC unroll 4
+    for (int axis = 0; axis < 4; ++axis) {
+        // The axes round up in different turns, which keeps a block from giving to all at once and overshooting.
+        const auto rounding = static_cast<Byte>(cursor.turn.number * 159 + std::uint64_t{64} * axis);
+        const BlockVector ahead = axis < 3 ? cursor.next(axis) : cursor.above();
+        const BlockVector behind = axis < 3 ? cursor.next(axis + 3) : cursor.below();
+        const ByteVector apart = max(saturating_sub(max(ahead.heat, behind.heat), own.heat),
+                                     saturating_sub(own.heat, min(ahead.heat, behind.heat)));
+        const ByteVector ignored = max(never_counts, is_awake & broadcast(15 - (rounding >> 4)));
+        if (any(saturating_sub(apart, ignored)))
+            gain += conducted(cursor, own, ahead, rounding) + conducted(cursor, own, behind, rounding);
     }
+    return own.gain_heat(gain);
 }
 
 // Water in the air
@@ -167,13 +102,23 @@ HWY_INLINE ByteVector room_in_air(const BlockVector& blocks) {
     return saturating_sub(saturation(blocks), blocks.amount);
 }
 
-/// Stochastic rounding for evaporation, whose rate has 16 bits after the point. One random byte rounds the rate to 8
-/// bits, and the other rounds the result.
-void roll_evaporation(RuleContext& context) {
-    roll_columns(context, [&, rate = context.turn.rates.evaporation](int column, int random) {
-        context.column_inputs[0][column] = static_cast<Byte>((rate + (random & 255)) >> 8);
-        context.column_inputs[1][column] = static_cast<Byte>(random >> 8);
-    });
+/// The water that evaporates from `lower` into a gas over it, which has `room` for so much.
+HWY_INLINE ByteVector evaporating(Cursor& cursor, const BlockVector& lower, ByteVector room) {
+    const ByteVector kind = lower.wet();
+    ByteVector spare = zero_unless(is<water, fog>(kind), min(lower.amount, room));
+    if (cursor.meets(soils)) {
+        // Soil holds back 32 of its water at up to 24 degrees, and none at 40.
+        const ByteVector kept = min(saturating_sub(broadcast(heat_at(40)), lower.heat), broadcast(32));
+        spare |= zero_unless(is_soil(kind), min(saturating_sub(lower.amount, kept), room));
+    }
+    const int rate = cursor.rates.evaporation;
+    if (rate == 0 || !any(spare)) return ByteVector{};
+    const ByteVector warmth = saturating_sub(lower.heat, broadcast(freezing));
+    cursor.stays_awake |= min(spare, warmth);
+    // Stochastic rounding, since the rate has 16 bits after the point. One random byte rounds the rate to 8 bits, and
+    // the other rounds the result.
+    return min(spare, scaled(warmth, cursor.rolled([rate](int random) { return (rate + (random & 255)) >> 8; }),
+                             cursor.rolled([](int random) { return random >> 8; })));
 }
 
 /// The water that `lower` hands up to `upper` in a turn, by evaporation or convection.
@@ -182,47 +127,44 @@ HWY_INLINE ByteVector rising(Cursor& cursor, const BlockVector& lower, const Blo
     const Mask is_open = is_gas(upper.wet());
     const ByteVector room = room_in_air(upper);
 
-    // Soil holds back 32 of its water at up to 24 degrees, and none at 40.
-    const ByteVector kept =
-        zero_unless(is_soil(kind), min(saturating_sub(broadcast(heat_at(40)), lower.heat), broadcast(32)));
-    const ByteVector spare =
-        zero_unless(is_open & (is_soil(kind) | is<water, fog>(kind)), min(saturating_sub(lower.amount, kept), room));
-    const ByteVector warmth = saturating_sub(lower.heat, broadcast(freezing));
-    cursor.stays_awake |= min(min(spare, warmth), broadcast(cursor.rates.evaporation > 0));
-    const ByteVector evaporated = min(spare, scaled(warmth, cursor.column_input(0), cursor.column_input(1)));
-
     const ByteVector surplus = saturating_sub(lower.amount, upper.amount);
-    const ByteVector mixed = max(min(surplus >> 1, room), zero_unless(is<cloud>(kind), surplus >> 3));
+    ByteVector mixed = min(surplus >> 1, room);
+    if (cursor.meets({cloud})) mixed = max(mixed, zero_unless(is<cloud>(kind), surplus >> 3));
     const ByteVector cloud_heat = broadcast(cursor.rates.cloud_heat);
     const ByteVector space = upper.heat > cloud_heat ? room : saturating_sub(broadcast(least_water - 1), upper.amount);
     const ByteVector lifted =
         lower.heat > max(upper.heat, cloud_heat) ? min(min(lower.amount, broadcast(cursor.rates.lift)), space) : mixed;
-    return (is_open & is<air, cloud>(kind)) ? lifted : evaporated;
+    return (is_open & is<air, cloud>(kind)) ? lifted : evaporating(cursor, lower, zero_unless(is_open, room));
 }
 
 /// Wet blocks give water to the air over them, and air that is warmer than the block above hands its water up.
 HWY_INLINE BlockVector rise(Cursor& cursor) {
     const BlockVector own = cursor.own();
-    return own.gain(rising(cursor, cursor.below(), own) - rising(cursor, own, cursor.above()));
+    const ByteVector given = rising(cursor, own, cursor.above());
+    // Where nothing rises from the section below, each block just takes what the one under it gives.
+    const bool is_fed = (cursor.stencil.kinds_under.bits & (gases | soils | KindSet{water}).bits) != 0;
+    return own.gain((is_fed ? rising(cursor, cursor.below(), own) : from_below(given, ByteVector{})) - given);
 }
 
 /// The water that diffuses sideways from one block to the next in a turn.
-HWY_INLINE ByteVector mixing(const BlockVector& from, const BlockVector& to) {
+HWY_INLINE ByteVector mixing(const Cursor& cursor, const BlockVector& from, const BlockVector& to) {
     const ByteVector giver = from.wet();
     const ByteVector taker = to.wet();
     const ByteVector surplus = saturating_sub(from.amount, to.amount);
-    const ByteVector drifted =
-        max(min(min(surplus >> 1, broadcast(2)), room_in_air(to)), zero_unless(is<cloud>(giver), surplus >> 2));
+    ByteVector drift = min(min(surplus >> 1, broadcast(2)), room_in_air(to));
+    if (cursor.meets({cloud})) drift = max(drift, zero_unless(is<cloud>(giver), surplus >> 2));
+    const ByteVector drifted = zero_unless(is_gas(giver) & is_gas(taker), drift);
+    if (!cursor.meets(soils)) return drifted;
     const ByteVector soaked = min(min(saturating_sub(broadcast(soil_holds), to.amount), broadcast(4)), from.amount);
     const ByteVector seeped = is_soil(giver) ? surplus >> 3 : zero_unless(is<water>(giver), soaked);
-    return (is_gas(giver) & is_gas(taker)) ? drifted : zero_unless(is_soil(taker), seeped);
+    return is_soil(taker) ? seeped : drifted;
 }
 
 /// Water drifts through air and seeps through soil, towards one side in a turn.
+template <int side>
 HWY_INLINE BlockVector mix(Cursor& cursor) {
     const BlockVector own = cursor.own();
-    const int side = static_cast<int>(cursor.context.turn.side);
-    return own.gain(mixing(cursor.next((side + 3) % 6), own) - mixing(own, cursor.next(side)));
+    return own.gain(mixing(cursor, cursor.next((side + 3) % 6), own) - mixing(cursor, own, cursor.next(side)));
 }
 
 /// The kind that a block of water or air has at rest, by the water that it holds. Fog is cloud that rests on something.
@@ -280,18 +222,35 @@ HWY_INLINE BlockVector fall(Cursor& cursor) {
     return select(is_liquid(own.wet()) | (is_gas(own.wet()) & (arrived != 0)), settled, moved);
 }
 
-/// The water that flows sideways to a lower neighbour: an eighth of the difference. Dry ground is wetted only from
-/// twice `least_water`, so a puddle stops before it thins to fog.
-HWY_INLINE ByteVector spreading(const BlockVector& from, const BlockVector& to) {
-    const Mask takes = is_liquid(to.wet()) | (is_gas(to.wet()) & (from.amount >= 2 * least_water));
-    return zero_unless(is<water>(from.wet()) & takes, saturating_sub(from.amount, to.amount) >> 3);
+/// What spreading needs to know of some blocks, worked out once for the flows in both directions.
+struct Puddles {
+    HWY_INLINE explicit Puddles(const BlockVector& blocks)
+        : amount(blocks.amount),
+          offered(zero_unless(is<water>(blocks.wet()), amount)),
+          // Dry ground is wetted only from twice `least_water`, so a puddle stops before it thins to fog.
+          threshold(is_gas(blocks.wet()) ? broadcast(2 * least_water - 1) : ByteVector(~is_liquid(blocks.wet()))) {}
+
+    ByteVector amount;
+    /// The amount of the blocks that are water, and 0 for the rest.
+    ByteVector offered;
+    /// Water flows in only from a neighbour that offers more than this, which is 255 if the block takes none.
+    ByteVector threshold;
+};
+
+/// The water that flows sideways to a lower neighbour: an eighth of the difference.
+HWY_INLINE ByteVector spreading(const Puddles& from, const Puddles& to) {
+    return zero_unless(from.offered > to.threshold, saturating_sub(from.offered, to.amount)) >> 3;
 }
 
 HWY_INLINE BlockVector spread(Cursor& cursor) {
     const BlockVector own = cursor.own();
+    const Puddles here(own);
     ByteVector gain{};
 #pragma GCC unroll 6
-    for (int side = 0; side < 6; ++side) gain += spreading(cursor.next(side), own) - spreading(own, cursor.next(side));
+    for (int side = 0; side < 6; ++side) {
+        const Puddles there(cursor.next(side));
+        gain += spreading(there, here) - spreading(here, there);
+    }
     return own.with_kind((is_gas(own.wet()) & (gain != 0)) ? broadcast(rain) : own.kind()).gain(gain);
 }
 
@@ -317,23 +276,37 @@ HWY_INLINE BlockVector grow(Cursor& cursor) {
     return own.with_kind(cursor.happens(sprouts | withers, cursor.rates.growth) ? other : own.kind());
 }
 
-bool apply_rule(NatureRule rule, const Turn& turn, const Stencil& stencil, Block* out) {
-    RuleContext context(turn, stencil);
-    context.section.gather(stencil);
+/// Runs the loop that is compiled for the turn's side.
+template <int... sides>
+bool mix_towards(const Turn& turn, const Stencil& stencil, SectionPatch& patch,
+                 std::integer_sequence<int, sides...> /*all*/) {
+    constexpr std::array sweeps{sweep<mix<sides>, amount_bits, true>...};
+    return sweeps[static_cast<int>(turn.side)](turn, stencil, patch, all_groups, nullptr);
+}
+
+bool apply_rule(SimdTarget simd, NatureRule rule, const Turn& turn, const Stencil& stencil, SectionPatch& patch) {
+    constexpr std::uint32_t state_bits = kind_bits | pressure_bits;
     switch (rule) {
-        case NatureRule::sun:
-            stencil.find_daylight(gases | KindSet{rain, glass},
-                                  std::span(context.column_inputs[0]).first<columns_per_section>());
-            return sweep<sunlight>(context, out);
-        case NatureRule::heat: fill_conduction_plane(context); return sweep<conduct>(context, out);
-        case NatureRule::rise: roll_evaporation(context); return sweep<rise>(context, out);
-        case NatureRule::condense: roll_chance(context, turn.rates.rain); return sweep<condense>(context, out);
-        case NatureRule::grass: roll_chance(context, turn.rates.growth); return sweep<grow>(context, out);
-        case NatureRule::mix: return sweep<mix>(context, out);
-        case NatureRule::spread: return sweep<spread>(context, out);
-        case NatureRule::fall: return sweep<fall>(context, out);
-        case NatureRule::sand: return sweep<sink>(context, out);
-        default: return sweep<freeze>(context, out);
+        case NatureRule::sun: {
+            std::array<Byte, columns_per_section> depths;
+            const GroupSet lit = stencil.find_daylight(simd, gases | KindSet{rain, glass}, depths);
+            return sweep<sunlight, heat_bits>(turn, stencil, patch, lit, depths.data());
+        }
+        case NatureRule::heat: return sweep<conduct, heat_bits, true>(turn, stencil, patch);
+        case NatureRule::rise: return sweep<rise, amount_bits>(turn, stencil, patch);
+        case NatureRule::mix: return mix_towards(turn, stencil, patch, std::make_integer_sequence<int, 6>());
+        case NatureRule::condense: return sweep<condense, state_bits>(turn, stencil, patch);
+        case NatureRule::spread:
+            return sweep<spread, (kind_bits | amount_bits), true>(turn, stencil, patch, stencil.groups_beside_liquid());
+        case NatureRule::fall:
+            return sweep<fall, (state_bits | amount_bits)>(turn, stencil, patch, stencil.groups_under_liquid());
+        case NatureRule::sand: return sweep<sink, ~0U>(turn, stencil, patch);
+        case NatureRule::grass: return sweep<grow, kind_bits>(turn, stencil, patch);
+        default: {
+            const SectionSummary& own = stencil.chunk.summaries[stencil.number];
+            const bool may_melt = own.kinds.has(ice) || own.kinds.has(snow);
+            return sweep<freeze, state_bits>(turn, stencil, patch, may_melt ? all_groups : own.liquid);
+        }
     }
 }
 
@@ -345,8 +318,8 @@ namespace shoal::detail::hex {
 
 HWY_EXPORT(apply_rule);
 
-bool apply_rule(SimdTarget simd, NatureRule rule, const Turn& turn, const Stencil& stencil, Block* out) {
-    return SHOAL_SIMD_DISPATCH(simd, apply_rule)(rule, turn, stencil, out);
+bool apply_rule(SimdTarget simd, NatureRule rule, const Turn& turn, const Stencil& stencil, SectionPatch& patch) {
+    return SHOAL_SIMD_DISPATCH(simd, apply_rule)(simd, rule, turn, stencil, patch);
 }
 
 }  // namespace shoal::detail::hex

@@ -43,8 +43,8 @@ struct Turn {
 /// The built-in cellular automaton rules, each of which is a SIMD kernel.
 enum class NatureRule : std::uint8_t { sun, heat, rise, mix, condense, freeze, fall, spread, sand, grass };
 
-/// Applies a rule to one section, and writes the new blocks to `out`. Returns whether the section must stay awake even
+/// Applies a rule to one section, and makes a patch of what changes. Returns whether the section must stay awake even
 /// if nothing changed, because chance or rounding may change it in a later turn.
-bool apply_rule(SimdTarget simd, NatureRule rule, const Turn& turn, const Stencil& stencil, Block* out);
+bool apply_rule(SimdTarget simd, NatureRule rule, const Turn& turn, const Stencil& stencil, SectionPatch& patch);
 
 }  // namespace shoal::detail::hex

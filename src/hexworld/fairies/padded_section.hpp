@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstring>
-
 #include "hexworld/fairies/stencil.hpp"
 
 namespace shoal::detail::hex {
@@ -25,9 +23,9 @@ public:
 
     explicit PaddedSection(const Stencil& stencil) {
         for (int chunk = 0; chunk < 9; ++chunk) {
-            copy<margin>({stencil, chunk, -1}, chunk, -margin);
-            copy<Section::side>({stencil, chunk, 0}, chunk, 0);
-            copy<margin>({stencil, chunk, 1}, chunk, Section::side);
+            copy<margin>(stencil.section(chunk, -1), chunk, -margin);
+            copy<Section::side>(stencil.section(chunk, 0), chunk, 0);
+            copy<margin>(stencil.section(chunk, 1), chunk, Section::side);
         }
     }
 
@@ -37,13 +35,30 @@ public:
 private:
     static int index(ivec3 cell) { return ((cell.z + margin) * side + cell.x + margin) * side + cell.y + margin; }
 
+    /// Copies `layers` layers from `y` up, of the columns that one of the nine chunks gives.
     template <int layers>
-    void copy(const Stencil::Columns& from, int chunk, int y) {
+    void copy(const Section& from, int chunk, int y) {
         constexpr int ends[] = {-margin, 0, Section::side, Section::side + margin};
+        const std::uint8_t* const bytes = from.bytes();
+        const Block first = from[0];
         for (int z = ends[chunk / 3]; z < ends[chunk / 3 + 1]; ++z) {
-            for (int x = ends[chunk % 3]; x < ends[chunk % 3 + 1]; ++x)
-                std::memcpy(bits_ + index({x, y, z}), from.at(x, z) + (y & 15), layers * sizeof(Block));
+            for (int x = ends[chunk % 3]; x < ends[chunk % 3 + 1]; ++x) {
+                std::uint32_t* const out = bits_ + index({x, y, z});
+                if (bytes) {
+                    interleave<layers>(bytes + Section::index(x & 15, y & 15, z & 15), out);
+                } else {
+                    std::fill_n(out, layers, first.bits);
+                }
+            }
         }
+    }
+
+    /// Puts `count` blocks together from their planes.
+    template <int count>
+    static void interleave(const std::uint8_t* __restrict low, std::uint32_t* __restrict out) {
+        // GCC would unroll a whole column before it could vectorise it.
+#pragma GCC unroll 4
+        for (int i = 0; i < count; ++i) out[i] = Section::read(low, i).bits;
     }
 
     /// The blocks' bits. An array of Block would be zeroed first.

@@ -2,6 +2,8 @@
 
 #include <shoal/core/float_mode.hpp>
 
+#include <bit>
+
 #include "hexworld/blocks/section_kernels.hpp"
 #include "hexworld/fairies/user_rule_runner.hpp"
 
@@ -23,10 +25,11 @@ FairySet readers_of(std::uint32_t bits) {
 }
 
 KindSet kinds_near(const SimulatedChunk& chunk, int section, ivec2 reach) {
-    KindSet kinds = chunk.kinds[section];
-    if (reach.y > 0) kinds = kinds | chunk.kinds_of(section - 1) | chunk.kinds_of(section + 1);
+    KindSet kinds = chunk.summaries[section].kinds;
+    if (reach.y > 0) kinds = kinds | chunk.summary_of(section - 1).kinds | chunk.summary_of(section + 1).kinds;
+    if (reach.x == 0) return kinds;
     for (const SimulatedChunk* const next : chunk.around) {
-        if (next && reach.x > 0) kinds = kinds | next->kinds[section];
+        if (next) kinds = kinds | next->summaries[section].kinds;
     }
     return kinds;
 }
@@ -63,7 +66,7 @@ void FairyScheduler::step(State& world, std::span<const Viewpoint> viewpoints, c
     simd_ = simd;
     bind(world, nature);
     region_.update(world, viewpoints);
-    region_.wake_edited(simd);
+    region_.wake_edited(simd, readers_of);
     const std::uint64_t age = world.cache.age();
     for (int i = 0; i < builtin_count; ++i) {
         if (is_due(builtin_fairies[i], nature, age)) take_turn(i);
@@ -102,9 +105,10 @@ void FairyScheduler::take_turn(int number) {
     if (!builtin.rule) return level(number);
     const Turn turn{rates_, age / (nature_.*builtin.every), salt_of(world_->store->header().seed, builtin.name, age),
                     builtin.side};
-    run({number, builtin.visits, builtin.reach}, [&, rule = *builtin.rule](const Stencil& stencil, Block* out) {
-        return apply_rule(simd_, rule, turn, stencil, out);
-    });
+    run({number, builtin.visits, builtin.reach, builtin.changes, planes_of(builtin.reads)},
+        [&, rule = *builtin.rule](const Stencil& stencil, SectionPatch& patch) {
+            return apply_rule(simd_, rule, turn, stencil, patch);
+        });
 }
 
 void FairyScheduler::take_added_turn(int number) {
@@ -120,9 +124,9 @@ void FairyScheduler::take_added_turn(int number) {
         pass.clears = (side == 0 ? pass.clears : 0) | in_this_turn;
         pass.marks = side + 1 < passes ? in_this_turn : 0;
         const std::uint64_t salt = salt_of(store.header().seed, fairy.name, age) + side;
-        run(pass, [&](const Stencil& stencil, Block* out) {
+        run(pass, [&](const Stencil& stencil, SectionPatch& patch) {
             return UserRuleRunner{fairy, PaddedSection(stencil), stencil.corner, store.grid(), store.kinds(), age, salt}
-                .apply(HexGrid::sides[side], out);
+                .apply(HexGrid::sides[side], stencil.section(Stencil::middle, 0), patch);
         });
     }
 }
@@ -138,59 +142,104 @@ void FairyScheduler::level(int number) {
             chunk.any_awake |= mark;
         }
     }
-    run({number, KindSet::all(), ivec2(0), in_this_turn}, [&](const Stencil& stencil, Block* out) {
-        leveller_.apply(stencil, out);
-        return false;
-    });
+    run({.fairy = number, .visits = KindSet::all(), .reach = ivec2(0), .selects = in_this_turn},
+        [&](const Stencil& stencil, SectionPatch& patch) {
+            leveller_.apply(stencil, patch);
+            return false;
+        });
 }
 
 void FairyScheduler::run(const Pass& pass, Rule rule) {
-    plan(pass);
-    // A section takes some five microseconds, and those of one chunk share what they read.
-    const std::size_t batch = std::clamp<std::size_t>(planned_ / 4 / world_->jobs.thread_count(), 4, section_count);
-    world_->jobs.parallel_for(planned_, batch, [&](std::size_t begin, std::size_t end) {
-        write(std::span(buffers_).subspan(begin, end - begin), pass.reach, rule);
-    });
+    // Small worlds share their thread's buffers, which therefore stay in the processor's cache. A pass takes them away
+    // while it runs, since a thread that waits for jobs may step another world meanwhile.
+    constexpr std::size_t most_shared = 64;
+    thread_local std::vector<BackBuffer> shared_buffers;
+    std::vector<BackBuffer> buffers = std::move(own_buffers_.empty() ? shared_buffers : own_buffers_);
+
+    const std::span<BackBuffer> planned = plan(pass, buffers);
+    in_batches(planned, [&](std::span<BackBuffer> batch) { write(batch, pass, rule); });
     // Sections go to sleep only now, so that a rule that throws leaves all as it was.
     put_to_sleep(pass);
-    for (std::size_t i = 0; i < planned_; ++i) commit(buffers_[i], pass);
+    commit(planned, pass);
+
+    std::vector<BackBuffer>& home = buffers.size() > most_shared ? own_buffers_ : shared_buffers;
+    home = std::move(buffers);
 }
 
-void FairyScheduler::plan(const Pass& pass) {
-    planned_ = 0;
+std::span<FairyScheduler::BackBuffer> FairyScheduler::plan(const Pass& pass, std::vector<BackBuffer>& buffers) {
+    std::size_t planned = 0;
     for (SimulatedChunk& chunk : region_.chunks()) {
-        for (int section = 0; section < section_count && (chunk.any_awake & pass.selects) != 0; ++section) {
-            if ((chunk.awake[section] & pass.selects) == 0) continue;
-            if ((kinds_near(chunk, section, pass.reach).bits & pass.visits.bits) == 0) continue;
-            if (planned_ == buffers_.size()) buffers_.emplace_back();
-            BackBuffer& buffer = buffers_[planned_++];
+        for (unsigned left = chunk.sections_awake_for(pass.selects); left != 0; left &= left - 1) {
+            const int section = std::countr_zero(left);
+            if ((chunk.summaries[section].kinds.bits & pass.changes.bits) == 0) continue;
+            const KindSet kinds = kinds_near(chunk, section, pass.reach);
+            if ((kinds.bits & pass.visits.bits) == 0) continue;
+            if (planned == buffers.size()) buffers.emplace_back();
+            BackBuffer& buffer = buffers[planned++];
             buffer.chunk = &chunk;
             buffer.number = section;
+            buffer.kinds_near = kinds;
         }
     }
-    work_[pass.fairy].visited += planned_;
+    work_[pass.fairy].visited += planned;
+    return std::span(buffers).first(planned);
 }
 
-void FairyScheduler::write(std::span<BackBuffer> buffers, ivec2 reach, Rule rule) const {
+void FairyScheduler::in_batches(std::span<BackBuffer> buffers, FunctionRef<void(std::span<BackBuffer>)> work) const {
+    // A section takes about a microsecond, and those of one chunk share what they read.
+    constexpr std::size_t least = 8;
+    if (buffers.size() <= least) return work(buffers);
+    const std::size_t batch =
+        std::clamp<std::size_t>(buffers.size() / 4 / world_->jobs.thread_count(), least, section_count);
+    world_->jobs.parallel_for(buffers.size(), batch,
+                              [&](std::size_t begin, std::size_t end) { work(buffers.subspan(begin, end - begin)); });
+}
+
+void FairyScheduler::write(std::span<BackBuffer> buffers, const Pass& pass, Rule rule) const {
     for (std::size_t i = 0; i < buffers.size(); ++i) {
         BackBuffer& buffer = buffers[i];
-        BackBuffer& next = buffers[std::min(i + 1, buffers.size() - 1)];
         const SimulatedChunk& chunk = *buffer.chunk;
-        const int prefetch = std::min(next.number + (next.chunk == &chunk ? reach.y : 0), section_count - 1);
-        Stencil stencil{.corner = ivec3(chunk.place.x, buffer.number, chunk.place.y) * Section::side,
-                        .slot = chunk.first_slot + buffer.number,
-                        .rule_reach = reach,
-                        .kinds = chunk.kinds,
-                        .prefetch = next.chunk->resident->sections[prefetch].blocks()};
-        for (int k = 0; k < 9; ++k)
-            stencil.chunks[k] = chunk.around[k] ? &chunk.around[k]->resident->sections : nullptr;
+        Stencil stencil{.chunk = chunk,
+                        .number = buffer.number,
+                        .corner = ivec3(chunk.place.x, buffer.number, chunk.place.y) * Section::side,
+                        .rule_reach = pass.reach,
+                        .rule_reads = pass.reads,
+                        .kinds_near = buffer.kinds_near,
+                        .kinds_under = chunk.summary_of(buffer.number - 1).kinds};
+        // Going up a chunk, the first to need a section is the visit to the one under it, if the rule reads upwards.
+        const BackBuffer& next = buffers[std::min(i + 1, buffers.size() - 1)];
+        const int highest = std::min(next.number + (next.chunk == &chunk ? pass.reach.y : 0), section_count - 1);
+        const std::uint8_t* const upcoming = next.chunk->resident->sections[highest].bytes();
+        for (int plane = 0; plane < Section::planes; ++plane) {
+            // A plane that is not read is given the patch's address, which saves the rule's loop a branch.
+            const bool is_read = upcoming && (pass.reads >> plane & 1) != 0;
+            stencil.upcoming[plane] =
+                is_read ? upcoming + std::ptrdiff_t{plane} * Section::volume : buffer.patch->bytes;
+        }
 
-        buffer.stays_awake = rule(stencil, buffer.section.overwrite());
-        buffer.diff = compare(simd_, chunk.resident->sections[buffer.number], buffer.section);
-        buffer.kinds =
-            (buffer.diff.bits & kind_bits) != 0 ? kinds_in(simd_, buffer.section) : chunk.kinds[buffer.number];
-        // An unchanged back buffer hands its memory to the next, since that is in the processor's cache.
-        if (buffer.diff.bits == 0) std::swap(buffer.section, next.section);
+        buffer.stays_awake = rule(stencil, *buffer.patch);
+        buffer.diff = compare(simd_, buffer.section(), *buffer.patch);
+        buffer.patch->planes = planes_of(buffer.diff.bits);
+    }
+}
+
+void FairyScheduler::commit(std::span<BackBuffer> buffers, const Pass& pass) {
+    for (const BackBuffer& buffer : buffers) {
+        if (buffer.diff.bits != 0) world_->revisions.before_change(buffer.id());
+    }
+    in_batches(buffers, [&](std::span<BackBuffer> batch) {
+        for (const BackBuffer& buffer : batch) {
+            if (buffer.diff.bits != 0) apply(simd_, *buffer.patch, buffer.section());
+            if ((buffer.diff.bits & kind_bits) != 0)
+                buffer.chunk->summaries[buffer.number] = summarize(simd_, buffer.section());
+        }
+    });
+    for (const BackBuffer& buffer : buffers) {
+        if (buffer.stays_awake) region_.wake(*buffer.chunk, buffer.number, {}, FairySet{1} << pass.fairy);
+        if (buffer.diff.bits == 0) continue;
+        world_->cache.note_change(buffer.id(), buffer.diff);
+        region_.wake(*buffer.chunk, buffer.number, buffer.diff, readers_of(buffer.diff.bits));
+        ++work_[pass.fairy].changed;
     }
 }
 
@@ -201,18 +250,6 @@ void FairyScheduler::put_to_sleep(const Pass& pass) {
             awake = (awake & ~pass.clears) | ((awake & pass.selects) != 0 ? pass.marks : 0);
         chunk.any_awake = (chunk.any_awake & ~pass.clears) | pass.marks;
     }
-}
-
-void FairyScheduler::commit(BackBuffer& buffer, const Pass& pass) {
-    SimulatedChunk& chunk = *buffer.chunk;
-    if (buffer.stays_awake) region_.wake(chunk, buffer.number, {}, FairySet{1} << pass.fairy);
-    if (buffer.diff.bits == 0) return;
-    const SectionId id = chunk.index * section_count + buffer.number;
-    world_->revisions.before_change(id);
-    world_->cache.replace(id, buffer.section, buffer.diff);
-    chunk.kinds[buffer.number] = buffer.kinds;
-    region_.wake(chunk, buffer.number, buffer.diff, readers_of(buffer.diff.bits));
-    ++work_[pass.fairy].changed;
 }
 
 FairyStats FairyScheduler::stats() const {

@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "hexworld/blocks/block_bits.hpp"
-#include "hexworld/blocks/section_kernels.hpp"
 #include "hexworld/fairies/stencil.hpp"
 
 namespace shoal::detail::hex {
@@ -69,16 +68,19 @@ void SimulatedRegion::rebuild(State& world) {
     chunks_ = std::move(chunks);
 }
 
-void SimulatedRegion::wake_edited(SimdTarget simd) {
-    constexpr SectionDiff anything{.bits = ~0U, .axis_masks = ivec3(0xffff)};
+void SimulatedRegion::wake_edited(SimdTarget simd, FairySet (*readers)(std::uint32_t bits)) {
     for (SimulatedChunk& chunk : chunks_) {
-        const bool is_new = chunk.kinds[0].bits == 0;
-        for (unsigned left = is_new ? all_sections : chunk.resident->unseen_by_fairies; left != 0; left &= left - 1) {
+        ResidentChunk& resident = *chunk.resident;
+        const bool is_new = chunk.summaries[0].kinds.bits == 0;
+        for (unsigned left = is_new ? all_sections : resident.unseen_by_fairies; left != 0; left &= left - 1) {
             const int section = std::countr_zero(left);
-            chunk.kinds[section] = kinds_in(simd, chunk.resident->sections[section]);
-            wake(chunk, section, anything, every_fairy);
+            const SectionDiff anywhere{.bits = is_new ? ~0U : resident.unseen_bits, .axis_masks = ivec3(0xffff)};
+            if ((anywhere.bits & kind_bits) != 0)
+                chunk.summaries[section] = summarize(simd, resident.sections[section]);
+            wake(chunk, section, anywhere, readers(anywhere.bits));
         }
-        chunk.resident->unseen_by_fairies = 0;
+        resident.unseen_by_fairies = 0;
+        resident.unseen_bits = 0;
     }
 }
 

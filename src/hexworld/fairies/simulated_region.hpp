@@ -1,5 +1,6 @@
 #pragma once
 
+#include "hexworld/blocks/section_kernels.hpp"
 #include "hexworld/state.hpp"
 
 namespace shoal::detail::hex {
@@ -9,8 +10,19 @@ using FairySet = std::uint64_t;
 
 /// A chunk in which the fairies work, with the sleep state of its sections.
 struct SimulatedChunk {
-    /// The kinds in a section. The sections -1 and 16, outside the world, have none.
-    KindSet kinds_of(int section) const { return section >= 0 && section < section_count ? kinds[section] : KindSet(); }
+    /// A section's summary. The sections -1 and 16, outside the world, have nothing in them.
+    SectionSummary summary_of(int section) const {
+        return section >= 0 && section < section_count ? summaries[section] : SectionSummary();
+    }
+
+    /// The sections that are awake for any of these fairies.
+    SectionSet sections_awake_for(FairySet fairies) const {
+        if ((any_awake & fairies) == 0) return 0;
+        unsigned sections = 0;
+#pragma GCC unroll 16
+        for (int i = 0; i < section_count; ++i) sections |= unsigned{(awake[i] & fairies) != 0} << i;
+        return static_cast<SectionSet>(sections);
+    }
 
     /// The chunk's `HexGrid::chunk_index`.
     int index = 0;
@@ -19,14 +31,13 @@ struct SimulatedChunk {
     /// The slot of this chunk's lowest section. Slots number all sections of the simulated region from 0 up.
     int first_slot = 0;
     ResidentChunk* resident = nullptr;
-    /// This chunk and the eight round it, row by row. A neighbour that is not simulated is null.
-    std::array<SimulatedChunk*, 9> around{};
-    /// The kinds that each section has.
-    std::array<KindSet, section_count> kinds{};
-    /// The fairies for which each section is awake.
-    std::array<FairySet, section_count> awake{};
     /// The fairies for which any section of this chunk may be awake, so that a sleeping chunk is skipped at once.
     FairySet any_awake = 0;
+    /// The fairies for which each section is awake.
+    std::array<FairySet, section_count> awake{};
+    /// This chunk and the eight round it, row by row. A neighbour that is not simulated is null.
+    std::array<SimulatedChunk*, 9> around{};
+    std::array<SectionSummary, section_count> summaries{};
 };
 
 /// The active region of the cellular automata: the chunks within an observer's `fairy_radius`, and which of their
@@ -39,8 +50,9 @@ public:
     /// Follows the observers, and loads any chunk that is missing. A chunk wakes if it has entered the region, or if a
     /// neighbour has entered or left.
     void update(State& world, std::span<const Viewpoint> viewpoints);
-    /// Wakes each section that has been edited or loaded since the last call, and its neighbours.
-    void wake_edited(SimdTarget simd);
+    /// Wakes each section that has been edited or loaded since the last call, and its neighbours, for the `readers` of
+    /// the bits that changed.
+    void wake_edited(SimdTarget simd, FairySet (*readers)(std::uint32_t bits));
     /// Empties the region, so that the next `update` finds every chunk new and wakes it.
     void clear();
 

@@ -16,18 +16,20 @@ bool is_nothing(const Gift& gift) { return gift.amount == 0 && gift.heat == 0 &&
 
 }  // namespace
 
-bool UserRuleRunner::apply(HexSide side, Block* out) {
-    if (fairy.gives) {
-        exchange(side, out);
-        return stays_awake;
-    }
-    each_cell([&](ivec3 cell, int i) {
-        out[i] = padded[cell];
-        if (!fairy.visits.has(out[i].kind())) return;
-        out[i] = fairy.rule(visit(cell));
-        require_known(kinds, out[i]);
-    });
+bool UserRuleRunner::apply(HexSide side, const Section& section, SectionPatch& patch) {
+    patch.reset(all_planes);
+    fairy.gives ? exchange(side, section, patch) : transform(section, patch);
     return stays_awake;
+}
+
+void UserRuleRunner::transform(const Section& section, SectionPatch& patch) {
+    each_cell([&](ivec3 cell, int i) {
+        const Block own = padded[cell];
+        if (!fairy.visits.has(own.kind())) return;
+        const Block next = fairy.rule(visit(cell));
+        require_known(kinds, next);
+        if (next != own) patch.set(section, i, next);
+    });
 }
 
 Visit UserRuleRunner::visit(ivec3 cell) {
@@ -47,30 +49,29 @@ Gift UserRuleRunner::offer(ivec3 cell, HexSide side) {
 }
 
 // All blocks give in one direction, so each has one giver and one taker, and a gift that fits its pair cannot overflow.
-void UserRuleRunner::exchange(HexSide side, Block* out) {
+void UserRuleRunner::exchange(HexSide side, const Section& section, SectionPatch& patch) {
     Gift inside[Section::volume];
     each_cell([&](ivec3 cell, int i) { inside[i] = offer(cell, side); });
     const auto offer_of = [&](ivec3 cell) {
         return cell == (cell & 15) ? inside[Section::index(cell.x, cell.y, cell.z)] : offer(cell, side);
     };
-    each_cell([&](ivec3 cell, int i) {
+    const auto after_gifts = [&](ivec3 cell, int i) {
         const ivec3 behind = cell + HexGrid::step(cell.z, HexGrid::opposite(side));
         const ivec3 ahead = cell + HexGrid::step(cell.z, side);
         const Block own = padded[cell];
-        if (inside[i].swap) {
-            out[i] = is_nothing(offer_of(ahead)) ? padded[ahead] : own;
-            return;
-        }
+        if (inside[i].swap) return is_nothing(offer_of(ahead)) ? padded[ahead] : own;
         const Block giver = padded[behind];
         const Gift taken = offer_of(behind);
         const Gift given = is_nothing(inside[i]) || offer_of(ahead).swap ? Gift() : inside[i];
-        out[i].bits = own.bits + (static_cast<unsigned>(taken.amount - given.amount) << amount_shift) +
-                      (static_cast<unsigned>(taken.heat - given.heat) << heat_shift);
-        if (taken.amount > 0) out[i] = out[i].with_constituent(giver.constituent());
+        Block next{own.bits + (static_cast<unsigned>(taken.amount - given.amount) << amount_shift) +
+                   (static_cast<unsigned>(taken.heat - given.heat) << heat_shift)};
+        if (taken.amount > 0) next = next.with_constituent(giver.constituent());
         // Air that smoke has passed through would otherwise take no water again.
-        if (given.amount > 0 && out[i].amount() == 0)
-            out[i] = out[i].with_constituent(kinds.block(own.kind()).constituent());
-        if (taken.swap && is_nothing(inside[i])) out[i] = giver;
+        if (given.amount > 0 && next.amount() == 0) next = next.with_constituent(kinds.block(own.kind()).constituent());
+        return taken.swap && is_nothing(inside[i]) ? giver : next;
+    };
+    each_cell([&](ivec3 cell, int i) {
+        if (const Block next = after_gifts(cell, i); next != padded[cell]) patch.set(section, i, next);
     });
 }
 

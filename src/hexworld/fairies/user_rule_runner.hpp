@@ -8,9 +8,9 @@ namespace shoal::detail::hex {
 
 /// Applies a user's fairy to each block of one section.
 struct UserRuleRunner {
-    /// Writes the section's new blocks to `out`, and returns `stays_awake`. If the fairy transfers Gifts between
-    /// blocks, they go towards `side`.
-    bool apply(HexSide side, Block* out);
+    /// Makes a patch of the blocks of `section` that change, and returns `stays_awake`. If the fairy transfers Gifts
+    /// between blocks, they go towards `side`.
+    bool apply(HexSide side, const Section& section, SectionPatch& patch);
 
     const Fairy& fairy;
     PaddedSection padded;
@@ -29,8 +29,10 @@ private:
     /// The transfer that a cell offers its neighbour on `side`, clamped to what the cell has and the neighbour has room
     /// for.
     Gift offer(ivec3 cell, HexSide side);
+    /// Runs a fairy that has a rule.
+    void transform(const Section& section, SectionPatch& patch);
     /// Runs one pass of a fairy that transfers Gifts: every block hands its Gift to its neighbour on `side` at once.
-    void exchange(HexSide side, Block* out);
+    void exchange(HexSide side, const Section& section, SectionPatch& patch);
 };
 
 }  // namespace shoal::detail::hex

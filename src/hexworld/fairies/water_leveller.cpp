@@ -2,8 +2,6 @@
 
 #include <shoal/hexworld/nature.hpp>
 
-#include <cstring>
-
 #include "hexworld/blocks/block_bits.hpp"
 
 namespace shoal::detail::hex {
@@ -19,14 +17,16 @@ std::uint64_t surface_key(ivec3 cell, int amount) {
 int level_in(std::uint64_t key) { return static_cast<int>(key >> 32); }
 ivec3 cell_in(std::uint64_t key) { return ivec3(key >> 8 & 4095, key & 255, key >> 20 & 4095); }
 
-Block block_over(const BodiesOfWater::Top& top, int height) {
+inline Block block_over(const BodiesOfWater::Top& top, int height) {
     const int y = top.layer + height;
     return y < HexGrid::layers ? top.chunk->resident->sections[y >> 4][top.column << 4 | (y & 15)] : boundary_block;
 }
 
-void prefetch(const BodiesOfWater::Top& top) {
-    if (const Block* const blocks = top.chunk->resident->sections[top.layer >> 4].blocks())
-        __builtin_prefetch(blocks + (top.column << 4));
+/// Prefetches the column of a top. GCC drops a call to a function that only prefetches, so this one must be inlined.
+[[gnu::always_inline]] inline void prefetch(const BodiesOfWater::Top& top) {
+    const std::uint8_t* const bytes = top.chunk->resident->sections[top.layer >> 4].bytes();
+    for (int plane = 0; bytes && plane < Section::planes; ++plane)
+        __builtin_prefetch(&bytes[plane * Section::volume + top.column * Section::side]);
 }
 
 /// The amount that flows from a surface to one that is `drop` lower. If it can, it leaves no film so thin that it would
@@ -62,11 +62,10 @@ void WaterLeveller::decide(JobSystem& jobs, const SimulatedRegion& region, Fairy
     }
 }
 
-void WaterLeveller::apply(const Stencil& stencil, Block* out) const {
-    const Stencil::Columns own(stencil, 4, 0);
-    for (int column = 0; column < columns_per_section; column += 4)
-        std::memcpy(out + std::ptrdiff_t{column} * Section::side, own[column], sizeof(Block) * 4 * Section::side);
-    for (const auto& [index, block] : by_slot_[stencil.slot]) out[index] = block;
+void WaterLeveller::apply(const Stencil& stencil, SectionPatch& patch) const {
+    patch.reset(all_planes);
+    for (const auto& [index, block] : by_slot_[stencil.chunk.first_slot + stencil.number])
+        patch.set(stencil.section(Stencil::middle, 0), index, block);
 }
 
 void WaterLeveller::Workspace::level(std::span<const BodiesOfWater::Top> body, int rate) {

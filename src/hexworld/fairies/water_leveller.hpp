@@ -16,8 +16,8 @@ public:
 
     /// Whether `decide` has changed any block of the section in this slot of the simulated region.
     bool has_edits(int slot) const { return !by_slot_[slot].empty(); }
-    /// Writes a section's blocks to `out`, with the edits of the last `decide`.
-    void apply(const Stencil& stencil, Block* out) const;
+    /// Makes a patch of the edits that the last `decide` has for the visited section.
+    void apply(const Stencil& stencil, SectionPatch& patch) const;
 
 private:
     /// A block at a water surface, which can give or take water. `key` has the water level in its high bits and the

@@ -83,7 +83,7 @@ public:
     void mesh(int number, SectionMesh& out) {
         section_ = &(*around_.chunks[4])[number];
         corner_ = ivec3(around_.place.x, number, around_.place.y) * Section::side;
-        const std::uint64_t present = kinds_in(simd_, *section_).bits;
+        const std::uint64_t present = summarize(simd_, *section_).kinds.bits;
         TallMasks occluders;
         if ((present & kinds_.opaque().bits) != 0 && opaque_.with_vertical_margin(number, occluders))
             add_faces<true>(opaque_.of(number), occluders);
@@ -242,20 +242,26 @@ private:
     /// A value that is equal for blocks whose sides may merge. It leaves out the fill level of water, since only the
     /// top of a run of water can be short of full.
     int merge_key(const Column& column, int y) const {
-        const Block block = (*section_)[column.first_block + y];
-        const bool is_misty = block.kind() == BlockKind::fog || block.kind() == BlockKind::cloud;
-        return static_cast<int>(block.bits & (kind_bits | (is_misty ? fill_level_bits : 0))) |
-               filter_.overlay_value(block) << 8;
+        const int index = column.first_block + y;
+        const BlockKind kind = section_->kind(index);
+        const bool is_misty = kind == BlockKind::fog || kind == BlockKind::cloud;
+        return static_cast<int>(kind) | static_cast<int>(is_misty ? (*section_)[index].bits & fill_level_bits : 0) |
+               overlay_value_at(index) << 8;
+    }
+
+    /// The overlay's value for a block of the section. With no overlay, the block's planes are not read.
+    int overlay_value_at(int index) const {
+        return filter_.has_overlay() ? filter_.overlay_value((*section_)[index]) : 0;
     }
 
     template <bool opaque>
     void add(const Column& column, int y, int side, int length, unsigned occlusion) {
-        const Block block = (*section_)[column.first_block + y];
+        const int index = column.first_block + y;
         const ivec3 cell = column.foot + ivec3(0, y, 0);
         const int shortfall = opaque ? 0 : shortfall_at(cell - corner_ + ivec3(0, length - 1, 0));
-        groups_[opaque ? side : 8 + side].push_back(BlockFace::of(cell, side, length, block.kind(), occlusion)
+        groups_[opaque ? side : 8 + side].push_back(BlockFace::of(cell, side, length, section_->kind(index), occlusion)
                                                         .with_shortfall(shortfall)
-                                                        .with_overlay_value(filter_.overlay_value(block)));
+                                                        .with_overlay_value(overlay_value_at(index)));
     }
 
     /// Concatenates the groups of faces into the section's mesh, and empties them for the next section.

@@ -9,7 +9,7 @@ Census& Census::add(const HexWorld& world, ivec2 chunk) {
     using namespace detail::hex;
     const State& state = State::of(world);
     for (const Section& section : state.cache.fetch(state.store->chunk_index(chunk)).sections) {
-        const int distinct = section.blocks() ? Section::volume : 1;
+        const int distinct = section.is_uniform() ? 1 : Section::volume;
         const std::uint64_t each = Section::volume / distinct;
         for (int i = 0; i < distinct; ++i) {
             blocks_[section[i].bits & kind_bits] += each;

@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "hexworld/queries/pinhole.hpp"
+#include "hexworld/queries/ray_packets.hpp"
 
 namespace shoal {
 
@@ -23,13 +24,16 @@ void cast_image(const HexWorld& world, const EyeView& view, int width, int heigh
     // Water that stopped a diver's rays would leave every pixel at a depth of 0.
     const bool dives = world.block(world.grid().cell_at(view.position)).kind() == BlockKind::water;
     const KindSet stops = world.kinds().solid() | (dives ? KindSet() : KindSet{BlockKind::water});
-    std::size_t pixel = 0;
-    for (int y = 0; y < height; ++y) {
-        for (int x = 0; x < width; ++x, ++pixel) {
-            const BlockHit hit = cast_ray(world, pinhole.ray(x, y), view.reach, stops);
-            depth[pixel] = hit ? hit.distance : view.reach;
-            kind[pixel] = static_cast<std::uint8_t>(hit ? hit.block.kind() : BlockKind::air);
+    std::array<vec3, 64> directions;
+    ivec2 next(0);
+    for (std::size_t first = 0; first < depth.size(); first += directions.size()) {
+        const std::size_t count = std::min(directions.size(), depth.size() - first);
+        for (std::size_t i = 0; i < count; ++i) {
+            directions[i] = pinhole.ray(next.x, next.y).direction;
+            if (++next.x == width) next = {0, next.y + 1};
         }
+        detail::hex::cast_fan(world, {view.position, std::span(directions).first(count), view.reach, stops,
+                                      depth.subspan(first, count), kind.subspan(first, count)});
     }
 }
 

@@ -2,39 +2,11 @@
 #include <shoal/hexworld/probes.hpp>
 
 #include <cmath>
-#include <limits>
 
 #include "hexworld/blocks/hex_geometry.hpp"
-#include "hexworld/state.hpp"
+#include "hexworld/queries/block_reader.hpp"
 
 namespace shoal {
-namespace detail::hex {
-namespace {
-
-/// Reads blocks at cells that need not be wrapped. It remembers the last section, in which a ray's next cell mostly
-/// lies.
-class CachedBlockReader {
-public:
-    explicit CachedBlockReader(const HexWorld& world) : world_(world) {}
-
-    Block operator[](ivec3 cell) {
-        if ((cell >> 4) != place_) {
-            if (cell.y < 0 || cell.y >= HexGrid::layers) return world_.block(cell);
-            const ChunkCache& cache = State::of(world_).cache;
-            place_ = cell >> 4;
-            section_ = &cache.section(cache.section_of(world_.grid().wrap(cell)));
-        }
-        return (*section_)[Section::index(cell.x & 15, cell.y & 15, cell.z & 15)];
-    }
-
-private:
-    const HexWorld& world_;
-    ivec3 place_{std::numeric_limits<int>::max()};
-    const Section* section_ = nullptr;
-};
-
-}  // namespace
-}  // namespace detail::hex
 
 BlockHit cast_ray(const HexWorld& world, const Ray& ray, float reach, KindSet stops) {
     const DefaultFloatMode float_mode;
@@ -60,10 +32,10 @@ BlockHit cast_ray(const HexWorld& world, const Ray& ray, float reach, KindSet st
     // origin, so no error adds up.
     ivec3 cell = cell_containing(origin);
     HexSide entry = HexSide::up;
-    CachedBlockReader blocks(world);
+    BlockReader blocks(world);
     for (double distance = 0; distance <= std::min(reach, max_block_reach);) {
-        if (const Block block = blocks[cell]; stops.has(block.kind()))
-            return {world.grid().wrap(cell), block, entry, static_cast<float>(distance), true};
+        if (stops.has(blocks.kind(cell)))
+            return {world.grid().wrap(cell), blocks.block(cell), entry, static_cast<float>(distance), true};
 
         HexSide exit = direction.y > 0 ? HexSide::up : HexSide::down;
         double soonest = direction.y == 0 ? INFINITY : (cell.y + (direction.y > 0 ? 1 : 0) - origin.y) / direction.y;

@@ -36,7 +36,7 @@ Result<Sections> unpack_known(const BlockChanges::Chunk& chunk, const BlockKinds
     Result<Sections> sections = unpack({chunk.place, bytes, checksum_of(chunk.place, bytes)});
     if (!sections) return sections;
     for (const Section& section : *sections) {
-        std::uint64_t unknown = kinds_in({}, section).bits;
+        std::uint64_t unknown = summarize({}, section).kinds.bits;
         for (const BlockKind kind : kinds.all()) unknown &= ~KindSet{kind}.bits;
         if (unknown != 0) return Error{"it has a kind that is not added"};
     }

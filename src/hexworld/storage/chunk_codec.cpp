@@ -4,29 +4,28 @@
 
 #include <zstd.h>
 
+#include <cstring>
+
 namespace shoal::detail::hex {
 namespace {
 
 constexpr int zstd_level = 3;
 constexpr std::size_t max_plain_bytes = std::tuple_size_v<Sections> * (1 + sizeof(Block) * Section::volume);
 
-/// A byte shuffle: writes the lowest byte of every block, then the second, and so on. Each such plane compresses far
+/// Writes a section's planes as they are in memory, or those of its one block. Such a byte shuffle compresses far
 /// better than whole blocks do.
-void append_planes(std::string& out, const Block* blocks, std::size_t count) {
-    std::size_t at = out.size();
-    out.resize(at + sizeof(Block) * count);
-    for (int shift = 0; shift < 32; shift += 8) {
-        for (std::size_t i = 0; i < count; ++i) out[at++] = static_cast<char>(blocks[i].bits >> shift);
+void append_planes(std::string& out, const Section& section) {
+    if (section.is_uniform()) {
+        for (int plane = 0; plane < Section::planes; ++plane)
+            out += static_cast<char>(Section::byte_of(section[0], plane));
+    } else {
+        out.append(reinterpret_cast<const char*>(section.bytes()), Section::byte_count);
     }
 }
 
-void read_planes(const char* bytes, Block* blocks, std::size_t count) {
-    for (std::size_t i = 0; i < count; ++i) {
-        const auto byte = [&](std::size_t plane) -> std::uint32_t {
-            return static_cast<unsigned char>(bytes[plane * count + i]);
-        };
-        blocks[i].bits = byte(0) | byte(1) << 8 | byte(2) << 16 | byte(3) << 24;
-    }
+Block read_block(const char* bytes) {
+    const auto byte = [&](int plane) -> std::uint32_t { return static_cast<unsigned char>(bytes[plane]); };
+    return {byte(0) | byte(1) << 8 | byte(2) << 16 | byte(3) << 24};
 }
 
 }  // namespace
@@ -39,9 +38,8 @@ PackedChunk pack(ivec2 place, const Sections& sections) {
     std::string plain;
     for (Section section : sections) {
         section.shrink();
-        const Block first = section[0];
-        plain += section.blocks() ? '\1' : '\0';
-        section.blocks() ? append_planes(plain, section.blocks(), Section::volume) : append_planes(plain, &first, 1);
+        plain += section.is_uniform() ? '\0' : '\1';
+        append_planes(plain, section);
     }
     std::string room(ZSTD_compressBound(plain.size()), '\0');
     const std::size_t size = ZSTD_compress(room.data(), room.size(), plain.data(), plain.size(), zstd_level);
@@ -64,9 +62,11 @@ Result<Sections> unpack(const PackedChunk& packed) {
         const bool is_uniform = rest.starts_with('\0');
         const std::size_t size = 1 + sizeof(Block) * (is_uniform ? 1 : Section::volume);
         if (rest.size() < size || (!is_uniform && rest[0] != '\1')) return Error{"a section is cut short or unknown"};
-        Block all;
-        is_uniform ? read_planes(&rest[1], &all, 1) : read_planes(&rest[1], section.edit(), Section::volume);
-        if (is_uniform) section = Section(all);
+        if (is_uniform) {
+            section = Section(read_block(&rest[1]));
+        } else {
+            std::memcpy(section.edit(), &rest[1], Section::byte_count);
+        }
         rest.remove_prefix(size);
     }
     if (!rest.empty()) return Error{"it goes on after its last section"};

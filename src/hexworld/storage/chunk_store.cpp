@@ -12,7 +12,7 @@ int highest_kind(std::span<const SaveBatch::Chunk> chunks) {
     int highest = 0;
     for (const SaveBatch::Chunk& chunk : chunks) {
         for (const Section& section : chunk.sections) {
-            for (int at = 0; at < (section.blocks() ? Section::volume : 1); ++at) {
+            for (int at = 0; at < (section.is_uniform() ? 1 : Section::volume); ++at) {
                 const Block block = section[at];
                 highest = std::max({highest, static_cast<int>(block.kind()), static_cast<int>(block.constituent())});
             }

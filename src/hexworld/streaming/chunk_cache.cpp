@@ -57,10 +57,12 @@ std::pair<std::uint64_t, std::uint64_t> ChunkCache::loads_and_stalls() const {
 void ChunkCache::set(ivec3 cell, Block block) {
     const SectionId id = section_of(cell);
     ResidentChunk& resident = fetch(id / section_count);
-    const Block old = std::exchange(resident.sections[id % section_count].edit()[index_of(cell)], block);
+    Section& section = resident.sections[id % section_count];
+    const Block old = section[index_of(cell)];
+    section.fill(index_of(cell), 1, block);
     record_edit(resident,
                 (std::uint64_t{block.bits} - old.bits) * weight_of_index(index_of(cell)) * weight_of_section(id));
-    resident.unseen_by_fairies |= static_cast<SectionSet>(1 << id % section_count);
+    show_to_fairies(resident, id, old.bits ^ block.bits);
     if (((old.bits ^ block.bits) &
          (kind_bits | overlay_bits_ | (partly_filled_kinds.has(block.kind()) ? fill_level_bits : 0))) == 0)
         return;
@@ -79,13 +81,14 @@ void ChunkCache::exchange(SectionId id, Section& other) {
         other = section(id);
         return;
     }
-    replace(id, other, diff);
-    fetch(id / section_count).unseen_by_fairies |= static_cast<SectionSet>(1 << id % section_count);
-}
-
-void ChunkCache::replace(SectionId id, Section& other, const SectionDiff& diff) {
     ResidentChunk& resident = fetch(id / section_count);
     std::swap(resident.sections[id % section_count], other);
+    note_change(id, diff);
+    show_to_fairies(resident, id, diff.bits);
+}
+
+void ChunkCache::note_change(SectionId id, const SectionDiff& diff) {
+    ResidentChunk& resident = fetch(id / section_count);
     record_edit(resident, diff.weighted_sum * weight_of_section(id));
     if (!diff.is_visible && (diff.bits & overlay_bits_) == 0) return;
     const ivec3 first = diff.first_touched(1);
@@ -108,6 +111,11 @@ void ChunkCache::record_edit(ResidentChunk& resident, std::uint64_t to_fingerpri
     fingerprint_ += to_fingerprint;
     if (resident.is_saved()) unsaved_.push_back(&resident);
     resident.changed_at = ++edits_;
+}
+
+void ChunkCache::show_to_fairies(ResidentChunk& resident, SectionId id, std::uint32_t bits) {
+    resident.unseen_by_fairies |= static_cast<SectionSet>(1 << id % section_count);
+    resident.unseen_bits |= bits;
 }
 
 void ChunkCache::invalidate_meshes(ivec2 chunk, int low_layer, int high_layer) {

@@ -16,6 +16,8 @@ struct ResidentChunk {
     SectionSet stale_meshes = all_sections;
     /// The sections that were loaded or edited since `SimulatedRegion::wake_edited` last ran, and that it must wake.
     SectionSet unseen_by_fairies = all_sections;
+    /// The bits that those edits have changed in any block.
+    std::uint32_t unseen_bits = ~0U;
     /// How many more calls of `HexWorld::stream` the chunk stays in memory with no observer near.
     int grace_frames = 0;
     /// The number of the edit that last changed this chunk, or 0 once that edit is stored.
@@ -40,6 +42,8 @@ class ChunkCache {
 public:
     explicit ChunkCache(ChunkStore& store);
 
+    const HexGrid& grid() const { return grid_; }
+
     /// The chunk with this index, or null if it is not in memory. It takes no lock.
     ResidentChunk* find(int index) const { return slots_[index].load(std::memory_order_acquire); }
     /// The chunk with this index. On a cache miss (a stall) the calling thread loads it.
@@ -58,17 +62,17 @@ public:
     // Cells given to `section_of`, `block` and `set` must be wrapped, and within the layers.
 
     SectionId section_of(ivec3 cell) const {
-        const ivec3 whole = cell / Section::side;
+        const ivec3 whole = cell >> 4;
         return (whole.z * grid_.chunks.x + whole.x) * section_count + whole.y;
     }
-    const Section& section(SectionId id) const { return fetch(id / section_count).sections[id % section_count]; }
+    const Section& section(SectionId id) const { return fetch(id >> 4).sections[id & 15]; }
     Block block(ivec3 cell) const { return section(section_of(cell))[index_of(cell)]; }
     void set(ivec3 cell, Block block);
 
     /// Swaps a section of the world with `other`, which receives the old blocks. The fairies will wake that section.
     void exchange(SectionId id, Section& other);
-    /// Swaps a section of the world with a fairy's result, given how the two differ. The caller does its own waking.
-    void replace(SectionId id, Section& other, const SectionDiff& diff);
+    /// Takes note of a change that has been made to a section where it lies. The caller does its own waking.
+    void note_change(SectionId id, const SectionDiff& diff);
 
     /// Sets the bits of a block that the overlay shows, so that a change to them invalidates its mesh. Invalidates all
     /// meshes.
@@ -100,6 +104,8 @@ private:
     ResidentChunk& add(int index, Sections sections) const;
     /// Counts one edit: adds to the fingerprint, and marks the chunk as unsaved.
     void record_edit(ResidentChunk& resident, std::uint64_t to_fingerprint);
+    /// Has the fairies wake a section, in which these bits have changed.
+    static void show_to_fairies(ResidentChunk& resident, SectionId id, std::uint32_t bits);
     void invalidate_meshes(ivec2 chunk, int low_layer, int high_layer);
     static void invalidate_meshes(ResidentChunk& resident, int low_layer, int high_layer);
 

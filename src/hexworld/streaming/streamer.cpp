@@ -208,8 +208,7 @@ StreamStats Streamer::stats() const {
         ++stats.chunks;
         stats.meshed += resident.mesh_version != 0 ? 1 : 0;
         stats.bytes += sizeof resident;
-        for (const Section& section : resident.sections)
-            stats.bytes += section.blocks() ? Section::volume * sizeof(Block) : 0;
+        for (const Section& section : resident.sections) stats.bytes += section.is_uniform() ? 0 : Section::byte_count;
         for (const SectionMesh& mesh : resident.mesh) stats.bytes += mesh.faces.size() * sizeof(BlockFace);
     });
     return stats;

@@ -24,6 +24,13 @@ void each_part(detail::hex::Sections& sections, int low, int high, const F& visi
     }
 }
 
+/// Fills some layers of one column of a plane. It blends all 16, which the compiler does in one vector.
+void fill_layers_of(std::uint8_t* column, int from, int to, std::uint8_t byte) {
+    const auto count = static_cast<std::uint8_t>(to - from);
+    for (std::uint8_t y = 0; y < Section::side; ++y)
+        column[y] = static_cast<std::uint8_t>(y - from) < count ? byte : column[y];
+}
+
 }  // namespace
 
 Block NewChunk::block(ivec3 cell) const {
@@ -35,8 +42,8 @@ void NewChunk::fill_column(int x, int z, int low, int high, Block block) {
     require_known(*kinds_, block);
     if (!has_column(x, z)) return;
     each_part(sections_, low, high, [&](Section& section, int from, int to) {
-        if (!section.blocks() && section[0] == block) return;
-        std::fill_n(section.edit() + Section::index(x, from, z), to - from, block);
+        if (section.is_uniform() && section[0] == block) return;
+        section.fill(Section::index(x, from, z), to - from, block);
     });
 }
 
@@ -47,8 +54,9 @@ void NewChunk::fill_layers(int low, int high, Block block) {
             section = Section(block);
             return;
         }
-        Block* const blocks = section.edit();
-        for (int at = from; at < Section::volume; at += Section::side) std::fill_n(blocks + at, to - from, block);
+        std::uint8_t* const bytes = section.edit();
+        for (int column = 0; column < Section::byte_count; column += Section::side)
+            fill_layers_of(bytes + column, from, to, Section::byte_of(block, column / Section::volume));
     });
 }
 
