@@ -40,7 +40,8 @@ target_link_libraries(bench_net PRIVATE whales_online fmt::fmt)
 add_executable(bench_rollback rollback/main.cpp)
 target_link_libraries(bench_rollback PRIVATE horde_scene whales_scene fmt::fmt)
 
-add_executable(bench_hexworld hexworld/agents.cpp hexworld/fairies.cpp hexworld/main.cpp hexworld/meshing.cpp)
+add_executable(bench_hexworld hexworld/agents.cpp hexworld/fairies.cpp hexworld/main.cpp hexworld/meshing.cpp
+                              hexworld/other_build.cpp)
 target_include_directories(bench_hexworld PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(bench_hexworld PRIVATE microworld_scene fmt::fmt)
 target_compile_definitions(bench_hexworld PRIVATE SHOAL_GRAPHICS=$<BOOL:${SHOAL_GRAPHICS}>)

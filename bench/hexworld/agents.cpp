@@ -6,7 +6,9 @@
 
 #include <chrono>
 
+#include "other_build.hpp"
 #include "parts.hpp"
+#include "percentile.hpp"
 
 namespace {
 
@@ -64,4 +66,28 @@ void time_agents() {
                    steps_a_second(jobs, 2, worlds));
     print_lives(jobs, "The seeker", seek_water);
     print_lives(jobs, "A random agent", act_at_random);
+}
+
+bool time_agents_against(const std::string& program) {
+    constexpr std::size_t worlds = 256;
+    constexpr int rounds = 3;
+    JobSystem jobs({.threads = 2});
+    fmt::print("Agent steps a second in {} worlds of 2 x 2 chunks, on two threads\n{:>12}{:>12}\n", worlds,
+               "that build", "this one");
+    std::vector<double> ratios;
+    for (int round = 0; round < rounds; ++round) {
+        const Result<double> theirs = steps_a_second_of(program, worlds);
+        if (!theirs) {
+            fmt::print(stderr, "bench_hexworld: {}\n", theirs.error().message);
+            return false;
+        }
+        // Several runs together last about as long as one of 1.0, and so meet as much of the machine's noise.
+        constexpr int runs = 4;
+        double seconds_a_step = 0;
+        for (int run = 0; run < runs; ++run) seconds_a_step += 1 / steps_a_second(jobs, 2, worlds) / runs;
+        ratios.push_back(1 / seconds_a_step / *theirs);
+        fmt::print("{:>12.0f}{:>12.0f}{:>8.2f}x\n", *theirs, 1 / seconds_a_step, ratios.back());
+    }
+    fmt::print("The median is {:.2f}x\n", bench::median(ratios));
+    return true;
 }
