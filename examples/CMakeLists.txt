@@ -52,6 +52,7 @@ shoal_example(transport shoal::net)
 shoal_example(prediction shoal::net shoal::physics)
 shoal_example(gltf_level shoal::physics shoal::visual ARGUMENTS ${PROJECT_SOURCE_DIR}/tests/assets/samples/courtyard.gltf)
 shoal_example(models shoal::assets ARGUMENTS ${PROJECT_SOURCE_DIR}/tests/assets/samples/arm.gltf wave)
+shoal_example(hero shoal::animation shoal::runner ARGUMENTS ${CMAKE_CURRENT_SOURCE_DIR}/hero.toml --headless --ticks 60)
 shoal_example(skeleton shoal::animation ARGUMENTS ${PROJECT_SOURCE_DIR}/samples/horde/character.glb)
 
 shoal_example(simd_kernel shoal::ecs shoal::kernels)

@@ -14,9 +14,9 @@
 namespace {
 
 using namespace shoal;
-using bench::Gait;
 using bench::characters;
 using bench::Entrant;
+using bench::Gait;
 
 constexpr int bones = 60;
 constexpr int frames = 300;

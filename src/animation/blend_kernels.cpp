@@ -98,7 +98,8 @@ void blend(const PoseLayout& layout, std::span<const RowSample> samples, float* 
         turn.store(out + bone, stride);
     }
     // Apart from the loop above, the square roots and divisions of several vectors overlap.
-    for (std::size_t bone = 0; bone < stride; bone += hn::Lanes(d)) Turns::load(out + bone, stride).store_normalized(out + bone, stride);
+    for (std::size_t bone = 0; bone < stride; bone += hn::Lanes(d))
+        Turns::load(out + bone, stride).store_normalized(out + bone, stride);
     for (std::size_t at = layout.first_morph(); at < layout.size; at += hn::Lanes(d)) {
         Vec sum = all(0);
         for (const RowSample& sample : samples) {
@@ -161,8 +162,8 @@ void local_matrices(const PoseLayout& layout, const float* row, float* out) {
         const Vec wx = hn::Mul(w, x2), wy = hn::Mul(w, y2), wz = hn::Mul(w, z2);
         const auto channel = [&](std::size_t which) HWY_ATTR { return hn::LoadU(d, row + which * stride + bone); };
         const auto store = [&](std::size_t which, Vec a, Vec b, Vec c) HWY_ATTR {
-            hn::StoreInterleaved4(hn::Mul(a, channel(7)), hn::Mul(b, channel(8)), hn::Mul(c, channel(9)), channel(which), d,
-                                  out + 4 * (which * stride + bone));
+            hn::StoreInterleaved4(hn::Mul(a, channel(7)), hn::Mul(b, channel(8)), hn::Mul(c, channel(9)),
+                                  channel(which), d, out + 4 * (which * stride + bone));
         };
         store(0, hn::Sub(all(1), hn::Add(yy, zz)), hn::Sub(xy, wz), hn::Add(xz, wy));
         store(1, hn::Add(xy, wz), hn::Sub(all(1), hn::Add(xx, zz)), hn::Sub(yz, wx));
@@ -170,8 +171,8 @@ void local_matrices(const PoseLayout& layout, const float* row, float* out) {
     }
 }
 
-// A bone needs its parent's matrix, so from here on the lanes hold the numbers of one matrix, and not bones. It has three
-// rows of four floats, and four floats of padding.
+// A bone needs its parent's matrix, so from here on the lanes hold the numbers of one matrix, and not bones. It has
+// three rows of four floats, and four floats of padding.
 
 /// Multiplies `outer` by the matrix whose rows are `step` floats apart from `inner` on. `out` may be `outer`.
 HWY_INLINE void multiply(const float* outer, const float* inner, std::size_t step, float* out) {
@@ -199,12 +200,13 @@ HWY_INLINE void store_columns(const float* rows, mat4x3& out, bool may_spill) {
     if constexpr (max_lanes == 16) {
         static constexpr std::int32_t order[16] = {0, 4, 8, 1, 5, 9, 2, 6, 10, 3, 7, 11};
         const Floats d;
-        if (may_spill) return hn::StoreU(hn::TableLookupLanes(hn::Load(d, rows), hn::SetTableIndices(d, order)), d, &out[0].x);
+        if (may_spill)
+            return hn::StoreU(hn::TableLookupLanes(hn::Load(d, rows), hn::SetTableIndices(d, order)), d, &out[0].x);
     }
     const hn::CappedTag<float, 4> d;
     for (std::size_t column = 0; column < 4; column += hn::Lanes(d)) {
-        hn::StoreInterleaved3(hn::Load(d, rows + column), hn::Load(d, rows + 4 + column), hn::Load(d, rows + 8 + column), d,
-                              &out[static_cast<int>(column)].x);
+        hn::StoreInterleaved3(hn::Load(d, rows + column), hn::Load(d, rows + 4 + column),
+                              hn::Load(d, rows + 8 + column), d, &out[static_cast<int>(column)].x);
     }
 }
 

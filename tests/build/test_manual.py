@@ -48,6 +48,7 @@ class Manual(unittest.TestCase):
     def test_its_scenes_build(self):
         folder = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
         shutil.copytree(ROOT / "tests/assets/samples", folder / "models")
+        shutil.copy(ROOT / "samples/horde/character.glb", folder / "models")
         shutil.copy(ROOT / "docs/images/tutorial.png", folder / "fire.png")
         for page, language, text in blocks():
             if language == "toml":
@@ -60,7 +61,8 @@ class Manual(unittest.TestCase):
     @unittest.skipUnless(os.environ["SHOAL_GRAPHICS"] == "1", "some take a picture")
     def test_the_command_takes_each_run_that_it_shows(self):
         folder = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
-        (folder / "examples").symlink_to(ROOT / "examples")
+        for name in ("examples", "samples"):
+            (folder / name).symlink_to(ROOT / name)
         runs = [
             run
             for _, language, text in blocks()

@@ -46,9 +46,7 @@ TEST(HordeFiles, TheKeepLoadsWholeWithItsCollidersAndTorches) {
     EXPECT_EQ(match.count<CollisionMesh>(), 0U);
 }
 
-TEST(HordeFiles, TheCharacterIsThatOfTheCrowd) {
-    EXPECT_TRUE(character_glb() == crowd::to_glb(crowd::make_hero()));
-}
+TEST(HordeFiles, TheCharacterIsThatOfTheCrowd) { EXPECT_TRUE(character_glb() == crowd::to_glb(crowd::make_hero())); }
 
 }  // namespace
 }  // namespace horde

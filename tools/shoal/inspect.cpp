@@ -153,6 +153,15 @@ Result<Facts> describe_model(const std::string& path, Facts facts) {
     for (const shoal::Clip& clip : model->clips) facts.push_back({"clip_frames", clip.name, clip.times.size()});
     for (const shoal::Clip& clip : model->clips)
         facts.push_back({"clip_error_percent", clip.name, percent(clip.error)});
+    const std::vector<shoal::Skeleton::Bone>& bones = model->skeleton.bones;
+    const auto name_of = [&](std::uint32_t bone) { return bone == shoal::Skeleton::no_bone ? "" : bones[bone].name; };
+    for (const shoal::Skeleton::Bone& bone : bones) {
+        if (!bone.name.empty()) facts.push_back({"bone_parents", bone.name, name_of(bone.parent)});
+    }
+    for (const shoal::Skeleton::Socket& socket : model->skeleton.sockets) {
+        if (socket.bone != shoal::Skeleton::no_bone)
+            facts.push_back({"socket_bones", socket.name, name_of(socket.bone)});
+    }
     return facts;
 }
 

@@ -21,7 +21,8 @@ public:
     /// Reads an accessor's elements as T, which is float, or a GLM vector or matrix of floats.
     template <class T>
     std::vector<T> floats(int index, std::string_view use) {
-        return as_elements<T>(read<float>(index, sizeof(T) / sizeof(float), use));
+        constexpr std::size_t width = sizeof(T) / 4;
+        return as_elements<T>(read<float>(index, width, use));
     }
 
     /// Reads an accessor's components, `width` for each element. T is float, or std::uint32_t for indices. If Draco has
