@@ -7,6 +7,14 @@
 namespace shoal::python {
 namespace {
 
+std::optional<std::size_t> first_nan(std::span<const float> numbers) {
+    // A loop with no early exit is vectorised.
+    unsigned any = 0;
+    for (const float number : numbers) any |= std::isnan(number) ? 1 : 0;
+    if (any == 0) return std::nullopt;
+    return std::ranges::find_if(numbers, [](float number) { return std::isnan(number); }) - numbers.begin();
+}
+
 class Task {
 public:
     Task(const std::string& name, const TextPairs& options, const TextPairs& settings) {
@@ -133,6 +141,7 @@ private:
     }
 
     nb::tuple results() const {
+        if (const std::optional<std::size_t> row = first_nan(worlds_->rewards())) fail_for_nan("reward", *row);
         nb::list observations;
         for (std::size_t index = 0; const ObservationSpace::Array& array : task_.type->observations.arrays())
             observations.append(array.has_bytes ? encode<std::uint8_t>(index++) : encode<float>(index++));
@@ -148,7 +157,19 @@ private:
         shape.insert(shape.begin(), values.size());
         NewArray<T> array(std::move(shape));
         space.encode(values.at(0), values.size(), index, array.elements().data());
+        if constexpr (std::is_same_v<T, float>) {
+            const std::vector<BoundedField>& fields = space.arrays()[index].fields;
+            if (const std::optional<std::size_t> at = first_nan(array.elements()))
+                fail_for_nan("observation " + fields[*at % fields.size()].path, *at / fields.size());
+        }
         return std::move(array).release();
+    }
+
+    /// One NaN would spoil a whole network in silence.
+    [[noreturn]] void fail_for_nan(std::string_view what, std::size_t row) const {
+        const auto agents = static_cast<std::size_t>(task_.type->agents);
+        throw std::runtime_error(
+            detail::concat({"the game's ", what, " is NaN, for agent ", row % agents, " of world ", row / agents}));
     }
 
     Task task_;
@@ -169,6 +190,7 @@ void bind_environments(nb::module_& module) {
     nb::class_<Task>(module, "Task")
         .def(nb::init<const std::string&, const TextPairs&, const TextPairs&>())
         .def_prop_ro("agents", [](const Task& task) { return task.type->agents; })
+        .def_prop_ro("max_steps", [](const Task& task) { return task.type->max_steps; })
         .def_prop_ro("step_seconds", [](const Task& task) { return task.type->step_seconds; })
         .def_prop_ro("is_discrete", [](const Task& task) { return task.type->actions.is_discrete(); })
         .def("observation_arrays", &Task::observation_arrays)

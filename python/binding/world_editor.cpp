@@ -136,6 +136,8 @@ void WorldEditor::write_singleton(const Values& values) {
     const TypeRegistration& entry = values.selection.registration();
     const void* const present = singleton(values.selection);
     if (entry.type == type_info<Time>) refuse({"only the engine may change Time"});
+    if (std::ranges::count(app_.inputs(), &entry.type) > 0)
+        refuse({short_name(entry.type), " is the game's input, which each tick replaces. Play through an environment"});
     const ValueArray made = make_values(values, 1, [&](std::size_t /*index*/) { return present; });
     if (const Status valid = untyped::validate(entry, made.at(0), world_, {}); !valid)
         refuse({short_name(entry.type), ": ", valid.error().message});

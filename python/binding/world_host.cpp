@@ -32,7 +32,7 @@ Status open_bare(Simulation& simulation, const std::string& path, const TypeRegi
 }  // namespace
 
 WorldHost::WorldHost(int threads, const std::string& simd)
-    : simd_(insist(SimdTarget::named(simd))), jobs_(make_jobs(threads)), monitor_("world", true) {}
+    : simd_(insist(SimdTarget::named(simd))), jobs_(make_jobs(threads)), monitor_("world", jobs_->thread_count() > 1) {}
 
 WorldHost::~WorldHost() {
     if (!monitor_.is_orphaned()) return;
@@ -105,6 +105,7 @@ nb::tuple WorldHost::export_state() {
 
 nb::object WorldHost::render(int width, int height) {
     NewArray<std::uint8_t> picture = new_picture(width, height);
+    monitor_.note_threads();
     use([&] { return whole_simulation().render(width, height, picture.elements()).require(), true; });
     return std::move(picture).release();
 }

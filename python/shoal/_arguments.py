@@ -2,6 +2,7 @@
 
 import numbers
 import os
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -45,6 +46,13 @@ def path(value: Any) -> str:
     return text("a path", os.fspath(value))
 
 
+def reset_option(options: Mapping[str, Any] | None, name: str) -> Any:
+    """Returns the one option that a reset knows, or None. Gymnasium's checker passes others, so those only warn."""
+    for other in set(options or ()) - {name}:
+        warnings.warn(f"reset ignores the option {other!r}: it has only {name!r}", stacklevel=3)
+    return (options or {}).get(name)
+
+
 def as_text(values: Mapping[str, Any] | None) -> TextPairs:
     """Settings or options as a command line would give them, in the order of their names."""
     if values is None:
@@ -56,7 +64,17 @@ def as_text(values: Mapping[str, Any] | None) -> TextPairs:
         plain = value.item() if isinstance(value, np.generic) else value
         if isinstance(plain, bool):
             plain = "true" if plain else "false"
+        elif isinstance(plain, float) and plain.is_integer() and abs(plain) < 2**53:
+            plain = int(plain)
         elif not isinstance(plain, int | float | str | os.PathLike):
             raise TypeError(f"{name} must be a number, a bool or a str, not {type(value).__name__}")
         pairs.append((text("a setting's name", name), text(name, str(plain))))
     return tuple(sorted(pairs))
+
+
+def same_setting(one: str, other: str) -> bool:
+    """Whether two texts of a setting mean the same, as far as a 32-bit float can tell."""
+    try:
+        return bool(np.float32(one) == np.float32(other))
+    except ValueError:
+        return one == other

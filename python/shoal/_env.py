@@ -42,7 +42,14 @@ class Env(OneWorld, gym.Env[Any, Any]):  # type: ignore[misc]  # Gymnasium leave
         self._needs_reset = True
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
-        """Begins an episode. Without a seed it takes one that follows from the last, as a vector's autoreset does."""
+        """Begins an episode. Without a seed it takes one that follows from the last, as a vector's autoreset does.
+
+        With ``options={"snapshot": snapshot}`` it goes on from that snapshot, and any wrappers begin anew.
+        """
+        if (snapshot := _arguments.reset_option(options, "snapshot")) is not None:
+            if seed is not None:
+                raise ValueError("a snapshot has its own seed, so reset takes one or the other")
+            return self.restore(snapshot), {}
         gym.Env.reset(self, seed=None if seed is None else _arguments.seed(seed))
         return self._observe(self._reset(seed, self.np_random)), {}
 

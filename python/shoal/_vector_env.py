@@ -1,5 +1,6 @@
 """Gymnasium's VectorEnv."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -25,7 +26,7 @@ class VectorEnv(Environment, gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         num_envs: The number of worlds, up to 65,536.
         threads: The threads that step them, or 0 for one a core. They change no result.
         autoreset_mode: Any of Gymnasium's three. By default, the step after an episode's last begins the next.
-        max_episode_steps: Gymnasium's name for the option ``max_steps``.
+        max_episode_steps: As in `gymnasium.make`, it can only shorten episodes. The option ``max_steps`` also lengthens.
 
     The other arguments are those of `Env`.
     """
@@ -47,9 +48,13 @@ class VectorEnv(Environment, gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         max_episode_steps: int | None = None,
         **options: Any,
     ) -> None:
-        if max_episode_steps is not None:
-            options["max_steps"] = max_episode_steps
-        super().__init__(task_for_one_agent(env_id, settings, options), render_mode, render_size)
+        task = task_for_one_agent(env_id, settings, options)
+        limit = task.native.max_steps
+        if max_episode_steps is not None and max_episode_steps < limit:
+            task = task_for_one_agent(env_id, settings, {**options, "max_steps": max_episode_steps})
+        elif max_episode_steps is not None and max_episode_steps > limit:
+            warnings.warn(f"episodes still end after {limit} steps. Pass max_steps to lengthen them", stacklevel=2)
+        super().__init__(task, render_mode, render_size)
         self.num_envs = _arguments.whole("num_envs", num_envs, 1, self._task.module.max_worlds)
         self.autoreset_mode = self.metadata["autoreset_mode"] = AutoresetMode(autoreset_mode)
         self.single_observation_space = self._task.observation_space()
@@ -71,7 +76,8 @@ class VectorEnv(Environment, gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         World ``i`` takes ``seed + i``, or ``seed[i]``. Without a seed it takes one that follows from its last.
         """
         seeds = self._seeds(seed)
-        mask = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, bool)))
+        given = _arguments.reset_option(options, "reset_mask")
+        mask = np.ones(self.num_envs, bool) if given is None else np.asarray(given)
         if mask.dtype != bool or mask.shape != (self.num_envs,):
             raise ValueError(f"reset_mask must be bools of the shape ({self.num_envs},), not {mask.dtype} {mask.shape}")
         if seeds[0] is not None:

@@ -1,6 +1,7 @@
 """Worlds, whose components are read and written as NumPy arrays."""
 
 import os
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -114,6 +115,10 @@ class World:
             world._native.start_bare(save)
         else:
             world._start(scene, None, settings, save)
+            held = dict(_arguments.as_text(world.settings()))
+            for name, value in _arguments.as_text(settings):
+                if name in held and not _arguments.same_setting(held[name], value):
+                    warnings.warn(f"{name} is {held[name]}, as the save has it, and not {value}", stacklevel=2)
         return world
 
     def save(self, path: Path) -> None:

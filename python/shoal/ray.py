@@ -20,6 +20,9 @@ __all__ = ["RayVectorEnv"]
 # A method of Batch, and its arguments.
 Call = tuple[str, tuple[Any, ...]]
 
+# An actor holds its CPUs while it is idle too. With whole ones, a second environment would wait for ever.
+_ACTOR_OPTIONS = {"num_cpus": 0.01, "scheduling_strategy": "SPREAD", "max_restarts": 100, "max_task_retries": -1}
+
 
 def _require_ray() -> None:
     # Ray would otherwise start a cluster by itself, which listens on every interface and reports its usage.
@@ -67,7 +70,7 @@ class _RayBatch:
         self._task = task
         self._starts: list[int] = [sum(sizes[:shard]) for shard in range(len(sizes))]
         self._interval = interval
-        self._options = {"num_cpus": threads, "max_restarts": 100, "max_task_retries": -1, **options}
+        self._options = {**_ACTOR_OPTIONS, **options}
         self._histories = [_History(pickle.dumps(Batch(task, size, threads, "best"))) for size in sizes]
         self._start_actors()
 
@@ -171,9 +174,9 @@ class RayVectorEnv(VectorEnv):
 
     Args:
         shards: The number of actors, up to `num_envs`. By default, as many as the cluster has CPUs for.
-        threads: The threads of each actor, and the CPUs that it takes.
+        threads: The threads of each actor.
         checkpoint_interval: The steps between two checkpoints. The driver keeps the actions of that many.
-        actor_options: Options of Ray's for the actors, such as ``scheduling_strategy`` or ``max_restarts`` (100).
+        actor_options: Options of Ray's for the actors, such as ``num_cpus`` (0.01) or ``max_restarts`` (100).
 
     The other arguments are those of `VectorEnv`.
     """

@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import warnings
 
 import gymnasium as gym
 import numpy as np
@@ -192,3 +193,28 @@ def test_a_whale_earns_the_fish_that_it_catches():
         observations, rewards, *_ = env.step({"agent_0": chase, "agent_1": [1, 1, -1, 0, 0]})
         earned = {agent: earned[agent] + rewards[agent] for agent in earned}
     assert earned == {"agent_0": env.stats()["caught"], "agent_1": 0} and earned["agent_0"] > 0
+
+
+def test_max_episode_steps_means_the_same_alone_and_in_a_vector():
+    def length(env, action):
+        env.reset(seed=0)
+        return next(step for step in range(1, 9) if np.any(env.step(action)[3]))
+
+    for asked, expected in [(2, 2), (6, 4)]:
+        arguments = {"id": "shoal/FindWater-v0", "max_steps": 4, "max_episode_steps": asked}
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            envs = gym.make_vec(**arguments)
+        assert any("max_steps" in str(each.message) for each in caught) == (asked > 4)
+        assert length(envs, np.zeros((1, 7))) == length(gym.make(**arguments), np.zeros(7, np.float32)) == expected
+
+
+def test_a_reset_takes_a_snapshot_through_wrappers():
+    source = shoal.Env("shoal/Danmaku-v0", settings={"danmaku.lives": 2.0})
+    source.reset(seed=3)
+    env = gym.make("shoal/Danmaku-v0", settings={"danmaku.lives": 2})
+    env.reset(options={"snapshot": source.snapshot()})
+    assert env.unwrapped.state_hash() == source.state_hash()
+    env.step(env.action_space.sample())
+    with pytest.warns(UserWarning, match="'snapshots'"):
+        env.reset(options={"snapshots": None})

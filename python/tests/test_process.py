@@ -130,3 +130,23 @@ def test_python_can_end_while_a_daemon_thread_steps(run_python):
     """
     for _ in range(3):
         assert run_python(code) == "done\n"
+
+
+def test_a_child_of_a_process_that_has_drawn_says_that_it_cannot_draw(run_python):
+    printed = run_python("""
+        import os, shoal
+        make = lambda: shoal.Env("shoal/Danmaku-v0", render_mode="rgb_array", render_size=(32, 32))
+        env, world = make(), shoal.World("boids", threads=1, settings={"boids.count": 10})
+        env.reset(), env.render()
+        if (child := os.fork()) == 0:
+            world.tick()
+            other = make()
+            other.reset()
+            try:
+                other.render()
+            except RuntimeError as error:
+                print(error, flush=True)
+            os._exit(0)
+        print(os.waitpid(child, 0)[1])
+    """)
+    assert "with 'spawn'" in printed and printed.endswith("\n0\n")

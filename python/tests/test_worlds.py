@@ -288,3 +288,9 @@ def test_a_picture_follows_the_world(school):
 def test_no_edit_crashes_the_process(scene, run_python):
     printed = run_python("", ROOT / "python/tests/random_edits.py", scene, 0, 200)
     assert int(printed.split()[-1]) > 50
+
+
+def test_a_setting_that_loses_to_the_save_warns(tmp_path):
+    shoal.World("danmaku", settings={"danmaku.lives": 2}).save(tmp_path / "a.save")
+    with pytest.warns(UserWarning, match="danmaku.lives is 2"):
+        shoal.World.load(tmp_path / "a.save", settings={"danmaku.lives": 3})

@@ -32,6 +32,8 @@ Status Animator::shoal_validate() const {
             return Error{detail::concat({"a layer may have ", AnimationLayer::max_clips, " clips at most"})};
         if (!is_share(layer.weight) || !is_share(layer.phase) || !is_share(layer.fade_target))
             return Error{"a layer's weight, phase and fade_target must be from 0 to 1"};
+        if (!std::isfinite(layer.speed + layer.parameter + layer.fade_rate))
+            return Error{"a layer's speed, parameter and fade_rate must be finite"};
         if (!std::ranges::all_of(layer.clips, [](const BlendClip& clip) { return clip.weight >= 0; }))
             return Error{"a clip's weight cannot be negative"};
     }

@@ -45,7 +45,7 @@ ClipStep LayerClips::step(const AnimationLayer& layer, float seconds) const {
     const float played = empty() ? 0 : layer.speed * seconds;
     // Clips of one frame are over at once, and have nothing to loop through.
     const float by = lap_seconds > 0 ? played / lap_seconds : layer.loop ? 0 : glm::sign(played);
-    return {{0, 1}, layer.phase, by, layer.loop, layer.finished};
+    return {{0, 1}, layer.phase, std::isfinite(by) ? by : 0, layer.loop, layer.finished};
 }
 
 void mask_weights(const AnimationLayer& layer, const Skeleton& skeleton, std::span<float> weights) {

@@ -114,6 +114,13 @@ void add_ragdolls(App& app) {
 
 }  // namespace detail
 
+Status Ragdoll::shoal_validate() const {
+    const auto is_finite = [](const mat4x3& matrix) { return std::isfinite(glm::dot(matrix * vec4(1), vec3(1))); };
+    const auto is_whole = [&](const Part& part) { return is_finite(part.bone_to_body) && is_finite(part.matrix); };
+    if (is_finite(BoneTransform{position, rotation}.matrix()) && std::ranges::all_of(parts, is_whole)) return {};
+    return Error{"its transforms must be finite"};
+}
+
 Status make_ragdoll(World& world, Entity entity, const RagdollPlan& plan, vec3 velocity) {
     using namespace detail;
     const DefaultFloatMode float_mode;
@@ -161,8 +168,16 @@ Status make_ragdoll(World& world, Entity entity, const RagdollPlan& plan, vec3 v
     ragdoll.position =
         glm::conjugate(bodies[0].rotation) * (world.get<const Position>(entity).value - bodies[0].translation);
     ragdoll.rotation = glm::conjugate(bodies[0].rotation) * world.get<const Rotation>(entity).value;
-    if (auto* const playback = world.try_get<Playback>(entity))
-        playback->speed = playback->fade.speed = playback->fade.rate = 0;
+    if (auto* const playback = world.try_get<Playback>(entity)) {
+        playback->speed = 0;
+        playback->fade = {};
+    }
+    // A hit box or a weapon follows the parts, and so would push them on for ever.
+    for (const Entity member : world.group_of(entity)) {
+        auto* const collider = world.try_get<Collider>(member);
+        for (std::size_t i = 0; collider && i < plan.parts.size(); ++i)
+            collider->mask &= ~plan.parts[i].collider.layers;
+    }
     if (!world.has<Animator>(entity)) world.add(entity, Animator{});
     if (!world.has<Linked>(entity)) world.add(entity, Linked{});
     for (const Ragdoll::Part& part : ragdoll.parts) world.get<Linked>(entity).members.push_back(part.body);

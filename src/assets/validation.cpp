@@ -45,6 +45,8 @@ Status MeshSkin::validate(const Skeleton& skeleton) const {
     std::uint64_t morph_count = 0;
     for (const Vertex& vertex : vertices) {
         if (vertex.influence_count == 0) return Error{"a vertex has no joint"};
+        if (vertex.influence_count > max_influences || vertex.morph_count > skeleton.morph_weights.size())
+            return Error{"a vertex has too many joints or morph targets"};
         influence_count += vertex.influence_count;
         morph_count += vertex.morph_count;
     }
@@ -66,16 +68,13 @@ Status validate_parts(const Model& model) {
     for (const Texture& texture : model.all_textures()) {
         if (Status valid = texture.validate(); !valid) return valid;
     }
-    if (!model.map_vertices.empty() && model.map_vertices.size() != model.mesh.vertices.size())
-        return Error{"its map_vertices do not fit its vertices"};
     for (const Model::Part& part : model.parts) {
         if (part.first_index % 3 != 0 || part.index_count % 3 != 0 ||
             std::size_t{part.first_index} + part.index_count > model.mesh.indices.size())
             return Error{"a part is no run of its triangles"};
         if (part.material.texture >= model.all_textures().size()) return Error{"a material's texture is missing"};
         for (const Material::Map* map : part.material.maps()) {
-            if (map->image &&
-                (map->image >= model.all_images().size() || model.map_vertices.empty() || map->uv_set > 1))
+            if (model.has_maps() && map->image && (map->image >= model.all_images().size() || map->uv_set > 1))
                 return Error{"a material's map lacks its image or its coordinates"};
         }
     }
@@ -106,8 +105,8 @@ Status Model::validate() const {
         if (clip.rows.size() != clip.times.size() * PoseLayout(skeleton).size) return misfit;
     }
     const std::size_t texels = has_skin() ? 0 : baked_vertex_count();
-    if ((has_skin() && skin.vertices.size() != mesh.vertices.size()) || texels > detail::VertexFrames::max_texels ||
-        vertex_frames.positions.size() != texels || vertex_frames.normals.size() != texels)
+    if (texels > detail::VertexFrames::max_texels || vertex_frames.positions.size() != texels ||
+        vertex_frames.normals.size() != texels)
         return misfit;
     return {};
 }

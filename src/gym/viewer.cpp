@@ -1,6 +1,9 @@
 #include "gym/viewer.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <atomic>
 
 namespace shoal::detail {
 namespace {
@@ -11,9 +14,16 @@ std::mutex& graphics_mutex() {
     return mutex;
 }
 
+/// The viewers that exist, and the process that has made the first of them. A forked child has their driver's state
+/// without its threads, and would wait for those for ever.
+std::atomic<int> live_viewers = 0;
+std::atomic<pid_t> drawing_process = 0;
+
 }  // namespace
 
-Viewer::Viewer() : thread_([this] { serve(); }) {}
+Viewer::Viewer() : thread_([this] { serve(); }) {
+    if (live_viewers++ == 0) drawing_process = getpid();
+}
 
 Viewer::~Viewer() {
     {
@@ -22,14 +32,16 @@ Viewer::~Viewer() {
     }
     has_work_.notify_one();
     thread_.join();
+    --live_viewers;
 }
 
 void Viewer::serve() {
     std::unique_lock lock(mutex_);
     for (bool goes_on = true; goes_on;) {
         has_work_.wait(lock, [&] { return work_.valid() || is_stopping_; });
-        const std::lock_guard graphics(graphics_mutex());
         goes_on = work_.valid();
+        if (!goes_on && !instance_) return;
+        const std::lock_guard graphics(graphics_mutex());
         goes_on ? std::exchange(work_, {})() : instance_.reset();
     }
 }
@@ -47,6 +59,8 @@ Status Viewer::run(FunctionRef<Status()> work) {
 
 Status Viewer::draw(const std::shared_ptr<const InstanceRecipe>& recipe, ivec2 size, FunctionRef<Status(App&)> fill,
                     std::span<std::uint8_t> pixels) {
+    if (drawing_process != getpid())
+        return Error{"this process was forked from one that had drawn, and cannot draw. Start it with 'spawn'"};
     return run([&]() -> Status {
         if (!instance_ || recipe != recipe_ || size != size_) {
             Result<GameInstance> made =

@@ -51,7 +51,7 @@ std::vector<AssetDigest> digest_models(const World& world) {
         const Model& model = asset->model;
         if (!model.clips.empty()) digests.push_back({"the timing of the model " + name, digest_timing(model)});
         if (world.has_singleton<PoseSource>() && (model.has_skin() || !model.skeleton.sockets.empty()))
-            digests.push_back({"the skeleton of the model " + name, digest_skeleton(model)});
+            digests.push_back({"the skeleton of the model " + name, digest_skeleton(model), true});
     }
     return digests;
 }

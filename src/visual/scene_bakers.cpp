@@ -56,12 +56,7 @@ SHOAL_REFLECT(OrbitCamera, target, distance, yaw, pitch, field_of_view);
 namespace detail {
 namespace {
 
-/// The Assets that baking adds to: a copy of the app's, which replaces them if the whole scene is right.
-Assets& draft_assets(Baking& baking) {
-    World& draft = baking.world();
-    if (!draft.has_singleton<Assets>()) draft.set_singleton(baking.app().world().singleton<Assets>());
-    return draft.singleton<Assets>();
-}
+Assets& draft_assets(Baking& baking) { return staged_assets(baking.world(), baking.app()); }
 
 /// Makes sure that the asset `name` is in the Assets. `known` is the result of looking it up. If that is an error, and
 /// `file` has a dot, `read(path)` is called to add the asset.
@@ -204,9 +199,9 @@ Status provide_model(Baking& baking, const std::string& name) {
     Assets& assets = detail::draft_assets(baking);
     if (const std::size_t length = detail::level_name_length(name); length > 0) {
         const std::string file = name.substr(0, length);
-        if (!detail::AssetsAccess::try_model(assets, name) && assets.model_names(file + "#").empty()) {
-            if (Status added = detail::add_level_models(assets, file, baking.path(file)); !added) return added;
-        }
+        const Result<bool> known = assets.model_names(file + "#").empty() ? Result<bool>(Error{}) : true;
+        const auto read = [&](const std::string& path) { return detail::add_level_models(assets, file, path); };
+        if (Status provided = detail::provide(baking, known, file + "#", file, read); !provided) return provided;
         const Result<const Model*> model = assets.model(name);
         return model ? Status() : model.error();
     }

@@ -38,6 +38,17 @@ TEST_F(Ragdolls, ThePlanFitsTheLimbs) {
     EXPECT_ERROR(plan_ragdoll(model("hero"), {.mass = NAN}), "mass");
 }
 
+TEST_F(Ragdolls, TheCollidersThatFollowOneDoNotPushIt) {
+    const Entity faller = spawn("hero");
+    const Entity hit_box = world.spawn(Collider{}, Position{});
+    world.add(faller, Linked{{hit_box}});
+    ASSERT_TRUE(make_ragdoll(world, faller, plan));
+    EXPECT_EQ(world.get<const Collider>(hit_box).mask & RagdollOptions().layers, 0U);
+    EXPECT_NE(world.get<const Collider>(hit_box).mask & 1, 0U);
+    world.get<Ragdoll>(faller).position.x = NAN;
+    EXPECT_ERROR(world.get<const Ragdoll>(faller).shoal_validate(), "finite");
+}
+
 TEST_F(Ragdolls, OneTakesOverWithThePoseAndTheSpeedOfTheAnimation) {
     const Animator running{.layers = {playing("Run")}, .root_motion = {.bone = "hips"}};
     const Entity faller = spawn("walker", running, Scale{vec3(1.5F)});

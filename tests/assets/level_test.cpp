@@ -1,4 +1,7 @@
 #include <shoal/assets/level_file.hpp>
+#include <shoal/core/input_file.hpp>
+
+#include <nlohmann/json.hpp>
 
 #include "assets/loaders.hpp"
 #include "support/checks.hpp"
@@ -71,6 +74,70 @@ TEST(LevelFiles, HaveAModelWithItsOwnClipsForEachSkeletonAndAnimatedNode) {
     }
     EXPECT_EQ(found, "shoulder Wave;flag Blink;sign Wave Blink;");
     EXPECT_EQ(corners, load_model(SAMPLES "arm.gltf")->mesh.indices.size());
+}
+
+/// The sample arm as a level, after a change.
+LevelFile arm_with(FunctionRef<void(nlohmann::json&)> change) {
+    nlohmann::json document = nlohmann::json::parse(*read_file(SAMPLES "arm.gltf", 1 << 20));
+    change(document);
+    return *parse_level(document.dump(), "arm.gltf");
+}
+
+mat4x3 to_world(const LevelFile& level, std::uint32_t node) {
+    const auto& [parent, own] = std::pair(level.nodes[node].parent, level.nodes[node].transform.matrix());
+    return parent ? math::compose(to_world(level, *parent), own) : own;
+}
+
+TEST(LevelFiles, KeepASkeletonsEntityUprightAndItsSceneryApart) {
+    const auto tilt = [](nlohmann::json& document) {
+        nlohmann::json& top = document["nodes"][document["skins"][0]["joints"][0].get<int>()];
+        top["rotation"] = {0.5, 0.5, -0.5, 0.5};
+        top["scale"] = {0.01, 0.01, 0.01};
+    };
+    const LevelFile level = arm_with(tilt);
+    nlohmann::json document = nlohmann::json::parse(*read_file(SAMPLES "arm.gltf", 1 << 20));
+    tilt(document);
+    const Model whole = *parse_model(document.dump(), "arm.gltf");
+    int skeletons = 0;
+    for (std::uint32_t index = 0; index < level.nodes.size(); ++index) {
+        const LevelFile::Node& node = level.nodes[index];
+        if (!node.model || level.models[*node.model].model.skeleton.bones.size() < 2) continue;
+        ++skeletons;
+        EXPECT_EQ(node.transform.scale, vec3(1));
+        EXPECT_NEAR((node.transform.rotation * vec3(0, 1, 0)).y, 1, 1e-6);
+        for (const Vertex& vertex : level.models[*node.model].model.mesh.vertices) {
+            const vec3 placed = to_world(level, index) * vec4(vertex.position, 1);
+            const auto is_there = [&](const Vertex& other) { return glm::distance(other.position, placed) < 1e-4F; };
+            EXPECT_TRUE(std::ranges::any_of(whole.mesh.vertices, is_there));
+        }
+    }
+    EXPECT_EQ(skeletons, 1);
+}
+
+TEST(LevelFiles, KeepThePiecesOfAnAnimationInStep) {
+    const Model whole = *load_model(SAMPLES "arm.gltf");
+    for (const LevelFile::NamedModel& each : arm_with([](nlohmann::json&) {}).models) {
+        for (const Clip& clip : each.model.clips)
+            EXPECT_EQ(clip.duration(), whole.clips[*whole.find_clip(clip.name)].duration()) << each.name;
+    }
+}
+
+TEST(LevelFiles, GiveACollisionMeshUnderAnAnimatedNodeAModelThatIsNotDrawn) {
+    const auto vertices = [](const LevelFile& level) {
+        std::size_t count = 0;
+        for (const LevelFile::Node& node : level.nodes)
+            count += node.model && node.is_drawn ? level.models[*node.model].model.mesh.vertices.size() : 0;
+        return count;
+    };
+    const LevelFile level = arm_with([](nlohmann::json& document) {
+        const int joint = document["skins"][0]["joints"][0];
+        document["nodes"][joint]["children"].push_back(document["nodes"].size());
+        document["nodes"].push_back({{"name", "Proxy"}, {"mesh", 2}, {"extras", {{"without", "Look"}}}});
+    });
+    const auto proxy = std::ranges::find(level.nodes, "Proxy", &LevelFile::Node::name);
+    ASSERT_NE(proxy, level.nodes.end());
+    EXPECT_TRUE(proxy->model && !proxy->is_drawn);
+    EXPECT_EQ(vertices(level), vertices(arm_with([](nlohmann::json&) {})));
 }
 
 TEST(LevelFiles, NoteWhatTheyLeaveOutAndNameWhatIsWrong) {

@@ -97,6 +97,29 @@ TEST_F(Models, MarkersComeFromAnAnimationsExtras) {
     EXPECT_TRUE(support::mentions(model.notes.at(0), {"markers"}));
 }
 
+TEST_F(Models, AWrongPropertyThatAModelCanDoWithoutCostsANote) {
+    for (const auto& [pointer, value] : std::initializer_list<std::pair<const char*, json>>{
+             {"/materials/0/emissiveFactor", {1, 1, 1, 1}},
+             {"/materials/0/normalTexture", {{"index", 99}}},
+             {"/materials/0/pbrMetallicRoughness/metallicFactor", "none"},
+             {"/nodes/0/name", 7},
+             {"/nodes/0/camera", 3},
+             {"/cameras", 1}}) {
+        const Result<Model> model = load_bytes(with({{pointer, value}}));
+        ASSERT_TRUE(model) << pointer;
+        EXPECT_EQ(model->mesh.vertices.size(), arm.mesh.vertices.size());
+        EXPECT_EQ(model->notes.size(), arm.notes.size() + 1) << pointer;
+    }
+}
+
+TEST_F(Models, AProgramMayAddVerticesOnceItHasDroppedTheClips) {
+    Model edited = arm;
+    edited.clips.clear();
+    edited.mesh.add_triangle({0, 0, 0}, {1, 0, 0}, {0, 1, 0}, vec3(1));
+    EXPECT_TRUE(edited.validate());
+    EXPECT_FALSE(edited.has_skin());
+}
+
 TEST_F(Models, TheWholeMaterialIsKept) {
     const json transform = {{"KHR_texture_transform", {{"offset", {0.25, 0}}, {"scale", {2, 2}}}}};
     const Model model = *load_bytes(

@@ -103,8 +103,12 @@ TEST(Door, NamesWhatDiffersInABuildASettingOrAnAsset) {
             app.run_hooks().add_assets([hash] { return std::vector<AssetDigest>{{"the map", hash}}; });
         };
     };
-    Session game(rink::build,
-                 {.before = add_map(1), .after = [&](App& app) { app.settings().add("gravity", gravity, 0, 99, ""); }});
+    Session game(rink::build, {.before = add_map(1), .after = [&](App& app) {
+                                   app.settings().add("gravity", gravity, 0, 99, "");
+                                   app.run_hooks().add_assets([] {
+                                       return std::vector<AssetDigest>{{"a statue that only the host shows", 5, true}};
+                                   });
+                               }});
     const auto refusal = [&](const Build& change, std::vector<Assignment> settings = {}, std::uint64_t map = 1,
                              int* its_gravity = nullptr) {
         return game.refusal_of({.settings = std::move(settings), .before = add_map(map), .after = [&](App& app) {

@@ -58,13 +58,16 @@ struct Ragdoll {
     /// The entity's Position and Rotation, in the space of the first body.
     vec3 position{0};
     quat rotation = no_rotation;
+
+    Status shoal_validate() const;
 };
 SHOAL_DETAIL_DESCRIBE(Ragdoll::Part, bone, body, bone_to_body, matrix);
 SHOAL_REFLECT(Ragdoll, parts, position, rotation);
 
 /// Hands an entity's skeleton over to physics. The bodies start in its present pose, at the speed of the animation plus
-/// `velocity` and any Velocity of the entity's, and are members of its group. The animation stops. The entity must have
-/// no parent, Body or CharacterController. On an error nothing has changed.
+/// `velocity` and any Velocity of the entity's, and are members of its group. The animation stops, and the group's
+/// other colliders no longer meet the parts' layers. The entity must have no parent, Body or CharacterController. On an
+/// error nothing has changed.
 Status make_ragdoll(World& world, Entity entity, const RagdollPlan& plan, vec3 velocity = vec3(0));
 
 }  // namespace shoal

@@ -24,6 +24,8 @@ struct AssetDigest {
     /// A phrase for a message, such as "the model hero".
     std::string name;
     std::uint64_t hash = 0;
+    /// Whether a peer may lack the asset, because it may be only for show or be listed only later.
+    bool may_be_absent = false;
 };
 
 /// What plugins need from the run that they are part of. `run_game` and `shoal run` honour all of it, and a program

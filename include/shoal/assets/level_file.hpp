@@ -56,6 +56,8 @@ struct LevelFile {
         /// Whether this is an instance of EXT_mesh_gpu_instancing, which has its parent's mesh and no name.
         bool is_instance = false;
         std::vector<Extra> extras = {};
+        /// False if an animated model further up draws the node's mesh. Its own `model` is then only for a collider.
+        bool is_drawn = true;
     };
 
     struct NamedModel {

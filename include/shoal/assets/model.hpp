@@ -104,8 +104,11 @@ struct Model {
     /// The index of a clip, by its name in any letter case. The error suggests the nearest name.
     Result<std::size_t> find_clip(std::string_view name) const;
 
-    /// Whether the model has a skin, without which it cannot take a SkeletonPose.
-    bool has_skin() const { return !skin.vertices.empty(); }
+    /// Whether the model has a skin, without which it cannot take a SkeletonPose. A program that adds or removes
+    /// vertices loses it, and the maps too.
+    bool has_skin() const { return !skin.vertices.empty() && skin.vertices.size() == mesh.vertices.size(); }
+    /// Whether the materials' maps count.
+    bool has_maps() const { return !map_vertices.empty() && map_vertices.size() == mesh.vertices.size(); }
     /// The bones at a time in a clip. A time outside the clip is clamped to it.
     SkeletonPose skeleton_pose(std::size_t clip, float seconds) const;
     /// The bones in one frame of a clip.

@@ -9,6 +9,8 @@ namespace shoal {
 /// skin of one joint.
 struct MeshSkin {
     static constexpr std::size_t max_joints = 65'535;
+    /// The most joints that one vertex may follow.
+    static constexpr std::size_t max_influences = 256;
 
     /// One matrix of the palette.
     struct Joint {

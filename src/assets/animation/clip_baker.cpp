@@ -51,7 +51,7 @@ public:
             }
         }
         sample_cost_ += 2 * layout_.size + 16 * shared.model.skin.joints.size();
-        if (keys_.size() > 1) clip_.start = std::ranges::min(std::span(keys_).subspan(1));
+        std::tie(clip_.start, keys_.emplace_back()) = animation.key_times();
         sort_unique(keys_);
         discontinuities_.push_back(keys_.back());
         sort_unique(discontinuities_);

@@ -55,6 +55,14 @@ void KeyframeTrack::sample(float time, JumpSide side, std::span<float> out) cons
     std::ranges::copy(std::array{turn.x, turn.y, turn.z, turn.w}, out.begin());
 }
 
+std::pair<float, float> Animation::key_times() const {
+    if (whole || tracks.empty()) return whole.value_or(std::pair(0.0F, 0.0F));
+    std::pair times(tracks[0].times.front(), tracks[0].times.back());
+    for (const KeyframeTrack& track : tracks)
+        times = {std::min(times.first, track.times.front()), std::max(times.second, track.times.back())};
+    return times;
+}
+
 std::vector<std::uint32_t> Rig::subtrees(std::span<const std::uint32_t> tops) const {
     std::vector<std::uint32_t> found;
     for (std::vector<std::uint32_t> waiting(tops.rbegin(), tops.rend()); !waiting.empty();) {

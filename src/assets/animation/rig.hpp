@@ -38,6 +38,11 @@ struct Animation {
     std::string name;
     std::vector<KeyframeTrack> tracks = {};
     std::vector<Clip::Marker> markers = {};
+    /// For a piece of a larger animation, the `key_times` of the whole, so that all pieces keep in step.
+    std::optional<std::pair<float, float>> whole = {};
+
+    /// The times of the first key and of the last.
+    std::pair<float, float> key_times() const;
 };
 
 /// Normalises a quaternion in glTF's order. Files round theirs, and a cubic curve leaves the unit sphere between keys.

@@ -57,9 +57,8 @@ Result<std::uint32_t> Skeleton::find_bone(std::string_view name) const {
 
 Result<Skeleton::Socket> Skeleton::find_socket(std::string_view name) const {
     const Bone* const bone = find_named(bones, name);
-    if (!bone || bone->name != name) {
-        if (const Socket* const socket = find_named(sockets, name)) return *socket;
-    }
+    const Socket* const socket = find_named(sockets, name);
+    if (socket && (!bone || (socket->name == name && bone->name != name))) return *socket;
     if (bone) return Socket{bone->name, static_cast<std::uint32_t>(bone - bones.data())};
     std::vector<std::string_view> names;
     for (const Bone& each : bones) names.push_back(each.name);

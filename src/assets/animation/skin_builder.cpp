@@ -69,23 +69,20 @@ SkinBuilder::SkinBuilder(Model& model, const Rig& rig, const ModelNodes& nodes, 
     if (movable.size() > Skeleton::max_bones) refuse({"it has more than ", Skeleton::max_bones, " bones"});
 
     memory.spend(nodes.hierarchy.size(), sizeof(Placement) + sizeof(Skeleton::Bone));
-    for (const std::uint32_t index : breadth_first(rig, nodes.hierarchy))
-        place(index, movable.contains(index), nodes.is_relative);
+    for (const std::uint32_t index : breadth_first(rig, nodes.hierarchy)) place(index, movable.contains(index), nodes);
     rest_ = skeleton_.rest_pose();
     can_move_ = !movable.empty() || !animations.empty();
     if (!can_move_) skeleton_.morph_weights.clear();
 }
 
-void SkinBuilder::place(std::uint32_t index, bool is_bone, bool is_relative) {
+void SkinBuilder::place(std::uint32_t index, bool is_bone, const ModelNodes& nodes) {
     const Rig::Node& node = rig_.nodes[index];
     const auto parent = node.parent ? placements_.find(*node.parent) : placements_.end();
-    const bool is_origin = is_relative && parent == placements_.end();
-    Placement placement = parent == placements_.end() ? Placement() : parent->second;
+    Placement placement = parent == placements_.end() ? Placement{.offset = nodes.to_model} : parent->second;
     if (!is_bone) {
-        if (!is_origin) placement.offset = math::compose(placement.offset, node.local());
+        if (!nodes.is_bare_mesh) placement.offset = math::compose(placement.offset, node.local());
         if (!node.name.empty()) skeleton_.sockets.push_back({node.name, placement.bone, placement.offset});
     } else {
-        if (is_origin) placement.offset = math::inverse_or_identity(node.local());
         if (node.matrix) placement.offset = math::compose(placement.offset, *node.matrix);
         const auto offset = placement.offset == mat4x3(1) ? std::nullopt : std::optional(placement.offset);
         skeleton_.bones.push_back({node.name, placement.bone, offset, node.matrix ? BoneTransform() : node.transform});

@@ -15,8 +15,10 @@ struct ModelNodes {
     std::vector<std::uint32_t> hierarchy;
     /// The nodes whose meshes the model has.
     std::vector<std::uint32_t> meshes;
-    /// Whether the model's space is that of its top node at rest, and not the file's.
-    bool is_relative = false;
+    /// From the space of the top nodes' parent to the model's.
+    mat4x3 to_model{1};
+    /// Whether the model is the mesh of one node, in that node's own space.
+    bool is_bare_mesh = false;
 };
 
 /// Gives a model its skeleton, and then its vertices and their skin, one primitive after another. Only the nodes that
@@ -47,7 +49,7 @@ private:
         std::uint32_t first_weight = 0;
     };
 
-    void place(std::uint32_t index, bool is_bone, bool is_relative);
+    void place(std::uint32_t index, bool is_bone, const ModelNodes& nodes);
     mat4x3 at_rest(std::uint32_t bone, const mat4x3& offset) const;
     std::uint32_t add_joint(std::uint32_t bone, const mat4x3& inverse_bind, std::optional<bool> is_mirrored = {});
     std::uint32_t first_joint_of(std::uint32_t skin);

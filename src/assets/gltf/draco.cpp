@@ -1,3 +1,4 @@
+#include <draco/attributes/attribute_quantization_transform.h>
 #include <draco/compression/decode.h>
 #include <draco/compression/point_cloud/point_cloud_decoder.h>
 #include <draco/core/varint_decoding.h>
@@ -29,7 +30,19 @@ void charge_header(draco::DecoderBuffer in, Budget& memory) {
         (header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING && !in.Decode(&traversal)) ||
         !draco::DecodeVarint(&counts[0], &in) || !draco::DecodeVarint(&counts[1], &in))
         refuse({"its compressed data is cut short"});
-    Budget(memory).spend(std::uint64_t{counts[0]} + counts[1], bytes_per_element);
+    memory.spend(std::uint64_t{counts[0]} + counts[1], bytes_per_element);
+}
+
+/// Leaves positions and weights as integers. They reach the simulation, and a build of Draco that fuses a multiply with
+/// an add would give them other bits.
+void decode_quantised(draco::DecoderBuffer& in, draco::Mesh& mesh) try {
+    draco::Decoder decoder;
+    decoder.SetSkipAttributeTransform(draco::GeometryAttribute::POSITION);
+    decoder.SetSkipAttributeTransform(draco::GeometryAttribute::GENERIC);
+    if (const draco::Status decoded = decoder.DecodeBufferToGeometry(&in, &mesh); !decoded.ok())
+        refuse({"its compressed data is damaged: ", decoded.error_msg_string()});
+} catch (const std::bad_alloc&) {
+    refuse({"its compressed data asks for more memory than there is"});
 }
 
 DracoMesh::Attribute read_attribute(draco::PointAttribute& source, std::uint32_t points, Budget& memory) {
@@ -44,6 +57,14 @@ DracoMesh::Attribute read_attribute(draco::PointAttribute& source, std::uint32_t
                                  attribute.numbers.data() + point.value() * attribute.width))
             refuse({"an attribute has no value for a vertex"});
     }
+    if (draco::AttributeQuantizationTransform grid; grid.InitFromAttribute(source)) {
+        if (grid.min_values().size() != attribute.width || grid.quantization_bits() < 1 ||
+            grid.quantization_bits() > 30)
+            refuse({"its compressed data is damaged"});
+        const float step = grid.range() / static_cast<float>((1U << grid.quantization_bits()) - 1);
+        for (std::size_t i = 0; i < attribute.numbers.size(); ++i)
+            attribute.numbers[i] = attribute.numbers[i] * step + grid.min_values()[i % attribute.width];
+    }
     if (!std::ranges::all_of(attribute.numbers, [](float number) { return std::isfinite(number); }))
         refuse({"it has a number that is NaN or infinite"});
     return attribute;
@@ -55,9 +76,8 @@ DracoMesh decode_draco(const nlohmann::json& extension, std::string_view bytes, 
     draco::DecoderBuffer in;
     in.Init(bytes.data(), bytes.size());
     charge_header(in, memory);
-    const draco::StatusOr<std::unique_ptr<draco::Mesh>> decoded = draco::Decoder().DecodeMeshFromBuffer(&in);
-    if (!decoded.ok()) refuse({"its compressed data is damaged: ", decoded.status().error_msg_string()});
-    draco::Mesh& source = *decoded.value();
+    draco::Mesh source;
+    decode_quantised(in, source);
 
     DracoMesh mesh;
     memory.spend(source.num_faces(), 3 * sizeof(std::uint32_t));
@@ -65,6 +85,7 @@ DracoMesh decode_draco(const nlohmann::json& extension, std::string_view bytes, 
         for (const draco::PointIndex& corner : source.face(face)) mesh.indices.push_back(corner.value());
     }
     if (mesh.indices.empty() || source.num_points() == 0) refuse({"it has no triangles"});
+    if (source.num_points() > mesh.indices.size() + 1000) refuse({"most of its vertices are in no triangle"});
     for (const auto& item : extension.at("attributes").items()) {
         const int index = source.GetAttributeIdByUniqueId(item.value());
         if (index < 0) refuse({"its compressed data lacks ", item.key().substr(0, 100)});

@@ -117,7 +117,7 @@ GltfFile::GltfFile(std::string_view bytes, ExternalFileReader read_external, std
     const Chunks chunks = bytes.starts_with("glTF") ? split_glb(bytes) : Chunks{bytes};
     binary_chunk_ = chunks.binary;
 
-    root_ = parse_validated_gltf(chunks.json, max_bytes);
+    root_ = parse_validated_gltf(chunks.json, max_bytes, [&](std::string_view sentence) { note(sentence); });
     for (const auto& [name, sources] : {std::pair("buffers", &buffers_), std::pair("images", &images_)}) {
         for (const nlohmann::json& item : list_in(root_, name)) {
             sources->push_back({concat({name, "[", sources->size(), "]"}),
@@ -129,8 +129,7 @@ GltfFile::GltfFile(std::string_view bytes, ExternalFileReader read_external, std
     root_.erase("images");
     for (const nlohmann::json& item : list_in(root_, "extensionsUsed")) {
         const std::string name = item;
-        if (!is_read_extension(name) && notes_.size() < 100)
-            note("its extension " + name.substr(0, 100) + " is not read");
+        if (!is_read_extension(name)) note("its extension " + name.substr(0, 100) + " is not read");
     }
 
     const std::string text = for_tinygltf(root_).dump();
@@ -146,13 +145,12 @@ GltfFile::GltfFile(std::string_view bytes, ExternalFileReader read_external, std
 }
 
 const nlohmann::json& GltfFile::light(std::size_t index) const {
-    const nlohmann::json& lights = member_of(extension_of(root_, "KHR_lights_punctual"), "lights");
-    if (index >= lights.size()) refuse({"its light is ", index, ", but the file has ", lights.size()});
-    return lights.at(index);
+    if (index >= lights().size()) refuse({"its light is ", index, ", but the file has ", lights().size()});
+    return lights().at(index);
 }
 
 void GltfFile::note(std::string_view sentence) {
-    if (std::ranges::count(notes_, sentence) == 0) notes_.emplace_back(sentence);
+    if (notes_.size() < 100 && std::ranges::count(notes_, sentence) == 0) notes_.emplace_back(sentence);
 }
 
 std::string GltfFile::Source::name() const {

@@ -44,10 +44,14 @@ public:
     /// An item of one of the document's lists, with those of its properties that the schema has checked. Materials,
     /// cameras, extras and extensions are only here.
     const nlohmann::json& json(const char* list, std::size_t index) const { return root_.at(list).at(index); }
-    /// A light of KHR_lights_punctual.
+    /// A whole list, which is empty if the document has none.
+    const nlohmann::json& list(const char* name) const { return member_of(root_, name); }
+    /// The lights of KHR_lights_punctual, and one of them.
+    const nlohmann::json& lights() const { return member_of(extension_of(root_, "KHR_lights_punctual"), "lights"); }
     const nlohmann::json& light(std::size_t index) const;
 
-    /// Records, once, a way in which what is made of the file may not look as its maker meant.
+    /// Records, once, a way in which what is made of the file may not look as its maker meant. Only the first
+    /// 100 are kept.
     void note(std::string_view sentence);
     const std::vector<std::string>& notes() const { return notes_; }
 

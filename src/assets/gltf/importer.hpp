@@ -12,16 +12,14 @@ class GltfImporter {
 public:
     GltfImporter(GltfFile& file, const ModelOptions& options);
 
-    /// Builds a model whose materials index `pictures`. It has no parts if its nodes have no triangles.
+    /// Builds a model whose materials index the set of `take_pictures`. It has no parts if its nodes have no triangles.
     Model build(const ModelNodes& nodes, std::span<const Animation> clips);
 
-    GltfFile& file;
     /// The memory that the import may still take. Its limit also keeps every count within 32 bits.
-    Budget memory;
-    GltfAccessors accessors{file, memory};
-    Rig rig;
-    std::vector<Animation> animations;
-    TextureSet pictures;
+    Budget& memory() { return memory_; }
+    const Rig& rig() const { return rig_; }
+    std::span<Animation> animations() { return animations_; }
+    TextureSet take_pictures() { return std::move(pictures_); }
 
 private:
     /// A model while it is built, with its indices by material.
@@ -33,9 +31,15 @@ private:
 
     void add_primitive(Draft& draft, std::uint32_t node, std::uint32_t mesh, std::size_t index);
 
-    float tolerance_;
+    GltfFile& file_;
+    Budget memory_;
     Budget work_;
-    GltfMaterials materials_{file, pictures, memory};
+    float tolerance_;
+    GltfAccessors accessors_{file_, memory_};
+    Rig rig_;
+    std::vector<Animation> animations_;
+    TextureSet pictures_;
+    GltfMaterials materials_{file_, pictures_, memory_};
 };
 
 }  // namespace shoal::detail

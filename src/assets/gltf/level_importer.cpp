@@ -41,7 +41,7 @@ LevelFile::Light read_light(const nlohmann::json& source) {
 class LevelImporter {
 public:
     LevelImporter(GltfFile& file, const ModelOptions& options)
-        : file_(file), importer_(file, options), rig_(importer_.rig) {
+        : file_(file), importer_(file, options), rig_(importer_.rig()) {
         shown_ = rig_.subtrees(scene_roots(file.document(), rig_));
         order_ = rig_.subtrees(rig_.roots);
         positions_.resize(order_.size());
@@ -60,16 +60,17 @@ public:
             listed[index] = level_.nodes.size();
             level_.nodes.push_back(
                 insist(unless_refused({"nodes[", node.source, "]: "}, [&] { return read_node(index); })));
-            if (node.parent) level_.nodes.back().parent = listed[*node.parent];
+            LevelFile::Node& made = level_.nodes.back();
+            if (node.parent) made.parent = listed[*node.parent];
+            if (made.model) importer_.memory().spend(level_.models[*made.model].name.size());
         }
         // A group whose top is in no scene, or that has several, lies in the file's own space.
         for (auto& [top, group] : groups_) {
             if (group.nodes.meshes.empty() || (top != whole_file && listed[top])) continue;
-            level_.nodes.push_back(
-                {.source = rig_.nodes[group.nodes.meshes[0]].source, .model = add_group(top, false)});
+            level_.nodes.push_back({.source = rig_.nodes[group.nodes.meshes[0]].source, .model = add_group(top)});
         }
 
-        const auto pictures = std::make_shared<const TextureSet>(std::move(importer_.pictures));
+        const auto pictures = std::make_shared<const TextureSet>(importer_.take_pictures());
         for (LevelFile::NamedModel& each : level_.models) each.model.shared_textures = pictures;
         if (shown_.size() < order_.size() && file_.document().scenes.size() == 1)
             file_.note("its nodes that are in no scene are left out");
@@ -85,23 +86,43 @@ private:
     struct Group {
         ModelNodes nodes;
         std::vector<Animation> animations;
+        bool has_skin = false;
+        /// The top's transform in the model's space, if its entity has not taken all of that.
+        std::optional<mat4x3> top_in_model = {};
     };
+
+    const nlohmann::json& extras_of(std::uint32_t node) const {
+        return member_of(file_.json("nodes", rig_.nodes[node].source), "extras");
+    }
+
+    /// Whether a node's extras take its Look away, as those of a collision mesh do.
+    bool is_hidden(std::uint32_t node) const {
+        const nlohmann::json& names = member_of(extras_of(node), "without");
+        return std::ranges::any_of(names, [](const nlohmann::json& name) { return name == "Look"; });
+    }
 
     bool is_under(std::uint32_t node, std::uint32_t top) const {
         return positions_[node] - positions_[top] < sizes_[top];
     }
 
-    /// The lowest node over all joints of a node's skin; or the one over that, if it also holds the mesh, as Blender's
-    /// armature does.
+    /// The lowest node over all joints of a node's skin; or the one over that, if it also holds the mesh and no
+    /// scenery, as Blender's armature does.
     std::uint32_t top_of_skeleton(std::uint32_t node, std::span<const Rig::Joint> joints) {
         std::optional<std::uint32_t> top = joints[0].node;
-        importer_.memory.spend(joints.size());
+        importer_.memory().spend(joints.size());
         for (const Rig::Joint& joint : joints) {
-            for (; top && !is_under(joint.node, *top); importer_.memory.spend(1)) top = rig_.nodes[*top].parent;
+            for (; top && !is_under(joint.node, *top); importer_.memory().spend(1)) top = rig_.nodes[*top].parent;
         }
         if (!top) return whole_file;
         const std::optional<std::uint32_t> above = rig_.nodes[*top].parent;
-        return above && !is_under(node, *top) && is_under(node, *above) ? *above : *top;
+        if (!above || is_under(node, *top) || !is_under(node, *above)) return *top;
+        importer_.memory().spend(sizes_[*above]);
+        const auto is_scenery = [&](std::uint32_t other) {
+            const Rig::Node& each = rig_.nodes[other];
+            return each.mesh && (each.skin ? !is_under(rig_.skins[*each.skin][0].node, *top) : !is_under(other, *top));
+        };
+        return std::ranges::any_of(std::span(order_).subspan(positions_[*above], sizes_[*above]), is_scenery) ? *top
+                                                                                                              : *above;
     }
 
     void find_groups() {
@@ -117,11 +138,11 @@ private:
             }
             for (const Rig::Joint& joint : rig_.skins[*node.skin]) {
                 std::uint32_t root = joint.node;
-                for (; rig_.nodes[root].parent; importer_.memory.spend(1)) root = rig_.nodes[root].parent.value_or(0);
+                for (; rig_.nodes[root].parent; importer_.memory().spend(1)) root = rig_.nodes[root].parent.value_or(0);
                 group_of_[root] = whole_file;
             }
         }
-        for (const Animation& animation : importer_.animations) {
+        for (const Animation& animation : importer_.animations()) {
             for (const KeyframeTrack& track : animation.tracks) is_top[track.node] = true;
         }
 
@@ -136,7 +157,8 @@ private:
             const std::optional<std::uint32_t> own = group_at(index);
             const std::optional<std::uint32_t> group =
                 skeleton == skeleton_tops.end() ? own : group_at(skeleton->second);
-            if (!rig_.nodes[index].mesh || !group) continue;
+            if (!rig_.nodes[index].mesh || !group || (group != index && is_hidden(index))) continue;
+            groups_[*group].has_skin |= skeleton != skeleton_tops.end();
             if (group != own) groups_[*group].nodes.hierarchy.push_back(index);
             groups_[*group].nodes.meshes.push_back(index);
         }
@@ -151,7 +173,8 @@ private:
 
     /// Gives each group the tracks that move it. Those of a skinned mesh's morph targets go with its skeleton.
     void deal_out_tracks(const std::map<std::uint32_t, std::uint32_t>& skeleton_tops) {
-        for (Animation& animation : importer_.animations) {
+        for (Animation& animation : importer_.animations()) {
+            const auto times = animation.key_times();
             for (KeyframeTrack& track : animation.tracks) {
                 const auto skeleton = skeleton_tops.find(track.node);
                 const bool morphs_skin =
@@ -159,26 +182,34 @@ private:
                 std::vector<Animation>& own =
                     groups_[group_at(morphs_skin ? skeleton->second : track.node).value_or(whole_file)].animations;
                 if (own.empty() || own.back().name != animation.name) {
-                    importer_.memory.spend(1 + animation.markers.size(), sizeof(Clip));
-                    own.push_back({animation.name, {}, animation.markers});
+                    importer_.memory().spend(1 + animation.markers.size(), sizeof(Clip));
+                    importer_.memory().spend(2, animation.name.size());
+                    own.push_back({animation.name, {}, animation.markers, times});
                 }
                 own.back().tracks.push_back(std::move(track));
             }
         }
     }
 
-    /// Blender writes the custom properties of an object's data on the mesh, where they are easily put by mistake.
+    /// Blender writes the custom properties of an object's data on the mesh, the camera or the light, where they are
+    /// easily put by mistake.
     void note_unread_extras() {
-        for (std::size_t mesh = 0; mesh < file_.document().meshes.size(); ++mesh) {
-            const nlohmann::json& extras = member_of(file_.json("meshes", mesh), "extras");
-            if (extras.size() > extras.count("targetNames"))
-                return file_.note("the extras of its meshes are left out: only those of nodes set components");
-        }
+        const auto check = [&](const nlohmann::json& list, const char* name) {
+            for (const nlohmann::json& item : list) {
+                if (const nlohmann::json& extras = member_of(item, "extras");
+                    extras.size() > extras.count("targetNames"))
+                    file_.note(
+                        concat({"the extras of its ", name, " are left out: only those of nodes set components"}));
+            }
+        };
+        check(file_.list("meshes"), "meshes");
+        check(file_.list("cameras"), "cameras");
+        check(file_.lights(), "lights");
     }
 
     LevelFile::Node read_node(std::uint32_t index) {
         const Rig::Node& source = rig_.nodes[index];
-        importer_.memory.spend(sizeof(LevelFile::Node));
+        importer_.memory().spend(sizeof(LevelFile::Node));
         LevelFile::Node node{.name = source.name, .source = source.source, .transform = source.transform};
         if (source.matrix) {
             node.transform = BoneTransform::from(*source.matrix);
@@ -189,22 +220,48 @@ private:
             }
         }
         const std::optional<std::uint32_t> group = group_at(index);
-        if (group == index) node.model = add_group(index, true);
-        if (!group && source.mesh && !source.skin) node.model = add_mesh(index, *source.mesh);
+        if (group == index) {
+            split_transform(index, node.transform);
+            node.model = add_group(index);
+        } else if (group && group == source.parent && groups_[*group].top_in_model) {
+            node.transform = BoneTransform::from(math::compose(*groups_[*group].top_in_model, source.local()));
+        }
+        if (group != index && source.mesh && !source.skin && (!group || !extras_of(index).empty())) {
+            node.model = add_mesh(index, *source.mesh);
+            node.is_drawn = !group;
+        }
         node.is_instance = source.source != index;
         if (node.is_instance) return node;
 
         const nlohmann::json& json = file_.json("nodes", index);
-        if (json.contains("camera")) node.camera = read_camera(file_.json("cameras", json.at("camera")));
+        if (json.contains("camera") && !file_.list("cameras").empty())
+            node.camera = read_camera(file_.json("cameras", json.at("camera")));
         if (const nlohmann::json& light = extension_of(json, "KHR_lights_punctual"); light.contains("light"))
             node.light = read_light(file_.light(light.at("light")));
         for (const auto& extra : member_of(json, "extras").items())
             node.extras.push_back({extra.key(), extra.value().dump()});
         if (group && (node.camera || node.light))
             file_.note("a camera or a light that its clips move stays where it is at rest");
-        if (group && group != index && !node.extras.empty())
-            file_.note("a node with extras that its clips move stays where it is at rest");
+        if (group && !node.extras.empty() &&
+            (group != index ||
+             (!groups_[index].has_skin && json.at("extras").dump().find("\"Collider") != std::string::npos)))
+            file_.note("a node with extras that its clips move stays where it is at rest, and so does its collider");
         return node;
+    }
+
+    /// Shares the transform of a group's top between its entity and its model. A character's entity stays upright and
+    /// unscaled, whatever axes and units its armature has; and one with a scale of 0 would hide its clips.
+    void split_transform(std::uint32_t top, BoneTransform& entity) {
+        Group& group = groups_[top];
+        const bool is_singular = entity.scale.x * entity.scale.y * entity.scale.z == 0;
+        if (group.has_skin) {
+            const quat twist(entity.rotation.w, 0, entity.rotation.y, 0);
+            entity.rotation = glm::dot(twist, twist) > 1e-6F ? glm::normalize(twist) : no_rotation;
+        }
+        if (group.has_skin || is_singular) entity.scale = vec3(1);
+        group.nodes.to_model = math::inverse_or_identity(entity.matrix());
+        if (group.has_skin || is_singular)
+            group.top_in_model = math::compose(group.nodes.to_model, rig_.nodes[top].local());
     }
 
     std::optional<std::uint32_t> add_mesh(std::uint32_t node, std::uint32_t mesh) {
@@ -212,18 +269,17 @@ private:
         if (!is_new) return known->second;
         const std::string& own = file_.document().meshes[mesh].name;
         const std::string& name = own.empty() ? rig_.nodes[rig_.nodes[node].source].name : own;
-        Model model = importer_.build({{node}, {node}, true}, {});
+        Model model = importer_.build({.hierarchy = {node}, .meshes = {node}, .is_bare_mesh = true}, {});
         model.skeleton = {};
         return known->second = add_model(name.empty() ? concat({"mesh ", mesh}) : name, std::move(model));
     }
 
-    std::optional<std::uint32_t> add_group(std::uint32_t top, bool is_relative) {
+    std::optional<std::uint32_t> add_group(std::uint32_t top) {
         Group& group = groups_[top];
         if (group.nodes.meshes.empty()) {
             if (!group.animations.empty()) file_.note("the animation of nodes without meshes is left out");
             return std::nullopt;
         }
-        group.nodes.is_relative = is_relative;
         const bool is_named = top != whole_file && !rig_.nodes[top].name.empty();
         return add_model(
             is_named ? rig_.nodes[top].name : concat({"node ", top == whole_file ? group.nodes.meshes[0] : top}),
@@ -232,7 +288,7 @@ private:
 
     std::optional<std::uint32_t> add_model(std::string name, Model model) {
         if (model.parts.empty()) return std::nullopt;
-        importer_.memory.spend(sizeof(LevelFile::NamedModel) + name.size());
+        importer_.memory().spend(sizeof(LevelFile::NamedModel) + name.size());
         std::ranges::replace_if(name, [](unsigned char letter) { return letter < ' '; }, '_');
         // Saves hold these names, so a repeated one is numbered among its namesakes, and not by its place in the file.
         for (const std::string base = name; !name_uses_.try_emplace(name, 1).second;)

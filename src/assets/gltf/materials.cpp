@@ -112,21 +112,25 @@ GltfMaterials::TextureUse GltfMaterials::read_use(const nlohmann::json& use) {
 /// Reads a map other than the base colour's. Its picture stays encoded, since a server has no use for it; and one that
 /// cannot be read costs a note, since the model serves without it.
 Material::Map GltfMaterials::read_map(const nlohmann::json& use, std::vector<int>& uv_sets) {
-    auto [map, uv_set] = read_use(use);
+    const Result<TextureUse> given = unless_refused({}, [&] { return read_use(use); });
+    if (!given) return file_.note("a map is left out: " + given.error().message), Material::Map();
+    auto [map, uv_set] = *given;
     if (!map.image) return {};
     map.uv_set = static_cast<std::uint8_t>(std::ranges::find(uv_sets, uv_set) - uv_sets.begin());
     if (map.uv_set == 2)
         return file_.note("a map that uses a third set of texture coordinates is left out"), Material::Map();
 
     const std::uint32_t image = *map.image;
-    if (!image_indices_.contains(image)) {
+    const auto [known, is_new] = image_indices_.try_emplace(image);
+    if (is_new) {
         const Result<std::string_view> bytes = unless_refused({}, [&] { return file_.image(static_cast<int>(image)); });
         if (!bytes) return file_.note("a map is left out: " + bytes.error().message), Material::Map();
         memory_.spend(bytes->size());
-        image_indices_[image] = static_cast<std::uint32_t>(pictures_.images.size());
+        known->second = static_cast<std::uint32_t>(pictures_.images.size());
         pictures_.images.emplace_back(*bytes);
     }
-    map.image = image_indices_[image];
+    if (!known->second) return {};
+    map.image = known->second;
     if (map.uv_set == uv_sets.size()) uv_sets.push_back(uv_set);
     return map;
 }

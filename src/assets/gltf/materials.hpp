@@ -46,9 +46,10 @@ private:
     TextureSet& pictures_;
     Budget& memory_;
     std::map<int, GltfMaterial> materials_{{-1, {{.metallic = 1}}}};
-    /// For each of the file's images that has been read, its index among the textures, or among the images.
+    /// For each of the file's images that has been read, its index among the textures, or among the images if it
+    /// could be read.
     std::map<std::uint32_t, std::uint32_t> texture_indices_;
-    std::map<std::uint32_t, std::uint32_t> image_indices_;
+    std::map<std::uint32_t, std::optional<std::uint32_t>> image_indices_;
 };
 
 }  // namespace shoal::detail

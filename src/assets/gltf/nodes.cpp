@@ -103,7 +103,7 @@ std::vector<Rig::Joint> read_joints(const tinygltf::Skin& skin, GltfAccessors& a
 
 }  // namespace
 
-Rig read_rig(const GltfFile& file, GltfAccessors& accessors, Budget& memory) {
+Rig read_rig(GltfFile& file, GltfAccessors& accessors, Budget& memory) {
     const tinygltf::Model& document = file.document();
     Rig rig;
     memory.spend(document.nodes.size(), bytes_per_node);
@@ -112,6 +112,7 @@ Rig read_rig(const GltfFile& file, GltfAccessors& accessors, Budget& memory) {
         insist(unless_refused({"nodes[", index, "]: "}, [&] {
             rig.nodes[index] = read_node(document, index, memory);
             const nlohmann::json& instancing = extension_of(file.json("nodes", index), "EXT_mesh_gpu_instancing");
+            if (rig.nodes[index].skin && !instancing.empty()) file.note("the instances of a skinned mesh are left out");
             if (rig.nodes[index].mesh && !rig.nodes[index].skin)
                 add_instances(member_of(instancing, "attributes"), index, rig, accessors, memory);
         }));

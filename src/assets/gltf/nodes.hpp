@@ -7,7 +7,7 @@
 namespace shoal::detail {
 
 /// Reads the node hierarchy and the skins. The file's nodes keep their indices, and instances follow them.
-Rig read_rig(const GltfFile& file, GltfAccessors& accessors, Budget& memory);
+Rig read_rig(GltfFile& file, GltfAccessors& accessors, Budget& memory);
 
 /// The roots of the file's default scene; or all roots, if the file has no scene.
 std::vector<std::uint32_t> scene_roots(const tinygltf::Model& document, const Rig& rig);

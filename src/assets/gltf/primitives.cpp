@@ -155,6 +155,8 @@ private:
             ++sets;
         const std::size_t vertices = source_vertices_.empty() ? count_ : source_vertices_.size();
         const std::size_t per_vertex = 4 * sets;
+        if (per_vertex > MeshSkin::max_influences)
+            refuse({"its vertices have more than ", MeshSkin::max_influences, " joints each"});
         memory_.spend(vertices, per_vertex * sizeof(MeshSkin::Influence));
 
         std::vector<MeshSkin::Influence> influences(vertices * per_vertex, {0, 0});

@@ -41,11 +41,14 @@ struct Property {
     bool is_array = false;
     /// The length that an array must have, or zero for any.
     std::size_t length = 0;
+    /// Whether a wrong value costs a note, and not the file.
+    bool is_dispensable = false;
 
     constexpr Property required() const { return {name, type, list, members, true, is_array, length}; }
     constexpr Property array(std::size_t count = 0) const {
         return {name, type, list, members, is_required, true, count};
     }
+    constexpr Property dispensable() const { return {name, type, list, members, false, is_array, length, true}; }
 };
 
 namespace gltf {
@@ -57,6 +60,7 @@ constexpr Property number(std::string_view name) { return {name, Property::Type:
 constexpr Property index(std::string_view name, std::string_view list) { return {name, Property::Type::index, list}; }
 constexpr Property accessors(std::string_view name) { return {name, Property::Type::indices_by_name, "accessors"}; }
 constexpr Property ids(std::string_view name) { return {name, Property::Type::indices_by_name}; }
+constexpr Property name() { return text("name").dispensable(); }
 constexpr Property extras() { return {"extras", Property::Type::extras}; }
 constexpr Property object(std::string_view name, std::span<const Property> members) {
     return {name, Property::Type::object, {}, members};
@@ -89,22 +93,23 @@ constexpr Property transform[] = {
     number("offset").array(2), number("rotation"), number("scale").array(2), whole("texCoord")};
 constexpr Property texture_extensions[] = {object("KHR_texture_transform", transform)};
 constexpr Property texture_use[] = {
-    index("index", "textures").required(), whole("texCoord"), number("scale"), number("strength"),
-    object("extensions", texture_extensions)};
+    index("index", "textures").required(), whole("texCoord"), number("scale").dispensable(),
+    number("strength").dispensable(), object("extensions", texture_extensions)};
 constexpr Property surface[] = {
-    number("baseColorFactor").array(4), object("baseColorTexture", texture_use), number("metallicFactor"),
-    number("roughnessFactor"), object("metallicRoughnessTexture", texture_use)};
+    number("baseColorFactor").array(4), object("baseColorTexture", texture_use),
+    number("metallicFactor").dispensable(), number("roughnessFactor").dispensable(),
+    object("metallicRoughnessTexture", texture_use).dispensable()};
 constexpr Property older_surface[] = {
-    number("diffuseFactor").array(4), object("diffuseTexture", texture_use), number("glossinessFactor")};
+    number("diffuseFactor").array(4), object("diffuseTexture", texture_use), number("glossinessFactor").dispensable()};
 constexpr Property strength[] = {number("emissiveStrength")};
 constexpr Property material_extensions[] = {
     object("KHR_materials_unlit", {}), object("KHR_materials_pbrSpecularGlossiness", older_surface),
-    object("KHR_materials_emissive_strength", strength)};
+    object("KHR_materials_emissive_strength", strength).dispensable()};
 constexpr Property material[] = {
-    object("pbrMetallicRoughness", surface), object("normalTexture", texture_use),
-    object("occlusionTexture", texture_use), object("emissiveTexture", texture_use), number("emissiveFactor").array(3),
-    text("alphaMode"), number("alphaCutoff"), flag("doubleSided"), text("name"),
-    object("extensions", material_extensions)};
+    object("pbrMetallicRoughness", surface), object("normalTexture", texture_use).dispensable(),
+    object("occlusionTexture", texture_use).dispensable(), object("emissiveTexture", texture_use).dispensable(),
+    number("emissiveFactor").array(3).dispensable(), text("alphaMode"), number("alphaCutoff"), flag("doubleSided"),
+    name(), object("extensions", material_extensions)};
 
 constexpr Property draco[] = {index("bufferView", "bufferViews").required(), ids("attributes").required()};
 constexpr Property primitive_extensions[] = {object("KHR_draco_mesh_compression", draco)};
@@ -112,23 +117,25 @@ constexpr Property primitive[] = {
     accessors("attributes").required(), index("indices", "accessors"), index("material", "materials"), whole("mode"),
     accessors("targets").array(), object("extensions", primitive_extensions)};
 constexpr Property mesh[] = {
-    text("name"), object("primitives", primitive).array().required(), number("weights").array(), extras()};
+    name(), object("primitives", primitive).array().required(), number("weights").array(), extras()};
 constexpr Property skin[] = {index("inverseBindMatrices", "accessors"), index("joints", "nodes").array().required()};
 
 constexpr Property lens[] = {number("yfov"), number("ymag"), number("znear"), number("zfar")};
-constexpr Property camera[] = {text("type").required(), object("perspective", lens), object("orthographic", lens)};
+constexpr Property camera[] = {
+    text("type").required(), object("perspective", lens), object("orthographic", lens), extras()};
 constexpr Property spot[] = {number("innerConeAngle"), number("outerConeAngle")};
 constexpr Property light[] = {
-    text("type").required(), number("color").array(3), number("intensity"), number("range"), object("spot", spot)};
+    text("type").required(), number("color").array(3), number("intensity"), number("range"), object("spot", spot),
+    extras()};
 constexpr Property lights[] = {object("lights", light).array()};
 constexpr Property root_extensions[] = {object("KHR_lights_punctual", lights)};
 constexpr Property light_use[] = {whole("light")};
 constexpr Property instancing[] = {accessors("attributes")};
 constexpr Property node_extensions[] = {
-    object("KHR_lights_punctual", light_use), object("EXT_mesh_gpu_instancing", instancing)};
+    object("KHR_lights_punctual", light_use).dispensable(), object("EXT_mesh_gpu_instancing", instancing)};
 constexpr Property node[] = {
-    text("name"), index("children", "nodes").array(), index("mesh", "meshes"), index("skin", "skins"),
-    index("camera", "cameras"), number("matrix").array(16), number("translation").array(3),
+    name(), index("children", "nodes").array(), index("mesh", "meshes"), index("skin", "skins"),
+    index("camera", "cameras").dispensable(), number("matrix").array(16), number("translation").array(3),
     number("rotation").array(4), number("scale").array(3), number("weights").array(), extras(),
     object("extensions", node_extensions)};
 constexpr Property scene[] = {index("nodes", "nodes").array()};
@@ -138,7 +145,7 @@ constexpr Property channel[] = {whole("sampler").required(), object("target", ta
 constexpr Property curve[] = {
     index("input", "accessors").required(), index("output", "accessors").required(), text("interpolation")};
 constexpr Property animation[] = {
-    text("name"), object("channels", channel).array().required(), object("samplers", curve).array().required(),
+    name(), object("channels", channel).array().required(), object("samplers", curve).array().required(),
     extras()};
 
 constexpr Property heading[] = {object("asset", asset).required(), text("extensionsRequired").array()};
@@ -147,8 +154,8 @@ constexpr Property root[] = {
     object("accessors", accessor).array(), object("images", image).array(), object("samplers", sampler).array(),
     object("textures", texture).array(), object("materials", material).array(), object("meshes", mesh).array(),
     object("nodes", node).array(), object("skins", skin).array(), object("scenes", scene).array(),
-    index("scene", "scenes"), object("animations", animation).array(), object("cameras", camera).array(),
-    text("extensionsUsed").array(), object("extensions", root_extensions)};
+    index("scene", "scenes"), object("animations", animation).array(), object("cameras", camera).array().dispensable(),
+    text("extensionsUsed").array().dispensable(), object("extensions", root_extensions).dispensable()};
 // clang-format on
 
 }  // namespace gltf
@@ -156,7 +163,8 @@ constexpr Property root[] = {
 /// Checks JSON against the schema, and copies the properties that the schema names.
 class SchemaChecker {
 public:
-    SchemaChecker(const Json& root, Budget& memory) : root_(root), memory_(memory) {}
+    SchemaChecker(const Json& root, Budget& memory, FunctionRef<void(std::string_view)> note)
+        : root_(root), memory_(memory), note_(note) {}
 
     Json members(const Json& source, std::span<const Property> properties, const std::string& place) const {
         if (!source.is_object()) refuse_type(source, place.empty() ? "the document" : place, "an object");
@@ -166,7 +174,16 @@ public:
             const std::string name(property.name);
             const std::string inner = concat({place, place.empty() ? "" : ".", name});
             if (const auto found = source.find(name); found != source.end() && counts(*found, property)) {
-                kept[name] = property.is_array ? items(*found, property, inner) : value(*found, property, inner);
+                Result<Json> read = unless_refused({}, [&] {
+                    return property.is_array ? items(*found, property, inner) : value(*found, property, inner);
+                });
+                if (read) {
+                    kept[name] = *std::move(read);
+                } else if (property.is_dispensable) {
+                    note_(concat({inner, " is left out: ", read.error().message}));
+                } else {
+                    refuse({read.error().message});
+                }
             } else if (property.is_required) {
                 refuse({inner, " is missing"});
             }
@@ -247,6 +264,7 @@ private:
 
     const Json& root_;
     Budget& memory_;
+    FunctionRef<void(std::string_view)> note_;
 };
 
 /// Refuses JSON that is too large or too deep, before the parser takes memory for it.
@@ -296,10 +314,10 @@ void check_heading(const Json& heading) {
 
 bool is_read_extension(std::string_view name) { return std::ranges::count(read_extensions, name) > 0; }
 
-Json parse_validated_gltf(std::string_view text, std::uint64_t max_bytes) {
+Json parse_validated_gltf(std::string_view text, std::uint64_t max_bytes, FunctionRef<void(std::string_view)> note) {
     Budget memory(max_bytes, "bytes of JSON in memory");
     const Json source = parse_json(text, memory);
-    const SchemaChecker checker(source, memory);
+    const SchemaChecker checker(source, memory, note);
     // The version and the required extensions are checked first, since either may change the rest of the schema.
     check_heading(checker.members(source, gltf::heading, ""));
     return checker.members(source, gltf::root, "");

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <shoal/core/function.hpp>
+
 #include <nlohmann/json.hpp>
 
 namespace shoal::detail {
@@ -10,7 +12,10 @@ namespace shoal::detail {
 ///
 /// This must run before tinygltf, which takes a property of the wrong type for one that is absent, drops a broken
 /// primitive or channel in silence, and follows `extras` to any depth.
-nlohmann::json parse_validated_gltf(std::string_view text, std::uint64_t max_bytes);
+///
+/// A wrong property that a model can do without, such as a name or a normal map, is left out with a `note`.
+nlohmann::json parse_validated_gltf(std::string_view text, std::uint64_t max_bytes,
+                                    FunctionRef<void(std::string_view)> note);
 
 /// Whether Shoal reads a glTF extension.
 bool is_read_extension(std::string_view name);

@@ -59,7 +59,7 @@ std::vector<AssetDigest> digest_collision_models(const World& world) {
         for (const std::string_view name : assets.model_names(subject)) {
             if (is_level || name == subject) hash_triangles(hasher.add(name), (*assets.model(name))->mesh);
         }
-        digests.push_back({"the collision of " + subject.substr(0, subject.find('#')), hasher.value()});
+        digests.push_back({"the collision of " + subject.substr(0, subject.find('#')), hasher.value(), true});
     }
     return digests;
 }

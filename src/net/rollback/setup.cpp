@@ -119,11 +119,15 @@ std::vector<ManifestEntry> rollback_manifest(App& app) {
 std::string rollback_mismatch(App& server, const CompiledProtocol& protocol, std::span<const ManifestEntry> client) {
     std::set<std::string_view> clients_subjects;
     for (const ManifestEntry& entry : client) clients_subjects.insert(entry.subject);
+    std::set<std::string> optional_assets;
+    for (const AssetDigest& asset : server.run_hooks().assets()) {
+        if (asset.may_be_absent) optional_assets.insert(asset.name);
+    }
     std::vector<ManifestEntry> manifest(protocol.manifest().begin(), protocol.manifest().end());
     for (ManifestEntry& entry : rollback_manifest(server)) {
         // Either side may link modules that the game does not use, so only the types that both have count.
-        if (!entry.subject.starts_with(type_prefix) || clients_subjects.contains(entry.subject))
-            manifest.push_back(std::move(entry));
+        const bool may_be_absent = entry.subject.starts_with(type_prefix) || optional_assets.contains(entry.subject);
+        if (!may_be_absent || clients_subjects.contains(entry.subject)) manifest.push_back(std::move(entry));
     }
     return describe_mismatch(manifest, client);
 }

@@ -60,8 +60,9 @@ SkinTextures::SkinTextures(const Model& model) {
     has_lists = vertices.size() > texels_per_vertex * model.skin.vertices.size();
     texels_per_pose = 3 * model.skin.joints.size() + (model.skeleton.morph_weights.size() + 3) / 4;
     // A frame of vertices cannot say that its triangles have changed their winding.
-    plays_bones =
-        model.baked_vertex_count() * sizeof(BakedVertex) > max_vertex_frame_bytes || model.skin.changes_winding;
+    const std::size_t work = model.frame_count() * (model.skin.influences.size() + model.skin.morph_deltas.size());
+    plays_bones = model.baked_vertex_count() * sizeof(BakedVertex) > max_vertex_frame_bytes ||
+                  work > 16 * max_vertex_frame_bytes || model.skin.changes_winding;
 
     poses.resize(texels_per_pose * (1 + (plays_bones ? model.frame_count() : 0)));
     vec4* next = poses.data();

@@ -48,7 +48,7 @@ PrefabFile::Node prefab_node(const LevelFile& level, const LevelFile::Node& sour
     node.add(Position{source.transform.translation});
     node.add(Rotation{source.transform.rotation});
     if (source.transform.scale != vec3(1)) node.add(Scale{source.transform.scale});
-    if (!model.empty()) node.add(Look{.model = model});
+    if (!model.empty() && source.is_drawn) node.add(Look{.model = model});
     if (source.camera) node.add(lens_of(*source.camera));
     if (source.light) add_light(node, *source.light);
     return node;
@@ -68,12 +68,6 @@ void add_properties(PrefabFile& file, LevelFile& level) {
         file.nodes[index].properties = lists[*node.parent];
         file.nodes[*node.parent].properties.reset();
     }
-}
-
-/// The app's Assets must be left as they are until the whole scene is right, so a scene works on a copy.
-Assets& staged_assets(World& staging, const App& app) {
-    if (!staging.has_singleton<Assets>()) staging.set_singleton(app.world().singleton<Assets>());
-    return staging.singleton<Assets>();
 }
 
 PrefabFile prefab_of(LevelFile level, LevelModels models) {
@@ -119,6 +113,11 @@ Status bake_look_through(const forms::LookThrough& /*form*/, Baking& baking) {
 
 }  // namespace
 
+Assets& staged_assets(World& staging, const App& app) {
+    if (!staging.has_singleton<Assets>()) staging.set_singleton(app.world().singleton<Assets>());
+    return staging.singleton<Assets>();
+}
+
 LevelSeam LevelSeam::linked() {
     LevelSeam seam;
     Glue::attach_all(seam);
@@ -144,6 +143,7 @@ Status add_level_models(Assets& assets, std::string_view name, const std::string
     Result<LevelFile> level = load_level(path);
     const Result<LevelModels> models = level ? LevelModels::take(*level, name) : level.error();
     if (!models) return models.error();
+    for (const std::string& note : level->notes) warn(concat({path, ": ", note}));
     models->add_missing(assets);
     return {};
 }
