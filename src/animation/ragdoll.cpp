@@ -105,6 +105,20 @@ Joint joint_of(const RagdollPlan::Part& part, const BoneTransform& own, const Bo
             .twist_high = std::max(part.twist, 0.001F)};
 }
 
+/// Keeps the colliders of an entity's group from meeting its ragdoll. A hit box follows the parts, and so would push
+/// them on for ever.
+void ignore_parts(World& world, Entity entity, const RagdollPlan& plan) {
+    std::uint32_t layers = 0;
+    for (const RagdollPlan::Part& part : plan.parts) layers |= part.collider.layers;
+    const auto group = world.group_of(entity);
+    for (const Entity member : std::vector(group.begin(), group.end())) {
+        if (!world.has<Collider>(member)) continue;
+        Collider collider = world.get<const Collider>(member);
+        collider.mask &= ~layers;
+        world.add(member, std::move(collider));
+    }
+}
+
 }  // namespace
 
 void add_ragdolls(App& app) {
@@ -172,12 +186,7 @@ Status make_ragdoll(World& world, Entity entity, const RagdollPlan& plan, vec3 v
         playback->speed = 0;
         playback->fade = {};
     }
-    // A hit box or a weapon follows the parts, and so would push them on for ever.
-    for (const Entity member : world.group_of(entity)) {
-        auto* const collider = world.try_get<Collider>(member);
-        for (std::size_t i = 0; collider && i < plan.parts.size(); ++i)
-            collider->mask &= ~plan.parts[i].collider.layers;
-    }
+    ignore_parts(world, entity, plan);
     if (!world.has<Animator>(entity)) world.add(entity, Animator{});
     if (!world.has<Linked>(entity)) world.add(entity, Linked{});
     for (const Ragdoll::Part& part : ragdoll.parts) world.get<Linked>(entity).members.push_back(part.body);
