@@ -25,7 +25,8 @@ void draw_cubes(Query<const LocalToWorld, Without<Look, Boid, Collider, Children
     parents.each_chunk(draw);
 }
 
-/// A system that draws each collider without a Look as its shape. Those of a level are meant to be unseen.
+/// A system that draws each collider without a Look as its shape. Those of a level are meant to be unseen, and
+/// so is that of a character with children, which are its model.
 class DrawColliders {
 public:
     void update(Query<const Collider, const LocalToWorld, Without<Look, PrefabNode>, Optional<const CollisionMesh>,
@@ -35,6 +36,7 @@ public:
         models_.drop_expired(assets);
         colliders.each_chunk([&](Chunk chunk, const Collider& collider, std::span<const LocalToWorld> matrices,
                                  const CollisionMesh* mesh, std::span<const Body> bodies, std::span<const Tint> tints) {
+            if (world.has<CharacterController>(chunk.entities[0]) && world.has<Children>(chunk.entities[0])) return;
             Look look{.color = bodies.empty() ? vec4(0.55F, 0.57F, 0.6F, 1) : vec4(0.85F, 0.55F, 0.35F, 1)};
             if (!tints.empty()) look.color = vec4(1);
             if (collider.trigger) look.color = {1, 0.9F, 0.2F, 0.25F};

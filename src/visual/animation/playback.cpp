@@ -49,19 +49,26 @@ bool Playback::advance(std::span<const Clip> clips, float seconds) {
     }
     if (clip >= clips.size()) return false;
 
-    const Clip& playing = clips[clip];
-    const float later = time + speed * seconds;
-    if (time > 0 && later > playing.start && later < playing.duration() && !finished) {
-        time = later;
-        return false;
-    }
-    const ClipStep taken = step(playing, seconds);
+    const ClipStep taken = step(clips[clip], seconds);
     time = taken.to;
     finished = taken.is_at_end;
     return taken.finishes;
 }
 
 namespace detail {
+namespace {
+
+/// The usual case of `Playback::advance`, in which nothing fades, loops or ends. Returns false for any other.
+bool advance_within_clip(Playback& playback, std::span<const Clip> clips, float seconds) {
+    if (playback.fade.weight > 0 || playback.finished || playback.clip >= clips.size()) return false;
+    const Clip& clip = clips[playback.clip];
+    const float later = playback.time + playback.speed * seconds;
+    if (!(playback.time > 0 && later > clip.start && later < clip.duration())) return false;
+    playback.time = later;
+    return true;
+}
+
+}  // namespace
 
 void AdvancePlaybacks::update(Query<Playback, const Look> players, const Assets& assets, const Time& time,
                               EventWriter<ClipFinished>& events, EventWriter<MarkerPassed>& markers) {
@@ -82,6 +89,7 @@ void AdvancePlaybacks::update(Query<Playback, const Look> players, const Assets&
             });
         }
         for (std::size_t row = 0; row < playbacks.size(); ++row) {
+            if (advance_within_clip(playbacks[row], clips, seconds)) continue;
             if (playbacks[row].advance(clips, seconds)) events.send({chunk.entities[row], playbacks[row].clip});
         }
     });
