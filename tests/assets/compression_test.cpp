@@ -85,6 +85,7 @@ protected:
         document["accessors"][6].erase("bufferView");
         draco::Encoder encoder;
         encoder.SetEncodingMethod(method);
+        encoder.SetAttributeQuantization(draco::GeometryAttribute::POSITION, 16);
         draco::EncoderBuffer out;
         ASSERT_TRUE(encoder.EncodeMeshToBuffer(*builder.Finalize(), &out).ok());
         packed.assign(out.data(), out.size());
@@ -139,6 +140,12 @@ TEST_F(CompressedModels, MeshoptGivesTheSameModel) {
     EXPECT_ERROR(load({{first + "byteLength", 9999}}), "it ends at byte 9999");
     EXPECT_ERROR(load({{first + "byteLength", 20}}), "damaged");
     EXPECT_ERROR(load({{first + "count", 2000000000}}), "more than the limit");
+}
+
+// These two are also seeds of the fuzzer.
+TEST_F(CompressedModels, TheSamplesAreTheSameModel) {
+    expect_the_arm(load_model(SAMPLES "arm-meshopt.gltf"));
+    expect_the_arm(load_model(SAMPLES "arm-draco.gltf"));
 }
 
 TEST_F(CompressedModels, DracoGivesTheSameModel) {
