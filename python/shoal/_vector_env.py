@@ -26,7 +26,7 @@ class VectorEnv(Environment, gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         num_envs: The number of worlds, up to 65,536.
         threads: The threads that step them, or 0 for one a core. They change no result.
         autoreset_mode: Any of Gymnasium's three. By default, the step after an episode's last begins the next.
-        max_episode_steps: As in `gymnasium.make`, it can only shorten episodes. The option ``max_steps`` also lengthens.
+        max_episode_steps: As in `gymnasium.make`, it only shortens episodes. The option ``max_steps`` lengthens too.
 
     The other arguments are those of `Env`.
     """

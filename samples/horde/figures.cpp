@@ -28,7 +28,7 @@ Animator figure_animator() {
 }
 
 /// Has the legs keep up with the ground. The speed that they show trails the true one, which changes at once.
-void run(AnimationLayer& gait, const CharacterController& character, vec3 ahead, float seconds) {
+void set_gait(AnimationLayer& gait, const CharacterController& character, vec3 ahead, float seconds) {
     const float speed = glm::length(character.walk) * (character.grounded() ? 1 : 0.4F);
     gait.parameter += (speed - gait.parameter) * std::min(14 * seconds, 1.0F);
     gait.speed = std::clamp(gait.parameter / running_speed, 1.0F, 1.5F) *
@@ -55,7 +55,7 @@ void pose_figures(Query<With<Figure>, const Parent, Animator, Position, Rotation
         const CharacterController* const character = characters.try_get(parent.entity);
         const LocalToWorld* const matrix = matrices.try_get(parent.entity);
         if (!player || !intent || !character || !matrix || animator.layers.size() <= recoil_layer) return;
-        run(animator.layers[gait_layer], *character, matrix->value[2], time.dt);
+        set_gait(animator.layers[gait_layer], *character, matrix->value[2], time.dt);
         aim(animator, *player, eyes_of(matrix->value[3]) + 30.0F * math::normalize_or(intent->aim, {0, 0, 1}));
         const quat wanted = math::angle_axis(player->is_down() ? -math::pi / 2 : 0, {1, 0, 0});
         rotation.value = math::slerp(rotation.value, wanted, std::min(8 * time.dt, 1.0F));

@@ -115,7 +115,7 @@ void ignore_parts(World& world, Entity entity, const RagdollPlan& plan) {
         if (!world.has<Collider>(member)) continue;
         Collider collider = world.get<const Collider>(member);
         collider.mask &= ~layers;
-        world.add(member, std::move(collider));
+        world.add(member, collider);
     }
 }
 

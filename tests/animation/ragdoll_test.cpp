@@ -106,7 +106,8 @@ TEST_F(Ragdolls, TheBodiesGoWithTheComponentOrTheEntityAndAreCopiedWithIt) {
 TEST_F(Ragdolls, ThePublicSkeletonsFallToo) {
     if (!std::filesystem::is_directory(PUBLIC_MODELS)) GTEST_SKIP() << "there is no folder " PUBLIC_MODELS;
     for (const std::string name : {"Fox", "RiggedFigure"}) {
-        world.singleton<Assets>().add(name, *load_model(PUBLIC_MODELS "/" + name + "/glTF/" + name + ".gltf"));
+        world.singleton<Assets>().add(name,
+                                      *load_model(detail::concat({PUBLIC_MODELS "/", name, "/glTF/", name, ".gltf"})));
         const Entity faller = spawn(name, Playback{.time = 0.5F}, Scale{vec3(1.5F / model(name).mesh.bounds().size())});
         world.get<Position>(faller).value.y = 0.5F;
         ASSERT_TRUE(make_ragdoll(world, faller, *plan_ragdoll(model(name)), {2, 0, 0}));

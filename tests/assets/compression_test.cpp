@@ -77,9 +77,9 @@ protected:
                                : draco::DT_UINT8);
             const std::string_view values = view_of(index);
             const auto corner = [&](std::size_t i) { return &values[view_of(6)[i] * values.size() / 6]; };
-            for (std::uint32_t face = 0; face < 4; ++face)
-                builder.SetAttributeValuesForFace(id, draco::FaceIndex(face), corner(3 * face), corner(3 * face + 1),
-                                                  corner(3 * face + 2));
+            for (std::size_t face = 0; face < 4; ++face)
+                builder.SetAttributeValuesForFace(id, draco::FaceIndex(static_cast<std::uint32_t>(face)),
+                                                  corner(3 * face), corner(3 * face + 1), corner(3 * face + 2));
             accessor.erase("bufferView");
         }
         document["accessors"][6].erase("bufferView");

@@ -25,7 +25,7 @@ protected:
     }
 
     template <class... Ts>
-    Image picture_of(const Model& model, vec3 scale, Ts... components) {
+    Image picture_of(const Model& model, vec3 scale, const Ts&... components) {
         assets().add("model", model);
         const Entity entity = put({.model = "model"}, vec3(0), scale);
         (world.add(entity, components), ...);

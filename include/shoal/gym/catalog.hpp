@@ -27,7 +27,7 @@ struct Catalog {
     /// Adds a task in a game, with the options "agents", "max_steps" and "ticks_per_step". The first game of a catalog
     /// without a program becomes its `main_game`.
     template <class Observation, class Action>
-    Catalog& add(std::string name, Game game, GameTask<Observation, Action> task) {
+    Catalog& add(std::string name, const Game& game, const GameTask<Observation, Action>& task) {
         if (!program.main_game && program.plugins.empty()) program = cli::program_of(game);
         const int fewest = task.min_agents > 0 ? task.min_agents : task.agents;
         const int most = task.max_agents > 0 ? task.max_agents : task.agents;

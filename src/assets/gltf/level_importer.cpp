@@ -223,8 +223,9 @@ private:
         if (group == index) {
             split_transform(index, node.transform);
             node.model = add_group(index);
-        } else if (group && group == source.parent && groups_[*group].top_in_model) {
-            node.transform = BoneTransform::from(math::compose(*groups_[*group].top_in_model, source.local()));
+        } else if (group && group == source.parent) {
+            if (const std::optional<mat4x3>& top = groups_[*group].top_in_model)
+                node.transform = BoneTransform::from(math::compose(*top, source.local()));
         }
         if (group != index && source.mesh && !source.skin && (!group || !extras_of(index).empty())) {
             node.model = add_mesh(index, *source.mesh);
