@@ -72,7 +72,7 @@ if(SHOAL_GRAPHICS)
     target_sources(bench_snapshots PRIVATE snapshots/debugger.cpp)
     target_link_libraries(bench_snapshots PRIVATE shoal::debugger)
 
-    add_executable(bench_render render/crowd.cpp render/instances.cpp render/main.cpp)
+    add_executable(bench_render render/crowd.cpp render/effects.cpp render/instances.cpp render/main.cpp)
     target_include_directories(bench_render PRIVATE ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(bench_render PRIVATE boids_view crowd_view PkgConfig::epoxy fmt::fmt)
 

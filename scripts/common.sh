@@ -6,12 +6,12 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 simulation_libraries=(
     libglm-dev libhwy-dev libcli11-dev libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libzstd-dev libutfcpp-dev
     libtinygltf-dev libspng-dev libjpeg-dev libmeshoptimizer-dev libenet-dev libsodium-dev libsqlite3-dev
-    librecast-dev libdraco-dev
+    librecast-dev libdraco-dev libstb-dev
 )
 build_packages=(
     g++ cmake ninja-build pkg-config "${simulation_libraries[@]}"
-    libsdl2-dev libepoxy-dev libstb-dev libfreetype-dev fonts-dejavu-core libimgui-dev
-    libegl1 libgl1 libgl1-mesa-dri
+    libsdl2-dev libepoxy-dev libfreetype-dev fonts-dejavu-core libimgui-dev
+    libegl1 libgl1 libgles2 libgl1-mesa-dri
 )
 test_packages=(
     "${build_packages[@]}" libbenchmark-dev libbullet-dev libgtest-dev libturbojpeg0-dev
@@ -20,7 +20,7 @@ test_packages=(
 lint_packages=(clang-format-19 clang-tidy-22 clang-22)
 
 # The loaders of files, and then the readers of packets.
-fuzz_targets=(scene save replay gltf model navmesh episode snapshots inputs letters rollback_server rollback_client)
+fuzz_targets=(scene save replay gltf model navmesh episode hdr snapshots inputs letters rollback_server rollback_client)
 
 # Installs those of the named Debian packages that are missing. Elsewhere it lists them all, and lets the build try.
 need_packages() {

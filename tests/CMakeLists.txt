@@ -98,7 +98,7 @@ endif()
 
 # For scripts/fuzz. The tests run the same functions on a fixed set of inputs.
 if(SHOAL_SANITIZE MATCHES fuzzer)
-    foreach(loader scene save replay gltf model navmesh episode)
+    foreach(loader scene save replay gltf model navmesh episode hdr)
         add_executable(fuzz_${loader} support/fuzzer.cpp)
         target_compile_definitions(fuzz_${loader} PRIVATE FUZZED=${loader})
         target_include_directories(fuzz_${loader} PRIVATE . ${PROJECT_SOURCE_DIR}/src)

@@ -82,7 +82,7 @@ int main(int argc, char** argv) {
     app.add_plugin(PhysicsPlugin{});
     app.add_plugin(RenderPlugin{*Window::open({.width = 160, .height = 90, .offscreen = true})});
     app.world().set_singleton(Camera{.target = {80, 0, 0}, .distance = 150});
-    app.world().set_singleton(Quality{.samples = 1, .shadow_size = 128});
+    app.world().set_singleton(Quality{.shadow_size = 128, .tier = QualityTier::low});
     app.add_system("tiles", churn::Tiles());
 
     std::vector<double> most;

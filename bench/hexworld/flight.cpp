@@ -58,7 +58,7 @@ public:
             RenderPlugin{*Window::open({.width = draws ? 1280 : 64, .height = draws ? 720 : 36, .offscreen = true})});
         app_.add_plugin(microworld::View{});
         world_.singleton<Streaming>().waits = false;
-        world_.singleton<Quality>().samples = 1;
+        world_.singleton<Quality>().tier = QualityTier::low;
         app_.add_system(
             "edit", [](Query<const Position, With<microworld::Player>> players, HexWorld& blocks, const Time& time) {
                 players.each([&](const Position& position) {

@@ -118,8 +118,9 @@ void time_frames(std::string_view name, FunctionRef<void(App&)> add_scene, Funct
     add_scene(app);
     app.add_plugin(RenderPlugin{*Window::open({.offscreen = true})});
     add_view(app);
-    for (const int samples : {4, 1}) {
-        app.world().singleton<Quality>().samples = samples;
+    for (const auto& [label, tier] :
+         {std::pair{"high", QualityTier::high}, {"medium", QualityTier::medium}, {"low", QualityTier::low}}) {
+        app.world().singleton<Quality>().tier = tier;
         Times frames;
         for (int frame = 0; frame < 15; ++frame) {
             frames.measure([&] {
@@ -128,8 +129,8 @@ void time_frames(std::string_view name, FunctionRef<void(App&)> add_scene, Funct
             });
         }
         const auto& stats = app.world().singleton<RenderStats>();
-        fmt::print("{:<16} {} sample(s): {:>6.1f} ms; {} seen, {} triangles, {} draws\n", name, samples,
-                   frames.median(), stats.seen, stats.triangles, stats.draws);
+        fmt::print("{:<16} {:<6}: {:>6.1f} ms; {} seen, {} triangles, {} draws\n", name, label, frames.median(),
+                   stats.seen, stats.triangles, stats.draws);
     }
 }
 

@@ -60,16 +60,23 @@ void measure_instances(int threads) {
     PlainCopy plain;
     const auto contest = [&](std::string_view name, Camera camera, float turn) {
         Times ours;
+        Times transfers;
+        Times cascades;
         Times copies;
         std::size_t sent = 0;
         for (int i = 0; i < turns; ++i) {
             app.tick();
             camera.turn(turn, 0);
             ours.measure([&] { sent = batching.frame(world, camera); });
+            transfers.measure([&] { batching.transfer(); });
+            cascades.measure([&] { batching.cull_cascades(); });
             plain.measure(world.jobs(), copies);
         }
-        fmt::print("{:<38} {:>7} seen {:>6.2f} ms, {:.2f}x a copy ({:.2f} ms), {:>8} bytes sent\n", name,
-                   batching.seen(), ours.median(), ours.median() / copies.median(), copies.median(), sent);
+        fmt::print(
+            "{:<38} {:>7} seen {:>6.2f} ms, {:.2f}x a copy ({:.2f} ms), {:>8} bytes sent; the driver's transfer "
+            "{:.2f}x, inner cascades {:.2f}x\n",
+            name, batching.seen(), ours.median(), ours.median() / copies.median(), copies.median(), sent,
+            transfers.median() / copies.median(), cascades.median() / copies.median());
     };
     const Camera outside{.distance = 470};
     const Camera within{.distance = 60};

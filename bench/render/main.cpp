@@ -7,8 +7,9 @@
 int main(int argc, char** argv) {
     const std::vector<std::string_view> asked(argv + 1, argv + argc);
     for (const std::string_view part : asked) {
-        if (part == "instances" || part == "crowd" || part == "frames") continue;
-        fmt::print(stderr, "unknown part '{}'. There are instances, crowd and frames.\n", part);
+        if (part == "instances" || part == "crowd" || part == "frames" || part == "lights" || part == "particles")
+            continue;
+        fmt::print(stderr, "unknown part '{}'. There are instances, crowd, frames, lights and particles.\n", part);
         return 2;
     }
     const auto wants = [&](std::string_view part) { return asked.empty() || std::ranges::count(asked, part) > 0; };
@@ -19,4 +20,6 @@ int main(int argc, char** argv) {
         if (wants("crowd")) bench::measure_crowd(threads);
     }
     if (wants("frames")) bench::measure_frames();
+    if (wants("lights")) bench::measure_lights();
+    if (wants("particles")) bench::measure_particles();
 }

@@ -30,8 +30,21 @@ class Batching {
 public:
     /// Runs one frame's batching, and returns the bytes that it has uploaded.
     std::size_t frame(const shoal::World& world, const shoal::Camera& camera) {
-        list_.update(world, {camera, {}, {}, {1280, 720}}, 0.5F);
+        view_ = {camera, {}, {}, {1280, 720}};
+        list_.update(world, view_, 0.5F);
         return list_.uploaded_bytes();
+    }
+
+    /// Has the driver move the frame's matrices from their staging buffer into their texture, as a draw would. On a GPU
+    /// that is not the processor's work.
+    void transfer() const {
+        for (const shoal::DrawItem& item : list_.items())
+            shoal::detail::GlDevice::bind_texture(*item.buffers.matrices, shoal::gl::Unit::matrices);
+    }
+
+    /// Culls the shadow casters for the two inner cascades of the highest tier.
+    void cull_cascades() {
+        for (std::size_t inner = 1; inner < view_.cascades.size(); ++inner) list_.cull_casters(view_.cascades[inner]);
     }
 
     std::size_t seen() const {
@@ -46,10 +59,13 @@ private:
     shoal::Window context_ = *shoal::Window::open({.width = 16, .height = 16, .offscreen = true});
     shoal::detail::GlDevice device_;
     shoal::DrawList list_{device_};
+    shoal::RenderView view_;
 };
 
 void measure_instances(int threads);
 void measure_crowd(int threads);
 void measure_frames();
+void measure_lights();
+void measure_particles();
 
 }  // namespace bench

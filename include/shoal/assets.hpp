@@ -1,5 +1,7 @@
 #pragma once
 
+#include <shoal/assets/color.hpp>
+#include <shoal/assets/hdr_image.hpp>
 #include <shoal/assets/level_file.hpp>
 #include <shoal/assets/material.hpp>
 #include <shoal/assets/mesh.hpp>

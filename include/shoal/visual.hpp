@@ -10,10 +10,15 @@
 #include <shoal/visual/draw_list.hpp>
 #include <shoal/visual/environment.hpp>
 #include <shoal/visual/level.hpp>
+#include <shoal/visual/light_list.hpp>
 #include <shoal/visual/lights.hpp>
 #include <shoal/visual/local_objects.hpp>
 #include <shoal/visual/look.hpp>
+#include <shoal/visual/particles.hpp>
 #include <shoal/visual/playback.hpp>
 #include <shoal/visual/plugin.hpp>
 #include <shoal/visual/pose_source.hpp>
+#include <shoal/visual/post_effects.hpp>
+#include <shoal/visual/sky_light.hpp>
 #include <shoal/visual/smoothing.hpp>
+#include <shoal/visual/viewports.hpp>

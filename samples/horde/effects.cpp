@@ -14,9 +14,9 @@ void fade(Query<Fading> all, const Time& time, Commands& commands) {
 
 }  // namespace
 
-void show(World& world, const Effect& effect) {
-    const float span = effect.kind == EffectKind::tracer ? 0.1F : effect.kind == EffectKind::blast ? 1.6F : 0.45F;
-    world.spawn(effect, Fading{span}, OfThisGame{});
+void show(World& world, Effect effect) {
+    effect.tick = world.singleton<const Time>().tick;
+    send_event(world, effect);
 }
 
 void add_effects(App& app) { app.add_system("horde.fade", fade); }

@@ -6,8 +6,8 @@
 
 namespace horde {
 
-/// Spawns an effect, which lasts as long as its kind takes to draw.
-void show(shoal::World& world, const Effect& effect);
+/// Tells the view of an effect in this tick.
+void show(shoal::World& world, Effect effect);
 
 /// Adds the system that ends what is Fading.
 void add_effects(shoal::App& app);

@@ -1,9 +1,12 @@
-#include <shoal/scene/prefab_file.hpp>
-#include <shoal/visual/lights.hpp>
+// Fire, smoke and sparks, and the light that they throw.
 
+#include <shoal/scene/prefab_file.hpp>
+
+#include "figures.hpp"
 #include "items.hpp"
 #include "layout.hpp"
 #include "looks.hpp"
+#include "players.hpp"
 #include "view_parts.hpp"
 
 namespace horde {
@@ -11,111 +14,204 @@ namespace {
 
 using namespace shoal;
 
-/// The instances of one Look in this frame.
-struct ParticleBatch {
-    Look look;
-    std::vector<LocalToWorld> matrices = {};
-    std::vector<Tint> tints = {};
+constexpr vec3 firelight{1, 0.68F, 0.38F};
+constexpr float torch_candela = 15;
 
-    void add(vec3 place, vec3 size, vec4 color, quat rotation = no_rotation) {
-        matrices.push_back(LocalToWorld::from(place, rotation, size));
-        tints.push_back({color});
-    }
+struct Emitters {
+    ParticleEmitter sparks{.burst = 12,
+                           .lifetime = {0.15F, 0.5F},
+                           .speed = {2, 7},
+                           .spread = 1.2F,
+                           .gravity = -12.0F * up,
+                           .size = {0.05F, 0.02F},
+                           .color = {{1, 0.9F, 0.6F, 1}, {1, 0.45F, 0.1F, 1}},
+                           .brightness = 8,
+                           .stretch = 0.03F,
+                           .softness = 0};
+    ParticleEmitter gore{.burst = 7,
+                         .lifetime = {0.3F, 0.5F},
+                         .speed = {1.5F, 4.5F},
+                         .spread = 0.9F,
+                         .gravity = -12.0F * up,
+                         .size = {0.26F, 0.1F},
+                         .color = {{0.45F, 0.8F, 0.15F, 1}},
+                         .size_variation = 0.5F,
+                         .blend = Blend::mix,
+                         .softness = 0};
+    ParticleEmitter sparkle{.burst = 24,
+                            .lifetime = {0.4F, 0.8F},
+                            .speed = {1.5F, 4},
+                            .spread = 0.7F,
+                            .radius = 0.3F,
+                            .drag = 2,
+                            .size = {0.14F, 0},
+                            .color = {{0.6F, 1, 0.8F, 1}},
+                            .brightness = 4,
+                            .softness = 0};
+    ParticleEmitter tracer{.burst = 1,
+                           .spread = 0,
+                           .size = {0.07F},
+                           .color = {{1, 0.8F, 0.4F, 1}},
+                           .brightness = 6,
+                           .stretch = 0.04F,
+                           .softness = 0};
+
+    // A blast, for a radius of 1.
+    ParticleEmitter fireball{.burst = 26,
+                             .lifetime = {0.3F, 0.6F},
+                             .speed = {1, 4},
+                             .spread = 1.7F,
+                             .gravity = 5.0F * up,
+                             .drag = 7,
+                             .size = {0.4F, 0.9F, 0.8F},
+                             .color = {{1, 0.85F, 0.5F, 0.8F}, {1, 0.4F, 0.1F, 0.5F}, {0.5F, 0.1F, 0, 0}},
+                             .size_variation = 0.3F,
+                             .brightness = 2,
+                             .softness = 0.8F};
+    ParticleEmitter smoke{.burst = 14,
+                          .lifetime = {1.2F, 2.4F},
+                          .speed = {0.5F, 2.5F},
+                          .spread = 1.5F,
+                          .gravity = 6.0F * up,
+                          .drag = 5,
+                          .size = {0.4F, 1, 1.3F},
+                          .color = {{0.2F, 0.15F, 0.12F, 0},
+                                    {0.12F, 0.11F, 0.12F, 0.7F},
+                                    {0.14F, 0.14F, 0.17F, 0.4F},
+                                    {0.15F, 0.15F, 0.2F, 0}},
+                          .size_variation = 0.3F,
+                          .blend = Blend::mix,
+                          .softness = 1};
+
+    // A torch.
+    ParticleEmitter flame{.rate = 40,
+                          .lifetime = {0.3F, 0.55F},
+                          .speed = {0.3F, 0.7F},
+                          .spread = 0.4F,
+                          .radius = 0.06F,
+                          .gravity = 2.5F * up,
+                          .size = {0.26F, 0.32F, 0.08F},
+                          .color = {{1, 0.75F, 0.35F, 0.5F}, {1, 0.45F, 0.1F, 0.5F}, {0.7F, 0.15F, 0, 0}},
+                          .brightness = 2.5F,
+                          .softness = 0};
+    ParticleEmitter embers{.rate = 4,
+                           .lifetime = {0.8F, 1.8F},
+                           .speed = {0.8F, 1.8F},
+                           .spread = 0.6F,
+                           .gravity = {0.5F, 0.4F, 0},
+                           .drag = 1,
+                           .size = {0.05F, 0.02F},
+                           .color = {{1, 0.7F, 0.3F, 1}, {1, 0.3F, 0, 0}},
+                           .brightness = 6,
+                           .stretch = 0.04F,
+                           .softness = 0};
 };
 
-/// Particles keep no state: each follows from its effect's entity and age.
-struct Particles {
-    ParticleBatch chips{{.casts_shadow = false}};
-    ParticleBatch streaks{{.blend = Blend::add, .lit = false}};
-    ParticleBatch glows{{.model = "sphere", .shader = "horde.glow", .blend = Blend::add, .lit = false}};
-    ParticleBatch smoke{{.model = "sphere", .shader = "horde.glow", .blend = Blend::mix, .lit = false}};
+/// The system "horde.effects". It turns each Effect into particles, which go again if a rollback cancels it.
+class ShowEffects {
+public:
+    void update(EventReader<EventUpdate<Effect>>& effects, const Time& time, Particles& particles, Blasts& blasts) {
+        for (const EventUpdate<Effect>& update : effects.read()) {
+            const Effect& effect = update.event;
+            const Burst where{effect.place, effect.extent, 1, seconds_since(effect.tick, time)};
+            if (where.age > 3 && update.is_new)
+                continue;  // A screenshot's only frame gets the events of the whole run.
+            switch (effect.kind) {
+                case EffectKind::tracer: particles.burst(update, tracer_over(glm::length(effect.extent)), where); break;
+                case EffectKind::sparks: particles.burst(update, emitters_.sparks, where); break;
+                case EffectKind::gore: particles.burst(update, emitters_.gore, where); break;
+                case EffectKind::sparkle: particles.burst(update, emitters_.sparkle, where); break;
+                case EffectKind::blast: blast(update, where, particles, blasts); break;
+            }
+        }
+        std::erase_if(blasts.recent, [&](const EventUpdate<Effect>& each) {
+            return each.event.tick > time.tick || seconds_since(each.event.tick, time) > Blasts::seconds;
+        });
+    }
 
-    /// Bits that are thrown from a point, fall and shrink.
-    struct Spray {
-        int count;
-        float speed;
-        vec3 drift;
-        float size;
-        vec3 color;
+private:
+    const ParticleEmitter& tracer_over(float length) {
+        constexpr float speed = 160;
+        emitters_.tracer.speed = vec2(speed);
+        emitters_.tracer.lifetime = vec2(std::max(length / speed, 0.02F));
+        return emitters_.tracer;
+    }
+
+    void blast(const EventUpdate<Effect>& update, const Burst& where, Particles& particles, Blasts& blasts) const {
+        const Burst whole{where.position, up, glm::length(where.direction), where.age};
+        particles.burst(update, emitters_.smoke, whole);
+        particles.burst(update, emitters_.fireball, whole);
+        for (int i = 0; i < 4; ++i) particles.burst(update, emitters_.sparks, {where.position, up, 2.5F, where.age});
+        std::erase_if(blasts.recent, [&](const EventUpdate<Effect>& each) { return each.id == update.id; });
+        if (update.status != EventStatus::cancelled) blasts.recent.push_back(update);
+    }
+
+    Emitters emitters_;
+};
+
+/// The system "horde.torches". The keep has only a light for each, which this gives a stick, a flame and a flicker.
+class BurnTorches {
+public:
+    void update(Query<PointLight, const LocalToWorld, With<PrefabNode>> torches, const Time& time,
+                LocalObjects& locals) {
+        const float seconds = static_cast<float>(time.tick % 100'000) * time.dt;
+        const bool is_first = !std::exchange(are_lit_, true);
+        torches.each([&](PointLight& light, const LocalToWorld& matrix) {
+            const vec3 place = matrix.value[3];
+            const float flicker = 0.1F * math::sin(13 * seconds + place.x) + 0.06F * math::sin(29 * seconds + place.z);
+            light = {firelight, torch_candela * (1 + flicker), 13, true};
+            if (!is_first) return;
+            const Look stick{.color = {0.2F, 0.13F, 0.08F, 1}, .casts_shadow = false};
+            locals.spawn(stick, Position{place - up * 0.45F}, Scale{{0.08F, 0.6F, 0.08F}});
+            for (const ParticleEmitter& emitter : {Emitters().flame, Emitters().embers})
+                locals.spawn(emitter, Position{place - up * 0.12F});
+        });
+    }
+
+private:
+    bool are_lit_ = false;
+};
+
+/// The flash is a local object, so that it stays on the muzzle between ticks, and shows once however often its tick
+/// runs.
+void flash_muzzles(EventReader<Gunshot>& shots, LocalObjects& locals) {
+    const Look glow{
+        .model = "sphere", .color = {2.2F, 1.6F, 0.7F, 1}, .shader = "horde.glow", .blend = Blend::add, .lit = false};
+    const Events<Gunshot> all = shots.read();
+    for (const Gunshot& shot : all.last(std::min<std::size_t>(all.size(), max_players))) {
+        locals.spawn(glow, PointLight{{1, 0.82F, 0.55F}, 6, 8}, LocalAnchor{shot.rifle},
+                     Position{muzzle + vec3(0, 0, 0.2F)}, Scale{{0.2F, 0.2F, 0.55F}}, LocalLifetime{0.05F});
+    }
+}
+
+/// Lights blasts, pick-ups and burning fuses.
+void draw_glows(const World& world, const Time& time, const Blasts& blasts, Canvas& canvas) {
+    for (const EventUpdate<Effect>& blast : blasts.recent) {
+        const float heat = 1 - seconds_since(blast.event.tick, time) / Blasts::seconds;
+        canvas.light({firelight, 700 * heat * heat, 22}, blast.event.place + up * 1.5F);
+    }
+    const Look halo{.model = "sphere", .shader = "horde.glow", .blend = Blend::add, .lit = false};
+    const auto glow = [&](vec3 place, float size, vec4 color) {
+        canvas.draw(halo, std::array{LocalToWorld::from(place, no_rotation, vec3(size))}, std::array{Tint{color}});
+        canvas.light({color, 1.5F, 2.5F}, place + up * 0.6F);
     };
-
-    static void spray(ParticleBatch& batch, vec3 place, const Spray& bits, const Fading& fading, Random& random) {
-        const float age = fading.age;
-        for (int i = 0; i < bits.count; ++i) {
-            const vec3 way = random.direction();
-            const vec3 velocity = way * (bits.speed * random.uniform(0.4F, 1)) + bits.drift;
-            batch.add(place + velocity * age - up * (6 * age * age), vec3(bits.size * (1 - age / fading.span)),
-                      vec4(bits.color, 1), math::angle_axis(9 * age, way));
-        }
-    }
-
-    void add_tracer(const Effect& tracer, float progress) {
-        const float length = glm::length(tracer.extent);
-        const float tail = 0.7F * progress;
-        streaks.add(tracer.place + tracer.extent * ((1 + tail) / 2), {0.045F, 0.045F, length * (1 - tail)},
-                    {1, 0.8F, 0.4F, 1 - 0.7F * progress}, math::look_rotation(tracer.extent, up));
-    }
-
-    void add_blast(const Effect& blast, const Fading& fading, Random& random) {
-        const float radius = glm::length(blast.extent);
-        const float spread = 1 - 1 / (1 + 14 * fading.age);
-        const float heat = std::max(1 - fading.age / 0.55F, 0.0F);
-        const float left = 1 - fading.age / fading.span;
-        if (heat > 0) glows.add(blast.place, 2.2F * radius * spread * vec3(1, 0.6F, 1), {1, 0.6F, 0.3F, 0.5F * heat});
-        for (int i = 0; i < 12; ++i) {
-            vec3 way = random.direction();
-            way.y = std::abs(way.y);
-            const vec3 place = blast.place + way * (0.4F * radius * spread) + up * (1.6F * fading.age);
-            const vec3 size(radius * spread * random.uniform(0.35F, 0.6F));
-            smoke.add(place, size * 1.15F, {0.16F, 0.14F, 0.13F, 0.75F * left * (1 - heat * heat)});
-            if (heat > 0) glows.add(place, size, {1, 0.25F + 0.5F * heat, 0.25F * heat, heat});
-        }
-        spray(streaks, blast.place, {30, 13, up * 6.0F, 0.14F, {1, 0.6F, 0.2F}}, fading, random);
-    }
-
-    void add(const Effect& effect, const Fading& fading, Random random) {
-        switch (effect.kind) {
-            case EffectKind::tracer: return add_tracer(effect, fading.age / fading.span);
-            case EffectKind::blast: return add_blast(effect, fading, random);
-            case EffectKind::sparks:
-                return spray(streaks, effect.place, {6, 3, effect.extent * 2.5F, 0.07F, {1, 0.8F, 0.4F}}, fading,
-                             random);
-            case EffectKind::gore:
-                return spray(chips, effect.place, {5, 2.5F, effect.extent * 2.0F + up, 0.14F, {0.5F, 0.9F, 0.15F}},
-                             fading, random);
-            case EffectKind::sparkle:
-                return spray(streaks, effect.place, {14, 2, up * 4.5F, 0.1F, {0.6F, 1, 0.8F}}, fading, random);
-        }
-    }
-
-    void add_torch(vec3 place, float seconds) {
-        const float flicker = 1 + 0.12F * math::sin(17 * seconds + place.x) + 0.08F * math::sin(29 * seconds + place.z);
-        chips.add(place - up * 0.4F, {0.08F, 0.6F, 0.08F}, {0.2F, 0.13F, 0.08F, 1});
-        glows.add(place + up * 0.1F, {0.26F, 0.55F * flicker, 0.26F}, {1, 0.75F, 0.3F, 1});
-        glows.add(place, vec3(1.3F * flicker), {1, 0.45F, 0.12F, 0.3F});
-    }
-};
+    world.query<With<Pickup>, const Position>().each([&](Entity pickup, const Position& position) {
+        glow(position.value, 1.1F, {item_colors[static_cast<std::size_t>(item_in(world, pickup))], 0.3F});
+    });
+    world.query<const Explosive, const Position>().each([&](const Explosive& explosive, const Position& position) {
+        if (explosive.is_lit) glow(position.value, 0.6F, {1, 0.4F, 0.15F, 0.8F});
+    });
+}
 
 }  // namespace
 
-void draw_particles(const World& world, Canvas& canvas) {
-    Particles particles;
-    const auto& time = world.singleton<Time>();
-    world.query<const Effect, const Fading>().each([&](Entity entity, const Effect& effect, const Fading& fading) {
-        particles.add(effect, fading, Random(entity.index));
-    });
-    world.query<With<PointLight, PrefabNode>, const LocalToWorld>().each([&](const LocalToWorld& torch) {
-        particles.add_torch(torch.value[3], static_cast<float>(time.tick % 100'000) * time.dt);
-    });
-    world.query<With<Pickup>, const Position>().each([&](Entity pickup, const Position& position) {
-        const vec3 color = item_colors[static_cast<std::size_t>(item_in(world, pickup))];
-        particles.glows.add(position.value, vec3(1.3F), vec4(color, 0.35F));
-    });
-    world.query<const Explosive, const Position>().each([&](const Explosive& explosive, const Position& position) {
-        if (explosive.is_lit) particles.glows.add(position.value, vec3(0.6F), {1, 0.4F, 0.15F, 0.8F});
-    });
-    for (const ParticleBatch* const batch : {&particles.chips, &particles.smoke, &particles.streaks, &particles.glows})
-        canvas.draw(batch->look, batch->matrices, batch->tints);
+void add_particles(App& app) {
+    app.add_plugin(LocalObjectsPlugin{});
+    app.world().set_singleton(Blasts());
+    app.add_system("horde.effects", ShowEffects()).in(groups::presentation);
+    app.add_system("horde.torches", BurnTorches()).in(groups::presentation);
+    app.add_system("horde.flashes", flash_muzzles).in(groups::presentation);
+    app.add_system("horde.glows", draw_glows).in(groups::presentation);
 }
 
 }  // namespace horde

@@ -183,15 +183,18 @@ SHOAL_REFLECT(Lift, clock);
 enum class EffectKind : std::uint8_t { tracer, sparks, gore, blast, sparkle };
 SHOAL_REFLECT_ENUM(EffectKind, tracer, sparks, gore, blast, sparkle);
 
-/// Something that has just happened, for the view to draw. As state, and not an event, it survives a save and is taken
-/// back by a rollback.
+/// Event: something has happened that the view shows with particles.
 struct Effect {
     EffectKind kind = EffectKind::sparks;
     vec3 place{0};
     /// From a tracer's `place` to its end. The length of a blast's is its radius.
     vec3 extent{0};
+    std::uint64_t tick = 0;
+
+    /// A rollback may move it by a tick or a step, and it is still the one that has been shown.
+    bool shoal_same(const Effect& other) const { return kind == other.kind && glm::distance(place, other.place) < 1; }
 };
-SHOAL_REFLECT(Effect, kind, place, extent);
+SHOAL_REFLECT(Effect, kind, place, extent, tick);
 
 /// Event: a player has fired.
 struct Gunshot {

@@ -27,11 +27,12 @@ void place_camera(World& world, Camera& camera, Input& input) {
     camera.offset = up * 1.15F + camera.axes()[0] * 0.65F;
 
     // A blast nearby shakes it.
-    world.query<const Effect, const Fading>().each([&](const Effect& effect, const Fading& fading) {
-        if (effect.kind != EffectKind::blast || fading.age > 0.4F) return;
-        const float strength = (0.4F - fading.age) * 3 / (6 + glm::distance(effect.place, camera.target));
-        camera.offset += strength * vec3(math::sin(61 * fading.age), math::cos(47 * fading.age), 0);
-    });
+    for (const EventUpdate<Effect>& blast : world.singleton<const Blasts>().recent) {
+        const float age = seconds_since(blast.event.tick, world.singleton<const Time>());
+        const float strength =
+            std::max(Blasts::seconds - age, 0.0F) * 3 / (6 + glm::distance(blast.event.place, camera.target));
+        camera.offset += strength * vec3(math::sin(61 * age), math::cos(47 * age), 0);
+    }
 }
 
 /// The first value of enemy.glsl.
@@ -52,22 +53,6 @@ void dress_enemies(Query<const Enemy, const Scale, ShaderValues> enemies,
     });
 }
 
-/// The flash is a local object, so that it stays on the muzzle between ticks, and shows once however often its tick
-/// runs.
-void flash_muzzles(EventReader<Gunshot>& shots, LocalObjects& locals) {
-    const Look glow{
-        .model = "sphere", .color = {1, 0.75F, 0.3F, 1}, .shader = "horde.glow", .blend = Blend::add, .lit = false};
-    const Events<Gunshot> all = shots.read();
-    // A screenshot's only frame gets the events of the whole run.
-    for (const Gunshot& shot : all.last(std::min<std::size_t>(all.size(), max_players)))
-        locals.spawn(glow, LocalAnchor{shot.rifle}, Position{muzzle}, Scale{vec3(0.45F)}, LocalLifetime{0.05F});
-}
-
-void draw_overlays(World& world, Canvas& canvas) {
-    draw_particles(world, canvas);
-    draw_hud(world, canvas);
-}
-
 }  // namespace
 
 void View::build(App& app) {
@@ -77,23 +62,24 @@ void View::build(App& app) {
                                .control = CameraControl::follow,
                                .trail = 0.02F,
                                .wall_layers = layer::scenery});
-    world.set_singleton(Environment{.above = {0.22F, 0.3F, 0.52F},
-                                    .horizon = {0.9F, 0.7F, 0.55F},
-                                    .below = {0.4F, 0.36F, 0.34F},
-                                    .ambient = {0.6F, 0.62F, 0.76F},
-                                    .sun_color = {1.1F, 0.92F, 0.7F},
-                                    .towards_sun = {-0.75F, 0.55F, 0.2F},
+    // Dusk: the sun only grazes the battlements, and the yard has its light from the torches.
+    world.set_singleton(Environment{.above = {0.1F, 0.14F, 0.33F},
+                                    .horizon = {0.72F, 0.43F, 0.36F},
+                                    .below = {0.22F, 0.19F, 0.24F},
+                                    .ambient = {0.4F, 0.43F, 0.58F},
+                                    .sun_color = {1.05F, 0.62F, 0.36F},
+                                    .towards_sun = {-0.8F, 0.24F, 0.5F},
                                     .sun_size = 0.035F,
-                                    .shadow_radius = 42,
+                                    .shadow_radius = 48,
                                     .fog_start = 25,
-                                    .fog_depth = 130});
+                                    .fog_depth = 150});
+    world.set_singleton(PostEffects{.exposure = 1.2F, .bloom = 0.4F});
     add_controls(app);
     world.singleton<Input>().captures_mouse = is_played_by_hand(world);
     app.add_system("horde.camera", place_camera).in(groups::presentation).first().before("render.follow");
     app.add_system("horde.dress", dress_enemies).in(groups::presentation);
-    app.add_plugin(LocalObjectsPlugin{});
-    app.add_system("horde.flashes", flash_muzzles).in(groups::presentation);
-    app.add_system("horde.overlays", draw_overlays).in(groups::presentation);
+    add_particles(app);
+    app.add_system("horde.hud", draw_hud).in(groups::presentation);
 }
 
 }  // namespace horde

@@ -19,7 +19,7 @@ constexpr Environment daylight{.above = {0.25F, 0.5F, 0.88F},
                                .below = {0.76F, 0.86F, 0.95F},
                                .ambient = {0.66F, 0.69F, 0.77F},
                                .sun_color = {0.92F, 0.86F, 0.72F},
-                               .towards_sun = {-0.35F, 0.7F, 0.62F},
+                               .towards_sun = {-0.85F, 0.7F, 0.1F},
                                .shadow_reach = 0,
                                .fog_start = 40,
                                .fog_depth = 1100};
@@ -34,7 +34,7 @@ Environment sky_at(float sun_height) {
         glm::mix(glm::mix(vec3(0.08F, 0.12F, 0.22F), sky.horizon, day), vec3(0.95F, 0.58F, 0.4F), 0.7F * dusk);
     sky.ambient = glm::mix(vec3(0.28F, 0.33F, 0.48F), sky.ambient, day);
     sky.sun_color = glm::mix(glm::mix(vec3(0.3F, 0.35F, 0.46F), sky.sun_color, day), vec3(0.9F, 0.5F, 0.25F), dusk);
-    sky.towards_sun.y = 0.05F + 0.9F * std::abs(sun_height);
+    sky.towards_sun.y = 0.05F + 0.75F * std::abs(sun_height);
     return sky;
 }
 
@@ -49,7 +49,7 @@ Environment inside(const KindDefinition& kind, Environment murk) {
 }
 
 void light(const HexWorld& blocks, const Nature& nature, const LocalState& local, const Camera& camera,
-           Environment& environment) {
+           const RenderStats& stats, Environment& environment) {
     environment = sky_at(nature.sun_height(blocks.age()));
     if (local.cut_away) {
         // A dark ground, for fog and cloud to show against.
@@ -59,6 +59,8 @@ void light(const HexWorld& blocks, const Nature& nature, const LocalState& local
         environment.sun_size = environment.fog_depth = 0;
         return;
     }
+    // At the lowest tier blocks have no shadows, and those of the agents would fall on nothing.
+    if (stats.tier != QualityTier::low) environment.shadow_radius = 130;
     const BlockKind kind = blocks.block(blocks.grid().cell_at(camera.target)).kind();
     const bool is_inside = kind == BlockKind::water ? under_water(blocks, camera.target)
                                                     : kind != BlockKind::rain && blocks.kinds().translucent().has(kind);

@@ -116,13 +116,15 @@ void add_assets(Assets& assets) {
 }
 
 /// Draws the surface and the motes, and darkens the water with the camera's depth.
-void draw_water(const Camera& camera, Environment& environment, Canvas& canvas) {
+void draw_water(const Camera& camera, const RenderStats& stats, Environment& environment, Canvas& canvas) {
     const vec3 eye = camera.eye();
     const vec3 light = glm::exp2(std::min(eye.y, 0.0F) * vec3(0.06F, 0.034F, 0.022F));
     environment.above = vec3(0.25F, 0.72F, 0.85F) * light;
     environment.horizon = vec3(0.04F, 0.42F, 0.6F) * light;
     environment.below = vec3(0.0F, 0.13F, 0.3F) * light;
     environment.fog_start = 10 - camera.distance;
+    // Shadows tell how far apart things are.
+    environment.shadow_radius = stats.tier == QualityTier::low ? 0 : 60;
 
     // The surface follows the camera by whole squares, so that its waves stay where they are.
     constexpr float square = surface_size / surface_steps;
@@ -166,6 +168,8 @@ void add_scenery(App& app) {
                                     .sun_size = 0,
                                     .shadow_reach = 0,
                                     .fog_depth = 25});
+    // Water scatters the light, so all that catches the sun glows.
+    world.set_singleton(PostEffects{.tone_mapping = ToneMapping::none, .bloom = 0.8F, .bloom_threshold = 0.5F});
     app.add_system("whales.water", draw_water).in(groups::presentation);
     app.add_system("whales.pose", pose).in(groups::presentation);
 }

@@ -1,5 +1,6 @@
 // Loading and saving the files of models, levels and textures.
 
+#include <shoal/assets/hdr_image.hpp>
 #include <shoal/container/detail/refusal.hpp>
 #include <shoal/container/file.hpp>
 #include <shoal/core/float_mode.hpp>
@@ -88,6 +89,13 @@ Result<Texture> load_texture(std::string_view path) {
     if (!bytes) return bytes.error();
     return detail::unless_refused({"cannot load '", path, "': "},
                                   [&] { return detail::insist(parse_texture(*bytes)); });
+}
+
+Result<HdrImage> load_hdr_image(std::string_view path) {
+    const Result<std::string> bytes = read_plain_file(path, ModelOptions().max_bytes);
+    if (!bytes) return bytes.error();
+    return detail::unless_refused({"cannot load '", path, "': "},
+                                  [&] { return detail::insist(parse_hdr_image(*bytes)); });
 }
 
 Status save_model(const Model& model, std::string_view path) {

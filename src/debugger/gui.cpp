@@ -2,6 +2,7 @@
 
 #include <shoal/core/detail/scope_guard.hpp>
 #include <shoal/core/input_file.hpp>
+#include <shoal/render/opengl.hpp>
 
 #include <SDL.h>
 #include <backends/imgui_impl_opengl3.h>
@@ -50,7 +51,7 @@ struct Gui::Backend {
         io.UserData = &characters;
         set_style();
         ImGui_ImplSDL2_InitForOpenGL(window, SDL_GL_GetCurrentContext());
-        ImGui_ImplOpenGL3_Init("#version 410 core");
+        ImGui_ImplOpenGL3_Init(epoxy_is_desktop_gl() ? "#version 410 core" : "#version 300 es");
     }
 
     Backend(const Backend&) = delete;

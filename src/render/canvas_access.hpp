@@ -19,6 +19,7 @@ struct CanvasAccess {
             some.matrices.clear();
             some.tints.clear();
         }
+        contents.lights.clear();
         contents.lines.clear();
         contents.hud_items.clear();
         contents.printed.clear();

@@ -68,6 +68,10 @@ void draw_lines(DebugDraw& debug, ShownLines& shown, Canvas& canvas, const Time&
     }
 }
 
+void emit_particles(const World& world, Particles& particles) {
+    particles.update(world, world.singleton<Quality>().glide ? world.singleton<Frame>().lag : 0);
+}
+
 void present(const World& world, Window& window, Canvas& canvas, RenderStats& stats, Frame& frame) {
     frame.waited += PlatformWindow::of(window).present(world, canvas, stats);
     detail::CanvasAccess::clear(canvas);
@@ -84,7 +88,8 @@ void add_missing(World& world) {
 void RenderPlugin::build(App& app) {
     app.add_plugin(VisualPlugin{}).add_plugin(InputPlugin{});
     World& world = app.world();
-    add_missing<Canvas, Camera, CorrectionSmoothing, Environment, Quality, RenderStats, ShownLines>(world);
+    add_missing<Canvas, Camera, CorrectionSmoothing, Environment, GlobalUniforms, Particles, Quality, RenderStats,
+                ShownLines, Viewports>(world);
     PlatformWindow::of(world.set_singleton(std::move(window))).measure(world.singleton<Canvas>());
     world.singleton<DebugDraw>().enabled = true;
     if (auto& input = world.singleton<Input>(); !input.has("quit")) input.bind("quit", {"escape"}).require();
@@ -98,6 +103,7 @@ void RenderPlugin::build(App& app) {
         .on_main_thread();
     detail::add_camera_rig(app);
     app.add_system("render.frame_time", FrameTimeReadout{}).in(groups::presentation).last();
+    app.add_system("render.particles", emit_particles).in(groups::presentation).last().after("visual.late");
     app.add_system("render.present", present).in(groups::presentation).last().on_main_thread();
 }
 

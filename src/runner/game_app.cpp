@@ -1,5 +1,6 @@
 #include "runner/game_app.hpp"
 
+#include <shoal/core/suggest.hpp>
 #include <shoal/visual.hpp>
 
 #include <fmt/core.h>
@@ -40,15 +41,36 @@ Status GameApp::build_games(const Scene& scene) {
     return {};
 }
 
+namespace {
+
+/// Adds "window.quality", whose variable is the `name` of a QualityTier.
+void add_tier_setting(App& app, std::string& name) {
+    static constexpr std::string_view tiers[] = {"automatic", "low", "medium", "high"};
+    Settings& settings = app.settings();
+    settings.add("window.quality", name, "low, medium, high, or automatic to go by the frame time").is_local = true;
+    settings.add_rule([&name]() -> Status {
+        if (std::ranges::count(tiers, name) > 0) return {};
+        return Error{"window.quality: " + unknown_name("tier", name, tiers).message};
+    });
+    settings.on_change([&app, &name](const Settings::Entry& entry) {
+        if (entry.name == "window.quality")
+            app.world().singleton<Quality>().tier = static_cast<QualityTier>(std::ranges::find(tiers, name) - tiers);
+    });
+}
+
+}  // namespace
+
 void GameApp::add_window_settings() {
     constexpr std::string_view help = "of the window in points, and of screenshots in pixels";
     const auto at_start = [](Settings::Entry& entry) { entry.at_start_only = entry.is_local = true; };
     at_start(app.settings().add("window.width", screen.width, 16, 8192, help));
     at_start(app.settings().add("window.height", screen.height, 16, 8192, help));
     at_start(app.settings().add("window.stats", screen.shows_stats, "whether to print the times of ticks and frames"));
+    at_start(app.settings().add("window.opengl_es", screen.opengl_es, "whether to draw as a browser does"));
+    add_tier_setting(app, screen.quality);
     Quality& quality = app.world().set_singleton(Quality());
     app.settings().add("window.samples", quality.samples, 0, 16, "in each pixel, against jagged edges; 0 is automatic");
-    app.settings().add("window.shadow_size", quality.shadow_size, 0, 8192, "the side of the shadow map, or 0 for none");
+    app.settings().add("window.shadow_size", quality.shadow_size, 0, 8192, "the side of a shadow map, or 0 for none");
     app.settings().add("window.detail", quality.detail, 0.01F, 1000, "more keeps the finer meshes further out");
 }
 

@@ -82,7 +82,8 @@ Result<bool> open_screen(App& app, const ScreenOptions& options, FunctionRef<voi
                                           .width = options.width,
                                           .height = options.height,
                                           .offscreen = options.offscreen,
-                                          .handles_signals = false});
+                                          .handles_signals = false,
+                                          .opengl_es = options.opengl_es});
     if (!window) return Error{window.error().message + ". To run without graphics, use --headless and no --screenshot"};
     const bool visible = window->on_screen();
     World& world = app.world();
@@ -126,7 +127,8 @@ bool debugger_is_open(const App& app) {
 }
 
 void draw_screenshot(App& app) {
-    if (int& samples = app.world().singleton<Quality>().samples; samples == 0) samples = 4;
+    if (QualityTier& tier = app.world().singleton<Quality>().tier; tier == QualityTier::automatic)
+        tier = QualityTier::high;
     // The debugger's panels take two frames to find their sizes.
     for (int frame = debugger_is_open(app) ? 2 : 0; frame > 0; --frame) app.present();
     app.present();
@@ -145,6 +147,8 @@ std::vector<Stat> render_stats(const World& world) {
             {"triangles", stats->triangles},
             {"seen", stats->seen},
             {"casting", stats->casting},
+            {"lights", stats->lights},
+            {"particles", stats->particles},
             {"uploaded", stats->uploaded},
             {"batching_ms", stats->batching_ms},
             {"problems", std::uint64_t{stats->problems.size()}}};

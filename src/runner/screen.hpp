@@ -13,6 +13,9 @@ struct ScreenOptions {
     bool offscreen = false;
     bool debugger_open = false;
     bool shows_stats = true;
+    bool opengl_es = false;
+    /// The name of a QualityTier.
+    std::string quality = "automatic";
     decltype(cli::Program::add_placeholders) add_placeholders = {};
 };
 

@@ -133,12 +133,25 @@ void Assets::add(std::string_view name, Shader shader) {
     shaders_[std::string(name)] = std::make_shared<Shader>(std::move(shader));
 }
 
+void Assets::add(std::string_view name, HdrImage image) {
+    require_valid_asset(name, image.validate());
+    hdr_images_[std::string(name)] = std::make_shared<HdrImage>(std::move(image));
+}
+
+Result<std::shared_ptr<const Texture>> Assets::texture(std::string_view name) const {
+    return detail::AssetsAccess::find(textures_, "texture", name);
+}
+
+Result<std::shared_ptr<const HdrImage>> Assets::hdr_image(std::string_view name) const {
+    return detail::AssetsAccess::find(hdr_images_, "HDR image", name);
+}
+
 bool Assets::remove(std::string_view name) {
     const std::string key(name);
     files_.erase(key);
     const bool has_model = models_.contains(key);
     if (has_model) set_model(name, nullptr);
-    return textures_.erase(key) + shaders_.erase(key) > 0 || has_model;
+    return textures_.erase(key) + shaders_.erase(key) + hdr_images_.erase(key) > 0 || has_model;
 }
 
 void Assets::set_model(std::string_view name, std::shared_ptr<const ModelAsset> model) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "visual/batching/batcher.hpp"
+#include "visual/batching/caster_lists.hpp"
 
 namespace shoal {
 namespace {
@@ -22,14 +23,15 @@ InstanceBuffers buffers_of(const Batch& batch) {
             .animation = batch.animation()};
 }
 
-/// Appends the draws of a batch for the picture, or for the shadow map, and returns them.
-std::span<const InstancedDraw> add_draws_by_lod(std::vector<InstancedDraw>& draws, const Batch& batch, bool shadows) {
+/// Appends the draws of a batch for the picture, or for shadow maps, and returns them.
+std::span<const InstancedDraw> add_draws_by_lod(std::vector<InstancedDraw>& draws, const Batch& batch, bool shadows,
+                                                int finest = 0) {
     const std::size_t first = draws.size();
     for (const bool mirrored : {false, true}) {
         for (int lod = 0; lod < detail::bins::lod_count; ++lod) {
             const DrawRange range =
                 shadows ? batch.slots().shadow_casters(mirrored, lod) : batch.slots().visible(mirrored, lod);
-            if (range.count > 0) draws.push_back({range, shadows ? std::max(lod, batch.shadow_lod()) : lod, mirrored});
+            if (range.count > 0) draws.push_back({range, std::max(lod, finest), mirrored});
         }
     }
     return std::span(draws).subspan(first);
@@ -49,7 +51,8 @@ Blend effective_blend(const Look& look, const Material& material) {
     return material.alpha == Material::Alpha::cutout ? Blend::cutout : Blend::automatic;
 }
 
-DrawList::DrawList(GpuDevice& device) : batcher_(std::make_unique<detail::Batcher>(device)) {}
+DrawList::DrawList(GpuDevice& device)
+    : batcher_(std::make_unique<detail::Batcher>(device)), casters_(std::make_unique<detail::CasterLists>(device)) {}
 
 DrawList::~DrawList() = default;
 
@@ -62,25 +65,31 @@ void DrawList::update(const World& world, const RenderView& view, float lag,
     // The items go first, or their references would keep the batcher from freeing unused geometry.
     items_.clear();
     draws_.clear();
+    casters_->clear();
     batcher_->update(world, view, lag, immediate);
 
     // The items hold spans of the draws, which therefore must not be reallocated.
     draws_.reserve(max_draws_per_item * batcher_->batches().size());
     for (const Batch* batch : batcher_->batches()) {
-        items_.push_back({.look = &batch->look(),
-                          .geometry = batch->resources().geometry,
-                          .texture = batch->resources().texture,
-                          .shader = batch->resources().shader,
-                          .buffers = buffers_of(*batch),
-                          .live_poses = batch->live_poses(),
-                          .interpolation = batch->matrices().blend_factor(),
-                          .max_interpolated_distance = batch->matrices().max_interpolated_distance(),
-                          .visible = add_draws_by_lod(draws_, *batch, false),
-                          .shadow_casters = add_draws_by_lod(draws_, *batch, true),
-                          .back_to_front = add_sorted_draw(draws_, *batch),
-                          .mean_depth = batch->slots().mean_depth(),
-                          .has_mirrored = batch->slots().has_mirrored()});
+        items_.push_back(
+            {.look = &batch->look(),
+             .geometry = batch->resources().geometry,
+             .texture = batch->resources().texture,
+             .shader = batch->resources().shader,
+             .buffers = buffers_of(*batch),
+             .live_poses = batch->live_poses(),
+             .interpolation = batch->matrices().blend_factor(),
+             .max_interpolated_distance = batch->matrices().max_interpolated_distance(),
+             .visible = add_draws_by_lod(draws_, *batch, false),
+             .shadow_casters = add_draws_by_lod(draws_, *batch, true, batch->shadow_lod(view.shadow_texel)),
+             .back_to_front = add_sorted_draw(draws_, *batch),
+             .mean_depth = batch->slots().mean_depth(),
+             .has_mirrored = batch->slots().has_mirrored()});
     }
+}
+
+ShadowCasters DrawList::cull_casters(const ShadowView& shadow) {
+    return items_.empty() ? ShadowCasters() : casters_->cull(batcher_->context(), batcher_->batches(), items_, shadow);
 }
 
 std::size_t DrawList::uploaded_bytes() const { return batcher_->uploaded_bytes(); }

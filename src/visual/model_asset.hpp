@@ -30,9 +30,6 @@ struct AssetsAccess {
     static Found<ModelAsset> model(const Assets& assets, std::string_view name) {
         return find(assets.models_, "model", name);
     }
-    static Found<Texture> texture(const Assets& assets, std::string_view name) {
-        return find(assets.textures_, "texture", name);
-    }
     static Found<Shader> shader(const Assets& assets, std::string_view name) {
         return find(assets.shaders_, "shader", name);
     }
@@ -49,7 +46,6 @@ struct AssetsAccess {
     }
     static auto& files(Assets& assets) { return assets.files_; }
 
-private:
     template <class T>
     static Found<T> find(const Assets::ByName<T>& by_name, std::string_view kind, std::string_view name) {
         if (const auto found = by_name.find(name); found != by_name.end()) return found->second;

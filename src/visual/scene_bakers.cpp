@@ -7,7 +7,10 @@
 #include <shoal/transform/components.hpp>
 #include <shoal/visual/camera.hpp>
 #include <shoal/visual/look.hpp>
+#include <shoal/visual/particle_emitter.hpp>
 #include <shoal/visual/playback.hpp>
+#include <shoal/visual/sky_light.hpp>
+#include <shoal/visual/viewports.hpp>
 
 #include <algorithm>
 #include <filesystem>
@@ -105,13 +108,25 @@ bool is_image(std::string_view name) {
     return lower.ends_with(".png") || lower.ends_with(".jpg") || lower.ends_with(".jpeg");
 }
 
+/// Provides a texture, unless its name is empty.
+Status provide_texture(Baking& baking, const std::string& name) {
+    Assets& assets = draft_assets(baking);
+    const auto read = [&](const std::string& path) { return add_loaded(assets, name, load_texture(path)); };
+    return name.empty() ? Status() : provide(baking, assets.texture(name), name, name, read);
+}
+
+Status provide_for(std::span<const Uniform> uniforms, Baking& baking) {
+    for (const Uniform& uniform : uniforms) {
+        if (Status provided = provide_texture(baking, uniform.texture); !provided) return provided;
+    }
+    return {};
+}
+
 Status provide_for(const Look& look, Baking& baking) {
     Assets& assets = draft_assets(baking);
     Status status = provide_model(baking, look.model);
-    if (const std::string& name = look.texture; status && !name.empty()) {
-        status = provide(baking, AssetsAccess::texture(assets, name), name, name,
-                         [&](const std::string& path) { return add_loaded(assets, name, load_texture(path)); });
-    }
+    if (status) status = provide_texture(baking, look.texture);
+    if (status) status = provide_for(look.uniforms, baking);
     if (const std::string& name = look.shader; status && !name.empty()) {
         status = provide(baking, AssetsAccess::shader(assets, name), name, name,
                          [&](const std::string& path) { return add_loaded(assets, name, load_shader(path)); });
@@ -183,6 +198,35 @@ Status bake_orbit_camera(const forms::OrbitCamera& orbit, Baking& baking) {
         .shoal_validate();
 }
 
+Status bake_emitter(const ParticleEmitter& emitter, Baking& baking) {
+    if (Status valid = emitter.shoal_validate(); !valid) return valid;
+    baking.add(emitter);
+    if (baking.entity() && !baking.world().has<LocalToWorld>(baking.entity())) baking.add(LocalToWorld{});
+    return provide_texture(baking, emitter.texture);
+}
+
+Status bake_sky_light(const SkyLight& sky, Baking& baking) {
+    if (Status valid = baking.world().set_singleton(sky).shoal_validate(); !valid || sky.image.empty()) return valid;
+    Assets& assets = draft_assets(baking);
+    return provide(baking, assets.hdr_image(sky.image), sky.image, sky.image,
+                   [&](const std::string& path) { return add_loaded(assets, sky.image, load_hdr_image(path)); });
+}
+
+Status bake_global_uniforms(const GlobalUniforms& globals, Baking& baking) {
+    return provide_for(baking.world().set_singleton(globals).uniforms, baking);
+}
+
+/// A texture that a camera draws into needs no file.
+Status bake_viewports(const Viewports& viewports, Baking& baking) {
+    constexpr int side = 512;
+    Assets& assets = draft_assets(baking);
+    for (const Viewport& each : viewports.others) {
+        if (!each.texture.empty() && !assets.texture(each.texture))
+            assets.add(each.texture, Texture{side, side, std::vector<std::uint8_t>(std::size_t{4} * side * side)});
+    }
+    return baking.world().set_singleton(viewports).shoal_validate();
+}
+
 }  // namespace
 
 void add_visual_bakers(App& app) {
@@ -190,6 +234,10 @@ void add_visual_bakers(App& app) {
     add_baker<Look>(app, bake_look);
     add_baker<forms::Play>(app, bake_play);
     add_baker<forms::OrbitCamera>(app, bake_orbit_camera);
+    add_baker<ParticleEmitter>(app, bake_emitter);
+    add_baker<SkyLight>(app, bake_sky_light);
+    add_baker<GlobalUniforms>(app, bake_global_uniforms);
+    add_baker<Viewports>(app, bake_viewports);
     add_levels(app);
 }
 

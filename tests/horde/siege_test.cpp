@@ -86,7 +86,7 @@ TEST(HordeState, AFightHasOneHashOnAnyThreadsAndTargetAndAcrossASnapshotAndASave
     const support::TempFolder folder;
     Match first({.enemies = 2200, .wave = 7});
     first.run(12);
-    ASSERT_TRUE(first.count<Corpse>() > 0 && first.count<Effect>() > 0);
+    ASSERT_TRUE(first.count<Corpse>() > 0);
     spawn_grenade(first.world, {0, 2, 15}, {0, 3, 8}, player_in(first.world, 0));
     ASSERT_TRUE(save_world(first.world, folder.path("fight.save")));
     Snapshot snapshot;

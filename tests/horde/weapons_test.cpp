@@ -29,7 +29,7 @@ TEST(HordeRifle, WoundsTheNearestThreeInLineAndSpendsABullet) {
     EXPECT_EQ(drill.player().kills, 3U);
     EXPECT_EQ(std::pair(drill.count<Enemy>(), drill.count<Corpse>()), std::pair(std::size_t{3}, std::size_t{3}));
     drill.run(6);
-    EXPECT_EQ(drill.count<Corpse>() + drill.count<Effect>(), 0U);
+    EXPECT_EQ(drill.count<Corpse>(), 0U);
 }
 
 TEST(HordeRifle, IsStoppedByWallsAndCratesAndSetsOffPowder) {

@@ -48,7 +48,6 @@ TEST_F(BlocksInView, ASeamLooksLikeAnyOtherBorderAndTheFarSideLikeTheNear) {
 TEST_F(BlocksInView, AWorldSmallerThanTheRangeRepeats) {
     open(tiles({1, 2}));
     const Image small = look({3, 25, 3}, 0.3F);
-    EXPECT_GT(stats().draws, 3);
     world.set_singleton(*HexWorld::open(world.jobs(), tiles()));
     EXPECT_LT(unlike(small, show()), 0.003);
 }
@@ -106,6 +105,62 @@ TEST_F(BlocksInView, GroundIsDarkerAtTheFootOfAWall) {
     const auto darkening = [&](int x) { return open_ground.pixels[std::size_t{3} * (60 * 160 + x)] - pixel(x, 60).r; };
     EXPECT_EQ(darkening(45), 0);
     EXPECT_GT(darkening(118), 30);
+}
+
+TEST_F(BlocksInView, CastAndTakeShadowsAndLights) {
+    const auto fill = [](NewChunk& chunk) {
+        for (int i = 0; i < 256; ++i)
+            chunk.fill_column(i % 16, i / 16, 0, i == 8 * 17 ? 30 : 10, Block::of(BlockKind::sand));
+    };
+    open({.grid = {{4, 4}}, .generator = {.name = "pillars", .fill = fill}});
+    const vec3 foot = blocks().grid().center({8, 0, 8}) * vec3(1, 0, 1) + vec3(0, 10, 0);
+    environment() = {.towards_sun = {1, 4, 0}, .shadow_radius = 30};
+    put({}, foot + vec3(1, 4, 4), vec3(2));
+    put({.shine = 0}, foot + vec3(-4, 0, 0), {1, 0.5F, 1});
+    put({.shine = 0}, foot + vec3(-4, 0, 3), {1, 0.5F, 1});
+    const auto brightness = [&](vec3 offset) {
+        const ivec2 place = camera().project(foot + offset, {160, 120});
+        return pixel(place.x, place.y).r;
+    };
+    look(foot + vec3(-2, 19, 8), 1.25F);
+    const int sunny = brightness({-2, 0, -3});
+    EXPECT_LT(brightness({-2.2F, 0, 0}), sunny - 40) << "a block on a block";
+    EXPECT_LT(brightness({-0.4F, 0, 3.4F}), sunny - 40) << "an entity on a block";
+    EXPECT_LT(brightness({-4, 0.25F, 0}), brightness({-4, 0.25F, 3}) - 40) << "a block on an entity";
+    quality().tier = QualityTier::low;
+    show();
+    EXPECT_NEAR(brightness({-2.2F, 0, 0}), sunny, 16);
+
+    quality().tier = QualityTier::high;
+    environment().ambient = environment().sun_color = vec3(0);
+    world.spawn(PointLight{.intensity = 60, .range = 12, .casts_shadow = true},
+                LocalToWorld::from(foot + vec3(3, 3, 0)));
+    show();
+    EXPECT_EQ(brightness({-2.2F, 0, 0}), 0);
+    EXPECT_GT(brightness({-1, 0, -3}), 60);
+}
+
+TEST_F(BlocksInView, TwoCamerasFarApartKeepEachOthersChunks) {
+    open(tiles());
+    const Image alone = look({3, 25, 3});
+    const vec3 far_off = vec3(3, 25, 3) + vec3(0, 0, 24 * 100);
+    world.spawn(Position{far_off}, BlockObserver{3});
+    Camera other = camera();
+    other.target = far_off;
+    world.singleton<Viewports>().others = {{other}};
+    EXPECT_LT(unlike(alone, show()), 0.003);
+    show();
+    EXPECT_EQ(stats().uploaded, 0U);
+}
+
+class BlocksOnASmallDriver : SmallDriver, public BlocksInView {};
+
+TEST_F(BlocksOnASmallDriver, TheFurthestAreLeftOut) {
+    open(tiles(), 2);
+    const Image near = look({3, 25, 3}, 1.5F);
+    world.get<BlockObserver>(observer).radius = 9;
+    EXPECT_LT(unlike(near, show({}, 1)), 0.2);
+    EXPECT_TRUE(support::mentions(stats().problems.at(0), {"smaller radius"}));
 }
 
 TEST_F(BlocksInView, UploadsKeepToTheirBudgetAndGoNearestFirst) {

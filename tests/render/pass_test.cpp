@@ -45,7 +45,7 @@ struct SquarePass final : RenderPass {
         uniform float x;
         uniform vec4 color;
         #ifdef VERTEX
-        void main() { gl_Position = u_world_to_clip * vec4(4 * (gl_VertexID & 1) - 2 + x, 2 * (gl_VertexID & 2) - 2, 0, 1); }
+        void main() { gl_Position = u_world_to_clip * vec4(float(4 * (gl_VertexID & 1) - 2) + x, 2 * (gl_VertexID & 2) - 2, 0, 1); }
         #else
         void main() { o_pixel = color; }
         #endif
@@ -83,39 +83,47 @@ struct UntidyPass final : RenderPass {
     ~UntidyPass() override { glDeleteSamplers(1, &sampler); }
 
     void prepare(const RenderFrame& /*frame*/) override { scramble_in_frame(); }
+    bool casts_shadows(const RenderFrame& /*frame*/) const override { return true; }
+    void draw_shadows(const RenderFrame& /*frame*/, const ShadowView& /*shadow*/) override { scramble_in_frame(); }
     void draw_opaque(const RenderFrame& /*frame*/) override { scramble_in_frame(); }
     void draw_translucent(const RenderFrame& /*frame*/) override { scramble_in_frame(); }
     void post_process(const RenderFrame& /*frame*/) override { scramble_in_frame(); }
 
     void scramble_in_frame() const {
-        glDrawBuffer(GL_NONE);
+        const GLenum none = GL_NONE;
+        glDrawBuffers(1, &none);
         glReadBuffer(GL_NONE);
         scramble();
     }
 
+    static void scramble_desktop() {
+        for (const GLenum capability : {GL_PRIMITIVE_RESTART, GL_COLOR_LOGIC_OP, GL_SAMPLE_MASK, GL_CLIP_DISTANCE0,
+                                        GL_LINE_SMOOTH, GL_DEPTH_CLAMP})
+            glEnable(capability);
+        glDisable(GL_MULTISAMPLE);
+        glLogicOp(GL_INVERT);
+        glSampleMaski(0, 1);
+        glPolygonMode(GL_FRONT_AND_BACK, GL_POINT);
+    }
+
     void scramble() const {
-        for (const GLenum capability :
-             {GL_BLEND, GL_CULL_FACE, GL_SCISSOR_TEST, GL_STENCIL_TEST, GL_RASTERIZER_DISCARD, GL_PRIMITIVE_RESTART,
-              GL_COLOR_LOGIC_OP, GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE, GL_SAMPLE_MASK, GL_CLIP_DISTANCE0,
-              GL_POLYGON_OFFSET_FILL, GL_LINE_SMOOTH})
+        if (!uses_es()) scramble_desktop();
+        for (const GLenum capability : {GL_BLEND, GL_CULL_FACE, GL_SCISSOR_TEST, GL_STENCIL_TEST, GL_RASTERIZER_DISCARD,
+                                        GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE, GL_POLYGON_OFFSET_FILL})
             glEnable(capability);
         glDisable(GL_DEPTH_TEST);
-        glDisable(GL_MULTISAMPLE);
         glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
         glViewport(1, 2, 3, 4);
         glScissor(0, 0, 1, 1);
         glDepthFunc(GL_NEVER);
         glDepthMask(GL_FALSE);
-        glDepthRange(1, 0);
-        glClearDepth(0);
+        glDepthRangef(1, 0);
+        glClearDepthf(0);
         glClearColor(1, 0, 1, 1);
         glColorMask(GL_FALSE, GL_TRUE, GL_FALSE, GL_FALSE);
         glBlendEquation(GL_MIN);
         glCullFace(GL_FRONT_AND_BACK);
-        glLogicOp(GL_INVERT);
         glSampleCoverage(0.3F, GL_FALSE);
-        glSampleMaski(0, 1);
-        glPolygonMode(GL_FRONT_AND_BACK, GL_POINT);
         for (const GLenum parameter : {GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_PIXELS, GL_PACK_ROW_LENGTH})
             glPixelStorei(parameter, 1);
         glPixelStorei(GL_UNPACK_ALIGNMENT, 8);

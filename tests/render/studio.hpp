@@ -2,7 +2,9 @@
 
 #include <shoal/math.hpp>
 #include <shoal/render.hpp>
+#include <shoal/render/opengl.hpp>
 
+#include "render/gl/state.hpp"
 #include "support/checks.hpp"
 
 namespace studio {
@@ -24,11 +26,24 @@ inline double unlike(const Image& a, const Image& b) {
     return count / a.width / a.height;
 }
 
+/// The suite runs once with OpenGL and once with OpenGL ES.
+inline bool uses_es() { return std::getenv("SHOAL_TEST_OPENGL_ES") != nullptr; }  // NOLINT(concurrency-mt-unsafe)
+
+/// As the first base of a fixture, gives its window a driver whose textures have up to 256 texels a side.
+struct SmallDriver {
+    SmallDriver() { gl::cap_texture_side(256); }
+    SmallDriver(const SmallDriver&) = delete;
+    SmallDriver& operator=(const SmallDriver&) = delete;
+    ~SmallDriver() { gl::cap_texture_side(0); }
+};
+
 /// A black 200 by 100 picture, seen flat from +z, in which a unit is 10 pixels. The sun is behind the camera.
 class Studio : public testing::Test {
 protected:
     explicit Studio(ivec2 size = {200, 100}) {
-        app.add_plugin(RenderPlugin{*Window::open({.width = size.x, .height = size.y, .offscreen = true})});
+        app.add_plugin(RenderPlugin{
+            *Window::open({.width = size.x, .height = size.y, .offscreen = true, .opengl_es = uses_es()})});
+        EXPECT_NE(epoxy_is_desktop_gl(), uses_es());
         app.schedule().set_enabled("render.frame_time", false);
         camera() = Camera::flat(10);
         environment() = {.above = vec3(0), .horizon = vec3(0), .below = vec3(0), .towards_sun = {0, 0, 1}};
@@ -37,6 +52,7 @@ protected:
 
     Camera& camera() { return world.singleton<Camera>(); }
     Environment& environment() { return world.singleton<Environment>(); }
+    Quality& quality() { return world.singleton<Quality>(); }
     Assets& assets() { return world.singleton<Assets>(); }
     Canvas& canvas() { return world.singleton<Canvas>(); }
     const RenderStats& stats() { return world.singleton<RenderStats>(); }
@@ -60,6 +76,9 @@ protected:
     ivec3 at(vec2 place) const {
         return pixel(100 + static_cast<int>(10 * place.x), 50 - static_cast<int>(10 * place.y));
     }
+
+    /// The linear light that a place shows.
+    vec3 light_at(vec2 place) const { return srgb_to_linear(vec3(at(place)) / 255.0F); }
 
     /// 'r', 'g' or 'b' for the strongest colour at each place in the world, or ' ' for black.
     std::string colors_at(std::initializer_list<vec2> places) const {

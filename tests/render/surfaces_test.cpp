@@ -161,9 +161,10 @@ TEST_F(Surfaces, GlideBetweenTicksButNotInAPauseOrALeap) {
 
 TEST_F(Surfaces, AUsersShaderMovesVerticesAndPaintsPixels) {
     assets().add(
-        "mine", Shader{"\xEF\xBB\xBF// 魚 void paint(\r"
-                       "void shape (inout Vertex v) { v.position.y += v.values.x + 60.0 * time + 0 * gl_VertexID; }\r\n"
-                       "void paint(inout Pixel p) { if (p.position.x < 0.0) discard; else p.color.rb *= 0.0; }"});
+        "mine",
+        Shader{"\xEF\xBB\xBF// 魚 void paint(\r"
+               "void shape (inout Vertex v) { v.position.y += v.values.x + 60.0 * time + float(0 * gl_VertexID); }\r\n"
+               "void paint(inout Pixel p) { if (p.position.x < 0.0) discard; else p.color.rb *= 0.0; }"});
     world.add(put({.shader = "mine", .margin = 4}), ShaderValues{{2, 0, 0, 0}});
     app.tick();
     show();
@@ -173,11 +174,12 @@ TEST_F(Surfaces, AUsersShaderMovesVerticesAndPaintsPixels) {
     show({}, 1);
     EXPECT_TRUE(support::mentions(stats().problems.at(0), {"'mine'", ":3", "positoin"}));
     EXPECT_NE(at({0, 0}), ivec3(0));
-    for (const auto& [glsl, phrase] : {std::pair{"void shaep(inout Vertex v) {}", "neither void shape"},
-                                       {"void shape(inout Vertex v) {} void paint(Pixel p) {}", "must be inout"},
-                                       {"#version 410\nvoid shape(inout Vertex v) {}", "leave out"},
-                                       {"uniform float u; void shape(inout Vertex v) {}", "its uniform"},
-                                       {"void shape(inout Vertex uniformly) {", "lacks a }"}}) {
+    for (const auto& [glsl, phrase] :
+         {std::pair{"void shaep(inout Vertex v) {}", "neither void shape"},
+          {"void shape(inout Vertex v) {} void paint(Pixel p) {}", "must be inout"},
+          {"#version 410\nvoid shape(inout Vertex v) {}", "leave out"},
+          {"uniform ivec2 u; void shape(inout Vertex v) { v.position.xy += vec2(u); }", "its uniform 'u' must be"},
+          {"void shape(inout Vertex uniformly) {", "lacks a }"}}) {
         assets().add("mine", Shader{glsl});
         show({}, 1);
         EXPECT_TRUE(support::mentions(stats().problems.at(0), {phrase}));

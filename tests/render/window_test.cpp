@@ -4,7 +4,7 @@
 
 #include "render/hud/fonts.hpp"
 #include "render/studio.hpp"
-#include "render/window/adaptive_msaa.hpp"
+#include "render/window/adaptive_tier.hpp"
 #include "support/temp_folder.hpp"
 
 namespace {
@@ -166,22 +166,25 @@ TEST(Window, LeavesTextInputOffSoThatNoInputMethodTakesTheKeys) {
     EXPECT_EQ(SDL_IsTextInputActive(), SDL_FALSE);
 }
 
-TEST(AdaptiveMsaa, AreGivenUpWhileFramesAreSlowAndTriedAgainEverMoreSeldom) {
-    detail::AdaptiveMsaa chooser;
+TEST(AdaptiveTier, FallsWhileFramesAreSlowAndIsTriedAgainEverMoreSeldom) {
+    detail::AdaptiveTier chooser;
     const auto frames_until_change = [&](double seconds) {
         int frames = 0;
-        for (const int before = chooser.samples(); chooser.samples() == before && frames < 1000; ++frames)
+        for (const QualityTier before = chooser.tier(); chooser.tier() == before && frames < 5000; ++frames)
             chooser.add_frame(seconds);
         return frames;
     };
-    EXPECT_EQ(frames_until_change(0.04), 1000);
+    EXPECT_EQ(frames_until_change(0.04), 5000);
+    EXPECT_EQ(frames_until_change(0.001), 5000);
     EXPECT_EQ(frames_until_change(0.2), 6);
-    EXPECT_EQ(chooser.samples(), 1);
-    EXPECT_EQ(frames_until_change(0.04), 1000);
-    EXPECT_EQ(frames_until_change(0.016), 120);
-    EXPECT_EQ(chooser.samples(), 4);
-    EXPECT_EQ(frames_until_change(0.2), 6);
+    EXPECT_EQ(chooser.tier(), QualityTier::medium);
+    EXPECT_EQ(frames_until_change(0.04), 5000);
     EXPECT_EQ(frames_until_change(0.016), 240);
+    EXPECT_EQ(frames_until_change(0.2) + frames_until_change(0.2), 12);
+    EXPECT_EQ(chooser.tier(), QualityTier::low);
+    EXPECT_EQ(frames_until_change(0.2), 5000);
+    EXPECT_EQ(frames_until_change(0.016), 3840);
+    EXPECT_EQ(chooser.tier(), QualityTier::medium);
 }
 
 }  // namespace

@@ -39,7 +39,9 @@ struct Buffer final : shoal::GpuBuffer {
 };
 
 struct Device final : shoal::GpuDevice {
-    std::unique_ptr<shoal::GpuBuffer> create_buffer() override { return std::make_unique<Buffer>(can_map); }
+    std::unique_ptr<shoal::GpuBuffer> create_buffer(shoal::BufferUse /*use*/) override {
+        return std::make_unique<Buffer>(can_map);
+    }
     std::size_t max_instances() const override { return slots; }
 
     bool can_map = true;

@@ -15,8 +15,10 @@ namespace {
 using namespace shoal;
 
 /// Draws a cube for each entity that has nothing else to show. A parent with no Scale is only a pivot, and gets none.
-/// Nor do the markers, lights and bones of a level.
-void draw_cubes(Query<const LocalToWorld, Without<Look, Boid, Collider, Children, PrefabNode>> things,
+/// Nor do lights, emitters, or the markers and bones of a level.
+void draw_cubes(Query<const LocalToWorld, Without<Look, Boid, Collider, Children, PrefabNode>,
+                      Without<PointLight, SpotLight, DirectionalLight, ParticleEmitter>>
+                    things,
                 Query<const LocalToWorld, With<Children, Scale>, Without<Look, Boid, Collider, PrefabNode>> parents,
                 Canvas& canvas) {
     const Look look{.color = {0.85F, 0.55F, 0.35F, 1}};

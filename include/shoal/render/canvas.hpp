@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shoal/transform/components.hpp>
+#include <shoal/visual/lights.hpp>
 #include <shoal/visual/look.hpp>
 
 #include <span>
@@ -13,8 +14,8 @@ namespace shoal {
 /// How `Canvas::text` writes.
 struct TextStyle {
     /// The height of a line, in the canvas's units.
-    /// The text's colour, with alpha.
     float size = 24;
+    /// The text's colour, with alpha.
     vec4 color{1};
     /// The point of the text that lies at its place: from its top left corner, (0, 0), to its bottom right, (1, 1).
     vec2 anchor{0};
@@ -46,6 +47,7 @@ struct CanvasContents {
     };
 
     std::vector<Instances> instances;
+    std::vector<std::pair<PointLight, vec3>> lights;
     std::vector<LineVertex> lines;
     std::vector<HudItem> hud_items;
     /// The lines of `Canvas::print`, each ending in a newline.
@@ -69,6 +71,9 @@ public:
     /// Draws a Look once for each matrix, with a tint for each or none. These instances are uploaded in every frame,
     /// and are not interpolated between ticks.
     void draw(const Look& look, std::span<const LocalToWorld> matrices, std::span<const Tint> tints = {});
+
+    /// Lights this picture by a light that is no entity.
+    void light(const PointLight& light, vec3 position) { contents_.lights.emplace_back(light, position); }
 
     /// Draws a line in world space.
     void line(vec3 from, vec3 to, vec4 color);

@@ -10,7 +10,8 @@
 #include <utility>
 
 // OpenGL objects for a RenderPass. Their window's context must be current whenever one is made, used or destroyed, as
-// it is in a pass's constructor, stages and destructor. For OpenGL's own functions, include <epoxy/gl.h>.
+// it is in a pass's constructor, stages and destructor. For OpenGL's own functions, include
+// <shoal/render/opengl.hpp>.
 namespace shoal::gl {
 
 /// The types of object that an `Object` can own.
@@ -44,6 +45,38 @@ using Texture = Object<ObjectType::texture>;
 using VertexArray = Object<ObjectType::vertex_array>;
 using Framebuffer = Object<ObjectType::framebuffer>;
 using Renderbuffer = Object<ObjectType::renderbuffer>;
+
+/// An array that a shader can read at any index, with `shoal_fetch(sampler, index)`. It is a texture of unsigned
+/// integers, since WebGL 2 has neither buffer textures nor storage buffers; `uintBitsToFloat` gets floats back.
+/// Changing it leaves texture unit 0 active, with this texture bound.
+class DataTexture {
+public:
+    /// Each texel has 1, 2 or 4 `words` of 32 bits.
+    explicit DataTexture(int words);
+
+    /// The most texels that the driver has room for: at least 4 million.
+    static std::size_t max_size();
+    std::size_t size() const { return std::size_t{1} * sides_.x * sides_.y; }
+
+    /// Makes room for at least so many texels. It may give the texture another name.
+    void grow(std::size_t texels, bool keeps_contents = true);
+    /// Writes `count` texels, from the texel `first` on.
+    void write(std::size_t first, const void* texels, std::size_t count) const;
+    /// Grows as needed, and writes from the start. A T is one texel.
+    template <class T>
+    void assign(std::span<const T> texels) {
+        grow(texels.size(), false);
+        write(0, texels.data(), texels.size());
+    }
+
+    operator unsigned() const { return texture_; }
+
+private:
+    int words_;
+    int row_;
+    ivec2 sides_{0};
+    Texture texture_;
+};
 
 /// A linked shader program, which can read the frame's uniforms.
 class Program {

@@ -30,6 +30,8 @@ struct WindowOptions {
     std::string font = {};
     /// Whether Ctrl-C and SIGTERM close the window, where the program has no handlers of its own for them.
     bool handles_signals = true;
+    /// Whether to draw with OpenGL ES 3.0, as a browser does, even where there is OpenGL 4.1.
+    bool opengl_es = false;
 };
 
 /// A screenshot: rows from the top, three bytes a pixel (red, green, blue).
@@ -42,7 +44,8 @@ struct Image {
     Status save_png(std::string_view path) const;
 };
 
-/// A window for the RenderPlugin to draw in, with OpenGL 4.1. Use it only on the thread that opened it.
+/// A window for the RenderPlugin to draw in, with OpenGL 4.1 or else OpenGL ES 3.0. Use it only on the thread that
+/// opened it.
 class Window {
 public:
     static constexpr bool shoal_transient = true;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shoal/assets/hdr_image.hpp>
 #include <shoal/assets/model.hpp>
 
 #include <map>
@@ -57,7 +58,7 @@ struct Shader {
     std::string glsl;
 };
 
-/// Singleton: the models, textures and shaders that a Look can name. Each of the three kinds has names of its own, and
+/// Singleton: the models, textures, shaders and HDR images that others can name. Each kind has names of its own, and
 /// adding under a name that is taken replaces the old asset, from the next picture on. It starts with the white models
 /// "cube", "plane", "sphere", "cylinder", "cone" and "capsule". Copies share their contents.
 class Assets {
@@ -78,8 +79,9 @@ public:
     void add(std::string_view name, Texture texture, const SpriteSheet& sheet);
     void add(std::string_view name, Texture texture);
     void add(std::string_view name, Shader shader);
+    void add(std::string_view name, HdrImage image);
 
-    /// Drops the model, the texture and the shader of a name. Returns false if there was none.
+    /// Drops the assets of a name. Returns false if there was none.
     bool remove(std::string_view name);
 
     /// The model of a name, which lasts until it is replaced or removed. A sprite's model has clips, but cannot be
@@ -87,6 +89,9 @@ public:
     Result<const Model*> model(std::string_view name) const;
     /// Like `model`, for one who keeps it beyond that.
     Result<std::shared_ptr<const Model>> shared_model(std::string_view name) const;
+    /// The texture or the HDR image of a name. The error suggests the nearest name.
+    Result<std::shared_ptr<const Texture>> texture(std::string_view name) const;
+    Result<std::shared_ptr<const HdrImage>> hdr_image(std::string_view name) const;
     /// The names of the models that begin with `prefix`, in order. They last until the Assets change.
     std::vector<std::string_view> model_names(std::string_view prefix = {}) const;
     /// A number that is another one whenever a model has come, gone or been replaced. It is never 0, and means nothing
@@ -106,6 +111,7 @@ private:
     std::uint64_t models_revision_ = 1;
     ByName<Texture> textures_;
     ByName<Shader> shaders_;
+    ByName<HdrImage> hdr_images_;
     /// For each asset that a scene has read from a file, the path of that file.
     std::map<std::string, std::string, std::less<>> files_;
 };

@@ -21,7 +21,8 @@ class World;
 
 namespace detail {
 class Batcher;
-}
+class CasterLists;
+}  // namespace detail
 
 /// The blend mode of one material under a Look. A result of `Blend::automatic` means opaque.
 Blend effective_blend(const Look& look, const Material& material);
@@ -126,7 +127,7 @@ struct DrawItem {
 
     /// The instances that the camera sees.
     std::span<const InstancedDraw> visible;
-    /// The instances to draw into the shadow map.
+    /// The instances to draw into any shadow map.
     std::span<const InstancedDraw> shadow_casters;
     /// If any part blends by `Blend::mix`: the visible instances once more, as one draw sorted from far to near.
     std::span<const InstancedDraw> back_to_front;
@@ -134,6 +135,18 @@ struct DrawItem {
     float mean_depth = 0;
     /// Whether any instance is mirrored. `back_to_front` then holds both windings.
     bool has_mirrored = false;
+};
+
+/// The instances to draw into one shadow map.
+struct ShadowCasters {
+    struct Item {
+        const DrawItem* item;
+        std::span<const InstancedDraw> draws;
+    };
+
+    /// What the draws' ranges are of, in place of `InstanceBuffers::indices`.
+    const GpuBuffer* indices = nullptr;
+    std::span<const Item> items;
 };
 
 /// Instances that are no entities, for one frame (immediate mode).
@@ -155,12 +168,16 @@ public:
     ~DrawList();
 
     /// Brings the list up to date for one frame, with the help of the world's threads. Give it the same world each
-    /// time, which must have the VisualPlugin. `lag` is how far the picture is behind the last tick, in ticks.
+    /// time, which must have the VisualPlugin. `lag` is how far the picture is behind the last tick, in ticks. For
+    /// several cameras, update and draw for each in turn: the instances are uploaded only once.
     void update(const World& world, const RenderView& view, float lag,
                 std::span<const ImmediateInstances> immediate = {});
 
     /// An item for each Look that has instances. All that an item points to is valid until the next `update`.
     std::span<const DrawItem> items() const { return items_; }
+    /// Of the items' shadow casters, those that matter to one shadow map. Its volume must lie in the view's
+    /// `shadow_casters`. The result lasts until the next call.
+    ShadowCasters cull_casters(const ShadowView& shadow);
     /// How many bytes the last `update` has uploaded.
     std::size_t uploaded_bytes() const;
     /// A sentence for each missing asset, and for each Look with more instances than the device has room for.
@@ -168,6 +185,7 @@ public:
 
 private:
     std::unique_ptr<detail::Batcher> batcher_;
+    std::unique_ptr<detail::CasterLists> casters_;
     std::vector<DrawItem> items_;
     std::vector<InstancedDraw> draws_;
 };

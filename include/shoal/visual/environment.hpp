@@ -2,6 +2,7 @@
 
 #include <shoal/core/result.hpp>
 #include <shoal/math/vector.hpp>
+#include <shoal/visual/quality.hpp>
 
 namespace shoal {
 
@@ -14,8 +15,9 @@ struct Environment {
     vec3 above{0.24F, 0.48F, 0.82F};
     vec3 horizon{0.74F, 0.84F, 0.92F};
     vec3 below{0.36F, 0.42F, 0.5F};
-    /// The ambient light. A surface that faces down gets half as much.
+    /// The ambient light. A surface that faces down gets half as much. A SkyLight takes its place.
     vec3 ambient{0.62F, 0.65F, 0.72F};
+    /// The sun. The brightest DirectionalLight takes its place.
     vec3 sun_color{0.92F, 0.87F, 0.76F};
     vec3 towards_sun{0.4F, 0.75F, 0.5F};
     /// The radius of the sun's disc in the sky, in radians.
@@ -31,23 +33,5 @@ struct Environment {
 };
 SHOAL_REFLECT(Environment, above, horizon, below, ambient, sun_color, towards_sun, sun_size, shadow_reach,
               shadow_radius, fog_start, fog_depth);
-
-/// Singleton: the graphics settings, which trade looks for speed.
-struct Quality {
-    static constexpr bool shoal_transient = true;
-
-    /// Samples a pixel for multisample anti-aliasing (MSAA): up to 16, or as many as the driver has. 0 means 4, which
-    /// drop to 1 while a window on the screen is slow to draw.
-    int samples = 0;
-    /// The side of the shadow map, up to 8192. With 0 there are no shadows.
-    int shadow_size = 2048;
-    /// The LOD bias: levels of detail are chosen as if things were this many times their size on the screen.
-    float detail = 1;
-    /// Whether motion is interpolated between ticks. The picture is then up to one tick old.
-    bool glide = true;
-
-    Status shoal_validate() const;
-};
-SHOAL_REFLECT(Quality, samples, shadow_size, detail, glide);
 
 }  // namespace shoal

@@ -1,10 +1,20 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 
 namespace shoal {
+
+/// How a vertex shader reads a GpuBuffer.
+enum class BufferUse : std::uint8_t {
+    /// In order, as an attribute of 4 bytes for each instance.
+    slots,
+    /// At any index, in elements of 4 or of 16 bytes.
+    words,
+    vectors
+};
 
 /// A buffer in GPU memory, as a rendering backend implements it. Only the thread that draws calls these.
 class GpuBuffer {
@@ -27,7 +37,7 @@ public:
 class GpuDevice {
 public:
     /// Creates an empty buffer.
-    virtual std::unique_ptr<GpuBuffer> create_buffer() = 0;
+    virtual std::unique_ptr<GpuBuffer> create_buffer(BufferUse use) = 0;
     /// The most instances that the buffers of one Look can have room for.
     virtual std::size_t max_instances() const = 0;
 

@@ -2,6 +2,7 @@
 
 #include <shoal/core/component_kind.hpp>
 #include <shoal/math/vector.hpp>
+#include <shoal/visual/uniforms.hpp>
 
 #include <string>
 
@@ -35,7 +36,8 @@ struct Look {
     /// The name of a custom Shader, or empty.
     std::string shader = {};
     Blend blend = Blend::automatic;
-    /// The strength of the sun's specular highlight.
+    /// The strength of the sun's specular highlight on a matte material: one that is fully rough, and has no metal,
+    /// emission or maps.
     float shine = 0.05F;
     /// Whether light and shadow apply. An unlit Look shows its plain colours.
     bool lit = true;
@@ -44,10 +46,18 @@ struct Look {
     float margin = 0;
     /// The longest move in one tick that is interpolated. A longer one is shown as a jump; with 0, every move is.
     float max_glide = 1e9F;
+    /// For the model's materials: the least that they are metal, a factor of their roughness, and linear light that
+    /// they give off besides their own.
+    float metallic = 0;
+    float roughness = 1;
+    vec3 emissive{0};
+    /// The values of the shader's own uniforms.
+    std::vector<Uniform> uniforms = {};
 
     friend bool operator==(const Look&, const Look&) = default;
 };
-SHOAL_REFLECT(Look, model, color, texture, shader, blend, shine, lit, casts_shadow, margin, max_glide);
+SHOAL_REFLECT(Look, model, color, texture, shader, blend, shine, lit, casts_shadow, margin, max_glide, metallic,
+              roughness, emissive, uniforms);
 
 /// A per-instance colour, which multiplies those of one entity. Its alpha counts only where the Look blends.
 struct Tint {

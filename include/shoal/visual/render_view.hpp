@@ -5,6 +5,7 @@
 
 #include <array>
 #include <span>
+#include <vector>
 
 namespace shoal {
 
@@ -18,6 +19,13 @@ public:
     void add(vec4 plane);
     std::span<const vec4> planes() const { return std::span(planes_).first(count_); }
 
+    // A sphere is its centre, with its radius in w.
+
+    /// Whether a sphere is wholly outside no plane.
+    bool touches(vec4 sphere) const;
+    /// Moves the planes out, so far that a sphere is inside.
+    void include(vec4 sphere);
+
     friend bool operator==(const CullingVolume&, const CullingVolume&) = default;
 
 private:
@@ -25,14 +33,36 @@ private:
     std::size_t count_ = 0;
 };
 
-/// What one picture is taken with, worked out from a camera: its matrices, its frustum, and those of its shadow map.
+/// What one shadow map is drawn with: a cascade of the sun, or one of the six faces round another light.
+struct ShadowView {
+    /// The near plane of a face, as a share of the light's range.
+    static constexpr float near_share = 0.004F;
+
+    /// The face that looks along +x, -x, +y, -y, +z or -z, for the picture of an `eye`.
+    static ShadowView cube_face(vec3 position, float range, int face, int size, vec3 eye);
+
+    /// To the map's clip space, from a vector that starts at the picture's eye, which is exact far from the origin too.
+    mat4 away_to_clip{1};
+    /// Where something must be for its shadow to be seen, in world space.
+    CullingVolume casters = {};
+    /// The map's side in texels; and for a cascade, the side of one texel in world units.
+    int size = 0;
+    float texel = 0;
+
+    friend bool operator==(const ShadowView&, const ShadowView&) = default;
+};
+
+/// What one picture is taken with, worked out from a camera: its matrices, its frustum, and those of the sun's
+/// shadow maps.
 struct RenderView {
     RenderView() = default;
     /// `size` is the picture's, in pixels.
     RenderView(const Camera& camera, const Environment& environment, const Quality& quality, ivec2 size);
 
-    /// Whether the picture has a shadow map. If not, the members after `shadow_size` are not set.
-    bool has_shadows() const { return shadow_size > 0; }
+    /// Whether the picture has any shadow map.
+    bool has_shadows() const { return !shadow_casters.planes().empty(); }
+    /// Widens `shadow_casters` for a light with shadows, which reaches as far as this sphere.
+    void include_casters(vec4 sphere);
 
     /// The view-projection matrix, to OpenGL's clip space.
     mat4 world_to_clip{1};
@@ -46,14 +76,13 @@ struct RenderView {
     float lod_scale = 0;
 
     vec3 towards_sun{0, 1, 0};
-    /// The side of the shadow map, in texels.
+    /// The side of a cascade, in texels.
     int shadow_size = 0;
-    /// From world space to the shadow map's clip space.
-    mat4 world_to_shadow{1};
-    /// The side of one texel of the shadow map, in world units.
-    float shadow_texel = 0;
-    /// Where something must be for its shadow to be seen.
+    /// The sun's cascaded shadow maps, each inside the one before. All have the same axes and the same depths.
+    std::vector<ShadowView> cascades;
+    /// A volume round the casters of all shadow maps, and the texel of the widest cascade.
     CullingVolume shadow_casters;
+    float shadow_texel = 0;
 
     friend bool operator==(const RenderView&, const RenderView&) = default;
 };

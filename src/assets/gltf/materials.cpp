@@ -1,5 +1,6 @@
 #include "assets/gltf/materials.hpp"
 
+#include <shoal/assets/color.hpp>
 #include <shoal/core/suggest.hpp>
 #include <shoal/math/trig.hpp>
 
@@ -37,11 +38,7 @@ float share_of(const nlohmann::json& object, const char* name) {
 
 }  // namespace
 
-vec3 to_srgb(vec3 linear) {
-    linear = glm::clamp(linear, 0.0F, 1.0F);
-    const vec3 bright = 1.0F + 1.055F * (glm::pow(linear, vec3(1 / 2.4F)) - 1.0F);
-    return glm::mix(bright, 12.92F * linear, glm::lessThan(linear, vec3(0.0031308F)));
-}
+vec3 to_srgb(vec3 linear) { return linear_to_srgb(glm::min(linear, 1.0F)); }
 
 const GltfMaterial& GltfMaterials::operator[](int index) {
     if (!materials_.contains(index))

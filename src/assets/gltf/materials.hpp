@@ -27,7 +27,8 @@ public:
     GltfMaterials(GltfFile& file, TextureSet& pictures, Budget& memory)
         : file_(file), pictures_(pictures), memory_(memory) {}
 
-    /// The material of an index, or glTF's default material for -1.
+    /// The material of an index. For -1 it is matte white: glTF has rough metal there, but a mesh that was given no
+    /// material is seldom meant to be that.
     const GltfMaterial& operator[](int index);
 
 private:
@@ -45,7 +46,7 @@ private:
     GltfFile& file_;
     TextureSet& pictures_;
     Budget& memory_;
-    std::map<int, GltfMaterial> materials_{{-1, {{.metallic = 1}}}};
+    std::map<int, GltfMaterial> materials_{{-1, {}}};
     /// For each of the file's images that has been read, its index among the textures, or among the images if it
     /// could be read.
     std::map<std::uint32_t, std::uint32_t> texture_indices_;

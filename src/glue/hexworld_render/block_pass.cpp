@@ -17,23 +17,27 @@ public:
         const auto* const blocks = frame.world.try_singleton<HexWorld>();
         if (renderer_ && !(blocks && renderer_->is_for(*blocks))) renderer_.reset();
         if (!blocks) return;
-        if (!renderer_) {
-            Result<std::unique_ptr<BlockRenderer>> made = BlockRenderer::make(*blocks);
-            if (!made) return frame.report(made.error().message);
-            renderer_ = *std::move(made);
-        }
+        if (!renderer_) renderer_ = std::make_unique<BlockRenderer>(*blocks);
         renderer_->update(*blocks, frame);
     }
 
+    bool casts_shadows(const RenderFrame& frame) const override { return is_shown() && frame.tier.has_effects; }
+
+    void draw_shadows(const RenderFrame& frame, const ShadowView& shadow) override {
+        renderer_->draw_shadows(frame, shadow);
+    }
+
     void draw_opaque(const RenderFrame& frame) override {
-        if (renderer_) renderer_->draw_opaque(frame.stats);
+        if (is_shown()) renderer_->draw_opaque(frame);
     }
 
     void draw_translucent(const RenderFrame& frame) override {
-        if (renderer_) renderer_->draw_translucent(frame.stats);
+        if (is_shown()) renderer_->draw_translucent(frame);
     }
 
 private:
+    bool is_shown() const { return renderer_ && renderer_->shows_anything(); }
+
     std::unique_ptr<BlockRenderer> renderer_;
 };
 

@@ -18,12 +18,10 @@ public:
     DrawThrottle& operator=(const DrawThrottle&) = delete;
     ~DrawThrottle() { glDeleteSync(last_batch_); }
 
-    bool has_room() const { return !is_software_ || triangles_ < batch_triangles; }
-    void add(int triangles) { triangles_ += triangles; }
-
-    /// If the present batch is full, starts another, and waits until the batch before it has been drawn.
-    void wait_if_full() {
-        if (has_room()) return;
+    /// Counts triangles that have been issued. Once they fill a batch, it waits until the batch before has been drawn.
+    void add(int triangles) {
+        triangles_ += triangles;
+        if (!is_software_ || triangles_ < batch_triangles) return;
         triangles_ = 0;
         GLsync before = std::exchange(last_batch_, glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
         if (before) glClientWaitSync(before, GL_SYNC_FLUSH_COMMANDS_BIT, UINT64_MAX);
@@ -31,7 +29,7 @@ public:
     }
 
 private:
-    static constexpr int batch_triangles = 20'000;
+    static constexpr int batch_triangles = 16'000;
 
     bool is_software_ =
         std::string_view(reinterpret_cast<const char*>(glGetString(GL_RENDERER))).starts_with("llvmpipe");

@@ -1,15 +1,8 @@
 #include "glue/hexworld_render/face_buffer.hpp"
 
-#include <shoal/render/opengl.hpp>
-
 #include <algorithm>
 
 namespace shoal::detail {
-namespace {
-
-GLsizeiptr bytes_of_faces(std::size_t count) { return static_cast<GLsizeiptr>(count * sizeof(BlockFace)); }
-
-}  // namespace
 
 const FaceBuffer::Chunk* FaceBuffer::find(int chunk) const {
     const auto found = chunks_.find(chunk);
@@ -18,21 +11,22 @@ const FaceBuffer::Chunk* FaceBuffer::find(int chunk) const {
 
 std::size_t FaceBuffer::upload(const BlockMeshes& meshes, int chunk) {
     Chunk& entry = chunks_[chunk];
-    entry.version = meshes.version(chunk);
+    bool fits = true;
     std::size_t sent = 0;
     for (int section = 0; section < HexGrid::sections; ++section) {
         Section& part = entry.sections[section];
         const SectionFaces mesh = meshes.section(chunk, section);
         if (part.version == mesh.version) continue;
         release(part.first, part.starts.back());
-        part = {mesh.version, allocate(mesh.starts.back()), mesh.starts};
-        if (mesh.faces.empty()) continue;
-        glBindBuffer(GL_COPY_WRITE_BUFFER, buffer_);
-        glBufferSubData(GL_COPY_WRITE_BUFFER, bytes_of_faces(part.first), bytes_of_faces(mesh.faces.size()),
-                        mesh.faces.data());
-        sent += mesh.faces.size();
+        const std::optional<std::uint32_t> first = allocate(mesh.starts.back());
+        part = first ? Section{mesh.version, *first, mesh.starts} : Section();
+        fits &= first.has_value();
+        if (!first || mesh.faces.empty()) continue;
+        texture_.write(part.first, mesh.faces.data(), mesh.faces.size());
+        sent += mesh.faces.size_bytes();
     }
-    return bytes_of_faces(sent);
+    if (fits) entry.version = meshes.version(chunk);
+    return sent;
 }
 
 void FaceBuffer::evict(FunctionRef<bool(int chunk)> should_evict) {
@@ -43,25 +37,17 @@ void FaceBuffer::evict(FunctionRef<bool(int chunk)> should_evict) {
     });
 }
 
-void FaceBuffer::reserve(std::uint32_t faces) {
-    if (faces <= capacity_) return;
-    gl::Buffer larger;
-    glBindBuffer(GL_COPY_WRITE_BUFFER, larger);
-    glBufferData(GL_COPY_WRITE_BUFFER, bytes_of_faces(faces), nullptr, GL_DYNAMIC_DRAW);
-    glBindBuffer(GL_COPY_READ_BUFFER, buffer_);
-    if (capacity_ > 0) glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, bytes_of_faces(capacity_));
-    buffer_ = std::move(larger);
-    bind();
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_RG32UI, buffer_);
-    release(capacity_, faces - capacity_);
-    capacity_ = faces;
+void FaceBuffer::reserve(std::size_t faces) {
+    const auto before = static_cast<std::uint32_t>(texture_.size());
+    texture_.grow(std::min(faces, gl::DataTexture::max_size()));
+    release(before, static_cast<std::uint32_t>(texture_.size()) - before);
 }
 
-void FaceBuffer::bind() const { glBindTexture(GL_TEXTURE_BUFFER, texture_); }
-
-std::uint32_t FaceBuffer::allocate(std::uint32_t count) {
+std::optional<std::uint32_t> FaceBuffer::allocate(std::uint32_t count) {
     if (count == 0) return 0;
-    if (free_by_length_.empty() || free_by_length_.rbegin()->first < count) reserve(capacity_ + capacity_ / 2 + count);
+    const auto has_room = [&] { return !free_by_length_.empty() && free_by_length_.rbegin()->first >= count; };
+    if (!has_room()) reserve(texture_.size() + texture_.size() / 2 + count);
+    if (!has_room()) return std::nullopt;
     const auto [length, first] = free_by_length_.extract(free_by_length_.lower_bound({count, 0})).value();
     free_by_start_.erase(first);
     release(first + count, length - count);

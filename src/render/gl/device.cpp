@@ -3,7 +3,7 @@
 namespace shoal::detail {
 namespace {
 
-struct GlBuffer final : GpuBuffer {
+struct SlotBuffer final : GpuBuffer {
     void grow(std::size_t bytes) override {
         gl::Buffer larger;
         glBindBuffer(GL_COPY_WRITE_BUFFER, larger);
@@ -14,7 +14,6 @@ struct GlBuffer final : GpuBuffer {
         }
         buffer = std::move(larger);
         size = static_cast<GLsizeiptr>(bytes);
-        attached = false;
     }
 
     void write(std::size_t offset, std::span<const std::byte> bytes) override {
@@ -23,43 +22,88 @@ struct GlBuffer final : GpuBuffer {
                         bytes.data());
     }
 
+    std::byte* map_discard() override { return nullptr; }
+    void unmap() override {}
+
+    gl::Buffer buffer;
+    GLsizeiptr size = 0;
+};
+
+/// A mapping is of a staging buffer, from which the driver fills the texture once that is needed.
+class TextureBuffer final : public GpuBuffer {
+public:
+    explicit TextureBuffer(int words) : texel_bytes_(words * sizeof(GLuint)), texture_(words) {}
+
+    void grow(std::size_t bytes) override {
+        transfer();
+        texture_.grow(bytes / texel_bytes_);
+        size_ = bytes;
+        staging_.reset();
+    }
+
+    void write(std::size_t offset, std::span<const std::byte> bytes) override {
+        transfer();
+        texture_.write(offset / texel_bytes_, bytes.data(), bytes.size() / texel_bytes_);
+    }
+
     std::byte* map_discard() override {
-        glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
+        is_staged_ = false;
+        if (size_ < least_mapped_bytes || gl::is_es()) return nullptr;  // WebGL 2 cannot map.
+        const bool is_new = !staging_;
+        glBindBuffer(GL_COPY_WRITE_BUFFER, is_new ? staging_.emplace() : *staging_);
+        const auto size = static_cast<GLsizeiptr>(size_);
+        if (is_new) glBufferData(GL_COPY_WRITE_BUFFER, size, nullptr, GL_STREAM_DRAW);
         void* const memory =
             glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, size, GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
         // Only OpenGL 4.2 promises that a mapping is aligned to 64 bytes.
         if (reinterpret_cast<std::uintptr_t>(memory) % 64 == 0) return static_cast<std::byte*>(memory);
-        unmap();
+        glUnmapBuffer(GL_COPY_WRITE_BUFFER);
         return nullptr;
     }
 
     void unmap() override {
-        glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
+        if (!staging_) return;
+        glBindBuffer(GL_COPY_WRITE_BUFFER, *staging_);
         glUnmapBuffer(GL_COPY_WRITE_BUFFER);
+        is_staged_ = true;
     }
 
-    gl::Buffer buffer;
-    GLsizeiptr size = 0;
-    gl::Texture texture;
-    mutable bool attached = false;
+    void bind(gl::Unit unit) const {
+        transfer();
+        gl::bind(unit, GL_TEXTURE_2D, texture_);
+    }
+
+private:
+    /// Under this size a few writes cost less than a mapping.
+    static constexpr std::size_t least_mapped_bytes = 64 << 10;
+
+    void transfer() const {
+        if (!std::exchange(is_staged_, false) || !staging_) return;
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, *staging_);
+        texture_.write(0, nullptr, size_ / texel_bytes_);
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    }
+
+    std::size_t texel_bytes_;
+    std::size_t size_ = 0;
+    gl::DataTexture texture_;
+    std::optional<gl::Buffer> staging_;
+    mutable bool is_staged_ = false;
 };
 
 }  // namespace
 
-GlDevice::GlDevice() {
-    GLint texels = 0;
-    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &texels);
-    max_instances_ = static_cast<std::size_t>(texels) / 3;  // A matrix takes three texels.
+std::unique_ptr<GpuBuffer> GlDevice::create_buffer(BufferUse use) {
+    if (use == BufferUse::slots) return std::make_unique<SlotBuffer>();
+    return std::make_unique<TextureBuffer>(use == BufferUse::words ? 1 : 4);
 }
 
-std::unique_ptr<GpuBuffer> GlDevice::create_buffer() { return std::make_unique<GlBuffer>(); }
+void GlDevice::bind_slots(const GpuBuffer& buffer) {
+    glBindBuffer(GL_ARRAY_BUFFER, static_cast<const SlotBuffer&>(buffer).buffer);
+}
 
-GLuint GlDevice::id_of(const GpuBuffer& buffer) { return static_cast<const GlBuffer&>(buffer).buffer; }
-
-void GlDevice::bind_as_texture(const GpuBuffer& buffer, gl::Unit unit, GLenum format) {
-    const auto& own = static_cast<const GlBuffer&>(buffer);
-    gl::bind(unit, GL_TEXTURE_BUFFER, own.texture);
-    if (!std::exchange(own.attached, true)) glTexBuffer(GL_TEXTURE_BUFFER, format, own.buffer);
+void GlDevice::bind_texture(const GpuBuffer& buffer, gl::Unit unit) {
+    static_cast<const TextureBuffer&>(buffer).bind(unit);
 }
 
 }  // namespace shoal::detail

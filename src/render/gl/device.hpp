@@ -6,22 +6,21 @@
 
 namespace shoal::detail {
 
-/// The GpuDevice of OpenGL: it gives a DrawList its buffers.
+/// The GpuDevice of OpenGL: it gives a DrawList its buffers. Those that are read at any index are textures, since
+/// WebGL 2 has nothing else for that.
 class GlDevice final : public GpuDevice {
 public:
-    GlDevice();
-
-    std::unique_ptr<GpuBuffer> create_buffer() override;
+    std::unique_ptr<GpuBuffer> create_buffer(BufferUse use) override;
     std::size_t max_instances() const override { return max_instances_; }
 
-    // These two take only buffers that a GlDevice has created.
-
-    static GLuint id_of(const GpuBuffer& buffer);
-    /// Binds a buffer as a buffer texture. One buffer must always be given the same `format`.
-    static void bind_as_texture(const GpuBuffer& buffer, gl::Unit unit, GLenum format);
+    /// Binds a buffer of `BufferUse::slots` as the array buffer.
+    static void bind_slots(const GpuBuffer& buffer);
+    /// Binds any other buffer as a texture.
+    static void bind_texture(const GpuBuffer& buffer, gl::Unit unit);
 
 private:
-    std::size_t max_instances_;
+    /// A matrix takes three texels.
+    std::size_t max_instances_ = gl::DataTexture::max_size() / 3;
 };
 
 }  // namespace shoal::detail

@@ -2,10 +2,11 @@
 
 #include <shoal/core/detail/scope_guard.hpp>
 
-#include <epoxy/gl.h>
-
 #include <array>
+#include <bit>
 #include <string>
+
+#include "render/gl/state.hpp"
 
 namespace shoal::gl {
 namespace {
@@ -13,6 +14,11 @@ namespace {
 constexpr std::string_view common_glsl =
 #include "shaders/common.glsl.inc"
     ;
+
+constexpr std::string_view es_heading =
+    "#version 300 es\n"
+    "precision highp float; precision highp int; precision highp sampler2D; precision highp usampler2D;\n"
+    "precision highp isampler2D; precision highp samplerCube; precision highp sampler2DArrayShadow;\n";
 
 }  // namespace
 
@@ -47,7 +53,9 @@ Result<Program> Program::compile(std::initializer_list<std::string_view> pieces)
     GLint succeeded = 0;
     for (const GLenum stage : {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER}) {
         std::string source = detail::concat(
-            {"#version 410 core\n", stage == GL_VERTEX_SHADER ? "#define VERTEX\n" : "", common_glsl, "#line 1\n"});
+            {is_es() ? es_heading : "#version 410 core\n", stage == GL_VERTEX_SHADER ? "#define VERTEX\n" : "",
+             "const int shoal_row_bits = ", std::countr_zero(static_cast<unsigned>(data_row())), ";\n", common_glsl,
+             "#line 1\n"});
         for (const std::string_view piece : pieces) source += piece;
         const GLuint shader = glCreateShader(stage);
         const detail::ScopeGuard when_detached([shader] { glDeleteShader(shader); });

@@ -1,23 +1,77 @@
 #include "render/gl/state.hpp"
 
+#include <algorithm>
+#include <atomic>
+#include <bit>
 #include <numeric>
 
 namespace shoal::gl {
 namespace {
 
-/// In the order of Unit.
-constexpr const char* sampler_names[] = {"u_texture",      "u_shadows", "u_frames", "u_matrices",  "u_previous",
-                                         "u_slot_offsets", "u_tints",   "u_values", "u_animation", "u_poses"};
+// clang-format off
+/// In the order of Unit, before `first_custom` and from `sun_shadows` on.
+constexpr const char* mesh_samplers[] = {
+    "u_texture", "u_metallic_roughness_map", "u_normal_map", "u_occlusion_map", "u_emissive_map", "u_frames",
+    "u_matrices", "u_previous", "u_slot_offsets", "u_tints", "u_values", "u_animation", "u_poses", "u_depths"};
+constexpr const char* scene_samplers[] = {"u_sun_shadows", "u_light_shadows", "u_lights", "u_clusters", "u_sky", "u_dfg"};
+// clang-format on
 
 /// OpenGL 4.1 has at least this many, and no driver is known to have more.
 constexpr GLenum clip_distances = 8;
 
+std::atomic<int> texture_side_cap = 0;
+
+/// The state that OpenGL has and OpenGL ES has not.
+void restore_desktop_defaults() {
+    for (const GLenum capability :
+         {GL_PRIMITIVE_RESTART, GL_COLOR_LOGIC_OP, GL_FRAMEBUFFER_SRGB, GL_SAMPLE_ALPHA_TO_ONE, GL_SAMPLE_MASK,
+          GL_SAMPLE_SHADING, GL_LINE_SMOOTH, GL_POLYGON_SMOOTH, GL_POLYGON_OFFSET_LINE, GL_POLYGON_OFFSET_POINT,
+          GL_PROGRAM_POINT_SIZE, GL_DEPTH_CLAMP})
+        glDisable(capability);
+    for (GLenum plane = 0; plane < clip_distances; ++plane) glDisable(GL_CLIP_DISTANCE0 + plane);
+    glEnable(GL_MULTISAMPLE);
+    glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);  // As it always is in OpenGL ES.
+    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+    glProvokingVertex(GL_LAST_VERTEX_CONVENTION);
+    glPointSize(1);
+    for (const GLenum parameter : {GL_UNPACK_SWAP_BYTES, GL_PACK_IMAGE_HEIGHT, GL_PACK_SKIP_IMAGES, GL_PACK_SWAP_BYTES})
+        glPixelStorei(parameter, 0);
+}
+
 }  // namespace
 
+bool is_software() {
+    const std::string_view name = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+    return std::ranges::any_of(std::array{"llvmpipe", "softpipe", "SwiftShader", "Software", "Basic Render"},
+                               [&](const char* part) { return name.find(part) != std::string_view::npos; });
+}
+
+bool has_float_targets() { return !is_es() || epoxy_has_gl_extension("GL_EXT_color_buffer_float"); }
+
+int limit(GLenum name) {
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return value;
+}
+
+int max_texture_side() { return texture_side_cap > 0 ? texture_side_cap.load() : limit(GL_MAX_TEXTURE_SIZE); }
+
+int max_anisotropy() {
+    return epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic") ? limit(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT) : 1;
+}
+
+int data_row() { return static_cast<int>(std::bit_floor(std::min(static_cast<unsigned>(max_texture_side()), 4096U))); }
+
+void cap_texture_side(int side) { texture_side_cap = side; }
+
 void assign_units(const Program& program) {
+    assign_scene_units(program);
+    for (int unit = 0; const char* name : mesh_samplers) program.set(name, unit++);
+}
+
+void assign_scene_units(const Program& program) {
     program.use();
-    int unit = 0;
-    for (const char* name : sampler_names) program.set(name, unit++);
+    for (int unit = static_cast<int>(Unit::sun_shadows); const char* name : scene_samplers) program.set(name, unit++);
 }
 
 void bind(Unit unit, GLenum target, GLuint texture) {
@@ -25,11 +79,11 @@ void bind(Unit unit, GLenum target, GLuint texture) {
     glBindTexture(target, texture);
 }
 
-void set_sampling(GLint min_filter, GLint mag_filter, GLint wrap_u, GLint wrap_v) {
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, min_filter);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, mag_filter);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap_u);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap_v);
+void set_sampling(GLint min_filter, GLint mag_filter, GLint wrap_u, GLint wrap_v, GLenum target) {
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, min_filter);
+    glTexParameteri(target, GL_TEXTURE_MAG_FILTER, mag_filter);
+    glTexParameteri(target, GL_TEXTURE_WRAP_S, wrap_u);
+    glTexParameteri(target, GL_TEXTURE_WRAP_T, wrap_v);
 }
 
 void PassState::apply() const {
@@ -43,7 +97,6 @@ void PassState::apply() const {
     enable(GL_CULL_FACE, culls_back_faces);
     glCullFace(GL_BACK);
     glFrontFace(clockwise ? GL_CW : GL_CCW);
-    enable(GL_DEPTH_CLAMP, casts_shadows);
     enable(GL_POLYGON_OFFSET_FILL, casts_shadows);
     glPolygonOffset(1.5F, 2);
     glDisable(GL_SCISSOR_TEST);
@@ -51,34 +104,26 @@ void PassState::apply() const {
 }
 
 void restore_defaults() {
+    if (!is_es()) restore_desktop_defaults();
     for (const GLenum capability :
-         {GL_STENCIL_TEST, GL_RASTERIZER_DISCARD, GL_PRIMITIVE_RESTART, GL_COLOR_LOGIC_OP, GL_FRAMEBUFFER_SRGB,
-          GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_ALPHA_TO_ONE, GL_SAMPLE_COVERAGE, GL_SAMPLE_MASK, GL_SAMPLE_SHADING,
-          GL_LINE_SMOOTH, GL_POLYGON_SMOOTH, GL_POLYGON_OFFSET_LINE, GL_POLYGON_OFFSET_POINT, GL_PROGRAM_POINT_SIZE,
-          GL_TEXTURE_CUBE_MAP_SEAMLESS})
+         {GL_STENCIL_TEST, GL_RASTERIZER_DISCARD, GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE})
         glDisable(capability);
-    for (GLenum plane = 0; plane < clip_distances; ++plane) glDisable(GL_CLIP_DISTANCE0 + plane);
-    glEnable(GL_MULTISAMPLE);
     glEnable(GL_DITHER);
-    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
-    glProvokingVertex(GL_LAST_VERTEX_CONVENTION);
     glLineWidth(1);
-    glPointSize(1);
-    glDepthRange(0, 1);
-    glClearDepth(1);
+    glDepthRangef(0, 1);
+    glClearDepthf(1);
     glClearColor(0, 0, 0, 0);
 
     for (const GLenum parameter :
          {GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS, GL_UNPACK_IMAGE_HEIGHT,
-          GL_UNPACK_SKIP_IMAGES, GL_UNPACK_SWAP_BYTES, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_ROWS, GL_PACK_SKIP_PIXELS,
-          GL_PACK_IMAGE_HEIGHT, GL_PACK_SKIP_IMAGES, GL_PACK_SWAP_BYTES})
+          GL_UNPACK_SKIP_IMAGES, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_ROWS, GL_PACK_SKIP_PIXELS})
         glPixelStorei(parameter, 0);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
     glPixelStorei(GL_PACK_ALIGNMENT, 4);
 
     for (const GLenum target : {GL_ARRAY_BUFFER, GL_PIXEL_PACK_BUFFER, GL_PIXEL_UNPACK_BUFFER, GL_UNIFORM_BUFFER})
         glBindBuffer(target, 0);
-    for (GLuint unit = 0; unit < std::size(sampler_names); ++unit) glBindSampler(unit, 0);
+    for (GLuint unit = 0; unit < static_cast<GLuint>(Unit::count); ++unit) glBindSampler(unit, 0);
     glActiveTexture(GL_TEXTURE0);
     glBindVertexArray(0);
     glUseProgram(0);

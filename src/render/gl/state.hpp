@@ -10,10 +10,33 @@
 // The renderer's own helpers for OpenGL's state: texture units, fixed-function state and vertex arrays.
 namespace shoal::gl {
 
+// What the current context has.
+
+/// Whether it is OpenGL ES, for which the renderer keeps to what WebGL 2 has too.
+inline bool is_es() { return !epoxy_is_desktop_gl(); }
+/// Whether the processor does the drawing.
+bool is_software();
+/// Whether half floats can be drawn into.
+bool has_float_targets();
+/// The integer of glGetIntegerv.
+int limit(GLenum name);
+int max_texture_side();
+/// The most samples of anisotropic filtering, which are 1 where there is none.
+int max_anisotropy();
+/// The texels in a row of a DataTexture: a power of two.
+int data_row();
+
+/// For tests: lowers `max_texture_side` for windows that open from now on, as a small driver would. 0 lifts the cap.
+void cap_texture_side(int side);
+
 /// The texture unit of each sampler of the renderer's shaders. The sampler is called "u_" and the name here.
 enum class Unit : std::uint8_t {
     texture,
-    shadows,
+    // In the order of `Material::maps`.
+    metallic_roughness_map,
+    normal_map,
+    occlusion_map,
+    emissive_map,
     frames,
     matrices,
     previous,
@@ -21,15 +44,28 @@ enum class Unit : std::uint8_t {
     tints,
     values,
     animation,
-    poses
+    poses,
+    depths,
+    /// The four of a user's Shader.
+    first_custom,
+    // Those of lighting.glsl lie beyond the 16 that a RenderPass may use.
+    sun_shadows = first_custom + 4,
+    light_shadows,
+    lights,
+    clusters,
+    sky,
+    dfg,
+    count
 };
 
-/// Points each sampler of a program at its Unit. It leaves the program in use.
+/// Points each sampler of a program at its Unit, or only those of lighting.glsl. It leaves the program in use.
 void assign_units(const Program& program);
+void assign_scene_units(const Program& program);
 /// Binds a texture to a unit, and leaves that unit active.
 void bind(Unit unit, GLenum target, GLuint texture);
-/// Sets the minification and magnification filters, and the wrap modes, of the bound 2D texture.
-void set_sampling(GLint min_filter, GLint mag_filter, GLint wrap_u = GL_CLAMP_TO_EDGE, GLint wrap_v = GL_CLAMP_TO_EDGE);
+/// Sets the minification and magnification filters, and the wrap modes, of the bound texture.
+void set_sampling(GLint min_filter, GLint mag_filter, GLint wrap_u = GL_CLAMP_TO_EDGE, GLint wrap_v = GL_CLAMP_TO_EDGE,
+                  GLenum target = GL_TEXTURE_2D);
 
 /// The fixed-function state that differs between the renderer's passes. Each pass sets the whole of it, so that none
 /// depends on what another has left.
@@ -41,8 +77,7 @@ struct PassState {
     bool culls_back_faces = false;
     /// Whether front faces wind clockwise, as those of mirrored instances do.
     bool clockwise = false;
-    /// For the shadow map: a depth bias, and depth clamping, which flattens what is nearer to the sun than the map
-    /// reaches against its near plane (pancaking).
+    /// For a shadow map: a depth bias.
     bool casts_shadows = false;
 
     void apply() const;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <shoal/render/stats.hpp>
+#include <shoal/render/pass.hpp>
 #include <shoal/visual/draw_list.hpp>
 
 #include "render/meshes/gpu_asset_cache.hpp"
@@ -16,20 +16,38 @@ public:
     /// correctly whatever the order of the items.
     enum class Pass : std::uint8_t { shadows, opaque, opaque_texels, translucent, additive };
 
-    /// Draws the parts of an item that belong to a pass, and counts them in `stats`. Of the features in `scene`, only
-    /// `shadowed` and `fogged` are read.
-    void draw(const DrawItem& item, Pass pass, ShaderFeatures scene, RenderStats& stats);
+    explicit MeshRenderer(GpuAssetCache& assets) : assets_(assets) {}
 
-    /// Frees the GPU's copies of assets that are gone.
-    void end_frame() { assets_.end_frame(); }
+    /// Draws the parts of an item that belong to a pass, and counts them in the frame's statistics. `scene` has the
+    /// features of the whole picture.
+    void draw(const RenderFrame& frame, const DrawItem& item, Pass pass, ShaderFeatures scene);
+    /// Draws some of an item's instances into a shadow map. The draws' ranges are of `slots`.
+    void draw_casters(const RenderFrame& frame, const DrawItem& item, const GpuBuffer& slots,
+                      std::span<const InstancedDraw> draws);
 
 private:
+    /// Some instances of an item, in one pass.
+    struct Request {
+        const RenderFrame& frame;
+        const DrawItem& item;
+        Pass pass;
+        ShaderFeatures scene;
+        const GpuBuffer& slots;
+        std::span<const InstancedDraw> draws;
+    };
+
+    void draw_parts(const Request& request);
+    /// Binds the material's maps, and adds the feature of each that can be decoded.
+    void bind_maps(const Request& request, const Material& material, ShaderFeatures& features);
     /// The variant with the item's own shader, or without it if that does not compile, or null if neither does.
-    const gl::Program* choose_program(const DrawItem& item, ShaderFeatures features, RenderStats& stats);
-    void bind_texture(const DrawItem& item, const Material& material, Blend blend, const gl::Program& program);
+    const SurfaceProgram* choose_program(const Request& request, ShaderFeatures features);
+    void set_material(const Request& request, const Material& material, ShaderFeatures features,
+                      const SurfaceProgram& surface);
+    void bind_texture(const Request& request, const Material& material, const gl::Program& program);
+    static void issue(const Request& request, std::size_t part, ShaderFeatures features, const gl::Program& program);
 
     ShaderVariants programs_;
-    GpuAssetCache assets_;
+    GpuAssetCache& assets_;
 };
 
 }  // namespace shoal::detail

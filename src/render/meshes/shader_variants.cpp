@@ -9,15 +9,12 @@ namespace {
 constexpr std::string_view hooks_glsl =
 #include "shaders/hooks.glsl.inc"
     ;
-constexpr std::string_view surface_glsl =
-#include "shaders/surface.glsl.inc"
+constexpr std::string_view surface_vertex_glsl =
+#include "shaders/surface_vertex.glsl.inc"
     ;
-
-/// The macro of each feature, in the order of ShaderFeatures::Feature.
-constexpr std::string_view macros[ShaderFeatures::count] = {
-    "SHADOW_PASS", "INTERPOLATES",  "TINTED",    "HAS_VALUES", "ANIMATED",  "SKINNED",
-    "SKIN_LISTS",  "SPRITE",        "BILLBOARD", "TEXTURED",   "TWO_SIDED", "MIXED_WINDING",
-    "CUTOUT",      "ALPHA_BLENDED", "ADDITIVE",  "LIT",        "SHADOWED",  "FOGGED"};
+constexpr std::string_view surface_fragment_glsl =
+#include "shaders/surface_fragment.glsl.inc"
+    ;
 
 /// A user's GLSL without what a driver might choke on: the byte order mark, and comments, which may be in any script.
 /// Every line keeps its number.
@@ -59,7 +56,6 @@ bool has_word(std::string_view code, std::string_view word) {
 std::string_view find_mistake(const std::string& code) {
     if (code.starts_with("\xFF\xFE") || code.starts_with("\xFE\xFF")) return "it is UTF-16; save it as UTF-8";
     if (has_word(code, "#version")) return "leave out its #version, which Shoal supplies";
-    if (has_word(code, "uniform")) return "nothing would set its uniform; use `values` or a constant";
     if (std::ranges::count(code, '{') > std::ranges::count(code, '}') && !has_word(code, "#else"))
         return "it lacks a }";
     for (const char* hook : {"shape", "paint"}) {
@@ -70,26 +66,32 @@ std::string_view find_mistake(const std::string& code) {
     return {};
 }
 
-Result<gl::Program> compile_surface(ShaderFeatures features, const Shader* shader) {
+/// Whether a shader may set what only the metallic-roughness material has.
+bool sets_material(std::string_view code) {
+    return std::ranges::any_of(std::array{"metallic", "roughness", "occlusion", "emissive"},
+                               [&](const char* field) { return has_word(code, field); });
+}
+
+Result<SurfaceProgram> compile_surface(ShaderFeatures features, const Shader* shader) {
     const std::string code = shader ? strip_comments(shader->glsl) : "";
-    std::string chosen;
-    for (std::uint8_t feature = 0; feature < ShaderFeatures::count; ++feature) {
-        if (features.has(ShaderFeatures::Feature{feature})) chosen += concat({"#define ", macros[feature], "\n"});
-    }
-    if (defines(code, "shape")) chosen += "#define SHAPES\n";
-    if (defines(code, "paint")) chosen += "#define PAINTS\n";
     if (const std::string_view fault = shader ? find_mistake(code) : ""; !fault.empty())
         return Error{std::string(fault)};
-    // The macros follow the user's text, so that they take none of its names.
-    Result<gl::Program> program =
-        gl::Program::compile({hooks_glsl, "\n#line 1\n", code, "\n#undef discard\n", chosen, surface_glsl});
-    if (program) gl::assign_units(*program);
-    return program;
+    if (features.has(ShaderFeatures::lit) && sets_material(code)) features.set(ShaderFeatures::pbr, true);
+    Result<gl::Program> program = gl::Program::compile(
+        {features.preamble(), hooks_glsl, "\n#line 1\n", code, "\n#undef discard\n",
+         defines(code, "shape") ? "#define SHOAL_SHAPES\n" : "", defines(code, "paint") ? "#define SHOAL_PAINTS\n" : "",
+         surface_vertex_glsl, surface_fragment_glsl});
+    if (!program) return program.error();
+    gl::assign_units(*program);
+    Result<CustomUniforms> uniforms = shader ? CustomUniforms::of(*program) : CustomUniforms();
+    if (!uniforms) return uniforms.error();
+    return SurfaceProgram{*std::move(program), *std::move(uniforms)};
 }
 
 }  // namespace
 
-const Result<gl::Program>& ShaderVariants::find(ShaderFeatures features, const std::shared_ptr<const Shader>& shader) {
+const Result<SurfaceProgram>& ShaderVariants::find(ShaderFeatures features,
+                                                   const std::shared_ptr<const Shader>& shader) {
     if (shader && !with_shader_.contains(shader))
         std::erase_if(with_shader_, [](const auto& each) { return each.first.expired(); });
     Variants& variants = shader ? with_shader_[shader] : without_shader_;

@@ -1,4 +1,5 @@
-// The types that a user's Shader works with. The user's text is compiled between this file and surface.glsl.
+// The types that a user's Shader works with. The user's text is compiled between this file and
+// surface_vertex.glsl.
 struct Vertex {
     vec3 position;
     vec3 normal;
@@ -15,6 +16,10 @@ struct Pixel {
     vec3 position;
     vec2 uv;
     vec4 values;
+    float metallic;
+    float roughness;
+    float occlusion;
+    vec3 emissive;
 };
 
 // The user's text is compiled into both stages, so each stage stubs out what only the other can run.

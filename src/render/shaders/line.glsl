@@ -11,5 +11,5 @@ void main() {
     gl_Position = u_world_to_clip * vec4(a_position, 1.0);
 }
 #else
-void main() { o_pixel = vec4(v_color.rgb, 1.0) * v_color.a * (1.0 - shoal_fog(v_away)); }
+void main() { o_pixel = vec4(shoal_display(v_color.rgb), 1.0) * v_color.a * (1.0 - shoal_fog(v_away)); }
 #endif

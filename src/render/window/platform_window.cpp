@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstring>
 
 namespace shoal::detail {
 namespace {
@@ -36,13 +37,14 @@ bool may_have_display() {
 #endif
 }
 
-bool start_video(const WindowOptions& options) {
+/// Starts SDL's video, with its driver for the display or with the one that needs only EGL.
+bool start_video(const WindowOptions& options, bool uses_display) {
     // SDL reads this hint as it starts.
     if (!options.handles_signals) SDL_SetHintWithPriority(SDL_HINT_NO_SIGNAL_HANDLERS, "1", SDL_HINT_OVERRIDE);
     const ScopeGuard restore([&] {
         if (!options.handles_signals) SDL_ResetHint(SDL_HINT_NO_SIGNAL_HANDLERS);
     });
-    if (!options.offscreen && may_have_display() && SDL_InitSubSystem(SDL_INIT_VIDEO) == 0) return true;
+    if (uses_display) return may_have_display() && SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
     SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
     const bool started = SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
     SDL_ResetHint(SDL_HINT_VIDEODRIVER);
@@ -58,7 +60,6 @@ PlatformWindow::PlatformWindow() = default;
 PlatformWindow::~PlatformWindow() {
     if (context_) make_current();
     renderer_.reset();
-    target_.reset();
     if (context_) SDL_GL_DeleteContext(context_);
     if (window_) SDL_DestroyWindow(window_);
     SDL_QuitSubSystem(SDL_INIT_VIDEO | (reads_gamepads_ ? SDL_INIT_GAMECONTROLLER : 0));
@@ -70,10 +71,17 @@ Result<std::unique_ptr<PlatformWindow>> PlatformWindow::open(const WindowOptions
         return Error{concat({"a window's sides must be from 1 to ", WindowOptions::max_side, " pixels, not ",
                              options.width, " by ", options.height})};
     }
-    if (!start_video(options)) return sdl_error("start SDL's video");
-    std::unique_ptr<PlatformWindow> window(new PlatformWindow());
-    if (const Status created = window->create(options); !created) return created.error();
-    return window;
+    // Off screen, EGL serves where there is any, and else a hidden window on the display.
+    std::optional<Error> failure;
+    for (const bool uses_display : {!options.offscreen, options.offscreen}) {
+        if (!start_video(options, uses_display)) continue;
+        std::unique_ptr<PlatformWindow> window(new PlatformWindow());
+        const Status created = window->create(options);
+        if (created) return window;
+        failure = created.error();
+        if (!options.offscreen) break;
+    }
+    return failure ? *failure : sdl_error("start SDL's video");
 }
 
 Status PlatformWindow::create(const WindowOptions& options) {
@@ -82,28 +90,39 @@ Status PlatformWindow::create(const WindowOptions& options) {
     fonts.add_system_fonts();
 
     on_screen_ = !options.offscreen && std::string_view(SDL_GetCurrentVideoDriver()) != "offscreen";
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 4);
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 1);
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
-    const Uint32 manner = on_screen_ ? SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI : SDL_WINDOW_HIDDEN;
-    window_ = SDL_CreateWindow(options.title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, options.width,
-                               options.height, SDL_WINDOW_OPENGL | manner);
-    if (!window_) return sdl_error("open a window with OpenGL 4.1");
+    if (Status created = create_context(options, options.opengl_es); !created) {
+        if (options.opengl_es || !create_context(options, true)) return created;
+    }
     SDL_StopTextInput();
-    context_ = SDL_GL_CreateContext(window_);
-    if (!context_) return sdl_error("get OpenGL 4.1 from the graphics driver");
-    if (const int version = epoxy_gl_version(); version < 41)
-        return Error{concat({"the graphics driver has OpenGL ", version / 10, ".", version % 10, ", and not 4.1"})};
     if (on_screen_) {
         set_vsync(true);
         reads_gamepads_ = SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER) == 0;
     }
+    // A software driver would take seconds to show that the best is too much for it.
+    if (on_screen_ && gl::is_software()) adaptive_tier_ = AdaptiveTier(QualityTier::low);
 
     Result<std::unique_ptr<Renderer>> renderer = Renderer::make(std::move(fonts));
     if (!renderer) return renderer.error();
     renderer_ = *std::move(renderer);
-    target_ = std::make_unique<SceneTarget>();
-    return target_->resize(pixels(), AdaptiveMsaa::full_samples);
+    return {};
+}
+
+Status PlatformWindow::create_context(const WindowOptions& options, bool is_es) {
+    if (context_) SDL_GL_DeleteContext(std::exchange(context_, nullptr));
+    if (window_) SDL_DestroyWindow(window_);
+    const std::string api = is_es ? "OpenGL ES 3.0" : "OpenGL 4.1";
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, is_es ? 3 : 4);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, is_es ? 0 : 1);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, is_es ? SDL_GL_CONTEXT_PROFILE_ES : SDL_GL_CONTEXT_PROFILE_CORE);
+    const Uint32 manner = on_screen_ ? SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI : SDL_WINDOW_HIDDEN;
+    window_ = SDL_CreateWindow(options.title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, options.width,
+                               options.height, SDL_WINDOW_OPENGL | manner);
+    if (!window_) return sdl_error("open a window with " + api);
+    context_ = SDL_GL_CreateContext(window_);
+    if (!context_) return sdl_error("get " + api + " from the graphics driver");
+    if (const int version = epoxy_gl_version(); version < (is_es ? 30 : 41))
+        return Error{concat({"the graphics driver has version ", version / 10, ".", version % 10, ", and not ", api})};
+    return {};
 }
 
 bool PlatformWindow::poll(Input& input) {
@@ -141,15 +160,13 @@ double PlatformWindow::present(const World& world, Canvas& canvas, RenderStats& 
     if ((SDL_GetWindowFlags(window_) & SDL_WINDOW_MINIMIZED) != 0 && world.singleton<Frame>().under_way) return 0;
     make_current();
     const auto start = std::chrono::steady_clock::now();
-    const int chosen = world.singleton<Quality>().samples;
+    const QualityTier chosen = world.singleton<Quality>().tier;
+    is_adapting_ = chosen == QualityTier::automatic;
+    const ivec2 size = pixels();
     // A window that was stretched past what the driver can draw stays blank until it shrinks.
-    const Status sized = target_->resize(pixels(), chosen > 0 ? chosen : adaptive_msaa_.samples());
-    has_picture_ = static_cast<bool>(sized);
-    if (!has_picture_) {
-        stats = {.problems = {sized.error().message}};
-        return 0;
-    }
-    renderer_->draw(world, CanvasAccess::contents(canvas), *target_, uncovered_part(target_->size()), stats);
+    has_picture_ = renderer_->draw(world, CanvasAccess::contents(canvas), is_adapting_ ? adaptive_tier_.tier() : chosen,
+                                   size, uncovered_part(size), stats);
+    if (!has_picture_) return 0;
     if (overlay_) overlay_->draw();
     return on_screen_ ? swap(start) : 0;
 }
@@ -160,15 +177,15 @@ double PlatformWindow::swap(std::chrono::steady_clock::time_point drawing_began)
     const auto seconds_so_far = [&] {
         return std::chrono::duration<double>(std::chrono::steady_clock::now() - drawing_began).count();
     };
-    target_->copy_to_window();
+    renderer_->picture().copy_to(0, ivec2(0), renderer_->picture().size());
     const bool tells_apart = last_frame_was_slow_;
     if (tells_apart) glFinish();
     const double drawing = seconds_so_far();
     SDL_GL_SwapWindow(window_);
     const double whole = seconds_so_far();
 
-    last_frame_was_slow_ = whole > AdaptiveMsaa::slow_seconds;
-    if (tells_apart || !last_frame_was_slow_) adaptive_msaa_.add_frame(tells_apart ? drawing : whole);
+    last_frame_was_slow_ = whole > AdaptiveTier::slow_seconds;
+    if (is_adapting_ && (tells_apart || !last_frame_was_slow_)) adaptive_tier_.add_frame(tells_apart ? drawing : whole);
     if (tells_apart && whole - drawing > stalled_swap_seconds) set_vsync(false);
     return whole - drawing;
 }
@@ -182,13 +199,17 @@ void PlatformWindow::set_vsync(bool on) {
 shoal::Image PlatformWindow::capture() const {
     if (!has_picture_) return {};
     make_current();
-    const ivec2 size = target_->size();
-    const std::size_t row = std::size_t{3} * size.x;
-    shoal::Image image{size.x, size.y, std::vector<std::uint8_t>(row * size.y)};
-    std::uint8_t* const bytes = image.pixels.data();
-    target_->read(bytes);
-    for (int y = 0; y < size.y / 2; ++y)
-        std::swap_ranges(bytes + y * row, bytes + (y + 1) * row, bytes + (size.y - 1 - y) * row);
+    const ivec2 size = renderer_->picture().size();
+    // OpenGL ES reads no pixels without their alpha.
+    std::vector<glm::u8vec4> rows_upwards(std::size_t{1} * size.x * size.y);
+    renderer_->picture().bind();
+    glReadPixels(0, 0, size.x, size.y, GL_RGBA, GL_UNSIGNED_BYTE, rows_upwards.data());
+    shoal::Image image{size.x, size.y, std::vector<std::uint8_t>(3 * rows_upwards.size())};
+    std::uint8_t* next = image.pixels.data();
+    for (std::size_t row = size.y; row-- > 0;) {
+        for (const glm::u8vec4& pixel : std::span(rows_upwards).subspan(row * size.x, size.x))
+            next = static_cast<std::uint8_t*>(std::memcpy(next, &pixel, 3)) + 3;
+    }
     return image;
 }
 

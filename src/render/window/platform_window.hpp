@@ -7,14 +7,13 @@
 
 #include <chrono>
 
-#include "render/window/adaptive_msaa.hpp"
+#include "render/window/adaptive_tier.hpp"
 #include "render/window/input_events.hpp"
 
 struct SDL_Window;
 
 namespace shoal::detail {
 
-class SceneTarget;
 class Renderer;
 
 /// The implementation of a Window: SDL's window, its OpenGL context, and the renderer that lives in that context.
@@ -47,6 +46,7 @@ private:
     PlatformWindow();
 
     Status create(const WindowOptions& options);
+    Status create_context(const WindowOptions& options, bool is_es);
     double swap(std::chrono::steady_clock::time_point drawing_began);
     void set_vsync(bool on);
     /// The size of the window's drawable area, in pixels.
@@ -59,14 +59,14 @@ private:
     bool on_screen_ = false;
     bool reads_gamepads_ = false;
     GamepadNumbers gamepads_;
-    AdaptiveMsaa adaptive_msaa_;
+    AdaptiveTier adaptive_tier_;
+    bool is_adapting_ = true;
     bool last_frame_was_slow_ = false;
     bool has_vsync_ = false;
     bool has_picture_ = false;
     /// The position of the mouse, in points.
     vec2 pointer_{0};
     WindowOverlay* overlay_ = nullptr;
-    std::unique_ptr<SceneTarget> target_;
     std::unique_ptr<Renderer> renderer_;
 };
 

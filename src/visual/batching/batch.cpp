@@ -91,7 +91,6 @@ bool Batch::set_resources(Resources resources) {
               .splits_mirrored = !geometry.sheet};
     for (const DrawGeometry::Lod& lod : std::span(geometry.lods).subspan(1))
         shape_.lod_thresholds.push_back(reach * lod.max_pixels);
-    shadow_lod_ = 0;
     is_translucent_ = false;
     for (const Model::Part& part : geometry.source->model.parts) {
         is_translucent_ |= effective_blend(look_, part.material) == Blend::mix;
@@ -161,23 +160,26 @@ void Batch::plan(const BatchingContext& context, std::span<PageJob> jobs) {
     for (const InstancePage* page : rebuilds_list_ ? PageSpan(previous_) : PageSpan()) {
         if (page->submitted_in != context.frame) matrices_.clear_entities(*page);
     }
-    if (!jobs.empty() && context.view.has_shadows()) choose_shadow_lod(context.view);
+    if (!jobs.empty()) {
+        max_radius_ = 0;
+        for (const InstancePage* page : live_) max_radius_ = std::max(max_radius_, page->bounds.max_radius);
+    }
     rebuilds_list_ |= std::ranges::any_of(jobs, &PageJob::rebinned);
     if (rebuilds_list_) list_.plan(jobs, is_translucent_);
-    if (has_poses_) plan_poses(context.frame);
+    if (has_poses_) plan_poses(context.glide);
 }
 
 /// Gives a pose to each instance that the camera or the sun sees.
-void Batch::plan_poses(std::uint64_t frame) {
+void Batch::plan_poses(std::uint64_t glide) {
     poses_.begin(*resources_.geometry->skin);
     std::uint32_t next = 0;
     for (InstancePage* page : live_) {
         page->first_pose = next;
         for (std::size_t row = 0; row < page->rows.matrices.size(); ++row) {
-            if (!list_.is_hidden(page->first_slot + row)) next = poses_.add(page->rows.entities[row], frame) + 1;
+            if (!list_.is_hidden(page->first_slot + row)) next = poses_.add(page->rows.entities[row]) + 1;
         }
     }
-    poses_.finish_adding(frame);
+    poses_.finish_adding(glide);
 }
 
 void Batch::sample_poses(const BatchingContext& context, InstancePage& page) {
@@ -191,10 +193,8 @@ void Batch::sample_poses(const BatchingContext& context, InstancePage& page) {
     });
 }
 
-void Batch::choose_shadow_lod(const RenderView& view) {
-    float radius = 0;
-    for (const InstancePage* page : live_) radius = std::max(radius, page->bounds.max_radius);
-    shadow_lod_ = select_lod(shape_.lod_thresholds, 2 * radius, view.shadow_texel);
+int Batch::shadow_lod(float texel) const {
+    return texel > 0 ? select_lod(shape_.lod_thresholds, 2 * max_radius_, texel) : 0;
 }
 
 void Batch::fill_list(BatchingContext& context, PageJob& job) {

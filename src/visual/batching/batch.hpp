@@ -55,8 +55,10 @@ public:
     bool is_fragmented(std::uint64_t patience) const { return frames_wasting_ > patience || (!fits() && could_fit_); }
 
     const VisibleList& slots() const { return list_; }
-    /// The finest LOD that the shadow map uses. It could not show the detail of a finer one.
-    int shadow_lod() const { return shadow_lod_; }
+    PageSpan pages() const { return live_; }
+    const CullingShape& shape() const { return shape_; }
+    /// The finest LOD for a shadow map with texels of this side, which could not show the detail of a finer one.
+    int shadow_lod(float texel) const;
     const MatrixBuffers& matrices() const { return matrices_; }
     const GpuBuffer* tints() const { return tints_.buffer(); }
     const GpuBuffer* values() const { return values_.buffer(); }
@@ -68,9 +70,8 @@ private:
     void grow_buffers();
     bool cull_page(const BatchingContext& context, InstancePage& page);
     void update_attributes(InstancePage& page);
-    void plan_poses(std::uint64_t frame);
+    void plan_poses(std::uint64_t glide);
     void sample_poses(const BatchingContext& context, InstancePage& page);
-    void choose_shadow_lod(const RenderView& view);
 
     Look look_;
     GpuDevice& device_;
@@ -79,7 +80,8 @@ private:
     Resources resources_;
     CullingShape shape_;
     bool is_translucent_ = false;
-    int shadow_lod_ = 0;
+    /// The radius of the largest instance.
+    float max_radius_ = 0;
 
     std::deque<InstancePage> pages_;
     /// The pages submitted so far for the coming frame.

@@ -86,6 +86,10 @@ void Batcher::begin_frame(const World& world, const RenderView& view, float lag)
     context_.view_changed = !(std::exchange(context_.view, view) == view);
     context_.simd = world.singleton<SimdTarget>();
     context_.ticks = passed <= max_interpolated_ticks ? static_cast<int>(passed) : -1;
+    if (context_.ticks != 0) {
+        ++context_.glide;
+        context_.glide_ticks = context_.ticks;
+    }
     context_.lag_ticks = time.tick > 0 ? lag : 0;
     const auto& history = world.singleton<TransformHistory>();
     context_.is_corrected = std::exchange(rollbacks_seen_, history.rollback_count()) != history.rollback_count();
@@ -212,7 +216,7 @@ Batch::Resources Batcher::resolve(const Assets& assets, const Look& look) {
         return found ? *found : nullptr;
     };
     Batch::Resources resources;
-    if (!look.texture.empty()) resources.texture = or_complain(AssetsAccess::texture(assets, look.texture));
+    if (!look.texture.empty()) resources.texture = or_complain(assets.texture(look.texture));
     if (!look.shader.empty()) resources.shader = or_complain(AssetsAccess::shader(assets, look.shader));
 
     std::shared_ptr<const ModelAsset> asset = or_complain(AssetsAccess::model(assets, look.model));

@@ -23,6 +23,7 @@ public:
 
     /// The batches that have instances, in the order of drawing.
     std::span<const Batch* const> batches() const { return shown_; }
+    const BatchingContext& context() const { return context_; }
     /// How many bytes the last update has uploaded.
     std::size_t uploaded_bytes() const { return uploaded_bytes_; }
     /// A sentence for each missing asset or overfull batch of the last update.

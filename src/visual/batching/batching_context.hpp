@@ -17,6 +17,9 @@ struct BatchingContext {
     bool view_changed = true;
     /// Ticks since the last frame, or -1 if time has jumped, as after a load or a long stall.
     int ticks = -1;
+    /// The frames from one with ticks up to the next are a *glide*. These are its number, and the `ticks` of its first.
+    std::uint64_t glide = 0;
+    int glide_ticks = -1;
     /// Whether a rollback has corrected the world since the last frame.
     bool is_corrected = false;
     /// How far the rendered frame is behind the last tick, in ticks.

@@ -26,7 +26,7 @@ public:
     /// Grows to `slots` values, if the attribute is `needed` now or has been before.
     void reserve(GpuDevice& device, std::size_t slots, bool needed) {
         if (slots <= values_.size() || !(needed || buffer_)) return;
-        if (!buffer_) buffer_ = device.create_buffer();
+        if (!buffer_) buffer_ = device.create_buffer(sizeof(T) == 4 ? BufferUse::words : BufferUse::vectors);
         const std::size_t before = values_.size();
         values_.resize(slots, blank_);
         buffer_->grow(slots * sizeof(T));

@@ -9,24 +9,26 @@ void LivePoses::begin(const SkinTextures& skin) {
     std::copy_n(skin.poses.begin(), texels_per_pose_, texels_.begin());
 }
 
-std::uint32_t LivePoses::add(Entity entity, std::uint64_t frame) {
+std::uint32_t LivePoses::add(Entity entity) {
     History& history = histories_[entity.index];
     if (std::exchange(history.entity, entity) != entity) history = {entity};
-    history.added_in = frame;
     added_.push_back(&history);
     return static_cast<std::uint32_t>(added_.size() - 1);
 }
 
-void LivePoses::finish_adding(std::uint64_t frame) {
-    std::erase_if(histories_, [&](const auto& each) { return each.second.added_in != frame; });
+void LivePoses::finish_adding(std::uint64_t glide) {
+    for (History* history : added_) history->added_in = glide;
+    // One that this camera does not see may be in the picture of the next.
+    std::erase_if(histories_, [&](const auto& each) { return each.second.added_in + 1 < glide; });
     texels_.resize((1 + added_.size()) * texels_per_pose_);
 }
 
 void LivePoses::sample(std::uint32_t number, const BatchingContext& context, const Model& model,
                        const SkinTextures& skin, bool interpolates) {
     History& history = *added_[number];
-    if (context.ticks != 0) {
-        history.ticks_between = interpolates && !history.current.empty() ? std::max(context.ticks, 0) : 0;
+    if (const std::uint64_t last = std::exchange(history.sampled_in, context.glide); last != context.glide) {
+        const bool follows_on = interpolates && !history.current.empty() && last + 1 == context.glide;
+        history.ticks_between = follows_on ? std::max(context.glide_ticks, 0) : 0;
         history.previous.swap(history.current);
     }
     // It is sampled again between ticks too, since an edit or a rollback may have changed it.

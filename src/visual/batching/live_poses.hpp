@@ -15,9 +15,9 @@ public:
     /// Starts a frame with the rest pose alone.
     void begin(const SkinTextures& skin);
     /// Makes room for the pose of an entity, and returns its number among the poses after the rest pose.
-    std::uint32_t add(Entity entity, std::uint64_t frame);
+    std::uint32_t add(Entity entity);
     /// Forgets the entities that were not added in this frame, and makes room for the texels.
-    void finish_adding(std::uint64_t frame);
+    void finish_adding(std::uint64_t glide);
     /// Samples a pose and writes its texels. Threads may do so for different poses at once.
     void sample(std::uint32_t number, const BatchingContext& context, const Model& model, const SkinTextures& skin,
                 bool interpolates);
@@ -29,7 +29,9 @@ public:
 private:
     struct History {
         Entity entity;
+        /// The last glides in which the entity was added and sampled.
         std::uint64_t added_in = 0;
+        std::uint64_t sampled_in = 0;
         /// The texels of the last tick, and of `ticks_between` ticks earlier. With 0 there are no earlier ones.
         std::vector<vec4> current = {};
         std::vector<vec4> previous = {};

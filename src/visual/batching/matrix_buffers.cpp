@@ -5,7 +5,9 @@
 namespace shoal::detail {
 
 MatrixBuffers::MatrixBuffers(GpuDevice& device, float max_glide)
-    : device_(device), max_glide_(max_glide), buffers_{device.create_buffer(), device.create_buffer()} {}
+    : device_(device),
+      max_glide_(max_glide),
+      buffers_{device.create_buffer(BufferUse::vectors), device.create_buffer(BufferUse::vectors)} {}
 
 void MatrixBuffers::grow(std::size_t slots) {
     for (const std::unique_ptr<GpuBuffer>& buffer : buffers_) buffer->grow(slots * sizeof(LocalToWorld));

@@ -12,7 +12,7 @@ namespace shoal::detail {
 /// translucent, once more back to front. Each draw call reads one range of the list.
 class VisibleList {
 public:
-    explicit VisibleList(GpuDevice& device) : buffer_(device.create_buffer()) {}
+    explicit VisibleList(GpuDevice& device) : buffer_(device.create_buffer(BufferUse::slots)) {}
 
     void grow(std::size_t slots) { bins_.resize(slots + bins::padding, bins::hidden); }
 
@@ -21,6 +21,7 @@ public:
 
     /// Stores the bins that culling has found for a page. Returns whether any instance is in another bin now.
     bool set_bins(InstancePage& page, const std::uint8_t* found);
+    std::uint8_t bin_of(std::size_t slot) const { return bins_[slot]; }
     bool is_hidden(std::size_t slot) const { return bins_[slot] == bins::hidden; }
     /// Lays the list out by a prefix sum over the jobs' counts, and turns those counts into write cursors.
     void plan(std::span<PageJob> jobs, bool will_sort);

@@ -28,6 +28,7 @@ inline constexpr std::size_t count = hidden + 1;
 inline constexpr std::size_t padding = 64;
 
 constexpr bool is_visible(std::uint8_t bin) { return bin != hidden && bin % 3 != shadow_only; }
+constexpr bool casts(std::uint8_t bin) { return bin != hidden && bin % 3 != visible_only; }
 
 }  // namespace bins
 
@@ -36,7 +37,7 @@ struct CullingShape {
     vec3 center{0};
     float radius = 0;
     /// For each LOD after the finest, the size in pixels at or below which it is used. The sizes fall.
-    std::vector<float> lod_thresholds;
+    std::vector<float> lod_thresholds = {};
     bool casts_shadow = false;
     /// Whether a mirrored instance, whose winding is reversed, needs a draw call of its own.
     bool splits_mirrored = true;

@@ -1,9 +1,10 @@
-// The uber-shader of every mesh and sprite. The macros that select a variant are listed in shader_variants.cpp.
+// The vertex half of the uber-shader of every mesh and sprite. ShaderFeatures has the macros that select a variant.
 VARYING vec3 v_position;
 VARYING vec3 v_normal;
 VARYING vec4 v_color;
 VARYING vec2 v_uv;
-VARYING vec3 v_in_shadow_map;
+VARYING vec4 v_map_uvs;
+VARYING vec4 v_tangent;  // With the sign of the bitangent, or zero if there is none.
 flat VARYING float v_handedness;
 flat VARYING vec4 v_values;
 flat VARYING vec4 v_cell;  // The corners of a sprite's cell, in texture coordinates.
@@ -14,16 +15,18 @@ layout(location = 1) in vec3 a_normal;
 layout(location = 2) in vec4 a_color;
 layout(location = 3) in vec2 a_uv;
 layout(location = 4) in int a_slot;
+layout(location = 5) in vec4 a_tangent;
+layout(location = 6) in vec4 a_map_uvs;
 invariant gl_Position;  // Two variants may draw one surface, and must agree on its depth.
 
-uniform samplerBuffer u_matrices;
-uniform samplerBuffer u_previous;
-uniform isamplerBuffer u_slot_offsets;
-uniform samplerBuffer u_tints;
-uniform samplerBuffer u_values;
-uniform usamplerBuffer u_animation;
+uniform usampler2D u_matrices;
+uniform usampler2D u_previous;
+uniform usampler2D u_slot_offsets;
+uniform usampler2D u_tints;
+uniform usampler2D u_values;
+uniform usampler2D u_animation;
 uniform usampler2D u_frames;  // The frames of vertices, or the vertices of a skin.
-uniform sampler2D u_poses;
+uniform usampler2D u_poses;
 uniform int u_pose_size;
 uniform int u_first_morph;
 uniform vec2 u_interpolation;  // The blend factor between ticks, and the longest move that is blended.
@@ -34,17 +37,22 @@ uniform vec4 u_sheet;  // A sprite sheet's columns and rows, and half a texel in
 
 const uint shoal_rest = 0xFFFFFFFFu;
 
-mat4x3 shoal_matrix(samplerBuffer matrices, int slot) {
-    vec4 a = texelFetch(matrices, 3 * slot);
-    vec4 b = texelFetch(matrices, 3 * slot + 1);
-    vec4 c = texelFetch(matrices, 3 * slot + 2);
+vec4 shoal_floats(usampler2D data, int index) { return uintBitsToFloat(shoal_fetch(data, index)); }
+
+// Four signed normalised bytes. GLSL ES 3.00 has no unpackSnorm4x8.
+vec4 shoal_signed_bytes(uint word) { return vec4(ivec4(uvec4(word) << uvec4(24, 16, 8, 0)) >> 24) / 127.0; }
+
+mat4x3 shoal_matrix(usampler2D matrices, int slot) {
+    vec4 a = shoal_floats(matrices, 3 * slot);
+    vec4 b = shoal_floats(matrices, 3 * slot + 1);
+    vec4 c = shoal_floats(matrices, 3 * slot + 2);
     return mat4x3(a.xyz, vec3(a.w, b.xy), vec3(b.zw, c.x), c.yzw);
 }
 
 // Interpolates an instance's matrix between two ticks. Blending the axes one by one would shrink what turns fast, so
 // each axis gets its length back.
 mat4x3 shoal_interpolate(mat4x3 current) {
-    int offset = texelFetch(u_slot_offsets, a_slot).x;
+    int offset = int(shoal_fetch(u_slot_offsets, a_slot).x);
     bool known = offset > -0x7FFFFFFF;
     mat4x3 previous = shoal_matrix(u_previous, a_slot + (known ? offset : 0));
     bool blends = known && distance(previous[3], current[3]) <= u_interpolation.y;
@@ -60,7 +68,7 @@ mat4x3 shoal_interpolate(mat4x3 current) {
     return blends ? between : current;
 }
 
-uvec4 shoal_data(int index) { return texelFetch(u_frames, ivec2(index & 4095, index >> 12), 0); }
+uvec4 shoal_data(int index) { return shoal_fetch(u_frames, index); }
 
 // The cofactor matrix keeps normals upright under uneven scale, and needs no inverse.
 mat3 shoal_cofactors(mat4x3 m) { return mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])); }
@@ -68,7 +76,7 @@ mat3 shoal_cofactors(mat4x3 m) { return mat3(cross(m[1], m[2]), cross(m[2], m[0]
 // This vertex's position and normal in one frame of the vertex animation texture.
 mat2x3 shoal_frame(uint frame) {
     uvec4 texel = shoal_data(int(frame) * u_vertex_count + gl_VertexID);
-    return mat2x3(uintBitsToFloat(texel.xyz), unpackSnorm4x8(texel.w).xyz);
+    return mat2x3(uintBitsToFloat(texel.xyz), shoal_signed_bytes(texel.w).xyz);
 }
 
 mat2x3 shoal_between_frames(uint frame, float share) {
@@ -76,12 +84,12 @@ mat2x3 shoal_between_frames(uint frame, float share) {
     return shoal_frame(frame) * (1.0 - share) + shoal_frame(frame + uint(share > 0.0)) * share;
 }
 
-#ifdef SKINNED
+#ifdef SHOAL_SKINNED
 // The up to four poses that an instance blends, as their first texels and their weights.
 ivec4 shoal_poses;
 vec4 shoal_pose_weights;
 
-vec4 shoal_pose_texel(int index) { return texelFetch(u_poses, ivec2(index & 4095, index >> 12), 0); }
+vec4 shoal_pose_texel(int index) { return shoal_floats(u_poses, index); }
 
 vec4 shoal_blended(int offset) {
     vec4 sum = shoal_pose_weights.x * shoal_pose_texel(shoal_poses.x + offset);
@@ -111,9 +119,9 @@ float shoal_skin(inout Vertex vertex, uvec4 pose) {
 
     uvec4 bound = shoal_data(3 * gl_VertexID);
     vec3 position = uintBitsToFloat(bound.xyz);
-    vec4 normal = unpackSnorm4x8(bound.w);
+    vec4 normal = shoal_signed_bytes(bound.w);
     mat3x4 rows = shoal_joints(shoal_data(3 * gl_VertexID + 1));
-#ifdef SKIN_LISTS
+#ifdef SHOAL_SKIN_LISTS
     ivec4 lists = ivec4(shoal_data(3 * gl_VertexID + 2));
     for (int at = lists.x; at < lists.y; ++at) rows += shoal_joints(shoal_data(at));
     for (int at = lists.z; at < lists.w; at += 2) {
@@ -143,33 +151,33 @@ mat4x3 shoal_billboard(mat4x3 matrix) {
 
 void main() {
     mat4x3 matrix = shoal_matrix(u_matrices, a_slot);
-#ifdef INTERPOLATES
+#ifdef SHOAL_INTERPOLATES
     matrix = shoal_interpolate(matrix);
 #endif
-#ifdef BILLBOARD
+#ifdef SHOAL_BILLBOARD
     matrix = shoal_billboard(matrix);
 #endif
     Vertex vertex = Vertex(a_position, a_normal, a_color * u_color, a_uv, vec4(0.0), matrix[3]);
-#ifdef TINTED
-    vertex.color *= texelFetch(u_tints, a_slot);
+#ifdef SHOAL_TINTED
+    vertex.color *= vec4(uvec4(shoal_fetch(u_tints, a_slot).x) >> uvec4(0, 8, 16, 24) & 255u) / 255.0;
 #endif
-#ifdef HAS_VALUES
-    vertex.values = texelFetch(u_values, a_slot);
+#ifdef SHOAL_HAS_VALUES
+    vertex.values = shoal_floats(u_values, a_slot);
 #endif
 
     uvec4 pose = uvec4(shoal_rest, shoal_rest, 0u, 0u);
     float winding = 1.0;
-#ifdef ANIMATED
-    pose = texelFetch(u_animation, a_slot);
+#ifdef SHOAL_ANIMATED
+    pose = shoal_fetch(u_animation, a_slot);
 #endif
-#if defined(SPRITE)
+#if defined(SHOAL_SPRITE)
     uint cell = pose.x == shoal_rest ? 0u : pose.x;
     vec2 corner = vec2(cell % uint(u_sheet.x), cell / uint(u_sheet.x));
     vertex.uv = (corner + a_uv) / u_sheet.xy;
     v_cell = vec4(corner / u_sheet.xy + u_sheet.zw, (corner + 1.0) / u_sheet.xy - u_sheet.zw);
-#elif defined(SKINNED)
+#elif defined(SHOAL_SKINNED)
     winding = shoal_skin(vertex, pose);
-#elif defined(ANIMATED)
+#elif defined(SHOAL_ANIMATED)
     vec2 shares = unpackUnorm2x16(pose.z);
     float fading = uintBitsToFloat(pose.w);
     mat2x3 posed = shoal_between_frames(pose.x, shares.x);
@@ -178,7 +186,7 @@ void main() {
     vertex.normal = posed[1];
 #endif
     vertex.position += u_inflation * vertex.normal;
-#ifdef SHAPES
+#ifdef SHOAL_SHAPES
     shape(vertex);
 #endif
 
@@ -190,96 +198,18 @@ void main() {
     v_color = vertex.color;
     v_uv = vertex.uv;
     v_values = vertex.values;
-#ifdef SHADOW_PASS
-    gl_Position = u_world_to_shadow * vec4(v_position, 1.0);
+#ifdef SHOAL_SHADOW_PASS
+    gl_Position = shoal_shadow_position(v_position - eye);
 #else
     gl_Position = u_world_to_clip * vec4(v_position, 1.0);
 #endif
-#ifdef SHADOWED
-    // Normal offset: sampling the shadow map a little off the surface prevents shadow acne.
-    vec3 lift = v_normal * (dot(v_normal, towards_sun) < 0.0 ? -1.5 : 1.5) * u_shadow_texel;
-    v_in_shadow_map = (u_world_to_shadow * vec4(v_position + lift, 1.0)).xyz;
+#ifdef SHOAL_PBR
+    v_map_uvs = a_map_uvs;
 #endif
-}
-
-#else
-uniform sampler2D u_texture;
-uniform sampler2DShadow u_shadows;
-uniform float u_cutoff;
-uniform float u_shine;
-
-float shoal_sunlight() {
-#ifdef SHADOWED
-    float lit = texture(u_shadows, v_in_shadow_map * 0.5 + 0.5);
-    vec3 reach = abs(v_in_shadow_map);
-    return mix(lit, 1.0, clamp(8.0 * max(reach.x, max(reach.y, reach.z)) - 7.0, 0.0, 1.0));
-#else
-    return 1.0;
-#endif
-}
-
-vec3 shoal_light(vec3 color, vec3 normal, vec3 direction) {
-    float facing = max(dot(normal, towards_sun), 0.0);
-    vec3 sun = u_sun * u_sun * shoal_sunlight();
-    float glint = max(dot(normal, normalize(towards_sun - direction)), 0.0);
-    for (int i = 0; i < 5; ++i) glint *= glint;
-    vec3 light = u_ambient * u_ambient * (0.75 + 0.25 * normal.y) + sun * facing;
-    return sqrt(max(color * color * light + sun * (u_shine * glint * min(8.0 * facing, 1.0)), 0.0));
-}
-
-void main() {
-#if !defined(SHADOW_PASS) || defined(CUTOUT)
-    // A mesh with no area to speak of may have NaNs for normals.
-    vec3 normal = dot(v_normal, v_normal) > 0.0 ? normalize(v_normal) : vec3(0.0, 1.0, 0.0);
-#ifdef MIXED_WINDING
-    // This draw mixes mirrored triangles with others, so gl_FrontFacing alone cannot tell front from back.
-    bool is_front = gl_FrontFacing == (v_handedness > 0.0);
-#else
-    bool is_front = gl_FrontFacing;
-#endif
-#if defined(TWO_SIDED)
-    if (!is_front) normal = -normal;
-#elif defined(MIXED_WINDING)
-    if (!is_front) discard;
-#endif
-    Pixel pixel = Pixel(v_color, normal, vec3(0.0), v_position, v_uv, v_values);
-#ifdef TEXTURED
-#ifdef SPRITE
-    vec4 texel = texture(u_texture, clamp(v_uv, v_cell.xy, v_cell.zw));
-#else
-    vec4 texel = texture(u_texture, v_uv);
-#endif
-#if defined(CUTOUT) || defined(ALPHA_BLENDED) || defined(ADDITIVE)
-    texel.rgb /= max(texel.a, 1e-4);
-#endif
-    pixel.color *= texel;
-#endif
-#ifdef PAINTS
-    paint(pixel);
-#endif
-#ifdef CUTOUT
-    if (pixel.color.a < u_cutoff) discard;
-#endif
-
-    vec3 away = v_position - eye;
-    vec3 direction = normalize(away);
-    vec3 color = pixel.color.rgb;
-#ifdef LIT
-    color = shoal_light(color, pixel.normal, direction);
-#endif
-    color += pixel.glow;
-    float fog = 0.0;
-#ifdef FOGGED
-    fog = shoal_fog(away);
-#endif
-    float alpha = clamp(pixel.color.a, 0.0, 1.0);
-#if defined(ADDITIVE)
-    o_pixel = vec4(color * alpha * (1.0 - fog), 0.0);
-#elif defined(ALPHA_BLENDED)
-    o_pixel = vec4(mix(color, shoal_sky(direction), fog), 1.0) * alpha;
-#else
-    o_pixel = vec4(mix(color, shoal_sky(direction), fog), 1.0);
-#endif
+#ifdef SHOAL_ANIMATED
+    v_tangent = vec4(0.0);  // That of the rest pose would be wrong, so the fragment shader finds its own.
+#elif defined(SHOAL_NORMAL_MAP)
+    v_tangent = vec4(mat3(matrix) * a_tangent.xyz, a_tangent.w * handedness);
 #endif
 }
 #endif
