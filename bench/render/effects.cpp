@@ -91,7 +91,7 @@ double frame_of_particles(float lifetime) {
     for (int settling = 0; settling < 150; ++settling) frame();
     Times frames;
     for (int i = 0; i < 120; ++i) frames.measure(frame);
-    SHOAL_REQUIRE(stats.particles > 0.99 * particle_count, "there are only ", stats.particles, " particles");
+    SHOAL_REQUIRE(stats.particles > 99 * particle_count / 100, "there are only ", stats.particles, " particles");
     return frames.median();
 }
 

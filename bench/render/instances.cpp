@@ -39,7 +39,7 @@ private:
 
 }  // namespace
 
-void measure_instances(int threads) {
+void measure_instances(int threads, QualityTier tier) {
     App app({.threads = threads});
     app.add_plugin(VisualPlugin{});
     app.add_system("drift", drift);
@@ -55,13 +55,13 @@ void measure_instances(int threads) {
         rotation.value = math::look_rotation(velocity.value);
     });
 
-    fmt::print("\n1,000,000 spheres with four levels of detail and shadows, {} thread(s)\n", threads);
-    Batching batching;
+    fmt::print("\n1,000,000 spheres with four levels of detail and {} cascade(s), {} thread(s)\n",
+               TierFeatures::of(tier).cascades, threads);
+    Batching batching(tier);
     PlainCopy plain;
     const auto contest = [&](std::string_view name, Camera camera, float turn) {
         Times ours;
         Times transfers;
-        Times cascades;
         Times copies;
         std::size_t sent = 0;
         for (int i = 0; i < turns; ++i) {
@@ -69,14 +69,13 @@ void measure_instances(int threads) {
             camera.turn(turn, 0);
             ours.measure([&] { sent = batching.frame(world, camera); });
             transfers.measure([&] { batching.transfer(); });
-            cascades.measure([&] { batching.cull_cascades(); });
             plain.measure(world.jobs(), copies);
         }
         fmt::print(
             "{:<38} {:>7} seen {:>6.2f} ms, {:.2f}x a copy ({:.2f} ms), {:>8} bytes sent; the driver's transfer "
-            "{:.2f}x, inner cascades {:.2f}x\n",
+            "{:.2f}x\n",
             name, batching.seen(), ours.median(), ours.median() / copies.median(), copies.median(), sent,
-            transfers.median() / copies.median(), cascades.median() / copies.median());
+            transfers.median() / copies.median());
     };
     const Camera outside{.distance = 470};
     const Camera within{.distance = 60};

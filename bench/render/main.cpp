@@ -16,7 +16,9 @@ int main(int argc, char** argv) {
     std::vector<int> thread_counts{1};
     if (shoal::usable_cores() > 1) thread_counts.push_back(shoal::usable_cores());
     for (const int threads : thread_counts) {
-        if (wants("instances")) bench::measure_instances(threads);
+        for (const auto tier : {shoal::QualityTier::low, shoal::QualityTier::high}) {
+            if (wants("instances")) bench::measure_instances(threads, tier);
+        }
         if (wants("crowd")) bench::measure_crowd(threads);
     }
     if (wants("frames")) bench::measure_frames();

@@ -28,10 +28,11 @@ private:
 /// All of a frame's work up to the draws, which a software driver would take seconds over. The buffers are OpenGL's.
 class Batching {
 public:
+    explicit Batching(shoal::QualityTier tier = shoal::QualityTier::high) : tier_(tier) {}
+
     /// Runs one frame's batching, and returns the bytes that it has uploaded.
     std::size_t frame(const shoal::World& world, const shoal::Camera& camera) {
-        view_ = {camera, {}, {}, {1280, 720}};
-        list_.update(world, view_, 0.5F);
+        list_.update(world, {camera, {}, {.tier = tier_}, {1280, 720}}, 0.5F);
         return list_.uploaded_bytes();
     }
 
@@ -40,11 +41,6 @@ public:
     void transfer() const {
         for (const shoal::DrawItem& item : list_.items())
             shoal::detail::GlDevice::bind_texture(*item.buffers.matrices, shoal::gl::Unit::matrices);
-    }
-
-    /// Culls the shadow casters for the two inner cascades of the highest tier.
-    void cull_cascades() {
-        for (std::size_t inner = 1; inner < view_.cascades.size(); ++inner) list_.cull_casters(view_.cascades[inner]);
     }
 
     std::size_t seen() const {
@@ -59,10 +55,10 @@ private:
     shoal::Window context_ = *shoal::Window::open({.width = 16, .height = 16, .offscreen = true});
     shoal::detail::GlDevice device_;
     shoal::DrawList list_{device_};
-    shoal::RenderView view_;
+    shoal::QualityTier tier_;
 };
 
-void measure_instances(int threads);
+void measure_instances(int threads, shoal::QualityTier tier);
 void measure_crowd(int threads);
 void measure_frames();
 void measure_lights();

@@ -146,7 +146,7 @@ void SceneRenderer::fill_uniforms(const RenderFrame& frame) {
     FrameUniforms& out = uniforms_.values;
     out.world_to_clip = view.world_to_clip;
     out.eye_and_time = {view.eye, std::fmod(seconds, shader_time_period)};
-    out.towards_sun_and_texel = {view.towards_sun, view.shadow_texel};
+    out.towards_sun_and_texel = {view.towards_sun, view.cascades.empty() ? 0 : view.cascades[0].texel};
     out.right_and_half_width = {axes[0], half.x};
     out.up_and_half_height = {axes[1], half.y};
     out.back_and_orthographic = {axes[2], camera.orthographic ? 1 : 0};
@@ -181,7 +181,7 @@ void SceneRenderer::fill_uniforms(const RenderFrame& frame) {
 }
 
 ShaderFeatures SceneRenderer::choose_features(const RenderFrame& frame, bool is_hdr) {
-    const auto has_casters = [](const DrawItem& item) { return !item.shadow_casters.empty(); };
+    const auto has_casters = [](const DrawItem& item) { return !item.shadow_casters[0].empty(); };
     const auto casts = [&](const std::unique_ptr<RenderPass>& pass) { return pass->casts_shadows(frame); };
     const bool is_shadowed = !frame.view.cascades.empty() && (std::ranges::any_of(draw_list_.items(), has_casters) ||
                                                               std::ranges::any_of(passes_, casts));
@@ -199,30 +199,41 @@ ShaderFeatures SceneRenderer::choose_features(const RenderFrame& frame, bool is_
 void SceneRenderer::draw_shadows(const RenderFrame& frame, ShaderFeatures features) {
     const RenderView& view = frame.view;
     for (const DrawItem& item : draw_list_.items()) {
-        for (const InstancedDraw& draw : item.shadow_casters) stats_->casting += draw.instances.count;
+        for (const InstancedDraw& draw : item.shadow_casters[0]) stats_->casting += draw.instances.count;
     }
     if (features.has(ShaderFeatures::sun_shadows)) {
         sun_shadows_.reserve(view.shadow_size, static_cast<int>(view.cascades.size()));
-        for (int layer = 0; const ShadowView& cascade : view.cascades)
-            draw_shadow_map(frame, sun_shadows_, layer++, cascade);
+        for (int layer = 0; const ShadowView& cascade : view.cascades) {
+            begin_shadow_map(frame, sun_shadows_, layer, cascade);
+            for (const DrawItem& item : draw_list_.items())
+                meshes_.draw_casters(frame, item, *item.buffers.indices, item.shadow_casters.at(layer));
+            ++layer;
+        }
     }
     if (lights_.shadowed().empty()) return;
     light_shadows_.reserve(light_shadow_size(view), 6 * frame.tier.shadowed_lights);
-    for (int layer = 0; const ShownLight& light : lights_.shadowed()) {
-        for (int face = 0; face < 6; ++face, ++layer) {
-            const ShadowView side =
-                ShadowView::cube_face(light.position, light.range, face, light_shadow_size(view), view.eye);
-            // All of a face lies within this angle of its axis, so a spot that points further away does not light it.
-            constexpr float reach_of_face = 0.96F;
-            const float along = light.direction[face / 2] * (face % 2 == 0 ? 1.0F : -1.0F);
-            if (light.cos_outer < -1 || math::acos(along) < math::acos(light.cos_outer) + reach_of_face)
-                draw_shadow_map(frame, light_shadows_, layer, side);
-        }
+    for (int index = 0; const ShownLight& light : lights_.shadowed()) draw_light_shadows(frame, light, 6 * index++);
+}
+
+void SceneRenderer::draw_light_shadows(const RenderFrame& frame, const ShownLight& light, int first_layer) {
+    for (int face = 0; face < 6; ++face) {
+        // All of a face lies within this angle of its axis, so a spot that points further away does not light it.
+        constexpr float reach_of_face = 0.96F;
+        const float along = light.direction[face / 2] * (face % 2 == 0 ? 1.0F : -1.0F);
+        if (light.cos_outer >= -1 && math::acos(along) > math::acos(light.cos_outer) + reach_of_face) continue;
+        const ShadowView shadow =
+            ShadowView::cube_face(light.position, light.range, face, light_shadow_size(frame.view), frame.view.eye);
+        begin_shadow_map(frame, light_shadows_, first_layer + face, shadow);
+        const ShadowCasters casters = [&] {
+            const BatchingTimer timer(*world_, *stats_);
+            return draw_list_.cull_casters(shadow, light.bounds());
+        }();
+        for (const auto& [item, draws] : casters.items) meshes_.draw_casters(frame, *item, *casters.indices, draws);
     }
 }
 
-void SceneRenderer::draw_shadow_map(const RenderFrame& frame, const ShadowMaps& maps, int layer,
-                                    const ShadowView& shadow) {
+void SceneRenderer::begin_shadow_map(const RenderFrame& frame, const ShadowMaps& maps, int layer,
+                                     const ShadowView& shadow) {
     uniforms_.values.away_to_shadow = shadow.away_to_clip;
     uniforms_.values.sun_light_and_flattening.w = shadow.texel > 0 ? 1 : 0;
     uniforms_.upload();
@@ -235,17 +246,6 @@ void SceneRenderer::draw_shadow_map(const RenderFrame& frame, const ShadowMaps& 
     glClear(GL_DEPTH_BUFFER_BIT);
     run_passes([&](RenderPass& pass) { pass.casts_shadows(frame) ? pass.draw_shadows(frame, shadow) : void(); }, bind,
                {.culls_back_faces = true, .casts_shadows = true});
-
-    if (shadow.casters == frame.view.shadow_casters) {
-        for (const DrawItem& item : draw_list_.items())
-            meshes_.draw_casters(frame, item, *item.buffers.indices, item.shadow_casters);
-        return;
-    }
-    const ShadowCasters casters = [&] {
-        const BatchingTimer timer(*world_, *stats_);
-        return draw_list_.cull_casters(shadow);
-    }();
-    for (const auto& [item, draws] : casters.items) meshes_.draw_casters(frame, *item, *casters.indices, draws);
 }
 
 void SceneRenderer::draw_scene(const RenderFrame& frame, CameraTargets& targets, ShaderFeatures features) {

@@ -54,7 +54,9 @@ private:
     void fill_uniforms(const RenderFrame& frame);
     ShaderFeatures choose_features(const RenderFrame& frame, bool is_hdr);
     void draw_shadows(const RenderFrame& frame, ShaderFeatures features);
-    void draw_shadow_map(const RenderFrame& frame, const ShadowMaps& maps, int layer, const ShadowView& shadow);
+    void draw_light_shadows(const RenderFrame& frame, const ShownLight& light, int first_layer);
+    /// Binds and clears a shadow map, and has the passes draw into it.
+    void begin_shadow_map(const RenderFrame& frame, const ShadowMaps& maps, int layer, const ShadowView& shadow);
     void draw_scene(const RenderFrame& frame, CameraTargets& targets, ShaderFeatures features);
     void draw_sky_and_lines(const RenderFrame& frame);
     /// Runs one stage of every RenderPass, each from the same OpenGL state, and restores that state afterwards.

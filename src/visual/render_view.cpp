@@ -60,6 +60,14 @@ void CullingVolume::add(vec4 plane) {
     planes_[count_++] = plane / glm::length(vec3(plane));
 }
 
+CullingVolume CullingVolume::around(vec4 sphere) {
+    CullingVolume cube;
+    for (const vec3 axis : {vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1)}) {
+        for (const vec3 normal : {axis, -axis}) cube.add(plane_through(vec3(sphere) - normal * sphere.w, normal));
+    }
+    return cube;
+}
+
 bool CullingVolume::touches(vec4 sphere) const {
     return std::ranges::all_of(planes(),
                                [&](vec4 plane) { return glm::dot(plane, vec4(vec3(sphere), 1)) >= -sphere.w; });
@@ -108,7 +116,6 @@ RenderView::RenderView(const Camera& camera, const Environment& environment, con
     const float widest = std::exp2(std::round(8 * std::log2(wanted)) / 8);
     cascades.push_back(cascade_at(*this, camera.target, widest, camera.target, widest));
     shadow_casters = cascades[0].casters;
-    shadow_texel = cascades[0].texel;
 
     // Without perspective nothing is nearer than the rest, so one map serves.
     float radius = widest;
@@ -121,12 +128,7 @@ RenderView::RenderView(const Camera& camera, const Environment& environment, con
 }
 
 void RenderView::include_casters(vec4 sphere) {
-    if (!has_shadows()) {
-        for (const vec3 normal : {vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1)}) {
-            shadow_casters.add(plane_through(sphere, normal));
-            shadow_casters.add(plane_through(sphere, -normal));
-        }
-    }
+    if (!has_shadows()) shadow_casters = CullingVolume::around(sphere);
     shadow_casters.include(sphere);
 }
 

@@ -23,6 +23,8 @@ struct Shown {
     bool mirrored = false;
     bool seen = false;
     bool casting = false;
+    /// The innermost cascade that lists it.
+    int cascade = 0;
 };
 
 /// Each entity has its index in its ShaderValues, by which it is known again in the GPU's buffers.
@@ -52,6 +54,10 @@ protected:
                     const auto slot = plain::read<std::uint32_t>(batch->slots().buffer(), i);
                     Shown& shown = all[static_cast<std::uint32_t>(plain::read<vec4>(*batch->values(), slot).x)];
                     EXPECT_FALSE(std::exchange(casts ? shown.casting : shown.seen, true)) << "listed twice";
+                    for (int inner = 1; casts && inner < TierFeatures::max_cascades; ++inner) {
+                        const DrawRange range = batch->slots().shadow_casters(mirrored, level, inner);
+                        if (i - range.first < range.count) shown.cascade = inner;
+                    }
                     shown.batch = batch;
                     shown.level = level;
                     shown.mirrored = mirrored;
@@ -94,6 +100,12 @@ protected:
             expect_if_inside(now.frustum, shown.seen);
             const bool casts = look.casts_shadow && look.color.a == 1;
             casts ? expect_if_inside(now.shadow_casters, shown.casting) : [&] { EXPECT_FALSE(shown.casting); }();
+            for (std::size_t index = now.cascades.size(); shown.casting && index-- > 1;) {
+                CullingVolume sides;
+                for (const vec4 plane : now.cascades[index].casters.planes().first(4)) sides.add(plane);
+                if (std::cmp_less_equal(shown.cascade, index))
+                    expect_if_inside(sides, std::cmp_equal(shown.cascade, index));
+            }
             if (!shown.batch) return;
 
             ++listed;

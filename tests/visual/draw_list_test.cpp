@@ -67,7 +67,7 @@ TEST_F(DrawLists, HaveADrawForEachLodAndWindingThatIsSeen) {
     }
     EXPECT_EQ(seen, (std::set<std::tuple<float, int, bool>>{{1, 0, false}, {2, 3, false}, {3, 0, true}}));
     EXPECT_EQ(item.geometry->lods.size(), 4U);
-    EXPECT_EQ(item.shadow_casters.size(), 3U);
+    EXPECT_EQ(item.shadow_casters[0].size(), 3U);
     EXPECT_TRUE(item.has_mirrored && item.back_to_front.empty() && !item.buffers.tints);
     EXPECT_GT(list.uploaded_bytes(), 0U);
 }
@@ -80,7 +80,7 @@ TEST_F(DrawLists, SortTranslucentInstancesAndTakeImmediateOnes) {
     const DrawItem& item = list.items()[0];
     ASSERT_EQ(item.back_to_front.size(), 1U);
     EXPECT_EQ(places(item, item.back_to_front[0]), (std::vector<vec3>{{0, 0, -5}, {0, 0, 5}}));
-    EXPECT_TRUE(item.shadow_casters.empty());
+    EXPECT_TRUE(item.shadow_casters[0].empty());
     update();
     EXPECT_TRUE(list.items().empty());
     EXPECT_CHECK(update(std::array{ImmediateInstances{&glass, matrices, {}}}), "a tint for each matrix");

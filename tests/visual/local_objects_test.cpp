@@ -251,7 +251,7 @@ TEST_F(Locals, MayBeMadeByASystemOnAnyThreadAndCastShadows) {
     EXPECT_EQ(locals.world().entity_count(), 1U);
     list.update(world, {Camera(), {}, {}, {100, 100}}, 0);
     EXPECT_EQ(list.items().back().look->model, "sphere");
-    EXPECT_EQ(list.items().back().shadow_casters.size(), 1U);
+    EXPECT_EQ(list.items().back().shadow_casters[0].size(), 1U);
 }
 
 }  // namespace

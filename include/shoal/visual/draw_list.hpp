@@ -127,8 +127,8 @@ struct DrawItem {
 
     /// The instances that the camera sees.
     std::span<const InstancedDraw> visible;
-    /// The instances to draw into any shadow map.
-    std::span<const InstancedDraw> shadow_casters;
+    /// The instances to draw into each of the sun's cascades. Those of the first are the casters of all lights.
+    std::array<std::span<const InstancedDraw>, TierFeatures::max_cascades> shadow_casters;
     /// If any part blends by `Blend::mix`: the visible instances once more, as one draw sorted from far to near.
     std::span<const InstancedDraw> back_to_front;
     /// The mean depth of `back_to_front`, by which to order the items.
@@ -137,7 +137,7 @@ struct DrawItem {
     bool has_mirrored = false;
 };
 
-/// The instances to draw into one shadow map.
+/// The instances to draw into one shadow map of a point or spot light.
 struct ShadowCasters {
     struct Item {
         const DrawItem* item;
@@ -175,9 +175,9 @@ public:
 
     /// An item for each Look that has instances. All that an item points to is valid until the next `update`.
     std::span<const DrawItem> items() const { return items_; }
-    /// Of the items' shadow casters, those that matter to one shadow map. Its volume must lie in the view's
-    /// `shadow_casters`. The result lasts until the next call.
-    ShadowCasters cull_casters(const ShadowView& shadow);
+    /// Of the items' shadow casters, those that matter to one face round a light. The view must have included the
+    /// light's `bounds`. The result lasts until the next call.
+    ShadowCasters cull_casters(const ShadowView& face, vec4 bounds);
     /// How many bytes the last `update` has uploaded.
     std::size_t uploaded_bytes() const;
     /// A sentence for each missing asset, and for each Look with more instances than the device has room for.

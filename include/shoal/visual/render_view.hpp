@@ -21,6 +21,8 @@ public:
 
     // A sphere is its centre, with its radius in w.
 
+    /// The cube round a sphere.
+    static CullingVolume around(vec4 sphere);
     /// Whether a sphere is wholly outside no plane.
     bool touches(vec4 sphere) const;
     /// Moves the planes out, so far that a sphere is inside.
@@ -80,9 +82,8 @@ struct RenderView {
     int shadow_size = 0;
     /// The sun's cascaded shadow maps, each inside the one before. All have the same axes and the same depths.
     std::vector<ShadowView> cascades;
-    /// A volume round the casters of all shadow maps, and the texel of the widest cascade.
+    /// A volume round the casters of all shadow maps.
     CullingVolume shadow_casters;
-    float shadow_texel = 0;
 
     friend bool operator==(const RenderView&, const RenderView&) = default;
 };

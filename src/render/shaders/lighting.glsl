@@ -4,6 +4,17 @@
 #define SHOAL_LIGHT_VARIES  // Light differs between points of one flat face, or is more than the ambient and the sun.
 #endif
 
+// A point in the widest cascade's clip space, a little off its surface. Where the picture has only that cascade,
+// an entity's surface works it out for each vertex.
+vec3 shoal_lifted(vec3 away, vec3 normal) {
+    vec3 lift = normal * (dot(normal, towards_sun) < 0.0 ? -1.5 : 1.5) * u_shadow_texel;
+    return (u_away_to_sun * vec4(away + lift, 1.0)).xyz;
+}
+#if defined(SHOAL_LIT) && defined(SHOAL_SUN_SHADOWS) && !defined(SHOAL_CASCADES)
+#define SHOAL_VERTEX_SHADOWS
+VARYING vec3 v_lifted;
+#endif
+
 #ifndef VERTEX
 uniform sampler2DArrayShadow u_sun_shadows;
 uniform sampler2DArrayShadow u_light_shadows;
@@ -34,10 +45,9 @@ float shoal_leaving(vec2 place) { return clamp(8.0 * max(abs(place.x), abs(place
 // The share of the sun that reaches a point.
 float shoal_sunlight(vec3 away, vec3 normal) {
 #ifdef SHOAL_SUN_SHADOWS
-    vec3 lift = normal * (dot(normal, towards_sun) < 0.0 ? -u_shadow_texel : u_shadow_texel);
 #ifdef SHOAL_CASCADES
     vec3 place = (u_away_to_sun * vec4(away, 1.0)).xyz;
-    lift = mat3(u_away_to_sun) * lift * 2.0;
+    vec3 lift = mat3(u_away_to_sun) * normal * ((dot(normal, towards_sun) < 0.0 ? -2.0 : 2.0) * u_shadow_texel);
     float middle = u_cascades[1].z > 0.0 ? shoal_leaving(place.xy * u_cascades[1].z + u_cascades[1].xy) : 1.0;
     float inner = u_cascades[2].z > 0.0 ? shoal_leaving(place.xy * u_cascades[2].z + u_cascades[2].xy) : 1.0;
     int index = inner < 1.0 ? 2 : middle < 1.0 ? 1 : 0;
@@ -50,7 +60,11 @@ float shoal_sunlight(vec3 away, vec3 normal) {
         onwards = 0.0;
     }
 #else
-    vec3 place = (u_away_to_sun * vec4(away + 1.5 * lift, 1.0)).xyz;
+#ifdef SHOAL_VERTEX_SHADOWS
+    vec3 place = v_lifted;
+#else
+    vec3 place = shoal_lifted(away, normal);
+#endif
     float lit = texture(u_sun_shadows, vec4(place.xy * 0.5 + 0.5, 0.0, place.z * 0.5 + 0.5));
 #endif
     return mix(lit, 1.0, max(shoal_leaving(place.xy), clamp(16.0 * abs(place.z) - 15.0, 0.0, 1.0)));

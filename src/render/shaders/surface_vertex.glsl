@@ -203,6 +203,9 @@ void main() {
 #else
     gl_Position = u_world_to_clip * vec4(v_position, 1.0);
 #endif
+#ifdef SHOAL_VERTEX_SHADOWS
+    v_lifted = shoal_lifted(v_position - eye, v_normal);
+#endif
 #ifdef SHOAL_PBR
     v_map_uvs = a_map_uvs;
 #endif

@@ -7,7 +7,7 @@
 namespace shoal::detail {
 namespace {
 
-constexpr std::size_t pages_per_job = 8;
+constexpr std::size_t pages_per_job = 16;
 /// A batch may always keep this many unused slots without counting as fragmented.
 constexpr std::size_t spare_slots = 16'384;
 
@@ -33,7 +33,9 @@ Batch::Batch(Look look, GpuDevice& device, bool wants_poses)
 
 InstancePage& Batch::add_page(std::size_t capacity) {
     SHOAL_REQUIRE(capacity <= max_page_rows, "a page cannot have ", capacity, " rows");
-    pages_.push_back({static_cast<std::uint32_t>(slots_), static_cast<std::uint32_t>(capacity)});
+    pages_.push_back({static_cast<std::uint32_t>(slots_), static_cast<std::uint32_t>(capacity),
+                      static_cast<std::uint32_t>(pages_.size())});
+    list_.add_page();
     slots_ += (capacity + slot_alignment - 1) / slot_alignment * slot_alignment;
     return pages_.back();
 }
@@ -45,14 +47,14 @@ void Batch::submit(InstancePage& page, const PageRows& rows, std::uint64_t frame
     page.rows.attributes_changed |= page.rows.rearranged;
     page.dirty = {};
     submitted_.push_back(&page);
+    submitted_slots_ += page.capacity + slot_alignment;
 }
 
 void Batch::begin(const BatchingContext& context, Resources resources, std::vector<PageJob>& jobs) {
     previous_.swap(live_);
     live_.swap(submitted_);
     submitted_.clear();
-    std::size_t needed = 0;
-    for (const InstancePage* page : live_) needed += page->capacity + slot_alignment;
+    const std::size_t needed = std::exchange(submitted_slots_, 0);
     frames_wasting_ = slots_ > 4 * needed + spare_slots ? frames_wasting_ + 1 : 0;
     could_fit_ = needed <= device_.max_instances();
     if (!fits()) live_.clear();
@@ -122,7 +124,8 @@ void Batch::cull(const BatchingContext& context, PageJob& job) {
         job.rebinned |= cull_page(context, *page);
         matrices_.update_slot_offsets(context, *page);
         update_attributes(*page);
-        for (std::size_t bin = 0; bin < bins::count; ++bin) job.cursors[bin] += page->counts[bin];
+        job.max_radius = std::max(job.max_radius, page->bounds.max_radius);
+        for (const auto [bin, count] : list_.counts_of(*page)) job.cursors[bin] += count;
     }
     finish_copies();
 }
@@ -140,7 +143,7 @@ bool Batch::cull_page(const BatchingContext& context, InstancePage& page) {
     } else {
         page.bounds = cull_instances(context.simd, context.view, shape_, page.rows.matrices, found.data(), copy);
     }
-    return list_.set_bins(page, found.data());
+    return list_.set_bins(context.simd, page, found.data());
 }
 
 void Batch::update_attributes(InstancePage& page) {
@@ -160,10 +163,7 @@ void Batch::plan(const BatchingContext& context, std::span<PageJob> jobs) {
     for (const InstancePage* page : rebuilds_list_ ? PageSpan(previous_) : PageSpan()) {
         if (page->submitted_in != context.frame) matrices_.clear_entities(*page);
     }
-    if (!jobs.empty()) {
-        max_radius_ = 0;
-        for (const InstancePage* page : live_) max_radius_ = std::max(max_radius_, page->bounds.max_radius);
-    }
+    if (!jobs.empty()) max_radius_ = std::ranges::max_element(jobs, {}, &PageJob::max_radius)->max_radius;
     rebuilds_list_ |= std::ranges::any_of(jobs, &PageJob::rebinned);
     if (rebuilds_list_) list_.plan(jobs, is_translucent_);
     if (has_poses_) plan_poses(context.glide);

@@ -86,6 +86,7 @@ private:
     std::deque<InstancePage> pages_;
     /// The pages submitted so far for the coming frame.
     std::vector<InstancePage*> submitted_;
+    std::size_t submitted_slots_ = 0;
     /// The pages submitted for the current frame.
     std::vector<InstancePage*> live_;
     /// The pages that were live in the previous frame.

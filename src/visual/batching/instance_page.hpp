@@ -37,6 +37,8 @@ struct PageRows {
 struct InstancePage {
     std::uint32_t first_slot = 0;
     std::uint32_t capacity = 0;
+    /// The page's number in its batch.
+    std::uint32_t index = 0;
     PageRows rows = {};
     /// The last frame in which the page was submitted.
     std::uint64_t submitted_in = 0;
@@ -57,8 +59,6 @@ struct InstancePage {
     std::uint32_t first_pose = 0;
 
     PageBounds bounds = {};
-    /// How many of the page's instances are in each culling bin.
-    std::array<std::uint16_t, bins::count> counts = {};
     /// The culling bin of all the page's instances, if they have the same one.
     std::optional<std::uint8_t> only_bin = {};
 
@@ -74,11 +74,13 @@ using PageSpan = std::span<InstancePage* const>;
 struct PageJob {
     Batch* batch;
     PageSpan pages;
-    /// For each bin: after culling, how many instances this job has in it; after planning, where in the batch's list
-    /// the next of them goes.
+    /// For each bin: after culling, how many instances this job has in it; after planning, where in the bin's part of
+    /// the batch's list the next of them goes.
     std::array<std::uint32_t, bins::count> cursors = {};
     /// Whether culling has moved any of the job's instances to another bin.
     bool rebinned = false;
+    /// The radius of its largest instance.
+    float max_radius = 0;
 };
 
 }  // namespace shoal::detail

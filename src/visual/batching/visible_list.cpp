@@ -6,19 +6,6 @@
 namespace shoal::detail {
 namespace {
 
-void count_bins(InstancePage& page, std::span<const std::uint8_t> bins) {
-    page.counts = {};
-    const bool uniform = std::equal(bins.begin() + 1, bins.end(), bins.begin());
-    page.only_bin = uniform ? std::optional(bins.front()) : std::nullopt;
-    if (uniform) return void(page.counts[bins.front()] = static_cast<std::uint16_t>(bins.size()));
-    // Four histograms take turns, so that an increment need not wait for the one before it.
-    std::array<std::array<std::uint16_t, bins::count>, 4> partial{};
-    for (std::size_t row = 0; row < bins.size(); ++row) ++partial[row % 4][bins[row]];
-    for (std::size_t bin = 0; bin < bins::count; ++bin)
-        page.counts[bin] =
-            static_cast<std::uint16_t>(partial[0][bin] + partial[1][bin] + partial[2][bin] + partial[3][bin]);
-}
-
 /// The depth of all instances, if they have the same, as in a 2D game. There is then nothing to sort.
 std::optional<float> only_depth(const RenderView& view, PageSpan live) {
     Bounds all;
@@ -33,21 +20,24 @@ std::optional<float> only_depth(const RenderView& view, PageSpan live) {
 
 }  // namespace
 
-bool VisibleList::set_bins(InstancePage& page, const std::uint8_t* found) {
+bool VisibleList::set_bins(SimdTarget simd, InstancePage& page, const std::uint8_t* found) {
     const std::span kept = std::span(bins_).subspan(page.first_slot, page.rows.matrices.size());
     if (!page.rows.rearranged && std::equal(kept.begin(), kept.end(), found)) return false;
     std::copy_n(found, kept.size(), kept.begin());
-    count_bins(page, kept);
+    BinCounts& counts = counts_[page.index];
+    count_bins(simd, kept, counts);
+    const bool is_uniform = counts.size == 0 || counts.entries[0].count == kept.size();
+    page.only_bin = is_uniform ? std::optional(kept.front()) : std::nullopt;
     return true;
 }
 
 void VisibleList::plan(std::span<PageJob> jobs, bool will_sort) {
-    std::uint32_t total = 0;
-    for (std::size_t bin = 0; bin < bins::hidden; ++bin) {
-        starts_[bin] = total;
-        for (PageJob& job : jobs) total += std::exchange(job.cursors[bin], total);
+    std::array<std::uint32_t, bins::count> sizes{};
+    for (PageJob& job : jobs) {
+        for (std::size_t bin = 0; bin < bins::hidden; ++bin) sizes[bin] += std::exchange(job.cursors[bin], sizes[bin]);
     }
-    starts_[bins::hidden] = total;
+    std::exclusive_scan(sizes.begin(), sizes.end(), starts_.begin(), 0U);
+    const std::uint32_t total = starts_[bins::hidden];
     sorted_ = {};
     const std::size_t needed = (will_sort ? 2 : 1) * std::size_t{total};
     if (needed <= list_.size()) return;
@@ -58,9 +48,8 @@ void VisibleList::plan(std::span<PageJob> jobs, bool will_sort) {
 void VisibleList::fill(SimdTarget simd, PageJob& job) {
     for (const InstancePage* page : job.pages) {
         const std::span found = std::span(bins_).subspan(page->first_slot, page->rows.matrices.size());
-        for (std::uint8_t bin = 0; bin < bins::hidden; ++bin) {
-            if (page->counts[bin] == 0) continue;
-            std::uint32_t* const out = &list_[std::exchange(job.cursors[bin], job.cursors[bin] + page->counts[bin])];
+        for (const auto [bin, count] : counts_of(*page)) {
+            std::uint32_t* const out = &list_[starts_[bin] + std::exchange(job.cursors[bin], job.cursors[bin] + count)];
             page->only_bin ? std::iota(out, out + found.size(), page->first_slot)
                            : list_slots(simd, found, bin, page->first_slot, out);
         }

@@ -163,6 +163,55 @@ HWY_INLINE void test_spheres(const PageSpheres& page, const PageBounds& bounds, 
     }
 }
 
+/// The innermost cascade that each sphere reaches into. All have the same two axes, so one place along each serves.
+class InnerCascades {
+public:
+    explicit InnerCascades(const RenderView& view) : count_(view.cascades.size()) {
+        for (std::size_t index = 0; index < count_; ++index) {
+            const std::span<const vec4> sides = sides_of(view.cascades[index]);
+            right_ = sides[0];
+            up_ = sides[2];
+            squares_[index] = vec3(sides[1].w - sides[0].w, sides[3].w - sides[2].w, sides[0].w + sides[1].w) / 2.0F;
+        }
+    }
+
+    HWY_INLINE Vec of(const PageSpheres& page, std::size_t i) const {
+        const Floats d;
+        Vec innermost = hn::Zero(d);
+        if (count_ < 2) return innermost;
+        const Vec x = hn::Load(d, page.x + i), y = hn::Load(d, page.y + i), z = hn::Load(d, page.z + i);
+        const Vec u = dot(x, y, z, hn::Set(d, right_.x), hn::Set(d, right_.y), hn::Set(d, right_.z));
+        const Vec v = dot(x, y, z, hn::Set(d, up_.x), hn::Set(d, up_.y), hn::Set(d, up_.z));
+        for (std::size_t index = 1; index < count_; ++index) {
+            const vec3& square = squares_[index];
+            const Vec off = hn::Max(hn::AbsDiff(u, hn::Set(d, square.x)), hn::AbsDiff(v, hn::Set(d, square.y)));
+            const auto reaches = hn::Le(off, hn::Add(hn::Load(d, page.radius + i), hn::Set(d, square.z)));
+            innermost = hn::IfThenElse(reaches, hn::Set(d, static_cast<float>(index)), innermost);
+        }
+        return innermost;
+    }
+
+private:
+    std::size_t count_;
+    vec3 right_{0};
+    vec3 up_{0};
+    /// The middle of each cascade along the two axes, and half its side.
+    std::array<vec3, TierFeatures::max_cascades> squares_{};
+};
+
+/// A bit for each of 64 bins from `first` on that is `wanted`.
+HWY_INLINE std::uint64_t find_bin(std::span<const std::uint8_t> bins, std::size_t first, std::uint8_t wanted) {
+    const hn::CappedTag<std::uint8_t, bins::padding> d;
+    std::uint64_t found = 0;
+    for (std::size_t i = 0; i < bins::padding; i += hn::Lanes(d)) {
+        std::uint8_t bits[8] = {};
+        hn::StoreMaskBits(d, hn::Eq(hn::LoadU(d, bins.data() + first + i), hn::Set(d, wanted)), bits);
+        found |= std::bit_cast<std::uint64_t>(bits) << i;
+    }
+    const std::size_t left = bins.size() - first;
+    return left < bins::padding ? found & ((std::uint64_t{1} << left) - 1) : found;
+}
+
 }  // namespace
 
 PageBounds cull_page(const RenderView& view, const CullingShape& shape, std::span<const LocalToWorld> matrices,
@@ -188,10 +237,13 @@ PageBounds cull_page(const RenderView& view, const CullingShape& shape, std::spa
 
     const Floats d;
     const hn::Rebind<std::uint8_t, Floats> bytes;
+    const InnerCascades cascades(view);
     for (std::size_t i = 0; i < page.count; i += hn::Lanes(d)) {
         const auto seen = hn::Ge(hn::Load(d, in_view + i), hn::Zero(d));
         const auto casting = casts ? hn::Ge(hn::Load(d, in_shadow_map + i), hn::Zero(d)) : hn::FirstN(d, 0);
-        const Vec passes = hn::IfThenElse(seen, hn::Set(d, bins::both), hn::Set(d, bins::shadow_only));
+        const Vec cascade = casts ? cascades.of(page, i) : hn::Zero(d);
+        const Vec passes = hn::IfThenElse(seen, hn::Add(hn::Set(d, bins::seen(0)), cascade),
+                                          hn::Sub(hn::Set(d, bins::unseen(0)), cascade));
         const Vec bin = hn::IfThenElse(hn::And(is_finite(page, i), hn::Or(seen, casting)),
                                        hn::Add(hn::Load(d, page.bin + i), hn::IfThenElseZero(casting, passes)),
                                        hn::Set(d, bins::hidden));
@@ -200,17 +252,33 @@ PageBounds cull_page(const RenderView& view, const CullingShape& shape, std::spa
     return bounds;
 }
 
-void list_bin(std::span<const std::uint8_t> bins, std::uint8_t wanted, std::uint32_t first_slot, std::uint32_t* out) {
-    const hn::CappedTag<std::uint8_t, bins::padding> d;
-    for (std::size_t first = 0; first < bins.size(); first += bins::padding) {
-        std::uint64_t found = 0;
-        for (std::size_t i = 0; i < bins::padding; i += hn::Lanes(d)) {
-            std::uint8_t bits[8] = {};
-            hn::StoreMaskBits(d, hn::Eq(hn::LoadU(d, bins.data() + first + i), hn::Set(d, wanted)), bits);
-            found |= std::bit_cast<std::uint64_t>(bits) << i;
+void count_page(std::span<const std::uint8_t> bins, BinCounts& counts) {
+    const std::size_t words = (bins.size() + bins::padding - 1) / bins::padding;
+    std::array<std::uint64_t, max_page_rows / bins::padding> counted{};
+    const auto take = [&](std::uint8_t bin) HWY_ATTR {
+        int count = 0;
+        for (std::size_t word = 0; word < words; ++word) {
+            const std::uint64_t found = find_bin(bins, word * bins::padding, bin);
+            counted[word] |= found;
+            count += std::popcount(found);
         }
-        if (const std::size_t left = bins.size() - first; left < bins::padding) found &= (std::uint64_t{1} << left) - 1;
-        for (; found != 0; found &= found - 1)
+        return static_cast<std::uint16_t>(count);
+    };
+    counts.size = 0;
+    take(bins::hidden);
+    for (std::size_t word = 0; word < words;) {
+        const std::size_t row = word * bins::padding + std::countr_one(counted[word]);
+        if (row >= std::min((word + 1) * bins::padding, bins.size())) {
+            ++word;
+        } else {
+            counts.entries[counts.size++] = {bins[row], take(bins[row])};
+        }
+    }
+}
+
+void list_bin(std::span<const std::uint8_t> bins, std::uint8_t wanted, std::uint32_t first_slot, std::uint32_t* out) {
+    for (std::size_t first = 0; first < bins.size(); first += bins::padding) {
+        for (std::uint64_t found = find_bin(bins, first, wanted); found != 0; found &= found - 1)
             *out++ = first_slot + static_cast<std::uint32_t>(first + std::countr_zero(found));
     }
 }
@@ -222,11 +290,16 @@ HWY_AFTER_NAMESPACE();
 namespace shoal::detail {
 
 HWY_EXPORT(cull_page);
+HWY_EXPORT(count_page);
 HWY_EXPORT(list_bin);
 
 PageBounds cull_instances(SimdTarget simd, const RenderView& view, const CullingShape& shape,
                           std::span<const LocalToWorld> matrices, std::uint8_t* bins, LocalToWorld* copy) {
     return SHOAL_SIMD_DISPATCH(simd, cull_page)(view, shape, matrices, bins, copy);
+}
+
+void count_bins(SimdTarget simd, std::span<const std::uint8_t> bins, BinCounts& counts) {
+    SHOAL_SIMD_DISPATCH(simd, count_page)(bins, counts);
 }
 
 void list_slots(SimdTarget simd, std::span<const std::uint8_t> bins, std::uint8_t wanted, std::uint32_t first_slot,

@@ -1,4 +1,4 @@
-"""beside_release.py OLD NEW: the frames of the first five samples in two `shoal` commands, each at its lowest quality.
+"""frames_beside_release.py OLD NEW: five samples in two `shoal` commands, each at its lowest quality.
 
 OLD is that of Shoal 1.0. It needs a display, such as that of `xvfb-run -s "-screen 0 1280x720x24"`.
 """
