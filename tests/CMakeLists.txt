@@ -93,6 +93,8 @@ if(SHOAL_GRAPHICS)
     shoal_test(render LINK crowd_view shoal::animation shoal::hexworld SDL2::SDL2 TinyGLTF::TinyGLTF)
     target_compile_definitions(test_render PRIVATE TESTS="${CMAKE_CURRENT_SOURCE_DIR}/"
                                                    PUBLIC_MODELS="${PROJECT_SOURCE_DIR}/../shared/gltf")
+    add_test(NAME render_es COMMAND test_render)
+    set_tests_properties(render_es PROPERTIES ENVIRONMENT "SHOAL_TEST_OPENGL_ES=1;MESA_GLES_VERSION_OVERRIDE=3.0")
     shoal_test(debugger LINK shoal::hexworld shoal::net shoal::physics shoal::pool)
 endif()
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shoal/assets/hdr_image.hpp>
 #include <shoal/container/detail/refusal.hpp>
 #include <shoal/container/file.hpp>
 
@@ -43,6 +44,12 @@ inline bool gltf(std::string_view bytes) {
     if (level) use(*level);
     return use(
         detail::unless_refused({}, [&] { return detail::read_gltf(bytes, no_files, {.max_bytes = max_model_bytes}); }));
+}
+
+inline bool hdr(std::string_view bytes) {
+    const shoal::Result<shoal::HdrImage> image = shoal::parse_hdr_image(bytes);
+    SHOAL_REQUIRE(!image || image->validate(), "a wrong HDR image has loaded");
+    return static_cast<bool>(image);
 }
 
 /// Loads a baked model, from a whole file or from the contents of one.

@@ -49,10 +49,10 @@ class Run(CommandTest):
         self.assertEqual(state("--seed", "853", "--threads", "8", "--simd", "scalar"), usual)
         self.assertNotEqual(state("--seed", "18446744073709551615"), usual)
         listed = self.shoal("run", "boids", "--list-settings")[0].splitlines()
-        self.assertEqual(len(listed), 19)
+        self.assertEqual(len(listed), 21)
         for name, value in (line.split()[:2] for line in listed):
             with self.subTest(name):
-                other = "false" if value == "true" else int(value) + 1
+                other = {"true": "false", "false": "true", "automatic": "low"}.get(value) or int(value) + 1
                 self.assertEqual(state("--set", f"{name}={other}") == usual, name.startswith("window."))
 
     def test_the_dump(self):

@@ -35,9 +35,30 @@ class NoDisplay(CommandTest):
         self.assertEqual(yellow_pixels(self.folder / "empty.png"), 0)
 
     def test_a_missing_or_old_opengl_points_to_headless(self):
-        for name, value in (("MESA_GL_VERSION_OVERRIDE", "3.3"), ("SDL_VIDEO_EGL_DRIVER", "libnothing.so")):
-            _, err = self.finish(self.start("run", "boids", env={**NO_DISPLAY, name: value}), status=1)
+        old = {"MESA_GL_VERSION_OVERRIDE": "3.3", "MESA_GLES_VERSION_OVERRIDE": "2.0"}
+        for driver in (old, {"SDL_VIDEO_EGL_DRIVER": "libnothing.so"}):
+            _, err = self.finish(self.start("run", "boids", env={**NO_DISPLAY, **driver}), status=1)
             self.assertRegex(err, "OpenGL 4.1.*--headless")
+
+    def test_each_sample_draws_the_same_with_opengl_es(self):
+        only_es = {**NO_DISPLAY, "MESA_GL_VERSION_OVERRIDE": "3.3", "MESA_GLES_VERSION_OVERRIDE": "3.0"}
+        for sample in ("boids", "crowd", "danmaku", "horde", "microworld", "whales"):
+            pictures = []
+            for env in (NO_DISPLAY, only_es):
+                shot = ("--headless", "--ticks", "30", "--screenshot", "a.png", "--set", "window.stats=false", *SMALL)
+                _, err = self.finish(self.start("run", sample, *shot, env=env))
+                self.assertEqual(err, "")
+                pictures.append(b"".join(read_png(self.folder / "a.png")))
+            unlike = sum(abs(a - b) > 8 for a, b in zip(*pictures, strict=True))
+            self.assertLess(unlike, 0.003 * len(pictures[0]), sample)
+
+    def test_the_quality_is_a_setting(self):
+        def draws(tier):
+            shot = ("--ticks", "1", "--screenshot", "a.png", "--set", f"window.quality={tier}", "--json", *SMALL)
+            return json.loads(self.shoal("run", "crowd", "--headless", *shot)[0])["picture"]["draws"]
+
+        self.assertLess(draws("low"), draws("high"))
+        self.assertIn("'high'", self.shoal("run", "boids", "--set", "window.quality=hihg", status=2)[1])
 
     def test_a_scene_shows_its_looks_and_reports_a_shader_that_is_wrong(self):
         (self.folder / "bad.glsl").write_text("void paint(inout Pixel p) {\n  p.colour.r = 1.0;\n}")
@@ -67,6 +88,11 @@ class RealWindow(WindowTest):
         headless = self.summary("--ticks", "45", "--screenshot", "headless.png", *SMALL)
         self.assertEqual((json.loads(out)["ticks"], json.loads(out)["state_hash"]), (45, headless["state_hash"]))
         self.assertTrue(below_the_text(self.folder / "window.png") == below_the_text(self.folder / "headless.png"))
+
+    def test_a_screenshot_needs_no_egl_where_there_is_a_display(self):
+        shot = ("run", "boids", "--headless", "--ticks", "1", "--screenshot", "a.png", *SMALL)
+        self.finish(self.start(*shot, env={**self.env, "SDL_VIDEO_EGL_DRIVER": "libnothing.so"}))
+        self.assertGreater(yellow_pixels(self.folder / "a.png"), 10)
 
     def test_the_camera_answers_its_controls_and_nothing_else(self):
         still = self.drive()

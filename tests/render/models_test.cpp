@@ -141,7 +141,7 @@ TEST_F(Models, TheCrowdTakesADrawForEachLevelAndPassWhateverItPlays) {
     show();
     const RenderStats mixed = stats();
     EXPECT_GT(mixed.seen, 150U);
-    EXPECT_LE(mixed.draws, 2 * Assets::max_levels);
+    EXPECT_LE(mixed.draws, (1 + TierFeatures::max_cascades) * Assets::max_levels);
     world.query<Playback>().each([](Playback& playback) { playback = {}; });
     show();
     EXPECT_EQ(stats().draws, mixed.draws);

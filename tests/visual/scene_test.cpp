@@ -34,6 +34,28 @@ protected:
     World& world = app.world();
 };
 
+TEST_F(LooksInScenes, LightsEmittersSkiesAndCamerasFindTheirFiles) {
+    folder.write("level/sky.hdr", *read_file(TESTS "assets/samples/ramp.hdr", 1 << 20));
+    const Status added = add(R"(
+        [singletons]
+        SkyLight.image = "sky.hdr"
+        Viewports.others = [{ camera.distance = 3, texture = "feed" }]
+        [entities]
+        screen.Look.texture = "feed"
+        fire.ParticleEmitter = { rate = 3, lifetime = 2, texture = "cells.PNG" }
+        lamp = { PointLight.casts_shadow = true, Position = [0, 1, 0] }
+    )");
+    ASSERT_TRUE(added) << added.error().message;
+    const auto& assets = world.singleton<Assets>();
+    EXPECT_TRUE(assets.hdr_image("sky.hdr") && assets.texture("feed") && assets.texture("cells.PNG"));
+    EXPECT_EQ(of<ParticleEmitter>("fire").lifetime, vec2(2));
+    EXPECT_EQ(of<LocalToWorld>("fire").value, mat4x3(1));
+    EXPECT_TRUE(world.singleton<SkyLight>().is_background);
+    EXPECT_ERROR(add("entities.a.ParticleEmitter.spread = 90"), "a.toml:1", "radians");
+    EXPECT_ERROR(add("singletons.SkyLight.image = 'gone.hdr'"), "a.toml:1", "gone.hdr");
+    EXPECT_ERROR(add("entities.a.Look.uniforms = [{ name = 'b', texture = 'gone.png' }]"), "gone.png");
+}
+
 TEST_F(LooksInScenes, NameFilesFromTheScenesFolderAndOutliveASave) {
     const Status added = add(R"(
         singletons.OrbitCamera = { distance = 22 }
