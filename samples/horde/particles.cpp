@@ -114,8 +114,6 @@ public:
         for (const EventUpdate<Effect>& update : effects.read()) {
             const Effect& effect = update.event;
             const Burst where{effect.place, effect.extent, 1, seconds_since(effect.tick, time)};
-            if (where.age > 3 && update.is_new)
-                continue;  // A screenshot's only frame gets the events of the whole run.
             switch (effect.kind) {
                 case EffectKind::tracer: particles.burst(update, tracer_over(glm::length(effect.extent)), where); break;
                 case EffectKind::sparks: particles.burst(update, emitters_.sparks, where); break;

@@ -162,6 +162,8 @@ void Gui::draw() {
     if (!shown_) return;
     const auto inside = backend_->enter();
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    // A backend that was compiled for desktop OpenGL also sets the polygon mode, which does no harm.
+    if (!epoxy_is_desktop_gl()) glGetError();
 }
 
 }  // namespace shoal::detail

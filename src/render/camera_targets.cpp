@@ -8,6 +8,7 @@ Status CameraTargets::resize(ivec2 size, int samples, bool is_hdr, RenderTarget*
         return (target ? *target : target.emplace()).resize(format);
     };
     const GLenum color = is_hdr ? GL_RGBA16F : GL_RGBA8;
+    samples = std::clamp(std::min(gl::max_samples(color), gl::max_samples(GL_DEPTH_COMPONENT24)), 1, samples);
     const bool has_own_scene = is_hdr || samples > 1;
     window_ = window;
     for (const Status& made : {(window ? *window : output_).resize({.size = size, .has_depth = !has_own_scene}),

@@ -36,6 +36,19 @@ void Canvas::rectangle(vec2 low, vec2 high, vec4 color) {
     contents_.hud_items.push_back({low, high, {.color = color}});
 }
 
+void Canvas::clear() {
+    std::erase_if(contents_.instances,
+                  [](const detail::CanvasContents::Instances& some) { return some.matrices.empty(); });
+    for (detail::CanvasContents::Instances& some : contents_.instances) {
+        some.matrices.clear();
+        some.tints.clear();
+    }
+    contents_.lights.clear();
+    contents_.lines.clear();
+    contents_.hud_items.clear();
+    contents_.printed.clear();
+}
+
 void Canvas::print(std::string_view text) {
     if (contents_.printed.size() >= max_text_bytes) return;
     contents_.printed.append(text.substr(0, max_text_bytes - contents_.printed.size())) += '\n';

@@ -7,7 +7,6 @@
 #include <cstdio>
 
 #include "render/camera_rig.hpp"
-#include "render/canvas_access.hpp"
 #include "render/window/platform_window.hpp"
 
 namespace shoal {
@@ -74,7 +73,7 @@ void emit_particles(const World& world, Particles& particles) {
 
 void present(const World& world, Window& window, Canvas& canvas, RenderStats& stats, Frame& frame) {
     frame.waited += PlatformWindow::of(window).present(world, canvas, stats);
-    detail::CanvasAccess::clear(canvas);
+    canvas.clear();
     PlatformWindow::of(window).measure(canvas);
 }
 

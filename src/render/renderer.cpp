@@ -24,7 +24,8 @@ std::string describe_gl_error(GLenum error) {
 CameraShot shot_of(const Viewports& viewports, std::size_t other, QualityTier tier) {
     const Viewport& viewport = viewports.others[other];
     const bool is_capped = viewport.max_tier != QualityTier::automatic;
-    return {viewport.camera, static_cast<int>(other) + 1, is_capped ? std::min(tier, viewport.max_tier) : tier};
+    return {viewport.camera, static_cast<int>(other) + 1, is_capped ? std::min(tier, viewport.max_tier) : tier,
+            !viewport.texture.empty()};
 }
 
 }  // namespace

@@ -57,16 +57,17 @@ void SceneRenderer::begin_frame(const World& world, const CanvasContents& canvas
     canvas_ = &canvas;
     stats_ = &stats;
     lag_ = world.singleton<Quality>().glide ? world.singleton<Frame>().lag : 0;
-    effects_.reset();
+    worlds_effects_.reset();
     if (const auto* const effects = world.try_singleton<PostEffects>()) {
         const Status valid = effects->shoal_validate();
-        valid ? void(effects_ = *effects) : report(stats, "the PostEffects are left out: " + valid.error().message);
+        valid ? void(worlds_effects_ = *effects)
+              : report(stats, "the PostEffects are left out: " + valid.error().message);
     }
 
-    const float exposure = effects_ ? effects_->exposure : 1;
+    const float exposure = worlds_effects_ ? worlds_effects_->exposure : 1;
     all_lights_.update(world, exposure);
-    for (const auto& [light, position] : canvas.lights)
-        all_lights_.add(ShownLight::of(light, LocalToWorld::from(position).value, exposure));
+    for (const auto& [light, position] : canvas.lights) all_lights_.add(light, position, exposure);
+    for (const std::string& problem : all_lights_.problems()) report(stats, problem);
     environment_ = world.singleton<Environment>();
     if (!all_lights_.directional().empty()) {
         environment_.towards_sun = -all_lights_.directional()[0].direction;
@@ -89,6 +90,7 @@ void SceneRenderer::end_frame() { assets_.end_frame(); }
 Status SceneRenderer::draw(const CameraShot& shot, ivec2 size, CameraStorage& storage, RenderTarget* window) {
     const TierFeatures tier = TierFeatures::of(shot.tier);
     const int samples = world_->singleton<Quality>().samples;
+    effects_ = shot.is_texture ? std::nullopt : worlds_effects_;
     const bool is_hdr = effects_ && tier.has_effects && has_float_targets_;
     CameraTargets& targets = storage.targets;
     if (Status sized = targets.resize(size, samples > 0 ? samples : tier.samples, is_hdr, window); !sized) return sized;
@@ -209,6 +211,7 @@ void SceneRenderer::draw_shadows(const RenderFrame& frame, ShaderFeatures featur
                 meshes_.draw_casters(frame, item, *item.buffers.indices, item.shadow_casters.at(layer));
             ++layer;
         }
+        if (has_depth_clamp_) glDisable(GL_DEPTH_CLAMP);
     }
     if (lights_.shadowed().empty()) return;
     light_shadows_.reserve(light_shadow_size(view), 6 * frame.tier.shadowed_lights);
@@ -235,11 +238,13 @@ void SceneRenderer::draw_light_shadows(const RenderFrame& frame, const ShownLigh
 void SceneRenderer::begin_shadow_map(const RenderFrame& frame, const ShadowMaps& maps, int layer,
                                      const ShadowView& shadow) {
     uniforms_.values.away_to_shadow = shadow.away_to_clip;
-    uniforms_.values.sun_light_and_flattening.w = shadow.texel > 0 ? 1 : 0;
+    const bool is_sun = shadow.texel > 0;
+    uniforms_.values.sun_light_and_flattening.w = is_sun && !has_depth_clamp_ ? 1 : 0;
     uniforms_.upload();
     const auto bind = [&] {
         maps.bind_layer(layer);
         uniforms_.bind();
+        if (is_sun && has_depth_clamp_) glEnable(GL_DEPTH_CLAMP);
     };
     bind();
     gl::PassState().apply();

@@ -23,6 +23,8 @@ struct CameraShot {
     /// As `RenderFrame::camera_index`.
     int index;
     QualityTier tier;
+    /// Whether the picture is for a surface, which the PostEffects of the camera that sees it will change.
+    bool is_texture = false;
 };
 
 /// What one camera keeps from frame to frame.
@@ -70,6 +72,8 @@ private:
     RenderStats* stats_ = nullptr;
     /// The world's, with its brightest DirectionalLight as the sun.
     Environment environment_;
+    std::optional<PostEffects> worlds_effects_;
+    /// Those of the camera that is being drawn.
     std::optional<PostEffects> effects_;
     float lag_ = 0;
 
@@ -90,6 +94,7 @@ private:
     ParticleRenderer particles_;
     ToneMapper tone_mapper_;
     bool has_float_targets_ = gl::has_float_targets();
+    bool has_depth_clamp_ = gl::has_depth_clamp();
     SceneProgram sky_program_;
     SceneProgram skybox_program_;
     SceneProgram line_program_;

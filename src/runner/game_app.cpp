@@ -43,9 +43,14 @@ Status GameApp::build_games(const Scene& scene) {
 
 namespace {
 
+constexpr std::string_view tiers[] = {"automatic", "low", "medium", "high"};
+
+void set_tier(App& app, std::string_view name) {
+    app.world().singleton<Quality>().tier = static_cast<QualityTier>(std::ranges::find(tiers, name) - tiers);
+}
+
 /// Adds "window.quality", whose variable is the `name` of a QualityTier.
 void add_tier_setting(App& app, std::string& name) {
-    static constexpr std::string_view tiers[] = {"automatic", "low", "medium", "high"};
     Settings& settings = app.settings();
     settings.add("window.quality", name, "low, medium, high, or automatic to go by the frame time").is_local = true;
     settings.add_rule([&name]() -> Status {
@@ -53,8 +58,7 @@ void add_tier_setting(App& app, std::string& name) {
         return Error{"window.quality: " + unknown_name("tier", name, tiers).message};
     });
     settings.on_change([&app, &name](const Settings::Entry& entry) {
-        if (entry.name == "window.quality")
-            app.world().singleton<Quality>().tier = static_cast<QualityTier>(std::ranges::find(tiers, name) - tiers);
+        if (entry.name == "window.quality") set_tier(app, name);
     });
 }
 
@@ -82,6 +86,8 @@ Status GameApp::start_games() {
 }
 
 Result<bool> GameApp::open_window() {
+    // The scene may have replaced the singleton since the setting was made.
+    if (screen.quality != tiers[0]) set_tier(app, screen.quality);
     return open_screen(app, screen, [&] {
         for (const Game* game : games) {
             if (game->view) game->view(app);

@@ -15,6 +15,8 @@ void print_in_each_frame(App& /*app*/, std::string (* /*text*/)(const World& wor
 
 bool debugger_is_open(const App& /*app*/) { return false; }
 
+void present_unseen(App& /*app*/) {}
+
 void draw_screenshot(App& /*app*/) {}
 
 Status save_screenshot(App& /*app*/, std::string_view /*path*/) { return no_graphics(); }

@@ -29,6 +29,8 @@ using namespace detail::runner;
 namespace {
 
 constexpr int default_headless_ticks = 600;
+/// Presentation runs after each of these last ticks, or particles and trails would be missing from a screenshot.
+constexpr std::uint64_t ticks_before_screenshot = 600;
 constexpr int default_ticks_without_display = 300;
 
 /// Part of the sync test. A loaded save replaces all else that a view has done to the world, but not a singleton that
@@ -386,6 +388,8 @@ bool Run::State::frame() {
     if (ticks_left_ == 0 || is_done()) return false;
     sync_test_ ? sync_test_->tick() : running.tick();
     --ticks_left_;
+    if (options_.screenshot && !sync_test_ && ticks_left_ > 0 && ticks_left_ < ticks_before_screenshot)
+        present_unseen(running);
     if (progress_) progress_->update(times_.count());
     return ticks_left_ > 0 && !quit.requested && !is_done();
 }

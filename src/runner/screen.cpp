@@ -126,6 +126,17 @@ bool debugger_is_open(const App& app) {
     return debugger && debugger->open;
 }
 
+void present_unseen(App& app) {
+    if (debugger_is_open(app)) return;
+    World& world = app.world();
+    const double dt = std::exchange(world.singleton<Frame>().dt, world.singleton<const Time>().dt);
+    app.schedule().set_enabled("render.present", false);
+    app.present();
+    app.schedule().set_enabled("render.present", true);
+    world.singleton<Canvas>().clear();
+    world.singleton<Frame>().dt = dt;
+}
+
 void draw_screenshot(App& app) {
     if (QualityTier& tier = app.world().singleton<Quality>().tier; tier == QualityTier::automatic)
         tier = QualityTier::high;

@@ -28,6 +28,8 @@ void print_in_each_frame(App& app, std::string (*text)(const World& world));
 
 bool debugger_is_open(const App& app);
 
+/// Runs presentation for one tick's time without drawing, so that a later screenshot has what builds up over frames.
+void present_unseen(App& app);
 /// Draws the world as it is now, for `save_screenshot`.
 void draw_screenshot(App& app);
 /// Writes the last frame that was drawn, as a PNG file.

@@ -20,7 +20,6 @@ vec3 shining_direction(const mat4x3& matrix) { return -math::normalize_or(matrix
 }  // namespace
 
 ShownLight ShownLight::of(const PointLight& light, const mat4x3& matrix, float exposure) {
-    if (!light.shoal_validate()) return {};
     ShownLight shown{.position = matrix[3],
                      .light = srgb_to_linear(light.color) * (light.intensity / math::pi),
                      .casts_shadow = light.casts_shadow};
@@ -29,7 +28,6 @@ ShownLight ShownLight::of(const PointLight& light, const mat4x3& matrix, float e
 }
 
 ShownLight ShownLight::of(const SpotLight& light, const mat4x3& matrix, float exposure) {
-    if (!light.shoal_validate()) return {};
     ShownLight shown = of(PointLight{light.color, light.intensity, light.range, light.casts_shadow}, matrix, exposure);
     shown.direction = shining_direction(matrix);
     shown.cos_inner = math::cos(light.inner_angle);
@@ -59,19 +57,32 @@ LightList::~LightList() = default;
 void LightList::update(const World& world, float exposure) {
     punctual_.clear();
     directional_.clear();
+    problems_.clear();
     const auto add_punctual = [&](Entity /*entity*/, bool /*is_local*/, const auto& light, const mat4x3& matrix) {
-        add(ShownLight::of(light, matrix, exposure));
+        if (accepts(light.shoal_validate())) add(ShownLight::of(light, matrix, exposure));
     };
     sources_->points.each(world, add_punctual);
     sources_->spots.each(world, add_punctual);
     sources_->suns.each(world, [&](Entity /*entity*/, bool /*is_local*/, const DirectionalLight& light,
                                    const mat4x3& matrix) {
+        if (!accepts(light.shoal_validate())) return;
         // One that is dark stays, or the Environment's sun would come back as it fades out.
         ShownLight shown = ShownLight::of(PointLight{light.color, light.intensity}, matrix, exposure);
         shown.direction = shining_direction(matrix);
         directional_.insert(
             std::ranges::upper_bound(directional_, brightest_channel(shown), std::greater(), brightest_channel), shown);
     });
+}
+
+void LightList::add(const PointLight& light, vec3 position, float exposure) {
+    if (accepts(light.shoal_validate())) add(ShownLight::of(light, LocalToWorld::from(position).value, exposure));
+}
+
+bool LightList::accepts(const Status& validity) {
+    if (validity) return true;
+    std::string problem = "a light is left out: " + validity.error().message;
+    if (std::ranges::count(problems_, problem) == 0) problems_.push_back(std::move(problem));
+    return false;
 }
 
 void LightList::add(const ShownLight& light) {

@@ -85,7 +85,7 @@ ShadowView ShadowView::cube_face(vec3 position, float range, int face, int size,
     axes[0][(axis + 2) % 3] = sign;
     axes[1][(axis + 1) % 3] = 1;
     axes[2][axis] = -sign;
-    const float nearest = range * near_share;
+    const float nearest = range * near_share(range);
     ShadowView view{.away_to_clip = glm::frustum(-nearest, nearest, -nearest, nearest, nearest, range) *
                                     glm::translate(mat4(glm::transpose(axes)), eye - position),
                     .size = size};

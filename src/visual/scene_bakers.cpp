@@ -6,6 +6,7 @@
 #include <shoal/scene/bakers.hpp>
 #include <shoal/transform/components.hpp>
 #include <shoal/visual/camera.hpp>
+#include <shoal/visual/lights.hpp>
 #include <shoal/visual/look.hpp>
 #include <shoal/visual/particle_emitter.hpp>
 #include <shoal/visual/playback.hpp>
@@ -162,6 +163,8 @@ Status bake_sprite(const forms::Sprite& sprite, Baking& baking) {
 Status bake_look(Look look, Baking& baking) {
     if (!glm::all(glm::lessThanEqual(glm::abs(look.color - 0.5F), vec4(0.5F))))
         return Error{"its color's parts must be from 0 to 1"};
+    if (!(look.metallic >= 0 && look.metallic <= 1 && look.roughness >= 0 && look.roughness <= 1))
+        return Error{"its metallic and roughness must be from 0 to 1"};
     if (Status provided = provide_for(look, baking); !provided) return provided;
     const auto* const of_sprite = baking.world().try_get<const Look>(baking.entity());
     if (of_sprite && look.model != Look().model) return Error{"it cannot name a model, since the Sprite is that"};
@@ -198,10 +201,15 @@ Status bake_orbit_camera(const forms::OrbitCamera& orbit, Baking& baking) {
         .shoal_validate();
 }
 
-Status bake_emitter(const ParticleEmitter& emitter, Baking& baking) {
-    if (Status valid = emitter.shoal_validate(); !valid) return valid;
-    baking.add(emitter);
+/// Adds a component that shows only where it has a place, which is the origin if the scene gives none.
+template <class T>
+void bake_placed(const T& component, Baking& baking) {
+    baking.add(component);
     if (baking.entity() && !baking.world().has<LocalToWorld>(baking.entity())) baking.add(LocalToWorld{});
+}
+
+Status bake_emitter(const ParticleEmitter& emitter, Baking& baking) {
+    bake_placed(emitter, baking);
     return provide_texture(baking, emitter.texture);
 }
 
@@ -234,10 +242,14 @@ void add_visual_bakers(App& app) {
     add_baker<Look>(app, bake_look);
     add_baker<forms::Play>(app, bake_play);
     add_baker<forms::OrbitCamera>(app, bake_orbit_camera);
+    add_baker<PointLight>(app, bake_placed<PointLight>);
+    add_baker<SpotLight>(app, bake_placed<SpotLight>);
+    add_baker<DirectionalLight>(app, bake_placed<DirectionalLight>);
     add_baker<ParticleEmitter>(app, bake_emitter);
     add_baker<SkyLight>(app, bake_sky_light);
     add_baker<GlobalUniforms>(app, bake_global_uniforms);
     add_baker<Viewports>(app, bake_viewports);
+    bake_first(app, type_info<Viewports>);
     add_levels(app);
 }
 

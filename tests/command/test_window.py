@@ -60,6 +60,25 @@ class NoDisplay(CommandTest):
         self.assertLess(draws("low"), draws("high"))
         self.assertIn("'high'", self.shoal("run", "boids", "--set", "window.quality=hihg", status=2)[1])
 
+    def test_a_scene_leaves_the_quality_alone_and_a_screenshot_has_trails(self):
+        def picture(rate, tier):
+            (self.folder / "a.toml").write_text(
+                'plugins = ["physics"]\nsingletons.Quality.glide = true\nsingletons.Camera.distance = 20\n'
+                "[entities]\nfloor.Look = {}\nsun.DirectionalLight = {}\n"
+                f"ball = {{ Body = {{}}, Position = [3, 5, 0], ParticleEmitter.rate_over_distance = {rate} }}\n"
+            )
+            shot = ("--ticks", "50", "--screenshot", "a.png", "--set", f"window.quality={tier}", "--json", *SMALL)
+            summary = json.loads(self.shoal("run", "a.toml", "--headless", *shot)[0])
+            return summary["picture"]["draws"], read_png(self.folder / "a.png")
+
+        plain = picture(0, "low")
+        self.assertLess(plain[0], picture(0, "high")[0])
+        self.assertNotEqual(plain[1], picture(50, "low")[1])
+
+    def test_the_debugger_raises_no_error_under_opengl_es(self):
+        shot = ("--ticks", "1", "--screenshot", "a.png", "--set", "window.opengl_es=true", "--debugger")
+        self.assertEqual(self.shoal("run", "danmaku", "--headless", *shot)[1], "")
+
     def test_a_scene_shows_its_looks_and_reports_a_shader_that_is_wrong(self):
         (self.folder / "bad.glsl").write_text("void paint(inout Pixel p) {\n  p.colour.r = 1.0;\n}")
         (self.folder / "a.toml").write_text(

@@ -53,6 +53,11 @@ TEST_F(Cameras, DrawIntoTexturesUprightAndMaySeeTheirOwn) {
     viewports().others[0].camera = Camera::flat(16);
     show();
     EXPECT_EQ(colors_at({{-1, 1}, {1, -1}, {-3, 3}}), "rg ");
+    viewports().others[0].camera = Camera::flat(4, {100, 0});
+    put({.color = red, .lit = false}, {7, 0, 0}, vec3(2));
+    world.set_singleton(PostEffects{.exposure = 0.4F, .bloom = 0});
+    show();
+    EXPECT_NEAR(light_at({-2, 2}).r, light_at({7, 0}).r, 0.01F) << "effects apply once";
     viewports().others[0].texture = "food";
     show({}, 1);
 }

@@ -139,7 +139,6 @@ TEST_F(Lights, CastShadowsInEveryDirectionAlsoOfWhatIsOutOfView) {
 }
 
 TEST_F(Lights, GlideWithTheirEntitiesAndOnesThatAreWrongAreLeftOut) {
-    world.spawn(PointLight{.intensity = NAN}, LocalToWorld{});
     world.spawn(PointLight{}, LocalToWorld::from(vec3(NAN)));
     world.spawn(PointLight{.range = 1}, Position{{-9, 0, 0.5F}}, Velocity{}, LocalToWorld{});
     app.add_system("move",
@@ -147,6 +146,24 @@ TEST_F(Lights, GlideWithTheirEntitiesAndOnesThatAreWrongAreLeftOut) {
     for (const double ticks : {1.0, 1.0, 1.0, 1.0, 1.5}) show(ticks);
     EXPECT_NEAR((lit().low.x + lit().high.x) / 2, 100, 1);
     EXPECT_EQ(stats().lights, 1U);
+}
+
+TEST_F(Lights, ADirectionalOneThatIsWrongLeavesTheSunAlone) {
+    environment().sun_color = vec3(1);
+    environment().towards_sun = {0, 0, 1};
+    world.spawn(DirectionalLight{.color = vec3(2)}, LocalToWorld{});
+    world.spawn(PointLight{.intensity = NAN}, LocalToWorld{});
+    show({}, 2);
+    EXPECT_EQ(stats().lights, 0U);
+    EXPECT_GT(light_at({0, 0}).g, 0.9F);
+}
+
+TEST_F(Lights, ABrightOneDoesNotShineThroughAWallBesideIt) {
+    world.spawn(PointLight{.intensity = 300, .casts_shadow = true}, LocalToWorld::from({0, 0, 1}));
+    put({}, {0.5F, 0, 1}, {0.1F, 8, 2});
+    show();
+    EXPECT_EQ(colors_at({{2, 0}, {5, 1}}), "  ");
+    EXPECT_GT(light_at({-2, 0}).g, 0.9F);
 }
 
 /// A meadow under a low sun, seen from the height of a head.
@@ -183,6 +200,15 @@ TEST_F(SunShadows, HaveNoAcneAndNoGapBetweenCascades) {
         for (int i = 320 * 70; i < 320 * 200; ++i) ASSERT_NEAR(pixel(i % 320, i / 320).r, sunny, 1) << i;
         environment().towards_sun.x = 1;
     }
+}
+
+TEST_F(SunShadows, OfARoofThatReachesFarTowardsTheSunStay) {
+    environment().shadow_radius = 5;
+    show();
+    const int sunny = shown_at({0, 0, -1});
+    put({}, {0, 4, 0}, {400, 0.1F, 400});
+    show();
+    EXPECT_LT(shown_at({0, 0, -1}), sunny - 20);
 }
 
 TEST_F(SunShadows, AreSharperNearTheEye) {

@@ -177,6 +177,7 @@ TEST_F(Surfaces, AUsersShaderMovesVerticesAndPaintsPixels) {
     for (const auto& [glsl, phrase] :
          {std::pair{"void shaep(inout Vertex v) {}", "neither void shape"},
           {"void shape(inout Vertex v) {} void paint(Pixel p) {}", "must be inout"},
+          {"uniform highp float u_speed;\nvoid shape(inout Vertex v) {}", "are taken"},
           {"#version 410\nvoid shape(inout Vertex v) {}", "leave out"},
           {"uniform ivec2 u; void shape(inout Vertex v) { v.position.xy += vec2(u); }", "its uniform 'u' must be"},
           {"void shape(inout Vertex uniformly) {", "lacks a }"}}) {

@@ -23,22 +23,22 @@ protected:
     }
 
     /// Runs some ticks and then a picture, and returns the particles that are alive in it.
-    std::vector<Particle> run(int ticks = 0) {
+    std::vector<ParticleBirth> run(int ticks = 0) {
         for (int tick = 0; tick < ticks; ++tick) app.tick();
         app.present();
         particles.update(world, 0);
-        std::vector<Particle> alive;
+        std::vector<ParticleBirth> alive;
         for (const auto& pool : particles.pools()) {
             for (std::uint64_t number = pool->begin(); number < pool->end(); ++number) {
-                const Particle& particle = pool->ring()[number % pool->ring().size()];
+                const ParticleBirth& particle = pool->ring()[number % pool->ring().size()];
                 if (age_of(particle) < particle.lifetime) alive.push_back(particle);
             }
         }
         return alive;
     }
 
-    double age_of(const Particle& particle) const {
-        return (particles.now() - particle.born) / Particle::steps_per_second;
+    double age_of(const ParticleBirth& particle) const {
+        return (particles.now() - particle.born) / ParticleBirth::steps_per_second;
     }
 
     App app{{.threads = 1}};
@@ -53,7 +53,7 @@ TEST_F(Emitters, AStreamIsEvenInTimeAndAlongItsWayAtAnyFrameRate) {
         world.get<LocalToWorld>(emitter).value[3].x += 0.1F * static_cast<float>(ticks);
         run(ticks);
     }
-    const std::vector<Particle> alive = run();
+    const std::vector<ParticleBirth> alive = run();
     ASSERT_EQ(alive.size(), 25U);
     for (std::size_t i = 0; i < alive.size(); ++i) {
         const double born = static_cast<double>(i + 1) / 25;
@@ -71,10 +71,10 @@ TEST_F(Emitters, AStreamIsEvenInTimeAndAlongItsWayAtAnyFrameRate) {
 TEST_F(Emitters, ABurstFillsItsConeAndItsRanges) {
     const ParticleEmitter cone{.burst = 4000, .lifetime = {1, 2}, .speed = {3, 4}, .spread = 0.5F, .radius = 2};
     world.singleton<LocalObjects>().spawn(cone, Rotation{math::angle_axis(-math::pi / 2, {0, 0, 1})});
-    const std::vector<Particle> alive = run();
+    const std::vector<ParticleBirth> alive = run();
     ASSERT_EQ(alive.size(), 4000U);
     vec3 mean(0);
-    for (const Particle& particle : alive) {
+    for (const ParticleBirth& particle : alive) {
         const float speed = glm::length(particle.velocity);
         ASSERT_TRUE(speed > 2.999F && speed < 4.001F && particle.velocity.x / speed > std::cos(0.501F));
         ASSERT_LE(glm::length(particle.position), 2.001F);
@@ -104,7 +104,19 @@ TEST_F(Emitters, OneBurstsAgainAfterAPoolButNotAfterARollback) {
     EXPECT_EQ(run(1).size(), 10U);
     run(200);
     before.restore(world);
-    EXPECT_EQ(run().size(), 5U) << "a load ends the particles of the moment that it leaves";
+    EXPECT_EQ(run().size(), 0U) << "a load ends the particles of the moment that it leaves";
+}
+
+TEST_F(Emitters, OneThatIsTeleportedLeavesNothingOnTheWay) {
+    const Entity emitter =
+        world.spawn(ParticleEmitter{.rate_over_distance = 1, .lifetime = vec2(60)}, Position{}, LocalToWorld{});
+    run(1);
+    world.get<Position>(emitter).value.x = 10.5F;
+    EXPECT_EQ(run(1).size(), 10U);
+    world.get<Position>(emitter).value.x = 900;
+    EXPECT_EQ(run(1).size(), 10U);
+    EXPECT_FALSE((ParticleEmitter{.size = {1, NAN}}).shoal_validate());
+    EXPECT_FALSE((ParticleEmitter{.color = {vec4(NAN)}}).shoal_validate());
 }
 
 TEST_F(Emitters, TheBurstOfAnEventShowsOnceAndGoesIfThatIsCancelled) {
@@ -123,7 +135,7 @@ TEST_F(Emitters, TheBurstOfAnEventShowsOnceAndGoesIfThatIsCancelled) {
         journal.end_tick();
         journal.publish(10, confirmed);
         std::string seen;
-        for (const Particle& particle : run()) seen += std::to_string(static_cast<int>(particle.position.x));
+        for (const ParticleBirth& particle : run()) seen += std::to_string(static_cast<int>(particle.position.x));
         return seen;
     };
     EXPECT_EQ(simulate({1, 2}, 0), "111222");
@@ -139,7 +151,7 @@ TEST_F(Emitters, AWrongOneIsAProblemAndAHugeOneKeepsToTheLimit) {
     EXPECT_TRUE(support::mentions(particles.problems()[0], {"size", "keys"}));
     world.get<ParticleEmitter>(emitter) = {.burst = 9, .rate_over_distance = 1e6F};
     run();
-    world.get<LocalToWorld>(emitter).value[3].x = 1e12F;
+    world.get<LocalToWorld>(emitter).value[3].x = 99;
     EXPECT_EQ(run().size(), ParticlePool::max_particles);
 }
 

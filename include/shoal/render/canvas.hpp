@@ -94,6 +94,9 @@ public:
     /// Adds a line to the small text in the top left corner.
     void print(std::string_view text);
 
+    /// Drops all that has been drawn in this frame.
+    void clear();
+
 private:
     friend struct detail::CanvasAccess;
 

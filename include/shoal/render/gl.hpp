@@ -82,7 +82,7 @@ private:
 class Program {
 public:
     /// Compiles one GLSL text, given in pieces, as both the vertex and the fragment shader; `VERTEX` is defined in the
-    /// first. Shoal puts the `#version` and the frame's uniforms before it, which docs/render.md lists. The error is
+    /// first. Shoal puts the `#version` and the frame's uniforms before it, which docs/passes.md lists. The error is
     /// the driver's log.
     static Result<Program> compile(std::initializer_list<std::string_view> pieces);
 

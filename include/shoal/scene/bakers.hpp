@@ -66,6 +66,8 @@ private:
 namespace detail {
 using Baker = Function<Status(const void* authoring, Baking& baking)>;
 void add_baker(App& app, const TypeInfo& authoring, Baker baker);
+/// Has a type's baker run before the others, since they use what it makes.
+void bake_first(App& app, const TypeInfo& authoring);
 }  // namespace detail
 
 /// Registers a baker, so that the app's scenes can write an *authoring component* where a component goes. Messages call

@@ -169,7 +169,7 @@ public:
 
     /// Brings the list up to date for one frame, with the help of the world's threads. Give it the same world each
     /// time, which must have the VisualPlugin. `lag` is how far the picture is behind the last tick, in ticks. For
-    /// several cameras, update and draw for each in turn: the instances are uploaded only once.
+    /// several cameras, update and draw for each in turn: the entities are uploaded only once.
     void update(const World& world, const RenderView& view, float lag,
                 std::span<const ImmediateInstances> immediate = {});
 

@@ -43,19 +43,25 @@ public:
 
     /// Brings the list up to date for one frame. Give it the same world each time, which must have the VisualPlugin.
     void update(const World& world, float exposure);
-    /// Adds a point or spot light that is no entity, until the next `update`.
+    /// Adds a light that is no entity, until the next `update`.
+    void add(const PointLight& light, vec3 position, float exposure);
     void add(const ShownLight& light);
 
     std::span<const ShownLight> punctual() const { return punctual_; }
     /// The directional lights, with the brightest first.
     std::span<const ShownLight> directional() const { return directional_; }
+    /// A sentence for each way in which a light was not valid.
+    std::span<const std::string> problems() const { return problems_; }
 
 private:
     struct Sources;
 
+    bool accepts(const Status& validity);
+
     std::unique_ptr<Sources> sources_;
     std::vector<ShownLight> punctual_;
     std::vector<ShownLight> directional_;
+    std::vector<std::string> problems_;
 };
 
 }  // namespace shoal

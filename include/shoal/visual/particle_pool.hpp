@@ -9,7 +9,7 @@ namespace shoal {
 
 /// A particle's birth, from which its whole flight follows, so that nothing is updated or uploaded as it flies. In a
 /// trail it is one segment of the ribbon.
-struct Particle {
+struct ParticleBirth {
     /// The steps of `born` in a second. The count wraps.
     static constexpr double steps_per_second = 8192;
 
@@ -38,24 +38,24 @@ public:
     /// Whether an emitter's particles look and fly like these.
     bool suits(const ParticleEmitter& emitter) const;
 
-    std::span<const Particle> ring() const { return ring_; }
+    std::span<const ParticleBirth> ring() const { return ring_; }
     /// The numbers of the oldest particle that may be alive, and of the next to be born.
     std::uint64_t begin() const { return begin_; }
     std::uint64_t end() const { return end_; }
     /// A number that changes when anything but a birth has changed the ring.
     std::uint64_t revision() const { return revision_; }
 
-    void add(const Particle& particle);
+    void add(const ParticleBirth& particle);
     /// Ends the particles with numbers from `first` up to `end`.
     void cancel(std::uint64_t first, std::uint64_t end);
     /// Drops the oldest particles, as far as they are dead at this step.
     void drop_dead(std::uint32_t now);
 
 private:
-    Particle& at(std::uint64_t number) { return ring_[number & (ring_.size() - 1)]; }
+    ParticleBirth& at(std::uint64_t number) { return ring_[number & (ring_.size() - 1)]; }
 
     ParticleEmitter style_;
-    std::vector<Particle> ring_;
+    std::vector<ParticleBirth> ring_;
     std::uint64_t begin_ = 0;
     std::uint64_t end_ = 0;
     std::uint64_t revision_ = 0;

@@ -52,7 +52,7 @@ public:
     /// behind the last tick, in ticks. The world must have the VisualPlugin.
     void update(const World& world, float lag);
     std::span<const std::shared_ptr<ParticlePool>> pools() const;
-    /// The clock, in the steps of `Particle::born`.
+    /// The clock, in the steps of `ParticleBirth::born`.
     std::uint32_t now() const;
     /// A sentence for each way in which an emitter of the last update was wrong.
     std::span<const std::string> problems() const;

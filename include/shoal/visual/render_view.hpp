@@ -37,8 +37,8 @@ private:
 
 /// What one shadow map is drawn with: a cascade of the sun, or one of the six faces round another light.
 struct ShadowView {
-    /// The near plane of a face, as a share of the light's range.
-    static constexpr float near_share = 0.004F;
+    /// The near plane of a face, as a share of the light's range: 5 cm, as far as the depths' precision allows.
+    static float near_share(float range) { return glm::clamp(0.05F / range, 2e-5F, 0.004F); }
 
     /// The face that looks along +x, -x, +y, -y, +z or -z, for the picture of an `eye`.
     static ShadowView cube_face(vec3 position, float range, int face, int size, vec3 eye);

@@ -11,7 +11,7 @@ constexpr std::string_view particles_glsl =
 #include "shaders/particles.glsl.inc"
     ;
 
-constexpr std::size_t texels_per_particle = sizeof(Particle) / sizeof(vec4);
+constexpr std::size_t texels_per_particle = sizeof(ParticleBirth) / sizeof(vec4);
 /// As many as indices of 16 bits reach.
 constexpr std::uint32_t quads_per_draw = 16'383;
 
@@ -32,7 +32,7 @@ void ParticleRenderer::upload(const Particles& particles, RenderStats& stats) {
     std::erase_if(rings_, [](const auto& each) { return each.first.expired(); });
     for (const std::shared_ptr<ParticlePool>& pool : particles.pools()) {
         Ring& ring = rings_[pool];
-        const std::span<const Particle> all = pool->ring();
+        const std::span<const ParticleBirth> all = pool->ring();
         ring.texture.grow(all.size() * texels_per_particle, false);
         if (std::exchange(ring.revision, pool->revision()) != pool->revision()) ring.end = 0;
         for (ring.end = std::max(ring.end, pool->begin()); ring.end < pool->end();) {
@@ -40,7 +40,7 @@ void ParticleRenderer::upload(const Particles& particles, RenderStats& stats) {
             const std::size_t count = std::min<std::uint64_t>(pool->end() - ring.end, all.size() - first);
             ring.texture.write(first * texels_per_particle, &all[first], count * texels_per_particle);
             ring.end += count;
-            stats.uploaded += count * sizeof(Particle);
+            stats.uploaded += count * sizeof(ParticleBirth);
         }
         stats.particles += pool->end() - pool->begin();
     }

@@ -24,8 +24,7 @@ void RenderTarget::attach(GLenum point, GLenum format, GLuint texture, GLuint re
     const ivec2 size = format_.size;
     if (format_.samples > 1) {
         glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
-        glRenderbufferStorageMultisample(GL_RENDERBUFFER, std::min(format_.samples, gl::limit(GL_MAX_SAMPLES)), format,
-                                         size.x, size.y);
+        glRenderbufferStorageMultisample(GL_RENDERBUFFER, format_.samples, format, size.x, size.y);
         return glFramebufferRenderbuffer(GL_FRAMEBUFFER, point, GL_RENDERBUFFER, renderbuffer);
     }
     const bool is_depth = point == GL_DEPTH_ATTACHMENT;

@@ -26,7 +26,7 @@ void restore_desktop_defaults() {
     for (const GLenum capability :
          {GL_PRIMITIVE_RESTART, GL_COLOR_LOGIC_OP, GL_FRAMEBUFFER_SRGB, GL_SAMPLE_ALPHA_TO_ONE, GL_SAMPLE_MASK,
           GL_SAMPLE_SHADING, GL_LINE_SMOOTH, GL_POLYGON_SMOOTH, GL_POLYGON_OFFSET_LINE, GL_POLYGON_OFFSET_POINT,
-          GL_PROGRAM_POINT_SIZE, GL_DEPTH_CLAMP})
+          GL_PROGRAM_POINT_SIZE})
         glDisable(capability);
     for (GLenum plane = 0; plane < clip_distances; ++plane) glDisable(GL_CLIP_DISTANCE0 + plane);
     glEnable(GL_MULTISAMPLE);
@@ -55,6 +55,15 @@ int limit(GLenum name) {
 }
 
 int max_texture_side() { return texture_side_cap > 0 ? texture_side_cap.load() : limit(GL_MAX_TEXTURE_SIZE); }
+
+bool has_depth_clamp() { return !is_es() || epoxy_has_gl_extension("GL_EXT_depth_clamp"); }
+
+int max_samples(GLenum format) {
+    if (!is_es()) return limit(GL_MAX_SAMPLES);
+    GLint most = 0;
+    glGetInternalformativ(GL_RENDERBUFFER, format, GL_SAMPLES, 1, &most);
+    return most;
+}
 
 int max_anisotropy() {
     return epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic") ? limit(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT) : 1;
@@ -105,6 +114,7 @@ void PassState::apply() const {
 
 void restore_defaults() {
     if (!is_es()) restore_desktop_defaults();
+    if (has_depth_clamp()) glDisable(GL_DEPTH_CLAMP);
     for (const GLenum capability :
          {GL_STENCIL_TEST, GL_RASTERIZER_DISCARD, GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE})
         glDisable(capability);

@@ -23,6 +23,9 @@ int limit(GLenum name);
 int max_texture_side();
 /// The most samples of anisotropic filtering, which are 1 where there is none.
 int max_anisotropy();
+/// The most samples a pixel that a renderbuffer of this format can have. For half floats, OpenGL ES may have none.
+int max_samples(GLenum format);
+bool has_depth_clamp();
 /// The texels in a row of a DataTexture: a power of two.
 int data_row();
 

@@ -110,6 +110,7 @@ bool GpuAssetCache::bind_live_poses(std::span<const vec4> texels) {
         if (index == live_textures_.size()) live_textures_.emplace_back(4);
         live_sources_.push_back(texels.data());
         live_textures_[index].assign(texels);
+        most_live_ = std::max(most_live_, live_sources_.size());
     }
     gl::bind(gl::Unit::poses, GL_TEXTURE_2D, live_textures_[index]);
     return true;
@@ -153,7 +154,8 @@ void GpuAssetCache::bind(gl::Unit unit, GLuint texture, const Sampling& sampling
 }
 
 void GpuAssetCache::end_frame() {
-    while (live_textures_.size() > live_sources_.size()) live_textures_.pop_back();
+    while (live_textures_.size() > most_live_) live_textures_.pop_back();
+    most_live_ = 0;
     std::erase_if(by_owner_, [](const auto& each) { return each.first.expired(); });
 }
 

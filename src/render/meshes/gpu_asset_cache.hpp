@@ -80,6 +80,8 @@ private:
     /// The textures for live poses, and for those that are in use, the texels that each has.
     std::deque<gl::DataTexture> live_textures_;
     std::vector<const vec4*> live_sources_;
+    /// The most of them that a camera of this frame has used.
+    std::size_t most_live_ = 0;
     std::map<std::weak_ptr<const void>, Copies, std::owner_less<>> by_owner_;
     std::map<const Texture*, GLuint> pictures_;
     int max_anisotropy_ = gl::max_anisotropy();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <regex>
 
 namespace shoal::detail {
 namespace {
@@ -46,7 +47,7 @@ bool has_word(std::string_view code, std::string_view word) {
         return at < code.size() && (code[at] == '_' || std::isalnum(static_cast<unsigned char>(code[at])) != 0);
     };
     for (std::size_t at = code.find(word); at != std::string_view::npos; at = code.find(word, at + 1)) {
-        if (!joins(at - 1) && !joins(at + word.size())) return true;
+        if (!(joins(at) && joins(at - 1)) && !joins(at + word.size())) return true;
     }
     return false;
 }
@@ -61,6 +62,8 @@ std::string_view find_mistake(const std::string& code) {
     for (const char* hook : {"shape", "paint"}) {
         if (has_word(code, concat({"void ", hook})) && !defines(code, hook)) return "its parameter must be inout";
     }
+    if (std::regex_search(code, std::regex(R"(\buniform(\s{1,99}\w{1,99}){1,2}\s{1,99}u_)")))
+        return "names that begin with u_ are taken, so call its uniform something else";
     if (!defines(code, "shape") && !defines(code, "paint"))
         return "it has neither void shape(inout Vertex) nor void paint(inout Pixel)";
     return {};
@@ -69,7 +72,7 @@ std::string_view find_mistake(const std::string& code) {
 /// Whether a shader may set what only the metallic-roughness material has.
 bool sets_material(std::string_view code) {
     return std::ranges::any_of(std::array{"metallic", "roughness", "occlusion", "emissive"},
-                               [&](const char* field) { return has_word(code, field); });
+                               [&](const char* field) { return has_word(code, concat({".", field})); });
 }
 
 Result<SurfaceProgram> compile_surface(ShaderFeatures features, const Shader* shader) {

@@ -48,7 +48,7 @@ uvec4 shoal_fetch(usampler2D data, int index) {
 }
 
 // The position of a vertex in the shadow map that is being drawn. A caster that is nearer to the sun than a cascade
-// reaches is flattened against its near plane (pancaking).
+// reaches is flattened against its near plane (pancaking): here, if the driver has no depth clamp to do it exactly.
 vec4 shoal_shadow_position(vec3 away) {
     vec4 position = u_away_to_shadow * vec4(away, 1.0);
     position.z = mix(position.z, max(position.z, -1.0), u_flattens_casters);

@@ -80,7 +80,7 @@ float shoal_light_shadow(vec3 from_light, vec3 normal, float range, float map) {
     size = abs(from_light);
     float axis = size.x >= max(size.y, size.z) ? 0.0 : size.y >= size.z ? 1.0 : 2.0;
     vec3 turned = axis == 0.0 ? from_light.zyx : axis == 1.0 ? from_light.xzy : from_light.yxz;
-    const float nearest = 0.004;
+    float nearest = clamp(0.05 / range, 2e-5, 0.004);  // ShadowView::near_share.
     float depth = (1.0 + nearest - 2.0 * nearest * range / abs(turned.z)) / (1.0 - nearest);
     return shoal_filtered(u_light_shadows, vec3(turned.xy / vec2(turned.z, abs(turned.z)), depth),
                           6.0 * map + 2.0 * axis + float(turned.z < 0.0), u_shadow_steps.y);

@@ -1,4 +1,4 @@
-// Draws the particles of one ParticlePool. Particle has the layout of the three texels of each.
+// Draws the particles of one ParticlePool. ParticleBirth has the layout of the three texels of each.
 VARYING vec4 v_color;
 VARYING vec2 v_uv;
 VARYING float v_depth;

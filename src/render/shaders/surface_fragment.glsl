@@ -11,10 +11,14 @@ uniform vec4 u_material;      // Metallic, roughness, the scale of the normal ma
 uniform vec4 u_emissive[2];   // The material's, and the Look's.
 uniform vec4 u_mappings[12];  // For each map, the two rows and the offset of its coordinates.
 
+// Some linkers refuse a varying that is read and never written, even in a function that nothing calls.
+#ifdef SHOAL_PBR
 vec2 shoal_map_uv(int map) {
     return vec2(dot(u_mappings[3 * map], v_map_uvs), dot(u_mappings[3 * map + 1], v_map_uvs)) + u_mappings[3 * map + 2].xy;
 }
+#endif
 
+#ifdef SHOAL_NORMAL_MAP
 // The normal of a front face, bent by the normal map.
 vec3 shoal_mapped_normal(vec3 normal) {
     vec2 uv = shoal_map_uv(1);
@@ -33,6 +37,7 @@ vec3 shoal_mapped_normal(vec3 normal) {
     vec3 bent = mat3(tangent, bitangent, normal) * ((2.0 * texture(u_normal_map, uv).xyz - 1.0) * vec3(u_material.zz, 1.0));
     return dot(bent, bent) > 0.0 ? normalize(bent) : normal;
 }
+#endif
 
 // The material at this point of a front face.
 Pixel shoal_pixel(vec3 normal) {

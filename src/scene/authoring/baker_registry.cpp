@@ -20,6 +20,7 @@ struct Bakers {
     Bakers(Bakers&&) = default;
 
     std::deque<std::pair<const TypeInfo*, Baker>> by_type;
+    std::vector<const TypeInfo*> first;
 };
 
 Status bake_angles(const void* authoring, Baking& baking) {
@@ -46,6 +47,13 @@ std::size_t baker_index(App& app, const TypeInfo& authoring) {
     const auto& all = bakers_of(app).by_type;
     return std::ranges::find_if(all, [&](const auto& each) { return *each.first == authoring; }) - all.begin();
 }
+
+BakeOrder bake_order(App& app, const TypeInfo& authoring) {
+    const bool is_first = std::ranges::any_of(bakers_of(app).first, [&](auto* each) { return *each == authoring; });
+    return is_first ? BakeOrder::first : BakeOrder::usual;
+}
+
+void bake_first(App& app, const TypeInfo& authoring) { bakers_of(app).first.push_back(&authoring); }
 
 void add_baker(App& app, const TypeInfo& authoring, Baker baker) {
     SHOAL_REQUIRE(!find_baker(app, authoring), "the form ", authoring.name, " has a baker already");

@@ -13,4 +13,8 @@ Baker* find_baker(App& app, const TypeInfo& authoring);
 /// baker, it is the number of bakers.
 std::size_t baker_index(App& app, const TypeInfo& authoring);
 
+enum class BakeOrder : std::uint8_t { first, usual };
+
+BakeOrder bake_order(App& app, const TypeInfo& authoring);
+
 }  // namespace shoal::detail

@@ -39,11 +39,12 @@ void SceneBaker::bake() {
     for (const SceneEntity& scene_entity : baked_.expanded.entities) {
         if (!scene_entity.parent && scene_entity.root->parent) attach_to_parent(scene_entity);
     }
-    const auto of_entities = std::ssize(authoring_components_);
     for (const ComponentDecl& declared : baked_.parsed.singletons) add_singleton(declared);
-    // The bakers of singletons go first, so that those of entities can use what they make.
-    std::ranges::rotate(authoring_components_, authoring_components_.begin() + of_entities);
-    for (const AuthoredValue& authored : authoring_components_) call_baker(authored);
+    for (const BakeOrder order : {BakeOrder::first, BakeOrder::usual}) {
+        for (const AuthoredValue& authored : authoring_components_) {
+            if (bake_order(app_, authored.type()) == order) call_baker(authored);
+        }
+    }
     finish_nodes();
     for (const SceneEntity& scene_entity : baked_.expanded.entities) {
         if (!world().alive(scene_entity.entity)) continue;

@@ -5,9 +5,9 @@
 
 namespace shoal::detail {
 
-/// A time of the particles' clock, in the steps of `Particle::born`.
+/// A time of the particles' clock, in the steps of `ParticleBirth::born`.
 inline std::uint32_t to_steps(double seconds) {
-    return static_cast<std::uint32_t>(static_cast<std::int64_t>(std::floor(seconds * Particle::steps_per_second)));
+    return static_cast<std::uint32_t>(static_cast<std::int64_t>(std::floor(seconds * ParticleBirth::steps_per_second)));
 }
 
 /// Where an emitter was when it last emitted, and what it has left over from then.

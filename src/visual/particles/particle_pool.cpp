@@ -22,8 +22,10 @@ Status ParticleEmitter::shoal_validate() const {
     if (blend != Blend::add && blend != Blend::mix) return Error{"blend must be add or mix"};
     if (!(std::min({radius, drag, spin, brightness, stretch, softness, std::ranges::min(size)}) >= 0))
         return Error{"radius, drag, spin, size, brightness, stretch and softness cannot be negative"};
-    const float sum = radius + drag + spin + brightness + stretch + softness + speed.x + speed.y +
-                      glm::dot(direction + gravity, vec3(1));
+    float sum = radius + drag + spin + brightness + stretch + softness + speed.x + speed.y +
+                glm::dot(direction + gravity, vec3(1));
+    for (const float key : size) sum += key;
+    for (const vec4 key : color) sum += glm::dot(key, vec4(1));
     return std::isfinite(sum) ? Status() : Error{"its numbers must be finite"};
 }
 
@@ -35,10 +37,10 @@ bool ParticlePool::suits(const ParticleEmitter& emitter) const {
     return looks(style_) == looks(emitter);
 }
 
-void ParticlePool::add(const Particle& particle) {
+void ParticlePool::add(const ParticleBirth& particle) {
     if (end_ - begin_ == max_particles) ++begin_;
     if (end_ - begin_ == ring_.size()) {
-        std::vector<Particle> larger(std::max<std::size_t>(2 * ring_.size(), 64));
+        std::vector<ParticleBirth> larger(std::max<std::size_t>(2 * ring_.size(), 64));
         for (std::uint64_t number = begin_; number < end_; ++number) larger[number & (larger.size() - 1)] = at(number);
         ring_ = std::move(larger);
         ++revision_;
@@ -52,9 +54,9 @@ void ParticlePool::cancel(std::uint64_t first, std::uint64_t end) {
 }
 
 void ParticlePool::drop_dead(std::uint32_t now) {
-    const auto is_dead = [&](const Particle& particle) {
+    const auto is_dead = [&](const ParticleBirth& particle) {
         return static_cast<float>(now - particle.born) >=
-               particle.lifetime * static_cast<float>(Particle::steps_per_second);
+               particle.lifetime * static_cast<float>(ParticleBirth::steps_per_second);
     };
     while (begin_ < end_ && is_dead(at(begin_))) ++begin_;
 }

@@ -47,7 +47,9 @@ public:
 
     void clear() {
         for (const std::shared_ptr<ParticlePool>& pool : pools) pool->cancel(pool->begin(), pool->end());
-        for (auto& memories : memories_) memories.clear();
+        for (auto& memories : memories_) {
+            for (auto& [index, memory] : memories) memory.has_jumped = true;
+        }
     }
 
     std::vector<QueuedBurst> queued;
@@ -59,12 +61,16 @@ public:
 private:
     /// No rollback goes further back than this.
     static constexpr double rollback_seconds = 1;
+    /// An emitter that has moved faster than this has been teleported, and leaves nothing along the way.
+    static constexpr double top_speed = 2000;
 
     struct Memory {
         Entity entity;
         detail::EmitterTrack track;
         std::shared_ptr<ParticlePool> pool = {};
         std::uint64_t seen_in = 0;
+        /// Whether the emitter has not come from the end of its track.
+        bool has_jumped = false;
     };
 
     /// The particles of a predicted event.
@@ -100,11 +106,13 @@ private:
         detail::Emission emission(emitter, mat3(matrix) * emitter.direction, clock, *memory.pool, random_);
         if (memory.seen_in == 0) {
             emission.burst({.position = matrix[3], .age = static_cast<float>(clock - memory.track.time)});
-        } else if (memory.seen_in + 1 != frame_) {
+        } else if (memory.seen_in + 1 != frame_ || memory.has_jumped ||
+                   glm::distance(memory.track.position, matrix[3]) > top_speed * std::max(clock - before_, 0.1)) {
             memory.track = {matrix[3], clock};
         }
         emission.advance(memory.track, matrix[3]);
         memory.seen_in = frame_;
+        memory.has_jumped = false;
     }
 
     void let_off(const QueuedBurst& each) {
