@@ -13,7 +13,7 @@ if(SHOAL_MODULES)
     set(is_whole OFF)
 endif()
 
-option(SHOAL_GRAPHICS "Build the modules render, debugger and audio (SDL2, OpenGL)" ON)
+option(SHOAL_GRAPHICS "Build the modules render and debugger, and the output of audio (SDL2, OpenGL)" ON)
 option(SHOAL_CHECKS "Keep the access checks of debug builds in every build type" OFF)
 option(SHOAL_TOOLS "Build the samples and the shoal command" ${is_whole})
 option(SHOAL_INSTALL "Add the rules for installing" ${PROJECT_IS_TOP_LEVEL})

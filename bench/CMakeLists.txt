@@ -42,6 +42,9 @@ endif()
 add_executable(bench_horde horde/main.cpp)
 target_link_libraries(bench_horde PRIVATE horde_scene fmt::fmt)
 
+add_executable(bench_audio audio/main.cpp)
+target_link_libraries(bench_audio PRIVATE horde_scene shoal::audio fmt::fmt)
+
 add_executable(bench_whales whales/main.cpp)
 target_link_libraries(bench_whales PRIVATE boids_scene whales_scene fmt::fmt)
 

@@ -1,8 +1,9 @@
 # The outside libraries, and how each is found. The build reads this, and so does the installed package.
 
-# shoal_library(<name> <target> <Debian package> <CONFIG|MODULE|PKG_CONFIG|FILES> <what to ask for>)
+# shoal_library(<name> <target> <Debian package> <CONFIG|MODULE|PKG_CONFIG|FILES|HEADER> <what to ask for>)
 #
-# FILES is for a library that has no package: it takes the library's name and one of its headers.
+# FILES is for a library that has no package: it takes the library's name and one of its headers. HEADER is for one
+# that is only a header.
 macro(shoal_library name target debian)
     set(shoal_${name}_target ${target})
     set(shoal_${name}_debian ${debian})
@@ -31,6 +32,8 @@ shoal_library(epoxy PkgConfig::shoal_epoxy libepoxy-dev PKG_CONFIG epoxy)
 shoal_library(freetype PkgConfig::shoal_freetype libfreetype-dev PKG_CONFIG freetype2)
 shoal_library(stb PkgConfig::shoal_stb libstb-dev PKG_CONFIG stb)
 shoal_library(imgui PkgConfig::shoal_imgui libimgui-dev PKG_CONFIG imgui)
+shoal_library(vorbisfile PkgConfig::shoal_vorbisfile libvorbis-dev PKG_CONFIG vorbisfile)
+shoal_library(miniaudio shoal_outside::miniaudio libminiaudio-dev HEADER miniaudio.h)
 shoal_library(recast shoal_outside::recast librecast-dev FILES Recast recastnavigation/Recast.h)
 
 # Sets `missing` to the Debian packages of those of the named libraries that are not there.
@@ -57,6 +60,12 @@ function(shoal_find_libraries missing)
                 add_library(${shoal_${name}_target} UNKNOWN IMPORTED)
                 set_target_properties(${shoal_${name}_target} PROPERTIES IMPORTED_LOCATION ${SHOAL_${name}_LIBRARY}
                                       INTERFACE_INCLUDE_DIRECTORIES ${SHOAL_${name}_INCLUDE_DIR})
+            endif()
+        elseif(way STREQUAL HEADER)
+            find_path(SHOAL_${name}_INCLUDE_DIR ${package})
+            if(SHOAL_${name}_INCLUDE_DIR)
+                add_library(${shoal_${name}_target} INTERFACE IMPORTED)
+                target_include_directories(${shoal_${name}_target} INTERFACE ${SHOAL_${name}_INCLUDE_DIR})
             endif()
         else()
             find_package(${package} QUIET ${way})

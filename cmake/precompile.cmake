@@ -4,7 +4,7 @@
 
 function(_shoal_share_header directory)
     get_directory_property(targets DIRECTORY ${directory} BUILDSYSTEM_TARGETS)
-    list(FILTER targets EXCLUDE REGEX "_(audio|container|core|jobs|math|simd|spatial|kernels|support|allocations|binary|window|header|peer)$")
+    list(FILTER targets EXCLUDE REGEX "_(container|core|jobs|math|simd|spatial|kernels|support|allocations|binary|window|header|peer)$")
     list(FILTER targets EXCLUDE REGEX "^(nanobind-static|_native)$")
     if(SHOAL_PRECOMPILE STREQUAL lean)
         list(REMOVE_ITEM targets shoal_ecs shoal_app)

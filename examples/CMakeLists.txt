@@ -57,6 +57,7 @@ shoal_example(skeleton shoal::animation ARGUMENTS ${PROJECT_SOURCE_DIR}/samples/
 
 shoal_example(simd_kernel shoal::ecs shoal::kernels)
 target_include_directories(example_simd_kernel PRIVATE .)  # Highway includes the file again, by its name.
+shoal_example(sounds shoal::audio)
 
 if(SHOAL_GRAPHICS)
     shoal_example(window shoal::debugger)
@@ -66,8 +67,6 @@ if(SHOAL_GRAPHICS)
     shoal_example(render_pass shoal::render)
     shoal_example(split_screen shoal::runner ARGUMENTS --headless --ticks 50 --screenshot split_screen.png)
     shoal_example(debugger_tab shoal::debugger)
-    shoal_example(sounds shoal::audio)
-    set_tests_properties(example_sounds PROPERTIES ENVIRONMENT SDL_AUDIODRIVER=dummy)
     shoal_example(tutorial shoal::render shoal::spatial ARGUMENTS check)
     set_tests_properties(example_debugger_tab example_drawing example_local_objects example_render_pass
                          example_tutorial example_window PROPERTIES ENVIRONMENT SDL_VIDEODRIVER=offscreen)

@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 simulation_libraries=(
     libglm-dev libhwy-dev libcli11-dev libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libzstd-dev libutfcpp-dev
     libtinygltf-dev libspng-dev libjpeg-dev libmeshoptimizer-dev libenet-dev libsodium-dev libsqlite3-dev
-    librecast-dev libdraco-dev libstb-dev
+    librecast-dev libdraco-dev libstb-dev libvorbis-dev
 )
 build_packages=(
     g++ cmake ninja-build pkg-config "${simulation_libraries[@]}"
@@ -20,26 +20,49 @@ test_packages=(
 lint_packages=(clang-format-19 clang-tidy-22 clang-22)
 
 # The loaders of files, and then the readers of packets.
-fuzz_targets=(scene save replay gltf model navmesh episode hdr snapshots inputs letters rollback_server rollback_client)
+fuzz_targets=(scene save replay gltf model navmesh episode hdr sound snapshots inputs letters rollback_server rollback_client)
 
-# Installs those of the named Debian packages that are missing. Elsewhere it lists them all, and lets the build try.
+is_installed() { [[ $(dpkg-query -W -f='${Status}' "$1" 2>/dev/null) == *"ok installed"* ]]; }
+
+as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
+
+# Installs miniaudio, for which Debian 12 has no package. That of Debian 13 is three headers and depends on nothing. It
+# is fetched with package lists of its own, so the machine's sources stay as they are.
+install_miniaudio() (
+    folder=$(mktemp -d)
+    trap 'rm -rf "$folder"' EXIT
+    cd "$folder"
+    mkdir -p lists/partial
+    # shellcheck disable=SC2016
+    mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' 'Release: bookworm' 'Component: main' |
+        grep -m1 '/debian/$')
+    echo "deb $mirror trixie main" >sources.list
+    apt=(apt-get -qq -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=- -o Dir::Cache::pkgcache=
+        -o "Dir::State::Lists=$folder/lists" -o Dir::Cache::srcpkgcache= -o "APT::Sandbox::User=$(id -un)")
+    "${apt[@]}" update && "${apt[@]}" download libminiaudio-dev && as_root dpkg -i libminiaudio-dev_*.deb
+)
+
+# Installs those of the named Debian packages that are missing, and miniaudio with Shoal's other decoder. Elsewhere
+# it lists them all, and lets the build try.
 need_packages() {
     if ! grep -qx 'ID=debian' /etc/os-release 2>/dev/null || ! grep -qx 'VERSION_ID="12"' /etc/os-release; then
-        echo "This is not Debian 12, so nothing is installed for you. Shoal needs what Debian 12 calls: $*" >&2
+        echo "This is not Debian 12, so nothing is installed for you. Shoal needs what Debian 12 calls: $*," \
+            "and the header miniaudio.h" >&2
         return
     fi
 
-    local package missing=() as_root=()
-    for package in "$@"; do
-        [[ $(dpkg-query -W -f='${Status}' "$package" 2>/dev/null) == *"ok installed"* ]] || missing+=("$package")
-    done
+    if [[ " $* " == *" libvorbis-dev "* ]] && ! is_installed libminiaudio-dev && ! install_miniaudio >&2; then
+        echo "Could not install libminiaudio-dev from Debian 13." >&2
+        return 1
+    fi
+    local package missing=()
+    for package in "$@"; do is_installed "$package" || missing+=("$package"); done
     ((${#missing[@]} > 0)) || return 0
 
     echo "Installing missing packages: ${missing[*]}" >&2
-    ((EUID == 0)) || as_root=(sudo)
     # One broken source makes the update fail, though the packages that we need may be there all the same.
-    "${as_root[@]}" apt-get update -qq >&2 || true
-    if ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+    as_root apt-get update -qq >&2 || true
+    if ! as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
         "${missing[@]}" >&2; then
         echo "Could not install them. As root, run: apt-get install ${missing[*]}" >&2
         return 1

@@ -76,6 +76,8 @@ target_compile_definitions(test_visual PRIVATE TESTS="${CMAKE_CURRENT_SOURCE_DIR
 shoal_test(animation LINK crowd_scene TinyGLTF::TinyGLTF)
 target_compile_definitions(test_animation PRIVATE TESTS="${CMAKE_CURRENT_SOURCE_DIR}/"
                                                   PUBLIC_MODELS="${PROJECT_SOURCE_DIR}/../shared/gltf")
+shoal_test(audio LINK test_allocations)
+target_compile_definitions(test_audio PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/audio/samples/")
 shoal_test(levels LINK shoal::navigation shoal::visual)
 shoal_test(danmaku LINK danmaku_scene test_allocations)
 shoal_test(horde LINK crowd_scene horde_scene)
@@ -89,7 +91,8 @@ target_compile_definitions(test_gym PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}
 shoal_test(whales LINK whales_online)
 if(SHOAL_GRAPHICS)
     find_package(SDL2 CONFIG REQUIRED)
-    shoal_test(audio)
+    shoal_test(audio_device LINK shoal::audio shoal::render)
+    target_compile_definitions(test_audio_device PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/audio/samples/")
     shoal_test(render LINK crowd_view shoal::animation shoal::hexworld SDL2::SDL2 TinyGLTF::TinyGLTF)
     target_compile_definitions(test_render PRIVATE TESTS="${CMAKE_CURRENT_SOURCE_DIR}/"
                                                    PUBLIC_MODELS="${PROJECT_SOURCE_DIR}/../shared/gltf")
@@ -100,11 +103,11 @@ endif()
 
 # For scripts/fuzz. The tests run the same functions on a fixed set of inputs.
 if(SHOAL_SANITIZE MATCHES fuzzer)
-    foreach(loader scene save replay gltf model navmesh episode hdr)
+    foreach(loader scene save replay gltf model navmesh episode hdr sound)
         add_executable(fuzz_${loader} support/fuzzer.cpp)
         target_compile_definitions(fuzz_${loader} PRIVATE FUZZED=${loader})
         target_include_directories(fuzz_${loader} PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-        target_link_libraries(fuzz_${loader} PRIVATE shoal::gym shoal::hexworld shoal::navigation shoal::pool)
+        target_link_libraries(fuzz_${loader} PRIVATE shoal::audio shoal::gym shoal::hexworld shoal::navigation shoal::pool)
         target_link_options(fuzz_${loader} PRIVATE -fsanitize=fuzzer)
     endforeach()
     foreach(reader snapshots inputs letters rollback_server rollback_client)

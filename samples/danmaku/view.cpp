@@ -6,6 +6,7 @@
 #include "danmaku/danmaku.hpp"
 #include "danmaku/hud.hpp"
 #include "danmaku/picture.hpp"
+#include "danmaku/sounds.hpp"
 
 namespace danmaku {
 
@@ -20,6 +21,7 @@ void View::build(App& app) {
     // Every edge is already soft, so more samples would only slow a software driver down.
     if (int& samples = world.singleton<Quality>().samples; samples == 0) samples = 1;
     add_picture(app);
+    add_sounds(app);
     app.add_system("danmaku.hud", draw_hud).in(groups::presentation);
 }
 

@@ -1,5 +1,6 @@
 // Fire, smoke and sparks, and the light that they throw.
 
+#include <shoal/audio.hpp>
 #include <shoal/scene/prefab_file.hpp>
 
 #include "figures.hpp"
@@ -147,7 +148,8 @@ private:
     Emitters emitters_;
 };
 
-/// The system "horde.torches". The keep has only a light for each, which this gives a stick, a flame and a flicker.
+/// The system "horde.torches". The keep has only a light for each, which this gives a stick, a flame, a flicker and a
+/// crackle.
 class BurnTorches {
 public:
     void update(Query<PointLight, const LocalToWorld, With<PrefabNode>> torches, const Time& time,
@@ -163,6 +165,7 @@ public:
             locals.spawn(stick, Position{place - up * 0.45F}, Scale{{0.08F, 0.6F, 0.08F}});
             for (const ParticleEmitter& emitter : {Emitters().flame, Emitters().embers})
                 locals.spawn(emitter, Position{place - up * 0.12F});
+            locals.spawn(SoundSource{.sound = "fire", .max_distance = 14}, Position{place});
         });
     }
 

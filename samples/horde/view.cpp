@@ -79,6 +79,7 @@ void View::build(App& app) {
     app.add_system("horde.camera", place_camera).in(groups::presentation).first().before("render.follow");
     app.add_system("horde.dress", dress_enemies).in(groups::presentation);
     add_particles(app);
+    add_sounds(app);
     app.add_system("horde.hud", draw_hud).in(groups::presentation);
 }
 

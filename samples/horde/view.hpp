@@ -4,7 +4,7 @@
 
 namespace horde {
 
-/// Adds the camera, the keys, the particles and the HUD. It writes no state of the simulation.
+/// Adds the camera, the keys, the particles, the sound and the HUD. It writes no state of the simulation.
 struct View {
     static void build(shoal::App& app);
 };

@@ -33,6 +33,8 @@ struct Blasts {
 
 /// Adds the systems that show each Effect, the torches, the muzzle flashes and the glow of pick-ups.
 void add_particles(shoal::App& app);
+/// Adds the music and the sound of each Effect, if the window is on a screen or the world has a Speaker.
+void add_sounds(shoal::App& app);
 
 /// Draws the HUD.
 void draw_hud(const shoal::World& world, shoal::Canvas& canvas);

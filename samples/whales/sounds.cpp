@@ -8,52 +8,11 @@ namespace {
 
 using namespace shoal;
 
-constexpr float sample_seconds = 1.0F / Sound::rate;
-
-/// A sound sampled from `wave(t)`, which is called for each moment in turn. The sound fades in and out, so that it does
-/// not click.
-Sound synthesise(float seconds, FunctionRef<float(float t)> wave) {
-    Sound sound;
-    for (int i = 0; static_cast<float>(i) * sample_seconds < seconds; ++i) {
-        const float t = static_cast<float>(i) * sample_seconds;
-        sound.samples.push_back(wave(t) * std::min({t / 0.004F, (seconds - t) / 0.03F, 1.0F}));
-    }
-    return sound;
-}
-
-/// A sine oscillator whose pitch may glide, with phase modulation for overtones.
-class Oscillator {
-public:
-    float next(float hertz, float overtones = 0) {
-        phase_ = wrapped(phase_ + 2 * math::pi * hertz * sample_seconds);
-        return std::sin(phase_ + overtones * std::sin(phase_));
-    }
-
-private:
-    float phase_ = 0;
-};
-
-/// White noise through a two-pole low-pass filter, at about the same loudness for any cutoff.
-class LowPassNoise {
-public:
-    float next(float hertz) {
-        const float share = std::min(2 * math::pi * hertz * sample_seconds, 1.0F);
-        first_ += share * (random_.uniform(-1, 1) - first_);
-        second_ += share * (first_ - second_);
-        return second_ / std::sqrt(share);
-    }
-
-private:
-    Random random_{5};
-    float first_ = 0;
-    float second_ = 0;
-};
-
 void add_all(Speaker& speaker) {
-    Oscillator tone;
+    SineOscillator tone;
     LowPassNoise noise;
     const auto add = [&](std::string_view name, float seconds, FunctionRef<float(float t)> wave) {
-        speaker.add(name, synthesise(seconds, wave)).require();
+        speaker.add(name, synthesize(seconds, wave)).require();
     };
     const auto swell = [](float share) { return std::pow(std::abs(std::sin(math::pi * share)), 2.0F); };
     // A bubble rings higher as it rises and shrinks.
@@ -72,15 +31,13 @@ void add_all(Speaker& speaker) {
 class PlaySounds {
 public:
     void update(Query<const Whale, const Position> pod, Query<const Splash, const LocalToWorld> splashes,
-                const Round& round, const Camera& camera, const Time& time, Speaker& speaker) {
+                const Round& round, const Time& time, Speaker& speaker) {
         const std::uint64_t ticks = time.tick - std::exchange(tick_, time.tick);
         const float passed = static_cast<float>(ticks) * time.dt;
         if (ticks == 0 || passed > 0.5F) return;
         const auto play = [&](std::string_view name, vec3 place, float volume, float speed) {
-            const vec3 way = place - camera.eye();
-            const float distance = glm::length(way) + 1;
-            speaker.play(name,
-                         {volume * std::min(18 / distance, 1.0F), glm::dot(way, camera.axes()[0]) / distance, speed});
+            speaker.play(
+                name, {.volume = volume, .speed = speed, .position = place, .min_distance = 18, .max_distance = 400});
         };
 
         pod.each([&](const Whale& whale, const Position& at) {
@@ -126,7 +83,8 @@ private:
 void add_sounds(App& app) {
     World& world = app.world();
     if (!world.singleton<Window>().on_screen()) return;
-    add_all(world.set_singleton(Speaker::open()));
+    app.add_plugin(AudioPlugin{});
+    add_all(world.singleton<Speaker>());
     app.add_system("whales.sounds", PlaySounds()).in(groups::presentation);
 }
 

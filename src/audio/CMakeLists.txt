@@ -1,3 +1,10 @@
-add_compile_options(${SHOAL_COLD_FLAG})
-
-shoal_module(audio mixer.cpp speaker.cpp)
+set(device no_device.cpp)
+if(SHOAL_GRAPHICS)
+    set(device sdl_device.cpp)
+endif()
+shoal_module(audio ${device} plugin.cpp speaker.cpp speaker_state.cpp synthesis.cpp
+             files/decoder.cpp files/miniaudio.cpp files/sound.cpp files/sound_asset.cpp files/vorbis.cpp
+             mixing/mixer.cpp mixing/stream.cpp mixing/voice.cpp
+             sources/scene_sounds.cpp sources/source_player.cpp)
+# It holds the whole library, with its macros.
+set_property(SOURCE files/miniaudio.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)

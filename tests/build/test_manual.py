@@ -48,6 +48,7 @@ class Manual(unittest.TestCase):
     def test_its_scenes_build(self):
         folder = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
         shutil.copytree(ROOT / "tests/assets/samples", folder / "models")
+        shutil.copytree(ROOT / "tests/audio/samples", folder / "sounds")
         shutil.copy(ROOT / "samples/horde/character.glb", folder / "models")
         shutil.copy(ROOT / "docs/images/tutorial.png", folder / "fire.png")
         for page, language, text in blocks():

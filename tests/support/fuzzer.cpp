@@ -1,4 +1,5 @@
 #include "assets/loaders.hpp"
+#include "audio/loaders.hpp"
 #include "gym/loaders.hpp"
 #include "navigation/loaders.hpp"
 #include "scene/loaders.hpp"

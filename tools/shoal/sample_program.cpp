@@ -1,6 +1,7 @@
 #include "sample_program.hpp"
 
 #include <shoal/animation.hpp>
+#include <shoal/audio.hpp>
 #include <shoal/physics.hpp>
 #include <shoal/pool.hpp>
 
@@ -43,10 +44,12 @@ std::vector<shoal::Stat> physics_stats(const shoal::World& world) {
 std::vector<shoal::cli::ScenePlugin> scene_plugins() {
     const shoal::Game pool{.name = "pool", .build = add<shoal::PoolPlugin>};
     const shoal::Game animation{.name = "animation", .build = add<shoal::AnimationPlugin>};
+    const shoal::Game audio{.name = "audio", .build = add<shoal::AudioPlugin>};
     const shoal::Game physics{.name = "physics", .build = add<shoal::PhysicsPlugin>, .stats = physics_stats};
     return {{pool, has_any<shoal::Pool, shoal::Lifetime, shoal::Spawner>},
             {physics, has_any<shoal::Body, shoal::CharacterController, shoal::Joint>},
             {animation, has_any<shoal::Animator, shoal::BoneAttachment>},
+            {audio, has_any<shoal::SoundSource>},
             {boids::game(), has_any<boids::Fish, shoal::Boid>},
             {crowd::game(), has_any<crowd::Character, crowd::Tree, crowd::Wanderer>},
             {danmaku::game(), has_singleton<danmaku::Script>},

@@ -1,0 +1,1 @@
+shoal_glue(audio render camera_listeners.cpp)
