@@ -10,7 +10,7 @@ simulation_libraries=(
 )
 build_packages=(
     g++ cmake ninja-build pkg-config "${simulation_libraries[@]}"
-    libsdl2-dev libepoxy-dev libfreetype-dev fonts-dejavu-core libimgui-dev
+    libsdl2-dev libepoxy-dev libfreetype-dev libharfbuzz-dev libunibreak-dev fonts-dejavu-core libimgui-dev
     libegl1 libgl1 libgles2 libgl1-mesa-dri
 )
 test_packages=(

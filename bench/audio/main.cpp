@@ -1,6 +1,7 @@
 // bench_audio: what sound costs, against a tick of Horde at its defaults in the same run.
 
 #include <shoal/audio.hpp>
+#include <shoal/transform.hpp>
 
 #include <fmt/core.h>
 

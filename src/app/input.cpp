@@ -60,7 +60,34 @@ void Input::feed(std::string_view control, float value, int gamepad) {
     const std::string_view name = *find_control(control);
     SHOAL_REQUIRE(std::isfinite(value), "the control '", name, "' cannot be at ", value);
     SHOAL_REQUIRE(gamepad >= 0, "there is no gamepad ", gamepad);
-    const int device = name.starts_with("pad ") ? gamepad : -1;
+    const bool is_taken = filter_ && filter_->take_control(name, value, gamepad);
+    move_control(name, name.starts_with("pad ") ? gamepad : -1, is_taken ? 0 : value);
+}
+
+void Input::feed_text(std::string_view text, bool is_composing) {
+    if (filter_) filter_->take_text(text, is_composing);
+}
+
+void Input::feed_pointer(float x, float y) {
+    if (filter_) filter_->move_pointer(x, y);
+}
+
+void Input::release_all() {
+    for (const auto& [name, devices] : controls_) {
+        for (const auto& [device, position] : devices) move_control(name, device, 0);
+    }
+}
+
+std::vector<std::string> Input::controls_of(std::string_view action) const {
+    std::vector<std::string> written;
+    const auto found = actions_.find(action);
+    if (found == actions_.end()) return written;
+    for (const Source& source : found->second.sources)
+        written.push_back(source.sign < 0 ? "-" + source.control : source.control);
+    return written;
+}
+
+void Input::move_control(std::string_view name, int device, float value) {
     const bool is_motion = std::ranges::count(controls::motions, name) > 0;
     float& position = controls_[std::string(name)][device];
     const float old_position = position;

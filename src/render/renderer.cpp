@@ -30,11 +30,11 @@ CameraShot shot_of(const Viewports& viewports, std::size_t other, QualityTier ti
 
 }  // namespace
 
-Result<std::unique_ptr<Renderer>> Renderer::make(Fonts fonts) {
+Result<std::unique_ptr<Renderer>> Renderer::make(std::shared_ptr<TextShaper> shaper) {
     gl::restore_defaults();
     Result<gl::Program> hud = gl::Program::compile({hud_glsl});
     if (!hud) return Error{"the graphics driver refused a shader: " + hud.error().message};
-    return std::unique_ptr<Renderer>(new Renderer(*std::move(hud), std::move(fonts)));
+    return std::unique_ptr<Renderer>(new Renderer(*std::move(hud), std::move(shaper)));
 }
 
 void Renderer::add_pass(std::unique_ptr<RenderPass> pass) {
@@ -71,7 +71,7 @@ bool Renderer::draw(const World& world, const CanvasContents& canvas, QualityTie
 
     picture_.bind();
     glViewport(0, size.y - uncovered.y, uncovered.x, uncovered.y);
-    hud_.draw(canvas, stats.problems, uncovered);
+    hud_.draw(canvas, world.singleton<Assets>(), scene_.assets(), stats.problems, uncovered);
     return true;
 }
 

@@ -13,7 +13,7 @@ namespace shoal::detail {
 /// and a screenshot both come from `picture`, so they have the same pixels.
 class Renderer {
 public:
-    static Result<std::unique_ptr<Renderer>> make(Fonts fonts);
+    static Result<std::unique_ptr<Renderer>> make(std::shared_ptr<TextShaper> shaper);
 
     /// Takes over a pass that has just been constructed in this context.
     void add_pass(std::unique_ptr<RenderPass> pass);
@@ -26,7 +26,7 @@ public:
     const RenderTarget& picture() const { return picture_; }
 
 private:
-    Renderer(gl::Program hud, Fonts fonts) : hud_(std::move(hud), std::move(fonts)) {}
+    Renderer(gl::Program hud, std::shared_ptr<TextShaper> shaper) : hud_(std::move(hud), std::move(shaper)) {}
 
     void draw_into_textures(const World& world, const Viewports& viewports, QualityTier tier, RenderStats& stats);
     /// Draws a camera's picture into its part of the window's.

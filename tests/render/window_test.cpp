@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "render/hud/fonts.hpp"
+#include "render/hud/text_shaper.hpp"
 #include "render/studio.hpp"
 #include "render/window/adaptive_tier.hpp"
 #include "support/temp_folder.hpp"
@@ -46,9 +46,10 @@ TEST_F(Windows, ShowAnyTextAsItIs) {
     canvas().text("ABCDEFGHIJKLMNOPQRSTUVWXYZ", {5000, 0}, {.size = 7000});
     EXPECT_EQ(printed("Shoal"), before);
 
-    const detail::Glyph without_a_font = detail::Fonts().draw('H', 24);
-    EXPECT_GT(std::ranges::count(without_a_font.coverage, 255), 40);
-    EXPECT_EQ(detail::Fonts().draw(U'魚', 24).coverage, detail::Fonts().draw('?', 24).coverage);
+    detail::TextShaper without_a_font{detail::Fonts()};
+    const std::vector<detail::PlacedGlyph> glyphs = without_a_font.shape("H魚?").glyphs;
+    EXPECT_GT(std::ranges::count(without_a_font.fonts().draw(glyphs.at(0).id, 24).coverage, 255), 40);
+    EXPECT_EQ(glyphs.at(1).id.index, glyphs.at(2).id.index);
 }
 
 TEST_F(Windows, SaveAPng) {

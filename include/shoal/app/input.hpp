@@ -20,6 +20,21 @@ struct Action {
     bool pressed() const { return presses > 0; }
 };
 
+/// Sees the devices before the actions do, as a user interface must.
+class InputFilter {
+public:
+    /// Returns true to keep a control from the game, for which it is then at rest. The name is in static storage.
+    virtual bool take_control(std::string_view control, float value, int gamepad) = 0;
+    virtual void take_text(std::string_view text, bool is_composing) = 0;
+    /// The pointer's place in the canvas's units, which is (-1, -1) while the mouse is captured.
+    virtual void move_pointer(float x, float y) = 0;
+    /// Whether the mouse must be free, whatever `Input::captures_mouse` says.
+    virtual bool wants_pointer() const = 0;
+
+protected:
+    ~InputFilter() = default;
+};
+
 /// Singleton: the keyboard, the mouse and gamepads, mapped to named actions (an input map). A window feeds it.
 class Input {
 public:
@@ -35,6 +50,9 @@ public:
     Status bind(std::string_view action, const std::vector<std::string>& controls);
     bool has(std::string_view action) const { return actions_.contains(action); }
 
+    /// The controls of an action, as `bind` takes them. It has none if it was never bound.
+    std::vector<std::string> controls_of(std::string_view action) const;
+
     /// The state of an action during this frame, for cameras and menus. An action that was never bound fails a check.
     /// With `player`, only the devices of that local player count, where the first is 0.
     Action frame(std::string_view action, int player = anyone) const { return read(action, player, &State::frame); }
@@ -47,6 +65,16 @@ public:
     /// Says where a control is now, or for the mouse's movement and wheel, how far it has gone. For windows and tests.
     /// What is fed between two frames shows in the second. `gamepad` tells gamepads apart, from 0.
     void feed(std::string_view control, float value, int gamepad = 0);
+
+    /// Says what has been typed, or what an input method is composing, and where the pointer is on the canvas. Only a
+    /// filter hears these.
+    void feed_text(std::string_view text, bool is_composing = false);
+    void feed_pointer(float x, float y);
+    /// Sets the filter, which may be null and must outlive its use.
+    void set_filter(InputFilter* filter) { filter_ = filter; }
+    bool is_pointer_wanted() const { return filter_ && filter_->wants_pointer(); }
+    /// Puts every control at rest, as far as the actions know.
+    void release_all();
 
     /// Shares the devices out among this many local players. The first has the keyboard and the mouse. Gamepads go to
     /// the second, the third and so on, and then round again from the first.
@@ -77,6 +105,7 @@ private:
     Action read(std::string_view action, int player, Action State::* span) const;
     /// The local player who has a device. The keyboard and the mouse count as gamepad -1.
     int player_of(int gamepad) const { return (gamepad + 1) % player_count_; }
+    void move_control(std::string_view name, int device, float value);
     float sum(const Binding& binding, int player) const;
     void forget(Action State::* span);
 
@@ -84,6 +113,7 @@ private:
     /// Where each control is, by its name and then by its gamepad.
     std::map<std::string, std::map<int, float>, std::less<>> controls_;
     int player_count_ = 1;
+    InputFilter* filter_ = nullptr;
 };
 
 /// Adds the Input singleton, "input.new_frame" first in the initialization group, and "input.end_frame" last in the

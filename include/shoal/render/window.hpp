@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shoal/core/result.hpp>
+#include <shoal/math/vector.hpp>
 
 #include <cstdint>
 #include <memory>
@@ -59,6 +60,21 @@ public:
 
     /// Whether the window is on a display, and not off screen.
     bool on_screen() const;
+
+    /// The window's size in points. `set_size` keeps it within the display.
+    ivec2 size() const;
+    void set_size(ivec2 points);
+    /// Full screen covers the display at its present resolution.
+    bool is_full_screen() const;
+    void set_full_screen(bool is_on);
+
+    /// The system's clipboard, as UTF-8.
+    std::string clipboard() const;
+    void set_clipboard(const std::string& text);
+    /// Has what is typed fed to the Input as text, through any input method, which shows its candidates beside this
+    /// rectangle of the Canvas.
+    void start_text_input(vec2 low, vec2 high);
+    void stop_text_input();
 
     /// A screenshot of the last picture, or an empty image if there has been none.
     Image capture() const;

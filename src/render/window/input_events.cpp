@@ -76,6 +76,8 @@ void feed_event(Input& input, GamepadNumbers& gamepads, const SDL_Event& event) 
                 if (usage == event.key.keysym.scancode && event.key.repeat == 0) input.feed(name, down);
             });
             break;
+        case SDL_TEXTINPUT: input.feed_text(event.text.text); break;
+        case SDL_TEXTEDITING: input.feed_text(event.edit.text, true); break;
         case SDL_MOUSEBUTTONDOWN:
         case SDL_MOUSEBUTTONUP:
             feed_one_of(input, controls::mouse_buttons, event.button.button - SDL_BUTTON_LEFT, down);

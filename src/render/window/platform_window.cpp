@@ -101,7 +101,8 @@ Status PlatformWindow::create(const WindowOptions& options) {
     // A software driver would take seconds to show that the best is too much for it.
     if (on_screen_ && gl::is_software()) adaptive_tier_ = AdaptiveTier(QualityTier::low);
 
-    Result<std::unique_ptr<Renderer>> renderer = Renderer::make(std::move(fonts));
+    shaper_ = std::make_shared<TextShaper>(std::move(fonts));
+    Result<std::unique_ptr<Renderer>> renderer = Renderer::make(shaper_);
     if (!renderer) return renderer.error();
     renderer_ = *std::move(renderer);
     return {};
@@ -128,29 +129,55 @@ Status PlatformWindow::create_context(const WindowOptions& options, bool is_es) 
 bool PlatformWindow::poll(Input& input) {
     // An overlay needs the pointer, so a game that steers by the mouse must do without it meanwhile.
     const bool lends_mouse = input.captures_mouse && overlay_ && overlay_->is_shown();
+    const bool is_relative = SDL_GetRelativeMouseMode() == SDL_TRUE;
     bool open = true;
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
         if (on_screen_ && shows_attention(event)) set_vsync(true);
         if (event.type == SDL_MOUSEMOTION) pointer_ = vec2(event.motion.x, event.motion.y);
         if (overlay_ && overlay_->handle_event(event) && !is_release(event)) continue;
+        if (event.type == SDL_MOUSEMOTION) {
+            const vec2 place = is_relative ? vec2(-1) : pointer_ / points_per_unit();
+            input.feed_pointer(place.x, place.y);
+        }
         if (lends_mouse && (event.type == SDL_MOUSEMOTION || event.type == SDL_MOUSEBUTTONDOWN)) continue;
         if (event.type == SDL_QUIT) open = false;
         feed_event(input, gamepads_, event);
     }
-    const bool captures = on_screen_ && input.captures_mouse && !lends_mouse;
-    if (captures != (SDL_GetRelativeMouseMode() == SDL_TRUE)) SDL_SetRelativeMouseMode(captures ? SDL_TRUE : SDL_FALSE);
+    const bool captures = on_screen_ && input.captures_mouse && !lends_mouse && !input.is_pointer_wanted();
+    if (captures != is_relative) SDL_SetRelativeMouseMode(captures ? SDL_TRUE : SDL_FALSE);
     // While text input is on, an input method takes the letters, and the game never sees their keys.
-    const bool wants_text_input = overlay_ && overlay_->wants_text_input();
+    const bool wants_text_input = is_typing_ || (overlay_ && overlay_->wants_text_input());
     if (wants_text_input != (SDL_IsTextInputActive() == SDL_TRUE))
         wants_text_input ? SDL_StartTextInput() : SDL_StopTextInput();
     return open;
 }
 
+ivec2 PlatformWindow::points() const {
+    ivec2 size(0);
+    SDL_GetWindowSize(window_, &size.x, &size.y);
+    return size;
+}
+
+float PlatformWindow::points_per_unit() const {
+    return static_cast<float>(uncovered_part(points()).y) / CanvasAccess::height;
+}
+
+void PlatformWindow::set_caret(std::optional<vec4> caret) {
+    is_typing_ = caret.has_value();
+    if (!caret) return;
+    const glm::ivec4 corners(*caret * points_per_unit());
+    const SDL_Rect rect{corners.x, corners.y, corners.z - corners.x, corners.w - corners.y};
+    SDL_SetTextInputRect(&rect);
+    if (SDL_IsTextInputActive() == SDL_FALSE) SDL_StartTextInput();
+}
+
 void PlatformWindow::measure(Canvas& canvas) const {
-    ivec2 points(0);
-    SDL_GetWindowSize(window_, &points.x, &points.y);
-    const vec2 free = uncovered_part(points);
+    const vec2 free = uncovered_part(points());
     CanvasContents& contents = CanvasAccess::contents(canvas);
+    if (contents.shaper != shaper_) {
+        contents.hud_items.clear();
+        contents.shaper = shaper_;
+    }
     contents.size = free / free.y * CanvasAccess::height;
     contents.pointer = pointer_ / free.y * CanvasAccess::height;
 }

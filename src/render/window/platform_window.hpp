@@ -36,6 +36,11 @@ public:
     double present(const World& world, Canvas& canvas, RenderStats& stats);
     shoal::Image capture() const;
 
+    SDL_Window* native() const { return window_; }
+    ivec2 points() const;
+    /// Has text typed at these corners on the canvas, or with none, ends that.
+    void set_caret(std::optional<vec4> caret);
+
     /// Makes this window's OpenGL context the current one of the calling thread.
     void make_current() const;
     void add_pass(std::unique_ptr<RenderPass> pass);
@@ -51,6 +56,8 @@ private:
     void set_vsync(bool on);
     /// The size of the window's drawable area, in pixels.
     ivec2 pixels() const;
+    /// The window's points for each of the canvas's units.
+    float points_per_unit() const;
     /// The part of a window size, in points or pixels, that the overlay leaves to the picture.
     ivec2 uncovered_part(ivec2 whole) const;
 
@@ -64,9 +71,11 @@ private:
     bool last_frame_was_slow_ = false;
     bool has_vsync_ = false;
     bool has_picture_ = false;
+    bool is_typing_ = false;
     /// The position of the mouse, in points.
     vec2 pointer_{0};
     WindowOverlay* overlay_ = nullptr;
+    std::shared_ptr<TextShaper> shaper_;
     std::unique_ptr<Renderer> renderer_;
 };
 

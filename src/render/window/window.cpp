@@ -7,6 +7,9 @@
 #include "render/hud/fonts.hpp"
 #include "render/window/platform_window.hpp"
 
+// After epoxy, which must be the first to declare OpenGL.
+#include <SDL.h>
+
 namespace shoal {
 
 Window::Window(std::unique_ptr<detail::PlatformWindow> platform) : platform_(std::move(platform)) {}
@@ -30,6 +33,36 @@ Image Window::capture() const { return platform_->capture(); }
 void Window::make_current() const { platform_->make_current(); }
 
 void Window::adopt_pass(std::unique_ptr<RenderPass> pass) { platform_->add_pass(std::move(pass)); }
+
+ivec2 Window::size() const { return platform_->points(); }
+
+void Window::set_size(ivec2 points) {
+    SDL_Window* const window = platform_->native();
+    SDL_Rect display{0, 0, WindowOptions::max_side, WindowOptions::max_side};
+    if (on_screen()) SDL_GetDisplayUsableBounds(SDL_GetWindowDisplayIndex(window), &display);
+    points = glm::clamp(points, ivec2(1), glm::max(ivec2(display.w, display.h), 1));
+    SDL_SetWindowSize(window, points.x, points.y);
+    const int middle = SDL_WINDOWPOS_CENTERED_DISPLAY(std::max(SDL_GetWindowDisplayIndex(window), 0));
+    SDL_SetWindowPosition(window, middle, middle);
+}
+
+bool Window::is_full_screen() const { return (SDL_GetWindowFlags(platform_->native()) & SDL_WINDOW_FULLSCREEN) != 0; }
+
+void Window::set_full_screen(bool is_on) {
+    if (on_screen()) SDL_SetWindowFullscreen(platform_->native(), is_on ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+}
+
+// NOLINTBEGIN(readability-convert-member-functions-to-static): SDL has a clipboard only while there is a window.
+std::string Window::clipboard() const {
+    return std::unique_ptr<char, void (*)(void*)>(SDL_GetClipboardText(), SDL_free).get();
+}
+
+void Window::set_clipboard(const std::string& text) { SDL_SetClipboardText(text.c_str()); }
+// NOLINTEND(readability-convert-member-functions-to-static)
+
+void Window::start_text_input(vec2 low, vec2 high) { platform_->set_caret(vec4(low, high)); }
+
+void Window::stop_text_input() { platform_->set_caret({}); }
 
 SDL_Window* WindowOverlay::attach(Window& window) { return detail::PlatformWindow::of(window).set_overlay(this); }
 
