@@ -83,6 +83,9 @@ if(SHOAL_GRAPHICS)
     add_executable(bench_learn learn/main.cpp ${collect}/environment.cpp ${collect}/game.cpp)
     target_link_libraries(bench_learn PRIVATE shoal::gym shoal::hexworld shoal::render fmt::fmt)
 
+    add_executable(bench_ui ui/main.cpp)
+    target_link_libraries(bench_ui PRIVATE horde_scene shoal::ui fmt::fmt)
+
     add_executable(bench_churn churn/main.cpp)
     target_link_libraries(bench_churn PRIVATE shoal::physics shoal::render fmt::fmt)
 endif()

@@ -2,8 +2,8 @@ add_compile_options(${SHOAL_COLD_FLAG})
 
 # Each example checks its own result, and is a test.
 function(shoal_example name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ARGUMENTS")
-    add_executable(example_${name} ${name}.cpp)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "SOURCE" "ARGUMENTS")
+    add_executable(example_${name} $<IF:$<BOOL:${arg_SOURCE}>,${arg_SOURCE},${name}.cpp>)
     target_link_libraries(example_${name} PRIVATE ${arg_UNPARSED_ARGUMENTS})
     # Our own code turns this warning off, but a user's -Wextra must find none in the headers.
     target_compile_options(example_${name} PRIVATE -Wmissing-field-initializers)
@@ -66,8 +66,11 @@ if(SHOAL_GRAPHICS)
     shoal_example(sumo shoal::net shoal::physics shoal::runner ARGUMENTS --headless --ticks 60 --sync-test 4)
     shoal_example(render_pass shoal::render)
     shoal_example(split_screen shoal::runner ARGUMENTS --headless --ticks 50 --screenshot split_screen.png)
+    shoal_example(interface shoal::menus shoal::runner ARGUMENTS --headless --ticks 5 --screenshot interface.png)
+    shoal_example(tutorial shoal::menus shoal::navigation shoal::net shoal::runner SOURCE tutorial/main.cpp
+                  ARGUMENTS --headless --ticks 600 --sync-test 4 --screenshot tutorial.png)
     shoal_example(debugger_tab shoal::debugger)
-    shoal_example(tutorial shoal::render shoal::spatial ARGUMENTS check)
+    shoal_example(little_whale shoal::render shoal::spatial ARGUMENTS check)
     set_tests_properties(example_debugger_tab example_drawing example_local_objects example_render_pass
-                         example_tutorial example_window PROPERTIES ENVIRONMENT SDL_VIDEODRIVER=offscreen)
+                         example_little_whale example_window PROPERTIES ENVIRONMENT SDL_VIDEODRIVER=offscreen)
 endif()

@@ -20,7 +20,7 @@ test_packages=(
 lint_packages=(clang-format-19 clang-tidy-22 clang-22)
 
 # The loaders of files, and then the readers of packets.
-fuzz_targets=(scene save replay gltf model navmesh episode hdr sound snapshots inputs letters rollback_server rollback_client)
+fuzz_targets=(scene save replay gltf model navmesh episode hdr sound options snapshots inputs letters rollback_server rollback_client)
 
 is_installed() { [[ $(dpkg-query -W -f='${Status}' "$1" 2>/dev/null) == *"ok installed"* ]]; }
 

@@ -3,27 +3,12 @@
 #include <shoal/audio.hpp>
 #include <shoal/transform.hpp>
 
-#include <fmt/core.h>
-
-#include <chrono>
-
-#include "horde/horde.hpp"
-#include "percentile.hpp"
+#include "horde_tick.hpp"
 
 namespace {
 
 using namespace shoal;
-
-double median_ms(int runs, FunctionRef<void()> prepare, FunctionRef<void()> work) {
-    std::vector<double> times;
-    for (int run = 0; run < runs; ++run) {
-        prepare();
-        const auto start = std::chrono::steady_clock::now();
-        work();
-        times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
-    }
-    return bench::median(times);
-}
+using bench::median_ms;
 
 Sound hum() {
     SineOscillator tone;
@@ -62,16 +47,8 @@ double time_mixing() {
 }  // namespace
 
 int main() {
-    App horde({.threads = 1});
-    horde.add_plugin(horde::Plugin{});
-    horde::start(horde).require();
-    for (int tick = 0; tick < 720; ++tick) horde.tick();
-    const double tick = median_ms(900, [] {}, [&] { horde.tick(); });
-    const auto print = [&](std::string_view what, double ms) {
-        fmt::print("{:<46}{:7.3f} ms {:6.3f} of that tick\n", what, ms, ms / tick);
-    };
-    print("A tick of Horde, on one thread", tick);
-    print("10,000 moving sources that loop, a frame", time_sources(10'000, true));
-    print("10,000 that play once, a frame", time_sources(10'000, false));
-    print("Mixing 32 resampled voices, 1/60 s", time_mixing());
+    const bench::AgainstHorde report;
+    report.print("10,000 moving sources that loop, a frame", time_sources(10'000, true));
+    report.print("10,000 that play once, a frame", time_sources(10'000, false));
+    report.print("Mixing 32 resampled voices, 1/60 s", time_mixing());
 }

@@ -5,8 +5,8 @@ target_link_libraries(danmaku_scene PUBLIC shoal::physics shoal::pool shoal::sce
 shoal_embed_text(danmaku_scene danmaku.toml)
 
 if(SHOAL_GRAPHICS)
-    add_library(danmaku_view STATIC art.cpp hud.cpp picture.cpp sounds.cpp view.cpp)
-    target_link_libraries(danmaku_view PUBLIC danmaku_scene shoal::audio shoal::render)
+    add_library(danmaku_view STATIC art.cpp hud.cpp menus.cpp picture.cpp sounds.cpp view.cpp)
+    target_link_libraries(danmaku_view PUBLIC danmaku_scene shoal::menus)
     foreach(text nebula.glsl neon.glsl)
         shoal_embed_text(danmaku_view ${text})
     endforeach()

@@ -16,25 +16,26 @@ void bind_actions(Input& input) {
     input.bind("danmaku.fire", {"z", "space", "pad a"}).require();
     input.bind("danmaku.slow", {"left shift", "right shift", "pad right bumper", "pad right trigger"}).require();
     input.bind("danmaku.bomb", {"x", "pad b"}).require();
-    input.bind("danmaku.pause", {"p", "enter", "pad start"}).require();
+    input.bind("danmaku.start", {"enter"}).require();
 }
 
 Controls read_controls(const World& world) {
     const auto& input = world.singleton<Input>();
     const auto& local = world.singleton<LocalPlayer>();
     const Action fire = input.tick("danmaku.fire");
-    const bool pause = input.tick("danmaku.pause").pressed();
+    // The menus pause the app, and not the game. But a save may hold a paused game, which then goes on.
+    const bool unpauses = world.singleton<Game>().paused();
     if (!local.is_human || local.autopilot) {
         Controls controls = autopilot(world);
-        controls.pause = local.is_human ? pause : world.singleton<Game>().paused();
+        controls.pause = unpauses;
         return controls;
     }
     return {.move = {input.tick("danmaku.right").value, input.tick("danmaku.up").value},
             .fire = fire.held(),
             .slow = input.tick("danmaku.slow").held(),
             .bomb = input.tick("danmaku.bomb").pressed(),
-            .start = fire.pressed() || pause,
-            .pause = pause};
+            .start = local.wants_start || fire.pressed() || input.tick("danmaku.start").pressed(),
+            .pause = unpauses};
 }
 
 }  // namespace
@@ -60,6 +61,7 @@ void Plugin::build(App& app) {
     settings.add("danmaku.stage", rules.stage, 1, 256, "the stage that a game starts at");
     settings.add("danmaku.lives", rules.lives, 1, Player::most_in_stock, "the lives that a game starts with");
     settings.add("danmaku.autopilot", local.autopilot, "the autopilot plays in a window too");
+    settings.add("danmaku.best_score", local.best_score, 0, INT32_MAX, "the score to beat, from earlier runs");
     settings.add("danmaku.overview", local.overview, "shows the whole field of a stress run");
 
     bind_actions(world.singleton<Input>());

@@ -16,6 +16,10 @@ struct LocalPlayer {
     bool autopilot = false;
     /// Shows the whole of a stress run's field, and not just what is round the ship.
     bool overview = false;
+    /// Whether the title's "Play" has been pressed, and the game has yet to begin.
+    bool wants_start = false;
+    /// The best score of this user, in any run.
+    int best_score = 0;
 };
 
 /// Adds the "danmaku." settings, actions and systems, and the ship. A scene brings the Script.

@@ -1,5 +1,7 @@
 #include "danmaku/hud.hpp"
 
+#include <shoal/menus/bindings.hpp>
+
 #include "danmaku/danmaku.hpp"
 
 namespace danmaku {
@@ -38,9 +40,9 @@ public:
         world_.query<const Boss, const Enemy>().each(
             [&](const Boss& boss, const Enemy& enemy) { draw_boss(boss, enemy); });
         switch (game_.screen) {
-            case Screen::title: return draw_title();
+            case Screen::title:
+            case Screen::paused: return;
             case Screen::playing: return draw_banner();
-            case Screen::paused: return draw_notice("PAUSED", azure, "Enter or P: go on");
             case Screen::lost: return draw_notice("GAME OVER", rose, "Enter or Z: back to the title");
             case Screen::won: return draw_notice("ALL CLEAR", gold, "Enter or Z: back to the title");
         }
@@ -54,9 +56,17 @@ private:
         const vec4 trim(stage_ ? stage_->sky : vec3(azure), 1);
         for (const float x : {layout_.left - 2, layout_.right}) canvas_.rectangle({x, 0}, {x + 2, 720}, trim);
         if (layout_.left < Layout::panel_width) return;
-        const vec2 place(layout_.left - 160, 690);
-        canvas_.text("Move\nFire\nSlow\nBomb\nPause", place - vec2(80, 0), {20, muted, {0, 1}, false});
-        canvas_.text("Arrows, stick\nZ, pad A\nShift, bumper\nX, pad B\nP, Start", place, {20, bright, {0, 1}, false});
+        const auto& input = world_.singleton<Input>();
+        vec2 place(layout_.left - 180, 610);
+        for (const MenuControl& each : {MenuControl{"Fire", "danmaku.fire"},
+                                        {"Slow", "danmaku.slow"},
+                                        {"Bomb", "danmaku.bomb"},
+                                        {"Menu", "menu"}}) {
+            const std::string keys = binding_text(input, each, input.last_device());
+            canvas_.text(each.label, place - vec2(70, 0), {20, muted, vec2(0), false});
+            canvas_.text(keys.substr(0, keys.find(',')), place, {20, bright, vec2(0), false});
+            place.y += 20;
+        }
     }
 
     void draw_panel() {
@@ -65,7 +75,7 @@ private:
         write("SCORE", "");
         canvas_.text(grouped(player_.score), {panel_right_, line_ - 6}, {42, gold, {1, 0}, false});
         line_ += 44;
-        write("BEST", grouped(game_.best_score));
+        write("BEST", grouped(std::max<std::uint64_t>(game_.best_score, world_.singleton<LocalPlayer>().best_score)));
         line_ += 28;
         draw_stock("LIVES", player_.lives, rose);
         draw_stock("BOMBS", player_.bombs, mint);
@@ -147,16 +157,6 @@ private:
             "STAGE " + std::to_string(game_.stage + 1) + (game_.act == Act::cleared ? " CLEAR" : "");
         center(title, 130, 26, vec4(vec3(gold), alpha));
         center(stage_->name, 172, 48, vec4(vec3(bright), alpha));
-    }
-
-    void draw_title() {
-        canvas_.rectangle({layout_.left, 0}, {layout_.right, 720}, {0, 0, 0, 0.2F});
-        center("DANMAKU", 52, 80, bright);
-        center(
-            "Only the dot in the middle of your ship can be hit.\nBrush past bullets to earn bombs and richer gems.\n"
-            "Fly high to draw every gem to you.",
-            604, 21, muted);
-        center("Press Z or Enter", 678, 32, vec4(vec3(gold), game_.clock % 60 < 40 ? 1 : 0.4F));
     }
 
     void draw_notice(std::string_view title, vec4 color, std::string_view hint) {

@@ -5,6 +5,7 @@
 #include "danmaku/art.hpp"
 #include "danmaku/danmaku.hpp"
 #include "danmaku/hud.hpp"
+#include "danmaku/menus.hpp"
 #include "danmaku/picture.hpp"
 #include "danmaku/sounds.hpp"
 
@@ -22,6 +23,7 @@ void View::build(App& app) {
     if (int& samples = world.singleton<Quality>().samples; samples == 0) samples = 1;
     add_picture(app);
     add_sounds(app);
+    add_menus(app);
     app.add_system("danmaku.hud", draw_hud).in(groups::presentation);
 }
 

@@ -16,9 +16,11 @@ namespace {
 using namespace shoal;
 
 constexpr BreedTraits breeds[] = {
-    {.health = 2, .speed = 3.3F, .size = 1, .radius = 0.3F, .damage = 5, .give = 1},
-    {.health = 1, .speed = 5.2F, .size = 0.85F, .radius = 0.27F, .damage = 3, .give = 1.2F},
-    {.health = 24, .speed = 2.7F, .size = 1.5F, .radius = 0.42F, .damage = 18, .give = 0.25F}};
+    {.health = 2, .speed = 3.3F, .size = 1, .radius = 0.3F, .damage = 5, .give = 1, .points = 10},
+    {.health = 1, .speed = 5.2F, .size = 0.85F, .radius = 0.27F, .damage = 3, .give = 1.2F, .points = 15},
+    {.health = 24, .speed = 2.7F, .size = 1.5F, .radius = 0.42F, .damage = 18, .give = 0.25F, .points = 100},
+    {.health = 3, .speed = 3, .size = 1.1F, .radius = 0.4F, .damage = 0, .give = 0.6F, .points = 30},
+    {.health = 50, .speed = 3.4F, .size = 2.3F, .radius = 0.45F, .damage = 30, .give = 0, .points = 5000}};
 
 /// A player who comes this near wakes an enemy that waits.
 constexpr float waking_distance = 7;
@@ -68,6 +70,13 @@ std::vector<Entity> enemies_at(const EnemyIndex& index, const Space& space, vec3
     return found;
 }
 
+/// A bloater's blow is to burst.
+void land_blow(World& world, Entity entity, Entity player) {
+    const Enemy enemy = world.get<const Enemy>(entity);
+    if (enemy.breed == Breed::bloater) return wound_enemy(world, entity, enemy.health, vec3(0), {});
+    wound_player(world, player, traits_of(enemy.breed).damage, world.get<const Position>(entity).value);
+}
+
 void strike_players(World& world, const EnemyIndex& index, const Rules& rules, Siege& siege) {
     const Space space(world);
     for (const Entity player : standing_players(world)) {
@@ -87,7 +96,7 @@ void strike_players(World& world, const EnemyIndex& index, const Rules& rules, S
                 enemy.swing = swing_time;
                 enemy.has_struck = false;
             } else if (enemy.health > 0 && enemy.swing < 0.65F * swing_time && !std::exchange(enemy.has_struck, true)) {
-                wound_player(world, player, traits_of(enemy.breed).damage, world.get<const Position>(entity).value);
+                land_blow(world, entity, player);
             }
         }
     }
@@ -155,7 +164,16 @@ void wound_enemy(World& world, Entity entity, float damage, vec3 push, Entity by
     enemy.charges = true;
     enemy.reeling = reeling_time;
     if (auto* const agent = world.try_get<NavAgent>(entity)) agent->knockback += push * traits_of(enemy.breed).give;
-    if (Player* const player = enemy.health > 0 ? nullptr : world.try_get<Player>(by)) ++player->kills;
+    if (enemy.health > 0) return;
+    if (Player* const player = world.try_get<Player>(by)) {
+        ++player->kills;
+        world.singleton<Siege>().score += traits_of(enemy.breed).points;
+        if (!player->is_down())
+            player->health = std::min(player->health + 0.25F * player->rank(Boon::leech), player->max_health());
+    }
+    if (enemy.breed != Breed::bloater) return;
+    world.spawn(Explosive{.radius = 5, .is_lit = true, .fuse = 0.1F, .owner = by, .is_foul = true},
+                Position{world.get<const Position>(entity).value + up * 0.6F}, OfThisGame{});
 }
 
 void add_enemies(App& app) {

@@ -19,6 +19,8 @@ struct BreedTraits {
     float damage;
     /// The share of a push that moves it.
     float give;
+    /// What its death adds to the score.
+    std::uint32_t points;
 };
 
 const BreedTraits& traits_of(Breed breed);
@@ -67,7 +69,7 @@ private:
 /// Spawns an enemy that waits, and faces the keep.
 Entity spawn_enemy(shoal::World& world, Breed breed, vec3 place);
 
-/// Wounds an enemy and knocks it back. If that kills it, the player `by` gets the kill.
+/// Wounds an enemy and knocks it back. If that kills it, the player `by` gets the kill, and a bloater bursts.
 void wound_enemy(shoal::World& world, Entity entity, float damage, vec3 push, Entity by);
 
 /// Adds the system that rebuilds the EnemyIndex, which comes before all others.

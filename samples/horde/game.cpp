@@ -22,6 +22,7 @@ players = 4
 std::vector<shoal::Stat> stats(const shoal::World& world) {
     const auto& siege = world.singleton<Siege>();
     return {{"wave", siege.wave},
+            {"score", siege.score},
             {"best_wave", siege.best_wave},
             {"defeats", siege.defeats},
             {"standing", standing_players(world).size()},

@@ -5,6 +5,7 @@
 #include <shoal/net/rollback.hpp>
 #include <shoal/physics.hpp>
 
+#include "boons.hpp"
 #include "corpses.hpp"
 #include "effects.hpp"
 #include "enemies.hpp"
@@ -15,6 +16,7 @@
 #include "looks.hpp"
 #include "machines.hpp"
 #include "players.hpp"
+#include "warlord.hpp"
 #include "waves.hpp"
 #include "weapons.hpp"
 
@@ -37,10 +39,13 @@ void Plugin::build(App& app) {
         .at_start_only = true;
     settings.add("horde.players", rules.players, 1, max_players, "how many hold the keep in a new game");
     settings.add("horde.wave", rules.wave, 1, Rules::max_wave, "the wave that a new game starts with");
+    settings.add("horde.lobby", rules.lobby, "each game waits until all people are ready");
     settings.add("horde.autopilot", source.autopilot, "the computer plays in a window too");
-    settings.add("horde.sensitivity", source.sensitivity, 0.01F, 10.0F, "how far the mouse turns the camera");
+    Profile& profile = world.set_singleton(Profile{});
+    settings.add("horde.sensitivity", profile.sensitivity, 0.01F, 1.5F, "how far the mouse turns the camera");
+    settings.add("horde.best_score", profile.best_score, 0, INT32_MAX, "the score to beat");
     const auto read = [&source, stand_in = StandIn()](World& now, const PlayerControls& controls) mutable {
-        if (source.read && !source.autopilot) return std::optional(source.read(now, controls));
+        if (source.is_by_hand()) return std::optional(source.read(now, controls));
         // Offline a seat can be left empty for the simulation's own bot, but a client has taken its seat.
         return now.has_singleton<Client>() ? std::optional(stand_in.play(now, controls.player)) : std::nullopt;
     };
@@ -48,8 +53,8 @@ void Plugin::build(App& app) {
     app.add_plugin(RollbackPlugin{{.input = {{"move", 1.0F / 32}, {"aim", 1.0F / 1024}, {}}}});
 
     // The systems run in the order of adding. No enemy is removed between the index and `add_enemies`.
-    for (const auto add :
-         {add_enemy_index, add_intents, add_players, add_weapons, add_figures, add_machines, add_enemies, add_waves})
+    for (const auto add : {add_enemy_index, add_intents, add_players, add_boons, add_weapons, add_figures, add_machines,
+                           add_enemies, add_warlords, add_waves})
         add(app);
     app.add_plugin(NavigationPlugin{}).add_plugin(PhysicsPlugin{});
     add_items(app);

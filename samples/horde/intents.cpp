@@ -10,6 +10,7 @@
 #include "items.hpp"
 #include "layout.hpp"
 #include "players.hpp"
+#include "weapons.hpp"
 
 namespace horde {
 namespace {
@@ -47,18 +48,26 @@ public:
         bot.grenade_wait = std::max(bot.grenade_wait - time.dt, 0.0F);
 
         Intent intent{.aim = last.aim, .heal = player_.health < 40};
+        if (thinks && player_.picks > 0)
+            intent.pick = static_cast<std::uint8_t>(1 + Random(time.tick, player_.seat).below(3));
         const vec2 way = flat(bot.waypoint - feet_);
         if (glm::length(way) > 0.3F) intent.move = glm::normalize(way);
         // It hops over what has stopped it, such as a crate.
         const bool is_stopped = glm::length(world_.get<const Velocity>(self_).value) < 0.5F;
         intent.jump = thinks && is_stopped && last.move != vec2(0) && intent.move != vec2(0);
+        world_.query<const Warlord, const Position>().each([&](const Warlord& lord, const Position& at) {
+            const bool is_near = glm::distance(at.value, feet_) < Warlord::slam_radius;
+            intent.jump = intent.jump || (thinks && is_near && lord.windup > 0 && lord.windup < 0.2F);
+        });
 
         const auto* const target = world_.try_get<const Position>(bot.target);
         if (!target) return intent;
         const vec3 line = target->value + up * 1.1F - eyes_of(position_);
         const vec3 error = Random(time.tick, player_.seat).direction() * bot_aim_error;
         intent.aim = math::normalize_or(math::normalize_or(line, up) + error, up);
-        intent.fire = true;
+        const Weapon best = weapon_for(glm::length(line));
+        intent.swap = thinks && best != player_.weapon;
+        intent.fire = glm::length(line) < traits_of(player_.weapon).range;
         intent.grenade = thinks && bot.grenade_wait == 0 && glm::length(line) < 12 &&
                          enemies_.count_within(target->value, 4.5F) >= 25;
         if (intent.grenade) bot.grenade_wait = bot_throw_interval;
@@ -66,12 +75,20 @@ public:
     }
 
 private:
-    /// The nearest attacker in sight. It looks at a sample, so that those behind a near wall do not hide all others.
+    Weapon weapon_for(float distance) const {
+        if (distance < 6 && player_.owns(Weapon::flamer)) return Weapon::flamer;
+        if (distance < 12 && player_.owns(Weapon::shotgun)) return Weapon::shotgun;
+        return distance > 9 && player_.owns(Weapon::lance) ? Weapon::lance : Weapon::rifle;
+    }
+
+    /// The nearest attacker in sight, where a warlord counts as nearer than he is. It looks at a sample, so that those
+    /// behind a near wall do not hide all others.
     Entity choose_target() const {
         std::vector<std::pair<float, const EnemyIndex::Entry*>> near;
         for (const EnemyIndex::Entry& entry : enemies_.entries()) {
             const float distance = glm::distance(entry.feet, feet_);
-            if (entry.charges && distance < bot_range) near.emplace_back(distance, &entry);
+            if (entry.charges && distance < bot_range)
+                near.emplace_back(distance / (entry.size > 2 ? 3.0F : 1.0F), &entry);
         }
         // Ties go by address, which is the order of the entries.
         std::ranges::sort(near);
@@ -149,8 +166,10 @@ private:
 /// Every button but the trigger acts once for each press.
 Intent intent_of(const PlayerInput<Intent>& person) {
     Intent intent = person.input;
-    for (const auto button : {&Intent::jump, &Intent::grenade, &Intent::use, &Intent::heal, &Intent::restart})
+    for (const auto button :
+         {&Intent::jump, &Intent::grenade, &Intent::use, &Intent::heal, &Intent::restart, &Intent::swap})
         intent.*button = person.pressed(button);
+    if (intent.pick == person.previous.pick) intent.pick = 0;
     return intent;
 }
 
@@ -181,6 +200,7 @@ void write_intents(World& world, const PlayerInputs<Intent>& people, const Rules
 Intent StandIn::play(const World& world, int seat) {
     const Entity self = player_in(world, seat);
     if (!self) return {};
+    if (world.singleton<Siege>().phase == Phase::lobby) return {.ready = true};
     if (world.get<Player>(self).is_down())
         return last_ = {.restart = !last_.restart && world.singleton<Siege>().phase == Phase::lost &&
                                    world.singleton<Siege>().clock > mourning_time};

@@ -93,7 +93,7 @@ Entity spawn_pickup(World& world, Item item, vec3 floor) {
 
 void drop_loot(World& world, vec3 floor, Breed breed) {
     Random& random = world.singleton<Siege>().random;
-    if (random.below(breed == Breed::brute ? 2 : 45) != 0) return;
+    if (random.below(breed == Breed::warlord ? 1 : breed == Breed::brute ? 2 : 45) != 0) return;
     const std::uint32_t roll = random.below(10);
     const Item item = roll < 5 ? Item::bullets : roll < 9 ? Item::grenades : Item::medkits;
     world.add(spawn_pickup(world, item, floor), Fading{40});

@@ -94,8 +94,8 @@ Mesh ring_mesh() {
     };
     Mesh ring;
     for (int i = 0; i < sides; ++i) {
-        ring.add_triangle(corner(i, 0.42F), corner(i, 0.48F), corner(i + 1, 0.48F), vec3(1));
-        ring.add_triangle(corner(i, 0.42F), corner(i + 1, 0.48F), corner(i + 1, 0.42F), vec3(1));
+        ring.add_triangle(corner(i, 0.42F), corner(i, ring_radius), corner(i + 1, ring_radius), vec3(1));
+        ring.add_triangle(corner(i, 0.42F), corner(i + 1, ring_radius), corner(i + 1, 0.42F), vec3(1));
     }
     return ring;
 }
@@ -109,6 +109,19 @@ void add_props(Assets& assets) {
                                         {iron, {0.09F, 0.1F, 0.35F}, {0, 0.02F, 0.15F}},
                                         {iron, {0.05F, 0.2F, 0.09F}, {0, -0.11F, 0.15F}},
                                         {iron, {0.04F, 0.04F, 0.4F}, {0, 0.03F, 0.5F}}}));
+
+    const ModelPart stock{timber, {0.07F, 0.13F, 0.5F}, {0, -0.03F, -0.1F}};
+    assets.add("horde.shotgun", assemble({stock,
+                                          {iron, {0.14F, 0.07F, 0.55F}, {0, 0.04F, 0.38F}},
+                                          {timber, {0.12F, 0.08F, 0.25F}, {0, -0.03F, 0.36F}}}));
+    assets.add("horde.flamer", assemble({stock,
+                                         {Mesh::sphere({0.8F, 0.2F, 0.1F}, 8), {0.22F, 0.22F, 0.36F}, {0, -0.1F, 0.2F}},
+                                         {iron, {0.07F, 0.07F, 0.55F}, {0, 0.03F, 0.4F}},
+                                         {iron, {0.13F, 0.13F, 0.08F}, {0, 0.03F, 0.68F}}}));
+    assets.add("horde.lance", assemble({stock,
+                                        {Mesh::cube({0.5F, 0.9F, 1}), {0.04F, 0.04F, 0.9F}, {0, 0.03F, 0.5F}},
+                                        {iron, {0.16F, 0.16F, 0.05F}, {0, 0.03F, 0.3F}},
+                                        {iron, {0.12F, 0.12F, 0.05F}, {0, 0.03F, 0.5F}}}));
 
     const Mesh brass = Mesh::cylinder(item_colors[0], 8);
     const vec3 round(0.12F, 0.36F, 0.12F);

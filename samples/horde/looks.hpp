@@ -28,6 +28,9 @@ shoal::Mesh rock_mesh(std::uint32_t kind);
 shoal::Mesh wedge_mesh();
 shoal::Mesh fir_mesh();
 
+/// The outer radius of the model "horde.ring".
+inline constexpr float ring_radius = 0.48F;
+
 /// The colour of each seat, and of each Item.
 inline constexpr vec3 seat_colors[max_players] = {
     {0.2F, 0.55F, 1}, {1, 0.75F, 0.15F}, {0.85F, 0.35F, 0.95F}, {0.15F, 0.9F, 0.85F}};

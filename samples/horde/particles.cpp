@@ -57,7 +57,42 @@ struct Emitters {
                            .stretch = 0.04F,
                            .softness = 0};
 
-    // A blast, for a radius of 1.
+    ParticleEmitter jet{.burst = 9,
+                        .lifetime = {0.25F, 0.45F},
+                        .spread = 0.16F,
+                        .gravity = 4.0F * up,
+                        .size = {0.2F, 1.1F, 1.7F},
+                        .color = {{1, 0.8F, 0.5F, 0.5F}, {1, 0.4F, 0.1F, 0.35F}, {0.5F, 0.1F, 0, 0}},
+                        .size_variation = 0.3F,
+                        .brightness = 1.8F,
+                        .softness = 0.5F};
+    ParticleEmitter beam{.burst = 2,
+                         .lifetime = {0.15F, 0.5F},
+                         .speed = {0, 0.5F},
+                         .size = {0.22F, 0},
+                         .color = {{0.5F, 0.85F, 1, 1}},
+                         .brightness = 5,
+                         .softness = 0};
+
+    // A blast, a bloater's burst and a warlord's slam, each for a radius of 1.
+    ParticleEmitter bile{.burst = 30,
+                         .lifetime = {0.4F, 0.9F},
+                         .speed = {1, 4},
+                         .spread = 1.8F,
+                         .drag = 6,
+                         .size = {0.25F, 0.6F, 0.7F},
+                         .color = {{0.9F, 1, 0.3F, 0.6F}, {0.4F, 0.7F, 0.1F, 0.3F}, {0.2F, 0.3F, 0, 0}},
+                         .size_variation = 0.4F,
+                         .softness = 0.8F};
+    ParticleEmitter dust{.burst = 3,
+                         .lifetime = {0.35F, 0.6F},
+                         .speed = {3, 4.5F},
+                         .spread = 0.1F,
+                         .drag = 4,
+                         .size = {0.08F, 0.25F},
+                         .color = {{0.8F, 0.5F, 1, 0.7F}, {0.4F, 0.2F, 0.7F, 0}},
+                         .brightness = 2,
+                         .softness = 0.5F};
     ParticleEmitter fireball{.burst = 26,
                              .lifetime = {0.3F, 0.6F},
                              .speed = {1, 4},
@@ -116,10 +151,16 @@ public:
             const Effect& effect = update.event;
             const Burst where{effect.place, effect.extent, 1, seconds_since(effect.tick, time)};
             switch (effect.kind) {
+                case EffectKind::flame: particles.burst(update, jet_over(glm::length(effect.extent)), where); break;
+                case EffectKind::beam: beam(update, where, particles); break;
+                case EffectKind::volley: particles.burst(update, emitters_.sparks, where); break;
+                case EffectKind::pellet:
                 case EffectKind::tracer: particles.burst(update, tracer_over(glm::length(effect.extent)), where); break;
                 case EffectKind::sparks: particles.burst(update, emitters_.sparks, where); break;
                 case EffectKind::gore: particles.burst(update, emitters_.gore, where); break;
                 case EffectKind::sparkle: particles.burst(update, emitters_.sparkle, where); break;
+                case EffectKind::burst:
+                case EffectKind::slam:
                 case EffectKind::blast: blast(update, where, particles, blasts); break;
             }
         }
@@ -136,11 +177,34 @@ private:
         return emitters_.tracer;
     }
 
+    const ParticleEmitter& jet_over(float length) {
+        emitters_.jet.speed = vec2(1.5F, 2.3F) * length;
+        return emitters_.jet;
+    }
+
+    void beam(const EventUpdate<Effect>& update, const Burst& where, Particles& particles) const {
+        const int steps = 1 + static_cast<int>(4 * std::min(glm::length(where.direction), 100.0F));
+        for (int i = 0; i < steps; ++i) {
+            const vec3 place = where.position + where.direction * (static_cast<float>(i) / static_cast<float>(steps));
+            particles.burst(update, emitters_.beam, {place, up, 1, where.age});
+        }
+    }
+
     void blast(const EventUpdate<Effect>& update, const Burst& where, Particles& particles, Blasts& blasts) const {
         const Burst whole{where.position, up, glm::length(where.direction), where.age};
-        particles.burst(update, emitters_.smoke, whole);
-        particles.burst(update, emitters_.fireball, whole);
-        for (int i = 0; i < 4; ++i) particles.burst(update, emitters_.sparks, {where.position, up, 2.5F, where.age});
+        if (update.event.kind == EffectKind::burst) {
+            particles.burst(update, emitters_.bile, whole);
+        } else if (update.event.kind == EffectKind::slam) {
+            for (int i = 0; i < 32; ++i) {
+                const vec3 out = math::direction_of(math::pi * static_cast<float>(i) / 16, 0);
+                particles.burst(update, emitters_.dust, {whole.position + up * 0.5F, out, whole.scale, whole.age});
+            }
+        } else {
+            particles.burst(update, emitters_.smoke, whole);
+            particles.burst(update, emitters_.fireball, whole);
+            for (int i = 0; i < 4; ++i)
+                particles.burst(update, emitters_.sparks, {where.position, up, 2.5F, where.age});
+        }
         std::erase_if(blasts.recent, [&](const EventUpdate<Effect>& each) { return each.id == update.id; });
         if (update.status != EventStatus::cancelled) blasts.recent.push_back(update);
     }
@@ -185,11 +249,27 @@ void flash_muzzles(EventReader<Gunshot>& shots, LocalObjects& locals) {
     }
 }
 
+/// A warlord glows, and as he winds up, a ring grows to how far his slam will reach.
+void mark_warlords(Query<const Warlord, const Position> warlords, Canvas& canvas) {
+    const Look ring{.model = "horde.ring", .color = {1, 0.25F, 0.6F, 0.8F}, .lit = false, .casts_shadow = false};
+    warlords.each([&](const Warlord& lord, const Position& position) {
+        canvas.light({{0.7F, 0.4F, 1}, lord.windup > 0 ? 90.0F : 25.0F, 12}, position.value + up * 5.0F);
+        if (!(lord.windup > 0)) return;
+        for (const float share : {1.0F, 1 - lord.windup / Warlord::windup_time}) {
+            const float scale = std::max(share, 0.01F) * Warlord::slam_radius / ring_radius;
+            canvas.draw(ring, std::array{LocalToWorld::from(position.value + up, no_rotation, {scale, 1, scale})});
+        }
+    });
+}
+
 /// Lights blasts, pick-ups and burning fuses.
 void draw_glows(const World& world, const Time& time, const Blasts& blasts, Canvas& canvas) {
     for (const EventUpdate<Effect>& blast : blasts.recent) {
         const float heat = 1 - seconds_since(blast.event.tick, time) / Blasts::seconds;
-        canvas.light({firelight, 700 * heat * heat, 22}, blast.event.place + up * 1.5F);
+        const vec3 color = blast.event.kind == EffectKind::blast   ? firelight
+                           : blast.event.kind == EffectKind::burst ? vec3(0.3F, 0.5F, 0.1F)
+                                                                   : vec3(0.4F, 0.2F, 0.7F);
+        canvas.light({color, 700 * heat * heat, 22}, blast.event.place + up * 1.5F);
     }
     const Look halo{.model = "sphere", .shader = "horde.glow", .blend = Blend::add, .lit = false};
     const auto glow = [&](vec3 place, float size, vec4 color) {
@@ -212,6 +292,7 @@ void add_particles(App& app) {
     app.add_system("horde.effects", ShowEffects()).in(groups::presentation);
     app.add_system("horde.torches", BurnTorches()).in(groups::presentation);
     app.add_system("horde.flashes", flash_muzzles).in(groups::presentation);
+    app.add_system("horde.rings", mark_warlords).in(groups::presentation);
     app.add_system("horde.glows", draw_glows).in(groups::presentation);
 }
 

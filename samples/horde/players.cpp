@@ -32,7 +32,8 @@ void run_players(Query<Player, const Intent, CharacterController, const Position
         // Enemies have no colliders, so a crowd holds a player up by slowing them.
         const bool is_aiming = player.is_aiming();
         const auto crowd = static_cast<float>(enemies.count_within(feet_of(position.value), 0.9F));
-        const float speed = (is_aiming ? firing_speed : run_speed) / (1 + 0.25F * crowd);
+        const float speed =
+            (is_aiming ? firing_speed : run_speed) * (1 + 0.1F * player.rank(Boon::speed)) / (1 + 0.25F * crowd);
         character.walk = level(intent.move) * (speed / std::max(glm::length(intent.move), 1.0F));
         character.jump = intent.jump;
 
@@ -46,10 +47,10 @@ void run_players(Query<Player, const Intent, CharacterController, const Position
 void heal_players(World& world, const Time& time) {
     const std::vector<Entity> standing = standing_players(world);
     for (const Entity entity : standing) {
-        const float health = world.get<const Player>(entity).health;
-        if (!world.get<const Intent>(entity).heal || health >= Player::full_health) continue;
+        const Player before = world.get<const Player>(entity);
+        if (!world.get<const Intent>(entity).heal || before.health >= before.max_health()) continue;
         if (!spend(world, entity, Item::medkits)) continue;
-        world.get<Player>(entity).health = std::min(health + medkit_health, Player::full_health);
+        world.get<Player>(entity).health = std::min(before.health + medkit_health, before.max_health());
         show(world, {EffectKind::sparkle, world.get<const Position>(entity).value});
     }
     world.query<Player, const Position>().each([&](Player& player, const Position& position) {
@@ -58,7 +59,7 @@ void heal_players(World& world, const Time& time) {
                                    return glm::distance(at, position.value) < revive_distance;
                                });
         player.revived = is_helped ? player.revived + time.dt : 0;
-        if (player.revived >= Player::revive_time) player.health = Player::full_health / 2;
+        if (player.revived >= Player::revive_time) player.health = player.max_health() / 2;
     });
 }
 

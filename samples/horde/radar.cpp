@@ -6,13 +6,13 @@ namespace horde {
 
 using namespace shoal;
 
-void draw_radar(const World& world, Canvas& canvas, vec2 middle, float radius) {
+void draw_radar(const World& world, const SeatView& view, Canvas& canvas, vec2 middle, float radius) {
     // The map is a grid of cells, so that it costs the HUD the same for any number of enemies.
     constexpr int side = 64;
     enum class Mark : std::uint8_t { none, wall, waiting, charging };
     constexpr vec4 colors[] = {{}, {0.8F, 0.8F, 0.8F, 0.9F}, {0.5F, 0.65F, 0.4F, 0.55F}, {1, 0.25F, 0.15F, 1}};
 
-    const vec2 right = flat(world.singleton<Camera>().axes()[0]);
+    const vec2 right = flat(view.camera.axes()[0]);
     const auto on_map = [&](vec3 point) {
         return vec2(glm::dot(flat(point), right), point.z * right.x - point.x * right.y) / layout::field;
     };
@@ -39,17 +39,20 @@ void draw_radar(const World& world, Canvas& canvas, vec2 middle, float radius) {
     for (int y = 0; y < side; ++y) {
         const float across = static_cast<float>(y) * size - radius;
         const float half = std::sqrt(radius * radius - (across + size / 2) * (across + size / 2));
-        canvas.rectangle(middle + vec2(-half, across), middle + vec2(half, across + size),
-                         {0.03F, 0.04F, 0.06F, 0.65F});
+        canvas.rectangle(middle + vec2(-half, across), middle + vec2(half, across + size), ink::panel);
         for (int x = 0; x < side; ++x) {
             const Mark kind = cells[y * side + x];
             const vec2 corner = middle - radius + vec2(x, y) * size;
             if (kind != Mark::none) canvas.rectangle(corner, corner + size, colors[static_cast<std::size_t>(kind)]);
         }
     }
+    world.query<With<Warlord>, const Position>().each([&](const Position& position) {
+        const vec2 at = middle + on_map(position.value) * radius;
+        canvas.rectangle(at - 6.0F, at + 6.0F, {0.75F, 0.4F, 1, 1}, 6);
+    });
     world.query<const Player, const Position>().each([&](const Player& player, const Position& position) {
         const vec2 at = middle + on_map(position.value) * radius;
-        if (player.seat == own_seat(world)) canvas.rectangle(at - 4.5F, at + 4.5F, vec4(1));
+        if (player.seat == view.seat) canvas.rectangle(at - 4.5F, at + 4.5F, vec4(1));
         canvas.rectangle(at - 3.0F, at + 3.0F, vec4(seat_colors[player.seat], 1));
     });
 }

@@ -19,6 +19,20 @@ void add_effect_sounds(Speaker& speaker) {
         return (0.3F * noise.next(500 + 7000 * decay(t, 40)) + 0.2F * tone.next(70 + 160 * decay(t, 50))) *
                decay(t, 22);
     });
+    add("volley", 0.55F, [&](float t) {
+        return (0.55F * noise.next(250 + 5000 * decay(t, 18)) + 0.3F * tone.next(48 + 110 * decay(t, 30))) *
+               decay(t, 9);
+    });
+    add("flame", 0.3F, [&](float t) { return 0.14F * noise.next(700) * std::sin(math::pi * t / 0.3F); });
+    add("beam", 0.6F,
+        [&](float t) { return 0.25F * tone.next(110 + 1900 * decay(t, 14), 3 * decay(t, 5)) * decay(t, 6); });
+    add("burst", 0.7F, [&](float t) {
+        return (0.5F * noise.next(120 + 900 * decay(t, 9)) + 0.25F * tone.next(60 + 25 * std::sin(90 * t))) *
+               decay(t, 6);
+    });
+    add("slam", 1.5F, [&](float t) {
+        return (0.4F * noise.next(90) + 0.55F * tone.next(30 + 70 * decay(t, 12), decay(t, 4))) * decay(t, 3);
+    });
     add("ricochet", 0.2F, [&](float t) { return 0.08F * tone.next(2900 - 4000 * t, 1.3F) * decay(t, 20); });
     add("splat", 0.16F, [&](float t) { return 0.35F * noise.next(200 + 1400 * decay(t, 25)) * decay(t, 20); });
     add("blast", 1.8F, [&](float t) {
@@ -56,19 +70,24 @@ public:
 
 private:
     void play_effect(const EventUpdate<Effect>& update, Speaker& speaker) {
-        // In the order of EffectKind.
-        constexpr std::string_view names[] = {"shot", "ricochet", "splat", "blast", "chime"};
-        const bool is_blast = update.event.kind == EffectKind::blast;
-        speaker.play(update, names[static_cast<std::size_t>(update.event.kind)],
+        // In the order of EffectKind. The pellets have their volley's sound.
+        constexpr std::string_view names[] = {"shot",   "ricochet", "splat", "blast", "chime", "",
+                                              "volley", "flame",    "beam",  "burst", "slam"};
+        const std::string_view name = names[static_cast<std::size_t>(update.event.kind)];
+        if (name.empty()) return;
+        const bool is_blast = name == "blast" || name == "burst" || name == "slam";
+        speaker.play(update, name,
                      {.speed = random_.uniform(0.92F, 1.08F),
-                      .priority = is_blast ? 1 : 0,
+                      .priority = is_blast                                ? 1
+                                  : name == "splat" || name == "ricochet" ? -1
+                                                                          : 0,
                       .position = update.event.place,
                       .min_distance = is_blast ? 14.0F : 6.0F});
     }
 
     void follow_siege(const Siege& siege, Speaker& speaker) {
         if (std::exchange(phase_, siege.phase) == siege.phase) return;
-        if (siege.phase != Phase::respite)
+        if (siege.phase == Phase::assault || siege.phase == Phase::lost)
             speaker.play("horn", {.volume = 0.25F, .speed = siege.phase == Phase::lost ? 0.7F : 1, .priority = 1});
         siege.phase == Phase::lost ? speaker.stop_music()
                                    : void(speaker.play_music(siege.phase == Phase::assault ? "assault" : "respite"));

@@ -12,17 +12,19 @@ Status Rules::shoal_validate() const {
 }
 
 Status Intent::shoal_validate() const {
+    if (pick > 3) return Error{"pick must be from 0 to 3"};
     if (glm::length(move) <= 2 && glm::length(aim) <= 2) return {};
     return Error{"move and aim must each be no longer than 2"};
 }
 
 Status Player::shoal_validate() const {
     if (seat >= max_players) return Error{"seat must be under " + std::to_string(max_players)};
+    if (weapon > Weapon::lance) return Error{"weapon must be rifle, shotgun, flamer or lance"};
     return {};
 }
 
 Status Enemy::shoal_validate() const {
-    if (breed > Breed::brute) return Error{"breed must be walker, runner or brute"};
+    if (breed > Breed::warlord) return Error{"breed must be walker, runner, brute, bloater or warlord"};
     return {};
 }
 

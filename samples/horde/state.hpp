@@ -5,6 +5,8 @@
 #include <shoal/ecs.hpp>
 #include <shoal/math.hpp>
 
+#include <array>
+
 namespace horde {
 
 using shoal::Entity;
@@ -26,10 +28,12 @@ struct Rules {
     int players = max_players;
     /// The wave with which a game starts.
     int wave = 1;
+    /// Each game waits in a lobby until all people are ready.
+    bool lobby = false;
 
     Status shoal_validate() const;
 };
-SHOAL_REFLECT(Rules, enemies, peaceful, players, wave);
+SHOAL_REFLECT(Rules, enemies, peaceful, players, wave, lobby);
 
 /// What a player wants to do in this tick. It is the only way in which a person or the computer acts on the game.
 /// As a person's input its buttons are those that are held, and as a component those that act in this tick.
@@ -46,10 +50,24 @@ struct Intent {
     bool heal = false;
     /// Starts a new game, once this one is lost.
     bool restart = false;
+    /// Takes up the next weapon.
+    bool swap = false;
+    /// In the lobby: the game may begin.
+    bool ready = false;
+    /// Takes one of the three boons on offer, from 1, or none.
+    std::uint8_t pick = 0;
 
     Status shoal_validate() const;
 };
-SHOAL_REFLECT(Intent, move, aim, jump, fire, grenade, use, heal, restart);
+SHOAL_REFLECT(Intent, move, aim, jump, fire, grenade, use, heal, restart, swap, ready, pick);
+
+enum class Weapon : std::uint8_t { rifle, shotgun, flamer, lance };
+SHOAL_REFLECT_ENUM(Weapon, rifle, shotgun, flamer, lance);
+inline constexpr std::size_t weapon_count = 4;
+
+/// What a player may choose after a wave. The first three are the weapons that follow the rifle.
+enum class Boon : std::uint8_t { shotgun, flamer, lance, damage, haste, pierce, vigor, speed, powder, leech };
+inline constexpr std::size_t boon_count = 10;
 
 /// A defender of the keep. The entity is a character with an Intent, and `Holds` its inventory.
 struct Player {
@@ -69,15 +87,23 @@ struct Player {
     float since_wound = 9;
     /// For how long a friend has stood by.
     float revived = 0;
-    /// The rifle in the hand of the player's figure.
+    /// The weapon in the hand of the player's figure.
     Entity rifle = {};
+    Weapon weapon = Weapon::rifle;
+    /// How often each Boon has been taken, and how many more the player may pick.
+    std::array<std::uint8_t, boon_count> boons = {};
+    std::uint32_t picks = 0;
 
+    float rank(Boon boon) const { return boons[static_cast<std::size_t>(boon)]; }
+    bool owns(Weapon one) const { return one == Weapon::rifle || boons[static_cast<std::size_t>(one) - 1] > 0; }
+    float max_health() const { return full_health + 25 * rank(Boon::vigor); }
     bool is_aiming() const { return since_shot < 0.5F || rethrow > 0; }
     bool is_down() const { return !(health > 0); }
 
     Status shoal_validate() const;
 };
-SHOAL_REFLECT(Player, seat, health, kills, reload, rethrow, since_shot, since_hit, since_wound, revived, rifle);
+SHOAL_REFLECT(Player, seat, health, kills, reload, rethrow, since_shot, since_hit, since_wound, revived, rifle, weapon,
+              boons, picks);
 
 /// What the computer remembers of a player's plans.
 struct Bot {
@@ -91,8 +117,8 @@ SHOAL_REFLECT(Bot, target, waypoint, grenade_wait);
 struct Figure {};
 SHOAL_REFLECT(Figure);
 
-enum class Breed : std::uint8_t { walker, runner, brute };
-SHOAL_REFLECT_ENUM(Breed, walker, runner, brute);
+enum class Breed : std::uint8_t { walker, runner, brute, bloater, warlord };
+SHOAL_REFLECT_ENUM(Breed, walker, runner, brute, bloater, warlord);
 
 /// One of the horde. The entity is a NavAgent, and has no collider.
 struct Enemy {
@@ -110,6 +136,18 @@ struct Enemy {
     Status shoal_validate() const;
 };
 SHOAL_REFLECT(Enemy, breed, health, charges, has_struck, swing, reeling, rising);
+
+/// On the enemy that leads each fifth wave. He slams the ground, and raises runners from it.
+struct Warlord {
+    static constexpr float windup_time = 1.2F;
+    static constexpr float slam_radius = 8;
+
+    float full_health = 1;
+    /// The time until he may wind up again, and until the slam for which he has wound up.
+    float cooldown = 0;
+    float windup = 0;
+};
+SHOAL_REFLECT(Warlord, full_health, cooldown, windup);
 
 /// A dead enemy, which flies by its Velocity or falls as a Ragdoll, lies for a while, and sinks.
 struct Corpse {
@@ -147,7 +185,7 @@ SHOAL_REFLECT(Pickup);
 struct Prop {};
 SHOAL_REFLECT(Prop);
 
-/// A grenade or a barrel of powder.
+/// A grenade, a barrel of powder, or what a bloater leaves.
 struct Explosive {
     float radius = 6;
     /// The fuse burns once it is lit. A barrel's is lit by a shot or a blast.
@@ -155,8 +193,10 @@ struct Explosive {
     float fuse = 0;
     /// The player who gets the kills.
     Entity owner = {};
+    /// A bloater's blast harms players too.
+    bool is_foul = false;
 };
-SHOAL_REFLECT(Explosive, radius, is_lit, fuse, owner);
+SHOAL_REFLECT(Explosive, radius, is_lit, fuse, owner, is_foul);
 
 /// The sliding door of the hall. With no health left it is broken, until the wave is over.
 struct Door {
@@ -180,14 +220,14 @@ struct Lift {
 };
 SHOAL_REFLECT(Lift, clock);
 
-enum class EffectKind : std::uint8_t { tracer, sparks, gore, blast, sparkle };
-SHOAL_REFLECT_ENUM(EffectKind, tracer, sparks, gore, blast, sparkle);
+enum class EffectKind : std::uint8_t { tracer, sparks, gore, blast, sparkle, pellet, volley, flame, beam, burst, slam };
+SHOAL_REFLECT_ENUM(EffectKind, tracer, sparks, gore, blast, sparkle, pellet, volley, flame, beam, burst, slam);
 
 /// Event: something has happened that the view shows with particles.
 struct Effect {
     EffectKind kind = EffectKind::sparks;
     vec3 place{0};
-    /// From a tracer's `place` to its end. The length of a blast's is its radius.
+    /// From a shot's `place` to its end. The length of a blast's, a burst's or a slam's is its radius.
     vec3 extent{0};
     std::uint64_t tick = 0;
 
@@ -213,8 +253,8 @@ SHOAL_REFLECT(Fading, span, age);
 struct OfThisGame {};
 SHOAL_REFLECT(OfThisGame);
 
-enum class Phase : std::uint8_t { respite, assault, lost };
-SHOAL_REFLECT_ENUM(Phase, respite, assault, lost);
+enum class Phase : std::uint8_t { respite, assault, lost, lobby };
+SHOAL_REFLECT_ENUM(Phase, respite, assault, lost, lobby);
 
 /// Singleton: the course of the game, and the totals of the run.
 struct Siege {
@@ -226,6 +266,11 @@ struct Siege {
     /// How many enemies charge now.
     std::uint32_t attackers = 0;
     shoal::Random random = shoal::Random();
+    /// Whether this game is past its lobby.
+    bool has_begun = false;
+    std::uint64_t score = 0;
+    /// With a player's seat and boons, it decides what that player is offered.
+    std::uint32_t offer_seed = 0;
 
     std::uint32_t best_wave = 0;
     std::uint32_t defeats = 0;
@@ -237,7 +282,7 @@ struct Siege {
     std::uint64_t arrived = 0;
     std::uint64_t fallen = 0;
 };
-SHOAL_REFLECT(Siege, phase, clock, wave, attackers, random, best_wave, defeats, kills, shots, blasts, pickups, arrived,
-              fallen);
+SHOAL_REFLECT(Siege, phase, clock, wave, attackers, random, has_begun, score, offer_seed, best_wave, defeats, kills,
+              shots, blasts, pickups, arrived, fallen);
 
 }  // namespace horde

@@ -6,7 +6,7 @@
 
 namespace horde {
 
-/// The time between two waves, and the longest that a wave holds up the next.
+/// The time between two waves, and the longest that a wave holds up the next, which a warlord doubles.
 inline constexpr float respite_time = 8;
 inline constexpr float longest_assault = 75;
 /// The first wave in which the whole horde charges.
@@ -19,11 +19,12 @@ struct Side {
 };
 
 const Side& side_of(std::uint32_t wave);
+float assault_time(std::uint32_t wave);
 
 /// Clears the last game away, and spawns the players, the supplies and the horde of a new one.
 void begin_game(shoal::World& world);
 
-/// Adds the system that sends the waves, replaces the dead, and ends and restarts games.
+/// Adds the system that keeps the lobby, sends the waves, replaces the dead, and ends and restarts games.
 void add_waves(shoal::App& app);
 
 }  // namespace horde

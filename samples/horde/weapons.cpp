@@ -8,6 +8,7 @@
 #include "figures.hpp"
 #include "items.hpp"
 #include "layout.hpp"
+#include "looks.hpp"
 #include "players.hpp"
 
 namespace horde {
@@ -15,14 +16,21 @@ namespace {
 
 using namespace shoal;
 
-/// The time between two shots. A player with no bullets left still fires, but slowly.
-constexpr float shot_interval = 0.09F;
+// clang-format off
+constexpr WeaponTraits weapons[weapon_count] = {
+    // name     model            interval cost rays spread  range        damage push   pierces trail
+    {"Rifle",   "horde.rifle",   0.09F,   1,   1,   0.012F, rifle_range, 1,     3,     3,      EffectKind::tracer},
+    {"Shotgun", "horde.shotgun", 0.5F,    4,   12,  0.15F,  24,          1.4F,  4,     2,      EffectKind::pellet},
+    {"Flamer",  "horde.flamer",  0.07F,   1,   0,   0.2F,   8,           0.3F,  0.15F, 0,      EffectKind::flame},
+    {"Lance",   "horde.lance",   0.7F,    8,   1,   0,      rifle_range, 14,    9,     1000,   EffectKind::beam}};
+// clang-format on
 constexpr float empty_shot_interval = 0.35F;
-constexpr float shot_spread = 0.012F;
 constexpr float throw_interval = 0.6F;
 /// What a blast does at its middle, in health and in metres a second. Both fall to nothing at its radius.
 constexpr float blast_damage = 9;
 constexpr float blast_speed = 10;
+/// What a bloater's does to a player there.
+constexpr float foul_damage = 35;
 
 void light_fuse(World& world, Entity entity, Entity by) {
     Explosive* const explosive = world.try_get<Explosive>(entity);
@@ -31,59 +39,134 @@ void light_fuse(World& world, Entity entity, Entity by) {
     explosive->owner = by;
 }
 
-void shoot(World& world, const Space& space, const EnemyIndex& enemies, Entity shooter, Ray ray) {
-    Siege& siege = world.singleton<Siege>();
-    ++siege.shots;
-    const Entity rifle = world.get<const Player>(shooter).rifle;
-    send_event(world, Gunshot{rifle});
-    ray.direction = glm::normalize(ray.direction + siege.random.direction() * shot_spread);
-    const Hit wall = space.cast_ray(ray, {.reach = rifle_range, .mask = layer::scenery | layer::prop});
-    float length = wall ? wall.distance : rifle_range;
-
-    std::size_t pierced = 0;
-    for (const auto& [distance, entity] : enemies.pierce(ray, length)) {
-        wound_enemy(world, entity, 1, level(flat(ray.direction)) * 3.0F, shooter);
-        show(world, {EffectKind::gore, ray.origin + ray.direction * distance, ray.direction});
-        world.get<Player>(shooter).since_hit = 0;
-        if (++pierced < rifle_pierces) continue;
-        length = distance;
-        break;
-    }
-    if (wall && pierced < rifle_pierces) {
-        show(world, {EffectKind::sparks, wall.point, wall.normal});
-        light_fuse(world, wall.entity, shooter);
-        Body* const body = world.has<Prop>(wall.entity) ? world.try_get<Body>(wall.entity) : nullptr;
-        const auto* const middle = world.try_get<const Position>(wall.entity);
-        if (body && middle) body->add_impulse(ray.direction * 25.0F, wall.point - middle->value);
-    }
-    const auto* const held = world.try_get<const LocalToWorld>(rifle);
-    const vec3 from = held ? held->value * vec4(muzzle, 1) : ray.origin;
-    show(world, {EffectKind::tracer, from, ray.origin + ray.direction * length - from});
+/// A player's weapon, as their boons make it.
+WeaponTraits improved(const Player& player, Weapon weapon) {
+    WeaponTraits traits = traits_of(weapon);
+    traits.damage *= 1 + 0.5F * player.rank(Boon::damage);
+    traits.interval /= 1 + 0.2F * player.rank(Boon::haste);
+    traits.pierces += static_cast<std::size_t>(2 * player.rank(Boon::pierce));
+    return traits;
 }
 
-void use_weapons(World& world, const EnemyIndex& enemies, const Time& time) {
+/// One pull of a trigger.
+class Shot {
+public:
+    Shot(World& world, const Space& space, Entity shooter, const WeaponTraits& weapon)
+        : world_(world),
+          space_(space),
+          enemies_(world.singleton<const EnemyIndex>()),
+          shooter_(shooter),
+          weapon_(weapon) {}
+
+    void fire(Ray aim) {
+        Siege& siege = world_.singleton<Siege>();
+        ++siege.shots;
+        const Entity gun = world_.get<const Player>(shooter_).rifle;
+        send_event(world_, Gunshot{gun});
+        const auto* const held = world_.try_get<const LocalToWorld>(gun);
+        const vec3 from = held ? held->value * vec4(muzzle, 1) : aim.origin;
+        if (weapon_.rays == 0) show(world_, {weapon_.trail, from, aim.direction * burn(aim)});
+        if (weapon_.rays > 1) show(world_, {EffectKind::volley, from, aim.direction});
+        for (int i = 0; i < weapon_.rays; ++i) {
+            const Ray ray{aim.origin, glm::normalize(aim.direction + siege.random.direction() * weapon_.spread)};
+            show(world_, {weapon_.trail, from, ray.origin + ray.direction * trace(ray) - from});
+        }
+    }
+
+private:
+    Hit first_wall(const Ray& ray) const {
+        return space_.cast_ray(ray, {.reach = weapon_.range, .mask = layer::scenery | layer::prop});
+    }
+
+    void hit(Entity enemy, vec3 direction) {
+        wound_enemy(world_, enemy, weapon_.damage, level(flat(direction)) * weapon_.push, shooter_);
+        world_.get<Player>(shooter_).since_hit = 0;
+    }
+
+    /// Returns how far the ray has got.
+    float trace(const Ray& ray) {
+        const Hit wall = first_wall(ray);
+        const float length = wall ? wall.distance : weapon_.range;
+        std::size_t pierced = 0;
+        for (const auto& [distance, entity] : enemies_.pierce(ray, length)) {
+            hit(entity, ray.direction);
+            show(world_, {EffectKind::gore, ray.origin + ray.direction * distance, ray.direction});
+            if (++pierced == weapon_.pierces) return distance;
+        }
+        if (!wall) return length;
+        show(world_, {EffectKind::sparks, wall.point, wall.normal});
+        light_fuse(world_, wall.entity, shooter_);
+        Body* const body = world_.has<Prop>(wall.entity) ? world_.try_get<Body>(wall.entity) : nullptr;
+        const auto* const middle = world_.try_get<const Position>(wall.entity);
+        if (body && middle) body->add_impulse(ray.direction * 25.0F, wall.point - middle->value);
+        return length;
+    }
+
+    /// Returns how far the middle of the flame has got.
+    float burn(const Ray& aim) {
+        enemies_.each_within(aim.origin - up, weapon_.range + 1, [&](const EnemyIndex::Entry& entry) {
+            const vec3 line = entry.chest() - aim.origin;
+            const float ahead = glm::dot(line, aim.direction);
+            const float aside = glm::length(line - aim.direction * ahead);
+            if (ahead > 0 && ahead < weapon_.range && aside < 0.7F * entry.size + weapon_.spread * ahead &&
+                is_in_sight(space_, aim.origin, entry.chest()))
+                hit(entry.entity, aim.direction);
+        });
+        const Hit wall = first_wall(aim);
+        if (wall) light_fuse(world_, wall.entity, shooter_);
+        return wall ? wall.distance : weapon_.range;
+    }
+
+    World& world_;
+    const Space& space_;
+    const EnemyIndex& enemies_;
+    Entity shooter_;
+    const WeaponTraits& weapon_;
+};
+
+Weapon next_weapon(const Player& player) {
+    auto next = static_cast<std::size_t>(player.weapon);
+    do next = (next + 1) % weapon_count;
+    while (!player.owns(static_cast<Weapon>(next)));
+    return static_cast<Weapon>(next);
+}
+
+/// Takes the bullets for a shot. A player who has too few still fires a rifle, but slowly.
+WeaponTraits load(World& world, Entity entity, const Player& player) {
+    const std::uint32_t bullets = count_held(world, entity, Item::bullets);
+    const bool has_enough = bullets >= traits_of(player.weapon).cost;
+    WeaponTraits weapon = improved(player, has_enough ? player.weapon : Weapon::rifle);
+    if (!has_enough) weapon.interval = empty_shot_interval;
+    set_held(world, entity, Item::bullets, bullets - std::min(bullets, weapon.cost));
+    return weapon;
+}
+
+void use_weapons(World& world, const Time& time) {
     const Space space(world);
     for (const Entity entity : standing_players(world)) {
         const Intent intent = world.get<const Intent>(entity);
         const Ray ray{eyes_of(world.get<const Position>(entity).value), math::normalize_or(intent.aim, {0, 0, 1})};
+        if (intent.swap) take_up(world, entity, next_weapon(world.get<const Player>(entity)));
         Player player = world.get<const Player>(entity);
         player.reload = std::max(player.reload - time.dt, 0.0F);
         player.rethrow = std::max(player.rethrow - time.dt, 0.0F);
         if (intent.grenade && player.rethrow == 0 && spend(world, entity, Item::grenades)) {
             player.rethrow = throw_interval;
-            spawn_grenade(world, ray.origin, ray.direction * 15.0F + up * 3.5F, entity);
+            const Entity grenade = spawn_grenade(world, ray.origin, ray.direction * 15.0F + up * 3.5F, entity);
+            world.get<Explosive>(grenade).radius *= 1 + 0.25F * player.rank(Boon::powder);
         }
         const bool fires = intent.fire && player.reload == 0;
+        const WeaponTraits weapon = fires ? load(world, entity, player) : WeaponTraits();
         if (fires) {
-            player.reload = spend(world, entity, Item::bullets) ? shot_interval : empty_shot_interval;
+            player.reload = weapon.interval;
             player.since_shot = 0;
         }
         world.get<Player>(entity) = player;
-        if (fires) shoot(world, space, enemies, entity, ray);
+        if (fires) Shot(world, space, entity, weapon).fire(ray);
     }
 }
 
-/// Wounds and throws the enemies in sight, and throws props and players, whom it does not harm.
+/// Wounds and throws the enemies in sight, and throws props and players. Only a foul blast harms those.
 void detonate(World& world, const Space& space, const EnemyIndex& enemies, vec3 middle, const Explosive& charge) {
     const auto strength_at = [&](vec3 point) {
         const float strength = 1 - glm::distance(point, middle) / charge.radius;
@@ -108,7 +191,11 @@ void detonate(World& world, const Space& space, const EnemyIndex& enemies, vec3 
     world.query<CharacterController, const Position>().each([&](CharacterController& character, const Position& at) {
         character.impulse += throw_at(at.value, strength_at(at.value)) * (character.mass * 0.4F);
     });
-    show(world, {EffectKind::blast, middle, up * charge.radius});
+    for (const Entity player : charge.is_foul ? standing_players(world) : std::vector<Entity>()) {
+        const float strength = strength_at(world.get<const Position>(player).value);
+        if (strength > 0) wound_player(world, player, foul_damage * strength, middle);
+    }
+    show(world, {charge.is_foul ? EffectKind::burst : EffectKind::blast, middle, up * charge.radius});
     ++world.singleton<Siege>().blasts;
 }
 
@@ -132,6 +219,15 @@ void burn_fuses(World& world, const EnemyIndex& enemies, const Time& time) {
 }
 
 }  // namespace
+
+const WeaponTraits& traits_of(Weapon weapon) { return weapons[static_cast<std::size_t>(weapon)]; }
+
+void take_up(World& world, Entity entity, Weapon weapon) {
+    Player& player = world.get<Player>(entity);
+    player.weapon = weapon;
+    if (const Entity gun = player.rifle; world.has<Look>(gun))
+        world.add(gun, look::plain(std::string(traits_of(weapon).model), vec3(1)));
+}
 
 Entity spawn_grenade(World& world, vec3 place, vec3 velocity, Entity owner) {
     constexpr float scale = 0.7F;

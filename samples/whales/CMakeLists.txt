@@ -8,8 +8,9 @@ add_library(whales_online STATIC client.cpp protocol.cpp server.cpp)
 target_link_libraries(whales_online PUBLIC whales_scene)
 
 if(SHOAL_GRAPHICS)
-    add_library(whales_view STATIC camera.cpp creatures.cpp hud.cpp notices.cpp outfits.cpp patch.cpp scenery.cpp sounds.cpp view.cpp)
-    target_link_libraries(whales_view PUBLIC whales_online shoal::audio shoal::render)
+    add_library(whales_view STATIC camera.cpp creatures.cpp hud.cpp menus.cpp notices.cpp outfits.cpp patch.cpp
+                                   scenery.cpp sounds.cpp view.cpp)
+    target_link_libraries(whales_view PUBLIC whales_online shoal::menus)
     foreach(shader bed bubbles herring motes splash surface water whale)
         shoal_embed_text(whales_view shaders/${shader}.glsl)
     endforeach()

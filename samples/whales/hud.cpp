@@ -1,3 +1,4 @@
+#include <shoal/menus/bindings.hpp>
 #include <shoal/net/client.hpp>
 #include <shoal/render.hpp>
 
@@ -40,7 +41,6 @@ public:
         draw_names();
         draw_mouthfuls();
         if (own_.whale && own_.whale->played) draw_instruments(*own_.whale);
-        if (local_.paused) draw_pause();
     }
 
 private:
@@ -175,28 +175,36 @@ private:
         canvas_.rectangle({102, y + 2}, {102 + 216 * std::clamp(share, 0.0F, 1.0F), y + 12}, color);
     }
 
+    /// Offline the menus are the title. This one is for those who wait on a server.
     void draw_title() {
+        if (local_.is_in_menu) return;
         center("WHALES", 130, 130, white);
-        center("Ring the herring with bubbles, drive them to the surface, and lunge.", 215, 28, white);
+        center(motto, 215, 28, white);
         center("Press Enter", size_.y - 205, 38,
                faded(gold, 0.85F + 0.15F * static_cast<float>(std::sin(4 * round_.seconds))));
         draw_controls(size_.y - 165);
     }
 
-    void draw_pause() {
-        canvas_.rectangle({0, 0}, size_, glass);
-        center(world_.has_singleton<Client>() ? "THE HUNT GOES ON" : "PAUSED", 250, 80, white);
-        center("P or Start: go on", 320, 28, gold);
-        draw_controls(380);
-    }
-
+    /// The keys as they are bound now.
     void draw_controls(float y) {
         const float x = size_.x / 2;
         canvas_.rectangle({x - 350, y}, {x + 350, y + 146}, glass);
-        canvas_.text("Turn, climb and dive\nBlow bubbles\nLunge\nSlower, faster\nPause", {x - 330, y + 12}, {24, mist});
-        canvas_.text("W A S D, or the mouse\nSpace, right button\nShift, left button\nQ, E\nP", {x - 80, y + 12},
-                     {24, white});
-        canvas_.text("Left stick\nA\nX\nRight stick\nStart", {x + 215, y + 12}, {24, white});
+        const MenuControl rows[] = {{"Turn", "whales.turn"},
+                                    {"Climb and dive", "whales.climb"},
+                                    {"Blow bubbles", "whales.blow"},
+                                    {"Lunge", "whales.lunge"},
+                                    {"Menu", "menu"}};
+        for (const MenuControl& row : rows) {
+            const auto bound = [&](DeviceKind device, float sign) {
+                return binding_text(world_.singleton<Input>(), {"", row.action, sign}, device);
+            };
+            const std::string against = bound(DeviceKind::keyboard_and_mouse, -1);
+            canvas_.text(row.label, {x - 330, y + 12}, {22, mist});
+            canvas_.text(bound(DeviceKind::keyboard_and_mouse, 1) + (against.empty() ? "" : "  /  " + against),
+                         {x - 160, y + 12}, {22, white});
+            canvas_.text(bound(DeviceKind::gamepad, 1), {x + 330, y + 12}, {22, white, {1, 0}});
+            y += 24;
+        }
     }
 
     void draw_results() {

@@ -35,23 +35,7 @@ const Swarm* target_school(const World& world, vec3 from) {
 void View::build(App& app) {
     World& world = app.world();
     world.singleton<LocalPlayer>().is_human = world.singleton<Window>().on_screen();
-    world.singleton<Input>().bind("whales.pause", {"p", "pause", "pad start"}).require();
-    // A pause is no part of the game: the app just runs no ticks. The debugger may pause and go on too.
-    // Online, nobody waits, so it only frees the mouse and shows the keys.
-    const auto pause = [&app](Input& input, const Round& round, LocalPlayer& local, const Client* client) {
-        const bool playing = round.stage == Stage::playing;
-        if (client) {
-            local.paused = playing && local.paused != input.frame("whales.pause").pressed();
-            input.captures_mouse =
-                local.is_human && playing && !local.paused && client->state() == Client::State::playing;
-            return;
-        }
-        if (playing && input.frame("whales.pause").pressed()) app.set_paused(local.paused = !app.paused());
-        local.paused = local.paused && app.paused();
-        input.captures_mouse = local.is_human && playing && !app.paused();
-    };
-    app.add_system("whales.pause", pause).in(groups::initialization).on_main_thread();
-    for (const auto add : {add_camera, add_scenery, add_hud, add_notices, add_sounds}) add(app);
+    for (const auto add : {add_camera, add_scenery, add_hud, add_notices, add_sounds, add_menus}) add(app);
     if (world.has_singleton<Client>()) add_outfits(app);
 }
 

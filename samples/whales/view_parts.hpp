@@ -7,12 +7,15 @@
 // The parts of the View. None of them changes the simulation.
 namespace whales {
 
+inline constexpr std::string_view motto = "Ring the herring with bubbles, drive them to the surface, and lunge.";
+
 /// Adds the models and shaders, the water and its light, and the systems that animate them.
 void add_scenery(shoal::App& app);
 void add_camera(shoal::App& app);
 void add_hud(shoal::App& app);
 void add_sounds(shoal::App& app);
-/// Adds the HUD's lines on how to host a game, and on the state of the connection.
+void add_menus(shoal::App& app);
+/// Adds the HUD's lines on who is in the pod, and on the state of the connection.
 void add_notices(shoal::App& app);
 /// On a client: gives each replicated entity its Look, and turns it the way that it moves.
 void add_outfits(shoal::App& app);

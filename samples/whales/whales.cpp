@@ -58,7 +58,7 @@ Pilot read_devices(World& world, const PlayerControls& controls) {
                     .pace = controls["whales.pace"].value,
                     .blow = controls["whales.blow"].held(),
                     .lunge = controls["whales.lunge"].held()};
-    return {local.paused ? Helm() : helm, controls["whales.start"].held()};
+    return {local.is_in_menu ? Helm() : helm, local.wants_start || controls["whales.start"].held()};
 }
 
 }  // namespace

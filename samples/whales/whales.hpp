@@ -14,7 +14,9 @@ struct LocalPlayer {
     bool is_human = false;
     /// The place in the pod of the player's whale, which the camera follows.
     int place = 0;
-    bool paused = false;
+    bool is_in_menu = false;
+    /// Whether the title's "Play" has been pressed, and the round has yet to begin.
+    bool wants_start = false;
     /// A virtual stick that the mouse pushes about, and that stays where it is left.
     vec2 stick{0};
 

@@ -61,7 +61,9 @@ void Input::feed(std::string_view control, float value, int gamepad) {
     SHOAL_REQUIRE(std::isfinite(value), "the control '", name, "' cannot be at ", value);
     SHOAL_REQUIRE(gamepad >= 0, "there is no gamepad ", gamepad);
     const bool is_taken = filter_ && filter_->take_control(name, value, gamepad);
-    move_control(name, name.starts_with("pad ") ? gamepad : -1, is_taken ? 0 : value);
+    const int device = name.starts_with("pad ") ? gamepad : -1;
+    if (std::abs(value) >= 0.5F && player_of(device) == 0) first_uses_gamepad_ = device >= 0;
+    move_control(name, device, is_taken ? 0 : value);
 }
 
 void Input::feed_text(std::string_view text, bool is_composing) {

@@ -28,7 +28,9 @@ void print_costs(const Time& time, const TickTime& took, const SimdTarget& simd,
                              stats.seen > 0 ? "in view" : "triangles", stats.draws, stats.draws == 1 ? "" : "s"));
 }
 
-void print_controls(const Camera& camera, Canvas& canvas) {
+void print_controls(const Camera& camera, const Input& input, Canvas& canvas) {
+    // A game that has taken Escape for a menu tells of its controls itself.
+    if (input.controls_of("quit").empty()) return;
     canvas.print(fmt::format("{}F1: debugger    Esc: quit", camera.control == CameraControl::none ? ""
                                                             : camera.control == CameraControl::fly
                                                                 ? "drag or arrows: turn    W A S D Q E: fly    "
@@ -104,9 +106,10 @@ Result<bool> open_screen(App& app, const ScreenOptions& options, FunctionRef<voi
     if (!options.shows_stats) app.schedule().set_enabled("render.frame_time", false);
     if (options.shows_stats)
         app.add_system("shoal.costs", print_costs).in(groups::presentation).last().before("render.frame_time");
-    const auto hint = [shown_for = 0.0](const Frame& frame, const Camera& camera, Canvas& canvas) mutable {
+    const auto hint = [shown_for = 0.0](const Frame& frame, const Camera& camera, const Input& input,
+                                        Canvas& canvas) mutable {
         shown_for += frame.dt;
-        if (shown_for < 8) print_controls(camera, canvas);
+        if (shown_for < 8) print_controls(camera, input, canvas);
     };
     if (visible) app.add_system("shoal.controls", hint).in(groups::presentation).last().before("render.present");
     app.add_system("shoal.problems", ReportProblems{}).in(groups::presentation).last().after("render.present");

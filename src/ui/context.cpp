@@ -2,6 +2,8 @@
 
 #include <shoal/core/detail/scope_guard.hpp>
 
+#include <algorithm>
+
 #include "ui/keyboard.hpp"
 #include "ui/painter.hpp"
 
@@ -28,7 +30,8 @@ void Context::add_layer(Layer layer, const Node& root, std::string_view name, Ui
     for (const float number : {layer.anchor.at.x, layer.anchor.at.y, layer.anchor.area.x, layer.anchor.area.y})
         scope_.id = mix_id(scope_.id, std::hash<float>()(number));
     layer.root = static_cast<std::uint32_t>(building.nodes.size());
-    building.layers.push_back(layer);
+    const auto order_of = [](const Layer& each) { return each.anchor.order; };
+    building.layers.insert(std::ranges::upper_bound(building.layers, layer.anchor.order, {}, order_of), layer);
     const ScopeGuard leave([&] { --depth_; });
     ++depth_;
     add_container(root, body);

@@ -1,5 +1,7 @@
 #include "ui/keyboard.hpp"
 
+#include <limits>
+
 namespace shoal::detail::ui {
 
 void show_keyboard(Ui& ui, Editing& editing, Window& window) {
@@ -23,7 +25,7 @@ void show_keyboard(Ui& ui, Editing& editing, Window& window) {
             if (ui.button("Done")) editing.is_done = true;
         });
     };
-    ui.screen("ui.keyboard", keys, {.at = {0.5F, 1}}, 0);
+    ui.screen("ui.keyboard", keys, {.at = {0.5F, 1}, .order = std::numeric_limits<int>::max()}, 0);
 }
 
 }  // namespace shoal::detail::ui

@@ -13,8 +13,8 @@ ROOT = pathlib.Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *(ROOT / "docs").glob("*.md")]
 # The tests compile or run each of these.
 SOURCES = {
-    "cpp": ["examples/*.cpp", "tools/shoal/template/**/*.cpp"],
-    "cmake": ["tests/outside/*/CMakeLists.txt", "tools/shoal/template/**/CMakeLists.txt"],
+    "cpp": ["examples/*.cpp", "examples/tutorial/*.?pp", "tools/shoal/template/**/*.cpp"],
+    "cmake": ["tests/outside/*/CMakeLists.txt", "examples/*/CMakeLists.txt", "tools/shoal/template/**/CMakeLists.txt"],
     "python": ["examples/python/*.py", "tools/shoal/template/learning/play.py"],
 }
 
@@ -50,7 +50,7 @@ class Manual(unittest.TestCase):
         shutil.copytree(ROOT / "tests/assets/samples", folder / "models")
         shutil.copytree(ROOT / "tests/audio/samples", folder / "sounds")
         shutil.copy(ROOT / "samples/horde/character.glb", folder / "models")
-        shutil.copy(ROOT / "docs/images/tutorial.png", folder / "fire.png")
+        shutil.copy(ROOT / "docs/images/little_whale.png", folder / "fire.png")
         for page, language, text in blocks():
             if language == "toml":
                 (folder / "a.toml").write_text(text)

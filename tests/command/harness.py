@@ -99,7 +99,7 @@ class WindowTest(CommandTest):
         self.addCleanup(server.terminate)
         os.close(writer)
         with os.fdopen(ready) as number:
-            self.env = {**NO_DISPLAY, "DISPLAY": ":" + number.readline().strip()}
+            self.env = {**NO_DISPLAY, "DISPLAY": ":" + number.readline().strip(), "XDG_DATA_HOME": str(self.screen)}
 
     def xdotool(self, *words):
         return subprocess.run(

@@ -1,6 +1,7 @@
 #include "assets/loaders.hpp"
 #include "audio/loaders.hpp"
 #include "gym/loaders.hpp"
+#include "menus/loaders.hpp"
 #include "navigation/loaders.hpp"
 #include "scene/loaders.hpp"
 

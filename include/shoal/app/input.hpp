@@ -20,6 +20,8 @@ struct Action {
     bool pressed() const { return presses > 0; }
 };
 
+enum class DeviceKind : std::uint8_t { keyboard_and_mouse, gamepad };
+
 /// Sees the devices before the actions do, as a user interface must.
 class InputFilter {
 public:
@@ -52,6 +54,11 @@ public:
 
     /// The controls of an action, as `bind` takes them. It has none if it was never bound.
     std::vector<std::string> controls_of(std::string_view action) const;
+
+    /// The kind of device on which a local player has last pressed something, for prompts.
+    DeviceKind last_device(int player = 0) const {
+        return player > 0 || first_uses_gamepad_ ? DeviceKind::gamepad : DeviceKind::keyboard_and_mouse;
+    }
 
     /// The state of an action during this frame, for cameras and menus. An action that was never bound fails a check.
     /// With `player`, only the devices of that local player count, where the first is 0.
@@ -113,6 +120,7 @@ private:
     /// Where each control is, by its name and then by its gamepad.
     std::map<std::string, std::map<int, float>, std::less<>> controls_;
     int player_count_ = 1;
+    bool first_uses_gamepad_ = false;
     InputFilter* filter_ = nullptr;
 };
 

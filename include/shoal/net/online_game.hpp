@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shoal/app/online_menu.hpp>
 #include <shoal/net/protocol.hpp>
 #include <shoal/net/server.hpp>
 
@@ -26,20 +27,8 @@ struct OnlineGame {
 
     /// What the server's log, `--help` and the client's summary call a player.
     std::string player_noun = "player";
-    /// Whether a player can host from inside the game (a listen server), through the singleton `HostingMenu`.
+    /// Whether a player can host from inside the game (a listen server), through the singleton `OnlineMenu`.
     bool can_host = false;
-};
-
-/// Singleton: lets a game's menu start a listen server. A game that `can_host` has it while it is played in a window.
-struct HostingMenu {
-    static constexpr bool shoal_transient = true;
-
-    /// True while the game is offline, and false once the player is a client of their own server.
-    bool is_offered = false;
-    /// Set this to start a server on another thread. The run then ends, and a new window joins that server.
-    bool requested = false;
-    /// Text to show: why the server could not start, or once it has, how others can join.
-    std::string notice = {};
 };
 
 }  // namespace shoal

@@ -61,8 +61,9 @@ public:
     /// Whether the window is on a display, and not off screen.
     bool on_screen() const;
 
-    /// The window's size in points. `set_size` keeps it within the display.
+    /// The window's size in points. `set_size` keeps it within the largest that the display has room for.
     ivec2 size() const;
+    ivec2 largest_size() const;
     void set_size(ivec2 points);
     /// Full screen covers the display at its present resolution.
     bool is_full_screen() const;

@@ -66,6 +66,8 @@ struct UiAnchor {
     vec2 margin{16};
     /// A part of the window, as in a Viewport.
     vec4 area{0, 0, 1, 1};
+    /// The z-order: a screen lies over those with a lower one, and so does a panel. Among equals the last is on top.
+    int order = 0;
 };
 
 /// How a panel follows an entity.

@@ -52,7 +52,7 @@ public:
     // Each of these three is a column, and all else goes inside one of them.
 
     /// A modal screen, such as a menu: it takes every key, button and stick, and frees the mouse. It scrolls if it is
-    /// higher than the window. Of several, the last gets the input. `name` tells screens apart.
+    /// higher than the window. Of several, the topmost gets the input. `name` tells screens apart.
     void screen(std::string_view name, Body body, const UiAnchor& anchor = {}, float width = 480);
     /// A part of the HUD. Its widgets answer the mouse, and the game keeps its keys.
     void panel(const UiAnchor& anchor, const UiBox& box, Body body);

@@ -92,7 +92,8 @@ Status ClientRun::before_first_tick() {
         add_status_line(connection_line);
     }
     world.singleton<LinkConditions>().seed ^= setup_.number;
-    if (!setup_.hosting_notice.empty()) world.set_singleton(HostingMenu{.notice = setup_.hosting_notice});
+    const auto role = setup_.hosting_notice.empty() ? OnlineMenu::State::guest : OnlineMenu::State::host;
+    world.set_singleton(OnlineMenu{.state = role, .notice = setup_.hosting_notice, .name = setup_.client.name});
     if (!asked_.headless && !is_on_screen())
         warn("no display, so the computer plays; --headless would spare the drawing");
     app().after_each_tick([this, &world](double /*seconds*/) {
@@ -119,7 +120,8 @@ void ClientRun::follow_connection() {
     if (has_failed()) seconds_since_failure_ += world.singleton<Frame>().dt;
     const bool shows_why = is_on_screen() && has_played() && seconds_since_failure_ < disconnect_notice_seconds;
     bool& quits = world.singleton<Quit>().requested;
-    quits = quits || (has_failed() && !shows_why) || (connection_ == Client::State::playing && has_played_enough());
+    quits = quits || (has_failed() && !shows_why) || (connection_ == Client::State::playing && has_played_enough()) ||
+            world.singleton<const OnlineMenu>().request == OnlineMenu::Request::leave;
     // A bot leaves at once, as the others may play on. A lone client keeps its connection for its screenshot.
     has_left_ = quits && setup_.is_bot;
     if (has_left_) client.leave();

@@ -43,6 +43,7 @@ Result<std::string> read_or_make_identity() {
 }  // namespace
 
 Result<Secret> find_secret(const OnlineOptions& options) {
+    if (options.secret) return *options.secret;
     if (options.secret_file) return Secret::read(*options.secret_file);
     const char* const text = std::getenv("SHOAL_SECRET");
     if (!text) return Secret();

@@ -6,7 +6,7 @@
 
 namespace shoal::detail::net_runner {
 
-/// The shared secret from `--secret-file`, or else from the variable SHOAL_SECRET, or else none.
+/// The shared secret from a menu, `--secret-file` or the variable SHOAL_SECRET, in that order, or else none.
 Result<Secret> find_secret(const OnlineOptions& options);
 
 /// The `ClientOptions::identity` with which this user, on this machine, gets the same seat (player slot) back under the

@@ -4,144 +4,121 @@
 #include <shoal/net.hpp>
 #include <shoal/runner/paths.hpp>
 
-#include <atomic>
-#include <chrono>
-#include <future>
-#include <thread>
-
+#include "glue/net_runner/credentials.hpp"
 #include "glue/net_runner/join.hpp"
-#include "glue/net_runner/serve.hpp"
+#include "glue/net_runner/server_thread.hpp"
 
 namespace shoal::detail::net_runner {
 namespace {
 
-/// A listen server's thread sleeps so that it runs at most 250 frames a second.
-constexpr std::chrono::milliseconds shortest_server_frame(4);
+/// The ":7777" of an address, or nothing.
+std::string port_of(const std::string& address) { return address.substr(std::min(address.find(':'), address.size())); }
 
-/// A ServerRun on a thread of its own. It writes the save and the recording, and the player's client the other outputs.
-class ServerThread {
-public:
-    ServerThread() = default;
-    ServerThread(const ServerThread&) = delete;
-    ServerThread& operator=(const ServerThread&) = delete;
-    ~ServerThread() { should_stop_ = true; }
-
-    /// Waits until the server listens, and returns its address. After an error it may be called again.
-    Result<std::string> start(const cli::Program& program, const cli::RunOptions& options,
-                              const OnlineOptions& online) {
-        std::promise<Result<std::string>> listening;
-        std::future<Result<std::string>> address = listening.get_future();
-        exit_ =
-            std::async(std::launch::async, [this, &program, options, online, report = std::move(listening)]() mutable {
-                ServerRun server(program, options, online);
-                try {
-                    if (const std::optional<cli::Exit> refused = server.start()) {
-                        report.set_value(Error{refused->message});
-                        return *refused;
-                    }
-                } catch (...) {
-                    report.set_exception(std::current_exception());
-                    throw;
-                }
-                report.set_value(server.app().world().singleton<Server>().address());
-                run_until_stopped(server);
-                return server.write_outputs();
-            });
-        return address.get();
-    }
-
-    /// Stops a server that has started, and waits for its outputs.
-    cli::Exit stop() {
-        should_stop_ = true;
-        return exit_.get();
-    }
-
-private:
-    void run_until_stopped(ServerRun& server) const {
-        // The game waits for its first player, who would otherwise arrive in the middle of it.
-        server.app().set_paused(true);
-        EventReader<PeerEvent> events(server.app().world());
-        while (!should_stop_) {
-            const auto frame_start = std::chrono::steady_clock::now();
-            if (!server.frame()) return;
-            if (std::ranges::count(events.read(), PeerEvent::Kind::joined, &PeerEvent::kind) > 0)
-                server.app().set_paused(false);
-            std::this_thread::sleep_until(frame_start + shortest_server_frame);
-        }
-    }
-
-    std::atomic<bool> should_stop_ = false;
-    /// Declared last, since its destructor waits for the thread.
-    std::future<cli::Exit> exit_;
-};
-
+/// Has either an offline run or a client at any time. The one closes its window before the other opens its own.
 class HostingTask final : public cli::Task {
 public:
     HostingTask(const cli::Program& program, cli::RunOptions options, OnlineOptions online)
-        : program_(program),
-          options_(std::move(options)),
-          online_(std::move(online)),
-          offline_(std::make_unique<cli::Run>(program_, options_)) {}
+        : program_(program), options_(std::move(options)), flags_(std::move(online)), menu_{.name = flags_.name} {}
 
     std::optional<cli::Exit> start() override {
-        if (online_.host && !options_.list_settings && !options_.print_scene) return host_at_once();
-        if (std::optional<cli::Exit> exit = offline_->start()) return exit;
-        const Game* const game = first_online(offline_->games());
-        const bool can_host = game && !online_.rollback ? game->extension<OnlineGame>()->can_host
-                                                        : offline_->app().world().has_singleton<RollbackOptions>();
-        if (can_host && offline_->is_on_screen() && !options_.replay) offer_hosting();
-        return std::nullopt;
+        if (!flags_.host || options_.list_settings || options_.print_scene) return start_offline();
+        if (options_.replay || options_.sync_test)
+            return cli::Exit::usage({"--host cannot go with --replay or --sync-test"});
+        if (const Status started = host(flags_); !started) return cli::Exit::failure(started.error());
+        return refusal_;
     }
 
     bool frame() override {
-        if (client_) return client_->frame();
-        const bool goes_on = offline_->frame();
-        if (address_.empty()) return goes_on;
-        client_refusal_ = start_client();
-        return !client_refusal_;
+        if (client_) return client_->frame() || come_back();
+        if (!offline_->frame()) return false;
+        auto* const menu = offline_->app().world().try_singleton<OnlineMenu>();
+        if (const Status answered = menu ? answer(*menu) : Status(); !answered) {
+            query_.reset();
+            warn(menu->notice = answered.error().message);
+            menu->state = OnlineMenu::State::offline;
+        }
+        return !refusal_;
     }
 
     cli::Exit finish() override {
-        if (!client_) return offline_->finish();
-        const cli::Exit played = client_refusal_ ? *client_refusal_ : client_->finish();
-        client_.reset();
-        const cli::Exit served = server_.stop();
-        return played.status == 0 ? served : played;
+        const cli::Exit played = refusal_ ? *refusal_ : current().finish();
+        const cli::Exit served = end_session();
+        return played.status != 0 ? played : served.status != 0 ? served : earlier_;
     }
 
     bool is_real_time() const override { return client_ || offline_->is_real_time(); }
-    App& app() override { return client_ ? client_->app() : offline_->app(); }
+    App& app() override { return current().app(); }
 
 private:
-    std::optional<cli::Exit> host_at_once() {
-        if (options_.replay || options_.sync_test)
-            return cli::Exit::usage({"--host cannot go with --replay or --sync-test"});
-        if (const Status started = start_server(); !started) return cli::Exit::failure(started.error());
-        return start_client();
+    cli::Task& current() { return client_ ? *client_ : *offline_; }
+
+    std::optional<cli::Exit> start_offline() {
+        offline_ = std::make_unique<cli::Run>(program_, options_);
+        if (std::optional<cli::Exit> exit = offline_->start()) return exit;
+        options_.parsed_scene = offline_->scene();
+        World& world = offline_->app().world();
+        const Game* const game = flags_.rollback ? nullptr : first_online(offline_->games());
+        menu_.can_host = !game || game->extension<OnlineGame>()->can_host;
+        if ((game || world.has_singleton<RollbackOptions>()) && offline_->is_on_screen() && !options_.replay)
+            world.set_singleton(menu_);
+        return std::nullopt;
     }
 
-    /// The offline run ends with no outputs, and closes its window before the client opens another.
-    std::optional<cli::Exit> start_client() {
-        offline_.reset();
-        client_ = make_client();
-        return client_->start();
+    /// On success the offline run may be gone, and the menu with it.
+    Status answer(OnlineMenu& menu) {
+        using Request = OnlineMenu::Request;
+        const Request request = std::exchange(menu.request, Request::none);
+        if (request == Request::none) return query_ ? await_server(*query_) : Status();
+        query_.reset();
+        menu.state = OnlineMenu::State::offline;
+        menu.notice.clear();
+        if (request == Request::leave) return {};
+
+        menu_ = menu;
+        Result<OnlineOptions> online = options_from_menu(request);
+        if (!online) return online.error();
+        if (request == Request::host) return host(*online);
+        Result<ServerQuery> query = ServerQuery::start({.address = online->address,
+                                                        .secret = online->secret.value_or(Secret()),
+                                                        .transport = transport_of(program_)});
+        if (!query) return query.error();
+        query_ = *std::move(query);
+        joining_ = *std::move(online);
+        menu.state = OnlineMenu::State::joining;
+        return {};
     }
 
-    void offer_hosting() {
-        offline_->app().world().set_singleton(HostingMenu{.is_offered = true});
-        const auto answer = [this](HostingMenu& menu, Quit& quit) {
-            if (!std::exchange(menu.requested, false)) return;
-            const Status started = start_server();
-            quit.requested = quit.requested || started;
-            if (!started) warn(menu.notice = started.error().message);
-        };
-        offline_->app().add_system("shoal.hosting", answer).in(groups::initialization).on_main_thread();
+    Result<OnlineOptions> options_from_menu(OnlineMenu::Request request) const {
+        OnlineOptions online = flags_;
+        online.name = menu_.name;
+        if (Status named = check_player_name(online.name); !named) return named.error();
+        const Result<Secret> secret = menu_.secret.empty() ? find_secret(online) : Secret::parse(menu_.secret);
+        if (!secret) return secret.error();
+        online.secret = *secret;
+        if (request == OnlineMenu::Request::join && !menu_.address.empty()) {
+            const bool lacks_port = port_of(menu_.address).empty() && !transport_of(program_);
+            online.address = menu_.address + (lacks_port ? port_of(flags_.address) : "");
+        } else if (request == OnlineMenu::Request::host && menu_.is_open_to_network) {
+            if (!*secret) return Error{"a game that is open to the network needs a password"};
+            online.address = "0.0.0.0" + port_of(flags_.address);
+        }
+        return online;
     }
 
-    Status start_server() {
-        if (Status named = check_player_name(online_.name); !named) return named;
+    /// The offline run goes on until the server has answered, so that a wrong address or secret costs no game.
+    Status await_server(ServerQuery& query) {
+        const Result<std::optional<ServerInfo>> server = query.poll(offline_->app().world().singleton<Frame>().dt);
+        if (!server) return server.error();
+        if (!*server) return {};
+        query_.reset();
+        if (options_.save || options_.record) remember(offline_->write_outputs());
+        start_client(joining_, {});
+        return {};
+    }
+
+    Status host(OnlineOptions online) {
+        if (Status named = check_player_name(online.name); !named) return named;
         cli::RunOptions own = options_;
-        if (!online_.host) own.parsed_scene = offline_->scene();
         own.threads = 1;
         own.ticks.reset();
         own.screenshot.reset();
@@ -149,40 +126,76 @@ private:
         own.trace.reset();
         own.sync_test = {};
         std::erase_if(own.settings, is_client_setting);
-        const Result<std::string> address = server_.start(program_, own, online_);
+        own.settings.insert(own.settings.end(), menu_.settings.begin(), menu_.settings.end());
+        const Result<std::string> address = server_.start(program_, own, online);
         if (!address) return address.error();
-        address_ = *address;
+        is_hosting_ = true;
+
+        const bool on_every_address = address->starts_with("0.0.0.0:");
+        online.address = on_every_address ? "127.0.0.1" + port_of(*address) : *address;
+        start_client(online,
+                     "Others join at " +
+                         (on_every_address ? "this machine's address, port " + port_of(*address).substr(1) : *address) +
+                         (address->starts_with("127.") ? ", from this machine only" : ""));
         return {};
     }
 
-    std::unique_ptr<cli::Task> make_client() const {
-        const std::string port = address_.substr(std::min(address_.find(':'), address_.size()));
-        const bool on_every_address = address_.starts_with("0.0.0.0:");
-        OnlineOptions online = online_;
-        online.address = on_every_address ? "127.0.0.1" + port : address_;
+    void start_client(OnlineOptions online, const std::string& hosting_notice) {
+        // The save and the recording are the server's, or have been written, so no later run may replace them.
+        options_.load.reset();
+        options_.save.reset();
+        options_.record.reset();
         cli::RunOptions own = options_;
-        own.load.reset();
-        own.save.reset();
-        own.record.reset();
+        own.parsed_scene.reset();
         own.sync_test = {};
+        if (!is_hosting_) std::erase_if(own.settings, std::not_fn(is_client_setting));
         if (cli::extension_of(own.scene) == ".toml") online.scene = own.scene;
-        return make_join_task(program_, own, online,
-                              "hosting: " + program_.name + " join " +
-                                  (on_every_address ? "THIS-MACHINE" + port : address_) +
-                                  (address_.starts_with("127.") ? "\n(this machine only; see --listen)" : ""));
+        has_menu_ = offline_ != nullptr;
+        offline_.reset();
+        client_ = make_join_task(program_, own, online, hosting_notice);
+        refusal_ = client_->start();
     }
+
+    /// After a client's last frame: goes back to the offline game if the player has left, or if a game that was reached
+    /// through the menu has failed. Returns whether it has.
+    bool come_back() {
+        const World& world = client_->app().world();
+        const auto* const menu = world.try_singleton<OnlineMenu>();
+        const auto* const client = world.try_singleton<Client>();
+        const bool has_left = menu && menu->request == OnlineMenu::Request::leave;
+        const bool has_failed = !client || client->state() == Client::State::closed;
+        if (!has_left && !(has_failed && has_menu_)) return false;
+        menu_.notice = has_left ? "" : client ? client->reason() : client_->finish().message;
+        remember(end_session());
+        refusal_ = start_offline();
+        return !refusal_;
+    }
+
+    cli::Exit end_session() {
+        client_.reset();
+        return std::exchange(is_hosting_, false) ? server_.stop() : cli::Exit();
+    }
+
+    void remember(const cli::Exit& exit) { earlier_ = exit.status != 0 ? exit : earlier_; }
 
     const cli::Program& program_;
     cli::RunOptions options_;
-    OnlineOptions online_;
+    /// What the command line says, and what the menu last asked for.
+    OnlineOptions flags_;
+    OnlineMenu menu_;
+
     ServerThread server_;
-    /// Where the listen server listens. Empty until it has started.
-    std::string address_;
-    /// The run with which the task begins. Null once the client has taken over.
+    bool is_hosting_ = false;
+    std::optional<ServerQuery> query_;
+    OnlineOptions joining_;
+
     std::unique_ptr<cli::Run> offline_;
     std::unique_ptr<cli::Task> client_;
-    /// Why the client could not start.
-    std::optional<cli::Exit> client_refusal_;
+    /// Whether the client was reached from an offline run.
+    bool has_menu_ = false;
+    /// Why the present run could not start, and the failure of any earlier one to write its outputs.
+    std::optional<cli::Exit> refusal_;
+    cli::Exit earlier_;
 };
 
 }  // namespace

@@ -4,9 +4,9 @@
 
 namespace shoal::detail::net_runner {
 
-/// An ordinary run from which the player can start a listen server, by `--host` or the HostingMenu. The server runs on
-/// a thread of its own, so that the host's slow frames delay no other player, and the host then joins it like any other
-/// client. The program must outlive the task.
+/// An ordinary run from which the player can host, by `--host` or the OnlineMenu, or join, and to which they come back.
+/// A listen server runs on a thread of its own, so that the host's slow frames delay no other player, and the host
+/// joins it like any other client. The program must outlive the task.
 std::unique_ptr<cli::Task> make_hosting_task(const cli::Program& program, cli::RunOptions options,
                                              OnlineOptions online);
 

@@ -23,7 +23,7 @@ public:
         client_ = {.address = online_.address,
                    .secret = *secret,
                    .name = online_.name,
-                   .transport = online_game_or_defaults(program_.games()).server_options.transport,
+                   .transport = transport_of(program_),
                    .spectator = online_.spectate};
         if (options_.list_settings) return start_clients({.is_rollback = !first_online(program_.games())});
         Result<ServerQuery> query = ServerQuery::start(client_);

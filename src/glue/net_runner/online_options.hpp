@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shoal/net/online_game.hpp>
+#include <shoal/net/secret.hpp>
 #include <shoal/runner/run.hpp>
 
 #include <cctype>
@@ -12,6 +13,8 @@ struct OnlineOptions {
     /// Where a server listens, or which server a client joins.
     std::string address = "127.0.0.1:7777";
     std::optional<std::string> secret_file = {};
+    /// The secret that was typed into a menu, which wins over the file and the environment.
+    std::optional<Secret> secret = {};
     std::string name = {};
     /// How many bots (headless clients) to run in this process. Zero means one ordinary client.
     int bots = 0;
@@ -35,6 +38,11 @@ inline const OnlineGame& online_game_or_defaults(std::span<const Game* const> ga
     static const OnlineGame defaults{Protocol("")};
     const Game* const game = first_online(games);
     return game ? *game->extension<OnlineGame>() : defaults;
+}
+
+/// The transport of the program's game, or null for the default.
+inline std::shared_ptr<Transport> transport_of(const cli::Program& program) {
+    return online_game_or_defaults(program.games()).server_options.transport;
 }
 
 /// Whether a setting is one of the window's or the simulated link's, which every client has.

@@ -36,11 +36,15 @@ void Window::adopt_pass(std::unique_ptr<RenderPass> pass) { platform_->add_pass(
 
 ivec2 Window::size() const { return platform_->points(); }
 
+ivec2 Window::largest_size() const {
+    SDL_Rect display{0, 0, WindowOptions::max_side, WindowOptions::max_side};
+    if (on_screen()) SDL_GetDisplayUsableBounds(SDL_GetWindowDisplayIndex(platform_->native()), &display);
+    return glm::max(ivec2(display.w, display.h), 1);
+}
+
 void Window::set_size(ivec2 points) {
     SDL_Window* const window = platform_->native();
-    SDL_Rect display{0, 0, WindowOptions::max_side, WindowOptions::max_side};
-    if (on_screen()) SDL_GetDisplayUsableBounds(SDL_GetWindowDisplayIndex(window), &display);
-    points = glm::clamp(points, ivec2(1), glm::max(ivec2(display.w, display.h), 1));
+    points = glm::clamp(points, ivec2(1), largest_size());
     SDL_SetWindowSize(window, points.x, points.y);
     const int middle = SDL_WINDOWPOS_CENTERED_DISPLAY(std::max(SDL_GetWindowDisplayIndex(window), 0));
     SDL_SetWindowPosition(window, middle, middle);

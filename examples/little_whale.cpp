@@ -1,5 +1,5 @@
-// A small Whales, in the steps of docs/tutorial.md. `example_tutorial 4` plays it as it is after step 4, and
-// `example_tutorial check` tries every step.
+// A small Whales, in the steps of docs/little_whale.md. `example_little_whale 4` plays it as it is after step 4, and
+// `example_little_whale check` tries every step.
 
 #include <shoal/math.hpp>
 #include <shoal/render.hpp>
@@ -176,7 +176,7 @@ int play(int step) {
     app.world().singleton<Input>().feed("d", 0.6F);
     for (int tick = 0; tick < 240; ++tick) app.tick();
     app.present();
-    return opened.capture().save_png("tutorial.png") ? 0 : 1;
+    return opened.capture().save_png("little_whale.png") ? 0 : 1;
 }
 
 /// What two seconds of a step leave behind.
