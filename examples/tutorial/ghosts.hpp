@@ -56,7 +56,7 @@ inline void fight(const PlayerInputs<Stick>& players, Query<Hero, const Position
     ghosts.each([&](Entity ghost, const Position& at) {
         const auto is_within = [&](vec3 place, float reach) { return glm::distance(place, at.value) < reach; };
         bool touches = false;
-        heroes.each([&](const Position& hero) { touches = touches || is_within(hero.value, 1); });
+        heroes.each([&](Hero& /*hero*/, const Position& place) { touches = touches || is_within(place.value, 1); });
         if (std::ranges::any_of(bells, [&](vec3 bell) { return is_within(bell, 4); })) {
             ++night.banished;
         } else if (touches && night.courage > 0) {

@@ -9,6 +9,7 @@
 #include "looks.hpp"
 #include "machines.hpp"
 #include "players.hpp"
+#include "waves.hpp"
 
 namespace horde {
 namespace {
@@ -74,7 +75,8 @@ std::vector<Entity> enemies_at(const EnemyIndex& index, const Space& space, vec3
 void land_blow(World& world, Entity entity, Entity player) {
     const Enemy enemy = world.get<const Enemy>(entity);
     if (enemy.breed == Breed::bloater) return wound_enemy(world, entity, enemy.health, vec3(0), {});
-    wound_player(world, player, traits_of(enemy.breed).damage, world.get<const Position>(entity).value);
+    const float damage = traits_of(enemy.breed).damage * fury_of(world.singleton<const Siege>().wave);
+    wound_player(world, player, damage, world.get<const Position>(entity).value);
 }
 
 void strike_players(World& world, const EnemyIndex& index, const Rules& rules, Siege& siege) {

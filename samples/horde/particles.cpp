@@ -66,12 +66,14 @@ struct Emitters {
                         .size_variation = 0.3F,
                         .brightness = 1.8F,
                         .softness = 0.5F};
-    ParticleEmitter beam{.burst = 2,
-                         .lifetime = {0.15F, 0.5F},
-                         .speed = {0, 0.5F},
+    ParticleEmitter beam{.burst = 1,
+                         .lifetime = {0.3F, 0.4F},
+                         .speed = {4, 4},
+                         .spread = 0,
                          .size = {0.22F, 0},
                          .color = {{0.5F, 0.85F, 1, 1}},
-                         .brightness = 5,
+                         .brightness = 3,
+                         .stretch = 0.2F,
                          .softness = 0};
 
     // A blast, a bloater's burst and a warlord's slam, each for a radius of 1.
@@ -186,7 +188,7 @@ private:
         const int steps = 1 + static_cast<int>(4 * std::min(glm::length(where.direction), 100.0F));
         for (int i = 0; i < steps; ++i) {
             const vec3 place = where.position + where.direction * (static_cast<float>(i) / static_cast<float>(steps));
-            particles.burst(update, emitters_.beam, {place, up, 1, where.age});
+            particles.burst(update, emitters_.beam, {place, where.direction, 1, where.age});
         }
     }
 
@@ -267,7 +269,7 @@ void draw_glows(const World& world, const Time& time, const Blasts& blasts, Canv
     for (const EventUpdate<Effect>& blast : blasts.recent) {
         const float heat = 1 - seconds_since(blast.event.tick, time) / Blasts::seconds;
         const vec3 color = blast.event.kind == EffectKind::blast   ? firelight
-                           : blast.event.kind == EffectKind::burst ? vec3(0.3F, 0.5F, 0.1F)
+                           : blast.event.kind == EffectKind::burst ? vec3(0.15F, 0.25F, 0.05F)
                                                                    : vec3(0.4F, 0.2F, 0.7F);
         canvas.light({color, 700 * heat * heat, 22}, blast.event.place + up * 1.5F);
     }

@@ -113,7 +113,7 @@ void wound_player(World& world, Entity entity, float damage, vec3 from) {
     player.since_wound = 0;
     player.health = std::max(player.health - damage, 0.0F);
     const vec3 away = math::normalize_or(level(flat(world.get<const Position>(entity).value - from)), vec3(0));
-    world.get<CharacterController>(entity).impulse += away * (35 * damage);
+    world.get<CharacterController>(entity).impulse += away * (35 * std::min(damage, 25.0F));
 }
 
 void add_players(App& app) {

@@ -119,7 +119,6 @@ private:
 
 void add_sounds(App& app) {
     World& world = app.world();
-    if (!world.singleton<Window>().on_screen() && !world.has_singleton<Speaker>()) return;
     app.add_plugin(AudioPlugin{});
     auto& speaker = world.singleton<Speaker>();
     add_effect_sounds(speaker);

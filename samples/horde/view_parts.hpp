@@ -69,7 +69,7 @@ struct Blasts {
 
 /// Adds the systems that show each Effect, the torches, the muzzle flashes and the glow of pick-ups.
 void add_particles(shoal::App& app);
-/// Adds the music and the sound of each Effect, if the window is on a screen or the world has a Speaker.
+/// Adds the music and the sound of each Effect.
 void add_sounds(shoal::App& app);
 
 /// The colours of the HUD.

@@ -1,6 +1,7 @@
 #include "waves.hpp"
 
 #include <shoal/app/players.hpp>
+#include <shoal/navigation.hpp>
 
 #include <algorithm>
 
@@ -56,10 +57,12 @@ void send_wave(World& world, const Rules& rules, Siege& siege) {
 
     const std::size_t share = wave_shares[std::clamp(siege.wave, 1U, full_wave) - 1];
     waiting.resize(std::min((static_cast<std::size_t>(rules.enemies) * share + 99) / 100, waiting.size()));
+    const float fury = fury_of(siege.wave);
     for (const auto& [order, entity] : waiting) {
         Enemy& enemy = world.get<Enemy>(entity);
         enemy.charges = true;
-        enemy.health *= 1 + 0.25F * static_cast<float>(std::max(siege.wave, full_wave) - full_wave);
+        enemy.health *= fury * fury;
+        if (auto* const agent = world.try_get<NavAgent>(entity)) agent->speed *= std::min(0.7F + 0.3F * fury, 2.0F);
     }
     siege.attackers += static_cast<std::uint32_t>(waiting.size());
     if (siege.wave % warlord_waves == 0 && !waiting.empty())
@@ -122,6 +125,8 @@ void run_siege(World& world, const PlayerInputs<Intent>& people, const Rules& ru
 }  // namespace
 
 const Side& side_of(std::uint32_t wave) { return sides[(wave - 1) % std::size(sides)]; }
+
+float fury_of(std::uint32_t wave) { return 1 + 0.08F * static_cast<float>(std::max(wave, full_wave) - full_wave); }
 
 float assault_time(std::uint32_t wave) { return (wave % warlord_waves == 0 ? 2.0F : 1.0F) * longest_assault; }
 

@@ -19,6 +19,8 @@ struct Side {
 };
 
 const Side& side_of(std::uint32_t wave);
+/// What multiplies the enemies' blows. It is 1 up to the full wave, and then grows, as do their health and speed.
+float fury_of(std::uint32_t wave);
 float assault_time(std::uint32_t wave);
 
 /// Clears the last game away, and spawns the players, the supplies and the horde of a new one.

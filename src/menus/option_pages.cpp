@@ -100,10 +100,8 @@ public:
         ui.list({.size = {0, std::min(9.0F, static_cast<float>(driver_.options.controls.size())) * 49}}, [&] {
             for (const MenuControl& control : driver_.options.controls) show_row(ui, control);
         });
-        ui.row({}, [&] {
-            if (ui.button("Back")) driver_.menus.back();
-            if (ui.button("Reset")) driver_.file.reset_controls();
-        });
+        if (ui.button("Reset")) driver_.file.reset_controls();
+        back_button(ui, driver_.menus);
     }
 
 private:

@@ -132,12 +132,14 @@ bool debugger_is_open(const App& app) {
 void present_unseen(App& app) {
     if (debugger_is_open(app)) return;
     World& world = app.world();
-    const double dt = std::exchange(world.singleton<Frame>().dt, world.singleton<const Time>().dt);
+    // It counts as a frame of one tick, so that what lives by real time ages too.
+    auto& frame = world.singleton<Frame>();
+    const Frame before = std::exchange(frame, {.index = frame.index, .dt = world.singleton<const Time>().dt, .ticks = 1, .under_way = true});
     app.schedule().set_enabled("render.present", false);
     app.present();
     app.schedule().set_enabled("render.present", true);
     world.singleton<Canvas>().clear();
-    world.singleton<Frame>().dt = dt;
+    frame = before;
 }
 
 void draw_screenshot(App& app) {

@@ -95,16 +95,19 @@ void Interaction::handle(const Event& event, const Tools& tools) {
             editor->composition = event.kind == Event::Kind::composition ? event.text : "";
             if (event.kind == Event::Kind::text) editor->insert(event.text);
             return;
-        case Event::Kind::pointer:
-            pointer_ = event.place;
-            if (dragged_ != 0) return drag(tools, false);
-            if (is_typing()) return;
-            if (const Target* const under = pointed_at(false)) return set_focus(*under, false);
-            if (screen_ == 0) focus = 0;
-            return;
+        case Event::Kind::pointer: return hover(event.place, tools);
         case Event::Kind::press:
             if (const Target* const pressed = target(event.widget)) activate(*pressed, false);
     }
+}
+
+void Interaction::hover(vec2 place, const Tools& tools) {
+    const vec2 before = std::exchange(pointer_, place);
+    if (dragged_ != 0) return drag(tools, false);
+    // A window reports the pointer as it frees or finds it, and that must not take the focus from the keys.
+    if (is_typing() || before == place || before == vec2(-1)) return;
+    if (const Target* const under = pointed_at(false)) return set_focus(*under, false);
+    if (screen_ == 0) focus = 0;
 }
 
 void Interaction::handle_control(std::string_view control, float value, const Tools& tools) {

@@ -81,6 +81,7 @@ private:
 
     void queue(Event event);
     void handle(const Event& event, const Tools& tools);
+    void hover(vec2 place, const Tools& tools);
     void handle_control(std::string_view control, float value, const Tools& tools);
     /// A key or a button has gone down or repeats, or a stick has been pushed.
     void handle_press(UiPress press, const Tools& tools);

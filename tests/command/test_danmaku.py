@@ -39,8 +39,8 @@ class AtTheKeys(WindowTest):
         return all(abs(seen - wanted) < 12 for seen, wanted in zip(self.pixel(x, y), color))
 
     def test_a_game_goes_from_the_title_to_its_end_and_replays_without_a_window(self):
-        azure, rose, mint = (102, 191, 255), (255, 92, 122), (89, 242, 179)
-        notice, second_life, second_bomb = (20, 133), (371, 91), (371, 107)
+        rose, mint = (255, 92, 122), (89, 242, 179)
+        notice, second_life, first_bomb, second_bomb = (20, 133), (371, 91), (362, 107), (371, 107)
         # Nothing attacks until the file is edited, so no key can come too late.
         stages = "[[singletons.Script.stages]]\n"
         head = self.shoal("run", "danmaku", "--print-scene")[0].split(stages)[0] + stages
@@ -63,13 +63,16 @@ class AtTheKeys(WindowTest):
         )
         self.xdotool("windowmove", "--sync", self.focus(), 0, 0)
 
-        self.wait_until(lambda: self.shows(*second_life, rose))
+        def dimmed(color):
+            return [0.55 * channel for channel in color]
+
+        self.wait_until(lambda: self.shows(*second_life, dimmed(rose)))
         self.xdotool("key", "z")
-        self.wait_until(lambda: not self.shows(*second_life, rose))
+        self.wait_until(lambda: self.shows(*second_bomb, mint) and not self.shows(*second_life, rose))
         self.xdotool("key", "Right", "x")
         self.wait_until(lambda: not self.shows(*second_bomb, mint))
         self.xdotool("key", "p")
-        self.wait_until(lambda: self.shows(*notice, azure))
+        self.wait_until(lambda: self.shows(*first_bomb, dimmed(mint)))
         self.xdotool("key", "p")
         (self.folder / "next.toml").write_text(deadly)
         (self.folder / "next.toml").replace(scene)

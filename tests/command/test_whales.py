@@ -48,11 +48,11 @@ class AtTheKeys(WindowTest):
 
         self.xdotool("key", "Return")
         self.wait_until(playing)
-        self.xdotool("keydown", "d", "keydown", "space", "key", "p")
+        self.xdotool("key", "p")
         self.wait_until(lambda: not playing())
         self.xdotool("key", "p")
         self.wait_until(playing)
-        self.xdotool("key", "Shift_L")
+        self.xdotool("keydown", "d", "keydown", "space", "key", "Shift_L")
         self.wait_until(lambda: not playing())
         self.xdotool("key", "Escape")
 

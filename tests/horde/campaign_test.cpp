@@ -1,5 +1,6 @@
 #include <shoal/ecs/snapshot.hpp>
 #include <shoal/scene/save.hpp>
+#include <shoal/visual/look.hpp>
 
 #include <set>
 
@@ -13,14 +14,14 @@ namespace horde {
 namespace {
 
 /// On the open field south of the gate.
-constexpr vec3 field{0, 0, 30};
+constexpr vec3 meadow{0, 0, 30};
 
 /// The health that each of some brutes has lost to one pull of the trigger, towards +z.
 std::vector<float> wounds_by(Boon weapon, std::initializer_list<vec3> offsets, int ticks = 1) {
-    Drill drill(field);
+    Drill drill(meadow);
     grant(drill.world, drill.hero, weapon);
     std::vector<Entity> brutes;
-    for (const vec3 offset : offsets) brutes.push_back(drill.dummy(field + offset, Breed::brute));
+    for (const vec3 offset : offsets) brutes.push_back(drill.dummy(meadow + offset, Breed::brute));
     drill.run(0.1F);
     drill.intent.fire = true;
     for (int tick = 0; tick < ticks; ++tick) drill.app.tick();
@@ -43,7 +44,7 @@ TEST(HordeWeapons, EachHasItsOwnReach) {
 }
 
 TEST(HordeWeapons, ASwapGoesRoundThoseThatAreOwnedAndAnEmptyOneIsASlowRifle) {
-    Drill drill(field);
+    Drill drill(meadow);
     drill.press(&Intent::swap);
     EXPECT_EQ(drill.player().weapon, Weapon::rifle);
     grant(drill.world, drill.hero, Boon::lance);
@@ -54,14 +55,14 @@ TEST(HordeWeapons, ASwapGoesRoundThoseThatAreOwnedAndAnEmptyOneIsASlowRifle) {
     EXPECT_EQ(drill.world.get<const Look>(drill.player().rifle).model, "horde.lance");
 
     set_held(drill.world, drill.hero, Item::bullets, 3);
-    const Entity brute = drill.dummy(field + vec3(0, 0, 4), Breed::brute);
+    const Entity brute = drill.dummy(meadow + vec3(0, 0, 4), Breed::brute);
     drill.run(0.1F);
     drill.press(&Intent::fire);
     EXPECT_EQ(std::pair(drill.world.get<Enemy>(brute).health, drill.held(Item::bullets)), std::pair(23.0F, 2U));
 }
 
 TEST(HordeBoons, APickTakesWhatIsOfferedOnceUntilNoneIsLeft) {
-    Drill drill(field);
+    Drill drill(meadow);
     drill.intent.pick = 1;
     drill.run(0.1F);
     EXPECT_EQ(drill.player().boons, Player().boons) << "none has been earned";
@@ -82,13 +83,13 @@ TEST(HordeBoons, APickTakesWhatIsOfferedOnceUntilNoneIsLeft) {
 }
 
 TEST(HordeEnemies, ABloaterBurstsOnAPlayerOrAmongItsOwn) {
-    Drill drill(field);
-    drill.attacker(field + vec3(3, 0, 0), Breed::bloater);
+    Drill drill(meadow);
+    drill.attacker(meadow + vec3(3, 0, 0), Breed::bloater);
     EXPECT_TRUE(drill.run_until(3, [&] { return drill.siege().blasts == 1; }));
     EXPECT_TRUE(drill.player().health < 80 && drill.count<Enemy>() == 0 && drill.siege().score == 0);
 
-    const Entity bloater = drill.dummy(field + vec3(0, 0, 15), Breed::bloater);
-    drill.dummy(field + vec3(1, 0, 15));
+    const Entity bloater = drill.dummy(meadow + vec3(0, 0, 15), Breed::bloater);
+    drill.dummy(meadow + vec3(1, 0, 15));
     drill.run(0.1F);
     wound_enemy(drill.world, bloater, 3, vec3(0), drill.hero);
     drill.run(0.5F);
@@ -97,8 +98,8 @@ TEST(HordeEnemies, ABloaterBurstsOnAPlayerOrAmongItsOwn) {
 
 TEST(HordeEnemies, AWarlordsSlamRaisesRunnersAndMissesAPlayerWhoJumps) {
     for (const bool jumps : {false, true}) {
-        Drill drill(field);
-        const Entity lord = spawn_warlord(drill.world, field + vec3(5.5F, 0, 0), 5);
+        Drill drill(meadow);
+        const Entity lord = spawn_warlord(drill.world, meadow + vec3(5.5F, 0, 0), 5);
         const auto windup = [&] { return drill.world.get<const Warlord>(lord).windup; };
         ASSERT_TRUE(drill.run_until(3, [&] { return windup() > 0 && windup() < 0.2F; }));
         drill.intent.jump = jumps;
@@ -142,7 +143,7 @@ TEST(HordeSiege, ALobbyWaitsForEveryPersonAndThenTakesTheRulesAsTheyAre) {
 TEST(HordeSiege, ALateFightHasTheSameBitsOnAnyThreadsAndSimdAndAfterASnapshotOrASave) {
     const Rules rules{.enemies = 300, .wave = 10};
     const auto arm = [](Match& match) { match.world.query<Player>().each([](Player& player) { player.picks = 12; }); };
-    Match plain(rules, 3, 1, *SimdTarget::find("scalar"));
+    Match plain(rules, 3, 1, SimdTarget::available().back());
     Match wide(rules, 3, 3);
     arm(plain);
     arm(wide);

@@ -121,7 +121,8 @@ TEST(HordeState, ASaveWithAValueThatIsUsedAsAnIndexOutOfRangeIsRefused) {
         EXPECT_NE(saved.error().message.find(words), std::string::npos) << saved.error().message;
     };
     expect_refused(match.world.get<Player>(match.first<Player>()).seat, 4U, "seat");
-    expect_refused(match.world.get<Enemy>(match.first<Enemy>()).breed, Breed{3}, "breed");
+    expect_refused(match.world.get<Enemy>(match.first<Enemy>()).breed, Breed{5}, "breed");
+    expect_refused(match.world.get<Player>(match.first<Player>()).weapon, Weapon{4}, "weapon");
     expect_refused(match.world.get<ItemKind>(match.first<ItemKind>()).item, Item{3}, "item");
     expect_refused(match.world.singleton<Rules>().players, 5, "players");
 }

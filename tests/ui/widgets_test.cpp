@@ -86,6 +86,15 @@ TEST_F(Form, WorksByMouse) {
     EXPECT_EQ(jumps, 0);
 }
 
+TEST_F(Form, OnlyAPointerThatMovesTakesTheFocus) {
+    const vec2 place = rect_of("Size").center();
+    for (const auto& [shift, focus] : {std::pair(0.0F, "Go"), {0.0F, "Go"}, {1.0F, "Size"}}) {
+        input().feed_pointer(place.x + shift, place.y);
+        settle();
+        EXPECT_EQ(ui().focused(), focus);
+    }
+}
+
 TEST_F(Form, KeysThatComeInOneFrameAreAllHandledInOrder) {
     for (const std::string_view key : {"enter", "enter", "down", "enter", "down", "left"}) {
         input().feed(key, 1);

@@ -145,6 +145,7 @@ bool PlatformWindow::poll(Input& input) {
     }
     const bool captures = on_screen_ && input.captures_mouse && !lends_mouse && !input.is_pointer_wanted();
     if (captures != is_relative) SDL_SetRelativeMouseMode(captures ? SDL_TRUE : SDL_FALSE);
+    if (captures && !is_relative) input.feed_pointer(-1, -1);
     // While text input is on, an input method takes the letters, and the game never sees their keys.
     const bool wants_text_input = is_typing_ || (overlay_ && overlay_->wants_text_input());
     if (wants_text_input != (SDL_IsTextInputActive() == SDL_TRUE))
