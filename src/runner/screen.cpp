@@ -134,7 +134,8 @@ void present_unseen(App& app) {
     World& world = app.world();
     // It counts as a frame of one tick, so that what lives by real time ages too.
     auto& frame = world.singleton<Frame>();
-    const Frame before = std::exchange(frame, {.index = frame.index, .dt = world.singleton<const Time>().dt, .ticks = 1, .under_way = true});
+    const Frame before = std::exchange(
+        frame, {.index = frame.index, .dt = world.singleton<const Time>().dt, .ticks = 1, .under_way = true});
     app.schedule().set_enabled("render.present", false);
     app.present();
     app.schedule().set_enabled("render.present", true);

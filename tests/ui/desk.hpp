@@ -65,7 +65,9 @@ protected:
     Desk() {
         open_window(app);
         app.add_plugin(UiPlugin{});
-        app.add_system("content", [this](Ui& /*ui*/, Canvas& /*canvas*/) { content(); }).in(groups::presentation).on_main_thread();
+        app.add_system("content", [this](Ui& /*ui*/, Canvas& /*canvas*/) { content(); })
+            .in(groups::presentation)
+            .on_main_thread();
     }
 
     App& subject() override { return app; }
