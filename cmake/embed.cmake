@@ -1,4 +1,4 @@
-# Builds files into a program. The installed package has these functions too.
+# Builds files into a program, or puts them beside it. The installed package has these functions too.
 
 # shoal_embed_text(<target> <file>)
 #
@@ -15,6 +15,15 @@ function(shoal_embed_bytes target file)
     file(READ ${file} digits HEX)
     string(REGEX REPLACE "(..)" "0x\\1," numbers "${digits}")
     _shoal_embed(${target} ${file} "@numbers@")
+endfunction()
+
+# shoal_assets(<target> <folder>)
+#
+# Links the folder to the one beside the program in which `asset_path` looks.
+function(shoal_assets target folder)
+    cmake_path(ABSOLUTE_PATH folder)
+    add_custom_command(TARGET ${target} POST_BUILD VERBATIM
+                       COMMAND ${CMAKE_COMMAND} -E create_symlink ${folder} $<TARGET_FILE_DIR:${target}>/assets)
 endfunction()
 
 function(_shoal_embed target file pattern)

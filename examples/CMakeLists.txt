@@ -66,7 +66,7 @@ if(SHOAL_GRAPHICS)
     shoal_example(sumo shoal::net shoal::physics shoal::runner ARGUMENTS --headless --ticks 60 --sync-test 4)
     shoal_example(render_pass shoal::render)
     shoal_example(split_screen shoal::runner ARGUMENTS --headless --ticks 50 --screenshot split_screen.png)
-    shoal_example(interface shoal::menus shoal::runner ARGUMENTS --headless --ticks 5 --screenshot interface.png)
+    shoal_example(interface shoal::menus shoal::runner ARGUMENTS check)
     shoal_example(tutorial shoal::menus shoal::navigation shoal::net shoal::runner SOURCE tutorial/main.cpp
                   ARGUMENTS --headless --ticks 600 --sync-test 4 --screenshot tutorial.png)
     shoal_example(debugger_tab shoal::debugger)

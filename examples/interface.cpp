@@ -1,4 +1,5 @@
 // A HUD, a name over an entity, and a shop that works by mouse, keys and gamepad. Tab or Y opens the shop.
+// `example_interface check` tests it with no display.
 
 #include <shoal/menus.hpp>
 #include <shoal/runner.hpp>
@@ -83,4 +84,21 @@ void view(App& app) {
     add_menus(app);
 }
 
-int main(int argc, char** argv) { return run_game(argc, argv, {.name = "shop", .build = build, .view = view}); }
+int check(const Game& game) {
+    const char* const flags[] = {"shop", "--headless", "--screenshot", "shop.png"};
+    GameLoop loop(4, flags, game);
+    App& app = *loop.app();
+    const auto settle = [&] {
+        for (int frame = 0; frame < 3; ++frame) app.frame(1.0 / 60);
+    };
+    app.world().singleton<Input>().feed("tab", 1);
+    settle();
+    app.world().singleton<Ui>().press("Buy").require();
+    settle();
+    return app.world().singleton<Purse>().potions == 1 ? 0 : 1;
+}
+
+int main(int argc, char** argv) {
+    const Game game{.name = "shop", .build = build, .view = view};
+    return argc == 2 && argv[1] == std::string_view("check") ? check(game) : run_game(argc, argv, game);
+}

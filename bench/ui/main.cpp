@@ -10,12 +10,13 @@ using namespace shoal;
 
 constexpr int widgets = 1000;
 
-/// Declaring, laying out and painting on the Canvas: a frame with the widgets, less one without.
-double time_frames(const std::function<void(Ui&)>& declare) {
+/// A frame with the widgets, less one without: declaring, laying out and painting on the Canvas. With `is_drawn` it
+/// also has the making of vertices, and all that the driver does, in a tiny window.
+double time_frames(const std::function<void(Ui&)>& declare, bool is_drawn = false) {
     App app({.threads = 1});
     app.add_plugin(RenderPlugin{*Window::open({.width = 128, .height = 72, .offscreen = true})}).add_plugin(UiPlugin{});
     app.world().set_singleton(Quality{.shadow_size = 0, .tier = QualityTier::low});
-    app.schedule().set_enabled("render.present", false);
+    app.schedule().set_enabled("render.present", is_drawn);
     app.add_system("widgets", [&](Ui& ui) { declare(ui); }).in(groups::presentation);
     auto& canvas = app.world().singleton<Canvas>();
     const auto frame = [&] { return bench::median_ms(900, [&] { canvas.clear(); }, [&] { app.present(); }); };
@@ -66,4 +67,6 @@ int main() {
     const bench::AgainstHorde report;
     report.print("1,000 widgets in a list that scrolls, a frame", time_frames(declare_list));
     report.print("1,000 widgets all in view, a frame", time_frames(declare_grid));
+    report.print("The list, drawn too", time_frames(declare_list, true));
+    report.print("All in view, drawn too", time_frames(declare_grid, true));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shoal/app.hpp>
+#include <shoal/core/program_files.hpp>
 #include <shoal/math.hpp>
 #include <shoal/runner/command_line.hpp>
 #include <shoal/runner/game.hpp>

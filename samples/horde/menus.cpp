@@ -65,7 +65,7 @@ private:
             ui_.toggle("Ready", wishes_.ready);
         } else {
             wishes_.ready = ui_.button("Start") || wishes_.ready;
-            show_rules();
+            ui_.enabled_if(!app_.run_hooks().is_read_only(), [&] { show_rules(); });
         }
         if (ui_.button("Menu")) menus_.open("pause");
     }

@@ -10,15 +10,16 @@ namespace {
 using namespace shoal;
 
 /// Ties the game to the menus. Online nobody waits for them, so there they only free the mouse and let go of the helm.
-void follow_menus(const Menus& menus, const Ui& ui, const Round& round, const Client* client, OnlineMenu* online,
+void follow_menus(Menus& menus, const Ui& ui, const Round& round, const Client* client, OnlineMenu* online,
                   LocalPlayer& local, Input& input) {
     const bool is_playing = round.stage == Stage::playing;
     local.is_in_menu = menus.is_open();
     local.wants_start = local.wants_start && !is_playing;
     input.captures_mouse = local.is_human && is_playing && (!client || client->state() == Client::State::playing);
     const std::optional<UiPress> press = ui.unused_press();
-    if (online && menus.page() == "title" && press && press->control == "h")
-        online->request = OnlineMenu::Request::host;
+    if (!online || menus.page() != "title" || !press || press->control != "h") return;
+    online->request = OnlineMenu::Request::host;
+    menus.open("online");  // It shows why, if that fails.
 }
 
 }  // namespace

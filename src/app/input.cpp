@@ -63,6 +63,7 @@ void Input::feed(std::string_view control, float value, int gamepad) {
     const bool is_taken = filter_ && filter_->take_control(name, value, gamepad);
     const int device = name.starts_with("pad ") ? gamepad : -1;
     if (std::abs(value) >= 0.5F && player_of(device) == 0) first_uses_gamepad_ = device >= 0;
+    if (value > 0 && std::ranges::count(controls::mouse_buttons, name) > 0) clicked_at_ = pointer_;
     move_control(name, device, is_taken ? 0 : value);
 }
 
@@ -71,6 +72,7 @@ void Input::feed_text(std::string_view text, bool is_composing) {
 }
 
 void Input::feed_pointer(float x, float y) {
+    if (x != -1 || y != -1) pointer_ = {x, y};
     if (filter_) filter_->move_pointer(x, y);
 }
 

@@ -17,7 +17,7 @@ std::uint64_t first_frame_of(const detail::SoundFormat& format, const PlayOption
 Speaker::State::Entry* Speaker::State::start(std::string_view name,
                                              const std::shared_ptr<const detail::SoundAsset>& asset,
                                              PlayOptions options) {
-    update();
+    free_ended();
     const std::uint64_t first_frame = first_frame_of(asset->format, options);
     Entry entry{VoiceHandle{++started_}, asset.get(), std::move(options)};
     const bool loops = entry.options.loop;
@@ -103,6 +103,10 @@ void Speaker::State::aim_gains(const Entry& entry) const {
 
 void Speaker::State::update() {
     if (device) device->poll();
+    free_ended();
+}
+
+void Speaker::State::free_ended() {
     std::erase_if(entries, [&](const Entry& entry) {
         const bool is_over =
             mixer.is_over(entry.slot) || (!has_output() && (entry.is_fading_out || !entry.options.loop));

@@ -39,6 +39,7 @@ public:
     /// Passes on a change of a voice's pan, position, buses or listeners.
     void aim_gains(const Entry& entry) const;
     void update();
+    void free_ended();
     Bus bus(std::string_view name) const;
 
     std::map<std::string, std::shared_ptr<const detail::SoundAsset>, std::less<>> sounds;

@@ -66,7 +66,7 @@ bool MenuDriver::opens_menu(std::string_view control) const {
 }
 
 void MenuDriver::restart() {
-    SHOAL_REQUIRE(can_restart(), "only a game with a title can restart, and not online or in a replay");
+    SHOAL_REQUIRE(can_restart(), "only a game with a title can restart, and not online, in a replay or after --load");
     start_.restore(app.world());
     app.note_edit();
 }
@@ -75,7 +75,7 @@ void MenuDriver::save_options() {
     // A replay sets what its own player had chosen.
     if (!has_begun_ || (app.run_hooks().is_read_only() && !is_online())) return;
     const Status saved = file.save();
-    if (saved) return;
+    if (saved || std::exchange(last_failure_, saved.error().message) == saved.error().message) return;
     warn(saved.error().message);
     menus.tell(saved.error().message);
 }
@@ -88,11 +88,11 @@ void MenuDriver::begin() {
     if (online && online->name.empty()) online->name = file.preferences.name;
     if (online && online->address.empty()) online->address = file.preferences.address;
 
-    if (!options.title.empty() && owns_world()) {
-        const bool is_fresh = world.restore_count() == 0;
+    // A run that has started from a save has no new game to go back to.
+    if (!options.title.empty() && owns_world() && world.restore_count() == 0) {
         if (const Status kept = start_.capture(world); !kept)
             warn("the menus cannot go back to the title: " + kept.error().message);
-        if (is_fresh && !menus.is_open() && world.singleton<Window>().on_screen()) menus.open("title");
+        if (!menus.is_open() && world.singleton<Window>().on_screen()) menus.open("title");
     }
     if (online && !online->is_online() && !online->notice.empty()) menus.open("online");
     if (loaded_) return;

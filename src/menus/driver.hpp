@@ -41,6 +41,8 @@ private:
     Snapshot start_;
     /// Why the options could not be read.
     Status loaded_;
+    /// Why they could last not be written, which is told only once.
+    std::string last_failure_;
     bool has_begun_ = false;
     std::size_t pages_open_ = 0;
     /// While the menus hold the game: whether something else had paused it already.
@@ -52,6 +54,14 @@ void add_game_pages(MenuDriver& driver);
 void add_option_pages(MenuDriver& driver);
 void add_slot_pages(MenuDriver& driver);
 void add_online_page(MenuDriver& driver);
+
+/// Does something that ends the present game: at the title at once, and else after a question.
+inline void leave_game(MenuDriver& driver, const std::function<void(App&)>& leave) {
+    if (driver.menus.is_at_title()) return leave(driver.app);
+    const auto* const online = driver.app.world().try_singleton<const OnlineMenu>();
+    const bool is_host = online && online->state == OnlineMenu::State::host;
+    driver.menus.ask(is_host ? "End the game for everyone?" : "Leave this game?", leave);
+}
 
 /// Ends a page with its button "Back".
 inline void back_button(Ui& ui, Menus& menus) {

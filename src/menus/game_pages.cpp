@@ -41,18 +41,16 @@ void show_pause(MenuDriver& driver, Ui& ui) {
     }
     link(ui, menus, "Options", "options");
     if (online && !driver.is_online() && !driver.can_restart()) link(ui, menus, "Play online", "online");
-    if (driver.is_online() && ui.button("Leave")) {
-        menus.ask(online->state == OnlineMenu::State::host ? "End the game for everyone?" : "Leave this game?",
-                  [online](App& /*app*/) { online->request = OnlineMenu::Request::leave; });
-    }
+    if (driver.is_online() && ui.button("Leave"))
+        leave_game(driver, [online](App& /*app*/) { online->request = OnlineMenu::Request::leave; });
     if (driver.can_restart() && ui.button("Back to the title")) {
-        menus.ask("Leave this game?", [&menus](App& /*app*/) {
+        leave_game(driver, [&menus](App& /*app*/) {
             menus.restart();
             menus.close();
             menus.open("title");
         });
     }
-    if (ui.button("Quit")) quit(driver.app);
+    if (ui.button("Quit")) leave_game(driver, quit);
 }
 
 }  // namespace

@@ -97,7 +97,15 @@ public:
     void show(Ui& ui) {
         if (waiting_) capture(ui, *waiting_);
         ui.heading("Controls");
-        ui.list({.size = {0, std::min(9.0F, static_cast<float>(driver_.options.controls.size())) * 49}}, [&] {
+        ui.row({}, [&] {
+            ui.space();
+            for (const std::string_view device : {"Keyboard and mouse", "Gamepad"})
+                ui.column({.size = {cell_width(ui), 0}}, [&] {
+                    ui.label(device, {.size = 0.8F * ui.theme.text_size, .color = ui.theme.faint_text, .align = 0.5F});
+                });
+            ui.space(4);
+        });
+        ui.list({.size = {0, driver_.options.controls.size() > 8 ? 410 : 0}}, [&] {
             for (const MenuControl& control : driver_.options.controls) show_row(ui, control);
         });
         if (ui.button("Reset")) driver_.file.reset_controls();
@@ -110,15 +118,17 @@ private:
         DeviceKind device;
     };
 
+    static float cell_width(const Ui& ui) { return 10.5F * ui.theme.text_size; }
+
     void show_row(Ui& ui, const MenuControl& control) {
-        ui.row({.padding = 2}, [&] {
+        ui.row({}, [&] {
             ui.label(control.label);
             ui.space();
             for (const DeviceKind device : {DeviceKind::keyboard_and_mouse, DeviceKind::gamepad}) {
                 const bool waits = waiting_ && waiting_->control == &control && waiting_->device == device;
                 const std::string bound = binding_text(driver_.app.world().singleton<Input>(), control, device);
                 const std::string_view prompt = device == DeviceKind::gamepad ? "Press a button" : "Press a key";
-                ui.column({.size = {10.5F * ui.theme.text_size, 0}}, [&] {
+                ui.column({.size = {cell_width(ui), 0}}, [&] {
                     if (ui.button(waits ? prompt : bound.empty() ? "None" : std::string_view(bound)))
                         waiting_ = {&control, device};
                 });

@@ -12,22 +12,8 @@
 namespace shoal::detail::menus {
 namespace {
 
-/// The entries that `settings` has, as assignments.
-std::vector<Assignment> known_to(const Settings& settings, const std::map<std::string, std::string>& texts) {
-    std::vector<Assignment> known;
-    for (const auto& [name, value] : texts) {
-        if (std::ranges::count(settings.entries(), name, &Settings::Entry::name) > 0) known.push_back({name, value});
-    }
-    return known;
-}
-
-std::vector<Assignment> listed_in(std::span<const MenuItem> items, const std::map<std::string, std::string>& texts) {
-    std::vector<Assignment> listed;
-    for (const MenuItem& item : items) {
-        if (const auto found = texts.find(item.name); found != texts.end())
-            listed.push_back({item.name, found->second});
-    }
-    return listed;
+bool is_listed(std::span<const MenuItem> items, const std::string& name) {
+    return std::ranges::count(items, name, &MenuItem::name) > 0;
 }
 
 /// Puts into `stored` what has changed from `before` to `now`.
@@ -77,27 +63,44 @@ StoredOptions OptionsFile::present() const {
     return now;
 }
 
-Status OptionsFile::load() {
-    if (std::error_code ignored; path_.empty() || !std::filesystem::exists(native_path(path_), ignored)) return {};
+Result<StoredOptions> OptionsFile::read() const {
+    if (std::error_code ignored; path_.empty() || !std::filesystem::exists(native_path(path_), ignored))
+        return StoredOptions();
     const Result<std::string> text = read_file(path_, StoredOptions::max_bytes);
-    const Result<StoredOptions> read = text ? parse_options(*text) : text.error();
-    if (const Status valid = read ? check(*read) : read.error(); !valid) return set_aside(valid.error());
-    apply(stored_ = *read);
-    forget_changes();
-    return {};
+    return text ? parse_options(*text) : text.error();
 }
 
-Status OptionsFile::check(const StoredOptions& options) {
-    const auto nothing = [] {};
-    for (const auto& [name, value] : options.general) {
-        if (Status valid = general_.check({name, value}); !valid) return valid;
-    }
-    if (Status valid = general_.try_out(known_to(general_, options.general), nothing); !valid) return valid;
-    if (Status valid = volumes_.try_out(known_to(volumes_, options.volumes), nothing); !valid) return valid;
-    for (const auto& [action, controls] : options.controls) {
-        if (Status valid = Input().bind(action.substr(0, 100), controls); !valid) return valid;
-    }
-    return app_.settings().try_out(listed_in(menu_.settings, options.settings), nothing);
+Status OptionsFile::load() {
+    Result<StoredOptions> stored = read();
+    if (!stored) return set_aside(stored.error(), "the defaults are in use");
+    const Status valid = drop_wrong_entries(*stored);
+    apply(*stored);
+    forget_changes();
+    if (valid) return {};
+    const Error told = set_aside(valid.error(), "its other entries are in use");
+    const Status written = write(*stored);
+    return written ? told : Error{told.message + " " + written.error().message};
+}
+
+Status OptionsFile::drop_wrong_entries(StoredOptions& options) {
+    Status first;
+    const auto is_wrong = [&](const Status& outcome) {
+        if (first) first = outcome;
+        return !outcome;
+    };
+    const auto is_refused_by = [&](Settings& settings, const auto& entry) {
+        return is_wrong(settings.try_out(std::array{Assignment{entry.first, entry.second}}, [] {}));
+    };
+    std::erase_if(options.general, [&](const auto& entry) { return is_refused_by(general_, entry); });
+    std::erase_if(options.volumes, [&](const auto& entry) {
+        return is_listed(menu_.volumes, entry.first) && is_refused_by(volumes_, entry);
+    });
+    std::erase_if(options.settings, [&](const auto& entry) {
+        return is_listed(menu_.settings, entry.first) && is_refused_by(app_.settings(), entry);
+    });
+    std::erase_if(options.controls,
+                  [&](const auto& entry) { return is_wrong(Input().bind(entry.first.substr(0, 100), entry.second)); });
+    return first;
 }
 
 void OptionsFile::apply(const StoredOptions& options) {
@@ -110,13 +113,14 @@ void OptionsFile::apply(const StoredOptions& options) {
     if (!is_given("window.quality")) apply_quality();
     apply_language();
 
-    for (const Assignment& bus : known_to(volumes_, options.volumes)) {
-        volumes_.set(bus.name, bus.value).require();
-        world.singleton<Speaker>().set_bus_volume(bus.name, read_volumes_[bus.name]);
+    for (const auto& [bus, value] : options.volumes) {
+        if (is_listed(menu_.volumes, bus) && volumes_.set(bus, value))
+            world.singleton<Speaker>().set_bus_volume(bus, read_volumes_[bus]);
     }
-    std::vector<Assignment> settings = listed_in(menu_.settings, options.settings);
-    std::erase_if(settings, [&](const Assignment& each) { return is_given(each.name); });
-    static_cast<void>(app_.settings().set(settings));  // Only a rule that spans a given setting can refuse these now.
+    for (const auto& [name, value] : options.settings) {
+        // Each has passed alone. One that a rule refuses beside the others keeps its default.
+        if (is_listed(menu_.settings, name) && !is_given(name)) static_cast<void>(app_.settings().set(name, value));
+    }
     for (const auto& [action, controls] : options.controls) {
         if (defaults_.controls.contains(action)) world.singleton<Input>().bind(action, controls).require();
     }
@@ -127,39 +131,47 @@ bool OptionsFile::is_given(std::string_view setting) const {
                                [&](const Settings::Entry& each) { return each.is_set && each.name == setting; });
 }
 
-Error OptionsFile::set_aside(const Error& cause) {
+Error OptionsFile::set_aside(const Error& cause, std::string_view outcome) {
     std::string aside = path_ + ".damaged";
     std::error_code error;
     for (int number = 2; std::filesystem::exists(native_path(aside), error); ++number)
         aside = concat({path_, ".damaged", number});
     std::filesystem::rename(native_path(path_), native_path(aside), error);
-    const std::string start = "The options could not be read: " + cause.message + ". ";
-    if (!error) return {start + "The file is kept as '" + aside + "', and the defaults are in use."};
+    const std::string start = "The options are damaged: " + cause.message + (cause.message.ends_with('?') ? " " : ". ");
+    if (!error) return {concat({start, "The file is kept as '", aside, "', and ", outcome, "."})};
     return {start + "'" + std::exchange(path_, {}) + "' is left as it is, and no change will be saved."};
+}
+
+Status OptionsFile::write(const StoredOptions& options) const {
+    if (path_.empty()) return {};
+    Result<OutputFile> file = OutputFile::create(path_);
+    if (!file) return file.error();
+    file->write(format_options(options));
+    return (*std::move(file)).commit();
 }
 
 Status OptionsFile::save() {
     const StoredOptions now = present();
-    if (path_.empty() || now == known_) return {};
+    if (now == known_) return {};
     // Another instance of the game may have written since.
-    if (const Result<std::string> text = read_file(path_, StoredOptions::max_bytes); text) {
-        const Result<StoredOptions> read = parse_options(*text);
-        if (!read) return set_aside(read.error());
-        stored_ = *read;
+    Result<StoredOptions> stored = read();
+    if (!stored) {
+        const Error told = set_aside(stored.error(), "a new one takes its place");
+        known_ = defaults_;
+        const Status written = save();
+        return written ? told : written.error();
     }
-    merge_changes(stored_.general, known_.general, now.general);
-    merge_changes(stored_.volumes, known_.volumes, now.volumes);
-    merge_changes(stored_.settings, known_.settings, now.settings);
-    merge_changes(stored_.controls, known_.controls, now.controls);
-    for (const auto& [action, usual] : defaults_.controls) {
-        if (const auto found = stored_.controls.find(action); found != stored_.controls.end() && found->second == usual)
-            stored_.controls.erase(found);
-    }
-    known_ = now;
-    Result<OutputFile> file = OutputFile::create(path_);
-    if (!file) return file.error();
-    file->write(format_options(stored_));
-    return (*std::move(file)).commit();
+    merge_changes(stored->general, known_.general, now.general);
+    merge_changes(stored->volumes, known_.volumes, now.volumes);
+    merge_changes(stored->settings, known_.settings, now.settings);
+    merge_changes(stored->controls, known_.controls, now.controls);
+    std::erase_if(stored->controls, [&](const auto& entry) {
+        const auto usual = defaults_.controls.find(entry.first);
+        return usual != defaults_.controls.end() && usual->second == entry.second;
+    });
+    Status written = write(*stored);
+    if (written) known_ = now;
+    return written;
 }
 
 void OptionsFile::apply_window_size() {

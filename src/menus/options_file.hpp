@@ -22,7 +22,7 @@ struct Preferences {
 };
 
 /// Keeps the user's options in a file. Only what differs from the last reading or writing is put in, so a value from
-/// the command line lasts for one run, and entries that this version of the game does not know stay.
+/// the command line lasts for one run, and the buses, settings and actions of other versions of the game stay.
 class OptionsFile {
 public:
     /// With an empty `path` nothing is read or written.
@@ -30,7 +30,8 @@ public:
     OptionsFile(const OptionsFile&) = delete;
     OptionsFile& operator=(const OptionsFile&) = delete;
 
-    /// Applies the file, if there is one. A damaged file changes nothing and is renamed, and the error says so.
+    /// Applies the file, if there is one. A damaged file is renamed, and the error says so; its sound entries still
+    /// apply.
     Status load();
     Status save();
     /// Takes the present values for those that need not be written.
@@ -46,11 +47,15 @@ public:
 
 private:
     StoredOptions present() const;
-    Status check(const StoredOptions& options);
+    /// A file that is not there is empty.
+    Result<StoredOptions> read() const;
+    Status write(const StoredOptions& options) const;
+    /// Returns the error of the first.
+    Status drop_wrong_entries(StoredOptions& options);
     void apply(const StoredOptions& options);
     /// Whether the command line or a scene has given a setting.
     bool is_given(std::string_view setting) const;
-    Error set_aside(const Error& cause);
+    Error set_aside(const Error& cause, std::string_view outcome);
 
     App& app_;
     const MenuOptions& menu_;
@@ -61,8 +66,7 @@ private:
     std::map<std::string, float> read_volumes_;
 
     StoredOptions defaults_;
-    /// What the file holds, and the values of the running game when that was last read or written.
-    StoredOptions stored_;
+    /// The values of the running game when the file was last read or written.
     StoredOptions known_;
 };
 

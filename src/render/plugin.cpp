@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "render/camera_rig.hpp"
+#include "render/canvas_access.hpp"
 #include "render/window/platform_window.hpp"
 
 namespace shoal {
@@ -17,6 +18,8 @@ using detail::PlatformWindow;
 void read_devices(Window& window, Input& input, Canvas& canvas, Quit& quit) {
     if (!PlatformWindow::of(window).poll(input) || input.frame("quit").pressed()) quit.requested = true;
     PlatformWindow::of(window).measure(canvas);
+    const auto [x, y] = input.take_pointer();
+    detail::CanvasAccess::contents(canvas).pointer = {x, y};
 }
 
 /// Prints the mean frame time of the last half second of real time, so that the digits stand still long enough to read.

@@ -36,17 +36,21 @@ vec2 direction_of(UiPress press) {
 
 }  // namespace
 
-bool Interaction::take_control(std::string_view control, float value, int /*gamepad*/) {
+bool Interaction::take_control(std::string_view control, float value, int gamepad) {
     if (is_function_key(control) && !is_capturing) return false;
     const bool is_motion = control != "wheel" && std::ranges::count(controls::motions, control) > 0;
-    const auto is_under_pointer = [&](const UiRect& rect) { return rect.contains(latest_pointer_); };
-    const bool is_own = is_of_mouse(control) ? dragged_ != 0 || std::ranges::any_of(solid_, is_under_pointer)
-                                             : editing && !control.starts_with("pad ");
+    const bool is_own = is_of_mouse(control) ? covers_pointer() : editing && !control.starts_with("pad ");
     const bool takes = screen_ != 0 || (is_own && !is_any_of(control, {"mouse x", "mouse y"}));
     // A click on the game ends the editing of a field.
     const bool matters = takes || value == 0 || (editing && control == "mouse left");
-    if (matters && !is_motion) queue({.kind = Event::Kind::control, .control = control, .value = value});
+    if (matters && !is_motion)
+        queue({.kind = Event::Kind::control, .control = control, .value = value, .gamepad = gamepad});
     return takes;
+}
+
+bool Interaction::covers_pointer() const {
+    return screen_ != 0 || dragged_ != 0 ||
+           std::ranges::any_of(solid_, [&](const UiRect& rect) { return rect.contains(latest_pointer_); });
 }
 
 void Interaction::take_text(std::string_view text, bool is_composing) {
@@ -68,11 +72,14 @@ void Interaction::queue(Event event) {
 void Interaction::process(const UiTheme& theme, Canvas& canvas, Window& window, float seconds) {
     const Tools tools{theme, canvas, window};
     outcome = {};
-    const auto has_outcome = [&] { return outcome.widget != 0 || outcome.is_back || outcome.press; };
+    const auto has_outcome = [&] {
+        return outcome.widget != 0 || outcome.is_back || outcome.press || (editing && editing->is_done);
+    };
     if (!std::exchange(is_settling_, false)) {
         for (const ScrollOffsets before = scrolled; !events_.empty() && !has_outcome() && scrolled == before;) {
-            handle(events_.front(), tools);
+            const Event event = std::move(events_.front());
             events_.pop_front();
+            handle(event, tools);
         }
         // A slow frame must not count as a long hold, since the key may have been let go early in it.
         until_repeat_ -= std::min(seconds, 0.1F);
@@ -86,15 +93,10 @@ void Interaction::process(const UiTheme& theme, Canvas& canvas, Window& window, 
 }
 
 void Interaction::handle(const Event& event, const Tools& tools) {
-    TextEditor* const editor = editing && editing->editor ? &*editing->editor : nullptr;
     switch (event.kind) {
-        case Event::Kind::control: return handle_control(event.control, event.value, tools);
+        case Event::Kind::control: return handle_control(event, tools);
         case Event::Kind::composition:
-        case Event::Kind::text:
-            if (!editor) return;
-            editor->composition = event.kind == Event::Kind::composition ? event.text : "";
-            if (event.kind == Event::Kind::text) editor->insert(event.text);
-            return;
+        case Event::Kind::text: return handle_text(event);
         case Event::Kind::pointer: return hover(event.place, tools);
         case Event::Kind::press:
             if (const Target* const pressed = target(event.widget)) activate(*pressed, false);
@@ -110,24 +112,40 @@ void Interaction::hover(vec2 place, const Tools& tools) {
     if (screen_ == 0) focus = 0;
 }
 
-void Interaction::handle_control(std::string_view control, float value, const Tools& tools) {
+void Interaction::handle_text(const Event& event) {
+    if (editing && editing->editor) {
+        editing->editor->composition = event.kind == Event::Kind::composition ? event.text : "";
+        if (event.kind == Event::Kind::text) editing->editor->insert(event.text);
+        return;
+    }
+    // Typing begins to edit the field that has the focus, and the text waits for its editor.
+    const Target* const focused = screen_ != 0 && !event.text.empty() ? target(focus) : nullptr;
+    if (!focused || focused->node->kind != Kind::field) return;
+    activate(*focused, false);
+    events_.push_front(event);
+}
+
+void Interaction::handle_control(const Event& event, const Tools& tools) {
+    const std::string_view control = event.control;
+    const float value = event.value;
     if (control == "wheel") {
         if (const Target* const list = pointed_at(true)) scrolled[list->node->id] -= value * scroll_step;
         return;
     }
     // A stick must come well back before it counts as pushed again.
-    const auto before = held_.find(control);
+    const auto before = held_.find({control, event.gamepad});
     if (before != held_.end() && value * before->second > 0.4F) return;
     if (before != held_.end()) held_.erase(before);
-    if (repeating_ && repeating_->control == control) repeating_.reset();
+    if (repeating_ && repeating_->control == control && repeating_gamepad_ == event.gamepad) repeating_.reset();
     if (control == "mouse left") dragged_ = 0;
     if (std::abs(value) < 0.6F) return;
 
     const UiPress press{control, value < 0 ? -1.0F : 1.0F};
-    held_[control] = press.sign;
+    held_[{control, event.gamepad}] = press.sign;
     if (is_capturing) return void(outcome.press = press);
     if (direction_of(press) != vec2(0) || is_any_of(control, {"backspace", "delete", "tab"})) {
         repeating_ = press;
+        repeating_gamepad_ = event.gamepad;
         until_repeat_ = repeat_delay;
     }
     handle_press(press, tools);
@@ -138,22 +156,32 @@ void Interaction::handle_press(UiPress press, const Tools& tools) {
     if (control == "mouse left") return click(tools);
     if (edit(control, tools) || screen_ == 0) return;
     const Target* const focused = target(focus);
+    const bool may_be_text = focused && focused->node->kind == Kind::field && !control.starts_with("pad ");
     if (const vec2 direction = direction_of(press); direction != vec2(0)) {
         navigate(direction);
     } else if (is_any_of(control, {"enter", "keypad enter", "space", "pad a"})) {
-        if (focused) activate(*focused, control == "pad a");
+        if (focused && !(may_be_text && control == "space")) activate(*focused, control == "pad a");
     } else if (is_any_of(control, {"escape", "pad b", "mouse back"})) {
         outcome = {.is_back = true, .feedback = Ui::Feedback::pressed};
-    } else if (control == "tab" && focused) {
-        const std::size_t step =
-            held_.contains("left shift") || held_.contains("right shift") ? targets_.size() - 1 : 1;
-        std::size_t next = focused - targets_.data();
-        for (std::size_t tried = 0; tried == 0 || (tried < targets_.size() && !targets_[next].takes_focus); ++tried)
-            next = (next + step) % targets_.size();
-        set_focus(targets_[next], true);
-    } else {
+    } else if (control == "tab") {
+        tab(holds({"left shift", "right shift"}));
+    } else if (!may_be_text) {
         outcome.press = press;
     }
+}
+
+bool Interaction::holds(std::initializer_list<std::string_view> keys) const {
+    return std::ranges::any_of(keys, [&](std::string_view key) { return held_.contains({key, 0}); });
+}
+
+void Interaction::tab(bool is_backwards) {
+    const Target* const from = target(focus);
+    if (!from) return;
+    const std::size_t step = is_backwards ? targets_.size() - 1 : 1;
+    std::size_t next = from - targets_.data();
+    for (std::size_t tried = 0; tried == 0 || (tried < targets_.size() && !targets_[next].takes_focus); ++tried)
+        next = (next + step) % targets_.size();
+    set_focus(targets_[next], true);
 }
 
 bool Interaction::edit(std::string_view control, const Tools& tools) {
@@ -163,11 +191,9 @@ bool Interaction::edit(std::string_view control, const Tools& tools) {
     const bool moves_on = is_any_of(control, {"tab", "up", "down"});
     if (moves_on || control.starts_with("pad ") || is_any_of(control, {"enter", "keypad enter", "escape"})) {
         editing->is_done = true;
+        if (screen_ != 0 && control.ends_with("enter")) tab(false);
         return !moves_on;
     }
-    const auto holds = [&](std::initializer_list<std::string_view> keys) {
-        return std::ranges::any_of(keys, [&](std::string_view key) { return held_.contains(key); });
-    };
     // AltGr comes as Ctrl and Alt on some systems, and types a letter.
     const bool has_ctrl = holds({"left ctrl", "right ctrl", "left super", "right super"}) && !holds({"right alt"});
     editor.press(control, holds({"left shift", "right shift"}), has_ctrl, tools.window);
@@ -199,6 +225,7 @@ void Interaction::click(const Tools& tools) {
         list && pointer_.x > list->node->rect().high.x - scroll_bar_reach ? list : pointed_at(false);
     const bool is_edited = editing && under && editing->field == under->node->id;
     if (editing && !editing->has_keyboard && !is_edited) editing->is_done = true;
+    if (!under && screen_ == 0) focus = 0;
     if (!under) return;
     const Node& node = *under->node;
     const UiRect control = control_of(node, tools.theme);

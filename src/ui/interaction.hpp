@@ -49,6 +49,7 @@ public:
     void adopt(const Tree& tree);
     /// Whether the topmost screen is new, so that keys which the game still holds should be let go.
     bool has_just_opened() const { return has_just_opened_; }
+    bool covers_pointer() const;
     void queue_press(Id widget) { queue({.kind = Event::Kind::press, .widget = widget}); }
 
     std::span<const Target> targets() const { return targets_; }
@@ -68,6 +69,7 @@ private:
         Kind kind;
         std::string_view control = {};
         float value = 0;
+        int gamepad = 0;
         std::string text = {};
         vec2 place{0};
         Id widget = 0;
@@ -82,7 +84,8 @@ private:
     void queue(Event event);
     void handle(const Event& event, const Tools& tools);
     void hover(vec2 place, const Tools& tools);
-    void handle_control(std::string_view control, float value, const Tools& tools);
+    void handle_control(const Event& event, const Tools& tools);
+    void handle_text(const Event& event);
     /// A key or a button has gone down or repeats, or a stick has been pushed.
     void handle_press(UiPress press, const Tools& tools);
     /// Returns false if the field leaves the key to the screen.
@@ -94,6 +97,9 @@ private:
     void set_focus(const Target& target, bool scrolls_to_it);
     /// The topmost target under the pointer that is a list, or that is none.
     const Target* pointed_at(bool is_list) const;
+    bool holds(std::initializer_list<std::string_view> keys) const;
+    /// Moves the focus to the next widget in the order of declaration, or to the one before.
+    void tab(bool is_backwards);
     bool is_typing() const { return editing && editing->editor && !editing->is_done && !editing->has_keyboard; }
 
     std::vector<Target> targets_;
@@ -111,9 +117,10 @@ private:
     vec2 latest_pointer_{-1};
     vec2 pointer_{-1};
     Id dragged_ = 0;
-    /// The controls that are down, each with its sign.
-    std::map<std::string_view, float> held_;
+    /// The controls that are down, by name and gamepad, each with its sign.
+    std::map<std::pair<std::string_view, int>, float> held_;
     std::optional<UiPress> repeating_;
+    int repeating_gamepad_ = 0;
     float until_repeat_ = 0;
 };
 

@@ -23,7 +23,8 @@ vec2 fit_leaf(const Tree& tree, const Node& node, const UiTheme& theme, Canvas& 
     const vec2 text = canvas.measure(tree[node.text], {.size = node.text_size, .wrap = wrap});
     if (node.kind == Kind::label) return text;
     const vec2 padded = text + 2.0F * inset_of(theme);
-    if (node.kind == Kind::button) return padded;
+    if (node.kind == Kind::button)
+        return {padded.x + icon_room(node, theme), std::max(padded.y, node.icon_size + 2 * inset_of(theme).y)};
     return padded + vec2(theme.text_size + (node.kind == Kind::toggle ? 2 * theme.text_size : theme.control_width), 0);
 }
 
@@ -75,7 +76,8 @@ void place_children(Tree& tree, std::uint32_t index, ScrollOffsets& scrolled) {
 
 float wrap_of(const Node& node, const UiTheme& theme) {
     if (node.size.x >= node.content.x - 0.01F || (node.kind != Kind::label && node.kind != Kind::button)) return 0;
-    return std::max(node.size.x - (node.kind == Kind::button ? 2 * inset_of(theme).x : 0), 1.0F);
+    return std::max(node.size.x - (node.kind == Kind::button ? 2 * inset_of(theme).x + icon_room(node, theme) : 0),
+                    1.0F);
 }
 
 void lay_out(Tree& tree, const Layer& layer, const UiTheme& theme, ScrollOffsets& scrolled, Canvas& canvas) {

@@ -84,14 +84,25 @@ void Painter::paint_widget(const Node& node) {
     const UiRect rect = node.rect();
     const bool is_focused = node.id == interaction_.focus;
     if (is_focused) fill({rect.low - 2.0F, rect.high + 2.0F}, theme_.accent, theme_.radius + 2, theme_.widget_image);
-    fill(rect, is_focused ? theme_.focused_widget : theme_.widget, theme_.radius, theme_.widget_image);
+    const vec4 face = is_focused ? theme_.focused_widget : theme_.widget;
+    const bool is_selected = node.kind == Kind::button && node.amount > 0;
+    fill(rect, is_selected ? glm::mix(face, theme_.accent, 0.4F) : face, theme_.radius, theme_.widget_image);
     TextStyle style{node.text_size, node.is_enabled ? theme_.text : theme_.faint_text, vec2(0.5F), false,
                     wrap_of(node, theme_)};
-    if (node.kind == Kind::button) return write(tree_[node.text], rect.center(), style);
+    if (node.kind == Kind::button) return paint_button(node, style);
     style.anchor.x = 0;
     canvas_.clipped(rect.low + origin_, vec2(control_of(node, theme_).low.x - 8, rect.high.y) + origin_,
                     [&] { write(tree_[node.text], {rect.low.x + inset_of(theme_).x, rect.center().y}, style); });
     paint_control(node, style);
+}
+
+void Painter::paint_button(const Node& node, const TextStyle& style) {
+    const vec2 middle = node.rect().center();
+    const float room = icon_room(node, theme_);
+    write(tree_[node.text], middle + vec2(room / 2, 0), style);
+    if (room == 0) return;
+    const vec2 low = origin_ + middle - vec2(room + canvas_.measure(tree_[node.text], style).x, node.icon_size) / 2.0F;
+    canvas_.image(tree_[node.value], low, low + node.icon_size, {.color = {1, 1, 1, node.is_enabled ? 1 : 0.4F}});
 }
 
 void Painter::paint_control(const Node& node, const TextStyle& style) {
@@ -117,6 +128,7 @@ void Painter::paint_control(const Node& node, const TextStyle& style) {
         fill({{control.low.x, middle - 4}, {control.high.x, middle + 4}}, theme_.trough, 4);
         fill({{control.low.x, middle - 4}, {x, middle + 4}}, accent, 4);
         knob(x, 0.8F * half, style.color);
+        write(tree_[node.value], {control.low.x - 1.5F * half, middle}, {style.size, accent, {1, 0.5F}, false});
     } else if (node.kind == Kind::choice) {
         write("<", {control.low.x, middle}, {style.size, accent, {0, 0.5F}, false});
         write(">", {control.high.x, middle}, {style.size, accent, {1, 0.5F}, false});
@@ -124,6 +136,7 @@ void Painter::paint_control(const Node& node, const TextStyle& style) {
     } else {
         fill({control.low - vec2(7, 4), control.high + vec2(7, 4)}, theme_.trough, theme_.radius / 2);
         std::optional<Editing>& editing = interaction_.editing;
+        if (node.id == interaction_.focus && interaction_.wants_pointer()) caret = control;
         if (!editing || editing->field != node.id || !editing->editor) return write_value({0, 0.5F});
         canvas_.clipped(control.low - 4.0F, control.high + 4.0F,
                         [&] { paint_editor(*editing, *editing->editor, control, style); });

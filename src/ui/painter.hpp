@@ -13,7 +13,7 @@ public:
     /// Draws the followers, then the panels, and then the screens.
     void paint(const World& world);
 
-    /// Where the caret has been drawn, for an input method's window.
+    /// Where the caret has been drawn, or a field that typing would begin to edit, for an input method's window.
     std::optional<UiRect> caret;
 
 private:
@@ -22,6 +22,7 @@ private:
     void paint_node(std::uint32_t index, UiRect clip);
     void paint_container(std::uint32_t index, UiRect clip);
     void paint_widget(const Node& node);
+    void paint_button(const Node& node, const TextStyle& style);
     void paint_control(const Node& node, const TextStyle& style);
     void paint_editor(Editing& editing, const TextEditor& editor, UiRect box, const TextStyle& style);
     void fill(UiRect rect, vec4 color, float radius, std::string_view image = {});

@@ -29,13 +29,14 @@ struct Node {
     std::uint32_t end = 0;
     Id id = 0;
 
-    /// The text as the code has it and as it is shown, and the text of a choice's or a field's value. An image's text
-    /// is its texture's name.
+    /// The text as the code has it and as it is shown, and the text of a widget's value. An image's text and a
+    /// button's value are the names of textures.
     TextRef key = {};
     TextRef text = {};
     TextRef value = {};
     float text_size = 0;
-    /// How full a bar, slider or toggle is; a label's alignment; or an image's border.
+    float icon_size = 0;
+    /// How full a bar, slider or toggle is; whether a button is selected; a label's alignment; or an image's border.
     float amount = 0;
     vec4 color{0};
 
@@ -102,6 +103,11 @@ struct Tree {
 
 /// The room between a widget's edge and its text.
 inline vec2 inset_of(const UiTheme& theme) { return theme.text_size * vec2(0.6F, 0.35F); }
+
+/// The width that a button's icon adds to its text.
+inline float icon_room(const Node& node, const UiTheme& theme) {
+    return node.icon_size > 0 && !node.text.empty() ? node.icon_size + theme.gap : node.icon_size;
+}
 
 /// The part of a widget that shows its value.
 inline UiRect control_of(const Node& node, const UiTheme& theme) {

@@ -61,7 +61,10 @@ void Ui::column(const UiBox& box, Body body) { context_->add_container(container
 void Ui::row(const UiBox& box, Body body) { context_->add_container(container_of(Kind::row, box, theme), body); }
 
 void Ui::list(const UiBox& box, Body body) {
-    context_->add_container(container_of(Kind::column, box, theme, true), body);
+    constexpr float room_for_scroll_bar = 12;
+    Node node = container_of(Kind::column, box, theme, true);
+    node.padding = std::max(node.padding, room_for_scroll_bar);
+    context_->add_container(node, body);
 }
 
 void Ui::space(float length) {
@@ -101,8 +104,14 @@ void Ui::bar(float share, vec2 size, std::optional<vec4> color) {
     node.amount = share_of(share);
 }
 
-bool Ui::button(std::string_view label) {
-    return context_->outcome_for(context_->add_text(Kind::button, label, translate(label), theme.text_size)) != nullptr;
+bool Ui::button(std::string_view label, const UiButton& style) {
+    Node& node = context_->add_text(Kind::button, label, style.shows_label ? translate(label) : "", theme.text_size);
+    node.amount = style.is_selected ? 1 : 0;
+    if (!style.icon.empty()) {
+        node.value = context_->building.keep(style.icon);
+        node.icon_size = style.icon_size;
+    }
+    return context_->outcome_for(node) != nullptr;
 }
 
 bool Ui::toggle(std::string_view label, bool& value) {
@@ -127,6 +136,7 @@ bool Ui::slider(std::string_view label, float& value, float min, float max, floa
         value = value > min ? std::min(value, max) : min;
     }
     node.amount = share_of((value - min) / (max - min));
+    if (step >= 1 && step == std::floor(step)) node.value = context_->building.keep(detail::concat({value}));
     return is_moved && value != before;
 }
 
@@ -157,6 +167,13 @@ bool Ui::text_field(std::string_view label, std::string& value, const UiField& f
     return is_changed;
 }
 
+bool Ui::has_focus() const {
+    const std::vector<Node>& nodes = context_->building.nodes;
+    return !nodes.empty() && nodes.back().is_widget() && nodes.back().id == context_->interaction.focus;
+}
+
+bool Ui::covers_pointer() const { return context_->interaction.covers_pointer(); }
+
 bool Ui::wants_back() { return std::exchange(context_->interaction.outcome.is_back, false); }
 
 std::optional<UiPress> Ui::unused_press() const { return context_->interaction.outcome.press; }
@@ -169,14 +186,16 @@ std::optional<UiPress> Ui::capture_press() {
 
 Ui::Feedback Ui::feedback() const { return context_->interaction.outcome.feedback; }
 
-Status Ui::press(std::string_view label) {
+Status Ui::press(std::string_view label, int skipped) {
     std::vector<std::string_view> labels;
     for (const detail::ui::Target& target : context_->interaction.targets()) {
         if (!target.node->is_widget()) continue;
-        if (labels.emplace_back(context_->drawn[target.node->key]) != label) continue;
+        if (labels.emplace_back(context_->drawn[target.node->key]) != label || skipped-- > 0) continue;
         context_->interaction.queue_press(target.node->id);
         return {};
     }
+    if (const auto count = std::ranges::count(labels, label); count > 0)
+        return Error{detail::concat({"only ", count, " widgets have the label '", label, "'"})};
     return unknown_name("widget", label, labels);
 }
 

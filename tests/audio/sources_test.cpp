@@ -105,6 +105,15 @@ TEST_F(Sources, AOneShotPlaysAgainAfterAPoolButNotAfterARollback) {
     EXPECT_LT(level(fading, 0, 400, 0.085), 1e-4);
 }
 
+TEST_F(Sources, AOneShotWaitsWhileItsBusIsPaused) {
+    world.spawn(SoundSource{.sound = "low", .loop = false}, LocalToWorld{});
+    hear(1);
+    speaker.set_bus_paused("effects", true);
+    hear(40);
+    speaker.set_bus_paused("effects", false);
+    EXPECT_NEAR(both(hear(1), 400), 0.5, 0.01);
+}
+
 TEST_F(Sources, TheSoundOfAnEventPlaysOnceAndFadesIfThatIsCancelled) {
     app.add_system("clang",
                    [](EventReader<EventUpdate<Clang>>& clangs, Speaker& out) {

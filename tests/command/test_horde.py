@@ -109,7 +109,7 @@ class AtTheKeys(Horde, OnlineHelpers, WindowTest):
         self.xdotool("key", "space")
         self.hold("keydown", "keyup", "w", lambda: math.dist(self.own_mark(), start) > 2)
         self.keys("Escape", "Up")
-        self.xdotool("key", "Return")
+        self.xdotool("key", "Return", "Right", "Return")
 
         played = json.loads(self.finish(process)[0])
         self.assertEqual([played["stats"][key] for key in ("defeats", "standing", "enemies")], [1, 1, 0])
@@ -171,8 +171,6 @@ class AtTheKeys(Horde, OnlineHelpers, WindowTest):
         guest = self.open_online_page()
 
         def fill_in(text):
-            self.xdotool("key", "Return")
-            time.sleep(1)  # Text input starts once the field has been drawn.
             self.xdotool("type", text)
             self.keys("Down")
 

@@ -86,22 +86,17 @@ TEST_F(Options, AReplayWritesNone) {
     EXPECT_EQ(folder.file_count(), 0);
 }
 
-TEST_F(Options, ADamagedFileIsSetAsideWithAMessageAndNothingOfItApplies) {
+TEST_F(Options, AFileThatCannotBeReadIsSetAsideWithAMessage) {
     const std::string start = R"({"version": 1, "settings": {"game.shake": false}, )";
+    const std::string nested = std::string(30'000, '[') + std::string(30'000, ']');
     const std::pair<std::string, std::string_view> cases[] = {
         {sample.substr(0, 100), "line 6"},
         {"", "line 1"},
         {"[1]", "no version"},
         {R"({"version": 2})", "version 2"},
         {start + R"("volume": {}})", "'volumes'"},
-        {start + R"("volumes": {"music": -1}})", "music"},
-        {start + R"("general": {"quality": "best"}})", "quality 'best'"},
-        {start + R"("general": {"widht": 3}})", "'width'"},
-        {start + R"("controls": {"jump": ["spcae"]}})", "'space'"},
         {start + R"("controls": {"jump": "space"}})", "controls.jump"},
-        {R"({"version": 1, "settings": {"game.best": -5}})", "game.best"},
-        {start + R"("general": {"name": )" + std::string(30'000, '[') + std::string(30'000, ']') + "}}",
-         "general.name"},
+        {start + R"("general": {"name": )" + nested + "}}", "general.name"},
         {start + std::string(70'000, ' ') + "}", "65"}};
     for (int count = 1; const auto& [text, phrase] : cases) {
         folder.write("options.json", text);
@@ -113,6 +108,41 @@ TEST_F(Options, ADamagedFileIsSetAsideWithAMessageAndNothingOfItApplies) {
                   std::tuple("message", true, count++));
         EXPECT_EQ(folder.read(aside), text);
     }
+}
+
+TEST_F(Options, OneWrongValueCostsNoOther) {
+    const std::pair<std::string, std::string_view> cases[] = {{R"(}, "volumes": {"music": -1)", "music"},
+                                                              {R"(}, "general": {"Quality": "best")", "quality 'best'"},
+                                                              {R"(}, "general": {"widht": 3)", "'width'? The"},
+                                                              {R"(}, "controls": {"jump": ["spcae"])", "'space'"},
+                                                              {R"(, "game.shake": "maybe")", "game.shake"}};
+    for (const auto& [rest, phrase] : cases) {
+        const support::TempFolder own;
+        const std::string text = R"({"version": 1, "settings": {"game.best": 9)" + rest + "}}";
+        own.write("options.json", text);
+        for (const std::string_view page : {"message", ""}) {
+            Session game(own);
+            game.settle();
+            EXPECT_EQ(std::pair(game.menus().page(), game.best), std::pair(page, 9));
+        }
+        EXPECT_TRUE(support::mentions(support::Warnings::take(), {phrase}));
+        EXPECT_EQ(own.read("options.json.damaged"), text);
+    }
+}
+
+TEST_F(Options, AChangeOutlastsAFailedWriteAndAFileThatIsDamagedMeanwhile) {
+    const std::string huge(70'000, 'x');
+    {
+        Session game(folder);
+        game.settle();
+        game.best = 4;
+        std::filesystem::remove(folder.path());
+        for (int attempt = 0; attempt < 2; ++attempt) game.menus().save_options();
+        EXPECT_EQ(std::ranges::count(support::Warnings::take(), '\n'), 1);
+        folder.write("options.json", huge);
+    }
+    EXPECT_EQ(Session(folder).best, 4);
+    EXPECT_EQ(folder.read("options.json.damaged"), huge);
 }
 
 TEST_F(Options, AnyMutationIsRefusedOrSurvivesBeingWritten) {

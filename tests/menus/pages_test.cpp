@@ -1,4 +1,5 @@
 #include <shoal/scene/replay.hpp>
+#include <shoal/scene/save.hpp>
 
 #include "menus/parlour.hpp"
 
@@ -28,7 +29,7 @@ TEST_F(Pages, EscapeOrStartPausesAndResumesAndNeverQuits) {
         EXPECT_GT(tick(), paused_at);
         EXPECT_FALSE(game.menus().is_open() || game.world.singleton<Quit>().requested);
     }
-    game.open("pause").press({"Quit"});
+    game.open("pause").press({"Quit", "Yes"});
     EXPECT_TRUE(game.world.singleton<Quit>().requested);
 }
 
@@ -90,6 +91,13 @@ TEST_F(Pages, AReplayHoldsThroughPausesLoadsAndTheTitle) {
     EXPECT_EQ(again.world().singleton<Walked>().steps, 2);
 }
 
+TEST_F(Pages, ARunThatStartsFromASaveHasNoTitleToGoBackTo) {
+    ASSERT_TRUE(save_world(game.world, folder.path("a.save")));
+    Session loaded(folder);
+    ASSERT_TRUE(load_world(loaded.world, folder.path("a.save")));
+    EXPECT_FALSE(loaded.open("pause").ui().find("Back to the title"));
+}
+
 TEST_F(Pages, AControlIsBoundAnewForOneDirectionAndOneDevice) {
     game.open("controls").press({"A"});
     game.tap({"space"});
@@ -119,7 +127,7 @@ TEST_F(Pages, TheOnlinePageFillsInItsRequest) {
         game.input().feed_text(text);
         game.tap({"enter"});
     }
-    game.press({"Join", "Back"});
+    game.press({"Join", "Yes", "Back"});
     EXPECT_EQ(std::tuple(online.request, online.name, online.secret, online.address),
               std::tuple(OnlineMenu::Request::join, "Ada", "krill", "pod:1"));
     EXPECT_TRUE(support::mentions(folder.read("options.json"), {"Ada", "pod:1"}));

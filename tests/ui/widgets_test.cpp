@@ -129,6 +129,58 @@ TEST_F(Form, AFieldEditsWholeCharactersAndUsesTheClipboard) {
     EXPECT_EQ(std::tuple(name, is_open, jumps), std::tuple("日日a", true, 0));
 }
 
+TEST_F(Form, TypingBeginsToEditAndEnterGoesOn) {
+    tap({"up", "p", "space"});
+    EXPECT_FALSE(ui().unused_press());
+    type("A");
+    type("da");
+    tap({"enter", "enter"});
+    EXPECT_EQ(std::pair(name, presses), std::pair(std::string("Ada"), 1));
+}
+
+TEST_F(Form, AnIdleGamepadDoesNotDisturbAnother) {
+    for (const float tilt : {-0.7F, -0.8F, -0.9F}) {
+        input().feed("pad left y", tilt, 0);
+        input().feed("pad left y", 0, 1);
+    }
+    settle();
+    EXPECT_EQ(ui().focused(), "Loud");
+}
+
+TEST_F(Form, AButtonMayHaveAnIconAndATooltipAndShareItsLabel) {
+    world.singleton<Assets>().add("red", Texture{1, 1, {255, 0, 0, 255}});
+    show([&] {
+        ui().panel({.at = {0, 0}}, {}, [&] {
+            for (int i = 1; i <= 2; ++i) {
+                presses = ui().button("Buy", {.icon = "red", .icon_size = 64, .shows_label = false}) ? i : presses;
+                if (i == 1 && ui().has_focus()) ui().label("Tip");
+            }
+        });
+    });
+    const vec2 middle = rect_of("Buy").center();
+    EXPECT_EQ(color_at(middle), ivec3(255, 0, 0));
+    for (const vec2 place : {vec2(600), middle, vec2(600)}) {
+        input().feed_pointer(place.x, place.y);
+        settle();
+        EXPECT_EQ(std::pair(ui().covers_pointer(), ui().find("Tip").has_value()),
+                  std::pair(place == middle, place == middle));
+    }
+    ASSERT_TRUE(ui().press("Buy", 1));
+    settle();
+    EXPECT_EQ(presses, 2);
+    EXPECT_ERROR(ui().press("Buy", 2), "only 2");
+}
+
+TEST_F(Form, TheCanvasHasTheFedPointerAndForOneFrameThatOfAClick) {
+    input().feed_pointer(300, 450);
+    input().feed("mouse left", 1);
+    input().feed_pointer(1000, 200);
+    for (const vec2 place : {vec2(300, 450), vec2(1000, 200)}) {
+        settle(1);
+        EXPECT_EQ(world.singleton<Canvas>().pointer(), place);
+    }
+}
+
 TEST_F(Form, AnInputMethodKeepsItsKeysUntilItCommits) {
     press({"Name"});
     type("a");
@@ -200,7 +252,7 @@ TEST_F(Form, AListScrollsToTheFocusAndByTheWheelAndHidesWhatIsOutside) {
     input().feed_pointer(top.center().x, top.center().y);
     input().feed("wheel", -1000);
     settle();
-    EXPECT_NEAR(rect_of("29").high.y, top.low.y + 200, 0.01F);
+    EXPECT_NEAR(rect_of("29").high.y, top.low.y + 200 - 2 * 12, 0.01F);
     click(rect_of("29").center());
     EXPECT_EQ(presses, 29);
 }

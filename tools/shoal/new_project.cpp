@@ -1,6 +1,8 @@
 #include "new_project.hpp"
 
 #include <shoal/core/output_file.hpp>
+#include <shoal/core/path.hpp>
+#include <shoal/core/program_files.hpp>
 #include <shoal/runner/paths.hpp>
 
 #include <fmt/core.h>
@@ -110,7 +112,7 @@ std::string shell_quoted(std::string_view text) {
 std::string package_flag() {
     std::error_code error;
     const fs::path package =
-        fs::canonical(fs::canonical("/proc/self/exe", error).parent_path() / SHOAL_PACKAGE_FROM_BIN, error);
+        fs::canonical(shoal::native_path(shoal::program_path()).parent_path() / SHOAL_PACKAGE_FROM_BIN, error);
     return error ? "" : " -Dshoal_DIR=" + shell_quoted(package.string());
 }
 

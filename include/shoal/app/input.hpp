@@ -2,7 +2,9 @@
 
 #include <shoal/app/app.hpp>
 
+#include <array>
 #include <map>
+#include <optional>
 
 namespace shoal {
 
@@ -73,10 +75,13 @@ public:
     /// What is fed between two frames shows in the second. `gamepad` tells gamepads apart, from 0.
     void feed(std::string_view control, float value, int gamepad = 0);
 
-    /// Says what has been typed, or what an input method is composing, and where the pointer is on the canvas. Only a
-    /// filter hears these.
+    /// Says what has been typed, or what an input method is composing. Only a filter hears it.
     void feed_text(std::string_view text, bool is_composing = false);
+    /// Says where the pointer is on the canvas, or with (-1, -1), that it is captured.
     void feed_pointer(float x, float y);
+    /// For `Canvas::pointer`, once a frame: where a mouse button has gone down since, or else where the pointer last
+    /// was.
+    std::array<float, 2> take_pointer() { return std::exchange(clicked_at_, std::nullopt).value_or(pointer_); }
     /// Sets the filter, which may be null and must outlive its use.
     void set_filter(InputFilter* filter) { filter_ = filter; }
     bool is_pointer_wanted() const { return filter_ && filter_->wants_pointer(); }
@@ -120,6 +125,8 @@ private:
     /// Where each control is, by its name and then by its gamepad.
     std::map<std::string, std::map<int, float>, std::less<>> controls_;
     int player_count_ = 1;
+    std::array<float, 2> pointer_{};
+    std::optional<std::array<float, 2>> clicked_at_;
     bool first_uses_gamepad_ = false;
     InputFilter* filter_ = nullptr;
 };

@@ -112,7 +112,7 @@ public:
 
     /// The size of the HUD, which is 720 units high however many pixels the picture has.
     vec2 size() const { return region_.size.x > 0 ? region_.size : contents_.size; }
-    /// The position of the mouse, in the HUD's units.
+    /// The position of the mouse, in the HUD's units. In a frame with a click, it is that of the click.
     vec2 pointer() const { return (contents_.pointer - region_.origin) / region_.scale; }
 
     /// Draws UTF-8 text, in one or more lines.

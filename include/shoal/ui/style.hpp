@@ -91,6 +91,17 @@ struct UiText {
     bool is_verbatim = false;
 };
 
+/// How a button looks.
+struct UiButton {
+    /// A texture of the Assets, which is shown before the label, and the length of its sides.
+    std::string_view icon = {};
+    float icon_size = 32;
+    /// Off, the label is only the button's name.
+    bool shows_label = true;
+    /// Marks the one that is chosen among several, such as a tab or a tool.
+    bool is_selected = false;
+};
+
 /// What a text field takes.
 struct UiField {
     std::size_t max_bytes = 256;

@@ -77,13 +77,19 @@ public:
     void bar(float share, vec2 size = {0, 12}, std::optional<vec4> color = {});
 
     /// Returns whether it has been pressed.
-    bool button(std::string_view label);
+    bool button(std::string_view label, const UiButton& style = {});
     /// These return whether they have changed the value.
     bool toggle(std::string_view label, bool& value);
-    /// A key moves a slider by one `step`. With 0 that is a twentieth, and the mouse sets any value.
+    /// A key moves a slider by one `step`. With 0 that is a twentieth, and the mouse sets any value. With a whole step
+    /// the slider shows its number.
     bool slider(std::string_view label, float& value, float min, float max, float step = 0);
     bool choice(std::string_view label, int& index, std::span<const std::string_view> names);
     bool text_field(std::string_view label, std::string& value, const UiField& field = {});
+
+    /// Whether the widget that was just declared has the focus, which the pointer gives too. It serves for a tooltip.
+    bool has_focus() const;
+    /// Whether a click would now go to the UI, and not to the game.
+    bool covers_pointer() const;
 
     /// Whether the player has asked the topmost screen to close, with Escape or B. Only the first call hears of it.
     bool wants_back();
@@ -97,9 +103,10 @@ public:
 
     // These see the last frame that has been drawn. They are meant for tests.
 
-    /// Has the widget with this label pressed in the next frame. The error names the nearest label.
-    Status press(std::string_view label);
-    /// Where the first label or widget with this text lies.
+    /// Has the widget with this label pressed in the next frame, or the one that follows `skipped` others with it. The
+    /// error names the nearest label.
+    Status press(std::string_view label, int skipped = 0);
+    /// Where the first label or widget with this text lies, even if a list has scrolled it out of view.
     std::optional<UiRect> find(std::string_view text) const;
     /// The label of the widget that has the focus, or an empty text.
     std::string_view focused() const;

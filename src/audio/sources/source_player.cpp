@@ -43,6 +43,13 @@ void SourcePlayer::update(const World& world, const World* locals, double second
     clock_ += seconds;
     ++frame_;
     chosen_.clear();
+    one_shots_seen_ = 0;
+    // A voice plays to its end, though the device is behind the clock, or its bus has been paused.
+    for (const Heard& heard : heard_) {
+        if (heard.source.loop || !speaker.is_playing(heard.voice)) continue;
+        double& ends = one_shots_[heard.key.is_local ? 1 : 0][heard.key.entity.index].ends;
+        ends = std::max(ends, clock_ + 1e-6);
+    }
     to_beat_ = {std::numeric_limits<int>::min(), 0};
     scan(world, false, speaker);
     if (locals) scan(*locals, true, speaker);
@@ -84,19 +91,24 @@ void SourcePlayer::scan(const World& world, bool is_local, const Speaker& speake
     });
 }
 
-bool SourcePlayer::is_sounding(Key key, const SoundSource& source, const Speaker& speaker) {
+inline bool SourcePlayer::is_sounding(Key key, const SoundSource& source, const Speaker& speaker) {
+    std::vector<OneShot>& all = one_shots_[key.is_local ? 1 : 0];
+    if (key.entity.index >= all.size() || all[key.entity.index].entity != key.entity) [[unlikely]]
+        track(key, source, speaker);
+    OneShot& shot = all[key.entity.index];
+    shot.last_seen = clock_;
+    shot.seen_in = frame_;
+    ++one_shots_seen_;
+    return clock_ < shot.ends;
+}
+
+void SourcePlayer::track(Key key, const SoundSource& source, const Speaker& speaker) {
     std::vector<OneShot>& all = one_shots_[key.is_local ? 1 : 0];
     if (key.entity.index >= all.size()) all.resize(key.entity.index + 1);
     OneShot& shot = all[key.entity.index];
-    if (shot.entity != key.entity) {
-        if (!shot.entity) tracked_.push_back(key);
-        const double seconds = is_playable(source, speaker) ? speaker.seconds_of(source.sound).value_or(0) : 0;
-        shot = {key.entity, clock_, clock_ + seconds / source.speed};
-    }
-    shot.last_seen = clock_;
-    shot.seen_in = frame_;
-    // A voice plays to its end, though the device is a little behind the clock.
-    return clock_ < shot.ends || (clock_ < shot.ends + 1 && std::ranges::count(heard_, key, &Heard::key) > 0);
+    if (!shot.entity) tracked_.push_back(key);
+    const double seconds = is_playable(source, speaker) ? speaker.seconds_of(source.sound).value_or(0) : 0;
+    shot = {key.entity, clock_, clock_ + seconds / source.speed};
 }
 
 void SourcePlayer::offer(Candidate candidate, const Speaker& speaker) {
@@ -153,6 +165,7 @@ VoiceHandle SourcePlayer::start(const Candidate& candidate, Speaker& speaker) co
 }
 
 void SourcePlayer::forget_one_shots(const World& world) {
+    if (one_shots_seen_ == tracked_.size()) return;
     std::erase_if(tracked_, [&](Key key) {
         OneShot& shot = one_shots_[key.is_local ? 1 : 0][key.entity.index];
         if (shot.seen_in == frame_) return false;

@@ -57,6 +57,7 @@ private:
     void scan(const World& world, bool is_local, const Speaker& speaker);
     /// Notes that a one-shot is there in this frame, and returns whether it has anything left to play.
     bool is_sounding(Key key, const SoundSource& source, const Speaker& speaker);
+    void track(Key key, const SoundSource& source, const Speaker& speaker);
     /// Takes a source among the chosen, if it outranks one of them.
     void offer(Candidate candidate, const Speaker& speaker);
     void play_chosen(Speaker& speaker);
@@ -74,6 +75,7 @@ private:
     /// Those of the simulation and of the local objects by their entities' indices, and the keys of all in use.
     std::array<std::vector<OneShot>, 2> one_shots_;
     std::vector<Key> tracked_;
+    std::size_t one_shots_seen_ = 0;
     std::set<std::string> warnings_;
 };
 

@@ -29,7 +29,7 @@ public:
     }
 
     bool frame() override {
-        if (client_) return client_->frame() || come_back();
+        if (client_) return follow_client(client_->frame());
         if (!offline_->frame()) return false;
         auto* const menu = offline_->app().world().try_singleton<OnlineMenu>();
         if (const Status answered = menu ? answer(*menu) : Status(); !answered) {
@@ -150,21 +150,21 @@ private:
         own.sync_test = {};
         if (!is_hosting_) std::erase_if(own.settings, std::not_fn(is_client_setting));
         if (cli::extension_of(own.scene) == ".toml") online.scene = own.scene;
-        has_menu_ = offline_ != nullptr;
+        was_offline_ = offline_ != nullptr;
         offline_.reset();
         client_ = make_join_task(program_, own, online, hosting_notice);
         refusal_ = client_->start();
     }
 
-    /// After a client's last frame: goes back to the offline game if the player has left, or if a game that was reached
-    /// through the menu has failed. Returns whether it has.
-    bool come_back() {
+    /// After each frame of the client: goes back to the offline game if the player has left, or if a game that was
+    /// reached from there has failed. Returns whether to go on.
+    bool follow_client(bool goes_on) {
         const World& world = client_->app().world();
         const auto* const menu = world.try_singleton<OnlineMenu>();
         const auto* const client = world.try_singleton<Client>();
         const bool has_left = menu && menu->request == OnlineMenu::Request::leave;
-        const bool has_failed = !client || client->state() == Client::State::closed;
-        if (!has_left && !(has_failed && has_menu_)) return false;
+        const bool has_failed = client ? client->state() == Client::State::closed : !goes_on;
+        if (!has_left && !(has_failed && was_offline_)) return goes_on;
         menu_.notice = has_left ? "" : client ? client->reason() : client_->finish().message;
         remember(end_session());
         refusal_ = start_offline();
@@ -192,7 +192,7 @@ private:
     std::unique_ptr<cli::Run> offline_;
     std::unique_ptr<cli::Task> client_;
     /// Whether the client was reached from an offline run.
-    bool has_menu_ = false;
+    bool was_offline_ = false;
     /// Why the present run could not start, and the failure of any earlier one to write its outputs.
     std::optional<cli::Exit> refusal_;
     cli::Exit earlier_;

@@ -133,10 +133,9 @@ bool PlatformWindow::poll(Input& input) {
     bool open = true;
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
         if (on_screen_ && shows_attention(event)) set_vsync(true);
-        if (event.type == SDL_MOUSEMOTION) pointer_ = vec2(event.motion.x, event.motion.y);
         if (overlay_ && overlay_->handle_event(event) && !is_release(event)) continue;
         if (event.type == SDL_MOUSEMOTION) {
-            const vec2 place = is_relative ? vec2(-1) : pointer_ / points_per_unit();
+            const vec2 place = is_relative ? vec2(-1) : vec2(event.motion.x, event.motion.y) / points_per_unit();
             input.feed_pointer(place.x, place.y);
         }
         if (lends_mouse && (event.type == SDL_MOUSEMOTION || event.type == SDL_MOUSEBUTTONDOWN)) continue;
@@ -180,7 +179,6 @@ void PlatformWindow::measure(Canvas& canvas) const {
         contents.shaper = shaper_;
     }
     contents.size = free / free.y * CanvasAccess::height;
-    contents.pointer = pointer_ / free.y * CanvasAccess::height;
 }
 
 double PlatformWindow::present(const World& world, Canvas& canvas, RenderStats& stats) {

@@ -72,8 +72,6 @@ private:
     bool has_vsync_ = false;
     bool has_picture_ = false;
     bool is_typing_ = false;
-    /// The position of the mouse, in points.
-    vec2 pointer_{0};
     WindowOverlay* overlay_ = nullptr;
     std::shared_ptr<TextShaper> shaper_;
     std::unique_ptr<Renderer> renderer_;

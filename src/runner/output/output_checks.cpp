@@ -1,6 +1,7 @@
 #include "runner/output/output_checks.hpp"
 
 #include <shoal/core/output_file.hpp>
+#include <shoal/core/program_files.hpp>
 #include <shoal/core/read_log.hpp>
 #include <shoal/runner/paths.hpp>
 
@@ -16,7 +17,7 @@ Status check_not_in_use(const std::string& path, const RunHooks& hooks, const st
     // A device or a pipe is written to, and not replaced.
     if (std::filesystem::exists(path, ignored) && !std::filesystem::is_regular_file(path, ignored)) return {};
     const auto is_this_file = [&](const std::string& other) { return cli::is_same_file(path, other); };
-    if (std::ranges::any_of(hooks.protected_files(), is_this_file) || is_this_file("/proc/self/exe"))
+    if (std::ranges::any_of(hooks.protected_files(), is_this_file) || is_this_file(program_path()))
         return Error{fmt::format("cannot write '{}': the run holds that file open", path)};
     if (!(may_replace && is_this_file(*may_replace)) && std::ranges::any_of(ReadLog::paths(), is_this_file))
         return Error{fmt::format("cannot write '{}': the run reads that file", path)};

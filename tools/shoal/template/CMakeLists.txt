@@ -5,9 +5,11 @@ if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
-# Name any other module that you use in both places, such as physics, flock, pool or audio.
+# Name any other module that you use in both places, such as physics, flock, pool or menus.
 find_package(shoal 1.0 REQUIRED COMPONENTS runner render)
 add_executable(game main.cpp)
 target_link_libraries(game PRIVATE shoal::runner shoal::render)
 
 set_target_properties(game PROPERTIES OUTPUT_NAME my_game RUNTIME_OUTPUT_DIRECTORY bin)
+# Put models, pictures and sounds in this folder, and find them with asset_path("name").
+shoal_assets(game assets)
