@@ -21,7 +21,7 @@ constexpr BreedTraits breeds[] = {
     {.health = 1, .speed = 5.2F, .size = 0.85F, .radius = 0.27F, .damage = 3, .give = 1.2F, .points = 15},
     {.health = 24, .speed = 2.7F, .size = 1.5F, .radius = 0.42F, .damage = 18, .give = 0.25F, .points = 100},
     {.health = 3, .speed = 3, .size = 1.1F, .radius = 0.4F, .damage = 0, .give = 0.6F, .points = 30},
-    {.health = 50, .speed = 3.4F, .size = 2.3F, .radius = 0.45F, .damage = 30, .give = 0, .points = 5000}};
+    {.health = 50, .speed = 3.4F, .size = 2.05F, .radius = 0.45F, .damage = 30, .give = 0, .points = 5000}};
 
 /// A player who comes this near wakes an enemy that waits.
 constexpr float waking_distance = 7;

@@ -255,7 +255,7 @@ void flash_muzzles(EventReader<Gunshot>& shots, LocalObjects& locals) {
 void mark_warlords(Query<const Warlord, const Position> warlords, Canvas& canvas) {
     const Look ring{.model = "horde.ring", .color = {1, 0.25F, 0.6F, 0.8F}, .lit = false, .casts_shadow = false};
     warlords.each([&](const Warlord& lord, const Position& position) {
-        canvas.light({{0.7F, 0.4F, 1}, lord.windup > 0 ? 90.0F : 25.0F, 12}, position.value + up * 5.0F);
+        canvas.light({{0.7F, 0.4F, 1}, lord.windup > 0 ? 90.0F : 25.0F, 12}, position.value + up * 3.3F);
         if (!(lord.windup > 0)) return;
         for (const float share : {1.0F, 1 - lord.windup / Warlord::windup_time}) {
             const float scale = std::max(share, 0.01F) * Warlord::slam_radius / ring_radius;

@@ -177,18 +177,18 @@ private:
 
     /// Offline the menus are the title. This one is for those who wait on a server.
     void draw_title() {
+        draw_controls(size_.y - 138);
         if (local_.is_in_menu) return;
         center("WHALES", 130, 130, white);
         center(motto, 215, 28, white);
         center("Press Enter", size_.y - 205, 38,
                faded(gold, 0.85F + 0.15F * static_cast<float>(std::sin(4 * round_.seconds))));
-        draw_controls(size_.y - 165);
     }
 
     /// The keys as they are bound now.
     void draw_controls(float y) {
         const float x = size_.x / 2;
-        canvas_.rectangle({x - 350, y}, {x + 350, y + 146}, glass);
+        canvas_.rectangle({x - 350, y}, {x + 350, y + 132}, glass);
         const MenuControl rows[] = {{"Turn", "whales.turn"},
                                     {"Climb and dive", "whales.climb"},
                                     {"Blow bubbles", "whales.blow"},
@@ -199,10 +199,10 @@ private:
                 return binding_text(world_.singleton<Input>(), {"", row.action, sign}, device);
             };
             const std::string against = bound(DeviceKind::keyboard_and_mouse, -1);
-            canvas_.text(row.label, {x - 330, y + 12}, {22, mist});
+            canvas_.text(row.label, {x - 330, y + 6}, {22, mist});
             canvas_.text(bound(DeviceKind::keyboard_and_mouse, 1) + (against.empty() ? "" : "  /  " + against),
-                         {x - 160, y + 12}, {22, white});
-            canvas_.text(bound(DeviceKind::gamepad, 1), {x + 330, y + 12}, {22, white, {1, 0}});
+                         {x - 160, y + 6}, {22, white});
+            canvas_.text(bound(DeviceKind::gamepad, 1), {x + 330, y + 6}, {22, white, {1, 0}});
             y += 24;
         }
     }

@@ -121,9 +121,18 @@ void MenuDriver::show_top_page(Ui& ui) {
     MenuPage page = own ? *own : menus.pages.at(name);
     page.anchor.order += menu_order;
     ui.screen("menus." + name, [&] { page.body(app, ui); }, page.anchor, page.width);
-    if (ui.wants_back() && menus.page() != "title") return menus.back();
+    if (ui.wants_back()) return go_back();
     if (const auto press = ui.unused_press(); press && opens_menu(press->control) && !menus.is_at_title())
         menus.close();
+}
+
+/// Nothing lies behind the title. There Escape quits, in a game that has left it that meaning.
+void MenuDriver::go_back() {
+    if (menus.page() != "title") return menus.back();
+    const auto& input = app.world().singleton<const Input>();
+    if (input.last_device() == DeviceKind::keyboard_and_mouse &&
+        std::ranges::count(input.controls_of("quit"), "escape") > 0)
+        app.world().singleton<Quit>().requested = true;
 }
 
 void MenuDriver::follow_pause() {

@@ -34,6 +34,7 @@ private:
     void before_presentation() override;
     void begin();
     void show_top_page(Ui& ui);
+    void go_back();
     void follow_pause();
     void play_feedback(const Ui& ui);
 

@@ -111,7 +111,7 @@ TEST_F(Sources, AOneShotWaitsWhileItsBusIsPaused) {
     speaker.set_bus_paused("effects", true);
     hear(40);
     speaker.set_bus_paused("effects", false);
-    EXPECT_NEAR(both(hear(1), 400), 0.5, 0.01);
+    EXPECT_NEAR(both(hear(2), 400), 0.5, 0.002);
 }
 
 TEST_F(Sources, TheSoundOfAnEventPlaysOnceAndFadesIfThatIsCancelled) {

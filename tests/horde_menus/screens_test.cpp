@@ -34,21 +34,17 @@ protected:
     Phase phase() const { return world.singleton<const Siege>().phase; }
     std::size_t players() const { return world.query<With<Player>>().count(); }
 
-    /// Walks down a screen to a widget, and presses it.
-    void choose(std::initializer_list<std::string_view> labels) {
-        for (const std::string_view label : labels) {
-            for (int step = 0; step < 40 && ui().focused() != label; ++step) tap({"pad down"});
-            ASSERT_EQ(ui().focused(), label);
-            tap({"pad a"});
-        }
-    }
-
     App app{{.threads = 1}};
     World& world = app.world();
 };
 
 TEST_F(HordeScreens, AGamepadGoesFromTheTitleThroughAGameAndBack) {
     EXPECT_FALSE(world.singleton<const PlayerInputs<Intent>>()[0].present) << "the computer plays behind the title";
+    const auto& online = world.set_singleton(OnlineMenu());
+    choose({"Play online", "Your name"});
+    tap({"pad a", "pad b"});
+    choose({"Host", "Back"});
+    EXPECT_EQ(std::pair(online.name, online.request), std::pair(std::string("1"), OnlineMenu::Request::host));
     choose({"Options", "Language", "Controls", "Back", "Back", "Play"});
     EXPECT_EQ(std::pair(phase(), ui().translate("Start")), std::pair(Phase::lobby, std::string_view("開始")));
     choose({"The computer fills the seats", "The horde", "Start"});

@@ -48,14 +48,14 @@ TEST_F(Pages, OnlineTheGameGoesOnAndCannotBeReplaced) {
 }
 
 TEST_F(Pages, SlotsSaveLoadAndAskBeforeTheyReplace) {
-    game.tap({"d", "escape"});
-    game.press({"Save", "Slot 2", "OK", "Resume"});
+    game.tap({"d", "pad start"});
+    game.choose({"Save", "Slot 2", "OK", "Resume"});
     const std::string first = folder.read("slot2.save");
     game.tap({"d", "escape"});
-    game.press({"Save", "Slot 2", "No", "Back", "Load"});
+    game.choose({"Save", "Slot 2", "No", "Back", "Load"});
     EXPECT_EQ(folder.read("slot2.save"), first);
     EXPECT_ERROR(game.ui().press("Slot 1"), "unknown widget");
-    game.press({"Slot 2"});
+    game.choose({"Slot 2"});
     EXPECT_EQ(std::tuple(game.steps(), game.app.paused()), std::tuple(1.0F, false));
 
     game.tap({"d", "escape"});

@@ -43,7 +43,8 @@ class Tutorial(Outside):
         self.assertTrue(seen[1][0]["entities"] < seen[2][0]["entities"] < seen[3][0]["entities"])
         self.assertEqual(len({seen[step][0]["state_hash"] for step in (3, 4, 5, 6)}), 1)
         self.assertNotEqual(seen[4][1], seen[5][1])
-        self.assertLess(json.loads((self.folder / "a.json").read_text())["singletons"]["Night"]["courage"], 10)
+        entities = [each["components"] for each in json.loads((self.folder / "a.json").read_text())["entities"]]
+        self.assertLess(min(abs(each["Position"][0]) for each in entities if "Ghost" in each), 10, "they close in")
         online, _ = play("--host", "--listen", "127.0.0.1:0", ticks=90)
         self.assertTrue(online["stats"]["verified_ticks"] > 0 == online["stats"]["desyncs"], online)
 

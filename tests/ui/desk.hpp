@@ -47,6 +47,15 @@ public:
         }
     }
 
+    /// With a gamepad, walks down a screen to each widget and presses it.
+    void choose(std::initializer_list<std::string_view> labels) {
+        for (const std::string_view label : labels) {
+            for (int step = 0; step < 40 && ui().focused() != label; ++step) tap({"pad down"});
+            ASSERT_EQ(ui().focused(), label);
+            tap({"pad a"});
+        }
+    }
+
 protected:
     ~Hands() = default;
 };

@@ -124,7 +124,7 @@ TEST_F(Form, AFieldEditsWholeCharactersAndUsesTheClipboard) {
     with("left ctrl", {"v", "v"});
     EXPECT_EQ(std::pair(name, world.singleton<Window>().clipboard()),
               std::pair(std::string("日日a"), std::string("日")));
-    tap({"escape"});
+    tap({"escape", "up"});
     type("no more");
     EXPECT_EQ(std::tuple(name, is_open, jumps), std::tuple("日日a", true, 0));
 }
