@@ -1,11 +1,19 @@
 # The outside libraries, and how each is found. The build reads this, and so does the installed package.
 
+# SHOAL_LIBRARIES may name a build of cmake/libraries, which then stands in for all the system's.
+if(SHOAL_LIBRARIES AND NOT TARGET shoal_outside::glm)
+    include(${SHOAL_LIBRARIES}/libraries.cmake)
+endif()
+
 # shoal_library(<name> <target> <Debian package> <CONFIG|MODULE|PKG_CONFIG|FILES|HEADER> <what to ask for>)
 #
 # FILES is for a library that has no package: it takes the library's name and one of its headers. HEADER is for one
 # that is only a header.
 macro(shoal_library name target debian)
     set(shoal_${name}_target ${target})
+    if(TARGET shoal_outside::${name})
+        set(shoal_${name}_target shoal_outside::${name})
+    endif()
     set(shoal_${name}_debian ${debian})
     set(shoal_${name}_search ${ARGN})
 endmacro()

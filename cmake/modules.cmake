@@ -57,6 +57,20 @@ function(shoal_module name)
     shoal_check_includes(${target} ${name} "${shoal_${name}_visible}" ${ARGN} *.hpp ${public}.hpp ${public}/*.hpp)
 endfunction()
 
+# shoal_platform_sources(<module> [POSIX <source>...] [WINDOWS <source>...])
+#
+# Adds the sources that are for this platform. Those for Windows stay out of a unity build, since its header has macros
+# with names such as `near`.
+function(shoal_platform_sources module)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "POSIX;WINDOWS")
+    if(WIN32)
+        target_sources(shoal_${module} PRIVATE ${arg_WINDOWS})
+        set_source_files_properties(${arg_WINDOWS} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    else()
+        target_sources(shoal_${module} PRIVATE ${arg_POSIX})
+    endif()
+endfunction()
+
 # shoal_glue(<feature> <host> <source>...)
 #
 # Makes the glue between two modules, which the linker puts into a program only if it links both. CMake could not decide

@@ -26,6 +26,13 @@ is_installed() { [[ $(dpkg-query -W -f='${Status}' "$1" 2>/dev/null) == *"ok ins
 
 as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
 
+# The URL of the Debian archive that this machine uses.
+debian_mirror() {
+    # shellcheck disable=SC2016
+    apt-get indextargets --no-release-info --format '$(REPO_URI)' 'Release: bookworm' 'Component: main' |
+        sed -n '\|/debian/$|{s|/$||p;q}'
+}
+
 # Installs miniaudio, for which Debian 12 has no package. That of Debian 13 is three headers and depends on nothing. It
 # is fetched with package lists of its own, so the machine's sources stay as they are.
 install_miniaudio() (
@@ -33,10 +40,7 @@ install_miniaudio() (
     trap 'rm -rf "$folder"' EXIT
     cd "$folder"
     mkdir -p lists/partial
-    # shellcheck disable=SC2016
-    mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' 'Release: bookworm' 'Component: main' |
-        grep -m1 '/debian/$')
-    echo "deb $mirror trixie main" >sources.list
+    echo "deb $(debian_mirror) trixie main" >sources.list
     apt=(apt-get -qq -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=- -o Dir::Cache::pkgcache=
         -o "Dir::State::Lists=$folder/lists" -o Dir::Cache::srcpkgcache= -o "APT::Sandbox::User=$(id -un)")
     "${apt[@]}" update && "${apt[@]}" download libminiaudio-dev && as_root dpkg -i libminiaudio-dev_*.deb

@@ -1,11 +1,11 @@
 #include <shoal/app/settings.hpp>
 
+#include <shoal/core/detail/read_number.hpp>
 #include <shoal/core/detail/scope_guard.hpp>
 #include <shoal/core/float_mode.hpp>
 #include <shoal/core/suggest.hpp>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 namespace shoal {
@@ -24,9 +24,7 @@ template <class T>
 T parse_number(std::string_view text) {
     std::string digits(text.substr(text.starts_with('+') ? 1 : 0));
     std::erase(digits, '_');
-    T number = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-    return error == std::errc{} && end == digits.data() + digits.size() ? number : static_cast<T>(NAN);
+    return detail::read_number<T>(digits).value_or(static_cast<T>(NAN));
 }
 
 Status parse(const Settings::Entry& entry, std::string_view text, Value& value) {

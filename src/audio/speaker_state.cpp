@@ -1,5 +1,7 @@
 #include "audio/speaker_state.hpp"
 
+#include <shoal/core/detail/platform.hpp>
+
 #include "audio/mixing/panning.hpp"
 
 namespace shoal {
@@ -103,6 +105,7 @@ void Speaker::State::aim_gains(const Entry& entry) const {
 
 void Speaker::State::update() {
     if (device) device->poll();
+    if (device && !detail::platform::has_threads) streamer.fill_all();
     free_ended();
 }
 

@@ -1,12 +1,12 @@
 #include "debugger/field_editor.hpp"
 
+#include <shoal/core/detail/read_number.hpp>
 #include <shoal/ecs/untyped.hpp>
 
 #include <imgui_internal.h>
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <cmath>
 #include <cstring>
 
@@ -51,10 +51,9 @@ bool take_typed_number(DebugTarget& target, const Schema& schema, void* value) {
     const ImGuiInputTextState& box = ImGui::GetCurrentContext()->InputTextState;
     const std::string text(box.TextW.begin(), box.TextW.begin() + box.CurLenW);
     if (text == box.InitialTextA.Data) return false;
-    const auto store_as = [&](auto number) {
-        const char* const end = text.data() + text.size();
-        const std::from_chars_result read = std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, number);
-        return read.ec == std::errc{} && read.ptr == end && schema.write(value, number);
+    const auto store_as = [&]<class T>(T /*kind*/) {
+        const std::optional<T> number = read_number<T>(std::string_view(text).substr(text.starts_with('+') ? 1 : 0));
+        return number && schema.write(value, *number);
     };
     if (store_as(std::int64_t{}) || store_as(std::uint64_t{}) || store_as(0.0)) return true;
     target.edit_error = concat({"'", text, "' is no number that this field can hold"});

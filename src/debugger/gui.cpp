@@ -70,7 +70,7 @@ struct Gui::Backend {
         if (characters.size() == std::exchange(characters_in_atlas, characters.size())) return;
         if (!font) {
             font = read_font(chosen_font);
-            for (const char* path : cjk_font_paths()) {
+            for (const std::string& path : cjk_font_paths()) {
                 if (font->empty()) font = read_font(path);
             }
         }

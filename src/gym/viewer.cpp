@@ -1,6 +1,6 @@
 #include "gym/viewer.hpp"
 
-#include <unistd.h>
+#include <shoal/core/detail/platform.hpp>
 
 #include <algorithm>
 #include <atomic>
@@ -17,12 +17,12 @@ std::mutex& graphics_mutex() {
 /// The viewers that exist, and the process that has made the first of them. A forked child has their driver's state
 /// without its threads, and would wait for those for ever.
 std::atomic<int> live_viewers = 0;
-std::atomic<pid_t> drawing_process = 0;
+std::atomic<long> drawing_process = 0;
 
 }  // namespace
 
 Viewer::Viewer() : thread_([this] { serve(); }) {
-    if (live_viewers++ == 0) drawing_process = getpid();
+    if (live_viewers++ == 0) drawing_process = platform::process_id();
 }
 
 Viewer::~Viewer() {
@@ -59,7 +59,7 @@ Status Viewer::run(FunctionRef<Status()> work) {
 
 Status Viewer::draw(const std::shared_ptr<const InstanceRecipe>& recipe, ivec2 size, FunctionRef<Status(App&)> fill,
                     std::span<std::uint8_t> pixels) {
-    if (drawing_process != getpid())
+    if (drawing_process != platform::process_id())
         return Error{"this process was forked from one that had drawn, and cannot draw. Start it with 'spawn'"};
     return run([&]() -> Status {
         if (!instance_ || recipe != recipe_ || size != size_) {

@@ -14,3 +14,4 @@ shoal_module(hexworld plugin.cpp run_hooks.cpp world.cpp
              agents/agent.cpp agents/agent_plugin.cpp agents/environment.cpp agents/thirst_tasks.cpp
              agents/agent_world.cpp agents/scripted_policies.cpp)
 target_link_libraries(shoal_hexworld PRIVATE shoal::kernels)
+shoal_platform_sources(hexworld POSIX storage/file_lock_posix.cpp WINDOWS storage/file_lock_windows.cpp)

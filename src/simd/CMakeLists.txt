@@ -5,7 +5,7 @@ shoal_module(simd target.cpp)
 add_library(shoal_kernels INTERFACE)
 add_library(shoal::kernels ALIAS shoal_kernels)
 set_target_properties(shoal_kernels PROPERTIES EXPORT_NAME kernels)
-target_link_libraries(shoal_kernels INTERFACE shoal::simd hwy::hwy)
+target_link_libraries(shoal_kernels INTERFACE shoal::simd ${shoal_highway_target})
 set(highway_definitions HWY_COMPILE_ALL_ATTAINABLE HWY_BROKEN_EMU128=1)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
     # The vectors of SVE have no size, so no array or struct can hold one. Every such processor has NEON too.

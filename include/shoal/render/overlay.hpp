@@ -32,7 +32,7 @@ public:
     virtual void draw() = 0;
 
     /// The paths at which systems keep the CJK font that the HUD falls back on, for an overlay that sets its own text.
-    static std::span<const char* const> cjk_font_paths();
+    static std::vector<std::string> cjk_font_paths();
 
 protected:
     /// Makes this the window's overlay, and the window's OpenGL context current. Call `detach` before the overlay is

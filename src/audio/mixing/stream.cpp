@@ -1,5 +1,7 @@
 #include "audio/mixing/stream.hpp"
 
+#include <shoal/core/detail/platform.hpp>
+
 #include <shoal/core/check.hpp>
 #include <shoal/core/warning.hpp>
 
@@ -68,14 +70,24 @@ void Streamer::fill_all() {
 }
 
 void Streamer::run_in_background() {
-    if (thread_.joinable()) return;
-    thread_ = std::jthread([this](const std::stop_token& stop) {
-        while (!stop.stop_requested()) {
+    if (thread_.joinable() || !platform::has_threads) return;
+    thread_ = std::thread([this] {
+        for (bool goes_on = true; goes_on;) {
             fill_all();
             std::unique_lock lock(mutex_);
-            wake_.wait_for(lock, stop, std::chrono::milliseconds(20), [this] { return has_new_; });
+            wake_.wait_for(lock, std::chrono::milliseconds(20), [this] { return has_new_ || should_stop_; });
+            goes_on = !should_stop_;
         }
     });
+}
+
+Streamer::~Streamer() {
+    if (!thread_.joinable()) return;
+    std::unique_lock lock(mutex_);
+    should_stop_ = true;
+    lock.unlock();
+    wake_.notify_one();
+    thread_.join();
 }
 
 }  // namespace shoal::detail

@@ -47,18 +47,25 @@ private:
 /// Keeps streams filled, for as long as they have other owners. The mixer never comes here.
 class Streamer {
 public:
+    Streamer() = default;
+    Streamer(const Streamer&) = delete;
+    Streamer& operator=(const Streamer&) = delete;
+    ~Streamer();
+
     void add(std::weak_ptr<Stream> stream);
     /// Fills them on this thread.
     void fill_all();
-    /// Fills them on a thread of their own from now on, so that a long frame does not starve them.
+    /// Fills them on a thread of their own from now on, so that a long frame does not starve them. Where there are
+    /// no threads it does nothing.
     void run_in_background();
 
 private:
     std::mutex mutex_;
-    std::condition_variable_any wake_;
+    std::condition_variable wake_;
     std::vector<std::weak_ptr<Stream>> streams_;
     bool has_new_ = false;
-    std::jthread thread_;
+    bool should_stop_ = false;
+    std::thread thread_;
 };
 
 }  // namespace shoal::detail

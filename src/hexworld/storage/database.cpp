@@ -1,6 +1,7 @@
 #include "hexworld/storage/database.hpp"
 
 #include <shoal/core/detail/scope_guard.hpp>
+#include <shoal/core/path.hpp>
 #include <shoal/core/read_log.hpp>
 
 #include <sqlite3.h>
@@ -49,11 +50,10 @@ Result<Database> Database::open(const std::string& path, bool writes) {
     Database database(*std::move(lock));
     ReadLog::note(path);
 
-    // Even a reader may have to write, to undo the transaction of a program that was killed. "unix-none" takes no
-    // locks.
+    // Even a reader may have to write, to undo the transaction of a program that was killed.
     const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
     sqlite3* connection = nullptr;
-    const int opened = sqlite3_open_v2((std::filesystem::path(".") / path).c_str(), &connection, flags, "unix-none");
+    const int opened = sqlite3_open_v2(path_text("." / native_path(path)).c_str(), &connection, flags, FileLock::lockless_vfs);
     database.connection_.reset(connection);
     if (opened != SQLITE_OK) return database.last_error();
 

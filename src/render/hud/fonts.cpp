@@ -10,6 +10,8 @@
 #include <algorithm>
 #include <array>
 
+#include "render/hud/font_files.hpp"
+
 namespace shoal::detail {
 namespace {
 
@@ -84,8 +86,9 @@ Status Fonts::add(const std::string& path) {
 }
 
 void Fonts::add_system_fonts() {
-    for (const auto& places : {std::span(latin_fonts), std::span(cjk_fonts)})
-        static_cast<void>(std::ranges::any_of(places, [&](const char* path) { return static_cast<bool>(add(path)); }));
+    const auto can_add = [&](const std::string& path) { return static_cast<bool>(add(path)); };
+    std::ranges::for_each(packaged_fonts(), can_add);
+    for (const auto& places : {system_latin_fonts(), system_cjk_fonts()}) static_cast<void>(std::ranges::any_of(places, can_add));
 }
 
 std::optional<int> Fonts::face_with(char32_t character) const {

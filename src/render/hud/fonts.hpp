@@ -17,14 +17,6 @@ struct FT_FaceRec_;
 
 namespace shoal::detail {
 
-/// The paths of the fallback fonts on Debian, Arch and Fedora.
-inline constexpr const char* cjk_fonts[] = {"/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc",
-                                            "/usr/share/fonts/noto-cjk/NotoSansCJK-Regular.ttc",
-                                            "/usr/share/fonts/google-noto-cjk/NotoSansCJK-Regular.ttc"};
-inline constexpr const char* latin_fonts[] = {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
-                                              "/usr/share/fonts/TTF/DejaVuSans.ttf",
-                                              "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf"};
-
 /// A glyph of one font of the chain.
 struct GlyphId {
     int face;

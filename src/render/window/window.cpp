@@ -4,7 +4,7 @@
 #include <shoal/render/overlay.hpp>
 #include <shoal/render/pass.hpp>
 
-#include "render/hud/fonts.hpp"
+#include "render/hud/font_files.hpp"
 #include "render/window/platform_window.hpp"
 
 // After epoxy, which must be the first to declare OpenGL.
@@ -72,6 +72,6 @@ SDL_Window* WindowOverlay::attach(Window& window) { return detail::PlatformWindo
 
 void WindowOverlay::detach(Window& window) { detail::PlatformWindow::of(window).set_overlay(nullptr); }
 
-std::span<const char* const> WindowOverlay::cjk_font_paths() { return detail::cjk_fonts; }
+std::vector<std::string> WindowOverlay::cjk_font_paths() { return detail::system_cjk_fonts(); }
 
 }  // namespace shoal

@@ -1,5 +1,7 @@
 #include "runner/output/json.hpp"
 
+#include <shoal/core/detail/read_number.hpp>
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -25,9 +27,7 @@ void shorten_numbers(std::string& text) {
             std::size_t length = std::min(text.find_first_of(",]}", at), text.size()) - at;
             const std::string_view number = std::string_view(text).substr(at, length);
             if (length >= suspect_length && number.find('.') != std::string_view::npos) {
-                double value = 0;
-                std::from_chars(number.data(), number.data() + number.size(), value);
-                const std::string shortest = fmt::format("{}", value);
+                const std::string shortest = fmt::format("{}", read_number<double>(number).value_or(0));
                 text.replace(at, length, shortest);
                 length = shortest.size();
             }
@@ -50,9 +50,7 @@ Json json_number(float value) {
     std::array<char, 32> digits{};
     const char* const end =
         std::to_chars(digits.data(), digits.data() + digits.size(), value, std::chars_format::scientific).ptr;
-    double nearest = value;
-    std::from_chars(digits.data(), end, nearest);
-    return json_number(nearest);
+    return json_number(read_number<double>({digits.data(), end}).value_or(value));
 }
 
 std::string json_text(const Json& value) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <unistd.h>
+#include <shoal/core/detail/platform.hpp>
 
 #include <chrono>
 #include <cinttypes>
@@ -29,7 +29,7 @@ private:
     using Clock = std::chrono::steady_clock;
 
     std::uint64_t total_ticks_;
-    bool is_terminal_ = isatty(STDERR_FILENO) != 0;
+    bool is_terminal_ = platform::has_terminal();
     bool is_shown_ = false;
     Clock::time_point next_update_ = Clock::now() + std::chrono::milliseconds(500);
 };

@@ -1,8 +1,7 @@
 #include "runner/output/recording_autosave.hpp"
 
+#include <shoal/core/detail/platform.hpp>
 #include <shoal/jobs/timeline.hpp>
-
-#include <unistd.h>
 
 #include <csignal>
 #include <exception>
@@ -16,7 +15,11 @@ namespace shoal::detail::runner {
 namespace {
 
 constexpr std::int64_t shortest_interval_ns = 2'000'000'000;
-constexpr int crash_signals[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV};
+constexpr int crash_signals[] = {SIGABRT, SIGFPE, SIGILL, SIGSEGV,
+#ifdef SIGBUS
+                                 SIGBUS
+#endif
+};
 constexpr unsigned seconds_after_a_crash = 20;
 
 constinit std::atomic<RecordingAutosave*> crash_listener{nullptr};
@@ -49,10 +52,10 @@ RecordingAutosave::~RecordingAutosave() {
 }
 
 /// Writing is not safe in a signal handler, but the process is lost anyway, and the file is replaced only by a whole
-/// one. The alarm ends a wait for a lock that the crashed code holds.
+/// one. The time limit ends a wait for a lock that the crashed code holds.
 void RecordingAutosave::on_crash(int number) {
     std::signal(number, SIG_DFL);
-    alarm(seconds_after_a_crash);
+    platform::end_process_after(seconds_after_a_crash);
     if (RecordingAutosave* const autosave = crash_listener.exchange(nullptr)) autosave->write();
     std::raise(number);
 }

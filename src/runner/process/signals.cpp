@@ -1,5 +1,7 @@
 #include "runner/process/signals.hpp"
 
+#include <shoal/core/detail/platform.hpp>
+
 #include <atomic>
 #include <csignal>
 
@@ -13,7 +15,7 @@ constinit std::atomic<bool> interrupted{false};
 
 SignalOwnership::SignalOwnership() : was_owned_(signals_are_owned.exchange(true)) {
     if (!was_owned_) interrupted = false;
-    std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then an error like a full disk.
+    platform::prepare_process();
 }
 
 SignalOwnership::~SignalOwnership() { signals_are_owned = was_owned_; }

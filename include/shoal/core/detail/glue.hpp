@@ -38,8 +38,14 @@ private:
 
 }  // namespace shoal::detail
 
+#ifdef _WIN32
+#define SHOAL_DETAIL_HIDDEN  // There a symbol is hidden unless it is exported.
+#else
+#define SHOAL_DETAIL_HIDDEN [[gnu::visibility("hidden")]]
+#endif
+
 /// Defines the symbol by which the linker finds the glue `<feature>_<host>`. It is hidden, so that each binary of a
 /// process that holds the glue has an object of its own.
 #define SHOAL_DETAIL_GLUE(name, attach)                                                     \
-    extern "C" [[gnu::visibility("hidden")]] const ::shoal::detail::Glue shoal_glue_##name; \
+    extern "C" SHOAL_DETAIL_HIDDEN const ::shoal::detail::Glue shoal_glue_##name; \
     const ::shoal::detail::Glue shoal_glue_##name(#name, attach)

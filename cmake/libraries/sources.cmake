@@ -1,0 +1,58 @@
+# The pinned sources: a name, a path in Debian's pool, its SHA-256, and the files that hold its licence.
+
+source(cli11 c/cli11/cli11_2.1.2+ds.orig.tar.xz
+       8143d20b688e98ccce8e24562d3b68e5f47c12e896c42c7ca8553dbde5bed55d LICENSE)
+source(draco d/draco/draco_1.5.5+dfsg.orig.tar.xz
+       0d4ff5b218a2f9d836c6f44202918402591407b5f59a5103ec288c5600ab087f LICENSE)
+source(enet e/enet/enet_1.3.18+ds.orig.tar.xz
+       f1ba5f8aaf253cb19b9545031450bf74122f151435998259ca978808e9e4fec3 LICENSE)
+source(fmtlib f/fmtlib/fmtlib_9.1.0+ds1.orig.tar.gz
+       84ce1c2d0be3a9863935137969dcec6970125caac032f82474640bfc81463583 LICENSE.rst)
+source(freetype f/freetype/freetype_2.12.1+dfsg.orig.tar.xz
+       7dedb6b9adf331559daea614a83b8de42a753e685ec8e1c4bdb4529eb880b0d1 docs/FTL.TXT)
+source(glm g/glm/glm_0.9.9.8+ds.orig.tar.xz
+       0e678af38374a9d49dbd19f206bbc31564ddcd91449fe48ea8967a51ab3ccd69 copying.txt)
+source(harfbuzz h/harfbuzz/harfbuzz_6.0.0+dfsg.orig.tar.xz
+       89266cb363e49b6aa999eda04ca25b0d234a69ad9304679631371f4697652368 COPYING)
+source(highway h/highway/highway_1.0.3.orig.tar.gz
+       566fc77315878473d9a6bd815f7de78c73734acdcb745c3dde8579560ac5440e LICENSE)
+source(imgui i/imgui/imgui_1.86+ds.orig.tar.xz
+       0dace0e8e57d298eb6e93af12dc19420cb96330832f6495c733b90aeeef11f64 LICENSE.txt)
+source(libepoxy libe/libepoxy/libepoxy_1.5.10.orig.tar.gz
+       a7ced37f4102b745ac86d6a70a9da399cc139ff168ba6b8002b4d8d43c900c15 COPYING)
+source(libjpeg-turbo libj/libjpeg-turbo/libjpeg-turbo_2.1.5.orig.tar.gz
+       254f3642b04e309fee775123133c6464181addc150499561020312ec61c1bf7c LICENSE.md README.ijg)
+source(libogg libo/libogg/libogg_1.3.5.orig.tar.xz
+       c4d91be36fc8e54deae7575241e03f4211eb102afb3fc0775fbbc1b740016705 COPYING)
+source(libsdl2 libs/libsdl2/libsdl2_2.26.5+dfsg.orig.tar.gz
+       b3f2c822151804125d08db94c65852f711c2e5df2145a59da120748dc32eb9c3 LICENSE.txt)
+source(libsodium libs/libsodium/libsodium_1.0.18.orig.tar.gz
+       d59323c6b712a1519a5daf710b68f5e7fde57040845ffec53850911f10a5d4f4 LICENSE)
+source(libspng libs/libspng/libspng_0.7.3.orig.tar.gz
+       a50cadbe808ffda1a7fab17d145f52a23b163f34b3eb3696c7ecb5a52340fc1d LICENSE)
+source(libstb libs/libstb/libstb_0.0~git20220908.8b5f1f3+ds.orig.tar.xz
+       6949c8ff9f86d982cff1b384f1301a731cbaf3b3fa4d1728c7b48a02386d31d8 LICENSE)
+source(libunibreak libu/libunibreak/libunibreak_6.1.orig.tar.gz
+       890674996168ef5ba143d80d49ab8b61594a4eb70198dcac76caf6e1bd264a41 LICENCE)
+source(libvorbis libv/libvorbis/libvorbis_1.3.7.orig.tar.gz
+       0e982409a9c3fc82ee06e08205b1355e5c6aa4c36bca58146ef399621b0ce5ab COPYING)
+source(libzstd libz/libzstd/libzstd_1.5.4+dfsg2.orig.tar.xz
+       8cf4bbb65e77ec348d052c8d6230eba66d435bddf64c8b5be2fcb16880c19953 LICENSE)
+source(meshoptimizer m/meshoptimizer/meshoptimizer_0.18+dfsg.orig.tar.xz
+       881ea2cc687f1fef5ce70484e0ca6504e13856dd856677749f3763bc685956d3 LICENSE.md)
+source(miniaudio m/miniaudio/miniaudio_0.11.22+dfsg.orig.tar.gz
+       c16866ce5071744f60874f9b0e0c2dbee2dfea96ac2c43a06a02cd1df23a019c LICENSE)
+source(nlohmann-json3 n/nlohmann-json3/nlohmann-json3_3.11.2.orig.tar.gz
+       d69f9deb6a75e2580465c6c4c5111b89c4dc2fa94e3a85fcd2ffcd9a143d9273 LICENSE.MIT)
+source(recastnavigation r/recastnavigation/recastnavigation_1.5.1+git20210215.e75adf8.orig.tar.gz
+       c647e307d6cc62ba00bfd888e82da83844bf1e72f2c98bed2f1d95bac229b950 License.txt)
+source(sqlite3 s/sqlite3/sqlite3_3.40.1.orig.tar.xz
+       aaa776260ab4dc976db34aa7891819484c8676b5b2783123ebc6301e2ca5d655 LICENSE.md)
+source(tinygltf t/tinygltf/tinygltf_2.7.0+dfsg.orig.tar.xz
+       d55bdecdc258be72041da3d7f5c8fd9faa0a93ad6cb42ff6893c82be713626d2 LICENSE)
+source(tomlplusplus t/tomlplusplus/tomlplusplus_3.4.0+ds.orig.tar.xz
+       0ae736e13a49cc8a0aa7799705cf18bd93f5f56624613e6aa554b65fe2d72768 LICENSE)
+source(utfcpp u/utfcpp/utfcpp_4.0.5.orig.tar.gz
+       ffc668a310e77607d393f3c18b32715f223da1eac4c4d6e0579a11df8e6b59cf LICENSE)
+source(zlib z/zlib/zlib_1.2.13.dfsg.orig.tar.bz2
+       71feb7947e3c00ef125f83b79a4e529bde31171e5babe48b391f06758d1ab0a1 LICENSE)

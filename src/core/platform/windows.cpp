@@ -1,0 +1,34 @@
+#include <shoal/core/detail/platform.hpp>
+#include <shoal/core/path.hpp>
+#include <shoal/core/program_files.hpp>
+
+#include <windows.h>
+
+namespace shoal {
+
+std::string program_path() {
+    std::wstring path(32'768, L'\0');
+    path.resize(GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));
+    return path_text(path);
+}
+
+namespace detail::platform {
+
+bool has_terminal() {
+    const HANDLE console = GetStdHandle(STD_ERROR_HANDLE);
+    DWORD mode = 0;
+    return GetConsoleMode(console, &mode) && SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+}
+
+void prepare_process() { SetConsoleOutputCP(CP_UTF8); }
+
+void end_process_after(unsigned seconds) {
+    HANDLE timer = nullptr;
+    const WAITORTIMERCALLBACK end = [](void* /*context*/, BOOLEAN /*fired*/) { TerminateProcess(GetCurrentProcess(), 3); };
+    CreateTimerQueueTimer(&timer, nullptr, end, nullptr, 1000 * seconds, 0, 0);
+}
+
+long process_id() { return static_cast<long>(GetCurrentProcessId()); }
+
+}  // namespace detail::platform
+}  // namespace shoal
