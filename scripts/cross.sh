@@ -27,17 +27,17 @@ cross_compile() {
     local log flags="-O2 -DNDEBUG"
     log=$(cmake -S "$2" -B "$3" -GNinja --no-warn-unused-cli --toolchain "$root/cmake/toolchains/${1%-threads}.cmake" \
         -DSHOAL_WEB_THREADS="$([[ $1 == web-threads ]] && echo ON || echo OFF)" -DCMAKE_BUILD_TYPE=Release \
-        -DCMAKE_C{,XX}_FLAGS_RELEASE="$flags" -DSHOAL_LIBRARIES="$root/build/$1/libraries" "${@:4}" 2>&1) || {
+        -DCMAKE_C{,XX}_FLAGS_RELEASE="$flags" "${@:4}" 2>&1) || {
         echo "$log" >&2
         return 1
     }
     cmake --build "$3" --parallel "$(cores)" -- -k 0 >&2
 }
 
-# Builds the outside libraries, and then Shoal with its command, in build/PLATFORM.
+# cross_build PLATFORM [CMAKE ARGS]: builds the outside libraries, and then Shoal with its command, in build/PLATFORM.
 cross_build() {
     need_toolchain "$1"
     cross_compile "$1" "$root/cmake/libraries" "$root/build/$1/libraries" -DDOWNLOADS="$root/build/downloads" \
         -DDEBIAN_MIRROR="${DEBIAN_MIRROR:-$(debian_mirror)}"
-    cross_compile "$1" "$root" "$root/build/$1"
+    cross_compile "$1" "$root" "$root/build/$1" -DSHOAL_LIBRARIES="$root/build/$1/libraries" "${@:2}"
 }

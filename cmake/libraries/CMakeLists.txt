@@ -1,5 +1,5 @@
 # Builds the outside libraries from pinned sources, as static ones, for a platform that has no packages of them. The same
-# recipe serves every toolchain. Give its build folder to Shoal, and to a game, as SHOAL_LIBRARIES.
+# recipe serves every toolchain. Give its build folder to Shoal as SHOAL_LIBRARIES.
 #
 # Each library is a list of its sources. Their own build systems would spend minutes on probing the toolchain, and build
 # encoders and tools that no game needs.

@@ -5,7 +5,7 @@ execute_process(COMMAND em-config EMSCRIPTEN_ROOT OUTPUT_VARIABLE emscripten OUT
 include(${emscripten}/cmake/Modules/Platform/Emscripten.cmake)
 list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES SHOAL_WEB_THREADS)
 
-set(CMAKE_C_FLAGS_INIT "-msimd128 -fwasm-exceptions")
+set(CMAKE_C_FLAGS_INIT "-msimd128 -fwasm-exceptions -sSUPPORT_LONGJMP=wasm")
 # A browser's WebGL 2 is the only OpenGL. Each thread gets as much stack as on Linux.
 set(CMAKE_EXE_LINKER_FLAGS_INIT "-sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB")
 string(APPEND CMAKE_EXE_LINKER_FLAGS_INIT " -sSTACK_SIZE=8MB")

@@ -1,5 +1,6 @@
 #include "microworld/microworld.hpp"
 
+#include <shoal/core/path.hpp>
 #include <shoal/core/suggest.hpp>
 #include <shoal/hexworld/file.hpp>
 
@@ -22,7 +23,7 @@ Result<HexWorld> open_blocks(const World& world, bool read_only) {
     // A recording has the blocks that it needs, so its replay can do without the file.
     const std::string& path = world.singleton<LocalState>().path;
     std::error_code ignored;
-    const HexWorldOptions options{.path = read_only && !std::filesystem::exists(path, ignored) ? "" : path,
+    const HexWorldOptions options{.path = read_only && !std::filesystem::exists(native_path(path), ignored) ? "" : path,
                                   .read_only = read_only,
                                   .seed = world.singleton<Seed>().value,
                                   .grid = {ivec2(*scenario ? Scenario::chunks : settings.chunks)},

@@ -5,6 +5,7 @@
 #include <shoal/container/file.hpp>
 #include <shoal/core/float_mode.hpp>
 #include <shoal/core/input_file.hpp>
+#include <shoal/core/path.hpp>
 
 #include <filesystem>
 
@@ -16,7 +17,7 @@ namespace {
 
 /// Reads a regular file. It refuses a pipe or a device, which could keep the reader waiting for ever.
 Result<std::string> read_plain_file(std::string_view path, std::uint64_t max_bytes) {
-    if (std::error_code unknown; std::filesystem::is_other(path, unknown))
+    if (std::error_code unknown; std::filesystem::is_other(native_path(path), unknown))
         return Error{detail::concat({"'", path, "' is no plain file"})};
     return read_file(path, max_bytes);
 }
@@ -49,7 +50,7 @@ Result<T> parse_with(T (*read)(std::string_view, detail::ExternalFileReader, con
     SHOAL_REQUIRE(options.tolerance >= 0.0001F && options.tolerance <= 1, "ModelOptions::tolerance is ",
                   options.tolerance, "; it must be from 0.0001 to 1");
     const auto read_beside = [&](const std::string& other) -> Result<std::string> {
-        return read_other((std::filesystem::path(name).parent_path() / other).string());
+        return read_other(path_text(native_path(name).parent_path() / native_path(other)));
     };
     return detail::unless_refused({"cannot load '", name, "': "}, [&] { return read(bytes, read_beside, options); });
 }

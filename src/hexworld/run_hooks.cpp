@@ -1,5 +1,6 @@
 #include "hexworld/run_hooks.hpp"
 
+#include <shoal/core/path.hpp>
 #include <shoal/core/warning.hpp>
 
 #include "hexworld/snapshots/saved_blocks.hpp"
@@ -41,7 +42,7 @@ void add_run_hooks(App& app, void (*before_save)(World& world)) {
     const HexWorldOptions& options = state_in(world).store->options();
     if (std::error_code ignored; !options.path.empty()) {
         hooks.protect(options.path);
-        hooks.protect(std::filesystem::weakly_canonical(options.path, ignored).string() + "-journal");
+        hooks.protect(path_text(std::filesystem::weakly_canonical(native_path(options.path), ignored)) + "-journal");
     }
 
     hooks.add_state<SavedBlocks>(

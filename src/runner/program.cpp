@@ -1,6 +1,7 @@
 #include <shoal/runner/program.hpp>
 
 #include <shoal/app/input.hpp>
+#include <shoal/core/path.hpp>
 #include <shoal/core/suggest.hpp>
 #include <shoal/runner/paths.hpp>
 #include <shoal/scene/names.hpp>
@@ -81,7 +82,7 @@ Result<Scene> read_scene(const Game* built_in, const std::string& path) {
     return Scene::parse(built_in->scene.empty() ? "version = 1" : built_in->scene, built_in->name);
 }
 
-std::string label_of(const std::string& scene) { return std::filesystem::path(scene).filename().string(); }
+std::string label_of(const std::string& scene) { return path_text(native_path(scene).filename()); }
 
 std::string example_run(const cli::Program& program) {
     const std::vector<std::string_view> names = sample_names(program);
@@ -90,7 +91,8 @@ std::string example_run(const cli::Program& program) {
 
 bool looks_like_file(const std::string& word) {
     std::error_code ignored;
-    return word.find_first_of("./") != std::string::npos || std::filesystem::is_regular_file(word, ignored);
+    return word.find_first_of("./") != std::string::npos ||
+           std::filesystem::is_regular_file(native_path(word), ignored);
 }
 
 }  // namespace shoal::detail::runner

@@ -1,5 +1,6 @@
 #include <shoal/runner/run.hpp>
 
+#include <shoal/core/path.hpp>
 #include <shoal/ecs/untyped.hpp>
 #include <shoal/scene.hpp>
 
@@ -244,8 +245,7 @@ Status Run::State::build_world() {
     if (Status writable = check_outputs(options_, app().run_hooks()); !writable) return writable;
     if (Status filled = fill_world(); !filled) return filled;
     if (Status saveable = options_.save ? check_saveable(app().world()) : Status(); !saveable) return saveable;
-    if (lacks_display() && !options_.screenshot)
-        options_.screenshot = std::filesystem::path(label()).stem().string() + ".png";
+    if (lacks_display() && !options_.screenshot) options_.screenshot = path_text(native_path(label()).stem()) + ".png";
     // Only now is it known which files the scene and the plugins use.
     if (Status writable = check_outputs(options_, app().run_hooks()); !writable) return writable;
     built().print_warnings();
@@ -303,7 +303,8 @@ void Run::State::add_observers() {
         app().observe<RecordingAutosave>(*recorder_, *options_.record);
     }
     // A pipe can be read only once, and a replay brings its own changes.
-    if (std::error_code ignored; from_file_ && !replay_ && std::filesystem::is_regular_file(scene().name(), ignored)) {
+    if (std::error_code ignored;
+        from_file_ && !replay_ && std::filesystem::is_regular_file(native_path(scene().name()), ignored)) {
         app().observe<SceneWatcher>(scene(), [](const Result<std::string>& outcome) {
             print_message(outcome ? *outcome : outcome.error().message);
         });

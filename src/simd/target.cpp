@@ -17,8 +17,8 @@ struct NamedTarget {
 
 /// The targets that Shoal builds, best first. Highway gives the better target the lower bit.
 constexpr NamedTarget known_targets[] = {
-    {HWY_AVX3, "avx512"}, {HWY_AVX2, "avx2"}, {HWY_SSE4, "sse4"},
-    {HWY_SSSE3, "ssse3"}, {HWY_NEON, "neon"}, {HWY_WASM, "wasm"}, {HWY_SCALAR, "scalar"},
+    {HWY_AVX3, "avx512"}, {HWY_AVX2, "avx2"}, {HWY_SSE4, "sse4"},     {HWY_SSSE3, "ssse3"},
+    {HWY_NEON, "neon"},   {HWY_WASM, "wasm"}, {HWY_SCALAR, "scalar"},
 };
 
 std::int64_t usable_targets() {

@@ -1,6 +1,7 @@
 #include "visual/scene_bakers.hpp"
 
 #include <shoal/core/input_file.hpp>
+#include <shoal/core/path.hpp>
 #include <shoal/core/suggest.hpp>
 #include <shoal/math/random.hpp>
 #include <shoal/scene/bakers.hpp>
@@ -73,11 +74,12 @@ Status provide(Baking& baking, const Result<T>& known, const std::string& name, 
     auto& files = AssetsAccess::files(draft_assets(baking));
     const std::string path = baking.path(file);
     std::error_code ignored;
-    if (const auto earlier = files.find(name); earlier != files.end() && earlier->second != path &&
-                                               !std::filesystem::equivalent(earlier->second, path, ignored))
+    if (const auto earlier = files.find(name);
+        earlier != files.end() && earlier->second != path &&
+        !std::filesystem::equivalent(native_path(earlier->second), native_path(path), ignored))
         return Error{concat({"'", file, "' already stands for the file '", earlier->second, "' of another scene"})};
     if (known) return {};
-    if (std::filesystem::is_other(path, ignored)) return Error{concat({"'", path, "' is no plain file"})};
+    if (std::filesystem::is_other(native_path(path), ignored)) return Error{concat({"'", path, "' is no plain file"})};
     if (Status added = read(path); !added) return added;
     files[name] = path;
     return {};

@@ -4,6 +4,7 @@
 #include <shoal/container.hpp>
 #include <shoal/core/input_file.hpp>
 #include <shoal/core/output_file.hpp>
+#include <shoal/core/path.hpp>
 #include <shoal/core/read_log.hpp>
 #include <shoal/core/warning.hpp>
 #include <shoal/runner/paths.hpp>
@@ -45,7 +46,7 @@ Status check_bake_usage(const BakeOptions& options) {
 /// tolerance.
 bool is_container_file(const std::string& path) {
     bool is_container = false;
-    if (std::error_code unknown; !std::filesystem::is_regular_file(path, unknown)) return false;
+    if (std::error_code unknown; !std::filesystem::is_regular_file(native_path(path), unknown)) return false;
     static_cast<void>(read_file(path, UINT32_MAX, [&](std::string_view start) {
         is_container = container::is_shoal_file(start);
         return Status(Error{"that is enough"});

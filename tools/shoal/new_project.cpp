@@ -113,14 +113,14 @@ std::string package_flag() {
     std::error_code error;
     const fs::path package =
         fs::canonical(shoal::native_path(shoal::program_path()).parent_path() / SHOAL_PACKAGE_FROM_BIN, error);
-    return error ? "" : " -Dshoal_DIR=" + shell_quoted(package.string());
+    return error ? "" : " -Dshoal_DIR=" + shell_quoted(shoal::path_text(package));
 }
 
 Exit write_project(const std::string& path, bool for_learning) {
     if (path.empty()) return Exit::usage({"what is it called? Try: shoal new comets"});
-    fs::path folder = shoal::cli::real_path(path);
+    fs::path folder = shoal::native_path(shoal::cli::real_path(path));
     if (!folder.has_filename()) folder = folder.parent_path();
-    const std::string name = folder.filename().string();
+    const std::string name = shoal::path_text(folder.filename());
     if (const shoal::Status valid = check_name(name); !valid) return Exit::usage(valid.error());
     if (for_learning && !is_module_name(name))
         return Exit::usage(
@@ -132,7 +132,7 @@ Exit write_project(const std::string& path, bool for_learning) {
         return Exit::failure({fmt::format("cannot make '{}': {}", path, error.message())});
 
     for (const auto& [file, text] : for_learning ? std::span<const Template>(learning_templates) : game_templates) {
-        shoal::Result<shoal::OutputFile> output = shoal::OutputFile::create((folder / file).string());
+        shoal::Result<shoal::OutputFile> output = shoal::OutputFile::create(shoal::path_text(folder / file));
         if (!output) return Exit::failure(output.error());
         output->write(with_name(text, name));
         if (const shoal::Status written = std::move(*output).commit(); !written) return Exit::failure(written.error());

@@ -6,7 +6,8 @@
 
 namespace shoal {
 
-/// The path that a text in UTF-8 names, whatever the system's own encoding is.
+/// The path that a text in UTF-8 names. On Windows a `std::filesystem::path` would take a `std::string` for another
+/// encoding, so always go through this and `path_text`.
 inline std::filesystem::path native_path(std::string_view path) { return std::u8string(path.begin(), path.end()); }
 
 /// A path as UTF-8.

@@ -72,7 +72,8 @@ Texture decode_jpeg(std::string_view bytes, Budget& memory) {
     JpegDecoder decoder;
     jpeg_decompress_struct& info = decoder.info;
     decoder.call([&] {
-        jpeg_mem_src(&info, reinterpret_cast<const unsigned char*>(bytes.data()), static_cast<unsigned long>(bytes.size()));
+        jpeg_mem_src(&info, reinterpret_cast<const unsigned char*>(bytes.data()),
+                     static_cast<unsigned long>(bytes.size()));
         jpeg_read_header(&info, TRUE);
     });
     if (info.jpeg_color_space == JCS_CMYK || info.jpeg_color_space == JCS_YCCK)

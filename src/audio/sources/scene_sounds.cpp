@@ -1,5 +1,6 @@
 #include "audio/sources/scene_sounds.hpp"
 
+#include <shoal/core/path.hpp>
 #include <shoal/transform/components.hpp>
 
 #include <filesystem>
@@ -17,7 +18,8 @@ Status SceneSounds::operator()(const SoundSource& source, Baking& baking) {
     const std::string path = baking.path(name);
     const auto earlier = files_.find(name);
     std::error_code ignored;
-    const bool is_read = earlier != files_.end() && std::filesystem::equivalent(earlier->second.path, path, ignored);
+    const bool is_read = earlier != files_.end() &&
+                         std::filesystem::equivalent(native_path(earlier->second.path), native_path(path), ignored);
     if (baking.app().world().singleton<Speaker>().seconds_of(name)) {
         if (earlier == files_.end() || is_read || earlier->second.path == path) return {};
         return Error{
@@ -26,7 +28,8 @@ Status SceneSounds::operator()(const SoundSource& source, Baking& baking) {
     // A name that is no file's may be that of a sound which the game's view adds later.
     if (name.find('.') == std::string::npos) return {};
     if (!is_read) {
-        if (std::filesystem::is_other(path, ignored)) return Error{concat({"'", path, "' is no plain file"})};
+        if (std::filesystem::is_other(native_path(path), ignored))
+            return Error{concat({"'", path, "' is no plain file"})};
         Result<SoundAsset> asset = SoundAsset::load(path, Speaker::longest_decoded);
         if (!asset) return asset.error();
         files_[name] = {path, std::make_shared<const SoundAsset>(*std::move(asset))};

@@ -24,7 +24,9 @@ void prepare_process() { SetConsoleOutputCP(CP_UTF8); }
 
 void end_process_after(unsigned seconds) {
     HANDLE timer = nullptr;
-    const WAITORTIMERCALLBACK end = [](void* /*context*/, BOOLEAN /*fired*/) { TerminateProcess(GetCurrentProcess(), 3); };
+    const WAITORTIMERCALLBACK end = [](void* /*context*/, BOOLEAN /*fired*/) {
+        TerminateProcess(GetCurrentProcess(), 3);
+    };
     CreateTimerQueueTimer(&timer, nullptr, end, nullptr, 1000 * seconds, 0, 0);
 }
 

@@ -2,6 +2,7 @@
 
 #include <shoal/core/input_file.hpp>
 #include <shoal/core/output_file.hpp>
+#include <shoal/core/path.hpp>
 #include <shoal/core/warning.hpp>
 
 #include <array>
@@ -23,12 +24,16 @@ std::string random_identity() {
 
 Result<std::string> read_or_make_identity() {
     namespace fs = std::filesystem;
+#ifdef _WIN32
+    const char* const state = std::getenv("LOCALAPPDATA");
+#else
     const char* const state = std::getenv("XDG_STATE_HOME");
+#endif
     const char* const home = std::getenv("HOME");
     if (!(state && *state) && !(home && *home)) return Error{"neither XDG_STATE_HOME nor HOME is set"};
-    const fs::path folder = (state && *state ? fs::path(state) : fs::path(home) / ".local/state") / "shoal";
-    const std::string path = (folder / "identity").string();
-    if (std::error_code error; !fs::exists(path, error)) {
+    const fs::path folder = (state && *state ? native_path(state) : native_path(home) / ".local/state") / "shoal";
+    const std::string path = path_text(folder / "identity");
+    if (std::error_code error; !fs::exists(native_path(path), error)) {
         fs::create_directories(folder, error);
         fs::permissions(folder, fs::perms::owner_all, error);
         Result<OutputFile> file = OutputFile::create(path);

@@ -1,5 +1,6 @@
 #include "glue/net_runner/serve.hpp"
 
+#include <shoal/core/path.hpp>
 #include <shoal/core/warning.hpp>
 #include <shoal/net.hpp>
 
@@ -82,7 +83,7 @@ ServerRun::ServerRun(const cli::Program& program, const cli::RunOptions& options
                   : options.save ? "--save"
                   : options.dump ? "--dump"
                                  : "") {
-    scene_ = options.scene.empty() ? program.name : std::filesystem::path(options.scene).filename().string();
+    scene_ = options.scene.empty() ? program.name : path_text(native_path(options.scene).filename());
 }
 
 bool ServerRun::uses_rollback() { return online_.rollback || !first_online(games()); }

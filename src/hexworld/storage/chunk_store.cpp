@@ -1,6 +1,7 @@
 #include "hexworld/storage/chunk_store.hpp"
 
 #include <shoal/core/float_mode.hpp>
+#include <shoal/core/path.hpp>
 
 namespace shoal::detail::hex {
 namespace {
@@ -69,9 +70,9 @@ Result<std::unique_ptr<ChunkStore>> ChunkStore::open(HexWorldOptions options, Ti
     std::filesystem::path made_file;
     if (!options.path.empty()) {
         std::error_code ignored;
-        const bool is_new = !std::filesystem::exists(options.path, ignored);
+        const bool is_new = !std::filesystem::exists(native_path(options.path), ignored);
         Result<WorldFile> opened = open_file(options, header);
-        if (is_new) made_file = std::filesystem::canonical(options.path, ignored);
+        if (is_new) made_file = std::filesystem::canonical(native_path(options.path), ignored);
         if (!opened) {
             // Only an empty file is removed: another program may have created and filled this one at the same moment.
             if (std::filesystem::file_size(made_file, ignored) == 0) std::filesystem::remove(made_file, ignored);

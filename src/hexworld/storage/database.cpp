@@ -40,12 +40,13 @@ std::string_view Database::Row::bytes(int column) const {
 Result<Database> Database::open(const std::string& path, bool writes) {
     if (path.find('\0') != std::string::npos) return Error{"its name has a zero byte in it"};
     std::error_code ignored;
-    if (std::filesystem::exists(path, ignored) && !std::filesystem::is_regular_file(path, ignored))
+    if (std::filesystem::exists(native_path(path), ignored) &&
+        !std::filesystem::is_regular_file(native_path(path), ignored))
         return Error{"it is not a plain file"};
     // SQLite takes a file of one byte for an empty one, and would write over it.
-    if (std::filesystem::file_size(path, ignored) == 1) return Error{"it is not a block world"};
+    if (std::filesystem::file_size(native_path(path), ignored) == 1) return Error{"it is not a block world"};
 
-    Result<FileLock> lock = FileLock::take(path, writes);
+    Result<FileLock> lock = FileLock::take(native_path(path), writes);
     if (!lock) return lock.error();
     Database database(*std::move(lock));
     ReadLog::note(path);
@@ -53,7 +54,8 @@ Result<Database> Database::open(const std::string& path, bool writes) {
     // Even a reader may have to write, to undo the transaction of a program that was killed.
     const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
     sqlite3* connection = nullptr;
-    const int opened = sqlite3_open_v2(path_text("." / native_path(path)).c_str(), &connection, flags, FileLock::lockless_vfs);
+    const int opened =
+        sqlite3_open_v2(path_text("." / native_path(path)).c_str(), &connection, flags, FileLock::lockless_vfs);
     database.connection_.reset(connection);
     if (opened != SQLITE_OK) return database.last_error();
 

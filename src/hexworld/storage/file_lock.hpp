@@ -8,9 +8,9 @@
 
 namespace shoal::detail::hex {
 
-/// A lock that keeps others out of a world file, SQLite's own tools too. On POSIX, SQLite's locks belong to the process,
-/// and would end as soon as any part of it had read the file and closed it, as for a backup. This one belongs to its
-/// own descriptor: it is an open file description (OFD) lock, or on Windows a lock of SQLite's own bytes.
+/// A lock that keeps others out of a world file, SQLite's own tools too. On POSIX, SQLite's locks belong to the
+/// process, and would end as soon as any part of it had read the file and closed it, as for a backup. This one belongs
+/// to its own descriptor: it is an open file description (OFD) lock, or on Windows a lock of SQLite's own bytes.
 class FileLock {
 public:
     /// The SQLite VFS that takes no locks of its own.

@@ -1,6 +1,7 @@
 #include "net/rollback/desync_report.hpp"
 
 #include <shoal/core/output_file.hpp>
+#include <shoal/core/path.hpp>
 #include <shoal/ecs/snapshot.hpp>
 #include <shoal/scene/compare.hpp>
 
@@ -38,11 +39,11 @@ std::string DesyncReport::describe(const Download& answer, const World& mended) 
 std::string DesyncReport::write_files(const Download& answer, std::string_view folder, std::string_view prefix) const {
     constexpr std::string_view endings[] = {".client.save", ".server.save", ".replay"};
     const std::string first_choice =
-        (std::filesystem::path(folder) / concat({prefix, "-tick", tick_})).lexically_normal().string();
+        path_text((native_path(folder) / native_path(concat({prefix, "-tick", tick_}))).lexically_normal());
     std::string stem = first_choice;
     const auto is_taken = [&](std::string_view ending) {
         std::error_code ignored;
-        return std::filesystem::exists(std::filesystem::symlink_status(concat({stem, ending}), ignored));
+        return std::filesystem::exists(std::filesystem::symlink_status(native_path(concat({stem, ending})), ignored));
     };
     for (int number = 2; std::ranges::any_of(endings, is_taken); ++number) stem = concat({first_choice, "-", number});
 

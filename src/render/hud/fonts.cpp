@@ -88,7 +88,8 @@ Status Fonts::add(const std::string& path) {
 void Fonts::add_system_fonts() {
     const auto can_add = [&](const std::string& path) { return static_cast<bool>(add(path)); };
     std::ranges::for_each(packaged_fonts(), can_add);
-    for (const auto& places : {system_latin_fonts(), system_cjk_fonts()}) static_cast<void>(std::ranges::any_of(places, can_add));
+    for (const auto& places : {system_latin_fonts(), system_cjk_fonts()})
+        static_cast<void>(std::ranges::any_of(places, can_add));
 }
 
 std::optional<int> Fonts::face_with(char32_t character) const {

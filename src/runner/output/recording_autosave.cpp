@@ -1,6 +1,7 @@
 #include "runner/output/recording_autosave.hpp"
 
 #include <shoal/core/detail/platform.hpp>
+#include <shoal/core/path.hpp>
 #include <shoal/jobs/timeline.hpp>
 
 #include <csignal>
@@ -26,7 +27,7 @@ constinit std::atomic<RecordingAutosave*> crash_listener{nullptr};
 
 bool is_file_or_absent(const std::string& path) {
     std::error_code ignored;
-    const std::filesystem::file_status status = std::filesystem::symlink_status(path, ignored);
+    const std::filesystem::file_status status = std::filesystem::symlink_status(native_path(path), ignored);
     return !std::filesystem::exists(status) || std::filesystem::is_regular_file(status);
 }
 

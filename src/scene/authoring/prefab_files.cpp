@@ -1,5 +1,6 @@
 #include "scene/authoring/prefab_files.hpp"
 
+#include <shoal/core/path.hpp>
 #include <shoal/core/suggest.hpp>
 #include <shoal/core/warning.hpp>
 
@@ -17,7 +18,8 @@ PrefabLibrary& PrefabLibrary::of(App& app) {
 std::string prefab_file_name(std::string_view written) {
     std::string portable(written);
     std::ranges::replace(portable, '\\', '/');
-    return std::filesystem::path(portable).lexically_normal().generic_string();
+    const std::u8string normal = native_path(portable).lexically_normal().generic_u8string();
+    return {normal.begin(), normal.end()};
 }
 
 PrefabFiles::Used::Used(std::string its_name, LoadedPrefab its_file, bool was_read, SourceLocation location,
@@ -40,13 +42,14 @@ PrefabFiles::Used* PrefabFiles::find(const TomlNode& written) {
     if (loaded && !loaded->inputs.empty()) {
         const std::string& earlier = loaded->inputs.front().path;
         const std::string path = scene_.path_of(name);
-        if (std::error_code ignored; earlier != path && !std::filesystem::equivalent(earlier, path, ignored))
+        if (std::error_code ignored;
+            earlier != path && !std::filesystem::equivalent(native_path(earlier), native_path(path), ignored))
             refuse_at(written.location, {"'", name, "' already stands for the file '", earlier, "' of another scene"});
     }
     if (loaded && !(versions_ && versions_->stale.contains(name)))
         return known_[written.text] = &used.emplace_back(name, *loaded, false, written.location, registry_);
 
-    const auto reader = library->readers.find(normalize_name(std::filesystem::path(name).extension().string()));
+    const auto reader = library->readers.find(normalize_name(path_text(native_path(name).extension())));
     if (reader == library->readers.end()) return nullptr;
     return known_[written.text] = &used.emplace_back(name, read(name, reader->second, written.location), true,
                                                      written.location, registry_);

@@ -1,5 +1,7 @@
 #include "scene/authoring/scene_file.hpp"
 
+#include <shoal/core/path.hpp>
+
 #include <algorithm>
 #include <filesystem>
 
@@ -8,12 +10,12 @@
 namespace shoal::detail {
 
 SceneFile SceneFile::placing(std::string_view path, std::string_view name, std::string_view folder, bool as_prefab) {
-    const std::filesystem::path file(path);
-    std::string stem = file.stem().string().substr(0, max_name_length);
+    const std::filesystem::path file = native_path(path);
+    std::string stem = path_text(file.stem()).substr(0, max_name_length);
     std::ranges::replace(stem, ':', '_');
 
     constexpr SourceLocation nowhere{.line = 0};
-    SceneFile scene{.name = folder.empty() ? std::string(path) : (folder / file.filename()).string(),
+    SceneFile scene{.name = folder.empty() ? std::string(path) : path_text(native_path(folder) / file.filename()),
                     .root = {.location = nowhere},
                     .has_text = false};
     TomlNode* node = &scene.root;
@@ -21,14 +23,14 @@ SceneFile SceneFile::placing(std::string_view path, std::string_view name, std::
                                                                      name.empty() ? stem : std::string(name), "prefab"})
         node = &node->items.emplace_back(TomlNode{.location = nowhere, .key = key, .key_location = nowhere});
     node->kind = TomlNode::Kind::string;
-    node->text = folder.empty() ? file.filename().string() : std::string(path);
+    node->text = folder.empty() ? path_text(file.filename()) : std::string(path);
     return scene;
 }
 
 std::string SceneFile::path_of(std::string_view written) const {
     std::string portable(written);
     std::ranges::replace(portable, '\\', '/');
-    return (std::filesystem::path(name).parent_path() / portable).lexically_normal().string();
+    return path_text((native_path(name).parent_path() / native_path(portable)).lexically_normal());
 }
 
 }  // namespace shoal::detail

@@ -46,6 +46,6 @@ private:
 
 /// Defines the symbol by which the linker finds the glue `<feature>_<host>`. It is hidden, so that each binary of a
 /// process that holds the glue has an object of its own.
-#define SHOAL_DETAIL_GLUE(name, attach)                                                     \
+#define SHOAL_DETAIL_GLUE(name, attach)                                           \
     extern "C" SHOAL_DETAIL_HIDDEN const ::shoal::detail::Glue shoal_glue_##name; \
     const ::shoal::detail::Glue shoal_glue_##name(#name, attach)

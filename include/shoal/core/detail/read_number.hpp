@@ -19,8 +19,10 @@ std::optional<T> read_number(std::string_view text) {
         const std::string digits(text);
         char* end = nullptr;
         errno = 0;
-        number = static_cast<T>(sizeof(T) == sizeof(float) ? std::strtof(digits.c_str(), &end) : std::strtod(digits.c_str(), &end));
-        const bool is_plain = !text.empty() && !text.starts_with('+') && text.find_first_of(" \t\n\v\f\rxX") == std::string_view::npos;
+        number = static_cast<T>(sizeof(T) == sizeof(float) ? std::strtof(digits.c_str(), &end)
+                                                           : std::strtod(digits.c_str(), &end));
+        const bool is_plain =
+            !text.empty() && !text.starts_with('+') && text.find_first_of(" \t\n\v\f\rxX") == std::string_view::npos;
         const bool is_in_range = errno == 0 || std::fpclassify(number) == FP_SUBNORMAL;
         return is_plain && is_in_range && end == digits.c_str() + digits.size() ? std::optional(number) : std::nullopt;
     } else
