@@ -19,7 +19,7 @@ const BoonTraits& traits_of(Boon boon);
 std::vector<Boon> offer_for(const Player& player, const Siege& siege);
 
 /// Gives a player one more rank of a boon.
-void grant(shoal::World& world, Entity player, Boon boon);
+void grant(shoal::World& world, Entity entity, Boon boon);
 
 /// Adds the system in which players take what they have picked.
 void add_boons(shoal::App& app);

@@ -29,7 +29,7 @@ struct WeaponTraits {
 const WeaponTraits& traits_of(Weapon weapon);
 
 /// Puts a weapon in a player's hand.
-void take_up(shoal::World& world, Entity player, Weapon weapon);
+void take_up(shoal::World& world, Entity entity, Weapon weapon);
 
 /// Spawns a grenade with its fuse lit.
 Entity spawn_grenade(shoal::World& world, vec3 place, vec3 velocity, Entity owner);

@@ -8,3 +8,5 @@ shoal_module(audio ${device} plugin.cpp speaker.cpp speaker_state.cpp synthesis.
              sources/scene_sounds.cpp sources/source_player.cpp)
 # It holds the whole library, with its macros.
 set_property(SOURCE files/miniaudio.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+# The FLAC decoder's predictor overflows on a damaged file, which is harmless if it wraps.
+set_source_files_properties(files/miniaudio.cpp PROPERTIES COMPILE_OPTIONS -fwrapv SKIP_PRECOMPILE_HEADERS ON)

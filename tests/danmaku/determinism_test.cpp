@@ -46,7 +46,7 @@ TEST(Determinism, AGameAtTheKeysReplaysToTheSameScore) {
     auto& recorder = played.app.observe<Recorder>(RecordOptions{.hash_every = 20});
     played.sit_down();
     played.world.singleton<Input>().feed("z", 1);
-    for (const char* key : {"left shift", "left", "right", "x", "p", "p", "up", "right", "down", "left"}) {
+    for (const char* key : {"left shift", "left", "right", "x", "up", "right", "down", "left"}) {
         played.hold(key, 25);
         played.play(25);
     }

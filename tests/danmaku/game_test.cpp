@@ -75,13 +75,17 @@ TEST_F(Playing, ABombJustAfterAHitSavesTheShipAndSweepsTheField) {
     EXPECT_EQ(std::tuple(player().lives, player().bombs, bullets().alive), std::tuple(3, 1, 0U));
 }
 
-TEST_F(Playing, APauseStopsEverything) {
+TEST_F(Playing, APauseThatAReplayHoldsStopsEverythingAndAPersonsGameGoesOn) {
     drop_bullet(0);
-    hold("p", 1);
+    const auto replay_tick = [&](const Controls& controls) {
+        app.world().set_singleton(controls);
+        app.resimulate_tick();
+    };
+    replay_tick({.pause = true});
     const int clock = game().clock;
-    hold("right", 60);
+    for (int tick = 0; tick < 60; ++tick) replay_tick({.move = {1, 0}});
     EXPECT_EQ(std::tuple(game().screen, game().clock, player().place.x), std::tuple(Screen::paused, clock, 0.0F));
-    hold("p", 15);
+    play(15);
     EXPECT_EQ(player().hits, 0U);
     play(10);
     EXPECT_EQ(player().hits, 1U);

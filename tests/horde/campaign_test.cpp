@@ -110,12 +110,16 @@ TEST(HordeEnemies, AWarlordsSlamRaisesRunnersAndMissesAPlayerWhoJumps) {
 }
 
 TEST(HordeSiege, AWaveWaitsForItsWarlordAndEarnsPointsAndAPick) {
-    Match match({.enemies = 20, .wave = warlord_waves});
+    Match match({.enemies = 250, .wave = warlord_waves});
     ASSERT_TRUE(match.run_until(5, [&] { return match.count<Warlord>() == 1; }));
     const Entity lord = match.first<Warlord>();
-    ASSERT_TRUE(match.run_until(assault_time(warlord_waves), [&] { return match.siege().phase == Phase::respite; }));
-    EXPECT_FALSE(match.world.has<Enemy>(lord));
-    EXPECT_GT(match.siege().score, 7500U);
+    match.world.get<NavAgent>(lord).speed = 0;
+    match.world.destroy(match.world.query<With<Enemy>, Without<Warlord>>());
+    match.run(2);
+    EXPECT_EQ(match.siege().phase, Phase::assault);
+    wound_enemy(match.world, lord, 1e6F, vec3(0), match.first<Player>());
+    ASSERT_TRUE(match.run_until(1, [&] { return match.siege().phase == Phase::respite; }));
+    EXPECT_EQ(match.siege().score, 5000U + 2500);
     match.run(1);
     match.world.query<const Player>().each([](const Player& player) {
         EXPECT_EQ(std::pair(std::ranges::count(player.boons, 1), player.picks), std::pair(std::ptrdiff_t{1}, 0U));

@@ -85,7 +85,7 @@ class Installed(Outside):
         self.assertIn("navigation mesh", self.call(shoal, "inspect", "new.navmesh"))
         fight = ("--headless", "--json", "--ticks", "700", "--set", "horde.enemies=100", "--set", "horde.wave=7")
         alone = json.loads(self.call(self.folder / "build/horde", *fight, *picture, "--dump", "alone.json"))
-        self.call(shoal, "run", "horde", *fight, "--dump", "inside.json")
+        self.call(shoal, "run", "horde", *fight, *picture, "--dump", "inside.json")
         self.assertTrue((self.folder / "alone.json").read_text() == (self.folder / "inside.json").read_text())
         self.assertTrue(alone["stats"]["kills"] > 0 == alone.get("picture", {}).get("problems", 0), alone)
 

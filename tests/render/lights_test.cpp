@@ -40,7 +40,8 @@ TEST_F(Lights, FallOffAsKhrLightsPunctualSays) {
     world.remove<PointLight>(lamp);
     world.add(lamp, SpotLight{{1, 0.5F, 0}, 10, 0, 0.4F, 1});
     show();
-    for (float x = -4; x < 0; x += 0.5F) {
+    for (int step = -8; step < 0; ++step) {
+        const float x = static_cast<float>(step) / 2;
         const float cosine = position.z / glm::distance(position, middle_of_pixel({x, 0}));
         const float cone = std::clamp((cosine - std::cos(1.0F)) / (std::cos(0.4F) - std::cos(1.0F)), 0.0F, 1.0F);
         const float right = expected({.intensity = 10}, position, {x, 0}) * cone * cone;
@@ -192,12 +193,14 @@ TEST_F(SunShadows, HaveNoAcneAndNoGapBetweenCascades) {
         quality().tier = tier;
         show();
         const int shade = shown_at({0, 0, -1});
-        for (float z = -1; z > -45; z -= 0.25F) EXPECT_NEAR(shown_at({0, 0, z}), shade, 1) << z;
+        for (int z = -4; z > -180; --z) EXPECT_NEAR(shown_at(vec3(0, 0, z) / 4.0F), shade, 1) << z;
         environment().towards_sun.x = -1;
         show();
         const int sunny = shown_at({0, 0, -1});
         EXPECT_GT(sunny, shade + 20);
-        for (int i = 320 * 70; i < 320 * 200; ++i) ASSERT_NEAR(pixel(i % 320, i / 320).r, sunny, 1) << i;
+        for (int y = 70; y < 200; ++y) {
+            for (int x = 0; x < 320; ++x) ASSERT_NEAR(pixel(x, y).r, sunny, 1) << x << " " << y;
+        }
         environment().towards_sun.x = 1;
     }
 }

@@ -47,7 +47,7 @@ TEST_F(Materials, AddNoEnergyInAWhiteFurnace) {
     EXPECT_LE(std::ranges::max(image.pixels), sky + 1);
     // Pure dielectrics and metals lose none either.
     for (const float y : {-3.2F, 3.2F}) {
-        for (float x = -7.5F; x < 7.5F; x += 0.3F) EXPECT_NEAR(at({x, y}).g, sky, 1) << x << " " << y;
+        for (int x = -25; x < 25; ++x) EXPECT_NEAR(at({0.3 * x, y}).g, sky, 1) << x << " " << y;
     }
 }
 

@@ -86,7 +86,7 @@ TEST_F(Layout, AFollowerShowsOverItsEntityInEachCameraThatFacesIt) {
 
     world.singleton<Viewports>().others[0].camera = behind;
     settle();
-    for (float x = 650; x < 1280; x += 20) EXPECT_EQ(color_at({x, 340}), ivec3(0));
+    for (int x = 650; x < 1280; x += 20) EXPECT_EQ(color_at({x, 340}), ivec3(0));
     world.destroy(entity);
     settle();
     EXPECT_EQ(color_at({320 + 72, 340}), ivec3(0));

@@ -44,7 +44,7 @@ struct ListenerPose {
 };
 
 /// One playing of a sound. It is safe to use at any time: once the voice has ended, calls with it do nothing.
-enum class VoiceHandle : std::uint64_t { none };
+enum class VoiceHandle : std::uint64_t { none };  // NOLINT(performance-enum-size): it counts all voices.
 
 namespace detail {
 struct SoundAsset;
