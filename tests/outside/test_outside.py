@@ -106,7 +106,9 @@ class Installed(Outside):
         (project / "assets/note.txt").write_text("found")
         source = (project / "main.cpp").read_text()
         check = 'Status start(App& app) {\n    if (*read_file(asset_path("note.txt"), 9) != "found") return Error{};'
-        (project / "main.cpp").write_text("#include <shoal/core.hpp>\n" + source.replace("Status start(App& app) {", check))
+        (project / "main.cpp").write_text(
+            "#include <shoal/core.hpp>\n" + source.replace("Status start(App& app) {", check)
+        )
         self.assertIn("asset_path", (project / "main.cpp").read_text())
         self.call(*steps[2], cwd=project)
         game = project / steps[3][0]
