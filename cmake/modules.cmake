@@ -109,10 +109,19 @@ function(shoal_glue feature host)
 
     set_property(TARGET shoal_${feature} APPEND PROPERTY INTERFACE_LINK_LIBRARIES -Wl,--undefined=shoal_glue_${name}
                  "$<BUILD_INTERFACE:-L\"${real}\">" "$<INSTALL_INTERFACE:-L\"${installed}/${feature}\">")
-    # As an option, the glue comes before every library, so both sides can supply what it calls. The compiler hands its
-    # own -L options to the linker first, so the folder of the empty archives is searched last.
-    target_link_options(shoal_${host} INTERFACE -lshoal_${name} "$<BUILD_INTERFACE:LINKER:-L${empty}>"
-                        "$<INSTALL_INTERFACE:LINKER:-L${installed}/empty>")
+    # As an option, the glue comes before every library, so both sides can supply what it calls.
+    target_link_options(shoal_${host} INTERFACE -lshoal_${name})
+    if(EMSCRIPTEN)
+        # Emscripten keeps the order of all -L options, and CMake puts options before libraries.
+        target_link_options(shoal_${feature} INTERFACE "$<BUILD_INTERFACE:-L${real}>"
+                            "$<INSTALL_INTERFACE:-L${installed}/${feature}>")
+        set_property(TARGET shoal_${host} APPEND PROPERTY INTERFACE_LINK_LIBRARIES "$<BUILD_INTERFACE:-L\"${empty}\">"
+                     "$<INSTALL_INTERFACE:-L\"${installed}/empty\">")
+    else()
+        # The compiler hands its own -L options to the linker first, so the folder of the empty archives is searched last.
+        target_link_options(shoal_${host} INTERFACE "$<BUILD_INTERFACE:LINKER:-L${empty}>"
+                            "$<INSTALL_INTERFACE:LINKER:-L${installed}/empty>")
+    endif()
     set_property(TARGET shoal_${host} APPEND PROPERTY INTERFACE_LINK_DEPENDS
                  $<BUILD_INTERFACE:${real}/libshoal_${name}.a>)
     add_dependencies(shoal_${host} shoal_${name})

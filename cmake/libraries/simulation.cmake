@@ -9,7 +9,7 @@ library(stb ${libstb} HEADERS .)
 library(miniaudio ${miniaudio} HEADERS .)
 
 library(fmt ${fmtlib} HEADERS include SOURCES src/format.cc)
-library(highway ${highway} HEADERS . SOURCES hwy/aligned_allocator.cc hwy/per_target.cc hwy/print.cc hwy/targets.cc)
+library(highway ${highway} HEADERS . SOURCES hwy/abort.cc hwy/aligned_allocator.cc hwy/per_target.cc hwy/targets.cc)
 library(zstd ${libzstd} HEADERS lib SOURCES lib/common/*.c lib/compress/*.c lib/decompress/*.c DEFINES ZSTD_DISABLE_ASM)
 library(meshoptimizer ${meshoptimizer} HEADERS src SOURCES src/*.cpp)
 library(ogg ${libogg} HEADERS include ${made}/ogg SOURCES src/*.c)

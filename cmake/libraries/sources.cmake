@@ -14,8 +14,9 @@ source(glm g/glm/glm_0.9.9.8+ds.orig.tar.xz
        0e678af38374a9d49dbd19f206bbc31564ddcd91449fe48ea8967a51ab3ccd69 copying.txt)
 source(harfbuzz h/harfbuzz/harfbuzz_6.0.0+dfsg.orig.tar.xz
        89266cb363e49b6aa999eda04ca25b0d234a69ad9304679631371f4697652368 COPYING)
-source(highway h/highway/highway_1.0.3.orig.tar.gz
-       566fc77315878473d9a6bd815f7de78c73734acdcb745c3dde8579560ac5440e LICENSE)
+# Highway's WebAssembly target has no doubles in Debian 12's version.
+source(highway h/highway/highway_1.2.0.orig.tar.gz
+       7e0be78b8318e8bdbf6fa545d2ecb4c90f947df03f7aadc42c1967f019e63343 LICENSE)
 source(imgui i/imgui/imgui_1.86+ds.orig.tar.xz
        0dace0e8e57d298eb6e93af12dc19420cb96330832f6495c733b90aeeef11f64 LICENSE.txt)
 source(libepoxy libe/libepoxy/libepoxy_1.5.10.orig.tar.gz

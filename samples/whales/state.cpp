@@ -27,7 +27,8 @@ void Players::seat(std::size_t place, const Player& player) {
 
 Status Players::shoal_validate() const {
     if (places.size() > max_whales) return Error{"there are 64 places at most"};
-    const auto* const wrong = std::ranges::find_if_not(places, is_valid, &Player::helm);
+    // NOLINTNEXTLINE(readability-qualified-auto): it is a pointer only in some libraries.
+    const auto wrong = std::ranges::find_if_not(places, is_valid, &Player::helm);
     return wrong == places.end() ? Status() : wrong->helm.shoal_validate();
 }
 

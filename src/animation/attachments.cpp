@@ -2,6 +2,7 @@
 
 #include <shoal/animation/pose.hpp>
 #include <shoal/animation/ragdoll.hpp>
+#include <shoal/core/detail/per_thread.hpp>
 #include <shoal/jobs/job_system.hpp>
 #include <shoal/scene/bakers.hpp>
 
@@ -48,7 +49,7 @@ public:
 
 private:
     static SkeletonPose& live_pose() {
-        thread_local SkeletonPose pose;
+        auto& pose = detail::per_thread<SkeletonPose>([] {});
         return pose;
     }
 

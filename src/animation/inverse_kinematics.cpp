@@ -1,5 +1,6 @@
 #include "animation/inverse_kinematics.hpp"
 
+#include <shoal/core/detail/per_thread.hpp>
 #include <shoal/math/affine.hpp>
 #include <shoal/math/rotation.hpp>
 #include <shoal/math/trig.hpp>
@@ -72,7 +73,7 @@ void solve_two_bones(const TwoBoneIk& reach, vec3 target, const Skeleton& skelet
 }  // namespace
 
 void move_subtree(const Skeleton& skeleton, std::uint32_t top, const mat4x3& change, std::span<mat4x3> bones) {
-    thread_local std::vector<std::uint8_t> is_under;
+    auto& is_under = per_thread<std::vector<std::uint8_t>>([] {});
     is_under.assign(bones.size(), 0);
     for (std::size_t bone = top; bone < bones.size(); ++bone) {
         const std::uint32_t parent = skeleton.bones[bone].parent;

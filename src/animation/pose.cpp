@@ -1,6 +1,7 @@
 #include <shoal/animation/pose.hpp>
 
 #include <shoal/animation/ragdoll.hpp>
+#include <shoal/core/detail/per_thread.hpp>
 #include <shoal/core/float_mode.hpp>
 
 #include "animation/blend_kernels.hpp"
@@ -17,7 +18,7 @@ namespace {
 class RowBlender {
 public:
     RowBlender(const Model& model, SimdTarget simd) : model_(model), layout_(model.skeleton), simd_(simd) {
-        thread_local PoseRows memory;
+        auto& memory = detail::per_thread<PoseRows>([] {});
         memory.resize(std::max(memory.size(), 3 * layout_.size + scratch_per_bone * layout_.stride));
         pose_ = memory.data();
     }
@@ -111,7 +112,7 @@ void blend_matrices(const Model& model, const Playback* playback, SkeletonPose& 
     if (!playback || !(playback->fade.weight > 0)) return blend_layers(model, {}, playback, pose, simd);
     const Playback present{.clip = playback->clip, .time = playback->time};
     const Playback fading{.clip = playback->fade.clip, .time = playback->fade.time};
-    thread_local SkeletonPose other;
+    auto& other = detail::per_thread<SkeletonPose>([] {});
     blend_layers(model, {}, &present, pose, simd);
     blend_layers(model, {}, &fading, other, simd);
     const float share = unit_weight(playback->fade.weight);

@@ -1,6 +1,7 @@
 #include "animation/root_motion.hpp"
 
 #include <shoal/assets/pose_layout.hpp>
+#include <shoal/core/detail/per_thread.hpp>
 #include <shoal/math/affine.hpp>
 #include <shoal/math/rotation.hpp>
 #include <shoal/math/trig.hpp>
@@ -96,7 +97,7 @@ void measure_root_motion(Animator& animator, const Playback* playback, const Mod
     };
     // From the top layer down, each takes its share of what those above have left.
     float left = 1;
-    thread_local std::vector<float> weights;
+    auto& weights = per_thread<std::vector<float>>([] {});
     weights.resize(model.skeleton.bones.size());
     for (std::size_t index = layer_count(animator); index-- > 0;) {
         const AnimationLayer& layer = animator.layers[index];

@@ -12,9 +12,7 @@
 
 #include "flock/heading-inl.hpp"
 #include "flock/narrow_phase-inl.hpp"
-#if HWY_TARGET != HWY_SCALAR
 #include "flock/vector_broad_phase-inl.hpp"
-#endif
 
 HWY_BEFORE_NAMESPACE();
 namespace shoal::detail::HWY_NAMESPACE {

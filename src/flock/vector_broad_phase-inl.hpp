@@ -10,6 +10,7 @@
 
 #include "flock/kernels.hpp"
 
+#if HWY_TARGET != HWY_SCALAR
 HWY_BEFORE_NAMESPACE();
 namespace shoal::detail::HWY_NAMESPACE {
 
@@ -220,5 +221,6 @@ private:
 
 }  // namespace shoal::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
+#endif
 
 #endif

@@ -16,7 +16,9 @@ class Wine(OnlineHelpers, WindowTest):
         """Starts the Windows command."""
         self.program = "wine"
         self.addCleanup(subprocess.run, ["wineserver", "--wait"], timeout=60)
-        process = self.start(EXE, *arguments, env=self.own_env(self.env, LC_ALL="C.UTF-8", **env))
+        process = self.start(
+            EXE, *arguments, env=self.own_env(self.env, LC_ALL="C.UTF-8", WINEDLLOVERRIDES="winedbg.exe=d", **env)
+        )
         self.program = SHOAL
         return process
 
@@ -25,7 +27,9 @@ class Wine(OnlineHelpers, WindowTest):
         name = "鯨 ü/群れ"
         run = ("run", "boids", "--headless", "--json", "--ticks", "5", "--save", f"{name}.save")
         self.finish(self.wine(*run))
-        later = json.loads(self.finish(self.wine(*run, "--load", f"{name}.save", "--screenshot", f"{name}.png", *SMALL))[0])
+        later = json.loads(
+            self.finish(self.wine(*run, "--load", f"{name}.save", "--screenshot", f"{name}.png", *SMALL))[0]
+        )
         self.assertEqual(sorted(path.name for path in (self.folder / "鯨 ü").iterdir()), ["群れ.png", "群れ.save"])
         self.assertEqual(later["state_hash"], self.summary("--ticks", "10")["state_hash"])
         self.assertGreater(len({bytes(row) for row in read_png(self.folder / f"{name}.png")}), 50)
@@ -38,6 +42,21 @@ class Wine(OnlineHelpers, WindowTest):
         self.xdotool("key", "Escape")
         self.finish(first)
         self.shoal(*world, "--headless", "--ticks", "1")
+
+    def test_workers_end_cleanly_with_their_scratch_memory(self):
+        run = (
+            "run",
+            "microworld",
+            "--headless",
+            "--ticks",
+            "25",
+            "--threads",
+            "4",
+            "--set",
+            "microworld.view_radius=1",
+        )
+        for _ in range(12):
+            self.finish(self.wine(*run))
 
     def test_a_window_with_sound_plays_horde_on_a_native_server(self):
         few = ("--set", "horde.enemies=100", "--threads", "1")

@@ -3,11 +3,12 @@
 namespace shoal::detail {
 
 std::optional<std::size_t> Mixer::start(std::unique_ptr<Voice> voice) {
-    Slot* const slot = std::ranges::find(slots_, nullptr, [](const Slot& each) { return each.voice.get(); });
-    if (slot == slots_.end()) return {};
+    const std::span<Slot> slots(slots_);
+    const auto slot = std::ranges::find(slots, nullptr, [](const Slot& each) { return each.voice.get(); });
+    if (slot == slots.end()) return {};
     slot->voice = std::move(voice);
     slot->state.store(State::queued, std::memory_order_release);
-    return slot - slots_.begin();
+    return slot - slots.begin();
 }
 
 void Mixer::revoke(std::size_t slot) {

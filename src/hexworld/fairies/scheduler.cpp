@@ -1,5 +1,6 @@
 #include "hexworld/fairies/scheduler.hpp"
 
+#include <shoal/core/detail/per_thread.hpp>
 #include <shoal/core/float_mode.hpp>
 
 #include <bit>
@@ -153,7 +154,7 @@ void FairyScheduler::run(const Pass& pass, Rule rule) {
     // Small worlds share their thread's buffers, which therefore stay in the processor's cache. A pass takes them away
     // while it runs, since a thread that waits for jobs may step another world meanwhile.
     constexpr std::size_t most_shared = 64;
-    thread_local std::vector<BackBuffer> shared_buffers;
+    auto& shared_buffers = detail::per_thread<std::vector<BackBuffer>>([] {});
     std::vector<BackBuffer> buffers = std::move(own_buffers_.empty() ? shared_buffers : own_buffers_);
 
     const std::span<BackBuffer> planned = plan(pass, buffers);

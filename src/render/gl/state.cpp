@@ -17,12 +17,13 @@ constexpr const char* scene_samplers[] = {"u_sun_shadows", "u_light_shadows", "u
 // clang-format on
 
 /// OpenGL 4.1 has at least this many, and no driver is known to have more.
-constexpr GLenum clip_distances = 8;
+[[maybe_unused]] constexpr GLenum clip_distances = 8;
 
 std::atomic<int> texture_side_cap = 0;
 
 /// The state that OpenGL has and OpenGL ES has not.
 void restore_desktop_defaults() {
+#ifndef __EMSCRIPTEN__
     for (const GLenum capability :
          {GL_PRIMITIVE_RESTART, GL_COLOR_LOGIC_OP, GL_FRAMEBUFFER_SRGB, GL_SAMPLE_ALPHA_TO_ONE, GL_SAMPLE_MASK,
           GL_SAMPLE_SHADING, GL_LINE_SMOOTH, GL_POLYGON_SMOOTH, GL_POLYGON_OFFSET_LINE, GL_POLYGON_OFFSET_POINT,
@@ -36,6 +37,7 @@ void restore_desktop_defaults() {
     glPointSize(1);
     for (const GLenum parameter : {GL_UNPACK_SWAP_BYTES, GL_PACK_IMAGE_HEIGHT, GL_PACK_SKIP_IMAGES, GL_PACK_SWAP_BYTES})
         glPixelStorei(parameter, 0);
+#endif
 }
 
 }  // namespace

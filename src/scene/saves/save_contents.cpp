@@ -31,7 +31,7 @@ SaveContents SaveContents::read(const container::Unpacked& file, Budget& memory)
     read_list(in, memory, save.known_types, [&] { return in.text(); });
     read_list(in, memory, save.unused_ids, [&] { return read_entity(in); });
     read_list(in, memory, save.tables, [&] {
-        Table table{in.count(), in.number(max_table_capacity), in.text(), in.text()};
+        Table table{in.count(), static_cast<std::size_t>(in.number(max_table_capacity)), in.text(), in.text()};
         if (table.rows == 0 || table.capacity == 0 || table.rows > table.entities.size())
             ByteReader::malformed("a table has no rows");
         read_list(in, memory, table.columns, [&] { return Column{values(), in.text(), in.text()}; });

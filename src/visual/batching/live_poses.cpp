@@ -1,5 +1,7 @@
 #include "visual/batching/live_poses.hpp"
 
+#include <shoal/core/detail/per_thread.hpp>
+
 namespace shoal::detail {
 
 void LivePoses::begin(const SkinTextures& skin) {
@@ -32,7 +34,7 @@ void LivePoses::sample(std::uint32_t number, const BatchingContext& context, con
         history.previous.swap(history.current);
     }
     // It is sampled again between ticks too, since an edit or a rollback may have changed it.
-    thread_local SkeletonPose pose;
+    auto& pose = per_thread<SkeletonPose>([] {});
     context.poses->sample(*context.world, history.entity, model, pose);
     history.current.resize(texels_per_pose_);
     skin.write_pose(model.skin, pose, history.current.data());

@@ -7,6 +7,11 @@
 #include <GLES2/gl2ext.h>
 #include <emscripten/html5_webgl.h>
 
+#define GL_DEPTH_CLAMP 0x864F
+// WebGL cannot map a buffer, and under OpenGL ES Shoal asks for none.
+#define glMapBufferRange(target, offset, length, access) nullptr
+#define glUnmapBuffer(target) static_cast<void>(0)
+
 inline bool epoxy_is_desktop_gl() { return false; }
 
 inline int epoxy_gl_version() { return 30; }
