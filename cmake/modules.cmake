@@ -115,6 +115,8 @@ function(shoal_glue feature host)
         # Emscripten keeps the order of all -L options, and CMake puts options before libraries.
         target_link_options(shoal_${feature} INTERFACE "$<BUILD_INTERFACE:-L${real}>"
                             "$<INSTALL_INTERFACE:-L${installed}/${feature}>")
+        # Its linker drops the constructors of an object that nothing uses.
+        target_link_options(shoal_${feature} INTERFACE LINKER:--export-if-defined=shoal_glue_${name})
         set_property(TARGET shoal_${host} APPEND PROPERTY INTERFACE_LINK_LIBRARIES "$<BUILD_INTERFACE:-L\"${empty}\">"
                      "$<INSTALL_INTERFACE:-L\"${installed}/empty\">")
     else()

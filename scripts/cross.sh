@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Builds Shoal for another platform: windows, web or web-threads. Source it after common.sh.
+# Builds Shoal for another platform: windows or web. Source it after common.sh.
 
 emscripten_version=4.0.9
 
@@ -25,9 +25,8 @@ need_toolchain() {
 # cross_compile PLATFORM SOURCE FOLDER [CMAKE ARGS]: configures and builds one CMake project with that toolchain.
 cross_compile() {
     local log flags="-O2 -DNDEBUG"
-    log=$(cmake -S "$2" -B "$3" -GNinja --no-warn-unused-cli --toolchain "$root/cmake/toolchains/${1%-threads}.cmake" \
-        -DSHOAL_WEB_THREADS="$([[ $1 == web-threads ]] && echo ON || echo OFF)" -DCMAKE_BUILD_TYPE=Release \
-        -DCMAKE_C{,XX}_FLAGS_RELEASE="$flags" "${@:4}" 2>&1) || {
+    log=$(cmake -S "$2" -B "$3" -GNinja --no-warn-unused-cli --toolchain "$root/cmake/toolchains/$1.cmake" \
+        -DCMAKE_BUILD_TYPE=Release -DCMAKE_C{,XX}_FLAGS_RELEASE="$flags" "${@:4}" 2>&1) || {
         echo "$log" >&2
         return 1
     }

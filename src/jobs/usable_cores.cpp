@@ -41,9 +41,7 @@ std::optional<int> quota_in_cores(const std::filesystem::path& mount, std::files
 
 int usable_cores() {
     int cores = static_cast<int>(std::thread::hardware_concurrency());
-#if defined(__EMSCRIPTEN__)
-    cores = std::min(cores, 5);  // A page has eight workers, and three are for other threads.
-#elif defined(__linux__)
+#if defined(__linux__)
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) cores = CPU_COUNT(&allowed);
 

@@ -10,7 +10,7 @@ namespace shoal {
 
 std::string program_path() {
 #ifdef __EMSCRIPTEN__
-    return "/program";  // A page has its assets in /assets.
+    return "/program";  // WebAssembly has no file of its own, so its assets are in /assets.
 #else
     std::error_code ignored;
     return path_text(std::filesystem::canonical("/proc/self/exe", ignored));
@@ -19,7 +19,13 @@ std::string program_path() {
 
 namespace detail::platform {
 
-bool has_terminal() { return isatty(STDERR_FILENO) != 0; }
+bool has_terminal() {
+#ifdef __EMSCRIPTEN__
+    return false;  // Its isatty says yes to anything.
+#else
+    return isatty(STDERR_FILENO) != 0;
+#endif
+}
 
 void prepare_process() { std::signal(SIGXFSZ, SIG_IGN); }
 

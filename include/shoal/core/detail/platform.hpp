@@ -3,7 +3,7 @@
 // What the operating systems do differently, beside files. src/core/platform has one source for each.
 namespace shoal::detail::platform {
 
-/// False in a web page that is not cross-origin isolated, and so was built without them.
+/// False in WebAssembly that was built without them.
 #if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
 inline constexpr bool has_threads = false;
 #else
