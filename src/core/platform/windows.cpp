@@ -1,7 +1,9 @@
+#include <shoal/core/detail/per_thread.hpp>
 #include <shoal/core/detail/platform.hpp>
 #include <shoal/core/path.hpp>
 #include <shoal/core/program_files.hpp>
 
+#include <cxxabi.h>
 #include <windows.h>
 
 namespace shoal {
@@ -11,6 +13,8 @@ std::string program_path() {
     path.resize(GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));
     return path_text(path);
 }
+
+void detail::at_thread_exit(void (*call)(void*), void* argument) { abi::__cxa_thread_atexit(call, argument, nullptr); }
 
 namespace detail::platform {
 
