@@ -2,7 +2,9 @@
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+if(NOT EMSCRIPTEN)  # WebAssembly would pay for it at each use of a global.
+    set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+endif()
 if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
     set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
@@ -14,7 +16,10 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor
-                    -Wno-missing-field-initializers -fno-semantic-interposition)
+                    -Wno-missing-field-initializers)
+if(NOT EMSCRIPTEN)
+    add_compile_options(-fno-semantic-interposition)
+endif()
 add_compile_options(-fno-math-errno)  # A square root is then one instruction, with the same bits.
 if(SHOAL_WARNINGS_AS_ERRORS)
     add_compile_options(-Werror)

@@ -50,7 +50,7 @@ shoal_declare(5 assets USES container transform LINKS tinygltf draco meshoptimiz
 shoal_declare(5 flock USES spatial transform)
 shoal_declare(5 physics USES transform)
 shoal_declare(5 hexworld USES learn transform LINKS sqlite zstd)
-shoal_declare(6 net USES scene LINKS enet sodium INCLUDES utf8)
+shoal_declare(6 net USES scene LINKS enet sodium websockets INCLUDES utf8)
 shoal_declare(6 navigation USES container physics spatial LINKS recast)
 shoal_declare(6 visual USES assets scene LINKS meshoptimizer)
 shoal_declare(7 animation USES physics visual)

@@ -57,15 +57,17 @@ function(shoal_module name)
     shoal_check_includes(${target} ${name} "${shoal_${name}_visible}" ${ARGN} *.hpp ${public}.hpp ${public}/*.hpp)
 endfunction()
 
-# shoal_platform_sources(<module> [POSIX <source>...] [WINDOWS <source>...])
+# shoal_platform_sources(<module> [POSIX <source>...] [WINDOWS <source>...] [WEB <source>...])
 #
 # Adds the sources that are for this platform. Those for Windows stay out of a unity build, since its header has macros
-# with names such as `near`.
+# with names such as `near`. WebAssembly takes those for POSIX unless it has its own.
 function(shoal_platform_sources module)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "POSIX;WINDOWS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "POSIX;WINDOWS;WEB")
     if(WIN32)
         target_sources(shoal_${module} PRIVATE ${arg_WINDOWS})
         set_source_files_properties(${arg_WINDOWS} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    elseif(EMSCRIPTEN AND arg_WEB)
+        target_sources(shoal_${module} PRIVATE ${arg_WEB})
     else()
         target_sources(shoal_${module} PRIVATE ${arg_POSIX})
     endif()

@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 simulation_libraries=(
     libglm-dev libhwy-dev libcli11-dev libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libzstd-dev libutfcpp-dev
     libtinygltf-dev libspng-dev libjpeg-dev libmeshoptimizer-dev libenet-dev libsodium-dev libsqlite3-dev
-    librecast-dev libdraco-dev libstb-dev libvorbis-dev
+    librecast-dev libdraco-dev libstb-dev libvorbis-dev libwebsockets-dev
 )
 build_packages=(
     g++ cmake ninja-build pkg-config "${simulation_libraries[@]}"

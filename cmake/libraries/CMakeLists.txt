@@ -10,6 +10,9 @@ set(DEBIAN_MIRROR "" CACHE STRING "The URL of a Debian archive, which has the so
 set(DOWNLOADS ${CMAKE_BINARY_DIR}/downloads CACHE PATH "Where the sources are kept. Several toolchains may share it")
 set(CMAKE_CXX_STANDARD 17)
 add_compile_options(-w -ffp-contract=off)
+if(EMSCRIPTEN)
+    add_compile_options(-Os)  # A page downloads them, and a tick spends next to no time in them.
+endif()
 
 # Downloads, checks and unpacks one source, sets the variable `name` to its folder, and collects its licence.
 function(source name path sha256)

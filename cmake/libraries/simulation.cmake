@@ -77,6 +77,39 @@ library(jpeg ${libjpeg-turbo} HEADERS . ${made}/jpeg
 library(enet ${enet} HEADERS include SOURCES *.c DEFINES HAS_FCNTL HAS_POLL HAS_SOCKLEN_T
         LINKS $<$<BOOL:${WIN32}>:ws2_32$<SEMICOLON>winmm>)
 
+if(WIN32)
+    block()
+        foreach(feature HAS_INTPTR_T HAVE__ATOI64 HAVE_ATOLL HAVE_CLOCK_GETTIME HAVE_GETENV HAVE_IN6ADDR_H HAVE_INTTYPES_H
+                        HAVE_MALLOC HAVE_MALLOC_H HAVE_STDINT_H HAVE_STDLIB_H HAVE_STRERROR HAVE_STRING_H HAVE_SYS_STAT_H
+                        HAVE_SYS_TYPES_H HAVE_UNISTD_H MAX_SMP MINGW_SUPPORT NO_DAEMONIZE ROLE_H1 ROLE_RAW ROLE_WS
+                        WITH_CLIENT WITH_HTTP_UNCOMMON_HEADERS WITH_NETWORK WITH_NO_LOGS WITH_POLL WITH_SERVER
+                        WITHOUT_EXTENSIONS)
+            set(LWS_${feature} 1)
+        endforeach()
+        set(LWS_LIBRARY_VERSION 4.1.6)
+        set(LWS_LOGGING_BITFIELD_CLEAR 0)
+        set(LWS_LOGGING_BITFIELD_SET 0)
+        foreach(header lws_config lws_config_private)
+            configure_file(${libwebsockets}/cmake/${header}.h.in ${made}/websockets/${header}.h)
+        endforeach()
+    endblock()
+    set(sources core/* core-net/* event-libs/poll/* misc/base64-decode misc/sha-1 plat/windows/* roles/h1/* roles/http/*
+                roles/http/client/* roles/http/server/server roles/listen/* roles/pipe/* roles/raw-skt/* roles/ws/*
+                system/system)
+    list(TRANSFORM sources REPLACE ".+" "lib/\\0.c")
+    library(websockets ${libwebsockets} HEADERS include ${made}/websockets
+            SOURCES ${sources} win32port/win32helpers/gettimeofday.c DEFINES WINVER=0x0601 _WIN32_WINNT=0x0601
+            BUT "(detailed-latency|dsh|minilex|resolv|sequencer|socks5-client|spawn|state|stats|vfs)\\.c$"
+            LINKS psapi iphlpapi userenv ws2_32)
+    set(folders . core core-net event-libs event-libs/poll plat/windows roles roles/h1 roles/http roles/ws
+                ../win32port/win32helpers)
+    list(TRANSFORM folders PREPEND ${libwebsockets}/lib/)
+    target_include_directories(websockets PRIVATE ${folders})
+else()
+    library(websockets ${libwebsockets} HEADERS include)  # The browser's own take its place.
+    target_link_libraries(websockets INTERFACE -lwebsocket.js)
+endif()
+
 file(COPY ${libsodium}/builds/msvc/version.h DESTINATION ${made}/sodium/sodium)
 set(folders * */* */*/* */*/*/*)
 list(TRANSFORM folders REPLACE ".+" "src/libsodium/\\0/*.c")

@@ -37,6 +37,8 @@ source(libunibreak libu/libunibreak/libunibreak_6.1.orig.tar.gz
        890674996168ef5ba143d80d49ab8b61594a4eb70198dcac76caf6e1bd264a41 LICENCE)
 source(libvorbis libv/libvorbis/libvorbis_1.3.7.orig.tar.gz
        0e982409a9c3fc82ee06e08205b1355e5c6aa4c36bca58146ef399621b0ce5ab COPYING)
+source(libwebsockets libw/libwebsockets/libwebsockets_4.1.6.orig.tar.gz
+       402e9a8df553c9cd2aff5d7a9758e9e5285bf3070c82539082864633db3deb83 LICENSE)
 source(libzstd libz/libzstd/libzstd_1.5.4+dfsg2.orig.tar.xz
        8cf4bbb65e77ec348d052c8d6230eba66d435bddf64c8b5be2fcb16880c19953 LICENSE)
 source(meshoptimizer m/meshoptimizer/meshoptimizer_0.18+dfsg.orig.tar.xz

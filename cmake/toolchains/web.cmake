@@ -3,10 +3,16 @@ execute_process(COMMAND em-config EMSCRIPTEN_ROOT OUTPUT_VARIABLE emscripten OUT
                 COMMAND_ERROR_IS_FATAL ANY)
 include(${emscripten}/cmake/Modules/Platform/Emscripten.cmake)
 
-set(CMAKE_C_FLAGS_INIT "-msimd128 -fwasm-exceptions -sSUPPORT_LONGJMP=wasm")
-# A browser's WebGL 2 is the only OpenGL. The stack is as large as on Linux.
-set(CMAKE_EXE_LINKER_FLAGS_INIT "-sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB")
-string(APPEND CMAKE_EXE_LINKER_FLAGS_INIT " -sSTACK_SIZE=8MB")
-# From -O2 on the link runs Binaryen, whose version on conda-forge is too old for this Emscripten.
-set(CMAKE_EXE_LINKER_FLAGS_RELEASE_INIT -O1)
+# With atomics, one compilation serves both links: that with threads, and that without.
+set(CMAKE_C_FLAGS_INIT "-msimd128 -matomics -mbulk-memory -fwasm-exceptions -sSUPPORT_LONGJMP=wasm")
 set(CMAKE_CXX_FLAGS_INIT "${CMAKE_C_FLAGS_INIT}")
+
+string(JOIN " " CMAKE_EXE_LINKER_FLAGS_INIT
+       -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2
+       # The stacks are as large as on Linux, or an eighth of that for a worker.
+       -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=8MB -sDEFAULT_PTHREAD_STACK_SIZE=1MB
+       # web/page.js and web/command.js fill the file system, and then call main.
+       -sMODULARIZE -sEXPORT_NAME=createProgram -sINVOKE_RUN=0 -sENVIRONMENT=web,worker,node
+       -sEXPORTED_RUNTIME_METHODS=callMain,ENV,FS -sFORCE_FILESYSTEM -lnodefs.js
+       # conda-forge's Binaryen is two versions behind.
+       -Wno-version-check -Wno-pthreads-mem-growth)

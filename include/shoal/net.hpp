@@ -11,3 +11,4 @@
 #include <shoal/net/server.hpp>
 #include <shoal/net/server_query.hpp>
 #include <shoal/net/stats.hpp>
+#include <shoal/net/websocket.hpp>

@@ -62,9 +62,8 @@ private:
                                         {"Slow", "danmaku.slow"},
                                         {"Bomb", "danmaku.bomb"},
                                         {"Menu", "menu"}}) {
-            const std::string keys = binding_text(input, each, input.last_device());
             canvas_.text(each.label, place - vec2(70, 0), {20, muted, vec2(0), false});
-            canvas_.text(keys.substr(0, keys.find(',')), place, {20, bright, vec2(0), false});
+            canvas_.text(binding_text(input, each, input.last_device(), 1), place, {20, bright, vec2(0), false});
             place.y += 20;
         }
     }

@@ -90,8 +90,7 @@ std::vector<MenuControl> listed_controls() {
 
 std::string prompt_for(const World& world, std::string_view action, int local_index) {
     const auto& input = world.singleton<Input>();
-    const std::string all = binding_text(input, {"", std::string(action)}, input.last_device(local_index));
-    return all.substr(0, all.find(','));
+    return binding_text(input, {"", std::string(action)}, input.last_device(local_index), 1);
 }
 
 }  // namespace horde

@@ -24,7 +24,8 @@ public:
 private:
     void before_presentation() override {
         world_.singleton<ControlSource>().is_at_title = menus_.is_at_title();
-        if (auto* const online = world_.try_singleton<OnlineMenu>()) online->settings = {{"horde.lobby", "true"}};
+        if (auto* const online = world_.try_singleton<OnlineMenu>(); online && online->settings.empty())
+            online->settings = {{"horde.lobby", "true"}};
         wishes_.ready = wishes_.ready && siege_.phase == Phase::lobby;
         wishes_.restart = wishes_.restart && siege_.phase == Phase::lost;
         if (is_played_by_hand(world_))
@@ -32,6 +33,7 @@ private:
                 std::max(profile_.best_score, static_cast<int>(std::min<std::uint64_t>(siege_.score, INT32_MAX)));
 
         const bool is_over = siege_.phase == Phase::lost && siege_.clock > defeat_delay;
+        if (std::exchange(was_over_, is_over) != is_over) menus_.save_options();
         if (menus_.is_open() || !(is_over || siege_.phase == Phase::lobby)) return;
         ui_.screen(is_over ? "defeat" : "lobby", [&] { is_over ? show_defeat() : show_lobby(); }, {}, 600);
         if (ui_.wants_back()) menus_.open("pause");
@@ -85,7 +87,6 @@ private:
     void set(std::string_view setting, int value) { app_.settings().set(setting, std::to_string(value)).require(); }
 
     void show_defeat() {
-        menus_.save_options();
         ui_.heading("The keep has fallen");
         ui_.label(phrase(ui_, "in wave {}", siege_.wave), {.align = 0.5F});
         ui_.label(phrase(ui_, "{} points", siege_.score), {.size = 40, .align = 0.5F});
@@ -100,6 +101,7 @@ private:
     }
 
     App& app_;
+    bool was_over_ = false;
     World& world_ = app_.world();
     Ui& ui_ = world_.singleton<Ui>();
     Menus& menus_ = world_.singleton<Menus>();

@@ -1,5 +1,6 @@
 #include <shoal/app/app.hpp>
 
+#include <shoal/core/detail/platform.hpp>
 #include <shoal/core/detail/scope_guard.hpp>
 #include <shoal/core/float_mode.hpp>
 #include <shoal/ecs/serialization.hpp>
@@ -222,11 +223,15 @@ void App::frame(double seconds) {
 void App::run() {
     // The first frame gets a tick, since entities have no valid world matrices before one.
     double head_start = world_.singleton<const Time>().dt;
-    for (Clock::time_point previous = Clock::now(); !world_.singleton<Quit>().requested;) {
+    Clock::time_point previous = Clock::now();
+    const auto next_frame = [&] {
+        if (world_.singleton<Quit>().requested) return false;
         const Clock::time_point now = Clock::now();
         frame(std::exchange(head_start, 0) + std::chrono::duration<double>(now - std::exchange(previous, now)).count());
-        std::this_thread::sleep_until(now + shortest_frame);
-    }
+        return true;
+    };
+    detail::platform::lend_loop_to_browser(next_frame, [] { return 0; });
+    while (next_frame()) std::this_thread::sleep_until(previous + shortest_frame);
     world_.singleton<Quit>().requested = false;
 }
 

@@ -4,6 +4,7 @@
 #include <shoal/core/detail/scope_guard.hpp>
 #include <shoal/core/float_mode.hpp>
 #include <shoal/core/suggest.hpp>
+#include <shoal/ecs/untyped.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -183,6 +184,12 @@ Status Settings::assign(std::span<const Assignment> assignments, FunctionRef<boo
 
 bool Settings::Entry::lies_in(const TypeInfo& type, const void* value) const {
     return offset_in(*this, value) < type.size;
+}
+
+bool Settings::Entry::is_state_of(const World& world) const {
+    return std::ranges::any_of(untyped::singletons(world), [&](const untyped::Singleton& each) {
+        return !each.type->transient && lies_in(*each.type, each.value);
+    });
 }
 
 std::vector<Assignment> Settings::values_in(const TypeInfo& type, const void* present, const void* other) const {

@@ -105,7 +105,7 @@ void Speaker::State::aim_gains(const Entry& entry) const {
 
 void Speaker::State::update() {
     if (device) device->poll();
-    if (device && !detail::platform::has_threads) streamer.fill_all();
+    if (device && !detail::platform::has_threads()) streamer.fill_all();
     free_ended();
 }
 

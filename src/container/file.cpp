@@ -93,7 +93,8 @@ Unpacked decompress(std::string_view file, const Format* wanted, std::uint64_t m
         ByteReader::malformed("its two sizes disagree");
     }
 
-    std::string contents(header.contents_bytes, '\0');
+    if (header.contents_bytes > PTRDIFF_MAX) refuse({"it is too large for a 32-bit program"});
+    std::string contents(static_cast<std::size_t>(header.contents_bytes), '\0');
     const std::size_t size = ZSTD_decompress(contents.data(), contents.size(), frame.data(), frame.size());
     if (size != contents.size()) ByteReader::malformed(ZSTD_getErrorName(size));
     return {header.format, header.version, std::move(contents), file.size()};

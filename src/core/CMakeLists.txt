@@ -1,7 +1,7 @@
 shoal_module(core check.cpp cow_vector.cpp flat_fields.cpp float_mode.cpp glue.cpp input_file.cpp loan_ledger.cpp open_file.cpp
              output_file.cpp pages.cpp program_files.cpp read_log.cpp reflect.cpp suggest.cpp text.cpp type_info.cpp type_registry.cpp
              value_array.cpp warning.cpp)
-shoal_platform_sources(core POSIX platform/posix.cpp WINDOWS platform/windows.cpp)
+shoal_platform_sources(core POSIX platform/posix.cpp WINDOWS platform/windows.cpp WEB platform/web.cpp)
 target_include_directories(shoal_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(shoal_core PUBLIC cxx_std_20)
 # A fused multiply-add rounds once where a multiply and an add round twice, and not every processor has one.

@@ -19,6 +19,7 @@ Result<std::string> read_file(std::string_view path, std::uint64_t max_bytes,
     const auto cannot_read = [&](const std::string& cause) {
         return Error{detail::concat({"cannot read '", path, "': ", cause})};
     };
+    max_bytes = std::min<std::uint64_t>(max_bytes, PTRDIFF_MAX);
     const std::string too_large = detail::concat({"it is larger than the limit of ", max_bytes, " bytes"});
     const std::filesystem::path name = native_path(path);
     std::FILE* const file = detail::open_file(name, detail::FileAccess::read);
@@ -30,7 +31,7 @@ Result<std::string> read_file(std::string_view path, std::uint64_t max_bytes,
     std::error_code has_no_size;  // A pipe has no size, so its reading stops once it passes the limit.
     if (const std::uintmax_t size = std::filesystem::file_size(name, has_no_size); !has_no_size) {
         if (size > max_bytes) return cannot_read(too_large);
-        bytes.reserve(size);
+        bytes.reserve(static_cast<std::size_t>(size));
     }
     char block[16 * 1024];
     for (std::size_t count = sizeof block; count == sizeof block;) {

@@ -42,8 +42,8 @@ void EntitiesView::draw(DebugTarget& target, Inspector& inspector) {
     const double wheel = ImGui::IsWindowHovered() ? 3 * ImGui::GetIO().MouseWheel : 0;
     first_row_ = static_cast<std::uint64_t>(
         std::clamp(static_cast<double>(first_row_) - wheel, 0.0, static_cast<double>(bottom)));
-    for (std::size_t row = first_row_; row < std::min<std::size_t>(list.size(), first_row_ + visible_rows); ++row)
-        draw_entity_row(target, list[row]);
+    for (std::uint64_t row = first_row_; row < std::min<std::uint64_t>(list.size(), first_row_ + visible_rows); ++row)
+        draw_entity_row(target, list[static_cast<std::size_t>(row)]);
     ImGui::EndChild();
     ImGui::SameLine(0, 4);
     std::uint64_t from_bottom = bottom - first_row_;

@@ -105,6 +105,12 @@ Gui::Gui(Window& window, std::string font) : window_(window), font_(std::move(fo
 
 Gui::~Gui() { detach(window_); }
 
+void Gui::on_context_restored() {
+    if (!backend_) return;
+    const auto inside = backend_->enter();
+    ImGui_ImplOpenGL3_DestroyDeviceObjects();  // The next frame makes them anew.
+}
+
 void Gui::show(FunctionRef<vec2()> panels) {
     SDL_Window* const window = attach(window_);
     if (!backend_) backend_ = std::make_unique<Backend>(window);

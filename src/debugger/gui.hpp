@@ -40,6 +40,7 @@ private:
     bool wants_text_input() const override;
     vec2 uncovered_share() const override { return shown_ ? uncovered_share_ : vec2(1); }
     void draw() override;
+    void on_context_restored() override;
 
     Window& window_;
     std::string font_;

@@ -56,7 +56,7 @@ std::size_t thread_count_for(const JobOptions& options) {
     SHOAL_REQUIRE(options.background_threads >= 1 && options.background_threads <= JobSystem::max_threads,
                   "JobOptions::background_threads is ", options.background_threads, "; it must be from 1 to ",
                   JobSystem::max_threads);
-    if (!platform::has_threads) return 1;
+    if (!platform::has_threads()) return 1;
     return options.threads == 0 ? usable_cores() : options.threads;
 }
 
@@ -107,7 +107,7 @@ void Scheduler::publish(const F& change_graph) {
 }
 
 JobHandle Scheduler::schedule(Function<void()> work, std::span<const JobHandle> after, bool background) {
-    background = platform::has_threads && (background || this_thread.background);
+    background = platform::has_threads() && (background || this_thread.background);
     if (background) {
         std::call_once(background_started_, [&] {
             for (int i = 0; i < background_threads_; ++i) {

@@ -53,6 +53,8 @@ int usable_cores() {
         if (!controllers.empty() && ("," + controllers + ",").find(",cpu,") == std::string::npos) continue;
         cores = std::min(cores, detail::quota_in_cores("/sys/fs/cgroup/" + controllers, group).value_or(cores));
     }
+#elif defined(__EMSCRIPTEN__)
+    cores = std::min(cores, 8);  // A page starts its workers as it loads, and web/page.js starts no more.
 #endif
     return std::clamp(cores, 1, JobSystem::max_threads);
 }

@@ -44,10 +44,10 @@ void unbind_if(Input& input, const std::string& action, FunctionRef<bool(const S
 
 }  // namespace
 
-std::string binding_text(const Input& input, const MenuControl& control, DeviceKind device) {
+std::string binding_text(const Input& input, const MenuControl& control, DeviceKind device, int most) {
     std::string text;
     for (const std::string& written : input.controls_of(control.action)) {
-        if (const Source source(written); source.serves(control.sign, device))
+        if (const Source source(written); source.serves(control.sign, device) && most-- > 0)
             text.append(text.empty() ? "" : ", ").append(source.text(control.sign));
     }
     return text;

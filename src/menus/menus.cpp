@@ -2,7 +2,6 @@
 
 #include <shoal/audio/plugin.hpp>
 #include <shoal/core/suggest.hpp>
-#include <shoal/ecs/untyped.hpp>
 
 #include "menus/driver.hpp"
 
@@ -22,11 +21,7 @@ void check_options(const App& app, const MenuOptions& options) {
                       "', which must be bound before the MenuPlugin is added");
     }
     for (const MenuItem& each : options.settings) {
-        const Settings::Entry& setting = **app.settings().find(each.name);
-        const auto holds_it = [&](const untyped::Singleton& one) {
-            return !one.type->transient && setting.lies_in(*one.type, one.value);
-        };
-        SHOAL_REQUIRE(std::ranges::none_of(untyped::singletons(app.world()), holds_it), "the setting '", each.name,
+        SHOAL_REQUIRE(!(*app.settings().find(each.name))->is_state_of(app.world()), "the setting '", each.name,
                       "' is part of the simulation's state, so it cannot be kept with one user's options");
     }
 }

@@ -14,5 +14,10 @@ shoal_module(net
     server/client_connection.cpp server/client_replicator.cpp server/input_queue.cpp server/lag_compensation.cpp
     server/message_outbox.cpp server/pending_connections.cpp server/replication_table.cpp server/replication_server.cpp
     server/predicted_set.cpp server/seated_client.cpp server/server_driver.cpp server/server_options.cpp
-    transport/enet_screening.cpp transport/enet_transport.cpp transport/link_simulator.cpp
-    transport/memory_transport.cpp)
+    transport/choice.cpp transport/enet_screening.cpp transport/enet_transport.cpp transport/ipv4.cpp
+    transport/link_simulator.cpp transport/memory_transport.cpp transport/websocket.cpp)
+shoal_platform_sources(net POSIX transport/websocket_native.cpp WINDOWS transport/websocket_native.cpp
+                       WEB transport/websocket_browser.cpp)
+if(EMSCRIPTEN)
+    target_compile_options(shoal_net PRIVATE -Wno-dollar-in-identifier-extension)  # Inline JavaScript has $0.
+endif()

@@ -48,7 +48,8 @@ private:
         if (!pool) return world.instantiate(prefab, wanted);
         if (pool->when_empty != WhenEmpty::grow) {  // Taking a member back to make another would add nobody.
             const std::uint64_t lent = pool_counts(world, prefab).lent;
-            wanted = std::min<std::uint64_t>(wanted, pool->capacity > lent ? pool->capacity - lent : 0);
+            wanted = static_cast<std::size_t>(
+                std::min<std::uint64_t>(wanted, pool->capacity > lent ? pool->capacity - lent : 0));
         }
         for (; wanted > 0 && world.alive(prefab); --wanted) lend(world, prefab);
     }

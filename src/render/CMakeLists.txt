@@ -7,7 +7,7 @@ shoal_module(render camera_rig.cpp camera_targets.cpp canvas.cpp pass.cpp plugin
              lighting/light_clusters.cpp lighting/prefiltering.cpp lighting/punctual_lights.cpp lighting/shadow_maps.cpp
              lighting/sky_lighting.cpp
              meshes/custom_uniforms.cpp meshes/gpu_asset_cache.cpp meshes/mesh_renderer.cpp meshes/shader_variants.cpp
-             window/input_events.cpp window/platform_window.cpp window/screenshot.cpp window/window.cpp)
+             window/display.cpp window/input_events.cpp window/platform_window.cpp window/screenshot.cpp window/window.cpp)
 foreach(shader bloom common hooks hud lighting line particles sky surface_fragment surface_vertex)
     shoal_embed_text(shoal_render shaders/${shader}.glsl)
 endforeach()

@@ -1,5 +1,6 @@
 #include "render/renderer.hpp"
 
+#include <shoal/core/detail/platform.hpp>
 #include <shoal/ecs/world.hpp>
 
 #include <algorithm>
@@ -10,6 +11,9 @@ namespace {
 constexpr std::string_view hud_glsl =
 #include "shaders/hud.glsl.inc"
     ;
+
+/// A browser would have to wait for the graphics card to answer, and prints its errors anyway.
+GLenum take_gl_error() { return platform::is_web ? GL_NO_ERROR : glGetError(); }
 
 std::string describe_gl_error(GLenum error) {
     switch (error) {
@@ -40,7 +44,7 @@ Result<std::unique_ptr<Renderer>> Renderer::make(std::shared_ptr<TextShaper> sha
 void Renderer::add_pass(std::unique_ptr<RenderPass> pass) {
     scene_.add_pass(std::move(pass));
     gl::restore_defaults();
-    if (const GLenum error = glGetError(); error != GL_NO_ERROR) pending_error_ = error;
+    if (const GLenum error = take_gl_error(); error != GL_NO_ERROR) pending_error_ = error;
 }
 
 bool Renderer::draw(const World& world, const CanvasContents& canvas, QualityTier tier, ivec2 size, ivec2 uncovered,
@@ -64,7 +68,7 @@ bool Renderer::draw(const World& world, const CanvasContents& canvas, QualityTie
         if (!also) report(stats, also.error().message);
     }
     scene_.end_frame();
-    for (const GLenum error : {std::exchange(pending_error_, GL_NO_ERROR), glGetError()}) {
+    for (const GLenum error : {std::exchange(pending_error_, GL_NO_ERROR), take_gl_error()}) {
         if (error != GL_NO_ERROR) report(stats, describe_gl_error(error));
     }
     if (!drawn) return false;

@@ -17,6 +17,7 @@ public:
 
     /// Takes over a pass that has just been constructed in this context.
     void add_pass(std::unique_ptr<RenderPass> pass);
+    std::vector<std::unique_ptr<RenderPass>> take_passes() { return scene_.take_passes(); }
 
     /// Draws one picture of `size` pixels, of which the top left `uncovered` are the game's, and leaves it bound.
     /// Returns false if the driver cannot have one of that size.

@@ -39,6 +39,7 @@ public:
     SceneRenderer();
 
     void add_pass(std::unique_ptr<RenderPass> pass) { passes_.push_back(std::move(pass)); }
+    std::vector<std::unique_ptr<RenderPass>> take_passes() { return std::exchange(passes_, {}); }
     GpuAssetCache& assets() { return assets_; }
 
     /// Does what all cameras share. The arguments must last until `end_frame`.

@@ -1,5 +1,6 @@
 #include <shoal/runner/game_loop.hpp>
 
+#include <shoal/core/detail/platform.hpp>
 #include <shoal/core/float_mode.hpp>
 #include <shoal/core/read_log.hpp>
 #include <shoal/runner/command_line.hpp>
@@ -116,6 +117,8 @@ int cli::run_program(int argc, const char* const* argv, const Program& program) 
     GameLoop loop = GameLoop::of_program(argc, argv, program);
     // A Run has done this before it built its world, but a game's own kind of Task has not.
     if (loop.app()) detail::runner::catch_interrupts();
+    if (loop.is_real_time())
+        detail::platform::lend_loop_to_browser([&] { return loop.frame(); }, [&] { return loop.finish(); });
     for (bool goes_on = true; goes_on && !detail::runner::was_interrupted();) {
         const Clock::time_point start = loop.is_real_time() ? Clock::now() : Clock::time_point();
         goes_on = loop.frame();

@@ -83,6 +83,7 @@ public:
     std::optional<Exit> start();
     bool frame();
     Exit write_outputs();
+    Status write_recording(const std::string& path);
 
     GameApp& built() const {
         SHOAL_REQUIRE(built_, "a Run has no app before its start");
@@ -401,6 +402,12 @@ void Run::State::end_loop() {
     if (is_real_time()) app().world().singleton<Quit>().requested = false;
 }
 
+Status Run::State::write_recording(const std::string& path) {
+    SHOAL_REQUIRE(recorder_, "this Run makes no recording");
+    const Status free = check_not_in_use(path, app().run_hooks());
+    return free ? recorder_->write(path) : free;
+}
+
 Exit Run::State::write_outputs() {
     end_loop();
     Exit exit;
@@ -422,7 +429,7 @@ Exit Run::State::write_outputs() {
     if (options_.save && may_write(*options_.save, options_.load))
         report(save_world(app().world(), *options_.save, label(), {.self_contained = true}));
     if (options_.record) {
-        if (may_write(*options_.record)) report(recorder_->write(*options_.record));
+        report(write_recording(*options_.record));
         report(recorder_->status());
     }
     if (trace_ && options_.trace && may_write(*options_.trace)) report(trace_->write(*options_.trace));
@@ -460,6 +467,7 @@ std::uint64_t Run::tick_count() const { return state_->times().count(); }
 void Run::add_status_line(std::string (*text)(const World& world)) { print_in_each_frame(app(), text); }
 
 Exit Run::write_outputs() { return state_->write_outputs(); }
+Status Run::write_recording(const std::string& path) { return state_->write_recording(path); }
 
 void Run::print_summary(std::span<const Stat> extra) {
     std::vector<Stat> stats = state_->built().stats();

@@ -126,6 +126,8 @@ class AtTheKeys(WhalesServers, WindowTest):
             "--json",
             "--listen",
             "127.0.0.1:0",
+            "--record",
+            "a.replay",
             *FEW_FISH,
             *SMALL,
             env=self.own_env(self.env, SDL_AUDIODRIVER="dummy"),
@@ -141,6 +143,8 @@ class AtTheKeys(WhalesServers, WindowTest):
         self.wait_until(lambda: self.xdotool("key", "Return") or self.playing())
         self.xdotool("key", "Escape")
         self.assertGreater(self.stats(host)["replicated_entities"], 100)
+        for recording in ("a.offline.replay", "a.replay"):
+            self.shoal("run", "whales", "--headless", "--replay", recording)
 
 
 if __name__ == "__main__":

@@ -208,8 +208,8 @@ TEST_P(Trust, AStrangersGreetingIsRefusedWithItsReason) {
 }
 
 TEST_P(Trust, SilentCallersAreLimitedAndSentAway) {
-    // Over ENet all the callers are on one host, which may have half of the pending connections.
-    const std::size_t limit = is_enet() ? net::max_pending / 2 : net::max_pending;
+    // Over sockets all the callers are on one host, which may have half of the pending connections.
+    const std::size_t limit = has_sockets() ? net::max_pending / 2 : net::max_pending;
     std::deque<Impostor> callers;
     for (std::size_t i = 0; i <= limit; ++i) callers.emplace_back(match).connect_only();
     EXPECT_FALSE(callers[limit - 1].was_dropped);

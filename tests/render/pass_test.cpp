@@ -4,6 +4,7 @@
 #include <shoal/render/opengl.hpp>
 
 #include "render/studio.hpp"
+#include "render/window/platform_window.hpp"
 
 namespace {
 
@@ -186,6 +187,19 @@ TEST_F(RenderPasses, RunStageByStageInTheOrderOfAddingEachWithThePromisedState) 
     EXPECT_EQ(stats().draws, 4U);
 }
 
+TEST_F(RenderPasses, AreMadeAnewInPlaceWhenALostContextComesBack) {
+    SquarePass& square = window().add_pass<SquarePass>(-5.0F, red);
+    put({.color = green, .lit = false}, {5, 1, 2});
+    show();
+    const Image before = window().capture();
+    square.x = 0;
+    detail::PlatformWindow::of(window()).remake_renderer();
+    EXPECT_EQ(square.x, -5);
+    show();
+    EXPECT_EQ(colors_at({{-5, 1}, {5, 1}, {0, 0}}), "rg ");
+    EXPECT_EQ(window().capture().pixels, before.pixels);
+}
+
 TEST_F(RenderPasses, ShareTheDepthBufferWithEntitiesAndBlendOverThem) {
     window().add_pass<SquarePass>(-5.0F, red);
     window().add_pass<SquarePass>(5.0F, vec4(0.5F, 0, 0, 0.5F));
@@ -275,7 +289,7 @@ TEST(RenderPass, LivesAndDiesInItsOwnWindowsContext) {
     bool saw_own_buffer = false;
     std::optional<Window> first = *Window::open({.width = 16, .height = 16, .offscreen = true});
     Window second = *Window::open({.width = 16, .height = 16, .offscreen = true});
-    first->add_pass<Witness>(saw_own_buffer);
+    first->add_pass<Witness>(std::ref(saw_own_buffer));
     second.add_pass<RenderPass>();
     first.reset();
     EXPECT_TRUE(saw_own_buffer);

@@ -17,10 +17,6 @@ add_executable(shoal bake.cpp inspect.cpp main.cpp new_project.cpp)
 file(RELATIVE_PATH package_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/shoal)
 target_compile_definitions(shoal PRIVATE SHOAL_PACKAGE_FROM_BIN="${package_from_bin}")
 target_link_libraries(shoal PRIVATE sample_program ${shoal_json_target})
-if(EMSCRIPTEN)
-    # This one is for Node.js, with the machine's own files.
-    target_link_options(shoal PRIVATE -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME)
-endif()
 shoal_check_includes(shoal command "${shoal_modules};debugger;render" *.?pp)
 foreach(file CMakeLists.txt README.md main.cpp learning/CMakeLists.txt learning/README.md learning/environment.cpp
              learning/game.cpp learning/game.hpp learning/main.cpp learning/play.py)

@@ -12,6 +12,8 @@
 
 namespace shoal {
 
+class World;
+
 /// A setting's name, and a value for it as text.
 struct Assignment {
     std::string name;
@@ -46,6 +48,8 @@ public:
         /// Whether the setting's variable is a member of the object at `value`, such as a singleton, whose type is
         /// `type`.
         bool lies_in(const TypeInfo& type, const void* value) const;
+        /// Whether the variable is simulation state: a member of a singleton of `world` that is not transient.
+        bool is_state_of(const World& world) const;
     };
 
     /// Binds a name to a variable, which must outlive this object. The range includes both ends. The result lasts until

@@ -15,7 +15,7 @@ inline constexpr std::string_view replicas = "replicas";
 
 /// Which server a client connects to, and as which player.
 struct ClientOptions {
-    /// The server's address. For the default transport it is "HOST:PORT", in IPv4.
+    /// The server's address. For the default transport it is "HOST:PORT", in IPv4, or "ws://HOST:PORT".
     std::string address = "127.0.0.1:7777";
     /// The server's password (pre-shared key), if it has one.
     Secret secret = {};
@@ -28,7 +28,8 @@ struct ClientOptions {
     std::string identity = {};
     /// The connect time-out: for how many seconds the client tries to connect, at first and after losing a connection.
     float patience = 10;
-    /// What carries the packets, which must match the server's. Null stands for `enet_transport()`.
+    /// What carries the packets, which must match the server's. Null stands for `enet_transport()`, or in a browser
+    /// and for "ws://" for `websocket_transport()`.
     std::shared_ptr<Transport> transport = {};
     /// Whether to watch a rollback session without playing in it.
     bool spectator = false;

@@ -5,7 +5,7 @@
 #include <shoal/net/prediction.hpp>
 #include <shoal/net/protocol.hpp>
 #include <shoal/net/secret.hpp>
-#include <shoal/net/transport.hpp>
+#include <shoal/net/websocket.hpp>
 
 #include <optional>
 
@@ -32,6 +32,9 @@ struct ServerOptions {
     float max_rewind = 0.5F;
     /// What carries the packets, and gives `address` its meaning. Null stands for `enet_transport()`.
     std::shared_ptr<Transport> transport = {};
+    /// If not empty, the "HOST:PORT" on which to listen for browsers too. They share the seats, secret and limits.
+    std::string websocket_address = {};
+    WebSocketOptions websocket = {};
 
     /// Offers each number as the setting "net." + its name.
     void add_to(Settings& settings);
@@ -44,7 +47,7 @@ struct PastPose {
 };
 
 /// Singleton: an authoritative server's control over its clients. `serve` and `serve_rollback` add it; under
-/// rollback only `address` and `kick` may be called. An `id` is that of a Peer, and a
+/// rollback only the addresses and `kick` may be called. An `id` is that of a Peer, and a
 /// call for a peer that has been forgotten does nothing.
 class Server {
 public:
@@ -52,6 +55,8 @@ public:
 
     /// The address on which the server listens, with the port that it got.
     const std::string& address() const;
+    /// Where it listens for browsers, such as "ws://127.0.0.1:7777". Empty if it does not.
+    const std::string& websocket_address() const;
 
     /// Makes a client the owner of an entity of a replicated kind, to control and predict; a default handle gives it
     /// none. The client gets that entity unquantized, and its viewpoint is the entity's Position. Any former owner

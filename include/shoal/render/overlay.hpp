@@ -30,6 +30,8 @@ public:
     virtual vec2 uncovered_share() const = 0;
     /// Draws into the bound framebuffer, after the HUD. It must leave OpenGL's state as it has found it.
     virtual void draw() = 0;
+    /// Called between frames when a lost OpenGL context has come back, without any of its objects.
+    virtual void on_context_restored() {}
 
     /// The paths at which systems keep the CJK font that the HUD falls back on, for an overlay that sets its own text.
     static std::vector<std::string> cjk_font_paths();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shoal/core/function.hpp>
 #include <shoal/core/result.hpp>
 #include <shoal/math/vector.hpp>
 
@@ -61,7 +62,8 @@ public:
     /// Whether the window is on a display, and not off screen.
     bool on_screen() const;
 
-    /// The window's size in points. `set_size` keeps it within the largest that the display has room for.
+    /// The window's size in points. `set_size` keeps it within the largest that the display has room for. In a browser
+    /// the page decides the size.
     ivec2 size() const;
     ivec2 largest_size() const;
     void set_size(ivec2 points);
@@ -82,12 +84,18 @@ public:
 
     /// Constructs a RenderPass with this window's OpenGL context current, and draws it in every picture from now on.
     /// Within a stage, passes run in the order of adding. The pass is destroyed with the window.
+    ///
+    /// The window keeps copies of the arguments, so use `std::ref` for a reference. A browser may lose the context, and
+    /// the pass is then destroyed and constructed anew, at the same address.
     template <class Pass, class... Args>
-    Pass& add_pass(Args&&... args) {
+    Pass& add_pass(const Args&... args) {
         make_current();
-        auto pass = std::make_unique<Pass>(std::forward<Args>(args)...);
+        auto pass = std::make_unique<Pass>(args...);
         Pass& added = *pass;
-        adopt_pass(std::move(pass));
+        adopt_pass(std::move(pass), [&added, args...]() noexcept {  // NOLINT(bugprone-exception-escape)
+            std::destroy_at(&added);
+            std::construct_at(&added, args...);
+        });
         return added;
     }
 
@@ -97,7 +105,7 @@ private:
     explicit Window(std::unique_ptr<detail::PlatformWindow> platform);
 
     void make_current() const;
-    void adopt_pass(std::unique_ptr<RenderPass> pass);
+    void adopt_pass(std::unique_ptr<RenderPass> pass, Function<void()> remake);
 
     std::unique_ptr<detail::PlatformWindow> platform_;
 };

@@ -62,6 +62,8 @@ public:
     /// Closes the plugins and writes the files that the options name. Each error is printed and gives status 1, and
     /// the other files are still written.
     Exit write_outputs();
+    /// Writes what `--record` has recorded so far to another file, and lets the run go on.
+    Status write_recording(const std::string& path);
     /// Prints the summary on standard output, with `extra` after the games' own stats.
     void print_summary(std::span<const Stat> extra = {});
 

@@ -26,7 +26,7 @@ Chunks split_glb(std::string_view bytes) {
     const std::uint64_t length = header.fixed(4);
     if (length > bytes.size()) refuse({"it is cut short: ", length - bytes.size(), " bytes are missing from its end"});
 
-    ByteReader in(bytes.substr(0, length));
+    ByteReader in(bytes.substr(0, static_cast<std::size_t>(length)));
     in.take(12);
     const auto chunk = [&] {
         const std::uint64_t size = in.fixed(4);

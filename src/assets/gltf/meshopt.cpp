@@ -29,8 +29,8 @@ std::string decode_meshopt(const nlohmann::json& extension, std::string_view buf
     int (*decode)(void*, std::size_t, std::size_t, const unsigned char*, std::size_t) = meshopt_decodeVertexBuffer;
     if (mode == "TRIANGLES") decode = meshopt_decodeIndexBuffer;
     if (mode == "INDICES") decode = meshopt_decodeIndexSequence;
-    if (decode(bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(buffer.data()) + offset, length) !=
-        0)
+    if (decode(bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(buffer.data()) + offset,
+               static_cast<std::size_t>(length)) != 0)
         refuse({"its compressed data is damaged"});
     if (filter == "OCTAHEDRAL") meshopt_decodeFilterOct(bytes.data(), count, stride);
     if (filter == "QUATERNION") meshopt_decodeFilterQuat(bytes.data(), count, stride);

@@ -8,7 +8,8 @@ Texture blank_texture(std::uint64_t width, std::uint64_t height, Budget& memory)
     if (std::min(width, height) == 0 || std::max(width, height) > Texture::max_side)
         refuse({"it is ", width, " by ", height, " pixels, and a side must be from 1 to ", Texture::max_side});
     memory.spend(4 * width * height);
-    return {static_cast<int>(width), static_cast<int>(height), std::vector<std::uint8_t>(4 * width * height)};
+    return {static_cast<int>(width), static_cast<int>(height),
+            std::vector<std::uint8_t>(static_cast<std::size_t>(4 * width * height))};
 }
 
 Texture decode_image(std::string_view bytes, Budget& memory) {

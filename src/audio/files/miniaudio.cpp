@@ -104,11 +104,11 @@ private:
     std::size_t decode(std::span<float> out) override {
         ma_uint64 frames = 0;
         ma_decoder_read_pcm_frames(&decoder_, out.data(), out.size() / format_.channels, &frames);
-        return frames * format_.channels;
+        return static_cast<std::size_t>(frames) * format_.channels;
     }
 
     bool seek_to_start() override {
-        std::vector<float> silence(gapless_.before * format_.channels);
+        std::vector<float> silence(static_cast<std::size_t>(gapless_.before) * format_.channels);
         return ma_decoder_seek_to_pcm_frame(&decoder_, 0) == MA_SUCCESS && decode(silence) == silence.size();
     }
 

@@ -31,7 +31,8 @@ Result<SoundAsset> SoundAsset::parse(std::string bytes, double longest_decoded) 
     }
     // Memory is taken as samples come, since the length is only the file's claim.
     while ((*decoder)->frames_left() > 0) {
-        const std::size_t count = std::min<std::uint64_t>((*decoder)->frames_left(), 4096) * asset.format.channels;
+        const auto count =
+            static_cast<std::size_t>(std::min<std::uint64_t>((*decoder)->frames_left(), 4096)) * asset.format.channels;
         asset.samples.resize(asset.samples.size() + count);
         if (const Status read = (*decoder)->read(std::span(asset.samples).last(count)); !read) return read.error();
     }

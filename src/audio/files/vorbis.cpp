@@ -21,9 +21,10 @@ struct MemoryFile {
 
     static int seek(void* file, ogg_int64_t offset, int origin) {
         auto& [bytes, at] = *static_cast<MemoryFile*>(file);
-        const std::size_t to = (origin == SEEK_SET ? 0 : origin == SEEK_CUR ? at : bytes.size()) + offset;
+        const std::size_t from = origin == SEEK_SET ? 0 : origin == SEEK_CUR ? at : bytes.size();
+        const std::uint64_t to = from + static_cast<std::uint64_t>(offset);
         if (to > bytes.size()) return -1;
-        at = to;
+        at = static_cast<std::size_t>(to);
         return 0;
     }
 

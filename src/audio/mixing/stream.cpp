@@ -41,7 +41,9 @@ Status Stream::decode_ahead() {
         const auto frames =
             std::min<std::uint64_t>({room, ring_frames - at, decoder_->frames_left(), to_skip_ > 0 ? to_skip_ : 4096});
         if (frames == 0) return {};
-        if (Status read = decoder_->read(std::span(ring_).subspan(at * channels, frames * channels)); !read)
+        if (Status read = decoder_->read(std::span(ring_).subspan(static_cast<std::size_t>(at * channels),
+                                                                  static_cast<std::size_t>(frames * channels)));
+            !read)
             return read;
         if (to_skip_ > 0) {
             to_skip_ -= frames;
@@ -70,7 +72,7 @@ void Streamer::fill_all() {
 }
 
 void Streamer::run_in_background() {
-    if (thread_.joinable() || !platform::has_threads) return;
+    if (thread_.joinable() || !platform::has_threads()) return;
     thread_ = std::thread([this] {
         for (bool goes_on = true; goes_on;) {
             fill_all();

@@ -26,7 +26,7 @@ Voice::Voice(Start start)
       asset_(std::move(start.asset)),
       stream_(std::move(start.stream)),
       samples_(stream_ ? stream_->ring() : asset_->samples),
-      cursor_(stream_ ? 0 : start.first_frame * asset_->format.channels),
+      cursor_(stream_ ? 0 : static_cast<std::size_t>(start.first_frame) * asset_->format.channels),
       length_(start.loops ? endless : asset_->format.frames - start.first_frame) {
     fade.aim(1, start.fade_in);
 }

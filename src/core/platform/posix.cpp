@@ -9,27 +9,21 @@
 namespace shoal {
 
 std::string program_path() {
-#ifdef __EMSCRIPTEN__
-    return "/program";  // WebAssembly has no file of its own, so its assets are in /assets.
-#else
     std::error_code ignored;
     return path_text(std::filesystem::canonical("/proc/self/exe", ignored));
-#endif
 }
 
 namespace detail::platform {
 
-bool has_terminal() {
-#ifdef __EMSCRIPTEN__
-    return false;  // Its isatty says yes to anything.
-#else
-    return isatty(STDERR_FILENO) != 0;
-#endif
-}
+bool has_threads() { return true; }
+
+bool has_terminal() { return isatty(STDERR_FILENO) != 0; }
 
 void prepare_process() { std::signal(SIGXFSZ, SIG_IGN); }
 
 void end_process_after(unsigned seconds) { alarm(seconds); }
+
+void lend_loop_to_browser(FunctionRef<bool()> /*frame*/, FunctionRef<int()> /*finish*/) {}
 
 long process_id() { return getpid(); }
 

@@ -18,6 +18,8 @@ void detail::at_thread_exit(void (*call)(void*), void* argument) { abi::__cxa_th
 
 namespace detail::platform {
 
+bool has_threads() { return true; }
+
 bool has_terminal() {
     const HANDLE console = GetStdHandle(STD_ERROR_HANDLE);
     DWORD mode = 0;
@@ -33,6 +35,8 @@ void end_process_after(unsigned seconds) {
     };
     CreateTimerQueueTimer(&timer, nullptr, end, nullptr, 1000 * seconds, 0, 0);
 }
+
+void lend_loop_to_browser(FunctionRef<bool()> /*frame*/, FunctionRef<int()> /*finish*/) {}
 
 long process_id() { return static_cast<long>(GetCurrentProcessId()); }
 

@@ -37,7 +37,7 @@ void EventReaders::restore(const EventReaders& earlier) {
     }
 }
 
-void EventReaders::reset(std::size_t events) {
+void EventReaders::reset(std::uint64_t events) {
     sent_ = events;
     for (ReaderSlot& slot : slots_) slot = {.in_use = slot.in_use, .seen = sent_, .diverted = slot.diverted};
 }
@@ -51,7 +51,7 @@ std::size_t EventReaders::limit_backlog() {
         slot.seen = sent_ - kept;
         needed = std::max(needed, kept);
     }
-    return needed;
+    return static_cast<std::size_t>(needed);
 }
 
 }  // namespace shoal::detail

@@ -52,7 +52,7 @@ Status add_backlog(ScheduleProgress& progress, const World& world, const EventCh
         const std::uint64_t missed = channel.readers.missed(each.slot);
         if (each.name.empty() || unread + missed == 0) continue;
         backlog.readers.push_back({std::move(each.name), unread, missed});
-        needed = std::max<std::size_t>(needed, unread);
+        needed = std::max(needed, static_cast<std::size_t>(unread));
     }
     if (backlog.readers.empty()) return {};
     const TypeInfo& type = channel.event_type();

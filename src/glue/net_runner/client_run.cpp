@@ -1,7 +1,6 @@
 #include "glue/net_runner/client_run.hpp"
 
 #include <shoal/core/warning.hpp>
-#include <shoal/ecs/untyped.hpp>
 
 namespace shoal::detail::net_runner {
 namespace {
@@ -79,10 +78,7 @@ bool ClientRun::may_set(const Assignment& setting) {
     // A rollback client has all of the game's settings, so an unknown one is a slip, for the usual error to name.
     if (!entry) return setup_.server.is_rollback;
     if (setup_.server.is_rollback && (*entry)->at_start_only) return true;
-    const auto holds_it = [&](const untyped::Singleton& each) {
-        return !each.type->transient && (*entry)->lies_in(*each.type, each.value);
-    };
-    return (*entry)->name != "app.tick_rate" && std::ranges::none_of(untyped::singletons(app().world()), holds_it);
+    return (*entry)->name != "app.tick_rate" && !(*entry)->is_state_of(app().world());
 }
 
 Status ClientRun::before_first_tick() {

@@ -88,6 +88,17 @@ void add_listen_flag(cli::Command& command, OnlineOptions& online, const OnlineG
     });
 }
 
+void add_websocket_flags(cli::Command& command, OnlineOptions& online) {
+    command.add_text("--websocket", "HOST:PORT", online.websocket_address, "Where to listen for browsers too");
+    const auto add_origin = [&online](const std::string& text) {
+        online.origins.push_back(text);
+        return Status();
+    };
+    command.add_option("--origin", "URL", "A site whose pages may join (default: localhost)", add_origin, true);
+    command.add_file("--tls-certificate", "F.pem", online.certificate_file, "For wss://, which a page on HTTPS needs");
+    command.add_file("--tls-key", "F.pem", online.key_file, "That certificate's private key");
+}
+
 void add_name_flag(cli::Command& command, OnlineOptions& online) {
     command.add_text("--name", "TEXT", online.name, "Your name online. With the same, you get your seat back");
 }
@@ -107,6 +118,7 @@ void add_hosting(cli::CommandLine& line, const OnlineGame& game) {
     run.add_flag("--host", online.host, "Start a server that others can join, and play on it");
     add_rollback_flag(run, online);
     add_listen_flag(run, online, game, "Where to listen if you host (default: 127.0.0.1:7777)");
+    add_websocket_flags(run, online);
     add_name_flag(run, online);
     add_secret_flag(run, online);
     run.set_action([&] { return make_hosting_task(line.program(), run.run_options(), online); });
@@ -128,6 +140,7 @@ void add_serve(cli::CommandLine& line, const OnlineGame& game) {
     auto& online = line.make<OnlineOptions>();
     add_rollback_flag(serve, online);
     add_listen_flag(serve, online, game, "Where to listen (default: 127.0.0.1:7777, for this machine only)");
+    add_websocket_flags(serve, online);
     add_secret_flag(serve, online);
     serve.set_footer("Example: " + example + " --listen 0.0.0.0:7777 --secret-file " + name + ".secret");
     serve.set_action([&program, &options = serve.run_options(), &online, example]() -> cli::Outcome {
@@ -147,7 +160,7 @@ void add_join(cli::CommandLine& line) {
     join.set_help("--seed", "Seed of the simulated link, as link.seed");
     auto& online = line.make<OnlineOptions>();
     online.address.clear();
-    join.add_argument("address", online.address, "HOST:PORT");
+    join.add_argument("address", online.address, "HOST:PORT, or ws://HOST:PORT");
     join.add_number("--bots", online.bots, 1, 256, "Join as N players, whom the computer plays, with no window");
     join.add_flag("--spectate", online.spectate, "Watch a rollback game without playing");
     join.add_text("--scene", "F.toml", online.scene, "The scene file of a rollback server that was started with one");
@@ -169,9 +182,10 @@ void add_commands(cli::CommandLine& line) {
         if (const auto* const online = each->extension<OnlineGame>()) {
             SHOAL_REQUIRE(each == replicated, "a program can have one OnlineGame, but ", replicated->name, " and ",
                           each->name, " both have one");
-            SHOAL_REQUIRE(
-                !online->server_options.secret && online->server_options.address == ServerOptions().address,
-                "OnlineGame::server_options cannot set the address or the secret: --listen and --secret-file do");
+            const ServerOptions& own = online->server_options;
+            SHOAL_REQUIRE(!own.secret && own.address == ServerOptions().address && own.websocket_address.empty(),
+                          "OnlineGame::server_options cannot set the address or the secret: --listen, --websocket and "
+                          "--secret-file do");
         }
         add_settings_and_stats(*each);
     }

@@ -25,12 +25,13 @@ std::string random_identity() {
 Result<std::string> read_or_make_identity() {
     namespace fs = std::filesystem;
 #ifdef _WIN32
-    const char* const state = std::getenv("LOCALAPPDATA");
+    const std::string variable = "LOCALAPPDATA";
 #else
-    const char* const state = std::getenv("XDG_STATE_HOME");
+    const std::string variable = "XDG_STATE_HOME";
 #endif
+    const char* const state = std::getenv(variable.c_str());
     const char* const home = std::getenv("HOME");
-    if (!(state && *state) && !(home && *home)) return Error{"neither XDG_STATE_HOME nor HOME is set"};
+    if (!(state && *state) && !(home && *home)) return Error{"neither " + variable + " nor HOME is set"};
     const fs::path folder = (state && *state ? native_path(state) : native_path(home) / ".local/state") / "shoal";
     const std::string path = path_text(folder / "identity");
     if (std::error_code error; !fs::exists(native_path(path), error)) {

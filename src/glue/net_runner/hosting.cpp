@@ -1,5 +1,7 @@
 #include "glue/net_runner/hosting.hpp"
 
+#include <shoal/core/detail/platform.hpp>
+#include <shoal/core/path.hpp>
 #include <shoal/core/warning.hpp>
 #include <shoal/net.hpp>
 #include <shoal/runner/paths.hpp>
@@ -24,6 +26,7 @@ public:
         if (!flags_.host || options_.list_settings || options_.print_scene) return start_offline();
         if (options_.replay || options_.sync_test)
             return cli::Exit::usage({"--host cannot go with --replay or --sync-test"});
+        if (const Status named = check_player_name(flags_.name); !named) return cli::Exit::failure(named.error());
         if (const Status started = host(flags_); !started) return cli::Exit::failure(started.error());
         return refusal_;
     }
@@ -58,7 +61,7 @@ private:
         options_.parsed_scene = offline_->scene();
         World& world = offline_->app().world();
         const Game* const game = flags_.rollback ? nullptr : first_online(offline_->games());
-        menu_.can_host = !game || game->extension<OnlineGame>()->can_host;
+        menu_.can_host = !platform::is_web && (!game || game->extension<OnlineGame>()->can_host);
         if ((game || world.has_singleton<RollbackOptions>()) && offline_->is_on_screen() && !options_.replay)
             world.set_singleton(menu_);
         return std::nullopt;
@@ -116,8 +119,20 @@ private:
         return {};
     }
 
+    /// The server's recording is about to take the file of `--record`, so that of the offline game goes beside it.
+    Status keep_offline_recording() {
+        if (!offline_ || !options_.record) return {};
+        std::filesystem::path path = native_path(*options_.record);
+        if (std::error_code ignored; std::filesystem::is_other(path, ignored)) return {};  // A pipe takes only one.
+        path.replace_extension(native_path("offline" + path_text(path.extension())));
+        const Status written = offline_->write_recording(path_text(path));
+        if (written) warn("the offline game's recording is in '" + path_text(path) + "'");
+        return written;
+    }
+
     Status host(OnlineOptions online) {
-        if (Status named = check_player_name(online.name); !named) return named;
+        if (platform::is_web) return Error{"a browser cannot host, since it cannot listen for players"};
+        if (Status kept = keep_offline_recording(); !kept) return kept;
         cli::RunOptions own = options_;
         own.threads = 1;
         own.ticks.reset();

@@ -12,6 +12,11 @@ namespace shoal::detail::net_runner {
 struct OnlineOptions {
     /// Where a server listens, or which server a client joins.
     std::string address = "127.0.0.1:7777";
+    /// Where a server listens for browsers too, if anywhere, and on what terms.
+    std::string websocket_address = {};
+    std::vector<std::string> origins = {};
+    std::optional<std::string> certificate_file = {};
+    std::optional<std::string> key_file = {};
     std::optional<std::string> secret_file = {};
     /// The secret that was typed into a menu, which wins over the file and the environment.
     std::optional<Secret> secret = {};

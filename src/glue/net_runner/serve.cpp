@@ -89,6 +89,8 @@ ServerRun::ServerRun(const cli::Program& program, const cli::RunOptions& options
 bool ServerRun::uses_rollback() { return online_.rollback || !first_online(games()); }
 
 Status ServerRun::check_usage() {
+    if (online_.websocket_address.empty() && (!online_.origins.empty() || online_.certificate_file || online_.key_file))
+        return Error{"--origin, --tls-certificate and --tls-key need --websocket"};
     if (!uses_rollback() || app().world().has_singleton<RollbackOptions>()) return {};
     return Error{"'" + scene_ + "' cannot be played online" +
                  (online_.rollback ? " by rollback, since it lacks the RollbackPlugin"
@@ -106,6 +108,10 @@ Status ServerRun::before_first_tick() {
     ServerOptions& options = app().world().singleton<ServerSettings>().options;
     options.address = online_.address;
     options.secret = *secret;
+    options.websocket_address = online_.websocket_address;
+    if (!online_.origins.empty()) options.websocket.origins = online_.origins;
+    if (online_.certificate_file) options.websocket.certificate_file = *online_.certificate_file;
+    if (online_.key_file) options.websocket.key_file = *online_.key_file;
     Status listening = rollback ? serve_rollback(app(), options) : serve(app(), game.protocol, options);
     if (!listening) return listening;
     if (game.server && !rollback) game.server(app(), options);
@@ -113,11 +119,15 @@ Status ServerRun::before_first_tick() {
     app().observe<ConnectionLog>(game.player_noun,
                                  status ? static_cast<int>(status->names.size()) : options.max_clients);
 
-    const std::string& address = app().world().singleton<Server>().address();
-    warn("listening on " + address +
-         (*secret                       ? " for those who have the secret"
-          : address.starts_with("127.") ? ""
-                                        : " with no secret, so anyone who reaches it can join"));
+    const Server& server = app().world().singleton<Server>();
+    for (const std::string& address : {server.address(), server.websocket_address()}) {
+        const bool is_local = address.starts_with("127.") || address.find("://127.") != std::string::npos;
+        if (address.empty()) continue;
+        warn("listening on " + address +
+             (*secret    ? " for those who have the secret"
+              : is_local ? ""
+                         : " with no secret, so anyone who reaches it can join"));
+    }
     return {};
 }
 

@@ -52,7 +52,7 @@ Result<Sections> unpack(const PackedChunk& packed) {
     if (packed.checksum != checksum_of(packed.place, packed.bytes)) return Error{"its checksum is wrong"};
     const unsigned long long stated = ZSTD_getFrameContentSize(packed.bytes.data(), packed.bytes.size());
     if (stated > max_plain_bytes) return Error{"it is not a compressed chunk"};
-    std::string plain(stated, '\0');
+    std::string plain(static_cast<std::size_t>(stated), '\0');
     if (ZSTD_decompress(plain.data(), plain.size(), packed.bytes.data(), packed.bytes.size()) != stated)
         return Error{"it cannot be decompressed"};
 

@@ -5,13 +5,14 @@
 
 #include "net/security/sanitize_text.hpp"
 
+#include "net/transport/choice.hpp"
+
 namespace shoal {
 namespace detail::net {
 
 ClientDriver::ClientDriver(App& app, const Protocol& protocol, const ClientOptions& options, Connector::Route route,
                            std::span<const ManifestEntry> more_manifest)
     : NetDriver(app, protocol, std::move(route.endpoint)),
-      chosen_transport_(options.transport),
       manifest_(protocol_.manifest().begin(), protocol_.manifest().end()) {
     manifest_.insert(manifest_.end(), more_manifest.begin(), more_manifest.end());
     connector_ = make_connector(options, route.address);
@@ -39,7 +40,7 @@ void ClientDriver::leave() {
 
 Status ClientDriver::rejoin(const ClientOptions& options) {
     std::string address;
-    if (options.transport == chosen_transport_) {
+    if (transport_for(options.transport, options.address) == link_.transport()) {
         const Result<std::string> resolved = Connector::check(options, *link_.transport());
         if (!resolved) return resolved.error();
         address = *resolved;
@@ -50,7 +51,6 @@ Status ClientDriver::rejoin(const ClientOptions& options) {
         address = route->address;
         leave();
         link_.replace_endpoint(std::move(route->endpoint));
-        chosen_transport_ = options.transport;
     }
     connector_ = make_connector(options, address);
     set_state(State::connecting);

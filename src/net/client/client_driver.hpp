@@ -69,8 +69,6 @@ private:
     void disconnect();
     void reconnect(std::string reason);
 
-    /// The `ClientOptions::transport` that the link's endpoint came from, which is null for the default.
-    std::shared_ptr<Transport> chosen_transport_;
     std::vector<ManifestEntry> manifest_;
     State state_ = State::connecting;
     std::string reason_;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "net/security/sanitize_text.hpp"
+#include "net/transport/choice.hpp"
 
 namespace shoal::detail::net {
 namespace {
@@ -25,7 +26,7 @@ Connector::Connector(SimulatedLink& link, const std::string& address, const Clie
 }
 
 Result<Connector::Route> Connector::open(const ClientOptions& options) {
-    const std::shared_ptr<Transport> transport = options.transport ? options.transport : enet_transport();
+    const std::shared_ptr<Transport> transport = transport_for(options.transport, options.address);
     const Result<std::string> address = check(options, *transport);
     if (!address) return address.error();
     Result<std::unique_ptr<Transport::Endpoint>> endpoint = transport->open();

@@ -36,6 +36,9 @@ inline constexpr std::size_t max_name_characters = 32;
 inline constexpr std::size_t max_reason_characters = 600;
 /// The most connections that a server lets be in their handshake at once. One host may have half of them.
 inline constexpr std::size_t max_pending = 64;
+/// The most connections that a transport accepts from one host, and half of all that it accepts. So one host may fill
+/// every seat, as bots do, and whatever it does, as many connections are left for the others.
+constexpr std::size_t connections_per_host(std::size_t max_clients) { return max_clients + max_pending / 2; }
 /// The time that a new connection has to finish its handshake.
 inline constexpr double handshake_seconds = 5;
 /// Each side sends a keep-alive datagram about this often, also while it runs no ticks.

@@ -16,10 +16,16 @@ public:
     /// Returns false if the chunk goes past the size that was offered.
     bool add_chunk(std::string_view chunk);
     bool is_complete() const { return bytes_.size() == total_bytes(); }
-    int percent() const { return static_cast<int>(100 * bytes_.size() / std::max<std::uint64_t>(total_bytes(), 1)); }
+    int percent() const {
+        return static_cast<int>(std::uint64_t{100} * bytes_.size() / std::max<std::uint64_t>(total_bytes(), 1));
+    }
 
-    std::string_view save() const { return std::string_view(bytes_).substr(0, offer_.save_bytes); }
-    std::string_view replay() const { return std::string_view(bytes_).substr(offer_.save_bytes); }
+    std::string_view save() const {
+        return std::string_view(bytes_).substr(0, static_cast<std::size_t>(offer_.save_bytes));
+    }
+    std::string_view replay() const {
+        return std::string_view(bytes_).substr(static_cast<std::size_t>(offer_.save_bytes));
+    }
 
     /// Validates the save, and replaces the world with it. The error says why it cannot be loaded, or how this program
     /// differs from the server's, if the world then has another hash.

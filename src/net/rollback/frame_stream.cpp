@@ -27,7 +27,7 @@ void FrameLog::append(InputFrame frame) {
     entries_.pop_front();
     ++first_tick_;
     if (const StreamOffset unused = begin_offset() - bytes_offset_; 2 * unused > std::ssize(bytes_)) {
-        bytes_.erase(0, unused);
+        bytes_.erase(0, static_cast<std::size_t>(unused));
         bytes_offset_ += unused;
     }
 }
@@ -58,7 +58,7 @@ bool StreamReceiver::add(StreamOffset offset, std::string_view segment, std::deq
     for (auto first = early_.begin(); first != early_.end() && first->first <= end_; first = early_.erase(first)) {
         const StreamOffset known = end_ - first->first;
         if (known >= std::ssize(first->second)) continue;
-        unread_.append(first->second, known);
+        unread_.append(first->second, static_cast<std::size_t>(known));
         end_ = first->first + std::ssize(first->second);
     }
 

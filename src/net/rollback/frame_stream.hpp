@@ -30,14 +30,15 @@ public:
     Tick end_tick() const { return first_tick_ + std::ssize(entries_); }
     /// Whether a client could start at this tick: the log has all from the frame before it on.
     bool reaches(Tick tick) const { return tick > first_tick_ && tick <= end_tick(); }
-    const InputFrame& frame(Tick tick) const { return entries_[tick - first_tick_].frame; }
+    const InputFrame& frame(Tick tick) const { return entries_[static_cast<std::size_t>(tick - first_tick_)].frame; }
     /// Where the frame of a tick that the log `reaches` starts.
-    StreamOffset offset_of(Tick tick) const { return entries_[tick - 1 - first_tick_].end; }
+    StreamOffset offset_of(Tick tick) const { return entries_[static_cast<std::size_t>(tick - 1 - first_tick_)].end; }
 
     StreamOffset begin_offset() const { return entries_.front().end; }
     StreamOffset end_offset() const { return entries_.back().end; }
     std::string_view bytes(StreamOffset from, StreamOffset to) const {
-        return std::string_view(bytes_).substr(from - bytes_offset_, to - from);
+        return std::string_view(bytes_).substr(static_cast<std::size_t>(from - bytes_offset_),
+                                               static_cast<std::size_t>(to - from));
     }
 
 private:

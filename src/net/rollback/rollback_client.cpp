@@ -216,7 +216,7 @@ private:
 
     void on_confirm(Tick tick, std::uint32_t hash, const InputFrame& frame) {
         status_.verified_ticks += frame.hash == hash ? 1 : 0;
-        report_.hashes[tick - report_.first] = hash;
+        report_.hashes[static_cast<std::size_t>(tick - report_.first)] = hash;
         if (tick + 1 - report_.first < std::ssize(report_.hashes)) return;
         if (is_relayed_ && is_connected() && !is_spectator()) send_reliable(write_hash_report(report_));
         report_.first = tick + 1;

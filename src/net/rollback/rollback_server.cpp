@@ -19,8 +19,8 @@ constexpr double roster_interval_seconds = 0.5;
 /// repeats the last of any player whose input has not. So it never rolls back, and never waits for anyone.
 class RollbackServer final : public ServerDriver {
 public:
-    RollbackServer(App& app, const Protocol& protocol, const ServerOptions& options, OwnedEndpoint endpoint, int seats)
-        : ServerDriver(app, protocol, options, std::move(endpoint), seats), mend_limits_(seats) {
+    RollbackServer(App& app, const Protocol& protocol, const ServerOptions& options, Listener listener, int seats)
+        : ServerDriver(app, protocol, options, std::move(listener), seats), mend_limits_(seats) {
         status_.names.resize(players_);
         world_.set_singleton(LocalPlayers{.count = 0});
     }
@@ -237,9 +237,9 @@ Status serve_rollback(App& app, const ServerOptions& options) {
     const World& world = app.world();
     const int seats =
         world.singleton<detail::PlayerInputSource>().max_players + world.singleton<RollbackOptions>().spectators;
-    Result<OwnedEndpoint> endpoint = ServerDriver::listen(app, options, seats);
-    if (!endpoint) return endpoint.error();
-    app.observe<RollbackServer>(*protocol, options, *std::move(endpoint), seats);
+    Result<Listener> listener = ServerDriver::listen(app, options, seats);
+    if (!listener) return listener.error();
+    app.observe<RollbackServer>(*protocol, options, *std::move(listener), seats);
     return {};
 }
 

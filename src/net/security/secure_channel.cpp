@@ -52,7 +52,7 @@ std::int64_t SecureChannel::begin_datagram(BitWriter& out, double now) const {
 }
 
 std::string SecureChannel::seal_datagram(const BitWriter& out, double now) {
-    sent_at_[++sent_ % sent_at_.size()] = now;
+    sent_at_[static_cast<std::size_t>(++sent_) % sent_at_.size()] = now;
     std::string packet;
     packet.reserve(out.bytes().size() + seal_bytes);
     packet.append(reinterpret_cast<const char*>(&sent_), 4);
@@ -91,7 +91,8 @@ void SecureChannel::measure_round_trip(std::int64_t acknowledged, unsigned ack_d
     if (acknowledged <= acknowledged_) return;
     acknowledged_ = acknowledged;
     if (ack_delay_ms == max_ack_delay_ms || sent_ - acknowledged >= std::ssize(sent_at_)) return;
-    const double took = now - sent_at_[acknowledged % sent_at_.size()] - ack_delay_ms / 1000.0;
+    const double took =
+        now - sent_at_[static_cast<std::size_t>(acknowledged) % sent_at_.size()] - ack_delay_ms / 1000.0;
     // The sample is clamped, since one stall of either program says nothing about the network.
     round_trip_ += (std::clamp(took, 0.0, 2 * round_trip_ + 0.1) - round_trip_) / 16;
 }

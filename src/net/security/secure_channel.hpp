@@ -55,7 +55,7 @@ public:
     /// When the last authentic packet arrived.
     double last_received_at() const { return last_received_at_; }
     /// When the last datagram was sealed.
-    double last_sent_at() const { return sent_at_[sent_ % sent_at_.size()]; }
+    double last_sent_at() const { return sent_at_[static_cast<std::size_t>(sent_) % sent_at_.size()]; }
     double round_trip() const { return round_trip_; }
     /// Seeds the smoothed round-trip time with a measurement from the handshake.
     void set_round_trip(double seconds) { round_trip_ = seconds; }

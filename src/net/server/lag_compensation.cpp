@@ -10,7 +10,7 @@ namespace shoal::detail::net {
 
 LagCompensationHistory::LagCompensationHistory(const CompiledProtocol& protocol, Tick depth) : protocol_(protocol) {
     if (std::ranges::any_of(protocol.kinds(), [](const CompiledProtocol::Kind& kind) { return kind.rule.remembered; }))
-        ticks_.resize(depth + 1);
+        ticks_.resize(static_cast<std::size_t>(depth + 1));
 }
 
 void LagCompensationHistory::record(const World& world, const ReplicationTable& table) {

@@ -15,8 +15,8 @@ namespace detail::net {
 /// A server of replication: it feeds its clients' inputs to each tick, and sends them snapshots and messages.
 class ReplicationServer final : public ServerDriver {
 public:
-    ReplicationServer(App& app, const Protocol& protocol, const ServerOptions& options, OwnedEndpoint endpoint)
-        : ServerDriver(app, protocol, options, std::move(endpoint), options.max_clients),
+    ReplicationServer(App& app, const Protocol& protocol, const ServerOptions& options, Listener listener)
+        : ServerDriver(app, protocol, options, std::move(listener), options.max_clients),
           history_(protocol_, std::lround(options_.max_rewind / dt())) {
         app.add_plugin(TransformPlugin{});
         update_table(static_cast<Tick>(world_.singleton<const Time>().tick));
@@ -146,9 +146,9 @@ private:
 }  // namespace detail::net
 
 Status serve(App& app, const Protocol& protocol, const ServerOptions& options) {
-    Result<detail::net::OwnedEndpoint> endpoint = detail::net::ServerDriver::listen(app, options, options.max_clients);
-    if (!endpoint) return endpoint.error();
-    app.observe<detail::net::ReplicationServer>(protocol, options, *std::move(endpoint));
+    Result<detail::net::Listener> listener = detail::net::ServerDriver::listen(app, options, options.max_clients);
+    if (!listener) return listener.error();
+    app.observe<detail::net::ReplicationServer>(protocol, options, *std::move(listener));
     return {};
 }
 

@@ -28,22 +28,20 @@ Seat* choose_seat(std::span<Seat> seats, const Key& token) {
 
 }  // namespace
 
-Result<OwnedEndpoint> ServerDriver::listen(const App& app, const ServerOptions& options, int seats) {
+Result<Listener> ServerDriver::listen(const App& app, const ServerOptions& options, int seats) {
     if (const Status valid = check_options(options); !valid) return valid.error();
     if (const float dt = app.world().singleton<const Time>().dt; dt > 1 || dt < 0.9999F / max_tick_rate)
         return Error{concat({"a server needs from 1 to ", max_tick_rate, " ticks a second, not ", 1 / dt})};
-    const std::shared_ptr<Transport> transport = options.transport ? options.transport : enet_transport();
-    Result<std::unique_ptr<Transport::Endpoint>> endpoint = transport->listen(options.address, seats);
-    if (!endpoint) return endpoint.error();
-    return OwnedEndpoint{transport, std::move(*endpoint)};
+    return open_listener(options, seats);
 }
 
-ServerDriver::ServerDriver(App& app, const Protocol& protocol, ServerOptions options, OwnedEndpoint endpoint, int seats)
-    : NetDriver(app, protocol, std::move(endpoint)),
+ServerDriver::ServerDriver(App& app, const Protocol& protocol, ServerOptions options, Listener listener, int seats)
+    : NetDriver(app, protocol, std::move(listener.owned)),
       options_(std::move(options)),
       interval_(snapshot_interval(options_, dt())),
       seats_(seats),
-      address_(link_.endpoint().local_address()) {
+      address_(link_.endpoint().local_address()),
+      websocket_address_(std::move(listener.websocket_address)) {
     world_.set_singleton(Server(*this));
 }
 
@@ -194,6 +192,8 @@ void ServerDriver::timed(FunctionRef<void()> work) {
 }  // namespace detail::net
 
 const std::string& Server::address() const { return driver_->address(); }
+
+const std::string& Server::websocket_address() const { return driver_->websocket_address(); }
 
 void Server::set_avatar(int id, Entity entity) { driver_->set_avatar(id, entity); }
 

@@ -6,6 +6,7 @@
 #include "net/server/pending_connections.hpp"
 #include "net/server/predicted_set.hpp"
 #include "net/server/seated_client.hpp"
+#include "net/transport/choice.hpp"
 
 namespace shoal::detail::net {
 
@@ -32,11 +33,12 @@ public:
     };
 
     /// Checks the options and the app's tick rate, and makes an endpoint for this many clients.
-    static Result<OwnedEndpoint> listen(const App& app, const ServerOptions& options, int seats);
+    static Result<Listener> listen(const App& app, const ServerOptions& options, int seats);
 
     ~ServerDriver() override;
 
     const std::string& address() const { return address_; }
+    const std::string& websocket_address() const { return websocket_address_; }
 
     /// Returns the seat with a peer id, or null if no client has that seat.
     Seat* seat(int id) { return id >= 0 && id < std::ssize(seats_) && seats_[id].taken ? &seats_[id] : nullptr; }
@@ -48,7 +50,7 @@ public:
     virtual Status send_message(std::optional<int> id, const TypeInfo& type, const void* value);
 
 protected:
-    ServerDriver(App& app, const Protocol& protocol, ServerOptions options, OwnedEndpoint endpoint, int seats);
+    ServerDriver(App& app, const Protocol& protocol, ServerOptions options, Listener listener, int seats);
 
     /// The tick that the server runs next.
     virtual Tick next_tick() const = 0;
@@ -84,6 +86,7 @@ private:
     void forget(int id);
 
     const std::string address_;
+    const std::string websocket_address_;
     PendingConnections pending_{world_, options_.secret, link_};
     std::map<ConnectionId, int> seated_;
 };

@@ -2,10 +2,7 @@
 
 #include <enet/enet.h>
 
-#include <array>
-#include <bit>
 #include <cerrno>
-#include <charconv>
 #include <optional>
 #include <span>
 #include <system_error>
@@ -14,6 +11,7 @@
 
 #include "net/packets/limits.hpp"
 #include "net/transport/enet_screening.hpp"
+#include "net/transport/ipv4.hpp"
 #include "net/transport/types.hpp"
 
 namespace shoal {
@@ -35,28 +33,6 @@ constexpr std::size_t max_udp_payload = 1232;
 // ENet would fragment a longer unreliable packet, and send the pieces reliably.
 static_assert(Transport::max_unreliable_bytes + sizeof(ENetProtocolHeader) + sizeof(ENetProtocolSendFragment) <=
               max_udp_payload);
-
-/// Parses "HOST:PORT", in IPv4. A host's name is looked up in the DNS, which may block.
-Result<ENetAddress> parse_address(std::string_view text) {
-    const auto wrong = [&](std::string_view cause) { return Error{concat({"'", text.substr(0, 100), "' ", cause})}; };
-    const std::size_t colon = text.find(':');
-    if (colon != text.rfind(':')) return wrong("has more than one colon; write HOST:PORT, in IPv4");
-    if (colon == std::string_view::npos || colon == 0) return wrong("is not HOST:PORT, such as 127.0.0.1:7777");
-    ENetAddress address{};
-    const auto [end, error] = std::from_chars(text.data() + colon + 1, text.data() + text.size(), address.port);
-    if (error != std::errc() || end != text.data() + text.size()) return wrong("needs a port from 0 to 65535");
-
-    const std::string name(text.substr(0, colon));
-    const bool is_numeric = name.find_first_not_of("0123456789.") == std::string::npos;
-    if ((is_numeric ? enet_address_set_host_ip : enet_address_set_host)(&address, name.c_str()) != 0)
-        return wrong(is_numeric ? "is no IPv4 address" : "names no known host");
-    return address;
-}
-
-std::string format_address(const ENetAddress& address) {
-    const auto bytes = std::bit_cast<std::array<std::uint8_t, 4>>(address.host);
-    return concat({bytes[0], ".", bytes[1], ".", bytes[2], ".", bytes[3], ":", address.port});
-}
 
 /// An ENet host: connections over one non-blocking UDP socket.
 class EnetEndpoint final : public Transport::Endpoint {
@@ -240,8 +216,7 @@ public:
     Result<std::unique_ptr<Endpoint>> listen(std::string_view address, std::size_t max_clients) override {
         const Result<ENetAddress> own = parse_address(address);
         if (!own) return own.error();
-        // One host may fill every seat, as bots do. Whatever it does, that leaves as many connections for the others.
-        const std::size_t per_host = max_clients + max_pending / 2;
+        const std::size_t per_host = connections_per_host(max_clients);
         Result<std::unique_ptr<Endpoint>> endpoint =
             EnetEndpoint::create(&*own, {2 * per_host, per_host, max_client_backlog});
         if (!endpoint)
@@ -256,10 +231,8 @@ public:
     }
 
     Result<std::string> resolve(std::string_view address) override {
-        const Result<ENetAddress> server = parse_address(address);
+        const Result<ENetAddress> server = parse_server_address(address);
         if (!server) return server.error();
-        if (server->host == 0 || server->port == 0)
-            return Error{concat({"'", address, "' is no place to connect to: name the server's own host and port"})};
         return format_address(*server);
     }
 };

@@ -36,8 +36,9 @@ void ParticleRenderer::upload(const Particles& particles, RenderStats& stats) {
         ring.texture.grow(all.size() * texels_per_particle, false);
         if (std::exchange(ring.revision, pool->revision()) != pool->revision()) ring.end = 0;
         for (ring.end = std::max(ring.end, pool->begin()); ring.end < pool->end();) {
-            const std::size_t first = ring.end % all.size();
-            const std::size_t count = std::min<std::uint64_t>(pool->end() - ring.end, all.size() - first);
+            const auto first = static_cast<std::size_t>(ring.end % all.size());
+            const auto count =
+                static_cast<std::size_t>(std::min<std::uint64_t>(pool->end() - ring.end, all.size() - first));
             ring.texture.write(first * texels_per_particle, &all[first], count * texels_per_particle);
             ring.end += count;
             stats.uploaded += count * sizeof(ParticleBirth);

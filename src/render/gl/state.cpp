@@ -43,7 +43,10 @@ void restore_desktop_defaults() {
 }  // namespace
 
 bool is_software() {
-    const std::string_view name = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+    constexpr GLenum unmasked_renderer = 0x9246;
+    const bool is_masked = epoxy_has_gl_extension("GL_WEBGL_debug_renderer_info");
+    const std::string_view name =
+        reinterpret_cast<const char*>(glGetString(is_masked ? unmasked_renderer : GL_RENDERER));
     return std::ranges::any_of(std::array{"llvmpipe", "softpipe", "SwiftShader", "Software", "Basic Render"},
                                [&](const char* part) { return name.find(part) != std::string_view::npos; });
 }

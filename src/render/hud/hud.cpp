@@ -146,8 +146,9 @@ const Hud::AtlasGlyph& Hud::find(GlyphId id, int height) {
         clear_atlas();
     }
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, cursor_.x, cursor_.y, glyph.size.x, glyph.size.y, GL_RED, GL_UNSIGNED_BYTE,
-                    glyph.coverage.data());
+    if (!glyph.coverage.empty())  // WebGL takes a space's null pointer for an error.
+        glTexSubImage2D(GL_TEXTURE_2D, 0, cursor_.x, cursor_.y, glyph.size.x, glyph.size.y, GL_RED, GL_UNSIGNED_BYTE,
+                        glyph.coverage.data());
     const AtlasGlyph stored{{glyph.size, glyph.offset}, cursor_};
     cursor_.x += glyph.size.x;
     next_shelf_ = std::max(next_shelf_, cursor_.y + glyph.size.y);

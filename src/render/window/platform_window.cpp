@@ -1,9 +1,11 @@
 #include "render/window/platform_window.hpp"
 
+#include <shoal/core/detail/platform.hpp>
 #include <shoal/core/detail/scope_guard.hpp>
 
 #include "render/canvas_access.hpp"
 #include "render/renderer.hpp"
+#include "render/window/display.hpp"
 
 // After epoxy, which must be the first to declare OpenGL.
 #include <SDL.h>
@@ -24,19 +26,6 @@ bool shows_attention(const SDL_Event& event) {
     return event.type == SDL_WINDOWEVENT || (event.type >= SDL_KEYDOWN && event.type < SDL_CLIPBOARDUPDATE);
 }
 
-/// Whether the environment names a display. Trying SDL's display drivers without one would only print their complaints.
-bool may_have_display() {
-#if defined(__linux__)
-    const auto is_set = [](const char* name) {
-        const char* value = SDL_getenv(name);
-        return value && *value;
-    };
-    return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY") || is_set("SDL_VIDEODRIVER");
-#else
-    return true;
-#endif
-}
-
 /// Starts SDL's video, with its driver for the display or with the one that needs only EGL.
 bool start_video(const WindowOptions& options, bool uses_display) {
     // SDL reads this hint as it starts.
@@ -44,7 +33,7 @@ bool start_video(const WindowOptions& options, bool uses_display) {
     const ScopeGuard restore([&] {
         if (!options.handles_signals) SDL_ResetHint(SDL_HINT_NO_SIGNAL_HANDLERS);
     });
-    if (uses_display) return may_have_display() && SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
+    if (uses_display) return display::may_exist() && SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
     SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
     const bool started = SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
     SDL_ResetHint(SDL_HINT_VIDEODRIVER);
@@ -90,8 +79,9 @@ Status PlatformWindow::create(const WindowOptions& options) {
     fonts.add_system_fonts();
 
     on_screen_ = !options.offscreen && std::string_view(SDL_GetCurrentVideoDriver()) != "offscreen";
-    if (Status created = create_context(options, options.opengl_es); !created) {
-        if (options.opengl_es || !create_context(options, true)) return created;
+    const bool wants_es = options.opengl_es || platform::is_web;
+    if (Status created = create_context(options, wants_es); !created) {
+        if (wants_es || !create_context(options, true)) return created;
     }
     SDL_StopTextInput();
     if (on_screen_) {
@@ -126,7 +116,20 @@ Status PlatformWindow::create_context(const WindowOptions& options, bool is_es) 
     return {};
 }
 
+void PlatformWindow::remake_renderer() {
+    make_current();
+    Result<std::unique_ptr<Renderer>> fresh = Renderer::make(shaper_);
+    if (!fresh) return;  // The context is gone again, and the next loss will be noted.
+    std::vector<std::unique_ptr<RenderPass>> passes = std::exchange(renderer_, *std::move(fresh))->take_passes();
+    for (std::size_t i = 0; i < passes.size(); ++i) {
+        pass_remakers_[i]();
+        renderer_->add_pass(std::move(passes[i]));
+    }
+    if (overlay_) overlay_->on_context_restored();
+}
+
 bool PlatformWindow::poll(Input& input) {
+    if (!display::lacks_context() && display::take_context_loss()) remake_renderer();
     // An overlay needs the pointer, so a game that steers by the mouse must do without it meanwhile.
     const bool lends_mouse = input.captures_mouse && overlay_ && overlay_->is_shown();
     const bool is_relative = SDL_GetRelativeMouseMode() == SDL_TRUE;
@@ -182,8 +185,10 @@ void PlatformWindow::measure(Canvas& canvas) const {
 }
 
 double PlatformWindow::present(const World& world, Canvas& canvas, RenderStats& stats) {
-    // A minimised window draws nothing, except outside a frame, where the picture is wanted for a screenshot.
-    if ((SDL_GetWindowFlags(window_) & SDL_WINDOW_MINIMIZED) != 0 && world.singleton<Frame>().under_way) return 0;
+    // A minimised window or hidden page draws nothing, except outside a frame, for a screenshot.
+    const Uint32 unseen = SDL_WINDOW_MINIMIZED | (platform::is_web ? SDL_WINDOW_HIDDEN : 0);
+    if ((SDL_GetWindowFlags(window_) & unseen) != 0 && world.singleton<Frame>().under_way) return 0;
+    if (display::lacks_context()) return 0;
     make_current();
     const auto start = std::chrono::steady_clock::now();
     const QualityTier chosen = world.singleton<Quality>().tier;
@@ -194,7 +199,12 @@ double PlatformWindow::present(const World& world, Canvas& canvas, RenderStats& 
                                    size, uncovered_part(size), stats);
     if (!has_picture_) return 0;
     if (overlay_) overlay_->draw();
-    return on_screen_ ? swap(start) : 0;
+    if (!on_screen_) return 0;
+    renderer_->picture().copy_to(0, ivec2(0), renderer_->picture().size());
+    if (!platform::is_web) return swap(start);
+    // A browser shows the picture later, and only the pace of its frames tells what that has cost.
+    if (is_adapting_) adaptive_tier_.add_frame(world.singleton<Frame>().dt);
+    return 0;
 }
 
 /// Shows the picture, and returns the seconds spent waiting for the display. A swap waits both for the driver's drawing
@@ -203,7 +213,6 @@ double PlatformWindow::swap(std::chrono::steady_clock::time_point drawing_began)
     const auto seconds_so_far = [&] {
         return std::chrono::duration<double>(std::chrono::steady_clock::now() - drawing_began).count();
     };
-    renderer_->picture().copy_to(0, ivec2(0), renderer_->picture().size());
     const bool tells_apart = last_frame_was_slow_;
     if (tells_apart) glFinish();
     const double drawing = seconds_so_far();
@@ -217,7 +226,7 @@ double PlatformWindow::swap(std::chrono::steady_clock::time_point drawing_began)
 }
 
 void PlatformWindow::set_vsync(bool on) {
-    if (std::exchange(has_vsync_, on) == on) return;
+    if (platform::is_web || std::exchange(has_vsync_, on) == on) return;
     make_current();
     SDL_GL_SetSwapInterval(on ? 1 : 0);
 }
@@ -239,7 +248,10 @@ shoal::Image PlatformWindow::capture() const {
     return image;
 }
 
-void PlatformWindow::add_pass(std::unique_ptr<RenderPass> pass) { renderer_->add_pass(std::move(pass)); }
+void PlatformWindow::add_pass(std::unique_ptr<RenderPass> pass, Function<void()> remake) {
+    renderer_->add_pass(std::move(pass));
+    pass_remakers_.push_back(std::move(remake));
+}
 
 SDL_Window* PlatformWindow::set_overlay(WindowOverlay* overlay) {
     make_current();

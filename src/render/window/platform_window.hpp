@@ -43,7 +43,9 @@ public:
 
     /// Makes this window's OpenGL context the current one of the calling thread.
     void make_current() const;
-    void add_pass(std::unique_ptr<RenderPass> pass);
+    void add_pass(std::unique_ptr<RenderPass> pass, Function<void()> remake);
+    /// Makes every OpenGL object anew, as a context needs that was lost and has come back.
+    void remake_renderer();
     /// Sets the overlay, which may be null, and makes the OpenGL context current.
     SDL_Window* set_overlay(WindowOverlay* overlay);
 
@@ -75,6 +77,8 @@ private:
     WindowOverlay* overlay_ = nullptr;
     std::shared_ptr<TextShaper> shaper_;
     std::unique_ptr<Renderer> renderer_;
+    /// For each of the renderer's passes, what destroys and constructs it in place.
+    std::vector<Function<void()>> pass_remakers_;
 };
 
 }  // namespace shoal::detail

@@ -1,6 +1,7 @@
 #include <shoal/render/window.hpp>
 
 #include <shoal/core/detail/glue.hpp>
+#include <shoal/core/detail/platform.hpp>
 #include <shoal/render/overlay.hpp>
 #include <shoal/render/pass.hpp>
 
@@ -32,17 +33,21 @@ Image Window::capture() const { return platform_->capture(); }
 
 void Window::make_current() const { platform_->make_current(); }
 
-void Window::adopt_pass(std::unique_ptr<RenderPass> pass) { platform_->add_pass(std::move(pass)); }
+void Window::adopt_pass(std::unique_ptr<RenderPass> pass, Function<void()> remake) {
+    platform_->add_pass(std::move(pass), std::move(remake));
+}
 
 ivec2 Window::size() const { return platform_->points(); }
 
 ivec2 Window::largest_size() const {
+    if (detail::platform::is_web) return size();
     SDL_Rect display{0, 0, WindowOptions::max_side, WindowOptions::max_side};
     if (on_screen()) SDL_GetDisplayUsableBounds(SDL_GetWindowDisplayIndex(platform_->native()), &display);
     return glm::max(ivec2(display.w, display.h), 1);
 }
 
 void Window::set_size(ivec2 points) {
+    if (detail::platform::is_web) return;
     SDL_Window* const window = platform_->native();
     points = glm::clamp(points, ivec2(1), largest_size());
     SDL_SetWindowSize(window, points.x, points.y);

@@ -43,7 +43,7 @@ StoredSchema read_schema(ByteReader& in, std::uint32_t version, std::size_t sche
         case Schema::Kind::integer:
         case Schema::Kind::natural:
         case Schema::Kind::real:
-            schema.size = in.number(8);
+            schema.size = in.length(8);
             if (!std::has_single_bit(schema.size) || (schema.kind == Schema::Kind::real && schema.size < 4)) {
                 ByteReader::malformed("a number has an unknown size");
             }
@@ -51,13 +51,13 @@ StoredSchema read_schema(ByteReader& in, std::uint32_t version, std::size_t sche
             break;
         case Schema::Kind::record:
             schema.name = read_name(in);
-            for (std::size_t left = in.number(64); left > 0; --left)
+            for (std::size_t left = in.length(64); left > 0; --left)
                 schema.fields.push_back({read_name(in), in.index(schemas)});
             memory.spend(schema.fields.size(), sizeof(StoredSchema::StoredField));
             break;
         case Schema::Kind::list:
             schema.element = in.index(schemas);
-            schema.length = in.number(UINT32_MAX);
+            schema.length = in.length(UINT32_MAX);
             break;
         case Schema::Kind::string:
         case Schema::Kind::entity: break;
@@ -90,7 +90,7 @@ StoredTypes StoredTypes::read(ByteReader& in, std::uint32_t version, Budget& mem
     const std::size_t schemas = in.count();
     memory.spend(schemas, sizeof(StoredSchema));
     while (table.schemas.size() < schemas) table.schemas.push_back(read_schema(in, version, schemas, memory));
-    for (std::size_t left = in.number(std::min<std::size_t>(schemas, UINT16_MAX)); left > 0; --left) {
+    for (std::size_t left = in.length(std::min<std::size_t>(schemas, UINT16_MAX)); left > 0; --left) {
         table.types.push_back({read_name(in),
                                static_cast<ComponentKind>(in.number(static_cast<int>(ComponentKind::relation))),
                                in.index(schemas)});

@@ -48,7 +48,7 @@ struct Replay::State {
         detail::PerTypeHasher::Hashes present = hasher.hash_world(app.world());
         std::vector<std::string> different;
         for (ByteReader in(step.hashes); !in.done();) {
-            const std::string_view name = file->hash_names[in.number()];
+            const std::string_view name = file->hash_names[in.index(file->hash_names.size())];
             const std::uint64_t hash = in.fixed(4);
             const auto found = present.find(name);
             if (found == present.end() || found->second != hash) different.emplace_back(name);
@@ -199,7 +199,8 @@ void Replay::after_rewind() {
     const bool is_before_the_start = state.tick() + step <= tick;
     if (is_before_the_start) return state.end_at_jump();
     state.last_tick = state.last_matching_tick = state.tick();
-    state.next = std::min<std::uint64_t>(state.tick() + step - tick, state.file->steps.size());
+    state.next =
+        static_cast<std::size_t>(std::min<std::uint64_t>(state.tick() + step - tick, state.file->steps.size()));
 }
 
 }  // namespace shoal

@@ -40,7 +40,7 @@ SaveContents SaveContents::read(const container::Unpacked& file, Budget& memory)
     if (file.version >= 3) {
         read_list(in, memory, save.sparse_values, [&] {
             SparseValues sparse{values()};
-            sparse.count = in.number(sparse.bytes.size());
+            sparse.count = in.length(sparse.bytes.size());
             sparse.is_symmetric = in.number(1) == 1;
             sparse.entities = in.text();
             sparse.ranks = in.text();
@@ -60,7 +60,7 @@ SaveContents SaveContents::read(const container::Unpacked& file, Budget& memory)
     });
     read_list(in, memory, save.unread_events, [&] {
         UnreadEvents unread{values()};
-        unread.count = in.number(unread.bytes.size());
+        unread.count = in.length(unread.bytes.size());
         read_list(in, memory, unread.readers, [&] {
             return ScheduleProgress::Reader{std::string(in.text()), in.number(unread.count), in.number()};
         });

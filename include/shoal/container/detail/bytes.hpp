@@ -46,10 +46,10 @@ public:
     [[noreturn]] static void malformed(std::string_view what) { refuse({"it is malformed: ", what}); }
 
     /// Reads the next `size` bytes as they are.
-    std::string_view take(std::uint64_t size) {
-        if (size > rest_.size()) malformed("a part is shorter than its contents");
-        const std::string_view taken = rest_.substr(0, size);
-        rest_.remove_prefix(size);
+    std::string_view take(std::uint64_t bytes) {
+        if (bytes > rest_.size()) malformed("a part is shorter than its contents");
+        const std::string_view taken = rest_.substr(0, static_cast<std::size_t>(bytes));
+        rest_.remove_prefix(taken.size());
         return taken;
     }
 
@@ -66,8 +66,11 @@ public:
         malformed("a number is out of range");
     }
 
+    /// Reads a `number` that is the size of something in memory.
+    std::size_t length(std::size_t most) { return static_cast<std::size_t>(number(most)); }
+
     /// Reads the length of a list whose items take at least one byte each, so it cannot exceed the bytes that are left.
-    std::size_t count() { return number(rest_.size()); }
+    std::size_t count() { return length(rest_.size()); }
 
     /// Reads an index into a list of `size` items, and refuses one that is out of range.
     std::uint32_t index(std::size_t size) {

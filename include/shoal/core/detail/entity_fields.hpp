@@ -3,6 +3,8 @@
 #include <shoal/core/detail/aggregates.hpp>
 #include <shoal/core/detail/schema_of.hpp>
 
+#include <memory>
+
 namespace shoal {
 struct Entity;
 }
@@ -113,8 +115,8 @@ struct AdaptorAccess : Adaptor {
 
 template <class Part, class Whole>
 bool lies_within(const Part& part, const Whole& whole) {
-    return reinterpret_cast<std::uintptr_t>(__builtin_addressof(part)) -
-               reinterpret_cast<std::uintptr_t>(__builtin_addressof(whole)) <
+    return reinterpret_cast<std::uintptr_t>(std::addressof(part)) -
+               reinterpret_cast<std::uintptr_t>(std::addressof(whole)) <
            sizeof whole;
 }
 
@@ -156,9 +158,9 @@ void visit_entities(const T& value, EntityVisitor& visitor) {
         if (!value.valueless_by_exception())
             visit([&](const auto& held) { visit_entities<is_key>(held, visitor); }, value);
     } else if constexpr (requires { shoal_schema(SchemaTag<T>{}); }) {
-        visitor.reflected(shoal_schema(SchemaTag<T>{}), __builtin_addressof(value));
+        visitor.reflected(shoal_schema(SchemaTag<T>{}), std::addressof(value));
     } else {
-        visitor.opaque(const_cast<const std::remove_cv_t<T>*>(__builtin_addressof(value)), sizeof(T),
+        visitor.opaque(const_cast<const std::remove_cv_t<T>*>(std::addressof(value)), sizeof(T),
                        MayOwnEntity<std::remove_cv_t<T>>);
     }
 }

@@ -51,7 +51,9 @@ public:
     void count_sent() { ++sent_; }
 
     /// Returns how many of the newest events the reader in `slot` has not seen, and marks them as seen.
-    std::size_t take_unread(std::size_t slot) { return sent_ - std::exchange(slots_[slot].seen, sent_); }
+    std::size_t take_unread(std::size_t slot) {
+        return static_cast<std::size_t>(sent_ - std::exchange(slots_[slot].seen, sent_));
+    }
     std::uint64_t unread(std::size_t slot) const { return sent_ - slots_[slot].seen; }
     std::uint64_t missed(std::size_t slot) const { return slots_[slot].missed; }
 
@@ -76,7 +78,7 @@ public:
     void restore(const EventReaders& earlier);
     /// Restarts the count for a channel that now holds `events` events. Every reader counts as having seen them all,
     /// until `set_backlog` says otherwise.
-    void reset(std::size_t events);
+    void reset(std::uint64_t events);
     void set_backlog(std::size_t slot, std::uint64_t unread, std::uint64_t missed) {
         slots_[slot] = {true, sent_ - unread, missed};
     }

@@ -14,7 +14,7 @@ template <class Value>
 class TypeMap {
 public:
     const Value* find(const TypeInfo& type) const {
-        for (std::size_t i = type.hash;; ++i) {
+        for (auto i = static_cast<std::size_t>(type.hash);; ++i) {
             const Slot& slot = slots_[i & mask_];
             if (slot.type == &type) [[likely]] {
                 return &slot.value;
@@ -45,7 +45,7 @@ private:
     };
 
     Value& place(Slot slot) {
-        std::size_t i = slot.type->hash;
+        auto i = static_cast<std::size_t>(slot.type->hash);
         while (slots_[i & mask_].type) ++i;
         return (slots_[i & mask_] = std::move(slot)).value;
     }

@@ -1,0 +1,46 @@
+#include "render/window/display.hpp"
+
+#include <SDL.h>
+
+#ifdef __EMSCRIPTEN__
+#include <emscripten.h>
+#include <emscripten/html5_webgl.h>
+#endif
+
+namespace shoal::detail::display {
+
+#ifdef __EMSCRIPTEN__
+// web/page.js makes the canvas, and notes its losses.
+
+bool may_exist() {
+    return EM_ASM_INT({ return !!Module["canvas"]; }) != 0;
+}
+
+bool take_context_loss() {
+    return EM_ASM_INT({
+               const lost = Module["hasLostContext"];
+               Module["hasLostContext"] = false;
+               return lost;
+           }) != 0;
+}
+
+bool lacks_context() { return emscripten_is_webgl_context_lost(emscripten_webgl_get_current_context()); }
+#else
+bool may_exist() {
+#ifdef __linux__
+    const auto is_set = [](const char* name) {
+        const char* value = SDL_getenv(name);
+        return value && *value;
+    };
+    return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY") || is_set("SDL_VIDEODRIVER");
+#else
+    return true;
+#endif
+}
+
+bool take_context_loss() { return false; }
+
+bool lacks_context() { return false; }
+#endif
+
+}  // namespace shoal::detail::display
