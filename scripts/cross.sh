@@ -29,7 +29,8 @@ need_toolchain() {
         # The Binaryen that comes with it lacks passes that an optimised link runs.
         "${create[@]}" "$home-binaryen" "binaryen=$binaryen_version" >&2
     fi
-    export PATH=$home/bin:$PATH EM_BINARYEN_ROOT=$home-binaryen
+    # It comes last on the PATH, since it has a native compiler too.
+    export PATH=$PATH:$home/bin EM_BINARYEN_ROOT=$home-binaryen EMSDK_NODE=$home/bin/node
 }
 
 # cross_configure PLATFORM SOURCE FOLDER [CMAKE ARGS]: configures one CMake project with that toolchain.

@@ -5,6 +5,7 @@ The arguments are web folders to weigh. scripts/bench builds them and runs this.
 
 import gzip
 import json
+import os
 import pathlib
 import random
 import subprocess
@@ -13,7 +14,7 @@ import tempfile
 
 BUILD = pathlib.Path(__file__).resolve().parents[2] / "build"
 NATIVE = [str(BUILD / "release/bin/shoal")]
-WASM = ["node", str(BUILD / "web/bin/shoal.js")]
+WASM = [os.environ.get("EMSDK_NODE", "node"), str(BUILD / "web/bin/shoal.js")]
 ROUNDS = 3
 
 

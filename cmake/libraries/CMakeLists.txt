@@ -59,6 +59,13 @@ include(sources.cmake)
 include(simulation.cmake)
 include(presentation.cmake)
 
+if(EMSCRIPTEN)
+    foreach(name draco harfbuzz imgui tinygltf)
+        target_compile_options(${name} PRIVATE -Oz)
+    endforeach()
+    target_compile_definitions(sdl PRIVATE SDL_LEAN_AND_MEAN=1)  # No software renderer.
+endif()
+
 # A resource counts only if its object is on the linker's command line, so every program is told of it there.
 if(WIN32)
     file(CONFIGURE OUTPUT manifest.rc CONTENT "1 24 \"${CMAKE_CURRENT_SOURCE_DIR}/windows.manifest\"\n")

@@ -94,9 +94,16 @@ private:
         }
     };
 
-    /// A dot product over 2^16, with each term rounded down.
+    /// A dot product over 2^16, rounded down by less than 3.
     static HWY_INLINE Halves fixed_dot(Halves ax, Halves ay, Halves az, Halves bx, Halves by, Halves bz) {
+#if HWY_TARGET == HWY_WASM
+        // WebAssembly has no MulHigh, but it has products over 2^15, each rounded up by a half at most.
+        const Halves twice = hn::SaturatedAdd(
+            hn::SaturatedAdd(hn::MulFixedPoint15(ax, bx), hn::MulFixedPoint15(ay, by)), hn::MulFixedPoint15(az, bz));
+        return hn::Sub(hn::ShiftRight<1>(twice), hn::Set(halves, 1));
+#else
         return hn::Add(hn::Add(hn::MulHigh(ax, bx), hn::MulHigh(ay, by)), hn::MulHigh(az, bz));
+#endif
     }
 
     /// The low halves of `low`, each with the high half of the same lane of `high`.

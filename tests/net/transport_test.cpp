@@ -77,7 +77,9 @@ protected:
             return server.count(EventKind::connected) > at_server && caller.count(EventKind::connected) > at_client;
         }));
         EXPECT_EQ(caller.events.at(caller.events.size() - 1).connection, id);
-        return {id, server.events.at(server.events.size() - 1).connection};
+        const auto newest = std::ranges::find(server.events.rbegin(), server.events.rend(), EventKind::connected,
+                                              &Transport::Event::kind);
+        return {id, newest == server.events.rend() ? 0 : newest->connection};
     }
 
     Polled server{*transport->listen(with_transport().address, 4)};
@@ -135,9 +137,10 @@ TEST_P(TransportContract, TheBacklogAndTheTrafficFollowThePackets) {
     const std::uint64_t sent = client.endpoint->traffic().sent;
     const std::uint64_t received = server.endpoint->traffic().received;
     for (int i = 0; i < 3; ++i) client.endpoint->send(ids.at_client, reliable, random_bytes(1000));
-    client.endpoint->flush();
+    if (GetParam() != "websocket") client.endpoint->flush();  // TCP does not tell what has arrived.
     EXPECT_EQ(client.endpoint->backlog(ids.at_client), 3000U);
     ASSERT_TRUE(poll_until([&] { return client.endpoint->backlog(ids.at_client) == 0; }));
+    if (GetParam() == "websocket") poll_all();
     EXPECT_EQ(server.count(EventKind::reliable), 3U);
     EXPECT_GE(client.endpoint->traffic().sent - sent, 3000U);
     EXPECT_GE(server.endpoint->traffic().received - received, 3000U);
@@ -173,8 +176,9 @@ TEST_P(TransportContract, ClosingTellsTheOtherSideAloneAndEndsTheId) {
 
 TEST_P(TransportContract, ConnectingAgainClosesTheEarlierConnection) {
     const Ids old = std::exchange(ids, connect(client));
-    ASSERT_EQ(server.count(EventKind::disconnected), 1U);
-    EXPECT_EQ(server.events.at(1).connection, old.at_server);
+    ASSERT_TRUE(poll_until([&] { return server.count(EventKind::disconnected) == 1; }));
+    EXPECT_EQ(std::ranges::find(server.events, EventKind::disconnected, &Transport::Event::kind)->connection,
+              old.at_server);
     EXPECT_EQ(client.count(EventKind::disconnected), 0U);
 }
 

@@ -26,7 +26,7 @@ protected:
         ~Caller() { close(socket); }
 
         void read() {
-            std::array<char, 4096> buffer{};
+            std::array<char, 65536> buffer{};
             const ssize_t got = recv(socket, buffer.data(), buffer.size(), MSG_DONTWAIT);
             if (got > 0) heard.append(buffer.data(), got);
             is_closed = is_closed || got == 0 || (got < 0 && errno != EAGAIN);
@@ -137,8 +137,10 @@ TEST_F(WebSocketServer, KeepsNoStalePacketsForAReaderThatHasStopped) {
         server->send(events[0].connection, Transport::Delivery::unreliable, packet);
         if (i % 16 == 0) server->flush();
     }
-    EXPECT_GT(server->backlog(events[0].connection), 0U);
-    EXPECT_LE(server->backlog(events[0].connection), net::stale_queue_bytes + packet.size());
+    server->send(events[0].connection, Transport::Delivery::reliable, "the end");
+    EXPECT_EQ(server->backlog(events[0].connection), 7U);
+    poll_until([&] { return callers[0].heard.ends_with("the end"); });
+    EXPECT_LT(callers[0].heard.size(), 10'000 * packet.size());
 }
 
 TEST(WebSocketTransport, NamesWhatIsWrongWithItsOptions) {

@@ -113,6 +113,7 @@ public:
         std::string& message = state.queue.emplace_back(LWS_PRE, '\0');  // Room for the frame's header.
         (message += static_cast<char>(delivery)) += bytes;
         state.queued_bytes += bytes.size();
+        state.backlog += delivery == Delivery::reliable ? bytes.size() : 0;
         lws_callback_on_writable(found->second);
     }
 
@@ -129,7 +130,7 @@ public:
 
     std::size_t backlog(ConnectionId connection) const override {
         const auto found = ids_.find(connection);
-        return found == ids_.end() ? 0 : sockets_.at(found->second).queued_bytes;
+        return found == ids_.end() ? 0 : sockets_.at(found->second).backlog;
     }
 
     Transport::Traffic traffic() const override { return traffic_; }
@@ -150,7 +151,9 @@ private:
         /// The part of a message that has arrived.
         std::string incoming;
         std::deque<std::string> queue;
+        /// The bytes of the packets in the queue, and of the reliable ones among them.
         std::size_t queued_bytes = 0;
+        std::size_t backlog = 0;
     };
 
     static Status add_tls([[maybe_unused]] lws_context_creation_info& info,
@@ -250,6 +253,8 @@ private:
             is_busy_ = true;
             std::string& message = state.queue.front();
             const std::size_t size = message.size() - LWS_PRE;
+            // A client's frame is masked in place.
+            state.backlog -= static_cast<Delivery>(message[LWS_PRE]) == Delivery::reliable ? size - 1 : 0;
             if (lws_write(socket, reinterpret_cast<unsigned char*>(&message[LWS_PRE]), size, LWS_WRITE_BINARY) < 0)
                 return false;
             state.queued_bytes -= size - 1;

@@ -90,6 +90,11 @@ HWY_INLINE auto round_to_low_bits(V values) {
 /// A mask of up to 32 lanes as one bit for each, lowest first.
 template <class D>
 HWY_INLINE std::uint32_t mask_bits(D d, hn::Mask<D> mask) {
+#if HWY_TARGET == HWY_WASM
+    // Highway does without WebAssembly's own instruction.
+    if constexpr (hn::MaxLanes(D()) == 4 && sizeof(hn::TFromD<D>) == 4) return wasm_i32x4_bitmask(mask.raw);
+    if constexpr (hn::MaxLanes(D()) == 8 && sizeof(hn::TFromD<D>) == 2) return wasm_i16x8_bitmask(mask.raw);
+#endif
     std::uint8_t bytes[8];
     hn::StoreMaskBits(d, mask, bytes);
     hwy::UnsignedFromSize<(hn::MaxLanes(D()) + 7) / 8> bits;
