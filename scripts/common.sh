@@ -73,6 +73,13 @@ need_packages() {
     fi
 }
 
+# Installs what web/package.json pins: the page's linter and type checker, and the driver of the browser tests.
+need_node_modules() {
+    command -v npm >/dev/null || need_packages nodejs npm
+    [[ $root/web/node_modules/.package-lock.json -nt $root/web/package-lock.json ]] ||
+        npm ci --prefix "$root/web" --silent --ignore-scripts --no-audit >&2
+}
+
 # The cores that this process may use, by its affinity mask and its container's quota.
 cores() {
     local count quota period

@@ -86,6 +86,11 @@ function prepareCanvas(program) {
     event.preventDefault(); // This asks for it back.
     program.hasLostContext = true;
   });
+  // The old objects are gone, and to delete one would be an error.
+  canvas.addEventListener("webglcontextrestored", () => {
+    const { buffers, framebuffers, programs, renderbuffers, shaders, textures, vaos } = program.GL;
+    for (const objects of [buffers, framebuffers, programs, renderbuffers, shaders, textures, vaos]) objects.fill(null);
+  });
   // A browser refuses the lock for a moment after Escape, and SDL asks again at the next click.
   const requestLock = canvas.requestPointerLock.bind(canvas);
   canvas.requestPointerLock = () => Promise.resolve(requestLock()).catch(() => {});
@@ -177,7 +182,8 @@ function runFrames(program, keepFiles) {
     keepFiles();
     timer.postMessage(0);
     const sound = program.SDL2?.audioContext;
-    if (isRunning && navigator.userActivation.hasBeenActive) void (document.hidden ? sound?.suspend() : sound?.resume());
+    if (isRunning && navigator.userActivation.hasBeenActive)
+      void (document.hidden ? sound?.suspend() : sound?.resume());
   });
   setInterval(keepFiles, 250);
   addEventListener("pagehide", finish);

@@ -45,6 +45,8 @@ interface ProgramOptions {
 interface Program extends ProgramOptions {
   ENV: Record<string, string>;
   FS: ProgramFiles;
+  /** The WebGL objects of each kind, by their numbers in OpenGL. */
+  GL: Record<string, (object | null)[]>;
   SDL2?: { audioContext?: AudioContext };
   callMain(words: string[]): number;
   hasLentLoop?: boolean;

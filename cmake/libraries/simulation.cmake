@@ -82,8 +82,8 @@ if(WIN32)
         foreach(feature HAS_INTPTR_T HAVE__ATOI64 HAVE_ATOLL HAVE_CLOCK_GETTIME HAVE_GETENV HAVE_IN6ADDR_H HAVE_INTTYPES_H
                         HAVE_MALLOC HAVE_MALLOC_H HAVE_STDINT_H HAVE_STDLIB_H HAVE_STRERROR HAVE_STRING_H HAVE_SYS_STAT_H
                         HAVE_SYS_TYPES_H HAVE_UNISTD_H MAX_SMP MINGW_SUPPORT NO_DAEMONIZE ROLE_H1 ROLE_RAW ROLE_WS
-                        WITH_CLIENT WITH_HTTP_UNCOMMON_HEADERS WITH_NETWORK WITH_NO_LOGS WITH_POLL WITH_SERVER
-                        WITHOUT_EXTENSIONS)
+                        WITH_CLIENT WITH_FILE_OPS WITH_HTTP_UNCOMMON_HEADERS WITH_NETWORK WITH_POLL WITH_SERVER
+                        WITH_UDP WITH_UNIX_SOCK WITHOUT_EXTENSIONS)
             set(LWS_${feature} 1)
         endforeach()
         set(LWS_LIBRARY_VERSION 4.1.6)
@@ -99,7 +99,7 @@ if(WIN32)
     list(TRANSFORM sources REPLACE ".+" "lib/\\0.c")
     library(websockets ${libwebsockets} HEADERS include ${made}/websockets
             SOURCES ${sources} win32port/win32helpers/gettimeofday.c DEFINES WINVER=0x0601 _WIN32_WINNT=0x0601
-            BUT "(detailed-latency|dsh|minilex|resolv|sequencer|socks5-client|spawn|state|stats|vfs)\\.c$"
+            BUT "(detailed-latency|dsh|minilex|resolv|sequencer|socks5-client|spawn|state|stats)\\.c$"
             LINKS psapi iphlpapi userenv ws2_32)
     set(folders . core core-net event-libs event-libs/poll plat/windows roles roles/h1 roles/http roles/ws
                 ../win32port/win32helpers)

@@ -13,6 +13,6 @@ string(JOIN " " CMAKE_EXE_LINKER_FLAGS_INIT
        -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=8MB -sDEFAULT_PTHREAD_STACK_SIZE=1MB
        # web/page.js and web/command.js fill the file system, and then call main.
        -sMODULARIZE -sEXPORT_NAME=createProgram -sINVOKE_RUN=0 -sENVIRONMENT=web,worker,node
-       -sEXPORTED_RUNTIME_METHODS=callMain,ENV,FS -sFORCE_FILESYSTEM -lnodefs.js
+       -sEXPORTED_RUNTIME_METHODS=callMain,ENV,FS,GL -sFORCE_FILESYSTEM -lnodefs.js
        # conda-forge's Binaryen is two versions behind.
        -Wno-version-check -Wno-pthreads-mem-growth)

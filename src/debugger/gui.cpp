@@ -51,6 +51,10 @@ struct Gui::Backend {
         io.UserData = &characters;
         set_style();
         ImGui_ImplSDL2_InitForOpenGL(window, SDL_GL_GetCurrentContext());
+        start_renderer();
+    }
+
+    static void start_renderer() {
         ImGui_ImplOpenGL3_Init(epoxy_is_desktop_gl() ? "#version 410 core" : "#version 300 es");
     }
 
@@ -108,7 +112,8 @@ Gui::~Gui() { detach(window_); }
 void Gui::on_context_restored() {
     if (!backend_) return;
     const auto inside = backend_->enter();
-    ImGui_ImplOpenGL3_DestroyDeviceObjects();  // The next frame makes them anew.
+    ImGui_ImplOpenGL3_Shutdown();
+    Backend::start_renderer();
 }
 
 void Gui::show(FunctionRef<vec2()> panels) {

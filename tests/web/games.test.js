@@ -2,20 +2,9 @@
 
 const assert = require("node:assert/strict");
 const { test } = require("node:test");
-const { Tab, openBrowser, serveSite, shoal, start, until } = require("./harness.js");
+const { Tab, openBrowser, play, serveSite, shoal, start } = require("./harness.js");
 
 const small = "&json&set=window.stats=false";
-
-async function play(t, query, site = {}, before = undefined) {
-  const url = `${await serveSite(t, site)}/play.html?${query}`;
-  return (await Tab.open(t, await openBrowser(t), url, before)).started();
-}
-
-async function reload(tab) {
-  await tab.page.reload();
-  await tab.started();
-  tab.output.length = 0;
-}
 
 test("the gallery starts all six samples", async (t) => {
   const tab = await Tab.open(t, await openBrowser(t), await serveSite(t));
@@ -63,7 +52,7 @@ for (const isolated of [false, true]) {
     const saved = await tab.leave();
     assert.ok(saved.stats.shots > 0);
 
-    await reload(tab);
+    await tab.reload();
     await tab.press("ArrowDown", "ArrowDown", "Enter");
     await tab.screenshot("horde-slots");
     await tab.press("Enter");
@@ -79,11 +68,9 @@ for (const isolated of [false, true]) {
     await tab.press("q", "q");
     await tab.hold("w", 15);
     await tab.screenshot("microworld-dug");
-    const stored = await tab.file("my.world");
-    await reload(tab);
-    const kept = await tab.file("my.world");
+    await tab.reload();
     const { stats } = await tab.leave();
-    assert.ok(stats.edits_saved > 0 && kept.length >= stored.length, JSON.stringify(stats));
+    assert.ok(stats.edits_saved > 0 && stats.y < 86, "the player is in the pit: " + JSON.stringify(stats));
   });
 }
 
@@ -94,14 +81,13 @@ test("Danmaku is played, saved, and loaded after a reload, and keeps its options
   await tab.hold("z", 60);
   await tab.press("x");
   await tab.screenshot("danmaku-play");
-  await tab.press("Escape", "ArrowDown", "Enter", "Enter");
-  await tab.screenshot("danmaku-saved");
-  await tab.press("Escape", "Escape", "ArrowDown", "ArrowDown", "ArrowDown", "Enter");
+  await tab.press("p", "ArrowDown", "Enter", "Enter", "Enter", "ArrowDown", "ArrowDown", "Enter");
+  await tab.press("ArrowDown", "ArrowDown", "ArrowRight");
   await tab.screenshot("danmaku-options");
-  const saved = await tab.leave();
+  await tab.reload();
 
-  await reload(tab);
+  assert.equal(JSON.parse(await tab.file("shoal/danmaku/options.json")).general.quality, "Low");
   await tab.press("ArrowDown", "Enter", "Enter");
   await tab.screenshot("danmaku-loaded");
-  assert.equal((await tab.leave()).stats.bombs, saved.stats.bombs);
+  assert.equal((await tab.leave()).stats.bombs, 1, "a new game has two");
 });

@@ -14,7 +14,7 @@ const build = path.join(__dirname, "../../build");
 const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-async function until(condition, what, seconds = 120) {
+async function until(condition, what, seconds = 60) {
   for (const deadline = Date.now() + 1000 * seconds; Date.now() < deadline; await sleep(50)) {
     const value = await condition();
     if (value) return value;
@@ -39,10 +39,10 @@ async function serveSite(t, { folder = path.join(build, "web"), isolated = false
 }
 
 /** A browser with an empty profile, which can look up no name. */
-async function openBrowser(t, ...flags) {
+async function openBrowser(t) {
   const browser = await chromium.launch({
     executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-    args: ["--enable-unsafe-swiftshader", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", ...flags],
+    args: ["--enable-unsafe-swiftshader", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
   });
   t.after(() => browser.close());
   return browser.newContext({ viewport: { width: 640, height: 360 }, ignoreHTTPSErrors: true });
@@ -52,7 +52,7 @@ async function openBrowser(t, ...flags) {
 class Tab {
   static async open(t, context, url, before = async () => {}) {
     const tab = new Tab(await context.newPage());
-    t.after(() => assert.deepEqual(tab.errors, []));
+    t.after(() => assert.deepEqual([...new Set(tab.errors)], []));
     // The page keeps its program to itself, so it is caught as it is made.
     await tab.page.addInitScript(() => {
       const { append } = Element.prototype;
@@ -73,7 +73,7 @@ class Tab {
 
   constructor(page) {
     Object.assign(this, { page, errors: [], output: [], warnings: [] });
-    page.setDefaultTimeout(120_000);
+    page.setDefaultTimeout(60_000);
     page.on("pageerror", (error) => this.errors.push(error.stack ?? String(error)));
     page.on("console", (message) => {
       const isError = message.type() === "error" || /GL_INVALID|WebGL: INVALID/.test(message.text());
@@ -87,6 +87,12 @@ class Tab {
     assert.ok(await this.page.isHidden("#cover"), await this.page.textContent("#message"));
     await this.frames(3);
     return this;
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.started();
+    this.output.length = 0;
   }
 
   async frames(count) {
@@ -104,6 +110,19 @@ class Tab {
     await this.frames(frames);
     await this.page.keyboard.up(key);
     await this.frames(2);
+  }
+
+  /** Does to the page what a switch of tabs would, which headless Chromium never does. */
+  setHidden(isHidden) {
+    return this.page.evaluate((hidden) => {
+      const waiting = (globalThis.waitingFrames ??= []);
+      globalThis.realFrame ??= requestAnimationFrame;
+      globalThis.requestAnimationFrame = hidden ? (call) => waiting.push(call) : globalThis.realFrame;
+      if (!hidden) waiting.splice(0).forEach((call) => requestAnimationFrame(call));
+      Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+      Object.defineProperty(document, "visibilityState", { value: hidden ? "hidden" : "visible", configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }, isHidden);
   }
 
   /** Waits for the game to end, and returns what the page then says. */
@@ -135,8 +154,14 @@ class Tab {
 
   /** Writes build/web-screenshots/NAME.png, and returns its bytes. */
   screenshot(name) {
-    return this.page.screenshot({ path: path.join(build, "web-screenshots", `${name}.png`) });
+    return this.page.screenshot({ path: path.join(build, "web-screenshots", `${name.toLowerCase()}.png`) });
   }
+}
+
+/** Starts a sample in a new browser, from a site with these options. */
+async function play(t, query, site = {}, before = undefined) {
+  const url = `${await serveSite(t, site)}/play.html?${query}`;
+  return (await Tab.open(t, await openBrowser(t), url, before)).started();
 }
 
 function temporaryFolder(t) {
@@ -147,7 +172,9 @@ function temporaryFolder(t) {
 
 /** Starts a program, which ends with the test at the latest. */
 function start(t, words, env = {}) {
-  const child = spawn(words[0], words.slice(1), { env: { ...process.env, XDG_STATE_HOME: temporaryFolder(t), ...env } });
+  const child = spawn(words[0], words.slice(1), {
+    env: { ...process.env, XDG_STATE_HOME: temporaryFolder(t), ...env },
+  });
   const said = { stdout: "", stderr: "" };
   for (const stream of Object.keys(said)) child[stream].on("data", (text) => (said[stream] += text));
   const closed = once(child, "close");
@@ -173,4 +200,4 @@ async function serveGame(t, words, env = {}) {
   return { ...server, udp, websocket };
 }
 
-module.exports = { Tab, build, openBrowser, serveGame, serveSite, shoal, sleep, start, temporaryFolder, until };
+module.exports = { Tab, build, openBrowser, play, serveGame, serveSite, shoal, sleep, start, temporaryFolder, until };

@@ -202,6 +202,7 @@ double PlatformWindow::present(const World& world, Canvas& canvas, RenderStats& 
     if (!on_screen_) return 0;
     renderer_->picture().copy_to(0, ivec2(0), renderer_->picture().size());
     if (!platform::is_web) return swap(start);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);  // In Chromium a canvas goes black if it is resized between two bindings.
     // A browser shows the picture later, and only the pace of its frames tells what that has cost.
     if (is_adapting_) adaptive_tier_.add_frame(world.singleton<Frame>().dt);
     return 0;
