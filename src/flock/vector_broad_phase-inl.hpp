@@ -171,8 +171,39 @@ private:
         return hn::TableLookupLanes(values, hn::IndicesFromVec(words, numbers));
     }
 
-    /// The slots of the candidates that any of one vector of members, from `first` on, may see.
-    HWY_INLINE std::span<const std::uint32_t> find_visible(std::size_t first, std::size_t candidates) {
+    /// Fills `passed_` for one vector of members, from `first` on.
+#if HWY_TARGET == HWY_WASM
+    HWY_INLINE void test_candidates(std::size_t first, std::size_t candidates) {
+        // Sums of two whole products are one instruction here, and cost less than `fixed_dot` for twice the candidates.
+        const hn::RebindToSigned<Floats> d;
+        const auto limit = hn::Set(d, limit_ << 16);
+        const auto bias = hn::Set(d, (limit_ - FixedPoint::behind_limit) << 16);
+        const auto dot = [&](Halves a_xy, Halves a_z, Halves b_xy, Halves b_z) {
+            return hn::Add(hn::WidenMulPairwiseAdd(d, a_xy, b_xy), hn::WidenMulPairwiseAdd(d, a_z, b_z));
+        };
+        std::array<std::array<Halves, 4>, lanes> members;
+        for (std::size_t member = first; auto& each : members) {
+            const auto pair = [&](const std::uint32_t* low, const std::uint32_t* high) {
+                return hn::BitCast(halves, hn::Set(words, low[member] >> 16 | (high ? high[member] << 16 : 0)));
+            };
+            each = {pair(positions_[0], positions_[1]), pair(positions_[2], nullptr), pair(headings_[0], headings_[1]),
+                    pair(headings_[2], nullptr)};
+            ++member;
+        }
+        for (std::size_t i = 0; i < candidates; i += lanes) {
+            const Halves xy = hn::BitCast(halves, hn::Load(words, xy_ + i));
+            const Halves z = hn::BitCast(halves, hn::Load(words, z_ + i));
+            auto best = limit;
+            HWY_UNROLL(4)
+            for (const auto& [own_xy, own_z, ahead_xy, ahead_z] : members) {
+                const Halves dxy = hn::Sub(own_xy, xy), dz = hn::Sub(own_z, z);
+                best = hn::Min(best, hn::Max(dot(dxy, dz, dxy, dz), hn::Add(dot(dxy, dz, ahead_xy, ahead_z), bias)));
+            }
+            passed_[i / lanes] = mask_bits(d, hn::Lt(best, limit));
+        }
+    }
+#else
+    HWY_INLINE void test_candidates(std::size_t first, std::size_t candidates) {
         const Halves limit = hn::Set(halves, limit_);
         // With this bias, one limit serves for the distance and the direction.
         const Halves bias = hn::Set(halves, static_cast<std::int16_t>(limit_ - FixedPoint::behind_limit));
@@ -198,7 +229,12 @@ private:
             passed_[i / lanes] = mask_bits(d, hn::Lt(hn::ShiftLeft<16>(passed), hn::Zero(d)));
             passed_[i / lanes + 1] = mask_bits(d, hn::Lt(passed, hn::Zero(d)));
         }
+    }
+#endif
 
+    /// The slots of the candidates that any of one vector of members, from `first` on, may see.
+    HWY_INLINE std::span<const std::uint32_t> find_visible(std::size_t first, std::size_t candidates) {
+        test_candidates(first, candidates);
         passed_[candidates / lanes] &= (1U << candidates % lanes) - 1;
         std::size_t count = 0;
         for (std::size_t i = 0; i < candidates; i += lanes) {
