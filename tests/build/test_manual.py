@@ -100,6 +100,10 @@ class Manual(unittest.TestCase):
         for page in (ROOT / "docs").glob("*.md"):
             self.assertIn(f"(docs/{page.name})", readme)
 
+    def test_the_readme_has_the_hash_of_its_run(self):
+        state, run = re.search(r"state hash `(\w+)`.*?scripts/run (.*?)\n", PAGES[0].read_text(), re.DOTALL).groups()
+        self.assertIn(state, subprocess.run([os.environ["SHOAL"], *run.split()], text=True, capture_output=True).stdout)
+
     def test_the_chart_shows_the_readme_s_figures(self):
         drawn = subprocess.run([ROOT / "scripts/chart"], text=True, capture_output=True, check=True).stdout
         self.assertEqual(

@@ -10,7 +10,7 @@ namespace cli {
 struct Program;
 }
 
-/// `run_game` one frame at a time, for a host that owns the main loop, such as a browser or Python. It installs no
+/// `run_game` one frame at a time, for a host that owns the main loop, such as an editor or Python. It installs no
 /// signal handler and never ends the process. An exception from the game is printed, and ends the run with status 1.
 /// While a GameLoop exists, warnings are printed after the game's name.
 class GameLoop {
