@@ -5,8 +5,13 @@ emscripten_version=4.0.9
 binaryen_version=121
 
 # Where the toolchains and Shoal's own builds go. An installed Shoal has no tests, and may be read-only.
-builds=$root/build
-[[ -d $root/tests ]] || builds=${XDG_CACHE_HOME:-$HOME/.cache}/shoal/$(cksum <<<"$root" | cut -d' ' -f1)
+# Its files keep their dates through an upgrade, so each content gets a build of its own.
+tools=$root/build
+builds=$tools
+if [[ ! -d $root/tests ]]; then
+    tools=${XDG_CACHE_HOME:-$HOME/.cache}/shoal
+    builds=$tools/$(find "$root" -type f -exec cksum {} + | sort | cksum | cut -d' ' -f1)
+fi
 
 # The name of a platform's CMake folder. That named web is for the page.
 cmake_folder() { if [[ $1 == web ]]; then echo wasm; else echo "$1"; fi; }
@@ -18,7 +23,7 @@ need_toolchain() {
         need_packages g++-mingw-w64-x86-64-posix
         return
     fi
-    local home=$builds/emscripten-$emscripten_version
+    local home=$tools/emscripten-$emscripten_version
     if [[ ! -x $home/bin/emcc || ! -x $home-binaryen/bin/wasm-opt ]]; then
         if ! command -v micromamba >/dev/null; then
             echo "Install micromamba first: Emscripten comes from conda-forge." >&2
@@ -55,7 +60,7 @@ cross_build() {
     [[ $1 != web ]] || cold=-Os  # For the modules that a tick spends little time in, since a page downloads them.
     folder=$builds/$(cmake_folder "$1")
     need_toolchain "$1"
-    cross_compile "$1" "$root/cmake/libraries" "$folder/libraries" -DDOWNLOADS="$builds/downloads" \
+    cross_compile "$1" "$root/cmake/libraries" "$folder/libraries" -DDOWNLOADS="$tools/downloads" \
         -DDEBIAN_MIRROR="${DEBIAN_MIRROR:-$(debian_mirror)}"
     cross_compile "$1" "$root" "$folder" -DSHOAL_LIBRARIES="$folder/libraries" -DSHOAL_TOOLS=OFF \
         -DSHOAL_COLD_FLAG=$cold "${@:2}"

@@ -4,12 +4,16 @@
 const switches = ["debugger", "headless", "json", "spectate"];
 const options = ["name", "seed", "set", "simd", "threads", "ticks"];
 
+export const mostThreads = Math.min(navigator.hardwareConcurrency, 8);
+
 /**
  * @param {URLSearchParams} query
  * @param {boolean} hasSamples Whether the program is the `shoal` command.
  * @returns {string[]}
  */
 export function argumentsOf(query, hasSamples) {
+  // A thread beyond those that the page has ready could never start while the program waits for it.
+  if (query.has("threads")) query.set("threads", String(Math.min(Number(query.get("threads")), mostThreads)));
   if (query.has("secret"))
     throw new Error("A secret must not be in the query, which web servers log. Write #secret= in place of &secret=.");
   const server = query.get("join");

@@ -1,6 +1,6 @@
 // Runs a game in a page: downloads it, gives it its canvas and files, and owns its main loop.
 
-import { argumentsOf, takeSecret } from "./address.js";
+import { argumentsOf, mostThreads, takeSecret } from "./address.js";
 import { home, openHome, writeFile } from "./storage.js";
 
 /** @param {string} id */
@@ -123,7 +123,7 @@ async function load(game, secret) {
     canvas,
     endpoints: 0,
     // One for each core but the page's own, and three for background jobs and music.
-    workers: Math.min(navigator.hardwareConcurrency, 8) + 2,
+    workers: mostThreads + 2,
     thisProgram: game.name,
     print: (line) => console.log(line),
     printErr(line) {
@@ -199,7 +199,7 @@ async function start() {
   const game = await (await get("game.json")).json();
   const words = argumentsOf(query, game.hasSamples);
   const program = await load(game, secret);
-  const folder = game.hasSamples ? `samples.${query.get("sample")}` : game.name;
+  const folder = game.hasSamples ? `samples.${query.get("sample") ?? "online"}` : game.name;
   const keepFiles = await openHome(program.FS, folder, showNotice).catch((error) => {
     showNotice(`Saves cannot be kept: ${error.message}`);
     return () => {};

@@ -91,21 +91,24 @@ export async function openHome(files, name, tell) {
     const gone = [...stamps.keys()].filter((path) => !present.has(path));
     if (changed.length + gone.length === 0) return;
 
-    const transaction = database.transaction(store, "readwrite", { durability: "strict" });
-    for (const [path, status] of changed) {
-      transaction.objectStore(store).put({ path, bytes: files.readFile(path), written: status.mtime.getTime() });
-      // A write later in this millisecond would leave the stamp as it is.
-      stamps.set(path, status.mtime.getTime() < now ? stampOf(status) : "");
-    }
-    for (const path of gone) {
-      transaction.objectStore(store).delete(path);
-      stamps.delete(path);
-    }
-    transaction.oncomplete = () => tell("");
-    transaction.onabort = () => {
+    /** @param {unknown} error */
+    const tryLater = (error) => {
       for (const path of [...changed.map(([each]) => each), ...gone]) stamps.set(path, "");
-      tell(`Saves cannot be kept: ${transaction.error?.message || transaction.error?.name}`);
+      tell(`Saves cannot be kept: ${error}`);
     };
-    transaction.commit(); // A page that is leaving would not get to do so by itself.
+    try {
+      const copies = changed.map(([path, { mtime }]) => ({ path, bytes: files.readFile(path), written: +mtime }));
+      const transaction = database.transaction(store, "readwrite", { durability: "strict" });
+      transaction.oncomplete = () => tell("");
+      transaction.onabort = () => tryLater(transaction.error);
+      for (const copy of copies) transaction.objectStore(store).put(copy);
+      for (const path of gone) transaction.objectStore(store).delete(path);
+      transaction.commit(); // A page that is leaving would not get to do so by itself.
+    } catch (error) {
+      return tryLater(error); // The database has been closed, as when the site's data is cleared.
+    }
+    // A write later in this millisecond would leave the stamp as it is.
+    for (const [path, status] of changed) stamps.set(path, +status.mtime < now ? stampOf(status) : "");
+    for (const path of gone) stamps.delete(path);
   };
 }

@@ -3,6 +3,7 @@
 #include <shoal/core/detail/platform.hpp>
 #include <shoal/core/detail/scope_guard.hpp>
 #include <shoal/core/float_mode.hpp>
+#include <shoal/core/warning.hpp>
 #include <shoal/ecs/serialization.hpp>
 #include <shoal/jobs/timeline.hpp>
 
@@ -230,7 +231,12 @@ void App::run() {
         frame(std::exchange(head_start, 0) + std::chrono::duration<double>(now - std::exchange(previous, now)).count());
         return true;
     };
-    detail::platform::lend_loop_to_browser(next_frame, [] { return 0; });
+    // In a browser the app is never destroyed, so its plugins must write their files when the loop ends.
+    detail::platform::lend_loop_to_browser(next_frame, [this] {
+        const Status closed = run_hooks().close();
+        if (!closed) warn(closed.error().message);
+        return closed ? 0 : 1;
+    });
     while (next_frame()) std::this_thread::sleep_until(previous + shortest_frame);
     world_.singleton<Quit>().requested = false;
 }

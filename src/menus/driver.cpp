@@ -52,6 +52,10 @@ MenuDriver::MenuDriver(App& its_app, MenuOptions its_options)
     input.bind("quit", quits).require();
     add_blips(app.world().singleton<Speaker>());
     for (const auto add : {add_game_pages, add_option_pages, add_slot_pages, add_online_page}) add(*this);
+    app.run_hooks().on_close([this] {
+        save_options();
+        return Status();
+    });
 }
 
 MenuDriver::~MenuDriver() { save_options(); }

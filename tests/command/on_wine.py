@@ -68,6 +68,13 @@ class Wine(OnlineHelpers, WindowTest):
             self.assertTrue(stats["verified_ticks"] > 100 and stats["desyncs"] == 0, stats)
         self.assertTrue(any((self.folder / "heard.raw").read_bytes()))
 
+    def test_it_serves_by_websocket(self):
+        listen = ("--listen", "127.0.0.1:0", "--websocket", "127.0.0.1:0")
+        server = self.wine("serve", "horde", *listen, "--set", "horde.enemies=30", "--ticks", "600")
+        stats = self.stats(self.join(self.await_line(server, r"listening on (ws\S+)")[1], "--ticks", "120"))
+        self.assertTrue(stats["verified_ticks"] > 60 and stats["desyncs"] == 0, stats)
+        self.finish(server)
+
 
 if __name__ == "__main__":
     unittest.main()

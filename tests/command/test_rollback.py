@@ -36,6 +36,15 @@ class Servers(OnlineHelpers):
 
 
 class Headless(Servers, CommandTest):
+    def test_players_by_udp_and_by_websocket_share_a_session_and_its_secret(self):
+        (self.folder / "secret").write_text("keep")
+        server, udp = self.serve("horde", *SMALL_HORDE, "--websocket", "127.0.0.1:0", "--secret-file", "secret")
+        websocket = self.await_line(server, r"listening on (ws\S+) for those who have the secret")[1]
+        self.assertIn("needs a secret", self.finish(self.join(websocket), status=1)[1])
+        for player in [self.join(address, "--ticks", "90", SHOAL_SECRET="keep") for address in (udp, websocket)]:
+            self.assert_played(self.stats(player), 90)
+        self.assertIn("need --websocket", self.shoal("serve", "horde", "--origin", "https://a.test", status=2)[1])
+
     def test_horde_is_played_and_watched_and_its_recording_replays(self):
         server, address = self.serve("horde", *SMALL_HORDE, "--seed", "5", "--record", "a.replay")
         bots = self.join(address, "--bots", "2", "--ticks", "240", "--simd", "scalar", "--set", "link.round_trip_ms=80")

@@ -120,13 +120,27 @@ TEST_F(WebSocketServer, EndsAConnectionThatSendsWhatShoalWouldNot) {
     }
 }
 
-TEST_F(WebSocketServer, ServesNoFilesAndLimitsTheConnectionsOfAHost) {
+TEST_F(WebSocketServer, SpeaksOnlyWebSocketAndLimitsTheConnectionsOfAHost) {
     listen();
-    say(callers.emplace_back(server->local_address()), "GET /etc/passwd HTTP/1.1\r\nHost: game\r\n\r\n");
-    poll_until([&] { return callers[0].is_closed; });
-    EXPECT_EQ(callers[0].heard, "");
+    for (const char* request :
+         {"GET /index.html HTTP/1.1\r\nHost: game\r\n\r\n", "CONNECT game:1 HTTP/1.1\r\nHost: game\r\n\r\n",
+          "GET / HTTP/1.1\r\nHost: game\r\nConnection: Upgrade\r\nUpgrade: h2c\r\nHTTP2-Settings: AAMAAABk\r\n\r\n"}) {
+        say(callers.emplace_back(server->local_address()), request);
+        poll_until([&] { return callers.back().is_closed; });
+        EXPECT_EQ(callers.back().heard, "") << request;
+    }
     for (std::size_t i = 0; i < net::connections_per_host(2); ++i) EXPECT_TRUE(upgrades("http://localhost"));
     EXPECT_FALSE(upgrades("http://localhost"));
+}
+
+TEST_F(WebSocketServer, KeepsLittleOfAFlood) {
+    listen();
+    ASSERT_TRUE(upgrades("http://localhost"));
+    std::string flood;
+    for (int i = 0; i < 4000; ++i) flood += frame(0x82, "\1x");
+    say(callers[0], flood + frame(0x82, std::string("\0end", 4)));
+    poll_until([&] { return events.back().bytes == "end"; });
+    EXPECT_LT(events.size(), 1000U);
 }
 
 TEST_F(WebSocketServer, KeepsNoStalePacketsForAReaderThatHasStopped) {

@@ -48,7 +48,7 @@ class Seams(Outside):
             "runner;render;debugger", programs, lacking=["libenet", "libsodium", "SQLite3"], linker="mold"
         )
         self.assertIn("libshoal_runner", linked)
-        self.assertNotRegex(linked, "libenet|libsodium|libsqlite")
+        self.assertNotRegex(linked, "libenet|libwebsockets|libsodium|libsqlite")
         self.assertEqual(self.glue_in("swirl"), set())
         self.assertEqual(json.loads(self.call("build/swirl", "--headless", "--ticks", "2", "--json"))["ticks"], 2)
         self.assertNotIn("serve", self.call("build/swirl", "--help"))

@@ -4,6 +4,7 @@ const assert = require("node:assert/strict");
 const { test } = require("node:test");
 const { Tab, openBrowser, play, serveSite, shoal, start } = require("./harness.js");
 
+const cores = Math.min(require("node:os").availableParallelism(), 8);
 const small = "&json&set=window.stats=false";
 
 test("the gallery starts all six samples", async (t) => {
@@ -27,10 +28,10 @@ for (const isolated of [false, true]) {
   const way = isolated ? "with threads" : "on one thread";
 
   test(`a page has the native hash ${way}`, async (t) => {
-    const url = `${await serveSite(t, { isolated })}/play.html?sample=horde&headless&json&ticks=300&threads=2`;
+    const url = `${await serveSite(t, { isolated })}/play.html?sample=horde&headless&json&ticks=300&threads=200`;
     const theirs = await (await Tab.open(t, await openBrowser(t), url)).summary();
     const ours = await start(t, [shoal, "run", "horde", "--headless", "--json", "--ticks", "300"]).summary();
-    assert.deepEqual([theirs.state_hash, theirs.threads, theirs.simd], [ours.state_hash, isolated ? 2 : 1, "wasm"]);
+    assert.deepEqual([theirs.state_hash, theirs.threads, theirs.simd], [ours.state_hash, isolated ? cores : 1, "wasm"]);
   });
 
   test(`Horde is played, saved, and loaded after a reload ${way}`, async (t) => {

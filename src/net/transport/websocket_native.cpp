@@ -27,6 +27,16 @@ namespace {
 /// A pass reads at most one buffer from each socket, so these bound the work of a frame.
 constexpr std::size_t read_buffer_bytes = 16 << 10;
 constexpr int max_passes = 32;
+constexpr std::size_t max_messages_per_service = 8192;
+/// Past so many messages of one client that are not yet polled, an unreliable one is dropped, and a reliable one ends
+/// the connection. Shoal's own clients send far fewer.
+constexpr std::size_t max_unpolled_unreliable = 256;
+constexpr std::size_t max_unpolled = 2048;
+#ifdef _WIN32
+constexpr std::size_t max_sockets_per_host = 30;  // There libwebsockets can wait for 63 sockets in all.
+#else
+constexpr std::size_t max_sockets_per_host = SIZE_MAX;
+#endif
 /// How many refused origins a server names in its log.
 constexpr std::size_t max_origins_logged = 16;
 
@@ -121,6 +131,7 @@ public:
 
     void poll(double /*now*/, FunctionRef<void(TransportEvent&)> handle) override {
         serve_sockets();
+        for (auto& [socket, state] : sockets_) state.unpolled = 0;
         while (!events_.empty()) {
             TransportEvent event = std::move(events_.front());
             events_.pop_front();
@@ -150,6 +161,7 @@ private:
         bool is_open = false;
         /// The part of a message that has arrived.
         std::string incoming;
+        std::size_t unpolled = 0;
         std::deque<std::string> queue;
         /// The bytes of the packets in the queue, and of the reliable ones among them.
         std::size_t queued_bytes = 0;
@@ -176,13 +188,17 @@ private:
     static int on_event(lws* socket, lws_callback_reasons reason, void* /*user*/, void* data, std::size_t size) {
         auto* const self =
             socket ? static_cast<WebSocketEndpoint*>(lws_context_user(lws_get_context(socket))) : nullptr;
+        // HTTP/2 would bring sockets that `accept` never sees.
+        if (reason == LWS_CALLBACK_HTTP_CONFIRM_UPGRADE)
+            return strcasecmp(static_cast<char*>(data), "websocket") == 0 ? 0 : -1;
         return !self || self->keeps(socket, reason, {static_cast<const char*>(data), data ? size : 0}) ? 0 : -1;
     }
 
     bool keeps(lws* socket, lws_callback_reasons reason, std::string_view data) {
         switch (reason) {
             case LWS_CALLBACK_SERVER_NEW_CLIENT_INSTANTIATED: return accept(socket);
-            case LWS_CALLBACK_HTTP: return false;
+            case LWS_CALLBACK_HTTP:
+            case LWS_CALLBACK_RAW_ADOPT: return false;  // CONNECT makes a raw socket, which has no time limit.
             case LWS_CALLBACK_FILTER_PROTOCOL_CONNECTION: return check_origin(socket);
             case LWS_CALLBACK_ESTABLISHED: assign_id(socket); return open(socket);
             case LWS_CALLBACK_CLIENT_ESTABLISHED: return open(socket);
@@ -243,8 +259,13 @@ private:
         if (lws_is_final_fragment(socket) == 0) return true;
         traffic_.received += state.incoming.size() + websocket_overhead_bytes;
         std::optional<TransportEvent> event = read_websocket_message(state.id, std::exchange(state.incoming, {}));
-        if (event) events_.push_back(*std::move(event));
-        return event.has_value();
+        ++messages_served_;
+        const std::size_t waiting = per_host_ > 0 ? state.unpolled : 0;
+        if (!event || waiting >= max_unpolled) return false;
+        if (event->kind == TransportEvent::Kind::unreliable && waiting >= max_unpolled_unreliable) return true;
+        ++state.unpolled;
+        events_.push_back(*std::move(event));
+        return true;
     }
 
     bool write(lws* socket) {
@@ -276,9 +297,14 @@ private:
 
     void serve_sockets() {
         is_busy_ = true;
-        for (int pass = 0; pass < max_passes && std::exchange(is_busy_, false); ++pass) lws_service(context_, -1);
+        messages_served_ = 0;
+        for (int pass = 0; pass < max_passes && is_busy_ && messages_served_ < max_messages_per_service; ++pass) {
+            is_busy_ = false;
+            lws_service(context_, -1);
+        }
     }
 
+    /// Zero for a client.
     std::size_t per_host_;
     WebSocketOptions options_;
     lws_context* context_ = nullptr;
@@ -289,6 +315,7 @@ private:
     std::deque<TransportEvent> events_;
     /// Whether the last pass has done anything, so that another may.
     bool is_busy_ = false;
+    std::size_t messages_served_ = 0;
     std::set<std::string> refused_origins_;
     Transport::Traffic traffic_;
 };
@@ -301,8 +328,8 @@ public:
         if (const Status valid = check_options(options_); !valid) return valid.error();
         const Result<ENetAddress> own = parse_address(without_scheme(address));
         if (!own) return own.error();
-        Result<std::unique_ptr<Endpoint>> endpoint =
-            WebSocketEndpoint::create(&*own, connections_per_host(max_clients), options_);
+        Result<std::unique_ptr<Endpoint>> endpoint = WebSocketEndpoint::create(
+            &*own, std::min(connections_per_host(max_clients), max_sockets_per_host), options_);
         if (!endpoint)
             return Error{concat({"cannot listen on ", address, " for WebSocket: ", endpoint.error().message})};
         return endpoint;
