@@ -21,7 +21,7 @@ function showEnd(text) {
   addEventListener("keydown", (event) => event.stopImmediatePropagation(), true);
   element("again").focus();
   document.exitPointerLock();
-  if (document.fullscreenElement) void document.exitFullscreen();
+  setFullScreen(false);
 }
 
 /** @param {number} status */
@@ -78,8 +78,17 @@ function checkBrowser(needsPicture) {
   context.getExtension("WEBGL_lose_context")?.loseContext();
 }
 
+/** @param {boolean} isOn */
+function setFullScreen(isOn) {
+  // A browser allows it only just after a gesture, so a stored option waits for the first.
+  onpointerup = onkeyup = isOn && !navigator.userActivation.isActive ? () => setFullScreen(true) : null;
+  if (isOn && !onkeyup && document.fullscreenEnabled) document.documentElement.requestFullscreen().catch(() => {});
+  if (!isOn && document.fullscreenElement) void document.exitFullscreen();
+}
+
 /** @param {Program} program */
 function prepareCanvas(program) {
+  program.setFullScreen = setFullScreen;
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   canvas.addEventListener("pointerdown", () => focus()); // A frame of another site's page gets no keys without it.
   canvas.addEventListener("webglcontextlost", (event) => {

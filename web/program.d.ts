@@ -51,6 +51,7 @@ interface Program extends ProgramOptions {
   callMain(words: string[]): number;
   hasLentLoop?: boolean;
   hasLostContext?: boolean;
+  setFullScreen?(isOn: boolean): void;
   _shoal_frame(): number;
   _shoal_finish(): number;
 }

@@ -36,7 +36,7 @@ test("a browser joins a rollback game from the menu, and keeps up while it is hi
   await tab.page.keyboard.type(server.websocket);
   await tab.press("Enter");
   await tab.screenshot("horde-join");
-  await tab.press("ArrowDown", "Enter");
+  await tab.press("Enter");
   await server.line(/player 1 .* joined/);
   await tab.frames(10);
   await tab.screenshot("horde-online");

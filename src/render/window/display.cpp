@@ -16,6 +16,20 @@ bool may_exist() {
     return EM_ASM_INT({ return !!Module["canvas"]; }) != 0;
 }
 
+// SDL would take the screen's size for the window's at once, though a browser may wait for a gesture or refuse.
+
+bool is_full_screen(SDL_Window* /*window*/) {
+    return EM_ASM_INT({ return !!document.fullscreenElement; }) != 0;
+}
+
+void set_full_screen(SDL_Window* /*window*/, bool is_on) {
+    if (is_on) {
+        EM_ASM({ Module["setFullScreen"](true); });
+    } else {
+        EM_ASM({ Module["setFullScreen"](false); });
+    }
+}
+
 bool take_context_loss() {
     return EM_ASM_INT({
                const lost = Module["hasLostContext"];
@@ -36,6 +50,12 @@ bool may_exist() {
 #else
     return true;
 #endif
+}
+
+bool is_full_screen(SDL_Window* window) { return (SDL_GetWindowFlags(window) & SDL_WINDOW_FULLSCREEN) != 0; }
+
+void set_full_screen(SDL_Window* window, bool is_on) {
+    SDL_SetWindowFullscreen(window, is_on ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
 }
 
 bool take_context_loss() { return false; }

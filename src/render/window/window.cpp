@@ -6,6 +6,7 @@
 #include <shoal/render/pass.hpp>
 
 #include "render/hud/font_files.hpp"
+#include "render/window/display.hpp"
 #include "render/window/platform_window.hpp"
 
 // After epoxy, which must be the first to declare OpenGL.
@@ -55,10 +56,10 @@ void Window::set_size(ivec2 points) {
     SDL_SetWindowPosition(window, middle, middle);
 }
 
-bool Window::is_full_screen() const { return (SDL_GetWindowFlags(platform_->native()) & SDL_WINDOW_FULLSCREEN) != 0; }
+bool Window::is_full_screen() const { return detail::display::is_full_screen(platform_->native()); }
 
 void Window::set_full_screen(bool is_on) {
-    if (on_screen()) SDL_SetWindowFullscreen(platform_->native(), is_on ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+    if (on_screen()) detail::display::set_full_screen(platform_->native(), is_on);
 }
 
 // NOLINTBEGIN(readability-convert-member-functions-to-static): SDL has a clipboard only while there is a window.
