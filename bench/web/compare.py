@@ -26,7 +26,11 @@ def pile_scene() -> str:
         slabs += [([4, 60, 60], [side, 30, 0]), ([60, 60, 4], [0, 30, side])]
     for number, (size, place) in enumerate(slabs):
         lines.append(f'slab{number} = {{ Collider = {{ shape = "box", size = {size} }}, Position = {place} }}')
-    shapes = ('shape = "box", size = [0.9, 0.9, 0.9]', 'shape = "sphere"', 'shape = "capsule", radius = 0.35, height = 1.5')
+    shapes = (
+        'shape = "box", size = [0.9, 0.9, 0.9]',
+        'shape = "sphere"',
+        'shape = "capsule", radius = 0.35, height = 1.5',
+    )
     turns = random.Random(2)
     for i in range(10_000):
         place = [1.52 * cell for cell in (i % 20 - 9.5, i // 400 + 0.6, i // 20 % 20 - 9.5)]
