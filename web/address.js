@@ -1,6 +1,6 @@
 // Turns a page's address into the program's command line.
 
-// Anyone can write a link, so it gets no flag that names a file.
+// Anyone can write a link, so it gets no flag that reads or writes a file, such as --load or --save.
 const switches = ["debugger", "headless", "json", "spectate"];
 const options = ["name", "seed", "set", "simd", "threads", "ticks"];
 

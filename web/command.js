@@ -41,7 +41,7 @@ async function run(program) {
 const create = require(`./${threads === 1 ? "single" : "threads"}/${name}.js`);
 create({
   endpoints: 0,
-  workers: Math.min(threads || Math.min(os.cpus().length, 8), 256) + 2,
+  threads: Math.min(threads || os.cpus().length, 256),
   thisProgram: name,
   preRun: [({ ENV }) => Object.assign(ENV, process.env)],
 })

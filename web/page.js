@@ -1,7 +1,7 @@
 // Runs a game in a page: downloads it, gives it its canvas and files, and owns its main loop.
 
 import { argumentsOf, mostThreads, takeSecret } from "./address.js";
-import { home, openHome, writeFile } from "./storage.js";
+import { Home, home, writeFile } from "./storage.js";
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -35,10 +35,11 @@ function showFailure(error) {
   showEnd(["The game cannot run.", cause, ...complaints].join("\n"));
 }
 
-/** @param {string} problem */
-function showNotice(problem) {
-  element("notice").textContent = problem;
-  element("notice").hidden = problem === "";
+/** @param {string} text */
+function showNotice(text) {
+  element("notice").textContent = text;
+  element("notice").hidden = text === "";
+  element("notice").onclick = () => showNotice("");
 }
 
 /** @param {string} path */
@@ -131,8 +132,7 @@ async function load(game, secret) {
     wasmBinary,
     canvas,
     endpoints: 0,
-    // One for each core but the page's own, and three for background jobs and music.
-    workers: mostThreads + 2,
+    threads: mostThreads,
     thisProgram: game.name,
     print: (line) => console.log(line),
     printErr(line) {
@@ -208,11 +208,12 @@ async function start() {
   const game = await (await get("game.json")).json();
   const words = argumentsOf(query, game.hasSamples);
   const program = await load(game, secret);
-  const folder = game.hasSamples ? `samples.${query.get("sample") ?? "online"}` : game.name;
-  const keepFiles = await openHome(program.FS, folder, showNotice).catch((error) => {
-    showNotice(`Saves cannot be kept: ${error.message}`);
-    return () => {};
-  });
+  const name = game.hasSamples ? `samples.${query.get("sample") ?? "online"}` : game.name;
+  /** @param {Error} error */
+  const tellOfStorage = (error) => showNotice(`Saves cannot be kept: ${error.message}`);
+  const folder = await Home.open(program.FS, name, showNotice).catch(tellOfStorage);
+  const keepFiles = () => folder?.keep();
+  addEventListener("focus", () => folder?.refresh().catch(tellOfStorage));
   prepareCanvas(program);
   try {
     const status = program.callMain(words);

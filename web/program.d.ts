@@ -15,6 +15,7 @@ interface FileStatus {
 }
 
 interface ProgramFiles {
+  analyzePath(path: string): { exists: boolean };
   chdir(path: string): void;
   filesystems: { NODEFS: object };
   isDir(mode: number): boolean;
@@ -24,7 +25,9 @@ interface ProgramFiles {
   mount(type: object, options: { root: string }, path: string): void;
   readdir(path: string): string[];
   readFile(path: string): Uint8Array;
+  streams: ({ path: string } | null)[];
   symlink(target: string, path: string): void;
+  unlink(path: string): void;
   utime(path: string, read: number, written: number): void;
   writeFile(path: string, bytes: Uint8Array, options: { canOwn: boolean }): void;
 }
@@ -37,9 +40,9 @@ interface ProgramOptions {
   print?(line: string): void;
   printErr?(line: string): void;
   thisProgram: string;
+  /** The most threads that the job system may have. */
+  threads: number;
   wasmBinary?: Uint8Array;
-  /** How many threads to have ready. */
-  workers: number;
 }
 
 interface Program extends ProgramOptions {

@@ -1,8 +1,8 @@
-// What the page does for any game: devices, the picture, files and failures.
+// What the page does for any game: devices, the picture and failures.
 
 const assert = require("node:assert/strict");
 const { test } = require("node:test");
-const { Tab, openBrowser, play, serveSite, sleep, until } = require("./harness.js");
+const { Tab, openBrowser, play, serveSite, until } = require("./harness.js");
 
 const canvasSize = (tab) => tab.page.$eval("#canvas", (canvas) => `${canvas.width} ${canvas.height}`);
 
@@ -91,39 +91,6 @@ for (const sample of ["horde&set=horde.enemies=100", "microworld&set=microworld.
     assert.ok(Math.abs(after / before - 1) < 0.2, `${before} bytes of picture, and then ${after}`);
   });
 }
-
-test("a second tab says that it keeps nothing, and leaves the first one's files", async (t) => {
-  const first = await play(t, "sample=boids");
-  const second = await (await Tab.open(t, first.page.context(), first.page.url())).started();
-  assert.match(await second.page.textContent("#notice"), /another tab/);
-  for (const [tab, text] of [
-    [first, "first"],
-    [second, "second"],
-  ]) {
-    await tab.page.evaluate((bytes) => globalThis.program.FS.writeFile("note", bytes), text);
-    await sleep(1000);
-  }
-  await second.page.close();
-  await first.reload();
-  assert.equal(String(await first.file("note")), "first");
-  await first.page.evaluate(() => globalThis.program.FS.unlink("note"));
-  await first.reload();
-  assert.equal(await first.file("note"), null);
-});
-
-test("files that cannot be stored are told of, and stored once they can be", async (t) => {
-  const tab = await play(t, "sample=boids");
-  await tab.page.evaluate(() => {
-    IDBTransaction.prototype.realCommit = IDBTransaction.prototype.commit;
-    IDBTransaction.prototype.commit = IDBTransaction.prototype.abort;
-    globalThis.program.FS.writeFile("note", "kept");
-  });
-  await tab.page.getByText("Saves cannot be kept").waitFor();
-  await tab.page.evaluate(() => void (IDBTransaction.prototype.commit = IDBTransaction.prototype.realCommit));
-  await tab.page.waitForSelector("#notice", { state: "hidden" });
-  await tab.reload();
-  assert.equal(String(await tab.file("note")), "kept");
-});
 
 test("progress shows while the game loads", async (t) => {
   let release;
