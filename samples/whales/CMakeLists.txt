@@ -15,3 +15,8 @@ if(SHOAL_GRAPHICS)
         shoal_embed_text(whales_view shaders/${shader}.glsl)
     endforeach()
 endif()
+
+# scripts/run starts with this, which spares a newcomer the build of the other samples and of the modules that they use.
+add_executable(whales EXCLUDE_FROM_ALL game.cpp main.cpp)
+target_compile_definitions(whales PRIVATE SHOAL_GRAPHICS=$<BOOL:${SHOAL_GRAPHICS}>)
+target_link_libraries(whales PRIVATE whales_online $<TARGET_NAME_IF_EXISTS:whales_view> shoal::runner)
