@@ -38,19 +38,14 @@ need_toolchain() {
     export PATH=$PATH:$home/bin EM_BINARYEN_ROOT=$home-binaryen EMSDK_NODE=$home/bin/node
 }
 
-# cross_configure PLATFORM SOURCE FOLDER [CMAKE ARGS]: configures one CMake project with that toolchain.
-cross_configure() {
+# cross_compile PLATFORM SOURCE FOLDER [CMAKE ARGS]: configures and builds one CMake project with that toolchain.
+cross_compile() {
     local log flags="-O2 -DNDEBUG"
     log=$(cmake -S "$2" -B "$3" -GNinja --no-warn-unused-cli --toolchain "$root/cmake/toolchains/$1.cmake" \
         -DCMAKE_BUILD_TYPE=Release -DCMAKE_C{,XX}_FLAGS_RELEASE="$flags" "${@:4}" 2>&1) || {
         echo "$log" >&2
         return 1
     }
-}
-
-# cross_compile PLATFORM SOURCE FOLDER [CMAKE ARGS]: configures and builds it.
-cross_compile() {
-    cross_configure "$@"
     cmake --build "$3" --parallel "$(cores)" -- -k 0 >&2
 }
 

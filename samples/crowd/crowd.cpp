@@ -1,9 +1,9 @@
 #include "crowd/crowd.hpp"
 
+#include <shoal/core/suggest.hpp>
 #include <shoal/scene.hpp>
 
 #include <algorithm>
-#include <cctype>
 
 #include "crowd/character.hpp"
 #include "crowd/park.hpp"
@@ -22,8 +22,7 @@ constexpr std::string_view clothes_glsl =
 std::optional<std::uint32_t> clip_called(const Model& model, std::initializer_list<std::string_view> words) {
     std::optional<std::uint32_t> best;
     for (std::uint32_t index = 0; index < model.clips.size(); ++index) {
-        std::string name = model.clips[index].name;
-        for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+        const std::string name = normalize_name(model.clips[index].name);
         const bool fits = std::ranges::any_of(words, [&](auto word) { return name.find(word) != std::string::npos; });
         if (fits && (!best || name.size() < model.clips[*best].name.size())) best = index;
     }

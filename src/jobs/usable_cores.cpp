@@ -8,6 +8,8 @@
 
 #if defined(__linux__)
 #include <sched.h>
+#elif defined(__EMSCRIPTEN__)
+#include <emscripten.h>
 #endif
 
 namespace shoal {
@@ -54,7 +56,8 @@ int usable_cores() {
         cores = std::min(cores, detail::quota_in_cores("/sys/fs/cgroup/" + controllers, group).value_or(cores));
     }
 #elif defined(__EMSCRIPTEN__)
-    cores = std::min(cores, 8);  // A page starts its workers as it loads, and web/page.js starts no more.
+    // Workers are started as the program loads, for as many threads as web/page.js or web/command.js asks.
+    cores = std::min(cores, MAIN_THREAD_EM_ASM_INT({ return Module["threads"]; }));
 #endif
     return std::clamp(cores, 1, JobSystem::max_threads);
 }

@@ -43,19 +43,24 @@ Status GameApp::build_games(const Scene& scene) {
 
 namespace {
 
-constexpr std::string_view tiers[] = {"automatic", "low", "medium", "high"};
-
-void set_tier(App& app, std::string_view name) {
-    app.world().singleton<Quality>().tier = static_cast<QualityTier>(std::ranges::find(tiers, name) - tiers);
+Result<QualityTier> tier_named(std::string_view name) {
+    std::vector<std::string_view> known;
+    for (const Enumerator& tier : schema_of<QualityTier>().enumerators) {
+        if (tier.name == name) return static_cast<QualityTier>(tier.value);
+        known.push_back(tier.name);
+    }
+    return Error{"window.quality: " + unknown_name("tier", name, known).message};
 }
+
+void set_tier(App& app, std::string_view name) { app.world().singleton<Quality>().tier = *tier_named(name); }
 
 /// Adds "window.quality", whose variable is the `name` of a QualityTier.
 void add_tier_setting(App& app, std::string& name) {
     Settings& settings = app.settings();
     settings.add("window.quality", name, "low, medium, high, or automatic to go by the frame time").is_local = true;
     settings.add_rule([&name]() -> Status {
-        if (std::ranges::count(tiers, name) > 0) return {};
-        return Error{"window.quality: " + unknown_name("tier", name, tiers).message};
+        const Result<QualityTier> tier = tier_named(name);
+        return tier ? Status() : tier.error();
     });
     settings.on_change([&app, &name](const Settings::Entry& entry) {
         if (entry.name == "window.quality") set_tier(app, name);
@@ -87,7 +92,7 @@ Status GameApp::start_games() {
 
 Result<bool> GameApp::open_window() {
     // The scene may have replaced the singleton since the setting was made.
-    if (screen.quality != tiers[0]) set_tier(app, screen.quality);
+    if (screen.quality != "automatic") set_tier(app, screen.quality);
     return open_screen(app, screen, [&] {
         for (const Game* game : games) {
             if (game->view) game->view(app);

@@ -5,7 +5,6 @@
 #include <hwy/targets.h>
 
 #include <algorithm>
-#include <cctype>
 
 namespace shoal {
 namespace {
@@ -46,9 +45,8 @@ std::string_view SimdTarget::name() const {
 }
 
 Result<SimdTarget> SimdTarget::named(std::string_view name) {
-    std::string wanted(name);
-    for (char& letter : wanted) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    if (wanted == "avx3" || wanted == "avx-512") wanted = "avx512";
+    std::string wanted = normalize_name(name);
+    if (wanted == "avx3" || wanted == "avx_512") wanted = "avx512";
     if (wanted == "best") return SimdTarget();
 
     std::vector<std::string_view> names{"best"};

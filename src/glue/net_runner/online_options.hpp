@@ -1,10 +1,9 @@
 #pragma once
 
+#include <shoal/core/suggest.hpp>
 #include <shoal/net/online_game.hpp>
 #include <shoal/net/secret.hpp>
 #include <shoal/runner/run.hpp>
-
-#include <cctype>
 
 namespace shoal::detail::net_runner {
 
@@ -52,8 +51,7 @@ inline std::shared_ptr<Transport> transport_of(const cli::Program& program) {
 
 /// Whether a setting is one of the window's or the simulated link's, which every client has.
 inline bool is_client_setting(const Assignment& setting) {
-    std::string prefix = setting.name.substr(0, setting.name.find('.'));
-    for (char& letter : prefix) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    const std::string prefix = normalize_name(setting.name.substr(0, setting.name.find('.')));
     return prefix == "window" || prefix == "link";
 }
 

@@ -38,6 +38,14 @@ std::optional<TransportEvent> read_websocket_message(ConnectionId connection, st
     return TransportEvent{event_kind(delivery), connection, std::string(message)};
 }
 
+void deliver(std::deque<TransportEvent>& events, FunctionRef<void(TransportEvent&)> handle) {
+    while (!events.empty()) {
+        TransportEvent event = std::move(events.front());
+        events.pop_front();
+        handle(event);
+    }
+}
+
 Status check_options(const WebSocketOptions& options) {
     for (const std::string& origin : options.origins) {
         if (authority_of(canonical_origin(origin)).empty())

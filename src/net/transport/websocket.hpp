@@ -2,6 +2,7 @@
 
 #include <shoal/net/websocket.hpp>
 
+#include <deque>
 #include <optional>
 
 #include "net/transport/types.hpp"
@@ -21,6 +22,9 @@ bool is_websocket_address(std::string_view address);
 
 /// The event of a message that has arrived. Empty if it is none that Shoal would send.
 std::optional<TransportEvent> read_websocket_message(ConnectionId connection, std::string_view message);
+
+/// Empties a queue of events, which `handle` may change by closing a connection.
+void deliver(std::deque<TransportEvent>& events, FunctionRef<void(TransportEvent&)> handle);
 
 /// Refuses options that are no origin, or only half of what TLS needs.
 Status check_options(const WebSocketOptions& options);

@@ -63,11 +63,7 @@ public:
 
     void poll(double /*now*/, FunctionRef<void(TransportEvent&)> handle) override {
         unpolled_bytes_ = 0;
-        while (!events_.empty()) {
-            TransportEvent event = std::move(events_.front());
-            events_.pop_front();
-            handle(event);
-        }
+        deliver(events_, handle);
     }
 
     std::size_t backlog(ConnectionId connection) const override {

@@ -132,11 +132,7 @@ public:
     void poll(double /*now*/, FunctionRef<void(TransportEvent&)> handle) override {
         serve_sockets();
         for (auto& [socket, state] : sockets_) state.unpolled = 0;
-        while (!events_.empty()) {
-            TransportEvent event = std::move(events_.front());
-            events_.pop_front();
-            handle(event);
-        }
+        deliver(events_, handle);
     }
 
     std::size_t backlog(ConnectionId connection) const override {

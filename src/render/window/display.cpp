@@ -22,13 +22,9 @@ bool is_full_screen(SDL_Window* /*window*/) {
     return EM_ASM_INT({ return !!document.fullscreenElement; }) != 0;
 }
 
-void set_full_screen(SDL_Window* /*window*/, bool is_on) {
-    if (is_on) {
-        EM_ASM({ Module["setFullScreen"](true); });
-    } else {
-        EM_ASM({ Module["setFullScreen"](false); });
-    }
-}
+EM_JS(void, shoal_set_full_screen, (bool is_on), { Module["setFullScreen"](is_on); })
+
+void set_full_screen(SDL_Window* /*window*/, bool is_on) { shoal_set_full_screen(is_on); }
 
 bool take_context_loss() {
     return EM_ASM_INT({
