@@ -113,6 +113,16 @@ function prepareCanvas(program) {
   addEventListener("keydown", spareBrowserKeys, true);
 }
 
+/** A program that ends closes its sound, which rejects a request that is still pending, be it the page's or SDL's. */
+function prepareSound() {
+  for (const name of /** @type {const} */ (["resume", "suspend"])) {
+    const request = AudioContext.prototype[name];
+    AudioContext.prototype[name] = function () {
+      return request.call(this).catch(() => {});
+    };
+  }
+}
+
 /**
  * Downloads the program and its assets, and returns it ready for `callMain`.
  * @param {Manifest} game
@@ -215,6 +225,7 @@ async function start() {
   const keepFiles = () => folder?.keep();
   addEventListener("focus", () => folder?.refresh().catch(tellOfStorage));
   prepareCanvas(program);
+  prepareSound();
   try {
     const status = program.callMain(words);
     keepFiles();

@@ -74,7 +74,7 @@ class Tab {
   constructor(page) {
     Object.assign(this, { page, errors: [], output: [], warnings: [] });
     page.setDefaultTimeout(60_000);
-    page.on("pageerror", (error) => this.errors.push(error.stack ?? String(error)));
+    page.on("pageerror", (error) => this.errors.push(error.stack || String(error)));
     page.on("console", (message) => {
       const isError = message.type() === "error" || /GL_INVALID|WebGL: INVALID/.test(message.text());
       (isError ? this.errors : message.type() === "log" ? this.output : this.warnings).push(message.text());

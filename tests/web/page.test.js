@@ -71,6 +71,13 @@ test("sound waits for the first key, and for a hidden page", async (t) => {
       polling: 50,
     });
   }
+  // To leave just as the sound comes back is no error.
+  await tab.page.evaluate(async () => {
+    await globalThis.program.SDL2.audioContext.suspend();
+    document.dispatchEvent(new Event("visibilitychange"));
+    dispatchEvent(new Event("pagehide"));
+  });
+  assert.equal(await tab.message(), "The game has ended.");
 });
 
 for (const sample of ["horde&set=horde.enemies=100", "microworld&set=microworld.view_radius=1"]) {
