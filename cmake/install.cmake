@@ -48,6 +48,9 @@ if(TARGET shoal)
     file(RELATIVE_PATH libraries_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
     set_target_properties(shoal PROPERTIES INSTALL_RPATH $<$<BOOL:${is_shared}>:$ORIGIN/${libraries_from_bin}>)
     install(TARGETS shoal)
+    # To build the command is to build all that is installed, and all that a project of `shoal new` may link.
+    list(TRANSFORM shoal_built_modules PREPEND shoal_ OUTPUT_VARIABLE libraries)
+    add_dependencies(shoal ${libraries})
 endif()
 
 if(NOT PROJECT_IS_TOP_LEVEL)

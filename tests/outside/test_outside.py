@@ -33,6 +33,13 @@ class Installed(Outside):
         self.assertIn("libglm-dev libhwy-dev", self.configure("found", "-DALSO=physics", status=1))
         self.assertIn("no module 'fysics'", self.configure("found", "-DALSO=fysics", status=1))
 
+    def test_to_build_the_command_builds_all_that_is_installed(self):
+        prefix = self.install()
+        built = self.call("ninja", "-C", BUILD, "-t", "graph", "shoal")
+        libraries = {path.name for path in prefix.rglob("libshoal_*")}
+        self.assertIn("libshoal_gym.a", libraries)
+        self.assertEqual([name for name in libraries if name not in built], [])
+
     def test_a_build_folder_is_a_prefix_for_another_build_type(self):
         self.call(
             "cmake",
