@@ -18,4 +18,4 @@ target_link_libraries(sample_games PUBLIC whales_online)
 add_library(sample_tasks STATIC danmaku/task.cpp whales/task.cpp)
 target_link_libraries(sample_tasks PUBLIC danmaku_scene whales_scene shoal::gym)
 
-shoal_check_includes(sample_games samples "${shoal_modules};render" *.?pp)
+shoal_check_includes(sample_games samples "${shoal_modules};menus;render;ui" *.?pp)

@@ -24,7 +24,9 @@ struct BoidLanes {
         V velocity_x, velocity_y, velocity_z;
         V count;
 
-        /// Copies field by field. GCC keeps a struct of vectors in memory if it is ever copied whole.
+        /// These copy field by field. GCC keeps a struct of vectors in memory if it is ever copied whole, and cannot
+        /// inline NEON's vectors into an implicit constructor.
+        HWY_INLINE Sums copy() const { return {pull_x, pull_y, pull_z, velocity_x, velocity_y, velocity_z, count}; }
         HWY_INLINE void assign(const Sums& other) {
             pull_x = other.pull_x, pull_y = other.pull_y, pull_z = other.pull_z;
             velocity_x = other.velocity_x, velocity_y = other.velocity_y, velocity_z = other.velocity_z;
@@ -67,6 +69,8 @@ private:
 
     /// How one other boid stands to the boid in each lane.
     struct Pair {
+        HWY_INLINE Pair() {}  // NOLINT(modernize-use-equals-default): as in Sums, NEON allows no implicit constructor.
+
         /// The offset from the other boid.
         V dx, dy, dz;
         /// The weight of separation, over the distance.
@@ -82,8 +86,7 @@ private:
     /// picks a cheaper test for a field of view of 90 degrees.
     template <bool right_angle, bool careful>
     HWY_INLINE bool try_add(BoidLanes& boids, std::span<const std::uint32_t> others) const {
-        Sums sums;
-        sums.assign(boids.sums);
+        Sums sums = boids.sums.copy();
         if constexpr (careful || max_lanes == 1) {
             for (const std::size_t other : others) {
                 Pair pair;
@@ -124,7 +127,9 @@ private:
         const auto seen = right_angle
                               ? hn::Lt(behind, hn::Zero(d))
                               : hn::And(near, hn::Lt(hn::Mul(behind, hn::Abs(behind)), hn::Mul(limit, squared)));
-        pair = {dx, dy, dz, hn::Div(hn::Set(d, separation_), hn::Sqrt(squared)), seen};
+        pair.dx = dx, pair.dy = dy, pair.dz = dz;
+        pair.push = hn::Div(hn::Set(d, separation_), hn::Sqrt(squared));
+        pair.seen = seen;
     }
 
     /// Adds a pair that at least one lane may see. With a single lane, that lane must see it.

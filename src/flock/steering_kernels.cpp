@@ -120,7 +120,7 @@ private:
 
     static constexpr Floats d{};
 
-    BoidLanes boids_[group_size / max_lanes];
+    BoidLanes boids_[group_size / max_lanes] = {};  // As in Sums, NEON allows no implicit constructor.
     /// The unit headings of the group's boids, by axis.
     HWY_ALIGN float headings_[3][group_size] = {};
     FlockSettings settings_;
