@@ -1,6 +1,7 @@
 // The pages "options" and "controls".
 
 #include <shoal/audio/speaker.hpp>
+#include <shoal/core/detail/platform.hpp>
 #include <shoal/render/window.hpp>
 #include <shoal/visual/quality.hpp>
 
@@ -34,7 +35,7 @@ void show_picture(MenuDriver& driver, Ui& ui) {
     auto& window = world.singleton<Window>();
     bool is_full = window.is_full_screen();
     if (ui.toggle("Full screen", is_full)) window.set_full_screen(driver.file.preferences.full_screen = is_full);
-    ui.enabled_if(!is_full, [&] { show_window_size(driver.file, window, ui); });
+    if (!platform::is_web) ui.enabled_if(!is_full, [&] { show_window_size(driver.file, window, ui); });
     if (auto tier = static_cast<int>(world.singleton<Quality>().tier); ui.choice("Quality", tier, quality_names)) {
         driver.file.preferences.quality = quality_names[tier];
         driver.file.apply_quality();

@@ -83,7 +83,7 @@ test("Danmaku is played, saved, and loaded after a reload, and keeps its options
   await tab.press("x");
   await tab.screenshot("danmaku-play");
   await tab.press("p", "ArrowDown", "Enter", "Enter", "Enter", "ArrowDown", "ArrowDown", "Enter");
-  await tab.press("ArrowDown", "ArrowDown", "ArrowRight");
+  await tab.press("ArrowDown", "ArrowRight");
   await tab.screenshot("danmaku-options");
   await tab.reload();
 
