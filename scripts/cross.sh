@@ -29,6 +29,7 @@ need_toolchain() {
             echo "Install micromamba first: Emscripten comes from conda-forge." >&2
             return 1
         fi
+        echo "Installing Emscripten in '$home'" >&2
         local create=(micromamba create --yes --quiet --override-channels --channel conda-forge --prefix)
         "${create[@]}" "$home" "emscripten=$emscripten_version" >&2
         # The Binaryen that comes with it lacks passes that an optimised link runs.

@@ -8,8 +8,6 @@ import sys
 def write_manifest(folder: pathlib.Path, name: str) -> None:
     files = sorted(path for pattern in ("assets/**/*", "bin/*/*.wasm") for path in folder.glob(pattern))
     sizes = {path.relative_to(folder).as_posix(): path.stat().st_size for path in files if path.is_file()}
-    # Hosts serve no hidden files, such as .gitkeep.
-    sizes = {path: size for path, size in sizes.items() if "/." not in path}
     manifest = {"name": name, "hasSamples": (folder / "play.html").exists(), "sizes": sizes}
     (folder / "game.json").write_text(json.dumps(manifest))
 

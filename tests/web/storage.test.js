@@ -48,6 +48,7 @@ test("a file that two tabs have changed is kept twice, each with its own journal
   for (const isNew of [true, false]) {
     await first.reload();
     assert.equal(/kept as 'land.3'/.test(await first.page.textContent("#notice")), isNew);
+    if (isNew) await first.screenshot("notice");
     assert.deepEqual(await texts(first, "land", "land-journal", "land.2"), ["second's", "null", "taken"]);
     assert.deepEqual(await texts(first, "land.3", "land.3-journal", "land.4"), ["first's", "undo", "null"]);
     assert.deepEqual(await texts(first, "lone-journal"), ["no journal"]);

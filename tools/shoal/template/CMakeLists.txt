@@ -11,7 +11,7 @@ add_executable(game main.cpp)
 target_link_libraries(game PRIVATE shoal::runner shoal::render)
 
 set_target_properties(game PROPERTIES OUTPUT_NAME my_game RUNTIME_OUTPUT_DIRECTORY bin)
-# Put models, pictures and sounds in this folder, and find them with asset_path("name").
+# Make this folder for models, pictures and sounds, and find them with asset_path("name").
 shoal_assets(game assets)
 # For players: cmake --build build --target package_windows, package_linux or package_web.
 shoal_packages()
