@@ -24,6 +24,7 @@ SHOAL_REFLECT(Rank, value);
 namespace {
 
 using namespace shoal;
+using namespace parts;
 using churn::Rank;
 using churn::Squad;
 
