@@ -37,7 +37,7 @@ class CommandTest(unittest.TestCase):
         return process
 
     def finish(self, process, status=0):
-        out, err = process.communicate(timeout=120)
+        out, err = process.communicate(timeout=900 if "SHOAL_SANITIZER" in os.environ else 120)
         self.assertEqual(process.returncode, status, err)
         return out, err
 
