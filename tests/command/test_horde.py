@@ -131,6 +131,13 @@ class AtTheKeys(Horde, OnlineHelpers, WindowTest):
     def is_in_lobby(self):
         return any(self.shows(185, y, (51, 140, 255)) for y in range(60, 180))
 
+    def has_first_seat_a_person(self):
+        """Whether its text in the lobby differs from the second seat's, which is "Computer"."""
+        first, second = (
+            [self.pixel(x, y)[0] > 80 for x in range(405, 460) for y in range(top, top + 8)] for top in (130, 146)
+        )
+        return sum(a != b for a, b in zip(first, second, strict=True)) > 80
+
     def await_new_window(self, shows_it):
         """Going online or offline replaces the window, perhaps just as it is moved."""
 
@@ -143,7 +150,7 @@ class AtTheKeys(Horde, OnlineHelpers, WindowTest):
         self.xdotool("windowmove", self.focus(), 0, 0, "mousemove", 800, 600)
 
     def test_a_host_waits_in_the_lobby_for_a_guest_and_leaves_for_the_title(self):
-        host = self.open_online_page("--listen", "127.0.0.1:0", "--record", "a.replay")
+        host = self.open_online_page("--listen", "127.0.0.1:0", "--record", "a.replay", "--set", "window.quality=low")
         self.keys("Down", "Down")
         self.xdotool("key", "Return", "Down", "Return")
         self.await_line(host, "open to the network needs a password")
@@ -151,6 +158,7 @@ class AtTheKeys(Horde, OnlineHelpers, WindowTest):
         address = self.await_line(host, r"listening on (127\S+)")[1]
         self.await_line(host, "player 1 .* joined")
         self.await_new_window(self.is_in_lobby)
+        self.wait_until(self.has_first_seat_a_person)  # A slow host is none until it has caught up.
         self.assertEqual(self.stats(self.join(address, "--ticks", "240"))["best_wave"], 0)
         self.xdotool("key", "Return")
         self.wait_until(lambda: not self.focused_row())
