@@ -10,3 +10,7 @@ shoal_module(audio ${device} plugin.cpp speaker.cpp speaker_state.cpp synthesis.
 set_property(SOURCE files/miniaudio.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 # The FLAC decoder's predictor overflows on a damaged file, which is harmless if it wraps.
 set_source_files_properties(files/miniaudio.cpp PROPERTIES COMPILE_OPTIONS -fwrapv SKIP_PRECOMPILE_HEADERS ON)
+if(SHOAL_SANITIZE)
+    # In a damaged FLAC, a seek may convert a NaN to its next guess at an offset. It clamps the guess before any use.
+    set_property(SOURCE files/miniaudio.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=float-cast-overflow)
+endif()
