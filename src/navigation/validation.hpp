@@ -1,5 +1,7 @@
 #pragma once
 
+#include <shoal/ecs/groups.hpp>
+#include <shoal/ecs/terms.hpp>
 #include <shoal/navigation/agent.hpp>
 #include <shoal/physics/body.hpp>
 #include <shoal/physics/character.hpp>

@@ -1,3 +1,5 @@
+#include <shoal/jobs/timeline.hpp>
+
 #include <sys/resource.h>
 #include <zstd.h>
 

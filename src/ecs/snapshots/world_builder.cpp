@@ -7,6 +7,7 @@
 #include "ecs/storage/archetype_graph.hpp"
 #include "ecs/storage/chunk_pool.hpp"
 #include "ecs/storage/shared_values.hpp"
+#include "ecs/storage/value_operations.hpp"
 
 namespace shoal::serialization {
 namespace {

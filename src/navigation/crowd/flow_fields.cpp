@@ -1,5 +1,6 @@
 #include "navigation/crowd/flow_fields.hpp"
 
+#include <shoal/jobs/job_system.hpp>
 #include <shoal/math/trig.hpp>
 
 #include "navigation/validation.hpp"

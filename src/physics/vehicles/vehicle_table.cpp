@@ -1,5 +1,7 @@
 #include "physics/vehicles/vehicle_table.hpp"
 
+#include <shoal/math/trig.hpp>
+
 #include "physics/sleep/waker.hpp"
 #include "physics/support/value_or_default.hpp"
 #include "physics/validation.hpp"
