@@ -129,7 +129,8 @@ TEST_F(WebSocketServer, SpeaksOnlyWebSocketAndLimitsTheConnectionsOfAHost) {
         poll_until([&] { return callers.back().is_closed; });
         EXPECT_EQ(callers.back().heard, "") << request;
     }
-    for (std::size_t i = 0; i < net::connections_per_host(2); ++i) EXPECT_TRUE(upgrades("http://localhost"));
+    for (std::size_t i = 0; i < shoal::detail::net::connections_per_host(2); ++i)
+        EXPECT_TRUE(upgrades("http://localhost"));
     EXPECT_FALSE(upgrades("http://localhost"));
 }
 
