@@ -59,6 +59,12 @@ export function writeFile(files, path, bytes) {
   files.writeFile(path, bytes, { canOwn: true });
 }
 
+/**
+ * A text that changes when a file or its journal does.
+ * @param {FileStatus[]} parts
+ */
+const stampOf = (parts) => parts.map(({ ino, size, mtime }) => `${ino} ${size} ${+mtime}`).join();
+
 export class Home {
   #tab = Math.random();
   #writes = 0;
@@ -189,7 +195,7 @@ export class Home {
       entries.map(([path, status]) => {
         const journal = all.get(journalOf(path));
         const parts = journal ? [status, journal] : [status];
-        const stamp = parts.map(({ ino, size, mtime }) => `${ino} ${size} ${+mtime}`).join();
+        const stamp = stampOf(parts);
         return [path, { stamp, hasJournal: !!journal, written: Math.max(...parts.map(({ mtime }) => +mtime)) }];
       }),
     );
@@ -201,6 +207,7 @@ export class Home {
    * @param {string} path
    */
   #take({ key, bytes, journal, written }, path) {
+    const parts = [];
     for (const [each, content] of /** @type {const} */ ([
       [path, bytes],
       [journalOf(path), journal],
@@ -209,8 +216,9 @@ export class Home {
       if (!content) continue;
       writeFile(this.files, each, content);
       this.files.utime(each, written, written);
+      parts.push(this.files.lstat(each));
     }
     this.#origins.set(path, key);
-    this.#stamps.set(path, (path === key[0] && this.#list().get(path)?.stamp) || "");
+    this.#stamps.set(path, path === key[0] ? stampOf(parts) : "");
   }
 }
