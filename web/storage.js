@@ -165,13 +165,13 @@ export class Home {
   /** Takes what other tabs have stored, but for files that this one has open, or has changed too. */
   async refresh() {
     const writes = this.#writes;
+    const keys = /** @type {Version["key"][]} */ (await resultOf(this.#stored().getAllKeys()));
+    if (keys.every((key) => this.#has(key))) return;
     const versions = await this.#read();
     if (writes !== this.#writes) return;
     const present = this.#list();
     const settled = new Set(this.files.streams.map((stream) => stream?.path));
-    for (const { key } of versions) {
-      if (key[1] === this.#tab || String(key) === String(this.#origins.get(key[0]))) settled.add(key[0]);
-    }
+    for (const { key } of versions) if (this.#has(key)) settled.add(key[0]);
     for (const version of versions) {
       const [path] = version.key;
       if (!settled.has(path) && this.#stamps.get(path) === present.get(path)?.stamp) this.#take(version, path);
@@ -179,10 +179,22 @@ export class Home {
     }
   }
 
+  /**
+   * Whether this tab wrote that version, or has taken it.
+   * @param {Version["key"]} key
+   */
+  #has(key) {
+    return key[1] === this.#tab || String(key) === String(this.#origins.get(key[0]));
+  }
+
+  #stored() {
+    return this.database.transaction(store).objectStore(store);
+  }
+
   /** All versions, the newest first. */
   async #read() {
     /** @type {Version[]} */
-    const versions = await resultOf(this.database.transaction(store).objectStore(store).getAll());
+    const versions = await resultOf(this.#stored().getAll());
     return versions.sort((a, b) => b.written - a.written);
   }
 

@@ -24,8 +24,7 @@ struct BoidLanes {
         V velocity_x, velocity_y, velocity_z;
         V count;
 
-        /// These copy field by field. GCC keeps a struct of vectors in memory if it is ever copied whole, and cannot
-        /// inline NEON's vectors into an implicit constructor.
+        /// These copy field by field: GCC keeps a struct of vectors in memory if it is ever copied whole.
         HWY_INLINE Sums copy() const { return {pull_x, pull_y, pull_z, velocity_x, velocity_y, velocity_z, count}; }
         HWY_INLINE void assign(const Sums& other) {
             pull_x = other.pull_x, pull_y = other.pull_y, pull_z = other.pull_z;
@@ -69,7 +68,8 @@ private:
 
     /// How one other boid stands to the boid in each lane.
     struct Pair {
-        HWY_INLINE Pair() {}  // NOLINT(modernize-use-equals-default): as in Sums, NEON allows no implicit constructor.
+        /// An implicit constructor lacks the kernel's target attribute, so GCC cannot inline NEON's vectors into it.
+        HWY_INLINE Pair() {}  // NOLINT(modernize-use-equals-default)
 
         /// The offset from the other boid.
         V dx, dy, dz;

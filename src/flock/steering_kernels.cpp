@@ -120,7 +120,8 @@ private:
 
     static constexpr Floats d{};
 
-    BoidLanes boids_[group_size / max_lanes] = {};  // As in Sums, NEON allows no implicit constructor.
+    /// Initialised as an aggregate, since GCC cannot inline NEON's vectors into an implicit constructor.
+    BoidLanes boids_[group_size / max_lanes] = {};
     /// The unit headings of the group's boids, by axis.
     HWY_ALIGN float headings_[3][group_size] = {};
     FlockSettings settings_;
