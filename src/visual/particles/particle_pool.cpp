@@ -1,5 +1,7 @@
 #include <shoal/visual/particle_pool.hpp>
 
+#include <shoal/core/result.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <tuple>
