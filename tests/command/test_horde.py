@@ -131,8 +131,8 @@ class AtTheKeys(Horde, OnlineHelpers, WindowTest):
     def is_in_lobby(self):
         return any(self.shows(185, y, (51, 140, 255)) for y in range(60, 180))
 
-    def has_first_seat_a_person(self):
-        """Whether its text in the lobby differs from the second seat's, which is "Computer"."""
+    def is_host_seated(self):
+        """Whether the first seat's text in the lobby differs from the second's, which is "Computer"."""
         first, second = (
             [self.pixel(x, y)[0] > 80 for x in range(405, 460) for y in range(top, top + 8)] for top in (130, 146)
         )
@@ -158,7 +158,7 @@ class AtTheKeys(Horde, OnlineHelpers, WindowTest):
         address = self.await_line(host, r"listening on (127\S+)")[1]
         self.await_line(host, "player 1 .* joined")
         self.await_new_window(self.is_in_lobby)
-        self.wait_until(self.has_first_seat_a_person)  # A slow host is none until it has caught up.
+        self.wait_until(self.is_host_seated)  # A slow host takes its seat only once it has caught up.
         self.assertEqual(self.stats(self.join(address, "--ticks", "240"))["best_wave"], 0)
         self.xdotool("key", "Return")
         self.wait_until(lambda: not self.focused_row())
